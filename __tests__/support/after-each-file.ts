@@ -1,0 +1,4 @@
+import { afterAll } from '@jest/globals';
+import { cleanUp } from './scratch.js';
+
+afterAll(cleanUp);
