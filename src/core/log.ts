@@ -1,0 +1,7 @@
+/** Messages about the run itself. Hosts make them inert, so they may quote untrusted text. */
+export interface Log {
+  info(message: string): void;
+  warn(message: string): void;
+  /** Cheap to call often: the host decides how much of it to show. */
+  progress(message: string): void;
+}

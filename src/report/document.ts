@@ -1,0 +1,131 @@
+/*
+ * What a report says, free of any output format.
+ *
+ * Every string in a document may be untrusted: the renderers keep all of it inert. The one piece of markup that a
+ * string can carry is a `backtick span`, which shows as code.
+ */
+
+export type Tone = 'good' | 'caution' | 'bad' | 'muted';
+
+export type LinkTarget =
+  | { kind: 'file'; path: string; line?: number; /** A commit that holds the file, if the head may not. */ at?: string }
+  | { kind: 'commit'; sha: string }
+  | { kind: 'pull-request'; number: number };
+
+export type Inline =
+  | string
+  | { kind: 'code'; text: string }
+  | { kind: 'strong'; text: string }
+  | { kind: 'status'; tone: Tone; text: string }
+  | { kind: 'link'; target: LinkTarget; label: Inline };
+
+export type Phrase = Inline | Inline[];
+
+export interface Column {
+  title: string;
+  numeric?: boolean;
+}
+
+export interface Series {
+  style: 'bar' | 'line';
+  values: number[];
+}
+
+/** Rows and items come most important first: a size limit drops them from the end. */
+export type Block =
+  | { kind: 'heading'; text: Phrase }
+  | { kind: 'paragraph'; text: Phrase }
+  | { kind: 'list'; items: Phrase[]; style?: 'bullets' | 'numbers' | 'checkboxes' }
+  | { kind: 'table'; columns: Column[]; rows: Phrase[][] }
+  | { kind: 'details'; summary: string; blocks: Block[] }
+  | { kind: 'listing'; language: 'text' | 'diff' | 'sh' | 'markdown' | 'yaml' | 'json'; text: string }
+  | { kind: 'chart'; title: string; labels: string[]; axis: string; series: Series[] };
+
+export interface Document {
+  title: string;
+  /** The answer, in one line. */
+  verdict: Phrase;
+  /** What the reader should do about it, if anything. */
+  nextStep?: Phrase;
+  blocks: Block[];
+}
+
+export function code(text: string): Inline {
+  return { kind: 'code', text };
+}
+
+export function strong(text: string): Inline {
+  return { kind: 'strong', text };
+}
+
+export function status(tone: Tone, text: string): Inline {
+  return { kind: 'status', tone, text };
+}
+
+export function link(target: LinkTarget, label: Inline): Inline {
+  return { kind: 'link', target, label };
+}
+
+export function fileLink(path: string, line?: number): Inline {
+  return link({ kind: 'file', path, line }, code(line === undefined ? path : `${path}:${line}`));
+}
+
+export function commitLink(sha: string): Inline {
+  return link({ kind: 'commit', sha }, code(sha.slice(0, 7)));
+}
+
+export function pullRequestLink(number: number): Inline {
+  return link({ kind: 'pull-request', number }, code(`#${number}`));
+}
+
+export function inlinesOf(phrase: Phrase): Inline[] {
+  return Array.isArray(phrase) ? phrase : [phrase];
+}
+
+export function joinPhrases(phrases: readonly Phrase[], separator = ', '): Inline[] {
+  return phrases.flatMap((phrase, index) => (index === 0 ? inlinesOf(phrase) : [separator, ...inlinesOf(phrase)]));
+}
+
+export function plainText(phrase: Phrase): string {
+  return inlinesOf(phrase)
+    .map((inline) => (typeof inline === 'string' ? inline : 'text' in inline ? inline.text : plainText(inline.label)))
+    .join('');
+}
+
+export function heading(text: Phrase): Block {
+  return { kind: 'heading', text };
+}
+
+export function paragraph(text: Phrase): Block {
+  return { kind: 'paragraph', text };
+}
+
+/** Renders as nothing when there are no items. */
+export function list(items: Phrase[], style?: 'bullets' | 'numbers' | 'checkboxes'): Block {
+  return { kind: 'list', items, style };
+}
+
+/** Renders as nothing when there are no rows. */
+export function table(columns: (string | Column)[], rows: Phrase[][]): Block {
+  return {
+    kind: 'table',
+    columns: columns.map((column) => (typeof column === 'string' ? { title: column } : column)),
+    rows,
+  };
+}
+
+export function numeric(title: string): Column {
+  return { title, numeric: true };
+}
+
+/** Folded away. Renders as nothing when its blocks do. */
+export function details(summary: string, blocks: Block[]): Block {
+  return { kind: 'details', summary, blocks };
+}
+
+export function isEmpty(block: Block): boolean {
+  if (block.kind === 'list') return block.items.length === 0;
+  if (block.kind === 'table') return block.rows.length === 0;
+  if (block.kind === 'chart') return block.labels.length === 0;
+  return block.kind === 'details' && block.blocks.every(isEmpty);
+}

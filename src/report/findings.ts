@@ -1,0 +1,45 @@
+import { commitLink, fileLink, list, status, type Block, type Inline, type Tone } from './document.js';
+
+export const levels = ['notice', 'warning', 'error'] as const;
+export type Level = (typeof levels)[number];
+
+export const failOnChoices = ['error', 'warning', 'never'] as const;
+export type FailOn = (typeof failOnChoices)[number];
+
+export interface Finding {
+  /** In kebab case, and stable: people filter on it. */
+  rule: string;
+  level: Level;
+  message: string;
+  /** Relative to the project's root, with forward slashes. */
+  path?: string;
+  line?: number;
+  /** The full SHA, for a finding about a commit. */
+  commit?: string;
+}
+
+const tones: Record<Level, Tone> = { notice: 'muted', warning: 'caution', error: 'bad' };
+
+export function reaches(findings: readonly Finding[], threshold: FailOn): boolean {
+  return threshold !== 'never' && findings.some(({ level }) => levels.indexOf(level) >= levels.indexOf(threshold));
+}
+
+export function gravestFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => levels.indexOf(b.level) - levels.indexOf(a.level));
+}
+
+/** The findings as a list for a report's body, gravest first, each linked to its place. */
+export function findingList(findings: readonly Finding[]): Block {
+  return list(
+    gravestFirst(findings).map((finding) => [
+      status(tones[finding.level], finding.level),
+      ...placeOf(finding),
+      `: ${finding.message}`,
+    ]),
+  );
+}
+
+function placeOf({ path, line, commit }: Finding): Inline[] {
+  if (path !== undefined) return [' ', fileLink(path, line)];
+  return commit === undefined ? [] : [' ', commitLink(commit)];
+}

@@ -1,0 +1,58 @@
+/* The one place that makes untrusted text harmless, for each kind of destination. */
+import { stripVTControlCharacters } from 'node:util';
+import type { InlineCode, Text } from 'mdast';
+
+// Joiners are left alone, because Persian, Indic scripts and emoji are spelt with them.
+const invisible = /(?![\u200c\u200d\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
+
+/** What GitHub acts on even in escaped text: mentions, references, addresses, emoji codes and maths. */
+const liveOnGitHub = /[@$]|#\d|\bgh-\d|:\/\/|www\.|:[\w+-]+:|(?:mailto|xmpp):/i;
+
+/** Keeps the lines, and drops terminal escapes, other control characters and bidi overrides. */
+export function printableLines(text: string): string {
+  return stripVTControlCharacters(text.replace(/\r\n?/g, '\n')).replace(invisible, '');
+}
+
+export function printableLine(text: string): string {
+  return printableLines(text).replace(/\s+/g, ' ');
+}
+
+export function markdownCode(text: string): InlineCode {
+  // In a table, parsers disagree on whether a pipe after a backslash ends the cell.
+  return { type: 'inlineCode', value: printableLine(text).trim().replaceAll('\\|', '\\ |') || '-' };
+}
+
+/** Text as mdast nodes. Backtick spans become code, and so does each word that GitHub would bring to life. */
+export function markdownText(text: string): (Text | InlineCode)[] {
+  return printableLine(text)
+    .split(/`([^`]+)`/)
+    .flatMap((part, index) => (index % 2 === 1 ? [markdownCode(part)] : quoteLiveWords(part)));
+}
+
+function quoteLiveWords(text: string): (Text | InlineCode)[] {
+  const words = liveOnGitHub.test(text) ? text.split(/( |[()]|[,.;](?= |$))/) : [text];
+  return words.map((word) => (liveOnGitHub.test(word) ? markdownCode(word) : { type: 'text', value: word }));
+}
+
+/** For an HTML element's content, where Markdown does not apply. */
+export function htmlText(text: string): string {
+  return markdownText(text)
+    .map(({ type, value }) => {
+      const escaped = value.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+      return type === 'inlineCode' ? `<code>${escaped}</code>` : escaped;
+    })
+    .join('');
+}
+
+/** A quoted Mermaid string. Its grammar has no escapes, so only harmless characters stay. */
+export function mermaidString(text: string): string {
+  const harmless = printableLine(text).replace(/[^\p{L}\p{N} .,/()+=_%-]|%(?=%)/gu, ' ');
+  return `"${harmless.trim() || '-'}"`;
+}
+
+/** For a runner's log, which obeys a line that starts with `::` or holds `##[`. */
+export function logText(text: string): string {
+  return printableLines(text)
+    .replace(/^([^\S\n]*):(?=:)/gm, '$1: ')
+    .replaceAll('##[', '## [');
+}

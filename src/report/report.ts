@@ -1,0 +1,40 @@
+import type { Document } from './document.js';
+import { reaches, type FailOn, type Finding } from './findings.js';
+
+/** A document that belongs in the repository. The same facts must give the same bytes: no clock time, no head SHA. */
+export interface SavedDocument {
+  /** Its usual place, relative to the project's root. */
+  path: string;
+  document: Document;
+  /** Its flags and statuses, without counts or timings. A push commits the file only when these change. */
+  verdicts: string[];
+}
+
+/** What every command returns. */
+export interface Report<Result extends object = object> {
+  /** The `audit` field of the JSON. */
+  audit: string;
+  document: Document;
+  findings: Finding[];
+  /** What was skipped, assumed or cut short. */
+  notes: string[];
+  /** The `result` field of the JSON. */
+  result: Result;
+  /** Written by `--write`, and committed by the action. */
+  saved?: SavedDocument[];
+  /** Evidence was left out. Such a report is never committed, and never a success. */
+  partial?: boolean;
+  /** There is no verdict yet, or too little evidence for one. */
+  inconclusive?: boolean;
+  /** The action's own outputs, by name. */
+  outputs?: Record<string, string>;
+  /** Printed as it is in place of the terminal rendering, for output that a program reads. */
+  plainOutput?: string;
+}
+
+export type Conclusion = 'success' | 'neutral' | 'failure';
+
+export function conclusionOf(report: Report, failOn: FailOn): Conclusion {
+  if (reaches(report.findings, failOn)) return 'failure';
+  return report.partial || report.inconclusive || reaches(report.findings, 'warning') ? 'neutral' : 'success';
+}

@@ -1,0 +1,44 @@
+import { unique } from '../core/collections.js';
+import type { Finding, Level } from './findings.js';
+import { printableLine } from './inert-text.js';
+import { encodeSegments } from './links.js';
+import type { Report } from './report.js';
+
+const sarifLevels: Record<Level, string> = { notice: 'note', warning: 'warning', error: 'error' };
+
+/**
+ * SARIF 2.1.0, with paths from the repository's root. Code scanning refuses a whole file over one result with no
+ * location, so findings about a commit or the whole history become notifications.
+ */
+export function renderSarif({ audit, findings }: Report, prefix: string): string {
+  const located = findings.filter(({ path }) => path !== undefined);
+  const run = {
+    tool: { driver: { name: 'Hindsight', rules: unique(located.map(({ rule }) => rule)).map((id) => ({ id })) } },
+    automationDetails: { id: `hindsight/${audit}/` },
+    invocations: [
+      {
+        executionSuccessful: true,
+        toolExecutionNotifications: findings.filter(({ path }) => path === undefined).map(levelAndMessage),
+      },
+    ],
+    results: located.map((finding) => ({
+      ruleId: finding.rule,
+      ...levelAndMessage(finding),
+      locations: [
+        {
+          physicalLocation: {
+            artifactLocation: { uri: encodeSegments(prefix + (finding.path ?? '')) },
+            region: { startLine: finding.line ?? 1 },
+          },
+        },
+      ],
+    })),
+  };
+  const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}
+
+function levelAndMessage({ level, message }: Finding): object {
+  // Square brackets make a link in a SARIF message.
+  return { level: sarifLevels[level], message: { text: printableLine(message).replace(/[\\[\]]/g, '\\$&') } };
+}

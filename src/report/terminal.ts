@@ -1,0 +1,105 @@
+import { markdownTable } from 'markdown-table';
+import picocolors from 'picocolors';
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { inlinesOf, isEmpty, type Block, type Document, type Inline, type Phrase, type Tone } from './document.js';
+import { printableLine, printableLines } from './inert-text.js';
+
+export interface TerminalOptions {
+  colour: boolean;
+  /** The window's width. Without one, as in a pipe or a log, nothing wraps. */
+  width?: number;
+  /** Show what a report folds away. */
+  unfold: boolean;
+}
+
+interface Screen extends TerminalOptions {
+  paint: ReturnType<typeof picocolors.createColors>;
+}
+
+const toneColours = { good: 'green', caution: 'yellow', bad: 'red', muted: 'dim' } as const satisfies Record<
+  Tone,
+  string
+>;
+
+export function renderTerminal({ title, verdict, nextStep, blocks }: Document, options: TerminalOptions): string {
+  const screen: Screen = { ...options, paint: picocolors.createColors(options.colour) };
+  const opening = [screen.paint.bold(printableLine(title)), line(verdict, screen)];
+  if (nextStep !== undefined) opening.push(line(nextStep, screen));
+  return `${[wrap(opening.join('\n'), screen), ...blockTexts(blocks, screen)].join('\n\n')}\n`;
+}
+
+function blockTexts(blocks: readonly Block[], screen: Screen): string[] {
+  return blocks
+    .filter((block) => !isEmpty(block))
+    .flatMap((block) => {
+      switch (block.kind) {
+        case 'heading':
+          return wrap(screen.paint.bold(line(block.text, screen)), screen);
+        case 'paragraph':
+          return wrap(line(block.text, screen), screen);
+        case 'list':
+          return listText(block, screen);
+        case 'table':
+          return tableText(block, screen);
+        case 'listing':
+          return printableLines(block.text).replace(/^(?=.)/gm, '    ');
+        case 'chart':
+          return [];
+        case 'details': {
+          const summary = printableLine(block.summary);
+          if (screen.unfold) return [screen.paint.bold(summary), ...blockTexts(block.blocks, screen)];
+          return wrap(screen.paint.dim(`▸ ${summary} (--details)`), screen);
+        }
+      }
+    });
+}
+
+function listText({ items, style }: Extract<Block, { kind: 'list' }>, screen: Screen): string {
+  return items
+    .map((item, index) => {
+      const marker = style === 'numbers' ? `${index + 1}. ` : style === 'checkboxes' ? '[ ] ' : '- ';
+      return marker + wrap(line(item, screen), screen, marker.length);
+    })
+    .join('\n');
+}
+
+/** A grid where it fits the window, and otherwise one short record for each row. */
+function tableText({ columns, rows }: Extract<Block, { kind: 'table' }>, screen: Screen): string {
+  const titles = columns.map(({ title }) => printableLine(title));
+  const cells = rows.map((row) => row.map((cell) => line(cell, screen)));
+  const grid = markdownTable([titles, ...cells], {
+    align: columns.map(({ numeric }) => (numeric ? 'r' : '')),
+    delimiterStart: false,
+    delimiterEnd: false,
+    stringLength: (text) => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text)),
+  });
+  const rule = grid.split('\n', 2)[1] ?? '';
+  if (rule.length <= (screen.width ?? Infinity)) return grid;
+  return cells
+    .map(([first = '', ...others]) => {
+      const fields = others.flatMap((cell, index) =>
+        cell ? `${screen.paint.dim(`${titles[index + 1] ?? ''}:`)} ${cell}` : [],
+      );
+      return `${wrap(first, screen)}\n  ${wrap(fields.join('  '), screen, 2)}`;
+    })
+    .join('\n');
+}
+
+function line(phrase: Phrase, screen: Screen): string {
+  return inlinesOf(phrase)
+    .map((inline) => inlineText(inline, screen))
+    .join('');
+}
+
+function inlineText(inline: Inline, screen: Screen): string {
+  if (typeof inline === 'string') return printableLine(inline);
+  if (inline.kind === 'link') return inlineText(inline.label, screen);
+  const colour = inline.kind === 'status' ? toneColours[inline.tone] : inline.kind === 'code' ? 'cyan' : 'bold';
+  return screen.paint[colour](printableLine(inline.text));
+}
+
+function wrap(text: string, { width }: Screen, indent = 0): string {
+  if (width === undefined) return text;
+  return wrapAnsi(text, Math.max(20, width - indent), { trim: true }).replaceAll('\n', `\n${' '.repeat(indent)}`);
+}
