@@ -1,0 +1,45 @@
+import type { z } from 'zod';
+import type { AuditName } from '../config/audit-names.js';
+import type { Report } from '../report/report.js';
+import type { Context } from './context.js';
+
+type Key<Settings extends z.ZodObject> = keyof Settings['shape'] & string;
+
+/** One thing that Hindsight can be asked to do: a CLI command, an action's mode, or both. */
+export interface Command<Settings extends z.ZodObject = z.ZodObject> {
+  /** As typed after `hindsight`, such as `drift` or `optimize plan`. */
+  name: string;
+  description: string;
+  /**
+   * Keys are in kebab case, each with a description. A key that the audit's `config` also has is filled from the
+   * config file, and a flag or input beats that. `.meta({ placeholder: 'FILE' })` names a flag's value in the help.
+   */
+  settings: Settings;
+  /** The settings that are also flags of the command and inputs of the action. */
+  flags: Key<Settings>[];
+  /** The setting that the command's positional arguments fill. An array takes any number of them. */
+  argument?: Key<Settings>;
+  /** Whether it can judge a change. It then has `--base`, and its context has a `change` where the event is one. */
+  judgesChanges?: boolean;
+  run(context: Context, settings: z.output<Settings>): Promise<Report>;
+}
+
+export interface Audit {
+  name: AuditName;
+  /** The question that it answers, in under 125 characters. */
+  description: string;
+  /** Its section of the config file. Every key is optional or has a default. */
+  config: z.ZodObject;
+  commands: Command[];
+  /** What the action runs, by its `mode` input. The first is the default; an action with one mode has no such input. */
+  modes: Record<string, Command>;
+  /** The action's own outputs, with their descriptions. Reports give their values. */
+  outputs?: Record<string, string>;
+  /** What the suite runs. It throws NothingToAnalyse where the audit does not apply. */
+  inSuite(context: Context): Command;
+}
+
+/** Checks `flags`, `argument` and `run` against the settings. */
+export function defineCommand<Settings extends z.ZodObject>(command: Command<Settings>): Command {
+  return command as unknown as Command;
+}

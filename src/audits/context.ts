@@ -1,0 +1,77 @@
+import type { Caveats } from '../core/caveats.js';
+import type { Log } from '../core/log.js';
+import type { FileTree } from '../sources/files/file-tree.js';
+import type { Forge, PullRequest } from '../sources/forge/forge.js';
+import type { Repository } from '../sources/git/checkout.js';
+import type { Commit, FileChange, History } from '../sources/history/history.js';
+import type { Cache } from '../state/cache.js';
+import type { StateStore } from '../state/state-store.js';
+
+/** A pull request, a push to a branch other than the default, a merge group, or what `--base` selects. */
+export interface Change {
+  /** The merge base. */
+  base: string;
+  head: string;
+  pullRequest: PullRequest | undefined;
+  baseFiles: FileTree;
+  /** From the base to the context's `files`, with line counts where known. In the CLI, uncommitted work is included. */
+  changedFiles(): Promise<FileChange[]>;
+  /** Newest first. Throws HistoryUnavailable where there is no history. */
+  commits(): Promise<Commit[]>;
+}
+
+/** The CI run, or the CLI call, that results belong to. */
+export interface Run {
+  /** Shared by all jobs and matrix legs of a workflow run. Undefined outside CI. */
+  id: string | undefined;
+  attempt: number;
+  job: string;
+  /** Tells the legs of a matrix apart. Empty outside one. */
+  leg: string;
+  /** Such as refs/heads/main or refs/pull/7/merge. Undefined on a detached HEAD. */
+  ref: string | undefined;
+  /** The commit being judged. Undefined without a repository. */
+  commit: string | undefined;
+  onDefaultBranch: boolean;
+  /** Seconds since the epoch. For stored records only: a report holds no clock time. */
+  startedAt: number;
+}
+
+/** All that an audit may know of the world. Whatever is costly is opened on first use, and only once. */
+export interface Context {
+  /** The project's folder on disk. */
+  root: string;
+  /** The files being judged: the work tree or, for a pull request, its head commit read as data. */
+  files: FileTree;
+  /** What is on disk. For a pull request that is the test merge; on privileged events, the default branch. */
+  workTree: FileTree;
+  /** When there is one, report only what it makes better or worse. */
+  change: Change | undefined;
+  /** The number of the GitHub milestone whose event started the run. */
+  milestone: number | undefined;
+
+  /** Throws HistoryUnavailable rather than let a shallow clone pass for a short history. */
+  history(): Promise<{ history: History; head: string }>;
+  /**
+   * A complete clone, for what only git can do, such as blame: the checkout, or else a bare copy fetched to a temporary
+   * folder. Throws HistoryUnavailable where there is neither.
+   */
+  repository(): Promise<Repository & { head: string }>;
+  /** Undefined without a token. */
+  forge: Forge | undefined;
+
+  state(): Promise<StateStore>;
+  cache: Cache;
+  run: Run;
+  /** Why no command of the user's may run, on pull_request_target and workflow_run. */
+  commandsRefused: string | undefined;
+  /** The environment for the user's commands: this process's, without its tokens and the action's inputs. */
+  commandEnvironment: NodeJS.ProcessEnv;
+  /** An existing folder outside the work tree, for files that later steps read. */
+  outputFolder(): string;
+  /** The CLI's standard input. */
+  readInput(): Promise<Buffer>;
+
+  log: Log;
+  caveats: Caveats;
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { failOnChoices } from '../report/findings.js';
+import { auditNames, type AuditName } from './audit-names.js';
+
+export interface ConfigSection {
+  name: AuditName;
+  config: z.ZodObject;
+}
+
+const failOn = z.enum(failOnChoices).describe('The lowest level of finding that fails the run.');
+
+/** The keys that every audit's section has besides its own. */
+export const sharedSectionKeys = z.object({
+  enabled: z.boolean().default(true).describe('Whether the suite runs this audit.'),
+  'fail-on': failOn.optional(),
+  'report-path': z.string().min(1).optional().describe("Where the audit's report is saved."),
+});
+
+export const topLevelKeys = z.object({
+  $schema: z.string().optional().describe('For editors. Hindsight ignores it.'),
+  'fail-on': failOn.default('error'),
+  'request-budget': z.int().min(1).default(200).describe('The most API requests that one run spends on reading.'),
+});
+
+/** The whole file. A bundle holds only its own audits, and lets the sections of the others pass unread. */
+export function configSchema(sections: readonly ConfigSection[]): z.ZodObject {
+  const sectionSchemas = auditNames.map((name): [string, z.ZodType] => {
+    const section = sections.find((candidate) => candidate.name === name);
+    const schema = section ? z.strictObject({ ...sharedSectionKeys.shape, ...section.config.shape }) : z.unknown();
+    return [name, schema.optional()];
+  });
+  return z.strictObject({ ...topLevelKeys.shape, ...Object.fromEntries(sectionSchemas) });
+}

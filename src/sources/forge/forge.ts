@@ -1,0 +1,51 @@
+/** One of a pull request's own commits, which a squash merge hides from git. */
+export interface PullRequestCommit {
+  sha: string;
+  message: string;
+  /** Seconds since the epoch. */
+  authoredAt: number;
+}
+
+export interface PullRequest {
+  number: number;
+  title: string;
+  /** The name of its head branch. */
+  branch: string;
+  /** The author's login. */
+  author: string | undefined;
+  labels: string[];
+  /** The number of its milestone. */
+  milestone: number | undefined;
+}
+
+export interface MergedPullRequest extends PullRequest {
+  /** The merge commit, the squash commit or the tip of the rebased commits. */
+  mergeCommit: string;
+  /** Oldest first. Undefined where there are more than GitHub lists. */
+  commits: PullRequestCommit[] | undefined;
+}
+
+export interface ForgeMilestone {
+  number: number;
+  title: string;
+}
+
+export interface CheckResult {
+  name: string;
+  /** Undefined while it is still running. */
+  conclusion: string | undefined;
+}
+
+/**
+ * What GitHub knows and git does not. No call throws over a failed read: it gives what it has, and the run's caveats
+ * say what is missing.
+ */
+export interface Forge {
+  /** Newest first. */
+  mergedPullRequests(): Promise<MergedPullRequest[]>;
+  /** Those that have a merged pull request. */
+  milestones(): Promise<ForgeMilestone[]>;
+  /** The logins of the people whose latest review approves the pull request. */
+  approvers(pullRequest: number): Promise<string[] | undefined>;
+  checkResults(commit: string): Promise<CheckResult[] | undefined>;
+}

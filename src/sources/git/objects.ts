@@ -1,0 +1,23 @@
+import type { Git } from './git.js';
+
+/** Reads blobs by SHA or by `commit:path`, in one process. Names that give no blob are absent from the result. */
+export async function readBlobs(git: Git, names: readonly string[]): Promise<Map<string, Buffer>> {
+  const wanted = [...new Set(names)].filter((name) => !name.includes('\n'));
+  const blobs = new Map<string, Buffer>();
+  if (wanted.length === 0) return blobs;
+
+  const output = await git.bytes(['cat-file', '--batch', '--buffer'], { input: `${wanted.join('\n')}\n` });
+  let position = 0;
+  for (const name of wanted) {
+    const start = output.indexOf('\n', position) + 1;
+    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)\n$/.exec(output.toString('utf8', position, start)) ?? [];
+    position = size === undefined ? start : start + Number(size) + 1;
+    if (type === 'blob') blobs.set(name, output.subarray(start, position - 1));
+  }
+  return blobs;
+}
+
+export async function resolveCommit(git: Git, revision: string): Promise<string | undefined> {
+  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`];
+  return (await git.text(args, { allowedExitCodes: [1] })).trim() || undefined;
+}

@@ -1,0 +1,47 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+
+/** Plain data that can be derived again. Losing any of it changes no result, so no call ever fails. */
+export interface Cache {
+  /** What was last written under this name and version. Raise the version whenever the data's meaning changes. */
+  read(name: string, version: number): unknown;
+  write(name: string, version: number, data: unknown): void;
+}
+
+const checksumBytes = 20;
+
+export const noCache: Cache = { read: () => undefined, write: () => undefined };
+
+export function folderCache(folder: string): Cache {
+  const pathOf = (name: string, version: number): string => join(folder, `${encodeURIComponent(name)}.v${version}`);
+  return {
+    read(name, version) {
+      try {
+        const file = readFileSync(pathOf(name, version));
+        const payload = file.subarray(checksumBytes);
+        return checksumOf(payload).equals(file.subarray(0, checksumBytes))
+          ? (deserialize(payload) as unknown)
+          : undefined;
+      } catch {
+        return undefined;
+      }
+    },
+    write(name, version, data) {
+      const payload = serialize(data);
+      const draft = join(folder, `${randomUUID()}.tmp`);
+      try {
+        mkdirSync(folder, { recursive: true });
+        writeFileSync(draft, Buffer.concat([checksumOf(payload), payload]));
+        renameSync(draft, pathOf(name, version));
+      } catch {
+        // A full or read-only disk only makes the next run slower.
+      }
+    },
+  };
+}
+
+function checksumOf(payload: Buffer): Buffer {
+  return createHash('sha1').update(payload).digest();
+}
