@@ -1,0 +1,39 @@
+export interface ConventionalSubject {
+  /** In lower case. */
+  type: string;
+  scope: string | undefined;
+  breaking: boolean;
+  description: string;
+}
+
+const CONVENTIONAL =
+  /^(feat|feature|fix|bugfix|hotfix|revert|build|chore|ci|docs|perf|refactor|style|test) ?(?:\(([^()]{0,200})\))?(!)? ?[:：](?!:)/i;
+
+/** A [tag], a (tag), a gitmoji in either form, a list bullet, or a ticket or task id, with the punctuation after it. */
+const LABEL =
+  /^(?:\[[^\]]{0,60}\]|\([^)]{0,60}\)|:[a-z\d_+-]{1,40}:|(?:\p{Extended_Pictographic}|\uFE0F|\u200D){1,12}|[*-](?= )|(?:#|[a-z][a-z\d]{0,11}-|[tm])\d{1,9}[a-z]?\b)[\s:,|/–—-]{0,8}/iu;
+const MOST_LABELS = 8;
+
+/** Parses `type(scope)!: description`. Any other word before a colon, as in `net: fix leak`, names an area and no type. */
+export function parseConventional(subject: string): ConventionalSubject | undefined {
+  const text = withoutLabels(subject);
+  const [prefix, type, scope, breaking] = CONVENTIONAL.exec(text) ?? [];
+  if (prefix === undefined || type === undefined) return undefined;
+  return {
+    type: type.toLowerCase(),
+    scope: scope?.trim() || undefined,
+    breaking: breaking !== undefined,
+    description: text.slice(prefix.length).trim(),
+  };
+}
+
+/** The subject without the ticket ids, task ids, tags and gitmoji that teams put before it. */
+export function withoutLabels(subject: string): string {
+  let text = subject.trim();
+  for (let count = 0; count < MOST_LABELS; count++) {
+    const label = LABEL.exec(text);
+    if (!label) break;
+    text = text.slice(label[0].length);
+  }
+  return text;
+}

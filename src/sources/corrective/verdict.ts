@@ -1,0 +1,25 @@
+export interface Verdict {
+  corrective: boolean;
+  /** Short plain words that quote the evidence. */
+  reason: string;
+}
+
+const LONGEST_QUOTE = 60;
+
+export function corrective(reason: string): Verdict {
+  return { corrective: true, reason };
+}
+
+export function notCorrective(reason: string): Verdict {
+  return { corrective: false, reason };
+}
+
+/** Words of a message, on one line and short enough for a reason. */
+export function quote(words: string): string {
+  const line = words
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/[.,;]$/, '');
+  if (line.length <= LONGEST_QUOTE) return `"${line}"`;
+  return `"${Array.from(line).slice(0, LONGEST_QUOTE).join('')}…"`;
+}
