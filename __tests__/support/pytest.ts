@@ -1,0 +1,18 @@
+import { spawnSync } from 'node:child_process';
+import { describe } from '@jest/globals';
+
+// Debian installs pytest for its own interpreter, which need not be the first on the PATH.
+const python = ['/usr/bin/python3', 'python3', 'python'].find(
+  (candidate) => spawnSync(candidate, ['-c', 'import pytest'], { stdio: 'ignore' }).status === 0,
+);
+
+/** The interpreter that can run `-m pytest`, if there is one. */
+export const pytest = python === undefined ? undefined : { python };
+
+export function describeWithPytest(title: string, body: (python: string) => void) {
+  if (pytest) return describe(title, () => body(pytest.python));
+  const reason = 'pytest is not installed (apt-get install python3-pytest)';
+  // Jest lists the titles of skipped tests only when it is verbose.
+  process.stderr.write(`Skipping "${title}": ${reason}\n`);
+  describe.skip(`${title}: skipped, because ${reason}`, () => body('python3'));
+}
