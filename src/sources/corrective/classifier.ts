@@ -1,5 +1,7 @@
+import { borrowedSubjectVerdict } from './borrowed-subject.js';
 import { declaredVerdict } from './declared-kind.js';
 import { freeFormVerdict } from './free-form.js';
+import { splitLines } from './message-parts.js';
 import { strictVerdict } from './strict-rules.js';
 import { corrective, notCorrective, type Verdict } from './verdict.js';
 
@@ -25,13 +27,11 @@ export function createClassifier(options: ClassifierOptions): (message: string) 
     if (including) return corrective(`matches the corrective pattern /${including.source}/`);
     if (message === '') return notCorrective('the message is empty');
 
-    const lineEnd = message.indexOf('\n');
-    const subject = lineEnd < 0 ? message : message.slice(0, lineEnd);
-    const body = message.slice(subject.length);
-    const strict = strictVerdict(subject, message);
+    const parts = splitLines(message);
+    const strict = strictVerdict(parts.subject, message);
     if (strict) return strict;
     if (mode === 'strict') return notCorrective('no strict rule matches');
-    return declaredVerdict(subject, body) ?? freeFormVerdict(subject, body);
+    return declaredVerdict(parts.subject) ?? borrowedSubjectVerdict(parts) ?? freeFormVerdict(parts);
   };
 }
 

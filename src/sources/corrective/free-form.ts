@@ -1,41 +1,110 @@
 import { withoutLabels } from './conventional.js';
+import { withoutSignatures, withShortSubject, type MessageParts } from './message-parts.js';
 import { findSigns, type Sign } from './signs.js';
 import { corrective, notCorrective, quote, type Verdict } from './verdict.js';
-import { COSMETIC, FOREIGN_COSMETIC, FOREIGN_REPAIR, GUARD, OTHER_WORK, PROSE_AREA, RELEASE } from './vocabulary.js';
+import {
+  ANY_SIGN,
+  COSMETIC,
+  FAILURE,
+  FOREIGN_COSMETIC,
+  FOREIGN_REPAIR,
+  GUARD,
+  NEW_TESTS,
+  OTHER_WORK,
+  PROSE_AREA,
+  RELEASE,
+  REMEDY,
+  REPAIR_SIGN,
+} from './vocabulary.js';
 
-const AREA_PREFIX = /^(?:[^\s:]{1,40}:\s){1,4}/;
-const FIX_TRAILER = /\bfixes:\s[\da-f]{7,40}\b|\bcc:\s<?stable\b|\bthis reverts commit\b/;
+/** Areas ("net: tcp: ") and ticket openings ("Fixed #12 -- ", "Bug 345 - ") that come before what a subject says. */
+const PREAMBLE = /^(?:[^\s:]{1,40}(?: [^\s:]{1,20})?:\s|(?:fix(?:e[sd])?|bug) #?\d{1,9}[\s:,.-]{1,6}){1,4}/i;
+const PREVENTION = /\b(?:avoid|prevent)/i;
+const FEWEST_SIGNS = 2;
+const MOST_QUOTED_SIGNS = 3;
+/** Any long explanation mentions some trouble, so each stretch of this many characters needs one more sign. */
+const CHARACTERS_PER_SIGN = 800;
+const STEM_LENGTH = 4;
+
+/** What a subject says about its commit. */
+interface Subject {
+  /** Without labels and areas. */
+  summary: string;
+  signs: Sign[];
+  /** The verb that announces work of another kind. */
+  otherWork: string | undefined;
+  cosmetic: string | undefined;
+}
 
 /** Judges a message by its language: the subject first, then the body. */
-export function freeFormVerdict(firstLine: string, rest: string): Verdict {
-  const subject = firstLine.toLowerCase();
-  const body = rest.toLowerCase();
-  const labelless = withoutLabels(subject);
-  if (RELEASE.test(labelless)) return notCorrective('a release or a version bump');
-  const prose = PROSE_AREA.exec(labelless);
+export function freeFormVerdict(parts: MessageParts): Verdict {
+  const { subject: line, body } = withShortSubject(parts);
+  const text = withoutLabels(line);
+  const release = RELEASE.exec(text);
+  if (release) return notCorrective(`a release or version bump: ${quote(release[0])}`);
+  const prose = PROSE_AREA.exec(line) ?? PROSE_AREA.exec(text);
   if (prose) return notCorrective(`a documentation change: ${quote(prose[0])}`);
 
-  const signs = findSigns(subject);
-  const repair = signs.find(({ kind }) => kind === 'claim' || kind === 'repair');
-  if (repair) return corrective(`subject says ${quote(repair.phrase)}`);
-  const summary = labelless.replace(AREA_PREFIX, '');
-  const cosmetic = COSMETIC.exec(summary) ?? FOREIGN_COSMETIC.exec(summary);
-  if (cosmetic) return notCorrective(`a cosmetic change: ${quote(cosmetic[0])}`);
-  const foreign = FOREIGN_REPAIR.exec(subject);
-  if (foreign) return corrective(`subject says ${quote(foreign[0])}`);
-  const otherWork = OTHER_WORK.exec(summary);
-  const defect = signs.find(({ kind }) => kind === 'defect');
-  if (defect && !otherWork) return corrective(`subject names a defect: ${quote(defect.word)}`);
+  const summary = text.replace(PREAMBLE, '');
+  const subject: Subject = {
+    summary,
+    signs: findSigns(text, ANY_SIGN),
+    otherWork: OTHER_WORK.exec(summary)?.[0],
+    cosmetic: (COSMETIC.exec(text) ?? FOREIGN_COSMETIC.exec(text))?.[0],
+  };
+  return subjectVerdict(subject) ?? bodyVerdict(subject, withoutSignatures(body));
+}
 
-  const trailer = FIX_TRAILER.exec(body);
-  if (trailer) return corrective(`body says ${quote(trailer[0])}`);
-  const all: Sign[] = [...signs, ...findSigns(body)];
-  const claim = all.find(({ kind }) => kind === 'claim');
+function subjectVerdict({ summary, signs, otherWork, cosmetic }: Subject): Verdict | undefined {
+  const newTests = NEW_TESTS.exec(summary);
+  const repair = signs.find(
+    ({ kind }) => kind === 'claim' || (kind === 'trailer' && !cosmetic) || (kind === 'repair' && !newTests),
+  );
+  if (repair) return corrective(`subject says ${quote(repair.phrase)}`);
+  if (newTests) return notCorrective(`subject starts with ${quote(newTests[0])}`);
+
+  // "Add crash screen" is a feature and "wrong comment" is cosmetic; "add a lock to avoid a crash" is neither.
+  const defect = signs.find(({ kind, word }) => kind === 'defect' && (!cosmetic || FAILURE.test(word)));
+  if (defect && (!otherWork || PREVENTION.test(summary)))
+    return corrective(`subject names a defect: ${quote(defect.word)}`);
+  if (otherWork || cosmetic) return undefined;
+
+  const words =
+    signs.find(({ kind }) => kind === 'ticket')?.phrase ?? (REMEDY.exec(summary) ?? FOREIGN_REPAIR.exec(summary))?.[0];
+  return words === undefined ? undefined : corrective(`subject says ${quote(words)}`);
+}
+
+function bodyVerdict(subject: Subject, body: string): Verdict {
+  const { otherWork, cosmetic } = subject;
+  // Against a subject that says otherwise, only an outright statement counts.
+  const signs = findSigns(body, otherWork || cosmetic ? REPAIR_SIGN : ANY_SIGN);
+  const trailer = signs.find(({ kind }) => kind === 'trailer');
+  if (trailer && !cosmetic) return corrective(`body says ${quote(trailer.word)}`);
+  const claim = signs.find(({ kind, phrase }) => kind === 'claim' && (!cosmetic || FAILURE.test(phrase)));
   if (claim) return corrective(`body says ${quote(claim.phrase)}`);
-  if (otherWork) return notCorrective(`subject starts with ${quote(otherWork[0])}`);
-  const named = all.find(({ kind }) => kind === 'defect');
-  const second =
-    all.find(({ kind, word }) => kind !== 'cosmetic' && word !== named?.word)?.word ?? GUARD.exec(summary)?.[0];
-  if (named && second) return corrective(`describes a defect: ${quote(named.word)} and ${quote(second)}`);
-  return notCorrective('no sign of a correction');
+  if (cosmetic) return notCorrective(`a cosmetic change: ${quote(cosmetic)}`);
+  if (otherWork) return notCorrective(`subject starts with ${quote(otherWork)}`);
+
+  const evidence = describedDefect(subject, signs, body.length);
+  if (!evidence) return notCorrective('no sign of a correction');
+  return corrective(`describes a defect: ${evidence.map(quote).join(', ')}`);
+}
+
+function stem(word: string): string {
+  return word
+    .toLowerCase()
+    .replace(/(?:e?s|ed|ing)$/, '')
+    .slice(0, STEM_LENGTH);
+}
+
+/** The words that together describe a defect, where no single one would do. */
+function describedDefect(subject: Subject, bodySigns: Sign[], bodyLength: number): string[] | undefined {
+  if (bodySigns.length === 0) return undefined;
+  const signs = [...subject.signs, ...bodySigns];
+  const guard = GUARD.exec(subject.summary)?.[0];
+  const named = signs.find(({ kind }) => kind === 'defect')?.word;
+  const words = [named, guard, ...signs.map(({ word }) => word)].filter((word) => word !== undefined);
+  const distinct = [...new Map(words.map((word) => [stem(word), word])).values()];
+  const needed = FEWEST_SIGNS + Math.floor(bodyLength / CHARACTERS_PER_SIGN);
+  return distinct.length >= needed ? distinct.slice(0, MOST_QUOTED_SIGNS) : undefined;
 }

@@ -1,67 +1,108 @@
-import { COSMETIC, SIGN } from './vocabulary.js';
+import { ANY_FAULT, COSMETIC, FAILURE } from './vocabulary.js';
+
+/**
+ * - `trailer`: a line that only corrections carry ("Fixes: <sha>").
+ * - `claim`: a repair that the commit says it makes ("this fixes the hang").
+ * - `repair`: one that may be anyone's ("the fix in 2.1").
+ * - `ticket`: a reference that features carry too ("fixes #12", "bug 345").
+ * - `defect`: the name of one ("crash", "wrong").
+ * - `trouble`: a word that often goes with defects ("fails", "missing").
+ */
+type SignKind = 'trailer' | 'claim' | 'repair' | 'ticket' | 'defect' | 'trouble';
 
 /** A word that speaks for a correction, in the sense in which the text uses it. */
 export interface Sign {
-  /** A `claim` is a repair that the commit says it makes; a `repair` may be anyone's. */
-  kind: 'claim' | 'repair' | 'cosmetic' | 'defect' | 'trouble';
+  kind: SignKind;
   word: string;
   /** The word and what follows it in its clause. */
   phrase: string;
 }
 
 const CONTEXT_BEFORE = 48;
-const CONTEXT_AFTER = 72;
+const CONTEXT_AFTER = 80;
 const CLAUSE_END = /[.;!?](?:\s|$)|\n\s{0,8}[\n*-]/;
-/** Ends the thing repaired: in "fix crash when the comment is empty", the comment is not it. */
-const OBJECT_END = /\s(?:when|if|while|with|after|before|during|because|caused|due|by|that|which|so|on)\s/;
+/** Ends the thing repaired: in "fix sorting when the comment is empty", the comment is not it. */
+const OBJECT_END = /\s(?:when|if|while|with|after|before|during|because|caused|due|by|that|which|so|on)\s/i;
 
-const IN_NAME_BEFORE = /(?:--|\w\.|[/`$<])$/;
-const IN_NAME_AFTER = /^(?:[(`=/]|\.\w)/;
+/** The word or two that say what kind of fix it is. */
+const MODIFIER = /\b(?:[\w-]{1,20}:? ){1,2}(?<!\b(?:and|to) )$/i;
+
+const IN_NAME_BEFORE = /(?:--|\w\.|[/`$<]|\bauto[\s-])$/i;
+const IN_NAME_AFTER = /^(?:[`=/]|\(\)|!\/|\.\w)/;
+/** Inside another commit's subject, cited as `1a2b3c4 (subject, date)`. */
+const IN_CITATION = /[\da-f]{7}\s\([^)]{0,48}$/;
 const NEGATED =
-  /(?:\b(?:not|no|never|without|cannot|nothing to)|n't)\s(?:(?:an?|any|really|yet|actually|fully|be|known)\s){0,2}$/;
+  /(?:\b(?:not|no|never|cannot|nothing to)|n't)\s(?:(?:an?|any|really|yet|actually|fully|be|known)\s){0,2}$/i;
 const POSTPONED =
-  /\b(?:todo:?|will|to be|needs?|needs? to|later|future|next|upcoming|subsequent)\s(?:(?:patch|commit|be)\s){0,2}$/;
+  /\b(?:todo:?|to be|will be|needs? to|later|future|next|upcoming|subsequent)\s(?:(?:patch|commit|change|will)\s){0,2}$/i;
+/** A defect that is imagined or looked for, and not met. */
+const IMAGINED =
+  /\b(?:future|detect(?:s|ing)?|catch(?:es|ing)?|spot|find(?:ing)?|debug(?:ging)?|risk of|in case of|tests? for)\s(?:\w{1,12}\s)?$/i;
 const CLAIM_BEFORE =
-  /(?:^|[.:;,!)\]*-]\s|\n|\b(?:this|it|which|and|also|so|to|should|patch|commit|change|let's|we|i|is|are|now)\s)\s{0,8}$/;
-const DETERMINER = /\b(?:an?|the|is|are|be|of|with|use|at|to|from|for|more|not|and|or)\s$/;
+  /(?:^|[.:;,!)\]*+-]\s|\n[\n\t ]|\b(?:this|it|which|and|also|so|to|should|will|can|patch|commit|change|let's|we|i|is|are|now)\s)\s{0,8}$/i;
+const ELSEWHERE_AFTER = /^\s(?:in|by|upstream|recently|already)\b(?!\s(?:this|\w{1,20}ing)\b)/i;
+/** After these, "fixed" and "correct" are adjectives. */
+const ADJECTIVE_BEFORE = /\b(?:an?|the|of|with|use[sd]?|using|at|from|for|more|set|return|pass)\s$/i;
 const FIXED_QUANTITY =
-  /^[\s-](?:width|size[ds]?|length|point|height|position|rate|number|value|string|set|list|amount|order|offset|array|buffer|clock|header|layout|seed|interval|cost|price)s?\b/;
-const A_FAULT = /\b(?:bugs?|issues?|problems?|errors?|conflicts? in|crash|fail|leak|race|regression|warning)|#\d/;
-/** Compounds in which the name of a defect names a tool, a test or a feature. */
+  /^[\s-](?:width|size[ds]?|length|point|height|position|rate|number|value|string|set|amount|order|offset|seed|interval|cost|price)s?\b/i;
+/** Compounds in which a sign names a tool, a test or a feature. */
 const FEATURE_AFTER =
-  /^[\s-](?:report(?:s|er|ing)?|track(?:er|ing)|templates?|tests?|testing|suites?|detect(?:or|ion)|check(?:er|ing)|dumps?|logs?|handlers?|menu|free|safe|model|analysis|out|up|down|into)\b/;
-const BARE_TICKET = /^:?\s{0,4}(?:issue\s)?(?:[\w./-]{0,60}#\d|t-?\d|[a-z]{2,10}-\d|https?:)/;
+  /^[\s-](?:report(?:s|er|ing)?|track(?:er|ing)|templates?|tests?|testing|suites?|detect(?:or|ion)|check(?:er|ing)|dumps?|logs?|handlers?|menu|free|safe|model|analysis|out|up|down|into)\b/i;
+const TICKET_AFTER =
+  /^:?\s{0,4}(?:(?:issue|ticket)\s)?(?:[\w./-]{0,60}#\d|t-?\d{3}|[a-z]{2,10}-\d{1,9}\b(?![.-]\w)|https?:)/i;
+const BUG_NUMBER_AFTER = /^:?\s?#?\d/;
+const MERGE_CONFLICT = /^\s(?:(?:an?|the|merge|rebase)\s){0,2}conflicts?\s?$/i;
 
-/** The signs in a text in lower case, without words that are negated, part of a name, or meant in another sense. */
-export function findSigns(text: string): Sign[] {
+/** The signs that `ANY_SIGN` or `REPAIR_SIGN` finds in a text, without words that are negated, part of a name, or meant in another sense. */
+export function findSigns(text: string, pattern: RegExp): Sign[] {
   const signs: Sign[] = [];
-  SIGN.lastIndex = 0;
-  for (let match = SIGN.exec(text); match; match = SIGN.exec(text)) {
-    const [word, repair, defect] = match;
-    const end = match.index + word.length;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [word, trailer, repair, defect] = match;
     const before = text.slice(Math.max(0, match.index - CONTEXT_BEFORE), match.index);
-    const following = text.slice(end, end + CONTEXT_AFTER);
-    const clauseEnd = following.search(CLAUSE_END);
-    const after = clauseEnd < 0 ? following : following.slice(0, clauseEnd);
+    const after = upTo(CLAUSE_END, text.slice(pattern.lastIndex, pattern.lastIndex + CONTEXT_AFTER));
     if (IN_NAME_BEFORE.test(before) || IN_NAME_AFTER.test(after) || NEGATED.test(before)) continue;
 
-    const kind = repair ? repairKind(word, before, after) : defect ? defectKind(after) : 'trouble';
+    let kind: SignKind | undefined = 'trouble';
+    if (trailer) kind = 'trailer';
+    else if (repair) kind = repairKind(word.toLowerCase(), before, after);
+    else if (defect) kind = defectKind(word.toLowerCase(), before, after);
     if (kind) signs.push({ kind, word, phrase: word + after });
   }
   return signs;
 }
 
-function defectKind(after: string): Sign['kind'] | undefined {
-  return FEATURE_AFTER.test(after) ? undefined : 'defect';
+function defectKind(word: string, before: string, after: string): SignKind | undefined {
+  if (FEATURE_AFTER.test(after) || IMAGINED.test(before)) return undefined;
+  return word === 'bug' && BUG_NUMBER_AFTER.test(after) ? 'ticket' : 'defect';
 }
 
-function repairKind(word: string, before: string, after: string): Sign['kind'] | undefined {
-  if (POSTPONED.test(before)) return undefined;
-  if (word === 'fixed' && (/\b(?:an?|the|use|with|of|for)\s$/.test(before) || FIXED_QUANTITY.test(after)))
-    return undefined;
-  if (word === 'correct' && DETERMINER.test(before)) return 'trouble';
-  if (word.includes('solv') && !A_FAULT.test(after)) return undefined;
-  const object = after.split(OBJECT_END, 1)[0] ?? '';
-  if (COSMETIC.test(object) || COSMETIC.test(before.slice(-20))) return 'cosmetic';
-  return CLAIM_BEFORE.test(before) && !BARE_TICKET.test(after) ? 'claim' : 'repair';
+function repairKind(word: string, before: string, after: string): SignKind | undefined {
+  const claimed = CLAIM_BEFORE.test(before) && !(word === 'fixed' && ELSEWHERE_AFTER.test(after));
+  if (POSTPONED.test(before) || IN_CITATION.test(before) || MERGE_CONFLICT.test(after)) return undefined;
+  if (word === 'fixed' && isAdjective(before, after)) return undefined;
+  if (word === 'correct' && (!claimed || /\b(?:is|are)\s$/i.test(before))) return 'trouble';
+  if (/^(?:revert|repair)/.test(word) && !claimed) return undefined;
+  if (TICKET_AFTER.test(after)) return 'ticket';
+  if (/solv|address/.test(word) && !ANY_FAULT.test(after)) return undefined;
+  if (repairsLooks(before, after)) return undefined;
+  return claimed ? 'claim' : 'repair';
+}
+
+/** "A fixed buffer" and "make it fixed width", but not "Fixed width of the table". */
+function isAdjective(before: string, after: string): boolean {
+  if (ADJECTIVE_BEFORE.test(before) || /^-\w/.test(after)) return true;
+  return FIXED_QUANTITY.test(after) && !/^\s\w{1,12}\s(?:of|in|for|on|when)\b/i.test(after);
+}
+
+/** "Fix a typo" and "typo fix", but not "fix a typo that crashed the parser". */
+function repairsLooks(before: string, after: string): boolean {
+  const modifier = MODIFIER.exec(before)?.[0] ?? '';
+  const cosmetic = COSMETIC.test(upTo(OBJECT_END, after)) || COSMETIC.test(modifier);
+  return cosmetic && !FAILURE.test(after);
+}
+
+function upTo(end: RegExp, text: string): string {
+  const index = text.search(end);
+  return index < 0 ? text : text.slice(0, index);
 }
