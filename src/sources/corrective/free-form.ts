@@ -101,9 +101,11 @@ function stem(word: string): string {
 function describedDefect(subject: Subject, bodySigns: Sign[], bodyLength: number): string[] | undefined {
   if (bodySigns.length === 0) return undefined;
   const signs = [...subject.signs, ...bodySigns];
+  const ticket = signs.find(({ kind }) => kind === 'ticket');
+  const hints = signs.filter((sign) => sign.kind !== 'ticket' || sign === ticket);
   const guard = GUARD.exec(subject.summary)?.[0];
   const named = signs.find(({ kind }) => kind === 'defect')?.word;
-  const words = [named, guard, ...signs.map(({ word }) => word)].filter((word) => word !== undefined);
+  const words = [named, guard, ...hints.map(({ word }) => word)].filter((word) => word !== undefined);
   const distinct = [...new Map(words.map((word) => [stem(word), word])).values()];
   const needed = FEWEST_SIGNS + Math.floor(bodyLength / CHARACTERS_PER_SIGN);
   return distinct.length >= needed ? distinct.slice(0, MOST_QUOTED_SIGNS) : undefined;

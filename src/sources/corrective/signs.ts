@@ -1,4 +1,11 @@
-import { ANY_FAULT, COSMETIC, FAILURE } from './vocabulary.js';
+import {
+  ANY_FAULT,
+  COSMETIC,
+  FAILURE,
+  STARTS_WITH_DEFECT,
+  STARTS_WITH_REPAIR,
+  STARTS_WITH_TRAILER,
+} from './vocabulary.js';
 
 /**
  * - `trailer`: a line that only corrections carry ("Fixes: <sha>").
@@ -33,6 +40,8 @@ const IN_NAME_AFTER = /^(?:[`=/]|\(\)|!\/|\.\w)/;
 const IN_CITATION = /[\da-f]{7}\s\([^)]{0,48}$/;
 const NEGATED =
   /(?:\b(?:not|no|never|cannot|nothing to)|n't)\s(?:(?:an?|any|really|yet|actually|fully|be|known)\s){0,2}$/i;
+/** "Don't crash" says that it did. */
+const FORBIDDEN = /(?:^|[:\]]\s)(?:don't|do not|never)\s$/i;
 const POSTPONED =
   /\b(?:todo:?|to be|will be|needs? to|later|future|next|upcoming|subsequent)\s(?:(?:patch|commit|change|will)\s){0,2}$/i;
 /** A defect that is imagined or looked for, and not met. */
@@ -58,21 +67,22 @@ export function findSigns(text: string, pattern: RegExp): Sign[] {
   const signs: Sign[] = [];
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const [word, trailer, repair, defect] = match;
+    const [word] = match;
     const before = text.slice(Math.max(0, match.index - CONTEXT_BEFORE), match.index);
     const after = upTo(CLAUSE_END, text.slice(pattern.lastIndex, pattern.lastIndex + CONTEXT_AFTER));
-    if (IN_NAME_BEFORE.test(before) || IN_NAME_AFTER.test(after) || NEGATED.test(before)) continue;
+    if (IN_NAME_BEFORE.test(before) || IN_NAME_AFTER.test(after)) continue;
+    if (NEGATED.test(before) && !(FORBIDDEN.test(before) && FAILURE.test(word))) continue;
 
-    let kind: SignKind | undefined = 'trouble';
-    if (trailer) kind = 'trailer';
-    else if (repair) kind = repairKind(word.toLowerCase(), before, after);
-    else if (defect) kind = defectKind(word.toLowerCase(), before, after);
+    const kind = signKind(word.toLowerCase(), before, after);
     if (kind) signs.push({ kind, word, phrase: word + after });
   }
   return signs;
 }
 
-function defectKind(word: string, before: string, after: string): SignKind | undefined {
+function signKind(word: string, before: string, after: string): SignKind | undefined {
+  if (STARTS_WITH_TRAILER.test(word)) return 'trailer';
+  if (STARTS_WITH_REPAIR.test(word)) return repairKind(word, before, after);
+  if (!STARTS_WITH_DEFECT.test(word)) return 'trouble';
   if (FEATURE_AFTER.test(after) || IMAGINED.test(before)) return undefined;
   return word === 'bug' && BUG_NUMBER_AFTER.test(after) ? 'ticket' : 'defect';
 }
@@ -84,6 +94,7 @@ function repairKind(word: string, before: string, after: string): SignKind | und
   if (word === 'correct' && (!claimed || /\b(?:is|are)\s$/i.test(before))) return 'trouble';
   if (/^(?:revert|repair)/.test(word) && !claimed) return undefined;
   if (TICKET_AFTER.test(after)) return 'ticket';
+  if (word.startsWith('address') && !/^\s(?:an?|the|this)\s/i.test(after)) return undefined;
   if (/solv|address/.test(word) && !ANY_FAULT.test(after)) return undefined;
   if (repairsLooks(before, after)) return undefined;
   return claimed ? 'claim' : 'repair';

@@ -18,8 +18,10 @@ export function notCorrective(reason: string): Verdict {
 export function quote(words: string): string {
   const line = words
     .trim()
-    .replace(/\s+/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .replace(/[.,;]$/, '');
   if (line.length <= LONGEST_QUOTE) return `"${line}"`;
-  return `"${Array.from(line).slice(0, LONGEST_QUOTE).join('')}…"`;
+  const lastGap = line.lastIndexOf(' ', LONGEST_QUOTE);
+  const start = lastGap > 0 ? line.slice(0, lastGap) : Array.from(line).slice(0, LONGEST_QUOTE).join('');
+  return `"${start}…"`;
 }
