@@ -89,6 +89,8 @@ describe('a free-form message is not corrective', () => {
     'Pass --fix to the formatter',
     'Add auto-fix mode',
     'Add a revert button',
+    'Add a repair mode',
+    'Add a fix command for imports',
     'Resolve paths from the root',
     'Fix merge conflicts',
     'Show the address of the error page',
@@ -102,6 +104,7 @@ describe('a free-form message is not corrective', () => {
   });
 
   it.each([
+    'Add export (#4)\n\n* Add export\n\n* Fix tests',
     'Move totals\n\nThis does not fix the rounding.',
     'Move totals\n\nA later patch will fix the rounding.',
     'Move totals\n\nRounding was fixed in 2.1.',

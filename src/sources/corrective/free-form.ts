@@ -19,6 +19,7 @@ import {
 
 /** Areas ("net: tcp: ") and ticket openings ("Fixed #12 -- ", "Bug 345 - ") that come before what a subject says. */
 const PREAMBLE = /^(?:[^\s:]{1,40}(?: [^\s:]{1,20})?:\s|(?:fix(?:e[sd])?|bug) #?\d{1,9}[\s:,.-]{1,6}){1,4}/i;
+const PULL_REQUEST_NUMBER = /\(#\d{1,9}\)$/;
 const PREVENTION = /\b(?:avoid|prevent)/i;
 const FEWEST_SIGNS = 2;
 const MOST_QUOTED_SIGNS = 3;
@@ -52,7 +53,10 @@ export function freeFormVerdict(parts: MessageParts): Verdict {
     otherWork: OTHER_WORK.exec(summary)?.[0],
     cosmetic: (COSMETIC.exec(text) ?? FOREIGN_COSMETIC.exec(text))?.[0],
   };
-  return subjectVerdict(subject) ?? bodyVerdict(subject, withoutSignatures(body));
+  // Fixes made on the way to a feature do not turn its squashed pull request into a correction.
+  const squashedFeature =
+    subject.otherWork !== undefined && PULL_REQUEST_NUMBER.test(line) && body.startsWith('\n\n* ');
+  return subjectVerdict(subject) ?? bodyVerdict(subject, squashedFeature ? '' : withoutSignatures(body));
 }
 
 function subjectVerdict({ summary, signs, otherWork, cosmetic }: Subject): Verdict | undefined {

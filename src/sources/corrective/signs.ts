@@ -57,6 +57,7 @@ const FIXED_QUANTITY =
 /** Compounds in which a sign names a tool, a test or a feature. */
 const FEATURE_AFTER =
   /^[\s-](?:report(?:s|er|ing)?|track(?:er|ing)|templates?|tests?|testing|suites?|detect(?:or|ion)|check(?:er|ing)|dumps?|logs?|handlers?|menu|free|safe|model|analysis|out|up|down|into)\b/i;
+const CONTROL_AFTER = /^\s(?:command|option|flag|button|mode)(?:$|\s(?:to|for)\s)/i;
 const TICKET_AFTER =
   /^:?\s{0,4}(?:(?:issue|ticket)\s)?(?:[\w./-]{0,60}#\d|t-?\d{3}|[a-z]{2,10}-\d{1,9}\b(?![.-]\w)|https?:)/i;
 const BUG_NUMBER_AFTER = /^:?\s?#?\d/;
@@ -90,6 +91,7 @@ function signKind(word: string, before: string, after: string): SignKind | undef
 function repairKind(word: string, before: string, after: string): SignKind | undefined {
   const claimed = CLAIM_BEFORE.test(before) && !(word === 'fixed' && ELSEWHERE_AFTER.test(after));
   if (POSTPONED.test(before) || IN_CITATION.test(before) || MERGE_CONFLICT.test(after)) return undefined;
+  if (!claimed && CONTROL_AFTER.test(after)) return undefined;
   if (word === 'fixed' && isAdjective(before, after)) return undefined;
   if (word === 'correct' && (!claimed || /\b(?:is|are)\s$/i.test(before))) return 'trouble';
   if (/^(?:revert|repair)/.test(word) && !claimed) return undefined;
