@@ -1,0 +1,42 @@
+import { batches } from '../core/collections.js';
+import type { GitHub } from './client.js';
+
+interface BlobNode {
+  oid?: string;
+  byteSize?: number;
+  text?: string | null;
+}
+
+export const blobsPerRequest = 50;
+
+/** Reads files by blob SHA or by `commit:path`, many to a request. A name that gives no blob is left out. */
+export async function* readFileContents(github: GitHub, names: readonly string[]): AsyncGenerator<[string, Buffer][]> {
+  for (const batch of batches(names, blobsPerRequest)) {
+    const parameters = batch.map((_, index) => `$name${index}: String!`).join(', ');
+    const fields = batch.map((_, index) => `blob${index}: object(expression: $name${index}) { ...blob }`).join(' ');
+    const { repository } = await github.query<{ repository: Record<string, BlobNode | null> }>(
+      `query ($owner: String!, $repo: String!, ${parameters}) { repository(owner: $owner, name: $repo) { ${fields} } }
+      fragment blob on Blob { oid byteSize text }`,
+      Object.fromEntries(batch.map((name, index) => [`name${index}`, name])),
+    );
+    const contents: [string, Buffer][] = [];
+    for (const [index, name] of batch.entries()) {
+      const { oid, byteSize, text } = repository[`blob${index}`] ?? {};
+      if (oid === undefined) continue;
+      // GraphQL gives only UTF-8, and cuts long files short. The exact bytes then take a request of their own.
+      const isExact = typeof text === 'string' && Buffer.byteLength(text) === byteSize;
+      contents.push([name, isExact ? Buffer.from(text) : await readBlob(github, oid)]);
+    }
+    yield contents;
+  }
+}
+
+export async function readBlob(github: GitHub, sha: string): Promise<Buffer> {
+  const { data } = await github.rest.git.getBlob({ ...github.repo, file_sha: sha });
+  return Buffer.from(data.content, 'base64');
+}
+
+export async function readFileContent(github: GitHub, commit: string, path: string): Promise<Buffer | undefined> {
+  for await (const [entry] of readFileContents(github, [`${commit}:${path}`])) return entry?.[1];
+  return undefined;
+}

@@ -1,0 +1,146 @@
+import type { RestEndpointMethodTypes } from '@octokit/rest';
+import { isApiFailure } from './api-failure.js';
+import type { GitHub, Page } from './client.js';
+
+/** The most files that GitHub lists, however many pages are read. */
+export const caps = { commitFiles: 3000, rangeFiles: 300 };
+
+export interface ApiCommit {
+  sha: string;
+  parents: string[];
+  message: string;
+  author: string;
+  authoredDate: string;
+  committedDate: string;
+}
+
+type Comparison = RestEndpointMethodTypes['repos']['compareCommitsWithBasehead']['response']['data'];
+export type ApiFile = NonNullable<Comparison['files']>[number];
+
+interface ObjectReply<Target> {
+  repository: { object: Target | null };
+}
+
+interface CommitNode {
+  oid: string;
+  message: string;
+  authoredDate: string;
+  committedDate: string;
+  author: { email: string | null } | null;
+  parents: { nodes: { oid: string }[] };
+}
+
+/** A commit or a tag, which may point to another tag. */
+interface Target {
+  oid: string;
+  target?: Target;
+}
+
+const peeledTarget = 'oid ... on Tag { target { oid ... on Tag { target { oid } } } }';
+
+function peel({ oid, target }: Target): string {
+  return target ? peel(target) : oid;
+}
+
+export async function resolveCommit(github: GitHub, revision: string): Promise<string | undefined> {
+  const { repository } = await github.query<ObjectReply<Target>>(
+    `query ($owner: String!, $repo: String!, $revision: String!) {
+      repository(owner: $owner, name: $repo) { object(expression: $revision) { ${peeledTarget} } }
+    }`,
+    { revision },
+  );
+  return repository.object ? peel(repository.object) : undefined;
+}
+
+export async function countCommits(github: GitHub, head: string): Promise<number> {
+  const { repository } = await github.query<ObjectReply<{ history?: { totalCount: number } }>>(
+    `query ($owner: String!, $repo: String!, $head: String!) {
+      repository(owner: $owner, name: $repo) {
+        object(expression: $head) { ... on Commit { history(first: 1) { totalCount } } }
+      }
+    }`,
+    { head },
+  );
+  return repository.object?.history?.totalCount ?? 0;
+}
+
+export async function* historyPages(github: GitHub, head: string, path?: string): AsyncGenerator<ApiCommit[]> {
+  const pages = github.pages(
+    `query ($owner: String!, $repo: String!, $head: String!, $path: String, $first: Int!, $after: String) {
+      repository(owner: $owner, name: $repo) { object(expression: $head) { ... on Commit {
+        history(first: $first, after: $after, path: $path) {
+          pageInfo { hasNextPage endCursor }
+          nodes { oid message authoredDate committedDate author { email } parents(first: 100) { nodes { oid } } }
+        }
+      } } }
+    }`,
+    { head, path },
+    ({ repository }: ObjectReply<{ history?: Page<CommitNode> }>) => repository.object?.history,
+  );
+  for await (const nodes of pages) {
+    yield nodes.map(({ oid, parents, author, ...rest }) => ({
+      ...rest,
+      sha: oid,
+      parents: parents.nodes.map((parent) => parent.oid),
+      author: author?.email ?? '',
+    }));
+  }
+}
+
+export async function* tagPages(github: GitHub): AsyncGenerator<{ name: string; sha: string }[]> {
+  const pages = github.pages(
+    `query ($owner: String!, $repo: String!, $first: Int!, $after: String) {
+      repository(owner: $owner, name: $repo) { refs(refPrefix: "refs/tags/", first: $first, after: $after) {
+        pageInfo { hasNextPage endCursor }
+        nodes { name target { ${peeledTarget} } }
+      } }
+    }`,
+    {},
+    ({ repository }: { repository: { refs: Page<{ name: string; target: Target }> } }) => repository.refs,
+  );
+  for await (const nodes of pages) yield nodes.map(({ name, target }) => ({ name, sha: peel(target) }));
+}
+
+async function compare(github: GitHub, base: string, head: string, page: number, size: number): Promise<Comparison> {
+  const range = { basehead: `${base}...${head}`, page, per_page: size };
+  return (await github.rest.repos.compareCommitsWithBasehead({ ...github.repo, ...range })).data;
+}
+
+export async function mergeBase(github: GitHub, a: string, b: string): Promise<string | undefined> {
+  try {
+    return (await compare(github, a, b, 1, 1)).merge_base_commit.sha;
+  } catch (error) {
+    if (isApiFailure(error, 'not-found')) return undefined;
+    throw error;
+  }
+}
+
+/** A paged comparison has every commit, where a pull request's own list stops at 250. */
+export async function* rangePages(github: GitHub, base: string, head: string): AsyncGenerator<ApiCommit[]> {
+  const size = 100;
+  for (let page = 1; ; page++) {
+    const { commits, total_commits: total } = await compare(github, base, head, page, size);
+    yield commits.map(({ sha, parents, commit }) => ({
+      sha,
+      parents: parents.map((parent) => parent.sha),
+      message: commit.message,
+      author: commit.author?.email ?? '',
+      authoredDate: commit.author?.date ?? '',
+      committedDate: commit.committer?.date ?? '',
+    }));
+    if (page * size >= total) return;
+  }
+}
+
+export async function rangeFiles(github: GitHub, base: string, head: string): Promise<ApiFile[]> {
+  return (await compare(github, base, head, 1, 1)).files ?? [];
+}
+
+export async function commitFiles(github: GitHub, sha: string): Promise<ApiFile[]> {
+  const files: ApiFile[] = [];
+  for (let page = 1; ; page++) {
+    const { data, headers } = await github.rest.repos.getCommit({ ...github.repo, ref: sha, page });
+    files.push(...(data.files ?? []));
+    if (!headers.link?.includes('rel="next"')) return files;
+  }
+}
