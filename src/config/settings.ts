@@ -20,7 +20,7 @@ export interface SettingSources {
   file: Record<string, unknown>;
   typed: TypedValues;
   /** How the person who typed it knows a setting, such as `--by`. */
-  nameOf(key: string): string;
+  nameOf: (key: string) => string;
 }
 
 const kinds: Record<string, Field['kind']> = { boolean: 'switch', number: 'number', integer: 'number', array: 'list' };

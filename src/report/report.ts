@@ -1,4 +1,4 @@
-import type { Document } from './document.js';
+import { heading, list, paragraph, status, type Block, type Document } from './document.js';
 import { reaches, type FailOn, type Finding } from './findings.js';
 
 /** A document that belongs in the repository. The same facts must give the same bytes: no clock time, no head SHA. */
@@ -16,7 +16,7 @@ export interface Report<Result extends object = object> {
   audit: string;
   document: Document;
   findings: Finding[];
-  /** What was skipped, assumed or cut short. */
+  /** What was skipped, assumed or cut short. The host shows them below the document, but not in saved files. */
   notes: string[];
   /** The `result` field of the JSON. */
   result: Result;
@@ -37,4 +37,13 @@ export type Conclusion = 'success' | 'neutral' | 'failure';
 export function conclusionOf(report: Report, failOn: FailOn): Conclusion {
   if (reaches(report.findings, failOn)) return 'failure';
   return report.partial || report.inconclusive || reaches(report.findings, 'warning') ? 'neutral' : 'success';
+}
+
+/** The document as people read it: with its notes, and with a warning at the top if it is partial. */
+export function documentWithNotes({ document, notes, partial }: Report): Document {
+  const warning: Block[] = partial
+    ? [paragraph([status('caution', 'Partial'), ': some evidence was left out. See the notes.'])]
+    : [];
+  const ending: Block[] = notes.length > 0 ? [heading('Notes'), list(notes)] : [];
+  return { ...document, blocks: [...warning, ...document.blocks, ...ending] };
 }

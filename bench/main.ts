@@ -1,0 +1,39 @@
+// Usage: npm run bench -- [--shared DIR] [--clones DIR] [--command CMD] [NAME…]
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { markdownTable } from 'markdown-table';
+import { cleanUp } from '../__tests__/support/scratch.js';
+import { MissingInput, type Benchmark } from './benchmark.js';
+
+const benchmarks: Benchmark[] = [];
+
+const { values, positionals: names } = parseArgs({
+  allowPositionals: true,
+  options: {
+    shared: { type: 'string', default: '../shared' },
+    clones: { type: 'string', default: '../clones' },
+    command: { type: 'string' },
+  },
+});
+const places = { shared: resolve(values.shared), clones: resolve(values.clones), command: values.command };
+const chosen = benchmarks.filter(({ name }) => names.length === 0 || names.some((wanted) => name.startsWith(wanted)));
+if (chosen.length === 0) throw new Error(`The benchmarks are: ${benchmarks.map(({ name }) => name).join(', ')}`);
+
+for (const benchmark of chosen) {
+  console.log(`\n## ${benchmark.name}\n`);
+  try {
+    const rows = (await benchmark.run(places)).map(({ name, value, baseline, target, met }) => [
+      name,
+      value,
+      baseline,
+      target,
+      met === undefined ? '' : met ? 'met' : 'MISSED',
+    ]);
+    console.log(markdownTable([['Measure', 'Hindsight', 'Baseline', 'Target', ''], ...rows]));
+  } catch (error) {
+    if (!(error instanceof MissingInput)) throw error;
+    console.log(`Skipped: ${error.message}.`);
+  } finally {
+    await cleanUp();
+  }
+}

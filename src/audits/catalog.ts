@@ -1,0 +1,4 @@
+import type { Audit } from './audit.js';
+
+/** Every audit, in the order of the suite's report. */
+export const audits: Audit[] = [];

@@ -1,0 +1,46 @@
+import type { Log } from '../../core/log.js';
+import { logText } from '../../report/inert-text.js';
+import { renderJson } from '../../report/json.js';
+import { renderMarkdown } from '../../report/markdown.js';
+import { documentWithNotes, type Report } from '../../report/report.js';
+import { renderSarif } from '../../report/sarif.js';
+import { renderSavedFile } from '../../report/saved-file.js';
+import { renderTerminal } from '../../report/terminal.js';
+import { writeProjectFile } from '../../sources/files/containment.js';
+import type { Invocation } from './open-project.js';
+
+export const formats = ['terminal', 'markdown', 'json', 'sarif'] as const;
+export type Format = (typeof formats)[number];
+
+export function render(report: Report, format: Format, unfold: boolean, { links }: Invocation): string {
+  switch (format) {
+    case 'json':
+      return renderJson(report);
+    case 'sarif':
+      return renderSarif(report, links.prefix);
+    case 'markdown':
+      return renderMarkdown(documentWithNotes(report), { links: { ...links, files: { relativeTo: 'README.md' } } });
+    case 'terminal':
+      return report.plainOutput ?? forTerminal(report, unfold);
+  }
+}
+
+function forTerminal(report: Report, unfold: boolean): string {
+  const { isTTY, columns } = process.stdout;
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const colour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTTY && TERM !== 'dumb');
+  const text = renderTerminal(documentWithNotes(report), { colour, width: (isTTY && columns) || undefined, unfold });
+  // A pipe may be a runner's log.
+  return colour ? text : logText(text);
+}
+
+export function saveReports({ saved = [], partial }: Report, { context, links }: Invocation, log: Log): void {
+  if (saved.length === 0) log.warn('There is no report to write.');
+  else if (partial) log.warn('The report is partial, so it was not written.');
+  else {
+    for (const document of saved) {
+      writeProjectFile(context.root, document.path, renderSavedFile(document, links));
+      log.info(`Wrote ${document.path}`);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import { Argument, Command as Program, Option } from 'commander';
+import type { Command } from '../../audits/audit.js';
+import { fieldsOf, type Field, type TypedValues } from '../../config/settings.js';
+import { failOnChoices, type FailOn } from '../../report/findings.js';
+import type { Place } from './open-project.js';
+import { formats, type Format } from './output.js';
+
+export type CommandLine = Omit<Command, 'run'>;
+
+export interface SharedOptions extends Place {
+  failOn?: FailOn;
+  json?: boolean;
+  format?: Format;
+  write?: boolean;
+  details?: boolean;
+}
+
+export interface Call<Chosen> {
+  command: Chosen;
+  options: SharedOptions;
+  typed: TypedValues;
+}
+
+/** Parses the arguments. Commander throws where it has printed help, the version or a usage error. */
+export function parseArguments<Chosen extends CommandLine>(
+  args: readonly string[],
+  commands: readonly Chosen[],
+  version: string,
+): Call<Chosen> | undefined {
+  const program = new Program('hindsight')
+    .description('Tells a team what its own history says about its plans, specs and tests.')
+    .version(version)
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .option('--repo <DIR>', "The project's folder (default: the current one)")
+    .option('--config <FILE>', 'The config file (default: .github/hindsight.yml)')
+    .option('--state <DIR>', 'Where state is kept (default: inside the git directory)')
+    .addOption(
+      new Option('--fail-on <LEVEL>', 'The lowest level of finding that gives exit code 1').choices(failOnChoices),
+    )
+    .addOption(new Option('--format <FORMAT>', 'What to print').choices(formats))
+    .addOption(new Option('--json', 'The same as --format json').conflicts('format'))
+    .option('--details', 'Also print what a report folds away')
+    .option('--write', 'Save the report at its usual path');
+
+  let call: Call<Chosen> | undefined;
+  for (const command of commands) {
+    const subcommand = addSubcommand(program, command.name).description(command.description);
+    const flags = fieldsOf(command.settings, command.flags).map((field) => ({ field, option: optionFor(field) }));
+    for (const { option } of flags) subcommand.addOption(option);
+    if (command.judgesChanges)
+      subcommand.option('--base <REF>', 'Judge only the change since this branch, tag or commit');
+    const [positional] = fieldsOf(command.settings, command.argument === undefined ? [] : [command.argument]);
+    if (positional) subcommand.addArgument(argumentFor(positional));
+
+    subcommand.action(() => {
+      const values = subcommand.opts<TypedValues>();
+      const given = flags.filter(({ option }) => subcommand.getOptionValueSource(option.attributeName()) === 'cli');
+      const typed = Object.fromEntries(given.map(({ field, option }) => [field.name, values[option.attributeName()]]));
+      if (positional && subcommand.args.length > 0)
+        typed[positional.name] = subcommand.processedArgs[0] as string | string[];
+      call = { command, options: subcommand.optsWithGlobals<SharedOptions>(), typed };
+    });
+  }
+  program.parse(args, { from: 'user' });
+  return call;
+}
+
+/** A name of two words, such as `optimize plan`, goes under a command for the first. */
+function addSubcommand(program: Program, name: string): Program {
+  const [first = '', second] = name.split(' ');
+  if (second === undefined) return program.command(first, { isDefault: first === 'audit' });
+  const group = program.commands.find((command) => command.name() === first) ?? program.command(first);
+  const subcommand = group.command(second);
+  group.summary(group.commands.map((command) => command.name()).join(', '));
+  return subcommand;
+}
+
+function optionFor(field: Field): Option {
+  if (field.kind === 'switch')
+    return new Option(`--${field.default === true ? 'no-' : ''}${field.name}`, field.description);
+  const usual = ['string', 'number'].includes(typeof field.default) ? ` (default: ${String(field.default)})` : '';
+  const option = new Option(
+    `--${field.name} <${field.choices?.join('|') ?? field.placeholder}>`,
+    field.description + usual,
+  );
+  return field.kind === 'list'
+    ? option.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value])
+    : option;
+}
+
+function argumentFor({ placeholder, kind, required, description }: Field): Argument {
+  const name = kind === 'list' ? `${placeholder}...` : placeholder;
+  return new Argument(required ? `<${name}>` : `[${name}]`, description);
+}

@@ -1,0 +1,69 @@
+import { CommanderError } from 'commander';
+import type { Audit } from '../../audits/audit.js';
+import type { Context } from '../../audits/context.js';
+import { codeOf, describeFailure, UsageError } from '../../core/errors.js';
+import { version } from '../../core/version.js';
+import { runAudit, type Outcome, type Request } from '../run-audit.js';
+import { openProject } from './open-project.js';
+import { render, saveReports } from './output.js';
+import { parseArguments, type Call, type CommandLine } from './program.js';
+import { terminalLog, type TerminalLog } from './terminal-log.js';
+
+interface CliCommand extends CommandLine {
+  execute(context: Context, request: Request): Promise<Outcome>;
+}
+
+const exitCodes = { done: 0, findings: 1, badInput: 2, bug: 3 };
+
+export async function runCli(audits: readonly Audit[], args: readonly string[]): Promise<void> {
+  const log = terminalLog(process.stderr);
+  // A reader such as `head` may close the pipe early, and that is no failure.
+  process.stdout.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') throw error;
+  });
+  try {
+    const call = parseArguments(args, commandsOf(audits), version);
+    if (call) process.exitCode = await answer(call, audits, log);
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? exitCodes.done : exitCodes.badInput;
+      return;
+    }
+    log.info(`error: ${describeFailure(error)}`);
+    process.exitCode = error instanceof UsageError ? exitCodes.badInput : exitCodes.bug;
+  }
+}
+
+function commandsOf(audits: readonly Audit[]): CliCommand[] {
+  return audits.flatMap((audit) =>
+    audit.commands.map((command): CliCommand => ({
+      ...command,
+      execute: (context, request) => runAudit(audit, command, context, request),
+    })),
+  );
+}
+
+async function answer(
+  { command, options, typed }: Call<CliCommand>,
+  audits: readonly Audit[],
+  log: TerminalLog,
+): Promise<number> {
+  const invocation = await openProject(options, audits, log);
+  const { report, conclusion } = await command.execute(invocation.context, {
+    config: invocation.config,
+    typed,
+    nameOf: (setting) =>
+      setting === command.argument ? 'The argument' : command.flags.includes(setting) ? `--${setting}` : setting,
+    failOn: options.failOn,
+    reportPath: undefined,
+  });
+  log.clear();
+  const format = options.json ? 'json' : (options.format ?? 'terminal');
+  process.stdout.write(render(report, format, options.details ?? false, invocation));
+  if (format === 'terminal' && report.plainOutput !== undefined)
+    report.notes.forEach((note) => {
+      log.info(`note: ${note}`);
+    });
+  if (options.write) saveReports(report, invocation, log);
+  return conclusion === 'failure' ? exitCodes.findings : exitCodes.done;
+}

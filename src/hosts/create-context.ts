@@ -1,0 +1,67 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Change, Context } from '../audits/context.js';
+import { UsageError } from '../core/errors.js';
+import { once } from '../core/once.js';
+import { commitTree } from '../sources/files/file-tree.js';
+import type { PullRequest } from '../sources/forge/forge.js';
+import type { FileChange, History } from '../sources/history/history.js';
+import type { HistorySources } from '../sources/history/open-history.js';
+
+export interface ChangeEnds {
+  base: string;
+  head: string;
+  pullRequest?: PullRequest;
+}
+
+/** The context's access to history, which both hosts give in the same way. */
+export function historyAccess(
+  sources: HistorySources,
+  head: string | undefined,
+): Pick<Context, 'history' | 'repository'> {
+  // With no head, both sources throw before it is needed.
+  return {
+    history: async () => ({ history: await sources.history(), head: head ?? '' }),
+    repository: async () => ({ ...(await sources.repository()), head: head ?? '' }),
+  };
+}
+
+export async function findMergeBase(snapshots: History, baseName: string, head: string): Promise<string> {
+  const remedy = 'Check the name, and fetch it and its history (`git fetch --unshallow`, or `fetch-depth: 0`).';
+  const base = await snapshots.resolve(baseName);
+  if (base === undefined) throw new UsageError(`The base "${baseName}" is not a commit, branch or tag here.`, remedy);
+  const mergeBase = await snapshots.mergeBase(base, head);
+  if (mergeBase === undefined) throw new UsageError(`The base "${baseName}" shares no history with the head.`, remedy);
+  return mergeBase;
+}
+
+export function createChange(
+  sources: HistorySources,
+  { base, head, pullRequest }: ChangeEnds,
+  changedFiles?: () => Promise<FileChange[]>,
+): Change {
+  return {
+    base,
+    head,
+    pullRequest,
+    baseFiles: commitTree(sources.snapshots, base),
+    changedFiles: once(
+      changedFiles ?? (async () => (await sources.snapshots()).diff(base, head, { countLines: true })),
+    ),
+    commits: once(async () => (await sources.history()).commits(head, base)),
+  };
+}
+
+/** An environment for the user's commands, without the tokens or anything that holds one. */
+export function withoutTokens(environment: NodeJS.ProcessEnv, token: string | undefined): NodeJS.ProcessEnv {
+  // The files of GITHUB_ENV and the like would let a command steer this step's outputs and the later steps.
+  const withheld =
+    /^(INPUT_|ACTIONS_(RUNTIME|ID_TOKEN|CACHE|RESULTS)_|(GITHUB|GH)_TOKEN$|GITHUB_(ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$)/i;
+  return Object.fromEntries(
+    Object.entries(environment).filter(([name, value]) => !withheld.test(name) && !(token && value?.includes(token))),
+  );
+}
+
+export function newFolderIn(parent: string): string {
+  return mkdtempSync(join(parent, 'hindsight-'));
+}

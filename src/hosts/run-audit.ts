@@ -1,0 +1,49 @@
+import type { Audit, Command } from '../audits/audit.js';
+import type { Context } from '../audits/context.js';
+import type { Config } from '../config/config.js';
+import { resolveSettings, type TypedValues } from '../config/settings.js';
+import { unique } from '../core/collections.js';
+import { UsageError } from '../core/errors.js';
+import type { FailOn } from '../report/findings.js';
+import { conclusionOf, type Conclusion, type Report, type SavedDocument } from '../report/report.js';
+import { projectPath } from '../sources/files/containment.js';
+
+/** What the person asked for, through either host. */
+export interface Request {
+  config: Config;
+  typed: TypedValues;
+  nameOf: (setting: string) => string;
+  /** Given as a flag or an input, and so above the config file. */
+  failOn: FailOn | undefined;
+  reportPath: string | undefined;
+}
+
+export interface Outcome {
+  report: Report;
+  conclusion: Conclusion;
+}
+
+export async function runAudit(audit: Audit, command: Command, context: Context, request: Request): Promise<Outcome> {
+  const section = request.config.section(audit.name);
+  const settings = resolveSettings(command.settings, {
+    file: section.values,
+    typed: request.typed,
+    nameOf: request.nameOf,
+  });
+  const own = await command.run(command.judgesChanges ? context : { ...context, change: undefined }, settings);
+  const report: Report = {
+    ...own,
+    notes: unique([...context.caveats.notes, ...own.notes]),
+    partial: own.partial === true || context.caveats.partial,
+    saved: relocate(own.saved ?? [], request.reportPath ?? section.reportPath, context.root),
+  };
+  return { report, conclusion: conclusionOf(report, request.failOn ?? section.failOn) };
+}
+
+function relocate(saved: SavedDocument[], path: string | undefined, root: string): SavedDocument[] {
+  if (path === undefined) return saved;
+  if (saved.length > 1) {
+    throw new UsageError(`\`report-path\` names one file, and this run has ${saved.length} reports.`, 'Leave it out.');
+  }
+  return saved.map((document) => ({ ...document, path: projectPath(root, path) }));
+}
