@@ -1,0 +1,146 @@
+import type { IdGrammar, IdMention } from '../specs/ids.js';
+import { findDeclarations, type TestDeclaration } from './declarations.js';
+import { lineAt, splitSource, type SourceText, type Span } from './source-text.js';
+import { roleOfString } from './string-roles.js';
+
+/** A piece of a test file that is written for people: a run of comment lines, a docstring, a title, a name. */
+export interface Passage {
+  place: 'comment' | 'title' | 'name' | 'tag' | 'message';
+  text: string;
+  line: number;
+  /** The index of the innermost test or suite that it describes or lies in. */
+  test: number | undefined;
+}
+
+/** `start` and `end` count from the start of the passage. */
+export interface Reference extends IdMention {
+  line: number;
+  passage: Passage;
+}
+
+/** A `drift:exempt ID reason` comment. */
+export interface Exemption {
+  id: string;
+  key: string;
+  reason: string;
+  line: number;
+}
+
+export interface TestFile {
+  tests: TestDeclaration[];
+  passages: Passage[];
+  /** Without ids in fixture data, in code that is commented out, and in notes that something is not tested here. */
+  references: Reference[];
+  exemptions: Exemption[];
+  source: SourceText;
+}
+
+const disclaimers = [
+  /\b(?:TODO|FIXME)\b|drift:exempt/,
+  /\b(?:not|n't|never)(?: yet| be| directly)? (?:tested|covered|verified|exercised)\b/i,
+  /\b(?:tested|covered|verified|exercised) (?:elsewhere|separately|later|manually|(?:in|by) (?:the |an? )?(?:e2e|integration|another|other|\S{0,120}(?:test|spec)\S{0,80}\.\w))/i,
+  /\b(?:is|are) (?:deferred|out of scope|untested)\b|\b(?:deferred|out of scope|untested|no tests?(?: yet)?)(?::| for\b)|\bwill be (?:tested|covered)\b/i,
+  /^[\s/#*]*(?:(?:it|test|describe)(?:\.\w+)?\(['"`]|def test\w*\(|func Test\w*\()/,
+];
+
+/** Reads a test file in any common language. `text` has LF line ends. */
+export function readTestFile(path: string, text: string, grammar: IdGrammar): TestFile {
+  const source = splitSource(path, text);
+  const tests = findDeclarations(path, source);
+  const passages = findPassages(path, source, tests, grammar);
+  const mentioning = passages.filter((passage) => grammar.mayOccurIn(passage.text));
+  return {
+    tests,
+    passages,
+    references: mentioning.flatMap((passage) => referencesIn(passage, grammar)),
+    exemptions: mentioning.flatMap((passage) => exemptionsIn(passage, grammar)),
+    source,
+  };
+}
+
+function findPassages(path: string, source: SourceText, tests: TestDeclaration[], grammar: IdGrammar): Passage[] {
+  const owners = new Int32Array(source.lineStarts.length + 1).fill(-1);
+  tests.forEach(({ firstLine, lastLine }, index) => owners.fill(index, firstLine, lastLine + 1));
+  const titles = new Set(tests.map(({ offset }) => offset));
+
+  const passages = tests.map(({ name, isTitle, offset }, test): Passage => ({
+    place: isTitle ? 'title' : 'name',
+    text: name,
+    line: lineAt(source, offset),
+    test,
+  }));
+  for (const span of joinComments(source)) {
+    const text = source.text.slice(span.start, span.end);
+    const place = titles.has(span.start) ? undefined : placeOf(path, source, span, text, grammar);
+    if (!place) continue;
+    const line = lineAt(source, span.start);
+    const owner = owners[line] ?? -1;
+    passages.push({ place, text, line, test: owner === -1 ? undefined : owner });
+  }
+  return passages.sort((a, b) => a.line - b.line);
+}
+
+function placeOf(
+  path: string,
+  source: SourceText,
+  span: Span,
+  text: string,
+  grammar: IdGrammar,
+): Passage['place'] | undefined {
+  if (span.kind === 'comment') return 'comment';
+  const mayBeDocstring = path.endsWith('.py') && /^("""|''')/.test(text);
+  if (mayBeDocstring && /(?:^|:\s*\n)\s*r?$/.test(source.code.slice(Math.max(0, span.start - 60), span.start))) {
+    return 'comment';
+  }
+  if (!mayBeDocstring && !grammar.mayOccurIn(text)) return undefined;
+  const role = roleOfString(path, source, span);
+  return role === 'data' ? undefined : role === 'docstring' ? 'comment' : role;
+}
+
+/** Line comments that follow one another are one comment. */
+function joinComments({ spans, text }: SourceText): Span[] {
+  const joined: Span[] = [];
+  for (const span of spans) {
+    const last = joined.at(-1);
+    const continues =
+      span.kind === 'comment' && last?.kind === 'comment' && /^\n[ \t]*$/.test(text.slice(last.end, span.start));
+    if (continues) last.end = span.end;
+    else joined.push({ ...span });
+  }
+  return joined;
+}
+
+function referencesIn(passage: Passage, grammar: IdGrammar): Reference[] {
+  if (passage.place === 'name') {
+    return grammar.findInName(passage.text).map((mention) => ({ ...mention, line: passage.line, passage }));
+  }
+  const references: Reference[] = [];
+  let offset = 0;
+  for (const [index, line] of passage.text.split('\n').entries()) {
+    const mentions = grammar.find(line);
+    const disclaimed = passage.place === 'comment' && mentions.length > 0 ? disclaimedFrom(line) : Infinity;
+    for (const mention of mentions.filter(({ start }) => start < disclaimed)) {
+      const place = { start: offset + mention.start, end: offset + mention.end, line: passage.line + index };
+      references.push({ ...mention, ...place, passage });
+    }
+    offset += line.length + 1;
+  }
+  return references;
+}
+
+/** Where the clause begins that says of an id that it is not tested here. */
+function disclaimedFrom(line: string): number {
+  const starts = disclaimers.map((pattern) => line.search(pattern)).filter((start) => start !== -1);
+  if (starts.length === 0) return Infinity;
+  const before = line.slice(0, Math.min(...starts));
+  return Math.max(0, before.lastIndexOf('; '), before.lastIndexOf('. '));
+}
+
+function exemptionsIn({ place, text, line }: Passage, grammar: IdGrammar): Exemption[] {
+  if (place !== 'comment' || !text.includes('drift:exempt')) return [];
+  return text.split('\n').flatMap((row, index) => {
+    const rest = /drift:exempt[ \t]+(.*)/.exec(row)?.[1] ?? '';
+    const { mentions, reason } = grammar.directive(rest.replace(/(?:\*\/|-->|"""|''').*/, ''));
+    return mentions.map(({ id, key }) => ({ id, key, reason, line: line + index }));
+  });
+}
