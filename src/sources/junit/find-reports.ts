@@ -1,0 +1,80 @@
+import { readdirSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import picomatch from 'picomatch';
+import { compareNaturally } from '../../core/collections.js';
+import { isInside } from '../files/containment.js';
+import { globMatcher } from '../files/globs.js';
+
+export interface ReportFile {
+  /** Relative to the project's root if it is inside, with forward slashes. */
+  path: string;
+  absolutePath: string;
+}
+
+const neverSearched = new Set(['.git', 'node_modules']);
+
+/** Searches the disk, since git usually ignores reports. A folder stands for the XML files under it. */
+export function findReports(root: string, patterns: readonly string[]): ReportFile[] {
+  const tidy = patterns.map((pattern) => forwardSlashes(pattern.trim())).filter((pattern) => pattern !== '');
+  const isExclusion = (pattern: string): boolean => /^!(?!\()/.test(pattern);
+  const isExcluded = globMatcher(tidy.filter(isExclusion).map((pattern) => pattern.slice(1)));
+  const byTarget = new Map<string, ReportFile>();
+  for (const absolutePath of tidy.flatMap((pattern) => (isExclusion(pattern) ? [] : expand(root, pattern)))) {
+    const path = forwardSlashes(isInside(root, absolutePath) ? relative(root, absolutePath) : absolutePath);
+    if (isExcluded(path) || isExcluded(forwardSlashes(absolutePath))) continue;
+    byTarget.set(realpathSync.native(absolutePath), { path, absolutePath });
+  }
+  return [...byTarget.values()].sort((a, b) => compareNaturally(a.path, b.path));
+}
+
+export function forwardSlashes(path: string): string {
+  return path.replaceAll('\\', '/');
+}
+
+function expand(root: string, pattern: string): string[] {
+  const literal = resolve(root, pattern);
+  const found = statOf(literal);
+  if (found) return found.isDirectory() ? search(literal, '**/*.[xX][mM][lL]') : found.isFile() ? [literal] : [];
+
+  // The root's own name may hold brackets, which are no pattern.
+  const rootPrefix = `${forwardSlashes(root)}/`;
+  const { base, glob } = picomatch.scan(pattern.startsWith(rootPrefix) ? pattern.slice(rootPrefix.length) : pattern);
+  return glob ? search(resolve(root, base), glob) : [];
+}
+
+function search(base: string, glob: string): string[] {
+  const matches = globMatcher([glob]);
+  const deepest = glob.includes('**') ? Infinity : glob.split('/').length;
+  const walk = (folder: string, depth: number): string[] =>
+    entriesOf(join(base, folder)).flatMap((entry) => {
+      const path = folder + entry.name;
+      if (entry.isDirectory()) {
+        const isSearched = depth < deepest && (!neverSearched.has(entry.name) || glob.includes(`${entry.name}/`));
+        return isSearched ? walk(`${path}/`, depth + 1) : [];
+      }
+      const file = join(base, path);
+      return matches(path) && (entry.isFile() || isLinkWithin(base, file)) ? file : [];
+    });
+  return walk('', 1);
+}
+
+function isLinkWithin(base: string, link: string): boolean {
+  return statOf(link)?.isFile() === true && isInside(realpathSync.native(base), realpathSync.native(link));
+}
+
+// Work trees hold folders that only a container's user may read. They must not stop the search.
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,206 @@
+import { createHash } from 'node:crypto';
+import { codeOf, messageOf, UsageError } from '../../core/errors.js';
+import { maskTokens } from '../../core/secrets.js';
+import { count, enumerate, shorten } from '../../core/wording.js';
+import type { FileTree } from '../files/file-tree.js';
+import { describeFailure, detached } from './failures.js';
+import { findReports, type ReportFile } from './find-reports.js';
+import { mappingAdvice, remedyFor, type Remedy } from './mapping-advice.js';
+import { looksLikeTest, PathIndex } from './path-index.js';
+import { ReportParser, type ParsedCase } from './report-parser.js';
+import { Retries } from './retries.js';
+import type { Outcome, TestCase } from './test-case.js';
+import { TestFiles } from './test-files.js';
+import { endOfFile, xmlChunks } from './xml-text.js';
+
+export interface Project {
+  root: string;
+  workTree: FileTree;
+}
+
+export interface ReportsRead {
+  /** The usable ones. `startedAt` is the earliest suite's, and `digest` tells a report that was seen before. */
+  reports: { path: string; startedAt: number | undefined; digest: string }[];
+  /** Of `testcase` elements, by their children. Repeated attempts count once each. */
+  counts: { testcases: number; failed: number; skipped: number; flaky: number };
+  /** Evidence that is missing. With any of these, the results must not be shown as "all passed". */
+  problems: { path: string; message: string }[];
+  /** How many cases have no file, or have one only from a stack frame. */
+  unmapped: number;
+  mappingAdvice: string | undefined;
+}
+
+/**
+ * Hands over the cases of every report that the patterns match, one at a time, so that memory does not grow with
+ * the reports. Throws a UsageError if no report is usable.
+ */
+export async function streamReports(
+  { root, workTree }: Project,
+  patterns: readonly string[],
+  onCase: (testCase: TestCase) => void,
+): Promise<ReportsRead> {
+  const files = findReports(root, patterns);
+  const sought = `${enumerate(patterns, 5) || 'an empty pattern'} in ${root}`;
+  if (files.length === 0) {
+    throw new UsageError(
+      `No JUnit report matches ${sought}.`,
+      'Check the pattern, and that the tests have run and written a report before this step.',
+    );
+  }
+
+  const paths = (await workTree.list()).map(({ path }) => path);
+  const reader = new ReportReader(new PathIndex(root, paths), workTree, onCase);
+  for (const file of files) await reader.read(file);
+
+  const read = reader.result();
+  if (read.reports.length === 0) {
+    const reasons = read.problems.slice(0, 5).map(({ message }) => message);
+    throw new UsageError(
+      `No usable JUnit report matches ${sought}. ${reasons.join(' ')}`,
+      'Check that the tests ran to their end, and that their reporter writes JUnit XML there.',
+    );
+  }
+  return read;
+}
+
+/** Like {@link streamReports}, but keeps every case. */
+export async function readReports(
+  project: Project,
+  patterns: readonly string[],
+): Promise<ReportsRead & { cases: TestCase[] }> {
+  const cases: TestCase[] = [];
+  return { ...(await streamReports(project, patterns, (testCase) => cases.push(testCase))), cases };
+}
+
+class ReportReader {
+  readonly #testFiles: TestFiles;
+  readonly #reports: ReportsRead['reports'] = [];
+  readonly #problems: ReportsRead['problems'] = [];
+  readonly #counts = { testcases: 0, failed: 0, skipped: 0, flaky: 0 };
+  readonly #remedies = new Set<Remedy>();
+  #unmapped = 0;
+
+  constructor(
+    private readonly index: PathIndex,
+    files: FileTree,
+    private readonly onCase: (testCase: TestCase) => void,
+  ) {
+    this.#testFiles = new TestFiles(index, files);
+  }
+
+  async read(file: ReportFile): Promise<void> {
+    const { path } = file;
+    const flaw = flawOf(file.absolutePath);
+    const remarks = flaw === undefined ? await this.#readCases(file) : [flaw];
+    this.#problems.push(...remarks.map((remark) => ({ path, message: `${path} ${remark}.` })));
+  }
+
+  result(): ReportsRead {
+    return {
+      reports: this.#reports,
+      counts: this.#counts,
+      problems: this.#problems,
+      unmapped: this.#unmapped,
+      mappingAdvice: mappingAdvice(this.#unmapped, this.#counts.testcases, this.#remedies),
+    };
+  }
+
+  /** Returns what is amiss in a report that can still be used. */
+  async #readCases({ path, absolutePath }: ReportFile): Promise<string[]> {
+    const parser = new ReportParser();
+    const retries = new Retries();
+    const hash = createHash('sha1');
+    const casesBefore = this.#counts.testcases;
+    let startedAt = Infinity;
+    for (const chunk of xmlChunks(absolutePath, (bytes) => hash.update(bytes))) {
+      for (const parsed of parser.write(chunk)) {
+        this.#count(parsed);
+        startedAt = Math.min(startedAt, parsed.suite.startedAt ?? Infinity);
+        for (const final of retries.add(parsed)) await this.#handOver(final, path, parser.title);
+      }
+    }
+    for (const final of retries.flush()) await this.#handOver(final, path, parser.title);
+    this.#reports.push({ path, startedAt: startedAt === Infinity ? undefined : startedAt, digest: hash.digest('hex') });
+
+    const suites = parser.unexplainedFailures.map((name) => shorten(maskTokens(name), 100) || 'its header');
+    return [
+      parser.isInsideRoot && 'is cut off or malformed, so tests may be missing from it',
+      suites.length > 0 && `reports a failure or error that no test case shows, in ${enumerate(suites, 3)}`,
+      this.#counts.testcases === casesBefore && 'holds no test cases',
+    ].filter((remark) => remark !== false);
+  }
+
+  #count({ failure, earlierFailure, skipped }: ParsedCase): void {
+    this.#counts.testcases++;
+    if (failure) this.#counts.failed++;
+    else if (earlierFailure) this.#counts.flaky++;
+    if (skipped !== undefined) this.#counts.skipped++;
+  }
+
+  async #handOver(parsed: ParsedCase, report: string, reportTitle: string): Promise<void> {
+    const placement = await this.#testFiles.place(parsed, report);
+    const outcome = outcomeOf(parsed);
+    const cause = outcome === 'skipped' ? undefined : (parsed.failure ?? parsed.earlierFailure);
+    const failure = cause && describeFailure(cause, { index: this.index, report, file: placement.file });
+    const framed = failure?.location && looksLikeTest(failure.location.path) ? failure.location.path : undefined;
+    const file = placement.file ?? framed;
+    if (placement.file === undefined) {
+      this.#unmapped++;
+      this.#remedies.add(remedyFor(placement.miss, parsed, reportTitle));
+    }
+    this.onCase({
+      name: keep(parsed.name),
+      classname: keep(parsed.classname),
+      suite: keep(parsed.suite.name),
+      group: keep(placement.group),
+      outcome,
+      durationMs: parsed.durationMs,
+      file,
+      fileFromStack: file !== placement.file,
+      line: this.#lineOf(parsed, placement.file),
+      failure,
+      report,
+      startedAt: parsed.suite.startedAt,
+    });
+  }
+
+  #lineOf({ file: stated, line, suite }: ParsedCase, file: string | undefined): number | undefined {
+    if (line === undefined || file === undefined) return undefined;
+    if (stated !== undefined && !this.index.matches(stated).includes(file)) return undefined;
+    // pytest counts from 0.
+    return suite.name === 'pytest' ? line + 1 : line || undefined;
+  }
+}
+
+/** Why a file gives no cases. It is known beforehand, since cases that were handed over cannot be taken back. */
+function flawOf(path: string): string | undefined {
+  const parser = new ReportParser();
+  try {
+    const end = endOfFile(path);
+    for (const chunk of xmlChunks(path)) {
+      parser.write(chunk);
+      if (parser.root === undefined) continue;
+      if (!parser.isJUnit) return `is not a JUnit report: its root element is <${shorten(parser.root, 40)}>`;
+      if (end.endsWith(`</${parser.root}>`)) return undefined;
+    }
+    if (parser.isBlank) return 'is empty';
+    if (parser.root === undefined) return 'is not a JUnit report, or is cut off: it has no XML element';
+  } catch (error) {
+    if (!codeOf(error)) throw error;
+    return `cannot be read: ${messageOf(error)}`;
+  }
+  if (!parser.isInsideRoot) return undefined;
+  const failures = parser.failures > 0 ? `, though it shows ${count(parser.failures, 'failure')} before the cut` : '';
+  return `is cut off and was left out${failures}`;
+}
+
+function outcomeOf({ failure, earlierFailure, skipped, status }: ParsedCase): Outcome {
+  // node:test does not count a failing todo.
+  if (failure && skipped !== 'todo') return 'failed';
+  if (skipped !== undefined || /^(?:notrun|disabled|skipped)$/.test(status)) return 'skipped';
+  return earlierFailure ? 'flaky' : 'passed';
+}
+
+function keep(name: string): string {
+  return detached(shorten(maskTokens(name), 1000));
+}
