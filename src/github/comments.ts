@@ -1,0 +1,53 @@
+import { isApiFailure } from './api-failure.js';
+import type { GitHub } from './client.js';
+import { repeatWrite } from './repeat.js';
+
+export interface StickyComment {
+  pullRequest: number;
+  /** An HTML comment that opens the body and tells this comment from Hindsight's others. */
+  marker: string;
+  text: string;
+  /** Whether to start a comment where there is none. One that exists is always brought up to date. */
+  create: boolean;
+}
+
+export const maxCommentBytes = 65_536;
+
+export function keepComment(
+  github: GitHub,
+  { pullRequest, marker, text, create }: StickyComment,
+): Promise<'created' | 'updated' | 'unchanged' | 'none'> {
+  const body = `${marker}\n\n${text}`;
+  const { issues } = github.rest;
+  return repeatWrite(async () => {
+    const [own, ...twins] = await ownComments(github, pullRequest, marker);
+    // Two runs at once can each have made one.
+    for (const { id } of twins) await issues.deleteComment({ ...github.repo, comment_id: id }).catch(ignoreIfGone);
+    if (own?.body?.trimEnd() === body.trimEnd()) return 'unchanged';
+    if (own) await issues.updateComment({ ...github.repo, comment_id: own.id, body });
+    else if (create) await issues.createComment({ ...github.repo, issue_number: pullRequest, body });
+    return own ? 'updated' : create ? 'created' : 'none';
+  });
+}
+
+/** Anyone can paste the marker into a comment, so the author has to match as well. */
+async function ownComments(
+  github: GitHub,
+  pullRequest: number,
+  marker: string,
+): Promise<{ id: number; body?: string }[]> {
+  const comments = await github.paginate(github.rest.issues.listComments, {
+    ...github.repo,
+    issue_number: pullRequest,
+    per_page: 100,
+  });
+  const marked = comments.filter(({ body }) => body?.startsWith(marker));
+  if (marked.length === 0) return [];
+  const { viewer } = await github.query<{ viewer: { login: string } }>('query { viewer { login } }');
+  const logins = [viewer.login, `${viewer.login}[bot]`];
+  return marked.filter(({ user }) => logins.includes(user?.login ?? ''));
+}
+
+function ignoreIfGone(error: unknown): void {
+  if (!isApiFailure(error, 'not-found')) throw error;
+}
