@@ -1,8 +1,9 @@
 import { CommanderError } from 'commander';
 import type { Audit } from '../../audits/audit.js';
 import type { Context } from '../../audits/context.js';
-import { codeOf, describeFailure, UsageError } from '../../core/errors.js';
+import { codeOf, describeFailure } from '../../core/errors.js';
 import { version } from '../../core/version.js';
+import { exitCodeFor, exitCodes } from '../exit-codes.js';
 import { runAudit, type Outcome, type Request } from '../run-audit.js';
 import { openProject } from './open-project.js';
 import { render, saveReports } from './output.js';
@@ -12,8 +13,6 @@ import { terminalLog, type TerminalLog } from './terminal-log.js';
 interface CliCommand extends CommandLine {
   execute(context: Context, request: Request): Promise<Outcome>;
 }
-
-const exitCodes = { done: 0, findings: 1, badInput: 2, bug: 3 };
 
 export async function runCli(audits: readonly Audit[], args: readonly string[]): Promise<void> {
   const log = terminalLog(process.stderr);
@@ -30,7 +29,7 @@ export async function runCli(audits: readonly Audit[], args: readonly string[]):
       return;
     }
     log.info(`error: ${describeFailure(error)}`);
-    process.exitCode = error instanceof UsageError ? exitCodes.badInput : exitCodes.bug;
+    process.exitCode = exitCodeFor(error);
   }
 }
 

@@ -1,0 +1,149 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, posix, relative, resolve } from 'node:path';
+import type { Audit } from '../../audits/audit.js';
+import type { Context, Run } from '../../audits/context.js';
+import { defaultConfigPath, parseConfig, type Config } from '../../config/config.js';
+import { Caveats } from '../../core/caveats.js';
+import { HistoryUnavailable, UsageError } from '../../core/errors.js';
+import type { Log } from '../../core/log.js';
+import { once } from '../../core/once.js';
+import { readFileContent } from '../../github/blobs.js';
+import { GitHub } from '../../github/client.js';
+import { isInside, projectPath } from '../../sources/files/containment.js';
+import { commitTree } from '../../sources/files/file-tree.js';
+import { workTree } from '../../sources/files/work-tree.js';
+import { githubForge } from '../../sources/forge/github-forge.js';
+import { findCheckout, type Checkout } from '../../sources/git/checkout.js';
+import { withSetting } from '../../sources/git/fetched-copy.js';
+import { openHistory } from '../../sources/history/open-history.js';
+import { repositoryPath } from '../../sources/history/project-paths.js';
+import { folderCache } from '../../state/cache.js';
+import { folderStore } from '../../state/folder-store.js';
+import { createChange, historyAccess, newFolderIn, withoutTokens } from '../create-context.js';
+import { findConfig } from '../find-config.js';
+import type { Occasion } from './event.js';
+import { findBase } from './find-base.js';
+import type { SharedInputs } from './inputs.js';
+import type { Runner } from './runner.js';
+
+/** One step of a job: its surroundings, and what it was asked. */
+export interface Step {
+  runner: Runner;
+  inputs: SharedInputs;
+  occasion: Occasion;
+  /** With no request budget, so that publishing is always possible. */
+  github: GitHub | undefined;
+  log: Log;
+}
+
+export interface Workspace {
+  context: Context;
+  config: Config;
+  prefix: string;
+}
+
+interface Project {
+  root: string;
+  prefix: string;
+  checkout: Checkout | HistoryUnavailable;
+}
+
+export async function openWorkspace(step: Step, audits: readonly Audit[]): Promise<Workspace> {
+  const { runner, inputs, occasion, log } = step;
+  const project = await findProject(runner.workspace, inputs['working-directory']);
+  const { root, prefix } = project;
+  const checkout = project.checkout instanceof HistoryUnavailable ? undefined : project.checkout;
+  const onDisk = workTree(existsSync(root) ? root : runner.workspace, checkout);
+
+  const configCommit = occasion.trustedCommit ?? (checkout ? undefined : occasion.head);
+  const configFile = await findConfig(configPath(inputs.config, root), prefix, async (path) => {
+    if (step.github && configCommit !== undefined)
+      return readFileContent(step.github, configCommit, repositoryPath(prefix, path));
+    return (await onDisk.read([path])).get(path);
+  });
+  const config = parseConfig(configFile, audits);
+
+  const { head, bases, pullRequest } = occasion;
+  const github =
+    step.github && new GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
+  const base = bases.length > 0 ? await findBase(bases, head, checkout, step.github) : undefined;
+  const caveats = new Caveats();
+  const newTemporaryFolder = (): string => newFolderIn(runner.temporaryFolder);
+  const sources = openHistory({
+    choice: inputs.history,
+    checkout: project.checkout,
+    prefix,
+    wanted: [head],
+    github,
+    newTemporaryFolder,
+    caveats,
+    log,
+  });
+
+  const context: Context = {
+    root,
+    files: checkout?.head === head || (!checkout && !github) ? onDisk : commitTree(sources.snapshots, head),
+    workTree: onDisk,
+    change: base === undefined ? undefined : createChange(sources, { base, head, pullRequest }),
+    milestone: occasion.milestone,
+    ...historyAccess(sources, head),
+    forge: github && githubForge(github, caveats),
+    state: once(() => Promise.resolve(folderStore(join(runner.temporaryFolder, 'hindsight-state')))),
+    cache: folderCache(join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
+    run: runOf(step),
+    commandsRefused:
+      occasion.trustedCommit === undefined
+        ? undefined
+        : `Commands do not run on \`${runner.eventName}\`, where the change's code could reach the token and the secrets.`,
+    commandEnvironment: withoutTokens(process.env, inputs.token),
+    outputFolder: once(newTemporaryFolder),
+    readInput: () => Promise.resolve(Buffer.alloc(0)),
+    log,
+    caveats,
+  };
+  return { context, config, prefix };
+}
+
+async function findProject(workspace: string, workingDirectory: string): Promise<Project> {
+  const folder = projectPath(workspace, workingDirectory);
+  const root = resolve(workspace, folder);
+  // In a container the checkout belongs to another user, and git would refuse it.
+  const checkout = await findCheckout(
+    existsSync(root) ? root : workspace,
+    withSetting(process.env, 'safe.directory', '*'),
+  );
+  if (
+    checkout instanceof HistoryUnavailable ||
+    !isInside(realpathSync(workspace), realpathSync(checkout.git.directory))
+  ) {
+    const absent = new HistoryUnavailable(
+      'The workspace holds no checkout.',
+      'Run actions/checkout first, or give the `token` input.',
+    );
+    return { root, prefix: posix.join('/', folder, '/').slice(1), checkout: absent };
+  }
+  if (!existsSync(root))
+    throw new UsageError(`The working-directory ${workingDirectory} does not exist.`, 'Check the path.');
+  return { root, prefix: checkout.prefix, checkout };
+}
+
+function runOf({ runner, inputs, occasion }: Step): Run {
+  const matrix = inputs['matrix-leg'] === 'null' ? '' : inputs['matrix-leg'].replace(/\s*\n\s*/g, '');
+  return {
+    id: runner.runId,
+    attempt: runner.attempt,
+    ...occasion.run,
+    job: runner.job,
+    leg: [inputs.key, matrix].filter(Boolean).join(' '),
+    ref: occasion.ref,
+    commit: occasion.head,
+    onDefaultBranch: occasion.onDefaultBranch,
+    startedAt: Math.floor(Date.now() / 1000),
+  };
+}
+
+/** Naming the usual path is the same as naming none: the file is optional. */
+function configPath(named: string | undefined, root: string): string | undefined {
+  if (named === undefined || named === defaultConfigPath) return undefined;
+  return (isAbsolute(named) ? relative(root, named) : named).replaceAll('\\', '/');
+}

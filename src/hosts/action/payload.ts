@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import type { PullRequest } from '../../sources/forge/forge.js';
+
+const repositoryName = z.object({ full_name: z.string().optional() }).nullish();
+
+/** A pull request, as both an event and the REST API give it. */
+export const pullRequestPayload = z.object({
+  number: z.number(),
+  title: z.string().default(''),
+  user: z.object({ login: z.string() }).nullish(),
+  labels: z.array(z.object({ name: z.string() })).default([]),
+  milestone: z.object({ number: z.number() }).nullish(),
+  head: z.object({ sha: z.string(), ref: z.string(), repo: repositoryName }),
+  base: z.object({ sha: z.string(), ref: z.string() }),
+});
+
+/** The parts of an event's payload that Hindsight reads. Which are present depends on the event. */
+export const eventPayload = z.object({
+  repository: z.object({ default_branch: z.string().optional() }).optional(),
+  pull_request: pullRequestPayload.optional(),
+  merge_group: z.object({ base_sha: z.string(), head_sha: z.string() }).optional(),
+  milestone: z.object({ number: z.number() }).nullish(),
+  workflow_run: z
+    .object({
+      id: z.number(),
+      run_attempt: z.number().default(1),
+      event: z.string().default('pull_request'),
+      head_sha: z.string(),
+      head_branch: z.string().nullish(),
+      head_repository: repositoryName,
+    })
+    .optional(),
+  before: z.string().optional(),
+  deleted: z.boolean().optional(),
+  forced: z.boolean().optional(),
+  head_commit: z.object({ message: z.string().default('') }).nullish(),
+});
+
+export type EventPayload = z.output<typeof eventPayload>;
+export type PullRequestPayload = z.output<typeof pullRequestPayload>;
+
+export function toPullRequest({ number, title, head, user, labels, milestone }: PullRequestPayload): PullRequest {
+  return {
+    number,
+    title,
+    branch: head.ref,
+    author: user?.login,
+    labels: labels.map(({ name }) => name),
+    milestone: milestone?.number,
+  };
+}

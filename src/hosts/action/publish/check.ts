@@ -1,0 +1,63 @@
+import { error, notice, warning } from '@actions/core';
+import { count, shorten } from '../../../core/wording.js';
+import { createCheckRun, maxCheckSummaryBytes, type Annotation } from '../../../github/check-runs.js';
+import type { GitHub } from '../../../github/client.js';
+import { plainText } from '../../../report/document.js';
+import { gravestFirst, levels } from '../../../report/findings.js';
+import { logText, printableLine } from '../../../report/inert-text.js';
+import { renderMarkdown } from '../../../report/markdown.js';
+import { documentWithNotes } from '../../../report/report.js';
+import { checkName, type Publication } from './publication.js';
+
+// Ten requests' worth. Nobody reads more, and the report has the rest.
+const mostAnnotations = 500;
+// The runner shows no more of a step's workflow commands than this, of each level.
+const mostCommandsPerLevel = 10;
+const longestMessage = 4000;
+
+export async function publishCheck(github: GitHub, publication: Publication): Promise<void> {
+  const { report, conclusion, occasion, links, log } = publication;
+  const annotations = gravestFirst(report.findings).flatMap(
+    ({ path, line = 1, level, rule, message }): Annotation[] => {
+      if (path === undefined) return [];
+      const text = { title: rule, message: shorten(printableLine(message), longestMessage) };
+      return [
+        {
+          path: links.prefix + path,
+          start_line: line,
+          end_line: line,
+          annotation_level: level === 'error' ? 'failure' : level,
+          ...text,
+        },
+      ];
+    },
+  );
+  const surplus = annotations.length - mostAnnotations;
+  const notes =
+    surplus > 0
+      ? [...report.notes, `${count(surplus, 'finding')} of the least grave have no annotation.`]
+      : report.notes;
+  const url = await createCheckRun(github, {
+    name: checkName(publication),
+    commit: occasion.head,
+    conclusion,
+    title: shorten(printableLine(plainText(report.document.verdict)), 200),
+    summary: renderMarkdown(documentWithNotes({ ...report, notes }), { links, maxBytes: maxCheckSummaryBytes }),
+    annotations: annotations.slice(0, mostAnnotations),
+  });
+  // GitHub may file the check under another workflow, where people do not find it.
+  if (url) log.info(`Check run: ${url}`);
+}
+
+/** Annotations that need no token. */
+export function annotateThroughRunner({ report, links }: Publication): void {
+  const commands = { error, warning, notice };
+  for (const level of levels.toReversed()) {
+    for (const { path, line, rule, message } of report.findings
+      .filter((finding) => finding.level === level)
+      .slice(0, mostCommandsPerLevel)) {
+      const file = path === undefined ? undefined : logText(links.prefix + path);
+      commands[level](logText(printableLine(message)), { title: rule, file, startLine: line });
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { reportCommitMessage } from '../../../core/own-commits.js';
+import { isApiFailure } from '../../../github/api-failure.js';
+import {
+  branchHead,
+  commitFiles,
+  ensureBranch,
+  isProtection,
+  outdatedFiles,
+  type BranchCommit,
+} from '../../../github/branches.js';
+import type { GitHub } from '../../../github/client.js';
+import { catchUp, ensurePullRequest, openPullRequestsFrom } from '../../../github/pull-requests.js';
+import { haveSameVerdicts, renderSavedFile } from '../../../report/saved-file.js';
+import type { Publication } from './publication.js';
+
+const usualReportBranch = 'hindsight/report';
+
+export async function publishCommit(github: GitHub, publication: Publication): Promise<void> {
+  const { report, inputs, occasion, links, log } = publication;
+  const { saved = [], partial } = report;
+  const wanted =
+    inputs['commit-report'] === 'auto' ? occasion.commits !== 'if-asked' : inputs['commit-report'] === 'true';
+  if (!wanted || occasion.commits === 'never' || saved.length === 0) return;
+
+  // A fork's text reaches no branch here, whatever the inputs say.
+  const fromFork = occasion.pullRequest !== undefined && occasion.branch === undefined;
+  const branch = inputs['report-branch'] ?? (inputs['report-pull-request'] ? usualReportBranch : occasion.branch);
+  if (partial || fromFork || branch === undefined) {
+    log.info(
+      `The report was not committed: ${partial ? 'it is partial' : 'this event has no branch in this repository'}.`,
+    );
+    return;
+  }
+
+  const commit: BranchCommit = {
+    branch,
+    message: reportCommitMessage,
+    files: saved.map((document) => ({ path: links.prefix + document.path, text: renderSavedFile(document, links) })),
+    isCurrent: occasion.commits === 'on-new-verdict' ? haveSameVerdicts : (oldText, newText) => oldText === newText,
+  };
+  try {
+    log.info(await deliver(github, commit, publication));
+  } catch (error) {
+    if (!isApiFailure(error) || !isProtection(error)) throw error;
+    log.warn(
+      `The report was not committed, because the branch ${branch} is protected. Set \`report-branch\` to commit it ` +
+        'to another branch, with `report-pull-request: true` for a pull request, or set `commit-report: false`.',
+    );
+  }
+}
+
+/** Returns what happened, for the log. */
+async function deliver(github: GitHub, commit: BranchCommit, { inputs, occasion }: Publication): Promise<string> {
+  const { branch } = commit;
+  if (branch !== occasion.branch && inputs['report-pull-request'] && occasion.branch !== undefined) {
+    return propose(github, commit, occasion.branch, occasion.head);
+  }
+  if (branch !== occasion.branch) await ensureBranch(github, branch, occasion.head);
+  return (await commitFiles(github, commit))
+    ? `Committed the report to ${branch}.`
+    : `The report on ${branch} is up to date.`;
+}
+
+async function propose(github: GitHub, commit: BranchCommit, base: string, head: string): Promise<string> {
+  const isOpen = (await openPullRequestsFrom(github, github.repo.owner, commit.branch)).length > 0;
+  if (!isOpen) {
+    if ((await outdatedFiles(github, head, commit)).length === 0) return `The report on ${base} is up to date.`;
+    // A branch left over from a squashed pull request would conflict with its own earlier report.
+    if (await branchHead(github, commit.branch)) await catchUp(github, commit.branch, head);
+    else await ensureBranch(github, commit.branch, head);
+  }
+  await commitFiles(github, commit);
+  const body = 'Hindsight keeps this pull request up to date until it is merged.';
+  return `The report is in ${await ensurePullRequest(github, { head: commit.branch, base, title: commit.message.headline, body })}`;
+}

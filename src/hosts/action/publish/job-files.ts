@@ -1,0 +1,40 @@
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setOutput } from '@actions/core';
+import { renderJson } from '../../../report/json.js';
+import { renderSarif } from '../../../report/sarif.js';
+import { markdownOf, type Publication } from './publication.js';
+
+// Over 1 MiB, the runner drops the whole summary.
+const maxSummaryBytes = 1024 * 1024;
+
+export const sharedOutputs = {
+  conclusion: '`success`, `neutral` or `failure`.',
+  findings: 'The number of findings.',
+  'report-file': 'The path of the whole report, in Markdown.',
+  'json-file': 'The path of the report as JSON.',
+  'sarif-file': 'The path of the findings as SARIF.',
+};
+
+export function writeSummary(markdown: string): void {
+  const path = process.env.GITHUB_STEP_SUMMARY;
+  if (path) appendFileSync(path, markdown);
+}
+
+export function writeJobFiles(publication: Publication, folder: string): void {
+  const { report, conclusion, links } = publication;
+  const save = (name: string, text: string): string => {
+    writeFileSync(join(folder, name), text);
+    return join(folder, name);
+  };
+  const markdown = markdownOf(publication);
+  const outputs: Record<keyof typeof sharedOutputs, string> = {
+    conclusion,
+    findings: String(report.findings.length),
+    'report-file': save('report.md', markdown),
+    'json-file': save('report.json', renderJson(report)),
+    'sarif-file': save('report.sarif', renderSarif(report, links.prefix)),
+  };
+  for (const [name, value] of Object.entries({ ...report.outputs, ...outputs })) setOutput(name, value);
+  writeSummary(Buffer.byteLength(markdown) <= maxSummaryBytes ? markdown : markdownOf(publication, maxSummaryBytes));
+}

@@ -1,0 +1,96 @@
+import { error as logError, setOutput } from '@actions/core';
+import type { Audit } from '../../audits/audit.js';
+import type { Context } from '../../audits/context.js';
+import type { TypedValues } from '../../config/settings.js';
+import { describeFailure, UsageError } from '../../core/errors.js';
+import { endpointsFrom, GitHub } from '../../github/client.js';
+import { plainText } from '../../report/document.js';
+import { logText } from '../../report/inert-text.js';
+import { renderMarkdown } from '../../report/markdown.js';
+import { documentWithNotes } from '../../report/report.js';
+import { renderTerminal } from '../../report/terminal.js';
+import { exitCodeFor, exitCodes } from '../exit-codes.js';
+import type { Outcome, Request } from '../run-audit.js';
+import { readOccasion } from './event.js';
+import { baseInput, inputName, readInputs, sharedInputs } from './inputs.js';
+import { openWorkspace, type Step } from './open-workspace.js';
+import { writeJobFiles, writeSummary } from './publish/job-files.js';
+import type { Publication } from './publish/publication.js';
+import { publishToGitHub } from './publish/publish.js';
+import { readRunner, runnerLog } from './runner.js';
+
+/** What an action does, once it has read its own inputs. */
+export interface Task {
+  audits: readonly Audit[];
+  /** The audit and its mode. Empty for the suite. */
+  identity: string[];
+  typed: TypedValues;
+  judgesChanges: boolean;
+  execute(context: Context, request: Request): Promise<Outcome>;
+}
+
+export async function runStep(chooseTask: () => Task): Promise<void> {
+  try {
+    await perform(chooseTask());
+  } catch (error) {
+    const message = describeFailure(error);
+    logError(logText(message));
+    setOutput('conclusion', 'failure');
+    summarise(error instanceof UsageError ? message : 'Hindsight ran into a bug. The log has the details.');
+    process.exitCode = exitCodeFor(error);
+  }
+}
+
+async function perform(task: Task): Promise<void> {
+  const log = runnerLog();
+  const runner = readRunner(process.env);
+  const inputs = readInputs(sharedInputs);
+  const endpoints = endpointsFrom(process.env);
+  const { owner, repo } = runner;
+  const github =
+    inputs.token === undefined ? undefined : new GitHub({ ...endpoints, owner, repo, token: inputs.token }, log);
+
+  const occasion = await readOccasion(runner, github, log);
+  if ('skip' in occasion) {
+    log.info(occasion.skip);
+    summarise(occasion.skip);
+    setOutput('conclusion', 'neutral');
+    setOutput('findings', '0');
+    return;
+  }
+  const { base } = readInputs(baseInput);
+  const bases = !task.judgesChanges ? [] : base === undefined ? occasion.bases : [base];
+  // A report on one change is no report on the repository, so a chosen base stops the usual commit.
+  const commits = base === undefined || occasion.commits === 'never' ? occasion.commits : 'if-asked';
+  const step: Step = { runner, inputs, occasion: { ...occasion, bases, commits }, github, log };
+
+  const { context, config, prefix } = await openWorkspace(step, task.audits);
+  if (context.change) log.info(`Judging the change ${context.change.base}..${context.change.head}`);
+  const outcome = await task.execute(context, {
+    config,
+    typed: task.typed,
+    nameOf: inputName,
+    failOn: inputs['fail-on'],
+    reportPath: inputs['report-path'],
+  });
+  const publication: Publication = {
+    ...step,
+    ...outcome,
+    links: { repositoryUrl: `${endpoints.serverUrl}/${owner}/${repo}`, prefix, files: { atCommit: occasion.head } },
+    identity: [...task.identity, prefix.slice(0, -1), inputs.key].filter(Boolean),
+  };
+
+  log.info(renderTerminal(documentWithNotes(outcome.report), { colour: false, unfold: false }));
+  writeJobFiles(publication, context.outputFolder());
+  if (!inputs['dry-run']) await publishToGitHub(publication);
+  if (outcome.conclusion === 'failure') {
+    logError(logText(plainText(outcome.report.document.verdict)));
+    process.exitCode = exitCodes.findings;
+  }
+}
+
+function summarise(verdict: string): void {
+  writeSummary(
+    renderMarkdown({ title: 'Hindsight', verdict, blocks: [] }, { links: { prefix: '', files: { relativeTo: '' } } }),
+  );
+}
