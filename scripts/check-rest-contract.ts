@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv, type ValidateFunction } from 'ajv';
-import addFormats from 'ajv-formats';
+import formats from 'ajv-formats';
 import type { Json } from '../__tests__/support/github/http.js';
 import type { Exchange } from '../__tests__/support/github/traffic.js';
 
@@ -26,7 +26,7 @@ if (exchanges.length === 0) fail(1, `No traffic in ${trafficFolder}. Run the tes
 
 const description = JSON.parse(readFileSync(descriptionFile, 'utf8'));
 const operations = listOperations();
-const ajv = addFormats(new Ajv({ strict: false, validateSchema: false, allErrors: true, logger: false }));
+const ajv = formats.default(new Ajv({ strict: false, validateSchema: false, allErrors: true, logger: false }));
 const validators = new Map<Json, ValidateFunction>();
 const addedSchemas = new Set<string>();
 

@@ -1,5 +1,5 @@
 import { getArgumentValues, getNamedType, getOperationAST, getVariableValues, Kind } from 'graphql';
-import type { DocumentNode, GraphQLObjectType, GraphQLSchema, SelectionSetNode } from 'graphql';
+import type { DocumentNode, GraphQLObjectType, GraphQLSchema, GraphQLType, SelectionSetNode } from 'graphql';
 import type { Json } from './http.js';
 
 const nodeLimit = 500_000;
@@ -56,7 +56,7 @@ export function measureQuery(schema: GraphQLSchema, document: DocumentNode, body
   function walk(selections: SelectionSetNode, type: GraphQLObjectType, parents: number) {
     for (const { node, field } of fieldsOf(selections, type)) {
       if (!node.selectionSet || !field) continue;
-      const inner = getNamedType(field.type) as GraphQLObjectType;
+      const inner = getNamedType(field.type as GraphQLType) as GraphQLObjectType;
       let children = parents;
       if (inner.name.endsWith('Connection')) {
         const asked = [...fieldsOf(node.selectionSet, inner)].map((child) => child.node.name.value);
