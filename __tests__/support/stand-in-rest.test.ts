@@ -137,6 +137,16 @@ describe('the Git Data API', () => {
   });
 });
 
+test('a merge into a branch makes a commit, has nothing to do, or conflicts', async () => {
+  const { github, api } = await start();
+  const merge = async () => (await api.post('/merges', { base: 'topic', head: 'main' })).status;
+  expect(await merge()).toBe(204);
+  github.remote.commit('main', 'elsewhere', { 'new.txt': 'new' });
+  expect([await merge(), github.remote.file('new.txt', 'topic')]).toEqual([201, 'new']);
+  github.remote.commit('main', 'same file', { 'work.txt': 'other' });
+  expect(await merge()).toBe(409);
+});
+
 describe('pull requests', () => {
   test.each([
     ['merge', ['Merge pull request #1 from acme/topic\n\nA title', 'other', 'fix: two\n\nBecause.', 'feat: one']],

@@ -3,7 +3,7 @@ import type { Json, RestCall, Routes } from './http.js';
 import { timestamp } from './objects.js';
 import { botSignature, type Repository } from './repository.js';
 import { base64Lines, wantsRaw } from './rest-commits.js';
-import { gitCommitJson } from './shapes.js';
+import { commitJson, gitCommitJson } from './shapes.js';
 import { editTree, findEntry, isValidPath, readTree, walkTree } from './trees.js';
 
 export const protectionMessages = {
@@ -101,6 +101,22 @@ function createBlob({ repository, body }: RestCall) {
   return created({ sha, url: `${repository.url}/git/blobs/${sha}` });
 }
 
+function mergeIntoBranch({ repository, body }: RestCall) {
+  const { remote } = repository;
+  requireFields(body, 'base', 'head');
+  const ref = `refs/heads/${body.base}`;
+  const base = remote.refs.get(ref) ?? refuse(404, 'Base does not exist');
+  const head = remote.resolveCommit(body.head) ?? refuse(404, 'Head does not exist');
+  if (remote.isAncestor(head, base)) return { status: 204 };
+  const protection = repository.protectionOf(ref);
+  if (protection) refuse(409, protectionMessages[protection]);
+  const tree = remote.mergeTrees(base, head) ?? refuse(409, 'Merge conflict');
+  const [message, author] = [body.commit_message ?? `Merge ${body.head} into ${body.base}`, botSignature()];
+  const sha = remote.objects.writeCommit({ tree, parents: [base, head], message, author, committer: author });
+  remote.refs.set(ref, sha);
+  return created(commitJson(repository, sha));
+}
+
 function requireObject({ remote }: Repository, type: string, sha: string) {
   return remote.objects.type(sha) === type ? sha : notFound();
 }
@@ -133,5 +149,6 @@ export const gitRoutes: Routes = {
     'POST /git/trees': createTree,
     'GET /git/blobs/{file_sha}': getBlob,
     'POST /git/blobs': createBlob,
+    'POST /merges': mergeIntoBranch,
   },
 };
