@@ -121,6 +121,7 @@ describe('attributes', () => {
   ])('timestamp="%s" is %s', async (timestamp, startedAt) => {
     const result = await read({ 'r.xml': suite('<testcase/>', `timestamp="${timestamp}"`) });
     expect(result).toMatchObject({ cases: [{ startedAt }], reports: [{ startedAt }] });
+    expect(result.reports[0].zoned).toBe(/\+|GMT/.test(timestamp));
   });
 
   it.each([

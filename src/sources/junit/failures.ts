@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { maskSecrets } from '../../core/secrets.js';
 import { shorten } from '../../core/wording.js';
-import { looksLikeTest, nearestTo, type PathIndex } from './path-index.js';
+import { isTestFile } from '../files/file-kinds.js';
+import { nearestTo, type PathIndex } from './path-index.js';
 import type { ParsedFailure } from './report-parser.js';
 import type { Failure } from './test-case.js';
 
@@ -59,9 +60,9 @@ function locate(text: string, index: PathIndex, report: string, file: string | u
     if (file !== undefined && matches.includes(file)) return { path: file, line: Number(line) };
     const [path, another] = nearestTo(report, matches, index.tidy(stated));
     // A bare name, as the JVM and Go print them, may as well be a library's file.
-    const isSure = another === undefined && (/[/\\]/.test(stated) || path === stated || looksLikeTest(stated));
+    const isSure = another === undefined && (/[/\\]/.test(stated) || path === stated || isTestFile(stated));
     if (path !== undefined && isSure) places.push({ path, line: Number(line) });
   }
   // Frames run from the innermost outwards, so a test's helpers come before the test.
-  return places.findLast(({ path }) => looksLikeTest(path)) ?? places[0];
+  return places.findLast(({ path }) => isTestFile(path)) ?? places[0];
 }

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { append, batches, groupBy, unique } from '../../core/collections.js';
 import { once } from '../../core/once.js';
+import { belongsToTests } from '../files/file-kinds.js';
 import { readTexts, type FileTree } from '../files/file-tree.js';
-import { looksLikeTest, type PathIndex } from './path-index.js';
+import { declaredClasses, declaredGoTests } from './declarations.js';
+import type { PathIndex } from './path-index.js';
 
 const classExtensions = ['java', 'kt', 'groovy', 'scala', 'php', 'cs'];
 
@@ -40,7 +42,7 @@ export class LanguageRules {
       const byPath = classExtensions.flatMap((extension) => this.index.endingIn(`${name.join('/')}.${extension}`));
       const matches = byPath.length > 0 ? byPath : ((await this.#declaredClasses()).get(name.join('.')) ?? []);
       // One word can as well be the title of a describe block.
-      const plausible = name.length > 1 ? matches : matches.filter(looksLikeTest);
+      const plausible = name.length > 1 ? matches : matches.filter(belongsToTests);
       if (plausible.length > 0) return plausible;
     }
     return [];
@@ -92,7 +94,7 @@ export class LanguageRules {
   async #readGoTests(folder: string): Promise<Map<string, string[]>> {
     const tests = new Map<string, string[]>();
     for (const [path, text] of await readTexts(this.files, this.#goFolders().get(folder) ?? [])) {
-      for (const [, name = ''] of text.matchAll(/^func ([\p{L}\d_]+)\(/gmu)) append(tests, name, path);
+      for (const name of declaredGoTests(text)) append(tests, name, path);
     }
     return tests;
   }
@@ -125,11 +127,7 @@ export class LanguageRules {
     );
     for (const batch of batches(sources, 500)) {
       for (const [path, text] of await readTexts(this.files, batch)) {
-        const namespace = /^(?:<\?php )?(?:package|namespace) +([\w.\\]+)/m.exec(text)?.[1]?.replaceAll('\\', '.');
-        const declarations = text.matchAll(/^[ \t]{0,8}(?:[@\w]{1,30} ){0,5}(?:class|object) (\w+)/gm);
-        for (const name of unique([...declarations].map(([, found = '']) => found))) {
-          append(classes, namespace === undefined ? name : `${namespace}.${name}`, path);
-        }
+        for (const name of declaredClasses(text)) append(classes, name, path);
       }
     }
     return classes;

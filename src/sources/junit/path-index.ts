@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.js';
+import { isVendored } from '../files/file-kinds.js';
 import { forwardSlashes } from './find-reports.js';
-
-const installedCode = /(?:^|\/)(?:node_modules|site-packages|dist-packages)\//;
 
 /** Finds the project's files by the paths in reports, which may be from another folder, machine or container. */
 export class PathIndex {
@@ -35,7 +34,7 @@ export class PathIndex {
   /** Every file that the stated path can mean. */
   matches(stated: string): string[] {
     const path = this.tidy(stated).replace(/^(?:\.\.\/)+/, '');
-    if (installedCode.test(path)) return this.has(path) ? [path] : [];
+    if (isVendored(path)) return this.has(path) ? [path] : [];
     if (isAbsolute(path)) return this.#fromElsewhere(path);
     if (isAbsolute(forwardSlashes(stated)) || stated.startsWith('file://')) return this.has(path) ? [path] : [];
     const endings = this.endingIn(path);
@@ -83,15 +82,6 @@ export function nearestTo(report: string, matches: readonly string[], stated?: s
   if (inPackage.length > 0) return best(inPackage, (file) => file.length);
   const folders = report.split('/').slice(0, -1);
   return best(matches, (file) => sharedStart(folders, file.split('/')));
-}
-
-/** By the conventions of the runners that write JUnit reports. */
-export function looksLikeTest(path: string): boolean {
-  return (
-    /(?:^|[/._-])(?:tests?|specs?|e2e|cy)[._-][^/]*$|(?:Tests?|Spec|IT|TestCase)\.\w+$|(?:^|\/)Test[A-Z][^/]*$/.test(
-      path,
-    ) || /(?:^|\/)(?:tests?|__tests__|specs?|e2e|cypress)\//.test(path)
-  );
 }
 
 function best(files: readonly string[], scoreOf: (file: string) => number): string[] {

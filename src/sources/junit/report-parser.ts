@@ -40,6 +40,7 @@ interface OpenSuite {
 }
 
 const suiteTags = new Set(['testsuites', 'testsuite']);
+const zoneless = /^[\d-]{10}[T ][\d:.]+$/;
 const keptTextLength = 16_000;
 const rootSuite: ParsedSuite = { name: '', file: undefined, startedAt: undefined };
 
@@ -53,6 +54,10 @@ export class ReportParser {
   /** The suites that claim a failure or an error which none of their cases shows. */
   readonly unexplainedFailures: string[] = [];
   failures = 0;
+  /** The earliest timestamp of a suite, in seconds since the epoch. */
+  startedAt: number | undefined;
+  /** Whether that timestamp names its time zone. */
+  zoned = false;
 
   readonly #parser = new Parser(
     {
@@ -107,15 +112,19 @@ export class ReportParser {
     }
   }
 
-  #openSuite(tag: string, { name = '', file, filepath, timestamp, failures, errors }: Attributes): void {
+  #openSuite(tag: string, { name = '', file, filepath, timestamp = '', failures, errors }: Attributes): void {
     const outer = this.#suites.at(-1)?.suite;
     // Cypress names the file once, on a suite that comes before the others.
     if (name === 'Root Suite') this.#cypressFile = file;
+    const startedAt = secondsOf(timestamp);
+    if (startedAt !== undefined && startedAt < (this.startedAt ?? Infinity)) {
+      [this.startedAt, this.zoned] = [startedAt, !zoneless.test(timestamp)];
+    }
     this.#suites.push({
       suite: {
         name: tag === 'testsuite' ? name : '',
         file: [file, filepath, outer?.file, this.#cypressFile].find(Boolean),
-        startedAt: secondsOf(timestamp) ?? outer?.startedAt,
+        startedAt: startedAt ?? outer?.startedAt,
       },
       claimsFailures: Number(failures) > 0 || Number(errors) > 0,
       failuresBefore: this.failures + this.unexplainedFailures.length,
@@ -181,8 +190,8 @@ function millisecondsOf(time: string | undefined): number | undefined {
 }
 
 /** A time with no zone is taken as UTC, so that no machine's own zone changes a result. */
-function secondsOf(timestamp = ''): number | undefined {
-  const time = Date.parse(/^[\d-]{10}[T ][\d:.]+$/.test(timestamp) ? `${timestamp.replace(' ', 'T')}Z` : timestamp);
+function secondsOf(timestamp: string): number | undefined {
+  const time = Date.parse(zoneless.test(timestamp) ? `${timestamp.replace(' ', 'T')}Z` : timestamp);
   // Reporters write the year 1 or 1970 for a suite that never started.
   return /\d{4}/.test(timestamp) && time > Date.UTC(1971, 0) ? Math.floor(time / 1000) : undefined;
 }

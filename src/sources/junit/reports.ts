@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import { maskTokens } from '../../core/secrets.js';
 import { count, enumerate, shorten } from '../../core/wording.js';
+import { isTestFile } from '../files/file-kinds.js';
 import type { FileTree } from '../files/file-tree.js';
 import { describeFailure, detached } from './failures.js';
 import { findReports, type ReportFile } from './find-reports.js';
 import { mappingAdvice, remedyFor, type Remedy } from './mapping-advice.js';
-import { looksLikeTest, PathIndex } from './path-index.js';
+import { PathIndex } from './path-index.js';
 import { ReportParser, type ParsedCase } from './report-parser.js';
 import { Retries } from './retries.js';
 import type { Outcome, TestCase } from './test-case.js';
@@ -19,8 +20,11 @@ export interface Project {
 }
 
 export interface ReportsRead {
-  /** The usable ones. `startedAt` is the earliest suite's, and `digest` tells a report that was seen before. */
-  reports: { path: string; startedAt: number | undefined; digest: string }[];
+  /**
+   * The usable ones. `startedAt` is the earliest suite's; unless it is `zoned`, it may be off by a time zone.
+   * `digest` tells a report that was seen before.
+   */
+  reports: { path: string; startedAt: number | undefined; zoned: boolean; digest: string }[];
   /** Of `testcase` elements, by their children. Repeated attempts count once each. */
   counts: { testcases: number; failed: number; skipped: number; flaky: number };
   /** Evidence that is missing. With any of these, the results must not be shown as "all passed". */
@@ -111,16 +115,14 @@ class ReportReader {
     const retries = new Retries();
     const hash = createHash('sha1');
     const casesBefore = this.#counts.testcases;
-    let startedAt = Infinity;
     for (const chunk of xmlChunks(absolutePath, (bytes) => hash.update(bytes))) {
       for (const parsed of parser.write(chunk)) {
         this.#count(parsed);
-        startedAt = Math.min(startedAt, parsed.suite.startedAt ?? Infinity);
         for (const final of retries.add(parsed)) await this.#handOver(final, path, parser.title);
       }
     }
     for (const final of retries.flush()) await this.#handOver(final, path, parser.title);
-    this.#reports.push({ path, startedAt: startedAt === Infinity ? undefined : startedAt, digest: hash.digest('hex') });
+    this.#reports.push({ path, startedAt: parser.startedAt, zoned: parser.zoned, digest: hash.digest('hex') });
 
     const suites = parser.unexplainedFailures.map((name) => shorten(maskTokens(name), 100) || 'its header');
     return [
@@ -142,7 +144,7 @@ class ReportReader {
     const outcome = outcomeOf(parsed);
     const cause = outcome === 'skipped' ? undefined : (parsed.failure ?? parsed.earlierFailure);
     const failure = cause && describeFailure(cause, { index: this.index, report, file: placement.file });
-    const framed = failure?.location && looksLikeTest(failure.location.path) ? failure.location.path : undefined;
+    const framed = failure?.location && isTestFile(failure.location.path) ? failure.location.path : undefined;
     const file = placement.file ?? framed;
     if (placement.file === undefined) {
       this.#unmapped++;

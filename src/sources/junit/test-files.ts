@@ -1,6 +1,7 @@
+import { belongsToTests } from '../files/file-kinds.js';
 import type { FileTree } from '../files/file-tree.js';
 import { LanguageRules } from './language-rules.js';
-import { looksLikeTest, nearestTo, type PathIndex } from './path-index.js';
+import { nearestTo, type PathIndex } from './path-index.js';
 import type { ParsedCase } from './report-parser.js';
 
 /** Why a case has no file: the report gives none, gives one that the project lacks, or fits several. */
@@ -98,6 +99,6 @@ function cluesOf({ name, classname, file, suite }: ParsedCase): Clues {
 function isTestPath(name: string, { classname, suite, goFunction }: Clues): boolean {
   if (goFunction && name.endsWith('.go')) return false;
   return (
-    sourcePath.test(name) && (looksLikeTest(name.replaceAll('\\', '/')) || (classname === suite && /[/\\]/.test(name)))
+    sourcePath.test(name) && (belongsToTests(name.replaceAll('\\', '/')) || (classname === suite && /[/\\]/.test(name)))
   );
 }
