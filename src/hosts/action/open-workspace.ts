@@ -17,8 +17,10 @@ import { findCheckout, type Checkout } from '../../sources/git/checkout.js';
 import { withSetting } from '../../sources/git/fetched-copy.js';
 import { openHistory } from '../../sources/history/open-history.js';
 import { repositoryPath } from '../../sources/history/project-paths.js';
+import { branchStore } from '../../state/branch-store.js';
 import { folderCache } from '../../state/cache.js';
-import { folderStore } from '../../state/folder-store.js';
+import type { StateStore } from '../../state/state-store.js';
+import { noStore, readOnlyStore } from '../../state/unwritable-stores.js';
 import { createChange, historyAccess, newFolderIn, withoutTokens } from '../create-context.js';
 import { findConfig } from '../find-config.js';
 import type { Occasion } from './event.js';
@@ -88,7 +90,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     milestone: occasion.milestone,
     ...historyAccess(sources, head),
     forge: github && githubForge(github, caveats),
-    state: once(() => Promise.resolve(folderStore(join(runner.temporaryFolder, 'hindsight-state')))),
+    state: once(() => Promise.resolve(openState(step, prefix, caveats))),
     cache: folderCache(join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
     run: runOf(step),
     commandsRefused:
@@ -125,6 +127,12 @@ async function findProject(workspace: string, workingDirectory: string): Promise
   if (!existsSync(root))
     throw new UsageError(`The working-directory ${workingDirectory} does not exist.`, 'Check the path.');
   return { root, prefix: checkout.prefix, checkout };
+}
+
+function openState({ github, inputs }: Step, prefix: string, caveats: Caveats): StateStore {
+  if (!github) return noStore('Without the `token` input, no state is read or stored.', caveats);
+  const store = branchStore(github, prefix, caveats);
+  return inputs['dry-run'] ? readOnlyStore(store, 'This is a dry run.') : store;
 }
 
 function runOf({ runner, inputs, occasion }: Step): Run {

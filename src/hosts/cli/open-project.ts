@@ -18,6 +18,7 @@ import { GitHistory } from '../../sources/history/git-history.js';
 import type { FileChange } from '../../sources/history/history.js';
 import { openHistory, type HistorySources } from '../../sources/history/open-history.js';
 import { folderCache, noCache } from '../../state/cache.js';
+import { overFetchedBranch } from '../../state/fetched-branch.js';
 import { folderStore } from '../../state/folder-store.js';
 import { createChange, findMergeBase, historyAccess, newFolderIn, withoutTokens } from '../create-context.js';
 import { findConfig, readNamedConfig } from '../find-config.js';
@@ -81,7 +82,10 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     milestone: undefined,
     ...historyAccess(sources, checkout?.head),
     forge: github && githubForge(github, caveats),
-    state: once(() => Promise.resolve().then(() => folderStore(stateFolder(place.state, home)))),
+    state: once(async () => {
+      const store = folderStore(stateFolder(place.state, home));
+      return checkout ? overFetchedBranch(store, checkout) : store;
+    }),
     cache: home === undefined ? noCache : folderCache(join(home, 'cache')),
     run,
     commandsRefused: undefined,

@@ -1,0 +1,66 @@
+import { isUtf8 } from 'node:buffer';
+import { pathsUnder } from './snapshots.js';
+import type { StateSnapshot } from './state-store.js';
+
+export const stateBranch = 'hindsight/state';
+
+export interface BranchFile {
+  /** From the root of the branch. */
+  path: string;
+  blob: string;
+}
+
+export const readme = {
+  path: 'README.md',
+  text: `# Hindsight's state
+
+Hindsight keeps test results and regression records on this branch, and replaces its history from time to time.
+Do not merge it. If you delete it, Hindsight starts to learn anew.
+`,
+};
+
+/** The API gives many text files in one request, but binary files only one by one. Git compresses the overhead away. */
+const encodedSuffix = '.base64';
+
+/** Where the project at `prefix` in the repository has its files on the branch. */
+export function projectFolder(prefix: string): string {
+  return prefix === '' ? 'root/' : `projects/${encodeURIComponent(prefix.replace(/\/$/, ''))}/`;
+}
+
+export function isOwnPath(path: string): boolean {
+  return path === readme.path || /^(root|projects)\//.test(path);
+}
+
+/** A stored file as it is on the branch, where every file is text. */
+export function onBranch(folder: string, path: string, content: Buffer): { path: string; text: string } {
+  const isText = isUtf8(content) && !content.includes(0) && !path.endsWith(encodedSuffix);
+  return isText
+    ? { path: folder + path, text: content.toString() }
+    : { path: folder + path + encodedSuffix, text: content.toString('base64') };
+}
+
+/** One project's files, by the paths that audits know them by. */
+export function projectFiles(folder: string, files: readonly BranchFile[]): Map<string, BranchFile> {
+  const storedPath = ({ path }: BranchFile): string =>
+    path.slice(folder.length, path.endsWith(encodedSuffix) ? -encodedSuffix.length : undefined);
+  return new Map(files.filter(({ path }) => path.startsWith(folder)).map((file) => [storedPath(file), file]));
+}
+
+export function branchSnapshot(
+  files: ReadonlyMap<string, BranchFile>,
+  readBlobs: (blobs: string[]) => Promise<ReadonlyMap<string, Buffer>>,
+): StateSnapshot {
+  return {
+    list: (folder) => Promise.resolve(pathsUnder(folder, files.keys())),
+    async read(paths) {
+      const blobs = await readBlobs(paths.flatMap((path) => files.get(path)?.blob ?? []));
+      const contents = new Map<string, Buffer>();
+      for (const path of paths) {
+        const file = files.get(path);
+        const blob = file && blobs.get(file.blob);
+        if (blob) contents.set(path, file.path.endsWith(encodedSuffix) ? Buffer.from(blob.toString(), 'base64') : blob);
+      }
+      return contents;
+    },
+  };
+}

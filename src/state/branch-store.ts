@@ -1,0 +1,192 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Caveats } from '../core/caveats.js';
+import { unique } from '../core/collections.js';
+import { shorten } from '../core/wording.js';
+import { ApiFailure, isApiFailure } from '../github/api-failure.js';
+import { readFileContents } from '../github/blobs.js';
+import type { GitHub } from '../github/client.js';
+import { listTree } from '../github/trees.js';
+import {
+  appendCommit,
+  createBranch,
+  readHead,
+  replaceHistory,
+  type BranchEdit,
+  type BranchHead,
+} from './branch-commits.js';
+import {
+  branchSnapshot,
+  isOwnPath,
+  onBranch,
+  projectFiles,
+  projectFolder,
+  stateBranch,
+  type BranchFile,
+} from './branch-layout.js';
+import { checkPaths, removalsOf, snapshotOf } from './snapshots.js';
+import type { StateChange, StateSnapshot, StateStore, StateUpdate } from './state-store.js';
+
+type Plan = Parameters<StateStore['update']>[0];
+
+const mostAttempts = 40;
+const mostOutages = 3;
+const longestWaitMs = 15_000;
+/** Every full clone fetches the branch, so its history is replaced at this length even if no audit asks. */
+const mostCommits = 100;
+const receiptsKept = 64;
+
+/** Keeps the state of the project at `prefix` on the orphan branch, through the API alone. */
+export function branchStore(github: GitHub, prefix: string, caveats: Caveats): StateStore {
+  return new BranchStore(github, projectFolder(prefix), caveats);
+}
+
+class BranchStore implements StateStore {
+  readonly location: string;
+  readonly #blobs = new Map<string, Buffer>();
+  readonly #trees = new Map<string, BranchFile[]>();
+
+  constructor(
+    private readonly github: GitHub,
+    private readonly folder: string,
+    private readonly caveats: Caveats,
+  ) {
+    this.location = `${folder} on the branch ${stateBranch}`;
+  }
+
+  /** What cannot be read is left out and noted, because an outage must not keep a job from running its tests. */
+  async snapshot(): Promise<StateSnapshot> {
+    try {
+      const files = projectFiles(this.folder, await this.#listFiles(await readHead(this.github)));
+      return branchSnapshot(files, async (blobs) => {
+        await this.#readBlobs(blobs).catch((error: unknown) => {
+          this.#noteUnread(error);
+        });
+        return this.#blobs;
+      });
+    } catch (error) {
+      this.#noteUnread(error);
+      return snapshotOf(new Map());
+    }
+  }
+
+  async update(plan: Plan): Promise<StateUpdate> {
+    try {
+      return await this.#update(plan);
+    } catch (error) {
+      if (!isApiFailure(error)) throw error;
+      return { outcome: 'refused', reason: `The branch ${stateBranch} cannot be written. ${explain(error)}` };
+    }
+  }
+
+  async #update(plan: Plan): Promise<StateUpdate> {
+    // A write may take effect although its reply is lost. Each commit's message repeats the latest receipts, so that
+    // a writer finds its own there even after others have written, or have replaced the history.
+    const receipt = randomBytes(6).toString('hex');
+    let outages = 0;
+    let mayForce = true;
+    let head = await readHead(this.github);
+    for (let attempt = 1; ; attempt++) {
+      const started = performance.now();
+      const all = await this.#listFiles(head);
+      const files = projectFiles(this.folder, all);
+      const change = await plan(branchSnapshot(files, (blobs) => this.#readBlobs(blobs)));
+      if (!change) return { outcome: 'unchanged' };
+      checkPaths(change);
+
+      const edit = this.#editFor(change, files, [receipt, ...receiptsOf(head)]);
+      const length = head?.length ?? 0;
+      // A branch with other files on it is somebody's work, and its history is not ours to drop.
+      const compacts: boolean =
+        mayForce && (change.compact === true || length >= mostCommits) && all.every(({ path }) => isOwnPath(path));
+      if (edit.write.length + edit.remove.length === 0 && !(compacts && length > 1)) return { outcome: 'unchanged' };
+
+      const failure = await this.#write(head, edit, compacts);
+      if (!failure) return { outcome: 'stored' };
+
+      // The wait grows, and is measured in attempts, so that it suits the size of the change and GitHub's speed.
+      await sleep(Math.random() * Math.min((performance.now() - started) * 2 ** attempt, longestWaitMs));
+      const before = head;
+      head = await readHead(this.github);
+      if (receiptsOf(head).includes(receipt)) return { outcome: 'stored' };
+      if (attempt >= mostAttempts || (failure.kind === 'unavailable' && ++outages > mostOutages)) throw failure;
+      if (failure.kind === 'unavailable' || head?.commit !== before?.commit || isLostRace(failure)) continue;
+      if (!compacts || !before) throw failure;
+      mayForce = false;
+      this.caveats.note(
+        `The history of ${stateBranch} could not be replaced, so the branch grows. ${explain(failure)}`,
+      );
+    }
+  }
+
+  /** Returns a failure that another attempt may get past. */
+  async #write(head: BranchHead | undefined, edit: BranchEdit, compacts: boolean): Promise<ApiFailure | undefined> {
+    try {
+      if (!head) await createBranch(this.github, edit);
+      else await (compacts ? replaceHistory : appendCommit)(this.github, head, edit);
+      return undefined;
+    } catch (error) {
+      if (isApiFailure(error, 'rejected', 'unavailable', 'not-found')) return error;
+      throw error;
+    }
+  }
+
+  #editFor(change: StateChange, files: ReadonlyMap<string, BranchFile>, receipts: string[]): BranchEdit {
+    const write = [];
+    const remove = removalsOf(change).flatMap((path) => files.get(path)?.path ?? []);
+    for (const [path, content] of change.write) {
+      const [old, file] = [files.get(path), onBranch(this.folder, path, content)];
+      const bytes = Buffer.from(file.text);
+      const blob = createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+      if (old?.path !== file.path || old.blob !== blob) write.push(file);
+      if (old && old.path !== file.path) remove.push(old.path);
+    }
+    return {
+      // Other CI services build every branch that is pushed.
+      headline: `${shorten(change.summary.replace(/\s+/g, ' '), 100)} [skip ci]`,
+      body: `Receipts: ${receipts.slice(0, receiptsKept).join(' ')}`,
+      write,
+      remove,
+    };
+  }
+
+  async #listFiles(head: BranchHead | undefined): Promise<BranchFile[]> {
+    if (!head) return [];
+    const files = this.#trees.get(head.tree) ?? (await listTree(this.github, head.tree));
+    this.#trees.set(head.tree, files);
+    return files;
+  }
+
+  async #readBlobs(blobs: string[]): Promise<ReadonlyMap<string, Buffer>> {
+    const unread = unique(blobs).filter((blob) => !this.#blobs.has(blob));
+    for await (const contents of readFileContents(this.github, unread)) {
+      for (const [blob, content] of contents) this.#blobs.set(blob, content);
+    }
+    // A listed file must never pass for one that is not stored, or a plan would overwrite it.
+    if (unread.some((blob) => !this.#blobs.has(blob))) throw new ApiFailure('unavailable', 'GitHub withheld a file');
+    return this.#blobs;
+  }
+
+  #noteUnread(error: unknown): void {
+    if (!isApiFailure(error)) throw error;
+    this.caveats.leftOut(`What is stored on the branch ${stateBranch} could not be read. ${error.message}`);
+  }
+}
+
+function receiptsOf(head: BranchHead | undefined): string[] {
+  return /^Receipts: ([\da-f ]+)$/m.exec(head?.message ?? '')?.[1]?.split(' ') ?? [];
+}
+
+/** A read just after another's write may still show the old head, so an unmoved head does not rule a race out. */
+function isLostRace({ type, problem }: ApiFailure): boolean {
+  return type === 'STALE_DATA' || /already exists|expected branch to point/i.test(problem);
+}
+
+function explain({ kind, problem, message }: ApiFailure): string {
+  if (kind === 'permission') {
+    return `${problem} The token needs \`contents: write\`, which a pull request from a fork never has.`;
+  }
+  return /rule|protect|pull request/i.test(problem)
+    ? `${problem} Exempt ${stateBranch} from the repository's branch rules.`
+    : message;
+}
