@@ -3,7 +3,7 @@ export function withArguments(command: string, args: readonly string[], platform
   return [command.trim(), ...args.map(platform === 'win32' ? quoteForCmd : quoteForSh)].join(' ');
 }
 
-function quoteForSh(word: string): string {
+export function quoteForSh(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 

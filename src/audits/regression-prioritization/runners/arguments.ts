@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+import { unique } from '../../../core/collections.js';
+import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
+import { declaredClasses, declaredGoTests } from '../../../sources/junit/declarations.js';
+import type { Selection } from './selection.js';
+
+/** Linux refuses a single argument of 128 KiB, and xargs a command line of that size. */
+const longestSkipPattern = 60_000;
+
+export function pathArguments({ tests }: Selection): string[] {
+  // A file's name must not pass for an option, or for a file of options.
+  return tests.map((path) => (/^[-@]/.test(path) ? `./${path}` : path));
+}
+
+/** Go runs whole packages, so the tests of a package's other files are skipped by name. */
+export async function goArguments({ tests, leftOut }: Selection, files: FileTree): Promise<string[]> {
+  const folders = new Set(tests.map((path) => posix.dirname(path)));
+  const packages = [...folders].map((folder) => (folder === '.' ? folder : `./${folder}`));
+  const unwanted = leftOut.filter((path) => folders.has(posix.dirname(path)));
+  if (unwanted.length === 0) return packages;
+
+  const namesIn = async (paths: string[]): Promise<string[]> =>
+    [...(await readTexts(files, paths)).values()].flatMap(declaredGoTests);
+  // The pattern holds for every package, so a name that a wanted test shares must not be in it.
+  const wanted = new Set(await namesIn(tests));
+  const skipped = unique(await namesIn(unwanted)).filter((name) => !wanted.has(name));
+  const pattern = skipped.join('|');
+  return pattern === '' || pattern.length > longestSkipPattern ? packages : [`-skip=^(${pattern})$`, ...packages];
+}
+
+export async function mavenArguments({ tests }: Selection, files: FileTree): Promise<string[]> {
+  const classes = await classesIn(tests, files);
+  const isIntegration = (name: string): boolean => /(?:^|\.)IT[A-Z][a-z]\w*$|IT(?:Case)?$/.test(name);
+  // An empty list would run every test. Surefire runs nested classes only if they are named.
+  const patternFor = (names: string[]): string => names.map((name) => `${name},${name}$*`).join(',') || '!*';
+  return [
+    `-Dtest=${patternFor(classes.filter((name) => !isIntegration(name)))}`,
+    `-Dit.test=${patternFor(classes.filter(isIntegration))}`,
+    // A module that has none of these tests must not fail the build. Versions differ in the property's name.
+    '-DfailIfNoTests=false',
+    '-Dsurefire.failIfNoSpecifiedTests=false',
+    '-Dfailsafe.failIfNoSpecifiedTests=false',
+    '-Dit.failIfNoSpecifiedTests=false',
+  ];
+}
+
+export async function gradleArguments({ tests }: Selection, files: FileTree): Promise<string[]> {
+  return (await classesIn(tests, files)).flatMap((name) => ['--tests', name]);
+}
+
+async function classesIn(paths: readonly string[], files: FileTree): Promise<string[]> {
+  const sources = await readTexts(files, paths);
+  return unique(
+    paths.flatMap((path) => {
+      const declared = declaredClasses(sources.get(path) ?? '');
+      // Both tools also take a class's name without its package.
+      return declared.length > 0 ? declared : posix.parse(path).name.replace(/[^\p{L}\d_]/gu, '_');
+    }),
+  );
+}
