@@ -1,0 +1,34 @@
+/* Folders are spelt as prefixes here: empty for the project's root, and otherwise ending in a slash. */
+
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1);
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function parentOf(folder: string): string {
+  return folderOf(folder.slice(0, -1));
+}
+
+/** The folder and those above it, nearest first. */
+export function upwardsFrom(folder: string): string[] {
+  const folders = [folder];
+  for (let current = folder; current !== ''; folders.push(current)) current = parentOf(current);
+  return folders;
+}
+
+/** Where a relative path leads, with no trailing slash. A way out of the project keeps its `..`, and so finds no file. */
+export function follow(folder: string, way: string): string {
+  const steps: string[] = [];
+  for (const step of `${folder}${way}`.split('/')) {
+    if (step === '..' && steps.length > 0 && steps.at(-1) !== '..') steps.pop();
+    else if (step !== '.' && step !== '') steps.push(step);
+  }
+  return steps.join('/');
+}
+
+export function asFolder(path: string): string {
+  return path === '' ? '' : `${path}/`;
+}
