@@ -1,3 +1,6 @@
+/** How many failing cases of one test are kept. */
+export const mostCasesKept = 50;
+
 /** One test case that went wrong. */
 export interface Failure {
   name: string;

@@ -1,0 +1,67 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { z } from 'zod';
+import { compareText } from '../../../core/collections.js';
+import { messageOf, UsageError } from '../../../core/errors.js';
+import { decodeText } from '../../../sources/files/text.js';
+import type { Build } from '../builds/build.js';
+
+const lineSchema = z.object({
+  id: z.union([z.string(), z.number()]).nullish(),
+  time: z.union([z.string(), z.number()]).nullish(),
+  changed: z.array(z.string()).nullish(),
+  tests: z.array(z.tuple([z.string(), z.number().min(0), z.literal([0, 1, false, true])])),
+});
+
+const expected = 'Each line must be one build: {"id", "time", "changed", "tests": [[name, durationMs, failed], …]}.';
+
+/** Reads builds from JSON Lines, plain or gzipped, oldest first. */
+export function readHistoryFile(path: string): Build[] {
+  return textOf(path)
+    .split('\n')
+    .flatMap((line, index) => (line.trim() === '' ? [] : parseBuild(line, path, index + 1)));
+}
+
+function textOf(path: string): string {
+  try {
+    const bytes = readFileSync(path);
+    return decodeText(bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes) : bytes);
+  } catch (error) {
+    throw new UsageError(`${path} cannot be read: ${messageOf(error)}.`, 'Give a JSON Lines file, plain or gzipped.');
+  }
+}
+
+function parseBuild(line: string, path: string, lineNumber: number): Build {
+  let json: unknown;
+  try {
+    json = JSON.parse(line);
+  } catch {
+    throw new UsageError(`${path}:${lineNumber} is not JSON.`, expected);
+  }
+  const { data, error } = lineSchema.safeParse(json);
+  if (error) {
+    const field = z.core.toDotPath(error.issues[0]?.path ?? []) || 'the line';
+    throw new UsageError(`${path}:${lineNumber}: ${field} is missing or wrong.`, expected);
+  }
+  const durations = new Map<string, number>();
+  // The order in which a build lists its tests may give its outcomes away.
+  const tests = data.tests.sort(([a], [b]) => compareText(a, b));
+  for (const [name, durationMs] of tests) durations.set(name, (durations.get(name) ?? 0) + durationMs);
+  return {
+    id: String(data.id ?? lineNumber),
+    time: typeof data.time === 'number' ? data.time : Date.parse(data.time ?? '') / 1000 || 0,
+    ref: undefined,
+    commit: undefined,
+    edited: false,
+    revision: undefined,
+    onDefaultBranch: true,
+    changed: data.changed ?? undefined,
+    renamed: [],
+    closeness: new Map(),
+    tests: [...durations.keys()],
+    durations: [...durations.values()],
+    unmapped: new Set(durations.keys()),
+    failed: new Map(tests.filter(([, , failed]) => failed).map(([name]) => [name, []])),
+    flaky: new Map(),
+  };
+}

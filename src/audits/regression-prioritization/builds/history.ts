@@ -1,0 +1,98 @@
+import type { Caveats } from '../../../core/caveats.js';
+import type { StateSnapshot } from '../../../state/state-store.js';
+import type { Stored } from '../../../state/stored-file.js';
+import type { Context } from '../../context.js';
+import type { Knowledge } from '../model/knowledge.js';
+import { learn, noKnowledge } from '../model/learn.js';
+import type { Build, RecordedRun } from './build.js';
+import { folders, summaryPath } from './layout.js';
+import { buildOf, mergeRuns } from './merge.js';
+import { decodeRuns } from './runs-file.js';
+import { decodeSummary, type Summary } from './summary-file.js';
+
+export interface RecentRuns {
+  /** By id, oldest first. */
+  runs: Map<string, RecordedRun>;
+  /** The files that hold each. */
+  paths: Map<string, string[]>;
+}
+
+/** The stored test history at one moment. A file that cannot be read is reported and passed over. */
+export class StoredHistory {
+  constructor(
+    readonly snapshot: StateSnapshot,
+    private readonly caveats: Caveats,
+  ) {}
+
+  static async open(context: Pick<Context, 'state' | 'caveats'>): Promise<StoredHistory> {
+    return new StoredHistory(await (await context.state()).snapshot(), context.caveats);
+  }
+
+  /** Every build, oldest first. This reads all the archives. */
+  async builds(): Promise<Build[]> {
+    const builds: Build[] = [];
+    for await (const run of this.#allRuns((await this.recent()).runs)) builds.push(buildOf(run));
+    return builds;
+  }
+
+  /** What the model makes of every build, or of every build but one. */
+  async knowledge(leftOutId?: string): Promise<Knowledge> {
+    const { runs } = await this.recent();
+    const summary = await this.summary();
+    // A late leg or attempt changes a run that the summary has already counted.
+    const isCurrent = summary && !summary.runs.some(({ id }) => runs.has(id));
+    const knowledge = isCurrent ? summary.knowledge : noKnowledge();
+    for await (const run of isCurrent ? runs.values() : this.#allRuns(runs)) {
+      if (run.id !== leftOutId) learn(knowledge, buildOf(run));
+    }
+    return knowledge;
+  }
+
+  async recent(): Promise<RecentRuns> {
+    const recent: RecentRuns = { runs: new Map(), paths: new Map() };
+    for (const path of await this.snapshot.list(folders.recent)) {
+      for (const run of (await this.runsIn(path)) ?? []) {
+        const earlier = recent.runs.get(run.id);
+        recent.runs.set(run.id, earlier ? mergeRuns(earlier, run) : run);
+        recent.paths.set(run.id, [...(recent.paths.get(run.id) ?? []), path]);
+      }
+    }
+    return recent;
+  }
+
+  /** Undefined where the archives have no readable summary. */
+  async summary(): Promise<Summary | undefined> {
+    const archives = await this.snapshot.list(folders.archive);
+    if (archives.length === 0) return { runs: [], knowledge: noKnowledge() };
+    return this.#read(summaryPath(archives), decodeSummary);
+  }
+
+  runsIn(path: string): Promise<RecordedRun[] | undefined> {
+    return this.#read(path, decodeRuns);
+  }
+
+  async *#allRuns(recent: ReadonlyMap<string, RecordedRun>): AsyncGenerator<RecordedRun> {
+    const unarchived = new Map(recent);
+    for (const path of await this.snapshot.list(folders.archive)) {
+      for (const run of (await this.runsIn(path)) ?? []) {
+        const late = unarchived.get(run.id);
+        unarchived.delete(run.id);
+        yield late ? mergeRuns(run, late) : run;
+      }
+    }
+    yield* unarchived.values();
+  }
+
+  async #read<Data>(path: string, decode: (path: string, bytes: Buffer) => Stored<Data>): Promise<Data | undefined> {
+    const bytes = (await this.snapshot.read([path])).get(path);
+    const file = bytes && decode(path, bytes);
+    if (file?.status === 'ok') return file.data;
+    if (file && path.startsWith(folders.summary)) this.caveats.note(file.problem);
+    else if (file) this.caveats.leftOut(file.problem);
+    return undefined;
+  }
+}
+
+export async function loadBuilds(context: Context): Promise<Build[]> {
+  return (await StoredHistory.open(context)).builds();
+}

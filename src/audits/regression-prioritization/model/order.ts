@@ -1,0 +1,52 @@
+import { compareText } from '../../../core/collections.js';
+import { round } from '../../../core/statistics.js';
+import { gatherEvidence, type Evidence } from './evidence.js';
+import { featuresOf } from './features.js';
+import type { Knowledge, Question } from './knowledge.js';
+import { probabilityOf } from './logistic.js';
+import { factorsOf, weightedScore, type Factors, type Weights } from './weighted.js';
+
+export const modelNames = ['learned', 'weighted'] as const;
+
+export interface ModelChoice {
+  model: (typeof modelNames)[number];
+  weights: Weights;
+}
+
+export const tiers = ['critical', 'high', 'medium', 'low'] as const;
+export type Tier = (typeof tiers)[number];
+
+export interface RankedTest {
+  evidence: Evidence;
+  /** The learnt chance that it fails, under either model. */
+  probability: number;
+  /** Higher runs earlier. */
+  priority: number;
+  tier: Tier;
+  /** Under the weighted model, whose priority is its score. */
+  factors?: Factors;
+}
+
+/** The least that is critical, high and medium. */
+const tierLimits = { learned: [0.2, 0.05, 0.015], weighted: [8, 6, 4] };
+
+/** Hot spots are not stored with a build, so their weight in the log-odds is fixed. */
+const hotSpotWeight = 1;
+
+/** The running order. `rank` and `backtest` both get it here. */
+export function orderTests(knowledge: Knowledge, question: Question, { model, weights }: ModelChoice): RankedTest[] {
+  const tests = gatherEvidence(knowledge, question);
+  const allFactors = model === 'weighted' ? factorsOf(knowledge, question, tests) : [];
+  const tierOf = (value: number): Tier => tiers[tierLimits[model].findIndex((limit) => value >= limit)] ?? 'low';
+  return tests
+    .map((evidence, index): RankedTest => {
+      const offset = hotSpotWeight * evidence.hotSpot * evidence.closeness;
+      const probability = probabilityOf(knowledge.belief.weights, featuresOf(evidence, knowledge.builds), offset);
+      const factors = allFactors[index];
+      if (!factors)
+        return { evidence, probability, priority: probability / evidence.durationMs, tier: tierOf(probability) };
+      const score = weightedScore(factors, weights);
+      return { evidence, probability, priority: score, tier: tierOf(round(score, 2)), factors };
+    })
+    .sort((a, b) => b.priority - a.priority || compareText(a.evidence.id, b.evidence.id));
+}
