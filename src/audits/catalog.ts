@@ -1,4 +1,5 @@
 import type { Audit } from './audit.js';
+import { regressionPrioritization } from './regression-prioritization/audit.js';
 
 /** Every audit, in the order of the suite's report. */
-export const audits: Audit[] = [];
+export const audits: Audit[] = [regressionPrioritization];

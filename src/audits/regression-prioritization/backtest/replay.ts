@@ -3,16 +3,15 @@ import { globMatcher } from '../../../sources/files/globs.js';
 import type { Build } from '../builds/build.js';
 import type { Knowledge, Question } from '../model/knowledge.js';
 import { followRenames, learn, noKnowledge } from '../model/learn.js';
-import { orderTests, type ModelChoice, type RankedTest } from '../model/order.js';
+import { orderTests, type RankedTest } from '../model/order.js';
 import { mustRun, selectWithin } from '../rank/budget.js';
 import { runAllMatcher } from '../rank/run-all.js';
+import type { OrderingSettings } from '../settings.js';
 import { Baselines, baselineTitles, type BaselineName } from './baselines.js';
 import { scorerFor, type BuildScore } from './measures.js';
 
-export interface ReplayOptions extends ModelChoice {
+export interface ReplayOptions extends OrderingSettings {
   budgets: readonly string[];
-  'always-run': readonly string[];
-  'run-all-on': readonly string[];
   /** Whether to keep every build's order. */
   orders?: boolean;
   onProgress?: (builds: number) => void;
@@ -41,6 +40,8 @@ export interface Replay {
   orders: string[][];
   knowledge: Knowledge;
 }
+
+export const usualBudgets = ['10%', '25%', '50%'];
 
 /** The first builds only teach. */
 const warmUpShare = 0.1;
@@ -83,6 +84,13 @@ export function replay(builds: readonly Build[], options: ReplayOptions): Replay
     baselines.learn(build);
   });
   return { scored, budgets, orders, knowledge };
+}
+
+/** Keeps a report quick for a large suite. */
+export function replayLatest(builds: readonly Build[], settings: OrderingSettings): Replay {
+  let results = 0;
+  const lastLeftOut = builds.findLastIndex(({ tests }) => (results += tests.length) > 1_000_000);
+  return replay(builds.slice(lastLeftOut + 1), { ...settings, budgets: usualBudgets });
 }
 
 function scoreBuild(build: Build, order: string[], knowledge: Knowledge, baselines: Baselines): ScoredBuild {

@@ -61,7 +61,7 @@ export async function planCompaction(history: StoredHistory, retention: Retentio
     arriving,
     summary: untouched ? summary : undefined,
   });
-  const gone = [...late.keys(), ...expired, ...arriving.map(({ id }) => id)];
+  const gone = [...expired, ...next.summary.runs.map(({ id }) => id)];
   const remove = [
     ...gone.flatMap((id) => recent.paths.get(id) ?? []),
     ...allArchives.filter((path) => !next.paths.includes(path)),
@@ -80,9 +80,9 @@ export async function planCompaction(history: StoredHistory, retention: Retentio
 }
 
 async function listArchived(history: StoredHistory, archives: readonly string[]): Promise<Summary['runs']> {
-  const runs: Summary['runs'] = [];
-  for (const path of archives) for (const { id, time } of (await history.runsIn(path)) ?? []) runs.push({ id, time });
-  return runs;
+  const times = new Map<string, number>();
+  for (const path of archives) for (const { id, time } of (await history.runsIn(path)) ?? []) times.set(id, time);
+  return Array.from(times, ([id, time]) => ({ id, time }));
 }
 
 /** The runs of the oldest archives, as far as they take the history over its size. The newest archive always stays. */
@@ -123,12 +123,16 @@ async function rewriteArchives(
   };
 
   const waiting = [...arriving];
+  const dropped = new Set(expired);
   for (const path of archives) {
     const isLast = path === archives.at(-1);
     const stored = known && !isLast ? undefined : await history.runsIn(path);
     const runs = (stored ?? []).flatMap((run) => {
+      if (dropped.has(run.id)) return [];
+      // Any further copy of it goes.
+      dropped.add(run.id);
       const added = late.get(run.id);
-      return expired.has(run.id) ? [] : added ? mergeRuns(run, added) : run;
+      return added ? mergeRuns(run, added) : run;
     });
     if (stored && isLast) fill(runs, waiting);
     if (stored && (runs.length !== stored.length || runs.some((run, index) => run !== stored[index]))) {

@@ -40,12 +40,20 @@ export class StoredHistory {
     const { runs } = await this.recent();
     const summary = await this.summary();
     // A late leg or attempt changes a run that the summary has already counted.
-    const isCurrent = summary && !summary.runs.some(({ id }) => runs.has(id));
+    const isCurrent = summary && !summary.runs.some(({ id }) => runs.has(id) || id === leftOutId);
     const knowledge = isCurrent ? summary.knowledge : noKnowledge();
     for await (const run of isCurrent ? runs.values() : this.#allRuns(runs)) {
       if (run.id !== leftOutId) learn(knowledge, buildOf(run));
     }
     return knowledge;
+  }
+
+  /** What is stored of one run so far. */
+  async run(id: string): Promise<RecordedRun | undefined> {
+    const { runs } = await this.recent();
+    if ((await this.summary())?.runs.every((run) => run.id !== id)) return runs.get(id);
+    for await (const run of this.#allRuns(runs)) if (run.id === id) return run;
+    return undefined;
   }
 
   async recent(): Promise<RecentRuns> {
@@ -73,8 +81,12 @@ export class StoredHistory {
 
   async *#allRuns(recent: ReadonlyMap<string, RecordedRun>): AsyncGenerator<RecordedRun> {
     const unarchived = new Map(recent);
+    const seen = new Set<string>();
     for (const path of await this.snapshot.list(folders.archive)) {
       for (const run of (await this.runsIn(path)) ?? []) {
+        // A local folder lies over the fetched branch, and each may have archived the same run.
+        if (seen.has(run.id)) continue;
+        seen.add(run.id);
         const late = unarchived.get(run.id);
         unarchived.delete(run.id);
         yield late ? mergeRuns(run, late) : run;

@@ -1,0 +1,74 @@
+import type { Part, RecordedRun } from '../../../src/audits/regression-prioritization/builds/build.js';
+import { buildOf } from '../../../src/audits/regression-prioritization/builds/merge.js';
+import { learn, noKnowledge } from '../../../src/audits/regression-prioritization/model/learn.js';
+import { weightsSchema } from '../../../src/audits/regression-prioritization/model/weighted.js';
+
+/** Durations by test. A pair gives the duration and the failing cases. */
+export type Tests = Record<string, number | [number, ...string[]]>;
+
+export const usualSettings = {
+  model: 'learned' as const,
+  weights: weightsSchema.parse({}),
+  'always-run': [],
+  'run-all-on': [],
+};
+
+export function sampleRun(
+  id: string | number,
+  tests: Tests,
+  { job = 'test', leg = '', attempt = 1, ...header }: Partial<RecordedRun & Part> = {},
+): RecordedRun {
+  const results = Object.entries(tests)
+    .map(([test, result]) => {
+      const [durationMs, ...cases] = typeof result === 'number' ? [result] : result;
+      return { test, durationMs, cases: cases.map((name) => ({ name, message: `${name} went wrong` })) };
+    })
+    .sort((a, b) => (a.test < b.test ? -1 : 1));
+  const part: Part = {
+    job,
+    leg,
+    attempt,
+    tests: results.map(({ test }) => test),
+    durations: results.map(({ durationMs }) => durationMs),
+    unmapped: new Set(),
+    failed: new Map(results.filter(({ cases }) => cases.length > 0).map(({ test, cases }) => [test, cases])),
+    flaky: new Map(),
+  };
+  return {
+    id: String(id),
+    time: 1_700_000_000,
+    ref: 'refs/heads/main',
+    commit: `commit-${id}`,
+    edited: false,
+    onDefaultBranch: true,
+    changed: undefined,
+    renamed: [],
+    closeness: new Map(),
+    parts: [part],
+    ...header,
+  };
+}
+
+export function knowledgeOf(runs: RecordedRun[]) {
+  const knowledge = noKnowledge();
+  for (const run of runs) learn(knowledge, buildOf(run));
+  return knowledge;
+}
+
+export function times<Item>(count: number, make: (index: number) => Item) {
+  return Array.from({ length: count }, (_, index) => make(index));
+}
+
+export function junitReport(tests: Tests) {
+  const cases = Object.entries(tests).flatMap(([file, result]) => {
+    const [durationMs, ...failing] = typeof result === 'number' ? [result] : result;
+    return [
+      `<testcase file="${file}" classname="${file}" name="works" time="${durationMs / 1000}"/>`,
+      ...failing.map(
+        (name) =>
+          `<testcase file="${file}" line="2" classname="${file}" name="${name}"><failure message="${name} went wrong"/></testcase>`,
+      ),
+    ];
+  });
+  return `<testsuites><testsuite name="all">${cases.join('\n')}</testsuite></testsuites>`;
+}

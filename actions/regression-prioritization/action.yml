@@ -1,0 +1,112 @@
+# Written by `npm run generate`.
+name: Hindsight regression-prioritization
+description: Which tests should run first for this change, and how risky is it?
+branding:
+  icon: rewind
+  color: purple
+inputs:
+  mode:
+    description:
+      '`rank`: Order the tests so that those most likely to fail on this change run first. `select`: Prepare one
+      shard of a saved order, without ranking again. `record`: Store test results, and tell new failures from known and
+      flaky ones. `report`: Report on hot spots, recurring faults, and how well each test finds them.'
+    default: rank
+  budget:
+    description: Defer the tests that do not fit this time, or this share of the suite's. In `rank`.
+  shards:
+    description: 'How many balanced shards to split the tests into. Default: `1`. In `rank`.'
+  runner:
+    description: The test runner to write the order for. The action detects it by default. One of `jest`, `vitest`,
+      `pytest`, `go`, `maven`, `gradle`, `list`. In `rank`, `select`.
+  model:
+    description: 'How tests are scored. One of `learned`, `weighted`. Default: `learned`. In `rank`.'
+  tests:
+    description: The test files. By default, those with the usual names. One on each line. In `rank`.
+  always-run:
+    description: Tests that no budget may defer. One on each line. In `rank`.
+  changed:
+    description: Files to rank for, as if they had changed. One on each line. In `rank`.
+  order-file:
+    description: 'The order that `mode: rank` saved. In `select`.'
+  shard:
+    description: The shard to run, counted from 1. By default, all of them. In `select`.
+  junit:
+    description: The JUnit XML reports to record. One on each line. In `record`.
+  run-id:
+    description:
+      The run that the results belong to. Results with one id form one build. By default, the workflow run's. In
+      `record`.
+  leg:
+    description: Tells apart parts of one run that run the same tests, such as on two systems. In `record`.
+  import:
+    description: 'Store old reports as past runs: one for each file, or each folder. One of `file`, `folder`. In `record`.'
+  base:
+    description: Judge only the change since this branch, tag or commit, whatever the event.
+  token:
+    description: The token for reading from and writing to GitHub.
+    default: ${{ github.token }}
+  config:
+    description: The config file. Without this input, `.github/hindsight.yml` is read if it exists.
+  working-directory:
+    description: The project's folder in a monorepo.
+    default: .
+  fail-on:
+    description:
+      The lowest level of finding that fails the step. It is `error` unless the config file says otherwise. One
+      of `error`, `warning`, `never`.
+  comment:
+    description: When to start a pull request comment. One that exists is always brought up to date. One of `always`,
+      `on-findings`, `never`.
+    default: on-findings
+  check-run:
+    description: Whether to publish a check run with annotations.
+    default: 'true'
+  commit-report:
+    description: Whether to commit the report. `auto` does so outside pull requests. One of `auto`, `true`, `false`.
+    default: auto
+  report-path:
+    description: Where to commit the report, instead of the audit's usual path.
+  report-branch:
+    description: The branch to commit the report to, instead of the event's.
+  report-pull-request:
+    description: Whether to open or update one pull request for `report-branch`, which then defaults to `hindsight/report`.
+    default: 'false'
+  history:
+    description: Where history is read from. One of `auto`, `git`, `api`.
+    default: auto
+  request-budget:
+    description: The most API requests to spend on reading. It is 200 unless the config file says otherwise.
+  key:
+    description: Keeps the comments and checks of matrix legs apart.
+  matrix-leg:
+    description: Tells apart the stored results of one run's matrix legs. Leave it as it is.
+    default: ${{ toJSON(matrix) }}
+  dry-run:
+    description: Write the summary and the outputs, and nothing to GitHub.
+    default: 'false'
+outputs:
+  order-file:
+    description: 'The path of the order as JSON, for `mode: select` in other jobs.'
+  tests-file:
+    description: The path of a file with the runner's arguments for the selected tests, quoted for a shell.
+  deferred-file:
+    description: The path of a file with the tests that the budget deferred, one on each line.
+  matrix:
+    description: The shards as JSON, for `strategy.matrix` through `fromJSON`.
+  sequencer:
+    description: For Jest and Vitest, the path of a module that applies the order.
+  risk-level:
+    description: "The change's risk: `low`, `medium`, `high` or `critical`. Empty where it was not judged."
+  conclusion:
+    description: '`success`, `neutral` or `failure`.'
+  findings:
+    description: The number of findings.
+  report-file:
+    description: The path of the whole report, in Markdown.
+  json-file:
+    description: The path of the report as JSON.
+  sarif-file:
+    description: The path of the findings as SARIF.
+runs:
+  using: node24
+  main: ../../dist/regression-prioritization/index.js

@@ -1,0 +1,49 @@
+import { UsageError } from '../../core/errors.js';
+import { isSourceFile } from '../../sources/files/file-kinds.js';
+import type { FileChange } from '../../sources/history/history.js';
+import type { Context } from '../context.js';
+import type { Rename } from './builds/build.js';
+import type { Knowledge } from './model/knowledge.js';
+import { runAllMatcher } from './rank/run-all.js';
+
+export interface TestedChange {
+  /** Both names of a renamed file. Undefined where it is not known what changed. */
+  paths: string[] | undefined;
+  renamed: Rename[];
+  /** Whether the code has uncommitted edits. */
+  edited: boolean;
+}
+
+/** The pull request or `--base`. Without one, all that is new since the default branch's last recorded run. */
+export async function testedChange(context: Context, knowledge: Knowledge): Promise<TestedChange> {
+  const edits = await uncommittedEdits(context);
+  const files = context.change ? await context.change.changedFiles() : await changesSinceRecorded(context, knowledge);
+  const renamed = (files ?? []).flatMap(({ path, previousPath, status }) =>
+    status === 'renamed' && previousPath !== undefined ? { from: previousPath, to: path } : [],
+  );
+  const paths = new Set([...(files ?? []).map(({ path }) => path), ...renamed.map(({ from }) => from), ...edits]);
+  return { paths: files || edits.length > 0 ? [...paths].sort() : undefined, renamed, edited: edits.length > 0 };
+}
+
+async function changesSinceRecorded(context: Context, knowledge: Knowledge): Promise<FileChange[] | undefined> {
+  const recorded = knowledge.newestOnDefault?.commit;
+  if (recorded === undefined || context.run.commit === undefined) return undefined;
+  if (recorded === context.run.commit) return [];
+  try {
+    const { history, head } = await context.history();
+    const base = (await history.resolve(recorded)) && (await history.mergeBase(recorded, head));
+    return base ? await history.diff(base, head) : undefined;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    context.caveats.note(`What changed since the last recorded run is not known. ${error.message}`);
+    return undefined;
+  }
+}
+
+/** In CI, what is uncommitted was made by the build. */
+async function uncommittedEdits({ run, workTree }: Context): Promise<string[]> {
+  if (run.id !== undefined || run.commit === undefined) return [];
+  const isConfiguration = runAllMatcher([]);
+  const uncommitted = (await workTree.list()).filter(({ blob }) => blob === undefined).map(({ path }) => path);
+  return uncommitted.filter((path) => isSourceFile(path) || isConfiguration(path));
+}

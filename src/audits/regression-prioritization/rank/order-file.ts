@@ -1,0 +1,71 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { messageOf, UsageError } from '../../../core/errors.js';
+import { decodeText } from '../../../sources/files/text.js';
+import type { Context } from '../../context.js';
+import { runnerInput, runnerNames } from '../runners/runners.js';
+
+const ids = z.array(z.string());
+const orderSchema = z.object({
+  version: z.literal(1),
+  runner: z.enum(runnerNames),
+  tests: ids,
+  deferred: ids,
+  shards: z.array(ids),
+});
+
+/** What `rank` hands to the jobs that run the tests. */
+export type Order = z.output<typeof orderSchema>;
+
+export function readOrder(path: string): Order {
+  const remedy =
+    'Give the `order-file` that `mode: rank` wrote with this release. Between jobs, pass it as an artifact.';
+  let json: unknown;
+  try {
+    json = JSON.parse(decodeText(readFileSync(path)));
+  } catch (error) {
+    throw new UsageError(`${path} cannot be read: ${messageOf(error)}.`, remedy);
+  }
+  const { data } = orderSchema.safeParse(json);
+  if (!data) throw new UsageError(`${path} is not an order file of version 1.`, remedy);
+  return data;
+}
+
+/** What the runner takes to run all the selected tests, or one shard of them, counted from 1. */
+export async function prepareRunner(
+  context: Context,
+  order: Order,
+  shard?: number,
+): Promise<{ text: string; sequencer: string }> {
+  const tests = shard === undefined ? order.tests : (order.shards[shard - 1] ?? []);
+  const own = new Set(tests);
+  const leftOut = [...order.tests.filter((id) => !own.has(id)), ...order.deferred];
+  const { text, sequencer, notes } = await runnerInput(
+    order.runner,
+    { tests, leftOut, takesUnranked: (shard ?? 1) === 1 },
+    context,
+  );
+  for (const note of notes) context.caveats.note(note);
+  return { text, sequencer: sequencer ? writeOutput(context, sequencer.fileName, sequencer.source) : '' };
+}
+
+/** Writes the files that later steps read, and gives the action's outputs for them. */
+export async function writeOrder(context: Context, order: Order, shard?: number): Promise<Record<string, string>> {
+  const { text, sequencer } = await prepareRunner(context, order, shard);
+  // A shard with no test needs no job.
+  const busyShards = order.shards.flatMap((tests, index) => (tests.length > 0 ? index + 1 : []));
+  return {
+    'order-file': writeOutput(context, 'order.json', `${JSON.stringify(order)}\n`),
+    'tests-file': writeOutput(context, 'tests.txt', text),
+    'deferred-file': writeOutput(context, 'deferred.txt', order.deferred.map((id) => `${id}\n`).join('')),
+    matrix: JSON.stringify({ shard: busyShards }),
+    sequencer,
+  };
+}
+
+function writeOutput(context: Context, name: string, content: string): string {
+  const path = join(context.outputFolder(), name);
+  writeFileSync(path, content);
+  return path;
+}

@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { UsageError } from '../../../core/errors.js';
+import { count } from '../../../core/wording.js';
+import { code, details, list } from '../../../report/document.js';
+import { defineCommand } from '../../audit.js';
+import { auditName, runnerSetting } from '../settings.js';
+import { readOrder, writeOrder } from './order-file.js';
+
+export const selectMode = defineCommand({
+  name: 'select',
+  description: 'Prepare one shard of a saved order, without ranking again.',
+  settings: z.object({
+    'order-file': z.string().min(1).describe('The order that `mode: rank` saved.'),
+    shard: z.int().min(1).optional().describe('The shard to run, counted from 1. By default, all of them.'),
+    runner: runnerSetting,
+  }),
+  flags: ['order-file', 'shard', 'runner'],
+  async run(context, { 'order-file': path, shard, runner }) {
+    const order = readOrder(resolve(context.root, path));
+    const tests = shard === undefined ? order.tests : order.shards[shard - 1];
+    if (!tests) {
+      throw new UsageError(
+        `${path} has ${count(order.shards.length, 'shard')}, so there is no shard ${String(shard)}.`,
+        'Build the matrix from the `matrix` output of `mode: rank`.',
+      );
+    }
+    const scope = shard === undefined ? 'The order' : `Shard ${shard} of ${order.shards.length}`;
+    return {
+      audit: auditName,
+      document: {
+        title: 'Test order',
+        verdict: `${scope} has ${count(tests.length, 'test')}.`,
+        blocks: [details('The first to run', [list(tests.slice(0, 100).map(code), 'numbers')])],
+      },
+      findings: [],
+      notes: [],
+      result: { shard, tests },
+      outputs: await writeOrder(context, { ...order, runner: runner ?? order.runner }, shard),
+    };
+  },
+});

@@ -1,0 +1,48 @@
+import { statSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
+import { compareNaturally, groupBy } from '../../../core/collections.js';
+import { fingerprint } from '../../../core/hash.js';
+import { streamReports, type ReportsRead } from '../../../sources/junit/reports.js';
+import type { Context } from '../../context.js';
+import type { RecordedRun } from '../builds/build.js';
+import { Collector } from './collector.js';
+
+/** Reads old reports as past runs of the default branch, oldest first: one run for each file or each folder. */
+export async function readPastRuns(
+  context: Context,
+  patterns: readonly string[],
+  runIs: 'file' | 'folder',
+): Promise<{ read: ReportsRead; runs: RecordedRun[] }> {
+  const keyOf = (report: string): string => (runIs === 'file' ? report : posix.dirname(report));
+  const collectors = new Map<string, Collector>();
+  const read = await streamReports(context, patterns, (testCase) => {
+    const collector = collectors.get(keyOf(testCase.report)) ?? new Collector();
+    collectors.set(keyOf(testCase.report), collector);
+    collector.add(testCase);
+  });
+  const groups = [...groupBy(read.reports, ({ path }) => keyOf(path))].sort(([a], [b]) => compareNaturally(a, b));
+  const runs = groups.flatMap(([key, reports]): RecordedRun[] => {
+    const results = collectors.get(key)?.results;
+    if (!results?.tests.length) return [];
+    const times = reports.map(
+      ({ path, startedAt }) => startedAt ?? statSync(resolve(context.root, path)).mtimeMs / 1000,
+    );
+    return [
+      {
+        // Importing the same reports again adds nothing.
+        id: `import-${fingerprint([key, reports.map(({ digest }) => digest)])}`,
+        // A wrong clock must not put a run in the future, where it would make all others look expired.
+        time: Math.floor(times.reduce((earliest, time) => Math.min(earliest, time), context.run.startedAt)),
+        ref: undefined,
+        commit: undefined,
+        edited: false,
+        onDefaultBranch: true,
+        changed: undefined,
+        renamed: [],
+        closeness: new Map(),
+        parts: [{ job: 'import', leg: '', attempt: 1, ...results }],
+      },
+    ];
+  });
+  return { read, runs: runs.sort((a, b) => a.time - b.time) };
+}

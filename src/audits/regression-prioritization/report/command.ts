@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { NothingToAnalyse } from '../../../core/errors.js';
+import { round } from '../../../core/statistics.js';
+import { count } from '../../../core/wording.js';
+import type { Document } from '../../../report/document.js';
+import type { Finding } from '../../../report/findings.js';
+import { defineCommand } from '../../audit.js';
+import { timeSaved } from '../backtest/backtest-report.js';
+import { replayLatest } from '../backtest/replay.js';
+import { StoredHistory } from '../builds/history.js';
+import { findCandidates } from '../rank/candidates.js';
+import { auditName, orderingSettings, testsSetting } from '../settings.js';
+import { effectivenessBlocks, effectivenessOf, type Effectiveness } from './effectiveness.js';
+
+const reportPath = 'docs/test-readiness/regressions.md';
+
+export const reportCommand = defineCommand({
+  name: 'regression-report',
+  description: 'Report on hot spots, recurring faults, and how well each test finds them.',
+  settings: z.object({ ...orderingSettings, tests: testsSetting }),
+  flags: [],
+  async run(context, settings) {
+    const history = await StoredHistory.open(context);
+    const [builds, knowledge] = [await history.builds(), await history.knowledge()];
+    const replayed = replayLatest(builds, settings);
+    const saved = timeSaved(replayed);
+    if (builds.length === 0) {
+      throw new NothingToAnalyse(
+        'No test results are stored.',
+        'Store results with `hindsight record`, or with `mode: record` after the tests.',
+      );
+    }
+    const { files, unmapped } = await findCandidates(context, knowledge, settings.tests);
+    const tests = effectivenessOf(knowledge, [...files, ...unmapped]);
+    const troubled = tests.filter(({ status }) => status !== 'passing');
+
+    const document: Document = {
+      title: 'Regressions',
+      verdict: standingOf(tests),
+      nextStep: troubled.length > 0 ? 'Mend the failing and flaky tests first: they hide new failures.' : undefined,
+      blocks: effectivenessBlocks(tests, knowledge, replayed),
+    };
+    const verdicts = [
+      ...troubled.map(({ id, status }) => `${id}: ${status}`),
+      `results: ${builds.length === 0 ? 'none' : saved === undefined ? 'few' : 'enough'}`,
+    ];
+    return {
+      audit: auditName,
+      document,
+      findings: troubled.map(findingOf),
+      notes: [],
+      result: {
+        runs: builds.length,
+        tests,
+        timeSaved: saved === undefined ? null : round(saved, 4),
+      },
+      saved: [{ path: reportPath, document, verdicts }],
+    };
+  },
+});
+
+function standingOf(tests: readonly Effectiveness[]): string {
+  if (tests.length === 0) return 'No test results are stored.';
+  const [failing, flaky] = ['failing', 'flaky'].map((wanted) => tests.filter(({ status }) => status === wanted).length);
+  return `Of ${count(tests.length, 'recorded test')}, ${failing || 'none'} failing and ${flaky || 'none'} flaky.`;
+}
+
+function findingOf({ id, unmapped, status }: Effectiveness): Finding {
+  const path = unmapped ? undefined : id;
+  return status === 'failing'
+    ? { rule: 'failing-test', level: 'warning', message: `\`${id}\` fails on the default branch.`, path }
+    : { rule: 'flaky-test', level: 'notice', message: `\`${id}\` has both failed and passed on the same code.`, path };
+}
