@@ -1,5 +1,6 @@
 import type { Audit } from './audit.js';
 import { regressionPrioritization } from './regression-prioritization/audit.js';
+import { tddGate } from './tdd-gate/audit.js';
 
 /** Every audit, in the order of the suite's report. */
-export const audits: Audit[] = [regressionPrioritization];
+export const audits: Audit[] = [regressionPrioritization, tddGate];

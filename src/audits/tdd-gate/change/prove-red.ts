@@ -1,0 +1,89 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { unique } from '../../../core/collections.js';
+import { UsageError } from '../../../core/errors.js';
+import { withScratchCopy, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
+import { writeProjectFile } from '../../../sources/files/containment.js';
+import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from '../../../sources/files/file-kinds.js';
+import type { FileChange } from '../../../sources/history/history.js';
+import type { Change, Context } from '../../context.js';
+import { findChangedTests } from './changed-tests.js';
+import { judgeProofs, type Proof } from './red-verdicts.js';
+import { runTests } from './run-tests.js';
+import type { Edit } from './versions.js';
+
+export interface RedProof {
+  status: 'ran' | 'exempt' | 'refused' | 'no-new-tests';
+  /** Why nothing ran. */
+  reason?: string;
+  tests: Proof[];
+  /** The end of the command's output with the change, where it failed and named no test. */
+  output?: string;
+}
+
+export interface ProofRequest {
+  command: string;
+  timeLimitSeconds: number;
+  isRefactoring: boolean;
+  edits: readonly Edit[];
+}
+
+const runnerSetup = /(^|\/)((jest|vitest)\.(config|setup)\.\w+|\.mocharc\.\w+|pytest\.ini|setupTests\.\w+)$/;
+
+function isTestSide(path: string): boolean {
+  return belongsToTests(path) || runnerSetup.test(path);
+}
+
+/** Runs the change's tests against the base's source, and then against its own. Both runs are in scratch copies. */
+export async function proveRed(context: Context, change: Change, request: ProofRequest): Promise<RedProof> {
+  const changes = await change.changedFiles();
+  const changed = findChangedTests(request.edits);
+  const changesNoCode = changes.every(
+    ({ path }) => isTestSide(path) || isDocumentation(path) || isCiInfrastructure(path) || isLockfile(path),
+  );
+  if (context.commandsRefused !== undefined) return { status: 'refused', reason: context.commandsRefused, tests: [] };
+  if (request.isRefactoring) return { status: 'exempt', reason: 'The change is declared a refactoring.', tests: [] };
+  if (changed.length === 0) return { status: 'no-new-tests', reason: 'The change adds and alters no test.', tests: [] };
+  if (changesNoCode) return { status: 'exempt', reason: 'The change touches only tests.', tests: [] };
+
+  const files = unique(changed.map(({ file }) => file.path));
+  if ((await context.workTree.read(files)).size === 0) {
+    throw new UsageError(
+      "`test-command` needs the change's files on disk.",
+      'Check out the change and install its dependencies before this step.',
+    );
+  }
+  const source = { root: context.root, environment: context.commandEnvironment };
+  const commit = { repository: await context.repository(), sha: change.base };
+  const command = { command: request.command, deadline: performance.now() + request.timeLimitSeconds * 1000 };
+
+  context.log.progress('Running the new tests without the change');
+  const base = await withScratchCopy({ ...source, commit }, async (copy) => {
+    await overlayTests(context, copy, changes);
+    return runTests(copy, command, files);
+  });
+  context.log.progress('Running the new tests with the change');
+  const head = await withScratchCopy(source, (copy) => runTests(copy, command, files));
+
+  const unreported = [...head.values()].filter(({ cases, ending }) => !cases && ending !== 'timed-out');
+  if (unreported.length > 0) {
+    context.caveats.note(
+      'The test command reported no single tests, so its exit code stands for all of them. To tell them apart, have it write JUnit XML to `{junit}`.',
+    );
+  }
+  return {
+    status: 'ran',
+    tests: judgeProofs(changed, base, head),
+    output: unreported.find(({ ending }) => ending === 'failed')?.output,
+  };
+}
+
+async function overlayTests(context: Context, { root }: ScratchCopy, changes: readonly FileChange[]): Promise<void> {
+  const ofTests = changes.filter(({ path }) => isTestSide(path));
+  const contents = await context.files.read(ofTests.map(({ path }) => path));
+  const gone = ofTests.flatMap(({ path, previousPath, status }) =>
+    status === 'removed' ? path : (previousPath ?? []),
+  );
+  for (const path of gone.filter(isTestSide)) rmSync(join(root, path), { force: true });
+  for (const [path, content] of contents) writeProjectFile(root, path, content);
+}

@@ -1,0 +1,116 @@
+/* What two runs, without and with a change, prove of each of its tests. */
+import { groupBy } from '../../../core/collections.js';
+import { count } from '../../../core/wording.js';
+import type { Finding } from '../../../report/findings.js';
+import { matchCases } from '../case-matching.js';
+import type { DeclaredTest, TestSource } from '../test-source.js';
+import type { ChangedTest } from './changed-tests.js';
+import type { FileRun } from './run-tests.js';
+
+export interface Proof {
+  name: string;
+  path: string;
+  line: number;
+  /** False for a test that the change only alters. */
+  new: boolean;
+  outcome: 'red-then-green' | 'red-on-import' | 'passes-without-change' | 'still-failing' | 'unproved';
+  /** The failure that decided it, or why it is unproved. */
+  detail: string;
+}
+
+interface Seen {
+  state: 'passed' | 'failed' | 'unloaded' | 'unknown';
+  detail: string;
+}
+
+const importFailure =
+  /\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot find (?:module|package)|does not provide an export named|Failed to (?:resolve import|load url)/;
+
+export function judgeProofs(
+  tests: readonly ChangedTest[],
+  base: Map<string, FileRun>,
+  head: Map<string, FileRun>,
+): Proof[] {
+  return [...groupBy(tests, ({ file }) => file)].flatMap(([file, changed]) => {
+    const [atBase, atHead] = [observer(file, base.get(file.path)), observer(file, head.get(file.path))];
+    return changed.map(({ test, isNew }): Proof => {
+      const [outcome, detail] = outcomeOf(atBase(test), atHead(test));
+      return { name: test.titles.join(' › '), path: file.path, line: test.line, new: isNew, outcome, detail };
+    });
+  });
+}
+
+function outcomeOf(base: Seen, head: Seen): [Proof['outcome'], string] {
+  if (head.state === 'failed' || head.state === 'unloaded') return ['still-failing', head.detail];
+  if (head.state === 'unknown') return ['unproved', head.detail];
+  if (base.state === 'unknown') return ['unproved', `without the change, ${base.detail}`];
+  if (base.state === 'passed') return ['passes-without-change', ''];
+  return [base.state === 'unloaded' ? 'red-on-import' : 'red-then-green', base.detail];
+}
+
+function observer(file: TestSource, run: FileRun | undefined): (test: DeclaredTest) => Seen {
+  const results = matchCases([file], run?.cases ?? []);
+  return (test) => {
+    if (!run || run.ending === 'timed-out') return { state: 'unknown', detail: 'the time limit ended the run' };
+    if (run.loadFailure !== undefined) return { state: 'unloaded', detail: run.loadFailure };
+    if (test.skipped) return { state: 'unknown', detail: 'it is skipped' };
+    if (!run.cases) return byExitCode(run);
+
+    const cases = results.get(test) ?? [];
+    const failed = cases.find(({ outcome }) => outcome === 'failed');
+    if (failed) return { state: importFailure.test(failed.message) ? 'unloaded' : 'failed', detail: failed.message };
+    if (cases.some(({ outcome }) => outcome !== 'skipped')) return { state: 'passed', detail: '' };
+    return { state: 'unknown', detail: cases.length > 0 ? 'it was skipped' : 'the command did not run it' };
+  };
+}
+
+function byExitCode({ ending, output }: FileRun): Seen {
+  if (ending === 'succeeded') return { state: 'passed', detail: '' };
+  const unloaded = output.split('\n').find((line) => importFailure.test(line));
+  return unloaded
+    ? { state: 'unloaded', detail: unloaded.trim().slice(0, 200) }
+    : { state: 'failed', detail: 'the command as a whole failed' };
+}
+
+export function proofFindings(proofs: readonly Proof[]): Finding[] {
+  const each = proofs.flatMap(({ name, path, line, outcome, detail, new: isNew }): Finding | [] => {
+    const because = detail ? `: ${detail.replace(/\.$/, '')}.` : '.';
+    if (outcome === 'still-failing')
+      return {
+        rule: outcome,
+        level: 'error',
+        message: `\`${name}\` still fails with the change${because}`,
+        path,
+        line,
+      };
+    if (outcome !== 'passes-without-change' || !isNew) return [];
+    return {
+      rule: outcome,
+      level: 'warning',
+      message: `\`${name}\` passes without the change, so it may test nothing new.`,
+      path,
+      line,
+    };
+  });
+  const alike = groupBy(
+    proofs.filter(({ outcome }) => outcome === 'red-on-import' || outcome === 'unproved'),
+    ({ path, outcome, detail }) => [path, outcome, detail].join('\n'),
+  );
+  const grouped = [...alike.values()].flatMap((group) =>
+    group.slice(0, 1).map(({ path, line, outcome, detail }): Finding => {
+      const tests = count(group.length, 'test');
+      if (outcome === 'red-on-import') {
+        return {
+          rule: outcome,
+          level: 'notice',
+          message: `Without the change, ${tests} failed only on import, so no assertion was tried: ${detail}`,
+          path,
+          line,
+        };
+      }
+      const level = detail.includes('time limit') ? 'warning' : 'notice';
+      return { rule: 'unproved-test', level, message: `${tests} could not be proved red: ${detail}.`, path, line };
+    }),
+  );
+  return [...each, ...grouped];
+}

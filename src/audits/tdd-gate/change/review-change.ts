@@ -1,0 +1,80 @@
+import { HistoryUnavailable } from '../../../core/errors.js';
+import type { Finding } from '../../../report/findings.js';
+import { belongsToTests, isSourceFile, isTestFile, isVendored } from '../../../sources/files/file-kinds.js';
+import { readTexts } from '../../../sources/files/file-tree.js';
+import { globMatcher } from '../../../sources/files/globs.js';
+import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
+import type { Commit } from '../../../sources/history/history.js';
+import type { Change, Context } from '../../context.js';
+import type { Settings } from '../settings.js';
+import { declaresRefactoring, isBusinessCode, topicOf } from './business-code.js';
+import { findPatterns, mayHoldPatterns } from './patterns.js';
+import { proveRed, type RedProof } from './prove-red.js';
+import { proofFindings } from './red-verdicts.js';
+import { findUntestedCode } from './test-order.js';
+import { readCommitEdits, readEdits, type Edit } from './versions.js';
+import { findWeakenedTests } from './weakened-tests.js';
+
+export interface ChangeReview {
+  /** Undefined without a test command. */
+  proof: RedProof | undefined;
+  /** How many commits were read for their order. */
+  commits: number;
+  findings: Finding[];
+}
+
+/** What any change is asked, with or without pipeline documents. */
+export async function reviewChange(context: Context, change: Change, settings: Settings): Promise<ChangeReview> {
+  const isIgnored = globMatcher(settings['ignore-files']);
+  const edits = await readEdits(context, change, (path) => isTestFile(path) || mayHoldPatterns(path));
+  const commits = await readCommits(context, change);
+  const { pullRequest } = change;
+  const isRefactoring = pullRequest
+    ? declaresRefactoring(pullRequest.title) ||
+      pullRequest.labels.some((label) => /^(type\W+)?refactor(ing)?:?$/i.test(label))
+    : commits.some(({ message }) => declaresRefactoring(message)) &&
+      commits.every(({ message }) => declaresRefactoring(message) || /^(tests?|docs|style|chore)\b/i.test(message));
+
+  const command = settings['test-command'];
+  const request = { timeLimitSeconds: settings['time-limit'], isRefactoring, edits };
+  const proof = command === undefined ? undefined : await proveRed(context, change, { ...request, command });
+  const heeded = edits.filter(({ path }) => !isIgnored(path));
+  const order = await checkOrder(context, change, commits, { edits: heeded, isIgnored, isRefactoring });
+  return {
+    proof,
+    commits: commits.length,
+    findings: [...proofFindings(proof?.tests ?? []), ...order, ...findPatterns(heeded)],
+  };
+}
+
+async function readCommits(context: Context, change: Change): Promise<Commit[]> {
+  try {
+    return (await change.commits()).filter((commit) => !isMerge(commit) && !isOwnCommit(commit));
+  } catch (error) {
+    if (!(error instanceof HistoryUnavailable)) throw error;
+    context.caveats.leftOut(`The order of the commits was not checked. ${error.message}`);
+    return [];
+  }
+}
+
+async function checkOrder(
+  context: Context,
+  change: Change,
+  commits: readonly Commit[],
+  { edits, isIgnored, isRefactoring }: { edits: Edit[]; isIgnored: (path: string) => boolean; isRefactoring: boolean },
+): Promise<Finding[]> {
+  const topics = new Set(edits.filter(({ path }) => isBusinessCode(path)).map(({ path }) => topicOf(path)));
+  if (commits.length === 0 || topics.size === 0) return [];
+  const { history } = await context.history();
+  const wanted = (path: string): boolean =>
+    isBusinessCode(path) ? !isIgnored(path) : belongsToTests(path) && isSourceFile(path) && !isVendored(path);
+  const steps = await readCommitEdits(history, commits, wanted);
+
+  const namesakes = (await change.baseFiles.list())
+    .map(({ path }) => path)
+    .filter((path) => isTestFile(path) && topics.has(topicOf(path)));
+  const untested = isRefactoring ? [] : findUntestedCode(steps, await readTexts(change.baseFiles, namesakes));
+  // A file that a later commit removed or put back has no line to point at.
+  const remaining = new Set(edits.filter(({ after }) => after !== '').map(({ path }) => path));
+  return [...untested, ...steps.flatMap(findWeakenedTests)].filter(({ path }) => remaining.has(path ?? ''));
+}

@@ -1,0 +1,168 @@
+/* One run of a change's tests in a scratch copy, and what became of each. */
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { z } from 'zod';
+import { UsageError } from '../../../core/errors.js';
+import { maskSecrets } from '../../../core/secrets.js';
+import { shorten } from '../../../core/wording.js';
+import type { ScratchCopy } from '../../../sources/commands/scratch-copy.js';
+import { workTree } from '../../../sources/files/work-tree.js';
+import { readReports } from '../../../sources/junit/reports.js';
+import type { Case } from '../case-matching.js';
+import { invocationOf } from './test-runners.js';
+
+export interface RunCase extends Case {
+  message: string;
+}
+
+export interface FileRun {
+  /** Undefined where the command reported no single tests. */
+  cases: RunCase[] | undefined;
+  /** Why the file could not be loaded, if it could not. */
+  loadFailure: string | undefined;
+  ending: 'succeeded' | 'failed' | 'timed-out';
+  /** The end of what the command printed. */
+  output: string;
+}
+
+export interface TestCommand {
+  command: string;
+  /** When the time for all runs is up, on the clock of `performance.now`. */
+  deadline: number;
+}
+
+interface Reported {
+  cases: RunCase[];
+  loadFailures: Map<string, string>;
+}
+
+const commandNotFound = [127, 9009];
+
+/** Gives the run of each file, by its path. */
+export async function runTests(
+  copy: ScratchCopy,
+  { command, deadline }: TestCommand,
+  files: readonly string[],
+): Promise<Map<string, FileRun>> {
+  const report = join(copy.sideFolder, 'results.xml');
+  rmSync(report, { force: true });
+  const invocation = invocationOf(command, scriptsOf(copy.root), files, report);
+  const { args, variables } = invocation;
+  const timeLimitMs = Math.max(1, deadline - performance.now());
+  const { exitCode, timedOut, output: printed } = await copy.run(invocation.command, { args, variables, timeLimitMs });
+  const output = tidy(printed, copy).split('\n').slice(-30).join('\n').slice(-3000);
+  if (exitCode !== undefined && commandNotFound.includes(exitCode)) {
+    throw new UsageError(
+      `The test command could not be started: ${shorten(output.split('\n').at(-1) ?? '', 200)}.`,
+      'Check `test-command`, and install the dependencies before this step.',
+    );
+  }
+
+  const reported = timedOut
+    ? undefined
+    : invocation.format === 'jest-json'
+      ? readJestJson(report, copy)
+      : await readJUnit(report, copy, files);
+  if (!reported && exitCode !== 0 && !timedOut && invocation.selects && files.length > 1) {
+    // One file that cannot be loaded has stopped the others.
+    const runs: [string, FileRun][] = [];
+    for (const file of files) runs.push(...(await runTests(copy, { command, deadline }, [file])));
+    return new Map(runs);
+  }
+  const ending = timedOut ? 'timed-out' : exitCode === 0 ? 'succeeded' : 'failed';
+  return new Map(
+    files.map((file) => [
+      file,
+      { cases: reported?.cases, loadFailure: reported?.loadFailures.get(file), ending, output },
+    ]),
+  );
+}
+
+function scriptsOf(root: string): Record<string, unknown> {
+  return (
+    z.object({ scripts: z.record(z.string(), z.unknown()) }).safeParse(readJson(join(root, 'package.json'))).data
+      ?.scripts ?? {}
+  );
+}
+
+function readJson(path: string): unknown {
+  try {
+    return JSON.parse(readFileSync(path, 'utf8'));
+  } catch {
+    // Missing or cut off: the command's exit code and output then tell what happened.
+    return undefined;
+  }
+}
+
+function tidy(text: string, { root }: ScratchCopy): string {
+  return maskSecrets(stripVTControlCharacters(text)).replaceAll(join(root, '/'), '').trim();
+}
+
+/** The line of a failure that says most: the one that names the error. */
+function gistOf(text: string, copy: ScratchCopy): string {
+  const lines = tidy(text.slice(0, 10_000), copy)
+    .split('\n')
+    .map((line) => line.replace(/^E? +/, ''));
+  const telling = lines.find((line) => /^\w*Error\b(?! while)|Cannot find|error TS\d/.test(line));
+  return shorten(telling ?? lines.find((line) => line !== '' && !line.startsWith('●')) ?? '', 200);
+}
+
+function readJestJson(report: string, copy: ScratchCopy): Reported | undefined {
+  const assertion = z.object({
+    fullName: z.string(),
+    status: z.string(),
+    failureMessages: z.array(z.string()).nullish(),
+  });
+  const file = z.object({
+    name: z.string(),
+    status: z.string(),
+    message: z.string(),
+    assertionResults: z.array(assertion),
+  });
+  const results = z.object({ testResults: z.array(file) }).safeParse(readJson(report)).data?.testResults;
+  if (!results) return undefined;
+
+  const reported: Reported = { cases: [], loadFailures: new Map() };
+  for (const { name, status, message, assertionResults } of results) {
+    const path = relative(copy.root, name).replaceAll('\\', '/');
+    if (status === 'failed' && assertionResults.length === 0) reported.loadFailures.set(path, gistOf(message, copy));
+    for (const one of assertionResults) {
+      const outcome = one.status === 'passed' || one.status === 'failed' ? one.status : 'skipped';
+      reported.cases.push({
+        name: one.fullName,
+        classname: '',
+        file: path,
+        outcome,
+        message: gistOf(one.failureMessages?.[0] ?? '', copy),
+      });
+    }
+  }
+  return reported;
+}
+
+async function readJUnit(report: string, copy: ScratchCopy, files: readonly string[]): Promise<Reported | undefined> {
+  if (!existsSync(report)) return undefined;
+  const read = await readReports({ root: copy.root, workTree: workTree(copy.root) }, [report]).catch(
+    (error: unknown) => {
+      if (error instanceof UsageError) return undefined;
+      throw error;
+    },
+  );
+  if (!read || read.cases.length === 0) return undefined;
+
+  const reported: Reported = { cases: [], loadFailures: new Map() };
+  for (const { name, classname, file, outcome, failure } of read.cases) {
+    const message = gistOf(
+      `${failure?.message.replace('collection failure', '') ?? ''}\n${failure?.details ?? ''}`,
+      copy,
+    );
+    // A file that does not load is reported as one failed case, named after its module or its path.
+    const unloaded = files.find(
+      (path) => name.endsWith(path) || name === path.replace(/\.py$/, '').replaceAll('/', '.'),
+    );
+    if (unloaded !== undefined && failure) reported.loadFailures.set(unloaded, message);
+    else reported.cases.push({ name, classname, file, outcome, message });
+  }
+  return reported;
+}

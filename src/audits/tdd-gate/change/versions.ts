@@ -1,0 +1,69 @@
+import { unique } from '../../../core/collections.js';
+import { readTexts } from '../../../sources/files/file-tree.js';
+import { decodeText } from '../../../sources/files/text.js';
+import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
+import type { Commit, FileChange, History } from '../../../sources/history/history.js';
+import type { Change, Context } from '../../context.js';
+
+/** A changed file, before and after. The side on which it does not exist is empty. */
+export interface Edit {
+  path: string;
+  before: string;
+  after: string;
+}
+
+export interface CommitEdits {
+  commit: Commit;
+  edits: Edit[];
+  /** Every path that it changed, also those that were not read. */
+  paths: string[];
+}
+
+/** Larger files are generated, or data. */
+const longestSource = 1_000_000;
+
+function isWritten({ before, after }: Edit): boolean {
+  return Math.max(before.length, after.length) <= longestSource && !/@generated|DO NOT EDIT/.test(after.slice(0, 500));
+}
+
+/** What the whole change does to the files that `wanted` accepts. */
+export async function readEdits(context: Context, change: Change, wanted: (path: string) => boolean): Promise<Edit[]> {
+  const changes = (await change.changedFiles()).filter(({ path }) => wanted(path));
+  const oldPath = ({ path, previousPath }: FileChange): string => previousPath ?? path;
+  const before = await readTexts(change.baseFiles, changes.filter(({ status }) => status !== 'added').map(oldPath));
+  const after = await readTexts(
+    context.files,
+    changes.filter(({ status }) => status !== 'removed').map(({ path }) => path),
+  );
+  return changes
+    .map((one) => ({ path: one.path, before: before.get(oldPath(one)) ?? '', after: after.get(one.path) ?? '' }))
+    .filter(isWritten);
+}
+
+/** The same for each commit, oldest first. `commits` come newest first. */
+export async function readCommitEdits(
+  history: History,
+  commits: readonly Commit[],
+  wanted: (path: string) => boolean,
+): Promise<CommitEdits[]> {
+  const own = commits.filter((commit) => !isMerge(commit) && !isOwnCommit(commit)).reverse();
+  const changes = await history.changedFiles(own.map(({ sha }) => sha));
+  const wantedOf = ({ sha }: Commit): FileChange[] => changes.get(sha)?.filter(({ path }) => wanted(path)) ?? [];
+  const contents = await history.readVersions(
+    own.flatMap((commit) =>
+      wantedOf(commit).flatMap(({ path, previousPath }) => [
+        { commit: commit.parents[0] ?? commit.sha, path: previousPath ?? path },
+        { commit: commit.sha, path },
+      ]),
+    ),
+  );
+  let position = 0;
+  const next = (): string => decodeText(contents[position++] ?? Buffer.alloc(0));
+  return own.map((commit) => ({
+    commit,
+    edits: wantedOf(commit)
+      .map(({ path }) => ({ path, before: next(), after: next() }))
+      .filter(isWritten),
+    paths: unique(changes.get(commit.sha)?.map(({ path }) => path) ?? []),
+  }));
+}

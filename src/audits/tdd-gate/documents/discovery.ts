@@ -1,0 +1,203 @@
+/* Which files make up which feature. */
+import { posix } from 'node:path';
+import { compareNaturally, groupBy } from '../../../core/collections.js';
+import { isSavedReport } from '../../../report/saved-file.js';
+import { hasColumns } from './columns.js';
+import { isComponentBreakdown } from './design.js';
+import type { ReviewLoop } from './feature.js';
+import { outlineOf, type Outline } from './sections.js';
+import { definesCriteria } from './requirements.js';
+import { readReviewLog } from './review-log.js';
+import { isCoverageMatrix } from './test-plan.js';
+
+export interface PipelineDocument {
+  outline: Outline;
+  text: string;
+  /** A phase, a review log, or another file of the feature's folder. */
+  role: number | 'log' | 'other';
+  conventional: boolean;
+}
+
+export interface DocumentSet {
+  id: string;
+  folder: string;
+  documents: PipelineDocument[];
+  reviews: ReviewLoop[];
+}
+
+const homeFolder = /^(?:.*\/)?(?:\.tdd-pipeline\/([^/]+)|(\d{6}-[^/]+))(?=\/)/;
+const phaseName = /^(?:p([1-8])-[^/]+(?:\/.+)?|phase-([1-8])\/.+)\.md$/;
+const logName = /^review-log-p[1-5](?:-r\d+)?\.md$/;
+const titles: [number | 'log', RegExp][] = [
+  ['log', /^(?:ralph(?: loop)? )?review (?:log|records?)\b/i],
+  [1, /^requirements(?: document)?\b/i],
+  [2, /^technical (?:design|solution)\b/i],
+  [3, /^test plan\b/i],
+  [6, /^pre-?release test(?:ing|s)\b/i],
+  [7, /^system (?:quality )?audit\b/i],
+];
+const worthReading = /^#.*(?:requirements|technical|test plan|review|release|audit)|\bAC-|sub-?phase/im;
+
+/** Takes the project's Markdown, by path. `strays` look like pipeline documents, but belong to no feature. */
+export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: DocumentSet[]; strays: string[] } {
+  const documents = [...texts]
+    .filter(([path, text]) => (homeFolder.test(path) || worthReading.test(text)) && !isSavedReport(text))
+    .filter(([path]) => !isTranslation(path, texts))
+    .sort(([a], [b]) => compareNaturally(a, b))
+    .map(([path, text]) => classify(path, text));
+
+  const sets = setsByFolder(documents);
+  const housed = new Set(sets.flatMap((set) => set.documents.map(({ outline }) => outline)));
+  const loose = documents.filter((document) => document.role !== 'other' && !housed.has(document.outline));
+  sets.push(...loose.filter(foundsFeature).map(newSet));
+  const strays = attach(
+    loose.filter((document) => !foundsFeature(document)),
+    sets,
+  );
+  attachReviews(sets);
+  return {
+    sets: sets.sort((a, b) => compareNaturally(a.id, b.id)),
+    strays: strays.map(({ outline }) => outline.path),
+  };
+}
+
+function isTranslation(path: string, texts: ReadonlyMap<string, string>): boolean {
+  const original = path.replace(/\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?\.md$/, '.md');
+  return original !== path && texts.has(original);
+}
+
+function classify(path: string, text: string): PipelineDocument {
+  const outline = outlineOf(path, text);
+  const home = homeFolder.exec(path)?.[0];
+  const name = posix.basename(path);
+  const inHome = home === undefined ? name : path.slice(home.length + 1);
+  const phase = phaseName.exec(inHome);
+  const misspeltPhase = /^(?:p|phase[-_ ]?)([1-8])(?:[-_ ]|\.md$)/i.exec(name);
+  const as = (role: PipelineDocument['role'], conventional: boolean): PipelineDocument => ({
+    outline,
+    text,
+    role,
+    conventional,
+  });
+
+  if (/^review[-_]?log/i.test(name)) return as('log', home !== undefined && logName.test(name));
+  if (home === undefined) return as(roleByContent(outline), false);
+  if (/^split-plan-|^tree\.md$/.test(name)) return as('other', true);
+  if (phase) return as(Number(phase[1] ?? phase[2]), true);
+  const role = misspeltPhase ? Number(misspeltPhase[1]) : roleByContent(outline);
+  return as(role, role === 'other');
+}
+
+function roleByContent({ title, tables }: Outline): PipelineDocument['role'] {
+  const bare = withoutPhasePrefix(title);
+  const titled = titles.find(([, pattern]) => pattern.test(bare))?.[0];
+  if (titled !== undefined) return titled;
+  if (tables.some((table) => definesCriteria(table) && hasColumns(table, 'User Story', 'Priority'))) return 1;
+  if (tables.some(isComponentBreakdown)) return 2;
+  if (tables.some((table) => isCoverageMatrix(table) && hasColumns(table, 'Test File'))) return 3;
+  return tables.some((table) => table.headers.some((header) => /^sub-?phase$/i.test(header))) ? 6 : 'other';
+}
+
+function withoutPhasePrefix(title: string): string {
+  return title.replace(/^phase [\d.]+[\s:—–-]+/i, '');
+}
+
+/** Features with a folder of their own: one named by the convention, or one that holds `p1-*.md` requirements. */
+function setsByFolder(documents: readonly PipelineDocument[]): DocumentSet[] {
+  const undated = new Set(
+    documents
+      .filter((document) => foundsFeature(document) && /^p1-/.test(posix.basename(document.outline.path)))
+      .map(folderOf),
+  );
+  const byFolder = groupBy(documents, (document) => {
+    const home = homeFolder.exec(document.outline.path)?.[0];
+    return home ?? (undated.has(folderOf(document)) ? folderOf(document) : undefined);
+  });
+
+  const sets: DocumentSet[] = [];
+  const isSplitWork = (folder: string | undefined): number => (folder?.includes('.tdd-pipeline/') ? 1 : 0);
+  for (const [folder, members] of [...byFolder].sort(([a], [b]) => isSplitWork(a) - isSplitWork(b))) {
+    if (folder === undefined) continue;
+    if (
+      !undated.has(folder) &&
+      !members.some((one) => (one.conventional && one.role !== 'other') || foundsFeature(one))
+    )
+      continue;
+    const id = folder === '.' ? 'feature' : posix.basename(folder);
+    const owner = isSplitWork(folder) ? sets.find((set) => set.id === id) : undefined;
+    const phased = members.map((member) => {
+      const phase = /^p([1-8])-/.exec(posix.basename(member.outline.path))?.[1];
+      return phase === undefined || member.conventional ? member : { ...member, role: Number(phase) };
+    });
+    if (owner) owner.documents.push(...phased);
+    else sets.push({ id, folder, documents: phased, reviews: [] });
+  }
+  return sets;
+}
+
+function folderOf({ outline }: PipelineDocument): string {
+  return posix.dirname(outline.path);
+}
+
+function foundsFeature({ role, outline }: PipelineDocument): boolean {
+  return role === 1 && (outline.tables.some(definesCriteria) || /^requirements document:/i.test(outline.title));
+}
+
+function newSet(document: PipelineDocument): DocumentSet {
+  const stem = stemOf(document);
+  const id = /\p{L}{3}/u.test(stem) ? stem : subjectOf(document) || posix.basename(folderOf(document));
+  return { id, folder: folderOf(document), documents: [document], reviews: [] };
+}
+
+/** The file's name without the words that tell a feature's documents apart. */
+function stemOf({ outline }: PipelineDocument): string {
+  const kinds =
+    /requirements|product[-_]?design|tech(?:nical)?[-_]?(?:design|solution)|test[-_]?plan|review[-_]?(?:log|records)|pre-?release(?:-testing)?|(?:system-)?audit/gi;
+  const words = posix
+    .basename(outline.path, '.md')
+    .replace(kinds, '')
+    .split(/[-_ ]+/);
+  return words.filter((word, index) => word !== '' && !(index === 0 && /^\d{1,2}$/.test(word))).join('-');
+}
+
+/** What the title says after its colon. */
+function subjectOf({ outline }: PipelineDocument): string {
+  const subject = /[:：](.*)/.exec(withoutPhasePrefix(outline.title))?.[1] ?? '';
+  return (subject.toLowerCase().match(/[\p{L}\d.]+/gu) ?? []).join('-');
+}
+
+/** Gives each document to the feature that it shares a subject or a name with, or cites at its top. */
+function attach(documents: readonly PipelineDocument[], sets: readonly DocumentSet[]): PipelineDocument[] {
+  const strays: PipelineDocument[] = [];
+  // In the order of the phases, since a plan may cite only the design.
+  for (const document of documents.toSorted((a, b) => compareNaturally(String(a.role), String(b.role)))) {
+    const opening = new Set(document.text.split('\n', 15).flatMap((line) => line.slice(0, 500).split(/[^\w.-]+/)));
+    const ties: ((other: PipelineDocument) => boolean)[] = [
+      (other) => subjectOf(document) !== '' && subjectOf(other) === subjectOf(document),
+      (other) => opening.has(posix.basename(other.outline.path)),
+      (other) => folderOf(other) === folderOf(document) && stemOf(other) === stemOf(document),
+    ];
+    const neighbours = sets.filter(({ folder }) => folder === folderOf(document));
+    const owner = [neighbours, sets]
+      .flatMap((candidates) => ties.map((tie) => candidates.filter((set) => set.documents.some(tie))))
+      .find((tied) => tied.length === 1)?.[0];
+    if (owner && document.role !== 1) owner.documents.push(document);
+    else strays.push(document);
+  }
+  return strays;
+}
+
+/** A log's loops go to its own feature, unless they name a document of another in the same folder. */
+function attachReviews(sets: readonly DocumentSet[]): void {
+  for (const set of sets) {
+    for (const log of set.documents.filter(({ role }) => role === 'log')) {
+      for (const { subject, ...loop } of readReviewLog(log.outline)) {
+        const reviewed = posix.join(folderOf(log), subject ?? '');
+        const owner = sets.find(
+          ({ documents }) => subject && documents.some(({ outline }) => outline.path === reviewed),
+        );
+        (owner ?? set).reviews.push(loop);
+      }
+    }
+  }
+}

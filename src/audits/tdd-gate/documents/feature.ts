@@ -1,0 +1,121 @@
+/* What a feature's documents say, as plain data. */
+
+export interface Place {
+  path: string;
+  line: number;
+}
+
+/** Something in a document that could not be understood. */
+export interface Problem extends Place {
+  message: string;
+}
+
+export interface Story {
+  id: string;
+  text: string;
+  module: string | undefined;
+}
+
+export const markKinds = ['accept-risk', 'non-automatable', 'bad-requirement'] as const;
+export type MarkKind = (typeof markKinds)[number];
+
+export interface Criterion extends Place {
+  /** As written, or `module/AC-1` where split modules share an id. */
+  id: string;
+  stories: string[];
+  priority: 'core' | 'secondary';
+  text: string;
+  /** The reason that a person gave for each mark. */
+  marks: Partial<Record<MarkKind, string>>;
+}
+
+export interface Component extends Place {
+  name: string;
+  serves: Criterion[];
+  /** Undefined where the design has no Files column. */
+  files: string[] | undefined;
+  module: string | undefined;
+}
+
+export interface PlannedTest extends Place {
+  /** Empty for a row of the design matrix. */
+  criteria: Criterion[];
+  /** Set for a row of the design matrix. */
+  designElement: string | undefined;
+  type: 'unit' | 'integration' | 'manual';
+  files: string[];
+  /** The whole cell. It may be one title with commas in it, or the list that `names` holds. */
+  title: string;
+  names: string[];
+}
+
+export type Verdict = 'passed' | 'failed' | 'not-applicable' | 'undecided';
+
+export type Layer = 'requirement' | 'design' | 'test' | 'code' | 'config';
+
+export interface SubPhase extends Place {
+  name: string;
+  result: string;
+  verdict: Verdict;
+  rootCause: string | undefined;
+  layer: Layer | undefined;
+}
+
+export interface ManualCheck extends Place {
+  criterion: Criterion;
+  verdict: Verdict;
+}
+
+export interface AuditFinding extends Place {
+  id: string;
+  severity: 'C' | 'H' | 'M' | 'P' | 'L';
+  open: boolean;
+  status: string;
+  description: string;
+  layer: Layer | undefined;
+}
+
+export interface Round extends Place {
+  kind: 'round';
+  number: number;
+  voided: boolean;
+  /** New C, H and M findings. Undefined where the round has no tally that can be read. */
+  defects: number | undefined;
+  leftOpen: number;
+}
+
+/** The log says here that the gate is passed. */
+export interface Claim extends Place {
+  kind: 'claim';
+}
+
+/** The review of one phase, in the order in which it happened. */
+export interface ReviewLoop {
+  phase: number;
+  events: (Round | Claim)[];
+}
+
+export interface Feature {
+  id: string;
+  /** The documents of each phase, without review logs. */
+  documents: Map<number, string[]>;
+  /** Every file that belongs to it. */
+  paths: string[];
+  /** Those that are not named as the convention asks. */
+  misnamed: string[];
+  /** The modules that its documents are already split into. */
+  splitInto: string[];
+  reportPath: string;
+  stories: Story[];
+  criteria: Criterion[];
+  components: Component[];
+  plannedTests: PlannedTest[];
+  reviews: ReviewLoop[];
+  subPhases: SubPhase[];
+  manualChecks: ManualCheck[];
+  auditFindings: AuditFinding[];
+  /** By the phase whose document has them. */
+  problems: Map<number, Problem[]>;
+  /** Marks and references that were ignored. */
+  ignored: Problem[];
+}

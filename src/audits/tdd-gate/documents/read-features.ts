@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { groupBy, unique } from '../../../core/collections.js';
+import { readComponents } from './design.js';
+import { discoverFeatures, type DocumentSet } from './discovery.js';
+import type { Feature, Problem, ReviewLoop } from './feature.js';
+import { applyMarks } from './marks.js';
+import type { Outline } from './sections.js';
+import { CriterionIndex, moduleOf } from './references.js';
+import { readAuditFindings, readManualChecks, readSubPhases } from './release-records.js';
+import { readCriteria, readStories } from './requirements.js';
+import { readPlannedTests } from './test-plan.js';
+
+export const reportName = 'p8-acceptance-report.md';
+
+/** The features in the project's Markdown, which is given by path. */
+export function readFeatures(texts: ReadonlyMap<string, string>): { features: Feature[]; strays: string[] } {
+  const { sets, strays } = discoverFeatures(texts);
+  const byFolder = groupBy(sets, ({ folder }) => folder);
+  const features = sets.map((set) => {
+    const sharesFolder = byFolder.get(set.folder)?.length !== 1;
+    return readFeature(set, posix.join(set.folder, sharesFolder ? `${set.id}-${reportName}` : reportName));
+  });
+  return { features, strays };
+}
+
+function readFeature({ id, documents, reviews }: DocumentSet, reportPath: string): Feature {
+  const ofPhase = (phase: number): Outline[] =>
+    documents.filter(({ role }) => role === phase).map(({ outline }) => outline);
+  const pathsOf = (outlines: Outline[]): string[] => outlines.map(({ path }) => path);
+  const outlines = documents.map(({ outline }) => outline);
+  const problems = new Map([1, 2, 3, 6, 7].map((phase): [number, Problem[]] => [phase, []]));
+  const problemsOf = (phase: number): Problem[] => problems.get(phase) ?? [];
+  const ignored: Problem[] = [];
+
+  const criteria = readCriteria(ofPhase(1), problemsOf(1), ignored);
+  const index = new CriterionIndex(criteria, ignored);
+  applyMarks(outlines, criteria, index, ignored);
+  const modules = [1, 2, 3].flatMap((phase) =>
+    ofPhase(phase).length > 1 ? pathsOf(ofPhase(phase)).map(moduleOf) : [],
+  );
+  const phases = [1, 2, 3, 4, 5, 6, 7, 8].filter((phase) => ofPhase(phase).length > 0);
+
+  return {
+    id,
+    documents: new Map(phases.map((phase) => [phase, pathsOf(ofPhase(phase))])),
+    paths: pathsOf(outlines),
+    misnamed: documents.filter(({ conventional }) => !conventional).map(({ outline }) => outline.path),
+    splitInto: unique(modules).filter((module) => module !== 'index'),
+    reportPath,
+    stories: readStories(ofPhase(1)),
+    criteria,
+    components: readComponents(ofPhase(2), index, problemsOf(2)),
+    plannedTests: readPlannedTests(ofPhase(3), index, problemsOf(3)),
+    reviews: onePerPhase(reviews),
+    subPhases: readSubPhases(ofPhase(6), problemsOf(6)),
+    manualChecks: readManualChecks(ofPhase(6), index, problemsOf(6)),
+    auditFindings: readAuditFindings(ofPhase(7), problemsOf(7)),
+    problems,
+    ignored,
+  };
+}
+
+function onePerPhase(loops: readonly ReviewLoop[]): ReviewLoop[] {
+  return [...groupBy(loops, ({ phase }) => phase)]
+    .map(([phase, parts]) => ({ phase, events: parts.flatMap(({ events }) => events) }))
+    .sort((a, b) => a.phase - b.phase);
+}

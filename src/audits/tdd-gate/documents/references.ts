@@ -1,0 +1,62 @@
+import { posix } from 'node:path';
+import { groupBy, unique } from '../../../core/collections.js';
+import { once } from '../../../core/once.js';
+import { idGrammar } from '../../../sources/specs/ids.js';
+import type { Criterion, Place, Problem } from './feature.js';
+
+export const criterionIds = once(() => idGrammar(['AC']));
+
+/** The id of a cell that holds nothing else but a remark in brackets. */
+export function soleCriterionId(cell: string): string | undefined {
+  const mention = criterionIds().leading(cell);
+  return mention && /^[^\p{L}\d(]*(?:\(|$)/u.test(cell.slice(mention.end)) ? mention.id : undefined;
+}
+
+export function storyIdsIn(text: string): string[] {
+  return text.toUpperCase().match(/\bUS-?[A-Z]{0,4}\d+/g) ?? [];
+}
+
+/** The module that a document of split work describes: its file's name, less the phase and the kind of document. */
+export function moduleOf(path: string): string {
+  const name = posix.basename(path).replace(/\.\w+$/, '');
+  const kind = /^(p\d-)?((product-design|requirements|technical-(solution|design)|design|test-plan|pre-release)-)?/i;
+  return name.replace(kind, '');
+}
+
+export function keyOf({ id }: Criterion): string | undefined {
+  return criterionIds().find(id).at(-1)?.key;
+}
+
+/** Finds the criteria that a cell names: singly, in lists such as `AC-1, 2` or in ranges such as `AC-1..4`. */
+export class CriterionIndex {
+  readonly #byKey: Map<string | undefined, Criterion[]>;
+
+  constructor(
+    criteria: readonly Criterion[],
+    private readonly ignored: Problem[],
+  ) {
+    this.#byKey = groupBy(criteria, keyOf);
+  }
+
+  namedIn(cell: string, { path, line }: Place): Criterion[] {
+    const ignore = (message: string): [] => {
+      // With no criteria at all, the requirements are at fault and not each reference.
+      if (this.#byKey.size > 0) this.ignored.push({ path, line, message });
+      return [];
+    };
+    // AC-I1..I4 is AC-I1..4.
+    const text = cell.replace(/(AC-([A-Z]{1,4})\d{1,4}\.\.)\2/g, '$1');
+    const named = criterionIds()
+      .find(text)
+      .flatMap(({ id, key, scopedKey, start, range }) => {
+        const candidates = this.#byKey.get(scopedKey ?? key) ?? this.#byKey.get(key);
+        if (!candidates) return range === 'inside' ? [] : ignore(`\`${id}\` is not a criterion of this feature.`);
+        if (candidates.length === 1) return candidates;
+        const own =
+          candidates.find((one) => text.endsWith(`${moduleOf(one.path)}/`, start)) ??
+          candidates.find((one) => moduleOf(one.path) === moduleOf(path));
+        return own ?? ignore(`Several modules define \`${id}\`. Name one, as in \`${candidates[0]?.id ?? id}\`.`);
+      });
+    return unique(named);
+  }
+}

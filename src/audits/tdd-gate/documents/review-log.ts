@@ -1,0 +1,140 @@
+import { posix } from 'node:path';
+import { groupBy } from '../../../core/collections.js';
+import type { MarkdownTable } from '../../../sources/markdown/tables.js';
+import type { Claim, ReviewLoop, Round } from './feature.js';
+import type { Line, Outline, Section } from './sections.js';
+import { defectsInRow, statementsOf, tallyOf } from './round-tally.js';
+
+/** One file may review several phases, and even several features. */
+export interface LoggedLoop extends ReviewLoop {
+  /** The name of the document under review, where the log gives it. */
+  subject: string | undefined;
+}
+
+interface Passage {
+  phases: number[];
+  subject: string | undefined;
+  round: number | undefined;
+  /** A round's own section and those beneath it, or one section that is no round. */
+  sections: [Section, ...Section[]];
+}
+
+const roundHeading =
+  /^\W{0,8}(?:void(?:ed)?\W{1,4})?(?:phase \d\W{1,4})?(?:round ?|R)(\d{1,4})(?![\d'’]|[-–+]R?\d| close)/i;
+const voided = /\bvoid(ed)?\b/i;
+
+export function readReviewLog(outline: Outline): LoggedLoop[] {
+  const passages = passagesOf(outline);
+  const byLoop = groupBy(
+    passages.flatMap((passage) => passage.phases.map((phase) => ({ phase, passage }))),
+    ({ phase, passage }) => `${phase} ${passage.subject ?? ''}`,
+  );
+  return [...byLoop.values()]
+    .map((members) => ({
+      phase: members[0]?.phase ?? 0,
+      subject: members[0]?.passage.subject,
+      events: eventsOf(
+        outline.path,
+        members.map(({ passage }) => passage),
+      ),
+    }))
+    .filter(({ events }) => events.length > 0);
+}
+
+function passagesOf({ path, sections }: Outline): Passage[] {
+  const [, namedPhase, namedRound] = /\bp([1-5])\b(?:-r(\d+))?/i.exec(posix.basename(path)) ?? [];
+  const hasRounds = sections.some(({ heading }) => roundHeading.test(heading.text));
+  const [first, ...others] = sections;
+  if (first && !hasRounds && namedRound !== undefined) {
+    return [
+      { phases: [Number(namedPhase)], subject: undefined, round: Number(namedRound), sections: [first, ...others] },
+    ];
+  }
+
+  const passages: Passage[] = [];
+  for (const [index, section] of sections.entries()) {
+    const previous = passages.at(-1);
+    const round = roundHeading.exec(section.heading.text)?.[1];
+    if (round === undefined && previous?.round !== undefined && section.depth > previous.sections[0].depth) {
+      previous.sections.push(section);
+      continue;
+    }
+    // Of two titles in a row, the first is that of the rounds that follow.
+    const isSecondTitle = section.depth === 1 && sections[index - 1]?.depth === 1 && !sections[index - 1]?.prose[0];
+    const stated = isSecondTitle ? undefined : phasesOf(section, round !== undefined);
+    passages.push({
+      phases: namedPhase === undefined ? (stated ?? previous?.phases ?? []) : [Number(namedPhase)],
+      subject: (namedPhase ?? round) === undefined ? (subjectOf(section) ?? previous?.subject) : previous?.subject,
+      round: round === undefined ? undefined : Number(round),
+      sections: [section],
+    });
+  }
+  return passages;
+}
+
+function phasesOf({ heading, prose }: Section, isRound: boolean): number[] | undefined {
+  const labelled = prose.map(({ text }) => /^\W*(phase): ?(.*)/i.exec(text)?.slice(1).join(' ')).find(Boolean);
+  const pattern = isRound ? /^\W*phase ([1-5])\b/i : /\bphase ([1-5])(?:[-–]([1-5]))?(?![.\d]\d)/i;
+  const [, first, last = first] = pattern.exec(labelled ?? heading.text) ?? [];
+  if (first === undefined) return undefined;
+  return [1, 2, 3, 4, 5].filter((phase) => phase >= Number(first) && phase <= Number(last));
+}
+
+function subjectOf({ heading, prose }: Section): string | undefined {
+  const labelled = prose.find(({ text }) => /^\W*(deliverable|document)\W*:/i.test(text));
+  return /[\w.-]{1,200}\.md\b/.exec((labelled ?? heading).text.slice(0, 500))?.[0];
+}
+
+/** A claim in a round speaks of that round. Any other speaks of the whole log, so it comes last. */
+function eventsOf(path: string, passages: readonly Passage[]): (Round | Claim)[] {
+  const events: (Round | Claim)[] = [];
+  const closingClaims: Claim[] = [];
+  const told = new Set<number>();
+  for (const { round, sections } of passages) {
+    const [{ heading, prose }] = sections;
+    const isVoid = voided.test(heading.text) || prose.some(({ text }) => /^\W*(status\W*)?VOID(ED)?\b/i.test(text));
+    const claims = isVoid ? [] : sections.flatMap((section) => claimsIn(path, section));
+    if (round === undefined) {
+      const summarised = isVoid ? [] : sections[0].tables.flatMap((table) => roundsIn(path, table));
+      events.push(...summarised.filter(({ number }) => !told.has(number)));
+      closingClaims.push(...claims);
+    } else {
+      events.push({ kind: 'round', path, line: heading.line, number: round, voided: isVoid, ...tallyOf(sections) });
+      events.push(...claims.slice(0, 1));
+      told.add(round);
+    }
+  }
+  return [...events, ...closingClaims.slice(0, 1)];
+}
+
+/** A summary table may be the only record of a round. */
+function roundsIn(path: string, table: MarkdownTable): Round[] {
+  const column = table.headers.findIndex((header) => /^round$/i.test(header));
+  return table.rows.flatMap((row) => {
+    const number = /^(?:round ?|R)?(\d{1,4})(?![\d-])/i.exec(row.cells[column] ?? '')?.[1];
+    const isVoid = row.cells.some((cell) => voided.test(cell));
+    const defects = defectsInRow(table, row);
+    if (number === undefined || (defects === undefined && !isVoid)) return [];
+    return { kind: 'round', path, line: row.line, number: Number(number), voided: isVoid, defects, leftOpen: 0 };
+  });
+}
+
+const proceeds = /\bgate[_ ]proceed\W{1,4}YES\b(?! ?\/)|\bnext_action\W{1,4}STOP_LOOP\b(?! ?\/)/i;
+const gatePassed = /\bgate(?: status| result)?[\s:：—✅🟢-]{1,6}(?:is )?(?:pass(?:ed)?|yes)\b(?!\?|\W{1,3}no\b)/iu;
+const affirms = /(?:^\W*|[:：?—→][^\p{L}\d]{0,6})(?:yes|pass(?:ed)?)\b(?! ?\/)/iu;
+const doubts = /\b(not|no(?! new| [CHM]\b)|needs?|for|until|if|when|before|potential|requires?d?|pending|condition)\b/i;
+
+function claimsIn(path: string, section: Section): Claim[] {
+  const { heading, tables } = section;
+  const isFinalGate = /^\W*final gate/i.test(heading.text);
+  const rows = isFinalGate ? tables.flatMap((table) => table.rows) : [];
+  const claims = ({ text }: Line): boolean => {
+    const said = text.slice(0, 500);
+    if (proceeds.test(said)) return true;
+    if (said.length > 120 || doubts.test(said)) return false;
+    return gatePassed.test(said) || ((isFinalGate || /^\W*final gate/i.test(said)) && affirms.test(said));
+  };
+  return [heading, ...statementsOf(section), ...rows.map(({ line, cells }) => ({ line, text: cells.join(': ') }))]
+    .filter(claims)
+    .map(({ line }) => ({ kind: 'claim', path, line }));
+}

@@ -1,0 +1,41 @@
+/* What the project's files, test reports and checks show, as plain data for the gates. */
+import type { CheckResult } from '../../../sources/forge/forge.js';
+import type { Component, Place, PlannedTest } from '../documents/feature.js';
+
+/** L1 is a unit test, L2 an integration test and L3 a manual check. Only a pass is evidence. */
+export const evidenceLevels = ['L1', 'L2', 'L3', 'none'] as const;
+export type EvidenceLevel = (typeof evidenceLevels)[number];
+
+/** A planned test that exists in the code. */
+export interface RealTest extends Place {
+  name: string;
+  outcome: 'passed' | 'failed' | 'skipped' | 'not-run';
+  evidence: EvidenceLevel;
+}
+
+export interface Trace {
+  planned: PlannedTest;
+  tests: RealTest[];
+  /** What the row plans and the code lacks, each as a clause. */
+  missing: string[];
+}
+
+export interface TestRun {
+  /** How many reports were read. */
+  unitReports: number;
+  integrationReports: number;
+  unreadable: { path: string; message: string }[];
+  /** The titles of all the tests that failed, planned or not. */
+  failures: string[];
+  /** Reports from before the last code change. */
+  stale: { report: string; commit: string }[];
+}
+
+export interface Evidence {
+  traces: Trace[];
+  /** The source files that exist of each component that lists any. */
+  sources: Map<Component, string[]>;
+  run: TestRun;
+  /** The check runs that the settings name. One that was not found has the conclusion `missing`. */
+  checks: CheckResult[];
+}

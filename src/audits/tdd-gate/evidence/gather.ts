@@ -1,0 +1,93 @@
+import { posix } from 'node:path';
+import { groupBy, unique } from '../../../core/collections.js';
+import { belongsToTests } from '../../../sources/files/file-kinds.js';
+import { readTexts } from '../../../sources/files/file-tree.js';
+import { globMatcher } from '../../../sources/files/globs.js';
+import type { CheckResult } from '../../../sources/forge/forge.js';
+import type { Context } from '../../context.js';
+import { matchCases } from '../case-matching.js';
+import type { Feature } from '../documents/feature.js';
+import type { Settings } from '../settings.js';
+import { readTestSource, type DeclaredTest } from '../test-source.js';
+import type { Evidence, RealTest } from './evidence.js';
+import { FileFinder, TestFinder, type FoundTest } from './planned-tests.js';
+import { readTestRun, type LevelledCase } from './test-run.js';
+
+/** Where the files that the documents name are in the project. */
+export interface Locator {
+  has(path: string): boolean;
+  testFiles: FileFinder;
+  sourcesOf(written: readonly string[]): string[];
+}
+
+export function locatorOf(paths: readonly string[]): Locator {
+  const sources = paths.filter((path) => !belongsToTests(path));
+  const byName = groupBy(sources, (path) => posix.basename(path));
+  const find = (written: string): string[] => {
+    const wanted = posix.normalize(written.replaceAll('\\', '/')).replace(/\/$|(?::\d+|#.*|::.*)$/, '');
+    const named = byName.get(posix.basename(wanted))?.filter((path) => `/${path}`.endsWith(`/${wanted}`)) ?? [];
+    if (named.length > 0) return named;
+    return sources.filter(wanted.includes('*') ? globMatcher([wanted]) : (path) => path.startsWith(`${wanted}/`));
+  };
+  const known = new Set(paths);
+  return {
+    has: (path) => known.has(path),
+    testFiles: new FileFinder(paths),
+    sourcesOf: (written) => written.flatMap(find),
+  };
+}
+
+export function testFilesOf({ plannedTests }: Feature, { testFiles }: Locator): string[] {
+  return unique(plannedTests.flatMap(({ files }) => files)).flatMap((file) => testFiles.find(file));
+}
+
+/** Reads the test files, results and checks once, and gives each feature its part. */
+export async function gatherEvidence(
+  context: Context,
+  settings: Settings,
+  features: readonly Feature[],
+  locator: Locator,
+): Promise<(feature: Feature) => Evidence> {
+  const texts = await readTexts(context.files, unique(features.flatMap((feature) => testFilesOf(feature, locator))));
+  const sources = [...texts].map(([path, text]) => readTestSource(path, text));
+  const finder = new TestFinder(locator.testFiles, sources);
+  const { run, cases } = await readTestRun(context, settings);
+  const results = matchCases(sources, cases);
+  const checks = await readChecks(context, settings.checks);
+
+  // One object for each test, however many rows name it.
+  const realTests = new Map<DeclaredTest, RealTest>();
+  const realTest = (found: FoundTest): RealTest => {
+    const known = realTests.get(found.test) ?? withResult(found, results.get(found.test) ?? []);
+    realTests.set(found.test, known);
+    return known;
+  };
+  return ({ plannedTests, components }) => ({
+    traces: plannedTests.map((planned) => {
+      const { found, missing } = finder.find(planned);
+      return { planned, tests: found.map(realTest), missing };
+    }),
+    sources: new Map(components.flatMap((one) => (one.files ? [[one, locator.sourcesOf(one.files)]] : []))),
+    run,
+    checks,
+  });
+}
+
+function withResult({ path, test }: FoundTest, cases: readonly LevelledCase[]): RealTest {
+  const place = { path, line: test.line, name: test.name };
+  if (cases.some(({ outcome }) => outcome === 'failed')) return { ...place, outcome: 'failed', evidence: 'none' };
+  const passed = cases.filter(({ outcome }) => outcome !== 'skipped');
+  if (passed.length === 0) return { ...place, outcome: cases.length > 0 ? 'skipped' : 'not-run', evidence: 'none' };
+  return { ...place, outcome: 'passed', evidence: passed.some(({ level }) => level === 'L1') ? 'L1' : 'L2' };
+}
+
+async function readChecks(context: Context, names: readonly string[]): Promise<CheckResult[]> {
+  if (names.length === 0) return [];
+  const commit = context.change?.head ?? context.run.commit;
+  const results = commit === undefined ? undefined : await context.forge?.checkResults(commit);
+  if (!results) context.caveats.note('Check runs could not be read. That needs a token with `checks: read`.');
+  return names.flatMap((name) => {
+    const named = results?.filter((result) => result.name === name) ?? [];
+    return named.length > 0 ? named : { name, conclusion: 'missing' };
+  });
+}

@@ -1,0 +1,102 @@
+/* Finds the tests that a plan names in the code. */
+import { posix } from 'node:path';
+import { append, groupBy, unique } from '../../../core/collections.js';
+import { belongsToTests, isDocumentation } from '../../../sources/files/file-kinds.js';
+import type { PlannedTest } from '../documents/feature.js';
+import { wordsOf, type DeclaredTest, type TestSource } from '../test-source.js';
+
+export interface FoundTest {
+  path: string;
+  test: DeclaredTest;
+}
+
+const idPattern = String.raw`[A-Z]{1,5}-(?:[A-Z]{1,4}-?)?\d{1,4}[a-z]?`;
+const wholeId = new RegExp(`^${idPattern}$`);
+const anyId = new RegExp(String.raw`(?<![\w-])${idPattern}(?![\w-])`, 'g');
+
+/** Plans give a test file's path, its end, or only its name, and not always the right extension. */
+export class FileFinder {
+  readonly #byStem: Map<string, string[]>;
+
+  constructor(paths: readonly string[]) {
+    this.#byStem = groupBy(
+      paths.filter((path) => !isDocumentation(path)),
+      stemOf,
+    );
+  }
+
+  find(written: string): string[] {
+    const path = posix.normalize(written.replaceAll('\\', '/'));
+    const namesakes = this.#byStem.get(stemOf(path)) ?? this.#byStem.get(posix.basename(path)) ?? [];
+    const choices = [
+      namesakes.filter((one) => one === path),
+      namesakes.filter((one) => one.endsWith(`/${path}`)),
+      namesakes.filter(belongsToTests),
+    ];
+    return choices.find((choice) => choice.length > 0) ?? [];
+  }
+}
+
+function stemOf(path: string): string {
+  return posix.parse(path).name;
+}
+
+export class TestFinder {
+  readonly #byKey = new Map<string, Map<string, DeclaredTest[]>>();
+
+  constructor(
+    private readonly files: FileFinder,
+    sources: readonly TestSource[],
+  ) {
+    for (const { path, declarations } of sources) {
+      const byKey = new Map<string, DeclaredTest[]>();
+      for (const test of declarations) {
+        // Naming a suite names its tests.
+        const ownKeys = test.kind === 'test' ? keysOf(test) : [];
+        const suiteKeys = test.kind === 'test' ? test.titles.slice(0, -1).flatMap(namesOf) : [];
+        for (const key of unique(ownKeys)) append(byKey, key, test);
+        for (const key of unique(suiteKeys)) append(byKey, `suite:${key}`, test);
+      }
+      this.#byKey.set(path, byKey);
+    }
+  }
+
+  /** `missing` holds a clause for each thing that the row plans and the code lacks. */
+  find(planned: PlannedTest): { found: FoundTest[]; missing: string[] } {
+    const paths = planned.files.flatMap((file) => this.files.find(file));
+    const lookUp = (name: string): FoundTest[] => {
+      const key = wholeId.test(name) ? name : wordsOf(name.replace(/^\S+\.\w+::/, ''));
+      const under = (wanted: string): FoundTest[] =>
+        paths.flatMap((path) => (this.#byKey.get(path)?.get(wanted) ?? []).map((test) => ({ path, test })));
+      const own = under(key);
+      return own.length > 0 ? own : under(`suite:${key}`);
+    };
+    const whole = planned.names.length === 0 ? [] : lookUp(planned.title);
+    const found = whole.length > 0 ? whole : planned.names.flatMap(lookUp);
+    // A manual check needs no code, though it may have some.
+    if (planned.type === 'manual' || whole.length > 0) return { found, missing: [] };
+
+    if (planned.files.length === 0 || planned.names.length === 0) {
+      const lacking = planned.files.length === 0 ? 'test file' : 'test';
+      return {
+        found,
+        missing: planned.criteria.length > 0 ? [`the plan's row at line ${planned.line} names no ${lacking}`] : [],
+      };
+    }
+    if (paths.length === 0) return { found, missing: planned.files.map((file) => `there is no test file \`${file}\``) };
+    const absent = planned.names.filter((name) => lookUp(name).length === 0);
+    return { found, missing: absent.map((name) => `\`${planned.files.join('`, `')}\` has no test \`${name}\``) };
+  }
+}
+
+/** A test goes by its own name, or by that after the names of any of the suites around it. */
+function keysOf({ name, titles }: DeclaredTest): string[] {
+  return [...namesOf(name), ...titles.map((_, index) => wordsOf(titles.slice(index).join(' ')))];
+}
+
+/** "TC-05 (AC-2): accepts P" also goes by `TC-05` and by "accepts P", and `test_tc_05_x` by `TC-05`. */
+function namesOf(title: string): string[] {
+  const inName = /^test_?([a-z]{1,5})_?(\d{1,4}[a-z]?)(?:_|$)/i.exec(title);
+  const ids = inName ? [`${inName[1]?.toUpperCase() ?? ''}-${inName[2] ?? ''}`] : (title.match(anyId) ?? []);
+  return [wordsOf(title), ...(ids.length > 0 ? [...ids, wordsOf(title.replace(anyId, ' '))] : [])];
+}

@@ -1,0 +1,104 @@
+/* Phase 6: one whole, fresh and green run. */
+import { unique } from '../../../core/collections.js';
+import { count, enumerate } from '../../../core/wording.js';
+import type { Feature, Place, SubPhase } from '../documents/feature.js';
+import type { Evidence } from '../evidence/evidence.js';
+import type { Assessment } from './acceptance.js';
+import { objection, phaseOfLayer, type Objection } from './objection.js';
+
+export function preReleaseObjections(
+  feature: Feature,
+  assessments: readonly Assessment[],
+  evidence: Evidence,
+  home: Place,
+): Objection[] {
+  const [document] = feature.documents.get(6) ?? [];
+  const place = document === undefined ? home : { path: document, line: 1 };
+  const { run, checks } = evidence;
+  const objections = feature.subPhases.flatMap(subPhaseObjections);
+  const block = (rule: string, message: string, returnTo = 6): void => {
+    objections.push(objection(rule, 'blocker', place, message, returnTo, 6));
+  };
+
+  if (document !== undefined && feature.subPhases.length === 0 && feature.problems.get(6)?.length === 0) {
+    block('sub-phase-not-passed', 'The phase 6 document records no sub-phase.');
+  }
+  for (const { message } of run.unreadable) block('unreadable-results', message);
+  for (const { report, commit } of run.stale) {
+    block(
+      'partial-rerun',
+      `\`${report}\` is older than the last code change, ${commit.slice(0, 7)}. Run all the tests again.`,
+    );
+  }
+  const absence = describeAbsence(evidence);
+  if (absence !== undefined)
+    block(run.unitReports + run.integrationReports === 0 ? 'no-results' : 'partial-rerun', absence);
+
+  // A failure that a criterion already answers for is not told twice.
+  const told = new Set(assessments.flatMap(({ tests }) => tests.filter(({ outcome }) => outcome === 'failed')));
+  if (run.failures.length > told.size) {
+    const titles = enumerate(
+      run.failures.map((title) => `\`${title}\``),
+      3,
+    );
+    block('failed-tests', `The test run has ${count(run.failures.length, 'failure')}: ${titles}.`, 5);
+  }
+  for (const { name, conclusion } of checks.filter((check) => check.conclusion !== 'success')) {
+    const state =
+      conclusion === undefined
+        ? 'has not finished'
+        : conclusion === 'missing'
+          ? 'was not found'
+          : `ended in ${conclusion}`;
+    block('check-not-passed', `The check run \`${name}\` ${state}.`);
+  }
+  return objections;
+}
+
+function subPhaseObjections(subPhase: SubPhase): Objection[] {
+  const { name, result, verdict, rootCause, layer } = subPhase;
+  if (verdict === 'undecided') {
+    const message = `The result of sub-phase ${name} is ${result ? `\`${result}\`` : 'empty'}, and not PASS, FAIL or N/A.`;
+    return [objection('sub-phase-not-passed', 'blocker', subPhase, message, 6)];
+  }
+  if (verdict !== 'failed') return [];
+  const message = `Sub-phase ${name} failed${rootCause ? `: ${rootCause.replace(/\.$/, '')}` : ''}.`;
+  const failure = objection('sub-phase-failed', 'blocker', subPhase, message, layer ? phaseOfLayer[layer] : 6, 6);
+  if (rootCause && layer) return [failure];
+  const lacking = [
+    ...(rootCause ? [] : ['a `Root Cause`']),
+    ...(layer ? [] : ['a `Layer`: requirement, design, test, code or config']),
+  ];
+  return [
+    failure,
+    objection('no-root-cause', 'blocker', subPhase, `Failed sub-phase ${name} needs ${enumerate(lacking)}.`, 6),
+  ];
+}
+
+/** Tests that are not written have their own diagnosis, and a person's mark answers for a criterion's tests. */
+function describeAbsence({ traces, run }: Evidence): string | undefined {
+  const absent = traces
+    .filter(
+      ({ planned: { criteria } }) =>
+        criteria.length === 0 || criteria.some(({ marks }) => Object.keys(marks).length === 0),
+    )
+    .flatMap(({ planned, tests }) =>
+      tests.filter(({ outcome }) => outcome === 'not-run').map((test) => ({ planned, test })),
+    );
+  if (absent.length === 0) return undefined;
+
+  const lacks = (type: string): boolean => absent.some(({ planned }) => planned.type === type);
+  const settings = [
+    ...(run.unitReports === 0 && lacks('unit') ? ['the unit results with `junit`'] : []),
+    ...(run.integrationReports === 0 && lacks('integration')
+      ? ['the integration results with `integration-junit`']
+      : []),
+  ];
+  const tests = unique(absent.map(({ test }) => test));
+  const names = enumerate(
+    tests.map(({ name }) => `\`${name}\``),
+    3,
+  );
+  const remedy = settings.length > 0 ? `Give ${enumerate(settings)}.` : 'Run all the tests again.';
+  return `There is no result for ${count(tests.length, 'planned test')}: ${names}. ${remedy}`;
+}

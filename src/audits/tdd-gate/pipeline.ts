@@ -1,0 +1,81 @@
+/* Finds the features that a run is about, and judges them. */
+import { posix } from 'node:path';
+import { unique } from '../../core/collections.js';
+import { UsageError } from '../../core/errors.js';
+import { count, enumerate, likelyMeant } from '../../core/wording.js';
+import { isVendored } from '../../sources/files/file-kinds.js';
+import { readTexts } from '../../sources/files/file-tree.js';
+import { globMatcher } from '../../sources/files/globs.js';
+import type { Context } from '../context.js';
+import type { Feature } from './documents/feature.js';
+import { readFeatures } from './documents/read-features.js';
+import { gatherEvidence, locatorOf, testFilesOf, type Locator } from './evidence/gather.js';
+import { judgeFeature, type Judgement } from './gates/decision.js';
+import type { Settings } from './settings.js';
+
+export async function judgePipeline(context: Context, settings: Settings): Promise<Judgement[]> {
+  const paths = (await context.files.list()).map(({ path }) => path).filter((path) => !isVendored(path));
+  const isDocument = globMatcher(
+    settings.documents.every((glob) => glob.startsWith('!')) ? ['**', ...settings.documents] : settings.documents,
+  );
+  const markdown = paths.filter((path) => path.endsWith('.md') && isDocument(path));
+  const { features, strays } = readFeatures(await readTexts(context.files, markdown));
+  const locator = locatorOf(paths);
+
+  const isNamed = settings.feature.length > 0;
+  const chosen = isNamed
+    ? unique(settings.feature.flatMap((name) => featuresNamed(name, features)))
+    : await touched(context, features, locator);
+  if (chosen.length === 0) return [];
+  if (strays.length > 0 && !isNamed && !context.change) {
+    const shown = enumerate(
+      strays.map((path) => `\`${path}\``),
+      3,
+    );
+    context.caveats.note(
+      `Left out ${count(strays.length, 'document')} that no table of criteria could be found for: ${shown}.`,
+    );
+  }
+  const evidenceOf = await gatherEvidence(context, settings, chosen, locator);
+  return chosen.map((feature) => judgeFeature(feature, evidenceOf(feature), isNamed));
+}
+
+/** By its id, its id without the date, its folder or one of its files. */
+function featuresNamed(name: string, features: readonly Feature[]): Feature[] {
+  const wanted = posix.normalize(name.replaceAll('\\', '/')).replace(/\/$/, '').toLowerCase();
+  const spellings: ((feature: Feature) => string[])[] = [
+    ({ id }) => [id],
+    ({ id, paths, reportPath }) => [id.replace(/^\d{6}-/, ''), posix.dirname(reportPath), ...paths],
+  ];
+  const found = spellings
+    .map((spell) => features.filter((feature) => spell(feature).some((one) => one.toLowerCase() === wanted)))
+    .find((matches) => matches.length > 0);
+  if (found) return found;
+
+  const ids = features.map(({ id }) => id);
+  const meant = likelyMeant(name, ids);
+  const known =
+    ids.length > 0
+      ? `The features are ${enumerate(ids, 20)}.`
+      : 'Put its requirements in `{yymmdd-summary}/p1-requirements.md`.';
+  throw new UsageError(`There is no feature "${name}".`, meant ? `Did you mean ${meant}?` : known);
+}
+
+/** A change touches a feature through its documents, its planned test files or its components' files. */
+async function touched({ change }: Context, features: Feature[], locator: Locator): Promise<Feature[]> {
+  if (!change || features.length === 0) return features;
+  const changed = (await change.changedFiles()).flatMap(({ path, previousPath }) => [path, previousPath ?? path]);
+  const changedSet = new Set(changed);
+  // What the change removed is no longer in the project's listing.
+  const removed = locatorOf(changed.filter((path) => !locator.has(path)));
+  return features.filter((feature) => {
+    const folder = posix.dirname(feature.reportPath);
+    const named = [locator, removed].flatMap((among) => [
+      ...testFilesOf(feature, among),
+      ...among.sourcesOf(feature.components.flatMap(({ files }) => files ?? [])),
+    ]);
+    const inFolder = (path: string): boolean =>
+      folder.endsWith(feature.id) && path.startsWith(`${folder}/`) && path !== feature.reportPath;
+    return [...feature.paths, ...named].some((path) => changedSet.has(path)) || changed.some(inFolder);
+  });
+}

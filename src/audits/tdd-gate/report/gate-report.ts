@@ -1,0 +1,168 @@
+import { count, enumerate } from '../../../core/wording.js';
+import {
+  code,
+  details,
+  heading,
+  link,
+  numeric,
+  paragraph,
+  status,
+  table,
+  type Block,
+  type Document,
+  type Phrase,
+  type Tone,
+} from '../../../report/document.js';
+import { findingList, type Finding } from '../../../report/findings.js';
+import type { RedProof } from '../change/prove-red.js';
+import type { Proof } from '../change/red-verdicts.js';
+import type { ChangeReview } from '../change/review-change.js';
+import type { AuditLeads } from '../evidence/audit-leads.js';
+import type { Evidence } from '../evidence/evidence.js';
+import type { Judgement } from '../gates/decision.js';
+import { blocks, phaseNames } from '../gates/objection.js';
+import {
+  decisionOf,
+  describeApprovals,
+  describeRollback,
+  gateTables,
+  traceabilityMatrix,
+} from './acceptance-report.js';
+import { auditChecklist } from './checklist.js';
+
+export interface GateFacts {
+  change: ChangeReview | undefined;
+  judgements: Judgement[];
+  leads: Map<Evidence, AuditLeads>;
+  /** Other than the author. Undefined outside a pull request, or where they could not be read. */
+  approvers: string[] | undefined;
+}
+
+/** With more features than this, each one's matrix is left to its own report. */
+const mostDetailed = 5;
+
+export function featureFindings({ objections, decision, feature }: Judgement): Finding[] {
+  return objections.map(({ rule, weight, message, path, line }) => {
+    const fails = weight === 'violation' || (weight === 'blocker' && decision !== 'pending');
+    const level = fails ? 'error' : weight === 'notice' ? 'notice' : 'warning';
+    return { rule, level, message: `${feature.id}: ${message}`, path, line };
+  });
+}
+
+export function gateDocument(facts: GateFacts, findings: readonly Finding[]): Document {
+  const { change, judgements } = facts;
+  const grave = findings.filter(({ level }) => level !== 'notice');
+  const notices = findings.filter(({ level }) => level === 'notice');
+  const verdicts = [describeFeatures(judgements), change && describeChange(change)].filter(Boolean);
+  return {
+    title: 'TDD gate',
+    verdict: verdicts.join(' ') || 'There is no change to prove red, and no feature to decide.',
+    nextStep: nextStepOf(judgements, findings),
+    blocks: [
+      featureTable(judgements),
+      findingList(grave),
+      ...(change?.proof ? proofBlocks(change.proof) : []),
+      details(count(notices.length, 'notice'), [findingList(notices)]),
+      ...(judgements.length > mostDetailed
+        ? [paragraph('Name a feature with `--feature` to see its traceability matrix.')]
+        : judgements.map((judgement) => featureDetails(judgement, facts))),
+    ],
+  };
+}
+
+function describeFeatures(judgements: readonly Judgement[]): string | undefined {
+  const [only] = judgements;
+  if (!only) return undefined;
+  if (judgements.length > 1) {
+    const tally = ['no-go', 'go', 'pending']
+      .map((decision) => ({ decision, amount: judgements.filter((one) => one.decision === decision).length }))
+      .flatMap(({ decision, amount }) => (amount > 0 ? `${amount} ${decision}` : []));
+    return `${count(judgements.length, 'feature')}: ${enumerate(tally)}.`;
+  }
+  const name = `\`${only.feature.id}\``;
+  if (only.decision === 'pending') return `${name} has reached phase ${only.reached}, and its decision is pending.`;
+  return only.decision === 'go'
+    ? `Go for ${name}.`
+    : `No-go for ${name}: ${count(only.objections.filter(blocks).length, 'blocker')}.`;
+}
+
+function describeChange({ proof, commits, findings }: ChangeReview): string {
+  const fresh = proof?.tests.filter((test) => test.new) ?? [];
+  const red = fresh.filter(({ outcome }) => outcome === 'red-then-green' || outcome === 'red-on-import');
+  const onImport = red.filter(({ outcome }) => outcome === 'red-on-import').length;
+  const proved = `${red.length} of ${count(fresh.length, 'new test')} went from red to green${onImport > 0 ? `, ${onImport} of them red only on import` : ''}. `;
+  const [errors, warnings] = ['error', 'warning'].map((level) => findings.filter((one) => one.level === level).length);
+  const raised = [...(errors ? [count(errors, 'error')] : []), ...(warnings ? [count(warnings, 'warning')] : [])];
+  return `${fresh.length > 0 ? proved : ''}The change has ${enumerate(raised) || 'no fault of order or pattern'} in ${count(commits, 'commit')}.`;
+}
+
+function nextStepOf(judgements: readonly Judgement[], findings: readonly Finding[]): Phrase | undefined {
+  const stopped = judgements.flatMap(({ feature, rollback }) => (rollback ? { id: feature.id, rollback } : []));
+  const [first] = stopped;
+  if (first) return `${judgements.length > 1 ? `Start with \`${first.id}\`. ` : ''}${describeRollback(first.rollback)}`;
+  if (findings.some(({ level }) => level === 'error')) return 'Mend the errors below.';
+  if (findings.some(({ rule }) => rule === 'passes-without-change'))
+    return 'Make each new test assert what the change adds.';
+  return judgements.some(({ decision }) => decision === 'pending')
+    ? 'A decision falls due with a `p6-*.md` document, or when the feature is named with `--feature`.'
+    : undefined;
+}
+
+function featureTable(judgements: readonly Judgement[]): Block {
+  const rows = judgements.map((judgement) => {
+    const { feature, reached, reviews, assessments, rollback } = judgement;
+    const covered = assessments.filter(({ diagnosis }) => diagnosis === 'covered');
+    return [
+      link({ kind: 'file', path: feature.documents.get(1)?.[0] ?? feature.paths[0] ?? '' }, code(feature.id)),
+      decisionOf(judgement),
+      `${reached} ${phaseNames[reached] ?? ''}`,
+      reviews
+        .filter(({ passed }) => passed)
+        .map(({ phase }) => phase)
+        .join(', ') || 'none',
+      `${covered.length} of ${assessments.length}`,
+      rollback ? `phase ${rollback.phase}` : '',
+    ];
+  });
+  return table(['Feature', 'Decision', 'Phase', 'Reviews passed', numeric('Covered'), 'Return to'], rows);
+}
+
+function featureDetails(judgement: Judgement, { leads, approvers }: GateFacts): Block {
+  const own = leads.get(judgement.evidence);
+  return details(`${judgement.feature.id}: traceability and gates`, [
+    ...traceabilityMatrix(judgement),
+    ...gateTables(judgement),
+    ...(approvers ? [paragraph(describeApprovals(approvers))] : []),
+    ...(own && !judgement.feature.documents.has(7) ? [auditChecklist(own)] : []),
+  ]);
+}
+
+const outcomes: Record<Proof['outcome'], [Tone, string]> = {
+  'still-failing': ['bad', 'still failing'],
+  'passes-without-change': ['caution', 'passes without the change'],
+  unproved: ['muted', 'unproved'],
+  'red-on-import': ['good', 'red on import only, then green'],
+  'red-then-green': ['good', 'red, then green'],
+};
+
+function proofBlocks({ reason, tests, output }: RedProof): Block[] {
+  if (reason !== undefined) return [paragraph(`No test was proved red. ${reason}`)];
+  const order = Object.keys(outcomes);
+  const rows = tests
+    .toSorted((a, b) => order.indexOf(a.outcome) - order.indexOf(b.outcome))
+    .map(({ name, path, line, outcome, detail, new: isNew }) => {
+      const [tone, text] = outcomes[outcome];
+      const isHarmless = !isNew && outcome === 'passes-without-change';
+      return [
+        link({ kind: 'file', path, line }, code(name)),
+        isNew ? 'new' : 'changed',
+        status(isHarmless ? 'muted' : tone, text),
+        detail,
+      ];
+    });
+  return [
+    heading('Red, then green'),
+    table(['Test', 'Is', 'Result', 'Failure'], rows),
+    details("The command's output", output ? [{ kind: 'listing', language: 'text', text: output }] : []),
+  ];
+}

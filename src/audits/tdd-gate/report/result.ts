@@ -1,0 +1,45 @@
+/* The `result` of the JSON. People script against these names. */
+import type { Judgement } from '../gates/decision.js';
+import type { GateFacts } from './gate-report.js';
+
+export function resultOf({ judgements, change, approvers }: GateFacts): object {
+  return { features: judgements.map(featureResult), proveRed: change?.proof ?? null, approvers: approvers ?? null };
+}
+
+function featureResult({ feature, decision, reached, reviews, assessments, split, rollback }: Judgement): object {
+  return {
+    id: feature.id,
+    decision,
+    phase: reached,
+    documents: feature.paths,
+    reviews: reviews.map(({ phase, passed, rounds, streak, path, line }) => ({
+      phase,
+      passed,
+      rounds,
+      streak,
+      path,
+      line,
+    })),
+    criteria: assessments.map(({ criterion, diagnosis, evidence, status, acceptedAs, components, tests }) => ({
+      id: criterion.id,
+      priority: criterion.priority,
+      diagnosis,
+      evidence,
+      status,
+      acceptedAs: acceptedAs ?? null,
+      path: criterion.path,
+      line: criterion.line,
+      stories: criterion.stories,
+      components: components.map(({ name }) => name),
+      tests: tests.map(({ name, path, line, outcome }) => ({ name, path, line, outcome })),
+    })),
+    auditFindings: feature.auditFindings.map(({ id, severity, open, description }) => ({
+      id,
+      severity,
+      open,
+      description,
+    })),
+    split: split ?? null,
+    rollback: rollback ?? null,
+  };
+}

@@ -1,0 +1,33 @@
+import { splitSource, type SourceText } from '../../sources/tests/source-text.js';
+import { findDeclarations, type TestDeclaration } from '../../sources/tests/declarations.js';
+
+export interface DeclaredTest extends TestDeclaration {
+  /** The names of the suites around it, outermost first, and then its own. */
+  titles: string[];
+}
+
+export interface TestSource {
+  path: string;
+  source: SourceText;
+  /** With its suites. */
+  declarations: DeclaredTest[];
+}
+
+export function readTestSource(path: string, text: string): TestSource {
+  const source = splitSource(path, text);
+  const declarations: DeclaredTest[] = [];
+  for (const declaration of findDeclarations(path, source)) {
+    const around = declarations[declaration.parent ?? -1]?.titles ?? [];
+    declarations.push({ ...declaration, titles: [...around, declaration.name] });
+  }
+  return { path, source, declarations };
+}
+
+/** A name without its spelling: `test_refuses_empty`, `testRefusesEmpty` and "refuses empty" are the same. */
+export function wordsOf(name: string): string {
+  const words = name
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu);
+  return words?.join(' ').replace(/^test /, '') ?? name;
+}
