@@ -55,6 +55,10 @@ export class ImportGraph {
     return this.#files.get(path)?.opaque ?? false;
   }
 
+  directImportersOf(path: string): Set<string> {
+    return new Set(this.#importers().get(path)?.flatMap(({ files }) => files));
+  }
+
   /** These files and all that they load, nearest first. */
   importedBy(paths: readonly string[]): Map<string, Route> {
     return walk(paths, (path) => this.linksOf(path));

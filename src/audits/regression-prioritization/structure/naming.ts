@@ -1,0 +1,71 @@
+import { append, unique } from '../../../core/collections.js';
+import { memoize } from '../../../core/memoize.js';
+import { folderOf, nameOf } from '../../../sources/imports/folders.js';
+
+export interface NameMatch {
+  /** From 0 to 1. */
+  likeness: number;
+  path: string;
+  /** The test is named after the file, as `cart.test.ts` is after `cart.ts`. */
+  isNamesake: boolean;
+}
+
+const fillers = new Set(
+  'test tests spec specs it case src source lib main java kotlin unit integration index init snapshots'.split(' '),
+);
+const word = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\0-\x7f]+/g;
+/** A word that very many changed files share singles none of them out. */
+const mostFilesPerWord = 20;
+
+/** What a file's importers are likely to call it: its name, or its folder's for an index file, in camel case. */
+export function moduleNameOf(path: string): string {
+  const name = nameOf(path.replace(/\/(index|__init__)(\.\w+)?$/, '')).replace(/\.\w+$/, '');
+  return name.replace(/[-.](\w)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+/** Gives, for any path, the changed file that its name and folders are most like. */
+export function nameMatcher(changedPaths: readonly string[]): (path: string) => NameMatch | undefined {
+  const folderWords = memoize(wordsIn);
+  function describe(path: string): { path: string; name: string[]; folders: string[] } {
+    const folders = folderWords(folderOf(path));
+    const name = wordsIn(nameOf(path).replace(/(\.[cm]?[jt]sx?)?\.\w+$/, ''));
+    return { path, name: name.length > 0 ? name : wordsIn(nameOf(folderOf(path).slice(0, -1))), folders };
+  }
+
+  const changedByWord = new Map<string, ReturnType<typeof describe>[]>();
+  for (const changed of changedPaths.map(describe)) {
+    for (const key of unique([changed.name.join(''), ...changed.name, ...changed.folders.slice(-1)]))
+      append(changedByWord, key, changed);
+  }
+
+  return (path) => {
+    const { name, folders } = describe(path);
+    const whole = name.join('');
+    let best: NameMatch | undefined;
+    for (const key of [whole, ...name, ...folders.slice(-1)]) {
+      for (const changed of changedByWord.get(key)?.slice(0, mostFilesPerWord) ?? []) {
+        const isNamesake = whole !== '' && whole === changed.name.join('');
+        const inFolderOfThatName = folders.at(-1) === changed.name.join('');
+        const byName = isNamesake ? 1 : Math.max(0.7 * overlap(name, changed.name), inFolderOfThatName ? 0.5 : 0);
+        const likeness =
+          0.75 * byName +
+          0.25 * (folders.length + changed.folders.length === 0 ? byName : overlap(folders, changed.folders));
+        if (likeness > (best?.likeness ?? 0)) best = { likeness, path: changed.path, isNamesake };
+      }
+    }
+    return best;
+  };
+}
+
+/** In lower case and singular, without the words that only say "source" or "test". */
+function wordsIn(text: string): string[] {
+  return (text.match(word) ?? [])
+    .map((found) => found.toLowerCase())
+    .filter((found) => !fillers.has(found))
+    .map((found) => (found.length > 3 && found.endsWith('s') ? found.slice(0, -1) : found));
+}
+
+function overlap(a: readonly string[], b: readonly string[]): number {
+  const shared = a.filter((item) => b.includes(item)).length;
+  return shared === 0 ? 0 : shared / Math.max(a.length, b.length);
+}

@@ -1,0 +1,80 @@
+import { batches, unique } from '../../../core/collections.js';
+import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
+import type { ImportGraph } from '../../../sources/imports/import-graph.js';
+import { countMentions, definitionsIn, editedDefinitions, type Definition } from './definitions.js';
+import { UsageGraph, type Lead, type Usage } from './usage.js';
+
+export interface UsageQuestion {
+  files: FileTree;
+  /** Where there is a base, only the definitions that differ from it count as changed. */
+  baseFiles: FileTree | undefined;
+  graph: ImportGraph;
+  changedPaths: readonly string[];
+  tests: ReadonlySet<string>;
+  /** The files that import the changed ones, the most promising first. */
+  importers: readonly string[];
+}
+
+const mostFiles = 1500;
+const mostCharacters = 3_000_000;
+const largestFile = 400_000;
+/** Each changed file gets best tests of its own, up to this many files. Beyond it they share. */
+const mostSearches = 12;
+/** What is left for the rest of an edited file, since reading by names and indentation can miss a use. */
+const untouchedChance = 0.03;
+
+/** How much each test uses the changed code. Only the most promising importers are read. */
+export async function readUsage(question: UsageQuestion): Promise<Map<string, Usage>> {
+  const { files, baseFiles, graph, changedPaths, tests, importers } = question;
+  if (changedPaths.length === 0) return new Map();
+  const definitions = new Map<string, Definition[]>();
+  const mentions = new Map<string, Map<string, number>>();
+  for (const [path, text] of await readWithinLimits(files, [...changedPaths, ...importers])) {
+    if (tests.has(path)) mentions.set(path, countMentions(path, text));
+    else definitions.set(path, definitionsIn(path, text));
+  }
+  // A test that was not read still tells which names it imports.
+  for (const path of importers) {
+    if (!tests.has(path) || mentions.has(path)) continue;
+    mentions.set(path, new Map(graph.linksOf(path).flatMap(({ names }) => names.map((name) => [name, 1]))));
+  }
+
+  const oldTexts = baseFiles ? await readWithinLimits(baseFiles, changedPaths) : new Map<string, string>();
+  function leadsIn(path: string): Lead[] {
+    const [current = [], oldText] = [definitions.get(path), oldTexts.get(path)];
+    return changedCode(current, oldText === undefined ? [] : editedDefinitions(definitionsIn(path, oldText), current));
+  }
+
+  const usageGraph = new UsageGraph(graph, definitions, mentions);
+  const best = new Map<string, Usage>();
+  for (const paths of batches(changedPaths, Math.ceil(changedPaths.length / mostSearches))) {
+    for (const [test, usage] of usageGraph.usagesOf(paths.flatMap(leadsIn), graph.importersOf(paths))) {
+      if (usage.strength > (best.get(test)?.strength ?? 0)) best.set(test, usage);
+    }
+  }
+  return best;
+}
+
+/** Where no edit lies in a named definition, any of the file's definitions may be affected. */
+function changedCode(current: Definition[], edits: Definition[]): Lead[] {
+  const isOwn = ({ name, isAlias, isLocal }: Definition): boolean => name !== '' && !(isAlias && isLocal);
+  const edited = new Set(edits.filter(isOwn));
+  return unique([...current.filter(isOwn), ...edited]).map((changed) => ({
+    changed,
+    chance: edited.size === 0 || edited.has(changed) ? 1 : untouchedChance,
+  }));
+}
+
+async function readWithinLimits(tree: FileTree, paths: readonly string[]): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  let room = mostCharacters;
+  for (const batch of batches(paths.slice(0, mostFiles), 300)) {
+    for (const [path, text] of await readTexts(tree, batch)) {
+      if (text.length > largestFile) continue;
+      room -= text.length;
+      if (room < 0) return texts;
+      texts.set(path, text);
+    }
+  }
+  return texts;
+}

@@ -1,0 +1,117 @@
+import { unique } from '../../../core/collections.js';
+import { memoize } from '../../../core/memoize.js';
+import { count } from '../../../core/wording.js';
+import type { Route } from '../../../sources/imports/import-graph.js';
+import { languageOf, readImportGraph } from '../../../sources/imports/read-imports.js';
+import type { Context } from '../../context.js';
+import { coChanges, recentCommits, type CoChange } from './co-change.js';
+import { nameMatcher, type NameMatch } from './naming.js';
+import { readUsage } from './read-usage.js';
+import { unreachedFiles } from './unreached.js';
+import type { Usage } from './usage.js';
+
+export interface StructuralSignal {
+  /** 1 where the test imports a changed file itself. */
+  importDistance?: number;
+  /** From 0 to 1: how much it uses the changed definitions and their users, beside the test that does so most. */
+  usage: number;
+  /** From 0 to 1. */
+  naming: number;
+  /** From 0 to 1. */
+  coChange: number;
+  /** Strongest first, with paths and names in backticks. */
+  reasons: string[];
+  /** The changed files that it is tied to. */
+  reaches: string[];
+}
+
+export interface StructuralSignals {
+  /** Only the tests that have some tie to the change. */
+  byTest: Map<string, StructuralSignal>;
+  /** The changed source files that no test is known to be able to load. */
+  unreached: string[];
+}
+
+/** Keeps a run without a cache to about a second. */
+const readingLimit = { files: 25_000, bytes: 32 * 1024 * 1024 };
+
+/** What the code and its history say about which tests a change may break. It needs no stored results, and no git. */
+export async function structuralSignals(
+  context: Pick<Context, 'root' | 'files' | 'cache' | 'caveats' | 'change'>,
+  changedPaths: readonly string[],
+  testPaths: readonly string[],
+): Promise<StructuralSignals> {
+  const { files, cache } = context;
+  const tests = new Set(testPaths);
+  const changed = new Set(changedPaths);
+  const matchName = memoize(nameMatcher(changedPaths.filter((path) => !tests.has(path))));
+  const likeness = (path: string): number => (changed.has(path) ? 2 : (matchName(path)?.likeness ?? 0));
+  const [commits, graph] = await Promise.all([
+    recentCommits(context.root, changedPaths),
+    readImportGraph(files, { cache, removed: changedPaths, limit: { ...readingLimit, priority: likeness } }),
+  ]);
+  if (graph.unread > 0) {
+    context.caveats.note(
+      `The imports of ${count(graph.unread, 'file')}, those named least like the changed files, were left unread to save time.`,
+    );
+  }
+
+  const routes = graph.importersOf(changedPaths);
+  const importers = [...routes]
+    .filter(([, { distance }]) => distance > 0)
+    .map(([path, { distance }]) => ({ path, promise: 1 / distance + likeness(path) }))
+    .sort((a, b) => b.promise - a.promise)
+    .map(({ path }) => path);
+  const usages = await readUsage({
+    files,
+    baseFiles: context.change?.baseFiles,
+    graph,
+    changedPaths: changedPaths.filter((path) => languageOf(path) && !tests.has(path)),
+    tests,
+    importers,
+  });
+  const together = coChanges(commits, changedPaths);
+
+  const byTest = new Map<string, StructuralSignal>();
+  for (const test of testPaths) {
+    const route = changed.has(test) ? undefined : routes.get(test);
+    const signal = signalOf(route, usages.get(test), matchName(test), together.get(test));
+    if (signal) byTest.set(test, signal);
+  }
+  const tied = new Set([...byTest.values()].flatMap(({ reaches }) => reaches));
+  const allPaths = (await files.list()).map(({ path }) => path);
+  const candidates = changedPaths.filter((path) => !tied.has(path));
+  return { byTest, unreached: unreachedFiles(graph, candidates, testPaths, allPaths) };
+}
+
+function signalOf(route?: Route, usage?: Usage, name?: NameMatch, history?: CoChange): StructuralSignal | undefined {
+  if (!route && !name && !history) return undefined;
+  const ties: { weight: number; path: string; reason: string }[] = [];
+  if (usage && usage.strength >= 0.1) {
+    const { path } = usage.changed;
+    const what = usage.name === usage.changed.name ? 'from' : `which leads to \`${usage.changed.name}\` in`;
+    ties.push({ weight: usage.strength, path, reason: `uses \`${usage.name}\`, ${what} \`${path}\`` });
+  }
+  if (route) {
+    const way = route.distance === 1 ? '' : ` through \`${route.through}\``;
+    const reason = `${route.implicit ? 'loads' : 'imports'} \`${route.start}\`${way}`;
+    ties.push({ weight: 0.8 / route.distance, path: route.start, reason });
+  }
+  if (name && name.likeness >= 0.35) {
+    const reason = `is named ${name.isNamesake ? 'after' : 'like'} \`${name.path}\``;
+    ties.push({ weight: name.likeness * 0.9, path: name.path, reason });
+  }
+  if (history && history.together > 1) {
+    const reason = `changed with \`${history.path}\` in ${history.together} of its last ${history.commits} commits`;
+    ties.push({ weight: history.strength, path: history.path, reason });
+  }
+  ties.sort((a, b) => b.weight - a.weight);
+  return {
+    ...(route && { importDistance: route.distance }),
+    usage: usage?.strength ?? 0,
+    naming: name?.likeness ?? 0,
+    coChange: history?.strength ?? 0,
+    reasons: ties.map(({ reason }) => reason),
+    reaches: unique(ties.map(({ path }) => path)),
+  };
+}

@@ -1,0 +1,32 @@
+import { belongsToTests, isGenerated } from '../../../sources/files/file-kinds.js';
+import type { ImportGraph } from '../../../sources/imports/import-graph.js';
+import { languageOf } from '../../../sources/imports/read-imports.js';
+
+/** What a tool loads, not a test, and what holds no code to run. */
+const notForTests =
+  /\.d\.[cm]?ts$|[.-](config|conf|setup|stories)\.\w+$|(^|\/)(\.[^/]+|setup[^/]*|noxfile\.py|(package|module)-info\.java)(\/|$)/;
+
+/**
+ * The changed source files that no test can load. It answers only where the imports tell the whole story: every file
+ * was read, and nothing that the tests load runs code in a way that imports do not show.
+ */
+export function unreachedFiles(
+  graph: ImportGraph,
+  candidates: readonly string[],
+  testPaths: readonly string[],
+  allPaths: readonly string[],
+): string[] {
+  const sources = candidates.filter(
+    (path) => graph.has(path) && !belongsToTests(path) && !isGenerated(path) && !notForTests.test(path),
+  );
+  if (sources.length === 0 || graph.unread > 0 || !testPaths.every((path) => graph.has(path))) return [];
+
+  // A runner loads set-up files and mocks that no test imports.
+  const reached = graph.importedBy([
+    ...testPaths,
+    ...allPaths.filter((path) => graph.has(path) && belongsToTests(path)),
+  ]);
+  if ([...reached.keys()].some((path) => graph.isOpaque(path))) return [];
+  const tested = new Set([...reached].filter(([, { distance }]) => distance > 0).map(([path]) => languageOf(path)));
+  return sources.filter((path) => !reached.has(path) && tested.has(languageOf(path)));
+}
