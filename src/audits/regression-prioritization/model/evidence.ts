@@ -47,13 +47,14 @@ export function gatherEvidence(knowledge: Knowledge, question: Question): Eviden
   return question.tests.map((id, index) => {
     const history = histories[index];
     const byName = changed.size > 0 && question.unmapped.has(id) ? matchByName(id, names) : undefined;
+    const isChanged = changed.has(id) || byName?.own === true;
     return {
       id,
       history,
       durationMs: history?.durationMs ?? typicalMs,
       slowness: (logDurations[index] ?? 0) - meanLogDuration,
-      changed: changed.has(id) || byName?.own === true,
-      closeness: question.closeness.get(id) ?? 0,
+      changed: isChanged,
+      closeness: isChanged ? 1 : (question.closeness.get(id) ?? 0),
       hotSpot: question.hotSpots?.get(id) ?? 0,
       namedAfterChange: byName?.subject === true,
       inChangedPackage: byName?.package === true,

@@ -50,7 +50,7 @@ const features: Feature[] = Object.values({
   notRunLately: { weight: 0, of: ({ history }, builds) => (history ? Math.log(builds - history.lastBuild) / 3 : 0) },
   slow: { weight: 0.2, of: ({ slowness }) => slowness / 2 },
 
-  changed: { weight: 2, floor: 0.5, of: ({ changed }) => Number(changed) },
+  changed: { weight: 0.5, floor: 0, of: ({ changed }) => Number(changed) },
   close: { weight: 4, floor: 1, of: ({ closeness }) => closeness },
   namedAfterChange: { weight: 1.5, floor: 0, of: ({ namedAfterChange }) => Number(namedAfterChange) },
   inChangedPackage: { weight: 0.5, floor: 0, of: ({ inChangedPackage }) => Number(inChangedPackage) },

@@ -28,7 +28,10 @@ export interface RankedTest {
 }
 
 /** The least that is critical, high and medium. */
-const tierLimits = { learned: [0.2, 0.05, 0.015], weighted: [8, 6, 4] };
+const scoreLimits = [8, 6, 4];
+const chanceLimits = [0.2, 0.05, 0.015];
+/** In a small or shaky suite every test passes those limits, so a test must also stand out from the safest. */
+const timesTheSafest = [4, 2, 1.5];
 
 /** Hot spots are not stored with a build, so their weight in the log-odds is fixed. */
 const hotSpotWeight = 1;
@@ -36,17 +39,27 @@ const hotSpotWeight = 1;
 /** The running order. `rank` and `backtest` both get it here. */
 export function orderTests(knowledge: Knowledge, question: Question, { model, weights }: ModelChoice): RankedTest[] {
   const tests = gatherEvidence(knowledge, question);
+  const probabilities = tests.map((evidence) => {
+    const offset = hotSpotWeight * evidence.hotSpot * evidence.closeness;
+    return probabilityOf(knowledge.belief.weights, featuresOf(evidence, knowledge.builds), offset);
+  });
+  const safest = probabilities.reduce((lowest, probability) => Math.min(lowest, probability), 1);
+  const limits = chanceLimits.map((limit, index) => Math.max(limit, Math.min(0.5, safest * (timesTheSafest[index] ?? 1))));
   const allFactors = model === 'weighted' ? factorsOf(knowledge, question, tests) : [];
-  const tierOf = (value: number): Tier => tiers[tierLimits[model].findIndex((limit) => value >= limit)] ?? 'low';
+
   return tests
     .map((evidence, index): RankedTest => {
-      const offset = hotSpotWeight * evidence.hotSpot * evidence.closeness;
-      const probability = probabilityOf(knowledge.belief.weights, featuresOf(evidence, knowledge.builds), offset);
-      const factors = allFactors[index];
-      if (!factors)
-        return { evidence, probability, priority: probability / evidence.durationMs, tier: tierOf(probability) };
-      const score = weightedScore(factors, weights);
-      return { evidence, probability, priority: score, tier: tierOf(round(score, 2)), factors };
+      const [probability = 0, factors] = [probabilities[index], allFactors[index]];
+      if (factors) {
+        const score = weightedScore(factors, weights);
+        return { evidence, probability, priority: score, tier: tierOf(round(score, 2), scoreLimits), factors };
+      }
+      const tier = knowledge.failingOnDefault.has(evidence.id) ? 'critical' : tierOf(probability, limits);
+      return { evidence, probability, priority: probability / evidence.durationMs, tier };
     })
     .sort((a, b) => b.priority - a.priority || compareText(a.evidence.id, b.evidence.id));
+}
+
+function tierOf(value: number, limits: readonly number[]): Tier {
+  return tiers[limits.findIndex((limit) => value >= limit)] ?? 'low';
 }

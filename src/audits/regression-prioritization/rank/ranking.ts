@@ -31,7 +31,7 @@ export interface Ranking {
   all: RankedTest[];
   selected: RankedTest[];
   deferred: RankedTest[];
-  /** The low tier, less the tests that must run. */
+  /** The low tier, less the tests that must run or are tied to the change. */
   skippable: RankedTest[];
   /** Changed files that no test reaches, hottest first. */
   unreached: { path: string; hotSpot: number }[];
@@ -69,13 +69,14 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   const cause = changed?.find(runAllMatcher(request['run-all-on']));
   const isKept = (test: RankedTest): boolean => cause !== undefined || mustRun(test, knowledge, alwaysRun);
   const { selected, deferred } = applyBudget(context, request.budget, { all, knowledge, cause, isKept });
+  const isInformed = knowledge.builds > 0 || nearness.closeness.size > 0;
   return {
     knowledge,
     changed,
     all,
     selected,
     deferred,
-    skippable: all.filter((test) => test.tier === 'low' && !isKept(test)),
+    skippable: isInformed ? all.filter((test) => test.tier === 'low' && test.evidence.closeness === 0 && !isKept(test)) : [],
     unreached: nearness.unreached
       .filter((path) => !knowledge.files.get(path)?.failuresByTest.size)
       .map((path) => ({ path, hotSpot: scores.get(path) ?? 0 }))

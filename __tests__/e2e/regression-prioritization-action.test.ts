@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from '@jest/globals';
+import { junitReport, times, type Tests } from '../audits/regression-prioritization/sample-runs.js';
+import { pullRequestEvent, pushEvent } from '../support/events.js';
+import { GitHubStandIn } from '../support/github/stand-in.js';
+import { runAction, type RunOptions } from '../support/runner.js';
+import { TempRepo } from '../support/temp-repo.js';
+
+const [cart, tax, slow] = ['tests/cart.test.js', 'tests/tax.test.js', 'tests/slow.test.js'];
+const green: Tests = { [cart]: 100, [tax]: 200, [slow]: 9000 };
+const contentOf = (path = '') => readFileSync(path, 'utf8');
+const step = (options: RunOptions) => runAction('regression-prioritization', options);
+
+function record(tests: Tests, options: RunOptions) {
+  return step({ ...options, inputs: { mode: 'record', junit: 'junit.xml' }, files: { 'junit.xml': junitReport(tests) } });
+}
+
+/** A repository whose default branch has one recorded run, and a branch that edits a test. */
+async function shop(onMain: Tests = green) {
+  const repo = TempRepo.create();
+  repo.commit('Start', { [cart]: '1\n2\n', [tax]: '', [slow]: '', 'package.json': '{"scripts": {"test": "jest"}}' });
+  repo.git('checkout', '--quiet', '-b', 'topic');
+  repo.commit('Edit a test', { [cart]: '1\n2\n3\n' });
+  repo.git('checkout', '--quiet', 'main');
+  const github = await GitHubStandIn.start(repo);
+  const first = await record(onMain, { github, event: pushEvent(github), runId: 1 });
+  expect(first.exitCode).toBe(0);
+  return github;
+}
+
+describe('on a pull request', () => {
+  test('one job ranks and shards, and another selects its shard', async () => {
+    const github = await shop();
+    const event = pullRequestEvent(github, github.openPullRequest('topic'));
+    const { outputs } = await step({ github, event, inputs: { shards: 3, budget: '25%' } });
+    const order = contentOf(outputs['order-file']);
+    expect(JSON.parse(order)).toMatchObject({ runner: 'jest', tests: [cart, tax], shards: [[tax], [cart], []] });
+    expect([outputs.matrix, contentOf(outputs['deferred-file'])]).toEqual(['{"shard":[1,2]}', `${slow}\n`]);
+    expect(contentOf(outputs.sequencer)).toContain(cart);
+    expect(github.comments).toEqual([]);
+
+    const select = (shard: number) =>
+      step({ github, event, files: { 'order.json': order }, inputs: { mode: 'select', 'order-file': 'order.json', shard, runner: 'list' } });
+    expect(contentOf((await select(2)).outputs['tests-file'])).toBe(`${cart}\n`);
+    expect(await select(4)).toMatchObject({ exitCode: 2, stdout: expect.stringContaining('there is no shard 4') });
+  });
+
+  test('a new failure is annotated, and a second attempt that passes edits the one comment', async () => {
+    const broken: Tests = { ...green, [tax]: [200, 'rounds'] };
+    const github = await shop(broken);
+    const event = pullRequestEvent(github, github.openPullRequest('topic'));
+    expect((await record({ ...broken, [cart]: [100, 'adds'] }, { github, event })).exitCode).toBe(1);
+    expect(github.checkRuns.at(-1)?.annotations).toMatchObject([
+      { path: cart, start_line: 2, annotation_level: 'failure' },
+      { path: tax, annotation_level: 'notice' },
+    ]);
+
+    const again = await record(broken, { github, event, attempt: 2 });
+    expect(again.exitCode).toBe(0);
+    expect(JSON.parse(contentOf(again.outputs['json-file'])).result.runs).toBe(2);
+    expect(github.comments).toMatchObject([{ edits: 1, body: expect.stringContaining('No new failure') }]);
+  });
+
+  test('a fork cannot store its results, and says so without failing', async () => {
+    const github = await shop();
+    const stored = github.remote.head('hindsight/state');
+    const run = await record(green, { github, event: pullRequestEvent(github, github.openPullRequest('topic', { fork: true })) });
+    expect(run).toMatchObject({ exitCode: 0, summary: expect.stringContaining('The results were not stored') });
+    expect(github.remote.head('hindsight/state')).toBe(stored);
+  });
+});
+
+test('20 jobs that record at once lose nothing, as runs, as legs and during compaction', async () => {
+  const github = await shop();
+  const event = pushEvent(github);
+  const jobs = await Promise.all([
+    ...times(12, (index) => record(green, { github, event, checkout: 'none', runId: 100 + index })),
+    ...times(8, (leg) => record({ [`Leg${leg}`]: 5 }, { github, event, checkout: 'none', runId: 2, matrix: { leg } })),
+  ]);
+  expect(jobs.map(({ outputs }) => JSON.parse(contentOf(outputs['json-file'])).result.stored)).toEqual(times(20, () => true));
+  expect(github.remote.files('hindsight/state').filter((path) => path.includes('archive/'))).toHaveLength(1);
+
+  const { result } = JSON.parse(contentOf((await step({ github, event })).outputs['json-file']));
+  expect(result.runs).toBe(14);
+  expect(result.tests.filter(({ id }: { id: string }) => id.startsWith('Leg'))).toHaveLength(8);
+}, 240_000);

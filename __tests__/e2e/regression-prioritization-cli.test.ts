@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { junitReport, times, type Tests } from '../audits/regression-prioritization/sample-runs.js';
+import { hindsight, hindsightJson } from '../support/bundles.js';
+import { scratchFolder } from '../support/scratch.js';
+import { TempRepo } from '../support/temp-repo.js';
+
+const [cart, tax, slow] = ['tests/cart.test.js', 'tests/tax.test.js', 'tests/slow.test.js'];
+const green: Tests = { [cart]: 100, [tax]: 200, [slow]: 9000 };
+const ids = (tests: { id: string }[]) => tests.map(({ id }) => id);
+
+function shop() {
+  const repo = TempRepo.create();
+  const tests = Object.fromEntries([cart, tax, slow].map((path) => [path, `test('${path}', () => {});\n`]));
+  repo.commit('Start', { ...tests, 'src/money.js': '', '.gitignore': '*.xml\n' });
+  return repo;
+}
+
+function record(repo: TempRepo, tests: Tests, ...args: string[]) {
+  repo.write({ 'junit.xml': junitReport(tests) });
+  return hindsightJson(repo.dir, ['record', '--junit', 'junit.xml', ...args]);
+}
+
+describe('with a test that fails on the default branch', () => {
+  const repo = shop();
+  beforeAll(() => record(repo, { ...green, [tax]: [200, 'rounds'] }));
+
+  test('rank puts it first, and drops nothing', async () => {
+    const { result } = await hindsightJson(repo.dir, ['rank', '--shards', '2']);
+    expect(result).toMatchObject({ runs: 1, deferred: [], shards: [[slow], [tax, cart]] });
+    expect(result.tests[0]).toMatchObject({ id: tax, tier: 'critical', durationMs: 200 });
+    expect(result.tests[0].reasons).toContain('fails on the default branch');
+  });
+
+  test('a budget defers the slow test, unless a lockfile changed', async () => {
+    const printed = await hindsight(repo.dir, ['rank', '--budget', '25%', '--runner', 'list']);
+    expect(printed.stdout).toBe(`${tax}\n${cart}\n`);
+    const { result, notes } = await hindsightJson(repo.dir, ['rank', 'yarn.lock', '--budget', '25%']);
+    expect(result.deferred).toEqual([]);
+    expect(notes).toContainEqual(expect.stringContaining('`yarn.lock` changed'));
+  });
+
+  test('the report names it, and is the same when written again', async () => {
+    const write = async () => {
+      await hindsight(repo.dir, ['regression-report', '--write']);
+      return readFileSync(join(repo.dir, 'docs/test-readiness/regressions.md'), 'utf8');
+    };
+    const first = await write();
+    expect(first).toMatch(/tax\.test\.js.*failing \| 1 \| 100% \| 0% \| 200 ms/);
+    expect(await write()).toBe(first);
+  });
+
+  test('record blames a branch only for its own failure, and a renamed test keeps its past', async () => {
+    const moved = 'tests/vat.test.js';
+    repo.git('checkout', '--quiet', '-b', 'topic');
+    repo.git('mv', tax, moved);
+    repo.commit('Rename');
+    const { findings, exitCode } = await record(repo, { [moved]: [200, 'rounds'], [cart]: [100, 'adds'] }, '--base', 'main');
+    expect(exitCode).toBe(1);
+    expect(findings).toMatchObject([
+      { rule: 'already-failing', level: 'notice', path: moved },
+      { rule: 'new-failure', level: 'error', path: cart, line: 2 },
+    ]);
+    const { result } = await hindsightJson(repo.dir, ['rank']);
+    expect(ids(result.tests).sort()).toEqual([cart, slow, moved]);
+  });
+});
+
+test('a cut-off report is named, and the rest is not called a pass', async () => {
+  const repo = shop();
+  repo.write({ 'a.xml': junitReport(green), 'b.xml': junitReport(green).slice(0, 90) });
+  const { stdout, exitCode } = await hindsight(repo.dir, ['record', '--junit', '*.xml']);
+  expect(stdout).toMatch(/Results are missing[^]*b\.xml is cut off/);
+  expect(exitCode).toBe(0);
+
+  const unusable = await hindsight(repo.dir, ['record', '--junit', 'b*.xml']);
+  expect(unusable).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`b*.xml in ${repo.dir}`) });
+});
+
+test('old reports are imported once each, and can be replayed', async () => {
+  const repo = shop();
+  repo.write(Object.fromEntries(times(14, (day) => [`old/${day}/junit.xml`, junitReport({ ...green, [tax]: [200, 'rounds'] })])));
+  const importAll = () => hindsightJson(repo.dir, ['record', '--junit', 'old/**/*.xml', '--import', 'folder']);
+  expect([(await importAll()).result.runs, (await importAll()).result.runs]).toEqual([14, 14]);
+
+  const { result } = await hindsightJson(repo.dir, ['backtest', '--orders']);
+  expect(result).toMatchObject({ builds: 14, scored: 12, caught: { 10: 1, 25: 1, 50: 1 } });
+  expect(result.orders.at(-1)).toEqual([tax, cart, slow]);
+});
+
+test('rank needs neither git nor stored results, and backtest no repository', async () => {
+  const history = times(5, () => '{"tests": [["a", 5, 0], ["b", 5, 1]]}\n').join('');
+  const folder = scratchFolder({ [cart]: '', [tax]: '', 'history.jsonl': history });
+  const ranked = await hindsightJson(folder, ['rank', tax]);
+  expect(ids(ranked.result.tests)).toEqual([tax, cart]);
+  expect((await hindsightJson(folder, ['backtest', '--history', 'history.jsonl'])).result.apfd).toBe(0.75);
+});
