@@ -4,8 +4,10 @@ import { parseArgs } from 'node:util';
 import { markdownTable } from 'markdown-table';
 import { cleanUp } from '../__tests__/support/scratch.js';
 import { MissingInput, type Benchmark } from './benchmark.js';
+import { rankingAccuracy } from './ranking-accuracy.js';
+import { rankingSpeed } from './ranking-speed.js';
 
-const benchmarks: Benchmark[] = [];
+const benchmarks: Benchmark[] = [rankingAccuracy, rankingSpeed];
 
 const { values, positionals: names } = parseArgs({
   allowPositionals: true,

@@ -36,15 +36,32 @@ export const rankingAccuracy: Benchmark = {
     });
 
     return [
-      { ...row('Mean APFDc, beside decayed rate / duration', meanOf('all')), target: '≥ 0.865', met: Number(meanOf('all')[0]) >= 0.865 },
+      {
+        ...row('Mean APFDc, beside decayed rate / duration', meanOf('all')),
+        target: '≥ 0.865',
+        met: Number(meanOf('all')[0]) >= 0.865,
+      },
       row('The same for first-time failures', meanOf('firstTime')),
       ...histories.map(({ name, all }): Measurement => {
         const [value, bar] = [Number(all.apfdc), Number(all.baselines.decayedRatePerDuration.apfdc)];
-        return { ...row(`APFDc on ${name}`, [value, bar]), target: `≥ baseline − ${tolerance}`, met: value >= bar - tolerance };
+        return {
+          ...row(`APFDc on ${name}`, [value, bar]),
+          target: `≥ baseline − ${tolerance}`,
+          met: value >= bar - tolerance,
+        };
       }),
       ...(['fastestFirst', 'decayedRatePerDuration'] as const).map((order, column): Measurement => {
-        const gap = Math.max(...histories.map(({ all, expected }) => Math.abs(Number(all.baselines[order].apfdc) - Number(expected[column]))));
-        return { name: `Largest gap to the published ${order}`, value: gap.toFixed(4), target: `≤ ${tolerance}`, met: gap <= tolerance };
+        const gap = Math.max(
+          ...histories.map(({ all, expected }) =>
+            Math.abs(Number(all.baselines[order].apfdc) - Number(expected[column])),
+          ),
+        );
+        return {
+          name: `Largest gap to the published ${order}`,
+          value: gap.toFixed(4),
+          target: `≤ ${tolerance}`,
+          met: gap <= tolerance,
+        };
       }),
     ];
   },

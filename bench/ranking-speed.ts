@@ -25,8 +25,10 @@ export const rankingSpeed: Benchmark = {
     ]);
     repo.commitAll([{ message: 'Start', files: Object.fromEntries(files.flat()) }]);
     const [short, long] = [await stateWith(100), await stateWith(1000)];
-    const rank = (state: string, ...changed: string[]) => hindsight(repo.dir, ['rank', ...changed, '--state', state, '--json']);
-    if ((await hindsightJson(repo.dir, ['rank', '--state', long.folder])).result.runs !== 1000) throw new Error('Runs were lost.');
+    const rank = (state: string, ...changed: string[]) =>
+      hindsight(repo.dir, ['rank', ...changed, '--state', state, '--json']);
+    if ((await hindsightJson(repo.dir, ['rank', '--state', long.folder])).result.runs !== 1000)
+      throw new Error('Runs were lost.');
 
     const uncached = async () => {
       rmSync(join(repo.dir, '.git', 'hindsight'), { recursive: true, force: true });
@@ -53,7 +55,12 @@ export const rankingSpeed: Benchmark = {
       ratio('With a changed file and no cache', cold, bare, 10),
       ratio('With a changed file and a cache', warm, bare, 10),
       { name: 'State after 1,000 runs', value: `${long.megabytes.toFixed(1)} MB` },
-      { name: 'Memory to record a 100 MB report', value: `${megabytes.toFixed(0)} MB`, target: '< 250 MB', met: megabytes < 250 },
+      {
+        name: 'Memory to record a 100 MB report',
+        value: `${megabytes.toFixed(0)} MB`,
+        target: '< 250 MB',
+        met: megabytes < 250,
+      },
     ];
   },
 };
@@ -71,10 +78,14 @@ async function stateWith(runs: number) {
     if (run % 3 === 0) tests[testOf(culprit)] = [50, 'breaks'];
     return sampleRun(run, tests, { changed: [sourceOf(culprit)], commit: undefined });
   };
-  for (let first = 0; first < runs; ) {
+  for (let first = 0; first < runs;) {
     const size = first === runs - 6 ? 6 : Math.min(100, runs - 6 - first);
     const batch = times(size, (index) => runAt(first + index));
-    await storeRuns({ state: async () => store, caveats: new Caveats() }, batch, { 'retention-days': 180, 'max-runs': 2000, 'max-megabytes': 10 });
+    await storeRuns({ state: async () => store, caveats: new Caveats() }, batch, {
+      'retention-days': 180,
+      'max-runs': 2000,
+      'max-megabytes': 10,
+    });
     first += size;
   }
   const snapshot = await store.snapshot();

@@ -12,7 +12,11 @@ const contentOf = (path = '') => readFileSync(path, 'utf8');
 const step = (options: RunOptions) => runAction('regression-prioritization', options);
 
 function record(tests: Tests, options: RunOptions) {
-  return step({ ...options, inputs: { mode: 'record', junit: 'junit.xml' }, files: { 'junit.xml': junitReport(tests) } });
+  return step({
+    ...options,
+    inputs: { mode: 'record', junit: 'junit.xml' },
+    files: { 'junit.xml': junitReport(tests) },
+  });
 }
 
 /** A repository whose default branch has one recorded run, and a branch that edits a test. */
@@ -40,7 +44,12 @@ describe('on a pull request', () => {
     expect(github.comments).toEqual([]);
 
     const select = (shard: number) =>
-      step({ github, event, files: { 'order.json': order }, inputs: { mode: 'select', 'order-file': 'order.json', shard, runner: 'list' } });
+      step({
+        github,
+        event,
+        files: { 'order.json': order },
+        inputs: { mode: 'select', 'order-file': 'order.json', shard, runner: 'list' },
+      });
     expect(contentOf((await select(2)).outputs['tests-file'])).toBe(`${cart}\n`);
     expect(await select(4)).toMatchObject({ exitCode: 2, stdout: expect.stringContaining('there is no shard 4') });
   });
@@ -64,7 +73,10 @@ describe('on a pull request', () => {
   test('a fork cannot store its results, and says so without failing', async () => {
     const github = await shop();
     const stored = github.remote.head('hindsight/state');
-    const run = await record(green, { github, event: pullRequestEvent(github, github.openPullRequest('topic', { fork: true })) });
+    const run = await record(green, {
+      github,
+      event: pullRequestEvent(github, github.openPullRequest('topic', { fork: true })),
+    });
     expect(run).toMatchObject({ exitCode: 0, summary: expect.stringContaining('The results were not stored') });
     expect(github.remote.head('hindsight/state')).toBe(stored);
   });
@@ -77,7 +89,9 @@ test('20 jobs that record at once lose nothing, as runs, as legs and during comp
     ...times(12, (index) => record(green, { github, event, checkout: 'none', runId: 100 + index })),
     ...times(8, (leg) => record({ [`Leg${leg}`]: 5 }, { github, event, checkout: 'none', runId: 2, matrix: { leg } })),
   ]);
-  expect(jobs.map(({ outputs }) => JSON.parse(contentOf(outputs['json-file'])).result.stored)).toEqual(times(20, () => true));
+  expect(jobs.map(({ outputs }) => JSON.parse(contentOf(outputs['json-file'])).result.stored)).toEqual(
+    times(20, () => true),
+  );
   expect(github.remote.files('hindsight/state').filter((path) => path.includes('archive/'))).toHaveLength(1);
 
   const { result } = JSON.parse(contentOf((await step({ github, event })).outputs['json-file']));

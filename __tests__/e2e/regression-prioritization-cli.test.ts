@@ -56,7 +56,12 @@ describe('with a test that fails on the default branch', () => {
     repo.git('checkout', '--quiet', '-b', 'topic');
     repo.git('mv', tax, moved);
     repo.commit('Rename');
-    const { findings, exitCode } = await record(repo, { [moved]: [200, 'rounds'], [cart]: [100, 'adds'] }, '--base', 'main');
+    const { findings, exitCode } = await record(
+      repo,
+      { [moved]: [200, 'rounds'], [cart]: [100, 'adds'] },
+      '--base',
+      'main',
+    );
     expect(exitCode).toBe(1);
     expect(findings).toMatchObject([
       { rule: 'already-failing', level: 'notice', path: moved },
@@ -80,7 +85,9 @@ test('a cut-off report is named, and the rest is not called a pass', async () =>
 
 test('old reports are imported once each, and can be replayed', async () => {
   const repo = shop();
-  repo.write(Object.fromEntries(times(14, (day) => [`old/${day}/junit.xml`, junitReport({ ...green, [tax]: [200, 'rounds'] })])));
+  repo.write(
+    Object.fromEntries(times(14, (day) => [`old/${day}/junit.xml`, junitReport({ ...green, [tax]: [200, 'rounds'] })])),
+  );
   const importAll = () => hindsightJson(repo.dir, ['record', '--junit', 'old/**/*.xml', '--import', 'folder']);
   expect([(await importAll()).result.runs, (await importAll()).result.runs]).toEqual([14, 14]);
 

@@ -44,7 +44,9 @@ export function orderTests(knowledge: Knowledge, question: Question, { model, we
     return probabilityOf(knowledge.belief.weights, featuresOf(evidence, knowledge.builds), offset);
   });
   const safest = probabilities.reduce((lowest, probability) => Math.min(lowest, probability), 1);
-  const limits = chanceLimits.map((limit, index) => Math.max(limit, Math.min(0.5, safest * (timesTheSafest[index] ?? 1))));
+  const limits = chanceLimits.map((limit, index) =>
+    Math.max(limit, Math.min(0.5, safest * (timesTheSafest[index] ?? 1))),
+  );
   const allFactors = model === 'weighted' ? factorsOf(knowledge, question, tests) : [];
 
   return tests

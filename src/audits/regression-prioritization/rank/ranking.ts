@@ -76,7 +76,9 @@ export async function rankTests(context: Context, request: RankRequest): Promise
     all,
     selected,
     deferred,
-    skippable: isInformed ? all.filter((test) => test.tier === 'low' && test.evidence.closeness === 0 && !isKept(test)) : [],
+    skippable: isInformed
+      ? all.filter((test) => test.tier === 'low' && test.evidence.closeness === 0 && !isKept(test))
+      : [],
     unreached: nearness.unreached
       .filter((path) => !knowledge.files.get(path)?.failuresByTest.size)
       .map((path) => ({ path, hotSpot: scores.get(path) ?? 0 }))
