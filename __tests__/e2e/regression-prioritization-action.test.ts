@@ -92,7 +92,9 @@ test('20 jobs that record at once lose nothing, as runs, as legs and during comp
   expect(jobs.map(({ outputs }) => JSON.parse(contentOf(outputs['json-file'])).result.stored)).toEqual(
     times(20, () => true),
   );
-  expect(Object.keys(github.remote.files('hindsight/state')).filter((path) => path.includes('archive/'))).toHaveLength(1);
+  expect(Object.keys(github.remote.files('hindsight/state')).filter((path) => path.includes('archive/'))).toHaveLength(
+    1,
+  );
 
   const { result } = JSON.parse(contentOf((await step({ github, event })).outputs['json-file']));
   expect(result.runs).toBe(14);

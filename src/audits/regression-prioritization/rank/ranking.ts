@@ -1,12 +1,12 @@
 import { projectPath } from '../../../sources/files/containment.js';
 import { globMatcher } from '../../../sources/files/globs.js';
-import { NothingToAnalyse } from '../../../core/errors.js';
+import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
 import { count, duration } from '../../../core/wording.js';
 import type { Context } from '../../context.js';
 import { StoredHistory } from '../builds/history.js';
 import { testedChange } from '../change.js';
 import type { Knowledge } from '../model/knowledge.js';
-import { followRenames } from '../model/learn.js';
+import { followRenames, noKnowledge } from '../model/learn.js';
 import { orderTests, type RankedTest } from '../model/order.js';
 import type { OrderingSettings } from '../settings.js';
 import { mustRun, selectWithin, type Selection } from './budget.js';
@@ -41,8 +41,7 @@ export interface Ranking {
 export async function rankTests(context: Context, request: RankRequest): Promise<Ranking> {
   const named = request.changed.map((path) => projectPath(context.root, path));
   // Git lists the files while the history is being read.
-  const [history] = await Promise.all([StoredHistory.open(context), context.workTree.list()]);
-  const knowledge = await history.knowledge();
+  const [, knowledge] = await Promise.all([context.workTree.list(), storedKnowledge(context)]);
   const { paths, renamed } = await testedChange(context, knowledge);
   const changed = named.length === 0 ? paths : [...new Set([...named, ...(context.change ? (paths ?? []) : [])])];
   followRenames(knowledge, renamed);
@@ -90,6 +89,18 @@ export async function rankTests(context: Context, request: RankRequest): Promise
         alwaysRun: alwaysRun(evidence.id),
       }),
   };
+}
+
+/** A folder that is no repository has no place for state, and can be ranked all the same. */
+async function storedKnowledge(context: Context): Promise<Knowledge> {
+  try {
+    await context.state();
+  } catch (error) {
+    if (!(error instanceof UsageError) || context.run.commit !== undefined) throw error;
+    context.caveats.note(error.message);
+    return noKnowledge();
+  }
+  return (await StoredHistory.open(context)).knowledge();
 }
 
 function hottestOf(paths: readonly string[], scores: ReadonlyMap<string, number>): Surroundings['hotSpot'] {
