@@ -70,8 +70,9 @@ export class GitHub {
       if (this.requestsLeft <= 0) throw budgetFailure(budget);
       this.#spent++;
       options.headers['x-github-api-version'] = apiVersion;
+      const mayRepeat = options.method !== 'POST' || options.request.mayRepeat === true;
       // A copy, because the plugins count their retries in this object.
-      options.request = { ...(options.method === 'POST' && { retries: 0 }), ...options.request };
+      options.request = { ...options.request, ...(!mayRepeat && { retries: 0 }) };
       try {
         return await request(options);
       } catch (error) {
@@ -89,11 +90,11 @@ export class GitHub {
 
   /** A GraphQL read. `$owner` and `$repo` are supplied. */
   query<Data>(document: string, variables: Variables = {}): Promise<Data> {
-    return this.#graphql(document, { ...this.repo, ...variables }, retries);
+    return this.#graphql(document, { ...this.repo, ...variables }, true);
   }
 
   mutate<Data>(document: string, variables: Variables): Promise<Data> {
-    return this.#graphql(document, variables, 0);
+    return this.#graphql(document, variables, false);
   }
 
   /** Pages through a query that takes `$first` and `$after`. A page too heavy for GitHub is halved and asked again. */
@@ -109,9 +110,7 @@ export class GitHub {
       const canShrink = first > smallestPage * 2;
       let page: Page<Node> | undefined;
       try {
-        page = pageOf(
-          await this.#graphql(document, { ...this.repo, ...variables, first, after }, canShrink ? 0 : retries),
-        );
+        page = pageOf(await this.#graphql(document, { ...this.repo, ...variables, first, after }, !canShrink));
       } catch (error) {
         if (!canShrink || !isApiFailure(error, 'unavailable')) throw error;
         first = Math.ceil(first / 2);
@@ -124,11 +123,11 @@ export class GitHub {
     }
   }
 
-  async #graphql<Data>(query: string, variables: Variables, retries: number): Promise<Data> {
+  async #graphql<Data>(query: string, variables: Variables, mayRepeat: boolean): Promise<Data> {
     const response = await this.#octokit.request(`POST ${this.connection.graphqlUrl}`, {
       query,
       variables,
-      request: { retries },
+      request: { mayRepeat },
     });
     const { data, errors = [] } = response.data as GraphqlReply<Data>;
     if (errors.length > 0 || !data) throw graphqlFailure(errors[0] ?? { message: 'no data' });
