@@ -41,6 +41,8 @@ export interface Run {
 export interface Context {
   /** The project's folder on disk. */
   root: string;
+  /** The project's folder in the repository: empty, or ending in a slash. */
+  prefix: string;
   /** The files being judged: the work tree or, for a pull request, its head commit read as data. */
   files: FileTree;
   /** What is on disk. For a pull request that is the test merge; on privileged events, the default branch. */

@@ -15,6 +15,7 @@ export interface JsonSchema {
   placeholder?: string;
   default?: unknown;
   enum?: unknown[];
+  anyOf?: JsonSchema[];
   properties?: Record<string, JsonSchema>;
   items?: JsonSchema;
   additionalProperties?: JsonSchema | boolean;

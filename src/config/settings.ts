@@ -29,7 +29,7 @@ export function fieldsOf(schema: z.ZodObject, names: readonly string[] = Object.
   return names.map((name) => {
     const field = schema.shape[name] as z.ZodType;
     const described: JsonSchema = describeSchema(field);
-    const kind = kinds[described.type ?? ''] ?? 'text';
+    const kind = kinds[described.type ?? described.anyOf?.[0]?.type ?? ''] ?? 'text';
     return {
       name,
       description: described.description ?? '',

@@ -20,7 +20,6 @@ export interface CommitNode {
 interface MilestoneNode {
   number: number;
   title: string;
-  pullRequests: { totalCount: number };
 }
 
 /** GitHub lists no more of a pull request's commits than this. */
@@ -66,7 +65,7 @@ export function milestonePages(github: GitHub): AsyncGenerator<MilestoneNode[]> 
     `query ($owner: String!, $repo: String!, $first: Int!, $after: String) {
       repository(owner: $owner, name: $repo) { milestones(first: $first, after: $after) {
         pageInfo { hasNextPage endCursor }
-        nodes { number title pullRequests(states: [MERGED], first: 1) { totalCount } }
+        nodes { number title }
       } }
     }`,
     {},

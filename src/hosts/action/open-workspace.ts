@@ -41,7 +41,6 @@ export interface Step {
 export interface Workspace {
   context: Context;
   config: Config;
-  prefix: string;
 }
 
 interface Project {
@@ -84,6 +83,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
 
   const context: Context = {
     root,
+    prefix,
     files: checkout?.head === head || (!checkout && !github) ? onDisk : commitTree(sources.snapshots, head),
     workTree: onDisk,
     change: base === undefined ? undefined : createChange(sources, { base, head, pullRequest }),
@@ -103,7 +103,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     log,
     caveats,
   };
-  return { context, config, prefix };
+  return { context, config };
 }
 
 async function findProject(workspace: string, workingDirectory: string): Promise<Project> {

@@ -64,7 +64,8 @@ async function perform(task: Task): Promise<void> {
   const commits = base === undefined || occasion.commits === 'never' ? occasion.commits : 'if-asked';
   const step: Step = { runner, inputs, occasion: { ...occasion, bases, commits }, github, log };
 
-  const { context, config, prefix } = await openWorkspace(step, task.audits);
+  const { context, config } = await openWorkspace(step, task.audits);
+  const { prefix } = context;
   if (context.change) log.info(`Judging the change ${context.change.base}..${context.change.head}`);
   const outcome = await task.execute(context, {
     config,

@@ -76,6 +76,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
 
   const context: Context = {
     root,
+    prefix,
     files,
     workTree: files,
     change: place.base === undefined ? undefined : await changeSince(place.base, found, sources),

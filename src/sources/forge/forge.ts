@@ -43,7 +43,6 @@ export interface CheckResult {
 export interface Forge {
   /** Newest first. */
   mergedPullRequests(): Promise<MergedPullRequest[]>;
-  /** Those that have a merged pull request. */
   milestones(): Promise<ForgeMilestone[]>;
   /** The logins of the people whose latest review approves the pull request. */
   approvers(pullRequest: number): Promise<string[] | undefined>;

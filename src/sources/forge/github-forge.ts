@@ -41,10 +41,7 @@ export function githubForge(github: GitHub, caveats: Caveats): Forge {
     milestones: once(async () => {
       const milestones: ForgeMilestone[] = [];
       await attempt("GitHub's milestones", 'pull-requests', async () => {
-        for await (const nodes of api.milestonePages(github)) {
-          const used = nodes.filter(({ pullRequests }) => pullRequests.totalCount > 0);
-          milestones.push(...used.map(({ number, title }) => ({ number, title })));
-        }
+        for await (const nodes of api.milestonePages(github)) milestones.push(...nodes);
       });
       return milestones.sort((a, b) => a.number - b.number);
     }),

@@ -1,0 +1,80 @@
+import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { messageOf, UsageError } from '../../core/errors.js';
+import { count, shorten } from '../../core/wording.js';
+import { numeric, status, table } from '../../report/document.js';
+import type { Report } from '../../report/report.js';
+import { decodeText } from '../../sources/files/text.js';
+import { subjectOf } from '../../sources/history/commits.js';
+import { defineCommand } from '../audit.js';
+import type { Context } from '../context.js';
+import { classifierFor, classifierSettings } from './settings.js';
+
+const settings = classifierSettings.extend({
+  file: z
+    .string()
+    .optional()
+    .meta({ description: 'JSON Lines with a `message` field. Without it, standard input.', placeholder: 'FILE' }),
+});
+
+const record = z.object({ message: z.string() });
+
+export const classifyCommand = defineCommand({
+  name: 'classify',
+  description: 'Tell for each commit message whether it is corrective, and why.',
+  settings,
+  flags: ['classifier'],
+  argument: 'file',
+  run,
+});
+
+async function run(context: Context, options: z.output<typeof settings>): Promise<Report> {
+  const file = options.file === '-' ? undefined : options.file;
+  const messages = parseMessages(
+    decodeText(await (file === undefined ? context.readInput() : readNamed(file))),
+    file ?? 'standard input',
+  );
+  const classify = classifierFor(options);
+  const verdicts = messages.map((message) => classify(message));
+  const rows = verdicts.map(({ corrective, reason }, index) => [
+    String(index + 1),
+    corrective ? status('caution', 'yes') : 'no',
+    shorten(subjectOf(messages[index] ?? ''), 60),
+    reason,
+  ]);
+  return {
+    audit: 'corrective-ratio',
+    document: {
+      title: 'Corrective commits',
+      verdict: `${verdicts.filter(({ corrective }) => corrective).length} of ${count(messages.length, 'message')} are corrective.`,
+      blocks: [table([numeric('Message'), 'Corrective', 'Subject', 'Reason'], rows)],
+    },
+    findings: [],
+    notes: [],
+    result: { messages: verdicts },
+  };
+}
+
+async function readNamed(file: string): Promise<Buffer> {
+  try {
+    return await readFile(file);
+  } catch (error) {
+    throw new UsageError(`${file} cannot be read: ${messageOf(error)}.`, 'Check the path.');
+  }
+}
+
+function parseMessages(text: string, source: string): string[] {
+  const remedy = 'Write one object on each line, such as {"message": "fix: round the total"}.';
+  const messages = text.split('\n').flatMap((line, index) => {
+    if (line.trim() === '') return [];
+    try {
+      return record.parse(JSON.parse(line)).message;
+    } catch (error) {
+      const problem =
+        error instanceof z.ZodError ? 'has no `message` that is a string' : `is not JSON (${messageOf(error)})`;
+      throw new UsageError(`Line ${index + 1} of ${source} ${problem}.`, remedy);
+    }
+  });
+  if (messages.length === 0) throw new UsageError(`There are no messages in ${source}.`, remedy);
+  return messages;
+}

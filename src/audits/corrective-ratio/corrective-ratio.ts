@@ -1,0 +1,49 @@
+import { unique } from '../../core/collections.js';
+import type { Report } from '../../report/report.js';
+import { defineCommand } from '../audit.js';
+import type { Context } from '../context.js';
+import { assess } from './assessment.js';
+import { findMilestones } from './find-milestones.js';
+import { isPeriod } from './model.js';
+import { changeDocument } from './report/change-report.js';
+import { findingsOf } from './report/findings.js';
+import { repositoryDocument } from './report/repository-report.js';
+import { resultOf } from './report/result.js';
+import { commitsToExamine } from './review/review.js';
+import { score } from './score.js';
+import { settings, type Settings } from './settings.js';
+
+const reportPath = 'docs/test-readiness/test-debt.md';
+
+export const correctiveRatioCommand = defineCommand({
+  name: 'corrective-ratio',
+  description: 'Show which milestones needed too many fixes, and why.',
+  settings,
+  flags: ['plan', 'by', 'classifier'],
+  judgesChanges: true,
+  run,
+});
+
+async function run(context: Context, options: Settings): Promise<Report> {
+  const { thresholds } = options;
+  const grouping = await findMilestones(context, options);
+  const reviewed = isPeriod(grouping.source)
+    ? []
+    : grouping.milestones.filter(({ entries }) => score(entries, thresholds).flag === 'red');
+  const { history } = await context.history();
+  const changes = await history.changedFiles(unique(reviewed.flatMap(commitsToExamine)), { countLines: true });
+  const changed = context.change && new Set((await context.change.commits()).map(({ sha }) => sha));
+
+  const assessment = assess(grouping, thresholds, changes, changed);
+  const findings = findingsOf(assessment);
+  const verdicts = assessment.milestones.map(({ id, flag }) => `${id} ${flag}`);
+  return {
+    audit: 'corrective-ratio',
+    document: changed ? changeDocument(assessment, findings) : repositoryDocument(assessment, context.milestone),
+    findings,
+    notes: [],
+    result: resultOf(assessment),
+    saved: [{ path: reportPath, document: repositoryDocument(assessment), verdicts }],
+    inconclusive: !changed && assessment.milestones.every(({ flag }) => flag === 'too-few'),
+  };
+}

@@ -1,0 +1,77 @@
+import { append, unique } from '../../core/collections.js';
+import type { ForgeMilestone } from '../../sources/forge/forge.js';
+import { onlyMendsCi, reasons } from './left-out.js';
+import type { Entry, Grouping, LeftOut, Milestone, Task } from './model.js';
+import type { Releases } from './releases.js';
+
+/** Work that has been judged, and the paths changed by the corrective part of it that touches CI. */
+export interface Ledger {
+  entries: readonly Entry[];
+  files: ReadonlyMap<string, string[]>;
+}
+
+const unreleased = 'unreleased';
+
+export function groupByGitHubMilestone(ledger: Ledger, known: readonly ForgeMilestone[]): Grouping {
+  const { groups, leftOut } = distribute(ledger, ({ work }) => work.pull?.milestone);
+  const milestones = known.flatMap(({ number, title }): Milestone[] => {
+    const pulls = new Map<number | undefined, Task>();
+    const entries = (groups.get(number) ?? []).map((entry) => {
+      const { number: pull, title: description = '' } = entry.work.pull ?? {};
+      const task = pulls.get(pull) ?? { id: `#${pull ?? ''}`, description, files: [], dependsOn: [] };
+      pulls.set(pull, task);
+      return { ...entry, tasks: [task] };
+    });
+    return entries.length === 0 ? [] : [{ id: title, title, number, tasks: [...pulls.values()], entries }];
+  });
+  return { source: 'milestone', origin: "GitHub's milestones", milestones, leftOut, remarks: [] };
+}
+
+export function groupByRelease(ledger: Ledger, { names, byCommit, remarks }: Releases): Grouping {
+  const { groups, leftOut } = distribute(ledger, ({ work }) => byCommit.get(work.sha) ?? unreleased);
+  return {
+    source: 'tag',
+    origin: 'release tags',
+    milestones: periods(unique([...names, unreleased]), groups),
+    leftOut,
+    remarks,
+  };
+}
+
+export function groupByQuarter(ledger: Ledger): Grouping {
+  const { groups, leftOut } = distribute(ledger, ({ work }) => {
+    const date = new Date(work.landedAt * 1000);
+    return `${date.getUTCFullYear()}-Q${Math.floor(date.getUTCMonth() / 3) + 1}`;
+  });
+  return {
+    source: 'quarter',
+    origin: 'calendar quarters',
+    milestones: periods([...groups.keys()].sort(), groups),
+    leftOut,
+    remarks: [],
+  };
+}
+
+function distribute<Key>(
+  { entries, files }: Ledger,
+  keyOf: (entry: Entry) => Key | undefined,
+): { groups: Map<Key, Entry[]>; leftOut: LeftOut[] } {
+  const groups = new Map<Key, Entry[]>();
+  const leftOut: LeftOut[] = [];
+  for (const entry of entries) {
+    const { work, verdict } = entry;
+    const key = keyOf(entry);
+    if (key === undefined) continue;
+    if (verdict.corrective && onlyMendsCi(work, files.get(work.sha) ?? [], () => false))
+      leftOut.push({ work, reason: reasons.ciRepairWithoutTask });
+    else append(groups, key, entry);
+  }
+  return { groups, leftOut };
+}
+
+function periods(ids: readonly string[], groups: ReadonlyMap<string, Entry[]>): Milestone[] {
+  return ids.flatMap((id) => {
+    const entries = groups.get(id);
+    return entries ? { id, title: id, tasks: [], entries } : [];
+  });
+}

@@ -1,0 +1,86 @@
+import type { Verdict } from '../../sources/corrective/classifier.js';
+import type { Source } from './settings.js';
+
+/** The pull request or branch that brought some work in. */
+export interface Pull {
+  number?: number;
+  title: string;
+  branch: string;
+  /** What a squash commit's body says besides the commits that it lists. */
+  description?: string;
+  milestone?: number;
+}
+
+/** One commit as its author made it. A squash merge stands for several. */
+export interface Work {
+  /** The commit in the history: its own, or the squash that holds it. */
+  sha: string;
+  /** That commit's place in the history, from 0 for the oldest. Unlike a time, no two commits share one. */
+  position: number;
+  /** When it was merged, in seconds since the epoch. */
+  landedAt: number;
+  message: string;
+  squashed: boolean;
+  pull: Pull | undefined;
+}
+
+export interface Place {
+  path: string;
+  line: number;
+  /** The last commit whose plan had it, where today's has not. */
+  at?: string;
+}
+
+/** A plan's task or, in a GitHub milestone, a pull request. */
+export interface Task {
+  id: string;
+  description: string;
+  /** Paths, folders and globs, as the plan gives them. */
+  files: string[];
+  layer?: string;
+  dependsOn: string[];
+  place?: Place;
+  /** The position of the last commit that changed its wording. */
+  rewordedAt?: number;
+}
+
+export interface Entry {
+  work: Work;
+  verdict: Verdict;
+  /** Empty where the commit names only the milestone. */
+  tasks: Task[];
+}
+
+export interface Milestone {
+  id: string;
+  title: string;
+  place?: Place;
+  /** Its number on GitHub. */
+  number?: number;
+  tasks: Task[];
+  /** Oldest first. */
+  entries: Entry[];
+}
+
+export interface LeftOut {
+  work: Work;
+  reason: string;
+}
+
+export interface Grouping {
+  source: Source;
+  /** Says what the milestones were read from, to follow "from". */
+  origin: string;
+  /** In the plan's order, or oldest first. */
+  milestones: Milestone[];
+  leftOut: LeftOut[];
+  /** What a reader needs to know to trust the counts. */
+  remarks: string[];
+}
+
+export type Classifier = (message: string) => Verdict;
+
+/** Tags and quarters only cut time into pieces. Nobody planned them, so a high ratio there blames no plan. */
+export function isPeriod(source: Source): boolean {
+  return source === 'tag' || source === 'quarter';
+}

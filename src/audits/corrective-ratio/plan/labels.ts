@@ -1,0 +1,40 @@
+/* A milestone's label has one spelling here: M2, Phase 2B, Sprint 3 or WP01. */
+
+const number = String.raw`(\d{1,3}(?:\.\d{1,2})?[a-z]?)(?![a-z\d])`;
+const leading = new RegExp(
+  String.raw`^(?:work package )?(milestone|phase|sprint|m|wp)[ #_-]{0,2}(?:m(?=\d))?(?:${number}|(N)\b)`,
+  'i',
+);
+// Apple's processors and Maven's .m2 folder are no milestones.
+const mentioned = new RegExp(
+  String.raw`(?<![a-z\d.]|apple |macos |mac )(?:(milestone|phase|sprint)[ #_-]{0,2}m?|(m|wp))${number}(?! (?:macs?|macbooks?|chips?|pro|max|ultra)\b)`,
+  'gi',
+);
+
+function spell(word: string, ordinal: string): string {
+  const kind = word.toLowerCase();
+  const plain = ordinal.toUpperCase().replace(/^0+(?=\d)/, '');
+  if (kind === 'wp') return `WP${plain.padStart(2, '0')}`;
+  return kind === 'phase' ? `Phase ${plain}` : kind === 'sprint' ? `Sprint ${plain}` : `M${plain}`;
+}
+
+/** Splits a heading such as "4.1 Milestone 2 — Checkout". */
+export function labelledHeading(heading: string): { label: string; title: string } | undefined {
+  const text = heading.replace(/^[^\p{L}]+/u, '');
+  const [whole, word = '', ordinal, placeholder] = leading.exec(text) ?? [];
+  if (whole === undefined) return undefined;
+  return {
+    label: spell(word, ordinal ?? placeholder ?? ''),
+    title: text.slice(whole.length).replace(/^[\s:.—–-]+/, ''),
+  };
+}
+
+/** Reads a cell such as "M2", "2" or "2 (was 4)", in a column whose header says what a bare number means. */
+export function labelInCell(cell: string, header: string): string | undefined {
+  const word = /phase|sprint|wp/i.exec(header)?.[0] ?? 'm';
+  return labelledHeading(/^\d/.test(cell) ? `${word} ${cell}` : cell)?.label;
+}
+
+export function labelsIn(text: string): string[] {
+  return [...text.matchAll(mentioned)].map(([, long, short, ordinal = '']) => spell(long ?? short ?? '', ordinal));
+}

@@ -1,0 +1,132 @@
+import { posix } from 'node:path';
+import { append } from '../../../core/collections.js';
+import type { Place, Task } from '../model.js';
+import type { Window } from './dates.js';
+import type { PlannedMilestone, PlannedTask, PlanText } from './read-plan.js';
+import { keyOf, type TaskId } from './task-ids.js';
+
+export interface PlanVersion extends PlanText {
+  path: string;
+  /** Undefined for today's text. */
+  sha: string | undefined;
+  position: number;
+  time: number;
+}
+
+/** A milestone through all the versions that have it. */
+export interface PlanMilestone {
+  label: string;
+  title: string;
+  place: Place;
+  window: Window;
+  since: Pick<PlanVersion, 'position' | 'time'>;
+}
+
+/** One meaning of an id. A plan that is overwritten may give the id to other work later. */
+export interface PlanTask {
+  id: TaskId;
+  task: Task;
+  milestone: PlanMilestone;
+  since: number;
+  /** The position at which it was ticked off. */
+  doneAt: number | undefined;
+}
+
+export interface Plan {
+  path: string;
+  /** What commits call it: its folder, for a tasks.md, and otherwise its file. */
+  name: string;
+  /** Every path that it has had. */
+  paths: string[];
+  born: Pick<PlanVersion, 'position' | 'time'>;
+  lastEditedAt: number;
+  milestones: PlanMilestone[];
+  /** For each id, its meanings, oldest first. */
+  tasks: { id: TaskId; meanings: PlanTask[] }[];
+}
+
+const sameWorkSimilarity = 0.6;
+
+/** Follows each task and milestone through a plan's versions, oldest first. The last is today's. */
+export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan {
+  const milestones: PlanMilestone[] = [];
+  const meanings = new Map<string, PlanTask[]>();
+
+  for (const version of versions) {
+    const placeAt = (line: number): Place => ({ path: version.path, line, at: version.sha });
+    const earlierOf = (planned: PlannedTask): PlanTask | undefined => meanings.get(keyOf(planned.id))?.at(-1);
+
+    for (const planned of version.milestones) {
+      const tasks = version.tasks.filter(({ label }) => label === planned.label);
+      const continued = new Map(tasks.map((task) => [task, isSameWork(earlierOf(task)?.task, task)]));
+      let milestone = milestones.findLast(({ label }) => label === planned.label);
+      const formerTasks = tasks.filter((task) => earlierOf(task)?.milestone === milestone);
+      if (
+        !milestone ||
+        !continues(
+          milestone,
+          planned,
+          formerTasks.map((task) => continued.get(task) ?? false),
+        )
+      ) {
+        milestone = { label: planned.label, title: '', place: placeAt(planned.line), window: {}, since: version };
+        milestones.push(milestone);
+      }
+      Object.assign(milestone, {
+        title: planned.title || milestone.title,
+        place: placeAt(planned.line),
+        window: planned.window,
+      });
+
+      for (const row of tasks) {
+        const earlier = continued.get(row) ? earlierOf(row) : undefined;
+        const { written, description, files, layer, dependsOn } = row;
+        const rewordedAt =
+          earlier && earlier.task.description !== description ? version.position : earlier?.task.rewordedAt;
+        const now = {
+          task: { id: written, description, files, layer, dependsOn, place: placeAt(row.line), rewordedAt },
+          milestone,
+          doneAt: row.done ? (earlier?.doneAt ?? version.position) : undefined,
+        };
+        if (earlier) Object.assign(earlier, now);
+        else append(meanings, keyOf(row.id), { ...now, id: row.id, since: version.position });
+      }
+    }
+  }
+
+  const { name, dir } = posix.parse(path);
+  const { position = 0, time = 0 } = versions[0] ?? {};
+  return {
+    path,
+    name: name.toLowerCase() === 'tasks' && dir !== '' ? posix.basename(dir) : name,
+    paths: [...new Set(versions.map((version) => version.path))],
+    born: { position, time },
+    lastEditedAt: versions.at(-1)?.position ?? 0,
+    milestones,
+    tasks: [...meanings.values()].flatMap((list) => (list[0] ? { id: list[0].id, meanings: list } : [])),
+  };
+}
+
+/**
+ * A label goes on meaning the same milestone while it keeps a task, or keeps its title and numbers its new tasks on.
+ * `kept` says, for each id that it had before and has again, whether that is the same work.
+ */
+function continues(earlier: PlanMilestone, planned: PlannedMilestone, kept: readonly boolean[]): boolean {
+  if (kept.length > 0) return kept.includes(true);
+  return earlier.title === '' || planned.title === '' || similarity(earlier.title, planned.title) >= 0.5;
+}
+
+function isSameWork(earlier: Task | undefined, { description, files }: PlannedTask): boolean {
+  if (!earlier) return false;
+  if (files.length > 0 && earlier.files.length > 0 && files.join() === earlier.files.join()) return true;
+  const movedOn = files.length > 0 && earlier.files.length > 0 && !files.some((file) => earlier.files.includes(file));
+  return similarity(earlier.description, description) >= (movedOn ? 0.8 : sameWorkSimilarity);
+}
+
+/** The share of the shorter text's words that the other has too, so that a status added to a task changes nothing. */
+function similarity(a: string, b: string): number {
+  if (a === b) return 1;
+  const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\d]+/gu));
+  const [first, second] = [wordsOf(a), wordsOf(b)];
+  return [...first].filter((word) => second.has(word)).length / (Math.min(first.size, second.size) || 1);
+}

@@ -1,0 +1,139 @@
+import { unique } from '../../../core/collections.js';
+import type { Work } from '../model.js';
+import type { Citation } from './citations.js';
+import { isWithin } from './dates.js';
+import { listsFile } from './own-files.js';
+import type { Plan, PlanMilestone, PlanTask } from './plan-history.js';
+import { namedIds, type Mention } from './task-ids.js';
+
+/** What a citation means in one plan. */
+export interface Reading {
+  plan: Plan;
+  own: PlanTask[];
+  inherited: PlanTask[];
+  labelled: PlanMilestone[];
+}
+
+export interface Surroundings {
+  /** The paths that the commit changed, where they were read. */
+  files: readonly string[];
+  /** The same for all of its pull request. */
+  pullFiles: readonly string[];
+  /** The position of the newest commit that cites any plan. */
+  lastCitedAt: number;
+}
+
+export type Resolution = { readings: Reading[] } | { unresolved: string } | undefined;
+
+/** A plan is often merged after the first work on it. Long before it, the same ids meant something else. */
+const headStartSeconds = 7 * 86_400;
+
+/** Works out which plan's tasks and milestones a commit means. Undefined where no plan has them. */
+export function resolveCitation(citation: Citation, plans: readonly Plan[], surroundings: Surroundings): Resolution {
+  const { work, namedPlans, branchPlan } = citation;
+  const known = plans
+    .map((plan) => read(citation, plan))
+    .filter((reading) => !isEmpty(reading) || reading.plan === branchPlan);
+  const named = known.filter(({ plan }) => namedPlans.includes(plan) || plan === branchPlan);
+  if (named.length === 0 && (known.length === 0 || (plans.length > 1 && namedPlans.length > 0))) return undefined;
+
+  const timely = (named.length > 0 ? named : known).flatMap((reading) => {
+    const bounded = withinDates(
+      reading,
+      work,
+      named.length > 0 || reading.plan.born.position >= surroundings.lastCitedAt,
+    );
+    return isEmpty(bounded) && !isEmpty(reading) ? [] : bounded;
+  });
+  if (timely.length === 0) return { unresolved: "it lies outside its milestone's dates, or long before the plan" };
+
+  // Milestones such as M1 and M2 in files of their own do not compete.
+  const chosen = timely.length === 1 || !compete(timely) ? timely : narrow(timely, work, surroundings);
+  return chosen.length === 1 || !compete(chosen)
+    ? { readings: chosen }
+    : { unresolved: 'more than one plan has what it names' };
+}
+
+function read({ work, own, inherited, labels }: Citation, plan: Plan): Reading {
+  const tasksOf = (mentions: readonly Mention[]): PlanTask[] =>
+    unique(mentions.flatMap((mention) => namedIds(mention, plan.tasks))).flatMap(({ meanings }) =>
+      inForce(
+        meanings,
+        work,
+        (task) => task.since,
+        (task) => task.milestone,
+      ),
+    );
+  const labelled = labels.flatMap((label) =>
+    inForce(
+      plan.milestones.filter((milestone) => milestone.label === label),
+      work,
+      ({ since }) => since.position,
+      (milestone) => milestone,
+    ),
+  );
+  return { plan, own: tasksOf(own), inherited: tasksOf(inherited), labelled };
+}
+
+/** Of the meanings that a name has had: the one whose dates hold the work, else the last one written before it. */
+function inForce<Meaning>(
+  meanings: readonly Meaning[],
+  work: Work,
+  since: (meaning: Meaning) => number,
+  milestoneOf: (meaning: Meaning) => PlanMilestone,
+): Meaning[] {
+  const possible = meanings.filter((meaning) => isWithin(milestoneOf(meaning).window, work.landedAt));
+  const meaning = possible.findLast((candidate) => since(candidate) <= work.position) ?? possible[0] ?? meanings.at(-1);
+  return meaning === undefined ? [] : [meaning];
+}
+
+/** `anyTime` is for a plan that the commit names, or that was written after all the work. */
+function withinDates({ plan, own, inherited, labelled }: Reading, work: Work, anyTime: boolean): Reading {
+  const allows = ({ window }: PlanMilestone, headStart: number): boolean => {
+    const afterPlan = work.position >= plan.born.position || work.landedAt > plan.born.time - headStart;
+    return isWithin(window, work.landedAt) && (window.from !== undefined || anyTime || afterPlan);
+  };
+  const timely = ({ milestone }: PlanTask): boolean => allows(milestone, headStartSeconds);
+  return {
+    plan,
+    own: own.filter(timely),
+    inherited: inherited.filter(timely),
+    labelled: labelled.filter((milestone) => allows(milestone, 0)),
+  };
+}
+
+/** Ids restart in every feature. Each test that leaves any plan standing narrows the field, the surest first. */
+function narrow(readings: readonly Reading[], work: Work, { files, pullFiles }: Surroundings): Reading[] {
+  const touches = (paths: readonly string[]) => (reading: Reading) =>
+    reading.plan.paths.some((path) => paths.includes(path));
+  const isWritten = ({ plan }: Reading): boolean => plan.born.position <= work.position;
+  const newest = Math.max(...readings.filter(isWritten).map(({ plan }) => plan.born.position));
+  const isActive = ({ plan }: Reading): boolean => plan.born.position === newest || plan.lastEditedAt >= work.position;
+  const isOpen = (reading: Reading): boolean =>
+    tasksIn(reading).some(({ doneAt = Infinity }) => doneAt >= work.position);
+  const tests: ((reading: Reading) => boolean)[] = [
+    touches(files),
+    touches(pullFiles),
+    isWritten,
+    (reading) => isActive(reading) || isOpen(reading),
+    (reading) => tasksIn(reading).some(({ task }) => files.some((path) => listsFile(task, path))),
+    isActive,
+    isOpen,
+  ];
+  return tests.reduce((left, test) => (left.some(test) ? left.filter(test) : left), [...readings]);
+}
+
+function compete(readings: readonly Reading[]): boolean {
+  const claims = readings.flatMap((reading) =>
+    unique([...tasksIn(reading).map(({ id }) => id.digits), ...reading.labelled.map(({ label }) => label)]),
+  );
+  return new Set(claims).size < claims.length;
+}
+
+export function tasksIn({ own, inherited }: Reading): PlanTask[] {
+  return unique([...own, ...inherited]);
+}
+
+function isEmpty(reading: Reading): boolean {
+  return tasksIn(reading).length + reading.labelled.length === 0;
+}

@@ -1,0 +1,114 @@
+/** A task's id in parts. T-004a and t004A are the same; T-004 and T-0040 are not. */
+export interface TaskId {
+  prefix: string;
+  digits: string;
+  suffix: string;
+}
+
+/** One id, or a range of them. */
+export interface Mention {
+  first: TaskId;
+  last: TaskId;
+}
+
+const usualId = /^(T)-?(\d{1,5})([a-z]?)(?![a-z\d])|^(Task)[ -]?(\d{1,5})([a-z]?)(?![a-z\d])/i;
+const anyId = /^([A-Z][A-Z\d]{0,9})-(\d{1,6})([a-z]?)(?![A-Za-z\d])/;
+const widestBareRange = 100;
+
+/** The id with which a plan's cell, item or heading begins. Other prefixes than T count only where `anyPrefix` says. */
+export function leadingId(text: string, anyPrefix = false): { id: TaskId; written: string } | undefined {
+  const match = usualId.exec(text) ?? (anyPrefix ? anyId.exec(text) : null);
+  if (!match) return undefined;
+  const [prefix = '', digits = '', suffix = ''] = match[4] ? match.slice(4) : match.slice(1);
+  return { id: { prefix: prefix.toUpperCase(), digits, suffix: suffix.toLowerCase() }, written: match[0] };
+}
+
+export function keyOf({ prefix, digits, suffix }: TaskId): string {
+  return `${prefix}-${digits}${suffix}`;
+}
+
+/** Finds the ids, lists and ranges in a text, for the prefixes that the plans use. */
+export function mentionReader(prefixes: Iterable<string>): (text: string, isBranch?: boolean) => Mention[] {
+  const spellings = [...prefixes].map((prefix) =>
+    prefix === 'TASK' ? 'tasks?[ -]?' : prefix === 'T' ? 't-?' : `${prefix}-`,
+  );
+  const anyPrefix = spellings.join('|') || '(?!)';
+  const end = '(?![a-z\\d])';
+  const start = new RegExp(`(?<![a-z\\d])(${anyPrefix})(\\d{1,6})([a-z]?)${end}`, 'gi');
+  const next = new RegExp(
+    `(?:( ?(?:[-–—]|\\.{2,3}|…) ?| (?:to|through|thru) )|[/,+&] ?|,? (?:&|and) )(?:(${anyPrefix})?(\\d{1,6})([a-z]?)|([a-z]))${end}`,
+    'iy',
+  );
+
+  return (text, isBranch = false) => {
+    const mentions: Mention[] = [];
+    start.lastIndex = 0;
+    for (let found = start.exec(text); found; found = start.exec(text)) {
+      let last = toId(found[1] ?? '', found[2] ?? '', found[3] ?? '');
+      let first = last;
+      const isMove = /\bfrom $/i.test(text.slice(Math.max(0, found.index - 6), found.index));
+      next.lastIndex = start.lastIndex;
+      for (let more = next.exec(text); more; more = next.exec(text)) {
+        const id = continuation(last, more, isBranch);
+        if (!id) break;
+        // In a branch's name a hyphen only separates, and "from T-001 to T-005" is no range either.
+        const isRange = more[1] !== undefined && !isBranch && !(isMove && /to/i.test(more[1])) && compare(id, last) > 0;
+        if (!isRange) mentions.push({ first, last });
+        first = isRange ? first : id;
+        last = id;
+        start.lastIndex = next.lastIndex;
+      }
+      mentions.push({ first, last });
+    }
+    return mentions;
+  };
+}
+
+/** The id that follows another in a list or range, where it may leave out its prefix, or all but its letter. */
+function continuation(
+  previous: TaskId,
+  [, , prefix, digits, suffix = '', letter]: RegExpExecArray,
+  isBranch: boolean,
+): TaskId | undefined {
+  if (digits === undefined) {
+    const id = { ...previous, suffix: letter?.toLowerCase() ?? '' };
+    return !isBranch && previous.suffix !== '' && id.suffix > previous.suffix ? id : undefined;
+  }
+  const id = toId(prefix ?? previous.prefix, digits, suffix);
+  if (prefix !== undefined) return id.prefix === previous.prefix ? id : undefined;
+  const step = Number(digits) - Number(previous.digits);
+  return !isBranch && sameWidth(id, previous) && step > 0 && step <= widestBareRange ? id : undefined;
+}
+
+/** The plan's tasks that a mention names. An id with no task of its own stands for its parent, or for its lettered parts. */
+export function namedIds<Item extends { id: TaskId }>({ first, last }: Mention, items: readonly Item[]): Item[] {
+  const family = items.filter(({ id }) => id.prefix === first.prefix && sameWidth(id, first));
+  if (first !== last) {
+    const top = { ...last, suffix: last.suffix || 'z' };
+    const within = family.filter(({ id }) => compare(id, first) >= 0 && compare(id, top) <= 0);
+    if (within.length > 0) return within;
+  }
+  const sameNumber = family.filter(({ id }) => id.digits === first.digits);
+  const exact = sameNumber.filter(({ id }) => id.suffix === first.suffix);
+  return exact.length > 0 ? exact : sameNumber.filter(({ id }) => id.suffix === '' || first.suffix === '');
+}
+
+function toId(spelling: string, digits: string, suffix: string): TaskId {
+  return {
+    prefix: spelling
+      .toUpperCase()
+      .replace(/[ -]$/, '')
+      .replace(/^TASKS$/, 'TASK'),
+    digits,
+    suffix: suffix.toLowerCase(),
+  };
+}
+
+/** Zero-padded numbers have one width; others grow, as from 9 to 10. */
+function sameWidth(a: TaskId, b: TaskId): boolean {
+  return a.digits.length === b.digits.length || !(a.digits.startsWith('0') || b.digits.startsWith('0'));
+}
+
+function compare(a: TaskId, b: TaskId): number {
+  return Number(a.digits) - Number(b.digits) || a.suffix.localeCompare(b.suffix, 'en');
+}

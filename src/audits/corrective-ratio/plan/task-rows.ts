@@ -1,0 +1,97 @@
+import { unique } from '../../../core/collections.js';
+import { cellOf, findColumn, type MarkdownTable } from '../../../sources/markdown/tables.js';
+import { labelInCell } from './labels.js';
+import { leadingId, type TaskId } from './task-ids.js';
+
+/** What one place in a plan says of a task. */
+export interface TaskRow {
+  id: TaskId;
+  written: string;
+  line: number;
+  /** Its milestone, where the row itself names one. */
+  label?: string;
+  description: string;
+  files: string[];
+  layer?: string;
+  dependsOn: string[];
+  done: boolean;
+}
+
+export const milestoneHeaders = ['Milestone', 'M', 'Phase', 'Sprint', 'WP', 'Work package'];
+
+export function tableRows(table: MarkdownTable): TaskRow[] {
+  const column = (...names: string[]): number | undefined => findColumn(table, names);
+  const [id = 0, milestone] = [column('ID', 'Task ID', 'Task', 'Subtask'), column(...milestoneHeaders)];
+  const [files, layer, dependencies] = [
+    column('Files to touch', 'Files', 'File'),
+    column('Layer'),
+    column('Depends on', 'Dependencies'),
+  ];
+  const outcome = column('Expected outcome', 'Outcome', 'Description', 'Title', 'Summary') ?? column('Task', 'Name');
+  return table.rows.flatMap((row) => {
+    const label = labelInCell(cellOf(row, milestone), table.headers[milestone ?? 0] ?? '');
+    const found = leadingId(cellOf(row, id), label !== undefined);
+    if (!found) return [];
+    const description = cellOf(row, outcome);
+    return {
+      ...found,
+      line: row.line,
+      label,
+      description,
+      files: pathsIn(files === undefined ? description : cellOf(row, files)),
+      layer: cellOf(row, layer) || undefined,
+      dependsOn: dependenciesIn(`depends on ${cellOf(row, dependencies)}; ${description}`),
+      done: row.sources[id]?.includes('~~') ?? false,
+    };
+  });
+}
+
+/** Rows with no table around them: `T-001 | M1 | files | layer | bucket | outcome`, wrapped onto lines that begin with a pipe. */
+export function pipeRows(source: string, firstLine: number): TaskRow[] {
+  const rows: { line: number; text: string }[] = [];
+  for (const [index, text] of source.split('\n').entries()) {
+    const bare = text.replace(/[*~`]/g, '').trim();
+    const previous = rows.at(-1);
+    const unfenced = bare.replace(/^\| */, '');
+    if (leadingId(unfenced, true) && unfenced.includes('|')) rows.push({ line: firstLine + index, text: unfenced });
+    else if (previous && bare.startsWith('|')) previous.text += ` ${bare}`;
+  }
+  return rows.flatMap(({ line, text }) => {
+    const [id = '', milestone = '', files = '', layer, , description = ''] = text.split('|').map((cell) => cell.trim());
+    const [found, label] = [leadingId(id, true), labelInCell(milestone, '')];
+    if (!found || label === undefined) return [];
+    return {
+      ...found,
+      line,
+      label,
+      description,
+      files: pathsIn(files),
+      layer,
+      dependsOn: dependenciesIn(text),
+      done: false,
+    };
+  });
+}
+
+/** A list item or a heading that begins with a task's id. */
+export function textRow(text: string, line: number, done: boolean): TaskRow | undefined {
+  const start = text.replace(/^[^\p{L}\d]+/u, '');
+  const found = leadingId(start);
+  if (!found) return undefined;
+  const description = start.slice(found.written.length).replace(/^(?:[\s:.\]—–-]|\[\w{1,5}\])+/, '');
+  return { ...found, line, description, files: pathsIn(description), dependsOn: dependenciesIn(description), done };
+}
+
+function pathsIn(text: string): string[] {
+  const words = text.split(/[\s,;:()'"`]+/).map((word) => word.replace(/^\.\/|\.$/g, ''));
+  const isPath = (word: string): boolean =>
+    word.length < 300 &&
+    /^[\w@.*{}[\]/-]+$/.test(word) &&
+    /[\w*]{2}\.[a-z]\w{0,7}$|\w\/\**$|\/.*\.\w+$|file$/.test(word);
+  return unique(words.filter((word) => isPath(word) && !/^[a-z]*file$/.test(word)));
+}
+
+function dependenciesIn(text: string): string[] {
+  const lists = [...text.matchAll(/depends[ _]on:? ([^;|)]{0,200})/gi)].map(([, list = '']) => list);
+  return unique(lists.flatMap((list) => list.split(/[\s,]+/).flatMap((word) => leadingId(word, true)?.written ?? [])));
+}

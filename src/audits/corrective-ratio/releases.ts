@@ -1,0 +1,75 @@
+import { posix } from 'node:path';
+import { compareNaturally, groupBy } from '../../core/collections.js';
+import { count } from '../../core/wording.js';
+import { globMatcher } from '../../sources/files/globs.js';
+import type { Commit, Tag } from '../../sources/history/history.js';
+
+export interface TagChoice {
+  /** The user's globs, which replace the search for version numbers. */
+  patterns: readonly string[] | undefined;
+  /** The project's folder, whose name a monorepo's tags may carry. */
+  prefix: string;
+  /** Take any tags where none looks like a version. */
+  anyWillDo: boolean;
+}
+
+export interface Releases {
+  /** Oldest first. */
+  names: string[];
+  /** The first release that holds each commit. */
+  byCommit: Map<string, string>;
+  remarks: string[];
+}
+
+const versionTag = /^(.*?)(?:(?<![a-z])v?(?=\d+\.\d)|(?<![a-z])v(?=\d)|^(?=\d))\d[\d.]*(.*)$/i;
+const prerelease = /alpha|beta|rc|pre|dev|nightly|canary|next|snapshot|^\.?[abm]\d/i;
+
+export function findReleases(tags: readonly Tag[], commits: readonly Commit[], choice: TagChoice): Releases {
+  const ages = new Map(commits.map(({ sha }, index) => [sha, index]));
+  const { chosen, remarks } = chooseTags(
+    tags.filter(({ sha }) => ages.has(sha)),
+    choice,
+  );
+  const oldestFirst = chosen.toSorted(
+    (a, b) => (ages.get(b.sha) ?? 0) - (ages.get(a.sha) ?? 0) || compareNaturally(b.name, a.name),
+  );
+
+  const byCommit = new Map<string, string>();
+  for (const { name, sha } of oldestFirst) {
+    const pending = [sha];
+    for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+      if (byCommit.has(next)) continue;
+      byCommit.set(next, name);
+      pending.push(...(commits[ages.get(next) ?? -1]?.parents ?? []));
+    }
+  }
+  return { names: oldestFirst.map(({ name }) => name), byCommit, remarks };
+}
+
+function chooseTags(tags: Tag[], { patterns, prefix, anyWillDo }: TagChoice): { chosen: Tag[]; remarks: string[] } {
+  if (patterns) {
+    const matches = globMatcher(patterns);
+    return { chosen: tags.filter(({ name }) => matches(name)), remarks: [] };
+  }
+  const versions = tags.flatMap((tag) => {
+    const [, series, rest = ''] = versionTag.exec(tag.name) ?? [];
+    return series === undefined ? [] : { tag, series, isFinal: !prerelease.test(rest) };
+  });
+  // A monorepo tags each package's releases. One series is the project's own, or else the longest speaks for all.
+  const folder = posix.basename(prefix);
+  const allSeries = [...groupBy(versions, ({ series }) => series)].sort(
+    ([a, first], [b, second]) => second.length - first.length || compareNaturally(a, b),
+  );
+  const [name, series] = allSeries.find(([candidate]) => folder !== '' && candidate.includes(folder)) ??
+    allSeries[0] ?? ['', []];
+  if (series.length === 0) return { chosen: anyWillDo ? tags : [], remarks: [] };
+
+  const finals = series.filter(({ isFinal }) => isFinal);
+  const remarks =
+    allSeries.length > 1
+      ? [
+          `Of ${count(allSeries.length, 'series', 'series')} of tags, those like \`${name}1.2.3\` were taken as releases. The setting \`tags\` chooses others.`,
+        ]
+      : [];
+  return { chosen: (finals.length > 0 ? finals : series).map(({ tag }) => tag), remarks };
+}

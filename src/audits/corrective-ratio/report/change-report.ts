@@ -1,0 +1,68 @@
+import { unique } from '../../../core/collections.js';
+import { count, enumerate } from '../../../core/wording.js';
+import { details, status, table, type Document, type Inline } from '../../../report/document.js';
+import { findingList, type Finding } from '../../../report/findings.js';
+import type { Assessed, Assessment } from '../assessment.js';
+import { isPeriod } from '../model.js';
+import { formatRatio, isWorse, type Score } from '../score.js';
+import { commitTable, flagStatus, leftOutDetails, milestoneName, nouns, title } from './pieces.js';
+import { taskReviews } from './red-reviews.js';
+
+/** The milestones that a change touches, before and after. */
+export function changeDocument(assessment: Assessment, findings: readonly Finding[]): Document {
+  const { milestones, changed, thresholds, source, leftOut } = assessment;
+  const touched = milestones.filter(({ before }) => before);
+  const worse = touched.filter(({ before, flag }) => before && isWorse(flag, before.flag));
+  const turnedRed = isPeriod(source) ? [] : worse.filter(({ flag }) => flag === 'red');
+  const fixes = touched.flatMap(({ entries }) =>
+    entries.filter(({ work, verdict }) => verdict.corrective && changed?.has(work.sha)),
+  );
+  const distinctFixes = unique(fixes.map(({ work }) => work)).flatMap(
+    (work) => fixes.find((fix) => fix.work === work) ?? [],
+  );
+  const cell = (score: Score | undefined): Inline[] =>
+    score?.total
+      ? [flagStatus(score.flag), ` ${formatRatio(score.ratio, thresholds)} (${score.corrective} of ${score.total})`]
+      : ['no commits'];
+  return {
+    title,
+    verdict: verdictOn(touched, worse, assessment),
+    nextStep:
+      turnedRed.length > 0
+        ? 'This is about the plan, and no reason to hold the change. If you know why the fixes were needed, add a `Root-Cause:` trailer.'
+        : undefined,
+    blocks: [
+      table(
+        ['Milestone', 'Before', 'After'],
+        touched.map((milestone) => [milestoneName(milestone), cell(milestone.before), cell(milestone)]),
+      ),
+      findingList(findings),
+      details(`${count(distinctFixes.length, 'corrective commit')} in this change`, [commitTable(distinctFixes)]),
+      details('Review and planning debt notes', taskReviews(turnedRed)),
+      leftOutDetails(leftOut.filter(({ work }) => changed?.has(work.sha))),
+    ],
+  };
+}
+
+function verdictOn(touched: readonly Assessed[], worse: readonly Assessed[], { source }: Assessment): Inline[] {
+  if (touched.length === 0) return [status('muted', `This change adds no commit to any ${nouns[source]}`), '.'];
+  if (worse.length === 0)
+    return [
+      status('good', 'This change makes no flag worse'),
+      `. It adds to ${enumerate(
+        touched.map(({ id }) => id),
+        3,
+      )}.`,
+    ];
+  const tone = !isPeriod(source) && worse.some(({ flag }) => flag === 'red') ? 'bad' : 'caution';
+  return [
+    status(
+      tone,
+      `This change takes ${enumerate(
+        worse.map(({ id, flag }) => `${id} to ${flag}`),
+        3,
+      )}`,
+    ),
+    '.',
+  ];
+}

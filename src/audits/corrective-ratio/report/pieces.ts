@@ -1,0 +1,58 @@
+/* What the report on a repository and the report on a change both show. */
+import { count, shorten } from '../../../core/wording.js';
+import {
+  commitLink,
+  details,
+  link,
+  status,
+  table,
+  type Block,
+  type Inline,
+  type Tone,
+} from '../../../report/document.js';
+import { subjectOf } from '../../../sources/history/commits.js';
+import type { Entry, LeftOut, Milestone, Place } from '../model.js';
+import type { Flag } from '../score.js';
+import type { Source } from '../settings.js';
+
+export const title = 'Corrective ratio';
+
+export const nouns: Record<Source, string> = {
+  plan: 'milestone',
+  milestone: 'milestone',
+  tag: 'release',
+  quarter: 'quarter',
+};
+
+const tones: Record<Flag, Tone> = { healthy: 'good', watch: 'caution', red: 'bad', 'too-few': 'muted' };
+const mostLeftOutShown = 200;
+
+export function flagStatus(flag: Flag): Inline {
+  return status(tones[flag], flag);
+}
+
+export function linked(label: string, place: Place | undefined): Inline {
+  return place ? link({ kind: 'file', ...place }, label) : label;
+}
+
+export function milestoneName({ id, title, place }: Milestone): Inline[] {
+  return title === '' || title === id ? [linked(id, place)] : [linked(id, place), ` ${shorten(title, 40)}`];
+}
+
+export function commitTable(entries: readonly Entry[]): Block {
+  const rows = entries.map(({ work, verdict }) => [
+    commitLink(work.sha),
+    shorten(subjectOf(work.message), 110),
+    verdict.reason,
+  ]);
+  return table(['Commit', 'Subject', 'Corrective because'], rows);
+}
+
+export function leftOutDetails(leftOut: readonly LeftOut[]): Block {
+  const shown = leftOut.slice(-mostLeftOutShown).reverse();
+  const rows = shown.map(({ work, reason }) => [commitLink(work.sha), shorten(subjectOf(work.message), 110), reason]);
+  const part = shown.length < leftOut.length ? ` (the newest ${shown.length} here, all in the JSON)` : '';
+  return details(`${count(leftOut.length, 'commit')} left out of both counts${part}`, [
+    table(['Commit', 'Subject', 'Left out because'], rows),
+  ]);
+}

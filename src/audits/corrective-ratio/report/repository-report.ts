@@ -1,0 +1,177 @@
+import { count, enumerate } from '../../../core/wording.js';
+import {
+  details,
+  numeric,
+  paragraph,
+  status,
+  table,
+  type Block,
+  type Document,
+  type Phrase,
+} from '../../../report/document.js';
+import type { Assessed, Assessment } from '../assessment.js';
+import { isPeriod } from '../model.js';
+import { formatRatio } from '../score.js';
+import { flagStatus, leftOutDetails, milestoneName, nouns, title } from './pieces.js';
+import { periodReviews, taskReviews } from './red-reviews.js';
+
+const mostRowsUnfolded = 12;
+const mostBars = 12;
+
+/** `first` is the number of a GitHub milestone to put before the others. */
+export function repositoryDocument(assessment: Assessment, first?: number): Document {
+  const { source, milestones, leftOut, remarks } = assessment;
+  const isFirst = ({ number }: Assessed): number => Number(first !== undefined && number === first);
+  const inOrder = (isPeriod(source) ? milestones.toReversed() : milestones).toSorted((a, b) => isFirst(b) - isFirst(a));
+  const red = inOrder.filter(({ flag }) => flag === 'red');
+  const worstFirst = red.toSorted((a, b) => isFirst(b) - isFirst(a) || b.interval.low - a.interval.low);
+  const hasCommits = milestones.some(({ total }) => total > 0);
+  return {
+    title,
+    ...(isPeriod(source) ? periodOpening(inOrder, assessment) : planOpening(worstFirst, assessment)),
+    blocks: [
+      ...(hasCommits ? [...ratioTables(inOrder, assessment, isFirst), ...chart(assessment)] : []),
+      ...(isPeriod(source) ? periodReviews(red) : taskReviews(worstFirst)),
+      leftOutDetails(leftOut),
+      paragraph([method(assessment), ...remarks].join(' ')),
+    ],
+  };
+}
+
+type Opening = Pick<Document, 'verdict' | 'nextStep'>;
+
+function planOpening(red: readonly Assessed[], assessment: Assessment): Opening {
+  const { milestones, thresholds } = assessment;
+  const judged = milestones.filter(({ flag }) => flag !== 'too-few');
+  const watched = judged.filter(({ flag }) => flag === 'watch');
+  const named = (some: readonly Assessed[]): string =>
+    enumerate(
+      some.map(({ id, ratio }) => `${id} (${formatRatio(ratio, thresholds)})`),
+      3,
+    );
+  if (judged.length === 0) return tooFew(assessment);
+  if (red.length > 0) {
+    return {
+      verdict: [
+        status('bad', `${red.length} of ${count(judged.length, 'milestone')} needed too many fixes`),
+        `: ${named(red)}.`,
+      ],
+      nextStep: "Read the review below, and copy its notes into the next plan's open risks.",
+    };
+  }
+  const rest = watched.length > 0 ? `. Watch ${named(watched)}.` : '.';
+  return {
+    verdict: [
+      status(
+        watched.length > 0 ? 'caution' : 'good',
+        `No milestone needed too many fixes, of ${judged.length} with enough commits`,
+      ),
+      rest,
+    ],
+  };
+}
+
+function periodOpening(newestFirst: readonly Assessed[], assessment: Assessment): Opening {
+  const { usual, thresholds, source } = assessment;
+  const latest = newestFirst.find(({ flag }) => flag !== 'too-few');
+  if (!latest) return tooFew(assessment);
+  const { id, corrective, total, ratio, interval, flag } = latest;
+  const isUnusual = usual !== undefined && interval.low > usual;
+  const beside =
+    usual === undefined
+      ? ''
+      : `, ${isUnusual ? 'well above' : interval.high < usual ? 'well below' : 'within chance of'} this repository's usual ${usual.toFixed(2)}`;
+  const verdict: Phrase = [
+    flagStatus(flag),
+    `: in ${id === 'unreleased' ? 'the unreleased work' : id}, ${corrective} of ${count(total, 'commit')} are corrective (${formatRatio(ratio, thresholds)})${beside}.`,
+  ];
+  return {
+    verdict,
+    nextStep:
+      flag === 'red' && isUnusual
+        ? `Read that ${nouns[source]}'s corrective commits below for what they have in common.`
+        : undefined,
+  };
+}
+
+function tooFew({ milestones, thresholds, source, origin }: Assessment): Opening {
+  if (milestones.every(({ total }) => total === 0)) {
+    return {
+      verdict: [status('muted', 'Unknown'), `: no counted commit belongs to a milestone from ${origin}.`],
+      nextStep: "Name the task, such as T-001, in each commit's message or in its pull request's title or branch.",
+    };
+  }
+  return {
+    verdict: [
+      status('muted', 'Unknown'),
+      `: no ${nouns[source]} has the ${count(thresholds['min-commits'], 'commit')} that a flag needs.`,
+    ],
+  };
+}
+
+/** A long list shows the newest periods, or the milestones that have a flag, and folds the rest away. */
+function ratioTables(
+  inOrder: readonly Assessed[],
+  { source, thresholds }: Assessment,
+  isFirst: (milestone: Assessed) => number,
+): Block[] {
+  const ratioTable = (milestones: readonly Assessed[]): Block =>
+    table(
+      ['Milestone', numeric('Total commits'), numeric('Corrective'), numeric('Ratio'), 'Flag', '95% interval'],
+      milestones.map((milestone) => {
+        const { total, corrective, ratio, flag, interval } = milestone;
+        const range = total === 0 ? '' : `${interval.low.toFixed(2)}–${interval.high.toFixed(2)}`;
+        return [
+          milestoneName(milestone),
+          String(total),
+          String(corrective),
+          total === 0 ? '–' : formatRatio(ratio, thresholds),
+          flagStatus(flag),
+          range,
+        ];
+      }),
+    );
+  if (inOrder.length <= mostRowsUnfolded) return [ratioTable(inOrder)];
+  if (isPeriod(source)) {
+    const earlier = inOrder.slice(mostRowsUnfolded);
+    return [
+      ratioTable(inOrder.slice(0, mostRowsUnfolded)),
+      details(count(earlier.length, `earlier ${nouns[source]}`), [ratioTable(earlier)]),
+    ];
+  }
+  const isShown = (milestone: Assessed): boolean => milestone.flag !== 'too-few' || isFirst(milestone) === 1;
+  const small = inOrder.filter((milestone) => !isShown(milestone) && milestone.total > 0);
+  const empty = inOrder.filter(({ total }) => total === 0).length;
+  const summary = `${count(small.length, 'milestone')} with too few commits${empty > 0 ? `, besides ${empty} with none` : ''}`;
+  return [ratioTable(inOrder.filter(isShown)), details(summary, [ratioTable(small)])];
+}
+
+function chart({ milestones, thresholds, source }: Assessment): Block[] {
+  const bars = milestones.filter(({ flag }) => flag !== 'too-few').slice(-mostBars);
+  if (bars.length === 0) return [];
+  const series = [
+    { style: 'bar' as const, values: bars.map(({ ratio }) => ratio) },
+    { style: 'line' as const, values: bars.map(() => thresholds.red) },
+  ];
+  // A feature's number and its phase's are all that fits under a bar.
+  const labels = bars.map(({ id }) =>
+    source === 'plan' ? id.replace(/^(\d+)-[^/]*/, '$1').replace('/Phase ', '/P') : id,
+  );
+  return [
+    {
+      kind: 'chart',
+      title: `Corrective ratio by ${nouns[source]} (red above the line)`,
+      axis: 'Ratio',
+      labels,
+      series,
+    },
+  ];
+}
+
+function method({ origin, thresholds: { watch, red, 'min-commits': fewest }, source }: Assessment): string {
+  const bands = `A ratio is healthy under ${watch.toFixed(2)} and red over ${red.toFixed(2)}, given at least ${count(fewest, 'commit')}.`;
+  const caution = isPeriod(source)
+    ? ' Without a plan red is only a notice, since 0.25 is about average for open source.'
+    : '';
+  return `Milestones come from ${origin}. ${bands}${caution}`;
+}

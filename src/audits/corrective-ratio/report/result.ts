@@ -1,0 +1,55 @@
+import { round } from '../../../core/statistics.js';
+import { subjectOf } from '../../../sources/history/commits.js';
+import type { Assessed, Assessment } from '../assessment.js';
+import type { Work } from '../model.js';
+import { debtNotes } from '../review/debt-notes.js';
+import type { Score } from '../score.js';
+
+/** The `result` of the JSON. */
+export function resultOf({ source, milestones, leftOut, usual }: Assessment): object {
+  return {
+    source,
+    usualRatio: usual === undefined ? null : round(usual, 4),
+    milestones: milestones.map(milestoneJson),
+    leftOut: leftOut.map(({ work, reason }) => ({ ...workJson(work), reason })),
+  };
+}
+
+function milestoneJson(milestone: Assessed): object {
+  const { id, title, before, reviews, entries, flag } = milestone;
+  return {
+    id,
+    title,
+    ...scoreJson(milestone),
+    ...(before && { before: scoreJson(before) }),
+    tasks: reviews.flatMap(({ task, total, fixes, diagnosis }) =>
+      task
+        ? {
+            id: task.id,
+            total,
+            corrective: fixes.length,
+            rootCause: diagnosis?.cause ?? null,
+            evidence: diagnosis?.evidence ?? [],
+          }
+        : [],
+    ),
+    corrections: entries.flatMap(({ work, verdict, tasks }) =>
+      verdict.corrective ? { ...workJson(work), reason: verdict.reason, tasks: tasks.map((task) => task.id) } : [],
+    ),
+    debtNotes: flag === 'red' && reviews.length > 0 ? debtNotes(id, reviews) : [],
+  };
+}
+
+function scoreJson({ total, corrective, ratio, interval, flag }: Score): object {
+  return {
+    total,
+    corrective,
+    ratio: round(ratio, 4),
+    interval: { low: round(interval.low, 4), high: round(interval.high, 4) },
+    flag,
+  };
+}
+
+function workJson({ sha, message }: Work): object {
+  return { commit: sha, subject: subjectOf(message) };
+}

@@ -1,0 +1,54 @@
+import { count, enumerate, shorten } from '../../../core/wording.js';
+import type { Task } from '../model.js';
+import { sharingFixes, type TaskReview } from './review.js';
+import type { Cause } from './root-cause.js';
+
+const advice: Record<Cause, (task: Task | undefined) => string> = {
+  'oversized-task': () =>
+    'It was too large. Split work like it into tasks of one concern and under 1,000 changed lines.',
+  'ambiguous-acceptance-criteria': () =>
+    'Its outcome could be read in more than one way. Give work like it examples of what passes and what fails.',
+  'missing-dependency': () => 'It needed other work first. Name that as a dependency, and plan it earlier.',
+  'wrong-layer-prescription': (task) =>
+    `It was planned at the wrong test layer${task?.layer ? ` (${task.layer})` : ''}. Try the layer on one case before prescribing it.`,
+  'external-blocker': () => 'Something outside the project broke it. Pin or stub that, and name who will watch it.',
+  unclassified: () =>
+    'The commits do not say why. Before planning more work there, read them for the cases that the plan left out.',
+};
+
+/** One note for each task that needed repeated fixes, written to be pasted into the next plan's open risks. */
+export function debtNotes(milestoneId: string, reviews: readonly TaskReview[]): string[] {
+  const groups = sharingFixes(reviews);
+  const repeated = groups.filter(([{ fixes, diagnosis }]) => fixes.length > 1 || diagnosis);
+  if (repeated.length === 0) {
+    const ids = groups.flat().flatMap(({ task }) => task?.id ?? []);
+    const files = groups.flat().flatMap(({ task }) => task?.files ?? []);
+    return [
+      `${milestoneId}: ${enumerate(ids, 6) || 'its work'} needed one fix each${inFiles(files)}. No one task stands out, so look for a check that all of them lacked.`,
+    ];
+  }
+  return repeated.map((group) => {
+    const [{ task, fixes, diagnosis, fixedFiles }] = group;
+    const what = task
+      ? `${milestoneId}, ${nameTasks(group)}${group.length === 1 && task.description ? ` (${shorten(task.description, 70)})` : ''}`
+      : `${milestoneId}: work that names no task`;
+    const files = fixedFiles.length > 0 ? fixedFiles : (task?.files ?? []);
+    return `${what} needed ${count(fixes.length, 'fix', 'fixes')}${inFiles(files)}. ${advice[diagnosis?.cause ?? 'unclassified'](task)}`;
+  });
+}
+
+export function nameTasks(group: readonly TaskReview[]): string {
+  return enumerate(
+    group.flatMap(({ task }) => task?.id ?? []),
+    4,
+  );
+}
+
+function inFiles(paths: readonly string[]): string {
+  return paths.length === 0
+    ? ''
+    : `, in ${enumerate(
+        [...new Set(paths)].map((path) => `\`${path}\``),
+        3,
+      )}`;
+}

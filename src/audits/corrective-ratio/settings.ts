@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { createClassifier, type Verdict } from '../../sources/corrective/classifier.js';
+
+export const sources = ['plan', 'milestone', 'tag', 'quarter'] as const;
+export type Source = (typeof sources)[number];
+
+const pattern = z.string().min(1).refine(isRegularExpression, 'Write a regular expression, as in JavaScript');
+const ratio = z.number().min(0).max(1);
+
+export const classifierSettings = z.object({
+  classifier: z
+    .enum(['auto', 'strict'])
+    .default('auto')
+    .describe(
+      'How a commit is judged corrective: `strict` goes by a short list of prefixes and phrases, `auto` by its language too.',
+    ),
+  'corrective-patterns': z
+    .array(pattern)
+    .default([])
+    .describe('Regular expressions for more messages that are corrective.'),
+  'not-corrective-patterns': z
+    .array(pattern)
+    .default([])
+    .describe('Regular expressions for messages that are never corrective.'),
+});
+
+export const settings = z.object({
+  plan: z
+    .union([z.array(z.string()), z.string().transform((path) => [path])])
+    .optional()
+    .meta({
+      description: 'The plan: a file, or a glob for several. Without one, the usual places are searched.',
+      placeholder: 'FILE',
+    }),
+  by: z
+    .enum(['auto', ...sources])
+    .default('auto')
+    .describe('Where milestones come from. `auto` takes the first source that exists.'),
+  ...classifierSettings.shape,
+  tags: z
+    .array(z.string())
+    .optional()
+    .describe('Globs for the tags that are releases. Without them, version numbers are.'),
+  thresholds: z
+    .strictObject({
+      watch: ratio.default(0.1).describe('The lowest ratio that is flagged `watch`.'),
+      red: ratio.default(0.25).describe('A ratio above this is flagged `red`.'),
+      'min-commits': z.int().min(1).default(5).describe('A milestone with fewer commits is `too-few`.'),
+    })
+    .refine(({ watch, red }) => watch <= red, 'Make `watch` no higher than `red`')
+    .prefault({})
+    .describe('Where the flags begin.'),
+});
+
+export type Settings = z.output<typeof settings>;
+export type Thresholds = Settings['thresholds'];
+
+export function classifierFor(options: z.output<typeof classifierSettings>): (message: string) => Verdict {
+  const compile = (source: string): RegExp => new RegExp(source, 'i');
+  return createClassifier({
+    mode: options.classifier,
+    correctivePatterns: options['corrective-patterns'].map(compile),
+    notCorrectivePatterns: options['not-corrective-patterns'].map(compile),
+  });
+}
+
+function isRegularExpression(source: string): boolean {
+  try {
+    new RegExp(source);
+    return true;
+  } catch {
+    return false;
+  }
+}

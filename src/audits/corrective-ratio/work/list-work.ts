@@ -1,0 +1,96 @@
+import type { MergedPullRequest } from '../../../sources/forge/forge.js';
+import { isMerge, isOwnCommit, subjectOf } from '../../../sources/history/commits.js';
+import type { Commit } from '../../../sources/history/history.js';
+import type { Pull, Work } from '../model.js';
+import { arrivalsByMerge } from './merges.js';
+import { isMergeMessage, pullNumberOf, readSquashBody } from './squash.js';
+
+export interface WorkSources {
+  /** Newest first. */
+  commits: readonly Commit[];
+  head: string;
+  merged: readonly MergedPullRequest[];
+  /** The pull request under review, and the SHAs of its commits. */
+  open?: { pull: Pull; commits: ReadonlySet<string> };
+}
+
+/** The commits that count, oldest first: no merges, none of Hindsight's own, and each squash as what it squashed. */
+export function listWork({ commits, head, merged, open }: WorkSources): Work[] {
+  const bySha = new Map(commits.map((commit) => [commit.sha, commit]));
+  const arrivals = arrivalsByMerge(bySha, head);
+  const { pulls, squashes } = matchPullRequests(merged, bySha);
+  const earlierSquashes = new Set<string>();
+  const work: Work[] = [];
+
+  for (const [position, commit] of commits.toReversed().entries()) {
+    if (isMerge(commit) || isOwnCommit(commit)) continue;
+    const { sha, message } = commit;
+    const subject = subjectOf(message);
+    const number = pullNumberOf(subject);
+    const arrival = arrivals.get(commit);
+    const landedAt = arrival?.landedAt ?? commit.committedAt;
+    const known = (open?.commits.has(sha) ? open.pull : undefined) ?? pulls.get(sha);
+
+    const body = readSquashBody(message);
+    const parts = (squashes.get(sha) ?? body.messages).filter(
+      // A branch that was stacked on another lists the other's squash again.
+      (part) => !isMergeMessage(part) && !isOwnCommit({ message: part }) && !earlierSquashes.has(subjectOf(part)),
+    );
+    if (number !== undefined) earlierSquashes.add(subject);
+    if (parts.length === 0) {
+      const pull = known ?? (number === undefined ? arrival?.pull : { number, title: '', branch: '' });
+      work.push({ sha, position, landedAt, message, squashed: false, pull });
+      continue;
+    }
+    const description = [known && subject, body.description].filter(Boolean).join('\n');
+    const pull = { ...(known ?? { number, title: subject, branch: '' }), description };
+    for (const part of parts) work.push({ sha, position, landedAt, message: part, squashed: true, pull });
+  }
+  return work;
+}
+
+interface PullRequestMatch {
+  pulls: Map<string, Pull>;
+  /** The messages of the commits behind each squash of more than one. */
+  squashes: Map<string, string[]>;
+}
+
+function matchPullRequests(merged: readonly MergedPullRequest[], bySha: ReadonlyMap<string, Commit>): PullRequestMatch {
+  const match: PullRequestMatch = { pulls: new Map(), squashes: new Map() };
+  const counted = new Set<string>();
+  // Oldest first, so that a commit belongs to the pull request that introduced it, not to a later release.
+  for (const pull of merged.toSorted((a, b) => a.number - b.number)) {
+    const tip = bySha.get(pull.mergeCommit);
+    if (!tip) continue;
+    const own = pull.commits ?? [];
+    const kept =
+      isMerge(tip) || own.at(-1)?.sha === tip.sha ? own.map(({ sha }) => sha) : rebasedCommits(tip, pull, bySha);
+    for (const sha of kept ?? [tip.sha]) if (!match.pulls.has(sha)) match.pulls.set(sha, pull);
+    if (kept || own.length < 2) continue;
+
+    const fresh = own.filter(({ sha }) => !bySha.has(sha) && !counted.has(sha));
+    for (const { sha } of fresh) counted.add(sha);
+    match.squashes.set(
+      tip.sha,
+      fresh.map(({ message }) => message),
+    );
+  }
+  return match;
+}
+
+/** A rebase gives new SHAs to the same messages. Undefined where the commits before the tip are not those. */
+function rebasedCommits(
+  tip: Commit,
+  pull: MergedPullRequest,
+  bySha: ReadonlyMap<string, Commit>,
+): string[] | undefined {
+  const shas: string[] = [];
+  let commit: Commit | undefined = tip;
+  for (const { message } of (pull.commits ?? []).toReversed()) {
+    if (isMergeMessage(message)) continue;
+    if (commit?.message !== message) return undefined;
+    shas.push(commit.sha);
+    commit = bySha.get(commit.parents[0] ?? '');
+  }
+  return shas.length > 0 ? shas : undefined;
+}

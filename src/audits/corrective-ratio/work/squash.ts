@@ -1,0 +1,74 @@
+import { parseConventional } from '../../../sources/corrective/conventional.js';
+import { subjectOf } from '../../../sources/history/commits.js';
+
+export interface SquashBody {
+  /** The messages of the commits that it lists. Empty where it lists none. */
+  messages: string[];
+  /** The text before the list. */
+  description: string;
+}
+
+const trailer = /^(?:[A-Za-z]+(?:-[A-Za-z]+)+: |-{5,}$)/;
+const release =
+  /^(?:(?:chore|build|ci)(?:\([^)]*\))?: )?(?:release v?\d|release \S+ v?\d|v?\d+\.\d+\.\d|version packages)|^(?:chore|build|ci)\(release\)|^release:/i;
+
+/** The 88 of "Add the cart (#88)". */
+export function pullNumberOf(subject: string): number | undefined {
+  const digits = subject.endsWith(')') ? /\([#!](\d{1,9})\)$/.exec(subject)?.[1] : undefined;
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** A release quotes a changelog, whose lines are not its own work. */
+export function isRelease(subject: string): boolean {
+  return release.test(subject);
+}
+
+export function isMergeMessage(message: string): boolean {
+  return /^Merge (?:(?:remote-tracking )?branch|pull request|tag|commit|[0-9a-f]{7,40}|\S+ into) /.test(message);
+}
+
+/** Reads the `*` lines with which GitHub lists the commits of a squash, and tells them from a list in prose. */
+export function readSquashBody(message: string): SquashBody {
+  const subject = subjectOf(message);
+  const body = message.slice(subject.length).trim();
+  if (!message.includes('\n* ') || isRelease(subject)) return { messages: [], description: body };
+
+  const lines = body.split('\n');
+  const starts = commitLines(lines, pullNumberOf(subject) !== undefined);
+  return {
+    messages: starts.map((start, index) =>
+      lines
+        .slice(start, starts[index + 1])
+        .join('\n')
+        .slice(2)
+        .trim(),
+    ),
+    description: lines.slice(0, starts[0]).join('\n').trim(),
+  };
+}
+
+function commitLines(lines: readonly string[], fromPullRequest: boolean): number[] {
+  const isBullet = (line: string | undefined): boolean => line?.startsWith('* ') ?? false;
+  const runs: number[][] = [];
+  for (const [index, line] of lines.entries()) {
+    if (!isBullet(line)) continue;
+    if (isBullet(lines[index - 1])) runs.at(-1)?.push(index);
+    else runs.push([index]);
+  }
+  const mostlySubjects = (run: readonly number[]): boolean =>
+    run.filter((index) => looksLikeSubject(lines[index])).length * 2 >= run.length;
+  const opensWithList = isBullet(lines[0]);
+  const all = runs.flat();
+  if (!fromPullRequest) return opensWithList && all.length > 1 && mostlySubjects(all) ? all : [];
+
+  const isOnlyList = runs.length === 1 && lines.every((line) => line === '' || isBullet(line) || trailer.test(line));
+  // GitHub sets each commit's subject apart with blank lines.
+  const standsApart = ([index = 0, ...others]: readonly number[]): boolean =>
+    others.length === 0 && !lines[index - 1] && !lines[index + 1];
+  return runs.filter((run) => isOnlyList || mostlySubjects(run) || (opensWithList && standsApart(run))).flat();
+}
+
+function looksLikeSubject(line = ''): boolean {
+  const text = line.slice(2);
+  return parseConventional(text) !== undefined || isMergeMessage(text) || /^(?:Revert "|fixup! )/.test(text);
+}
