@@ -1,6 +1,7 @@
 import type { Audit } from './audit.js';
+import { correctiveRatio } from './corrective-ratio/audit.js';
 import { regressionPrioritization } from './regression-prioritization/audit.js';
 import { tddGate } from './tdd-gate/audit.js';
 
 /** Every audit, in the order of the suite's report. */
-export const audits: Audit[] = [regressionPrioritization, tddGate];
+export const audits: Audit[] = [correctiveRatio, regressionPrioritization, tddGate];
