@@ -1,17 +1,25 @@
 import type { Context } from '../../context.js';
+import { closeness } from '../structure/closeness.js';
+import { structuralSignals, type StructuralSignal } from '../structure/signals.js';
 
 export interface Nearness {
   /** From 0 to 1, for the tests that the code's structure ties to the change. */
   closeness: Map<string, number>;
-  signals: Map<string, { reasons: string[]; reaches: string[] }>;
+  signals: Map<string, StructuralSignal>;
   /** The changed source files that no test reaches. */
   unreached: string[];
 }
 
-export function nearnessTo(
-  _context: Context,
-  _changed: readonly string[],
-  _tests: readonly string[],
+export async function nearnessTo(
+  context: Context,
+  changed: readonly string[],
+  tests: readonly string[],
 ): Promise<Nearness> {
-  return Promise.resolve({ closeness: new Map(), signals: new Map(), unreached: [] });
+  if (changed.length === 0 || tests.length === 0) return { closeness: new Map(), signals: new Map(), unreached: [] };
+  const { byTest, unreached } = await structuralSignals(context, changed, tests);
+  return {
+    closeness: new Map(Array.from(byTest, ([id, signal]) => [id, closeness(signal)])),
+    signals: byTest,
+    unreached,
+  };
 }

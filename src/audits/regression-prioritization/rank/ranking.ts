@@ -76,7 +76,9 @@ export async function rankTests(context: Context, request: RankRequest): Promise
     selected,
     deferred,
     skippable: isInformed
-      ? all.filter((test) => test.tier === 'low' && test.evidence.closeness === 0 && !isKept(test))
+      ? all.filter(
+          (test) => test.tier === 'low' && !nearness.signals.get(test.evidence.id)?.reaches.length && !isKept(test),
+        )
       : [],
     unreached: nearness.unreached
       .filter((path) => !knowledge.files.get(path)?.failuresByTest.size)
@@ -151,7 +153,7 @@ function applyBudget(
 /** The few tests that something ties to the change, or that often fail. */
 export function likeliestToFail({ all }: Ranking): string[] {
   return all
-    .filter(({ tier, evidence }) => tier !== 'low' || evidence.closeness > 0 || evidence.sharedFailures)
+    .filter(({ tier, evidence }) => tier !== 'low' || evidence.closeness >= 0.1 || evidence.sharedFailures)
     .sort((a, b) => b.probability - a.probability)
     .slice(0, 10)
     .map(({ evidence }) => evidence.id);
