@@ -1,0 +1,54 @@
+import { expect, test } from '@jest/globals';
+import { styleInInstructions, styleOfSubjects } from '../../../src/audits/test-optimizer/plan/commit-style.js';
+import { documentedCommands } from '../../../src/audits/test-optimizer/plan/documented-commands.js';
+import { configuredCommands } from '../../../src/audits/test-optimizer/project-commands.js';
+import { workTree } from '../../../src/sources/files/work-tree.js';
+import { scratchFolder } from '../../support/scratch.js';
+
+test.each([
+  ['Commit as `type(scope): summary`.', 'colon'],
+  ['## Commits\n```\n<type>(<scope>): <subject>\n```', 'colon'],
+  ['Commit messages: `type(scope) summary`, such as `fix(db) close the pool`.', 'no-colon'],
+  ['## Commit format\n```\nScope(type[detail]) concise description\n```', 'no-colon'],
+  ['We use Conventional Commits.', 'colon'],
+  ['Before you commit:\n- test: `npm test`\n- call `test("adds", () => {})`', undefined],
+])('the style in %j is %s', (text, form) => {
+  expect(styleInInstructions('AGENTS.md', text)?.form).toBe(form);
+});
+
+test('the style of recent commits is that of most', () => {
+  expect(styleOfSubjects(['fix(a): x', 'tests: y', 'Bump'])).toMatchObject({ form: 'colon', type: 'tests' });
+  expect(styleOfSubjects(Array(5).fill('Add a thing'))).toMatchObject({ form: 'plain', capitalised: true });
+  expect(styleOfSubjects(['Initial commit'])).toBeUndefined();
+});
+
+test('documented commands cover the whole suite, and rewrite nothing', () => {
+  const markdown = `We use \`pytest\` and \`black\`.
+\`\`\`sh
+$ uv run pytest tests/test_one.py
+$ uv run pytest -k slow
+$ uv run pytest  # everything
+uv run ruff check . --fix && uv run ruff format .
+\`\`\`
+- Types: \`uv run mypy\`
+- Release: \`uv publish\``;
+  expect(documentedCommands(markdown)).toEqual({
+    test: 'uv run pytest',
+    quality: ['uv run ruff check .', 'uv run ruff format . --check', 'uv run mypy'],
+  });
+});
+
+test('without instructions, the config tells the commands', async () => {
+  const commandsOf = (files: Record<string, string>) => configuredCommands(workTree(scratchFolder(files)));
+  expect(
+    await commandsOf({ 'uv.lock': '', 'pyproject.toml': '[tool.pytest.ini_options]\n[tool.ruff]\n' }),
+  ).toMatchObject({
+    test: { command: 'uv run pytest' },
+    quality: ['uv run ruff check .'],
+  });
+  expect(await commandsOf({ 'package.json': '{"scripts": {"test": "jest", "lint": "eslint ."}}' })).toMatchObject({
+    test: { command: 'npm test', script: 'jest' },
+    quality: ['npm run lint'],
+  });
+  expect((await commandsOf({ 'package.json': '{' })).test).toBeUndefined();
+});

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { UsageError } from '../../../core/errors.js';
+import { encodeStored, readStored, type StoredFormat } from '../../../state/stored-file.js';
+import type { Context } from '../../context.js';
+import { fingerprintMeasurements } from './contents.js';
+import { Folder, isKnownName, type Contents } from './folder.js';
+import { fileNames } from './formats.js';
+
+/** The action's folder is gone after each job, so it keeps the files in Hindsight's state. The CLI only reads them. */
+export type Home = 'folder' | 'state';
+
+const storedPath = 'test-optimizer/files.json.gz';
+const storedFormat: StoredFormat<Record<string, string>> = {
+  version: 1,
+  schema: z.record(z.string().refine(isKnownName), z.base64()),
+};
+
+export interface Workspace {
+  folder: Folder;
+  /** The folder's files, filled up from the state. */
+  contents: Contents;
+  /** The state holds other measurements than the folder, whose own come first. */
+  hidesStored: boolean;
+  /** Writes the folder and, where they are at home there, the state. Returns why the state was not written. */
+  save(contents: Contents): Promise<string | undefined>;
+  /** Writes the folder alone. */
+  fill(contents: Contents): void;
+}
+
+export async function openWorkspace(context: Context, dir: string, home: Home): Promise<Workspace> {
+  const folder = new Folder(context.root, dir);
+  const onDisk = await folder.read();
+  const stored = home === 'state' || !onDisk.has(fileNames.record) ? await readState(context) : undefined;
+  const hidesStored =
+    stored !== undefined && onDisk.size > 0 && fingerprintMeasurements(onDisk) !== fingerprintMeasurements(stored);
+  const fill = (wanted: Contents): void => {
+    folder.update(onDisk, wanted);
+  };
+  return {
+    folder,
+    contents: stored && !hidesStored ? withStoredPlan(onDisk, stored) : onDisk,
+    hidesStored,
+    fill,
+    async save(wanted) {
+      fill(wanted);
+      const refusal = home === 'state' ? await store(context, wanted) : undefined;
+      if (refusal !== undefined) context.caveats.note(`Nothing was kept for later runs. ${refusal}`);
+      return refusal;
+    },
+  };
+}
+
+function withStoredPlan(onDisk: Contents, stored: Contents): Contents {
+  const planned = [...stored].filter(([name]) => name === fileNames.plan || name === fileNames.record);
+  return new Map([...stored, ...onDisk, ...planned]);
+}
+
+async function readState(context: Context): Promise<Contents | undefined> {
+  const state = await context.state().catch((error: unknown) => {
+    // Outside a git repository there is no state, and none is needed.
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  });
+  const file = state && (await readStored(await state.snapshot(), storedPath, storedFormat));
+  if (file && 'problem' in file) context.caveats.note(file.problem);
+  if (file?.status !== 'ok') return undefined;
+  return new Map(Object.entries(file.data).map(([name, text]) => [name, Buffer.from(text, 'base64')]));
+}
+
+async function store(context: Context, contents: Contents): Promise<string | undefined> {
+  if (!context.run.onDefaultBranch) return 'Only runs on the default branch store measurements, plans and approvals.';
+  const data = Object.fromEntries([...contents].map(([name, bytes]) => [name, bytes.toString('base64')]));
+  let problem: string | undefined;
+  const update = await (
+    await context.state()
+  ).update(async (current) => {
+    const file = await readStored(current, storedPath, storedFormat);
+    problem = 'problem' in file ? file.problem : undefined;
+    const isSame = file.status === 'ok' && sameFiles(file.data, data);
+    if (problem !== undefined || isSame) return undefined;
+    const write = new Map([[storedPath, encodeStored(storedPath, storedFormat, data)]]);
+    return { summary: 'Keep the test speed plan', write };
+  });
+  return update.outcome === 'refused' ? update.reason : problem;
+}
+
+function sameFiles(a: Record<string, string>, b: Record<string, string>): boolean {
+  return Object.keys({ ...a, ...b }).every((name) => a[name] === b[name]);
+}

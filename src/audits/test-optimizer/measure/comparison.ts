@@ -1,0 +1,54 @@
+import { round } from '../../../core/statistics.js';
+import { defaultNoiseRule, mad, middle, noiseThreshold } from '../noise.js';
+
+/** Wall seconds, in pairs that ran one after the other. */
+export interface Samples {
+  without: number[];
+  with: number[];
+}
+
+export interface Comparison extends Samples {
+  saving: number;
+  threshold: number;
+  /** `unsteady` is a saving that some pairs of runs contradict. */
+  verdict: 'faster' | 'noise' | 'unsteady';
+}
+
+const [earliestRefusal, usualPairs, mostPairs] = [3, 5, 10];
+
+/**
+ * Undefined while more runs are needed.
+ *
+ * Five runs give so rough a MAD that 3 MAD alone would pass about one useless change in ten. So the largest of three
+ * MADs counts, and the runs must agree: all five with the change beat all five without it, or else nine pairs of ten.
+ */
+export function compare(samples: Samples, baselineMad: number): Comparison | undefined {
+  const pairs = samples.with.length;
+  const gains = samples.without.map((seconds, index) => seconds - (samples.with[index] ?? Infinity));
+  const saving = round(middle(samples.without) - middle(samples.with), 3);
+  const threshold = round(noiseThreshold({ mad: Math.max(baselineMad, mad(samples.without), mad(samples.with)) }), 3);
+  const conclude = (verdict: Comparison['verdict']): Comparison => ({ ...samples, saving, threshold, verdict });
+
+  if (pairs === earliestRefusal && gains.every((gain) => gain <= defaultNoiseRule.floor)) return conclude('noise');
+  if (pairs === usualPairs) {
+    if (saving > threshold && Math.max(...samples.with) < Math.min(...samples.without)) return conclude('faster');
+    if (saving <= Math.max(threshold / 2, defaultNoiseRule.floor)) return conclude('noise');
+  }
+  if (pairs < mostPairs) return undefined;
+  if (saving <= threshold) return conclude('noise');
+  return conclude(gains.filter((gain) => gain <= 0).length <= 1 ? 'faster' : 'unsteady');
+}
+
+/** The two take turns to go first, so that a machine that drifts favours neither. */
+export async function interleave(
+  time: (side: keyof Samples, pair: number) => Promise<number>,
+  baselineMad: number,
+): Promise<Comparison> {
+  const samples: Samples = { without: [], with: [] };
+  for (let pair = 1; ; pair++) {
+    const sides = pair % 2 === 1 ? (['without', 'with'] as const) : (['with', 'without'] as const);
+    for (const side of sides) samples[side].push(round(await time(side, pair), 3));
+    const comparison = compare(samples, baselineMad);
+    if (comparison) return comparison;
+  }
+}

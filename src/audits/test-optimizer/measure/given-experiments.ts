@@ -1,0 +1,65 @@
+import { readFileSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { messageOf, UsageError } from '../../../core/errors.js';
+import { projectPath } from '../../../sources/files/containment.js';
+import type { Context } from '../../context.js';
+import { uncatalogued } from '../heuristics.js';
+import type { GivenCandidate, MeasureSettings } from '../settings.js';
+import { idOf, type Experiment } from './experiment.js';
+
+const heuristics = { parallelism: 'H19', order: 'H23', scope: 'H10' };
+const signs = {
+  parallelism:
+    /(^|\s)(-[nwj] ?(\d|auto|logical)|-i\b)|numprocesses|workers|parallel|concurren|threads|runInBand|--pool|--dist\b/i,
+  order: /(^|\s)--(ff|nf)\b|-first\b|--random|shuffle|sequencer/i,
+  scope: /beforeAll|isolat/i,
+};
+
+export async function givenExperiments(context: Context, settings: MeasureSettings): Promise<Experiment[]> {
+  const fromConfig = settings.candidates.map(async (candidate) => {
+    if (candidate.patch === undefined) return experimentOf(candidate);
+    const path = projectPath(context.root, candidate.patch);
+    const patch = (await context.workTree.read([path])).get(path);
+    if (!patch) throw new UsageError(`The patch ${path} does not exist.`, 'Check `candidates` in the config file.');
+    return experimentOf(candidate, patch);
+  });
+  const experiments = [
+    ...(await Promise.all(fromConfig)),
+    ...settings['try-flags'].map((flags) => experimentOf({ flags })),
+    ...settings['try-patch'].map((path) => experimentOf({ patch: path }, readPatch(context.root, path))),
+  ];
+  return [...new Map(experiments.map((experiment) => [experiment.id, experiment])).values()];
+}
+
+function readPatch(root: string, path: string): Buffer {
+  try {
+    return readFileSync(resolve(root, path));
+  } catch (error) {
+    throw new UsageError(
+      `The patch ${path} cannot be read: ${messageOf(error)}.`,
+      "Give its path from the project's root.",
+    );
+  }
+}
+
+function experimentOf({ name, flags, patch: path = '', changes }: GivenCandidate, patch?: Buffer): Experiment {
+  const added = patch?.toString().match(/^\+(?!\+\+).*/gm) ?? [];
+  const text = [flags, ...added].join('\n');
+  const kind = changes ?? (['parallelism', 'order', 'scope'] as const).find((sign) => signs[sign].test(text));
+  const heuristic = kind ? heuristics[kind] : uncatalogued;
+  return {
+    id: idOf(
+      heuristic,
+      name ?? flags ?? basename(path).replace(/\.(patch|diff)$/, ''),
+      flags,
+      patch?.toString('latin1'),
+    ),
+    heuristic,
+    action: name ?? (patch ? `apply ${basename(path)}` : `run tests with ${flags ?? ''}`),
+    evidence: '',
+    effort: patch ? 'small' : 'trivial',
+    risk: patch || kind ? 'medium' : 'low',
+    flags,
+    patch,
+  };
+}

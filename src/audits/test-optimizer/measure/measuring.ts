@@ -1,0 +1,85 @@
+import { UsageError } from '../../../core/errors.js';
+import { once } from '../../../core/once.js';
+import { maskSecrets } from '../../../core/secrets.js';
+import { enumerate } from '../../../core/wording.js';
+import type { Report } from '../../../report/report.js';
+import { withScratchCopy, type CopySource } from '../../../sources/commands/scratch-copy.js';
+import type { Context } from '../../context.js';
+import { readRecord, stateAfter } from '../files/contents.js';
+import { fileNames } from '../files/formats.js';
+import { openWorkspace, type Home } from '../files/workspace.js';
+import { measureReport } from '../report/measure-report.js';
+import type { MeasureSettings } from '../settings.js';
+import { measureBaseline } from './baseline.js';
+import { runInRandomOrders } from './gates.js';
+import { givenExperiments } from './given-experiments.js';
+import { pytestIdeas } from './pytest/ideas.js';
+import { measuredFiles, type Measured } from './records.js';
+import { applyPatch, runExperiments } from './run-experiments.js';
+import { OutOfTime, suiteIn, type Session } from './suite.js';
+import { findTestCommand } from './test-command.js';
+
+export async function measure(context: Context, settings: MeasureSettings, home: Home): Promise<Report> {
+  if (context.commandsRefused !== undefined) {
+    throw new UsageError(context.commandsRefused, 'Measure on `schedule`, `workflow_dispatch` or `push`.');
+  }
+  // Whatever could be wrong with the folder must show before the long wait, not after it.
+  const workspace = await openWorkspace(context, settings.dir, home);
+  const state = stateAfter('benchmark', workspace.folder, workspace.contents);
+  const earlier = readRecord(workspace.folder, workspace.contents);
+
+  const measured = await measureInCopies(context, settings);
+  await workspace.save(measuredFiles(measured).set(fileNames.state, state));
+  if (earlier?.approved) context.caveats.note(`These measurements void the approval of plan ${earlier.hash}.`);
+  return measureReport(measured, workspace.folder);
+}
+
+async function measureInCopies(context: Context, settings: MeasureSettings): Promise<Measured> {
+  const { caveats, log, root, commandEnvironment: environment } = context;
+  const command = await findTestCommand(context, settings);
+  const given = await givenExperiments(context, settings);
+  const source: CopySource = { root, environment };
+  const limit = `the time limit of ${settings['time-limit']} s`;
+  const deadline = performance.now() + settings['time-limit'] * 1000;
+  const session: Session = { command, environment, log, deadline, hangsAfterMs: Infinity, isPytest: false };
+
+  return withScratchCopy(source, async (copy) => {
+    if (copy.leftOut.length > 0) caveats.note(`Too large to copy, and ignored by git: ${enumerate(copy.leftOut, 5)}.`);
+    for (const experiment of given) await applyPatch(copy, experiment, '--check');
+    const suite = suiteIn(copy, session);
+    const baseline = await measureBaseline(suite, command.typed).catch((error: unknown) => {
+      if (!(error instanceof OutOfTime)) throw error;
+      throw new UsageError(`The six runs of the baseline did not end within ${limit}.`, 'Raise `time-limit`.');
+    });
+    const { profile, median } = baseline;
+    session.isPytest = profile !== undefined;
+    session.hangsAfterMs = (5 * median + 30) * 1000;
+    if (profile?.distribution)
+      caveats.note(
+        'The baseline is serial, but each candidate is compared with the parallel run that the project has.',
+      );
+    if (!profile && given.length === 0)
+      caveats.note('Hindsight finds candidates by itself only for pytest. Give yours as `try-flags` or `try-patch`.');
+
+    const ideas =
+      profile && settings.discover ? await pytestIdeas(context.workTree, command.typed, baseline, profile) : undefined;
+    const { trials, untried, ranOutOfTime } = await runExperiments(
+      [...given, ...(ideas?.experiments ?? [])],
+      source,
+      session,
+      {
+        suite,
+        baseline,
+        canShuffle: session.isPytest || command.shuffleFlags !== undefined,
+        shuffled: once(() =>
+          runInRandomOrders((step, request) => suite(`Baseline: ${step}`, request), { serial: true }),
+        ),
+      },
+    );
+    if (ranOutOfTime) caveats.leftOut(`Some candidates were not tried within ${limit}. Raise \`time-limit\`.`);
+
+    const followUps = [...trials.flatMap(({ fix }) => fix ?? []), ...untried, ...(ideas?.followUps ?? [])];
+    const distinct = [...new Map(followUps.map((followUp) => [followUp.id, followUp])).values()];
+    return { command: maskSecrets(command.typed), baseline, trials, followUps: distinct };
+  });
+}

@@ -1,0 +1,32 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+
+/** The project's files, by path. */
+export type Sources = ReadonlyMap<string, Buffer>;
+
+/** With LF line ends, and one character for each byte, so that an edit keeps any encoding as it is. */
+export function textOf(sources: Sources, path: string): string {
+  return sources.get(path)?.toString('latin1').replaceAll('\r\n', '\n') ?? '';
+}
+
+/** Undefined if the edit changes nothing. */
+export function patchOf(
+  sources: Sources,
+  path: string,
+  edit: (text: string) => string | undefined,
+): Buffer | undefined {
+  const original = sources.get(path)?.toString('latin1');
+  const edited = edit(textOf(sources, path));
+  if (edited === undefined || edited === textOf(sources, path)) return undefined;
+  const hunks = createTwoFilesPatch(
+    '',
+    '',
+    original ?? '',
+    original?.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited,
+    undefined,
+    undefined,
+    { context: 2, headerOptions: FILE_HEADERS_ONLY },
+  );
+  // The name is UTF-8, whatever the content is.
+  const header = `--- ${original === undefined ? '/dev/null' : `a/${path}`}\n+++ b/${path}\n`;
+  return Buffer.concat([Buffer.from(header), Buffer.from(hunks.slice(hunks.indexOf('@@')), 'latin1')]);
+}

@@ -1,0 +1,101 @@
+import { relative, sep } from 'node:path';
+import { UsageError } from '../../../core/errors.js';
+import { withScratchCopy, type CopySource, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
+import { GitFailure } from '../../../sources/git/git.js';
+import type { FollowUp } from '../files/formats.js';
+import { inSeconds } from '../noise.js';
+import type { Experiment } from './experiment.js';
+import { OutOfTime, suiteIn, type Session } from './suite.js';
+import { FlakyReference, runTrial, type Reference, type Trial } from './trial.js';
+
+export interface Results {
+  trials: Trial[];
+  untried: FollowUp[];
+  ranOutOfTime: boolean;
+}
+
+/** Each is tried alone, in a copy of its own. */
+export async function runExperiments(
+  experiments: readonly Experiment[],
+  source: CopySource,
+  session: Session,
+  reference: Reference,
+): Promise<Results> {
+  const results: Results = { trials: [], untried: [], ranOutOfTime: false };
+  const queue = [...experiments];
+  for (const [index, experiment] of queue.entries()) {
+    const { id, action, evidence, flags, mootAfter, parts = [] } = experiment;
+    if (
+      results.trials.some(
+        (trial) => trial.validated && trial.experiment.risk !== 'high' && trial.experiment.id === mootAfter,
+      )
+    )
+      continue;
+    try {
+      if (performance.now() >= session.deadline) throw new OutOfTime();
+      const trial = await withScratchCopy(source, async (copy) => {
+        const files = await applyPatch(copy, experiment);
+        const label = `Candidate ${index + 1} of ${queue.length}, ${action}`;
+        const labelled: Reference = {
+          ...reference,
+          suite: (step, request) => reference.suite(`${label}: ${step}`, request),
+        };
+        const changed = suiteIn(copy, session, flags);
+        return {
+          ...(await runTrial(experiment, (step, request) => changed(`${label}: ${step}`, request), labelled)),
+          files,
+        };
+      });
+      results.trials.push(trial);
+      if (trial.gates.green === false) queue.splice(index + 1, 0, ...parts);
+    } catch (error) {
+      results.ranOutOfTime ||= error instanceof OutOfTime;
+      results.untried.push({ id, text: `Not tried, ${whyUntried(error)}: ${action}. ${evidence}`.trim() });
+    }
+  }
+  return { ...results, trials: results.trials.map((trial) => againstAlternatives(trial, results.trials)) };
+}
+
+function whyUntried(error: unknown): string {
+  if (error instanceof OutOfTime) return 'for lack of time';
+  if (error instanceof FlakyReference) return `because even without it ${error.message}`;
+  if (error instanceof UnusablePatch) return 'because the edit did not apply';
+  throw error;
+}
+
+class UnusablePatch extends UsageError {}
+
+/** Returns the project's files that it changes. With `--check`, it only makes sure that it would apply. */
+export async function applyPatch(
+  copy: ScratchCopy,
+  { patch, action }: Experiment,
+  ...flags: '--check'[]
+): Promise<string[]> {
+  if (!patch) return [];
+  const apply = ['-C', copy.root, 'apply', '--whitespace=nowarn', '--ignore-whitespace'];
+  const refusal = (cause: string): UsageError =>
+    new UnusablePatch(
+      `The patch of "${action}" does not apply: ${cause}`,
+      'Make it with `git diff`, against the files as they are now.',
+    );
+  try {
+    const rows = await copy.git.records([...apply, '--numstat', '-z'], '\0', { input: patch });
+    if (rows.length === 0) throw refusal("it changes none of the project's files.");
+    await copy.git.text([...apply, ...flags], { input: patch });
+    const prefix = relative(copy.git.directory, copy.root).replaceAll(sep, '/');
+    return rows.map((row) => row.replace(/^\S+\t\S+\t/, '').slice(prefix ? prefix.length + 1 : 0)).filter(Boolean);
+  } catch (error) {
+    throw error instanceof GitFailure ? refusal(error.problem.replace(/^.*?error: /, '')) : error;
+  }
+}
+
+function againstAlternatives(trial: Trial, trials: readonly Trial[]): Trial {
+  const { choice } = trial.experiment;
+  const savingOf = ({ comparison }: Trial): number => comparison?.saving ?? 0;
+  const [best] = trials
+    .filter(({ validated, experiment }) => validated && choice !== undefined && experiment.choice === choice)
+    .sort((a, b) => savingOf(b) - savingOf(a));
+  if (!best || best === trial || !trial.validated) return trial;
+  const reason = `It saves ${inSeconds(savingOf(trial))}, but excludes ${best.experiment.id}, which saves ${inSeconds(savingOf(best))}.`;
+  return { ...trial, validated: false, reason };
+}

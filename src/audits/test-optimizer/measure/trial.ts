@@ -1,0 +1,175 @@
+import { count } from '../../../core/wording.js';
+import type { Benchmark, FollowUp } from '../files/formats.js';
+import { describeHeuristic, uncatalogued } from '../heuristics.js';
+import { inSeconds } from '../noise.js';
+import { inSameOrder, type MeasuredBaseline } from './baseline.js';
+import { interleave, type Comparison } from './comparison.js';
+import type { Experiment } from './experiment.js';
+import { runInRandomOrders, unstableCollection, type GateFailure, type Shuffled } from './gates.js';
+import { differenceFrom, failureOf, nameTests, unstablyCollected } from './outcomes.js';
+import type { Suite, SuiteRun } from './suite.js';
+
+export interface Trial {
+  /** With the heuristic and the risk that the trial showed. */
+  experiment: Experiment;
+  files: string[];
+  validated: boolean;
+  reason: string;
+  gates: NonNullable<Benchmark['gates']>;
+  comparison?: Comparison;
+  fix?: FollowUp;
+}
+
+/** What a change is compared with. */
+export interface Reference {
+  suite: Suite;
+  baseline: MeasuredBaseline;
+  canShuffle: boolean;
+  /** The unchanged suite in random orders, one test at a time. It runs once, however often it is asked for. */
+  shuffled(): Promise<Shuffled>;
+}
+
+/** The unchanged suite failed, so the trial says nothing of the change. */
+export class FlakyReference extends Error {}
+
+class Rejection extends Error {
+  constructor(
+    reason: string,
+    readonly gates: Trial['gates'] = {},
+    readonly fix?: FollowUp,
+  ) {
+    super(reason);
+  }
+}
+
+/** `changed` is the suite with the experiment applied. */
+export async function runTrial(
+  experiment: Experiment,
+  changed: Suite,
+  reference: Reference,
+): Promise<Omit<Trial, 'files'>> {
+  const trial: Omit<Trial, 'files'> = { experiment, validated: false, reason: '', gates: {} };
+  const { baseline } = reference;
+  const { leaveOut } = experiment;
+  const checked = (run: SuiteRun): SuiteRun => requireSameTests(run, baseline, leaveOut);
+  try {
+    const warmUp = checked(await changed('warm-up', { serial: true, profile: true, leaveOut }));
+    trial.gates.green = true;
+    const effect = effectOf(experiment, warmUp, baseline);
+    if (effect.heuristic !== undefined && !leaveOut) {
+      if (experiment.heuristic === uncatalogued) trial.experiment = { ...experiment, heuristic: effect.heuristic };
+      const runs = (await passGates(effect, changed, reference)).map(checked);
+      Object.assign(trial.gates, { order_indep: true, collection_det: true });
+      trial.experiment = withRiskOfSharing(trial.experiment, effect.fixtures, runs);
+    }
+    trial.comparison = await interleave(async (side, pair) => {
+      if (side === 'with') return checked(await changed(`pair ${pair}, with it`, { leaveOut })).seconds;
+      const run = await reference.suite(`pair ${pair}, without the change`);
+      const failure = failureOf(run);
+      if (failure !== undefined) throw new FlakyReference(failure);
+      return run.seconds;
+    }, baseline.mad);
+    return { ...trial, ...judge(trial.comparison, experiment, baseline) };
+  } catch (error) {
+    if (!(error instanceof Rejection)) throw error;
+    return { ...trial, reason: error.message, gates: { ...trial.gates, ...error.gates }, fix: error.fix };
+  }
+}
+
+function requireSameTests(run: SuiteRun, baseline: MeasuredBaseline, leaveOut: readonly string[] = []): SuiteRun {
+  const failure = failureOf(run);
+  if (failure !== undefined) throw new Rejection(`With it, ${failure}.`, { green: false });
+  const expected = baseline.tests?.filter(({ id }) => !leaveOut.includes(id));
+  const difference = expected && differenceFrom(expected, run.tests ?? [], baseline.hasChangingIds);
+  if (difference !== undefined) throw new Rejection(`With it, ${difference}.`);
+  return run;
+}
+
+interface Effect {
+  /** Set if it changes the parallelism, a scope or the order, and so must pass the gates. */
+  heuristic: string | undefined;
+  /** The fixtures whose scope it changes, if that is all that it changes. */
+  fixtures: string[];
+}
+
+/** pytest shows what a change does, whatever it claims. For other runners there is only the claim. */
+function effectOf(experiment: Experiment, { profile, tests }: SuiteRun, baseline: MeasuredBaseline): Effect {
+  const { role } = describeHeuristic(experiment.heuristic);
+  if (role === 'parallel' || profile?.distribution !== baseline.profile?.distribution) {
+    return { heuristic: 'H19', fixtures: [] };
+  }
+  if (role === 'reorder' || (profile && baseline.hasFixedOrder && !inSameOrder(baseline.tests, tests))) {
+    return { heuristic: 'H23', fixtures: [] };
+  }
+  const before = new Set(baseline.profile?.fixtures.map(({ name, scope }) => `${name} ${scope}`));
+  const fixtures = (profile?.fixtures ?? [])
+    .filter(({ name, scope }) => scope !== 'function' && !before.has(`${name} ${scope}`))
+    .map(({ name }) => name);
+  return { heuristic: role === 'scope' || fixtures.length > 0 ? 'H10' : undefined, fixtures };
+}
+
+async function passGates({ heuristic, fixtures }: Effect, changed: Suite, reference: Reference): Promise<SuiteRun[]> {
+  const refuse = ({ gate, reason, fix }: GateFailure): never => {
+    throw new Rejection(reason, { [gate]: false }, fix);
+  };
+  if (reference.baseline.unstableTest !== undefined) refuse(unstableCollection(reference.baseline.unstableTest));
+  if (!reference.canShuffle) {
+    throw new Rejection('It must pass in random orders. Set `shuffle-flags` to say how this runner shuffles.');
+  }
+  // In parallel, two tests that clash may land on different workers and pass by luck.
+  const isParallel = heuristic === 'H19';
+  const serial = isParallel ? await reference.shuffled() : undefined;
+  if (serial?.failure) refuse(serial.failure);
+
+  const { runs, failure } = await runInRandomOrders(changed, {
+    serial: !isParallel,
+    ...(fixtures.length > 0 && { fixtures }),
+  });
+  if (failure && isParallel) refuse(sharedBetweenWorkers(failure));
+  if (failure) refuse(failure);
+  const unstable = unstablyCollected(runs);
+  return unstable === undefined ? runs : refuse(unstableCollection(unstable));
+}
+
+function sharedBetweenWorkers({ gate, reason, fix }: GateFailure): GateFailure {
+  return {
+    gate,
+    reason: `${reason} The same orders pass without the change.`,
+    fix: {
+      ...fix,
+      id: fix.id.replace('H17', 'H16'),
+      text: 'Tests that run at the same time clash over something that they share. Give each worker its own files, ports and databases.',
+    },
+  };
+}
+
+/** Tests that pass while changing a shared value do so by luck. */
+function withRiskOfSharing(experiment: Experiment, fixtures: readonly string[], runs: readonly SuiteRun[]): Experiment {
+  const seen = (name: string, use: string): boolean => runs.some(({ sharing }) => sharing?.[name] === use);
+  const changed = fixtures.filter((name) => seen(name, 'changed'));
+  if (changed.length > 0) {
+    const prerequisite = `Tests change the value of ${nameTests(changed)}. Build it once, and give each test a copy or reset it.`;
+    return { ...experiment, risk: 'high', prerequisite };
+  }
+  const isOnlyRead = fixtures.length > 0 && fixtures.every((name) => seen(name, 'read'));
+  return isOnlyRead ? { ...experiment, risk: 'low', prerequisite: undefined } : experiment;
+}
+
+function judge(
+  { verdict, saving, threshold, with: runs }: Comparison,
+  { leaveOut }: Experiment,
+  baseline: MeasuredBaseline,
+): Pick<Trial, 'validated' | 'reason'> {
+  const rejected = (reason: string): Pick<Trial, 'validated' | 'reason'> => ({ validated: false, reason });
+  const [saves, noise] = [`It saves ${inSeconds(saving)}`, `the noise of ${inSeconds(threshold)}`];
+  if (saving <= 0) return rejected(saving < -threshold ? `It is ${inSeconds(-saving)} slower.` : 'It saves nothing.');
+  if (verdict === 'noise' && saving <= threshold) return rejected(`Its ${inSeconds(saving)} is within ${noise}.`);
+  if (verdict !== 'faster') return rejected(`It seems to save ${inSeconds(saving)}, but the runs disagree.`);
+  if (leaveOut) return rejected(`${saves}, but only by leaving out ${count(leaveOut.length, 'test')}.`);
+  if (!baseline.tests) {
+    return rejected(
+      `${saves}, but nothing shows that the same tests ran. Name the command's JUnit report as \`junit\`.`,
+    );
+  }
+  return { validated: true, reason: `${saves}, beyond ${noise}, in ${count(runs.length, 'pair')} of runs.` };
+}

@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+
+import { enumerate, shorten } from '../../../core/wording.js';
+import type { CommitStyle, PlanEntry } from '../files/formats.js';
+import { describeHeuristic } from '../heuristics.js';
+import { inSeconds } from '../noise.js';
+import { shareSaved, type Scored } from './rubric.js';
+
+const width = 72;
+const longestScope = 20;
+
+export function draftCommit(item: Scored, style: CommitStyle, folder: string): PlanEntry['commit'] {
+  const { trial, files, hypothesis, benchmark, heuristic } = item;
+  const action = oneLine(trial?.action ?? describeHeuristic(heuristic).action);
+  const steps = [
+    action,
+    ...(trial?.flags ? [`add to the test command: ${trial.flags}`] : []),
+    ...(trial?.patch ? [`as measured: ${folder}/${trial.patch}`] : []),
+    ...(files.length > 0 ? [`in ${enumerate(files, 5)}`] : []),
+    effectOf(item),
+  ];
+  const why = [hypothesis?.evidence, benchmark.reason].find(Boolean) ?? effectOf(item);
+  return {
+    subject: subjectOf(action, scopeOf(item), style),
+    body: [
+      wrap(`why: ${shorten(why, 600)}`, width),
+      '',
+      'what:',
+      ...steps.map((step) => `- ${wrap(step, width - 2).replaceAll('\n', '\n  ')}`),
+      '',
+      `Refs: pytest-optimizer ${heuristic}`,
+    ].join('\n'),
+  };
+}
+
+function subjectOf(action: string, scope: string, { form, type, capitalised }: CommitStyle): string {
+  const prefix = form === 'plain' ? '' : `${type}(${scope})${form === 'colon' ? ':' : ''} `;
+  return shorten(prefix + (capitalised ? action.charAt(0).toUpperCase() + action.slice(1) : action), width);
+}
+
+/** The one file that changes or, failing that, the target that the id names. */
+function scopeOf({ id, files, trial }: Scored): string {
+  const [file = ''] = files;
+  if (files.length === 1 && /\.(ini|toml|cfg|json)$/.test(file)) return 'config';
+  const target = files.length === 1 ? posix.basename(file).split('.')[0] : trial ? '' : id.split('-')[1];
+  const words = (target ?? '').replace(/^test_|_test$|\.py$/g, '').replace(/\W+/g, '-');
+  return (
+    words
+      .slice(0, longestScope)
+      .replace(/^[-_]+|[-_]+$/g, '')
+      .toLowerCase() || 'suite'
+  );
+}
+
+function effectOf(item: Scored): string {
+  const { saving, suiteSeconds, threshold, enables } = item;
+  if (saving === undefined) return enables ? `saves no time itself, but enables ${enables}` : 'no saving was measured';
+  const times = `${inSeconds(suiteSeconds)} -> ${inSeconds(Math.max(0, suiteSeconds - saving))}`;
+  return `suite ${times} (-${Math.round(shareSaved(item) * 100)}%), with noise of ${inSeconds(threshold)}`;
+}
+
+function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cf}\s]+/gu, ' ').trim();
+}
+
+function wrap(text: string, columns: number): string {
+  // A word that is too long stays whole, since it is probably a path that someone will copy.
+  return (oneLine(text).match(new RegExp(`\\S.{0,${columns - 1}}(?= |$)|\\S+`, 'g')) ?? []).join('\n');
+}

@@ -1,0 +1,60 @@
+import type { Nodes } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { groupBy } from '../../../core/collections.js';
+
+export interface DocumentedCommands {
+  test: string | undefined;
+  quality: string[];
+}
+
+const launcher =
+  /^(?:[A-Z_]+=\S* )*(?:(?:uv|poetry|pdm|hatch|pipenv) run (?:--\S+ )*|[\w./]*python[\d.]* -m |npx |(?:pnpm|yarn) exec |\.?venv\/bin\/)*/;
+const taskRunner = '(?:make|just|task|npm|pnpm|yarn|bun)(?: run)?';
+const testTool = new RegExp(`^(?:py\\.?test|jest|vitest run|tox|nox|${taskRunner} tests?|go test|cargo test)(?= |$)`);
+const qualityTool = new RegExp(
+  `^(?:ruff (?:check|format)|mypy|pyright|flake8|pylint|black|isort|eslint|tsc|prettier|ty check|${taskRunner} (?:lint|type-?check|check))(?= |$)`,
+);
+const formatter = /^(ruff format|black|isort|prettier)$/;
+/** Placeholders, pipes, watchers, and runs of part of the suite. */
+const unfit =
+  /[<>|;`$…{}]|\.\.\.|::|path\/to|test_\w+\.py|\.(test|spec)\.|\s(-[kmt]|--(watch\w*|lf|pdb|co|collect-only|version|help))(?=[\s=]|$)/;
+const longestCommand = 200;
+
+/** The commands that instructions for contributors give for the whole suite, and for each checker. None rewrites files. */
+export function documentedCommands(markdown: string): DocumentedCommands {
+  const commands = codeIn(fromMarkdown(markdown))
+    .flatMap(({ text, inBlock }) =>
+      text
+        .split('\n')
+        .filter((line) => line.length <= longestCommand)
+        .flatMap((line) => line.replace(/^\s*\$ |(^|\s)#.*/g, '').split('&&'))
+        .map((command) => ({ command: command.trim().replace(/\s+/g, ' '), inBlock })),
+    )
+    .filter(({ command }) => !unfit.test(command));
+
+  const byTool = (pattern: RegExp): [tool: string, command: string][] => {
+    const groups = groupBy(commands, ({ command }) => pattern.exec(command.replace(launcher, ''))?.[0]);
+    return [...groups].flatMap(([tool, uses]) => {
+      // A lone word in a sentence names the tool; it need not be how the project runs it.
+      const best = uses.find(({ command, inBlock }) => inBlock || command.includes(' ')) ?? uses[0];
+      return tool !== undefined && best ? [[tool, best.command]] : [];
+    });
+  };
+  const tests = byTool(testTool).map(([, command]) => command);
+  return {
+    test: tests.find((command) => command.includes(' ')) ?? tests[0],
+    quality: byTool(qualityTool)
+      .filter(([, command]) => command.includes(' ') || /^(mypy|flake8|pyright)$/.test(command))
+      .map(([tool, command]) => onlyChecking(tool, command)),
+  };
+}
+
+function codeIn(node: Nodes): { text: string; inBlock: boolean }[] {
+  if (node.type === 'code' || node.type === 'inlineCode') return [{ text: node.value, inBlock: node.type === 'code' }];
+  return 'children' in node ? node.children.flatMap(codeIn) : [];
+}
+
+function onlyChecking(tool: string, command: string): string {
+  const harmless = command.replace(/ --(fix|unsafe-fixes|show-fixes|write)(?= |$)/g, '');
+  return formatter.test(tool) && !harmless.includes('--check') ? `${harmless} --check` : harmless;
+}

@@ -1,0 +1,102 @@
+import { UsageError } from '../../../core/errors.js';
+import { fingerprint } from '../../../core/hash.js';
+import type { Report } from '../../../report/report.js';
+import type { Context } from '../../context.js';
+import {
+  fingerprintMeasurements,
+  fingerprintFile,
+  readMeasurements,
+  readRecord,
+  stateAfter,
+} from '../files/contents.js';
+import { asJson, type Contents } from '../files/folder.js';
+import { fileNames, type Choices, type PlanRecord } from '../files/formats.js';
+import type { Workspace } from '../files/workspace.js';
+import { planReport, type Planned } from '../report/plan-report.js';
+import { styleOfHistory, writtenConventions } from './conventions.js';
+import { makePlan } from './make-plan.js';
+
+const noChoices: Choices = { minScore: 0, drop: [], order: [] };
+
+export async function writePlan(
+  context: Context,
+  workspace: Workspace,
+  choices: Choices,
+  force: boolean,
+): Promise<Report> {
+  const planned = await planFrom(context, workspace, choices, force);
+  await workspace.save(contentsWith(workspace, planned));
+  return planReport(planned);
+}
+
+/** The plan as a person last shaped it. It writes nothing. */
+export async function currentPlan(context: Context, workspace: Workspace, otherwise = noChoices): Promise<Planned> {
+  const { folder, contents } = workspace;
+  const record = readRecord(folder, contents);
+  const isCurrent = record?.measurements === fingerprintMeasurements(contents);
+  return planFrom(context, workspace, isCurrent ? record.choices : otherwise, false);
+}
+
+export async function restorePlan(context: Context, workspace: Workspace): Promise<Report> {
+  const planned = await currentPlan(context, workspace);
+  if (workspace.hidesStored) {
+    context.caveats.note(
+      `${workspace.folder.label} holds other measurements than the stored ones, and keeps them. Name an empty folder as \`dir\`.`,
+    );
+  }
+  workspace.fill(contentsWith(workspace, planned));
+  return planReport(planned);
+}
+
+export async function approvePlan(context: Context, workspace: Workspace, hash: string): Promise<Report> {
+  const planned = await currentPlan(context, workspace);
+  const path = workspace.folder.labelOf(fileNames.plan);
+  const remedy = 'Run `hindsight optimize plan` (in the action, `mode: plan`), review the plan, and approve its hash.';
+  if (!readRecord(workspace.folder, workspace.contents)) throw new UsageError('There is no plan to approve.', remedy);
+  if (!planned.unchanged)
+    throw new UsageError(`${path}, or what it was made from, has changed since it was planned.`, remedy);
+  if (hash.trim().toLowerCase() !== planned.plan.hash)
+    throw new UsageError(`${hash} is not the hash of ${path}.`, remedy);
+
+  const approved = { ...planned, record: { ...planned.record, approved: true } };
+  const refusal = await workspace.save(contentsWith(workspace, approved));
+  const report = planReport(approved);
+  if (refusal !== undefined) {
+    const message = `The approval holds for this job only. ${refusal}`;
+    report.findings.push({ rule: 'approval-not-kept', level: 'warning', message });
+  }
+  return report;
+}
+
+async function planFrom(context: Context, workspace: Workspace, choices: Choices, force: boolean): Promise<Planned> {
+  const { folder, contents } = workspace;
+  const measurements = readMeasurements(folder, contents);
+  const measured = fingerprintMeasurements(contents);
+  const earlier = readRecord(folder, contents);
+  const written = await writtenConventions(context, measurements.trials?.command);
+
+  const inputs = fingerprint([measured, written, choices.minScore, choices.maxCommits, choices.drop, choices.order]);
+  const reusable = !force && earlier?.inputs === inputs ? earlier : undefined;
+  const style = written.style ?? reusable?.style ?? (await styleOfHistory(context));
+  const plan = makePlan(measurements, choices, { style, verify: written.verify });
+
+  const unchanged =
+    earlier?.measurements === measured &&
+    earlier.hash === plan.hash &&
+    fingerprintFile(contents, fileNames.plan) === plan.hash;
+  if (earlier?.approved && !unchanged) {
+    context.caveats.note(`The approval of ${earlier.hash} is void, because the plan or its measurements changed.`);
+  }
+  const approved = unchanged && earlier.approved;
+  const record: PlanRecord = { version: 1, measurements: measured, inputs, choices, style, hash: plan.hash, approved };
+  return { measurements, plan, record, folder, unchanged, reused: unchanged && reusable !== undefined };
+}
+
+function contentsWith({ folder, contents }: Workspace, { plan, record, unchanged }: Planned): Contents {
+  const updated = new Map(contents).set(fileNames.record, asJson(record));
+  // The executor's progress in state.json stays true for as long as the plan is the same.
+  if (unchanged && contents.has(fileNames.state)) return updated;
+  return updated
+    .set(fileNames.plan, asJson(plan.steps.map(({ entry }) => entry)))
+    .set(fileNames.state, stateAfter('plan', folder, contents));
+}

@@ -1,0 +1,96 @@
+import { count } from '../../../core/wording.js';
+import type { Choices } from '../files/formats.js';
+import type { Candidate } from './candidates.js';
+import { reachable, type Graph } from './graph.js';
+import { bestFirst, scoreCandidate, type Scored } from './rubric.js';
+
+export interface Dropped {
+  id: string;
+  reason: string;
+  /** The refactoring that would make it worth another try. It is never a commit. */
+  followUp: string | null;
+}
+
+export interface Selection {
+  kept: Scored[];
+  dropped: Dropped[];
+}
+
+const leastSafety = 0.4;
+
+/** The hard gates, then the person's choices, then the cap. What loses a prerequisite goes with it. */
+export function select(candidates: readonly Candidate[], choices: Choices): Selection {
+  const graph: Graph = new Map(candidates.map(({ id, needs }) => [id, needs]));
+  const ancestors = new Map(candidates.map(({ id, needs }) => [id, reachable(graph, needs)]));
+  const dropped: Dropped[] = [];
+  let kept = scoreAll(candidates, ancestors);
+
+  /** Dropping one item can doom others, so it goes on until nothing more falls. */
+  const dropAll = (objection: (item: Scored) => string | undefined): void => {
+    for (;;) {
+      const ids = new Set(kept.map(({ id }) => id));
+      for (const item of kept) {
+        const reason = objection(item) ?? missingPrerequisite(item, ids, graph);
+        if (reason === undefined) continue;
+        dropped.push({ id: item.id, reason, followUp: item.prerequisite ?? null });
+        ids.delete(item.id);
+      }
+      if (ids.size === kept.length) return;
+      kept = scoreAll(
+        kept.filter(({ id }) => ids.has(id)),
+        ancestors,
+      );
+    }
+  };
+  const gate = (item: Scored): string | undefined => hardGate(item, [...ancestors.values()]);
+  const bar = (item: Scored): string | undefined => gate(item) ?? chosenOut(item, choices);
+
+  dropAll(gate);
+  dropAll(bar);
+  const fitting = fit(kept, graph, choices.maxCommits ?? Infinity);
+  const limit = `It does not fit, with what it needs, in the limit of ${count(choices.maxCommits ?? 0, 'commit')}.`;
+  dropAll((item) => (fitting.has(item.id) ? bar(item) : limit));
+  return { kept, dropped };
+}
+
+function scoreAll(candidates: readonly Candidate[], ancestors: ReadonlyMap<string, Set<string>>): Scored[] {
+  const alone = bestFirst(candidates.map((candidate) => scoreCandidate(candidate)));
+  const speedUps = alone.filter(({ score }) => score.impact > 0).sort((a, b) => b.score.impact - a.score.impact);
+  return bestFirst(
+    alone.map((item) =>
+      scoreCandidate(
+        item,
+        speedUps.find(({ id }) => ancestors.get(id)?.has(item.id)),
+      ),
+    ),
+  );
+}
+
+function hardGate({ id, score, derivation }: Scored, needed: readonly Set<string>[]): string | undefined {
+  if (score.safety < leastSafety) return `Its safety of ${score.safety} is under ${leastSafety}: ${derivation.safety}.`;
+  if (score.impact > 0) return undefined;
+  const enabledSomething = needed.some((ids) => ids.has(id));
+  return `Its impact is 0: ${derivation.impact}${enabledSomething ? ', and no planned speed-up can use it' : ''}.`;
+}
+
+function chosenOut({ id, score }: Scored, { drop, minScore }: Choices): string | undefined {
+  if (drop.includes(id)) return 'It was dropped on request.';
+  return score.total < minScore ? `Its score of ${score.total} is under the minimum of ${minScore}.` : undefined;
+}
+
+function missingPrerequisite({ needs }: Scored, kept: ReadonlySet<string>, validated: Graph): string | undefined {
+  const missing = needs.find((id) => !kept.has(id));
+  if (missing === undefined) return undefined;
+  return `It depends on ${missing}, which was ${validated.has(missing) ? 'dropped' : 'not validated'}.`;
+}
+
+/** The best items that fit together with all that they need. A mere enabler takes no place for its own sake. */
+function fit(items: readonly Scored[], graph: Graph, limit: number): Set<string> {
+  let chosen = new Set<string>();
+  for (const { id, enables } of items) {
+    if (enables !== undefined) continue;
+    const widened = new Set([...chosen, ...reachable(graph, [id])]);
+    if (widened.size <= limit) chosen = widened;
+  }
+  return chosen;
+}

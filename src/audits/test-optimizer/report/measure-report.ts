@@ -1,0 +1,139 @@
+import { maskTokens } from '../../../core/secrets.js';
+import { count } from '../../../core/wording.js';
+import {
+  code,
+  details,
+  fileLink,
+  heading,
+  list,
+  numeric,
+  paragraph,
+  status,
+  table,
+  type Block,
+  type Document,
+  type Phrase,
+} from '../../../report/document.js';
+import type { Finding } from '../../../report/findings.js';
+import type { Report } from '../../../report/report.js';
+import type { Folder } from '../files/folder.js';
+import { baselineRecord, benchmarkRecord, fixtureRecords, type Measured } from '../measure/records.js';
+import type { Trial } from '../measure/trial.js';
+import { inSeconds, noiseThreshold } from '../noise.js';
+import { followUpItem } from './follow-ups.js';
+
+const slowestShown = 10;
+/** Of the suite's time. Beyond it, only the largest savings can be told from chance. */
+const tolerableNoise = 0.15;
+
+export function measureReport(measured: Measured, folder: Folder): Report {
+  const { baseline, trials, followUps } = measured;
+  const validated = trials.filter((trial) => trial.validated).sort((a, b) => savingOf(b) - savingOf(a));
+  const noise = Math.max(noiseThreshold(baseline), ...trials.map(({ comparison }) => comparison?.threshold ?? 0));
+  const isNoisy = noise > Math.max(tolerableNoise * baseline.median, 0.1);
+  const findings: Finding[] = [
+    ...validated.map(({ experiment: { action, line }, reason, files }): Finding => ({
+      rule: 'validated-speed-up',
+      level: 'notice',
+      message: `\`${action}\`: ${reason}`,
+      path: files[0],
+      line,
+    })),
+    ...followUps.map(({ text, path, line }): Finding => ({
+      rule: 'follow-up',
+      level: 'notice',
+      message: text,
+      path,
+      line,
+    })),
+  ];
+  return {
+    audit: 'test-optimizer',
+    document: {
+      title: 'Test speed measurements',
+      ...opening(measured, validated),
+      blocks: [
+        ...candidateBlocks(validated, trials),
+        list(followUps.map(followUpItem)),
+        ...baselineBlocks(measured, folder),
+      ],
+    },
+    findings,
+    notes: isNoisy
+      ? [`Timings were noisy: savings of up to ${inSeconds(noise)} could go unseen. A quieter machine may find more.`]
+      : [],
+    result: {
+      baseline: baselineRecord(baseline),
+      benchmarks: trials.map(benchmarkRecord),
+      fixtures: fixtureRecords(baseline),
+      followUps,
+    },
+    outputs: { approved: 'false' },
+  };
+}
+
+function savingOf({ comparison }: Trial): number {
+  return comparison?.saving ?? 0;
+}
+
+function opening({ baseline, trials }: Measured, validated: readonly Trial[]): Pick<Document, 'verdict' | 'nextStep'> {
+  const suite = `The suite takes ${inSeconds(baseline.median)}.`;
+  const [best] = validated;
+  if (best) {
+    return {
+      verdict: `${suite} ${validated.length} of ${count(trials.length, 'candidate')} made it faster, the best by ${inSeconds(savingOf(best))}.`,
+      nextStep: ['Run ', code('hindsight optimize plan'), ' to put them in order.'],
+    };
+  }
+  if (trials.length === 0) return { verdict: `${suite} No candidate was tried.` };
+  const onlyNoise = trials.every(({ comparison }) => comparison && comparison.verdict !== 'faster');
+  return {
+    verdict: `${suite} ${onlyNoise ? 'Nothing clears the noise' : 'No candidate was validated'}, of ${trials.length} tried.`,
+  };
+}
+
+function candidateBlocks(validated: readonly Trial[], trials: readonly Trial[]): Block[] {
+  const row = ({ experiment: { action, line }, files: [file], validated: passed, reason }: Trial): Phrase[] => [
+    [action, ...(file === undefined ? [] : [' ', fileLink(file, line)])],
+    passed ? status('good', 'validated') : status('muted', 'rejected'),
+    reason,
+  ];
+  const rows = [...validated, ...trials.filter((trial) => !trial.validated)].map(row);
+  return rows.length === 0 ? [] : [heading('Candidates'), table(['Change', 'Verdict', 'Why'], rows)];
+}
+
+function baselineBlocks({ baseline, command }: Measured, folder: Folder): Block[] {
+  const { seconds, median, mad, timings } = baseline;
+  return [
+    heading('Baseline'),
+    paragraph([
+      `${seconds.length} runs of `,
+      code(command),
+      `: median ${inSeconds(median)}, MAD ${mad.toFixed(3)} s. The files are in `,
+      code(folder.label),
+      '.',
+    ]),
+    details('Slowest tests', [
+      table(
+        ['Test', 'Phase', numeric('Time')],
+        timings
+          .filter((timing) => timing.seconds >= 0.005)
+          .slice(0, slowestShown)
+          .map((timing) => [code(maskTokens(timing.nodeid)), timing.phase, inSeconds(timing.seconds)]),
+      ),
+    ]),
+    details('Slowest fixtures', [
+      table(
+        ['Fixture', 'Scope', numeric('Set-ups'), numeric('Time')],
+        fixtureRecords(baseline)
+          .slice(0, slowestShown)
+          .map(({ name, path, line, scope, setups, seconds: total }) => [
+            [code(name), ...(path ? [' ', fileLink(path, line)] : [])],
+            scope,
+            String(setups),
+            inSeconds(total),
+          ]),
+      ),
+    ]),
+  ];
+}

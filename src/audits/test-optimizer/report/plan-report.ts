@@ -1,0 +1,196 @@
+import { join } from 'node:path';
+import { groupBy } from '../../../core/collections.js';
+import { count, enumerate } from '../../../core/wording.js';
+import {
+  code,
+  details,
+  fileLink,
+  heading,
+  joinPhrases,
+  list,
+  numeric,
+  paragraph,
+  status,
+  table,
+  type Block,
+  type Document,
+} from '../../../report/document.js';
+import type { Finding } from '../../../report/findings.js';
+import type { Report } from '../../../report/report.js';
+import type { Measurements } from '../files/contents.js';
+import type { Folder } from '../files/folder.js';
+import { dimensions, fileNames, type FollowUp, type PlanRecord } from '../files/formats.js';
+import { inSeconds, noiseThreshold } from '../noise.js';
+import type { Plan } from '../plan/make-plan.js';
+import { bestFirst, weights, type Scored } from '../plan/rubric.js';
+import { followUpItem } from './follow-ups.js';
+
+export interface Planned {
+  measurements: Measurements;
+  plan: Plan;
+  record: PlanRecord;
+  folder: Folder;
+  /** plan.json holds this plan already, from the same measurements. */
+  unchanged: boolean;
+  /** And the options and the project's conventions are the same too. */
+  reused: boolean;
+}
+
+export function planReport(planned: Planned): Report {
+  const { plan, record, folder, reused } = planned;
+  const { hash, steps, dropped } = plan;
+  const document: Document = {
+    title: 'Test speed plan',
+    ...opening(planned),
+    blocks: [...rankedPlan(planned), ...droppedAtTheGate(planned), ...orderingRationale(planned)],
+  };
+  const items = steps.map(({ item: { id, heuristic, saving, derivation } }) => ({
+    id,
+    heuristic,
+    secondsSaved: saving ?? null,
+    derivation,
+  }));
+  return {
+    audit: 'test-optimizer',
+    document,
+    findings: steps.flatMap(findingOf),
+    notes: [],
+    result: { plan: steps.map(({ entry }) => entry), dropped, hash, approved: record.approved, reused, items },
+    saved: [
+      // People approve the hash that they read here, so the file may never show an old one.
+      {
+        path: 'docs/test-readiness/test-speed-plan.md',
+        document,
+        verdicts: [hash, String(record.approved), ...dropped.map(({ id }) => id)],
+      },
+    ],
+    outputs: { 'plan-file': join(folder.path, fileNames.plan), 'plan-hash': hash, approved: String(record.approved) },
+  };
+}
+
+function opening({ measurements, plan, record }: Planned): Pick<Document, 'verdict' | 'nextStep'> {
+  const { baseline, benchmarks } = measurements;
+  if (plan.steps.length === 0) {
+    const noise = `the noise of ${inSeconds(noiseThreshold(baseline.noise))} in a suite of ${inSeconds(baseline.noise.median)}`;
+    const anyCleared = benchmarks.some(({ clears_noise }) => clears_noise !== false);
+    if (benchmarks.length === 0) return { verdict: 'No candidate was tried, so there is nothing to commit.' };
+    return {
+      verdict: anyCleared
+        ? 'No candidate passed the gates, so there is nothing to commit.'
+        : `Nothing clears ${noise}, so there is nothing to commit.`,
+    };
+  }
+  const [largest] = plan.steps.map(({ item }) => item).sort((a, b) => (b.saving ?? 0) - (a.saving ?? 0));
+  const saving = largest?.saving
+    ? ` The largest saving is ${inSeconds(largest.saving)} of ${inSeconds(largest.suiteSeconds)}.`
+    : '';
+  return {
+    verdict: [
+      `${count(plan.steps.length, 'commit')} planned, `,
+      record.approved ? status('good', 'approved') : status('caution', 'not approved'),
+      `.${saving}`,
+    ],
+    nextStep: record.approved
+      ? ['Make the commits of plan ', code(plan.hash), ' in order, and verify each.']
+      : ['Review the plan, then run ', code(`hindsight optimize approve ${plan.hash}`), '.'],
+  };
+}
+
+function rankedPlan({ plan: { steps }, record, folder }: Planned): Block[] {
+  const [first] = steps;
+  if (!first) return [heading('Ranked plan'), paragraph('The plan is empty.')];
+  return [
+    heading('Ranked plan'),
+    table(
+      [numeric('Order'), 'Commit', 'Heuristic', numeric('Saves'), numeric('Score'), 'Files'],
+      steps.map(({ item, entry }) => [
+        String(entry.order),
+        code(entry.commit.subject),
+        item.heuristic,
+        item.saving === undefined ? 'none' : inSeconds(item.saving),
+        item.score.total.toFixed(3),
+        filesOf(item),
+      ]),
+    ),
+    paragraph('Each saving was measured alone. Savings overlap, so they do not add up.'),
+    paragraph(['Verify each commit with ', code(first.entry.verify), `. Subjects follow ${record.style.source}.`]),
+    ...steps.map(({ item, entry }) =>
+      details(`${entry.order}. ${item.id}`, [
+        table(
+          ['Dimension', numeric('Weight'), numeric('Score'), 'From'],
+          dimensions.map((name) => [
+            name,
+            weights[name].toFixed(2),
+            item.score[name].toFixed(2),
+            item.derivation[name],
+          ]),
+        ),
+        list([
+          ...(item.needs.length > 0 ? [['Depends on ', ...joinPhrases(item.needs.map(code))]] : []),
+          ...(item.prerequisite ? [`Check first: ${item.prerequisite}`] : []),
+          ...(item.trial?.patch ? [['The measured change: ', code(folder.labelOf(item.trial.patch))]] : []),
+        ]),
+        { kind: 'listing', language: 'text', text: `${entry.commit.subject}\n\n${entry.commit.body}` },
+      ]),
+    ),
+  ];
+}
+
+function filesOf({ files, trial }: Scored): ReturnType<typeof joinPhrases> {
+  if (files.length === 0) return [trial?.flags ? code(trial.flags) : 'not known'];
+  return joinPhrases(files.map((path) => fileLink(path, files.length === 1 ? trial?.line : undefined)));
+}
+
+function droppedAtTheGate({ plan: { dropped }, measurements }: Planned): Block[] {
+  const rejected = measurements.benchmarks.filter(({ verdict }) => verdict === 'rejected');
+  const followUps: FollowUp[] = [
+    ...dropped.flatMap(({ id, followUp }) => (followUp === null ? [] : { id, text: followUp })),
+    ...rejected.flatMap(({ id, prerequisite }) => (prerequisite ? { id, text: prerequisite } : [])),
+    ...(measurements.trials?.followUps ?? []),
+  ];
+  return [
+    heading('Dropped at the gate'),
+    dropped.length === 0
+      ? paragraph('No validated candidate was dropped.')
+      : table(
+          ['Candidate', 'Why'],
+          dropped.map(({ id, reason }) => [code(id), reason]),
+        ),
+    list(followUps.map(followUpItem)),
+    details(`${count(rejected.length, 'candidate')} rejected when measured`, [
+      table(
+        ['Candidate', 'Why'],
+        rejected.map(({ id, reason }) => [code(id), reason ?? 'No reason is recorded.']),
+      ),
+    ]),
+  ];
+}
+
+function orderingRationale({ plan: { steps, constraints }, record: { choices } }: Planned): Block[] {
+  const ranks = new Map(bestFirst(steps.map(({ item }) => item)).map(({ id }, rank) => [id, rank]));
+  const overruling = constraints.filter(({ first, then }) => (ranks.get(first) ?? 0) > (ranks.get(then) ?? 0));
+  const reasons = [...groupBy(overruling, ({ first, rule }) => `${first} ${rule}`).values()].flatMap((group) => {
+    const later = enumerate(
+      group.map(({ then }) => `\`${then}\``),
+      5,
+    );
+    return group.slice(0, 1).map(({ first, rule }) => [code(first), ` goes before ${later}, because ${rule}.`]);
+  });
+  const requested =
+    choices.order.length > 0
+      ? [['On request, the plan begins with ', ...joinPhrases(choices.order.map(code)), '.']]
+      : [];
+  const exceptions = [...requested, ...reasons];
+  const rule = `The highest score goes first, and ties go by id${exceptions.length > 0 ? ', except:' : '.'}`;
+  return [
+    heading('Ordering rationale'),
+    paragraph(steps.length === 0 ? 'There is nothing to order.' : rule),
+    list(exceptions),
+  ];
+}
+
+function findingOf({ item: { saving, files, trial }, entry }: Plan['steps'][number]): Finding[] {
+  if (saving === undefined) return [];
+  const message = `Commit ${entry.order} of the test speed plan saves ${inSeconds(saving)}: \`${entry.commit.subject}\``;
+  return [{ rule: 'planned-speed-up', level: 'notice', message, path: files[0], line: trial?.line }];
+}
