@@ -136,6 +136,17 @@ describe('attributes', () => {
   });
 });
 
+it("a suite's time beyond its cases goes to its test file, if it has only one", async () => {
+  const testIn = (file: string) => `<testcase file="${file}" time="0.25"/>`;
+  const suites = [
+    suite(testIn('a.js') + testIn('a.js'), 'time="2"'),
+    suite(testIn('b.js') + testIn('c.js'), 'time="2"'),
+    suite(testIn('d.js') + suite(testIn('d.js'), 'time="1"'), 'time="9"'),
+  ];
+  const { setupMs } = await read({ 'r.xml': `<testsuites>${suites.join('')}</testsuites>` });
+  expect(Object.fromEntries(setupMs)).toEqual({ 'a.js': 1500, 'd.js': 750 });
+});
+
 describe('encodings', () => {
   const xml = `<?xml version="1.0" encoding="UTF-8"?>\r\n${suite('<testcase name="café €5 &amp; &#233; R&D"/>')}\r\n`;
 
@@ -155,7 +166,7 @@ describe('encodings', () => {
     const files = Object.fromEntries(
       Array.from({ length: 150 }, (_, shift) => [
         `${shift}.xml`,
-        suite(`<system-out><![CDATA[${'x'.repeat(2 * 65_536 - 20 - shift)}]]></system-out>${cases}`),
+        suite(`<system-out><![CDATA[${'<'.repeat(2 * 65_536 - 20 - shift)}]]></system-out>${cases}`),
       ]),
     );
     const result = await read(files);

@@ -1,11 +1,19 @@
+import { posix } from 'node:path';
 import { unique } from '../../core/collections.js';
 
+const classDeclaration =
+  /^([ \t]{0,8})(?:@[\w.]{1,60}(?:\([^()\n]{0,200}\))? |[a-z]{1,12} ){0,6}(?:class|object) ([\p{L}\d_]+)/gmu;
+
 /** The qualified names of a file's outermost classes, in the JVM's languages, PHP and C#. */
-export function declaredClasses(source: string): string[] {
+export function declaredClasses(path: string, source: string): string[] {
   const namespace = /^(?:<\?php )?(?:package|namespace) +([\p{L}\d_.\\]+)/mu.exec(source)?.[1]?.replaceAll('\\', '.');
-  const found = [...source.matchAll(/^([ \t]{0,8})(?:[@\w]{1,30} ){0,5}(?:class|object) ([\p{L}\d_]+)/gmu)];
-  const outermost = found.filter(([, indent]) => indent === found[0]?.[1]);
-  return unique(outermost.map(([, , name = '']) => (namespace === undefined ? name : `${namespace}.${name}`)));
+  const { name: stem, ext } = posix.parse(path);
+  const found = [...source.matchAll(classDeclaration)];
+  // Only C# indents them, inside its namespace.
+  const outermost = ext === '.cs' ? found[0]?.[1] : '';
+  const names = found.flatMap(([, indent, name = '']) => (indent === outermost ? name : []));
+  const withStem = ext === '.java' || names.length === 0 ? [stem.replace(/[^\p{L}\d_]/gu, '_'), ...names] : names;
+  return unique(withStem).map((name) => (namespace === undefined ? name : `${namespace}.${name}`));
 }
 
 export function declaredGoTests(source: string): string[] {

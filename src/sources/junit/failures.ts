@@ -4,6 +4,7 @@ import { shorten } from '../../core/wording.js';
 import { isTestFile } from '../files/file-kinds.js';
 import { nearestTo, type PathIndex } from './path-index.js';
 import type { ParsedFailure } from './report-parser.js';
+import { detached } from './kept-text.js';
 import type { Failure } from './test-case.js';
 
 const messageLength = 500;
@@ -36,11 +37,6 @@ export function describeFailure(
     details: detached(shorten(details, detailsLength)),
     ...(location && { location }),
   };
-}
-
-/** A slice of a string keeps the whole chunk of the report in memory. */
-export function detached(text: string): string {
-  return Buffer.from(text).toString();
 }
 
 function summaryOf(details: string): string {

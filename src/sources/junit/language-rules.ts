@@ -127,7 +127,7 @@ export class LanguageRules {
     );
     for (const batch of batches(sources, 500)) {
       for (const [path, text] of await readTexts(this.files, batch)) {
-        for (const name of declaredClasses(text)) append(classes, name, path);
+        for (const name of declaredClasses(path, text)) append(classes, name, path);
       }
     }
     return classes;

@@ -17,7 +17,7 @@ export class PathIndex {
   }
 
   has(path: string): boolean {
-    return this.#named(path).includes(path);
+    return this.#exactly(path).length > 0;
   }
 
   /** With forward slashes, and relative if it is under the project's root. */
@@ -34,9 +34,9 @@ export class PathIndex {
   /** Every file that the stated path can mean. */
   matches(stated: string): string[] {
     const path = this.tidy(stated).replace(/^(?:\.\.\/)+/, '');
-    if (isVendored(path)) return this.has(path) ? [path] : [];
+    if (isVendored(path)) return this.#exactly(path);
     if (isAbsolute(path)) return this.#fromElsewhere(path);
-    if (isAbsolute(forwardSlashes(stated)) || stated.startsWith('file://')) return this.has(path) ? [path] : [];
+    if (isAbsolute(forwardSlashes(stated)) || stated.startsWith('file://')) return this.#exactly(path);
     const endings = this.endingIn(path);
     if (endings.length > 0) return endings;
     // The tests ran from a folder above the project's.
@@ -63,6 +63,10 @@ export class PathIndex {
       return shared >= 2 && !stated.slice(shared).some((folder) => otherFolders.includes(folder));
     });
     return best(mounted, sharedEnd);
+  }
+
+  #exactly(path: string): string[] {
+    return this.#named(path).filter((file) => file === path);
   }
 
   #named(path: string): string[] {

@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2';
+import { keptName } from './kept-text.js';
 
 type Attributes = Record<string, string | undefined>;
 
@@ -7,6 +8,8 @@ export interface ParsedSuite {
   /** Its own or an enclosing suite's. */
   file: string | undefined;
   startedAt: number | undefined;
+  /** Undefined for a suite that holds other suites. */
+  durationMs: number | undefined;
 }
 
 export interface ParsedFailure {
@@ -42,7 +45,7 @@ interface OpenSuite {
 const suiteTags = new Set(['testsuites', 'testsuite']);
 const zoneless = /^[\d-]{10}[T ][\d:.]+$/;
 const keptTextLength = 16_000;
-const rootSuite: ParsedSuite = { name: '', file: undefined, startedAt: undefined };
+const rootSuite: ParsedSuite = { name: '', file: undefined, startedAt: undefined, durationMs: undefined };
 
 /** Reads one report of any dialect from chunks of text. It keeps no captured output, and expands no DTD entity. */
 export class ReportParser {
@@ -112,8 +115,9 @@ export class ReportParser {
     }
   }
 
-  #openSuite(tag: string, { name = '', file, filepath, timestamp = '', failures, errors }: Attributes): void {
+  #openSuite(tag: string, { name = '', file, filepath, time, timestamp = '', failures, errors }: Attributes): void {
     const outer = this.#suites.at(-1)?.suite;
+    if (outer) outer.durationMs = undefined;
     // Cypress names the file once, on a suite that comes before the others.
     if (name === 'Root Suite') this.#cypressFile = file;
     const startedAt = secondsOf(timestamp);
@@ -125,12 +129,13 @@ export class ReportParser {
         name: tag === 'testsuite' ? name : '',
         file: [file, filepath, outer?.file, this.#cypressFile].find(Boolean),
         startedAt: startedAt ?? outer?.startedAt,
+        durationMs: millisecondsOf(time),
       },
       claimsFailures: Number(failures) > 0 || Number(errors) > 0,
       failuresBefore: this.failures + this.unexplainedFailures.length,
     });
     // RSpec counts nothing but errors outside examples here, so a failed example does not explain them.
-    if (name === 'rspec' && Number(errors) > 0) this.unexplainedFailures.push(name);
+    if (name === 'rspec' && Number(errors) > 0) this.unexplainedFailures.push(keptName(name));
   }
 
   #openCase({ name = '', classname = '', file, line = '', time, status = '' }: Attributes): void {
@@ -169,7 +174,7 @@ export class ReportParser {
     } else if (suiteTags.has(tag)) {
       const closed = this.#suites.pop();
       if (closed?.claimsFailures && closed.failuresBefore === this.failures + this.unexplainedFailures.length) {
-        this.unexplainedFailures.push(closed.suite.name);
+        this.unexplainedFailures.push(keptName(closed.suite.name));
       }
     }
     this.#depth--;

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
-import { maskTokens } from '../../core/secrets.js';
 import { count, enumerate, shorten } from '../../core/wording.js';
 import { isTestFile } from '../files/file-kinds.js';
 import type { FileTree } from '../files/file-tree.js';
-import { describeFailure, detached } from './failures.js';
+import { describeFailure } from './failures.js';
 import { findReports, type ReportFile } from './find-reports.js';
+import { keptName } from './kept-text.js';
 import { mappingAdvice, remedyFor, type Remedy } from './mapping-advice.js';
 import { PathIndex } from './path-index.js';
 import { ReportParser, type ParsedCase } from './report-parser.js';
 import { Retries } from './retries.js';
-import type { Outcome, TestCase } from './test-case.js';
+import { SetupTimes } from './setup-times.js';
+import { testIdOf, type Outcome, type TestCase } from './test-case.js';
 import { TestFiles } from './test-files.js';
 import { endOfFile, xmlChunks } from './xml-text.js';
 
@@ -32,6 +33,8 @@ export interface ReportsRead {
   /** How many cases have no file, or have one only from a stack frame. */
   unmapped: number;
   mappingAdvice: string | undefined;
+  /** By test id: the time that its suites took besides their cases, for loading and hooks. */
+  setupMs: Map<string, number>;
 }
 
 /**
@@ -82,6 +85,7 @@ class ReportReader {
   readonly #problems: ReportsRead['problems'] = [];
   readonly #counts = { testcases: 0, failed: 0, skipped: 0, flaky: 0 };
   readonly #remedies = new Set<Remedy>();
+  readonly #setupTimes = new SetupTimes();
   #unmapped = 0;
 
   constructor(
@@ -106,6 +110,7 @@ class ReportReader {
       problems: this.#problems,
       unmapped: this.#unmapped,
       mappingAdvice: mappingAdvice(this.#unmapped, this.#counts.testcases, this.#remedies),
+      setupMs: this.#setupTimes.result(),
     };
   }
 
@@ -124,7 +129,7 @@ class ReportReader {
     for (const final of retries.flush()) await this.#handOver(final, path, parser.title);
     this.#reports.push({ path, startedAt: parser.startedAt, zoned: parser.zoned, digest: hash.digest('hex') });
 
-    const suites = parser.unexplainedFailures.map((name) => shorten(maskTokens(name), 100) || 'its header');
+    const suites = parser.unexplainedFailures.map((name) => shorten(name, 100) || 'its header');
     return [
       parser.isInsideRoot && 'is cut off or malformed, so tests may be missing from it',
       suites.length > 0 && `reports a failure or error that no test case shows, in ${enumerate(suites, 3)}`,
@@ -150,11 +155,11 @@ class ReportReader {
       this.#unmapped++;
       this.#remedies.add(remedyFor(placement.miss, parsed, reportTitle));
     }
-    this.onCase({
-      name: keep(parsed.name),
-      classname: keep(parsed.classname),
-      suite: keep(parsed.suite.name),
-      group: keep(placement.group),
+    const testCase: TestCase = {
+      name: keptName(parsed.name),
+      classname: keptName(parsed.classname),
+      suite: keptName(parsed.suite.name),
+      group: placement.group,
       outcome,
       durationMs: parsed.durationMs,
       file,
@@ -163,7 +168,9 @@ class ReportReader {
       failure,
       report,
       startedAt: parsed.suite.startedAt,
-    });
+    };
+    this.#setupTimes.add(parsed.suite, testIdOf(testCase), testCase.durationMs);
+    this.onCase(testCase);
   }
 
   #lineOf({ file: stated, line, suite }: ParsedCase, file: string | undefined): number | undefined {
@@ -201,8 +208,4 @@ function outcomeOf({ failure, earlierFailure, skipped, status }: ParsedCase): Ou
   if (failure && skipped !== 'todo') return 'failed';
   if (skipped !== undefined || /^(?:notrun|disabled|skipped)$/.test(status)) return 'skipped';
   return earlierFailure ? 'flaky' : 'passed';
-}
-
-function keep(name: string): string {
-  return detached(shorten(maskTokens(name), 1000));
 }

@@ -1,5 +1,6 @@
 import { belongsToTests } from '../files/file-kinds.js';
 import type { FileTree } from '../files/file-tree.js';
+import { keptName } from './kept-text.js';
 import { LanguageRules } from './language-rules.js';
 import { nearestTo, type PathIndex } from './path-index.js';
 import type { ParsedCase } from './report-parser.js';
@@ -46,7 +47,7 @@ export class TestFiles {
 
     const matches = byRule.length === 1 || byPath.length === 0 ? byRule : byPath;
     const isSymbol = clues.classname !== '' && !/\s/.test(clues.classname) && clues.isFunction;
-    const group = path ?? ((isSymbol ? clues.classname : clues.suite) || clues.classname || report);
+    const group = keptName(path ?? ((isSymbol ? clues.classname : clues.suite) || clues.classname || report));
     if (matches.length === 1 && matches[0] !== undefined) return { file: matches[0], group };
     return { file: undefined, group, miss: matches.length > 1 ? 'ambiguous' : stated ? 'missing' : 'unnamed' };
   }
@@ -55,7 +56,8 @@ export class TestFiles {
     // The suite has the whole import path even where the classname is shortened.
     const go = goFunction ? await this.#rules.go(suite || classname, goFunction) : [];
     if (go.length > 0) return go;
-    const python = isFunction && dottedName.test(classname) ? this.#rules.python(classname) : [];
+    const isModule = suite === 'pytest' || (isFunction && dottedName.test(classname));
+    const python = isModule ? this.#rules.python(classname) : [];
     if (python.length > 0) return python;
     const rust = isFunction && classname === suite ? await this.#rules.rust(classname, rustModule) : [];
     if (rust.length > 0) return rust;

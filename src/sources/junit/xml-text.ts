@@ -9,7 +9,7 @@ const lessThan = 0x3c;
 export function* xmlChunks(path: string, onBytes?: (bytes: Buffer) => void): Generator<string> {
   let unfinished = '';
   let inCdata = false;
-  for (const decoded of textChunks(path, onBytes)) {
+  for (const decoded of withoutLongMiddles(textChunks(path, onBytes))) {
     const text = unfinished + decoded;
     const end = text.length - (/(?:<[![CDAT]*|\]{1,2})$/.exec(text.slice(-9))?.[0].length ?? 0);
     const chunk = text.slice(0, end);
@@ -33,6 +33,18 @@ export function endOfFile(path: string): string {
   } finally {
     closeSync(file);
   }
+}
+
+/** Of a text or an attribute that fills many chunks, only the two ends are ever used. */
+function* withoutLongMiddles(chunks: Iterable<string>): Generator<string> {
+  let plain: string[] = [];
+  for (const chunk of chunks) {
+    if (/[<>"]/.test(chunk)) {
+      yield* [...plain, chunk];
+      plain = [];
+    } else plain = [...plain.slice(0, 1), chunk];
+  }
+  yield* plain;
 }
 
 function* textChunks(path: string, onBytes?: (bytes: Buffer) => void): Generator<string> {

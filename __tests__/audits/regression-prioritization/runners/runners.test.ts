@@ -56,9 +56,9 @@ describe("a runner's arguments", () => {
   });
 
   const files = {
-    'src/test/java/shop/CartTest.java': 'package shop;\n\npublic class CartTest {\n  class Empty {}\n}\n',
+    'src/test/java/shop/CartTest.java': 'package shop;\n\n@With(a(1)) public class CartTest {\n  class Empty {}\n}\n',
     'src/test/java/shop/PayIT.java': 'package shop;\nclass PayIT {}\n',
-    'src/test/kotlin/Checks.kt': 'package shop.pay\n\nclass OneTest\ninternal class TwoTest\n',
+    'src/test/kotlin/Checks.kt': 'package shop.pay\n\n@Tag("a") class OneTest\ninternal class TwoTest\n',
   };
 
   it('give Gradle the classes that the files declare', async () => {

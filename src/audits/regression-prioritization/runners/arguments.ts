@@ -50,11 +50,5 @@ export async function gradleArguments({ tests }: Selection, files: FileTree): Pr
 
 async function classesIn(paths: readonly string[], files: FileTree): Promise<string[]> {
   const sources = await readTexts(files, paths);
-  return unique(
-    paths.flatMap((path) => {
-      const declared = declaredClasses(sources.get(path) ?? '');
-      // Both tools also take a class's name without its package.
-      return declared.length > 0 ? declared : posix.parse(path).name.replace(/[^\p{L}\d_]/gu, '_');
-    }),
-  );
+  return unique(paths.flatMap((path) => declaredClasses(path, sources.get(path) ?? '')));
 }

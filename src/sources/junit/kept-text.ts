@@ -1,0 +1,12 @@
+import { maskTokens } from '../../core/secrets.js';
+import { shorten } from '../../core/wording.js';
+
+/** A copy. A mere slice of a string would keep the whole chunk of the report in memory. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}
+
+/** A name from a report, fit to store and show. */
+export function keptName(name: string): string {
+  return detached(shorten(maskTokens(name), 1000));
+}
