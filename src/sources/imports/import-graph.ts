@@ -56,7 +56,11 @@ export class ImportGraph {
   }
 
   directImportersOf(path: string): Set<string> {
-    return new Set(this.#importers().get(path)?.flatMap(({ files }) => files));
+    return new Set(
+      this.#importers()
+        .get(path)
+        ?.flatMap(({ files }) => files),
+    );
   }
 
   /** These files and all that they load, nearest first. */

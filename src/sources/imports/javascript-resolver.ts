@@ -14,6 +14,9 @@ const fixtureFolder = /(^|\/)_*(fixtures?|testdata|mocks)_*\//;
 /** What Vite, Nuxt, SvelteKit and Jest are usually told in config files that are code, and so cannot be read. */
 const customaryAlias = /^(?:[@~]\/|(?=src\/)|\$(?=lib\b))/;
 
+/** Specifiers with a scheme, and test runners, which a package often leaves to the workspace around it to declare. */
+const alwaysExternal = /^[a-z]+:|^(@jest|vitest|mocha|chai|ava)(\/|$)/;
+
 export async function javascriptResolver(project: Project): Promise<Resolver> {
   const { paths } = project;
   const packages = await readPackages(project);
@@ -85,9 +88,7 @@ export async function javascriptResolver(project: Project): Promise<Resolver> {
 
   function isExternal(specifier: string): boolean {
     const name = packageNameIn(specifier);
-    return (
-      isBuiltin(specifier) || /^[a-z]+:|^@jest\//.test(specifier) || (dependencies.has(name) && !workspaces.has(name))
-    );
+    return isBuiltin(specifier) || alwaysExternal.test(specifier) || (dependencies.has(name) && !workspaces.has(name));
   }
 
   return (path, scan) => {

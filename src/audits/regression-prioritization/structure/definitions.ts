@@ -1,4 +1,4 @@
-import { splitSource } from '../../../sources/tests/source-text.js';
+import { splitSource, type SourceText } from '../../../sources/tests/source-text.js';
 import { headingOf, type Heading } from './headings.js';
 import { moduleNameOf } from './naming.js';
 
@@ -13,6 +13,7 @@ export interface Definition extends Heading {
   owner: Definition | undefined;
   /** The keys in its own lines, which leave out the definitions inside it. */
   mentions: Set<string>;
+  /** Those lines without their comments, to tell whether it was edited. */
   text: string;
 }
 
@@ -43,10 +44,12 @@ export function definitionsIn(path: string, text: string): Definition[] {
 
   const topLevel = define('');
   const open: { indent: number; definition: Definition }[] = [];
-  const { code, lineStarts } = splitSource(path, text);
+  const source = splitSource(path, text);
+  const { code, lineStarts } = source;
+  const uncommented = withoutComments(source);
   let importing: 'no' | 'for itself' | 'for others' = 'no';
   for (const [index, start] of lineStarts.entries()) {
-    const [line, written] = [code.slice(start, lineStarts[index + 1]), text.slice(start, lineStarts[index + 1])];
+    const [line, written] = [code.slice(start, lineStarts[index + 1]), uncommented.slice(start, lineStarts[index + 1])];
     const indent = line.search(/\S/);
     // The rest of a long string, a closing bracket, and a brace on its own line all continue what is open.
     if (indent !== -1 && !')]}{'.includes(line.charAt(indent)) && written.search(/\S/) === indent) {
@@ -76,6 +79,17 @@ export function definitionsIn(path: string, text: string): Definition[] {
     }
   }
   return definitions;
+}
+
+/** The text at the same offsets. A comment above one definition must not count as an edit of the one before. */
+function withoutComments({ text, spans }: SourceText): string {
+  const pieces: string[] = [];
+  let position = 0;
+  for (const { start, end } of spans.filter(({ kind }) => kind === 'comment')) {
+    pieces.push(text.slice(position, start), ' '.repeat(end - start));
+    position = end;
+  }
+  return pieces.join('') + text.slice(position);
 }
 
 /** The new names that a line of imports gives, each with the name that it stands for. */

@@ -13,7 +13,7 @@ const declaredType = new RegExp(
 );
 const declaredFunction = new RegExp(String.raw`^${modifiers}(?:def|fun|function ?\*?|func( \([^)]*\))?) ([\w$]+)`);
 const assigned = new RegExp(
-  String.raw`^${modifiers}((?:const|let|var|val) )?((?:[\w$]+\.){0,4})#?([\w$]+)(?:: [^=]{1,120})? ?([=:])(?!=) ?(.*)`,
+  String.raw`^${modifiers}((?:const|let|var|val) )?((?:[\w$]+\.){0,4})#?([\w$]+)(?:: [^=]{1,120})? ?([=:])(?![=>]) ?(.*)`,
 );
 const functionValue = /^(?:async )?(?:function\b|[\w$]+ =>|(?:<[^(]*>)?\((?:$|.*=>))/;
 const method = /^(?:[\w$<>[\],.?@]+ ){0,8}[*#]?([\w$]+)(?:<[^(]*>)? ?\(/;

@@ -28,12 +28,15 @@ export interface StructuralSignal {
 export interface StructuralSignals {
   /** Only the tests that have some tie to the change. */
   byTest: Map<string, StructuralSignal>;
-  /** The changed source files that no test is known to be able to load. */
+  /** Changed source files, where it is known that no test can load them. */
   unreached: string[];
 }
 
 /** Keeps a run without a cache to about a second. */
 const readingLimit = { files: 25_000, bytes: 32 * 1024 * 1024 };
+
+/** From where a tie is worth telling. A test with no such tie gets no signal. */
+const notable = { usage: 0.1, name: 0.35, nameAlone: 0.2, commits: 2 };
 
 /** What the code and its history say about which tests a change may break. It needs no stored results, and no git. */
 export async function structuralSignals(
@@ -41,13 +44,15 @@ export async function structuralSignals(
   changedPaths: readonly string[],
   testPaths: readonly string[],
 ): Promise<StructuralSignals> {
+  if (changedPaths.length === 0) return { byTest: new Map(), unreached: [] };
   const { files, cache } = context;
   const tests = new Set(testPaths);
   const changed = new Set(changedPaths);
-  const matchName = memoize(nameMatcher(changedPaths.filter((path) => !tests.has(path))));
+  const subjects = changedPaths.filter((path) => !tests.has(path));
+  const matchName = memoize(nameMatcher(subjects));
   const likeness = (path: string): number => (changed.has(path) ? 2 : (matchName(path)?.likeness ?? 0));
   const [commits, graph] = await Promise.all([
-    recentCommits(context.root, changedPaths),
+    recentCommits(context.root, subjects),
     readImportGraph(files, { cache, removed: changedPaths, limit: { ...readingLimit, priority: likeness } }),
   ]);
   if (graph.unread > 0) {
@@ -56,7 +61,8 @@ export async function structuralSignals(
     );
   }
 
-  const routes = graph.importersOf(changedPaths);
+  // Of two changed files that are equally near, a reason names the first.
+  const routes = graph.importersOf(unique([...subjects, ...changedPaths]));
   const importers = [...routes]
     .filter(([, { distance }]) => distance > 0)
     .map(([path, { distance }]) => ({ path, promise: 1 / distance + likeness(path) }))
@@ -66,11 +72,11 @@ export async function structuralSignals(
     files,
     baseFiles: context.change?.baseFiles,
     graph,
-    changedPaths: changedPaths.filter((path) => languageOf(path) && !tests.has(path)),
+    changedPaths: subjects.filter(languageOf),
     tests,
     importers,
   });
-  const together = coChanges(commits, changedPaths);
+  const together = coChanges(commits, subjects);
 
   const byTest = new Map<string, StructuralSignal>();
   for (const test of testPaths) {
@@ -78,16 +84,15 @@ export async function structuralSignals(
     const signal = signalOf(route, usages.get(test), matchName(test), together.get(test));
     if (signal) byTest.set(test, signal);
   }
-  const tied = new Set([...byTest.values()].flatMap(({ reaches }) => reaches));
+  const named = new Set(testPaths.map(matchName).map((match) => match?.isNamesake && match.path));
   const allPaths = (await files.list()).map(({ path }) => path);
-  const candidates = changedPaths.filter((path) => !tied.has(path));
+  const candidates = subjects.filter((path) => !named.has(path));
   return { byTest, unreached: unreachedFiles(graph, candidates, testPaths, allPaths) };
 }
 
 function signalOf(route?: Route, usage?: Usage, name?: NameMatch, history?: CoChange): StructuralSignal | undefined {
-  if (!route && !name && !history) return undefined;
   const ties: { weight: number; path: string; reason: string }[] = [];
-  if (usage && usage.strength >= 0.1) {
+  if (usage && usage.strength >= notable.usage) {
     const { path } = usage.changed;
     const what = usage.name === usage.changed.name ? 'from' : `which leads to \`${usage.changed.name}\` in`;
     ties.push({ weight: usage.strength, path, reason: `uses \`${usage.name}\`, ${what} \`${path}\`` });
@@ -97,14 +102,15 @@ function signalOf(route?: Route, usage?: Usage, name?: NameMatch, history?: CoCh
     const reason = `${route.implicit ? 'loads' : 'imports'} \`${route.start}\`${way}`;
     ties.push({ weight: 0.8 / route.distance, path: route.start, reason });
   }
-  if (name && name.likeness >= 0.35) {
-    const reason = `is named ${name.isNamesake ? 'after' : 'like'} \`${name.path}\``;
+  if (name && name.likeness >= (route ? notable.name : notable.nameAlone)) {
+    const reason = `${name.isNamesake ? 'is named after' : 'has a path like'} \`${name.path}\``;
     ties.push({ weight: name.likeness * 0.9, path: name.path, reason });
   }
-  if (history && history.together > 1) {
+  if (history && history.together >= notable.commits) {
     const reason = `changed with \`${history.path}\` in ${history.together} of its last ${history.commits} commits`;
     ties.push({ weight: history.strength, path: history.path, reason });
   }
+  if (ties.length === 0) return undefined;
   ties.sort((a, b) => b.weight - a.weight);
   return {
     ...(route && { importDistance: route.distance }),

@@ -2,9 +2,10 @@ import { belongsToTests, isGenerated } from '../../../sources/files/file-kinds.j
 import type { ImportGraph } from '../../../sources/imports/import-graph.js';
 import { languageOf } from '../../../sources/imports/read-imports.js';
 
-/** What a tool loads, not a test, and what holds no code to run. */
+/** What a tool loads, what holds no code to run, and what is no part of the product. */
 const notForTests =
-  /\.d\.[cm]?ts$|[.-](config|conf|setup|stories)\.\w+$|(^|\/)(\.[^/]+|setup[^/]*|noxfile\.py|(package|module)-info\.java)(\/|$)/;
+  /\.d\.[cm]?ts$|[.-](config|conf|stories)\.\w+$|(^|\/)(\.[^/]+|noxfile\.py|(package|module)-info\.java|docs?|examples?|bench(marks?)?|scripts)(\/|$)/;
+const setUpFile = /(^|[/.-])setup[^/]*$/i;
 
 /**
  * The changed source files that no test can load. It answers only where the imports tell the whole story: every file
@@ -24,7 +25,7 @@ export function unreachedFiles(
   // A runner loads set-up files and mocks that no test imports.
   const reached = graph.importedBy([
     ...testPaths,
-    ...allPaths.filter((path) => graph.has(path) && belongsToTests(path)),
+    ...allPaths.filter((path) => graph.has(path) && (belongsToTests(path) || setUpFile.test(path))),
   ]);
   if ([...reached.keys()].some((path) => graph.isOpaque(path))) return [];
   const tested = new Set([...reached].filter(([, { distance }]) => distance > 0).map(([path]) => languageOf(path)));
