@@ -23,6 +23,8 @@ export interface IdGrammar {
   prefixes: readonly string[];
   /** A quick test that is false only where `find` and `findInName` would both find nothing. */
   mayOccurIn(text: string): boolean;
+  /** The lines for which `mayOccurIn` is true. */
+  linesThatMayCite(text: string): string[];
   /** Every id in prose, in order, with lists and ranges spelt out. */
   find(text: string): IdMention[];
   /** The ids in an identifier, such as `TestCart_AC004_AC005` or `test_ac_001_expires`. */
@@ -62,6 +64,7 @@ export function idGrammar(prefixes: readonly string[] = defaultPrefixes): IdGram
   const hint = new RegExp(
     String.raw`(?:${capitals})[-_‑ \d]|(?<![a-zA-Z])(?:${lower})(?:[-_]\w{0,13}?)?\d|(?:${titled})_?\d|[Rr]eq[a-z.]{0,9}[*_: ]{0,7}\d+\.\d`,
   );
+  const hintToLineEnd = new RegExp(`(?:${hint.source}).*`, 'g');
 
   const idAt = (text: string, index: number): IdMention | undefined => {
     const match = matchAt(here, text, index);
@@ -70,6 +73,10 @@ export function idGrammar(prefixes: readonly string[] = defaultPrefixes): IdGram
   return {
     prefixes: upper,
     mayOccurIn: (text) => hint.test(text),
+    linesThatMayCite: (text) =>
+      [...text.matchAll(hintToLineEnd)].map(
+        ({ index, 0: rest }) => text.slice(text.lastIndexOf('\n', index) + 1, index) + rest,
+      ),
     find(text) {
       const found: IdMention[] = [];
       for (let match = matchAt(anywhere, text, 0); match; match = matchAt(anywhere, text, found.at(-1)?.end ?? 0)) {

@@ -1,0 +1,58 @@
+import { posix } from 'node:path';
+import { append, groupBy, unique } from '../../../core/collections.js';
+import type { Feature } from '../features.js';
+import type { Snapshot } from '../reading/snapshot.js';
+import { attributeIds } from './ladder.js';
+import type { Link } from './link.js';
+import { NameIndex } from './name-index.js';
+import { Pools } from './pools.js';
+import { attributeTitles, indexTitles } from './titles.js';
+
+/** For each of these test files: the home of the one spec that changed with a line, by the line's digest. */
+export type LineOrigins = (paths: readonly string[]) => Promise<Map<string, Map<string, string>>>;
+
+/** Every reference in the tests, with its meaning. History is asked only about files that leave a doubt. */
+export async function attribute(
+  snapshot: Pick<Snapshot, 'tests' | 'listedFiles'>,
+  features: readonly Feature[],
+  originsOf: LineOrigins,
+): Promise<Link[]> {
+  const [pools, names, titles] = [new Pools(features), new NameIndex(features), indexTitles(features)];
+  const byHome = new Map(features.map((feature) => [feature.home, feature]));
+  const listings = listingsByTest(snapshot, byHome);
+
+  const linksOf = (path: string, origins = new Map<string, string>()): Link[] => {
+    const digest = snapshot.tests.get(path);
+    if (!digest || digest.citations.length + digest.tests.length + digest.titleComments.length === 0) return [];
+    const committedWith = new Map<string, Feature>();
+    for (const [line, home] of origins) {
+      const feature = byHome.get(home);
+      if (feature) committedWith.set(line, feature);
+    }
+    const clues = { path, digest, listing: listings.get(path) ?? [], committedWith };
+    return [...attributeIds(clues, pools, names), ...attributeTitles(path, digest, titles, names)];
+  };
+
+  const links = new Map([...snapshot.tests.keys()].map((path) => [path, linksOf(path)]));
+  const inDoubt = [...links].filter(([, own]) => own.some(({ meaning }) => meaning.kind === 'ambiguous'));
+  for (const [path, origins] of await originsOf(inDoubt.map(([path]) => path))) links.set(path, linksOf(path, origins));
+  return [...links.values()].flat();
+}
+
+function listingsByTest(
+  { tests, listedFiles }: Pick<Snapshot, 'tests' | 'listedFiles'>,
+  byHome: ReadonlyMap<string, Feature>,
+): Map<string, Feature[]> {
+  const byName = groupBy(tests.keys(), (path) => posix.basename(path));
+  const listings = new Map<string, Feature[]>();
+  for (const [home, spellings] of listedFiles) {
+    const feature = byHome.get(home);
+    const listed = unique(spellings).flatMap((spelling) => {
+      const namesakes = byName.get(spelling.slice(spelling.lastIndexOf('/') + 1)) ?? [];
+      const paths = namesakes.filter((path) => `/${path}`.endsWith(`/${spelling}`) || spelling.endsWith(`/${path}`));
+      return paths.length === 1 ? paths : [];
+    });
+    if (feature) for (const path of unique(listed)) append(listings, path, feature);
+  }
+  return listings;
+}

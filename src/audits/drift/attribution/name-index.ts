@@ -1,0 +1,68 @@
+import { append, unique } from '../../../core/collections.js';
+import type { Feature } from '../features.js';
+import { normaliseName, type NameMention } from '../reading/spec-names.js';
+
+/** Finds the features that a name in a test file stands for. */
+export class NameIndex {
+  readonly #byName = new Map<string, Feature[]>();
+  readonly #byShortName = new Map<string, Feature[]>();
+  readonly #byNumber = new Map<number, Feature[]>();
+
+  constructor(features: readonly Feature[]) {
+    for (const feature of features) {
+      const name = normaliseName(feature.name);
+      append(this.#byName, name, feature);
+      for (const short of shortNamesOf(name)) append(this.#byShortName, short, feature);
+      const number = /^(\d{1,4})-(?!\d\d-\d\d)/.exec(name)?.[1];
+      if (number) append(this.#byNumber, Number(number), feature);
+    }
+  }
+
+  find({ name, form }: Pick<NameMention, 'name' | 'form'>): Feature[] {
+    if (form === 'path') {
+      const parts = name.split('/');
+      const named =
+        parts
+          .toReversed()
+          .map((part) => this.#byName.get(part))
+          .find(Boolean) ?? [];
+      const exact = named.filter(({ home }) => normaliseName(home).includes(parts.slice(0, -1).join('/')));
+      return exact.length > 0 ? exact : this.find({ name: parts[0] ?? '', form: 'label' });
+    }
+    if (/^\d+$/.test(name)) {
+      const isSpecNumber = form === 'label' || name.startsWith('0');
+      return (isSpecNumber ? this.#byNumber.get(Number(name)) : undefined) ?? [];
+    }
+    // A bare word is a name only where the text says so.
+    if (form === 'slug' && !/[-\d]/.test(name)) return [];
+    return this.#byName.get(name) ?? this.#byShortName.get(name) ?? [];
+  }
+
+  /** The features after which a test file or one of its folders is named, number and all. */
+  ofPath(path: string): Feature[] {
+    return normaliseName(path)
+      .split('/')
+      .map((part) => part.replace(/\..*|^test-|-test(?=\.)/g, ''))
+      .flatMap((name) => (/\d/.test(name) ? (this.#byName.get(name) ?? []) : []));
+  }
+}
+
+/** Whether the CE of AC-CE-004 can stand for this feature: its initials, one of its words, or its number. */
+export function answersTo(feature: Feature, alias: string): boolean {
+  const wanted = alias.toLowerCase();
+  const words = normaliseName(feature.name).split('-');
+  if (/^\d+$/.test(wanted)) return Number(words[0]) === Number(wanted);
+  const initials = words.flatMap((word) => (/^\d/.test(word) ? [] : word.charAt(0))).join('');
+  return initials === wanted || (wanted.length > 2 && words.includes(wanted));
+}
+
+/** `012-cart-expiry-01KYRRM5` is also `cart-expiry` and `01KYRRM5`, and `CART-002-expiry` is also `CART-002`. */
+function shortNamesOf(name: string): string[] {
+  const [, stem = name, serial] = /^(.*)-(\d[a-z\d]{7,25})$/.exec(name) ?? [];
+  const unnumbered = stem.replace(/^(?:\d+-)+/, '');
+  const featureKey = /^(?:[a-z]+-){1,3}\d+(?=[-.])/.exec(name)?.[0];
+  const unlabelled = name.replace(/^spec-|[-.](?:spec|requirements)$/, '');
+  return unique([stem, serial, unnumbered, featureKey, unlabelled]).filter(
+    (short): short is string => short !== undefined && short !== name,
+  );
+}

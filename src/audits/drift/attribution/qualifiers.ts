@@ -1,0 +1,122 @@
+import { append, unique } from '../../../core/collections.js';
+import type { Feature } from '../features.js';
+import type { NameMention } from '../reading/spec-names.js';
+import type { Citation, Signpost, TestDigest } from '../reading/test-digest.js';
+import type { Evidence } from './link.js';
+import type { NameIndex } from './name-index.js';
+
+/** What a test file says about which spec a reference means. */
+export interface Qualifier {
+  /** Empty where it gives the path of a spec that is not among those read. */
+  features: Feature[];
+  name: string;
+  reach: 'line' | 'test' | 'section' | 'file';
+  evidence: Evidence;
+  /** Where it stands. */
+  line: number;
+}
+
+type Place = Pick<Citation, 'line' | 'start' | 'passage' | 'test'>;
+
+interface Named extends NameMention {
+  features: Feature[];
+  line: number;
+  signpost: Signpost;
+  isExplicit: boolean;
+}
+
+const evidenceOf: Record<Qualifier['reach'], Evidence> = {
+  line: 'named beside the id',
+  test: 'named beside the id',
+  section: 'named by a banner',
+  file: 'named by the file',
+};
+
+/** Gives, for a place in the file, the qualifiers that apply to it, strongest first. */
+export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex): (place: Place) => Qualifier[] {
+  const byPassage = new Map<number, Named[]>();
+  const byTest = new Map<number | undefined, Named[]>();
+  for (const signpost of digest.signposts) {
+    for (const mention of signpost.names) {
+      const features = index.find(mention);
+      if (features.length === 0 && mention.form !== 'path') continue;
+      const named = { ...mention, features, signpost, isExplicit: mention.form === 'path' || mention.form === 'label' };
+      append(byPassage, signpost.passage, named);
+      append(byTest, signpost.test, named);
+    }
+  }
+
+  const firstTestLine = digest.tests[0]?.line ?? Infinity;
+  const citedLines = new Set(digest.citations.map(({ line }) => line));
+  const banners = new Map<number | undefined, Named[][]>();
+  for (const names of byPassage.values()) {
+    const { signpost } = names[0] as Named;
+    const owner = digest.tests[signpost.test ?? -1];
+    // A comment that touches a test is still a banner if it gives a spec's path, or is the first thing in the file.
+    const headsTest = owner !== undefined && signpost.line < owner.line;
+    const opensFile = headsTest && owner.line === firstTestLine;
+    if (
+      headsTest &&
+      (opensFile || owner.kind === 'test') &&
+      names.some((named) => named.isExplicit && !citedLines.has(named.line))
+    ) {
+      append(banners, owner.parent, names);
+    } else if (signpost.isBanner) append(banners, signpost.test, names);
+  }
+  const header = (banners.get(undefined) ?? []).filter(([first]) => (first?.line ?? 0) < firstTestLine).flat();
+  const byPath = index.ofPath(path);
+
+  return (place) => {
+    const qualifiers: Qualifier[] = [];
+    const add = (reach: Qualifier['reach'], names: readonly Named[]): void => {
+      // "Spec: …" outranks a spec that is named in passing.
+      for (const group of [names.filter((named) => named.isExplicit), names.filter((named) => !named.isExplicit)]) {
+        if (!group[0]) continue;
+        const { name, line } = group[0];
+        qualifiers.push({
+          features: unique(group.flatMap(({ features }) => features)),
+          name,
+          line,
+          reach,
+          evidence: evidenceOf[reach],
+        });
+      }
+    };
+
+    const inPassage = byPassage.get(place.passage) ?? [];
+    const onLine = inPassage.filter(({ line }) => line === place.line);
+    add('line', nearest(onLine, place));
+    add(
+      'test',
+      nearest(
+        inPassage.filter(({ line }) => line !== place.line),
+        place,
+      ),
+    );
+    for (let test = place.test; ; test = digest.tests[test]?.parent) {
+      if (digest.tests[test ?? -1]?.kind === 'test') {
+        add(
+          'test',
+          (byTest.get(test) ?? []).filter(({ signpost }) => signpost.passage !== place.passage),
+        );
+      } else {
+        const above = banners.get(test)?.findLast(([first]) => (first?.signpost.line ?? 0) <= place.line) ?? [];
+        const isHeader = test === undefined && above[0] === header[0];
+        if (!isHeader) add('section', above);
+      }
+      if (test === undefined) break;
+    }
+    add('file', header);
+    if (byPath.length > 0)
+      qualifiers.push({ features: byPath, name: path, line: 0, reach: 'file', evidence: evidenceOf.file });
+    return qualifiers;
+  };
+}
+
+/** A name usually comes before its ids, unless it follows one directly, as in `AC-4 (cart)`. */
+function nearest(names: readonly Named[], { start, line }: Place): Named[] {
+  const next = names.find((named) => named.start > start);
+  const chosen =
+    next?.form === 'after' && next.line === line ? next : (names.findLast((named) => named.start <= start) ?? next);
+  return chosen ? [chosen] : [];
+}

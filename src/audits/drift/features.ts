@@ -1,0 +1,90 @@
+import { append, groupBy } from '../../core/collections.js';
+import type { Definition } from '../../sources/specs/definitions.js';
+import { isArchived } from '../../sources/specs/find-specs.js';
+import { splitAlias } from '../../sources/specs/ids.js';
+import type { Lifecycle } from '../../sources/specs/spec-document.js';
+import { nameOfHome } from './reading/homes.js';
+import type { Snapshot } from './reading/snapshot.js';
+import { likeness } from './reading/words.js';
+
+/** The documents that share one numbering of criteria. */
+export interface Feature {
+  home: string;
+  name: string;
+  title: string;
+  lifecycle: Lifecycle;
+  entries: Map<string, Entry>;
+}
+
+export interface Removal {
+  /** Undefined while the removal is not committed. */
+  commit: { sha: string; committedAt: number } | undefined;
+  /** The criterion that has its wording now. */
+  became?: { spec: string; id: string };
+}
+
+/** What a test can cite: a criterion or a test case, of today or of the past. */
+export interface Entry extends Definition {
+  spec: string;
+  feature: Feature;
+  words: string;
+  /** Of a test case. */
+  tracesTo?: string[];
+  removal?: Removal;
+}
+
+export function featureAt(home: string): Feature {
+  return { home, name: nameOfHome(home), title: '', lifecycle: 'active', entries: new Map() };
+}
+
+export function buildFeatures({ specs, homes }: Pick<Snapshot, 'specs' | 'homes'>): Feature[] {
+  const features = [...groupBy(specs, ([path]) => homes.of(path) ?? path)].map(([home, documents]) => {
+    const feature = featureAt(home);
+    const mainFirst = documents.toSorted(([a], [b]) => rankOf(a) - rankOf(b));
+    feature.title = mainFirst[0]?.[1].title ?? '';
+    feature.lifecycle = isArchived(mainFirst[0]?.[0] ?? '')
+      ? 'retired'
+      : (mainFirst.find(([, spec]) => spec.lifecycle)?.[1].lifecycle ?? 'active');
+    for (const [path, spec] of mainFirst) {
+      for (const definition of [...spec.criteria, ...spec.testCases]) {
+        const earlier = feature.entries.get(definition.key);
+        const isItsPlace = definition.prefix === 'AC' && /acceptance[^/]*$/i.test(path);
+        if (earlier && !earlier.implied && !isItsPlace) continue;
+        feature.entries.set(definition.key, {
+          ...definition,
+          spec: path,
+          feature,
+          words: spec.words.get(definition.key) ?? '',
+        });
+      }
+    }
+    return feature;
+  });
+  dropRestatements(features);
+  return features;
+}
+
+function rankOf(path: string): number {
+  return /(?:^|\/)spec\.md$/i.test(path) ? 0 : /(?:^|\/)requirements\.md$/i.test(path) ? 1 : 2;
+}
+
+/** An id such as FR-CART-04 is meant to be unique. Where documents repeat it, the one with the most ids defines it. */
+function dropRestatements(features: readonly Feature[]): void {
+  const byKey = new Map<string, Entry[]>();
+  const sizes = new Map<Feature, number>();
+  for (const feature of features) {
+    const own = [...feature.entries.values()].filter(({ implied }) => !implied);
+    sizes.set(feature, feature.lifecycle === 'retired' ? 0 : own.filter(({ restated }) => !restated).length);
+    for (const entry of own) append(byKey, entry.key, entry);
+  }
+  for (const [key, entries] of byKey) {
+    const isQualified = /^(?!US\d)[A-Z]{2}/.test(splitAlias(key)?.alias ?? '');
+    if (entries.length < 2 || !(isQualified || entries.some(({ restated }) => restated))) continue;
+    const weightOf = (entry: Entry): number => (entry.restated ? -1 : (sizes.get(entry.feature) ?? 0));
+    const source = entries.reduce((best, entry) => (weightOf(entry) > weightOf(best) ? entry : best));
+    for (const entry of entries) {
+      const repeats = entry.restated ?? (isQualified && likeness(entry.wording, source.wording) >= 0.5);
+      if (entry !== source && repeats) entry.feature.entries.delete(key);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import { groupBy } from '../../core/collections.js';
+import { testCasePrefix } from '../../sources/specs/ids.js';
+import type { Exemption } from '../../sources/tests/test-file.js';
+import type { Link } from './attribution/link.js';
+import type { Feature } from './features.js';
+import type { TestDigest } from './reading/test-digest.js';
+
+export interface PlacedExemption extends Exemption {
+  path: string;
+  isNeeded: boolean;
+}
+
+export interface OrphanedTests {
+  orphans: Link[];
+  exemptions: PlacedExemption[];
+  /** References with a prefix that no spec uses. They most likely mean a document that was not read. */
+  foreign: Link[];
+}
+
+/** Sorts the references that lead nowhere into those that are faults, those that are excused, and the rest. */
+export function findOrphanedTests(
+  links: readonly Link[],
+  deadEnds: readonly Link[],
+  features: readonly Feature[],
+  digests: ReadonlyMap<string, TestDigest>,
+): OrphanedTests {
+  const usedPrefixes = new Set(
+    features.flatMap(({ entries }) => [...entries.values()].flatMap(({ prefix, implied }) => (implied ? [] : prefix))),
+  );
+  const dead = new Set(deadEnds);
+  const holderOf = ({ path, test, line }: Pick<Link, 'path' | 'test' | 'line'>): string =>
+    `${path} ${test ?? `line ${line}`}`;
+  const tracing = new Set(links.filter((link) => !dead.has(link)).map(holderOf));
+  const citing = new Set(links.map(holderOf));
+
+  // A TC id is only a label on a test that also cites a criterion itself.
+  const isLabel = (link: Link): boolean => link.prefix === testCasePrefix && tracing.has(holderOf(link));
+  const isForeign = ({ prefix }: Link): boolean => prefix !== testCasePrefix && !usedPrefixes.has(prefix);
+  const faults = deadEnds.filter((link) => !link.isTentative && !isLabel(link));
+  const orphans = new Set(faults.filter((link) => !isForeign(link)));
+
+  const faultsByPath = groupBy(orphans, ({ path }) => path);
+  const exemptions = [...digests].flatMap(([path, digest]) =>
+    digest.exemptions.map(({ test, ...exemption }) => {
+      const isOnTest = digest.tests[test ?? -1]?.kind === 'test';
+      const excused = (faultsByPath.get(path) ?? []).filter(
+        (link) => link.key === exemption.key || (isOnTest && link.test === test),
+      );
+      for (const link of excused) orphans.delete(link);
+      const marksUntracedTest = isOnTest && !citing.has(holderOf({ path, test, line: exemption.line }));
+      return { ...exemption, path, isNeeded: excused.length > 0 || marksUntracedTest };
+    }),
+  );
+  return { orphans: [...orphans], exemptions, foreign: faults.filter(isForeign) };
+}

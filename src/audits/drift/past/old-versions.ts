@@ -1,0 +1,99 @@
+import { unique } from '../../../core/collections.js';
+import { maxDocumentSize } from '../../../sources/files/limits.js';
+import { decodeText } from '../../../sources/files/text.js';
+import type { History, TreeEntry } from '../../../sources/history/history.js';
+import { leadingId } from '../../../sources/specs/definitions.js';
+import { mayDefine } from '../../../sources/specs/spec-document.js';
+import { numberedRequirement, titledHeading } from '../../../sources/specs/unlabelled.js';
+import type { Cache } from '../../../state/cache.js';
+import { BlobMemo, fileKey } from '../reading/blob-memo.js';
+import type { SnapshotReader, Spec } from '../reading/snapshot.js';
+import { digestOfLine } from '../reading/test-digest.js';
+import type { Edit } from './timeline.js';
+
+/** Reads what drift needs of files as they once were. A version that the clone lacks is absent from each result. */
+export class OldVersions {
+  readonly #openings: BlobMemo<string[] | 'unlabelled'>;
+  readonly #addedLines: BlobMemo<string[]>;
+  /** The blobs that were wanted and could not be read. */
+  readonly missing = new Set<string>();
+
+  constructor(
+    private readonly history: Pick<History, 'readBlobs'>,
+    private readonly reader: SnapshotReader,
+    cache: Cache,
+  ) {
+    const variant = reader.grammar.prefixes.join();
+    this.#openings = new BlobMemo(cache, 'drift-old-ids', variant);
+    this.#addedLines = new BlobMemo(cache, 'drift-added-lines', variant);
+  }
+
+  /** By blob. */
+  async specs(versions: readonly TreeEntry[]): Promise<Map<string, Spec>> {
+    const distinct = [...new Map(versions.map((version) => [version.blob, version])).values()];
+    const specs = await this.reader.specs.of(distinct, fileKey, (wanted) =>
+      this.#derive(wanted, (text, { path }) => this.reader.parse(path, text)),
+    );
+    return new Map([...specs].map(([{ blob }, spec]) => [blob, spec]));
+  }
+
+  /** The keys that open a line: a cheap superset of those defined, unless criteria there have no ids. */
+  openingKeys<Version extends TreeEntry>(versions: readonly Version[]): Promise<Map<Version, string[] | 'unlabelled'>> {
+    const { grammar } = this.reader;
+    const keysIn = (text: string, { path }: TreeEntry): string[] | 'unlabelled' => {
+      const lines = text.split('\n');
+      if (path.includes('.kiro/') || numberedRequirement.test(text) || lines.some((line) => titledHeading.test(line)))
+        return 'unlabelled';
+      const cells = lines
+        .filter((line) => mayDefine(line, grammar))
+        .flatMap((line) => line.slice(0, 100).split('|', 3));
+      return unique(cells.flatMap((cell) => leadingId(cell, grammar)?.mention.key ?? []));
+    };
+    return this.#openings.of(
+      versions,
+      ({ blob }) => blob,
+      (wanted) => this.#derive(wanted, keysIn),
+    );
+  }
+
+  /** The digests of the lines that may hold an id, and that each edit brought in. */
+  addedLines(edits: readonly Edit[]): Promise<Map<Edit, string[]>> {
+    return this.#addedLines.of(
+      edits,
+      ({ before, after }) => `${before ?? ''} ${after ?? ''}`,
+      async (wanted) => {
+        const blobs = await this.#read(wanted.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
+        const lines = new Map(
+          [...blobs].map(([blob, content]) => [blob, this.reader.grammar.linesThatMayCite(decodeText(content))]),
+        );
+        return wanted.map(({ before, after }) => {
+          const [old, added] = [before === undefined ? [] : lines.get(before), lines.get(after ?? '')];
+          const known = new Set(old);
+          return old && added?.filter((line) => !known.has(line)).map((line) => digestOfLine(line.slice(0, 1000)));
+        });
+      },
+    );
+  }
+
+  save(): void {
+    this.#openings.save();
+    this.#addedLines.save();
+  }
+
+  async #derive<Version extends TreeEntry, Value>(
+    versions: readonly Version[],
+    derive: (text: string, version: Version) => Value,
+  ): Promise<(Value | undefined)[]> {
+    const blobs = await this.#read(versions.map(({ blob }) => blob));
+    return versions.map((version) => {
+      const content = blobs.get(version.blob);
+      return content && content.length <= maxDocumentSize ? derive(decodeText(content), version) : undefined;
+    });
+  }
+
+  async #read(blobs: readonly string[]): Promise<Map<string, Buffer>> {
+    const contents = await this.history.readBlobs(blobs);
+    for (const blob of blobs) if (!contents.has(blob)) this.missing.add(blob);
+    return contents;
+  }
+}

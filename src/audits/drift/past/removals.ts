@@ -1,0 +1,84 @@
+import { unique } from '../../../core/collections.js';
+import { essenceOf } from '../../../sources/specs/wording.js';
+import { featureAt, type Entry, type Feature } from '../features.js';
+import { Homes } from '../reading/homes.js';
+import type { Snapshot } from '../reading/snapshot.js';
+import { likeness } from '../reading/words.js';
+import type { OldVersions } from './old-versions.js';
+import type { Timeline } from './timeline.js';
+
+/**
+ * Adds the criteria that specs once had to their features, and gives the features that are gone altogether. A test
+ * that outlived its criterion is then not credited to another spec's criterion with the same id.
+ */
+export async function addRemovedCriteria(
+  snapshot: Snapshot,
+  features: readonly Feature[],
+  timeline: Timeline,
+  oldVersions: OldVersions,
+): Promise<Feature[]> {
+  const paths = timeline.paths.filter((path) => snapshot.specs.has(path) || snapshot.isSpec(path));
+  const homes = new Homes([...snapshot.specs.keys(), ...paths]);
+  const byHome = new Map(features.map((feature) => [feature.home, feature]));
+  const homeOf = (path: string): string => snapshot.homes.of(path) ?? homes.of(path) ?? path;
+  const isDefined = (path: string, key: string): boolean => byHome.get(homeOf(path))?.entries.has(key) === true;
+
+  const versions = paths.flatMap((path) =>
+    timeline.editsOf(path).flatMap((edit) => (edit.before ? { path, blob: edit.before, edit } : [])),
+  );
+  const seen = new Set<string>();
+  const suspects = [...(await oldVersions.openingKeys(versions))].flatMap(([version, keys]) => {
+    if (keys === 'unlabelled') return version;
+    const lost = keys.filter((key) => !isDefined(version.path, key) && !seen.has(`${version.path} ${key}`));
+    for (const key of lost) seen.add(`${version.path} ${key}`);
+    return lost.length > 0 ? version : [];
+  });
+
+  const successors = new Successors(features);
+  const specs = await oldVersions.specs(suspects);
+  const gone = new Map<string, Feature>();
+  for (const { path, blob, edit } of suspects) {
+    const spec = specs.get(blob);
+    const home = homeOf(path);
+    for (const definition of spec ? [...spec.criteria, ...spec.testCases] : []) {
+      const feature = byHome.get(home) ?? gone.get(home) ?? featureAt(home);
+      if (definition.implied || definition.restated || feature.entries.has(definition.key)) continue;
+      const entry: Entry = { ...definition, spec: path, feature, words: spec?.words.get(definition.key) ?? '' };
+      const successor = successors.of(entry);
+      // It only moved to another file, where tests find it under the same id.
+      if (successor?.key === entry.key && !snapshot.specs.has(path)) continue;
+      const commit = edit.commit && { sha: edit.commit.sha, committedAt: edit.commit.committedAt };
+      entry.removal = { commit, became: successor && { spec: successor.spec, id: successor.id } };
+      feature.entries.set(entry.key, entry);
+      if (!byHome.has(home)) gone.set(home, feature);
+    }
+  }
+  return [...gone.values()];
+}
+
+/** Finds the criterion of today that says what a removed one said. */
+class Successors {
+  readonly #entries: Entry[];
+  #byWords: Map<string, Entry> | undefined;
+  readonly #byName: Map<string, Feature>;
+
+  constructor(features: readonly Feature[]) {
+    this.#entries = features.flatMap(({ entries }) => [...entries.values()]);
+    this.#byName = new Map(features.map((feature) => [unnumbered(feature.name), feature]));
+  }
+
+  of(removed: Entry): Entry | undefined {
+    this.#byWords ??= new Map(this.#entries.filter(({ words }) => words !== '').map((entry) => [entry.words, entry]));
+    const namesake = this.#byName.get(unnumbered(removed.feature.name))?.entries.get(removed.key);
+    const candidates = unique([namesake, this.#byWords.get(removed.words)]).filter((entry) => entry && !entry.removal);
+    return candidates.find(
+      (entry) =>
+        entry &&
+        (essenceOf(entry.wording) === essenceOf(removed.wording) || likeness(entry.wording, removed.wording) >= 0.5),
+    );
+  }
+}
+
+function unnumbered(name: string): string {
+  return name.replace(/^\d+-/, '');
+}

@@ -1,0 +1,62 @@
+import { unstoredBlob } from '../../../sources/history/revisions.js';
+import { essenceOf } from '../../../sources/specs/wording.js';
+import type { Entry } from '../features.js';
+import type { Snapshot, Spec } from '../reading/snapshot.js';
+import type { OldVersions } from './old-versions.js';
+import type { Edit, Timeline } from './timeline.js';
+
+export interface Staleness {
+  /** The edit of the spec that the tests have not followed. */
+  edit: Edit;
+  /** The wording when a test last changed. Absent where whole files are compared. */
+  was?: string;
+}
+
+/** The newest edit of any of these test files. */
+export function lastEditOf(paths: readonly string[], timeline: Timeline): Edit | undefined {
+  return paths.flatMap((path) => timeline.editsOf(path)[0] ?? []).sort((a, b) => a.age - b.age)[0];
+}
+
+/** Which of these criteria, each given with the last edit of its tests, changed after that. */
+export async function findStale(
+  tested: ReadonlyMap<Entry, Edit>,
+  by: 'wording' | 'file',
+  { specs, timeline, oldVersions }: { specs: Snapshot['specs']; timeline: Timeline; oldVersions: OldVersions },
+): Promise<Map<Entry, Staleness>> {
+  const laterEdits = [...tested].map(([entry, { age }]) => ({
+    entry,
+    edits: timeline.editsOf(entry.spec).filter((edit) => edit.age < age),
+  }));
+  if (by === 'file')
+    return new Map(laterEdits.flatMap(({ entry, edits: [edit] }) => (edit ? [[entry, { edit }]] : [])));
+
+  const versions = await oldVersions.specs(
+    laterEdits.flatMap(({ entry, edits }) =>
+      edits
+        .flatMap(({ before, after }) => (before && after ? [before, after] : []))
+        .filter((blob) => blob !== unstoredBlob)
+        .map((blob) => ({ path: entry.spec, blob })),
+    ),
+  );
+  const wordings = new Map<Spec | undefined, Map<string, string>>();
+  const wordingAt = (blob: string | undefined, entry: Entry): string | undefined => {
+    const spec = blob === unstoredBlob ? specs.get(entry.spec) : versions.get(blob ?? '');
+    const byKey = wordings.get(spec) ?? new Map(spec?.criteria.map(({ key, wording }) => [key, wording]));
+    wordings.set(spec, byKey);
+    return byKey.get(entry.key);
+  };
+  const differ = (a: string | undefined, b: string | undefined): boolean =>
+    a !== undefined && b !== undefined && a !== b && essenceOf(a) !== essenceOf(b);
+
+  const stale = new Map<Entry, Staleness>();
+  for (const { entry, edits } of laterEdits) {
+    // A first appearance is no change, but an id that returns with other words is.
+    const touching = edits.filter(({ before, after }) => {
+      const [was, became] = [wordingAt(before, entry), wordingAt(after, entry)];
+      return was !== undefined && (became === undefined || differ(was, became));
+    });
+    const was = wordingAt(touching.at(-1)?.before, entry);
+    if (touching[0] && differ(was, entry.wording)) stale.set(entry, { edit: touching[0], was });
+  }
+  return stale;
+}

@@ -1,0 +1,38 @@
+import { posix } from 'node:path';
+
+const genericFile = /^(?:spec|requirements|acceptance|acceptance-criteria|prd|readme|index)\.md$/i;
+const sharedFolder = /^(?:\.|docs?|(?:.*-)?specs?|specifications|requirements|features|plans|stories)$/i;
+
+/**
+ * Where one feature's documents lie, and so how far its ids reach: a folder, with a closing slash, or a single file.
+ */
+export class Homes {
+  readonly #folders: Set<string>;
+  readonly #files: Set<string>;
+
+  constructor(specPaths: Iterable<string>) {
+    this.#files = new Set(specPaths);
+    this.#folders = new Set(
+      [...this.#files]
+        .filter((path) => genericFile.test(posix.basename(path)))
+        .map((path) => posix.dirname(path))
+        .filter((folder) => !sharedFolder.test(posix.basename(folder)))
+        .map((folder) => `${folder}/`),
+    );
+  }
+
+  /** The home that holds a file, if any does. */
+  of(path: string): string | undefined {
+    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    if (this.#folders.has(folder)) return folder;
+    if (this.#files.has(path)) return path;
+    for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      if (this.#folders.has(path.slice(0, end + 1))) return path.slice(0, end + 1);
+    }
+    return undefined;
+  }
+}
+
+export function nameOfHome(home: string): string {
+  return posix.basename(home).replace(/\.\w+$/, '');
+}

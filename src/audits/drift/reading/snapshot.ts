@@ -1,0 +1,186 @@
+import { posix } from 'node:path';
+import { unique } from '../../../core/collections.js';
+import { isSavedReport } from '../../../report/saved-file.js';
+import { isMarkdown, isTestFile, isVendored } from '../../../sources/files/file-kinds.js';
+import type { FileTree, TreeFile } from '../../../sources/files/file-tree.js';
+import { globMatcher } from '../../../sources/files/globs.js';
+import { usualSpecMatcher, usualSpecPatterns } from '../../../sources/specs/find-specs.js';
+import { idGrammar, testCasePrefix, type IdGrammar } from '../../../sources/specs/ids.js';
+import { readSpec, type SpecDocument } from '../../../sources/specs/spec-document.js';
+import { titlePrefix } from '../../../sources/specs/unlabelled.js';
+import type { Cache } from '../../../state/cache.js';
+import type { DriftSettings } from '../settings.js';
+import { BlobMemo } from './blob-memo.js';
+import { Homes, nameOfHome } from './homes.js';
+import { digestTestFile, type TestDigest } from './test-digest.js';
+import { wordsOf } from './words.js';
+
+export interface Spec extends SpecDocument {
+  /** The words of each criterion and test case, by key. */
+  words: Map<string, string>;
+}
+
+/** The specs and tests of the project at one moment. */
+export interface Snapshot {
+  files: TreeFile[];
+  isSpec: (path: string) => boolean;
+  homes: Homes;
+  /** With each feature's test-cases.md. */
+  specs: Map<string, Spec>;
+  tests: Map<string, TestDigest>;
+  /** By home: the source files that the feature's own documents name, as they spell them. */
+  listedFiles: Map<string, string[]>;
+}
+
+const testCasesFile = /(?:^|\/)test[-_]?cases\.md$/i;
+const planningFile = /(?:^|\/)(?:tasks|plan|design|test-plan|tasks\/[^/]+)\.md$/i;
+
+export class SnapshotReader {
+  readonly grammar: IdGrammar;
+  readonly specs: BlobMemo<Spec>;
+  readonly #listings: BlobMemo<string[]>;
+  #tests: BlobMemo<TestDigest> | undefined;
+  #withTitles = false;
+
+  constructor(
+    private readonly settings: DriftSettings,
+    private readonly cache: Cache,
+  ) {
+    this.grammar = idGrammar(unique([...settings.prefixes, testCasePrefix]));
+    this.specs = new BlobMemo(cache, 'drift-specs', this.grammar.prefixes.join());
+    this.#listings = new BlobMemo(cache, 'drift-listings', '');
+  }
+
+  get patternsTried(): string[] {
+    return this.settings.specs ?? usualSpecPatterns.flat();
+  }
+
+  /** Undefined if no spec defines a criterion. */
+  async read(tree: FileTree): Promise<Snapshot | undefined> {
+    const files = await tree.list();
+    const matchers = this.settings.specs
+      ? [givenSpecMatcher(this.settings.specs)]
+      : usualSpecPatterns.map(usualSpecMatcher);
+    for (const isSpec of matchers) {
+      const specs = await this.#readSpecs(
+        tree,
+        files.filter(({ path }) => isSpec(path)),
+      );
+      const hasCriteria = [...specs.values()].some(({ criteria }) => criteria.length > 0);
+      if (hasCriteria) return this.#complete(tree, { files, isSpec, specs, homes: new Homes(specs.keys()) });
+    }
+    return undefined;
+  }
+
+  parse(path: string, text: string): Spec {
+    const document = readSpec(path, isSavedReport(text) ? '' : text, this.grammar);
+    const words = new Map(
+      [...document.criteria, ...document.testCases].map(({ key, wording }) => [key, wordsOf(wording)]),
+    );
+    return { ...document, words, criteria: testCasesFile.test(path) ? [] : document.criteria };
+  }
+
+  save(): void {
+    for (const memo of [this.specs, this.#listings, this.#tests]) memo?.save();
+  }
+
+  #readSpecs(tree: FileTree, files: readonly TreeFile[]): Promise<Map<string, Spec>> {
+    return this.specs.ofFiles(tree, files, (path, text) => this.parse(path, text));
+  }
+
+  async #complete(tree: FileTree, found: Omit<Snapshot, 'tests' | 'listedFiles'>): Promise<Snapshot> {
+    const { files, homes } = found;
+    const testCases = files.filter(({ path }) => testCasesFile.test(path) && homes.of(path) !== undefined);
+    const specs = new Map([...found.specs, ...(await this.#readSpecs(tree, testCases))]);
+
+    // The first snapshot decides, so that a change's base and head are read alike.
+    if (!this.#tests) {
+      this.#withTitles = [...specs.values()].some(({ criteria }) =>
+        criteria.some(({ prefix }) => prefix === titlePrefix),
+      );
+      this.#tests = new BlobMemo(
+        this.cache,
+        'drift-tests',
+        `${this.grammar.prefixes.join()} ${String(this.#withTitles)}`,
+      );
+    }
+    const isTest = this.settings.tests ? givenTestMatcher(this.settings.tests) : isUsualTest;
+    const tests = await this.#tests.ofFiles(
+      tree,
+      files.filter(({ path }) => isTest(path) && !specs.has(path)),
+      (path, text) => digestTestFile(path, testCodeOf(path, text), this.grammar, this.#withTitles),
+    );
+    return { ...found, specs, tests, listedFiles: await this.#readListings(tree, files, specs, homes) };
+  }
+
+  async #readListings(
+    tree: FileTree,
+    files: readonly TreeFile[],
+    specs: Map<string, Spec>,
+    homes: Homes,
+  ): Promise<Map<string, string[]>> {
+    const byName = new Map([...specs.keys()].map((path) => [nameOfHome(homes.of(path) ?? path), homes.of(path)]));
+    const homeOf = (path: string): string | undefined =>
+      specs.has(path) || planningFile.test(path)
+        ? homes.of(path)
+        : byName.get(/([^/]+)-(?:plan|tasks)\.md$/.exec(path)?.[1] ?? '');
+    const documents = files.filter(({ path }) => isMarkdown(path) && homeOf(path) !== undefined);
+
+    const listed = new Map<string, string[]>();
+    for (const [path, names] of await this.#listings.ofFiles(tree, documents, (_, text) => sourceFilesNamedIn(text))) {
+      const home = homeOf(path) ?? path;
+      listed.set(home, (listed.get(home) ?? []).concat(names));
+    }
+    return listed;
+  }
+}
+
+function tidy(pattern: string): string {
+  return pattern.replaceAll('\\', '/').replace(/^(!?)\.\//, '$1');
+}
+
+/** A folder stands for all that is in it. */
+function withFolders(patterns: readonly string[]): string[] {
+  return patterns
+    .map(tidy)
+    .flatMap((pattern) => (/[*?]/.test(pattern) ? pattern : [pattern, posix.join(pattern, '**')]));
+}
+
+function givenSpecMatcher(patterns: readonly string[]): (path: string) => boolean {
+  const matches = globMatcher(withFolders(patterns));
+  return (path) => (isMarkdown(path) || path.endsWith('.txt')) && matches(path);
+}
+
+/** A bare name such as `*.test.ts` matches at any depth. */
+function givenTestMatcher(patterns: readonly string[]): (path: string) => boolean {
+  const matches = globMatcher(withFolders(patterns).map((pattern) => pattern.replace(/^(!?)(?=[^/!][^/]*$)/, '$1**/')));
+  return (path) => matches(path) && !isVendored(path) && !/\.(?:md|json|snap|png|jpe?g|gif|zip|pdf)$/i.test(path);
+}
+
+function isUsualTest(path: string): boolean {
+  return (
+    (isTestFile(path) || (path.endsWith('.rs') && !isVendored(path))) &&
+    !/(?:^|\/)(?:_*fixtures_*|testdata)\//.test(path)
+  );
+}
+
+/** Rust keeps unit tests at the end of the file that they test. What comes before them is blanked. */
+function testCodeOf(path: string, text: string): string {
+  if (!path.endsWith('.rs') || isTestFile(path)) return text;
+  const start = text.search(/#\[cfg\(test\)\]\s{0,20}mod \w+ ?\{/);
+  return start === -1 ? '' : text.slice(0, start).replace(/[^\n]+/g, '') + text.slice(start);
+}
+
+function sourceFilesNamedIn(text: string): string[] {
+  const names = new Set<string>();
+  for (const { index, 0: extension } of text.matchAll(
+    /\.(?:py|go|[cm]?[jt]sx?|java|kt|swift|php|rb|cs|rs|feature|exs|dart)\b/g,
+  )) {
+    let start = index;
+    while (start > index - 200 && start > 0 && !' \n\t`\'"([|*,:<'.includes(text.charAt(start - 1))) start--;
+    const name = text.slice(start, index) + extension;
+    if (/test|spec|feature|\.cy\./i.test(name)) names.add(name.replace(/^\.?\//, ''));
+  }
+  // A slice would keep the whole document in memory.
+  return JSON.parse(JSON.stringify([...names])) as string[];
+}

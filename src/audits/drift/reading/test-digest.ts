@@ -1,0 +1,155 @@
+import { groupBy } from '../../../core/collections.js';
+import { fingerprint } from '../../../core/hash.js';
+import type { IdGrammar, IdMention } from '../../../sources/specs/ids.js';
+import type { TestDeclaration } from '../../../sources/tests/declarations.js';
+import { sliceLines } from '../../../sources/tests/source-text.js';
+import {
+  readTestFile,
+  type Exemption,
+  type Passage,
+  type Reference,
+  type TestFile,
+} from '../../../sources/tests/test-file.js';
+import { findNameMentions, type NameMention } from './spec-names.js';
+import { wordsOf } from './words.js';
+
+/** One id as one test cites it, however often. Outside tests, each comment cites for itself. */
+export interface Citation extends Omit<IdMention, 'end'> {
+  line: number;
+  /** The index of the passage of its first reference, from which `start` counts. */
+  passage: number;
+  test: number | undefined;
+  /** The words beside the id, and the test's name. */
+  words: string;
+  /** The words of the whole test or comment. */
+  widerWords: string;
+  /** Identifies the text of its line in older versions of the file. */
+  lineDigest: string;
+}
+
+/** A passage that may name a spec. */
+export interface Signpost {
+  passage: number;
+  line: number;
+  test: number | undefined;
+  /** It stands between tests, and not inside a function, so it speaks for what follows it. */
+  isBanner: boolean;
+  names: (NameMention & { line: number })[];
+}
+
+/** All that drift needs of a test file. It does not depend on the specs. */
+export interface TestDigest {
+  tests: Omit<TestDeclaration, 'offset'>[];
+  citations: Citation[];
+  signposts: Signpost[];
+  exemptions: (Exemption & { test: number | undefined })[];
+  /** Comment lines such as `Scenario: Idle for a day`. */
+  titleComments: { title: string; line: number; test: number | undefined }[];
+}
+
+const emptyDigest: TestDigest = { tests: [], citations: [], signposts: [], exemptions: [], titleComments: [] };
+const longestBody = 60;
+
+export function digestTestFile(path: string, text: string, grammar: IdGrammar, withTitles: boolean): TestDigest {
+  if (!withTitles && !grammar.mayOccurIn(text)) return emptyDigest;
+  const file = readTestFile(path, text, grammar);
+  if (!withTitles && file.references.length + file.exemptions.length === 0) return emptyDigest;
+  return {
+    tests: file.tests,
+    citations: citationsOf(file),
+    signposts: file.passages.flatMap((passage, index) => signpostOf(file, passage, index)),
+    exemptions: file.exemptions.map((exemption) => ({
+      ...exemption,
+      test: file.passages.findLast(({ line, place }) => place === 'comment' && line <= exemption.line)?.test,
+    })),
+    titleComments: withTitles ? file.passages.flatMap(titleCommentsOf) : [],
+  };
+}
+
+export function digestOfLine(line: string): string {
+  return fingerprint(line.trim()).slice(0, 8);
+}
+
+function citationsOf(file: TestFile): Citation[] {
+  const passageIndex = new Map(file.passages.map((passage, index) => [passage, index]));
+  const holderOf = ({ passage }: Reference): string =>
+    file.tests[passage.test ?? -1]?.kind === 'test'
+      ? `test ${passage.test ?? 0}`
+      : `passage ${passageIndex.get(passage) ?? 0}`;
+
+  return [...groupBy(file.references, holderOf).values()].flatMap((held) => {
+    const [{ passage }] = held as [Reference];
+    const test = file.tests[passage.test ?? -1];
+    const isOwn = test && (test.kind === 'test' || passage.line <= test.line + 1);
+    const body = isOwn
+      ? sliceLines(file.source, 'text', test.firstLine, Math.min(test.lastLine, test.line + longestBody))
+      : passage.text;
+    const widerWords = wordsOf(body, 80);
+
+    // One test can cite the same id of two specs, but only on lines that tell them apart.
+    const sameMeaning = (reference: Reference): string => `${reference.key} ${qualifierBeside(reference)}`;
+    const groups = [...groupBy(held, sameMeaning).values()];
+    return groups.map((references): Citation => {
+      const first = references.find(({ range }) => range === undefined) ?? (references[0] as Reference);
+      const { id, key, scopedKey, prefix, start, line, range, doubtful } = first;
+      const said = references.slice(0, 5).map(clauseAround).join(' ');
+      return {
+        ...{ id, key, prefix, start, line, test: first.passage.test, passage: passageIndex.get(first.passage) ?? 0 },
+        ...(scopedKey && { scopedKey }),
+        ...(range && { range }),
+        ...(doubtful && references.every((reference) => reference.doubtful) && { doubtful }),
+        words: wordsOf(`${isOwn ? test.name : ''} ${said}`, 40),
+        widerWords,
+        lineDigest: digestOfLine(sliceLines(file.source, 'text', line).slice(0, 1000)),
+      };
+    });
+  });
+}
+
+function qualifierBeside({ passage, start, end }: Reference): string {
+  const before = /([\w-]+)\/$/.exec(passage.text.slice(Math.max(0, start - 60), start))?.[1];
+  return (
+    (before && !/^[A-Z]+-?\d/.test(before) ? before : /^ \(([\w-]+)\)/.exec(passage.text.slice(end, end + 60))?.[1]) ??
+    ''
+  );
+}
+
+/** The id's line, and the lines around it that cite nothing themselves. */
+function clauseAround({ passage: { text }, start, end }: Reference): string {
+  const before = text.slice(Math.max(0, start - 300), start).split('\n');
+  const after = text.slice(end, end + 300).split('\n');
+  const takeUncited = (lines: string[]): string[] => {
+    const stop = lines.findIndex((line) => /[A-Z]{2}-\d/.test(line));
+    return stop === -1 ? lines : lines.slice(0, stop);
+  };
+  const opensItem = /^[\W\d]*$/.test(before.at(-1) ?? '');
+  const above = opensItem ? [] : takeUncited(before.slice(0, -1).reverse());
+  return [before.at(-1), after[0], ...takeUncited(after.slice(1, 3)), ...above].join(' ');
+}
+
+function signpostOf(file: TestFile, passage: Passage, index: number): Signpost[] {
+  if (passage.place === 'name') return [];
+  let [line, offset] = [passage.line, 0];
+  const names = findNameMentions(passage.text).map((mention) => {
+    line += passage.text.slice(offset, mention.start).split('\n').length - 1;
+    offset = mention.start;
+    return { ...mention, line };
+  });
+  if (names.length === 0) return [];
+
+  const indentOf = (at: number): number => sliceLines(file.source, 'text', at).search(/\S/);
+  const owner = file.tests[passage.test ?? -1];
+  const standsAlone =
+    passage.place === 'title' || /^[\s"r]*$/.test(sliceLines(file.source, 'code', passage.line).slice(0, 200));
+  const room = owner ? indentOf(owner.line) + 4 : 1;
+  const isBanner = owner?.kind !== 'test' && (standsAlone || passage.place === 'tag') && indentOf(passage.line) <= room;
+  return [{ passage: index, line: passage.line, test: passage.test, isBanner, names }];
+}
+
+function titleCommentsOf({ place, text, line, test }: Passage): TestDigest['titleComments'] {
+  if (place !== 'comment') return [];
+  return text.split('\n').flatMap((row, index) => {
+    const title = /^[\s/#*"@-]*(?:Requirement|Scenario|Covers|Traces? [Tt]o): *(.+)/i.exec(row)?.[1];
+    return title === undefined ? [] : { title, line: line + index, test };
+  });
+}

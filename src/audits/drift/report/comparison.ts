@@ -1,0 +1,45 @@
+import { groupBy } from '../../../core/collections.js';
+import type { Analysis } from '../analysis.js';
+import { statusOf } from '../coverage.js';
+import type { Problem } from './problems.js';
+
+export interface Comparison {
+  worse: Problem[];
+  /** At their places in the base. */
+  mended: Problem[];
+}
+
+/** Pairs the head's problems with the base's, so that renumbering, rewording or moving an old one is not a new one. */
+export function compareProblems(before: readonly Problem[], after: readonly Problem[], head: Analysis): Comparison {
+  const present = new Set(head.snapshot.files.map(({ path }) => path));
+  const pairings: ((problem: Problem, isOld: boolean) => string | undefined)[] = [
+    ({ path, key, wording }) => `${path} ${key} ${wording ?? ''}`,
+    ({ path, wording }) => (wording ? `${path} ${wording}` : undefined),
+    // A second rewording makes a stale criterion no worse.
+    ({ path, key }) => `${path} ${key}`,
+    ({ path, key, wording }, isOld) => (isOld && present.has(path) ? undefined : `${key} ${wording ?? ''}`),
+  ];
+
+  let [unpairedOld, unpairedNew] = [[...before], [...after]];
+  for (const identify of pairings) {
+    const identityOf = (problem: Problem, isOld: boolean): string | undefined => {
+      const identity = identify(problem, isOld);
+      return identity && `${problem.rule} ${identity}`;
+    };
+    const waiting = groupBy(unpairedOld, (problem) => identityOf(problem, true));
+    unpairedNew = unpairedNew.filter((problem) => {
+      const identity = identityOf(problem, false);
+      return identity === undefined || !waiting.get(identity)?.pop();
+    });
+    unpairedOld = [...waiting.values()].flat();
+  }
+
+  // A criterion that was deleted, or went from one fault to another, is not mended.
+  const sound = new Set(
+    head.criteria.flatMap((criterion) =>
+      ['covered', 'suppressed'].includes(statusOf(criterion)) ? `${criterion.entry.spec} ${criterion.entry.key}` : [],
+    ),
+  );
+  const mended = unpairedOld.filter(({ path, key, wording }) => wording === undefined || sound.has(`${path} ${key}`));
+  return { worse: unpairedNew, mended };
+}

@@ -1,0 +1,221 @@
+import { groupBy, unique } from '../../../core/collections.js';
+import { count, enumerate, isoDay } from '../../../core/wording.js';
+import {
+  code,
+  details,
+  fileLink,
+  heading,
+  joinPhrases,
+  link,
+  list,
+  numeric,
+  status,
+  table,
+  type Block,
+  type Document,
+  type Phrase,
+  type Tone,
+} from '../../../report/document.js';
+import { findingList } from '../../../report/findings.js';
+import type { SavedDocument } from '../../../report/report.js';
+import type { Analysis } from '../analysis.js';
+import { isRetired, statusOf, type Criterion, type Status } from '../coverage.js';
+import type { Comparison } from './comparison.js';
+import type { Problem } from './problems.js';
+import { tally } from './result.js';
+
+const title = 'Drift between specs and tests';
+const reportPath = 'docs/test-readiness/drift.md';
+const findingsInView = 20;
+
+const looks: Record<Status, [Tone, string]> = {
+  failing: ['bad', 'Failing'],
+  orphaned: ['caution', 'Orphaned AC'],
+  stale: ['caution', 'Stale'],
+  ambiguous: ['muted', 'Ambiguous'],
+  suppressed: ['muted', 'Suppressed'],
+  covered: ['good', 'Covered'],
+};
+
+/** In the order in which they should be dealt with: the rule, what to call it, and what to do. */
+const rules: [rule: string, singular: string, plural: string, step: string][] = [
+  ['failing', 'failing criterion', 'failing criteria', 'Mend the failing tests.'],
+  [
+    'orphaned-test',
+    'orphaned test',
+    'orphaned tests',
+    'Point each orphaned test at a criterion that exists, or mark it with `drift:exempt ID reason`.',
+  ],
+  [
+    'orphaned-criterion',
+    'orphaned criterion',
+    'orphaned criteria',
+    'Cite each orphaned criterion in a test, or mark it with `<!-- drift:suppress ID reason -->` in its spec.',
+  ],
+  [
+    'stale',
+    'stale criterion',
+    'stale criteria',
+    'Check each stale test against the new wording. Any edit of the test file clears it.',
+  ],
+  [
+    'ambiguous',
+    'ambiguous reference',
+    'ambiguous references',
+    'Name the spec in each test file with an ambiguous reference.',
+  ],
+];
+
+export function wholeDocument(analysis: Analysis, problems: readonly Problem[]): Document {
+  return {
+    title,
+    verdict: `${coverageSentence(analysis)}${problems.length > 0 ? ` Found ${counted(problems)}.` : ''}`,
+    nextStep: nextStep(problems),
+    blocks: [...findingBlocks(problems), ...inventory(analysis, details)],
+  };
+}
+
+export function changeDocument(analysis: Analysis, { worse, mended }: Comparison): Document {
+  const harm = worse.length > 0 ? `This change adds ${counted(worse)}` : 'This change adds no drift';
+  const mendedItems = mended.map(({ id, path, rule }): Phrase => [
+    code(id),
+    ' in ',
+    code(path),
+    `: ${rule.replaceAll('-', ' ')}`,
+  ]);
+  return {
+    title,
+    verdict: `${harm}${mended.length > 0 ? `, and mends ${counted(mended)}` : ''}. ${coverageSentence(analysis)}`,
+    nextStep: nextStep(worse),
+    blocks: [...findingBlocks(worse), details('Mended', [list(mendedItems)])],
+  };
+}
+
+export function savedDocument(analysis: Analysis, problems: readonly Problem[]): SavedDocument {
+  // The tables show every criterion, so only what they cannot explain is repeated as a finding.
+  const explained = problems.filter(({ rule }) => rule !== 'orphaned-criterion');
+  const blocks = [
+    ...inventory(analysis, (name, content) => [heading(name), ...content]),
+    details('Findings in detail', [findingList(explained)]),
+  ];
+  const verdicts = [
+    ...analysis.criteria.map(
+      (criterion) =>
+        `${criterion.entry.spec} ${criterion.entry.id} ${isRetired(criterion) ? 'retired' : statusOf(criterion)}`,
+    ),
+    ...explained.map(({ rule, path, id }) => `${rule} ${path} ${id}`),
+  ];
+  return { path: reportPath, document: { ...wholeDocument(analysis, problems), blocks }, verdicts };
+}
+
+function coverageSentence({ criteria }: Analysis): string {
+  const { total, covered, stale, failing } = tally(criteria);
+  const tested = covered + stale + failing;
+  const share = total === 0 ? '' : ` (${Math.floor((100 * tested) / total)}%)`;
+  const specs = new Set(criteria.flatMap((criterion) => (isRetired(criterion) ? [] : criterion.entry.spec))).size;
+  return `Tests refer to ${count(tested, `of ${count(total, 'criterion', 'criteria')}`, `of ${count(total, 'criterion', 'criteria')}`)}${share} in ${count(specs, 'spec')}.`;
+}
+
+function counted(problems: readonly Problem[]): string {
+  const byRule = groupBy(problems, ({ rule }) => (rules.some(([known]) => known === rule) ? rule : 'marker'));
+  const names = [...rules, ['marker', 'marker to tidy', 'markers to tidy'] as const];
+  return enumerate(
+    names.flatMap(([rule, singular, plural]) =>
+      byRule.has(rule) ? count(byRule.get(rule)?.length ?? 0, singular, plural) : [],
+    ),
+  );
+}
+
+function nextStep(problems: readonly Problem[]): string | undefined {
+  const pressing = problems.filter(({ level }) => level !== 'notice');
+  const present = new Set((pressing.length > 0 ? pressing : problems).map(({ rule }) => rule));
+  return rules.find(([rule]) => present.has(rule))?.[3];
+}
+
+function findingBlocks(problems: readonly Problem[]): Block[] {
+  const rankOf = ({ rule, level }: Problem): number =>
+    (level === 'error' ? 0 : level === 'warning' ? 10 : 20) + rules.findIndex(([known]) => known === rule);
+  const inOrder = problems.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const rest = inOrder.slice(findingsInView);
+  return [
+    findingList(inOrder.slice(0, findingsInView)),
+    details(count(rest.length, 'more finding'), [findingList(rest)]),
+  ];
+}
+
+function inventory(analysis: Analysis, section: (name: string, blocks: Block[]) => Block | Block[]): Block[] {
+  const markers = [
+    ...analysis.suppressions.map(({ spec, line, id, reason }): Phrase[] => [
+      'Suppressed',
+      code(id),
+      fileLink(spec, line),
+      reason || 'None given',
+    ]),
+    ...analysis.exemptions.map(({ path, line, id, reason }): Phrase[] => [
+      'Exempt',
+      code(id),
+      fileLink(path, line),
+      reason || 'None given',
+    ]),
+  ];
+  return [
+    section('Coverage per spec', [coverageTable(analysis.criteria)]),
+    section('Criteria', [criteriaTable(analysis)]),
+    markers.length > 0 ? section('Untested on purpose', [table(['Marker', 'Id', 'Place', 'Reason'], markers)]) : [],
+  ].flat();
+}
+
+function coverageTable(criteria: readonly Criterion[]): Block {
+  const totals = tally(criteria);
+  const shown = (['covered', 'stale', 'failing', 'ambiguous', 'orphaned', 'suppressed'] as const).filter(
+    (name) => name === 'covered' || totals[name] > 0,
+  );
+  const rows = [...groupBy(criteria, ({ entry }) => entry.spec)].map(([spec, own]): Phrase[] => {
+    const counts = tally(own);
+    const lifecycle = own[0]?.entry.feature.lifecycle ?? 'active';
+    const share =
+      counts.total === 0
+        ? ''
+        : `${Math.floor((100 * (counts.covered + counts.stale + counts.failing)) / counts.total)}%`;
+    return [
+      [fileLink(spec), lifecycle === 'active' ? '' : ` (${lifecycle})`],
+      String(counts.total),
+      ...shown.map((name) => String(counts[name])),
+      share,
+    ];
+  });
+  return table(
+    ['Spec', numeric('Criteria'), ...shown.map((name) => numeric(looks[name][1])), numeric('With a test')],
+    rows,
+  );
+}
+
+function criteriaTable({ criteria, orphans }: Analysis): Block {
+  const rows = criteria.map((criterion): Phrase[] => {
+    const { entry, credits, verifiedAt } = criterion;
+    const files = [...groupBy(credits, (credit) => credit.link.path)].map(([path, own]): Phrase => {
+      const [first] = own.toSorted((a, b) => Number(a.link.inRange) - Number(b.link.inRange));
+      const remarks = unique([
+        first?.evidence.startsWith('named') || first?.evidence === 'same title' ? undefined : first?.evidence,
+        first?.through && `through ${first.through}`,
+        first?.link.inRange && 'only in a range',
+      ]).filter(Boolean);
+      return [fileLink(path, first?.link.line), remarks.length > 0 ? ` (${remarks.join(', ')})` : ''];
+    });
+    return [
+      code(entry.feature.name),
+      link({ kind: 'file', path: entry.spec, line: entry.line }, code(entry.id)),
+      isRetired(criterion) ? status('muted', 'Retired') : status(...looks[statusOf(criterion)]),
+      joinPhrases(files.length > 3 ? [...files.slice(0, 3), `${files.length - 3} more`] : files),
+      verifiedAt === undefined ? '' : isoDay(verifiedAt),
+    ];
+  });
+  const orphanRows = orphans.map(({ id, path, line }): Phrase[] => [
+    '',
+    code(id),
+    status('caution', 'Orphaned Test'),
+    fileLink(path, line),
+    '',
+  ]);
+  return table(['Spec', 'AC', 'Status', 'Test File', 'Last Verified'], [...rows, ...orphanRows]);
+}

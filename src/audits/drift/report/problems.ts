@@ -1,0 +1,193 @@
+import { groupBy, unique } from '../../../core/collections.js';
+import { count, enumerate, isoDay, shorten } from '../../../core/wording.js';
+import type { Finding } from '../../../report/findings.js';
+import { titleOf } from '../../../sources/junit/test-case.js';
+import { positionPrefix } from '../../../sources/specs/ids.js';
+import { titlePrefix } from '../../../sources/specs/unlabelled.js';
+import type { Analysis } from '../analysis.js';
+import type { Link } from '../attribution/link.js';
+import { criteriaBehind, isRetired, statusOf, type Criterion } from '../coverage.js';
+import type { Entry, Feature, Removal } from '../features.js';
+import type { DriftSettings } from '../settings.js';
+
+/** A finding, with what tells it apart from one commit to the next whatever its line. */
+export interface Problem extends Finding {
+  path: string;
+  line: number;
+  id: string;
+  key: string;
+  /** The criterion's wording, where it is about one. */
+  wording?: string;
+}
+
+export function problemsOf(analysis: Analysis, levels: DriftSettings['levels']): Problem[] {
+  const begun = new Set(analysis.criteria.flatMap(({ entry, credits }) => (credits.length > 0 ? entry.feature : [])));
+  return [
+    ...analysis.criteria.flatMap((criterion) => criterionProblem(criterion, levels, begun) ?? []),
+    ...oncePerFile(analysis.orphans).map(orphanedTestProblem),
+    ...oncePerFile(ambiguousLinks(analysis)).map(ambiguityProblem),
+    ...markerProblems(analysis),
+  ];
+}
+
+export function ambiguousLinks({ links }: Analysis): Link[] {
+  return links.filter(
+    ({ meaning, isTentative }) =>
+      meaning.kind === 'ambiguous' && !isTentative && meaning.candidates.flatMap(criteriaBehind).length > 0,
+  );
+}
+
+function oncePerFile(links: readonly Link[]): Link[] {
+  return [...groupBy(links, ({ path, key }) => `${key} ${path}`).values()].flatMap((same) => same.slice(0, 1));
+}
+
+function quote(text: string, length = 120): string {
+  return `"${shorten(text, length)}"`;
+}
+
+function label({ id, prefix }: Pick<Entry, 'id' | 'prefix'>): string {
+  return prefix === titlePrefix ? quote(id) : prefix === positionPrefix ? `Requirement ${id}` : id;
+}
+
+function criterionProblem(
+  criterion: Criterion,
+  levels: DriftSettings['levels'],
+  begun: ReadonlySet<Feature>,
+): Problem | undefined {
+  if (isRetired(criterion)) return undefined;
+  const { entry, credits, skipped, staleness } = criterion;
+  const place = { path: entry.spec, line: entry.line, id: entry.id, key: entry.key, wording: entry.wording };
+  const [failure] = credits.flatMap(({ link, result }) =>
+    result.outcome === 'failed' ? { link, testCase: result.failure } : [],
+  );
+  if (failure) {
+    const said = failure.testCase.failure?.message;
+    const test = `${quote(titleOf(failure.testCase))} in \`${failure.link.path}\``;
+    return {
+      ...place,
+      rule: 'failing',
+      level: 'error',
+      message: `${label(entry)} is failing: ${test}${said ? ` says ${quote(said, 200)}` : ''}.`,
+    };
+  }
+
+  if (staleness) {
+    const tests = enumerate(unique(credits.map(({ link }) => `\`${link.path}\``)), 2);
+    const when = changedIn(staleness.edit.commit);
+    const [was, now] = excerpts(staleness.was ?? '', entry.wording);
+    const message =
+      staleness.was === undefined
+        ? `The spec of ${label(entry)} changed ${when}, after ${tests} last did.`
+        : `${label(entry)} was reworded ${when}, after ${tests} last changed. Was: "${was}" Now: "${now}"`;
+    return { ...place, rule: 'stale', level: 'notice', message };
+  }
+
+  const level = levels[entry.prefix] ?? 'warning';
+  if (statusOf(criterion) !== 'orphaned' || level === 'off') return undefined;
+  const isUnbuilt = entry.feature.lifecycle === 'draft' && !begun.has(entry.feature);
+  const skip = skipped[0]?.link;
+  const fault = skip
+    ? `has only a skipped test, at \`${skip.path}:${skip.line}\``
+    : isUnbuilt
+      ? 'is a draft with no test yet'
+      : 'has no test that refers to it';
+  const message = `${label(entry)} ${fault}${entry.wording && entry.prefix !== titlePrefix ? `: ${quote(entry.wording)}` : '.'}`;
+  return { ...place, rule: 'orphaned-criterion', level: isUnbuilt ? 'notice' : level, message };
+}
+
+/** Both wordings, from shortly before the place where they part. */
+function excerpts(was: string, now: string): [string, string] {
+  const length = 300;
+  let common = 0;
+  while (common < was.length && was[common] === now[common]) common++;
+  const start = common < length / 2 ? 0 : was.lastIndexOf(' ', common - 60) + 1;
+  const cut = (text: string): string => (start > 0 ? '…' : '') + shorten(text.slice(start), length);
+  return [cut(was), cut(now)];
+}
+
+function changedIn(commit: Removal['commit']): string {
+  return commit ? `on ${isoDay(commit.committedAt)}` : 'in work that is not committed';
+}
+
+function orphanedTestProblem(link: Link): Problem {
+  const { path, line, id, key } = link;
+  return { path, line, id, key, rule: 'orphaned-test', level: 'warning', message: whyOrphaned(link) };
+}
+
+export function whyOrphaned(link: Link): string {
+  const { meaning } = link;
+  const name = label(link);
+  if (meaning.kind === 'undefined') {
+    return meaning.spec === undefined
+      ? `No spec defines ${name}.`
+      : `The test names the spec \`${meaning.spec}\`, which defines no ${name}.`;
+  }
+  const entry = meaning.kind === 'told' ? meaning.entry : meaning.candidates[0];
+  if (!entry?.removal) {
+    const gone = entry?.tracesTo?.map((traced) => entry.feature.entries.get(traced)).find((traced) => traced?.removal);
+    return `${name} in \`${entry?.spec ?? ''}\` leads to no criterion${gone?.removal ? `: ${gone.id} was removed ${changedIn(gone.removal.commit)}` : ''}.`;
+  }
+  const { commit, became } = entry.removal;
+  const successor =
+    became &&
+    ` It became ${label({ ...entry, id: became.id })}${became.spec === entry.spec ? '' : ` in \`${became.spec}\``}.`;
+  return `${name} was removed from \`${entry.spec}\` ${changedIn(commit)}.${successor ?? ` It said: ${quote(entry.wording)}`}`;
+}
+
+function ambiguityProblem(link: Link): Problem {
+  const { path, line, id, key, meaning } = link;
+  const candidates = meaning.kind === 'ambiguous' ? meaning.candidates.filter(({ removal }) => !removal) : [];
+  const among = meaning.kind === 'ambiguous' ? meaning.among : 0;
+  const specs = enumerate(unique(candidates.map(({ spec }) => `\`${spec}\``)), 4);
+  const doubt =
+    among > candidates.length
+      ? `${count(among, 'spec')} define or once defined it; the likeliest: ${specs}`
+      : `it could belong to ${specs}`;
+  const message = `${label(link)} is credited to no spec: ${doubt}. To settle it, ${settlingEdit(link, candidates[0])}.`;
+  return { path, line, id, key, rule: 'ambiguous', level: 'notice', message };
+}
+
+export function settlingEdit({ path }: Link, likeliest: Entry | undefined): string {
+  const opener = /\.(?:py|rb|feature|exs|sh|bats)$/.test(path) ? '#' : '//';
+  return `put a line such as \`${opener} Spec: ${likeliest?.spec ?? ''}\` above the test`;
+}
+
+function markerProblems({ suppressions, exemptions }: Analysis): Problem[] {
+  const markers = [
+    ...suppressions.map(({ criterion, spec, ...suppression }) => ({
+      ...suppression,
+      path: spec,
+      noun: 'suppression',
+      needless: criterion
+        ? criterion.credits[0] && `\`${criterion.credits[0].link.path}\` tests it`
+        : 'this spec does not define it',
+    })),
+    ...exemptions.map((exemption) => ({
+      ...exemption,
+      noun: 'exemption',
+      needless: exemption.isNeeded ? undefined : 'no test here would be reported without it',
+    })),
+  ];
+  return markers.flatMap(({ path, line, id, key, noun, reason, needless }): Problem[] => {
+    const place = { path, line, id, key };
+    if (needless)
+      return [
+        {
+          ...place,
+          rule: `unneeded-${noun}`,
+          level: 'notice',
+          message: `The ${noun} of ${id} is no longer needed: ${needless}. Remove it.`,
+        },
+      ];
+    return reason
+      ? []
+      : [
+          {
+            ...place,
+            rule: `${noun}-without-reason`,
+            level: 'warning',
+            message: `The ${noun} of ${id} gives no reason. Add one after the id.`,
+          },
+        ];
+  });
+}

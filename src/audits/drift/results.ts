@@ -1,0 +1,93 @@
+import { groupBy } from '../../core/collections.js';
+import type { TestCase } from '../../sources/junit/test-case.js';
+import { matchCases, type Declared } from '../../sources/tests/outcomes.js';
+import type { Link } from './attribution/link.js';
+import type { TestDigest } from './reading/test-digest.js';
+
+/** What became of the tests that a reference speaks for. */
+export type Result = { outcome: 'referenced' | 'passed' | 'skipped' } | { outcome: 'failed'; failure: TestCase };
+
+type Tests = TestDigest['tests'];
+
+/** Without `cases`, a test is only ever referenced, or skipped by a mark in its source. */
+export function resultsOf(
+  links: readonly Link[],
+  digests: ReadonlyMap<string, TestDigest>,
+  cases: readonly TestCase[],
+): Map<Link, Result> {
+  const ran =
+    cases.length > 0
+      ? matchCases(new Map([...digests].map(([path, { tests }]) => [path, tests])), cases)
+      : new Map<Declared, TestCase[]>();
+  const matched = new Set([...ran.values()].flat());
+  const strays = groupBy(
+    cases.filter((testCase) => !matched.has(testCase)),
+    ({ file }) => file,
+  );
+
+  const results = new Map<Link, Result>();
+  for (const [path, own] of groupBy(links, (link) => link.path)) {
+    const tests = digests.get(path)?.tests ?? [];
+    const keysByTest = new Map(
+      [...groupBy(own, ({ test }) => tests[test ?? -1])].map(([test, held]) => [test, held.map(({ key }) => key)]),
+    );
+    const looseLines = own.filter((link) => isLoose(link, tests)).map(({ line }) => line);
+    for (const link of own) {
+      const reached = reachOf(link, tests, looseLines);
+      // A comment above many tests does not fail with one that cites something else.
+      const ours = isLoose(link, tests)
+        ? reached.filter((test) => keysByTest.get(test)?.includes(link.key) ?? true)
+        : reached;
+      const byName = (strays.get(path) ?? []).filter(({ name }) => tests.length === 0 || mentions(name, link.id));
+      const runs = [
+        ...reached.flatMap((test) =>
+          (ran.get(test) ?? []).filter(({ outcome }) => outcome !== 'failed' || ours.includes(test)),
+        ),
+        ...byName,
+      ];
+      results.set(link, resultFrom(runs, reached));
+    }
+  }
+  return results;
+}
+
+function resultFrom(runs: readonly TestCase[], tests: Tests): Result {
+  const failure = runs.find(({ outcome }) => outcome === 'failed');
+  if (failure) return { outcome: 'failed', failure };
+  if (runs.some(({ outcome }) => outcome !== 'skipped')) return { outcome: 'passed' };
+  return {
+    outcome: runs.length > 0 || (tests.length > 0 && tests.every(({ skipped }) => skipped)) ? 'skipped' : 'referenced',
+  };
+}
+
+/** It stands between tests, and is not the title or description of one. */
+function isLoose({ test, line }: Link, tests: Tests): boolean {
+  const holder = tests[test ?? -1];
+  return !holder || (holder.kind === 'suite' && line > holder.line + 1);
+}
+
+/** The tests in a reference's test or suite or, for a loose one, those down to the next loose one. */
+function reachOf(link: Link, tests: Tests, looseLines: readonly number[]): Tests {
+  const holder = tests[link.test ?? -1];
+  const loose = isLoose(link, tests);
+  const first = loose ? indexAfter(tests, link.line) : (link.test ?? 0);
+  const start = tests[first]?.line ?? Infinity;
+  const nextLoose = loose ? looseLines.find((line) => line > start) : undefined;
+  const end = indexAfter(tests, Math.min(holder?.lastLine ?? Infinity, nextLoose ?? Infinity));
+  return tests.slice(first, end).filter(({ kind }) => kind === 'test');
+}
+
+function indexAfter(tests: Tests, line: number): number {
+  let [low, high] = [0, tests.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((tests[middle]?.line ?? 0) <= line) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function mentions(name: string, id: string): boolean {
+  const start = name.indexOf(id);
+  return start !== -1 && !/\w/.test(name.charAt(start - 1) + name.charAt(start + id.length));
+}

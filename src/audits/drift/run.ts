@@ -1,0 +1,128 @@
+import { unique } from '../../core/collections.js';
+import { NothingToAnalyse } from '../../core/errors.js';
+import { count, enumerate } from '../../core/wording.js';
+import type { Report } from '../../report/report.js';
+import { compareTrees } from '../../sources/history/revisions.js';
+import { readReports } from '../../sources/junit/reports.js';
+import type { TestCase } from '../../sources/junit/test-case.js';
+import type { Change, Context } from '../context.js';
+import { analyse, type Analysis } from './analysis.js';
+import { OldVersions } from './past/old-versions.js';
+import { openPast, type Recorded } from './past/open-past.js';
+import { Timeline } from './past/timeline.js';
+import { SnapshotReader, type Snapshot } from './reading/snapshot.js';
+import { compareProblems } from './report/comparison.js';
+import { changeDocument, savedDocument, wholeDocument } from './report/document.js';
+import { problemsOf } from './report/problems.js';
+import { resultOf } from './report/result.js';
+import { withSddPatterns, type DriftSettings } from './settings.js';
+
+const noHistory = { readBlobs: () => Promise.resolve(new Map<string, Buffer>()) };
+
+export async function runDrift(context: Context, given: DriftSettings): Promise<Report> {
+  const { change, caveats } = context;
+  const settings = await withSddPatterns(given, context.files);
+  const reader = new SnapshotReader(settings, context.cache);
+  context.log.progress('Reading specs and tests');
+  const snapshot = await reader.read(context.files);
+  if (!snapshot) throw noCriteria(reader.patternsTried, settings);
+  const baseSnapshot = change && (await reader.read(change.baseFiles));
+  const cases = await readCases(context, settings);
+
+  context.log.progress('Reading their history');
+  const recorded = await openPast(context, baseSnapshot ? [snapshot, baseSnapshot] : [snapshot]);
+  const oldVersions = new OldVersions(recorded?.history ?? noHistory, reader, context.cache);
+  const timeline = new Timeline(
+    recorded?.revisions ?? [],
+    recorded && compareTrees(recorded.committed, snapshot.files),
+  );
+  const analysis = await analyse(snapshot, { timeline, oldVersions }, cases, settings.staleness);
+  const problems = problemsOf(analysis, settings.levels);
+
+  const base =
+    change &&
+    baseSnapshot &&
+    (await analyse(
+      baseSnapshot,
+      { timeline: await timelineBefore(change, recorded), oldVersions },
+      skipsInUnchangedFiles(cases, snapshot, baseSnapshot),
+      settings.staleness,
+    ));
+  const comparison = change && compareProblems(base ? problemsOf(base, settings.levels) : [], problems, analysis);
+  reader.save();
+  oldVersions.save();
+
+  if (oldVersions.missing.size > 0) {
+    caveats.note(
+      `The clone lacks ${count(oldVersions.missing.size, 'old version')} of specs and tests, so some staleness is unknown.`,
+    );
+  }
+  return {
+    audit: 'drift',
+    document: comparison ? changeDocument(analysis, comparison) : wholeDocument(analysis, problems),
+    findings: (comparison?.worse ?? problems).map(({ rule, level, message, path, line }) => ({
+      rule,
+      level,
+      message,
+      path,
+      line,
+    })),
+    notes: notesOn(analysis, settings),
+    result: resultOf(analysis, comparison),
+    saved: [savedDocument(analysis, problems)],
+  };
+}
+
+function noCriteria(patterns: readonly string[], { prefixes }: DriftSettings): NothingToAnalyse {
+  return new NothingToAnalyse(
+    `No criteria were found. Looked for ${enumerate(prefixes)} ids, Kiro requirements and OpenSpec titles in ${enumerate(patterns.map((pattern) => `\`${pattern}\``))}.`,
+    'Name the spec files with `--specs` (`specs` in the config or the action), or set `drift.prefixes` in the config.',
+  );
+}
+
+async function readCases(context: Context, { junit }: DriftSettings): Promise<TestCase[]> {
+  if (!junit?.length) return [];
+  const { cases, problems } = await readReports(context, junit);
+  for (const { message } of problems) context.caveats.leftOut(message);
+  return cases;
+}
+
+async function timelineBefore(change: Change, recorded: Recorded | undefined): Promise<Timeline> {
+  const own = new Set(recorded && (await change.commits()).map(({ sha }) => sha));
+  return new Timeline(recorded?.revisions.filter(({ sha }) => !own.has(sha)) ?? []);
+}
+
+/** There are no results for the base. A skip in a file that the change left alone is taken to be older than it. */
+function skipsInUnchangedFiles(cases: readonly TestCase[], head: Snapshot, base: Snapshot): TestCase[] {
+  if (cases.length === 0) return [];
+  const changed = new Set(compareTrees(base.files, head.files).map(({ path }) => path));
+  const hasChangedTest = [...head.tests.keys()].some((path) => changed.has(path));
+  return cases
+    .filter(({ file }) => (file === undefined ? !hasChangedTest : !changed.has(file)))
+    .map((testCase) => (testCase.outcome === 'failed' ? { ...testCase, outcome: 'passed' } : testCase));
+}
+
+function notesOn({ snapshot, criteria, foreign }: Analysis, { junit, tests }: DriftSettings): string[] {
+  const notes: string[] = [];
+  if (snapshot.tests.size === 0) {
+    notes.push(
+      `No test file ${tests ? `matches ${enumerate(tests)}` : 'has one of the usual names'}. Name them with \`--tests\`.`,
+    );
+  }
+  if (foreign.length > 0) {
+    const prefixes = enumerate(unique(foreign.map(({ prefix }) => prefix || 'numbered requirement')));
+    notes.push(
+      `Left out ${count(foreign.length, 'reference')} to ${prefixes} ids, which no spec uses. The first is at \`${foreign[0]?.path ?? ''}:${foreign[0]?.line ?? 1}\`.`,
+    );
+  }
+  const unrun = criteria.filter(
+    ({ credits }) => credits.length > 0 && credits.every(({ result }) => result.outcome === 'referenced'),
+  );
+  if (unrun.length === 0) return notes;
+  return [
+    ...notes,
+    junit?.length
+      ? `The JUnit reports hold no result for the tests of ${count(unrun.length, 'criterion', 'criteria')}, so these are only referred to.`
+      : '"Covered" means that a test refers to the criterion. Give `--junit` to check that it passes.',
+  ];
+}

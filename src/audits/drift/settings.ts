@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { UsageError } from '../../core/errors.js';
+import { levels } from '../../report/findings.js';
+import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
+import { parseYamlFile } from '../../sources/files/yaml-file.js';
+import { defaultPrefixes } from '../../sources/specs/ids.js';
+
+const globs = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
+  z.array(z.string()).optional().meta({ description, placeholder: 'GLOB' });
+
+const prefix = z.string().regex(/^[A-Z][A-Z\d]{0,15}$/, 'must be capital letters, such as AC');
+
+export const driftSettings = z.object({
+  specs: globs('The Markdown files that define criteria. By default, the usual homes of specs.'),
+  tests: globs('The test files. By default, the usual names of each language.'),
+  junit: globs('JUnit reports. With them, a failing test is an error and a skipped test is no coverage.'),
+  staleness: z
+    .enum(['wording', 'file'])
+    .default('wording')
+    .describe("What makes a criterion stale: a change to its own wording, or any change to its spec's file."),
+  prefixes: z.array(prefix).min(1).default(defaultPrefixes).describe('The prefixes of criterion ids.'),
+  levels: z
+    .record(prefix, z.enum([...levels, 'off']))
+    .default({})
+    .describe('The level of an orphaned criterion, by prefix. A prefix that is not listed is a warning.'),
+});
+
+export type DriftSettings = z.output<typeof driftSettings>;
+
+const sddConfigPaths = ['.sdd/config', '.specify/config.json'];
+const patterns = z.union([z.string().transform((one) => [one]), z.array(z.string())]).nullish();
+
+/** Fills in the patterns that Hindsight's own settings leave open from enterprise-sdd's files. */
+export async function withSddPatterns(settings: DriftSettings, files: FileTree): Promise<DriftSettings> {
+  let { specs, tests } = settings;
+  if (specs && tests) return settings;
+  for (const [path, text] of await readTexts(files, sddConfigPaths)) {
+    // These files belong to another tool, and may hold anything if they say nothing of drift.
+    if (!text.includes('_patterns')) continue;
+    const file = parseYamlFile(path, text);
+    const read = (key: string): string[] | undefined => {
+      const { data, error } = patterns.safeParse(
+        valueAt(valueAt(file.data, 'drift'), key) ?? valueAt(file.data, `drift.${key}`),
+      );
+      if (!error) return data?.length ? data : undefined;
+      throw new UsageError(
+        `${path}:${file.lineOf(['drift', key])}: drift.${key} is not a list of patterns.`,
+        'Write it as a list of globs.',
+      );
+    };
+    specs ??= read('spec_patterns');
+    tests ??= read('test_patterns');
+  }
+  return { ...settings, specs, tests };
+}
+
+function valueAt(holder: unknown, key: string): unknown {
+  return typeof holder === 'object' && holder !== null ? (holder as Record<string, unknown>)[key] : undefined;
+}

@@ -1,0 +1,78 @@
+import type { TreeFile } from '../files/file-tree.js';
+import type { Repository } from '../git/checkout.js';
+import type { Commit, History } from './history.js';
+import { repositoryPath } from './project-paths.js';
+
+/** Stands for the content of a file that git has not stored yet. */
+export const unstoredBlob = 'unstored';
+
+export interface FileRevision {
+  path: string;
+  /** Undefined before the file was added. */
+  before: string | undefined;
+  /** Undefined once it was removed. */
+  after: string | undefined;
+}
+
+export interface Revision {
+  sha: string;
+  /** Seconds since the epoch. */
+  committedAt: number;
+  files: FileRevision[];
+}
+
+/**
+ * The blobs that each commit exchanged under these files and folders, from one pass that opens none of them. Newest
+ * first, each commit before its parents, without merges.
+ */
+export async function readRevisions(
+  { git, prefix }: Repository,
+  head: string,
+  places: readonly string[],
+): Promise<Revision[]> {
+  const selection = [head, '--', ...places.map((place) => repositoryPath(prefix, place) || '.')];
+  const blobOf = (id: string | undefined): string | undefined => (/^0*$/.test(id ?? '') ? undefined : id);
+  const revisions: Revision[] = [];
+  let pending: string[] | undefined;
+  await git.eachRecord(
+    ['log', '--stdin', '-z', '--raw', '--no-renames', '--no-abbrev', '--no-merges', '--date-order', '--format=%H %ct'],
+    '\0',
+    (record) => {
+      if (pending) {
+        const path = record.slice(prefix.length);
+        revisions.at(-1)?.files.push({ path, before: blobOf(pending[2]), after: blobOf(pending[3]) });
+        pending = undefined;
+        return;
+      }
+      const fields = record.trimStart().split(' ');
+      const [first = '', time] = fields;
+      if (first.startsWith(':')) pending = fields;
+      else if (first !== '') revisions.push({ sha: first, committedAt: Number(time), files: [] });
+    },
+    { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` },
+  );
+  return revisions;
+}
+
+/** The same for a few commits of any {@link History}, by comparing each one's files with its parent's. */
+export async function revisionsFromTrees(history: History, commits: readonly Commit[]): Promise<Revision[]> {
+  const trees = new Map<string | undefined, TreeFile[]>([[undefined, []]]);
+  for (const sha of commits.flatMap((commit) => [commit.sha, ...commit.parents])) {
+    if (!trees.has(sha)) trees.set(sha, await history.listFiles(sha));
+  }
+  return commits.map(({ sha, parents, committedAt }) => ({
+    sha,
+    committedAt,
+    files: compareTrees(trees.get(parents[0]) ?? [], trees.get(sha) ?? []),
+  }));
+}
+
+export function compareTrees(older: readonly TreeFile[], newer: readonly TreeFile[]): FileRevision[] {
+  const before = new Map(older.map(({ path, blob }) => [path, blob]));
+  const changed = newer.flatMap(({ path, blob = unstoredBlob }) => {
+    const earlier = before.get(path);
+    before.delete(path);
+    return earlier === blob ? [] : { path, before: earlier, after: blob };
+  });
+  return [...changed, ...[...before].map(([path, blob]) => ({ path, before: blob, after: undefined }))];
+}

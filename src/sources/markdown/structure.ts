@@ -1,0 +1,102 @@
+/*
+ * Where a document's blocks begin and end, from mdast. That parser is slow, and quadratic in a document's length, so
+ * it is given only the sections that matter, one at a time, with the words of each line replaced by one letter.
+ */
+import type { Nodes } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { gfm } from 'micromark-extension-gfm';
+import { once } from '../../core/once.js';
+
+export interface Block {
+  kind: 'heading' | 'paragraph' | 'item' | 'header' | 'row' | 'code' | 'html';
+  line: number;
+  /** An item reaches to the end of everything nested in it. */
+  lastLine: number;
+  /** A heading's level, or else the number of list items around the block. */
+  depth: number;
+}
+
+const linesPerPiece = 200;
+const containerMarks = /^(?:[ \t]{0,40}(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){0,20}[ \t]*/;
+const gfmOptions = once(() => ({ extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }));
+
+/** A line without its indentation and its marks of quotes and lists. */
+export function withoutContainers(line: string): string {
+  return line.replace(containerMarks, '');
+}
+
+/** The blocks of each section in which a line matters, and the headings of all the others, in order. */
+export function readStructure(lines: readonly string[], matters: (line: string) => boolean): Block[] {
+  const starts = pieceStarts(lines);
+  return starts.flatMap((start, index): Block[] => {
+    const piece = lines.slice(start, starts[index + 1]);
+    if (piece.some(matters)) {
+      const blocks: Block[] = [];
+      collect(fromMarkdown(piece.map(skeletonOf).join('\n'), gfmOptions()), start, 0, blocks);
+      return blocks;
+    }
+    const depth = /^(#{1,6}) /.exec(piece[0] ?? '')?.[1]?.length;
+    return depth === undefined ? [] : [{ kind: 'heading', line: start + 1, lastLine: start + 1, depth }];
+  });
+}
+
+/** Outside code and comments, a heading or an unindented paragraph ends all before it, so a cut there changes nothing. */
+function pieceStarts(lines: readonly string[]): number[] {
+  const starts = [frontMatterLength(lines)];
+  let closes: ((line: string) => boolean) | undefined;
+  for (let index = starts[0] ?? 0; index < lines.length; index++) {
+    const line = lines[index] ?? '';
+    if (closes) {
+      if (closes(line)) closes = undefined;
+      continue;
+    }
+    const length = index - (starts.at(-1) ?? 0);
+    const endsLongPiece = length >= linesPerPiece && lines[index - 1] === '' && /^(?:[^\s\d>*+-]|\*\*)/.test(line);
+    if (length > 0 && (endsLongPiece || /^#{1,6} /.test(line))) starts.push(index);
+    closes = closerOf(withoutContainers(line));
+  }
+  return starts;
+}
+
+function frontMatterLength(lines: readonly string[]): number {
+  return lines[0] === '---' && /^[\w-]+:/.test(lines[1] ?? '') ? lines.indexOf('---', 1) + 1 : 0;
+}
+
+function closerOf(content: string): ((line: string) => boolean) | undefined {
+  const fence = fenceOf(content);
+  if (fence)
+    return (line) => fenceOf(withoutContainers(line))?.startsWith(fence) === true && /[`~]$/.test(line.trimEnd());
+  return content.startsWith('<!--') && !content.includes('-->') ? (line) => line.includes('-->') : undefined;
+}
+
+function fenceOf(content: string): string | undefined {
+  const fence = /^(?:`{3,}|~{3,})/.exec(content)?.[0];
+  return fence && !content.includes('`', fence.length) ? fence : undefined;
+}
+
+function skeletonOf(line: string): string {
+  const content = withoutContainers(line).trimEnd();
+  const marks = line.slice(0, line.length - withoutContainers(line).length);
+  const commentEnd = content.includes('-->') ? '-->' : '';
+  if (content === '' || fenceOf(content) || /^(?:[-*_ ]+|=+)$/.test(content)) return line;
+  if (content.startsWith('<!--')) return `${marks}<!-- ${commentEnd}`;
+  if (/^[|: -]+$/.test(content)) return `${marks}|-|`;
+  return marks + (/^#{1,6} /.exec(content)?.[0] ?? '') + 'x' + commentEnd;
+}
+
+function collect(node: Nodes, offset: number, depth: number, blocks: Block[]): void {
+  const add = (kind: Block['kind'], { position }: Nodes, level = depth): void => {
+    if (position)
+      blocks.push({ kind, line: position.start.line + offset, lastLine: position.end.line + offset, depth: level });
+  };
+  if (node.type === 'heading') add('heading', node, node.depth);
+  else if (node.type === 'paragraph' || node.type === 'code' || node.type === 'html') add(node.type, node);
+  else if (node.type === 'table')
+    for (const [index, row] of node.children.entries()) add(index ? 'row' : 'header', row);
+  else if (node.type === 'listItem') {
+    add('item', node);
+    const nested = node.children[0]?.type === 'paragraph' ? node.children.slice(1) : node.children;
+    for (const child of nested) collect(child, offset, depth + 1, blocks);
+  } else if ('children' in node) for (const child of node.children) collect(child, offset, depth, blocks);
+}
