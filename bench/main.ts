@@ -4,11 +4,12 @@ import { parseArgs } from 'node:util';
 import { markdownTable } from 'markdown-table';
 import { cleanUp } from '../__tests__/support/scratch.js';
 import { MissingInput, type Benchmark } from './benchmark.js';
+import { driftAccuracy } from './drift.js';
 import { firstDay } from './first-day.js';
 import { rankingAccuracy } from './ranking-accuracy.js';
 import { rankingSpeed } from './ranking-speed.js';
 
-const benchmarks: Benchmark[] = [rankingAccuracy, rankingSpeed, ...firstDay];
+const benchmarks: Benchmark[] = [rankingAccuracy, rankingSpeed, ...firstDay, driftAccuracy];
 
 const { values, positionals: names } = parseArgs({
   allowPositionals: true,
