@@ -5,7 +5,7 @@ import { splitAlias } from '../../sources/specs/ids.js';
 import type { Lifecycle } from '../../sources/specs/spec-document.js';
 import { nameOfHome } from './reading/homes.js';
 import type { Snapshot } from './reading/snapshot.js';
-import { likeness } from './reading/words.js';
+import { likeness, type Words } from './reading/words.js';
 
 /** The documents that share one numbering of criteria. */
 export interface Feature {
@@ -27,7 +27,7 @@ export interface Removal {
 export interface Entry extends Definition {
   spec: string;
   feature: Feature;
-  words: string;
+  words: Words;
   /** Of a test case. */
   tracesTo?: string[];
   removal?: Removal;
@@ -54,7 +54,7 @@ export function buildFeatures({ specs, homes }: Pick<Snapshot, 'specs' | 'homes'
           ...definition,
           spec: path,
           feature,
-          words: spec.words.get(definition.key) ?? '',
+          words: spec.words.get(definition.key) ?? [],
         });
       }
     }
@@ -83,7 +83,7 @@ function dropRestatements(features: readonly Feature[]): void {
     const weightOf = (entry: Entry): number => (entry.restated ? -1 : (sizes.get(entry.feature) ?? 0));
     const source = entries.reduce((best, entry) => (weightOf(entry) > weightOf(best) ? entry : best));
     for (const entry of entries) {
-      const repeats = entry.restated ?? (isQualified && likeness(entry.wording, source.wording) >= 0.5);
+      const repeats = entry.restated ?? (isQualified && likeness(entry.words, source.words) >= 0.5);
       if (entry !== source && repeats) entry.feature.entries.delete(key);
     }
   }

@@ -4,8 +4,8 @@
  */
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { gfmFromMarkdown } from 'mdast-util-gfm';
-import { gfm } from 'micromark-extension-gfm';
+import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
+import { gfmTable } from 'micromark-extension-gfm-table';
 import { once } from '../../core/once.js';
 
 export interface Block {
@@ -19,7 +19,7 @@ export interface Block {
 
 const linesPerPiece = 200;
 const containerMarks = /^(?:[ \t]{0,40}(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){0,20}[ \t]*/;
-const gfmOptions = once(() => ({ extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }));
+const withTables = once(() => ({ extensions: [gfmTable()], mdastExtensions: [gfmTableFromMarkdown()] }));
 
 /** A line without its indentation and its marks of quotes and lists. */
 export function withoutContainers(line: string): string {
@@ -32,13 +32,24 @@ export function readStructure(lines: readonly string[], matters: (line: string) 
   return starts.flatMap((start, index): Block[] => {
     const piece = lines.slice(start, starts[index + 1]);
     if (piece.some(matters)) {
-      const blocks: Block[] = [];
-      collect(fromMarkdown(piece.map(skeletonOf).join('\n'), gfmOptions()), start, 0, blocks);
-      return blocks;
+      const blocks = blocksOf(piece.map(skeletonOf).join('\n'));
+      return blocks.map((block) => ({ ...block, line: block.line + start, lastLine: block.lastLine + start }));
     }
     const depth = /^(#{1,6}) /.exec(piece[0] ?? '')?.[1]?.length;
     return depth === undefined ? [] : [{ kind: 'heading', line: start + 1, lastLine: start + 1, depth }];
   });
+}
+
+/** Documents that follow a template have few distinct skeletons. */
+const parsed = new Map<string, Block[]>();
+
+function blocksOf(skeleton: string): Block[] {
+  let blocks = parsed.get(skeleton);
+  if (!blocks) {
+    parsed.set(skeleton, (blocks = []));
+    collect(fromMarkdown(skeleton, withTables()), 0, blocks);
+  }
+  return blocks;
 }
 
 /** Outside code and comments, a heading or an unindented paragraph ends all before it, so a cut there changes nothing. */
@@ -85,10 +96,9 @@ function skeletonOf(line: string): string {
   return marks + (/^#{1,6} /.exec(content)?.[0] ?? '') + 'x' + commentEnd;
 }
 
-function collect(node: Nodes, offset: number, depth: number, blocks: Block[]): void {
+function collect(node: Nodes, depth: number, blocks: Block[]): void {
   const add = (kind: Block['kind'], { position }: Nodes, level = depth): void => {
-    if (position)
-      blocks.push({ kind, line: position.start.line + offset, lastLine: position.end.line + offset, depth: level });
+    if (position) blocks.push({ kind, line: position.start.line, lastLine: position.end.line, depth: level });
   };
   if (node.type === 'heading') add('heading', node, node.depth);
   else if (node.type === 'paragraph' || node.type === 'code' || node.type === 'html') add(node.type, node);
@@ -97,6 +107,6 @@ function collect(node: Nodes, offset: number, depth: number, blocks: Block[]): v
   else if (node.type === 'listItem') {
     add('item', node);
     const nested = node.children[0]?.type === 'paragraph' ? node.children.slice(1) : node.children;
-    for (const child of nested) collect(child, offset, depth + 1, blocks);
-  } else if ('children' in node) for (const child of node.children) collect(child, offset, depth, blocks);
+    for (const child of nested) collect(child, depth + 1, blocks);
+  } else if ('children' in node) for (const child of node.children) collect(child, depth, blocks);
 }

@@ -1,8 +1,10 @@
 /* Tells which spec a reference means where the test file does not say, by adding up weaker signs. */
+import { unique } from '../../../core/collections.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
 import type { Evidence, Meaning } from './link.js';
 import type { Pool } from './pools.js';
+import { shortlistLength, type Fit } from './word-index.js';
 
 export interface Signs {
   /** The features whose own documents name the test file. */
@@ -16,23 +18,15 @@ export interface Signs {
 export interface Ranked {
   entry: Entry;
   score: number;
-  wording: number;
   evidence: Evidence;
 }
 
 /** The lead that earns credit. It is more than any one shared word, or the neighbours alone, can give. */
 export const clearLead = 1.1;
 const weights = { soleListing: 1.5, sharedListing: 1, commit: 1.2, neighbours: 1, inexactId: -1.2 };
-const mostCandidates = 12;
 
 /** The best few entries of the pool, best first. */
-export function rank(
-  citation: Citation,
-  pool: Pool,
-  fit: Float64Array,
-  signs: Signs,
-  only?: readonly Feature[],
-): Ranked[] {
+export function rank(citation: Citation, pool: Pool, fit: Fit, signs: Signs, only?: readonly Feature[]): Ranked[] {
   const bonuses = new Map<number, { total: number; best: number; evidence: Evidence }>();
   const favour = (feature: Feature | undefined, amount: number, evidence: Evidence): void => {
     const position = feature && pool.positionOf.get(feature);
@@ -48,25 +42,18 @@ export function rank(
   for (const [feature, share] of signs.neighbours)
     favour(feature, share * weights.neighbours, 'neighbouring references');
 
-  const best: Ranked[] = [];
-  for (const [position, entry] of pool.entries.entries()) {
-    if (only && !only.includes(entry.feature)) continue;
-    const wording = fit[position] ?? 0;
-    const bonus = bonuses.get(position);
-    const isExact = entry.key === citation.key || pool.alias !== undefined;
-    const score = wording + (bonus?.total ?? 0) + (isExact ? 0 : weights.inexactId);
-    if (best.length > mostCandidates && score <= (best.at(-1)?.score ?? 0)) continue;
-    const ranked = {
-      entry,
-      score,
-      wording,
-      evidence: bonus && bonus.best > wording ? bonus.evidence : 'shared wording',
-    };
-    const place = best.findIndex((other) => other.score < score);
-    best.splice(place === -1 ? best.length : place, 0, ranked);
-    best.length = Math.min(best.length, mostCandidates + 1);
-  }
-  return best;
+  const positions =
+    only?.flatMap((feature) => pool.positionOf.get(feature) ?? []) ?? unique([...fit.best, ...bonuses.keys()]);
+  return positions
+    .map((position): Ranked => {
+      const entry = pool.entries[position] as Entry;
+      const wording = fit.scores[position] ?? 0;
+      const bonus = bonuses.get(position);
+      const isExact = entry.key === citation.key || entry.key === citation.scopedKey || pool.alias !== undefined;
+      const score = wording + (bonus?.total ?? 0) + (isExact ? 0 : weights.inexactId);
+      return { entry, score, evidence: bonus && bonus.best > wording ? bonus.evidence : 'shared wording' };
+    })
+    .sort((a, b) => b.score - a.score);
 }
 
 /** How far the first is ahead, as a share of the lead that is needed. High scores need a longer lead. */
@@ -82,6 +69,6 @@ export function decide(ranking: readonly Ranked[], among: number, needed = 1): M
   if (confidence(ranking) >= needed) return { kind: 'told', entry: first.entry, evidence: first.evidence };
   const close = ranking.filter(({ score }) => first.score - score < Math.max(clearLead, score / 2) * needed);
   // Where a great many are equally likely, each of them is unlikely.
-  const candidates = close.length > mostCandidates ? close.slice(0, 3) : close;
+  const candidates = close.length >= shortlistLength ? close.slice(0, 3) : close;
   return { kind: 'ambiguous', candidates: candidates.map(({ entry }) => entry), among };
 }

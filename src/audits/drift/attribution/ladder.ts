@@ -5,6 +5,7 @@ import type { Link, Meaning } from './link.js';
 import { answersTo, type NameIndex } from './name-index.js';
 import type { Pool, Pools } from './pools.js';
 import { qualifiersIn, type Qualifier } from './qualifiers.js';
+import type { Fit } from './word-index.js';
 
 export interface FileClues {
   path: string;
@@ -17,7 +18,7 @@ export interface FileClues {
 /** A citation that only inference can settle. */
 interface Open {
   pool: Pool;
-  fit: Float64Array;
+  fit: Fit;
   /** The specs that the file names, where it names several. */
   only?: Feature[];
   /** The confidence that credit takes. */
@@ -115,18 +116,18 @@ function climb(
 
     // Tests get added under a banner that is not theirs. Their wording gives them away.
     const fit = pool.fit(citation);
-    const own = fit[position ?? -1] ?? 0;
+    const own = fit.scores[position ?? -1] ?? 0;
     if (alias !== undefined && own < clearLead / 2) return missing;
-    const isContradicted = fit.some((score) => score > 2 * own + 1.5 * clearLead);
+    const isContradicted = (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + 1.5 * clearLead;
     return isContradicted ? { pool, fit, needed: 1.25 } : told;
   }
 
   const fit = pool.fit(citation);
   if (alias !== undefined) return strongest ? missing : { pool, fit, needed: 1.5, otherwise: missing };
-  const [only, ...rivals] = pool.entries.filter(({ removal }) => !removal);
-  if (only && rivals.length === 0) {
-    const own = fit[pool.positionOf.get(only.feature) ?? -1] ?? 0;
-    const hasPastRival = pool.entries.length > 1 && fit.filter((score) => score >= own).length > 1;
+  const [only] = pool.current;
+  if (only && pool.current.length === 1) {
+    const own = fit.scores[pool.positionOf.get(only.feature) ?? -1] ?? 0;
+    const hasPastRival = pool.entries.length > 1 && fit.scores.filter((score) => score >= own).length > 1;
     // A file that names another spec more likely means a criterion which that spec lacks.
     if (strongest && own < clearLead / 2) return { pool, fit, needed: 1, otherwise: missing };
     if (!hasPastRival) return { kind: 'told', entry: only, evidence: 'only spec with the id' };

@@ -1,39 +1,33 @@
 import { append } from '../../../core/collections.js';
+import { once } from '../../../core/once.js';
 import { parentKey, splitAlias } from '../../../sources/specs/ids.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
-import { splitWords, wordsOf } from '../reading/words.js';
+import { WordIndex, Vocabulary, type Fit } from './word-index.js';
 
 /** Everything that one id can mean: at most one entry of each feature. */
 export interface Pool {
   entries: Entry[];
+  /** Those of the entries that have not been removed. */
+  current: Entry[];
   positionOf: Map<Feature, number>;
   /** The short name for a spec that had to be taken out of the id to find any entry. */
   alias: string | undefined;
-  /** How well a citation's words fit each entry. One shared word that no other criterion has is worth about 1. */
-  fit(citation: Citation): Float64Array;
+  fit(citation: Citation): Fit;
 }
-
-const widerWordWeight = 0.3;
-const usualLength = 20;
 
 export class Pools {
   readonly #byKey = new Map<string, Entry[]>();
   readonly #series = new Set<string>();
   readonly #pools = new Map<string, Pool>();
-  readonly #frequencies = new Map<string, number>();
-  readonly #featureWords = new Map<Feature, string[]>();
-  #size = 0;
+  readonly #vocabulary: () => Vocabulary;
 
   constructor(features: readonly Feature[]) {
-    for (const feature of features) {
-      this.#featureWords.set(feature, splitWords(wordsOf(feature.name)));
-      for (const entry of feature.entries.values()) {
-        append(this.#byKey, entry.key, entry);
-        if (!entry.implied) this.#series.add(seriesOf(entry.key));
-        this.#size++;
-        for (const word of splitWords(entry.words)) this.#frequencies.set(word, (this.#frequencies.get(word) ?? 0) + 1);
-      }
+    const entries = features.flatMap((feature) => [...feature.entries.values()]);
+    this.#vocabulary = once(() => new Vocabulary(entries));
+    for (const entry of entries) {
+      append(this.#byKey, entry.key, entry);
+      if (!entry.implied) this.#series.add(seriesOf(entry.key));
     }
   }
 
@@ -61,40 +55,14 @@ export class Pools {
     const aliased = chosen.size === 0 && !doubtful && !this.#series.has(seriesOf(key)) ? splitAlias(key) : undefined;
     take(aliased?.key);
     const entries = [...chosen.values()];
-    let postings: Map<string, number[]> | undefined;
+    const index = once(() => new WordIndex(entries, this.#vocabulary()));
     return {
       entries,
+      current: entries.filter(({ removal }) => !removal),
       positionOf: new Map(entries.map(({ feature }, position) => [feature, position])),
       alias: aliased?.alias,
-      fit: (citation) => this.#fit(citation, entries, (postings ??= this.#index(entries))),
+      fit: (citation) => index().fit(citation),
     };
-  }
-
-  #index(entries: readonly Entry[]): Map<string, number[]> {
-    const postings = new Map<string, number[]>();
-    for (const [position, { words, feature }] of entries.entries()) {
-      for (const word of new Set([...splitWords(words), ...(this.#featureWords.get(feature) ?? [])]))
-        append(postings, word, position);
-    }
-    return postings;
-  }
-
-  #fit({ words, widerWords }: Citation, entries: readonly Entry[], postings: Map<string, number[]>): Float64Array {
-    const scores = new Float64Array(entries.length);
-    const near = new Set(splitWords(words));
-    const credit = (word: string, weight: number): void => {
-      const positions = postings.get(word);
-      if (!positions) return;
-      const rarity = 1 - Math.log(this.#frequencies.get(word) ?? 1) / Math.log(this.#size + 1);
-      for (const position of positions) scores[position] = (scores[position] ?? 0) + weight * rarity;
-    };
-    for (const word of near) credit(word, 1);
-    for (const word of splitWords(widerWords)) if (!near.has(word)) credit(word, widerWordWeight);
-    // A long criterion shares words with any test by chance.
-    return scores.map(
-      (score, position) =>
-        score && score / Math.sqrt(Math.max(1, (entries[position]?.words.length ?? 0) / 6.5 / usualLength)),
-    );
   }
 }
 

@@ -1,5 +1,3 @@
-import { unique } from '../../../core/collections.js';
-import { essenceOf } from '../../../sources/specs/wording.js';
 import { featureAt, type Entry, type Feature } from '../features.js';
 import { Homes } from '../reading/homes.js';
 import type { Snapshot } from '../reading/snapshot.js';
@@ -34,7 +32,7 @@ export async function addRemovedCriteria(
     return lost.length > 0 ? version : [];
   });
 
-  const successors = new Successors(features);
+  const successorOf = successorFinder(features);
   const specs = await oldVersions.specs(suspects);
   const gone = new Map<string, Feature>();
   for (const { path, blob, edit } of suspects) {
@@ -43,8 +41,8 @@ export async function addRemovedCriteria(
     for (const definition of spec ? [...spec.criteria, ...spec.testCases] : []) {
       const feature = byHome.get(home) ?? gone.get(home) ?? featureAt(home);
       if (definition.implied || definition.restated || feature.entries.has(definition.key)) continue;
-      const entry: Entry = { ...definition, spec: path, feature, words: spec?.words.get(definition.key) ?? '' };
-      const successor = successors.of(entry);
+      const entry: Entry = { ...definition, spec: path, feature, words: spec?.words.get(definition.key) ?? [] };
+      const successor = successorOf(entry);
       // It only moved to another file, where tests find it under the same id.
       if (successor?.key === entry.key && !snapshot.specs.has(path)) continue;
       const commit = edit.commit && { sha: edit.commit.sha, committedAt: edit.commit.committedAt };
@@ -57,26 +55,17 @@ export async function addRemovedCriteria(
 }
 
 /** Finds the criterion of today that says what a removed one said. */
-class Successors {
-  readonly #entries: Entry[];
-  #byWords: Map<string, Entry> | undefined;
-  readonly #byName: Map<string, Feature>;
-
-  constructor(features: readonly Feature[]) {
-    this.#entries = features.flatMap(({ entries }) => [...entries.values()]);
-    this.#byName = new Map(features.map((feature) => [unnumbered(feature.name), feature]));
-  }
-
-  of(removed: Entry): Entry | undefined {
-    this.#byWords ??= new Map(this.#entries.filter(({ words }) => words !== '').map((entry) => [entry.words, entry]));
-    const namesake = this.#byName.get(unnumbered(removed.feature.name))?.entries.get(removed.key);
-    const candidates = unique([namesake, this.#byWords.get(removed.words)]).filter((entry) => entry && !entry.removal);
-    return candidates.find(
-      (entry) =>
-        entry &&
-        (essenceOf(entry.wording) === essenceOf(removed.wording) || likeness(entry.wording, removed.wording) >= 0.5),
-    );
-  }
+function successorFinder(features: readonly Feature[]): (removed: Entry) => Entry | undefined {
+  const byWording = new Map(
+    features.flatMap(({ entries }) => [...entries.values()].map((entry) => [entry.wording, entry])),
+  );
+  const byName = new Map(features.map((feature) => [unnumbered(feature.name), feature]));
+  return ({ feature, key, wording, words }) => {
+    const siblings = byName.get(unnumbered(feature.name))?.entries;
+    const namesake = siblings?.get(key);
+    if (namesake && !namesake.removal && likeness(namesake.words, words) >= 0.5) return namesake;
+    return wording === '' ? undefined : byWording.get(wording);
+  };
 }
 
 function unnumbered(name: string): string {

@@ -13,11 +13,11 @@ import type { DriftSettings } from '../settings.js';
 import { BlobMemo } from './blob-memo.js';
 import { Homes, nameOfHome } from './homes.js';
 import { digestTestFile, type TestDigest } from './test-digest.js';
-import { wordsOf } from './words.js';
+import { wordsOf, type Words } from './words.js';
 
 export interface Spec extends SpecDocument {
   /** The words of each criterion and test case, by key. */
-  words: Map<string, string>;
+  words: Map<string, Words>;
 }
 
 /** The specs and tests of the project at one moment. */

@@ -6,31 +6,38 @@ export interface NameMention {
   start: number;
 }
 
-const word = String.raw`[\p{L}\d][\p{L}\d_-]{0,120}`;
-const forms: [NameMention['form'], RegExp][] = [
-  ['path', /(?:specs|requirements)[/\\]((?:[^/\\\n*<{`]{1,100}[/\\]){0,3}?[^/\\\n*<{`]{1,100}?)\.md\b/dgu],
-  ['path', new RegExp(String.raw`specs[/\\](${word})(?![\p{L}\d_-]|\.md|[/\\]\S{0,200}\.md)`, 'dgu')],
+// Letters and digits of the common scripts. Unicode properties would make these patterns several times slower.
+const letter = String.raw`A-Za-z\d\u00c0-\u1fff\u3040-\ud7af`;
+const word = `[${letter}][${letter}_-]{0,120}`;
+const segment = '[^/\\\\\\n*<{`]{1,100}';
+
+/** Each form has a cheap test that most text fails, and a pattern whose first group is the name. */
+const forms: [form: NameMention['form'], hint: RegExp, pattern: string][] = [
+  ['path', /\.md/, String.raw`(?:specs|requirements)[/\\]((?:${segment}[/\\]){0,3}?${segment}?)\.md\b`],
+  ['path', /specs[/\\]/, String.raw`specs[/\\](${word})(?![${letter}_-]|\.md|[/\\]\S{0,200}\.md)`],
   [
     'label',
-    new RegExp(
-      String.raw`\b(?:[Ss]pec|SPEC|[Ff]eature|[Mm]ission|[Cc]apability)(?: I[Dd])?[\s:=#*\x60'"(-]{1,8}(${word})`,
-      'dgu',
-    ),
+    /pec|PEC|eature|ission|apability/,
+    String.raw`\b(?:[Ss]pec|SPEC|[Ff]eature|[Mm]ission|[Cc]apability)(?: I[Dd])?[\s:=#*\x60'"(-]{1,8}(${word})`,
   ],
   [
     'label',
-    new RegExp(String.raw`(?<![\p{L}\d_/\\-])(${word})(?:\.md\b|[/\\](?:spec|requirements)\.md| spec\b)`, 'dgu'),
+    /\.md| spec\b/,
+    String.raw`(?<![${letter}_/\\-])(${word})(?:\.md\b|[/\\](?:spec|requirements)\.md| spec\b)`,
   ],
   [
     'before',
-    new RegExp(
-      String.raw`(?<![\p{L}\d_#.-])(${word})(?:[/:#]|: |(?<=\d{3}) )(?=[A-Z]{2,5}-?\d|Requirements? \d)`,
-      'dgu',
-    ),
+    /(?:[/:#]|: |\d )(?:[A-Z]{2,5}-?\d|Req)/,
+    String.raw`(?<![${letter}_#.-])(${word})(?:[/:#]|: |(?<=\d{3}) )(?=[A-Z]{2,5}-?\d|Requirements? \d)`,
   ],
-  ['after', new RegExp(String.raw`\d[a-z]? [([](${word})[)\]]`, 'dgu')],
-  ['slug', /(?<![\p{L}\d_-])([\p{L}\d]{1,40}(?:-[\p{L}\d]{1,40}){1,15}|\d[A-Z\d]{7,25})(?![\p{L}\d])/dgu],
+  ['after', /\d[a-z]? [([]/, String.raw`(?<=\d[a-z]?) [([](${word})[)\]]`],
+  [
+    'slug',
+    /\S-\S|\d[A-Z\d]{7}/,
+    String.raw`(?<![${letter}_-])([${letter}]{1,40}(?:-[${letter}]{1,40}){1,15}|\d[A-Z\d]{7,25})(?![${letter}])`,
+  ],
 ];
+const patterns = forms.map(([form, hint, pattern]) => ({ form, hint, pattern: new RegExp(pattern, 'g') }));
 
 export function normaliseName(name: string): string {
   return name
@@ -43,18 +50,16 @@ export function normaliseName(name: string): string {
 /** Knows nothing of which specs exist, so that its result can be cached with the test file. */
 export function findNameMentions(text: string): NameMention[] {
   const byStart = new Map<number, NameMention>();
-  const mayHavePath = /spec|requirements|\.md|[Ff]eature|[Mm]ission|[Cc]apability|Spec|SPEC/.test(text);
   // A name may be wrapped at one of its hyphens.
-  const unwrapped = text.replace(/(?<=\w)-\n[\s#/*:]{0,20}(?=\w)([\w-]+)/g, (whole, rest: string) =>
+  const unwrapped = text.replace(/-\n[\s#/*:]{0,20}(?<=\w-\n[\s#/*:]*)(\w[\w-]*)/g, (whole, rest: string) =>
     `-${rest}`.padEnd(whole.length),
   );
-  for (const [form, pattern] of forms) {
-    if (!mayHavePath && (form === 'path' || form === 'label')) continue;
-    for (const match of unwrapped.matchAll(pattern)) {
-      const start = match.indices?.[1]?.[0] ?? 0;
-      const written = match[1] ?? '';
-      const name = normaliseName(written.replace(/(?<=.)-(?:AC|N?FR|REQ|SC|TC)-?\d.*/, ''));
-      if (!byStart.has(start) && !/^(?:AC|N?FR|REQ|SC|TC)-?\d/.test(written)) byStart.set(start, { name, form, start });
+  for (const { form, hint, pattern } of patterns) {
+    if (!hint.test(unwrapped)) continue;
+    for (const { 0: whole, 1: written = '', index } of unwrapped.matchAll(pattern)) {
+      const start = index + whole.lastIndexOf(written);
+      if (byStart.has(start) || /^(?:AC|N?FR|REQ|SC|TC)-?\d|^[A-Z]-\d+$/.test(written)) continue;
+      byStart.set(start, { name: normaliseName(written.replace(/-(?:AC|N?FR|REQ|SC|TC)-?\d.*/, '')), form, start });
     }
   }
   return [...byStart.values()].sort((a, b) => a.start - b.start);

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/collections.js';
+import { groupBy, unique } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/hash.js';
 import type { IdGrammar, IdMention } from '../../../sources/specs/ids.js';
 import type { TestDeclaration } from '../../../sources/tests/declarations.js';
@@ -11,7 +11,7 @@ import {
   type TestFile,
 } from '../../../sources/tests/test-file.js';
 import { findNameMentions, type NameMention } from './spec-names.js';
-import { wordsOf } from './words.js';
+import { wordsOf, type Words } from './words.js';
 
 /** One id as one test cites it, however often. Outside tests, each comment cites for itself. */
 export interface Citation extends Omit<IdMention, 'end'> {
@@ -20,9 +20,9 @@ export interface Citation extends Omit<IdMention, 'end'> {
   passage: number;
   test: number | undefined;
   /** The words beside the id, and the test's name. */
-  words: string;
-  /** The words of the whole test or comment. */
-  widerWords: string;
+  words: Words;
+  /** Those, and the words of the whole test or comment. */
+  widerWords: Words;
   /** Identifies the text of its line in older versions of the file. */
   lineDigest: string;
 }
@@ -84,7 +84,7 @@ function citationsOf(file: TestFile): Citation[] {
     const body = isOwn
       ? sliceLines(file.source, 'text', test.firstLine, Math.min(test.lastLine, test.line + longestBody))
       : passage.text;
-    const widerWords = wordsOf(body, 80);
+    const bodyWords = wordsOf(body, 80);
 
     // One test can cite the same id of two specs, but only on lines that tell them apart.
     const sameMeaning = (reference: Reference): string => `${reference.key} ${qualifierBeside(reference)}`;
@@ -93,13 +93,14 @@ function citationsOf(file: TestFile): Citation[] {
       const first = references.find(({ range }) => range === undefined) ?? (references[0] as Reference);
       const { id, key, scopedKey, prefix, start, line, range, doubtful } = first;
       const said = references.slice(0, 5).map(clauseAround).join(' ');
+      const words = wordsOf(`${isOwn ? test.name : ''} ${said}`, 40);
       return {
         ...{ id, key, prefix, start, line, test: first.passage.test, passage: passageIndex.get(first.passage) ?? 0 },
         ...(scopedKey && { scopedKey }),
         ...(range && { range }),
         ...(doubtful && references.every((reference) => reference.doubtful) && { doubtful }),
-        words: wordsOf(`${isOwn ? test.name : ''} ${said}`, 40),
-        widerWords,
+        words,
+        widerWords: unique([...words, ...bodyWords]),
         lineDigest: digestOfLine(sliceLines(file.source, 'text', line).slice(0, 1000)),
       };
     });

@@ -10,27 +10,43 @@ const wordPattern =
   /[A-Z]+(?![a-z])|[A-Z]?[a-z]+(?![^\P{L}A-Z])|\d+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]+|\p{L}+/gu;
 const unspacedScript = /^[\u1100-\u11ff\u3040-\ud7af]/;
 
-/** The distinct stems of a text, with identifiers taken apart. They are kept as one string, which is cheap to cache. */
-export function wordsOf(text: string, most = 120): string {
-  const words = new Set<string>();
+/** Distinct word stems, as hashes: these are far cheaper than strings to cache and to look up. */
+export type Words = readonly number[];
+
+const hashes = new Map<string, number | undefined>();
+
+/** Identifiers are taken apart, and common words are left out. */
+export function wordsOf(text: string, most = 120): Words {
+  const words = new Set<number>();
   for (const written of text.slice(0, most * 40).match(wordPattern) ?? []) {
     if (words.size >= most) break;
-    const word = written.toLowerCase();
-    if (unspacedScript.test(word)) {
-      for (let start = 0; start < word.length - 1; start++) words.add(word.slice(start, start + 2));
-    } else if (word.length > 2 && !word.startsWith('0') && !commonWords.has(word)) words.add(stemOf(word));
+    if (written.charCodeAt(0) > 0xff && unspacedScript.test(written)) {
+      for (let start = 0; start < written.length - 1; start++) words.add(hashOf(written.slice(start, start + 2)));
+      continue;
+    }
+    if (!hashes.has(written)) {
+      const word = written.toLowerCase();
+      hashes.set(
+        written,
+        word.length > 2 && !word.startsWith('0') && !commonWords.has(word) ? hashOf(stemOf(word)) : undefined,
+      );
+    }
+    const hash = hashes.get(written);
+    if (hash !== undefined) words.add(hash);
   }
-  return [...words].join(' ');
-}
-
-export function splitWords(words: string): string[] {
-  return words === '' ? [] : words.split(' ');
+  return [...words];
 }
 
 /** The share of the shorter text's words that the other has too. */
-export function likeness(a: string, b: string): number {
-  const [ours, theirs] = [new Set(splitWords(wordsOf(a))), splitWords(wordsOf(b))];
-  return theirs.filter((word) => ours.has(word)).length / Math.max(1, Math.min(ours.size, theirs.length));
+export function likeness(a: Words, b: Words): number {
+  return a.filter((word) => b.includes(word)).length / Math.max(1, Math.min(a.length, b.length));
+}
+
+/** FNV-1a, cut to the 30 bits that V8 stores without allocating. */
+function hashOf(word: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < word.length; index++) hash = Math.imul(hash ^ word.charCodeAt(index), 0x01000193);
+  return hash >>> 2;
 }
 
 function stemOf(word: string): string {
