@@ -51,7 +51,7 @@ const features: Feature[] = Object.values({
   slow: { weight: 0.2, of: ({ slowness }) => slowness / 2 },
 
   changed: { weight: 0.5, floor: 0, of: ({ changed }) => Number(changed) },
-  close: { weight: 4, floor: 1, of: ({ closeness }) => closeness },
+  close: { weight: 4, floor: 1, of: ({ closeness }) => Math.sqrt(closeness) },
   namedAfterChange: { weight: 1.5, floor: 0, of: ({ namedAfterChange }) => Number(namedAfterChange) },
   inChangedPackage: { weight: 0.5, floor: 0, of: ({ inChangedPackage }) => Number(inChangedPackage) },
   failsWithChange: { weight: 2, floor: 0, of: ({ sharedFailures }) => stretch(sharedFailures?.lift ?? 0) },

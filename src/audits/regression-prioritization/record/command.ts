@@ -125,7 +125,7 @@ async function describeRun(
     onDefaultBranch,
     changed,
     renamed,
-    closeness: new Map([...closeness].filter(([, value]) => value >= 0.05)),
+    closeness: new Map([...closeness].filter(([, value]) => value >= 0.01)),
     parts: [{ job, leg, attempt, ...results }],
   };
 }
