@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
+import { folderStore } from '../../src/state/folder-store.js';
 import { junitReport, times, type Tests } from '../audits/regression-prioritization/sample-runs.js';
 import { hindsight, hindsightJson } from '../support/bundles.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -81,6 +82,22 @@ test('a cut-off report is named, and the rest is not called a pass', async () =>
 
   const unusable = await hindsight(repo.dir, ['record', '--junit', 'b*.xml']);
   expect(unusable).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`b*.xml in ${repo.dir}`) });
+});
+
+test("a file's time includes its loading, and a budget is set aside while the history is damaged", async () => {
+  const [repo, state] = [shop(), scratchFolder()];
+  const suite = (file: string) =>
+    `<testsuite name="${file}" time="3"><testcase file="${file}" classname="a" name="b" time="1"/></testsuite>`;
+  repo.write({ 'junit.xml': `<testsuites>${[cart, tax, slow].map(suite).join('')}</testsuites>` });
+  await hindsightJson(repo.dir, ['record', '--junit', 'junit.xml', '--state', state]);
+  await folderStore(state).update(async () => ({
+    summary: '',
+    write: new Map([['tests/recent/2.json.gz', Buffer.from('junk')]]),
+  }));
+
+  const { result, notes } = await hindsightJson(repo.dir, ['rank', '--budget', '3s', '--state', state]);
+  expect(result).toMatchObject({ deferred: [], timeMs: { all: 9000 } });
+  expect(notes).toContainEqual(expect.stringContaining('tests/recent/2.json.gz is damaged'));
 });
 
 test('old reports are imported once each, and can be replayed', async () => {

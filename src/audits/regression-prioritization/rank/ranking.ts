@@ -133,6 +133,10 @@ function applyBudget(
     caveats.note(`The budget was set aside: \`${cause}\` changed, and that can affect every test.`);
     return everything;
   }
+  if (caveats.partial) {
+    caveats.note('The budget was set aside: with evidence missing, a test that must run could be deferred.');
+    return everything;
+  }
   const isTimed = knowledge.builds > 0;
   if (!isTimed && !budget.endsWith('%')) {
     caveats.note('The budget was set aside: no duration is stored yet. Record a run, or give a share such as 25%.');

@@ -34,8 +34,14 @@ export class Collector {
     if (testCase.outcome !== 'passed') this.#addTrouble(test, testCase);
   }
 
-  get results(): Results {
-    return { ...columnsOf(this.#durations), unmapped: this.#unmapped, failed: this.#failed, flaky: this.#flaky };
+  /** `setupMsOf` gives the time that a test took outside its cases. */
+  results(setupMsOf: (test: string) => number): Results {
+    const durations = new Map(Array.from(this.#durations, ([test, casesMs]) => [test, casesMs + setupMsOf(test)]));
+    return { ...columnsOf(durations), unmapped: this.#unmapped, failed: this.#failed, flaky: this.#flaky };
+  }
+
+  has(test: string): boolean {
+    return this.#durations.has(test);
   }
 
   #addTrouble(test: string, testCase: TestCase): void {

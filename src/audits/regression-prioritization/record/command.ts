@@ -60,7 +60,8 @@ async function record(context: Context, settings: Settings): Promise<Report> {
   const read = await streamReports(context, settings.junit, (testCase) => {
     collector.add(testCase);
   });
-  const { results, troubles } = collector;
+  const { troubles } = collector;
+  const results = collector.results((test) => read.setupMs.get(test) ?? 0);
   const id = settings['run-id'] ?? context.run.id ?? randomUUID();
   const history = await StoredHistory.open(context);
   const knowledge = await history.knowledge(id);
@@ -87,6 +88,7 @@ async function record(context: Context, settings: Settings): Promise<Report> {
     inconclusive: testsRun === 0,
     result: {
       ...shared.result,
+      ...(testsRun === 0 && { stored: false }),
       failures: triaged.map(({ test, name, status, headline, path, line }) => ({
         test,
         name,

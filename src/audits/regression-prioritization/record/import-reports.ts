@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/hash.js';
+import { memoize } from '../../../core/memoize.js';
 import { streamReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import type { Context } from '../../context.js';
 import type { RecordedRun } from '../builds/build.js';
@@ -20,9 +21,12 @@ export async function readPastRuns(
     collectors.set(keyOf(testCase.report), collector);
     collector.add(testCase);
   });
+  const meanSetupMs = memoize(
+    (test: string) => (read.setupMs.get(test) ?? 0) / [...collectors.values()].filter((run) => run.has(test)).length,
+  );
   const groups = [...groupBy(read.reports, ({ path }) => keyOf(path))].sort(([a], [b]) => compareNaturally(a, b));
   const runs = groups.flatMap(([key, reports]): RecordedRun[] => {
-    const results = collectors.get(key)?.results;
+    const results = collectors.get(key)?.results(meanSetupMs);
     if (!results?.tests.length) return [];
     const times = reports.map(
       ({ path, startedAt }) => startedAt ?? statSync(resolve(context.root, path)).mtimeMs / 1000,
