@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parseConventional } from '../../sources/corrective/conventional.js';
-import { isCiInfrastructure, isMarkdown } from '../../sources/files/file-kinds.js';
+import { isCiInfrastructure, isLockfile, isMarkdown } from '../../sources/files/file-kinds.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { Task, Work } from './model.js';
 import { listsFile } from './plan/own-files.js';
@@ -36,11 +36,15 @@ export interface PlanEdit {
 }
 
 export function onlyEditsPlan({ work, files, planPaths, planFolders, headlineTasks }: PlanEdit): boolean {
-  const others = files.filter((path) => !planPaths.has(path));
-  const touchesPlan = others.length < files.length;
+  const touchesPlan = files.some((path) => planPaths.has(path));
+  // A lockfile changes along with anything.
+  const others = files.filter((path) => !planPaths.has(path) && !isLockfile(path));
   if (others.length === 0) return touchesPlan;
   // A squash shows only the files of all its commits together, so there the message has to tell.
   if (work.squashed && touchesPlan && tickingSubject.test(subjectOf(work.message))) return true;
+
+  const title = work.squashed ? (work.pull?.title ?? '') : subjectOf(work.message);
+  if (touchesPlan && headlineTasks.length === 0 && parseConventional(title)?.type === 'docs') return true;
 
   const isCompanion = (path: string): boolean => planFolders.some((folder) => path.startsWith(`${folder}/`));
   if (headlineTasks.length === 0) return others.every((path) => isCompanion(path) || (touchesPlan && isMarkdown(path)));

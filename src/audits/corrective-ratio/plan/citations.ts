@@ -3,7 +3,7 @@ import { subjectOf } from '../../../sources/history/commits.js';
 import type { Work } from '../model.js';
 import { isRelease } from '../work/squash.js';
 import { labelsIn } from './labels.js';
-import type { Plan } from './plan-history.js';
+import { isFeature, type Plan } from './plan-history.js';
 import { mentionReader, type Mention } from './task-ids.js';
 
 /** What a commit, and its pull request, say about the plans. */
@@ -11,7 +11,7 @@ export interface Citation {
   work: Work;
   own: Mention[];
   inherited: Mention[];
-  /** Whether a subject, title or branch names a task, as opposed to a remark in a body. */
+  /** Whether the subject, title or branch that speaks for the whole commit in the history names a task. */
   inHeadline: boolean;
   labels: string[];
   /** The plans that it names, by name or number. */
@@ -23,7 +23,7 @@ export interface Citation {
 export function findCitations(work: readonly Work[], plans: readonly Plan[]): Citation[] {
   const mentionsIn = mentionReader(new Set(plans.flatMap(({ tasks }) => tasks.map(({ id }) => id.prefix))));
   const knownLabels = new Set(plans.flatMap(({ milestones }) => milestones.map(({ label }) => label)));
-  const features = plans.filter(({ name }) => /^\d+-/.test(name));
+  const features = plans.filter(isFeature);
 
   return work.flatMap((item) => {
     const { title = '', branch = '', description = '' } = item.pull ?? {};
@@ -39,7 +39,7 @@ export function findCitations(work: readonly Work[], plans: readonly Plan[]): Ci
     const branchPlan = features.findLast(({ name }) => branch.toLowerCase().includes(name.toLowerCase()));
     if (own.length + inherited.length + labels.length === 0 && !branchPlan) return [];
 
-    const inHeadline = fromPull.length > 0 || mentionsIn(subject).length > 0;
+    const inHeadline = fromPull.length > 0 || (!item.squashed && mentionsIn(subject).length > 0);
     const namedPlans =
       [headline, `${message}\n${description}`]
         .map((text) => plansNamedIn(text, plans))

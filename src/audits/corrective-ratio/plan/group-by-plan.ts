@@ -140,7 +140,7 @@ function milestonesOf(plan: Plan, entries: ReadonlyMap<Owner, Entry[]>, amongOth
   const unphased = entries.get(plan);
   const whole = {
     id: plan.name,
-    title: 'Work on its branch that names no phase',
+    title: 'no phase named',
     place: { path: plan.path, line: 1 },
     tasks: [],
   };

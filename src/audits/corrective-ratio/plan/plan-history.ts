@@ -5,12 +5,16 @@ import type { Window } from './dates.js';
 import type { PlannedMilestone, PlannedTask, PlanText } from './read-plan.js';
 import { keyOf, type TaskId } from './task-ids.js';
 
-export interface PlanVersion extends PlanText {
+/** A commit's place in the history, and its time. */
+interface Moment {
+  position: number;
+  time: number;
+}
+
+export interface PlanVersion extends PlanText, Moment {
   path: string;
   /** Undefined for today's text. */
   sha: string | undefined;
-  position: number;
-  time: number;
 }
 
 /** A milestone through all the versions that have it. */
@@ -19,7 +23,7 @@ export interface PlanMilestone {
   title: string;
   place: Place;
   window: Window;
-  since: Pick<PlanVersion, 'position' | 'time'>;
+  since: Moment;
 }
 
 /** One meaning of an id. A plan that is overwritten may give the id to other work later. */
@@ -38,8 +42,8 @@ export interface Plan {
   name: string;
   /** Every path that it has had. */
   paths: string[];
-  born: Pick<PlanVersion, 'position' | 'time'>;
-  lastEditedAt: number;
+  born: Moment;
+  lastEdited: Moment;
   milestones: PlanMilestone[];
   /** For each id, its meanings, oldest first. */
   tasks: { id: TaskId; meanings: PlanTask[] }[];
@@ -47,10 +51,16 @@ export interface Plan {
 
 const sameWorkSimilarity = 0.6;
 
+/** A numbered feature of spec-kit's kind, which has a branch of the same name. */
+export function isFeature({ name }: Plan): boolean {
+  return /^\d+-/.test(name);
+}
+
 /** Follows each task and milestone through a plan's versions, oldest first. The last is today's. */
 export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan {
   const milestones: PlanMilestone[] = [];
   const meanings = new Map<string, PlanTask[]>();
+  const sizes = new Map<PlanMilestone, number>();
 
   for (const version of versions) {
     const placeAt = (line: number): Place => ({ path: version.path, line, at: version.sha });
@@ -60,15 +70,10 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
       const tasks = version.tasks.filter(({ label }) => label === planned.label);
       const continued = new Map(tasks.map((task) => [task, isSameWork(earlierOf(task)?.task, task)]));
       let milestone = milestones.findLast(({ label }) => label === planned.label);
-      const formerTasks = tasks.filter((task) => earlierOf(task)?.milestone === milestone);
-      if (
-        !milestone ||
-        !continues(
-          milestone,
-          planned,
-          formerTasks.map((task) => continued.get(task) ?? false),
-        )
-      ) {
+      const kept = tasks
+        .filter((task) => earlierOf(task)?.milestone === milestone)
+        .map((task) => continued.get(task) ?? false);
+      if (!milestone || !continues(milestone, planned, kept, sizes.get(milestone) ?? 0)) {
         milestone = { label: planned.label, title: '', place: placeAt(planned.line), window: {}, since: version };
         milestones.push(milestone);
       }
@@ -77,6 +82,7 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
         place: placeAt(planned.line),
         window: planned.window,
       });
+      sizes.set(milestone, Math.max(tasks.length, sizes.get(milestone) ?? 0));
 
       for (const row of tasks) {
         const earlier = continued.get(row) ? earlierOf(row) : undefined;
@@ -95,24 +101,25 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
   }
 
   const { name, dir } = posix.parse(path);
-  const { position = 0, time = 0 } = versions[0] ?? {};
+  const start = { position: 0, time: 0 };
   return {
     path,
     name: name.toLowerCase() === 'tasks' && dir !== '' ? posix.basename(dir) : name,
     paths: [...new Set(versions.map((version) => version.path))],
-    born: { position, time },
-    lastEditedAt: versions.at(-1)?.position ?? 0,
+    born: versions[0] ?? start,
+    lastEdited: versions.at(-1) ?? start,
     milestones,
     tasks: [...meanings.values()].flatMap((list) => (list[0] ? { id: list[0].id, meanings: list } : [])),
   };
 }
 
 /**
- * A label goes on meaning the same milestone while it keeps a task, or keeps its title and numbers its new tasks on.
- * `kept` says, for each id that it had before and has again, whether that is the same work.
+ * A label goes on meaning the same milestone while it keeps a task, or keeps its title and does not number its tasks
+ * anew. `kept` says, for each id that it had before and has again, whether that is the same work.
  */
-function continues(earlier: PlanMilestone, planned: PlannedMilestone, kept: readonly boolean[]): boolean {
-  if (kept.length > 0) return kept.includes(true);
+function continues(earlier: PlanMilestone, planned: PlannedMilestone, kept: readonly boolean[], size: number): boolean {
+  if (kept.includes(true)) return true;
+  if (kept.length > 0 && kept.length * 2 >= size) return false;
   return earlier.title === '' || planned.title === '' || similarity(earlier.title, planned.title) >= 0.5;
 }
 

@@ -3,7 +3,7 @@ import type { Work } from '../model.js';
 import type { Citation } from './citations.js';
 import { isWithin } from './dates.js';
 import { listsFile } from './own-files.js';
-import type { Plan, PlanMilestone, PlanTask } from './plan-history.js';
+import { isFeature, type Plan, type PlanMilestone, type PlanTask } from './plan-history.js';
 import { namedIds, type Mention } from './task-ids.js';
 
 /** What a citation means in one plan. */
@@ -26,7 +26,7 @@ export interface Surroundings {
 export type Resolution = { readings: Reading[] } | { unresolved: string } | undefined;
 
 /** A plan is often merged after the first work on it. Long before it, the same ids meant something else. */
-const headStartSeconds = 7 * 86_400;
+const graceSeconds = 7 * 86_400;
 
 /** Works out which plan's tasks and milestones a commit means. Undefined where no plan has them. */
 export function resolveCitation(citation: Citation, plans: readonly Plan[], surroundings: Surroundings): Resolution {
@@ -38,14 +38,15 @@ export function resolveCitation(citation: Citation, plans: readonly Plan[], surr
   if (named.length === 0 && (known.length === 0 || (plans.length > 1 && namedPlans.length > 0))) return undefined;
 
   const timely = (named.length > 0 ? named : known).flatMap((reading) => {
+    const { plan } = reading;
     const bounded = withinDates(
       reading,
       work,
-      named.length > 0 || reading.plan.born.position >= surroundings.lastCitedAt,
+      (named.length > 0 && isFeature(plan)) || plan.born.position >= surroundings.lastCitedAt,
     );
     return isEmpty(bounded) && !isEmpty(reading) ? [] : bounded;
   });
-  if (timely.length === 0) return { unresolved: "it lies outside its milestone's dates, or long before the plan" };
+  if (timely.length === 0) return { unresolved: "it lies outside its milestone's time" };
 
   // Milestones such as M1 and M2 in files of their own do not compete.
   const chosen = timely.length === 1 || !compete(timely) ? timely : narrow(timely, work, surroundings);
@@ -87,19 +88,29 @@ function inForce<Meaning>(
   return meaning === undefined ? [] : [meaning];
 }
 
-/** `anyTime` is for a plan that the commit names, or that was written after all the work. */
+/** `anyTime` is for a feature that the commit names, or a plan that was written after all the work. */
 function withinDates({ plan, own, inherited, labelled }: Reading, work: Work, anyTime: boolean): Reading {
   const allows = ({ window }: PlanMilestone, headStart: number): boolean => {
     const afterPlan = work.position >= plan.born.position || work.landedAt > plan.born.time - headStart;
     return isWithin(window, work.landedAt) && (window.from !== undefined || anyTime || afterPlan);
   };
-  const timely = ({ milestone }: PlanTask): boolean => allows(milestone, headStartSeconds);
+  const timely = ({ milestone }: PlanTask): boolean => allows(milestone, graceSeconds);
   return {
     plan,
     own: own.filter(timely),
     inherited: inherited.filter(timely),
-    labelled: labelled.filter((milestone) => allows(milestone, 0)),
+    labelled: labelled.filter((milestone) => allows(milestone, 0) && (anyTime || !isStalePhase(milestone, plan, work))),
   };
+}
+
+/** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan lies still, the words mean another. */
+function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean {
+  if (!milestone.label.startsWith('Phase') || work.landedAt < plan.lastEdited.time + graceSeconds) return false;
+  return plan.tasks.every(({ meanings }) =>
+    meanings.every(
+      (task) => task.milestone !== milestone || task.doneAt !== undefined || task.task.place?.at !== undefined,
+    ),
+  );
 }
 
 /** Ids restart in every feature. Each test that leaves any plan standing narrows the field, the surest first. */
@@ -108,7 +119,8 @@ function narrow(readings: readonly Reading[], work: Work, { files, pullFiles }: 
     reading.plan.paths.some((path) => paths.includes(path));
   const isWritten = ({ plan }: Reading): boolean => plan.born.position <= work.position;
   const newest = Math.max(...readings.filter(isWritten).map(({ plan }) => plan.born.position));
-  const isActive = ({ plan }: Reading): boolean => plan.born.position === newest || plan.lastEditedAt >= work.position;
+  const isActive = ({ plan }: Reading): boolean =>
+    plan.born.position === newest || plan.lastEdited.position >= work.position;
   const isOpen = (reading: Reading): boolean =>
     tasksIn(reading).some(({ doneAt = Infinity }) => doneAt >= work.position);
   const tests: ((reading: Reading) => boolean)[] = [

@@ -31,7 +31,9 @@ export function repositoryDocument(assessment: Assessment, first?: number): Docu
     ...(isPeriod(source) ? periodOpening(inOrder, assessment) : planOpening(worstFirst, assessment)),
     blocks: [
       ...(hasCommits ? [...ratioTables(inOrder, assessment, isFirst), ...chart(assessment)] : []),
-      ...(isPeriod(source) ? periodReviews(red) : taskReviews(worstFirst)),
+      ...(isPeriod(source)
+        ? periodReviews(red.filter((period) => inOrder.indexOf(period) < mostRowsUnfolded))
+        : taskReviews(worstFirst)),
       leftOutDetails(leftOut),
       paragraph([method(assessment), ...remarks].join(' ')),
     ],
@@ -80,7 +82,7 @@ function periodOpening(newestFirst: readonly Assessed[], assessment: Assessment)
   const beside =
     usual === undefined
       ? ''
-      : `, ${isUnusual ? 'well above' : interval.high < usual ? 'well below' : 'within chance of'} this repository's usual ${usual.toFixed(2)}`;
+      : `, ${isUnusual ? 'above' : interval.high < usual ? 'below' : 'within chance of'} this repository's usual ${usual.toFixed(2)}`;
   const verdict: Phrase = [
     flagStatus(flag),
     `: in ${id === 'unreleased' ? 'the unreleased work' : id}, ${corrective} of ${count(total, 'commit')} are corrective (${formatRatio(ratio, thresholds)})${beside}.`,

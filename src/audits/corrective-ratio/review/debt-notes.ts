@@ -29,11 +29,13 @@ export function debtNotes(milestoneId: string, reviews: readonly TaskReview[]): 
   }
   return repeated.map((group) => {
     const [{ task, fixes, diagnosis, fixedFiles }] = group;
+    const summary = task?.description && group.length === 1 ? ` (${shorten(task.description, 70)})` : '';
+    const needed = `needed ${count(fixes.length, 'fix', 'fixes')}`;
     const what = task
-      ? `${milestoneId}, ${nameTasks(group)}${group.length === 1 && task.description ? ` (${shorten(task.description, 70)})` : ''}`
-      : `${milestoneId}: work that names no task`;
+      ? `${milestoneId}, ${nameTasks(group)}${summary} ${needed}`
+      : `${milestoneId} ${needed} that name no task`;
     const files = fixedFiles.length > 0 ? fixedFiles : (task?.files ?? []);
-    return `${what} needed ${count(fixes.length, 'fix', 'fixes')}${inFiles(files)}. ${advice[diagnosis?.cause ?? 'unclassified'](task)}`;
+    return `${what}${inFiles(files)}. ${advice[diagnosis?.cause ?? 'unclassified'](task)}`;
   });
 }
 
