@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { compareText } from '../../core/collections.js';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
+import { memoize } from '../../core/memoize.js';
 import { once } from '../../core/once.js';
 import type { Repository } from '../git/checkout.js';
 import { withinProject } from '../history/project-paths.js';
@@ -19,9 +20,10 @@ export function workTree(root: string, repository?: Repository): FileTree {
     // Synchronous reads are several times faster than the thread pool for many small files.
     read: (paths) =>
       Promise.resolve().then(() => {
+        const leadsInside = memoize((path: string) => isInside(boundary(), realpathSync.native(path)));
         const contents = new Map<string, Buffer>();
         for (const path of paths) {
-          const content = readContained(join(root, path), boundary());
+          const content = readContained(join(root, path), leadsInside);
           if (content) contents.set(path, content);
         }
         return contents;
@@ -53,10 +55,11 @@ function walk(root: string, folder: string): TreeFile[] {
   });
 }
 
-function readContained(path: string, boundary: string): Buffer | undefined {
+function readContained(path: string, leadsInside: (path: string) => boolean): Buffer | undefined {
   try {
-    const target = realpathSync.native(path);
-    return isInside(boundary, target) && statSync(target).isFile() ? readFileSync(target) : undefined;
+    const entry = lstatSync(path, { throwIfNoEntry: false });
+    if (entry?.isSymbolicLink()) return leadsInside(path) && statSync(path).isFile() ? readFileSync(path) : undefined;
+    return entry?.isFile() && leadsInside(dirname(path)) ? readFileSync(path) : undefined;
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'].includes(codeOf(error) ?? ''))
       return undefined;

@@ -1,6 +1,7 @@
 import type { Caveats } from '../../core/caveats.js';
 import { batches, compareText, unique } from '../../core/collections.js';
 import { UsageError } from '../../core/errors.js';
+import { memoize } from '../../core/memoize.js';
 import { count } from '../../core/wording.js';
 import { isApiFailure } from '../../github/api-failure.js';
 import { readFileContents } from '../../github/blobs.js';
@@ -14,6 +15,8 @@ import { changesWithinProject, repositoryPath, withinProject } from './project-p
 const parallelRequests = 4;
 
 export class ApiHistory implements History {
+  readonly #wholeHistory = memoize((head: string) => this.#readCommits(head));
+
   constructor(
     private readonly github: GitHub,
     private readonly prefix: string,
@@ -28,7 +31,11 @@ export class ApiHistory implements History {
     return api.mergeBase(this.github, a, b);
   }
 
-  async commits(head: string, base?: string): Promise<Commit[]> {
+  commits(head: string, base?: string): Promise<Commit[]> {
+    return base === undefined ? this.#wholeHistory(head) : this.#readCommits(head, base);
+  }
+
+  async #readCommits(head: string, base?: string): Promise<Commit[]> {
     const pages = base === undefined ? api.historyPages(this.github, head) : api.rangePages(this.github, base, head);
     const commits = await this.#collect(pages, (read) => `Only ${count(read, 'commit')} of the history could be read.`);
     if (commits.length === 0 && base === undefined) {

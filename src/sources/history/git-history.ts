@@ -1,3 +1,4 @@
+import { memoize } from '../../core/memoize.js';
 import type { Repository } from '../git/checkout.js';
 import { fileChangeOptions, parseFileChanges } from '../git/file-changes.js';
 import type { Git } from '../git/git.js';
@@ -11,6 +12,7 @@ const commitFormat = '--format=%H %ct %at %P%n%ae%n%B';
 export class GitHistory implements History {
   readonly #git: Git;
   readonly #prefix: string;
+  readonly #wholeHistory = memoize((head: string) => this.#log([head]));
 
   constructor({ git, prefix }: Repository) {
     this.#git = git;
@@ -26,7 +28,7 @@ export class GitHistory implements History {
   }
 
   commits(head: string, base?: string): Promise<Commit[]> {
-    return this.#log(base === undefined ? [head] : [head, `^${base}`]);
+    return base === undefined ? this.#wholeHistory(head) : this.#log([head, `^${base}`]);
   }
 
   async commitsTouching(head: string, paths: readonly string[]): Promise<Commit[]> {

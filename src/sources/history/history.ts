@@ -48,7 +48,7 @@ export interface History {
   resolve(revision: string): Promise<string | undefined>;
   mergeBase(a: string, b: string): Promise<string | undefined>;
 
-  /** The commits that `head` reaches and `base` does not, merges included, newest first. */
+  /** The commits that `head` reaches and `base` does not, merges included, newest first. Audits share the array. */
   commits(head: string, base?: string): Promise<Commit[]>;
   /** The commits that changed any of these files or folders (`.` is the project), without merges, newest first. */
   commitsTouching(head: string, paths: readonly string[]): Promise<Commit[]>;
