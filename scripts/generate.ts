@@ -7,9 +7,11 @@ import { stringify } from 'yaml';
 import { audits } from '../src/audits/catalog.js';
 import { configSchema } from '../src/config/config-schema.js';
 import { describeSchema } from '../src/config/explain-issue.js';
-import { sharedInputs } from '../src/hosts/action/inputs.js';
+import { fieldsOf } from '../src/config/settings.js';
+import { baseInput, sharedInputs } from '../src/hosts/action/inputs.js';
 import { sharedOutputs } from '../src/hosts/action/publish/job-files.js';
-import { auditMetadata, metadata, type ActionMetadata } from './action-metadata.js';
+import { suiteDescription, suiteSettings } from '../src/hosts/suite.js';
+import { auditMetadata, metadata, withDefaults, type ActionMetadata } from './action-metadata.js';
 
 const notice = 'Written by `npm run generate`.';
 const files = new Map<string, string>();
@@ -33,6 +35,9 @@ for (const audit of audits) {
     ].join('\n\n'),
   );
 }
+
+const suiteInputs = withDefaults([...fieldsOf(suiteSettings), ...fieldsOf(baseInput)]);
+files.set('action.yml', actionFile(metadata('Hindsight CI', suiteDescription, 'dist/suite/index.js', {}, suiteInputs)));
 
 fillSection('docs/actions.md', tables(metadata('', '', '', {}, {})));
 

@@ -7,6 +7,7 @@ import { UsageError } from '../core/errors.js';
 import type { FailOn } from '../report/findings.js';
 import { conclusionOf, type Conclusion, type Report, type SavedDocument } from '../report/report.js';
 import { projectPath } from '../sources/files/containment.js';
+import { exitCodes } from './exit-codes.js';
 
 /** What the person asked for, through either host. */
 export interface Request {
@@ -21,6 +22,7 @@ export interface Request {
 export interface Outcome {
   report: Report;
   conclusion: Conclusion;
+  exitCode: number;
 }
 
 export async function runAudit(audit: Audit, command: Command, context: Context, request: Request): Promise<Outcome> {
@@ -37,7 +39,8 @@ export async function runAudit(audit: Audit, command: Command, context: Context,
     partial: own.partial === true || context.caveats.partial,
     saved: relocate(own.saved ?? [], request.reportPath ?? section.reportPath, context.root),
   };
-  return { report, conclusion: conclusionOf(report, request.failOn ?? section.failOn) };
+  const conclusion = conclusionOf(report, request.failOn ?? section.failOn);
+  return { report, conclusion, exitCode: conclusion === 'failure' ? exitCodes.findings : exitCodes.done };
 }
 
 function relocate(saved: SavedDocument[], path: string | undefined, root: string): SavedDocument[] {

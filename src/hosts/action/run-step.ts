@@ -9,7 +9,7 @@ import { logText } from '../../report/inert-text.js';
 import { renderMarkdown } from '../../report/markdown.js';
 import { documentWithNotes } from '../../report/report.js';
 import { renderTerminal } from '../../report/terminal.js';
-import { exitCodeFor, exitCodes } from '../exit-codes.js';
+import { exitCodeFor } from '../exit-codes.js';
 import type { Outcome, Request } from '../run-audit.js';
 import { readOccasion } from './event.js';
 import { baseInput, inputName, readInputs, sharedInputs } from './inputs.js';
@@ -84,10 +84,8 @@ async function perform(task: Task): Promise<void> {
   log.info(renderTerminal(documentWithNotes(outcome.report), { colour: false, unfold: false }));
   writeJobFiles(publication, context.outputFolder());
   if (!inputs['dry-run']) await publishToGitHub(publication);
-  if (outcome.conclusion === 'failure') {
-    logError(logText(plainText(outcome.report.document.verdict)));
-    process.exitCode = exitCodes.findings;
-  }
+  if (outcome.conclusion === 'failure') logError(logText(plainText(outcome.report.document.verdict)));
+  process.exitCode = outcome.exitCode;
 }
 
 function summarise(verdict: string): void {

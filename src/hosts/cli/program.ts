@@ -1,6 +1,8 @@
 import { Argument, Command as Program, Option } from 'commander';
 import type { Command } from '../../audits/audit.js';
 import { fieldsOf, type Field, type TypedValues } from '../../config/settings.js';
+import { UsageError } from '../../core/errors.js';
+import { likelyMeant } from '../../core/wording.js';
 import { failOnChoices, type FailOn } from '../../report/findings.js';
 import type { Place } from './open-project.js';
 import { formats, type Format } from './output.js';
@@ -62,8 +64,20 @@ export function parseArguments<Chosen extends CommandLine>(
       call = { command, options: subcommand.optsWithGlobals<SharedOptions>(), typed };
     });
   }
+  refuseUnknownCommand(program, args);
   program.parse(args, { from: 'user' });
   return call;
+}
+
+/** With a default command, Commander would take a misspelt name for a surplus argument. */
+function refuseUnknownCommand(program: Program, [first]: readonly string[]): void {
+  const names = program.commands.map((command) => command.name());
+  if (first === undefined || first.startsWith('-') || first === 'help' || names.includes(first)) return;
+  const meant = likelyMeant(first, names);
+  throw new UsageError(
+    `There is no command "${first}".`,
+    meant === undefined ? 'See `hindsight --help`.' : `Did you mean "${meant}"?`,
+  );
 }
 
 /** A name of two words, such as `optimize plan`, goes under a command for the first. */

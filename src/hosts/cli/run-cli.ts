@@ -5,6 +5,7 @@ import { codeOf, describeFailure } from '../../core/errors.js';
 import { version } from '../../core/version.js';
 import { exitCodeFor, exitCodes } from '../exit-codes.js';
 import { runAudit, type Outcome, type Request } from '../run-audit.js';
+import { runSuite, suiteSettings } from '../suite.js';
 import { openProject } from './open-project.js';
 import { render, saveReports } from './output.js';
 import { parseArguments, type Call, type CommandLine } from './program.js';
@@ -34,12 +35,21 @@ export async function runCli(audits: readonly Audit[], args: readonly string[]):
 }
 
 function commandsOf(audits: readonly Audit[]): CliCommand[] {
-  return audits.flatMap((audit) =>
+  const suite: CliCommand = {
+    name: 'audit',
+    description: 'Run every audit that applies. This is the default.',
+    settings: suiteSettings,
+    flags: ['audits'],
+    judgesChanges: true,
+    execute: (context, request) => runSuite(audits, context, request),
+  };
+  const own = audits.flatMap((audit) =>
     audit.commands.map((command): CliCommand => ({
       ...command,
       execute: (context, request) => runAudit(audit, command, context, request),
     })),
   );
+  return [suite, ...own];
 }
 
 async function answer(
@@ -48,7 +58,7 @@ async function answer(
   log: TerminalLog,
 ): Promise<number> {
   const invocation = await openProject(options, audits, log);
-  const { report, conclusion } = await command.execute(invocation.context, {
+  const { report, exitCode } = await command.execute(invocation.context, {
     config: invocation.config,
     typed,
     nameOf: (setting) =>
@@ -64,5 +74,5 @@ async function answer(
       log.info(`note: ${note}`);
     });
   if (options.write) saveReports(report, invocation, log);
-  return conclusion === 'failure' ? exitCodes.findings : exitCodes.done;
+  return exitCode;
 }

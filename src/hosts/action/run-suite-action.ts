@@ -1,0 +1,15 @@
+import type { Audit } from '../../audits/audit.js';
+import { runSuite } from '../suite.js';
+import { typedInputs } from './inputs.js';
+import { runStep } from './run-step.js';
+
+/** The whole of the root action. */
+export function runSuiteAction(audits: readonly Audit[]): Promise<void> {
+  return runStep(() => ({
+    audits,
+    identity: [],
+    typed: typedInputs(['audits']),
+    judgesChanges: true,
+    execute: (context, request) => runSuite(audits, context, request),
+  }));
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import type { Audit } from '../audits/audit.js';
+import type { Context } from '../audits/context.js';
+import { auditNames } from '../config/audit-names.js';
+import { resolveSettings } from '../config/settings.js';
+import { Caveats } from '../core/caveats.js';
+import { describeFailure, NothingToAnalyse, UsageError } from '../core/errors.js';
+import { combineReports, type Absence } from '../report/combine.js';
+import type { Conclusion } from '../report/report.js';
+import { exitCodeFor } from './exit-codes.js';
+import { runAudit, type Outcome, type Request } from './run-audit.js';
+
+export const suiteDescription =
+  'Tells you what your own history says about your plans, specs and tests. Runs every audit that applies.';
+
+export const suiteSettings = z.object({
+  audits: z
+    .array(z.string())
+    .transform((lines) => lines.flatMap((line) => line.split(/[\s,]+/).filter(Boolean)))
+    .pipe(z.array(z.enum(auditNames)))
+    .optional()
+    .meta({
+      description: `The audits to run, of ${auditNames.map((name) => `\`${name}\``).join(', ')}. Without this, all that apply.`,
+      placeholder: 'NAME',
+    }),
+});
+
+const gravestFirst: Conclusion[] = ['failure', 'neutral', 'success'];
+
+/** Runs the audits one after another on one context, so that they share what it has read. */
+export async function runSuite(audits: readonly Audit[], context: Context, request: Request): Promise<Outcome> {
+  const named = resolveSettings(suiteSettings, { file: {}, typed: request.typed, nameOf: request.nameOf }).audits;
+  const chosen = audits.filter(({ name }) => named?.includes(name) ?? true);
+  if (request.reportPath !== undefined && chosen.length > 1) {
+    throw new UsageError(
+      '`report-path` names one file, and each audit has a report of its own.',
+      "Set it in the audit's section of the config file.",
+    );
+  }
+
+  const outcomes: Outcome[] = [];
+  const skipped: Absence[] = [];
+  const broken: (Absence & { error: unknown })[] = [];
+  for (const audit of chosen) {
+    if (!named && !request.config.section(audit.name).enabled) {
+      skipped.push({ audit: audit.name, reason: 'It is turned off in the config file.' });
+      continue;
+    }
+    context.log.progress(`Running ${audit.name}`);
+    try {
+      outcomes.push(
+        await runAudit(
+          audit,
+          audit.inSuite(context),
+          { ...context, caveats: new Caveats() },
+          { ...request, typed: {} },
+        ),
+      );
+    } catch (error) {
+      if (error instanceof NothingToAnalyse) skipped.push({ audit: audit.name, reason: error.message });
+      else
+        broken.push({
+          audit: audit.name,
+          reason: error instanceof UsageError ? error.message : 'It ran into a bug. The log has the details.',
+          error,
+        });
+    }
+  }
+  if (outcomes.length === 0) {
+    throw (
+      broken[0]?.error ??
+      new NothingToAnalyse('No audit applies.', skipped.map(({ audit, reason }) => `${audit}: ${reason}`).join(' '))
+    );
+  }
+  for (const { audit, error } of broken) context.log.warn(`${audit} did not finish. ${describeFailure(error)}`);
+
+  const { notes, partial } = context.caveats;
+  const report = combineReports(
+    outcomes.map((outcome) => outcome.report),
+    { skipped, broken, notes, partial },
+  );
+  const conclusions = outcomes.map(({ conclusion }) => conclusion);
+  // Too little evidence for one audit is no reason to hold back the verdict of the others.
+  const voiced = outcomes
+    .filter((outcome) => !outcome.report.inconclusive || outcome.conclusion === 'failure')
+    .map(({ conclusion }) => conclusion);
+  const all: Conclusion[] = [
+    ...(voiced.length > 0 ? voiced : conclusions),
+    broken.length > 0 ? 'failure' : partial ? 'neutral' : 'success',
+  ];
+  return {
+    report,
+    conclusion: gravestFirst.find((conclusion) => all.includes(conclusion)) ?? 'success',
+    exitCode: Math.max(...outcomes.map(({ exitCode }) => exitCode), ...broken.map(({ error }) => exitCodeFor(error))),
+  };
+}
