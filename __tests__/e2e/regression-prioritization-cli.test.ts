@@ -115,8 +115,15 @@ test('old reports are imported once each, and can be replayed', async () => {
 
 test('rank needs neither git nor stored results, and backtest no repository', async () => {
   const history = times(5, () => '{"tests": [["a", 5, 0], ["b", 5, 1]]}\n').join('');
-  const folder = scratchFolder({ [cart]: '', [tax]: '', 'history.jsonl': history });
+  const folder = scratchFolder({
+    [cart]: '',
+    [tax]: '',
+    [slow]: '',
+    '__tests__/plain.js': 'it("works", work);',
+    '__tests__/samples.js': 'export const items = [];',
+    'history.jsonl': history,
+  });
   const ranked = await hindsightJson(folder, ['rank', tax]);
-  expect(ids(ranked.result.tests)).toEqual([tax, cart]);
+  expect(ids(ranked.result.tests)).toEqual([tax, '__tests__/plain.js', cart, slow]);
   expect((await hindsightJson(folder, ['backtest', '--history', 'history.jsonl'])).result.apfd).toBe(0.75);
 });

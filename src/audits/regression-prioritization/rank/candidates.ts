@@ -1,4 +1,5 @@
 import { isTestFile } from '../../../sources/files/file-kinds.js';
+import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import type { Context } from '../../context.js';
 import type { Knowledge } from '../model/knowledge.js';
@@ -20,7 +21,8 @@ export async function findCandidates(
   patterns: readonly string[] | undefined,
 ): Promise<Candidates> {
   const isTest = patterns ? globMatcher(patterns) : (path: string) => knowledge.tests.has(path) || isTestFile(path);
-  const files = (await projectFiles(context)).filter(isTest);
+  const named = (await projectFiles(context)).filter(isTest);
+  const files = patterns ? named : await withoutSupportScripts(context, knowledge, named);
   const known = new Set(files);
   const unmapped = new Set<string>();
   for (const [id, history] of knowledge.tests) {
@@ -28,6 +30,19 @@ export async function findCandidates(
       unmapped.add(id);
   }
   return { files, unmapped };
+}
+
+/** Where test scripts usually have a suffix such as `.test`, one without it is a test only if it declares one. */
+async function withoutSupportScripts({ workTree }: Context, knowledge: Knowledge, paths: string[]): Promise<string[]> {
+  const scripts = paths.filter((path) => /\.[cm]?[jt]sx?$/.test(path));
+  const plain = scripts.filter((path) => !isTestFile(path.slice(path.lastIndexOf('/') + 1)));
+  if (plain.length * 2 >= scripts.length) return paths;
+  const texts = await readTexts(
+    workTree,
+    plain.filter((path) => !knowledge.tests.has(path)),
+  );
+  const declaresTest = /(?<![.\w])(?:it|test|describe|suite)(?:\.\w+){0,3}[(`]|\bDeno\.test\b/;
+  return paths.filter((path) => !texts.has(path) || declaresTest.test(texts.get(path) ?? ''));
 }
 
 /** The tests run on the checkout, which for a pull request also holds what is new on its base. */

@@ -128,7 +128,7 @@ export function rankDocument(
         ? details(`Deferred: ${sized(deferred)}`, testTable(ranking, deferred))
         : details(`What a fast run can skip: ${sized(skippable)}`, testTable(ranking, skippable.toReversed())),
       ...(gaps.length > 0 ? [heading('Where to add coverage'), findingList(gaps.slice(0, rowsInView))] : []),
-      details(`${count(gaps.length - rowsInView, 'more file')}`, [findingList(gaps.slice(rowsInView))]),
+      details(count(gaps.length - rowsInView, 'more file'), [findingList(gaps.slice(rowsInView))]),
       ...(risk?.blocks ?? []),
     ],
   };
