@@ -46,6 +46,12 @@ describe('finding reports', () => {
   });
 });
 
+it('a link in the project leads to no report outside it', async () => {
+  const root = scratchFolder();
+  symlinkSync(scratchFolder({ 'r.xml': passing }), join(root, 'out'));
+  await expect(readReports({ root, workTree: workTree(root) }, ['out/*.xml'])).rejects.toThrow('symbolic link');
+});
+
 describe('outcomes', () => {
   it('come from the children of cases at any depth, never from headers', async () => {
     const { cases, counts } = await read({

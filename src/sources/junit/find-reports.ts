@@ -9,6 +9,8 @@ export interface ReportFile {
   /** Relative to the project's root if it is inside, with forward slashes. */
   path: string;
   absolutePath: string;
+  /** Its path is in the project, but a symbolic link, which a pull request can add, leads elsewhere. */
+  leadsOut: boolean;
 }
 
 const neverSearched = new Set(['.git', 'node_modules']);
@@ -22,7 +24,9 @@ export function findReports(root: string, patterns: readonly string[]): ReportFi
   for (const absolutePath of tidy.flatMap((pattern) => (isExclusion(pattern) ? [] : expand(root, pattern)))) {
     const path = forwardSlashes(isInside(root, absolutePath) ? relative(root, absolutePath) : absolutePath);
     if (isExcluded(path) || isExcluded(forwardSlashes(absolutePath))) continue;
-    byTarget.set(realpathSync.native(absolutePath), { path, absolutePath });
+    const target = realpathSync.native(absolutePath);
+    const leadsOut = isInside(root, absolutePath) && !isInside(realpathSync.native(root), target);
+    byTarget.set(target, { path, absolutePath, leadsOut });
   }
   return [...byTarget.values()].sort((a, b) => compareNaturally(a.path, b.path));
 }

@@ -98,7 +98,9 @@ class ReportReader {
 
   async read(file: ReportFile): Promise<void> {
     const { path } = file;
-    const flaw = flawOf(file.absolutePath);
+    const flaw = file.leadsOut
+      ? 'leads out of the project through a symbolic link, so it is read only by its real path'
+      : flawOf(file.absolutePath);
     const remarks = flaw === undefined ? await this.#readCases(file) : [flaw];
     this.#problems.push(...remarks.map((remark) => ({ path, message: `${path} ${remark}.` })));
   }
