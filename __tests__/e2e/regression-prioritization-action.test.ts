@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { junitReport, times, type Tests } from '../audits/regression-prioritization/sample-runs.js';
+import { describeActionCases } from '../support/action-cases.js';
 import { pullRequestEvent, pushEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction, type RunOptions } from '../support/runner.js';
@@ -19,10 +20,27 @@ function record(tests: Tests, options: RunOptions) {
   });
 }
 
-/** A repository whose default branch has one recorded run, and a branch that edits a test. */
-async function shop(onMain: Tests = green) {
+function newRepo() {
   const repo = TempRepo.create();
   repo.commit('Start', { [cart]: '1\n2\n', [tax]: '', [slow]: '', 'package.json': '{"scripts": {"test": "jest"}}' });
+  return repo;
+}
+
+describeActionCases('regression-prioritization', {
+  create: newRepo,
+  prepare: (github) => record(green, { github, event: pushEvent(github), runId: 1 }),
+  worsen: (repo) => repo.commit('Break a test', { [cart]: '1\nbroken\n' }),
+  reportPath: 'docs/test-readiness/regressions.md',
+  onPullRequest: {
+    inputs: { mode: 'record', junit: 'junit.xml' },
+    files: { 'junit.xml': junitReport({ [cart]: [100, 'adds'] }) },
+  },
+  onPush: { inputs: { mode: 'report' } },
+});
+
+/** A repository whose default branch has one recorded run, and a branch that edits a test. */
+async function shop(onMain: Tests = green) {
+  const repo = newRepo();
   repo.git('checkout', '--quiet', '-b', 'topic');
   repo.commit('Edit a test', { [cart]: '1\n2\n3\n' });
   repo.git('checkout', '--quiet', 'main');

@@ -111,7 +111,10 @@ export function rankDocument(
   ];
   return {
     title: 'Test order',
-    verdict: `${count(all.length, 'test')} ranked, ${urgent}${later}.`,
+    verdict: [
+      status(critical.length > 0 ? 'caution' : 'good', `${count(all.length, 'test')} ranked`),
+      `, ${urgent}${later}.`,
+    ],
     nextStep:
       deferred.length > 0
         ? 'Run the selected tests in this order, and the deferred ones before you release.'

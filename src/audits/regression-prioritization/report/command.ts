@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { NothingToAnalyse } from '../../../core/errors.js';
 import { round } from '../../../core/statistics.js';
 import { count } from '../../../core/wording.js';
-import type { Document } from '../../../report/document.js';
+import { status, type Document, type Inline } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';
 import { defineCommand } from '../../audit.js';
 import { timeSaved } from '../backtest/backtest-report.js';
@@ -59,10 +59,12 @@ export const reportCommand = defineCommand({
   },
 });
 
-function standingOf(tests: readonly Effectiveness[]): string {
-  if (tests.length === 0) return 'No test results are stored.';
-  const [failing, flaky] = ['failing', 'flaky'].map((wanted) => tests.filter(({ status }) => status === wanted).length);
-  return `Of ${count(tests.length, 'recorded test')}, ${failing || 'none'} failing and ${flaky || 'none'} flaky.`;
+function standingOf(tests: readonly Effectiveness[]): Inline[] {
+  if (tests.length === 0) return [status('muted', 'No test results are stored'), '.'];
+  const having = (wanted: Effectiveness['status']): number => tests.filter((test) => test.status === wanted).length;
+  const [failing, flaky] = [having('failing'), having('flaky')];
+  const tone = failing > 0 ? 'bad' : flaky > 0 ? 'caution' : 'good';
+  return [status(tone, `${failing} failing and ${flaky} flaky`), ` of ${count(tests.length, 'recorded test')}.`];
 }
 
 function findingOf({ id, unmapped, status }: Effectiveness): Finding {
