@@ -1,6 +1,8 @@
+import { fingerprint } from '../../core/hash.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
 import { attribute } from './attribution/attribute.js';
 import type { Link } from './attribution/link.js';
+import type { StoredLink } from './attribution/link-memo.js';
 import { traceCoverage, type Coverage } from './coverage.js';
 import { buildFeatures, type Entry } from './features.js';
 import { findOrphanedTests, type OrphanedTests } from './orphaned-tests.js';
@@ -9,6 +11,7 @@ import type { OldVersions } from './past/old-versions.js';
 import { addRemovedCriteria } from './past/removals.js';
 import { findStale, lastEditOf } from './past/staleness.js';
 import type { Edit, Timeline } from './past/timeline.js';
+import { fileKey, type BlobMemo } from './reading/blob-memo.js';
 import type { Snapshot } from './reading/snapshot.js';
 import { resultsOf } from './results.js';
 import type { DriftSettings } from './settings.js';
@@ -18,21 +21,32 @@ export interface Analysis extends Coverage, OrphanedTests {
   links: Link[];
 }
 
-export interface Past {
+export interface Sources {
   timeline: Timeline;
   oldVersions: OldVersions;
+  knownLinks: BlobMemo<StoredLink[]>;
+  cases: readonly TestCase[];
 }
 
 /** Judges one snapshot. With an empty timeline nothing is stale, and nothing is known to have been removed. */
 export async function analyse(
   snapshot: Snapshot,
-  { timeline, oldVersions }: Past,
-  cases: readonly TestCase[],
+  { timeline, oldVersions, knownLinks, cases }: Sources,
   staleness: DriftSettings['staleness'],
 ): Promise<Analysis> {
   const current = buildFeatures(snapshot);
   const features = [...current, ...(await addRemovedCriteria(snapshot, current, timeline, oldVersions))];
-  const links = await attribute(snapshot, features, lineOrigins(snapshot.homes, timeline, oldVersions));
+  const files = new Map(snapshot.files.map((file) => [file.path, file]));
+  const keyOfFile = (path: string): string | undefined => fileKey(files.get(path) ?? { path });
+  const specKeys = [...snapshot.specs.keys()].map(keyOfFile);
+  const links = await attribute(snapshot, features, lineOrigins(snapshot.homes, timeline, oldVersions), {
+    memo: knownLinks,
+    specsKey: specKeys.includes(undefined) ? undefined : fingerprint(specKeys),
+    keyOf: (path) => {
+      const key = keyOfFile(path);
+      return key && `${key} ${timeline.editsOf(path)[0]?.commit?.sha ?? ''}`;
+    },
+  });
   const coverage = traceCoverage(snapshot.specs, features, resultsOf(links, snapshot.tests, cases));
 
   const tested = new Map<Entry, Edit>();

@@ -74,7 +74,15 @@ export function traceCoverage(
   const criteria = new Map<Entry, Criterion>();
   for (const entry of features.flatMap(({ entries }) => [...entries.values()])) {
     if (!entry.removal && !entry.tracesTo)
-      criteria.set(entry, { entry, credits: [], skipped: [], doubts: [], suppression: undefined });
+      criteria.set(entry, {
+        entry,
+        credits: [],
+        skipped: [],
+        doubts: [],
+        suppression: undefined,
+        staleness: undefined,
+        verifiedAt: undefined,
+      });
   }
 
   const deadEnds: Link[] = [];

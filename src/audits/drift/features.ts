@@ -4,7 +4,7 @@ import { isArchived } from '../../sources/specs/find-specs.js';
 import { splitAlias } from '../../sources/specs/ids.js';
 import type { Lifecycle } from '../../sources/specs/spec-document.js';
 import { nameOfHome } from './reading/homes.js';
-import type { Snapshot } from './reading/snapshot.js';
+import type { Snapshot, Spec } from './reading/snapshot.js';
 import { likeness, type Words } from './reading/words.js';
 
 /** The documents that share one numbering of criteria. */
@@ -37,6 +37,33 @@ export function featureAt(home: string): Feature {
   return { home, name: nameOfHome(home), title: '', lifecycle: 'active', entries: new Map() };
 }
 
+/** Every entry gets every field, in one order: V8 reads objects of one shape several times faster. */
+export function entryOf(
+  definition: Definition & { tracesTo?: string[] },
+  path: string,
+  spec: Spec,
+  feature: Feature,
+): Entry {
+  const { id, key, prefix, line, wording, retired, parent, implied, restated, tracesTo } = definition;
+  const words = spec.words.get(key) ?? [];
+  return {
+    id,
+    key,
+    prefix,
+    line,
+    wording,
+    retired,
+    parent,
+    implied,
+    restated,
+    tracesTo,
+    spec: path,
+    feature,
+    words,
+    removal: undefined,
+  };
+}
+
 export function buildFeatures({ specs, homes }: Pick<Snapshot, 'specs' | 'homes'>): Feature[] {
   const features = [...groupBy(specs, ([path]) => homes.of(path) ?? path)].map(([home, documents]) => {
     const feature = featureAt(home);
@@ -50,12 +77,7 @@ export function buildFeatures({ specs, homes }: Pick<Snapshot, 'specs' | 'homes'
         const earlier = feature.entries.get(definition.key);
         const isItsPlace = definition.prefix === 'AC' && /acceptance[^/]*$/i.test(path);
         if (earlier && !earlier.implied && !isItsPlace) continue;
-        feature.entries.set(definition.key, {
-          ...definition,
-          spec: path,
-          feature,
-          words: spec.words.get(definition.key) ?? [],
-        });
+        feature.entries.set(definition.key, entryOf(definition, path, spec, feature));
       }
     }
     return feature;

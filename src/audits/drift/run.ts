@@ -7,12 +7,14 @@ import { readReports } from '../../sources/junit/reports.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
 import type { Change, Context } from '../context.js';
 import { analyse, type Analysis } from './analysis.js';
+import type { StoredLink } from './attribution/link-memo.js';
 import { OldVersions } from './past/old-versions.js';
 import { openPast, type Recorded } from './past/open-past.js';
 import { Timeline } from './past/timeline.js';
+import { BlobMemo } from './reading/blob-memo.js';
 import { SnapshotReader, type Snapshot } from './reading/snapshot.js';
 import { compareProblems } from './report/comparison.js';
-import { changeDocument, savedDocument, wholeDocument } from './report/document.js';
+import { describeDrift } from './report/document.js';
 import { problemsOf } from './report/problems.js';
 import { resultOf } from './report/result.js';
 import { withSddPatterns, type DriftSettings } from './settings.js';
@@ -32,34 +34,32 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   context.log.progress('Reading their history');
   const recorded = await openPast(context, baseSnapshot ? [snapshot, baseSnapshot] : [snapshot]);
   const oldVersions = new OldVersions(recorded?.history ?? noHistory, reader, context.cache);
-  const timeline = new Timeline(
-    recorded?.revisions ?? [],
-    recorded && compareTrees(recorded.committed, snapshot.files),
-  );
-  const analysis = await analyse(snapshot, { timeline, oldVersions }, cases, settings.staleness);
-  const problems = problemsOf(analysis, settings.levels);
+  const knownLinks = new BlobMemo<StoredLink[]>(context.cache, 'drift-links', settings.prefixes.join());
+  const judge = (judged: Snapshot, timeline: Timeline, results: readonly TestCase[]): Promise<Analysis> =>
+    analyse(judged, { timeline, oldVersions, knownLinks, cases: results }, settings.staleness);
 
+  const analysis = await judge(snapshot, timelineOf(snapshot, recorded), cases);
+  const problems = problemsOf(analysis, settings.levels);
   const base =
     change &&
     baseSnapshot &&
-    (await analyse(
+    (await judge(
       baseSnapshot,
-      { timeline: await timelineBefore(change, recorded), oldVersions },
+      await timelineBefore(change, baseSnapshot, recorded),
       skipsInUnchangedFiles(cases, snapshot, baseSnapshot),
-      settings.staleness,
     ));
-  const comparison = change && compareProblems(base ? problemsOf(base, settings.levels) : [], problems, analysis);
-  reader.save();
-  oldVersions.save();
+  const comparison = change && compareProblems(base ? problemsOf(base, settings.levels) : [], problems, base, analysis);
+  for (const memo of [reader, oldVersions, knownLinks]) memo.save();
 
   if (oldVersions.missing.size > 0) {
     caveats.note(
       `The clone lacks ${count(oldVersions.missing.size, 'old version')} of specs and tests, so some staleness is unknown.`,
     );
   }
+  const { document, saved } = describeDrift(analysis, problems, comparison);
   return {
     audit: 'drift',
-    document: comparison ? changeDocument(analysis, comparison) : wholeDocument(analysis, problems),
+    document,
     findings: (comparison?.worse ?? problems).map(({ rule, level, message, path, line }) => ({
       rule,
       level,
@@ -69,7 +69,7 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
     })),
     notes: notesOn(analysis, settings),
     result: resultOf(analysis, comparison),
-    saved: [savedDocument(analysis, problems)],
+    saved: [saved],
   };
 }
 
@@ -87,9 +87,18 @@ async function readCases(context: Context, { junit }: DriftSettings): Promise<Te
   return cases;
 }
 
-async function timelineBefore(change: Change, recorded: Recorded | undefined): Promise<Timeline> {
+function isFollowedIn({ specs, isSpec, isTest }: Snapshot): (path: string) => boolean {
+  return (path) => specs.has(path) || isSpec(path) || isTest(path);
+}
+
+function timelineOf(snapshot: Snapshot, recorded: Recorded | undefined): Timeline {
+  const uncommitted = recorded && compareTrees(recorded.committed, snapshot.files);
+  return new Timeline(isFollowedIn(snapshot), recorded?.revisions ?? [], uncommitted);
+}
+
+async function timelineBefore(change: Change, base: Snapshot, recorded: Recorded | undefined): Promise<Timeline> {
   const own = new Set(recorded && (await change.commits()).map(({ sha }) => sha));
-  return new Timeline(recorded?.revisions.filter(({ sha }) => !own.has(sha)) ?? []);
+  return new Timeline(isFollowedIn(base), recorded?.revisions.filter(({ sha }) => !own.has(sha)) ?? []);
 }
 
 /** There are no results for the base. A skip in a file that the change left alone is taken to be older than it. */

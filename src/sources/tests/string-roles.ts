@@ -51,22 +51,22 @@ interface Call {
 }
 
 function enclosingCall(before: string): Call {
-  const call: Call = { opener: undefined, callee: '', commas: 0, statement: '' };
-  let depth = 0;
-  let outermost = before.length;
-  for (let position = before.length - 1; position >= 0; position--) {
-    const character = before.charAt(position);
-    if (')]}'.includes(character)) depth++;
-    else if (character === ',' && depth === 0 && call.opener === undefined) call.commas++;
-    else if ('([{'.includes(character) && --depth < 0) {
-      depth = 0;
-      outermost = position;
-      if (call.opener !== undefined) continue;
-      call.opener = character;
-      call.callee = /(?:@|#?\[|#)?[\w.:>$-]*!?$/.exec(before.slice(Math.max(0, position - 60), position))?.[0] ?? '';
-    }
+  const open: { position: number; commas: number }[] = [];
+  for (const { 0: sign, index } of before.matchAll(/[()[\]{},]/g)) {
+    const innermost = open.at(-1);
+    if (sign === ',') {
+      if (innermost) innermost.commas++;
+    } else if ('([{'.includes(sign)) open.push({ position: index, commas: 0 });
+    else open.pop();
   }
-  return { ...call, statement: before.slice(statementStart(before, outermost)) };
+  const { position = -1, commas = 0 } = open.at(-1) ?? {};
+  return {
+    opener: before[position],
+    callee:
+      /(?:@|#?\[|#)?[\w.:>$-]*!?$/.exec(before.slice(Math.max(0, position - 60), Math.max(0, position)))?.[0] ?? '',
+    commas,
+    statement: before.slice(statementStart(before, open[0]?.position ?? before.length)),
+  };
 }
 
 /** The start of the line that holds `position`, or of an earlier one where a bracket that closes on it was opened. */

@@ -88,11 +88,13 @@ function placeOf(
   grammar: IdGrammar,
 ): Passage['place'] | undefined {
   if (span.kind === 'comment') return 'comment';
-  const mayBeDocstring = path.endsWith('.py') && /^("""|''')/.test(text);
-  if (mayBeDocstring && /(?:^|:\s*\n)\s*r?$/.test(source.code.slice(Math.max(0, span.start - 60), span.start))) {
+  const before =
+    path.endsWith('.py') && /^(?:"{3}|'{3})/.test(text)
+      ? source.code.slice(Math.max(0, span.start - 60), span.start)
+      : undefined;
+  if (before !== undefined && /^$|:$/.test(before.replace(/r$/, '').trimEnd()) && /(?:^|\n) *r?$/.test(before))
     return 'comment';
-  }
-  if (!mayBeDocstring && !grammar.mayOccurIn(text)) return undefined;
+  if (!grammar.mayOccurIn(text)) return undefined;
   const role = roleOfString(path, source, span);
   return role === 'data' ? undefined : role === 'docstring' ? 'comment' : role;
 }

@@ -12,7 +12,7 @@ export interface FileClues {
   digest: TestDigest;
   listing: readonly Feature[];
   /** By the digest of a line. */
-  committedWith: ReadonlyMap<string, Feature>;
+  committedWith: ReadonlyMap<string, Feature | undefined>;
 }
 
 /** A citation that only inference can settle. */

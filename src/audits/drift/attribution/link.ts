@@ -12,10 +12,10 @@ export type Evidence =
   | 'committed with the spec'
   | 'neighbouring references';
 
-export type Meaning =
-  | { kind: 'told'; entry: Entry; evidence: Evidence }
+export type Meaning<Meant = Entry> =
+  | { kind: 'told'; entry: Meant; evidence: Evidence }
   /** The likeliest come first. `among` counts every spec that defines the id. */
-  | { kind: 'ambiguous'; candidates: Entry[]; among: number }
+  | { kind: 'ambiguous'; candidates: Meant[]; among: number }
   | { kind: 'undefined'; /** The spec that the test names. */ spec?: string };
 
 /** A reference in a test file, and what it means. */

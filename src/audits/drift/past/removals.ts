@@ -1,4 +1,4 @@
-import { featureAt, type Entry, type Feature } from '../features.js';
+import { entryOf, featureAt, type Entry, type Feature } from '../features.js';
 import { Homes } from '../reading/homes.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import { likeness } from '../reading/words.js';
@@ -37,11 +37,12 @@ export async function addRemovedCriteria(
   const gone = new Map<string, Feature>();
   for (const { path, blob, edit } of suspects) {
     const spec = specs.get(blob);
+    if (!spec) continue;
     const home = homeOf(path);
-    for (const definition of spec ? [...spec.criteria, ...spec.testCases] : []) {
+    for (const definition of [...spec.criteria, ...spec.testCases]) {
       const feature = byHome.get(home) ?? gone.get(home) ?? featureAt(home);
       if (definition.implied || definition.restated || feature.entries.has(definition.key)) continue;
-      const entry: Entry = { ...definition, spec: path, feature, words: spec?.words.get(definition.key) ?? [] };
+      const entry = entryOf(definition, path, spec, feature);
       const successor = successorOf(entry);
       // It only moved to another file, where tests find it under the same id.
       if (successor?.key === entry.key && !snapshot.specs.has(path)) continue;

@@ -14,7 +14,16 @@ export class Timeline {
   readonly #edits = new Map<string, Edit[]>();
 
   /** `revisions` are newest first. */
-  constructor(revisions: readonly Revision[], uncommitted: readonly FileRevision[] = []) {
+  constructor(
+    isFollowed: (path: string) => boolean,
+    revisions: readonly Revision[],
+    uncommitted: readonly FileRevision[] = [],
+  ) {
+    const followed = new Map<string, boolean>();
+    const follows = ({ path }: FileRevision): boolean => {
+      if (!followed.has(path)) followed.set(path, isFollowed(path));
+      return followed.get(path) === true;
+    };
     const laterNames = new Map<string, string>();
     const record = (files: readonly FileRevision[], commit: Revision | undefined, age: number): void => {
       const removed = new Map(
@@ -29,12 +38,18 @@ export class Timeline {
       }
       for (const file of files) {
         if (moved.has(file) || file.before === file.after) continue;
-        append(this.#edits, laterNames.get(file.path) ?? file.path, { ...file, commit, age });
+        append(this.#edits, laterNames.get(file.path) ?? file.path, {
+          path: file.path,
+          before: file.before,
+          after: file.after,
+          commit,
+          age,
+        });
       }
     };
-    record(uncommitted, undefined, -1);
+    record(uncommitted.filter(follows), undefined, -1);
     revisions.forEach((revision, age) => {
-      record(revision.files, revision, age);
+      record(revision.files.filter(follows), revision, age);
     });
   }
 

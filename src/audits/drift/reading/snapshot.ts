@@ -24,6 +24,7 @@ export interface Spec extends SpecDocument {
 export interface Snapshot {
   files: TreeFile[];
   isSpec: (path: string) => boolean;
+  isTest: (path: string) => boolean;
   homes: Homes;
   /** With each feature's test-cases.md. */
   specs: Map<string, Spec>;
@@ -88,7 +89,7 @@ export class SnapshotReader {
     return this.specs.ofFiles(tree, files, (path, text) => this.parse(path, text));
   }
 
-  async #complete(tree: FileTree, found: Omit<Snapshot, 'tests' | 'listedFiles'>): Promise<Snapshot> {
+  async #complete(tree: FileTree, found: Omit<Snapshot, 'isTest' | 'tests' | 'listedFiles'>): Promise<Snapshot> {
     const { files, homes } = found;
     const testCases = files.filter(({ path }) => testCasesFile.test(path) && homes.of(path) !== undefined);
     const specs = new Map([...found.specs, ...(await this.#readSpecs(tree, testCases))]);
@@ -110,7 +111,7 @@ export class SnapshotReader {
       files.filter(({ path }) => isTest(path) && !specs.has(path)),
       (path, text) => digestTestFile(path, testCodeOf(path, text), this.grammar, this.#withTitles),
     );
-    return { ...found, specs, tests, listedFiles: await this.#readListings(tree, files, specs, homes) };
+    return { ...found, specs, isTest, tests, listedFiles: await this.#readListings(tree, files, specs, homes) };
   }
 
   async #readListings(

@@ -95,10 +95,16 @@ function citationsOf(file: TestFile): Citation[] {
       const said = references.slice(0, 5).map(clauseAround).join(' ');
       const words = wordsOf(`${isOwn ? test.name : ''} ${said}`, 40);
       return {
-        ...{ id, key, prefix, start, line, test: first.passage.test, passage: passageIndex.get(first.passage) ?? 0 },
-        ...(scopedKey && { scopedKey }),
-        ...(range && { range }),
-        ...(doubtful && references.every((reference) => reference.doubtful) && { doubtful }),
+        id,
+        key,
+        scopedKey,
+        prefix,
+        start,
+        line,
+        range,
+        doubtful: references.every((reference) => reference.doubtful) ? doubtful : undefined,
+        test: first.passage.test,
+        passage: passageIndex.get(first.passage) ?? 0,
         words,
         widerWords: unique([...words, ...bodyWords]),
         lineDigest: digestOfLine(sliceLines(file.source, 'text', line).slice(0, 1000)),

@@ -6,35 +6,57 @@ const commonWords = new Set(
   their there which where what been being would`.split(/\s+/),
 );
 
-const wordPattern =
-  /[A-Z]+(?![a-z])|[A-Z]?[a-z]+(?![^\P{L}A-Z])|\d+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]+|\p{L}+/gu;
-const unspacedScript = /^[\u1100-\u11ff\u3040-\ud7af]/;
-
 /** Distinct word stems, as hashes: these are far cheaper than strings to cache and to look up. */
 export type Words = readonly number[];
 
-const hashes = new Map<string, number | undefined>();
+type Sort = 'lower' | 'upper' | 'digit' | 'ideograph' | 'gap';
 
-/** Identifiers are taken apart, and common words are left out. */
+/** From a word as written to the hash of its stem, or to 0 if it is left out. */
+const stems = new Map<string, number>();
+
+/** Identifiers are taken apart, and common words are left out. Scripts without spaces are read in pairs of signs. */
 export function wordsOf(text: string, most = 120): Words {
   const words = new Set<number>();
-  for (const written of text.slice(0, most * 40).match(wordPattern) ?? []) {
-    if (words.size >= most) break;
-    if (written.charCodeAt(0) > 0xff && unspacedScript.test(written)) {
-      for (let start = 0; start < written.length - 1; start++) words.add(hashOf(written.slice(start, start + 2)));
-      continue;
-    }
-    if (!hashes.has(written)) {
-      const word = written.toLowerCase();
-      hashes.set(
-        written,
-        word.length > 2 && !word.startsWith('0') && !commonWords.has(word) ? hashOf(stemOf(word)) : undefined,
-      );
-    }
-    const hash = hashes.get(written);
-    if (hash !== undefined) words.add(hash);
+  const length = Math.min(text.length, most * 40);
+  let start = 0;
+  let previous: Sort = 'gap';
+  for (let index = 0; index <= length && words.size < most; index++) {
+    const code = index < length ? text.charCodeAt(index) : 0;
+    const sort = sortOf(code);
+    // The last capital of "HTTPServer" begins the next word.
+    const continues =
+      sort === previous
+        ? sort !== 'upper' || sortOf(text.charCodeAt(index + 1)) !== 'lower'
+        : previous === 'upper' && sort === 'lower';
+    if (!continues) {
+      if (previous !== 'gap' && previous !== 'ideograph' && index - start > 2)
+        words.add(stemHash(text.slice(start, index)));
+      start = index;
+    } else if (sort === 'ideograph') words.add(hashOf(text.slice(index - 1, index + 1)));
+    previous = sort;
   }
+  words.delete(0);
   return [...words];
+}
+
+function sortOf(code: number): Sort {
+  if (code >= 97)
+    return code <= 122 || (code >= 0xc0 && code < 0x2000)
+      ? 'lower'
+      : code >= 0x3040 && code < 0xd7b0
+        ? 'ideograph'
+        : 'gap';
+  return code >= 65 && code <= 90 ? 'upper' : code >= 48 && code <= 57 ? 'digit' : 'gap';
+}
+
+function stemHash(written: string): number {
+  let hash = stems.get(written);
+  if (hash === undefined) {
+    const word = written.toLowerCase();
+    hash = word.startsWith('0') || commonWords.has(word) ? 0 : hashOf(stemOf(word));
+    stems.set(written, hash);
+  }
+  return hash;
 }
 
 /** The share of the shorter text's words that the other has too. */

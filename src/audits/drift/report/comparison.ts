@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.js';
 import type { Analysis } from '../analysis.js';
-import { statusOf } from '../coverage.js';
+import { statusOf, type Status } from '../coverage.js';
 import type { Problem } from './problems.js';
 
 export interface Comparison {
@@ -10,7 +10,12 @@ export interface Comparison {
 }
 
 /** Pairs the head's problems with the base's, so that renumbering, rewording or moving an old one is not a new one. */
-export function compareProblems(before: readonly Problem[], after: readonly Problem[], head: Analysis): Comparison {
+export function compareProblems(
+  before: readonly Problem[],
+  after: readonly Problem[],
+  base: Analysis | undefined,
+  head: Analysis,
+): Comparison {
   const present = new Set(head.snapshot.files.map(({ path }) => path));
   const pairings: ((problem: Problem, isOld: boolean) => string | undefined)[] = [
     ({ path, key, wording }) => `${path} ${key} ${wording ?? ''}`,
@@ -35,11 +40,17 @@ export function compareProblems(before: readonly Problem[], after: readonly Prob
   }
 
   // A criterion that was deleted, or went from one fault to another, is not mended.
-  const sound = new Set(
-    head.criteria.flatMap((criterion) =>
-      ['covered', 'suppressed'].includes(statusOf(criterion)) ? `${criterion.entry.spec} ${criterion.entry.key}` : [],
-    ),
-  );
+  const sound = criteriaThatAre(head, ['covered', 'suppressed']);
   const mended = unpairedOld.filter(({ path, key, wording }) => wording === undefined || sound.has(`${path} ${key}`));
-  return { worse: unpairedNew, mended };
+  // Settling a doubt leaves the other candidates orphaned, but takes no test from them.
+  const doubted = criteriaThatAre(base, ['ambiguous']);
+  const worse = unpairedNew.filter(
+    ({ rule, path, key }) => rule !== 'orphaned-criterion' || !doubted.has(`${path} ${key}`),
+  );
+  return { worse, mended };
+}
+
+function criteriaThatAre(analysis: Analysis | undefined, statuses: readonly Status[]): Set<string> {
+  const criteria = analysis?.criteria.filter((criterion) => statuses.includes(statusOf(criterion)));
+  return new Set(criteria?.map(({ entry }) => `${entry.spec} ${entry.key}`));
 }

@@ -5,6 +5,7 @@ import {
   details,
   fileLink,
   heading,
+  isEmpty,
   joinPhrases,
   link,
   list,
@@ -66,16 +67,44 @@ const rules: [rule: string, singular: string, plural: string, step: string][] = 
   ],
 ];
 
-export function wholeDocument(analysis: Analysis, problems: readonly Problem[]): Document {
-  return {
+type Section = [name: string, content: Block];
+
+/** What a run shows, and the report that is kept in the repository. That one is always about the whole project. */
+export function describeDrift(
+  analysis: Analysis,
+  problems: readonly Problem[],
+  comparison: Comparison | undefined,
+): { document: Document; saved: SavedDocument } {
+  const sections = inventory(analysis);
+  const opening = {
     title,
     verdict: `${coverageSentence(analysis)}${problems.length > 0 ? ` Found ${counted(problems)}.` : ''}`,
     nextStep: nextStep(problems),
-    blocks: [...findingBlocks(problems), ...inventory(analysis, details)],
   };
+  const document = comparison
+    ? changeDocument(analysis, comparison)
+    : {
+        ...opening,
+        blocks: [...findingBlocks(problems), ...sections.map(([name, content]) => details(name, [content]))],
+      };
+
+  // The tables show every criterion, so only what they cannot explain is repeated as a finding.
+  const explained = problems.filter(({ rule }) => rule !== 'orphaned-criterion');
+  const blocks = [
+    ...sections.flatMap(([name, content]) => [heading(name), content]),
+    details('Findings in detail', [findingList(explained)]),
+  ];
+  const verdicts = [
+    ...analysis.criteria.map(
+      (criterion) =>
+        `${criterion.entry.spec} ${criterion.entry.id} ${isRetired(criterion) ? 'retired' : statusOf(criterion)}`,
+    ),
+    ...explained.map(({ rule, path, id }) => `${rule} ${path} ${id}`),
+  ];
+  return { document, saved: { path: reportPath, document: { ...opening, blocks }, verdicts } };
 }
 
-export function changeDocument(analysis: Analysis, { worse, mended }: Comparison): Document {
+function changeDocument(analysis: Analysis, { worse, mended }: Comparison): Document {
   const harm = worse.length > 0 ? `This change adds ${counted(worse)}` : 'This change adds no drift';
   const mendedItems = mended.map(({ id, path, rule }): Phrase => [
     code(id),
@@ -91,29 +120,13 @@ export function changeDocument(analysis: Analysis, { worse, mended }: Comparison
   };
 }
 
-export function savedDocument(analysis: Analysis, problems: readonly Problem[]): SavedDocument {
-  // The tables show every criterion, so only what they cannot explain is repeated as a finding.
-  const explained = problems.filter(({ rule }) => rule !== 'orphaned-criterion');
-  const blocks = [
-    ...inventory(analysis, (name, content) => [heading(name), ...content]),
-    details('Findings in detail', [findingList(explained)]),
-  ];
-  const verdicts = [
-    ...analysis.criteria.map(
-      (criterion) =>
-        `${criterion.entry.spec} ${criterion.entry.id} ${isRetired(criterion) ? 'retired' : statusOf(criterion)}`,
-    ),
-    ...explained.map(({ rule, path, id }) => `${rule} ${path} ${id}`),
-  ];
-  return { path: reportPath, document: { ...wholeDocument(analysis, problems), blocks }, verdicts };
-}
-
 function coverageSentence({ criteria }: Analysis): string {
   const { total, covered, stale, failing } = tally(criteria);
   const tested = covered + stale + failing;
   const share = total === 0 ? '' : ` (${Math.floor((100 * tested) / total)}%)`;
   const specs = new Set(criteria.flatMap((criterion) => (isRetired(criterion) ? [] : criterion.entry.spec))).size;
-  return `Tests refer to ${count(tested, `of ${count(total, 'criterion', 'criteria')}`, `of ${count(total, 'criterion', 'criteria')}`)}${share} in ${count(specs, 'spec')}.`;
+  const ofAll = `of ${count(total, 'criterion', 'criteria')}`;
+  return `Tests refer to ${count(tested, ofAll, ofAll)}${share} in ${count(specs, 'spec')}.`;
 }
 
 function counted(problems: readonly Problem[]): string {
@@ -143,7 +156,7 @@ function findingBlocks(problems: readonly Problem[]): Block[] {
   ];
 }
 
-function inventory(analysis: Analysis, section: (name: string, blocks: Block[]) => Block | Block[]): Block[] {
+function inventory(analysis: Analysis): Section[] {
   const markers = [
     ...analysis.suppressions.map(({ spec, line, id, reason }): Phrase[] => [
       'Suppressed',
@@ -158,11 +171,12 @@ function inventory(analysis: Analysis, section: (name: string, blocks: Block[]) 
       reason || 'None given',
     ]),
   ];
-  return [
-    section('Coverage per spec', [coverageTable(analysis.criteria)]),
-    section('Criteria', [criteriaTable(analysis)]),
-    markers.length > 0 ? section('Untested on purpose', [table(['Marker', 'Id', 'Place', 'Reason'], markers)]) : [],
-  ].flat();
+  const sections: Section[] = [
+    ['Coverage per spec', coverageTable(analysis.criteria)],
+    ['Criteria', criteriaTable(analysis)],
+    ['Untested on purpose', table(['Marker', 'Id', 'Place', 'Reason'], markers)],
+  ];
+  return sections.filter(([, content]) => !isEmpty(content));
 }
 
 function coverageTable(criteria: readonly Criterion[]): Block {

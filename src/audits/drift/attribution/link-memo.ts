@@ -1,0 +1,50 @@
+import { fingerprint } from '../../../core/hash.js';
+import type { Entry, Feature } from '../features.js';
+import type { BlobMemo } from '../reading/blob-memo.js';
+import type { Link, Meaning } from './link.js';
+
+/** A link whose entries are given by their place among all the project's entries. */
+export interface StoredLink extends Omit<Link, 'meaning'> {
+  meaning: Meaning<number>;
+}
+
+export interface Remembering {
+  memo: BlobMemo<StoredLink[]>;
+  /** Stands for the content of every spec. Undefined while one of them has no blob. */
+  specsKey: string | undefined;
+  /** Stands for all else that a test file's links depend on. */
+  keyOf(path: string): string | undefined;
+}
+
+/** Attributes only the test files that have changed since a run with the same specs. */
+export async function rememberLinks(
+  paths: readonly string[],
+  features: readonly Feature[],
+  remembering: Remembering,
+  attributeFiles: (paths: string[]) => Promise<Link[][]>,
+): Promise<Link[]> {
+  const entries = features.flatMap((feature) => [...feature.entries.values()]);
+  const places = new Map(entries.map((entry, place) => [entry, place]));
+  const removed = entries.flatMap(({ removal, spec, key, wording }) => (removal ? [spec, key, wording] : []));
+  const specs = remembering.specsKey && fingerprint([remembering.specsKey, removed]);
+
+  const stored = await remembering.memo.of(
+    paths,
+    (path) => {
+      const own = remembering.keyOf(path);
+      return specs && own && `${specs} ${own}`;
+    },
+    async (missing) =>
+      (await attributeFiles(missing)).map((links) =>
+        links.map((link) => ({ ...link, meaning: convert(link.meaning, (entry) => places.get(entry) ?? -1) })),
+      ),
+  );
+  return [...stored.values()]
+    .flat()
+    .map((link) => ({ ...link, meaning: convert(link.meaning, (place) => entries[place] as Entry) }));
+}
+
+function convert<From, To>(meaning: Meaning<From>, swap: (entry: From) => To): Meaning<To> {
+  if (meaning.kind === 'told') return { kind: 'told', entry: swap(meaning.entry), evidence: meaning.evidence };
+  return meaning.kind === 'ambiguous' ? { ...meaning, candidates: meaning.candidates.map(swap) } : meaning;
+}
