@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Audit } from '../audit.js';
 import { backtestCommand } from './backtest/command.js';
 import { retentionSettings } from './builds/retention.js';
+import { memoryCommands, memoryConfig } from './memory/index.js';
 import { rankCommand, rankInSuite, rankMode } from './rank/command.js';
 import { selectMode } from './rank/select.js';
 import { recordCommand } from './record/command.js';
@@ -11,8 +12,8 @@ import { auditName, orderingSettings, testsSetting } from './settings.js';
 export const regressionPrioritization: Audit = {
   name: auditName,
   description: 'Which tests should run first for this change, and how risky is it?',
-  config: z.object({ tests: testsSetting, ...orderingSettings, ...retentionSettings }),
-  commands: [rankCommand, recordCommand, backtestCommand, reportCommand],
+  config: z.object({ tests: testsSetting, ...orderingSettings, ...retentionSettings, ...memoryConfig.shape }),
+  commands: [rankCommand, recordCommand, backtestCommand, reportCommand, ...memoryCommands],
   modes: { rank: rankMode, select: selectMode, record: recordCommand, report: reportCommand },
   outputs: {
     'order-file': 'The path of the order as JSON, for `mode: select` in other jobs.',

@@ -3,6 +3,7 @@ import type { Report } from '../../../report/report.js';
 import { quoteForSh } from '../../../sources/commands/quoting.js';
 import { defineCommand } from '../../audit.js';
 import type { Context } from '../../context.js';
+import { assessChange, memoryConfig, type ChangeRisk } from '../memory/index.js';
 import { detectRunner } from '../runners/detect.js';
 import { auditName, orderingSettings, runnerSetting, testsSetting } from '../settings.js';
 import { budgetSchema } from './budget.js';
@@ -13,6 +14,7 @@ import { splitIntoShards } from './shards.js';
 
 const rankSettings = z.object({
   ...orderingSettings,
+  ...memoryConfig.shape,
   tests: testsSetting,
   changed: z
     .array(z.string().min(1))
@@ -33,7 +35,7 @@ const shared = {
   name: 'rank',
   description: 'Order the tests so that those most likely to fail on this change run first.',
   settings: rankSettings,
-  flags: ['budget', 'shards', 'runner', 'model', 'tests', 'always-run'] satisfies (keyof Settings)[],
+  flags: ['budget', 'shards', 'runner', 'model', 'tests', 'always-run', 'coverage'] satisfies (keyof Settings)[],
   argument: 'changed' as const,
   judgesChanges: true,
 };
@@ -68,17 +70,22 @@ export const rankInSuite = defineCommand({
 });
 
 async function rank(context: Context, settings: Settings): Promise<{ report: Report; order: Omit<Order, 'runner'> }> {
-  const hotSpots = (): Promise<Map<string, number>> => Promise.resolve(new Map<string, number>());
+  let change: ChangeRisk | undefined;
+  const hotSpots = async (changed: readonly string[]): Promise<Map<string, number>> => {
+    change = await assessChange(context, settings, changed);
+    return change.hotSpots;
+  };
   const ranking = await rankTests(context, { ...settings, hotSpots });
   const shards = splitIntoShards(ranking.selected, settings.shards);
+  const risk = change?.section(idsOf(ranking.all));
   return {
     report: {
       audit: auditName,
-      document: rankDocument(ranking, shards, undefined),
-      findings: coverageFindings(ranking),
+      document: rankDocument(ranking, shards, risk),
+      findings: [...(risk?.findings ?? []), ...coverageFindings(ranking)],
       notes: rankNotes(ranking),
-      result: { ...rankResult(ranking, shards), model: settings.model },
-      outputs: { 'risk-level': '' },
+      result: { ...rankResult(ranking, shards), model: settings.model, ...risk?.result },
+      outputs: { 'risk-level': change?.level ?? '' },
     },
     order: { version: 1, tests: idsOf(ranking.selected), deferred: idsOf(ranking.deferred), shards: shards.map(idsOf) },
   };

@@ -21,7 +21,7 @@ export interface RankRequest extends OrderingSettings {
   tests?: string[] | undefined;
   budget?: string | undefined;
   /** Scores from 0 to 10, by path. Asked for only when something changed. */
-  hotSpots(): Promise<Map<string, number>>;
+  hotSpots(changed: readonly string[]): Promise<Map<string, number>>;
 }
 
 export interface Ranking {
@@ -57,7 +57,7 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   }
   const [nearness, scores] = await Promise.all([
     nearnessTo(context, changed ?? [], files),
-    changed?.length ? request.hotSpots() : new Map<string, number>(),
+    changed?.length ? request.hotSpots(changed) : new Map<string, number>(),
   ]);
   const hottest = new Map([...nearness.signals].map(([id, { reaches }]) => [id, hottestOf(reaches, scores)]));
   const hotSpots = new Map([...hottest].map(([id, hotSpot]) => [id, (hotSpot?.score ?? 0) / 10]));

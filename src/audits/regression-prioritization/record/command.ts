@@ -11,6 +11,7 @@ import { buildOf, mergeRuns } from '../builds/merge.js';
 import { retentionSettings } from '../builds/retention.js';
 import { storeRuns, type Storing } from '../builds/store-runs.js';
 import { testedChange } from '../change.js';
+import { memoryConfig, rememberRegressions, similarFailures } from '../memory/index.js';
 import type { Knowledge } from '../model/knowledge.js';
 import { nearnessTo } from '../rank/nearness.js';
 import { auditName } from '../settings.js';
@@ -21,6 +22,7 @@ import { findingOf, triage } from './triage.js';
 
 const recordSettings = z.object({
   ...retentionSettings,
+  ...memoryConfig.shape,
   junit: z
     .array(z.string().min(1))
     .min(1)
@@ -80,15 +82,19 @@ async function record(context: Context, settings: Settings): Promise<Report> {
     );
   }
 
+  await rememberRegressions(context, settings);
+  const similar = await similarFailures(context, settings, fresh);
+
   const shared = sharedParts(context, read, storing);
   return {
     ...shared,
-    document: recordDocument({ read, testsRun, triaged, problems: shared.findings, storing, similar: [] }),
+    document: recordDocument({ read, testsRun, triaged, problems: shared.findings, storing, similar: similar.blocks }),
     findings: [...shared.findings, ...triaged.map((failure) => findingOf(failure, context.change !== undefined))],
     inconclusive: testsRun === 0,
     result: {
       ...shared.result,
       ...(testsRun === 0 && { stored: false }),
+      ...similar.result,
       failures: triaged.map(({ test, name, status, headline, path, line }) => ({
         test,
         name,

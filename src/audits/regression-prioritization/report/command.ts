@@ -8,6 +8,7 @@ import { defineCommand } from '../../audit.js';
 import { timeSaved } from '../backtest/backtest-report.js';
 import { replayLatest } from '../backtest/replay.js';
 import { StoredHistory } from '../builds/history.js';
+import { memoryConfig, memoryReport } from '../memory/index.js';
 import { findCandidates } from '../rank/candidates.js';
 import { auditName, orderingSettings, testsSetting } from '../settings.js';
 import { effectivenessBlocks, effectivenessOf, type Effectiveness } from './effectiveness.js';
@@ -17,14 +18,15 @@ const reportPath = 'docs/test-readiness/regressions.md';
 export const reportCommand = defineCommand({
   name: 'regression-report',
   description: 'Report on hot spots, recurring faults, and how well each test finds them.',
-  settings: z.object({ ...orderingSettings, tests: testsSetting }),
-  flags: [],
+  settings: z.object({ ...orderingSettings, ...memoryConfig.shape, tests: testsSetting }),
+  flags: ['coverage'],
   async run(context, settings) {
     const history = await StoredHistory.open(context);
     const [builds, knowledge] = [await history.builds(), await history.knowledge()];
     const replayed = replayLatest(builds, settings);
     const saved = timeSaved(replayed);
-    if (builds.length === 0) {
+    const memory = await memoryReport(context, settings, { builds, timeSaved: saved });
+    if (builds.length === 0 && !memory) {
       throw new NothingToAnalyse(
         'No test results are stored.',
         'Store results with `hindsight record`, or with `mode: record` after the tests.',
@@ -36,13 +38,17 @@ export const reportCommand = defineCommand({
 
     const document: Document = {
       title: 'Regressions',
-      verdict: standingOf(tests),
+      verdict: [...(memory ? [...memory.summary, ' '] : []), standingOf(tests)],
       nextStep: troubled.length > 0 ? 'Mend the failing and flaky tests first: they hide new failures.' : undefined,
-      blocks: effectivenessBlocks(tests, knowledge, replayed),
+      blocks: [
+        ...(builds.length > 0 ? effectivenessBlocks(tests, knowledge, replayed) : []),
+        ...(memory?.blocks ?? []),
+      ],
     };
     const verdicts = [
       ...troubled.map(({ id, status }) => `${id}: ${status}`),
       `results: ${builds.length === 0 ? 'none' : saved === undefined ? 'few' : 'enough'}`,
+      ...(memory?.verdicts ?? []),
     ];
     return {
       audit: auditName,
@@ -53,6 +59,7 @@ export const reportCommand = defineCommand({
         runs: builds.length,
         tests,
         timeSaved: saved === undefined ? null : round(saved, 4),
+        ...memory?.result,
       },
       saved: [{ path: reportPath, document, verdicts }],
     };

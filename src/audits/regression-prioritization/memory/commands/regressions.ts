@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { count } from '../../../../core/wording.js';
+import { code, paragraph } from '../../../../report/document.js';
+import { defineCommand } from '../../../audit.js';
+import type { Context } from '../../../context.js';
+import type { Build } from '../../builds/build.js';
+import { loadBuilds } from '../../builds/history.js';
+import { aiwgFiles } from '../aiwg/export.js';
+import { findHotspots } from '../hotspots/find-hotspots.js';
+import type { Hotspot } from '../hotspots/score.js';
+import { openMemory, type Memory } from '../memory.js';
+import { writeOutput } from '../output-files.js';
+import { storeRecords } from '../remember.js';
+import { scorecardOf } from '../report/scorecard.js';
+import { memoryBlocks, memoryJson, memorySummary } from '../report/sections.js';
+import { memoryConfig } from '../settings.js';
+import { fixDiffs } from '../similar/fix-diffs.js';
+import { reportOf } from './report-of.js';
+
+export const regressionsCommand = defineCommand({
+  name: 'regressions',
+  description: 'List past regressions, their patterns and the hot spots',
+  settings: memoryConfig.extend({
+    export: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("Also write what was learnt to this folder, in aiwg's layout.")
+      .meta({ placeholder: 'DIR' }),
+  }),
+  flags: ['export', 'coverage'],
+  async run(context, settings) {
+    const builds = await loadBuilds(context);
+    const memory = await openMemory(context, settings, { builds });
+    const hotspots = await findHotspots(context, memory);
+    await storeRecords(context, memory);
+    const blocks = memoryBlocks(memory, hotspots);
+    if (settings.export !== undefined) {
+      const written = await exportTo(context, settings.export, memory, hotspots, builds);
+      blocks.push(paragraph([`Wrote ${count(written, 'file')} to `, code(settings.export), '.']));
+    }
+    const nextStep =
+      memory.kept.length > 0
+        ? 'Run `hindsight risk --base main` before a change, and `hindsight similar "<error>"` after a failure.'
+        : undefined;
+    return reportOf(
+      { title: 'Regression memory', verdict: memorySummary(memory, hotspots), nextStep, blocks },
+      memoryJson(memory, hotspots),
+    );
+  },
+});
+
+async function exportTo(
+  context: Context,
+  folder: string,
+  memory: Memory,
+  hotspots: Hotspot[],
+  builds: Build[],
+): Promise<number> {
+  const diffs = await fixDiffs(
+    memory,
+    memory.patterns.flatMap(({ examples }) => examples),
+  );
+  const files = aiwgFiles({ memory, hotspots, builds, diffs, scorecard: scorecardOf(memory, undefined) });
+  for (const [name, text] of files) writeOutput(context.root, folder, name, text);
+  return files.size;
+}

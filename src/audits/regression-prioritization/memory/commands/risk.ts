@@ -1,0 +1,127 @@
+import { z } from 'zod';
+import { NothingToAnalyse, UsageError } from '../../../../core/errors.js';
+import { round } from '../../../../core/statistics.js';
+import { count, shorten } from '../../../../core/wording.js';
+import { commitLink, numeric, table } from '../../../../report/document.js';
+import type { Report } from '../../../../report/report.js';
+import { isMerge, subjectOf as titleOf } from '../../../../sources/history/commits.js';
+import { GitHistory } from '../../../../sources/history/git-history.js';
+import { defineCommand } from '../../../audit.js';
+import type { Context } from '../../../context.js';
+import { findHotspots } from '../hotspots/find-hotspots.js';
+import { openMemory, type Memory } from '../memory.js';
+import { percent } from '../../wording.js';
+import { judgeChange } from '../risk/judge-change.js';
+import { isAlarm } from '../risk/levels.js';
+import { levelStatus, riskBlocks, riskJson, riskVerdict } from '../risk/present.js';
+import { predictEach, replayHistory } from '../risk/replay.js';
+import { lastCommit, subjectOf } from '../risk/subject.js';
+import { suggestTests } from '../risk/suggest-tests.js';
+import { memoryConfig, type MemorySettings } from '../settings.js';
+import { reportOf } from './report-of.js';
+
+const mostRows = 30;
+
+export const riskCommand = defineCommand({
+  name: 'risk',
+  description: 'Rate the risk of a change: since --base, else the uncommitted edits, else the last commit',
+  settings: memoryConfig.extend({
+    each: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('Rate each commit of a range, from what was known before it.')
+      .meta({ placeholder: 'A..B' }),
+  }),
+  flags: ['each', 'coverage'],
+  judgesChanges: true,
+  run(context, settings) {
+    if (settings.each === undefined) return rateChange(context, settings);
+    if (context.change) throw new UsageError('--each and --base do not go together.', 'Give one of them.');
+    return rateEach(context, settings, settings.each);
+  },
+});
+
+async function rateChange(context: Context, settings: MemorySettings): Promise<Report> {
+  let subject = await subjectOf(context);
+  if (!context.change) {
+    const last = subject.files.length === 0 ? await lastCommit(context) : undefined;
+    context.caveats.note(
+      `This rates ${last ? 'the last commit' : 'the uncommitted edits'}. Give --base to rate a branch.`,
+    );
+    subject = last ?? subject;
+  }
+  if (subject.files.length === 0)
+    throw new NothingToAnalyse(
+      'There is no change to rate.',
+      'Give --base the branch or commit that the change started from.',
+    );
+  const memory = await openMemory(context, settings, { at: subject.base });
+  refuseIfOff(memory);
+  const { assessment, findings } = await judgeChange(context, memory, await findHotspots(context, memory), subject);
+  const tests = await suggestTests(context, subject.files, assessment.provenTests);
+  return reportOf(
+    { title: 'Risk of the change', verdict: riskVerdict(assessment), blocks: riskBlocks(assessment, tests) },
+    riskJson(assessment, tests),
+    findings,
+  );
+}
+
+async function rateEach(context: Context, settings: MemorySettings, range: string): Promise<Report> {
+  const [, from = '', to = ''] = /^(.*?)\.\.(?!\.)(.*)$/.exec(range) ?? [];
+  if (from === '' || from.endsWith('.'))
+    throw new UsageError(`--each is "${range}", which is no range.`, 'Write it as A..B, such as v1.0..HEAD.');
+  const history = new GitHistory(await context.repository());
+  const [start, end] = await Promise.all(
+    [from, to || 'HEAD'].map(async (name) => {
+      const sha = await history.resolve(name);
+      if (sha === undefined)
+        throw new UsageError(`"${name}" in --each is not a commit, branch or tag here.`, 'Check the name.');
+      return sha;
+    }),
+  );
+  const wanted = new Set(
+    (await history.commits(end ?? '', start)).filter((commit) => !isMerge(commit)).map(({ sha }) => sha),
+  );
+  if (wanted.size === 0) throw new NothingToAnalyse(`${range} holds no commit to rate.`, 'Put the older end first.');
+  const memory = await openMemory(context, settings, { at: end });
+  refuseIfOff(memory);
+  const commits = predictEach(replayHistory(memory), wanted).map((prediction) => ({
+    ...prediction,
+    probability: round(prediction.probability, 6),
+  }));
+  const unread = [...wanted].filter((sha) => !memory.timeline.find(sha)).length;
+  if (unread > 0)
+    context.caveats.leftOut(
+      `This result is partial: \`history-limit\` left out ${count(unread, 'commit')} of the range.`,
+    );
+
+  const riskiest = commits.toSorted((a, b) => b.probability - a.probability).slice(0, mostRows);
+  return reportOf(
+    {
+      title: 'Risk of each commit',
+      verdict: `Of ${count(commits.length, 'commit')}, ${commits.filter(({ level }) => isAlarm(level)).length} had a high or critical risk.`,
+      nextStep: commits.length > mostRows ? `These are the riskiest ${mostRows}; --json lists them all.` : undefined,
+      blocks: [
+        table(
+          ['Commit', 'Risk', numeric('Chance of a fix'), 'Title'],
+          riskiest.map(({ sha, level, probability }) => [
+            commitLink(sha),
+            levelStatus(level),
+            percent(probability),
+            shorten(titleOf(memory.timeline.find(sha)?.message ?? ''), 80),
+          ]),
+        ),
+      ],
+    },
+    { commits },
+  );
+}
+
+function refuseIfOff({ rules }: Memory): void {
+  if (!rules.predictsRisk)
+    throw new UsageError(
+      '.aiwg/config/regression-learning.yaml turns risk prediction off.',
+      'Set `enabled` and `risk_prediction.enabled` to true there.',
+    );
+}

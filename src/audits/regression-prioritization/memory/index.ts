@@ -1,0 +1,176 @@
+/* What the modes rank, record and report take from regression memory. Without history, each gives nothing and a note. */
+import { groupBy, unique } from '../../../core/collections.js';
+import { HistoryUnavailable } from '../../../core/errors.js';
+import { code, details, heading, paragraph, type Block, type Inline } from '../../../report/document.js';
+import type { Finding } from '../../../report/findings.js';
+import type { Command } from '../../audit.js';
+import type { Context } from '../../context.js';
+import type { Build } from '../builds/build.js';
+import { loadBuilds } from '../builds/history.js';
+import { originCommand } from './commands/origin.js';
+import { poolExportCommand, poolImportCommand } from './commands/pool.js';
+import { regressionsCommand } from './commands/regressions.js';
+import { riskCommand } from './commands/risk.js';
+import { similarCommand } from './commands/similar.js';
+import { findHotspots } from './hotspots/find-hotspots.js';
+import { openMemory } from './memory.js';
+import { storeRecords, syncPool } from './remember.js';
+import { scorecardBlocks, scorecardOf } from './report/scorecard.js';
+import { memoryBlocks, memoryJson, memorySummary, memoryVerdicts } from './report/sections.js';
+import { judgeChange } from './risk/judge-change.js';
+import { isAlarm, type RiskLevel } from './risk/levels.js';
+import { riskBlocks, riskJson, riskVerdict } from './risk/present.js';
+import { subjectOf } from './risk/subject.js';
+import { mostSuggestedTests } from './risk/suggest-tests.js';
+import { memoryConfig, type MemorySettings } from './settings.js';
+import { answerBlocks, answerJson, answerOf } from './similar/answers.js';
+import { fixDiffs } from './similar/fix-diffs.js';
+import { createLookup, wordsOf } from './similar/matching.js';
+
+export { memoryConfig };
+
+export const memoryCommands: Command[] = [
+  regressionsCommand,
+  riskCommand,
+  similarCommand,
+  originCommand,
+  poolExportCommand,
+  poolImportCommand,
+];
+
+interface Section {
+  blocks: Block[];
+  /** To be spread into the mode's own result. */
+  result: object;
+}
+
+export interface ChangeRisk {
+  /** From 0 to 10, by path. */
+  hotSpots: Map<string, number>;
+  /** Undefined where the change's size is not known. */
+  level: RiskLevel | undefined;
+  section(rankedTests: readonly string[]): (Section & { summary: Inline[]; findings: Finding[] }) | undefined;
+}
+
+const nothing: Section = { blocks: [], result: {} };
+const most = { failures: 20, shownFailures: 5, matches: 3 };
+
+export function assessChange(
+  context: Context,
+  settings: MemorySettings,
+  changedPaths: readonly string[],
+): Promise<ChangeRisk> {
+  const unrated: ChangeRisk = { hotSpots: new Map(), level: undefined, section: () => undefined };
+  return withHistory(context, unrated, async () => {
+    const whole = await subjectOf(context);
+    const named = new Set(changedPaths);
+    const subject = { ...whole, files: whole.files.filter(({ path }) => named.has(path)) };
+    const memory = await openMemory(context, settings, { at: subject.base });
+    const hotspots = await findHotspots(context, memory);
+    const hotSpots = new Map(hotspots.map(({ path, score }) => [path, score]));
+    for (const { path, previousPath = path } of subject.files) hotSpots.set(path, hotSpots.get(previousPath) ?? 0);
+    if (!memory.rules.predictsRisk || subject.files.length === 0) return { ...unrated, hotSpots };
+
+    const { assessment, findings } = await judgeChange(context, memory, hotspots, subject);
+    return {
+      hotSpots,
+      level: assessment.level,
+      section(rankedTests) {
+        const ranked = new Set(rankedTests);
+        const proven = assessment.provenTests.filter((test) => ranked.has(test));
+        const tests = unique([...rankedTests.slice(0, 3), ...proven]).slice(0, mostSuggestedTests);
+        const blocks = riskBlocks(assessment, tests);
+        return {
+          summary: riskVerdict(assessment),
+          blocks: isAlarm(assessment.level)
+            ? [heading('Risk'), ...blocks]
+            : [details(`Why the risk is ${assessment.level}`, blocks)],
+          findings,
+          result: { risk: riskJson(assessment, tests) },
+        };
+      },
+    };
+  });
+}
+
+export function similarFailures(
+  context: Context,
+  settings: MemorySettings,
+  failures: readonly { test: string; name: string; message: string }[],
+): Promise<Section> {
+  if (failures.length === 0) return Promise.resolve(nothing);
+  return withHistory(context, nothing, async () => {
+    const memory = await openMemory(context, settings, { at: context.change?.base });
+    const lookUp = createLookup(memory.kept, memory.pool);
+    const byError = groupBy(
+      failures.filter(({ message }) => message !== ''),
+      ({ message }) => [...wordsOf(message.split('\n', 1).join(''))].join(' '),
+    );
+    const lookups = [...byError.values()]
+      .flatMap((alike) => alike.slice(0, 1))
+      .slice(0, most.failures)
+      .map(({ test, name, message }) => {
+        const lookup = lookUp({ text: message, test });
+        return { test, name, lookup: { ...lookup, matches: lookup.matches.slice(0, most.matches) } };
+      });
+    const diffs = await fixDiffs(
+      memory,
+      lookups.flatMap(({ lookup }) => lookup.matches.map(({ regression }) => regression)),
+    );
+    const answers = lookups.map(({ test, name, lookup }) => ({ test, name, answer: answerOf(memory, lookup, diffs) }));
+    const seen = answers.filter(({ answer }) => answer.matches.length > 0).slice(0, most.shownFailures);
+    const blocks = seen.flatMap(({ test, name, answer }) => [
+      paragraph([code(test), `: ${name}`]),
+      ...answerBlocks(answer),
+    ]);
+    return {
+      blocks: seen.length === 0 ? [] : [heading('Similar past failures'), ...blocks],
+      result: { similarFailures: answers.map(({ test, name, answer }) => ({ test, name, ...answerJson(answer) })) },
+    };
+  });
+}
+
+/** Call it once a build is stored. It does nothing off the default branch. */
+export async function rememberRegressions(context: Context, settings: MemorySettings): Promise<void> {
+  if (!context.run.onDefaultBranch) return;
+  await withHistory(context, undefined, async () => {
+    const memory = await openMemory(context, settings, { builds: await loadBuilds(context) });
+    await storeRecords(context, memory);
+    await syncPool(context, memory);
+  });
+}
+
+/** Undefined where there is no history, or neither a build nor a regression to tell of. */
+export function memoryReport(
+  context: Context,
+  settings: MemorySettings,
+  { builds, timeSaved }: { builds: readonly Build[]; timeSaved: number | undefined },
+): Promise<(Section & { summary: Inline[]; verdicts: string[] }) | undefined> {
+  return withHistory(context, undefined, async () => {
+    const memory = await openMemory(context, settings, { builds });
+    if (builds.length + memory.regressions.length === 0) return undefined;
+    const hotspots = await findHotspots(context, memory);
+    const scorecard = scorecardOf(memory, timeSaved);
+    await storeRecords(context, memory);
+    await syncPool(context, memory);
+    return {
+      summary: memorySummary(memory, hotspots),
+      blocks: [...memoryBlocks(memory, hotspots), ...scorecardBlocks(scorecard)],
+      result: { ...memoryJson(memory, hotspots), scorecard },
+      verdicts: [
+        ...memoryVerdicts(memory, hotspots),
+        ...scorecard.map(({ measure, met }) => `${measure} ${String(met)}`),
+      ],
+    };
+  });
+}
+
+async function withHistory<Value>(context: Context, otherwise: Value, task: () => Promise<Value>): Promise<Value> {
+  try {
+    return await task();
+  } catch (error) {
+    if (!(error instanceof HistoryUnavailable)) throw error;
+    context.caveats.note(`Regression memory was left out. ${error.message}`);
+    return otherwise;
+  }
+}

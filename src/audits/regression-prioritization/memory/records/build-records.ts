@@ -1,0 +1,107 @@
+import { groupBy, unique } from '../../../../core/collections.js';
+import { round } from '../../../../core/statistics.js';
+import { shorten } from '../../../../core/wording.js';
+import { subjectOf } from '../../../../sources/history/commits.js';
+import { diagnoseFix, type Fault } from '../faults/diagnose.js';
+import { isDependencyFile, isProductFile, roleOf } from '../file-roles.js';
+import type { PastCommit, Timeline } from '../history/timeline.js';
+import type { Blame } from '../origin/blame.js';
+import { isRevert } from '../origin/declared.js';
+import type { Account, Introduction, Regression, Source } from './regression.js';
+
+export interface Evidence {
+  timeline: Timeline;
+  blame: Blame;
+  accounts: readonly Account[];
+  /** The first commit of the default branch whose test results were recorded. */
+  recordedSince: PastCommit | undefined;
+}
+
+const longestTitle = 200;
+
+/** One record for each fix, in the order in which they landed, and then those without one. An id may still be empty. */
+export function buildRecords(evidence: Evidence): Regression[] {
+  const { timeline, accounts } = evidence;
+  const byFix = groupBy(accounts, ({ fixCommit }) => timeline.find(fixCommit ?? ''));
+  const fixes = timeline.commits.filter((commit) => byFix.has(commit) || isRegressionFix(commit));
+  const withoutFix = groupBy(byFix.get(undefined) ?? [], ({ key }) => key);
+  return [
+    ...fixes.map((fix) => recordOf(evidence, fix, byFix.get(fix) ?? [])),
+    ...[...withoutFix.values()].map((own) => recordOf(evidence, undefined, own)),
+  ];
+}
+
+/** Mending only the documentation or a test is no regression, unless the message names the faulty commit. */
+function isRegressionFix({ isCorrective, declared, files }: PastCommit): boolean {
+  return isCorrective && files.length > 0 && (declared.length > 0 || files.some(({ path }) => canRegress(path)));
+}
+
+function canRegress(path: string): boolean {
+  return isProductFile(path) || isDependencyFile(path);
+}
+
+function recordOf(evidence: Evidence, fix: PastCommit | undefined, accounts: readonly Account[]): Regression {
+  const { timeline, recordedSince } = evidence;
+  const told = <Key extends keyof Account>(key: Key): Account[Key] | undefined =>
+    accounts.find((account) => account[key] !== undefined)?.[key];
+
+  const fault = faultOf(fix, accounts, told('error'));
+  const givenCategory = told('category');
+  const introducedBy = introductionOf(evidence, fix, accounts);
+  const fixed = fix !== undefined || told('open') !== true;
+  const fixedAt = fix?.time ?? told('fixedAt');
+  const startedAt = timeline.find(introducedBy?.commit ?? '')?.time ?? told('introducedAt') ?? told('detectedAt');
+  const time = fixedAt ?? told('detectedAt') ?? told('introducedAt') ?? timeline.now;
+  const caughtBy = unique(accounts.flatMap((account) => account.caughtBy ?? []));
+  const wasWatched = recordedSince !== undefined && fix !== undefined && recordedSince.position < fix.position;
+  const files = unique([...(fix?.paths ?? []), ...accounts.flatMap((account) => account.files ?? [])]);
+  return {
+    id: told('id') ?? '',
+    key: fix?.sha.slice(0, 16) ?? told('key') ?? '',
+    sources: unique([...(fix?.isCorrective ? [sourceOf(fix)] : []), ...accounts.map(({ source }) => source)]),
+    title: shorten(subjectOf(fix?.message ?? told('title') ?? told('description') ?? fault.error ?? ''), longestTitle),
+    ...fault,
+    ...(givenCategory && { category: givenCategory, confidence: 1, evidence: ['its record says so'] }),
+    guessedCategory: givenCategory && fault.category,
+    files: files.some(canRegress) ? files.filter(canRegress) : files,
+    time,
+    fixed,
+    fixCommit: fix?.sha ?? told('fixCommit'),
+    pullRequest: told('pullRequest'),
+    introducedBy,
+    hoursToFix:
+      fixed && fixedAt !== undefined && startedAt !== undefined && startedAt <= fixedAt
+        ? round((fixedAt - startedAt) / 3600, 1)
+        : undefined,
+    caughtBy,
+    testsChanged: files.filter((path) => roleOf(path) === 'test'),
+    escaped: caughtBy.length > 0 ? false : (told('escaped') ?? (wasWatched || undefined)),
+    falseAlarm: accounts.some(({ falseAlarm }) => falseAlarm),
+  };
+}
+
+function sourceOf(fix: PastCommit): Source {
+  if (isRevert(fix.message)) return 'revert';
+  return fix.declared.length > 0 ? 'trailer' : 'fix-commit';
+}
+
+function faultOf(fix: PastCommit | undefined, accounts: readonly Account[], error: string | undefined): Fault {
+  if (fix?.reading && accounts.length === 0) return fix.reading.fault;
+  const summaries = accounts.flatMap(({ title, description }) => [title ?? '', description ?? '']);
+  const message = `${summaries.join(' ').replace(/\s+/g, ' ')} ${fix?.message ?? ''}`;
+  return diagnoseFix(message, fix?.reading?.signs ?? [], error);
+}
+
+function introductionOf(
+  { timeline, blame }: Evidence,
+  fix: PastCommit | undefined,
+  accounts: readonly Account[],
+): Introduction | undefined {
+  const [declared] = fix?.declared ?? [];
+  if (declared !== undefined) return { commit: declared, basis: 'declared' };
+  const told = accounts.flatMap(({ introducedBy }) => introducedBy ?? []);
+  const best = told.find(({ basis }) => basis === 'declared') ?? told[0];
+  if (best) return { ...best, commit: timeline.find(best.commit)?.sha ?? best.commit };
+  const suspect = fix && blame.suspectOf(fix);
+  return suspect === undefined ? undefined : { commit: suspect, basis: 'suspect' };
+}

@@ -1,0 +1,161 @@
+import { round, sum } from '../../../../core/statistics.js';
+import { count } from '../../../../core/wording.js';
+import { heading, status, table, type Block } from '../../../../report/document.js';
+import { daysBetween } from '../days.js';
+import type { Memory } from '../memory.js';
+import { effectivenessOf, probationDays } from '../patterns/patterns.js';
+import { isAlarm, levelsInTurn } from '../risk/levels.js';
+import { replayHistory } from '../risk/replay.js';
+import { percent } from '../../wording.js';
+import { tooLittleData } from './figures.js';
+
+export interface Score {
+  measure: string;
+  /** From 0 to 1. Null with too little data. */
+  value: number | null;
+  target: string;
+  met: boolean | null;
+  /** How it was measured, or what is lacking. */
+  basis: string;
+}
+
+const leastReviewed = 10;
+const judgedChanges = { least: 50, most: 2000, leastFaulty: 5 };
+
+export function scorecardOf(memory: Memory, timeSaved: number | undefined): Score[] {
+  const { accuracy, falseAlarms } = predictionScores(memory);
+  return [
+    patternAccuracy(memory),
+    templateSuccess(memory),
+    accuracy,
+    score(
+      'Test time saved',
+      'over',
+      0.5,
+      timeSaved,
+      timeSaved === undefined ? 'Needs recorded builds that failed.' : 'From replaying the recorded builds.',
+    ),
+    falseAlarms,
+    poolReuse(memory),
+  ];
+}
+
+function score(
+  measure: string,
+  side: 'over' | 'under',
+  target: number,
+  value: number | undefined,
+  basis: string,
+): Score {
+  const met = value === undefined ? null : side === 'over' ? value > target : value < target;
+  return {
+    measure,
+    value: value === undefined ? null : round(value, 3),
+    target: `${side} ${percent(target)}`,
+    met,
+    basis,
+  };
+}
+
+function patternAccuracy({ regressions }: Memory): Score {
+  const reviewed = regressions.filter(({ guessedCategory }) => guessedCategory !== undefined);
+  const right = reviewed.filter(({ category, guessedCategory }) => category === guessedCategory).length;
+  return reviewed.length < leastReviewed
+    ? score(
+        'Pattern accuracy',
+        'over',
+        0.85,
+        undefined,
+        `Needs ${leastReviewed} categories confirmed or corrected in \`corrections\`, and has ${reviewed.length}.`,
+      )
+    : score(
+        'Pattern accuracy',
+        'over',
+        0.85,
+        right / reviewed.length,
+        `The rules agreed with ${right} of ${reviewed.length} categories given in the config or in imported records.`,
+      );
+}
+
+function templateSuccess({ patterns }: Memory): Score {
+  const judged = sum(patterns.map((pattern) => pattern.judged));
+  const held = sum(patterns.map((pattern) => pattern.held));
+  const basis =
+    judged === 0
+      ? `Needs fixes of a pattern that are ${probationDays} days old.`
+      : `After ${held} of ${count(judged, 'fix', 'fixes')} of a pattern, the fault did not come back.`;
+  return score('Template success', 'over', 0.9, effectivenessOf({ judged, held }), basis);
+}
+
+function predictionScores(memory: Memory): { accuracy: Score; falseAlarms: Score } {
+  const { changes } = replayHistory(memory);
+  const levels = levelsInTurn(changes.map((change) => change.score));
+  const judged = changes
+    .map(({ time, fixedBy }, index) => ({
+      time,
+      faulty: fixedBy !== undefined,
+      alarm: isAlarm(levels[index] ?? 'low'),
+    }))
+    .filter(({ time }) => daysBetween(time, memory.timeline.now) >= probationDays)
+    .slice(-judgedChanges.most);
+  const safe = judged.filter(({ faulty }) => !faulty);
+  const alarms = judged.filter(({ alarm }) => alarm).length;
+  const needless = safe.filter(({ alarm }) => alarm).length;
+  const right = judged.filter(({ alarm, faulty }) => alarm === faulty).length;
+  const enough =
+    judged.length >= judgedChanges.least &&
+    Math.min(safe.length, judged.length - safe.length) >= judgedChanges.leastFaulty;
+  const lacking = `Needs ${judgedChanges.least} commits that are ${probationDays} days old, ${judgedChanges.leastFaulty} of them faulty.`;
+  const accuracyBasis = `High risk against a later fix, on ${count(judged.length, 'commit')}. Always guessing "safe" gets ${percent(safe.length / judged.length)}.`;
+  const alarmBasis = `The share of commits with no later fix that were rated high. They were ${needless} of ${count(alarms, 'alarm')}.`;
+  return {
+    accuracy: score(
+      'Prediction accuracy',
+      'over',
+      0.75,
+      enough ? right / judged.length : undefined,
+      enough ? accuracyBasis : lacking,
+    ),
+    falseAlarms: score(
+      'False alarms',
+      'under',
+      0.1,
+      enough ? needless / safe.length : undefined,
+      enough ? alarmBasis : lacking,
+    ),
+  };
+}
+
+function poolReuse({ patterns, pool }: Memory): Score {
+  const shared = patterns.filter(({ category }) => pool.some((pooled) => pooled.category === category)).length;
+  return pool.length === 0 || patterns.length === 0
+    ? score(
+        'Patterns reused from the pool',
+        'over',
+        0.3,
+        undefined,
+        pool.length === 0 ? 'No pool has been imported.' : 'Needs a pattern.',
+      )
+    : score(
+        'Patterns reused from the pool',
+        'over',
+        0.3,
+        shared / patterns.length,
+        `The pool has ${shared} of this repository's ${count(patterns.length, 'pattern')}.`,
+      );
+}
+
+export function scorecardBlocks(scores: readonly Score[]): Block[] {
+  return [
+    heading('Scorecard'),
+    table(
+      ['Measure', 'Here', 'Target', 'Basis'],
+      scores.map(({ measure, value, target, met, basis }) => [
+        measure,
+        value === null ? tooLittleData : status(met ? 'good' : 'caution', percent(value)),
+        target,
+        basis,
+      ]),
+    ),
+  ];
+}

@@ -1,0 +1,226 @@
+import { groupBy } from '../../../../core/collections.js';
+import { count, isoDay } from '../../../../core/wording.js';
+import {
+  code,
+  commitLink,
+  details,
+  fileLink,
+  heading,
+  joinPhrases,
+  list,
+  numeric,
+  paragraph,
+  strong,
+  table,
+  type Block,
+  type Inline,
+  type Phrase,
+} from '../../../../report/document.js';
+import { describeHours } from '../days.js';
+import { nameOf } from '../faults/categories.js';
+import { bandOf, hotspotJson, recommendationsFor } from '../hotspots/advice.js';
+import type { Hotspot } from '../hotspots/score.js';
+import type { Memory } from '../memory.js';
+import { effectivenessOf, patternJson, type Pattern } from '../patterns/patterns.js';
+import { templates } from '../patterns/templates.js';
+import { regressionJson, type Regression } from '../records/regression.js';
+import { fixLink } from '../similar/answers.js';
+import { percent } from '../../wording.js';
+import { percentIfKnown, tooLittleData } from './figures.js';
+
+const shown = { hotspots: 10, advisedHotspots: 5, regressions: 50, months: 12 };
+
+export function memoryJson({ kept, falseAlarms, patterns, rules }: Memory, hotspots: readonly Hotspot[]): object {
+  return {
+    regressions: kept.map(regressionJson),
+    patterns: patterns.map(patternJson),
+    hotspots: hotspots.map((hotspot) => hotspotJson(hotspot, rules.minConfidence)),
+    falseAlarms: falseAlarms.map(regressionJson),
+  };
+}
+
+export function memorySummary({ kept, patterns, rules }: Memory, hotspots: readonly Hotspot[]): Inline[] {
+  const period = Number.isFinite(rules.retentionDays)
+    ? `in the last ${count(rules.retentionDays, 'day')}`
+    : 'on record';
+  const hottest = hotspots.find(({ regressions }) => regressions.length > 0);
+  return [
+    `${kept.length === 0 ? 'No regressions' : count(kept.length, 'regression')} ${period}, and ${patterns.length === 0 ? 'no recurring pattern' : count(patterns.length, 'recurring pattern')}.`,
+    ...(hottest && hottest === hotspots[0] ? [' The hottest file is ', fileLink(hottest.path), '.'] : []),
+  ];
+}
+
+/** What changes when the report is worth committing again. */
+export function memoryVerdicts({ patterns }: Memory, hotspots: readonly Hotspot[]): string[] {
+  return [
+    ...patterns.map(({ id, trend }) => `pattern ${id} ${trend}`),
+    ...hotspots
+      .slice(0, shown.hotspots)
+      .flatMap(({ path, score }) => (score >= 4 ? `hot spot ${path} ${bandOf(score)}` : [])),
+  ];
+}
+
+export function memoryBlocks(memory: Memory, hotspots: readonly Hotspot[]): Block[] {
+  return [
+    ...patternBlocks(memory),
+    ...hotspotBlocks(hotspots),
+    ...recommendationBlocks(memory, hotspots),
+    ...recordBlocks(memory),
+  ];
+}
+
+function patternBlocks({ patterns, regressions, rules }: Memory): Block[] {
+  if (patterns.length === 0) {
+    const need = `A pattern needs ${count(rules.minOccurrences, 'regression')} of one kind, each with a confidence of ${rules.minConfidence}.`;
+    return [heading('Patterns'), paragraph(`None so far. ${need}`)];
+  }
+  const unsure = regressions.filter(({ confidence }) => confidence < rules.minConfidence).length;
+  return [
+    heading('Patterns'),
+    paragraph(
+      `From all ${count(regressions.length, 'regression')} in the history${unsure > 0 ? `, of which ${percent(unsure / regressions.length)} show too little to tell their kind` : ''}.`,
+    ),
+    table(
+      [
+        'Pattern',
+        numeric('Count'),
+        numeric('Share'),
+        'Mean time to fix',
+        numeric('Came back'),
+        'Fixes that held',
+        'Trend',
+      ],
+      patterns.map((pattern) => [
+        `${pattern.id} ${nameOf(pattern.category)}`,
+        String(pattern.members.length),
+        percent(pattern.share),
+        pattern.meanHoursToFix === undefined ? 'unknown' : describeHours(pattern.meanHoursToFix),
+        String(pattern.recurred.size),
+        percentIfKnown(effectivenessOf(pattern)),
+        pattern.trend === 'unknown' ? tooLittleData : pattern.trend,
+      ]),
+    ),
+    details('Fix templates, with examples from this repository', patterns.flatMap(templateBlocks)),
+  ];
+}
+
+function templateBlocks({ id, category, files, examples }: Pattern): Block[] {
+  const places = files.slice(0, 3).map(({ path, occurrences }) => [code(path), ` (${occurrences})`]);
+  return [
+    paragraph([
+      strong(`${id} ${nameOf(category)}.`),
+      ` ${templates[category].fix}`,
+      ...(places.length > 0 ? [' Most often in ', ...joinPhrases(places), '.'] : []),
+    ]),
+    list(examples.map((example) => [`${example.id}, `, fixLink(example), `: ${example.title}`])),
+  ];
+}
+
+function hotspotBlocks(hotspots: readonly Hotspot[]): Block[] {
+  if (hotspots.length === 0) return [];
+  const top = hotspots.slice(0, shown.hotspots);
+  const hasCoverage = top.some(({ coverage }) => coverage !== undefined);
+  const figures = [
+    'Score',
+    'Regressions',
+    'Per 1,000 lines',
+    'Changes in 7 / 30 days',
+    'People',
+    'Branches',
+    ...(hasCoverage ? ['Coverage'] : []),
+  ];
+  return [
+    heading('Hot spots'),
+    table(
+      ['File', ...figures.map(numeric)],
+      top.map(({ path, score, regressions, regressionsPerKloc, activity, complexity, coverage, critical }) => [
+        [fileLink(path), critical ? ' (critical path)' : ''],
+        score.toFixed(1),
+        String(regressions.length),
+        regressionsPerKloc.toFixed(1),
+        `${activity.changes7} / ${activity.changes30}`,
+        String(activity.authors.size),
+        String(complexity),
+        ...(hasCoverage ? [coverage === undefined ? 'unknown' : percent(coverage)] : []),
+      ]),
+    ),
+  ];
+}
+
+function recommendationBlocks({ patterns, rules }: Memory, hotspots: readonly Hotspot[]): Block[] {
+  const items: Phrase[] = [
+    ...patterns
+      .filter(({ trend }) => trend === 'rising')
+      .map(({ id, category }) => `${id} ${nameOf(category)} is rising. In reviews: ${templates[category].check}`),
+    ...hotspots
+      .filter(({ score, regressions }) => score >= 4 || regressions.length >= 2)
+      .slice(0, shown.advisedHotspots)
+      .map((hotspot) => [
+        fileLink(hotspot.path),
+        `: ${recommendationsFor(hotspot, rules.minConfidence).slice(0, 2).join(' ')}`,
+      ]),
+  ];
+  return items.length === 0 ? [] : [heading('Recommendations'), list(items)];
+}
+
+function recordBlocks({ kept, falseAlarms }: Memory): Block[] {
+  if (kept.length === 0) return [];
+  const months = monthlyCounts(kept).slice(-shown.months);
+  const rows = kept
+    .slice(0, shown.regressions)
+    .map((regression) => [
+      regression.id,
+      isoDay(regression.time),
+      regression.title,
+      `${nameOf(regression.category)}${regression.confidence < 0.5 && regression.category !== 'other' ? '?' : ''}`,
+      fixLink(regression),
+      causeOf(regression),
+      detectionOf(regression),
+    ]);
+  const chart: Block = {
+    kind: 'chart',
+    title: 'Regressions by month',
+    labels: months.map(({ month }) => month),
+    axis: 'Regressions',
+    series: [{ style: 'bar', values: months.map(({ regressions }) => regressions) }],
+  };
+  return [
+    heading('Regressions'),
+    ...(months.length > 1 ? [chart] : []),
+    details(
+      kept.length > rows.length
+        ? `The newest ${rows.length} of ${count(kept.length, 'record')}`
+        : count(kept.length, 'record'),
+      [
+        table(['Id', 'When', 'What', 'Kind', 'Fix', 'Introduced by', 'Caught by'], rows),
+        ...(falseAlarms.length > 0 ? [paragraph(`Left out: ${count(falseAlarms.length, 'false alarm')}.`)] : []),
+      ],
+    ),
+  ];
+}
+
+function causeOf({ introducedBy }: Regression): Phrase {
+  return introducedBy ? [commitLink(introducedBy.commit), ` (${introducedBy.basis})`] : 'unknown';
+}
+
+function detectionOf({ caughtBy, escaped }: Regression): Phrase {
+  if (caughtBy.length > 0)
+    return [
+      ...joinPhrases(caughtBy.slice(0, 2).map(code)),
+      caughtBy.length > 2 ? ` and ${caughtBy.length - 2} more` : '',
+    ];
+  return escaped === undefined ? 'unknown' : escaped ? 'no test: it escaped' : 'a test';
+}
+
+/** Every month from the first regression to the last. */
+export function monthlyCounts(regressions: readonly Regression[]): { month: string; regressions: number }[] {
+  const byMonth = groupBy(regressions, ({ time }) => {
+    const date = new Date(time * 1000);
+    return date.getUTCFullYear() * 12 + date.getUTCMonth();
+  });
+  const first = Math.min(...byMonth.keys());
+  return Array.from({ length: Math.max(...byMonth.keys()) - first + 1 }, (_, offset) => ({
+    month: `${Math.floor((first + offset) / 12)}-${String(((first + offset) % 12) + 1).padStart(2, '0')}`,
+    regressions: byMonth.get(first + offset)?.length ?? 0,
+  }));
+}

@@ -1,0 +1,41 @@
+export type RiskLevel = 'low' | 'medium' | 'high' | 'critical';
+
+export const comparedChanges = 500;
+
+/** A level needs a score that at most this share of recent changes reach, and that of so many plain lines. */
+const bars: { level: RiskLevel; share: number; lines: number }[] = [
+  { level: 'critical', share: 0.015, lines: 600 },
+  { level: 'high', share: 0.075, lines: 100 },
+  { level: 'medium', share: 0.3, lines: 25 },
+];
+const quota = { changes: 100, high: 8, critical: 10 };
+
+export function isAlarm(level: RiskLevel): boolean {
+  return level === 'high' || level === 'critical';
+}
+
+/** The share of `recent` scores that are as high or higher. */
+export function shareReaching(score: number, recent: readonly number[]): number {
+  let reaching = 0;
+  for (const other of recent) if (other >= score) reaching++;
+  return reaching / Math.max(1, recent.length);
+}
+
+export function levelOf(score: number, recent: readonly number[]): RiskLevel {
+  const share = shareReaching(score, recent);
+  return bars.find((bar) => share <= bar.share && score >= Math.log1p(bar.lines))?.level ?? 'low';
+}
+
+/** Levels for changes in the order of their making. Even in a run of ever larger ones, at most one in ten is an alarm. */
+export function levelsInTurn(scores: readonly number[]): RiskLevel[] {
+  const alarms: number[] = [];
+  return scores.map((score, index) => {
+    const level = levelOf(score, scores.slice(Math.max(0, index - comparedChanges), index));
+    if (level !== 'high' && level !== 'critical') return level;
+    const allowed = Math.floor(quota[level] * Math.min(1, (index + 1) / quota.changes));
+    const raised = alarms.slice(-quota.critical).filter((earlier) => index - earlier < quota.changes).length;
+    if (raised >= allowed) return 'medium';
+    alarms.push(index);
+    return level;
+  });
+}

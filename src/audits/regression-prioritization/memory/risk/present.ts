@@ -1,0 +1,127 @@
+import { count, enumerate } from '../../../../core/wording.js';
+import {
+  code,
+  commitLink,
+  details,
+  fileLink,
+  joinPhrases,
+  list,
+  paragraph,
+  status,
+  strong,
+  table,
+  type Block,
+  type Inline,
+  type Phrase,
+  type Tone,
+} from '../../../../report/document.js';
+import type { Finding } from '../../../../report/findings.js';
+import { describeHours } from '../days.js';
+import { nameOf } from '../faults/categories.js';
+import { percent } from '../../wording.js';
+import type { Assessment } from './assess.js';
+import { isAlarm, type RiskLevel } from './levels.js';
+import type { SimilarChange } from './similar-changes.js';
+
+const tones: Record<RiskLevel, Tone> = { low: 'good', medium: 'muted', high: 'caution', critical: 'bad' };
+/** With fewer faults traced back, the probability is mostly the usual one for a change of that size. */
+const leastFaultsToCalibrate = 10;
+const mostAnnotations = 3;
+
+export function levelStatus(level: RiskLevel): Inline {
+  return status(tones[level], level);
+}
+
+function isCalibrated({ basis }: Assessment): boolean {
+  return basis.faults >= leastFaultsToCalibrate;
+}
+
+export function riskVerdict(assessment: Assessment): Inline[] {
+  const odds = isCalibrated(assessment)
+    ? `about ${percent(assessment.probability)} of changes like it have needed a fix here`
+    : 'there are too few past regressions here to give its odds';
+  return ['The risk of this change is ', levelStatus(assessment.level), `: ${odds}.`];
+}
+
+export function riskBlocks(assessment: Assessment, suggestedTests: readonly string[]): Block[] {
+  const { factors, failurePoints, recommendations, similarChanges, basis, percentile } = assessment;
+  const tests = suggestedTests.length === 0 ? [] : [['Run first: ', ...joinPhrases(suggestedTests.map(code)), '.']];
+  return [
+    list(factors.map(({ factor, detail }) => [strong(`${capitalised(factor.replaceAll('-', ' '))}.`), ` ${detail}`])),
+    table(
+      ['Likely to fail', 'How', 'Seen in', 'What to check'],
+      failurePoints.map(({ path, category, regressions, check }) => [
+        fileLink(path),
+        nameOf(category),
+        enumerate(regressions, 3),
+        check,
+      ]),
+    ),
+    list([...tests, ...recommendations], 'checkboxes'),
+    details('Similar past changes', [
+      table(
+        ['Change', 'Title', 'How it ended'],
+        similarChanges.map((change) => [commitLink(change.commit), change.title, endingOf(change)]),
+      ),
+    ]),
+    paragraph(
+      `It scores above ${percent(percentile)} of recent changes. Of the last ${count(basis.changes, 'commit')}, ${basis.faults} had a fix traced back to them.`,
+    ),
+  ];
+}
+
+function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function endingOf({ regression }: SimilarChange): Phrase {
+  if (!regression) return 'No fix so far';
+  const { id, basis, fixCommit, hoursToFix } = regression;
+  return [
+    `${basis === 'declared' ? 'Caused' : 'Suspected of'} ${id}`,
+    ...(fixCommit === null ? [] : [', fixed by ', commitLink(fixCommit)]),
+    hoursToFix === null ? '' : ` after ${describeHours(hoursToFix)}`,
+  ];
+}
+
+/** The files to annotate: none unless the risk is high. */
+export function annotatedFiles({ level, files }: Assessment): string[] {
+  return isAlarm(level) ? files.slice(0, mostAnnotations).map(({ path }) => path) : [];
+}
+
+export function riskFindings(assessment: Assessment, lines: ReadonlyMap<string, number>): Finding[] {
+  const { level, files, failurePoints, percentile } = assessment;
+  if (!isAlarm(level)) return [];
+  const opening = `This change is of ${level} risk: it scores above ${percent(percentile)} of recent changes.`;
+  const finding = { rule: 'risky-change', level: 'warning' } as const;
+  const placed = files.flatMap(({ path, hotSpot }): Finding[] => {
+    const line = lines.get(path);
+    const point = failurePoints.find((candidate) => candidate.path === path);
+    const sentences = [
+      opening,
+      hotSpot >= 4 && `This file is a hot spot (${hotSpot.toFixed(1)} of 10).`,
+      point && `It has had ${nameOf(point.category)} before (${enumerate(point.regressions, 3)}). ${point.check}`,
+    ];
+    return line === undefined ? [] : [{ ...finding, message: sentences.filter(Boolean).join(' '), path, line }];
+  });
+  return placed.length > 0 ? placed : [{ ...finding, message: opening }];
+}
+
+export function riskJson(assessment: Assessment, suggestedTests: readonly string[]): object {
+  const { level, probability, percentile, basis, factors, files, similarChanges, failurePoints, recommendations } =
+    assessment;
+  const calibrated = isCalibrated(assessment);
+  return {
+    level,
+    probability,
+    calibrated,
+    percentile,
+    basis,
+    factors,
+    files,
+    similarChanges,
+    failurePoints,
+    suggestedTests,
+    recommendations,
+  };
+}
