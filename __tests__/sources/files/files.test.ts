@@ -1,0 +1,75 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { projectPath, writeProjectFile } from '../../../src/sources/files/containment.js';
+import { globMatcher } from '../../../src/sources/files/globs.js';
+import { decodeText } from '../../../src/sources/files/text.js';
+import { workTree } from '../../../src/sources/files/work-tree.js';
+import { findCheckout } from '../../../src/sources/git/checkout.js';
+import { scratchFolder } from '../../support/scratch.js';
+import { TempRepo } from '../../support/temp-repo.js';
+
+const text = '# Café — “plan”\nline\n';
+
+test.each([
+  ['UTF-8 with a mark and CRLF', Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
+  ['lone CRs', Buffer.from(text.replaceAll('\n', '\r'))],
+  ['UTF-16LE', Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['UTF-16LE with no mark', Buffer.from(text, 'utf16le')],
+  ['UTF-16BE', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+  ['Windows-1252', Buffer.from('# Caf\xe9 \x97 \x93plan\x94\nline\n', 'latin1')],
+])('%s decodes to the same text', (_name, bytes) => {
+  expect(decodeText(bytes)).toBe(text);
+});
+
+test('the work tree lists what is on disk, with a blob only where the content is still that', async () => {
+  const repo = TempRepo.create();
+  repo.commit('Start', {
+    'web/kept é.txt': 'a',
+    'web/edited.txt': 'b',
+    'web/gone.txt': 'c',
+    'other.txt': 'd',
+    '.gitignore': '*.log',
+  });
+  repo.write({ 'web/edited.txt': 'changed', 'web/gone.txt': null, 'web/new.txt': 'e', 'web/ignored.log': 'f' });
+  const root = join(repo.dir, 'web');
+  expect(await workTree(root, await findCheckout(root)).list()).toEqual([
+    { path: 'edited.txt' },
+    { path: 'kept é.txt', blob: repo.git('rev-parse', 'HEAD:web/kept é.txt') },
+    { path: 'new.txt' },
+  ]);
+});
+
+test('no path or link leads a read or a write out of the project', async () => {
+  const outside = scratchFolder({ 'secret.txt': 'secret', 'project/inside.txt': 'fine' });
+  const root = join(outside, 'project');
+  symlinkSync(join(outside, 'secret.txt'), join(root, 'file-link'));
+  symlinkSync(outside, join(root, 'folder-link'));
+  symlinkSync(join(outside, 'absent.txt'), join(root, 'dangling'));
+  symlinkSync(join(root, 'inside.txt'), join(root, 'harmless'));
+
+  const read = await workTree(root).read([
+    '../secret.txt',
+    'file-link',
+    'folder-link/secret.txt',
+    'harmless',
+    'inside.txt/x',
+  ]);
+  expect([...read.keys()]).toEqual(['harmless']);
+  for (const path of ['file-link', 'folder-link/new/report.md', 'dangling'])
+    expect(() => writeProjectFile(root, path, 'x')).toThrow('symbolic link');
+  for (const path of ['../x', 'a/../../x', join(outside, 'x'), '.git/config', '..\\x'])
+    expect(() => projectPath(root, path)).toThrow('outside');
+  expect(existsSync(join(outside, 'absent.txt'))).toBe(false);
+  expect(projectPath(root, '.\\docs\\plan.md')).toBe('docs/plan.md');
+});
+
+test('globs take backslashes, dot folders and exclusions', () => {
+  const matches = globMatcher(['.specify\\**\\*.md', './docs/*.md', '!**/old.md']);
+  expect(['.specify/a/spec.md', 'docs/a.md', 'docs/old.md', 'src/a.md'].map(matches)).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
+});

@@ -1,0 +1,10 @@
+import { GitHub } from '../../src/github/client.js';
+import type { GitHubStandIn } from './github/stand-in.js';
+
+export const silentLog = { info() {}, warn() {}, progress() {} };
+
+/** Hindsight's own client, pointed at a stand-in. */
+export function clientFor(github: GitHubStandIn, budget?: number) {
+  const { token, serverUrl, apiUrl, graphqlUrl, owner, name: repo } = github;
+  return new GitHub({ token, serverUrl, apiUrl, graphqlUrl, owner, repo }, silentLog, budget);
+}
