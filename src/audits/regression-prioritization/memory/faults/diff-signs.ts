@@ -15,7 +15,7 @@ interface Addition {
 const additions: Addition[] = [
   {
     category: 'null_undefined_access',
-    strength: 0.6,
+    strength: 0.72,
     what: 'a check for a missing value',
     pattern:
       /\w\?\.[\w[(]|\?\?|[!=]==? ?(?:null|undefined|NULL|nullptr|'undefined')|(?<!err )[!=]= nil|\bis (?:not )?None\b|\b(\w{1,40}) && \1(?:\.|->)/g,
@@ -55,7 +55,7 @@ const additions: Addition[] = [
   },
   {
     category: 'missing_error_handling',
-    strength: 0.65,
+    strength: 0.72,
     what: 'an error handler',
     pattern: /\bcatch ?[({]|\bexcept\b|\brescue\b|\bif \(?err(?:or)?\b|\.on(?:ce)?\(['"]error|\bsuppress\(/g,
   },

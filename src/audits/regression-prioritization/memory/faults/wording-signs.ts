@@ -37,7 +37,7 @@ const wordings: Partial<Record<Category, Wording>> = {
     ],
     hint: [
       `${nothing}(?![ -](?:behaviou?r|reference|symbol|terminat|byte|char|of))`,
-      'segfault|segmentation fault|sigsegv|attributeerror',
+      'segfault|segmentation fault|sigsegv|attributeerror|(?:handle|tolerate|guard|on|when|with) (?:an? |the )?(?:missing|absent|unset)',
     ],
   },
   type_mismatch: {
@@ -50,7 +50,7 @@ const wordings: Partial<Record<Category, Wording>> = {
     likely: [
       'is not (?:a function|iterable|callable|subscriptable|a constructor|json serializable)|type errors?',
       'typings?|type (?:definitions?|annotations?|hints?|declarations?|signatures?|inference)|\\(types?\\)|^types?|d\\.ts|mypy|return type',
-      'coerc\\w+|cast(?:s|ing)?|non-?(?:string|numeric|integer|array)|signedness|endian\\w*|byte order',
+      'coerc\\w+|stringif\\w+|cast(?:s|ing)?|non-?(?:string|numeric|integer|array)|signedness|endian\\w*|byte order',
       '(?:as|to) (?:an? )?(?:string|str|number|int|integer|float|boolean|bytes)|unicode(?:en|de)codeerror',
     ],
     hint: ['typeerror|(?<!content[ -]|mime[ -]|media[ -])types?|typescript|nan|unsigned|expected .{1,60} but got'],
@@ -85,16 +85,14 @@ const wordings: Partial<Record<Category, Wording>> = {
       `(?:reject|refuse|check|prevent|ignore|detect)\\w{0,3} ${someWords}(?:invalid|malformed|negative|empty|illegal|bad|oversized)`,
       '(?:bounds?|length|range|size|sanity|input|missing) check\\w*|(?:division|divide) by zero|zerodivisionerror',
     ],
-    hint: ['validat\\w+|invalid|malformed|rejects?|valueerror|illegalargument\\w*'],
+    hint: ['validat\\w+|escap(?:e|es|ing)|cve-\\d+|invalid|malformed|rejects?|valueerror|illegalargument\\w*'],
   },
   logic_error: {
     sure: [
       'logic(?:al)? (?:error|bug|flaw)|(?:inverted|reversed|wrong|incorrect) (?:condition|logic|comparison|operator|formula)',
     ],
     likely: ['(?:mis)?calculat\\w+|infinite (?:loop|recursion)|precedence|rounding|inverted|swapped|logic'],
-    hint: [
-      'wrong\\w*|incorrect\\w*|correctly|instead of|assertion ?(?:failed)?error|expected|preserve|respect|honou?r',
-    ],
+    hint: ['wrong\\w*|incorrect\\w*|correctly|assertion ?(?:failed)?error|expected|preserve|respect|honou?r'],
   },
   resource_leak: {
     sure: [
@@ -125,7 +123,7 @@ const wordings: Partial<Record<Category, Wording>> = {
       '(?:wrong|incorrect|missing|invalid|bad) (?:\\w{1,20} )?(?:config\\w*|setting|env\\w* var\\w*)|environment variable .{1,60} not set',
     ],
     likely: [
-      'tsconfig|dockerfile|makefile|cmake\\w*|github actions?|\\((?:ci|build|config|docker|helm|deploy|release)\\)|^ci|packaging|env(?:ironment)? var\\w*',
+      'tsconfig|dockerfile|makefile|cmake\\w*|github actions?|\\((?:ci|build|docker|helm|deploy|release)\\)|^ci|packaging|env(?:ironment)? var\\w*',
     ],
     hint: ['config\\w*|settings?|workflows?|ci|build'],
   },
@@ -146,7 +144,7 @@ const wordings: Partial<Record<Category, Wording>> = {
       '\\((?:deps|deps-dev|dependencies)\\)|^deps|(?:peer|missing|circular|transitive) dependenc\\w+|version conflict',
     ],
     likely: [
-      'importerror|(?:bump|pin|unpin|downgrade)(?:s|ped|ned|d)?|lock-?file|(?:upgrade|update) \\S{1,40} to v?\\d\\S{0,20}',
+      'importerror|(?:bump|unpin|downgrade)(?:s|ped|ned|d)?|pin \\S{1,40} (?:to|at|version)|lock-?file|(?:upgrade|update) \\S{1,40} to v?\\d\\S{0,20}',
       '(?:update|upgrade|add|remove)\\w{0,2} (?:\\S{1,40} )?dependenc\\w+',
     ],
     hint: ['dependenc\\w+|compatib\\w+'],
