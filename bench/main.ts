@@ -8,8 +8,17 @@ import { driftAccuracy } from './drift.js';
 import { firstDay } from './first-day.js';
 import { rankingAccuracy } from './ranking-accuracy.js';
 import { rankingSpeed } from './ranking-speed.js';
+import { faultCategories } from './regression-memory-categories.js';
+import { regressionMemory } from './regression-memory.js';
 
-const benchmarks: Benchmark[] = [rankingAccuracy, rankingSpeed, ...firstDay, driftAccuracy];
+const benchmarks: Benchmark[] = [
+  rankingAccuracy,
+  rankingSpeed,
+  ...firstDay,
+  regressionMemory,
+  faultCategories,
+  driftAccuracy,
+];
 
 const { values, positionals: names } = parseArgs({
   allowPositionals: true,
