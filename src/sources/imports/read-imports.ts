@@ -14,8 +14,16 @@ export interface GraphOptions {
   cache?: { read(name: string, version: number): unknown; write(name: string, version: number, data: unknown): void };
   /** Files that are gone. An import that still names one leads to it. */
   removed?: readonly string[];
-  /** Bounds the work in a very large project. The same files count whether or not they are cached. */
-  limit?: { files: number; bytes: number; priority: (path: string) => number };
+  limit?: ReadingLimit;
+}
+
+/** Bounds the work in a very large project. The same files count whether or not they are cached. */
+export interface ReadingLimit {
+  files: number;
+  /** Checked between batches of files, so a little more may be read. */
+  bytes: number;
+  /** The highest is read first. */
+  priority: (path: string) => number;
 }
 
 interface SizedScan extends Scan {
@@ -27,7 +35,7 @@ const languages = new Map(
 );
 const cacheName = 'imports';
 const cacheVersion = 1;
-const filesPerRead = 2000;
+const filesPerRead = 1000;
 /** Anything larger is a bundle or data, and only its start is read. */
 const mostBytesScanned = 512 * 1024;
 
@@ -84,10 +92,11 @@ async function scanFiles(
 function scanContent(language: Language, content: Buffer): SizedScan {
   const start = content.subarray(0, mostBytesScanned);
   const scan = language.scan(decodeText(start));
-  return { ...scan, opaque: scan.opaque || start.length < content.length, bytes: start.length };
+  scan.opaque ||= start.length < content.length;
+  return Object.assign(scan, { bytes: start.length });
 }
 
-function mostWanted(sources: TreeFile[], { files, priority }: NonNullable<GraphOptions['limit']>): TreeFile[] {
+function mostWanted(sources: TreeFile[], { files, priority }: ReadingLimit): TreeFile[] {
   if (sources.length <= Math.min(files, filesPerRead)) return sources;
   return sources
     .map((file) => ({ file, rank: priority(file.path) }))

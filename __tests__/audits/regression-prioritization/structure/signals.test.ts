@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Change } from '../../../../src/audits/context.js';
 import { closeness } from '../../../../src/audits/regression-prioritization/structure/closeness.js';
+import { readingLimit } from '../../../../src/audits/regression-prioritization/structure/reading-limit.js';
 import { structuralSignals } from '../../../../src/audits/regression-prioritization/structure/signals.js';
 import { Caveats } from '../../../../src/core/caveats.js';
 import { isTestFile } from '../../../../src/sources/files/file-kinds.js';
@@ -184,6 +185,11 @@ describe('files that no test reaches', () => {
     expect((await signals(files, changed)).unreached).toEqual(['src/orphan.js']);
   });
 
+  it('do not include a file that has moved behind the same import', async () => {
+    const moved = { 'src/a/index.js': '', 'test/t.test.js': `import '../src/a'` };
+    expect((await signals(moved, ['src/a.js', 'src/a/index.js'])).unreached).toEqual([]);
+  });
+
   it.each<[string, Files]>([
     ['a computed import', { 'src/mail.js': 'import(name)' }],
     ['a child process', { 'test/d.test.js': `import 'node:child_process'` }],
@@ -194,6 +200,12 @@ describe('files that no test reaches', () => {
   ])('are not claimed beside %s', async (_, more) => {
     expect((await signals({ ...files, ...more }, ['src/orphan.js'])).unreached).toEqual([]);
   });
+});
+
+it('reads the change first in a very large project, then its namesakes, then its neighbours', () => {
+  const { priority } = readingLimit(['z/src/x.js'], 20_000, (path) => Number(path === 'a/x.test.js'));
+  const paths = ['a/src/y.js', 'z/test/y.js', 'z/src/y.js', 'a/x.test.js', 'z/src/x.js'];
+  expect(paths.toSorted((a, b) => priority(b) - priority(a))).toEqual(paths.toReversed());
 });
 
 it('orders the tests of `hindsight rank` when no result is stored', async () => {

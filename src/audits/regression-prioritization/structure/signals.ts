@@ -7,12 +7,13 @@ import type { Context } from '../../context.js';
 import { coChanges, recentCommits, type CoChange } from './co-change.js';
 import { nameMatcher, type NameMatch } from './naming.js';
 import { readUsage } from './read-usage.js';
+import { readingLimit } from './reading-limit.js';
 import { unreachedFiles } from './unreached.js';
 import type { Usage } from './usage.js';
 
 export interface StructuralSignal {
   /** 1 where the test imports a changed file itself. */
-  importDistance?: number;
+  importDistance: number | undefined;
   /** From 0 to 1: how much it uses the changed definitions and their users, beside the test that does so most. */
   usage: number;
   /** From 0 to 1. */
@@ -32,9 +33,6 @@ export interface StructuralSignals {
   unreached: string[];
 }
 
-/** Keeps a run without a cache to about a second. */
-const readingLimit = { files: 25_000, bytes: 32 * 1024 * 1024 };
-
 /** From where a tie is worth telling. A test with no such tie gets no signal. */
 const notable = { usage: 0.1, name: 0.35, nameAlone: 0.2, commits: 2 };
 
@@ -50,14 +48,14 @@ export async function structuralSignals(
   const changed = new Set(changedPaths);
   const subjects = changedPaths.filter((path) => !tests.has(path));
   const matchName = memoize(nameMatcher(subjects));
-  const likeness = (path: string): number => (changed.has(path) ? 2 : (matchName(path)?.likeness ?? 0));
+  const likeness = (path: string): number => matchName(path)?.likeness ?? 0;
   const [commits, graph] = await Promise.all([
     recentCommits(context.root, subjects),
-    readImportGraph(files, { cache, removed: changedPaths, limit: { ...readingLimit, priority: likeness } }),
+    readImportGraph(files, { cache, removed: changedPaths, limit: readingLimit(changedPaths, tests.size, likeness) }),
   ]);
   if (graph.unread > 0) {
     context.caveats.note(
-      `The imports of ${count(graph.unread, 'file')}, those named least like the changed files, were left unread to save time.`,
+      `The imports of ${count(graph.unread, 'file')}, those furthest from the change by name and folder, were left unread to save time.`,
     );
   }
 
@@ -84,9 +82,10 @@ export async function structuralSignals(
     const signal = signalOf(route, usages.get(test), matchName(test), together.get(test));
     if (signal) byTest.set(test, signal);
   }
+  const tested = new Set(testPaths.map((test) => routes.get(test)?.start));
   const named = new Set(testPaths.map(matchName).map((match) => match?.isNamesake && match.path));
   const allPaths = (await files.list()).map(({ path }) => path);
-  const candidates = subjects.filter((path) => !named.has(path));
+  const candidates = subjects.filter((path) => !tested.has(path) && !named.has(path));
   return { byTest, unreached: unreachedFiles(graph, candidates, testPaths, allPaths) };
 }
 
@@ -113,7 +112,7 @@ function signalOf(route?: Route, usage?: Usage, name?: NameMatch, history?: CoCh
   if (ties.length === 0) return undefined;
   ties.sort((a, b) => b.weight - a.weight);
   return {
-    ...(route && { importDistance: route.distance }),
+    importDistance: route?.distance,
     usage: usage?.strength ?? 0,
     naming: name?.likeness ?? 0,
     coChange: history?.strength ?? 0,

@@ -27,7 +27,9 @@ export function unreachedFiles(
     ...testPaths,
     ...allPaths.filter((path) => graph.has(path) && (belongsToTests(path) || setUpFile.test(path))),
   ]);
-  if ([...reached.keys()].some((path) => graph.isOpaque(path))) return [];
+  // An import that led to a removed file may now lead to its successor, such as `a/index.js` for `a.js`.
+  const existing = new Set(allPaths);
+  if ([...reached.keys()].some((path) => graph.isOpaque(path) || !existing.has(path))) return [];
   const tested = new Set([...reached].filter(([, { distance }]) => distance > 0).map(([path]) => languageOf(path)));
   return sources.filter((path) => !reached.has(path) && tested.has(languageOf(path)));
 }
