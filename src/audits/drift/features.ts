@@ -90,7 +90,12 @@ function rankOf(path: string): number {
   return /(?:^|\/)spec\.md$/i.test(path) ? 0 : /(?:^|\/)requirements\.md$/i.test(path) ? 1 : 2;
 }
 
-/** An id such as FR-CART-04 is meant to be unique. Where documents repeat it, the one with the most ids defines it. */
+/** One document for the whole project's requirements. */
+function isRegister({ feature }: Entry): boolean {
+  return !feature.home.endsWith('/') && /(?:^|[-_])(?:requirements|prd|srs)$/i.test(feature.name);
+}
+
+/** An id such as FR-CART-04 is meant to be unique. Where documents repeat it, the fullest of them defines it. */
 function dropRestatements(features: readonly Feature[]): void {
   const byKey = new Map<string, Entry[]>();
   const sizes = new Map<Feature, number>();
@@ -102,10 +107,12 @@ function dropRestatements(features: readonly Feature[]): void {
   for (const [key, entries] of byKey) {
     const isQualified = /^(?!US\d)[A-Z]{2}/.test(splitAlias(key)?.alias ?? '');
     if (entries.length < 2 || !(isQualified || entries.some(({ restated }) => restated))) continue;
-    const weightOf = (entry: Entry): number => (entry.restated ? -1 : (sizes.get(entry.feature) ?? 0));
+    const weightOf = (entry: Entry): number =>
+      entry.restated ? -1 : (sizes.get(entry.feature) ?? 0) * (isRegister(entry) ? 1000 : 1);
     const source = entries.reduce((best, entry) => (weightOf(entry) > weightOf(best) ? entry : best));
     for (const entry of entries) {
-      const repeats = entry.restated ?? (isQualified && likeness(entry.words, source.words) >= 0.5);
+      const repeats =
+        entry.restated ?? (isQualified && (isRegister(source) || likeness(entry.words, source.words) >= 0.5));
       if (entry !== source && repeats) entry.feature.entries.delete(key);
     }
   }

@@ -49,7 +49,12 @@ export function matchCases(
         byOwnName.get(lettersOf(text)),
       ),
     ];
-    const inFile = lookups.map((known = []) => known.filter(({ path }) => file === undefined || path === file));
+    const inFile = lookups.map((known = []) =>
+      bySigns(
+        known.filter(({ path }) => file === undefined || path === file),
+        name,
+      ),
+    );
     const test =
       inFile.find((known) => known.length === 1)?.[0]?.test ??
       templates
@@ -64,6 +69,13 @@ export function matchCases(
     if (test) append(matched, test, testCase);
   }
   return matched;
+}
+
+/** Titles such as "is > 0" and "is < 0" have the same letters, so then the exact name decides. */
+function bySigns(known: Known[], name: string): Known[] {
+  const exact = known.length > 1 ? known.filter(({ test }) => name.endsWith(test.name)) : known;
+  const longest = Math.max(0, ...exact.map(({ test }) => test.name.length));
+  return exact.filter(({ test }) => test.name.length === longest);
 }
 
 /** Runners join, space and case the parts of a name in many ways. */

@@ -7,6 +7,8 @@ import type { Pool } from './pools.js';
 import { shortlistLength, type Fit } from './word-index.js';
 
 export interface Signs {
+  /** The features that the file names, and how much that is worth. */
+  named: readonly { feature: Feature; weight: number; evidence: Evidence }[];
   /** The features whose own documents name the test file. */
   listing: readonly Feature[];
   /** The one feature that was changed by the commit that added the line. */
@@ -26,7 +28,7 @@ export const clearLead = 1.1;
 const weights = { soleListing: 1.5, sharedListing: 1, commit: 1.2, neighbours: 1, inexactId: -1.2 };
 
 /** The best few entries of the pool, best first. */
-export function rank(citation: Citation, pool: Pool, fit: Fit, signs: Signs, only?: readonly Feature[]): Ranked[] {
+export function rank(citation: Citation, pool: Pool, fit: Fit, signs: Signs): Ranked[] {
   const bonuses = new Map<number, { total: number; best: number; evidence: Evidence }>();
   const favour = (feature: Feature | undefined, amount: number, evidence: Evidence): void => {
     const position = feature && pool.positionOf.get(feature);
@@ -35,6 +37,7 @@ export function rank(citation: Citation, pool: Pool, fit: Fit, signs: Signs, onl
     const strongest = earlier && earlier.best >= amount ? earlier : { best: amount, evidence };
     bonuses.set(position, { ...strongest, total: (earlier?.total ?? 0) + amount });
   };
+  for (const { feature, weight, evidence } of signs.named) favour(feature, weight, evidence);
   const listers = signs.listing.filter((feature) => pool.positionOf.has(feature));
   for (const feature of listers)
     favour(feature, listers.length === 1 ? weights.soleListing : weights.sharedListing, 'spec lists the test');
@@ -42,16 +45,19 @@ export function rank(citation: Citation, pool: Pool, fit: Fit, signs: Signs, onl
   for (const [feature, share] of signs.neighbours)
     favour(feature, share * weights.neighbours, 'neighbouring references');
 
-  const positions =
-    only?.flatMap((feature) => pool.positionOf.get(feature) ?? []) ?? unique([...fit.best, ...bonuses.keys()]);
-  return positions
+  return unique([...fit.best, ...bonuses.keys()])
     .map((position): Ranked => {
       const entry = pool.entries[position] as Entry;
       const wording = fit.scores[position] ?? 0;
       const bonus = bonuses.get(position);
       const isExact = entry.key === citation.key || entry.key === citation.scopedKey || pool.alias !== undefined;
       const score = wording + (bonus?.total ?? 0) + (isExact ? 0 : weights.inexactId);
-      return { entry, score, evidence: bonus && bonus.best > wording ? bonus.evidence : 'shared wording' };
+      return {
+        entry,
+        score,
+        evidence:
+          bonus && (bonus.best > wording || bonus.evidence.startsWith('named')) ? bonus.evidence : 'shared wording',
+      };
     })
     .sort((a, b) => b.score - a.score);
 }

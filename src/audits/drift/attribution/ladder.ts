@@ -19,8 +19,7 @@ export interface FileClues {
 interface Open {
   pool: Pool;
   fit: Fit;
-  /** The specs that the file names, where it names several. */
-  only?: Feature[];
+  named?: Signs['named'];
   /** The confidence that credit takes. */
   needed: number;
   /** What holds if inference comes to nothing. */
@@ -28,6 +27,9 @@ interface Open {
 }
 
 const neighboursHeard = 4;
+/** What it is worth that the file names a spec: first, first but against the wording, or further away. */
+const namingWeights = { first: 2.6, contradicted: 1.3, later: 1.3 };
+const nearbyLines = 5;
 const noNeighbours = new Map<Feature, number>();
 
 /** Works out which spec each id in a test file means. */
@@ -36,7 +38,8 @@ export function attributeIds(clues: FileClues, pools: Pools, names: NameIndex): 
   const citations = digest.citations.toSorted((a, b) => a.line - b.line);
   const qualifiersAt = qualifiersIn(path, digest, names);
   const firstUnder = new Map<number, Citation>();
-  const signsOf = (citation: Citation, neighbours: Signs['neighbours']): Signs => ({
+  const signsOf = (citation: Citation, { named = [] }: Open, neighbours: Signs['neighbours']): Signs => ({
+    named,
     listing: clues.listing,
     committedWith: clues.committedWith.get(citation.lineDigest),
     neighbours,
@@ -49,8 +52,7 @@ export function attributeIds(clues: FileClues, pools: Pools, names: NameIndex): 
       return first.test !== citation.test;
     };
     const step = climb(citation, pools.of(citation), qualifiersAt(citation), isFarFrom);
-    const ranking =
-      'kind' in step ? [] : rank(citation, step.pool, step.fit, signsOf(citation, noNeighbours), step.only);
+    const ranking = 'kind' in step ? [] : rank(citation, step.pool, step.fit, signsOf(citation, step, noNeighbours));
     return { citation, step, vote: voteOf(step, ranking) };
   });
 
@@ -76,8 +78,8 @@ export function attributeIds(clues: FileClues, pools: Pools, names: NameIndex): 
       if (!vote || (other.key === key && vote.strength < 1)) continue;
       neighbours.set(vote.feature, (neighbours.get(vote.feature) ?? 0) + vote.strength / Math.max(2, others.length));
     }
-    const ranking = rank(citation, step.pool, step.fit, signsOf(citation, neighbours), step.only);
-    const meaning = decide(ranking, step.only?.length ?? step.pool.entries.length, step.needed);
+    const ranking = rank(citation, step.pool, step.fit, signsOf(citation, step, neighbours));
+    const meaning = decide(ranking, step.pool.current.length, step.needed);
     return { ...place, meaning: meaning.kind === 'told' ? meaning : (step.otherwise ?? meaning) };
   });
 }
@@ -101,32 +103,26 @@ function climb(
   const aliased = alias === undefined ? [] : pool.entries.filter(({ feature }) => answersTo(feature, alias));
   if (aliased.length === 1 && aliased[0]) return { kind: 'told', entry: aliased[0], evidence: 'named beside the id' };
 
-  for (const qualifier of qualifiers) {
-    const named = qualifier.features.filter((feature) => pool.positionOf.has(feature));
-    const position = named[0] && pool.positionOf.get(named[0]);
-    const entry = pool.entries[position ?? -1];
-    if (!entry) {
-      if (qualifier.reach === 'line') return missing;
-      continue;
-    }
-    if (named.length > 1) return { pool, fit: pool.fit(citation), only: named, needed: 0.5 };
-    const told: Meaning = { kind: 'told', entry, evidence: qualifier.evidence };
-    const isLoose = (qualifier.reach === 'section' || qualifier.reach === 'file') && isFarFrom(qualifier);
-    if (!isLoose && qualifier === strongest && alias === undefined) return told;
-
-    // Tests get added under a banner that is not theirs. Their wording gives them away.
-    const fit = pool.fit(citation);
-    const own = fit.scores[position ?? -1] ?? 0;
-    if (alias !== undefined && own < clearLead / 2) return missing;
-    const isContradicted = (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + 1.5 * clearLead;
-    return isContradicted ? { pool, fit, needed: 1.25 } : told;
+  const definers = qualifiers
+    .map((qualifier) => ({
+      ...qualifier,
+      features: qualifier.features.filter((feature) => pool.positionOf.has(feature)),
+    }))
+    .filter(({ features }) => features.length > 0);
+  const [first] = definers;
+  if (strongest?.reach === 'line' && first?.reach !== 'line') return missing;
+  if (first) {
+    const step = followNames(citation, pool, [first, ...definers.slice(1)], isFarFrom);
+    // An alias that does not fit the spec's name has to fit its wording.
+    const fitsAlias = first.features.some((feature) => scoreOf(feature, pool, citation) >= clearLead / 2);
+    return alias === undefined || fitsAlias ? step : missing;
   }
 
   const fit = pool.fit(citation);
   if (alias !== undefined) return strongest ? missing : { pool, fit, needed: 1.5, otherwise: missing };
   const [only] = pool.current;
   if (only && pool.current.length === 1) {
-    const own = fit.scores[pool.positionOf.get(only.feature) ?? -1] ?? 0;
+    const own = scoreOf(only.feature, pool, citation);
     const hasPastRival = pool.entries.length > 1 && fit.scores.filter((score) => score >= own).length > 1;
     // A file that names another spec more likely means a criterion which that spec lacks.
     if (strongest && own < clearLead / 2) return { pool, fit, needed: 1, otherwise: missing };
@@ -136,4 +132,42 @@ function climb(
     return { kind: 'told', entry: pool.entries[0], evidence: 'only spec with the id' };
   }
   return { pool, fit, needed: strongest ? 1.25 : 1 };
+}
+
+/** Takes a file at its word where it is plain. Tests also get added under a banner that is not theirs. */
+function followNames(
+  citation: Citation,
+  pool: Pool,
+  [first, ...later]: [Qualifier, ...Qualifier[]],
+  isFarFrom: (qualifier: Qualifier) => boolean,
+): Meaning | Open {
+  const rivals = later.filter(({ features }) => features.some((feature) => !first.features.includes(feature)));
+  const entry =
+    first.features.length === 1 ? pool.entries[pool.positionOf.get(first.features[0] as Feature) ?? -1] : undefined;
+  const told: Meaning | undefined = entry && { kind: 'told', entry, evidence: first.evidence };
+  const isFirstUnderIt = !isFarFrom(first);
+  const isClose = Math.abs(first.line - citation.line) <= nearbyLines || (isFirstUnderIt && rivals.length === 0);
+  if (told && (first.reach === 'line' || (first.isExplicit && isClose))) return told;
+
+  const fit = pool.fit(citation);
+  const bestOf = (features: readonly Feature[]): number =>
+    Math.max(0, ...features.map((feature) => scoreOf(feature, pool, citation)));
+  const own = bestOf(first.features);
+  const isContradicted =
+    (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + 1.5 * clearLead ||
+    bestOf(rivals.flatMap(({ features }) => features)) > own + clearLead;
+  if (told && first.isExplicit && !isContradicted) return told;
+
+  const named = new Map<Feature, Signs['named'][number]>();
+  for (const qualifier of [first, ...rivals]) {
+    const weight = qualifier !== first ? namingWeights.later : namingWeights[isContradicted ? 'contradicted' : 'first'];
+    for (const feature of qualifier.features) {
+      if (!named.has(feature)) named.set(feature, { feature, weight, evidence: qualifier.evidence });
+    }
+  }
+  return { pool, fit, named: [...named.values()], needed: 1 };
+}
+
+function scoreOf(feature: Feature, pool: Pool, citation: Citation): number {
+  return pool.fit(citation).scores[pool.positionOf.get(feature) ?? -1] ?? 0;
 }

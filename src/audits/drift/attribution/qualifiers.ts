@@ -12,6 +12,8 @@ export interface Qualifier {
   name: string;
   reach: 'line' | 'test' | 'section' | 'file';
   evidence: Evidence;
+  /** It gives a path or says "Spec:", and does not merely name a spec in passing. */
+  isExplicit: boolean;
   /** Where it stands. */
   line: number;
 }
@@ -72,11 +74,12 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
       // "Spec: …" outranks a spec that is named in passing.
       for (const group of [names.filter((named) => named.isExplicit), names.filter((named) => !named.isExplicit)]) {
         if (!group[0]) continue;
-        const { name, line } = group[0];
+        const { name, line, isExplicit } = group[0];
         qualifiers.push({
           features: unique(group.flatMap(({ features }) => features)),
           name,
           line,
+          isExplicit,
           reach,
           evidence: evidenceOf[reach],
         });
@@ -108,7 +111,14 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
     }
     add('file', header);
     if (byPath.length > 0)
-      qualifiers.push({ features: byPath, name: path, line: 0, reach: 'file', evidence: evidenceOf.file });
+      qualifiers.push({
+        features: byPath,
+        name: path,
+        line: 0,
+        isExplicit: true,
+        reach: 'file',
+        evidence: evidenceOf.file,
+      });
     return qualifiers;
   };
 }

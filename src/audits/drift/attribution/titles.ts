@@ -3,6 +3,7 @@ import { append } from '../../../core/collections.js';
 import { titleKey, titlePrefix } from '../../../sources/specs/unlabelled.js';
 import type { Entry, Feature } from '../features.js';
 import type { TestDigest } from '../reading/test-digest.js';
+import { likeness, wordsOf } from '../reading/words.js';
 import type { Link, Meaning } from './link.js';
 import type { NameIndex } from './name-index.js';
 import { qualifiersIn } from './qualifiers.js';
@@ -45,8 +46,19 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
       /[^\0-\u2fff]{4}/.test(id) ||
       (!parent && titleKey(title) === titleKey(id));
     let candidates = entries.filter((entry) => isTelling(entry) || isNamed(entry) || cites(entry));
-    for (const prefers of [({ removal }: Entry) => !removal, isNamed, cites, ({ parent }: Entry) => !parent]) {
-      if (candidates.some(prefers)) candidates = candidates.filter(prefers);
+    const setting = titlesAround(test, digest);
+    const closeness = ({ feature, parent }: Entry): number =>
+      likeness(wordsOf(feature.entries.get(parent ?? '')?.id ?? ''), wordsOf(setting));
+    const isClosest = (entry: Entry): boolean =>
+      candidates.every((other) => other === entry || closeness(other) < closeness(entry));
+    for (const prefers of [
+      ({ removal }: Entry) => !removal,
+      isNamed,
+      cites,
+      isClosest,
+      ({ parent }: Entry) => !parent,
+    ]) {
+      if (candidates.length > 1 && candidates.some(prefers)) candidates = candidates.filter(prefers);
     }
     const [entry] = candidates;
     if (!entry) return [];
@@ -68,6 +80,16 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
       },
     ];
   });
+}
+
+/** The names of the suites around a test, and the requirement that a comment on it gives. */
+function titlesAround(test: number | undefined, { tests, titleComments }: TestDigest): string {
+  const titles: string[] = [];
+  for (let index = test; index !== undefined; index = tests[index]?.parent) {
+    if (index !== test) titles.push(tests[index]?.name ?? '');
+    titles.push(...titleComments.flatMap((comment) => (comment.test === index ? comment.title : [])));
+  }
+  return titles.join(' ');
 }
 
 /** The titles that fill the text between two separators. Of those that start at one place, the longest. */

@@ -17,7 +17,7 @@ import {
   type Phrase,
   type Tone,
 } from '../../../report/document.js';
-import { findingList } from '../../../report/findings.js';
+import { findingList, reaches } from '../../../report/findings.js';
 import type { SavedDocument } from '../../../report/report.js';
 import type { Analysis } from '../analysis.js';
 import { isRetired, statusOf, type Criterion, type Status } from '../coverage.js';
@@ -78,7 +78,10 @@ export function describeDrift(
   const sections = inventory(analysis);
   const opening = {
     title,
-    verdict: `${coverageSentence(analysis)}${problems.length > 0 ? ` Found ${counted(problems)}.` : ''}`,
+    verdict: [
+      status(toneOf(problems), problems.length > 0 ? `Found ${counted(problems)}.` : 'No drift.'),
+      ` ${coverageSentence(analysis)}`,
+    ],
     nextStep: nextStep(problems),
   };
   const document = comparison
@@ -114,10 +117,19 @@ function changeDocument(analysis: Analysis, { worse, mended }: Comparison): Docu
   ]);
   return {
     title,
-    verdict: `${harm}${mended.length > 0 ? `, and mends ${counted(mended)}` : ''}. ${coverageSentence(analysis)}`,
+    verdict: [
+      status(toneOf(worse), `${harm}${mended.length > 0 ? `, and mends ${counted(mended)}` : ''}.`),
+      ` ${coverageSentence(analysis)}`,
+    ],
     nextStep: nextStep(worse),
     blocks: [...findingBlocks(worse), details('Mended', [list(mendedItems)])],
   };
+}
+
+function toneOf(problems: readonly Problem[]): Tone {
+  if (reaches(problems, 'error')) return 'bad';
+  if (reaches(problems, 'warning')) return 'caution';
+  return problems.length > 0 ? 'muted' : 'good';
 }
 
 function coverageSentence({ criteria }: Analysis): string {

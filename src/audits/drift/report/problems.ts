@@ -138,18 +138,26 @@ function ambiguityProblem(link: Link): Problem {
   const { path, line, id, key, meaning } = link;
   const candidates = meaning.kind === 'ambiguous' ? meaning.candidates.filter(({ removal }) => !removal) : [];
   const among = meaning.kind === 'ambiguous' ? meaning.among : 0;
-  const specs = enumerate(unique(candidates.map(({ spec }) => `\`${spec}\``)), 4);
-  const doubt =
-    among > candidates.length
-      ? `${count(among, 'spec')} define or once defined it; the likeliest: ${specs}`
-      : `it could belong to ${specs}`;
-  const message = `${label(link)} is credited to no spec: ${doubt}. To settle it, ${settlingEdit(link, candidates[0])}.`;
-  return { path, line, id, key, rule: 'ambiguous', level: 'notice', message };
-}
+  const specs = unique(candidates.map(({ spec }) => `\`${spec}\``));
+  const requirementOf = ({ feature, parent }: Entry): string => feature.entries.get(parent ?? '')?.id ?? '';
+  const [likeliest] = candidates;
+  const isWithinSpec = link.prefix === titlePrefix && specs.length === 1;
 
-export function settlingEdit({ path }: Link, likeliest: Entry | undefined): string {
+  const doubt = isWithinSpec
+    ? `it is a scenario of ${enumerate(
+        candidates.map((candidate) => quote(requirementOf(candidate))),
+        4,
+      )}`
+    : among > specs.length
+      ? `${among} specs define it, and the likeliest ${specs.length === 1 ? 'is' : 'are'} ${enumerate(specs, 4)}`
+      : specs.length === 1
+        ? `${specs.join('')} defines it, but the test may be about something else`
+        : `it is defined in ${enumerate(specs, 4)}`;
   const opener = /\.(?:py|rb|feature|exs|sh|bats)$/.test(path) ? '#' : '//';
-  return `put a line such as \`${opener} Spec: ${likeliest?.spec ?? ''}\` above the test`;
+  const comment =
+    likeliest && isWithinSpec ? `Requirement: ${requirementOf(likeliest)}` : `Spec: ${likeliest?.spec ?? ''}`;
+  const message = `${label(link)} is credited to nothing: ${doubt}. To settle it, put a line such as \`${opener} ${comment}\` just above it.`;
+  return { path, line, id, key, rule: 'ambiguous', level: 'notice', message };
 }
 
 function markerProblems({ suppressions, exemptions }: Analysis): Problem[] {
