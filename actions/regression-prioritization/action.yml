@@ -24,6 +24,12 @@ inputs:
     description: The test files. By default, those with the usual names. One on each line. In `rank`.
   always-run:
     description: Tests that no budget may defer. One on each line. In `rank`.
+  coverage:
+    description: An LCOV file. Poor line coverage raises a hot spot. In `rank`, `report`.
+  memory:
+    description:
+      "Whether to read git's history for hot spots, the change's risk and similar failures. Default: `true`. In
+      `rank`, `record`."
   changed:
     description: Files to rank for, as if they had changed. One on each line. In `rank`.
   order-file:

@@ -89,14 +89,17 @@ describe('the stored history', () => {
     expect(await history.paths('summary/')).toEqual(summaries);
   });
 
-  test('ranking reads no archive', async () => {
+  test('ranking takes one read, and no archive', async () => {
     const history = newHistory();
     await history.add(...times(250, busyRun));
     const snapshot = await history.store.snapshot();
-    const read: string[] = [];
-    const watched: StateSnapshot = { ...snapshot, read: (paths) => (read.push(...paths), snapshot.read(paths)) };
+    const reads: string[][] = [];
+    const watched: StateSnapshot = {
+      ...snapshot,
+      read: (paths) => (reads.push(paths.map((path) => path.split('/')[1] ?? '')), snapshot.read(paths)),
+    };
     expect((await new StoredHistory(watched, new Caveats()).knowledge()).builds).toBe(250);
-    expect(read.map((path) => path.split('/')[1])).toEqual(['recent', 'recent', 'recent', 'recent', 'summary']);
+    expect(reads).toEqual([['recent', 'recent', 'recent', 'recent', 'summary']]);
   });
 
   test('a late attempt and a late leg join a run that is archived', async () => {

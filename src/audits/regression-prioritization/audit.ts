@@ -7,12 +7,18 @@ import { rankCommand, rankInSuite, rankMode } from './rank/command.js';
 import { selectMode } from './rank/select.js';
 import { recordCommand } from './record/command.js';
 import { reportCommand } from './report/command.js';
-import { auditName, orderingSettings, testsSetting } from './settings.js';
+import { auditName, memorySetting, orderingSettings, testsSetting } from './settings.js';
 
 export const regressionPrioritization: Audit = {
   name: auditName,
   description: 'Which tests should run first for this change, and how risky is it?',
-  config: z.object({ tests: testsSetting, ...orderingSettings, ...retentionSettings, ...memoryConfig.shape }),
+  config: z.object({
+    tests: testsSetting,
+    memory: memorySetting,
+    ...orderingSettings,
+    ...retentionSettings,
+    ...memoryConfig.shape,
+  }),
   commands: [rankCommand, recordCommand, backtestCommand, reportCommand, ...memoryCommands],
   modes: { rank: rankMode, select: selectMode, record: recordCommand, report: reportCommand },
   outputs: {

@@ -23,6 +23,11 @@ export const testsSetting = globs
 
 export const auditName = 'regression-prioritization';
 
+export const memorySetting = z
+  .boolean()
+  .default(true)
+  .describe("Whether to read git's history for hot spots, the change's risk and similar failures.");
+
 export const runnerSetting = z
   .enum(runnerNames)
   .optional()

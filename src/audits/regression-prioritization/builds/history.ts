@@ -19,6 +19,8 @@ export interface RecentRuns {
 
 /** The stored test history at one moment. A file that cannot be read is reported and passed over. */
 export class StoredHistory {
+  readonly #contents = new Map<string, Buffer | undefined>();
+
   constructor(
     readonly snapshot: StateSnapshot,
     private readonly caveats: Caveats,
@@ -58,7 +60,10 @@ export class StoredHistory {
 
   async recent(): Promise<RecentRuns> {
     const recent: RecentRuns = { runs: new Map(), paths: new Map() };
-    for (const path of await this.snapshot.list(folders.recent)) {
+    const paths = await this.snapshot.list(folders.recent);
+    // The summary is nearly always wanted next.
+    await this.#fetch([...paths, summaryPath(await this.snapshot.list(folders.archive))]);
+    for (const path of paths) {
       for (const run of (await this.runsIn(path)) ?? []) {
         const earlier = recent.runs.get(run.id);
         recent.runs.set(run.id, earlier ? mergeRuns(earlier, run) : run);
@@ -82,7 +87,9 @@ export class StoredHistory {
   async *#allRuns(recent: ReadonlyMap<string, RecordedRun>): AsyncGenerator<RecordedRun> {
     const unarchived = new Map(recent);
     const seen = new Set<string>();
-    for (const path of await this.snapshot.list(folders.archive)) {
+    const paths = await this.snapshot.list(folders.archive);
+    await this.#fetch(paths);
+    for (const path of paths) {
       for (const run of (await this.runsIn(path)) ?? []) {
         // A local folder lies over the fetched branch, and each may have archived the same run.
         if (seen.has(run.id)) continue;
@@ -95,8 +102,16 @@ export class StoredHistory {
     yield* unarchived.values();
   }
 
+  /** On a branch each call is a request, however many files it asks for. */
+  async #fetch(paths: readonly string[]): Promise<void> {
+    const wanted = paths.filter((path) => !this.#contents.has(path));
+    const contents = wanted.length > 0 ? await this.snapshot.read(wanted) : undefined;
+    for (const path of wanted) this.#contents.set(path, contents?.get(path));
+  }
+
   async #read<Data>(path: string, decode: (path: string, bytes: Buffer) => Stored<Data>): Promise<Data | undefined> {
-    const bytes = (await this.snapshot.read([path])).get(path);
+    await this.#fetch([path]);
+    const bytes = this.#contents.get(path);
     const file = bytes && decode(path, bytes);
     if (file?.status === 'ok') return file.data;
     if (file && path.startsWith(folders.summary)) this.caveats.note(file.problem);

@@ -5,7 +5,7 @@ import { defineCommand } from '../../audit.js';
 import type { Context } from '../../context.js';
 import { assessChange, memoryConfig, type ChangeRisk } from '../memory/index.js';
 import { detectRunner } from '../runners/detect.js';
-import { auditName, orderingSettings, runnerSetting, testsSetting } from '../settings.js';
+import { auditName, memorySetting, orderingSettings, runnerSetting, testsSetting } from '../settings.js';
 import { budgetSchema } from './budget.js';
 import { prepareRunner, writeOrder, type Order } from './order-file.js';
 import { coverageFindings, idsOf, rankDocument, rankNotes, rankResult } from './rank-report.js';
@@ -15,6 +15,7 @@ import { splitIntoShards } from './shards.js';
 const rankSettings = z.object({
   ...orderingSettings,
   ...memoryConfig.shape,
+  memory: memorySetting,
   tests: testsSetting,
   changed: z
     .array(z.string().min(1))
@@ -35,7 +36,16 @@ const shared = {
   name: 'rank',
   description: 'Order the tests so that those most likely to fail on this change run first.',
   settings: rankSettings,
-  flags: ['budget', 'shards', 'runner', 'model', 'tests', 'always-run', 'coverage'] satisfies (keyof Settings)[],
+  flags: [
+    'budget',
+    'shards',
+    'runner',
+    'model',
+    'tests',
+    'always-run',
+    'coverage',
+    'memory',
+  ] satisfies (keyof Settings)[],
   argument: 'changed' as const,
   judgesChanges: true,
 };
@@ -72,8 +82,8 @@ export const rankInSuite = defineCommand({
 async function rank(context: Context, settings: Settings): Promise<{ report: Report; order: Omit<Order, 'runner'> }> {
   let change: ChangeRisk | undefined;
   const hotSpots = async (changed: readonly string[]): Promise<Map<string, number>> => {
-    change = await assessChange(context, settings, changed);
-    return change.hotSpots;
+    if (settings.memory) change = await assessChange(context, settings, changed);
+    return change?.hotSpots ?? new Map();
   };
   const ranking = await rankTests(context, { ...settings, hotSpots });
   const shards = splitIntoShards(ranking.selected, settings.shards);

@@ -45,6 +45,7 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   const { paths, renamed } = await testedChange(context, knowledge);
   const changed = named.length === 0 ? paths : [...new Set([...named, ...(context.change ? (paths ?? []) : [])])];
   followRenames(knowledge, renamed);
+  const lacksEvidence = context.caveats.partial;
 
   const { files, unmapped } = await findCandidates(context, knowledge, request.tests);
   if (files.length + unmapped.size === 0) {
@@ -67,7 +68,7 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   const alwaysRun = request['always-run'].length > 0 ? globMatcher(request['always-run']) : () => false;
   const cause = changed?.find(runAllMatcher(request['run-all-on']));
   const isKept = (test: RankedTest): boolean => cause !== undefined || mustRun(test, knowledge, alwaysRun);
-  const { selected, deferred } = applyBudget(context, request.budget, { all, knowledge, cause, isKept });
+  const { selected, deferred } = applyBudget(context, request.budget, { all, knowledge, cause, isKept, lacksEvidence });
   const isInformed = knowledge.builds > 0 || nearness.closeness.size > 0;
   return {
     knowledge,
@@ -119,13 +120,15 @@ interface Choice {
   knowledge: Knowledge;
   /** The changed file that selects everything. */
   cause: string | undefined;
+  /** Part of the stored history, or of the change, could not be read. */
+  lacksEvidence: boolean;
   isKept: (test: RankedTest) => boolean;
 }
 
 function applyBudget(
   { caveats }: Context,
   budget: string | undefined,
-  { all, knowledge, cause, isKept }: Choice,
+  { all, knowledge, cause, isKept, lacksEvidence }: Choice,
 ): Selection {
   const everything = { selected: all, deferred: [], overrunMs: 0 };
   if (budget === undefined) return everything;
@@ -133,7 +136,7 @@ function applyBudget(
     caveats.note(`The budget was set aside: \`${cause}\` changed, and that can affect every test.`);
     return everything;
   }
-  if (caveats.partial) {
+  if (lacksEvidence) {
     caveats.note('The budget was set aside: with evidence missing, a test that must run could be deferred.');
     return everything;
   }
@@ -152,13 +155,4 @@ function applyBudget(
     );
   }
   return selection;
-}
-
-/** The few tests that something ties to the change, or that often fail. */
-export function likeliestToFail({ all }: Ranking): string[] {
-  return all
-    .filter(({ tier, evidence }) => tier !== 'low' || evidence.closeness >= 0.1 || evidence.sharedFailures)
-    .sort((a, b) => b.probability - a.probability)
-    .slice(0, 10)
-    .map(({ evidence }) => evidence.id);
 }

@@ -14,7 +14,7 @@ import { testedChange } from '../change.js';
 import { memoryConfig, rememberRegressions, similarFailures } from '../memory/index.js';
 import type { Knowledge } from '../model/knowledge.js';
 import { nearnessTo } from '../rank/nearness.js';
-import { auditName } from '../settings.js';
+import { auditName, memorySetting } from '../settings.js';
 import { Collector } from './collector.js';
 import { readPastRuns } from './import-reports.js';
 import { importDocument, recordDocument } from './record-report.js';
@@ -23,6 +23,7 @@ import { findingOf, triage } from './triage.js';
 const recordSettings = z.object({
   ...retentionSettings,
   ...memoryConfig.shape,
+  memory: memorySetting,
   junit: z
     .array(z.string().min(1))
     .min(1)
@@ -51,7 +52,7 @@ export const recordCommand = defineCommand({
   name: 'record',
   description: 'Store test results, and tell new failures from known and flaky ones.',
   settings: recordSettings,
-  flags: ['junit', 'run-id', 'leg', 'import'],
+  flags: ['junit', 'run-id', 'leg', 'import', 'memory'],
   judgesChanges: true,
   run: (context, settings) =>
     settings.import ? importRuns(context, settings, settings.import) : record(context, settings),
@@ -71,6 +72,7 @@ async function record(context: Context, settings: Settings): Promise<Report> {
   const testsRun = results.tests.length;
   const storing = await storeRuns(context, testsRun > 0 ? [run] : [], settings);
 
+  const mendsATest = results.tests.some((test) => knowledge.failingOnDefault.has(test) && !results.failed.has(test));
   const hasBase = knowledge.newestOnDefault !== undefined;
   const earlier = troubles.length > 0 ? await history.run(id) : undefined;
   const triaged =
@@ -82,8 +84,9 @@ async function record(context: Context, settings: Settings): Promise<Report> {
     );
   }
 
-  await rememberRegressions(context, settings);
-  const similar = await similarFailures(context, settings, fresh);
+  // An ordinary green run closes no regression, and so reads no history.
+  if (settings.memory && mendsATest) await rememberRegressions(context, settings);
+  const similar = await similarFailures(context, settings, settings.memory ? fresh : []);
 
   const shared = sharedParts(context, read, storing);
   return {

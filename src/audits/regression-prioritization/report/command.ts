@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { NothingToAnalyse } from '../../../core/errors.js';
 import { round } from '../../../core/statistics.js';
 import { count } from '../../../core/wording.js';
-import { status, type Document, type Inline } from '../../../report/document.js';
+import { joinPhrases, status, type Document, type Inline } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';
 import { defineCommand } from '../../audit.js';
 import { timeSaved } from '../backtest/backtest-report.js';
@@ -28,7 +28,7 @@ export const reportCommand = defineCommand({
     const memory = await memoryReport(context, settings, { builds, timeSaved: saved });
     if (builds.length === 0 && !memory) {
       throw new NothingToAnalyse(
-        'No test results are stored.',
+        'No test results are stored, and no past regression was found.',
         'Store results with `hindsight record`, or with `mode: record` after the tests.',
       );
     }
@@ -38,7 +38,7 @@ export const reportCommand = defineCommand({
 
     const document: Document = {
       title: 'Regressions',
-      verdict: [...(memory ? [...memory.summary, ' '] : []), standingOf(tests)],
+      verdict: joinPhrases([...(memory ? [memory.summary] : []), standingOf(tests)], ' '),
       nextStep: troubled.length > 0 ? 'Mend the failing and flaky tests first: they hide new failures.' : undefined,
       blocks: [
         ...(builds.length > 0 ? effectivenessBlocks(tests, knowledge, replayed) : []),
@@ -55,6 +55,8 @@ export const reportCommand = defineCommand({
       document,
       findings: troubled.map(findingOf),
       notes: [],
+      // Without git's history, half a report would replace a whole one.
+      partial: !memory && context.run.commit !== undefined,
       result: {
         runs: builds.length,
         tests,
