@@ -10,6 +10,7 @@ import { rankingAccuracy } from './ranking-accuracy.js';
 import { rankingSpeed } from './ranking-speed.js';
 import { faultCategories } from './regression-memory-categories.js';
 import { regressionMemory } from './regression-memory.js';
+import { optimizerBenchmarks } from './test-optimizer.js';
 
 const benchmarks: Benchmark[] = [
   rankingAccuracy,
@@ -18,6 +19,7 @@ const benchmarks: Benchmark[] = [
   regressionMemory,
   faultCategories,
   driftAccuracy,
+  ...optimizerBenchmarks,
 ];
 
 const { values, positionals: names } = parseArgs({

@@ -31,7 +31,7 @@ async function measureAndPlan(root: string, command: string, flags: string[] = [
   };
 }
 
-export const optimizerSample: Benchmark = {
+const onSample: Benchmark = {
   name: 'test-optimizer-sample',
   async run() {
     const root = scratchFolder(sampleSuite(wastedSeconds));
@@ -56,37 +56,46 @@ export const optimizerSample: Benchmark = {
   },
 };
 
-/** Measures tkem/cachetools, then applies the plan's first item to a second clone and times both without Hindsight. */
-export const optimizerPublic: Benchmark = {
-  name: 'test-optimizer-public',
-  async run(places) {
-    const original = cloneOf(places, 'tkem/cachetools');
-    const [before, after] = [scratchFolder(), scratchFolder()];
-    for (const folder of [before, after]) execFileSync('git', ['clone', '--quiet', original, folder]);
-    // Its tox.ini switches the threading tests on in the same way.
-    const command = `THREADING_TESTS=1 PYTHONPATH=src ${pytestCommand()}`;
-    const { suiteSeconds, benchmarks, plan, trials } = await measureAndPlan(before, command);
-    const rows: Measurement[] = [
-      { name: 'The suite', value: inSeconds(suiteSeconds) },
-      ...benchmarks.map(({ id, verdict, reason }) => ({ name: id, value: `${verdict}: ${reason}` })),
-    ];
-    const first = trials.find(({ id }) => id === plan[0]?.id);
-    if (!first?.patch || !first.timing) return [...rows, { name: 'The first item', value: 'none: the plan is empty' }];
+/** Measures a public project, then applies the plan's first item to a second clone and times both without Hindsight. */
+function onPublicProject(repository: string, variables = ''): Benchmark {
+  return {
+    name: `test-optimizer-${repository.split('/')[1]}`,
+    async run(places) {
+      const original = cloneOf(places, repository);
+      const [before, after] = [scratchFolder(), scratchFolder()];
+      for (const folder of [before, after]) execFileSync('git', ['clone', '--quiet', original, folder]);
+      const command = variables + pytestCommand();
+      const { suiteSeconds, benchmarks, plan, trials } = await measureAndPlan(before, command);
+      const rows: Measurement[] = [
+        { name: 'The suite', value: inSeconds(suiteSeconds) },
+        ...benchmarks.map(({ id, verdict, reason }) => ({ name: id, value: `${verdict}: ${reason}` })),
+      ];
+      const first = trials.find(({ id }) => id === plan[0]?.id);
+      if (!first?.patch || !first.timing)
+        return [...rows, { name: 'The first item', value: 'none: the plan is empty' }];
 
-    execFileSync('git', ['apply', join(before, '.pytest-optimizer', first.patch)], { cwd: after });
-    const runs = [before, after].map((cwd) => () => execSync(command, { cwd, stdio: 'ignore' }));
-    for (const warmUp of runs) warmUp();
-    const [without = NaN, withIt = NaN] = await medianSeconds(runs, 9);
-    const claimed = benchmarks.find(({ id }) => id === first.id)?.median_delta ?? NaN;
-    return [
-      ...rows,
-      {
-        name: `The first item, ${first.id}`,
-        value: `${inSeconds(claimed)} measured`,
-        baseline: `${inSeconds(without - withIt)} once applied`,
-        target: `within ${inSeconds(first.timing.threshold)}`,
-        met: Math.abs(without - withIt - claimed) <= first.timing.threshold,
-      },
-    ];
-  },
-};
+      execFileSync('git', ['apply', join(before, '.pytest-optimizer', first.patch)], { cwd: after });
+      const runs = [before, after].map((cwd) => () => execSync(command, { cwd, stdio: 'ignore' }));
+      for (const warmUp of runs) warmUp();
+      const [without = NaN, withIt = NaN] = await medianSeconds(runs);
+      const claimed = benchmarks.find(({ id }) => id === first.id)?.median_delta ?? NaN;
+      return [
+        ...rows,
+        {
+          name: `The first item, ${first.id}`,
+          value: `${inSeconds(claimed)} measured`,
+          baseline: `${inSeconds(without - withIt)} once applied`,
+          target: `within ${inSeconds(first.timing.threshold)}`,
+          met: Math.abs(without - withIt - claimed) <= first.timing.threshold,
+        },
+      ];
+    },
+  };
+}
+
+export const optimizerBenchmarks = [
+  onSample,
+  onPublicProject('pnpnpn/timeout-decorator'),
+  // Its tox.ini switches the threading tests on in the same way.
+  onPublicProject('tkem/cachetools', 'THREADING_TESTS=1 PYTHONPATH=src '),
+];
