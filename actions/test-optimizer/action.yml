@@ -40,6 +40,8 @@ inputs:
     description: The flags that make such a runner shuffle its tests, with {seed} for the seed. In `measure`.
   hash:
     description: The hash of the plan to approve, as its report shows it. In `approve`.
+  base:
+    description: Judge only the change since this branch, tag or commit, whatever the event.
   token:
     description: The token for reading from and writing to GitHub.
     default: ${{ github.token }}

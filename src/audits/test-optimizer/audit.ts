@@ -13,6 +13,7 @@ function commandsAtHomeIn(home: Home): Record<string, Command> {
       description: 'Turn the measured speed-ups into an ordered plan of commits.',
       settings: planSettings,
       flags: ['dir', 'max-commits', 'min-score', 'drop', 'order', 'force'],
+      judgesChanges: home === 'state',
       async run(context, settings) {
         const choices = {
           minScore: settings['min-score'],

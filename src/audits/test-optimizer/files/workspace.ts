@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { UsageError } from '../../../core/errors.js';
 import { encodeStored, readStored, type StoredFormat } from '../../../state/stored-file.js';
 import type { Context } from '../../context.js';
-import { fingerprintMeasurements } from './contents.js';
+import { fingerprintMeasurements, readRecord } from './contents.js';
 import { Folder, isKnownName, type Contents } from './folder.js';
-import { fileNames } from './formats.js';
+import { fileNames, type PlanRecord } from './formats.js';
 
 /** The action's folder is gone after each job, so it keeps the files in Hindsight's state. The CLI only reads them. */
 export type Home = 'folder' | 'state';
@@ -21,6 +21,8 @@ export interface Workspace {
   contents: Contents;
   /** The state holds other measurements than the folder, whose own come first. */
   hidesStored: boolean;
+  /** What the action last planned, whatever the folder holds. */
+  storedRecord: PlanRecord | undefined;
   /** Writes the folder and, where they are at home there, the state. Returns why the state was not written. */
   save(contents: Contents): Promise<string | undefined>;
   /** Writes the folder alone. */
@@ -39,6 +41,7 @@ export async function openWorkspace(context: Context, dir: string, home: Home): 
   return {
     folder,
     contents: stored && !hidesStored ? withStoredPlan(onDisk, stored) : onDisk,
+    storedRecord: home === 'state' && stored ? readRecord(folder, stored) : undefined,
     hidesStored,
     fill,
     async save(wanted) {

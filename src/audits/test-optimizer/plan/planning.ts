@@ -1,5 +1,7 @@
+import { isAbsolute } from 'node:path';
 import { UsageError } from '../../../core/errors.js';
 import { fingerprint } from '../../../core/hash.js';
+import { findingList, type Finding } from '../../../report/findings.js';
 import type { Report } from '../../../report/report.js';
 import type { Context } from '../../context.js';
 import {
@@ -25,8 +27,40 @@ export async function writePlan(
   force: boolean,
 ): Promise<Report> {
   const planned = await planFrom(context, workspace, choices, force);
+  const earlier = workspace.storedRecord ?? readRecord(workspace.folder, workspace.contents);
   await workspace.save(contentsWith(workspace, planned));
-  return planReport(planned);
+
+  const report = planReport(planned);
+  if (context.change) {
+    const changed = (await context.change.changedFiles()).map(({ path }) => path);
+    const changesMeasurements = changed.some((path) => path.startsWith(workspace.folder.labelOf('')));
+    if (!changesMeasurements) report.findings = report.findings.filter(({ path = '' }) => changed.includes(path));
+  }
+  if (!earlier?.approved || planned.record.approved) return report;
+  // Someone who asks for another plan knows that it is not the approved one.
+  if (fingerprintChoices(earlier.choices) !== fingerprintChoices(choices)) {
+    return {
+      ...report,
+      notes: [`These options give another plan than ${earlier.hash}, whose approval does not carry over.`],
+    };
+  }
+  const hasNewMeasurements = earlier.measurements !== planned.record.measurements;
+  const benchmarks = workspace.folder.labelOf(fileNames.benchmarks);
+  return withWarning(report, {
+    rule: 'approval-void',
+    message: `The approval of plan ${earlier.hash} is void, because ${hasNewMeasurements ? 'its measurements' : 'its commits'} changed.`,
+    path: hasNewMeasurements && !isAbsolute(benchmarks) ? benchmarks : undefined,
+  });
+}
+
+function fingerprintChoices({ minScore, maxCommits, drop, order }: Choices): string {
+  return fingerprint([minScore, maxCommits, drop, order]);
+}
+
+function withWarning(report: Report, warning: Omit<Finding, 'level'>): Report {
+  const finding: Finding = { ...warning, level: 'warning' };
+  const document = { ...report.document, blocks: [findingList([finding]), ...report.document.blocks] };
+  return { ...report, document, findings: [finding, ...report.findings] };
 }
 
 /** The plan as a person last shaped it. It writes nothing. */
@@ -61,11 +95,8 @@ export async function approvePlan(context: Context, workspace: Workspace, hash: 
   const approved = { ...planned, record: { ...planned.record, approved: true } };
   const refusal = await workspace.save(contentsWith(workspace, approved));
   const report = planReport(approved);
-  if (refusal !== undefined) {
-    const message = `The approval holds for this job only. ${refusal}`;
-    report.findings.push({ rule: 'approval-not-kept', level: 'warning', message });
-  }
-  return report;
+  if (refusal === undefined) return report;
+  return withWarning(report, { rule: 'approval-not-kept', message: 'The approval holds for this job only.' });
 }
 
 async function planFrom(context: Context, workspace: Workspace, choices: Choices, force: boolean): Promise<Planned> {
@@ -75,7 +106,7 @@ async function planFrom(context: Context, workspace: Workspace, choices: Choices
   const earlier = readRecord(folder, contents);
   const written = await writtenConventions(context, measurements.trials?.command);
 
-  const inputs = fingerprint([measured, written, choices.minScore, choices.maxCommits, choices.drop, choices.order]);
+  const inputs = fingerprint([measured, written, fingerprintChoices(choices)]);
   const reusable = !force && earlier?.inputs === inputs ? earlier : undefined;
   const style = written.style ?? reusable?.style ?? (await styleOfHistory(context));
   const plan = makePlan(measurements, choices, { style, verify: written.verify });
@@ -84,9 +115,6 @@ async function planFrom(context: Context, workspace: Workspace, choices: Choices
     earlier?.measurements === measured &&
     earlier.hash === plan.hash &&
     fingerprintFile(contents, fileNames.plan) === plan.hash;
-  if (earlier?.approved && !unchanged) {
-    context.caveats.note(`The approval of ${earlier.hash} is void, because the plan or its measurements changed.`);
-  }
   const approved = unchanged && earlier.approved;
   const record: PlanRecord = { version: 1, measurements: measured, inputs, choices, style, hash: plan.hash, approved };
   return { measurements, plan, record, folder, unchanged, reused: unchanged && reusable !== undefined };

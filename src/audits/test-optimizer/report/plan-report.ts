@@ -73,11 +73,13 @@ function opening({ measurements, plan, record }: Planned): Pick<Document, 'verdi
   if (plan.steps.length === 0) {
     const noise = `the noise of ${inSeconds(noiseThreshold(baseline.noise))} in a suite of ${inSeconds(baseline.noise.median)}`;
     const anyCleared = benchmarks.some(({ clears_noise }) => clears_noise !== false);
-    if (benchmarks.length === 0) return { verdict: 'No candidate was tried, so there is nothing to commit.' };
+    const cause = anyCleared ? 'No candidate passed the gates and the options.' : `Nothing clears ${noise}.`;
     return {
-      verdict: anyCleared
-        ? 'No candidate passed the gates, so there is nothing to commit.'
-        : `Nothing clears ${noise}, so there is nothing to commit.`,
+      verdict: [
+        status('muted', 'Nothing to commit.'),
+        ' ',
+        benchmarks.length === 0 ? 'No candidate was tried.' : cause,
+      ],
     };
   }
   const [largest] = plan.steps.map(({ item }) => item).sort((a, b) => (b.saving ?? 0) - (a.saving ?? 0));
@@ -86,9 +88,8 @@ function opening({ measurements, plan, record }: Planned): Pick<Document, 'verdi
     : '';
   return {
     verdict: [
-      `${count(plan.steps.length, 'commit')} planned, `,
-      record.approved ? status('good', 'approved') : status('caution', 'not approved'),
-      `.${saving}`,
+      record.approved ? status('good', 'Approved.') : status('muted', 'Not approved.'),
+      ` ${count(plan.steps.length, 'commit')} planned.${saving}`,
     ],
     nextStep: record.approved
       ? ['Make the commits of plan ', code(plan.hash), ' in order, and verify each.']
