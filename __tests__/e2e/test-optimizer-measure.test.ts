@@ -58,3 +58,15 @@ test.each([
   const run = await hindsight(root, ['optimize', 'measure', ...args]);
   expect(run).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });
 });
+
+test('a given change is rejected if it skips a test, and is not tried once the project has been edited', async () => {
+  const root = scratchFolder({
+    'run.sh': 'echo TAP version 13; echo ok 1 - adds; [ "$1" = --quick ] && touch "$ORIGINAL" || echo ok 2 - subtracts',
+  });
+  const args = ['optimize', 'measure', '--test-command', 'sh run.sh', '--try-flags=--quick', '--try-flags=--other'];
+  const { result } = await hindsightJson(root, args, { env: { ORIGINAL: join(root, 'run.sh') } });
+  expect(result.benchmarks).toMatchObject([
+    { verdict: 'rejected', reason: 'With it, 1 test no longer ran: `subtracts`.' },
+  ]);
+  expect(result.followUps).toMatchObject([{ text: expect.stringContaining('run.sh changed during the measurement') }]);
+});

@@ -11,6 +11,7 @@ test.each([
   ['Commit messages: `type(scope) summary`, such as `fix(db) close the pool`.', 'no-colon'],
   ['## Commit format\n```\nScope(type[detail]) concise description\n```', 'no-colon'],
   ['We use Conventional Commits.', 'colon'],
+  ["Please don't use Conventional Commits here.", 'plain'],
   ['Before you commit:\n- test: `npm test`\n- call `test("adds", () => {})`', undefined],
 ])('the style in %j is %s', (text, form) => {
   expect(styleInInstructions('AGENTS.md', text)?.form).toBe(form);
@@ -19,6 +20,7 @@ test.each([
 test('the style of recent commits is that of most', () => {
   expect(styleOfSubjects(['fix(a): x', 'tests: y', 'Bump'])).toMatchObject({ form: 'colon', type: 'tests' });
   expect(styleOfSubjects(Array(5).fill('Add a thing'))).toMatchObject({ form: 'plain', capitalised: true });
+  expect(styleOfSubjects(['Fix(a): Mend it'])).toMatchObject({ type: 'Test', capitalised: true });
   expect(styleOfSubjects(['Initial commit'])).toBeUndefined();
 });
 

@@ -1,4 +1,5 @@
 import { unique } from '../../core/collections.js';
+import { NothingToAnalyse } from '../../core/errors.js';
 import { defineCommand, type Audit, type Command } from '../audit.js';
 import { openWorkspace, type Home } from './files/workspace.js';
 import { measure } from './measure/measuring.js';
@@ -76,5 +77,8 @@ export const testOptimizer: Audit = {
     'plan-hash': 'The hash that approves this plan.',
     approved: 'Whether a person has approved this very plan: true or false.',
   },
-  inSuite: () => showPlan,
+  inSuite({ change }) {
+    if (!change) return showPlan;
+    throw new NothingToAnalyse('The test speed plan is not about one change.', 'See it on the default branch.');
+  },
 };

@@ -78,6 +78,11 @@ export function readRecord(folder: Folder, contents: Contents): PlanRecord | und
   return readOwnFile(folder, contents, fileNames.record, recordSchema);
 }
 
+export function hasReachedPlan(folder: Folder, contents: Contents): boolean {
+  const phase = readFile(folder, contents, fileNames.state, stateSchema)?.phase;
+  return phase === 'plan' || phase === 'execute';
+}
+
 /** state.json once `phase` is done. The later phases must then run again. */
 export function stateAfter(phase: 'benchmark' | 'plan', folder: Folder, contents: Contents): Buffer {
   const earlier = readFile(folder, contents, fileNames.state, stateSchema);

@@ -62,7 +62,7 @@ export const benchmarkSchema = z.object({
 });
 export type Benchmark = z.output<typeof benchmarkSchema>;
 
-export const stateSchema = z.looseObject({ completed: z.record(z.string(), z.unknown()).optional() });
+export const stateSchema = z.looseObject({ phase: z.string().optional() });
 
 const version = z.literal(1);
 const place = { path: z.string().optional(), line: z.int().optional() };

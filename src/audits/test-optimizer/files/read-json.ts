@@ -15,9 +15,12 @@ export function parseJson(path: string, bytes: Buffer): unknown {
     return JSON.parse(text, (_, value: unknown) => value ?? undefined);
   } catch (error) {
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const cause = messageOf(error)
+      .replace(/\s+/g, ' ')
+      .replace(/ is not valid JSON$/, '');
     const line = position === undefined ? '' : `:${text.slice(0, Number(position)).split('\n').length}`;
     throw new UsageError(
-      `${path}${line} is not valid JSON: ${messageOf(error)}.`,
+      `${path}${line} is not valid JSON: ${cause}.`,
       'Mend the file, or delete it and measure again.',
     );
   }

@@ -10,9 +10,9 @@ import { idOf, type Experiment } from './experiment.js';
 const heuristics = { parallelism: 'H19', order: 'H23', scope: 'H10' };
 const signs = {
   parallelism:
-    /(^|\s)(-[nwj] ?(\d|auto|logical)|-i\b)|numprocesses|workers|parallel|concurren|threads|runInBand|--pool|--dist\b/i,
-  order: /(^|\s)--(ff|nf)\b|-first\b|--random|shuffle|sequencer/i,
-  scope: /beforeAll|isolat/i,
+    /(^|\s)-[nwj] ?(\d|auto|logical)|(^|\s)--?[\w.-]{0,30}(numprocesses|workers|parallel|concurren|threads|pool|dist\b)|maxWorkers|runInBand|\.concurrent\b|\.Parallel\(/i,
+  order: /(^|\s)--(ff|nf|[\w.-]{0,30}(first|random|randomize|shuffle))\b|sequencer/i,
+  scope: /\bbeforeAll\(|--no-isolate|\bisolate\W{1,3}false/,
 };
 
 export async function givenExperiments(context: Context, settings: MeasureSettings): Promise<Experiment[]> {

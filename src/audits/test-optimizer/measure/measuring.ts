@@ -3,7 +3,7 @@ import { once } from '../../../core/once.js';
 import { maskSecrets } from '../../../core/secrets.js';
 import { enumerate } from '../../../core/wording.js';
 import type { Report } from '../../../report/report.js';
-import { withScratchCopy, type CopySource } from '../../../sources/commands/scratch-copy.js';
+import { withScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import type { Context } from '../../context.js';
 import { readRecord, stateAfter } from '../files/contents.js';
 import { fileNames } from '../files/formats.js';
@@ -18,6 +18,7 @@ import { measuredFiles, type Measured } from './records.js';
 import { applyPatch, runExperiments } from './run-experiments.js';
 import { OutOfTime, suiteIn, type Session } from './suite.js';
 import { findTestCommand } from './test-command.js';
+import { watchWorkTree } from './work-tree-watch.js';
 
 export async function measure(context: Context, settings: MeasureSettings, home: Home): Promise<Report> {
   if (context.commandsRefused !== undefined) {
@@ -38,7 +39,7 @@ async function measureInCopies(context: Context, settings: MeasureSettings): Pro
   const { caveats, log, root, commandEnvironment: environment } = context;
   const command = await findTestCommand(context, settings);
   const given = await givenExperiments(context, settings);
-  const source: CopySource = { root, environment };
+  const source = { root, environment, editedFile: await watchWorkTree(context) };
   const limit = `the time limit of ${settings['time-limit']} s`;
   const deadline = performance.now() + settings['time-limit'] * 1000;
   const session: Session = { command, environment, log, deadline, hangsAfterMs: Infinity, isPytest: false };

@@ -14,10 +14,18 @@ export interface Results {
   ranOutOfTime: boolean;
 }
 
+export interface WatchedSource extends CopySource {
+  /** A file that is no longer as it was in the baseline's copy. */
+  editedFile(): string | undefined;
+}
+
+class EditedMeanwhile extends Error {}
+class UnusablePatch extends UsageError {}
+
 /** Each is tried alone, in a copy of its own. */
 export async function runExperiments(
   experiments: readonly Experiment[],
-  source: CopySource,
+  source: WatchedSource,
   session: Session,
   reference: Reference,
 ): Promise<Results> {
@@ -34,6 +42,8 @@ export async function runExperiments(
     try {
       if (performance.now() >= session.deadline) throw new OutOfTime();
       const trial = await withScratchCopy(source, async (copy) => {
+        const edited = source.editedFile();
+        if (edited !== undefined) throw new EditedMeanwhile(edited);
         const files = await applyPatch(copy, experiment);
         const label = `Candidate ${index + 1} of ${queue.length}, ${action}`;
         const labelled: Reference = {
@@ -59,11 +69,10 @@ export async function runExperiments(
 function whyUntried(error: unknown): string {
   if (error instanceof OutOfTime) return 'for lack of time';
   if (error instanceof FlakyReference) return `because even without it ${error.message}`;
+  if (error instanceof EditedMeanwhile) return `because ${error.message} changed during the measurement`;
   if (error instanceof UnusablePatch) return 'because the edit did not apply';
   throw error;
 }
-
-class UnusablePatch extends UsageError {}
 
 /** Returns the project's files that it changes. With `--check`, it only makes sure that it would apply. */
 export async function applyPatch(

@@ -73,7 +73,7 @@ export function suiteIn(copy: ScratchCopy, session: Session, flags = ''): Suite 
       {
         timeLimitMs: Math.min(remainingMs, session.hangsAfterMs),
         args: runner === 'other' ? [] : [...reportFlags[runner], `--outputFile=${jsonReport}`],
-        variables: { ...probe.variables, PYTEST_ADDOPTS: addopts },
+        variables: runner === 'other' ? { ...probe.variables, PYTEST_ADDOPTS: addopts } : {},
       },
     );
     if (timedOut && remainingMs < session.hangsAfterMs) throw new OutOfTime();

@@ -11,11 +11,13 @@ export const defaultStyle: CommitStyle = {
 const types = 'feat|fix|docs|tests?|chore|perf|refactor|build|ci|style';
 const prefixed = new RegExp(`^(${types}|type)(?:(?:\\([^()\\n]{1,60}\\))?!?(:)|\\([^()\\n]{1,60}\\)) +(\\S)`, 'i');
 const inProse = /(?:^[\s>*-]{0,12}|[`"'])((?:\w{2,8})(?:\([^()\n]{1,60}\)|(?=:))[^`"'\n]{0,80})/gm;
+const refusesConventional = /(\b(no|not|never|avoid)|n['’]t)\W{1,4}((use|using|follow) )?conventional[ -]?commits?/i;
 const fewestPlainCommits = 5;
 
 /** The style that instructions for contributors prescribe, or show in their examples. */
 export function styleInInstructions(path: string, text: string): CommitStyle | undefined {
   if (!/commit/i.test(text)) return undefined;
+  if (refusesConventional.test(text)) return { ...defaultStyle, form: 'plain', capitalised: true, source: path };
   const samples = [...text.replace(/<(type|scope)>|\[optional scope\]/gi, '$1').matchAll(inProse)]
     // A template may stop at its prefix.
     .map(([, sample = '']) => (/\):?$/.test(sample) ? `${sample} x` : sample))
@@ -42,11 +44,14 @@ function commonestStyle(subjects: readonly string[], source: string): CommitStyl
   });
   const [[form, alike] = []] = [...groupBy(parsed, (style) => style.form)].sort(([, a], [, b]) => b.length - a.length);
   if (!form || !alike) return undefined;
-  const uses = (word: string): number => alike.filter(({ type }) => type === word).length;
+  const uses = (word: string): number => alike.filter(({ type }) => type?.toLowerCase() === word).length;
+  const mostly = (holds: (style: (typeof parsed)[number]) => boolean): boolean =>
+    alike.filter(holds).length > alike.length / 2;
+  const initial = mostly(({ type = '' }) => /^[A-Z][a-z]/.test(type)) ? 'T' : 't';
   return {
     form,
-    type: uses('tests') > uses('test') ? 'tests' : 'test',
-    capitalised: alike.filter(({ capitalised }) => capitalised).length > alike.length / 2,
+    type: initial + (uses('tests') > uses('test') ? 'ests' : 'est'),
+    capitalised: mostly(({ capitalised }) => capitalised),
     source,
   };
 }

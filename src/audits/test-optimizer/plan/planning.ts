@@ -7,6 +7,7 @@ import type { Context } from '../../context.js';
 import {
   fingerprintMeasurements,
   fingerprintFile,
+  hasReachedPlan,
   readMeasurements,
   readRecord,
   stateAfter,
@@ -123,7 +124,7 @@ async function planFrom(context: Context, workspace: Workspace, choices: Choices
 function contentsWith({ folder, contents }: Workspace, { plan, record, unchanged }: Planned): Contents {
   const updated = new Map(contents).set(fileNames.record, asJson(record));
   // The executor's progress in state.json stays true for as long as the plan is the same.
-  if (unchanged && contents.has(fileNames.state)) return updated;
+  if (unchanged && hasReachedPlan(folder, contents)) return updated;
   return updated
     .set(fileNames.plan, asJson(plan.steps.map(({ entry }) => entry)))
     .set(fileNames.state, stateAfter('plan', folder, contents));

@@ -82,6 +82,7 @@ function safetyOf({ benchmark: { gates, observed_risk }, hypothesis, heuristic, 
 
 function impactOf(candidate: Candidate): Rating {
   const { saving, suiteSeconds, threshold } = candidate;
+  if (candidate.benchmark.median_delta === undefined) return [0, 'its entry has no `median_delta`'];
   if (saving === undefined) return [0, `it saves nothing beyond the noise of ${inSeconds(threshold)}`];
   const share = shareSaved(candidate);
   const [fromShare, from] = impactAnchors.findLast(([anchor]) => anchor <= share) ?? [0, 0];

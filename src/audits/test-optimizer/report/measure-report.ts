@@ -93,10 +93,16 @@ function opening({ baseline, trials }: Measured, validated: readonly Trial[]): P
 }
 
 function candidateBlocks(validated: readonly Trial[], trials: readonly Trial[]): Block[] {
-  const row = ({ experiment: { action, line }, files: [file], validated: passed, reason }: Trial): Phrase[] => [
-    [action, ...(file === undefined ? [] : [' ', fileLink(file, line)])],
-    passed ? status('good', 'validated') : status('muted', 'rejected'),
+  const row = ({
+    experiment: { action, line, risk, prerequisite },
+    files: [file],
+    validated: passed,
     reason,
+  }: Trial): Phrase[] => [
+    [action, ...(file === undefined ? [] : [' ', fileLink(file, line)])],
+    ...(passed && risk === 'high'
+      ? [status('caution', 'faster, but unsafe'), `${reason} ${prerequisite ?? ''}`]
+      : [passed ? status('good', 'validated') : status('muted', 'rejected'), reason]),
   ];
   const rows = [...validated, ...trials.filter((trial) => !trial.validated)].map(row);
   return rows.length === 0 ? [] : [heading('Candidates'), table(['Change', 'Verdict', 'Why'], rows)];

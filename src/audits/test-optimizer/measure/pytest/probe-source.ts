@@ -116,6 +116,10 @@ class Probe:
         yield
         self.collection_seconds = time.perf_counter() - start
 
+    def pytest_collection_finish(self):
+        # A test that starts pytest may give it a PYTHONPATH without this plugin.
+        os.environ["PYTEST_ADDOPTS"] = os.environ.get("PYTEST_ADDOPTS", "").replace("-p " + __name__, "").strip()
+
     def pytest_itemcollected(self, item):
         self.collected.append(item.nodeid)
 
@@ -210,23 +214,17 @@ class Profiler:
                 self.probe.sharing[name] = "unknown" if not before else "read" if digest(value) == before else "changed"
 
 
-def is_inside_a_test():
-    return "PYTEST_CURRENT_TEST" in os.environ
-
-
 @pytest.hookimpl(hookwrapper=True)
 def pytest_cmdline_main(config):
     option = config.option
     parallel, mode = getattr(option, "numprocesses", None), getattr(option, "dist", "no")
     config.hindsight_distribution = "%s %s" % (parallel, "load" if mode == "no" else mode) if parallel else None
-    if parallel and REQUEST.get("serial") and not is_inside_a_test():
+    if parallel and REQUEST.get("serial"):
         option.numprocesses, option.dist = 0, "no"
     yield
 
 
 def pytest_configure(config):
-    if is_inside_a_test():
-        return
     probe = Probe(config)
     if hasattr(config, "workerinput"):
         probe.pytest_sessionfinish = lambda: None
@@ -235,6 +233,6 @@ def pytest_configure(config):
         config.pluginmanager.register(Profiler(probe))
 
 
-if REQUEST.get("profile") and not is_inside_a_test():
+if REQUEST.get("profile"):
     wrap_sleeps()
 `;

@@ -100,7 +100,7 @@ export function installProbe(folder: string, root: string, request: ProbeRequest
   writeFileSync(requestFile, JSON.stringify({ ...request, root, reports }));
   return {
     flags: `-p ${probeModule}`,
-    variables: { HINDSIGHT_PROBE: requestFile, PYTEST_CURRENT_TEST: undefined },
+    variables: { HINDSIGHT_PROBE: requestFile },
     read: () => merge(readdirSync(reports).flatMap((name) => parseReport(join(reports, name)) ?? [])),
   };
 }
