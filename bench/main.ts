@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { markdownTable } from 'markdown-table';
 import { cleanUp } from '../__tests__/support/scratch.js';
 import { MissingInput, type Benchmark } from './benchmark.js';
+import { correctiveRatio } from './corrective-ratio.js';
 import { driftAccuracy } from './drift.js';
 import { firstDay } from './first-day.js';
 import { rankingAccuracy } from './ranking-accuracy.js';
@@ -13,6 +14,7 @@ import { regressionMemory } from './regression-memory.js';
 import { optimizerBenchmarks } from './test-optimizer.js';
 
 const benchmarks: Benchmark[] = [
+  ...correctiveRatio,
   rankingAccuracy,
   rankingSpeed,
   ...firstDay,
