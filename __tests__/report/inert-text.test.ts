@@ -8,10 +8,10 @@ import { logText } from '../../src/report/inert-text.js';
 import { renderMarkdown } from '../../src/report/markdown.js';
 import { mermaidChart } from '../../src/report/mermaid.js';
 import { renderTerminal } from '../../src/report/terminal.js';
-import { descendants } from '../../src/sources/markdown/nodes.js';
 import { hostileText, seeded } from '../support/hostile-text.js';
 
 const links = { repositoryUrl: 'https://github.test/acme/shop', prefix: '', files: { atCommit: 'abc' } };
+const descendants = (node) => [node, ...(node.children ?? []).flatMap(descendants)];
 const parse = (markdown) =>
   descendants(fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }));
 

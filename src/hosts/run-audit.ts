@@ -1,12 +1,12 @@
 import type { Audit, Command } from '../audits/audit.js';
 import type { Context } from '../audits/context.js';
 import type { Config } from '../config/config.js';
-import { resolveSettings, type TypedValues } from '../config/settings.js';
+import { fieldsOf, resolveSettings, type TypedValues } from '../config/settings.js';
 import { unique } from '../core/collections.js';
 import { UsageError } from '../core/errors.js';
 import type { FailOn } from '../report/findings.js';
 import { conclusionOf, type Conclusion, type Report, type SavedDocument } from '../report/report.js';
-import { projectPath } from '../sources/files/containment.js';
+import { leavesRepository, projectPath } from '../sources/files/containment.js';
 import { exitCodes } from './exit-codes.js';
 
 /** What the person asked for, through either host. */
@@ -27,6 +27,7 @@ export interface Outcome {
 
 export async function runAudit(audit: Audit, command: Command, context: Context, request: Request): Promise<Outcome> {
   const section = request.config.section(audit.name);
+  refusePathsOutside(command, section.values, context.prefix);
   const settings = resolveSettings(command.settings, {
     file: section.values,
     typed: request.typed,
@@ -41,6 +42,22 @@ export async function runAudit(audit: Audit, command: Command, context: Context,
   };
   const conclusion = conclusionOf(report, request.failOn ?? section.failOn);
   return { report, conclusion, exitCode: conclusion === 'failure' ? exitCodes.findings : exitCodes.done };
+}
+
+/** A flag or an input may name any place, but the config file is the repository's own text and must stay inside it. */
+function refusePathsOutside({ settings }: Command, values: Record<string, unknown>, prefix: string): void {
+  const given = Object.keys(values).filter((key) => key in settings.shape);
+  for (const { name } of fieldsOf(settings, given).filter(({ placeholder }) =>
+    ['FILE', 'DIR', 'GLOB'].includes(placeholder),
+  )) {
+    const outside = [values[name]].flat().find((value) => leavesRepository(prefix, String(value)));
+    if (typeof outside === 'string') {
+      throw new UsageError(
+        `In the config file, ${name} is ${outside}, which is outside the repository.`,
+        'Give such a path as a flag or an input.',
+      );
+    }
+  }
 }
 
 function relocate(saved: SavedDocument[], path: string | undefined, root: string): SavedDocument[] {

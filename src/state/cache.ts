@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { version as release } from '../core/version.js';
 
 /** Plain data that can be derived again. Losing any of it changes no result, so no call ever fails. */
 export interface Cache {
@@ -14,8 +15,10 @@ const checksumBytes = 20;
 
 export const noCache: Cache = { read: () => undefined, write: () => undefined };
 
+/** Each release has entries of its own, since its rules may derive other data from the same input. */
 export function folderCache(folder: string): Cache {
-  const pathOf = (name: string, version: number): string => join(folder, `${encodeURIComponent(name)}.v${version}`);
+  const pathOf = (name: string, version: number): string =>
+    join(folder, `${encodeURIComponent(name)}.v${version}.${release}`);
   return {
     read(name, version) {
       try {

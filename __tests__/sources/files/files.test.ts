@@ -1,7 +1,7 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { projectPath, writeProjectFile } from '../../../src/sources/files/containment.js';
+import { leavesRepository, projectPath, writeProjectFile } from '../../../src/sources/files/containment.js';
 import { globMatcher } from '../../../src/sources/files/globs.js';
 import { decodeText } from '../../../src/sources/files/text.js';
 import { workTree } from '../../../src/sources/files/work-tree.js';
@@ -62,6 +62,12 @@ test('no path or link leads a read or a write out of the project', async () => {
     expect(() => projectPath(root, path)).toThrow('outside');
   expect(existsSync(join(outside, 'absent.txt'))).toBe(false);
   expect(projectPath(root, '.\\docs\\plan.md')).toBe('docs/plan.md');
+});
+
+test('a pattern from the config file may go up to the root of the repository, and no further', () => {
+  const leaves = (pattern) => leavesRepository('web/', pattern);
+  expect(['reports/*.xml', '../coverage/lcov.info', '{a,b}/**/*.xml'].filter(leaves)).toEqual([]);
+  expect(['../../x', '/etc/x', 'C:\\x', '{a,../..}/x', '**/../../x'].filter((pattern) => !leaves(pattern))).toEqual([]);
 });
 
 test('globs take backslashes, dot folders and exclusions', () => {

@@ -121,7 +121,10 @@ describe('the API', () => {
       'a secondary rate limit in a reply of 200',
       () => github.faults.secondaryRateLimit({ graphql: 'history' }, { retryAfter: 1, status: 200 }),
     ],
-    ['pages that time out', () => github.faults.timeOutPagesAbove(25)],
+    [
+      'pages that time out',
+      () => github.faults.status({ when: ({ body }) => body.variables.first > 25, times: Infinity }, 502),
+    ],
     ['a dropped connection', () => github.faults.dropConnection({ graphql: 'history' })],
   ])('gives the whole history in spite of %s', async (_name, inject) => {
     const fault = inject();

@@ -7,6 +7,14 @@ export function isInside(folder: string, path: string): boolean {
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
+/** Whether a path or glob, relative to the project at `prefix`, could match something outside the repository. */
+export function leavesRepository(prefix: string, pattern: string): boolean {
+  const path = pattern.replaceAll('\\', '/');
+  // `**` may match no folder at all, and an alternative in braces may be any path.
+  const hidesWayOut = /[{(,|](?:\.\.|\/)|\*\*.*\.\.\//.test(path);
+  return hidesWayOut || /^(?:\/|~|[a-z]:)/i.test(path) || posix.join(prefix, path).split('/')[0] === '..';
+}
+
 /** A path that a user typed, as reports spell it: relative to `root`, with forward slashes. It must stay inside. */
 export function projectPath(root: string, typed: string): string {
   const way = isAbsolute(typed) ? relative(root, typed) : typed;
