@@ -48,6 +48,16 @@ test('a commit gets the installed packages, its own workspace packages and no la
   expect(stamps(repo.dir)).toEqual(before);
 });
 
+test('a commit that a shallow checkout lacks comes from a bare repository', async () => {
+  const repo = TempRepo.create();
+  const sha = repo.commit('old', { 'app/a.txt': 'old' });
+  repo.commit('new', { 'app/a.txt': 'new' });
+  const commit = { repository: { git: new Git(repo.clone('--bare').dir), prefix: 'app/' }, sha };
+  await withScratchCopy({ root: join(repo.clone('--depth=1').dir, 'app'), environment, commit }, async (copy) => {
+    expect(await say(copy, 'cat a.txt; git status --porcelain')).toBe('old');
+  });
+});
+
 test('editable installs import the copy', async () => {
   const root = scratchFolder({ 'src/by_path.py': 'where = "checkout"', 'lib/by_finder.py': 'where = "checkout"' });
   execFileSync('/usr/bin/python3', ['-m', 'venv', '--without-pip', join(root, '.venv')]);

@@ -13,6 +13,7 @@ import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } fro
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import { isInside } from '../files/containment.js';
 import { findCheckout, type Checkout, type Repository } from '../git/checkout.js';
+import { withSetting } from '../git/fetched-copy.js';
 import { Git } from '../git/git.js';
 import { copyEntry, holdsDependencies, isLargerThan, type Folders } from './copy-files.js';
 import { cleanUpOnExit } from './on-exit.js';
@@ -81,7 +82,8 @@ async function makeCopy(source: CopySource, holder: string): Promise<ScratchCopy
   const inherited = Object.fromEntries(
     Object.entries(source.environment).filter(([name]) => !repositoryVariables.test(name)),
   );
-  const found = await findCheckout(source.root, inherited);
+  // In a container the checkout belongs to another user. Whoever runs its tests trusts it already.
+  const found = await findCheckout(source.root, withSetting(inherited, 'safe.directory', '*'));
   const checkout = found instanceof UsageError ? undefined : found;
   const top = realpathSync.native(checkout?.git.directory ?? source.root);
   const folders = { checkout: top, copy: join(holder, basename(top) || 'project') };
@@ -93,8 +95,9 @@ async function makeCopy(source: CopySource, holder: string): Promise<ScratchCopy
   const ignored = checkout ? await listIgnored(checkout) : [];
   const leftOut = source.commit ? [] : ignored.filter((path) => isLargerThan(join(top, path), largestIgnoredEntry));
   if (source.commit) {
-    const indexed = { ...inherited, GIT_INDEX_FILE: join(holder, '.index') };
-    await exportCommit(new Git(source.commit.repository.git.directory, indexed), source.commit.sha, folders.copy);
+    const GIT_DIR = await gitDirectoryOf(source.commit.repository);
+    const redirected = { ...inherited, GIT_DIR, GIT_WORK_TREE: folders.copy, GIT_INDEX_FILE: join(holder, '.index') };
+    await exportCommit(new Git(folders.copy, redirected), source.commit.sha);
     addInstalled(folders, checkout ? ignored : ['node_modules', '.venv', 'venv']);
   } else copyEntry(folders, '', new Set(leftOut));
 
@@ -126,11 +129,11 @@ async function listIgnored({ git }: Checkout): Promise<string[]> {
   return paths.map((path) => join(path.replace(/\/$/, '')));
 }
 
-/** `git` has an index of its own, so nothing in the repository is written. */
-async function exportCommit(git: Git, sha: string, folder: string): Promise<void> {
+/** `git` has an index and a work tree of its own, so nothing in the repository is written. */
+async function exportCommit(git: Git, sha: string): Promise<void> {
   const settings = ['-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false'];
   await git.text([...settings, 'read-tree', sha]);
-  await git.text([...settings, 'checkout-index', '--all', '--force', `--prefix=${folder}/`]);
+  await git.text([...settings, 'checkout-index', '--all', '--force']);
 }
 
 function addInstalled(folders: Folders, ignored: readonly string[]): void {
@@ -144,16 +147,17 @@ function addInstalled(folders: Folders, ignored: readonly string[]): void {
 
 /** Tests and version tools ask git about the project. They get a repository that only reads the real one's objects. */
 async function borrowHistory(git: Git, original: Repository, head: string): Promise<void> {
-  const gitDirectory = resolve(
-    original.git.directory,
-    (await original.git.text(['rev-parse', '--git-common-dir'])).trimEnd(),
-  );
+  const gitDirectory = await gitDirectoryOf(original);
   await git.text(['init', '--quiet', '--template=', ...(head.length === 64 ? ['--object-format=sha256'] : [])]);
   const own = join(git.directory, '.git');
   writeFileSync(join(own, 'objects/info/alternates'), `${join(gitDirectory, 'objects')}\n`);
   if (existsSync(join(gitDirectory, 'shallow'))) copyFileSync(join(gitDirectory, 'shallow'), join(own, 'shallow'));
   await git.text(['update-ref', '--no-deref', 'HEAD', head]);
   await git.text(['read-tree', head]);
+}
+
+async function gitDirectoryOf({ git }: Repository): Promise<string> {
+  return resolve(git.directory, (await git.text(['rev-parse', '--git-common-dir'])).trimEnd());
 }
 
 /** Search paths that lead into the checkout lead into the copy instead. */
