@@ -3,7 +3,7 @@ import { NothingToAnalyse, UsageError } from '../../core/errors.js';
 import { once } from '../../core/once.js';
 import { count, enumerate } from '../../core/wording.js';
 import { isCiInfrastructure } from '../../sources/files/file-kinds.js';
-import type { Commit, History } from '../../sources/history/history.js';
+import type { History } from '../../sources/history/history.js';
 import type { Context } from '../context.js';
 import { groupByGitHubMilestone, groupByQuarter, groupByRelease, type Ledger } from './group-without-plan.js';
 import { planFolder } from './left-out.js';
@@ -14,12 +14,13 @@ import { findPlans, tracePlans, usualPlan } from './plan/load-plans.js';
 import type { PlanText } from './plan/read-plan.js';
 import { findReleases } from './releases.js';
 import { classifierFor, type Settings } from './settings.js';
+import { linkCommits, type CommitGraph } from './work/commit-graph.js';
 import { listWork } from './work/list-work.js';
 
 interface Past {
   history: History;
   head: string;
-  commits: Commit[];
+  graph: CommitGraph;
   work: Work[];
   /** The commits that changed CI infrastructure. */
   touchingCi: Set<string>;
@@ -56,7 +57,7 @@ export async function findMilestones(context: Context, settings: Settings): Prom
     if (by === 'milestone') refuseGitHubMilestones(context);
   }
   if (tries('tag')) {
-    const releases = findReleases(await past.history.tags(), past.commits, {
+    const releases = findReleases(await past.history.tags(), past.graph, {
       patterns: settings.tags,
       prefix: context.prefix,
       anyWillDo: by === 'tag',
@@ -82,11 +83,12 @@ async function readPast(context: Context, settings: Settings): Promise<Past> {
   const merged = (await context.forge?.mergedPullRequests()) ?? [];
   const pull = context.change?.pullRequest;
   const open = pull && { pull, commits: new Set(changed?.map(({ sha }) => sha)) };
-  const work = listWork({ commits, head, merged, open }).filter(({ sha }) => inProject?.has(sha) ?? true);
+  const graph = linkCommits(commits);
+  const work = listWork({ graph, head, merged, open }).filter(({ sha }) => inProject?.has(sha) ?? true);
   if (work.length === 0)
     throw new NothingToAnalyse('No commit has changed this project.', 'Check the folder, and commit its files.');
   context.log.progress(`Judging ${count(work.length, 'commit')}`);
-  return { history, head, commits, work, touchingCi, classify: classifierFor(settings) };
+  return { history, head, graph, work, touchingCi, classify: classifierFor(settings) };
 }
 
 async function ciPaths({ files }: Context): Promise<string[]> {
@@ -98,8 +100,8 @@ async function ciPaths({ files }: Context): Promise<string[]> {
 }
 
 async function fromPlans(texts: ReadonlyMap<string, PlanText>, past: Past): Promise<Grouping | undefined> {
-  const { history, head, commits, work, touchingCi, classify } = past;
-  const plans = (await tracePlans(texts, history, head, commits)).filter(({ tasks }) => tasks.length > 0);
+  const { history, head, graph, work, touchingCi, classify } = past;
+  const plans = (await tracePlans(texts, history, head, graph)).filter(({ tasks }) => tasks.length > 0);
   // An emptied plan still has its past, but a file with neither tasks nor milestones is no plan.
   if (plans.length === 0 || [...texts.values()].every(({ milestones }) => milestones.length === 0)) return undefined;
 

@@ -27,8 +27,8 @@ export function groupByGitHubMilestone(ledger: Ledger, known: readonly ForgeMile
   return { source: 'milestone', origin: "GitHub's milestones", milestones, leftOut, remarks: [] };
 }
 
-export function groupByRelease(ledger: Ledger, { names, byCommit, remarks }: Releases): Grouping {
-  const { groups, leftOut } = distribute(ledger, ({ work }) => byCommit.get(work.sha) ?? unreleased);
+export function groupByRelease(ledger: Ledger, { names, byPosition, remarks }: Releases): Grouping {
+  const { groups, leftOut } = distribute(ledger, ({ work }) => byPosition[work.position] ?? unreleased);
   return {
     source: 'tag',
     origin: 'release tags',

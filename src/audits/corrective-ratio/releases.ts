@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { compareNaturally, groupBy } from '../../core/collections.js';
 import { count } from '../../core/wording.js';
 import { globMatcher } from '../../sources/files/globs.js';
-import type { Commit, Tag } from '../../sources/history/history.js';
+import type { Tag } from '../../sources/history/history.js';
+import type { CommitGraph } from './work/commit-graph.js';
 
 export interface TagChoice {
   /** The user's globs, which replace the search for version numbers. */
@@ -16,34 +17,32 @@ export interface TagChoice {
 export interface Releases {
   /** Oldest first. */
   names: string[];
-  /** The first release that holds each commit. */
-  byCommit: Map<string, string>;
+  /** The first release that holds each commit, by its position. */
+  byPosition: (string | undefined)[];
   remarks: string[];
 }
 
 const versionTag = /^(.*?)(?:(?<![a-z])v?(?=\d+\.\d)|(?<![a-z])v(?=\d)|^(?=\d))\d[\d.]*(.*)$/i;
 const prerelease = /alpha|beta|rc|pre|dev|nightly|canary|next|snapshot|^\.?[abm]\d/i;
 
-export function findReleases(tags: readonly Tag[], commits: readonly Commit[], choice: TagChoice): Releases {
-  const ages = new Map(commits.map(({ sha }, index) => [sha, index]));
+export function findReleases(tags: readonly Tag[], { nodes, bySha }: CommitGraph, choice: TagChoice): Releases {
   const { chosen, remarks } = chooseTags(
-    tags.filter(({ sha }) => ages.has(sha)),
+    tags.filter(({ sha }) => bySha.has(sha)),
     choice,
   );
-  const oldestFirst = chosen.toSorted(
-    (a, b) => (ages.get(b.sha) ?? 0) - (ages.get(a.sha) ?? 0) || compareNaturally(b.name, a.name),
-  );
+  const positionOf = ({ sha }: Tag): number => bySha.get(sha)?.position ?? 0;
+  const oldestFirst = chosen.toSorted((a, b) => positionOf(a) - positionOf(b) || compareNaturally(b.name, a.name));
 
-  const byCommit = new Map<string, string>();
+  const byPosition = nodes.map((): string | undefined => undefined);
   for (const { name, sha } of oldestFirst) {
-    const pending = [sha];
-    for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-      if (byCommit.has(next)) continue;
-      byCommit.set(next, name);
-      pending.push(...(commits[ages.get(next) ?? -1]?.parents ?? []));
+    const pending = [bySha.get(sha)];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      if (byPosition[node.position] !== undefined) continue;
+      byPosition[node.position] = name;
+      pending.push(...node.parents);
     }
   }
-  return { names: oldestFirst.map(({ name }) => name), byCommit, remarks };
+  return { names: oldestFirst.map(({ name }) => name), byPosition, remarks };
 }
 
 function chooseTags(tags: Tag[], { patterns, prefix, anyWillDo }: TagChoice): { chosen: Tag[]; remarks: string[] } {

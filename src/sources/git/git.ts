@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { StringDecoder } from 'node:string_decoder';
 import { codeOf, HistoryUnavailable, messageOf, UsageError } from '../../core/errors.js';
 import { shorten } from '../../core/wording.js';
 
@@ -46,22 +45,33 @@ export class Git {
   }
 
   /** Streams the output to `onRecord`, split at each `separator`, so that it is never held whole. */
-  async eachRecord(
+  eachRecord(
     args: readonly string[],
     separator: '\0' | '\n',
     onRecord: (record: string) => void,
     options: GitOptions = {},
   ): Promise<void> {
-    const decoder = new StringDecoder();
-    let unfinished = '';
+    const onBlock = (block: Buffer): void => {
+      for (const record of block.toString().split(separator)) onRecord(record);
+    };
+    return this.eachBlock(args, separator, onBlock, options);
+  }
+
+  /** The same as bytes: each block is one or more whole records, with separators only between them. */
+  async eachBlock(
+    args: readonly string[],
+    separator: '\0' | '\n',
+    onBlock: (block: Buffer) => void,
+    options: GitOptions = {},
+  ): Promise<void> {
+    const unfinished: Buffer[] = [];
     await this.#run(args, options, (chunk) => {
-      const records = decoder.write(chunk).split(separator);
-      records[0] = unfinished + (records[0] ?? '');
-      unfinished = records.pop() ?? '';
-      for (const record of records) onRecord(record);
+      const end = chunk.lastIndexOf(separator);
+      if (end !== -1) onBlock(Buffer.concat([...unfinished.splice(0), chunk.subarray(0, end)]));
+      unfinished.push(chunk.subarray(end + 1));
     });
-    unfinished += decoder.end();
-    if (unfinished !== '') onRecord(unfinished);
+    const rest = Buffer.concat(unfinished);
+    if (rest.length > 0) onBlock(rest);
   }
 
   async records(args: readonly string[], separator: '\0' | '\n', options: GitOptions = {}): Promise<string[]> {

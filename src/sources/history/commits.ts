@@ -25,30 +25,26 @@ export function isOwnCommit(commit: Pick<Commit, 'message'>): boolean {
  * each commit before its parents.
  */
 export function newestFirst(commits: readonly Commit[]): Commit[] {
-  const depths = depthsWithinSecond(commits);
-  const depthOf = (commit: Commit): number => depths.get(commit) ?? 0;
-  return commits.toSorted(
-    (a, b) => b.committedAt - a.committedAt || depthOf(b) - depthOf(a) || compareText(a.sha, b.sha),
-  );
+  const sorted = commits.toSorted((a, b) => b.committedAt - a.committedAt);
+  for (let start = 0, end = 1; start < sorted.length; start = end++) {
+    while (sorted[end]?.committedAt === sorted[start]?.committedAt) end++;
+    if (end - start > 1)
+      childrenFirst(sorted.slice(start, end)).forEach((commit, index) => (sorted[start + index] = commit));
+  }
+  return sorted;
 }
 
-/** For each commit, the length of its longest line of ancestors that were made in the same second. */
-function depthsWithinSecond(commits: readonly Commit[]): Map<Commit, number> {
-  const bySha = new Map(commits.map((commit) => [commit.sha, commit]));
-  const depths = new Map<Commit, number>();
-  const pending = [...commits];
-  for (let commit = pending.pop(); commit; commit = pending.pop()) {
-    let depth = 0;
-    let waitsFor: Commit | undefined;
-    for (const sha of commit.parents) {
-      const parent = bySha.get(sha);
-      if (parent?.committedAt !== commit.committedAt) continue;
-      const parentDepth = depths.get(parent);
-      if (parentDepth === undefined) waitsFor = parent;
-      else depth = Math.max(depth, parentDepth + 1);
-    }
-    if (waitsFor) pending.push(commit, waitsFor);
-    else depths.set(commit, depth);
+/** Orders commits by the length of their longest line of ancestors among each other. */
+function childrenFirst(commits: Commit[]): Commit[] {
+  const nodes = new Map(commits.map((commit) => [commit.sha, { commit, depth: -1 }]));
+  const pending = [...nodes.values()];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const parents = node.commit.parents.map((sha) => nodes.get(sha)).filter((parent) => parent !== undefined);
+    const unmeasured = parents.find(({ depth }) => depth === -1);
+    if (unmeasured) pending.push(node, unmeasured);
+    else node.depth = parents.reduce((deepest, { depth }) => Math.max(deepest, depth + 1), 0);
   }
-  return depths;
+  return [...nodes.values()]
+    .sort((a, b) => b.depth - a.depth || compareText(a.commit.sha, b.commit.sha))
+    .map(({ commit }) => commit);
 }

@@ -1,3 +1,4 @@
+import { UsageError } from '../../core/errors.js';
 import { memoize } from '../../core/memoize.js';
 import type { Repository } from '../git/checkout.js';
 import { fileChangeOptions, parseFileChanges } from '../git/file-changes.js';
@@ -7,7 +8,7 @@ import { isMerge, newestFirst, tidyMessage } from './commits.js';
 import type { Commit, DiffOptions, FileChange, FileVersion, History, Tag, TreeEntry } from './history.js';
 import { changesWithinProject, repositoryPath, withinProject } from './project-paths.js';
 
-const commitFormat = '--format=%H %ct %at %P%n%ae%n%B';
+const commitFormat = '--format=%H %P%n%ct %at %ae%n%B';
 
 export class GitHistory implements History {
   readonly #git: Git;
@@ -89,26 +90,42 @@ export class GitHistory implements History {
   /** Revisions and paths go through standard input, which has no limit on length. */
   async #log(selection: readonly string[]): Promise<Commit[]> {
     const commits: Commit[] = [];
-    await this.#git.eachRecord(
+    await this.#git.eachBlock(
       ['log', '--stdin', '-z', '--no-notes', commitFormat],
       '\0',
-      (record) => commits.push(parseCommit(record)),
+      (block) => commits.push(...parseCommits(block)),
       { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` },
     );
     return newestFirst(commits);
   }
 }
 
-function parseCommit(record: string): Commit {
-  const firstEnd = record.indexOf('\n');
-  const secondEnd = record.indexOf('\n', firstEnd + 1);
-  const [sha = '', committedAt, authoredAt, ...parents] = record.slice(0, firstEnd).trimEnd().split(' ');
-  return {
-    sha,
-    parents,
-    message: tidyMessage(record.slice(secondEnd + 1)),
-    author: record.slice(firstEnd + 1, secondEnd),
-    authoredAt: Number(authoredAt),
-    committedAt: Number(committedAt),
-  };
+/** Each field is decoded by itself. As a slice of a larger string, a SHA is several times slower as a key. */
+function parseCommits(block: Buffer): Commit[] {
+  const commits: Commit[] = [];
+  const [space, newline] = [32, 10];
+  for (let start = 0; start < block.length;) {
+    const shaLength = block.indexOf(space, start) - start;
+    const shasEnd = block.indexOf(newline, start);
+    const fieldsEnd = block.indexOf(newline, shasEnd + 1);
+    if (shaLength <= 0 || shasEnd === -1 || fieldsEnd === -1)
+      throw new UsageError('`git log` printed a commit that is cut short.', 'Check the clone with `git fsck`.');
+    const separator = block.indexOf(0, fieldsEnd);
+    const end = separator === -1 ? block.length : separator;
+
+    const parents: string[] = [];
+    for (let at = start + shaLength + 1; at < shasEnd; at += shaLength + 1)
+      parents.push(block.toString('latin1', at, at + shaLength));
+    const [committedAt, authoredAt, ...author] = block.toString('utf8', shasEnd + 1, fieldsEnd).split(' ');
+    commits.push({
+      sha: block.toString('latin1', start, start + shaLength),
+      parents,
+      message: tidyMessage(block.toString('utf8', fieldsEnd + 1, end)),
+      author: author.join(' '),
+      authoredAt: Number(authoredAt),
+      committedAt: Number(committedAt),
+    });
+    start = end + 1;
+  }
+  return commits;
 }

@@ -6,8 +6,9 @@ import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
-import type { Commit, FileVersion, History } from '../../../sources/history/history.js';
+import type { FileVersion, History } from '../../../sources/history/history.js';
 import type { Context } from '../../context.js';
+import type { CommitGraph } from '../work/commit-graph.js';
 import { tracePlan, type Plan, type PlanVersion } from './plan-history.js';
 import { readPlan, type PlanText } from './read-plan.js';
 
@@ -36,16 +37,15 @@ export async function findPlans(
   return new Map([...chosen].map(([path, text]) => [path, readPlan(path, text)]));
 }
 
-/** Adds each plan's earlier versions. `commits` is the whole history, newest first. */
+/** Adds each plan's earlier versions. */
 export async function tracePlans(
   current: ReadonlyMap<string, PlanText>,
   history: History,
   head: string,
-  commits: readonly Commit[],
+  { nodes, bySha }: CommitGraph,
 ): Promise<Plan[]> {
   const edits = await findEdits([...current.keys()], history, head);
   const contents = await history.readVersions(edits);
-  const positions = new Map(commits.map(({ sha }, index) => [sha, commits.length - 1 - index]));
   const past = edits.flatMap(({ plan, commit, path, time }, index) => {
     const content = contents[index];
     if (!content || content.length > maxDocumentSize) return [];
@@ -55,7 +55,7 @@ export async function tracePlans(
         ...readPlan(path, decodeText(content)),
         path,
         sha: commit,
-        position: positions.get(commit) ?? 0,
+        position: bySha.get(commit)?.position ?? 0,
         time,
       },
     };
@@ -67,7 +67,10 @@ export async function tracePlans(
       .map(({ version }) => version)
       .sort((a, b) => a.position - b.position);
     // Today's text takes the time of the last commit, even if it has been edited since.
-    const { position, time } = versions.at(-1) ?? { position: commits.length, time: commits[0]?.committedAt ?? 0 };
+    const { position, time } = versions.at(-1) ?? {
+      position: nodes.length,
+      time: nodes.at(-1)?.commit.committedAt ?? 0,
+    };
     return tracePlan(path, [...versions, { ...text, path, sha: undefined, position, time }]);
   });
 }

@@ -79,12 +79,15 @@ function periodOpening(newestFirst: readonly Assessed[], assessment: Assessment)
   if (!latest) return tooFew(assessment);
   const { id, corrective, total, ratio, interval, flag } = latest;
   const isUnusual = usual !== undefined && interval.low > usual;
-  const beside =
+  const beside = usual === undefined ? '' : `. This repository's usual ratio is ${usual.toFixed(2)}`;
+  const standing =
     usual === undefined
-      ? ''
-      : `, ${isUnusual ? 'above' : interval.high < usual ? 'below' : 'within chance of'} this repository's usual ${usual.toFixed(2)}`;
+      ? flagStatus(flag)
+      : isUnusual
+        ? status('caution', 'More fixes than usual')
+        : status('good', 'No clear rise in fixes');
   const verdict: Phrase = [
-    flagStatus(flag),
+    standing,
     `: in ${id === 'unreleased' ? 'the unreleased work' : id}, ${corrective} of ${count(total, 'commit')} are corrective (${formatRatio(ratio, thresholds)})${beside}.`,
   ];
   return {

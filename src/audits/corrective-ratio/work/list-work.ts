@@ -1,13 +1,12 @@
 import type { MergedPullRequest } from '../../../sources/forge/forge.js';
 import { isMerge, isOwnCommit, subjectOf } from '../../../sources/history/commits.js';
-import type { Commit } from '../../../sources/history/history.js';
 import type { Pull, Work } from '../model.js';
+import type { CommitGraph, GraphNode } from './commit-graph.js';
 import { arrivalsByMerge } from './merges.js';
 import { isMergeMessage, pullNumberOf, readSquashBody } from './squash.js';
 
 export interface WorkSources {
-  /** Newest first. */
-  commits: readonly Commit[];
+  graph: CommitGraph;
   head: string;
   merged: readonly MergedPullRequest[];
   /** The pull request under review, and the SHAs of its commits. */
@@ -15,19 +14,18 @@ export interface WorkSources {
 }
 
 /** The commits that count, oldest first: no merges, none of Hindsight's own, and each squash as what it squashed. */
-export function listWork({ commits, head, merged, open }: WorkSources): Work[] {
-  const bySha = new Map(commits.map((commit) => [commit.sha, commit]));
-  const arrivals = arrivalsByMerge(bySha, head);
-  const { pulls, squashes } = matchPullRequests(merged, bySha);
+export function listWork({ graph, head, merged, open }: WorkSources): Work[] {
+  const arrivals = arrivalsByMerge(graph, head);
+  const { pulls, squashes } = matchPullRequests(merged, graph);
   const earlierSquashes = new Set<string>();
   const work: Work[] = [];
 
-  for (const [position, commit] of commits.toReversed().entries()) {
+  for (const { position, commit } of graph.nodes) {
     if (isMerge(commit) || isOwnCommit(commit)) continue;
     const { sha, message } = commit;
     const subject = subjectOf(message);
     const number = pullNumberOf(subject);
-    const arrival = arrivals.get(commit);
+    const arrival = arrivals[position];
     const landedAt = arrival?.landedAt ?? commit.committedAt;
     const known = (open?.commits.has(sha) ? open.pull : undefined) ?? pulls.get(sha);
 
@@ -55,7 +53,7 @@ interface PullRequestMatch {
   squashes: Map<string, string[]>;
 }
 
-function matchPullRequests(merged: readonly MergedPullRequest[], bySha: ReadonlyMap<string, Commit>): PullRequestMatch {
+function matchPullRequests(merged: readonly MergedPullRequest[], { bySha }: CommitGraph): PullRequestMatch {
   const match: PullRequestMatch = { pulls: new Map(), squashes: new Map() };
   const counted = new Set<string>();
   // Oldest first, so that a commit belongs to the pull request that introduced it, not to a later release.
@@ -63,15 +61,15 @@ function matchPullRequests(merged: readonly MergedPullRequest[], bySha: Readonly
     const tip = bySha.get(pull.mergeCommit);
     if (!tip) continue;
     const own = pull.commits ?? [];
-    const kept =
-      isMerge(tip) || own.at(-1)?.sha === tip.sha ? own.map(({ sha }) => sha) : rebasedCommits(tip, pull, bySha);
-    for (const sha of kept ?? [tip.sha]) if (!match.pulls.has(sha)) match.pulls.set(sha, pull);
+    const keepsCommits = isMerge(tip.commit) || own.at(-1)?.sha === pull.mergeCommit;
+    const kept = keepsCommits ? own.map(({ sha }) => sha) : rebasedCommits(tip, pull);
+    for (const sha of kept ?? [pull.mergeCommit]) if (!match.pulls.has(sha)) match.pulls.set(sha, pull);
     if (kept || own.length < 2) continue;
 
     const fresh = own.filter(({ sha }) => !bySha.has(sha) && !counted.has(sha));
     for (const { sha } of fresh) counted.add(sha);
     match.squashes.set(
-      tip.sha,
+      pull.mergeCommit,
       fresh.map(({ message }) => message),
     );
   }
@@ -79,18 +77,14 @@ function matchPullRequests(merged: readonly MergedPullRequest[], bySha: Readonly
 }
 
 /** A rebase gives new SHAs to the same messages. Undefined where the commits before the tip are not those. */
-function rebasedCommits(
-  tip: Commit,
-  pull: MergedPullRequest,
-  bySha: ReadonlyMap<string, Commit>,
-): string[] | undefined {
+function rebasedCommits(tip: GraphNode, pull: MergedPullRequest): string[] | undefined {
   const shas: string[] = [];
-  let commit: Commit | undefined = tip;
+  let node: GraphNode | undefined = tip;
   for (const { message } of (pull.commits ?? []).toReversed()) {
     if (isMergeMessage(message)) continue;
-    if (commit?.message !== message) return undefined;
-    shas.push(commit.sha);
-    commit = bySha.get(commit.parents[0] ?? '');
+    if (node?.commit.message !== message) return undefined;
+    shas.push(node.commit.sha);
+    node = node.parents[0];
   }
   return shas.length > 0 ? shas : undefined;
 }

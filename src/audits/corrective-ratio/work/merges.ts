@@ -1,6 +1,6 @@
 import { subjectOf } from '../../../sources/history/commits.js';
-import type { Commit } from '../../../sources/history/history.js';
 import type { Pull } from '../model.js';
+import type { CommitGraph, GraphNode } from './commit-graph.js';
 
 /** How a commit reached the main line. */
 export interface Arrival {
@@ -8,26 +8,25 @@ export interface Arrival {
   pull: Pull | undefined;
 }
 
-/** For each commit that a merge brought in: when, and from which pull request or branch, as the merge's message tells. */
-export function arrivalsByMerge(bySha: ReadonlyMap<string, Commit>, head: string): Map<Commit, Arrival | undefined> {
-  const arrivals = new Map<Commit, Arrival | undefined>();
+/** By position, for each commit that a merge brought in: when, and from where, as the merge's message tells. */
+export function arrivalsByMerge({ nodes, bySha }: CommitGraph, head: string): (Arrival | undefined)[] {
+  const arrivals = nodes.map((): Arrival | undefined => undefined);
+  const claimed = new Uint8Array(nodes.length);
   // A line's first parents are all claimed before any of its merges, and older merges before newer ones. So a merge of
   // the main line into a branch claims nothing.
-  const lines: { tip: string; arrival?: Arrival }[] = [{ tip: head }];
+  const lines: { tip: GraphNode | undefined; arrival?: Arrival }[] = [{ tip: bySha.get(head) }];
   for (let line = lines.pop(); line; line = lines.pop()) {
     const { arrival } = line;
-    for (
-      let commit = bySha.get(line.tip);
-      commit && !arrivals.has(commit);
-      commit = bySha.get(commit.parents[0] ?? '')
-    ) {
-      arrivals.set(commit, arrival);
-      if (commit.parents.length < 2) continue;
+    for (let node = line.tip; node && !claimed[node.position]; node = node.parents[0]) {
+      const { commit, position, parents } = node;
+      claimed[position] = 1;
+      arrivals[position] = arrival;
+      if (parents.length < 2) continue;
       const merged = {
         landedAt: arrival?.landedAt ?? commit.committedAt,
         pull: pullOfMerge(commit.message, arrival?.pull),
       };
-      for (const tip of commit.parents.slice(1)) lines.push({ tip, arrival: merged });
+      for (const tip of parents.slice(1)) lines.push({ tip, arrival: merged });
     }
   }
   return arrivals;
