@@ -1,7 +1,7 @@
 import { append, groupBy } from '../../core/collections.js';
 import type { Definition } from '../../sources/specs/definitions.js';
 import { isArchived } from '../../sources/specs/find-specs.js';
-import { splitAlias } from '../../sources/specs/ids.js';
+import { isQualified } from '../../sources/specs/ids.js';
 import type { Lifecycle } from '../../sources/specs/spec-document.js';
 import { nameOfHome } from './reading/homes.js';
 import type { Snapshot, Spec } from './reading/snapshot.js';
@@ -105,14 +105,13 @@ function dropRestatements(features: readonly Feature[]): void {
     for (const entry of own) append(byKey, entry.key, entry);
   }
   for (const [key, entries] of byKey) {
-    const isQualified = /^(?!US\d)[A-Z]{2}/.test(splitAlias(key)?.alias ?? '');
-    if (entries.length < 2 || !(isQualified || entries.some(({ restated }) => restated))) continue;
+    if (entries.length < 2 || !(isQualified(key) || entries.some(({ restated }) => restated))) continue;
     const weightOf = (entry: Entry): number =>
       entry.restated ? -1 : (sizes.get(entry.feature) ?? 0) * (isRegister(entry) ? 1000 : 1);
     const source = entries.reduce((best, entry) => (weightOf(entry) > weightOf(best) ? entry : best));
     for (const entry of entries) {
       const repeats =
-        entry.restated ?? (isQualified && (isRegister(source) || likeness(entry.words, source.words) >= 0.5));
+        entry.restated ?? (isQualified(key) && (isRegister(source) || likeness(entry.words, source.words) >= 0.5));
       if (entry !== source && repeats) entry.feature.entries.delete(key);
     }
   }

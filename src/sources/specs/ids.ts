@@ -122,6 +122,11 @@ export function splitAlias(key: string): { alias: string; key: string } | undefi
   return alias === undefined ? undefined : { alias, key: `${prefix ?? ''}-${number ?? ''}` };
 }
 
+/** Whether the id names a subject, as FR-CART-4 does, and so is meant to be unique in the project. */
+export function isQualified(key: string): boolean {
+  return /^(?!US\d)[A-Z]{2}/.test(splitAlias(key)?.alias ?? '');
+}
+
 function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | undefined {
   pattern.lastIndex = index;
   return pattern.exec(text) ?? undefined;

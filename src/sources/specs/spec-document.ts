@@ -98,7 +98,7 @@ function lifecycleOf(lines: readonly string[]): Lifecycle | undefined {
     )
       return 'retired';
     const below = /^status$/i.test(line) ? preamble.slice(index + 1).find(Boolean) : undefined;
-    const status = below ?? /^(?:\| *)?(?:spec )?status *[:|] *(.+)/i.exec(line)?.[1];
+    const status = below ?? /(?:^|[|·•] *)(?:spec )?status *[:|] *(.+)/i.exec(line)?.[1];
     if (status === undefined) continue;
     if (/^\W*(?:superseded|archived|retired|deprecated|obsolete|withdrawn|rejected|abandoned|cancell?ed)/i.test(status))
       return 'retired';

@@ -35,7 +35,7 @@ export function essenceOf(wording: string): string {
   return wording
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/(?<=\d)[.,](?=\d)|(?<=\s)-(?=\d)/g, '=')
+    .replace(/(?<=\d)[.,](?=\d)|(?<=\s)-(?=\d)|!(?==)/g, '=')
     .replace(/[^\p{L}\p{N}<>=≤≥≠%$€£+]/gu, '');
 }
 

@@ -1,5 +1,6 @@
 /* Tells which spec a reference means where the test file does not say, by adding up weaker signs. */
 import { unique } from '../../../core/collections.js';
+import { sum } from '../../../core/statistics.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
 import type { Evidence, Meaning } from './link.js';
@@ -25,56 +26,80 @@ export interface Ranked {
 
 /** The lead that earns credit. It is more than any one shared word, or the neighbours alone, can give. */
 export const clearLead = 1.1;
-const weights = { soleListing: 1.5, sharedListing: 1, commit: 1.2, neighbours: 1, inexactId: -1.2 };
+const weights = { soleListing: 1.5, sharedListing: 1, commit: 1.2, neighbours: 2, inexactId: -1.2 };
 
 /** The best few entries of the pool, best first. */
 export function rank(citation: Citation, pool: Pool, fit: Fit, signs: Signs): Ranked[] {
-  const bonuses = new Map<number, { total: number; best: number; evidence: Evidence }>();
-  const favour = (feature: Feature | undefined, amount: number, evidence: Evidence): void => {
-    const position = feature && pool.positionOf.get(feature);
-    if (position === undefined) return;
-    const earlier = bonuses.get(position);
-    const strongest = earlier && earlier.best >= amount ? earlier : { best: amount, evidence };
-    bonuses.set(position, { ...strongest, total: (earlier?.total ?? 0) + amount });
-  };
-  for (const { feature, weight, evidence } of signs.named) favour(feature, weight, evidence);
   const listers = signs.listing.filter((feature) => pool.positionOf.has(feature));
-  for (const feature of listers)
-    favour(feature, listers.length === 1 ? weights.soleListing : weights.sharedListing, 'spec lists the test');
-  favour(signs.committedWith, weights.commit, 'committed with the spec');
-  for (const [feature, share] of signs.neighbours)
-    favour(feature, share * weights.neighbours, 'neighbouring references');
+  const named = new Map(signs.named.map((naming) => [naming.feature, naming]));
+  const favoured = [...named.keys(), ...listers, ...signs.neighbours.keys(), signs.committedWith];
+  const positions = unique([
+    ...fit.best,
+    ...favoured.flatMap((feature) => (feature && pool.positionOf.get(feature)) ?? []),
+  ]);
+  const listingWeight = listers.length === 1 ? weights.soleListing : weights.sharedListing;
 
-  return unique([...fit.best, ...bonuses.keys()])
-    .map((position): Ranked => {
-      const entry = pool.entries[position] as Entry;
-      const wording = fit.scores[position] ?? 0;
-      const bonus = bonuses.get(position);
-      const isExact = entry.key === citation.key || entry.key === citation.scopedKey || pool.alias !== undefined;
-      const score = wording + (bonus?.total ?? 0) + (isExact ? 0 : weights.inexactId);
-      return {
-        entry,
-        score,
-        evidence:
-          bonus && (bonus.best > wording || bonus.evidence.startsWith('named')) ? bonus.evidence : 'shared wording',
-      };
-    })
-    .sort((a, b) => b.score - a.score);
+  const ranking = positions.map((position): Ranked => {
+    const entry = pool.entries[position] as Entry;
+    const wording = fit.scores[position] ?? 0;
+    const listing = listers.includes(entry.feature) ? listingWeight : 0;
+    const commit = signs.committedWith === entry.feature ? weights.commit : 0;
+    // Neighbours strengthen a likeness, and never stand in for one. In a crowd of specs, nor does anything but a name.
+    const neighbours = Math.min(
+      (signs.neighbours.get(entry.feature) ?? 0) * weights.neighbours,
+      clearLead / 2 + wording,
+    );
+    const circumstances = Math.min(
+      listing + commit + neighbours,
+      isCrowded(pool) ? clearLead + 1.5 * wording : Infinity,
+    );
+    const isExact = entry.key === citation.key || entry.key === citation.scopedKey || pool.alias !== undefined;
+    const naming = named.get(entry.feature);
+    return {
+      entry,
+      score: wording + circumstances + (naming?.weight ?? 0) + (isExact ? 0 : weights.inexactId),
+      evidence: naming?.evidence ?? strongestSign(wording, listing, commit, neighbours),
+    };
+  });
+  return ranking.sort((a, b) => b.score - a.score);
+}
+
+/** So many specs define the id that one of them will be favoured by chance. */
+export function isCrowded(pool: Pool): boolean {
+  return pool.current.length >= shortlistLength;
+}
+
+function strongestSign(wording: number, listing: number, commit: number, neighbours: number): Evidence {
+  const strongest = Math.max(wording, listing, commit, neighbours);
+  if (strongest === listing) return 'spec lists the test';
+  if (strongest === wording) return 'shared wording';
+  return strongest === commit ? 'committed with the spec' : 'neighbouring references';
 }
 
 /** How far the first is ahead, as a share of the lead that is needed. High scores need a longer lead. */
-export function confidence([first, second]: readonly Ranked[]): number {
+function confidence([first, second]: readonly Ranked[]): number {
   if (!first) return 0;
   const rival = Math.max(0, second?.score ?? 0);
   return (first.score - rival) / Math.max(clearLead, rival / 2);
 }
 
-export function decide(ranking: readonly Ranked[], among: number, needed = 1): Meaning {
+/** What a reference tells its neighbours: from 0 to 1 for each of the few features that it may mean. */
+export function votesOf(ranking: readonly Ranked[]): Map<Feature, number> {
+  const top = ranking[0]?.score ?? 0;
+  const odds = ranking
+    .slice(0, 5)
+    .map(({ entry, score }) => [entry.feature, Math.exp((2 * (score - top)) / clearLead)] as const);
+  // The last term stands for the chance that it means none of them.
+  const total = sum(odds.map(([, chance]) => chance)) + Math.exp((-2 * top) / clearLead);
+  return new Map(odds.map(([feature, chance]) => [feature, chance / total]));
+}
+
+export function decide(ranking: readonly Ranked[], pool: Pool, needed: number): Meaning {
   const [first] = ranking;
   if (!first) return { kind: 'undefined' };
   if (confidence(ranking) >= needed) return { kind: 'told', entry: first.entry, evidence: first.evidence };
   const close = ranking.filter(({ score }) => first.score - score < Math.max(clearLead, score / 2) * needed);
-  // Where a great many are equally likely, each of them is unlikely.
-  const candidates = close.length >= shortlistLength ? close.slice(0, 3) : close;
-  return { kind: 'ambiguous', candidates: candidates.map(({ entry }) => entry), among };
+  // Among a great many, one that is merely not ruled out is unlikely.
+  const candidates = isCrowded(pool) ? close.slice(0, 3) : close;
+  return { kind: 'ambiguous', candidates: candidates.map(({ entry }) => entry), among: pool.current.length };
 }

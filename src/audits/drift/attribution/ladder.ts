@@ -1,6 +1,7 @@
+import { isQualified } from '../../../sources/specs/ids.js';
 import type { Feature } from '../features.js';
 import type { Citation, TestDigest } from '../reading/test-digest.js';
-import { clearLead, confidence, decide, rank, type Ranked, type Signs } from './inference.js';
+import { clearLead, decide, isCrowded, rank, votesOf, type Signs } from './inference.js';
 import type { Link, Meaning } from './link.js';
 import { answersTo, type NameIndex } from './name-index.js';
 import type { Pool, Pools } from './pools.js';
@@ -53,7 +54,7 @@ export function attributeIds(clues: FileClues, pools: Pools, names: NameIndex): 
     };
     const step = climb(citation, pools.of(citation), qualifiersAt(citation), isFarFrom);
     const ranking = 'kind' in step ? [] : rank(citation, step.pool, step.fit, signsOf(citation, step, noNeighbours));
-    return { citation, step, vote: voteOf(step, ranking) };
+    return { citation, step, votes: 'entry' in step ? new Map([[step.entry.feature, 1]]) : votesOf(ranking) };
   });
 
   return steps.map(({ citation, step }, index): Link => {
@@ -72,21 +73,15 @@ export function attributeIds(clues: FileClues, pools: Pools, names: NameIndex): 
 
     const neighbours = new Map<Feature, number>();
     const around = steps.slice(Math.max(0, index - neighboursHeard), index + neighboursHeard + 1);
-    const others = around.filter((other) => other.citation !== citation);
-    for (const { vote, citation: other } of others) {
-      // A guess about the same id only repeats this one's own evidence.
-      if (!vote || (other.key === key && vote.strength < 1)) continue;
-      neighbours.set(vote.feature, (neighbours.get(vote.feature) ?? 0) + vote.strength / Math.max(2, others.length));
+    // A guess about the same id would only repeat this one's own evidence.
+    const others = around.filter((other) => other.citation.key !== key || 'entry' in other.step);
+    for (const [feature, vote] of others.flatMap(({ votes }) => [...votes])) {
+      neighbours.set(feature, (neighbours.get(feature) ?? 0) + vote / Math.max(2, others.length));
     }
     const ranking = rank(citation, step.pool, step.fit, signsOf(citation, step, neighbours));
-    const meaning = decide(ranking, step.pool.current.length, step.needed);
+    const meaning = decide(ranking, step.pool, step.needed);
     return { ...place, meaning: meaning.kind === 'told' ? meaning : (step.otherwise ?? meaning) };
   });
-}
-
-function voteOf(step: Meaning | Open, ranking: readonly Ranked[]): { feature: Feature; strength: number } | undefined {
-  if ('kind' in step) return step.kind === 'told' ? { feature: step.entry.feature, strength: 1 } : undefined;
-  return ranking[0] && { feature: ranking[0].entry.feature, strength: Math.min(1, confidence(ranking) / step.needed) };
 }
 
 /** The rungs that need no weighing: a spec that the file names, and then an id that only one spec has. */
@@ -102,6 +97,12 @@ function climb(
   const { alias } = pool;
   const aliased = alias === undefined ? [] : pool.entries.filter(({ feature }) => answersTo(feature, alias));
   if (aliased.length === 1 && aliased[0]) return { kind: 'told', entry: aliased[0], evidence: 'named beside the id' };
+
+  // An id such as FR-CART-04 says by itself where it belongs.
+  const [sole] = pool.entries;
+  if (sole && pool.entries.length === 1 && alias === undefined && isQualified(sole.key)) {
+    return { kind: 'told', entry: sole, evidence: 'only spec with the id' };
+  }
 
   const definers = qualifiers
     .map((qualifier) => ({
@@ -147,14 +148,14 @@ function followNames(
   const told: Meaning | undefined = entry && { kind: 'told', entry, evidence: first.evidence };
   const isFirstUnderIt = !isFarFrom(first);
   const isClose = Math.abs(first.line - citation.line) <= nearbyLines || (isFirstUnderIt && rivals.length === 0);
-  if (told && (first.reach === 'line' || (first.isExplicit && isClose))) return told;
+  if (told && (first.reach === 'line' || (first.isExplicit && isClose && !isCrowded(pool)))) return told;
 
   const fit = pool.fit(citation);
   const bestOf = (features: readonly Feature[]): number =>
     Math.max(0, ...features.map((feature) => scoreOf(feature, pool, citation)));
   const own = bestOf(first.features);
   const isContradicted =
-    (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + 1.5 * clearLead ||
+    (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + (isClose ? 2.5 : 1.5) * clearLead ||
     bestOf(rivals.flatMap(({ features }) => features)) > own + clearLead;
   if (told && first.isExplicit && !isContradicted) return told;
 

@@ -67,6 +67,9 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
   }
   const header = (banners.get(undefined) ?? []).filter(([first]) => (first?.line ?? 0) < firstTestLine).flat();
   const byPath = index.ofPath(path);
+  const idStarts = new Set(digest.citations.map(({ passage, start }) => `${passage} ${start}`));
+  const introducesId = ({ signpost, start, name }: Named): boolean =>
+    [1, 2].some((gap) => idStarts.has(`${signpost.passage} ${start + name.length + gap}`));
 
   return (place) => {
     const qualifiers: Qualifier[] = [];
@@ -87,7 +90,10 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
     };
 
     const inPassage = byPassage.get(place.passage) ?? [];
-    const onLine = inPassage.filter(({ line }) => line === place.line);
+    // In `AC-1 and cart FR-2`, the name belongs to the second id alone.
+    const onLine = inPassage.filter(
+      (named) => named.line === place.line && (named.start <= place.start || !introducesId(named)),
+    );
     add('line', nearest(onLine, place));
     add(
       'test',

@@ -11,8 +11,8 @@ export interface Fit {
 }
 
 export const shortlistLength = 13;
-const widerWordWeight = 0.3;
-const usualLength = 20;
+const widerWordWeight = 0.25;
+const usualLength = 12;
 
 /** How telling each word is among the project's criteria. */
 export class Vocabulary {

@@ -22,7 +22,7 @@ const mostCommitsFromApi = 40;
 /** The history of the folders that hold specs and tests. Where there is none, it says so in a note. */
 export async function openPast(context: Context, snapshots: readonly Snapshot[]): Promise<Recorded | undefined> {
   const paths = snapshots.flatMap(({ specs, tests }) => [...specs.keys(), ...tests.keys()]);
-  const places = unique(paths.map((path) => path.split('/', 1).join('')));
+  const places = unique(paths.map((path) => (path.includes('/') ? path.slice(0, path.indexOf('/')) : '.')));
   try {
     return await fromClone(context, places).catch((error: unknown) => {
       if (error instanceof HistoryUnavailable && context.forge) return fromApi(context, places, error);

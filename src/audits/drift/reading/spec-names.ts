@@ -28,7 +28,7 @@ const forms: [form: NameMention['form'], hint: RegExp, pattern: string][] = [
   [
     'before',
     /(?:[/:#]|: |\d )(?:[A-Z]{2,5}-?\d|Req)/,
-    String.raw`(?<![${letter}_#.-])(${word})(?:[/:#]|: |(?<=\d{3}) )(?=[A-Z]{2,5}-?\d|Requirements? \d)`,
+    String.raw`(?<![${letter}_#.-]|\d[/,] ?)(${word})(?:[/:#]|: |(?<=\d{3}) )(?=[A-Z]{2,5}-?\d|Requirements? \d)`,
   ],
   ['after', /\d[a-z]? [([]/, String.raw`(?<=\d[a-z]?) [([](${word})[)\]]`],
   [
