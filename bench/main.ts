@@ -6,6 +6,7 @@ import { cleanUp } from '../__tests__/support/scratch.js';
 import { MissingInput, type Benchmark } from './benchmark.js';
 import { correctiveRatio } from './corrective-ratio.js';
 import { driftAccuracy } from './drift.js';
+import { driftSpeed } from './drift-speed.js';
 import { firstDay } from './first-day.js';
 import { rankingAccuracy } from './ranking-accuracy.js';
 import { rankingSpeed } from './ranking-speed.js';
@@ -21,6 +22,7 @@ const benchmarks: Benchmark[] = [
   regressionMemory,
   faultCategories,
   driftAccuracy,
+  driftSpeed,
   ...optimizerBenchmarks,
 ];
 
