@@ -63,7 +63,7 @@ async function reportOn(context: Context, settings: Settings, judgements: Judgem
   const approvers = judgements.length > 0 ? await readApprovers(context) : undefined;
 
   const facts = { change, judgements, leads, approvers };
-  const findings = [...(change?.findings ?? []), ...judgements.flatMap(featureFindings)];
+  const findings = [...(change?.findings ?? []), ...featureFindings(judgements)];
   const decision = ['no-go', 'pending', 'go'].find((one) => judgements.some((judgement) => judgement.decision === one));
   const proof = change?.proof;
   const isUnproved = proof?.status === 'refused' || proof?.tests.some(({ outcome }) => outcome === 'unproved') === true;

@@ -37,7 +37,7 @@ const emptyHandlers = [
   /\bif err != nil \{\s*\}(?! *else)/g,
 ];
 const tidyingUp =
-  /\b\w{0,20}(?:close|unlink|remove|rm|kill|cancel|abort|dispose|destroy|clean|terminate|shutdown|stop|release|disconnect|rollback)\w{0,20}\(|__del__/i;
+  /\b\w{0,20}(?:close|mkdir|makedirs|unlink|remove|rm|kill|cancel|abort|dispose|destroy|clean|terminate|shutdown|stop|release|disconnect|rollback)\w{0,20}\(|__del__/i;
 
 /** Handlers that take every error and do nothing. A comment, or a name such as `ignored`, shows that it is meant. */
 export function findSwallowedErrors(path: string, text: string): Sighting[] {
@@ -79,18 +79,20 @@ export function findQueriesInLoops(path: string, text: string): Sighting[] {
     const indent = code.search(/\S/);
     if (indent === -1 || source.code[(source.lineStarts[line - 1] ?? 0) - 1] === ' ') continue;
     loops = loops.filter((open) => open.indent < indent);
-    const around = loops.at(-1);
-    const call = around && queryAt(source, line, code);
+    const [opening = '', declared, parameter] = loop.exec(code.trim()) ?? [];
+    const items = (declared ?? parameter)
+      ?.match(/\w+/g)
+      ?.filter((item) => !/^_$|batch|chunk|page|table|ids$/i.test(item));
+    // A callback's body may follow on the same line. What follows the `in` of a loop runs only once.
+    const bodyStart = parameter === undefined ? 0 : code.indexOf(opening);
+    const around = parameter !== undefined && items ? { line, items } : loops.at(-1);
+    const call = around && queryAt(source, line, code.slice(bodyStart).padStart(code.length));
     if (around && call && around.items.some((item) => new RegExp(String.raw`\b${item}\b`).test(call))) {
       sightings.push({
         line,
         message: `This query runs once for each item of the loop at line ${around.line}. Fetch the rows in one query.`,
       });
     }
-    const [, declared, parameter] = loop.exec(code.trim()) ?? [];
-    const items = (declared ?? parameter)
-      ?.match(/\w+/g)
-      ?.filter((item) => !/^_$|batch|chunk|page|table|ids$/i.test(item));
     if (items) loops.push({ indent, line, items });
   }
   return sightings;

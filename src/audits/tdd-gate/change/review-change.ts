@@ -12,7 +12,7 @@ import { findPatterns, mayHoldPatterns } from './patterns.js';
 import { proveRed, type RedProof } from './prove-red.js';
 import { proofFindings } from './red-verdicts.js';
 import { findUntestedCode } from './test-order.js';
-import { readCommitEdits, readEdits, type Edit } from './versions.js';
+import { readCommitEdits, readEdits, type CommitEdits, type Edit } from './versions.js';
 import { findWeakenedTests } from './weakened-tests.js';
 
 export interface ChangeReview {
@@ -74,7 +74,16 @@ async function checkOrder(
     .map(({ path }) => path)
     .filter((path) => isTestFile(path) && topics.has(topicOf(path)));
   const untested = isRefactoring ? [] : findUntestedCode(steps, await readTexts(change.baseFiles, namesakes));
-  // A file that a later commit removed or put back has no line to point at.
-  const remaining = new Set(edits.filter(({ after }) => after !== '').map(({ path }) => path));
-  return [...untested, ...steps.flatMap(findWeakenedTests)].filter(({ path }) => remaining.has(path ?? ''));
+  return [...untested, ...steps.flatMap(findWeakenedTests)].flatMap((finding) => atHead(finding, steps, edits) ?? []);
+}
+
+/** Moves a finding from its commit's line to where that line is now. If the change undid the file, it is dropped. */
+function atHead(finding: Finding, steps: readonly CommitEdits[], edits: readonly Edit[]): Finding | undefined {
+  const linesIn = (among: readonly Edit[] = []): string[] =>
+    among.find(({ path }) => path === finding.path)?.after.split('\n') ?? [];
+  const then = linesIn(steps.find(({ commit }) => commit.sha === finding.commit)?.edits);
+  const now = linesIn(edits);
+  const index = (finding.line ?? 1) - 1;
+  if (now.join('') === '') return undefined;
+  return now[index] === then[index] ? finding : { ...finding, line: now.indexOf(then[index] ?? '') + 1 || undefined };
 }

@@ -1,9 +1,10 @@
 /* Business code that a commit adds with no test before or beside it. */
+import { unique } from '../../../core/collections.js';
 import { enumerate } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { belongsToTests } from '../../../sources/files/file-kinds.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import { lineAt, splitSource, type SourceText } from '../../../sources/tests/source-text.js';
+import { lineAt, sliceLines, splitSource, type SourceText } from '../../../sources/tests/source-text.js';
 import { isBusinessCode, topicOf } from './business-code.js';
 import type { CommitEdits, Edit } from './versions.js';
 
@@ -15,10 +16,15 @@ interface Addition {
 }
 
 const keepsBehaviour =
-  /^(?:refactor|chore|docs?|style|build|ci|perf|tests?|types?|deps|release)\b[^:]{0,40}:|\b(?:refactor\w*|revert\w*|renam\w+|extract\w*|simplif\w+|clean ?up|inline[sd]?|lint\w*|typing|mypy|typos?|optimi[sz]\w+|speed ?up|perf|performance|faster|deprecat\w+|remove[sd]?|drop|move[sd]?|bump|release)\b/i;
+  /^(?:refactor|chore|docs?|style|build|ci|perf|tests?|types?|deps|release)\b[^:]{0,40}:|\b(?:refactor\w*|revert\w*|renam\w+|extract\w*|simplif\w+|clean ?up|inline[sd]?|lint\w*|typing|type hints?|annotations?|imports?|builds?|docs|mypy|typos?|optimi[sz]\w+|speed ?up|perf|performance|faster|deprecat\w+|remove[sd]?|drop|move[sd]?|bump|release)\b/i;
+const declaresBehaviour = /^(?:feat|feature|fix|bugfix)(?:\((?!types?|build|deps|ci|docs?|lint)[^()]*\))?!?:/i;
+const suggestsBehaviour =
+  /^(?:[^:]{1,30}: )?(?:add|implement|introduce|support|allow|permit|handle|detect|fix|prevent|validate)(?:e?[sd])?\b(?! back)/i;
 const definition =
-  /\b(?:function\*?|def|func|fn|fun) +(?:\([^()\n]{0,80}\) *)?(\w+)|\b(?:const|let|var|exports\.|prototype\.) ?(\w+) *= *(?:async +)?(?:function\b|(?:\([^()\n]{0,200}\)|\w+)[^=\n;]{0,60}=>)|^[ \t]{1,12}(?:[\w<>[\],]{1,60} ){0,4}(?!(?:if|for|while|switch|catch|function|constructor)\b)(\w+) ?\([^()\n;]{0,200}\)[^=\n;(){]{0,60}\{/gm;
+  /\b(?:function\*?|def|func|fn|fun) +(?:\([^()\n]{0,80}\) *)?(\w+)|\b(?:const|let|var|exports\.|prototype\.) ?(\w+) *= *(?:async +)?(?:function\b|(?:\([^()\n]{0,200}\)(?::[^=\n;]{1,60})?|\w+) ?=>)|^[ \t]{1,12}(?:[\w<>[\],]{1,60} ){0,4}(?!(?:if|for|while|switch|catch|function|constructor)\b)(\w+) ?\([^()\n;]{0,200}\)[^=\n;(){]{0,60}\{/gm;
 const branch = /\b(?:if|elif|for|while|case|throw|raise|catch|except)\b/g;
+const inert =
+  /^(?:(?:import|from|(?:export )?(?:type|interface))\b|@|<|(?:console|log|logger|_LOGGER)\.|print\()|\brequire\(|version|^[\w-]+=[{"]/i;
 const inlineTest = /#\[(?:\w+::)?test\]|^\s*>>> /gm;
 
 /** `standing` holds the base's test files that are named after a changed source file, by path. */
@@ -33,9 +39,13 @@ export function findUntestedCode(commits: readonly CommitEdits[], standing: Read
       for (const path of paths) tested.add(path);
       continue;
     }
-    if (keepsBehaviour.test(subjectOf(commit.message))) continue;
+    const subject = subjectOf(commit.message);
+    if (keepsBehaviour.test(subject)) continue;
 
-    const untested = additionsOf(edits.filter(({ path }) => isBusinessCode(path))).filter(
+    const untested = additionsOf(
+      edits.filter(({ path }) => isBusinessCode(path)),
+      subject,
+    ).filter(
       (addition) =>
         !tested.has(addition.path) &&
         !earlierTests.some((test) => isAbout(test, addition)) &&
@@ -44,12 +54,12 @@ export function findUntestedCode(commits: readonly CommitEdits[], standing: Read
     const [first] = untested;
     if (!first) continue;
     const names = untested.flatMap((addition) => addition.names).map((name) => `\`${name}\``);
-    const what = names.length > 0 ? enumerate(names, 3) : 'logic';
+    const what = names.length > 0 ? `adds ${enumerate(names, 3)}` : 'changes behaviour';
     const followed = commits.slice(index + 1).some((later) => later.paths.some(belongsToTests));
     findings.push({
       rule: 'code-before-test',
       level: 'warning',
-      message: `Commit ${commit.sha.slice(0, 7)} adds ${what} with no test before or beside it${followed ? '; tests came in a later commit' : ''}.`,
+      message: `Commit ${commit.sha.slice(0, 7)} ${what} with no test before or beside it${followed ? '; tests came in a later commit' : ''}.`,
       path: first.path,
       line: first.line,
       commit: commit.sha,
@@ -62,25 +72,43 @@ function growth(pattern: RegExp, before: string, after: string): number {
   return (after.match(pattern)?.length ?? 0) - (before.match(pattern)?.length ?? 0);
 }
 
-/** New functions and new branches. Code that only moves or is renamed adds neither, over all the files together. */
-function additionsOf(edits: readonly Edit[]): Addition[] {
+/**
+ * The less a commit's subject says that behaviour changes, the more its code must show it. Code that only moves, or
+ * replaces other code, shows nothing.
+ */
+function additionsOf(edits: readonly Edit[], subject: string): Addition[] {
   const files = edits.map(({ path, before, after }) => ({
     path,
     before: splitSource(path, before),
     after: splitSource(path, after),
   }));
-  const [before, after] = [
-    files.map((file) => file.before.code).join('\n'),
-    files.map((file) => file.after.code).join('\n'),
-  ];
-  if (growth(definition, before, after) <= 0 && growth(branch, before, after) <= 0) return [];
+  const before = files.map((file) => file.before.code).join('\n');
+  const after = files.map((file) => file.after.code).join('\n');
+  const knownNames = new Set(files.flatMap((file) => functionsOf(file.before)).map(({ name }) => name));
+  const knownLines = new Set(files.flatMap((file) => logicOf(file.before)).map(({ code }) => code));
+  const keptLines = new Set(files.flatMap((file) => logicOf(file.after)).map(({ code }) => code));
 
-  const known = new Set(files.flatMap((file) => functionsOf(file.before)).map(({ name }) => name));
-  return files.flatMap((file) => {
-    const added = functionsOf(file.after).filter(({ name }) => !known.has(name));
-    const line = added[0]?.line ?? firstNewBranch(file.before, file.after);
-    return line === undefined ? [] : { path: file.path, line, names: [...new Set(added.map(({ name }) => name))] };
+  const additions = files.flatMap(({ path, after: source }) => {
+    const added = functionsOf(source).filter(({ name }) => !knownNames.has(name));
+    const line = (added[0] ?? logicOf(source).find(({ code }) => !knownLines.has(code)))?.line;
+    return line === undefined ? [] : { path, line, names: unique(added.map(({ name }) => name)) };
   });
+  if (declaresBehaviour.test(subject)) return additions;
+  const definesMore = growth(definition, before, after) > 0;
+  if (suggestsBehaviour.test(subject)) return definesMore || growth(branch, before, after) > 0 ? additions : [];
+
+  const gained = [...keptLines].filter((code) => !knownLines.has(code)).length;
+  const lost = [...knownLines].filter((code) => !keptLines.has(code)).length;
+  if (!definesMore || gained < 3 * lost) return [];
+  return additions.filter(({ names }) => names.some((name) => !name.startsWith('_')));
+}
+
+/** The lines that do something, without their comments, strings and layout. */
+function logicOf(source: SourceText): { code: string; line: number }[] {
+  return source.lineStarts
+    .map((_, index) => ({ code: sliceLines(source, 'code', index + 1).trim(), line: index + 1 }))
+    .filter(({ code }) => /[(=]|\breturn\b/.test(code) && !inert.test(code))
+    .map(({ code, line }) => ({ code: code.replace(/[\s;,]/g, ''), line }));
 }
 
 function functionsOf(source: SourceText): { name: string; line: number }[] {
@@ -88,15 +116,6 @@ function functionsOf(source: SourceText): { name: string; line: number }[] {
     name: match[1] ?? match[2] ?? match[3] ?? '',
     line: lineAt(source, match.index),
   }));
-}
-
-function firstNewBranch(before: SourceText, after: SourceText): number | undefined {
-  if (growth(branch, before.code, after.code) <= 0) return undefined;
-  const old = new Set(before.text.split('\n').map((line) => line.trim()));
-  const lines = after.text.split('\n');
-  return [...after.code.matchAll(branch)]
-    .map((match) => lineAt(after, match.index))
-    .find((line) => !old.has(lines[line - 1]?.trim() ?? ''));
 }
 
 function isAbout(test: Edit, { path, names }: Addition): boolean {

@@ -70,6 +70,7 @@ export function requireColumns(
   if (missing.length === 0) return true;
   const lack = `has no ${quoted(missing)} ${missing.length > 1 ? 'columns' : 'column'}.`;
   const alike = problems.find(({ path, message }) => path === outline.path && message.includes(lack));
+  if (alike?.line === table.line) return false;
   // One finding for all the tables of a file that share a fault.
   if (alike)
     alike.message = `${alike.message.slice(0, -1)}${alike.message.endsWith(lack) ? '. The same at line' : ','} ${table.line}.`;

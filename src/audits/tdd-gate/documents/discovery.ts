@@ -41,7 +41,11 @@ const worthReading = /^#.*(?:requirements|technical|test plan|review|release|aud
 /** Takes the project's Markdown, by path. `strays` look like pipeline documents, but belong to no feature. */
 export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: DocumentSet[]; strays: string[] } {
   const documents = [...texts]
-    .filter(([path, text]) => (homeFolder.test(path) || worthReading.test(text)) && !isSavedReport(text))
+    .filter(
+      ([path, text]) =>
+        (homeFolder.test(path) || /(^|\/)(p[1-8]|review)-/.test(path) || worthReading.test(text)) &&
+        !isSavedReport(text),
+    )
     .filter(([path]) => !isTranslation(path, texts))
     .sort(([a], [b]) => compareNaturally(a, b))
     .map(([path, text]) => classify(path, text));
@@ -180,7 +184,8 @@ function attach(documents: readonly PipelineDocument[], sets: readonly DocumentS
     const neighbours = sets.filter(({ folder }) => folder === folderOf(document));
     const owner = [neighbours, sets]
       .flatMap((candidates) => ties.map((tie) => candidates.filter((set) => set.documents.some(tie))))
-      .find((tied) => tied.length === 1)?.[0];
+      // A log may cover several features. Its loops are shared out later.
+      .find((tied) => tied.length === 1 || (tied.length > 1 && document.role === 'log'))?.[0];
     if (owner && document.role !== 1) owner.documents.push(document);
     else strays.push(document);
   }

@@ -121,20 +121,24 @@ function roundsIn(path: string, table: MarkdownTable): Round[] {
 
 const proceeds = /\bgate[_ ]proceed\W{1,4}YES\b(?! ?\/)|\bnext_action\W{1,4}STOP_LOOP\b(?! ?\/)/i;
 const gatePassed = /\bgate(?: status| result)?[\s:：—✅🟢-]{1,6}(?:is )?(?:pass(?:ed)?|yes)\b(?!\?|\W{1,3}no\b)/iu;
-const affirms = /(?:^\W*|[:：?—→][^\p{L}\d]{0,6})(?:yes|pass(?:ed)?)\b(?! ?\/)/iu;
+const answer = /(?:^\W*|[:：?—→][^\p{L}\d]{0,6})(?:(yes|pass(?:ed)?)|no|not|fail(?:ed)?)\b(?! ?\/| new)/iu;
 const doubts = /\b(not|no(?! new| [CHM]\b)|needs?|for|until|if|when|before|potential|requires?d?|pending|condition)\b/i;
 
 function claimsIn(path: string, section: Section): Claim[] {
   const { heading, tables } = section;
-  const isFinalGate = /^\W*final gate/i.test(heading.text);
-  const rows = isFinalGate ? tables.flatMap((table) => table.rows) : [];
-  const claims = ({ text }: Line): boolean => {
-    const said = text.slice(0, 500);
-    if (proceeds.test(said)) return true;
-    if (said.length > 120 || doubts.test(said)) return false;
-    return gatePassed.test(said) || ((isFinalGate || /^\W*final gate/i.test(said)) && affirms.test(said));
-  };
-  return [heading, ...statementsOf(section), ...rows.map(({ line, cells }) => ({ line, text: cells.join(': ') }))]
-    .filter(claims)
-    .map(({ line }) => ({ kind: 'claim', path, line }));
+  const isFinalGate = ({ text }: Line): boolean => /^\W*final gate/i.test(text);
+  const rows = tables
+    .flatMap((table) => table.rows)
+    .map(({ line, cells }) => ({ line, text: cells.join(': ').slice(0, 500) }));
+  const lines = [heading, ...statementsOf(section)];
+  const stated = lines.filter(
+    ({ text }) => proceeds.test(text) || (text.length <= 120 && gatePassed.test(text) && !doubts.test(text)),
+  );
+
+  // A final gate may answer several questions. It claims a pass where it answers yes to them all.
+  const answers = (isFinalGate(heading) ? [...lines, ...rows] : lines.filter(isFinalGate)).filter(({ text }) =>
+    answer.test(text),
+  );
+  const agreed = answers.every(({ text }) => answer.exec(text)?.[1]) ? answers.slice(-1) : [];
+  return [...stated, ...agreed].map(({ line }) => ({ kind: 'claim', path, line }));
 }

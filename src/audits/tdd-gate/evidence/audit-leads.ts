@@ -2,7 +2,9 @@
 import { unique } from '../../../core/collections.js';
 import type { Finding } from '../../../report/findings.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
+import { readImportGraph } from '../../../sources/imports/read-imports.js';
 import type { Context } from '../../context.js';
+import { isBusinessCode } from '../change/business-code.js';
 import { findPatterns, mayHoldPatterns } from '../change/patterns.js';
 import { listsDependencies } from '../change/unpinned.js';
 import type { Evidence } from './evidence.js';
@@ -22,6 +24,7 @@ export async function findAuditLeads(
   const filesOf = ({ sources }: Evidence): string[] => unique([...sources.values()].flat());
   const all = unique(evidences.flatMap(filesOf));
   const listed = all.length === 0 ? [] : (await context.files.list()).map(({ path }) => path);
+  const pairs = all.length === 0 ? [] : await findPairs(context, listed, new Set(all));
   const manifests = listed.filter((path) => !path.includes('/') && listsDependencies(path));
   const texts = await readTexts(context.files, [...all, ...manifests].filter(mayHoldPatterns));
   const sightings = findPatterns([...texts].map(([path, after]) => ({ path, before: '', after })));
@@ -30,7 +33,28 @@ export async function findAuditLeads(
     evidences.map((evidence) => {
       const files = filesOf(evidence);
       const own = new Set([...files, ...manifests]);
-      return [evidence, { files, sightings: sightings.filter(({ path }) => own.has(path ?? '')), pairs: [] }];
+      return [
+        evidence,
+        {
+          files,
+          sightings: sightings.filter(({ path }) => own.has(path ?? '')),
+          pairs: pairs.filter((pair) => pair.some((path) => own.has(path))),
+        },
+      ];
     }),
+  );
+}
+
+/** The imports of business code that have one of these files at either end. */
+async function findPairs(
+  context: Context,
+  listed: readonly string[],
+  files: ReadonlySet<string>,
+): Promise<[string, string][]> {
+  const graph = await readImportGraph(context.files, { cache: context.cache });
+  return listed.filter(isBusinessCode).flatMap((importer) =>
+    unique(graph.linksOf(importer).flatMap((link) => (link.implicit ? [] : link.files)))
+      .filter((imported) => files.has(importer) || files.has(imported))
+      .map((imported): [string, string] => [importer, imported]),
   );
 }

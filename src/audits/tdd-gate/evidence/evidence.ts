@@ -18,6 +18,8 @@ export interface Trace {
   tests: RealTest[];
   /** What the row plans and the code lacks, each as a clause. */
   missing: string[];
+  /** A test with a name much like a missing one exists. */
+  mayBeRenamed?: boolean;
 }
 
 export interface TestRun {

@@ -64,8 +64,8 @@ export async function gatherEvidence(
   };
   return ({ plannedTests, components }) => ({
     traces: plannedTests.map((planned) => {
-      const { found, missing } = finder.find(planned);
-      return { planned, tests: found.map(realTest), missing };
+      const { found, ...lacks } = finder.find(planned);
+      return { planned, tests: found.map(realTest), ...lacks };
     }),
     sources: new Map(components.flatMap((one) => (one.files ? [[one, locator.sourcesOf(one.files)]] : []))),
     run,

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { append, groupBy, unique } from '../../../core/collections.js';
 import { belongsToTests, isDocumentation } from '../../../sources/files/file-kinds.js';
 import type { PlannedTest } from '../documents/feature.js';
+import { overlap } from '../overlap.js';
 import { wordsOf, type DeclaredTest, type TestSource } from '../test-source.js';
 
 export interface FoundTest {
@@ -43,6 +44,7 @@ function stemOf(path: string): string {
 
 export class TestFinder {
   readonly #byKey = new Map<string, Map<string, DeclaredTest[]>>();
+  readonly #tests = new Map<string, DeclaredTest[]>();
 
   constructor(
     private readonly files: FileFinder,
@@ -50,19 +52,19 @@ export class TestFinder {
   ) {
     for (const { path, declarations } of sources) {
       const byKey = new Map<string, DeclaredTest[]>();
-      for (const test of declarations) {
+      const tests = declarations.filter(({ kind }) => kind === 'test');
+      for (const test of tests) {
+        for (const key of unique(keysOf(test))) append(byKey, key, test);
         // Naming a suite names its tests.
-        const ownKeys = test.kind === 'test' ? keysOf(test) : [];
-        const suiteKeys = test.kind === 'test' ? test.titles.slice(0, -1).flatMap(namesOf) : [];
-        for (const key of unique(ownKeys)) append(byKey, key, test);
-        for (const key of unique(suiteKeys)) append(byKey, `suite:${key}`, test);
+        for (const key of unique(test.titles.slice(0, -1).flatMap(namesOf))) append(byKey, `suite:${key}`, test);
       }
+      this.#tests.set(path, tests);
       this.#byKey.set(path, byKey);
     }
   }
 
   /** `missing` holds a clause for each thing that the row plans and the code lacks. */
-  find(planned: PlannedTest): { found: FoundTest[]; missing: string[] } {
+  find(planned: PlannedTest): { found: FoundTest[]; missing: string[]; mayBeRenamed?: boolean } {
     const paths = planned.files.flatMap((file) => this.files.find(file));
     const lookUp = (name: string): FoundTest[] => {
       const key = wholeId.test(name) ? name : wordsOf(name.replace(/^\S+\.\w+::/, ''));
@@ -85,7 +87,13 @@ export class TestFinder {
     }
     if (paths.length === 0) return { found, missing: planned.files.map((file) => `there is no test file \`${file}\``) };
     const absent = planned.names.filter((name) => lookUp(name).length === 0);
-    return { found, missing: absent.map((name) => `\`${planned.files.join('`, `')}\` has no test \`${name}\``) };
+    const declared = paths.flatMap((path) => this.#tests.get(path) ?? []);
+    const closest = absent.map((name) => closestTo(name, declared));
+    const missing = absent.map((name, index) => {
+      const hint = closest[index] === undefined ? '' : ` (is it \`${closest[index]}\`?)`;
+      return `\`${planned.files.join('`, `')}\` has no test \`${name}\`${hint}`;
+    });
+    return { found, missing, mayBeRenamed: closest.some(Boolean) };
   }
 }
 
@@ -99,4 +107,19 @@ function namesOf(title: string): string[] {
   const inName = /^test_?([a-z]{1,5})_?(\d{1,4}[a-z]?)(?:_|$)/i.exec(title);
   const ids = inName ? [`${inName[1]?.toUpperCase() ?? ''}-${inName[2] ?? ''}`] : (title.match(anyId) ?? []);
   return [wordsOf(title), ...(ids.length > 0 ? [...ids, wordsOf(title.replace(anyId, ' '))] : [])];
+}
+
+/** The test that shares most of its words with a planned name. It is only ever a hint, never evidence. */
+function closestTo(name: string, tests: readonly DeclaredTest[]): string | undefined {
+  const wordSet = (text: string): Set<string> =>
+    new Set(
+      wordsOf(text)
+        .replace(/^should /, '')
+        .split(' '),
+    );
+  const planned = wordSet(name);
+  const [best] = tests
+    .map((test) => ({ test, likeness: overlap(planned, wordSet(test.name)) }))
+    .sort((a, b) => b.likeness - a.likeness);
+  return best && best.likeness >= 0.5 ? best.test.name : undefined;
 }

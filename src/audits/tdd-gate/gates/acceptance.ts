@@ -82,11 +82,18 @@ export function acceptanceObjections(
     if (diagnosis === 'covered' || status === 'pass' || status === 'accepted') return [];
     const { returnTo, fromPhase } = shortfalls[diagnosis];
     const also = fails && diagnosis !== 'failing' ? ' A test of it also fails.' : '';
-    const message = `${criterion.id} (${criterion.priority}) ${reason}.${also}`;
+    const message = `${criterion.id} (${criterion.priority}) ${reason}.${also}${adviceOn(diagnosis, criterion)}`;
     return objection(diagnosis, status, criterion, message, returnTo, fromPhase);
   });
 
   return [...ofCriteria, ...designObjections(feature, traces)];
+}
+
+function adviceOn(diagnosis: Diagnosis, { priority }: Criterion): string {
+  if (diagnosis !== 'weak') return '';
+  return priority === 'core'
+    ? ' Automate it, or give the reason in a `gate:non-automatable` comment.'
+    : ' It is past the quota of one secondary criterion in five.';
 }
 
 function designObjections({ components }: Feature, traces: readonly Trace[]): Objection[] {

@@ -59,7 +59,9 @@ export function judgeFeature(feature: Feature, evidence: Evidence, named: boolea
     ...(due ? preReleaseObjections(feature, assessments, evidence, home) : []),
     ...auditObjections(feature),
     ...(split && !split.done && reached <= 3 ? [splitAdvice(split, home)] : []),
-  ].filter((raised) => due || (raised.fromPhase <= reached && !isEcho(raised)));
+  ]
+    .filter((raised) => due || (raised.fromPhase <= reached && !isEcho(raised)))
+    .map((raised) => byRecordedCause(raised, feature));
 
   const [earliest] = objections.filter(blocks).sort((a, b) => a.returnTo - b.returnTo);
   const decision = !due ? 'pending' : earliest ? 'no-go' : 'go';
@@ -80,8 +82,18 @@ export function judgeFeature(feature: Feature, evidence: Evidence, named: boolea
   };
 }
 
+/** A failing test is taken for a code bug, unless phase 6 has recorded the layer of its cause. */
+function byRecordedCause(raised: Objection, { subPhases }: Feature): Objection {
+  const recorded = subPhases.flatMap(({ verdict, layer }) =>
+    verdict === 'failed' && layer ? phaseOfLayer[layer] : [],
+  );
+  const isFailure = raised.rule === 'failing' || raised.rule === 'failed-tests';
+  return isFailure && recorded.length > 0 ? { ...raised, returnTo: Math.min(...recorded) } : raised;
+}
+
 function phaseReached({ documents, reviews }: Feature, { traces }: Evidence): number {
-  const hasTestCode = traces.some(({ tests }) => tests.length > 0);
+  const hasTestCode =
+    traces.some(({ tests }) => tests.length > 0) || traces.filter(({ mayBeRenamed }) => mayBeRenamed).length > 2;
   return Math.max(hasTestCode ? 4 : 1, ...documents.keys(), ...reviews.map(({ phase }) => phase));
 }
 
@@ -120,7 +132,7 @@ function auditObjections({ auditFindings }: Feature): Objection[] {
     .filter(({ open, severity }) => open && (severity === 'C' || severity === 'H'))
     .map((finding) => {
       const { id, severity, status, description, layer } = finding;
-      const message = `Audit finding ${id} (${severity}) is ${/^(open)?$/i.test(status) ? 'open' : `\`${status}\`, which is not closed`}: ${description}`;
+      const message = `Audit finding ${id} (${severity}) is ${/^(open)?$/i.test(status) ? 'open' : `\`${status}\`, which is not closed`}: ${description.replace(/\.$/, '')}.`;
       return objection('open-audit-finding', 'blocker', finding, message, phaseOfLayer[layer ?? 'code'], 7);
     });
 }

@@ -1,5 +1,6 @@
 import { compareNaturally, groupBy, unique } from '../../../core/collections.js';
 import type { Feature, Story } from '../documents/feature.js';
+import { overlap } from '../overlap.js';
 
 const [fewestModules, mostModules, storiesToSplit] = [3, 7, 5];
 
@@ -93,9 +94,4 @@ function groupRelated(feature: Feature, stories: readonly Story[], wanted: numbe
     .map((group) => group.map(({ id }) => id).sort(compareNaturally))
     .sort((a, b) => compareNaturally(a[0] ?? '', b[0] ?? ''))
     .map((ids, index) => ({ name: `module-${index + 1}`, stories: ids }));
-}
-
-function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  const shared = [...a].filter((item) => b.has(item)).length;
-  return shared === 0 ? 0 : shared / (a.size + b.size - shared);
 }

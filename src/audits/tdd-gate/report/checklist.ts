@@ -1,6 +1,6 @@
 /* The checklist that phase 7's auditor works through. */
 import { unique } from '../../../core/collections.js';
-import { count } from '../../../core/wording.js';
+
 import {
   code,
   details,
@@ -76,9 +76,7 @@ function prefilled(pattern: number, { files, sightings }: AuditLeads): Phrase {
   const rule = patternRules.find((one) => one.pattern === pattern)?.rule;
   if (rule === undefined || files.length === 0) return '';
   const places = sightings.filter((one) => one.rule === rule).map(({ path = '', line }) => fileLink(path, line));
-  return places.length > 0
-    ? [code(rule), ': ', ...joinPhrases(places)]
-    : ['no ', code(rule), ` in ${count(files.length, 'file')}`];
+  return places.length > 0 ? [code(rule), ': ', ...joinPhrases(places)] : ['no ', code(rule), ' found'];
 }
 
 /** Each file after those that it imports. */

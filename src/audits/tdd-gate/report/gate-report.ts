@@ -41,12 +41,14 @@ export interface GateFacts {
 /** With more features than this, each one's matrix is left to its own report. */
 const mostDetailed = 5;
 
-export function featureFindings({ objections, decision, feature }: Judgement): Finding[] {
-  return objections.map(({ rule, weight, message, path, line }) => {
-    const fails = weight === 'violation' || (weight === 'blocker' && decision !== 'pending');
-    const level = fails ? 'error' : weight === 'notice' ? 'notice' : 'warning';
-    return { rule, level, message: `${feature.id}: ${message}`, path, line };
-  });
+export function featureFindings(judgements: readonly Judgement[]): Finding[] {
+  return judgements.flatMap(({ objections, decision, feature }) =>
+    objections.map(({ rule, weight, message, path, line }): Finding => {
+      const fails = weight === 'violation' || (weight === 'blocker' && decision !== 'pending');
+      const level = fails ? 'error' : weight === 'notice' ? 'notice' : 'warning';
+      return { rule, level, message: judgements.length > 1 ? `${feature.id}: ${message}` : message, path, line };
+    }),
+  );
 }
 
 export function gateDocument(facts: GateFacts, findings: readonly Finding[]): Document {

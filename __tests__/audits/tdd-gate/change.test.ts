@@ -1,0 +1,191 @@
+import { describe, expect, it } from '@jest/globals';
+import { findChangedTests } from '../../../src/audits/tdd-gate/change/changed-tests.js';
+import { findPatterns } from '../../../src/audits/tdd-gate/change/patterns.js';
+import { findUntestedCode } from '../../../src/audits/tdd-gate/change/test-order.js';
+import { invocationOf } from '../../../src/audits/tdd-gate/change/test-runners.js';
+import type { CommitEdits } from '../../../src/audits/tdd-gate/change/versions.js';
+import { findWeakenedTests } from '../../../src/audits/tdd-gate/change/weakened-tests.js';
+import { TempRepo } from '../../support/temp-repo.js';
+import { featureFiles, gateIn } from './project.js';
+
+function step(message: string, files: Record<string, [before: string, after: string]>): CommitEdits {
+  const commit = { sha: 'a'.repeat(40), parents: [], message, author: '', authoredAt: 0, committedAt: 0 };
+  const edits = Object.entries(files).map(([path, [before, after]]) => ({ path, before, after }));
+  return { commit, edits, paths: Object.keys(files) };
+}
+
+const total = 'export function total(items) {\n  return sum(items);\n}\n';
+const discount = 'export const discount = (cents) => cents * 0.9;\n';
+const code = { 'src/cart.js': [total, total + discount] as [string, string] };
+const test = { 'test/cart.test.js': ['', "it('discounts', () => discount(1));"] as [string, string] };
+
+describe('code before its test', () => {
+  const find = (...steps: CommitEdits[]) => findUntestedCode(steps, new Map());
+
+  it('is found at its line, also when tests follow', () => {
+    expect(find(step('Discounts', code))).toMatchObject([{ rule: 'code-before-test', path: 'src/cart.js', line: 4 }]);
+    expect(find(step('feat: discounts', code), step('test: discounts', test))[0]?.message).toMatch(
+      /`discount`.*later commit/,
+    );
+  });
+
+  it('is found in a fix that adds no function, and after a test of something else', () => {
+    expect(
+      find(step('fix: round', { 'src/cart.js': [total, total.replace('sum(items)', 'round(sum(items))')] })),
+    ).toHaveLength(1);
+    expect(
+      find(step('test: tax', { 'test/tax.test.js': ['', "it('taxes', () => {});"] }), step('feat: discounts', code)),
+    ).toHaveLength(1);
+  });
+
+  it.each([
+    ['a test before it', [step('test: discounts', test), step('feat: discounts', code)]],
+    ['a test beside it', [step('feat: discounts', { ...code, ...test })]],
+    ['a refactoring', [step('refactor: discounts', code)]],
+    ['a comment', [step('fix: explain', { 'src/cart.js': [total, `// sum(items)\n${total}`] })]],
+    ['a move', [step('feat: tidy', { 'src/cart.js': [total + discount, total], 'src/price.js': ['', discount] })]],
+    [
+      'a rewrite',
+      [step('Use a loop', { 'src/cart.js': [total, total.replace('return', 'for (a of b) if (a) return')] })],
+    ],
+    ['a script', [step('feat: release', { 'scripts/release.js': ['', discount] })]],
+    ['a test in the file', [step('feat: a', { 'src/a.rs': ['', 'fn a() {}\n#[test]\nfn b() {}\n'] })]],
+  ])('is not found with %s', (_, steps) => {
+    expect(find(...steps)).toEqual([]);
+  });
+
+  it('is not found where an earlier change brought the test', () => {
+    expect(findUntestedCode([step('feat: discounts', code)], new Map([['test/cart.test.js', 'discount(1)']]))).toEqual(
+      [],
+    );
+  });
+});
+
+describe('weakened tests', () => {
+  const script = (...lines: string[]) => `it('totals', () => {\n${lines.map((line) => `  ${line}\n`).join('')}});\n`;
+  const [exact, other] = ['expect(total(a)).toBe(3);', 'expect(total(b)).toBe(4);'];
+  const rules = (before: string, after: string, path = 'test/cart.test.js', source: object = code) =>
+    findWeakenedTests(step('fix: cart', { ...source, [path]: [before, after] })).map(({ rule }) => rule);
+
+  it.each([
+    [script(exact), ['assertion-removed']],
+    [script(exact, `// ${other}`), ['assertion-removed']],
+    [script(exact, 'expect(total(b)).toBeDefined();'), ['assertion-loosened']],
+    [script(exact, other).replace('it(', 'it.skip('), ['test-skipped']],
+    [script(exact, 'expect(total(b)).toBe(5);'), []],
+    [script('checkTotals(a, b);'), []],
+    [script(exact) + script(other).replace('totals', 'totals b'), []],
+    ['', []],
+  ])('judges %j', (after, expected) => {
+    expect(rules(script(exact, other), after)).toEqual(expected);
+  });
+
+  it('reads pytest', () => {
+    const before = 'def test_total():\n    assert total(a) == 3\n';
+    expect(rules(before, before.replace('== 3', 'is not None'), 'tests/test_cart.py')).toEqual(['assertion-loosened']);
+    expect(rules(before, `@pytest.mark.xfail\n${before}`, 'tests/test_cart.py')).toEqual(['test-skipped']);
+  });
+
+  it('needs a change to the code under test, and lets an assertion go with its feature', () => {
+    expect(rules(script(exact, other), script(exact), 'test/cart.test.js', {})).toEqual([]);
+    expect(rules(script(exact, other), script(exact), 'test/tax.test.js')).toEqual([]);
+    const removal = { 'src/cart.js': [total + discount, total] };
+    expect(rules(script(exact, 'expect(discount(1)).toBe(1);'), script(exact), 'test/cart.test.js', removal)).toEqual(
+      [],
+    );
+  });
+});
+
+describe('patterns', () => {
+  const found = (path: string, after: string, before = '') =>
+    findPatterns([{ path, before, after }]).map(({ rule, line }) => `${rule}:${line}`);
+
+  it.each([
+    ['src/a.js', "const data = '/Users/alice/shop/data.json';", 'machine-path:1'],
+    ['src/a.py', 'DATA = "C:\\\\Users\\\\alice\\\\data"', 'machine-path:1'],
+    ['config.yml', 'a: 1\ndata: /home/alice/data', 'machine-path:2'],
+    ['package.json', '{\n"dependencies": {\n"a": "^1.0.0",\n"b": "latest"\n}\n}', 'unpinned-dependency:4'],
+    ['package.json', '{ "name": "", "dependencies": { "a": "1.0.0", "b": "*" } }', 'unpinned-dependency:1'],
+    ['requirements.txt', 'flask==3.0\nrequests', 'unpinned-dependency:2'],
+    ['Dockerfile', 'FROM node:latest AS build\nFROM build', 'unpinned-dependency:1'],
+    ['.github/workflows/ci.yml', '- uses: acme/lint@main', 'unpinned-dependency:1'],
+    ['src/a.js', 'try {\n  save();\n} catch (error) {\n}', 'swallowed-error:3'],
+    ['src/a.js', 'save().catch(() => {});', 'swallowed-error:1'],
+    ['src/a.py', 'try:\n    save()\nexcept Exception:\n    pass', 'swallowed-error:3'],
+    [
+      'src/a.js',
+      "for (const id of ids) {\n  await db.query('SELECT * FROM a WHERE id = $1', [id]);\n}",
+      'query-in-loop:2',
+    ],
+    ['src/a.py', 'for order in orders:\n    User.objects.get(id=order.user_id)', 'query-in-loop:2'],
+    ['src/a.js', 'await Promise.all(ids.map((id) => User.findById(id)));', 'query-in-loop:1'],
+  ])('finds in %s: %j', (path, text, expected) => {
+    expect(found(path, text)).toEqual([expected]);
+  });
+
+  it.each([
+    ['src/a.js', '// see /Users/alice/notes\nconst a = "/home/runner/work/";'],
+    ['src/a.js', "app.get('/home/feed/', show);"],
+    ['test/a.test.js', "const a = '/Users/alice/a';"],
+    ['package.json', '{\n"peerDependencies": {\n"react": "*"\n},\n"dependencies": {\n"@shop/core": "*"\n}\n}'],
+    ['src/a.js', 'try {\n  save();\n} catch {\n  // The cache is optional.\n}'],
+    ['src/a.js', 'await mkdir(path).catch(() => {});'],
+    ['src/a.py', 'try:\n    save()\nexcept KeyError:\n    pass'],
+    ['src/a.py', 'for row in cursor.execute("SELECT 1"):\n    use(row)\nUser.objects.get(id=row)'],
+    ['src/a.js', "for (const batch of batches) {\n  db.query('SELECT * FROM a WHERE id IN ?', batch);\n}"],
+  ])('leaves alone in %s: %j', (path, text) => {
+    expect(found(path, text)).toEqual([]);
+  });
+
+  it('reports only what the change brings in', () => {
+    const handler = (call: string) => `try {\n  ${call}();\n} catch {}\n`;
+    expect(found('src/a.js', handler('fresh') + handler('old'), handler('old'))).toEqual(['swallowed-error:3']);
+  });
+});
+
+describe('the tests of a change', () => {
+  it('are those that are new or altered, and not those renamed or formatted', () => {
+    const [before, after] = [
+      "it('a', () => one());\nit('b', () => two());\nit('c', () => three());\n",
+      `it("a", () => one())\nit('b', () => other());\nit('renamed', () => three());\nit('d', () => one());\n`,
+    ];
+    const changed = findChangedTests([{ path: 'a.test.js', before, after }]);
+    expect(changed.map(({ test, isNew }) => [test.name, isNew])).toEqual([
+      ['b', false],
+      ['d', true],
+    ]);
+  });
+
+  it.each([
+    ['npm test', '-- --json --outputFile=/r.xml --watchAll=false --runTestsByPath a.test.js'],
+    ['yarn test', '--json --outputFile=/r.xml --watchAll=false --runTestsByPath a.test.js'],
+    ['npx vitest', '--run --reporter=json --outputFile=/r.xml a.test.js'],
+    ['jest && npm run lint', ''],
+  ])('are given to `%s`', (command, args) => {
+    expect(invocationOf(command, { test: 'tsc && jest' }, ['a.test.js', 'test_a.py'], '/r.xml').args.join(' ')).toBe(
+      args,
+    );
+  });
+});
+
+describe('on a change', () => {
+  it('gates only the features that it touches, and points at the lines of its head', async () => {
+    const repo = TempRepo.create();
+    const base = repo.commit('feat: two', { ...featureFiles([{}]), ...featureFiles([{}], 'docs/260401-tax', 'tax') });
+    const source = 'export const total = () => 0;\n';
+    repo.commit('feat: discounts', { 'src/cart.js': source + discount });
+    repo.commit('docs: explain', { 'src/cart.js': `// Prices\n${source}${discount}` });
+    const { result, findings } = await gateIn(repo.dir, { junit: ['results/*.xml'] }, { base });
+    expect(result.features).toMatchObject([{ id: '260314-cart', decision: 'go' }]);
+    expect(findings).toMatchObject([{ rule: 'code-before-test', line: 3 }]);
+    expect(
+      (await gateIn(repo.dir, { junit: ['results/*.xml'], 'ignore-files': ['src/**'] }, { base })).findings,
+    ).toEqual([]);
+
+    const before = repo.head;
+    repo.commit('chore: drop', { 'test/tax.test.js': null });
+    expect((await gateIn(repo.dir, {}, { base: before })).result.features).toMatchObject([
+      { id: '260401-tax', decision: 'no-go' },
+    ]);
+  });
+});
