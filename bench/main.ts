@@ -13,6 +13,7 @@ import { rankingSpeed } from './ranking-speed.js';
 import { faultCategories } from './regression-memory-categories.js';
 import { regressionMemory } from './regression-memory.js';
 import { optimizerBenchmarks } from './test-optimizer.js';
+import { tddGateFindings, tddGateSpeed } from './tdd-gate.js';
 
 const benchmarks: Benchmark[] = [
   ...correctiveRatio,
@@ -24,6 +25,8 @@ const benchmarks: Benchmark[] = [
   driftAccuracy,
   driftSpeed,
   ...optimizerBenchmarks,
+  tddGateSpeed,
+  tddGateFindings,
 ];
 
 const { values, positionals: names } = parseArgs({

@@ -103,7 +103,8 @@ function notesOn(due: readonly Judgement[]): string[] {
     ),
     ...note(
       ({ feature, evidence }) =>
-        evidence.run.integrationReports === 0 && !feature.plannedTests.some(({ type }) => type === 'integration'),
+        evidence.run.integrationReports.length === 0 &&
+        !feature.plannedTests.some(({ type }) => type === 'integration'),
       (ids) => `There is no integration report, and the plan of ${ids} has no integration test.`,
     ),
   ];

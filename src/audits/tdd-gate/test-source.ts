@@ -22,12 +22,3 @@ export function readTestSource(path: string, text: string): TestSource {
   }
   return { path, source, declarations };
 }
-
-/** A name without its spelling: `test_refuses_empty`, `testRefusesEmpty` and "refuses empty" are the same. */
-export function wordsOf(name: string): string {
-  const words = name
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu);
-  return words?.join(' ').replace(/^test /, '') ?? name;
-}

@@ -2,7 +2,7 @@
 import { groupBy } from '../../../core/collections.js';
 import { count } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
-import { matchCases } from '../case-matching.js';
+import { matchCases } from '../../../sources/tests/outcomes.js';
 import type { DeclaredTest, TestSource } from '../test-source.js';
 import type { ChangedTest } from './changed-tests.js';
 import type { FileRun } from './run-tests.js';
@@ -49,7 +49,7 @@ function outcomeOf(base: Seen, head: Seen): [Proof['outcome'], string] {
 }
 
 function observer(file: TestSource, run: FileRun | undefined): (test: DeclaredTest) => Seen {
-  const results = matchCases([file], run?.cases ?? []);
+  const results = matchCases(new Map([[file.path, file.declarations]]), run?.cases ?? []);
   return (test) => {
     if (!run || run.ending === 'timed-out') return { state: 'unknown', detail: 'the time limit ended the run' };
     if (run.loadFailure !== undefined) return { state: 'unloaded', detail: run.loadFailure };
@@ -58,7 +58,8 @@ function observer(file: TestSource, run: FileRun | undefined): (test: DeclaredTe
 
     const cases = results.get(test) ?? [];
     const failed = cases.find(({ outcome }) => outcome === 'failed');
-    if (failed) return { state: importFailure.test(failed.message) ? 'unloaded' : 'failed', detail: failed.message };
+    const detail = failed?.failure?.message ?? '';
+    if (failed) return { state: importFailure.test(detail) ? 'unloaded' : 'failed', detail };
     if (cases.some(({ outcome }) => outcome !== 'skipped')) return { state: 'passed', detail: '' };
     return { state: 'unknown', detail: cases.length > 0 ? 'it was skipped' : 'the command did not run it' };
   };

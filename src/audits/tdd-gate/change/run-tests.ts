@@ -9,16 +9,12 @@ import { shorten } from '../../../core/wording.js';
 import type { ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import { workTree } from '../../../sources/files/work-tree.js';
 import { readReports } from '../../../sources/junit/reports.js';
-import type { Case } from '../case-matching.js';
+import type { Failure, TestCase } from '../../../sources/junit/test-case.js';
 import { invocationOf } from './test-runners.js';
-
-export interface RunCase extends Case {
-  message: string;
-}
 
 export interface FileRun {
   /** Undefined where the command reported no single tests. */
-  cases: RunCase[] | undefined;
+  cases: TestCase[] | undefined;
   /** Why the file could not be loaded, if it could not. */
   loadFailure: string | undefined;
   ending: 'succeeded' | 'failed' | 'timed-out';
@@ -33,7 +29,7 @@ export interface TestCommand {
 }
 
 interface Reported {
-  cases: RunCase[];
+  cases: TestCase[];
   loadFailures: Map<string, string>;
 }
 
@@ -108,6 +104,19 @@ function gistOf(text: string, copy: ScratchCopy): string {
   return shorten(telling ?? lines.find((line) => line !== '' && !line.startsWith('●')) ?? '', 200);
 }
 
+function failureOf(message: string): Failure {
+  return { message, type: '', details: '' };
+}
+
+const unstated = {
+  classname: '',
+  suite: '',
+  durationMs: undefined,
+  fileFromStack: false,
+  line: undefined,
+  startedAt: undefined,
+};
+
 function readJestJson(report: string, copy: ScratchCopy): Reported | undefined {
   const assertion = z.object({
     fullName: z.string(),
@@ -129,13 +138,8 @@ function readJestJson(report: string, copy: ScratchCopy): Reported | undefined {
     if (status === 'failed' && assertionResults.length === 0) reported.loadFailures.set(path, gistOf(message, copy));
     for (const one of assertionResults) {
       const outcome = one.status === 'passed' || one.status === 'failed' ? one.status : 'skipped';
-      reported.cases.push({
-        name: one.fullName,
-        classname: '',
-        file: path,
-        outcome,
-        message: gistOf(one.failureMessages?.[0] ?? '', copy),
-      });
+      const failure = failureOf(gistOf(one.failureMessages?.[0] ?? '', copy));
+      reported.cases.push({ ...unstated, name: one.fullName, group: path, file: path, outcome, failure, report });
     }
   }
   return reported;
@@ -152,7 +156,8 @@ async function readJUnit(report: string, copy: ScratchCopy, files: readonly stri
   if (!read || read.cases.length === 0) return undefined;
 
   const reported: Reported = { cases: [], loadFailures: new Map() };
-  for (const { name, classname, file, outcome, failure } of read.cases) {
+  for (const testCase of read.cases) {
+    const { name, failure } = testCase;
     const message = gistOf(
       `${failure?.message.replace('collection failure', '') ?? ''}\n${failure?.details ?? ''}`,
       copy,
@@ -162,7 +167,7 @@ async function readJUnit(report: string, copy: ScratchCopy, files: readonly stri
       (path) => name.endsWith(path) || name === path.replace(/\.py$/, '').replaceAll('/', '.'),
     );
     if (unloaded !== undefined && failure) reported.loadFailures.set(unloaded, message);
-    else reported.cases.push({ name, classname, file, outcome, message });
+    else reported.cases.push({ ...testCase, failure: failureOf(message) });
   }
   return reported;
 }

@@ -45,14 +45,13 @@ export function findUntestedCode(commits: readonly CommitEdits[], standing: Read
     const untested = additionsOf(
       edits.filter(({ path }) => isBusinessCode(path)),
       subject,
-    ).filter(
-      (addition) =>
-        !tested.has(addition.path) &&
-        !earlierTests.some((test) => isAbout(test, addition)) &&
-        ![...standing.values()].some((text) => mentions(text, addition.names)),
     );
-    const [first] = untested;
-    if (!first) continue;
+    const isTested = (addition: Addition): boolean =>
+      earlierTests.some((test) => isAbout(test, addition)) ||
+      [...standing.values()].some((text) => mentions(text, addition.names));
+    // A test of any part will do: the rest is often the wiring of that part.
+    const first = untested.find(({ path }) => !tested.has(path));
+    if (!first || untested.some(isTested)) continue;
     const names = untested.flatMap((addition) => addition.names).map((name) => `\`${name}\``);
     const what = names.length > 0 ? `adds ${enumerate(names, 3)}` : 'changes behaviour';
     const followed = commits.slice(index + 1).some((later) => later.paths.some(belongsToTests));

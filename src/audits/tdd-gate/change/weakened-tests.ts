@@ -37,6 +37,7 @@ const looseForms = [
 export function findWeakenedTests({ commit, edits }: CommitEdits): Finding[] {
   const topics = edits.filter(({ path }) => isBusinessCode(path)).map(({ path }) => topicOf(path));
   if (topics.length === 0 || /^revert\b/i.test(commit.message)) return [];
+  const removesFeature = /^(?:[^:\n]{1,30}: )?(?:remove|drop|delete)/i.test(commit.message);
   const files = edits
     .filter(({ path }) => isTestFile(path))
     .map((edit) => ({ edit, before: bodiesOf(edit.path, edit.before), after: bodiesOf(edit.path, edit.after) }));
@@ -51,7 +52,7 @@ export function findWeakenedTests({ commit, edits }: CommitEdits): Finding[] {
         const namesakes = before.filter(({ title }) => title === now.title);
         const [was] = namesakes;
         const weakening = was && namesakes.length === 1 ? describeWeakening(was, now, lostOverall, dropped) : undefined;
-        if (!weakening) return [];
+        if (!weakening || (removesFeature && weakening[0] === 'assertion-removed')) return [];
         const [rule, what] = weakening;
         const message = `Commit ${commit.sha.slice(0, 7)} ${what} \`${now.name}\` while it changes the code under test.`;
         return { rule, level: 'warning', message, path: edit.path, line: now.line, commit: commit.sha };

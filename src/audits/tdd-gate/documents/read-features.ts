@@ -10,7 +10,7 @@ import { readAuditFindings, readManualChecks, readSubPhases } from './release-re
 import { readCriteria, readStories } from './requirements.js';
 import { readPlannedTests } from './test-plan.js';
 
-export const reportName = 'p8-acceptance-report.md';
+const reportName = 'p8-acceptance-report.md';
 
 /** The features in the project's Markdown, which is given by path. */
 export function readFeatures(texts: ReadonlyMap<string, string>): { features: Feature[]; strays: string[] } {

@@ -4,7 +4,7 @@ import { once } from '../../../core/once.js';
 import { idGrammar } from '../../../sources/specs/ids.js';
 import type { Criterion, Place, Problem } from './feature.js';
 
-export const criterionIds = once(() => idGrammar(['AC']));
+const criterionIds = once(() => idGrammar(['AC']));
 
 /** The id of a cell that holds nothing else but a remark in brackets. */
 export function soleCriterionId(cell: string): string | undefined {

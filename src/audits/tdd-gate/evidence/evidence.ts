@@ -23,9 +23,9 @@ export interface Trace {
 }
 
 export interface TestRun {
-  /** How many reports were read. */
-  unitReports: number;
-  integrationReports: number;
+  /** The paths of the reports that were read. */
+  unitReports: string[];
+  integrationReports: string[];
   unreadable: { path: string; message: string }[];
   /** The titles of all the tests that failed, planned or not. */
   failures: string[];

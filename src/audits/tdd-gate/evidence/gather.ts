@@ -4,14 +4,16 @@ import { belongsToTests } from '../../../sources/files/file-kinds.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import type { CheckResult } from '../../../sources/forge/forge.js';
+import type { TestCase } from '../../../sources/junit/test-case.js';
+import { matchCases } from '../../../sources/tests/outcomes.js';
 import type { Context } from '../../context.js';
-import { matchCases } from '../case-matching.js';
+
 import type { Feature } from '../documents/feature.js';
 import type { Settings } from '../settings.js';
 import { readTestSource, type DeclaredTest } from '../test-source.js';
-import type { Evidence, RealTest } from './evidence.js';
+import type { Evidence, RealTest, TestRun } from './evidence.js';
 import { FileFinder, TestFinder, type FoundTest } from './planned-tests.js';
-import { readTestRun, type LevelledCase } from './test-run.js';
+import { readTestRun } from './test-run.js';
 
 /** Where the files that the documents name are in the project. */
 export interface Locator {
@@ -52,13 +54,13 @@ export async function gatherEvidence(
   const sources = [...texts].map(([path, text]) => readTestSource(path, text));
   const finder = new TestFinder(locator.testFiles, sources);
   const { run, cases } = await readTestRun(context, settings);
-  const results = matchCases(sources, cases);
+  const results = matchCases(new Map(sources.map(({ path, declarations }) => [path, declarations])), cases);
   const checks = await readChecks(context, settings.checks);
 
   // One object for each test, however many rows name it.
   const realTests = new Map<DeclaredTest, RealTest>();
   const realTest = (found: FoundTest): RealTest => {
-    const known = realTests.get(found.test) ?? withResult(found, results.get(found.test) ?? []);
+    const known = realTests.get(found.test) ?? withResult(found, results.get(found.test) ?? [], run);
     realTests.set(found.test, known);
     return known;
   };
@@ -73,12 +75,16 @@ export async function gatherEvidence(
   });
 }
 
-function withResult({ path, test }: FoundTest, cases: readonly LevelledCase[]): RealTest {
+function withResult({ path, test }: FoundTest, cases: readonly TestCase[], run: TestRun): RealTest {
   const place = { path, line: test.line, name: test.name };
   if (cases.some(({ outcome }) => outcome === 'failed')) return { ...place, outcome: 'failed', evidence: 'none' };
   const passed = cases.filter(({ outcome }) => outcome !== 'skipped');
   if (passed.length === 0) return { ...place, outcome: cases.length > 0 ? 'skipped' : 'not-run', evidence: 'none' };
-  return { ...place, outcome: 'passed', evidence: passed.some(({ level }) => level === 'L1') ? 'L1' : 'L2' };
+  return {
+    ...place,
+    outcome: 'passed',
+    evidence: passed.some(({ report }) => run.unitReports.includes(report)) ? 'L1' : 'L2',
+  };
 }
 
 async function readChecks(context: Context, names: readonly string[]): Promise<CheckResult[]> {

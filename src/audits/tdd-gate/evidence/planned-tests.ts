@@ -4,7 +4,7 @@ import { append, groupBy, unique } from '../../../core/collections.js';
 import { belongsToTests, isDocumentation } from '../../../sources/files/file-kinds.js';
 import type { PlannedTest } from '../documents/feature.js';
 import { overlap } from '../overlap.js';
-import { wordsOf, type DeclaredTest, type TestSource } from '../test-source.js';
+import type { DeclaredTest, TestSource } from '../test-source.js';
 
 export interface FoundTest {
   path: string;
@@ -122,4 +122,13 @@ function closestTo(name: string, tests: readonly DeclaredTest[]): string | undef
     .map((test) => ({ test, likeness: overlap(planned, wordSet(test.name)) }))
     .sort((a, b) => b.likeness - a.likeness);
   return best && best.likeness >= 0.5 ? best.test.name : undefined;
+}
+
+/** A name without its spelling: `test_refuses_empty`, `testRefusesEmpty` and "refuses empty" are the same. */
+function wordsOf(name: string): string {
+  const words = name
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu);
+  return words?.join(' ').replace(/^test /, '') ?? name;
 }

@@ -10,14 +10,7 @@ import type { Context } from '../../context.js';
 import type { Settings } from '../settings.js';
 import type { TestRun } from './evidence.js';
 
-export interface LevelledCase extends TestCase {
-  level: 'L1' | 'L2';
-}
-
-export async function readTestRun(
-  context: Context,
-  settings: Settings,
-): Promise<{ run: TestRun; cases: LevelledCase[] }> {
+export async function readTestRun(context: Context, settings: Settings): Promise<{ run: TestRun; cases: TestCase[] }> {
   const read = async (
     patterns: string[],
   ): Promise<Pick<ReportsRead, 'reports' | 'problems'> & { cases: TestCase[] }> =>
@@ -28,15 +21,10 @@ export async function readTestRun(
   // A broad pattern for the unit results may match the integration reports too.
   const integrationPaths = new Set(integration.reports.map(({ path }) => path));
   const unitReports = unit.reports.filter(({ path }) => !integrationPaths.has(path));
-  const cases = [
-    ...unit.cases
-      .filter(({ report }) => !integrationPaths.has(report))
-      .map((one): LevelledCase => ({ ...one, level: 'L1' })),
-    ...integration.cases.map((one): LevelledCase => ({ ...one, level: 'L2' })),
-  ];
+  const cases = [...unit.cases.filter(({ report }) => !integrationPaths.has(report)), ...integration.cases];
   const run = {
-    unitReports: unitReports.length,
-    integrationReports: integration.reports.length,
+    unitReports: unitReports.map(({ path }) => path),
+    integrationReports: [...integrationPaths],
     unreadable: [...new Map([...unit.problems, ...integration.problems].map((one) => [one.message, one])).values()],
     failures: cases.filter(({ outcome }) => outcome === 'failed').map(titleOf),
     stale: await findStale(context, [...unitReports, ...integration.reports]),
@@ -57,7 +45,7 @@ async function findStale(context: Context, reports: ReportsRead['reports']): Pro
     // Some runners write local time with no zone. West of Greenwich, a fresh run must not look old for that.
     const slack = Math.max(0, new Date(oldest * 1000).getTimezoneOffset() * 60);
     return reports
-      .filter(({ startedAt }) => startedAt !== undefined && startedAt + slack < change.committedAt)
+      .filter(({ startedAt, zoned }) => startedAt !== undefined && startedAt + (zoned ? 0 : slack) < change.committedAt)
       .map(({ path }) => ({ report: path, commit: change.sha }));
   } catch (error) {
     if (!(error instanceof HistoryUnavailable)) throw error;

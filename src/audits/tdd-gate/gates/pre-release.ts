@@ -32,7 +32,7 @@ export function preReleaseObjections(
   }
   const absence = describeAbsence(evidence);
   if (absence !== undefined)
-    block(run.unitReports + run.integrationReports === 0 ? 'no-results' : 'partial-rerun', absence);
+    block(run.unitReports.length + run.integrationReports.length === 0 ? 'no-results' : 'partial-rerun', absence);
 
   // A failure that a criterion already answers for is not told twice.
   const told = new Set(assessments.flatMap(({ tests }) => tests.filter(({ outcome }) => outcome === 'failed')));
@@ -89,8 +89,8 @@ function describeAbsence({ traces, run }: Evidence): string | undefined {
 
   const lacks = (type: string): boolean => absent.some(({ planned }) => planned.type === type);
   const settings = [
-    ...(run.unitReports === 0 && lacks('unit') ? ['the unit results with `junit`'] : []),
-    ...(run.integrationReports === 0 && lacks('integration')
+    ...(run.unitReports.length === 0 && lacks('unit') ? ['the unit results with `junit`'] : []),
+    ...(run.integrationReports.length === 0 && lacks('integration')
       ? ['the integration results with `integration-junit`']
       : []),
   ];
