@@ -1,10 +1,25 @@
 import { describe, expect, it } from '@jest/globals';
 import { featureFiles, folder } from '../audits/tdd-gate/project.js';
+import { describeActionCases } from '../support/action-cases.js';
 import { pullRequestEvent, pullRequestTargetEvent, pushEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction } from '../support/runner.js';
 import type { Files } from '../support/scratch.js';
 import { TempRepo } from '../support/temp-repo.js';
+
+const withResults = { inputs: { junit: 'results/*.xml' } };
+
+describeActionCases('tdd-gate', {
+  create() {
+    const repo = TempRepo.create();
+    repo.commit('feat: cart', featureFiles([{}]));
+    return repo;
+  },
+  worsen: (repo) => repo.commit('docs: ask for more', featureFiles([{}, { state: 'unwritten' }])),
+  reportPath: `${folder}/p8-acceptance-report.md`,
+  onPullRequest: withResults,
+  onPush: withResults,
+});
 
 async function propose(files: Files, options: object = {}) {
   const repo = TempRepo.create();
@@ -16,7 +31,7 @@ async function propose(files: Files, options: object = {}) {
   return { github, pull: github.openPullRequest('topic', options) };
 }
 
-describe('the tdd-gate action', () => {
+describe('gating and proving in the action', () => {
   it('annotates a blocker at its criterion, and records who approved', async () => {
     const reviews = ['kim', 'dev'].map((author) => ({ author, state: 'APPROVED' }));
     const { github, pull } = await propose(featureFiles([{}, { state: 'unwritten' }]), { author: 'dev', reviews });

@@ -3,6 +3,7 @@ import { enumerate } from '../../core/wording.js';
 import type { Report } from '../../report/report.js';
 import { defineCommand, type Audit, type Command } from '../audit.js';
 import type { Context } from '../context.js';
+import { leavesUnproved } from './change/prove-red.js';
 import { reviewChange } from './change/review-change.js';
 import { findAuditLeads } from './evidence/audit-leads.js';
 import type { Judgement } from './gates/decision.js';
@@ -66,7 +67,6 @@ async function reportOn(context: Context, settings: Settings, judgements: Judgem
   const findings = [...(change?.findings ?? []), ...featureFindings(judgements)];
   const decision = ['no-go', 'pending', 'go'].find((one) => judgements.some((judgement) => judgement.decision === one));
   const proof = change?.proof;
-  const isUnproved = proof?.status === 'refused' || proof?.tests.some(({ outcome }) => outcome === 'unproved') === true;
   return {
     audit: 'tdd-gate',
     document: gateDocument(facts, findings),
@@ -80,7 +80,7 @@ async function reportOn(context: Context, settings: Settings, judgements: Judgem
     ],
     result: resultOf(facts),
     saved: due.map((judgement) => acceptanceReport(judgement, leads.get(judgement.evidence), approvers)),
-    inconclusive: decision === 'pending' || isUnproved || (decision === undefined && !change),
+    inconclusive: decision === 'pending' || leavesUnproved(proof) || (decision === undefined && !change),
     outputs: { decision: decision ?? '' },
   };
 }

@@ -28,6 +28,12 @@ export interface ProofRequest {
   edits: readonly Edit[];
 }
 
+export function leavesUnproved(proof: RedProof | undefined): boolean {
+  return (
+    proof !== undefined && (proof.status === 'refused' || proof.tests.some(({ outcome }) => outcome === 'unproved'))
+  );
+}
+
 const runnerSetup = /(^|\/)((jest|vitest)\.(config|setup)\.\w+|\.mocharc\.\w+|pytest\.ini|setupTests\.\w+)$/;
 
 function isTestSide(path: string): boolean {

@@ -14,7 +14,7 @@ import {
   type Tone,
 } from '../../../report/document.js';
 import { findingList, type Finding } from '../../../report/findings.js';
-import type { RedProof } from '../change/prove-red.js';
+import { leavesUnproved, type RedProof } from '../change/prove-red.js';
 import type { Proof } from '../change/red-verdicts.js';
 import type { ChangeReview } from '../change/review-change.js';
 import type { AuditLeads } from '../evidence/audit-leads.js';
@@ -55,10 +55,11 @@ export function gateDocument(facts: GateFacts, findings: readonly Finding[]): Do
   const { change, judgements } = facts;
   const grave = findings.filter(({ level }) => level !== 'notice');
   const notices = findings.filter(({ level }) => level === 'notice');
-  const verdicts = [describeFeatures(judgements), change && describeChange(change)].filter(Boolean);
+  const sentences = [...describeFeatures(judgements), ...(change ? describeChange(change) : [])];
+  const [summary = 'There is no change to prove red, and no feature to decide.', ...others] = sentences;
   return {
     title: 'TDD gate',
-    verdict: verdicts.join(' ') || 'There is no change to prove red, and no feature to decide.',
+    verdict: [status(toneOf(facts, grave), summary), ...others.map((sentence) => ` ${sentence}`)],
     nextStep: nextStepOf(judgements, findings),
     blocks: [
       featureTable(judgements),
@@ -72,30 +73,39 @@ export function gateDocument(facts: GateFacts, findings: readonly Finding[]): Do
   };
 }
 
-function describeFeatures(judgements: readonly Judgement[]): string | undefined {
+function toneOf({ change, judgements }: GateFacts, grave: readonly Finding[]): Tone {
+  if (grave.length > 0) return grave.some(({ level }) => level === 'error') ? 'bad' : 'caution';
+  const isOpen = judgements.some(({ decision }) => decision === 'pending') || (judgements.length === 0 && !change);
+  return isOpen || leavesUnproved(change?.proof) ? 'muted' : 'good';
+}
+
+function describeFeatures(judgements: readonly Judgement[]): string[] {
   const [only] = judgements;
-  if (!only) return undefined;
+  if (!only) return [];
   if (judgements.length > 1) {
     const tally = ['no-go', 'go', 'pending']
       .map((decision) => ({ decision, amount: judgements.filter((one) => one.decision === decision).length }))
       .flatMap(({ decision, amount }) => (amount > 0 ? `${amount} ${decision}` : []));
-    return `${count(judgements.length, 'feature')}: ${enumerate(tally)}.`;
+    return [`${count(judgements.length, 'feature')}: ${enumerate(tally)}.`];
   }
   const name = `\`${only.feature.id}\``;
-  if (only.decision === 'pending') return `${name} has reached phase ${only.reached}, and its decision is pending.`;
+  if (only.decision === 'pending') return ['Pending:', `${name} has reached phase ${only.reached}.`];
   return only.decision === 'go'
-    ? `Go for ${name}.`
-    : `No-go for ${name}: ${count(only.objections.filter(blocks).length, 'blocker')}.`;
+    ? ['Go:', `${name} has no blocker.`]
+    : ['No-go:', `${name} has ${count(only.objections.filter(blocks).length, 'blocker')}.`];
 }
 
-function describeChange({ proof, commits, findings }: ChangeReview): string {
+function describeChange({ proof, commits, findings }: ChangeReview): string[] {
   const fresh = proof?.tests.filter((test) => test.new) ?? [];
   const red = fresh.filter(({ outcome }) => outcome === 'red-then-green' || outcome === 'red-on-import');
   const onImport = red.filter(({ outcome }) => outcome === 'red-on-import').length;
-  const proved = `${red.length} of ${count(fresh.length, 'new test')} went from red to green${onImport > 0 ? `, ${onImport} of them red only on import` : ''}. `;
+  const proved = `${red.length} of ${count(fresh.length, 'new test')} went from red to green${onImport > 0 ? `, ${onImport} of them red only on import` : ''}.`;
   const [errors, warnings] = ['error', 'warning'].map((level) => findings.filter((one) => one.level === level).length);
   const raised = [...(errors ? [count(errors, 'error')] : []), ...(warnings ? [count(warnings, 'warning')] : [])];
-  return `${fresh.length > 0 ? proved : ''}The change has ${enumerate(raised) || 'no fault of order or pattern'} in ${count(commits, 'commit')}.`;
+  return [
+    ...(fresh.length > 0 ? [proved] : []),
+    `The change has ${enumerate(raised) || 'no fault of order or pattern'} in ${count(commits, 'commit')}.`,
+  ];
 }
 
 function nextStepOf(judgements: readonly Judgement[], findings: readonly Finding[]): Phrase | undefined {
@@ -105,6 +115,7 @@ function nextStepOf(judgements: readonly Judgement[], findings: readonly Finding
   if (findings.some(({ level }) => level === 'error')) return 'Mend the errors below.';
   if (findings.some(({ rule }) => rule === 'passes-without-change'))
     return 'Make each new test assert what the change adds.';
+  if (findings.some(({ rule }) => rule === 'code-before-test')) return 'Add a test that fails without the change.';
   return judgements.some(({ decision }) => decision === 'pending')
     ? 'A decision falls due with a `p6-*.md` document, or when the feature is named with `--feature`.'
     : undefined;
