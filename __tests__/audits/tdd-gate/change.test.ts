@@ -42,6 +42,7 @@ describe('code before its test', () => {
     ['a test before it', [step('test: discounts', test), step('feat: discounts', code)]],
     ['a test beside it', [step('feat: discounts', { ...code, ...test })]],
     ['a refactoring', [step('refactor: discounts', code)]],
+    ['a body that names its test', [step('fix: discounts\n\nThe nightly test caught this.', code)]],
     ['a comment', [step('fix: explain', { 'src/cart.js': [total, `// sum(items)\n${total}`] })]],
     ['a move', [step('feat: tidy', { 'src/cart.js': [total + discount, total], 'src/price.js': ['', discount] })]],
     [
@@ -83,6 +84,7 @@ describe('weakened tests', () => {
   it('reads pytest', () => {
     const before = 'def test_total():\n    assert total(a) == 3\n';
     expect(rules(before, before.replace('== 3', 'is not None'), 'tests/test_cart.py')).toEqual(['assertion-loosened']);
+    expect(rules(before.replace('3', 'True'), before.replace(' == 3', ''), 'tests/test_cart.py')).toEqual([]);
     expect(rules(before, `@pytest.mark.xfail\n${before}`, 'tests/test_cart.py')).toEqual(['test-skipped']);
   });
 

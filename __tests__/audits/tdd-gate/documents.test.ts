@@ -156,6 +156,10 @@ describe('tables', () => {
     ]);
   });
 
+  it('takes stray pipes for no table', () => {
+    expect(read({ [p1]: `|\n\n|--|\n\n${criteria('AC-1')}` }).features[0]?.criteria).toHaveLength(1);
+  });
+
   it('reports a row with no id, and an id that is used twice', () => {
     expect(read({ [p1]: criteria('AC-1', 'two', 'AC-01') }).features[0]?.problems.get(1)).toMatchObject([
       { line: 4 },

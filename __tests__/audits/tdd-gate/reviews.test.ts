@@ -37,6 +37,10 @@ describe('the gate of a review', () => {
     expect(judge(logs)).toMatchObject([{ phase: 3, passed: true, rounds: 3 }]);
   });
 
+  it('does not pass a log with no rounds', () => {
+    expect(one('').reason).toBe('round 1 has no tally');
+  });
+
   it('does not bridge a round that is missing', () => {
     expect(judge({ 'review-log-p1-r1.md': clean, 'review-log-p1-r3.md': clean })[0]?.reason).toBe(
       'round 2 is not in the log',

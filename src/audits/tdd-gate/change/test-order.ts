@@ -25,7 +25,8 @@ const definition =
 const branch = /\b(?:if|elif|for|while|case|throw|raise|catch|except)\b/g;
 const inert =
   /^(?:(?:import|from|(?:export )?(?:type|interface))\b|@|<|(?:console|log|logger|_LOGGER)\.|print\()|\brequire\(|version|^[\w-]+=[{"]/i;
-const inlineTest = /#\[(?:\w+::)?test\]|^\s*>>> /gm;
+const testKit = /(^|\/)(test-?(kit|utils?|helpers?|support)|conformance)\//i;
+const inlineTest = /#\[(?:\w+::)?test\]|^[ \t]*>>> /gm;
 
 /** `standing` holds the base's test files that are named after a changed source file, by path. */
 export function findUntestedCode(commits: readonly CommitEdits[], standing: ReadonlyMap<string, string>): Finding[] {
@@ -35,12 +36,16 @@ export function findUntestedCode(commits: readonly CommitEdits[], standing: Read
 
   for (const [index, { commit, edits, paths }] of commits.entries()) {
     earlierTests.push(...edits.filter(({ path }) => belongsToTests(path)));
-    if (paths.some(belongsToTests) || edits.some((edit) => growth(inlineTest, edit.before, edit.after) > 0)) {
+    if (
+      paths.some((path) => belongsToTests(path) || testKit.test(path)) ||
+      edits.some((edit) => growth(inlineTest, edit.before, edit.after) > 0)
+    ) {
       for (const path of paths) tested.add(path);
       continue;
     }
     const subject = subjectOf(commit.message);
-    if (keepsBehaviour.test(subject)) continue;
+    // A body that speaks of tests nearly always says which of the existing ones covers the commit.
+    if (keepsBehaviour.test(subject) || /\b(?:un)?test/i.test(commit.message.slice(subject.length))) continue;
 
     const untested = additionsOf(
       edits.filter(({ path }) => isBusinessCode(path)),
@@ -52,7 +57,7 @@ export function findUntestedCode(commits: readonly CommitEdits[], standing: Read
     // A test of any part will do: the rest is often the wiring of that part.
     const first = untested.find(({ path }) => !tested.has(path));
     if (!first || untested.some(isTested)) continue;
-    const names = untested.flatMap((addition) => addition.names).map((name) => `\`${name}\``);
+    const names = unique(untested.flatMap((addition) => addition.names)).map((name) => `\`${name}\``);
     const what = names.length > 0 ? `adds ${enumerate(names, 3)}` : 'changes behaviour';
     const followed = commits.slice(index + 1).some((later) => later.paths.some(belongsToTests));
     findings.push({

@@ -23,7 +23,7 @@ const assertion =
 /** Each pair captures the value under test: in an exact assertion, and in one that nearly anything satisfies. */
 const exactForms = [
   /\bexpect\((.+)\)\.(?:to(?:Be|Equal|StrictEqual|HaveLength)|to\.(?:deep\.)?(?:equal|eql))\((?!true\)|false\)|.*expect\.any)/,
-  /^assert (.+?) == /,
+  /^assert (.+?) == (?!True\b)/,
   /\b(?:assert\.(?:strictEqual|equal|deepStrictEqual|deepEqual)|assertEquals?)\((.+?), /,
   /\b(?:assert|require)\.Equal\(t, [^,]+, (.+)\)/,
 ];

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
 import { isSavedReport } from '../../../report/saved-file.js';
+import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { hasColumns } from './columns.js';
 import { isComponentBreakdown } from './design.js';
 import type { ReviewLoop } from './feature.js';
@@ -46,7 +47,7 @@ export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: Do
         (homeFolder.test(path) || /(^|\/)(p[1-8]|review)-/.test(path) || worthReading.test(text)) &&
         !isSavedReport(text),
     )
-    .filter(([path]) => !isTranslation(path, texts))
+    .filter(([path, text]) => !isTranslation(path, texts) && (text.length <= maxDocumentSize || homeFolder.test(path)))
     .sort(([a], [b]) => compareNaturally(a, b))
     .map(([path, text]) => classify(path, text));
 

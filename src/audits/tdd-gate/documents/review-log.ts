@@ -45,9 +45,15 @@ function passagesOf({ path, sections }: Outline): Passage[] {
   const [, namedPhase, namedRound] = /\bp([1-5])\b(?:-r(\d+))?/i.exec(posix.basename(path)) ?? [];
   const hasRounds = sections.some(({ heading }) => roundHeading.test(heading.text));
   const [first, ...others] = sections;
-  if (first && !hasRounds && namedRound !== undefined) {
+  const hasSummary = sections.some(({ tables }) => tables.some((table) => roundsIn(path, table).length > 0));
+  if (first && !hasRounds && namedPhase !== undefined && (namedRound !== undefined || !hasSummary)) {
     return [
-      { phases: [Number(namedPhase)], subject: undefined, round: Number(namedRound), sections: [first, ...others] },
+      {
+        phases: [Number(namedPhase)],
+        subject: undefined,
+        round: Number(namedRound ?? 1),
+        sections: [first, ...others],
+      },
     ];
   }
 

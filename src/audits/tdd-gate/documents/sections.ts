@@ -69,7 +69,7 @@ function adoptRows(path: string, { tables }: Section, rows: readonly Line[]): vo
   const isRule = ({ text }: Line): boolean => /^[\s|:-]+$/.test(text);
   const continued = rows.some(isRule) ? undefined : tables.at(-1);
   const filled = rows.filter((row) => !isRule(row));
-  const width = continued?.headers.length ?? (filled[0]?.text.split('|').length ?? 0) - 1;
+  const width = continued?.headers.length ?? (filled[0]?.text.split('|').length ?? 1) - 1;
   const [parsed] = readOutline(
     path,
     ['|x'.repeat(width), '|-'.repeat(width), ...filled.map(({ text }) => text)].join('\n'),

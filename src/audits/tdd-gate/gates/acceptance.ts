@@ -82,7 +82,9 @@ export function acceptanceObjections(
     if (diagnosis === 'covered' || status === 'pass' || status === 'accepted') return [];
     const { returnTo, fromPhase } = shortfalls[diagnosis];
     const also = fails && diagnosis !== 'failing' ? ' A test of it also fails.' : '';
-    const message = `${criterion.id} (${criterion.priority}) ${reason}.${also}${adviceOn(diagnosis, criterion)}`;
+    const isUnread = returnTo <= 3 && diagnosis !== 'bad-requirement' && feature.problems.get(returnTo)?.length !== 0;
+    const why = isUnread ? `cannot be traced while a table of phase ${returnTo} is unreadable` : reason;
+    const message = `${criterion.id} (${criterion.priority}) ${why}.${also}${adviceOn(diagnosis, criterion)}`;
     return objection(diagnosis, status, criterion, message, returnTo, fromPhase);
   });
 
@@ -172,7 +174,7 @@ function diagnose(chain: Chain, level: EvidenceLevel, { sources }: Evidence): [D
   if (components.length === 0) return ['no-design', 'has no design: no component serves it'];
   if (traces.length === 0) return ['no-test-plan', 'has no row in the test plan'];
   const missing = unique(traces.flatMap((trace) => trace.missing));
-  if (missing.length > 0) return ['no-test-code', `lacks test code: ${enumerate(missing, 3)}`];
+  if (missing.length > 0) return ['no-test-code', `lacks a test that its plan names: ${enumerate(missing, 3)}`];
   const unbuilt = components.filter((component) => sources.get(component)?.length === 0);
   if (unbuilt.length > 0) return ['no-impl', `is not implemented: no source file of ${namesOf(unbuilt)} exists`];
   const failure = failureOf(chain);
