@@ -10,11 +10,14 @@ export interface YamlFile {
   lineOf(keys: readonly PropertyKey[]): number;
 }
 
-/** Parses YAML, and so also JSON. A syntax error is a {@link UsageError} that names the line. */
-export function parseYamlFile(path: string, text: string): YamlFile {
+/**
+ * Parses YAML, and so also JSON. A syntax error is a {@link UsageError} that names the line. The
+ * `failsafe` schema keeps every value as text, so that a SHA such as 12e4567 does not become a number.
+ */
+export function parseYamlFile(path: string, text: string, schema: 'core' | 'failsafe' = 'core'): YamlFile {
   refuseOversized(path, text.length);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'silent' });
+  const document = parseDocument(text, { schema, lineCounter, prettyErrors: false, merge: true, logLevel: 'silent' });
   const [mistake] = document.errors;
   if (mistake) {
     throw new UsageError(

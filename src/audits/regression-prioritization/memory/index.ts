@@ -26,6 +26,7 @@ import { memoryConfig, type MemorySettings } from './settings.js';
 import { answerBlocks, answerJson, answerOf } from './similar/answers.js';
 import { fixDiffs } from './similar/fix-diffs.js';
 import { createLookup, wordsOf } from './similar/matching.js';
+import { recordsFile, withBuilds } from './stored.js';
 
 export { memoryConfig };
 
@@ -130,14 +131,10 @@ export function similarFailures(
   });
 }
 
-/** Call it once a build is stored. It does nothing off the default branch. */
-export async function rememberRegressions(context: Context, settings: MemorySettings): Promise<void> {
-  if (!context.run.onDefaultBranch) return;
-  await withHistory(context, undefined, async () => {
-    const memory = await openMemory(context, settings, { builds: await loadBuilds(context) });
-    await storeRecords(context, memory);
-    await syncPool(context, memory);
-  });
+/** Call it once a build is stored. It reads no history, so a green build stays cheap. */
+export async function rememberRegressions(context: Context): Promise<void> {
+  if (context.run.onDefaultBranch)
+    await storeRecords(context, withBuilds(recordsFile.empty, await loadBuilds(context)));
 }
 
 /** Undefined where there is no history, or neither a build nor a regression to tell of. */
@@ -151,7 +148,7 @@ export function memoryReport(
     if (builds.length + memory.regressions.length === 0) return undefined;
     const hotspots = await findHotspots(context, memory);
     const scorecard = scorecardOf(memory, timeSaved);
-    await storeRecords(context, memory);
+    await storeRecords(context, memory.toStore);
     await syncPool(context, memory);
     return {
       summary: memorySummary(memory, hotspots),

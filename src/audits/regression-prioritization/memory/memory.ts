@@ -11,12 +11,12 @@ import { findPatterns, type Pattern } from './patterns/patterns.js';
 import { mergePool, type PoolPattern } from './pool/shapes.js';
 import { buildRecords } from './records/build-records.js';
 import { applyCorrections } from './records/corrections.js';
-import { episodeAccount, findEpisodes, mergeEpisodes } from './records/episodes.js';
+import { episodeAccount } from './records/episodes.js';
 import { assignIds } from './records/ids.js';
 import { commitsOf, labelledAsBugs, pullRequestAccount } from './records/pull-requests.js';
 import type { Regression } from './records/regression.js';
 import type { MemorySettings } from './settings.js';
-import { importedPoolFile, readFile, recordsFile, type StoredRecords } from './stored.js';
+import { importedPoolFile, readFile, recordsFile, withBuilds, type StoredRecords } from './stored.js';
 
 /** All that is known of past regressions at one commit. */
 export interface Memory {
@@ -57,8 +57,7 @@ export async function openMemory(
   const stored = (await readFile(snapshot, recordsFile, context.caveats)) ?? recordsFile.empty;
   const imported = await readAiwgAccounts(context, rules.sources);
   const pullRequests = labelledAsBugs((await context.forge?.mergedPullRequests()) ?? [], settings['bug-labels']);
-  const episodes = mergeEpisodes(stored.episodes, findEpisodes(builds));
-  const recordedSince = stored.recordedSince ?? builds.find(({ onDefaultBranch }) => onDefaultBranch)?.commit;
+  const { episodes, recordedSince } = withBuilds(stored, builds);
 
   const timeline = await loadTimeline(context, repository, {
     head,

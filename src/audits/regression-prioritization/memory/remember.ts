@@ -4,10 +4,10 @@ import type { Memory } from './memory.js';
 import { exportOf, readPoolSource, storeImports } from './pool/exchange.js';
 import { mergeEpisodes } from './records/episodes.js';
 import { mergeLedgers } from './records/ids.js';
-import { publishedPoolFile, recordsFile, reviseFile } from './stored.js';
+import { publishedPoolFile, recordsFile, reviseFile, type StoredRecords } from './stored.js';
 
 /** Keeps what git cannot give again: the ids, and the tests that went red and then green. */
-export async function storeRecords(context: Context, { toStore }: Memory): Promise<void> {
+export async function storeRecords(context: Context, toStore: StoredRecords): Promise<void> {
   // A partial history would give out ids that the whole one contradicts.
   if (!context.run.onDefaultBranch || context.caveats.partial) return;
   const refusal = await reviseFile(context, recordsFile, (current) => ({

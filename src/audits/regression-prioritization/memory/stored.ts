@@ -3,8 +3,9 @@ import type { Caveats } from '../../../core/caveats.js';
 import type { StateSnapshot } from '../../../state/state-store.js';
 import { encodeStored, readStored, type StoredFormat } from '../../../state/stored-file.js';
 import type { Context } from '../../context.js';
+import type { Build } from '../builds/build.js';
 import { poolSchema, type PoolExport } from './pool/shapes.js';
-import { episodeSchema } from './records/episodes.js';
+import { episodeSchema, findEpisodes, mergeEpisodes } from './records/episodes.js';
 
 export interface StoredFile<Data> extends StoredFormat<Data> {
   path: string;
@@ -26,6 +27,15 @@ export const recordsFile: StoredFile<StoredRecords> = {
   schema: recordsSchema,
   empty: { ids: {}, episodes: [] },
 };
+
+/** Adds what the builds tell. */
+export function withBuilds({ ids, episodes, recordedSince }: StoredRecords, builds: readonly Build[]): StoredRecords {
+  return {
+    ids,
+    episodes: mergeEpisodes(episodes, findEpisodes(builds)),
+    recordedSince: recordedSince ?? builds.find(({ onDefaultBranch, commit }) => onDefaultBranch && commit)?.commit,
+  };
+}
 
 export const importedPoolFile: StoredFile<PoolExport[]> = {
   path: 'memory/pool/imported.json',

@@ -85,7 +85,7 @@ async function record(context: Context, settings: Settings): Promise<Report> {
   }
 
   // An ordinary green run closes no regression, and so reads no history.
-  if (settings.memory && mendsATest) await rememberRegressions(context, settings);
+  if (settings.memory && mendsATest) await rememberRegressions(context);
   const similar = await similarFailures(context, settings, settings.memory ? fresh : []);
 
   const shared = sharedParts(context, read, storing);

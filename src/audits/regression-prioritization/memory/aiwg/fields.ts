@@ -1,6 +1,8 @@
 /* A model writes aiwg's files from templates, and they stray. These read what is there and pass over the rest. */
 
-export type Fields = Record<string, unknown>;
+type Fields = Record<string, unknown>;
+
+const absent = new Set<unknown>([undefined, null, '', 'null', '~']);
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -10,7 +12,7 @@ export function isFields(value: unknown): value is Fields {
 export function valueAt(data: unknown, ...paths: string[]): unknown {
   const follow = (path: string): unknown =>
     path.split('.').reduce((inner: unknown, key) => (isFields(inner) ? inner[key] : undefined), data);
-  return paths.map(follow).find((value) => value !== undefined && value !== null && value !== '');
+  return paths.map(follow).find((value) => !absent.has(value));
 }
 
 export function textAt(data: unknown, ...paths: string[]): string | undefined {

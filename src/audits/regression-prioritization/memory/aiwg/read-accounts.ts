@@ -74,16 +74,16 @@ function isFolder(path: string): boolean {
 
 function entriesOf(path: string, text: string): unknown[] {
   if (/\.md$/i.test(path)) return markdownEntries(path, text);
-  const { data } = parseYamlFile(path, text);
+  const { data } = parseYamlFile(path, text, 'failsafe');
   if (Array.isArray(data)) return data;
   const listed = textAt(data, 'regression_id', 'id') === undefined ? listAt(data, 'regressions', 'records') : [];
-  return listed.length > 0 ? listed : data === null ? [] : [data];
+  return listed.length > 0 ? listed : data ? [data] : [];
 }
 
 /** A record as front matter, or the rows of a register. */
 function markdownEntries(path: string, text: string): unknown[] {
   const end = text.startsWith('---\n') ? text.indexOf('\n---', 3) : -1;
-  const frontMatter = end === -1 ? undefined : parseYamlFile(path, text.slice(0, end)).data;
+  const frontMatter = end === -1 ? undefined : parseYamlFile(path, text.slice(0, end), 'failsafe').data;
   if (recordAccount(frontMatter)) return [frontMatter];
   return readOutline(path, text).flatMap((block) => {
     if (block.kind !== 'table') return [];

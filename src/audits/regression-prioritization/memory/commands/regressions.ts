@@ -33,7 +33,7 @@ export const regressionsCommand = defineCommand({
     const builds = await loadBuilds(context);
     const memory = await openMemory(context, settings, { builds });
     const hotspots = await findHotspots(context, memory);
-    await storeRecords(context, memory);
+    await storeRecords(context, memory.toStore);
     const blocks = memoryBlocks(memory, hotspots);
     if (settings.export !== undefined) {
       const written = await exportTo(context, settings.export, memory, hotspots, builds);

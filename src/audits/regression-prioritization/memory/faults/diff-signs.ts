@@ -64,7 +64,7 @@ const additions: Addition[] = [
 const mostLines = 400;
 const longestLine = 300;
 /** In a longer fix, any of the additions is likely to turn up by chance. */
-const focusedLines = 8;
+const focusedLines = 4;
 
 /** What a fix's patch says of its fault. */
 export function diffSigns(files: readonly FilePatch[]): Sign[] {

@@ -1,7 +1,6 @@
 import type { Cache } from '../../../../state/cache.js';
 
-/** Raise it with any change to what is cached: the parsers, blame, the rules in faults/, or the corrective classifier. */
-const version = 1;
+const version = 2;
 const mostRecentEntries = 500;
 
 /** Values by commit. New ones go to a small file of their own, so that an ordinary run does not rewrite the large one. */

@@ -9,6 +9,7 @@ import type { Sign } from '../faults/categories.js';
 import { blobNumber, lineageOf, type Lineage } from '../origin/lineage.js';
 import { probesOf, type Probe } from '../origin/probes.js';
 import { CommitCache } from './commit-cache.js';
+import { pack, type Packed } from './packed.js';
 import { hunksOf, type FilePatch } from './patch.js';
 import { readPatches } from './read-patches.js';
 
@@ -19,8 +20,8 @@ export interface FileEdit extends Lineage, FileChange {
 
 /** What is kept of the text of a fix's patch. */
 export interface FixReading {
-  probes: Probe[];
-  signs: Sign[];
+  probes: Packed<Probe[]>;
+  signs: Packed<Sign[]>;
   fault: Fault;
 }
 
@@ -50,7 +51,8 @@ export async function digestCommits(
 
   const bySha = new Map(unread.map((commit) => [commit.sha, commit]));
   let done = 0;
-  await readPatches(repository, unread, (sha, files, complete) => {
+  // Git stores old versions as deltas of new ones, so newest first is the cheap way through.
+  await readPatches(repository, unread.reverse(), (sha, files, complete) => {
     const commit = bySha.get(sha);
     (complete ? known : incomplete).set(sha, {
       files: files.map((file) => editOf(file, complete)),
@@ -73,7 +75,7 @@ export async function digestCommits(
 }
 
 function editOf(file: FilePatch, complete: boolean): FileEdit {
-  const { blob, sides } = complete ? lineageOf(file) : { blob: blobNumber(file.blob), sides: [] };
+  const { blob, sides } = complete ? lineageOf(file) : { blob: blobNumber(file.blob), sides: undefined };
   return {
     path: file.path,
     previousPath: file.previousPath,
@@ -87,5 +89,5 @@ function editOf(file: FilePatch, complete: boolean): FileEdit {
 
 function readFix(message: string, files: FilePatch[]): FixReading {
   const signs = diffSigns(files);
-  return { probes: probesOf(files), signs, fault: diagnoseFix(message, signs) };
+  return { probes: pack(probesOf(files)), signs: pack(signs), fault: diagnoseFix(message, signs) };
 }

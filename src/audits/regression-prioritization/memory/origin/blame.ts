@@ -3,6 +3,7 @@ import type { Cache } from '../../../../state/cache.js';
 import { CommitCache } from '../history/commit-cache.js';
 import { sum } from '../../../../core/statistics.js';
 import { daysBetween } from '../days.js';
+import { unpack } from '../history/packed.js';
 import type { FileEdit, PastCommit, Timeline } from '../history/timeline.js';
 import { lineInParent } from './lineage.js';
 import type { Probe } from './probes.js';
@@ -11,8 +12,13 @@ import type { Probe } from './probes.js';
 interface Version {
   commit: PastCommit;
   edit: FileEdit;
-  /** The way back through each parent. */
-  steps: { side: number[]; parent: Version | undefined }[];
+  /** The way back through each parent, once it has been needed. */
+  steps: Step[] | undefined;
+}
+
+interface Step {
+  side: number[];
+  parent: Version | undefined;
 }
 
 /** Exponents and log-odds of a suspect's traits, fitted to fixes that name their cause. */
@@ -32,7 +38,7 @@ export class Blame {
     cache: Cache,
   ) {
     // A suspect depends on how far back the history was read, and on the gaps in it.
-    const gaps = timeline.commits.filter(({ files }) => files[0]?.sides.length === 0).length;
+    const gaps = timeline.commits.filter(({ files }) => files[0] && files[0].sides === undefined).length;
     this.#suspects = new CommitCache(cache, 'suspects', `${timeline.commits[0]?.sha ?? ''} ${gaps}`);
   }
 
@@ -41,7 +47,7 @@ export class Blame {
     if (!fix.reading) return undefined;
     const cached = this.#suspects.get(fix.sha);
     if (cached !== undefined) return cached || undefined;
-    const suspect = likeliest(fix, this.#votes(fix.reading.probes))?.sha;
+    const suspect = likeliest(fix, this.#votes(unpack(fix.reading.probes)))?.sha;
     this.#suspects.set(fix.sha, suspect ?? '');
     return suspect;
   }
@@ -53,8 +59,8 @@ export class Blame {
 
   /** The commit that wrote each of these lines. Undefined where the trail leads into history that was not read. */
   authorsOf(blob: number, lines: readonly number[]): (PastCommit | undefined)[] {
-    const start = this.#versions().get(blob);
-    return lines.map((line) => authorOf(start, line));
+    const versions = this.#versions();
+    return lines.map((line) => authorOf(versions, blob, line));
   }
 
   #votes(probes: readonly Probe[]): Map<PastCommit, number> {
@@ -72,20 +78,26 @@ function versionsIn(commits: readonly PastCommit[]): Map<number, Version> {
   const versions = new Map<number, Version>();
   for (const commit of commits) {
     for (const edit of commit.files) {
-      if (edit.blob === 0 || versions.has(edit.blob)) continue;
-      const steps = edit.sides.map((side) => ({ side, parent: versions.get(side[0] ?? 0) }));
-      versions.set(edit.blob, { commit, edit, steps });
+      if (edit.blob !== 0 && !versions.has(edit.blob)) versions.set(edit.blob, { commit, edit, steps: undefined });
     }
   }
   return versions;
 }
 
-function authorOf(start: Version | undefined, line: number): PastCommit | undefined {
-  let version = start;
+function stepsOf(versions: ReadonlyMap<number, Version>, { commit, edit }: Version): Step[] {
+  return (edit.sides === undefined ? [] : unpack(edit.sides)).map((side) => {
+    const parent = versions.get(side[0] ?? 0);
+    // Content from before the history that was read may come back later, and must not pass for its own origin.
+    return { side, parent: parent && parent.commit.position < commit.position ? parent : undefined };
+  });
+}
+
+function authorOf(versions: ReadonlyMap<number, Version>, blob: number, line: number): PastCommit | undefined {
+  let version = versions.get(blob);
   let place = line;
   while (version) {
     const current = version;
-    for (const { side, parent } of current.steps) {
+    for (const { side, parent } of (current.steps ??= stepsOf(versions, current))) {
       const earlier = lineInParent(side, place);
       if (earlier === undefined) continue;
       version = parent;
@@ -99,7 +111,7 @@ function authorOf(start: Version | undefined, line: number): PastCommit | undefi
 
 /** A probe may point past the end of a file, and then arrives past the end of the file's first version. */
 function isWrittenBy({ status, additions, sides }: FileEdit, line: number): boolean {
-  return sides.length > 0 && (status !== 'added' || line <= additions);
+  return sides !== undefined && (status !== 'added' || line <= additions);
 }
 
 function likeliest(fix: PastCommit, votes: Map<PastCommit, number>): PastCommit | undefined {

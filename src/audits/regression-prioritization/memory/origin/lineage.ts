@@ -1,10 +1,11 @@
+import { pack, type Packed } from '../history/packed.js';
 import type { FilePatch, Hunk } from '../history/patch.js';
 
-/** Where the lines of a file's new version came from: all that blame needs of a patch, in numbers. */
+/** Where the lines of a file's new version came from: all that blame needs of a patch, in numbers. Without `sides`, unknown. */
 export interface Lineage {
   blob: number;
   /** For each parent: its blob, or 0, and then each edit's first new line, lines added and lines removed. */
-  sides: number[][];
+  sides: Packed<number[][]> | undefined;
 }
 
 /** Looking further ahead for a respaced line would take quadratic time on a rewritten file. */
@@ -18,7 +19,7 @@ export function blobNumber(blob: string): number {
 export function lineageOf(file: FilePatch): Lineage {
   return {
     blob: blobNumber(file.blob),
-    sides: file.sides.map(({ blob, hunks }) => [blobNumber(blob), ...hunks.flatMap(editsOf)]),
+    sides: pack(file.sides.map(({ blob, hunks }) => [blobNumber(blob), ...hunks.flatMap(editsOf)])),
   };
 }
 

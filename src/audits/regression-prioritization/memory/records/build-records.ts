@@ -4,6 +4,7 @@ import { shorten } from '../../../../core/wording.js';
 import { subjectOf } from '../../../../sources/history/commits.js';
 import { diagnoseFix, type Fault } from '../faults/diagnose.js';
 import { isDependencyFile, isProductFile, roleOf } from '../file-roles.js';
+import { unpack } from '../history/packed.js';
 import type { PastCommit, Timeline } from '../history/timeline.js';
 import type { Blame } from '../origin/blame.js';
 import { isRevert } from '../origin/declared.js';
@@ -89,7 +90,7 @@ function faultOf(fix: PastCommit | undefined, accounts: readonly Account[], erro
   if (fix?.reading && accounts.length === 0) return fix.reading.fault;
   const summaries = accounts.flatMap(({ title, description }) => [title ?? '', description ?? '']);
   const message = `${summaries.join(' ').replace(/\s+/g, ' ')} ${fix?.message ?? ''}`;
-  return diagnoseFix(message, fix?.reading?.signs ?? [], error);
+  return diagnoseFix(message, fix?.reading ? unpack(fix.reading.signs) : [], error);
 }
 
 function introductionOf(
