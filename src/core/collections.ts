@@ -30,3 +30,14 @@ export function compareNaturally(a: string, b: string): number {
   const padNumbers = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(16, '0'));
   return compareText(padNumbers(a), padNumbers(b)) || compareText(a, b);
 }
+
+/** How many items at the start satisfy `holds`, by bisection. No later item may satisfy it. */
+export function countWhile<Item>(items: readonly Item[], holds: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (holds(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

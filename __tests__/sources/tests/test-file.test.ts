@@ -133,7 +133,7 @@ test('an exemption is no reference', () => {
   const text = '/* drift:exempt TC-004 a smoke test */\n// drift:exempt TC-005';
   const { exemptions, references } = readTestFile('a.test.js', text, grammar);
   expect(references).toEqual([]);
-  expect(exemptions).toEqual([
+  expect(exemptions).toMatchObject([
     { id: 'TC-004', key: 'TC-4', reason: 'a smoke test', line: 1 },
     { id: 'TC-005', key: 'TC-5', reason: '', line: 2 },
   ]);

@@ -41,7 +41,8 @@ export function findOrphanedTests(
 
   const faultsByPath = groupBy(orphans, ({ path }) => path);
   const exemptions = [...digests].flatMap(([path, digest]) =>
-    digest.exemptions.map(({ test, ...exemption }) => {
+    digest.exemptions.map((exemption) => {
+      const { test } = exemption;
       const isOnTest = digest.tests[test ?? -1]?.kind === 'test';
       const excused = (faultsByPath.get(path) ?? []).filter(
         (link) => link.key === exemption.key || (isOnTest && link.test === test),

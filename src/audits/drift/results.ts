@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.js';
+import { countWhile, groupBy } from '../../core/collections.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
 import { matchCases, type Declared } from '../../sources/tests/outcomes.js';
 import type { Link } from './attribution/link.js';
@@ -31,7 +31,10 @@ export function resultsOf(
     const keysByTest = new Map(
       [...groupBy(own, ({ test }) => tests[test ?? -1])].map(([test, held]) => [test, held.map(({ key }) => key)]),
     );
-    const looseLines = own.filter((link) => isLoose(link, tests)).map(({ line }) => line);
+    const looseLines = own
+      .filter((link) => isLoose(link, tests))
+      .map(({ line }) => line)
+      .sort((a, b) => a - b);
     for (const link of own) {
       const reached = reachOf(link, tests, looseLines);
       // A comment above many tests does not fail with one that cites something else.
@@ -72,19 +75,13 @@ function reachOf(link: Link, tests: Tests, looseLines: readonly number[]): Tests
   const loose = isLoose(link, tests);
   const first = loose ? indexAfter(tests, link.line) : (link.test ?? 0);
   const start = tests[first]?.line ?? Infinity;
-  const nextLoose = loose ? looseLines.find((line) => line > start) : undefined;
+  const nextLoose = loose ? looseLines[countWhile(looseLines, (line) => line <= start)] : undefined;
   const end = indexAfter(tests, Math.min(holder?.lastLine ?? Infinity, nextLoose ?? Infinity));
   return tests.slice(first, end).filter(({ kind }) => kind === 'test');
 }
 
 function indexAfter(tests: Tests, line: number): number {
-  let [low, high] = [0, tests.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((tests[middle]?.line ?? 0) <= line) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countWhile(tests, (test) => test.line <= line);
 }
 
 function mentions(name: string, id: string): boolean {

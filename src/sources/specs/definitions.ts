@@ -85,7 +85,8 @@ function findCandidates(page: Page, grammar: IdGrammar): Candidate[] {
   for (const [index, block] of blocks.entries()) {
     const text = lines[block.line - 1] ?? '';
     if (block.kind === 'heading' && block.depth <= recordDepth) {
-      const isRecord = block.depth > 1 && recordHeading.test(plainLine(text)) && !leadingId(text, grammar);
+      const isRecord =
+        block.depth > 1 && recordHeading.test(plainLine(text.slice(0, 200))) && !leadingId(text, grammar);
       recordDepth = isRecord ? block.depth : Infinity;
     }
     if (block.kind === 'header') headers = cellsOf(text).map(plainLine);

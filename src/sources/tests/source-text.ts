@@ -1,3 +1,5 @@
+import { countWhile } from '../../core/collections.js';
+
 /** A comment or a string literal, with its delimiters. */
 export interface Span {
   kind: 'comment' | 'string';
@@ -69,13 +71,7 @@ export function splitSource(path: string, text: string): SourceText {
 
 /** The line that holds an offset, counted from 1. */
 export function lineAt({ lineStarts }: SourceText, offset: number): number {
-  let [low, high] = [0, lineStarts.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((lineStarts[middle] ?? 0) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countWhile(lineStarts, (start) => start <= offset);
 }
 
 export function sliceLines(source: SourceText, view: 'text' | 'code', first: number, last = first): string {

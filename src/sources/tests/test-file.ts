@@ -24,6 +24,8 @@ export interface Exemption {
   key: string;
   reason: string;
   line: number;
+  /** The index of the test or suite that it stands on. */
+  test: number | undefined;
 }
 
 export interface TestFile {
@@ -138,11 +140,11 @@ function disclaimedFrom(line: string): number {
   return Math.max(0, before.lastIndexOf('; '), before.lastIndexOf('. '));
 }
 
-function exemptionsIn({ place, text, line }: Passage, grammar: IdGrammar): Exemption[] {
+function exemptionsIn({ place, text, line, test }: Passage, grammar: IdGrammar): Exemption[] {
   if (place !== 'comment' || !text.includes('drift:exempt')) return [];
   return text.split('\n').flatMap((row, index) => {
     const rest = /drift:exempt[ \t]+(.*)/.exec(row)?.[1] ?? '';
     const { mentions, reason } = grammar.directive(rest.replace(/(?:\*\/|-->|"""|''').*/, ''));
-    return mentions.map(({ id, key }) => ({ id, key, reason, line: line + index }));
+    return mentions.map(({ id, key }) => ({ id, key, reason, line: line + index, test }));
   });
 }

@@ -1,4 +1,4 @@
-import { append, unique } from '../../../core/collections.js';
+import { append, countWhile, unique } from '../../../core/collections.js';
 import type { Feature } from '../features.js';
 import type { NameMention } from '../reading/spec-names.js';
 import type { Citation, Signpost, TestDigest } from '../reading/test-digest.js';
@@ -26,6 +26,9 @@ interface Named extends NameMention {
   signpost: Signpost;
   isExplicit: boolean;
 }
+
+/** A text that names more specs than this tells nothing by the rest. */
+const namesConsidered = 20;
 
 const evidenceOf: Record<Qualifier['reach'], Evidence> = {
   line: 'named beside the id',
@@ -65,7 +68,10 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
       append(banners, owner.parent, names);
     } else if (signpost.isBanner) append(banners, signpost.test, names);
   }
-  const header = (banners.get(undefined) ?? []).filter(([first]) => (first?.line ?? 0) < firstTestLine).flat();
+  const header = (banners.get(undefined) ?? [])
+    .filter(([first]) => (first?.line ?? 0) < firstTestLine)
+    .flat()
+    .slice(0, namesConsidered);
   const byPath = index.ofPath(path);
   const idStarts = new Set(digest.citations.map(({ passage, start }) => `${passage} ${start}`));
   const introducesId = ({ signpost, start, name }: Named): boolean =>
@@ -90,15 +96,17 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
     };
 
     const inPassage = byPassage.get(place.passage) ?? [];
+    const split = countWhile(inPassage, ({ start }) => start <= place.start);
+    const around = inPassage.slice(Math.max(0, split - namesConsidered), split + namesConsidered);
     // In `AC-1 and cart FR-2`, the name belongs to the second id alone.
-    const onLine = inPassage.filter(
+    const onLine = around.filter(
       (named) => named.line === place.line && (named.start <= place.start || !introducesId(named)),
     );
     add('line', nearest(onLine, place));
     add(
       'test',
       nearest(
-        inPassage.filter(({ line }) => line !== place.line),
+        around.filter(({ line }) => line !== place.line),
         place,
       ),
     );
@@ -106,12 +114,15 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
       if (digest.tests[test ?? -1]?.kind === 'test') {
         add(
           'test',
-          (byTest.get(test) ?? []).filter(({ signpost }) => signpost.passage !== place.passage),
+          (byTest.get(test) ?? [])
+            .slice(0, namesConsidered)
+            .filter(({ signpost }) => signpost.passage !== place.passage),
         );
       } else {
-        const above = banners.get(test)?.findLast(([first]) => (first?.signpost.line ?? 0) <= place.line) ?? [];
+        const own = banners.get(test) ?? [];
+        const above = own[countWhile(own, ([first]) => (first?.signpost.line ?? 0) <= place.line) - 1] ?? [];
         const isHeader = test === undefined && above[0] === header[0];
-        if (!isHeader) add('section', above);
+        if (!isHeader) add('section', above.slice(0, namesConsidered));
       }
       if (test === undefined) break;
     }

@@ -1,5 +1,6 @@
 /* OpenSpec has no ids: a test cites a requirement or a scenario by repeating its title. */
-import { append } from '../../../core/collections.js';
+import { append, groupBy } from '../../../core/collections.js';
+import { once } from '../../../core/once.js';
 import { titleKey, titlePrefix } from '../../../sources/specs/unlabelled.js';
 import type { Entry, Feature } from '../features.js';
 import type { TestDigest } from '../reading/test-digest.js';
@@ -33,6 +34,7 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
   const matches = [...declared, ...digest.titleComments].flatMap((place) =>
     titlesIn(place.title, index).map((entries) => ({ ...place, entries })),
   );
+  const commentsByTest = groupBy(digest.titleComments, ({ test }) => test);
   const qualifiersAt = qualifiersIn(path, digest, names);
   const requirementsCited = new Set(matches.flatMap(({ entries }) => entries.filter(({ parent }) => !parent)));
   const cites = ({ feature, parent }: Entry): boolean =>
@@ -46,11 +48,11 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
       /[^\0-\u2fff]{4}/.test(id) ||
       (!parent && titleKey(title) === titleKey(id));
     let candidates = entries.filter((entry) => isTelling(entry) || isNamed(entry) || cites(entry));
-    const setting = titlesAround(test, digest);
+    const setting = once(() => wordsOf(titlesAround(test, digest, commentsByTest)));
     const closeness = ({ feature, parent }: Entry): number =>
-      likeness(wordsOf(feature.entries.get(parent ?? '')?.id ?? ''), wordsOf(setting));
-    const isClosest = (entry: Entry): boolean =>
-      candidates.every((other) => other === entry || closeness(other) < closeness(entry));
+      likeness(wordsOf(feature.entries.get(parent ?? '')?.id ?? ''), setting());
+    const closest = once(() => candidates.reduce((most, other) => Math.max(most, closeness(other)), 0));
+    const isClosest = (entry: Entry): boolean => closeness(entry) === closest();
     for (const prefers of [
       ({ removal }: Entry) => !removal,
       isNamed,
@@ -83,11 +85,15 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
 }
 
 /** The names of the suites around a test, and the requirement that a comment on it gives. */
-function titlesAround(test: number | undefined, { tests, titleComments }: TestDigest): string {
+function titlesAround(
+  test: number | undefined,
+  { tests }: TestDigest,
+  comments: Map<number | undefined, TestDigest['titleComments']>,
+): string {
   const titles: string[] = [];
   for (let index = test; index !== undefined; index = tests[index]?.parent) {
     if (index !== test) titles.push(tests[index]?.name ?? '');
-    titles.push(...titleComments.flatMap((comment) => (comment.test === index ? comment.title : [])));
+    titles.push(...(comments.get(index) ?? []).map(({ title }) => title));
   }
   return titles.join(' ');
 }

@@ -42,7 +42,7 @@ export interface TestDigest {
   tests: Omit<TestDeclaration, 'offset'>[];
   citations: Citation[];
   signposts: Signpost[];
-  exemptions: (Exemption & { test: number | undefined })[];
+  exemptions: Exemption[];
   /** Comment lines such as `Scenario: Idle for a day`. */
   titleComments: { title: string; line: number; test: number | undefined }[];
 }
@@ -58,10 +58,7 @@ export function digestTestFile(path: string, text: string, grammar: IdGrammar, w
     tests: file.tests,
     citations: citationsOf(file),
     signposts: file.passages.flatMap((passage, index) => signpostOf(file, passage, index)),
-    exemptions: file.exemptions.map((exemption) => ({
-      ...exemption,
-      test: file.passages.findLast(({ line, place }) => place === 'comment' && line <= exemption.line)?.test,
-    })),
+    exemptions: file.exemptions,
     titleComments: withTitles ? file.passages.flatMap(titleCommentsOf) : [],
   };
 }
