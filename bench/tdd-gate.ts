@@ -40,14 +40,7 @@ export const tddGateSpeed: Benchmark = {
   },
 };
 
-const repositories = [
-  'Textualize/rich',
-  'axios/axios',
-  'iamkun/dayjs',
-  'moment/luxon',
-  'oauthlib/oauthlib',
-  'aio-libs/aiohttp',
-];
+const repositories = ['unjs/h3', 'unjs/unstorage', 'python-poetry/cleo', 'spf13/cobra'];
 
 /** Lists the findings for a reader to judge: no program can say whether a maintainer would accept one. */
 export const tddGateFindings: Benchmark = {

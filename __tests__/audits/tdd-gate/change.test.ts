@@ -29,9 +29,12 @@ describe('code before its test', () => {
     );
   });
 
-  it('is found in a fix that adds no function, and after a test of something else', () => {
+  it('is found in a feature that adds no function, a fix that adds a branch, and after an unrelated test', () => {
     expect(
-      find(step('fix: round', { 'src/cart.js': [total, total.replace('sum(items)', 'round(sum(items))')] })),
+      find(step('fix(cart): none', { 'src/cart.js': [total, total.replace('return', 'if (items) return')] })),
+    ).toHaveLength(1);
+    expect(
+      find(step('feat: round', { 'src/cart.js': [total, total.replace('sum(items)', 'round(sum(items))')] })),
     ).toHaveLength(1);
     expect(
       find(step('test: tax', { 'test/tax.test.js': ['', "it('taxes', () => {});"] }), step('feat: discounts', code)),
@@ -43,6 +46,7 @@ describe('code before its test', () => {
     ['a test beside it', [step('feat: discounts', { ...code, ...test })]],
     ['a refactoring', [step('refactor: discounts', code)]],
     ['a body that names its test', [step('fix: discounts\n\nThe nightly test caught this.', code)]],
+    ['a fix within a line', [step('fix: round', { 'src/cart.js': [total, total.replace('sum', 'roundedSum')] })]],
     ['a comment', [step('fix: explain', { 'src/cart.js': [total, `// sum(items)\n${total}`] })]],
     ['a move', [step('feat: tidy', { 'src/cart.js': [total + discount, total], 'src/price.js': ['', discount] })]],
     [
@@ -112,7 +116,7 @@ describe('patterns', () => {
     ['Dockerfile', 'FROM node:latest AS build\nFROM build', 'unpinned-dependency:1'],
     ['.github/workflows/ci.yml', '- uses: acme/lint@main', 'unpinned-dependency:1'],
     ['src/a.js', 'try {\n  save();\n} catch (error) {\n}', 'swallowed-error:3'],
-    ['src/a.js', 'save().catch(() => {});', 'swallowed-error:1'],
+
     ['src/a.py', 'try:\n    save()\nexcept Exception:\n    pass', 'swallowed-error:3'],
     [
       'src/a.js',
@@ -131,7 +135,9 @@ describe('patterns', () => {
     ['test/a.test.js', "const a = '/Users/alice/a';"],
     ['package.json', '{\n"peerDependencies": {\n"react": "*"\n},\n"dependencies": {\n"@shop/core": "*"\n}\n}'],
     ['src/a.js', 'try {\n  save();\n} catch {\n  // The cache is optional.\n}'],
-    ['src/a.js', 'await mkdir(path).catch(() => {});'],
+    ['src/a.js', 'try {\n  mkdirSync(path);\n} catch {}'],
+    ['src/a.js', 'ping().catch(() => {});'],
+    ['web/package.json', '{ "dependencies": { "typescript": "*" } }'],
     ['src/a.py', 'try:\n    save()\nexcept KeyError:\n    pass'],
     ['src/a.py', 'for row in cursor.execute("SELECT 1"):\n    use(row)\nUser.objects.get(id=row)'],
     ['src/a.js', "for (const batch of batches) {\n  db.query('SELECT * FROM a WHERE id IN ?', batch);\n}"],

@@ -32,12 +32,12 @@ export function findMachinePaths(path: string, text: string, isConfiguration: bo
 
 const emptyHandlers = [
   /\bcatch *(?:\((?:\w*|\w+: \w+|(?:Exception|Throwable)(?: \w+)?)\) *)?\{\s*\}/g,
-  /\.catch\((?:\(\w*\)|\w+) *=> *\{\s*\}\)/g,
   /\bexcept(?: +(?:Base)?Exception(?: as \w+)?)? *:\s*pass\b/g,
   /\bif err != nil \{\s*\}(?! *else)/g,
 ];
-const tidyingUp =
-  /\b\w{0,20}(?:close|mkdir|makedirs|unlink|remove|rm|kill|cancel|abort|dispose|destroy|clean|terminate|shutdown|stop|release|disconnect|rollback)\w{0,20}\(|__del__/i;
+/** Cleaning up, and probing an object for what it can do, may fail harmlessly. */
+const bestEffort =
+  /\b\w{0,20}(?:close|mkdir|makedirs|unlink|remove|rm|kill|cancel|abort|dispose|destroy|clean|terminate|shutdown|stop|release|disconnect|rollback|seek)\w{0,20}\(|__\w{1,20}__/i;
 
 /** Handlers that take every error and do nothing. A comment, or a name such as `ignored`, shows that it is meant. */
 export function findSwallowedErrors(path: string, text: string): Sighting[] {
@@ -52,7 +52,7 @@ export function findSwallowedErrors(path: string, text: string): Sighting[] {
       if (
         isExplained ||
         /\b(?:_\w*|ignored?|expected)\b/.test(handler) ||
-        tidyingUp.test(source.code.slice(from, index))
+        bestEffort.test(source.code.slice(from, index))
       )
         return [];
       return {

@@ -17,9 +17,9 @@ interface Addition {
 
 const keepsBehaviour =
   /^(?:refactor|chore|docs?|style|build|ci|perf|tests?|types?|deps|release)\b[^:]{0,40}:|\b(?:refactor\w*|revert\w*|renam\w+|extract\w*|simplif\w+|clean ?up|inline[sd]?|lint\w*|typing|type hints?|annotations?|imports?|builds?|docs|mypy|typos?|optimi[sz]\w+|speed ?up|perf|performance|faster|deprecat\w+|remove[sd]?|drop|move[sd]?|bump|release)\b/i;
-const declaresBehaviour = /^(?:feat|feature|fix|bugfix)(?:\((?!types?|build|deps|ci|docs?|lint)[^()]*\))?!?:/i;
+const declaresFeature = /^(?:feat|feature)(?:\((?!types?|build|deps|ci|docs?|lint)[^()]*\))?!?:/i;
 const suggestsBehaviour =
-  /^(?:[^:]{1,30}: )?(?:add|implement|introduce|support|allow|permit|handle|detect|fix|prevent|validate)(?:e?[sd])?\b(?! back)/i;
+  /^(?:bug)?fix\b|^(?:[^:]{1,30}: )?(?:add|implement|introduce|support|allow|permit|handle|detect|fix|prevent|validate)(?:e?[sd])?\b(?! back)/i;
 const definition =
   /\b(?:function\*?|def|func|fn|fun) +(?:\([^()\n]{0,80}\) *)?(\w+)|\b(?:const|let|var|exports\.|prototype\.) ?(\w+) *= *(?:async +)?(?:function\b|(?:\([^()\n]{0,200}\)(?::[^=\n;]{1,60})?|\w+) ?=>)|^[ \t]{1,12}(?:[\w<>[\],]{1,60} ){0,4}(?!(?:if|for|while|switch|catch|function|constructor)\b)(\w+) ?\([^()\n;]{0,200}\)[^=\n;(){]{0,60}\{/gm;
 const branch = /\b(?:if|elif|for|while|case|throw|raise|catch|except)\b/g;
@@ -97,7 +97,7 @@ function additionsOf(edits: readonly Edit[], subject: string): Addition[] {
     const line = (added[0] ?? logicOf(source).find(({ code }) => !knownLines.has(code)))?.line;
     return line === undefined ? [] : { path, line, names: unique(added.map(({ name }) => name)) };
   });
-  if (declaresBehaviour.test(subject)) return additions;
+  if (declaresFeature.test(subject)) return additions;
   const definesMore = growth(definition, before, after) > 0;
   if (suggestsBehaviour.test(subject)) return definesMore || growth(branch, before, after) > 0 ? additions : [];
 

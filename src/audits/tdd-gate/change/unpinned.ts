@@ -1,7 +1,7 @@
 /* Dependencies that any later release, or any later commit, satisfies. A range such as ^1.2 is a choice, and passes. */
 import type { Sighting } from './code-patterns.js';
 
-type Reader = (lines: readonly string[]) => (string | undefined)[];
+type Reader = (lines: readonly string[], path: string) => (string | undefined)[];
 
 /** Each gives, line by line, the dependency that is unpinned there. */
 const readers: [RegExp, Reader][] = [
@@ -17,21 +17,27 @@ export function listsDependencies(path: string): boolean {
 
 export function findUnpinned(path: string, text: string): Sighting[] {
   const read = readers.find(([name]) => name.test(path))?.[1];
-  return (read?.(text.split('\n').map((line) => line.slice(0, 300))) ?? []).flatMap((name, index) =>
+  return (
+    read?.(
+      text.split('\n').map((line) => line.slice(0, 300)),
+      path,
+    ) ?? []
+  ).flatMap((name, index) =>
     name === undefined
       ? []
       : { line: index + 1, message: `\`${name}\` is not pinned, so the next build may get another version.` },
   );
 }
 
-function inPackageJson(lines: readonly string[]): (string | undefined)[] {
+function inPackageJson(lines: readonly string[], path: string): (string | undefined)[] {
   let inDependencies = false;
   return lines.map((line) => {
     const section = /"(\w+)": *\{/.exec(line)?.[1];
     if (section !== undefined) inDependencies = /^(dependencies|devDependencies|optionalDependencies)$/.test(section);
     const [, name, version] = /"([^"]+)": *"(\*|latest|x|)"/.exec(line) ?? [];
-    // npm workspaces name one another with a star, and nearly always under a scope.
-    const isUnpinned = inDependencies && name !== undefined && !(version === '*' && name.startsWith('@'));
+    // In a workspace, a star stands for a sibling package or for the version that the root has chosen.
+    const isUnpinned =
+      inDependencies && name !== undefined && !(version === '*' && (name.startsWith('@') || path.includes('/')));
     if (line.includes('}')) inDependencies = false;
     return isUnpinned ? name : undefined;
   });
