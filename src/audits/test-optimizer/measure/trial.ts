@@ -125,20 +125,20 @@ async function passGates({ heuristic, fixtures }: Effect, changed: Suite, refere
     serial: !isParallel,
     ...(fixtures.length > 0 && { fixtures }),
   });
-  if (failure && isParallel) refuse(sharedBetweenWorkers(failure));
+  if (failure && isParallel) refuse(onlyInWorkers(failure));
   if (failure) refuse(failure);
   const unstable = unstablyCollected(runs);
   return unstable === undefined ? runs : refuse(unstableCollection(unstable));
 }
 
-function sharedBetweenWorkers({ gate, reason, fix }: GateFailure): GateFailure {
+function onlyInWorkers({ gate, reason, fix }: GateFailure): GateFailure {
   return {
     gate,
     reason: `${reason} The same orders pass without the change.`,
     fix: {
       ...fix,
       id: fix.id.replace('H17', 'H16'),
-      text: 'Tests that run at the same time clash over something that they share. Give each worker its own files, ports and databases.',
+      text: 'Make the tests pass in parallel workers. If they clash over something shared, give each worker its own files, ports and databases. Tests that need the main thread, as signals do, may have to run apart.',
     },
   };
 }
