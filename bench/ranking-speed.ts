@@ -24,6 +24,8 @@ export const rankingSpeed: Benchmark = {
       [testOf(index), `import { value } from '../../${sourceOf(index)}';\n`],
     ]);
     repo.commitAll([{ message: 'Start', files: Object.fromEntries(files.flat()) }]);
+    // A child inherits its parent's peak on Linux, so this comes before the parent grows.
+    const megabytes = await peakMegabytes(repo.dir, ['record', '--junit', largeReport(), '--state', scratchFolder()]);
     const [short, long] = [await stateWith(100), await stateWith(1000)];
     const rank = (state: string, ...changed: string[]) =>
       hindsight(repo.dir, ['rank', ...changed, '--state', state, '--json']);
@@ -48,7 +50,6 @@ export const rankingSpeed: Benchmark = {
       target: `≤ ${most}×`,
       met: value <= most * baseline,
     });
-    const megabytes = await peakMegabytes(repo.dir, ['record', '--junit', largeReport(), '--state', scratchFolder()]);
     return [
       ratio('Rank 20,000 tests after 1,000 runs, beside 100 runs', many, few, 2),
       ratio('The same, beside a bare start', many, bare, 10),
