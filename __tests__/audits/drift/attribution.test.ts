@@ -30,6 +30,32 @@ describe('which spec a reference means', () => {
     expect(settled.withStatus('ambiguous')).toEqual([]);
   });
 
+  test('a number that two specs share is settled by the wording, or not at all', async () => {
+    const more = { 'specs/002-invoices/spec.md': spec(['Invoices are numbered', 'Refunds are credited']) };
+    const { withStatus } = await withTest(tests('spec 002 AC-001 invoices are numbered', 'spec 002 AC-002'), more);
+    expect([withStatus('covered'), withStatus('ambiguous')]).toEqual([
+      ['invoices AC-001'],
+      ['invoices AC-002', 'login AC-002'],
+    ]);
+  });
+
+  test('a feature key in a file name stands for its spec', async () => {
+    const { withStatus } = await audit({
+      'docs/requirements/CART-002-expiry.md': spec(cart),
+      'docs/requirements/AUTH-001.md': spec(login),
+      'a.test.ts': tests('CART-002 AC-1', 'AUTH-001-AC-2', '[CART-002] AC2'),
+    });
+    expect(withStatus('covered')).toEqual(['AUTH-001 AC-002', 'CART-002-expiry AC-001', 'CART-002-expiry AC-002']);
+  });
+
+  test('a generated header speaks for every suite below it', async () => {
+    const header = '<?php\n/**\n * Feature ID: 002-login\n */\n';
+    const suite = (number: number) =>
+      `class Part${number}Test {\n    /** Traces to: US-001, AC-00${number} */\n    public function testIt() {}\n}\n\n`;
+    const { withStatus } = await audit({ ...twoSpecs, 'LoginTest.php': header + suite(1) + suite(2) });
+    expect(withStatus('covered')).toEqual(['login AC-001', 'login AC-002']);
+  });
+
   test('a banner applies downward only', async () => {
     const text = `${cartTests('AC-001')}\n// --- ${loginPath} ---\n\n${tests('x', 'y', 'z', 'AC-002')}`;
     const { withStatus, evidence } = await withTest(text);

@@ -113,6 +113,8 @@ func TestAC006(t *testing.T) {
 test.each([
   ['CartTest.java', '@Test\n@DisplayName("AC-1 expires")\nvoid expires() {\n  load("AC-90");\n}', '1 expires'],
   ['CartTest.java', '@Disabled\n@Test\nvoid ac001Expires() {}', '1 ac001Expires!'],
+  ['a.test.ts', "signedInTest('AC-1 expires', async ({ page }) => {});", '1 -'],
+  ['CartTest.kt', '"AC-1 expires" {\n  if (id == "AC-90") {}\n}', '1 -'],
   ['CartTest.kt', '@Test\nfun `AC-1 expires`() {}', '1 AC-1 expires'],
   ['CartTests.swift', '/// AC-1\nfunc testExpires() {\n  XCTAssertEqual(a, "AC-90")\n}', '1 testExpires'],
   ['CartTest.php', '<?php\n# AC-1\npublic function testExpires() {\n  $a = <<<MD\n// AC-90\nMD;\n}', '1 testExpires'],

@@ -35,7 +35,7 @@ interface Candidate {
 }
 
 const recordHeading =
-  /^[\d. ]*(?:change ?log|(?:revision|change|version|document) history|history|clarifications|open questions|(?:\S+ ){0,3}(?:traceability|coverage|mapping)(?: (?:matrix|map|table|summary))?)(?: \(.*)?$/i;
+  /^[\d. ]*(?:change ?log|(?:revision|change|version|document) history|history|clarifications|open questions|(?:\S+ ){0,3}(?:traceability(?: \w+)?|coverage (?:matrix|map|table|summary))|(?:requirements?|criteria|AC|FR)(?:\S| to \S+){0,12} (?:coverage|mapping))(?: \(.*)?$/i;
 const describingColumn =
   /descr|requirement|criteri|statement|title|summary|text|scenario|given|then|outcome|behavio|expected/i;
 const mappingColumn = /\b(?:tests?|tasks?|cover\w*|maps?|mapped|files?|WPs?|implement\w+|change[sd]?|date)\b/i;

@@ -4,6 +4,7 @@ import { globMatcher } from '../files/globs.js';
 /** Where specs live, in two groups. The second is read only when the first holds no criterion. */
 export const usualSpecPatterns = [
   [
+    '.specify/specs/*/spec.md',
     '**/{specs,*-specs,spec}/**/{spec,requirements,acceptance,acceptance-criteria}.md',
     '**/specs/*.md',
     '**/{doc,docs}/{specs,specifications}/**/*.md',

@@ -23,6 +23,10 @@ export function roleOfString(path: string, source: SourceText, span: Span): Stri
     if (/^\s*assert\b/.test(statement) && hasTopLevelComma(statement)) return 'message';
     if (/\bid ?= ?$/.test(lead) && callee.endsWith('param')) return 'title';
   }
+  // A project's own wrapper around `it`, or Kotest's `"title" { … }`.
+  const after = source.code.slice(span.end, span.end + 60);
+  const opensBody = path.endsWith('.kt') ? /^\)? \{/ : /^,\s*(?:async )?(?:function\b|\([^()]*\) =>)/;
+  if (commas === 0 && opensBody.test(after) && !/[=!]=$/.test(lead)) return 'title';
   if (path.endsWith('.go') && /\b(?:name|desc|description|scenario):$/.test(lead)) return 'title';
   if (/\btags?(?::| ?=)(?: ?\[[\s",]*)?$/.test(lead) || source.text[span.start + 1] === '@') return 'tag';
   if (opener !== '(') return 'data';

@@ -21,6 +21,8 @@ export interface Signs {
 export interface Ranked {
   entry: Entry;
   score: number;
+  /** The part of the score that comes from being named. */
+  named: number;
   evidence: Evidence;
 }
 
@@ -58,6 +60,7 @@ export function rank(citation: Citation, pool: Pool, fit: Fit, signs: Signs): Ra
     return {
       entry,
       score: wording + circumstances + (naming?.weight ?? 0) + (isExact ? 0 : weights.inexactId),
+      named: naming?.weight ?? 0,
       evidence: naming?.evidence ?? strongestSign(wording, listing, commit, neighbours),
     };
   });
@@ -76,11 +79,15 @@ function strongestSign(wording: number, listing: number, commit: number, neighbo
   return strongest === commit ? 'committed with the spec' : 'neighbouring references';
 }
 
-/** How far the first is ahead, as a share of the lead that is needed. High scores need a longer lead. */
+/** How far the first is ahead, as a share of the lead that is needed.  */
 function confidence([first, second]: readonly Ranked[]): number {
   if (!first) return 0;
-  const rival = Math.max(0, second?.score ?? 0);
-  return (first.score - rival) / Math.max(clearLead, rival / 2);
+  return (first.score - Math.max(0, second?.score ?? 0)) / (second ? leadOver(second) : clearLead);
+}
+
+/** A rival with strong signs of its own takes a longer lead. */
+function leadOver({ score, named }: Ranked): number {
+  return Math.max(clearLead, (score - named) / 2);
 }
 
 /** What a reference tells its neighbours: from 0 to 1 for each of the few features that it may mean. */
@@ -98,7 +105,7 @@ export function decide(ranking: readonly Ranked[], pool: Pool, needed: number): 
   const [first] = ranking;
   if (!first) return { kind: 'undefined' };
   if (confidence(ranking) >= needed) return { kind: 'told', entry: first.entry, evidence: first.evidence };
-  const close = ranking.filter(({ score }) => first.score - score < Math.max(clearLead, score / 2) * needed);
+  const close = ranking.filter((other) => first.score - other.score < leadOver(other) * needed);
   // Among a great many, one that is merely not ruled out is unlikely.
   const candidates = isCrowded(pool) ? close.slice(0, 3) : close;
   return { kind: 'ambiguous', candidates: candidates.map(({ entry }) => entry), among: pool.current.length };

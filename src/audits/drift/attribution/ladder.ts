@@ -166,7 +166,8 @@ function followNames(
       if (!named.has(feature)) named.set(feature, { feature, weight, evidence: qualifier.evidence });
     }
   }
-  return { pool, fit, named: [...named.values()], needed: 1 };
+  // Between a few specs that are named alike, less is enough.
+  return { pool, fit, named: [...named.values()], needed: told || isContradicted ? 1 : 0.7 };
 }
 
 function scoreOf(feature: Feature, pool: Pool, citation: Citation): number {

@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../../../core/collections.js';
-import { count, enumerate, isoDay, shorten } from '../../../core/wording.js';
+import { enumerate, isoDay, shorten } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { titleOf } from '../../../sources/junit/test-case.js';
 import { positionPrefix } from '../../../sources/specs/ids.js';
@@ -25,15 +25,14 @@ export function problemsOf(analysis: Analysis, levels: DriftSettings['levels']):
   return [
     ...analysis.criteria.flatMap((criterion) => criterionProblem(criterion, levels, begun) ?? []),
     ...oncePerFile(analysis.orphans).map(orphanedTestProblem),
-    ...oncePerFile(ambiguousLinks(analysis)).map(ambiguityProblem),
+    ...oncePerFile(ambiguousLinks(analysis).filter(({ isTentative }) => !isTentative)).map(ambiguityProblem),
     ...markerProblems(analysis),
   ];
 }
 
 export function ambiguousLinks({ links }: Analysis): Link[] {
   return links.filter(
-    ({ meaning, isTentative }) =>
-      meaning.kind === 'ambiguous' && !isTentative && meaning.candidates.flatMap(criteriaBehind).length > 0,
+    ({ meaning }) => meaning.kind === 'ambiguous' && meaning.candidates.flatMap(criteriaBehind).length > 0,
   );
 }
 
