@@ -49,9 +49,11 @@ resolution: {resolved_date: 2025-01-03}`,
   ]);
 });
 
-test('a SHA that YAML would read as a number is kept as written', async () => {
+test('a record in a code fence is read, and a SHA that looks like a number is kept as written', async () => {
   const { repo } = shop();
-  repo.write({ [`${folder}/a.yaml`]: 'id: REG-7\nintroduced: 0123456\nresolution: {fix_commit: 12e4567}' });
+  repo.write({
+    [`${folder}/a.yaml`]: '```yaml\nid:\u00a0REG-7\nintroduced: 0123456\nresolution: {fix_commit: 12e4567}\n```',
+  });
   expect(byId((await run(repo, 'regressions')).result.regressions)['REG-7']).toMatchObject({
     fix: { commit: '12e4567' },
     introducedBy: { commit: '0123456' },

@@ -60,7 +60,10 @@ function recordOf(evidence: Evidence, fix: PastCommit | undefined, accounts: rea
     id: told('id') ?? '',
     key: fix?.sha.slice(0, 16) ?? told('key') ?? '',
     sources: unique([...(fix?.isCorrective ? [sourceOf(fix)] : []), ...accounts.map(({ source }) => source)]),
-    title: shorten(subjectOf(fix?.message ?? told('title') ?? told('description') ?? fault.error ?? ''), longestTitle),
+    title: shorten(
+      subjectOf(fix?.message ?? told('title') ?? told('description') ?? fault.error ?? 'No description'),
+      longestTitle,
+    ),
     ...fault,
     ...(givenCategory && { category: givenCategory, confidence: 1, evidence: ['its record says so'] }),
     guessedCategory: givenCategory && fault.category,
