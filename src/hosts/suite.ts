@@ -66,13 +66,15 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
         });
     }
   }
+  // With no report to give, the first failure ends the run. The others are still told.
+  const fatal = outcomes.length === 0 ? broken.shift() : undefined;
+  for (const { audit, error } of broken) context.log.warn(`${audit} did not finish. ${describeFailure(error)}`);
   if (outcomes.length === 0) {
     throw (
-      broken[0]?.error ??
+      fatal?.error ??
       new NothingToAnalyse('No audit applies.', skipped.map(({ audit, reason }) => `${audit}: ${reason}`).join(' '))
     );
   }
-  for (const { audit, error } of broken) context.log.warn(`${audit} did not finish. ${describeFailure(error)}`);
 
   const { notes, partial } = context.caveats;
   const report = combineReports(

@@ -66,7 +66,16 @@ function verdictOn(reports: readonly Report[], pressing: readonly Report[], brok
   return [status(isGrave ? 'bad' : 'caution', enumerate(amounts)), '.'];
 }
 
+/** Only the audits' titles are headings, so that no part of one audit passes for another. */
 function bodyOf(report: Report): Block[] {
-  const { nextStep, blocks } = documentWithNotes(report);
-  return nextStep === undefined ? blocks : [paragraph(nextStep), ...blocks];
+  const { nextStep, blocks } = documentWithNotes({ ...report, notes: [] });
+  return [
+    ...(nextStep === undefined ? [] : [paragraph(nextStep)]),
+    ...blocks.map((block) => (block.kind === 'heading' ? asLabel(block.text) : block)),
+    details(count(report.notes.length, 'note'), [list(report.notes)]),
+  ];
+}
+
+function asLabel(text: Phrase): Block {
+  return paragraph(inlinesOf(text).map((inline) => (typeof inline === 'string' ? strong(inline) : inline)));
 }

@@ -14,7 +14,10 @@ export async function remoteRepository({ git }: Checkout, serverUrl: string): Pr
   return owner && repo && host?.toLowerCase() === new URL(serverUrl).hostname ? { owner, repo } : undefined;
 }
 
-export async function localRun(checkout: Checkout | undefined): Promise<Run> {
+/** As full refs. */
+export async function readBranches(
+  checkout: Checkout | undefined,
+): Promise<{ current?: string; defaultBranch?: string }> {
   const format = '--format=%(HEAD) %(refname) %(symref)';
   const rows =
     (await checkout?.git.records(['for-each-ref', format, 'refs/heads', 'refs/remotes/origin/HEAD'], '\n')) ?? [];
@@ -23,6 +26,11 @@ export async function localRun(checkout: Checkout | undefined): Promise<Run> {
   const defaultBranch =
     refs.find(([name]) => name === 'refs/remotes/origin/HEAD')?.[1]?.replace('remotes/origin', 'heads') ??
     ['refs/heads/main', 'refs/heads/master', 'refs/heads/trunk'].find((usual) => refs.some(([name]) => name === usual));
+  return { current, defaultBranch };
+}
+
+export async function localRun(checkout: Checkout | undefined): Promise<Run> {
+  const { current, defaultBranch } = await readBranches(checkout);
   return {
     id: undefined,
     attempt: 1,

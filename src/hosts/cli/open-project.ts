@@ -39,10 +39,7 @@ export interface Invocation {
 
 /** Finds the repository, its config and its remote, and gives what a command needs to run there. */
 export async function openProject(place: Place, audits: readonly Audit[], log: Log): Promise<Invocation> {
-  const root = resolve(place.repo ?? '.');
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new UsageError(`${root} is not a folder.`, 'Give --repo the folder of a git repository.');
-  }
+  const root = projectFolder(place);
   const found = await findCheckout(root);
   const checkout = found instanceof HistoryUnavailable ? undefined : found;
   const prefix = checkout?.prefix ?? '';
@@ -101,6 +98,14 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     config,
     links: { prefix, repositoryUrl: remote && `${endpoints.serverUrl}/${remote.owner}/${remote.repo}` },
   };
+}
+
+export function projectFolder(place: Place): string {
+  const root = resolve(place.repo ?? '.');
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UsageError(`${root} is not a folder.`, 'Give --repo the folder of a git repository.');
+  }
+  return root;
 }
 
 function stateFolder(named: string | undefined, home: string | undefined): string {

@@ -12,7 +12,7 @@ import type { Invocation } from './open-project.js';
 export const formats = ['terminal', 'markdown', 'json', 'sarif'] as const;
 export type Format = (typeof formats)[number];
 
-export function render(report: Report, format: Format, unfold: boolean, { links }: Invocation): string {
+export function render(report: Report, format: Format, unfold: boolean, links: Invocation['links']): string {
   switch (format) {
     case 'json':
       return renderJson(report);

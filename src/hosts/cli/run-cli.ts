@@ -6,6 +6,7 @@ import { version } from '../../core/version.js';
 import { exitCodeFor, exitCodes } from '../exit-codes.js';
 import { runAudit, type Outcome, type Request } from '../run-audit.js';
 import { runSuite, suiteSettings } from '../suite.js';
+import { initCommand, initialise } from './init/init.js';
 import { openProject } from './open-project.js';
 import { render, saveReports } from './output.js';
 import { parseArguments, type Call, type CommandLine } from './program.js';
@@ -34,7 +35,7 @@ export async function runCli(audits: readonly Audit[], args: readonly string[]):
   }
 }
 
-function commandsOf(audits: readonly Audit[]): CliCommand[] {
+function commandsOf(audits: readonly Audit[]): (CliCommand | CommandLine)[] {
   const suite: CliCommand = {
     name: 'audit',
     description: 'Run every audit that applies. This is the default.',
@@ -49,14 +50,19 @@ function commandsOf(audits: readonly Audit[]): CliCommand[] {
       execute: (context, request) => runAudit(audit, command, context, request),
     })),
   );
-  return [suite, ...own];
+  return [suite, initCommand, ...own];
 }
 
 async function answer(
-  { command, options, typed }: Call<CliCommand>,
+  { command, options, typed }: Call<CliCommand | CommandLine>,
   audits: readonly Audit[],
   log: TerminalLog,
 ): Promise<number> {
+  const format = options.json ? 'json' : (options.format ?? 'terminal');
+  if (!('execute' in command)) {
+    process.stdout.write(render(await initialise(options, typed), format, true, { prefix: '' }));
+    return exitCodes.done;
+  }
   const invocation = await openProject(options, audits, log);
   const { report, exitCode } = await command.execute(invocation.context, {
     config: invocation.config,
@@ -67,8 +73,7 @@ async function answer(
     reportPath: undefined,
   });
   log.clear();
-  const format = options.json ? 'json' : (options.format ?? 'terminal');
-  process.stdout.write(render(report, format, options.details ?? false, invocation));
+  process.stdout.write(render(report, format, options.details ?? false, invocation.links));
   if (format === 'terminal' && report.plainOutput !== undefined)
     report.notes.forEach((note) => {
       log.info(`note: ${note}`);

@@ -17,7 +17,7 @@ const featureTasks = /(^|\/)([\w.-]*specs|\.specify\/fixes|increments)\/[^/]+\/t
 
 /** Today's text of each plan that has tasks or milestones. A plan that was asked for must exist. */
 export async function findPlans(
-  { files, root }: Context,
+  { files, root }: Pick<Context, 'files' | 'root'>,
   named: readonly string[] | undefined,
 ): Promise<Map<string, PlanText>> {
   const listed = (await files.list()).map(({ path }) => path);
