@@ -1,6 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { hunksOf } from '../../../../src/audits/regression-prioritization/memory/history/patch.js';
+import { readPatches } from '../../../../src/audits/regression-prioritization/memory/history/read-patches.js';
 import { loadTimeline } from '../../../../src/audits/regression-prioritization/memory/history/timeline.js';
 import { Blame } from '../../../../src/audits/regression-prioritization/memory/origin/blame.js';
 import { declaredCauses } from '../../../../src/audits/regression-prioritization/memory/origin/declared.js';
@@ -108,4 +110,17 @@ test.each([
   ['Fixes: #1234567\nSee commit 0123abcd\n    Fixes: 89abcdef (in a quoted log)', []],
 ])('the causes that %j declares', (message, causes) => {
   expect(declaredCauses(message)).toEqual(causes);
+});
+
+test('a large import is not diffed, and can still be blamed', async () => {
+  const repo = TempRepo.create();
+  const files = Object.fromEntries(Array.from({ length: 1001 }, (_, index) => [`${index}.js`, lines(3)]));
+  const start = repo.commitAll([{ message: 'Import', files }]);
+  const fix = repo.commitAll([{ message: 'fix: a step', files: { '7.js': lines(3).replace('step1', 'right') } }]);
+  const added: number[] = [];
+  await readPatches({ git: new Git(repo.dir), prefix: '' }, [{ sha: start, parents: [] }], (_, patches) =>
+    added.push(patches.length, patches.flatMap(hunksOf).length),
+  );
+  expect(added).toEqual([1001, 0]);
+  expect((await originOf(repo, fix)).blamed).toBe(start);
 });

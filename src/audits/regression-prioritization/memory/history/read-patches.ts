@@ -10,6 +10,8 @@ export type PatchListener = (sha: string, files: FilePatch[], complete: boolean)
 
 const mostProcesses = 4;
 const leastCommitsPerProcess = 500;
+/** A first commit with more files imports work done elsewhere. Its lines cost much to read, and tell nothing. */
+const mostFilesInFirstCommit = 1000;
 
 // With no context, git skips the common tail of two files, which makes this faster than --numstat.
 const plainDiff = [...patchOptions, '--find-renames', '--unified=0'];
@@ -23,10 +25,19 @@ export async function readPatches(
   commits: readonly Pick<Commit, 'sha' | 'parents'>[],
   listener: PatchListener,
 ): Promise<void> {
+  const imports = new Set<string>();
+  const roots = commits.filter(({ parents }) => parents.length === 0).map(({ sha }) => sha);
+  await readUntilFailure(repository, roots, namesOnly, (sha, files) => {
+    if (files.length <= mostFilesInFirstCommit) return;
+    imports.add(sha);
+    listener(sha, files, true);
+  });
+
+  const rest = commits.filter(({ sha }) => !imports.has(sha));
   const processes = Math.min(mostProcesses, availableParallelism());
-  const share = Math.max(leastCommitsPerProcess, Math.ceil(commits.length / processes));
+  const share = Math.max(leastCommitsPerProcess, Math.ceil(rest.length / processes));
   await Promise.all(
-    batches(commits, share).map(async (batch) => {
+    batches(rest, share).map(async (batch) => {
       const shasOf = (merges: boolean): string[] =>
         batch.filter(({ parents }) => parents.length > 1 === merges).map(({ sha }) => sha);
       await readAroundGaps(repository, shasOf(false), plainDiff, listener);

@@ -109,9 +109,9 @@ function authorOf(versions: ReadonlyMap<number, Version>, blob: number, line: nu
   return undefined;
 }
 
-/** A probe may point past the end of a file, and then arrives past the end of the file's first version. */
+/** A probe may point past the end of a file, and so of its first version. An import's lines were not counted. */
 function isWrittenBy({ status, additions, sides }: FileEdit, line: number): boolean {
-  return sides !== undefined && (status !== 'added' || line <= additions);
+  return sides !== undefined && (status !== 'added' || additions === 0 || line <= additions);
 }
 
 function likeliest(fix: PastCommit, votes: Map<PastCommit, number>): PastCommit | undefined {
