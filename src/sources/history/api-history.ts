@@ -14,8 +14,12 @@ import { changesWithinProject, repositoryPath, withinProject } from './project-p
 
 const parallelRequests = 4;
 
+/** It keeps its answers, since the suite's audits ask for much the same and share one budget of requests. */
 export class ApiHistory implements History {
   readonly #wholeHistory = memoize((head: string) => this.#readCommits(head));
+  readonly #commitFiles = memoize((sha: string) => api.commitFiles(this.github, sha));
+  readonly #tree = memoize((commit: string) => listTree(this.github, commit, this.prefix));
+  readonly #contents = new Map<string, Buffer>();
 
   constructor(
     private readonly github: GitHub,
@@ -45,9 +49,11 @@ export class ApiHistory implements History {
   }
 
   async commitsTouching(head: string, paths: readonly string[]): Promise<Commit[]> {
+    const inRepository = paths.map((path) => repositoryPath(this.prefix, path));
+    if (inRepository.includes('')) return (await this.#wholeHistory(head)).filter((commit) => !isMerge(commit));
     const bySha = new Map<string, Commit>();
-    for (const path of paths) {
-      const pages = api.historyPages(this.github, head, repositoryPath(this.prefix, path) || undefined);
+    for (const path of inRepository) {
+      const pages = api.historyPages(this.github, head, path);
       for (const commit of await this.#collect(pages, () => 'The history of some files was not read.', true)) {
         bySha.set(commit.sha, toCommit(commit));
       }
@@ -61,12 +67,10 @@ export class ApiHistory implements History {
   }
 
   async changedFiles(commits: readonly string[], options: DiffOptions = {}): Promise<Map<string, FileChange[]>> {
-    const { github } = this;
+    const filesOf = this.#commitFiles;
     async function* pages(): AsyncGenerator<[string, api.ApiFile[]][]> {
       for (const batch of batches(commits, parallelRequests)) {
-        yield Promise.all(
-          batch.map(async (sha): Promise<[string, api.ApiFile[]]> => [sha, await api.commitFiles(github, sha)]),
-        );
+        yield Promise.all(batch.map(async (sha): Promise<[string, api.ApiFile[]]> => [sha, await filesOf(sha)]));
       }
     }
     const gap = (read: number): string => `The files of ${count(commits.length - read, 'commit')} were not read.`;
@@ -91,8 +95,8 @@ export class ApiHistory implements History {
   }
 
   async listFiles(commit: string): Promise<TreeEntry[]> {
-    const entries = withinProject(this.prefix, await listTree(this.github, commit, this.prefix));
-    return entries.sort((a, b) => compareText(a.path, b.path));
+    const entries = withinProject(this.prefix, await this.#tree(commit));
+    return entries.toSorted((a, b) => compareText(a.path, b.path));
   }
 
   readBlobs(blobs: readonly string[]): Promise<Map<string, Buffer>> {
@@ -106,8 +110,15 @@ export class ApiHistory implements History {
   }
 
   async #read(names: readonly string[]): Promise<Map<string, Buffer>> {
-    const pages = readFileContents(this.github, unique(names));
-    return new Map(await this.#collect(pages, () => 'The contents of some files were not read.', true));
+    const pages = readFileContents(this.github, unique(names.filter((name) => !this.#contents.has(name))));
+    for (const [name, content] of await this.#collect(pages, () => 'The contents of some files were not read.', true))
+      this.#contents.set(name, content);
+    return new Map(
+      names.flatMap((name) => {
+        const content = this.#contents.get(name);
+        return content ? [[name, content]] : [];
+      }),
+    );
   }
 
   /** When the budget or the rate limit runs out, keeps what has been read and says what is missing. */
