@@ -69,17 +69,18 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   // With no report to give, the first failure ends the run. The others are still told.
   const fatal = outcomes.length === 0 ? broken.shift() : undefined;
   for (const { audit, error } of broken) context.log.warn(`${audit} did not finish. ${describeFailure(error)}`);
-  if (outcomes.length === 0) {
-    throw (
-      fatal?.error ??
-      new NothingToAnalyse('No audit applies.', skipped.map(({ audit, reason }) => `${audit}: ${reason}`).join(' '))
+  if (fatal) throw fatal.error;
+  if (outcomes.length === 0)
+    throw new NothingToAnalyse(
+      'No audit applies.',
+      skipped.map(({ audit, reason }) => `${audit}: ${reason}`).join(' '),
     );
-  }
 
   const { notes, partial } = context.caveats;
+  const failing = outcomes.flatMap((outcome) => (outcome.conclusion === 'failure' ? outcome.report : []));
   const report = combineReports(
     outcomes.map((outcome) => outcome.report),
-    { skipped, broken, notes, partial },
+    { skipped, broken, notes, partial, failing, isChange: context.change !== undefined },
   );
   const conclusions = outcomes.map(({ conclusion }) => conclusion);
   // Too little evidence for one audit is no reason to hold back the verdict of the others.

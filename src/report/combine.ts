@@ -1,5 +1,17 @@
+import { unique } from '../core/collections.js';
 import { count, enumerate } from '../core/wording.js';
-import { details, heading, inlinesOf, list, paragraph, status, strong, type Block, type Phrase } from './document.js';
+import {
+  details,
+  heading,
+  inlinesOf,
+  joinPhrases,
+  list,
+  paragraph,
+  status,
+  strong,
+  type Block,
+  type Phrase,
+} from './document.js';
 import { reaches } from './findings.js';
 import { reportJson } from './json.js';
 import { documentWithNotes, type Report } from './report.js';
@@ -15,30 +27,40 @@ export interface Circumstances {
   /** What holds for all the audits, such as a history that was cut short. */
   notes: string[];
   partial: boolean;
+  /** The reports whose findings fail the run. */
+  failing: readonly Report[];
+  /** One change is judged. Its readers have heard before which audits do not apply, so that folds away. */
+  isChange: boolean;
 }
 
 /** The suite's report: a line for each audit, then the full text of those that need attention. The rest folds away. */
-export function combineReports(reports: readonly Report[], { skipped, broken, notes, partial }: Circumstances): Report {
-  const pressing = reports.filter(({ findings }) => reaches(findings, 'warning'));
+export function combineReports(reports: readonly Report[], circumstances: Circumstances): Report {
+  const { skipped, broken, notes, partial, failing, isChange } = circumstances;
+  const pressing = unique([...failing, ...reports.filter(({ findings }) => reaches(findings, 'warning'))]);
+  const skippedLines = skipped.map(({ audit, reason }) => [
+    strong(audit),
+    ': ',
+    status('muted', 'Skipped'),
+    `. ${reason}`,
+  ]);
   const lines: Phrase[] = [
-    ...broken.map(({ audit, reason }) => [strong(audit), ': ', status('bad', 'did not finish'), `. ${reason}`]),
+    ...broken.map(({ audit, reason }) => [strong(audit), ': ', status('bad', 'Did not finish'), `. ${reason}`]),
     ...reports.map(({ document }) => [strong(document.title), ': ', ...inlinesOf(document.verdict)]),
+    ...(isChange ? [] : skippedLines),
   ];
   const absences = (some: readonly Absence[]): Absence[] => some.map(({ audit, reason }) => ({ audit, reason }));
   return {
     audit: 'audit',
     document: {
       title: 'Hindsight',
-      verdict: verdictOn(reports, pressing, broken),
+      verdict: verdictOn(reports, circumstances),
       blocks: [
         list(lines),
         ...pressing.flatMap((report) => [heading(report.document.title), ...bodyOf(report)]),
         ...reports
           .filter((report) => !pressing.includes(report))
           .map((report) => details(report.document.title, bodyOf(report))),
-        details(`${count(skipped.length, 'audit does', 'audits do')} not apply`, [
-          list(skipped.map(({ audit, reason }) => [strong(audit), `: ${reason}`])),
-        ]),
+        details(`${count(skipped.length, 'audit does', 'audits do')} not apply`, [list(isChange ? skippedLines : [])]),
       ],
     },
     findings: reports.flatMap(({ findings }) => findings),
@@ -49,9 +71,9 @@ export function combineReports(reports: readonly Report[], { skipped, broken, no
   };
 }
 
-function verdictOn(reports: readonly Report[], pressing: readonly Report[], broken: readonly Absence[]): Phrase {
+function verdictOn(reports: readonly Report[], { broken, failing }: Circumstances): Phrase {
   const amounts = (['error', 'warning'] as const).flatMap((level) => {
-    const amount = pressing.flatMap(({ findings }) => findings).filter((finding) => finding.level === level).length;
+    const amount = reports.flatMap(({ findings }) => findings).filter((finding) => finding.level === level).length;
     return amount === 0 ? [] : count(amount, level);
   });
   if (broken.length > 0) amounts.unshift(`${count(broken.length, 'audit')} that did not finish`);
@@ -62,8 +84,12 @@ function verdictOn(reports: readonly Report[], pressing: readonly Report[], brok
       '.',
     ];
   }
-  const isGrave = broken.length > 0 || pressing.some(({ findings }) => reaches(findings, 'error'));
-  return [status(isGrave ? 'bad' : 'caution', enumerate(amounts)), '.'];
+  const summary = enumerate(amounts);
+  if (failing.length > 0) {
+    const titles = failing.map(({ document }) => strong(document.title));
+    return [status('bad', summary), '. To pass, mend what is under ', ...joinPhrases(titles, ' and '), '.'];
+  }
+  return broken.length > 0 ? [status('bad', summary), '.'] : [status('caution', summary), '. The run still passes.'];
 }
 
 /** Only the audits' titles are headings, so that no part of one audit passes for another. */

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { InlineCode, Text } from 'mdast';
 
 // Joiners are left alone, because Persian, Indic scripts and emoji are spelt with them.
-const invisible = /(?![\u200c\u200d\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
+const invisible = /(?!\u200c|\u200d|[\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
 
 /** What GitHub acts on even in escaped text: mentions, references, addresses, emoji codes and maths. */
 const liveOnGitHub = /[@$]|#\d|\bgh-\d|:\/\/|www\.|:[\w+-]+:|(?:mailto|xmpp):/i;

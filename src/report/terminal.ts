@@ -26,7 +26,19 @@ export function renderTerminal({ title, verdict, nextStep, blocks }: Document, o
   const screen: Screen = { ...options, paint: picocolors.createColors(options.colour) };
   const opening = [screen.paint.bold(printableLine(title)), line(verdict, screen)];
   if (nextStep !== undefined) opening.push(line(nextStep, screen));
-  return `${[wrap(opening.join('\n'), screen), ...blockTexts(blocks, screen)].join('\n\n')}\n`;
+  return `${[wrap(opening.join('\n'), screen), ...blockTexts(options.unfold ? blocks : mergeFolds(blocks), screen)].join('\n\n')}\n`;
+}
+
+/** Folds in a row become one, since the same flag opens them all. */
+function mergeFolds(blocks: readonly Block[]): Block[] {
+  const merged: Block[] = [];
+  for (const block of blocks.filter((each) => !isEmpty(each))) {
+    const last = merged.at(-1);
+    if (block.kind === 'details' && last?.kind === 'details')
+      merged[merged.length - 1] = { ...last, summary: `${last.summary}; ${block.summary}` };
+    else merged.push(block);
+  }
+  return merged;
 }
 
 function blockTexts(blocks: readonly Block[], screen: Screen): string[] {

@@ -87,7 +87,7 @@ function citationsOf(file: TestFile): Citation[] {
     const sameMeaning = (reference: Reference): string => `${reference.key} ${qualifierBeside(reference)}`;
     const groups = [...groupBy(held, sameMeaning).values()];
     return groups.map((references): Citation => {
-      const first = references.find(({ range }) => range === undefined) ?? (references[0] as Reference);
+      const first = (references.find(({ range }) => range === undefined) ?? references[0]) as Reference;
       const { id, key, scopedKey, prefix, start, line, range, doubtful } = first;
       const said = references.slice(0, 5).map(clauseAround).join(' ');
       const words = wordsOf(`${isOwn ? test.name : ''} ${said}`, 40);

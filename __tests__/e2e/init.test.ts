@@ -1,0 +1,88 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { parse } from 'yaml';
+import { hindsight, hindsightJson } from '../support/bundles.js';
+import { commitsFor, planText } from '../support/planned-repo.js';
+import { projectKinds } from '../support/project-kinds.js';
+import { scratchFolder } from '../support/scratch.js';
+import { TempRepo } from '../support/temp-repo.js';
+
+const workflowPath = '.github/workflows/hindsight.yml';
+const configPath = '.github/hindsight.yml';
+const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
+
+function repoWith(files) {
+  const repo = TempRepo.create();
+  repo.commitAll([{ message: 'Start', files }]);
+  return repo;
+}
+
+test.each(Object.entries(projectKinds))('sets up %s', async (_, { files, folder = '.', runner }) => {
+  const repo = repoWith(files);
+  const project = join(repo.dir, folder);
+  const { result } = await hindsightJson(project, ['init']);
+  expect(result).toMatchObject({ runner, kept: [] });
+  const [workflow, config] = result.files.map((path) => join(project, path));
+  expect(workflow).toContain(join(repo.dir, '.github/workflows'));
+
+  const { permissions, jobs } = parse(read(workflow));
+  expect([permissions, jobs.change.permissions.contents]).toEqual([{}, 'read']);
+  expect(jobs.change.steps[1].with?.['working-directory'] ?? '.').toBe(folder);
+
+  // Its suggestions must be valid too, once their comment signs are gone.
+  const suggested = read(config).replace(/^# (?=[a-z ])/gm, '');
+  repo.write({ [join(folder, configPath)]: suggested });
+  expect((await hindsight(project, ['--audits', 'corrective-ratio'])).stderr).toBe('');
+});
+
+test('overwrites nothing, and adds no second workflow or config under another name', async () => {
+  const repo = repoWith({ [workflowPath]: 'name: Mine\n' });
+  expect((await hindsightJson(repo.dir, ['init'])).result).toMatchObject({ files: [configPath], kept: [workflowPath] });
+  expect(read(repo.dir, workflowPath)).toBe('name: Mine\n');
+
+  const { dir } = repoWith({
+    '.github/workflows/audit.yml': 'steps:\n  - uses: hindsight-ci/hindsight@v0\n',
+    '.github/hindsight.yaml': 'fail-on: never\n',
+  });
+  expect((await hindsightJson(dir, ['init'])).result.files).toEqual([]);
+});
+
+test('watches the default branch, whichever is checked out', async () => {
+  const repo = repoWith({});
+  repo.git('branch', '--move', 'trunk');
+  repo.git('switch', '--quiet', '--create', 'topic');
+  await hindsightJson(repo.dir, ['init']);
+  expect(parse(read(repo.dir, workflowPath)).on.push.branches).toEqual(['trunk']);
+});
+
+test.each([
+  [commitsFor('T-001', 2, 0), ['ROADMAP.md']],
+  [[], undefined],
+])('names a plan in an unusual place only if commits cite it', async (commits, plan) => {
+  const repo = repoWith({ 'ROADMAP.md': planText([['T-001', 'M1']]) });
+  repo.commitAll([...commits, 'Go on']);
+  await hindsightJson(repo.dir, ['init']);
+  expect(parse(read(repo.dir, configPath))['corrective-ratio']?.plan).toEqual(plan);
+});
+
+test("--feature writes documents that the gate reads, and keeps a feature's first folder", async () => {
+  const { dir } = repoWith({});
+  const { result } = await hindsightJson(dir, ['init', '--feature', 'Cart totals']);
+  expect(result.files[0]).toMatch(/^docs\/\d{6}-cart-totals\/p1-/);
+  const gate = await hindsightJson(dir, ['tdd-gate']);
+  expect(gate.result.features).toMatchObject([{ decision: 'pending' }]);
+  expect(gate.findings.filter(({ level }) => level === 'error')).toEqual([]);
+
+  const earlier = repoWith({ [result.files[0].replace(/\d{6}/, '240101')]: '# Mine\n' });
+  const again = await hindsightJson(earlier.dir, ['init', '--feature', 'cart-totals']);
+  expect(again.result.kept).toEqual([expect.stringContaining('240101-cart-totals')]);
+});
+
+test('outside a repository it writes nothing, and says why', async () => {
+  expect(await hindsight(scratchFolder(), ['init'])).toMatchObject({
+    exitCode: 2,
+    stdout: '',
+    stderr: expect.stringContaining('not in a git repository'),
+  });
+});

@@ -1,0 +1,152 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { parse } from 'yaml';
+import { auditNames } from '../../src/config/audit-names.js';
+import { describeActionCases } from '../support/action-cases.js';
+import { bundlePath, hindsight, hindsightJson, projectRoot } from '../support/bundles.js';
+import { pullRequestEvent, pushEvent } from '../support/events.js';
+import { GitHubStandIn } from '../support/github/stand-in.js';
+import { commitsFor, plannedRepo } from '../support/planned-repo.js';
+import { runAction, runStep } from '../support/runner.js';
+import { scratchFolder } from '../support/scratch.js';
+import type { TempRepo } from '../support/temp-repo.js';
+
+const specPath = 'specs/001-cart/spec.md';
+const spec = '# Cart\n\n- **AC-001:** The total is the sum of the lines\n';
+const configPath = '.github/hindsight.yml';
+
+/** Three audits apply, and all is well. */
+function healthyRepo(files = {}) {
+  const repo = plannedRepo([12, 1]);
+  const tests = { 'cart.test.js': "test('AC-001 sums the lines', () => {});\n" };
+  repo.commitAll([{ message: 'test: specify the cart', files: { [specPath]: spec, ...tests, ...files } }]);
+  return repo;
+}
+
+/** Gives two audits a warning each. */
+function worsen(repo: TempRepo) {
+  const files = { [specPath]: `${spec}- **AC-002:** A cart expires\n` };
+  repo.commitAll([{ message: 'docs: let carts expire', files }, ...commitsFor('T-001', 5, 5)]);
+}
+
+async function propose(repo: TempRepo, change: (repo: TempRepo) => void) {
+  const github = await GitHubStandIn.start(repo);
+  repo.git('switch', '--quiet', '--create', 'topic');
+  change(repo);
+  return { github, event: pullRequestEvent(github, github.openPullRequest('topic')) };
+}
+
+const names = (reports) => reports.map(({ audit }) => audit);
+
+describeActionCases('suite', { create: healthyRepo, worsen, reportPath: 'docs/test-readiness/drift.md' });
+
+describe('the root action', () => {
+  test('commits the reports of all audits at once, and says why the others do not apply', async () => {
+    const github = await GitHubStandIn.start(healthyRepo());
+    const { summary, outputs } = await runAction('suite', { github, event: pushEvent(github) });
+    expect(outputs.conclusion).toBe('success');
+    expect(github.checkRuns).toMatchObject([{ name: 'Hindsight' }]);
+    expect(github.requests.filter(({ graphql }) => graphql?.includes('createCommitOnBranch'))).toHaveLength(1);
+    for (const report of ['test-debt', 'drift'])
+      expect(github.remote.file(`docs/test-readiness/${report}.md`, 'main')).toBeDefined();
+    expect(summary).toMatch(/^- \*\*tdd-gate\*\*: ⚪\sSkipped\. \w/m);
+    expect(summary).toMatch(/^- \*\*test-optimizer\*\*: ⚪\sSkipped\. \w/m);
+  });
+
+  test('asks the API for nothing twice', async () => {
+    const { github, event } = await propose(healthyRepo(), worsen);
+    await runAction('suite', { github, event, inputs: { history: 'api', 'dry-run': true } });
+    const asked = github.requests.map(({ path, query, body }) => JSON.stringify([path, query, body]));
+    expect(asked.length).toBeGreaterThan(2);
+    expect(asked.filter((request, index) => asked.indexOf(request) < index)).toEqual([]);
+  });
+
+  test('starts no comment when all is well, and one that is asked for fits on a screen', async () => {
+    const files = { 'cart.test.js': "test('AC-001 sums the lines', () => {});\ntest('is empty', () => {});\n" };
+    const { github, event } = await propose(healthyRepo(), (repo) => repo.commitAll([{ message: 'test: add', files }]));
+    await runAction('suite', { github, event });
+    expect(github.comments).toEqual([]);
+
+    await runAction('suite', { github, event, inputs: { comment: 'always' } });
+    const [opening, ...folded] = github.comments[0].body.split('<details>');
+    expect(opening).toContain('Nothing needs attention');
+    expect(opening.split('\n').filter(Boolean).length).toBeLessThanOrEqual(3 + auditNames.length);
+    expect(folded.join('')).not.toMatch(/^#{1,3} /m);
+  });
+
+  test('names the audit that fails the step, and puts it first', async () => {
+    const repo = healthyRepo({ [configPath]: 'drift:\n  fail-on: warning\n' });
+    const { github, event } = await propose(repo, worsen);
+    const { exitCode } = await runAction('suite', { github, event });
+    expect(exitCode).toBe(1);
+    const { body } = github.comments[0];
+    expect(body).toMatch(/2 warnings\. To pass, mend what is under \*\*Drift[^*]*\*\*\./);
+    expect([...body.matchAll(/^### (\w+)/gm)].map(([, title]) => title)).toEqual(['Drift', 'Corrective']);
+  });
+
+  test('publishes the other audits when one breaks', async () => {
+    const repo = healthyRepo({ [configPath]: 'corrective-ratio:\n  plan: [missing.md]\n' });
+    const { github, event } = await propose(repo, worsen);
+    expect((await runAction('suite', { github, event })).exitCode).toBe(2);
+    expect(github.comments[0].body).toMatch(/Did not finish\. .*missing\.md[^]*AC-002/);
+    expect(github.checkRuns).toMatchObject([{ conclusion: 'failure' }]);
+  });
+
+  test('runs a command only for an audit that can be asked to, and only if it was', async () => {
+    const trace = join(scratchFolder(), 'ran');
+    const command = `node -e "require('fs').writeFileSync(process.argv[1], '')" ${trace}`;
+    const repo = healthyRepo({
+      'package.json': JSON.stringify({ scripts: { test: command } }),
+      [configPath]: JSON.stringify({ 'test-optimizer': { 'test-command': command } }),
+    });
+    const files = { 'cart.js': 'exports.total = () => 0;\n', 'total.test.js': "test('is 0', () => {});\n" };
+    const { github, event } = await propose(repo, () => repo.commitAll([{ message: 'feat: add a total', files }]));
+    for (const each of [event, pushEvent(github)])
+      expect((await runAction('suite', { github, event: each, checkout: 'full' })).exitCode).toBe(0);
+    expect(existsSync(trace)).toBe(false);
+  });
+});
+
+test('every action starts from a copy that has no node_modules, and carries its licence notices', async () => {
+  const copy = scratchFolder();
+  cpSync(dirname(dirname(bundlePath('suite'))), join(copy, 'dist'), { recursive: true });
+  for (const path of ['action.yml', 'actions']) cpSync(join(projectRoot, path), join(copy, path), { recursive: true });
+  const github = await GitHubStandIn.start(healthyRepo());
+  for (const folder of ['.', ...readdirSync(join(copy, 'actions')).map((name) => `actions/${name}`)]) {
+    const metadata = join(copy, folder, 'action.yml');
+    const script = join(copy, folder, parse(readFileSync(metadata, 'utf8')).runs.main);
+    const step = await runStep(metadata, script, { github, event: pushEvent(github), inputs: { 'dry-run': true } });
+    expect([folder, step.stderr, step.summary.slice(0, 3)]).toEqual([folder, '', '## ']);
+    expect(step.summary).not.toContain('a bug');
+    if (!process.env.HINDSIGHT_DIST)
+      expect(readFileSync(join(dirname(script), 'licenses.txt'), 'utf8')).toMatch(/^@actions\/core$/m);
+  }
+});
+
+describe('hindsight with no command', () => {
+  test('runs what applies, and accounts for every other audit', async () => {
+    const { result } = await hindsightJson(healthyRepo().dir, []);
+    expect(names(result.audits).slice(0, 2)).toEqual(['corrective-ratio', 'drift']);
+    expect(result.audits.length + result.skipped.length).toBe(auditNames.length);
+    expect(result.skipped).toContainEqual({ audit: 'tdd-gate', reason: expect.stringMatching(/\w+ \w+/) });
+  });
+
+  test('leaves out an audit that is turned off, unless --audits names it', async () => {
+    const { dir } = healthyRepo({ [configPath]: 'drift:\n  enabled: false\n' });
+    expect(names((await hindsightJson(dir, [])).result.skipped)).toContain('drift');
+    expect(names((await hindsightJson(dir, ['--audits', 'drift'])).result.audits)).toEqual(['drift']);
+    expect(await hindsight(dir, ['--audits', 'drfit'])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('drift'),
+    });
+  });
+
+  test('colours no pipe, and NO_COLOR beats FORCE_COLOR', async () => {
+    const { dir } = healthyRepo();
+    const isColoured = async (env) => (await hindsight(dir, [], { env })).stdout.includes('\u001b[');
+    expect(await isColoured({})).toBe(false);
+    expect(await isColoured({ FORCE_COLOR: '1' })).toBe(true);
+    expect(await isColoured({ FORCE_COLOR: '1', NO_COLOR: '1' })).toBe(false);
+  });
+});
