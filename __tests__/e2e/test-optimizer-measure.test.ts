@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { sampleSuite } from '../audits/test-optimizer/sample-suite.js';
+import { sleepClock } from '../audits/test-optimizer/sleep-clock.js';
 import { hindsight, hindsightJson } from '../support/bundles.js';
 import { describeWithPytest } from '../support/pytest.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -10,33 +11,37 @@ import { TempRepo } from '../support/temp-repo.js';
 describeWithPytest('optimize measure', (python) => {
   const measure = ['optimize', 'measure', '--test-command', `${python} -m pytest`];
 
-  test('finds the real savings, rejects parallelism, and leaves the checkout alone', async () => {
-    const wasted = 1.5;
+  test('finds the real savings, rejects parallelism and an idle flag, and leaves the checkout alone', async () => {
     const repo = TempRepo.create();
-    repo.commit('start', sampleSuite(wasted));
-    const { result } = await hindsightJson(repo.dir, measure);
-    const { trials } = JSON.parse(readFileSync(join(repo.dir, '.pytest-optimizer/hindsight-trials.json'), 'utf8'));
-    const find = (entries: { id: string }[], start: string) => entries.find(({ id }) => id.startsWith(start));
-    expect(result.baseline.runs).toHaveLength(5);
-    expect(result.fixtures).toMatchObject([{ name: 'prices', setups: 5 }]);
-    expect(find(result.benchmarks, 'H19')).toMatchObject({
-      verdict: 'rejected',
-      gates: { order_indep: false },
-      reason: expect.stringContaining('in a random order `tests/test_accounts.py::test_find` failed'),
+    repo.commit('start', sampleSuite(4));
+    const { result } = await hindsightJson(repo.dir, [...measure, '--try-flags=--no-header'], { env: sleepClock() });
+    const named = (start: string) => expect.stringMatching(`^${start}`);
+    expect(result.baseline).toMatchObject({
+      runs: Array(5).fill({ wall_seconds: 10 }),
+      noise: { median: 10, mad: 0 },
+      timings: expect.arrayContaining([{ nodeid: 'tests/test_poll.py::test_poll', phase: 'call', seconds: 4 }]),
     });
-    expect(result.followUps).toMatchObject([{ id: expect.stringMatching(/^H17/), path: 'tests/test_accounts.py' }]);
+    expect(result.fixtures).toMatchObject([{ name: 'prices', setups: 5, seconds: 5 }]);
+    expect(result.benchmarks).toMatchObject([
+      { id: named('H00'), verdict: 'rejected', reason: 'It saves nothing.' },
+      { id: named('H10-prices'), verdict: 'validated', median_delta: 4, observed_risk: 'low' },
+      { id: named('H33-test_poll'), verdict: 'validated', median_delta: 4 },
+      {
+        id: named('H19'),
+        verdict: 'rejected',
+        gates: { order_indep: false },
+        reason: expect.stringContaining('in a random order `tests/test_accounts.py::test_find` failed'),
+      },
+    ]);
+    expect(result.followUps).toMatchObject([{ id: named('H17'), path: 'tests/test_accounts.py' }]);
 
-    const { plan } = (await hindsightJson(repo.dir, ['optimize', 'plan'])).result;
-    for (const start of ['H10-prices', 'H33-test_poll']) {
-      const { timing } = trials.find(({ id }: { id: string }) => id.startsWith(start));
-      const spread = Math.max(...[timing.with, timing.without].map((runs) => Math.max(...runs) - Math.min(...runs)));
-      // On an overloaded machine it is right to claim nothing.
-      if (Math.max(spread, timing.threshold) > wasted / 2) continue;
-      expect(find(plan, start)).toBeDefined();
-      repo.git('apply', '--check', `.pytest-optimizer/patches/${find(plan, start)?.id}.patch`);
-    }
-    expect(plan.filter(({ id }: { id: string }) => !/^H(10|33)/.test(id))).toEqual([]);
+    const { plan, hash } = (await hindsightJson(repo.dir, ['optimize', 'plan'])).result;
+    expect(plan).toMatchObject([{ id: named('H10-prices') }, { id: named('H33-test_poll') }]);
+    for (const { id } of plan) repo.git('apply', '--check', `.pytest-optimizer/patches/${id}.patch`);
     expect(repo.git('status', '--porcelain', '--ignored')).toBe('!! .pytest-optimizer/');
+
+    renameSync(join(repo.dir, '.pytest-optimizer'), join(repo.dir, 'moved'));
+    expect((await hindsight(repo.dir, ['optimize', 'approve', hash, '--dir', 'moved'])).exitCode).toBe(0);
   }, 900_000);
 
   test.each([

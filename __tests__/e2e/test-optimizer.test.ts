@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { measuredFolder, saves } from '../audits/test-optimizer/measurements.js';
 import { hindsight, hindsightJson } from '../support/bundles.js';
-import { pullRequestTargetEvent, workflowDispatchEvent } from '../support/events.js';
+import { pullRequestTargetEvent, scheduleEvent, workflowDispatchEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction } from '../support/runner.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -70,8 +70,13 @@ test('the action keeps measurements, plan and approval from one job to the next'
   const planned = await dispatch({ drop: 'H19-xdist-b' }, measured);
   expect(planned.outputs.approved).toBe('false');
   const hash = planned.outputs['plan-hash']!;
-  expect((await dispatch({ mode: 'approve', hash })).outputs.approved).toBe('true');
+  const withoutSleep = await dispatch({ mode: 'approve', hash, drop: 'H33-test_poll-a' });
+  expect(withoutSleep).toMatchObject({ exitCode: 2, stdout: expect.stringContaining('the plan that `drop`') });
+  expect((await dispatch({ mode: 'approve', hash, drop: 'H19-xdist-b' })).outputs.approved).toBe('true');
   expect(github.remote.file('docs/test-readiness/test-speed-plan.md', 'main')).toContain(`commits of plan \`${hash}\``);
+
+  const scheduled = await runAction('test-optimizer', { github, event: scheduleEvent(github) });
+  expect(scheduled.outputs).toMatchObject({ approved: 'true', 'plan-hash': hash });
 
   const restored = await dispatch({ mode: 'restore', dir: 'speed' });
   expect(restored.outputs).toMatchObject({ approved: 'true', 'plan-hash': hash });

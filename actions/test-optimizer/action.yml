@@ -14,13 +14,13 @@ inputs:
   dir:
     description: 'The folder of the measurements and the plan. Default: `.pytest-optimizer`.'
   max-commits:
-    description: The most commits in the plan. In `plan`.
+    description: The most commits in the plan. In `plan`, `approve`.
   min-score:
-    description: 'The lowest score in the plan. Default: `0`. In `plan`.'
+    description: 'The lowest score in the plan. Default: `0`. In `plan`, `approve`.'
   drop:
-    description: Ids to leave out of the plan, with whatever depends on them. One on each line. In `plan`.
+    description: Ids to leave out of the plan, with whatever depends on them. One on each line. In `plan`, `approve`.
   order:
-    description: Ids to put first, in this order. One on each line. In `plan`.
+    description: Ids to put first, in this order. One on each line. In `plan`, `approve`.
   force:
     description: 'Plan again, even if nothing has changed. Default: `false`. In `plan`.'
   test-command:

@@ -65,6 +65,8 @@ export interface Context {
   state(): Promise<StateStore>;
   cache: Cache;
   run: Run;
+  /** An event such as a push or a schedule started this, and not a person's command or `workflow_dispatch`. */
+  unattended: boolean;
   /** Why no command of the user's may run, on pull_request_target and workflow_run. */
   commandsRefused: string | undefined;
   /** The environment for the user's commands: this process's, without its tokens and the action's inputs. */

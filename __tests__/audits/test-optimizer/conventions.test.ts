@@ -24,6 +24,23 @@ test('the style of recent commits is that of most', () => {
   expect(styleOfSubjects(['Initial commit'])).toBeUndefined();
 });
 
+test('a scope may come before the type, and a prefix need not have one of the usual types', () => {
+  const template = '## Commits\n```\nScope(type[detail]): description\n```\nSuch as `tests(fix[pane]): mend`.';
+  expect(styleInInstructions('AGENTS.md', template)).toMatchObject({ form: 'colon', scopeFirst: true });
+  expect(styleOfSubjects(['Pane(feat): Add', 'fix(tests): Mend'])).toMatchObject({ scopeFirst: true });
+  expect(styleOfSubjects(['py(deps[dev]) Bump', 'ai(rules) Unify', 'ci(deps): bump'])).toMatchObject({
+    form: 'no-colon',
+    scopeFirst: false,
+    capitalised: true,
+  });
+});
+
+test('of several documented suites, the measured one verifies', () => {
+  const markdown = 'Run `go test ./cmd`, `uv run pytest` and `make test`.';
+  expect(documentedCommands(markdown, 'python3 -m pytest').test).toBe('uv run pytest');
+  expect(documentedCommands(markdown, 'npx jest').test).toBe('make test');
+});
+
 test('documented commands cover the whole suite, and rewrite nothing', () => {
   const markdown = `We use \`pytest\` and \`black\`.
 \`\`\`sh

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { readMeasurements } from '../../../src/audits/test-optimizer/files/contents.js';
 import { asJson, Folder } from '../../../src/audits/test-optimizer/files/folder.js';
 import type { Choices } from '../../../src/audits/test-optimizer/files/formats.js';
+import { draftCommit } from '../../../src/audits/test-optimizer/plan/commit-draft.js';
 import { defaultStyle } from '../../../src/audits/test-optimizer/plan/commit-style.js';
 import { makePlan } from '../../../src/audits/test-optimizer/plan/make-plan.js';
 import { UsageError } from '../../../src/core/errors.js';
@@ -65,6 +66,14 @@ describe('scores', () => {
       { id: 'H19-xdist', depends_on: ['H17-order'] },
     ]);
     expect(planOf(benchmarks, { drop: ['H19-xdist'] }).ids).toEqual([]);
+  });
+});
+
+test('a commit states its saving once, and follows a style that puts the scope first', () => {
+  const item = planOf([saves('H33-test_poll-a', 22)]).steps[0]!.item;
+  expect(draftCommit(item, { ...defaultStyle, form: 'colon', scopeFirst: true })).toEqual({
+    subject: 'poll(test): remove real sleeps',
+    body: 'why: suite 100.0 s -> 78.0 s (-22%), with noise of 0.90 s\n\nwhat:\n- remove real sleeps\n- in tests/test_poll.py\n\nRefs: pytest-optimizer H33',
   });
 });
 

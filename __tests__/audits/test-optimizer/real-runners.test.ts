@@ -52,10 +52,16 @@ def folder(tmp_path):
 def test_stock(stock, folder, n):
     stock.append(n)
 def test_race():
-    worker = threading.Thread(target=threading.Event().wait, args=[0.3])
-    worker.start()
+    done = threading.Event()
+    threading.Thread(target=done.wait).start()
     time.sleep(0.1)
-    worker.join()
+    done.set()
+`,
+      'api/tests/test_server.py': `import subprocess, sys, time
+def test_server():
+    server = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+    time.sleep(0.1)
+    server.communicate(b"stop")
 `,
     });
     const root = join(repo.dir, 'api');
@@ -66,7 +72,8 @@ def test_race():
       const { experiments, followUps } = await pytestIdeas(workTree(root), line, baseline, slowToCollect);
       const find = (start: string) => experiments.find(({ id }) => id.startsWith(start))!;
       expect(followUps).toMatchObject([{ text: expect.stringMatching(/`folder`.*`tmp_path`/), line: 6 }]);
-      expect(find('H33-test_shop').risk).toBe('high');
+      const sleepRisks = ['retry', 'server', 'shop'].map((name) => find(`H33-test_${name}`).risk);
+      expect(sleepRisks).toEqual(['medium', 'high', 'high']);
       expect(find('H22').patch?.toString()).toContain('+testpaths = ["tests"]');
       expect(find('H19').patch?.toString()).toContain('+addopts = "-q -n auto"');
       const used = await pytestIdeas(workTree(root), `${line} --idle=1`, baseline, profile!);
@@ -78,7 +85,7 @@ def test_race():
       const after = await suite('', { profile: true, fixtures: ['stock'] });
       expect(after).toMatchObject({ exitCode: 0, sharing: { stock: 'changed' } });
       expect(after.profile?.fixtures.find(({ name }) => name === 'stock')?.setups).toHaveLength(1);
-      expect(after.profile?.sleeps.map(({ path }) => path)).toEqual(['tests/test_shop.py']);
+      expect(after.profile?.sleeps.map(({ path }) => path)).toEqual(['tests/test_server.py', 'tests/test_shop.py']);
       expect(after.profile?.plugins.map(({ name }) => name)).not.toContain('idle');
     });
   });

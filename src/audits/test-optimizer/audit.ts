@@ -1,11 +1,37 @@
-import { unique } from '../../core/collections.js';
 import { NothingToAnalyse } from '../../core/errors.js';
 import { defineCommand, type Audit, type Command } from '../audit.js';
 import { openWorkspace, type Home } from './files/workspace.js';
 import { measure } from './measure/measuring.js';
 import { approvePlan, currentPlan, restorePlan, writePlan } from './plan/planning.js';
 import { planReport } from './report/plan-report.js';
-import { approveSettings, config, folderSettings, measureSettings, planSettings } from './settings.js';
+import {
+  approveFormSettings,
+  approveSettings,
+  choicesIn,
+  config,
+  folderSettings,
+  measureSettings,
+  planSettings,
+} from './settings.js';
+
+const approval = { name: 'optimize approve', description: 'Approve the plan that has this hash.' };
+
+const approveByCommand = defineCommand({
+  ...approval,
+  settings: approveSettings,
+  flags: ['dir'],
+  argument: 'hash',
+  run: async (context, { dir, hash }) => approvePlan(context, await openWorkspace(context, dir, 'folder'), hash),
+});
+
+const approveByForm = defineCommand({
+  ...approval,
+  settings: approveFormSettings,
+  flags: ['dir', 'max-commits', 'min-score', 'drop', 'order'],
+  argument: 'hash',
+  run: async (context, settings) =>
+    approvePlan(context, await openWorkspace(context, settings.dir, 'state'), settings.hash, choicesIn(settings)),
+});
 
 function commandsAtHomeIn(home: Home): Record<string, Command> {
   return {
@@ -16,13 +42,12 @@ function commandsAtHomeIn(home: Home): Record<string, Command> {
       flags: ['dir', 'max-commits', 'min-score', 'drop', 'order', 'force'],
       judgesChanges: home === 'state',
       async run(context, settings) {
-        const choices = {
-          minScore: settings['min-score'],
-          maxCommits: settings['max-commits'],
-          drop: unique(idsIn(settings.drop)).sort(),
-          order: idsIn(settings.order),
-        };
-        return writePlan(context, await openWorkspace(context, settings.dir, home), choices, settings.force);
+        return writePlan(
+          context,
+          await openWorkspace(context, settings.dir, home),
+          choicesIn(settings),
+          settings.force,
+        );
       },
     }),
     measure: defineCommand({
@@ -32,14 +57,7 @@ function commandsAtHomeIn(home: Home): Record<string, Command> {
       flags: ['dir', 'test-command', 'time-limit', 'try-flags', 'try-patch', 'discover', 'junit', 'shuffle-flags'],
       run: (context, settings) => measure(context, settings, home),
     }),
-    approve: defineCommand({
-      name: 'optimize approve',
-      description: 'Approve the plan that has this hash.',
-      settings: approveSettings,
-      flags: ['dir'],
-      argument: 'hash',
-      run: async (context, { dir, hash }) => approvePlan(context, await openWorkspace(context, dir, home), hash),
-    }),
+    approve: home === 'state' ? approveByForm : approveByCommand,
     restore: defineCommand({
       name: 'optimize restore',
       description: 'Fill the folder with the stored measurements, plan and approval.',
@@ -57,14 +75,10 @@ const showPlan = defineCommand({
   settings: planSettings,
   flags: [],
   async run(context, settings) {
-    const choices = { minScore: settings['min-score'], maxCommits: settings['max-commits'], drop: [], order: [] };
-    return planReport(await currentPlan(context, await openWorkspace(context, settings.dir, 'folder'), choices));
+    const workspace = await openWorkspace(context, settings.dir, 'folder');
+    return planReport(await currentPlan(context, workspace, choicesIn(settings)));
   },
 });
-
-function idsIn(values: readonly string[]): string[] {
-  return values.flatMap((value) => value.split(',').map((id) => id.trim())).filter(Boolean);
-}
 
 export const testOptimizer: Audit = {
   name: 'test-optimizer',

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { unique } from '../../core/collections.js';
 import { defaultFolder } from './files/folder.js';
+import type { Choices } from './files/formats.js';
 
 const text = z.string().min(1);
 
@@ -62,13 +64,33 @@ export const measureSettings = folderSettings.extend({
 });
 export type MeasureSettings = z.output<typeof measureSettings>;
 
-export const planSettings = folderSettings.extend({
+const shaping = {
   ...planning,
   drop: texts('Ids to leave out of the plan, with whatever depends on them.', 'ID'),
   order: texts('Ids to put first, in this order.', 'ID,…'),
+};
+
+export const planSettings = folderSettings.extend({
+  ...shaping,
   force: z.boolean().default(false).describe('Plan again, even if nothing has changed.'),
 });
 
 export const approveSettings = folderSettings.extend({
   hash: text.describe('The hash of the plan to approve, as its report shows it.'),
 });
+
+/** A `workflow_dispatch` form has the same inputs for every mode, and none that is filled in may be ignored. */
+export const approveFormSettings = approveSettings.extend(shaping);
+
+export function choicesIn(settings: z.output<z.ZodObject<typeof shaping>>): Choices {
+  return {
+    minScore: settings['min-score'],
+    maxCommits: settings['max-commits'],
+    drop: unique(idsIn(settings.drop)).sort(),
+    order: idsIn(settings.order),
+  };
+}
+
+function idsIn(values: readonly string[]): string[] {
+  return values.flatMap((value) => value.split(',').map((id) => id.trim())).filter(Boolean);
+}

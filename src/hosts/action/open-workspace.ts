@@ -93,6 +93,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     state: once(() => Promise.resolve(openState(step, prefix, caveats))),
     cache: folderCache(join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
     run: runOf(step),
+    unattended: runner.eventName !== 'workflow_dispatch',
     commandsRefused:
       occasion.trustedCommit === undefined
         ? undefined

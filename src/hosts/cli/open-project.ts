@@ -86,6 +86,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     }),
     cache: home === undefined ? noCache : folderCache(join(home, 'cache')),
     run,
+    unattended: false,
     commandsRefused: undefined,
     commandEnvironment: withoutTokens(process.env, token),
     outputFolder: once(() => newFolderIn(tmpdir())),

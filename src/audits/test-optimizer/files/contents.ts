@@ -88,6 +88,8 @@ export function stateAfter(phase: 'benchmark' | 'plan', folder: Folder, contents
   const earlier = readFile(folder, contents, fileNames.state, stateSchema);
   return asJson({
     ...earlier,
+    // The workflow's own planner may have left the hash of another plan.
+    plan_hash: undefined,
     phase,
     memory_dir: folder.label,
     completed: { scan: true, benchmark: true, plan: phase === 'plan', execute: false },

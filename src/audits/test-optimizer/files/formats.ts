@@ -30,6 +30,7 @@ function word<const Words extends readonly string[]>(words: Words): z.ZodType<Wo
 const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(id));
 
 export const baselineSchema = z.object({
+  test_command: id.optional().catch(undefined),
   noise: z.object({ median: seconds, mad: seconds, floor: seconds.optional(), k: z.number().min(0).optional() }),
   timings: z.array(z.object({ nodeid: z.string() })).catch([]),
 });
@@ -111,6 +112,8 @@ export type Choices = z.output<typeof choicesSchema>;
 const commitStyleSchema = z.object({
   form: z.enum(['colon', 'no-colon', 'plain']),
   type: z.string(),
+  /** `scope(type)` in place of `type(scope)`. */
+  scopeFirst: z.boolean().optional(),
   capitalised: z.boolean(),
   source: z.string(),
 });

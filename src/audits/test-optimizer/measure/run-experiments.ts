@@ -3,6 +3,7 @@ import { UsageError } from '../../../core/errors.js';
 import { withScratchCopy, type CopySource, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import { GitFailure } from '../../../sources/git/git.js';
 import type { FollowUp } from '../files/formats.js';
+import { describeHeuristic } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
 import type { Experiment } from './experiment.js';
 import { OutOfTime, suiteIn, type Session } from './suite.js';
@@ -32,13 +33,8 @@ export async function runExperiments(
   const results: Results = { trials: [], untried: [], ranOutOfTime: false };
   const queue = [...experiments];
   for (const [index, experiment] of queue.entries()) {
-    const { id, action, evidence, flags, mootAfter, parts = [] } = experiment;
-    if (
-      results.trials.some(
-        (trial) => trial.validated && trial.experiment.risk !== 'high' && trial.experiment.id === mootAfter,
-      )
-    )
-      continue;
+    const { id, action, evidence, flags, parts = [] } = experiment;
+    if (results.trials.some((trial) => makesMoot(trial, experiment))) continue;
     try {
       if (performance.now() >= session.deadline) throw new OutOfTime();
       const trial = await withScratchCopy(source, async (copy) => {
@@ -64,6 +60,13 @@ export async function runExperiments(
     }
   }
   return { ...results, trials: results.trials.map((trial) => againstAlternatives(trial, results.trials)) };
+}
+
+function makesMoot({ experiment: tried, validated, fix }: Trial, { mootAfter, choice }: Experiment): boolean {
+  if (tried.id === mootAfter) return validated && tried.risk !== 'high';
+  // A fault of the suite itself would stop each alternative in the same way.
+  const isSuiteAtFault = fix !== undefined && describeHeuristic(fix.id.slice(0, 3)).role === 'gate-fix';
+  return isSuiteAtFault && choice !== undefined && choice === tried.choice;
 }
 
 function whyUntried(error: unknown): string {

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-
 import { enumerate, shorten } from '../../../core/wording.js';
 import type { CommitStyle, PlanEntry } from '../files/formats.js';
 import { describeHeuristic } from '../heuristics.js';
@@ -9,21 +8,22 @@ import { shareSaved, type Scored } from './rubric.js';
 const width = 72;
 const longestScope = 20;
 
-export function draftCommit(item: Scored, style: CommitStyle, folder: string): PlanEntry['commit'] {
+/** It never names the folder, or the plan's hash would depend on where the files are. */
+export function draftCommit(item: Scored, style: CommitStyle): PlanEntry['commit'] {
   const { trial, files, hypothesis, benchmark, heuristic } = item;
   const action = oneLine(trial?.action ?? describeHeuristic(heuristic).action);
+  const cause = [hypothesis?.evidence, trial ? '' : benchmark.reason].find(Boolean);
   const steps = [
     action,
     ...(trial?.flags ? [`add to the test command: ${trial.flags}`] : []),
-    ...(trial?.patch ? [`as measured: ${folder}/${trial.patch}`] : []),
     ...(files.length > 0 ? [`in ${enumerate(files, 5)}`] : []),
-    effectOf(item),
+    ...(trial?.patch ? [`as in ${trial.patch}`] : []),
+    ...(cause ? [effectOf(item)] : []),
   ];
-  const why = [hypothesis?.evidence, benchmark.reason].find(Boolean) ?? effectOf(item);
   return {
     subject: subjectOf(action, scopeOf(item), style),
     body: [
-      wrap(`why: ${shorten(why, 600)}`, width),
+      wrap(`why: ${shorten(cause ?? effectOf(item), 600)}`, width),
       '',
       'what:',
       ...steps.map((step) => `- ${wrap(step, width - 2).replaceAll('\n', '\n  ')}`),
@@ -33,8 +33,9 @@ export function draftCommit(item: Scored, style: CommitStyle, folder: string): P
   };
 }
 
-function subjectOf(action: string, scope: string, { form, type, capitalised }: CommitStyle): string {
-  const prefix = form === 'plain' ? '' : `${type}(${scope})${form === 'colon' ? ':' : ''} `;
+function subjectOf(action: string, scope: string, { form, type, scopeFirst, capitalised }: CommitStyle): string {
+  const label = scopeFirst ? `${scope}(${type})` : `${type}(${scope})`;
+  const prefix = form === 'plain' ? '' : `${label}${form === 'colon' ? ':' : ''} `;
   return shorten(prefix + (capitalised ? action.charAt(0).toUpperCase() + action.slice(1) : action), width);
 }
 

@@ -8,9 +8,9 @@ export const defaultStyle: CommitStyle = {
   source: "the workflow's default style",
 };
 
-const types = 'feat|fix|docs|tests?|chore|perf|refactor|build|ci|style';
-const prefixed = new RegExp(`^(${types}|type)(?:(?:\\([^()\\n]{1,60}\\))?!?(:)|\\([^()\\n]{1,60}\\)) +(\\S)`, 'i');
-const inProse = /(?:^[\s>*-]{0,12}|[`"'])((?:\w{2,8})(?:\([^()\n]{1,60}\)|(?=:))[^`"'\n]{0,80})/gm;
+const typeWord = /^(feat|fix|docs|tests?|chore|perf|refactor|build|ci|style|type)\b/i;
+const prefixed = /^([\w./-]{1,30})(?:\(([^()\n]{1,60})\))?!?(:)? +(\S)/;
+const inProse = /(?:^[\s>*-]{0,12}|[`"'])(\w{2,20}(?:\([^()\n]{1,60}\)|(?=:))[^`"'\n]{0,80})/gm;
 const refusesConventional = /(\b(no|not|never|avoid)|n['’]t)\W{1,4}((use|using|follow) )?conventional[ -]?commits?/i;
 const fewestPlainCommits = 5;
 
@@ -21,8 +21,7 @@ export function styleInInstructions(path: string, text: string): CommitStyle | u
   const samples = [...text.replace(/<(type|scope)>|\[optional scope\]/gi, '$1').matchAll(inProse)]
     // A template may stop at its prefix.
     .map(([, sample = '']) => (/\):?$/.test(sample) ? `${sample} x` : sample))
-    .map((sample) => sample.replace(/^scope\(type[^)]*\)/i, 'type(scope)'))
-    .filter((sample) => prefixed.test(sample));
+    .filter((sample) => parse(sample).type !== undefined);
   // Without a scope, `test: npm test` is as likely a list of commands as a subject.
   const scoped = samples.filter((sample) => /^\w+\(/.test(sample));
   if (scoped.length > 0) return commonestStyle(scoped, path);
@@ -36,21 +35,38 @@ export function styleOfSubjects(subjects: readonly string[]): CommitStyle | unde
   return style?.form === 'plain' && subjects.length < fewestPlainCommits ? undefined : style;
 }
 
+interface Subject {
+  form: CommitStyle['form'];
+  /** Undefined where the prefix has none of the usual ones, as in `py(deps) Bump`. */
+  type?: string;
+  scopeFirst?: boolean;
+  capitalised: boolean;
+}
+
+function parse(subject: string): Subject {
+  const [, outer = '', inner, colon, initial = ''] = prefixed.exec(subject) ?? [];
+  const [outerType, innerType] = [outer, inner ?? ''].map((word) => typeWord.exec(word)?.[0]);
+  if (inner === undefined && !(colon && outerType)) return { form: 'plain', capitalised: /^\p{Lu}/u.test(subject) };
+  return {
+    form: colon ? 'colon' : 'no-colon',
+    type: outerType ?? innerType,
+    // `tests(fix)` could be either.
+    scopeFirst: !outerType === !innerType ? undefined : !outerType,
+    capitalised: /\p{Lu}/u.test(initial),
+  };
+}
+
 function commonestStyle(subjects: readonly string[], source: string): CommitStyle | undefined {
-  const parsed = subjects.map((subject) => {
-    const [, type, colon, initial = subject.charAt(0)] = prefixed.exec(subject) ?? [];
-    const form: CommitStyle['form'] = type === undefined ? 'plain' : colon ? 'colon' : 'no-colon';
-    return { form, type, capitalised: /\p{Lu}/u.test(initial) };
-  });
-  const [[form, alike] = []] = [...groupBy(parsed, (style) => style.form)].sort(([, a], [, b]) => b.length - a.length);
-  if (!form || !alike) return undefined;
-  const uses = (word: string): number => alike.filter(({ type }) => type?.toLowerCase() === word).length;
-  const mostly = (holds: (style: (typeof parsed)[number]) => boolean): boolean =>
-    alike.filter(holds).length > alike.length / 2;
+  const [alike] = [...groupBy(subjects.map(parse), ({ form }) => form).values()].sort((a, b) => b.length - a.length);
+  if (!alike?.[0]) return undefined;
+  const howMany = (holds: (subject: Subject) => boolean): number => alike.filter(holds).length;
+  const mostly = (holds: (subject: Subject) => boolean): boolean => howMany(holds) > alike.length / 2;
+  const uses = (word: string): number => howMany(({ type }) => type?.toLowerCase() === word);
   const initial = mostly(({ type = '' }) => /^[A-Z][a-z]/.test(type)) ? 'T' : 't';
   return {
-    form,
+    form: alike[0].form,
     type: initial + (uses('tests') > uses('test') ? 'ests' : 'est'),
+    scopeFirst: howMany(({ scopeFirst }) => scopeFirst === true) > howMany(({ scopeFirst }) => scopeFirst === false),
     capitalised: mostly(({ capitalised }) => capitalised),
     source,
   };

@@ -23,7 +23,7 @@ export async function writtenConventions(context: Context, measuredWith?: string
   const files = context.commandsRefused === undefined ? context.files : context.workTree;
   const instructions = [...(await readTexts(files, instructionFiles))];
   for (const [path, text] of instructions) refuseOversized(path, text.length);
-  const documented = instructions.map(([, text]) => documentedCommands(text));
+  const documented = instructions.map(([, text]) => documentedCommands(text, measuredWith));
   const configured = await configuredCommands(files);
 
   const test = documented.find((commands) => commands.test)?.test ?? measuredWith ?? configured.test?.command;

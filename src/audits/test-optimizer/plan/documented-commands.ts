@@ -14,14 +14,18 @@ const testTool = new RegExp(`^(?:py\\.?test|jest|vitest run|tox|nox|${taskRunner
 const qualityTool = new RegExp(
   `^(?:ruff (?:check|format)|mypy|pyright|flake8|pylint|black|isort|eslint|tsc|prettier|ty check|${taskRunner} (?:lint|type-?check|check))(?= |$)`,
 );
+const runners = [/\b(py\.?test|tox|nox)\b/, /\bjest\b/, /\bvitest\b/, /\bgo test\b/, /\bcargo test\b/];
 const formatter = /^(ruff format|black|isort|prettier)$/;
 /** Placeholders, pipes, watchers, and runs of part of the suite. */
 const unfit =
   /[<>|;`$…{}]|\.\.\.|::|path\/to|test_\w+\.py|\.(test|spec)\.|\s(-[kmt]|--(watch\w*|lf|pdb|co|collect-only|version|help))(?=[\s=]|$)/;
 const longestCommand = 200;
 
-/** The commands that instructions for contributors give for the whole suite, and for each checker. None rewrites files. */
-export function documentedCommands(markdown: string): DocumentedCommands {
+/**
+ * The commands that instructions for contributors give for the whole suite, and for each checker. None rewrites files.
+ * In a project with several suites, one that plainly is not the measured one is passed over.
+ */
+export function documentedCommands(markdown: string, measuredWith = ''): DocumentedCommands {
   const commands = codeIn(fromMarkdown(markdown))
     .flatMap(({ text, inBlock }) =>
       text
@@ -40,13 +44,21 @@ export function documentedCommands(markdown: string): DocumentedCommands {
       return tool !== undefined && best ? [[tool, best.command]] : [];
     });
   };
-  const tests = byTool(testTool).map(([, command]) => command);
+  const measured = runnerOf(measuredWith);
+  const tests = byTool(testTool)
+    .map(([, command]) => command)
+    .filter((command) => measured < 0 || [-1, measured].includes(runnerOf(command)));
   return {
     test: tests.find((command) => command.includes(' ')) ?? tests[0],
     quality: byTool(qualityTool)
       .filter(([, command]) => command.includes(' ') || /^(mypy|flake8|pyright)$/.test(command))
       .map(([tool, command]) => onlyChecking(tool, command)),
   };
+}
+
+/** -1 for a command such as `make test`, which may start any. */
+function runnerOf(command: string): number {
+  return runners.findIndex((runner) => runner.test(command));
 }
 
 function codeIn(node: Nodes): { text: string; inBlock: boolean }[] {

@@ -34,7 +34,7 @@ export function makePlan(
   const { items, constraints } = putInOrder(kept, choices.order, `${measurements.folder}/${fileNames.benchmarks}`);
   const steps = items.map((item, index) => {
     const { id, score, files, needs } = item;
-    const commit = draftCommit(item, style, measurements.folder);
+    const commit = draftCommit(item, style);
     return { item, entry: { order: index + 1, id, score, files, commit, verify, depends_on: needs } };
   });
   return { steps, dropped, constraints, hash: fingerprint(steps.map(({ entry }) => entry)) };

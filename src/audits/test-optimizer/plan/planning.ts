@@ -24,11 +24,15 @@ const noChoices: Choices = { minScore: 0, drop: [], order: [] };
 export async function writePlan(
   context: Context,
   workspace: Workspace,
-  choices: Choices,
+  asked: Choices,
   force: boolean,
 ): Promise<Report> {
-  const planned = await planFrom(context, workspace, choices, force);
   const earlier = workspace.storedRecord ?? readRecord(workspace.folder, workspace.contents);
+  // A push or a schedule has none of the inputs that a person shaped the plan with, and must not undo their work.
+  const keepsShape =
+    context.unattended && earlier?.approved && earlier.measurements === fingerprintMeasurements(workspace.contents);
+  const choices = keepsShape ? amended(earlier.choices, asked) : asked;
+  const planned = await planFrom(context, workspace, choices, force);
   await workspace.save(contentsWith(workspace, planned));
 
   const report = planReport(planned);
@@ -52,6 +56,15 @@ export async function writePlan(
     message: `The approval of plan ${earlier.hash} is void, because ${hasNewMeasurements ? 'its measurements' : 'its commits'} changed.`,
     path: hasNewMeasurements && !isAbsolute(benchmarks) ? benchmarks : undefined,
   });
+}
+
+function amended(earlier: Choices, asked: Choices): Choices {
+  return {
+    minScore: asked.minScore > 0 ? asked.minScore : earlier.minScore,
+    maxCommits: asked.maxCommits ?? earlier.maxCommits,
+    drop: asked.drop.length > 0 ? asked.drop : earlier.drop,
+    order: asked.order.length > 0 ? asked.order : earlier.order,
+  };
 }
 
 function fingerprintChoices({ minScore, maxCommits, drop, order }: Choices): string {
@@ -83,15 +96,27 @@ export async function restorePlan(context: Context, workspace: Workspace): Promi
   return planReport(planned);
 }
 
-export async function approvePlan(context: Context, workspace: Workspace, hash: string): Promise<Report> {
-  const planned = await currentPlan(context, workspace);
+/** A form may ask to drop, reorder or cap as it approves. The hash must then be that of the plan so shaped. */
+export async function approvePlan(
+  context: Context,
+  workspace: Workspace,
+  hash: string,
+  asked = noChoices,
+): Promise<Report> {
+  const current = await currentPlan(context, workspace);
   const path = workspace.folder.labelOf(fileNames.plan);
   const remedy = 'Run `hindsight optimize plan` (in the action, `mode: plan`), review the plan, and approve its hash.';
   if (!readRecord(workspace.folder, workspace.contents)) throw new UsageError('There is no plan to approve.', remedy);
-  if (!planned.unchanged)
+  if (!current.unchanged) {
     throw new UsageError(`${path}, or what it was made from, has changed since it was planned.`, remedy);
-  if (hash.trim().toLowerCase() !== planned.plan.hash)
-    throw new UsageError(`${hash} is not the hash of ${path}.`, remedy);
+  }
+  const choices = amended(current.record.choices, asked);
+  const isReshaped = fingerprintChoices(choices) !== fingerprintChoices(current.record.choices);
+  const planned = isReshaped ? await planFrom(context, workspace, choices, false) : current;
+  if (hash.trim().toLowerCase() !== planned.plan.hash) {
+    const meant = isReshaped ? 'the plan that `drop`, `order`, `max-commits` and `min-score` ask for' : path;
+    throw new UsageError(`${hash} is not the hash of ${meant}.`, remedy);
+  }
 
   const approved = { ...planned, record: { ...planned.record, approved: true } };
   const refusal = await workspace.save(contentsWith(workspace, approved));
@@ -105,7 +130,7 @@ async function planFrom(context: Context, workspace: Workspace, choices: Choices
   const measurements = readMeasurements(folder, contents);
   const measured = fingerprintMeasurements(contents);
   const earlier = readRecord(folder, contents);
-  const written = await writtenConventions(context, measurements.trials?.command);
+  const written = await writtenConventions(context, measurements.trials?.command ?? measurements.baseline.test_command);
 
   const inputs = fingerprint([measured, written, fingerprintChoices(choices)]);
   const reusable = !force && earlier?.inputs === inputs ? earlier : undefined;

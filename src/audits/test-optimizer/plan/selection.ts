@@ -9,6 +9,7 @@ export interface Dropped {
   reason: string;
   /** The refactoring that would make it worth another try. It is never a commit. */
   followUp: string | null;
+  saving: number | undefined;
 }
 
 export interface Selection {
@@ -32,7 +33,7 @@ export function select(candidates: readonly Candidate[], choices: Choices): Sele
       for (const item of kept) {
         const reason = objection(item) ?? missingPrerequisite(item, ids, graph);
         if (reason === undefined) continue;
-        dropped.push({ id: item.id, reason, followUp: item.prerequisite ?? null });
+        dropped.push({ id: item.id, reason, followUp: item.prerequisite ?? null, saving: item.saving });
         ids.delete(item.id);
       }
       if (ids.size === kept.length) return;

@@ -11,6 +11,7 @@ import {
   numeric,
   paragraph,
   status,
+  strong,
   table,
   type Block,
   type Document,
@@ -55,7 +56,14 @@ export function planReport(planned: Planned): Report {
     document,
     findings: steps.flatMap(findingOf),
     notes: [],
-    result: { plan: steps.map(({ entry }) => entry), dropped, hash, approved: record.approved, reused, items },
+    result: {
+      plan: steps.map(({ entry }) => entry),
+      dropped: dropped.map(({ id, reason, followUp }) => ({ id, reason, followUp })),
+      hash,
+      approved: record.approved,
+      reused,
+      items,
+    },
     saved: [
       // People approve the hash that they read here, so the file may never show an old one.
       {
@@ -103,38 +111,47 @@ function rankedPlan({ plan: { steps }, record, folder }: Planned): Block[] {
   return [
     heading('Ranked plan'),
     table(
-      [numeric('Order'), 'Commit', 'Heuristic', numeric('Saves'), numeric('Score'), 'Files'],
+      [numeric('Order'), 'Id', 'Commit', numeric('Saves'), numeric('Score'), 'Files'],
       steps.map(({ item, entry }) => [
         String(entry.order),
+        [code(item.id), item.id.startsWith(item.heuristic) ? '' : ` (${item.heuristic})`],
         code(entry.commit.subject),
-        item.heuristic,
-        item.saving === undefined ? 'none' : inSeconds(item.saving),
+        savingText(item.saving),
         item.score.total.toFixed(3),
         filesOf(item),
       ]),
     ),
-    paragraph('Each saving was measured alone. Savings overlap, so they do not add up.'),
-    paragraph(['Verify each commit with ', code(first.entry.verify), `. Subjects follow ${record.style.source}.`]),
-    ...steps.map(({ item, entry }) =>
-      details(`${entry.order}. ${item.id}`, [
-        table(
-          ['Dimension', numeric('Weight'), numeric('Score'), 'From'],
-          dimensions.map((name) => [
-            name,
-            weights[name].toFixed(2),
-            item.score[name].toFixed(2),
-            item.derivation[name],
-          ]),
-        ),
-        list([
-          ...(item.needs.length > 0 ? [['Depends on ', ...joinPhrases(item.needs.map(code))]] : []),
-          ...(item.prerequisite ? [`Check first: ${item.prerequisite}`] : []),
-          ...(item.trial?.patch ? [['The measured change: ', code(folder.labelOf(item.trial.patch))]] : []),
-        ]),
-        { kind: 'listing', language: 'text', text: `${entry.commit.subject}\n\n${entry.commit.body}` },
-      ]),
+    ...(steps.length > 1 ? [paragraph('Each saving was measured alone. Savings overlap, so they do not add up.')] : []),
+    list(
+      steps.flatMap(({ item: { prerequisite }, entry }) =>
+        prerequisite ? [[strong(`Before commit ${entry.order}:`), ` ${prerequisite}`]] : [],
+      ),
     ),
+    paragraph(['Verify each commit with ', code(first.entry.verify), '.']),
+    details('Scores and draft commits', [
+      paragraph(`Subjects follow ${record.style.source}.`),
+      ...steps.flatMap((step) => stepInFull(step, folder)),
+    ]),
   ];
+}
+
+function stepInFull({ item, entry }: Plan['steps'][number], folder: Folder): Block[] {
+  return [
+    paragraph(strong(`${entry.order}. ${item.id}`)),
+    table(
+      ['Dimension', numeric('Weight'), numeric('Score'), 'From'],
+      dimensions.map((name) => [name, weights[name].toFixed(2), item.score[name].toFixed(2), item.derivation[name]]),
+    ),
+    list([
+      ...(item.needs.length > 0 ? [['Depends on ', ...joinPhrases(item.needs.map(code))]] : []),
+      ...(item.trial?.patch ? [['The measured change: ', code(folder.labelOf(item.trial.patch))]] : []),
+    ]),
+    { kind: 'listing', language: 'text', text: `${entry.commit.subject}\n\n${entry.commit.body}` },
+  ];
+}
+
+function savingText(saving: number | undefined): string {
+  return saving === undefined ? 'none' : inSeconds(saving);
 }
 
 function filesOf({ files, trial }: Scored): ReturnType<typeof joinPhrases> {
@@ -154,8 +171,8 @@ function droppedAtTheGate({ plan: { dropped }, measurements }: Planned): Block[]
     dropped.length === 0
       ? paragraph('No validated candidate was dropped.')
       : table(
-          ['Candidate', 'Why'],
-          dropped.map(({ id, reason }) => [code(id), reason]),
+          ['Candidate', numeric('Saves'), 'Why'],
+          dropped.map(({ id, saving, reason }) => [code(id), savingText(saving), reason]),
         ),
     list(followUps.map(followUpItem)),
     details(`${count(rejected.length, 'candidate')} rejected when measured`, [
@@ -175,7 +192,7 @@ function orderingRationale({ plan: { steps, constraints }, record: { choices } }
       group.map(({ then }) => `\`${then}\``),
       5,
     );
-    return group.slice(0, 1).map(({ first, rule }) => [code(first), ` goes before ${later}, because ${rule}.`]);
+    return group.slice(0, 1).map(({ first, rule }) => `\`${first}\` goes before ${later}, because ${rule}.`);
   });
   const requested =
     choices.order.length > 0

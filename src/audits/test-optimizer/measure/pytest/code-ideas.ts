@@ -125,7 +125,7 @@ function sleepExperiment(
     // Without its sleep, a test of a race may pass while testing nothing.
     risk: concurrent ? 'high' : 'medium',
     prerequisite: concurrent
-      ? 'Other threads or tasks run during this sleep. Wait on an event or a barrier instead.'
+      ? 'Other threads, tasks or processes run during this sleep. Wait on an event or a barrier instead.'
       : 'Make sure that the tests do not need time to pass. If they do, use a fake clock.',
     line: isOwn ? lines[0] : undefined,
     patch: patchOf(sources, file, (text) => (isOwn ? withoutSleeps(text, lines) : withSleepsPatched(text, targets))),

@@ -21,7 +21,16 @@ def in_project(path):
     return path[len(root):].replace(os.sep, "/")
 
 
-def note_sleep(wrapper, frame, seconds, is_async):
+def others_run():
+    """Whether there is another thread, or a child process, that a sleep may be waiting for."""
+    try:
+        has_child = os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None
+    except (AttributeError, OSError):
+        has_child = False
+    return has_child or threading.active_count() > NOW["threads"]
+
+
+def note_sleep(wrapper, frame, seconds, is_async, concurrent):
     path = NOW["file"] and in_project(frame.f_code.co_filename)
     if not path:
         return
@@ -29,22 +38,23 @@ def note_sleep(wrapper, frame, seconds, is_async):
     site = SLEEPS.setdefault((path, frame.f_lineno, NOW["file"]), {
         "path": path, "line": frame.f_lineno, "testFile": NOW["file"], "fixture": NOW["fixture"], "seconds": 0,
         "target": frame.f_globals.get("__name__", "") + "." + alias if alias else "time.sleep",
-        "isAsync": is_async, "concurrent": is_async,
+        "isAsync": is_async, "concurrent": False,
     })
     site["seconds"] += seconds
-    site["concurrent"] |= threading.active_count() > NOW["threads"]
+    site["concurrent"] |= concurrent
 
 
 class TimedSleep:
     """Not a function, which a class that holds it would turn into a method."""
 
     __name__ = "sleep"
-    real = time.sleep
+    real = staticmethod(time.sleep)
 
     def __call__(self, seconds):
-        start = time.perf_counter()
+        # What the sleep waits for has ended by the time it is over.
+        concurrent, start = others_run(), time.perf_counter()
         self.real(seconds)
-        note_sleep(self, sys._getframe(1), time.perf_counter() - start, False)
+        note_sleep(self, sys._getframe(1), time.perf_counter() - start, False, concurrent)
 
 
 def wrap_sleeps():
@@ -55,7 +65,7 @@ def wrap_sleeps():
     async def sleep(delay, *args, **options):
         caller = sys._getframe(1)
         result = await real(delay, *args, **options)
-        note_sleep(sleep, caller, delay, True)
+        note_sleep(sleep, caller, delay, True, True)
         return result
 
     time.sleep, asyncio.sleep = TimedSleep(), sleep

@@ -38,7 +38,7 @@ const profileSchema = z.object({
       /** The dotted name to patch. */
       target: z.string(),
       isAsync: z.boolean(),
-      /** Other threads or tasks may have been waiting on it, or it on them. */
+      /** Other threads, tasks or processes may have been waiting on it, or it on them. */
       concurrent: z.boolean(),
     }),
   ),
