@@ -27,6 +27,8 @@ describe('maskSecrets', () => {
     ["{'password' => 'x y'}", "{'password' => ***}"],
     ['GET /a?access_token=abc123&page=2', 'GET /a?access_token=***&page=2'],
     ['AWS_SECRET_ACCESS_KEY = wJalr/K7MDENG', 'AWS_SECRET_ACCESS_KEY = ***'],
+    [`key ${'9f86d081'.repeat(4)} was refused`, 'key *** was refused'],
+    [`GET /v1/0x${'9F86D081'.repeat(8)}/orders`, 'GET /v1/***/orders'],
     ['token: 9f86d081884c7d659a2f', 'token: ***'],
   ])('masks %j', (text, masked) => {
     expect(maskSecrets(text)).toBe(masked);
@@ -45,6 +47,8 @@ describe('maskSecrets', () => {
     'assert token == expected',
     'Bearer authentication is required',
     'at commit 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b',
+    `sha256:${'9f86d081'.repeat(8)}`,
+    `expected ${'1234567890'.repeat(4)}`,
     'id 3f2504e0-4f89-11d3-9a0c-0305e82c3301',
     'shouldReturn404WhenTheOAuth2ClientIsNotRegistered',
     'at packages/Http2Server/src/__tests__/RequestParser.test.ts:12:5',

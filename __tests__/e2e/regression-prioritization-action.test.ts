@@ -88,6 +88,18 @@ describe('on a pull request', () => {
     expect(github.comments).toMatchObject([{ edits: 1, body: expect.stringContaining('No new failure') }]);
   });
 
+  test('its own retention limits delete nothing', async () => {
+    const github = await shop();
+    github.remote.commit('topic', 'Keep less', {
+      '.github/hindsight.yml': 'regression-prioritization: { max-runs: 1 }',
+    });
+    const { outputs } = await record(green, {
+      github,
+      event: pullRequestEvent(github, github.openPullRequest('topic')),
+    });
+    expect(JSON.parse(contentOf(outputs['json-file'])).result.runs).toBe(2);
+  });
+
   test('a fork cannot store its results, and says so without failing', async () => {
     const github = await shop();
     const stored = github.remote.head('hindsight/state');

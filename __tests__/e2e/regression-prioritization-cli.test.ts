@@ -42,6 +42,18 @@ describe('with a test that fails on the default branch', () => {
     expect(notes).toContainEqual(expect.stringContaining('`yarn.lock` changed'));
   });
 
+  test('one shard can be printed for a runner', async () => {
+    const shard = (number: string) => hindsight(repo.dir, ['rank', '--shards', '2', '--shard', number]);
+    expect((await shard('2')).stdout).toBe(`${tax}\n${cart}\n`);
+    expect(await shard('3')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no shard 3') });
+  });
+
+  test('a named folder stands for its files, and a name that fits nothing is noted', async () => {
+    const { result, notes } = await hindsightJson(repo.dir, ['rank', 'src', 'mony.js']);
+    expect(result.changed).toEqual(['src/money.js', 'mony.js']);
+    expect(notes).toContainEqual(expect.stringContaining('taken as removed: `mony.js`'));
+  });
+
   test('the report names it, and is the same when written again', async () => {
     const write = async () => {
       await hindsight(repo.dir, ['regression-report', '--write']);
@@ -71,6 +83,26 @@ describe('with a test that fails on the default branch', () => {
     const { result } = await hindsightJson(repo.dir, ['rank']);
     expect(ids(result.tests).sort()).toEqual([cart, slow, moved]);
   });
+});
+
+test("a package's budget is set aside when the lockfile above it changes, and not for a neighbour's", async () => {
+  const repo = TempRepo.create();
+  repo.commit('Start', Object.fromEntries([cart, tax, slow].map((path) => [`packages/shop/${path}`, ''])));
+  const deferredAfter = async (path: string) => {
+    repo.commit('Upgrade', { [path]: 'new' });
+    const args = ['rank', '--repo', 'packages/shop', '--base', 'HEAD~', '--budget', '34%'];
+    return (await hindsightJson(repo.dir, args)).result.deferred.length;
+  };
+  expect([await deferredAfter('packages/other/package.json'), await deferredAfter('yarn.lock')]).toEqual([2, 0]);
+});
+
+test('edits that are judged against a base do not count as the default branch', async () => {
+  const repo = shop();
+  await record(repo, green);
+  repo.write({ 'src/money.js': 'broken' });
+  const broken = () => record(repo, { ...green, [tax]: [200, 'rounds'] }, '--base', 'main');
+  await broken();
+  expect((await broken()).findings).toMatchObject([{ rule: 'new-failure' }]);
 });
 
 test('a cut-off report is named, and the rest is not called a pass', async () => {
@@ -120,6 +152,7 @@ test('rank needs neither git nor stored results, and backtest no repository', as
     [tax]: '',
     [slow]: '',
     '__tests__/plain.js': 'it("works", work);',
+    'tests/fixtures/sample.test.js': '',
     '__tests__/samples.js': 'export const items = [];',
     'history.jsonl': history,
   });

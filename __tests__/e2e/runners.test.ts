@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { runnerInput } from '../../src/audits/regression-prioritization/runners/runners.js';
+import { runnerInput, type RunnerName } from '../../src/audits/regression-prioritization/runners/runners.js';
 import { workTree } from '../../src/sources/files/work-tree.js';
 import { hindsight, hindsightJson, projectRoot, runProcess } from '../support/bundles.js';
 import { describeWithPytest } from '../support/pytest.js';
@@ -64,7 +64,7 @@ async function sequencerFromCli(repo: TempRepo, runner: string): Promise<string>
 }
 
 /** A shard of two tests. Of the other two, one is in another shard and one was not ranked. */
-async function sequencerOfShard(repo: TempRepo, runner: 'jest' | 'vitest', { pathOf }: Suite) {
+async function sequencerOfShard(repo: TempRepo, runner: RunnerName, { pathOf }: Suite) {
   const selection = { tests: [pathOf('z'), pathOf("it's (b)")], leftOut: [pathOf('m')], takesUnranked: true };
   const { sequencer } = await runnerInput(runner, selection, { root: repo.dir, workTree: workTree(repo.dir) });
   const { fileName = '', source = '' } = sequencer ?? {};
@@ -176,6 +176,24 @@ describeWithPytest('pytest', (python) => {
       );
       expect(orderRun(repo)).toEqual(ranked);
       await expectRecorded(repo, suite);
+    },
+    timeLimit,
+  );
+
+  it(
+    "follows the sequencer, and leaves out what pytest's own settings do",
+    async () => {
+      const repo = projectOf(suite, {
+        'pytest.ini': '[pytest]\ntestpaths = tests\n',
+        'docs/test_sample.py': 'broken(',
+      });
+      const env = { PYTHONPATH: dirname(await sequencerOfShard(repo, 'pytest', suite)) };
+      const { stdout } = await runProcess(python, ['-B', '-m', 'pytest', '-p', 'hindsight_order'], {
+        cwd: repo.dir,
+        env,
+      });
+      expect(stdout).toContain('3 passed, 1 deselected');
+      expect(orderRun(repo)).toEqual(['z', "it's (b)", 'a']);
     },
     timeLimit,
   );

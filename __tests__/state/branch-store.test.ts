@@ -196,8 +196,9 @@ describe('a folder over the fetched branch', () => {
     await put(await laptop(), { 'a/both': 'laptop', 'a/own': 'laptop' }, { remove: ['a/dropped'] });
     expect(await contentsOf(await laptop())).toEqual({ 'a/binary': '\0\x01', 'a/both': 'laptop', 'a/own': 'laptop' });
 
-    await put(ci, { 'a/dropped': 'anew' }, { remove: ['a/binary'], compact: true });
+    await put(ci, { 'a/dropped': 'anew', 'a/both': 'newer' }, { remove: ['a/binary'], compact: true });
     fetch();
+    expect((await contentsOf(await laptop()))['a/both']).toBe('newer');
     await put(await laptop(), {}, { remove: ['a/both'] });
     expect(await contentsOf(await laptop())).toEqual({ 'a/dropped': 'anew', 'a/own': 'laptop' });
     expect(await (await folder.snapshot()).list('hidden/')).toHaveLength(1);

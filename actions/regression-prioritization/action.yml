@@ -100,7 +100,7 @@ outputs:
   matrix:
     description: The shards as JSON, for `strategy.matrix` through `fromJSON`.
   sequencer:
-    description: For Jest and Vitest, the path of a module that applies the order.
+    description: For Jest, Vitest and pytest, the path of a module that applies the order.
   risk-level:
     description: "The change's risk: `low`, `medium`, `high` or `critical`. Empty where it was not judged."
   conclusion:

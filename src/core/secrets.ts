@@ -28,6 +28,9 @@ const assignment = new RegExp(
 );
 
 const longWord = /(?<![\w+/-])[\w+/-]{32,}={0,2}/g;
+/** Many keys are plain hexadecimal, and look like a hash. Only a word such as "commit" before it tells them apart. */
+const longHex =
+  /(?<![A-Za-z\d])(?<!(?:commit|sha-?\d{0,3}|md5|digest|checksum)s?\W{1,4})(?:0x)?[\da-f]{32,}(?![A-Za-z\d])/gi;
 
 /** Masks only what has the form of a known kind of token or key. It suits names, which must otherwise stay as they are. */
 export function maskTokens(text: string): string {
@@ -40,6 +43,7 @@ export function maskSecrets(text: string): string {
     .replace(urlPassword, `$1${mask}`)
     .replace(authorization, `$1${mask}`)
     .replace(assignment, (whole, name: string, value: string) => (isProse(name, value) ? whole : name + mask))
+    .replace(longHex, (digits) => (/\d/.test(digits) && /[a-f]/i.test(digits) ? mask : digits))
     .replace(longWord, (word) => (looksRandom(word) ? mask : word));
 }
 

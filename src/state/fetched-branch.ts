@@ -5,12 +5,12 @@ import { GitHistory } from '../sources/history/git-history.js';
 import { branchSnapshot, projectFiles, projectFolder, stateBranch, type BranchFile } from './branch-layout.js';
 import type { StateChange, StateSnapshot, StateStore } from './state-store.js';
 
-/** Holds a mark for each fetched file that was removed here, named after its path and content. */
+/** Holds a mark for each fetched file that was removed or rewritten here, named after its path and content. */
 const hiddenFolder = 'hidden/';
 
 /**
  * Lays a store over what the clone has fetched of the state branch, so that a laptop gains from what CI has learnt.
- * The store's own files win, and every change goes to it alone.
+ * Every change goes to the store alone, and hides the fetched file only until CI changes that again.
  */
 export async function overFetchedBranch(store: StateStore, { git, prefix }: Repository): Promise<StateStore> {
   const refs = [
@@ -35,15 +35,14 @@ export async function overFetchedBranch(store: StateStore, { git, prefix }: Repo
           .filter((path) => !hidden.has(path))
           .sort(compareText),
       async read(paths) {
-        const contents = await own.read(paths);
-        return new Map([...contents, ...(await beneath.read(paths.filter((path) => !contents.has(path))))]);
+        return new Map([...(await own.read(paths)), ...(await beneath.read(paths))]);
       },
     };
   }
 
   async function withMarks(change: StateChange, own: StateSnapshot): Promise<StateChange> {
     const { write, remove = [] } = change;
-    const added = remove.flatMap((path) => marks.get(path) ?? []);
+    const added = [...remove, ...write.keys()].flatMap((path) => marks.get(path) ?? []);
     const current = new Set(marks.values());
     const outdated = (await own.list(hiddenFolder)).filter((mark) => !current.has(mark));
     return {

@@ -168,6 +168,22 @@ describe('the stored history', () => {
     expect(await (await history.open()).builds()).toHaveLength(folder === 'archive/' ? 16 : 24);
   });
 
+  test('no summary is stored while an archive cannot be read', async () => {
+    const history = newHistory();
+    await history.add(...times(12, busyRun));
+    const path = 'tests/archive/00000000-restored.json.gz';
+    await history.put(path, Buffer.from('junk'));
+    await history.add(busyRun(20));
+    await history.put(path, encodeRuns([busyRun(30)]));
+    expect((await (await history.open()).knowledge()).builds).toBe(14);
+  });
+
+  test('runs that were stored out of turn are replayed in the order of their times', async () => {
+    const history = newHistory();
+    await history.addEach([3, 1, 2].map((time) => sampleRun(time, { a: 1 }, { time })));
+    expect((await (await history.open()).builds()).map(({ id }) => id)).toEqual(['1', '2', '3']);
+  });
+
   test('a run that two archives hold counts once', async () => {
     const history = newHistory();
     await history.add(...times(12, busyRun));

@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import type { RecordedRun } from '../../../src/audits/regression-prioritization/builds/build.js';
 import { buildOf } from '../../../src/audits/regression-prioritization/builds/merge.js';
 import type { Knowledge, Question } from '../../../src/audits/regression-prioritization/model/knowledge.js';
 import { orderTests } from '../../../src/audits/regression-prioritization/model/order.js';
@@ -178,9 +179,18 @@ describe('a budget', () => {
     );
   });
 
+  test('keeps a test that failed on this branch, until it passes there', () => {
+    const on = (ref: string, slow: Tests[string]) => sampleRun(ref, { slow }, { ref, ...onPullRequest });
+    const isKept = (runs: RecordedRun[], ref: string) =>
+      rank(knowledgeOf(runs)).every((test) => mustRun(test, knowledgeOf(runs), ref, () => false));
+    const runs = [on('mine', [9, 'x']), on('yours', 9)];
+    expect([isKept(runs, 'mine'), isKept(runs, 'yours')]).toEqual([true, false]);
+    expect(isKept([...runs, on('mine', 9)], 'mine')).toBe(false);
+  });
+
   test('never defers a new, changed, failing or always-run test', () => {
     const ranked = rank(knowledge, { tests: [...knowledge.tests.keys(), 'new'], changed: ['edited'] });
-    const selection = selectWithin('1s', ranked, (test) => mustRun(test, knowledge, (id) => id === 'smoke'));
+    const selection = selectWithin('1s', ranked, (test) => mustRun(test, knowledge, undefined, (id) => id === 'smoke'));
     expect(idsOf(selection.selected).sort()).toEqual(['edited', 'failing', 'new', 'smoke']);
     expect(selection.overrunMs).toBeGreaterThan(14_000);
   });
@@ -210,4 +220,21 @@ test('shards are balanced, hold every test once, and keep the order', () => {
   expect(idsOf(shards.flat()).sort()).toEqual(idsOf(ranked).sort());
   for (const shard of shards) expect(shard).toEqual(ranked.filter((test) => shard.includes(test)));
   expect(Math.max(...shards.map(totalMs)) / Math.min(...shards.map(totalMs))).toBeLessThan(1.01);
+});
+
+describe('a test that did not run', () => {
+  test('is neither new nor failing once it is wholly skipped', () => {
+    const skipped = new Set(['broken', 'windows']);
+    const knowledge = knowledgeOf([sampleRun(1, { a: 1, broken: [1, 'x'] }), sampleRun(2, { a: 1 }, { skipped })]);
+    expect(knowledge.failingOnDefault.size).toBe(0);
+    const ranked = rank(knowledge, { tests: ['windows', 'unheard'] });
+    expect(idsOf(ranked.filter(({ evidence }) => evidence.isNew))).toEqual(['unheard']);
+  });
+
+  test('stops failing if it is no file, and the tests beside it have run again', () => {
+    const broken = sampleRun(1, { a: 1, 'shop/cart': [1, '[build failed]'] }, { unmapped: new Set(['shop/cart']) });
+    const failingAfter = (tests: Tests) => [...knowledgeOf([broken, sampleRun(2, tests)]).failingOnDefault.keys()];
+    expect(failingAfter({ ofAnotherWorkflow: 1 })).toEqual(['shop/cart']);
+    expect(failingAfter({ a: 1 })).toEqual([]);
+  });
 });

@@ -16,7 +16,14 @@ export const usualSettings = {
 export function sampleRun(
   id: string | number,
   tests: Tests,
-  { job = 'test', leg = '', attempt = 1, ...header }: Partial<RecordedRun & Part> = {},
+  {
+    job = 'test',
+    leg = '',
+    attempt = 1,
+    skipped = new Set(),
+    unmapped = new Set(),
+    ...header
+  }: Partial<RecordedRun & Part> = {},
 ): RecordedRun {
   const results = Object.entries(tests)
     .map(([test, result]) => {
@@ -30,7 +37,8 @@ export function sampleRun(
     attempt,
     tests: results.map(({ test }) => test),
     durations: results.map(({ durationMs }) => durationMs),
-    unmapped: new Set(),
+    skipped,
+    unmapped,
     failed: new Map(results.filter(({ cases }) => cases.length > 0).map(({ test, cases }) => [test, cases])),
     flaky: new Map(),
   };

@@ -26,7 +26,7 @@ export const regressionPrioritization: Audit = {
     'tests-file': "The path of a file with the runner's arguments for the selected tests, quoted for a shell.",
     'deferred-file': 'The path of a file with the tests that the budget deferred, one on each line.',
     matrix: 'The shards as JSON, for `strategy.matrix` through `fromJSON`.',
-    sequencer: 'For Jest and Vitest, the path of a module that applies the order.',
+    sequencer: 'For Jest, Vitest and pytest, the path of a module that applies the order.',
     'risk-level': "The change's risk: `low`, `medium`, `high` or `critical`. Empty where it was not judged.",
   },
   inSuite: ({ change }) => (change ? rankInSuite : reportCommand),

@@ -9,6 +9,8 @@ import { runAllMatcher } from './rank/run-all.js';
 export interface TestedChange {
   /** Both names of a renamed file. Undefined where it is not known what changed. */
   paths: string[] | undefined;
+  /** The commit that they changed from. */
+  base: string | undefined;
   renamed: Rename[];
   /** Whether the code has uncommitted edits. */
   edited: boolean;
@@ -17,26 +19,31 @@ export interface TestedChange {
 /** The pull request or `--base`. Without one, all that is new since the default branch's last recorded run. */
 export async function testedChange(context: Context, knowledge: Knowledge): Promise<TestedChange> {
   const edits = await uncommittedEdits(context);
-  const files = context.change ? await context.change.changedFiles() : await changesSinceRecorded(context, knowledge);
+  const { base, files } = context.change
+    ? { base: context.change.base, files: await context.change.changedFiles() }
+    : await changesSinceRecorded(context, knowledge);
   const renamed = (files ?? []).flatMap(({ path, previousPath, status }) =>
     status === 'renamed' && previousPath !== undefined ? { from: previousPath, to: path } : [],
   );
   const paths = new Set([...(files ?? []).map(({ path }) => path), ...renamed.map(({ from }) => from), ...edits]);
-  return { paths: files || edits.length > 0 ? [...paths].sort() : undefined, renamed, edited: edits.length > 0 };
+  return { paths: files || edits.length > 0 ? [...paths].sort() : undefined, base, renamed, edited: edits.length > 0 };
 }
 
-async function changesSinceRecorded(context: Context, knowledge: Knowledge): Promise<FileChange[] | undefined> {
+async function changesSinceRecorded(
+  context: Context,
+  knowledge: Knowledge,
+): Promise<{ base?: string; files?: FileChange[] }> {
   const recorded = knowledge.newestOnDefault?.commit;
-  if (recorded === undefined || context.run.commit === undefined) return undefined;
-  if (recorded === context.run.commit) return [];
+  if (recorded === undefined || context.run.commit === undefined) return {};
+  if (recorded === context.run.commit) return { files: [] };
   try {
     const { history, head } = await context.history();
     const base = (await history.resolve(recorded)) && (await history.mergeBase(recorded, head));
-    return base ? await history.diff(base, head) : undefined;
+    return base ? { base, files: await history.diff(base, head) } : {};
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     context.caveats.note(`What changed since the last recorded run is not known. ${error.message}`);
-    return undefined;
+    return {};
   }
 }
 

@@ -28,6 +28,12 @@ export const memorySetting = z
   .default(true)
   .describe("Whether to read git's history for hot spots, the change's risk and similar failures.");
 
+export const shardSetting = z
+  .int()
+  .min(1)
+  .optional()
+  .describe('The shard to run, counted from 1. By default, all of them.');
+
 export const runnerSetting = z
   .enum(runnerNames)
   .optional()

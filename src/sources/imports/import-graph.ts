@@ -37,6 +37,8 @@ export class ImportGraph {
     files: ReadonlyMap<string, ResolvedFile>,
     /** How many files were not read, for the limits given. */
     readonly unread: number,
+    /** The files, such as a tsconfig.json, that say how to resolve imports and could not be parsed. */
+    readonly brokenManifests: readonly string[],
   ) {
     this.#files = files;
   }

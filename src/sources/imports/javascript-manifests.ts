@@ -27,11 +27,11 @@ type Fields = Record<string, unknown>;
 const deepestNesting = 8;
 const dependencyFields = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
-export async function readPackages({ tree, paths }: Project): Promise<Package[]> {
+export async function readPackages({ tree, paths, onBrokenManifest }: Project): Promise<Package[]> {
   const manifests = [...paths].filter((path) => path === 'package.json' || path.endsWith('/package.json'));
   return [...(await readTexts(tree, manifests))].map(([path, text]) => {
     const folder = folderOf(path);
-    const fields = parseFields(text);
+    const fields = parseFields(path, text, onBrokenManifest);
     const mapOf = (entries: [string, unknown][]): PathMap =>
       entries.map(([pattern, value]) => [pattern, stringsIn(value).map((target) => follow(folder, target))]);
     const subpaths = Object.entries(fieldsOf(fields.exports)).filter(([key]) => key.startsWith('.'));
@@ -47,7 +47,7 @@ export async function readPackages({ tree, paths }: Project): Promise<Package[]>
 }
 
 /** The aliases of each folder's tsconfig and jsconfig files, with what they extend. */
-export async function readAliases({ tree, paths }: Project, packages: Package[]): Promise<Map<string, Aliases[]>> {
+export async function readAliases({ tree, paths, onBrokenManifest }: Project, packages: Package[]): Promise<Map<string, Aliases[]>> {
   const configs = new Map<string, Fields>();
   const parentsOf = (path: string): string[] =>
     stringsIn(configs.get(path)?.extends).flatMap((name) => {
@@ -59,7 +59,7 @@ export async function readAliases({ tree, paths }: Project, packages: Package[])
   const named = [...paths].filter((path) => path.endsWith('.json') && /(^|\/)[jt]sconfig[^/]*$/.test(path));
   for (let unread = named; unread.length > 0; unread = unread.flatMap(parentsOf).filter((path) => !configs.has(path))) {
     const texts = await readTexts(tree, unread);
-    for (const path of unread) configs.set(path, parseFields(texts.get(path) ?? ''));
+    for (const path of unread) configs.set(path, parseFields(path, texts.get(path) ?? '', onBrokenManifest));
   }
 
   /** An option's value, and the folder of the file that sets it. The last of several parents wins. */
@@ -112,16 +112,17 @@ export function lookUp(map: PathMap, specifier: string): string[] {
     .flatMap(({ targets }) => targets);
 }
 
-/** A broken manifest says nothing. The imports that needed it stay unresolved, which marks their files as opaque. */
-function parseFields(text: string): Fields {
-  if (text.length > maxDocumentSize) return {};
-  for (const parse of [JSON.parse, JSON5.parse]) {
+function parseFields(path: string, text: string, onBroken: Project['onBrokenManifest']): Fields {
+  // TypeScript accepts an empty config.
+  if (text.trim() === '') return {};
+  for (const parse of text.length > maxDocumentSize ? [] : [JSON.parse, JSON5.parse]) {
     try {
       return fieldsOf(parse(text));
     } catch {
       // JSON5 takes comments and trailing commas, but is far slower.
     }
   }
+  onBroken(path);
   return {};
 }
 

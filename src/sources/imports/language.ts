@@ -36,6 +36,7 @@ export interface Project {
   paths: ReadonlySet<string>;
   /** The scanned files of this language. */
   scans: ReadonlyMap<string, Scan>;
+  onBrokenManifest: (path: string) => void;
 }
 
 export type Resolver = (path: string, scan: Scan) => ResolvedFile;

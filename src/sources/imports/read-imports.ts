@@ -1,5 +1,5 @@
 import { batches } from '../../core/collections.js';
-import { isVendored } from '../files/file-kinds.js';
+import { belongsToTests, isVendored } from '../files/file-kinds.js';
 import type { FileTree, TreeFile } from '../files/file-tree.js';
 import { decodeText } from '../files/text.js';
 import { go } from './go.js';
@@ -51,11 +51,16 @@ export async function readImportGraph(tree: FileTree, options: GraphOptions = {}
   const paths = new Set([...files.map(({ path }) => path), ...(options.removed ?? [])]);
 
   const resolved = new Map<string, ResolvedFile>();
+  const broken: string[] = [];
+  // A fixture may be broken on purpose.
+  const onBrokenManifest = (path: string): void => {
+    if (!belongsToTests(path)) broken.push(path);
+  };
   for (const [language, ofLanguage] of scans.byLanguage) {
-    const resolve = await language.resolver({ tree, paths, scans: ofLanguage });
+    const resolve = await language.resolver({ tree, paths, scans: ofLanguage, onBrokenManifest });
     for (const [path, scan] of ofLanguage) resolved.set(path, resolve(path, scan));
   }
-  return new ImportGraph(resolved, scans.unread);
+  return new ImportGraph(resolved, scans.unread, broken);
 }
 
 async function scanFiles(

@@ -55,6 +55,11 @@ describe("a runner's arguments", () => {
     );
   });
 
+  it('let Go pass over a package that needs a build tag', async () => {
+    const files = { 'e2e/x_test.go': '//go:build e2e\n\npackage e2e\n' };
+    expect((await inputFor('go', Object.keys(files), { files })).text).toBe('./e2e/...\n');
+  });
+
   const files = {
     'src/test/java/shop/CartTest.java': 'package shop;\n\n@With(a(1)) public class CartTest {\n  class Empty {}\n}\n',
     'src/test/java/shop/PayIT.java': 'package shop;\nclass PayIT {}\n',

@@ -18,7 +18,7 @@ async function signalsIn(root: string, changed: string[], base?: Files) {
   const context = { root, files, change, cache: noCache, caveats: new Caveats() };
   const { byTest, unreached } = await structuralSignals(context, changed, tests);
   const order = [...byTest].sort(([, a], [, b]) => closeness(b) - closeness(a)).map(([test]) => test);
-  return { byTest, unreached, order };
+  return { byTest, unreached, order, notes: context.caveats.notes };
 }
 
 const signals = (files: Files, changed: string[], base?: Files) => signalsIn(scratchFolder(files), changed, base);
@@ -190,16 +190,30 @@ describe('files that no test reaches', () => {
     expect((await signals(moved, ['src/a.js', 'src/a/index.js'])).unreached).toEqual([]);
   });
 
+  const spawning = `require('node:child_process').fork`;
+
+  it('are named beside a child process that runs something else', async () => {
+    const more = { 'test/d.test.js': `${spawning}('bin/cli.js')`, 'bin/cli.js': '' };
+    expect((await signals({ ...barrel, 'src/orphan.js': '', ...more }, ['src/orphan.js', 'bin/cli.js'])).unreached).toEqual(['src/orphan.js']);
+  });
+
   it.each<[string, Files]>([
-    ['a computed import', { 'src/mail.js': 'import(name)' }],
-    ['a child process', { 'test/d.test.js': `import 'node:child_process'` }],
+    ['a computed import from their folder', { 'src/mail.js': 'import(`../src/${name}.js`)' }],
+    ['a child process that may load them', { 'test/d.test.js': `${spawning}('bin/cli.js')`, 'bin/cli.js': `import '../src/orphan.js'` }],
+    ['a child process, where imports reach few files', { 'test/d.test.js': spawning, 'a.js': '', 'b.js': '', 'c.js': '', 'd.js': '' }],
     ['an unknown alias', { 'test/d.test.js': `import 'app/orphan'` }],
-    ['a test in another language', { 'test/cli.bats': '' }],
+    ['a test in another language', { 'test/cli.bats': 'run node "src/orphan.js"' }],
     ['a set-up file', { 'vitest.setup.js': `import './src/orphan.js'` }],
     ['a test named after them', { 'test/orphan.test.js': '' }],
   ])('are not claimed beside %s', async (_, more) => {
     expect((await signals({ ...files, ...more }, ['src/orphan.js'])).unreached).toEqual([]);
   });
+});
+
+it('names a tsconfig that cannot be parsed', async () => {
+  const configs = { 'tsconfig.json': '{"compilerOptions": {', 'a/tsconfig.json': '', 'test/bad/package.json': '{' };
+  const { notes } = await signals({ ...barrel, ...configs }, ['src/cart.js']);
+  expect(notes).toEqual([expect.stringMatching(/^`tsconfig.json` could not be read/)]);
 });
 
 it('reads the change first in a very large project, then its namesakes, then its neighbours', () => {

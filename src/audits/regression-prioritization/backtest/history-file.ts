@@ -60,6 +60,7 @@ function parseBuild(line: string, path: string, lineNumber: number): Build {
     closeness: new Map(),
     tests: [...durations.keys()],
     durations: [...durations.values()],
+    skipped: new Set(),
     unmapped: new Set(durations.keys()),
     failed: new Map(tests.filter(([, , failed]) => failed).map(([name]) => [name, []])),
     flaky: new Map(),

@@ -73,7 +73,7 @@ export function replay(builds: readonly Build[], options: ReplayOptions): Replay
 
     if (index >= builds.length * warmUpShare) {
       const kept = new Set(
-        changed?.some(runsAll) ? ranked : ranked.filter((test) => mustRun(test, knowledge, alwaysRun)),
+        changed?.some(runsAll) ? ranked : ranked.filter((test) => mustRun(test, knowledge, build.ref, alwaysRun)),
       );
       for (const outcome of budgets) {
         addOutcome(outcome, build, selectWithin(outcome.budget, ranked, (test) => kept.has(test)).deferred);

@@ -33,10 +33,12 @@ export interface BuildHeader {
 
 /** A test is a test file, named by its path. Where a report names no file, it is a class or suite. */
 export interface Results {
-  /** The tests that ran. One that is absent has not passed: it may have been skipped, or left for later. */
+  /** The tests that ran. One that is absent has not passed: it may have been left for later. */
   tests: string[];
   /** Milliseconds, in the order of `tests`. */
   durations: number[];
+  /** The test files that were reported with every case skipped. They are not among `tests`. */
+  skipped: Set<string>;
   /** The tests whose id is no path. */
   unmapped: Set<string>;
   /** The tests that failed in the end, with their failing cases. */

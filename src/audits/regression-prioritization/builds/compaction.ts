@@ -68,13 +68,16 @@ export async function planCompaction(history: StoredHistory, retention: Retentio
   ];
 
   const path = summaryPath(next.paths);
-  if (next.paths.length > 0 && !summaries.has(path)) next.write.set(path, encodeSummary(path, next.summary));
+  // A summary without a damaged or newer archive would still be believed once that archive can be read.
+  if (next.paths.length > 0 && next.isWhole && !summaries.has(path))
+    next.write.set(path, encodeSummary(path, next.summary));
   for (const [old, bytes] of summaries) {
     const isReadable = (summary && old === summaryPath(allArchives)) || decodeSummary(old, bytes).status === 'ok';
     if (old !== path && isReadable) remove.push(old);
   }
+  const change = { summary: 'Compact the test history', write: next.write, remove, compact: true };
   return {
-    change: { summary: 'Compact the test history', write: next.write, remove, compact: true },
+    change: next.write.size + remove.length > 0 ? change : undefined,
     runs: next.summary.runs.length + living.length - arriving.length,
   };
 }
@@ -102,7 +105,7 @@ async function rewriteArchives(
   history: StoredHistory,
   archives: readonly string[],
   { late, expired, arriving, summary: known }: Work,
-): Promise<{ paths: string[]; write: Map<string, Buffer>; summary: Summary }> {
+): Promise<{ paths: string[]; write: Map<string, Buffer>; summary: Summary; isWhole: boolean }> {
   const summary = known ?? { runs: [], knowledge: noKnowledge() };
   const paths: string[] = [];
   const write = new Map<string, Buffer>();
@@ -124,9 +127,11 @@ async function rewriteArchives(
 
   const waiting = [...arriving];
   const dropped = new Set(expired);
+  let isWhole = true;
   for (const path of archives) {
     const isLast = path === archives.at(-1);
     const stored = known && !isLast ? undefined : await history.runsIn(path);
+    if (!known && !stored) isWhole = false;
     const runs = (stored ?? []).flatMap((run) => {
       if (dropped.has(run.id)) return [];
       // Any further copy of it goes.
@@ -145,7 +150,7 @@ async function rewriteArchives(
   for (let position = positionOf(archives.at(-1)) + 1; waiting.length > 0; position++) {
     store(position, fill([], waiting), 0);
   }
-  return { paths, write, summary };
+  return { paths, write, summary, isWhole };
 }
 
 /** Moves as many waiting runs into an archive as it has room for. */

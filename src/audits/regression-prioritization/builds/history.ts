@@ -34,7 +34,8 @@ export class StoredHistory {
   async builds(): Promise<Build[]> {
     const builds: Build[] = [];
     for await (const run of this.#allRuns((await this.recent()).runs)) builds.push(buildOf(run));
-    return builds;
+    // Imported reports, and a laptop's own runs, are stored out of turn.
+    return builds.sort((a, b) => a.time - b.time);
   }
 
   /** What the model makes of every build, or of every build but one. */

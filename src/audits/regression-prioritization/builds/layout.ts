@@ -1,7 +1,7 @@
 /*
- * tests/recent/<position>-<run>.json.gz        one run each, rewritten as its legs and attempts arrive
- * tests/archive/<position>-<content>.json.gz   up to 100 older runs each
- * tests/summary/<archives>.json.gz             what the model makes of exactly those archives
+ * tests/recent/<position>-<run>.json.gz         one run each, rewritten as its legs and attempts arrive
+ * tests/archive/<position>-<content>.json.gz    up to 100 older runs each
+ * tests/summary/<model>-<archives>.json.gz      what the model makes of exactly those archives
  *
  * Ranking reads the summary and the few recent runs, however long the history is.
  */
@@ -25,7 +25,7 @@ export function archivePath(position: number, content: Buffer): string {
 }
 
 export function summaryPath(archives: readonly string[]): string {
-  return `${folders.summary}${fingerprint([modelVersion, archives])}.json.gz`;
+  return `${folders.summary}${modelVersion}-${fingerprint(archives)}.json.gz`;
 }
 
 function pad(position: number): string {

@@ -40,6 +40,7 @@ function mergeAttempts(earlier: Part, later: Part, sameCode: boolean): Part {
   return {
     ...later,
     ...columnsOf(durations),
+    skipped: skippedBy([earlier, later], durations),
     unmapped: new Set([...earlier.unmapped, ...later.unmapped]),
     failed,
     flaky,
@@ -51,8 +52,8 @@ export function buildOf({ parts, ...header }: RecordedRun): Build {
   const known = header.commit !== undefined && !header.edited;
   const revision = known ? fingerprint([header.commit, parts.map(partName)]).slice(0, 8) : undefined;
   const [first] = parts;
-  const { tests, durations, unmapped, failed, flaky } = first && parts.length === 1 ? first : mergeLegs(parts);
-  return { ...header, revision, tests, durations, unmapped, failed, flaky };
+  const { tests, durations, skipped, unmapped, failed, flaky } = first && parts.length === 1 ? first : mergeLegs(parts);
+  return { ...header, revision, tests, durations, skipped, unmapped, failed, flaky };
 }
 
 function mergeLegs(parts: readonly Part[]): Results {
@@ -62,10 +63,15 @@ function mergeLegs(parts: readonly Part[]): Results {
   }
   return {
     ...columnsOf(longest),
+    skipped: skippedBy(parts, longest),
     unmapped: new Set(parts.flatMap(({ unmapped }) => [...unmapped])),
     failed: mergeFailures(parts.map(({ failed }) => failed)),
     flaky: mergeFailures(parts.map(({ flaky }) => flaky)),
   };
+}
+
+function skippedBy(parts: readonly Part[], ran: ReadonlyMap<string, number>): Set<string> {
+  return new Set(parts.flatMap(({ skipped }) => [...skipped].filter((id) => !ran.has(id))));
 }
 
 function mergeFailures(sources: readonly Map<string, Failure[]>[]): Map<string, Failure[]> {

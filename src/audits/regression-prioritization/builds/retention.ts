@@ -12,6 +12,8 @@ export const retentionSettings = {
 
 export type Retention = z.output<z.ZodObject<typeof retentionSettings>>;
 
+export const keepAll: Retention = { 'retention-days': Infinity, 'max-runs': Infinity, 'max-megabytes': Infinity };
+
 const daySeconds = 24 * 3600;
 /** Dropping a run means learning again from all the others, so runs are dropped in batches of about this share. */
 const slack = 0.04;

@@ -21,6 +21,7 @@ const storedPart = z
     tests: integers,
     /** At least 1, or 0 for the same as this job and leg's last run of the test in this file. */
     ms: integers,
+    skipped: integers,
     unmapped: integers,
     failed: failures,
     flaky: failures,
@@ -61,9 +62,17 @@ export function encodeRuns(runs: readonly RecordedRun[]): Buffer {
       last.set(id, durationMs);
       return durationMs;
     });
-    const { job, leg, attempt } = part;
-    const [tests, unmapped] = [stepsOf(part.tests), stepsOf(part.unmapped)];
-    return { job, leg, attempt, tests, ms, unmapped, failed: failuresOf(part.failed), flaky: failuresOf(part.flaky) };
+    return {
+      job: part.job,
+      leg: part.leg,
+      attempt: part.attempt,
+      tests: stepsOf(part.tests),
+      ms,
+      skipped: stepsOf(part.skipped),
+      unmapped: stepsOf(part.unmapped),
+      failed: failuresOf(part.failed),
+      flaky: failuresOf(part.flaky),
+    };
   };
   const stored = runs.map((run) => ({
     ...run,
@@ -95,6 +104,7 @@ export function decodeRuns(path: string, bytes: Buffer): Stored<RecordedRun[]> {
       attempt,
       tests: indexes.map(nameAt),
       durations: indexes.map((index, position) => (last[index] = ms[position] || last[index] || 1)),
+      skipped: new Set(indexesOf(part.skipped).map(nameAt)),
       unmapped: new Set(indexesOf(part.unmapped).map(nameAt)),
       failed: failuresOf(part.failed),
       flaky: failuresOf(part.flaky),

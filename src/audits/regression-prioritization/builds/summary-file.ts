@@ -38,6 +38,8 @@ const schema = z
     files: entries(z.object({ builds: z.int(), failingBuilds: z.int(), failuresByTest: entries(z.int()) })),
     failingOnDefault: entries(z.array(z.string())),
     failingElsewhere: entries(z.array(z.string())),
+    failingByRef: entries(z.array(z.string())),
+    skipped: z.array(z.string()),
     flakyCases: entries(entries(z.number())),
   })
   .refine(({ tests, columns }) =>
@@ -59,6 +61,8 @@ export function encodeSummary(path: string, { runs, knowledge }: Summary): Buffe
     files: [...knowledge.files].map(([path, file]) => [path, { ...file, failuresByTest: [...file.failuresByTest] }]),
     failingOnDefault: [...knowledge.failingOnDefault],
     failingElsewhere: [...knowledge.failingElsewhere],
+    failingByRef: [...knowledge.failingByRef].map(([ref, ids]) => [ref, [...ids]]),
+    skipped: [...knowledge.skipped],
     flakyCases: [...knowledge.flakyCases].map(([id, cases]) => [id, [...cases]]),
   } satisfies z.output<typeof schema>);
 }
@@ -81,6 +85,8 @@ export function decodeSummary(path: string, bytes: Buffer): Stored<Summary> {
     ),
     failingOnDefault: new Map(stored.failingOnDefault),
     failingElsewhere: new Map(stored.failingElsewhere),
+    failingByRef: new Map(stored.failingByRef.map(([ref, ids]) => [ref, new Set(ids)])),
+    skipped: new Set(stored.skipped),
     flakyCases: new Map(stored.flakyCases.map(([id, cases]) => [id, new Map(cases)])),
   };
   return { status: 'ok', data: { runs, knowledge } };

@@ -17,6 +17,8 @@ export interface Evidence {
   id: string;
   /** Undefined for a test that has never run. */
   history: TestHistory | undefined;
+  /** It has never been reported, although other tests have. */
+  isNew: boolean;
   /** Its usual duration or, failing that, the typical one. */
   durationMs: number;
   /** The logarithm of its duration, less the mean of that over the build. */
@@ -51,6 +53,7 @@ export function gatherEvidence(knowledge: Knowledge, question: Question): Eviden
     return {
       id,
       history,
+      isNew: !history && knowledge.builds > 0 && !knowledge.skipped.has(id),
       durationMs: history?.durationMs ?? typicalMs,
       slowness: (logDurations[index] ?? 0) - meanLogDuration,
       changed: isChanged,

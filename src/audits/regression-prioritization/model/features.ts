@@ -44,9 +44,12 @@ const features: Feature[] = Object.values({
   flaky: { weight: 0.5, of: ({ history }) => (history?.flakyRuns ? stretch(history.flakyRuns / history.runs) : 0) },
   neverFailed: { weight: 0, of: ({ history }) => Number(!history?.failures) },
 
-  // Before the first build no test is newer than another.
-  new: { weight: 1.5, floor: 0, of: ({ history }, builds) => Number(!history && builds > 0) },
-  young: { weight: 0.5, floor: 0, of: ({ history }, builds) => (builds ? 1 / Math.sqrt(1 + (history?.runs ?? 0)) : 0) },
+  new: { weight: 1.5, floor: 0, of: ({ isNew }) => Number(isNew) },
+  young: {
+    weight: 0.5,
+    floor: 0,
+    of: ({ history, isNew }) => (history ? 1 / Math.sqrt(1 + history.runs) : Number(isNew)),
+  },
   notRunLately: { weight: 0, of: ({ history }, builds) => (history ? Math.log(builds - history.lastBuild) / 3 : 0) },
   slow: { weight: 0.2, of: ({ slowness }) => slowness / 2 },
 

@@ -19,6 +19,10 @@ export interface Knowledge {
   failingOnDefault: Map<string, string[]>;
   /** The same for its last run anywhere else. */
   failingElsewhere: Map<string, string[]>;
+  /** For each ref but the default branch, the tests whose last run there failed. */
+  failingByRef: Map<string, Set<string>>;
+  /** The test files that were wholly skipped when they were last reported. */
+  skipped: Set<string>;
   /** For each test, when each of its cases was last seen to be flaky. */
   flakyCases: Map<string, Map<string, number>>;
   /** The time of the newest build. */

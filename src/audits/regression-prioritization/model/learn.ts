@@ -3,7 +3,7 @@ import { gatherEvidence, type Evidence } from './evidence.js';
 import { featuresOf, firstWeights, weightFloors } from './features.js';
 import type { Knowledge } from './knowledge.js';
 import { firstBelief, updatedBelief, type Example } from './logistic.js';
-import { updateStanding } from './standing.js';
+import { updateAbsent, updateFailingOnRef, updateStanding } from './standing.js';
 import { emptyHistory, observe } from './test-history.js';
 
 /** A mass failure has one cause, so it teaches no more than this many failures do. */
@@ -23,6 +23,8 @@ export function noKnowledge(): Knowledge {
     belief: firstBelief(firstWeights),
     failingOnDefault: new Map(),
     failingElsewhere: new Map(),
+    failingByRef: new Map(),
+    skipped: new Set(),
     flakyCases: new Map(),
     time: 0,
     newestOnDefault: undefined,
@@ -35,6 +37,8 @@ export function learn(knowledge: Knowledge, build: Build): void {
   if (knowledge.builds > 0) {
     knowledge.belief = updatedBelief(knowledge.belief, examplesOf(knowledge, build), weightFloors);
   }
+  updateAbsent(knowledge, build);
+  updateFailingOnRef(knowledge, build);
   // One failure among many says less about the test than a failure on its own.
   const blame = Math.min(1, Math.sqrt(2 / build.failed.size));
   build.tests.forEach((id, index) => {

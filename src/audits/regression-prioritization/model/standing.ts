@@ -32,6 +32,32 @@ export function updateStanding(knowledge: Knowledge, build: Build, id: string, h
   else if (!isOutdated(knowledge, build)) history.defaultRevision = revision;
 }
 
+/** Notes what a build says of the tests that it did not run. Call it before those that it ran are updated. */
+export function updateAbsent(knowledge: Knowledge, build: Build): void {
+  const { skipped, failingOnDefault, tests } = knowledge;
+  if (isOutdated(knowledge, build)) return;
+  if (skipped.size > 0) for (const id of build.tests) skipped.delete(id);
+  for (const id of build.skipped) skipped.add(id);
+  if (!build.onDefaultBranch) return;
+  for (const id of build.skipped) failingOnDefault.delete(id);
+
+  // Some entries exist only while they fail, such as a Go package that does not build. One is over when the tests that
+  // ran beside it have run again without it.
+  const suspects = [...failingOnDefault.keys()].filter((id) => tests.get(id)?.unmapped && !build.unmapped.has(id));
+  if (suspects.length === 0) return;
+  const superseded = new Set(build.tests.flatMap((id) => tests.get(id)?.defaultRevision || []));
+  for (const id of suspects) if (superseded.has(tests.get(id)?.defaultRevision ?? '')) failingOnDefault.delete(id);
+}
+
+export function updateFailingOnRef({ failingByRef }: Knowledge, { ref, onDefaultBranch, tests, failed }: Build): void {
+  if (onDefaultBranch || ref === undefined) return;
+  const failing = failingByRef.get(ref) ?? new Set();
+  if (failing.size > 0) for (const id of tests) failing.delete(id);
+  for (const id of failed.keys()) failing.add(id);
+  if (failing.size > 0) failingByRef.set(ref, failing);
+  else failingByRef.delete(ref);
+}
+
 /** An old report that is imported late does not say how the default branch stands now. */
 function isOutdated({ newestOnDefault }: Knowledge, build: Build): boolean {
   return build.onDefaultBranch && build.time < (newestOnDefault?.time ?? 0);

@@ -23,9 +23,15 @@ export function totalMs(tests: readonly RankedTest[]): number {
 }
 
 /** Whether no budget may defer a test. With nothing stored, only the change says which tests are new. */
-export function mustRun({ evidence }: RankedTest, knowledge: Knowledge, alwaysRun: (id: string) => boolean): boolean {
-  const { id, changed, history } = evidence;
-  return changed || (!history && knowledge.builds > 0) || knowledge.failingOnDefault.has(id) || alwaysRun(id);
+export function mustRun(
+  { evidence: { id, changed, isNew } }: RankedTest,
+  { failingOnDefault, failingByRef }: Knowledge,
+  ref: string | undefined,
+  alwaysRun: (id: string) => boolean,
+): boolean {
+  // A branch must not turn green because the test that it broke was deferred.
+  const failsHere = failingByRef.get(ref ?? '')?.has(id) ?? false;
+  return changed || isNew || failingOnDefault.has(id) || failsHere || alwaysRun(id);
 }
 
 /** Keeps the tests that must run, and then in order each other test that still fits. */

@@ -13,6 +13,8 @@ export interface Candidates {
 
 /** Nothing shows that a class or suite is gone, except that it no longer runs. */
 const buildsUntilForgotten = 30;
+/** Holds what tests read. A runner that is handed such a file may well fail. */
+const sampleFolder = /(^|\/)(_*fixtures_*|testdata)\//;
 
 /** The tests that there are now: files that look like tests or have reported as one. */
 export async function findCandidates(
@@ -20,7 +22,9 @@ export async function findCandidates(
   knowledge: Knowledge,
   patterns: readonly string[] | undefined,
 ): Promise<Candidates> {
-  const isTest = patterns ? globMatcher(patterns) : (path: string) => knowledge.tests.has(path) || isTestFile(path);
+  const isTest = patterns
+    ? globMatcher(patterns)
+    : (path: string) => knowledge.tests.has(path) || (isTestFile(path) && !sampleFolder.test(path));
   const named = (await projectFiles(context)).filter(isTest);
   const files = patterns ? named : await withoutSupportScripts(context, knowledge, named);
   const known = new Set(files);

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { UsageError } from '../../../core/errors.js';
 import type { Report } from '../../../report/report.js';
-import { quoteForSh } from '../../../sources/commands/quoting.js';
 import { defineCommand } from '../../audit.js';
 import type { Context } from '../../context.js';
 import { assessChange, memoryConfig, type ChangeRisk } from '../memory/index.js';
 import { detectRunner } from '../runners/detect.js';
-import { auditName, memorySetting, orderingSettings, runnerSetting, testsSetting } from '../settings.js';
+import { sequencerArgument } from '../runners/runners.js';
+import { auditName, memorySetting, orderingSettings, runnerSetting, shardSetting, testsSetting } from '../settings.js';
 import { budgetSchema } from './budget.js';
 import { prepareRunner, writeOrder, type Order } from './order-file.js';
 import { coverageFindings, idsOf, rankDocument, rankNotes, rankResult } from './rank-report.js';
@@ -52,14 +53,17 @@ const shared = {
 
 export const rankCommand = defineCommand({
   ...shared,
-  async run(context, settings) {
+  settings: rankSettings.extend({ shard: shardSetting }),
+  flags: [...shared.flags, 'shard'],
+  async run(context, { shard, ...settings }) {
+    if (shard !== undefined && shard > settings.shards) {
+      throw new UsageError(`There is no shard ${shard} among ${settings.shards}.`, 'Give their number with --shards.');
+    }
     const { report, order } = await rank(context, settings);
-    if (settings.runner === undefined) return report;
-    const { text, sequencer } = await prepareRunner(context, { ...order, runner: settings.runner });
-    // Standard output is the runner's alone.
-    for (const note of context.caveats.notes) context.log.info(note);
-    const option = `${settings.runner === 'jest' ? '--testSequencer' : '--config'}=${sequencer}`;
-    const plainOutput = sequencer && text ? `${quoteForSh(option)} ${text}` : text;
+    const runner = settings.runner ?? (shard === undefined ? undefined : 'list');
+    if (runner === undefined) return report;
+    const { text, sequencer } = await prepareRunner(context, { ...order, runner }, shard);
+    const plainOutput = text && sequencerArgument(runner, sequencer) + text;
     return { ...report, plainOutput, result: { ...report.result, ...(sequencer && { sequencer }) } };
   },
 });

@@ -3,23 +3,22 @@ import { count, duration } from '../../../core/wording.js';
 import {
   details,
   heading,
+  joinPhrases,
   numeric,
   paragraph,
-  status,
+  strong,
   table,
   type Block,
   type Document,
   type Phrase,
-  type Tone,
 } from '../../../report/document.js';
 import { findingList, type Finding } from '../../../report/findings.js';
-import type { RankedTest, Tier } from '../model/order.js';
+import type { RankedTest } from '../model/order.js';
 import { percent, testLabel } from '../wording.js';
 import { totalMs } from './budget.js';
 import type { Ranking } from './ranking.js';
 import { notableHotSpot } from './reasons.js';
 
-const tones: Record<Tier, Tone> = { critical: 'bad', high: 'caution', medium: 'muted', low: 'muted' };
 const rowsInView = 10;
 const rowsFolded = 100;
 
@@ -68,18 +67,24 @@ export function coverageFindings({ unreached }: Ranking): Finding[] {
   return unreached.map(({ path, hotSpot }) => ({
     rule: 'unreached-change',
     level: 'notice',
-    message: `No test is known to reach this file${hotSpot >= notableHotSpot ? `, a hot spot (${hotSpot.toFixed(1)} of 10)` : ''}. Consider adding one.`,
+    message: `No test imports this file, even indirectly${hotSpot >= notableHotSpot ? `, and it is a hot spot (${hotSpot.toFixed(1)} of 10)` : ''}. Consider adding one.`,
     path,
   }));
 }
 
 export function rankNotes({ knowledge, changed, all }: Ranking): string[] {
-  const unheard = knowledge.builds > 0 ? all.filter(({ evidence }) => !evidence.history && !evidence.changed) : [];
+  const unheard = all.filter(({ evidence }) => evidence.isNew && !evidence.changed);
   const unmapped = all.filter(({ evidence }) => evidence.history?.unmapped);
+  const [hasResults, hasChange] = [knowledge.builds > 0, Boolean(changed?.length)];
   return [
-    knowledge.builds === 0 &&
+    !hasResults &&
+      !hasChange &&
+      'No test results are stored and no changed file is known, so the order is by name. Name the files, or give a base.',
+    !hasResults &&
+      hasChange &&
       'No test results are stored, so the order comes from the code alone and its chances are rough. `record` makes it learn.',
-    !changed?.length &&
+    hasResults &&
+      !hasChange &&
       'No changed file is known, so the order comes from past results alone. Name the files, or give a base.',
     unheard.length > 0 &&
       `${count(unheard.length, 'unchanged test file has', 'unchanged test files have')} no stored result and will count as new, such as \`${unheard[0]?.evidence.id ?? ''}\`. Leave any that this run does not cover out of \`tests\`.`,
@@ -93,43 +98,20 @@ export function rankDocument(
   shards: readonly RankedTest[][],
   risk: { summary: Phrase; blocks: Block[] } | undefined,
 ): Document {
-  const { selected, deferred, skippable, knowledge } = ranking;
-  const timeOf = (tests: readonly RankedTest[]): string =>
-    knowledge.builds > 0 ? duration(totalMs(tests)) : 'unknown';
-  const sized = (tests: readonly RankedTest[]): string =>
-    count(tests.length, 'test') + (knowledge.builds > 0 ? ` (${timeOf(tests)})` : '');
-  const { critical, criticalAndHigh, all } = groupsOf(ranking);
-  const urgent =
-    criticalAndHigh.length > 0 ? `${criticalAndHigh.length} of them critical or high` : 'none of them critical or high';
-  const later = deferred.length > 0 ? `, and ${sized(deferred)} deferred` : '';
+  const { selected, deferred, skippable } = ranking;
+  const rest = selected.slice(rowsInView);
   const gaps = coverageFindings(ranking);
-  const groups: [string, readonly RankedTest[]][] = [
-    ['Critical', critical],
-    ['Critical and high', criticalAndHigh],
-    ['All', all],
-    ...(shards.length > 1 ? shards.map((tests, index): [string, RankedTest[]] => [`Shard ${index + 1}`, tests]) : []),
-  ];
+  const leftOut = deferred.length > 0 ? 'Deferred' : 'What a fast run can skip';
+  const unseen = deferred.length > 0 ? deferred : rest.length > 0 ? skippable.toReversed() : [];
   return {
     title: 'Test order',
-    verdict: [
-      status(critical.length > 0 ? 'caution' : 'good', `${count(all.length, 'test')} ranked`),
-      `, ${urgent}${later}.`,
-    ],
-    nextStep:
-      deferred.length > 0
-        ? 'Run the selected tests in this order, and the deferred ones before you release.'
-        : 'Run them in this order.',
+    verdict: joinPhrases([verdictOf(ranking), ...(risk ? [risk.summary] : [])], ' '),
+    nextStep: deferred.length > 0 ? `Run the deferred ${sized(ranking, deferred)} before you release.` : undefined,
     blocks: [
-      ...(risk ? [paragraph(risk.summary)] : []),
       ...testTable(ranking, selected.slice(0, rowsInView)),
-      details(`The other ${sized(selected.slice(rowsInView))}`, testTable(ranking, selected.slice(rowsInView))),
-      table(
-        ['Tests', numeric('Count'), numeric('Time')],
-        groups.map(([name, tests]) => [name, String(tests.length), timeOf(tests)]),
-      ),
-      deferred.length > 0
-        ? details(`Deferred: ${sized(deferred)}`, testTable(ranking, deferred))
-        : details(`What a fast run can skip: ${sized(skippable)}`, testTable(ranking, skippable.toReversed())),
+      details(`The other ${sized(ranking, rest)}`, testTable(ranking, rest)),
+      groupTable(ranking, shards),
+      details(`${leftOut}: ${sized(ranking, unseen)}`, testTable(ranking, unseen)),
       ...(gaps.length > 0 ? [heading('Where to add coverage'), findingList(gaps.slice(0, rowsInView))] : []),
       details(count(gaps.length - rowsInView, 'more file'), [findingList(gaps.slice(rowsInView))]),
       ...(risk?.blocks ?? []),
@@ -137,19 +119,63 @@ export function rankDocument(
   };
 }
 
+function verdictOf(ranking: Ranking): Phrase {
+  const { criticalAndHigh: urgent, all } = groupsOf(ranking);
+  const [first] = urgent;
+  if (!first) return `No test stands out among ${sized(ranking, all)}.`;
+  const others = urgent.length > 1 ? ` and ${urgent.length - 1} more` : '';
+  const time = isTimed(ranking) ? `, and ${duration(totalMs(urgent))} of ${duration(totalMs(all))}` : '';
+  return [
+    'Most likely to fail: ',
+    testLabel(first.evidence.id, first.evidence.history?.unmapped),
+    `${others} (${urgent.length} of ${count(all.length, 'test')}${time}).`,
+  ];
+}
+
+function isTimed({ knowledge }: Ranking): boolean {
+  return knowledge.builds > 0;
+}
+
+function sized(ranking: Ranking, tests: readonly RankedTest[]): string {
+  return count(tests.length, 'test') + (isTimed(ranking) ? ` (${duration(totalMs(tests))})` : '');
+}
+
+function groupTable(ranking: Ranking, shards: readonly RankedTest[][]): Block {
+  const { critical, criticalAndHigh, all } = groupsOf(ranking);
+  const groups = new Map([
+    ['Critical', critical],
+    ['Critical and high', criticalAndHigh],
+    ['All', all],
+  ]);
+  if (ranking.deferred.length > 0) groups.set('Deferred', ranking.deferred);
+  else if (ranking.skippable.length > 0) groups.set('A fast run can skip', ranking.skippable);
+  if (shards.length > 1) shards.forEach((tests, index) => groups.set(`Shard ${index + 1}`, tests));
+  const timed = isTimed(ranking);
+  return table(
+    ['Tests', numeric('Count'), ...(timed ? [numeric('Time')] : [])],
+    [...groups].map(([name, tests]) => [name, String(tests.length), ...(timed ? [duration(totalMs(tests))] : [])]),
+  );
+}
+
 function testTable(ranking: Ranking, tests: readonly RankedTest[]): Block[] {
+  const timed = isTimed(ranking);
   const rows = tests.slice(0, rowsFolded).map((test) => {
     const { id, history, durationMs } = test.evidence;
     return [
       testLabel(id, history?.unmapped),
-      status(tones[test.tier], test.tier),
-      test.factors ? test.priority.toFixed(1) : percent(test.probability),
-      history ? duration(durationMs) : 'unknown',
+      test.tier === 'critical' ? strong(test.tier) : test.tier,
+      test.factors ? test.priority.toFixed(1) : chance(test.probability),
+      ...(timed ? [history ? duration(durationMs) : 'unknown'] : []),
       ranking.reasonsOf(test).slice(0, 3).join('; '),
     ];
   });
-  const measure = tests[0]?.factors ? 'Score' : 'Chance of failing';
+  const measure = numeric(tests[0]?.factors ? 'Score' : 'Chance of failing');
   const rest =
     tests.length > rowsFolded ? [paragraph(`The JSON report names the other ${tests.length - rowsFolded}.`)] : [];
-  return [table(['Test', 'Tier', numeric(measure), numeric('Time'), 'Why'], rows), ...rest];
+  return [table(['Test', 'Tier', measure, ...(timed ? [numeric('Time')] : []), 'Why'], rows), ...rest];
+}
+
+/** No history makes a failure certain. */
+function chance(probability: number): string {
+  return probability > 0.9 ? '>90%' : percent(probability);
 }

@@ -1,7 +1,7 @@
 import { projectPath } from '../../../sources/files/containment.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
-import { count, duration } from '../../../core/wording.js';
+import { enumerate } from '../../../core/wording.js';
 import type { Context } from '../../context.js';
 import { StoredHistory } from '../builds/history.js';
 import { testedChange } from '../change.js';
@@ -9,7 +9,8 @@ import type { Knowledge } from '../model/knowledge.js';
 import { followRenames, noKnowledge } from '../model/learn.js';
 import { orderTests, type RankedTest } from '../model/order.js';
 import type { OrderingSettings } from '../settings.js';
-import { mustRun, selectWithin, type Selection } from './budget.js';
+import { applyBudget } from './apply-budget.js';
+import { mustRun } from './budget.js';
 import { findCandidates } from './candidates.js';
 import { nearnessTo } from './nearness.js';
 import { reasonsFor, type Surroundings } from './reasons.js';
@@ -39,10 +40,10 @@ export interface Ranking {
 }
 
 export async function rankTests(context: Context, request: RankRequest): Promise<Ranking> {
-  const named = request.changed.map((path) => projectPath(context.root, path));
   // Git lists the files while the history is being read.
   const [, knowledge] = await Promise.all([context.workTree.list(), storedKnowledge(context)]);
-  const { paths, renamed } = await testedChange(context, knowledge);
+  const { paths, base, renamed } = await testedChange(context, knowledge);
+  const named = await namedFiles(context, request.changed);
   const changed = named.length === 0 ? paths : [...new Set([...named, ...(context.change ? (paths ?? []) : [])])];
   followRenames(knowledge, renamed);
   const lacksEvidence = context.caveats.partial;
@@ -66,17 +67,19 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   const all = orderTests(knowledge, question, request);
 
   const alwaysRun = request['always-run'].length > 0 ? globMatcher(request['always-run']) : () => false;
-  const cause = changed?.find(runAllMatcher(request['run-all-on']));
-  const isKept = (test: RankedTest): boolean => cause !== undefined || mustRun(test, knowledge, alwaysRun);
-  const { selected, deferred } = applyBudget(context, request.budget, { all, knowledge, cause, isKept, lacksEvidence });
-  const isInformed = knowledge.builds > 0 || nearness.closeness.size > 0;
+  const affectsEverything = runAllMatcher(request['run-all-on']);
+  const isKept = (test: RankedTest): boolean => mustRun(test, knowledge, context.run.ref, alwaysRun);
+  const isTimed = knowledge.builds > 0;
+  const choice = { all, isKept, isTimed, lacksEvidence, changed: changed ?? [], base, affectsEverything };
+  const { selected, deferred } = await applyBudget(context, request.budget, choice);
+  const maySkip = (isTimed || nearness.closeness.size > 0) && !changed?.some(affectsEverything);
   return {
     knowledge,
     changed,
     all,
     selected,
     deferred,
-    skippable: isInformed
+    skippable: maySkip
       ? all.filter(
           (test) => test.tier === 'low' && !nearness.signals.get(test.evidence.id)?.reaches.length && !isKept(test),
         )
@@ -92,6 +95,22 @@ export async function rankTests(context: Context, request: RankRequest): Promise
         alwaysRun: alwaysRun(evidence.id),
       }),
   };
+}
+
+/** A folder stands for its files. A name that fits nothing may be a removed file or a slip, so it counts and is noted. */
+async function namedFiles({ root, files, caveats }: Context, names: readonly string[]): Promise<string[]> {
+  if (names.length === 0) return [];
+  const paths = (await files.list()).map(({ path }) => path);
+  const existing = new Set(paths);
+  const named = names
+    .map((name) => projectPath(root, name))
+    .flatMap((name) => {
+      const inside = existing.has(name) ? [] : paths.filter((path) => path.startsWith(name.replace(/\/?$/, '/')));
+      return inside.length > 0 ? inside : name;
+    });
+  const missing = named.filter((path) => !existing.has(path)).map((path) => `\`${path}\``);
+  if (missing.length > 0) caveats.note(`Not in the project, and so taken as removed: ${enumerate(missing, 3)}.`);
+  return named;
 }
 
 /** A folder that is no repository has no place for state, and can be ranked all the same. */
@@ -113,46 +132,4 @@ function hottestOf(paths: readonly string[], scores: ReadonlyMap<string, number>
     if (score > (hottest?.score ?? 0)) hottest = { path, score };
   }
   return hottest;
-}
-
-interface Choice {
-  all: RankedTest[];
-  knowledge: Knowledge;
-  /** The changed file that selects everything. */
-  cause: string | undefined;
-  /** Part of the stored history, or of the change, could not be read. */
-  lacksEvidence: boolean;
-  isKept: (test: RankedTest) => boolean;
-}
-
-function applyBudget(
-  { caveats }: Context,
-  budget: string | undefined,
-  { all, knowledge, cause, isKept, lacksEvidence }: Choice,
-): Selection {
-  const everything = { selected: all, deferred: [], overrunMs: 0 };
-  if (budget === undefined) return everything;
-  if (cause !== undefined) {
-    caveats.note(`The budget was set aside: \`${cause}\` changed, and that can affect every test.`);
-    return everything;
-  }
-  if (lacksEvidence) {
-    caveats.note('The budget was set aside: with evidence missing, a test that must run could be deferred.');
-    return everything;
-  }
-  const isTimed = knowledge.builds > 0;
-  if (!isTimed && !budget.endsWith('%')) {
-    caveats.note('The budget was set aside: no duration is stored yet. Record a run, or give a share such as 25%.');
-    return everything;
-  }
-  if (!isTimed) caveats.note('No duration is stored yet, so the budget is a share of the test files.');
-  const selection = selectWithin(budget, all, isKept);
-  if (selection.overrunMs > 0) {
-    const kept = count(selection.selected.length, 'test');
-    const excess = isTimed ? ` by ${duration(selection.overrunMs)}` : '';
-    caveats.note(
-      `The budget is exceeded${excess}, since it may not defer ${kept}: new, changed, failing or in \`always-run\`.`,
-    );
-  }
-  return selection;
 }

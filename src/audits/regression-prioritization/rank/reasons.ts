@@ -24,7 +24,8 @@ export function reasonsFor(
   const reasons = [
     knowledge.failingOnDefault.has(id) && 'fails on the default branch',
     evidence.changed && 'its own file changed',
-    !history && knowledge.builds > 0 && 'new: no result is stored for it',
+    evidence.isNew && 'new: no result is stored for it',
+    knowledge.skipped.has(id) && 'skipped in its last run',
     shared && `failed in ${shared.failures} of ${count(shared.builds, 'run')} that changed \`${shared.path}\``,
     ...structure,
     evidence.namedAfterChange && 'named after a changed file',

@@ -4,7 +4,7 @@ import { UsageError } from '../../../core/errors.js';
 import { count } from '../../../core/wording.js';
 import { code, details, list } from '../../../report/document.js';
 import { defineCommand } from '../../audit.js';
-import { auditName, runnerSetting } from '../settings.js';
+import { auditName, runnerSetting, shardSetting } from '../settings.js';
 import { readOrder, writeOrder } from './order-file.js';
 
 export const selectMode = defineCommand({
@@ -12,7 +12,7 @@ export const selectMode = defineCommand({
   description: 'Prepare one shard of a saved order, without ranking again.',
   settings: z.object({
     'order-file': z.string().min(1).describe('The order that `mode: rank` saved.'),
-    shard: z.int().min(1).optional().describe('The shard to run, counted from 1. By default, all of them.'),
+    shard: shardSetting,
     runner: runnerSetting,
   }),
   flags: ['order-file', 'shard', 'runner'],

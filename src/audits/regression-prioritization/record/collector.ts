@@ -22,13 +22,17 @@ const mostTroublesShown = 5000;
 export class Collector {
   readonly troubles: Trouble[] = [];
   readonly #durations = new Map<string, number>();
+  readonly #skipped = new Set<string>();
   readonly #unmapped = new Set<string>();
   readonly #failed = new Map<string, Failure[]>();
   readonly #flaky = new Map<string, Failure[]>();
 
   add(testCase: TestCase): void {
-    if (testCase.outcome === 'skipped') return;
     const test = testIdOf(testCase);
+    if (testCase.outcome === 'skipped') {
+      if (test === testCase.file) this.#skipped.add(test);
+      return;
+    }
     this.#durations.set(test, (this.#durations.get(test) ?? 0) + (testCase.durationMs ?? 0));
     if (test !== testCase.file) this.#unmapped.add(test);
     if (testCase.outcome !== 'passed') this.#addTrouble(test, testCase);
@@ -37,7 +41,8 @@ export class Collector {
   /** `setupMsOf` gives the time that a test took outside its cases. */
   results(setupMsOf: (test: string) => number): Results {
     const durations = new Map(Array.from(this.#durations, ([test, casesMs]) => [test, casesMs + setupMsOf(test)]));
-    return { ...columnsOf(durations), unmapped: this.#unmapped, failed: this.#failed, flaky: this.#flaky };
+    const skipped = new Set([...this.#skipped].filter((test) => !durations.has(test)));
+    return { ...columnsOf(durations), skipped, unmapped: this.#unmapped, failed: this.#failed, flaky: this.#flaky };
   }
 
   has(test: string): boolean {

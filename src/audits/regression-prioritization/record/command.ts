@@ -8,7 +8,7 @@ import type { Context } from '../../context.js';
 import type { RecordedRun, Results } from '../builds/build.js';
 import { StoredHistory } from '../builds/history.js';
 import { buildOf, mergeRuns } from '../builds/merge.js';
-import { retentionSettings } from '../builds/retention.js';
+import { keepAll, retentionSettings } from '../builds/retention.js';
 import { storeRuns, type Storing } from '../builds/store-runs.js';
 import { testedChange } from '../change.js';
 import { memoryConfig, rememberRegressions, similarFailures } from '../memory/index.js';
@@ -70,7 +70,9 @@ async function record(context: Context, settings: Settings): Promise<Report> {
   const knowledge = await history.knowledge(id);
   const run = await describeRun(context, knowledge, { id, leg: settings.leg ?? context.run.leg, results });
   const testsRun = results.tests.length;
-  const storing = await storeRuns(context, testsRun > 0 ? [run] : [], settings);
+  // A pull request has its own copy of the config, and limits that are not merged must delete nothing.
+  const retention = context.change?.pullRequest ? keepAll : settings;
+  const storing = await storeRuns(context, testsRun > 0 ? [run] : [], retention);
 
   const mendsATest = results.tests.some((test) => knowledge.failingOnDefault.has(test) && !results.failed.has(test));
   const hasBase = knowledge.newestOnDefault !== undefined;
@@ -133,7 +135,8 @@ async function describeRun(
     ref,
     commit,
     edited,
-    onDefaultBranch,
+    // What `--base` judges in a work tree with edits is a change, whichever branch is checked out.
+    onDefaultBranch: onDefaultBranch && !(edited && context.change),
     changed,
     renamed,
     closeness: new Map([...closeness].filter(([, value]) => value >= 0.01)),

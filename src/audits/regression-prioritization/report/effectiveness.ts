@@ -24,7 +24,7 @@ export interface Effectiveness {
 const rowsInView = 15;
 const mostRows = 1000;
 
-/** The recorded ones among `tests`, best detectors first. */
+/** The recorded ones among `tests`, the failing and flaky ones first, and then the best detectors. */
 export function effectivenessOf(knowledge: Knowledge, tests: readonly string[]): Effectiveness[] {
   return tests
     .flatMap((id): Effectiveness[] => {
@@ -47,7 +47,11 @@ export function effectivenessOf(knowledge: Knowledge, tests: readonly string[]):
     })
     .sort(
       (a, b) =>
-        b.failures - a.failures || b.flakiness - a.flakiness || b.durationMs - a.durationMs || compareText(a.id, b.id),
+        Number(a.status === 'passing') - Number(b.status === 'passing') ||
+        b.failures - a.failures ||
+        b.flakiness - a.flakiness ||
+        b.durationMs - a.durationMs ||
+        compareText(a.id, b.id),
     );
 }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { unique } from '../../../core/collections.js';
+import { groupBy, unique } from '../../../core/collections.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { declaredClasses, declaredGoTests } from '../../../sources/junit/declarations.js';
 import type { Selection } from './selection.js';
@@ -14,16 +14,20 @@ export function pathArguments({ tests }: Selection): string[] {
 
 /** Go runs whole packages, so the tests of a package's other files are skipped by name. */
 export async function goArguments({ tests, leftOut }: Selection, files: FileTree): Promise<string[]> {
-  const folders = new Set(tests.map((path) => posix.dirname(path)));
-  const packages = [...folders].map((folder) => (folder === '.' ? folder : `./${folder}`));
+  const texts = await readTexts(files, tests);
+  const folders = groupBy(tests, (path) => posix.dirname(path));
+  const packages = [...folders].map(([folder, paths]) => {
+    // Go fails on a named package whose files all need a build tag, but passes over one that a pattern matches.
+    const needsTag = paths.every((path) => /^\/\/go:build /m.test(texts.get(path) ?? ''));
+    return folder === '.' ? folder : `./${folder}${needsTag ? '/...' : ''}`;
+  });
   const unwanted = leftOut.filter((path) => folders.has(posix.dirname(path)));
   if (unwanted.length === 0) return packages;
 
-  const namesIn = async (paths: string[]): Promise<string[]> =>
-    [...(await readTexts(files, paths)).values()].flatMap(declaredGoTests);
+  const namesIn = (sources: Map<string, string>): string[] => [...sources.values()].flatMap(declaredGoTests);
   // The pattern holds for every package, so a name that a wanted test shares must not be in it.
-  const wanted = new Set(await namesIn(tests));
-  const skipped = unique(await namesIn(unwanted)).filter((name) => !wanted.has(name));
+  const wanted = new Set(namesIn(texts));
+  const skipped = unique(namesIn(await readTexts(files, unwanted))).filter((name) => !wanted.has(name));
   const pattern = skipped.join('|');
   return pattern === '' || pattern.length > longestSkipPattern ? packages : [`-skip=^(${pattern})$`, ...packages];
 }

@@ -4,7 +4,7 @@ import type { FileTree } from '../../../sources/files/file-tree.js';
 import type { Project } from '../../../sources/junit/reports.js';
 import { goArguments, gradleArguments, mavenArguments, pathArguments } from './arguments.js';
 import type { Selection } from './selection.js';
-import { jestSequencer, vitestSequencer, type Sequencer } from './sequencers.js';
+import { jestSequencer, pytestSequencer, vitestSequencer, type Sequencer } from './sequencers.js';
 
 export const runnerNames = ['jest', 'vitest', 'pytest', 'go', 'maven', 'gradle', 'list'] as const;
 
@@ -13,7 +13,7 @@ export type RunnerName = (typeof runnerNames)[number];
 export interface RunnerInput {
   /** One line of arguments, quoted for a POSIX shell and for xargs; for `list`, one id a line. Empty for no tests. */
   text: string;
-  /** For a runner that ignores the order of its arguments. */
+  /** Orders the tests that the runner finds by itself. */
   sequencer: Sequencer | undefined;
   notes: string[];
 }
@@ -23,6 +23,8 @@ interface Runner {
   takes: RegExp;
   argumentsFor(selection: Selection, files: FileTree): string[] | Promise<string[]>;
   sequencerFor?(selection: Selection, project: Project): Sequencer | Promise<Sequencer>;
+  /** For a runner that ignores the order of its arguments: the option that takes the sequencer. */
+  sequencerOption?: string;
 }
 
 const scripts = /\.(?:[cm]?[jt]sx?|vue|svelte|coffee)$/;
@@ -34,10 +36,11 @@ export const runners: Record<Exclude<RunnerName, 'list'>, Runner> = {
     takes: scripts,
     argumentsFor: (each) => ['--runTestsByPath', ...pathArguments(each)],
     sequencerFor: jestSequencer,
+    sequencerOption: '--testSequencer',
   },
-  vitest: { takes: scripts, argumentsFor: pathArguments, sequencerFor: vitestSequencer },
+  vitest: { takes: scripts, argumentsFor: pathArguments, sequencerFor: vitestSequencer, sequencerOption: '--config' },
   // pytest reads a bracket or two colons as the start of a test's name, and has no way to escape them.
-  pytest: { takes: /^(?!.*(?:\[|::)).*\.py$/, argumentsFor: pathArguments },
+  pytest: { takes: /^(?!.*(?:\[|::)).*\.py$/, argumentsFor: pathArguments, sequencerFor: pytestSequencer },
   go: { takes: /_test\.go$/, argumentsFor: goArguments },
   maven: { takes: jvmSources, argumentsFor: mavenArguments },
   gradle: { takes: jvmSources, argumentsFor: gradleArguments },
@@ -63,4 +66,10 @@ export async function runnerInput(name: RunnerName, selection: Selection, projec
     sequencer: await runner.sequencerFor?.(selection, project),
     notes,
   };
+}
+
+/** What goes before the runner's other arguments for them to keep their order. */
+export function sequencerArgument(name: RunnerName, sequencerPath: string): string {
+  const option = name === 'list' ? undefined : runners[name].sequencerOption;
+  return option === undefined ? '' : `${quoteForSh(`${option}=${sequencerPath}`)} `;
 }

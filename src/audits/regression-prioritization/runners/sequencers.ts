@@ -76,6 +76,46 @@ export default async (environment) => {
   };
 }
 
+/** For `pytest -p hindsight_order`. Unlike a list of files, it leaves it to pytest's own settings what is a test. */
+export function pytestSequencer({ tests, leftOut, takesUnranked }: Selection, { root }: Project): Sequencer {
+  // JSON's strings, and its lists of them, are Python's too.
+  return {
+    fileName: 'hindsight_order.py',
+    source: `# Written by Hindsight. It runs the test files in this order, and after them any that were not ranked.
+import os
+
+import pytest
+
+ROOT = ${JSON.stringify(rootOf(root))}
+PLACES = {path: place for place, path in enumerate(${JSON.stringify(tests)})}
+LEFT_OUT = set(${JSON.stringify(leftOut)})
+TAKES_UNRANKED = ${takesUnranked ? 'True' : 'False'}
+
+
+def id_of(item):
+    path = str(getattr(item, "path", None) or item.fspath).replace(os.sep, "/")
+    if path.startswith(ROOT):
+        return path[len(ROOT):]
+    # A container may have the project in another folder.
+    parts = path.split("/")
+    endings = ("/".join(parts[start:]) for start in range(len(parts)))
+    return next((ending for ending in endings if ending in PLACES or ending in LEFT_OUT), path)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    wanted, unwanted = [], []
+    for item in items:
+        name = id_of(item)
+        is_wanted = name in PLACES or (TAKES_UNRANKED and name not in LEFT_OUT)
+        (wanted if is_wanted else unwanted).append(item)
+    if unwanted:
+        config.hook.pytest_deselected(items=unwanted)
+    items[:] = sorted(wanted, key=lambda item: PLACES.get(id_of(item), len(PLACES)))
+`,
+  };
+}
+
 function ordering({ tests, leftOut, takesUnranked }: Selection, root: string): string {
   return `// Written by Hindsight. It runs the test files in this order, and after them any that were not ranked.
 const root = ${JSON.stringify(rootOf(root))};

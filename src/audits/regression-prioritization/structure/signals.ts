@@ -1,6 +1,6 @@
 import { unique } from '../../../core/collections.js';
 import { memoize } from '../../../core/memoize.js';
-import { count } from '../../../core/wording.js';
+import { count, enumerate } from '../../../core/wording.js';
 import type { Route } from '../../../sources/imports/import-graph.js';
 import { languageOf, readImportGraph } from '../../../sources/imports/read-imports.js';
 import type { Context } from '../../context.js';
@@ -29,7 +29,7 @@ export interface StructuralSignal {
 export interface StructuralSignals {
   /** Only the tests that have some tie to the change. */
   byTest: Map<string, StructuralSignal>;
-  /** Changed source files, where it is known that no test can load them. */
+  /** Changed source files that no test imports, or is named after. */
   unreached: string[];
 }
 
@@ -59,6 +59,11 @@ export async function structuralSignals(
     );
   }
 
+  if (graph.brokenManifests.length > 0) {
+    const named = enumerate(graph.brokenManifests.map((path) => `\`${path}\``), 3);
+    context.caveats.note(`${named} could not be read as JSON, so imports through aliases or packages set there are not followed.`);
+  }
+
   // Of two changed files that are equally near, a reason names the first.
   const routes = graph.importersOf(unique([...subjects, ...changedPaths]));
   const importers = [...routes]
@@ -84,9 +89,8 @@ export async function structuralSignals(
   }
   const tested = new Set(testPaths.map((test) => routes.get(test)?.start));
   const named = new Set(testPaths.map(matchName).map((match) => match?.isNamesake && match.path));
-  const allPaths = (await files.list()).map(({ path }) => path);
   const candidates = subjects.filter((path) => !tested.has(path) && !named.has(path));
-  return { byTest, unreached: unreachedFiles(graph, candidates, testPaths, allPaths) };
+  return { byTest, unreached: await unreachedFiles(files, graph, candidates, testPaths) };
 }
 
 function signalOf(route?: Route, usage?: Usage, name?: NameMatch, history?: CoChange): StructuralSignal | undefined {

@@ -1,35 +1,56 @@
+import { memoize } from '../../../core/memoize.js';
 import { belongsToTests, isGenerated } from '../../../sources/files/file-kinds.js';
+import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
+import { folderOf, nameOf, upwardsFrom } from '../../../sources/imports/folders.js';
 import type { ImportGraph } from '../../../sources/imports/import-graph.js';
 import { languageOf } from '../../../sources/imports/read-imports.js';
 
 /** What a tool loads, what holds no code to run, and what is no part of the product. */
 const notForTests =
-  /\.d\.[cm]?ts$|[.-](config|conf|stories)\.\w+$|(^|\/)(\.[^/]+|noxfile\.py|(package|module)-info\.java|docs?|examples?|bench(marks?)?|scripts)(\/|$)/;
+  /\.d\.[cm]?ts$|[.-](config|conf|stories)\.\w+$|(^|\/)(\.[^/]+|(noxfile|__init__)\.py|(doc|tools)\.go|(package|module)-info\.java|docs?|examples?|bench(marks?)?|scripts|tools|migrations)(\/|$)|^((web)?site|specs|tasks)\//;
 const setUpFile = /(^|[/.-])setup[^/]*$/i;
+/** The last name in a string, or before what is put into one: `bin/cli.js`, `shop.cli`, `./plugins/${name}`. */
+const endOfString = /(?<![\w-])([\w-]{1,80})(?:\.(?:[cm]?[jt]sx?|py|go))?[/.]?(?=['"`]|\$?\{|%s)/g;
+/** How many files it takes to show how a part of the project is tested. */
+const fewestNeighbours = 10;
 
 /**
- * The changed source files that no test can load. It answers only where the imports tell the whole story: every file
- * was read, and nothing that the tests load runs code in a way that imports do not show.
+ * The changed source files that no test imports, even indirectly. Tests may also run code in a child process or by a
+ * computed name. Where they might, a file counts only if nothing there names it, and imports reach most files around it.
  */
-export function unreachedFiles(
+export async function unreachedFiles(
+  files: FileTree,
   graph: ImportGraph,
   candidates: readonly string[],
   testPaths: readonly string[],
-  allPaths: readonly string[],
-): string[] {
-  const sources = candidates.filter(
-    (path) => graph.has(path) && !belongsToTests(path) && !isGenerated(path) && !notForTests.test(path),
-  );
-  if (sources.length === 0 || graph.unread > 0 || !testPaths.every((path) => graph.has(path))) return [];
+): Promise<string[]> {
+  const isProduct = (path: string): boolean =>
+    graph.has(path) && !belongsToTests(path) && !isGenerated(path) && !notForTests.test(path);
+  if (graph.unread > 0 || !candidates.some(isProduct)) return [];
 
+  const paths = (await files.list()).map(({ path }) => path);
   // A runner loads set-up files and mocks that no test imports.
-  const reached = graph.importedBy([
-    ...testPaths,
-    ...allPaths.filter((path) => graph.has(path) && (belongsToTests(path) || setUpFile.test(path))),
-  ]);
+  const starts = [...testPaths, ...paths.filter((path) => graph.has(path) && (belongsToTests(path) || setUpFile.test(path)))];
+  const reached = graph.importedBy(starts);
   // An import that led to a removed file may now lead to its successor, such as `a/index.js` for `a.js`.
-  const existing = new Set(allPaths);
-  if ([...reached.keys()].some((path) => graph.isOpaque(path) || !existing.has(path))) return [];
+  const existing = new Set(paths);
+  if ([...reached.keys()].some((path) => !existing.has(path))) return [];
   const tested = new Set([...reached].filter(([, { distance }]) => distance > 0).map(([path]) => languageOf(path)));
-  return sources.filter((path) => !reached.has(path) && tested.has(languageOf(path)));
+  const unreached = candidates.filter((path) => isProduct(path) && !reached.has(path) && tested.has(languageOf(path)));
+  const loaders = [...[...reached.keys()].filter((path) => graph.isOpaque(path)), ...testPaths.filter((path) => !graph.has(path))];
+  if (unreached.length === 0 || loaders.length === 0) return unreached;
+
+  const products = paths.filter(isProduct);
+  const texts = [...(await readTexts(files, loaders)).values()];
+  const names = new Set(texts.flatMap((text) => Array.from(text.matchAll(endOfString), ([, name]) => name)));
+  const isNamed = (path: string): boolean =>
+    names.has(nameOf(path).replace(/\.\w+$/, '')) || names.has(nameOf(folderOf(path).slice(0, -1)));
+  const perhapsReached = graph.importedBy(products.filter((path) => !reached.has(path) && isNamed(path)));
+  const productsIn = memoize((folder: string) => products.filter((path) => path.startsWith(folder)));
+  const isAmongReached = (path: string): boolean => {
+    const area = upwardsFrom(folderOf(path)).find((folder) => productsIn(folder).length > fewestNeighbours) ?? '';
+    const around = productsIn(area).filter((other) => other !== path && languageOf(other) === languageOf(path));
+    return around.filter((other) => reached.has(other)).length * 2 > around.length;
+  };
+  return unreached.filter((path) => !perhapsReached.has(path) && isAmongReached(path));
 }
