@@ -11,6 +11,13 @@ export interface StoredFormat<Data> {
 /** A file that is not `ok` is to be reported, and neither overwritten nor removed. */
 export type Stored<Data> = { status: 'ok'; data: Data } | { status: 'damaged' | 'newer'; problem: string };
 
+/** Far faster than `z.array` over many thousands of values. */
+export function longArray<Item>(isItem: (value: unknown) => boolean): z.ZodType<Item[]> {
+  return z.custom<Item[]>((value) => Array.isArray(value) && value.every(isItem));
+}
+
+export const manyStrings = longArray<string>((value) => typeof value === 'string');
+
 const envelope = z.object({ version: z.int().positive(), data: z.unknown().optional() });
 const mostUnpackedBytes = 256 * 1024 * 1024;
 

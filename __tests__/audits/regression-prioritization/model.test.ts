@@ -26,6 +26,12 @@ const steady = (tests: Tests) => knowledgeOf(times(10, (index) => sampleRun(inde
 const onPullRequest = { onDefaultBranch: false };
 
 describe('the learned model', () => {
+  test("rates a change's own tests high in a suite that never fails", () => {
+    const change = { closeness: new Map([['near', 0.8]]) };
+    const knowledge = knowledgeOf(times(200, (index) => sampleRun(index, { near: 1, far: 1 }, change)));
+    expect(rank(knowledge, change).map(({ tier }) => tier)).toEqual(['high', 'low']);
+  });
+
   test('puts a failing test first, and the rest by speed', () => {
     expect(idsOf(rank(steady({ slow: 900, fast: 100, failing: [500, 'x'] })))).toEqual(['failing', 'fast', 'slow']);
   });

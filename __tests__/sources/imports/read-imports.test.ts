@@ -228,9 +228,9 @@ describe('the graph', () => {
   });
 
   it('keeps to a limit, reading the most wanted files and counting the rest', async () => {
-    const limit = { files: 1, bytes: Infinity, priority: (path: string) => Number(path === 'c.js') };
-    const graph = await graphOf(empty('a.js', 'b.js', 'c.js'), { limit });
-    expect([graph.has('a.js'), graph.has('c.js'), graph.unread]).toEqual([false, true, 2]);
+    const limit = { bytes: 1, priority: (path: string) => Number(path === 'c.js') };
+    const graph = await graphOf(empty(...Array.from({ length: 1001 }, (_, index) => `a${index}.js`), 'c.js'), { limit });
+    expect([graph.has('c.js'), graph.unread]).toEqual([true, 2]);
   });
 
   it.each(['js', 'py', 'go', 'java'])('gets through hostile and binary .%s files', async (ending) => {

@@ -19,8 +19,7 @@ export interface GraphOptions {
 
 /** Bounds the work in a very large project. The same files count whether or not they are cached. */
 export interface ReadingLimit {
-  files: number;
-  /** Checked between batches of files, so a little more may be read. */
+  /** Each file also counts for what it costs to open. Checked between batches, so a little more may be read. */
   bytes: number;
   /** The highest is read first. */
   priority: (path: string) => number;
@@ -36,6 +35,8 @@ const languages = new Map(
 const cacheName = 'imports';
 const cacheVersion = 1;
 const filesPerRead = 1000;
+/** Opening a file and resolving its imports takes about as long as scanning this much. */
+const bytesPerFile = 1500;
 /** Anything larger is a bundle or data, and only its start is read. */
 const mostBytesScanned = 512 * 1024;
 
@@ -83,7 +84,7 @@ async function scanFiles(
       if (!language) continue;
       const scan = content ? scanContent(language, content) : cached.get(key);
       if (!scan) continue;
-      bytes += scan.bytes;
+      bytes += scan.bytes + bytesPerFile;
       byLanguage.set(language, (byLanguage.get(language) ?? new Map<string, Scan>()).set(file.path, scan));
       if (key === '') continue;
       kept.set(key, scan);
@@ -101,11 +102,10 @@ function scanContent(language: Language, content: Buffer): SizedScan {
   return Object.assign(scan, { bytes: start.length });
 }
 
-function mostWanted(sources: TreeFile[], { files, priority }: ReadingLimit): TreeFile[] {
-  if (sources.length <= Math.min(files, filesPerRead)) return sources;
+function mostWanted(sources: TreeFile[], { priority }: ReadingLimit): TreeFile[] {
+  if (sources.length <= filesPerRead) return sources;
   return sources
     .map((file) => ({ file, rank: priority(file.path) }))
     .sort((a, b) => b.rank - a.rank)
-    .slice(0, files)
     .map(({ file }) => file);
 }

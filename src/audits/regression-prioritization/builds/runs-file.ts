@@ -3,12 +3,11 @@
  * from each one's index to the next, and a duration that has not changed as 0. Both compress to almost nothing.
  */
 import { z } from 'zod';
-import { decodeStored, encodeStored, type Stored } from '../../../state/stored-file.js';
+import { decodeStored, encodeStored, longArray, manyStrings, type Stored } from '../../../state/stored-file.js';
 import type { Failure, Part, RecordedRun } from './build.js';
 import { partName } from './merge.js';
 
-// Far faster than z.array over a million numbers.
-const integers = z.custom<number[]>((value) => Array.isArray(value) && value.every(Number.isInteger));
+const integers = longArray<number>(Number.isInteger);
 const failures = z.array(
   z.object({ test: z.int(), cases: z.array(z.object({ name: z.string(), message: z.string() })) }),
 );
@@ -41,7 +40,7 @@ const storedRun = z.object({
   parts: z.array(storedPart),
 });
 
-const format = { version: 1, schema: z.object({ names: z.array(z.string()), runs: z.array(storedRun) }) };
+const format = { version: 1, schema: z.object({ names: manyStrings, runs: z.array(storedRun) }) };
 
 type StoredPart = z.output<typeof storedPart>;
 

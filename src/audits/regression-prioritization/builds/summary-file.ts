@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { decodeStored, encodeStored, type Stored } from '../../../state/stored-file.js';
+import { decodeStored, encodeStored, manyStrings, type Stored } from '../../../state/stored-file.js';
 import { firstWeights } from '../model/features.js';
 import type { Knowledge } from '../model/knowledge.js';
 import { emptyHistory, type TestHistory } from '../model/test-history.js';
@@ -32,7 +32,7 @@ const schema = z
       weights: z.array(z.number()).length(firstWeights.length),
       precision: z.array(z.number()).length(firstWeights.length ** 2),
     }),
-    tests: z.array(z.string()),
+    tests: manyStrings,
     /** One array for each field of a test's history, in the order of `tests`. */
     columns: z.record(z.string(), z.custom<unknown[]>(Array.isArray)),
     files: entries(z.object({ builds: z.int(), failingBuilds: z.int(), failuresByTest: entries(z.int()) })),

@@ -36,6 +36,11 @@ export interface Evidence {
 const assumedDurationMs = 1000;
 
 export function gatherEvidence(knowledge: Knowledge, question: Question): Evidence[] {
+  return question.tests.map(evidenceReader(knowledge, question));
+}
+
+/** Gives the evidence for the test at an index of the question. */
+export function evidenceReader(knowledge: Knowledge, question: Question): (id: string, index: number) => Evidence {
   const histories = question.tests.map((id) => knowledge.tests.get(id));
   const typicalMs = histories.includes(undefined)
     ? (median(histories.flatMap((history) => history?.durationMs ?? [])) ?? assumedDurationMs)
@@ -46,7 +51,7 @@ export function gatherEvidence(knowledge: Knowledge, question: Question): Eviden
   const names = changeNames(changed);
   const sharedFailures = strongestSharedFailures(knowledge, changed);
 
-  return question.tests.map((id, index) => {
+  return (id, index) => {
     const history = histories[index];
     const byName = changed.size > 0 && question.unmapped.has(id) ? matchByName(id, names) : undefined;
     const isChanged = changed.has(id) || byName?.own === true;
@@ -63,7 +68,7 @@ export function gatherEvidence(knowledge: Knowledge, question: Question): Eviden
       inChangedPackage: byName?.package === true,
       sharedFailures: sharedFailures.get(id),
     };
-  });
+  };
 }
 
 function strongestSharedFailures(knowledge: Knowledge, changed: ReadonlySet<string>): Map<string, SharedFailures> {

@@ -1,5 +1,5 @@
 import type { Build, Rename } from '../builds/build.js';
-import { gatherEvidence, type Evidence } from './evidence.js';
+import { evidenceReader, type Evidence } from './evidence.js';
 import { featuresOf, firstWeights, weightFloors } from './features.js';
 import type { Knowledge } from './knowledge.js';
 import { firstBelief, updatedBelief, type Example } from './logistic.js';
@@ -79,8 +79,10 @@ function examplesOf(knowledge: Knowledge, build: Build): Example[] {
   const weight = Math.min(1, mostFailuresCounted / build.failed.size);
   const stride = Math.ceil(build.tests.length / quietTestsSampled);
   const examples: Example[] = [];
-  gatherEvidence(knowledge, build).forEach((evidence, index) => {
-    const failed = build.failed.has(evidence.id);
+  const evidenceOf = evidenceReader(knowledge, build);
+  build.tests.forEach((id, index) => {
+    const evidence = evidenceOf(id, index);
+    const failed = build.failed.has(id);
     const sampled = !failed && isQuiet(evidence);
     if (sampled && (index + knowledge.builds) % stride !== 0) return;
     examples.push({

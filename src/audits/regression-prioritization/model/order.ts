@@ -32,6 +32,8 @@ const scoreLimits = [8, 6, 4];
 const chanceLimits = [0.2, 0.05, 0.015];
 /** In a small or shaky suite every test passes those limits, so a test must also stand out from the safest. */
 const timesTheSafest = [4, 2, 1.5];
+/** In a suite that hardly ever fails every chance is small, yet the change's own tests are the ones to watch. */
+const closeEnoughForHigh = 0.6;
 
 /** Hot spots are not stored with a build, so their weight in the log-odds is fixed. */
 const hotSpotWeight = 1;
@@ -56,7 +58,8 @@ export function orderTests(knowledge: Knowledge, question: Question, { model, we
         const score = weightedScore(factors, weights);
         return { evidence, probability, priority: score, tier: tierOf(round(score, 2), scoreLimits), factors };
       }
-      const tier = knowledge.failingOnDefault.has(evidence.id) ? 'critical' : tierOf(probability, limits);
+      const chance = evidence.closeness >= closeEnoughForHigh ? Math.max(probability, limits[1] ?? 0) : probability;
+      const tier = knowledge.failingOnDefault.has(evidence.id) ? 'critical' : tierOf(chance, limits);
       return { evidence, probability, priority: probability / evidence.durationMs, tier };
     })
     .sort((a, b) => b.priority - a.priority || compareText(a.evidence.id, b.evidence.id));

@@ -19,7 +19,6 @@ export function readingLimit(
     (folder: string) => upwardsFrom(folder).filter((above) => changedFolders.has(above)).length,
   );
   return {
-    files: 25_000,
     // The larger the suite, the more of that time goes to opening files and to ranking them.
     bytes: Math.max(16 * mebibyte, 64 * mebibyte - 2500 * testCount),
     priority: (path) => (changed.has(path) ? Number.MAX_VALUE : likeness(path) + 0.1 * sharedDepth(folderOf(path))),
