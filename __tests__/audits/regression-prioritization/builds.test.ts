@@ -38,6 +38,27 @@ function busyRun(index: number) {
 }
 
 describe('the stored form of runs', () => {
+  // Users have files like this one. Never change it: add another for a new version.
+  test('of version 1 stays readable', () => {
+    const header = `"time":1700000000,"ref":"refs/heads/main","edited":false,"onDefaultBranch":true`;
+    const job = `"job":"test","leg":"","attempt":1`;
+    const json = `{"version":1,"data":{"names":["a","b","c","src/a.ts"],"runs":[
+      {"id":"1","commit":"commit-1",${header},"changed":[3],"renamed":[{"from":"old","to":"b"}],
+       "closeness":{"tests":[0],"percent":[50]},
+       "parts":[{${job},"tests":[0,1],"ms":[10,20],"skipped":[2],"unmapped":[1],"flaky":[],
+                 "failed":[{"test":0,"cases":[{"name":"x","message":"x went wrong"}]}]}]},
+      {"id":"2","commit":"commit-2",${header},"renamed":[],"closeness":{"tests":[],"percent":[]},
+       "parts":[{${job},"tests":[1,1],"ms":[0,30],"skipped":[],"unmapped":[],"failed":[],"flaky":[]}]}]}}`;
+    const change = { changed: ['src/a.ts'], renamed: [{ from: 'old', to: 'b' }], closeness: new Map([['a', 0.5]]) };
+    expect(decodeRuns('runs.json', Buffer.from(json))).toEqual({
+      status: 'ok',
+      data: [
+        sampleRun(1, { a: [10, 'x'], b: 20 }, { ...change, skipped: new Set(['c']), unmapped: new Set(['b']) }),
+        sampleRun(2, { b: 20, c: 30 }),
+      ],
+    });
+  });
+
   test('gives back what was put in', () => {
     const first = sampleRun(1, { 'é/a b.test.ts': [12, 'adds'], Other: 7 }, { changed: ['x.ts', 'Other'] });
     first.parts[0]?.unmapped.add('Other');

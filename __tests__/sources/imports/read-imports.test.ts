@@ -229,7 +229,9 @@ describe('the graph', () => {
 
   it('keeps to a limit, reading the most wanted files and counting the rest', async () => {
     const limit = { bytes: 1, priority: (path: string) => Number(path === 'c.js') };
-    const graph = await graphOf(empty(...Array.from({ length: 1001 }, (_, index) => `a${index}.js`), 'c.js'), { limit });
+    const graph = await graphOf(empty(...Array.from({ length: 1001 }, (_, index) => `a${index}.js`), 'c.js'), {
+      limit,
+    });
     expect([graph.has('c.js'), graph.unread]).toEqual([true, 2]);
   });
 

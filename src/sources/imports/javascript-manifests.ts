@@ -47,7 +47,10 @@ export async function readPackages({ tree, paths, onBrokenManifest }: Project): 
 }
 
 /** The aliases of each folder's tsconfig and jsconfig files, with what they extend. */
-export async function readAliases({ tree, paths, onBrokenManifest }: Project, packages: Package[]): Promise<Map<string, Aliases[]>> {
+export async function readAliases(
+  { tree, paths, onBrokenManifest }: Project,
+  packages: Package[],
+): Promise<Map<string, Aliases[]>> {
   const configs = new Map<string, Fields>();
   const parentsOf = (path: string): string[] =>
     stringsIn(configs.get(path)?.extends).flatMap((name) => {

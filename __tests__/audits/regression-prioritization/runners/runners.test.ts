@@ -72,6 +72,15 @@ describe("a runner's arguments", () => {
     );
   });
 
+  it("stay within a command line's limit for Maven", async () => {
+    const inputOf = (packageName: string, stem: string) => {
+      const classes = Array.from({ length: 1000 }, (_, index) => `class ${stem}${index}Test {}\n`);
+      return inputFor('maven', ['All.kt'], { files: { 'All.kt': `package ${packageName}\n${classes.join('')}` } });
+    };
+    expect((await inputOf('p'.repeat(60), 'A')).text).toContain('A0Test*,A1Test*,');
+    expect(await inputOf('p', 'A'.repeat(130))).toMatchObject({ text: '', notes: [expect.stringContaining('too many')] });
+  });
+
   it("keep Surefire's classes apart from Failsafe's", async () => {
     const [unit, integration] = Object.keys(files);
     expect((await inputFor('maven', [unit, integration], { files })).text).toContain(

@@ -194,13 +194,21 @@ describe('files that no test reaches', () => {
 
   it('are named beside a child process that runs something else', async () => {
     const more = { 'test/d.test.js': `${spawning}('bin/cli.js')`, 'bin/cli.js': '' };
-    expect((await signals({ ...barrel, 'src/orphan.js': '', ...more }, ['src/orphan.js', 'bin/cli.js'])).unreached).toEqual(['src/orphan.js']);
+    expect(
+      (await signals({ ...barrel, 'src/orphan.js': '', ...more }, ['src/orphan.js', 'bin/cli.js'])).unreached,
+    ).toEqual(['src/orphan.js']);
   });
 
   it.each<[string, Files]>([
     ['a computed import from their folder', { 'src/mail.js': 'import(`../src/${name}.js`)' }],
-    ['a child process that may load them', { 'test/d.test.js': `${spawning}('bin/cli.js')`, 'bin/cli.js': `import '../src/orphan.js'` }],
-    ['a child process, where imports reach few files', { 'test/d.test.js': spawning, 'a.js': '', 'b.js': '', 'c.js': '', 'd.js': '' }],
+    [
+      'a child process that may load them',
+      { 'test/d.test.js': `${spawning}('bin/cli.js')`, 'bin/cli.js': `import '../src/orphan.js'` },
+    ],
+    [
+      'a child process, where imports reach few files',
+      { 'test/d.test.js': spawning, 'a.js': '', 'b.js': '', 'c.js': '', 'd.js': '' },
+    ],
     ['an unknown alias', { 'test/d.test.js': `import 'app/orphan'` }],
     ['a test in another language', { 'test/cli.bats': 'run node "src/orphan.js"' }],
     ['a set-up file', { 'vitest.setup.js': `import './src/orphan.js'` }],

@@ -122,7 +122,7 @@ export function rankDocument(
 function verdictOf(ranking: Ranking): Phrase {
   const { criticalAndHigh: urgent, all } = groupsOf(ranking);
   const [first] = urgent;
-  if (!first) return `No test stands out among ${sized(ranking, all)}.`;
+  if (!first) return `Nothing stands out among ${sized(ranking, all)}.`;
   const others = urgent.length > 1 ? ` and ${urgent.length - 1} more` : '';
   const time = isTimed(ranking) ? `, and ${duration(totalMs(urgent))} of ${duration(totalMs(all))}` : '';
   return [

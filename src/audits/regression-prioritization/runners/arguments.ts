@@ -5,7 +5,8 @@ import { declaredClasses, declaredGoTests } from '../../../sources/junit/declara
 import type { Selection } from './selection.js';
 
 /** Linux refuses a single argument of 128 KiB, and xargs a command line of that size. */
-const longestSkipPattern = 60_000;
+export const longestArgument = 120_000;
+const longestSkipPattern = longestArgument / 2;
 
 export function pathArguments({ tests }: Selection): string[] {
   // A file's name must not pass for an option, or for a file of options.
@@ -35,17 +36,23 @@ export async function goArguments({ tests, leftOut }: Selection, files: FileTree
 export async function mavenArguments({ tests }: Selection, files: FileTree): Promise<string[]> {
   const classes = await classesIn(tests, files);
   const isIntegration = (name: string): boolean => /(?:^|\.)IT[A-Z][a-z]\w*$|IT(?:Case)?$/.test(name);
-  // An empty list would run every test. Surefire runs nested classes only if they are named.
-  const patternFor = (names: string[]): string => names.map((name) => `${name},${name}$*`).join(',') || '!*';
   return [
-    `-Dtest=${patternFor(classes.filter((name) => !isIntegration(name)))}`,
-    `-Dit.test=${patternFor(classes.filter(isIntegration))}`,
+    `-Dtest=${surefirePattern(classes.filter((name) => !isIntegration(name)))}`,
+    `-Dit.test=${surefirePattern(classes.filter(isIntegration))}`,
     // A module that has none of these tests must not fail the build. Versions differ in the property's name.
     '-DfailIfNoTests=false',
     '-Dsurefire.failIfNoSpecifiedTests=false',
     '-Dfailsafe.failIfNoSpecifiedTests=false',
     '-Dit.failIfNoSpecifiedTests=false',
   ];
+}
+
+function surefirePattern(classes: readonly string[]): string {
+  // An empty list would run every test. Surefire runs nested classes only if they are named.
+  const exact = classes.map((name) => `${name},${name}$*`).join(',') || '!*';
+  if (exact.length < longestArgument) return exact;
+  // Far shorter, and it can only match more.
+  return unique(classes.map((name) => `${name.slice(name.lastIndexOf('.') + 1)}*`)).join(',');
 }
 
 export async function gradleArguments({ tests }: Selection, files: FileTree): Promise<string[]> {

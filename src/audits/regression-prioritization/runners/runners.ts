@@ -2,7 +2,7 @@ import { count, enumerate } from '../../../core/wording.js';
 import { quoteForSh } from '../../../sources/commands/quoting.js';
 import type { FileTree } from '../../../sources/files/file-tree.js';
 import type { Project } from '../../../sources/junit/reports.js';
-import { goArguments, gradleArguments, mavenArguments, pathArguments } from './arguments.js';
+import { goArguments, gradleArguments, longestArgument, mavenArguments, pathArguments } from './arguments.js';
 import type { Selection } from './selection.js';
 import { jestSequencer, pytestSequencer, vitestSequencer, type Sequencer } from './sequencers.js';
 
@@ -61,8 +61,10 @@ export async function runnerInput(name: RunnerName, selection: Selection, projec
   if (!runner) return { text: own.tests.map((id) => `${id}\n`).join(''), sequencer: undefined, notes };
 
   const words = own.tests.length === 0 ? [] : await runner.argumentsFor(own, project.workTree);
+  const isTooLong = words.some(({ length }) => length > longestArgument);
+  if (isTooLong) notes.push(`The tests are too many for one command line, so ${name} gets none named and runs them all.`);
   return {
-    text: words.length === 0 ? '' : `${words.map(quoteForSh).join(' ')}\n`,
+    text: words.length === 0 || isTooLong ? '' : `${words.map(quoteForSh).join(' ')}\n`,
     sequencer: await runner.sequencerFor?.(selection, project),
     notes,
   };

@@ -60,8 +60,13 @@ export async function structuralSignals(
   }
 
   if (graph.brokenManifests.length > 0) {
-    const named = enumerate(graph.brokenManifests.map((path) => `\`${path}\``), 3);
-    context.caveats.note(`${named} could not be read as JSON, so imports through aliases or packages set there are not followed.`);
+    const named = enumerate(
+      graph.brokenManifests.map((path) => `\`${path}\``),
+      3,
+    );
+    context.caveats.note(
+      `${named} could not be read as JSON, so imports through aliases or packages set there are not followed.`,
+    );
   }
 
   // Of two changed files that are equally near, a reason names the first.

@@ -30,14 +30,20 @@ export async function unreachedFiles(
 
   const paths = (await files.list()).map(({ path }) => path);
   // A runner loads set-up files and mocks that no test imports.
-  const starts = [...testPaths, ...paths.filter((path) => graph.has(path) && (belongsToTests(path) || setUpFile.test(path)))];
+  const starts = [
+    ...testPaths,
+    ...paths.filter((path) => graph.has(path) && (belongsToTests(path) || setUpFile.test(path))),
+  ];
   const reached = graph.importedBy(starts);
   // An import that led to a removed file may now lead to its successor, such as `a/index.js` for `a.js`.
   const existing = new Set(paths);
   if ([...reached.keys()].some((path) => !existing.has(path))) return [];
   const tested = new Set([...reached].filter(([, { distance }]) => distance > 0).map(([path]) => languageOf(path)));
   const unreached = candidates.filter((path) => isProduct(path) && !reached.has(path) && tested.has(languageOf(path)));
-  const loaders = [...[...reached.keys()].filter((path) => graph.isOpaque(path)), ...testPaths.filter((path) => !graph.has(path))];
+  const loaders = [
+    ...[...reached.keys()].filter((path) => graph.isOpaque(path)),
+    ...testPaths.filter((path) => !graph.has(path)),
+  ];
   if (unreached.length === 0 || loaders.length === 0) return unreached;
 
   const products = paths.filter(isProduct);
