@@ -5,6 +5,7 @@ import { buildOf, mergeRuns } from '../../../src/audits/regression-prioritizatio
 import { decodeRuns, encodeRuns } from '../../../src/audits/regression-prioritization/builds/runs-file.js';
 import { storeRuns } from '../../../src/audits/regression-prioritization/builds/store-runs.js';
 import { Caveats } from '../../../src/core/caveats.js';
+import { folderCache } from '../../../src/state/cache.js';
 import { folderStore } from '../../../src/state/folder-store.js';
 import type { StateSnapshot } from '../../../src/state/state-store.js';
 import { scratchFolder } from '../../support/scratch.js';
@@ -187,6 +188,24 @@ describe('the stored history', () => {
     expect(await history.get(path)).toEqual(Buffer.from('junk'));
     expect(history.caveats.notes).toEqual([expect.stringContaining(`${path} is damaged`)]);
     expect(await (await history.open()).builds()).toHaveLength(folder === 'archive/' ? 16 : 24);
+  });
+
+  test('a missing summary is derived once, where there is a cache', async () => {
+    const history = newHistory();
+    await history.add(...times(12, busyRun));
+    const expected = await (await history.open()).knowledge();
+    const remove = await history.paths('summary/');
+    await history.store.update(async () => ({ summary: '', write: new Map(), remove }));
+
+    const [snapshot, cache] = [await history.store.snapshot(), folderCache(scratchFolder())];
+    const withoutArchives: StateSnapshot = {
+      list: (folder) => snapshot.list(folder),
+      read: (paths) => snapshot.read(paths.filter((path) => !path.includes('archive/'))),
+    };
+    for (const files of [snapshot, withoutArchives]) {
+      const { builds, belief } = await new StoredHistory(files, new Caveats(), cache).knowledge();
+      expect([builds, ...belief.weights]).toEqual([12, ...expected.belief.weights]);
+    }
   });
 
   test('no summary is stored while an archive cannot be read', async () => {

@@ -78,7 +78,10 @@ describe("a runner's arguments", () => {
       return inputFor('maven', ['All.kt'], { files: { 'All.kt': `package ${packageName}\n${classes.join('')}` } });
     };
     expect((await inputOf('p'.repeat(60), 'A')).text).toContain('A0Test*,A1Test*,');
-    expect(await inputOf('p', 'A'.repeat(130))).toMatchObject({ text: '', notes: [expect.stringContaining('too many')] });
+    expect(await inputOf('p', 'A'.repeat(130))).toMatchObject({
+      text: '',
+      notes: [expect.stringContaining('too many')],
+    });
   });
 
   it("keep Surefire's classes apart from Failsafe's", async () => {

@@ -1,4 +1,5 @@
 import type { Caveats } from '../../../core/caveats.js';
+import { noCache, type Cache } from '../../../state/cache.js';
 import type { StateSnapshot } from '../../../state/state-store.js';
 import type { Stored } from '../../../state/stored-file.js';
 import type { Context } from '../../context.js';
@@ -8,7 +9,7 @@ import type { Build, RecordedRun } from './build.js';
 import { folders, summaryPath } from './layout.js';
 import { buildOf, mergeRuns } from './merge.js';
 import { decodeRuns } from './runs-file.js';
-import { decodeSummary, type Summary } from './summary-file.js';
+import { decodeSummary, modelVersion, type Summary } from './summary-file.js';
 
 export interface RecentRuns {
   /** By id, oldest first. */
@@ -17,6 +18,8 @@ export interface RecentRuns {
   paths: Map<string, string[]>;
 }
 
+const cacheName = 'test-summary';
+
 /** The stored test history at one moment. A file that cannot be read is reported and passed over. */
 export class StoredHistory {
   readonly #contents = new Map<string, Buffer | undefined>();
@@ -24,10 +27,11 @@ export class StoredHistory {
   constructor(
     readonly snapshot: StateSnapshot,
     private readonly caveats: Caveats,
+    private readonly cache: Cache = noCache,
   ) {}
 
-  static async open(context: Pick<Context, 'state' | 'caveats'>): Promise<StoredHistory> {
-    return new StoredHistory(await (await context.state()).snapshot(), context.caveats);
+  static async open(context: Pick<Context, 'state' | 'caveats'> & { cache?: Cache }): Promise<StoredHistory> {
+    return new StoredHistory(await (await context.state()).snapshot(), context.caveats, context.cache);
   }
 
   /** Every build, oldest first. This reads all the archives. */
@@ -41,9 +45,9 @@ export class StoredHistory {
   /** What the model makes of every build, or of every build but one. */
   async knowledge(leftOutId?: string): Promise<Knowledge> {
     const { runs } = await this.recent();
-    const summary = await this.summary();
+    const summary = (await this.summary()) ?? (await this.#derivedSummary());
     // A late leg or attempt changes a run that the summary has already counted.
-    const isCurrent = summary && !summary.runs.some(({ id }) => runs.has(id) || id === leftOutId);
+    const isCurrent = !summary.runs.some(({ id }) => runs.has(id) || id === leftOutId);
     const knowledge = isCurrent ? summary.knowledge : noKnowledge();
     for await (const run of isCurrent ? runs.values() : this.#allRuns(runs)) {
       if (run.id !== leftOutId) learn(knowledge, buildOf(run));
@@ -83,6 +87,21 @@ export class StoredHistory {
 
   runsIn(path: string): Promise<RecordedRun[] | undefined> {
     return this.#read(path, decodeRuns);
+  }
+
+  /** A laptop lacks a stored summary whenever a fetch has brought new archives, and should not replay them each time. */
+  async #derivedSummary(): Promise<Summary> {
+    const archives = await this.snapshot.list(folders.archive);
+    const path = summaryPath(archives);
+    const cached = this.cache.read(cacheName, modelVersion) as { path: string; summary: Summary } | undefined;
+    if (cached?.path === path) return cached.summary;
+    const summary: Summary = { runs: [], knowledge: noKnowledge() };
+    for await (const run of this.#allRuns(new Map())) {
+      learn(summary.knowledge, buildOf(run));
+      summary.runs.push({ id: run.id, time: run.time });
+    }
+    if (!this.caveats.partial) this.cache.write(cacheName, modelVersion, { path, summary });
+    return summary;
   }
 
   async *#allRuns(recent: ReadonlyMap<string, RecordedRun>): AsyncGenerator<RecordedRun> {

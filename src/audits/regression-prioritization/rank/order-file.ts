@@ -39,7 +39,8 @@ export async function prepareRunner(
   shard?: number,
 ): Promise<{ text: string; sequencer: string }> {
   const tests = shard === undefined ? order.tests : (order.shards[shard - 1] ?? []);
-  if (tests.length === 0) context.caveats.note('This shard has no test. A runner that is given no arguments runs them all.');
+  if (tests.length === 0)
+    context.caveats.note('This shard has no test. A runner that is given no arguments runs them all.');
   const own = new Set(tests);
   const leftOut = [...order.tests.filter((id) => !own.has(id)), ...order.deferred];
   const { text, sequencer, notes } = await runnerInput(

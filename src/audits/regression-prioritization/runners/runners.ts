@@ -62,7 +62,8 @@ export async function runnerInput(name: RunnerName, selection: Selection, projec
 
   const words = own.tests.length === 0 ? [] : await runner.argumentsFor(own, project.workTree);
   const isTooLong = words.some(({ length }) => length > longestArgument);
-  if (isTooLong) notes.push(`The tests are too many for one command line, so ${name} gets none named and runs them all.`);
+  if (isTooLong)
+    notes.push(`The tests are too many for one command line, so ${name} gets none named and runs them all.`);
   return {
     text: words.length === 0 || isTooLong ? '' : `${words.map(quoteForSh).join(' ')}\n`,
     sequencer: await runner.sequencerFor?.(selection, project),
