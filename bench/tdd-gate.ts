@@ -67,7 +67,7 @@ export async function replay(name: string, clone: string): Promise<Measurement[]
     step = commits.get(step.parents[0])
   ) {
     const { sha: head, parents } = step;
-    const change = createChange(sources, { base: parents[0]!, head });
+    const change = createChange(sources, { base: parents[0]!, baseTip: parents[0]!, head });
     const context = { files: commitTree(open, head), history: async () => ({ history, head }), caveats: new Caveats() };
     const review = await reviewChange(context as unknown as Context, change, settingsSchema.parse({}));
     read += review.commits;

@@ -120,3 +120,53 @@ test('with full git history, an API that refuses every read is only a note', asy
   expect(run.summary).toContain('pull-requests: read');
   expect(github.remote.file(reportPath, 'main')).toBeDefined();
 });
+
+test('a report made while GitHub was failing may be the first, but replaces none', async () => {
+  const repo = plannedRepo([8, 0]);
+  const github = await GitHubStandIn.start(repo);
+  const failing = () =>
+    github.faults.primaryRateLimit({ graphql: 'pullRequests', times: Infinity }, { resetInSeconds: 3600 });
+  const commits = async (action) => {
+    const event = pushEvent(github);
+    expect(await runAction(action, { github, event, checkout: 'full' })).toMatchObject({ exitCode: 0 });
+    github.pull();
+    return github.remote.head('main') !== event.sha;
+  };
+  failing();
+  expect(await commits('corrective-ratio')).toBe(true);
+  repo.commitAll(commitsFor('T-001', 3, 3));
+  github.push();
+  expect(await commits('corrective-ratio')).toBe(false);
+  github.faults.clear();
+  expect(await commits('corrective-ratio')).toBe(true);
+});
+
+test.each([
+  ['from the start', {}],
+  ['half-way through the history', { graphql: 'parents', nth: 2 }],
+])('a shallow checkout is read with git when the rate limit strikes %s', async (_when, target) => {
+  const repo = plannedRepo([150, 0]);
+  const github = await GitHubStandIn.start(repo);
+  repo.git('switch', '--quiet', '--create', 'topic');
+  repo.commitAll(commitsFor('T-001', 3, 3));
+  const event = pullRequestEvent(github, github.openPullRequest('topic'));
+  const fault = github.faults.primaryRateLimit({ ...target, times: Infinity }, { resetInSeconds: 3600 });
+  const run = await runAction('corrective-ratio', { github, event });
+  expect(fault.hits).toBeGreaterThan(0);
+  expect(run).toMatchObject({ exitCode: 0, outputs: { conclusion: 'success' } });
+  expect(counts(resultOf(run))).toEqual([['M1', 153, 3]]);
+});
+
+test.each([
+  ['main', {}],
+  ['reports', { 'report-branch': 'reports' }],
+])('running an old push again leaves the later report on %s', async (branch, inputs) => {
+  const repo = plannedRepo([8, 0]);
+  const github = await GitHubStandIn.start(repo);
+  const old = pushEvent(github);
+  repo.commitAll(commitsFor('T-001', 3, 3));
+  github.push();
+  await runAction('corrective-ratio', { github, event: pushEvent(github), inputs });
+  await runAction('corrective-ratio', { github, event: old, inputs, env: { GITHUB_RUN_ATTEMPT: '2' } });
+  expect(String(github.remote.file(reportPath, branch))).toContain('M1 (0.27)');
+});

@@ -11,6 +11,8 @@ import type { StateStore } from '../state/state-store.js';
 export interface Change {
   /** The merge base. */
   base: string;
+  /** What the change is to be merged into. It is ahead of `base` where the change has fallen behind. */
+  baseTip: string;
   head: string;
   pullRequest: PullRequest | undefined;
   baseFiles: FileTree;

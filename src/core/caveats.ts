@@ -2,6 +2,7 @@
 export class Caveats {
   readonly #notes = new Set<string>();
   #partial = false;
+  #degraded = false;
 
   note(text: string): void {
     this.#notes.add(text);
@@ -11,6 +12,16 @@ export class Caveats {
   leftOut(text: string): void {
     this.#partial = true;
     this.note(text);
+  }
+
+  /** Notes a passing failure to read what only refines a report. An earlier report may well be the better one. */
+  degrade(text: string): void {
+    this.#degraded = true;
+    this.note(text);
+  }
+
+  get degraded(): boolean {
+    return this.#degraded;
   }
 
   get notes(): string[] {

@@ -15,6 +15,8 @@ export interface BranchCommit {
   files: FileWrite[];
   /** Whether a file that the branch holds already is good enough. */
   isCurrent: (oldText: string, newText: string) => boolean;
+  /** Whether the branch, with this head, has files that were made from later work than these. */
+  isOvertaken: (branchHead: string) => Promise<boolean>;
 }
 
 export async function branchHead(github: GitHub, branch: string): Promise<string | undefined> {
@@ -54,13 +56,16 @@ export async function outdatedFiles(
   });
 }
 
-/** Commits the files that are out of date, signed by GitHub and never by force. Returns whether there were any. */
-export function commitFiles(github: GitHub, commit: BranchCommit): Promise<boolean> {
+export type CommitOutcome = 'committed' | 'current' | 'overtaken';
+
+/** Commits the files that are out of date, signed by GitHub and never by force. */
+export function commitFiles(github: GitHub, commit: BranchCommit): Promise<CommitOutcome> {
   let tried = false;
-  return repeatWrite(async () => {
+  return repeatWrite(async (): Promise<CommitOutcome> => {
     const head = await branchHead(github, commit.branch);
     const files = head === undefined ? [] : await outdatedFiles(github, head, commit);
-    if (files.length === 0) return tried;
+    if (head === undefined || files.length === 0) return tried ? 'committed' : 'current';
+    if (await commit.isOvertaken(head)) return 'overtaken';
     tried = true;
     await github.mutate(
       'mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }',
@@ -75,7 +80,7 @@ export function commitFiles(github: GitHub, commit: BranchCommit): Promise<boole
         },
       },
     );
-    return true;
+    return 'committed';
   }, isLostRace);
 }
 

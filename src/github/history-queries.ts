@@ -106,9 +106,15 @@ async function compare(github: GitHub, base: string, head: string, page: number,
   return (await github.rest.repos.compareCommitsWithBasehead({ ...github.repo, ...range })).data;
 }
 
-export async function mergeBase(github: GitHub, a: string, b: string): Promise<string | undefined> {
+/** The commit that `base` names, and its merge base with `head`. */
+export async function forkPoint(
+  github: GitHub,
+  base: string,
+  head: string,
+): Promise<{ tip: string; mergeBase: string } | undefined> {
   try {
-    return (await compare(github, a, b, 1, 1)).merge_base_commit.sha;
+    const comparison = await compare(github, base, head, 1, 1);
+    return { tip: comparison.base_commit.sha, mergeBase: comparison.merge_base_commit.sha };
   } catch (error) {
     if (isApiFailure(error, 'not-found')) return undefined;
     throw error;

@@ -8,8 +8,9 @@ import type { PullRequest } from '../sources/forge/forge.js';
 import type { FileChange, History } from '../sources/history/history.js';
 import type { HistorySources } from '../sources/history/open-history.js';
 
-export interface ChangeEnds {
-  base: string;
+export type Bases = Pick<Change, 'base' | 'baseTip'>;
+
+export interface ChangeEnds extends Bases {
   head: string;
   pullRequest?: PullRequest;
 }
@@ -26,22 +27,23 @@ export function historyAccess(
   };
 }
 
-export async function findMergeBase(snapshots: History, baseName: string, head: string): Promise<string> {
+export async function findMergeBase(snapshots: History, baseName: string, head: string): Promise<Bases> {
   const remedy = 'Check the name, and fetch it and its history (`git fetch --unshallow`, or `fetch-depth: 0`).';
   const base = await snapshots.resolve(baseName);
   if (base === undefined) throw new UsageError(`The base "${baseName}" is not a commit, branch or tag here.`, remedy);
   const mergeBase = await snapshots.mergeBase(base, head);
   if (mergeBase === undefined) throw new UsageError(`The base "${baseName}" shares no history with the head.`, remedy);
-  return mergeBase;
+  return { base: mergeBase, baseTip: base };
 }
 
 export function createChange(
   sources: HistorySources,
-  { base, head, pullRequest }: ChangeEnds,
+  { base, baseTip, head, pullRequest }: ChangeEnds,
   changedFiles?: () => Promise<FileChange[]>,
 ): Change {
   return {
     base,
+    baseTip,
     head,
     pullRequest,
     baseFiles: commitTree(sources.snapshots, base),

@@ -38,6 +38,7 @@ export async function runAudit(audit: Audit, command: Command, context: Context,
     ...own,
     notes: unique([...context.caveats.notes, ...own.notes]),
     partial: own.partial === true || context.caveats.partial,
+    degraded: context.caveats.degraded,
     saved: relocate(own.saved ?? [], request.reportPath ?? section.reportPath, context.root),
   };
   const conclusion = conclusionOf(report, request.failOn ?? section.failOn);

@@ -92,7 +92,7 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
     broken.length > 0 ? 'failure' : partial ? 'neutral' : 'success',
   ];
   return {
-    report,
+    report: { ...report, degraded: context.caveats.degraded },
     conclusion: gravestFirst.find((conclusion) => all.includes(conclusion)) ?? 'success',
     exitCode: Math.max(...outcomes.map(({ exitCode }) => exitCode), ...broken.map(({ error }) => exitCodeFor(error))),
   };

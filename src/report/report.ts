@@ -24,6 +24,8 @@ export interface Report<Result extends object = object> {
   saved?: SavedDocument[];
   /** Evidence was left out. Such a report is never committed, and never a success. */
   partial?: boolean;
+  /** GitHub failed for the moment to give what refines it. Such a report never replaces a saved one. */
+  degraded?: boolean;
   /** There is no verdict yet, or too little evidence for one. */
   inconclusive?: boolean;
   /** The action's own outputs, by name. */

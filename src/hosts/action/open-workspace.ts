@@ -67,16 +67,18 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
   const { head, bases, pullRequest } = occasion;
   const github =
     step.github && new GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
-  const base = bases.length > 0 ? await findBase(bases, head, checkout, step.github) : undefined;
   const caveats = new Caveats();
   const newTemporaryFolder = (): string => newFolderIn(runner.temporaryFolder);
+  const copyFolder = once(newTemporaryFolder);
+  const baseSources = { checkout, github: step.github, copyFolder: inputs.history === 'api' ? undefined : copyFolder };
+  const start = bases.length > 0 ? await findBase(bases, head, baseSources) : undefined;
   const sources = openHistory({
     choice: inputs.history,
     checkout: project.checkout,
     prefix,
-    wanted: [head],
+    wanted: start && start.baseTip !== start.base ? [head, start.baseTip] : [head],
     github,
-    newTemporaryFolder,
+    newTemporaryFolder: copyFolder,
     caveats,
     log,
   });
@@ -86,7 +88,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     prefix,
     files: checkout?.head === head || (!checkout && !github) ? onDisk : commitTree(sources.snapshots, head),
     workTree: onDisk,
-    change: base === undefined ? undefined : createChange(sources, { base, head, pullRequest }),
+    change: start && createChange(sources, { ...start, head, pullRequest }),
     milestone: occasion.milestone,
     ...historyAccess(sources, head),
     forge: github && githubForge(github, caveats),

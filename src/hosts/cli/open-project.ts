@@ -126,8 +126,8 @@ async function changeSince(
   if (checkout instanceof HistoryUnavailable) throw checkout;
   if (checkout.head === undefined)
     throw new UsageError('The repository has no commits to compare.', 'Leave out --base.');
-  const base = await findMergeBase(new GitHistory(checkout), baseName, checkout.head);
-  return createChange(sources, { base, head: checkout.head }, () => changesInWorkTree(checkout, base));
+  const { base, baseTip } = await findMergeBase(new GitHistory(checkout), baseName, checkout.head);
+  return createChange(sources, { base, baseTip, head: checkout.head }, () => changesInWorkTree(checkout, base));
 }
 
 async function changesInWorkTree(checkout: Checkout, base: string): Promise<FileChange[]> {

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Log } from '../../core/log.js';
 import { logText } from '../../report/inert-text.js';
 import { renderJson } from '../../report/json.js';
@@ -34,11 +36,15 @@ function forTerminal(report: Report, unfold: boolean): string {
   return colour ? text : logText(text);
 }
 
-export function saveReports({ saved = [], partial }: Report, { context, links }: Invocation, log: Log): void {
+export function saveReports({ saved = [], partial, degraded }: Report, { context, links }: Invocation, log: Log): void {
   if (saved.length === 0) log.warn('There is no report to write.');
   else if (partial) log.warn('The report is partial, so it was not written.');
   else {
     for (const document of saved) {
+      if (degraded && existsSync(join(context.root, document.path))) {
+        log.warn(`GitHub could not be read in full, so ${document.path} was not replaced.`);
+        continue;
+      }
       writeProjectFile(context.root, document.path, renderSavedFile(document, links));
       log.info(`Wrote ${document.path}`);
     }

@@ -20,6 +20,7 @@ export function githubForge(github: GitHub, caveats: Caveats): Forge {
       const remedy = error.kind === 'permission' ? `Give the token \`${permission}: read\`.` : error.remedy;
       const note = `${what} could not be read. ${error.problem} ${remedy}`;
       if (error.kind === 'budget') caveats.leftOut(note);
+      else if (isApiFailure(error, 'unavailable', 'rate-limit')) caveats.degrade(note);
       else caveats.note(note);
       return undefined;
     }

@@ -1,7 +1,15 @@
 import type { Connection } from '../../github/client.js';
 import { Git } from './git.js';
 
-/** Fetches the whole history of some commits, and the tags, into an empty folder. HEAD is the first commit. */
+/** The name that the commit at this place in the list has in a fetched copy. */
+export function fetchedRef(index: number): string {
+  return `refs/heads/wanted-${index}`;
+}
+
+/**
+ * Fetches the whole history of some commits or branches, and the tags, into an empty folder or an earlier copy. HEAD
+ * is the first of them.
+ */
 export async function fetchCopy(
   folder: string,
   { serverUrl, owner, repo, token }: Connection,
@@ -20,7 +28,7 @@ export async function fetchCopy(
     ...withSetting(environment, `http.${serverUrl}/.extraHeader`, `Authorization: Basic ${credentials}`),
     GIT_DIR: folder,
   });
-  const refspecs = ['+refs/tags/*:refs/tags/*', ...commits.map((sha, index) => `+${sha}:refs/heads/wanted-${index}`)];
+  const refspecs = ['+refs/tags/*:refs/tags/*', ...commits.map((sha, index) => `+${sha}:${fetchedRef(index)}`)];
   await signedIn.text([
     'fetch',
     '--quiet',
@@ -28,7 +36,7 @@ export async function fetchCopy(
     `${serverUrl}/${owner}/${repo}.git`,
     ...refspecs,
   ]);
-  await git.text(['symbolic-ref', 'HEAD', 'refs/heads/wanted-0']);
+  await git.text(['symbolic-ref', 'HEAD', fetchedRef(0)]);
   return git;
 }
 

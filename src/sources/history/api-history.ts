@@ -25,14 +25,16 @@ export class ApiHistory implements History {
     private readonly github: GitHub,
     private readonly prefix: string,
     private readonly caveats: Caveats,
+    /** Where another source can give the whole answer, a failure is thrown rather than half an answer kept. */
+    private readonly hasFallback: () => Promise<boolean> = () => Promise.resolve(false),
   ) {}
 
   resolve(revision: string): Promise<string | undefined> {
     return api.resolveCommit(this.github, revision);
   }
 
-  mergeBase(a: string, b: string): Promise<string | undefined> {
-    return api.mergeBase(this.github, a, b);
+  async mergeBase(a: string, b: string): Promise<string | undefined> {
+    return (await api.forkPoint(this.github, a, b))?.mergeBase;
   }
 
   commits(head: string, base?: string): Promise<Commit[]> {
@@ -132,6 +134,7 @@ export class ApiHistory implements History {
       for await (const page of pages) items.push(...page);
     } catch (error) {
       if (!isApiFailure(error, 'budget', 'rate-limit') || (items.length === 0 && !mayBeEmpty)) throw error;
+      if (await this.hasFallback()) throw error;
       this.caveats.leftOut(`${gap(items.length)} ${error.message}`);
     }
     return items;

@@ -1,3 +1,4 @@
+import { isApiFailure } from '../../github/api-failure.js';
 import { blobsPerRequest } from '../../github/blobs.js';
 import type { GitHub } from '../../github/client.js';
 import { countCommits } from '../../github/history-queries.js';
@@ -15,55 +16,89 @@ export interface AutoSources {
 /** Above this many requests for one answer about files, fetching with git is the quicker way. */
 const mostFileRequests = 20;
 
-/** Reads from the API while that is cheap, and from a fetched copy once it is not. */
+/** Reads from the API while that is cheap and answers, and from a fetched copy once it does not. */
 export class AutoHistory implements History {
   #copy: History | undefined;
 
   constructor(private readonly sources: AutoSources) {}
 
   resolve(revision: string): Promise<string | undefined> {
-    return this.sources.api.resolve(revision);
+    return this.#lookUp((source) => source.resolve(revision));
   }
 
   mergeBase(a: string, b: string): Promise<string | undefined> {
-    return this.sources.api.mergeBase(a, b);
+    return this.#lookUp(async (source) =>
+      source === this.sources.api || ((await source.resolve(a)) && (await source.resolve(b)))
+        ? source.mergeBase(a, b)
+        : undefined,
+    );
   }
 
-  async commits(head: string, base?: string): Promise<Commit[]> {
-    const pages = base === undefined && !this.#copy ? (await countCommits(this.sources.github, head)) / 100 : 1;
-    return (await this.#sourceFor(pages, Infinity)).commits(head, base);
+  commits(head: string, base?: string): Promise<Commit[]> {
+    return this.#read(1, async (source) => {
+      if (source !== this.sources.api || base !== undefined) return source.commits(head, base);
+      const pages = (await countCommits(this.sources.github, head)) / 100;
+      return (await this.#sourceFor(pages, Infinity)).commits(head);
+    });
   }
 
-  async commitsTouching(head: string, paths: readonly string[]): Promise<Commit[]> {
-    return (await this.#sourceFor(paths.length)).commitsTouching(head, paths);
+  commitsTouching(head: string, paths: readonly string[]): Promise<Commit[]> {
+    return this.#read(paths.length, (source) => source.commitsTouching(head, paths));
   }
 
-  async tags(): Promise<Tag[]> {
-    return (await this.#sourceFor(1)).tags();
+  tags(): Promise<Tag[]> {
+    return this.#read(1, (source) => source.tags());
   }
 
-  async changedFiles(commits: readonly string[], options?: DiffOptions): Promise<Map<string, FileChange[]>> {
-    return (await this.#sourceFor(commits.length)).changedFiles(commits, options);
+  changedFiles(commits: readonly string[], options?: DiffOptions): Promise<Map<string, FileChange[]>> {
+    return this.#read(commits.length, (source) => source.changedFiles(commits, options));
   }
 
-  async diff(base: string, head: string, options?: DiffOptions): Promise<FileChange[]> {
-    return (await this.#sourceFor(1)).diff(base, head, options);
+  diff(base: string, head: string, options?: DiffOptions): Promise<FileChange[]> {
+    return this.#read(1, (source) => source.diff(base, head, options));
   }
 
   async listFiles(commit: string): Promise<TreeEntry[]> {
     const { shallow } = this.sources;
-    return (shallow && (await shallow.resolve(commit)) ? shallow : await this.#sourceFor(1)).listFiles(commit);
+    if (shallow && (await shallow.resolve(commit))) return shallow.listFiles(commit);
+    return this.#read(1, (source) => source.listFiles(commit));
   }
 
   async readBlobs(blobs: readonly string[]): Promise<Map<string, Buffer>> {
     const local = (await this.sources.shallow?.readBlobs(blobs)) ?? new Map<string, Buffer>();
     const missing = blobs.filter((blob) => !local.has(blob));
-    const remote = await (await this.#sourceFor(missing.length / blobsPerRequest)).readBlobs(missing);
+    const remote = await this.#read(missing.length / blobsPerRequest, (source) => source.readBlobs(missing));
     return new Map([...local, ...remote]);
   }
 
-  async readVersions(versions: readonly FileVersion[]): Promise<(Buffer | undefined)[]> {
-    return (await this.#sourceFor(versions.length / blobsPerRequest)).readVersions(versions);
+  readVersions(versions: readonly FileVersion[]): Promise<(Buffer | undefined)[]> {
+    return this.#read(versions.length / blobsPerRequest, (source) => source.readVersions(versions));
+  }
+
+  async #read<Answer>(requests: number, ask: (source: History) => Promise<Answer>): Promise<Answer> {
+    try {
+      return await ask(await this.#sourceFor(requests));
+    } catch (error) {
+      return ask(await this.#copyAfter(error));
+    }
+  }
+
+  /** The copy has no branches, so only the API can say that a name is unknown. */
+  async #lookUp(ask: (source: History) => Promise<string | undefined>): Promise<string | undefined> {
+    try {
+      return await ask(this.sources.api);
+    } catch (error) {
+      const answer = await ask(await this.#copyAfter(error));
+      if (answer === undefined) throw error;
+      return answer;
+    }
+  }
+
+  async #copyAfter(error: unknown): Promise<History> {
+    if (!isApiFailure(error)) throw error;
+    this.#copy ??= await this.sources.fetch();
+    if (!this.#copy) throw error;
+    return this.#copy;
   }
 
   /** Half of what is left of the budget always stays for what only the API knows. */

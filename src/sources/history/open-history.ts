@@ -47,8 +47,7 @@ export function openHistory(options: HistoryOptions): HistorySources {
     if (!github || choice === 'git' || (choice === 'auto' && (await isComplete())))
       return new GitHistory(await repository());
     if (options.wanted.length === 0) throw whyUnavailable(options);
-    const api = new ApiHistory(github, prefix, caveats);
-    if (choice === 'api') return api;
+    if (choice === 'api') return new ApiHistory(github, prefix, caveats);
     const fetch = once(async () => {
       try {
         return new GitHistory(await repository());
@@ -58,6 +57,7 @@ export function openHistory(options: HistoryOptions): HistorySources {
         return undefined;
       }
     });
+    const api = new ApiHistory(github, prefix, caveats, async () => (await fetch()) !== undefined);
     return new AutoHistory({ github, api, shallow: local, fetch });
   });
   return { history, repository, snapshots: async () => (!github && local) || history() };

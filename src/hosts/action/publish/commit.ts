@@ -1,4 +1,4 @@
-import { reportCommitMessage } from '../../../core/own-commits.js';
+import { isOwnMessage, reportCommitMessage } from '../../../core/own-commits.js';
 import { isApiFailure } from '../../../github/api-failure.js';
 import {
   branchHead,
@@ -7,8 +7,10 @@ import {
   isProtection,
   outdatedFiles,
   type BranchCommit,
+  type CommitOutcome,
 } from '../../../github/branches.js';
 import type { GitHub } from '../../../github/client.js';
+import { rangePages } from '../../../github/history-queries.js';
 import { catchUp, ensurePullRequest, openPullRequestsFrom } from '../../../github/pull-requests.js';
 import { haveSameVerdicts, renderSavedFile } from '../../../report/saved-file.js';
 import type { Publication } from './publication.js';
@@ -17,7 +19,7 @@ const usualReportBranch = 'hindsight/report';
 
 export async function publishCommit(github: GitHub, publication: Publication): Promise<void> {
   const { report, inputs, occasion, links, log } = publication;
-  const { saved = [], partial } = report;
+  const { saved = [], partial, degraded } = report;
   const wanted =
     inputs['commit-report'] === 'auto' ? occasion.commits !== 'if-asked' : inputs['commit-report'] === 'true';
   if (!wanted || occasion.commits === 'never' || saved.length === 0) return;
@@ -32,11 +34,16 @@ export async function publishCommit(github: GitHub, publication: Publication): P
     return;
   }
 
+  if (degraded) log.info('GitHub could not be read in full, so this report replaces no earlier one.');
   const commit: BranchCommit = {
     branch,
     message: reportCommitMessage,
     files: saved.map((document) => ({ path: links.prefix + document.path, text: renderSavedFile(document, links) })),
-    isCurrent: occasion.commits === 'on-new-verdict' ? haveSameVerdicts : (oldText, newText) => oldText === newText,
+    isCurrent: (oldText, newText) =>
+      degraded === true ||
+      (occasion.commits === 'on-new-verdict' ? haveSameVerdicts(oldText, newText) : oldText === newText),
+    isOvertaken: (tip) =>
+      branch === occasion.branch ? hasLaterReport(github, occasion.head, tip) : isLateRerun(github, publication),
   };
   try {
     log.info(await deliver(github, commit, publication));
@@ -49,6 +56,37 @@ export async function publishCommit(github: GitHub, publication: Publication): P
   }
 }
 
+/** Since `head`, someone has committed and Hindsight has reported on that. */
+async function hasLaterReport(github: GitHub, head: string, tip: string): Promise<boolean> {
+  let movedOn = false;
+  for await (const isOwn of ownershipSince(github, head, tip)) {
+    if (isOwn && movedOn) return true;
+    movedOn ||= !isOwn;
+  }
+  return false;
+}
+
+/** A branch that holds only reports does not show what they were made from, so the judged branch has to tell. */
+async function isLateRerun(github: GitHub, { runner, occasion }: Publication): Promise<boolean> {
+  if (runner.attempt === 1 || occasion.branch === undefined) return false;
+  for await (const isOwn of ownershipSince(github, occasion.head, occasion.branch)) if (!isOwn) return true;
+  return false;
+}
+
+/** For each commit after `head`, oldest first, whether it is Hindsight's own. */
+async function* ownershipSince(github: GitHub, head: string, tip: string): AsyncGenerator<boolean> {
+  if (tip === head) return;
+  for await (const commits of rangePages(github, head, tip)) yield* commits.map(({ message }) => isOwnMessage(message));
+}
+
+function describe(outcome: CommitOutcome, branch: string): string {
+  return {
+    committed: `Committed the report to ${branch}.`,
+    current: `The report on ${branch} stays as it is.`,
+    overtaken: `The report was not committed to ${branch}, because a later commit has a run of its own.`,
+  }[outcome];
+}
+
 /** Returns what happened, for the log. */
 async function deliver(github: GitHub, commit: BranchCommit, { inputs, occasion }: Publication): Promise<string> {
   const { branch } = commit;
@@ -56,15 +94,14 @@ async function deliver(github: GitHub, commit: BranchCommit, { inputs, occasion 
     return propose(github, commit, occasion.branch, occasion.head);
   }
   if (branch !== occasion.branch) await ensureBranch(github, branch, occasion.head);
-  return (await commitFiles(github, commit))
-    ? `Committed the report to ${branch}.`
-    : `The report on ${branch} is up to date.`;
+  return describe(await commitFiles(github, commit), branch);
 }
 
 async function propose(github: GitHub, commit: BranchCommit, base: string, head: string): Promise<string> {
   const isOpen = (await openPullRequestsFrom(github, github.repo.owner, commit.branch)).length > 0;
   if (!isOpen) {
-    if ((await outdatedFiles(github, head, commit)).length === 0) return `The report on ${base} is up to date.`;
+    if ((await outdatedFiles(github, head, commit)).length === 0) return describe('current', base);
+    if (await commit.isOvertaken(head)) return describe('overtaken', commit.branch);
     // A branch left over from a squashed pull request would conflict with its own earlier report.
     if (await branchHead(github, commit.branch)) await catchUp(github, commit.branch, head);
     else await ensureBranch(github, commit.branch, head);
