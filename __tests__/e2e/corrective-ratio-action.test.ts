@@ -126,19 +126,19 @@ test('a report made while GitHub was failing may be the first, but replaces none
   const github = await GitHubStandIn.start(repo);
   const failing = () =>
     github.faults.primaryRateLimit({ graphql: 'pullRequests', times: Infinity }, { resetInSeconds: 3600 });
-  const commits = async (action) => {
+  const commits = async () => {
     const event = pushEvent(github);
-    expect(await runAction(action, { github, event, checkout: 'full' })).toMatchObject({ exitCode: 0 });
+    expect(await runAction('corrective-ratio', { github, event, checkout: 'full' })).toMatchObject({ exitCode: 0 });
     github.pull();
     return github.remote.head('main') !== event.sha;
   };
   failing();
-  expect(await commits('corrective-ratio')).toBe(true);
+  expect(await commits()).toBe(true);
   repo.commitAll(commitsFor('T-001', 3, 3));
   github.push();
-  expect(await commits('corrective-ratio')).toBe(false);
+  expect(await commits()).toBe(false);
   github.faults.clear();
-  expect(await commits('corrective-ratio')).toBe(true);
+  expect(await commits()).toBe(true);
 });
 
 test.each([
@@ -167,6 +167,6 @@ test.each([
   repo.commitAll(commitsFor('T-001', 3, 3));
   github.push();
   await runAction('corrective-ratio', { github, event: pushEvent(github), inputs });
-  await runAction('corrective-ratio', { github, event: old, inputs, env: { GITHUB_RUN_ATTEMPT: '2' } });
+  await runAction('corrective-ratio', { github, event: old, inputs, attempt: 2 });
   expect(String(github.remote.file(reportPath, branch))).toContain('M1 (0.27)');
 });

@@ -1,34 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import { correctiveRatio } from '../../../src/audits/corrective-ratio/audit.js';
-import { runInProcess } from '../../support/in-process.js';
-import { commitsFor, plannedRepo, planPath, planText } from '../../support/planned-repo.js';
-import { TempRepo } from '../../support/temp-repo.js';
-
-const audit = (repo, typed = {}, place = {}) => runInProcess(correctiveRatio, { repo: repo.dir, ...place }, typed);
-const counts = async (repo, typed = {}, place = {}) =>
-  (await audit(repo, typed, place)).result.milestones
-    .filter(({ total }) => total > 0)
-    .map(({ id, total, corrective }) => `${id} ${total}/${corrective}`);
-const leftOut = async (repo) =>
-  (await audit(repo)).result.leftOut.map(({ subject, reason }) => `${subject}: ${reason}`);
-const writePlan = (tasks, titles?, date?) => ({
-  message: 'docs: write the plan',
-  date,
-  files: { [planPath]: planText(tasks, titles) },
-});
-
-function repoWith(...commits) {
-  const repo = TempRepo.create();
-  repo.commitAll(commits);
-  return repo;
-}
-
-const twoMilestones = writePlan([
-  ['T-001', 'M1'],
-  ['T-002', 'M1', '.github/workflows/test.yml'],
-  ['T-010', 'M10'],
-]);
+import { commitsFor, plannedRepo, planPath } from '../../support/planned-repo.js';
+import { audit, counts, leftOut, repoWith, twoMilestones, writePlan } from './project.js';
 
 describe('with a plan', () => {
   test('a commit counts once in each milestone that it names, and in no other', async () => {
@@ -96,6 +69,9 @@ describe('with a plan', () => {
       on('2025-04-01T00:00Z'),
     );
     expect(await counts(repo, { plan: 'PLAN.md' })).toEqual(['M1 2/2']);
+    expect((await audit(repo, { plan: 'PLAN.md' })).result.leftOut).toMatchObject(
+      Array(2).fill({ reason: "it lies outside its milestone's dates" }),
+    );
   });
 
   test('an overwritten plan keeps its earlier tasks, and a reused id means what it did at the time', async () => {
@@ -187,6 +163,7 @@ describe('with spec-kit, where ids restart in every feature', () => {
       { message: 'feat: phase 1 of something else', date: '2025-06-01T00:00Z' },
     );
     expect(await counts(repo)).toEqual(['001-cart/Phase 1 1/0', '002-user-login/Phase 1 2/2']);
+    expect(await leftOut(repo)).toEqual([expect.stringMatching(/something else: .* finished by then/)]);
   });
 
   test('two features that are equally likely leave the commit out', async () => {
@@ -303,7 +280,9 @@ describe('the root cause of a task with two fixes', () => {
       fix('b', { 'src/cart.ts': 'b' }),
     );
     expect(debtNotes).toEqual([
-      expect.stringMatching(/^M1, T-001 \(Covers T-001\) needed 2 fixes, in `src\/cart.ts`\. It was too large\./),
+      expect.stringMatching(
+        /^M1, T-001 \(Covers T-001\) needed 2 fixes, in `src\/cart.ts`: "too big" and "b"\. It was too large\./,
+      ),
     ]);
   });
 });

@@ -47,6 +47,26 @@ describe('a plan', () => {
       ['T001 WP01', 'T002 WP02'],
     ],
     ['plain items', '## 🚀 Milestone 1\n1. T-001: a\n## Milestone 2\n* T-002 b', ['T-001 M1', 'T-002 M2']],
+    [
+      'plain items beside a section of checkboxes',
+      '## Milestone 1\n- [ ] T-001 a\n- T-099 is dropped\n## Milestone 2\n- T-030: b\n- T-001 comes first\n## Risks\n- T-098 c',
+      ['T-001 M1', 'T-030 M2'],
+    ],
+    [
+      'milestones within phases',
+      '## Phase 1\n### Milestone 1\n- [ ] T-001 a\n### Milestone 2\n#### Phase 9\n- [ ] T-002 b\n### Other\n- [ ] T-003 c',
+      ['T-001 M1', 'T-002 M2', 'T-003 Phase 1'],
+    ],
+    [
+      'bold headings',
+      '## Roadmap\n**Milestone 1: Cart**\n- [ ] T-001 a\n\n**Milestone 2** depends on it.\n- [ ] T-002 b\n\n**M2** — Tax\n- [ ] T-003 c',
+      ['T-001 M1', 'T-002 M1', 'T-003 M2'],
+    ],
+    [
+      "a tracker's keys",
+      '## M1\n- [ ] SHOP-12 a\n- [x] AC-1 b\n- [ ] NFR-002 c\n- [ ] UTF-8 names\n- SHOP-13 d',
+      ['SHOP-12 M1'],
+    ],
   ])('is read as %s', (_layout, text, expected) => {
     expect(tasksOf(text)).toEqual(expected);
   });
@@ -64,6 +84,11 @@ describe('a plan', () => {
     '## Milestone 1\n**Start:** 2025-01-06 · **Closed:** 2025-01-31',
     '## Milestone 1\n- Started: 2025-01-06\n- Close date: 2025-01-31\n\nCarried over from 2024-03-01.',
     '| Milestone | Start | Close |\n|-|-|-|\n| M1 | 2025-01-06 | 2025-01-31 |',
+    '## Milestone 1\nThe base.\n\nIt runs 6 Jan 2025 – 31 January 2025.',
+    '## Milestone 1\nWork started on Jan 6, 2025, for a contract that ends 2026-01-01.\n- [ ] T-001 a\n  - Closed: 2025-01-09\n\nClosed: January 31st, 2025',
+    '## Milestone 1\n| Start | Close |\n|-|-|\n| 2025-01-06 | 31 Jan 2025 |',
+    '## Milestone 1\n| Field | Value |\n|-|-|\n| Start | 2025-01-06 |\n| End | 2025-01-31 |',
+    '## Milestone 1 (2025-01-06 to 2025-01-31)\n### T-001 a\nCompleted: 2025-01-09',
   ])('gives the dates of %j', (text) => {
     expect(readPlan('PLAN.md', text).milestones[0].window).toEqual({
       from: Date.parse('2025-01-06') / 1000,
@@ -139,6 +164,15 @@ test.each([
   ['a tight list', 'Cart (#8)\n\n* add it\n* fix it', ['add it', 'fix it']],
   ['a description first', 'Cart (#8)\n\nWhy.\n\n* feat: a\n* fix: b', ['feat: a', 'fix: b']],
   ['no pull request number', 'Cart\n\n* feat: a\n\n* fix: b', ['feat: a', 'fix: b']],
+  ['a description before free-form subjects', 'Cart (#8)\n\nWhy.\n\n* Add it\n\n* Fix it', ['Add it', 'Fix it']],
+  ['free-form subjects and no number', 'Cart\n\nWhy.\n\n* Add it\n\n* Fix it', ['Add it', 'Fix it']],
+  [
+    "git's own form",
+    `Squashed commit of the following:\n\ncommit ${'c'.repeat(40)}\nMerge: a b\nAuthor: a\n\n    Sync\n\ncommit ${'b'.repeat(40)}\nAuthor: a\nDate: b\n\n    Fix it\n\n    * a\n\ncommit ${'a'.repeat(40)}\nAuthor: a\n\n    Add it`,
+    ['Add it', 'Fix it'],
+  ],
+  ['a loose list in prose', 'Cart (#8)\n\nThis does:\n\n* one thing\n\n* fixes another', []],
+  ['points that are sentences', 'Cart\n\n* It adds one thing.\n\n* It fixes another.', []],
   ['a list in prose', 'Cart (#8)\n\nThis does:\n\n* one thing\n* fixes another\n\nThanks.', []],
   ["an ordinary commit's list", 'Cart\n\n* one thing\n* fix another', []],
   ['a changelog', 'chore(release): 1.2.0 (#9)\n\n* feat: a\n* fix: b', []],

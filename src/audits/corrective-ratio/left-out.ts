@@ -9,7 +9,15 @@ export const reasons = {
   planOnly: 'it only ticks or edits the plan',
   ciRepair: "it mends CI infrastructure outside the task's own files",
   ciRepairWithoutTask: 'it only mends CI infrastructure',
+  outsideDates: "it lies outside its milestone's dates",
+  beforePlan: 'it was made before the plan',
+  finishedPhase: 'it names a phase that was finished by then',
+  ambiguous: 'more than one plan has what it names',
+  unknown: 'no version of its plan has what it names',
 };
+
+/** A change to CI often takes a new version of a tool with it. */
+const toolVersions = /(^|\/)\.(nvmrc|tool-versions|(node|python|ruby)-version)$/;
 
 const tickingSubject =
   /\b(?:mark|tick|check)(?:s|ed)?\b.{0,80}\b(?:done|completed?|off)\b|\btick(?:s|ed)? t-?\d|\btasks\.md\b|^\w+\((?:tasks|plan)\):/i;
@@ -31,27 +39,29 @@ export interface PlanEdit {
   files: readonly string[];
   planPaths: ReadonlySet<string>;
   planFolders: readonly string[];
-  /** The tasks that its subject, title or branch names. */
-  headlineTasks: readonly Task[];
+  /** The tasks that it names. */
+  tasks: readonly Task[];
+  /** Whether its subject, title or branch names any of them. */
+  inHeadline: boolean;
 }
 
-export function onlyEditsPlan({ work, files, planPaths, planFolders, headlineTasks }: PlanEdit): boolean {
+export function onlyEditsPlan({ work, files, planPaths, planFolders, tasks, inHeadline }: PlanEdit): boolean {
   const touchesPlan = files.some((path) => planPaths.has(path));
+  const isListed = (path: string): boolean => tasks.some((task) => listsFile(task, path));
   // A lockfile changes along with anything.
-  const others = files.filter((path) => !planPaths.has(path) && !isLockfile(path));
+  const others = files.filter((path) => !planPaths.has(path) && (!isLockfile(path) || isListed(path)));
   if (others.length === 0) return touchesPlan;
   // A squash shows only the files of all its commits together, so there the message has to tell.
   if (work.squashed && touchesPlan && tickingSubject.test(subjectOf(work.message))) return true;
 
-  const title = work.squashed ? (work.pull?.title ?? '') : subjectOf(work.message);
-  if (touchesPlan && headlineTasks.length === 0 && parseConventional(title)?.type === 'docs') return true;
-
   const isCompanion = (path: string): boolean => planFolders.some((folder) => path.startsWith(`${folder}/`));
-  if (headlineTasks.length === 0) return others.every((path) => isCompanion(path) || (touchesPlan && isMarkdown(path)));
+  if (others.some((path) => !isCompanion(path) && isListed(path))) return false;
   // Writing a document can be the task itself.
-  return (
-    touchesPlan && others.every((path) => isCompanion(path) && !headlineTasks.some((task) => listsFile(task, path)))
-  );
+  if (inHeadline) return touchesPlan && others.every((path) => isCompanion(path) && !isListed(path));
+
+  const title = work.squashed ? (work.pull?.title ?? '') : subjectOf(work.message);
+  if (touchesPlan && parseConventional(title)?.type === 'docs') return true;
+  return others.every((path) => isCompanion(path) || (touchesPlan && isMarkdown(path)));
 }
 
 /** For a corrective commit. `isOwn` tells the files that its task was about. */
@@ -59,7 +69,9 @@ export function onlyMendsCi(work: Work, files: readonly string[], isOwn: (path: 
   const ciFiles = files.filter(isCiInfrastructure);
   if (ciFiles.length === 0 || ciFiles.some(isOwn)) return false;
   return (
-    ciFiles.length === files.length ||
+    files.every(
+      (path) => isCiInfrastructure(path) || ((isLockfile(path) || toolVersions.test(path)) && !isOwn(path)),
+    ) ||
     (work.squashed && /^(?:ci|workflows?)$/i.test(parseConventional(subjectOf(work.message))?.scope ?? ''))
   );
 }

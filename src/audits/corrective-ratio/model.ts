@@ -55,6 +55,8 @@ export interface Milestone {
   id: string;
   title: string;
   place?: Place;
+  /** Holds the work on a feature's branch that names none of its phases. */
+  isRemainder?: boolean;
   /** Its number on GitHub. */
   number?: number;
   tasks: Task[];
@@ -79,6 +81,9 @@ export interface Grouping {
 }
 
 export type Classifier = (message: string) => Verdict;
+
+/** How many of the newest tags or quarters are still of interest. */
+export const recentPeriods = 12;
 
 /** Tags and quarters only cut time into pieces. Nobody planned them, so a high ratio there blames no plan. */
 export function isPeriod(source: Source): boolean {

@@ -6,6 +6,12 @@ const TASK_FIX = new RegExp(String.raw`\b(?:bug|hot)?fix\(${TASK_ID}[^()]{0,80}\
 /** Far cheaper to search for than the phrases, and absent from most messages. */
 const TASK_ID_START = /t(?:-\d|\d\d\d)/i;
 const TASK_PHRASE = new RegExp(String.raw`\b(?:corrects|follow-up\s{1,20}to|missed\s{1,20}in)\s{1,20}${TASK_ID}`, 'i');
+const TASK_PHRASES = new RegExp(`${TASK_PHRASE.source}.*`, 'gi');
+
+/** Each "corrects T-001" and the like in a message, to the end of its line. */
+export function correctionPhrases(message: string): string[] {
+  return TASK_ID_START.test(message) ? (message.match(TASK_PHRASES) ?? []) : [];
+}
 
 /** The few literal forms that count in every mode. */
 export function strictVerdict(subject: string, message: string): Verdict | undefined {

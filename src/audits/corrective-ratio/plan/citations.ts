@@ -54,12 +54,12 @@ function plansNamedIn(text: string, plans: readonly Plan[]): Plan[] {
   const byName = plans.filter(({ name }) => name.includes('-') && lowered.includes(name.toLowerCase()));
   if (byName.length > 0) return byName;
 
-  const qualifier = /(?:\b(?:specs?|feature|increment)[ /#-]?|\bf|[(/]|^)(\d{3,4})(?![\da-z]|\.\d)/gm;
+  const qualifier = /(?:\b(?:specs?|feature|increment)[ /#-]?|(?:\bf|[(/]|^)(?=\d{3}))(\d{1,4})(?![\da-z]|\.\d)/gm;
   // The second half of "T004/006" is a task.
   const numbers = new Set(
-    [...lowered.replace(/\bt-?\d+[a-z]?(?:\/\d+)+/g, '').matchAll(qualifier)].map(([, digits]) => digits),
+    [...lowered.replace(/\bt-?\d+[a-z]?(?:\/\d+)+/g, '').matchAll(qualifier)].map(([, digits]) => Number(digits)),
   );
-  const byNumber = plans.filter(({ name }) => numbers.has(/^f?(\d+)-/i.exec(name)?.[1]));
+  const byNumber = plans.filter(({ name }) => numbers.has(Number(/^f?(\d+)-/i.exec(name)?.[1] ?? -1)));
   if (byNumber.length > 0) return byNumber;
 
   return plans.filter(({ name }) => {

@@ -3,7 +3,8 @@ import { count, isoDay } from '../../../core/wording.js';
 import { onlyEditsPlan, onlyMendsCi, planFolder, reasons } from '../left-out.js';
 import type { Classifier, Entry, Grouping, LeftOut, Milestone, Task } from '../model.js';
 import type { Citation } from './citations.js';
-import { usualPlan } from './load-plans.js';
+import { usualPlan } from './find-plans.js';
+import { labelOfFile } from './labels.js';
 import { listsFile } from './own-files.js';
 import type { Plan, PlanMilestone } from './plan-history.js';
 import { resolveCitation, tasksIn, type Reading } from './resolve.js';
@@ -26,13 +27,13 @@ type Owner = PlanMilestone | Plan;
 
 export function groupByPlan(evidence: PlanEvidence): Grouping {
   const { plans, files, classify } = evidence;
-  const { members, leftOut, unknown } = findMembers(evidence);
+  const { members, leftOut } = findMembers(evidence);
   const judged = members.map((member) => ({ ...member, verdict: classify(member.citation.work.message) }));
   const planPaths = new Set(plans.flatMap(({ paths }) => paths));
   const filesOf = ({ citation }: Member): string[] =>
     (files.get(citation.work.sha) ?? []).filter((path) => !planPaths.has(path));
 
-  // What a task's first commits touched is its own, whether or not the plan lists it.
+  // Where the plan lists no files for a task, what its first commits touched is its own.
   const builtFiles = new Map<Task, string[]>();
   for (const member of judged.filter(({ verdict, citation }) => !verdict.corrective && !citation.work.squashed)) {
     for (const { task } of member.readings.flatMap(tasksIn))
@@ -43,7 +44,9 @@ export function groupByPlan(evidence: PlanEvidence): Grouping {
   for (const member of judged) {
     const { verdict, readings, citation } = member;
     const isOwn = (path: string): boolean =>
-      tasksMeant(readings).some((task) => listsFile(task, path) || builtFiles.get(task)?.includes(path));
+      tasksMeant(readings).some((task) =>
+        task.files.length > 0 ? listsFile(task, path) : builtFiles.get(task)?.includes(path),
+      );
     if (verdict.corrective && onlyMendsCi(citation.work, filesOf(member), isOwn)) {
       leftOut.push({ work: citation.work, reason: reasons.ciRepair });
       continue;
@@ -57,23 +60,19 @@ export function groupByPlan(evidence: PlanEvidence): Grouping {
     origin: plans.length === 1 ? `\`${plans[0]?.path ?? ''}\`` : count(plans.length, 'plan'),
     milestones: plans.flatMap((plan) => milestonesOf(plan, entries, plans.length > 1)),
     leftOut: leftOut.sort((a, b) => a.work.position - b.work.position),
-    remarks:
-      unknown > 0
-        ? [`Not counted: ${count(unknown, 'commit')} naming only tasks that no version of the plan has.`]
-        : [],
+    remarks: [],
   };
 }
 
 function findMembers({ plans, citations, files }: PlanEvidence): {
   members: Member[];
   leftOut: LeftOut[];
-  unknown: number;
 } {
   const planPaths = new Set(plans.flatMap(({ paths }) => paths));
   const planFolders = [...planPaths].flatMap((path) => planFolder(path) ?? []);
   const lastCitedAt = citations.at(-1)?.work.position ?? 0;
   const byPull = groupBy(citations, ({ work }) => work.pull?.number ?? work.pull ?? work);
-  const found = { members: [] as Member[], leftOut: [] as LeftOut[], unknown: 0 };
+  const found = { members: [] as Member[], leftOut: [] as LeftOut[] };
 
   for (const siblings of byPull.values()) {
     const pullFiles = unique(siblings.flatMap(({ work }) => files.get(work.sha) ?? []));
@@ -81,10 +80,10 @@ function findMembers({ plans, citations, files }: PlanEvidence): {
       const { work } = citation;
       const paths = files.get(work.sha) ?? [];
       const resolution = resolveCitation(citation, plans, { files: paths, pullFiles, lastCitedAt });
-      const readings = resolution && 'readings' in resolution ? resolution.readings : [];
-      const headlineTasks = citation.inHeadline ? readings.flatMap(tasksIn).map(({ task }) => task) : [];
-      if (!resolution) found.unknown++;
-      else if (onlyEditsPlan({ work, files: paths, planPaths, planFolders, headlineTasks }))
+      const readings = 'readings' in resolution ? resolution.readings : [];
+      const tasks = readings.flatMap(tasksIn).map(({ task }) => task);
+      const inHeadline = citation.inHeadline && tasks.length > 0;
+      if (onlyEditsPlan({ work, files: paths, planPaths, planFolders, tasks, inHeadline }))
         found.leftOut.push({ work, reason: reasons.planOnly });
       else if ('unresolved' in resolution) found.leftOut.push({ work, reason: resolution.unresolved });
       else found.members.push({ citation, readings });
@@ -125,9 +124,12 @@ function milestonesOf(plan: Plan, entries: ReadonlyMap<Owner, Entry[]>, amongOth
   const kept = plan.milestones.filter((milestone) => milestone.place.at === undefined || entries.has(milestone));
   const milestones = kept.map((milestone): Milestone => {
     const { label, title, place, since } = milestone;
-    const needsPlanName = /^M\d/.test(label)
-      ? amongOthers && plan.path !== usualPlan
-      : amongOthers || /tasks\.md$/i.test(plan.path);
+    const needsPlanName =
+      labelOfFile(plan.path)?.label === label
+        ? false
+        : /^M\d/.test(label)
+          ? amongOthers && plan.path !== usualPlan
+          : amongOthers || /tasks\.md$/i.test(plan.path);
     const isSuperseded = kept.findLast((other) => other.label === label) !== milestone;
     return {
       id: `${needsPlanName ? `${plan.name}/` : ''}${label}${isSuperseded ? ` of ${isoDay(since.time)}` : ''}`,
@@ -141,7 +143,8 @@ function milestonesOf(plan: Plan, entries: ReadonlyMap<Owner, Entry[]>, amongOth
   const whole = {
     id: plan.name,
     title: 'no phase named',
-    place: { path: plan.path, line: 1 },
+    isRemainder: true,
+    place: { path: plan.path, line: 1, at: plan.milestones.at(-1)?.place.at },
     tasks: [],
   };
   return unphased ? [...milestones, { ...whole, entries: unphased }] : milestones;

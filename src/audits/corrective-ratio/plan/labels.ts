@@ -1,4 +1,5 @@
 /* A milestone's label has one spelling here: M2, Phase 2B, Sprint 3 or WP01. */
+import { posix } from 'node:path';
 
 const number = String.raw`(\d{1,3}(?:\.\d{1,2})?[a-z]?)(?![a-z\d])`;
 const leading = new RegExp(
@@ -27,6 +28,13 @@ export function labelledHeading(heading: string): { label: string; title: string
     label: spell(word, ordinal ?? placeholder ?? ''),
     title: text.slice(whole.length).replace(/^[\s:.—–-]+/, ''),
   };
+}
+
+/** The milestone that a file such as M15-drug-search.md is named after. */
+export function labelOfFile(path: string): { label: string; title: string } | undefined {
+  const { name } = posix.parse(path);
+  const named = /^\p{L}/u.test(name) ? labelledHeading(name) : undefined;
+  return named?.label.startsWith('M') ? { ...named, title: named.title.replace(/[-_]+/g, ' ').trim() } : undefined;
 }
 
 /** Reads a cell such as "M2", "2" or "2 (was 4)", in a column whose header says what a bare number means. */

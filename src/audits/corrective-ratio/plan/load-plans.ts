@@ -1,78 +1,105 @@
-import { groupBy } from '../../../core/collections.js';
-import { UsageError } from '../../../core/errors.js';
-import { projectPath } from '../../../sources/files/containment.js';
-import { belongsToTests, isVendored } from '../../../sources/files/file-kinds.js';
-import { readTexts } from '../../../sources/files/file-tree.js';
-import { globMatcher } from '../../../sources/files/globs.js';
+import { posix } from 'node:path';
+import { compareText, groupBy, unique } from '../../../core/collections.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
-import type { FileVersion, History } from '../../../sources/history/history.js';
-import type { Context } from '../../context.js';
-import type { CommitGraph } from '../work/commit-graph.js';
+import type { FileVersion } from '../../../sources/history/history.js';
+import type { Past } from '../past.js';
+import { isFeaturePlan, refusePlans, type FoundPlans } from './find-plans.js';
+import { labelOfFile } from './labels.js';
 import { tracePlan, type Plan, type PlanVersion } from './plan-history.js';
 import { readPlan, type PlanText } from './read-plan.js';
+import { keyOf } from './task-ids.js';
 
-export const usualPlan = 'docs/test-readiness/test-readiness-plan.md';
-const featureTasks = /(^|\/)([\w.-]*specs|\.specify\/fixes|increments)\/[^/]+\/tasks\.md$/i;
+const usualFeatureRoots = ['specs', '.specify'];
+const specKitId = /\bT\d{3}\b/;
 
-/** Today's text of each plan that has tasks or milestones. A plan that was asked for must exist. */
-export async function findPlans(
-  { files, root }: Pick<Context, 'files' | 'root'>,
-  named: readonly string[] | undefined,
-): Promise<Map<string, PlanText>> {
-  const listed = (await files.list()).map(({ path }) => path);
-  const texts = new Map<string, string>();
-  for (const pattern of named?.map((typed) => projectPath(root, typed)) ?? []) {
-    const found = await readTexts(files, [pattern, ...listed.filter(globMatcher([pattern]))]);
-    if (found.size === 0)
-      throw new UsageError(
-        `The plan ${pattern} does not exist in ${root}.`,
-        'Check the path, which is relative to the project.',
-      );
-    for (const [path, text] of found) texts.set(path, text);
-  }
-  const isUsual = (path: string): boolean =>
-    path === usualPlan || (featureTasks.test(path) && !isVendored(path) && !belongsToTests(path));
-  const chosen = named ? texts : await readTexts(files, listed.filter(isUsual));
-  return new Map([...chosen].map(([path, text]) => [path, readPlan(path, text)]));
+/** The plans that have or had tasks, each with its earlier versions. */
+export async function loadPlans({ texts, named }: FoundPlans, past: Past): Promise<Plan[]> {
+  const absent = named ? new Map<string, number>() : await findAbsentFeatures([...texts.keys()], past);
+  const paths = absent.size > 0 ? [...texts.keys(), ...absent.keys()].sort(compareText) : [...texts.keys()];
+  const versions = await readVersions(paths, past);
+  const plans = paths.map((path): Plan => {
+    const [text, earlier = []] = [texts.get(path), versions.get(path)];
+    if (!text) return { ...tracePlan(path, earlier), removedAt: absent.get(path) };
+    return tracePlan(path, [...earlier, today(path, text, earlier.at(-1), past)]);
+  });
+
+  const hasWork = ({ path, tasks }: Plan): boolean => tasks.length > 0 || labelOfFile(path) !== undefined;
+  // An emptied plan still has its past, but a file with neither tasks nor milestones is no plan.
+  const isBlank = ({ path }: Plan): boolean => texts.get(path)?.milestones.length === 0;
+  const refused = plans.filter((plan) => named?.includes(plan.path) && (!hasWork(plan) || isBlank(plan)));
+  if (refused.length > 0) refusePlans(refused.map(({ path }) => path));
+  return plans.every(isBlank) ? [] : plans.filter(hasWork);
 }
 
-/** Adds each plan's earlier versions. */
-export async function tracePlans(
-  current: ReadonlyMap<string, PlanText>,
-  history: History,
-  head: string,
-  { nodes, bySha }: CommitGraph,
-): Promise<Plan[]> {
-  const edits = await findEdits([...current.keys()], history, head);
-  const contents = await history.readVersions(edits);
-  const past = edits.flatMap(({ plan, commit, path, time }, index) => {
+/** Today's text takes the time of the last commit, even if it has been edited since. */
+function today(
+  path: string,
+  text: PlanText,
+  last: PlanVersion | undefined,
+  { graph, aheadOfChange }: Past,
+): PlanVersion {
+  const { position, time } = last ?? {
+    position: graph.nodes.length,
+    time: graph.nodes.at(-1)?.commit.committedAt ?? 0,
+  };
+  const isBehind = last?.sha !== undefined && aheadOfChange.has(last.sha);
+  return { ...(isBehind ? stillIn(last, text) : text), path, sha: undefined, position, time };
+}
+
+/** What a newer version keeps of a change's older text, at the lines that it has in the change. */
+function stillIn(newer: PlanText, older: PlanText): PlanText {
+  const tasks = new Map(older.tasks.map((task) => [`${keyOf(task.id)} ${task.label} ${task.description}`, task]));
+  return {
+    milestones: newer.milestones.flatMap((milestone) => {
+      const same = older.milestones.find(({ label, title }) => label === milestone.label && title === milestone.title);
+      return same ? { ...milestone, line: same.line } : [];
+    }),
+    tasks: newer.tasks.flatMap((task) => {
+      const same = tasks.get(`${keyOf(task.id)} ${task.label} ${task.description}`);
+      return same ? { ...task, line: same.line } : [];
+    }),
+  };
+}
+
+/**
+ * The features whose tasks.md only the history has, with the position at which each went. Without them, their commits
+ * would be put down to another feature's T001.
+ */
+async function findAbsentFeatures(present: readonly string[], past: Past): Promise<Map<string, number>> {
+  const roots = unique(present.filter(isFeaturePlan).map((path) => posix.dirname(posix.dirname(path))));
+  if (present.length === 0 && past.work.some(({ message }) => specKitId.test(message)))
+    roots.push(...usualFeatureRoots);
+  const commits = (await past.touching(roots)).toReversed();
+  const changes = await past.history.changedFiles(commits.map(({ sha }) => sha));
+  const absent = new Map<string, number>();
+  for (const { sha } of commits) {
+    const position = past.graph.bySha.get(sha)?.position ?? 0;
+    for (const { path, status, previousPath } of changes.get(sha) ?? []) {
+      if (isFeaturePlan(path)) {
+        absent.set(path, status === 'removed' ? position : Infinity);
+        if (previousPath !== undefined) absent.delete(previousPath);
+      } else if (previousPath !== undefined && isFeaturePlan(previousPath)) absent.set(previousPath, position);
+    }
+  }
+  for (const path of present) absent.delete(path);
+  return absent;
+}
+
+/** Each plan's committed versions, oldest first. */
+async function readVersions(paths: readonly string[], past: Past): Promise<Map<string, PlanVersion[]>> {
+  const edits = await findEdits(paths, past);
+  const contents = await past.history.readVersions(edits);
+  const read = edits.flatMap(({ plan, commit, path, time }, index) => {
     const content = contents[index];
     if (!content || content.length > maxDocumentSize) return [];
-    return {
-      plan,
-      version: {
-        ...readPlan(path, decodeText(content)),
-        path,
-        sha: commit,
-        position: bySha.get(commit)?.position ?? 0,
-        time,
-      },
-    };
+    const position = past.graph.bySha.get(commit)?.position ?? 0;
+    return { ...readPlan(path, decodeText(content)), plan, path, sha: commit, position, time };
   });
-
-  const byPlan = groupBy(past, ({ plan }) => plan);
-  return [...current].map(([path, text]) => {
-    const versions: PlanVersion[] = (byPlan.get(path) ?? [])
-      .map(({ version }) => version)
-      .sort((a, b) => a.position - b.position);
-    // Today's text takes the time of the last commit, even if it has been edited since.
-    const { position, time } = versions.at(-1) ?? {
-      position: nodes.length,
-      time: nodes.at(-1)?.commit.committedAt ?? 0,
-    };
-    return tracePlan(path, [...versions, { ...text, path, sha: undefined, position, time }]);
-  });
+  return groupBy(
+    read.sort((a, b) => a.position - b.position),
+    ({ plan }) => plan,
+  );
 }
 
 interface Edit extends FileVersion {
@@ -82,12 +109,12 @@ interface Edit extends FileVersion {
 }
 
 /** The commits that wrote each plan, under its earlier names too. */
-async function findEdits(paths: readonly string[], history: History, head: string): Promise<Edit[]> {
+async function findEdits(paths: readonly string[], { history, touching }: Past): Promise<Edit[]> {
   const edits: Edit[] = [];
   const followed = new Set(paths);
   let plans = new Map(paths.map((path) => [path, path]));
   while (plans.size > 0) {
-    const commits = await history.commitsTouching(head, [...plans.keys()]);
+    const commits = await touching([...plans.keys()]);
     const changes = await history.changedFiles(commits.map(({ sha }) => sha));
     const earlierNames = new Map<string, string>();
     for (const { sha, committedAt } of commits) {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { append } from '../../../core/collections.js';
+import { append, groupBy } from '../../../core/collections.js';
 import type { Place, Task } from '../model.js';
 import type { Window } from './dates.js';
 import type { PlannedMilestone, PlannedTask, PlanText } from './read-plan.js';
@@ -44,6 +44,8 @@ export interface Plan {
   paths: string[];
   born: Moment;
   lastEdited: Moment;
+  /** The position at which the file was deleted, if it is gone. */
+  removedAt?: number;
   milestones: PlanMilestone[];
   /** For each id, its meanings, oldest first. */
   tasks: { id: TaskId; meanings: PlanTask[] }[];
@@ -56,15 +58,20 @@ export function isFeature({ name }: Plan): boolean {
   return /^\d+-/.test(name);
 }
 
-/** Follows each task and milestone through a plan's versions, oldest first. The last is today's. */
+/** Follows each task and milestone through a plan's versions, oldest first. The last is today's, if it has one. */
 export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan {
   const milestones: PlanMilestone[] = [];
   const meanings = new Map<string, PlanTask[]>();
+  /** What each id meant in the last version that had it. */
+  const latest = new Map<string, PlanTask[]>();
   const sizes = new Map<PlanMilestone, number>();
 
   for (const version of versions) {
     const placeAt = (line: number): Place => ({ path: version.path, line, at: version.sha });
-    const earlierOf = (planned: PlannedTask): PlanTask | undefined => meanings.get(keyOf(planned.id))?.at(-1);
+    // Under another label an id starts a new meaning, so that the commits made so far stay where they were.
+    const earlierOf = ({ id, label }: PlannedTask): PlanTask | undefined =>
+      latest.get(keyOf(id))?.find(({ milestone }) => milestone.label === label);
+    const written: PlanTask[] = [];
 
     for (const planned of version.milestones) {
       const tasks = version.tasks.filter(({ label }) => label === planned.label);
@@ -86,18 +93,20 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
 
       for (const row of tasks) {
         const earlier = continued.get(row) ? earlierOf(row) : undefined;
-        const { written, description, files, layer, dependsOn } = row;
+        const { description, files, layer, dependsOn } = row;
         const rewordedAt =
           earlier && earlier.task.description !== description ? version.position : earlier?.task.rewordedAt;
         const now = {
-          task: { id: written, description, files, layer, dependsOn, place: placeAt(row.line), rewordedAt },
+          task: { id: row.written, description, files, layer, dependsOn, place: placeAt(row.line), rewordedAt },
           milestone,
           doneAt: row.done ? (earlier?.doneAt ?? version.position) : undefined,
         };
-        if (earlier) Object.assign(earlier, now);
-        else append(meanings, keyOf(row.id), { ...now, id: row.id, since: version.position });
+        const meaning = Object.assign(earlier ?? { id: row.id, since: version.position }, now);
+        if (!earlier) append(meanings, keyOf(row.id), meaning);
+        written.push(meaning);
       }
     }
+    for (const [key, current] of groupBy(written, ({ id }) => keyOf(id))) latest.set(key, current);
   }
 
   const { name, dir } = posix.parse(path);

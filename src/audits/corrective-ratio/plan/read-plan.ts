@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../../core/collections.js';
 import { readOutline, type OutlineBlock } from '../../../sources/markdown/outline.js';
 import { cellOf, findColumn, type MarkdownTable } from '../../../sources/markdown/tables.js';
-import { isLineOfDates, windowIn, windowOf, type Window } from './dates.js';
-import { labelInCell, labelledHeading } from './labels.js';
+import { isDated, isLineOfFields, windowIn, windowInProse, windowOf, type Window } from './dates.js';
+import { labelInCell, labelledHeading, labelOfFile } from './labels.js';
 import { keyOf } from './task-ids.js';
 import { milestoneHeaders, pipeRows, tableRows, textRow, type TaskRow } from './task-rows.js';
 
@@ -26,6 +27,7 @@ export interface PlanText {
 /** Plans repeat ids in summaries and in prose. The surest place that has a task is its definition. */
 enum Certainty {
   Mention,
+  PlainItemInSection,
   TableInSection,
   OwnEntry,
   NamesMilestone,
@@ -36,6 +38,8 @@ interface Section {
   line: number;
   isMilestone: boolean;
   depth: number;
+  /** The section that it lies in. */
+  outer?: Section;
 }
 
 interface Sighting {
@@ -43,6 +47,9 @@ interface Sighting {
   section: Section;
   certainty: Certainty;
 }
+
+/** Below that of any real heading. */
+const boldHeadingDepth = 7;
 
 export function readPlan(path: string, text: string): PlanText {
   const milestones = new Map<string, PlannedMilestone>();
@@ -54,36 +61,76 @@ export function readPlan(path: string, text: string): PlanText {
   };
 
   const sightings: Sighting[] = [];
-  const wholePlan: Section = { label: posix.parse(path).name, line: 1, isMilestone: false, depth: 1 };
+  const named = labelOfFile(path);
+  const wholePlan: Section = { label: named?.label ?? posix.parse(path).name, line: 1, isMilestone: !!named, depth: 0 };
   let section = wholePlan;
-  let belowHeading = false;
+  /** Only the section's opening speaks of the whole of it, and what follows a task's heading is about that task. */
+  let part: 'opening' | 'rest' | 'task' = 'opening';
   for (const block of readOutline(path, text)) {
     const rows = rowsOf(block);
-    if (block.kind === 'heading' && rows.length === 0) {
-      const heading = labelledHeading(block.text);
-      const { line, depth } = block;
-      const leavesSection = depth <= (section.isMilestone ? section.depth : 2);
-      if (heading && (leavesSection || !section.isMilestone)) {
-        Object.assign(declare(heading.label, line, heading.title).window, windowIn(block.text));
-        section = { label: heading.label, line, isMilestone: true, depth };
-        belowHeading = true;
-      } else if (leavesSection)
-        section = depth === 1 ? wholePlan : { label: block.text, line, isMilestone: false, depth };
-    } else if (rows.length > 0) {
-      belowHeading = false;
-      for (const row of rows) sightings.push({ row, section, certainty: certaintyOf(row, block, section) });
-    } else if (block.kind === 'table') {
-      for (const { label, line, window } of datedRows(block)) Object.assign(declare(label, line).window, window);
-    } else if (belowHeading && section.isMilestone && 'text' in block && isLineOfDates(block.text)) {
-      Object.assign(declare(section.label, section.line).window, windowIn(block.text));
+    for (const row of rows) sightings.push({ row, section, certainty: certaintyOf(row, block, section) });
+    if (rows.length > 0) {
+      part = block.kind === 'heading' || part === 'task' ? 'task' : 'rest';
+      continue;
     }
-  }
+    const heading = headingOf(block);
+    const entered: Section = heading ? sectionAfter(heading, section) : section;
+    if (heading) part = entered.line === heading.line || heading.depth === 1 ? 'opening' : 'rest';
+    section = entered;
+    if (block.kind === 'table')
+      for (const { label, line, window } of datedRows(block)) Object.assign(declare(label, line).window, window);
+    if (!section.isMilestone || part === 'task') continue;
 
-  const tasks = definitions(sightings).map(({ row, section }) => {
+    const opening = heading && labelledHeading(heading.text);
+    const opensSection = opening?.label === section.label;
+    const milestone = opensSection
+      ? declare(section.label, block.line, opening.title)
+      : declare(section.label, section.line);
+    // Fields say it outright, and so overrule prose.
+    const { fields, prose } = datesIn(block, opensSection, part === 'opening');
+    milestone.window = { ...prose, ...milestone.window, ...fields };
+  }
+  if (named) declare(named.label, 1, named.title);
+
+  const isDatedLabel = (label: string): boolean => isDated(milestones.get(label)?.window ?? {});
+  const tasks = definitions(sightings, isDatedLabel).map(({ row, section }) => {
     const { label } = declare(row.label ?? section.label, row.label === undefined ? section.line : row.line);
     return { ...row, label };
   });
   return { milestones: [...milestones.values()], tasks };
+}
+
+interface Heading {
+  text: string;
+  line: number;
+  depth: number;
+}
+
+/** A real heading, or a milestone's name in bold on a line of its own. */
+function headingOf(block: OutlineBlock): Heading | undefined {
+  if (block.kind === 'heading') return block;
+  if (block.kind !== 'paragraph') return undefined;
+  const [, , bold, rest = ''] = /^(\*\*|__)(.+?)\1(.*)/.exec(block.source) ?? [];
+  if (bold === undefined || !labelledHeading(bold)?.label.startsWith('M')) return undefined;
+  if (!bold.endsWith(':') && !/^\s*(?:$|[:(—–-])/.test(rest)) return undefined;
+  return { text: bold + rest, line: block.line, depth: boldHeadingDepth };
+}
+
+/** A heading within a milestone belongs to it, unless it is a milestone within a phase or a sprint. */
+function sectionAfter({ text, line, depth }: Heading, current: Section): Section {
+  let outer = current;
+  while (outer.outer && depth <= outer.depth) outer = outer.outer;
+  const label = labelledHeading(text)?.label;
+  if (label !== undefined && (!outer.isMilestone || (label.startsWith('M') && !outer.label.startsWith('M'))))
+    return { label, line, isMilestone: true, depth, outer };
+  return depth === 2 && !outer.isMilestone ? { label: text, line, isMilestone: false, depth, outer } : outer;
+}
+
+function datesIn(block: OutlineBlock, opensSection: boolean, inOpening: boolean): { fields?: Window; prose?: Window } {
+  if (block.kind === 'table') return { fields: windowOfTable(block) };
+  if (!('text' in block) || (block.kind === 'item' && !inOpening && block.nesting > 1)) return {};
+  if (opensSection || isLineOfFields(block.text)) return { fields: windowIn(block.text) };
+  return inOpening ? { prose: windowInProse(block.text) } : {};
 }
 
 function rowsOf(block: OutlineBlock): TaskRow[] {
@@ -91,36 +138,54 @@ function rowsOf(block: OutlineBlock): TaskRow[] {
   if (block.kind === 'html') return [];
   const piped = block.kind !== 'heading' && block.source.includes('|') ? pipeRows(block.source, block.line) : [];
   if (piped.length > 0 || (block.kind !== 'item' && block.kind !== 'heading')) return piped;
-  const row = textRow(block.text, block.line, block.kind === 'item' && block.checked === true);
+  const row = textRow(block.text, block.line, block.kind === 'item' ? block.checked : undefined);
   return row ? [row] : [];
 }
 
 function certaintyOf(row: TaskRow, block: OutlineBlock, section: Section): Certainty {
   if (row.label !== undefined) return Certainty.NamesMilestone;
   if (block.kind === 'heading' || (block.kind === 'item' && block.checked !== undefined)) return Certainty.OwnEntry;
-  return block.kind === 'table' && section.isMilestone ? Certainty.TableInSection : Certainty.Mention;
+  if (!section.isMilestone) return Certainty.Mention;
+  return block.kind === 'table' ? Certainty.TableInSection : Certainty.PlainItemInSection;
 }
 
-function definitions(sightings: readonly Sighting[]): Sighting[] {
-  // Plain items, and tables outside any milestone, define tasks only in a plan that has no better form.
-  const hasBetter = sightings.some(({ certainty }) => certainty !== Certainty.Mention);
+/** An id has one definition or, where the plan uses it again in milestones that have dates, one in each. */
+function definitions(sightings: readonly Sighting[], isDatedLabel: (label: string) => boolean): Sighting[] {
+  const formsIn = (some: readonly Sighting[]): Set<Certainty> => new Set(some.map(({ certainty }) => certainty));
+  const forms = formsIn(sightings);
+  const bySection = new Map([...groupBy(sightings, ({ section }) => section)].map(([key, own]) => [key, formsIn(own)]));
+  // The loose forms define tasks only where the plan, or the section, has no better one.
+  const defines = ({ certainty, section }: Sighting): boolean =>
+    certainty === Certainty.Mention
+      ? Math.max(...forms) <= Certainty.PlainItemInSection
+      : certainty !== Certainty.PlainItemInSection ||
+        (!forms.has(Certainty.NamesMilestone) && bySection.get(section)?.size === 1);
   const weight = ({ certainty, section }: Sighting): number =>
     certainty * 2 + Number(section.isMilestone && certainty !== Certainty.NamesMilestone);
-  const best = new Map<string, Sighting>();
-  for (const sighting of sightings) {
-    if (hasBetter && sighting.certainty === Certainty.Mention) continue;
-    const key = keyOf(sighting.row.id);
-    const rival = best.get(key);
-    if (!rival || weight(sighting) > weight(rival)) best.set(key, sighting);
-  }
-  return [...best.values()].sort((a, b) => a.row.line - b.row.line);
+  const meaningOf = ({ row, section }: Sighting): string => {
+    const label = row.label ?? section.label;
+    return isDatedLabel(label) ? label : '';
+  };
+  return [...groupBy(sightings.filter(defines), ({ row }) => keyOf(row.id)).values()]
+    .flatMap((rivals) => {
+      const surest = rivals.reduce((most, rival) => Math.max(most, weight(rival)), 0);
+      const best = rivals.filter((rival) => weight(rival) === surest);
+      return [...groupBy(best, meaningOf).values()].flatMap((same) => same.slice(0, 1));
+    })
+    .sort((a, b) => a.row.line - b.row.line);
+}
+
+function dateColumns(table: MarkdownTable): (number | undefined)[] {
+  return [
+    findColumn(table, ['Start', 'Started', 'Start date', 'Opened']),
+    findColumn(table, ['Close', 'Closed', 'Close date', 'End', 'Ended', 'End date', 'Completed']),
+  ];
 }
 
 /** A table of milestones with their start and close dates. */
 function datedRows(table: MarkdownTable): Omit<PlannedMilestone, 'title'>[] {
   const milestone = findColumn(table, [...milestoneHeaders, 'ID']);
-  const start = findColumn(table, ['Start', 'Started', 'Start date', 'Opened']);
-  const close = findColumn(table, ['Close', 'Closed', 'Close date', 'End', 'Ended', 'End date', 'Completed']);
+  const [start, close] = dateColumns(table);
   if (milestone === undefined || (start ?? close) === undefined) return [];
   return table.rows.flatMap((row) => {
     const label = labelInCell(cellOf(row, milestone), table.headers[milestone] ?? '');
@@ -128,4 +193,16 @@ function datedRows(table: MarkdownTable): Omit<PlannedMilestone, 'title'>[] {
       ? []
       : { label, line: row.line, window: windowOf(cellOf(row, start), cellOf(row, close)) };
   });
+}
+
+/** One milestone's own table: a single row below Start and Close, or a field in each row. */
+function windowOfTable(table: MarkdownTable): Window {
+  if (findColumn(table, milestoneHeaders) !== undefined) return {};
+  const [only, second] = table.rows;
+  const [start, close] = dateColumns(table);
+  const lines = [table.headers, ...table.rows.map(({ cells }) => cells)].map((cells) => cells.join(' '));
+  return {
+    ...windowIn(lines.filter(isLineOfFields).join('; ')),
+    ...(only && !second && windowOf(cellOf(only, start), cellOf(only, close))),
+  };
 }

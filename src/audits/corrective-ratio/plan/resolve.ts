@@ -1,7 +1,8 @@
 import { unique } from '../../../core/collections.js';
+import { planFolder, reasons } from '../left-out.js';
 import type { Work } from '../model.js';
 import type { Citation } from './citations.js';
-import { isWithin } from './dates.js';
+import { isDated, isWithin } from './dates.js';
 import { listsFile } from './own-files.js';
 import { isFeature, type Plan, type PlanMilestone, type PlanTask } from './plan-history.js';
 import { namedIds, type Mention } from './task-ids.js';
@@ -23,36 +24,39 @@ export interface Surroundings {
   lastCitedAt: number;
 }
 
-export type Resolution = { readings: Reading[] } | { unresolved: string } | undefined;
+export type Resolution = { readings: Reading[] } | { unresolved: string };
 
 /** A plan is often merged after the first work on it. Long before it, the same ids meant something else. */
 const graceSeconds = 7 * 86_400;
 
-/** Works out which plan's tasks and milestones a commit means. Undefined where no plan has them. */
+/** Works out which plan's tasks and milestones a commit means. */
 export function resolveCitation(citation: Citation, plans: readonly Plan[], surroundings: Surroundings): Resolution {
   const { work, namedPlans, branchPlan } = citation;
   const known = plans
     .map((plan) => read(citation, plan))
     .filter((reading) => !isEmpty(reading) || reading.plan === branchPlan);
   const named = known.filter(({ plan }) => namedPlans.includes(plan) || plan === branchPlan);
-  if (named.length === 0 && (known.length === 0 || (plans.length > 1 && namedPlans.length > 0))) return undefined;
+  if (named.length === 0 && (known.length === 0 || (plans.length > 1 && namedPlans.length > 0)))
+    return { unresolved: reasons.unknown };
 
-  const timely = (named.length > 0 ? named : known).flatMap((reading) => {
+  const bounded = (named.length > 0 ? named : known).map((reading) => {
     const { plan } = reading;
-    const bounded = withinDates(
+    return withinTime(
       reading,
       work,
       (named.length > 0 && isFeature(plan)) || plan.born.position >= surroundings.lastCitedAt,
     );
-    return isEmpty(bounded) && !isEmpty(reading) ? [] : bounded;
   });
-  if (timely.length === 0) return { unresolved: "it lies outside its milestone's time" };
+  const timely = bounded.filter((reading) => typeof reading !== 'string');
+  if (timely.length === 0) {
+    // Of many plans with a Phase 2, most are not written yet, so that is the least telling reason.
+    const unresolved = [reasons.outsideDates, reasons.finishedPhase].find((reason) => bounded.includes(reason));
+    return { unresolved: unresolved ?? reasons.beforePlan };
+  }
 
   // Milestones such as M1 and M2 in files of their own do not compete.
   const chosen = timely.length === 1 || !compete(timely) ? timely : narrow(timely, work, surroundings);
-  return chosen.length === 1 || !compete(chosen)
-    ? { readings: chosen }
-    : { unresolved: 'more than one plan has what it names' };
+  return chosen.length === 1 || !compete(chosen) ? { readings: chosen } : { unresolved: reasons.ambiguous };
 }
 
 function read({ work, own, inherited, labels }: Citation, plan: Plan): Reading {
@@ -84,23 +88,36 @@ function inForce<Meaning>(
   milestoneOf: (meaning: Meaning) => PlanMilestone,
 ): Meaning[] {
   const possible = meanings.filter((meaning) => isWithin(milestoneOf(meaning).window, work.landedAt));
-  const meaning = possible.findLast((candidate) => since(candidate) <= work.position) ?? possible[0] ?? meanings.at(-1);
+  const newest = possible.findLast((candidate) => since(candidate) <= work.position) ?? possible[0];
+  const peers = possible.filter((candidate) => newest && since(candidate) === since(newest));
+  const meaning = peers.findLast((peer) => isDated(milestoneOf(peer).window)) ?? newest ?? meanings.at(-1);
   return meaning === undefined ? [] : [meaning];
 }
 
-/** `anyTime` is for a feature that the commit names, or a plan that was written after all the work. */
-function withinDates({ plan, own, inherited, labelled }: Reading, work: Work, anyTime: boolean): Reading {
-  const allows = ({ window }: PlanMilestone, headStart: number): boolean => {
-    const afterPlan = work.position >= plan.born.position || work.landedAt > plan.born.time - headStart;
-    return isWithin(window, work.landedAt) && (window.from !== undefined || anyTime || afterPlan);
+/**
+ * The part of a reading that fits the work's time, or why none does. `anyTime` is for a feature that the commit names,
+ * or a plan that was written after all the work.
+ */
+function withinTime(reading: Reading, work: Work, anyTime: boolean): Reading | string {
+  const { plan, own, inherited, labelled } = reading;
+  const objections: string[] = [];
+  const allows = (milestone: PlanMilestone, byLabel: boolean): boolean => {
+    const { window } = milestone;
+    const afterPlan =
+      work.position >= plan.born.position || work.landedAt > plan.born.time - (byLabel ? 0 : graceSeconds);
+    if (!isWithin(window, work.landedAt)) objections.push(reasons.outsideDates);
+    else if (!anyTime && !afterPlan && window.from === undefined) objections.push(reasons.beforePlan);
+    else if (!anyTime && byLabel && isStalePhase(milestone, plan, work)) objections.push(reasons.finishedPhase);
+    else return true;
+    return false;
   };
-  const timely = ({ milestone }: PlanTask): boolean => allows(milestone, graceSeconds);
-  return {
+  const timely = {
     plan,
-    own: own.filter(timely),
-    inherited: inherited.filter(timely),
-    labelled: labelled.filter((milestone) => allows(milestone, 0) && (anyTime || !isStalePhase(milestone, plan, work))),
+    own: own.filter(({ milestone }) => allows(milestone, false)),
+    inherited: inherited.filter(({ milestone }) => allows(milestone, false)),
+    labelled: labelled.filter((milestone) => allows(milestone, true)),
   };
+  return isEmpty(timely) ? (objections[0] ?? timely) : timely;
 }
 
 /** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan lies still, the words mean another. */
@@ -117,6 +134,10 @@ function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean
 function narrow(readings: readonly Reading[], work: Work, { files, pullFiles }: Surroundings): Reading[] {
   const touches = (paths: readonly string[]) => (reading: Reading) =>
     reading.plan.paths.some((path) => paths.includes(path));
+  const touchesFolder = ({ plan }: Reading): boolean =>
+    plan.paths
+      .flatMap((path) => planFolder(path) ?? [])
+      .some((folder) => files.some((path) => path.startsWith(`${folder}/`)));
   const isWritten = ({ plan }: Reading): boolean => plan.born.position <= work.position;
   const newest = Math.max(...readings.filter(isWritten).map(({ plan }) => plan.born.position));
   const isActive = ({ plan }: Reading): boolean =>
@@ -127,6 +148,8 @@ function narrow(readings: readonly Reading[], work: Work, { files, pullFiles }: 
     touches(files),
     touches(pullFiles),
     isWritten,
+    touchesFolder,
+    ({ plan }) => (plan.removedAt ?? Infinity) >= work.position,
     (reading) => isActive(reading) || isOpen(reading),
     (reading) => tasksIn(reading).some(({ task }) => files.some((path) => listsFile(task, path))),
     isActive,

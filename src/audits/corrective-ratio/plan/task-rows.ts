@@ -17,6 +17,9 @@ export interface TaskRow {
   done: boolean;
 }
 
+/** A plan also has checkboxes for criteria, requirements, test cases and stories, and for work on a named standard. */
+const otherThanTasks = /^(?:AC|FR|NFR|SC|REQ|TC|US|CHK|ADR|RFC|ISO|CVE|UTF|SHA|(?:US|M)\d+)$/;
+
 export const milestoneHeaders = ['Milestone', 'M', 'Phase', 'Sprint', 'WP', 'Work package'];
 
 export function tableRows(table: MarkdownTable): TaskRow[] {
@@ -73,13 +76,20 @@ export function pipeRows(source: string, firstLine: number): TaskRow[] {
   });
 }
 
-/** A list item or a heading that begins with a task's id. */
-export function textRow(text: string, line: number, done: boolean): TaskRow | undefined {
+/** A list item or a heading that begins with a task's id. `checked` is undefined where it has no checkbox. */
+export function textRow(text: string, line: number, checked: boolean | undefined): TaskRow | undefined {
   const start = text.replace(/^[^\p{L}\d]+/u, '');
-  const found = leadingId(start);
-  if (!found) return undefined;
+  const found = leadingId(start, checked !== undefined);
+  if (!found || otherThanTasks.test(found.id.prefix)) return undefined;
   const description = start.slice(found.written.length).replace(/^(?:[\s:.\]—–-]|\[\w{1,5}\])+/, '');
-  return { ...found, line, description, files: pathsIn(description), dependsOn: dependenciesIn(description), done };
+  return {
+    ...found,
+    line,
+    description,
+    files: pathsIn(description),
+    dependsOn: dependenciesIn(description),
+    done: checked ?? false,
+  };
 }
 
 function pathsIn(text: string): string[] {

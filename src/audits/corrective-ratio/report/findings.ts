@@ -1,16 +1,22 @@
 import { count } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import type { Assessed, Assessment } from '../assessment.js';
-import { isPeriod, type Entry, type Place } from '../model.js';
+import { isPeriod, recentPeriods, type Entry, type Place } from '../model.js';
 import { nameTasks } from '../review/debt-notes.js';
 import { sharingFixes } from '../review/review.js';
 import { causeNames } from '../review/root-cause.js';
 import { formatRatio, isWorse } from '../score.js';
 
 export function findingsOf(assessment: Assessment): Finding[] {
-  return assessment.milestones.flatMap((milestone) =>
-    assessment.changed ? worsened(milestone, assessment) : redFlags(milestone, assessment),
-  );
+  const { milestones, source, changed } = assessment;
+  if (changed) return milestones.flatMap((milestone) => worsened(milestone, assessment));
+  const current = isPeriod(source) ? milestones.slice(-recentPeriods) : milestones;
+  return current.flatMap((milestone) => redFlags(milestone, assessment));
+}
+
+/** Red is a warning only where someone planned the milestone. */
+function levelOf({ flag, isRemainder }: Assessed, { source }: Assessment): Finding['level'] {
+  return flag === 'red' && !isPeriod(source) && !isRemainder ? 'warning' : 'notice';
 }
 
 function redFlags(milestone: Assessed, assessment: Assessment): Finding[] {
@@ -18,7 +24,7 @@ function redFlags(milestone: Assessed, assessment: Assessment): Finding[] {
   const fixes = milestone.entries.filter(({ verdict }) => verdict.corrective);
   const flag: Finding = {
     rule: 'red-milestone',
-    level: isPeriod(assessment.source) ? 'notice' : 'warning',
+    level: levelOf(milestone, assessment),
     message: `${milestone.id} is red: ${figures(milestone, assessment)}.`,
     ...locate([...milestone.reviews.map(({ task }) => task?.place).slice(0, 1), milestone.place], fixes),
   };
@@ -40,7 +46,7 @@ function worsened(milestone: Assessed, assessment: Assessment): Finding[] {
   return [
     {
       rule: 'flag-worsened',
-      level: flag === 'red' && !isPeriod(assessment.source) ? 'warning' : 'notice',
+      level: levelOf(milestone, assessment),
       message: `This change takes ${id} from ${before.flag} to ${flag}: ${figures(milestone, assessment)}.`,
       ...locate([...culprits.flatMap(({ tasks }) => tasks.map(({ place }) => place)), milestone.place], culprits),
     },

@@ -10,12 +10,12 @@ import {
   type Phrase,
 } from '../../../report/document.js';
 import type { Assessed, Assessment } from '../assessment.js';
-import { isPeriod } from '../model.js';
+import { isPeriod, recentPeriods } from '../model.js';
 import { formatRatio } from '../score.js';
 import { flagStatus, leftOutDetails, milestoneName, nouns, title } from './pieces.js';
 import { periodReviews, taskReviews } from './red-reviews.js';
 
-const mostRowsUnfolded = 12;
+const mostRowsUnfolded = recentPeriods;
 const mostBars = 12;
 
 /** `first` is the number of a GitHub milestone to put before the others. */

@@ -1,7 +1,7 @@
 import { round } from '../../../core/statistics.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Assessed, Assessment } from '../assessment.js';
-import type { Work } from '../model.js';
+import { isPeriod, type Work } from '../model.js';
 import { debtNotes } from '../review/debt-notes.js';
 import type { Score } from '../score.js';
 
@@ -10,12 +10,12 @@ export function resultOf({ source, milestones, leftOut, usual }: Assessment): ob
   return {
     source,
     usualRatio: usual === undefined ? null : round(usual, 4),
-    milestones: milestones.map(milestoneJson),
+    milestones: milestones.map((milestone) => milestoneJson(milestone, !isPeriod(source))),
     leftOut: leftOut.map(({ work, reason }) => ({ ...workJson(work), reason })),
   };
 }
 
-function milestoneJson(milestone: Assessed): object {
+function milestoneJson(milestone: Assessed, listsCommits: boolean): object {
   const { id, title, before, reviews, entries, flag } = milestone;
   return {
     id,
@@ -33,6 +33,13 @@ function milestoneJson(milestone: Assessed): object {
           }
         : [],
     ),
+    ...(listsCommits && {
+      commits: entries.map(({ work, verdict, tasks }) => ({
+        ...workJson(work),
+        corrective: verdict.corrective,
+        tasks: tasks.map((task) => task.id),
+      })),
+    }),
     corrections: entries.flatMap(({ work, verdict, tasks }) =>
       verdict.corrective ? { ...workJson(work), reason: verdict.reason, tasks: tasks.map((task) => task.id) } : [],
     ),

@@ -1,5 +1,8 @@
+import { unique } from '../../../core/collections.js';
 import { count, enumerate, shorten } from '../../../core/wording.js';
-import type { Task } from '../model.js';
+import { parseConventional } from '../../../sources/corrective/conventional.js';
+import { subjectOf } from '../../../sources/history/commits.js';
+import type { Entry, Task } from '../model.js';
 import { sharingFixes, type TaskReview } from './review.js';
 import type { Cause } from './root-cause.js';
 
@@ -12,8 +15,7 @@ const advice: Record<Cause, (task: Task | undefined) => string> = {
   'wrong-layer-prescription': (task) =>
     `It was planned at the wrong test layer${task?.layer ? ` (${task.layer})` : ''}. Try the layer on one case before prescribing it.`,
   'external-blocker': () => 'Something outside the project broke it. Pin or stub that, and name who will watch it.',
-  unclassified: () =>
-    'The commits do not say why. Before planning more work there, read them for the cases that the plan left out.',
+  unclassified: () => 'Before planning more work there, check which of these the plan should have foreseen.',
 };
 
 /** One note for each task that needed repeated fixes, written to be pasted into the next plan's open risks. */
@@ -24,7 +26,7 @@ export function debtNotes(milestoneId: string, reviews: readonly TaskReview[]): 
     const ids = groups.flat().flatMap(({ task }) => task?.id ?? []);
     const files = groups.flat().flatMap(({ task }) => task?.files ?? []);
     return [
-      `${milestoneId}: ${enumerate(ids, 6) || 'its work'} needed one fix each${inFiles(files)}. No one task stands out, so look for a check that all of them lacked.`,
+      `${milestoneId}: ${enumerate(ids, 6) || 'its work'} needed one fix each${inFiles(files)}: ${quoteFixes(groups.flatMap(([{ fixes }]) => fixes))}. No one task stands out, so look for a check that all of them lacked.`,
     ];
   }
   return repeated.map((group) => {
@@ -35,7 +37,7 @@ export function debtNotes(milestoneId: string, reviews: readonly TaskReview[]): 
       ? `${milestoneId}, ${nameTasks(group)}${summary} ${needed}`
       : `${milestoneId} ${needed} that name no task`;
     const files = fixedFiles.length > 0 ? fixedFiles : (task?.files ?? []);
-    return `${what}${inFiles(files)}. ${advice[diagnosis?.cause ?? 'unclassified'](task)}`;
+    return `${what}${inFiles(files)}: ${quoteFixes(fixes)}. ${advice[diagnosis?.cause ?? 'unclassified'](task)}`;
   });
 }
 
@@ -43,6 +45,15 @@ export function nameTasks(group: readonly TaskReview[]): string {
   return enumerate(
     group.flatMap(({ task }) => task?.id ?? []),
     4,
+  );
+}
+
+function quoteFixes(fixes: readonly Entry[]): string {
+  const subjects = fixes.map(({ work }) => subjectOf(work.message));
+  const summaries = subjects.map((subject) => parseConventional(subject)?.description || subject);
+  return enumerate(
+    unique(summaries).map((summary) => `"${shorten(summary, 70)}"`),
+    3,
   );
 }
 

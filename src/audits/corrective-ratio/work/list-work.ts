@@ -3,19 +3,20 @@ import { isMerge, isOwnCommit, subjectOf } from '../../../sources/history/commit
 import type { Pull, Work } from '../model.js';
 import type { CommitGraph, GraphNode } from './commit-graph.js';
 import { arrivalsByMerge } from './merges.js';
-import { isMergeMessage, pullNumberOf, readSquashBody } from './squash.js';
+import { declarationsBeside, isMergeMessage, pullNumberOf, readSquashBody } from './squash.js';
 
 export interface WorkSources {
   graph: CommitGraph;
-  head: string;
+  /** The main line's tip, and then that of any change under review. */
+  tips: readonly string[];
   merged: readonly MergedPullRequest[];
   /** The pull request under review, and the SHAs of its commits. */
   open?: { pull: Pull; commits: ReadonlySet<string> };
 }
 
 /** The commits that count, oldest first: no merges, none of Hindsight's own, and each squash as what it squashed. */
-export function listWork({ graph, head, merged, open }: WorkSources): Work[] {
-  const arrivals = arrivalsByMerge(graph, head);
+export function listWork({ graph, tips, merged, open }: WorkSources): Work[] {
+  const arrivals = arrivalsByMerge(graph, tips);
   const { pulls, squashes } = matchPullRequests(merged, graph);
   const earlierSquashes = new Set<string>();
   const work: Work[] = [];
@@ -30,7 +31,8 @@ export function listWork({ graph, head, merged, open }: WorkSources): Work[] {
     const known = (open?.commits.has(sha) ? open.pull : undefined) ?? pulls.get(sha);
 
     const body = readSquashBody(message);
-    const parts = (squashes.get(sha) ?? body.messages).filter(
+    const listed = squashes.get(sha) ?? body.messages;
+    const parts = listed.filter(
       // A branch that was stacked on another lists the other's squash again.
       (part) => !isMergeMessage(part) && !isOwnCommit({ message: part }) && !earlierSquashes.has(subjectOf(part)),
     );
@@ -42,6 +44,7 @@ export function listWork({ graph, head, merged, open }: WorkSources): Work[] {
     }
     const description = [known && subject, body.description].filter(Boolean).join('\n');
     const pull = { ...(known ?? { number, title: subject, branch: '' }), description };
+    parts[0] = [parts[0], ...declarationsBeside(message, listed)].join('\n\n');
     for (const part of parts) work.push({ sha, position, landedAt, message: part, squashed: true, pull });
   }
   return work;

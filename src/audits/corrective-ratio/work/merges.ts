@@ -9,12 +9,14 @@ export interface Arrival {
 }
 
 /** By position, for each commit that a merge brought in: when, and from where, as the merge's message tells. */
-export function arrivalsByMerge({ nodes, bySha }: CommitGraph, head: string): (Arrival | undefined)[] {
+export function arrivalsByMerge({ nodes, bySha }: CommitGraph, tips: readonly string[]): (Arrival | undefined)[] {
   const arrivals = nodes.map((): Arrival | undefined => undefined);
   const claimed = new Uint8Array(nodes.length);
   // A line's first parents are all claimed before any of its merges, and older merges before newer ones. So a merge of
   // the main line into a branch claims nothing.
-  const lines: { tip: GraphNode | undefined; arrival?: Arrival }[] = [{ tip: bySha.get(head) }];
+  const lines: { tip: GraphNode | undefined; arrival?: Arrival }[] = tips
+    .toReversed()
+    .map((sha) => ({ tip: bySha.get(sha) }));
   for (let line = lines.pop(); line; line = lines.pop()) {
     const { arrival } = line;
     for (let node = line.tip; node && !claimed[node.position]; node = node.parents[0]) {

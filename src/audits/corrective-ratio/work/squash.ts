@@ -1,4 +1,5 @@
 import { parseConventional } from '../../../sources/corrective/conventional.js';
+import { correctionPhrases } from '../../../sources/corrective/strict-rules.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 
 export interface SquashBody {
@@ -8,6 +9,7 @@ export interface SquashBody {
   description: string;
 }
 
+const gitSquashOpening = 'Squashed commit of the following:\n';
 const trailer = /^(?:[A-Za-z]+(?:-[A-Za-z]+)+: |-{5,}$)/;
 const release =
   /^(?:(?:chore|build|ci)(?:\([^)]*\))?: )?(?:release v?\d|release \S+ v?\d|v?\d+\.\d+\.\d|version packages)|^(?:chore|build|ci)\(release\)|^release:/i;
@@ -27,10 +29,20 @@ export function isMergeMessage(message: string): boolean {
   return /^Merge (?:(?:remote-tracking )?branch|pull request|tag|commit|[0-9a-f]{7,40}|\S+ into) /.test(message);
 }
 
-/** Reads the `*` lines with which GitHub lists the commits of a squash, and tells them from a list in prose. */
+/** What a squash's own text declares and none of its commits does: which task it corrects, and why that was needed. */
+export function declarationsBeside(message: string, commits: readonly string[]): string[] {
+  const declarations = [...correctionPhrases(message), ...(message.match(/^root-cause:.*/gim) ?? [])];
+  // Git indents the messages that it lists.
+  const isListed = (text: string): boolean =>
+    commits.some((commit) => commit.includes(text.replaceAll('\n    ', '\n')));
+  return declarations.filter((text) => !isListed(text));
+}
+
+/** Reads the commits that a squash lists: in git's own form, or as GitHub's `*` lines, told from a list in prose. */
 export function readSquashBody(message: string): SquashBody {
   const subject = subjectOf(message);
   const body = message.slice(subject.length).trim();
+  if (message.includes(gitSquashOpening)) return readGitSquash(message, subject);
   if (!message.includes('\n* ') || isRelease(subject)) return { messages: [], description: body };
 
   const lines = body.split('\n');
@@ -47,6 +59,29 @@ export function readSquashBody(message: string): SquashBody {
   };
 }
 
+/** `git merge --squash` quotes `git log`: newest first, each message indented below its header. */
+function readGitSquash(message: string, subject: string): SquashBody {
+  const start = message.indexOf(gitSquashOpening);
+  const entries = message
+    .slice(start)
+    .split(/^commit [0-9a-f]{40,64}\b.*$/m)
+    .slice(1);
+  const messageIn = (entry: string): string =>
+    entry
+      .split('\n')
+      .filter((line) => line === '' || line.startsWith('    '))
+      .map((line) => line.slice(4))
+      .join('\n')
+      .trim();
+  return {
+    messages: entries
+      .filter((entry) => !/^Merge: /m.test(entry))
+      .map(messageIn)
+      .reverse(),
+    description: message.slice(subject.length, start).trim(),
+  };
+}
+
 function commitLines(lines: readonly string[], fromPullRequest: boolean): number[] {
   const isBullet = (line: string | undefined): boolean => line?.startsWith('* ') ?? false;
   const runs: number[][] = [];
@@ -59,13 +94,24 @@ function commitLines(lines: readonly string[], fromPullRequest: boolean): number
     run.filter((index) => looksLikeSubject(lines[index])).length * 2 >= run.length;
   const opensWithList = isBullet(lines[0]);
   const all = runs.flat();
-  if (!fromPullRequest) return opensWithList && all.length > 1 && mostlySubjects(all) ? all : [];
-
-  const isOnlyList = runs.length === 1 && lines.every((line) => line === '' || isBullet(line) || trailer.test(line));
   // GitHub sets each commit's subject apart with blank lines.
   const standsApart = ([index = 0, ...others]: readonly number[]): boolean =>
     others.length === 0 && !lines[index - 1] && !lines[index + 1];
-  return runs.filter((run) => isOnlyList || mostlySubjects(run) || (opensWithList && standsApart(run))).flat();
+  const apart = runs.filter(standsApart).flat();
+  const isIntroduced = lines.slice(0, apart[0]).join('\n').trimEnd().endsWith(':');
+  const listsCommits = apart.length > 1 && !isIntroduced;
+  if (!fromPullRequest) {
+    if (all.length > 1 && mostlySubjects(all)) return all;
+    // Without a number to show that it is a squash, points that are sentences, or that wrap, are prose.
+    const isProse = (run: readonly number[]): boolean =>
+      run.length === 1 && (!standsApart(run) || /[.:;,]$/.test(lines[run[0] ?? 0] ?? ''));
+    return listsCommits && !runs.some(isProse) ? apart : [];
+  }
+
+  const isOnlyList = runs.length === 1 && lines.every((line) => line === '' || isBullet(line) || trailer.test(line));
+  return runs
+    .filter((run) => isOnlyList || mostlySubjects(run) || ((opensWithList || listsCommits) && standsApart(run)))
+    .flat();
 }
 
 function looksLikeSubject(line = ''): boolean {

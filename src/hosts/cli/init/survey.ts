@@ -1,4 +1,4 @@
-import { findPlans } from '../../../audits/corrective-ratio/plan/load-plans.js';
+import { findPlans } from '../../../audits/corrective-ratio/plan/find-plans.js';
 import { readPlan } from '../../../audits/corrective-ratio/plan/read-plan.js';
 import { mentionReader, namedIds } from '../../../audits/corrective-ratio/plan/task-ids.js';
 import { SnapshotReader } from '../../../audits/drift/reading/snapshot.js';
@@ -40,7 +40,7 @@ export async function surveyProject(root: string, files: FileTree, checkout: Che
 
   const tests = (await files.list()).map(({ path }) => path).filter(isTestFile);
   const runner = await detectRunner(files, tests);
-  const usual = await unlessUnreadable(findPlans({ files, root }, undefined).then((plans) => [...plans.keys()]));
+  const usual = await unlessUnreadable(findPlans({ files, root }, undefined).then(({ texts }) => [...texts.keys()]));
   const others = usual.length > 0 ? [] : await unlessUnreadable(findCitedPlans(files, checkout));
   return {
     defaultBranch: await findDefaultBranch(checkout),

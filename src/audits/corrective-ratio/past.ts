@@ -1,0 +1,74 @@
+import { unique } from '../../core/collections.js';
+import { NothingToAnalyse } from '../../core/errors.js';
+import { count } from '../../core/wording.js';
+import { isCiInfrastructure } from '../../sources/files/file-kinds.js';
+import type { PullRequest } from '../../sources/forge/forge.js';
+import { newestFirst } from '../../sources/history/commits.js';
+import type { Commit, History } from '../../sources/history/history.js';
+import type { Context } from '../context.js';
+import type { Work } from './model.js';
+import { linkCommits, type CommitGraph } from './work/commit-graph.js';
+import { listWork } from './work/list-work.js';
+
+/** The history as it will be once any change under review is merged. */
+export interface Past {
+  history: History;
+  graph: CommitGraph;
+  work: Work[];
+  /** The commits of the base branch that the change under review lacks. */
+  aheadOfChange: ReadonlySet<string>;
+  /** The commits that changed CI infrastructure. */
+  touchingCi: ReadonlySet<string>;
+  touching: (paths: readonly string[]) => Promise<Commit[]>;
+}
+
+export async function readPast(context: Context): Promise<Past> {
+  const { change } = context;
+  const { history, head } = await context.history();
+  context.log.progress('Reading the history');
+  const laterTip = change && change.baseTip !== change.base && change.base !== head ? change.baseTip : undefined;
+  const touching = async (paths: readonly string[]): Promise<Commit[]> => {
+    const own = await history.commitsTouching(head, paths);
+    if (laterTip === undefined) return own;
+    const known = shasOf(own);
+    const others = await history.commitsTouching(laterTip, paths);
+    return newestFirst([...own, ...others.filter(({ sha }) => !known.has(sha))]);
+  };
+  const [commits, ahead, touchingCi, inProject, changed] = await Promise.all([
+    history.commits(head),
+    laterTip === undefined ? [] : history.commits(laterTip, head),
+    ciPaths(context).then(touching).then(shasOf),
+    context.prefix === '' ? undefined : touching(['.']).then(shasOf),
+    change?.commits().then(shasOf),
+  ]);
+  const merged = (await context.forge?.mergedPullRequests()) ?? [];
+  const pull = change?.pullRequest;
+  const open = pull && changed && { pull, commits: changed };
+  const aheadOfChange = shasOf(ahead);
+  const graph = linkCommits(ahead.length > 0 ? newestFirst([...commits, ...ahead]) : commits);
+  const tips = change ? [laterTip ?? change.base, head] : [head];
+  const work = listWork({ graph, tips, merged, open }).filter(
+    (item) => (inProject?.has(item.sha) ?? true) && !isMergedCopy(item, pull, aheadOfChange),
+  );
+  if (work.length === 0)
+    throw new NothingToAnalyse('No commit has changed this project.', 'Check the folder, and commit its files.');
+  context.log.progress(`Judging ${count(work.length, 'commit')}`);
+  return { history, graph, work, aheadOfChange, touchingCi, touching };
+}
+
+/** A pull request that is judged after its squash or rebase has its work on the base branch too. */
+function isMergedCopy(work: Work, pull: PullRequest | undefined, aheadOfChange: ReadonlySet<string>): boolean {
+  return pull !== undefined && work.pull?.number === pull.number && aheadOfChange.has(work.sha);
+}
+
+function shasOf(commits: readonly Commit[]): Set<string> {
+  return new Set(commits.map(({ sha }) => sha));
+}
+
+async function ciPaths({ files }: Context): Promise<string[]> {
+  const present = (await files.list()).map(({ path }) => path).filter(isCiInfrastructure);
+  return unique([
+    '.github/workflows',
+    ...present.map((path) => /^(?:\.github\/\w+|\.[\w-]+|ci)(?=\/)/.exec(path)?.[0] ?? path),
+  ]);
+}

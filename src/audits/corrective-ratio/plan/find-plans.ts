@@ -1,0 +1,60 @@
+import { enumerate } from '../../../core/wording.js';
+import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
+import { projectPath } from '../../../sources/files/containment.js';
+import { belongsToTests, isVendored } from '../../../sources/files/file-kinds.js';
+import { readTexts } from '../../../sources/files/file-tree.js';
+import { globMatcher } from '../../../sources/files/globs.js';
+import type { Context } from '../../context.js';
+import { readPlan, type PlanText } from './read-plan.js';
+
+export const usualPlan = 'docs/test-readiness/test-readiness-plan.md';
+const featureTasks = /(^|\/)([\w.-]*specs|\.specify\/fixes|increments)\/[^/]+\/tasks\.md$/i;
+
+export interface FoundPlans {
+  /** Today's text of each. */
+  texts: Map<string, PlanText>;
+  /** Those that were asked for by their own path, and not by a glob. Undefined where the usual places were searched. */
+  named: string[] | undefined;
+}
+
+export function isFeaturePlan(path: string): boolean {
+  return featureTasks.test(path) && !isVendored(path) && !belongsToTests(path);
+}
+
+/** A plan that was asked for must exist. */
+export async function findPlans(
+  { files, root }: Pick<Context, 'files' | 'root'>,
+  asked: readonly string[] | undefined,
+): Promise<FoundPlans> {
+  const listed = (await files.list()).map(({ path }) => path);
+  const patterns = asked?.map((typed) => projectPath(root, typed));
+  const texts = new Map<string, string>();
+  for (const pattern of patterns ?? []) {
+    const found = await readTexts(files, [pattern, ...listed.filter(globMatcher([pattern]))]);
+    if (found.size === 0)
+      throw new UsageError(
+        `The plan ${pattern} does not exist in ${root}.`,
+        'Check the path, which is relative to the project.',
+      );
+    for (const [path, text] of found) texts.set(path, text);
+  }
+  const isUsual = (path: string): boolean => path === usualPlan || isFeaturePlan(path);
+  const chosen = patterns ? texts : await readTexts(files, listed.filter(isUsual));
+  return {
+    texts: new Map([...chosen].map(([path, text]) => [path, readPlan(path, text)])),
+    named: patterns?.filter((pattern) => texts.has(pattern)),
+  };
+}
+
+export function refusePlans(paths: readonly string[]): never {
+  if (paths.length === 0) {
+    throw new NothingToAnalyse(
+      `There is no plan at ${usualPlan} or specs/*/tasks.md.`,
+      'Name one with `plan`, or use `by: tag`.',
+    );
+  }
+  throw new UsageError(
+    `The plan ${enumerate(paths, 3)} has no tasks.`,
+    'Write each as a table row with an ID and a Milestone column, or as a checkbox such as "- [ ] T001 …" under a milestone\'s heading.',
+  );
+}
