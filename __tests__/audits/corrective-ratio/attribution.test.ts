@@ -111,6 +111,18 @@ describe('left out', () => {
     expect(await counts(repo)).toEqual(['M1 1/0']);
   });
 
+  test("is planning on a feature's branch, but not a document that a task asked for", async () => {
+    const repo = repoWith(plan({ [cart]: tasks }), 'feat: T001');
+    repo.git('switch', '--quiet', '--create', '001-cart');
+    repo.commitAll([
+      { message: 'fix: the design', files: { 'specs/001-cart/plan.md': 'a', 'AGENTS.md': 'a' } },
+      { message: 'docs: measure it (T404)', files: { 'specs/001-cart/speed.md': 'a' } },
+    ]);
+    repo.git('switch', '--quiet', 'main');
+    repo.merge('001-cart');
+    expect(await leftOut(repo)).toEqual(['fix: the design: it only ticks or edits the plan']);
+  });
+
   test('is the revert of CI that a task touched in passing, with its lockfile, unless the task lists no files', async () => {
     const work = (id) => [
       { message: `test: cart (${id})`, files: { 'a.ts': id, '.github/workflows/ci.yml': id } },

@@ -35,12 +35,11 @@ async function run(context: Context, options: Settings): Promise<Report> {
   const changed = context.change && new Set((await context.change.commits()).map(({ sha }) => sha));
 
   const assessment = assess(grouping, thresholds, changes, changed);
-  const findings = findingsOf(assessment);
   const verdicts = assessment.milestones.map(({ id, flag }) => `${id} ${flag}`);
   return {
     audit: 'corrective-ratio',
-    document: changed ? changeDocument(assessment, findings) : repositoryDocument(assessment, context.milestone),
-    findings,
+    document: changed ? changeDocument(assessment) : repositoryDocument(assessment, context.milestone),
+    findings: findingsOf(assessment),
     notes: [],
     result: resultOf(assessment),
     saved: [{ path: reportPath, document: repositoryDocument(assessment), verdicts }],

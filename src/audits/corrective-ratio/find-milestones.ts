@@ -1,12 +1,13 @@
-import { unique } from '../../core/collections.js';
 import { NothingToAnalyse, UsageError } from '../../core/errors.js';
 import { once } from '../../core/once.js';
 import { enumerate } from '../../core/wording.js';
-import type { History } from '../../sources/history/history.js';
+import type { Verdict } from '../../sources/corrective/classifier.js';
+import { isMerge } from '../../sources/history/commits.js';
+import type { Preview } from '../../sources/history/history.js';
 import type { Context } from '../context.js';
 import { groupByGitHubMilestone, groupByQuarter, groupByRelease, type Ledger } from './group-without-plan.js';
 import { planFolder } from './left-out.js';
-import type { Classifier, Grouping } from './model.js';
+import type { Classifier, Grouping, Task, Work } from './model.js';
 import { readPast, type Past } from './past.js';
 import { findCitations } from './plan/citations.js';
 import { findPlans, refusePlans, type FoundPlans } from './plan/find-plans.js';
@@ -23,9 +24,11 @@ export async function findMilestones(context: Context, settings: Settings): Prom
   if (settings.plan && !tries('plan'))
     context.caveats.note(`The plan was not read, because \`by\` is \`${by}\`. Leave that out to judge by the plan.`);
   const found = tries('plan') ? await findPlans(context, settings.plan) : undefined;
-  const past = await readPast(context);
   const classify = classifierFor(settings);
-  const ledger = once(() => readLedger(past, classify));
+  // Without a plan every commit is judged, and that is done while git is still printing them.
+  const early = found?.texts.size ? undefined : judgeEarly(classify);
+  const past = await readPast(context, early?.visit);
+  const ledger = once(() => readLedger(past, early?.verdictOn ?? (({ message }) => classify(message))));
 
   if (found) {
     const grouping = await fromPlans(found, past, classify);
@@ -69,7 +72,7 @@ function whyPassedOver(paths: readonly string[], grouping: Grouping | undefined)
 }
 
 async function fromPlans(found: FoundPlans, past: Past, classify: Classifier): Promise<Grouping | undefined> {
-  const { history, work, touchingCi, touching } = past;
+  const { work, touchingCi, touching } = past;
   const plans = await loadPlans(found, past);
   if (plans.length === 0) return undefined;
 
@@ -81,24 +84,34 @@ async function fromPlans(found: FoundPlans, past: Past, classify: Classifier): P
     const relevant = new Set([...touchingCi, ...nearPlan.map(({ sha }) => sha)]);
     wanted = wanted.filter((sha) => relevant.has(sha));
   }
-  return groupByPlan({ plans, citations, files: await pathsChangedBy(wanted, history), classify });
+  return groupByPlan({ plans, citations, files: await pathsChangedBy(wanted, past), classify });
 }
 
-async function readLedger({ history, work, touchingCi }: Past, classify: Classifier): Promise<Ledger> {
-  const entries = work.map((item) => ({ work: item, verdict: classify(item.message), tasks: [] }));
-  const suspects = entries.filter(({ work: { sha }, verdict }) => verdict.corrective && touchingCi.has(sha));
+function judgeEarly(classify: Classifier): { visit: Preview; verdictOn: (work: Work) => Verdict } {
+  const corrections = new Map<string, Verdict>();
+  // No report says why a commit is not corrective, so those verdicts need not be kept.
+  const ordinary: Verdict = { corrective: false, reason: '' };
   return {
-    entries,
-    files: await pathsChangedBy(
-      suspects.map(({ work: { sha } }) => sha),
-      history,
-    ),
+    visit(commits) {
+      for (const commit of commits) {
+        const verdict = isMerge(commit) ? ordinary : classify(commit.message);
+        if (verdict.corrective) corrections.set(commit.sha, verdict);
+      }
+    },
+    verdictOn: ({ sha, squashed, message }) => (squashed ? classify(message) : (corrections.get(sha) ?? ordinary)),
   };
 }
 
-async function pathsChangedBy(shas: readonly string[], history: History): Promise<Map<string, string[]>> {
-  const changes = await history.changedFiles(unique(shas));
-  return new Map([...changes].map(([sha, files]) => [sha, files.map(({ path }) => path)]));
+async function readLedger(past: Past, verdictOn: (work: Work) => Verdict): Promise<Ledger> {
+  const tasks: Task[] = [];
+  const entries = past.work.map((work) => ({ work, verdict: verdictOn(work), tasks }));
+  const suspects = entries.filter(({ work, verdict }) => verdict.corrective && past.touchingCi.has(work.sha));
+  const shas = suspects.map(({ work }) => work.sha);
+  return { entries, files: await pathsChangedBy(shas, past) };
+}
+
+async function pathsChangedBy(shas: readonly string[], { changedFiles }: Past): Promise<Map<string, string[]>> {
+  return new Map([...(await changedFiles(shas))].map(([sha, files]) => [sha, files.map(({ path }) => path)]));
 }
 
 function refuseGitHubMilestones({ forge, caveats }: Context): never {

@@ -62,8 +62,8 @@ function distribute<Key>(
     const { work, verdict } = entry;
     const key = keyOf(entry);
     if (key === undefined) continue;
-    if (verdict.corrective && onlyMendsCi(work, files.get(work.sha) ?? [], () => false))
-      leftOut.push({ work, reason: reasons.ciRepairWithoutTask });
+    const paths = verdict.corrective ? files.get(work.sha) : undefined;
+    if (paths && onlyMendsCi(work, paths, () => false)) leftOut.push({ work, reason: reasons.ciRepairWithoutTask });
     else append(groups, key, entry);
   }
   return { groups, leftOut };

@@ -41,7 +41,7 @@ export interface PlanEdit {
   planFolders: readonly string[];
   /** The tasks that it names. */
   tasks: readonly Task[];
-  /** Whether its subject, title or branch names any of them. */
+  /** Whether its subject, title or branch names a task. */
   inHeadline: boolean;
 }
 
@@ -61,7 +61,8 @@ export function onlyEditsPlan({ work, files, planPaths, planFolders, tasks, inHe
 
   const title = work.squashed ? (work.pull?.title ?? '') : subjectOf(work.message);
   if (touchesPlan && parseConventional(title)?.type === 'docs') return true;
-  return others.every((path) => isCompanion(path) || (touchesPlan && isMarkdown(path)));
+  const isPlanning = touchesPlan || others.some(isCompanion);
+  return isPlanning && others.every((path) => isCompanion(path) || isMarkdown(path));
 }
 
 /** For a corrective commit. `isOwn` tells the files that its task was about. */

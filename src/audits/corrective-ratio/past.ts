@@ -4,7 +4,7 @@ import { count } from '../../core/wording.js';
 import { isCiInfrastructure } from '../../sources/files/file-kinds.js';
 import type { PullRequest } from '../../sources/forge/forge.js';
 import { newestFirst } from '../../sources/history/commits.js';
-import type { Commit, History } from '../../sources/history/history.js';
+import type { Commit, FileChange, History, Preview, TouchOptions } from '../../sources/history/history.js';
 import type { Context } from '../context.js';
 import type { Work } from './model.js';
 import { linkCommits, type CommitGraph } from './work/commit-graph.js';
@@ -20,27 +20,38 @@ export interface Past {
   /** The commits that changed CI infrastructure. */
   touchingCi: ReadonlySet<string>;
   touching: (paths: readonly string[]) => Promise<Commit[]>;
+  /** Reads each commit's files only once, since the API charges a request for them. */
+  changedFiles: (shas: readonly string[]) => Promise<Map<string, FileChange[]>>;
 }
 
-export async function readPast(context: Context): Promise<Past> {
+/** `visit` is shown every commit, as early as can be. */
+export async function readPast(context: Context, visit?: Preview): Promise<Past> {
   const { change } = context;
   const { history, head } = await context.history();
   context.log.progress('Reading the history');
   const laterTip = change && change.baseTip !== change.base && change.base !== head ? change.baseTip : undefined;
-  const touching = async (paths: readonly string[]): Promise<Commit[]> => {
-    const own = await history.commitsTouching(head, paths);
+  const touching = async (paths: readonly string[], options?: TouchOptions): Promise<Commit[]> => {
+    const own = await history.commitsTouching(head, paths, options);
     if (laterTip === undefined) return own;
     const known = shasOf(own);
-    const others = await history.commitsTouching(laterTip, paths);
+    const others = await history.commitsTouching(laterTip, paths, options);
     return newestFirst([...own, ...others.filter(({ sha }) => !known.has(sha))]);
   };
+  let visited = 0;
+  const preview: Preview = (batch) => {
+    visited += batch.length;
+    visit?.(batch);
+  };
   const [commits, ahead, touchingCi, inProject, changed] = await Promise.all([
-    history.commits(head),
+    history.commits(head, undefined, preview),
     laterTip === undefined ? [] : history.commits(laterTip, head),
-    ciPaths(context).then(touching).then(shasOf),
+    ciPaths(context)
+      .then((paths) => touching(paths, { sinceCreation: true }))
+      .then(shasOf),
     context.prefix === '' ? undefined : touching(['.']).then(shasOf),
     change?.commits().then(shasOf),
   ]);
+  visit?.(visited < commits.length ? [...commits, ...ahead] : ahead);
   const merged = (await context.forge?.mergedPullRequests()) ?? [];
   const pull = change?.pullRequest;
   const open = pull && changed && { pull, commits: changed };
@@ -53,7 +64,16 @@ export async function readPast(context: Context): Promise<Past> {
   if (work.length === 0)
     throw new NothingToAnalyse('No commit has changed this project.', 'Check the folder, and commit its files.');
   context.log.progress(`Judging ${count(work.length, 'commit')}`);
-  return { history, graph, work, aheadOfChange, touchingCi, touching };
+  return { history, graph, work, aheadOfChange, touchingCi, touching, changedFiles: readingOnce(history) };
+}
+
+function readingOnce(history: History): Past['changedFiles'] {
+  const known = new Map<string, FileChange[]>();
+  return async (shas) => {
+    const unread = unique(shas).filter((sha) => !known.has(sha));
+    for (const [sha, changes] of await history.changedFiles(unread)) known.set(sha, changes);
+    return new Map(shas.map((sha) => [sha, known.get(sha) ?? []]));
+  };
 }
 
 /** A pull request that is judged after its squash or rebase has its work on the base branch too. */

@@ -2,7 +2,17 @@ import { isApiFailure } from '../../github/api-failure.js';
 import { blobsPerRequest } from '../../github/blobs.js';
 import type { GitHub } from '../../github/client.js';
 import { countCommits } from '../../github/history-queries.js';
-import type { Commit, DiffOptions, FileChange, FileVersion, History, Tag, TreeEntry } from './history.js';
+import type {
+  Commit,
+  DiffOptions,
+  FileChange,
+  FileVersion,
+  History,
+  Preview,
+  Tag,
+  TouchOptions,
+  TreeEntry,
+} from './history.js';
 
 export interface AutoSources {
   github: GitHub;
@@ -34,16 +44,16 @@ export class AutoHistory implements History {
     );
   }
 
-  commits(head: string, base?: string): Promise<Commit[]> {
+  commits(head: string, base?: string, preview?: Preview): Promise<Commit[]> {
     return this.#read(1, async (source) => {
-      if (source !== this.sources.api || base !== undefined) return source.commits(head, base);
+      if (source !== this.sources.api || base !== undefined) return source.commits(head, base, preview);
       const pages = (await countCommits(this.sources.github, head)) / 100;
-      return (await this.#sourceFor(pages, Infinity)).commits(head);
+      return (await this.#sourceFor(pages, Infinity)).commits(head, undefined, preview);
     });
   }
 
-  commitsTouching(head: string, paths: readonly string[]): Promise<Commit[]> {
-    return this.#read(paths.length, (source) => source.commitsTouching(head, paths));
+  commitsTouching(head: string, paths: readonly string[], options?: TouchOptions): Promise<Commit[]> {
+    return this.#read(paths.length, (source) => source.commitsTouching(head, paths, options));
   }
 
   tags(): Promise<Tag[]> {

@@ -28,10 +28,17 @@ export function newestFirst(commits: readonly Commit[]): Commit[] {
   const sorted = commits.toSorted((a, b) => b.committedAt - a.committedAt);
   for (let start = 0, end = 1; start < sorted.length; start = end++) {
     while (sorted[end]?.committedAt === sorted[start]?.committedAt) end++;
-    if (end - start > 1)
+    if (!isLine(sorted, start, end))
       childrenFirst(sorted.slice(start, end)).forEach((commit, index) => (sorted[start + index] = commit));
   }
   return sorted;
+}
+
+/** Whether each commit in the range is the first parent of the one before, as a rebase leaves them. */
+function isLine(commits: readonly Commit[], start: number, end: number): boolean {
+  for (let index = start + 1; index < end; index++)
+    if (commits[index - 1]?.parents[0] !== commits[index]?.sha) return false;
+  return true;
 }
 
 /** Orders commits by the length of their longest line of ancestors among each other. */

@@ -1,11 +1,20 @@
 import { UsageError } from '../../core/errors.js';
-import { memoize } from '../../core/memoize.js';
 import type { Repository } from '../git/checkout.js';
 import { fileChangeOptions, parseFileChanges } from '../git/file-changes.js';
 import type { Git } from '../git/git.js';
 import { readBlobs, resolveCommit } from '../git/objects.js';
 import { isMerge, newestFirst, tidyMessage } from './commits.js';
-import type { Commit, DiffOptions, FileChange, FileVersion, History, Tag, TreeEntry } from './history.js';
+import type {
+  Commit,
+  DiffOptions,
+  FileChange,
+  FileVersion,
+  History,
+  Preview,
+  Tag,
+  TouchOptions,
+  TreeEntry,
+} from './history.js';
 import { changesWithinProject, repositoryPath, withinProject } from './project-paths.js';
 
 const commitFormat = '--format=%H %P%n%ct %at %ae%n%B';
@@ -13,7 +22,7 @@ const commitFormat = '--format=%H %P%n%ct %at %ae%n%B';
 export class GitHistory implements History {
   readonly #git: Git;
   readonly #prefix: string;
-  readonly #wholeHistory = memoize((head: string) => this.#log([head]));
+  readonly #wholeHistories = new Map<string, Promise<Commit[]>>();
 
   constructor({ git, prefix }: Repository) {
     this.#git = git;
@@ -28,13 +37,21 @@ export class GitHistory implements History {
     return (await this.#git.text(['merge-base', a, b], { allowedExitCodes: [1] })).trim() || undefined;
   }
 
-  commits(head: string, base?: string): Promise<Commit[]> {
-    return base === undefined ? this.#wholeHistory(head) : this.#log([head, `^${base}`]);
+  commits(head: string, base?: string, preview?: Preview): Promise<Commit[]> {
+    if (base !== undefined) return this.#log([head, `^${base}`], preview);
+    const whole = this.#wholeHistories.get(head) ?? this.#log([head], preview);
+    this.#wholeHistories.set(head, whole);
+    return whole;
   }
 
-  async commitsTouching(head: string, paths: readonly string[]): Promise<Commit[]> {
+  async commitsTouching(
+    head: string,
+    paths: readonly string[],
+    { sinceCreation }: TouchOptions = {},
+  ): Promise<Commit[]> {
     if (paths.length === 0) return [];
-    const commits = await this.#log([head, '--', ...paths.map((path) => repositoryPath(this.#prefix, path) || '.')]);
+    const selection = [head, '--', ...paths.map((path) => repositoryPath(this.#prefix, path) || '.')];
+    const commits = await this.#log(selection, undefined, sinceCreation ? ['--remove-empty'] : []);
     return commits.filter((commit) => !isMerge(commit));
   }
 
@@ -88,12 +105,16 @@ export class GitHistory implements History {
   }
 
   /** Revisions and paths go through standard input, which has no limit on length. */
-  async #log(selection: readonly string[]): Promise<Commit[]> {
+  async #log(selection: readonly string[], preview?: Preview, options: readonly string[] = []): Promise<Commit[]> {
     const commits: Commit[] = [];
     await this.#git.eachBlock(
-      ['log', '--stdin', '-z', '--no-notes', commitFormat],
+      ['log', '--stdin', '-z', '--no-notes', commitFormat, ...options],
       '\0',
-      (block) => commits.push(...parseCommits(block)),
+      (block) => {
+        const batch = parseCommits(block);
+        commits.push(...batch);
+        preview?.(batch);
+      },
       { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` },
     );
     return newestFirst(commits);
@@ -103,27 +124,31 @@ export class GitHistory implements History {
 /** Each field is decoded by itself. As a slice of a larger string, a SHA is several times slower as a key. */
 function parseCommits(block: Buffer): Commit[] {
   const commits: Commit[] = [];
-  const [space, newline] = [32, 10];
-  for (let start = 0; start < block.length;) {
-    const shaLength = block.indexOf(space, start) - start;
-    const shasEnd = block.indexOf(newline, start);
-    const fieldsEnd = block.indexOf(newline, shasEnd + 1);
+  // In Latin-1 each byte keeps its place, and a string is much quicker to search than a buffer.
+  const bytes = block.toString('latin1');
+  const shaLength = bytes.indexOf(' ');
+  const shaAt = (at: number): string => block.toString('latin1', at, at + shaLength);
+  for (let start = 0; start < bytes.length;) {
+    const shasEnd = bytes.indexOf('\n', start);
+    const fieldsEnd = bytes.indexOf('\n', shasEnd + 1);
     if (shaLength <= 0 || shasEnd === -1 || fieldsEnd === -1)
       throw new UsageError('`git log` printed a commit that is cut short.', 'Check the clone with `git fsck`.');
-    const separator = block.indexOf(0, fieldsEnd);
-    const end = separator === -1 ? block.length : separator;
+    const separator = bytes.indexOf('\0', fieldsEnd);
+    const end = separator === -1 ? bytes.length : separator;
 
-    const parents: string[] = [];
-    for (let at = start + shaLength + 1; at < shasEnd; at += shaLength + 1)
-      parents.push(block.toString('latin1', at, at + shaLength));
-    const [committedAt, authoredAt, ...author] = block.toString('utf8', shasEnd + 1, fieldsEnd).split(' ');
+    const firstParent = start + shaLength + 1;
+    // An array that grows by `push` reserves room for seventeen.
+    const parents = new Array<string>(Math.ceil((shasEnd - firstParent) / (shaLength + 1)));
+    for (let index = 0; index < parents.length; index++) parents[index] = shaAt(firstParent + index * (shaLength + 1));
+    const committedEnd = bytes.indexOf(' ', shasEnd);
+    const authoredEnd = bytes.indexOf(' ', committedEnd + 1);
     commits.push({
-      sha: block.toString('latin1', start, start + shaLength),
+      sha: shaAt(start),
       parents,
-      message: tidyMessage(block.toString('utf8', fieldsEnd + 1, end)),
-      author: author.join(' '),
-      authoredAt: Number(authoredAt),
-      committedAt: Number(committedAt),
+      message: tidyMessage(block.toString('utf8', fieldsEnd + 1, bytes[end - 1] === '\n' ? end - 1 : end)),
+      author: block.toString('utf8', authoredEnd + 1, fieldsEnd),
+      authoredAt: Number(bytes.slice(committedEnd + 1, authoredEnd)),
+      committedAt: Number(bytes.slice(shasEnd + 1, committedEnd)),
     });
     start = end + 1;
   }

@@ -39,6 +39,14 @@ export interface DiffOptions {
   countLines?: boolean;
 }
 
+export interface TouchOptions {
+  /** Allows the search to end where none of the paths existed yet. Most of an old history lies before that. */
+  sinceCreation?: boolean;
+}
+
+/** Is shown commits while more are still being read, so that work on them overlaps the wait. It may miss any. */
+export type Preview = (commits: readonly Commit[]) => void;
+
 /**
  * A repository's past, from git or from GitHub's API, with the same answers from both. Commits are named by full SHA.
  * Paths are relative to the project's root, and files outside it are left out. Every call is a batch: ask once for
@@ -49,9 +57,9 @@ export interface History {
   mergeBase(a: string, b: string): Promise<string | undefined>;
 
   /** The commits that `head` reaches and `base` does not, merges included, newest first. Audits share the array. */
-  commits(head: string, base?: string): Promise<Commit[]>;
+  commits(head: string, base?: string, preview?: Preview): Promise<Commit[]>;
   /** The commits that changed any of these files or folders (`.` is the project), without merges, newest first. */
-  commitsTouching(head: string, paths: readonly string[]): Promise<Commit[]>;
+  commitsTouching(head: string, paths: readonly string[], options?: TouchOptions): Promise<Commit[]>;
   tags(): Promise<Tag[]>;
 
   /** What each commit changed against its first parent. A commit that could not be read is absent. */

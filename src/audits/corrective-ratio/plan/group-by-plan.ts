@@ -77,12 +77,11 @@ function findMembers({ plans, citations, files }: PlanEvidence): {
   for (const siblings of byPull.values()) {
     const pullFiles = unique(siblings.flatMap(({ work }) => files.get(work.sha) ?? []));
     for (const citation of siblings) {
-      const { work } = citation;
+      const { work, inHeadline } = citation;
       const paths = files.get(work.sha) ?? [];
       const resolution = resolveCitation(citation, plans, { files: paths, pullFiles, lastCitedAt });
       const readings = 'readings' in resolution ? resolution.readings : [];
       const tasks = readings.flatMap(tasksIn).map(({ task }) => task);
-      const inHeadline = citation.inHeadline && tasks.length > 0;
       if (onlyEditsPlan({ work, files: paths, planPaths, planFolders, tasks, inHeadline }))
         found.leftOut.push({ work, reason: reasons.planOnly });
       else if ('unresolved' in resolution) found.leftOut.push({ work, reason: resolution.unresolved });

@@ -42,6 +42,9 @@ interface Section {
   outer?: Section;
 }
 
+/** Only a section's opening speaks of the whole of it, and what follows a task's heading is about that task. */
+type Part = 'opening' | 'rest' | 'task';
+
 interface Sighting {
   row: TaskRow;
   section: Section;
@@ -64,8 +67,7 @@ export function readPlan(path: string, text: string): PlanText {
   const named = labelOfFile(path);
   const wholePlan: Section = { label: named?.label ?? posix.parse(path).name, line: 1, isMilestone: !!named, depth: 0 };
   let section = wholePlan;
-  /** Only the section's opening speaks of the whole of it, and what follows a task's heading is about that task. */
-  let part: 'opening' | 'rest' | 'task' = 'opening';
+  let part = 'opening' as Part;
   for (const block of readOutline(path, text)) {
     const rows = rowsOf(block);
     for (const row of rows) sightings.push({ row, section, certainty: certaintyOf(row, block, section) });
@@ -157,7 +159,7 @@ function definitions(sightings: readonly Sighting[], isDatedLabel: (label: strin
   // The loose forms define tasks only where the plan, or the section, has no better one.
   const defines = ({ certainty, section }: Sighting): boolean =>
     certainty === Certainty.Mention
-      ? Math.max(...forms) <= Certainty.PlainItemInSection
+      ? [...forms].every((form) => form <= Certainty.PlainItemInSection)
       : certainty !== Certainty.PlainItemInSection ||
         (!forms.has(Certainty.NamesMilestone) && bySection.get(section)?.size === 1);
   const weight = ({ certainty, section }: Sighting): number =>

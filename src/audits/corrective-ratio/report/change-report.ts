@@ -1,7 +1,6 @@
 import { unique } from '../../../core/collections.js';
 import { count, enumerate } from '../../../core/wording.js';
 import { details, status, table, type Document, type Inline } from '../../../report/document.js';
-import { findingList, type Finding } from '../../../report/findings.js';
 import type { Assessed, Assessment } from '../assessment.js';
 import { isPeriod } from '../model.js';
 import { formatRatio, isWorse, type Score } from '../score.js';
@@ -9,14 +8,15 @@ import { commitTable, flagStatus, leftOutDetails, milestoneName, nouns, title } 
 import { taskReviews } from './red-reviews.js';
 
 /** The milestones that a change touches, before and after. */
-export function changeDocument(assessment: Assessment, findings: readonly Finding[]): Document {
+export function changeDocument(assessment: Assessment): Document {
   const { milestones, changed, thresholds, source, leftOut } = assessment;
   const touched = milestones.filter(({ before }) => before);
   const worse = touched.filter(({ before, flag }) => before && isWorse(flag, before.flag));
   const turnedRed = isPeriod(source) ? [] : worse.filter(({ flag }) => flag === 'red');
-  const fixes = touched.flatMap(({ entries }) =>
-    entries.filter(({ work, verdict }) => verdict.corrective && changed?.has(work.sha)),
-  );
+  // The review lists the fixes of the milestones that turned red.
+  const fixes = touched
+    .filter((milestone) => !turnedRed.includes(milestone))
+    .flatMap(({ entries }) => entries.filter(({ work, verdict }) => verdict.corrective && changed?.has(work.sha)));
   const distinctFixes = unique(fixes.map(({ work }) => work)).flatMap(
     (work) => fixes.find((fix) => fix.work === work) ?? [],
   );
@@ -36,8 +36,10 @@ export function changeDocument(assessment: Assessment, findings: readonly Findin
         ['Milestone', 'Before', 'After'],
         touched.map((milestone) => [milestoneName(milestone), cell(milestone.before), cell(milestone)]),
       ),
-      findingList(findings),
-      details(`${count(distinctFixes.length, 'corrective commit')} in this change`, [commitTable(distinctFixes)]),
+      details(
+        `${count(distinctFixes.length, turnedRed.length > 0 ? 'other corrective commit' : 'corrective commit')} in this change`,
+        [commitTable(distinctFixes)],
+      ),
       details('Review and planning debt notes', taskReviews(turnedRed)),
       leftOutDetails(leftOut.filter(({ work }) => changed?.has(work.sha))),
     ],
@@ -54,7 +56,8 @@ function verdictOn(touched: readonly Assessed[], worse: readonly Assessed[], { s
         3,
       )}.`,
     ];
-  const tone = !isPeriod(source) && worse.some(({ flag }) => flag === 'red') ? 'bad' : 'caution';
+  const tone =
+    !isPeriod(source) && worse.some(({ flag, isRemainder }) => flag === 'red' && !isRemainder) ? 'bad' : 'caution';
   return [
     status(
       tone,

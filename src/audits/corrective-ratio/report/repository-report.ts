@@ -24,7 +24,10 @@ export function repositoryDocument(assessment: Assessment, first?: number): Docu
   const isFirst = ({ number }: Assessed): number => Number(first !== undefined && number === first);
   const inOrder = (isPeriod(source) ? milestones.toReversed() : milestones).toSorted((a, b) => isFirst(b) - isFirst(a));
   const red = inOrder.filter(({ flag }) => flag === 'red');
-  const worstFirst = red.toSorted((a, b) => isFirst(b) - isFirst(a) || b.interval.low - a.interval.low);
+  const worstFirst = red.toSorted(
+    (a, b) =>
+      isFirst(b) - isFirst(a) || Number(!b.isRemainder) - Number(!a.isRemainder) || b.interval.low - a.interval.low,
+  );
   const hasCommits = milestones.some(({ total }) => total > 0);
   return {
     title,
@@ -55,7 +58,10 @@ function planOpening(red: readonly Assessed[], assessment: Assessment): Opening 
   if (red.length > 0) {
     return {
       verdict: [
-        status('bad', `${red.length} of ${count(judged.length, 'milestone')} needed too many fixes`),
+        status(
+          red.every(({ isRemainder }) => isRemainder) ? 'caution' : 'bad',
+          `${red.length} of ${count(judged.length, 'milestone')} needed too many fixes`,
+        ),
         `: ${named(red)}.`,
       ],
       nextStep: "Read the review below, and copy its notes into the next plan's open risks.",

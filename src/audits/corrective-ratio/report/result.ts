@@ -40,9 +40,14 @@ function milestoneJson(milestone: Assessed, listsCommits: boolean): object {
         tasks: tasks.map((task) => task.id),
       })),
     }),
-    corrections: entries.flatMap(({ work, verdict, tasks }) =>
-      verdict.corrective ? { ...workJson(work), reason: verdict.reason, tasks: tasks.map((task) => task.id) } : [],
-    ),
+    corrections: entries
+      .filter(({ verdict }) => verdict.corrective)
+      .map(({ work, verdict, tasks }) => ({
+        commit: work.sha,
+        subject: subjectOf(work.message),
+        reason: verdict.reason,
+        tasks: tasks.map((task) => task.id),
+      })),
     debtNotes: flag === 'red' && reviews.length > 0 ? debtNotes(id, reviews) : [],
   };
 }

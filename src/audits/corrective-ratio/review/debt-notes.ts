@@ -18,6 +18,9 @@ const advice: Record<Cause, (task: Task | undefined) => string> = {
   unclassified: () => 'Before planning more work there, check which of these the plan should have foreseen.',
 };
 
+/** Such a subject tells who found the fault, and not what it was. */
+const saysNothing = /\b(?:review|PR) (?:feedback|comments|findings)$/i;
+
 /** One note for each task that needed repeated fixes, written to be pasted into the next plan's open risks. */
 export function debtNotes(milestoneId: string, reviews: readonly TaskReview[]): string[] {
   const groups = sharingFixes(reviews);
@@ -52,7 +55,9 @@ function quoteFixes(fixes: readonly Entry[]): string {
   const subjects = fixes.map(({ work }) => subjectOf(work.message));
   const summaries = subjects.map((subject) => parseConventional(subject)?.description || subject);
   return enumerate(
-    unique(summaries).map((summary) => `"${shorten(summary, 70)}"`),
+    unique(summaries)
+      .sort((a, b) => Number(saysNothing.test(a)) - Number(saysNothing.test(b)))
+      .map((summary) => `"${shorten(summary, 70)}"`),
     3,
   );
 }

@@ -16,10 +16,18 @@ export interface CommitGraph {
 }
 
 export function linkCommits(newestFirst: readonly Commit[]): CommitGraph {
-  const nodes = newestFirst.toReversed().map((commit, position): GraphNode => ({ commit, position, parents: [] }));
   const bySha = new Map<string, GraphNode>();
-  for (const node of nodes) bySha.set(node.commit.sha, node);
-  for (const node of nodes)
-    node.parents = node.commit.parents.map((sha) => bySha.get(sha)).filter((parent) => parent !== undefined);
+  const unlinked: GraphNode[] = [];
+  const nodes = newestFirst.toReversed().map((commit, position) => {
+    const node = { commit, position, parents: unlinked };
+    bySha.set(commit.sha, node);
+    return node;
+  });
+  const isKnown = (parent: GraphNode | undefined): parent is GraphNode => parent !== undefined;
+  for (const node of nodes) {
+    const previous = nodes[node.position - 1];
+    const parents = node.commit.parents.map((sha) => (sha === previous?.commit.sha ? previous : bySha.get(sha)));
+    node.parents = parents.every(isKnown) ? parents : parents.filter(isKnown);
+  }
   return { nodes, bySha };
 }
