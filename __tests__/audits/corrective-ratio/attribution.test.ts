@@ -140,11 +140,11 @@ describe('left out', () => {
 describe('named plans', () => {
   test('may be files with no tasks that are named after their milestones', async () => {
     const repo = repoWith(
-      plan({ 'docs/M1-cart.md': '# Cart\n', 'docs/M15-search.md': '# M15 — Search\n## Phase 1\n' }),
+      plan({ 'docs/M2-cart.md': '# Cart\n', 'docs/M15-search.md': '# M15 — Search\n## Phase 1\n' }),
       'fix(M15): a',
-      'feat: start M1',
+      'feat: start M2',
     );
-    expect(await counts(repo, { plan: 'docs/M*.md' })).toEqual(['M1 1/0', 'M15 1/1']);
+    expect(await counts(repo, { plan: 'docs/M*.md' })).toEqual(['M2 1/0', 'M15 1/1']);
   });
 
   test('must each have tasks, unless a glob found them, and are not passed over in silence', async () => {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { compareText, groupBy, unique } from '../../../core/collections.js';
+import { compareNaturally, groupBy, unique } from '../../../core/collections.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { FileVersion } from '../../../sources/history/history.js';
@@ -16,7 +16,7 @@ const specKitId = /\bT\d{3}\b/;
 /** The plans that have or had tasks, each with its earlier versions. */
 export async function loadPlans({ texts, named }: FoundPlans, past: Past): Promise<Plan[]> {
   const absent = named ? new Map<string, number>() : await findAbsentFeatures([...texts.keys()], past);
-  const paths = absent.size > 0 ? [...texts.keys(), ...absent.keys()].sort(compareText) : [...texts.keys()];
+  const paths = [...texts.keys(), ...absent.keys()].sort(compareNaturally);
   const versions = await readVersions(paths, past);
   const plans = paths.map((path): Plan => {
     const [text, earlier = []] = [texts.get(path), versions.get(path)];
