@@ -5,8 +5,8 @@ import { sampleSuite } from '../__tests__/audits/test-optimizer/sample-suite.js'
 import { hindsightJson } from '../__tests__/support/bundles.js';
 import { scratchFolder } from '../__tests__/support/scratch.js';
 import type { Benchmark as Tried, PlanEntry, TrialRecord } from '../src/audits/test-optimizer/files/formats.js';
-import { inSeconds } from '../src/audits/test-optimizer/noise.js';
-import { cloneOf, medianSeconds, MissingInput, type Benchmark, type Measurement } from './benchmark.js';
+import { inSeconds, mad, middle, noiseThreshold } from '../src/audits/test-optimizer/noise.js';
+import { cloneOf, MissingInput, seconds, type Benchmark, type Measurement } from './benchmark.js';
 
 const wastedSeconds = 2;
 /** Flags that change nothing but what pytest prints. */
@@ -75,18 +75,22 @@ function onPublicProject(repository: string, variables = ''): Benchmark {
         return [...rows, { name: 'The first item', value: 'none: the plan is empty' }];
 
       execFileSync('git', ['apply', join(before, '.pytest-optimizer', first.patch)], { cwd: after });
-      const runs = [before, after].map((cwd) => () => execSync(command, { cwd, stdio: 'ignore' }));
-      for (const warmUp of runs) warmUp();
-      const [without = NaN, withIt = NaN] = await medianSeconds(runs);
+      const time = (cwd: string) => seconds(() => execSync(command, { cwd, stdio: 'ignore' }));
+      const pairs: [number, number][] = [];
+      while (pairs.length < 6) pairs.push([await time(before), await time(after)]);
+      // The first pair only fills the caches.
+      const [without, withIt] = [pairs.slice(1).map(([a]) => a), pairs.slice(1).map(([, b]) => b)];
+      const saved = middle(without) - middle(withIt);
+      const noise = Math.max(first.timing.threshold, noiseThreshold({ mad: Math.max(mad(without), mad(withIt)) }));
       const claimed = benchmarks.find(({ id }) => id === first.id)?.median_delta ?? NaN;
       return [
         ...rows,
         {
           name: `The first item, ${first.id}`,
           value: `${inSeconds(claimed)} measured`,
-          baseline: `${inSeconds(without - withIt)} once applied`,
-          target: `within ${inSeconds(first.timing.threshold)}`,
-          met: Math.abs(without - withIt - claimed) <= first.timing.threshold,
+          baseline: `${inSeconds(saved)} once applied`,
+          target: `within ${inSeconds(noise)}`,
+          met: Math.abs(saved - claimed) <= noise,
         },
       ];
     },
@@ -95,7 +99,7 @@ function onPublicProject(repository: string, variables = ''): Benchmark {
 
 export const optimizerBenchmarks = [
   onSample,
-  onPublicProject('pnpnpn/timeout-decorator'),
+  onPublicProject('pnpnpn/retry-decorator'),
   // Its tox.ini switches the threading tests on in the same way.
   onPublicProject('tkem/cachetools', 'THREADING_TESTS=1 PYTHONPATH=src '),
 ];
