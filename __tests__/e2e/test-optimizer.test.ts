@@ -1,9 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { measuredFolder, saves } from '../audits/test-optimizer/measurements.js';
 import { hindsight, hindsightJson } from '../support/bundles.js';
-import { pullRequestTargetEvent, scheduleEvent, workflowDispatchEvent } from '../support/events.js';
+import { pullRequestTargetEvent, scheduleEvent, workflowDispatchEvent, workflowRunEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction } from '../support/runner.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -82,11 +83,18 @@ test('the action keeps measurements, plan and approval from one job to the next'
   expect(restored.outputs).toMatchObject({ approved: 'true', 'plan-hash': hash });
   expect(JSON.parse(readFileSync(restored.outputs['plan-file']!, 'utf8'))).toMatchObject([{ id: 'H33-test_poll-a' }]);
 
+  const laptop = scratchFolder();
+  execFileSync('git', ['clone', '--quiet', '--branch', 'main', github.remote.dir, laptop]);
+  expect((await hindsightJson(laptop, ['optimize', 'restore'])).result).toMatchObject({ hash, approved: true });
+
   expect((await dispatch({ mode: 'measure', 'test-command': 'true' })).exitCode).toBe(0);
   expect((await dispatch({ mode: 'approve', hash })).exitCode).toBe(2);
 });
 
-test('the action runs no command on pull_request_target', async () => {
+test.each([
+  ['pull_request_target', pullRequestTargetEvent],
+  ['workflow_run', workflowRunEvent],
+])('the action runs no command on %s', async (name, eventOf) => {
   const repo = project();
   repo.git('checkout', '--quiet', '-b', 'topic');
   repo.commit('change', { 'a.txt': '' });
@@ -95,9 +103,9 @@ test('the action runs no command on pull_request_target', async () => {
   const trace = join(scratchFolder({ trace: '' }), 'trace');
   const { exitCode, stdout } = await runAction('test-optimizer', {
     github,
-    event: pullRequestTargetEvent(github, github.openPullRequest('topic')),
+    event: eventOf(github, github.openPullRequest('topic')),
     inputs: { mode: 'measure', 'test-command': `echo ran > "${trace}"` },
   });
   expect([exitCode, readFileSync(trace, 'utf8')]).toEqual([2, '']);
-  expect(stdout).toContain('Commands do not run on `pull_request_target`');
+  expect(stdout).toContain(`Commands do not run on \`${name}\``);
 });

@@ -83,3 +83,7 @@ test('a patch keeps line ends and encoding, and can make a file', () => {
   expect(readFileSync(join(cwd, 'tëst a.py'), 'latin1')).toBe('# caf\xe9\r\nnew\r\nend');
   expect(readFileSync(join(cwd, 'pytest.ini'), 'utf8')).toBe('[pytest]\n');
 });
+
+test.each(['import os, pytest', 'import pytest  # noqa'])('after %j, pytest is not imported again', (line) => {
+  expect(withSleepsPatched(`${line}\n`, ['time.sleep']).match(/^import .*/gm)).toEqual([line]);
+});

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
 import { withArguments } from '../../../src/sources/commands/quoting.js';
 import { runCommand } from '../../../src/sources/commands/run-command.js';
@@ -12,6 +13,12 @@ function run(script: string, options: { args?: string[]; timeLimitMs?: number } 
 }
 
 const isRunning = (pid: string) => /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString().trim());
+
+/** On a busy machine, a killed process must wait for its turn to die. */
+async function endsSoon(pid: string) {
+  for (let tries = 0; tries < 300 && isRunning(pid); tries++) await setTimeout(100);
+  return !isRunning(pid);
+}
 
 describe('runCommand', () => {
   test('gives the exit code and both streams', async () => {
@@ -33,11 +40,11 @@ describe('runCommand', () => {
   });
 
   test('at the time limit, ends even a descendant in a session of its own', async () => {
-    const result = await run(`console.log(require('child_process').spawn('sleep', ['100'], { detached: true }).pid)`, {
+    const result = await run(`console.log(require('child_process').spawn('sleep', ['1000'], { detached: true }).pid)`, {
       timeLimitMs: 4000,
     });
     expect(result).toMatchObject({ exitCode: undefined, timedOut: true });
-    expect(isRunning(result.output.trim())).toBe(false);
+    expect(await endsSoon(result.output.trim())).toBe(true);
   });
 
   test('ends what a finished command left running', async () => {
@@ -46,7 +53,7 @@ describe('runCommand', () => {
        child.unref(); console.log(child.pid)`,
     );
     expect(result.exitCode).toBe(0);
-    expect(isRunning(result.output.trim())).toBe(false);
+    expect(await endsSoon(result.output.trim())).toBe(true);
   });
 });
 

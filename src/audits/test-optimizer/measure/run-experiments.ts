@@ -6,8 +6,8 @@ import type { FollowUp } from '../files/formats.js';
 import { describeHeuristic } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
 import type { Experiment } from './experiment.js';
-import { OutOfTime, suiteIn, type Session } from './suite.js';
-import { FlakyReference, runTrial, type Reference, type Trial } from './trial.js';
+import { OutOfTime, suiteIn, type Session, type Suite } from './suite.js';
+import { FlakyReference, runTrial, savingOf, type Reference, type Trial } from './trial.js';
 
 export interface Results {
   trials: Trial[];
@@ -37,20 +37,17 @@ export async function runExperiments(
     if (results.trials.some((trial) => makesMoot(trial, experiment))) continue;
     try {
       if (performance.now() >= session.deadline) throw new OutOfTime();
+      const label = `Candidate ${index + 1} of ${queue.length}, ${action}`;
+      const labelled =
+        (suite: Suite): Suite =>
+        (step, request) =>
+          suite(`${label}: ${step}`, request);
       const trial = await withScratchCopy(source, async (copy) => {
         const edited = source.editedFile();
         if (edited !== undefined) throw new EditedMeanwhile(edited);
         const files = await applyPatch(copy, experiment);
-        const label = `Candidate ${index + 1} of ${queue.length}, ${action}`;
-        const labelled: Reference = {
-          ...reference,
-          suite: (step, request) => reference.suite(`${label}: ${step}`, request),
-        };
-        const changed = suiteIn(copy, session, flags);
-        return {
-          ...(await runTrial(experiment, (step, request) => changed(`${label}: ${step}`, request), labelled)),
-          files,
-        };
+        const changed = labelled(suiteIn(copy, session, flags));
+        return { ...(await runTrial(experiment, changed, { ...reference, suite: labelled(reference.suite) })), files };
       });
       results.trials.push(trial);
       if (trial.gates.green === false) queue.splice(index + 1, 0, ...parts);
@@ -103,7 +100,6 @@ export async function applyPatch(
 
 function againstAlternatives(trial: Trial, trials: readonly Trial[]): Trial {
   const { choice } = trial.experiment;
-  const savingOf = ({ comparison }: Trial): number => comparison?.saving ?? 0;
   const [best] = trials
     .filter(({ validated, experiment }) => validated && choice !== undefined && experiment.choice === choice)
     .sort((a, b) => savingOf(b) - savingOf(a));

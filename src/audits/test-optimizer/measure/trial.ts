@@ -20,6 +20,10 @@ export interface Trial {
   fix?: FollowUp;
 }
 
+export function savingOf({ comparison }: Trial): number {
+  return comparison?.saving ?? 0;
+}
+
 /** What a change is compared with. */
 export interface Reference {
   suite: Suite;

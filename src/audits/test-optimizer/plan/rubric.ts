@@ -69,12 +69,13 @@ function byDimension<Value>(valueOf: (name: Dimension) => Value): Record<Dimensi
   return Object.fromEntries(dimensions.map((name) => [name, valueOf(name)])) as Record<Dimension, Value>;
 }
 
-function safetyOf({ benchmark: { gates, observed_risk }, hypothesis, heuristic, role }: Candidate): Rating {
+function safetyOf({ benchmark: { gates, observed_risk }, hypothesis, trial, heuristic, role }: Candidate): Rating {
   if (gates?.green === false) return [0, 'tests failed with it'];
   const mustPassGates = role === 'parallel' || role === 'reorder' || role === 'scope';
   if (mustPassGates && gates?.order_indep === false) return [safetyByRisk.high, 'it failed in a random order'];
   if (mustPassGates && gates?.collection_det === false) return [safetyByRisk.high, 'collection was not stable'];
-  if (observed_risk) return [safetyByRisk[observed_risk], `observed risk is ${observed_risk}`];
+  // Hindsight's own rating is partly observed, and partly the usual one for that kind of change.
+  if (observed_risk) return [safetyByRisk[observed_risk], `${trial ? 'its' : 'observed'} risk is ${observed_risk}`];
   if (hypothesis?.est_risk) return [safetyByRisk[hypothesis.est_risk], `estimated risk is ${hypothesis.est_risk}`];
   const { risk } = describeHeuristic(heuristic);
   return [safetyByRisk[risk], `the usual risk of ${heuristic} is ${risk}`];

@@ -18,7 +18,7 @@ import type { Finding } from '../../../report/findings.js';
 import type { Report } from '../../../report/report.js';
 import type { Folder } from '../files/folder.js';
 import { baselineRecord, benchmarkRecord, fixtureRecords, type Measured } from '../measure/records.js';
-import type { Trial } from '../measure/trial.js';
+import { savingOf, type Trial } from '../measure/trial.js';
 import { inSeconds, noiseThreshold } from '../noise.js';
 import { followUpItem } from './follow-ups.js';
 
@@ -28,11 +28,12 @@ const tolerableNoise = 0.15;
 
 export function measureReport(measured: Measured, folder: Folder): Report {
   const { baseline, trials, followUps } = measured;
-  const validated = trials.filter((trial) => trial.validated).sort((a, b) => savingOf(b) - savingOf(a));
+  const bestFirst = trials.toSorted((a, b) => Number(b.validated) - Number(a.validated) || savingOf(b) - savingOf(a));
+  const usable = bestFirst.filter((trial) => trial.validated && !isUnsafe(trial));
   const noise = Math.max(noiseThreshold(baseline), ...trials.map(({ comparison }) => comparison?.threshold ?? 0));
   const isNoisy = noise > Math.max(tolerableNoise * baseline.median, 0.1);
   const findings: Finding[] = [
-    ...validated.map(({ experiment: { action, line }, reason, files }): Finding => ({
+    ...usable.map(({ experiment: { action, line }, reason, files }): Finding => ({
       rule: 'validated-speed-up',
       level: 'notice',
       message: `\`${action}\`: ${reason}`,
@@ -51,12 +52,8 @@ export function measureReport(measured: Measured, folder: Folder): Report {
     audit: 'test-optimizer',
     document: {
       title: 'Test speed measurements',
-      ...opening(measured, validated),
-      blocks: [
-        ...candidateBlocks(validated, trials),
-        list(followUps.map(followUpItem)),
-        ...baselineBlocks(measured, folder),
-      ],
+      ...opening(measured, usable),
+      blocks: [...candidateBlocks(bestFirst), list(followUps.map(followUpItem)), ...baselineBlocks(measured, folder)],
     },
     findings,
     notes: isNoisy
@@ -72,40 +69,40 @@ export function measureReport(measured: Measured, folder: Folder): Report {
   };
 }
 
-function savingOf({ comparison }: Trial): number {
-  return comparison?.saving ?? 0;
+/** The plan will drop it. */
+function isUnsafe({ validated, experiment }: Trial): boolean {
+  return validated && experiment.risk === 'high';
 }
 
-function opening({ baseline, trials }: Measured, validated: readonly Trial[]): Pick<Document, 'verdict' | 'nextStep'> {
+function opening({ baseline, trials }: Measured, usable: readonly Trial[]): Pick<Document, 'verdict' | 'nextStep'> {
   const suite = `The suite takes ${inSeconds(baseline.median)}.`;
-  const [best] = validated;
+  const [best] = usable;
   if (best) {
     return {
-      verdict: `${suite} ${validated.length} of ${count(trials.length, 'candidate')} made it faster, the best by ${inSeconds(savingOf(best))}.`,
-      nextStep: ['Run ', code('hindsight optimize plan'), ' to put them in order.'],
+      verdict: `${suite} ${usable.length} of ${count(trials.length, 'candidate')} can make it faster, the best by ${inSeconds(savingOf(best))}.`,
+      nextStep: ['Run ', code('hindsight optimize plan'), ' for a plan of commits.'],
     };
   }
   if (trials.length === 0) return { verdict: `${suite} No candidate was tried.` };
   const onlyNoise = trials.every(({ comparison }) => comparison && comparison.verdict !== 'faster');
-  return {
-    verdict: `${suite} ${onlyNoise ? 'Nothing clears the noise' : 'No candidate was validated'}, of ${trials.length} tried.`,
-  };
+  const outcome = onlyNoise ? 'Nothing clears the noise' : 'No candidate is both faster and safe';
+  return { verdict: `${suite} ${outcome}, of ${trials.length} tried.` };
 }
 
-function candidateBlocks(validated: readonly Trial[], trials: readonly Trial[]): Block[] {
-  const row = ({
-    experiment: { action, line, risk, prerequisite },
-    files: [file],
-    validated: passed,
-    reason,
-  }: Trial): Phrase[] => [
-    [action, ...(file === undefined ? [] : [' ', fileLink(file, line)])],
-    ...(passed && risk === 'high'
-      ? [status('caution', 'faster, but unsafe'), `${reason} ${prerequisite ?? ''}`]
-      : [passed ? status('good', 'validated') : status('muted', 'rejected'), reason]),
+function candidateBlocks(trials: readonly Trial[]): Block[] {
+  return trials.length === 0
+    ? []
+    : [heading('Candidates'), table(['Change', 'Verdict', 'Why'], trials.map(candidateRow))];
+}
+
+function candidateRow(trial: Trial): Phrase[] {
+  const { experiment, files, validated, reason } = trial;
+  const change = [
+    experiment.action,
+    ...files.slice(0, 1).flatMap((file) => [', in ', fileLink(file, experiment.line)]),
   ];
-  const rows = [...validated, ...trials.filter((trial) => !trial.validated)].map(row);
-  return rows.length === 0 ? [] : [heading('Candidates'), table(['Change', 'Verdict', 'Why'], rows)];
+  if (isUnsafe(trial)) return [change, status('caution', 'unsafe'), `${reason} ${experiment.prerequisite ?? ''}`];
+  return [change, validated ? status('good', 'validated') : status('muted', 'rejected'), reason];
 }
 
 function baselineBlocks({ baseline, command }: Measured, folder: Folder): Block[] {

@@ -44,7 +44,7 @@ function withoutUnusedImport(source: string): string {
 }
 
 export function withSleepsPatched(source: string, targets: readonly string[]): string {
-  const imported = /^import pytest$/m.test(source)
+  const imported = /^import (?:[\w.]+, *)*pytest *(?:[,#]|$)/m.test(source)
     ? source
     : source.replace(/^(?=import \w|from (?!__future__)[\w.]+ import )/m, 'import pytest\n');
   const patches = targets.map((target) => `    monkeypatch.setattr("${target}", lambda seconds: None)\n`);
