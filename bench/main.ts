@@ -11,7 +11,7 @@ import { firstDay } from './first-day.js';
 import { rankingAccuracy } from './ranking-accuracy.js';
 import { rankingSpeed } from './ranking-speed.js';
 import { faultCategories } from './regression-memory-categories.js';
-import { regressionMemory } from './regression-memory.js';
+import { regressionMemory, regressionMemoryHeldOut } from './regression-memory.js';
 import { optimizerBenchmarks } from './test-optimizer.js';
 import { tddGateFindings, tddGateSpeed } from './tdd-gate.js';
 
@@ -21,6 +21,7 @@ const benchmarks: Benchmark[] = [
   rankingSpeed,
   ...firstDay,
   regressionMemory,
+  regressionMemoryHeldOut,
   faultCategories,
   driftAccuracy,
   driftSpeed,

@@ -1,4 +1,4 @@
-import { hindsightJson } from '../__tests__/support/bundles.js';
+import { hindsight, hindsightJson } from '../__tests__/support/bundles.js';
 import { scratchFolder } from '../__tests__/support/scratch.js';
 import { compareText, groupBy, unique } from '../src/core/collections.js';
 import { fingerprint } from '../src/core/hash.js';
@@ -13,6 +13,8 @@ const subjects = [
   { name: 'iproute2/iproute2', newestBlame: '0.55' },
   { name: 'openvswitch/ovs', newestBlame: '0.54' },
 ];
+/** No weight was fitted to this one. It counts in no mean. */
+const heldOut = 'linux-rdma/rdma-core';
 const year = 365 * 86_400;
 
 interface Subject {
@@ -36,16 +38,10 @@ export const regressionMemory: Benchmark = {
     for (const { name, newestBlame } of subjects) {
       const subject = await open(places, name);
       rows.push(...(await speed(subject)));
-      const origin = await originScores(subject);
-      scores.push(origin.sampled);
-      rows.push({
-        name: `${name}: F1 of blame, 200 fixes (all ${subject.causes.size})`,
-        value: `${origin.sampled.toFixed(3)} (${origin.all.toFixed(3)})`,
-        baseline: newestBlame,
-      });
-      const risk = await riskScores(subject);
-      gains.push(risk.gain);
-      rows.push(...risk.rows, await hotspotShares(subject));
+      const accuracy = await accuracyOf(subject, newestBlame);
+      rows.push(...accuracy.rows);
+      scores.push(accuracy.f1);
+      gains.push(accuracy.gain);
     }
     const [f1 = 0, gain = 0] = [mean(scores), mean(gains)];
     return [
@@ -55,6 +51,22 @@ export const regressionMemory: Benchmark = {
     ];
   },
 };
+
+export const regressionMemoryHeldOut: Benchmark = {
+  name: 'memory-held-out',
+  run: async (places) => (await accuracyOf(await open(places, heldOut))).rows,
+};
+
+async function accuracyOf(subject: Subject, newestBlame?: string) {
+  const origin = await originScores(subject);
+  const risk = await riskScores(subject);
+  const blame: Measurement = {
+    name: `${subject.name}: F1 of blame, 200 fixes (all ${subject.causes.size})`,
+    value: `${origin.sampled.toFixed(3)} (${origin.all.toFixed(3)})`,
+    ...(newestBlame !== undefined && { baseline: newestBlame }),
+  };
+  return { rows: [blame, ...risk.rows, await hotspotShares(subject)], f1: origin.sampled, gain: risk.gain };
+}
 
 /** A scratch clone, so that the cache starts empty and the head can be moved. */
 async function open(places: Places, name: string): Promise<Subject> {
@@ -76,9 +88,14 @@ async function open(places: Places, name: string): Promise<Subject> {
 }
 
 async function speed({ name, folder, git, head }: Subject): Promise<Measurement[]> {
+  let showedProgress = false as boolean;
   const runAt = async (commit: string) => {
     await git.text(['reset', '--quiet', '--soft', commit]);
-    return seconds(() => hindsightJson(folder, ['regressions']));
+    return seconds(async () => {
+      const { exitCode, stderr } = await hindsight(folder, ['regressions', '--json']);
+      if (exitCode !== 0) throw new Error(stderr);
+      showedProgress ||= stderr.includes('Reading history');
+    });
   };
   const numstat = await seconds(() => git.bytes(['log', '--numstat']));
   const first = await runAt(`${head}^`);
@@ -89,7 +106,7 @@ async function speed({ name, folder, git, head }: Subject): Promise<Measurement[
       name: `${name}: first run`,
       value: `${first.toFixed(1)} s`,
       baseline: `${numstat.toFixed(1)} s (git log --numstat)`,
-      ...(isTarget && { target: '1.5 times', met: first <= 1.5 * numstat }),
+      ...(isTarget && { target: '1.5 times, with progress', met: first <= 1.5 * numstat && showedProgress }),
     },
     {
       name: `${name}: one commit later`,

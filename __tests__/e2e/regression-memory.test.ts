@@ -6,6 +6,7 @@ import { hindsight, hindsightJson } from '../support/bundles.js';
 import { pullRequestEvent, pushEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction } from '../support/runner.js';
+import { TempRepo } from '../support/temp-repo.js';
 
 test('the CLI answers an error on standard input, and saves a report that ends with the scorecard', async () => {
   const { repo } = shop();
@@ -55,6 +56,12 @@ test('a pull request labelled as a bug is a record, and the published patterns c
     files: ['src/quiet.js'],
     fix: { pullRequest: pull.number },
   });
+
+  const reader = TempRepo.create();
+  reader.git('fetch', '--quiet', github.remote.publish(), '+refs/heads/*:refs/remotes/origin/*');
+  reader.git('reset', '--quiet', '--hard', 'origin/main');
+  const withoutToken = await hindsightJson(reader.dir, ['regressions']);
+  expect(withoutToken.result.regressions[0]).toEqual(newest);
 
   const imported = await hindsightJson(shop().repo.dir, ['pool', 'import', github.remote.publish()]);
   expect(imported.result.patterns).toMatchObject([{ category: 'null_undefined_access', occurrences: 2 }]);

@@ -61,6 +61,8 @@ export interface Context {
    * folder. Throws HistoryUnavailable where there is neither.
    */
   repository(): Promise<Repository & { head: string }>;
+  /** The repository's web address, where that is known. */
+  repositoryUrl: string | undefined;
   /** Undefined without a token. */
   forge: Forge | undefined;
 

@@ -12,6 +12,7 @@ import { GitHub } from '../../github/client.js';
 import { isInside, projectPath } from '../../sources/files/containment.js';
 import { commitTree } from '../../sources/files/file-tree.js';
 import { workTree } from '../../sources/files/work-tree.js';
+import { endpointsFrom } from '../../github/client.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
 import { findCheckout, type Checkout } from '../../sources/git/checkout.js';
 import { withSetting } from '../../sources/git/fetched-copy.js';
@@ -91,6 +92,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     change: start && createChange(sources, { ...start, head, pullRequest }),
     milestone: occasion.milestone,
     ...historyAccess(sources, head),
+    repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
     forge: github && githubForge(github, caveats),
     state: once(() => Promise.resolve(openState(step, prefix, caveats))),
     cache: folderCache(join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),

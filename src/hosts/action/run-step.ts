@@ -77,7 +77,7 @@ async function perform(task: Task): Promise<void> {
   const publication: Publication = {
     ...step,
     ...outcome,
-    links: { repositoryUrl: `${endpoints.serverUrl}/${owner}/${repo}`, prefix, files: { atCommit: occasion.head } },
+    links: { repositoryUrl: context.repositoryUrl, prefix, files: { atCommit: occasion.head } },
     identity: [...task.identity, prefix.slice(0, -1), inputs.key].filter(Boolean),
   };
 

@@ -79,6 +79,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     change: place.base === undefined ? undefined : await changeSince(place.base, found, sources),
     milestone: undefined,
     ...historyAccess(sources, checkout?.head),
+    repositoryUrl: remote && `${endpoints.serverUrl}/${remote.owner}/${remote.repo}`,
     forge: github && githubForge(github, caveats),
     state: once(async () => {
       const store = folderStore(stateFolder(place.state, home));
@@ -97,7 +98,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
   return {
     context,
     config,
-    links: { prefix, repositoryUrl: remote && `${endpoints.serverUrl}/${remote.owner}/${remote.repo}` },
+    links: { prefix, repositoryUrl: context.repositoryUrl },
   };
 }
 

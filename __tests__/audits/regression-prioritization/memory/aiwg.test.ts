@@ -73,7 +73,7 @@ test('debug memory is read even where git ignores it', async () => {
       timestamp: '2025-01-06T10:00:00Z',
       failures: [failure],
       analysis: { root_cause_category: 'missing_validation' },
-      fix_applied: { description: 'Check dates' },
+      fix_applied: { description: 'Check dates', diff: '+check(date);' },
     },
     { timestamp: '2025-01-06T10:30:00Z', failures: [] },
   ];
@@ -82,6 +82,7 @@ test('debug memory is read even where git ignores it', async () => {
   expect((await run(repo, 'similar', { text: 'RangeError: Invalid time value' })).result.matches).toMatchObject([
     {
       title: 'Check dates',
+      diff: '+check(date);',
       category: 'missing_validation',
       files: ['src/quiet.js'],
       hoursToFix: 0.5,

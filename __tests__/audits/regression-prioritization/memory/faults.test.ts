@@ -30,6 +30,8 @@ test.each([
 
 test.each([
   ['a.js', 'use(cart.total);', 'use(cart?.total);', 'null_undefined_access'],
+  ['a.js', '', 'if (!user) {\n  return null;', 'null_undefined_access'],
+  ['pyproject.toml', 'version = "1.0"', 'version = "1.1"', 'configuration_error'],
   ['a.js', 'for (i = 0; i <= n; i++) {', 'for (i = 0; i < n; i++) {', 'off_by_one'],
   ['a.js', 'save(cart);', 'await save(cart);', 'race_condition'],
   ['a.py', 'load()', 'try:\n  load()\nexcept OSError:\n  retry()', 'missing_error_handling'],

@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from '@jest/globals';
 import { hunksOf } from '../../../../src/audits/regression-prioritization/memory/history/patch.js';
 import { readPatches } from '../../../../src/audits/regression-prioritization/memory/history/read-patches.js';
@@ -10,6 +11,7 @@ import { blobNumber } from '../../../../src/audits/regression-prioritization/mem
 import { Caveats } from '../../../../src/core/caveats.js';
 import { Git } from '../../../../src/sources/git/git.js';
 import { noCache } from '../../../../src/state/cache.js';
+import { scratchFolder } from '../../../support/scratch.js';
 import { TempRepo } from '../../../support/temp-repo.js';
 import { lines, run } from './project.js';
 
@@ -123,4 +125,27 @@ test('a large import is not diffed, and can still be blamed', async () => {
   );
   expect(added).toEqual([1001, 0]);
   expect((await originOf(repo, fix)).blamed).toBe(start);
+});
+
+test('a partial clone fetches its missing files once, not for each commit', async () => {
+  const repo = TempRepo.create();
+  repo.commitAll(Array.from({ length: 25 }, (_, index) => ({ message: 'fix: more', files: { 'a.js': lines(index) } })));
+  repo.git('config', 'uploadpack.allowFilter', 'true');
+  const clone = scratchFolder();
+  repo.git('clone', '--quiet', '--filter=blob:none', pathToFileURL(repo.dir).href, clone);
+  const packs = () => readdirSync(join(clone, '.git/objects/pack')).filter((name) => name.endsWith('.pack')).length;
+  const before = packs();
+  const { result, notes } = await run(repo, 'regressions', {}, { repo: clone });
+  expect([result.regressions.length, notes, packs()]).toEqual([25, [], before + 1]);
+});
+
+test('a clone that lacks a commit still gets its order of tests', async () => {
+  const repo = TempRepo.create();
+  const lost = repo.commit('Start', { 'a.js': '', 'a.test.js': '' });
+  repo.commit('More', { 'b.js': '' });
+  repo.commit('Yet more', { 'c.js': '' });
+  rmSync(join(repo.dir, '.git/objects', lost.slice(0, 2), lost.slice(2)));
+  const { result, notes } = await run(repo, 'rank', { changed: ['a.js'] });
+  expect(result.tests).toMatchObject([{ id: 'a.test.js' }]);
+  expect(notes).toContainEqual(expect.stringContaining('Regression memory was left out'));
 });

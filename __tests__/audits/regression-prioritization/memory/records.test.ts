@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { buildOf } from '../../../../src/audits/regression-prioritization/builds/merge.js';
-import { findEpisodes } from '../../../../src/audits/regression-prioritization/memory/records/episodes.js';
+import { episodeUpdate } from '../../../../src/audits/regression-prioritization/memory/records/episodes.js';
 import { folderStore } from '../../../../src/state/folder-store.js';
 import { scratchFolder } from '../../../support/scratch.js';
 import { TempRepo } from '../../../support/temp-repo.js';
@@ -43,6 +43,25 @@ describe('records', () => {
     expect(patterns[0].template.examples).toMatchObject([{ id: 'REG-0002' }, { id: 'REG-0001' }]);
   });
 
+  test('do not come from prose in the code, or from mending unmerged work', async () => {
+    const { repo } = shop();
+    const before = await idsByTitle(repo);
+    repo.commit('fix: a typo', { 'src/quiet.js': `// The steps\n${lines(5)}` });
+    repo.git('checkout', '--quiet', '-b', 'topic');
+    repo.commit('feat: add tax', { 'src/tax.js': 'floor();\n' });
+    repo.commit('fix: round tax', { 'src/tax.js': 'round();\n' });
+    repo.commit('fix: an older fault', { 'src/pool.js': 'open(url);\nclose();\n' });
+    repo.git('checkout', '--quiet', 'main');
+    repo.merge('topic');
+    expect(await idsByTitle(repo)).toEqual({ ...before, 'fix: an older fault': 'REG-0004' });
+  });
+
+  test('do not blame the manifest for a version raised with a fix', async () => {
+    const { repo } = shop();
+    repo.commit('fix: a step', { 'src/quiet.js': lines(6), 'package.json': '{"version": "1.0.1"}' });
+    expect((await run(repo, 'regressions')).result.regressions[0].files).toEqual(['src/quiet.js']);
+  });
+
   test('a revert declares its cause', async () => {
     const { repo } = shop();
     const cause = repo.commit('Add steps', { 'src/quiet.js': lines(7) });
@@ -75,6 +94,7 @@ describe('records', () => {
     const { repo } = shop();
     repo.commit('Much later', { 'src/quiet.js': '' }, { date: '2026-02-01T00:00:00Z' });
     expect((await run(repo, 'regressions')).result).toMatchObject({ regressions: [], patterns: [{ occurrences: 2 }] });
+    expect((await run(repo, 'similar', { text: nullError })).text).toContain('An older fix of this kind: REG-0002');
   });
 
   test('follow corrections, and the scores follow them', async () => {
@@ -130,10 +150,26 @@ test('effectiveness and trend are measured once there are enough fixes', async (
   ]);
 });
 
+test('two fixes of dependencies are no recurrence, and a slow pattern is judged by years', async () => {
+  const repo = TempRepo.create();
+  const dates = ['2022-01-01', ...times(6, (index) => `2025-0${index + 1}-01`)];
+  repo.commitAll([
+    ...dates.map((date, index) => ({
+      message: 'fix(deps): pin qs',
+      files: { 'package.json': `"qs": "6.${index}"` },
+      date,
+    })),
+    { message: 'Later', files: { 'a.js': '' }, date: '2025-12-01' },
+  ]);
+  expect((await run(repo, 'regressions')).result.patterns).toMatchObject([
+    { recurrences: 0, effectiveness: null, trend: 'rising' },
+  ]);
+});
+
 describe('tests that went red and then green', () => {
   const red: Tests = { t: [1, 'adds'] };
   const green: Tests = { t: 1 };
-  const episodesOf = (...runs: ReturnType<typeof sampleRun>[]) => findEpisodes(runs.map(buildOf));
+  const episodesOf = (...runs: ReturnType<typeof sampleRun>[]) => episodeUpdate(runs.map(buildOf))([]);
 
   test('count only on the default branch, and not when flaky', () => {
     expect(
@@ -142,6 +178,13 @@ describe('tests that went red and then green', () => {
     expect(episodesOf(sampleRun(1, red, { onDefaultBranch: false }), sampleRun(2, green))).toEqual([]);
     const rerun = [sampleRun(1, red), sampleRun(2, green, { commit: 'commit-1' })];
     expect(episodesOf(...rerun, sampleRun(3, red), sampleRun(4, green))).toEqual([]);
+  });
+
+  test('outlive their builds, unless the case turns out to be flaky', () => {
+    const known = episodesOf(sampleRun(1, red), sampleRun(2, green));
+    expect(episodeUpdate([])(known)).toHaveLength(1);
+    const rerun = [sampleRun(3, red), sampleRun(4, green, { commit: 'commit-3' })];
+    expect(episodeUpdate(rerun.map(buildOf))(known)).toEqual([]);
   });
 
   test('make a record, which the next like failure finds', async () => {

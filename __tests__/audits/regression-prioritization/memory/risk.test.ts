@@ -1,5 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
+import type { PastCommit } from '../../../../src/audits/regression-prioritization/memory/history/timeline.js';
 import { calibrate } from '../../../../src/audits/regression-prioritization/memory/risk/calibration.js';
+import { landingsOf } from '../../../../src/audits/regression-prioritization/memory/risk/landings.js';
 import { isAlarm, levelsInTurn } from '../../../../src/audits/regression-prioritization/memory/risk/levels.js';
 import { TempRepo } from '../../../support/temp-repo.js';
 import { times } from '../sample-runs.js';
@@ -33,6 +35,7 @@ describe('the risk of a change', () => {
     const hot = await rate({ 'src/cart.js': 'one();\n' });
     const cold = await rate({ 'src/quiet.js': 'one();\n' });
     expect([hot.result.level, hot.findings]).toEqual(['low', []]);
+    expect(hot.text).not.toContain('scores above');
     expect(hot.result.probability).toBeGreaterThan(cold.result.probability);
     expect(hot.result.similarChanges).toContainEqual(
       expect.objectContaining({ title: 'feat: add prices', regression: expect.objectContaining({ id: 'REG-0001' }) }),
@@ -88,6 +91,17 @@ test('at most one change in ten is an alarm, even when each is the largest so fa
     const alarms = levelsInTurn(times(length, (index) => 7 + index)).filter(isAlarm);
     expect(alarms).toHaveLength(Math.floor(length / 10));
   }
+});
+
+test('a rebased series is one change, and commits made one by one are not', () => {
+  const sizesOf = (waited: number) => {
+    const commits = times(60, (index) => {
+      const time = 86_400 * Math.floor(index / 3);
+      return { sha: `${index}`, landedWith: `${index}`, author: 'a', time, authoredAt: time - waited } as PastCommit;
+    });
+    return new Set(landingsOf(commits).map(({ length }) => length));
+  };
+  expect([sizesOf(3600), sizesOf(0)]).toEqual([new Set([3]), new Set([1])]);
 });
 
 test('the probability settles on the rate that the repository shows', () => {

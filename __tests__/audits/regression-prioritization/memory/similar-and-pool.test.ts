@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import type { Regression } from '../../../../src/audits/regression-prioritization/memory/records/regression.js';
+import { createLookup } from '../../../../src/audits/regression-prioritization/memory/similar/matching.js';
 import { scratchFolder, writeFiles } from '../../../support/scratch.js';
 import { TempRepo } from '../../../support/temp-repo.js';
 import { nullError, run, shop } from './project.js';
@@ -22,6 +24,26 @@ describe('similar', () => {
     expect(result.matches[0].diff).toBe(
       '--- a/src/cart.js\n+++ b/src/cart.js\n@@ -2,1 +2,1 @@\n-  sum(item.price);\n+  sum(item?.price);',
     );
+  });
+
+  test('finds the error in a long, coloured log, and prefers the file that it names', async () => {
+    const log = `${'noise\n'.repeat(500)}\x1b[31mTypeError\x1b[0m: null is not an object\n    at f (/ci/src/cart.js:1:1)`;
+    const { result } = await run(repo, 'similar', { text: log });
+    expect(result.matches[0].basis).toEqual(['category', 'file']);
+  });
+
+  test('a bare assertion is like only the failures of its own test', () => {
+    const error = 'Error: expect(received).toBe(expected) // Object.is equality Expected: 3 Received: 4';
+    const past = { error, title: 'Round up', category: 'logic_error', confidence: 0.4, files: [], caughtBy: ['a'] };
+    const lookUp = createLookup([past as unknown as Regression], []);
+    expect(['a', 'b'].map((test) => lookUp({ text: error, test }).matches.length)).toEqual([1, 0]);
+  });
+
+  test('links the fix where the repository has a web address', async () => {
+    const own = shop();
+    own.repo.git('remote', 'add', 'origin', 'git@github.com:acme/shop.git');
+    const [match] = (await run(own.repo, 'similar', { text: nullError })).result.matches;
+    expect(match.url).toBe(`https://github.com/acme/shop/commit/${own.shaOf('empty cart')}`);
   });
 
   test('says so when nothing matches', async () => {
@@ -68,6 +90,11 @@ describe('the pool', () => {
     expect((await run(other, 'pool import', { source: dir })).notes).toEqual([expect.stringContaining('foreign.json')]);
     const { result } = await run(other, 'similar', { text: nullError.replace('price', 'id') });
     expect(result).toMatchObject({ matches: [], pool: { sameShape: 1, sameCategory: 2 } });
+  });
+
+  test("a project's own export is no news to it", async () => {
+    await run(repo, 'pool import', { source: (await exported()).dir });
+    expect((await run(repo, 'similar', { text: nullError })).result.pool).toBeNull();
   });
 
   test("imports from another repository's state branch", async () => {

@@ -10,7 +10,7 @@ import {
 
 export type FileRole = 'product' | 'test' | 'documentation' | 'derived';
 
-const manual = /\.[1-9](?:\.(?:in|xml))?$|(?:^|\/)(?:CHANGES|changelog\.d|newsfragments|man)\//;
+const manual = /\.[1-9](?:\.(?:in|xml))?$|(?:^|\/)(?:CHANGES|changelog\.d|newsfragments|releasenotes|man)\//;
 const documentationFolder = /(?:^|\/)(?:docs?|Documentation)\//;
 const media = /\.(?:png|jpe?g|gif|ico|svg|webp|pdf|woff2?|ttf|mp4)$/i;
 const manifest =

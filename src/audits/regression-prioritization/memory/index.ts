@@ -3,10 +3,12 @@ import { groupBy, unique } from '../../../core/collections.js';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { code, details, heading, paragraph, type Block, type Inline } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';
+import { GitFailure } from '../../../sources/git/git.js';
 import type { Command } from '../../audit.js';
 import type { Context } from '../../context.js';
 import type { Build } from '../builds/build.js';
 import { loadBuilds } from '../builds/history.js';
+import type { RankedTest } from '../model/order.js';
 import { originCommand } from './commands/origin.js';
 import { poolExportCommand, poolImportCommand } from './commands/pool.js';
 import { regressionsCommand } from './commands/regressions.js';
@@ -26,7 +28,7 @@ import { memoryConfig, type MemorySettings } from './settings.js';
 import { answerBlocks, answerJson, answerOf } from './similar/answers.js';
 import { fixDiffs } from './similar/fix-diffs.js';
 import { createLookup, wordsOf } from './similar/matching.js';
-import { recordsFile, withBuilds } from './stored.js';
+import { updateFrom } from './stored.js';
 
 export { memoryConfig };
 
@@ -50,7 +52,7 @@ export interface ChangeRisk {
   hotSpots: Map<string, number>;
   /** Undefined where the change's size is not known. */
   level: RiskLevel | undefined;
-  section(rankedTests: readonly string[]): (Section & { summary: Inline[]; findings: Finding[] }) | undefined;
+  section(rankedTests: readonly RankedTest[]): (Section & { summary: Inline[]; findings: Finding[] }) | undefined;
 }
 
 const nothing: Section = { blocks: [], result: {} };
@@ -77,9 +79,10 @@ export function assessChange(
       hotSpots,
       level: assessment.level,
       section(rankedTests) {
-        const ranked = new Set(rankedTests);
+        const ranked = new Set(rankedTests.map(({ evidence }) => evidence.id));
+        const related = rankedTests.filter(({ evidence }) => evidence.closeness > 0).slice(0, 3);
         const proven = assessment.provenTests.filter((test) => ranked.has(test));
-        const tests = unique([...rankedTests.slice(0, 3), ...proven]).slice(0, mostSuggestedTests);
+        const tests = unique([...related.map(({ evidence }) => evidence.id), ...proven]).slice(0, mostSuggestedTests);
         const blocks = riskBlocks(assessment, tests);
         return {
           summary: riskVerdict(assessment),
@@ -105,7 +108,7 @@ export function similarFailures(
     const lookUp = createLookup(memory.kept, memory.pool);
     const byError = groupBy(
       failures.filter(({ message }) => message !== ''),
-      ({ message }) => [...wordsOf(message.split('\n', 1).join(''))].join(' '),
+      ({ test, message }) => [test, ...wordsOf(message.split('\n', 1).join(''))].join(' '),
     );
     const lookups = [...byError.values()]
       .flatMap((alike) => alike.slice(0, 1))
@@ -119,22 +122,31 @@ export function similarFailures(
       lookups.flatMap(({ lookup }) => lookup.matches.map(({ regression }) => regression)),
     );
     const answers = lookups.map(({ test, name, lookup }) => ({ test, name, answer: answerOf(memory, lookup, diffs) }));
-    const seen = answers.filter(({ answer }) => answer.matches.length > 0).slice(0, most.shownFailures);
+    // Many tests may fail for one reason, which is told once.
+    const matched = answers.filter(({ answer }) => answer.matches.length > 0);
+    const seen = [...groupBy(matched, ({ answer }) => answer.matches[0]?.regression).values()]
+      .flatMap((alike) => alike.slice(0, 1))
+      .slice(0, most.shownFailures);
     const blocks = seen.flatMap(({ test, name, answer }) => [
       paragraph([code(test), `: ${name}`]),
       ...answerBlocks(answer),
     ]);
     return {
       blocks: seen.length === 0 ? [] : [heading('Similar past failures'), ...blocks],
-      result: { similarFailures: answers.map(({ test, name, answer }) => ({ test, name, ...answerJson(answer) })) },
+      result: {
+        similarFailures: answers.map(({ test, name, answer }) => ({
+          test,
+          name,
+          ...answerJson(answer, context.repositoryUrl),
+        })),
+      },
     };
   });
 }
 
 /** Call it once a build is stored. It reads no history, so a green build stays cheap. */
 export async function rememberRegressions(context: Context): Promise<void> {
-  if (context.run.onDefaultBranch)
-    await storeRecords(context, withBuilds(recordsFile.empty, await loadBuilds(context)));
+  if (context.run.onDefaultBranch) await storeRecords(context, updateFrom(await loadBuilds(context)));
 }
 
 /** Undefined where there is no history, or neither a build nor a regression to tell of. */
@@ -166,7 +178,8 @@ async function withHistory<Value>(context: Context, otherwise: Value, task: () =
   try {
     return await task();
   } catch (error) {
-    if (!(error instanceof HistoryUnavailable)) throw error;
+    // A damaged clone must not cost the build its order of tests.
+    if (!(error instanceof HistoryUnavailable || error instanceof GitFailure)) throw error;
     context.caveats.note(`Regression memory was left out. ${error.message}`);
     return otherwise;
   }

@@ -1,3 +1,4 @@
+import { fingerprint } from '../../../core/hash.js';
 import { enumerate } from '../../../core/wording.js';
 import type { Repository } from '../../../sources/git/checkout.js';
 import type { Context } from '../../context.js';
@@ -12,11 +13,11 @@ import { mergePool, type PoolPattern } from './pool/shapes.js';
 import { buildRecords } from './records/build-records.js';
 import { applyCorrections } from './records/corrections.js';
 import { episodeAccount } from './records/episodes.js';
-import { assignIds } from './records/ids.js';
-import { commitsOf, labelledAsBugs, pullRequestAccount } from './records/pull-requests.js';
+import { assignIds, mergeLedgers } from './records/ids.js';
+import { bugFixUpdate, pullRequestAccount } from './records/pull-requests.js';
 import type { Regression } from './records/regression.js';
 import type { MemorySettings } from './settings.js';
-import { importedPoolFile, readFile, recordsFile, withBuilds, type StoredRecords } from './stored.js';
+import { importedPoolFile, readFile, recordsFile, updateFrom, type RecordsUpdate } from './stored.js';
 
 /** All that is known of past regressions at one commit. */
 export interface Memory {
@@ -32,15 +33,21 @@ export interface Memory {
   /** Within the retention period, newest first. */
   falseAlarms: Regression[];
   patterns: Pattern[];
+  /** Stands for this project in a pool. */
+  project: string;
+  /** From the other projects. */
   pool: PoolPattern[];
-  /** What the state should hold from now on. */
-  toStore: StoredRecords;
+  /** Adds the new ids, episodes and bug fixes to the state. */
+  toStore: RecordsUpdate;
 }
 
 export interface MemoryOptions {
   /** By default, the head. */
   at?: string | undefined;
-  /** Searched for tests that went red and then green, beyond those that the state already knows. */
+  /**
+   * Searched for tests that went red and then green. With them, GitHub is asked for pull requests too. Without them,
+   * memory makes do with what the state knows of both, which is quick enough for every build.
+   */
   builds?: readonly Build[];
 }
 
@@ -48,7 +55,7 @@ export interface MemoryOptions {
 export async function openMemory(
   context: Context,
   settings: MemorySettings,
-  { at, builds = [] }: MemoryOptions = {},
+  { at, builds }: MemoryOptions = {},
 ): Promise<Memory> {
   const repository = await context.repository();
   const head = at ?? repository.head;
@@ -56,22 +63,24 @@ export async function openMemory(
   const snapshot = await (await context.state()).snapshot();
   const stored = (await readFile(snapshot, recordsFile, context.caveats)) ?? recordsFile.empty;
   const imported = await readAiwgAccounts(context, rules.sources);
-  const pullRequests = labelledAsBugs((await context.forge?.mergedPullRequests()) ?? [], settings['bug-labels']);
-  const { episodes, recordedSince } = withBuilds(stored, builds);
+  const merged = (builds && (await context.forge?.mergedPullRequests())) ?? [];
+  const [withBuilds, withMerged] = [updateFrom(builds ?? []), bugFixUpdate(merged, settings['bug-labels'])];
+  const update: RecordsUpdate = (known) => ({ ...withBuilds(known), bugFixes: withMerged(known.bugFixes) });
+  const { episodes, bugFixes, recordedSince } = update(stored);
 
   const timeline = await loadTimeline(context, repository, {
     head,
     limit: settings['history-limit'],
     alsoFixes: [
       ...imported.flatMap(({ fixCommit }) => fixCommit ?? []),
-      ...pullRequests.flatMap(commitsOf),
+      ...bugFixes.flatMap(({ commits }) => commits),
       ...episodes.map(({ green }) => green),
     ],
   });
   const accounts = [
     ...imported,
     ...episodes.flatMap((episode) => episodeAccount(episode, timeline) ?? []),
-    ...pullRequests.flatMap((pullRequest) => pullRequestAccount(pullRequest, timeline) ?? []),
+    ...bugFixes.flatMap((bugFix) => pullRequestAccount(bugFix, timeline) ?? []),
   ];
   const blame = new Blame(timeline, context.cache);
   const records = buildRecords({ timeline, blame, accounts, recordedSince: timeline.find(recordedSince ?? '') });
@@ -86,6 +95,8 @@ export async function openMemory(
     .filter(({ time, fixed }) => !fixed || daysBetween(time, timeline.now) <= rules.retentionDays)
     .reverse()
     .sort((a, b) => b.time - a.time);
+  const project = fingerprint([timeline.root, repository.prefix]);
+  const pool = (await readFile(snapshot, importedPoolFile, context.caveats)) ?? [];
   return {
     repository,
     head,
@@ -96,7 +107,8 @@ export async function openMemory(
     kept: recent.filter(({ falseAlarm }) => !falseAlarm),
     falseAlarms: recent.filter(({ falseAlarm }) => falseAlarm),
     patterns: findPatterns(regressions, timeline.now, rules),
-    pool: mergePool((await readFile(snapshot, importedPoolFile, context.caveats)) ?? []),
-    toStore: { ids, episodes, recordedSince },
+    project,
+    pool: mergePool(pool.filter((entry) => entry.project !== project)),
+    toStore: (current) => ({ ...update(current), ids: mergeLedgers(current.ids, ids) }),
   };
 }

@@ -2,19 +2,13 @@ import { UsageError } from '../../../core/errors.js';
 import type { Context } from '../../context.js';
 import type { Memory } from './memory.js';
 import { exportOf, readPoolSource, storeImports } from './pool/exchange.js';
-import { mergeEpisodes } from './records/episodes.js';
-import { mergeLedgers } from './records/ids.js';
-import { publishedPoolFile, recordsFile, reviseFile, type StoredRecords } from './stored.js';
+import { publishedPoolFile, recordsFile, reviseFile, type RecordsUpdate } from './stored.js';
 
-/** Keeps what git cannot give again: the ids, and the tests that went red and then green. */
-export async function storeRecords(context: Context, toStore: StoredRecords): Promise<void> {
+/** Keeps what git cannot give again: the ids, the tests that went red and then green, and the bug labels. */
+export async function storeRecords(context: Context, update: RecordsUpdate): Promise<void> {
   // A partial history would give out ids that the whole one contradicts.
   if (!context.run.onDefaultBranch || context.caveats.partial) return;
-  const refusal = await reviseFile(context, recordsFile, (current) => ({
-    ids: mergeLedgers(current.ids, toStore.ids),
-    episodes: mergeEpisodes(current.episodes, toStore.episodes),
-    recordedSince: current.recordedSince ?? toStore.recordedSince,
-  }));
+  const refusal = await reviseFile(context, recordsFile, update);
   if (refusal !== undefined) context.caveats.note(`The regression records were not stored. ${refusal}`);
 }
 

@@ -5,7 +5,8 @@ import { encodeStored, readStored, type StoredFormat } from '../../../state/stor
 import type { Context } from '../../context.js';
 import type { Build } from '../builds/build.js';
 import { poolSchema, type PoolExport } from './pool/shapes.js';
-import { episodeSchema, findEpisodes, mergeEpisodes } from './records/episodes.js';
+import { episodeSchema, episodeUpdate } from './records/episodes.js';
+import { bugFixSchema } from './records/pull-requests.js';
 
 export interface StoredFile<Data> extends StoredFormat<Data> {
   path: string;
@@ -16,6 +17,8 @@ const recordsSchema = z.object({
   ids: z.record(z.string(), z.string()),
   /** Kept here because builds are forgotten sooner than records. */
   episodes: z.array(episodeSchema),
+  /** Kept here so that rating a change costs no request. */
+  bugFixes: z.array(bugFixSchema).default([]),
   /** The commit of the first build recorded on the default branch. */
   recordedSince: z.string().optional(),
 });
@@ -25,16 +28,21 @@ export const recordsFile: StoredFile<StoredRecords> = {
   path: 'memory/records.json.gz',
   version: 1,
   schema: recordsSchema,
-  empty: { ids: {}, episodes: [] },
+  empty: { ids: {}, episodes: [], bugFixes: [] },
 };
 
+/** A revision, not a value, since another run may write the state between this one's reading and its writing. */
+export type RecordsUpdate = (stored: StoredRecords) => StoredRecords;
+
 /** Adds what the builds tell. */
-export function withBuilds({ ids, episodes, recordedSince }: StoredRecords, builds: readonly Build[]): StoredRecords {
-  return {
-    ids,
-    episodes: mergeEpisodes(episodes, findEpisodes(builds)),
-    recordedSince: recordedSince ?? builds.find(({ onDefaultBranch, commit }) => onDefaultBranch && commit)?.commit,
-  };
+export function updateFrom(builds: readonly Build[]): RecordsUpdate {
+  const updateEpisodes = episodeUpdate(builds);
+  const firstRecorded = builds.find(({ onDefaultBranch, commit }) => onDefaultBranch && commit)?.commit;
+  return (stored) => ({
+    ...stored,
+    episodes: updateEpisodes(stored.episodes),
+    recordedSince: stored.recordedSince ?? firstRecorded,
+  });
 }
 
 export const importedPoolFile: StoredFile<PoolExport[]> = {

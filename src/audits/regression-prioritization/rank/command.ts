@@ -91,7 +91,7 @@ async function rank(context: Context, settings: Settings): Promise<{ report: Rep
   };
   const ranking = await rankTests(context, { ...settings, hotSpots });
   const shards = splitIntoShards(ranking.selected, settings.shards);
-  const risk = change?.section(idsOf(ranking.all));
+  const risk = change?.section(ranking.all);
   return {
     report: {
       audit: auditName,

@@ -93,6 +93,7 @@ export function sessionAccounts(data: unknown): Account[] | undefined {
         ...pathsAt(last, 'fix_applied.files_changed'),
         ...failures.flatMap((failure) => pathsAt(failure, 'source_location.file')),
       ],
+      diff: textAt(last, 'fix_applied.diff'),
       detectedAt: timeAt(failing[0], 'timestamp') ?? timeAt(session, 'created_at'),
       fixedAt: timeAt(next, 'timestamp'),
       open: next === undefined && !passed,

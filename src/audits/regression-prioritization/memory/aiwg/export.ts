@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
-import { compareText, groupBy } from '../../../../core/collections.js';
+import { compareText, groupBy, unique } from '../../../../core/collections.js';
 import { round } from '../../../../core/statistics.js';
 import type { Build } from '../../builds/build.js';
-import { nameOf } from '../faults/categories.js';
+import { nameOf, type Category } from '../faults/categories.js';
 import { bandOf, flagsOf, recommendationsFor } from '../hotspots/advice.js';
 import type { Hotspot } from '../hotspots/score.js';
 import type { Memory } from '../memory.js';
@@ -17,11 +17,13 @@ export interface ExportSources {
   hotspots: readonly Hotspot[];
   builds: readonly Build[];
   scorecard: readonly Score[];
-  /** By fix commit. */
+  /** By the id of the regression. */
   diffs: ReadonlyMap<string, string>;
 }
 
 const mostHotspots = 100;
+/** aiwg expects these, whether or not the repository has had such faults. */
+const usualTemplates: Category[] = ['null_undefined_access', 'type_mismatch', 'missing_error_handling'];
 
 /** The files of aiwg's `.aiwg/ralph/learning/`, by their paths in it. What was not measured is null. */
 export function aiwgFiles({ memory, hotspots, builds, scorecard, diffs }: ExportSources): Map<string, string> {
@@ -40,9 +42,9 @@ export function aiwgFiles({ memory, hotspots, builds, scorecard, diffs }: Export
       yaml({ hotspots: hotspots.slice(0, mostHotspots).map((hotspot) => hotspotEntry(hotspot, rules.minConfidence)) }),
     ],
     ['test-effectiveness.yaml', yaml({ test_effectiveness: testEntries(builds, kept) })],
-    ...patterns.map((pattern): [string, string] => [
-      `fix-templates/${templates[pattern.category].name}.template`,
-      templateText(pattern, diffs),
+    ...unique([...usualTemplates, ...patterns.map(({ category }) => category)]).map((category): [string, string] => [
+      `fix-templates/${templates[category].name}.template`,
+      templateText(category, patterns.find((pattern) => pattern.category === category)?.examples ?? [], diffs),
     ]),
     [
       'analytics/pattern-trends.json',
@@ -162,10 +164,8 @@ function testEntries(builds: readonly Build[], regressions: readonly Regression[
   });
 }
 
-function templateText({ id, category, examples }: Pattern, diffs: ReadonlyMap<string, string>): string {
+function templateText(category: Category, examples: readonly Regression[], diffs: ReadonlyMap<string, string>): string {
   const { fix, check, sketch } = templates[category];
-  const shown = examples.map(({ id: example, title, fixCommit }) =>
-    `# ${example}: ${title}\n${diffs.get(fixCommit ?? '') ?? ''}`.trimEnd(),
-  );
-  return `${[`# ${id} ${nameOf(category)}\n# ${fix}\n# ${check}`, sketch, ...shown].join('\n\n')}\n`;
+  const shown = examples.map(({ id, title }) => `# ${id}: ${title}\n${diffs.get(id) ?? ''}`.trimEnd());
+  return `${[`# ${nameOf(category)}\n# ${fix}\n# ${check}`, sketch, ...shown].join('\n\n')}\n`;
 }

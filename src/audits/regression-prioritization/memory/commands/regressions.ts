@@ -3,8 +3,11 @@ import { count } from '../../../../core/wording.js';
 import { code, paragraph } from '../../../../report/document.js';
 import { defineCommand } from '../../../audit.js';
 import type { Context } from '../../../context.js';
+import { timeSaved } from '../../backtest/backtest-report.js';
+import { replayLatest } from '../../backtest/replay.js';
 import type { Build } from '../../builds/build.js';
 import { loadBuilds } from '../../builds/history.js';
+import { orderingSettings, type OrderingSettings } from '../../settings.js';
 import { aiwgFiles } from '../aiwg/export.js';
 import { findHotspots } from '../hotspots/find-hotspots.js';
 import type { Hotspot } from '../hotspots/score.js';
@@ -21,6 +24,7 @@ export const regressionsCommand = defineCommand({
   name: 'regressions',
   description: 'List past regressions, their patterns and the hot spots',
   settings: memoryConfig.extend({
+    ...orderingSettings,
     export: z
       .string()
       .min(1)
@@ -36,12 +40,12 @@ export const regressionsCommand = defineCommand({
     await storeRecords(context, memory.toStore);
     const blocks = memoryBlocks(memory, hotspots);
     if (settings.export !== undefined) {
-      const written = await exportTo(context, settings.export, memory, hotspots, builds);
+      const written = await exportTo(context, settings.export, settings, memory, hotspots, builds);
       blocks.push(paragraph([`Wrote ${count(written, 'file')} to `, code(settings.export), '.']));
     }
     const nextStep =
       memory.kept.length > 0
-        ? 'Run `hindsight risk --base main` before a change, and `hindsight similar "<error>"` after a failure.'
+        ? 'Run `hindsight risk` before you commit, and `hindsight similar "<error>"` after a failure.'
         : undefined;
     return reportOf(
       { title: 'Regression memory', verdict: memorySummary(memory, hotspots), nextStep, blocks },
@@ -53,6 +57,7 @@ export const regressionsCommand = defineCommand({
 async function exportTo(
   context: Context,
   folder: string,
+  settings: OrderingSettings,
   memory: Memory,
   hotspots: Hotspot[],
   builds: Build[],
@@ -61,7 +66,8 @@ async function exportTo(
     memory,
     memory.patterns.flatMap(({ examples }) => examples),
   );
-  const files = aiwgFiles({ memory, hotspots, builds, diffs, scorecard: scorecardOf(memory, undefined) });
+  const scorecard = scorecardOf(memory, timeSaved(replayLatest(builds, settings)));
+  const files = aiwgFiles({ memory, hotspots, builds, diffs, scorecard });
   for (const [name, text] of files) writeOutput(context.root, folder, name, text);
   return files.size;
 }

@@ -10,7 +10,7 @@ import { defineCommand } from '../../../audit.js';
 import type { Context } from '../../../context.js';
 import { findHotspots } from '../hotspots/find-hotspots.js';
 import { openMemory, type Memory } from '../memory.js';
-import { percent } from '../../wording.js';
+import { percentIfKnown } from '../report/figures.js';
 import { judgeChange } from '../risk/judge-change.js';
 import { isAlarm } from '../risk/levels.js';
 import { levelStatus, riskBlocks, riskJson, riskVerdict } from '../risk/present.js';
@@ -105,10 +105,10 @@ async function rateEach(context: Context, settings: MemorySettings, range: strin
       blocks: [
         table(
           ['Commit', 'Risk', numeric('Chance of a fix'), 'Title'],
-          riskiest.map(({ sha, level, probability }) => [
+          riskiest.map(({ sha, level, probability, calibrated }) => [
             commitLink(sha),
             levelStatus(level),
-            percent(probability),
+            percentIfKnown(calibrated ? probability : undefined),
             shorten(titleOf(memory.timeline.find(sha)?.message ?? ''), 80),
           ]),
         ),

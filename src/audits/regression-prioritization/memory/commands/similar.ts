@@ -46,7 +46,7 @@ export const similarCommand = defineCommand({
       found.matches[0]?.diff === undefined ? undefined : `Read the fix of ${found.matches[0].regression.id} first.`;
     return reportOf(
       { title: 'Similar failures', verdict: `${kind} ${seen}`, nextStep, blocks: answerBlocks(found) },
-      answerJson(found),
+      answerJson(found, context.repositoryUrl),
     );
   },
 });

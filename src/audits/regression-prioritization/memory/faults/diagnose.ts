@@ -1,6 +1,8 @@
+import { stripVTControlCharacters } from 'node:util';
 import { groupBy } from '../../../../core/collections.js';
 import { round } from '../../../../core/statistics.js';
 import { shorten } from '../../../../core/wording.js';
+import { COSMETIC } from '../../../../sources/corrective/vocabulary.js';
 import { subjectOf } from '../../../../sources/history/commits.js';
 import type { Category, Sign } from './categories.js';
 import { wordingSigns } from './wording-signs.js';
@@ -19,6 +21,7 @@ const rivalPenalty = 0.2;
 const longestError = 300;
 const mostLinesSearched = 200;
 
+const cosmeticScope = /^\w+\((?:docs?|documentation|readme|typos?|comments?|lint|format(?:ting)?)\)/i;
 const trailer = /^[A-Z][\w-]{1,30}(?:-by|-at|-Id|-to):.*$|^(?:Fixes|Cc|CC|Link|Refs?|Closes):.*$/gm;
 const errorLine =
   /\b(?:[A-Z]\w{0,60}(?:Error|Exception|Warning)(?::| \[)|(?:Error|ERROR|error|panic|fatal|FATAL): \S|[Ss]egmentation fault|[Aa]ssertion .{1,200} failed|[Cc]annot read propert)/;
@@ -37,6 +40,12 @@ export function diagnoseFix(message: string, patchSigns: readonly Sign[], testEr
   return { ...weigh([...textSigns, ...patchSigns]), error };
 }
 
+/** Whether a fix is filed under documentation or style, or speaks of prose and changes no code. */
+export function isCosmetic(message: string, patchSigns: readonly Sign[]): boolean {
+  const subject = subjectOf(message);
+  return cosmeticScope.test(subject) || (patchSigns.length === 0 && COSMETIC.test(subject));
+}
+
 export function diagnoseError(text: string): Fault {
   const error = headOf(text);
   return { ...weigh(wordingSigns(error ?? '')), error };
@@ -53,10 +62,10 @@ function quotedError(message: string): string | undefined {
 
 /** What a failure says, without its stack. Python prints the error after the stack, and others before it. */
 function headOf(failure: string): string | undefined {
-  const lines = failure
-    .split('\n', mostLinesSearched)
+  const lines = stripVTControlCharacters(failure)
+    .split('\n')
     .map((line) => line.slice(0, longestError).trim())
-    .filter((line) => line !== '' && !/^(?:at \S|File "|Traceback |❯ )/.test(line));
+    .filter((line) => line !== '' && !/^(?:at \S|File "|Traceback |❯ |[✓✔√] |ok \d|PASS )/.test(line));
   const start = Math.max(
     0,
     lines.findIndex((line) => errorLine.test(line)),

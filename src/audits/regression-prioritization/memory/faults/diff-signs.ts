@@ -27,6 +27,12 @@ const additions: Addition[] = [
     pattern: /\bif (?:\(![\w.>-]{1,60}\)|not [\w.]{1,60}:)/g,
   },
   {
+    category: 'null_undefined_access',
+    strength: 0.55,
+    what: 'an early exit for a missing value',
+    pattern: /\bif (?:\(![\w.>-]{1,60}\) ?\{?|not [\w.]{1,60}:)\s{0,40}(?:return|continue)\b/g,
+  },
+  {
     category: 'type_mismatch',
     strength: 0.5,
     what: 'a type check or conversion',
@@ -61,6 +67,7 @@ const additions: Addition[] = [
   },
 ];
 
+const ownVersion = /^\s*"?version"?\s*[:=]/;
 const mostLines = 400;
 const longestLine = 300;
 /** In a longer fix, any of the additions is likely to turn up by chance. */
@@ -103,7 +110,9 @@ function signOfFileKinds(files: readonly FilePatch[]): Sign | undefined {
     return { category: 'type_mismatch', strength: 0.85, evidence: 'changes only type declarations' };
   if (!paths.every((path) => isDependencyFile(path) || isSettingsFile(path))) return undefined;
   const changesVersion = (file: FilePatch): boolean =>
-    hunksOf(file).some(({ added, removed }) => [...added, ...removed].some((line) => /\d\.\d|[<>=]=\s?\d/.test(line)));
+    hunksOf(file).some(({ added, removed }) =>
+      [...added, ...removed].some((line) => /\d\.\d|[<>=]=\s?\d/.test(line) && !ownVersion.test(line)),
+    );
   return files.some((file) => isDependencyFile(file.path) && changesVersion(file))
     ? { category: 'dependency_issue', strength: 0.8, evidence: 'changes only dependencies' }
     : { category: 'configuration_error', strength: 0.8, evidence: 'changes only settings' };

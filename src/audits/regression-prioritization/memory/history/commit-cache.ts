@@ -1,6 +1,6 @@
 import type { Cache } from '../../../../state/cache.js';
 
-const version = 2;
+const version = 3;
 const mostRecentEntries = 500;
 
 /** Values by commit. New ones go to a small file of their own, so that an ordinary run does not rewrite the large one. */

@@ -3,7 +3,7 @@ import { count } from '../../../../core/wording.js';
 import type { Repository } from '../../../../sources/git/checkout.js';
 import type { Commit, FileChange } from '../../../../sources/history/history.js';
 import type { Context } from '../../../context.js';
-import { diagnoseFix, type Fault } from '../faults/diagnose.js';
+import { diagnoseFix, isCosmetic, type Fault } from '../faults/diagnose.js';
 import { diffSigns } from '../faults/diff-signs.js';
 import type { Sign } from '../faults/categories.js';
 import { blobNumber, lineageOf, type Lineage } from '../origin/lineage.js';
@@ -11,6 +11,7 @@ import { probesOf, type Probe } from '../origin/probes.js';
 import { CommitCache } from './commit-cache.js';
 import { pack, type Packed } from './packed.js';
 import { hunksOf, type FilePatch } from './patch.js';
+import { prefetchObjects } from './prefetch.js';
 import { readPatches } from './read-patches.js';
 
 export interface FileEdit extends Lineage, FileChange {
@@ -23,6 +24,7 @@ export interface FixReading {
   probes: Packed<Probe[]>;
   signs: Packed<Sign[]>;
   fault: Fault;
+  isCosmetic: boolean;
 }
 
 export interface Digest {
@@ -49,6 +51,10 @@ export async function digestCommits(
   });
   if (unread.length === 0) return digestOf;
 
+  await prefetchObjects(
+    repository.git,
+    unread.map(({ sha }) => sha),
+  );
   const bySha = new Map(unread.map((commit) => [commit.sha, commit]));
   let done = 0;
   // Git stores old versions as deltas of new ones, so newest first is the cheap way through.
@@ -89,5 +95,10 @@ function editOf(file: FilePatch, complete: boolean): FileEdit {
 
 function readFix(message: string, files: FilePatch[]): FixReading {
   const signs = diffSigns(files);
-  return { probes: pack(probesOf(files)), signs: pack(signs), fault: diagnoseFix(message, signs) };
+  return {
+    probes: pack(probesOf(files)),
+    signs: pack(signs),
+    fault: diagnoseFix(message, signs),
+    isCosmetic: isCosmetic(message, signs),
+  };
 }

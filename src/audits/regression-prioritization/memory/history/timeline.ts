@@ -8,7 +8,7 @@ import { readMessages } from './read-messages.js';
 
 export type { FileEdit };
 
-export interface PastCommit extends Pick<Commit, 'sha' | 'parents' | 'message' | 'author'> {
+export interface PastCommit extends Pick<Commit, 'sha' | 'parents' | 'message' | 'author' | 'authoredAt'> {
   /** Its index in the timeline. */
   position: number;
   /** When it was committed, in seconds since the epoch, but never before a parent. */
@@ -46,6 +46,7 @@ export interface TimelineOptions {
 }
 
 const shortestSha = 7;
+const longestStride = 1000;
 
 export async function loadTimeline(
   surroundings: Surroundings,
@@ -55,22 +56,25 @@ export async function loadTimeline(
   const everything = await readMessages(surroundings.cache, repository, head);
   const findCommit = shaFinder(everything);
   const order = landingOrder(everything, head);
-  const landed = order.slice(-limit);
+  // The window moves in strides, since each move voids the cached suspects.
+  const stride = Math.min(longestStride, Math.ceil(limit / 10));
+  const landed = order.slice(Math.ceil(Math.max(0, order.length - limit) / stride) * stride);
   if (landed.length < everything.size) {
     surroundings.caveats.note(
-      `Regression memory read the newest ${count(limit, 'commit')} of ${count(everything.size, 'commit')}. Raise \`history-limit\` to read more.`,
+      `Regression memory read the newest ${count(landed.length, 'commit')} of ${count(everything.size, 'commit')}. Raise \`history-limit\` to read more.`,
     );
   }
 
   const bySha = new Map<string, PastCommit>();
   const commits = landed.map(({ commit, landedWith }, position) => {
-    const { sha, parents, message, author, committedAt, isChange, soundsCorrective, causes } = commit;
+    const { sha, parents, message, author, authoredAt, committedAt, isChange, soundsCorrective, causes } = commit;
     const declared = unique(causes.flatMap((cause) => findCommit(cause)?.sha ?? []));
     const past: PastCommit = {
       sha,
       parents,
       message,
       author,
+      authoredAt,
       position,
       time: Math.max(committedAt, ...parents.map((parent) => bySha.get(parent)?.time ?? 0)),
       landedWith,

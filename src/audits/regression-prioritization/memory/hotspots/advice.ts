@@ -1,5 +1,6 @@
 import { groupBy } from '../../../../core/collections.js';
 import { count, enumerate } from '../../../../core/wording.js';
+import { isSourceFile } from '../../../../sources/files/file-kinds.js';
 import { nameOf, type Category } from '../faults/categories.js';
 import { templates } from '../patterns/templates.js';
 import type { Regression } from '../records/regression.js';
@@ -31,8 +32,9 @@ export function commonFaults(regressions: readonly Regression[], minConfidence: 
 
 /** Most useful first. */
 export function recommendationsFor(hotspot: Hotspot, minConfidence: number): string[] {
-  const { regressions, activity, coverage = 0, complexity, lines } = hotspot;
+  const { path, regressions, activity, coverage = 0, complexity, lines } = hotspot;
   const flags = flagsOf(hotspot);
+  const isCode = isSourceFile(path);
   const idsOf = (some: Regression[]): string =>
     enumerate(
       some.map(({ id }) => id),
@@ -41,7 +43,7 @@ export function recommendationsFor(hotspot: Hotspot, minConfidence: number): str
   const [category = 'other', alike = []] = commonFaults(regressions, minConfidence)[0] ?? [];
   const untested = regressions.filter(
     ({ fixed, fixCommit, caughtBy, testsChanged }) =>
-      fixed && fixCommit !== undefined && caughtBy.length + testsChanged.length === 0,
+      isCode && fixed && fixCommit !== undefined && caughtBy.length + testsChanged.length === 0,
   );
   const advice = [
     alike.length >= 2 &&
@@ -51,14 +53,14 @@ export function recommendationsFor(hotspot: Hotspot, minConfidence: number): str
     flags.high_complexity &&
       `Split it up: it has ${count(complexity, 'branch', 'branches')} in ${count(lines, 'line')}.`,
     flags.many_contributors &&
+      flags.multiple_regressions &&
       `Give it an owner who reviews each change: ${activity.authors.size} people changed it in a year.`,
-    flags.frequent_changes && `Run its tests first: it changed ${activity.changes30} times in 30 days.`,
+    isCode && flags.frequent_changes && `Run its tests first: it changed ${activity.changes30} times in 30 days.`,
     flags.critical_path && 'Ask for a second reviewer: it is on a critical path.',
   ].flatMap((text) => (text ? text.charAt(0).toUpperCase() + text.slice(1) : []));
   if (advice.length > 0) return advice;
-  return [
-    regressions.length > 0 ? `Read ${idsOf(regressions)} before changing it.` : 'Cover each change to it with a test.',
-  ];
+  if (regressions.length > 0) return [`Read ${idsOf(regressions)} before changing it.`];
+  return [isCode ? 'Cover each change to it with a test.' : 'Try each change to it before merging.'];
 }
 
 export function hotspotJson(hotspot: Hotspot, minConfidence: number): object {

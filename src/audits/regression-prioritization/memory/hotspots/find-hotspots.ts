@@ -52,9 +52,9 @@ export async function findHotspots(context: Context, memory: Memory): Promise<Ho
 async function readCoverage(context: Context, file: string | undefined, paths: string[]): Promise<Map<string, number>> {
   if (file === undefined) return new Map();
   const lcov = await readText(context.workTree, projectPath(context.root, file));
-  if (lcov === undefined) {
+  if (lcov === undefined || lcov.trim() === '') {
     // The same config serves jobs that run before the tests have written the file.
-    context.caveats.note(`The coverage file ${file} does not exist, so hot spots were scored without it.`);
+    context.caveats.note(`The coverage file ${file} is missing or empty, so hot spots were scored without it.`);
     return new Map();
   }
   const coverage = lineCoverage(file, lcov, paths);

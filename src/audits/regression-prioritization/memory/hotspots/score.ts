@@ -1,5 +1,6 @@
 import { append, compareText } from '../../../../core/collections.js';
 import { round, sum } from '../../../../core/statistics.js';
+import { isCiInfrastructure } from '../../../../sources/files/file-kinds.js';
 import { daysBetween } from '../days.js';
 import { isDependencyFile, isProductFile } from '../file-roles.js';
 import type { Timeline } from '../history/timeline.js';
@@ -69,7 +70,7 @@ export function activityOf(timeline: Timeline, regressions: readonly Regression[
       activity.weightedAdditions += weight * (files[index]?.additions ?? 0);
       if (age <= 7) activity.changes7++;
       if (age <= 30) activity.changes30++;
-      if (age <= 365) activity.authors.add(author.toLowerCase());
+      if (age <= 365 && !author.includes('[bot]')) activity.authors.add(author.toLowerCase());
     });
   }
   for (const { files, time } of regressions) {
@@ -93,8 +94,8 @@ export function rankHotspots(files: readonly FileFacts[]): Hotspot[] {
 
 function evidenceOf({ path, activity, lines, complexity, critical, coverage }: FileFacts): number {
   const { weightedRegressions, weightedChanges, weightedAdditions, changes7, changes30, authors } = activity;
-  // A manifest changes with every release and upgrade, which says little of its faults.
-  const churnWeight = isDependencyFile(path) ? 0.2 : 1;
+  // Manifests and workflows change with every release and upgrade, which says little of their faults.
+  const churnWeight = isDependencyFile(path) || isCiInfrastructure(path) ? 0.2 : 1;
   const past = sum([
     1.0 * Math.log1p(weightedRegressions),
     0.1 * Math.log1p((1000 * weightedRegressions) / Math.max(lines, leastLinesForDensity)),

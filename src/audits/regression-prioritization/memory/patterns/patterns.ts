@@ -3,6 +3,7 @@ import { mean, median, round } from '../../../../core/statistics.js';
 import type { Rules } from '../aiwg/config.js';
 import { daysBetween } from '../days.js';
 import { categories, nameOf, type Category } from '../faults/categories.js';
+import { isDependencyFile } from '../file-roles.js';
 import type { Regression } from '../records/regression.js';
 import { templates } from './templates.js';
 
@@ -22,7 +23,7 @@ export interface Pattern {
   medianHoursToFix: number | undefined;
   /** The fixes after which the fault came back. */
   recurred: Set<Regression>;
-  /** The fixes that are old enough to judge, and how many of them held. */
+  /** The fixes that can be judged by now, and how many of them held. */
   judged: number;
   held: number;
   trend: Trend;
@@ -30,8 +31,10 @@ export interface Pattern {
   examples: Regression[];
 }
 
-/** A fix has held if the fault stayed away this long. It is also the period that a trend compares. */
+/** A fix has held if the fault stayed away this long. */
 export const probationDays = 90;
+/** A trend compares the last period with the one before, for the shortest that holds enough regressions. */
+const trendDays = [90, 365];
 const leastForRate = 5;
 const mostExamples = 3;
 
@@ -41,13 +44,14 @@ export function findPatterns(records: readonly Regression[], now: number, rules:
   const declaredFaulty = new Set(
     records.flatMap(({ introducedBy: cause }) => (cause?.basis === 'declared' ? cause.commit : [])),
   );
+  const historyDays = counted.reduce((longest, { time }) => Math.max(longest, daysBetween(time, now)), 0);
   const sure = counted.filter(({ confidence }) => confidence >= rules.minConfidence).sort((a, b) => a.time - b.time);
   return [...groupBy(sure, ({ category }) => category)]
     .filter(([, members]) => members.length >= rules.minOccurrences)
     .map(([category, members]): Pattern => {
       const recurred = recurrences(members, declaredFaulty);
       const fixes = members.filter(({ fixed }) => fixed);
-      const judged = fixes.filter(({ time }) => daysBetween(time, now) >= probationDays);
+      const judged = fixes.filter((fix) => placesOf(fix).length > 0 && daysBetween(fix.time, now) >= probationDays);
       const hours = members.flatMap(({ hoursToFix }) => hoursToFix ?? []);
       return {
         id: `RP-${numberOf(category)}`,
@@ -68,11 +72,7 @@ export function findPatterns(records: readonly Regression[], now: number, rules:
         recurred,
         judged: judged.length,
         held: judged.filter((fix) => !recurred.has(fix)).length,
-        trend: trendOf(
-          members,
-          now,
-          counted.some(({ time }) => daysBetween(time, now) >= 2 * probationDays),
-        ),
+        trend: trendOf(members, now, historyDays),
         examples: fixes
           .toReversed()
           .sort((a, b) => Number(recurred.has(a)) - Number(recurred.has(b)))
@@ -91,7 +91,7 @@ function recurrences(members: readonly Regression[], declaredFaulty: Set<string>
   const recurred = new Set(members.filter(({ fixCommit }) => declaredFaulty.has(fixCommit ?? '')));
   const latest = new Map<string, Regression>();
   for (const member of members) {
-    for (const path of member.files) {
+    for (const path of placesOf(member)) {
       const earlier = latest.get(path);
       if (earlier?.fixed && daysBetween(earlier.time, member.time) <= probationDays) recurred.add(earlier);
       latest.set(path, member);
@@ -100,13 +100,21 @@ function recurrences(members: readonly Regression[], declaredFaulty: Set<string>
   return recurred;
 }
 
-function trendOf(members: readonly Regression[], now: number, coversBothPeriods: boolean): Trend {
-  const periods = members.map(({ time }) => Math.max(0, Math.floor(daysBetween(time, now) / probationDays)));
-  const [recent = 0, before = 0] = [0, 1].map((period) => periods.filter((own) => own === period).length);
-  if (!coversBothPeriods || recent + before < leastForRate) return 'unknown';
-  // Two counts of one steady rate differ by about the root of their sum.
-  if (Math.abs(recent - before) < 1.65 * Math.sqrt(recent + before)) return 'steady';
-  return recent > before ? 'rising' : 'falling';
+/** Where a fault could be seen to come back. Every dependency shares the manifest, so two fixes there are not one fault. */
+function placesOf({ files }: Regression): string[] {
+  return files.filter((path) => !isDependencyFile(path));
+}
+
+function trendOf(members: readonly Regression[], now: number, historyDays: number): Trend {
+  for (const days of trendDays.filter((period) => 2 * period <= historyDays)) {
+    const periods = members.map(({ time }) => Math.max(0, Math.floor(daysBetween(time, now) / days)));
+    const [recent = 0, before = 0] = [0, 1].map((period) => periods.filter((own) => own === period).length);
+    if (recent + before < leastForRate) continue;
+    // Two counts of one steady rate differ by about the root of their sum.
+    if (Math.abs(recent - before) < 1.65 * Math.sqrt(recent + before)) return 'steady';
+    return recent > before ? 'rising' : 'falling';
+  }
+  return 'unknown';
 }
 
 /** The share of fixes that held. Undefined with too few to say. */

@@ -3,7 +3,6 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { compareText } from '../../../../core/collections.js';
 import { UsageError } from '../../../../core/errors.js';
-import { fingerprint } from '../../../../core/hash.js';
 import { projectPath } from '../../../../sources/files/containment.js';
 import { decodeText } from '../../../../sources/files/text.js';
 import { Git, GitFailure } from '../../../../sources/git/git.js';
@@ -19,8 +18,8 @@ const stateBranch = 'hindsight/state';
 const mostBytes = 1024 * 1024;
 const remote = /^(?:(?:https?|ssh|file):\/\/|[\w.-]+@[\w.-]+:)/;
 
-export function exportOf({ repository, timeline, patterns }: Memory): PoolExport {
-  return { project: fingerprint([timeline.root, repository.prefix]), patterns: poolPatterns(patterns) };
+export function exportOf({ project, patterns }: Memory): PoolExport {
+  return { project, patterns: poolPatterns(patterns) };
 }
 
 /** Each project has a file of its own, so many can share the folder. Returns the file's name. */

@@ -2,6 +2,7 @@ import { groupBy, unique } from '../../../../core/collections.js';
 import { round } from '../../../../core/statistics.js';
 import { shorten } from '../../../../core/wording.js';
 import { subjectOf } from '../../../../sources/history/commits.js';
+import type { Category } from '../faults/categories.js';
 import { diagnoseFix, type Fault } from '../faults/diagnose.js';
 import { isDependencyFile, isProductFile, roleOf } from '../file-roles.js';
 import { unpack } from '../history/packed.js';
@@ -24,7 +25,7 @@ const longestTitle = 200;
 export function buildRecords(evidence: Evidence): Regression[] {
   const { timeline, accounts } = evidence;
   const byFix = groupBy(accounts, ({ fixCommit }) => timeline.find(fixCommit ?? ''));
-  const fixes = timeline.commits.filter((commit) => byFix.has(commit) || isRegressionFix(commit));
+  const fixes = timeline.commits.filter((commit) => byFix.has(commit) || isRegressionFix(evidence, commit));
   const withoutFix = groupBy(byFix.get(undefined) ?? [], ({ key }) => key);
   return [
     ...fixes.map((fix) => recordOf(evidence, fix, byFix.get(fix) ?? [])),
@@ -32,9 +33,14 @@ export function buildRecords(evidence: Evidence): Regression[] {
   ];
 }
 
-/** Mending only the documentation or a test is no regression, unless the message names the faulty commit. */
-function isRegressionFix({ isCorrective, declared, files }: PastCommit): boolean {
-  return isCorrective && files.length > 0 && (declared.length > 0 || files.some(({ path }) => canRegress(path)));
+/** Mending only prose, a test or one's own unmerged work is no regression, unless the message names the faulty commit. */
+function isRegressionFix({ timeline, blame }: Evidence, fix: PastCommit): boolean {
+  const { isCorrective, declared, files, reading, landedWith, author } = fix;
+  if (!isCorrective || files.length === 0) return false;
+  if (declared.length > 0) return true;
+  if (reading?.isCosmetic === true || !files.some(({ path }) => canRegress(path))) return false;
+  const suspect = timeline.find(blame.suspectOf(fix) ?? '');
+  return suspect?.landedWith !== landedWith || suspect.author !== author;
 }
 
 function canRegress(path: string): boolean {
@@ -61,16 +67,17 @@ function recordOf(evidence: Evidence, fix: PastCommit | undefined, accounts: rea
     key: fix?.sha.slice(0, 16) ?? told('key') ?? '',
     sources: unique([...(fix?.isCorrective ? [sourceOf(fix)] : []), ...accounts.map(({ source }) => source)]),
     title: shorten(
-      subjectOf(fix?.message ?? told('title') ?? told('description') ?? fault.error ?? 'No description'),
+      titleOf(fix?.message ?? told('title') ?? told('description') ?? fault.error ?? 'No description'),
       longestTitle,
     ),
     ...fault,
     ...(givenCategory && { category: givenCategory, confidence: 1, evidence: ['its record says so'] }),
     guessedCategory: givenCategory && fault.category,
-    files: files.some(canRegress) ? files.filter(canRegress) : files,
+    files: faultyFiles(files, givenCategory ?? fault.category),
     time,
     fixed,
     fixCommit: fix?.sha ?? told('fixCommit'),
+    recordedDiff: told('diff'),
     pullRequest: told('pullRequest'),
     introducedBy,
     hoursToFix:
@@ -82,6 +89,19 @@ function recordOf(evidence: Evidence, fix: PastCommit | undefined, accounts: rea
     escaped: caughtBy.length > 0 ? false : (told('escaped') ?? (wasWatched || undefined)),
     falseAlarm: accounts.some(({ falseAlarm }) => falseAlarm),
   };
+}
+
+/** A fix of the code may also raise the version or move the lockfile, and the fault was in neither. */
+function faultyFiles(files: string[], category: Category): string[] {
+  const suspects = files.filter(canRegress);
+  const inManifest = category === 'dependency_issue' || category === 'configuration_error';
+  const code = inManifest ? [] : suspects.filter((path) => !isDependencyFile(path));
+  return [code, suspects].find(({ length }) => length > 0) ?? files;
+}
+
+/** A squashed pull request may keep the subject of a merge, and has its own below that. */
+function titleOf(message: string): string {
+  return subjectOf(message.replace(/^Merge pull request #\d+.*\n\s*(?:\* )?(?=\S)/, ''));
 }
 
 function sourceOf(fix: PastCommit): Source {

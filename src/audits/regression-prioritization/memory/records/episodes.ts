@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { append } from '../../../../core/collections.js';
 import { shorten } from '../../../../core/wording.js';
 import type { Build } from '../../builds/build.js';
 import type { PastCommit, Timeline } from '../history/timeline.js';
@@ -7,6 +8,8 @@ import type { Account } from './regression.js';
 /** A test that went red on the default branch, and then green at another commit. */
 export const episodeSchema = z.object({
   test: z.string(),
+  /** The case that failed. */
+  name: z.string(),
   message: z.string(),
   lastGreen: z.string().optional(),
   firstRed: z.string(),
@@ -20,19 +23,25 @@ const mostEpisodes = 5000;
 /** When the whole suite breaks, a few of its tests tell the story. */
 const mostTestsPerFix = 25;
 
-/** The earlier list wins, since it may have seen builds that are gone by now. */
-export function mergeEpisodes(earlier: readonly Episode[], later: readonly Episode[]): Episode[] {
-  const known = new Set(earlier.map(episodeKey));
-  return [...earlier, ...later.filter((episode) => !known.has(episodeKey(episode)))].slice(-mostEpisodes);
+/**
+ * Returns what brings a list of episodes up to date with these builds, oldest first. An episode that is already listed
+ * stands, since its builds may be gone by now, unless its case has turned out to be flaky.
+ */
+export function episodeUpdate(builds: readonly Build[]): (known: readonly Episode[]) => Episode[] {
+  const isFlaky = flakiness(builds);
+  const found = findEpisodes(builds, isFlaky);
+  return (known) => {
+    const standing = known.filter(({ test, name }) => !isFlaky(test, name));
+    const keys = new Set(standing.map(episodeKey));
+    return [...standing, ...found.filter((episode) => !keys.has(episodeKey(episode)))].slice(-mostEpisodes);
+  };
 }
 
 function episodeKey({ test, firstRed }: Pick<Episode, 'test' | 'firstRed'>): string {
   return `${firstRed} ${test}`;
 }
 
-/** Builds come oldest first. */
-export function findEpisodes(builds: readonly Build[]): Episode[] {
-  const isFlaky = flakiness(builds);
+function findEpisodes(builds: readonly Build[], isFlaky: (test: string, name: string) => boolean): Episode[] {
   const lastGreens = new Map<string, string>();
   const reds = new Map<string, Omit<Episode, 'green'>>();
   const episodes: Episode[] = [];
@@ -51,7 +60,14 @@ export function findEpisodes(builds: readonly Build[]): Episode[] {
         if (red) red.lastRed = commit;
         else if (steady) {
           const message = shorten(steady.message, longestMessage);
-          reds.set(test, { test, message, lastGreen: lastGreens.get(test), firstRed: commit, lastRed: commit });
+          reds.set(test, {
+            test,
+            name: steady.name,
+            message,
+            lastGreen: lastGreens.get(test),
+            firstRed: commit,
+            lastRed: commit,
+          });
         }
         continue;
       }
@@ -69,8 +85,7 @@ function flakiness(builds: readonly Build[]): (test: string, name: string) => bo
   const byRevision = new Map<string, Build[]>();
   for (const build of builds) {
     for (const [test, cases] of build.flaky) for (const { name } of cases) flaky.add(`${test}\0${name}`);
-    if (build.revision !== undefined)
-      byRevision.set(build.revision, [...(byRevision.get(build.revision) ?? []), build]);
+    if (build.revision !== undefined) append(byRevision, build.revision, build);
   }
   for (const twins of byRevision.values()) {
     for (const [test, cases] of twins.flatMap(({ failed }) => [...failed])) {

@@ -26,6 +26,8 @@ export interface Regression {
   time: number;
   fixed: boolean;
   fixCommit: string | undefined;
+  /** The fix as an imported record gives it. */
+  recordedDiff: string | undefined;
   pullRequest: number | undefined;
   introducedBy: Introduction | undefined;
   /** From the change that introduced it or, where that is unknown, from when it was found. */
@@ -53,6 +55,7 @@ export interface Account {
   category?: Category | undefined;
   files?: string[] | undefined;
   fixCommit?: string | undefined;
+  diff?: string | undefined;
   pullRequest?: number | undefined;
   introducedBy?: Introduction | undefined;
   introducedAt?: number | undefined;

@@ -60,21 +60,11 @@ function score(
 function patternAccuracy({ regressions }: Memory): Score {
   const reviewed = regressions.filter(({ guessedCategory }) => guessedCategory !== undefined);
   const right = reviewed.filter(({ category, guessedCategory }) => category === guessedCategory).length;
-  return reviewed.length < leastReviewed
-    ? score(
-        'Pattern accuracy',
-        'over',
-        0.85,
-        undefined,
-        `Needs ${leastReviewed} categories confirmed or corrected in \`corrections\`, and has ${reviewed.length}.`,
-      )
-    : score(
-        'Pattern accuracy',
-        'over',
-        0.85,
-        right / reviewed.length,
-        `The rules agreed with ${right} of ${reviewed.length} categories given in the config or in imported records.`,
-      );
+  const enough = reviewed.length >= leastReviewed;
+  const basis = enough
+    ? `The rules agreed with ${right} of ${reviewed.length} categories given in the config or in imported records.`
+    : `Needs ${leastReviewed} categories confirmed or corrected in \`corrections\`, and has ${reviewed.length}.`;
+  return score('Pattern accuracy', 'over', 0.85, enough ? right / reviewed.length : undefined, basis);
 }
 
 function templateSuccess({ patterns }: Memory): Score {
@@ -101,13 +91,14 @@ function predictionScores(memory: Memory): { accuracy: Score; falseAlarms: Score
   const safe = judged.filter(({ faulty }) => !faulty);
   const alarms = judged.filter(({ alarm }) => alarm).length;
   const needless = safe.filter(({ alarm }) => alarm).length;
-  const right = judged.filter(({ alarm, faulty }) => alarm === faulty).length;
+  const missed = judged.filter(({ alarm, faulty }) => faulty && !alarm).length;
+  const right = judged.length - needless - missed;
   const enough =
     judged.length >= judgedChanges.least &&
     Math.min(safe.length, judged.length - safe.length) >= judgedChanges.leastFaulty;
   const lacking = `Needs ${judgedChanges.least} commits that are ${probationDays} days old, ${judgedChanges.leastFaulty} of them faulty.`;
   const accuracyBasis = `High risk against a later fix, on ${count(judged.length, 'commit')}. Always guessing "safe" gets ${percent(safe.length / judged.length)}.`;
-  const alarmBasis = `The share of commits with no later fix that were rated high. They were ${needless} of ${count(alarms, 'alarm')}.`;
+  const alarmBasis = `The share of commits with no later fix that were rated high. A fix followed ${alarms - needless} of ${count(alarms, 'alarm')}, and ${percent(missed / (judged.length - alarms))} of the other commits.`;
   return {
     accuracy: score(
       'Prediction accuracy',
@@ -128,21 +119,12 @@ function predictionScores(memory: Memory): { accuracy: Score; falseAlarms: Score
 
 function poolReuse({ patterns, pool }: Memory): Score {
   const shared = patterns.filter(({ category }) => pool.some((pooled) => pooled.category === category)).length;
-  return pool.length === 0 || patterns.length === 0
-    ? score(
-        'Patterns reused from the pool',
-        'over',
-        0.3,
-        undefined,
-        pool.length === 0 ? 'No pool has been imported.' : 'Needs a pattern.',
-      )
-    : score(
-        'Patterns reused from the pool',
-        'over',
-        0.3,
-        shared / patterns.length,
-        `The pool has ${shared} of this repository's ${count(patterns.length, 'pattern')}.`,
-      );
+  const share = pool.length === 0 || patterns.length === 0 ? undefined : shared / patterns.length;
+  const basis =
+    pool.length === 0
+      ? "No other project's patterns have been imported."
+      : `The pool has ${shared} of this repository's ${count(patterns.length, 'pattern')}.`;
+  return score('Patterns reused from the pool', 'over', 0.3, share, basis);
 }
 
 export function scorecardBlocks(scores: readonly Score[]): Block[] {

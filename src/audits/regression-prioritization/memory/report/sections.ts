@@ -29,6 +29,7 @@ import { percent } from '../../wording.js';
 import { percentIfKnown, tooLittleData } from './figures.js';
 
 const shown = { hotspots: 10, advisedHotspots: 5, regressions: 50, months: 12 };
+const leastShownScore = 2;
 
 export function memoryJson({ kept, falseAlarms, patterns, rules }: Memory, hotspots: readonly Hotspot[]): object {
   return {
@@ -78,7 +79,7 @@ function patternBlocks({ patterns, regressions, rules }: Memory): Block[] {
   return [
     heading('Patterns'),
     paragraph(
-      `From all ${count(regressions.length, 'regression')} in the history${unsure > 0 ? `, of which ${percent(unsure / regressions.length)} show too little to tell their kind` : ''}.`,
+      `From all ${count(regressions.length, 'regression')} in the history${unsure > 0 ? `, of which ${percent(unsure / regressions.length)} show too little to tell their kind` : ''}. The time to fix runs from the commit that introduced the fault.`,
     ),
     table(
       [
@@ -117,8 +118,10 @@ function templateBlocks({ id, category, files, examples }: Pattern): Block[] {
 }
 
 function hotspotBlocks(hotspots: readonly Hotspot[]): Block[] {
-  if (hotspots.length === 0) return [];
-  const top = hotspots.slice(0, shown.hotspots);
+  const top = hotspots
+    .filter(({ score, regressions }) => score >= leastShownScore || regressions.length > 0)
+    .slice(0, shown.hotspots);
+  if (top.length === 0) return [];
   const hasCoverage = top.some(({ coverage }) => coverage !== undefined);
   const figures = [
     'Score',
@@ -153,7 +156,7 @@ function recommendationBlocks({ patterns, rules }: Memory, hotspots: readonly Ho
       .filter(({ trend }) => trend === 'rising')
       .map(({ id, category }) => `${id} ${nameOf(category)} is rising. In reviews: ${templates[category].check}`),
     ...hotspots
-      .filter(({ score, regressions }) => score >= 4 || regressions.length >= 2)
+      .filter(({ score, regressions, critical }) => regressions.length >= (score < 4 ? 2 : critical ? 0 : 1))
       .slice(0, shown.advisedHotspots)
       .map((hotspot) => [
         fileLink(hotspot.path),
@@ -165,7 +168,7 @@ function recommendationBlocks({ patterns, rules }: Memory, hotspots: readonly Ho
 
 function recordBlocks({ kept, falseAlarms }: Memory): Block[] {
   if (kept.length === 0) return [];
-  const months = monthlyCounts(kept).slice(-shown.months);
+  const wasWatched = kept.some(({ escaped }) => escaped !== undefined);
   const rows = kept
     .slice(0, shown.regressions)
     .map((regression) => [
@@ -175,28 +178,40 @@ function recordBlocks({ kept, falseAlarms }: Memory): Block[] {
       `${nameOf(regression.category)}${regression.confidence < 0.5 && regression.category !== 'other' ? '?' : ''}`,
       fixLink(regression),
       causeOf(regression),
-      detectionOf(regression),
+      ...(wasWatched ? [detectionOf(regression)] : []),
     ]);
-  const chart: Block = {
-    kind: 'chart',
-    title: 'Regressions by month',
-    labels: months.map(({ month }) => month),
-    axis: 'Regressions',
-    series: [{ style: 'bar', values: months.map(({ regressions }) => regressions) }],
-  };
   return [
     heading('Regressions'),
-    ...(months.length > 1 ? [chart] : []),
+    chartOf(kept),
     details(
       kept.length > rows.length
         ? `The newest ${rows.length} of ${count(kept.length, 'record')}`
         : count(kept.length, 'record'),
       [
-        table(['Id', 'When', 'What', 'Kind', 'Fix', 'Introduced by', 'Caught by'], rows),
+        table(['Id', 'When', 'What', 'Kind', 'Fix', 'Introduced by', ...(wasWatched ? ['Caught by'] : [])], rows),
         ...(falseAlarms.length > 0 ? [paragraph(`Left out: ${count(falseAlarms.length, 'false alarm')}.`)] : []),
       ],
     ),
   ];
+}
+
+/** A single month shows no trend, so it is split by kind. */
+function chartOf(regressions: readonly Regression[]): Block {
+  const months = monthlyCounts(regressions).slice(-shown.months);
+  const bars =
+    months.length > 1
+      ? months.map(({ month, regressions: value }) => ({ label: month, value }))
+      : [...groupBy(regressions, ({ category }) => nameOf(category))].map(([label, own]) => ({
+          label,
+          value: own.length,
+        }));
+  return {
+    kind: 'chart',
+    title: `Regressions by ${months.length > 1 ? 'month' : 'kind'}`,
+    labels: bars.map(({ label }) => label),
+    axis: 'Regressions',
+    series: [{ style: 'bar', values: bars.map(({ value }) => value) }],
+  };
 }
 
 function causeOf({ introducedBy }: Regression): Phrase {

@@ -1,6 +1,7 @@
 import { compareText, groupBy, unique } from '../../../../core/collections.js';
 import { round, sum } from '../../../../core/statistics.js';
 import { count, enumerate } from '../../../../core/wording.js';
+import { isSourceFile } from '../../../../sources/files/file-kinds.js';
 import { globMatcher } from '../../../../sources/files/globs.js';
 import type { FileChange } from '../../../../sources/history/history.js';
 import { daysBetween } from '../days.js';
@@ -12,6 +13,7 @@ import type { Memory } from '../memory.js';
 import { templates } from '../patterns/templates.js';
 import type { Regression } from '../records/regression.js';
 import { calibrate } from './calibration.js';
+import { landingsOf } from './landings.js';
 import { comparedChanges, isAlarm, levelOf, shareReaching, type RiskLevel } from './levels.js';
 import { replayHistory, type Replay } from './replay.js';
 import { recentDays, scoreOf, sizeOf, type Terms } from './scorer.js';
@@ -34,8 +36,9 @@ export interface FailurePoint {
 export interface Assessment {
   level: RiskLevel;
   probability: number;
-  /** The share of recent changes that scored lower. */
-  percentile: number;
+  calibrated: boolean;
+  /** The share of recent changes that scored lower. Null with too few of them. */
+  percentile: number | null;
   /** What the probability was fitted to. */
   basis: { changes: number; faults: number };
   factors: Factor[];
@@ -49,6 +52,7 @@ export interface Assessment {
 }
 
 const mostFailurePoints = 5;
+const leastForPercentile = 20;
 const largeChangeLines = 400;
 
 export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: readonly FileChange[]): Assessment {
@@ -79,6 +83,7 @@ export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: re
         check: templates[category].check,
       })),
     )
+    .filter(({ path, regressions }) => isSourceFile(path) || regressions.length > 1)
     .filter(({ category }) => memory.patterns.some((pattern) => pattern.category === category))
     .sort((a, b) => b.regressions.length - a.regressions.length)
     .slice(0, mostFailurePoints);
@@ -86,7 +91,8 @@ export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: re
   return {
     level,
     probability: round(calibration.probabilityOf(score), 4),
-    percentile: round(1 - shareReaching(score, recent), 3),
+    calibrated: calibration.calibrated,
+    percentile: recent.length < leastForPercentile ? null : round(1 - shareReaching(score, recent), 3),
     basis: { changes: calibration.changes, faults: calibration.faults },
     factors: explain(terms, memory, changed, past),
     files: past.map(({ path, score: hotSpot }) => ({ path, hotSpot })),
@@ -97,17 +103,12 @@ export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: re
   };
 }
 
-/** A branch is compared with whole branches: the commits that one merge brought in count as one change. */
+/** A branch is compared with whole branches: the commits that landed together count as one change. */
 function recentScores({ changes, scorer }: Replay, now: number): number[] {
-  const landings = [...groupBy(changes, ({ commit }) => commit.landedWith).values()].slice(-comparedChanges);
-  return landings.map((own) =>
-    scoreOf(
-      scorer.terms(
-        own.flatMap(({ commit }) => commit.files),
-        now,
-      ),
-    ),
-  );
+  return landingsOf(changes.map(({ commit }) => commit))
+    .slice(-comparedChanges)
+    .map((commits) => commits.flatMap(({ files }) => files))
+    .map((files) => scoreOf(scorer.terms(files, now)));
 }
 
 interface FilePast {
@@ -127,7 +128,6 @@ function explain(terms: Terms, memory: Memory, changed: readonly FileChange[], p
   const lately = unique(past.flatMap(({ regressions }) => regressions)).filter(
     ({ time }) => daysBetween(time, memory.timeline.now) <= recentDays,
   );
-  const ratio = Math.exp(terms.trackRecord);
   const details: [Factor['factor'], number, string | false][] = [
     [
       'size',
@@ -159,7 +159,7 @@ function explain(terms: Terms, memory: Memory, changed: readonly FileChange[], p
       'track-record',
       terms.trackRecord,
       Math.abs(terms.trackRecord) >= 0.15 &&
-        `Changes here have needed a fix ${ratio.toFixed(1)} times as often as others of their size.`,
+        `Changes here have needed a fix ${terms.trackRecord > 0 ? 'more' : 'less'} often than others of their size.`,
     ],
   ];
   return details

@@ -15,12 +15,15 @@ export interface Calibration {
   /** What it was fitted to. */
   changes: number;
   faults: number;
+  /** False where so few faults were traced that the probability is mostly the usual one for a change's size. */
+  calibrated: boolean;
 }
 
 const mostChanges = 3000;
 const horizonDays = 730;
 const usualDaysToFix = 30;
 const leastForMedian = 5;
+const leastFaults = 10;
 /** The curve is fitted around this score, where its height and its slope hardly depend on each other. */
 const centre = 4;
 /** How firmly the usual curve is believed: one over the variance of its height and of its slope. */
@@ -72,6 +75,7 @@ export function calibrate(outcomes: readonly Outcome[], known: number): Calibrat
     probabilityOf: (score) => logistic(height + slope * (score - centre)),
     changes: past.length,
     faults: waits.length,
+    calibrated: waits.length >= leastFaults,
   };
 }
 

@@ -24,27 +24,21 @@ import { isAlarm, type RiskLevel } from './levels.js';
 import type { SimilarChange } from './similar-changes.js';
 
 const tones: Record<RiskLevel, Tone> = { low: 'good', medium: 'muted', high: 'caution', critical: 'bad' };
-/** With fewer faults traced back, the probability is mostly the usual one for a change of that size. */
-const leastFaultsToCalibrate = 10;
 const mostAnnotations = 3;
 
 export function levelStatus(level: RiskLevel): Inline {
   return status(tones[level], level);
 }
 
-function isCalibrated({ basis }: Assessment): boolean {
-  return basis.faults >= leastFaultsToCalibrate;
-}
-
 export function riskVerdict(assessment: Assessment): Inline[] {
-  const odds = isCalibrated(assessment)
+  const odds = assessment.calibrated
     ? `about ${percent(assessment.probability)} of changes like it have needed a fix here`
     : 'there are too few past regressions here to give its odds';
   return ['The risk of this change is ', levelStatus(assessment.level), `: ${odds}.`];
 }
 
 export function riskBlocks(assessment: Assessment, suggestedTests: readonly string[]): Block[] {
-  const { factors, failurePoints, recommendations, similarChanges, basis, percentile } = assessment;
+  const { factors, failurePoints, recommendations, similarChanges } = assessment;
   const tests = suggestedTests.length === 0 ? [] : [['Run first: ', ...joinPhrases(suggestedTests.map(code)), '.']];
   return [
     list(factors.map(({ factor, detail }) => [strong(`${capitalised(factor.replaceAll('-', ' '))}.`), ` ${detail}`])),
@@ -64,10 +58,16 @@ export function riskBlocks(assessment: Assessment, suggestedTests: readonly stri
         similarChanges.map((change) => [commitLink(change.commit), change.title, endingOf(change)]),
       ),
     ]),
-    paragraph(
-      `It scores above ${percent(percentile)} of recent changes. Of the last ${count(basis.changes, 'commit')}, ${basis.faults} had a fix traced back to them.`,
-    ),
+    paragraph(groundsOf(assessment)),
   ];
+}
+
+function groundsOf({ level, percentile, basis }: Assessment): string {
+  if (percentile === null)
+    return 'There are few changes here to compare it with, so the level rests mostly on its size.';
+  const traced = `Of the last ${count(basis.changes, 'commit')}, ${basis.faults} had a fix traced back to them.`;
+  // A small change is low however it compares.
+  return level === 'low' ? traced : `It scores above ${percent(percentile)} of recent changes. ${traced}`;
 }
 
 function capitalised(text: string): string {
@@ -92,7 +92,9 @@ export function annotatedFiles({ level, files }: Assessment): string[] {
 export function riskFindings(assessment: Assessment, lines: ReadonlyMap<string, number>): Finding[] {
   const { level, files, failurePoints, percentile } = assessment;
   if (!isAlarm(level)) return [];
-  const opening = `This change is of ${level} risk: it scores above ${percent(percentile)} of recent changes.`;
+  const why =
+    percentile === null ? 'it is large for this project' : `it scores above ${percent(percentile)} of recent changes`;
+  const opening = `This change is of ${level} risk: ${why}.`;
   const finding = { rule: 'risky-change', level: 'warning' } as const;
   const placed = files.flatMap(({ path, hotSpot }): Finding[] => {
     const line = lines.get(path);
@@ -108,20 +110,5 @@ export function riskFindings(assessment: Assessment, lines: ReadonlyMap<string, 
 }
 
 export function riskJson(assessment: Assessment, suggestedTests: readonly string[]): object {
-  const { level, probability, percentile, basis, factors, files, similarChanges, failurePoints, recommendations } =
-    assessment;
-  const calibrated = isCalibrated(assessment);
-  return {
-    level,
-    probability,
-    calibrated,
-    percentile,
-    basis,
-    factors,
-    files,
-    similarChanges,
-    failurePoints,
-    suggestedTests,
-    recommendations,
-  };
+  return { ...assessment, suggestedTests };
 }

@@ -22,6 +22,7 @@ export interface Replay {
 export interface Prediction {
   sha: string;
   probability: number;
+  calibrated: boolean;
   level: RiskLevel;
 }
 
@@ -78,6 +79,11 @@ export function predictEach({ changes }: Replay, wanted: ReadonlySet<string>): P
     const known = index - (index % (index < 200 ? 5 : 100));
     const calibration = calibrations.get(known) ?? calibrate(changes, known);
     calibrations.set(known, calibration);
-    return { sha, probability: calibration.probabilityOf(score), level: levels[index] ?? 'low' };
+    return {
+      sha,
+      probability: calibration.probabilityOf(score),
+      calibrated: calibration.calibrated,
+      level: levels[index] ?? 'low',
+    };
   });
 }

@@ -2,6 +2,7 @@ import { count, isoDay } from '../../../../core/wording.js';
 import {
   commitLink,
   details,
+  list,
   paragraph,
   pullRequestLink,
   strong,
@@ -22,17 +23,20 @@ export interface Answer extends Lookup {
   pattern: Pattern | undefined;
 }
 
-const basisNames = { text: 'like text', category: 'same kind', test: 'same test' };
+const basisNames = { text: 'like text', category: 'same kind', test: 'same test', file: 'same file' };
 
 export function answerOf({ patterns }: Memory, lookup: Lookup, diffs: ReadonlyMap<string, string>): Answer {
   return {
     ...lookup,
-    matches: lookup.matches.map((match) => ({ ...match, diff: diffs.get(match.regression.fixCommit ?? '') })),
+    matches: lookup.matches.map((match) => ({ ...match, diff: diffs.get(match.regression.id) })),
     pattern: patterns.find(({ category }) => category === lookup.category),
   };
 }
 
-export function answerJson({ category, confidence, matches, pattern, pool }: Answer): object {
+export function answerJson(
+  { category, confidence, matches, pattern, pool }: Answer,
+  repositoryUrl: string | undefined,
+): object {
   return {
     category,
     confidence,
@@ -41,6 +45,7 @@ export function answerJson({ category, confidence, matches, pattern, pool }: Ans
       similarity,
       basis,
       diff: diff ?? null,
+      url: repositoryUrl && regression.fixCommit ? `${repositoryUrl}/commit/${regression.fixCommit}` : null,
     })),
     pattern: pattern?.id ?? null,
     template: category === 'other' ? null : templateJson(category, pattern?.examples ?? []),
@@ -66,6 +71,7 @@ export function answerBlocks({ category, matches, pattern, pool }: Answer): Bloc
       ? ` The shared pool has ${count(pool.sameCategory, 'regression')} of this kind, ${pool.sameShape} with an error of this shape.`
       : '',
   ];
+  const examples = matches.length > 0 ? [] : (pattern?.examples ?? []);
   return [
     table(
       ['Regression', 'When', 'What', 'Fix', 'Why it matches'],
@@ -78,6 +84,9 @@ export function answerBlocks({ category, matches, pattern, pool }: Answer): Bloc
       ]),
     ),
     ...(category === 'other' ? [] : [paragraph(advice)]),
+    list(
+      examples.map((example) => [`An older fix of this kind: ${example.id}, `, fixLink(example), `, ${example.title}`]),
+    ),
     ...matches.flatMap(({ regression, diff }) =>
       diff === undefined
         ? []

@@ -10,22 +10,27 @@ import type { Regression } from '../records/regression.js';
 const mostLines = 60;
 const longestLine = 200;
 
-/** The start of each fix's diff, by its commit. One that the clone cannot give is absent. */
+/** The start of each fix's diff, by the id of its regression. One that neither the clone nor a record gives is absent. */
 export async function fixDiffs(
   { repository, timeline }: Memory,
   regressions: readonly Regression[],
 ): Promise<Map<string, string>> {
   const commits = unique(regressions.flatMap(({ fixCommit }) => timeline.find(fixCommit ?? '') ?? []));
-  const diffs = new Map<string, string>();
+  const byCommit = new Map<string | undefined, string[]>();
   await readPatches(repository, commits, (sha, files, complete) => {
-    if (complete && files.length > 0) diffs.set(sha, excerptOf(files));
+    if (complete && files.length > 0) byCommit.set(sha, diffLines(files));
   });
-  return diffs;
+  return new Map(
+    regressions.flatMap(({ id, fixCommit, recordedDiff }) => {
+      const lines = byCommit.get(fixCommit) ?? recordedDiff?.split('\n');
+      return lines ? [[id, excerptOf(lines)]] : [];
+    }),
+  );
 }
 
-function excerptOf(files: readonly FilePatch[]): string {
+function diffLines(files: readonly FilePatch[]): string[] {
   const product = files.filter(({ path }) => isProductFile(path));
-  const lines = (product.length > 0 ? product : files).flatMap((file) => [
+  return (product.length > 0 ? product : files).flatMap((file) => [
     `--- a/${file.previousPath ?? file.path}`,
     `+++ b/${file.path}`,
     ...hunksOf(file).flatMap(({ oldStart, newStart, removed, added }) => [
@@ -34,6 +39,9 @@ function excerptOf(files: readonly FilePatch[]): string {
       ...added.map((line) => `+${line}`),
     ]),
   ]);
+}
+
+function excerptOf(lines: readonly string[]): string {
   const shown = lines.slice(0, mostLines).map((line) => shorten(line.trimEnd(), longestLine));
   if (lines.length > mostLines) shown.push(`… and ${count(lines.length - mostLines, 'more line')}`);
   return maskSecrets(shown.join('\n'));

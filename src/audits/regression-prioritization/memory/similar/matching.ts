@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { round, sum } from '../../../../core/statistics.js';
 import type { Category } from '../faults/categories.js';
 import { diagnoseError } from '../faults/diagnose.js';
@@ -14,7 +15,7 @@ export interface Match {
   regression: Regression;
   /** From 0 to 1: how alike the texts are. */
   similarity: number;
-  basis: ('text' | 'category' | 'test')[];
+  basis: ('text' | 'category' | 'test' | 'file')[];
 }
 
 export interface Lookup {
@@ -31,6 +32,14 @@ const leastSimilarity = 0.5;
 const leastConfidence = 0.5;
 const fillers = new Set(
   'a an and at be by fix fixed fixes for in is it of on or that the this to was when with'.split(' '),
+);
+
+/** Every failed assertion says these, so they do not make the failures of two tests alike. */
+const assertionWords = new Set(
+  `actual assert assertion assertionerror assertionfailederror but deep deeply equal equality equals err error expect
+  expected failed false got jestassertionerror not object received strictly tobe toequal tostrictequal true values`.split(
+    /\s+/,
+  ),
 );
 
 /** The words of an error, without what differs from one occurrence to the next: line numbers, ids and addresses. */
@@ -78,6 +87,8 @@ export function createLookup(
     const { category, confidence } =
       pooled && fault.confidence < leastConfidence ? { category: pooled.category, confidence: leastConfidence } : fault;
     const words = wordsOf(fault.error ?? '');
+    const isBare = test !== undefined && [...words].filter((word) => !assertionWords.has(word)).length < 2;
+    const fileNames = new Set(text.split(/[^\w.-]+/));
     const matches = entries
       .map(({ regression, texts }): Match => {
         const similarity = round(Math.max(...texts.map((own) => likeness(words, own))), 2);
@@ -85,10 +96,13 @@ export function createLookup(
           category !== 'other' &&
           regression.category === category &&
           Math.min(confidence, regression.confidence) >= leastConfidence;
+        const sameTest = test !== undefined && regression.caughtBy.includes(test);
         const basis: Match['basis'] = [];
-        if (similarity >= leastSimilarity) basis.push('text');
+        if (similarity >= leastSimilarity && (sameTest || !isBare)) basis.push('text');
         if (sameKind) basis.push('category');
-        if (test !== undefined && regression.caughtBy.includes(test)) basis.push('test');
+        if (sameTest) basis.push('test');
+        if (basis.length > 0 && regression.files.some((path) => fileNames.has(posix.basename(path))))
+          basis.push('file');
         return { regression, similarity, basis };
       })
       .filter(({ basis }) => basis.length > 0)
@@ -104,5 +118,5 @@ export function createLookup(
 }
 
 function closeness({ similarity, basis }: Match): number {
-  return similarity + (basis.includes('category') ? 0.2 : 0) + (basis.includes('test') ? 0.2 : 0);
+  return similarity + 0.2 * basis.filter((reason) => reason !== 'text').length;
 }
