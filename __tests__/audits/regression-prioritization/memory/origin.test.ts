@@ -53,6 +53,18 @@ test('every line has the author that git blame gives it, through merges, renames
 });
 
 describe('origin', () => {
+  test('sees through a merge of a rename with an edit', async () => {
+    const repo = TempRepo.create();
+    repo.commit('Start', { 'a.js': lines(30) });
+    repo.git('checkout', '--quiet', '-b', 'side');
+    repo.commit('Move', { 'a.js': null, 'b.js': lines(30) });
+    repo.commit('Extend', { 'b.js': lines(31) });
+    repo.git('checkout', '--quiet', 'main');
+    const cause = repo.commit('Cause', { 'a.js': lines(30).replace('step4', 'wrong') });
+    repo.merge('side');
+    expect((await originOf(repo, repo.commit('fix: a step', { 'b.js': lines(31) }))).blamed).toBe(cause);
+  });
+
   test('blames the code, whatever the message declares', async () => {
     const repo = TempRepo.create();
     const first = repo.commit('Start', { 'a.js': lines(9), 'a.test.js': 'one\n' });

@@ -10,6 +10,7 @@ import {
 
 export type FileRole = 'product' | 'test' | 'documentation' | 'derived';
 
+const perlStyleTest = /^x?t\//;
 const manual = /\.[1-9](?:\.(?:in|xml))?$|(?:^|\/)(?:CHANGES|changelog\.d|newsfragments|releasenotes|man)\//;
 const documentationFolder = /(?:^|\/)(?:docs?|Documentation)\//;
 const media = /\.(?:png|jpe?g|gif|ico|svg|webp|pdf|woff2?|ttf|mp4)$/i;
@@ -29,7 +30,7 @@ export function roleOf(path: string): FileRole {
 
 function findRole(path: string): FileRole {
   if (isLockfile(path) || isGenerated(path) || isVendored(path) || path.startsWith('.aiwg/')) return 'derived';
-  if (belongsToTests(path)) return 'test';
+  if (belongsToTests(path) || perlStyleTest.test(path)) return 'test';
   if (isSourceFile(path)) return 'product';
   const isRead = isDocumentation(path) || manual.test(path) || documentationFolder.test(path) || media.test(path);
   return isRead ? 'documentation' : 'product';

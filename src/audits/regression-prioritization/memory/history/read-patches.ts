@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { batches, unique } from '../../../../core/collections.js';
+import { batches, groupBy, unique } from '../../../../core/collections.js';
 import type { Repository } from '../../../../sources/git/checkout.js';
 import { GitFailure } from '../../../../sources/git/git.js';
 import type { Commit } from '../../../../sources/history/history.js';
@@ -16,7 +16,8 @@ const mostFilesInFirstCommit = 1000;
 // With no context, git skips the common tail of two files, which makes this faster than --numstat.
 const plainDiff = [...patchOptions, '--find-renames', '--unified=0'];
 // Without a line of context, git leaves out lines that are needed to count through a combined hunk.
-const mergeDiff = [...patchOptions, '--find-renames', '--unified=1', '-c'];
+const mergeDiff = [...patchOptions, '--no-renames', '--unified=1', '-c'];
+const renamingMergeDiff = [...mergeDiff, '--find-renames'];
 const namesOnly = ['--raw', '--no-abbrev', '--no-renames', '-c'];
 
 /** Streams each commit's patch, in no set order. A merge has only the files that differ from all its parents. */
@@ -25,25 +26,30 @@ export async function readPatches(
   commits: readonly Pick<Commit, 'sha' | 'parents'>[],
   listener: PatchListener,
 ): Promise<void> {
-  const imports = new Set<string>();
-  const roots = commits.filter(({ parents }) => parents.length === 0).map(({ sha }) => sha);
-  await readUntilFailure(repository, roots, namesOnly, (sha, files) => {
-    if (files.length <= mostFilesInFirstCommit) return;
-    imports.add(sha);
-    listener(sha, files, true);
-  });
+  // Names are cheap, and show which of the costly commits need more.
+  const listings = new Map<string, FilePatch[]>();
+  const unusual = commits.filter(({ parents }) => parents.length !== 1).map(({ sha }) => sha);
+  await readUntilFailure(repository, unusual, namesOnly, (sha, files) => listings.set(sha, files));
 
-  const rest = commits.filter(({ sha }) => !imports.has(sha));
   const processes = Math.min(mostProcesses, availableParallelism());
-  const share = Math.max(leastCommitsPerProcess, Math.ceil(rest.length / processes));
+  const share = Math.max(leastCommitsPerProcess, Math.ceil(commits.length / processes));
   await Promise.all(
-    batches(rest, share).map(async (batch) => {
-      const shasOf = (merges: boolean): string[] =>
-        batch.filter(({ parents }) => parents.length > 1 === merges).map(({ sha }) => sha);
-      await readAroundGaps(repository, shasOf(false), plainDiff, listener);
-      await readAroundGaps(repository, shasOf(true), mergeDiff, listener);
+    batches(commits, share).map(async (batch) => {
+      for (const [options, alike] of groupBy(batch, ({ sha, parents }) => diffFor(parents, listings.get(sha)))) {
+        const shas = alike.map(({ sha }) => sha);
+        if (options) await readAroundGaps(repository, shas, options, listener);
+        else for (const sha of shas) listener(sha, listings.get(sha) ?? [], true);
+      }
     }),
   );
+}
+
+/** Undefined where the names are all that is needed. */
+function diffFor(parents: readonly string[], names: readonly FilePatch[] | undefined): string[] | undefined {
+  if (parents.length < 2) return names && names.length > mostFilesInFirstCommit ? undefined : plainDiff;
+  if (names?.length === 0) return undefined;
+  const mayRename = names?.some(({ sides }) => sides.some(({ blob }) => !isPresent(blob))) ?? true;
+  return mayRename ? renamingMergeDiff : mergeDiff;
 }
 
 async function readAroundGaps(
@@ -126,7 +132,11 @@ function withoutPrefix(prefix: string, files: FilePatch[]): FilePatch[] {
 }
 
 function blobsOf(file: FilePatch): string[] {
-  return [file.blob, ...file.sides.map(({ blob }) => blob)].filter((blob) => /[^0]/.test(blob));
+  return [file.blob, ...file.sides.map(({ blob }) => blob)].filter(isPresent);
+}
+
+function isPresent(blob: string): boolean {
+  return /[^0]/.test(blob);
 }
 
 async function missingBlobs({ git }: Repository, files: FilePatch[]): Promise<Set<string>> {
