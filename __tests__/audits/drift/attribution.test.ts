@@ -112,6 +112,54 @@ describe('which spec a reference means', () => {
     expect([withStatus('covered'), evidence]).toEqual([['login AC-001'], ['committed with the spec']]);
   });
 
+  test.each([
+    ['a month', '2025-04-01', ['cart AC-001']],
+    ['an hour', '2025-03-01', []],
+  ])('a spec that is added %s after the test', async (_, day, covered) => {
+    const repo = TempRepo.create();
+    repo.commitAll([
+      { message: 'cart', files: { [cartPath]: spec(cart) }, date: '2025-03-01T10:00:00Z' },
+      { message: 'test', files: { 'a.test.ts': tests('AC-001') }, date: '2025-03-01T11:00:00Z' },
+      { message: 'login', files: { [loginPath]: spec(login) }, date: `${day}T12:00:00Z` },
+      { message: 'more', files: { 'a.test.ts': tests('AC-001', 'x') }, date: `${day}T13:00:00Z` },
+    ]);
+    expect((await audit(repo.dir)).withStatus('covered')).toEqual(covered);
+  });
+
+  test('a header does not take a test that came with another spec', async () => {
+    const repo = TempRepo.create();
+    repo.commitAll([
+      { message: 'cart', files: { [cartPath]: spec(cart), 'a.test.ts': cartTests('AC-001') } },
+      { message: 'login', files: { [loginPath]: spec(login), 'a.test.ts': cartTests('AC-001', 'x', 'y', 'AC-002') } },
+    ]);
+    expect((await audit(repo.dir)).withStatus('covered')).toEqual(['cart AC-001']);
+  });
+
+  test("a remark in a test's body does not outweigh the header", async () => {
+    const body = "it('x', () => {\n  a();\n  // Changed by spec 002.\n  b();\n  // AC-001\n  c();\n});";
+    expect((await withTest(cartTests() + body)).withStatus('covered')).toEqual(['cart AC-001']);
+  });
+
+  test('a bare digit names no spec', async () => {
+    expect((await withTest(tests('AC-001 of feature 2'))).withStatus('covered')).toEqual([]);
+  });
+
+  test('two numbers with a hyphen are a range, unless a spec defines the whole', async () => {
+    const { result } = await audit({
+      'docs/requirements.md': ['01', '02', '03', '04', '05', '06', '05-06']
+        .map((n) => `- FR-CART-${n}: Rule`)
+        .join('\n'),
+      'a.test.ts': tests('FR-CART-01-03', 'FR-CART-05-06'),
+    });
+    const covered = result.criteria.filter(({ status }) => status === 'covered').map(({ id }) => id.slice(8));
+    expect(covered).toEqual(['01', '02', '03', '05-06']);
+  });
+
+  test('a list at the top of the file follows the tests below it', async () => {
+    const { result } = await withTest(`// Covers AC-001\n\n${tests('AC-001 refuses a locked account')}`);
+    expect(result.ambiguous).toEqual([]);
+  });
+
   test('initials and milestones may be part of the id, and a clause counts for its criterion', async () => {
     const { withStatus, result } = await audit({
       'specs/cart-expiry.md': spec(cart),

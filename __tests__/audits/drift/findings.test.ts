@@ -25,6 +25,32 @@ test.each([
   expect(result.specs.map((found) => found.path)).toEqual([path]);
 });
 
+test.each([
+  ['docs/releases/v2.md', spec(cart)],
+  ['docs/archive/plan.md', spec(cart)],
+  ['docs/architecture.md', '- **FR-012**: is why the cache exists'],
+])('%s is not taken for a spec', async (path, text) => {
+  await expect(audit({ [path]: text })).rejects.toThrow(NothingToAnalyse);
+});
+
+test('production code with the name of a test covers nothing', async () => {
+  const { withStatus } = await audit({
+    [cartPath]: spec(cart),
+    'src/api-spec.ts': '// AC-001\nexport function describeApi() {}',
+    'app/webhook_test.py': '# AC-002\ndef send_sample():\n    pass',
+  });
+  expect(withStatus('covered')).toEqual([]);
+});
+
+test('ids of a form that no spec uses are a note, and no orphaned tests', async () => {
+  const { result, notes } = await audit({
+    [cartPath]: '- REQ-CART-1: One',
+    'a.test.ts': tests('REQ-100', 'REQ-GIFT-1'),
+  });
+  expect(result.orphanedTests).toMatchObject([{ id: 'REQ-GIFT-1' }]);
+  expect(notes.join()).toContain('such as REQ-100');
+});
+
 describe('settings', () => {
   const files = { 'design/cart.md': spec(cart), 'checks/one.check.js': tests('AC-001') };
 
@@ -38,6 +64,7 @@ describe('settings', () => {
 
   test('a wrong pattern list is named with its line', async () => {
     await expect(audit({ '.sdd/config': 'drift:\n  spec_patterns: 3' })).rejects.toThrow('.sdd/config:2');
+    await expect(audit({ '.sdd/config': 'drift.spec_patterns = a/*.md' })).rejects.toThrow('not JSON or YAML');
   });
 
   test('prefixes and their levels', async () => {
@@ -94,7 +121,7 @@ test('a prefix that no spec uses, and gaps in a range, are no orphaned tests', a
     'a.test.ts': tests('REQ-7', 'AC-001..003'),
   });
   expect([result.summary.covered, result.orphanedTests]).toEqual([2, []]);
-  expect(notes.join()).toContain('1 reference to REQ ids');
+  expect(notes.join()).toContain('1 reference to ids such as REQ-7');
 });
 
 describe('test results', () => {

@@ -103,6 +103,43 @@ describe('against a base', () => {
     expect(plainText(document.verdict)).toContain('adds no drift, and mends 1 orphaned criterion');
   });
 
+  test('a rewording that costs a criterion its test is heard of', async () => {
+    const repo = history(
+      { ...twoSpecs, 'a.test.ts': tests('AC-001 idle basket expires after a day; account') },
+      { [cartPath]: spec(['Wish lists are shared', cart[1]]) },
+    );
+    const { findings } = await audit(repo.dir, { base: 'HEAD~1' });
+    expect(findings).not.toEqual([]);
+  });
+
+  test('a new spec with old ids is charged with its own criteria alone', async () => {
+    const repo = history(
+      start,
+      { 'b.test.ts': tests('AC-001 locked account') },
+      {},
+      {},
+      {
+        'specs/003-search/spec.md': spec(['A locked account cannot search']),
+      },
+    );
+    expect((await audit(repo.dir, { base: 'HEAD~1' })).findings).toMatchObject([{ path: 'specs/003-search/spec.md' }]);
+  });
+
+  test.each([
+    ['README.md', 'This change adds no drift.'],
+    ['cart.ts', '1 criterion is failing. This change adds no other drift.'],
+  ])('a failing test, when %s changed', async (path, verdict) => {
+    const xml = '<testsuite><testcase file="a.test.ts" name="AC-001"><failure/></testcase></testsuite>';
+    const repo = history({ ...start, 'junit.xml': xml }, { [path]: 'x' });
+    const { document } = await audit(repo.dir, { base: 'HEAD~1', junit: 'junit.xml' });
+    expect(plainText(document.verdict)).toContain(verdict);
+  });
+
+  test('a lost test is heard of even where an old doubt remains', async () => {
+    const repo = history({ ...start, 'b.test.ts': tests('AC-001') }, { 'a.test.ts': cartTests('AC-002') });
+    expect((await audit(repo.dir, { base: 'HEAD~1' })).findings).toMatchObject([{ rule: 'ambiguous' }]);
+  });
+
   test('settling an ambiguity makes nothing worse', async () => {
     const repo = history({ ...twoSpecs, 'a.test.ts': tests('AC-001') }, { 'a.test.ts': cartTests('AC-001') });
     expect((await audit(repo.dir, { base: 'HEAD~1' })).findings).toEqual([]);

@@ -24,6 +24,11 @@ test.each([
   ['**AC-004:** [Maps to FR-002]\n```\nGiven a cart\n```\n\nA note.', 'AC-004=[Maps to FR-002] Given a cart'],
   ['| ID | Title |\n|-|-|\n| FR-1 | Expiry |\n\n### FR-1\n\nIdle carts go.', 'FR-1=Expiry Idle carts go.'],
   ['### Requirement 2: Carts\n\n#### Acceptance Criteria\n\n4. WHEN idle', '2.4=WHEN idle'],
+  ['### Requirement 2\n\n2.4. WHEN idle\nfor a day', '2.4=WHEN idle for a day'],
+  ['### Requirement 2\n\n- **2.4** WHEN idle\n- 1.5 seconds at most', '2.4=WHEN idle'],
+  ['#### Acceptance Criterion AC-4: Carts expire', 'AC-4=Carts expire'],
+  ['- AC-003 `cart` expires', 'AC-003=cart expires'],
+  ['| ID | Text |\n|-|-|\n\n| FR-7 | Carts expire', 'FR-7=Carts expire'],
   ['### User Story 2 - Carts\n\n1. **Given** a cart', 'US2-AC1=Given a cart'],
   ['### Requirement: Cart expiry [CORE]\n\nCarts SHALL expire.', 'Cart expiry=Carts SHALL expire.'],
 ])('defines: %s', (text, expected) => {
@@ -76,5 +81,6 @@ test.each([
 
 test('signs and decimal points are part of a wording; ticks and commas are not', () => {
   expect(essenceOf('Fast, and Safe. ✅')).toBe(essenceOf('fast and safe'));
+  expect(essenceOf('(In Progress): Fast')).toBe(essenceOf('[done] Fast'));
   expect(new Set(['under 1.5 s', 'under 15 s', 'a < 5', 'a > 5', 'a != 5', 'a = 5'].map(essenceOf)).size).toBe(6);
 });

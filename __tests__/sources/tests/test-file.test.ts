@@ -113,6 +113,9 @@ func TestAC006(t *testing.T) {
 test.each([
   ['CartTest.java', '@Test\n@DisplayName("AC-1 expires")\nvoid expires() {\n  load("AC-90");\n}', '1 expires'],
   ['CartTest.java', '@Disabled\n@Test\nvoid ac001Expires() {}', '1 ac001Expires!'],
+  ['CartTest.java', '@Test @Tag("AC-1") void expires() {}\n@Disabled @Test void later() {}', '1 expires'],
+  ['cart_spec.rb', "it 'AC-1'\n", '1 AC-1!'],
+  ['test_a.py', 'pytestmark = pytest.mark.skip("later")\n\ndef test_ac_001():\n    pass', '1 test_ac_001!'],
   ['a.test.ts', "signedInTest('AC-1 expires', async ({ page }) => {});", '1 -'],
   ['CartTest.kt', '"AC-1 expires" {\n  if (id == "AC-90") {}\n}', '1 -'],
   ['CartTest.kt', '@Test\nfun `AC-1 expires`() {}', '1 AC-1 expires'],
@@ -139,4 +142,15 @@ test('an exemption is no reference', () => {
     { id: 'TC-004', key: 'TC-4', reason: 'a smoke test', line: 1 },
     { id: 'TC-005', key: 'TC-5', reason: '', line: 2 },
   ]);
+});
+
+test.each([
+  ['AC-1 holds. This test does not\n// exercise AC-90.', [1]],
+  ['The timing tests (AC-90)\n// moved to tests/perf/.\n// AC-1: expires', [1]],
+  ['Not covered here:\n// - AC-90\n// - AC-91\n//\n// AC-1', [1]],
+  ['AC-1: expires\n// TODO: more cases', [1]],
+  ['AC-1: refuses an address that is not verified', [1]],
+  ['AC-1: refuses a claim when the loss is not covered', [1]],
+])('what a comment disclaims: %j', (comment, numbers) => {
+  expect(read('a.test.ts', `// ${comment}`)).toEqual(numbers.map((number) => `${number} -`));
 });

@@ -4,9 +4,9 @@ import { attribute } from './attribution/attribute.js';
 import type { Link } from './attribution/link.js';
 import type { StoredLink } from './attribution/link-memo.js';
 import { traceCoverage, type Coverage } from './coverage.js';
-import { buildFeatures, type Entry } from './features.js';
+import { buildFeatures, type Entry, type Feature } from './features.js';
 import { findOrphanedTests, type OrphanedTests } from './orphaned-tests.js';
-import { lineOrigins } from './past/line-origins.js';
+import { chronicleOf } from './past/chronicle.js';
 import type { OldVersions } from './past/old-versions.js';
 import { addRemovedCriteria } from './past/removals.js';
 import { findStale, lastEditOf } from './past/staleness.js';
@@ -18,6 +18,7 @@ import type { DriftSettings } from './settings.js';
 
 export interface Analysis extends Coverage, OrphanedTests {
   snapshot: Snapshot;
+  features: Feature[];
   links: Link[];
 }
 
@@ -26,12 +27,14 @@ export interface Sources {
   oldVersions: OldVersions;
   knownLinks: BlobMemo<StoredLink[]>;
   cases: readonly TestCase[];
+  /** Given when the snapshot is the base of a change. */
+  head?: Analysis;
 }
 
 /** Judges one snapshot. With an empty timeline nothing is stale, and nothing is known to have been removed. */
 export async function analyse(
   snapshot: Snapshot,
-  { timeline, oldVersions, knownLinks, cases }: Sources,
+  { timeline, oldVersions, knownLinks, cases, head }: Sources,
   staleness: DriftSettings['staleness'],
 ): Promise<Analysis> {
   const current = buildFeatures(snapshot);
@@ -39,14 +42,20 @@ export async function analyse(
   const files = new Map(snapshot.files.map((file) => [file.path, file]));
   const keyOfFile = (path: string): string | undefined => fileKey(files.get(path) ?? { path });
   const specKeys = [...snapshot.specs.keys()].map(keyOfFile);
-  const links = await attribute(snapshot, features, lineOrigins(snapshot.homes, timeline, oldVersions), {
-    memo: knownLinks,
-    specsKey: specKeys.includes(undefined) ? undefined : fingerprint(specKeys),
-    keyOf: (path) => {
-      const key = keyOfFile(path);
-      return key && `${key} ${timeline.editsOf(path)[0]?.commit?.sha ?? ''}`;
+  const links = await attribute(
+    snapshot,
+    features,
+    chronicleOf(snapshot, timeline, oldVersions),
+    {
+      memo: knownLinks,
+      specsKey: specKeys.includes(undefined) ? undefined : fingerprint(specKeys),
+      keyOf: (path) => {
+        const key = keyOfFile(path);
+        return key && `${key} ${timeline.editsOf(path)[0]?.commit?.sha ?? ''}`;
+      },
     },
-  });
+    head,
+  );
   const coverage = traceCoverage(snapshot.specs, features, resultsOf(links, snapshot.tests, cases));
 
   const tested = new Map<Entry, Edit>();
@@ -61,5 +70,11 @@ export async function analyse(
   const stale = await findStale(tested, staleness, { specs: snapshot.specs, timeline, oldVersions });
   for (const criterion of coverage.criteria) criterion.staleness = stale.get(criterion.entry);
 
-  return { snapshot, links, ...coverage, ...findOrphanedTests(links, coverage.deadEnds, features, snapshot.tests) };
+  return {
+    snapshot,
+    features,
+    links,
+    ...coverage,
+    ...findOrphanedTests(links, coverage.deadEnds, features, snapshot.tests),
+  };
 }

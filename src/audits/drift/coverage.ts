@@ -3,7 +3,7 @@ import { append } from '../../core/collections.js';
 import { parentKey } from '../../sources/specs/ids.js';
 import type { Suppression } from '../../sources/specs/spec-document.js';
 import { titleKey, titlePrefix } from '../../sources/specs/unlabelled.js';
-import type { Evidence, Link } from './attribution/link.js';
+import { entriesOf, type Evidence, type Link } from './attribution/link.js';
 import type { Entry, Feature } from './features.js';
 import type { Staleness } from './past/staleness.js';
 import type { Snapshot } from './reading/snapshot.js';
@@ -88,8 +88,9 @@ export function traceCoverage(
   const deadEnds: Link[] = [];
   for (const [link, result] of results) {
     const { meaning } = link;
-    const meant = meaning.kind === 'told' ? [meaning.entry] : meaning.kind === 'ambiguous' ? meaning.candidates : [];
-    const reached = meant.flatMap(criteriaBehind).flatMap((entry) => criteria.get(entry) ?? []);
+    const reached = entriesOf(meaning)
+      .flatMap(criteriaBehind)
+      .flatMap((entry) => criteria.get(entry) ?? []);
     if (reached.length === 0) deadEnds.push(link);
     for (const criterion of reached) {
       if (meaning.kind !== 'told') {

@@ -13,7 +13,7 @@ export interface PlacedExemption extends Exemption {
 export interface OrphanedTests {
   orphans: Link[];
   exemptions: PlacedExemption[];
-  /** References with a prefix that no spec uses. They most likely mean a document that was not read. */
+  /** References of a form that no spec uses. They most likely mean a document that was not read. */
   foreign: Link[];
 }
 
@@ -24,9 +24,9 @@ export function findOrphanedTests(
   features: readonly Feature[],
   digests: ReadonlyMap<string, TestDigest>,
 ): OrphanedTests {
-  const usedPrefixes = new Set(
-    features.flatMap(({ entries }) => [...entries.values()].flatMap(({ prefix, implied }) => (implied ? [] : prefix))),
-  );
+  const defined = features.flatMap(({ entries }) => [...entries.values()].filter(({ implied }) => !implied));
+  const usedPrefixes = new Set(defined.map(({ prefix }) => prefix));
+  const usedPlainly = new Set(defined.flatMap(({ prefix, key }) => (isPlain(key) ? prefix : [])));
   const dead = new Set(deadEnds);
   const holderOf = ({ path, test, line }: Pick<Link, 'path' | 'test' | 'line'>): string =>
     `${path} ${test ?? `line ${line}`}`;
@@ -35,7 +35,8 @@ export function findOrphanedTests(
 
   // A TC id is only a label on a test that also cites a criterion itself.
   const isLabel = (link: Link): boolean => link.prefix === testCasePrefix && tracing.has(holderOf(link));
-  const isForeign = ({ prefix }: Link): boolean => prefix !== testCasePrefix && !usedPrefixes.has(prefix);
+  const isForeign = ({ prefix, key }: Link): boolean =>
+    prefix !== testCasePrefix && !(isPlain(key) ? usedPlainly : usedPrefixes).has(prefix);
   const faults = deadEnds.filter((link) => !link.isTentative && !isLabel(link));
   const orphans = new Set(faults.filter((link) => !isForeign(link)));
 
@@ -53,4 +54,9 @@ export function findOrphanedTests(
     }),
   );
   return { orphans: [...orphans], exemptions, foreign: faults.filter(isForeign) };
+}
+
+/** REQ-4, as opposed to REQ-CART-4. */
+function isPlain(key: string): boolean {
+  return /^[A-Z]+-[^-]+$/.test(key);
 }

@@ -1,12 +1,14 @@
-import { unique } from '../../core/collections.js';
+import { groupBy } from '../../core/collections.js';
 import { NothingToAnalyse } from '../../core/errors.js';
 import { count, enumerate } from '../../core/wording.js';
 import type { Report } from '../../report/report.js';
+import { isDocumentation } from '../../sources/files/file-kinds.js';
 import { compareTrees } from '../../sources/history/revisions.js';
 import { readReports } from '../../sources/junit/reports.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
+import { usualSpecPatterns } from '../../sources/specs/find-specs.js';
 import type { Change, Context } from '../context.js';
-import { analyse, type Analysis } from './analysis.js';
+import { analyse, type Analysis, type Sources } from './analysis.js';
 import type { StoredLink } from './attribution/link-memo.js';
 import { OldVersions } from './past/old-versions.js';
 import { openPast, type Recorded } from './past/open-past.js';
@@ -27,7 +29,7 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   const reader = new SnapshotReader(settings, context.cache);
   context.log.progress('Reading specs and tests');
   const snapshot = await reader.read(context.files);
-  if (!snapshot) throw noCriteria(reader.patternsTried, settings);
+  if (!snapshot) throw noCriteria(settings);
   const baseSnapshot = change && (await reader.read(change.baseFiles));
   const cases = await readCases(context, settings);
 
@@ -35,19 +37,19 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   const recorded = await openPast(context, baseSnapshot ? [snapshot, baseSnapshot] : [snapshot]);
   const oldVersions = new OldVersions(recorded?.history ?? noHistory, reader, context.cache);
   const knownLinks = new BlobMemo<StoredLink[]>(context.cache, 'drift-links', settings.prefixes.join());
-  const judge = (judged: Snapshot, timeline: Timeline, results: readonly TestCase[]): Promise<Analysis> =>
-    analyse(judged, { timeline, oldVersions, knownLinks, cases: results }, settings.staleness);
+  const judge = (judged: Snapshot, sources: Omit<Sources, 'oldVersions' | 'knownLinks'>): Promise<Analysis> =>
+    analyse(judged, { ...sources, oldVersions, knownLinks }, settings.staleness);
 
-  const analysis = await judge(snapshot, timelineOf(snapshot, recorded), cases);
+  const analysis = await judge(snapshot, { timeline: timelineOf(snapshot, recorded), cases });
   const problems = problemsOf(analysis, settings.levels);
   const base =
     change &&
     baseSnapshot &&
-    (await judge(
-      baseSnapshot,
-      await timelineBefore(change, baseSnapshot, recorded),
-      skipsInUnchangedFiles(cases, snapshot, baseSnapshot),
-    ));
+    (await judge(baseSnapshot, {
+      timeline: await timelineBefore(change, baseSnapshot, recorded),
+      cases: casesAtBase(cases, snapshot, baseSnapshot),
+      head: analysis,
+    }));
   const comparison = change && compareProblems(base ? problemsOf(base, settings.levels) : [], problems, base, analysis);
   for (const memo of [reader, oldVersions, knownLinks]) memo.save();
 
@@ -73,7 +75,8 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   };
 }
 
-function noCriteria(patterns: readonly string[], { prefixes }: DriftSettings): NothingToAnalyse {
+function noCriteria({ specs, prefixes }: DriftSettings): NothingToAnalyse {
+  const patterns = specs ?? Object.values(usualSpecPatterns).flat();
   return new NothingToAnalyse(
     `No criteria were found. Looked for ${enumerate(prefixes)} ids, Kiro requirements and OpenSpec titles in ${enumerate(patterns.map((pattern) => `\`${pattern}\``))}.`,
     'Name the spec files with `--specs` (`specs` in the config or the action), or set `drift.prefixes` in the config.',
@@ -101,10 +104,14 @@ async function timelineBefore(change: Change, base: Snapshot, recorded: Recorded
   return new Timeline(isFollowedIn(base), recorded?.revisions.filter(({ sha }) => !own.has(sha)) ?? []);
 }
 
-/** There are no results for the base. A skip in a file that the change left alone is taken to be older than it. */
-function skipsInUnchangedFiles(cases: readonly TestCase[], head: Snapshot, base: Snapshot): TestCase[] {
+/**
+ * There are no results for the base. A change to documents alone is taken to alter none, and a skip in a file that the
+ * change left alone to be older than it.
+ */
+function casesAtBase(cases: readonly TestCase[], head: Snapshot, base: Snapshot): TestCase[] {
   if (cases.length === 0) return [];
   const changed = new Set(compareTrees(base.files, head.files).map(({ path }) => path));
+  if ([...changed].every(isDocumentation)) return [...cases];
   const hasChangedTest = [...head.tests.keys()].some((path) => changed.has(path));
   return cases
     .filter(({ file }) => (file === undefined ? !hasChangedTest : !changed.has(file)))
@@ -119,9 +126,11 @@ function notesOn({ snapshot, criteria, foreign }: Analysis, { junit, tests }: Dr
     );
   }
   if (foreign.length > 0) {
-    const prefixes = enumerate(unique(foreign.map(({ prefix }) => prefix || 'numbered requirement')));
+    const examples = enumerate(
+      [...groupBy(foreign, ({ prefix }) => prefix).values()].map(([first]) => first?.id ?? ''),
+    );
     notes.push(
-      `Left out ${count(foreign.length, 'reference')} to ${prefixes} ids, which no spec uses. The first is at \`${foreign[0]?.path ?? ''}:${foreign[0]?.line ?? 1}\`.`,
+      `Left out ${count(foreign.length, 'reference')} to ids such as ${examples}, of a form that no spec uses. The first is at \`${foreign[0]?.path ?? ''}:${foreign[0]?.line ?? 1}\`.`,
     );
   }
   const unrun = criteria.filter(

@@ -38,6 +38,12 @@ export async function withSddPatterns(settings: DriftSettings, files: FileTree):
     // These files belong to another tool, and may hold anything if they say nothing of drift.
     if (!text.includes('_patterns')) continue;
     const file = parseYamlFile(path, text);
+    if (typeof file.data === 'string' && file.data.includes('drift')) {
+      throw new UsageError(
+        `${path}: its drift settings are not JSON or YAML.`,
+        'Write `drift: { spec_patterns: [GLOB] }`.',
+      );
+    }
     const read = (key: string): string[] | undefined => {
       const { data, error } = patterns.safeParse(
         valueAt(valueAt(file.data, 'drift'), key) ?? valueAt(file.data, `drift.${key}`),

@@ -1,6 +1,6 @@
 /*
  * A flat view of a Markdown document, for readers that go through many plans or long tables. It is built on
- * markdown-it, which reads a table some fifty times faster than the mdast parser of parse.ts.
+ * markdown-it, which reads a table some fifty times faster than mdast does.
  */
 import MarkdownIt from 'markdown-it';
 import { once } from '../../core/once.js';

@@ -49,7 +49,10 @@ const retiredStatus = new RegExp(String.raw`^\W*${retirement}\b`, 'i');
 /** The id at the start of a line or cell, behind any markup. */
 export function leadingId(text: string, grammar: IdGrammar): { mention: IdMention; rest: string } | undefined {
   if (!grammar.mayOccurIn(text.slice(0, 100))) return undefined;
-  const content = plainLine(text).replace(/^(?:\d+(?:\.\d+)*\.? |Scenario:? |Requirement:? )?[^\p{L}\d"'“]{0,6}/u, '');
+  const content = plainLine(text).replace(
+    /^(?:\d+(?:\.\d+)*\.? |(?:Scenario|Requirement|(?:Acceptance )?Criterion):? )?[^\p{L}\d"'“]{0,6}/u,
+    '',
+  );
   const mention = grammar.leading(content);
   return mention && { mention, rest: content.slice(mention.end).replace(/^[\])]/, '') };
 }
@@ -147,13 +150,13 @@ function inProse(page: Page, index: number, grammar: IdGrammar): Candidate[] {
 
 function formOf(text: string, rest: string, block: Block): Candidate['form'] | undefined {
   const isMarked = /^(?:\[.?\] +)?(?:~~)?(?:\*\*|__|`|\[)/.test(withoutContainers(text));
-  const hasSeparator = /^ ?(?:[([][^()[\]]{0,120}[)\]] ?)*(?:[:：—–]|[.-](?: |$)|$)/.test(rest);
+  const hasSeparator = /^ ?(?:[([][^()[\]]{0,120}[)\]] ?)*(?:[:：—–|]|[.-](?: |$)|$)/.test(rest);
   const readsOn =
     /^ ?(?:\([^()]{0,120}\) )?(?:is|are|was|were|has|and|or|in|of|to|also|above|below|requires|says|covers|applies)\b/.test(
       rest,
     );
   if (isMarked && (hasSeparator || !readsOn)) return 'labelled';
-  const opensSentence = block.kind === 'item' && /^ +[\p{Lu}\p{Lo}([]/u.test(rest);
+  const opensSentence = block.kind === 'item' && (/^ +[\p{Lu}\p{Lo}([]/u.test(rest) || /^[^`a-z]*\d `/.test(text));
   return hasSeparator || (opensSentence && !readsOn) ? 'plain' : undefined;
 }
 

@@ -1,22 +1,22 @@
 import { isVendored } from '../files/file-kinds.js';
 import { globMatcher } from '../files/globs.js';
 
-/** Where specs live, in two groups. The second is read only when the first holds no criterion. */
-export const usualSpecPatterns = [
-  [
+/** Where specs live. The possible places are read only when the likely ones hold no criterion. */
+export const usualSpecPatterns = {
+  likely: [
     '.specify/specs/*/spec.md',
     '**/{specs,*-specs,spec}/**/{spec,requirements,acceptance,acceptance-criteria}.md',
     '**/specs/*.md',
     '**/{doc,docs}/{specs,specifications}/**/*.md',
-    '**/requirements/**/*.md',
-    '**/{requirements,*[-_]requirements,acceptance-criteria}.md',
+    '**/{requirements,*[-_]requirements}/**/*.md',
+    '**/{requirements,*[-_]requirements,acceptance[-_]criteria}.md',
     '{,doc/,docs/}{spec,specification,srs,prd}.md',
   ],
-  ['**/{doc,docs,specs,spec,features,stories,plans}/**/*.md', '**/{spec,prd,*.spec,*-spec}.md'],
-];
+  possible: ['**/{doc,docs,specs,spec,features,stories,plans}/**/*.md', '**/{spec,prd,*.spec,*-spec}.md'],
+};
 
 const notOwnSpecs =
-  /(?:^|\/)(?:_*(?:tests?|fixtures?|templates?|checklists?|examples?|samples?)_*|testdata|test-readiness|openspec\/changes|\.(?:github|claude|cursor|agents?)\/(?!specs\/)[^/]+)\/|template[^/]*$/i;
+  /(?:^|\/)(?:_*(?:tests?|fixtures?|templates?|checklists?|examples?|samples?)_*|testdata|test-readiness|releases|release-notes|changelogs?|openspec\/changes|\.(?:github|claude|cursor|agents?)\/(?!specs\/)[^/]+)\/|template[^/]*$/i;
 
 /** Leaves out templates, fixtures and OpenSpec's change folders, which a pattern that a user gives does not. */
 export function usualSpecMatcher(patterns: readonly string[]): (path: string) => boolean {

@@ -9,6 +9,7 @@ import {
   positionalDefinitions,
   titledDefinitions,
   titleKey,
+  writtenPosition,
 } from './unlabelled.js';
 import { plainLine } from './wording.js';
 
@@ -48,7 +49,7 @@ export function readSpec(path: string, text: string, grammar: IdGrammar): SpecDo
     lines,
     (line) =>
       mayDefine(line, grammar) ||
-      (hasPositions ? /^ {0,3}\d+[.)] /.test(line) : isNumberedScenario(line)) ||
+      (hasPositions ? /^ {0,3}\d+[.)] /.test(line) || writtenPosition.test(line) : isNumberedScenario(line)) ||
       line.includes('drift:suppress'),
   );
   const page = { lines, blocks };
@@ -79,7 +80,9 @@ export function mayDefine(line: string, grammar: IdGrammar): boolean {
   if (!grammar.mayOccurIn(opening)) return false;
   return (
     opening.includes('|') ||
-    /^[^\p{Ll}]*(?:x\][^\p{Ll}]*|<a .*|(?:Scenario|Requirement)\P{Ll}*)?\p{Lu}[-_‑ ]?(?:[a-z-]+)?\d/u.test(opening)
+    /^[^\p{Ll}]*(?:x\][^\p{Ll}]*|<a .*|(?:Scenario|Requirement|(?:cceptance C)?riterion)\P{Ll}*)?\p{Lu}[-_‑ ]?(?:[a-z-]+)?\d/u.test(
+      opening,
+    )
   );
 }
 

@@ -1,5 +1,5 @@
 /* Criteria that have no id in front of them: Kiro's positions, spec-kit's scenarios and OpenSpec's titles. */
-import { withoutContainers } from '../markdown/structure.js';
+import { withoutContainers, type Block } from '../markdown/structure.js';
 import { leadingId, type Definition, type Page } from './definitions.js';
 import { positionPrefix, type IdGrammar } from './ids.js';
 import { plainLine, wordingOf } from './wording.js';
@@ -7,6 +7,9 @@ import { plainLine, wordingOf } from './wording.js';
 export const titlePrefix = 'title';
 export const titledHeading = /^#{2,5} +(Requirement|Scenario): *(\S.*)/;
 export const numberedRequirement = /^#{2,4} +\**Requirement +(\d{1,3})(?![\d.]\d)/im;
+
+/** A position that is written out, as in `2.4. THE cart SHALL` or `- **2.4** WHEN`. */
+export const writtenPosition = /^ {0,3}(?:[-*+] +(?:\[.\] +)?)?\**(\d{1,3})\.(\d{1,3})[*.:)]{0,4} +(?=\S)/;
 
 /** Equal for a title however it is cased or punctuated, and for a function that is named after it. */
 export function titleKey(title: string): string {
@@ -29,6 +32,11 @@ export function positionalDefinitions({ lines, blocks }: Page, isKiro: boolean, 
         number === undefined ? undefined : { number: Number(number), depth: block.depth, isStory: story !== null };
     }
     if (block.depth > 0 && block.kind !== 'heading') continue;
+    if (section && !section.isStory && (block.kind === 'item' || block.kind === 'paragraph')) {
+      for (const definition of writtenPositions(lines, block, section.number)) {
+        if (!definitions.has(definition.key)) definitions.set(definition.key, definition);
+      }
+    }
     const written = block.kind === 'item' ? /^ *(\d+)[.)] /.exec(text)?.[1] : undefined;
     if (!section || written === undefined) {
       position = 0;
@@ -44,6 +52,20 @@ export function positionalDefinitions({ lines, blocks }: Page, isKiro: boolean, 
     if (!definitions.has(definition.key)) definitions.set(definition.key, definition);
   }
   return [...definitions.values()];
+}
+
+/** Markdown sees no list in `2.4.`, so one paragraph may hold many. */
+function writtenPositions(lines: readonly string[], { line, lastLine }: Block, requirement: number): Definition[] {
+  const own = lines.slice(line - 1, lastLine);
+  const starts = own.flatMap((text, index) => {
+    const [label, whole, part] = writtenPosition.exec(text) ?? [];
+    return label && Number(whole) === requirement ? { index, label, id: `${requirement}.${Number(part)}` } : [];
+  });
+  return starts.map(({ index, label, id }, place) => {
+    const [first = '', ...rest] = own.slice(index, starts[place + 1]?.index);
+    const wording = wordingOf([first.slice(label.length), ...rest]);
+    return { id, key: id, prefix: positionPrefix, line: line + index, wording };
+  });
 }
 
 export function isNumberedScenario(line: string): boolean {

@@ -1,7 +1,10 @@
 import { withoutContainers } from '../markdown/structure.js';
 
 const bookkeeping =
-  /^(?:status|state|priority|prio|owner|done|implemented|verified(?: by)?|tested|tests?|test files?|coverage|covered by|updated|last updated|phase|milestone|notes?|source|tasks?|evidence|result)$/i;
+  /^(?:(?:\S+ )?status|state|priority|prio|owner|done|implemented|verified(?: by)?|tested|tests?|test files?|coverage|covered by|updated|last updated|phase|milestone|notes?|source|tasks?|evidence|result)$/i;
+
+const progressTag =
+  /[[(](?:(?:not |partially )?(?:implemented|started|verified|tested|met)|done|achieved|completed?|in progress|wip|todo|pending|planned|p\d)[\])]/g;
 
 /** A field or column that tracks the work on a criterion, and says nothing of what is required. */
 export function isBookkeeping(label: string): boolean {
@@ -30,11 +33,12 @@ export function wordingOf(lines: readonly string[]): string {
     .replace(/\s+/g, ' ');
 }
 
-/** Equal for two wordings that differ only in layout, case, punctuation or tick marks. */
+/** Equal for two wordings that differ only in layout, case, punctuation, tick marks or a tag such as "(done)". */
 export function essenceOf(wording: string): string {
   return wording
     .normalize('NFKC')
     .toLowerCase()
+    .replace(progressTag, '')
     .replace(/(?<=\d)[.,](?=\d)|(?<=\s)-(?=\d)|!(?==)/g, '=')
     .replace(/[^\p{L}\p{N}<>=≤≥≠%$€£+]/gu, '');
 }

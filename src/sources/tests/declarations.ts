@@ -34,6 +34,7 @@ const skipMark =
   /@(?:pytest\.mark\.|unittest\.)?skip\b(?![-:])|@(?:Disabled|Ignore|ignore|wip|pending)\b|\[(?:Ignore|ignore)\b|\bSkip ?= ?"|\.disabled\(/;
 const skipStatement =
   /^\s*(?:\w\.Skip(?:f|Now)?\(|pytest\.skip\(|self\.skipTest\(|\$this->markTest(?:Skipped|Incomplete)\(|throw XCTSkip\(|(?:skip|pending)(?: +" *)?$)/;
+const skippedModule = /^pytestmark ?=.{0,200}\bmark\.skip\b/m;
 const longestAnnotation = 200;
 
 /** The tests and suites of a file, in order. Their extent comes from indentation, which every language keeps. */
@@ -42,8 +43,9 @@ export function findDeclarations(path: string, source: SourceText): TestDeclarat
   const stringAt = (offset: number): string => source.text.slice(offset, strings.get(offset));
   const found = path.endsWith('.feature')
     ? scenarios(source, stringAt)
-    : [...(path.endsWith('.py') ? [] : titledCalls(source, stringAt)), ...namedTests(source, stringAt)];
+    : [...(path.endsWith('.py') ? [] : titledCalls(path, source, stringAt)), ...namedTests(source, stringAt)];
   found.sort((a, b) => a.offset - b.offset);
+  const isFileSkipped = path.endsWith('.py') && skippedModule.test(source.code);
 
   const declarations: TestDeclaration[] = [];
   const open: { declaration: TestDeclaration; index: number; indent: number }[] = [];
@@ -72,7 +74,8 @@ export function findDeclarations(path: string, source: SourceText): TestDeclarat
     for (let item = found[next]; item?.line === line; item = found[++next]) {
       const firstLine = firstAttachedLine(source, line);
       const around = open.at(-1);
-      const skipped = item.skipped || around?.declaration.skipped === true || isMarkedSkipped(source, firstLine, line);
+      const skipped =
+        item.skipped || (around?.declaration.skipped ?? isFileSkipped) || isMarkedSkipped(source, firstLine, line);
       const declaration = { ...item, firstLine, lastLine: line, parent: around?.index, skipped };
       open.push({ declaration, index: declarations.push(declaration) - 1, indent });
     }
@@ -81,7 +84,7 @@ export function findDeclarations(path: string, source: SourceText): TestDeclarat
   return declarations;
 }
 
-function titledCalls(source: SourceText, stringAt: (offset: number) => string): Found[] {
+function titledCalls(path: string, source: SourceText, stringAt: (offset: number) => string): Found[] {
   return [...source.code.matchAll(titledCall)].flatMap((match): Found[] => {
     const [call, mark, suite, modifiers = ''] = match;
     let position = match.index + call.length;
@@ -89,6 +92,8 @@ function titledCalls(source: SourceText, stringAt: (offset: number) => string): 
     const opening = /^ *\(?\s*"/.exec(source.code.slice(position, position + 80))?.[0];
     if (opening === undefined || /\.(use|info|set\w+|before\w+|after\w+)$/.test(modifiers)) return [];
     const offset = position + opening.length - 1;
+    // RSpec takes an example without a block as pending.
+    const isPending = path.endsWith('.rb') && /^" *(?:\n|$)/.test(source.code.slice(offset, offset + 500));
     return [
       {
         kind: suite !== undefined || modifiers.includes('.describe') ? 'suite' : 'test',
@@ -96,7 +101,7 @@ function titledCalls(source: SourceText, stringAt: (offset: number) => string): 
         isTitle: true,
         offset,
         line: lineAt(source, match.index),
-        skipped: /[xXP]/.test(mark ?? '') || /\.(skip|todo|fixme)\b/.test(modifiers),
+        skipped: isPending || /[xXP]/.test(mark ?? '') || /\.(skip|todo|fixme)\b/.test(modifiers),
       },
     ];
   });
@@ -155,7 +160,8 @@ function firstAttachedLine(source: SourceText, line: number): number {
     const text = sliceLines(source, 'text', above);
     const code = sliceLines(source, 'code', above).trim();
     const depth = text.search(/\S/);
-    if (depth === -1 || depth < indent) break;
+    // `@Test void a() {}` is the test before this one.
+    if (depth === -1 || depth < indent || (depth === indent && /[};]$/.test(code))) break;
     if (depth === indent && /^(?:@|#?\[)/.test(code)) isInsideAnnotation = false;
     else if (depth === indent && /^[)\]]+$/.test(code)) isInsideAnnotation = true;
     else if (isInsideAnnotation ? depth === indent : code !== '' || depth > indent + 1) break;

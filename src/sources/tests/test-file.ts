@@ -1,5 +1,6 @@
 import type { IdGrammar, IdMention } from '../specs/ids.js';
 import { findDeclarations, type TestDeclaration } from './declarations.js';
+import { disclaimersIn } from './disclaimers.js';
 import { lineAt, splitSource, type SourceText, type Span } from './source-text.js';
 import { roleOfString } from './string-roles.js';
 
@@ -36,14 +37,6 @@ export interface TestFile {
   exemptions: Exemption[];
   source: SourceText;
 }
-
-const disclaimers = [
-  /\b(?:TODO|FIXME)\b|drift:exempt/,
-  /\b(?:not|n't|never)(?: yet| be| directly)? (?:tested|covered|verified|exercised)\b/i,
-  /\b(?:tested|covered|verified|exercised) (?:elsewhere|separately|later|manually|(?:in|by) (?:the |an? )?(?:e2e|integration|another|other|\S{0,120}(?:test|spec)\S{0,80}\.\w))/i,
-  /\b(?:is|are) (?:deferred|out of scope|untested)\b|\b(?:deferred|out of scope|untested|no tests?(?: yet)?)(?::| for\b)|\bwill be (?:tested|covered)\b/i,
-  /^[\s/#*]*(?:(?:it|test|describe)(?:\.\w+)?\(['"`]|def test\w*\(|func Test\w*\()/,
-];
 
 /** Reads a test file in any common language. `text` has LF line ends. */
 export function readTestFile(path: string, text: string, grammar: IdGrammar): TestFile {
@@ -119,25 +112,17 @@ function referencesIn(passage: Passage, grammar: IdGrammar): Reference[] {
     return grammar.findInName(passage.text).map((mention) => ({ ...mention, line: passage.line, passage }));
   }
   const references: Reference[] = [];
+  const isDisclaimed = passage.place === 'comment' ? disclaimersIn(passage.text) : undefined;
   let offset = 0;
   for (const [index, line] of passage.text.split('\n').entries()) {
-    const mentions = grammar.find(line);
-    const disclaimed = passage.place === 'comment' && mentions.length > 0 ? disclaimedFrom(line) : Infinity;
-    for (const mention of mentions.filter(({ start }) => start < disclaimed)) {
+    for (const mention of grammar.find(line)) {
+      if (isDisclaimed?.(offset + mention.start)) continue;
       const place = { start: offset + mention.start, end: offset + mention.end, line: passage.line + index };
       references.push({ ...mention, ...place, passage });
     }
     offset += line.length + 1;
   }
   return references;
-}
-
-/** Where the clause begins that says of an id that it is not tested here. */
-function disclaimedFrom(line: string): number {
-  const starts = disclaimers.map((pattern) => line.search(pattern)).filter((start) => start !== -1);
-  if (starts.length === 0) return Infinity;
-  const before = line.slice(0, Math.min(...starts));
-  return Math.max(0, before.lastIndexOf('; '), before.lastIndexOf('. '));
 }
 
 function exemptionsIn({ place, text, line, test }: Passage, grammar: IdGrammar): Exemption[] {

@@ -2,8 +2,11 @@ import { posix } from 'node:path';
 import { append, groupBy, unique } from '../../../core/collections.js';
 import { once } from '../../../core/once.js';
 import type { Feature } from '../features.js';
+import type { Chronicle, Origin } from '../past/chronicle.js';
 import type { Snapshot } from '../reading/snapshot.js';
-import type { TestDigest } from '../reading/test-digest.js';
+import type { Citation, TestDigest } from '../reading/test-digest.js';
+import { carryOver, type Attributed } from './carry-over.js';
+import type { Circumstances } from './inference.js';
 import { attributeIds } from './ladder.js';
 import type { Link } from './link.js';
 import { rememberLinks, type Remembering } from './link-memo.js';
@@ -11,15 +14,13 @@ import { NameIndex } from './name-index.js';
 import { Pools } from './pools.js';
 import { attributeTitles, indexTitles } from './titles.js';
 
-/** For each of these test files: the home of the one spec that changed with a line, by the line's digest. */
-export type LineOrigins = (paths: readonly string[]) => Promise<Map<string, Map<string, string>>>;
-
-/** Every reference in the tests, with its meaning. History is asked only about files that leave a doubt. */
-export function attribute(
+/** Every reference in the tests, with its meaning. `head` is given when this is the base of a change. */
+export async function attribute(
   snapshot: Pick<Snapshot, 'tests' | 'listedFiles'>,
   features: readonly Feature[],
-  originsOf: LineOrigins,
+  chronicle: Chronicle,
   remembering: Remembering,
+  head?: Attributed,
 ): Promise<Link[]> {
   const indexes = once(() => ({
     pools: new Pools(features),
@@ -29,27 +30,46 @@ export function attribute(
   const byHome = new Map(features.map((feature) => [feature.home, feature]));
   const listings = listingsByTest(snapshot, byHome);
 
-  const linksOf = (path: string, origins = new Map<string, string>()): Link[] => {
+  const linksOf = (path: string, origins = new Map<string, Origin>()): Link[] => {
     const { pools, names, titles } = indexes();
     const digest = snapshot.tests.get(path) as TestDigest;
-    const committedWith = new Map([...origins].map(([line, home]) => [line, byHome.get(home)]));
-    const clues = { path, digest, listing: listings.get(path) ?? [], committedWith };
+    const circumstancesOf = ({ lineDigest }: Citation): Circumstances => {
+      const { time = chronicle.lastEdited(path), home = '' } = origins.get(lineDigest) ?? {};
+      return {
+        listing: listings.get(path) ?? [],
+        committedWith: byHome.get(home),
+        cameLater: ({ spec }) => chronicle.beganAfter(spec, time),
+      };
+    };
+    const clues = { path, digest, circumstancesOf };
     return [...attributeIds(clues, pools, names), ...attributeTitles(path, digest, titles, names)];
   };
   const keyOf = (path: string): string | undefined => {
     const key = remembering.keyOf(path);
-    return key && [key, ...(listings.get(path) ?? []).map(({ home }) => home)].join(' ');
+    return key && `${key} ${homesOf(listings.get(path))}`;
   };
 
+  const carried = head ? carryOver(head, { snapshot, features }) : new Map<string, Link[]>();
+  const headListings = head && listingsByTest(head.snapshot, byHome);
+  for (const path of carried.keys()) {
+    if (homesOf(headListings?.get(path)) !== homesOf(listings.get(path))) carried.delete(path);
+  }
   const paths = [...snapshot.tests].flatMap(([path, { citations, tests }]) =>
-    citations.length + tests.length > 0 ? path : [],
+    citations.length + tests.length > 0 && !carried.has(path) ? path : [],
   );
-  return rememberLinks(paths, features, { ...remembering, keyOf }, async (changed) => {
-    const links = new Map(changed.map((path) => [path, linksOf(path)]));
-    const inDoubt = changed.filter((path) => links.get(path)?.some(({ meaning }) => meaning.kind === 'ambiguous'));
-    for (const [path, origins] of await originsOf(inDoubt)) links.set(path, linksOf(path, origins));
-    return [...links.values()];
+  const weighed = await rememberLinks(paths, features, { ...remembering, keyOf }, async (changed) => {
+    const { pools } = indexes();
+    const contested = changed.filter((path) =>
+      snapshot.tests.get(path)?.citations.some((citation) => pools.of(citation).entries.length > 1),
+    );
+    const origins = await chronicle.originsIn(contested);
+    return changed.map((path) => linksOf(path, origins.get(path)));
   });
+  return [...carried.values(), weighed].flat();
+}
+
+function homesOf(features: readonly Feature[] = []): string {
+  return features.map(({ home }) => home).join(' ');
 }
 
 function listingsByTest(

@@ -7,15 +7,27 @@ import type { Evidence, Meaning } from './link.js';
 import type { Pool } from './pools.js';
 import { shortlistLength, type Fit } from './word-index.js';
 
-export interface Signs {
-  /** The features that the file names, and how much that is worth. */
-  named: readonly { feature: Feature; weight: number; evidence: Evidence }[];
+/** What the rest of the project and its history say about a reference. */
+export interface Circumstances {
   /** The features whose own documents name the test file. */
   listing: readonly Feature[];
   /** The one feature that was changed by the commit that added the line. */
   committedWith: Feature | undefined;
-  /** From 0 to 1 for each feature: how far the references around this one point to it. */
-  neighbours: ReadonlyMap<Feature, number>;
+  /** Whether an entry's spec was first committed after the line. */
+  cameLater: (entry: Entry) => boolean;
+}
+
+/** What it is worth that the file names a feature. */
+export interface Naming {
+  weight: number;
+  evidence: Evidence;
+}
+
+/** The entries that a reference may mean, and what its own file says of them. */
+export interface Contest {
+  pool: Pool;
+  fit: Fit;
+  named?: ReadonlyMap<Feature, Naming>;
 }
 
 export interface Ranked {
@@ -23,18 +35,31 @@ export interface Ranked {
   score: number;
   /** The part of the score that comes from being named. */
   named: number;
-  evidence: Evidence;
+  evidence: () => Evidence;
 }
 
 /** The lead that earns credit. It is more than any one shared word, or the neighbours alone, can give. */
 export const clearLead = 1.1;
-const weights = { soleListing: 1.5, sharedListing: 1, commit: 1.2, neighbours: 2, inexactId: -1.2 };
+const weights = {
+  soleListing: 1.5,
+  sharedListing: 1,
+  commit: 1.2,
+  eldest: 1.2,
+  cameLater: -1.2,
+  neighbours: 2,
+  inexactId: -1.2,
+};
 
-/** The best few entries of the pool, best first. */
-export function rank(citation: Citation, pool: Pool, fit: Fit, signs: Signs): Ranked[] {
+/** The best few entries, best first. `votes` says, from 0 to 1, how far the references around point to a feature. */
+export function rank(
+  citation: Citation,
+  { pool, fit, named }: Contest,
+  signs: Circumstances,
+  votes: ReadonlyMap<Feature, number>,
+): Ranked[] {
   const listers = signs.listing.filter((feature) => pool.positionOf.has(feature));
-  const named = new Map(signs.named.map((naming) => [naming.feature, naming]));
-  const favoured = [...named.keys(), ...listers, ...signs.neighbours.keys(), signs.committedWith];
+  const eldest = soleElder(pool, signs);
+  const favoured = [...(named?.keys() ?? []), ...listers, ...votes.keys(), signs.committedWith, eldest?.feature];
   const positions = unique([
     ...fit.best,
     ...favoured.flatMap((feature) => (feature && pool.positionOf.get(feature)) ?? []),
@@ -46,22 +71,29 @@ export function rank(citation: Citation, pool: Pool, fit: Fit, signs: Signs): Ra
     const wording = fit.scores[position] ?? 0;
     const listing = listers.includes(entry.feature) ? listingWeight : 0;
     const commit = signs.committedWith === entry.feature ? weights.commit : 0;
+    const seniority = entry === eldest && commit === 0 ? weights.eldest : 0;
+    const lateness = !eldest && signs.cameLater(entry) ? weights.cameLater : 0;
     // Neighbours strengthen a likeness, and never stand in for one. In a crowd of specs, nor does anything but a name.
-    const neighbours = Math.min(
-      (signs.neighbours.get(entry.feature) ?? 0) * weights.neighbours,
-      clearLead / 2 + wording,
-    );
+    const neighbours = Math.min((votes.get(entry.feature) ?? 0) * weights.neighbours, clearLead / 2 + wording);
     const circumstances = Math.min(
-      listing + commit + neighbours,
+      listing + commit + seniority + neighbours,
       isCrowded(pool) ? clearLead + 1.5 * wording : Infinity,
     );
     const isExact = entry.key === citation.key || entry.key === citation.scopedKey || pool.alias !== undefined;
-    const naming = named.get(entry.feature);
+    const naming = named?.get(entry.feature);
     return {
       entry,
-      score: wording + circumstances + (naming?.weight ?? 0) + (isExact ? 0 : weights.inexactId),
+      score: wording + circumstances + lateness + (naming?.weight ?? 0) + (isExact ? 0 : weights.inexactId),
       named: naming?.weight ?? 0,
-      evidence: naming?.evidence ?? strongestSign(wording, listing, commit, neighbours),
+      evidence: () =>
+        naming?.evidence ??
+        strongestOf([
+          ['spec lists the test', listing],
+          ['shared wording', wording],
+          ['committed with the spec', commit],
+          ['only spec with the id at the time', seniority],
+          ['neighbouring references', neighbours],
+        ]),
     };
   });
   return ranking.sort((a, b) => b.score - a.score);
@@ -72,11 +104,14 @@ export function isCrowded(pool: Pool): boolean {
   return pool.current.length >= shortlistLength;
 }
 
-function strongestSign(wording: number, listing: number, commit: number, neighbours: number): Evidence {
-  const strongest = Math.max(wording, listing, commit, neighbours);
-  if (strongest === listing) return 'spec lists the test';
-  if (strongest === wording) return 'shared wording';
-  return strongest === commit ? 'committed with the spec' : 'neighbouring references';
+/** The one entry whose spec was there when the line was written. Adding a spec so takes no test from an older one. */
+function soleElder({ entries }: Pool, { cameLater }: Circumstances): Entry | undefined {
+  const first = entries.find((entry) => !cameLater(entry));
+  return entries.length > 1 && first === entries.findLast((entry) => !cameLater(entry)) ? first : undefined;
+}
+
+function strongestOf(signs: [Evidence, number][]): Evidence {
+  return signs.reduce((best, sign) => (sign[1] > best[1] ? sign : best))[0];
 }
 
 /** How far the first is ahead, as a share of the lead that is needed.  */
@@ -104,7 +139,7 @@ export function votesOf(ranking: readonly Ranked[]): Map<Feature, number> {
 export function decide(ranking: readonly Ranked[], pool: Pool, needed: number): Meaning {
   const [first] = ranking;
   if (!first) return { kind: 'undefined' };
-  if (confidence(ranking) >= needed) return { kind: 'told', entry: first.entry, evidence: first.evidence };
+  if (confidence(ranking) >= needed) return { kind: 'told', entry: first.entry, evidence: first.evidence() };
   const close = ranking.filter((other) => first.score - other.score < leadOver(other) * needed);
   // Among a great many, one that is merely not ruled out is unlikely.
   const candidates = isCrowded(pool) ? close.slice(0, 3) : close;

@@ -1,30 +1,41 @@
 import { isQualified } from '../../../sources/specs/ids.js';
 import type { Feature } from '../features.js';
 import type { Citation, TestDigest } from '../reading/test-digest.js';
-import { clearLead, decide, isCrowded, rank, votesOf, type Signs } from './inference.js';
+import { spellOut } from './hyphen-ranges.js';
+import {
+  clearLead,
+  decide,
+  isCrowded,
+  rank,
+  votesOf,
+  type Circumstances,
+  type Contest,
+  type Naming,
+} from './inference.js';
 import type { Link, Meaning } from './link.js';
 import { answersTo, type NameIndex } from './name-index.js';
 import type { Pool, Pools } from './pools.js';
 import { qualifiersIn, type Qualifier } from './qualifiers.js';
-import type { Fit } from './word-index.js';
+import { settleRepeats } from './repeats.js';
 
 export interface FileClues {
   path: string;
   digest: TestDigest;
-  listing: readonly Feature[];
-  /** By the digest of a line. */
-  committedWith: ReadonlyMap<string, Feature | undefined>;
+  circumstancesOf: (citation: Citation) => Circumstances;
 }
 
 /** A citation that only inference can settle. */
-interface Open {
-  pool: Pool;
-  fit: Fit;
-  named?: Signs['named'];
+interface Open extends Contest {
   /** The confidence that credit takes. */
   needed: number;
   /** What holds if inference comes to nothing. */
   otherwise?: Meaning;
+}
+
+interface Surroundings {
+  circumstances: Circumstances;
+  /** Whether another test with a reference stands between the qualifier and this one. */
+  isFarFrom: (qualifier: Qualifier) => boolean;
 }
 
 const neighboursHeard = 4;
@@ -36,52 +47,45 @@ const noNeighbours = new Map<Feature, number>();
 /** Works out which spec each id in a test file means. */
 export function attributeIds(clues: FileClues, pools: Pools, names: NameIndex): Link[] {
   const { path, digest } = clues;
-  const citations = digest.citations.toSorted((a, b) => a.line - b.line);
+  const citations = digest.citations.flatMap((citation) => spellOut(citation, pools)).sort((a, b) => a.line - b.line);
   const qualifiersAt = qualifiersIn(path, digest, names);
   const firstUnder = new Map<number, Citation>();
-  const signsOf = (citation: Citation, { named = [] }: Open, neighbours: Signs['neighbours']): Signs => ({
-    named,
-    listing: clues.listing,
-    committedWith: clues.committedWith.get(citation.lineDigest),
-    neighbours,
-  });
-
   const steps = citations.map((citation) => {
     const isFarFrom = ({ line }: Qualifier): boolean => {
       const first = firstUnder.get(line) ?? citation;
       firstUnder.set(line, first);
       return first.test !== citation.test;
     };
-    const step = climb(citation, pools.of(citation), qualifiersAt(citation), isFarFrom);
-    const ranking = 'kind' in step ? [] : rank(citation, step.pool, step.fit, signsOf(citation, step, noNeighbours));
-    return { citation, step, votes: 'entry' in step ? new Map([[step.entry.feature, 1]]) : votesOf(ranking) };
+    const circumstances = clues.circumstancesOf(citation);
+    const step = climb(citation, pools.of(citation), qualifiersAt(citation), { isFarFrom, circumstances });
+    const ranking = 'kind' in step ? [] : rank(citation, step, circumstances, noNeighbours);
+    return {
+      citation,
+      circumstances,
+      step,
+      votes: 'entry' in step ? new Map([[step.entry.feature, 1]]) : votesOf(ranking),
+    };
   });
 
-  return steps.map(({ citation, step }, index): Link => {
-    const { line, id, key, prefix, test, range, doubtful } = citation;
-    const place = {
-      path,
-      line,
-      id,
-      key,
-      prefix,
-      test,
-      inRange: range !== undefined,
-      isTentative: range === 'inside' || doubtful === true,
-    };
-    if ('kind' in step) return { ...place, meaning: step };
+  const links = steps.map(({ citation, circumstances, step }, index): Link => {
+    if ('kind' in step) return linkOf(path, citation, step);
 
     const neighbours = new Map<Feature, number>();
     const around = steps.slice(Math.max(0, index - neighboursHeard), index + neighboursHeard + 1);
     // A guess about the same id would only repeat this one's own evidence.
-    const others = around.filter((other) => other.citation.key !== key || 'entry' in other.step);
+    const others = around.filter((other) => other.citation.key !== citation.key || 'entry' in other.step);
     for (const [feature, vote] of others.flatMap(({ votes }) => [...votes])) {
       neighbours.set(feature, (neighbours.get(feature) ?? 0) + vote / Math.max(2, others.length));
     }
-    const ranking = rank(citation, step.pool, step.fit, signsOf(citation, step, neighbours));
-    const meaning = decide(ranking, step.pool, step.needed);
-    return { ...place, meaning: meaning.kind === 'told' ? meaning : (step.otherwise ?? meaning) };
+    const meaning = decide(rank(citation, step, circumstances, neighbours), step.pool, step.needed);
+    return linkOf(path, citation, meaning.kind === 'told' ? meaning : (step.otherwise ?? meaning));
   });
+  return settleRepeats(links);
+}
+
+function linkOf(path: string, { line, id, key, prefix, test, range, doubtful }: Citation, meaning: Meaning): Link {
+  const isTentative = range === 'inside' || doubtful === true;
+  return { path, line, id, key, prefix, test, inRange: range !== undefined, isTentative, meaning };
 }
 
 /** The rungs that need no weighing: a spec that the file names, and then an id that only one spec has. */
@@ -89,10 +93,14 @@ function climb(
   citation: Citation,
   pool: Pool,
   qualifiers: readonly Qualifier[],
-  isFarFrom: (qualifier: Qualifier) => boolean,
+  surroundings: Surroundings,
 ): Meaning | Open {
   const [strongest] = qualifiers;
-  const missing: Meaning = { kind: 'undefined', spec: strongest && (strongest.features[0]?.name ?? strongest.name) };
+  const named = strongest?.features[0];
+  const missing: Meaning = {
+    kind: 'undefined',
+    spec: strongest && { name: (named ?? strongest).name, wasRead: named !== undefined },
+  };
   if (pool.entries.length === 0) return missing;
   const { alias } = pool;
   const aliased = alias === undefined ? [] : pool.entries.filter(({ feature }) => answersTo(feature, alias));
@@ -113,7 +121,7 @@ function climb(
   const [first] = definers;
   if (strongest?.reach === 'line' && first?.reach !== 'line') return missing;
   if (first) {
-    const step = followNames(citation, pool, [first, ...definers.slice(1)], isFarFrom);
+    const step = followNames(citation, pool, [first, ...definers.slice(1)], surroundings);
     // An alias that does not fit the spec's name has to fit its wording.
     const fitsAlias = first.features.some((feature) => scoreOf(feature, pool, citation) >= clearLead / 2);
     return alias === undefined || fitsAlias ? step : missing;
@@ -140,7 +148,7 @@ function followNames(
   citation: Citation,
   pool: Pool,
   [first, ...later]: [Qualifier, ...Qualifier[]],
-  isFarFrom: (qualifier: Qualifier) => boolean,
+  { isFarFrom, circumstances: { committedWith, cameLater } }: Surroundings,
 ): Meaning | Open {
   const rivals = later.filter(({ features }) => features.some((feature) => !first.features.includes(feature)));
   const entry =
@@ -148,26 +156,33 @@ function followNames(
   const told: Meaning | undefined = entry && { kind: 'told', entry, evidence: first.evidence };
   const isFirstUnderIt = !isFarFrom(first);
   const isClose = Math.abs(first.line - citation.line) <= nearbyLines || (isFirstUnderIt && rivals.length === 0);
-  if (told && (first.reach === 'line' || (first.isExplicit && isClose && !isCrowded(pool)))) return told;
+  const isDirect = first.isExplicit && (isCrowded(pool) ? Math.abs(first.line - citation.line) <= 1 : isClose);
+  if (told && (first.reach === 'line' || isDirect)) return told;
 
   const fit = pool.fit(citation);
   const bestOf = (features: readonly Feature[]): number =>
     Math.max(0, ...features.map((feature) => scoreOf(feature, pool, citation)));
   const own = bestOf(first.features);
+  // A file that outlives its spec gathers the tests of later ones.
+  const isOfAnotherTime =
+    committedWith && pool.positionOf.has(committedWith)
+      ? !first.features.includes(committedWith)
+      : isCrowded(pool) || (entry !== undefined && cameLater(entry));
   const isContradicted =
+    (isOfAnotherTime && !isClose && own < clearLead / 2) ||
     (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + (isClose ? 2.5 : 1.5) * clearLead ||
     bestOf(rivals.flatMap(({ features }) => features)) > own + clearLead;
   if (told && first.isExplicit && !isContradicted) return told;
 
-  const named = new Map<Feature, Signs['named'][number]>();
+  const named = new Map<Feature, Naming>();
   for (const qualifier of [first, ...rivals]) {
     const weight = qualifier !== first ? namingWeights.later : namingWeights[isContradicted ? 'contradicted' : 'first'];
     for (const feature of qualifier.features) {
-      if (!named.has(feature)) named.set(feature, { feature, weight, evidence: qualifier.evidence });
+      if (!named.has(feature)) named.set(feature, { weight, evidence: qualifier.evidence });
     }
   }
   // Between a few specs that are named alike, less is enough.
-  return { pool, fit, named: [...named.values()], needed: told || isContradicted ? 1 : 0.7 };
+  return { pool, fit, named, needed: told || isContradicted ? 1 : 0.7 };
 }
 
 function scoreOf(feature: Feature, pool: Pool, citation: Citation): number {

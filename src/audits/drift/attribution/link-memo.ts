@@ -1,7 +1,7 @@
 import { fingerprint } from '../../../core/hash.js';
 import type { Entry, Feature } from '../features.js';
 import type { BlobMemo } from '../reading/blob-memo.js';
-import type { Link, Meaning } from './link.js';
+import { mapMeaning, type Link, type Meaning } from './link.js';
 
 /** A link whose entries are given by their place among all the project's entries. */
 export interface StoredLink extends Omit<Link, 'meaning'> {
@@ -36,15 +36,10 @@ export async function rememberLinks(
     },
     async (missing) =>
       (await attributeFiles(missing)).map((links) =>
-        links.map((link) => ({ ...link, meaning: convert(link.meaning, (entry) => places.get(entry) ?? -1) })),
+        links.map((link) => ({ ...link, meaning: mapMeaning(link.meaning, (entry) => places.get(entry) ?? -1) })),
       ),
   );
   return [...stored.values()]
     .flat()
-    .map((link) => ({ ...link, meaning: convert(link.meaning, (place) => entries[place] as Entry) }));
-}
-
-function convert<From, To>(meaning: Meaning<From>, swap: (entry: From) => To): Meaning<To> {
-  if (meaning.kind === 'told') return { kind: 'told', entry: swap(meaning.entry), evidence: meaning.evidence };
-  return meaning.kind === 'ambiguous' ? { ...meaning, candidates: meaning.candidates.map(swap) } : meaning;
+    .map((link) => ({ ...link, meaning: mapMeaning(link.meaning, (place) => entries[place] as Entry) }));
 }

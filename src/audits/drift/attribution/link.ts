@@ -1,5 +1,13 @@
 import type { Entry } from '../features.js';
 
+const inferences = [
+  'spec lists the test',
+  'shared wording',
+  'committed with the spec',
+  'only spec with the id at the time',
+  'neighbouring references',
+] as const;
+
 /** How a reference's spec was told, strongest first. */
 export type Evidence =
   | 'named beside the id'
@@ -7,16 +15,17 @@ export type Evidence =
   | 'named by the file'
   | 'only spec with the id'
   | 'same title'
-  | 'spec lists the test'
-  | 'shared wording'
-  | 'committed with the spec'
-  | 'neighbouring references';
+  | (typeof inferences)[number];
+
+export function isInferred(evidence: Evidence): boolean {
+  return inferences.some((inference) => inference === evidence);
+}
 
 export type Meaning<Meant = Entry> =
   | { kind: 'told'; entry: Meant; evidence: Evidence }
   /** The likeliest come first. `among` counts every spec that defines the id. */
   | { kind: 'ambiguous'; candidates: Meant[]; among: number }
-  | { kind: 'undefined'; /** The spec that the test names. */ spec?: string };
+  | { kind: 'undefined'; /** The spec that the test names. */ spec?: { name: string; wasRead: boolean } };
 
 /** A reference in a test file, and what it means. */
 export interface Link {
@@ -31,4 +40,15 @@ export interface Link {
   isTentative: boolean;
   inRange: boolean;
   meaning: Meaning;
+}
+
+/** What a reference means, or may mean. */
+export function entriesOf(meaning: Meaning): Entry[] {
+  if (meaning.kind === 'told') return [meaning.entry];
+  return meaning.kind === 'ambiguous' ? meaning.candidates : [];
+}
+
+export function mapMeaning<From, To>(meaning: Meaning<From>, swap: (entry: From) => To): Meaning<To> {
+  if (meaning.kind === 'told') return { kind: 'told', entry: swap(meaning.entry), evidence: meaning.evidence };
+  return meaning.kind === 'ambiguous' ? { ...meaning, candidates: meaning.candidates.map(swap) } : meaning;
 }

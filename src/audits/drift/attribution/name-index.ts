@@ -30,7 +30,8 @@ export class NameIndex {
       return exact.length > 0 ? exact : this.find({ name: parts[0] ?? '', form: 'label' });
     }
     if (/^\d+$/.test(name)) {
-      const isSpecNumber = form === 'label' || name.startsWith('0');
+      // "Feature 1" more often counts things in the test than names the spec 001.
+      const isSpecNumber = (form === 'label' && name.length > 1) || name.startsWith('0');
       return (isSpecNumber ? this.#byNumber.get(Number(name)) : undefined) ?? [];
     }
     // A bare word is a name only where the text says so.

@@ -110,14 +110,19 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
         place,
       ),
     );
+    // Another comment in the test's body speaks of its own lines, so it comes last.
+    const remarks: Named[] = [];
     for (let test = place.test; ; test = digest.tests[test]?.parent) {
       if (digest.tests[test ?? -1]?.kind === 'test') {
+        const opensAt = (digest.tests[test ?? -1]?.line ?? 0) + 1;
+        const others = (byTest.get(test) ?? [])
+          .slice(0, namesConsidered)
+          .filter(({ signpost }) => signpost.passage !== place.passage);
         add(
           'test',
-          (byTest.get(test) ?? [])
-            .slice(0, namesConsidered)
-            .filter(({ signpost }) => signpost.passage !== place.passage),
+          others.filter(({ signpost }) => signpost.line <= opensAt),
         );
+        remarks.push(...others.filter(({ signpost }) => signpost.line > opensAt));
       } else {
         const own = banners.get(test) ?? [];
         const above = own[countWhile(own, ([first]) => (first?.signpost.line ?? 0) <= place.line) - 1] ?? [];
@@ -136,6 +141,7 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
         reach: 'file',
         evidence: evidenceOf.file,
       });
+    add('test', remarks);
     return qualifiers;
   };
 }

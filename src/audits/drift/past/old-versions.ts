@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { groupBy, unique } from '../../../core/collections.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { History, TreeEntry } from '../../../sources/history/history.js';
@@ -68,8 +68,13 @@ export class OldVersions {
         );
         return wanted.map(({ before, after }) => {
           const [old, added] = [before === undefined ? [] : lines.get(before), lines.get(after ?? '')];
-          const known = new Set(old);
-          return old && added?.filter((line) => !known.has(line)).map((line) => digestOfLine(line.slice(0, 1000)));
+          const known = groupBy(old ?? [], (line) => line);
+          return (
+            old &&
+            added
+              ?.filter((line) => known.get(line)?.pop() === undefined)
+              .map((line) => digestOfLine(line.slice(0, 1000)))
+          );
         });
       },
     );

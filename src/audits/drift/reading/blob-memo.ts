@@ -4,7 +4,7 @@ import { decodeText } from '../../../sources/files/text.js';
 import type { Cache } from '../../../state/cache.js';
 
 /** Raise it whenever a reader's result changes for the same input. */
-const cacheVersion = 3;
+const cacheVersion = 4;
 const filesPerRead = 1000;
 
 /** Remembers, from run to run, what was derived from git's blobs. */

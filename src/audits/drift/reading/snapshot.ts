@@ -1,10 +1,7 @@
-import { posix } from 'node:path';
 import { unique } from '../../../core/collections.js';
 import { isSavedReport } from '../../../report/saved-file.js';
-import { isMarkdown, isTestFile, isVendored } from '../../../sources/files/file-kinds.js';
+import { isMarkdown } from '../../../sources/files/file-kinds.js';
 import type { FileTree, TreeFile } from '../../../sources/files/file-tree.js';
-import { globMatcher } from '../../../sources/files/globs.js';
-import { usualSpecMatcher, usualSpecPatterns } from '../../../sources/specs/find-specs.js';
 import { idGrammar, testCasePrefix, type IdGrammar } from '../../../sources/specs/ids.js';
 import { readSpec, type SpecDocument } from '../../../sources/specs/spec-document.js';
 import { titlePrefix } from '../../../sources/specs/unlabelled.js';
@@ -12,6 +9,7 @@ import type { Cache } from '../../../state/cache.js';
 import type { DriftSettings } from '../settings.js';
 import { BlobMemo } from './blob-memo.js';
 import { Homes, nameOfHome } from './homes.js';
+import { specSearches, testCodeOf, testMatcher } from './selection.js';
 import { digestTestFile, type TestDigest } from './test-digest.js';
 import { wordsOf, type Words } from './words.js';
 
@@ -52,21 +50,12 @@ export class SnapshotReader {
     this.#listings = new BlobMemo(cache, 'drift-listings', '');
   }
 
-  get patternsTried(): string[] {
-    return this.settings.specs ?? usualSpecPatterns.flat();
-  }
-
   /** Undefined if no spec defines a criterion. */
   async read(tree: FileTree): Promise<Snapshot | undefined> {
     const files = await tree.list();
-    const matchers = this.settings.specs
-      ? [givenSpecMatcher(this.settings.specs)]
-      : usualSpecPatterns.map(usualSpecMatcher);
-    for (const isSpec of matchers) {
-      const specs = await this.#readSpecs(
-        tree,
-        files.filter(({ path }) => isSpec(path)),
-      );
+    for (const { isSpec, accepts } of specSearches(this.settings.specs)) {
+      const found = files.filter(({ path }) => isSpec(path));
+      const specs = new Map([...(await this.#readSpecs(tree, found))].filter(([, spec]) => accepts(spec)));
       const hasCriteria = [...specs.values()].some(({ criteria }) => criteria.length > 0);
       if (hasCriteria) return this.#complete(tree, { files, isSpec, specs, homes: new Homes(specs.keys()) });
     }
@@ -105,7 +94,7 @@ export class SnapshotReader {
         `${this.grammar.prefixes.join()} ${String(this.#withTitles)}`,
       );
     }
-    const isTest = this.settings.tests ? givenTestMatcher(this.settings.tests) : isUsualTest;
+    const isTest = testMatcher(this.settings.tests);
     const tests = await this.#tests.ofFiles(
       tree,
       files.filter(({ path }) => isTest(path) && !specs.has(path)),
@@ -134,42 +123,6 @@ export class SnapshotReader {
     }
     return listed;
   }
-}
-
-function tidy(pattern: string): string {
-  return pattern.replaceAll('\\', '/').replace(/^(!?)\.\//, '$1');
-}
-
-/** A folder stands for all that is in it. */
-function withFolders(patterns: readonly string[]): string[] {
-  return patterns
-    .map(tidy)
-    .flatMap((pattern) => (/[*?]/.test(pattern) ? pattern : [pattern, posix.join(pattern, '**')]));
-}
-
-function givenSpecMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const matches = globMatcher(withFolders(patterns));
-  return (path) => (isMarkdown(path) || path.endsWith('.txt')) && matches(path);
-}
-
-/** A bare name such as `*.test.ts` matches at any depth. */
-function givenTestMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const matches = globMatcher(withFolders(patterns).map((pattern) => pattern.replace(/^(!?)(?=[^/!][^/]*$)/, '$1**/')));
-  return (path) => matches(path) && !isVendored(path) && !/\.(?:md|json|snap|png|jpe?g|gif|zip|pdf)$/i.test(path);
-}
-
-function isUsualTest(path: string): boolean {
-  return (
-    (isTestFile(path) || (path.endsWith('.rs') && !isVendored(path))) &&
-    !/(?:^|\/)(?:_*fixtures_*|testdata)\//.test(path)
-  );
-}
-
-/** Rust keeps unit tests at the end of the file that they test. What comes before them is blanked. */
-function testCodeOf(path: string, text: string): string {
-  if (!path.endsWith('.rs') || isTestFile(path)) return text;
-  const start = text.search(/#\[cfg\(test\)\]\s{0,20}mod \w+ ?\{/);
-  return start === -1 ? '' : text.slice(0, start).replace(/[^\n]+/g, '') + text.slice(start);
 }
 
 function sourceFilesNamedIn(text: string): string[] {

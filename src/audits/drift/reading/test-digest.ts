@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { groupBy, unique } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/hash.js';
 import type { IdGrammar, IdMention } from '../../../sources/specs/ids.js';
@@ -21,7 +22,7 @@ export interface Citation extends Omit<IdMention, 'end'> {
   test: number | undefined;
   /** The words beside the id, and the test's name. */
   words: Words;
-  /** Those, and the words of the whole test or comment. */
+  /** Those, the file's name, and the words of the whole test or comment. */
   widerWords: Words;
   /** Identifies the text of its line in older versions of the file. */
   lineDigest: string;
@@ -56,7 +57,7 @@ export function digestTestFile(path: string, text: string, grammar: IdGrammar, w
   if (!withTitles && file.references.length + file.exemptions.length === 0) return emptyDigest;
   return {
     tests: file.tests,
-    citations: citationsOf(file),
+    citations: citationsOf(file, posix.parse(path).name),
     signposts: file.passages.flatMap((passage, index) => signpostOf(file, passage, index)),
     exemptions: file.exemptions,
     titleComments: withTitles ? file.passages.flatMap(titleCommentsOf) : [],
@@ -67,7 +68,7 @@ export function digestOfLine(line: string): string {
   return fingerprint(line.trim()).slice(0, 8);
 }
 
-function citationsOf(file: TestFile): Citation[] {
+function citationsOf(file: TestFile, fileName: string): Citation[] {
   const passageIndex = new Map(file.passages.map((passage, index) => [passage, index]));
   const holderOf = ({ passage }: Reference): string =>
     file.tests[passage.test ?? -1]?.kind === 'test'
@@ -81,7 +82,7 @@ function citationsOf(file: TestFile): Citation[] {
     const body = isOwn
       ? sliceLines(file.source, 'text', test.firstLine, Math.min(test.lastLine, test.line + longestBody))
       : passage.text;
-    const bodyWords = wordsOf(body, 80);
+    const bodyWords = wordsOf(`${fileName} ${body}`, 80);
 
     // One test can cite the same id of two specs, but only on lines that tell them apart.
     const sameMeaning = (reference: Reference): string => `${reference.key} ${qualifierBeside(reference)}`;

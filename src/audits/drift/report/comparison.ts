@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/collections.js';
+import { groupBy, unique } from '../../../core/collections.js';
 import type { Analysis } from '../analysis.js';
 import { statusOf, type Status } from '../coverage.js';
 import type { Problem } from './problems.js';
@@ -47,7 +47,18 @@ export function compareProblems(
   const worse = unpairedNew.filter(
     ({ rule, path, key }) => rule !== 'orphaned-criterion' || !doubted.has(`${path} ${key}`),
   );
-  return { worse, mended };
+  // A criterion that loses its test shows only as a doubt, where an old ambiguous reference may mean it.
+  const tested = criteriaThatAre(base, ['covered', 'stale']);
+  const lastHopes = new Set(
+    head.criteria
+      .filter(
+        (criterion) =>
+          statusOf(criterion) === 'ambiguous' && tested.has(`${criterion.entry.spec} ${criterion.entry.key}`),
+      )
+      .flatMap(({ doubts }) => doubts.map(({ path, key }) => `ambiguous ${path} ${key}`)),
+  );
+  const revived = after.filter(({ rule, path, key }) => lastHopes.has(`${rule} ${path} ${key}`));
+  return { worse: unique([...worse, ...revived]), mended };
 }
 
 function criteriaThatAre(analysis: Analysis | undefined, statuses: readonly Status[]): Set<string> {

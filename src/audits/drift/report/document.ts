@@ -20,6 +20,7 @@ import {
 import { findingList, reaches } from '../../../report/findings.js';
 import type { SavedDocument } from '../../../report/report.js';
 import type { Analysis } from '../analysis.js';
+import { isInferred } from '../attribution/link.js';
 import { isRetired, statusOf, type Criterion, type Status } from '../coverage.js';
 import type { Comparison } from './comparison.js';
 import type { Problem } from './problems.js';
@@ -67,6 +68,8 @@ const rules: [rule: string, singular: string, plural: string, step: string][] = 
   ],
 ];
 
+const ranks = new Map(rules.map(([rule], rank) => [rule, rank]));
+
 type Section = [name: string, content: Block];
 
 /** What a run shows, and the report that is kept in the repository. That one is always about the whole project. */
@@ -108,7 +111,11 @@ export function describeDrift(
 }
 
 function changeDocument(analysis: Analysis, { worse, mended }: Comparison): Document {
-  const harm = worse.length > 0 ? `This change adds ${counted(worse)}` : 'This change adds no drift';
+  // Whether a test failed before the change is not known.
+  const added = worse.filter(({ rule }) => rule !== 'failing');
+  const failing = worse.length - added.length;
+  const lead = failing > 0 ? `${count(failing, 'criterion is', 'criteria are')} failing. ` : '';
+  const harm = `${lead}This change adds ${added.length > 0 ? counted(added) : `no ${lead && 'other '}drift`}`;
   const mendedItems = mended.map(({ id, path, rule }): Phrase => [
     code(id),
     ' in ',
@@ -142,7 +149,7 @@ function coverageSentence({ criteria }: Analysis): string {
 }
 
 function counted(problems: readonly Problem[]): string {
-  const byRule = groupBy(problems, ({ rule }) => (rules.some(([known]) => known === rule) ? rule : 'marker'));
+  const byRule = groupBy(problems, ({ rule }) => (ranks.has(rule) ? rule : 'marker'));
   const names = [...rules, ['marker', 'marker to tidy', 'markers to tidy'] as const];
   return enumerate(
     names.flatMap(([rule, singular, plural]) =>
@@ -159,7 +166,7 @@ function nextStep(problems: readonly Problem[]): string | undefined {
 
 function findingBlocks(problems: readonly Problem[]): Block[] {
   const rankOf = ({ rule, level }: Problem): number =>
-    (level === 'error' ? 0 : level === 'warning' ? 10 : 20) + rules.findIndex(([known]) => known === rule);
+    (level === 'error' ? 0 : level === 'warning' ? 10 : 20) + (ranks.get(rule) ?? rules.length);
   const inOrder = problems.toSorted((a, b) => rankOf(a) - rankOf(b));
   const rest = inOrder.slice(findingsInView);
   return [
@@ -222,7 +229,7 @@ function criteriaTable({ criteria, orphans }: Analysis): Block {
     const files = [...groupBy(credits, (credit) => credit.link.path)].map(([path, own]): Phrase => {
       const [first] = own.toSorted((a, b) => Number(a.link.inRange) - Number(b.link.inRange));
       const remarks = unique([
-        first?.evidence.startsWith('named') || first?.evidence === 'same title' ? undefined : first?.evidence,
+        first && isInferred(first.evidence) && first.evidence,
         first?.through && `through ${first.through}`,
         first?.link.inRange && 'only in a range',
       ]).filter(Boolean);

@@ -9,6 +9,7 @@ import type { Link } from '../attribution/link.js';
 import { criteriaBehind, isRetired, statusOf, type Criterion } from '../coverage.js';
 import type { Entry, Feature, Removal } from '../features.js';
 import type { DriftSettings } from '../settings.js';
+import { markerProblems } from './marker-problems.js';
 
 /** A finding, with what tells it apart from one commit to the next whatever its line. */
 export interface Problem extends Finding {
@@ -117,9 +118,10 @@ export function whyOrphaned(link: Link): string {
   const { meaning } = link;
   const name = label(link);
   if (meaning.kind === 'undefined') {
-    return meaning.spec === undefined
-      ? `No spec defines ${name}.`
-      : `The test names the spec \`${meaning.spec}\`, which defines no ${name}.`;
+    if (meaning.spec === undefined) return `No spec defines ${name}.`;
+    return meaning.spec.wasRead
+      ? `The test names the spec \`${meaning.spec.name}\`, which defines no ${name}.`
+      : `The test cites ${name} of \`${meaning.spec.name}\`, which is not among the specs that were read.`;
   }
   const entry = meaning.kind === 'told' ? meaning.entry : meaning.candidates[0];
   if (!entry?.removal) {
@@ -135,66 +137,31 @@ export function whyOrphaned(link: Link): string {
 
 function ambiguityProblem(link: Link): Problem {
   const { path, line, id, key, meaning } = link;
-  const candidates = meaning.kind === 'ambiguous' ? meaning.candidates.filter(({ removal }) => !removal) : [];
-  const among = meaning.kind === 'ambiguous' ? meaning.among : 0;
-  const specs = unique(candidates.map(({ spec }) => `\`${spec}\``));
-  const requirementOf = ({ feature, parent }: Entry): string => feature.entries.get(parent ?? '')?.id ?? '';
-  const [likeliest] = candidates;
-  const isWithinSpec = link.prefix === titlePrefix && specs.length === 1;
-
-  const doubt = isWithinSpec
-    ? `it is a scenario of ${enumerate(
-        candidates.map((candidate) => quote(requirementOf(candidate))),
-        4,
-      )}`
-    : among > specs.length
-      ? `${among} specs define it, and the likeliest ${specs.length === 1 ? 'is' : 'are'} ${enumerate(specs, 4)}`
-      : specs.length === 1
-        ? `${specs.join('')} defines it, but the test may be about something else`
-        : `it is defined in ${enumerate(specs, 4)}`;
+  const { candidates = [], among = 0 } = meaning.kind === 'ambiguous' ? meaning : {};
+  const current = candidates.filter(({ removal }) => !removal);
+  const specs = unique(current.map(({ spec }) => spec));
+  const requirements = current.map(({ feature, parent }) => feature.entries.get(parent ?? '')?.id ?? '');
+  const [doubt, remedy] =
+    link.prefix === titlePrefix && specs.length === 1
+      ? [
+          `it is a scenario of ${enumerate(
+            requirements.map((title) => quote(title)),
+            4,
+          )}`,
+          `Requirement: ${requirements[0] ?? ''}`,
+        ]
+      : [doubtBetween(specs, among), `Spec: ${specs[0] ?? ''}`];
   const opener = /\.(?:py|rb|feature|exs|sh|bats)$/.test(path) ? '#' : '//';
-  const comment =
-    likeliest && isWithinSpec ? `Requirement: ${requirementOf(likeliest)}` : `Spec: ${likeliest?.spec ?? ''}`;
-  const message = `${label(link)} is credited to nothing: ${doubt}. To settle it, put a line such as \`${opener} ${comment}\` just above it.`;
+  const message = `${label(link)} is credited to nothing: ${doubt}. To settle it, put a line such as \`${opener} ${remedy}\` just above it.`;
   return { path, line, id, key, rule: 'ambiguous', level: 'notice', message };
 }
 
-function markerProblems({ suppressions, exemptions }: Analysis): Problem[] {
-  const markers = [
-    ...suppressions.map(({ criterion, spec, ...suppression }) => ({
-      ...suppression,
-      path: spec,
-      noun: 'suppression',
-      needless: criterion
-        ? criterion.credits[0] && `\`${criterion.credits[0].link.path}\` tests it`
-        : 'this spec does not define it',
-    })),
-    ...exemptions.map((exemption) => ({
-      ...exemption,
-      noun: 'exemption',
-      needless: exemption.isNeeded ? undefined : 'no test here would be reported without it',
-    })),
-  ];
-  return markers.flatMap(({ path, line, id, key, noun, reason, needless }): Problem[] => {
-    const place = { path, line, id, key };
-    if (needless)
-      return [
-        {
-          ...place,
-          rule: `unneeded-${noun}`,
-          level: 'notice',
-          message: `The ${noun} of ${id} is no longer needed: ${needless}. Remove it.`,
-        },
-      ];
-    return reason
-      ? []
-      : [
-          {
-            ...place,
-            rule: `${noun}-without-reason`,
-            level: 'warning',
-            message: `The ${noun} of ${id} gives no reason. Add one after the id.`,
-          },
-        ];
-  });
+function doubtBetween(likeliest: readonly string[], among: number): string {
+  const specs = enumerate(
+    likeliest.map((spec) => `\`${spec}\``),
+    4,
+  );
+  if (among > likeliest.length)
+    return `${among} specs define it, and the likeliest ${likeliest.length === 1 ? 'is' : 'are'} ${specs}`;
+  return among === 1 ? `${specs} defines it, but the test may be about something else` : `it is defined in ${specs}`;
 }

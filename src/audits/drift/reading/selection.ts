@@ -1,0 +1,69 @@
+/* Which files are read as specs, and which as tests. */
+import { posix } from 'node:path';
+import { isMarkdown, isTestFile, isVendored } from '../../../sources/files/file-kinds.js';
+import { globMatcher } from '../../../sources/files/globs.js';
+import { isArchived, usualSpecMatcher, usualSpecPatterns } from '../../../sources/specs/find-specs.js';
+import type { SpecDocument } from '../../../sources/specs/spec-document.js';
+
+export interface SpecSearch {
+  isSpec: (path: string) => boolean;
+  /** Whether a document that was found is taken. */
+  accepts: (document: SpecDocument) => boolean;
+}
+
+/** To be tried in order, until one finds a criterion. */
+export function specSearches(given: readonly string[] | undefined): SpecSearch[] {
+  if (given) {
+    const matches = globMatcher(withFolders(given));
+    return [{ isSpec: (path) => (isMarkdown(path) || path.endsWith('.txt')) && matches(path), accepts: () => true }];
+  }
+  const isPossible = usualSpecMatcher(usualSpecPatterns.possible);
+  return [
+    { isSpec: usualSpecMatcher(usualSpecPatterns.likely), accepts: () => true },
+    { isSpec: (path) => isPossible(path) && !isArchived(path), accepts: hasOwnNumbering },
+  ];
+}
+
+/** A page of documentation may open one line with an id from elsewhere. */
+function hasOwnNumbering({ criteria }: SpecDocument): boolean {
+  return criteria.length !== 1 || !/(?:[2-9]|\d\d)[a-z]?$/.test(criteria[0]?.key ?? '');
+}
+
+/** A bare name such as `*.test.ts` matches at any depth. */
+export function testMatcher(given: readonly string[] | undefined): (path: string) => boolean {
+  if (!given) return isUsualTest;
+  const matches = globMatcher(withFolders(given).map((pattern) => pattern.replace(/^(!?)(?=[^/!][^/]*$)/, '$1**/')));
+  return (path) => matches(path) && !isVendored(path) && !/\.(?:md|json|snap|png|jpe?g|gif|zip|pdf)$/i.test(path);
+}
+
+function isUsualTest(path: string): boolean {
+  return (
+    (isTestFile(path) || (path.endsWith('.rs') && !isVendored(path))) &&
+    !/(?:^|\/)(?:_*fixtures_*|testdata)\//.test(path)
+  );
+}
+
+/** The part of a file that is tests, on its own lines. */
+export function testCodeOf(path: string, text: string): string {
+  if (isMisnamed(path, text)) return '';
+  if (!path.endsWith('.rs') || isTestFile(path)) return text;
+  // Rust keeps unit tests at the end of the file that they test.
+  const start = text.search(/#\[cfg\(test\)\]\s{0,20}mod \w+ ?\{/);
+  return start === -1 ? '' : text.slice(0, start).replace(/[^\n]+/g, '') + text.slice(start);
+}
+
+/** Production code can have a name such as `effective-spec.ts` or `services/webhook_test.py`. */
+function isMisnamed(path: string, text: string): boolean {
+  return (
+    /[-_](?:spec|test)\.(?:py|[cm]?[jt]sx?)$/.test(path) &&
+    /^(?:export|def|async def) /m.test(text) &&
+    !/\bdef test|^\s{0,40}(?:assert|expect|it|test|describe)[ .(]/m.test(text)
+  );
+}
+
+/** A folder stands for all that is in it. */
+function withFolders(patterns: readonly string[]): string[] {
+  return patterns
+    .map((pattern) => pattern.replaceAll('\\', '/').replace(/^(!?)\.\//, '$1'))
+    .flatMap((pattern) => (/[*?]/.test(pattern) ? pattern : [pattern, posix.join(pattern, '**')]));
+}
