@@ -40,7 +40,8 @@ export const tddGateSpeed: Benchmark = {
   },
 };
 
-const repositories = ['unjs/h3', 'unjs/unstorage', 'python-poetry/cleo', 'spf13/cobra'];
+/** No rule was shaped on these. */
+const repositories = ['pallets/click', 'tj/commander.js'];
 
 /** Lists the findings for a reader to judge: no program can say whether a maintainer would accept one. */
 export const tddGateFindings: Benchmark = {

@@ -91,6 +91,9 @@ describe('proving red with Jest', () => {
       "  it('is a number', () => expect(typeof total(5, 1)).toBe('number'));",
       "  it('is never negative', () => expect(total(1, 5)).toBe(0));",
       '});',
+      "describe.each([1, 2])('with %i off', (off) => {",
+      "  it('costs less', () => expect(total(5, off)).toBeLessThan(5));",
+      '});',
     ];
     expect(
       await prove(
@@ -113,6 +116,7 @@ describe('proving red with Jest', () => {
         'total › takes %i off': 'red-then-green',
         'total › is a number': 'passes-without-change',
         'total › is never negative': 'still-failing',
+        'with %i off › costs less': 'red-then-green',
         'is 7': 'red-on-import',
       },
       findings: [

@@ -47,6 +47,12 @@ describe('code before its test', () => {
     ['a refactoring', [step('refactor: discounts', code)]],
     ['a body that names its test', [step('fix: discounts\n\nThe nightly test caught this.', code)]],
     ['a fix within a line', [step('fix: round', { 'src/cart.js': [total, total.replace('sum', 'roundedSum')] })]],
+    ['types', [step('fix: old Python', { 'src/a.py': ['A = B\n', 'if TYPE_CHECKING:\n    A = C\n'] })]],
+    ['a new name', [step('feat: make it public', { 'src/cart.js': [total, total.replace('total', 'Total')] })]],
+    [
+      'a fix that names an expression',
+      [step('fix: cycle', { 'src/cart.js': [total, `const add = (a) => sum(a);\n${total.replace('sum', 'add')}`] })],
+    ],
     ['a comment', [step('fix: explain', { 'src/cart.js': [total, `// sum(items)\n${total}`] })]],
     ['a move', [step('feat: tidy', { 'src/cart.js': [total + discount, total], 'src/price.js': ['', discount] })]],
     [
@@ -117,6 +123,8 @@ describe('patterns', () => {
     ['.github/workflows/ci.yml', '- uses: acme/lint@main', 'unpinned-dependency:1'],
     ['src/a.js', 'try {\n  save();\n} catch (error) {\n}', 'swallowed-error:3'],
 
+    ['src/a.js', 'function a() {\n  try {\n    return load();\n  } catch {}\n}', 'swallowed-error:4'],
+    ['src/a.py', 'try:\n    save(a=1)\nexcept:\n    pass\nreturn a', 'swallowed-error:3'],
     ['src/a.py', 'try:\n    save()\nexcept Exception:\n    pass', 'swallowed-error:3'],
     [
       'src/a.js',
@@ -136,6 +144,9 @@ describe('patterns', () => {
     ['package.json', '{\n"peerDependencies": {\n"react": "*"\n},\n"dependencies": {\n"@shop/core": "*"\n}\n}'],
     ['src/a.js', 'try {\n  save();\n} catch {\n  // The cache is optional.\n}'],
     ['src/a.js', 'try {\n  mkdirSync(path);\n} catch {}'],
+    ['src/a.py', 'try:\n    return parse(a)\nexcept Exception:\n    pass\nreturn guess(a)'],
+    ['src/a.js', 'try {\n  a = probe();\n} catch {}\nuse(a ?? b);'],
+    ['playground/package.json', '{ "dependencies": { "shop": "latest" } }'],
     ['src/a.js', 'ping().catch(() => {});'],
     ['web/package.json', '{ "dependencies": { "typescript": "*" } }'],
     ['src/a.py', 'try:\n    save()\nexcept KeyError:\n    pass'],
@@ -165,8 +176,8 @@ describe('the tests of a change', () => {
   });
 
   it.each([
-    ['npm test', '-- --json --outputFile=/r.xml --watchAll=false --runTestsByPath a.test.js'],
-    ['yarn test', '--json --outputFile=/r.xml --watchAll=false --runTestsByPath a.test.js'],
+    ['npm test', '-- --json --outputFile=/r.xml --testLocationInResults --watchAll=false --runTestsByPath a.test.js'],
+    ['yarn test', '--json --outputFile=/r.xml --testLocationInResults --watchAll=false --runTestsByPath a.test.js'],
     ['npx vitest', '--run --reporter=json --outputFile=/r.xml a.test.js'],
     ['jest && npm run lint', ''],
   ])('are given to `%s`', (command, args) => {

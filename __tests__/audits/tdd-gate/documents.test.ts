@@ -156,6 +156,17 @@ describe('tables', () => {
     ]);
   });
 
+  it('takes "All" for every criterion, and a test file for the component that it is named after', async () => {
+    const files = featureFiles([{}, {}]);
+    const matrix = table(['Design Element', 'Test File', 'Test Name'], ['total()', 'cart.test.js', 'other']);
+    const { findings } = await gate({
+      ...files,
+      [`${folder}/p2-design.md`]: table(['Component', 'Serves'], ['cart.js', 'All'], ['tax.js', 'AC-1']),
+      [`${folder}/p3-test-plan.md`]: `${files[`${folder}/p3-test-plan.md`]}\n${matrix}`,
+    });
+    expect(findings.map(({ message }) => message)).toEqual(['No row of the design matrix names `tax.js`.']);
+  });
+
   it('takes stray pipes for no table', () => {
     expect(read({ [p1]: `|\n\n|--|\n\n${criteria('AC-1')}` }).features[0]?.criteria).toHaveLength(1);
   });

@@ -20,6 +20,7 @@ function prove(files: Files, settings: object, message = 'feat: totals', options
 describe('proving red', () => {
   it.each([
     ['a change to tests alone', { ...tests, 'README.md': 'Shop' }, 'test: totals', 'exempt'],
+    ['new tests and their dependency', { ...tests, 'package.json': '{}' }, 'test: totals', 'exempt'],
     ['a refactoring', { ...source, ...tests }, 'refactor(cart): totals', 'exempt'],
     ['a change with no test', source, 'chore: totals', 'no-new-tests'],
   ])('runs nothing for %s', async (_, files, message, status) => {
@@ -51,6 +52,15 @@ describe('proving red', () => {
     const settings = { 'test-command': `${node} -e "setInterval(() => {}, 1000)"`, 'time-limit': 0.2 };
     const { result, warnings } = await prove({ ...source, ...tests }, settings);
     expect([result.proveRed.tests[0].outcome, warnings]).toEqual(['unproved', ['unproved-test']]);
+  });
+
+  it.each([
+    ['is not found', 'no-such-runner'],
+    ['fails', `${node} -e "process.exit(1)"`],
+  ])('proves nothing where, without the change, the command %s before any test', async (_, setUp) => {
+    const command = `${node} -e "process.exitCode = +!fs.existsSync('ready.js')" || ${setUp} && ${node} --test`;
+    const { result, errors } = await prove({ ...source, ...tests, 'ready.js': '' }, { 'test-command': command });
+    expect([result.proveRed.tests[0].outcome, errors]).toEqual(['unproved', []]);
   });
 
   it('names a command that does not exist', async () => {

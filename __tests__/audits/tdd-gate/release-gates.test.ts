@@ -1,11 +1,12 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Forge } from '../../../src/sources/forge/forge.js';
 import { TempRepo } from '../../support/temp-repo.js';
-import { featureFiles, folder, gate, gateIn, junit, reviewLog, table } from './project.js';
+import { featureFiles, folder, gate, gateIn, junit, reviewLog, table, type GateOptions } from './project.js';
 
 const ready = featureFiles([{}, {}]);
 const p6 = `${folder}/p6-pre-release.md`;
 const p7 = `${folder}/p7-audit.md`;
+const onLaptop: GateOptions = { context: ({ run }) => ({ run: { ...run, id: undefined } }) };
 const passes = { 'does thing 1': 'passed', 'does thing 2': 'passed' };
 
 describe('when a decision is due', () => {
@@ -101,6 +102,41 @@ describe('phase 6', () => {
     expect([errors, feature.rollback.phase]).toEqual([['partial-rerun'], 6]);
   });
 
+  it('does not pass results from before a merge of older code, or before an edit that is not committed', async () => {
+    const repo = TempRepo.create();
+    const report = junit(passes, 'timestamp="2025-02-01T12:00:00Z"');
+    repo.commit('feat: cart', { ...ready, 'results/cart.xml': report }, { date: '2025-01-20T00:00:00Z' });
+    const complaint = async () => (await gateIn(repo.dir, { junit: ['results/*.xml'] }, onLaptop)).findings[0]?.message;
+    repo.git('switch', '--quiet', '--create', 'tax');
+    repo.write({ 'src/tax.js': 'export const rate = 7;' });
+    expect(await complaint()).toContain('older than the edit to `src/tax.js`');
+
+    repo.commit('feat: tax', { 'src/tax.js': 'export const rate = 8;' }, { date: '2025-01-21T00:00:00Z' });
+    repo.git('switch', '--quiet', 'main');
+    repo.commit('docs: more', { 'README.md': 'Shop' }, { date: '2025-02-10T00:00:00Z' });
+    repo.merge('tax');
+    expect(await complaint()).toContain(`older than the last code change, ${repo.head.slice(0, 7)}`);
+  });
+
+  it.each([
+    [['2', 'Lint', 'FAIL', 'A rule', 'config'], 'Build', ['sub-phase-failed']],
+    [['2', 'Lint', 'FAIL', '', ''], 'Lint', ['sub-phase-failed', 'no-root-cause']],
+    [['2', 'Lint', 'FAIL', 'A rule', 'config'], 'Lint', []],
+  ])('takes the row %j, followed by a pass of %s', async (failure, check, expected) => {
+    const document = table(['Sub-phase', 'Check', 'Result', 'Root Cause', 'Layer'], failure, ['2', check, 'PASS']);
+    expect((await gate({ ...ready, [p6]: document })).errors).toEqual(expected);
+  });
+
+  it('warns of a skipped test of a criterion that another test covers', async () => {
+    const plan = `${folder}/p3-test-plan.md`;
+    const { feature, warnings } = await gate({
+      ...ready,
+      [plan]: ready[plan]!.replace('`does thing 1`', '`does thing 1`, `other`'),
+      'results/cart.xml': junit({ ...passes, other: 'skipped' }),
+    });
+    expect([feature.decision, warnings]).toEqual(['go', ['planned-test-skipped']]);
+  });
+
   it.each([
     ['Requirement misunderstanding', 1],
     ['design flaw', 2],
@@ -120,6 +156,11 @@ describe('phase 6', () => {
     ['PASS, 2 failed', '', ['sub-phase-failed', 'no-root-cause']],
     ['未通过', '', ['sub-phase-failed', 'no-root-cause']],
     ['', '', ['sub-phase-not-passed']],
+    ['Pass pending', '', ['sub-phase-not-passed']],
+    ['✅ partial', '', ['sub-phase-not-passed']],
+    ['N/A', '', ['sub-phase-not-passed']],
+    ['PASS', table(['Check', 'Result'], ['Lint', 'FAIL']), ['sub-phase-failed', 'no-root-cause']],
+    ['PASS', table(['AC', 'Result'], ['AC-9', 'FAIL']), ['unreadable-table']],
     ['Skipped', '', ['sub-phase-not-passed']],
     ['✅ **Pass** (0 failures)', '', []],
     ['通过', '', []],
@@ -154,6 +195,12 @@ describe('phase 7', () => {
     ['High', 'deferred', ['open-audit-finding']],
     ['H', 'not fixed', ['open-audit-finding']],
     ['H', '', ['open-audit-finding']],
+    ['H', 'Fixed partially', ['open-audit-finding']],
+    ['H', 'Fixed, reopened', ['open-audit-finding']],
+    ['H', 'Verified', ['open-audit-finding']],
+    ['M → H', 'Open', ['open-audit-finding']],
+    ['~~M~~ H', 'Open', ['open-audit-finding']],
+    ['H', '~~Open~~ Fixed', []],
     ['urgent', 'Open', ['unreadable-table']],
     ['C', '✅ Fixed', []],
     ['M', 'Open', []],
@@ -162,6 +209,19 @@ describe('phase 7', () => {
   ])('takes a finding of severity %s that is "%s"', async (severity, status, expected) => {
     const audit = table(['Description', 'STATUS', 'severity', 'Id'], ['A leak', status, severity, 'F-1']);
     expect((await gate({ ...ready, [p7]: audit })).errors).toEqual(expected);
+  });
+
+  it.each([
+    [table(['Severity', 'Description'], ['H', 'Blocks the release']), []],
+    [table(['#', 'Status', 'Description'], ['1', 'Checked', 'Paths and config']), []],
+    [table(['Nr', 'Risk', 'State'], ['2', 'H', 'Open']), ['unreadable-table']],
+  ])('beside its findings, takes the table %j', async (other, expected) => {
+    expect((await gate({ ...ready, [p7]: `${ready[p7]}\n${other}` })).errors).toEqual(expected);
+  });
+
+  it('takes no module for a translation', async () => {
+    const audit = table(['ID', 'Severity', 'Status', 'Description'], ['F-1', 'H', 'Open', 'A leak']);
+    expect((await gate({ ...ready, [p7.replace('.md', '.db.md')]: audit })).errors).toEqual(['open-audit-finding']);
   });
 
   it('offers the auditor a checklist, filled in from the code', async () => {

@@ -53,6 +53,22 @@ describe('the gate of a review', () => {
     expect(one(`## Round 1\nM: 1\n## Round 2\n${clean}\n## Round 2 REDO\n${clean}`).passed).toBe(false);
   });
 
+  it.each(['(replaces voided round 3)', 'on void pointers'])('counts the round headed "Round 3 %s"', (remark) => {
+    expect(one(`${rounds(clean, clean)}### Round 3 ${remark}\nH: 1`).passed).toBe(false);
+  });
+
+  it("goes by a file's name where its heading was copied from another round", () => {
+    const logs = { 'review-log-p1-r1.md': rounds(clean), 'review-log-p1-r2.md': rounds(clean) };
+    expect(judge(logs)[0]?.passed).toBe(true);
+  });
+
+  it("does not let one module's pass hide another's failure", () => {
+    const [failed, passed] = [rounds(clean, 'H: 1'), rounds(clean, clean)];
+    expect(one(`## Phase 1: Cart\n${failed}## Phase 1: Tax\n${passed}`).passed).toBe(false);
+    expect(one(`## Phase 1: Cart\n${passed}## Phase 1: Tax\n${passed}`).passed).toBe(true);
+    expect(judge({ 'review-log-p1-cart.md': failed, 'review-log-p1-tax.md': passed })[0]?.passed).toBe(false);
+  });
+
   const decisions = (...rows: string[][]) => `\n\n${table(['Item', 'Decision'], ...rows)}`;
   it.each([
     ['- C: 0 | H: 3 | M: 7 (raw)\n- After Main Agent evaluation: C=0, H=0, M=0, P=2', true],
@@ -71,6 +87,15 @@ describe('the gate of a review', () => {
     [clean + decisions(['[H-1] a race', 'REJECT']), false],
     [clean + decisions(['[L-1] a typo', 'ADOPT']), true],
     ['- C: ? | H: ? | M: ?', false],
+    ['- C: 0 | H: ? | M: ?', false],
+    ['- C：0 | H：0 | M：0', true],
+    [`${clean}\n- [H-1] the token leaks`, false],
+    [`${clean}\n- Fixes verified:\n  - [H-1] the token leaks`, true],
+    [`${clean}\n- Second reviewer: C: 0 | H: 1 | M: 0`, false],
+    [`${clean}\n- Open C/H/M: 1`, false],
+    [clean + decisions(['H-1', 'OPEN']), false],
+    ['- C: 0 | H: 1 | M: 0\n- [M-1] [DEFERRED] caching', false],
+    [`${clean}\n### Final Gate\n- C: 0 | H: 1 | M: 0`, false],
     ['It looks good.', false],
   ])('after a clean round, %j passes: %s', (body, passed) => {
     expect(one(rounds(clean, body)).passed).toBe(passed);

@@ -28,7 +28,7 @@ const gate = defineCommand({
     if (judgements.length > 0 || context.change) return reportOn(context, settings, judgements);
     throw new NothingToAnalyse(
       'There are no pipeline documents, such as `{yymmdd-summary}/p1-requirements.md`, and no change to judge.',
-      'Judge a change with --base or on a pull request, or start a feature with `hindsight init`.',
+      'Judge a change with --base or on a pull request, or start a feature with `hindsight init --feature NAME`.',
     );
   },
 });

@@ -25,7 +25,7 @@ export const configSchema = z.object({
   'integration-junit': names('JUnit reports of the integration tests: evidence L2.', 'GLOB'),
   checks: names('Check runs that must have succeeded before a release.', 'NAME'),
   documents: names('Where to look for pipeline documents. A leading `!` excludes.', 'GLOB', ['**/*.md']),
-  'ignore-files': names('Files that the order and pattern rules pass over.', 'GLOB'),
+  'ignore-files': names('Files that prove-red and the order and pattern rules pass over.', 'GLOB'),
 });
 
 export const settingsSchema = configSchema.extend({

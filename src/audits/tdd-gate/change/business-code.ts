@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { belongsToTests, isGenerated, isSourceFile, isVendored } from '../../../sources/files/file-kinds.js';
 
 const sidelines =
-  /(^|\/)(\.[^/]+|docs?|(web)?site|examples?|samples?|demos?|bench(marks?)?|scripts?|tools|hack|(?<!src\/)bin|sandbox|research|experiments?|notebooks?|migrations?|fixtures?|mocks?|stories|types|typings)\//i;
+  /(^|\/)(\.[^/]+|docs?|(web)?site|examples?|samples?|demos?|bench(marks?)?|scripts?|tools|hack|(?<!src\/)bin|sandbox|playgrounds?|research|experiments?|notebooks?|migrations?|fixtures?|mocks?|stories|types|typings)\//i;
 const setUp =
   /(\.(d\.[cm]?ts|config\.\w+|conf\.js|stories\.\w+|sh|bash|sql)|(^|\/)(setup|noxfile|conf|[gG]ulpfile|Gruntfile|\.[^/]+)\.\w+)$/;
 

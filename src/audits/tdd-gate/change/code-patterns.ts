@@ -51,6 +51,7 @@ export function findSwallowedErrors(path: string, text: string): Sighting[] {
       const isExplained = source.spans.some(({ kind, start }) => kind === 'comment' && start >= from && start < to);
       if (
         isExplained ||
+        hasFallback(source, line, lastLine) ||
         /\b(?:_\w*|ignored?|expected)\b/.test(handler) ||
         bestEffort.test(source.code.slice(from, index))
       )
@@ -60,6 +61,25 @@ export function findSwallowedErrors(path: string, text: string): Sighting[] {
         message: 'This handler swallows every error. Handle it, report it, or say in a comment why it does not matter.',
       };
     });
+}
+
+/** The guarded code tries one way to get a value, and the code after the handler goes on without it. */
+function hasFallback(source: SourceText, line: number, lastLine: number): boolean {
+  const above = sliceLines(source, 'code', Math.max(1, line - 30), line).split('\n');
+  const opening = above.findLastIndex((code) => /\btry\b/.test(code));
+  const next = sliceLines(source, 'code', lastLine + 1, lastLine + 10)
+    .split('\n')
+    .find((code) => code.trim() !== '');
+  const goesOn = next !== undefined && next.search(/\S/) === above[opening]?.search(/\S/) && !/^\s*\}/.test(next);
+  return (
+    goesOn &&
+    /\b(?:return|import|require)\b|[^=!<>]=[^=>]/.test(
+      above
+        .slice(opening)
+        .join('\n')
+        .replace(/\(.*\)/g, ''),
+    )
+  );
 }
 
 const loop =

@@ -28,7 +28,7 @@ const isOwn = (path: string): boolean =>
     isVendored(path) ||
     isGenerated(path) ||
     isLockfile(path) ||
-    /(^|\/)(docs?|examples?|fixtures?)\//.test(path)
+    /(^|\/)(docs?|examples?|samples?|demos?|playgrounds?|templates?|fixtures?)\//.test(path)
   );
 
 export const patternRules: PatternRule[] = [

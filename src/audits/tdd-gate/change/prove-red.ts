@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { unique } from '../../../core/collections.js';
 import { UsageError } from '../../../core/errors.js';
+import { shorten } from '../../../core/wording.js';
 import { withScratchCopy, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import { writeProjectFile } from '../../../sources/files/containment.js';
 import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from '../../../sources/files/file-kinds.js';
@@ -10,6 +11,7 @@ import type { Change, Context } from '../../context.js';
 import { findChangedTests } from './changed-tests.js';
 import { judgeProofs, type Proof } from './red-verdicts.js';
 import { runTests } from './run-tests.js';
+import { listsDependencies } from './unpinned.js';
 import type { Edit } from './versions.js';
 
 export interface RedProof {
@@ -40,13 +42,17 @@ function isTestSide(path: string): boolean {
   return belongsToTests(path) || runnerSetup.test(path);
 }
 
+/** Both runs have the same installed dependencies, so what lists them makes no difference. */
+function cannotTurnTestsGreen(path: string): boolean {
+  const isSetUp = listsDependencies(path) || /(^|\/)(pyproject\.toml|setup\.cfg|tox\.ini|\.\w+ignore)$/.test(path);
+  return isSetUp || isLockfile(path) || isDocumentation(path) || isCiInfrastructure(path);
+}
+
 /** Runs the change's tests against the base's source, and then against its own. Both runs are in scratch copies. */
 export async function proveRed(context: Context, change: Change, request: ProofRequest): Promise<RedProof> {
   const changes = await change.changedFiles();
   const changed = findChangedTests(request.edits);
-  const changesNoCode = changes.every(
-    ({ path }) => isTestSide(path) || isDocumentation(path) || isCiInfrastructure(path) || isLockfile(path),
-  );
+  const changesNoCode = changes.every(({ path }) => isTestSide(path) || cannotTurnTestsGreen(path));
   if (context.commandsRefused !== undefined) return { status: 'refused', reason: context.commandsRefused, tests: [] };
   if (request.isRefactoring) return { status: 'exempt', reason: 'The change is declared a refactoring.', tests: [] };
   if (changed.length === 0) return { status: 'no-new-tests', reason: 'The change adds and alters no test.', tests: [] };
@@ -61,15 +67,24 @@ export async function proveRed(context: Context, change: Change, request: ProofR
   }
   const source = { root: context.root, environment: context.commandEnvironment };
   const commit = { repository: await context.repository(), sha: change.base };
-  const command = { command: request.command, deadline: performance.now() + request.timeLimitSeconds * 1000 };
+  const { command } = request;
+  const [start, limit] = [performance.now(), request.timeLimitSeconds * 1000];
 
   context.log.progress('Running the new tests without the change');
   const base = await withScratchCopy({ ...source, commit }, async (copy) => {
     await overlayTests(context, copy, changes);
-    return runTests(copy, command, files);
+    // A test may hang without the change. That must leave time to try it with the change.
+    return runTests(copy, { command, deadline: start + limit / 2 }, files);
   });
   context.log.progress('Running the new tests with the change');
-  const head = await withScratchCopy(source, (copy) => runTests(copy, command, files));
+  const head = await withScratchCopy(source, (copy) => runTests(copy, { command, deadline: start + limit }, files));
+  const unstarted = [...head.values()].find(({ ending }) => ending === 'not-started');
+  if (unstarted) {
+    throw new UsageError(
+      `The test command could not be started: ${shorten(unstarted.output.split('\n').at(-1) ?? '', 200)}.`,
+      'Check `test-command`, and install the dependencies before this step.',
+    );
+  }
 
   const unreported = [...head.values()].filter(({ cases, ending }) => !cases && ending !== 'timed-out');
   if (unreported.length > 0) {

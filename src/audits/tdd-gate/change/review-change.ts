@@ -26,7 +26,11 @@ export interface ChangeReview {
 /** What any change is asked, with or without pipeline documents. */
 export async function reviewChange(context: Context, change: Change, settings: Settings): Promise<ChangeReview> {
   const isIgnored = globMatcher(settings['ignore-files']);
-  const edits = await readEdits(context, change, (path) => isTestFile(path) || mayHoldPatterns(path));
+  const edits = await readEdits(
+    context,
+    change,
+    (path) => (isTestFile(path) || mayHoldPatterns(path)) && !isIgnored(path),
+  );
   const commits = await readCommits(context, change);
   const { pullRequest } = change;
   const isRefactoring = pullRequest
@@ -38,12 +42,11 @@ export async function reviewChange(context: Context, change: Change, settings: S
   const command = settings['test-command'];
   const request = { timeLimitSeconds: settings['time-limit'], isRefactoring, edits };
   const proof = command === undefined ? undefined : await proveRed(context, change, { ...request, command });
-  const heeded = edits.filter(({ path }) => !isIgnored(path));
-  const order = await checkOrder(context, change, commits, { edits: heeded, isIgnored, isRefactoring });
+  const order = await checkOrder(context, change, commits, { edits, isIgnored, isRefactoring });
   return {
     proof,
     commits: commits.length,
-    findings: [...proofFindings(proof?.tests ?? []), ...order, ...findPatterns(heeded)],
+    findings: [...proofFindings(proof?.tests ?? []), ...order, ...findPatterns(edits)],
   };
 }
 

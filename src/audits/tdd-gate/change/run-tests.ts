@@ -17,7 +17,7 @@ export interface FileRun {
   cases: TestCase[] | undefined;
   /** Why the file could not be loaded, if it could not. */
   loadFailure: string | undefined;
-  ending: 'succeeded' | 'failed' | 'timed-out';
+  ending: 'succeeded' | 'failed' | 'timed-out' | 'not-started';
   /** The end of what the command printed. */
   output: string;
 }
@@ -49,9 +49,8 @@ export async function runTests(
   const { exitCode, timedOut, output: printed } = await copy.run(invocation.command, { args, variables, timeLimitMs });
   const output = tidy(printed, copy).split('\n').slice(-30).join('\n').slice(-3000);
   if (exitCode !== undefined && commandNotFound.includes(exitCode)) {
-    throw new UsageError(
-      `The test command could not be started: ${shorten(output.split('\n').at(-1) ?? '', 200)}.`,
-      'Check `test-command`, and install the dependencies before this step.',
+    return new Map(
+      files.map((file) => [file, { cases: undefined, loadFailure: undefined, ending: 'not-started', output }]),
     );
   }
 
@@ -113,13 +112,14 @@ const unstated = {
   suite: '',
   durationMs: undefined,
   fileFromStack: false,
-  line: undefined,
   startedAt: undefined,
 };
 
 function readJestJson(report: string, copy: ScratchCopy): Reported | undefined {
   const assertion = z.object({
-    fullName: z.string(),
+    title: z.string(),
+    ancestorTitles: z.array(z.string()),
+    location: z.object({ line: z.number() }).nullish(),
     status: z.string(),
     failureMessages: z.array(z.string()).nullish(),
   });
@@ -139,7 +139,10 @@ function readJestJson(report: string, copy: ScratchCopy): Reported | undefined {
     for (const one of assertionResults) {
       const outcome = one.status === 'passed' || one.status === 'failed' ? one.status : 'skipped';
       const failure = failureOf(gistOf(one.failureMessages?.[0] ?? '', copy));
-      reported.cases.push({ ...unstated, name: one.fullName, group: path, file: path, outcome, failure, report });
+      // Kept apart, so that a test is found by its own title where that of its suite is computed.
+      const name = [...one.ancestorTitles, one.title].join(' › ');
+      const line = one.location?.line;
+      reported.cases.push({ ...unstated, name, group: path, file: path, line, outcome, failure, report });
     }
   }
   return reported;

@@ -18,11 +18,13 @@ interface Addition {
 const keepsBehaviour =
   /^(?:refactor|chore|docs?|style|build|ci|perf|tests?|types?|deps|release)\b[^:]{0,40}:|\b(?:refactor\w*|revert\w*|renam\w+|extract\w*|simplif\w+|clean ?up|inline[sd]?|lint\w*|typing|type hints?|annotations?|imports?|builds?|docs|mypy|typos?|optimi[sz]\w+|speed ?up|perf|performance|faster|deprecat\w+|remove[sd]?|drop|move[sd]?|bump|release)\b/i;
 const declaresFeature = /^(?:feat|feature)(?:\((?!types?|build|deps|ci|docs?|lint)[^()]*\))?!?:/i;
+const declaresFix = /^(?:[^:]{1,30}: )?(?:bug)?fix(?:e[sd])?\b/i;
 const suggestsBehaviour =
-  /^(?:bug)?fix\b|^(?:[^:]{1,30}: )?(?:add|implement|introduce|support|allow|permit|handle|detect|fix|prevent|validate)(?:e?[sd])?\b(?! back)/i;
+  /^(?:[^:]{1,30}: )?(?:add|implement|introduce|support|allow|permit|handle|detect|prevent|validate)(?:e?[sd])?\b(?! back)/i;
 const definition =
   /\b(?:function\*?|def|func|fn|fun) +(?:\([^()\n]{0,80}\) *)?(\w+)|\b(?:const|let|var|exports\.|prototype\.) ?(\w+) *= *(?:async +)?(?:function\b|(?:\([^()\n]{0,200}\)(?::[^=\n;]{1,60})?|\w+) ?=>)|^[ \t]{1,12}(?:[\w<>[\],]{1,60} ){0,4}(?!(?:if|for|while|switch|catch|function|constructor)\b)(\w+) ?\([^()\n;]{0,200}\)[^=\n;(){]{0,60}\{/gm;
-const branch = /\b(?:if|elif|for|while|case|throw|raise|catch|except)\b/g;
+const branch = /\b(?:if|elif|for|while|case|throw|raise|catch|except)\b(?! [\w.]*TYPE_CHECKING)/g;
+const operation = /[(=.[+*/?-]|&&|\|\|/g;
 const inert =
   /^(?:(?:import|from|(?:export )?(?:type|interface))\b|@|<|(?:console|log|logger|_LOGGER)\.|print\()|\brequire\(|version|^[\w-]+=[{"]/i;
 const testKit = /(^|\/)(test-?(kit|utils?|helpers?|support)|conformance)\//i;
@@ -55,7 +57,8 @@ export function findUntestedCode(commits: readonly CommitEdits[], standing: Read
       earlierTests.some((test) => isAbout(test, addition)) ||
       [...standing.values()].some((text) => mentions(text, addition.names));
     // A test of any part will do: the rest is often the wiring of that part.
-    const first = untested.find(({ path }) => !tested.has(path));
+    const candidates = untested.filter(({ path }) => !tested.has(path));
+    const first = candidates.find(({ names }) => names.length > 0) ?? candidates[0];
     if (!first || untested.some(isTested)) continue;
     const names = unique(untested.flatMap((addition) => addition.names)).map((name) => `\`${name}\``);
     const what = names.length > 0 ? `adds ${enumerate(names, 3)}` : 'changes behaviour';
@@ -97,9 +100,20 @@ function additionsOf(edits: readonly Edit[], subject: string): Addition[] {
     const line = (added[0] ?? logicOf(source).find(({ code }) => !knownLines.has(code)))?.line;
     return line === undefined ? [] : { path, line, names: unique(added.map(({ name }) => name)) };
   });
-  if (declaresFeature.test(subject)) return additions;
   const definesMore = growth(definition, before, after) > 0;
-  if (suggestsBehaviour.test(subject)) return definesMore || growth(branch, before, after) > 0 ? additions : [];
+  const branchesMore = growth(branch, before, after) > 0;
+  if (declaresFeature.test(subject)) {
+    // New types and new names leave the operations as they were.
+    const [was, is] = [[...knownLines].join('\n'), [...keptLines].join('\n')];
+    const hasNewNumber = is.match(/\b\d+/g)?.some((number) => !was.includes(number));
+    return definesMore || branchesMore || hasNewNumber || growth(operation, was, is) > 0 ? additions : [];
+  }
+  if (declaresFix.test(subject)) {
+    // A function that the fix itself calls may only give a name to what was there.
+    const isForOthers = (name: string): boolean => after.split(new RegExp(String.raw`\b${name}\b`)).length === 2;
+    return branchesMore || (definesMore && additions.some(({ names }) => names.some(isForOthers))) ? additions : [];
+  }
+  if (suggestsBehaviour.test(subject)) return definesMore || branchesMore ? additions : [];
 
   const gained = [...keptLines].filter((code) => !knownLines.has(code)).length;
   const lost = [...knownLines].filter((code) => !keptLines.has(code)).length;

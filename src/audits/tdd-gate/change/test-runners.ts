@@ -39,7 +39,13 @@ const runners: Runner[] = [
     name: /\bjest\b|\breact-scripts test\b/,
     files: script,
     format: 'jest-json',
-    options: (report) => ['--json', `--outputFile=${report}`, '--watchAll=false', '--runTestsByPath'],
+    options: (report) => [
+      '--json',
+      `--outputFile=${report}`,
+      '--testLocationInResults',
+      '--watchAll=false',
+      '--runTestsByPath',
+    ],
   },
   { name: /\bpy\.?test\b/, files: /\.py$/, format: 'junit', options: pytestOptions },
   {

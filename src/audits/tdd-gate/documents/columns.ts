@@ -54,9 +54,15 @@ export function entriesOf({ path }: Outline, table: MarkdownTable): Entry[] {
       path,
       line,
       cells,
-      cell: (column) => pick(cells, column),
+      cell: (column) => withoutStruck(pick(cells, column), pick(sources, column)),
       source: (column) => pick(sources, column),
     }));
+}
+
+/** "~~M~~ H" is an H. */
+function withoutStruck(text: string | undefined, source = ''): string | undefined {
+  const struck = source.includes('~~') ? (source.match(/~~[^~]+~~/g) ?? []) : [];
+  return struck.reduce((rest, part) => rest?.replace(part.replace(/[~*`]/g, ''), '').trim(), text);
 }
 
 /** Reports the columns that the table lacks, and says whether it has them all. */
@@ -87,7 +93,8 @@ export function reportMissingTable(outlines: readonly Outline[], columns: Column
     .sort((a, b) => b.shared - a.shared);
   if (closest) requireColumns(closest.outline, closest.table, columns, problems);
   else if (outlines[0]) {
-    const line = outlines[0].tables[0]?.line ?? 1;
+    const [only, ...others] = outlines[0].tables;
+    const line = only && others.length === 0 ? only.line : 1;
     problems.push({ path: outlines[0].path, line, message: `There is no table with the columns ${quoted(columns)}.` });
   }
 }

@@ -29,12 +29,13 @@ export function readComponents(outlines: readonly Outline[], index: CriterionInd
       .flatMap((entry): Component | [] => {
         const name = contentOf(entry.cell('Component'));
         const files = entry.source('Files');
+        const served = entry.cell('Serves Phase 1 ACs') ?? '';
         if (name === undefined) return [];
         return {
           path: entry.path,
           line: entry.line,
           name,
-          serves: index.namedIn(entry.cell('Serves Phase 1 ACs') ?? '', entry),
+          serves: /^all(?: ACs)?$/i.test(served) ? [...index.all] : index.namedIn(served, entry),
           files: files === undefined ? undefined : itemsOf(files),
           module: contentOf(entry.cell('Module')),
         };

@@ -67,7 +67,7 @@ export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: Do
 }
 
 function isTranslation(path: string, texts: ReadonlyMap<string, string>): boolean {
-  const original = path.replace(/\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?\.md$/, '.md');
+  const original = path.replace(/\.(?:de|en|es|fr|it|ja|ko|nl|pt|ru|tr|uk|vi|zh)(?:[-_][A-Za-z]{2,4})?\.md$/, '.md');
   return original !== path && texts.has(original);
 }
 

@@ -79,6 +79,8 @@ export interface Round extends Place {
   kind: 'round';
   number: number;
   voided: boolean;
+  /** Tells apart the reviews of one phase's modules, each of which counts from round 1. */
+  title?: string;
   /** New C, H and M findings. Undefined where the round has no tally that can be read. */
   defects: number | undefined;
   leftOpen: number;

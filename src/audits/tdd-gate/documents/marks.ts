@@ -1,23 +1,18 @@
 import { enumerate } from '../../../core/wording.js';
-import { markKinds, type Criterion, type Problem } from './feature.js';
+import { markKinds, type Problem } from './feature.js';
 import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
 
 const mark = /^gate: ?([\w-]+)\s*((?:(?:[\w-]{1,60}\/)?AC-?[\w.]{1,12}(?:, ?)?)*)[\s:—–-]*(.*)$/is;
 
 /** Puts people's marks on the criteria that they name. A mark in a criterion's own row needs no id. */
-export function applyMarks(
-  outlines: readonly Outline[],
-  criteria: readonly Criterion[],
-  index: CriterionIndex,
-  ignored: Problem[],
-): void {
+export function applyMarks(outlines: readonly Outline[], index: CriterionIndex, ignored: Problem[]): void {
   for (const { path, comments } of outlines) {
     for (const { line, text } of comments) {
       const [, name, ids = '', reason = ''] = mark.exec(text) ?? [];
       if (name === undefined) continue;
       const kind = markKinds.find((known) => known === name.toLowerCase());
-      const inRow = criteria.filter((criterion) => criterion.path === path && criterion.line === line);
+      const inRow = index.all.filter((criterion) => criterion.path === path && criterion.line === line);
       const ignore = (why: string): number =>
         ignored.push({ path, line, message: `\`gate:${name}\` is ignored: ${why}.` });
 

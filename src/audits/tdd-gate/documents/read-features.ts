@@ -34,7 +34,7 @@ function readFeature({ id, documents, reviews }: DocumentSet, reportPath: string
 
   const criteria = readCriteria(ofPhase(1), problemsOf(1), ignored);
   const index = new CriterionIndex(criteria, ignored);
-  applyMarks(outlines, criteria, index, ignored);
+  applyMarks(outlines, index, ignored);
   const modules = [1, 2, 3].flatMap((phase) =>
     ofPhase(phase).length > 1 ? pathsOf(ofPhase(phase)).map(moduleOf) : [],
   );

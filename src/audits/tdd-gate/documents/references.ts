@@ -32,10 +32,10 @@ export class CriterionIndex {
   readonly #byKey: Map<string | undefined, Criterion[]>;
 
   constructor(
-    criteria: readonly Criterion[],
+    readonly all: readonly Criterion[],
     private readonly ignored: Problem[],
   ) {
-    this.#byKey = groupBy(criteria, keyOf);
+    this.#byKey = groupBy(all, keyOf);
   }
 
   namedIn(cell: string, { path, line }: Place): Criterion[] {

@@ -1,5 +1,5 @@
 /* The documents of phases 6 and 7. */
-import { groupBy } from '../../../core/collections.js';
+import type { MarkdownTable, TableRow } from '../../../sources/markdown/tables.js';
 import { entriesOf, hasColumns, reportMissingTable, requireColumns, type ColumnName, type Entry } from './columns.js';
 import type { AuditFinding, ManualCheck, Problem, SubPhase } from './feature.js';
 import type { Outline } from './sections.js';
@@ -11,23 +11,47 @@ export function readSubPhases(outlines: readonly Outline[], problems: Problem[])
     reportMissingTable(outlines, ['Sub-phase', 'Result'], problems);
   }
   return outlines.flatMap((outline) => {
-    const entries = outline.tables
+    const ofSubPhases = outline.tables
       .filter((table) => hasColumns(table, 'Sub-phase') && !hasColumns(table, 'AC'))
-      .filter((table) => hasColumns(table, 'Root Cause') || requireColumns(outline, table, ['Result'], problems))
-      .flatMap((table) => entriesOf(outline, table));
-    const bySubPhase = groupBy(entries, (entry) => entry.cell('Sub-phase') ?? '');
-
-    return [...bySubPhase].flatMap(([name, rows]) => {
-      // A later row is a later run.
-      const run = rows.findLast((row) => row.cell('Result') !== undefined);
-      if (!run) return [];
+      .filter((table) => hasColumns(table, 'Root Cause') || requireColumns(outline, table, ['Result'], problems));
+    const entries = ofSubPhases.flatMap((table) => entriesOf(outline, table));
+    const subPhaseOf = (entry: Entry, name: string): SubPhase => {
+      const { path, line } = entry;
+      const rows = [entry, ...entries.filter((row) => row.cell('Sub-phase') === name)];
       const recorded = (column: ColumnName): string | undefined =>
-        rows.map((row) => contentOf(row.cell(column))).findLast(Boolean) ?? recordedElsewhere(outline, column);
-      const result = run.cell('Result') ?? '';
+        rows.map((row) => contentOf(row.cell(column))).find(Boolean) ?? recordedElsewhere(outline, column);
+      const result = entry.cell('Result') ?? '';
       const [rootCause, layer] = [recorded('Root Cause'), layerOf(recorded('Layer'))];
-      return { path: run.path, line: run.line, name, result, verdict: verdictOf(result), rootCause, layer };
-    });
+      return { path, line, name, result, verdict: verdictOf(result), rootCause, layer };
+    };
+
+    const runs = ofSubPhases
+      .filter((table) => hasColumns(table, 'Result'))
+      .flatMap((table) =>
+        entriesOf(outline, table).map((entry) => ({
+          check: checkOf(table, entry),
+          subPhase: subPhaseOf(entry, entry.cell('Sub-phase') ?? ''),
+        })),
+      );
+    // A later run of the same check takes the place of a failure, once its cause is on record.
+    const standing = runs.filter(
+      ({ check, subPhase: { rootCause, layer } }, index) =>
+        !(rootCause && layer) || !runs.slice(index + 1).some((later) => later.check === check),
+    );
+    // A checklist beside the sub-phases need not be complete, but what fails in it has failed.
+    const otherFailures = outline.tables
+      .filter((table) => !ofSubPhases.includes(table) && !hasColumns(table, 'AC') && !hasColumns(table, 'Root Cause'))
+      .flatMap((table) => entriesOf(outline, table))
+      .filter((entry) => verdictOf(entry.cell('Result')) === 'failed')
+      .map((entry) => subPhaseOf(entry, entry.cells.find((cell) => /\p{L}/u.test(cell)) ?? ''));
+    return [...standing.map(({ subPhase }) => subPhase), ...otherFailures];
   });
+}
+
+/** What a row has checked. One sub-phase may have a row for the lint and another for the build. */
+function checkOf({ headers }: MarkdownTable, { cells }: Entry): string {
+  const ofOneRun = /result|outcome|status|cause|layer|\b(?:run|attempt|date|time)\b/i;
+  return cells.filter((cell, index) => cell !== '' && !ofOneRun.test(headers[index] ?? '')).join('|');
 }
 
 /** What the document says for all of its failures, on a line such as `Root cause: …` or in a table of its own. */
@@ -55,7 +79,11 @@ export function readManualChecks(
     .flatMap((entry) => {
       const { path, line } = entry;
       const verdict = verdictOf(entry.cell('Result'));
-      return index.namedIn(entry.cell('AC') ?? '', entry).map((criterion) => ({ path, line, criterion, verdict }));
+      const criteria = index.namedIn(entry.cell('AC') ?? '', entry);
+      if (verdict === 'failed' && criteria.length === 0) {
+        problems.push({ path, line, message: 'This manual check failed, and names no criterion of this feature.' });
+      }
+      return criteria.map((criterion) => ({ path, line, criterion, verdict }));
     });
 }
 
@@ -63,19 +91,26 @@ const findingColumns: ColumnName[] = ['ID', 'Severity', 'Status', 'Description']
 
 export function readAuditFindings(outlines: readonly Outline[], problems: Problem[]): AuditFinding[] {
   const tables = outlines.flatMap((outline) =>
-    outline.tables
-      .filter(
-        (table) =>
-          hasColumns(table, 'ID', 'Status', 'Description') ||
-          (['ID', 'Status', 'Description'] as const).some((column) => hasColumns(table, 'Severity', column)),
-      )
-      .map((table) => ({ outline, table })),
+    outline.tables.filter(listsFindings).map((table) => ({ outline, table })),
   );
   if (tables.length === 0) reportMissingTable(outlines, findingColumns, problems);
   return tables
     .filter(({ outline, table }) => requireColumns(outline, table, findingColumns, problems))
     .flatMap(({ outline, table }) => entriesOf(outline, table))
     .flatMap((entry) => readFinding(entry, problems) ?? []);
+}
+
+/** As opposed to a legend of the severities, a count of them, or a checklist. */
+function listsFindings(table: MarkdownTable): boolean {
+  const isOpenAndGrave = ({ cells }: TableRow): boolean =>
+    cells.some((cell) => /^open$/i.test(cell)) && cells.some((cell) => /^(?:C|H|critical|high)$/i.test(cell));
+  const hasOpenRow = table.rows.some(({ cells }) => cells.some((cell) => /^open$/i.test(cell)));
+  return (
+    hasColumns(table, 'ID', 'Severity') ||
+    hasColumns(table, 'Severity', 'Status', 'Description') ||
+    (hasColumns(table, 'ID', 'Description') && hasOpenRow) ||
+    table.rows.some(isOpenAndGrave)
+  );
 }
 
 function readFinding(entry: Entry, problems: Problem[]): AuditFinding | undefined {

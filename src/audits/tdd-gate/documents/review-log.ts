@@ -3,7 +3,7 @@ import { groupBy } from '../../../core/collections.js';
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
 import type { Claim, ReviewLoop, Round } from './feature.js';
 import type { Line, Outline, Section } from './sections.js';
-import { defectsInRow, statementsOf, tallyOf } from './round-tally.js';
+import { defectsInRow, openAtFinalGate, statementsOf, tallyOf } from './round-tally.js';
 
 /** One file may review several phases, and even several features. */
 export interface LoggedLoop extends ReviewLoop {
@@ -15,13 +15,18 @@ interface Passage {
   phases: number[];
   subject: string | undefined;
   round: number | undefined;
+  /** The heading that its loop stands under. */
+  title: string;
   /** A round's own section and those beneath it, or one section that is no round. */
   sections: [Section, ...Section[]];
 }
 
 const roundHeading =
   /^\W{0,8}(?:void(?:ed)?\W{1,4})?(?:phase \d\W{1,4})?(?:round ?|R)(\d{1,4})(?![\d'’]|[-–+]R?\d| close)/i;
-const voided = /\bvoid(ed)?\b/i;
+/** Said of this round, as opposed to "replaces voided round 5" or "void pointers". */
+const voided =
+  /^\W*void(?:ed)?\b|(?<!\b(?:replac\w+|after|of|not|the|for) )\bvoid(?:ed)?\b(?! +(?!by|due|because|as|for)\w)/i;
+const finalGate = /^\W*final gate/i;
 
 export function readReviewLog(outline: Outline): LoggedLoop[] {
   const passages = passagesOf(outline);
@@ -52,6 +57,7 @@ function passagesOf({ path, sections }: Outline): Passage[] {
         phases: [Number(namedPhase)],
         subject: undefined,
         round: Number(namedRound ?? 1),
+        title: path,
         sections: [first, ...others],
       },
     ];
@@ -72,9 +78,13 @@ function passagesOf({ path, sections }: Outline): Passage[] {
       phases: namedPhase === undefined ? (stated ?? previous?.phases ?? []) : [Number(namedPhase)],
       subject: (namedPhase ?? round) === undefined ? (subjectOf(section) ?? previous?.subject) : previous?.subject,
       round: round === undefined ? undefined : Number(round),
+      title: round === undefined && stated ? `${path} ${section.heading.text}` : (previous?.title ?? path),
       sections: [section],
     });
   }
+  // A file that is named after its one round may have been copied from another, heading and all.
+  const [only, ...more] = passages.filter(({ round }) => round !== undefined);
+  if (only && more.length === 0 && namedRound !== undefined) only.round = Number(namedRound);
   return passages;
 }
 
@@ -96,16 +106,26 @@ function eventsOf(path: string, passages: readonly Passage[]): (Round | Claim)[]
   const events: (Round | Claim)[] = [];
   const closingClaims: Claim[] = [];
   const told = new Set<number>();
-  for (const { round, sections } of passages) {
+  for (const { round, title, sections } of passages) {
     const [{ heading, prose }] = sections;
     const isVoid = voided.test(heading.text) || prose.some(({ text }) => /^\W*(status\W*)?VOID(ED)?\b/i.test(text));
     const claims = isVoid ? [] : sections.flatMap((section) => claimsIn(path, section));
     if (round === undefined) {
       const summarised = isVoid ? [] : sections[0].tables.flatMap((table) => roundsIn(path, table));
       events.push(...summarised.filter(({ number }) => !told.has(number)));
+      const last = events.findLast((event): event is Round => event.kind === 'round' && !event.voided);
+      if (last && finalGate.test(heading.text)) last.leftOpen = Math.max(last.leftOpen, openAtFinalGate(sections[0]));
       closingClaims.push(...claims);
     } else {
-      events.push({ kind: 'round', path, line: heading.line, number: round, voided: isVoid, ...tallyOf(sections) });
+      events.push({
+        kind: 'round',
+        path,
+        line: heading.line,
+        number: round,
+        voided: isVoid,
+        title,
+        ...tallyOf(sections),
+      });
       events.push(...claims.slice(0, 1));
       told.add(round);
     }
@@ -132,7 +152,7 @@ const doubts = /\b(not|no(?! new| [CHM]\b)|needs?|for|until|if|when|before|poten
 
 function claimsIn(path: string, section: Section): Claim[] {
   const { heading, tables } = section;
-  const isFinalGate = ({ text }: Line): boolean => /^\W*final gate/i.test(text);
+  const isFinalGate = ({ text }: Line): boolean => finalGate.test(text);
   const rows = tables
     .flatMap((table) => table.rows)
     .map(({ line, cells }) => ({ line, text: cells.join(': ').slice(0, 500) }));

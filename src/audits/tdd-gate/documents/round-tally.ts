@@ -8,15 +8,19 @@ const labelled = new RegExp(String.raw`(?<![\w/+-])(?:new[_ ])?${severity} ?[:=]
 const countFirst = /(?<![\w.-])(\d{1,4}) ?([CHM])(?![\w₂-])/g;
 const total = /\bC ?[+/] ?H ?[+/] ?M(?: count)? ?[:=] ?(\d+)/i;
 const saysZero = /(?<!not )\b(?:zero|no new|no)[ _-]C\W?_?H\W?_?M|(?:^|[:：-] ?)(?:0|no) (?:new )?findings/i;
-const defectId = /\[([CHM]-\d+)\]/;
+const unfilled = /(?<![\w/+-])(?:new_)?[CHM] ?[:=] ?(?:[?<{…|]|[nx]\b|tbd|$)/i;
+const openCount = /(?:open|remaining|unresolved)[_ ]C\W?H\W?M ?[:=] ?(\d+)/i;
+const defectId = /\[([CHM]-\d+)\]|^([CHM]-\d+)\b/;
 
-/** The new C, H and M findings that a piece of text counts, if it counts any. */
-export function defectsIn(text: string): number | undefined {
+/** The new C, H and M findings that a piece of text counts, if it counts any, less those with the `exempt` ids. */
+export function defectsIn(text: string, exempt: readonly string[] = []): number | undefined {
+  const net = (amount = '', letter = ''): number =>
+    Math.max(0, Number(amount) - exempt.filter((id) => id.startsWith(letter.charAt(0).toUpperCase())).length);
   const stated = total.exec(text)?.[1];
-  if (stated !== undefined) return Number(stated);
-  const counts = [...text.matchAll(labelled)].map((match) => Number(match[2]));
-  if (counts.length > 0) return sum(counts);
-  const leading = [...text.matchAll(countFirst)].map((match) => Number(match[1]));
+  if (stated !== undefined) return net(stated);
+  const counts = [...text.matchAll(labelled)].map((match) => net(match[2], match[1]));
+  if (counts.length > 0) return unfilled.test(text) ? undefined : sum(counts);
+  const leading = [...text.matchAll(countFirst)].map((match) => net(match[1], match[2]));
   if (leading.length > 0) return sum(leading);
   return saysZero.test(text) ? 0 : undefined;
 }
@@ -44,38 +48,69 @@ export function tallyOf(sections: readonly Section[]): { defects: number | undef
   const lines = sections.flatMap(statementsOf).map(({ text }) => text);
   const tables = sections.flatMap((section) => section.tables);
   const rows = tables.flatMap((table) => table.rows.map(({ cells }) => cells.join(' | ').slice(0, 500)));
-  const items = [...lines, ...rows].filter((text) => defectId.exec(text.slice(0, 30)));
-  const idsOf = (texts: string[]): string[] => unique(texts.map((text) => defectId.exec(text)?.[1] ?? ''));
+  const items = [...lines, ...rows].filter((text) => defectId.test(text.slice(0, 30)));
+  const itemsLike = (pattern: RegExp): string[] => idsOf(items.filter((text) => pattern.test(text)));
 
-  const isExempt = (text: string): boolean => /\[DEFERRED\]|\| DEFER(RED)? \||already .{0,30}Known ?Issues/i.test(text);
-  const exempt = idsOf(items.filter(isExempt));
-  const raised = idsOf(items.filter((text) => /\| (ADOPT|MODIFY)/i.test(text))).filter((id) => !exempt.includes(id));
-  const contested = idsOf(
-    items.filter((text) => /\| (REJECT|OPEN|CONTESTED)/i.test(text) && !/dropped|withdrawn/i.test(text)),
+  const exempt = itemsLike(/\[DEFERRED\]|\| DEFER(RED)?\b|already .{0,30}Known ?Issues/i);
+  const dropped = itemsLike(/dropped|withdrawn/i);
+  const contested = itemsLike(/\| (REJECT|OPEN|CONTESTED)|(?:still|remains) open/i).filter(
+    (id) => !dropped.includes(id) && !exempt.includes(id),
   );
-  const stillOpen = lines.map((text) => /cumulative_open_CHM ?[:=] ?(\d+)/i.exec(text)?.[1]).findLast(Boolean);
+  const stillOpen = lines.map((text) => openCount.exec(text)?.[1]).findLast(Boolean);
   const leftOpen = stillOpen === undefined ? contested.length : Number(stillOpen);
 
+  const counting = lines.filter(
+    (text) => defectsIn(text) !== undefined && !defectId.test(text) && !openCount.test(text),
+  );
   const closing = lines.filter((text) => /\bnew_[CHM] ?[:=]/.test(text));
-  if (closing.length > 0) return { defects: defectsIn(closing.join(' ')), leftOpen };
-  const tally = statedTally(lines, tables);
-  if (tally === undefined)
-    return { defects: idsOf(items).length > 0 ? idsOf(items).length - exempt.length : undefined, leftOpen };
-  return { defects: Math.max(tally - exempt.length, raised.length), leftOpen };
+  const evaluated = counting.find((text) => /^\W*(after\b.{0,30}\beval|evaluated)/i.test(text));
+  const tally =
+    closing.length > 0 ? defectsIn(closing.join(' ')) : statedTally(evaluated ? [evaluated] : counting, tables, exempt);
+
+  // A tally does not undo the findings that the round adopts or, unless they were sifted, lists.
+  const listed = evaluated !== undefined || closing.length > 0 ? [] : listedFindings(sections);
+  const raised = unique([...itemsLike(/\| (ADOPT|MODIFY)/i), ...listed]).filter(
+    (id) => !exempt.includes(id) && !dropped.includes(id),
+  );
+  if (tally !== undefined) return { defects: Math.max(tally, raised.length), leftOpen };
+  return { defects: items.length > 0 ? idsOf(items).length - exempt.length : undefined, leftOpen };
 }
 
-/** A round may count its findings several times as they are sifted. The evaluated count is the one that stands. */
-function statedTally(lines: readonly string[], tables: readonly MarkdownTable[]): number | undefined {
-  const counting = lines.filter((text) => defectsIn(text) !== undefined && !defectId.test(text));
-  const evaluated = counting.find((text) => /^\W*(after\b.{0,30}\beval|evaluated)/i.test(text));
+function idsOf(texts: readonly string[]): string[] {
+  return unique(texts.flatMap((text) => defectId.exec(text)?.slice(1).find(Boolean) ?? []));
+}
+
+/** Findings are numbered afresh in each round, so what follows a word on earlier ones cannot be told from them. */
+function listedFindings(sections: readonly Section[]): string[] {
+  const lines = sections.flatMap(({ heading, prose }, index) => (index === 0 ? prose : [heading, ...prose]));
+  const looksBack =
+    /\b(?:fix|verif|resolved|addressed|closed|previous|prior|reject|downgrad|false pos|round \d|R\d)|✅/i;
+  const end = lines.findIndex(({ text }) => looksBack.test(text));
+  const own = lines.slice(0, end === -1 ? undefined : end).map(({ text }) => text);
+  return idsOf(own.filter((text) => /^[-+ ]*\[[CHM]-\d+\]/.test(text)));
+}
+
+/** A round may count its findings several times as they are sifted. A raw count stands only for want of another. */
+function statedTally(
+  counting: readonly string[],
+  tables: readonly MarkdownTable[],
+  exempt: readonly string[],
+): number | undefined {
   const sifted = counting.filter((text) => !/\b(raw|recall|GPAV|previous)\b/i.test(text));
   // One severity to a line.
   const single = sifted.filter((text) => /^\W*\w+ ?[:=] ?\d+$/.test(text));
-  const chosen =
-    evaluated ??
-    (single.length > 0 ? single.join(' ') : undefined) ??
-    sifted.find((text) => /\bC ?[:=] ?\d/.test(text)) ??
-    sifted[0];
-  const tabled = tables.flatMap((table) => table.rows.flatMap((row) => defectsInRow(table, row) ?? []));
-  return chosen === undefined ? (tabled.at(-1) ?? defectsIn(counting[0] ?? '')) : defectsIn(chosen);
+  const full = sifted.filter((text) => /\bC ?[:=] ?\d/.test(text));
+  // Where two reviewers each give a tally, the graver one counts.
+  const chosen = single.length > 0 ? [single.join(' ')] : full.length > 0 ? full : sifted.slice(0, 1);
+  if (chosen.length > 0) return Math.max(...chosen.map((text) => defectsIn(text, exempt) ?? 0));
+  const tabled = tables.flatMap((table) => table.rows.flatMap((row) => defectsInRow(table, row) ?? [])).at(-1);
+  return tabled === undefined ? defectsIn(counting[0] ?? '', exempt) : Math.max(0, tabled - exempt.length);
+}
+
+/** The C, H and M findings that a log's final gate still counts. */
+export function openAtFinalGate(section: Section): number {
+  const counts = statementsOf(section)
+    .filter(({ text }) => /^\W*(?:C\b|open|remaining|unresolved|last|final)/i.test(text))
+    .map(({ text }) => defectsIn(text) ?? 0);
+  return Math.max(0, ...counts);
 }

@@ -45,7 +45,8 @@ export function outlineOf(path: string, text: string): Outline {
       const lines = linesOf(block);
       adoptRows(path, section, lines.filter(isRow));
       for (const line of block.kind === 'html' ? [] : lines) {
-        if (!isRow(line)) section.prose.push({ ...line, text: line.text.slice(0, 500).replace(/[*`]/g, '') });
+        if (!isRow(line))
+          section.prose.push({ ...line, text: line.text.slice(0, 500).replace(/[*`]/g, '').replaceAll('：', ':') });
       }
     }
   }

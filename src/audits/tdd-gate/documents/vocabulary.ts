@@ -13,6 +13,18 @@ function meaningOf<Meaning>(meanings: Meanings<Meaning>, cell: string | undefine
   return meanings.find(([, pattern]) => pattern.test(text))?.[0];
 }
 
+/** "M → H" is an H. */
+function latestMeaningOf<Meaning>(meanings: Meanings<Meaning>, cell = ''): Meaning | undefined {
+  return cell
+    .split(/→|[-=]>/)
+    .map((part) => meaningOf(meanings, part))
+    .findLast(Boolean);
+}
+
+/** What takes back the "PASS" or "Fixed" that a cell begins with. */
+const reservation =
+  /[?？]|\b(?:part(?:ial(?:ly)?|ly)|pending|except|(?:re-?)?open(?:ed)?|regressed|in progress|wip|todo|tbd|not (?:yet|run|fixed|merged))\b|部分|待/i;
+
 const priorities: Meanings<Criterion['priority']> = [
   ['core', opensWith('core|key|kern|principal|essentiel|основной', '核心|コア|핵심')],
   [
@@ -47,7 +59,7 @@ const severities: Meanings<AuditFinding['severity']> = [
 ];
 
 const closed = opensWith(
-  'fixed|resolved|closed|done|verified|false[ -]positive|not a bug|invalid|duplicate|behoben|corrigé|résolu|resuelto|исправлено',
+  'fixed|resolved|closed|done|verified fixed|false[ -]positive|not a bug|invalid|duplicate|behoben|corrigé|résolu|resuelto|исправлено',
   '已修复|已解决|已关闭|误报|修正済|解決済',
 );
 
@@ -65,19 +77,20 @@ const testTypes: Meanings<PlannedTest['type']> = [
 ];
 
 export function priorityOf(cell: string | undefined): Criterion['priority'] | undefined {
-  return meaningOf(priorities, cell);
+  return latestMeaningOf(priorities, cell);
 }
 
 export function verdictOf(cell: string | undefined): Verdict {
-  return meaningOf(verdicts, cell) ?? 'undecided';
+  const verdict = meaningOf(verdicts, cell) ?? 'undecided';
+  return verdict !== 'failed' && reservation.test(cell ?? '') ? 'undecided' : verdict;
 }
 
 export function severityOf(cell: string | undefined): AuditFinding['severity'] | undefined {
-  return meaningOf(severities, cell);
+  return latestMeaningOf(severities, cell);
 }
 
 export function isClosed(status: string): boolean {
-  return closed.test(status);
+  return closed.test(status) && !reservation.test(status);
 }
 
 export function layerOf(cell: string | undefined): Layer | undefined {

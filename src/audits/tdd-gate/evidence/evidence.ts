@@ -29,8 +29,8 @@ export interface TestRun {
   unreadable: { path: string; message: string }[];
   /** The titles of all the tests that failed, planned or not. */
   failures: string[];
-  /** Reports from before the last code change. */
-  stale: { report: string; commit: string }[];
+  /** The reports from before the last code change, and that change in words. */
+  stale: { reports: string[]; change: string } | undefined;
 }
 
 export interface Evidence {

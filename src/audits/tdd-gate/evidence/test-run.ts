@@ -1,12 +1,13 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { batches } from '../../../core/collections.js';
 import { enumerate } from '../../../core/wording.js';
-import { isSourceFile } from '../../../sources/files/file-kinds.js';
-import { isMerge } from '../../../sources/history/commits.js';
-import type { Commit } from '../../../sources/history/history.js';
+import { isSourceFile, isTestFile } from '../../../sources/files/file-kinds.js';
 import { readReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import { titleOf, type TestCase } from '../../../sources/junit/test-case.js';
 import type { Context } from '../../context.js';
+import { isBusinessCode } from '../change/business-code.js';
 import type { Settings } from '../settings.js';
 import type { TestRun } from './evidence.js';
 
@@ -38,32 +39,52 @@ async function findStale(context: Context, reports: ReportsRead['reports']): Pro
     context.caveats.note(`There is no timestamp in ${enumerate(undated, 3)}, so the results may predate the code.`);
   }
   const oldest = Math.min(...reports.map(({ startedAt }) => startedAt ?? Infinity));
-  if (oldest === Infinity) return [];
+  if (oldest === Infinity) return undefined;
+  // Some runners write local time with no zone. West of Greenwich, a fresh run must not look old for that.
+  const slack = Math.max(0, new Date(oldest * 1000).getTimezoneOffset() * 60);
+  for (const change of [await lastCodeCommit(context, oldest), await lastEdit(context)]) {
+    const older = reports.filter(
+      ({ startedAt = Infinity, zoned }) => startedAt + (zoned ? 0 : slack) < (change?.at ?? 0),
+    );
+    if (change && older.length > 0) return { reports: older.map(({ path }) => path), change: change.name };
+  }
+  return undefined;
+}
+
+interface CodeChange {
+  name: string;
+  /** Seconds since the epoch. */
+  at: number;
+}
+
+/** The newest commit after `time` that changed source or tests. A merge counts: what it brings in may be older. */
+async function lastCodeCommit(context: Context, time: number): Promise<CodeChange | undefined> {
   try {
-    const change = await lastCodeChange(context, oldest);
-    if (!change) return [];
-    // Some runners write local time with no zone. West of Greenwich, a fresh run must not look old for that.
-    const slack = Math.max(0, new Date(oldest * 1000).getTimezoneOffset() * 60);
-    return reports
-      .filter(({ startedAt, zoned }) => startedAt !== undefined && startedAt + (zoned ? 0 : slack) < change.committedAt)
-      .map(({ path }) => ({ report: path, commit: change.sha }));
+    const { history, head } = await context.history();
+    const commits = await (context.change?.commits() ?? history.commits(head));
+    const later = commits.filter(({ committedAt }) => committedAt > time);
+    // The API charges for each commit's files, and the first few nearly always settle it.
+    for (const batch of batches(later, 10)) {
+      const changes = await history.changedFiles(batch.map(({ sha }) => sha));
+      const found = batch.find(({ sha }) => changes.get(sha)?.some(({ path }) => isSourceFile(path)) ?? true);
+      if (found) return { name: `the last code change, ${found.sha.slice(0, 7)}`, at: found.committedAt };
+    }
   } catch (error) {
     if (!(error instanceof HistoryUnavailable)) throw error;
     context.caveats.note(`The results could not be compared with the last code change. ${error.problem}`);
-    return [];
-  }
-}
-
-/** The newest commit after `time` that changed source or tests. */
-async function lastCodeChange(context: Context, time: number): Promise<Commit | undefined> {
-  const { history, head } = await context.history();
-  const commits = await (context.change?.commits() ?? history.commits(head));
-  const later = commits.filter((commit) => commit.committedAt > time && !isMerge(commit));
-  // The API charges for each commit's files, and the first few nearly always settle it.
-  for (const batch of batches(later, 10)) {
-    const changes = await history.changedFiles(batch.map(({ sha }) => sha));
-    const found = batch.find(({ sha }) => changes.get(sha)?.some(({ path }) => isSourceFile(path)) ?? true);
-    if (found) return found;
   }
   return undefined;
+}
+
+/** The newest edit to code that is not committed. In CI, those are made by the build. */
+async function lastEdit({ run, root, workTree }: Context): Promise<CodeChange | undefined> {
+  if (run.id !== undefined || run.commit === undefined) return undefined;
+  const edits = (await workTree.list())
+    .filter(({ path, blob }) => blob === undefined && (isBusinessCode(path) || isTestFile(path)))
+    .filter(({ path }) => !/(^|\/)(coverage|htmlcov)\//.test(path))
+    .map(({ path }) => ({
+      name: `the edit to \`${path}\``,
+      at: Math.floor((statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0) / 1000),
+    }));
+  return edits.sort((a, b) => b.at - a.at)[0];
 }

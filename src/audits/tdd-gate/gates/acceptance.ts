@@ -1,6 +1,7 @@
 /* Phase 8: from each criterion through its components, planned tests and real tests to a result. */
 import { append, compareNaturally, unique } from '../../../core/collections.js';
 import { enumerate } from '../../../core/wording.js';
+import { topicOf } from '../change/business-code.js';
 import type { Component, Criterion, Feature, ManualCheck } from '../documents/feature.js';
 import { evidenceLevels, type Evidence, type EvidenceLevel, type RealTest, type Trace } from '../evidence/evidence.js';
 import { objection, type Objection } from './objection.js';
@@ -100,9 +101,10 @@ function adviceOn(diagnosis: Diagnosis, { priority }: Criterion): string {
 
 function designObjections({ components }: Feature, traces: readonly Trace[]): Objection[] {
   const rows = traces.filter(({ planned }) => planned.designElement !== undefined);
-  const untested = components.filter((one) => rows.length > 0 && !rows.some((trace) => isAbout(trace, one)));
+  const isTested = (one: Component): boolean => rows.some((trace) => isAbout(trace, one) || isFiledUnder(trace, one));
+  const untested = rows.length > 0 ? components.filter((one) => !isTested(one)) : [];
   const unwritten = rows.filter(({ planned, missing }) => missing.length > 0 && planned.criteria.length === 0);
-  const lacking = enumerate(unique(unwritten.flatMap(({ missing }) => missing)), 3);
+  const lacking = firstOf(unique(unwritten.flatMap(({ missing }) => missing)));
   return [
     ...untested
       .slice(0, 1)
@@ -137,6 +139,12 @@ function isAbout({ planned }: Trace, component: Component): boolean {
     .filter((name) => name.trim() !== '');
   const element = planned.designElement;
   return element !== undefined && names.some((name) => words(element).includes(name));
+}
+
+/** Rows may name a component's functions, and only their test file the component: `cart.test.ts` for `cart.ts`. */
+function isFiledUnder({ planned }: Trace, { name }: Component): boolean {
+  const topic = topicOf(name);
+  return topic !== '' && planned.files.some((file) => topicOf(file).startsWith(topic));
 }
 
 function testsOfComponent(component: Component, traces: readonly Trace[]): Set<RealTest> {
@@ -174,7 +182,7 @@ function diagnose(chain: Chain, level: EvidenceLevel, { sources }: Evidence): [D
   if (components.length === 0) return ['no-design', 'has no design: no component serves it'];
   if (traces.length === 0) return ['no-test-plan', 'has no row in the test plan'];
   const missing = unique(traces.flatMap((trace) => trace.missing));
-  if (missing.length > 0) return ['no-test-code', `lacks a test that its plan names: ${enumerate(missing, 3)}`];
+  if (missing.length > 0) return ['no-test-code', `lacks a test that its plan names: ${firstOf(missing)}`];
   const unbuilt = components.filter((component) => sources.get(component)?.length === 0);
   if (unbuilt.length > 0) return ['no-impl', `is not implemented: no source file of ${namesOf(unbuilt)} exists`];
   const failure = failureOf(chain);
@@ -185,6 +193,11 @@ function diagnose(chain: Chain, level: EvidenceLevel, { sources }: Evidence): [D
   if (unproved.length === 0) return ['unknown', 'has no evidence: no manual check of it has passed'];
   const skipped = unproved.every(({ outcome }) => outcome === 'skipped');
   return ['unknown', `has no evidence: ${skipped ? 'the run skipped' : 'there is no result for'} ${namesOf(unproved)}`];
+}
+
+/** One is enough to act on. The traceability matrix lists them all. */
+function firstOf([first = '', ...others]: readonly string[]): string {
+  return others.length > 0 ? `${first}, and ${others.length} more ${others.length > 1 ? 'are' : 'is'} missing` : first;
 }
 
 function namesOf(named: readonly { name: string }[]): string {

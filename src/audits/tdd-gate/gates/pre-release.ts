@@ -20,19 +20,30 @@ export function preReleaseObjections(
     objections.push(objection(rule, 'blocker', place, message, returnTo, 6));
   };
 
-  if (document !== undefined && feature.subPhases.length === 0 && feature.problems.get(6)?.length === 0) {
-    block('sub-phase-not-passed', 'The phase 6 document records no sub-phase.');
+  const noneRan = feature.subPhases.every(({ verdict }) => verdict === 'not-applicable');
+  if (document !== undefined && noneRan && feature.problems.get(6)?.length === 0) {
+    block('sub-phase-not-passed', 'The phase 6 document records no sub-phase that ran.');
   }
   for (const { message } of run.unreadable) block('unreadable-results', message);
-  for (const { report, commit } of run.stale) {
-    block(
-      'partial-rerun',
-      `\`${report}\` is older than the last code change, ${commit.slice(0, 7)}. Run all the tests again.`,
+  if (run.stale) {
+    const { reports, change } = run.stale;
+    const named = enumerate(
+      reports.map((report) => `\`${report}\``),
+      3,
     );
+    block('partial-rerun', `The results in ${named} are older than ${change}. Run all the tests again.`);
   }
   const absence = describeAbsence(evidence);
   if (absence !== undefined)
     block(run.unitReports.length + run.integrationReports.length === 0 ? 'no-results' : 'partial-rerun', absence);
+
+  // Another test's pass covers the criterion, and must not hide this one.
+  for (const { criterion, diagnosis, tests } of assessments) {
+    const skipped = tests.filter(({ outcome }) => outcome === 'skipped').map(({ name }) => `\`${name}\``);
+    if (diagnosis !== 'covered' || skipped.length === 0) continue;
+    const message = `${criterion.id} is covered, but the run skipped ${enumerate(skipped, 3)}.`;
+    objections.push(objection('planned-test-skipped', 'warning', criterion, message, 6));
+  }
 
   // A failure that a criterion already answers for is not told twice.
   const told = new Set(assessments.flatMap(({ tests }) => tests.filter(({ outcome }) => outcome === 'failed')));

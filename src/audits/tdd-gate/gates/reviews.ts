@@ -15,8 +15,33 @@ export interface Review extends Place {
   reason: string | undefined;
 }
 
+interface JudgedReview {
+  review: Review;
+  objections: Objection[];
+}
+
 /** Recomputes a phase's gate from its rounds, whatever the log says of it. */
-export function judgeReview({ phase, events }: ReviewLoop): { review: Review; objections: Objection[] } {
+export function judgeReview({ phase, events }: ReviewLoop): JudgedReview {
+  const judged = loopsOf(events).map((loop) => judgeLoop({ phase, events: loop }));
+  const deciding = judged.reduce((chosen, next) => (chosen.review.passed ? next : chosen));
+  return { review: deciding.review, objections: judged.flatMap(({ objections }) => objections) };
+}
+
+/** A round 1 under another title begins the review of another module, which must pass too. */
+function loopsOf(events: ReviewLoop['events']): ReviewLoop['events'][] {
+  const loops: ReviewLoop['events'][] = [[]];
+  let title: string | undefined;
+  for (const event of events) {
+    if (event.kind === 'round' && event.number === 1 && !event.voided) {
+      if (title !== undefined && event.title !== title) loops.push([]);
+      title = event.title;
+    }
+    loops.at(-1)?.push(event);
+  }
+  return loops;
+}
+
+function judgeLoop({ phase, events }: ReviewLoop): JudgedReview {
   let rounds: Round[] = [];
   const voided = new Set<number>();
   const unearned: [Place, string][] = [];

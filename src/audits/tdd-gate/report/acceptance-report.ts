@@ -129,7 +129,7 @@ function coverageSummary(assessments: readonly Assessment[]): Block {
 
 export function traceabilityMatrix({ feature, assessments, decision }: Judgement): Block[] {
   const rows = assessments.map((one) => {
-    const { criterion, components, tests, evidence, diagnosis, acceptedAs } = one;
+    const { criterion, components, traces, tests, evidence, diagnosis, acceptedAs } = one;
     const tone = decision === 'pending' && diagnosis !== 'covered' ? 'muted' : tones[one.status];
     return [
       linked(criterion, criterion.id),
@@ -137,7 +137,10 @@ export function traceabilityMatrix({ feature, assessments, decision }: Judgement
       criterion.priority,
       shorten(criterion.text, 80),
       unique(components.map(({ name }) => name)).join(', '),
-      joinPhrases(tests.map((test) => linked(test, code(shorten(test.name, 60))))),
+      joinPhrases([
+        ...tests.map((test) => linked(test, code(shorten(test.name, 60)))),
+        ...unique(traces.flatMap(({ missing }) => missing)),
+      ]),
       evidence,
       status(tone, diagnosis + (acceptedAs === 'quota' ? ' ✱' : acceptedAs ? ', accepted' : '')),
     ];

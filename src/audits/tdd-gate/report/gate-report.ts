@@ -2,7 +2,6 @@ import { count, enumerate } from '../../../core/wording.js';
 import {
   code,
   details,
-  heading,
   link,
   numeric,
   paragraph,
@@ -90,8 +89,9 @@ function describeFeatures(judgements: readonly Judgement[]): string[] {
   }
   const name = `\`${only.feature.id}\``;
   if (only.decision === 'pending') return ['Pending:', `${name} has reached phase ${only.reached}.`];
+  const warnings = only.objections.filter(({ weight }) => weight === 'warning').length;
   return only.decision === 'go'
-    ? ['Go:', `${name} has no blocker.`]
+    ? ['Go:', `${name} has no blocker${warnings > 0 ? `, and ${count(warnings, 'warning')}` : ''}.`]
     : ['No-go:', `${name} has ${count(only.objections.filter(blocks).length, 'blocker')}.`];
 }
 
@@ -174,8 +174,9 @@ function proofBlocks({ reason, tests, output }: RedProof): Block[] {
       ];
     });
   return [
-    heading('Red, then green'),
-    table(['Test', 'Is', 'Result', 'Failure'], rows),
+    details(`${count(rows.length, 'test')}, without and with the change`, [
+      table(['Test', 'Is', 'Result', 'Why'], rows),
+    ]),
     details("The command's output", output ? [{ kind: 'listing', language: 'text', text: output }] : []),
   ];
 }

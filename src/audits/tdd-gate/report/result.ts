@@ -1,4 +1,5 @@
 /* The `result` of the JSON. People script against these names. */
+import { unique } from '../../../core/collections.js';
 import type { Judgement } from '../gates/decision.js';
 import type { GateFacts } from './gate-report.js';
 
@@ -20,7 +21,7 @@ function featureResult({ feature, decision, reached, reviews, assessments, split
       path,
       line,
     })),
-    criteria: assessments.map(({ criterion, diagnosis, evidence, status, acceptedAs, components, tests }) => ({
+    criteria: assessments.map(({ criterion, diagnosis, evidence, status, acceptedAs, components, traces, tests }) => ({
       id: criterion.id,
       priority: criterion.priority,
       diagnosis,
@@ -32,6 +33,7 @@ function featureResult({ feature, decision, reached, reviews, assessments, split
       stories: criterion.stories,
       components: components.map(({ name }) => name),
       tests: tests.map(({ name, path, line, outcome }) => ({ name, path, line, outcome })),
+      missing: unique(traces.flatMap(({ missing }) => missing)),
     })),
     auditFindings: feature.auditFindings.map(({ id, severity, open, description }) => ({
       id,
