@@ -41,7 +41,7 @@ export const tddGateSpeed: Benchmark = {
 };
 
 /** No rule was shaped on these. */
-const repositories = ['pallets/click', 'tj/commander.js'];
+const repositories = ['node-cron/node-cron', 'simonw/llm', 'gin-gonic/gin'];
 
 /** Lists the findings for a reader to judge: no program can say whether a maintainer would accept one. */
 export const tddGateFindings: Benchmark = {

@@ -66,6 +66,7 @@ describe('the gate of a review', () => {
     const [failed, passed] = [rounds(clean, 'H: 1'), rounds(clean, clean)];
     expect(one(`## Phase 1: Cart\n${failed}## Phase 1: Tax\n${passed}`).passed).toBe(false);
     expect(one(`## Phase 1: Cart\n${passed}## Phase 1: Tax\n${passed}`).passed).toBe(true);
+    expect(one(`## Phase 1\n${failed}## Phase 1, restarted\n${passed}`).passed).toBe(true);
     expect(judge({ 'review-log-p1-cart.md': failed, 'review-log-p1-tax.md': passed })[0]?.passed).toBe(false);
   });
 
@@ -96,6 +97,8 @@ describe('the gate of a review', () => {
     [clean + decisions(['H-1', 'OPEN']), false],
     ['- C: 0 | H: 1 | M: 0\n- [M-1] [DEFERRED] caching', false],
     [`${clean}\n### Final Gate\n- C: 0 | H: 1 | M: 0`, false],
+    [`${clean}\n- Cumulative: C: 1 | H: 2 | M: 0`, true],
+    [`${clean}\n### Final Gate\n- Last defect: round 1, H: 1`, true],
     ['It looks good.', false],
   ])('after a clean round, %j passes: %s', (body, passed) => {
     expect(one(rounds(clean, body)).passed).toBe(passed);

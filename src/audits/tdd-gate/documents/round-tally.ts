@@ -10,6 +10,7 @@ const total = /\bC ?[+/] ?H ?[+/] ?M(?: count)? ?[:=] ?(\d+)/i;
 const saysZero = /(?<!not )\b(?:zero|no new|no)[ _-]C\W?_?H\W?_?M|(?:^|[:：-] ?)(?:0|no) (?:new )?findings/i;
 const unfilled = /(?<![\w/+-])(?:new_)?[CHM] ?[:=] ?(?:[?<{…|]|[nx]\b|tbd|$)/i;
 const openCount = /(?:open|remaining|unresolved)[_ ]C\W?H\W?M ?[:=] ?(\d+)/i;
+const ofOtherRounds = /\b(?:cumulative|total|overall|so far|all rounds|fixed|resolved|rejected|round \d|R\d)/i;
 const defectId = /\[([CHM]-\d+)\]|^([CHM]-\d+)\b/;
 
 /** The new C, H and M findings that a piece of text counts, if it counts any, less those with the `exempt` ids. */
@@ -99,7 +100,9 @@ function statedTally(
   const sifted = counting.filter((text) => !/\b(raw|recall|GPAV|previous)\b/i.test(text));
   // One severity to a line.
   const single = sifted.filter((text) => /^\W*\w+ ?[:=] ?\d+$/.test(text));
-  const full = sifted.filter((text) => /\bC ?[:=] ?\d/.test(text));
+  const full = sifted
+    .filter((text) => /\bC ?[:=] ?\d/.test(text))
+    .filter((text, index) => index === 0 || !ofOtherRounds.test(text));
   // Where two reviewers each give a tally, the graver one counts.
   const chosen = single.length > 0 ? [single.join(' ')] : full.length > 0 ? full : sifted.slice(0, 1);
   if (chosen.length > 0) return Math.max(...chosen.map((text) => defectsIn(text, exempt) ?? 0));
@@ -110,7 +113,7 @@ function statedTally(
 /** The C, H and M findings that a log's final gate still counts. */
 export function openAtFinalGate(section: Section): number {
   const counts = statementsOf(section)
-    .filter(({ text }) => /^\W*(?:C\b|open|remaining|unresolved|last|final)/i.test(text))
+    .filter(({ text }) => /^\W*(?:C\b|open|remaining|unresolved|last|final)/i.test(text) && !ofOtherRounds.test(text))
     .map(({ text }) => defectsIn(text) ?? 0);
   return Math.max(0, ...counts);
 }

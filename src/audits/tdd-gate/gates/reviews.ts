@@ -33,7 +33,8 @@ function loopsOf(events: ReviewLoop['events']): ReviewLoop['events'][] {
   let title: string | undefined;
   for (const event of events) {
     if (event.kind === 'round' && event.number === 1 && !event.voided) {
-      if (title !== undefined && event.title !== title) loops.push([]);
+      const isRestart = /re-?review|redo|restart/i.test(event.title ?? '');
+      if (title !== undefined && event.title !== title && !isRestart) loops.push([]);
       title = event.title;
     }
     loops.at(-1)?.push(event);
