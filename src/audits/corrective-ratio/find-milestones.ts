@@ -1,3 +1,4 @@
+import { unique } from '../../core/collections.js';
 import { NothingToAnalyse, UsageError } from '../../core/errors.js';
 import { once } from '../../core/once.js';
 import { enumerate } from '../../core/wording.js';
@@ -110,8 +111,9 @@ async function readLedger(past: Past, verdictOn: (work: Work) => Verdict): Promi
   return { entries, files: await pathsChangedBy(shas, past) };
 }
 
-async function pathsChangedBy(shas: readonly string[], { changedFiles }: Past): Promise<Map<string, string[]>> {
-  return new Map([...(await changedFiles(shas))].map(([sha, files]) => [sha, files.map(({ path }) => path)]));
+async function pathsChangedBy(shas: readonly string[], { history }: Past): Promise<Map<string, string[]>> {
+  const changes = await history.changedFiles(unique(shas));
+  return new Map([...changes].map(([sha, files]) => [sha, files.map(({ path }) => path)]));
 }
 
 function refuseGitHubMilestones({ forge, caveats }: Context): never {

@@ -4,7 +4,7 @@ import { count } from '../../core/wording.js';
 import { isCiInfrastructure } from '../../sources/files/file-kinds.js';
 import type { PullRequest } from '../../sources/forge/forge.js';
 import { newestFirst } from '../../sources/history/commits.js';
-import type { Commit, FileChange, History, Preview, TouchOptions } from '../../sources/history/history.js';
+import type { Commit, History, Preview, TouchOptions } from '../../sources/history/history.js';
 import type { Context } from '../context.js';
 import type { Work } from './model.js';
 import { linkCommits, type CommitGraph } from './work/commit-graph.js';
@@ -20,8 +20,6 @@ export interface Past {
   /** The commits that changed CI infrastructure. */
   touchingCi: ReadonlySet<string>;
   touching: (paths: readonly string[]) => Promise<Commit[]>;
-  /** Reads each commit's files only once, since the API charges a request for them. */
-  changedFiles: (shas: readonly string[]) => Promise<Map<string, FileChange[]>>;
 }
 
 /** `visit` is shown every commit, as early as can be. */
@@ -64,16 +62,7 @@ export async function readPast(context: Context, visit?: Preview): Promise<Past>
   if (work.length === 0)
     throw new NothingToAnalyse('No commit has changed this project.', 'Check the folder, and commit its files.');
   context.log.progress(`Judging ${count(work.length, 'commit')}`);
-  return { history, graph, work, aheadOfChange, touchingCi, touching, changedFiles: readingOnce(history) };
-}
-
-function readingOnce(history: History): Past['changedFiles'] {
-  const known = new Map<string, FileChange[]>();
-  return async (shas) => {
-    const unread = unique(shas).filter((sha) => !known.has(sha));
-    for (const [sha, changes] of await history.changedFiles(unread)) known.set(sha, changes);
-    return new Map(shas.map((sha) => [sha, known.get(sha) ?? []]));
-  };
+  return { history, graph, work, aheadOfChange, touchingCi, touching };
 }
 
 /** A pull request that is judged after its squash or rebase has its work on the base branch too. */

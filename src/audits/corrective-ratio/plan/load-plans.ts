@@ -71,7 +71,7 @@ async function findAbsentFeatures(present: readonly string[], past: Past): Promi
   if (present.length === 0 && past.work.some(({ message }) => specKitId.test(message)))
     roots.push(...usualFeatureRoots);
   const commits = (await past.touching(roots)).toReversed();
-  const changes = await past.changedFiles(commits.map(({ sha }) => sha));
+  const changes = await past.history.changedFiles(commits.map(({ sha }) => sha));
   const absent = new Map<string, number>();
   for (const { sha } of commits) {
     const position = past.graph.bySha.get(sha)?.position ?? 0;
@@ -109,13 +109,13 @@ interface Edit extends FileVersion {
 }
 
 /** The commits that wrote each plan, under its earlier names too. */
-async function findEdits(paths: readonly string[], { touching, changedFiles }: Past): Promise<Edit[]> {
+async function findEdits(paths: readonly string[], { history, touching }: Past): Promise<Edit[]> {
   const edits: Edit[] = [];
   const followed = new Set(paths);
   let plans = new Map(paths.map((path) => [path, path]));
   while (plans.size > 0) {
     const commits = await touching([...plans.keys()]);
-    const changes = await changedFiles(commits.map(({ sha }) => sha));
+    const changes = await history.changedFiles(commits.map(({ sha }) => sha));
     const earlierNames = new Map<string, string>();
     for (const { sha, committedAt } of commits) {
       for (const { path, status, previousPath } of changes.get(sha) ?? []) {
