@@ -12,6 +12,7 @@ import { rankingAccuracy } from './ranking-accuracy.js';
 import { rankingSpeed } from './ranking-speed.js';
 import { faultCategories } from './regression-memory-categories.js';
 import { regressionMemory, regressionMemoryHeldOut } from './regression-memory.js';
+import { scaling } from './scaling.js';
 import { optimizerBenchmarks } from './test-optimizer.js';
 import { tddGateFindings, tddGateSpeed } from './tdd-gate.js';
 
@@ -28,6 +29,7 @@ const benchmarks: Benchmark[] = [
   ...optimizerBenchmarks,
   tddGateSpeed,
   tddGateFindings,
+  scaling,
 ];
 
 const { values, positionals: names } = parseArgs({

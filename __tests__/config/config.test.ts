@@ -43,7 +43,10 @@ test.each([
   ],
   ['a: 1\n b: [', 'hindsight.yml:1: '],
   ['- a list', 'hindsight.yml:1: The file cannot be ["a list"]. Expected object.'],
-  [`a: &a [x]\nb: &b [${'*a,'.repeat(20)}]\nc: &c [${'*b,'.repeat(20)}]\nd: [${'*c,'.repeat(20)}]`, 'use at most 100'],
+  [
+    `a: &a [x]\nb: &b [${'*a,'.repeat(20)}]\nc: &c [${'*b,'.repeat(20)}]\nd: [${'*c,'.repeat(20)}]`,
+    'limit of 1,000 aliases',
+  ],
 ])('%j is refused with its cause', (text, message) => {
   expect(() => parse(text)).toThrow(message);
 });

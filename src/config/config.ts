@@ -5,6 +5,7 @@ import { parseYamlFile } from '../sources/files/yaml-file.js';
 import type { AuditName } from './audit-names.js';
 import { configSchema, sharedSectionKeys, topLevelKeys, type ConfigSection } from './config-schema.js';
 import { explainIssue, keyPath } from './explain-issue.js';
+import { parseForgivingly } from './plain-meanings.js';
 
 export const defaultConfigPath = '.github/hindsight.yml';
 
@@ -49,7 +50,7 @@ export function parseConfig(file: ConfigFile | undefined, sections: readonly Con
 function checkedValues({ path, text }: ConfigFile, schema: z.ZodObject): Record<string, unknown> {
   const yaml = parseYamlFile(path, text);
   const values = withoutEmptyKeys(yaml.data ?? {});
-  const { error } = schema.safeParse(values);
+  const { error } = parseForgivingly(schema, values);
   if (!error) return values as Record<string, unknown>;
   const { keys, problem, remedy } = explainIssue(schema, values, error);
   throw new UsageError(`${path}:${yaml.lineOf(keys)}: ${keyPath(keys) || 'The file'} ${problem}.`, remedy);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { likelyMeant, shorten } from '../core/wording.js';
+import { valueAt } from './plain-meanings.js';
 
 export interface Explanation {
   /** The key path of the value at fault. */
@@ -38,7 +39,7 @@ export function explainIssue(schema: z.ZodType, data: unknown, error: z.ZodError
     return { keys: [...issue.path, key], problem: 'is not a known key', remedy: suggest(key, known) };
   }
   const value = valueAt(data, issue.path);
-  const problem = value === undefined ? 'is missing' : `cannot be ${shorten(JSON.stringify(value), 80)}`;
+  const problem = value === undefined ? 'is missing' : `cannot be ${shorten(spelling(value), 80)}`;
   const remedy =
     issue.code === 'invalid_value'
       ? suggest(String(value), issue.values.map(String))
@@ -53,6 +54,12 @@ export function keyPath(keys: readonly PropertyKey[]): string {
     .replace(/^\./, '');
 }
 
+/** Only the start is shown, and aliases can make a small file's value huge. */
+function spelling(value: unknown): string {
+  let values = 0;
+  return JSON.stringify(value, (_, inner: unknown) => (++values > 80 ? undefined : inner));
+}
+
 function suggest(typed: string, known: readonly string[]): string {
   const meant = likelyMeant(typed, known);
   return meant === undefined ? `Use one of: ${known.join(', ')}.` : `Did you mean "${meant}"?`;
@@ -63,11 +70,4 @@ function schemaAt(root: JsonSchema, keys: readonly PropertyKey[]): JsonSchema | 
     const otherKeys = typeof schema?.additionalProperties === 'object' ? schema.additionalProperties : undefined;
     return schema?.properties?.[String(key)] ?? schema?.items ?? otherKeys;
   }, root);
-}
-
-function valueAt(data: unknown, keys: readonly PropertyKey[]): unknown {
-  return keys.reduce<unknown>(
-    (value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined),
-    data,
-  );
 }

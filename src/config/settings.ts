@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { UsageError } from '../core/errors.js';
 import { describeSchema, explainIssue, type JsonSchema } from './explain-issue.js';
+import { parseForgivingly } from './plain-meanings.js';
 
 /** A setting as a flag or an input presents it. */
 export interface Field {
@@ -48,7 +49,7 @@ export function resolveSettings<Schema extends z.ZodObject>(schema: Schema, sour
   const typedNames = Object.keys(schema.shape).filter((name) => sources.typed[name] !== undefined);
   for (const { name, kind } of fieldsOf(schema, typedNames)) values[name] = interpret(sources.typed[name], kind);
 
-  const { data, error } = schema.safeParse(values);
+  const { data, error } = parseForgivingly(schema, values);
   if (!error) return data;
   const { keys, problem, remedy } = explainIssue(schema, values, error);
   const [key] = keys;
@@ -62,7 +63,8 @@ function interpret(value: TypedValues[string], kind: Field['kind']): unknown {
   if (kind === 'list')
     return [value].flat().flatMap((item) =>
       String(item)
-        .split(/\s*\n\s*/)
+        .split('\n')
+        .map((line) => line.trim())
         .filter(Boolean),
     );
   if (typeof value !== 'string') return value;

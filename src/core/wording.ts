@@ -34,7 +34,9 @@ export function duration(milliseconds: number): string {
 /** The known name that `typed` is probably a misspelling of. */
 export function likelyMeant(typed: string, known: readonly string[]): string | undefined {
   if (known.length === 0) return undefined;
-  const lowered = typed.toLowerCase();
-  const candidate = closest(lowered, known);
-  return distance(lowered, candidate) <= Math.max(2, candidate.length / 3) ? candidate : undefined;
+  const letters = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, '');
+  const spellings = known.map(letters);
+  const nearest = closest(letters(typed), spellings);
+  const isNear = distance(letters(typed), nearest) <= Math.max(2, nearest.length / 3);
+  return isNear ? known[spellings.indexOf(nearest)] : undefined;
 }

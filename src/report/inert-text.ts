@@ -50,6 +50,11 @@ export function mermaidString(text: string): string {
   return `"${harmless.trim() || '-'}"`;
 }
 
+/** JSON that means the same, and that a runner's log does not obey. No line of JSON can start with `::`. */
+export function inertJson(data: unknown): string {
+  return `${JSON.stringify(data, null, 2).replaceAll('##[', '##\\u005b')}\n`;
+}
+
 /** For a runner's log, which obeys a line that starts with `::` or holds `##[`. */
 export function logText(text: string): string {
   return printableLines(text)

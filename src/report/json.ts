@@ -1,4 +1,5 @@
 import type { Finding } from './findings.js';
+import { inertJson } from './inert-text.js';
 import type { Report } from './report.js';
 
 /** The public JSON form of a report. */
@@ -15,5 +16,5 @@ export function reportJson({ audit, findings, notes, result }: Report): ReportJs
 }
 
 export function renderJson(report: Report): string {
-  return `${JSON.stringify(reportJson(report), null, 2)}\n`;
+  return inertJson(reportJson(report));
 }

@@ -1,6 +1,6 @@
 import { unique } from '../core/collections.js';
 import type { Finding, Level } from './findings.js';
-import { printableLine } from './inert-text.js';
+import { inertJson, printableLine } from './inert-text.js';
 import { encodeSegments } from './links.js';
 import type { Report } from './report.js';
 
@@ -35,7 +35,7 @@ export function renderSarif({ audit, findings }: Report, prefix: string): string
     })),
   };
   const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return inertJson(log);
 }
 
 function levelAndMessage({ level, message }: Finding): object {

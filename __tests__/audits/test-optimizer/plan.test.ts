@@ -147,7 +147,7 @@ describe('order', () => {
 });
 
 test.each([
-  [Buffer.from('[\n{"id": "a",}]'), /benchmarks\.json:2 is not valid JSON/],
+  [Buffer.from('[\n{"id": "a" "b"}]'), /benchmarks\.json:2 is not valid JSON/],
   [{ id: 'a' }, /benchmarks\.json: the content cannot be/],
   [[saves('a', 1), saves('b', 1, { score: { impact: 1.2 } })], /entry 2 \(b\): score\.impact cannot be 1\.2/],
   [[saves('a', 1, { score: { safty: 0.1 } })], /entry 1 \(a\): score.*safty/],

@@ -21,7 +21,9 @@ export function render(report: Report, format: Format, unfold: boolean, links: I
     case 'sarif':
       return renderSarif(report, links.prefix);
     case 'markdown':
-      return renderMarkdown(documentWithNotes(report), { links: { ...links, files: { relativeTo: 'README.md' } } });
+      return logText(
+        renderMarkdown(documentWithNotes(report), { links: { ...links, files: { relativeTo: 'README.md' } } }),
+      );
     case 'terminal':
       return report.plainOutput ?? forTerminal(report, unfold);
   }

@@ -19,6 +19,16 @@ export function decodeText(bytes: Buffer): string {
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 }
 
+/** For data that was copied from a chat or a README, fence and all. Line numbers stay as they are. */
+export function withoutCodeFence(text: string): string {
+  return text.trimStart().startsWith('```') ? text.replace(/^```\w* *$/gm, '') : text;
+}
+
+/** Text pasted from a web page has no-break spaces, which neither Markdown nor YAML takes for spaces. */
+export function withPlainSpaces(text: string): string {
+  return text.replaceAll('\u00a0', ' ');
+}
+
 function decode(bytes: Buffer): string {
   const encoding = sniffEncoding(bytes);
   if (encoding !== 'utf-8') return new TextDecoder(encoding).decode(bytes);

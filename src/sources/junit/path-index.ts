@@ -33,6 +33,12 @@ export class PathIndex {
 
   /** Every file that the stated path can mean. */
   matches(stated: string): string[] {
+    const found = this.#matchesAsSpelt(stated);
+    // macOS may report an accent as two characters where git has one.
+    return found.length > 0 || stated === stated.normalize() ? found : this.#matchesAsSpelt(stated.normalize());
+  }
+
+  #matchesAsSpelt(stated: string): string[] {
     const path = this.tidy(stated).replace(/^(?:\.\.\/)+/, '');
     if (isVendored(path)) return this.#exactly(path);
     if (isAbsolute(path)) return this.#fromElsewhere(path);

@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2';
+import { maxNesting } from '../files/limits.js';
 import { keptName } from './kept-text.js';
 
 type Attributes = Record<string, string | undefined>;
@@ -54,6 +55,8 @@ export class ReportParser {
   /** The root's name, by which some reporters can be told. */
   title = '';
   isBlank = true;
+  /** The XML parser takes time in proportion to the depth for each tag. */
+  isTooDeep = false;
   /** The suites that claim a failure or an error which none of their cases shows. */
   readonly unexplainedFailures: string[] = [];
   failures = 0;
@@ -102,6 +105,7 @@ export class ReportParser {
 
   #open(tag: string, attributes: Attributes): void {
     if (this.root === undefined) [this.root, this.title] = [tag, attributes.name ?? ''];
+    this.isTooDeep ||= this.#depth >= maxNesting.xml;
     this.#depth++;
     if (!this.isJUnit) return;
     if (this.#case) {

@@ -3,6 +3,7 @@ import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import { count, enumerate, shorten } from '../../core/wording.js';
 import { isTestFile } from '../files/file-kinds.js';
 import type { FileTree } from '../files/file-tree.js';
+import { maxNesting } from '../files/limits.js';
 import { describeFailure } from './failures.js';
 import { findReports, type ReportFile } from './find-reports.js';
 import { keptName } from './kept-text.js';
@@ -14,6 +15,8 @@ import { SetupTimes } from './setup-times.js';
 import { testIdOf, type Outcome, type TestCase } from './test-case.js';
 import { TestFiles } from './test-files.js';
 import { endOfFile, xmlChunks } from './xml-text.js';
+
+const tooDeep = `is nested deeper than the limit of ${maxNesting.xml} levels`;
 
 export interface Project {
   root: string;
@@ -127,13 +130,15 @@ class ReportReader {
         this.#count(parsed);
         for (const final of retries.add(parsed)) await this.#handOver(final, path, parser.title);
       }
+      if (parser.isTooDeep) break;
     }
     for (const final of retries.flush()) await this.#handOver(final, path, parser.title);
     this.#reports.push({ path, startedAt: parser.startedAt, zoned: parser.zoned, digest: hash.digest('hex') });
 
     const suites = parser.unexplainedFailures.map((name) => shorten(name, 100) || 'its header');
     return [
-      parser.isInsideRoot && 'is cut off or malformed, so tests may be missing from it',
+      parser.isTooDeep && `${tooDeep}, so tests may be missing from it`,
+      parser.isInsideRoot && !parser.isTooDeep && 'is cut off or malformed, so tests may be missing from it',
       suites.length > 0 && `reports a failure or error that no test case shows, in ${enumerate(suites, 3)}`,
       this.#counts.testcases === casesBefore && 'holds no test cases',
     ].filter((remark) => remark !== false);
@@ -192,6 +197,7 @@ function flawOf(path: string): string | undefined {
       parser.write(chunk);
       if (parser.root === undefined) continue;
       if (!parser.isJUnit) return `is not a JUnit report: its root element is <${shorten(parser.root, 40)}>`;
+      if (parser.isTooDeep) return tooDeep;
       if (end.endsWith(`</${parser.root}>`)) return undefined;
     }
     if (parser.isBlank) return 'is empty';

@@ -4,7 +4,8 @@
  */
 import MarkdownIt from 'markdown-it';
 import { once } from '../../core/once.js';
-import { refuseOversized } from '../files/limits.js';
+import { maxNesting, nestingError, refuseOversized } from '../files/limits.js';
+import { withPlainSpaces } from '../files/text.js';
 import type { MarkdownTable } from './tables.js';
 
 export interface InlineText {
@@ -31,9 +32,9 @@ const parser = once(() => new MarkdownIt({ html: true }));
 export function readOutline(path: string, text: string): OutlineBlock[] {
   refuseOversized(path, text.length);
   const blocks: OutlineBlock[] = [];
-  const tokens = parser().parse(text, {});
+  const tokens = parser().parse(withPlainSpaces(text), {});
   let table: MarkdownTable | undefined;
-  let nesting = 0;
+  let [nesting, quoting] = [0, 0];
 
   for (const [index, token] of tokens.entries()) {
     const line = (token.map?.[0] ?? 0) + 1;
@@ -41,6 +42,10 @@ export function readOutline(path: string, text: string): OutlineBlock[] {
     switch (token.type) {
       case 'heading_open':
         blocks.push({ kind: 'heading', line, depth: Number(token.tag.slice(1)), ...inline() });
+        break;
+      case 'blockquote_open':
+      case 'blockquote_close':
+        quoting += token.nesting;
         break;
       case 'list_item_open':
       case 'list_item_close':
@@ -75,6 +80,7 @@ export function readOutline(path: string, text: string): OutlineBlock[] {
         blocks.push({ kind: 'html', line, source: token.content });
         break;
     }
+    if (nesting + quoting > maxNesting.markdown) throw nestingError(`${path}:${line}`, maxNesting.markdown);
   }
   return blocks;
 }
@@ -83,7 +89,9 @@ function inlineText(token: Token | undefined): InlineText {
   const pieces = (token?.children ?? []).map(({ type, content }) =>
     type === 'html_inline' || type.endsWith('break') ? ' ' : content,
   );
-  return { text: pieces.join('').replace(/\s+/g, ' ').trim(), source: token?.content ?? '' };
+  // Word processors and language models put typographic hyphens into ids.
+  const text = pieces.join('').replace(/[\u2010\u2011]/g, '-');
+  return { text: text.replace(/\s+/g, ' ').trim(), source: token?.content ?? '' };
 }
 
 function withCheckbox({ text, source }: InlineText): InlineText & { checked: boolean | undefined } {

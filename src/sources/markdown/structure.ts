@@ -7,6 +7,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import { once } from '../../core/once.js';
+import { maxNesting, nestingError } from '../files/limits.js';
 
 export interface Block {
   kind: 'heading' | 'paragraph' | 'item' | 'header' | 'row' | 'code' | 'html';
@@ -18,7 +19,8 @@ export interface Block {
 }
 
 const linesPerPiece = 200;
-const containerMarks = /^(?:[ \t]{0,40}(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){0,20}[ \t]*/;
+// It takes one level more than the limit, so that passing the limit shows.
+const containerMarks = /^(?:[ \t]{0,170}(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){0,41}[ \t]*/;
 const withTables = once(() => ({ extensions: [gfmTable()], mdastExtensions: [gfmTableFromMarkdown()] }));
 
 /** A line without its indentation and its marks of quotes and lists. */
@@ -27,16 +29,46 @@ export function withoutContainers(line: string): string {
 }
 
 /** The blocks of each section in which a line matters, and the headings of all the others, in order. */
-export function readStructure(lines: readonly string[], matters: (line: string) => boolean): Block[] {
+export function readStructure(path: string, lines: readonly string[], matters: (line: string) => boolean): Block[] {
   const starts = pieceStarts(lines);
   return starts.flatMap((start, index): Block[] => {
     const piece = lines.slice(start, starts[index + 1]);
     if (piece.some(matters)) {
-      const blocks = blocksOf(piece.map(skeletonOf).join('\n'));
-      return blocks.map((block) => ({ ...block, line: block.line + start, lastLine: block.lastLine + start }));
+      refuseDeepNesting(path, piece, start);
+      return blocksOfPiece(piece.map(skeletonOf), start);
     }
     const depth = /^(#{1,6}) /.exec(piece[0] ?? '')?.[1]?.length;
     return depth === undefined ? [] : [{ kind: 'heading', line: start + 1, lastLine: start + 1, depth }];
+  });
+}
+
+/** Told from the columns of the marks, since the parser would take seconds to find it out. */
+function refuseDeepNesting(path: string, lines: readonly string[], start: number): void {
+  const open: number[] = [];
+  for (const [index, line] of lines.entries()) {
+    if (/^[-* ]*$/.test(line)) continue;
+    for (const { index: column } of containerMarks.exec(line)?.[0].matchAll(/[>*+-]|\d+/g) ?? []) {
+      while ((open.at(-1) ?? -1) >= column) open.pop();
+      if (open.push(column) > maxNesting.markdown)
+        throw nestingError(`${path}:${start + index + 1}`, maxNesting.markdown);
+    }
+  }
+}
+
+/** The middle of a run of like lines, as in a long table or paragraph, changes no structure, and is not parsed. */
+function blocksOfPiece(skeletons: readonly string[], start: number): Block[] {
+  const isMiddle = (skeleton: string, index: number): boolean =>
+    [-2, -1, 1].every((step) => skeletons[index + step] === skeleton) && /^[\s>]*x?$/.test(skeleton);
+  const kept = skeletons.flatMap((skeleton, index) => (isMiddle(skeleton, index) ? [] : index));
+  return blocksOf(kept.map((index) => skeletons[index]).join('\n')).flatMap((block) => {
+    const line = start + (kept[block.line - 1] ?? 0) + 1;
+    const lastLine = start + (kept[block.lastLine] ?? skeletons.length);
+    if (block.kind !== 'row') return { ...block, line, lastLine };
+    return Array.from({ length: lastLine - line + 1 }, (_, row) => ({
+      ...block,
+      line: line + row,
+      lastLine: line + row,
+    }));
   });
 }
 
@@ -52,7 +84,7 @@ function blocksOf(skeleton: string): Block[] {
   return blocks;
 }
 
-/** Outside code and comments, a heading or an unindented paragraph ends all before it, so a cut there changes nothing. */
+/** Outside code and comments, a heading or an unindented paragraph or item ends all before it, so a cut there is safe. */
 function pieceStarts(lines: readonly string[]): number[] {
   const starts = [frontMatterLength(lines)];
   let closes: ((line: string) => boolean) | undefined;
@@ -63,7 +95,8 @@ function pieceStarts(lines: readonly string[]): number[] {
       continue;
     }
     const length = index - (starts.at(-1) ?? 0);
-    const endsLongPiece = length >= linesPerPiece && lines[index - 1] === '' && /^(?:[^\s\d>*+-]|\*\*)/.test(line);
+    const startsParagraph = lines[index - 1] === '' && /^(?:[^\s\d>*+-]|\*\*)/.test(line);
+    const endsLongPiece = length >= linesPerPiece && (startsParagraph || /^(?:[-*+]|\d{1,9}[.)]) +\S/.test(line));
     if (length > 0 && (endsLongPiece || /^#{1,6} /.test(line))) starts.push(index);
     closes = closerOf(withoutContainers(line));
   }

@@ -1,5 +1,6 @@
 import { unique } from '../../core/collections.js';
 import { refuseOversized } from '../files/limits.js';
+import { withPlainSpaces } from '../files/text.js';
 import { readStructure } from '../markdown/structure.js';
 import { labelledDefinitions, type Definition, type Page } from './definitions.js';
 import { testCasePrefix, type IdGrammar } from './ids.js';
@@ -42,10 +43,11 @@ const preambleLines = 40;
 /** `text` has LF line ends. Test cases are found only if the grammar has their prefix. */
 export function readSpec(path: string, text: string, grammar: IdGrammar): SpecDocument {
   refuseOversized(path, text.length);
-  const lines = text.split('\n');
+  const lines = withPlainSpaces(text).split('\n');
   const isKiro = path.includes('.kiro/');
   const hasPositions = isKiro || numberedRequirement.test(text);
   const blocks = readStructure(
+    path,
     lines,
     (line) =>
       mayDefine(line, grammar) ||

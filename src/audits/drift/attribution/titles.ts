@@ -11,7 +11,7 @@ import { qualifiersIn } from './qualifiers.js';
 
 export type TitleIndex = Map<string, Entry[]>;
 
-const separator = /\s+[—–>›|/-]\s+|\s*::?\s+|;\s+|\s*[()[\]]\s*/g;
+const separator = /(?<!\s)(?:\s+[—–>›|/-]\s+|\s*::?\s+|\s*[()[\]]\s*)|::?\s+|;\s+|[()[\]]\s*/g;
 const mostSeparators = 10;
 /** A shorter title, such as "Not found", turns up in tests by chance. */
 const tellingWords = 3;

@@ -1,8 +1,10 @@
+import JSON5 from 'json5';
 import { z } from 'zod';
 import { explainIssue, keyPath } from '../../../config/explain-issue.js';
+import { parseForgivingly } from '../../../config/plain-meanings.js';
 import { messageOf, UsageError } from '../../../core/errors.js';
-import { refuseOversized } from '../../../sources/files/limits.js';
-import { decodeText } from '../../../sources/files/text.js';
+import { maxDocumentSize, refuseDeepData, refuseOversized } from '../../../sources/files/limits.js';
+import { decodeText, withoutCodeFence } from '../../../sources/files/text.js';
 
 /** Timings of a very large suite take this much. */
 const largestFile = 128 * 1024 * 1024;
@@ -10,10 +12,28 @@ const largestFile = 128 * 1024 * 1024;
 /** Nulls are left out, as if the key were absent. */
 export function parseJson(path: string, bytes: Buffer): unknown {
   refuseOversized(path, bytes.length, largestFile);
-  const text = decodeText(bytes);
+  const data = parseText(path, withoutCodeFence(decodeText(bytes)));
+  refuseDeepData(path, data);
+  return withoutNulls(data);
+}
+
+function withoutNulls(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value ?? undefined;
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  const entries = Object.entries(value).filter(([, inner]) => inner !== null);
+  return Object.fromEntries(entries.map(([key, inner]) => [key, withoutNulls(inner)]));
+}
+
+function parseText(path: string, text: string): unknown {
   try {
-    return JSON.parse(text, (_, value: unknown) => value ?? undefined);
+    return JSON.parse(text);
   } catch (error) {
+    try {
+      // JSON5 takes comments and trailing commas, but is far slower.
+      if (text.length <= maxDocumentSize) return JSON5.parse(text);
+    } catch {
+      // The first message is about JSON, which the file claims to be.
+    }
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
     const cause = messageOf(error)
       .replace(/\s+/g, ' ')
@@ -27,7 +47,7 @@ export function parseJson(path: string, bytes: Buffer): unknown {
 }
 
 export function check<Data>(where: string, schema: z.ZodType<Data>, data: unknown): Data {
-  const result = schema.safeParse(data);
+  const result = parseForgivingly(schema, data);
   if (result.success) return result.data;
   const { keys, problem, remedy } = explainIssue(schema, data, result.error);
   throw new UsageError(`${where}: ${keyPath(keys) || 'the content'} ${problem}.`, remedy);

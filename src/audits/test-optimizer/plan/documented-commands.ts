@@ -1,5 +1,4 @@
-import type { Nodes } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import MarkdownIt from 'markdown-it';
 import { groupBy } from '../../../core/collections.js';
 
 export interface DocumentedCommands {
@@ -26,7 +25,7 @@ const longestCommand = 200;
  * In a project with several suites, one that plainly is not the measured one is passed over.
  */
 export function documentedCommands(markdown: string, measuredWith = ''): DocumentedCommands {
-  const commands = codeIn(fromMarkdown(markdown))
+  const commands = codeIn(markdown)
     .flatMap(({ text, inBlock }) =>
       text
         .split('\n')
@@ -61,9 +60,12 @@ function runnerOf(command: string): number {
   return runners.findIndex((runner) => runner.test(command));
 }
 
-function codeIn(node: Nodes): { text: string; inBlock: boolean }[] {
-  if (node.type === 'code' || node.type === 'inlineCode') return [{ text: node.value, inBlock: node.type === 'code' }];
-  return 'children' in node ? node.children.flatMap(codeIn) : [];
+function codeIn(markdown: string): { text: string; inBlock: boolean }[] {
+  return new MarkdownIt({ html: true })
+    .parse(markdown, {})
+    .flatMap((token) => token.children ?? token)
+    .filter(({ type }) => ['fence', 'code_block', 'code_inline'].includes(type))
+    .map(({ type, content }) => ({ text: content, inBlock: type !== 'code_inline' }));
 }
 
 function onlyChecking(tool: string, command: string): string {

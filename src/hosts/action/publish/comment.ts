@@ -1,3 +1,4 @@
+import { isApiFailure } from '../../../github/api-failure.js';
 import type { GitHub } from '../../../github/client.js';
 import { keepComment, maxCommentBytes } from '../../../github/comments.js';
 import { reaches } from '../../../report/findings.js';
@@ -12,6 +13,10 @@ export async function publishComment(github: GitHub, publication: Publication): 
     marker,
     text: markdownOf(publication, maxCommentBytes - marker.length - 2),
     create: inputs.comment === 'always' || (inputs.comment === 'on-findings' && reaches(report.findings, 'warning')),
+  }).catch((error: unknown) => {
+    // Someone who wants no comment need not grant the permission to look for an old one.
+    if (inputs.comment === 'never' && isApiFailure(error, 'permission')) return 'none';
+    throw error;
   });
   if (outcome !== 'none') log.info(`Pull request comment: ${outcome}.`);
 }

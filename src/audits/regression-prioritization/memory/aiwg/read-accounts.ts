@@ -74,9 +74,7 @@ function isFolder(path: string): boolean {
 
 function entriesOf(path: string, text: string): unknown[] {
   if (/\.md$/i.test(path)) return markdownEntries(path, text);
-  // A model's answer may have been saved with its code fence, or with no-break spaces.
-  const yaml = text.replace(/^```\w*$/gm, '').replaceAll('\u00a0', ' ');
-  const { data } = parseYamlFile(path, yaml, 'failsafe');
+  const { data } = parseYamlFile(path, text, 'failsafe');
   if (Array.isArray(data)) return data;
   const listed = textAt(data, 'regression_id', 'id') === undefined ? listAt(data, 'regressions', 'records') : [];
   return listed.length > 0 ? listed : data ? [data] : [];

@@ -18,7 +18,10 @@ export function lineCoverage(file: string, lcov: string, paths: readonly string[
   const byName = groupBy(paths, baseName);
   const coverage = new Map<string, number>();
   for (const [source, { hits, found, hit }] of sections) {
-    const path = matchPath(source, byName.get(baseName(source)) ?? []);
+    // macOS may report an accent as two characters where git has one.
+    const path = [source, source.normalize()]
+      .map((spelling) => matchPath(spelling, byName.get(baseName(spelling)) ?? []))
+      .find(Boolean);
     const share = hits.size > 0 ? [...hits.values()].filter(Boolean).length / hits.size : hit / found;
     if (path !== undefined && Number.isFinite(share)) coverage.set(path, Math.min(1, share));
   }
