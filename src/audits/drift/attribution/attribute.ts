@@ -30,11 +30,11 @@ export async function attribute(
   const byHome = new Map(features.map((feature) => [feature.home, feature]));
   const listings = listingsByTest(snapshot, byHome);
 
-  const linksOf = (path: string, origins = new Map<string, Origin>()): Link[] => {
+  const linksOf = (path: string, originOf: (path: string, line: string) => Origin): Link[] => {
     const { pools, names, titles } = indexes();
     const digest = snapshot.tests.get(path) as TestDigest;
     const circumstancesOf = ({ lineDigest }: Citation): Circumstances => {
-      const { time = chronicle.lastEdited(path), home = '' } = origins.get(lineDigest) ?? {};
+      const { time, home = '' } = originOf(path, lineDigest);
       return {
         listing: listings.get(path) ?? [],
         committedWith: byHome.get(home),
@@ -62,8 +62,8 @@ export async function attribute(
     const contested = changed.filter((path) =>
       snapshot.tests.get(path)?.citations.some((citation) => pools.of(citation).entries.length > 1),
     );
-    const origins = await chronicle.originsIn(contested);
-    return changed.map((path) => linksOf(path, origins.get(path)));
+    const originOf = await chronicle.origins(contested);
+    return changed.map((path) => linksOf(path, originOf));
   });
   return [...carried.values(), weighed].flat();
 }

@@ -169,7 +169,7 @@ function followNames(
       ? !first.features.includes(committedWith)
       : isCrowded(pool) || (entry !== undefined && cameLater(entry));
   const isContradicted =
-    (isOfAnotherTime && !isClose && own < clearLead / 2) ||
+    (isOfAnotherTime && !isClose && own < (isCrowded(pool) ? clearLead : clearLead / 2)) ||
     (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + (isClose ? 2.5 : 1.5) * clearLead ||
     bestOf(rivals.flatMap(({ features }) => features)) > own + clearLead;
   if (told && first.isExplicit && !isContradicted) return told;

@@ -14,10 +14,8 @@ export interface Origin {
 export interface Chronicle {
   /** Whether a spec was first committed well after this time. */
   beganAfter(spec: string, time: number): boolean;
-  /** No line of the file is newer than this. */
-  lastEdited(path: string): number;
-  /** For each of these test files, by the digest of a line. */
-  originsIn(paths: readonly string[]): Promise<Map<string, Map<string, Origin>>>;
+  /** Tells of a line in any of these test files, given by its digest. */
+  origins(paths: readonly string[]): Promise<(path: string, line: string) => Origin>;
 }
 
 /** A spec is often committed a little after its first tests. */
@@ -47,27 +45,36 @@ export function chronicleOf(
 
   return {
     beganAfter: (spec, time) => (beginnings.get(spec) ?? 0) > time + grace,
-    lastEdited: (path) => timeOf(timeline.editsOf(path)[0]),
-    async originsIn(paths) {
+    async origins(paths) {
       const editsOf = (path: string): Edit[] => timeline.editsOf(path).filter(({ commit, after }) => commit && after);
-      const added = await oldVersions.addedLines(paths.flatMap(editsOf));
-      return new Map(
-        paths.map((path) => {
-          const origins = new Map<string, Origin>();
-          for (const edit of editsOf(path)) {
-            const home = soleHomeOf(edit.commit);
-            for (const line of added.get(edit) ?? []) {
-              // The same line may have been written more than once.
-              const later = origins.get(line);
-              origins.set(line, {
-                time: later?.time ?? timeOf(edit),
-                home: later && later.home !== home ? undefined : home,
-              });
-            }
+      const edited = paths.filter((path) => timeline.editsOf(path).length > 1);
+      const added = await oldVersions.addedLines(edited.flatMap(editsOf));
+      const originsIn = (path: string): Map<string, Origin> => {
+        const origins = new Map<string, Origin>();
+        for (const edit of editsOf(path)) {
+          const home = soleHomeOf(edit.commit);
+          for (const line of added.get(edit) ?? []) {
+            // The same line may have been written more than once.
+            const later = origins.get(line);
+            origins.set(line, {
+              time: later?.time ?? timeOf(edit),
+              home: later && later.home !== home ? undefined : home,
+            });
           }
-          return [path, origins];
-        }),
-      );
+        }
+        return origins;
+      };
+      const byPath = new Map(edited.map((path) => [path, originsIn(path)]));
+      return (path, line) => {
+        const [last] = timeline.editsOf(path);
+        const isFirstVersion = !byPath.has(path) && last?.before === undefined;
+        return (
+          byPath.get(path)?.get(line) ?? {
+            time: timeOf(last),
+            home: isFirstVersion ? soleHomeOf(last?.commit) : undefined,
+          }
+        );
+      };
     },
   };
 }

@@ -63,8 +63,9 @@ export class OldVersions {
       ({ before, after }) => `${before ?? ''} ${after ?? ''}`,
       async (wanted) => {
         const blobs = await this.#read(wanted.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
+        // Ids are ASCII, so only the few lines that are kept need decoding.
         const lines = new Map(
-          [...blobs].map(([blob, content]) => [blob, this.reader.grammar.linesThatMayCite(decodeText(content))]),
+          [...blobs].map(([blob, content]) => [blob, this.reader.grammar.linesThatMayCite(content.toString('latin1'))]),
         );
         return wanted.map(({ before, after }) => {
           const [old, added] = [before === undefined ? [] : lines.get(before), lines.get(after ?? '')];
@@ -73,7 +74,7 @@ export class OldVersions {
             old &&
             added
               ?.filter((line) => known.get(line)?.pop() === undefined)
-              .map((line) => digestOfLine(line.slice(0, 1000)))
+              .map((line) => digestOfLine(decodeText(Buffer.from(line, 'latin1')).slice(0, 1000)))
           );
         });
       },
