@@ -20,7 +20,7 @@ const mostRemembered = 200;
 /** Places the cases of a report in the project's test files. It never chooses between equal matches. */
 export class TestFiles {
   readonly #rules: LanguageRules;
-  readonly #placed = new Map<string, Placement>();
+  #placed = new Map<string, Placement>();
 
   constructor(
     private readonly index: PathIndex,
@@ -33,7 +33,8 @@ export class TestFiles {
     const clues = cluesOf(testCase);
     const key = [report, ...Object.values(clues)].join('\0');
     const placement = this.#placed.get(key) ?? (await this.#place(clues, report));
-    if (this.#placed.size >= mostRemembered) this.#placed.clear();
+    // Not clear(): V8 keeps a map that has once grown old in the old generation, and all that passes through it too.
+    if (this.#placed.size >= mostRemembered) this.#placed = new Map();
     this.#placed.set(key, placement);
     return placement;
   }
