@@ -115,7 +115,8 @@ test(
 test(
   'a push ends with one commit of the reports',
   async () => {
-    const job = { action: 'suite', repo: sampleRepo(), eventOf: pushEvent, checkout: 'full' };
+    const inputs = { audits: 'corrective-ratio, drift' };
+    const job = { action: 'suite', repo: sampleRepo(), eventOf: pushEvent, checkout: 'full', inputs };
     const { commits } = await expectEveryFaultToHeal(job);
     expect(commits).toEqual([8, null]);
   },
