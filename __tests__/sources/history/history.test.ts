@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { Caveats } from '../../../src/core/caveats.js';
 import { githubForge } from '../../../src/sources/forge/github-forge.js';
@@ -161,4 +163,26 @@ describe('the API', () => {
     );
     expect(merged.find(({ mergeCommit }) => mergeCommit === renamed).commits).toBeUndefined();
   });
+});
+
+test('a clone that lacks a blob still gives the paths that changed', async () => {
+  const stripped = TempRepo.create();
+  const before = stripped.commit('Start', { 'large.bin': prose('large'), 'a.txt': prose('a') });
+  const lost = stripped.git('rev-parse', 'HEAD:large.bin');
+  const after = stripped.commit('Move', {
+    'large.bin': null,
+    'new.txt': prose('newer'),
+    'a.txt': null,
+    'b.txt': prose('a'),
+  });
+  rmSync(join(stripped.dir, '.git/objects', lost.slice(0, 2), lost.slice(2)));
+
+  const history = new GitHistory({ git: new Git(stripped.dir), prefix: '' });
+  const changes = [
+    { path: 'b.txt', status: 'renamed', previousPath: 'a.txt' },
+    { path: 'large.bin', status: 'removed' },
+    { path: 'new.txt', status: 'added' },
+  ];
+  expect((await history.changedFiles([after], { countLines: true })).get(after)).toEqual(changes);
+  expect(await history.diff(before, after)).toEqual(changes);
 });

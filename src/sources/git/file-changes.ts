@@ -1,18 +1,30 @@
 import type { FileChange } from '../history/history.js';
+import { GitFailure } from './git.js';
 
 const statuses: Record<string, FileChange['status']> = { A: 'added', C: 'added', D: 'removed', R: 'renamed' };
 
-/** The options that make a diff print what {@link parseFileChanges} reads. */
-export function fileChangeOptions(countLines: boolean): string[] {
-  const options = ['-z', '--raw', '--no-abbrev', '--find-renames', '--no-ext-diff', '--no-textconv'];
-  return countLines ? [...options, '--numstat'] : options;
+/**
+ * Runs a diff, given the options to print with. Line counts, and the renames of edited files, take the files' contents.
+ * A clone that lacks some, as one stripped of its large files does, still gives every path.
+ */
+export async function readFileChanges(
+  diff: (options: string[]) => Promise<string[]>,
+  countLines: boolean,
+): Promise<Map<string, FileChange[]>> {
+  const names = ['-z', '--raw', '--no-abbrev', '--no-ext-diff', '--no-textconv'];
+  try {
+    return parseFileChanges(await diff([...names, '--find-renames', ...(countLines ? ['--numstat'] : [])]));
+  } catch (error) {
+    if (!(error instanceof GitFailure && error.problem.includes('unable to read'))) throw error;
+    return parseFileChanges(await diff([...names, '--find-renames=100%']));
+  }
 }
 
 /**
  * Reads the NUL-separated fields of a diff. Any other field is the SHA of the commit whose changes follow; those of a
  * plain diff are kept under the empty string.
  */
-export function parseFileChanges(fields: readonly string[]): Map<string, FileChange[]> {
+function parseFileChanges(fields: readonly string[]): Map<string, FileChange[]> {
   const byCommit = new Map<string, FileChange[]>();
   let changes: FileChange[] = [];
   let counted = 0;

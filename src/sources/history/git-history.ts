@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/errors.js';
 import type { Repository } from '../git/checkout.js';
-import { fileChangeOptions, parseFileChanges } from '../git/file-changes.js';
+import { readFileChanges } from '../git/file-changes.js';
 import type { Git } from '../git/git.js';
 import { readBlobs, resolveCommit } from '../git/objects.js';
 import { isMerge, newestFirst, tidyMessage } from './commits.js';
@@ -69,20 +69,23 @@ export class GitHistory implements History {
     { countLines = false }: DiffOptions = {},
   ): Promise<Map<string, FileChange[]>> {
     if (commits.length === 0) return new Map();
-    const fields = await this.#git.records(
-      ['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent', ...fileChangeOptions(countLines)],
-      '\0',
-      { input: `${commits.join('\n')}\n` },
+    const log = ['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent'];
+    const input = `${commits.join('\n')}\n`;
+    const changes = await readFileChanges(
+      (options) => this.#git.records([...log, ...options], '\0', { input }),
+      countLines,
     );
-    const changes = parseFileChanges(fields);
     return new Map(commits.map((sha) => [sha, changesWithinProject(this.#prefix, changes.get(sha) ?? [])]));
   }
 
   /** Without a `head`, compares `base` with the tracked files of the work tree. */
   async diff(base: string, head: string | undefined, { countLines = false }: DiffOptions = {}): Promise<FileChange[]> {
     const ends = head === undefined ? [base] : [base, head];
-    const fields = await this.#git.records(['diff', ...fileChangeOptions(countLines), ...ends, '--'], '\0');
-    return changesWithinProject(this.#prefix, parseFileChanges(fields).get('') ?? []);
+    const changes = await readFileChanges(
+      (options) => this.#git.records(['diff', ...options, ...ends, '--'], '\0'),
+      countLines,
+    );
+    return changesWithinProject(this.#prefix, changes.get('') ?? []);
   }
 
   async listFiles(commit: string): Promise<TreeEntry[]> {
