@@ -36,7 +36,8 @@ export function linked(label: string, place: Place | undefined): Inline {
 }
 
 export function milestoneName({ id, title, place }: Milestone): Inline[] {
-  return title === '' || title === id ? [linked(id, place)] : [linked(id, place), `: ${shorten(title, 40)}`];
+  const name = title.replace(/ [([]Priority:.*/, '');
+  return name === '' || name === id ? [linked(id, place)] : [linked(id, place), `: ${shorten(name, 40)}`];
 }
 
 export function commitTable(entries: readonly Entry[]): Block {

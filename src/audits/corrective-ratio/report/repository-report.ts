@@ -1,3 +1,4 @@
+import { unique } from '../../../core/collections.js';
 import { count, enumerate } from '../../../core/wording.js';
 import {
   details,
@@ -16,6 +17,7 @@ import { flagStatus, leftOutDetails, milestoneName, nouns, title } from './piece
 import { periodReviews, taskReviews } from './red-reviews.js';
 
 const mostRowsUnfolded = recentPeriods;
+const mostFlagsUnfolded = 30;
 const mostBars = 12;
 
 /** `first` is the number of a GitHub milestone to put before the others. */
@@ -33,7 +35,7 @@ export function repositoryDocument(assessment: Assessment, first?: number): Docu
     title,
     ...(isPeriod(source) ? periodOpening(inOrder, assessment) : planOpening(worstFirst, assessment)),
     blocks: [
-      ...(hasCommits ? [...ratioTables(inOrder, assessment, isFirst), ...chart(assessment)] : []),
+      ...(hasCommits ? [...ratioTables(inOrder, worstFirst, assessment, isFirst), ...chart(assessment)] : []),
       ...(isPeriod(source)
         ? periodReviews(red.filter((period) => inOrder.indexOf(period) < mostRowsUnfolded))
         : taskReviews(worstFirst)),
@@ -117,12 +119,14 @@ function tooFew({ milestones, thresholds, source, origin }: Assessment): Opening
       status('muted', 'Unknown'),
       `: no ${nouns[source]} has the ${count(thresholds['min-commits'], 'commit')} that a flag needs.`,
     ],
+    nextStep: source === 'quarter' ? undefined : `\`by: ${isPeriod(source) ? 'quarter' : 'tag'}\` gives larger groups.`,
   };
 }
 
-/** A long list shows the newest periods, or the milestones that have a flag, and folds the rest away. */
+/** A long list shows the newest periods, or the milestones that have a flag, or only the worst, and folds the rest away. */
 function ratioTables(
   inOrder: readonly Assessed[],
+  worstFirst: readonly Assessed[],
   { source, thresholds }: Assessment,
   isFirst: (milestone: Assessed) => number,
 ): Block[] {
@@ -150,11 +154,20 @@ function ratioTables(
       details(count(earlier.length, `earlier ${nouns[source]}`), [ratioTable(earlier)]),
     ];
   }
-  const isShown = (milestone: Assessed): boolean => milestone.flag !== 'too-few' || isFirst(milestone) === 1;
-  const small = inOrder.filter((milestone) => !isShown(milestone) && milestone.total > 0);
+  const flagged = inOrder.filter((milestone) => milestone.flag !== 'too-few' || isFirst(milestone) === 1);
+  const shown =
+    flagged.length <= mostFlagsUnfolded
+      ? flagged
+      : unique([...flagged.filter(isFirst), ...worstFirst.slice(0, mostRowsUnfolded)]);
+  const others = flagged.filter((milestone) => !shown.includes(milestone));
+  const small = inOrder.filter((milestone) => !flagged.includes(milestone) && milestone.total > 0);
   const empty = inOrder.filter(({ total }) => total === 0).length;
   const summary = `${count(small.length, 'milestone')} with too few commits${empty > 0 ? `, besides ${empty} with none` : ''}`;
-  return [ratioTable(inOrder.filter(isShown)), details(summary, [ratioTable(small)])];
+  return [
+    ratioTable(shown),
+    details(`${count(others.length, 'more milestone')} with a flag`, [ratioTable(others)]),
+    details(summary, [ratioTable(small)]),
+  ];
 }
 
 function chart({ milestones, thresholds, source }: Assessment): Block[] {
