@@ -19,7 +19,7 @@ import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction } from '../support/runner.js';
 import { scratchFolder, type Files } from '../support/scratch.js';
 import { TempRepo } from '../support/temp-repo.js';
-import { paths, sampleFiles, sampleRepo, worsen } from './sample-project.js';
+import { junitOf, paths, sampleFiles, sampleRepo, usualWords, worsen } from './sample-project.js';
 
 const drift = (github, event, options = {}) => runAction('drift', { github, event, ...options });
 const refusals = ({ annotations }) => annotations.map(({ message }) => message).filter((text) => /lacks/.test(text));
@@ -138,8 +138,9 @@ describe('the range', () => {
 
   test('with no git and no checkout, a path with spaces and accents is annotated as it is', async () => {
     const { github, event } = await proposal();
-    const step = await drift(github, event, { checkout: 'none', env: { PATH: scratchFolder() } });
-    expect(step.exitCode).toBe(0);
+    const files = { [paths.junit]: junitOf(usualWords, { failing: false }) };
+    const step = await drift(github, event, { checkout: 'none', files, env: { PATH: scratchFolder() } });
+    expect({ exitCode: step.exitCode, errors: step.annotations }).toEqual({ exitCode: 0, errors: [] });
     expect(github.checkRuns[0].annotations).toMatchObject([{ path: paths.spec }]);
   });
 });
