@@ -1,5 +1,6 @@
 import { unique } from '../../../core/collections.js';
 import { HistoryUnavailable } from '../../../core/errors.js';
+import { fingerprint } from '../../../core/hash.js';
 import type { TreeFile } from '../../../sources/files/file-tree.js';
 import { GitFailure } from '../../../sources/git/git.js';
 import { GitHistory } from '../../../sources/history/git-history.js';
@@ -18,6 +19,8 @@ export interface Recorded {
 
 /** Each commit costs the API up to two requests. */
 const mostCommitsFromApi = 40;
+const cacheName = 'drift-revisions';
+const cacheVersion = 1;
 
 /** The history of the folders that hold specs and tests. Where there is none, it says so in a note. */
 export async function openPast(context: Context, snapshots: readonly Snapshot[]): Promise<Recorded | undefined> {
@@ -38,10 +41,15 @@ export async function openPast(context: Context, snapshots: readonly Snapshot[])
 async function fromClone(context: Context, places: readonly string[]): Promise<Recorded> {
   const repository = await context.repository();
   const history = new GitHistory(repository);
+  const key = fingerprint([repository.head, repository.prefix, places]);
+  const cached = context.cache.read(cacheName, cacheVersion) as
+    ({ key: string } & Omit<Recorded, 'history'>) | undefined;
+  if (cached?.key === key) return { history, revisions: cached.revisions, committed: cached.committed };
   const [revisions, committed] = await Promise.all([
     readRevisions(repository, repository.head, places),
     history.listFiles(repository.head),
   ]);
+  context.cache.write(cacheName, cacheVersion, { key, revisions, committed });
   return { history, revisions, committed };
 }
 
