@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { format } from 'prettier';
 import stringWidth from 'string-width';
 import { details, list, numeric, paragraph, status, table } from '../../src/report/document.js';
 import { urlOf } from '../../src/report/links.js';
@@ -79,6 +80,13 @@ describe('the terminal', () => {
     expect(Math.max(...text.split('\n').map((line) => stringWidth(line)))).toBeLessThanOrEqual(24);
     expect(text).toMatch(/a long milestone name[^]*120/);
   });
+
+  test('keeps a label on one line with its value', () => {
+    const wide = documentOf(table(['Name', 'Total commits', 'Flag', 'Interval'], [['v1', '90', 'watch', '0.1-0.2']]));
+    expect(renderTerminal(wide, { colour: false, unfold: false, width: 27 })).toContain(
+      'v1\n  Total commits: 90\n  Flag: watch\n  Interval: 0.1-0.2\n',
+    );
+  });
 });
 
 test('a saved file changes its marker only when a verdict changes', () => {
@@ -89,6 +97,13 @@ test('a saved file changes its marker only when a verdict changes', () => {
   );
   expect(haveSameVerdicts(saved('3 commits', ['M1 red']), saved('3 commits', ['M1 watch']))).toBe(false);
   expect(haveSameVerdicts('# Written by hand', saved('', []))).toBe(false);
+});
+
+test("a saved file passes the project's Prettier check", async () => {
+  const document = documentOf(table(['Name', 'N'], [['a long_name *', '1']]), details('More', [list(['one'])]));
+  const text = renderSavedFile({ path: 'r.md', document, verdicts: [] }, links);
+  for (const proseWrap of ['preserve', 'always'] as const)
+    expect(await format(text, { parser: 'markdown', proseWrap })).toBe(text);
 });
 
 test('SARIF has paths from the repository root, and no result without a location', () => {

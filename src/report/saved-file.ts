@@ -9,7 +9,8 @@ const verdictsMarker = /^<!-- Written by Hindsight\. Edits will be overwritten\.
 export function renderSavedFile({ path, document, verdicts }: SavedDocument, links: Omit<LinkBase, 'files'>): string {
   const marker = `<!-- Written by Hindsight. Edits will be overwritten. Verdicts: ${fingerprint(verdicts.toSorted())} -->`;
   const markdown = renderMarkdown(document, { links: { ...links, files: { relativeTo: path } }, titleDepth: 1 });
-  return `${marker}\n\n${markdown}`;
+  // A commit of ours must not fail the project's own format checks, whatever their settings.
+  return `${marker}\n<!-- markdownlint-disable -->\n\n<!-- prettier-ignore-start -->\n\n${markdown}\n<!-- prettier-ignore-end -->\n`;
 }
 
 export function haveSameVerdicts(oldText: string, newText: string): boolean {

@@ -93,9 +93,21 @@ function tableText({ columns, rows }: Extract<Block, { kind: 'table' }>, screen:
       const fields = others.flatMap((cell, index) =>
         cell ? `${screen.paint.dim(`${titles[index + 1] ?? ''}:`)} ${cell}` : [],
       );
-      return `${wrap(first, screen)}\n  ${wrap(fields.join('  '), screen, 2)}`;
+      const lines = packFields(fields, (screen.width ?? Infinity) - 2).map((text) => `  ${wrap(text, screen, 2)}`);
+      return [wrap(first, screen), ...lines].join('\n');
     })
     .join('\n');
+}
+
+/** Breaks lines between fields, so that a label stays with its value. */
+function packFields(fields: readonly string[], width: number): string[] {
+  const lines: string[] = [];
+  for (const field of fields) {
+    const joined = `${lines.at(-1) ?? ''}  ${field}`;
+    if (lines.length > 0 && stringWidth(joined) <= width) lines[lines.length - 1] = joined;
+    else lines.push(field);
+  }
+  return lines;
 }
 
 function line(phrase: Phrase, screen: Screen): string {
