@@ -79,6 +79,12 @@ test.each([
   expect(read(text).lifecycle).toBe(lifecycle);
 });
 
+test('code in a wording keeps the signs that would be emphasis outside it', () => {
+  expect(defined('- **AC-1:** A *new* tag `v*` starts with `shop_` in `__init__.py`')).toEqual([
+    'AC-1=A new tag v* starts with shop_ in __init__.py',
+  ]);
+});
+
 test('signs and decimal points are part of a wording; ticks and commas are not', () => {
   expect(essenceOf('Fast, and Safe. ✅')).toBe(essenceOf('fast and safe'));
   expect(essenceOf('(In Progress): Fast')).toBe(essenceOf('[done] Fast'));

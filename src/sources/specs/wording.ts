@@ -11,14 +11,17 @@ export function isBookkeeping(label: string): boolean {
   return bookkeeping.test(label);
 }
 
-/** What a reader sees of one line: no list mark, checkbox, emphasis, comment or link address. */
+/** What a reader sees of one line: no list mark, checkbox, emphasis, comment or link address. Code keeps its signs. */
 export function plainLine(line: string): string {
   return withoutContainers(line)
     .replace(/^#{1,6} +|^\[[ xX~/-]?\] +|^(?:`{3,}|~{3,}).*/, '')
     .replace(/<!--.*?(?:-->|$)|<\/?(?:a|br|b|strong|em|span|sup)\b[^<>]{0,200}>|\]\([^()\s]{0,500}\)/g, (markup) =>
       markup.startsWith(']') ? ']' : ' ',
     )
-    .replace(/\*\*|~~|`|\\(?=\W)|(?<![\p{L}\d])(?:\*|_{1,2})(?=\S)|(?<=\S)(?:\*|_{1,2})(?![\p{L}\d])/gu, '')
+    .replace(
+      /`([^`\\]{1,200})`|\*\*|~~|`|\\(?=\W)|(?<![\p{L}\d])(?:\*|_{1,2})(?=\S)|(?<=\S)(?:\*|_{1,2})(?![\p{L}\d])/gu,
+      '$1',
+    )
     .trim();
 }
 
