@@ -111,3 +111,10 @@ describe('bad input gives exit code 2, the cause and a remedy, and no table', ()
     });
   });
 });
+
+test('the help describes every command in a sentence', async () => {
+  const { stdout } = await hindsight(scratchFolder(), ['--help']);
+  const entries = stdout.split('Commands:\n')[1].split(/^(?=  \S)/m);
+  expect(entries.length).toBeGreaterThan(10);
+  expect(entries.filter((entry) => !entry.trimEnd().endsWith('.') && !entry.startsWith('  help'))).toEqual([]);
+});

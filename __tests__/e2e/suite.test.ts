@@ -54,6 +54,17 @@ describe('the root action', () => {
     expect(summary).toMatch(/^- \*\*test-optimizer\*\*: ⚪\sSkipped\. \w/m);
   });
 
+  test('is neutral, and fails no build, when none of its audits applies', async () => {
+    const { github, event } = await propose(healthyRepo(), worsen);
+    const { exitCode, outputs, summary } = await runAction('suite', {
+      github,
+      event,
+      inputs: { audits: 'test-optimizer' },
+    });
+    expect([exitCode, outputs.conclusion, github.comments]).toEqual([0, 'neutral', []]);
+    expect(summary.split('<details>')[0]).toMatch(/No audit applies[^]*not about one change/);
+  });
+
   test('asks the API for nothing twice', async () => {
     const { github, event } = await propose(healthyRepo(), worsen);
     await runAction('suite', { github, event, inputs: { history: 'api', 'dry-run': true } });
@@ -130,6 +141,19 @@ describe('hindsight with no command', () => {
     expect(names(result.audits).slice(0, 2)).toEqual(['corrective-ratio', 'drift']);
     expect(result.audits.length + result.skipped.length).toBe(auditNames.length);
     expect(result.skipped).toContainEqual({ audit: 'tdd-gate', reason: expect.stringMatching(/\w+ \w+/) });
+  });
+
+  test('says in a line why an audit is skipped, and folds away how to use it', async () => {
+    const { dir } = plannedRepo([12, 1]);
+    const { stdout } = await hindsight(dir, []);
+    expect(stdout).toContain('- drift: Skipped. No criteria were found.\n');
+    expect(stdout).not.toContain('--specs');
+    expect((await hindsight(dir, ['--details'])).stdout).toContain('--specs');
+  });
+
+  test('does not say that nothing needs attention above a line that urges caution', async () => {
+    const { stdout } = await hindsight(plannedRepo([12, 2]).dir, []);
+    expect(stdout).toContain('No warnings. Worth a look: Corrective ratio.');
   });
 
   test('leaves out an audit that is turned off, unless --audits names it', async () => {

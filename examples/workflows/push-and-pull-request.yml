@@ -20,7 +20,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
-          fetch-depth: 0 # optional: without it, the history comes from the API
+          fetch-depth: 0 # without it, each 100 commits of history cost an API request
           persist-credentials: false
       - uses: hindsight-ci/hindsight@v0
 

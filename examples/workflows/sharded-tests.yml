@@ -1,5 +1,6 @@
 # Ranks the tests once, runs them in balanced shards with the likeliest failures first, and records the results.
 # It is written for Jest with jest-junit. docs/test-runners.md has the command for other runners.
+# If `rank` fails, the other jobs are skipped, and a skipped job passes as a required check. So require `rank` too.
 name: Test
 
 on:

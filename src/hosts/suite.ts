@@ -7,7 +7,7 @@ import { Caveats } from '../core/caveats.js';
 import { describeFailure, NothingToAnalyse, UsageError } from '../core/errors.js';
 import { combineReports, type Absence } from '../report/combine.js';
 import type { Conclusion } from '../report/report.js';
-import { exitCodeFor } from './exit-codes.js';
+import { exitCodeFor, exitCodes } from './exit-codes.js';
 import { runAudit, type Outcome, type Request } from './run-audit.js';
 
 export const suiteDescription =
@@ -57,7 +57,8 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
         ),
       );
     } catch (error) {
-      if (error instanceof NothingToAnalyse) skipped.push({ audit: audit.name, reason: error.message });
+      if (error instanceof NothingToAnalyse)
+        skipped.push({ audit: audit.name, reason: error.problem, remedy: error.remedy });
       else
         broken.push({
           audit: audit.name,
@@ -70,11 +71,6 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   const fatal = outcomes.length === 0 ? broken.shift() : undefined;
   for (const { audit, error } of broken) context.log.warn(`${audit} did not finish. ${describeFailure(error)}`);
   if (fatal) throw fatal.error;
-  if (outcomes.length === 0)
-    throw new NothingToAnalyse(
-      'No audit applies.',
-      skipped.map(({ audit, reason }) => `${audit}: ${reason}`).join(' '),
-    );
 
   const { notes, partial } = context.caveats;
   const failing = outcomes.flatMap((outcome) => (outcome.conclusion === 'failure' ? outcome.report : []));
@@ -89,11 +85,15 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
     .map(({ conclusion }) => conclusion);
   const all: Conclusion[] = [
     ...(voiced.length > 0 ? voiced : conclusions),
-    broken.length > 0 ? 'failure' : partial ? 'neutral' : 'success',
+    broken.length > 0 ? 'failure' : partial || outcomes.length === 0 ? 'neutral' : 'success',
   ];
   return {
     report: { ...report, degraded: context.caveats.degraded },
     conclusion: gravestFirst.find((conclusion) => all.includes(conclusion)) ?? 'success',
-    exitCode: Math.max(...outcomes.map(({ exitCode }) => exitCode), ...broken.map(({ error }) => exitCodeFor(error))),
+    exitCode: Math.max(
+      exitCodes.done,
+      ...outcomes.map(({ exitCode }) => exitCode),
+      ...broken.map(({ error }) => exitCodeFor(error)),
+    ),
   };
 }

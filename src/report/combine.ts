@@ -10,6 +10,7 @@ import {
   status,
   strong,
   type Block,
+  type Inline,
   type Phrase,
 } from './document.js';
 import { reaches } from './findings.js';
@@ -19,6 +20,8 @@ import { documentWithNotes, type Report } from './report.js';
 export interface Absence {
   audit: string;
   reason: string;
+  /** How to make the audit apply. Most readers never want to, so it folds away. */
+  remedy?: string;
 }
 
 export interface Circumstances {
@@ -35,7 +38,8 @@ export interface Circumstances {
 
 /** The suite's report: a line for each audit, then the full text of those that need attention. The rest folds away. */
 export function combineReports(reports: readonly Report[], circumstances: Circumstances): Report {
-  const { skipped, broken, notes, partial, failing, isChange } = circumstances;
+  const { skipped, broken, notes, partial, failing } = circumstances;
+  const foldsSkipped = circumstances.isChange && reports.length > 0;
   const pressing = unique([...failing, ...reports.filter(({ findings }) => reaches(findings, 'warning'))]);
   const skippedLines = skipped.map(({ audit, reason }) => [
     strong(audit),
@@ -43,12 +47,14 @@ export function combineReports(reports: readonly Report[], circumstances: Circum
     status('muted', 'Skipped'),
     `. ${reason}`,
   ]);
+  const remedies = skipped.flatMap(({ audit, remedy }) =>
+    remedy === undefined ? [] : [[strong(audit), `: ${remedy}`]],
+  );
   const lines: Phrase[] = [
     ...broken.map(({ audit, reason }) => [strong(audit), ': ', status('bad', 'Did not finish'), `. ${reason}`]),
     ...reports.map(({ document }) => [strong(document.title), ': ', ...inlinesOf(document.verdict)]),
-    ...(isChange ? [] : skippedLines),
+    ...(foldsSkipped ? [] : skippedLines),
   ];
-  const absences = (some: readonly Absence[]): Absence[] => some.map(({ audit, reason }) => ({ audit, reason }));
   return {
     audit: 'audit',
     document: {
@@ -60,15 +66,21 @@ export function combineReports(reports: readonly Report[], circumstances: Circum
         ...reports
           .filter((report) => !pressing.includes(report))
           .map((report) => details(report.document.title, bodyOf(report))),
-        details(`${count(skipped.length, 'audit does', 'audits do')} not apply`, [list(isChange ? skippedLines : [])]),
+        foldsSkipped
+          ? details(`${count(skipped.length, 'audit does', 'audits do')} not apply`, [list(skippedLines)])
+          : details('How to use the skipped audits', [list(remedies)]),
       ],
     },
     findings: reports.flatMap(({ findings }) => findings),
     notes,
-    result: { audits: reports.map(reportJson), skipped: absences(skipped), broken: absences(broken) },
+    result: { audits: reports.map(reportJson), skipped: skipped.map(inFull), broken: broken.map(inFull) },
     saved: reports.flatMap((report) => (report.partial ? [] : (report.saved ?? []))),
     partial,
   };
+}
+
+function inFull({ audit, reason, remedy }: Absence): Absence {
+  return { audit, reason: remedy === undefined ? reason : `${reason} ${remedy}` };
 }
 
 function verdictOn(reports: readonly Report[], { broken, failing }: Circumstances): Phrase {
@@ -77,19 +89,33 @@ function verdictOn(reports: readonly Report[], { broken, failing }: Circumstance
     return amount === 0 ? [] : count(amount, level);
   });
   if (broken.length > 0) amounts.unshift(`${count(broken.length, 'audit')} that did not finish`);
-  if (amounts.length === 0) {
-    const isUnknown = reports.every(({ inconclusive }) => inconclusive);
-    return [
-      isUnknown ? status('muted', 'Too little evidence for a verdict') : status('good', 'Nothing needs attention'),
-      '.',
-    ];
-  }
+  if (amounts.length === 0) return verdictWithoutWarnings(reports);
   const summary = enumerate(amounts);
-  if (failing.length > 0) {
-    const titles = failing.map(({ document }) => strong(document.title));
-    return [status('bad', summary), '. To pass, mend what is under ', ...joinPhrases(titles, ' and '), '.'];
-  }
+  if (failing.length > 0) return [status('bad', summary), '. To pass, mend what is under ', ...titlesOf(failing), '.'];
   return broken.length > 0 ? [status('bad', summary), '.'] : [status('caution', summary), '. The run still passes.'];
+}
+
+/** An audit may urge caution without a warning, and the opening line must not contradict it. */
+function verdictWithoutWarnings(reports: readonly Report[]): Phrase {
+  if (reports.length === 0) return [status('muted', 'No audit applies'), '.'];
+  const wary = reports.filter(({ document }) =>
+    inlinesOf(document.verdict).some(
+      (inline) => typeof inline !== 'string' && inline.kind === 'status' && ['caution', 'bad'].includes(inline.tone),
+    ),
+  );
+  if (wary.length > 0) return [status('good', 'No warnings'), '. Worth a look: ', ...titlesOf(wary), '.'];
+  const isUnknown = reports.every(({ inconclusive }) => inconclusive);
+  return [
+    isUnknown ? status('muted', 'Too little evidence for a verdict') : status('good', 'Nothing needs attention'),
+    '.',
+  ];
+}
+
+function titlesOf(reports: readonly Report[]): Inline[] {
+  return joinPhrases(
+    reports.map(({ document }) => strong(document.title)),
+    ' and ',
+  );
 }
 
 /** Only the audits' titles are headings, so that no part of one audit passes for another. */

@@ -78,8 +78,9 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
 function noCriteria({ specs, prefixes }: DriftSettings): NothingToAnalyse {
   const patterns = specs ?? Object.values(usualSpecPatterns).flat();
   return new NothingToAnalyse(
-    `No criteria were found. Looked for ${enumerate(prefixes)} ids, Kiro requirements and OpenSpec titles in ${enumerate(patterns.map((pattern) => `\`${pattern}\``))}.`,
-    'Name the spec files with `--specs` (`specs` in the config or the action), or set `drift.prefixes` in the config.',
+    'No criteria were found.',
+    `Looked for ${enumerate(prefixes)} ids, Kiro requirements and OpenSpec titles in ${enumerate(patterns.map((pattern) => `\`${pattern}\``))}. ` +
+      'Name the spec files with `--specs` (`specs` in the config or the action), or set `drift.prefixes` in the config.',
   );
 }
 

@@ -23,6 +23,11 @@ export interface Call<Chosen> {
   typed: TypedValues;
 }
 
+const groupDescriptions: Record<string, string> = {
+  pool: 'Share patterns of regressions with other projects, or learn theirs.',
+  optimize: 'Measure the test suite, and plan the safe changes that make it faster.',
+};
+
 /** Parses the arguments. Commander throws where it has printed help, the version or a usage error. */
 export function parseArguments<Chosen extends CommandLine>(
   args: readonly string[],
@@ -85,9 +90,7 @@ function addSubcommand(program: Program, name: string): Program {
   const [first = '', second] = name.split(' ');
   if (second === undefined) return program.command(first, { isDefault: first === 'audit' });
   const group = program.commands.find((command) => command.name() === first) ?? program.command(first);
-  const subcommand = group.command(second);
-  group.summary(group.commands.map((command) => command.name()).join(', '));
-  return subcommand;
+  return group.description(groupDescriptions[first] ?? '').command(second);
 }
 
 function optionFor(field: Field): Option {

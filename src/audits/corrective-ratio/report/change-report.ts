@@ -4,7 +4,7 @@ import { details, status, table, type Document, type Inline } from '../../../rep
 import type { Assessed, Assessment } from '../assessment.js';
 import { isPeriod } from '../model.js';
 import { formatRatio, isWorse, type Score } from '../score.js';
-import { commitTable, flagStatus, leftOutDetails, milestoneName, nouns, title } from './pieces.js';
+import { commitTable, flagStatus, leftOutDetails, milestoneName, nameInProse, nouns, title } from './pieces.js';
 import { taskReviews } from './red-reviews.js';
 
 /** The milestones that a change touches, before and after. */
@@ -51,18 +51,16 @@ function verdictOn(touched: readonly Assessed[], worse: readonly Assessed[], { s
   if (worse.length === 0)
     return [
       status('good', 'This change makes no flag worse'),
-      `. It adds to ${enumerate(
-        touched.map(({ id }) => id),
-        3,
-      )}.`,
+      `. It adds to ${enumerate(touched.map(nameInProse), 3)}.`,
     ];
-  const tone =
-    !isPeriod(source) && worse.some(({ flag, isRemainder }) => flag === 'red' && !isRemainder) ? 'bad' : 'caution';
+  const isRed = worse.some(({ flag, isRemainder }) => flag === 'red' && !isRemainder);
+  // A release or a quarter is judged against the repository's usual ratio, so its flag alone asks nothing of anyone.
+  const tone = isPeriod(source) ? 'muted' : isRed ? 'bad' : 'caution';
   return [
     status(
       tone,
       `This change takes ${enumerate(
-        worse.map(({ id, flag }) => `${id} to ${flag}`),
+        worse.map((milestone) => `${nameInProse(milestone)} to ${milestone.flag}`),
         3,
       )}`,
     ),

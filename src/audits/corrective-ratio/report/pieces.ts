@@ -40,6 +40,10 @@ export function milestoneName({ id, title, place }: Milestone): Inline[] {
   return name === '' || name === id ? [linked(id, place)] : [linked(id, place), `: ${shorten(name, 40)}`];
 }
 
+export function nameInProse({ id }: Milestone): string {
+  return id === 'unreleased' ? 'the unreleased work' : id;
+}
+
 export function commitTable(entries: readonly Entry[]): Block {
   const rows = entries.map(({ work, verdict }) => [
     commitLink(work.sha),

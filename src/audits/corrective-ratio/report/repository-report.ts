@@ -13,7 +13,7 @@ import {
 import type { Assessed, Assessment } from '../assessment.js';
 import { isPeriod, recentPeriods } from '../model.js';
 import { formatRatio } from '../score.js';
-import { flagStatus, leftOutDetails, milestoneName, nouns, title } from './pieces.js';
+import { flagStatus, leftOutDetails, milestoneName, nameInProse, nouns, title } from './pieces.js';
 import { periodReviews, taskReviews } from './red-reviews.js';
 
 const mostRowsUnfolded = recentPeriods;
@@ -85,7 +85,7 @@ function periodOpening(newestFirst: readonly Assessed[], assessment: Assessment)
   const { usual, thresholds, source } = assessment;
   const latest = newestFirst.find(({ flag }) => flag !== 'too-few');
   if (!latest) return tooFew(assessment);
-  const { id, corrective, total, ratio, interval, flag } = latest;
+  const { corrective, total, ratio, interval, flag } = latest;
   const isUnusual = usual !== undefined && interval.low > usual;
   const beside = usual === undefined ? '' : `. This repository's usual ratio is ${usual.toFixed(2)}`;
   const standing =
@@ -96,7 +96,7 @@ function periodOpening(newestFirst: readonly Assessed[], assessment: Assessment)
         : status('good', 'No clear rise in fixes');
   const verdict: Phrase = [
     standing,
-    `: in ${id === 'unreleased' ? 'the unreleased work' : id}, ${corrective} of ${count(total, 'commit')} are corrective (${formatRatio(ratio, thresholds)})${beside}.`,
+    `: in ${nameInProse(latest)}, ${corrective} of ${count(total, 'commit')} are corrective (${formatRatio(ratio, thresholds)})${beside}.`,
   ];
   return {
     verdict,

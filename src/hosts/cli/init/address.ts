@@ -9,6 +9,11 @@ export function actionAddress(audit?: AuditName): string {
   return `${repository}${audit ? `/actions/${audit}` : ''}@v${parseInt(version)}`;
 }
 
+/** An installed CLI has no docs beside it. */
+export function pageAddress(path: string): string {
+  return `https://github.com/${repository}/blob/v${parseInt(version)}/${path}`;
+}
+
 export function usesSuite(workflow: string): boolean {
   return workflow.includes(`${repository}@`);
 }

@@ -1,6 +1,7 @@
 import { count, enumerate } from '../../../core/wording.js';
-import { code, list, paragraph, status, table, type Block, type Phrase } from '../../../report/document.js';
+import { code, heading, list, paragraph, status, type Block, type Phrase } from '../../../report/document.js';
 import type { Report } from '../../../report/report.js';
+import { pageAddress } from './address.js';
 import { recipes } from './runner-recipes.js';
 import type { Survey } from './survey.js';
 
@@ -17,30 +18,50 @@ export function setUpReport(written: Written, survey: Survey, testSteps: string 
       paths.map((path) => `\`${path}\``),
       2,
     );
-  const blocks = [
-    table(
-      ['Looked for', 'Found'],
-      [
-        ['Default branch', code(defaultBranch)],
-        ['Tests', testFiles === 0 ? 'None' : `${count(testFiles, 'file')}, run by ${runner ?? 'an unknown runner'}`],
-        ['Specs', specs.length > 0 ? named(specs) : 'None, so drift is skipped'],
-        ['Plan', plans.length > 0 ? named(plans) : "None, so GitHub's milestones, tags or quarters are used"],
-      ],
-    ),
+  const facts = [
+    ['Default branch: ', code(defaultBranch)],
+    `Tests: ${testFiles === 0 ? 'none' : `${count(testFiles, 'file')}${runner ? `, run by ${runner}` : ''}`}`,
+    `Specs: ${specs.length > 0 ? named(specs) : 'none, so drift is skipped'}`,
+    `Plan: ${plans.length > 0 ? named(plans) : "none, so GitHub's milestones, tags or quarters are used"}`,
   ];
-  if (runner && testSteps !== undefined) {
-    const { needs } = recipes[runner];
-    blocks.push(
-      paragraph([
-        'To run the likeliest failures first and learn from the results, put these steps in your test job. ',
-        `They need ${needs ? `\`${needs}\`, and ` : ''}write access to \`contents\`, \`checks\` and \`pull-requests\`.`,
-      ]),
-      { kind: 'listing', language: 'yaml', text: testSteps.trimEnd() },
-    );
-  }
+  const blocks = [
+    heading('What was found'),
+    list(facts),
+    heading('What the workflow does'),
+    list([
+      'It comments on a pull request only if there is a warning or an error.',
+      [
+        'It commits its reports to `docs/test-readiness/` on ',
+        code(defaultBranch),
+        ' when a verdict changes. If that branch is protected, give the `repository` job `commit-report: false`.',
+      ],
+    ]),
+    ...(testFiles === 0
+      ? []
+      : [heading('Optional: run the likeliest failures first'), ...testAdvice(runner, testSteps)]),
+  ];
   const report = reportOn(written, 'Run `hindsight` to see what it will say, then commit and push.', blocks);
   const found = { defaultBranch, runner: runner ?? null, specs, plans, testSteps: testSteps ?? null };
   return { ...report, notes, result: { ...written, ...found } };
+}
+
+function testAdvice(runner: Survey['runner'], testSteps: string | undefined): Block[] {
+  if (runner === undefined || testSteps === undefined)
+    return [
+      paragraph(['Any runner that writes JUnit reports will do. See ', code(pageAddress('docs/test-runners.md'))]),
+    ];
+  const { needs } = recipes[runner];
+  return [
+    paragraph([
+      'Put these steps in your test job. ',
+      `They need ${needs ? `\`${needs}\`, and ` : ''}write access to \`contents\`, \`checks\` and \`pull-requests\`.`,
+    ]),
+    { kind: 'listing', language: 'yaml', text: testSteps.trimEnd() },
+    paragraph([
+      'It is safer to record in a job of its own, so that the tests run without write access. See ',
+      code(pageAddress('examples/workflows/sharded-tests.yml')),
+    ]),
+  ];
 }
 
 export function featureReport(written: Written): Report {

@@ -65,7 +65,10 @@ export function configText({ runner, specs, plans, namesPlans }: Survey): string
     '# The lowest level of finding that fails a run: error, warning or never.\nfail-on: error\n',
     namesPlans && yaml({ 'corrective-ratio': { plan: plans } }),
     specs.length > 0
-      ? suggestion('To refuse a change that leaves a criterion without a test:', { drift: { 'fail-on': 'warning' } })
+      ? suggestion(
+          'To fail when a criterion has no test. A change answers only for its own, the default branch for all.',
+          { drift: { 'fail-on': 'warning' } },
+        )
       : suggestion('If you keep acceptance criteria, say where:', { drift: { specs: ['docs/**/*.md'] } }),
     testCommand &&
       suggestion('To prove that new tests fail without their change. Install the project in the workflow first.', {

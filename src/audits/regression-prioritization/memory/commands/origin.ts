@@ -21,7 +21,7 @@ interface Origin {
 
 export const originCommand = defineCommand({
   name: 'origin',
-  description: 'Find the commit that introduced what a fix corrects',
+  description: 'Find the commit that introduced what a fix corrects.',
   settings: z.object({
     commits: z.array(z.string().min(1)).min(1).describe('The fixes.').meta({ placeholder: 'COMMIT' }),
   }),

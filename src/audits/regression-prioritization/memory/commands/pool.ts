@@ -12,7 +12,7 @@ import { reportOf } from './report-of.js';
 
 export const poolExportCommand = defineCommand({
   name: 'pool export',
-  description: 'Write the patterns to a shared folder, with no path, name, code or message',
+  description: 'Write the patterns to a shared folder, with no path, name, code or message.',
   settings: memoryConfig.extend({ dir: z.string().min(1).describe('The folder of the pool.') }),
   flags: [],
   argument: 'dir',
@@ -33,7 +33,7 @@ export const poolExportCommand = defineCommand({
 
 export const poolImportCommand = defineCommand({
   name: 'pool import',
-  description: "Learn other projects' patterns from a folder, or from a repository's state branch",
+  description: "Learn other projects' patterns from a folder, or from a repository's state branch.",
   settings: z.object({
     source: z.string().min(1).describe('A folder of exports, or the path or URL of a repository.'),
   }),

@@ -22,7 +22,7 @@ import { reportOf } from './report-of.js';
 
 export const regressionsCommand = defineCommand({
   name: 'regressions',
-  description: 'List past regressions, their patterns and the hot spots',
+  description: 'List past regressions, their patterns and the hot spots.',
   settings: memoryConfig.extend({
     ...orderingSettings,
     export: z

@@ -24,7 +24,7 @@ const mostRows = 30;
 
 export const riskCommand = defineCommand({
   name: 'risk',
-  description: 'Rate the risk of a change: since --base, else the uncommitted edits, else the last commit',
+  description: 'Rate the risk of a change: since --base, else the uncommitted edits, else the last commit.',
   settings: memoryConfig.extend({
     each: z
       .string()

@@ -13,7 +13,7 @@ import { reportOf } from './report-of.js';
 
 export const similarCommand = defineCommand({
   name: 'similar',
-  description: 'Find past failures like this one, and how they were fixed',
+  description: 'Find past failures like this one, and how they were fixed.',
   settings: memoryConfig.extend({
     text: z.string().trim().min(1).describe('The error, or - to read it from standard input.'),
     limit: z.int().min(1).default(10).describe('The most matches to give.'),

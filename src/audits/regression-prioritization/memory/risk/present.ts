@@ -32,9 +32,9 @@ export function levelStatus(level: RiskLevel): Inline {
 
 export function riskVerdict(assessment: Assessment): Inline[] {
   const odds = assessment.calibrated
-    ? `about ${percent(assessment.probability)} of changes like it have needed a fix here`
-    : 'there are too few past regressions here to give its odds';
-  return ['The risk of this change is ', levelStatus(assessment.level), `: ${odds}.`];
+    ? `: about ${percent(assessment.probability)} of changes like it have needed a fix here.`
+    : ', as a rough guide: there are too few past regressions here to give its odds.';
+  return ['The risk of this change is ', levelStatus(assessment.level), odds];
 }
 
 export function riskBlocks(assessment: Assessment, suggestedTests: readonly string[]): Block[] {
