@@ -82,6 +82,7 @@ describe('bad input gives exit code 2, the cause and a remedy, and no table', ()
     [['corrective-ratio', '--config', 'absent.yml'], /absent\.yml cannot be read/],
     [['corrective-ratio', '--nope'], /unknown option/],
     [['corective-ratio'], /Did you mean "corrective-ratio"/],
+    [['--repo', '.', 'drfit'], /Did you mean "drift"/],
     [['classify', 'work.txt'], /Line 1 of work\.txt has no `message`/],
   ])('%j', (args, message) => refuses(repo.dir, args, message));
 
@@ -114,7 +115,7 @@ describe('bad input gives exit code 2, the cause and a remedy, and no table', ()
 
 test('the help describes every command in a sentence', async () => {
   const { stdout } = await hindsight(scratchFolder(), ['--help']);
-  const entries = stdout.split('Commands:\n')[1].split(/^(?=  \S)/m);
+  const entries = stdout.split('Commands:\n')[1].split(/^(?= {2}\S)/m);
   expect(entries.length).toBeGreaterThan(10);
   expect(entries.filter((entry) => !entry.trimEnd().endsWith('.') && !entry.startsWith('  help'))).toEqual([]);
 });

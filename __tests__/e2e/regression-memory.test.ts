@@ -32,6 +32,7 @@ test('a risky pull request gets a comment, an annotation and an output, from a s
     { path: 'src/cart.js', start_line: 2, annotation_level: 'warning' },
   ]);
   expect(github.comments).toMatchObject([{ body: expect.stringContaining('null or undefined access') }]);
+  expect(github.comments[0].body.match(/^### .*/gm)?.slice(0, 2)).toEqual(['### Risk', '### Tests to run first']);
 });
 
 test('a pull request labelled as a bug is a record, and the published patterns can be imported', async () => {

@@ -156,6 +156,11 @@ describe('hindsight with no command', () => {
     expect(stdout).toContain('No warnings. Worth a look: Corrective ratio.');
   });
 
+  test('does not claim to have searched the history of a shallow clone', async () => {
+    const { stdout } = await hindsight(healthyRepo().clone('--depth=1').dir, []);
+    expect(stdout).toMatch(/^- regression-prioritization: Skipped\. .*shallow/m);
+  });
+
   test('leaves out an audit that is turned off, unless --audits names it', async () => {
     const { dir } = healthyRepo({ [configPath]: 'drift:\n  enabled: false\n' });
     expect(names((await hindsightJson(dir, [])).result.skipped)).toContain('drift');

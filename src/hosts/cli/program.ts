@@ -75,9 +75,10 @@ export function parseArguments<Chosen extends CommandLine>(
 }
 
 /** With a default command, Commander would take a misspelt name for a surplus argument. */
-function refuseUnknownCommand(program: Program, [first]: readonly string[]): void {
+function refuseUnknownCommand(program: Program, args: readonly string[]): void {
+  const [first] = program.parseOptions([...args]).operands;
   const names = program.commands.map((command) => command.name());
-  if (first === undefined || first.startsWith('-') || first === 'help' || names.includes(first)) return;
+  if (first === undefined || first === 'help' || names.includes(first)) return;
   const meant = likelyMeant(first, names);
   throw new UsageError(
     `There is no command "${first}".`,

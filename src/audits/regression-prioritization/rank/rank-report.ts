@@ -96,25 +96,28 @@ export function rankNotes({ knowledge, changed, all }: Ranking): string[] {
 export function rankDocument(
   ranking: Ranking,
   shards: readonly RankedTest[][],
-  risk: { summary: Phrase; blocks: Block[] } | undefined,
+  risk: { summary: Phrase; blocks: Block[]; findings: Finding[] } | undefined,
 ): Document {
   const { selected, deferred, skippable } = ranking;
   const rest = selected.slice(rowsInView);
   const gaps = coverageFindings(ranking);
   const leftOut = deferred.length > 0 ? 'Deferred' : 'What a fast run can skip';
   const unseen = deferred.length > 0 ? deferred : rest.length > 0 ? skippable.toReversed() : [];
+  // A warning is why there is a comment, so its grounds come first.
+  const warns = risk !== undefined && risk.findings.length > 0;
   return {
     title: 'Test order',
     verdict: joinPhrases([verdictOf(ranking), ...(risk ? [risk.summary] : [])], ' '),
     nextStep: deferred.length > 0 ? `Run the deferred ${sized(ranking, deferred)} before you release.` : undefined,
     blocks: [
+      ...(warns ? [...risk.blocks, heading('Tests to run first')] : []),
       ...testTable(ranking, selected.slice(0, rowsInView)),
       details(`The other ${sized(ranking, rest)}`, testTable(ranking, rest)),
       groupTable(ranking, shards),
       details(`${leftOut}: ${sized(ranking, unseen)}`, testTable(ranking, unseen)),
       ...(gaps.length > 0 ? [heading('Where to add coverage'), findingList(gaps.slice(0, rowsInView))] : []),
       details(count(gaps.length - rowsInView, 'more file'), [findingList(gaps.slice(rowsInView))]),
-      ...(risk?.blocks ?? []),
+      ...(warns ? [] : (risk?.blocks ?? [])),
     ],
   };
 }

@@ -27,8 +27,12 @@ export const reportCommand = defineCommand({
     const saved = timeSaved(replayed);
     const memory = await memoryReport(context, settings, { builds, timeSaved: saved });
     if (builds.length === 0 && !memory) {
+      // A note says why the history was not searched in full.
+      const { notes } = context.caveats;
       throw new NothingToAnalyse(
-        'No test results are stored, and no past regression was found.',
+        notes.length > 0
+          ? `No test results are stored. ${notes.join(' ')}`
+          : 'No test results are stored, and no past regression was found.',
         'Store results with `hindsight record`, or with `mode: record` after the tests.',
       );
     }
