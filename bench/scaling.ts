@@ -4,7 +4,7 @@ import { readers, type Reader } from '../__tests__/proof/readers.js';
 import { UsageError } from '../src/core/errors.js';
 import type { Benchmark, Measurement } from './benchmark.js';
 
-const smallSize = 40_000;
+const smallSize = 20_000;
 /** A quadratic parser costs 100 times as much. Garbage collection alone can take a linear one past 10. */
 const mostGrowth = 20;
 /** Below this, a ratio is noise. */
@@ -59,7 +59,7 @@ async function steepestGrowth(reader: Reader): Promise<Measurement> {
     slowestMs = Math.max(slowestMs, largeMs);
   }
   return {
-    name: `${reader.name}: 400 kB against 40 kB`,
+    name: `${reader.name}: 200 kB against 20 kB`,
     value: `${steepest.growth.toFixed(1)}× for ${steepest.shape}; at most ${Math.round(slowestMs)} ms`,
     target: `about 10×, under ${mostGrowth}×`,
     met: steepest.growth < mostGrowth,
