@@ -1,4 +1,6 @@
 /* The documents of phases 6 and 7. */
+import { groupBy } from '../../../core/collections.js';
+import { memoize } from '../../../core/memoize.js';
 import type { MarkdownTable, TableRow } from '../../../sources/markdown/tables.js';
 import { entriesOf, hasColumns, reportMissingTable, requireColumns, type ColumnName, type Entry } from './columns.js';
 import type { AuditFinding, ManualCheck, Problem, SubPhase } from './feature.js';
@@ -15,11 +17,21 @@ export function readSubPhases(outlines: readonly Outline[], problems: Problem[])
       .filter((table) => hasColumns(table, 'Sub-phase') && !hasColumns(table, 'AC'))
       .filter((table) => hasColumns(table, 'Root Cause') || requireColumns(outline, table, ['Result'], problems));
     const entries = ofSubPhases.flatMap((table) => entriesOf(outline, table));
+    const byName = groupBy(entries, (entry) => entry.cell('Sub-phase'));
+    const recordedFor = memoize((column: ColumnName) => {
+      const elsewhere = recordedElsewhere(outline, column);
+      return memoize(
+        (name: string) =>
+          byName
+            .get(name)
+            ?.map((row) => contentOf(row.cell(column)))
+            .find(Boolean) ?? elsewhere,
+      );
+    });
     const subPhaseOf = (entry: Entry, name: string): SubPhase => {
       const { path, line } = entry;
-      const rows = [entry, ...entries.filter((row) => row.cell('Sub-phase') === name)];
       const recorded = (column: ColumnName): string | undefined =>
-        rows.map((row) => contentOf(row.cell(column))).find(Boolean) ?? recordedElsewhere(outline, column);
+        contentOf(entry.cell(column)) || recordedFor(column)(name);
       const result = entry.cell('Result') ?? '';
       const [rootCause, layer] = [recorded('Root Cause'), layerOf(recorded('Layer'))];
       return { path, line, name, result, verdict: verdictOf(result), rootCause, layer };
@@ -34,9 +46,9 @@ export function readSubPhases(outlines: readonly Outline[], problems: Problem[])
         })),
       );
     // A later run of the same check takes the place of a failure, once its cause is on record.
+    const lastRun = new Map(runs.map(({ check }, index) => [check, index]));
     const standing = runs.filter(
-      ({ check, subPhase: { rootCause, layer } }, index) =>
-        !(rootCause && layer) || !runs.slice(index + 1).some((later) => later.check === check),
+      ({ check, subPhase: { rootCause, layer } }, index) => !(rootCause && layer) || lastRun.get(check) === index,
     );
     // A checklist beside the sub-phases need not be complete, but what fails in it has failed.
     const otherFailures = outline.tables
