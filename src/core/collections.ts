@@ -10,8 +10,23 @@ export function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item
   else groups.set(key, [item]);
 }
 
+export function addTo<Key>(totals: Map<Key, number>, key: Key, amount = 1): void {
+  totals.set(key, (totals.get(key) ?? 0) + amount);
+}
+
 export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
+}
+
+/** The first item with each key. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  return [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
+}
+
+/** The items that share the highest score. */
+export function topScoring<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item[] {
+  const highest = items.reduce((score, item) => Math.max(score, scoreOf(item)), -Infinity);
+  return items.filter((item) => scoreOf(item) === highest);
 }
 
 export function batches<Item>(items: readonly Item[], size: number): Item[][] {

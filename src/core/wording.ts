@@ -11,6 +11,20 @@ export function enumerate(names: readonly string[], most = Infinity): string {
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
 }
 
+/** Like {@link enumerate}, with each name in backticks. */
+export function enumerateAsCode(names: readonly string[], most = Infinity): string {
+  const spans = names.map((name) => `\`${name}\``);
+  return enumerate(spans, most);
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function shortSha(sha: string): string {
+  return sha.slice(0, 7);
+}
+
 export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;

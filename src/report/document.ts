@@ -4,6 +4,7 @@
  * Every string in a document may be untrusted: the renderers keep all of it inert. The one piece of markup that a
  * string can carry is a `backtick span`, which shows as code.
  */
+import { shortSha } from '../core/wording.js';
 
 export type Tone = 'good' | 'caution' | 'bad' | 'muted';
 
@@ -71,7 +72,7 @@ export function fileLink(path: string, line?: number): Inline {
 }
 
 export function commitLink(sha: string): Inline {
-  return link({ kind: 'commit', sha }, code(sha.slice(0, 7)));
+  return link({ kind: 'commit', sha }, code(shortSha(sha)));
 }
 
 export function pullRequestLink(number: number): Inline {

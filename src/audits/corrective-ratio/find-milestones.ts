@@ -1,7 +1,7 @@
 import { unique } from '../../core/collections.js';
 import { NothingToAnalyse, UsageError } from '../../core/errors.js';
 import { once } from '../../core/once.js';
-import { enumerate } from '../../core/wording.js';
+import { enumerateAsCode } from '../../core/wording.js';
 import type { Verdict } from '../../sources/corrective/classifier.js';
 import { isMerge } from '../../sources/history/commits.js';
 import type { Preview } from '../../sources/history/history.js';
@@ -60,10 +60,7 @@ export async function findMilestones(context: Context, settings: Settings): Prom
 }
 
 function whyPassedOver(paths: readonly string[], grouping: Grouping | undefined): string {
-  const plans = enumerate(
-    paths.map((path) => `\`${path}\``),
-    2,
-  );
+  const plans = enumerateAsCode(paths, 2);
   const cause = !grouping
     ? `No task was found in ${plans}`
     : grouping.leftOut.length > 0

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { unique } from '../../core/collections.js';
 import { UsageError } from '../../core/errors.js';
-import { count, enumerate, likelyMeant } from '../../core/wording.js';
+import { count, enumerate, enumerateAsCode, likelyMeant } from '../../core/wording.js';
 import { isVendored } from '../../sources/files/file-kinds.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
@@ -28,10 +28,7 @@ export async function judgePipeline(context: Context, settings: Settings): Promi
     : await touched(context, features, locator);
   if (chosen.length === 0) return [];
   if (strays.length > 0 && !isNamed && !context.change) {
-    const shown = enumerate(
-      strays.map((path) => `\`${path}\``),
-      3,
-    );
+    const shown = enumerateAsCode(strays, 3);
     context.caveats.note(
       `Left out ${count(strays.length, 'document')} that no table of criteria could be found for: ${shown}.`,
     );

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../core/collections.js';
+import { groupBy, topScoring } from '../../core/collections.js';
 import { isVendored } from '../files/file-kinds.js';
 import { forwardSlashes } from './find-reports.js';
 
@@ -58,7 +58,7 @@ export class PathIndex {
   #fromElsewhere(path: string): string[] {
     const namesakes = this.#named(path);
     const whole = namesakes.filter((file) => path.endsWith(`/${file}`));
-    if (whole.length > 0) return best(whole, (file) => file.length);
+    if (whole.length > 0) return topScoring(whole, (file) => file.length);
 
     // A container may mount one folder of the project. A path that names the file's other folders is a sibling's.
     const stated = path.split('/').reverse();
@@ -68,7 +68,7 @@ export class PathIndex {
       const otherFolders = file.split('/').slice(0, -shared);
       return shared >= 2 && !stated.slice(shared).some((folder) => otherFolders.includes(folder));
     });
-    return best(mounted, sharedEnd);
+    return topScoring(mounted, sharedEnd);
   }
 
   #exactly(path: string): string[] {
@@ -89,14 +89,9 @@ export function nearestTo(report: string, matches: readonly string[], stated?: s
   const inPackage = matches.filter(
     (file) => stated !== undefined && file.endsWith(stated) && report.startsWith(file.slice(0, -stated.length)),
   );
-  if (inPackage.length > 0) return best(inPackage, (file) => file.length);
+  if (inPackage.length > 0) return topScoring(inPackage, (file) => file.length);
   const folders = report.split('/').slice(0, -1);
-  return best(matches, (file) => sharedStart(folders, file.split('/')));
-}
-
-function best(files: readonly string[], scoreOf: (file: string) => number): string[] {
-  const highest = files.reduce((score, file) => Math.max(score, scoreOf(file)), -Infinity);
-  return files.filter((file) => scoreOf(file) === highest);
+  return topScoring(matches, (file) => sharedStart(folders, file.split('/')));
 }
 
 function sharedStart(a: readonly string[], b: readonly string[]): number {

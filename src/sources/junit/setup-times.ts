@@ -1,3 +1,4 @@
+import { addTo } from '../../core/collections.js';
 import type { ParsedSuite } from './report-parser.js';
 
 /** Adds up the time that suites spend outside their cases. For Jest, loading a file often takes longer than its tests. */
@@ -22,6 +23,6 @@ export class SetupTimes {
     const { suite, test, casesMs = 0 } = this.#open ?? {};
     this.#open = undefined;
     const setupMs = Math.round((suite?.durationMs ?? 0) - casesMs);
-    if (test !== undefined && setupMs > 0) this.#byTest.set(test, (this.#byTest.get(test) ?? 0) + setupMs);
+    if (test !== undefined && setupMs > 0) addTo(this.#byTest, test, setupMs);
   }
 }

@@ -1,10 +1,11 @@
+import { secondsPerDay } from '../../../core/time.js';
+
 /** Seconds since the epoch. Days are in UTC, and `until` is the first moment after the closing day. */
 export interface Window {
   from?: number;
   until?: number;
 }
 
-const secondsPerDay = 86_400;
 const months = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const month = String.raw`(?:${months.join('|')})[a-z]{0,6}\.?`;
 const dayOfMonth = String.raw`\d{1,2}(?:st|nd|rd|th)?`;

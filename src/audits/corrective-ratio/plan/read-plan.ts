@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../../core/collections.js';
+import { groupBy, topScoring, uniqueBy } from '../../../core/collections.js';
 import { readOutline, type OutlineBlock } from '../../../sources/markdown/outline.js';
 import { cellOf, findColumn, type MarkdownTable } from '../../../sources/markdown/tables.js';
 import { isDated, isLineOfFields, windowIn, windowInProse, windowOf, type Window } from './dates.js';
@@ -169,11 +169,7 @@ function definitions(sightings: readonly Sighting[], isDatedLabel: (label: strin
     return isDatedLabel(label) ? label : '';
   };
   return [...groupBy(sightings.filter(defines), ({ row }) => keyOf(row.id)).values()]
-    .flatMap((rivals) => {
-      const surest = rivals.reduce((most, rival) => Math.max(most, weight(rival)), 0);
-      const best = rivals.filter((rival) => weight(rival) === surest);
-      return [...groupBy(best, meaningOf).values()].flatMap((same) => same.slice(0, 1));
-    })
+    .flatMap((rivals) => uniqueBy(topScoring(rivals, weight), meaningOf))
     .sort((a, b) => a.row.line - b.row.line);
 }
 

@@ -1,4 +1,5 @@
 import { unique } from '../../../core/collections.js';
+import { secondsPerDay } from '../../../core/time.js';
 import { planFolder, reasons } from '../left-out.js';
 import type { Work } from '../model.js';
 import type { Citation } from './citations.js';
@@ -27,7 +28,7 @@ export interface Surroundings {
 export type Resolution = { readings: Reading[] } | { unresolved: string };
 
 /** A plan is often merged after the first work on it. Long before it, the same ids meant something else. */
-const graceSeconds = 7 * 86_400;
+const graceSeconds = 7 * secondsPerDay;
 
 /** Works out which plan's tasks and milestones a commit means. */
 export function resolveCitation(citation: Citation, plans: readonly Plan[], surroundings: Surroundings): Resolution {

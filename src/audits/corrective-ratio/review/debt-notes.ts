@@ -1,5 +1,5 @@
 import { unique } from '../../../core/collections.js';
-import { count, enumerate, shorten } from '../../../core/wording.js';
+import { count, enumerate, enumerateAsCode, shorten } from '../../../core/wording.js';
 import { parseConventional } from '../../../sources/corrective/conventional.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Entry, Task } from '../model.js';
@@ -63,10 +63,5 @@ function quoteFixes(fixes: readonly Entry[]): string {
 }
 
 function inFiles(paths: readonly string[]): string {
-  return paths.length === 0
-    ? ''
-    : `, in ${enumerate(
-        [...new Set(paths)].map((path) => `\`${path}\``),
-        3,
-      )}`;
+  return paths.length === 0 ? '' : `, in ${enumerateAsCode(unique(paths), 3)}`;
 }

@@ -1,5 +1,5 @@
-import { groupBy, unique } from '../../../core/collections.js';
-import { enumerate, isoDay, shorten } from '../../../core/wording.js';
+import { unique, uniqueBy } from '../../../core/collections.js';
+import { enumerate, enumerateAsCode, isoDay, shorten } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { titleOf } from '../../../sources/junit/test-case.js';
 import { positionPrefix } from '../../../sources/specs/ids.js';
@@ -38,7 +38,7 @@ export function ambiguousLinks({ links }: Analysis): Link[] {
 }
 
 function oncePerFile(links: readonly Link[]): Link[] {
-  return [...groupBy(links, ({ path, key }) => `${key} ${path}`).values()].flatMap((same) => same.slice(0, 1));
+  return uniqueBy(links, ({ path, key }) => `${key} ${path}`);
 }
 
 function quote(text: string, length = 120): string {
@@ -157,10 +157,7 @@ function ambiguityProblem(link: Link): Problem {
 }
 
 function doubtBetween(likeliest: readonly string[], among: number): string {
-  const specs = enumerate(
-    likeliest.map((spec) => `\`${spec}\``),
-    4,
-  );
+  const specs = enumerateAsCode(likeliest, 4);
   if (among > likeliest.length)
     return `${among} specs define it, and the likeliest ${likeliest.length === 1 ? 'is' : 'are'} ${specs}`;
   return among === 1 ? `${specs} defines it, but the test may be about something else` : `it is defined in ${specs}`;

@@ -1,5 +1,5 @@
 import { sum } from '../../../core/statistics.js';
-import { count, enumerate } from '../../../core/wording.js';
+import { count, enumerateAsCode } from '../../../core/wording.js';
 import {
   code,
   commitLink,
@@ -140,10 +140,7 @@ function missedBuilds({ budget, missed }: BudgetOutcome): Block {
     .reverse()
     .map(({ build, commit, tests }) => [
       commit === undefined ? code(build) : commitLink(commit),
-      enumerate(
-        tests.map((id) => `\`${id}\``),
-        3,
-      ),
+      enumerateAsCode(tests, 3),
     ]);
   return details(`The latest builds missed by a budget of ${budget}`, [
     table(['Build', 'Failing tests that were deferred'], rows),

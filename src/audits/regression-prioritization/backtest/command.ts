@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { unique } from '../../../core/collections.js';
 import { NothingToAnalyse } from '../../../core/errors.js';
 import { round } from '../../../core/statistics.js';
 import { defineCommand } from '../../audit.js';
@@ -36,7 +37,7 @@ export const backtestCommand = defineCommand({
     }
     const replayed = replay(builds, {
       ...settings,
-      budgets: [...new Set([budget ?? [], usualBudgets].flat())],
+      budgets: unique([budget ?? [], usualBudgets].flat()),
       onProgress: (done) => {
         context.log.progress(`Replaying build ${done + 1} of ${builds.length}`);
       },

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
-import { compareText } from '../../../core/collections.js';
+import { addTo, compareText } from '../../../core/collections.js';
 import { messageOf, UsageError } from '../../../core/errors.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { Build } from '../builds/build.js';
@@ -46,7 +46,7 @@ function parseBuild(line: string, path: string, lineNumber: number): Build {
   const durations = new Map<string, number>();
   // The order in which a build lists its tests may give its outcomes away.
   const tests = data.tests.sort(([a], [b]) => compareText(a, b));
-  for (const [name, durationMs] of tests) durations.set(name, (durations.get(name) ?? 0) + durationMs);
+  for (const [name, durationMs] of tests) addTo(durations, name, durationMs);
   return {
     id: String(data.id ?? lineNumber),
     time: typeof data.time === 'number' ? data.time : Date.parse(data.time ?? '') / 1000 || 0,

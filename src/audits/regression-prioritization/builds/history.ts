@@ -1,4 +1,5 @@
 import type { Caveats } from '../../../core/caveats.js';
+import { append } from '../../../core/collections.js';
 import { noCache, type Cache } from '../../../state/cache.js';
 import type { StateSnapshot } from '../../../state/state-store.js';
 import type { Stored } from '../../../state/stored-file.js';
@@ -72,7 +73,7 @@ export class StoredHistory {
       for (const run of (await this.runsIn(path)) ?? []) {
         const earlier = recent.runs.get(run.id);
         recent.runs.set(run.id, earlier ? mergeRuns(earlier, run) : run);
-        recent.paths.set(run.id, [...(recent.paths.get(run.id) ?? []), path]);
+        append(recent.paths, run.id, path);
       }
     }
     return recent;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { secondsPerDay } from '../../../core/time.js';
 
 export const retentionSettings = {
   'retention-days': z.int().min(1).default(180).describe('How long test results are kept, counted from the newest.'),
@@ -14,14 +15,13 @@ export type Retention = z.output<z.ZodObject<typeof retentionSettings>>;
 
 export const keepAll: Retention = { 'retention-days': Infinity, 'max-runs': Infinity, 'max-megabytes': Infinity };
 
-const daySeconds = 24 * 3600;
 /** Dropping a run means learning again from all the others, so runs are dropped in batches of about this share. */
 const slack = 0.04;
 
 /** The ids of the runs to drop now. `runs` is oldest first. */
 export function expiredRuns(runs: readonly { id: string; time: number }[], retention: Retention): Set<string> {
   const newest = runs.reduce((latest, { time }) => Math.max(latest, time), 0);
-  const keptSeconds = retention['retention-days'] * daySeconds;
+  const keptSeconds = retention['retention-days'] * secondsPerDay;
   const tooOld = runs.some(({ time }) => newest - time > keptSeconds * (1 + slack))
     ? runs.filter(({ time }) => newest - time > keptSeconds)
     : [];

@@ -1,5 +1,5 @@
 /* What the modes rank, record and report take from regression memory. Without history, each gives nothing and a note. */
-import { groupBy, unique } from '../../../core/collections.js';
+import { unique, uniqueBy } from '../../../core/collections.js';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { code, details, heading, paragraph, type Block, type Inline } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';
@@ -106,17 +106,14 @@ export function similarFailures(
   return withHistory(context, nothing, async () => {
     const memory = await openMemory(context, settings, { at: context.change?.base });
     const lookUp = createLookup(memory.kept, memory.pool);
-    const byError = groupBy(
+    const distinct = uniqueBy(
       failures.filter(({ message }) => message !== ''),
       ({ test, message }) => [test, ...wordsOf(message.split('\n', 1).join(''))].join(' '),
     );
-    const lookups = [...byError.values()]
-      .flatMap((alike) => alike.slice(0, 1))
-      .slice(0, most.failures)
-      .map(({ test, name, message }) => {
-        const lookup = lookUp({ text: message, test });
-        return { test, name, lookup: { ...lookup, matches: lookup.matches.slice(0, most.matches) } };
-      });
+    const lookups = distinct.slice(0, most.failures).map(({ test, name, message }) => {
+      const lookup = lookUp({ text: message, test });
+      return { test, name, lookup: { ...lookup, matches: lookup.matches.slice(0, most.matches) } };
+    });
     const diffs = await fixDiffs(
       memory,
       lookups.flatMap(({ lookup }) => lookup.matches.map(({ regression }) => regression)),
@@ -124,9 +121,7 @@ export function similarFailures(
     const answers = lookups.map(({ test, name, lookup }) => ({ test, name, answer: answerOf(memory, lookup, diffs) }));
     // Many tests may fail for one reason, which is told once.
     const matched = answers.filter(({ answer }) => answer.matches.length > 0);
-    const seen = [...groupBy(matched, ({ answer }) => answer.matches[0]?.regression).values()]
-      .flatMap((alike) => alike.slice(0, 1))
-      .slice(0, most.shownFailures);
+    const seen = uniqueBy(matched, ({ answer }) => answer.matches[0]?.regression).slice(0, most.shownFailures);
     const blocks = seen.flatMap(({ test, name, answer }) => [
       paragraph([code(test), `: ${name}`]),
       ...answerBlocks(answer),

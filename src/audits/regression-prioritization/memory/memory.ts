@@ -1,11 +1,11 @@
 import { fingerprint } from '../../../core/hash.js';
+import { daysBetween } from '../../../core/time.js';
 import { enumerate } from '../../../core/wording.js';
 import type { Repository } from '../../../sources/git/checkout.js';
 import type { Context } from '../../context.js';
 import type { Build } from '../builds/build.js';
 import { loadRules, type Rules } from './aiwg/config.js';
 import { readAiwgAccounts } from './aiwg/read-accounts.js';
-import { daysBetween } from './days.js';
 import { loadTimeline, type Timeline } from './history/timeline.js';
 import { Blame } from './origin/blame.js';
 import { findPatterns, type Pattern } from './patterns/patterns.js';

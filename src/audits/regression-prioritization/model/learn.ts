@@ -1,3 +1,4 @@
+import { addTo } from '../../../core/collections.js';
 import type { Build, Rename } from '../builds/build.js';
 import { evidenceReader, type Evidence } from './evidence.js';
 import { featuresOf, firstWeights, weightFloors } from './features.js';
@@ -105,6 +106,6 @@ function linkFailuresToFiles({ files }: Knowledge, { changed = [], failed }: Bui
     files.set(path, file);
     file.builds++;
     if (failed.size > 0) file.failingBuilds++;
-    for (const id of failed.keys()) file.failuresByTest.set(id, (file.failuresByTest.get(id) ?? 0) + 1);
+    for (const id of failed.keys()) addTo(file.failuresByTest, id);
   }
 }

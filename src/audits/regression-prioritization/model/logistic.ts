@@ -1,3 +1,5 @@
+import { clamp, logistic } from '../../../core/statistics.js';
+
 /** A Gaussian belief about the weights of a logistic model. */
 export interface Belief {
   weights: number[];
@@ -26,7 +28,7 @@ export function firstBelief(weights: readonly number[]): Belief {
 export function probabilityOf(weights: readonly number[], features: readonly number[], offset = 0): number {
   let logOdds = offset;
   for (let index = 0; index < weights.length; index++) logOdds += at(weights, index) * at(features, index);
-  return 1 / (1 + Math.exp(-Math.max(-30, Math.min(30, logOdds))));
+  return logistic(clamp(logOdds, -30, 30));
 }
 
 /** One Laplace update. No weight falls below its floor, so that chance cannot turn a warning sign into a good one. */

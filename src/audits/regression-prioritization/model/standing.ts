@@ -1,10 +1,11 @@
+import { secondsPerDay } from '../../../core/time.js';
 import { inOnlyOne } from '../builds/merge.js';
 import type { Build } from '../builds/build.js';
 import type { Knowledge } from './knowledge.js';
 import type { TestHistory } from './test-history.js';
 
 /** A case that has been steady for this long no longer has flakiness as an excuse. */
-const flakyForSeconds = 30 * 24 * 3600;
+const flakyForSeconds = 30 * secondsPerDay;
 
 /** Notes whether a test that ran in this build is now failing, and which of its cases have proved flaky. */
 export function updateStanding(knowledge: Knowledge, build: Build, id: string, history: TestHistory): void {

@@ -1,7 +1,8 @@
+import { unique } from '../../../core/collections.js';
 import { projectPath } from '../../../sources/files/containment.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
-import { enumerate } from '../../../core/wording.js';
+import { enumerateAsCode } from '../../../core/wording.js';
 import type { Context } from '../../context.js';
 import { StoredHistory } from '../builds/history.js';
 import { testedChange } from '../change.js';
@@ -44,7 +45,7 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   const [, knowledge] = await Promise.all([context.workTree.list(), storedKnowledge(context)]);
   const { paths, base, renamed } = await testedChange(context, knowledge);
   const named = await namedFiles(context, request.changed);
-  const changed = named.length === 0 ? paths : [...new Set([...named, ...(context.change ? (paths ?? []) : [])])];
+  const changed = named.length === 0 ? paths : unique([...named, ...(context.change ? (paths ?? []) : [])]);
   followRenames(knowledge, renamed);
   const lacksEvidence = context.caveats.partial;
 
@@ -108,8 +109,8 @@ async function namedFiles({ root, files, caveats }: Context, names: readonly str
       const inside = existing.has(name) ? [] : paths.filter((path) => path.startsWith(name.replace(/\/?$/, '/')));
       return inside.length > 0 ? inside : name;
     });
-  const missing = named.filter((path) => !existing.has(path)).map((path) => `\`${path}\``);
-  if (missing.length > 0) caveats.note(`Not in the project, and so taken as removed: ${enumerate(missing, 3)}.`);
+  const missing = named.filter((path) => !existing.has(path));
+  if (missing.length > 0) caveats.note(`Not in the project, and so taken as removed: ${enumerateAsCode(missing, 3)}.`);
   return named;
 }
 

@@ -1,3 +1,4 @@
+import { addTo } from '../../../core/collections.js';
 import { shorten } from '../../../core/wording.js';
 import { testIdOf, titleOf, type TestCase } from '../../../sources/junit/test-case.js';
 import { mostCasesKept, type Failure, type Results } from '../builds/build.js';
@@ -33,7 +34,7 @@ export class Collector {
       if (test === testCase.file) this.#skipped.add(test);
       return;
     }
-    this.#durations.set(test, (this.#durations.get(test) ?? 0) + (testCase.durationMs ?? 0));
+    addTo(this.#durations, test, testCase.durationMs ?? 0);
     if (test !== testCase.file) this.#unmapped.add(test);
     if (testCase.outcome !== 'passed') this.#addTrouble(test, testCase);
   }

@@ -1,3 +1,4 @@
+import { addTo } from '../../../core/collections.js';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { findCheckout } from '../../../sources/git/checkout.js';
 import { GitFailure } from '../../../sources/git/git.js';
@@ -52,7 +53,7 @@ export function coChanges(commits: readonly string[][], changedPaths: readonly s
   for (const path of changedPaths.slice(0, mostPathsAsked)) {
     const own = commits.filter((files) => files.includes(path));
     const counts = new Map<string, number>();
-    for (const other of own.flat()) if (other !== path) counts.set(other, (counts.get(other) ?? 0) + 1);
+    for (const other of own.flat()) if (other !== path) addTo(counts, other);
     for (const [other, together] of counts) {
       // Two imagined commits without the test keep a single coincidence from looking certain.
       const strength = together / (own.length + 2);

@@ -1,3 +1,4 @@
+import { addTo } from '../../../core/collections.js';
 import { splitSource, type SourceText } from '../../../sources/tests/source-text.js';
 import { headingOf, type Heading } from './headings.js';
 import { moduleNameOf } from './naming.js';
@@ -110,7 +111,9 @@ function eachMention(code: string, visit: (key: string) => void): void {
 /** How often a file's code mentions each key. */
 export function countMentions(path: string, text: string): Map<string, number> {
   const counts = new Map<string, number>();
-  eachMention(splitSource(path, text).code, (key) => counts.set(key, (counts.get(key) ?? 0) + 1));
+  eachMention(splitSource(path, text).code, (key) => {
+    addTo(counts, key);
+  });
   return counts;
 }
 

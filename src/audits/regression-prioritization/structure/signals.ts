@@ -1,6 +1,6 @@
 import { unique } from '../../../core/collections.js';
 import { memoize } from '../../../core/memoize.js';
-import { count, enumerate } from '../../../core/wording.js';
+import { count, enumerateAsCode } from '../../../core/wording.js';
 import type { Route } from '../../../sources/imports/import-graph.js';
 import { languageOf, readImportGraph } from '../../../sources/imports/read-imports.js';
 import type { Context } from '../../context.js';
@@ -60,10 +60,7 @@ export async function structuralSignals(
   }
 
   if (graph.brokenManifests.length > 0) {
-    const named = enumerate(
-      graph.brokenManifests.map((path) => `\`${path}\``),
-      3,
-    );
+    const named = enumerateAsCode(graph.brokenManifests, 3);
     context.caveats.note(
       `${named} could not be read as JSON, so imports through aliases or packages set there are not followed.`,
     );

@@ -1,6 +1,6 @@
 /* Business code that a commit adds with no test before or beside it. */
 import { unique } from '../../../core/collections.js';
-import { enumerate } from '../../../core/wording.js';
+import { enumerateAsCode, shortSha } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { belongsToTests } from '../../../sources/files/file-kinds.js';
 import { subjectOf } from '../../../sources/history/commits.js';
@@ -60,13 +60,13 @@ export function findUntestedCode(commits: readonly CommitEdits[], standing: Read
     const candidates = untested.filter(({ path }) => !tested.has(path));
     const first = candidates.find(({ names }) => names.length > 0) ?? candidates[0];
     if (!first || untested.some(isTested)) continue;
-    const names = unique(untested.flatMap((addition) => addition.names)).map((name) => `\`${name}\``);
-    const what = names.length > 0 ? `adds ${enumerate(names, 3)}` : 'changes behaviour';
+    const names = unique(untested.flatMap((addition) => addition.names));
+    const what = names.length > 0 ? `adds ${enumerateAsCode(names, 3)}` : 'changes behaviour';
     const followed = commits.slice(index + 1).some((later) => later.paths.some(belongsToTests));
     findings.push({
       rule: 'code-before-test',
       level: 'warning',
-      message: `Commit ${commit.sha.slice(0, 7)} ${what} with no test before or beside it${followed ? '; tests came in a later commit' : ''}.`,
+      message: `Commit ${shortSha(commit.sha)} ${what} with no test before or beside it${followed ? '; tests came in a later commit' : ''}.`,
       path: first.path,
       line: first.line,
       commit: commit.sha,

@@ -1,6 +1,6 @@
 /* Assertions that a commit removes, loosens or skips while it changes their code. */
 import { sum } from '../../../core/statistics.js';
-import { count } from '../../../core/wording.js';
+import { count, shortSha } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { isTestFile } from '../../../sources/files/file-kinds.js';
 import { sliceLines } from '../../../sources/tests/source-text.js';
@@ -54,7 +54,7 @@ export function findWeakenedTests({ commit, edits }: CommitEdits): Finding[] {
         const weakening = was && namesakes.length === 1 ? describeWeakening(was, now, lostOverall, dropped) : undefined;
         if (!weakening || (removesFeature && weakening[0] === 'assertion-removed')) return [];
         const [rule, what] = weakening;
-        const message = `Commit ${commit.sha.slice(0, 7)} ${what} \`${now.name}\` while it changes the code under test.`;
+        const message = `Commit ${shortSha(commit.sha)} ${what} \`${now.name}\` while it changes the code under test.`;
         return { rule, level: 'warning', message, path: edit.path, line: now.line, commit: commit.sha };
       }),
     );

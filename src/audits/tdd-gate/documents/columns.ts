@@ -1,4 +1,4 @@
-import { enumerate } from '../../../core/wording.js';
+import { enumerateAsCode } from '../../../core/wording.js';
 import { findColumn, type MarkdownTable } from '../../../sources/markdown/tables.js';
 import type { Problem } from './feature.js';
 import type { Outline } from './sections.js';
@@ -74,7 +74,7 @@ export function requireColumns(
 ): boolean {
   const missing = columns.filter((column) => !hasColumns(table, column));
   if (missing.length === 0) return true;
-  const lack = `has no ${quoted(missing)} ${missing.length > 1 ? 'columns' : 'column'}.`;
+  const lack = `has no ${enumerateAsCode(missing)} ${missing.length > 1 ? 'columns' : 'column'}.`;
   const alike = problems.find(({ path, message }) => path === outline.path && message.includes(lack));
   if (alike?.line === table.line) return false;
   // One finding for all the tables of a file that share a fault.
@@ -95,12 +95,12 @@ export function reportMissingTable(outlines: readonly Outline[], columns: Column
   else if (outlines[0]) {
     const [only, ...others] = outlines[0].tables;
     const line = only && others.length === 0 ? only.line : 1;
-    problems.push({ path: outlines[0].path, line, message: `There is no table with the columns ${quoted(columns)}.` });
+    problems.push({
+      path: outlines[0].path,
+      line,
+      message: `There is no table with the columns ${enumerateAsCode(columns)}.`,
+    });
   }
-}
-
-function quoted(columns: readonly string[]): string {
-  return enumerate(columns.map((column) => `\`${column}\``));
 }
 
 const positions = new WeakMap<MarkdownTable, Map<ColumnName, number | undefined>>();

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { batches } from '../../../core/collections.js';
-import { enumerate } from '../../../core/wording.js';
+import { enumerateAsCode, shortSha } from '../../../core/wording.js';
 import { isSourceFile, isTestFile } from '../../../sources/files/file-kinds.js';
 import { readReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import { titleOf, type TestCase } from '../../../sources/junit/test-case.js';
@@ -34,9 +34,11 @@ export async function readTestRun(context: Context, settings: Settings): Promise
 }
 
 async function findStale(context: Context, reports: ReportsRead['reports']): Promise<TestRun['stale']> {
-  const undated = reports.filter(({ startedAt }) => startedAt === undefined).map(({ path }) => `\`${path}\``);
+  const undated = reports.filter(({ startedAt }) => startedAt === undefined).map(({ path }) => path);
   if (undated.length > 0) {
-    context.caveats.note(`There is no timestamp in ${enumerate(undated, 3)}, so the results may predate the code.`);
+    context.caveats.note(
+      `There is no timestamp in ${enumerateAsCode(undated, 3)}, so the results may predate the code.`,
+    );
   }
   const oldest = Math.min(...reports.map(({ startedAt }) => startedAt ?? Infinity));
   if (oldest === Infinity) return undefined;
@@ -67,7 +69,7 @@ async function lastCodeCommit(context: Context, time: number): Promise<CodeChang
     for (const batch of batches(later, 10)) {
       const changes = await history.changedFiles(batch.map(({ sha }) => sha));
       const found = batch.find(({ sha }) => changes.get(sha)?.some(({ path }) => isSourceFile(path)) ?? true);
-      if (found) return { name: `the last code change, ${found.sha.slice(0, 7)}`, at: found.committedAt };
+      if (found) return { name: `the last code change, ${shortSha(found.sha)}`, at: found.committedAt };
     }
   } catch (error) {
     if (!(error instanceof HistoryUnavailable)) throw error;

@@ -1,6 +1,6 @@
 /* Phase 8: from each criterion through its components, planned tests and real tests to a result. */
 import { append, compareNaturally, unique } from '../../../core/collections.js';
-import { enumerate } from '../../../core/wording.js';
+import { enumerateAsCode } from '../../../core/wording.js';
 import { topicOf } from '../change/business-code.js';
 import type { Component, Criterion, Feature, ManualCheck } from '../documents/feature.js';
 import { evidenceLevels, type Evidence, type EvidenceLevel, type RealTest, type Trace } from '../evidence/evidence.js';
@@ -201,5 +201,5 @@ function firstOf([first = '', ...others]: readonly string[]): string {
 }
 
 function namesOf(named: readonly { name: string }[]): string {
-  return enumerate(unique(named.map(({ name }) => `\`${name}\``)), 3);
+  return enumerateAsCode(unique(named.map(({ name }) => name)), 3);
 }

@@ -1,6 +1,6 @@
 /* Phase 6: one whole, fresh and green run. */
 import { unique } from '../../../core/collections.js';
-import { count, enumerate } from '../../../core/wording.js';
+import { count, enumerate, enumerateAsCode } from '../../../core/wording.js';
 import type { Feature, Place, SubPhase } from '../documents/feature.js';
 import type { Evidence } from '../evidence/evidence.js';
 import type { Assessment } from './acceptance.js';
@@ -27,10 +27,7 @@ export function preReleaseObjections(
   for (const { message } of run.unreadable) block('unreadable-results', message);
   if (run.stale) {
     const { reports, change } = run.stale;
-    const named = enumerate(
-      reports.map((report) => `\`${report}\``),
-      3,
-    );
+    const named = enumerateAsCode(reports, 3);
     block('partial-rerun', `The results in ${named} are older than ${change}. Run all the tests again.`);
   }
   const absence = describeAbsence(evidence);
@@ -39,19 +36,16 @@ export function preReleaseObjections(
 
   // Another test's pass covers the criterion, and must not hide this one.
   for (const { criterion, diagnosis, tests } of assessments) {
-    const skipped = tests.filter(({ outcome }) => outcome === 'skipped').map(({ name }) => `\`${name}\``);
+    const skipped = tests.filter(({ outcome }) => outcome === 'skipped').map(({ name }) => name);
     if (diagnosis !== 'covered' || skipped.length === 0) continue;
-    const message = `${criterion.id} is covered, but the run skipped ${enumerate(skipped, 3)}.`;
+    const message = `${criterion.id} is covered, but the run skipped ${enumerateAsCode(skipped, 3)}.`;
     objections.push(objection('planned-test-skipped', 'warning', criterion, message, 6));
   }
 
   // A failure that a criterion already answers for is not told twice.
   const told = new Set(assessments.flatMap(({ tests }) => tests.filter(({ outcome }) => outcome === 'failed')));
   if (run.failures.length > told.size) {
-    const titles = enumerate(
-      run.failures.map((title) => `\`${title}\``),
-      3,
-    );
+    const titles = enumerateAsCode(run.failures, 3);
     block('failed-tests', `The test run has ${count(run.failures.length, 'failure')}: ${titles}.`, 5);
   }
   for (const { name, conclusion } of checks.filter((check) => check.conclusion !== 'success')) {
@@ -106,8 +100,8 @@ function describeAbsence({ traces, run }: Evidence): string | undefined {
       : []),
   ];
   const tests = unique(absent.map(({ test }) => test));
-  const names = enumerate(
-    tests.map(({ name }) => `\`${name}\``),
+  const names = enumerateAsCode(
+    tests.map(({ name }) => name),
     3,
   );
   const remedy = settings.length > 0 ? `Give ${enumerate(settings)}.` : 'Run all the tests again.';

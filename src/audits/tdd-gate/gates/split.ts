@@ -1,4 +1,5 @@
 import { compareNaturally, groupBy, unique } from '../../../core/collections.js';
+import { clamp } from '../../../core/statistics.js';
 import type { Feature, Story } from '../documents/feature.js';
 import { overlap } from '../overlap.js';
 
@@ -26,7 +27,7 @@ export function suggestSplit(feature: Feature): Split | undefined {
   const declared = declaredModules(feature);
   if (declared.length >= fewestModules) return { done: false, modules: mergeSmallest(declared) };
   if (stories.length < storiesToSplit) return undefined;
-  const wanted = Math.min(mostModules, Math.max(fewestModules, Math.ceil(stories.length / 2)));
+  const wanted = clamp(Math.ceil(stories.length / 2), fewestModules, mostModules);
   return { done: false, modules: groupRelated(feature, stories, wanted) };
 }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { enumerate, shorten } from '../../../core/wording.js';
+import { capitalise, enumerate, shorten } from '../../../core/wording.js';
 import type { CommitStyle, PlanEntry } from '../files/formats.js';
 import { describeHeuristic } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
@@ -36,7 +36,7 @@ export function draftCommit(item: Scored, style: CommitStyle): PlanEntry['commit
 function subjectOf(action: string, scope: string, { form, type, scopeFirst, capitalised }: CommitStyle): string {
   const label = scopeFirst ? `${scope}(${type})` : `${type}(${scope})`;
   const prefix = form === 'plain' ? '' : `${label}${form === 'colon' ? ':' : ''} `;
-  return shorten(prefix + (capitalised ? action.charAt(0).toUpperCase() + action.slice(1) : action), width);
+  return shorten(prefix + (capitalised ? capitalise(action) : action), width);
 }
 
 /** The one file that changes or, failing that, the target that the id names. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { groupBy } from '../../../core/collections.js';
-import { count, enumerate } from '../../../core/wording.js';
+import { count, enumerateAsCode } from '../../../core/wording.js';
 import {
   code,
   details,
@@ -188,8 +188,8 @@ function orderingRationale({ plan: { steps, constraints }, record: { choices } }
   const ranks = new Map(bestFirst(steps.map(({ item }) => item)).map(({ id }, rank) => [id, rank]));
   const overruling = constraints.filter(({ first, then }) => (ranks.get(first) ?? 0) > (ranks.get(then) ?? 0));
   const reasons = [...groupBy(overruling, ({ first, rule }) => `${first} ${rule}`).values()].flatMap((group) => {
-    const later = enumerate(
-      group.map(({ then }) => `\`${then}\``),
+    const later = enumerateAsCode(
+      group.map(({ then }) => then),
       5,
     );
     return group.slice(0, 1).map(({ first, rule }) => `\`${first}\` goes before ${later}, because ${rule}.`);

@@ -143,25 +143,27 @@ function testEntries(builds: readonly Build[], regressions: readonly Regression[
   const misses = byTest(({ escaped, testsChanged }) => (escaped ? testsChanged : []));
   const ratio = (part: number, whole: number): number | null => (whole === 0 ? null : round(part / whole, 3));
 
-  return [...new Set([...tallies.keys(), ...detections.keys()])].sort(compareText).map((test) => {
-    const { runs = 0, failures = 0, flaky = 0, milliseconds = 0 } = tallies.get(test) ?? {};
-    const [detected = [], missed = []] = [detections.get(test), misses.get(test)];
-    return {
-      test_path: test,
-      regression_detection_rate: ratio(detected.length, detected.length + missed.length),
-      false_positive_rate: ratio(flaky, runs),
-      // Each regression that it caught halves the distance to 10.
-      priority_score: round(10 * (1 - 0.5 ** detected.length) * (1 - flaky / Math.max(1, runs)), 1),
-      detected_regressions: detected.map(({ id }) => id),
-      missed_regressions: missed.map(({ id }) => ({ [id]: 'It passed until the fix changed it.' })),
-      execution_stats: {
-        avg_duration_ms: ratio(milliseconds, runs),
-        success_rate: ratio(runs - failures, runs),
-        flakiness_score: ratio(flaky, runs),
-      },
-      recommendations: flaky > 0 ? [`Mend it: it was flaky in ${flaky} of ${runs} builds.`] : [],
-    };
-  });
+  return unique([...tallies.keys(), ...detections.keys()])
+    .sort(compareText)
+    .map((test) => {
+      const { runs = 0, failures = 0, flaky = 0, milliseconds = 0 } = tallies.get(test) ?? {};
+      const [detected = [], missed = []] = [detections.get(test), misses.get(test)];
+      return {
+        test_path: test,
+        regression_detection_rate: ratio(detected.length, detected.length + missed.length),
+        false_positive_rate: ratio(flaky, runs),
+        // Each regression that it caught halves the distance to 10.
+        priority_score: round(10 * (1 - 0.5 ** detected.length) * (1 - flaky / Math.max(1, runs)), 1),
+        detected_regressions: detected.map(({ id }) => id),
+        missed_regressions: missed.map(({ id }) => ({ [id]: 'It passed until the fix changed it.' })),
+        execution_stats: {
+          avg_duration_ms: ratio(milliseconds, runs),
+          success_rate: ratio(runs - failures, runs),
+          flakiness_score: ratio(flaky, runs),
+        },
+        recommendations: flaky > 0 ? [`Mend it: it was flaky in ${flaky} of ${runs} builds.`] : [],
+      };
+    });
 }
 
 function templateText(category: Category, examples: readonly Regression[], diffs: ReadonlyMap<string, string>): string {

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { groupBy } from '../../../../core/collections.js';
+import { groupBy, unique } from '../../../../core/collections.js';
 import { round } from '../../../../core/statistics.js';
 import { shorten } from '../../../../core/wording.js';
 import { COSMETIC } from '../../../../sources/corrective/vocabulary.js';
@@ -78,7 +78,7 @@ function weigh(signs: readonly Sign[]): Omit<Fault, 'error'> {
     .map(([category, own]) => ({
       category,
       belief: 1 - own.reduce((doubt, { strength }) => doubt * (1 - strength), 1),
-      evidence: [...new Set(own.map(({ evidence }) => evidence))],
+      evidence: unique(own.map(({ evidence }) => evidence)),
     }))
     .sort((a, b) => b.belief - a.belief);
   if (!best) return { category: 'other', confidence: 0, evidence: [] };

@@ -1,7 +1,7 @@
 import { append, compareText } from '../../../../core/collections.js';
 import { round, sum } from '../../../../core/statistics.js';
+import { daysBetween } from '../../../../core/time.js';
 import { isCiInfrastructure } from '../../../../sources/files/file-kinds.js';
-import { daysBetween } from '../days.js';
 import { isDependencyFile, isProductFile } from '../file-roles.js';
 import type { Timeline } from '../history/timeline.js';
 import type { Regression } from '../records/regression.js';

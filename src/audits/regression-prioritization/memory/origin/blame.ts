@@ -1,8 +1,9 @@
+import { addTo } from '../../../../core/collections.js';
 import { once } from '../../../../core/once.js';
+import { daysBetween } from '../../../../core/time.js';
 import type { Cache } from '../../../../state/cache.js';
 import { CommitCache } from '../history/commit-cache.js';
 import { sum } from '../../../../core/statistics.js';
-import { daysBetween } from '../days.js';
 import { unpack } from '../history/packed.js';
 import type { FileEdit, PastCommit, Timeline } from '../history/timeline.js';
 import { lineInParent } from './lineage.js';
@@ -67,7 +68,7 @@ export class Blame {
     const votes = new Map<PastCommit, number>();
     for (const { blob, lines, weights } of probes) {
       this.authorsOf(blob, lines).forEach((author, index) => {
-        if (author) votes.set(author, (votes.get(author) ?? 0) + (weights[index] ?? 0));
+        if (author) addTo(votes, author, weights[index] ?? 0);
       });
     }
     return votes;

@@ -1,7 +1,7 @@
 import { compareText, groupBy } from '../../../../core/collections.js';
 import { mean, median, round } from '../../../../core/statistics.js';
+import { daysBetween } from '../../../../core/time.js';
 import type { Rules } from '../aiwg/config.js';
-import { daysBetween } from '../days.js';
 import { categories, nameOf, type Category } from '../faults/categories.js';
 import { isDependencyFile } from '../file-roles.js';
 import type { Regression } from '../records/regression.js';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { compareText, groupBy } from '../../../../core/collections.js';
+import { sum } from '../../../../core/statistics.js';
 import { categories } from '../faults/categories.js';
 import type { Pattern } from '../patterns/patterns.js';
 
@@ -78,14 +79,14 @@ export function mergePool(pool: readonly PoolExport[]): PoolPattern[] {
   );
   return [...byCategory].map(([category, own]) => ({
     category,
-    occurrences: own.reduce((total, { occurrences }) => total + occurrences, 0),
+    occurrences: sum(own.map(({ occurrences }) => occurrences)),
     shapes: commonestShapes(own.flatMap(({ shapes }) => shapes)),
   }));
 }
 
 function commonestShapes(shapes: PoolPattern['shapes']): PoolPattern['shapes'] {
   return [...groupBy(shapes, ({ shape }) => shape)]
-    .map(([shape, own]) => ({ shape, count: own.reduce((total, { count }) => total + count, 0) }))
+    .map(([shape, own]) => ({ shape, count: sum(own.map(({ count }) => count)) }))
     .sort((a, b) => b.count - a.count || compareText(a.shape, b.shape))
     .slice(0, mostShapes);
 }

@@ -1,7 +1,7 @@
 import { round, sum } from '../../../../core/statistics.js';
+import { daysBetween } from '../../../../core/time.js';
 import { count } from '../../../../core/wording.js';
 import { heading, status, table, type Block } from '../../../../report/document.js';
-import { daysBetween } from '../days.js';
 import type { Memory } from '../memory.js';
 import { effectivenessOf, probationDays } from '../patterns/patterns.js';
 import { isAlarm, levelsInTurn } from '../risk/levels.js';

@@ -16,7 +16,6 @@ import {
   type Inline,
   type Phrase,
 } from '../../../../report/document.js';
-import { describeHours } from '../days.js';
 import { nameOf } from '../faults/categories.js';
 import { bandOf, hotspotJson, recommendationsFor } from '../hotspots/advice.js';
 import type { Hotspot } from '../hotspots/score.js';
@@ -25,7 +24,7 @@ import { effectivenessOf, patternJson, type Pattern } from '../patterns/patterns
 import { templates } from '../patterns/templates.js';
 import { regressionJson, type Regression } from '../records/regression.js';
 import { fixLink } from '../similar/answers.js';
-import { percent } from '../../wording.js';
+import { describeHours, percent } from '../../wording.js';
 import { percentIfKnown, tooLittleData } from './figures.js';
 
 const shown = { hotspots: 10, advisedHotspots: 5, regressions: 50, months: 12 };

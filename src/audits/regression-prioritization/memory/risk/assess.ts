@@ -1,10 +1,10 @@
 import { compareText, groupBy, unique } from '../../../../core/collections.js';
 import { round, sum } from '../../../../core/statistics.js';
-import { count, enumerate } from '../../../../core/wording.js';
+import { daysBetween } from '../../../../core/time.js';
+import { count, enumerate, enumerateAsCode } from '../../../../core/wording.js';
 import { isSourceFile } from '../../../../sources/files/file-kinds.js';
 import { globMatcher } from '../../../../sources/files/globs.js';
 import type { FileChange } from '../../../../sources/history/history.js';
-import { daysBetween } from '../days.js';
 import type { Category } from '../faults/categories.js';
 import { isProductFile, roleOf } from '../file-roles.js';
 import { commonFaults } from '../hotspots/advice.js';
@@ -118,11 +118,7 @@ interface FilePast {
 }
 
 function explain(terms: Terms, memory: Memory, changed: readonly FileChange[], past: readonly FilePast[]): Factor[] {
-  const quoted = (paths: string[]): string =>
-    enumerate(
-      paths.map((path) => `\`${path}\``),
-      3,
-    );
+  const quoted = (paths: string[]): string => enumerateAsCode(paths, 3);
   const written = changed.filter(({ path }) => roleOf(path) !== 'derived');
   const [hottest] = past.filter(({ regressions }) => regressions.length > 0).sort((a, b) => b.score - a.score);
   const lately = unique(past.flatMap(({ regressions }) => regressions)).filter(

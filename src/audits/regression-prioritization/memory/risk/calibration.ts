@@ -1,6 +1,6 @@
-import { median } from '../../../../core/statistics.js';
-import { daysBetween } from '../days.js';
-import { logistic, usualCurve } from './scorer.js';
+import { clamp, logistic, median } from '../../../../core/statistics.js';
+import { daysBetween } from '../../../../core/time.js';
+import { usualCurve } from './scorer.js';
 
 /** A past change, and when it was found to be faulty. */
 export interface Outcome {
@@ -68,8 +68,8 @@ export function calibrate(outcomes: readonly Outcome[], known: number): Calibrat
       slopeCurvature += spread * offset * offset;
     }
     const determinant = heightCurvature * slopeCurvature - joint * joint;
-    height += clamp((heightPull * slopeCurvature - slopePull * joint) / determinant, 1);
-    slope = Math.max(0.2, slope + clamp((slopePull * heightCurvature - heightPull * joint) / determinant, 0.2));
+    height += clamp((heightPull * slopeCurvature - slopePull * joint) / determinant, -1, 1);
+    slope = Math.max(0.2, slope + clamp((slopePull * heightCurvature - heightPull * joint) / determinant, -0.2, 0.2));
   }
   return {
     probabilityOf: (score) => logistic(height + slope * (score - centre)),
@@ -77,8 +77,4 @@ export function calibrate(outcomes: readonly Outcome[], known: number): Calibrat
     faults: waits.length,
     calibrated: waits.length >= leastFaults,
   };
-}
-
-function clamp(value: number, limit: number): number {
-  return Math.max(-limit, Math.min(limit, value));
 }

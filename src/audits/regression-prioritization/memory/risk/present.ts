@@ -1,4 +1,4 @@
-import { count, enumerate } from '../../../../core/wording.js';
+import { capitalise, count, enumerate } from '../../../../core/wording.js';
 import {
   code,
   commitLink,
@@ -16,9 +16,8 @@ import {
   type Tone,
 } from '../../../../report/document.js';
 import type { Finding } from '../../../../report/findings.js';
-import { describeHours } from '../days.js';
 import { nameOf } from '../faults/categories.js';
-import { percent } from '../../wording.js';
+import { describeHours, percent } from '../../wording.js';
 import type { Assessment } from './assess.js';
 import { isAlarm, type RiskLevel } from './levels.js';
 import type { SimilarChange } from './similar-changes.js';
@@ -41,7 +40,7 @@ export function riskBlocks(assessment: Assessment, suggestedTests: readonly stri
   const { factors, failurePoints, recommendations, similarChanges } = assessment;
   const tests = suggestedTests.length === 0 ? [] : [['Run first: ', ...joinPhrases(suggestedTests.map(code)), '.']];
   return [
-    list(factors.map(({ factor, detail }) => [strong(`${capitalised(factor.replaceAll('-', ' '))}.`), ` ${detail}`])),
+    list(factors.map(({ factor, detail }) => [strong(`${capitalise(factor.replaceAll('-', ' '))}.`), ` ${detail}`])),
     table(
       ['Likely to fail', 'How', 'Seen in', 'What to check'],
       failurePoints.map(({ path, category, regressions, check }) => [
@@ -68,10 +67,6 @@ function groundsOf({ level, percentile, basis }: Assessment): string {
   const traced = `Of the last ${count(basis.changes, 'commit')}, ${basis.faults} had a fix traced back to them.`;
   // A small change is low however it compares.
   return level === 'low' ? traced : `It scores above ${percent(percentile)} of recent changes. ${traced}`;
-}
-
-function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 function endingOf({ regression }: SimilarChange): Phrase {

@@ -1,5 +1,6 @@
+import { logistic, sum } from '../../../../core/statistics.js';
+import { daysBetween } from '../../../../core/time.js';
 import type { FileChange } from '../../../../sources/history/history.js';
-import { daysBetween } from '../days.js';
 import { isProductFile, roleOf, type FileRole } from '../file-roles.js';
 import { TrackRecord, type Share, type Stake } from './track-record.js';
 
@@ -22,10 +23,6 @@ export const usualCurve = { intercept: -4.6, slope: 0.65 };
 
 export function scoreOf({ size, trackRecord, hotSpot, recentRegression, criticalPath }: Terms): number {
   return size + trackRecord + hotSpot + recentRegression + criticalPath;
-}
-
-export function logistic(logOdds: number): number {
-  return 1 / (1 + Math.exp(-logOdds));
 }
 
 /** Scores a change by its size, and by what has been learnt of its files so far. */
@@ -84,7 +81,7 @@ function sharesOf(files: readonly FileChange[]): Share[] {
   const shares = files
     .filter(({ path }) => roleOf(path) !== 'derived')
     .map(({ path, previousPath = path, additions = 0 }) => ({ path: previousPath, share: Math.sqrt(additions + 1) }));
-  const total = shares.reduce((sum, { share }) => sum + share, 0);
+  const total = sum(shares.map(({ share }) => share));
   for (const entry of shares) entry.share /= total;
   return shares;
 }

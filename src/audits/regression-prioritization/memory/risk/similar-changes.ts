@@ -1,9 +1,9 @@
 import { groupBy } from '../../../../core/collections.js';
 import { round } from '../../../../core/statistics.js';
+import { daysBetween } from '../../../../core/time.js';
 import { shorten } from '../../../../core/wording.js';
 import { subjectOf } from '../../../../sources/history/commits.js';
 import type { FileChange } from '../../../../sources/history/history.js';
-import { daysBetween } from '../days.js';
 import { isProductFile } from '../file-roles.js';
 import type { Memory } from '../memory.js';
 import type { Introduction } from '../records/regression.js';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { addTo } from '../../../../core/collections.js';
 import { round, sum } from '../../../../core/statistics.js';
 import type { Category } from '../faults/categories.js';
 import { diagnoseError } from '../faults/diagnose.js';
@@ -70,8 +71,7 @@ export function createLookup(
   }));
   const frequencies = new Map<string, number>();
   for (const { texts } of entries)
-    for (const word of new Set(texts.flatMap((words) => [...words])))
-      frequencies.set(word, (frequencies.get(word) ?? 0) + 1);
+    for (const word of new Set(texts.flatMap((words) => [...words]))) addTo(frequencies, word);
   const massOf = (words: Iterable<string>): number =>
     sum([...words].map((word) => 1 + Math.log((entries.length + 10) / ((frequencies.get(word) ?? 0) + 10))));
   const likeness = (a: Set<string>, b: Set<string>): number => {
