@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { valueAt } from '../core/plain-data.js';
 import { likelyMeant, shorten } from '../core/wording.js';
-import { valueAt } from './plain-meanings.js';
 
 export interface Explanation {
   /** The key path of the value at fault. */

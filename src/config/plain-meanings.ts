@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { valueAt } from '../core/plain-data.js';
 
 /**
  * Checks `data`, first mending in place each value whose meaning is plain although its form is wrong: a keyword in
@@ -17,13 +18,6 @@ export function parseForgivingly<Schema extends z.ZodType>(
     if (meant !== undefined && key !== undefined) mended = Reflect.set(holder as object, key, meant);
   }
   return mended ? schema.safeParse(data) : result;
-}
-
-export function valueAt(data: unknown, keys: readonly PropertyKey[]): unknown {
-  return keys.reduce<unknown>(
-    (value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined),
-    data,
-  );
 }
 
 function meaningOf(text: string, issue: z.core.$ZodIssue): unknown {

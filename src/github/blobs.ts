@@ -31,7 +31,7 @@ export async function* readFileContents(github: GitHub, names: readonly string[]
   }
 }
 
-export async function readBlob(github: GitHub, sha: string): Promise<Buffer> {
+async function readBlob(github: GitHub, sha: string): Promise<Buffer> {
   const { data } = await github.rest.git.getBlob({ ...github.repo, file_sha: sha });
   return Buffer.from(data.content, 'base64');
 }

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { defaultConfigPath, type ConfigFile } from '../config/config.js';
-import { messageOf, UsageError } from '../core/errors.js';
+import { UsageError } from '../core/errors.js';
+import { readNamedFile } from '../sources/files/named-files.js';
 import { decodeText } from '../sources/files/text.js';
 
 type Read = (path: string) => Promise<Buffer | undefined>;
@@ -28,9 +29,5 @@ export async function findConfig(
 /** For a file that the user named on the command line, which may be anywhere. */
 export function readNamedConfig(named: string, root: string): ConfigFile {
   const path = [resolve(named), resolve(root, named)].find((candidate) => existsSync(candidate)) ?? named;
-  try {
-    return { path: named, text: decodeText(readFileSync(path)) };
-  } catch (error) {
-    throw new UsageError(`The config file ${named} cannot be read: ${messageOf(error)}.`, 'Check the path.');
-  }
+  return { path: named, text: readNamedFile(path, decodeText, { label: `The config file ${named}` }) };
 }

@@ -181,9 +181,9 @@ describe('the tests of a change', () => {
     ['npx vitest', '--run --reporter=json --outputFile=/r.xml a.test.js'],
     ['jest && npm run lint', ''],
   ])('are given to `%s`', (command, args) => {
-    expect(invocationOf(command, { test: 'tsc && jest' }, ['a.test.js', 'test_a.py'], '/r.xml').args.join(' ')).toBe(
-      args,
-    );
+    expect(
+      invocationOf(command, new Map([['test', 'tsc && jest']]), ['a.test.js', 'test_a.py'], '/r.xml').args.join(' '),
+    ).toBe(args);
   });
 });
 

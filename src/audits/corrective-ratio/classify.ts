@@ -1,9 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { count, shorten } from '../../core/wording.js';
 import { numeric, status, table } from '../../report/document.js';
 import type { Report } from '../../report/report.js';
+import { readNamedFile } from '../../sources/files/named-files.js';
 import { decodeText } from '../../sources/files/text.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import { defineCommand } from '../audit.js';
@@ -31,7 +31,7 @@ export const classifyCommand = defineCommand({
 async function run(context: Context, options: z.output<typeof settings>): Promise<Report> {
   const file = options.file === '-' ? undefined : options.file;
   const messages = parseMessages(
-    decodeText(await (file === undefined ? context.readInput() : readNamed(file))),
+    file === undefined ? decodeText(await context.readInput()) : readNamedFile(file, decodeText),
     file ?? 'standard input',
   );
   const classify = classifierFor(options);
@@ -53,14 +53,6 @@ async function run(context: Context, options: z.output<typeof settings>): Promis
     notes: [],
     result: { messages: verdicts },
   };
-}
-
-async function readNamed(file: string): Promise<Buffer> {
-  try {
-    return await readFile(file);
-  } catch (error) {
-    throw new UsageError(`${file} cannot be read: ${messageOf(error)}.`, 'Check the path.');
-  }
 }
 
 function parseMessages(text: string, source: string): string[] {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { UsageError } from '../../core/errors.js';
+import { valueAt } from '../../core/plain-data.js';
 import { levels } from '../../report/findings.js';
 import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
 import { parseYamlFile } from '../../sources/files/yaml-file.js';
@@ -46,7 +47,7 @@ export async function withSddPatterns(settings: DriftSettings, files: FileTree):
     }
     const read = (key: string): string[] | undefined => {
       const { data, error } = patterns.safeParse(
-        valueAt(valueAt(file.data, 'drift'), key) ?? valueAt(file.data, `drift.${key}`),
+        valueAt(file.data, ['drift', key]) ?? valueAt(file.data, [`drift.${key}`]),
       );
       if (!error) return data?.length ? data : undefined;
       throw new UsageError(
@@ -58,8 +59,4 @@ export async function withSddPatterns(settings: DriftSettings, files: FileTree):
     tests ??= read('test_patterns');
   }
   return { ...settings, specs, tests };
-}
-
-function valueAt(holder: unknown, key: string): unknown {
-  return typeof holder === 'object' && holder !== null ? (holder as Record<string, unknown>)[key] : undefined;
 }

@@ -6,6 +6,7 @@ import { count, enumerate, enumerateAsCode, likelyMeant } from '../../core/wordi
 import { isVendored } from '../../sources/files/file-kinds.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
+import { forwardSlashes } from '../../sources/files/paths.js';
 import type { Context } from '../context.js';
 import type { Feature } from './documents/feature.js';
 import { readFeatures } from './documents/read-features.js';
@@ -39,7 +40,7 @@ export async function judgePipeline(context: Context, settings: Settings): Promi
 
 /** By its id, its id without the date, its folder or one of its files. */
 function featuresNamed(name: string, features: readonly Feature[]): Feature[] {
-  const wanted = posix.normalize(name.replaceAll('\\', '/')).replace(/\/$/, '').toLowerCase();
+  const wanted = posix.normalize(forwardSlashes(name)).replace(/\/$/, '').toLowerCase();
   const spellings: ((feature: Feature) => string[])[] = [
     ({ id }) => [id],
     ({ id, paths, reportPath }) => [id.replace(/^\d{6}-/, ''), posix.dirname(reportPath), ...paths],

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { readPackageScripts } from '../../sources/commands/package-scripts.js';
 import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
 
 /** How a project's configuration says that it is tested and checked. */
@@ -11,22 +11,21 @@ export interface ConfiguredCommands {
 
 const pytestConfigs = ['pytest.ini', '.pytest.ini', 'pytest.toml', 'conftest.py', 'tests/conftest.py'];
 const sharedConfigs = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
-const packageSchema = z.object({ scripts: z.record(z.string(), z.string()) });
 
 export async function configuredCommands(tree: FileTree): Promise<ConfiguredCommands> {
-  const texts = await readTexts(tree, [...sharedConfigs, 'package.json']);
+  const texts = await readTexts(tree, sharedConfigs);
   const paths = (await tree.list()).map(({ path }) => path);
   const has = (...names: string[]): boolean => names.some((name) => paths.includes(name));
   const shared = sharedConfigs.map((path) => texts.get(path) ?? '').join('\n');
-  const scripts = scriptsIn(texts.get('package.json'));
+  const scripts = await readPackageScripts(tree);
   const prefix = has('uv.lock') ? 'uv run ' : has('poetry.lock') ? 'poetry run ' : '';
   const manager = has('pnpm-lock.yaml') ? 'pnpm' : has('yarn.lock') ? 'yarn' : 'npm';
 
   const pytest = { command: `${prefix}pytest` };
-  const script = scripts.test?.includes('no test specified') ? undefined : scripts.test;
+  const script = scripts.get('test');
   const test = [
     (has(...pytestConfigs) || /^\[(tool[.:])?pytest/m.test(shared)) && pytest,
-    script !== undefined && { command: `${manager} test`, script },
+    script !== undefined && !script.includes('no test specified') && { command: `${manager} test`, script },
     paths.some((path) => /(^|\/)test_[^/]*\.py$|_test\.py$/.test(path)) && pytest,
   ].find((found) => found !== false);
 
@@ -37,20 +36,12 @@ export async function configuredCommands(tree: FileTree): Promise<ConfiguredComm
       has('mypy.ini', '.mypy.ini') || /^\[(tool\.)?mypy\]/m.test(shared),
       `${prefix}mypy${/^files *=/m.test(shared) ? '' : ' .'}`,
     ],
-    ['lint' in scripts, `${manager} run lint`],
-    ['typecheck' in scripts, `${manager} run typecheck`],
+    [scripts.has('lint'), `${manager} run lint`],
+    [scripts.has('typecheck'), `${manager} run typecheck`],
   ];
   return {
     test,
     quality: checkers.filter(([configured]) => configured).map(([, command]) => command),
     usesCommitlint: paths.some((path) => /^(\.commitlintrc|commitlint\.config\.)/.test(path)),
   };
-}
-
-function scriptsIn(packageJson = '{}'): Record<string, string> {
-  try {
-    return packageSchema.parse(JSON.parse(packageJson)).scripts;
-  } catch {
-    return {};
-  }
 }

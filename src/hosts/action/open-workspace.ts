@@ -11,6 +11,7 @@ import { readFileContent } from '../../github/blobs.js';
 import { GitHub } from '../../github/client.js';
 import { isInside, projectPath } from '../../sources/files/containment.js';
 import { commitTree } from '../../sources/files/file-tree.js';
+import { forwardSlashes } from '../../sources/files/paths.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { endpointsFrom } from '../../github/client.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
@@ -158,5 +159,5 @@ function runOf({ runner, inputs, occasion }: Step): Run {
 /** Naming the usual path is the same as naming none: the file is optional. */
 function configPath(named: string | undefined, root: string): string | undefined {
   if (named === undefined || named === defaultConfigPath) return undefined;
-  return (isAbsolute(named) ? relative(root, named) : named).replaceAll('\\', '/');
+  return forwardSlashes(isAbsolute(named) ? relative(root, named) : named);
 }

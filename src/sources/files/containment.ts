@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { messageOf, UsageError } from '../../core/errors.js';
+import { forwardSlashes } from './paths.js';
 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -9,7 +10,7 @@ export function isInside(folder: string, path: string): boolean {
 
 /** Whether a path or glob, relative to the project at `prefix`, could match something outside the repository. */
 export function leavesRepository(prefix: string, pattern: string): boolean {
-  const path = pattern.replaceAll('\\', '/');
+  const path = forwardSlashes(pattern);
   // `**` may match no folder at all, and an alternative in braces may be any path.
   const hidesWayOut = /[{(,|](?:\.\.|\/)|\*\*.*\.\.\//.test(path);
   return hidesWayOut || /^(?:\/|~|[a-z]:)/i.test(path) || posix.join(prefix, path).split('/')[0] === '..';
@@ -18,7 +19,7 @@ export function leavesRepository(prefix: string, pattern: string): boolean {
 /** A path that a user typed, as reports spell it: relative to `root`, with forward slashes. It must stay inside. */
 export function projectPath(root: string, typed: string): string {
   const way = isAbsolute(typed) ? relative(root, typed) : typed;
-  const path = posix.normalize(way.replaceAll('\\', '/'));
+  const path = posix.normalize(forwardSlashes(way));
   if (path.split('/')[0] === '..' || isAbsolute(path) || /(^|\/)\.git(\/|$)/i.test(path)) {
     throw new UsageError(
       `${typed} is outside the project's files.`,

@@ -47,7 +47,7 @@ export function isLockfile(path: string): boolean {
   );
 }
 
-export function isChangelog(path: string): boolean {
+function isChangelog(path: string): boolean {
   return /(^|\/)(change(log|s)|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$|(^|\/)\.changeset\//i.test(path);
 }
 

@@ -1,8 +1,9 @@
 import picomatch from 'picomatch';
+import { forwardSlashes } from './paths.js';
 
 /** Matches project paths against glob patterns. A leading `!` excludes, and backslashes separate folders. */
 export function globMatcher(patterns: readonly string[], { ignoreCase = false } = {}): (path: string) => boolean {
-  const tidy = patterns.map((pattern) => pattern.replaceAll('\\', '/')).filter((pattern) => !/^!?$/.test(pattern));
+  const tidy = patterns.map(forwardSlashes).filter((pattern) => !/^!?$/.test(pattern));
   const isExclusion = (pattern: string): boolean => /^!(?!\()/.test(pattern);
   const ignore = tidy.filter(isExclusion).map((pattern) => pattern.slice(1));
   const matches = picomatch(

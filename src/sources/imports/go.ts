@@ -1,8 +1,8 @@
 import { groupBy } from '../../core/collections.js';
 import { memoize } from '../../core/memoize.js';
 import { readTexts } from '../files/file-tree.js';
+import { asFolder, folderOf, follow, nameOf } from '../files/paths.js';
 import { splitSource } from '../tests/source-text.js';
-import { asFolder, folderOf, follow, nameOf } from './folders.js';
 import type { Language, Link, Project, Resolver, Scan } from './language.js';
 
 export const go: Language = { extensions: ['.go'], scan, resolver };

@@ -1,8 +1,8 @@
 import { append } from '../../core/collections.js';
 import { memoize } from '../../core/memoize.js';
 import { belongsToTests } from '../files/file-kinds.js';
+import { folderOf, nameOf } from '../files/paths.js';
 import { splitSource } from '../tests/source-text.js';
-import { folderOf, nameOf } from './folders.js';
 import { linkTo, throughLast, type Language, type Link, type Project, type Resolver, type Scan } from './language.js';
 
 const declaration = /\b(package|import)[ \t]+(?:static[ \t]+)?([\w.$]+)/g;

@@ -1,7 +1,8 @@
 import JSON5 from 'json5';
+import { isFields, type Fields } from '../../core/plain-data.js';
 import { readTexts } from '../files/file-tree.js';
 import { maxDocumentSize } from '../files/limits.js';
-import { asFolder, folderOf, follow } from './folders.js';
+import { asFolder, folderOf, follow } from '../files/paths.js';
 import type { Project } from './language.js';
 
 /** Patterns with at most one `*`, each with its targets as project paths, in order of preference. */
@@ -21,8 +22,6 @@ export interface Aliases {
   paths: PathMap;
   baseFolder: string | undefined;
 }
-
-type Fields = Record<string, unknown>;
 
 const deepestNesting = 8;
 const dependencyFields = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
@@ -130,7 +129,7 @@ function parseFields(path: string, text: string, onBroken: Project['onBrokenMani
 }
 
 function fieldsOf(value: unknown): Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Fields) : {};
+  return isFields(value) ? value : {};
 }
 
 /** Every target under every condition, since a test runner may use any of them. */

@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { groupBy } from '../../core/collections.js';
 import { memoize } from '../../core/memoize.js';
-import { asFolder, folderOf, follow, upwardsFrom } from './folders.js';
+import { asFolder, folderOf, follow, upwardsFrom } from '../files/paths.js';
 import { lookUp, readAliases, readPackages, type Package } from './javascript-manifests.js';
 import { linkTo, type Link, type Project, type Resolver } from './language.js';
 

@@ -1,8 +1,8 @@
 import { append, unique } from '../../core/collections.js';
 import { memoize } from '../../core/memoize.js';
 import { isTestFile } from '../files/file-kinds.js';
+import { asFolder, folderOf, follow, nameOf, parentOf, upwardsFrom } from '../files/paths.js';
 import { splitSource } from '../tests/source-text.js';
-import { asFolder, folderOf, follow, nameOf, parentOf, upwardsFrom } from './folders.js';
 import {
   linkTo,
   throughLast,

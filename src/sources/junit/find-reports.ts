@@ -4,6 +4,7 @@ import picomatch from 'picomatch';
 import { compareNaturally } from '../../core/collections.js';
 import { isInside } from '../files/containment.js';
 import { globMatcher } from '../files/globs.js';
+import { forwardSlashes } from '../files/paths.js';
 
 export interface ReportFile {
   /** Relative to the project's root if it is inside, with forward slashes. */
@@ -29,10 +30,6 @@ export function findReports(root: string, patterns: readonly string[]): ReportFi
     byTarget.set(target, { path, absolutePath, leadsOut });
   }
   return [...byTarget.values()].sort((a, b) => compareNaturally(a.path, b.path));
-}
-
-export function forwardSlashes(path: string): string {
-  return path.replaceAll('\\', '/');
 }
 
 function expand(root: string, pattern: string): string[] {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy, topScoring } from '../../core/collections.js';
 import { isVendored } from '../files/file-kinds.js';
-import { forwardSlashes } from './find-reports.js';
+import { forwardSlashes, nameOf } from '../files/paths.js';
 
 /** Finds the project's files by the paths in reports, which may be from another folder, machine or container. */
 export class PathIndex {
@@ -13,7 +13,7 @@ export class PathIndex {
     readonly paths: readonly string[],
   ) {
     this.#root = forwardSlashes(root).replace(/\/?$/, '/');
-    this.#byName = groupBy(paths, (path) => path.slice(path.lastIndexOf('/') + 1));
+    this.#byName = groupBy(paths, nameOf);
   }
 
   has(path: string): boolean {
@@ -76,7 +76,7 @@ export class PathIndex {
   }
 
   #named(path: string): string[] {
-    return this.#byName.get(path.slice(path.lastIndexOf('/') + 1)) ?? [];
+    return this.#byName.get(nameOf(path)) ?? [];
   }
 }
 

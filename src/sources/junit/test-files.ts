@@ -1,5 +1,6 @@
 import { belongsToTests } from '../files/file-kinds.js';
 import type { FileTree } from '../files/file-tree.js';
+import { forwardSlashes } from '../files/paths.js';
 import { keptName } from './kept-text.js';
 import { LanguageRules } from './language-rules.js';
 import { nearestTo, type PathIndex } from './path-index.js';
@@ -102,7 +103,5 @@ function cluesOf({ name, classname, file, suite }: ParsedCase): Clues {
 /** A describe block is often named after the source file that it tests. Vitest and Playwright name the path twice. */
 function isTestPath(name: string, { classname, suite, goFunction }: Clues): boolean {
   if (goFunction && name.endsWith('.go')) return false;
-  return (
-    sourcePath.test(name) && (belongsToTests(name.replaceAll('\\', '/')) || (classname === suite && /[/\\]/.test(name)))
-  );
+  return sourcePath.test(name) && (belongsToTests(forwardSlashes(name)) || (classname === suite && /[/\\]/.test(name)));
 }

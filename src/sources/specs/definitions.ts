@@ -165,7 +165,7 @@ function isStruckOut(text: string): boolean {
 }
 
 /** A heading owns its section. A paragraph owns the lists and code below it, or all that follows if it is a bare label. */
-export function endOfBody({ lines, blocks }: Page, index: number): number {
+function endOfBody({ lines, blocks }: Page, index: number): number {
   const opening = blocks[index];
   if (!opening) return 0;
   let lastLine = opening.lastLine;

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { addTo, compareText } from '../../../core/collections.js';
-import { messageOf, UsageError } from '../../../core/errors.js';
+import { UsageError } from '../../../core/errors.js';
+import { readNamedFile } from '../../../sources/files/named-files.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { Build } from '../builds/build.js';
 
@@ -17,18 +17,13 @@ const expected = 'Each line must be one build: {"id", "time", "changed", "tests"
 
 /** Reads builds from JSON Lines, plain or gzipped, oldest first. */
 export function readHistoryFile(path: string): Build[] {
-  return textOf(path)
+  return readNamedFile(path, textOf, { remedy: 'Give a JSON Lines file, plain or gzipped.' })
     .split('\n')
     .flatMap((line, index) => (line.trim() === '' ? [] : parseBuild(line, path, index + 1)));
 }
 
-function textOf(path: string): string {
-  try {
-    const bytes = readFileSync(path);
-    return decodeText(bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes) : bytes);
-  } catch (error) {
-    throw new UsageError(`${path} cannot be read: ${messageOf(error)}.`, 'Give a JSON Lines file, plain or gzipped.');
-  }
+function textOf(bytes: Buffer): string {
+  return decodeText(bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes) : bytes);
 }
 
 function parseBuild(line: string, path: string, lineNumber: number): Build {

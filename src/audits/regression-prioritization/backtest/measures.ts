@@ -54,7 +54,7 @@ export function caughtWithin(scores: readonly BuildScore[], percent: number): nu
   return meanOf(scores.map(({ firstFailureAt }) => Number(firstFailureAt <= percent / 100)));
 }
 
-export function meanOf(values: readonly number[]): number | null {
+function meanOf(values: readonly number[]): number | null {
   const value = mean(values);
   return value === undefined ? null : round(value, 4);
 }

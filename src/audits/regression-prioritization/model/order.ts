@@ -13,7 +13,7 @@ export interface ModelChoice {
   weights: Weights;
 }
 
-export const tiers = ['critical', 'high', 'medium', 'low'] as const;
+const tiers = ['critical', 'high', 'medium', 'low'] as const;
 export type Tier = (typeof tiers)[number];
 
 export interface RankedTest {

@@ -1,6 +1,7 @@
 import { isTestFile } from '../../../sources/files/file-kinds.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
+import { nameOf } from '../../../sources/files/paths.js';
 import type { Context } from '../../context.js';
 import type { Knowledge } from '../model/knowledge.js';
 
@@ -39,7 +40,7 @@ export async function findCandidates(
 /** Where test scripts usually have a suffix such as `.test`, one without it is a test only if it declares one. */
 async function withoutSupportScripts({ workTree }: Context, knowledge: Knowledge, paths: string[]): Promise<string[]> {
   const scripts = paths.filter((path) => /\.[cm]?[jt]sx?$/.test(path));
-  const plain = scripts.filter((path) => !isTestFile(path.slice(path.lastIndexOf('/') + 1)));
+  const plain = scripts.filter((path) => !isTestFile(nameOf(path)));
   if (plain.length * 2 >= scripts.length) return paths;
   const texts = await readTexts(
     workTree,

@@ -1,7 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { messageOf, UsageError } from '../../../core/errors.js';
+import { UsageError } from '../../../core/errors.js';
+import { readNamedFile } from '../../../sources/files/named-files.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { Context } from '../../context.js';
 import { runnerInput, runnerNames } from '../runners/runners.js';
@@ -21,12 +22,7 @@ export type Order = z.output<typeof orderSchema>;
 export function readOrder(path: string): Order {
   const remedy =
     'Give the `order-file` that `mode: rank` wrote with this release. Between jobs, pass it as an artifact.';
-  let json: unknown;
-  try {
-    json = JSON.parse(decodeText(readFileSync(path)));
-  } catch (error) {
-    throw new UsageError(`${path} cannot be read: ${messageOf(error)}.`, remedy);
-  }
+  const json = readNamedFile(path, (bytes): unknown => JSON.parse(decodeText(bytes)), { remedy });
   const { data } = orderSchema.safeParse(json);
   if (!data) throw new UsageError(`${path} is not an order file of version 1.`, remedy);
   return data;

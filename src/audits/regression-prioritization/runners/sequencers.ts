@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { readTexts } from '../../../sources/files/file-tree.js';
-import { forwardSlashes } from '../../../sources/junit/find-reports.js';
+import { forwardSlashes } from '../../../sources/files/paths.js';
 import type { Project } from '../../../sources/junit/reports.js';
 import type { Selection } from './selection.js';
 

@@ -1,6 +1,6 @@
 import { append, unique } from '../../../core/collections.js';
 import { memoize } from '../../../core/memoize.js';
-import { folderOf, nameOf } from '../../../sources/imports/folders.js';
+import { folderOf, nameOf } from '../../../sources/files/paths.js';
 
 export interface NameMatch {
   /** From 0 to 1. */

@@ -1,5 +1,5 @@
 import { memoize } from '../../../core/memoize.js';
-import { folderOf, upwardsFrom } from '../../../sources/imports/folders.js';
+import { folderOf, upwardsFrom } from '../../../sources/files/paths.js';
 import type { ReadingLimit } from '../../../sources/imports/read-imports.js';
 
 const mebibyte = 1024 * 1024;

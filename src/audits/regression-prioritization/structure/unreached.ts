@@ -1,7 +1,7 @@
 import { memoize } from '../../../core/memoize.js';
 import { belongsToTests, isGenerated } from '../../../sources/files/file-kinds.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
-import { folderOf, nameOf, upwardsFrom } from '../../../sources/imports/folders.js';
+import { folderOf, nameOf, upwardsFrom } from '../../../sources/files/paths.js';
 import type { ImportGraph } from '../../../sources/imports/import-graph.js';
 import { languageOf } from '../../../sources/imports/read-imports.js';
 

@@ -1,14 +1,13 @@
 /* One run of a change's tests in a scratch copy, and what became of each. */
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { z } from 'zod';
-import { UsageError } from '../../../core/errors.js';
 import { maskSecrets } from '../../../core/secrets.js';
 import { shorten } from '../../../core/wording.js';
+import { readPackageScripts } from '../../../sources/commands/package-scripts.js';
+import { casesInJunitReports, filesInJestReport } from '../../../sources/commands/run-reports.js';
 import type { ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import { workTree } from '../../../sources/files/work-tree.js';
-import { readReports } from '../../../sources/junit/reports.js';
 import type { Failure, TestCase } from '../../../sources/junit/test-case.js';
 import { invocationOf } from './test-runners.js';
 
@@ -43,7 +42,7 @@ export async function runTests(
 ): Promise<Map<string, FileRun>> {
   const report = join(copy.sideFolder, 'results.xml');
   rmSync(report, { force: true });
-  const invocation = invocationOf(command, scriptsOf(copy.root), files, report);
+  const invocation = invocationOf(command, await readPackageScripts(workTree(copy.root)), files, report);
   const { args, variables } = invocation;
   const timeLimitMs = Math.max(1, deadline - performance.now());
   const { exitCode, timedOut, output: printed } = await copy.run(invocation.command, { args, variables, timeLimitMs });
@@ -74,22 +73,6 @@ export async function runTests(
   );
 }
 
-function scriptsOf(root: string): Record<string, unknown> {
-  return (
-    z.object({ scripts: z.record(z.string(), z.unknown()) }).safeParse(readJson(join(root, 'package.json'))).data
-      ?.scripts ?? {}
-  );
-}
-
-function readJson(path: string): unknown {
-  try {
-    return JSON.parse(readFileSync(path, 'utf8'));
-  } catch {
-    // Missing or cut off: the command's exit code and output then tell what happened.
-    return undefined;
-  }
-}
-
 function tidy(text: string, { root }: ScratchCopy): string {
   return maskSecrets(stripVTControlCharacters(text)).replaceAll(join(root, '/'), '').trim();
 }
@@ -116,33 +99,18 @@ const unstated = {
 };
 
 function readJestJson(report: string, copy: ScratchCopy): Reported | undefined {
-  const assertion = z.object({
-    title: z.string(),
-    ancestorTitles: z.array(z.string()),
-    location: z.object({ line: z.number() }).nullish(),
-    status: z.string(),
-    failureMessages: z.array(z.string()).nullish(),
-  });
-  const file = z.object({
-    name: z.string(),
-    status: z.string(),
-    message: z.string(),
-    assertionResults: z.array(assertion),
-  });
-  const results = z.object({ testResults: z.array(file) }).safeParse(readJson(report)).data?.testResults;
+  const results = filesInJestReport(copy.root, report);
   if (!results) return undefined;
 
   const reported: Reported = { cases: [], loadFailures: new Map() };
-  for (const { name, status, message, assertionResults } of results) {
-    const path = relative(copy.root, name).replaceAll('\\', '/');
-    if (status === 'failed' && assertionResults.length === 0) reported.loadFailures.set(path, gistOf(message, copy));
-    for (const one of assertionResults) {
-      const outcome = one.status === 'passed' || one.status === 'failed' ? one.status : 'skipped';
+  for (const { path, tests, loadFailure } of results) {
+    if (loadFailure !== undefined) reported.loadFailures.set(path, gistOf(loadFailure, copy));
+    for (const one of tests) {
       const failure = failureOf(gistOf(one.failureMessages?.[0] ?? '', copy));
       // Kept apart, so that a test is found by its own title where that of its suite is computed.
       const name = [...one.ancestorTitles, one.title].join(' › ');
       const line = one.location?.line;
-      reported.cases.push({ ...unstated, name, group: path, file: path, line, outcome, failure, report });
+      reported.cases.push({ ...unstated, name, group: path, file: path, line, outcome: one.status, failure, report });
     }
   }
   return reported;
@@ -150,16 +118,11 @@ function readJestJson(report: string, copy: ScratchCopy): Reported | undefined {
 
 async function readJUnit(report: string, copy: ScratchCopy, files: readonly string[]): Promise<Reported | undefined> {
   if (!existsSync(report)) return undefined;
-  const read = await readReports({ root: copy.root, workTree: workTree(copy.root) }, [report]).catch(
-    (error: unknown) => {
-      if (error instanceof UsageError) return undefined;
-      throw error;
-    },
-  );
-  if (!read || read.cases.length === 0) return undefined;
+  const cases = await casesInJunitReports(copy.root, [report]);
+  if (!cases || cases.length === 0) return undefined;
 
   const reported: Reported = { cases: [], loadFailures: new Map() };
-  for (const testCase of read.cases) {
+  for (const testCase of cases) {
     const { name, failure } = testCase;
     const message = gistOf(
       `${failure?.message.replace('collection failure', '') ?? ''}\n${failure?.details ?? ''}`,

@@ -65,7 +65,7 @@ const runners: Runner[] = [
 /** `scripts` are those of the project's package.json, and `report` is an absolute path. */
 export function invocationOf(
   command: string,
-  scripts: Record<string, unknown>,
+  scripts: ReadonlyMap<string, string>,
   files: readonly string[],
   report: string,
 ): Invocation {
@@ -83,15 +83,15 @@ export function invocationOf(
   const last = lastCommandOf(command);
   const [, manager, scriptName = ''] =
     /^(npm|pnpm|yarn|bun) (?:-\S+ )*(?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)/.exec(last) ?? [];
-  const body = scripts[scriptName === 't' ? 'test' : scriptName];
-  const runner = runners.find(({ name }) => name.test(typeof body === 'string' ? lastCommandOf(body) : last));
+  const body = scripts.get(scriptName === 't' ? 'test' : scriptName);
+  const runner = runners.find(({ name }) => name.test(body === undefined ? last : lastCommandOf(body)));
   const own = files.filter((path) => runner?.files.test(path));
   if (!runner || own.length === 0) {
     // pytest takes its options from here too, behind make, tox or a script.
     const addopts = pytestOptions(JSON.stringify(report)).join(' ');
     return { command, args: [], variables: { ...variables, PYTEST_ADDOPTS: addopts }, format: 'junit', selects: false };
   }
-  const separator = manager === 'npm' && typeof body === 'string' && !/ --( |$)/.test(last) ? ['--'] : [];
+  const separator = manager === 'npm' && body !== undefined && !/ --( |$)/.test(last) ? ['--'] : [];
   return {
     command,
     args: [...separator, ...runner.options(report), ...own.map(asArgument)],

@@ -5,7 +5,7 @@ import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
 import { contentOf, itemsOf } from './vocabulary.js';
 
-export function tracesComponents(table: MarkdownTable): boolean {
+function tracesComponents(table: MarkdownTable): boolean {
   return hasColumns(table, 'Component', 'Serves Phase 1 ACs');
 }
 

@@ -14,7 +14,7 @@ const ofOtherRounds = /\b(?:cumulative|total|overall|so far|all rounds|fixed|res
 const defectId = /\[([CHM]-\d+)\]|^([CHM]-\d+)\b/;
 
 /** The new C, H and M findings that a piece of text counts, if it counts any, less those with the `exempt` ids. */
-export function defectsIn(text: string, exempt: readonly string[] = []): number | undefined {
+function defectsIn(text: string, exempt: readonly string[] = []): number | undefined {
   const net = (amount = '', letter = ''): number =>
     Math.max(0, Number(amount) - exempt.filter((id) => id.startsWith(letter.charAt(0).toUpperCase())).length);
   const stated = total.exec(text)?.[1];

@@ -3,6 +3,7 @@ import { groupBy, unique } from '../../../core/collections.js';
 import { belongsToTests } from '../../../sources/files/file-kinds.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
+import { forwardSlashes } from '../../../sources/files/paths.js';
 import type { CheckResult } from '../../../sources/forge/forge.js';
 import type { TestCase } from '../../../sources/junit/test-case.js';
 import { matchCases } from '../../../sources/tests/outcomes.js';
@@ -26,7 +27,7 @@ export function locatorOf(paths: readonly string[]): Locator {
   const sources = paths.filter((path) => !belongsToTests(path));
   const byName = groupBy(sources, (path) => posix.basename(path));
   const find = (written: string): string[] => {
-    const wanted = posix.normalize(written.replaceAll('\\', '/')).replace(/\/$|(?::\d+|#.*|::.*)$/, '');
+    const wanted = posix.normalize(forwardSlashes(written)).replace(/\/$|(?::\d+|#.*|::.*)$/, '');
     const named = byName.get(posix.basename(wanted))?.filter((path) => `/${path}`.endsWith(`/${wanted}`)) ?? [];
     if (named.length > 0) return named;
     return sources.filter(wanted.includes('*') ? globMatcher([wanted]) : (path) => path.startsWith(`${wanted}/`));

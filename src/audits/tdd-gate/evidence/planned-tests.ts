@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { append, groupBy, unique } from '../../../core/collections.js';
 import { belongsToTests, isDocumentation } from '../../../sources/files/file-kinds.js';
+import { forwardSlashes } from '../../../sources/files/paths.js';
 import type { PlannedTest } from '../documents/feature.js';
 import { overlap } from '../overlap.js';
 import type { DeclaredTest, TestSource } from '../test-source.js';
@@ -27,7 +28,7 @@ export class FileFinder {
   }
 
   find(written: string): string[] {
-    const path = posix.normalize(written.replaceAll('\\', '/'));
+    const path = posix.normalize(forwardSlashes(written));
     const namesakes = this.#byStem.get(stemOf(path)) ?? this.#byStem.get(posix.basename(path)) ?? [];
     const choices = [
       namesakes.filter((one) => one === path),

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { messageOf, UsageError } from '../../../core/errors.js';
+import { UsageError } from '../../../core/errors.js';
 import { projectPath } from '../../../sources/files/containment.js';
+import { readNamedFile } from '../../../sources/files/named-files.js';
 import type { Context } from '../../context.js';
 import { uncatalogued } from '../heuristics.js';
 import type { GivenCandidate, MeasureSettings } from '../settings.js';
@@ -32,14 +32,10 @@ export async function givenExperiments(context: Context, settings: MeasureSettin
 }
 
 function readPatch(root: string, path: string): Buffer {
-  try {
-    return readFileSync(resolve(root, path));
-  } catch (error) {
-    throw new UsageError(
-      `The patch ${path} cannot be read: ${messageOf(error)}.`,
-      "Give its path from the project's root.",
-    );
-  }
+  return readNamedFile(resolve(root, path), (bytes) => bytes, {
+    label: `The patch ${path}`,
+    remedy: "Give its path from the project's root.",
+  });
 }
 
 function experimentOf({ name, flags, patch: path = '', changes }: GivenCandidate, patch?: Buffer): Experiment {

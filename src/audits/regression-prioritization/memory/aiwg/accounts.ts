@@ -1,10 +1,11 @@
 import { unique } from '../../../../core/collections.js';
 import { fingerprint } from '../../../../core/hash.js';
+import { isFields } from '../../../../core/plain-data.js';
 import { maskSecrets } from '../../../../core/secrets.js';
 import { parseCategory } from '../faults/categories.js';
 import { importedKey } from '../records/ids.js';
 import type { Account } from '../records/regression.js';
-import { isFields, listAt, pathsAt, shaAt, textAt, timeAt, valueAt } from './fields.js';
+import { firstValueAt, listAt, pathsAt, shaAt, textAt, timeAt } from './fields.js';
 
 const mended = ['fixed', 'verified', 'resolved', 'closed'];
 const foundByTests = ['automated_test', 'ci_cd'];
@@ -12,7 +13,7 @@ const foundByTests = ['automated_test', 'ci_cd'];
 /** A REG record in any of aiwg's shapes: nested under `record`, flat, or an incident. Undefined without an id. */
 export function recordAccount(data: unknown): Account | undefined {
   const id = textAt(data, 'regression_id', 'id', 'record.id')?.toUpperCase();
-  const record = valueAt(data, 'record') ?? data;
+  const record = firstValueAt(data, 'record') ?? data;
   if (id === undefined || !/^REG-\d[\w-]{0,40}$/.test(id) || !isFields(record)) return undefined;
 
   const keyword = (...paths: string[]): string | undefined =>
@@ -65,9 +66,9 @@ export function recordAccount(data: unknown): Account | undefined {
 
 /** One account for each error that a debugging session met. Undefined where the data is no session. */
 export function sessionAccounts(data: unknown): Account[] | undefined {
-  const session = valueAt(data, 'debug_memory') ?? data;
+  const session = firstValueAt(data, 'debug_memory') ?? data;
   const id = textAt(session, 'session_id');
-  if (id === undefined || !Array.isArray(valueAt(session, 'executions'))) return undefined;
+  if (id === undefined || !Array.isArray(firstValueAt(session, 'executions'))) return undefined;
 
   const attempts = listAt(session, 'executions');
   const errorsIn = (attempt: unknown): string[] => listAt(attempt, 'failures').map(errorOf);

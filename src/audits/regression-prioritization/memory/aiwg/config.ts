@@ -1,9 +1,10 @@
 import { UsageError } from '../../../../core/errors.js';
+import { isFields } from '../../../../core/plain-data.js';
 import { readText } from '../../../../sources/files/file-tree.js';
 import { parseYamlFile } from '../../../../sources/files/yaml-file.js';
 import type { Context } from '../../../context.js';
 import type { MemorySettings } from '../settings.js';
-import { isFields, pathsAt, valueAt } from './fields.js';
+import { firstValueAt, pathsAt } from './fields.js';
 
 /** Hindsight's config, then aiwg's, then the defaults. */
 export interface Rules {
@@ -27,7 +28,7 @@ export async function loadRules(
 ): Promise<Rules> {
   const aiwg = await readAiwgConfig(context);
   const read = <Value>(key: string, parse: (value: unknown) => Value | undefined): Value | undefined => {
-    const value = valueAt(aiwg, key);
+    const value = firstValueAt(aiwg, key);
     const parsed = value === undefined ? undefined : parse(value);
     if (value !== undefined && parsed === undefined)
       context.caveats.note(`${path}: \`${key}\` cannot be ${JSON.stringify(value)}, so its default was used.`);
@@ -53,7 +54,7 @@ async function readAiwgConfig({ workTree, caveats }: Pick<Context, 'workTree' | 
     const text = await readText(workTree, path);
     const data = text === undefined ? undefined : parseYamlFile(path, text).data;
     if (data && !isFields(data)) caveats.note(`${path} holds no settings, so the defaults were used.`);
-    return valueAt(data, 'regression_learning') ?? data;
+    return firstValueAt(data, 'regression_learning') ?? data;
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     caveats.leftOut(`${error.problem} Its settings were left out.`);

@@ -1,27 +1,21 @@
 /* A model writes aiwg's files from templates, and they stray. These read what is there and pass over the rest. */
-
-type Fields = Record<string, unknown>;
+import { valueAt } from '../../../../core/plain-data.js';
+import { forwardSlashes } from '../../../../sources/files/paths.js';
 
 const absent = new Set<unknown>([undefined, null, '', 'null', '~']);
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** The value at the first of these dotted paths that has one. */
-export function valueAt(data: unknown, ...paths: string[]): unknown {
-  const follow = (path: string): unknown =>
-    path.split('.').reduce((inner: unknown, key) => (isFields(inner) ? inner[key] : undefined), data);
-  return paths.map(follow).find((value) => !absent.has(value));
+export function firstValueAt(data: unknown, ...paths: string[]): unknown {
+  return paths.map((path) => valueAt(data, path.split('.'))).find((value) => !absent.has(value));
 }
 
 export function textAt(data: unknown, ...paths: string[]): string | undefined {
-  const value = valueAt(data, ...paths);
+  const value = firstValueAt(data, ...paths);
   return typeof value === 'string' || typeof value === 'number' ? String(value).trim() || undefined : undefined;
 }
 
 export function listAt(data: unknown, ...paths: string[]): unknown[] {
-  const value = valueAt(data, ...paths);
+  const value = firstValueAt(data, ...paths);
   return value === undefined ? [] : Array.isArray(value) ? value : [value];
 }
 
@@ -29,7 +23,7 @@ export function listAt(data: unknown, ...paths: string[]): unknown[] {
 export function pathsAt(data: unknown, ...paths: string[]): string[] {
   return paths
     .flatMap((path) => listAt(data, path))
-    .flatMap((item) => (typeof item === 'string' ? item.trim().replaceAll('\\', '/').replace(/^\.\//, '') : []))
+    .flatMap((item) => (typeof item === 'string' ? forwardSlashes(item.trim()).replace(/^\.\//, '') : []))
     .filter((path) => path !== '' && !/^(?:\/|\w:)|(?:^|\/)\.\.(?:\/|$)/.test(path));
 }
 

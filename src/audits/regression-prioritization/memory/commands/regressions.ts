@@ -1,6 +1,8 @@
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { count } from '../../../../core/wording.js';
 import { code, paragraph } from '../../../../report/document.js';
+import { writeNamedFile } from '../../../../sources/files/named-files.js';
 import { defineCommand } from '../../../audit.js';
 import type { Context } from '../../../context.js';
 import { timeSaved } from '../../backtest/backtest-report.js';
@@ -12,7 +14,6 @@ import { aiwgFiles } from '../aiwg/export.js';
 import { findHotspots } from '../hotspots/find-hotspots.js';
 import type { Hotspot } from '../hotspots/score.js';
 import { openMemory, type Memory } from '../memory.js';
-import { writeOutput } from '../output-files.js';
 import { storeRecords } from '../remember.js';
 import { scorecardOf } from '../report/scorecard.js';
 import { memoryBlocks, memoryJson, memorySummary } from '../report/sections.js';
@@ -68,6 +69,6 @@ async function exportTo(
   );
   const scorecard = scorecardOf(memory, timeSaved(replayLatest(builds, settings)));
   const files = aiwgFiles({ memory, hotspots, builds, diffs, scorecard });
-  for (const [name, text] of files) writeOutput(context.root, folder, name, text);
+  for (const [name, text] of files) writeNamedFile(context.root, resolve(folder, name), text);
   return files.size;
 }

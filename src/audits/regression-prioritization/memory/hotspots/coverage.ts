@@ -1,5 +1,6 @@
 import { groupBy } from '../../../../core/collections.js';
 import { UsageError } from '../../../../core/errors.js';
+import { forwardSlashes, nameOf } from '../../../../sources/files/paths.js';
 
 interface Section {
   hits: Map<string, boolean>;
@@ -15,12 +16,12 @@ export function lineCoverage(file: string, lcov: string, paths: readonly string[
       `${file} is not an LCOV file: it has no SF: line.`,
       'Give `coverage` the lcov.info that your test run writes.',
     );
-  const byName = groupBy(paths, baseName);
+  const byName = groupBy(paths, nameOf);
   const coverage = new Map<string, number>();
   for (const [source, { hits, found, hit }] of sections) {
     // macOS may report an accent as two characters where git has one.
     const path = [source, source.normalize()]
-      .map((spelling) => matchPath(spelling, byName.get(baseName(spelling)) ?? []))
+      .map((spelling) => matchPath(spelling, byName.get(nameOf(spelling)) ?? []))
       .find(Boolean);
     const share = hits.size > 0 ? [...hits.values()].filter(Boolean).length / hits.size : hit / found;
     if (path !== undefined && Number.isFinite(share)) coverage.set(path, Math.min(1, share));
@@ -35,7 +36,7 @@ function readSections(lcov: string): Map<string, Section> {
   for (const line of lcov.split('\n')) {
     const [, tag, value = ''] = /^(SF|DA|LF|LH):(.*)/.exec(line.trim()) ?? [];
     if (tag === 'SF') {
-      const source = value.trim().replaceAll('\\', '/').replace(/^\.\//, '');
+      const source = forwardSlashes(value.trim()).replace(/^\.\//, '');
       section = sections.get(source) ?? { hits: new Map(), found: 0, hit: 0 };
       sections.set(source, section);
     } else if (section && tag === 'DA') {
@@ -51,8 +52,4 @@ function matchPath(source: string, candidates: readonly string[]): string | unde
   const [longest] = candidates.filter((path) => `/${source}`.endsWith(`/${path}`)).sort((a, b) => b.length - a.length);
   const below = candidates.filter((path) => path.endsWith(`/${source}`));
   return longest ?? (below.length === 1 ? below[0] : undefined);
-}
-
-function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
 }

@@ -4,17 +4,17 @@ import { join, resolve } from 'node:path';
 import { compareText } from '../../../../core/collections.js';
 import { UsageError } from '../../../../core/errors.js';
 import { projectPath } from '../../../../sources/files/containment.js';
+import { writeNamedFile } from '../../../../sources/files/named-files.js';
 import { decodeText } from '../../../../sources/files/text.js';
 import { Git, GitFailure } from '../../../../sources/git/git.js';
 import { readBlobs } from '../../../../sources/git/objects.js';
+import { stateBranch } from '../../../../state/branch-layout.js';
 import { decodeStored, encodeStored } from '../../../../state/stored-file.js';
 import type { Context } from '../../../context.js';
 import type { Memory } from '../memory.js';
-import { writeOutput } from '../output-files.js';
 import { importedPoolFile, publishedPoolFile, reviseFile } from '../stored.js';
 import { poolPatterns, type PoolExport } from './shapes.js';
 
-const stateBranch = 'hindsight/state';
 const mostBytes = 1024 * 1024;
 const remote = /^(?:(?:https?|ssh|file):\/\/|[\w.-]+@[\w.-]+:)/;
 
@@ -25,7 +25,7 @@ export function exportOf({ project, patterns }: Memory): PoolExport {
 /** Each project has a file of its own, so many can share the folder. Returns the file's name. */
 export function writeExport(context: Context, folder: string, own: PoolExport): string {
   const name = `patterns-${own.project}.json`;
-  writeOutput(context.root, folder, name, encodeStored(name, publishedPoolFile, own));
+  writeNamedFile(context.root, resolve(folder, name), encodeStored(name, publishedPoolFile, own));
   return name;
 }
 

@@ -1,4 +1,11 @@
-/* Folders are spelt as prefixes here: empty for the project's root, and otherwise ending in a slash. */
+/*
+ * Paths with forward slashes. A folder is a prefix: empty
+ * for the project's root, and otherwise ending in a slash.
+ */
+
+export function forwardSlashes(path: string): string {
+  return path.replaceAll('\\', '/');
+}
 
 export function folderOf(path: string): string {
   return path.slice(0, path.lastIndexOf('/') + 1);

@@ -1,0 +1,32 @@
+/* Files that a user named on the command line or in an input, and that may therefore lie outside the project. */
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
+import { messageOf, UsageError } from '../../core/errors.js';
+import { isInside, writeProjectFile } from './containment.js';
+
+/** `label` is what the error calls the file. What `convert` throws counts as a failure to read it. */
+export function readNamedFile<Content>(
+  path: string,
+  convert: (bytes: Buffer) => Content,
+  { label = path, remedy = 'Check the path.' } = {},
+): Content {
+  try {
+    return convert(readFileSync(path));
+  } catch (error) {
+    throw new UsageError(`${label} cannot be read: ${messageOf(error)}.`, remedy);
+  }
+}
+
+/** `target` is absolute. Inside the project at `root`, no symbolic link may lead the write elsewhere. */
+export function writeNamedFile(root: string, target: string, content: string | Buffer): void {
+  if (isInside(root, target)) {
+    writeProjectFile(root, relative(root, target), content);
+    return;
+  }
+  try {
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(target, content);
+  } catch (error) {
+    throw new UsageError(`${target} cannot be written: ${messageOf(error)}.`, 'Check the folder and its permissions.');
+  }
+}
