@@ -35,6 +35,7 @@ export function setUpReport(written: Written, survey: Survey, testSteps: string 
         code(defaultBranch),
         ' when a verdict changes. If that branch is protected, give the `repository` job `commit-report: false`.',
       ],
+      'It keeps records of regressions on a small branch of its own, `hindsight/state`.',
     ]),
     ...(testFiles === 0
       ? []

@@ -49,7 +49,7 @@ ${steps}
     if: github.event_name != 'pull_request' && github.event_name != 'merge_group'
     runs-on: ubuntu-latest
     permissions:
-      contents: write # commits the reports; \`read\` will do with \`commit-report: false\`
+      contents: write # the reports and the branch hindsight/state; \`read\` will do with \`commit-report: false\`
       checks: write
       pull-requests: read # the commits and milestones of merged pull requests
     steps:
