@@ -23,8 +23,8 @@ export interface AutoSources {
   fetch(): Promise<History | undefined>;
 }
 
-/** Above this many requests for one answer about files, fetching with git is the quicker way. */
-const mostFileRequests = 20;
+/** Above this many requests for one answer, fetching with git is quicker, and spares the repository's hourly quota. */
+const mostRequests = 20;
 
 /** Reads from the API while that is cheap and answers, and from a fetched copy once it does not. */
 export class AutoHistory implements History {
@@ -48,7 +48,7 @@ export class AutoHistory implements History {
     return this.#read(1, async (source) => {
       if (source !== this.sources.api || base !== undefined) return source.commits(head, base, preview);
       const pages = (await countCommits(this.sources.github, head)) / 100;
-      return (await this.#sourceFor(pages, Infinity)).commits(head, undefined, preview);
+      return (await this.#sourceFor(pages)).commits(head, undefined, preview);
     });
   }
 
@@ -112,8 +112,9 @@ export class AutoHistory implements History {
   }
 
   /** Half of what is left of the budget always stays for what only the API knows. */
-  async #sourceFor(requests: number, most = mostFileRequests): Promise<History> {
-    if (requests > Math.min(most, this.sources.github.requestsLeft / 2)) this.#copy ??= await this.sources.fetch();
+  async #sourceFor(requests: number): Promise<History> {
+    if (requests > Math.min(mostRequests, this.sources.github.requestsLeft / 2))
+      this.#copy ??= await this.sources.fetch();
     return this.#copy ?? this.sources.api;
   }
 }
