@@ -31,6 +31,11 @@ describe('the risk of a change', () => {
     expect(text).toContain('too few past regressions');
   });
 
+  test('is one warning, however many files it is shown in', async () => {
+    const { findings } = await rate({ 'src/cart.js': lines(100), 'src/quiet.js': lines(100) });
+    expect(findings.map(({ level }) => level)).toEqual(['warning', 'notice']);
+  });
+
   test('is low and silent for a small one, and shows how its like ended', async () => {
     const hot = await rate({ 'src/cart.js': 'one();\n' });
     const cold = await rate({ 'src/quiet.js': 'one();\n' });

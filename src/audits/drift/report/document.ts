@@ -28,7 +28,7 @@ import { tally } from './result.js';
 
 const title = 'Drift between specs and tests';
 const reportPath = 'docs/test-readiness/drift.md';
-const findingsInView = 20;
+const findingsInView = 10;
 
 const looks: Record<Status, [Tone, string]> = {
   failing: ['bad', 'Failing'],

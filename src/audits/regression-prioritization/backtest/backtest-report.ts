@@ -113,7 +113,7 @@ function caughtChart(scored: readonly ScoredBuild[], model: string): Block {
   ];
   return {
     kind: 'chart',
-    title: `By share of test time: ${model} (blue), decayed rate (red), random (yellow)`,
+    title: `Caught by share of time, for ${model} (blue), decayed rate (red) and random (yellow)`,
     labels: shares.map((share) => `${share}%`),
     axis: 'Failing builds caught, %',
     series: lines.map((scores) => ({

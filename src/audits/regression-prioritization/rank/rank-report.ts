@@ -126,13 +126,13 @@ function verdictOf(ranking: Ranking): Phrase {
   const { criticalAndHigh: urgent, all } = groupsOf(ranking);
   const [first] = urgent;
   if (!first) return `Nothing stands out among ${sized(ranking, all)}.`;
+  const label = testLabel(first.evidence.id, first.evidence.history?.unmapped);
+  // Where so many stand out, their number is no guide to what to run.
+  if (urgent.length > Math.max(rowsInView, all.length / 3))
+    return [`This change bears on ${urgent.length} of ${count(all.length, 'test')}. Start with `, label, '.'];
   const others = urgent.length > 1 ? ` and ${urgent.length - 1} more` : '';
   const time = isTimed(ranking) ? `, and ${duration(totalMs(urgent))} of ${duration(totalMs(all))}` : '';
-  return [
-    'Most likely to fail: ',
-    testLabel(first.evidence.id, first.evidence.history?.unmapped),
-    `${others} (${urgent.length} of ${count(all.length, 'test')}${time}).`,
-  ];
+  return ['Most likely to fail: ', label, `${others} (${urgent.length} of ${count(all.length, 'test')}${time}).`];
 }
 
 function isTimed({ knowledge }: Ranking): boolean {

@@ -45,7 +45,7 @@ export function memorySummary({ kept, patterns, rules }: Memory, hotspots: reado
     : 'on record';
   const hottest = hotspots.find(({ regressions }) => regressions.length > 0);
   return [
-    `${kept.length === 0 ? 'No regressions' : count(kept.length, 'regression')} ${period}, and ${patterns.length === 0 ? 'no recurring pattern' : count(patterns.length, 'recurring pattern')}.`,
+    `${kept.length === 0 ? 'No regressions' : count(kept.length, 'regression')} ${period}, and ${patterns.length === 0 ? 'no recurring pattern' : `${count(patterns.length, 'recurring pattern')} in the whole history`}.`,
     ...(hottest && hottest === hotspots[0] ? [' The hottest file is ', fileLink(hottest.path), '.'] : []),
   ];
 }

@@ -101,7 +101,9 @@ export function riskFindings(assessment: Assessment, lines: ReadonlyMap<string, 
     ];
     return line === undefined ? [] : [{ ...finding, message: sentences.filter(Boolean).join(' '), path, line }];
   });
-  return placed.length > 0 ? placed : [{ ...finding, message: opening }];
+  // It is one fact, so it is one warning.
+  const [first = { ...finding, message: opening }, ...others] = placed;
+  return [first, ...others.map((other): Finding => ({ ...other, level: 'notice' }))];
 }
 
 export function riskJson(assessment: Assessment, suggestedTests: readonly string[]): object {
