@@ -28,6 +28,12 @@ export function gravestFirst(findings: readonly Finding[]): Finding[] {
   return findings.toSorted((a, b) => levels.indexOf(b.level) - levels.indexOf(a.level));
 }
 
+/** The tone of the gravest finding. */
+export function toneOfFindings(findings: readonly Finding[]): Tone {
+  const gravest = gravestFirst(findings)[0];
+  return gravest ? tones[gravest.level] : 'good';
+}
+
 /** The findings as a list for a report's body, gravest first, each linked to its place. */
 export function findingList(findings: readonly Finding[]): Block {
   return list(

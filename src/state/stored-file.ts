@@ -1,5 +1,6 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { z } from 'zod';
+import { mebibyte } from '../sources/files/limits.js';
 import type { StateSnapshot } from './state-store.js';
 
 export interface StoredFormat<Data> {
@@ -19,7 +20,7 @@ export function longArray<Item>(isItem: (value: unknown) => boolean): z.ZodType<
 export const manyStrings = longArray<string>((value) => typeof value === 'string');
 
 const envelope = z.object({ version: z.int().positive(), data: z.unknown().optional() });
-const mostUnpackedBytes = 256 * 1024 * 1024;
+const mostUnpackedBytes = 256 * mebibyte;
 
 /** JSON with its format version, gzipped if the path ends in `.gz`. */
 export function encodeStored<Data>(path: string, { version }: StoredFormat<Data>, data: Data): Buffer {

@@ -12,6 +12,7 @@ import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import { isInside } from '../files/containment.js';
+import { mebibyte } from '../files/limits.js';
 import { findCheckout, type Checkout, type Repository } from '../git/checkout.js';
 import { withSetting } from '../git/fetched-copy.js';
 import { Git } from '../git/git.js';
@@ -44,7 +45,7 @@ export interface ScratchCopy {
   ): Promise<CommandResult>;
 }
 
-const largestIgnoredEntry = 256 * 1024 * 1024;
+const largestIgnoredEntry = 256 * mebibyte;
 /** What an install leaves beside the source. Other ignored files may be built from it, and so belong to no other commit. */
 const installedBesideSource = /^(.+\.egg-info|_version\.py|\.env(\..+)?)$/;
 /** Set in git hooks, where they would lead the copy's git commands to the checkout. */

@@ -1,7 +1,7 @@
 /* docs/configuration.md states these limits. Each is far above real use. */
 import { UsageError } from '../../core/errors.js';
 
-const mebibyte = 1024 * 1024;
+export const mebibyte = 1024 * 1024;
 
 /** For Markdown, YAML and JSON that people write. The largest real specs and plans are under 1 MiB. */
 export const maxDocumentSize = 8 * mebibyte;

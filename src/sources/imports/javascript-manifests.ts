@@ -1,6 +1,6 @@
-import JSON5 from 'json5';
 import { isFields, type Fields } from '../../core/plain-data.js';
 import { readTexts } from '../files/file-tree.js';
+import { parseLenientJson } from '../files/lenient-json.js';
 import { maxDocumentSize } from '../files/limits.js';
 import { asFolder, folderOf, follow } from '../files/paths.js';
 import type { Project } from './language.js';
@@ -117,12 +117,10 @@ export function lookUp(map: PathMap, specifier: string): string[] {
 function parseFields(path: string, text: string, onBroken: Project['onBrokenManifest']): Fields {
   // TypeScript accepts an empty config.
   if (text.trim() === '') return {};
-  for (const parse of text.length > maxDocumentSize ? [] : [JSON.parse, JSON5.parse]) {
-    try {
-      return fieldsOf(parse(text));
-    } catch {
-      // JSON5 takes comments and trailing commas, but is far slower.
-    }
+  try {
+    if (text.length <= maxDocumentSize) return fieldsOf(parseLenientJson(text));
+  } catch {
+    // Reported below, as one that is too large is.
   }
   onBroken(path);
   return {};

@@ -17,14 +17,14 @@ import {
   type Phrase,
   type Tone,
 } from '../../../report/document.js';
-import { findingList, reaches } from '../../../report/findings.js';
+import { findingList, toneOfFindings } from '../../../report/findings.js';
 import type { SavedDocument } from '../../../report/report.js';
 import type { Analysis } from '../analysis.js';
 import { isInferred } from '../attribution/link.js';
 import { isRetired, statusOf, type Criterion, type Status } from '../coverage.js';
 import type { Comparison } from './comparison.js';
 import type { Problem } from './problems.js';
-import { tally } from './result.js';
+import { tally, type Tally } from './result.js';
 
 const title = 'Drift between specs and tests';
 const reportPath = 'docs/test-readiness/drift.md';
@@ -82,7 +82,7 @@ export function describeDrift(
   const opening = {
     title,
     verdict: [
-      status(toneOf(problems), problems.length > 0 ? `Found ${counted(problems)}.` : 'No drift.'),
+      status(toneOfFindings(problems), problems.length > 0 ? `Found ${counted(problems)}.` : 'No drift.'),
       ` ${coverageSentence(analysis)}`,
     ],
     nextStep: nextStep(problems),
@@ -125,7 +125,7 @@ function changeDocument(analysis: Analysis, { worse, mended }: Comparison): Docu
   return {
     title,
     verdict: [
-      status(toneOf(worse), `${harm}${mended.length > 0 ? `, and mends ${counted(mended)}` : ''}.`),
+      status(toneOfFindings(worse), `${harm}${mended.length > 0 ? `, and mends ${counted(mended)}` : ''}.`),
       ` ${coverageSentence(analysis)}`,
     ],
     nextStep: nextStep(worse),
@@ -133,19 +133,21 @@ function changeDocument(analysis: Analysis, { worse, mended }: Comparison): Docu
   };
 }
 
-function toneOf(problems: readonly Problem[]): Tone {
-  if (reaches(problems, 'error')) return 'bad';
-  if (reaches(problems, 'warning')) return 'caution';
-  return problems.length > 0 ? 'muted' : 'good';
+function testedCount({ covered, stale, failing }: Tally): number {
+  return covered + stale + failing;
+}
+
+/** Rounded down, so that 100% means all. */
+function testedShare(counts: Tally): string {
+  return `${Math.floor((100 * testedCount(counts)) / counts.total)}%`;
 }
 
 function coverageSentence({ criteria }: Analysis): string {
-  const { total, covered, stale, failing } = tally(criteria);
-  const tested = covered + stale + failing;
-  const share = total === 0 ? '' : ` (${Math.floor((100 * tested) / total)}%)`;
+  const counts = tally(criteria);
+  const share = counts.total === 0 ? '' : ` (${testedShare(counts)})`;
   const specs = new Set(criteria.flatMap((criterion) => (isRetired(criterion) ? [] : criterion.entry.spec))).size;
-  const ofAll = `of ${count(total, 'criterion', 'criteria')}`;
-  return `Tests refer to ${count(tested, ofAll, ofAll)}${share} in ${count(specs, 'spec')}.`;
+  const ofAll = `of ${count(counts.total, 'criterion', 'criteria')}`;
+  return `Tests refer to ${count(testedCount(counts), ofAll, ofAll)}${share} in ${count(specs, 'spec')}.`;
 }
 
 function counted(problems: readonly Problem[]): string {
@@ -206,10 +208,7 @@ function coverageTable(criteria: readonly Criterion[]): Block {
   const rows = [...groupBy(criteria, ({ entry }) => entry.spec)].map(([spec, own]): Phrase[] => {
     const counts = tally(own);
     const lifecycle = own[0]?.entry.feature.lifecycle ?? 'active';
-    const share =
-      counts.total === 0
-        ? ''
-        : `${Math.floor((100 * (counts.covered + counts.stale + counts.failing)) / counts.total)}%`;
+    const share = counts.total === 0 ? '' : testedShare(counts);
     return [
       [fileLink(spec), lifecycle === 'active' ? '' : ` (${lifecycle})`],
       String(counts.total),

@@ -1,3 +1,4 @@
+import { memoize } from '../../../core/memoize.js';
 import {
   belongsToTests,
   isCiInfrastructure,
@@ -20,13 +21,7 @@ const settings =
   /\.(?:ya?ml|toml|ini|cfg|conf|json|properties|env|mk|am|ac|m4|cmake|tf)$|\.config\.[cm]?[jt]s$|(?:^|\/)(?:\.[^/]+|Dockerfile[^/]*|Makefile|CMakeLists\.txt|MANIFEST\.in)$/;
 
 /** A long history asks about the same few paths many thousands of times. */
-const roles = new Map<string, FileRole>();
-
-export function roleOf(path: string): FileRole {
-  const role = roles.get(path) ?? findRole(path);
-  roles.set(path, role);
-  return role;
-}
+export const roleOf: (path: string) => FileRole = memoize(findRole);
 
 function findRole(path: string): FileRole {
   if (isLockfile(path) || isGenerated(path) || isVendored(path) || path.startsWith('.aiwg/')) return 'derived';

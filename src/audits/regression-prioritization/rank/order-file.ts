@@ -45,7 +45,7 @@ export async function prepareRunner(
     context,
   );
   for (const note of notes) context.caveats.note(note);
-  return { text, sequencer: sequencer ? writeOutput(context, sequencer.fileName, sequencer.source) : '' };
+  return { text, sequencer: sequencer ? writeForLaterSteps(context, sequencer.fileName, sequencer.source) : '' };
 }
 
 /** Writes the files that later steps read, and gives the action's outputs for them. */
@@ -54,15 +54,15 @@ export async function writeOrder(context: Context, order: Order, shard?: number)
   // A shard with no test needs no job.
   const busyShards = order.shards.flatMap((tests, index) => (tests.length > 0 ? index + 1 : []));
   return {
-    'order-file': writeOutput(context, 'order.json', `${JSON.stringify(order)}\n`),
-    'tests-file': writeOutput(context, 'tests.txt', text),
-    'deferred-file': writeOutput(context, 'deferred.txt', order.deferred.map((id) => `${id}\n`).join('')),
+    'order-file': writeForLaterSteps(context, 'order.json', `${JSON.stringify(order)}\n`),
+    'tests-file': writeForLaterSteps(context, 'tests.txt', text),
+    'deferred-file': writeForLaterSteps(context, 'deferred.txt', order.deferred.map((id) => `${id}\n`).join('')),
     matrix: JSON.stringify({ shard: busyShards }),
     sequencer,
   };
 }
 
-function writeOutput(context: Context, name: string, content: string): string {
+function writeForLaterSteps(context: Context, name: string, content: string): string {
   const path = join(context.outputFolder(), name);
   writeFileSync(path, content);
   return path;

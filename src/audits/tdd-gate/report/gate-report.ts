@@ -12,7 +12,7 @@ import {
   type Phrase,
   type Tone,
 } from '../../../report/document.js';
-import { findingList, type Finding } from '../../../report/findings.js';
+import { findingList, toneOfFindings, type Finding } from '../../../report/findings.js';
 import { leavesUnproved, type RedProof } from '../change/prove-red.js';
 import type { Proof } from '../change/red-verdicts.js';
 import type { ChangeReview } from '../change/review-change.js';
@@ -73,7 +73,7 @@ export function gateDocument(facts: GateFacts, findings: readonly Finding[]): Do
 }
 
 function toneOf({ change, judgements }: GateFacts, grave: readonly Finding[]): Tone {
-  if (grave.length > 0) return grave.some(({ level }) => level === 'error') ? 'bad' : 'caution';
+  if (grave.length > 0) return toneOfFindings(grave);
   const isOpen = judgements.some(({ decision }) => decision === 'pending') || (judgements.length === 0 && !change);
   return isOpen || leavesUnproved(change?.proof) ? 'muted' : 'good';
 }

@@ -1,13 +1,13 @@
-import JSON5 from 'json5';
 import { z } from 'zod';
 import { explainIssue, keyPath } from '../../../config/explain-issue.js';
 import { parseForgivingly } from '../../../config/plain-meanings.js';
 import { messageOf, UsageError } from '../../../core/errors.js';
-import { maxDocumentSize, refuseDeepData, refuseOversized } from '../../../sources/files/limits.js';
+import { parseLenientJson } from '../../../sources/files/lenient-json.js';
+import { mebibyte, refuseDeepData, refuseOversized } from '../../../sources/files/limits.js';
 import { decodeText, withoutCodeFence } from '../../../sources/files/text.js';
 
 /** Timings of a very large suite take this much. */
-const largestFile = 128 * 1024 * 1024;
+const largestFile = 128 * mebibyte;
 
 /** Nulls are left out, as if the key were absent. */
 export function parseJson(path: string, bytes: Buffer): unknown {
@@ -26,14 +26,8 @@ function withoutNulls(value: unknown): unknown {
 
 function parseText(path: string, text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseLenientJson(text);
   } catch (error) {
-    try {
-      // JSON5 takes comments and trailing commas, but is far slower.
-      if (text.length <= maxDocumentSize) return JSON5.parse(text);
-    } catch {
-      // The first message is about JSON, which the file claims to be.
-    }
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
     const cause = messageOf(error)
       .replace(/\s+/g, ' ')

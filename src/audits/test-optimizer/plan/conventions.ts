@@ -1,8 +1,8 @@
 import { unique } from '../../../core/collections.js';
 import { HistoryUnavailable } from '../../../core/errors.js';
-import { isOwnMessage } from '../../../core/own-commits.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { refuseOversized } from '../../../sources/files/limits.js';
+import { isMerge, isOwnCommit, subjectOf } from '../../../sources/history/commits.js';
 import type { Context } from '../../context.js';
 import type { CommitStyle } from '../files/formats.js';
 import { configuredCommands } from '../project-commands.js';
@@ -42,11 +42,9 @@ export async function styleOfHistory(context: Context): Promise<CommitStyle> {
   try {
     const { history, head } = await context.history();
     const subjects = (await history.commits(head))
-      .filter(
-        ({ parents, message, author }) => parents.length < 2 && !isOwnMessage(message) && !author.includes('[bot]'),
-      )
+      .filter((commit) => !isMerge(commit) && !isOwnCommit(commit) && !commit.author.includes('[bot]'))
       .slice(0, recentCommits)
-      .map(({ message }) => message.split('\n', 1).join(''));
+      .map(({ message }) => subjectOf(message));
     return styleOfSubjects(subjects) ?? defaultStyle;
   } catch (error) {
     if (!(error instanceof HistoryUnavailable)) throw error;

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { setOutput } from '@actions/core';
 import { renderJson } from '../../../report/json.js';
 import { renderSarif } from '../../../report/sarif.js';
+import { mebibyte } from '../../../sources/files/limits.js';
 import { markdownOf, type Publication } from './publication.js';
 
 // Over 1 MiB, the runner drops the whole summary.
-const maxSummaryBytes = 1024 * 1024;
+const maxSummaryBytes = mebibyte;
 
 export const sharedOutputs = {
   conclusion: '`success`, `neutral` or `failure`.',

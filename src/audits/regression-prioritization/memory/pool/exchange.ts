@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { compareText } from '../../../../core/collections.js';
 import { UsageError } from '../../../../core/errors.js';
 import { projectPath } from '../../../../sources/files/containment.js';
+import { mebibyte } from '../../../../sources/files/limits.js';
 import { writeNamedFile } from '../../../../sources/files/named-files.js';
 import { decodeText } from '../../../../sources/files/text.js';
 import { Git, GitFailure } from '../../../../sources/git/git.js';
@@ -15,7 +16,7 @@ import type { Memory } from '../memory.js';
 import { importedPoolFile, publishedPoolFile, reviseFile } from '../stored.js';
 import { poolPatterns, type PoolExport } from './shapes.js';
 
-const mostBytes = 1024 * 1024;
+const mostBytes = mebibyte;
 const remote = /^(?:(?:https?|ssh|file):\/\/|[\w.-]+@[\w.-]+:)/;
 
 export function exportOf({ project, patterns }: Memory): PoolExport {
