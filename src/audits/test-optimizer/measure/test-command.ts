@@ -27,9 +27,7 @@ export async function findTestCommand(
     );
   }
   const runs = /^(npm|pnpm|yarn)( run)? test( |$)/.test(typed) ? (test?.script ?? '') : typed;
-  // Added flags reach only the last command of several.
-  const last = runs.split(/[&|;]/).at(-1) ?? '';
-  const runner = /\bvitest\b/.test(last) ? 'vitest' : /\bjest\b/.test(last) ? 'jest' : 'other';
+  const runner = runnerIn(runs);
   return {
     typed,
     line: /^npm (run|test)\b/.test(typed) && !/ --( |$)/.test(typed) ? `${typed} --` : typed,
@@ -37,6 +35,12 @@ export async function findTestCommand(
     junit: settings.junit,
     shuffleFlags: settings['shuffle-flags'] ?? shuffleFlags[runner],
   };
+}
+
+/** Added flags reach only the last command of several. The `&` of `2>&1` ends none. */
+export function runnerIn(line: string): 'jest' | 'vitest' | 'other' {
+  const last = line.split(/(?<![<>])&(?!>)|[|;]/).at(-1) ?? '';
+  return /\bvitest\b/.test(last) ? 'vitest' : /\bjest\b/.test(last) ? 'jest' : 'other';
 }
 
 function pytestIn(root: string): string {
