@@ -46,7 +46,7 @@ async function run(context: Context, options: z.output<typeof settings>): Promis
     audit: 'corrective-ratio',
     document: {
       title: 'Corrective commits',
-      verdict: `${verdicts.filter(({ corrective }) => corrective).length} of ${count(messages.length, 'message')} are corrective.`,
+      verdict: `Corrective: ${verdicts.filter(({ corrective }) => corrective).length} of ${count(messages.length, 'message')}.`,
       blocks: [table([numeric('Message'), 'Corrective', 'Subject', 'Reason'], rows)],
     },
     findings: [],

@@ -56,7 +56,7 @@ function worsened(milestone: Assessed, assessment: Assessment): Finding[] {
 function figures({ corrective, total, ratio }: Assessed, { source, usual, thresholds }: Assessment): string {
   const beside =
     isPeriod(source) && usual !== undefined ? `; this repository's usual ratio is ${usual.toFixed(2)}` : '';
-  return `${corrective} of its ${count(total, 'commit')} are corrective (${formatRatio(ratio, thresholds)})${beside}`;
+  return `${corrective} of its ${count(total, 'commit')} ${corrective === 1 ? 'is' : 'are'} corrective (${formatRatio(ratio, thresholds)})${beside}`;
 }
 
 /** The first place that today's plan still has, or else the newest of the commits. */

@@ -96,7 +96,7 @@ function periodOpening(newestFirst: readonly Assessed[], assessment: Assessment)
         : status('good', 'No clear rise in fixes');
   const verdict: Phrase = [
     standing,
-    `: in ${nameInProse(latest)}, ${corrective} of ${count(total, 'commit')} are corrective (${formatRatio(ratio, thresholds)})${beside}.`,
+    `: in ${nameInProse(latest)}, ${corrective} of ${count(total, 'commit')} ${corrective === 1 ? 'is' : 'are'} corrective (${formatRatio(ratio, thresholds)})${beside}.`,
   ];
   return {
     verdict,
