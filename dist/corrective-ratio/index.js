@@ -36879,8 +36879,8 @@ var visit = __nccwpck_require__(204);
 
 
 
-__webpack_unused_export__ = composer.Composer;
-__webpack_unused_export__ = Document.Document;
+exports.Dk = composer.Composer;
+exports.yo = Document.Document;
 __webpack_unused_export__ = Schema.Schema;
 __webpack_unused_export__ = errors.YAMLError;
 __webpack_unused_export__ = errors.YAMLParseError;
@@ -36898,15 +36898,15 @@ __webpack_unused_export__ = Pair.Pair;
 __webpack_unused_export__ = Scalar.Scalar;
 __webpack_unused_export__ = YAMLMap.YAMLMap;
 __webpack_unused_export__ = YAMLSeq.YAMLSeq;
-__webpack_unused_export__ = cst;
-__webpack_unused_export__ = lexer.Lexer;
+exports.DB = cst;
+exports.JG = lexer.Lexer;
 exports.HN = lineCounter.LineCounter;
-__webpack_unused_export__ = parser.Parser;
+exports.iX = parser.Parser;
 __webpack_unused_export__ = publicApi.parse;
 __webpack_unused_export__ = publicApi.parseAllDocuments;
-exports.Tp = publicApi.parseDocument;
+__webpack_unused_export__ = publicApi.parseDocument;
 __webpack_unused_export__ = publicApi.stringify;
-__webpack_unused_export__ = visit.visit;
+exports.YR = visit.visit;
 __webpack_unused_export__ = visit.visitAsync;
 
 
@@ -37355,7 +37355,7 @@ exports.isScalarValue = isScalarValue;
 
 
 
-var stringifyCollection = __nccwpck_require__(1212);
+var stringifyCollection = __nccwpck_require__(8831);
 var addPairToJSMap = __nccwpck_require__(7104);
 var Collection = __nccwpck_require__(101);
 var identity = __nccwpck_require__(1127);
@@ -37510,7 +37510,7 @@ exports.findPair = findPair;
 
 
 var createNode = __nccwpck_require__(2404);
-var stringifyCollection = __nccwpck_require__(1212);
+var stringifyCollection = __nccwpck_require__(8831);
 var Collection = __nccwpck_require__(101);
 var identity = __nccwpck_require__(1127);
 var Scalar = __nccwpck_require__(3301);
@@ -41752,7 +41752,7 @@ exports.stringify = stringify;
 
 /***/ }),
 
-/***/ 1212:
+/***/ 8831:
 /***/ ((__unused_webpack_module, exports, __nccwpck_require__) => {
 
 
@@ -42820,7 +42820,7 @@ exports.visitAsync = visitAsync;
 
 /***/ }),
 
-/***/ 5599:
+/***/ 1212:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -42851,8 +42851,6 @@ __nccwpck_require__.d(build_namespaceObject, {
   Z: () => (Z)
 });
 
-;// CONCATENATED MODULE: external "node:fs/promises"
-const promises_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:fs/promises");
 // EXTERNAL MODULE: ./node_modules/zod/v4/classic/schemas.js + 5 modules
 var schemas = __nccwpck_require__(6843);
 // EXTERNAL MODULE: ./node_modules/zod/v4/classic/errors.js
@@ -42863,10 +42861,12 @@ var core_errors = __nccwpck_require__(9429);
 var wording = __nccwpck_require__(7852);
 // EXTERNAL MODULE: ./build/js/report/document.js
 var report_document = __nccwpck_require__(9060);
+// EXTERNAL MODULE: ./build/js/sources/files/named-files.js
+var named_files = __nccwpck_require__(8904);
 // EXTERNAL MODULE: ./build/js/sources/files/text.js
 var files_text = __nccwpck_require__(4408);
 // EXTERNAL MODULE: ./build/js/sources/history/commits.js
-var commits = __nccwpck_require__(8114);
+var history_commits = __nccwpck_require__(8114);
 ;// CONCATENATED MODULE: ./build/js/audits/audit.js
 /** Checks `flags`, `argument` and `run` against the settings. */
 function defineCommand(command) {
@@ -43347,6 +43347,11 @@ const TASK_FIX = new RegExp(String.raw `\b(?:bug|hot)?fix\(${TASK_ID}[^()]{0,80}
 /** Far cheaper to search for than the phrases, and absent from most messages. */
 const TASK_ID_START = /t(?:-\d|\d\d\d)/i;
 const TASK_PHRASE = new RegExp(String.raw `\b(?:corrects|follow-up\s{1,20}to|missed\s{1,20}in)\s{1,20}${TASK_ID}`, 'i');
+const TASK_PHRASES = new RegExp(`${TASK_PHRASE.source}.*`, 'gi');
+/** Each "corrects T-001" and the like in a message, to the end of its line. */
+function correctionPhrases(message) {
+    return TASK_ID_START.test(message) ? (message.match(TASK_PHRASES) ?? []) : [];
+}
 /** The few literal forms that count in every mode. */
 function strictVerdict(subject, message) {
     const opening = OPENING.exec(subject);
@@ -43477,34 +43482,26 @@ const classifyCommand = defineCommand({
 });
 async function run(context, options) {
     const file = options.file === '-' ? undefined : options.file;
-    const messages = parseMessages((0,files_text/* decodeText */.g)(await (file === undefined ? context.readInput() : readNamed(file))), file ?? 'standard input');
+    const messages = parseMessages(file === undefined ? (0,files_text/* decodeText */.g7)(await context.readInput()) : (0,named_files/* readNamedFile */.w)(file, files_text/* decodeText */.g7), file ?? 'standard input');
     const classify = classifierFor(options);
     const verdicts = messages.map((message) => classify(message));
     const rows = verdicts.map(({ corrective, reason }, index) => [
         String(index + 1),
         corrective ? (0,report_document/* status */.h5)('caution', 'yes') : 'no',
-        (0,wording/* shorten */.ml)((0,commits/* subjectOf */.et)(messages[index] ?? ''), 60),
+        (0,wording/* shorten */.ml)((0,history_commits/* subjectOf */.et)(messages[index] ?? ''), 60),
         reason,
     ]);
     return {
         audit: 'corrective-ratio',
         document: {
             title: 'Corrective commits',
-            verdict: `${verdicts.filter(({ corrective }) => corrective).length} of ${(0,wording/* count */.U9)(messages.length, 'message')} are corrective.`,
+            verdict: `Corrective: ${verdicts.filter(({ corrective }) => corrective).length} of ${(0,wording/* count */.U9)(messages.length, 'message')}.`,
             blocks: [(0,report_document/* table */.tp)([(0,report_document/* numeric */.sH)('Message'), 'Corrective', 'Subject', 'Reason'], rows)],
         },
         findings: [],
         notes: [],
         result: { messages: verdicts },
     };
-}
-async function readNamed(file) {
-    try {
-        return await (0,promises_namespaceObject.readFile)(file);
-    }
-    catch (error) {
-        throw new core_errors/* UsageError */.eb(`${file} cannot be read: ${(0,core_errors/* messageOf */.bD)(error)}.`, 'Check the path.');
-    }
 }
 function parseMessages(text, source) {
     const remedy = 'Write one object on each line, such as {"message": "fix: round the total"}.';
@@ -43525,6 +43522,8 @@ function parseMessages(text, source) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/model.js
+/** How many of the newest tags or quarters are still of interest. */
+const recentPeriods = 12;
 /** Tags and quarters only cut time into pieces. Nobody planned them, so a high ratio there blames no plan. */
 function isPeriod(source) {
     return source === 'tag' || source === 'quarter';
@@ -43585,11 +43584,14 @@ function isCiInfrastructure(path) {
 
 // EXTERNAL MODULE: ./node_modules/picomatch/index.js
 var picomatch = __nccwpck_require__(4006);
+// EXTERNAL MODULE: ./build/js/sources/files/paths.js
+var paths = __nccwpck_require__(6135);
 ;// CONCATENATED MODULE: ./build/js/sources/files/globs.js
+
 
 /** Matches project paths against glob patterns. A leading `!` excludes, and backslashes separate folders. */
 function globMatcher(patterns, { ignoreCase = false } = {}) {
-    const tidy = patterns.map((pattern) => pattern.replaceAll('\\', '/')).filter((pattern) => !/^!?$/.test(pattern));
+    const tidy = patterns.map(paths/* forwardSlashes */.R$).filter((pattern) => !/^!?$/.test(pattern));
     const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
     const ignore = tidy.filter(isExclusion).map((pattern) => pattern.slice(1));
     const matches = picomatch(tidy.filter((pattern) => !isExclusion(pattern)), { dot: true, nocase: ignoreCase, windows: false, ignore });
@@ -43881,7 +43883,14 @@ const reasons = {
     planOnly: 'it only ticks or edits the plan',
     ciRepair: "it mends CI infrastructure outside the task's own files",
     ciRepairWithoutTask: 'it only mends CI infrastructure',
+    outsideDates: "it lies outside its milestone's dates",
+    beforePlan: 'it was made before the plan',
+    finishedPhase: 'it names a phase that was finished by then',
+    ambiguous: 'more than one plan has what it names',
+    unknown: 'no version of its plan has what it names',
 };
+/** A change to CI often takes a new version of a tool with it. */
+const toolVersions = /(^|\/)\.(nvmrc|tool-versions|(node|python|ruby)-version)$/;
 const tickingSubject = /\b(?:mark|tick|check)(?:s|ed)?\b.{0,80}\b(?:done|completed?|off)\b|\btick(?:s|ed)? t-?\d|\btasks\.md\b|^\w+\((?:tasks|plan)\):/i;
 /** The folder of a plan and its companions: a feature's, or docs/test-readiness. Not the root, nor docs itself. */
 function planFolder(path) {
@@ -43894,31 +43903,35 @@ function planFolder(path) {
             ? folder
             : undefined;
 }
-function onlyEditsPlan({ work, files, planPaths, planFolders, headlineTasks }) {
+function onlyEditsPlan({ work, files, planPaths, planFolders, tasks, inHeadline }) {
     const touchesPlan = files.some((path) => planPaths.has(path));
+    const isListed = (path) => tasks.some((task) => listsFile(task, path));
     // A lockfile changes along with anything.
-    const others = files.filter((path) => !planPaths.has(path) && !isLockfile(path));
+    const others = files.filter((path) => !planPaths.has(path) && (!isLockfile(path) || isListed(path)));
     if (others.length === 0)
         return touchesPlan;
     // A squash shows only the files of all its commits together, so there the message has to tell.
-    if (work.squashed && touchesPlan && tickingSubject.test((0,commits/* subjectOf */.et)(work.message)))
-        return true;
-    const title = work.squashed ? (work.pull?.title ?? '') : (0,commits/* subjectOf */.et)(work.message);
-    if (touchesPlan && headlineTasks.length === 0 && parseConventional(title)?.type === 'docs')
+    if (work.squashed && touchesPlan && tickingSubject.test((0,history_commits/* subjectOf */.et)(work.message)))
         return true;
     const isCompanion = (path) => planFolders.some((folder) => path.startsWith(`${folder}/`));
-    if (headlineTasks.length === 0)
-        return others.every((path) => isCompanion(path) || (touchesPlan && isMarkdown(path)));
+    if (others.some((path) => !isCompanion(path) && isListed(path)))
+        return false;
     // Writing a document can be the task itself.
-    return (touchesPlan && others.every((path) => isCompanion(path) && !headlineTasks.some((task) => listsFile(task, path))));
+    if (inHeadline)
+        return touchesPlan && others.every((path) => isCompanion(path) && !isListed(path));
+    const title = work.squashed ? (work.pull?.title ?? '') : (0,history_commits/* subjectOf */.et)(work.message);
+    if (touchesPlan && parseConventional(title)?.type === 'docs')
+        return true;
+    const isPlanning = touchesPlan || others.some(isCompanion);
+    return isPlanning && others.every((path) => isCompanion(path) || isMarkdown(path));
 }
 /** For a corrective commit. `isOwn` tells the files that its task was about. */
 function onlyMendsCi(work, files, isOwn) {
     const ciFiles = files.filter(isCiInfrastructure);
     if (ciFiles.length === 0 || ciFiles.some(isOwn))
         return false;
-    return (ciFiles.length === files.length ||
-        (work.squashed && /^(?:ci|workflows?)$/i.test(parseConventional((0,commits/* subjectOf */.et)(work.message))?.scope ?? '')));
+    return (files.every((path) => isCiInfrastructure(path) || ((isLockfile(path) || toolVersions.test(path)) && !isOwn(path))) ||
+        (work.squashed && /^(?:ci|workflows?)$/i.test(parseConventional((0,history_commits/* subjectOf */.et)(work.message))?.scope ?? '')));
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/group-without-plan.js
@@ -43970,7 +43983,8 @@ function distribute({ entries, files }, keyOf) {
         const key = keyOf(entry);
         if (key === undefined)
             continue;
-        if (verdict.corrective && onlyMendsCi(work, files.get(work.sha) ?? [], () => false))
+        const paths = verdict.corrective ? files.get(work.sha) : undefined;
+        if (paths && onlyMendsCi(work, paths, () => false))
             leftOut.push({ work, reason: reasons.ciRepairWithoutTask });
         else
             (0,collections/* append */.BC)(groups, key, entry);
@@ -43984,9 +43998,71 @@ function periods(ids, groups) {
     });
 }
 
+;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/work/commit-graph.js
+function linkCommits(newestFirst) {
+    const bySha = new Map();
+    const unlinked = [];
+    const nodes = newestFirst.toReversed().map((commit, position) => {
+        const node = { commit, position, parents: unlinked };
+        bySha.set(commit.sha, node);
+        return node;
+    });
+    const isKnown = (parent) => parent !== undefined;
+    for (const node of nodes) {
+        const previous = nodes[node.position - 1];
+        const parents = node.commit.parents.map((sha) => (sha === previous?.commit.sha ? previous : bySha.get(sha)));
+        node.parents = parents.every(isKnown) ? parents : parents.filter(isKnown);
+    }
+    return { nodes, bySha };
+}
+
+;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/work/merges.js
+
+/** By position, for each commit that a merge brought in: when, and from where, as the merge's message tells. */
+function arrivalsByMerge({ nodes, bySha }, tips) {
+    const arrivals = nodes.map(() => undefined);
+    const claimed = new Uint8Array(nodes.length);
+    // A line's first parents are all claimed before any of its merges, and older merges before newer ones. So a merge of
+    // the main line into a branch claims nothing.
+    const lines = tips
+        .toReversed()
+        .map((sha) => ({ tip: bySha.get(sha) }));
+    for (let line = lines.pop(); line; line = lines.pop()) {
+        const { arrival } = line;
+        for (let node = line.tip; node && !claimed[node.position]; node = node.parents[0]) {
+            const { commit, position, parents } = node;
+            claimed[position] = 1;
+            arrivals[position] = arrival;
+            if (parents.length < 2)
+                continue;
+            const merged = {
+                landedAt: arrival?.landedAt ?? commit.committedAt,
+                pull: pullOfMerge(commit.message, arrival?.pull),
+            };
+            for (const tip of parents.slice(1))
+                lines.push({ tip, arrival: merged });
+        }
+    }
+    return arrivals;
+}
+function pullOfMerge(message, outer) {
+    const subject = (0,history_commits/* subjectOf */.et)(message);
+    const [, number, pullBranch] = /^Merge pull request #(\d+) from [^/\s]+\/(\S+)/.exec(subject) ?? [];
+    if (pullBranch !== undefined) {
+        return { number: Number(number), branch: pullBranch, title: (0,history_commits/* subjectOf */.et)(message.slice(subject.length).trim()) };
+    }
+    const branch = /^Merge (?:remote-tracking )?branch '([^']+)'/.exec(subject)?.[1];
+    if (branch !== undefined)
+        return outer?.number === undefined ? { branch, title: '' } : outer;
+    // A repository can be set to give merge commits the pull request's title.
+    return subject.startsWith('Merge ') ? outer : { title: subject, branch: '' };
+}
+
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/work/squash.js
 
 
+
+const gitSquashOpening = 'Squashed commit of the following:\n';
 const trailer = /^(?:[A-Za-z]+(?:-[A-Za-z]+)+: |-{5,}$)/;
 const release = /^(?:(?:chore|build|ci)(?:\([^)]*\))?: )?(?:release v?\d|release \S+ v?\d|v?\d+\.\d+\.\d|version packages)|^(?:chore|build|ci)\(release\)|^release:/i;
 /** The 88 of "Add the cart (#88)". */
@@ -44001,10 +44077,19 @@ function isRelease(subject) {
 function isMergeMessage(message) {
     return /^Merge (?:(?:remote-tracking )?branch|pull request|tag|commit|[0-9a-f]{7,40}|\S+ into) /.test(message);
 }
-/** Reads the `*` lines with which GitHub lists the commits of a squash, and tells them from a list in prose. */
+/** What a squash's own text declares and none of its commits does: which task it corrects, and why that was needed. */
+function declarationsBeside(message, commits) {
+    const declarations = [...correctionPhrases(message), ...(message.match(/^root-cause:.*/gim) ?? [])];
+    // Git indents the messages that it lists.
+    const isListed = (text) => commits.some((commit) => commit.includes(text.replaceAll('\n    ', '\n')));
+    return declarations.filter((text) => !isListed(text));
+}
+/** Reads the commits that a squash lists: in git's own form, or as GitHub's `*` lines, told from a list in prose. */
 function readSquashBody(message) {
-    const subject = (0,commits/* subjectOf */.et)(message);
+    const subject = (0,history_commits/* subjectOf */.et)(message);
     const body = message.slice(subject.length).trim();
+    if (message.includes(gitSquashOpening))
+        return readGitSquash(message, subject);
     if (!message.includes('\n* ') || isRelease(subject))
         return { messages: [], description: body };
     const lines = body.split('\n');
@@ -44016,6 +44101,27 @@ function readSquashBody(message) {
             .slice(2)
             .trim()),
         description: lines.slice(0, starts[0]).join('\n').trim(),
+    };
+}
+/** `git merge --squash` quotes `git log`: newest first, each message indented below its header. */
+function readGitSquash(message, subject) {
+    const start = message.indexOf(gitSquashOpening);
+    const entries = message
+        .slice(start)
+        .split(/^commit [0-9a-f]{40,64}\b.*$/m)
+        .slice(1);
+    const messageIn = (entry) => entry
+        .split('\n')
+        .filter((line) => line === '' || line.startsWith('    '))
+        .map((line) => line.slice(4))
+        .join('\n')
+        .trim();
+    return {
+        messages: entries
+            .filter((entry) => !/^Merge: /m.test(entry))
+            .map(messageIn)
+            .reverse(),
+        description: message.slice(subject.length, start).trim(),
     };
 }
 function commitLines(lines, fromPullRequest) {
@@ -44032,20 +44138,172 @@ function commitLines(lines, fromPullRequest) {
     const mostlySubjects = (run) => run.filter((index) => looksLikeSubject(lines[index])).length * 2 >= run.length;
     const opensWithList = isBullet(lines[0]);
     const all = runs.flat();
-    if (!fromPullRequest)
-        return opensWithList && all.length > 1 && mostlySubjects(all) ? all : [];
-    const isOnlyList = runs.length === 1 && lines.every((line) => line === '' || isBullet(line) || trailer.test(line));
     // GitHub sets each commit's subject apart with blank lines.
     const standsApart = ([index = 0, ...others]) => others.length === 0 && !lines[index - 1] && !lines[index + 1];
-    return runs.filter((run) => isOnlyList || mostlySubjects(run) || (opensWithList && standsApart(run))).flat();
+    const apart = runs.filter(standsApart).flat();
+    const isIntroduced = lines.slice(0, apart[0]).join('\n').trimEnd().endsWith(':');
+    const listsCommits = apart.length > 1 && !isIntroduced;
+    if (!fromPullRequest) {
+        if (all.length > 1 && mostlySubjects(all))
+            return all;
+        // Without a number to show that it is a squash, points that are sentences, or that wrap, are prose.
+        const isProse = (run) => run.length === 1 && (!standsApart(run) || /[.:;,]$/.test(lines[run[0] ?? 0] ?? ''));
+        return listsCommits && !runs.some(isProse) ? apart : [];
+    }
+    const isOnlyList = runs.length === 1 && lines.every((line) => line === '' || isBullet(line) || trailer.test(line));
+    return runs
+        .filter((run) => isOnlyList || mostlySubjects(run) || ((opensWithList || listsCommits) && standsApart(run)))
+        .flat();
 }
 function looksLikeSubject(line = '') {
     const text = line.slice(2);
     return parseConventional(text) !== undefined || isMergeMessage(text) || /^(?:Revert "|fixup! )/.test(text);
 }
 
+;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/work/list-work.js
+
+
+
+/** The commits that count, oldest first: no merges, none of Hindsight's own, and each squash as what it squashed. */
+function listWork({ graph, tips, merged, open }) {
+    const arrivals = arrivalsByMerge(graph, tips);
+    const { pulls, squashes } = matchPullRequests(merged, graph);
+    const earlierSquashes = new Set();
+    const work = [];
+    for (const { position, commit } of graph.nodes) {
+        if ((0,history_commits/* isMerge */.F5)(commit) || (0,history_commits/* isOwnCommit */.uv)(commit))
+            continue;
+        const { sha, message } = commit;
+        const subject = (0,history_commits/* subjectOf */.et)(message);
+        const number = pullNumberOf(subject);
+        const arrival = arrivals[position];
+        const landedAt = arrival?.landedAt ?? commit.committedAt;
+        const known = (open?.commits.has(sha) ? open.pull : undefined) ?? pulls.get(sha);
+        const body = readSquashBody(message);
+        const listed = squashes.get(sha) ?? body.messages;
+        const parts = listed.filter(
+        // A branch that was stacked on another lists the other's squash again.
+        (part) => !isMergeMessage(part) && !(0,history_commits/* isOwnCommit */.uv)({ message: part }) && !earlierSquashes.has((0,history_commits/* subjectOf */.et)(part)));
+        if (number !== undefined)
+            earlierSquashes.add(subject);
+        if (parts.length === 0) {
+            const pull = known ?? (number === undefined ? arrival?.pull : { number, title: '', branch: '' });
+            work.push({ sha, position, landedAt, message, squashed: false, pull });
+            continue;
+        }
+        const description = [known && subject, body.description].filter(Boolean).join('\n');
+        const pull = { ...(known ?? { number, title: subject, branch: '' }), description };
+        parts[0] = [parts[0], ...declarationsBeside(message, listed)].join('\n\n');
+        for (const part of parts)
+            work.push({ sha, position, landedAt, message: part, squashed: true, pull });
+    }
+    return work;
+}
+function matchPullRequests(merged, { bySha }) {
+    const match = { pulls: new Map(), squashes: new Map() };
+    const counted = new Set();
+    // Oldest first, so that a commit belongs to the pull request that introduced it, not to a later release.
+    for (const pull of merged.toSorted((a, b) => a.number - b.number)) {
+        const tip = bySha.get(pull.mergeCommit);
+        if (!tip)
+            continue;
+        const own = pull.commits ?? [];
+        const keepsCommits = (0,history_commits/* isMerge */.F5)(tip.commit) || own.at(-1)?.sha === pull.mergeCommit;
+        const kept = keepsCommits ? own.map(({ sha }) => sha) : rebasedCommits(tip, pull);
+        for (const sha of kept ?? [pull.mergeCommit])
+            if (!match.pulls.has(sha))
+                match.pulls.set(sha, pull);
+        if (kept || own.length < 2)
+            continue;
+        const fresh = own.filter(({ sha }) => !bySha.has(sha) && !counted.has(sha));
+        for (const { sha } of fresh)
+            counted.add(sha);
+        match.squashes.set(pull.mergeCommit, fresh.map(({ message }) => message));
+    }
+    return match;
+}
+/** A rebase gives new SHAs to the same messages. Undefined where the commits before the tip are not those. */
+function rebasedCommits(tip, pull) {
+    const shas = [];
+    let node = tip;
+    for (const { message } of (pull.commits ?? []).toReversed()) {
+        if (isMergeMessage(message))
+            continue;
+        if (node?.commit.message !== message)
+            return undefined;
+        shas.push(node.commit.sha);
+        node = node.parents[0];
+    }
+    return shas.length > 0 ? shas : undefined;
+}
+
+;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/past.js
+
+
+
+
+
+
+
+/** `visit` is shown every commit, as early as can be. */
+async function readPast(context, visit) {
+    const { change } = context;
+    const { history, head } = await context.history();
+    context.log.progress('Reading the history');
+    const laterTip = change && change.baseTip !== change.base && change.base !== head ? change.baseTip : undefined;
+    const touching = async (paths, options) => {
+        const own = await history.commitsTouching(head, paths, options);
+        if (laterTip === undefined)
+            return own;
+        const known = shasOf(own);
+        const others = await history.commitsTouching(laterTip, paths, options);
+        return (0,history_commits/* newestFirst */.ll)([...own, ...others.filter(({ sha }) => !known.has(sha))]);
+    };
+    let visited = 0;
+    const preview = (batch) => {
+        visited += batch.length;
+        visit?.(batch);
+    };
+    const [commits, ahead, touchingCi, inProject, changed] = await Promise.all([
+        history.commits(head, undefined, preview),
+        laterTip === undefined ? [] : history.commits(laterTip, head),
+        ciPaths(context)
+            .then((paths) => touching(paths, { sinceCreation: true }))
+            .then(shasOf),
+        context.prefix === '' ? undefined : touching(['.']).then(shasOf),
+        change?.commits().then(shasOf),
+    ]);
+    visit?.(visited < commits.length ? [...commits, ...ahead] : ahead);
+    const merged = (await context.forge?.mergedPullRequests()) ?? [];
+    const pull = change?.pullRequest;
+    const open = pull && changed && { pull, commits: changed };
+    const aheadOfChange = shasOf(ahead);
+    const graph = linkCommits(ahead.length > 0 ? (0,history_commits/* newestFirst */.ll)([...commits, ...ahead]) : commits);
+    const tips = change ? [laterTip ?? change.base, head] : [head];
+    const work = listWork({ graph, tips, merged, open }).filter((item) => (inProject?.has(item.sha) ?? true) && !isMergedCopy(item, pull, aheadOfChange));
+    if (work.length === 0)
+        throw new core_errors/* NothingToAnalyse */.uW('No commit has changed this project.', 'Check the folder, and commit its files.');
+    context.log.progress(`Judging ${(0,wording/* count */.U9)(work.length, 'commit')}`);
+    return { history, graph, work, aheadOfChange, touchingCi, touching };
+}
+/** A pull request that is judged after its squash or rebase has its work on the base branch too. */
+function isMergedCopy(work, pull, aheadOfChange) {
+    return pull !== undefined && work.pull?.number === pull.number && aheadOfChange.has(work.sha);
+}
+function shasOf(commits) {
+    return new Set(commits.map(({ sha }) => sha));
+}
+async function ciPaths({ files }) {
+    const present = (await files.list()).map(({ path }) => path).filter(isCiInfrastructure);
+    return (0,collections/* unique */.Am)([
+        '.github/workflows',
+        ...present.map((path) => /^(?:\.github\/\w+|\.[\w-]+|ci)(?=\/)/.exec(path)?.[0] ?? path),
+    ]);
+}
+
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/plan/labels.js
 /* A milestone's label has one spelling here: M2, Phase 2B, Sprint 3 or WP01. */
+
 const number = String.raw `(\d{1,3}(?:\.\d{1,2})?[a-z]?)(?![a-z\d])`;
 const leading = new RegExp(String.raw `^(?:work package )?(milestone|phase|sprint|m|wp)[ #_-]{0,2}(?:m(?=\d))?(?:${number}|(N)\b)`, 'i');
 // Apple's processors and Maven's .m2 folder are no milestones.
@@ -44067,6 +44325,12 @@ function labelledHeading(heading) {
         label: spell(word, ordinal ?? placeholder ?? ''),
         title: text.slice(whole.length).replace(/^[\s:.—–-]+/, ''),
     };
+}
+/** The milestone that a file such as M15-drug-search.md is named after. */
+function labelOfFile(path) {
+    const { name } = external_node_path_.posix.parse(path);
+    const named = /^\p{L}/u.test(name) ? labelledHeading(name) : undefined;
+    return named?.label.startsWith('M') ? { ...named, title: named.title.replace(/[-_]+/g, ' ').trim() } : undefined;
 }
 /** Reads a cell such as "M2", "2" or "2 (was 4)", in a column whose header says what a bare number means. */
 function labelInCell(cell, header) {
@@ -44176,14 +44440,18 @@ const sameWorkSimilarity = 0.6;
 function isFeature({ name }) {
     return /^\d+-/.test(name);
 }
-/** Follows each task and milestone through a plan's versions, oldest first. The last is today's. */
+/** Follows each task and milestone through a plan's versions, oldest first. The last is today's, if it has one. */
 function tracePlan(path, versions) {
     const milestones = [];
     const meanings = new Map();
+    /** What each id meant in the last version that had it. */
+    const latest = new Map();
     const sizes = new Map();
     for (const version of versions) {
         const placeAt = (line) => ({ path: version.path, line, at: version.sha });
-        const earlierOf = (planned) => meanings.get(keyOf(planned.id))?.at(-1);
+        // Under another label an id starts a new meaning, so that the commits made so far stay where they were.
+        const earlierOf = ({ id, label }) => latest.get(keyOf(id))?.find(({ milestone }) => milestone.label === label);
+        const written = [];
         for (const planned of version.milestones) {
             const tasks = version.tasks.filter(({ label }) => label === planned.label);
             const continued = new Map(tasks.map((task) => [task, isSameWork(earlierOf(task)?.task, task)]));
@@ -44203,26 +44471,28 @@ function tracePlan(path, versions) {
             sizes.set(milestone, Math.max(tasks.length, sizes.get(milestone) ?? 0));
             for (const row of tasks) {
                 const earlier = continued.get(row) ? earlierOf(row) : undefined;
-                const { written, description, files, layer, dependsOn } = row;
+                const { description, files, layer, dependsOn } = row;
                 const rewordedAt = earlier && earlier.task.description !== description ? version.position : earlier?.task.rewordedAt;
                 const now = {
-                    task: { id: written, description, files, layer, dependsOn, place: placeAt(row.line), rewordedAt },
+                    task: { id: row.written, description, files, layer, dependsOn, place: placeAt(row.line), rewordedAt },
                     milestone,
                     doneAt: row.done ? (earlier?.doneAt ?? version.position) : undefined,
                 };
-                if (earlier)
-                    Object.assign(earlier, now);
-                else
-                    (0,collections/* append */.BC)(meanings, keyOf(row.id), { ...now, id: row.id, since: version.position });
+                const meaning = Object.assign(earlier ?? { id: row.id, since: version.position }, now);
+                if (!earlier)
+                    (0,collections/* append */.BC)(meanings, keyOf(row.id), meaning);
+                written.push(meaning);
             }
         }
+        for (const [key, current] of (0,collections/* groupBy */.$z)(written, ({ id }) => keyOf(id)))
+            latest.set(key, current);
     }
     const { name, dir } = external_node_path_.posix.parse(path);
     const start = { position: 0, time: 0 };
     return {
         path,
         name: name.toLowerCase() === 'tasks' && dir !== '' ? external_node_path_.posix.basename(dir) : name,
-        paths: [...new Set(versions.map((version) => version.path))],
+        paths: (0,collections/* unique */.Am)(versions.map((version) => version.path)),
         born: versions[0] ?? start,
         lastEdited: versions.at(-1) ?? start,
         milestones,
@@ -44270,7 +44540,7 @@ function findCitations(work, plans) {
     const features = plans.filter(isFeature);
     return work.flatMap((item) => {
         const { title = '', branch = '', description = '' } = item.pull ?? {};
-        const subject = (0,commits/* subjectOf */.et)(item.message);
+        const subject = (0,history_commits/* subjectOf */.et)(item.message);
         const message = isRelease(subject) ? subject : item.message;
         const headline = `${subject}\n${title}\n${branch}`;
         const own = mentionsIn(message);
@@ -44295,10 +44565,10 @@ function plansNamedIn(text, plans) {
     const byName = plans.filter(({ name }) => name.includes('-') && lowered.includes(name.toLowerCase()));
     if (byName.length > 0)
         return byName;
-    const qualifier = /(?:\b(?:specs?|feature|increment)[ /#-]?|\bf|[(/]|^)(\d{3,4})(?![\da-z]|\.\d)/gm;
+    const qualifier = /(?:\b(?:specs?|feature|increment)[ /#-]?|(?:\bf|[(/]|^)(?=\d{3}))(\d{1,4})(?![\da-z]|\.\d)/gm;
     // The second half of "T004/006" is a task.
-    const numbers = new Set([...lowered.replace(/\bt-?\d+[a-z]?(?:\/\d+)+/g, '').matchAll(qualifier)].map(([, digits]) => digits));
-    const byNumber = plans.filter(({ name }) => numbers.has(/^f?(\d+)-/i.exec(name)?.[1]));
+    const numbers = new Set([...lowered.replace(/\bt-?\d+[a-z]?(?:\/\d+)+/g, '').matchAll(qualifier)].map(([, digits]) => Number(digits)));
+    const byNumber = plans.filter(({ name }) => numbers.has(Number(/^f?(\d+)-/i.exec(name)?.[1] ?? -1)));
     if (byNumber.length > 0)
         return byNumber;
     return plans.filter(({ name }) => {
@@ -44311,8 +44581,6 @@ function plansNamedIn(text, plans) {
 var containment = __nccwpck_require__(5071);
 // EXTERNAL MODULE: ./build/js/sources/files/file-tree.js
 var file_tree = __nccwpck_require__(6934);
-// EXTERNAL MODULE: ./build/js/sources/files/limits.js
-var limits = __nccwpck_require__(1587);
 ;// CONCATENATED MODULE: ./node_modules/mdurl/lib/decode.mjs
 /* eslint-disable no-bitwise */
 
@@ -50793,27 +51061,34 @@ var MarkdownItCallable = callable(MarkdownIt);
 
 
 //# sourceMappingURL=markdown-it.mjs.map
+// EXTERNAL MODULE: ./build/js/sources/files/limits.js
+var limits = __nccwpck_require__(1587);
 ;// CONCATENATED MODULE: ./build/js/sources/markdown/outline.js
 /*
  * A flat view of a Markdown document, for readers that go through many plans or long tables. It is built on
- * markdown-it, which reads a table some fifty times faster than the mdast parser of parse.ts.
+ * markdown-it, which reads a table some fifty times faster than mdast does.
  */
+
 
 
 
 const parser = (0,once/* once */.O)(() => new MarkdownItCallable({ html: true }));
 function readOutline(path, text) {
-    (0,limits/* refuseOversized */.M)(path, text.length);
+    (0,limits/* refuseOversized */.Ms)(path, text.length);
     const blocks = [];
-    const tokens = parser().parse(text, {});
+    const tokens = parser().parse((0,files_text/* withPlainSpaces */.um)(text), {});
     let table;
-    let nesting = 0;
+    let [nesting, quoting] = [0, 0];
     for (const [index, token] of tokens.entries()) {
         const line = (token.map?.[0] ?? 0) + 1;
         const inline = () => inlineText(tokens[index + 1]);
         switch (token.type) {
             case 'heading_open':
                 blocks.push({ kind: 'heading', line, depth: Number(token.tag.slice(1)), ...inline() });
+                break;
+            case 'blockquote_open':
+            case 'blockquote_close':
+                quoting += token.nesting;
                 break;
             case 'list_item_open':
             case 'list_item_close':
@@ -50850,12 +51125,16 @@ function readOutline(path, text) {
                 blocks.push({ kind: 'html', line, source: token.content });
                 break;
         }
+        if (nesting + quoting > limits/* maxNesting */.JG.markdown)
+            throw (0,limits/* nestingError */.xE)(`${path}:${line}`, limits/* maxNesting */.JG.markdown);
     }
     return blocks;
 }
 function inlineText(token) {
     const pieces = (token?.children ?? []).map(({ type, content }) => type === 'html_inline' || type.endsWith('break') ? ' ' : content);
-    return { text: pieces.join('').replace(/\s+/g, ' ').trim(), source: token?.content ?? '' };
+    // Word processors and language models put typographic hyphens into ids.
+    const text = pieces.join('').replace(/[\u2010\u2011]/g, '-');
+    return { text: text.replace(/\s+/g, ' ').trim(), source: token?.content ?? '' };
 }
 function withCheckbox({ text, source }) {
     const box = /^\[(.?)\] ?/.exec(text);
@@ -50883,24 +51162,54 @@ function headerKey(header) {
     return key || header;
 }
 
-;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/plan/dates.js
+;// CONCATENATED MODULE: ./build/js/core/time.js
 const secondsPerDay = 86_400;
-const day = String.raw `(\d{4}[-/]\d{2}[-/]\d{2})`;
-const starting = new RegExp(String.raw `\b(?:start(?:s|ed)?|open(?:s|ed)?|began|from)(?: date| on)?[\s:=]{1,3}${day}`, 'i');
-const closing = new RegExp(String.raw `\b(?:clos(?:e|es|ed)|end(?:s|ed)?|finished|completed|until)(?: date| on)?[\s:=]{1,3}${day}`, 'i');
-const span = new RegExp(String.raw `${day} ?(?:[-–—→]|->|\.\.|to|through) ?${day}`);
+/** Both times are in seconds since the epoch. */
+function daysBetween(earlier, later) {
+    return (later - earlier) / secondsPerDay;
+}
+
+;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/plan/dates.js
+
+const months = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+const month = String.raw `(?:${months.join('|')})[a-z]{0,6}\.?`;
+const dayOfMonth = String.raw `\d{1,2}(?:st|nd|rd|th)?`;
+const day = String.raw `\b(\d{4}[-/]\d{2}[-/]\d{2}|(?:${dayOfMonth} ${month}|${month} ${dayOfMonth}),? \d{4})`;
+const anyDay = new RegExp(day, 'i');
+const dayAfter = (words) => new RegExp(String.raw `\b(?:${words})(?: date| on)?[\s:=]{1,3}${day}`, 'i');
+const starting = dayAfter('start(?:s|ed)?|open(?:s|ed)?|began|(?<!(?:over|moved|deferred|dates) )from');
+const closing = dayAfter('clos(?:e|es|ed)|end(?:s|ed)?|finished|completed|until');
+const startingInProse = dayAfter('start(?:s|ed)?|began');
+const closingInProse = dayAfter('clos(?:e|es|ed)');
+const span = new RegExp(String.raw `${day} ?(?:[-–—→]|->|\.\.|to|through|until) ?${day}`, 'i');
 /** The dates in a milestone's heading, or in a line of fields below it. */
 function windowIn(text) {
     const [, first, last] = span.exec(text) ?? [];
     return windowOf(first ?? starting.exec(text)?.[1], last ?? closing.exec(text)?.[1]);
 }
-/** Prose also holds dates, such as "carried over from 2025-01-06", that bound nothing. */
-function isLineOfDates(text) {
-    return /^(?:start|open|began|clos|end|finished|completed|dates?\b|window|period|timeline|status|\d{4}[-/])/i.test(text);
+/** Prose also holds dates that bound nothing, such as "a bug from 2025-01-06", so only the plainest words count. */
+function windowInProse(text) {
+    const [, first, last] = span.exec(text) ?? [];
+    return windowOf(first ?? startingInProse.exec(text)?.[1], last ?? closingInProse.exec(text)?.[1]);
+}
+function isLineOfFields(text) {
+    return /^(?:(?:start|open|clos|end)(?:e|s|es|ed)?|began|finished|completed|dates?|window|period|timeline|status)\b/i.test(text);
 }
 function windowOf(start = '', close = '') {
-    const [from, closed] = [start, close].map((text) => Date.parse(new RegExp(day).exec(text)?.[1]?.replaceAll('/', '-') ?? '') / 1000);
+    const [from, closed] = [start, close].map(startOfDayIn);
     return { ...(from ? { from } : {}), ...(closed ? { until: closed + secondsPerDay } : {}) };
+}
+/** NaN where the text has no day. */
+function startOfDayIn(text) {
+    const written = anyDay.exec(text)?.[1]?.toLowerCase() ?? '';
+    const monthIndex = months.findIndex((name) => written.includes(name));
+    if (monthIndex === -1)
+        return Date.parse(written.replaceAll('/', '-')) / 1000;
+    const [date, year = NaN] = (written.match(/\d+/g) ?? []).map(Number);
+    return Date.UTC(year, monthIndex, date) / 1000;
+}
+function isDated({ from, until }) {
+    return (from ?? until) !== undefined;
 }
 function isWithin({ from = -Infinity, until = Infinity }, time) {
     return time >= from && time < until;
@@ -50911,6 +51220,8 @@ function isWithin({ from = -Infinity, until = Infinity }, time) {
 
 
 
+/** A plan also has checkboxes for criteria, requirements, test cases and stories, and for work on a named standard. */
+const otherThanTasks = /^(?:AC|FR|NFR|SC|REQ|TC|US|CHK|ADR|RFC|ISO|CVE|UTF|SHA|(?:US|M)\d+)$/;
 const milestoneHeaders = ['Milestone', 'M', 'Phase', 'Sprint', 'WP', 'Work package'];
 function tableRows(table) {
     const column = (...names) => findColumn(table, names);
@@ -50968,14 +51279,21 @@ function pipeRows(source, firstLine) {
         };
     });
 }
-/** A list item or a heading that begins with a task's id. */
-function textRow(text, line, done) {
+/** A list item or a heading that begins with a task's id. `checked` is undefined where it has no checkbox. */
+function textRow(text, line, checked) {
     const start = text.replace(/^[^\p{L}\d]+/u, '');
-    const found = leadingId(start);
-    if (!found)
+    const found = leadingId(start, checked !== undefined);
+    if (!found || otherThanTasks.test(found.id.prefix))
         return undefined;
     const description = start.slice(found.written.length).replace(/^(?:[\s:.\]—–-]|\[\w{1,5}\])+/, '');
-    return { ...found, line, description, files: pathsIn(description), dependsOn: dependenciesIn(description), done };
+    return {
+        ...found,
+        line,
+        description,
+        files: pathsIn(description),
+        dependsOn: dependenciesIn(description),
+        done: checked ?? false,
+    };
 }
 function pathsIn(text) {
     const words = text.split(/[\s,;:()'"`]+/).map((word) => word.replace(/^\.\/|\.$/g, ''));
@@ -50997,14 +51315,18 @@ function dependenciesIn(text) {
 
 
 
+
 /** Plans repeat ids in summaries and in prose. The surest place that has a task is its definition. */
 var Certainty;
 (function (Certainty) {
     Certainty[Certainty["Mention"] = 0] = "Mention";
-    Certainty[Certainty["TableInSection"] = 1] = "TableInSection";
-    Certainty[Certainty["OwnEntry"] = 2] = "OwnEntry";
-    Certainty[Certainty["NamesMilestone"] = 3] = "NamesMilestone";
+    Certainty[Certainty["PlainItemInSection"] = 1] = "PlainItemInSection";
+    Certainty[Certainty["TableInSection"] = 2] = "TableInSection";
+    Certainty[Certainty["OwnEntry"] = 3] = "OwnEntry";
+    Certainty[Certainty["NamesMilestone"] = 4] = "NamesMilestone";
 })(Certainty || (Certainty = {}));
+/** Below that of any real heading. */
+const boldHeadingDepth = 7;
 function readPlan(path, text) {
     const milestones = new Map();
     const declare = (label, line, title = '') => {
@@ -51015,41 +51337,77 @@ function readPlan(path, text) {
         return milestone;
     };
     const sightings = [];
-    const wholePlan = { label: external_node_path_.posix.parse(path).name, line: 1, isMilestone: false, depth: 1 };
+    const named = labelOfFile(path);
+    const wholePlan = { label: named?.label ?? external_node_path_.posix.parse(path).name, line: 1, isMilestone: !!named, depth: 0 };
     let section = wholePlan;
-    let belowHeading = false;
+    let part = 'opening';
     for (const block of readOutline(path, text)) {
         const rows = rowsOf(block);
-        if (block.kind === 'heading' && rows.length === 0) {
-            const heading = labelledHeading(block.text);
-            const { line, depth } = block;
-            const leavesSection = depth <= (section.isMilestone ? section.depth : 2);
-            if (heading && (leavesSection || !section.isMilestone)) {
-                Object.assign(declare(heading.label, line, heading.title).window, windowIn(block.text));
-                section = { label: heading.label, line, isMilestone: true, depth };
-                belowHeading = true;
-            }
-            else if (leavesSection)
-                section = depth === 1 ? wholePlan : { label: block.text, line, isMilestone: false, depth };
+        for (const row of rows)
+            sightings.push({ row, section, certainty: certaintyOf(row, block, section) });
+        if (rows.length > 0) {
+            part = block.kind === 'heading' || part === 'task' ? 'task' : 'rest';
+            continue;
         }
-        else if (rows.length > 0) {
-            belowHeading = false;
-            for (const row of rows)
-                sightings.push({ row, section, certainty: certaintyOf(row, block, section) });
-        }
-        else if (block.kind === 'table') {
+        const heading = headingOf(block);
+        const entered = heading ? sectionAfter(heading, section) : section;
+        if (heading)
+            part = entered.line === heading.line || heading.depth === 1 ? 'opening' : 'rest';
+        section = entered;
+        if (block.kind === 'table')
             for (const { label, line, window } of datedRows(block))
                 Object.assign(declare(label, line).window, window);
-        }
-        else if (belowHeading && section.isMilestone && 'text' in block && isLineOfDates(block.text)) {
-            Object.assign(declare(section.label, section.line).window, windowIn(block.text));
-        }
+        if (!section.isMilestone || part === 'task')
+            continue;
+        const opening = heading && labelledHeading(heading.text);
+        const opensSection = opening?.label === section.label;
+        const milestone = opensSection
+            ? declare(section.label, block.line, opening.title)
+            : declare(section.label, section.line);
+        // Fields say it outright, and so overrule prose.
+        const { fields, prose } = datesIn(block, opensSection, part === 'opening');
+        milestone.window = { ...prose, ...milestone.window, ...fields };
     }
-    const tasks = definitions(sightings).map(({ row, section }) => {
+    if (named)
+        declare(named.label, 1, named.title);
+    const isDatedLabel = (label) => isDated(milestones.get(label)?.window ?? {});
+    const tasks = definitions(sightings, isDatedLabel).map(({ row, section }) => {
         const { label } = declare(row.label ?? section.label, row.label === undefined ? section.line : row.line);
         return { ...row, label };
     });
     return { milestones: [...milestones.values()], tasks };
+}
+/** A real heading, or a milestone's name in bold on a line of its own. */
+function headingOf(block) {
+    if (block.kind === 'heading')
+        return block;
+    if (block.kind !== 'paragraph')
+        return undefined;
+    const [, , bold, rest = ''] = /^(\*\*|__)(.+?)\1(.*)/.exec(block.source) ?? [];
+    if (bold === undefined || !labelledHeading(bold)?.label.startsWith('M'))
+        return undefined;
+    if (!bold.endsWith(':') && !/^\s*(?:$|[:(—–-])/.test(rest))
+        return undefined;
+    return { text: bold + rest, line: block.line, depth: boldHeadingDepth };
+}
+/** A heading within a milestone belongs to it, unless it is a milestone within a phase or a sprint. */
+function sectionAfter({ text, line, depth }, current) {
+    let outer = current;
+    while (outer.outer && depth <= outer.depth)
+        outer = outer.outer;
+    const label = labelledHeading(text)?.label;
+    if (label !== undefined && (!outer.isMilestone || (label.startsWith('M') && !outer.label.startsWith('M'))))
+        return { label, line, isMilestone: true, depth, outer };
+    return depth === 2 && !outer.isMilestone ? { label: text, line, isMilestone: false, depth, outer } : outer;
+}
+function datesIn(block, opensSection, inOpening) {
+    if (block.kind === 'table')
+        return { fields: windowOfTable(block) };
+    if (!('text' in block) || (block.kind === 'item' && !inOpening && block.nesting > 1))
+        return {};
+    if (opensSection || isLineOfFields(block.text))
+        return { fields: windowIn(block.text) };
+    return inOpening ? { prose: windowInProse(block.text) } : {};
 }
 function rowsOf(block) {
     if (block.kind === 'table')
@@ -51059,7 +51417,7 @@ function rowsOf(block) {
     const piped = block.kind !== 'heading' && block.source.includes('|') ? pipeRows(block.source, block.line) : [];
     if (piped.length > 0 || (block.kind !== 'item' && block.kind !== 'heading'))
         return piped;
-    const row = textRow(block.text, block.line, block.kind === 'item' && block.checked === true);
+    const row = textRow(block.text, block.line, block.kind === 'item' ? block.checked : undefined);
     return row ? [row] : [];
 }
 function certaintyOf(row, block, section) {
@@ -51067,28 +51425,39 @@ function certaintyOf(row, block, section) {
         return Certainty.NamesMilestone;
     if (block.kind === 'heading' || (block.kind === 'item' && block.checked !== undefined))
         return Certainty.OwnEntry;
-    return block.kind === 'table' && section.isMilestone ? Certainty.TableInSection : Certainty.Mention;
+    if (!section.isMilestone)
+        return Certainty.Mention;
+    return block.kind === 'table' ? Certainty.TableInSection : Certainty.PlainItemInSection;
 }
-function definitions(sightings) {
-    // Plain items, and tables outside any milestone, define tasks only in a plan that has no better form.
-    const hasBetter = sightings.some(({ certainty }) => certainty !== Certainty.Mention);
+/** An id has one definition or, where the plan uses it again in milestones that have dates, one in each. */
+function definitions(sightings, isDatedLabel) {
+    const formsIn = (some) => new Set(some.map(({ certainty }) => certainty));
+    const forms = formsIn(sightings);
+    const bySection = new Map([...(0,collections/* groupBy */.$z)(sightings, ({ section }) => section)].map(([key, own]) => [key, formsIn(own)]));
+    // The loose forms define tasks only where the plan, or the section, has no better one.
+    const defines = ({ certainty, section }) => certainty === Certainty.Mention
+        ? [...forms].every((form) => form <= Certainty.PlainItemInSection)
+        : certainty !== Certainty.PlainItemInSection ||
+            (!forms.has(Certainty.NamesMilestone) && bySection.get(section)?.size === 1);
     const weight = ({ certainty, section }) => certainty * 2 + Number(section.isMilestone && certainty !== Certainty.NamesMilestone);
-    const best = new Map();
-    for (const sighting of sightings) {
-        if (hasBetter && sighting.certainty === Certainty.Mention)
-            continue;
-        const key = keyOf(sighting.row.id);
-        const rival = best.get(key);
-        if (!rival || weight(sighting) > weight(rival))
-            best.set(key, sighting);
-    }
-    return [...best.values()].sort((a, b) => a.row.line - b.row.line);
+    const meaningOf = ({ row, section }) => {
+        const label = row.label ?? section.label;
+        return isDatedLabel(label) ? label : '';
+    };
+    return [...(0,collections/* groupBy */.$z)(sightings.filter(defines), ({ row }) => keyOf(row.id)).values()]
+        .flatMap((rivals) => (0,collections/* uniqueBy */.pD)((0,collections/* topScoring */.xA)(rivals, weight), meaningOf))
+        .sort((a, b) => a.row.line - b.row.line);
+}
+function dateColumns(table) {
+    return [
+        findColumn(table, ['Start', 'Started', 'Start date', 'Opened']),
+        findColumn(table, ['Close', 'Closed', 'Close date', 'End', 'Ended', 'End date', 'Completed']),
+    ];
 }
 /** A table of milestones with their start and close dates. */
 function datedRows(table) {
     const milestone = findColumn(table, [...milestoneHeaders, 'ID']);
-    const start = findColumn(table, ['Start', 'Started', 'Start date', 'Opened']);
-    const close = findColumn(table, ['Close', 'Closed', 'Close date', 'End', 'Ended', 'End date', 'Completed']);
+    const [start, close] = dateColumns(table);
     if (milestone === undefined || (start ?? close) === undefined)
         return [];
     return table.rows.flatMap((row) => {
@@ -51098,11 +51467,20 @@ function datedRows(table) {
             : { label, line: row.line, window: windowOf(cellOf(row, start), cellOf(row, close)) };
     });
 }
+/** One milestone's own table: a single row below Start and Close, or a field in each row. */
+function windowOfTable(table) {
+    if (findColumn(table, milestoneHeaders) !== undefined)
+        return {};
+    const [only, second] = table.rows;
+    const [start, close] = dateColumns(table);
+    const lines = [table.headers, ...table.rows.map(({ cells }) => cells)].map((cells) => cells.join(' '));
+    return {
+        ...windowIn(lines.filter(isLineOfFields).join('; ')),
+        ...(only && !second && windowOf(cellOf(only, start), cellOf(only, close))),
+    };
+}
 
-;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/plan/load-plans.js
-
-
-
+;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/plan/find-plans.js
 
 
 
@@ -51112,77 +51490,33 @@ function datedRows(table) {
 
 const usualPlan = 'docs/test-readiness/test-readiness-plan.md';
 const featureTasks = /(^|\/)([\w.-]*specs|\.specify\/fixes|increments)\/[^/]+\/tasks\.md$/i;
-/** Today's text of each plan that has tasks or milestones. A plan that was asked for must exist. */
-async function findPlans({ files, root }, named) {
+function isFeaturePlan(path) {
+    return featureTasks.test(path) && !isVendored(path) && !belongsToTests(path);
+}
+/** A plan that was asked for must exist. */
+async function findPlans({ files, root }, asked) {
     const listed = (await files.list()).map(({ path }) => path);
+    const patterns = asked?.map((typed) => (0,containment/* projectPath */.DZ)(root, typed));
     const texts = new Map();
-    for (const pattern of named?.map((typed) => (0,containment/* projectPath */.DZ)(root, typed)) ?? []) {
+    for (const pattern of patterns ?? []) {
         const found = await (0,file_tree/* readTexts */.Z7)(files, [pattern, ...listed.filter(globMatcher([pattern]))]);
         if (found.size === 0)
             throw new core_errors/* UsageError */.eb(`The plan ${pattern} does not exist in ${root}.`, 'Check the path, which is relative to the project.');
         for (const [path, text] of found)
             texts.set(path, text);
     }
-    const isUsual = (path) => path === usualPlan || (featureTasks.test(path) && !isVendored(path) && !belongsToTests(path));
-    const chosen = named ? texts : await (0,file_tree/* readTexts */.Z7)(files, listed.filter(isUsual));
-    return new Map([...chosen].map(([path, text]) => [path, readPlan(path, text)]));
+    const isUsual = (path) => path === usualPlan || isFeaturePlan(path);
+    const chosen = patterns ? texts : await (0,file_tree/* readTexts */.Z7)(files, listed.filter(isUsual));
+    return {
+        texts: new Map([...chosen].map(([path, text]) => [path, readPlan(path, text)])),
+        named: patterns?.filter((pattern) => texts.has(pattern)),
+    };
 }
-/** Adds each plan's earlier versions. */
-async function tracePlans(current, history, head, { nodes, bySha }) {
-    const edits = await findEdits([...current.keys()], history, head);
-    const contents = await history.readVersions(edits);
-    const past = edits.flatMap(({ plan, commit, path, time }, index) => {
-        const content = contents[index];
-        if (!content || content.length > limits/* maxDocumentSize */.x)
-            return [];
-        return {
-            plan,
-            version: {
-                ...readPlan(path, (0,files_text/* decodeText */.g)(content)),
-                path,
-                sha: commit,
-                position: bySha.get(commit)?.position ?? 0,
-                time,
-            },
-        };
-    });
-    const byPlan = (0,collections/* groupBy */.$z)(past, ({ plan }) => plan);
-    return [...current].map(([path, text]) => {
-        const versions = (byPlan.get(path) ?? [])
-            .map(({ version }) => version)
-            .sort((a, b) => a.position - b.position);
-        // Today's text takes the time of the last commit, even if it has been edited since.
-        const { position, time } = versions.at(-1) ?? {
-            position: nodes.length,
-            time: nodes.at(-1)?.commit.committedAt ?? 0,
-        };
-        return tracePlan(path, [...versions, { ...text, path, sha: undefined, position, time }]);
-    });
-}
-/** The commits that wrote each plan, under its earlier names too. */
-async function findEdits(paths, history, head) {
-    const edits = [];
-    const followed = new Set(paths);
-    let plans = new Map(paths.map((path) => [path, path]));
-    while (plans.size > 0) {
-        const commits = await history.commitsTouching(head, [...plans.keys()]);
-        const changes = await history.changedFiles(commits.map(({ sha }) => sha));
-        const earlierNames = new Map();
-        for (const { sha, committedAt } of commits) {
-            for (const { path, status, previousPath } of changes.get(sha) ?? []) {
-                const plan = plans.get(path);
-                if (plan === undefined || status === 'removed')
-                    continue;
-                edits.push({ plan, commit: sha, path, time: committedAt });
-                if (previousPath !== undefined && !followed.has(previousPath))
-                    earlierNames.set(previousPath, plan);
-            }
-        }
-        for (const path of earlierNames.keys())
-            followed.add(path);
-        plans = earlierNames;
+function refusePlans(paths) {
+    if (paths.length === 0) {
+        throw new core_errors/* NothingToAnalyse */.uW(`There is no plan at ${usualPlan} or specs/*/tasks.md.`, 'Name one with `plan`, or use `by: tag`.');
     }
-    return edits;
+    throw new core_errors/* UsageError */.eb(`The plan ${(0,wording/* enumerate */.HL)(paths, 3)} has no tasks.`, 'Write each as a table row with an ID and a Milestone column, or as a checkbox such as "- [ ] T001 …" under a milestone\'s heading.');
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/plan/resolve.js
@@ -51191,9 +51525,11 @@ async function findEdits(paths, history, head) {
 
 
 
+
+
 /** A plan is often merged after the first work on it. Long before it, the same ids meant something else. */
-const graceSeconds = 7 * 86_400;
-/** Works out which plan's tasks and milestones a commit means. Undefined where no plan has them. */
+const graceSeconds = 7 * secondsPerDay;
+/** Works out which plan's tasks and milestones a commit means. */
 function resolveCitation(citation, plans, surroundings) {
     const { work, namedPlans, branchPlan } = citation;
     const known = plans
@@ -51201,19 +51537,20 @@ function resolveCitation(citation, plans, surroundings) {
         .filter((reading) => !isEmpty(reading) || reading.plan === branchPlan);
     const named = known.filter(({ plan }) => namedPlans.includes(plan) || plan === branchPlan);
     if (named.length === 0 && (known.length === 0 || (plans.length > 1 && namedPlans.length > 0)))
-        return undefined;
-    const timely = (named.length > 0 ? named : known).flatMap((reading) => {
+        return { unresolved: reasons.unknown };
+    const bounded = (named.length > 0 ? named : known).map((reading) => {
         const { plan } = reading;
-        const bounded = withinDates(reading, work, (named.length > 0 && isFeature(plan)) || plan.born.position >= surroundings.lastCitedAt);
-        return isEmpty(bounded) && !isEmpty(reading) ? [] : bounded;
+        return withinTime(reading, work, (named.length > 0 && isFeature(plan)) || plan.born.position >= surroundings.lastCitedAt);
     });
-    if (timely.length === 0)
-        return { unresolved: "it lies outside its milestone's time" };
+    const timely = bounded.filter((reading) => typeof reading !== 'string');
+    if (timely.length === 0) {
+        // Of many plans with a Phase 2, most are not written yet, so that is the least telling reason.
+        const unresolved = [reasons.outsideDates, reasons.finishedPhase].find((reason) => bounded.includes(reason));
+        return { unresolved: unresolved ?? reasons.beforePlan };
+    }
     // Milestones such as M1 and M2 in files of their own do not compete.
     const chosen = timely.length === 1 || !compete(timely) ? timely : narrow(timely, work, surroundings);
-    return chosen.length === 1 || !compete(chosen)
-        ? { readings: chosen }
-        : { unresolved: 'more than one plan has what it names' };
+    return chosen.length === 1 || !compete(chosen) ? { readings: chosen } : { unresolved: reasons.ambiguous };
 }
 function read({ work, own, inherited, labels }, plan) {
     const tasksOf = (mentions) => (0,collections/* unique */.Am)(mentions.flatMap((mention) => namedIds(mention, plan.tasks))).flatMap(({ meanings }) => inForce(meanings, work, (task) => task.since, (task) => task.milestone));
@@ -51223,22 +51560,38 @@ function read({ work, own, inherited, labels }, plan) {
 /** Of the meanings that a name has had: the one whose dates hold the work, else the last one written before it. */
 function inForce(meanings, work, since, milestoneOf) {
     const possible = meanings.filter((meaning) => isWithin(milestoneOf(meaning).window, work.landedAt));
-    const meaning = possible.findLast((candidate) => since(candidate) <= work.position) ?? possible[0] ?? meanings.at(-1);
+    const newest = possible.findLast((candidate) => since(candidate) <= work.position) ?? possible[0];
+    const peers = possible.filter((candidate) => newest && since(candidate) === since(newest));
+    const meaning = peers.findLast((peer) => isDated(milestoneOf(peer).window)) ?? newest ?? meanings.at(-1);
     return meaning === undefined ? [] : [meaning];
 }
-/** `anyTime` is for a feature that the commit names, or a plan that was written after all the work. */
-function withinDates({ plan, own, inherited, labelled }, work, anyTime) {
-    const allows = ({ window }, headStart) => {
-        const afterPlan = work.position >= plan.born.position || work.landedAt > plan.born.time - headStart;
-        return isWithin(window, work.landedAt) && (window.from !== undefined || anyTime || afterPlan);
+/**
+ * The part of a reading that fits the work's time, or why none does. `anyTime` is for a feature that the commit names,
+ * or a plan that was written after all the work.
+ */
+function withinTime(reading, work, anyTime) {
+    const { plan, own, inherited, labelled } = reading;
+    const objections = [];
+    const allows = (milestone, byLabel) => {
+        const { window } = milestone;
+        const afterPlan = work.position >= plan.born.position || work.landedAt > plan.born.time - (byLabel ? 0 : graceSeconds);
+        if (!isWithin(window, work.landedAt))
+            objections.push(reasons.outsideDates);
+        else if (!anyTime && !afterPlan && window.from === undefined)
+            objections.push(reasons.beforePlan);
+        else if (!anyTime && byLabel && isStalePhase(milestone, plan, work))
+            objections.push(reasons.finishedPhase);
+        else
+            return true;
+        return false;
     };
-    const timely = ({ milestone }) => allows(milestone, graceSeconds);
-    return {
+    const timely = {
         plan,
-        own: own.filter(timely),
-        inherited: inherited.filter(timely),
-        labelled: labelled.filter((milestone) => allows(milestone, 0) && (anyTime || !isStalePhase(milestone, plan, work))),
+        own: own.filter(({ milestone }) => allows(milestone, false)),
+        inherited: inherited.filter(({ milestone }) => allows(milestone, false)),
+        labelled: labelled.filter((milestone) => allows(milestone, true)),
     };
+    return isEmpty(timely) ? (objections[0] ?? timely) : timely;
 }
 /** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan lies still, the words mean another. */
 function isStalePhase(milestone, plan, work) {
@@ -51249,6 +51602,9 @@ function isStalePhase(milestone, plan, work) {
 /** Ids restart in every feature. Each test that leaves any plan standing narrows the field, the surest first. */
 function narrow(readings, work, { files, pullFiles }) {
     const touches = (paths) => (reading) => reading.plan.paths.some((path) => paths.includes(path));
+    const touchesFolder = ({ plan }) => plan.paths
+        .flatMap((path) => planFolder(path) ?? [])
+        .some((folder) => files.some((path) => path.startsWith(`${folder}/`)));
     const isWritten = ({ plan }) => plan.born.position <= work.position;
     const newest = Math.max(...readings.filter(isWritten).map(({ plan }) => plan.born.position));
     const isActive = ({ plan }) => plan.born.position === newest || plan.lastEdited.position >= work.position;
@@ -51257,6 +51613,8 @@ function narrow(readings, work, { files, pullFiles }) {
         touches(files),
         touches(pullFiles),
         isWritten,
+        touchesFolder,
+        ({ plan }) => (plan.removedAt ?? Infinity) >= work.position,
         (reading) => isActive(reading) || isOpen(reading),
         (reading) => tasksIn(reading).some(({ task }) => files.some((path) => listsFile(task, path))),
         isActive,
@@ -51282,13 +51640,14 @@ function isEmpty(reading) {
 
 
 
+
 function groupByPlan(evidence) {
     const { plans, files, classify } = evidence;
-    const { members, leftOut, unknown } = findMembers(evidence);
+    const { members, leftOut } = findMembers(evidence);
     const judged = members.map((member) => ({ ...member, verdict: classify(member.citation.work.message) }));
     const planPaths = new Set(plans.flatMap(({ paths }) => paths));
     const filesOf = ({ citation }) => (files.get(citation.work.sha) ?? []).filter((path) => !planPaths.has(path));
-    // What a task's first commits touched is its own, whether or not the plan lists it.
+    // Where the plan lists no files for a task, what its first commits touched is its own.
     const builtFiles = new Map();
     for (const member of judged.filter(({ verdict, citation }) => !verdict.corrective && !citation.work.squashed)) {
         for (const { task } of member.readings.flatMap(tasksIn))
@@ -51298,7 +51657,7 @@ function groupByPlan(evidence) {
     const entries = new Map();
     for (const member of judged) {
         const { verdict, readings, citation } = member;
-        const isOwn = (path) => tasksMeant(readings).some((task) => listsFile(task, path) || builtFiles.get(task)?.includes(path));
+        const isOwn = (path) => tasksMeant(readings).some((task) => task.files.length > 0 ? listsFile(task, path) : builtFiles.get(task)?.includes(path));
         if (verdict.corrective && onlyMendsCi(citation.work, filesOf(member), isOwn)) {
             leftOut.push({ work: citation.work, reason: reasons.ciRepair });
             continue;
@@ -51311,9 +51670,7 @@ function groupByPlan(evidence) {
         origin: plans.length === 1 ? `\`${plans[0]?.path ?? ''}\`` : (0,wording/* count */.U9)(plans.length, 'plan'),
         milestones: plans.flatMap((plan) => milestonesOf(plan, entries, plans.length > 1)),
         leftOut: leftOut.sort((a, b) => a.work.position - b.work.position),
-        remarks: unknown > 0
-            ? [`Not counted: ${(0,wording/* count */.U9)(unknown, 'commit')} naming only tasks that no version of the plan has.`]
-            : [],
+        remarks: [],
     };
 }
 function findMembers({ plans, citations, files }) {
@@ -51321,18 +51678,16 @@ function findMembers({ plans, citations, files }) {
     const planFolders = [...planPaths].flatMap((path) => planFolder(path) ?? []);
     const lastCitedAt = citations.at(-1)?.work.position ?? 0;
     const byPull = (0,collections/* groupBy */.$z)(citations, ({ work }) => work.pull?.number ?? work.pull ?? work);
-    const found = { members: [], leftOut: [], unknown: 0 };
+    const found = { members: [], leftOut: [] };
     for (const siblings of byPull.values()) {
         const pullFiles = (0,collections/* unique */.Am)(siblings.flatMap(({ work }) => files.get(work.sha) ?? []));
         for (const citation of siblings) {
-            const { work } = citation;
+            const { work, inHeadline } = citation;
             const paths = files.get(work.sha) ?? [];
             const resolution = resolveCitation(citation, plans, { files: paths, pullFiles, lastCitedAt });
-            const readings = resolution && 'readings' in resolution ? resolution.readings : [];
-            const headlineTasks = citation.inHeadline ? readings.flatMap(tasksIn).map(({ task }) => task) : [];
-            if (!resolution)
-                found.unknown++;
-            else if (onlyEditsPlan({ work, files: paths, planPaths, planFolders, headlineTasks }))
+            const readings = 'readings' in resolution ? resolution.readings : [];
+            const tasks = readings.flatMap(tasksIn).map(({ task }) => task);
+            if (onlyEditsPlan({ work, files: paths, planPaths, planFolders, tasks, inHeadline }))
                 found.leftOut.push({ work, reason: reasons.planOnly });
             else if ('unresolved' in resolution)
                 found.leftOut.push({ work, reason: resolution.unresolved });
@@ -51366,9 +51721,11 @@ function milestonesOf(plan, entries, amongOthers) {
     const kept = plan.milestones.filter((milestone) => milestone.place.at === undefined || entries.has(milestone));
     const milestones = kept.map((milestone) => {
         const { label, title, place, since } = milestone;
-        const needsPlanName = /^M\d/.test(label)
-            ? amongOthers && plan.path !== usualPlan
-            : amongOthers || /tasks\.md$/i.test(plan.path);
+        const needsPlanName = labelOfFile(plan.path)?.label === label
+            ? false
+            : /^M\d/.test(label)
+                ? amongOthers && plan.path !== usualPlan
+                : amongOthers || /tasks\.md$/i.test(plan.path);
         const isSuperseded = kept.findLast((other) => other.label === label) !== milestone;
         return {
             id: `${needsPlanName ? `${plan.name}/` : ''}${label}${isSuperseded ? ` of ${(0,wording/* isoDay */.kh)(since.time)}` : ''}`,
@@ -51382,10 +51739,131 @@ function milestonesOf(plan, entries, amongOthers) {
     const whole = {
         id: plan.name,
         title: 'no phase named',
-        place: { path: plan.path, line: 1 },
+        isRemainder: true,
+        place: { path: plan.path, line: 1, at: plan.milestones.at(-1)?.place.at },
         tasks: [],
     };
     return unphased ? [...milestones, { ...whole, entries: unphased }] : milestones;
+}
+
+;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/plan/load-plans.js
+
+
+
+
+
+
+
+
+
+const usualFeatureRoots = ['specs', '.specify'];
+const specKitId = /\bT\d{3}\b/;
+/** The plans that have or had tasks, each with its earlier versions. */
+async function loadPlans({ texts, named }, past) {
+    const absent = named ? new Map() : await findAbsentFeatures([...texts.keys()], past);
+    const paths = [...texts.keys(), ...absent.keys()].sort(collections/* compareNaturally */.yV);
+    const versions = await readVersions(paths, past);
+    const plans = paths.map((path) => {
+        const [text, earlier = []] = [texts.get(path), versions.get(path)];
+        if (!text)
+            return { ...tracePlan(path, earlier), removedAt: absent.get(path) };
+        return tracePlan(path, [...earlier, today(path, text, earlier.at(-1), past)]);
+    });
+    const hasWork = ({ path, tasks }) => tasks.length > 0 || labelOfFile(path) !== undefined;
+    // An emptied plan still has its past, but a file with neither tasks nor milestones is no plan.
+    const isBlank = ({ path }) => texts.get(path)?.milestones.length === 0;
+    const refused = plans.filter((plan) => named?.includes(plan.path) && (!hasWork(plan) || isBlank(plan)));
+    if (refused.length > 0)
+        refusePlans(refused.map(({ path }) => path));
+    return plans.every(isBlank) ? [] : plans.filter(hasWork);
+}
+/** Today's text takes the time of the last commit, even if it has been edited since. */
+function today(path, text, last, { graph, aheadOfChange }) {
+    const { position, time } = last ?? {
+        position: graph.nodes.length,
+        time: graph.nodes.at(-1)?.commit.committedAt ?? 0,
+    };
+    const isBehind = last?.sha !== undefined && aheadOfChange.has(last.sha);
+    return { ...(isBehind ? stillIn(last, text) : text), path, sha: undefined, position, time };
+}
+/** What a newer version keeps of a change's older text, at the lines that it has in the change. */
+function stillIn(newer, older) {
+    const tasks = new Map(older.tasks.map((task) => [`${keyOf(task.id)} ${task.label} ${task.description}`, task]));
+    return {
+        milestones: newer.milestones.flatMap((milestone) => {
+            const same = older.milestones.find(({ label, title }) => label === milestone.label && title === milestone.title);
+            return same ? { ...milestone, line: same.line } : [];
+        }),
+        tasks: newer.tasks.flatMap((task) => {
+            const same = tasks.get(`${keyOf(task.id)} ${task.label} ${task.description}`);
+            return same ? { ...task, line: same.line } : [];
+        }),
+    };
+}
+/**
+ * The features whose tasks.md only the history has, with the position at which each went. Without them, their commits
+ * would be put down to another feature's T001.
+ */
+async function findAbsentFeatures(present, past) {
+    const roots = (0,collections/* unique */.Am)(present.filter(isFeaturePlan).map((path) => external_node_path_.posix.dirname(external_node_path_.posix.dirname(path))));
+    if (present.length === 0 && past.work.some(({ message }) => specKitId.test(message)))
+        roots.push(...usualFeatureRoots);
+    const commits = (await past.touching(roots)).toReversed();
+    const changes = await past.history.changedFiles(commits.map(({ sha }) => sha));
+    const absent = new Map();
+    for (const { sha } of commits) {
+        const position = past.graph.bySha.get(sha)?.position ?? 0;
+        for (const { path, status, previousPath } of changes.get(sha) ?? []) {
+            if (isFeaturePlan(path)) {
+                absent.set(path, status === 'removed' ? position : Infinity);
+                if (previousPath !== undefined)
+                    absent.delete(previousPath);
+            }
+            else if (previousPath !== undefined && isFeaturePlan(previousPath))
+                absent.set(previousPath, position);
+        }
+    }
+    for (const path of present)
+        absent.delete(path);
+    return absent;
+}
+/** Each plan's committed versions, oldest first. */
+async function readVersions(paths, past) {
+    const edits = await findEdits(paths, past);
+    const contents = await past.history.readVersions(edits);
+    const read = edits.flatMap(({ plan, commit, path, time }, index) => {
+        const content = contents[index];
+        if (!content || content.length > limits/* maxDocumentSize */.x6)
+            return [];
+        const position = past.graph.bySha.get(commit)?.position ?? 0;
+        return { ...readPlan(path, (0,files_text/* decodeText */.g7)(content)), plan, path, sha: commit, position, time };
+    });
+    return (0,collections/* groupBy */.$z)(read.sort((a, b) => a.position - b.position), ({ plan }) => plan);
+}
+/** The commits that wrote each plan, under its earlier names too. */
+async function findEdits(paths, { history, touching }) {
+    const edits = [];
+    const followed = new Set(paths);
+    let plans = new Map(paths.map((path) => [path, path]));
+    while (plans.size > 0) {
+        const commits = await touching([...plans.keys()]);
+        const changes = await history.changedFiles(commits.map(({ sha }) => sha));
+        const earlierNames = new Map();
+        for (const { sha, committedAt } of commits) {
+            for (const { path, status, previousPath } of changes.get(sha) ?? []) {
+                const plan = plans.get(path);
+                if (plan === undefined || status === 'removed')
+                    continue;
+                edits.push({ plan, commit: sha, path, time: committedAt });
+                if (previousPath !== undefined && !followed.has(previousPath))
+                    earlierNames.set(previousPath, plan);
+            }
+        }
+        for (const path of earlierNames.keys())
+            followed.add(path);
+        plans = earlierNames;
+    }
+    return edits;
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/releases.js
@@ -51436,132 +51914,6 @@ function chooseTags(tags, { patterns, prefix, anyWillDo }) {
     return { chosen: (finals.length > 0 ? finals : series).map(({ tag }) => tag), remarks };
 }
 
-;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/work/commit-graph.js
-function linkCommits(newestFirst) {
-    const nodes = newestFirst.toReversed().map((commit, position) => ({ commit, position, parents: [] }));
-    const bySha = new Map();
-    for (const node of nodes)
-        bySha.set(node.commit.sha, node);
-    for (const node of nodes)
-        node.parents = node.commit.parents.map((sha) => bySha.get(sha)).filter((parent) => parent !== undefined);
-    return { nodes, bySha };
-}
-
-;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/work/merges.js
-
-/** By position, for each commit that a merge brought in: when, and from where, as the merge's message tells. */
-function arrivalsByMerge({ nodes, bySha }, head) {
-    const arrivals = nodes.map(() => undefined);
-    const claimed = new Uint8Array(nodes.length);
-    // A line's first parents are all claimed before any of its merges, and older merges before newer ones. So a merge of
-    // the main line into a branch claims nothing.
-    const lines = [{ tip: bySha.get(head) }];
-    for (let line = lines.pop(); line; line = lines.pop()) {
-        const { arrival } = line;
-        for (let node = line.tip; node && !claimed[node.position]; node = node.parents[0]) {
-            const { commit, position, parents } = node;
-            claimed[position] = 1;
-            arrivals[position] = arrival;
-            if (parents.length < 2)
-                continue;
-            const merged = {
-                landedAt: arrival?.landedAt ?? commit.committedAt,
-                pull: pullOfMerge(commit.message, arrival?.pull),
-            };
-            for (const tip of parents.slice(1))
-                lines.push({ tip, arrival: merged });
-        }
-    }
-    return arrivals;
-}
-function pullOfMerge(message, outer) {
-    const subject = (0,commits/* subjectOf */.et)(message);
-    const [, number, pullBranch] = /^Merge pull request #(\d+) from [^/\s]+\/(\S+)/.exec(subject) ?? [];
-    if (pullBranch !== undefined) {
-        return { number: Number(number), branch: pullBranch, title: (0,commits/* subjectOf */.et)(message.slice(subject.length).trim()) };
-    }
-    const branch = /^Merge (?:remote-tracking )?branch '([^']+)'/.exec(subject)?.[1];
-    if (branch !== undefined)
-        return outer?.number === undefined ? { branch, title: '' } : outer;
-    // A repository can be set to give merge commits the pull request's title.
-    return subject.startsWith('Merge ') ? outer : { title: subject, branch: '' };
-}
-
-;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/work/list-work.js
-
-
-
-/** The commits that count, oldest first: no merges, none of Hindsight's own, and each squash as what it squashed. */
-function listWork({ graph, head, merged, open }) {
-    const arrivals = arrivalsByMerge(graph, head);
-    const { pulls, squashes } = matchPullRequests(merged, graph);
-    const earlierSquashes = new Set();
-    const work = [];
-    for (const { position, commit } of graph.nodes) {
-        if ((0,commits/* isMerge */.F5)(commit) || (0,commits/* isOwnCommit */.uv)(commit))
-            continue;
-        const { sha, message } = commit;
-        const subject = (0,commits/* subjectOf */.et)(message);
-        const number = pullNumberOf(subject);
-        const arrival = arrivals[position];
-        const landedAt = arrival?.landedAt ?? commit.committedAt;
-        const known = (open?.commits.has(sha) ? open.pull : undefined) ?? pulls.get(sha);
-        const body = readSquashBody(message);
-        const parts = (squashes.get(sha) ?? body.messages).filter(
-        // A branch that was stacked on another lists the other's squash again.
-        (part) => !isMergeMessage(part) && !(0,commits/* isOwnCommit */.uv)({ message: part }) && !earlierSquashes.has((0,commits/* subjectOf */.et)(part)));
-        if (number !== undefined)
-            earlierSquashes.add(subject);
-        if (parts.length === 0) {
-            const pull = known ?? (number === undefined ? arrival?.pull : { number, title: '', branch: '' });
-            work.push({ sha, position, landedAt, message, squashed: false, pull });
-            continue;
-        }
-        const description = [known && subject, body.description].filter(Boolean).join('\n');
-        const pull = { ...(known ?? { number, title: subject, branch: '' }), description };
-        for (const part of parts)
-            work.push({ sha, position, landedAt, message: part, squashed: true, pull });
-    }
-    return work;
-}
-function matchPullRequests(merged, { bySha }) {
-    const match = { pulls: new Map(), squashes: new Map() };
-    const counted = new Set();
-    // Oldest first, so that a commit belongs to the pull request that introduced it, not to a later release.
-    for (const pull of merged.toSorted((a, b) => a.number - b.number)) {
-        const tip = bySha.get(pull.mergeCommit);
-        if (!tip)
-            continue;
-        const own = pull.commits ?? [];
-        const keepsCommits = (0,commits/* isMerge */.F5)(tip.commit) || own.at(-1)?.sha === pull.mergeCommit;
-        const kept = keepsCommits ? own.map(({ sha }) => sha) : rebasedCommits(tip, pull);
-        for (const sha of kept ?? [pull.mergeCommit])
-            if (!match.pulls.has(sha))
-                match.pulls.set(sha, pull);
-        if (kept || own.length < 2)
-            continue;
-        const fresh = own.filter(({ sha }) => !bySha.has(sha) && !counted.has(sha));
-        for (const { sha } of fresh)
-            counted.add(sha);
-        match.squashes.set(pull.mergeCommit, fresh.map(({ message }) => message));
-    }
-    return match;
-}
-/** A rebase gives new SHAs to the same messages. Undefined where the commits before the tip are not those. */
-function rebasedCommits(tip, pull) {
-    const shas = [];
-    let node = tip;
-    for (const { message } of (pull.commits ?? []).toReversed()) {
-        if (isMergeMessage(message))
-            continue;
-        if (node?.commit.message !== message)
-            return undefined;
-        shas.push(node.commit.sha);
-        node = node.parents[0];
-    }
-    return shas.length > 0 ? shas : undefined;
-}
-
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/find-milestones.js
 
 
@@ -51582,17 +51934,23 @@ async function findMilestones(context, settings) {
     const by = settings.by === 'auto' && settings.plan ? 'plan' : settings.by;
     const tries = (source) => by === 'auto' || by === source;
     await context.history();
-    const planTexts = tries('plan') ? await findPlans(context, settings.plan) : new Map();
-    const past = await readPast(context, settings);
-    const ledger = (0,once/* once */.O)(() => readLedger(past));
-    if (tries('plan')) {
-        const grouping = await fromPlans(planTexts, past);
+    if (settings.plan && !tries('plan'))
+        context.caveats.note(`The plan was not read, because \`by\` is \`${by}\`. Leave that out to judge by the plan.`);
+    const found = tries('plan') ? await findPlans(context, settings.plan) : undefined;
+    const classify = classifierFor(settings);
+    // Without a plan every commit is judged, and that is done while git is still printing them.
+    const early = found?.texts.size ? undefined : judgeEarly(classify);
+    const past = await readPast(context, early?.visit);
+    const ledger = (0,once/* once */.O)(() => readLedger(past, early?.verdictOn ?? (({ message }) => classify(message))));
+    if (found) {
+        const grouping = await fromPlans(found, past, classify);
+        const paths = [...found.texts.keys()];
         if (by === 'plan')
-            return grouping ?? refusePlans([...planTexts.keys()]);
+            return grouping ?? refusePlans(paths);
         if (grouping?.milestones.some(({ entries }) => entries.length > 0))
             return grouping;
-        if (planTexts.size > 0)
-            context.caveats.note(`No commit names a task of ${(0,wording/* enumerate */.HL)([...planTexts.keys()].map((path) => `\`${path}\``), 2)}, so the milestones come from elsewhere.`);
+        if (paths.length > 0)
+            context.caveats.note(whyPassedOver(paths, grouping));
     }
     if (tries('milestone')) {
         const known = past.work.some(({ pull }) => pull?.milestone !== undefined)
@@ -51617,66 +51975,55 @@ async function findMilestones(context, settings) {
     }
     return groupByQuarter(await ledger());
 }
-async function readPast(context, settings) {
-    const { history, head } = await context.history();
-    context.log.progress('Reading the history');
-    const shasTouching = async (paths) => new Set((await history.commitsTouching(head, paths)).map(({ sha }) => sha));
-    const [commits, touchingCi, inProject, changed] = await Promise.all([
-        history.commits(head),
-        ciPaths(context).then(shasTouching),
-        context.prefix === '' ? undefined : shasTouching(['.']),
-        context.change?.commits(),
-    ]);
-    const merged = (await context.forge?.mergedPullRequests()) ?? [];
-    const pull = context.change?.pullRequest;
-    const open = pull && { pull, commits: new Set(changed?.map(({ sha }) => sha)) };
-    const graph = linkCommits(commits);
-    const work = listWork({ graph, head, merged, open }).filter(({ sha }) => inProject?.has(sha) ?? true);
-    if (work.length === 0)
-        throw new core_errors/* NothingToAnalyse */.uW('No commit has changed this project.', 'Check the folder, and commit its files.');
-    context.log.progress(`Judging ${(0,wording/* count */.U9)(work.length, 'commit')}`);
-    return { history, head, graph, work, touchingCi, classify: classifierFor(settings) };
+function whyPassedOver(paths, grouping) {
+    const plans = (0,wording/* enumerateAsCode */.CK)(paths, 2);
+    const cause = !grouping
+        ? `No task was found in ${plans}`
+        : grouping.leftOut.length > 0
+            ? `Every commit that names a task of ${plans} was left out (\`by: plan\` says why)`
+            : `No commit names a task of ${plans}`;
+    return `${cause}, so the milestones come from elsewhere.`;
 }
-async function ciPaths({ files }) {
-    const present = (await files.list()).map(({ path }) => path).filter(isCiInfrastructure);
-    return (0,collections/* unique */.Am)([
-        '.github/workflows',
-        ...present.map((path) => /^(?:\.github\/\w+|\.[\w-]+|ci)(?=\/)/.exec(path)?.[0] ?? path),
-    ]);
-}
-async function fromPlans(texts, past) {
-    const { history, head, graph, work, touchingCi, classify } = past;
-    const plans = (await tracePlans(texts, history, head, graph)).filter(({ tasks }) => tasks.length > 0);
-    // An emptied plan still has its past, but a file with neither tasks nor milestones is no plan.
-    if (plans.length === 0 || [...texts.values()].every(({ milestones }) => milestones.length === 0))
+async function fromPlans(found, past, classify) {
+    const { work, touchingCi, touching } = past;
+    const plans = await loadPlans(found, past);
+    if (plans.length === 0)
         return undefined;
     const citations = findCitations(work, plans);
     let wanted = citations.map(({ work: { sha } }) => sha);
     // The API charges a request for each commit's files. With one plan, only those near it or near CI can matter.
     if (plans.length === 1) {
-        const nearPlan = await history.commitsTouching(head, plans.flatMap(({ paths }) => paths.map((path) => planFolder(path) ?? path)));
+        const nearPlan = await touching(plans.flatMap(({ paths }) => paths.map((path) => planFolder(path) ?? path)));
         const relevant = new Set([...touchingCi, ...nearPlan.map(({ sha }) => sha)]);
         wanted = wanted.filter((sha) => relevant.has(sha));
     }
-    return groupByPlan({ plans, citations, files: await pathsChangedBy(wanted, history), classify });
+    return groupByPlan({ plans, citations, files: await pathsChangedBy(wanted, past), classify });
 }
-async function readLedger({ history, work, touchingCi, classify }) {
-    const entries = work.map((item) => ({ work: item, verdict: classify(item.message), tasks: [] }));
-    const suspects = entries.filter(({ work: { sha }, verdict }) => verdict.corrective && touchingCi.has(sha));
+function judgeEarly(classify) {
+    const corrections = new Map();
+    // No report says why a commit is not corrective, so those verdicts need not be kept.
+    const ordinary = { corrective: false, reason: '' };
     return {
-        entries,
-        files: await pathsChangedBy(suspects.map(({ work: { sha } }) => sha), history),
+        visit(commits) {
+            for (const commit of commits) {
+                const verdict = (0,history_commits/* isMerge */.F5)(commit) ? ordinary : classify(commit.message);
+                if (verdict.corrective)
+                    corrections.set(commit.sha, verdict);
+            }
+        },
+        verdictOn: ({ sha, squashed, message }) => (squashed ? classify(message) : (corrections.get(sha) ?? ordinary)),
     };
 }
-async function pathsChangedBy(shas, history) {
+async function readLedger(past, verdictOn) {
+    const tasks = [];
+    const entries = past.work.map((work) => ({ work, verdict: verdictOn(work), tasks }));
+    const suspects = entries.filter(({ work, verdict }) => verdict.corrective && past.touchingCi.has(work.sha));
+    const shas = suspects.map(({ work }) => work.sha);
+    return { entries, files: await pathsChangedBy(shas, past) };
+}
+async function pathsChangedBy(shas, { history }) {
     const changes = await history.changedFiles((0,collections/* unique */.Am)(shas));
     return new Map([...changes].map(([sha, files]) => [sha, files.map(({ path }) => path)]));
-}
-function refusePlans(paths) {
-    if (paths.length === 0) {
-        throw new core_errors/* NothingToAnalyse */.uW(`There is no plan at ${usualPlan} or specs/*/tasks.md.`, 'Name one with `plan`, or use `by: tag`.');
-    }
-    throw new core_errors/* UsageError */.eb(`The plan ${(0,wording/* enumerate */.HL)(paths, 3)} has no tasks.`, 'Write each as a table row with an ID and a Milestone column, or as a checkbox such as "- [ ] T001 …" under a milestone\'s heading.');
 }
 function refuseGitHubMilestones({ forge, caveats }) {
     if (!forge)
@@ -51684,8 +52031,6 @@ function refuseGitHubMilestones({ forge, caveats }) {
     throw new core_errors/* NothingToAnalyse */.uW(['No merged pull request with a milestone was found.', ...caveats.notes].join(' '), 'Give pull requests a milestone, or use `by: tag`.');
 }
 
-// EXTERNAL MODULE: ./build/js/report/findings.js
-var report_findings = __nccwpck_require__(6671);
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/report/pieces.js
 /* What the report on a repository and the report on a change both show. */
 
@@ -51707,19 +52052,23 @@ function linked(label, place) {
     return place ? (0,report_document/* link */.nf)({ kind: 'file', ...place }, label) : label;
 }
 function milestoneName({ id, title, place }) {
-    return title === '' || title === id ? [linked(id, place)] : [linked(id, place), `: ${(0,wording/* shorten */.ml)(title, 40)}`];
+    const name = title.replace(/ [([]Priority:.*/, '');
+    return name === '' || name === id ? [linked(id, place)] : [linked(id, place), `: ${(0,wording/* shorten */.ml)(name, 40)}`];
+}
+function nameInProse({ id }) {
+    return id === 'unreleased' ? 'the unreleased work' : id;
 }
 function commitTable(entries) {
     const rows = entries.map(({ work, verdict }) => [
         (0,report_document/* commitLink */.wn)(work.sha),
-        (0,wording/* shorten */.ml)((0,commits/* subjectOf */.et)(work.message), 110),
+        (0,wording/* shorten */.ml)((0,history_commits/* subjectOf */.et)(work.message), 110),
         verdict.reason,
     ]);
     return (0,report_document/* table */.tp)(['Commit', 'Subject', 'Corrective because'], rows);
 }
 function leftOutDetails(leftOut) {
     const shown = leftOut.slice(-mostLeftOutShown).reverse();
-    const rows = shown.map(({ work, reason }) => [(0,report_document/* commitLink */.wn)(work.sha), (0,wording/* shorten */.ml)((0,commits/* subjectOf */.et)(work.message), 110), reason]);
+    const rows = shown.map(({ work, reason }) => [(0,report_document/* commitLink */.wn)(work.sha), (0,wording/* shorten */.ml)((0,history_commits/* subjectOf */.et)(work.message), 110), reason]);
     const part = shown.length < leftOut.length ? ` (the newest ${shown.length} here, all in the JSON)` : '';
     return (0,report_document/* details */.zH)(`${(0,wording/* count */.U9)(leftOut.length, 'commit')} left out of both counts${part}`, [
         (0,report_document/* table */.tp)(['Commit', 'Subject', 'Left out because'], rows),
@@ -51729,14 +52078,19 @@ function leftOutDetails(leftOut) {
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/review/debt-notes.js
 
 
+
+
+
 const advice = {
     'oversized-task': () => 'It was too large. Split work like it into tasks of one concern and under 1,000 changed lines.',
     'ambiguous-acceptance-criteria': () => 'Its outcome could be read in more than one way. Give work like it examples of what passes and what fails.',
     'missing-dependency': () => 'It needed other work first. Name that as a dependency, and plan it earlier.',
     'wrong-layer-prescription': (task) => `It was planned at the wrong test layer${task?.layer ? ` (${task.layer})` : ''}. Try the layer on one case before prescribing it.`,
     'external-blocker': () => 'Something outside the project broke it. Pin or stub that, and name who will watch it.',
-    unclassified: () => 'The commits do not say why. Before planning more work there, read them for the cases that the plan left out.',
+    unclassified: () => 'Before planning more work there, check which of these the plan should have foreseen.',
 };
+/** Such a subject tells who found the fault, and not what it was. */
+const saysNothing = /\b(?:review|PR) (?:feedback|comments|findings)$/i;
 /** One note for each task that needed repeated fixes, written to be pasted into the next plan's open risks. */
 function debtNotes(milestoneId, reviews) {
     const groups = sharingFixes(reviews);
@@ -51745,7 +52099,7 @@ function debtNotes(milestoneId, reviews) {
         const ids = groups.flat().flatMap(({ task }) => task?.id ?? []);
         const files = groups.flat().flatMap(({ task }) => task?.files ?? []);
         return [
-            `${milestoneId}: ${(0,wording/* enumerate */.HL)(ids, 6) || 'its work'} needed one fix each${inFiles(files)}. No one task stands out, so look for a check that all of them lacked.`,
+            `${milestoneId}: ${(0,wording/* enumerate */.HL)(ids, 6) || 'its work'} needed one fix each${inFiles(files)}: ${quoteFixes(groups.flatMap(([{ fixes }]) => fixes))}. No one task stands out, so look for a check that all of them lacked.`,
         ];
     }
     return repeated.map((group) => {
@@ -51756,16 +52110,21 @@ function debtNotes(milestoneId, reviews) {
             ? `${milestoneId}, ${nameTasks(group)}${summary} ${needed}`
             : `${milestoneId} ${needed} that name no task`;
         const files = fixedFiles.length > 0 ? fixedFiles : (task?.files ?? []);
-        return `${what}${inFiles(files)}. ${advice[diagnosis?.cause ?? 'unclassified'](task)}`;
+        return `${what}${inFiles(files)}: ${quoteFixes(fixes)}. ${advice[diagnosis?.cause ?? 'unclassified'](task)}`;
     });
 }
 function nameTasks(group) {
     return (0,wording/* enumerate */.HL)(group.flatMap(({ task }) => task?.id ?? []), 4);
 }
+function quoteFixes(fixes) {
+    const subjects = fixes.map(({ work }) => (0,history_commits/* subjectOf */.et)(work.message));
+    const summaries = subjects.map((subject) => parseConventional(subject)?.description || subject);
+    return (0,wording/* enumerate */.HL)((0,collections/* unique */.Am)(summaries)
+        .sort((a, b) => Number(saysNothing.test(a)) - Number(saysNothing.test(b)))
+        .map((summary) => `"${(0,wording/* shorten */.ml)(summary, 70)}"`), 3);
+}
 function inFiles(paths) {
-    return paths.length === 0
-        ? ''
-        : `, in ${(0,wording/* enumerate */.HL)([...new Set(paths)].map((path) => `\`${path}\``), 3)}`;
+    return paths.length === 0 ? '' : `, in ${(0,wording/* enumerateAsCode */.CK)((0,collections/* unique */.Am)(paths), 3)}`;
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/report/red-reviews.js
@@ -51839,7 +52198,7 @@ function periodReviews(redNewestFirst) {
 }
 function mostCorrectedAreas(fixes) {
     const areas = [
-        ...(0,collections/* groupBy */.$z)(fixes.flatMap(({ work }) => areaOf((0,commits/* subjectOf */.et)(work.message)) ?? []), (area) => area),
+        ...(0,collections/* groupBy */.$z)(fixes.flatMap(({ work }) => areaOf((0,history_commits/* subjectOf */.et)(work.message)) ?? []), (area) => area),
     ]
         .filter(([, group]) => group.length > 1)
         .sort(([a, first], [b, second]) => second.length - first.length || (0,collections/* compareText */.n6)(a, b));
@@ -51863,14 +52222,16 @@ function areaOf(subject) {
 
 
 
-
 /** The milestones that a change touches, before and after. */
-function changeDocument(assessment, findings) {
+function changeDocument(assessment) {
     const { milestones, changed, thresholds, source, leftOut } = assessment;
     const touched = milestones.filter(({ before }) => before);
     const worse = touched.filter(({ before, flag }) => before && isWorse(flag, before.flag));
     const turnedRed = isPeriod(source) ? [] : worse.filter(({ flag }) => flag === 'red');
-    const fixes = touched.flatMap(({ entries }) => entries.filter(({ work, verdict }) => verdict.corrective && changed?.has(work.sha)));
+    // The review lists the fixes of the milestones that turned red.
+    const fixes = touched
+        .filter((milestone) => !turnedRed.includes(milestone))
+        .flatMap(({ entries }) => entries.filter(({ work, verdict }) => verdict.corrective && changed?.has(work.sha)));
     const distinctFixes = (0,collections/* unique */.Am)(fixes.map(({ work }) => work)).flatMap((work) => fixes.find((fix) => fix.work === work) ?? []);
     const cell = (score) => score?.total
         ? [flagStatus(score.flag), ` ${formatRatio(score.ratio, thresholds)} (${score.corrective} of ${score.total})`]
@@ -51883,8 +52244,7 @@ function changeDocument(assessment, findings) {
             : undefined,
         blocks: [
             (0,report_document/* table */.tp)(['Milestone', 'Before', 'After'], touched.map((milestone) => [milestoneName(milestone), cell(milestone.before), cell(milestone)])),
-            (0,report_findings/* findingList */.QQ)(findings),
-            (0,report_document/* details */.zH)(`${(0,wording/* count */.U9)(distinctFixes.length, 'corrective commit')} in this change`, [commitTable(distinctFixes)]),
+            (0,report_document/* details */.zH)(`${(0,wording/* count */.U9)(distinctFixes.length, turnedRed.length > 0 ? 'other corrective commit' : 'corrective commit')} in this change`, [commitTable(distinctFixes)]),
             (0,report_document/* details */.zH)('Review and planning debt notes', taskReviews(turnedRed)),
             leftOutDetails(leftOut.filter(({ work }) => changed?.has(work.sha))),
         ],
@@ -51896,11 +52256,13 @@ function change_report_verdictOn(touched, worse, { source }) {
     if (worse.length === 0)
         return [
             (0,report_document/* status */.h5)('good', 'This change makes no flag worse'),
-            `. It adds to ${(0,wording/* enumerate */.HL)(touched.map(({ id }) => id), 3)}.`,
+            `. It adds to ${(0,wording/* enumerate */.HL)(touched.map(nameInProse), 3)}.`,
         ];
-    const tone = !isPeriod(source) && worse.some(({ flag }) => flag === 'red') ? 'bad' : 'caution';
+    const isRed = worse.some(({ flag, isRemainder }) => flag === 'red' && !isRemainder);
+    // A release or a quarter is judged against the repository's usual ratio, so its flag alone asks nothing of anyone.
+    const tone = isPeriod(source) ? 'muted' : isRed ? 'bad' : 'caution';
     return [
-        (0,report_document/* status */.h5)(tone, `This change takes ${(0,wording/* enumerate */.HL)(worse.map(({ id, flag }) => `${id} to ${flag}`), 3)}`),
+        (0,report_document/* status */.h5)(tone, `This change takes ${(0,wording/* enumerate */.HL)(worse.map((milestone) => `${nameInProse(milestone)} to ${milestone.flag}`), 3)}`),
         '.',
     ];
 }
@@ -51913,7 +52275,15 @@ function change_report_verdictOn(touched, worse, { source }) {
 
 
 function findingsOf(assessment) {
-    return assessment.milestones.flatMap((milestone) => assessment.changed ? worsened(milestone, assessment) : redFlags(milestone, assessment));
+    const { milestones, source, changed } = assessment;
+    if (changed)
+        return milestones.flatMap((milestone) => worsened(milestone, assessment));
+    const current = isPeriod(source) ? milestones.slice(-recentPeriods) : milestones;
+    return current.flatMap((milestone) => redFlags(milestone, assessment));
+}
+/** Red is a warning only where someone planned the milestone. */
+function levelOf({ flag, isRemainder }, { source }) {
+    return flag === 'red' && !isPeriod(source) && !isRemainder ? 'warning' : 'notice';
 }
 function redFlags(milestone, assessment) {
     if (milestone.flag !== 'red')
@@ -51921,7 +52291,7 @@ function redFlags(milestone, assessment) {
     const fixes = milestone.entries.filter(({ verdict }) => verdict.corrective);
     const flag = {
         rule: 'red-milestone',
-        level: isPeriod(assessment.source) ? 'notice' : 'warning',
+        level: levelOf(milestone, assessment),
         message: `${milestone.id} is red: ${figures(milestone, assessment)}.`,
         ...locate([...milestone.reviews.map(({ task }) => task?.place).slice(0, 1), milestone.place], fixes),
     };
@@ -51944,7 +52314,7 @@ function worsened(milestone, assessment) {
     return [
         {
             rule: 'flag-worsened',
-            level: flag === 'red' && !isPeriod(assessment.source) ? 'warning' : 'notice',
+            level: levelOf(milestone, assessment),
             message: `This change takes ${id} from ${before.flag} to ${flag}: ${figures(milestone, assessment)}.`,
             ...locate([...culprits.flatMap(({ tasks }) => tasks.map(({ place }) => place)), milestone.place], culprits),
         },
@@ -51952,7 +52322,7 @@ function worsened(milestone, assessment) {
 }
 function figures({ corrective, total, ratio }, { source, usual, thresholds }) {
     const beside = isPeriod(source) && usual !== undefined ? `; this repository's usual ratio is ${usual.toFixed(2)}` : '';
-    return `${corrective} of its ${(0,wording/* count */.U9)(total, 'commit')} are corrective (${formatRatio(ratio, thresholds)})${beside}`;
+    return `${corrective} of its ${(0,wording/* count */.U9)(total, 'commit')} ${corrective === 1 ? 'is' : 'are'} corrective (${formatRatio(ratio, thresholds)})${beside}`;
 }
 /** The first place that today's plan still has, or else the newest of the commits. */
 function locate(places, entries) {
@@ -51967,7 +52337,9 @@ function locate(places, entries) {
 
 
 
-const mostRowsUnfolded = 12;
+
+const mostRowsUnfolded = recentPeriods;
+const mostFlagsUnfolded = 30;
 const mostBars = 12;
 /** `first` is the number of a GitHub milestone to put before the others. */
 function repositoryDocument(assessment, first) {
@@ -51975,13 +52347,13 @@ function repositoryDocument(assessment, first) {
     const isFirst = ({ number }) => Number(first !== undefined && number === first);
     const inOrder = (isPeriod(source) ? milestones.toReversed() : milestones).toSorted((a, b) => isFirst(b) - isFirst(a));
     const red = inOrder.filter(({ flag }) => flag === 'red');
-    const worstFirst = red.toSorted((a, b) => isFirst(b) - isFirst(a) || b.interval.low - a.interval.low);
+    const worstFirst = red.toSorted((a, b) => isFirst(b) - isFirst(a) || Number(!b.isRemainder) - Number(!a.isRemainder) || b.interval.low - a.interval.low);
     const hasCommits = milestones.some(({ total }) => total > 0);
     return {
         title: title,
         ...(isPeriod(source) ? periodOpening(inOrder, assessment) : planOpening(worstFirst, assessment)),
         blocks: [
-            ...(hasCommits ? [...ratioTables(inOrder, assessment, isFirst), ...chart(assessment)] : []),
+            ...(hasCommits ? [...ratioTables(inOrder, worstFirst, assessment, isFirst), ...chart(assessment)] : []),
             ...(isPeriod(source)
                 ? periodReviews(red.filter((period) => inOrder.indexOf(period) < mostRowsUnfolded))
                 : taskReviews(worstFirst)),
@@ -52000,7 +52372,7 @@ function planOpening(red, assessment) {
     if (red.length > 0) {
         return {
             verdict: [
-                (0,report_document/* status */.h5)('bad', `${red.length} of ${(0,wording/* count */.U9)(judged.length, 'milestone')} needed too many fixes`),
+                (0,report_document/* status */.h5)(red.every(({ isRemainder }) => isRemainder) ? 'caution' : 'bad', `${red.length} of ${(0,wording/* count */.U9)(judged.length, 'milestone')} needed too many fixes`),
                 `: ${named(red)}.`,
             ],
             nextStep: "Read the review below, and copy its notes into the next plan's open risks.",
@@ -52019,7 +52391,7 @@ function periodOpening(newestFirst, assessment) {
     const latest = newestFirst.find(({ flag }) => flag !== 'too-few');
     if (!latest)
         return tooFew(assessment);
-    const { id, corrective, total, ratio, interval, flag } = latest;
+    const { corrective, total, ratio, interval, flag } = latest;
     const isUnusual = usual !== undefined && interval.low > usual;
     const beside = usual === undefined ? '' : `. This repository's usual ratio is ${usual.toFixed(2)}`;
     const standing = usual === undefined
@@ -52029,7 +52401,7 @@ function periodOpening(newestFirst, assessment) {
             : (0,report_document/* status */.h5)('good', 'No clear rise in fixes');
     const verdict = [
         standing,
-        `: in ${id === 'unreleased' ? 'the unreleased work' : id}, ${corrective} of ${(0,wording/* count */.U9)(total, 'commit')} are corrective (${formatRatio(ratio, thresholds)})${beside}.`,
+        `: in ${nameInProse(latest)}, ${corrective} of ${(0,wording/* count */.U9)(total, 'commit')} ${corrective === 1 ? 'is' : 'are'} corrective (${formatRatio(ratio, thresholds)})${beside}.`,
     ];
     return {
         verdict,
@@ -52050,10 +52422,11 @@ function tooFew({ milestones, thresholds, source, origin }) {
             (0,report_document/* status */.h5)('muted', 'Unknown'),
             `: no ${nouns[source]} has the ${(0,wording/* count */.U9)(thresholds['min-commits'], 'commit')} that a flag needs.`,
         ],
+        nextStep: source === 'quarter' ? undefined : `\`by: ${isPeriod(source) ? 'quarter' : 'tag'}\` gives larger groups.`,
     };
 }
-/** A long list shows the newest periods, or the milestones that have a flag, and folds the rest away. */
-function ratioTables(inOrder, { source, thresholds }, isFirst) {
+/** A long list shows the newest periods, or the milestones that have a flag, or only the worst, and folds the rest away. */
+function ratioTables(inOrder, worstFirst, { source, thresholds }, isFirst) {
     const ratioTable = (milestones) => (0,report_document/* table */.tp)(['Milestone', (0,report_document/* numeric */.sH)('Total commits'), (0,report_document/* numeric */.sH)('Corrective'), (0,report_document/* numeric */.sH)('Ratio'), 'Flag', '95% interval'], milestones.map((milestone) => {
         const { total, corrective, ratio, flag, interval } = milestone;
         const range = total === 0 ? '' : `${interval.low.toFixed(2)}–${interval.high.toFixed(2)}`;
@@ -52075,11 +52448,19 @@ function ratioTables(inOrder, { source, thresholds }, isFirst) {
             (0,report_document/* details */.zH)((0,wording/* count */.U9)(earlier.length, `earlier ${nouns[source]}`), [ratioTable(earlier)]),
         ];
     }
-    const isShown = (milestone) => milestone.flag !== 'too-few' || isFirst(milestone) === 1;
-    const small = inOrder.filter((milestone) => !isShown(milestone) && milestone.total > 0);
+    const flagged = inOrder.filter((milestone) => milestone.flag !== 'too-few' || isFirst(milestone) === 1);
+    const shown = flagged.length <= mostFlagsUnfolded
+        ? flagged
+        : (0,collections/* unique */.Am)([...flagged.filter(isFirst), ...worstFirst.slice(0, mostRowsUnfolded)]);
+    const others = flagged.filter((milestone) => !shown.includes(milestone));
+    const small = inOrder.filter((milestone) => !flagged.includes(milestone) && milestone.total > 0);
     const empty = inOrder.filter(({ total }) => total === 0).length;
     const summary = `${(0,wording/* count */.U9)(small.length, 'milestone')} with too few commits${empty > 0 ? `, besides ${empty} with none` : ''}`;
-    return [ratioTable(inOrder.filter(isShown)), (0,report_document/* details */.zH)(summary, [ratioTable(small)])];
+    return [
+        ratioTable(shown),
+        (0,report_document/* details */.zH)(`${(0,wording/* count */.U9)(others.length, 'more milestone')} with a flag`, [ratioTable(others)]),
+        (0,report_document/* details */.zH)(summary, [ratioTable(small)]),
+    ];
 }
 function chart({ milestones, thresholds, source }) {
     const bars = milestones.filter(({ flag }) => flag !== 'too-few').slice(-mostBars);
@@ -52113,16 +52494,17 @@ function method({ origin, thresholds: { watch, red, 'min-commits': fewest }, sou
 
 
 
+
 /** The `result` of the JSON. */
 function resultOf({ source, milestones, leftOut, usual }) {
     return {
         source,
         usualRatio: usual === undefined ? null : (0,statistics/* round */.LI)(usual, 4),
-        milestones: milestones.map(milestoneJson),
+        milestones: milestones.map((milestone) => milestoneJson(milestone, !isPeriod(source))),
         leftOut: leftOut.map(({ work, reason }) => ({ ...workJson(work), reason })),
     };
 }
-function milestoneJson(milestone) {
+function milestoneJson(milestone, listsCommits) {
     const { id, title, before, reviews, entries, flag } = milestone;
     return {
         id,
@@ -52138,7 +52520,21 @@ function milestoneJson(milestone) {
                 evidence: diagnosis?.evidence ?? [],
             }
             : []),
-        corrections: entries.flatMap(({ work, verdict, tasks }) => verdict.corrective ? { ...workJson(work), reason: verdict.reason, tasks: tasks.map((task) => task.id) } : []),
+        ...(listsCommits && {
+            commits: entries.map(({ work, verdict, tasks }) => ({
+                ...workJson(work),
+                corrective: verdict.corrective,
+                tasks: tasks.map((task) => task.id),
+            })),
+        }),
+        corrections: entries
+            .filter(({ verdict }) => verdict.corrective)
+            .map(({ work, verdict, tasks }) => ({
+            commit: work.sha,
+            subject: (0,history_commits/* subjectOf */.et)(work.message),
+            reason: verdict.reason,
+            tasks: tasks.map((task) => task.id),
+        })),
         debtNotes: flag === 'red' && reviews.length > 0 ? debtNotes(id, reviews) : [],
     };
 }
@@ -52152,7 +52548,7 @@ function scoreJson({ total, corrective, ratio, interval, flag }) {
     };
 }
 function workJson({ sha, message }) {
-    return { commit: sha, subject: (0,commits/* subjectOf */.et)(message) };
+    return { commit: sha, subject: (0,history_commits/* subjectOf */.et)(message) };
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/corrective-ratio/corrective-ratio.js
@@ -52187,12 +52583,11 @@ async function corrective_ratio_run(context, options) {
     const changes = await history.changedFiles((0,collections/* unique */.Am)(reviewed.flatMap(commitsToExamine)), { countLines: true });
     const changed = context.change && new Set((await context.change.commits()).map(({ sha }) => sha));
     const assessment = assess(grouping, thresholds, changes, changed);
-    const findings = findingsOf(assessment);
     const verdicts = assessment.milestones.map(({ id, flag }) => `${id} ${flag}`);
     return {
         audit: 'corrective-ratio',
-        document: changed ? changeDocument(assessment, findings) : repositoryDocument(assessment, context.milestone),
-        findings,
+        document: changed ? changeDocument(assessment) : repositoryDocument(assessment, context.milestone),
+        findings: findingsOf(assessment),
         notes: [],
         result: resultOf(assessment),
         saved: [{ path: reportPath, document: repositoryDocument(assessment), verdicts }],
@@ -52225,9 +52620,11 @@ const correctiveRatio = {
 /* harmony export */   BC: () => (/* binding */ append),
 /* harmony export */   Xy: () => (/* binding */ batches),
 /* harmony export */   n6: () => (/* binding */ compareText),
+/* harmony export */   pD: () => (/* binding */ uniqueBy),
+/* harmony export */   xA: () => (/* binding */ topScoring),
 /* harmony export */   yV: () => (/* binding */ compareNaturally)
 /* harmony export */ });
-/* unused harmony export countWhile */
+/* unused harmony exports addTo, countWhile */
 function groupBy(items, keyOf) {
     const groups = new Map();
     for (const item of items)
@@ -52241,8 +52638,20 @@ function append(groups, key, item) {
     else
         groups.set(key, [item]);
 }
+function addTo(totals, key, amount = 1) {
+    totals.set(key, (totals.get(key) ?? 0) + amount);
+}
 function unique(items) {
     return [...new Set(items)];
+}
+/** The first item with each key. */
+function uniqueBy(items, keyOf) {
+    return [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
+}
+/** The items that share the highest score. */
+function topScoring(items, scoreOf) {
+    const highest = items.reduce((score, item) => Math.max(score, scoreOf(item)), -Infinity);
+    return items.filter((item) => scoreOf(item) === highest);
 }
 function batches(items, size) {
     return Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
@@ -52361,7 +52770,7 @@ function isOwnMessage(message) {
 /* harmony export */   YV: () => (/* binding */ wilsonInterval),
 /* harmony export */   cz: () => (/* binding */ sum)
 /* harmony export */ });
-/* unused harmony export mean */
+/* unused harmony exports mean, clamp, logistic */
 function sum(values) {
     let total = 0;
     for (const value of values)
@@ -52377,6 +52786,13 @@ function median(values) {
 }
 function round(value, decimals) {
     return Math.round(value * 10 ** decimals) / 10 ** decimals;
+}
+function clamp(value, low, high) {
+    return Math.max(low, Math.min(high, value));
+}
+/** The probability that has these log-odds. */
+function logistic(logOdds) {
+    return 1 / (1 + Math.exp(-logOdds));
 }
 /** The 95% Wilson score interval of a proportion. It stays sensible for small counts and for 0 or 100%. */
 function wilsonInterval(hits, total) {
@@ -52396,13 +52812,15 @@ function wilsonInterval(hits, total) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   CK: () => (/* binding */ enumerateAsCode),
+/* harmony export */   Fu: () => (/* binding */ shortSha),
 /* harmony export */   HL: () => (/* binding */ enumerate),
 /* harmony export */   SE: () => (/* binding */ likelyMeant),
 /* harmony export */   U9: () => (/* binding */ count),
 /* harmony export */   kh: () => (/* binding */ isoDay),
 /* harmony export */   ml: () => (/* binding */ shorten)
 /* harmony export */ });
-/* unused harmony export duration */
+/* unused harmony exports capitalise, duration */
 /* harmony import */ var fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(1916);
 
 /** "1 commit", "1,200 commits". */
@@ -52413,6 +52831,17 @@ function count(amount, singular, plural = `${singular}s`) {
 function enumerate(names, most = Infinity) {
     const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
     return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
+}
+/** Like {@link enumerate}, with each name in backticks. */
+function enumerateAsCode(names, most = Infinity) {
+    const spans = names.map((name) => `\`${name}\``);
+    return enumerate(spans, most);
+}
+function capitalise(text) {
+    return text.charAt(0).toUpperCase() + text.slice(1);
+}
+function shortSha(sha) {
+    return sha.slice(0, 7);
 }
 function shorten(text, length) {
     if (text.length <= length)
@@ -52439,9 +52868,11 @@ function duration(milliseconds) {
 function likelyMeant(typed, known) {
     if (known.length === 0)
         return undefined;
-    const lowered = typed.toLowerCase();
-    const candidate = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .closest */ .kp)(lowered, known);
-    return (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .distance */ .Io)(lowered, candidate) <= Math.max(2, candidate.length / 3) ? candidate : undefined;
+    const letters = (name) => name.toLowerCase().replace(/[-_ ]/g, '');
+    const spellings = known.map(letters);
+    const nearest = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .closest */ .kp)(letters(typed), spellings);
+    const isNear = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .distance */ .Io)(letters(typed), nearest) <= Math.max(2, nearest.length / 3);
+    return isNear ? known[spellings.indexOf(nearest)] : undefined;
 }
 
 
@@ -52451,8 +52882,8 @@ function likelyMeant(typed, known) {
 /***/ ((__webpack_module__, __unused_webpack___webpack_exports__, __nccwpck_require__) => {
 
 __nccwpck_require__.a(__webpack_module__, async (__webpack_handle_async_dependencies__, __webpack_async_result__) => { try {
-/* harmony import */ var _audits_corrective_ratio_audit_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(5599);
-/* harmony import */ var _hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(4387);
+/* harmony import */ var _audits_corrective_ratio_audit_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(1212);
+/* harmony import */ var _hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(9925);
 
 
 await (0,_hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__/* .runAction */ .Cs)(_audits_corrective_ratio_audit_js__WEBPACK_IMPORTED_MODULE_0__/* .correctiveRatio */ .y);
@@ -52462,7 +52893,7 @@ __webpack_async_result__();
 
 /***/ }),
 
-/***/ 4387:
+/***/ 9925:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -52481,9 +52912,19 @@ var errors = __nccwpck_require__(9429);
 var json_schema_processors = __nccwpck_require__(8439);
 // EXTERNAL MODULE: ./node_modules/zod/v4/core/errors.js
 var core_errors = __nccwpck_require__(7428);
+;// CONCATENATED MODULE: ./build/js/core/plain-data.js
+/* Looking into parsed JSON or YAML whose shape is not known. */
+function isFields(value) {
+    return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+function valueAt(data, keys) {
+    return keys.reduce((value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined), data);
+}
+
 // EXTERNAL MODULE: ./build/js/core/wording.js
 var wording = __nccwpck_require__(7852);
 ;// CONCATENATED MODULE: ./build/js/config/explain-issue.js
+
 
 
 /** The schema as its users see it: the values they may write. */
@@ -52502,7 +52943,7 @@ function explainIssue(schema, data, error) {
         return { keys: [...issue.path, key], problem: 'is not a known key', remedy: suggest(key, known) };
     }
     const value = valueAt(data, issue.path);
-    const problem = value === undefined ? 'is missing' : `cannot be ${(0,wording/* shorten */.ml)(JSON.stringify(value), 80)}`;
+    const problem = value === undefined ? 'is missing' : `cannot be ${(0,wording/* shorten */.ml)(spelling(value), 80)}`;
     const remedy = issue.code === 'invalid_value'
         ? suggest(String(value), issue.values.map(String))
         : `${issue.message.replace(/^(Invalid input|Too small|Too big): e/, 'E').replace(/, received \w+$|\.$/, '')}.`;
@@ -52512,6 +52953,11 @@ function keyPath(keys) {
     return core_errors/* toDotPath */.sR(keys)
         .replace(/\["([\w-]+)"\]/g, '.$1')
         .replace(/^\./, '');
+}
+/** Only the start is shown, and aliases can make a small file's value huge. */
+function spelling(value) {
+    let values = 0;
+    return JSON.stringify(value, (_, inner) => (++values > 80 ? undefined : inner));
 }
 function suggest(typed, known) {
     const meant = (0,wording/* likelyMeant */.SE)(typed, known);
@@ -52523,11 +52969,37 @@ function schemaAt(root, keys) {
         return schema?.properties?.[String(key)] ?? schema?.items ?? otherKeys;
     }, root);
 }
-function valueAt(data, keys) {
-    return keys.reduce((value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined), data);
+
+;// CONCATENATED MODULE: ./build/js/config/plain-meanings.js
+
+/**
+ * Checks `data`, first mending in place each value whose meaning is plain although its form is wrong: a keyword in
+ * another letter case, or a number or a boolean in quotes.
+ */
+function parseForgivingly(schema, data) {
+    const result = schema.safeParse(data);
+    let mended = false;
+    for (const issue of result.error?.issues ?? []) {
+        const [holder, key] = [valueAt(data, issue.path.slice(0, -1)), issue.path.at(-1)];
+        const value = valueAt(data, issue.path);
+        const meant = typeof value === 'string' ? meaningOf(value.trim().toLowerCase(), issue) : undefined;
+        if (meant !== undefined && key !== undefined)
+            mended = Reflect.set(holder, key, meant);
+    }
+    return mended ? schema.safeParse(data) : result;
+}
+function meaningOf(text, issue) {
+    if (issue.code === 'invalid_value')
+        return issue.values.find((choice) => String(choice).toLowerCase() === text);
+    if (issue.code !== 'invalid_type')
+        return undefined;
+    if (issue.expected === 'boolean')
+        return /^(?:true|false)$/.test(text) ? text === 'true' : undefined;
+    return issue.expected === 'number' && /^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : undefined;
 }
 
 ;// CONCATENATED MODULE: ./build/js/config/settings.js
+
 
 
 const kinds = { boolean: 'switch', number: 'number', integer: 'number', array: 'list' };
@@ -52553,7 +53025,7 @@ function resolveSettings(schema, sources) {
     const typedNames = Object.keys(schema.shape).filter((name) => sources.typed[name] !== undefined);
     for (const { name, kind } of fieldsOf(schema, typedNames))
         values[name] = interpret(sources.typed[name], kind);
-    const { data, error } = schema.safeParse(values);
+    const { data, error } = parseForgivingly(schema, values);
     if (!error)
         return data;
     const { keys, problem, remedy } = explainIssue(schema, values, error);
@@ -52567,7 +53039,8 @@ function resolveSettings(schema, sources) {
 function interpret(value, kind) {
     if (kind === 'list')
         return [value].flat().flatMap((item) => String(item)
-            .split(/\s*\n\s*/)
+            .split('\n')
+            .map((line) => line.trim())
             .filter(Boolean));
     if (typeof value !== 'string')
         return value;
@@ -52582,15 +53055,43 @@ function interpret(value, kind) {
 var collections = __nccwpck_require__(5285);
 // EXTERNAL MODULE: ./build/js/report/document.js
 var report_document = __nccwpck_require__(9060);
-// EXTERNAL MODULE: ./build/js/report/findings.js
-var findings = __nccwpck_require__(6671);
+;// CONCATENATED MODULE: ./build/js/report/findings.js
+
+const levels = ['notice', 'warning', 'error'];
+const failOnChoices = ['error', 'warning', 'never'];
+const tones = { notice: 'muted', warning: 'caution', error: 'bad' };
+function reaches(findings, threshold) {
+    return threshold !== 'never' && findings.some(({ level }) => levels.indexOf(level) >= levels.indexOf(threshold));
+}
+function gravestFirst(findings) {
+    return findings.toSorted((a, b) => levels.indexOf(b.level) - levels.indexOf(a.level));
+}
+/** The tone of the gravest finding. */
+function toneOfFindings(findings) {
+    const gravest = gravestFirst(findings)[0];
+    return gravest ? tones[gravest.level] : 'good';
+}
+/** The findings as a list for a report's body, gravest first, each linked to its place. */
+function findingList(findings) {
+    return list(gravestFirst(findings).map((finding) => [
+        status(tones[finding.level], finding.level),
+        ...placeOf(finding),
+        `: ${finding.message}`,
+    ]));
+}
+function placeOf({ path, line, commit }) {
+    if (path !== undefined)
+        return [' ', fileLink(path, line)];
+    return commit === undefined ? [] : [' ', commitLink(commit)];
+}
+
 ;// CONCATENATED MODULE: ./build/js/report/report.js
 
 
 function conclusionOf(report, failOn) {
-    if ((0,findings/* reaches */.O6)(report.findings, failOn))
+    if (reaches(report.findings, failOn))
         return 'failure';
-    return report.partial || report.inconclusive || (0,findings/* reaches */.O6)(report.findings, 'warning') ? 'neutral' : 'success';
+    return report.partial || report.inconclusive || reaches(report.findings, 'warning') ? 'neutral' : 'success';
 }
 /** The document as people read it: with its notes, and with a warning at the top if it is partial. */
 function documentWithNotes({ document, notes, partial }) {
@@ -52630,6 +53131,7 @@ async function runAudit(audit, command, context, request) {
         ...own,
         notes: (0,collections/* unique */.Am)([...context.caveats.notes, ...own.notes]),
         partial: own.partial === true || context.caveats.partial,
+        degraded: context.caveats.degraded,
         saved: relocate(own.saved ?? [], request.reportPath ?? section.reportPath, context.root),
     };
     const conclusion = conclusionOf(report, request.failOn ?? section.failOn);
@@ -55707,7 +56209,14 @@ function gitMissing() {
 
 ;// CONCATENATED MODULE: ./build/js/sources/git/fetched-copy.js
 
-/** Fetches the whole history of some commits, and the tags, into an empty folder. HEAD is the first commit. */
+/** The name that the commit at this place in the list has in a fetched copy. */
+function fetchedRef(index) {
+    return `refs/heads/wanted-${index}`;
+}
+/**
+ * Fetches the whole history of some commits or branches, and the tags, into an empty folder or an earlier copy. HEAD
+ * is the first of them.
+ */
 async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
     // A git hook's variables would turn these commands on the user's own repository.
     const environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name)));
@@ -55719,7 +56228,7 @@ async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
         ...withSetting(environment, `http.${serverUrl}/.extraHeader`, `Authorization: Basic ${credentials}`),
         GIT_DIR: folder,
     });
-    const refspecs = ['+refs/tags/*:refs/tags/*', ...commits.map((sha, index) => `+${sha}:refs/heads/wanted-${index}`)];
+    const refspecs = ['+refs/tags/*:refs/tags/*', ...commits.map((sha, index) => `+${sha}:${fetchedRef(index)}`)];
     await signedIn.text([
         'fetch',
         '--quiet',
@@ -55727,7 +56236,7 @@ async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
         `${serverUrl}/${owner}/${repo}.git`,
         ...refspecs,
     ]);
-    await git.text(['symbolic-ref', 'HEAD', 'refs/heads/wanted-0']);
+    await git.text(['symbolic-ref', 'HEAD', fetchedRef(0)]);
     return git;
 }
 /** Adds a git setting to an environment, after any that it already has. */
@@ -55742,9 +56251,10 @@ function withSetting(environment, key, value) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/sources/git/objects.js
+
 /** Reads blobs by SHA or by `commit:path`, in one process. Names that give no blob are absent from the result. */
 async function readBlobs(git, names) {
-    const wanted = [...new Set(names)].filter((name) => !name.includes('\n'));
+    const wanted = (0,collections/* unique */.Am)(names).filter((name) => !name.includes('\n'));
     const blobs = new Map();
     if (wanted.length === 0)
         return blobs;
@@ -55965,9 +56475,11 @@ async function compare(github, base, head, page, size) {
     const range = { basehead: `${base}...${head}`, page, per_page: size };
     return (await github.rest.repos.compareCommitsWithBasehead({ ...github.repo, ...range })).data;
 }
-async function mergeBase(github, a, b) {
+/** The commit that `base` names, and its merge base with `head`. */
+async function forkPoint(github, base, head) {
     try {
-        return (await compare(github, a, b, 1, 1)).merge_base_commit.sha;
+        const comparison = await compare(github, base, head, 1, 1);
+        return { tip: comparison.base_commit.sha, mergeBase: comparison.merge_base_commit.sha };
     }
     catch (error) {
         if (isApiFailure(error, 'not-found'))
@@ -56066,21 +56578,29 @@ function changesWithinProject(prefix, changes) {
 
 
 const parallelRequests = 4;
+/** It keeps its answers, since the suite's audits ask for much the same and share one budget of requests. */
 class ApiHistory {
     github;
     prefix;
     caveats;
+    hasFallback;
     #wholeHistory = memoize((head) => this.#readCommits(head));
-    constructor(github, prefix, caveats) {
+    #commitFiles = memoize((sha) => commitFiles(this.github, sha));
+    #tree = memoize((commit) => listTree(this.github, commit, this.prefix));
+    #contents = new Map();
+    constructor(github, prefix, caveats, 
+    /** Where another source can give the whole answer, a failure is thrown rather than half an answer kept. */
+    hasFallback = () => Promise.resolve(false)) {
         this.github = github;
         this.prefix = prefix;
         this.caveats = caveats;
+        this.hasFallback = hasFallback;
     }
     resolve(revision) {
         return history_queries_resolveCommit(this.github, revision);
     }
-    mergeBase(a, b) {
-        return mergeBase(this.github, a, b);
+    async mergeBase(a, b) {
+        return (await forkPoint(this.github, a, b))?.mergeBase;
     }
     commits(head, base) {
         return base === undefined ? this.#wholeHistory(head) : this.#readCommits(head, base);
@@ -56094,9 +56614,12 @@ class ApiHistory {
         return (0,history_commits/* newestFirst */.ll)(commits.map(toCommit));
     }
     async commitsTouching(head, paths) {
+        const inRepository = paths.map((path) => repositoryPath(this.prefix, path));
+        if (inRepository.includes(''))
+            return (await this.#wholeHistory(head)).filter((commit) => !(0,history_commits/* isMerge */.F5)(commit));
         const bySha = new Map();
-        for (const path of paths) {
-            const pages = historyPages(this.github, head, repositoryPath(this.prefix, path) || undefined);
+        for (const path of inRepository) {
+            const pages = historyPages(this.github, head, path);
             for (const commit of await this.#collect(pages, () => 'The history of some files was not read.', true)) {
                 bySha.set(commit.sha, toCommit(commit));
             }
@@ -56108,10 +56631,10 @@ class ApiHistory {
         return tags.sort((a, b) => (0,collections/* compareText */.n6)(a.name, b.name));
     }
     async changedFiles(commits, options = {}) {
-        const { github } = this;
+        const filesOf = this.#commitFiles;
         async function* pages() {
             for (const batch of (0,collections/* batches */.Xy)(commits, parallelRequests)) {
-                yield Promise.all(batch.map(async (sha) => [sha, await commitFiles(github, sha)]));
+                yield Promise.all(batch.map(async (sha) => [sha, await filesOf(sha)]));
             }
         }
         const gap = (read) => `The files of ${(0,wording/* count */.U9)(commits.length - read, 'commit')} were not read.`;
@@ -56133,8 +56656,8 @@ class ApiHistory {
             .map((change) => known.get(change.path) ?? change);
     }
     async listFiles(commit) {
-        const entries = withinProject(this.prefix, await listTree(this.github, commit, this.prefix));
-        return entries.sort((a, b) => (0,collections/* compareText */.n6)(a.path, b.path));
+        const entries = withinProject(this.prefix, await this.#tree(commit));
+        return entries.toSorted((a, b) => (0,collections/* compareText */.n6)(a.path, b.path));
     }
     readBlobs(blobs) {
         return this.#read(blobs);
@@ -56145,8 +56668,13 @@ class ApiHistory {
         return names.map((name) => contents.get(name));
     }
     async #read(names) {
-        const pages = readFileContents(this.github, (0,collections/* unique */.Am)(names));
-        return new Map(await this.#collect(pages, () => 'The contents of some files were not read.', true));
+        const pages = readFileContents(this.github, (0,collections/* unique */.Am)(names.filter((name) => !this.#contents.has(name))));
+        for (const [name, content] of await this.#collect(pages, () => 'The contents of some files were not read.', true))
+            this.#contents.set(name, content);
+        return new Map(names.flatMap((name) => {
+            const content = this.#contents.get(name);
+            return content ? [[name, content]] : [];
+        }));
     }
     /** When the budget or the rate limit runs out, keeps what has been read and says what is missing. */
     async #collect(pages, gap, mayBeEmpty = false) {
@@ -56157,6 +56685,8 @@ class ApiHistory {
         }
         catch (error) {
             if (!isApiFailure(error, 'budget', 'rate-limit') || (items.length === 0 && !mayBeEmpty))
+                throw error;
+            if (await this.hasFallback())
                 throw error;
             this.caveats.leftOut(`${gap(items.length)} ${error.message}`);
         }
@@ -56196,9 +56726,10 @@ function diffTrees(before, after) {
 ;// CONCATENATED MODULE: ./build/js/sources/history/auto-history.js
 
 
-/** Above this many requests for one answer about files, fetching with git is the quicker way. */
-const mostFileRequests = 20;
-/** Reads from the API while that is cheap, and from a fetched copy once it is not. */
+
+/** Above this many requests for one answer, fetching with git is quicker, and spares the repository's hourly quota. */
+const mostRequests = 20;
+/** Reads from the API while that is cheap and answers, and from a fetched copy once it does not. */
 class AutoHistory {
     sources;
     #copy;
@@ -56206,54 +56737,101 @@ class AutoHistory {
         this.sources = sources;
     }
     resolve(revision) {
-        return this.sources.api.resolve(revision);
+        return this.#lookUp((source) => source.resolve(revision));
     }
     mergeBase(a, b) {
-        return this.sources.api.mergeBase(a, b);
+        return this.#lookUp(async (source) => source === this.sources.api || ((await source.resolve(a)) && (await source.resolve(b)))
+            ? source.mergeBase(a, b)
+            : undefined);
     }
-    async commits(head, base) {
-        const pages = base === undefined && !this.#copy ? (await countCommits(this.sources.github, head)) / 100 : 1;
-        return (await this.#sourceFor(pages, Infinity)).commits(head, base);
+    commits(head, base, preview) {
+        return this.#read(1, async (source) => {
+            if (source !== this.sources.api || base !== undefined)
+                return source.commits(head, base, preview);
+            const pages = (await countCommits(this.sources.github, head)) / 100;
+            return (await this.#sourceFor(pages)).commits(head, undefined, preview);
+        });
     }
-    async commitsTouching(head, paths) {
-        return (await this.#sourceFor(paths.length)).commitsTouching(head, paths);
+    commitsTouching(head, paths, options) {
+        return this.#read(paths.length, (source) => source.commitsTouching(head, paths, options));
     }
-    async tags() {
-        return (await this.#sourceFor(1)).tags();
+    tags() {
+        return this.#read(1, (source) => source.tags());
     }
-    async changedFiles(commits, options) {
-        return (await this.#sourceFor(commits.length)).changedFiles(commits, options);
+    changedFiles(commits, options) {
+        return this.#read(commits.length, (source) => source.changedFiles(commits, options));
     }
-    async diff(base, head, options) {
-        return (await this.#sourceFor(1)).diff(base, head, options);
+    diff(base, head, options) {
+        return this.#read(1, (source) => source.diff(base, head, options));
     }
     async listFiles(commit) {
         const { shallow } = this.sources;
-        return (shallow && (await shallow.resolve(commit)) ? shallow : await this.#sourceFor(1)).listFiles(commit);
+        if (shallow && (await shallow.resolve(commit)))
+            return shallow.listFiles(commit);
+        return this.#read(1, (source) => source.listFiles(commit));
     }
     async readBlobs(blobs) {
         const local = (await this.sources.shallow?.readBlobs(blobs)) ?? new Map();
         const missing = blobs.filter((blob) => !local.has(blob));
-        const remote = await (await this.#sourceFor(missing.length / blobsPerRequest)).readBlobs(missing);
+        const remote = await this.#read(missing.length / blobsPerRequest, (source) => source.readBlobs(missing));
         return new Map([...local, ...remote]);
     }
-    async readVersions(versions) {
-        return (await this.#sourceFor(versions.length / blobsPerRequest)).readVersions(versions);
+    readVersions(versions) {
+        return this.#read(versions.length / blobsPerRequest, (source) => source.readVersions(versions));
+    }
+    async #read(requests, ask) {
+        try {
+            return await ask(await this.#sourceFor(requests));
+        }
+        catch (error) {
+            return ask(await this.#copyAfter(error));
+        }
+    }
+    /** The copy has no branches, so only the API can say that a name is unknown. */
+    async #lookUp(ask) {
+        try {
+            return await ask(this.sources.api);
+        }
+        catch (error) {
+            const answer = await ask(await this.#copyAfter(error));
+            if (answer === undefined)
+                throw error;
+            return answer;
+        }
+    }
+    async #copyAfter(error) {
+        if (!isApiFailure(error))
+            throw error;
+        this.#copy ??= await this.sources.fetch();
+        if (!this.#copy)
+            throw error;
+        return this.#copy;
     }
     /** Half of what is left of the budget always stays for what only the API knows. */
-    async #sourceFor(requests, most = mostFileRequests) {
-        if (requests > Math.min(most, this.sources.github.requestsLeft / 2))
+    async #sourceFor(requests) {
+        if (requests > Math.min(mostRequests, this.sources.github.requestsLeft / 2))
             this.#copy ??= await this.sources.fetch();
         return this.#copy ?? this.sources.api;
     }
 }
 
 ;// CONCATENATED MODULE: ./build/js/sources/git/file-changes.js
+
 const statuses = { A: 'added', C: 'added', D: 'removed', R: 'renamed' };
-/** The options that make a diff print what {@link parseFileChanges} reads. */
-function fileChangeOptions(countLines) {
-    const options = ['-z', '--raw', '--no-abbrev', '--find-renames', '--no-ext-diff', '--no-textconv'];
-    return countLines ? [...options, '--numstat'] : options;
+/**
+ * Runs a diff, given the options to print with. Line counts, and the renames of edited files, take the files' contents.
+ * A clone that lacks some, as one stripped of its large files does, still gives every path.
+ */
+async function readFileChanges(diff, countLines) {
+    const names = ['-z', '--raw', '--no-abbrev', '--no-ext-diff', '--no-textconv'];
+    try {
+        return parseFileChanges(await diff([...names, '--find-renames', ...(countLines ? ['--numstat'] : [])]));
+    }
+    catch (error) {
+        if (!(error instanceof GitFailure && error.problem.includes('unable to read')))
+            throw error;
+        return parseFileChanges(await diff([...names, '--find-renames=100%']));
+    }
 }
 /**
  * Reads the NUL-separated fields of a diff. Any other field is the SHA of the commit whose changes follow; those of a
@@ -56295,12 +56873,11 @@ function parseFileChanges(fields) {
 
 
 
-
 const commitFormat = '--format=%H %P%n%ct %at %ae%n%B';
 class GitHistory {
     #git;
     #prefix;
-    #wholeHistory = memoize((head) => this.#log([head]));
+    #wholeHistories = new Map();
     constructor({ git, prefix }) {
         this.#git = git;
         this.#prefix = prefix;
@@ -56311,13 +56888,18 @@ class GitHistory {
     async mergeBase(a, b) {
         return (await this.#git.text(['merge-base', a, b], { allowedExitCodes: [1] })).trim() || undefined;
     }
-    commits(head, base) {
-        return base === undefined ? this.#wholeHistory(head) : this.#log([head, `^${base}`]);
+    commits(head, base, preview) {
+        if (base !== undefined)
+            return this.#log([head, `^${base}`], preview);
+        const whole = this.#wholeHistories.get(head) ?? this.#log([head], preview);
+        this.#wholeHistories.set(head, whole);
+        return whole;
     }
-    async commitsTouching(head, paths) {
+    async commitsTouching(head, paths, { sinceCreation } = {}) {
         if (paths.length === 0)
             return [];
-        const commits = await this.#log([head, '--', ...paths.map((path) => repositoryPath(this.#prefix, path) || '.')]);
+        const selection = [head, '--', ...paths.map((path) => repositoryPath(this.#prefix, path) || '.')];
+        const commits = await this.#log(selection, undefined, sinceCreation ? ['--remove-empty'] : []);
         return commits.filter((commit) => !(0,history_commits/* isMerge */.F5)(commit));
     }
     async tags() {
@@ -56329,15 +56911,16 @@ class GitHistory {
     async changedFiles(commits, { countLines = false } = {}) {
         if (commits.length === 0)
             return new Map();
-        const fields = await this.#git.records(['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent', ...fileChangeOptions(countLines)], '\0', { input: `${commits.join('\n')}\n` });
-        const changes = parseFileChanges(fields);
+        const log = ['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent'];
+        const input = `${commits.join('\n')}\n`;
+        const changes = await readFileChanges((options) => this.#git.records([...log, ...options], '\0', { input }), countLines);
         return new Map(commits.map((sha) => [sha, changesWithinProject(this.#prefix, changes.get(sha) ?? [])]));
     }
     /** Without a `head`, compares `base` with the tracked files of the work tree. */
     async diff(base, head, { countLines = false } = {}) {
         const ends = head === undefined ? [base] : [base, head];
-        const fields = await this.#git.records(['diff', ...fileChangeOptions(countLines), ...ends, '--'], '\0');
-        return changesWithinProject(this.#prefix, parseFileChanges(fields).get('') ?? []);
+        const changes = await readFileChanges((options) => this.#git.records(['diff', ...options, ...ends, '--'], '\0'), countLines);
+        return changesWithinProject(this.#prefix, changes.get('') ?? []);
     }
     async listFiles(commit) {
         const rows = await this.#git.records(['ls-tree', '-r', '-z', commit, '--', this.#prefix || '.'], '\0');
@@ -56356,35 +56939,44 @@ class GitHistory {
         return names.map((name) => blobs.get(name));
     }
     /** Revisions and paths go through standard input, which has no limit on length. */
-    async #log(selection) {
+    async #log(selection, preview, options = []) {
         const commits = [];
-        await this.#git.eachBlock(['log', '--stdin', '-z', '--no-notes', commitFormat], '\0', (block) => commits.push(...parseCommits(block)), { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` });
+        await this.#git.eachBlock(['log', '--stdin', '-z', '--no-notes', commitFormat, ...options], '\0', (block) => {
+            const batch = parseCommits(block);
+            commits.push(...batch);
+            preview?.(batch);
+        }, { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` });
         return (0,history_commits/* newestFirst */.ll)(commits);
     }
 }
 /** Each field is decoded by itself. As a slice of a larger string, a SHA is several times slower as a key. */
 function parseCommits(block) {
     const commits = [];
-    const [space, newline] = [32, 10];
-    for (let start = 0; start < block.length;) {
-        const shaLength = block.indexOf(space, start) - start;
-        const shasEnd = block.indexOf(newline, start);
-        const fieldsEnd = block.indexOf(newline, shasEnd + 1);
+    // In Latin-1 each byte keeps its place, and a string is much quicker to search than a buffer.
+    const bytes = block.toString('latin1');
+    const shaLength = bytes.indexOf(' ');
+    const shaAt = (at) => block.toString('latin1', at, at + shaLength);
+    for (let start = 0; start < bytes.length;) {
+        const shasEnd = bytes.indexOf('\n', start);
+        const fieldsEnd = bytes.indexOf('\n', shasEnd + 1);
         if (shaLength <= 0 || shasEnd === -1 || fieldsEnd === -1)
             throw new errors/* UsageError */.eb('`git log` printed a commit that is cut short.', 'Check the clone with `git fsck`.');
-        const separator = block.indexOf(0, fieldsEnd);
-        const end = separator === -1 ? block.length : separator;
-        const parents = [];
-        for (let at = start + shaLength + 1; at < shasEnd; at += shaLength + 1)
-            parents.push(block.toString('latin1', at, at + shaLength));
-        const [committedAt, authoredAt, ...author] = block.toString('utf8', shasEnd + 1, fieldsEnd).split(' ');
+        const separator = bytes.indexOf('\0', fieldsEnd);
+        const end = separator === -1 ? bytes.length : separator;
+        const firstParent = start + shaLength + 1;
+        // An array that grows by `push` reserves room for seventeen.
+        const parents = new Array(Math.ceil((shasEnd - firstParent) / (shaLength + 1)));
+        for (let index = 0; index < parents.length; index++)
+            parents[index] = shaAt(firstParent + index * (shaLength + 1));
+        const committedEnd = bytes.indexOf(' ', shasEnd);
+        const authoredEnd = bytes.indexOf(' ', committedEnd + 1);
         commits.push({
-            sha: block.toString('latin1', start, start + shaLength),
+            sha: shaAt(start),
             parents,
-            message: (0,history_commits/* tidyMessage */.Yh)(block.toString('utf8', fieldsEnd + 1, end)),
-            author: author.join(' '),
-            authoredAt: Number(authoredAt),
-            committedAt: Number(committedAt),
+            message: (0,history_commits/* tidyMessage */.Yh)(block.toString('utf8', fieldsEnd + 1, bytes[end - 1] === '\n' ? end - 1 : end)),
+            author: block.toString('utf8', authoredEnd + 1, fieldsEnd),
+            authoredAt: Number(bytes.slice(committedEnd + 1, authoredEnd)),
+            committedAt: Number(bytes.slice(shasEnd + 1, committedEnd)),
         });
         start = end + 1;
     }
@@ -56412,9 +57004,8 @@ function openHistory(options) {
             return new GitHistory(await repository());
         if (options.wanted.length === 0)
             throw whyUnavailable(options);
-        const api = new ApiHistory(github, prefix, caveats);
         if (choice === 'api')
-            return api;
+            return new ApiHistory(github, prefix, caveats);
         const fetch = (0,once/* once */.O)(async () => {
             try {
                 return new GitHistory(await repository());
@@ -56426,6 +57017,7 @@ function openHistory(options) {
                 return undefined;
             }
         });
+        const api = new ApiHistory(github, prefix, caveats, async () => (await fetch()) !== undefined);
         return new AutoHistory({ github, api, shallow: local, fetch });
     });
     return { history, repository, snapshots: async () => (!github && local) || history() };
@@ -56474,7 +57066,7 @@ const sharedInputs = schemas/* object */.Ikc({
         .optional()
         .describe('The config file. Without this input, `.github/hindsight.yml` is read if it exists.'),
     'working-directory': schemas/* string */.YjP().default('.').describe("The project's folder in a monorepo."),
-    'fail-on': schemas/* enum */.k5n(findings/* failOnChoices */.Qr)
+    'fail-on': schemas/* enum */.k5n(failOnChoices)
         .optional()
         .describe('The lowest level of finding that fails the step. It is `error` unless the config file says otherwise.'),
     comment: schemas/* enum */.k5n(['always', 'on-findings', 'never'])
@@ -62065,7 +62657,7 @@ var external_node_util_ = __nccwpck_require__(7975);
 /* The one place that makes untrusted text harmless, for each kind of destination. */
 
 // Joiners are left alone, because Persian, Indic scripts and emoji are spelt with them.
-const invisible = /(?![\u200c\u200d\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
+const invisible = /(?!\u200c|\u200d|[\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
 /** What GitHub acts on even in escaped text: mentions, references, addresses, emoji codes and maths. */
 const liveOnGitHub = /[@$]|#\d|\bgh-\d|:\/\/|www\.|:[\w+-]+:|(?:mailto|xmpp):/i;
 /** Keeps the lines, and drops terminal escapes, other control characters and bidi overrides. */
@@ -62102,6 +62694,10 @@ function htmlText(text) {
 function mermaidString(text) {
     const harmless = printableLine(text).replace(/[^\p{L}\p{N} .,/()+=_%-]|%(?=%)/gu, ' ');
     return `"${harmless.trim() || '-'}"`;
+}
+/** JSON that means the same, and that a runner's log does not obey. No line of JSON can start with `::`. */
+function inertJson(data) {
+    return `${JSON.stringify(data, null, 2).replaceAll('##[', '##\\u005b')}\n`;
 }
 /** For a runner's log, which obeys a line that starts with `::` or holds `##[`. */
 function logText(text) {
@@ -67436,7 +68032,7 @@ function checkRule(state) {
  * @returns {string}
  *   Serialized markdown.
  */
-function list(node, parent, state, info) {
+function list_list(node, parent, state, info) {
   const exit = state.enter('list')
   const bulletCurrent = state.bulletCurrent
   /** @type {string} */
@@ -67958,7 +68554,7 @@ const handle = {
   inlineCode: inlineCode,
   link: link_link,
   linkReference: linkReference,
-  list: list,
+  list: list_list,
   listItem: listItem,
   paragraph: paragraph,
   root: root,
@@ -73242,7 +73838,19 @@ function renderTerminal({ title, verdict, nextStep, blocks }, options) {
     const opening = [screen.paint.bold(printableLine(title)), line(verdict, screen)];
     if (nextStep !== undefined)
         opening.push(line(nextStep, screen));
-    return `${[terminal_wrap(opening.join('\n'), screen), ...blockTexts(blocks, screen)].join('\n\n')}\n`;
+    return `${[terminal_wrap(opening.join('\n'), screen), ...blockTexts(options.unfold ? blocks : mergeFolds(blocks), screen)].join('\n\n')}\n`;
+}
+/** Folds in a row become one, since the same flag opens them all. */
+function mergeFolds(blocks) {
+    const merged = [];
+    for (const block of blocks.filter((each) => !(0,report_document/* isEmpty */.Im)(each))) {
+        const last = merged.at(-1);
+        if (block.kind === 'details' && last?.kind === 'details')
+            merged[merged.length - 1] = { ...last, summary: `${last.summary}; ${block.summary}` };
+        else
+            merged.push(block);
+    }
+    return merged;
 }
 function blockTexts(blocks, screen) {
     return blocks
@@ -73294,9 +73902,22 @@ function tableText({ columns, rows }, screen) {
     return cells
         .map(([first = '', ...others]) => {
         const fields = others.flatMap((cell, index) => cell ? `${screen.paint.dim(`${titles[index + 1] ?? ''}:`)} ${cell}` : []);
-        return `${terminal_wrap(first, screen)}\n  ${terminal_wrap(fields.join('  '), screen, 2)}`;
+        const lines = packFields(fields, (screen.width ?? Infinity) - 2).map((text) => `  ${terminal_wrap(text, screen, 2)}`);
+        return [terminal_wrap(first, screen), ...lines].join('\n');
     })
         .join('\n');
+}
+/** Breaks lines between fields, so that a label stays with its value. */
+function packFields(fields, width) {
+    const lines = [];
+    for (const field of fields) {
+        const joined = `${lines.at(-1) ?? ''}  ${field}`;
+        if (lines.length > 0 && stringWidth(joined) <= width)
+            lines[lines.length - 1] = joined;
+        else
+            lines.push(field);
+    }
+    return lines;
 }
 function line(phrase, screen) {
     return (0,report_document/* inlinesOf */.ew)(phrase)
@@ -73777,23 +74398,34 @@ var external_node_fs_ = __nccwpck_require__(3024);
 var dist = __nccwpck_require__(8815);
 // EXTERNAL MODULE: ./build/js/sources/files/limits.js
 var limits = __nccwpck_require__(1587);
+// EXTERNAL MODULE: ./build/js/sources/files/text.js
+var files_text = __nccwpck_require__(4408);
 ;// CONCATENATED MODULE: ./build/js/sources/files/yaml-file.js
 
 
 
-const maxAliases = 100;
+
+
 /**
  * Parses YAML, and so also JSON. A syntax error is a {@link UsageError} that names the line. The
  * `failsafe` schema keeps every value as text, so that a SHA such as 12e4567 does not become a number.
  */
 function parseYamlFile(path, text, schema = 'core') {
-    (0,limits/* refuseOversized */.M)(path, text.length);
+    (0,limits/* refuseOversized */.Ms)(path, text.length);
     const lineCounter = new dist/* LineCounter */.HN();
-    const document = (0,dist/* parseDocument */.Tp)(text, { schema, lineCounter, prettyErrors: false, merge: true, logLevel: 'silent' });
-    const [mistake] = document.errors;
-    if (mistake) {
-        throw new errors/* UsageError */.eb(`${path}:${lineCounter.linePos(mistake.pos[0]).line}: ${mistake.message}.`, 'Mend the syntax there.');
-    }
+    const placeOf = (offset) => `${path}:${lineCounter.linePos(offset).line}`;
+    // The library's own check for repeated keys is quadratic.
+    const composer = new dist/* Composer */.Dk({ schema, merge: true, logLevel: 'silent', uniqueKeys: false });
+    const tokens = tokensWithinLimits((0,files_text/* withPlainSpaces */.um)((0,files_text/* withoutCodeFence */.vA)(text)), path, lineCounter);
+    const [document = new dist/* Document */.yo(), ...others] = composer.compose(tokens, true, text.length);
+    const second = others.find(({ contents }) => !(0,dist/* isScalar */.jn)(contents) || contents.source !== '');
+    const [mistake] = [
+        ...document.errors.map(({ pos, message }) => ({ offset: pos[0], message })),
+        ...repeatedKeys(document),
+        ...(second ? [{ offset: second.range[0], message: 'A second document starts here' }] : []),
+    ];
+    if (mistake)
+        throw new errors/* UsageError */.eb(`${placeOf(mistake.offset)}: ${mistake.message}.`, 'Mend the syntax there.');
     const lineOf = (keys) => {
         if (keys.length === 0)
             return 1;
@@ -73803,12 +74435,57 @@ function parseYamlFile(path, text, schema = 'core') {
             : document.getIn(keys, true);
         return (0,dist/* isNode */.Ll)(node) && node.range ? lineCounter.linePos(node.range[0]).line : lineOf(keys.slice(0, -1));
     };
+    return { data: dataOf(path, document), lineOf };
+}
+/** Stops before deep nesting can overflow the parser's stack, or many aliases take quadratic time. */
+function* tokensWithinLimits(text, path, lineCounter) {
+    const parser = new dist/* Parser */.iX(lineCounter.addNewLine);
+    const place = () => `${path}:${lineCounter.lineStarts.length}`;
+    let [aliases, previous] = [0, ''];
+    lineCounter.addNewLine(0);
+    for (const lexeme of new dist/* Lexer */.JG().lex(text)) {
+        yield* parser.next(lexeme);
+        // The stack also holds the document and the value being read.
+        if (parser.stack.length > limits/* maxNesting */.JG.data + 2)
+            throw (0,limits/* nestingError */.xE)(place(), limits/* maxNesting */.JG.data);
+        if (previous !== dist/* CST */.DB.SCALAR && lexeme.startsWith('*') && ++aliases > limits/* maxAliases */.BX)
+            throw aliasError(place());
+        previous = lexeme;
+    }
+    yield* parser.end();
+}
+function repeatedKeys(document) {
+    const repeated = [];
+    (0,dist/* visit */.YR)(document, {
+        Map(_, { items }) {
+            const seen = new Set();
+            for (const { key } of items) {
+                if (!(0,dist/* isScalar */.jn)(key))
+                    continue;
+                if (seen.has(key.value))
+                    repeated.push({ offset: key.range?.[0] ?? 0, message: `The key "${String(key.value)}" is there twice` });
+                seen.add(key.value);
+            }
+        },
+    });
+    return repeated;
+}
+function dataOf(path, document) {
+    let data;
     try {
-        return { data: document.toJS({ maxAliasCount: maxAliases }), lineOf };
+        // The anchor counts as one use.
+        data = document.toJS({ maxAliasCount: limits/* maxAliases */.BX + 1 });
     }
     catch (error) {
-        throw new errors/* UsageError */.eb(`${path}: ${(0,errors/* messageOf */.bD)(error)}.`, `Define each alias before its use, and use at most ${maxAliases}.`);
+        if (/excessive alias/i.test((0,errors/* messageOf */.bD)(error)))
+            throw aliasError(path);
+        throw new errors/* UsageError */.eb(`${path}: ${(0,errors/* messageOf */.bD)(error)}.`, 'Check its anchors and aliases.');
     }
+    (0,limits/* refuseDeepData */.Pc)(path, data);
+    return data;
+}
+function aliasError(place) {
+    return new errors/* UsageError */.eb(`${place} expands more than the limit of ${(0,wording/* count */.U9)(limits/* maxAliases */.BX, 'alias', 'aliases')}.`, 'Write the values out.');
 }
 
 ;// CONCATENATED MODULE: ./build/js/config/audit-names.js
@@ -73824,7 +74501,7 @@ const auditNames = [
 
 
 
-const failOn = schemas/* enum */.k5n(findings/* failOnChoices */.Qr).describe('The lowest level of finding that fails the run.');
+const failOn = schemas/* enum */.k5n(failOnChoices).describe('The lowest level of finding that fails the run.');
 /** The keys that every audit's section has besides its own. */
 const sharedSectionKeys = schemas/* object */.Ikc({
     enabled: schemas/* boolean */.zMY().default(true).describe('Whether the suite runs this audit.'),
@@ -73851,6 +74528,7 @@ function configSchema(sections) {
 
 
 
+
 const defaultConfigPath = '.github/hindsight.yml';
 function parseConfig(file, sections) {
     const values = file ? checkedValues(file, configSchema(sections)) : {};
@@ -73873,7 +74551,7 @@ function parseConfig(file, sections) {
 function checkedValues({ path, text }, schema) {
     const yaml = parseYamlFile(path, text);
     const values = withoutEmptyKeys(yaml.data ?? {});
-    const { error } = schema.safeParse(values);
+    const { error } = parseForgivingly(schema, values);
     if (!error)
         return values;
     const { keys, problem, remedy } = explainIssue(schema, values, error);
@@ -73892,6 +74570,7 @@ function withoutEmptyKeys(value, depth = 2) {
 class Caveats {
     #notes = new Set();
     #partial = false;
+    #degraded = false;
     note(text) {
         this.#notes.add(text);
     }
@@ -73899,6 +74578,14 @@ class Caveats {
     leftOut(text) {
         this.#partial = true;
         this.note(text);
+    }
+    /** Notes a passing failure to read what only refines a report. An earlier report may well be the better one. */
+    degrade(text) {
+        this.#degraded = true;
+        this.note(text);
+    }
+    get degraded() {
+        return this.#degraded;
     }
     get notes() {
         return [...this.#notes];
@@ -73910,6 +74597,8 @@ class Caveats {
 
 // EXTERNAL MODULE: ./build/js/sources/files/file-tree.js
 var file_tree = __nccwpck_require__(6934);
+// EXTERNAL MODULE: ./build/js/sources/files/paths.js
+var paths = __nccwpck_require__(6135);
 ;// CONCATENATED MODULE: ./build/js/sources/files/work-tree.js
 
 
@@ -74029,6 +74718,8 @@ function githubForge(github, caveats) {
             const note = `${what} could not be read. ${error.problem} ${remedy}`;
             if (error.kind === 'budget')
                 caveats.leftOut(note);
+            else if (isApiFailure(error, 'unavailable', 'rate-limit'))
+                caveats.degrade(note);
             else
                 caveats.note(note);
             return undefined;
@@ -74158,7 +74849,7 @@ function pathsUnder(folder, paths) {
 }
 /** The paths that a change removes and does not also write. */
 function removalsOf({ write, remove = [] }) {
-    return [...new Set(remove)].filter((path) => !write.has(path));
+    return (0,collections/* unique */.Am)(remove).filter((path) => !write.has(path));
 }
 /** Paths are built from run ids and the like, so one that could leave the store is stopped here. */
 function checkPaths({ write, remove = [] }) {
@@ -74534,11 +75225,12 @@ async function findMergeBase(snapshots, baseName, head) {
     const mergeBase = await snapshots.mergeBase(base, head);
     if (mergeBase === undefined)
         throw new UsageError(`The base "${baseName}" shares no history with the head.`, remedy);
-    return mergeBase;
+    return { base: mergeBase, baseTip: base };
 }
-function createChange(sources, { base, head, pullRequest }, changedFiles) {
+function createChange(sources, { base, baseTip, head, pullRequest }, changedFiles) {
     return {
         base,
+        baseTip,
         head,
         pullRequest,
         baseFiles: (0,file_tree/* commitTree */.SC)(sources.snapshots, base),
@@ -74556,9 +75248,10 @@ function newFolderIn(parent) {
     return (0,external_node_fs_.mkdtempSync)((0,external_node_path_.join)(parent, 'hindsight-'));
 }
 
-// EXTERNAL MODULE: ./build/js/sources/files/text.js
-var files_text = __nccwpck_require__(4408);
+// EXTERNAL MODULE: ./build/js/sources/files/named-files.js
+var named_files = __nccwpck_require__(8904);
 ;// CONCATENATED MODULE: ./build/js/hosts/find-config.js
+
 
 
 
@@ -74571,7 +75264,7 @@ async function findConfig(named, prefix, read) {
     for (const path of folders.flatMap((folder) => names.map((name) => external_node_path_.posix.join(folder, name)))) {
         const bytes = await read(path);
         if (bytes)
-            return { path, text: (0,files_text/* decodeText */.g)(bytes) };
+            return { path, text: (0,files_text/* decodeText */.g7)(bytes) };
     }
     if (named === undefined)
         return undefined;
@@ -74580,44 +75273,65 @@ async function findConfig(named, prefix, read) {
 /** For a file that the user named on the command line, which may be anywhere. */
 function readNamedConfig(named, root) {
     const path = [resolve(named), resolve(root, named)].find((candidate) => existsSync(candidate)) ?? named;
-    try {
-        return { path: named, text: decodeText(readFileSync(path)) };
-    }
-    catch (error) {
-        throw new UsageError(`The config file ${named} cannot be read: ${messageOf(error)}.`, 'Check the path.');
-    }
+    return { path: named, text: readNamedFile(path, decodeText, { label: `The config file ${named}` }) };
 }
 
 ;// CONCATENATED MODULE: ./build/js/hosts/action/find-base.js
 
 
 
+
+
+
 /**
- * The merge base of the head and the first of `bases` that gives one. A base that already holds the head, as after a
- * merge, yields to a later one.
+ * Where the head parts from the first of `names` that shares history with it. A base that already holds the head, as
+ * after a merge, yields to a later one.
  */
-async function findBase(bases, head, checkout, github) {
+async function findBase(names, head, sources) {
+    const { checkout, github } = sources;
     const local = checkout && !checkout.shallow ? new GitHistory(checkout) : undefined;
     const holdsHead = (await local?.resolve(head)) !== undefined;
     let found;
-    for (const name of bases) {
-        const base = local && holdsHead
+    for (const name of names) {
+        const tip = local && holdsHead
             ? ((await local.resolve(`refs/remotes/origin/${name}`)) ?? (await local.resolve(name)))
             : undefined;
-        found =
-            (base === undefined ? github && (await mergeBase(github, name, head)) : await local?.mergeBase(base, head)) ??
-                found;
-        if (found !== undefined && found !== head)
+        found = (await (local && tip !== undefined ? fromGit(local, tip, head) : fromGitHub(name, head, sources))) ?? found;
+        if (found && found.base !== head)
             break;
     }
-    if (found !== undefined)
+    if (found)
         return found;
-    throw new errors/* UsageError */.eb(`No common ancestor of ${head} and ${bases.join(' or ')} was found.`, github
+    throw new errors/* UsageError */.eb(`No common ancestor of ${head} and ${names.join(' or ')} was found.`, github
         ? 'Check that the base exists and shares history with it.'
         : 'Give the `token` input, or check out with `fetch-depth: 0`.');
 }
+async function fromGit(history, baseTip, head) {
+    const base = await history.mergeBase(baseTip, head);
+    return base === undefined ? undefined : { base, baseTip };
+}
+async function fromGitHub(name, head, { github, copyFolder }) {
+    if (!github)
+        return undefined;
+    try {
+        const fork = await forkPoint(github, name, head);
+        return fork && { base: fork.mergeBase, baseTip: fork.tip };
+    }
+    catch (error) {
+        if (!copyFolder || !isApiFailure(error, 'unavailable', 'rate-limit'))
+            throw error;
+        const git = await fetchCopy(copyFolder(), github.connection, [head, name]).catch((failure) => {
+            throw failure instanceof GitFailure ? error : failure;
+        });
+        const copy = new GitHistory({ git, prefix: '' });
+        const tip = await copy.resolve(fetchedRef(1));
+        return tip === undefined ? undefined : fromGit(copy, tip, head);
+    }
+}
 
 ;// CONCATENATED MODULE: ./build/js/hosts/action/open-workspace.js
+
+
 
 
 
@@ -74655,16 +75369,18 @@ async function openWorkspace(step, audits) {
     const config = parseConfig(configFile, audits);
     const { head, bases, pullRequest } = occasion;
     const github = step.github && new client_GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
-    const base = bases.length > 0 ? await findBase(bases, head, checkout, step.github) : undefined;
     const caveats = new Caveats();
     const newTemporaryFolder = () => newFolderIn(runner.temporaryFolder);
+    const copyFolder = (0,once/* once */.O)(newTemporaryFolder);
+    const baseSources = { checkout, github: step.github, copyFolder: inputs.history === 'api' ? undefined : copyFolder };
+    const start = bases.length > 0 ? await findBase(bases, head, baseSources) : undefined;
     const sources = openHistory({
         choice: inputs.history,
         checkout: project.checkout,
         prefix,
-        wanted: [head],
+        wanted: start && start.baseTip !== start.base ? [head, start.baseTip] : [head],
         github,
-        newTemporaryFolder,
+        newTemporaryFolder: copyFolder,
         caveats,
         log,
     });
@@ -74673,13 +75389,15 @@ async function openWorkspace(step, audits) {
         prefix,
         files: checkout?.head === head || (!checkout && !github) ? onDisk : (0,file_tree/* commitTree */.SC)(sources.snapshots, head),
         workTree: onDisk,
-        change: base === undefined ? undefined : createChange(sources, { base, head, pullRequest }),
+        change: start && createChange(sources, { ...start, head, pullRequest }),
         milestone: occasion.milestone,
         ...historyAccess(sources, head),
+        repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
         forge: github && githubForge(github, caveats),
         state: (0,once/* once */.O)(() => Promise.resolve(openState(step, prefix, caveats))),
         cache: folderCache((0,external_node_path_.join)(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
         run: runOf(step),
+        unattended: runner.eventName !== 'workflow_dispatch',
         commandsRefused: occasion.trustedCommit === undefined
             ? undefined
             : `Commands do not run on \`${runner.eventName}\`, where the change's code could reach the token and the secrets.`,
@@ -74729,15 +75447,16 @@ function runOf({ runner, inputs, occasion }) {
 function configPath(named, root) {
     if (named === undefined || named === defaultConfigPath)
         return undefined;
-    return ((0,external_node_path_.isAbsolute)(named) ? (0,external_node_path_.relative)(root, named) : named).replaceAll('\\', '/');
+    return (0,paths/* forwardSlashes */.R$)((0,external_node_path_.isAbsolute)(named) ? (0,external_node_path_.relative)(root, named) : named);
 }
 
 ;// CONCATENATED MODULE: ./build/js/report/json.js
+
 function reportJson({ audit, findings, notes, result }) {
     return { version: 1, audit, findings, notes, result };
 }
 function renderJson(report) {
-    return `${JSON.stringify(reportJson(report), null, 2)}\n`;
+    return inertJson(reportJson(report));
 }
 
 ;// CONCATENATED MODULE: ./build/js/report/sarif.js
@@ -74774,7 +75493,7 @@ function renderSarif({ audit, findings }, prefix) {
         })),
     };
     const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
-    return `${JSON.stringify(log, null, 2)}\n`;
+    return inertJson(log);
 }
 function levelAndMessage({ level, message }) {
     // Square brackets make a link in a SARIF message.
@@ -74809,8 +75528,9 @@ function commentMarker({ identity, report }) {
 
 
 
+
 // Over 1 MiB, the runner drops the whole summary.
-const maxSummaryBytes = 1024 * 1024;
+const maxSummaryBytes = limits/* mebibyte */.E$;
 const sharedOutputs = {
     conclusion: '`success`, `neutral` or `failure`.',
     findings: 'The number of findings.',
@@ -74907,7 +75627,7 @@ const mostCommandsPerLevel = 10;
 const longestMessage = 4000;
 async function publishCheck(github, publication) {
     const { report, conclusion, occasion, links, log } = publication;
-    const annotations = (0,findings/* gravestFirst */.Ln)(report.findings).flatMap(({ path, line = 1, level, rule, message }) => {
+    const annotations = gravestFirst(report.findings).flatMap(({ path, line = 1, level, rule, message }) => {
         if (path === undefined)
             return [];
         const text = { title: rule, message: (0,wording/* shorten */.ml)(printableLine(message), longestMessage) };
@@ -74940,7 +75660,7 @@ async function publishCheck(github, publication) {
 /** Annotations that need no token. */
 function annotateThroughRunner({ report, links }) {
     const commands = { error: core_error, warning: warning, notice: notice };
-    for (const level of findings/* levels */.yr.toReversed()) {
+    for (const level of levels.toReversed()) {
         for (const { path, line, rule, message } of report.findings
             .filter((finding) => finding.level === level)
             .slice(0, mostCommandsPerLevel)) {
@@ -74994,6 +75714,7 @@ function ignoreIfGone(error) {
 
 
 
+
 async function publishComment(github, publication) {
     const { occasion, inputs, report, log } = publication;
     if (!occasion.pullRequest)
@@ -75003,7 +75724,12 @@ async function publishComment(github, publication) {
         pullRequest: occasion.pullRequest.number,
         marker,
         text: markdownOf(publication, maxCommentBytes - marker.length - 2),
-        create: inputs.comment === 'always' || (inputs.comment === 'on-findings' && (0,findings/* reaches */.O6)(report.findings, 'warning')),
+        create: inputs.comment === 'always' || (inputs.comment === 'on-findings' && reaches(report.findings, 'warning')),
+    }).catch((error) => {
+        // Someone who wants no comment need not grant the permission to look for an old one.
+        if (inputs.comment === 'never' && isApiFailure(error, 'permission'))
+            return 'none';
+        throw error;
     });
     if (outcome !== 'none')
         log.info(`Pull request comment: ${outcome}.`);
@@ -75041,14 +75767,16 @@ async function outdatedFiles(github, commit, { files, isCurrent }) {
         return oldText === undefined || !isCurrent(oldText, text);
     });
 }
-/** Commits the files that are out of date, signed by GitHub and never by force. Returns whether there were any. */
+/** Commits the files that are out of date, signed by GitHub and never by force. */
 function branches_commitFiles(github, commit) {
     let tried = false;
     return repeatWrite(async () => {
         const head = await branchHead(github, commit.branch);
         const files = head === undefined ? [] : await outdatedFiles(github, head, commit);
-        if (files.length === 0)
-            return tried;
+        if (head === undefined || files.length === 0)
+            return tried ? 'committed' : 'current';
+        if (await commit.isOvertaken(head))
+            return 'overtaken';
         tried = true;
         await github.mutate('mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }', {
             input: {
@@ -75060,7 +75788,7 @@ function branches_commitFiles(github, commit) {
                 },
             },
         });
-        return true;
+        return 'committed';
     }, branches_isLostRace);
 }
 function branches_isLostRace({ type, problem }) {
@@ -75079,7 +75807,8 @@ const verdictsMarker = /^<!-- Written by Hindsight\. Edits will be overwritten\.
 function renderSavedFile({ path, document, verdicts }, links) {
     const marker = `<!-- Written by Hindsight. Edits will be overwritten. Verdicts: ${fingerprint(verdicts.toSorted())} -->`;
     const markdown = renderMarkdown(document, { links: { ...links, files: { relativeTo: path } }, titleDepth: 1 });
-    return `${marker}\n\n${markdown}`;
+    // A commit of ours must not fail the project's own format checks, whatever their settings.
+    return `${marker}\n<!-- markdownlint-disable -->\n\n<!-- prettier-ignore-start -->\n\n${markdown}\n<!-- prettier-ignore-end -->\n`;
 }
 function haveSameVerdicts(oldText, newText) {
     return verdictsMarker.exec(oldText)?.[1] === verdictsMarker.exec(newText)?.[1];
@@ -75095,10 +75824,11 @@ function isSavedReport(text) {
 
 
 
+
 const usualReportBranch = 'hindsight/report';
 async function publishCommit(github, publication) {
     const { report, inputs, occasion, links, log } = publication;
-    const { saved = [], partial } = report;
+    const { saved = [], partial, degraded } = report;
     const wanted = inputs['commit-report'] === 'auto' ? occasion.commits !== 'if-asked' : inputs['commit-report'] === 'true';
     if (!wanted || occasion.commits === 'never' || saved.length === 0)
         return;
@@ -75109,11 +75839,15 @@ async function publishCommit(github, publication) {
         log.info(`The report was not committed: ${partial ? 'it is partial' : 'this event has no branch in this repository'}.`);
         return;
     }
+    if (degraded)
+        log.info('GitHub could not be read in full, so this report replaces no earlier one.');
     const commit = {
         branch,
         message: own_commits/* reportCommitMessage */.Z,
         files: saved.map((document) => ({ path: links.prefix + document.path, text: renderSavedFile(document, links) })),
-        isCurrent: occasion.commits === 'on-new-verdict' ? haveSameVerdicts : (oldText, newText) => oldText === newText,
+        isCurrent: (oldText, newText) => degraded === true ||
+            (occasion.commits === 'on-new-verdict' ? haveSameVerdicts(oldText, newText) : oldText === newText),
+        isOvertaken: (tip) => branch === occasion.branch ? hasLaterReport(github, occasion.head, tip) : isLateRerun(github, publication),
     };
     try {
         log.info(await deliver(github, commit, publication));
@@ -75125,6 +75859,39 @@ async function publishCommit(github, publication) {
             'to another branch, with `report-pull-request: true` for a pull request, or set `commit-report: false`.');
     }
 }
+/** Since `head`, someone has committed and Hindsight has reported on that. */
+async function hasLaterReport(github, head, tip) {
+    let movedOn = false;
+    for await (const isOwn of ownershipSince(github, head, tip)) {
+        if (isOwn && movedOn)
+            return true;
+        movedOn ||= !isOwn;
+    }
+    return false;
+}
+/** A branch that holds only reports does not show what they were made from, so the judged branch has to tell. */
+async function isLateRerun(github, { runner, occasion }) {
+    if (runner.attempt === 1 || occasion.branch === undefined)
+        return false;
+    for await (const isOwn of ownershipSince(github, occasion.head, occasion.branch))
+        if (!isOwn)
+            return true;
+    return false;
+}
+/** For each commit after `head`, oldest first, whether it is Hindsight's own. */
+async function* ownershipSince(github, head, tip) {
+    if (tip === head)
+        return;
+    for await (const commits of rangePages(github, head, tip))
+        yield* commits.map(({ message }) => (0,own_commits/* isOwnMessage */.I)(message));
+}
+function describe(outcome, branch) {
+    return {
+        committed: `Committed the report to ${branch}.`,
+        current: `The report on ${branch} stays as it is.`,
+        overtaken: `The report was not committed to ${branch}, because a later commit has a run of its own.`,
+    }[outcome];
+}
 /** Returns what happened, for the log. */
 async function deliver(github, commit, { inputs, occasion }) {
     const { branch } = commit;
@@ -75133,15 +75900,15 @@ async function deliver(github, commit, { inputs, occasion }) {
     }
     if (branch !== occasion.branch)
         await ensureBranch(github, branch, occasion.head);
-    return (await branches_commitFiles(github, commit))
-        ? `Committed the report to ${branch}.`
-        : `The report on ${branch} is up to date.`;
+    return describe(await branches_commitFiles(github, commit), branch);
 }
 async function propose(github, commit, base, head) {
     const isOpen = (await openPullRequestsFrom(github, github.repo.owner, commit.branch)).length > 0;
     if (!isOpen) {
         if ((await outdatedFiles(github, head, commit)).length === 0)
-            return `The report on ${base} is up to date.`;
+            return describe('current', base);
+        if (await commit.isOvertaken(head))
+            return describe('overtaken', commit.branch);
         // A branch left over from a squashed pull request would conflict with its own earlier report.
         if (await branchHead(github, commit.branch))
             await catchUp(github, commit.branch, head);
@@ -75309,7 +76076,7 @@ async function perform(task) {
     const publication = {
         ...step,
         ...outcome,
-        links: { repositoryUrl: `${endpoints.serverUrl}/${owner}/${repo}`, prefix, files: { atCommit: occasion.head } },
+        links: { repositoryUrl: context.repositoryUrl, prefix, files: { atCommit: occasion.head } },
         identity: [...task.identity, prefix.slice(0, -1), inputs.key].filter(Boolean),
     };
     log.info(renderTerminal(documentWithNotes(outcome.report), { colour: false, unfold: false }));
@@ -75366,7 +76133,6 @@ function inputsOf({ flags, argument }) {
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
 /* harmony export */   FY: () => (/* binding */ paragraph),
 /* harmony export */   Im: () => (/* binding */ isEmpty),
-/* harmony export */   RF: () => (/* binding */ fileLink),
 /* harmony export */   R_: () => (/* binding */ heading),
 /* harmony export */   Zk: () => (/* binding */ joinPhrases),
 /* harmony export */   ew: () => (/* binding */ inlinesOf),
@@ -75379,13 +76145,15 @@ function inputsOf({ flags, argument }) {
 /* harmony export */   wn: () => (/* binding */ commitLink),
 /* harmony export */   zH: () => (/* binding */ details)
 /* harmony export */ });
-/* unused harmony exports code, strong, pullRequestLink */
+/* unused harmony exports code, strong, fileLink, pullRequestLink */
+/* harmony import */ var _core_wording_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(7852);
 /*
  * What a report says, free of any output format.
  *
  * Every string in a document may be untrusted: the renderers keep all of it inert. The one piece of markup that a
  * string can carry is a `backtick span`, which shows as code.
  */
+
 function code(text) {
     return { kind: 'code', text };
 }
@@ -75402,7 +76170,7 @@ function fileLink(path, line) {
     return link({ kind: 'file', path, line }, code(line === undefined ? path : `${path}:${line}`));
 }
 function commitLink(sha) {
-    return link({ kind: 'commit', sha }, code(sha.slice(0, 7)));
+    return link({ kind: 'commit', sha }, code((0,_core_wording_js__WEBPACK_IMPORTED_MODULE_0__/* .shortSha */ .Fu)(sha)));
 }
 function pullRequestLink(number) {
     return link({ kind: 'pull-request', number }, code(`#${number}`));
@@ -75456,44 +76224,6 @@ function isEmpty(block) {
 
 /***/ }),
 
-/***/ 6671:
-/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
-
-/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   Ln: () => (/* binding */ gravestFirst),
-/* harmony export */   O6: () => (/* binding */ reaches),
-/* harmony export */   QQ: () => (/* binding */ findingList),
-/* harmony export */   Qr: () => (/* binding */ failOnChoices),
-/* harmony export */   yr: () => (/* binding */ levels)
-/* harmony export */ });
-/* harmony import */ var _document_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(9060);
-
-const levels = ['notice', 'warning', 'error'];
-const failOnChoices = ['error', 'warning', 'never'];
-const tones = { notice: 'muted', warning: 'caution', error: 'bad' };
-function reaches(findings, threshold) {
-    return threshold !== 'never' && findings.some(({ level }) => levels.indexOf(level) >= levels.indexOf(threshold));
-}
-function gravestFirst(findings) {
-    return findings.toSorted((a, b) => levels.indexOf(b.level) - levels.indexOf(a.level));
-}
-/** The findings as a list for a report's body, gravest first, each linked to its place. */
-function findingList(findings) {
-    return (0,_document_js__WEBPACK_IMPORTED_MODULE_0__/* .list */ .p_)(gravestFirst(findings).map((finding) => [
-        (0,_document_js__WEBPACK_IMPORTED_MODULE_0__/* .status */ .h5)(tones[finding.level], finding.level),
-        ...placeOf(finding),
-        `: ${finding.message}`,
-    ]));
-}
-function placeOf({ path, line, commit }) {
-    if (path !== undefined)
-        return [' ', (0,_document_js__WEBPACK_IMPORTED_MODULE_0__/* .fileLink */ .RF)(path, line)];
-    return commit === undefined ? [] : [' ', (0,_document_js__WEBPACK_IMPORTED_MODULE_0__/* .commitLink */ .wn)(commit)];
-}
-
-
-/***/ }),
-
 /***/ 5071:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
@@ -75506,6 +76236,8 @@ function placeOf({ path, line, commit }) {
 /* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(3024);
 /* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(6760);
 /* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(9429);
+/* harmony import */ var _paths_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(6135);
+
 
 
 
@@ -75515,7 +76247,7 @@ function isInside(folder, path) {
 }
 /** Whether a path or glob, relative to the project at `prefix`, could match something outside the repository. */
 function leavesRepository(prefix, pattern) {
-    const path = pattern.replaceAll('\\', '/');
+    const path = (0,_paths_js__WEBPACK_IMPORTED_MODULE_3__/* .forwardSlashes */ .R$)(pattern);
     // `**` may match no folder at all, and an alternative in braces may be any path.
     const hidesWayOut = /[{(,|](?:\.\.|\/)|\*\*.*\.\.\//.test(path);
     return hidesWayOut || /^(?:\/|~|[a-z]:)/i.test(path) || node_path__WEBPACK_IMPORTED_MODULE_1__.posix.join(prefix, path).split('/')[0] === '..';
@@ -75523,7 +76255,7 @@ function leavesRepository(prefix, pattern) {
 /** A path that a user typed, as reports spell it: relative to `root`, with forward slashes. It must stay inside. */
 function projectPath(root, typed) {
     const way = (0,node_path__WEBPACK_IMPORTED_MODULE_1__.isAbsolute)(typed) ? (0,node_path__WEBPACK_IMPORTED_MODULE_1__.relative)(root, typed) : typed;
-    const path = node_path__WEBPACK_IMPORTED_MODULE_1__.posix.normalize(way.replaceAll('\\', '/'));
+    const path = node_path__WEBPACK_IMPORTED_MODULE_1__.posix.normalize((0,_paths_js__WEBPACK_IMPORTED_MODULE_3__/* .forwardSlashes */ .R$)(way));
     if (path.split('/')[0] === '..' || (0,node_path__WEBPACK_IMPORTED_MODULE_1__.isAbsolute)(path) || /(^|\/)\.git(\/|$)/i.test(path)) {
         throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .UsageError */ .eb(`${typed} is outside the project's files.`, 'Give a path inside the project, relative to its root.');
     }
@@ -75563,7 +76295,7 @@ function writeProjectFile(root, path, content) {
 
 
 async function readTexts(tree, paths) {
-    return new Map([...(await tree.read(paths))].map(([path, bytes]) => [path, (0,_text_js__WEBPACK_IMPORTED_MODULE_0__/* .decodeText */ .g)(bytes)]));
+    return new Map([...(await tree.read(paths))].map(([path, bytes]) => [path, (0,_text_js__WEBPACK_IMPORTED_MODULE_0__/* .decodeText */ .g7)(bytes)]));
 }
 async function readText(tree, path) {
     return (await readTexts(tree, [path])).get(path);
@@ -75592,18 +76324,131 @@ function commitTree(openHistory, commit) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   M: () => (/* binding */ refuseOversized),
-/* harmony export */   x: () => (/* binding */ maxDocumentSize)
+/* harmony export */   BX: () => (/* binding */ maxAliases),
+/* harmony export */   E$: () => (/* binding */ mebibyte),
+/* harmony export */   JG: () => (/* binding */ maxNesting),
+/* harmony export */   Ms: () => (/* binding */ refuseOversized),
+/* harmony export */   Pc: () => (/* binding */ refuseDeepData),
+/* harmony export */   x6: () => (/* binding */ maxDocumentSize),
+/* harmony export */   xE: () => (/* binding */ nestingError)
 /* harmony export */ });
 /* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(9429);
+/* docs/configuration.md states these limits. Each is far above real use. */
 
 const mebibyte = 1024 * 1024;
 /** For Markdown, YAML and JSON that people write. The largest real specs and plans are under 1 MiB. */
 const maxDocumentSize = 8 * mebibyte;
+/** In levels. A list in Markdown takes two of the 100 at which markdown-it silently stops reading. */
+const maxNesting = { markdown: 40, data: 100, xml: 1000 };
+/** In one YAML file. An alias within an aliased value counts each time that it is reached. */
+const maxAliases = 1000;
 function refuseOversized(path, size, limit = maxDocumentSize) {
     if (size <= limit)
         return;
-    throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${path} is ${(size / mebibyte).toFixed(1)} MiB, over the limit of ${limit / mebibyte} MiB.`, 'Split the file, or leave it out of what Hindsight reads.');
+    throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${path} is ${(Math.ceil((size / mebibyte) * 10) / 10).toFixed(1)} MiB, over the limit of ${limit / mebibyte} MiB.`, 'Split the file, or leave it out of what Hindsight reads.');
+}
+/** `place` is a path, with the line if it is known. */
+function nestingError(place, limit) {
+    return new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${place} is nested deeper than the limit of ${limit} levels.`, 'Flatten it.');
+}
+/** For parsed YAML or JSON. It also stops a value that holds itself. */
+function refuseDeepData(path, data) {
+    const exceeds = (value, levels) => typeof value === 'object' &&
+        value !== null &&
+        (levels === 0 || Object.values(value).some((inner) => exceeds(inner, levels - 1)));
+    if (exceeds(data, maxNesting.data))
+        throw nestingError(path, maxNesting.data);
+}
+
+
+/***/ }),
+
+/***/ 8904:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   w: () => (/* binding */ readNamedFile)
+/* harmony export */ });
+/* unused harmony export writeNamedFile */
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(3024);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(6760);
+/* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(9429);
+/* harmony import */ var _containment_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(5071);
+/* Files that a user named on the command line or in an input, and that may therefore lie outside the project. */
+
+
+
+
+/** `label` is what the error calls the file. What `convert` throws counts as a failure to read it. */
+function readNamedFile(path, convert, { label = path, remedy = 'Check the path.' } = {}) {
+    try {
+        return convert((0,node_fs__WEBPACK_IMPORTED_MODULE_0__.readFileSync)(path));
+    }
+    catch (error) {
+        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .UsageError */ .eb(`${label} cannot be read: ${(0,_core_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .messageOf */ .bD)(error)}.`, remedy);
+    }
+}
+/** `target` is absolute. Inside the project at `root`, no symbolic link may lead the write elsewhere. */
+function writeNamedFile(root, target, content) {
+    if (isInside(root, target)) {
+        writeProjectFile(root, relative(root, target), content);
+        return;
+    }
+    try {
+        mkdirSync(dirname(target), { recursive: true });
+        writeFileSync(target, content);
+    }
+    catch (error) {
+        throw new UsageError(`${target} cannot be written: ${messageOf(error)}.`, 'Check the folder and its permissions.');
+    }
+}
+
+
+/***/ }),
+
+/***/ 6135:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   R$: () => (/* binding */ forwardSlashes)
+/* harmony export */ });
+/* unused harmony exports folderOf, nameOf, parentOf, upwardsFrom, follow, asFolder */
+/*
+ * Paths with forward slashes. A folder is a prefix: empty
+ * for the project's root, and otherwise ending in a slash.
+ */
+function forwardSlashes(path) {
+    return path.replaceAll('\\', '/');
+}
+function folderOf(path) {
+    return path.slice(0, path.lastIndexOf('/') + 1);
+}
+function nameOf(path) {
+    return path.slice(path.lastIndexOf('/') + 1);
+}
+function parentOf(folder) {
+    return folderOf(folder.slice(0, -1));
+}
+/** The folder and those above it, nearest first. */
+function upwardsFrom(folder) {
+    const folders = [folder];
+    for (let current = folder; current !== ''; folders.push(current))
+        current = parentOf(current);
+    return folders;
+}
+/** Where a relative path leads, with no trailing slash. A way out of the project keeps its `..`, and so finds no file. */
+function follow(folder, way) {
+    const steps = [];
+    for (const step of `${folder}${way}`.split('/')) {
+        if (step === '..' && steps.length > 0 && steps.at(-1) !== '..')
+            steps.pop();
+        else if (step !== '.' && step !== '')
+            steps.push(step);
+    }
+    return steps.join('/');
+}
+function asFolder(path) {
+    return path === '' ? '' : `${path}/`;
 }
 
 
@@ -75613,7 +76458,9 @@ function refuseOversized(path, size, limit = maxDocumentSize) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   g: () => (/* binding */ decodeText)
+/* harmony export */   g7: () => (/* binding */ decodeText),
+/* harmony export */   um: () => (/* binding */ withPlainSpaces),
+/* harmony export */   vA: () => (/* binding */ withoutCodeFence)
 /* harmony export */ });
 /* unused harmony export sniffEncoding */
 /* harmony import */ var node_buffer__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(4573);
@@ -75633,6 +76480,14 @@ function sniffEncoding(bytes) {
 function decodeText(bytes) {
     const text = decode(bytes).replace(/^\ufeff/, '');
     return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}
+/** For data that was copied from a chat or a README, fence and all. Line numbers stay as they are. */
+function withoutCodeFence(text) {
+    return text.trimStart().startsWith('```') ? text.replace(/^```\w* *$/gm, '') : text;
+}
+/** Text pasted from a web page has no-break spaces, which neither Markdown nor YAML takes for spaces. */
+function withPlainSpaces(text) {
+    return text.replaceAll('\u00a0', ' ');
 }
 function decode(bytes) {
     const encoding = sniffEncoding(bytes);
@@ -75685,10 +76540,17 @@ function newestFirst(commits) {
     for (let start = 0, end = 1; start < sorted.length; start = end++) {
         while (sorted[end]?.committedAt === sorted[start]?.committedAt)
             end++;
-        if (end - start > 1)
+        if (!isLine(sorted, start, end))
             childrenFirst(sorted.slice(start, end)).forEach((commit, index) => (sorted[start + index] = commit));
     }
     return sorted;
+}
+/** Whether each commit in the range is the first parent of the one before, as a rebase leaves them. */
+function isLine(commits, start, end) {
+    for (let index = start + 1; index < end; index++)
+        if (commits[index - 1]?.parents[0] !== commits[index]?.sha)
+            return false;
+    return true;
 }
 /** Orders commits by the length of their longest line of ancestors among each other. */
 function childrenFirst(commits) {

@@ -36429,8 +36429,8 @@ var visit = __nccwpck_require__(204);
 
 
 
-__webpack_unused_export__ = composer.Composer;
-__webpack_unused_export__ = Document.Document;
+exports.Dk = composer.Composer;
+exports.yo = Document.Document;
 __webpack_unused_export__ = Schema.Schema;
 __webpack_unused_export__ = errors.YAMLError;
 __webpack_unused_export__ = errors.YAMLParseError;
@@ -36448,15 +36448,15 @@ __webpack_unused_export__ = Pair.Pair;
 __webpack_unused_export__ = Scalar.Scalar;
 __webpack_unused_export__ = YAMLMap.YAMLMap;
 __webpack_unused_export__ = YAMLSeq.YAMLSeq;
-__webpack_unused_export__ = cst;
-__webpack_unused_export__ = lexer.Lexer;
+exports.DB = cst;
+exports.JG = lexer.Lexer;
 exports.HN = lineCounter.LineCounter;
-__webpack_unused_export__ = parser.Parser;
+exports.iX = parser.Parser;
 __webpack_unused_export__ = publicApi.parse;
 __webpack_unused_export__ = publicApi.parseAllDocuments;
-exports.Tp = publicApi.parseDocument;
+__webpack_unused_export__ = publicApi.parseDocument;
 __webpack_unused_export__ = publicApi.stringify;
-__webpack_unused_export__ = visit.visit;
+exports.YR = visit.visit;
 __webpack_unused_export__ = visit.visitAsync;
 
 
@@ -42370,7 +42370,7 @@ exports.visitAsync = visitAsync;
 
 /***/ }),
 
-/***/ 1896:
+/***/ 8675:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -42406,6 +42406,57 @@ var collections = __nccwpck_require__(5285);
 var errors = __nccwpck_require__(9429);
 // EXTERNAL MODULE: ./build/js/core/wording.js
 var wording = __nccwpck_require__(7852);
+;// CONCATENATED MODULE: ./build/js/sources/files/file-kinds.js
+/* What a file is, told from its path alone. */
+const sourceExtension = /\.([cm]?[jt]sx?|py|go|java|kts?|scala|groovy|swift|m|mm|php|rb|cs|fs|vb|rs|c|cc|cpp|cxx|h|hh|hpp|exs?|erl|dart|lua|pl|pm|sh|bash|vue|svelte|clj|hs|ml|zig|r|jl|sql)$/i;
+const testNames = [
+    /[._-](test|spec|cy|e2e|e2e-spec)\.[cm]?[jt]sx?$/,
+    /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
+    /_test\.(go|rb|rs|exs|dart|c|cc|cpp)$|_spec\.rb$|(^|\/)test_[^/]*\.rb$/,
+    /(Tests?|TestCase|Spec|[a-z\d]IT)\.(java|kt|scala|groovy|swift|php|cs|fs)$|(^|\/)Test[A-Z]\w*\.(java|kt)$/,
+    /(^|\/)tests\/([^/]+\/)*[^/]+\.rs$|(^|\/)tests\.rs$/,
+    /\.(feature|bats|phpt)$/,
+];
+// Jest and Mocha run every script in these folders, whatever its name.
+const scriptInTestFolder = /(^|\/)(__tests__|test)\/.*(?<!\.d|\.config)\.[cm]?[jt]sx?$/;
+const supportFolder = /(^|\/)(_*(fixtures?|mocks?|snapshots?)_*|testdata|test-data|support|helpers?|utils?)\//i;
+const testFolder = /(^|\/)(_*tests?_*|testing|testdata|e2e|cypress|__mocks__|__snapshots__|[^/]+\.Tests?)\/|(^|\/)spec\/.*\.rb$|(^|\/)conftest\.py$/i;
+function isSourceFile(path) {
+    return sourceExtension.test(path);
+}
+/** A file that holds test cases, by the usual names of the common languages. */
+function isTestFile(path) {
+    if (isVendored(path))
+        return false;
+    return testNames.some((name) => name.test(path)) || (scriptInTestFolder.test(path) && !supportFolder.test(path));
+}
+/** A test file, or anything that is there for tests: fixtures, helpers, snapshots. */
+function belongsToTests(path) {
+    return isTestFile(path) || testFolder.test(path);
+}
+function isVendored(path) {
+    return /(^|\/)(node_modules|vendor|third[_-]party|site-packages|\.venv)\//.test(path);
+}
+function isGenerated(path) {
+    return /(^|\/)(dist|generated|__generated__)\/|[._](min|generated|gen|pb|pb2)\.\w+$|\.(map|snap)$/.test(path);
+}
+function isLockfile(path) {
+    return /\.lock(b|file)?$|(^|\/)([\w.]+[-.]lock\.(json|ya?ml)|npm-shrinkwrap\.json|go\.sum|Package\.resolved)$/.test(path);
+}
+function isChangelog(path) {
+    return /(^|\/)(change(log|s)|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$|(^|\/)\.changeset\//i.test(path);
+}
+function isMarkdown(path) {
+    return /\.(md|markdown|mdx)$/i.test(path);
+}
+function isDocumentation(path) {
+    return (isMarkdown(path) || isChangelog(path) || /\.(rst|adoc)$|(^|\/)(README|LICEN[CS]E|COPYING|AUTHORS)[^/]*$/.test(path));
+}
+/** What sets up a CI service, as opposed to the build or the tests that it runs. */
+function isCiInfrastructure(path) {
+    return /^(\.github\/(workflows|actions)|\.circleci|\.buildkite|\.gitlab|\.woodpecker|\.?ci)\/|^\.github\/dependabot\.ya?ml$|(^|\/)(\.gitlab-ci|\.travis|\.?appveyor|\.cirrus|\.drone|azure-pipelines|bitbucket-pipelines|cloudbuild|\.?codecov)\.ya?ml$|(^|\/)Jenkinsfile$/.test(path);
+}
+
 // EXTERNAL MODULE: ./build/js/sources/history/project-paths.js
 var project_paths = __nccwpck_require__(524);
 ;// CONCATENATED MODULE: ./build/js/sources/history/revisions.js
@@ -42462,57 +42513,8 @@ function compareTrees(older, newer) {
 
 // EXTERNAL MODULE: external "node:crypto"
 var external_node_crypto_ = __nccwpck_require__(7598);
-;// CONCATENATED MODULE: ./build/js/sources/files/file-kinds.js
-/* What a file is, told from its path alone. */
-const sourceExtension = /\.([cm]?[jt]sx?|py|go|java|kts?|scala|groovy|swift|m|mm|php|rb|cs|fs|vb|rs|c|cc|cpp|cxx|h|hh|hpp|exs?|erl|dart|lua|pl|pm|sh|bash|vue|svelte|clj|hs|ml|zig|r|jl|sql)$/i;
-const testNames = [
-    /[._-](test|spec|cy|e2e|e2e-spec)\.[cm]?[jt]sx?$/,
-    /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
-    /_test\.(go|rb|rs|exs|dart|c|cc|cpp)$|_spec\.rb$|(^|\/)test_[^/]*\.rb$/,
-    /(Tests?|TestCase|Spec|[a-z\d]IT)\.(java|kt|scala|groovy|swift|php|cs|fs)$|(^|\/)Test[A-Z]\w*\.(java|kt)$/,
-    /(^|\/)tests\/([^/]+\/)*[^/]+\.rs$|(^|\/)tests\.rs$/,
-    /\.(feature|bats|phpt)$/,
-];
-// Jest and Mocha run every script in these folders, whatever its name.
-const scriptInTestFolder = /(^|\/)(__tests__|test)\/.*(?<!\.d|\.config)\.[cm]?[jt]sx?$/;
-const supportFolder = /(^|\/)(_*(fixtures?|mocks?|snapshots?)_*|testdata|test-data|support|helpers?|utils?)\//i;
-const testFolder = /(^|\/)(_*tests?_*|testing|testdata|e2e|cypress|__mocks__|__snapshots__|[^/]+\.Tests?)\/|(^|\/)spec\/.*\.rb$|(^|\/)conftest\.py$/i;
-function isSourceFile(path) {
-    return sourceExtension.test(path);
-}
-/** A file that holds test cases, by the usual names of the common languages. */
-function isTestFile(path) {
-    if (isVendored(path))
-        return false;
-    return testNames.some((name) => name.test(path)) || (scriptInTestFolder.test(path) && !supportFolder.test(path));
-}
-/** A test file, or anything that is there for tests: fixtures, helpers, snapshots. */
-function belongsToTests(path) {
-    return isTestFile(path) || testFolder.test(path);
-}
-function isVendored(path) {
-    return /(^|\/)(node_modules|vendor|third[_-]party|site-packages|\.venv)\//.test(path);
-}
-function isGenerated(path) {
-    return /(^|\/)(dist|generated|__generated__)\/|[._](min|generated|gen|pb|pb2)\.\w+$|\.(map|snap)$/.test(path);
-}
-function isLockfile(path) {
-    return /\.lock(b|file)?$|(^|\/)([\w.]+[-.]lock\.(json|ya?ml)|npm-shrinkwrap\.json|go\.sum|Package\.resolved)$/.test(path);
-}
-function isChangelog(path) {
-    return /(^|\/)(change(log|s)|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$|(^|\/)\.changeset\//i.test(path);
-}
-function isMarkdown(path) {
-    return /\.(md|markdown|mdx)$/i.test(path);
-}
-function isDocumentation(path) {
-    return (isMarkdown(path) || isChangelog(path) || /\.(rst|adoc)$|(^|\/)(README|LICEN[CS]E|COPYING|AUTHORS)[^/]*$/.test(path));
-}
-/** What sets up a CI service, as opposed to the build or the tests that it runs. */
-function isCiInfrastructure(path) {
-    return /^(\.github\/(workflows|actions)|\.circleci|\.buildkite|\.gitlab|\.woodpecker|\.?ci)\/|^\.github\/dependabot\.ya?ml$|(^|\/)(\.gitlab-ci|\.travis|\.?appveyor|\.cirrus|\.drone|azure-pipelines|bitbucket-pipelines|cloudbuild|\.?codecov)\.ya?ml$|(^|\/)Jenkinsfile$/.test(path);
-}
-
+// EXTERNAL MODULE: ./build/js/sources/files/limits.js
+var limits = __nccwpck_require__(1587);
 // EXTERNAL MODULE: external "node:util"
 var external_node_util_ = __nccwpck_require__(7975);
 ;// CONCATENATED MODULE: ./build/js/core/secrets.js
@@ -42535,6 +42537,8 @@ const authorization = /\b((?:Bearer|Basic|[Tt]oken|bearer) )(?=[\w.~+/=-]{0,100}
 const secretName = /pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|secret|token|credentials?|cookie|signature|(?<![a-z])sig|(?:api|access|account|private|secret|signing|encryption)[_-]?key/;
 const assignment = new RegExp(String.raw `((?:${secretName.source})(?:_base)?\\?["']?(?: ?=>? ?|: ?))(\\?"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'&,;=<>()[\]{}]+={0,2})`, 'gi');
 const longWord = /(?<![\w+/-])[\w+/-]{32,}={0,2}/g;
+/** Many keys are plain hexadecimal, and look like a hash. Only a word such as "commit" before it tells them apart. */
+const longHex = /(?<![A-Za-z\d])(?<!(?:commit|sha-?\d{0,3}|md5|digest|checksum)s?\W{1,4})(?:0x)?[\da-f]{32,}(?![A-Za-z\d])/gi;
 /** Masks only what has the form of a known kind of token or key. It suits names, which must otherwise stay as they are. */
 function maskTokens(text) {
     return text.replace(knownTokens, mask);
@@ -42545,6 +42549,7 @@ function maskSecrets(text) {
         .replace(urlPassword, `$1${mask}`)
         .replace(authorization, `$1${mask}`)
         .replace(assignment, (whole, name, value) => (isProse(name, value) ? whole : name + mask))
+        .replace(longHex, (digits) => (/\d/.test(digits) && /[a-f]/i.test(digits) ? mask : digits))
         .replace(longWord, (word) => (looksRandom(word) ? mask : word));
 }
 /** "Unexpected token: }" and "password: undefined" explain a failure, and hold nothing to hide. */
@@ -42563,95 +42568,8 @@ function looksRandom(word) {
 
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __nccwpck_require__(6760);
-// EXTERNAL MODULE: external "node:fs"
-var external_node_fs_ = __nccwpck_require__(3024);
-// EXTERNAL MODULE: ./node_modules/picomatch/index.js
-var picomatch = __nccwpck_require__(4006);
-// EXTERNAL MODULE: ./build/js/sources/files/containment.js
-var containment = __nccwpck_require__(5071);
-;// CONCATENATED MODULE: ./build/js/sources/files/globs.js
-
-/** Matches project paths against glob patterns. A leading `!` excludes, and backslashes separate folders. */
-function globMatcher(patterns, { ignoreCase = false } = {}) {
-    const tidy = patterns.map((pattern) => pattern.replaceAll('\\', '/')).filter((pattern) => !/^!?$/.test(pattern));
-    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
-    const ignore = tidy.filter(isExclusion).map((pattern) => pattern.slice(1));
-    const matches = picomatch(tidy.filter((pattern) => !isExclusion(pattern)), { dot: true, nocase: ignoreCase, windows: false, ignore });
-    return (path) => matches(path);
-}
-
-;// CONCATENATED MODULE: ./build/js/sources/junit/find-reports.js
-
-
-
-
-
-
-const neverSearched = new Set(['.git', 'node_modules']);
-/** Searches the disk, since git usually ignores reports. A folder stands for the XML files under it. */
-function findReports(root, patterns) {
-    const tidy = patterns.map((pattern) => forwardSlashes(pattern.trim())).filter((pattern) => pattern !== '');
-    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
-    const isExcluded = globMatcher(tidy.filter(isExclusion).map((pattern) => pattern.slice(1)));
-    const byTarget = new Map();
-    for (const absolutePath of tidy.flatMap((pattern) => (isExclusion(pattern) ? [] : expand(root, pattern)))) {
-        const path = forwardSlashes((0,containment/* isInside */.FK)(root, absolutePath) ? (0,external_node_path_.relative)(root, absolutePath) : absolutePath);
-        if (isExcluded(path) || isExcluded(forwardSlashes(absolutePath)))
-            continue;
-        const target = external_node_fs_.realpathSync.native(absolutePath);
-        const leadsOut = (0,containment/* isInside */.FK)(root, absolutePath) && !(0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(root), target);
-        byTarget.set(target, { path, absolutePath, leadsOut });
-    }
-    return [...byTarget.values()].sort((a, b) => (0,collections/* compareNaturally */.yV)(a.path, b.path));
-}
-function forwardSlashes(path) {
-    return path.replaceAll('\\', '/');
-}
-function expand(root, pattern) {
-    const literal = (0,external_node_path_.resolve)(root, pattern);
-    const found = statOf(literal);
-    if (found)
-        return found.isDirectory() ? search(literal, '**/*.[xX][mM][lL]') : found.isFile() ? [literal] : [];
-    // The root's own name may hold brackets, which are no pattern.
-    const rootPrefix = `${forwardSlashes(root)}/`;
-    const { base, glob } = picomatch.scan(pattern.startsWith(rootPrefix) ? pattern.slice(rootPrefix.length) : pattern);
-    return glob ? search((0,external_node_path_.resolve)(root, base), glob) : [];
-}
-function search(base, glob) {
-    const matches = globMatcher([glob]);
-    const deepest = glob.includes('**') ? Infinity : glob.split('/').length;
-    const walk = (folder, depth) => entriesOf((0,external_node_path_.join)(base, folder)).flatMap((entry) => {
-        const path = folder + entry.name;
-        if (entry.isDirectory()) {
-            const isSearched = depth < deepest && (!neverSearched.has(entry.name) || glob.includes(`${entry.name}/`));
-            return isSearched ? walk(`${path}/`, depth + 1) : [];
-        }
-        const file = (0,external_node_path_.join)(base, path);
-        return matches(path) && (entry.isFile() || isLinkWithin(base, file)) ? file : [];
-    });
-    return walk('', 1);
-}
-function isLinkWithin(base, link) {
-    return statOf(link)?.isFile() === true && (0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(base), external_node_fs_.realpathSync.native(link));
-}
-// Work trees hold folders that only a container's user may read. They must not stop the search.
-function entriesOf(folder) {
-    try {
-        return (0,external_node_fs_.readdirSync)(folder, { withFileTypes: true });
-    }
-    catch {
-        return [];
-    }
-}
-function statOf(path) {
-    try {
-        return (0,external_node_fs_.statSync)(path);
-    }
-    catch {
-        return undefined;
-    }
-}
-
+// EXTERNAL MODULE: ./build/js/sources/files/paths.js
+var files_paths = __nccwpck_require__(6135);
 ;// CONCATENATED MODULE: ./build/js/sources/junit/path-index.js
 
 
@@ -42664,15 +42582,15 @@ class PathIndex {
     #byName;
     constructor(root, paths) {
         this.paths = paths;
-        this.#root = forwardSlashes(root).replace(/\/?$/, '/');
-        this.#byName = (0,collections/* groupBy */.$z)(paths, (path) => path.slice(path.lastIndexOf('/') + 1));
+        this.#root = (0,files_paths/* forwardSlashes */.R$)(root).replace(/\/?$/, '/');
+        this.#byName = (0,collections/* groupBy */.$z)(paths, files_paths/* nameOf */.Vb);
     }
     has(path) {
         return this.#exactly(path).length > 0;
     }
     /** With forward slashes, and relative if it is under the project's root. */
     tidy(stated) {
-        const path = external_node_path_.posix.normalize(forwardSlashes(stated.startsWith('file://') ? pathOfUrl(stated) : stated.trim()));
+        const path = external_node_path_.posix.normalize((0,files_paths/* forwardSlashes */.R$)(stated.startsWith('file://') ? pathOfUrl(stated) : stated.trim()));
         return path.startsWith(this.#root) ? path.slice(this.#root.length) : path;
     }
     /** Makes the paths in a stack trace relative, which also keeps spaces in the root's name out of them. */
@@ -42681,12 +42599,17 @@ class PathIndex {
     }
     /** Every file that the stated path can mean. */
     matches(stated) {
+        const found = this.#matchesAsSpelt(stated);
+        // macOS may report an accent as two characters where git has one.
+        return found.length > 0 || stated === stated.normalize() ? found : this.#matchesAsSpelt(stated.normalize());
+    }
+    #matchesAsSpelt(stated) {
         const path = this.tidy(stated).replace(/^(?:\.\.\/)+/, '');
         if (isVendored(path))
             return this.#exactly(path);
         if (isAbsolute(path))
             return this.#fromElsewhere(path);
-        if (isAbsolute(forwardSlashes(stated)) || stated.startsWith('file://'))
+        if (isAbsolute((0,files_paths/* forwardSlashes */.R$)(stated)) || stated.startsWith('file://'))
             return this.#exactly(path);
         const endings = this.endingIn(path);
         if (endings.length > 0)
@@ -42701,7 +42624,7 @@ class PathIndex {
         const namesakes = this.#named(path);
         const whole = namesakes.filter((file) => path.endsWith(`/${file}`));
         if (whole.length > 0)
-            return best(whole, (file) => file.length);
+            return (0,collections/* topScoring */.xA)(whole, (file) => file.length);
         // A container may mount one folder of the project. A path that names the file's other folders is a sibling's.
         const stated = path.split('/').reverse();
         const sharedEnd = (file) => sharedStart(stated, file.split('/').reverse());
@@ -42710,13 +42633,13 @@ class PathIndex {
             const otherFolders = file.split('/').slice(0, -shared);
             return shared >= 2 && !stated.slice(shared).some((folder) => otherFolders.includes(folder));
         });
-        return best(mounted, sharedEnd);
+        return (0,collections/* topScoring */.xA)(mounted, sharedEnd);
     }
     #exactly(path) {
         return this.#named(path).filter((file) => file === path);
     }
     #named(path) {
-        return this.#byName.get(path.slice(path.lastIndexOf('/') + 1)) ?? [];
+        return this.#byName.get((0,files_paths/* nameOf */.Vb)(path)) ?? [];
     }
 }
 /**
@@ -42728,13 +42651,9 @@ function nearestTo(report, matches, stated) {
         return matches;
     const inPackage = matches.filter((file) => stated !== undefined && file.endsWith(stated) && report.startsWith(file.slice(0, -stated.length)));
     if (inPackage.length > 0)
-        return best(inPackage, (file) => file.length);
+        return (0,collections/* topScoring */.xA)(inPackage, (file) => file.length);
     const folders = report.split('/').slice(0, -1);
-    return best(matches, (file) => sharedStart(folders, file.split('/')));
-}
-function best(files, scoreOf) {
-    const highest = files.reduce((score, file) => Math.max(score, scoreOf(file)), -Infinity);
-    return files.filter((file) => scoreOf(file) === highest);
+    return (0,collections/* topScoring */.xA)(matches, (file) => sharedStart(folders, file.split('/')));
 }
 function sharedStart(a, b) {
     const differing = a.findIndex((part, index) => part !== b[index]);
@@ -42820,6 +42739,94 @@ function locate(text, index, report, file) {
     }
     // Frames run from the innermost outwards, so a test's helpers come before the test.
     return places.findLast(({ path }) => isTestFile(path)) ?? places[0];
+}
+
+// EXTERNAL MODULE: external "node:fs"
+var external_node_fs_ = __nccwpck_require__(3024);
+// EXTERNAL MODULE: ./node_modules/picomatch/index.js
+var picomatch = __nccwpck_require__(4006);
+// EXTERNAL MODULE: ./build/js/sources/files/containment.js
+var containment = __nccwpck_require__(5071);
+;// CONCATENATED MODULE: ./build/js/sources/files/globs.js
+
+
+/** Matches project paths against glob patterns. A leading `!` excludes, and backslashes separate folders. */
+function globMatcher(patterns, { ignoreCase = false } = {}) {
+    const tidy = patterns.map(files_paths/* forwardSlashes */.R$).filter((pattern) => !/^!?$/.test(pattern));
+    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
+    const ignore = tidy.filter(isExclusion).map((pattern) => pattern.slice(1));
+    const matches = picomatch(tidy.filter((pattern) => !isExclusion(pattern)), { dot: true, nocase: ignoreCase, windows: false, ignore });
+    return (path) => matches(path);
+}
+
+;// CONCATENATED MODULE: ./build/js/sources/junit/find-reports.js
+
+
+
+
+
+
+
+const neverSearched = new Set(['.git', 'node_modules']);
+/** Searches the disk, since git usually ignores reports. A folder stands for the XML files under it. */
+function findReports(root, patterns) {
+    const tidy = patterns.map((pattern) => (0,files_paths/* forwardSlashes */.R$)(pattern.trim())).filter((pattern) => pattern !== '');
+    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
+    const isExcluded = globMatcher(tidy.filter(isExclusion).map((pattern) => pattern.slice(1)));
+    const byTarget = new Map();
+    for (const absolutePath of tidy.flatMap((pattern) => (isExclusion(pattern) ? [] : expand(root, pattern)))) {
+        const path = (0,files_paths/* forwardSlashes */.R$)((0,containment/* isInside */.FK)(root, absolutePath) ? (0,external_node_path_.relative)(root, absolutePath) : absolutePath);
+        if (isExcluded(path) || isExcluded((0,files_paths/* forwardSlashes */.R$)(absolutePath)))
+            continue;
+        const target = external_node_fs_.realpathSync.native(absolutePath);
+        const leadsOut = (0,containment/* isInside */.FK)(root, absolutePath) && !(0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(root), target);
+        byTarget.set(target, { path, absolutePath, leadsOut });
+    }
+    return [...byTarget.values()].sort((a, b) => (0,collections/* compareNaturally */.yV)(a.path, b.path));
+}
+function expand(root, pattern) {
+    const literal = (0,external_node_path_.resolve)(root, pattern);
+    const found = statOf(literal);
+    if (found)
+        return found.isDirectory() ? search(literal, '**/*.[xX][mM][lL]') : found.isFile() ? [literal] : [];
+    // The root's own name may hold brackets, which are no pattern.
+    const rootPrefix = `${(0,files_paths/* forwardSlashes */.R$)(root)}/`;
+    const { base, glob } = picomatch.scan(pattern.startsWith(rootPrefix) ? pattern.slice(rootPrefix.length) : pattern);
+    return glob ? search((0,external_node_path_.resolve)(root, base), glob) : [];
+}
+function search(base, glob) {
+    const matches = globMatcher([glob]);
+    const deepest = glob.includes('**') ? Infinity : glob.split('/').length;
+    const walk = (folder, depth) => entriesOf((0,external_node_path_.join)(base, folder)).flatMap((entry) => {
+        const path = folder + entry.name;
+        if (entry.isDirectory()) {
+            const isSearched = depth < deepest && (!neverSearched.has(entry.name) || glob.includes(`${entry.name}/`));
+            return isSearched ? walk(`${path}/`, depth + 1) : [];
+        }
+        const file = (0,external_node_path_.join)(base, path);
+        return matches(path) && (entry.isFile() || isLinkWithin(base, file)) ? file : [];
+    });
+    return walk('', 1);
+}
+function isLinkWithin(base, link) {
+    return statOf(link)?.isFile() === true && (0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(base), external_node_fs_.realpathSync.native(link));
+}
+// Work trees hold folders that only a container's user may read. They must not stop the search.
+function entriesOf(folder) {
+    try {
+        return (0,external_node_fs_.readdirSync)(folder, { withFileTypes: true });
+    }
+    catch {
+        return [];
+    }
+}
+function statOf(path) {
+    try {
+        return (0,external_node_fs_.statSync)(path);
+    }
+    catch {
+        return undefined;
+    }
 }
 
 ;// CONCATENATED MODULE: ./build/js/sources/junit/mapping-advice.js
@@ -46020,6 +46027,7 @@ class Parser {
 ;// CONCATENATED MODULE: ./build/js/sources/junit/report-parser.js
 
 
+
 const suiteTags = new Set(['testsuites', 'testsuite']);
 const zoneless = /^[\d-]{10}[T ][\d:.]+$/;
 const keptTextLength = 16_000;
@@ -46031,6 +46039,8 @@ class ReportParser {
     /** The root's name, by which some reporters can be told. */
     title = '';
     isBlank = true;
+    /** The XML parser takes time in proportion to the depth for each tag. */
+    isTooDeep = false;
     /** The suites that claim a failure or an error which none of their cases shows. */
     unexplainedFailures = [];
     failures = 0;
@@ -46073,6 +46083,7 @@ class ReportParser {
     #open(tag, attributes) {
         if (this.root === undefined)
             [this.root, this.title] = [tag, attributes.name ?? ''];
+        this.isTooDeep ||= this.#depth >= limits/* maxNesting */.JG.xml;
         this.#depth++;
         if (!this.isJUnit)
             return;
@@ -46226,6 +46237,7 @@ function hasUniqueName({ name, classname, suite }) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/sources/junit/setup-times.js
+
 /** Adds up the time that suites spend outside their cases. For Jest, loading a file often takes longer than its tests. */
 class SetupTimes {
     #byTest = new Map();
@@ -46248,7 +46260,7 @@ class SetupTimes {
         this.#open = undefined;
         const setupMs = Math.round((suite?.durationMs ?? 0) - casesMs);
         if (test !== undefined && setupMs > 0)
-            this.#byTest.set(test, (this.#byTest.get(test) ?? 0) + setupMs);
+            (0,collections/* addTo */.DN)(this.#byTest, test, setupMs);
     }
 }
 
@@ -46417,6 +46429,7 @@ class LanguageRules {
 
 
 
+
 const sourcePath = /^[^<>|\n]{1,500}\.(?:[cm]?[jt]sx?|py|rb|phpt?|go|rs|exs|dart|feature|vue|svelte|bats|lua|swift)$/;
 const dottedName = /^[\p{L}\d_-]+(?:\.[\p{L}\d_-]+)*$/u;
 const className = /^[\p{L}\d_]+(?:[.\\][\p{L}\d_]+)*(?:$|[$+([])/u;
@@ -46436,8 +46449,9 @@ class TestFiles {
         const clues = cluesOf(testCase);
         const key = [report, ...Object.values(clues)].join('\0');
         const placement = this.#placed.get(key) ?? (await this.#place(clues, report));
+        // Not clear(): V8 keeps a map that has once grown old in the old generation, and all that passes through it too.
         if (this.#placed.size >= mostRemembered)
-            this.#placed.clear();
+            this.#placed = new Map();
         this.#placed.set(key, placement);
         return placement;
     }
@@ -46496,7 +46510,7 @@ function cluesOf({ name, classname, file, suite }) {
 function isTestPath(name, { classname, suite, goFunction }) {
     if (goFunction && name.endsWith('.go'))
         return false;
-    return (sourcePath.test(name) && (belongsToTests(name.replaceAll('\\', '/')) || (classname === suite && /[/\\]/.test(name))));
+    return sourcePath.test(name) && (belongsToTests((0,files_paths/* forwardSlashes */.R$)(name)) || (classname === suite && /[/\\]/.test(name)));
 }
 
 // EXTERNAL MODULE: external "node:buffer"
@@ -46569,7 +46583,7 @@ function* textChunks(path, onBytes) {
 }
 /** The declared encoding is ignored: redirecting or saving a report changes the bytes and not the declaration. */
 function decoderFor(start) {
-    const encoding = (0,files_text/* sniffEncoding */.O)(start);
+    const encoding = (0,files_text/* sniffEncoding */.OB)(start);
     if (encoding !== 'utf-8') {
         const decoder = new TextDecoder(encoding);
         return (bytes) => decoder.decode(bytes, { stream: true }).replaceAll('\r\n', '\n');
@@ -46580,7 +46594,7 @@ function decoderFor(start) {
         const end = lastBoundary(bytes);
         unfinished = Buffer.from(bytes.subarray(end));
         const whole = bytes.subarray(0, end);
-        return (0,external_node_buffer_.isUtf8)(whole) ? (0,files_text/* decodeText */.g)(whole) : decodeTagByTag(whole);
+        return (0,external_node_buffer_.isUtf8)(whole) ? (0,files_text/* decodeText */.g7)(whole) : decodeTagByTag(whole);
     };
 }
 /** Before a last character that may be incomplete, or a carriage return whose line feed may follow. */
@@ -46602,7 +46616,7 @@ function decodeTagByTag(bytes) {
     for (let start = 0, end; start < bytes.length; start = end) {
         const next = bytes.indexOf(lessThan, start + 1);
         end = next === -1 ? bytes.length : next;
-        text += (0,files_text/* decodeText */.g)(bytes.subarray(start, end));
+        text += (0,files_text/* decodeText */.g7)(bytes.subarray(start, end));
     }
     return text;
 }
@@ -46623,6 +46637,8 @@ function decodeTagByTag(bytes) {
 
 
 
+
+const tooDeep = `is nested deeper than the limit of ${limits/* maxNesting */.JG.xml} levels`;
 /**
  * Hands over the cases of every report that the patterns match, one at a time, so that memory does not grow with
  * the reports. Throws a UsageError if no report is usable.
@@ -46694,13 +46710,16 @@ class ReportReader {
                 for (const final of retries.add(parsed))
                     await this.#handOver(final, path, parser.title);
             }
+            if (parser.isTooDeep)
+                break;
         }
         for (const final of retries.flush())
             await this.#handOver(final, path, parser.title);
         this.#reports.push({ path, startedAt: parser.startedAt, zoned: parser.zoned, digest: hash.digest('hex') });
         const suites = parser.unexplainedFailures.map((name) => (0,wording/* shorten */.ml)(name, 100) || 'its header');
         return [
-            parser.isInsideRoot && 'is cut off or malformed, so tests may be missing from it',
+            parser.isTooDeep && `${tooDeep}, so tests may be missing from it`,
+            parser.isInsideRoot && !parser.isTooDeep && 'is cut off or malformed, so tests may be missing from it',
             suites.length > 0 && `reports a failure or error that no test case shows, in ${(0,wording/* enumerate */.HL)(suites, 3)}`,
             this.#counts.testcases === casesBefore && 'holds no test cases',
         ].filter((remark) => remark !== false);
@@ -46762,6 +46781,8 @@ function flawOf(path) {
                 continue;
             if (!parser.isJUnit)
                 return `is not a JUnit report: its root element is <${(0,wording/* shorten */.ml)(parser.root, 40)}>`;
+            if (parser.isTooDeep)
+                return tooDeep;
             if (end.endsWith(`</${parser.root}>`))
                 return undefined;
         }
@@ -46789,8 +46810,90 @@ function outcomeOf({ failure, earlierFailure, skipped, status }) {
     return earlierFailure ? 'flaky' : 'passed';
 }
 
+;// CONCATENATED MODULE: ./build/js/sources/specs/find-specs.js
+
+
+/** Where specs live. The possible places are read only when the likely ones hold no criterion. */
+const usualSpecPatterns = {
+    likely: [
+        '.specify/specs/*/spec.md',
+        '**/{specs,*-specs,spec}/**/{spec,requirements,acceptance,acceptance-criteria}.md',
+        '**/specs/*.md',
+        '**/{doc,docs}/{specs,specifications}/**/*.md',
+        '**/{requirements,*[-_]requirements}/**/*.md',
+        '**/{requirements,*[-_]requirements,acceptance[-_]criteria}.md',
+        '{,doc/,docs/}{spec,specification,srs,prd}.md',
+    ],
+    possible: ['**/{doc,docs,specs,spec,features,stories,plans}/**/*.md', '**/{spec,prd,*.spec,*-spec}.md'],
+};
+const notOwnSpecs = /(?:^|\/)(?:_*(?:tests?|fixtures?|templates?|checklists?|examples?|samples?)_*|testdata|test-readiness|releases|release-notes|changelogs?|openspec\/changes|\.(?:github|claude|cursor|agents?)\/(?!specs\/)[^/]+)\/|template[^/]*$/i;
+/** Leaves out templates, fixtures and OpenSpec's change folders, which a pattern that a user gives does not. */
+function usualSpecMatcher(patterns) {
+    const matches = globMatcher(patterns, { ignoreCase: true });
+    // A spec may well be about templates or examples.
+    const withoutSpecName = (path) => path.replace(/specs\/(?!_)[^/]+\/(?=[^/]+$)/, 'specs/');
+    return (path) => /\.md$/i.test(path) && matches(path) && !notOwnSpecs.test(withoutSpecName(path)) && !isVendored(path);
+}
+function isArchived(path) {
+    return /(?:^|\/)[._]?(?:archived?|archives|superseded|deprecated|retired)\/(?!(?:spec|requirements)\.md$)/i.test(path);
+}
+
 // EXTERNAL MODULE: ./build/js/core/hash.js
 var hash = __nccwpck_require__(6414);
+;// CONCATENATED MODULE: ./build/js/audits/drift/attribution/link.js
+const inferences = [
+    'spec lists the test',
+    'shared wording',
+    'committed with the spec',
+    'only spec with the id at the time',
+    'neighbouring references',
+];
+function isInferred(evidence) {
+    return inferences.some((inference) => inference === evidence);
+}
+/** What a reference means, or may mean. */
+function link_entriesOf(meaning) {
+    if (meaning.kind === 'told')
+        return [meaning.entry];
+    return meaning.kind === 'ambiguous' ? meaning.candidates : [];
+}
+function mapMeaning(meaning, swap) {
+    if (meaning.kind === 'told')
+        return { kind: 'told', entry: swap(meaning.entry), evidence: meaning.evidence };
+    return meaning.kind === 'ambiguous' ? { ...meaning, candidates: meaning.candidates.map(swap) } : meaning;
+}
+
+;// CONCATENATED MODULE: ./build/js/audits/drift/attribution/carry-over.js
+
+
+/**
+ * The links of a change's head that hold at its base too, by test file. Every new spec shifts the worth of words a
+ * little, so weighing these again would charge the change with close calls that it has no part in.
+ */
+function carryOver(head, base) {
+    const headFeatures = new Map(head.features.map((feature) => [feature.home, feature]));
+    const atBase = new Map();
+    const changedKeys = new Set();
+    for (const { home, entries } of base.features) {
+        for (const entry of entries.values()) {
+            const later = headFeatures.get(home)?.entries.get(entry.key);
+            if (later?.wording === entry.wording && !later.removal === !entry.removal)
+                atBase.set(later, entry);
+            else
+                changedKeys.add(entry.key);
+        }
+    }
+    const holds = ({ key, meaning }) => !changedKeys.has(key) && meaning.kind !== 'undefined' && link_entriesOf(meaning).every((entry) => atBase.has(entry));
+    const carried = new Map();
+    for (const [path, links] of (0,collections/* groupBy */.$z)(head.links, (link) => link.path)) {
+        // One version of a file is read once, so an unchanged file has the very same digest.
+        if (base.snapshot.tests.get(path) !== head.snapshot.tests.get(path) || !links.every(holds))
+            continue;
+        carried.set(path, links.map((link) => ({ ...link, meaning: mapMeaning(link.meaning, (entry) => atBase.get(entry)) })));
+    }
+    return carried;
+}
+
 ;// CONCATENATED MODULE: ./build/js/sources/specs/ids.js
 const defaultPrefixes = ['AC', 'FR', 'NFR', 'REQ', 'SC'];
 const testCasePrefix = 'TC';
@@ -47133,12 +47236,20 @@ function highest(scores) {
 
 /** The lead that earns credit. It is more than any one shared word, or the neighbours alone, can give. */
 const clearLead = 1.1;
-const weights = { soleListing: 1.5, sharedListing: 1, commit: 1.2, neighbours: 2, inexactId: -1.2 };
-/** The best few entries of the pool, best first. */
-function rank(citation, pool, fit, signs) {
+const weights = {
+    soleListing: 1.5,
+    sharedListing: 1,
+    commit: 1.2,
+    eldest: 1.2,
+    cameLater: -1.2,
+    neighbours: 2,
+    inexactId: -1.2,
+};
+/** The best few entries, best first. `votes` says, from 0 to 1, how far the references around point to a feature. */
+function rank(citation, { pool, fit, named }, signs, votes) {
     const listers = signs.listing.filter((feature) => pool.positionOf.has(feature));
-    const named = new Map(signs.named.map((naming) => [naming.feature, naming]));
-    const favoured = [...named.keys(), ...listers, ...signs.neighbours.keys(), signs.committedWith];
+    const eldest = soleElder(pool, signs);
+    const favoured = [...(named?.keys() ?? []), ...listers, ...votes.keys(), signs.committedWith, eldest?.feature];
     const positions = (0,collections/* unique */.Am)([
         ...fit.best,
         ...favoured.flatMap((feature) => (feature && pool.positionOf.get(feature)) ?? []),
@@ -47149,16 +47260,25 @@ function rank(citation, pool, fit, signs) {
         const wording = fit.scores[position] ?? 0;
         const listing = listers.includes(entry.feature) ? listingWeight : 0;
         const commit = signs.committedWith === entry.feature ? weights.commit : 0;
+        const seniority = entry === eldest && commit === 0 ? weights.eldest : 0;
+        const lateness = !eldest && signs.cameLater(entry) ? weights.cameLater : 0;
         // Neighbours strengthen a likeness, and never stand in for one. In a crowd of specs, nor does anything but a name.
-        const neighbours = Math.min((signs.neighbours.get(entry.feature) ?? 0) * weights.neighbours, clearLead / 2 + wording);
-        const circumstances = Math.min(listing + commit + neighbours, isCrowded(pool) ? clearLead + 1.5 * wording : Infinity);
+        const neighbours = Math.min((votes.get(entry.feature) ?? 0) * weights.neighbours, clearLead / 2 + wording);
+        const circumstances = Math.min(listing + commit + seniority + neighbours, isCrowded(pool) ? clearLead + 1.5 * wording : Infinity);
         const isExact = entry.key === citation.key || entry.key === citation.scopedKey || pool.alias !== undefined;
-        const naming = named.get(entry.feature);
+        const naming = named?.get(entry.feature);
         return {
             entry,
-            score: wording + circumstances + (naming?.weight ?? 0) + (isExact ? 0 : weights.inexactId),
+            score: wording + circumstances + lateness + (naming?.weight ?? 0) + (isExact ? 0 : weights.inexactId),
             named: naming?.weight ?? 0,
-            evidence: naming?.evidence ?? strongestSign(wording, listing, commit, neighbours),
+            evidence: () => naming?.evidence ??
+                strongestOf([
+                    ['spec lists the test', listing],
+                    ['shared wording', wording],
+                    ['committed with the spec', commit],
+                    ['only spec with the id at the time', seniority],
+                    ['neighbouring references', neighbours],
+                ]),
         };
     });
     return ranking.sort((a, b) => b.score - a.score);
@@ -47167,13 +47287,13 @@ function rank(citation, pool, fit, signs) {
 function isCrowded(pool) {
     return pool.current.length >= shortlistLength;
 }
-function strongestSign(wording, listing, commit, neighbours) {
-    const strongest = Math.max(wording, listing, commit, neighbours);
-    if (strongest === listing)
-        return 'spec lists the test';
-    if (strongest === wording)
-        return 'shared wording';
-    return strongest === commit ? 'committed with the spec' : 'neighbouring references';
+/** The one entry whose spec was there when the line was written. Adding a spec so takes no test from an older one. */
+function soleElder({ entries }, { cameLater }) {
+    const first = entries.find((entry) => !cameLater(entry));
+    return entries.length > 1 && first === entries.findLast((entry) => !cameLater(entry)) ? first : undefined;
+}
+function strongestOf(signs) {
+    return signs.reduce((best, sign) => (sign[1] > best[1] ? sign : best))[0];
 }
 /** How far the first is ahead, as a share of the lead that is needed.  */
 function confidence([first, second]) {
@@ -47200,7 +47320,7 @@ function decide(ranking, pool, needed) {
     if (!first)
         return { kind: 'undefined' };
     if (confidence(ranking) >= needed)
-        return { kind: 'told', entry: first.entry, evidence: first.evidence };
+        return { kind: 'told', entry: first.entry, evidence: first.evidence() };
     const close = ranking.filter((other) => first.score - other.score < leadOver(other) * needed);
     // Among a great many, one that is merely not ruled out is unlikely.
     const candidates = isCrowded(pool) ? close.slice(0, 3) : close;
@@ -47294,7 +47414,8 @@ class NameIndex {
             return exact.length > 0 ? exact : this.find({ name: parts[0] ?? '', form: 'label' });
         }
         if (/^\d+$/.test(name)) {
-            const isSpecNumber = form === 'label' || name.startsWith('0');
+            // "Feature 1" more often counts things in the test than names the spec 001.
+            const isSpecNumber = (form === 'label' && name.length > 1) || name.startsWith('0');
             return (isSpecNumber ? this.#byNumber.get(Number(name)) : undefined) ?? [];
         }
         // A bare word is a name only where the text says so.
@@ -47326,6 +47447,37 @@ function shortNamesOf(name) {
     const featureKey = /^(?:[a-z]+-){1,3}\d+(?=[-.])/.exec(name)?.[0];
     const unlabelled = name.replace(/^spec-|[-.](?:spec|requirements)$/, '');
     return (0,collections/* unique */.Am)([stem, serial, unnumbered, featureKey, unlabelled]).filter((short) => short !== undefined && short !== name);
+}
+
+;// CONCATENATED MODULE: ./build/js/audits/drift/attribution/hyphen-ranges.js
+
+
+const hyphen_ranges_longestRange = 30;
+/** FR-028-032 may be one id, criterion 32 of spec 28, or the criteria from 28 to 32. Only the specs can tell. */
+function spellOut(citation, pools) {
+    const [, stem = '', first = '', last = ''] = /^(\D+)(\d+)-(\d+)$/.exec(citation.id) ?? [];
+    const [from, to] = [Number(first), Number(last)];
+    if (first.length !== last.length || to <= from || to - from > hyphen_ranges_longestRange)
+        return [citation];
+    const pool = pools.of(citation);
+    const isOneId = pool.entries.some(({ feature }, position) => {
+        if (pool.alias === undefined)
+            return true;
+        const fits = to === from + 1 || (pool.fit(citation).scores[position] ?? 0) >= clearLead / 2;
+        return fits && answersTo(feature, pool.alias);
+    });
+    if (isOneId)
+        return [citation];
+    return Array.from({ length: to - from + 1 }, (_, index) => {
+        const number = from + index;
+        return {
+            ...citation,
+            id: stem + String(number).padStart(first.length, '0'),
+            key: citation.key.replace(/\d+-\d+$/, String(number)),
+            scopedKey: undefined,
+            range: number === from || number === to ? 'end' : 'inside',
+        };
+    });
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/drift/attribution/qualifiers.js
@@ -47401,11 +47553,16 @@ function qualifiersIn(path, digest, index) {
         const onLine = around.filter((named) => named.line === place.line && (named.start <= place.start || !introducesId(named)));
         add('line', nearest(onLine, place));
         add('test', nearest(around.filter(({ line }) => line !== place.line), place));
+        // Another comment in the test's body speaks of its own lines, so it comes last.
+        const remarks = [];
         for (let test = place.test;; test = digest.tests[test]?.parent) {
             if (digest.tests[test ?? -1]?.kind === 'test') {
-                add('test', (byTest.get(test) ?? [])
+                const opensAt = (digest.tests[test ?? -1]?.line ?? 0) + 1;
+                const others = (byTest.get(test) ?? [])
                     .slice(0, namesConsidered)
-                    .filter(({ signpost }) => signpost.passage !== place.passage));
+                    .filter(({ signpost }) => signpost.passage !== place.passage);
+                add('test', others.filter(({ signpost }) => signpost.line <= opensAt));
+                remarks.push(...others.filter(({ signpost }) => signpost.line > opensAt));
             }
             else {
                 const own = banners.get(test) ?? [];
@@ -47427,6 +47584,7 @@ function qualifiersIn(path, digest, index) {
                 reach: 'file',
                 evidence: evidenceOf.file,
             });
+        add('test', remarks);
         return qualifiers;
     };
 }
@@ -47437,7 +47595,32 @@ function nearest(names, { start, line }) {
     return chosen ? [chosen] : [];
 }
 
+;// CONCATENATED MODULE: ./build/js/audits/drift/attribution/repeats.js
+
+
+/** A doubt is none where the file's other references to the id all mean one of the candidates. */
+function settleRepeats(links) {
+    const settled = new Map([...(0,collections/* groupBy */.$z)(links, ({ key }) => key)].flatMap(([key, same]) => {
+        const told = same.flatMap(({ meaning }) => (meaning.kind === 'told' ? meaning : []));
+        const entry = told[0]?.entry;
+        if (!entry || told.some((other) => other.entry !== entry))
+            return [];
+        return [[key, { entry, isNamed: told.some(({ evidence }) => !isInferred(evidence)) }]];
+    }));
+    return links.map((link) => {
+        const { meaning, key, test } = link;
+        const { entry, isNamed } = settled.get(key) ?? {};
+        if (meaning.kind !== 'ambiguous' || !entry)
+            return link;
+        // Outside any test it lists what the file covers. A test that a name does not reach may be another spec's.
+        const agrees = test === undefined ? meaning.candidates.includes(entry) : !isNamed && meaning.candidates[0] === entry;
+        return agrees ? { ...link, meaning: { kind: 'told', entry, evidence: 'neighbouring references' } } : link;
+    });
+}
+
 ;// CONCATENATED MODULE: ./build/js/audits/drift/attribution/ladder.js
+
+
 
 
 
@@ -47450,55 +47633,52 @@ const noNeighbours = new Map();
 /** Works out which spec each id in a test file means. */
 function attributeIds(clues, pools, names) {
     const { path, digest } = clues;
-    const citations = digest.citations.toSorted((a, b) => a.line - b.line);
+    const citations = digest.citations.flatMap((citation) => spellOut(citation, pools)).sort((a, b) => a.line - b.line);
     const qualifiersAt = qualifiersIn(path, digest, names);
     const firstUnder = new Map();
-    const signsOf = (citation, { named = [] }, neighbours) => ({
-        named,
-        listing: clues.listing,
-        committedWith: clues.committedWith.get(citation.lineDigest),
-        neighbours,
-    });
     const steps = citations.map((citation) => {
         const isFarFrom = ({ line }) => {
             const first = firstUnder.get(line) ?? citation;
             firstUnder.set(line, first);
             return first.test !== citation.test;
         };
-        const step = climb(citation, pools.of(citation), qualifiersAt(citation), isFarFrom);
-        const ranking = 'kind' in step ? [] : rank(citation, step.pool, step.fit, signsOf(citation, step, noNeighbours));
-        return { citation, step, votes: 'entry' in step ? new Map([[step.entry.feature, 1]]) : votesOf(ranking) };
-    });
-    return steps.map(({ citation, step }, index) => {
-        const { line, id, key, prefix, test, range, doubtful } = citation;
-        const place = {
-            path,
-            line,
-            id,
-            key,
-            prefix,
-            test,
-            inRange: range !== undefined,
-            isTentative: range === 'inside' || doubtful === true,
+        const circumstances = clues.circumstancesOf(citation);
+        const step = climb(citation, pools.of(citation), qualifiersAt(citation), { isFarFrom, circumstances });
+        const ranking = 'kind' in step ? [] : rank(citation, step, circumstances, noNeighbours);
+        return {
+            citation,
+            circumstances,
+            step,
+            votes: 'entry' in step ? new Map([[step.entry.feature, 1]]) : votesOf(ranking),
         };
+    });
+    const links = steps.map(({ citation, circumstances, step }, index) => {
         if ('kind' in step)
-            return { ...place, meaning: step };
+            return linkOf(path, citation, step);
         const neighbours = new Map();
         const around = steps.slice(Math.max(0, index - neighboursHeard), index + neighboursHeard + 1);
         // A guess about the same id would only repeat this one's own evidence.
-        const others = around.filter((other) => other.citation.key !== key || 'entry' in other.step);
+        const others = around.filter((other) => other.citation.key !== citation.key || 'entry' in other.step);
         for (const [feature, vote] of others.flatMap(({ votes }) => [...votes])) {
             neighbours.set(feature, (neighbours.get(feature) ?? 0) + vote / Math.max(2, others.length));
         }
-        const ranking = rank(citation, step.pool, step.fit, signsOf(citation, step, neighbours));
-        const meaning = decide(ranking, step.pool, step.needed);
-        return { ...place, meaning: meaning.kind === 'told' ? meaning : (step.otherwise ?? meaning) };
+        const meaning = decide(rank(citation, step, circumstances, neighbours), step.pool, step.needed);
+        return linkOf(path, citation, meaning.kind === 'told' ? meaning : (step.otherwise ?? meaning));
     });
+    return settleRepeats(links);
+}
+function linkOf(path, { line, id, key, prefix, test, range, doubtful }, meaning) {
+    const isTentative = range === 'inside' || doubtful === true;
+    return { path, line, id, key, prefix, test, inRange: range !== undefined, isTentative, meaning };
 }
 /** The rungs that need no weighing: a spec that the file names, and then an id that only one spec has. */
-function climb(citation, pool, qualifiers, isFarFrom) {
+function climb(citation, pool, qualifiers, surroundings) {
     const [strongest] = qualifiers;
-    const missing = { kind: 'undefined', spec: strongest && (strongest.features[0]?.name ?? strongest.name) };
+    const named = strongest?.features[0];
+    const missing = {
+        kind: 'undefined',
+        spec: strongest && { name: (named ?? strongest).name, wasRead: named !== undefined },
+    };
     if (pool.entries.length === 0)
         return missing;
     const { alias } = pool;
@@ -47520,7 +47700,7 @@ function climb(citation, pool, qualifiers, isFarFrom) {
     if (strongest?.reach === 'line' && first?.reach !== 'line')
         return missing;
     if (first) {
-        const step = followNames(citation, pool, [first, ...definers.slice(1)], isFarFrom);
+        const step = followNames(citation, pool, [first, ...definers.slice(1)], surroundings);
         // An alias that does not fit the spec's name has to fit its wording.
         const fitsAlias = first.features.some((feature) => scoreOf(feature, pool, citation) >= clearLead / 2);
         return alias === undefined || fitsAlias ? step : missing;
@@ -47544,18 +47724,24 @@ function climb(citation, pool, qualifiers, isFarFrom) {
     return { pool, fit, needed: strongest ? 1.25 : 1 };
 }
 /** Takes a file at its word where it is plain. Tests also get added under a banner that is not theirs. */
-function followNames(citation, pool, [first, ...later], isFarFrom) {
+function followNames(citation, pool, [first, ...later], { isFarFrom, circumstances: { committedWith, cameLater } }) {
     const rivals = later.filter(({ features }) => features.some((feature) => !first.features.includes(feature)));
     const entry = first.features.length === 1 ? pool.entries[pool.positionOf.get(first.features[0]) ?? -1] : undefined;
     const told = entry && { kind: 'told', entry, evidence: first.evidence };
     const isFirstUnderIt = !isFarFrom(first);
     const isClose = Math.abs(first.line - citation.line) <= nearbyLines || (isFirstUnderIt && rivals.length === 0);
-    if (told && (first.reach === 'line' || (first.isExplicit && isClose && !isCrowded(pool))))
+    const isDirect = first.isExplicit && (isCrowded(pool) ? Math.abs(first.line - citation.line) <= 1 : isClose);
+    if (told && (first.reach === 'line' || isDirect))
         return told;
     const fit = pool.fit(citation);
     const bestOf = (features) => Math.max(0, ...features.map((feature) => scoreOf(feature, pool, citation)));
     const own = bestOf(first.features);
-    const isContradicted = (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + (isClose ? 2.5 : 1.5) * clearLead ||
+    // A file that outlives its spec gathers the tests of later ones.
+    const isOfAnotherTime = committedWith && pool.positionOf.has(committedWith)
+        ? !first.features.includes(committedWith)
+        : isCrowded(pool) || (entry !== undefined && cameLater(entry));
+    const isContradicted = (isOfAnotherTime && !isClose && own < (isCrowded(pool) ? clearLead : clearLead / 2)) ||
+        (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + (isClose ? 2.5 : 1.5) * clearLead ||
         bestOf(rivals.flatMap(({ features }) => features)) > own + clearLead;
     if (told && first.isExplicit && !isContradicted)
         return told;
@@ -47564,17 +47750,18 @@ function followNames(citation, pool, [first, ...later], isFarFrom) {
         const weight = qualifier !== first ? namingWeights.later : namingWeights[isContradicted ? 'contradicted' : 'first'];
         for (const feature of qualifier.features) {
             if (!named.has(feature))
-                named.set(feature, { feature, weight, evidence: qualifier.evidence });
+                named.set(feature, { weight, evidence: qualifier.evidence });
         }
     }
     // Between a few specs that are named alike, less is enough.
-    return { pool, fit, named: [...named.values()], needed: told || isContradicted ? 1 : 0.7 };
+    return { pool, fit, named, needed: told || isContradicted ? 1 : 0.7 };
 }
 function scoreOf(feature, pool, citation) {
     return pool.fit(citation).scores[pool.positionOf.get(feature) ?? -1] ?? 0;
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/drift/attribution/link-memo.js
+
 
 /** Attributes only the test files that have changed since a run with the same specs. */
 async function rememberLinks(paths, features, remembering, attributeFiles) {
@@ -47585,15 +47772,10 @@ async function rememberLinks(paths, features, remembering, attributeFiles) {
     const stored = await remembering.memo.of(paths, (path) => {
         const own = remembering.keyOf(path);
         return specs && own && `${specs} ${own}`;
-    }, async (missing) => (await attributeFiles(missing)).map((links) => links.map((link) => ({ ...link, meaning: convert(link.meaning, (entry) => places.get(entry) ?? -1) }))));
+    }, async (missing) => (await attributeFiles(missing)).map((links) => links.map((link) => ({ ...link, meaning: mapMeaning(link.meaning, (entry) => places.get(entry) ?? -1) }))));
     return [...stored.values()]
         .flat()
-        .map((link) => ({ ...link, meaning: convert(link.meaning, (place) => entries[place]) }));
-}
-function convert(meaning, swap) {
-    if (meaning.kind === 'told')
-        return { kind: 'told', entry: swap(meaning.entry), evidence: meaning.evidence };
-    return meaning.kind === 'ambiguous' ? { ...meaning, candidates: meaning.candidates.map(swap) } : meaning;
+        .map((link) => ({ ...link, meaning: mapMeaning(link.meaning, (place) => entries[place]) }));
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/drift/attribution/pools.js
@@ -58662,24 +58844,56 @@ function getPoint(events, index) {
 
 
 
+
 const linesPerPiece = 200;
-const containerMarks = /^(?:[ \t]{0,40}(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){0,20}[ \t]*/;
+// It takes one level more than the limit, so that passing the limit shows.
+const containerMarks = /^(?:[ \t]{0,170}(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){0,41}[ \t]*/;
 const withTables = (0,once/* once */.O)(() => ({ extensions: [gfmTable()], mdastExtensions: [(0,mdast_util_gfm_table_lib/* gfmTableFromMarkdown */.c)()] }));
 /** A line without its indentation and its marks of quotes and lists. */
 function withoutContainers(line) {
     return line.replace(containerMarks, '');
 }
 /** The blocks of each section in which a line matters, and the headings of all the others, in order. */
-function readStructure(lines, matters) {
+function readStructure(path, lines, matters) {
     const starts = pieceStarts(lines);
     return starts.flatMap((start, index) => {
         const piece = lines.slice(start, starts[index + 1]);
         if (piece.some(matters)) {
-            const blocks = blocksOf(piece.map(skeletonOf).join('\n'));
-            return blocks.map((block) => ({ ...block, line: block.line + start, lastLine: block.lastLine + start }));
+            refuseDeepNesting(path, piece, start);
+            return blocksOfPiece(piece.map(skeletonOf), start);
         }
         const depth = /^(#{1,6}) /.exec(piece[0] ?? '')?.[1]?.length;
         return depth === undefined ? [] : [{ kind: 'heading', line: start + 1, lastLine: start + 1, depth }];
+    });
+}
+/** Told from the columns of the marks, since the parser would take seconds to find it out. */
+function refuseDeepNesting(path, lines, start) {
+    const open = [];
+    for (const [index, line] of lines.entries()) {
+        if (/^[-* ]*$/.test(line))
+            continue;
+        for (const { index: column } of containerMarks.exec(line)?.[0].matchAll(/[>*+-]|\d+/g) ?? []) {
+            while ((open.at(-1) ?? -1) >= column)
+                open.pop();
+            if (open.push(column) > limits/* maxNesting */.JG.markdown)
+                throw (0,limits/* nestingError */.xE)(`${path}:${start + index + 1}`, limits/* maxNesting */.JG.markdown);
+        }
+    }
+}
+/** The middle of a run of like lines, as in a long table or paragraph, changes no structure, and is not parsed. */
+function blocksOfPiece(skeletons, start) {
+    const isMiddle = (skeleton, index) => [-2, -1, 1].every((step) => skeletons[index + step] === skeleton) && /^[\s>]*x?$/.test(skeleton);
+    const kept = skeletons.flatMap((skeleton, index) => (isMiddle(skeleton, index) ? [] : index));
+    return blocksOf(kept.map((index) => skeletons[index]).join('\n')).flatMap((block) => {
+        const line = start + (kept[block.line - 1] ?? 0) + 1;
+        const lastLine = start + (kept[block.lastLine] ?? skeletons.length);
+        if (block.kind !== 'row')
+            return { ...block, line, lastLine };
+        return Array.from({ length: lastLine - line + 1 }, (_, row) => ({
+            ...block,
+            line: line + row,
+            lastLine: line + row,
+        }));
     });
 }
 /** Documents that follow a template have few distinct skeletons. */
@@ -58692,7 +58906,7 @@ function blocksOf(skeleton) {
     }
     return blocks;
 }
-/** Outside code and comments, a heading or an unindented paragraph ends all before it, so a cut there changes nothing. */
+/** Outside code and comments, a heading or an unindented paragraph or item ends all before it, so a cut there is safe. */
 function pieceStarts(lines) {
     const starts = [frontMatterLength(lines)];
     let closes;
@@ -58704,7 +58918,8 @@ function pieceStarts(lines) {
             continue;
         }
         const length = index - (starts.at(-1) ?? 0);
-        const endsLongPiece = length >= linesPerPiece && lines[index - 1] === '' && /^(?:[^\s\d>*+-]|\*\*)/.test(line);
+        const startsParagraph = lines[index - 1] === '' && /^(?:[^\s\d>*+-]|\*\*)/.test(line);
+        const endsLongPiece = length >= linesPerPiece && (startsParagraph || /^(?:[-*+]|\d{1,9}[.)]) +\S/.test(line));
         if (length > 0 && (endsLongPiece || /^#{1,6} /.test(line)))
             starts.push(index);
         closes = closerOf(withoutContainers(line));
@@ -58761,17 +58976,18 @@ function collect(node, depth, blocks) {
 
 ;// CONCATENATED MODULE: ./build/js/sources/specs/wording.js
 
-const bookkeeping = /^(?:status|state|priority|prio|owner|done|implemented|verified(?: by)?|tested|tests?|test files?|coverage|covered by|updated|last updated|phase|milestone|notes?|source|tasks?|evidence|result)$/i;
+const bookkeeping = /^(?:(?:\S+ )?status|state|priority|prio|owner|done|implemented|verified(?: by)?|tested|tests?|test files?|coverage|covered by|updated|last updated|phase|milestone|notes?|source|tasks?|evidence|result)$/i;
+const progressTag = /[[(](?:(?:not |partially )?(?:implemented|started|verified|tested|met)|done|achieved|completed?|in progress|wip|todo|pending|planned|p\d)[\])]/g;
 /** A field or column that tracks the work on a criterion, and says nothing of what is required. */
 function isBookkeeping(label) {
     return bookkeeping.test(label);
 }
-/** What a reader sees of one line: no list mark, checkbox, emphasis, comment or link address. */
+/** What a reader sees of one line: no list mark, checkbox, emphasis, comment or link address. Code keeps its signs. */
 function plainLine(line) {
     return withoutContainers(line)
         .replace(/^#{1,6} +|^\[[ xX~/-]?\] +|^(?:`{3,}|~{3,}).*/, '')
         .replace(/<!--.*?(?:-->|$)|<\/?(?:a|br|b|strong|em|span|sup)\b[^<>]{0,200}>|\]\([^()\s]{0,500}\)/g, (markup) => markup.startsWith(']') ? ']' : ' ')
-        .replace(/\*\*|~~|`|\\(?=\W)|(?<![\p{L}\d])(?:\*|_{1,2})(?=\S)|(?<=\S)(?:\*|_{1,2})(?![\p{L}\d])/gu, '')
+        .replace(/`([^`\\]{1,200})`|\*\*|~~|`|\\(?=\W)|(?<![\p{L}\d])(?:\*|_{1,2})(?=\S)|(?<=\S)(?:\*|_{1,2})(?![\p{L}\d])/gu, '$1')
         .trim();
 }
 function wordingOf(lines) {
@@ -58784,11 +59000,12 @@ function wordingOf(lines) {
         .join(' ')
         .replace(/\s+/g, ' ');
 }
-/** Equal for two wordings that differ only in layout, case, punctuation or tick marks. */
+/** Equal for two wordings that differ only in layout, case, punctuation, tick marks or a tag such as "(done)". */
 function essenceOf(wording) {
     return wording
         .normalize('NFKC')
         .toLowerCase()
+        .replace(progressTag, '')
         .replace(/(?<=\d)[.,](?=\d)|(?<=\s)-(?=\d)|!(?==)/g, '=')
         .replace(/[^\p{L}\p{N}<>=≤≥≠%$€£+]/gu, '');
 }
@@ -58814,7 +59031,7 @@ const retiredStatus = new RegExp(String.raw `^\W*${retirement}\b`, 'i');
 function leadingId(text, grammar) {
     if (!grammar.mayOccurIn(text.slice(0, 100)))
         return undefined;
-    const content = plainLine(text).replace(/^(?:\d+(?:\.\d+)*\.? |Scenario:? |Requirement:? )?[^\p{L}\d"'“]{0,6}/u, '');
+    const content = plainLine(text).replace(/^(?:\d+(?:\.\d+)*\.? |(?:Scenario|Requirement|(?:Acceptance )?Criterion):? )?[^\p{L}\d"'“]{0,6}/u, '');
     const mention = grammar.leading(content);
     return mention && { mention, rest: content.slice(mention.end).replace(/^[\])]/, '') };
 }
@@ -58906,11 +59123,11 @@ function inProse(page, index, grammar) {
 }
 function formOf(text, rest, block) {
     const isMarked = /^(?:\[.?\] +)?(?:~~)?(?:\*\*|__|`|\[)/.test(withoutContainers(text));
-    const hasSeparator = /^ ?(?:[([][^()[\]]{0,120}[)\]] ?)*(?:[:：—–]|[.-](?: |$)|$)/.test(rest);
+    const hasSeparator = /^ ?(?:[([][^()[\]]{0,120}[)\]] ?)*(?:[:：—–|]|[.-](?: |$)|$)/.test(rest);
     const readsOn = /^ ?(?:\([^()]{0,120}\) )?(?:is|are|was|were|has|and|or|in|of|to|also|above|below|requires|says|covers|applies)\b/.test(rest);
     if (isMarked && (hasSeparator || !readsOn))
         return 'labelled';
-    const opensSentence = block.kind === 'item' && /^ +[\p{Lu}\p{Lo}([]/u.test(rest);
+    const opensSentence = block.kind === 'item' && (/^ +[\p{Lu}\p{Lo}([]/u.test(rest) || /^[^`a-z]*\d `/.test(text));
     return hasSeparator || (opensSentence && !readsOn) ? 'plain' : undefined;
 }
 function isStruckOut(text) {
@@ -58948,6 +59165,8 @@ function endOfBody({ lines, blocks }, index) {
 const titlePrefix = 'title';
 const titledHeading = /^#{2,5} +(Requirement|Scenario): *(\S.*)/;
 const numberedRequirement = /^#{2,4} +\**Requirement +(\d{1,3})(?![\d.]\d)/im;
+/** A position that is written out, as in `2.4. THE cart SHALL` or `- **2.4** WHEN`. */
+const writtenPosition = /^ {0,3}(?:[-*+] +(?:\[.\] +)?)?\**(\d{1,3})\.(\d{1,3})[*.:)]{0,4} +(?=\S)/;
 /** Equal for a title however it is cased or punctuated, and for a function that is named after it. */
 function titleKey(title) {
     return title.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
@@ -58968,6 +59187,12 @@ function positionalDefinitions({ lines, blocks }, isKiro, grammar) {
         }
         if (block.depth > 0 && block.kind !== 'heading')
             continue;
+        if (section && !section.isStory && (block.kind === 'item' || block.kind === 'paragraph')) {
+            for (const definition of writtenPositions(lines, block, section.number)) {
+                if (!definitions.has(definition.key))
+                    definitions.set(definition.key, definition);
+            }
+        }
         const written = block.kind === 'item' ? /^ *(\d+)[.)] /.exec(text)?.[1] : undefined;
         if (!section || written === undefined) {
             position = 0;
@@ -58985,6 +59210,19 @@ function positionalDefinitions({ lines, blocks }, isKiro, grammar) {
             definitions.set(definition.key, definition);
     }
     return [...definitions.values()];
+}
+/** Markdown sees no list in `2.4.`, so one paragraph may hold many. */
+function writtenPositions(lines, { line, lastLine }, requirement) {
+    const own = lines.slice(line - 1, lastLine);
+    const starts = own.flatMap((text, index) => {
+        const [label, whole, part] = writtenPosition.exec(text) ?? [];
+        return label && Number(whole) === requirement ? { index, label, id: `${requirement}.${Number(part)}` } : [];
+    });
+    return starts.map(({ index, label, id }, place) => {
+        const [first = '', ...rest] = own.slice(index, starts[place + 1]?.index);
+        const wording = wordingOf([first.slice(label.length), ...rest]);
+        return { id, key: id, prefix: positionPrefix, line: line + index, wording };
+    });
 }
 function isNumberedScenario(line) {
     return /^\d+[.)] /.test(line) && /^\W{0,3}Given\b/.test(withoutContainers(line));
@@ -59031,7 +59269,7 @@ function trailingTags(wording, line, grammar) {
 
 
 
-const separator = /\s+[—–>›|/-]\s+|\s*::?\s+|;\s+|\s*[()[\]]\s*/g;
+const separator = /(?<!\s)(?:\s+[—–>›|/-]\s+|\s*::?\s+|\s*[()[\]]\s*)|::?\s+|;\s+|[()[\]]\s*/g;
 const mostSeparators = 10;
 /** A shorter title, such as "Not found", turns up in tests by chance. */
 const tellingWords = 3;
@@ -59135,8 +59373,9 @@ function titlesIn(text, index) {
 
 
 
-/** Every reference in the tests, with its meaning. History is asked only about files that leave a doubt. */
-function attribute(snapshot, features, originsOf, remembering) {
+
+/** Every reference in the tests, with its meaning. `head` is given when this is the base of a change. */
+async function attribute(snapshot, features, chronicle, remembering, head) {
     const indexes = (0,once/* once */.O)(() => ({
         pools: new Pools(features),
         names: new NameIndex(features),
@@ -59144,25 +59383,41 @@ function attribute(snapshot, features, originsOf, remembering) {
     }));
     const byHome = new Map(features.map((feature) => [feature.home, feature]));
     const listings = listingsByTest(snapshot, byHome);
-    const linksOf = (path, origins = new Map()) => {
+    const linksOf = (path, originOf) => {
         const { pools, names, titles } = indexes();
         const digest = snapshot.tests.get(path);
-        const committedWith = new Map([...origins].map(([line, home]) => [line, byHome.get(home)]));
-        const clues = { path, digest, listing: listings.get(path) ?? [], committedWith };
+        const circumstancesOf = ({ lineDigest }) => {
+            const { time, home = '' } = originOf(path, lineDigest);
+            return {
+                listing: listings.get(path) ?? [],
+                committedWith: byHome.get(home),
+                cameLater: ({ spec }) => chronicle.beganAfter(spec, time),
+            };
+        };
+        const clues = { path, digest, circumstancesOf };
         return [...attributeIds(clues, pools, names), ...attributeTitles(path, digest, titles, names)];
     };
     const keyOf = (path) => {
         const key = remembering.keyOf(path);
-        return key && [key, ...(listings.get(path) ?? []).map(({ home }) => home)].join(' ');
+        return key && `${key} ${homesOf(listings.get(path))}`;
     };
-    const paths = [...snapshot.tests].flatMap(([path, { citations, tests }]) => citations.length + tests.length > 0 ? path : []);
-    return rememberLinks(paths, features, { ...remembering, keyOf }, async (changed) => {
-        const links = new Map(changed.map((path) => [path, linksOf(path)]));
-        const inDoubt = changed.filter((path) => links.get(path)?.some(({ meaning }) => meaning.kind === 'ambiguous'));
-        for (const [path, origins] of await originsOf(inDoubt))
-            links.set(path, linksOf(path, origins));
-        return [...links.values()];
+    const carried = head ? carryOver(head, { snapshot, features }) : new Map();
+    const headListings = head && listingsByTest(head.snapshot, byHome);
+    for (const path of carried.keys()) {
+        if (homesOf(headListings?.get(path)) !== homesOf(listings.get(path)))
+            carried.delete(path);
+    }
+    const paths = [...snapshot.tests].flatMap(([path, { citations, tests }]) => citations.length + tests.length > 0 && !carried.has(path) ? path : []);
+    const weighed = await rememberLinks(paths, features, { ...remembering, keyOf }, async (changed) => {
+        const { pools } = indexes();
+        const contested = changed.filter((path) => snapshot.tests.get(path)?.citations.some((citation) => pools.of(citation).entries.length > 1));
+        const originOf = await chronicle.origins(contested);
+        return changed.map((path) => linksOf(path, originOf));
     });
+    return [...carried.values(), weighed].flat();
+}
+function homesOf(features = []) {
+    return features.map(({ home }) => home).join(' ');
 }
 function listingsByTest({ tests, listedFiles }, byHome) {
     const byName = (0,collections/* groupBy */.$z)(tests.keys(), (path) => external_node_path_.posix.basename(path));
@@ -59183,6 +59438,7 @@ function listingsByTest({ tests, listedFiles }, byHome) {
 
 ;// CONCATENATED MODULE: ./build/js/audits/drift/coverage.js
 /* From what each reference means to the standing of each criterion. */
+
 
 
 
@@ -59226,8 +59482,9 @@ function traceCoverage(specs, features, results) {
     const deadEnds = [];
     for (const [link, result] of results) {
         const { meaning } = link;
-        const meant = meaning.kind === 'told' ? [meaning.entry] : meaning.kind === 'ambiguous' ? meaning.candidates : [];
-        const reached = meant.flatMap(criteriaBehind).flatMap((entry) => criteria.get(entry) ?? []);
+        const reached = link_entriesOf(meaning)
+            .flatMap(criteriaBehind)
+            .flatMap((entry) => criteria.get(entry) ?? []);
         if (reached.length === 0)
             deadEnds.push(link);
         for (const criterion of reached) {
@@ -59268,34 +59525,6 @@ function applySuppressions(specs, criteria) {
             criterion.suppression ??= suppression;
         return { ...suppression, spec, criterion: meant[0] };
     }));
-}
-
-;// CONCATENATED MODULE: ./build/js/sources/specs/find-specs.js
-
-
-/** Where specs live, in two groups. The second is read only when the first holds no criterion. */
-const usualSpecPatterns = [
-    [
-        '.specify/specs/*/spec.md',
-        '**/{specs,*-specs,spec}/**/{spec,requirements,acceptance,acceptance-criteria}.md',
-        '**/specs/*.md',
-        '**/{doc,docs}/{specs,specifications}/**/*.md',
-        '**/requirements/**/*.md',
-        '**/{requirements,*[-_]requirements,acceptance-criteria}.md',
-        '{,doc/,docs/}{spec,specification,srs,prd}.md',
-    ],
-    ['**/{doc,docs,specs,spec,features,stories,plans}/**/*.md', '**/{spec,prd,*.spec,*-spec}.md'],
-];
-const notOwnSpecs = /(?:^|\/)(?:_*(?:tests?|fixtures?|templates?|checklists?|examples?|samples?)_*|testdata|test-readiness|openspec\/changes|\.(?:github|claude|cursor|agents?)\/(?!specs\/)[^/]+)\/|template[^/]*$/i;
-/** Leaves out templates, fixtures and OpenSpec's change folders, which a pattern that a user gives does not. */
-function usualSpecMatcher(patterns) {
-    const matches = globMatcher(patterns, { ignoreCase: true });
-    // A spec may well be about templates or examples.
-    const withoutSpecName = (path) => path.replace(/specs\/(?!_)[^/]+\/(?=[^/]+$)/, 'specs/');
-    return (path) => /\.md$/i.test(path) && matches(path) && !notOwnSpecs.test(withoutSpecName(path)) && !isVendored(path);
-}
-function isArchived(path) {
-    return /(?:^|\/)[._]?(?:archived?|archives|superseded|deprecated|retired)\/(?!(?:spec|requirements)\.md$)/i.test(path);
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/drift/reading/homes.js
@@ -59421,14 +59650,16 @@ function dropRestatements(features) {
 
 /** Sorts the references that lead nowhere into those that are faults, those that are excused, and the rest. */
 function findOrphanedTests(links, deadEnds, features, digests) {
-    const usedPrefixes = new Set(features.flatMap(({ entries }) => [...entries.values()].flatMap(({ prefix, implied }) => (implied ? [] : prefix))));
+    const defined = features.flatMap(({ entries }) => [...entries.values()].filter(({ implied }) => !implied));
+    const usedPrefixes = new Set(defined.map(({ prefix }) => prefix));
+    const usedPlainly = new Set(defined.flatMap(({ prefix, key }) => (isPlain(key) ? prefix : [])));
     const dead = new Set(deadEnds);
     const holderOf = ({ path, test, line }) => `${path} ${test ?? `line ${line}`}`;
     const tracing = new Set(links.filter((link) => !dead.has(link)).map(holderOf));
     const citing = new Set(links.map(holderOf));
     // A TC id is only a label on a test that also cites a criterion itself.
     const isLabel = (link) => link.prefix === testCasePrefix && tracing.has(holderOf(link));
-    const isForeign = ({ prefix }) => prefix !== testCasePrefix && !usedPrefixes.has(prefix);
+    const isForeign = ({ prefix, key }) => prefix !== testCasePrefix && !(isPlain(key) ? usedPlainly : usedPrefixes).has(prefix);
     const faults = deadEnds.filter((link) => !link.isTentative && !isLabel(link));
     const orphans = new Set(faults.filter((link) => !isForeign(link)));
     const faultsByPath = (0,collections/* groupBy */.$z)(orphans, ({ path }) => path);
@@ -59443,33 +59674,67 @@ function findOrphanedTests(links, deadEnds, features, digests) {
     }));
     return { orphans: [...orphans], exemptions, foreign: faults.filter(isForeign) };
 }
+/** REQ-4, as opposed to REQ-CART-4. */
+function isPlain(key) {
+    return /^[A-Z]+-[^-]+$/.test(key);
+}
 
-;// CONCATENATED MODULE: ./build/js/audits/drift/past/line-origins.js
-/** Finds the lines of tests that were added by a commit that changed the documents of exactly one feature. */
-function lineOrigins(homes, timeline, oldVersions) {
+;// CONCATENATED MODULE: ./build/js/audits/drift/past/chronicle.js
+/** A spec is often committed a little after its first tests. */
+const grace = 2 * 24 * 60 * 60;
+function chronicleOf({ homes, isSpec }, timeline, oldVersions) {
     const soleHomes = new Map();
     const soleHomeOf = (commit) => {
-        if (!commit)
-            return undefined;
         if (!soleHomes.has(commit)) {
-            const touched = new Set(commit.files.flatMap(({ path }) => homes.of(path) ?? []));
+            const touched = new Set(commit?.files.flatMap(({ path }) => homes.of(path) ?? []));
             soleHomes.set(commit, touched.size === 1 ? [...touched][0] : undefined);
         }
         return soleHomes.get(commit);
     };
-    return async (paths) => {
-        const telling = paths.map((path) => ({
-            path,
-            edits: timeline
-                .editsOf(path)
-                .filter(({ commit, after }) => after !== undefined && soleHomeOf(commit) !== undefined),
-        }));
-        const added = await oldVersions.addedLines(telling.flatMap(({ edits }) => edits));
-        return new Map(telling.flatMap(({ path, edits }) => {
-            const origins = edits.flatMap((edit) => (added.get(edit) ?? []).map((line) => [line, soleHomeOf(edit.commit) ?? '']));
-            return origins.length > 0 ? [[path, new Map(origins)]] : [];
-        }));
+    const specEdits = timeline.paths.filter(isSpec).map((path) => [path, timeline.editsOf(path)]);
+    const removalAges = new Set(specEdits.flatMap(([, edits]) => edits.flatMap(({ after, age }) => (after ? [] : age))));
+    const beginnings = new Map();
+    for (const [path, edits] of specEdits) {
+        const first = edits.at(-1);
+        // One that appeared as another went may be that one, moved and edited.
+        if (first && !removalAges.has(first.age))
+            beginnings.set(path, timeOf(first));
+    }
+    return {
+        beganAfter: (spec, time) => (beginnings.get(spec) ?? 0) > time + grace,
+        async origins(paths) {
+            const editsOf = (path) => timeline.editsOf(path).filter(({ commit, after }) => commit && after);
+            const edited = paths.filter((path) => timeline.editsOf(path).length > 1);
+            const added = await oldVersions.addedLines(edited.flatMap(editsOf));
+            const originsIn = (path) => {
+                const origins = new Map();
+                for (const edit of editsOf(path)) {
+                    const home = soleHomeOf(edit.commit);
+                    for (const line of added.get(edit) ?? []) {
+                        // The same line may have been written more than once.
+                        const later = origins.get(line);
+                        origins.set(line, {
+                            time: later?.time ?? timeOf(edit),
+                            home: later && later.home !== home ? undefined : home,
+                        });
+                    }
+                }
+                return origins;
+            };
+            const byPath = new Map(edited.map((path) => [path, originsIn(path)]));
+            return (path, line) => {
+                const [last] = timeline.editsOf(path);
+                const isFirstVersion = !byPath.has(path) && last?.before === undefined;
+                return (byPath.get(path)?.get(line) ?? {
+                    time: timeOf(last),
+                    home: isFirstVersion ? soleHomeOf(last?.commit) : undefined,
+                });
+            };
+        },
     };
+}
+function timeOf(edit) {
+    return edit?.commit?.committedAt ?? Infinity;
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/drift/past/removals.js
@@ -59583,7 +59848,7 @@ async function findStale(tested, by, { specs, timeline, oldVersions }) {
 
 
 /** Raise it whenever a reader's result changes for the same input. */
-const cacheVersion = 3;
+const cacheVersion = 4;
 const filesPerRead = 1000;
 /** Remembers, from run to run, what was derived from git's blobs. */
 class BlobMemo {
@@ -59624,7 +59889,7 @@ class BlobMemo {
             const contents = await tree.read(missing.map(({ path }) => path));
             return missing.map(({ path }) => {
                 const content = contents.get(path);
-                return content && derive(path, (0,files_text/* decodeText */.g)(content));
+                return content && derive(path, (0,files_text/* decodeText */.g7)(content));
             });
         });
         return new Map([...values].map(([{ path }, value]) => [path, value]));
@@ -59789,20 +60054,20 @@ function mentions(name, id) {
 
 
 /** Judges one snapshot. With an empty timeline nothing is stale, and nothing is known to have been removed. */
-async function analyse(snapshot, { timeline, oldVersions, knownLinks, cases }, staleness) {
+async function analyse(snapshot, { timeline, oldVersions, knownLinks, cases, head }, staleness) {
     const current = buildFeatures(snapshot);
     const features = [...current, ...(await addRemovedCriteria(snapshot, current, timeline, oldVersions))];
     const files = new Map(snapshot.files.map((file) => [file.path, file]));
     const keyOfFile = (path) => fileKey(files.get(path) ?? { path });
     const specKeys = [...snapshot.specs.keys()].map(keyOfFile);
-    const links = await attribute(snapshot, features, lineOrigins(snapshot.homes, timeline, oldVersions), {
+    const links = await attribute(snapshot, features, chronicleOf(snapshot, timeline, oldVersions), {
         memo: knownLinks,
         specsKey: specKeys.includes(undefined) ? undefined : (0,hash/* fingerprint */.R)(specKeys),
         keyOf: (path) => {
             const key = keyOfFile(path);
             return key && `${key} ${timeline.editsOf(path)[0]?.commit?.sha ?? ''}`;
         },
-    });
+    }, head);
     const coverage = traceCoverage(snapshot.specs, features, resultsOf(links, snapshot.tests, cases));
     const tested = new Map();
     for (const criterion of coverage.criteria) {
@@ -59814,12 +60079,17 @@ async function analyse(snapshot, { timeline, oldVersions, knownLinks, cases }, s
     const stale = await findStale(tested, staleness, { specs: snapshot.specs, timeline, oldVersions });
     for (const criterion of coverage.criteria)
         criterion.staleness = stale.get(criterion.entry);
-    return { snapshot, links, ...coverage, ...findOrphanedTests(links, coverage.deadEnds, features, snapshot.tests) };
+    return {
+        snapshot,
+        features,
+        links,
+        ...coverage,
+        ...findOrphanedTests(links, coverage.deadEnds, features, snapshot.tests),
+    };
 }
 
-// EXTERNAL MODULE: ./build/js/sources/files/limits.js
-var limits = __nccwpck_require__(1587);
 ;// CONCATENATED MODULE: ./build/js/sources/specs/spec-document.js
+
 
 
 
@@ -59830,12 +60100,12 @@ var limits = __nccwpck_require__(1587);
 const preambleLines = 40;
 /** `text` has LF line ends. Test cases are found only if the grammar has their prefix. */
 function readSpec(path, text, grammar) {
-    (0,limits/* refuseOversized */.M)(path, text.length);
-    const lines = text.split('\n');
+    (0,limits/* refuseOversized */.Ms)(path, text.length);
+    const lines = (0,files_text/* withPlainSpaces */.um)(text).split('\n');
     const isKiro = path.includes('.kiro/');
     const hasPositions = isKiro || numberedRequirement.test(text);
-    const blocks = readStructure(lines, (line) => mayDefine(line, grammar) ||
-        (hasPositions ? /^ {0,3}\d+[.)] /.test(line) : isNumberedScenario(line)) ||
+    const blocks = readStructure(path, lines, (line) => mayDefine(line, grammar) ||
+        (hasPositions ? /^ {0,3}\d+[.)] /.test(line) || writtenPosition.test(line) : isNumberedScenario(line)) ||
         line.includes('drift:suppress'));
     const page = { lines, blocks };
     const definitions = new Map();
@@ -59864,7 +60134,7 @@ function mayDefine(line, grammar) {
     if (!grammar.mayOccurIn(opening))
         return false;
     return (opening.includes('|') ||
-        /^[^\p{Ll}]*(?:x\][^\p{Ll}]*|<a .*|(?:Scenario|Requirement)\P{Ll}*)?\p{Lu}[-_‑ ]?(?:[a-z-]+)?\d/u.test(opening));
+        /^[^\p{Ll}]*(?:x\][^\p{Ll}]*|<a .*|(?:Scenario|Requirement|(?:cceptance C)?riterion)\P{Ll}*)?\p{Lu}[-_‑ ]?(?:[a-z-]+)?\d/u.test(opening));
 }
 function tracedKeys(wording, grammar) {
     return (0,collections/* unique */.Am)(grammar.find(wording).flatMap(({ key, prefix }) => (prefix === testCasePrefix ? [] : key)));
@@ -59979,6 +60249,7 @@ const gherkinKeyword = /^[ \t]*([^\s:|"][^:\n"]{0,40}): (?=")/gm;
 const testMark = /@(?:\w*Test|test)\b|\[(?:Fact|Theory|Test\w*|\w*:*test)\b/;
 const skipMark = /@(?:pytest\.mark\.|unittest\.)?skip\b(?![-:])|@(?:Disabled|Ignore|ignore|wip|pending)\b|\[(?:Ignore|ignore)\b|\bSkip ?= ?"|\.disabled\(/;
 const skipStatement = /^\s*(?:\w\.Skip(?:f|Now)?\(|pytest\.skip\(|self\.skipTest\(|\$this->markTest(?:Skipped|Incomplete)\(|throw XCTSkip\(|(?:skip|pending)(?: +" *)?$)/;
+const skippedModule = /^pytestmark ?=.{0,200}\bmark\.skip\b/m;
 const longestAnnotation = 200;
 /** The tests and suites of a file, in order. Their extent comes from indentation, which every language keeps. */
 function findDeclarations(path, source) {
@@ -59986,8 +60257,9 @@ function findDeclarations(path, source) {
     const stringAt = (offset) => source.text.slice(offset, strings.get(offset));
     const found = path.endsWith('.feature')
         ? scenarios(source, stringAt)
-        : [...(path.endsWith('.py') ? [] : titledCalls(source, stringAt)), ...namedTests(source, stringAt)];
+        : [...(path.endsWith('.py') ? [] : titledCalls(path, source, stringAt)), ...namedTests(source, stringAt)];
     found.sort((a, b) => a.offset - b.offset);
+    const isFileSkipped = path.endsWith('.py') && skippedModule.test(source.code);
     const declarations = [];
     const open = [];
     let next = 0;
@@ -60016,7 +60288,7 @@ function findDeclarations(path, source) {
         for (let item = found[next]; item?.line === line; item = found[++next]) {
             const firstLine = firstAttachedLine(source, line);
             const around = open.at(-1);
-            const skipped = item.skipped || around?.declaration.skipped === true || isMarkedSkipped(source, firstLine, line);
+            const skipped = item.skipped || (around?.declaration.skipped ?? isFileSkipped) || isMarkedSkipped(source, firstLine, line);
             const declaration = { ...item, firstLine, lastLine: line, parent: around?.index, skipped };
             open.push({ declaration, index: declarations.push(declaration) - 1, indent });
         }
@@ -60024,7 +60296,7 @@ function findDeclarations(path, source) {
     closeFrom(0);
     return declarations;
 }
-function titledCalls(source, stringAt) {
+function titledCalls(path, source, stringAt) {
     return [...source.code.matchAll(titledCall)].flatMap((match) => {
         const [call, mark, suite, modifiers = ''] = match;
         let position = match.index + call.length;
@@ -60034,6 +60306,8 @@ function titledCalls(source, stringAt) {
         if (opening === undefined || /\.(use|info|set\w+|before\w+|after\w+)$/.test(modifiers))
             return [];
         const offset = position + opening.length - 1;
+        // RSpec takes an example without a block as pending.
+        const isPending = path.endsWith('.rb') && /^" *(?:\n|$)/.test(source.code.slice(offset, offset + 500));
         return [
             {
                 kind: suite !== undefined || modifiers.includes('.describe') ? 'suite' : 'test',
@@ -60041,7 +60315,7 @@ function titledCalls(source, stringAt) {
                 isTitle: true,
                 offset,
                 line: lineAt(source, match.index),
-                skipped: /[xXP]/.test(mark ?? '') || /\.(skip|todo|fixme)\b/.test(modifiers),
+                skipped: isPending || /[xXP]/.test(mark ?? '') || /\.(skip|todo|fixme)\b/.test(modifiers),
             },
         ];
     });
@@ -60099,7 +60373,8 @@ function firstAttachedLine(source, line) {
         const text = sliceLines(source, 'text', above);
         const code = sliceLines(source, 'code', above).trim();
         const depth = text.search(/\S/);
-        if (depth === -1 || depth < indent)
+        // `@Test void a() {}` is the test before this one.
+        if (depth === -1 || depth < indent || (depth === indent && /[};]$/.test(code)))
             break;
         if (depth === indent && /^(?:@|#?\[)/.test(code))
             isInsideAnnotation = false;
@@ -60122,6 +60397,48 @@ function isMarkedSkipped(source, firstLine, line) {
         return true;
     const body = source.code.slice(source.lineStarts[line] ?? Infinity, (source.lineStarts[line] ?? 0) + 1000);
     return skipStatement.test(/^[\s"{]*(.*)/.exec(body)?.[1] ?? '');
+}
+
+;// CONCATENATED MODULE: ./build/js/sources/tests/disclaimers.js
+/* Tells where a comment says of an id that it is not tested here. */
+const testFile = String.raw `\S{0,120}(?:tests?/|(?:test|spec)\S{0,80}\.[a-z])`;
+const disclaimer = new RegExp([
+    String.raw `(?:\bnot|n't|\bnever)(?: yet| be| directly)? (?:tested|covered|exercised|(?:verified|asserted) (?:here|yet|(?:in|by) th))`,
+    String.raw `(?:\bnot|n't) (?:test|cover|exercise)\b`,
+    String.raw `\b(?:tested|covered|verified|exercised) (?:elsewhere|separately|later|manually|(?:in|by) (?:the |an? )?(?:e2e|integration|another|other))`,
+    String.raw `\b(?:(?:tested|covered|verified|exercised) (?:in|by)|lives? in|moved to) ${testFile}`,
+    String.raw `\b(?:is|are) (?:deferred|untested)\b|\b(?:deferred|untested|no tests?(?: yet)?)(?::| for\b)`,
+    String.raw `\bout of (?:\S{1,30}'s )?scope(?=[:,.)]| for\b| here\b|$)|\bwill be (?:tested|covered)\b`,
+].join('|'), 'i');
+const note = /\b(?:TODO|FIXME)\b|drift:exempt/;
+const commentedOut = /^[\s/#*]*(?:(?:it|test|describe)(?:\.\w+)?\(['"`]|def test\w*\(|func Test\w*\()/;
+/** In "AC-3: refuses a claim that is not covered", the words belong to the criterion. */
+const subordinates = /\b(?:when|if|unless|that|which|who|whose|while|until)\b/i;
+/** A line break and the next line's comment mark, in the middle of a sentence. */
+const wrap = /\n[ \t/#*:]{0,40}(?=[a-z(`])/g;
+const longestSentence = 400;
+/** Gives a test of whether the id at an offset in this comment is disclaimed. */
+function disclaimersIn(comment) {
+    // With the same offsets as the comment.
+    const text = comment.replace(wrap, (gap) => ' '.repeat(gap.length));
+    const squeeze = (words) => words.replace(/ {2,}/g, ' ');
+    return (offset) => {
+        const start = Math.max(0, offset - longestSentence);
+        const above = text.slice(start, offset).split('\n');
+        const before = squeeze(above.at(-1)?.split('. ').at(-1) ?? '');
+        const after = squeeze(text.slice(offset, offset + longestSentence).split(/\n|[.;] /, 1)[0] ?? '');
+        const line = comment.slice(start, offset).split('\n').at(-1) ?? '';
+        if (commentedOut.test(line) || note.test(before) || note.test(after) || headsList(above.slice(0, -1)))
+            return true;
+        const clause = before.slice(before.lastIndexOf('; ') + 1);
+        const found = (clause + after).search(disclaimer);
+        return found !== -1 && !subordinates.test((clause + after).slice(clause.length, Math.max(clause.length, found)));
+    };
+}
+/** Whether these lines end in a list under words such as "Not covered here:". */
+function headsList(lines) {
+    const opening = lines.findLast((line) => /:\s*$/.test(line) || !/\w/.test(line)) ?? '';
+    return disclaimer.test(opening) || note.test(opening);
 }
 
 ;// CONCATENATED MODULE: ./build/js/sources/tests/string-roles.js
@@ -60222,13 +60539,7 @@ function hasTopLevelComma(statement) {
 
 
 
-const disclaimers = [
-    /\b(?:TODO|FIXME)\b|drift:exempt/,
-    /\b(?:not|n't|never)(?: yet| be| directly)? (?:tested|covered|verified|exercised)\b/i,
-    /\b(?:tested|covered|verified|exercised) (?:elsewhere|separately|later|manually|(?:in|by) (?:the |an? )?(?:e2e|integration|another|other|\S{0,120}(?:test|spec)\S{0,80}\.\w))/i,
-    /\b(?:is|are) (?:deferred|out of scope|untested)\b|\b(?:deferred|out of scope|untested|no tests?(?: yet)?)(?::| for\b)|\bwill be (?:tested|covered)\b/i,
-    /^[\s/#*]*(?:(?:it|test|describe)(?:\.\w+)?\(['"`]|def test\w*\(|func Test\w*\()/,
-];
+
 /** Reads a test file in any common language. `text` has LF line ends. */
 function readTestFile(path, text, grammar) {
     const source = splitSource(path, text);
@@ -60295,25 +60606,18 @@ function referencesIn(passage, grammar) {
         return grammar.findInName(passage.text).map((mention) => ({ ...mention, line: passage.line, passage }));
     }
     const references = [];
+    const isDisclaimed = passage.place === 'comment' ? disclaimersIn(passage.text) : undefined;
     let offset = 0;
     for (const [index, line] of passage.text.split('\n').entries()) {
-        const mentions = grammar.find(line);
-        const disclaimed = passage.place === 'comment' && mentions.length > 0 ? disclaimedFrom(line) : Infinity;
-        for (const mention of mentions.filter(({ start }) => start < disclaimed)) {
+        for (const mention of grammar.find(line)) {
+            if (isDisclaimed?.(offset + mention.start))
+                continue;
             const place = { start: offset + mention.start, end: offset + mention.end, line: passage.line + index };
             references.push({ ...mention, ...place, passage });
         }
         offset += line.length + 1;
     }
     return references;
-}
-/** Where the clause begins that says of an id that it is not tested here. */
-function disclaimedFrom(line) {
-    const starts = disclaimers.map((pattern) => line.search(pattern)).filter((start) => start !== -1);
-    if (starts.length === 0)
-        return Infinity;
-    const before = line.slice(0, Math.min(...starts));
-    return Math.max(0, before.lastIndexOf('; '), before.lastIndexOf('. '));
 }
 function exemptionsIn({ place, text, line, test }, grammar) {
     if (place !== 'comment' || !text.includes('drift:exempt'))
@@ -60332,6 +60636,7 @@ function exemptionsIn({ place, text, line, test }, grammar) {
 
 
 
+
 const emptyDigest = { tests: [], citations: [], signposts: [], exemptions: [], titleComments: [] };
 const longestBody = 60;
 function digestTestFile(path, text, grammar, withTitles) {
@@ -60342,7 +60647,7 @@ function digestTestFile(path, text, grammar, withTitles) {
         return emptyDigest;
     return {
         tests: file.tests,
-        citations: citationsOf(file),
+        citations: citationsOf(file, external_node_path_.posix.parse(path).name),
         signposts: file.passages.flatMap((passage, index) => signpostOf(file, passage, index)),
         exemptions: file.exemptions,
         titleComments: withTitles ? file.passages.flatMap(titleCommentsOf) : [],
@@ -60351,7 +60656,7 @@ function digestTestFile(path, text, grammar, withTitles) {
 function digestOfLine(line) {
     return (0,hash/* fingerprint */.R)(line.trim()).slice(0, 8);
 }
-function citationsOf(file) {
+function citationsOf(file, fileName) {
     const passageIndex = new Map(file.passages.map((passage, index) => [passage, index]));
     const holderOf = ({ passage }) => file.tests[passage.test ?? -1]?.kind === 'test'
         ? `test ${passage.test ?? 0}`
@@ -60363,12 +60668,12 @@ function citationsOf(file) {
         const body = isOwn
             ? sliceLines(file.source, 'text', test.firstLine, Math.min(test.lastLine, test.line + longestBody))
             : passage.text;
-        const bodyWords = wordsOf(body, 80);
+        const bodyWords = wordsOf(`${fileName} ${body}`, 80);
         // One test can cite the same id of two specs, but only on lines that tell them apart.
         const sameMeaning = (reference) => `${reference.key} ${qualifierBeside(reference)}`;
         const groups = [...(0,collections/* groupBy */.$z)(held, sameMeaning).values()];
         return groups.map((references) => {
-            const first = references.find(({ range }) => range === undefined) ?? references[0];
+            const first = (references.find(({ range }) => range === undefined) ?? references[0]);
             const { id, key, scopedKey, prefix, start, line, range, doubtful } = first;
             const said = references.slice(0, 5).map(clauseAround).join(' ');
             const words = wordsOf(`${isOwn ? test.name : ''} ${said}`, 40);
@@ -60482,11 +60787,15 @@ class OldVersions {
     addedLines(edits) {
         return this.#addedLines.of(edits, ({ before, after }) => `${before ?? ''} ${after ?? ''}`, async (wanted) => {
             const blobs = await this.#read(wanted.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
-            const lines = new Map([...blobs].map(([blob, content]) => [blob, this.reader.grammar.linesThatMayCite((0,files_text/* decodeText */.g)(content))]));
+            // Ids are ASCII, so only the few lines that are kept need decoding.
+            const lines = new Map([...blobs].map(([blob, content]) => [blob, this.reader.grammar.linesThatMayCite(content.toString('latin1'))]));
             return wanted.map(({ before, after }) => {
                 const [old, added] = [before === undefined ? [] : lines.get(before), lines.get(after ?? '')];
-                const known = new Set(old);
-                return old && added?.filter((line) => !known.has(line)).map((line) => digestOfLine(line.slice(0, 1000)));
+                const known = (0,collections/* groupBy */.$z)(old ?? [], (line) => line);
+                return (old &&
+                    added
+                        ?.filter((line) => known.get(line)?.pop() === undefined)
+                        .map((line) => digestOfLine((0,files_text/* decodeText */.g7)(Buffer.from(line, 'latin1')).slice(0, 1000))));
             });
         });
     }
@@ -60498,7 +60807,7 @@ class OldVersions {
         const blobs = await this.#read(versions.map(({ blob }) => blob));
         return versions.map((version) => {
             const content = blobs.get(version.blob);
-            return content && content.length <= limits/* maxDocumentSize */.x ? derive((0,files_text/* decodeText */.g)(content), version) : undefined;
+            return content && content.length <= limits/* maxDocumentSize */.x6 ? derive((0,files_text/* decodeText */.g7)(content), version) : undefined;
         });
     }
     async #read(blobs) {
@@ -60520,8 +60829,11 @@ var git_history = __nccwpck_require__(4604);
 
 
 
+
 /** Each commit costs the API up to two requests. */
 const mostCommitsFromApi = 40;
+const cacheName = 'drift-revisions';
+const open_past_cacheVersion = 1;
 /** The history of the folders that hold specs and tests. Where there is none, it says so in a note. */
 async function openPast(context, snapshots) {
     const paths = snapshots.flatMap(({ specs, tests }) => [...specs.keys(), ...tests.keys()]);
@@ -60543,10 +60855,15 @@ async function openPast(context, snapshots) {
 async function fromClone(context, places) {
     const repository = await context.repository();
     const history = new git_history/* GitHistory */.Z(repository);
+    const key = (0,hash/* fingerprint */.R)([repository.head, repository.prefix, places]);
+    const cached = context.cache.read(cacheName, open_past_cacheVersion);
+    if (cached?.key === key)
+        return { history, revisions: cached.revisions, committed: cached.committed };
     const [revisions, committed] = await Promise.all([
         readRevisions(repository, repository.head, places),
         history.listFiles(repository.head),
     ]);
+    context.cache.write(cacheName, open_past_cacheVersion, { key, revisions, committed });
     return { history, revisions, committed };
 }
 async function fromApi(context, places, whyNoClone) {
@@ -60609,9 +60926,63 @@ class Timeline {
 
 // EXTERNAL MODULE: ./build/js/report/saved-file.js
 var saved_file = __nccwpck_require__(7533);
+;// CONCATENATED MODULE: ./build/js/audits/drift/reading/selection.js
+/* Which files are read as specs, and which as tests. */
+
+
+
+
+/** To be tried in order, until one finds a criterion. */
+function specSearches(given) {
+    if (given) {
+        const matches = globMatcher(withFolders(given));
+        return [{ isSpec: (path) => (isMarkdown(path) || path.endsWith('.txt')) && matches(path), accepts: () => true }];
+    }
+    const isPossible = usualSpecMatcher(usualSpecPatterns.possible);
+    return [
+        { isSpec: usualSpecMatcher(usualSpecPatterns.likely), accepts: () => true },
+        { isSpec: (path) => isPossible(path) && !isArchived(path), accepts: hasOwnNumbering },
+    ];
+}
+/** A page of documentation may open one line with an id from elsewhere. */
+function hasOwnNumbering({ criteria }) {
+    return criteria.length !== 1 || !/(?:[2-9]|\d\d)[a-z]?$/.test(criteria[0]?.key ?? '');
+}
+/** A bare name such as `*.test.ts` matches at any depth. */
+function testMatcher(given) {
+    if (!given)
+        return isUsualTest;
+    const matches = globMatcher(withFolders(given).map((pattern) => pattern.replace(/^(!?)(?=[^/!][^/]*$)/, '$1**/')));
+    return (path) => matches(path) && !isVendored(path) && !/\.(?:md|json|snap|png|jpe?g|gif|zip|pdf)$/i.test(path);
+}
+function isUsualTest(path) {
+    return ((isTestFile(path) || (path.endsWith('.rs') && !isVendored(path))) &&
+        !/(?:^|\/)(?:_*fixtures_*|testdata)\//.test(path));
+}
+/** The part of a file that is tests, on its own lines. */
+function testCodeOf(path, text) {
+    if (isMisnamed(path, text))
+        return '';
+    if (!path.endsWith('.rs') || isTestFile(path))
+        return text;
+    // Rust keeps unit tests at the end of the file that they test.
+    const start = text.search(/#\[cfg\(test\)\]\s{0,20}mod \w+ ?\{/);
+    return start === -1 ? '' : text.slice(0, start).replace(/[^\n]+/g, '') + text.slice(start);
+}
+/** Production code can have a name such as `effective-spec.ts` or `services/webhook_test.py`. */
+function isMisnamed(path, text) {
+    return (/[-_](?:spec|test)\.(?:py|[cm]?[jt]sx?)$/.test(path) &&
+        /^(?:export|def|async def) /m.test(text) &&
+        !/\bdef test|^\s{0,40}(?:assert|expect|it|test|describe)[ .(]/m.test(text));
+}
+/** A folder stands for all that is in it. */
+function withFolders(patterns) {
+    return patterns
+        .map((pattern) => pattern.replaceAll('\\', '/').replace(/^(!?)\.\//, '$1'))
+        .flatMap((pattern) => (/[*?]/.test(pattern) ? pattern : [pattern, external_node_path_.posix.join(pattern, '**')]));
+}
+
 ;// CONCATENATED MODULE: ./build/js/audits/drift/reading/snapshot.js
-
-
 
 
 
@@ -60640,17 +61011,12 @@ class SnapshotReader {
         this.specs = new BlobMemo(cache, 'drift-specs', this.grammar.prefixes.join());
         this.#listings = new BlobMemo(cache, 'drift-listings', '');
     }
-    get patternsTried() {
-        return this.settings.specs ?? usualSpecPatterns.flat();
-    }
     /** Undefined if no spec defines a criterion. */
     async read(tree) {
         const files = await tree.list();
-        const matchers = this.settings.specs
-            ? [givenSpecMatcher(this.settings.specs)]
-            : usualSpecPatterns.map(usualSpecMatcher);
-        for (const isSpec of matchers) {
-            const specs = await this.#readSpecs(tree, files.filter(({ path }) => isSpec(path)));
+        for (const { isSpec, accepts } of specSearches(this.settings.specs)) {
+            const found = files.filter(({ path }) => isSpec(path));
+            const specs = new Map([...(await this.#readSpecs(tree, found))].filter(([, spec]) => accepts(spec)));
             const hasCriteria = [...specs.values()].some(({ criteria }) => criteria.length > 0);
             if (hasCriteria)
                 return this.#complete(tree, { files, isSpec, specs, homes: new Homes(specs.keys()) });
@@ -60678,7 +61044,7 @@ class SnapshotReader {
             this.#withTitles = [...specs.values()].some(({ criteria }) => criteria.some(({ prefix }) => prefix === titlePrefix));
             this.#tests = new BlobMemo(this.cache, 'drift-tests', `${this.grammar.prefixes.join()} ${String(this.#withTitles)}`);
         }
-        const isTest = this.settings.tests ? givenTestMatcher(this.settings.tests) : isUsualTest;
+        const isTest = testMatcher(this.settings.tests);
         const tests = await this.#tests.ofFiles(tree, files.filter(({ path }) => isTest(path) && !specs.has(path)), (path, text) => digestTestFile(path, testCodeOf(path, text), this.grammar, this.#withTitles));
         return { ...found, specs, isTest, tests, listedFiles: await this.#readListings(tree, files, specs, homes) };
     }
@@ -60695,35 +61061,6 @@ class SnapshotReader {
         }
         return listed;
     }
-}
-function tidy(pattern) {
-    return pattern.replaceAll('\\', '/').replace(/^(!?)\.\//, '$1');
-}
-/** A folder stands for all that is in it. */
-function withFolders(patterns) {
-    return patterns
-        .map(tidy)
-        .flatMap((pattern) => (/[*?]/.test(pattern) ? pattern : [pattern, external_node_path_.posix.join(pattern, '**')]));
-}
-function givenSpecMatcher(patterns) {
-    const matches = globMatcher(withFolders(patterns));
-    return (path) => (isMarkdown(path) || path.endsWith('.txt')) && matches(path);
-}
-/** A bare name such as `*.test.ts` matches at any depth. */
-function givenTestMatcher(patterns) {
-    const matches = globMatcher(withFolders(patterns).map((pattern) => pattern.replace(/^(!?)(?=[^/!][^/]*$)/, '$1**/')));
-    return (path) => matches(path) && !isVendored(path) && !/\.(?:md|json|snap|png|jpe?g|gif|zip|pdf)$/i.test(path);
-}
-function isUsualTest(path) {
-    return ((isTestFile(path) || (path.endsWith('.rs') && !isVendored(path))) &&
-        !/(?:^|\/)(?:_*fixtures_*|testdata)\//.test(path));
-}
-/** Rust keeps unit tests at the end of the file that they test. What comes before them is blanked. */
-function testCodeOf(path, text) {
-    if (!path.endsWith('.rs') || isTestFile(path))
-        return text;
-    const start = text.search(/#\[cfg\(test\)\]\s{0,20}mod \w+ ?\{/);
-    return start === -1 ? '' : text.slice(0, start).replace(/[^\n]+/g, '') + text.slice(start);
 }
 function sourceFilesNamedIn(text) {
     const names = new Set();
@@ -60771,7 +61108,13 @@ function compareProblems(before, after, base, head) {
     // Settling a doubt leaves the other candidates orphaned, but takes no test from them.
     const doubted = criteriaThatAre(base, ['ambiguous']);
     const worse = unpairedNew.filter(({ rule, path, key }) => rule !== 'orphaned-criterion' || !doubted.has(`${path} ${key}`));
-    return { worse, mended };
+    // A criterion that loses its test shows only as a doubt, where an old ambiguous reference may mean it.
+    const tested = criteriaThatAre(base, ['covered', 'stale']);
+    const lastHopes = new Set(head.criteria
+        .filter((criterion) => statusOf(criterion) === 'ambiguous' && tested.has(`${criterion.entry.spec} ${criterion.entry.key}`))
+        .flatMap(({ doubts }) => doubts.map(({ path, key }) => `ambiguous ${path} ${key}`)));
+    const revived = after.filter(({ rule, path, key }) => lastHopes.has(`${rule} ${path} ${key}`));
+    return { worse: (0,collections/* unique */.Am)([...worse, ...revived]), mended };
 }
 function criteriaThatAre(analysis, statuses) {
     const criteria = analysis?.criteria.filter((criterion) => statuses.includes(statusOf(criterion)));
@@ -60782,7 +61125,35 @@ function criteriaThatAre(analysis, statuses) {
 var report_document = __nccwpck_require__(9060);
 // EXTERNAL MODULE: ./build/js/report/findings.js
 var findings = __nccwpck_require__(6671);
+;// CONCATENATED MODULE: ./build/js/audits/drift/report/marker-problems.js
+/** Suppressions and exemptions that can go, or that give no reason. */
+function markerProblems({ suppressions, exemptions }) {
+    return [
+        ...suppressions.map((marker) => problemWith('suppression', { ...marker, path: marker.spec }, whyNeedless(marker))),
+        ...exemptions.map((marker) => problemWith('exemption', marker, marker.isNeeded ? undefined : 'no test here would be reported without it')),
+    ].filter((problem) => problem !== undefined);
+}
+function whyNeedless({ criterion }) {
+    if (!criterion)
+        return 'this spec does not define it';
+    return criterion.credits[0] && `\`${criterion.credits[0].link.path}\` tests it`;
+}
+function problemWith(noun, marker, needless) {
+    const { path, line, id, key, reason } = marker;
+    if (needless) {
+        const message = id
+            ? `The ${noun} of ${id} is no longer needed: ${needless}. Remove it.`
+            : `This ${noun} names no criterion, so it does nothing. Add an id and a reason, or remove it.`;
+        return { path, line, id, key, rule: `unneeded-${noun}`, level: 'notice', message };
+    }
+    if (reason)
+        return undefined;
+    const message = `The ${noun} of ${id} gives no reason. Add one after the id.`;
+    return { path, line, id, key, rule: `${noun}-without-reason`, level: 'warning', message };
+}
+
 ;// CONCATENATED MODULE: ./build/js/audits/drift/report/problems.js
+
 
 
 
@@ -60802,7 +61173,7 @@ function ambiguousLinks({ links }) {
     return links.filter(({ meaning }) => meaning.kind === 'ambiguous' && meaning.candidates.flatMap(criteriaBehind).length > 0);
 }
 function oncePerFile(links) {
-    return [...(0,collections/* groupBy */.$z)(links, ({ path, key }) => `${key} ${path}`).values()].flatMap((same) => same.slice(0, 1));
+    return (0,collections/* uniqueBy */.pD)(links, ({ path, key }) => `${key} ${path}`);
 }
 function quote(text, length = 120) {
     return `"${(0,wording/* shorten */.ml)(text, length)}"`;
@@ -60869,9 +61240,11 @@ function whyOrphaned(link) {
     const { meaning } = link;
     const name = label(link);
     if (meaning.kind === 'undefined') {
-        return meaning.spec === undefined
-            ? `No spec defines ${name}.`
-            : `The test names the spec \`${meaning.spec}\`, which defines no ${name}.`;
+        if (meaning.spec === undefined)
+            return `No spec defines ${name}.`;
+        return meaning.spec.wasRead
+            ? `The test names the spec \`${meaning.spec.name}\`, which defines no ${name}.`
+            : `The test cites ${name} of \`${meaning.spec.name}\`, which is not among the specs that were read.`;
     }
     const entry = meaning.kind === 'told' ? meaning.entry : meaning.candidates[0];
     if (!entry?.removal) {
@@ -60885,62 +61258,25 @@ function whyOrphaned(link) {
 }
 function ambiguityProblem(link) {
     const { path, line, id, key, meaning } = link;
-    const candidates = meaning.kind === 'ambiguous' ? meaning.candidates.filter(({ removal }) => !removal) : [];
-    const among = meaning.kind === 'ambiguous' ? meaning.among : 0;
-    const specs = (0,collections/* unique */.Am)(candidates.map(({ spec }) => `\`${spec}\``));
-    const requirementOf = ({ feature, parent }) => feature.entries.get(parent ?? '')?.id ?? '';
-    const [likeliest] = candidates;
-    const isWithinSpec = link.prefix === titlePrefix && specs.length === 1;
-    const doubt = isWithinSpec
-        ? `it is a scenario of ${(0,wording/* enumerate */.HL)(candidates.map((candidate) => quote(requirementOf(candidate))), 4)}`
-        : among > specs.length
-            ? `${among} specs define it, and the likeliest ${specs.length === 1 ? 'is' : 'are'} ${(0,wording/* enumerate */.HL)(specs, 4)}`
-            : specs.length === 1
-                ? `${specs.join('')} defines it, but the test may be about something else`
-                : `it is defined in ${(0,wording/* enumerate */.HL)(specs, 4)}`;
+    const { candidates = [], among = 0 } = meaning.kind === 'ambiguous' ? meaning : {};
+    const current = candidates.filter(({ removal }) => !removal);
+    const specs = (0,collections/* unique */.Am)(current.map(({ spec }) => spec));
+    const requirements = current.map(({ feature, parent }) => feature.entries.get(parent ?? '')?.id ?? '');
+    const [doubt, remedy] = link.prefix === titlePrefix && specs.length === 1
+        ? [
+            `it is a scenario of ${(0,wording/* enumerate */.HL)(requirements.map((title) => quote(title)), 4)}`,
+            `Requirement: ${requirements[0] ?? ''}`,
+        ]
+        : [doubtBetween(specs, among), `Spec: ${specs[0] ?? ''}`];
     const opener = /\.(?:py|rb|feature|exs|sh|bats)$/.test(path) ? '#' : '//';
-    const comment = likeliest && isWithinSpec ? `Requirement: ${requirementOf(likeliest)}` : `Spec: ${likeliest?.spec ?? ''}`;
-    const message = `${label(link)} is credited to nothing: ${doubt}. To settle it, put a line such as \`${opener} ${comment}\` just above it.`;
+    const message = `${label(link)} is credited to nothing: ${doubt}. To settle it, put a line such as \`${opener} ${remedy}\` just above it.`;
     return { path, line, id, key, rule: 'ambiguous', level: 'notice', message };
 }
-function markerProblems({ suppressions, exemptions }) {
-    const markers = [
-        ...suppressions.map(({ criterion, spec, ...suppression }) => ({
-            ...suppression,
-            path: spec,
-            noun: 'suppression',
-            needless: criterion
-                ? criterion.credits[0] && `\`${criterion.credits[0].link.path}\` tests it`
-                : 'this spec does not define it',
-        })),
-        ...exemptions.map((exemption) => ({
-            ...exemption,
-            noun: 'exemption',
-            needless: exemption.isNeeded ? undefined : 'no test here would be reported without it',
-        })),
-    ];
-    return markers.flatMap(({ path, line, id, key, noun, reason, needless }) => {
-        const place = { path, line, id, key };
-        if (needless)
-            return [
-                {
-                    ...place,
-                    rule: `unneeded-${noun}`,
-                    level: 'notice',
-                    message: `The ${noun} of ${id} is no longer needed: ${needless}. Remove it.`,
-                },
-            ];
-        return reason
-            ? []
-            : [
-                {
-                    ...place,
-                    rule: `${noun}-without-reason`,
-                    level: 'warning',
-                    message: `The ${noun} of ${id} gives no reason. Add one after the id.`,
-                },
-            ];
-    });
+function doubtBetween(likeliest, among) {
+    const specs = (0,wording/* enumerateAsCode */.CK)(likeliest, 4);
+    if (among > likeliest.length)
+        return `${among} specs define it, and the likeliest ${likeliest.length === 1 ? 'is' : 'are'} ${specs}`;
+    return among === 1 ? `${specs} defines it, but the test may be about something else` : `it is defined in ${specs}`;
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/drift/report/result.js
@@ -61019,9 +61355,10 @@ function describeCredit({ link, evidence, through, result }) {
 
 
 
+
 const title = 'Drift between specs and tests';
 const reportPath = 'docs/test-readiness/drift.md';
-const findingsInView = 20;
+const findingsInView = 10;
 const looks = {
     failing: ['bad', 'Failing'],
     orphaned: ['caution', 'Orphaned AC'],
@@ -61058,13 +61395,14 @@ const rules = [
         'Name the spec in each test file with an ambiguous reference.',
     ],
 ];
+const ranks = new Map(rules.map(([rule], rank) => [rule, rank]));
 /** What a run shows, and the report that is kept in the repository. That one is always about the whole project. */
 function describeDrift(analysis, problems, comparison) {
     const sections = inventory(analysis);
     const opening = {
         title,
         verdict: [
-            (0,report_document/* status */.h5)(toneOf(problems), problems.length > 0 ? `Found ${counted(problems)}.` : 'No drift.'),
+            (0,report_document/* status */.h5)((0,findings/* toneOfFindings */.og)(problems), problems.length > 0 ? `Found ${counted(problems)}.` : 'No drift.'),
             ` ${coverageSentence(analysis)}`,
         ],
         nextStep: nextStep(problems),
@@ -61088,7 +61426,11 @@ function describeDrift(analysis, problems, comparison) {
     return { document, saved: { path: reportPath, document: { ...opening, blocks }, verdicts } };
 }
 function changeDocument(analysis, { worse, mended }) {
-    const harm = worse.length > 0 ? `This change adds ${counted(worse)}` : 'This change adds no drift';
+    // Whether a test failed before the change is not known.
+    const added = worse.filter(({ rule }) => rule !== 'failing');
+    const failing = worse.length - added.length;
+    const lead = failing > 0 ? `${(0,wording/* count */.U9)(failing, 'criterion is', 'criteria are')} failing. ` : '';
+    const harm = `${lead}This change adds ${added.length > 0 ? counted(added) : `no ${lead && 'other '}drift`}`;
     const mendedItems = mended.map(({ id, path, rule }) => [
         (0,report_document/* code */.aY)(id),
         ' in ',
@@ -61098,30 +61440,29 @@ function changeDocument(analysis, { worse, mended }) {
     return {
         title,
         verdict: [
-            (0,report_document/* status */.h5)(toneOf(worse), `${harm}${mended.length > 0 ? `, and mends ${counted(mended)}` : ''}.`),
+            (0,report_document/* status */.h5)((0,findings/* toneOfFindings */.og)(worse), `${harm}${mended.length > 0 ? `, and mends ${counted(mended)}` : ''}.`),
             ` ${coverageSentence(analysis)}`,
         ],
         nextStep: nextStep(worse),
         blocks: [...findingBlocks(worse), (0,report_document/* details */.zH)('Mended', [(0,report_document/* list */.p_)(mendedItems)])],
     };
 }
-function toneOf(problems) {
-    if ((0,findings/* reaches */.O6)(problems, 'error'))
-        return 'bad';
-    if ((0,findings/* reaches */.O6)(problems, 'warning'))
-        return 'caution';
-    return problems.length > 0 ? 'muted' : 'good';
+function testedCount({ covered, stale, failing }) {
+    return covered + stale + failing;
+}
+/** Rounded down, so that 100% means all. */
+function testedShare(counts) {
+    return `${Math.floor((100 * testedCount(counts)) / counts.total)}%`;
 }
 function coverageSentence({ criteria }) {
-    const { total, covered, stale, failing } = tally(criteria);
-    const tested = covered + stale + failing;
-    const share = total === 0 ? '' : ` (${Math.floor((100 * tested) / total)}%)`;
+    const counts = tally(criteria);
+    const share = counts.total === 0 ? '' : ` (${testedShare(counts)})`;
     const specs = new Set(criteria.flatMap((criterion) => (isRetired(criterion) ? [] : criterion.entry.spec))).size;
-    const ofAll = `of ${(0,wording/* count */.U9)(total, 'criterion', 'criteria')}`;
-    return `Tests refer to ${(0,wording/* count */.U9)(tested, ofAll, ofAll)}${share} in ${(0,wording/* count */.U9)(specs, 'spec')}.`;
+    const ofAll = `of ${(0,wording/* count */.U9)(counts.total, 'criterion', 'criteria')}`;
+    return `Tests refer to ${(0,wording/* count */.U9)(testedCount(counts), ofAll, ofAll)}${share} in ${(0,wording/* count */.U9)(specs, 'spec')}.`;
 }
 function counted(problems) {
-    const byRule = (0,collections/* groupBy */.$z)(problems, ({ rule }) => (rules.some(([known]) => known === rule) ? rule : 'marker'));
+    const byRule = (0,collections/* groupBy */.$z)(problems, ({ rule }) => (ranks.has(rule) ? rule : 'marker'));
     const names = [...rules, ['marker', 'marker to tidy', 'markers to tidy']];
     return (0,wording/* enumerate */.HL)(names.flatMap(([rule, singular, plural]) => byRule.has(rule) ? (0,wording/* count */.U9)(byRule.get(rule)?.length ?? 0, singular, plural) : []));
 }
@@ -61131,7 +61472,7 @@ function nextStep(problems) {
     return rules.find(([rule]) => present.has(rule))?.[3];
 }
 function findingBlocks(problems) {
-    const rankOf = ({ rule, level }) => (level === 'error' ? 0 : level === 'warning' ? 10 : 20) + rules.findIndex(([known]) => known === rule);
+    const rankOf = ({ rule, level }) => (level === 'error' ? 0 : level === 'warning' ? 10 : 20) + (ranks.get(rule) ?? rules.length);
     const inOrder = problems.toSorted((a, b) => rankOf(a) - rankOf(b));
     const rest = inOrder.slice(findingsInView);
     return [
@@ -61167,9 +61508,7 @@ function coverageTable(criteria) {
     const rows = [...(0,collections/* groupBy */.$z)(criteria, ({ entry }) => entry.spec)].map(([spec, own]) => {
         const counts = tally(own);
         const lifecycle = own[0]?.entry.feature.lifecycle ?? 'active';
-        const share = counts.total === 0
-            ? ''
-            : `${Math.floor((100 * (counts.covered + counts.stale + counts.failing)) / counts.total)}%`;
+        const share = counts.total === 0 ? '' : testedShare(counts);
         return [
             [(0,report_document/* fileLink */.RF)(spec), lifecycle === 'active' ? '' : ` (${lifecycle})`],
             String(counts.total),
@@ -61185,7 +61524,7 @@ function criteriaTable({ criteria, orphans }) {
         const files = [...(0,collections/* groupBy */.$z)(credits, (credit) => credit.link.path)].map(([path, own]) => {
             const [first] = own.toSorted((a, b) => Number(a.link.inRange) - Number(b.link.inRange));
             const remarks = (0,collections/* unique */.Am)([
-                first?.evidence.startsWith('named') || first?.evidence === 'same title' ? undefined : first?.evidence,
+                first && isInferred(first.evidence) && first.evidence,
                 first?.through && `through ${first.through}`,
                 first?.link.inRange && 'only in a range',
             ]).filter(Boolean);
@@ -61211,9 +61550,12 @@ function criteriaTable({ criteria, orphans }) {
 
 // EXTERNAL MODULE: ./node_modules/zod/v4/classic/schemas.js + 6 modules
 var schemas = __nccwpck_require__(104);
+// EXTERNAL MODULE: ./build/js/core/plain-data.js
+var plain_data = __nccwpck_require__(9869);
 // EXTERNAL MODULE: ./build/js/sources/files/yaml-file.js
 var yaml_file = __nccwpck_require__(3811);
 ;// CONCATENATED MODULE: ./build/js/audits/drift/settings.js
+
 
 
 
@@ -61246,8 +61588,11 @@ async function withSddPatterns(settings, files) {
         if (!text.includes('_patterns'))
             continue;
         const file = (0,yaml_file/* parseYamlFile */.B)(path, text);
+        if (typeof file.data === 'string' && file.data.includes('drift')) {
+            throw new errors/* UsageError */.eb(`${path}: its drift settings are not JSON or YAML.`, 'Write `drift: { spec_patterns: [GLOB] }`.');
+        }
         const read = (key) => {
-            const { data, error } = settings_patterns.safeParse(valueAt(valueAt(file.data, 'drift'), key) ?? valueAt(file.data, `drift.${key}`));
+            const { data, error } = settings_patterns.safeParse((0,plain_data/* valueAt */.f)(file.data, ['drift', key]) ?? (0,plain_data/* valueAt */.f)(file.data, [`drift.${key}`]));
             if (!error)
                 return data?.length ? data : undefined;
             throw new errors/* UsageError */.eb(`${path}:${file.lineOf(['drift', key])}: drift.${key} is not a list of patterns.`, 'Write it as a list of globs.');
@@ -61257,11 +61602,10 @@ async function withSddPatterns(settings, files) {
     }
     return { ...settings, specs, tests };
 }
-function valueAt(holder, key) {
-    return typeof holder === 'object' && holder !== null ? holder[key] : undefined;
-}
 
 ;// CONCATENATED MODULE: ./build/js/audits/drift/run.js
+
+
 
 
 
@@ -61286,19 +61630,23 @@ async function runDrift(context, given) {
     context.log.progress('Reading specs and tests');
     const snapshot = await reader.read(context.files);
     if (!snapshot)
-        throw noCriteria(reader.patternsTried, settings);
+        throw noCriteria(settings);
     const baseSnapshot = change && (await reader.read(change.baseFiles));
     const cases = await readCases(context, settings);
     context.log.progress('Reading their history');
     const recorded = await openPast(context, baseSnapshot ? [snapshot, baseSnapshot] : [snapshot]);
     const oldVersions = new OldVersions(recorded?.history ?? noHistory, reader, context.cache);
     const knownLinks = new BlobMemo(context.cache, 'drift-links', settings.prefixes.join());
-    const judge = (judged, timeline, results) => analyse(judged, { timeline, oldVersions, knownLinks, cases: results }, settings.staleness);
-    const analysis = await judge(snapshot, timelineOf(snapshot, recorded), cases);
+    const judge = (judged, sources) => analyse(judged, { ...sources, oldVersions, knownLinks }, settings.staleness);
+    const analysis = await judge(snapshot, { timeline: timelineOf(snapshot, recorded), cases });
     const problems = problemsOf(analysis, settings.levels);
     const base = change &&
         baseSnapshot &&
-        (await judge(baseSnapshot, await timelineBefore(change, baseSnapshot, recorded), skipsInUnchangedFiles(cases, snapshot, baseSnapshot)));
+        (await judge(baseSnapshot, {
+            timeline: await timelineBefore(change, baseSnapshot, recorded),
+            cases: casesAtBase(cases, snapshot, baseSnapshot),
+            head: analysis,
+        }));
     const comparison = change && compareProblems(base ? problemsOf(base, settings.levels) : [], problems, base, analysis);
     for (const memo of [reader, oldVersions, knownLinks])
         memo.save();
@@ -61321,8 +61669,10 @@ async function runDrift(context, given) {
         saved: [saved],
     };
 }
-function noCriteria(patterns, { prefixes }) {
-    return new errors/* NothingToAnalyse */.uW(`No criteria were found. Looked for ${(0,wording/* enumerate */.HL)(prefixes)} ids, Kiro requirements and OpenSpec titles in ${(0,wording/* enumerate */.HL)(patterns.map((pattern) => `\`${pattern}\``))}.`, 'Name the spec files with `--specs` (`specs` in the config or the action), or set `drift.prefixes` in the config.');
+function noCriteria({ specs, prefixes }) {
+    const patterns = specs ?? Object.values(usualSpecPatterns).flat();
+    return new errors/* NothingToAnalyse */.uW('No criteria were found.', `Looked for ${(0,wording/* enumerate */.HL)(prefixes)} ids, Kiro requirements and OpenSpec titles in ${(0,wording/* enumerate */.HL)(patterns.map((pattern) => `\`${pattern}\``))}. ` +
+        'Name the spec files with `--specs` (`specs` in the config or the action), or set `drift.prefixes` in the config.');
 }
 async function readCases(context, { junit }) {
     if (!junit?.length)
@@ -61343,11 +61693,16 @@ async function timelineBefore(change, base, recorded) {
     const own = new Set(recorded && (await change.commits()).map(({ sha }) => sha));
     return new Timeline(isFollowedIn(base), recorded?.revisions.filter(({ sha }) => !own.has(sha)) ?? []);
 }
-/** There are no results for the base. A skip in a file that the change left alone is taken to be older than it. */
-function skipsInUnchangedFiles(cases, head, base) {
+/**
+ * There are no results for the base. A change to documents alone is taken to alter none, and a skip in a file that the
+ * change left alone to be older than it.
+ */
+function casesAtBase(cases, head, base) {
     if (cases.length === 0)
         return [];
     const changed = new Set(compareTrees(base.files, head.files).map(({ path }) => path));
+    if ([...changed].every(isDocumentation))
+        return [...cases];
     const hasChangedTest = [...head.tests.keys()].some((path) => changed.has(path));
     return cases
         .filter(({ file }) => (file === undefined ? !hasChangedTest : !changed.has(file)))
@@ -61359,8 +61714,8 @@ function notesOn({ snapshot, criteria, foreign }, { junit, tests }) {
         notes.push(`No test file ${tests ? `matches ${(0,wording/* enumerate */.HL)(tests)}` : 'has one of the usual names'}. Name them with \`--tests\`.`);
     }
     if (foreign.length > 0) {
-        const prefixes = (0,wording/* enumerate */.HL)((0,collections/* unique */.Am)(foreign.map(({ prefix }) => prefix || 'numbered requirement')));
-        notes.push(`Left out ${(0,wording/* count */.U9)(foreign.length, 'reference')} to ${prefixes} ids, which no spec uses. The first is at \`${foreign[0]?.path ?? ''}:${foreign[0]?.line ?? 1}\`.`);
+        const examples = (0,wording/* enumerate */.HL)([...(0,collections/* groupBy */.$z)(foreign, ({ prefix }) => prefix).values()].map(([first]) => first?.id ?? ''));
+        notes.push(`Left out ${(0,wording/* count */.U9)(foreign.length, 'reference')} to ids such as ${examples}, of a form that no spec uses. The first is at \`${foreign[0]?.path ?? ''}:${foreign[0]?.line ?? 1}\`.`);
     }
     const unrun = criteria.filter(({ credits }) => credits.length > 0 && credits.every(({ result }) => result.outcome === 'referenced'));
     if (unrun.length === 0)
@@ -61404,9 +61759,12 @@ const drift = {
 /* harmony export */   $z: () => (/* binding */ groupBy),
 /* harmony export */   Am: () => (/* binding */ unique),
 /* harmony export */   BC: () => (/* binding */ append),
+/* harmony export */   DN: () => (/* binding */ addTo),
 /* harmony export */   PR: () => (/* binding */ countWhile),
 /* harmony export */   Xy: () => (/* binding */ batches),
 /* harmony export */   n6: () => (/* binding */ compareText),
+/* harmony export */   pD: () => (/* binding */ uniqueBy),
+/* harmony export */   xA: () => (/* binding */ topScoring),
 /* harmony export */   yV: () => (/* binding */ compareNaturally)
 /* harmony export */ });
 function groupBy(items, keyOf) {
@@ -61422,8 +61780,20 @@ function append(groups, key, item) {
     else
         groups.set(key, [item]);
 }
+function addTo(totals, key, amount = 1) {
+    totals.set(key, (totals.get(key) ?? 0) + amount);
+}
 function unique(items) {
     return [...new Set(items)];
+}
+/** The first item with each key. */
+function uniqueBy(items, keyOf) {
+    return [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
+}
+/** The items that share the highest score. */
+function topScoring(items, scoreOf) {
+    const highest = items.reduce((score, item) => Math.max(score, scoreOf(item)), -Infinity);
+    return items.filter((item) => scoreOf(item) === highest);
 }
 function batches(items, size) {
     return Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
@@ -61516,28 +61886,6 @@ function fingerprint(data) {
 
 /***/ }),
 
-/***/ 9172:
-/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
-
-/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   B: () => (/* binding */ memoize)
-/* harmony export */ });
-/** Computes the value for each key only once. */
-function memoize(compute) {
-    const values = new Map();
-    return (key) => {
-        const known = values.get(key);
-        if (known !== undefined || values.has(key))
-            return known;
-        const value = compute(key);
-        values.set(key, value);
-        return value;
-    };
-}
-
-
-/***/ }),
-
 /***/ 255:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
@@ -61571,6 +61919,24 @@ function isOwnMessage(message) {
 
 /***/ }),
 
+/***/ 9869:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   f: () => (/* binding */ valueAt)
+/* harmony export */ });
+/* unused harmony export isFields */
+/* Looking into parsed JSON or YAML whose shape is not known. */
+function isFields(value) {
+    return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+function valueAt(data, keys) {
+    return keys.reduce((value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined), data);
+}
+
+
+/***/ }),
+
 /***/ 4849:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
@@ -61578,7 +61944,7 @@ function isOwnMessage(message) {
 /* harmony export */   LI: () => (/* binding */ round),
 /* harmony export */   cz: () => (/* binding */ sum)
 /* harmony export */ });
-/* unused harmony exports mean, median, wilsonInterval */
+/* unused harmony exports mean, median, clamp, logistic, wilsonInterval */
 function sum(values) {
     let total = 0;
     for (const value of values)
@@ -61594,6 +61960,13 @@ function median(values) {
 }
 function round(value, decimals) {
     return Math.round(value * 10 ** decimals) / 10 ** decimals;
+}
+function clamp(value, low, high) {
+    return Math.max(low, Math.min(high, value));
+}
+/** The probability that has these log-odds. */
+function logistic(logOdds) {
+    return 1 / (1 + Math.exp(-logOdds));
 }
 /** The 95% Wilson score interval of a proportion. It stays sensible for small counts and for 0 or 100%. */
 function wilsonInterval(hits, total) {
@@ -61613,13 +61986,15 @@ function wilsonInterval(hits, total) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   CK: () => (/* binding */ enumerateAsCode),
+/* harmony export */   Fu: () => (/* binding */ shortSha),
 /* harmony export */   HL: () => (/* binding */ enumerate),
 /* harmony export */   SE: () => (/* binding */ likelyMeant),
 /* harmony export */   U9: () => (/* binding */ count),
 /* harmony export */   kh: () => (/* binding */ isoDay),
 /* harmony export */   ml: () => (/* binding */ shorten)
 /* harmony export */ });
-/* unused harmony export duration */
+/* unused harmony exports capitalise, duration */
 /* harmony import */ var fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(1916);
 
 /** "1 commit", "1,200 commits". */
@@ -61630,6 +62005,17 @@ function count(amount, singular, plural = `${singular}s`) {
 function enumerate(names, most = Infinity) {
     const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
     return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
+}
+/** Like {@link enumerate}, with each name in backticks. */
+function enumerateAsCode(names, most = Infinity) {
+    const spans = names.map((name) => `\`${name}\``);
+    return enumerate(spans, most);
+}
+function capitalise(text) {
+    return text.charAt(0).toUpperCase() + text.slice(1);
+}
+function shortSha(sha) {
+    return sha.slice(0, 7);
 }
 function shorten(text, length) {
     if (text.length <= length)
@@ -61656,9 +62042,11 @@ function duration(milliseconds) {
 function likelyMeant(typed, known) {
     if (known.length === 0)
         return undefined;
-    const lowered = typed.toLowerCase();
-    const candidate = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .closest */ .kp)(lowered, known);
-    return (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .distance */ .Io)(lowered, candidate) <= Math.max(2, candidate.length / 3) ? candidate : undefined;
+    const letters = (name) => name.toLowerCase().replace(/[-_ ]/g, '');
+    const spellings = known.map(letters);
+    const nearest = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .closest */ .kp)(letters(typed), spellings);
+    const isNear = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .distance */ .Io)(letters(typed), nearest) <= Math.max(2, nearest.length / 3);
+    return isNear ? known[spellings.indexOf(nearest)] : undefined;
 }
 
 
@@ -61668,8 +62056,8 @@ function likelyMeant(typed, known) {
 /***/ ((__webpack_module__, __unused_webpack___webpack_exports__, __nccwpck_require__) => {
 
 __nccwpck_require__.a(__webpack_module__, async (__webpack_handle_async_dependencies__, __webpack_async_result__) => { try {
-/* harmony import */ var _audits_drift_audit_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(1896);
-/* harmony import */ var _hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(5211);
+/* harmony import */ var _audits_drift_audit_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(8675);
+/* harmony import */ var _hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(3548);
 
 
 await (0,_hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__/* .runAction */ .Cs)(_audits_drift_audit_js__WEBPACK_IMPORTED_MODULE_0__/* .drift */ .U);
@@ -61679,7 +62067,7 @@ __webpack_async_result__();
 
 /***/ }),
 
-/***/ 5211:
+/***/ 3548:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -61698,9 +62086,12 @@ var errors = __nccwpck_require__(9429);
 var json_schema_processors = __nccwpck_require__(8439);
 // EXTERNAL MODULE: ./node_modules/zod/v4/core/errors.js
 var core_errors = __nccwpck_require__(7428);
+// EXTERNAL MODULE: ./build/js/core/plain-data.js
+var plain_data = __nccwpck_require__(9869);
 // EXTERNAL MODULE: ./build/js/core/wording.js
 var wording = __nccwpck_require__(7852);
 ;// CONCATENATED MODULE: ./build/js/config/explain-issue.js
+
 
 
 /** The schema as its users see it: the values they may write. */
@@ -61718,8 +62109,8 @@ function explainIssue(schema, data, error) {
         const known = Object.keys(schemaAt(describeSchema(schema), issue.path)?.properties ?? {});
         return { keys: [...issue.path, key], problem: 'is not a known key', remedy: suggest(key, known) };
     }
-    const value = valueAt(data, issue.path);
-    const problem = value === undefined ? 'is missing' : `cannot be ${(0,wording/* shorten */.ml)(JSON.stringify(value), 80)}`;
+    const value = (0,plain_data/* valueAt */.f)(data, issue.path);
+    const problem = value === undefined ? 'is missing' : `cannot be ${(0,wording/* shorten */.ml)(spelling(value), 80)}`;
     const remedy = issue.code === 'invalid_value'
         ? suggest(String(value), issue.values.map(String))
         : `${issue.message.replace(/^(Invalid input|Too small|Too big): e/, 'E').replace(/, received \w+$|\.$/, '')}.`;
@@ -61729,6 +62120,11 @@ function keyPath(keys) {
     return core_errors/* toDotPath */.sR(keys)
         .replace(/\["([\w-]+)"\]/g, '.$1')
         .replace(/^\./, '');
+}
+/** Only the start is shown, and aliases can make a small file's value huge. */
+function spelling(value) {
+    let values = 0;
+    return JSON.stringify(value, (_, inner) => (++values > 80 ? undefined : inner));
 }
 function suggest(typed, known) {
     const meant = (0,wording/* likelyMeant */.SE)(typed, known);
@@ -61740,11 +62136,37 @@ function schemaAt(root, keys) {
         return schema?.properties?.[String(key)] ?? schema?.items ?? otherKeys;
     }, root);
 }
-function valueAt(data, keys) {
-    return keys.reduce((value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined), data);
+
+;// CONCATENATED MODULE: ./build/js/config/plain-meanings.js
+
+/**
+ * Checks `data`, first mending in place each value whose meaning is plain although its form is wrong: a keyword in
+ * another letter case, or a number or a boolean in quotes.
+ */
+function parseForgivingly(schema, data) {
+    const result = schema.safeParse(data);
+    let mended = false;
+    for (const issue of result.error?.issues ?? []) {
+        const [holder, key] = [(0,plain_data/* valueAt */.f)(data, issue.path.slice(0, -1)), issue.path.at(-1)];
+        const value = (0,plain_data/* valueAt */.f)(data, issue.path);
+        const meant = typeof value === 'string' ? meaningOf(value.trim().toLowerCase(), issue) : undefined;
+        if (meant !== undefined && key !== undefined)
+            mended = Reflect.set(holder, key, meant);
+    }
+    return mended ? schema.safeParse(data) : result;
+}
+function meaningOf(text, issue) {
+    if (issue.code === 'invalid_value')
+        return issue.values.find((choice) => String(choice).toLowerCase() === text);
+    if (issue.code !== 'invalid_type')
+        return undefined;
+    if (issue.expected === 'boolean')
+        return /^(?:true|false)$/.test(text) ? text === 'true' : undefined;
+    return issue.expected === 'number' && /^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : undefined;
 }
 
 ;// CONCATENATED MODULE: ./build/js/config/settings.js
+
 
 
 const kinds = { boolean: 'switch', number: 'number', integer: 'number', array: 'list' };
@@ -61770,7 +62192,7 @@ function resolveSettings(schema, sources) {
     const typedNames = Object.keys(schema.shape).filter((name) => sources.typed[name] !== undefined);
     for (const { name, kind } of fieldsOf(schema, typedNames))
         values[name] = interpret(sources.typed[name], kind);
-    const { data, error } = schema.safeParse(values);
+    const { data, error } = parseForgivingly(schema, values);
     if (!error)
         return data;
     const { keys, problem, remedy } = explainIssue(schema, values, error);
@@ -61784,7 +62206,8 @@ function resolveSettings(schema, sources) {
 function interpret(value, kind) {
     if (kind === 'list')
         return [value].flat().flatMap((item) => String(item)
-            .split(/\s*\n\s*/)
+            .split('\n')
+            .map((line) => line.trim())
             .filter(Boolean));
     if (typeof value !== 'string')
         return value;
@@ -61847,6 +62270,7 @@ async function runAudit(audit, command, context, request) {
         ...own,
         notes: (0,collections/* unique */.Am)([...context.caveats.notes, ...own.notes]),
         partial: own.partial === true || context.caveats.partial,
+        degraded: context.caveats.degraded,
         saved: relocate(own.saved ?? [], request.reportPath ?? section.reportPath, context.root),
     };
     const conclusion = conclusionOf(report, request.failOn ?? section.failOn);
@@ -64822,7 +65246,14 @@ var once = __nccwpck_require__(255);
 var git_git = __nccwpck_require__(4862);
 ;// CONCATENATED MODULE: ./build/js/sources/git/fetched-copy.js
 
-/** Fetches the whole history of some commits, and the tags, into an empty folder. HEAD is the first commit. */
+/** The name that the commit at this place in the list has in a fetched copy. */
+function fetchedRef(index) {
+    return `refs/heads/wanted-${index}`;
+}
+/**
+ * Fetches the whole history of some commits or branches, and the tags, into an empty folder or an earlier copy. HEAD
+ * is the first of them.
+ */
 async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
     // A git hook's variables would turn these commands on the user's own repository.
     const environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name)));
@@ -64834,7 +65265,7 @@ async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
         ...withSetting(environment, `http.${serverUrl}/.extraHeader`, `Authorization: Basic ${credentials}`),
         GIT_DIR: folder,
     });
-    const refspecs = ['+refs/tags/*:refs/tags/*', ...commits.map((sha, index) => `+${sha}:refs/heads/wanted-${index}`)];
+    const refspecs = ['+refs/tags/*:refs/tags/*', ...commits.map((sha, index) => `+${sha}:${fetchedRef(index)}`)];
     await signedIn.text([
         'fetch',
         '--quiet',
@@ -64842,7 +65273,7 @@ async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
         `${serverUrl}/${owner}/${repo}.git`,
         ...refspecs,
     ]);
-    await git.text(['symbolic-ref', 'HEAD', 'refs/heads/wanted-0']);
+    await git.text(['symbolic-ref', 'HEAD', fetchedRef(0)]);
     return git;
 }
 /** Adds a git setting to an environment, after any that it already has. */
@@ -64858,8 +65289,20 @@ function withSetting(environment, key, value) {
 
 // EXTERNAL MODULE: ./build/js/sources/git/objects.js
 var objects = __nccwpck_require__(4956);
-// EXTERNAL MODULE: ./build/js/core/memoize.js
-var memoize = __nccwpck_require__(9172);
+;// CONCATENATED MODULE: ./build/js/core/memoize.js
+/** Computes the value for each key only once. */
+function memoize(compute) {
+    const values = new Map();
+    return (key) => {
+        const known = values.get(key);
+        if (known !== undefined || values.has(key))
+            return known;
+        const value = compute(key);
+        values.set(key, value);
+        return value;
+    };
+}
+
 ;// CONCATENATED MODULE: ./node_modules/@octokit/request-error/dist-src/index.js
 class RequestError extends Error {
   name;
@@ -65047,9 +65490,11 @@ async function compare(github, base, head, page, size) {
     const range = { basehead: `${base}...${head}`, page, per_page: size };
     return (await github.rest.repos.compareCommitsWithBasehead({ ...github.repo, ...range })).data;
 }
-async function mergeBase(github, a, b) {
+/** The commit that `base` names, and its merge base with `head`. */
+async function forkPoint(github, base, head) {
     try {
-        return (await compare(github, a, b, 1, 1)).merge_base_commit.sha;
+        const comparison = await compare(github, base, head, 1, 1);
+        return { tip: comparison.base_commit.sha, mergeBase: comparison.merge_base_commit.sha };
     }
     catch (error) {
         if (isApiFailure(error, 'not-found'))
@@ -65121,21 +65566,29 @@ var project_paths = __nccwpck_require__(524);
 
 
 const parallelRequests = 4;
+/** It keeps its answers, since the suite's audits ask for much the same and share one budget of requests. */
 class ApiHistory {
     github;
     prefix;
     caveats;
-    #wholeHistory = (0,memoize/* memoize */.B)((head) => this.#readCommits(head));
-    constructor(github, prefix, caveats) {
+    hasFallback;
+    #wholeHistory = memoize((head) => this.#readCommits(head));
+    #commitFiles = memoize((sha) => commitFiles(this.github, sha));
+    #tree = memoize((commit) => listTree(this.github, commit, this.prefix));
+    #contents = new Map();
+    constructor(github, prefix, caveats, 
+    /** Where another source can give the whole answer, a failure is thrown rather than half an answer kept. */
+    hasFallback = () => Promise.resolve(false)) {
         this.github = github;
         this.prefix = prefix;
         this.caveats = caveats;
+        this.hasFallback = hasFallback;
     }
     resolve(revision) {
         return resolveCommit(this.github, revision);
     }
-    mergeBase(a, b) {
-        return mergeBase(this.github, a, b);
+    async mergeBase(a, b) {
+        return (await forkPoint(this.github, a, b))?.mergeBase;
     }
     commits(head, base) {
         return base === undefined ? this.#wholeHistory(head) : this.#readCommits(head, base);
@@ -65149,9 +65602,12 @@ class ApiHistory {
         return (0,history_commits/* newestFirst */.ll)(commits.map(toCommit));
     }
     async commitsTouching(head, paths) {
+        const inRepository = paths.map((path) => (0,project_paths/* repositoryPath */.SH)(this.prefix, path));
+        if (inRepository.includes(''))
+            return (await this.#wholeHistory(head)).filter((commit) => !(0,history_commits/* isMerge */.F5)(commit));
         const bySha = new Map();
-        for (const path of paths) {
-            const pages = historyPages(this.github, head, (0,project_paths/* repositoryPath */.SH)(this.prefix, path) || undefined);
+        for (const path of inRepository) {
+            const pages = historyPages(this.github, head, path);
             for (const commit of await this.#collect(pages, () => 'The history of some files was not read.', true)) {
                 bySha.set(commit.sha, toCommit(commit));
             }
@@ -65163,10 +65619,10 @@ class ApiHistory {
         return tags.sort((a, b) => (0,collections/* compareText */.n6)(a.name, b.name));
     }
     async changedFiles(commits, options = {}) {
-        const { github } = this;
+        const filesOf = this.#commitFiles;
         async function* pages() {
             for (const batch of (0,collections/* batches */.Xy)(commits, parallelRequests)) {
-                yield Promise.all(batch.map(async (sha) => [sha, await commitFiles(github, sha)]));
+                yield Promise.all(batch.map(async (sha) => [sha, await filesOf(sha)]));
             }
         }
         const gap = (read) => `The files of ${(0,wording/* count */.U9)(commits.length - read, 'commit')} were not read.`;
@@ -65188,8 +65644,8 @@ class ApiHistory {
             .map((change) => known.get(change.path) ?? change);
     }
     async listFiles(commit) {
-        const entries = (0,project_paths/* withinProject */.df)(this.prefix, await listTree(this.github, commit, this.prefix));
-        return entries.sort((a, b) => (0,collections/* compareText */.n6)(a.path, b.path));
+        const entries = (0,project_paths/* withinProject */.df)(this.prefix, await this.#tree(commit));
+        return entries.toSorted((a, b) => (0,collections/* compareText */.n6)(a.path, b.path));
     }
     readBlobs(blobs) {
         return this.#read(blobs);
@@ -65200,8 +65656,13 @@ class ApiHistory {
         return names.map((name) => contents.get(name));
     }
     async #read(names) {
-        const pages = readFileContents(this.github, (0,collections/* unique */.Am)(names));
-        return new Map(await this.#collect(pages, () => 'The contents of some files were not read.', true));
+        const pages = readFileContents(this.github, (0,collections/* unique */.Am)(names.filter((name) => !this.#contents.has(name))));
+        for (const [name, content] of await this.#collect(pages, () => 'The contents of some files were not read.', true))
+            this.#contents.set(name, content);
+        return new Map(names.flatMap((name) => {
+            const content = this.#contents.get(name);
+            return content ? [[name, content]] : [];
+        }));
     }
     /** When the budget or the rate limit runs out, keeps what has been read and says what is missing. */
     async #collect(pages, gap, mayBeEmpty = false) {
@@ -65212,6 +65673,8 @@ class ApiHistory {
         }
         catch (error) {
             if (!isApiFailure(error, 'budget', 'rate-limit') || (items.length === 0 && !mayBeEmpty))
+                throw error;
+            if (await this.hasFallback())
                 throw error;
             this.caveats.leftOut(`${gap(items.length)} ${error.message}`);
         }
@@ -65251,9 +65714,10 @@ function diffTrees(before, after) {
 ;// CONCATENATED MODULE: ./build/js/sources/history/auto-history.js
 
 
-/** Above this many requests for one answer about files, fetching with git is the quicker way. */
-const mostFileRequests = 20;
-/** Reads from the API while that is cheap, and from a fetched copy once it is not. */
+
+/** Above this many requests for one answer, fetching with git is quicker, and spares the repository's hourly quota. */
+const mostRequests = 20;
+/** Reads from the API while that is cheap and answers, and from a fetched copy once it does not. */
 class AutoHistory {
     sources;
     #copy;
@@ -65261,43 +65725,79 @@ class AutoHistory {
         this.sources = sources;
     }
     resolve(revision) {
-        return this.sources.api.resolve(revision);
+        return this.#lookUp((source) => source.resolve(revision));
     }
     mergeBase(a, b) {
-        return this.sources.api.mergeBase(a, b);
+        return this.#lookUp(async (source) => source === this.sources.api || ((await source.resolve(a)) && (await source.resolve(b)))
+            ? source.mergeBase(a, b)
+            : undefined);
     }
-    async commits(head, base) {
-        const pages = base === undefined && !this.#copy ? (await countCommits(this.sources.github, head)) / 100 : 1;
-        return (await this.#sourceFor(pages, Infinity)).commits(head, base);
+    commits(head, base, preview) {
+        return this.#read(1, async (source) => {
+            if (source !== this.sources.api || base !== undefined)
+                return source.commits(head, base, preview);
+            const pages = (await countCommits(this.sources.github, head)) / 100;
+            return (await this.#sourceFor(pages)).commits(head, undefined, preview);
+        });
     }
-    async commitsTouching(head, paths) {
-        return (await this.#sourceFor(paths.length)).commitsTouching(head, paths);
+    commitsTouching(head, paths, options) {
+        return this.#read(paths.length, (source) => source.commitsTouching(head, paths, options));
     }
-    async tags() {
-        return (await this.#sourceFor(1)).tags();
+    tags() {
+        return this.#read(1, (source) => source.tags());
     }
-    async changedFiles(commits, options) {
-        return (await this.#sourceFor(commits.length)).changedFiles(commits, options);
+    changedFiles(commits, options) {
+        return this.#read(commits.length, (source) => source.changedFiles(commits, options));
     }
-    async diff(base, head, options) {
-        return (await this.#sourceFor(1)).diff(base, head, options);
+    diff(base, head, options) {
+        return this.#read(1, (source) => source.diff(base, head, options));
     }
     async listFiles(commit) {
         const { shallow } = this.sources;
-        return (shallow && (await shallow.resolve(commit)) ? shallow : await this.#sourceFor(1)).listFiles(commit);
+        if (shallow && (await shallow.resolve(commit)))
+            return shallow.listFiles(commit);
+        return this.#read(1, (source) => source.listFiles(commit));
     }
     async readBlobs(blobs) {
         const local = (await this.sources.shallow?.readBlobs(blobs)) ?? new Map();
         const missing = blobs.filter((blob) => !local.has(blob));
-        const remote = await (await this.#sourceFor(missing.length / blobsPerRequest)).readBlobs(missing);
+        const remote = await this.#read(missing.length / blobsPerRequest, (source) => source.readBlobs(missing));
         return new Map([...local, ...remote]);
     }
-    async readVersions(versions) {
-        return (await this.#sourceFor(versions.length / blobsPerRequest)).readVersions(versions);
+    readVersions(versions) {
+        return this.#read(versions.length / blobsPerRequest, (source) => source.readVersions(versions));
+    }
+    async #read(requests, ask) {
+        try {
+            return await ask(await this.#sourceFor(requests));
+        }
+        catch (error) {
+            return ask(await this.#copyAfter(error));
+        }
+    }
+    /** The copy has no branches, so only the API can say that a name is unknown. */
+    async #lookUp(ask) {
+        try {
+            return await ask(this.sources.api);
+        }
+        catch (error) {
+            const answer = await ask(await this.#copyAfter(error));
+            if (answer === undefined)
+                throw error;
+            return answer;
+        }
+    }
+    async #copyAfter(error) {
+        if (!isApiFailure(error))
+            throw error;
+        this.#copy ??= await this.sources.fetch();
+        if (!this.#copy)
+            throw error;
+        return this.#copy;
     }
     /** Half of what is left of the budget always stays for what only the API knows. */
-    async #sourceFor(requests, most = mostFileRequests) {
-        if (requests > Math.min(most, this.sources.github.requestsLeft / 2))
+    async #sourceFor(requests) {
+        if (requests > Math.min(mostRequests, this.sources.github.requestsLeft / 2))
             this.#copy ??= await this.sources.fetch();
         return this.#copy ?? this.sources.api;
     }
@@ -65326,9 +65826,8 @@ function openHistory(options) {
             return new git_history/* GitHistory */.Z(await repository());
         if (options.wanted.length === 0)
             throw whyUnavailable(options);
-        const api = new ApiHistory(github, prefix, caveats);
         if (choice === 'api')
-            return api;
+            return new ApiHistory(github, prefix, caveats);
         const fetch = (0,once/* once */.O)(async () => {
             try {
                 return new git_history/* GitHistory */.Z(await repository());
@@ -65340,6 +65839,7 @@ function openHistory(options) {
                 return undefined;
             }
         });
+        const api = new ApiHistory(github, prefix, caveats, async () => (await fetch()) !== undefined);
         return new AutoHistory({ github, api, shallow: local, fetch });
     });
     return { history, repository, snapshots: async () => (!github && local) || history() };
@@ -71834,7 +72334,19 @@ function renderTerminal({ title, verdict, nextStep, blocks }, options) {
     const opening = [screen.paint.bold((0,inert_text/* printableLine */.oy)(title)), line(verdict, screen)];
     if (nextStep !== undefined)
         opening.push(line(nextStep, screen));
-    return `${[wrap(opening.join('\n'), screen), ...blockTexts(blocks, screen)].join('\n\n')}\n`;
+    return `${[wrap(opening.join('\n'), screen), ...blockTexts(options.unfold ? blocks : mergeFolds(blocks), screen)].join('\n\n')}\n`;
+}
+/** Folds in a row become one, since the same flag opens them all. */
+function mergeFolds(blocks) {
+    const merged = [];
+    for (const block of blocks.filter((each) => !(0,report_document/* isEmpty */.Im)(each))) {
+        const last = merged.at(-1);
+        if (block.kind === 'details' && last?.kind === 'details')
+            merged[merged.length - 1] = { ...last, summary: `${last.summary}; ${block.summary}` };
+        else
+            merged.push(block);
+    }
+    return merged;
 }
 function blockTexts(blocks, screen) {
     return blocks
@@ -71886,9 +72398,22 @@ function tableText({ columns, rows }, screen) {
     return cells
         .map(([first = '', ...others]) => {
         const fields = others.flatMap((cell, index) => cell ? `${screen.paint.dim(`${titles[index + 1] ?? ''}:`)} ${cell}` : []);
-        return `${wrap(first, screen)}\n  ${wrap(fields.join('  '), screen, 2)}`;
+        const lines = packFields(fields, (screen.width ?? Infinity) - 2).map((text) => `  ${wrap(text, screen, 2)}`);
+        return [wrap(first, screen), ...lines].join('\n');
     })
         .join('\n');
+}
+/** Breaks lines between fields, so that a label stays with its value. */
+function packFields(fields, width) {
+    const lines = [];
+    for (const field of fields) {
+        const joined = `${lines.at(-1) ?? ''}  ${field}`;
+        if (lines.length > 0 && stringWidth(joined) <= width)
+            lines[lines.length - 1] = joined;
+        else
+            lines.push(field);
+    }
+    return lines;
 }
 function line(phrase, screen) {
     return (0,report_document/* inlinesOf */.ew)(phrase)
@@ -72409,6 +72934,7 @@ function configSchema(sections) {
 
 
 
+
 const defaultConfigPath = '.github/hindsight.yml';
 function parseConfig(file, sections) {
     const values = file ? checkedValues(file, configSchema(sections)) : {};
@@ -72431,7 +72957,7 @@ function parseConfig(file, sections) {
 function checkedValues({ path, text }, schema) {
     const yaml = (0,yaml_file/* parseYamlFile */.B)(path, text);
     const values = withoutEmptyKeys(yaml.data ?? {});
-    const { error } = schema.safeParse(values);
+    const { error } = parseForgivingly(schema, values);
     if (!error)
         return values;
     const { keys, problem, remedy } = explainIssue(schema, values, error);
@@ -72450,6 +72976,7 @@ function withoutEmptyKeys(value, depth = 2) {
 class Caveats {
     #notes = new Set();
     #partial = false;
+    #degraded = false;
     note(text) {
         this.#notes.add(text);
     }
@@ -72457,6 +72984,14 @@ class Caveats {
     leftOut(text) {
         this.#partial = true;
         this.note(text);
+    }
+    /** Notes a passing failure to read what only refines a report. An earlier report may well be the better one. */
+    degrade(text) {
+        this.#degraded = true;
+        this.note(text);
+    }
+    get degraded() {
+        return this.#degraded;
     }
     get notes() {
         return [...this.#notes];
@@ -72468,6 +73003,8 @@ class Caveats {
 
 // EXTERNAL MODULE: ./build/js/sources/files/file-tree.js
 var file_tree = __nccwpck_require__(6934);
+// EXTERNAL MODULE: ./build/js/sources/files/paths.js
+var paths = __nccwpck_require__(6135);
 ;// CONCATENATED MODULE: ./build/js/sources/files/work-tree.js
 
 
@@ -72487,7 +73024,7 @@ function workTree(root, repository) {
         }),
         // Synchronous reads are several times faster than the thread pool for many small files.
         read: (paths) => Promise.resolve().then(() => {
-            const leadsInside = (0,memoize/* memoize */.B)((path) => (0,containment/* isInside */.FK)(boundary(), external_node_fs_.realpathSync.native(path)));
+            const leadsInside = memoize((path) => (0,containment/* isInside */.FK)(boundary(), external_node_fs_.realpathSync.native(path)));
             const contents = new Map();
             for (const path of paths) {
                 const content = readContained((0,external_node_path_.join)(root, path), leadsInside);
@@ -72587,6 +73124,8 @@ function githubForge(github, caveats) {
             const note = `${what} could not be read. ${error.problem} ${remedy}`;
             if (error.kind === 'budget')
                 caveats.leftOut(note);
+            else if (isApiFailure(error, 'unavailable', 'rate-limit'))
+                caveats.degrade(note);
             else
                 caveats.note(note);
             return undefined;
@@ -72716,7 +73255,7 @@ function pathsUnder(folder, paths) {
 }
 /** The paths that a change removes and does not also write. */
 function removalsOf({ write, remove = [] }) {
-    return [...new Set(remove)].filter((path) => !write.has(path));
+    return (0,collections/* unique */.Am)(remove).filter((path) => !write.has(path));
 }
 /** Paths are built from run ids and the like, so one that could leave the store is stopped here. */
 function checkPaths({ write, remove = [] }) {
@@ -73092,11 +73631,12 @@ async function findMergeBase(snapshots, baseName, head) {
     const mergeBase = await snapshots.mergeBase(base, head);
     if (mergeBase === undefined)
         throw new UsageError(`The base "${baseName}" shares no history with the head.`, remedy);
-    return mergeBase;
+    return { base: mergeBase, baseTip: base };
 }
-function createChange(sources, { base, head, pullRequest }, changedFiles) {
+function createChange(sources, { base, baseTip, head, pullRequest }, changedFiles) {
     return {
         base,
+        baseTip,
         head,
         pullRequest,
         baseFiles: (0,file_tree/* commitTree */.SC)(sources.snapshots, base),
@@ -73114,9 +73654,40 @@ function newFolderIn(parent) {
     return (0,external_node_fs_.mkdtempSync)((0,external_node_path_.join)(parent, 'hindsight-'));
 }
 
+;// CONCATENATED MODULE: ./build/js/sources/files/named-files.js
+/* Files that a user named on the command line or in an input, and that may therefore lie outside the project. */
+
+
+
+
+/** `label` is what the error calls the file. What `convert` throws counts as a failure to read it. */
+function named_files_readNamedFile(path, convert, { label = path, remedy = 'Check the path.' } = {}) {
+    try {
+        return convert(readFileSync(path));
+    }
+    catch (error) {
+        throw new UsageError(`${label} cannot be read: ${messageOf(error)}.`, remedy);
+    }
+}
+/** `target` is absolute. Inside the project at `root`, no symbolic link may lead the write elsewhere. */
+function writeNamedFile(root, target, content) {
+    if (isInside(root, target)) {
+        writeProjectFile(root, relative(root, target), content);
+        return;
+    }
+    try {
+        mkdirSync(dirname(target), { recursive: true });
+        writeFileSync(target, content);
+    }
+    catch (error) {
+        throw new UsageError(`${target} cannot be written: ${messageOf(error)}.`, 'Check the folder and its permissions.');
+    }
+}
+
 // EXTERNAL MODULE: ./build/js/sources/files/text.js
 var files_text = __nccwpck_require__(4408);
 ;// CONCATENATED MODULE: ./build/js/hosts/find-config.js
+
 
 
 
@@ -73129,7 +73700,7 @@ async function findConfig(named, prefix, read) {
     for (const path of folders.flatMap((folder) => names.map((name) => external_node_path_.posix.join(folder, name)))) {
         const bytes = await read(path);
         if (bytes)
-            return { path, text: (0,files_text/* decodeText */.g)(bytes) };
+            return { path, text: (0,files_text/* decodeText */.g7)(bytes) };
     }
     if (named === undefined)
         return undefined;
@@ -73138,44 +73709,65 @@ async function findConfig(named, prefix, read) {
 /** For a file that the user named on the command line, which may be anywhere. */
 function readNamedConfig(named, root) {
     const path = [resolve(named), resolve(root, named)].find((candidate) => existsSync(candidate)) ?? named;
-    try {
-        return { path: named, text: decodeText(readFileSync(path)) };
-    }
-    catch (error) {
-        throw new UsageError(`The config file ${named} cannot be read: ${messageOf(error)}.`, 'Check the path.');
-    }
+    return { path: named, text: readNamedFile(path, decodeText, { label: `The config file ${named}` }) };
 }
 
 ;// CONCATENATED MODULE: ./build/js/hosts/action/find-base.js
 
 
 
+
+
+
 /**
- * The merge base of the head and the first of `bases` that gives one. A base that already holds the head, as after a
- * merge, yields to a later one.
+ * Where the head parts from the first of `names` that shares history with it. A base that already holds the head, as
+ * after a merge, yields to a later one.
  */
-async function findBase(bases, head, checkout, github) {
+async function findBase(names, head, sources) {
+    const { checkout, github } = sources;
     const local = checkout && !checkout.shallow ? new git_history/* GitHistory */.Z(checkout) : undefined;
     const holdsHead = (await local?.resolve(head)) !== undefined;
     let found;
-    for (const name of bases) {
-        const base = local && holdsHead
+    for (const name of names) {
+        const tip = local && holdsHead
             ? ((await local.resolve(`refs/remotes/origin/${name}`)) ?? (await local.resolve(name)))
             : undefined;
-        found =
-            (base === undefined ? github && (await mergeBase(github, name, head)) : await local?.mergeBase(base, head)) ??
-                found;
-        if (found !== undefined && found !== head)
+        found = (await (local && tip !== undefined ? fromGit(local, tip, head) : fromGitHub(name, head, sources))) ?? found;
+        if (found && found.base !== head)
             break;
     }
-    if (found !== undefined)
+    if (found)
         return found;
-    throw new errors/* UsageError */.eb(`No common ancestor of ${head} and ${bases.join(' or ')} was found.`, github
+    throw new errors/* UsageError */.eb(`No common ancestor of ${head} and ${names.join(' or ')} was found.`, github
         ? 'Check that the base exists and shares history with it.'
         : 'Give the `token` input, or check out with `fetch-depth: 0`.');
 }
+async function fromGit(history, baseTip, head) {
+    const base = await history.mergeBase(baseTip, head);
+    return base === undefined ? undefined : { base, baseTip };
+}
+async function fromGitHub(name, head, { github, copyFolder }) {
+    if (!github)
+        return undefined;
+    try {
+        const fork = await forkPoint(github, name, head);
+        return fork && { base: fork.mergeBase, baseTip: fork.tip };
+    }
+    catch (error) {
+        if (!copyFolder || !isApiFailure(error, 'unavailable', 'rate-limit'))
+            throw error;
+        const git = await fetchCopy(copyFolder(), github.connection, [head, name]).catch((failure) => {
+            throw failure instanceof git_git/* GitFailure */.X ? error : failure;
+        });
+        const copy = new git_history/* GitHistory */.Z({ git, prefix: '' });
+        const tip = await copy.resolve(fetchedRef(1));
+        return tip === undefined ? undefined : fromGit(copy, tip, head);
+    }
+}
 
 ;// CONCATENATED MODULE: ./build/js/hosts/action/open-workspace.js
+
+
 
 
 
@@ -73213,16 +73805,18 @@ async function openWorkspace(step, audits) {
     const config = parseConfig(configFile, audits);
     const { head, bases, pullRequest } = occasion;
     const github = step.github && new client_GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
-    const base = bases.length > 0 ? await findBase(bases, head, checkout, step.github) : undefined;
     const caveats = new Caveats();
     const newTemporaryFolder = () => newFolderIn(runner.temporaryFolder);
+    const copyFolder = (0,once/* once */.O)(newTemporaryFolder);
+    const baseSources = { checkout, github: step.github, copyFolder: inputs.history === 'api' ? undefined : copyFolder };
+    const start = bases.length > 0 ? await findBase(bases, head, baseSources) : undefined;
     const sources = openHistory({
         choice: inputs.history,
         checkout: project.checkout,
         prefix,
-        wanted: [head],
+        wanted: start && start.baseTip !== start.base ? [head, start.baseTip] : [head],
         github,
-        newTemporaryFolder,
+        newTemporaryFolder: copyFolder,
         caveats,
         log,
     });
@@ -73231,13 +73825,15 @@ async function openWorkspace(step, audits) {
         prefix,
         files: checkout?.head === head || (!checkout && !github) ? onDisk : (0,file_tree/* commitTree */.SC)(sources.snapshots, head),
         workTree: onDisk,
-        change: base === undefined ? undefined : createChange(sources, { base, head, pullRequest }),
+        change: start && createChange(sources, { ...start, head, pullRequest }),
         milestone: occasion.milestone,
         ...historyAccess(sources, head),
+        repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
         forge: github && githubForge(github, caveats),
         state: (0,once/* once */.O)(() => Promise.resolve(openState(step, prefix, caveats))),
         cache: folderCache((0,external_node_path_.join)(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
         run: runOf(step),
+        unattended: runner.eventName !== 'workflow_dispatch',
         commandsRefused: occasion.trustedCommit === undefined
             ? undefined
             : `Commands do not run on \`${runner.eventName}\`, where the change's code could reach the token and the secrets.`,
@@ -73287,15 +73883,16 @@ function runOf({ runner, inputs, occasion }) {
 function configPath(named, root) {
     if (named === undefined || named === defaultConfigPath)
         return undefined;
-    return ((0,external_node_path_.isAbsolute)(named) ? (0,external_node_path_.relative)(root, named) : named).replaceAll('\\', '/');
+    return (0,paths/* forwardSlashes */.R$)((0,external_node_path_.isAbsolute)(named) ? (0,external_node_path_.relative)(root, named) : named);
 }
 
 ;// CONCATENATED MODULE: ./build/js/report/json.js
+
 function reportJson({ audit, findings, notes, result }) {
     return { version: 1, audit, findings, notes, result };
 }
 function renderJson(report) {
-    return `${JSON.stringify(reportJson(report), null, 2)}\n`;
+    return (0,inert_text/* inertJson */.nl)(reportJson(report));
 }
 
 // EXTERNAL MODULE: ./build/js/report/links.js
@@ -73334,13 +73931,15 @@ function renderSarif({ audit, findings }, prefix) {
         })),
     };
     const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
-    return `${JSON.stringify(log, null, 2)}\n`;
+    return (0,inert_text/* inertJson */.nl)(log);
 }
 function levelAndMessage({ level, message }) {
     // Square brackets make a link in a SARIF message.
     return { level: sarifLevels[level], message: { text: (0,inert_text/* printableLine */.oy)(message).replace(/[\\[\]]/g, '\\$&') } };
 }
 
+// EXTERNAL MODULE: ./build/js/sources/files/limits.js
+var limits = __nccwpck_require__(1587);
 // EXTERNAL MODULE: ./build/js/core/hash.js
 var hash = __nccwpck_require__(6414);
 ;// CONCATENATED MODULE: ./build/js/hosts/action/publish/publication.js
@@ -73364,8 +73963,9 @@ function commentMarker({ identity, report }) {
 
 
 
+
 // Over 1 MiB, the runner drops the whole summary.
-const maxSummaryBytes = 1024 * 1024;
+const maxSummaryBytes = limits/* mebibyte */.E$;
 const sharedOutputs = {
     conclusion: '`success`, `neutral` or `failure`.',
     findings: 'The number of findings.',
@@ -73549,6 +74149,7 @@ function ignoreIfGone(error) {
 
 
 
+
 async function publishComment(github, publication) {
     const { occasion, inputs, report, log } = publication;
     if (!occasion.pullRequest)
@@ -73559,6 +74160,11 @@ async function publishComment(github, publication) {
         marker,
         text: markdownOf(publication, maxCommentBytes - marker.length - 2),
         create: inputs.comment === 'always' || (inputs.comment === 'on-findings' && (0,findings/* reaches */.O6)(report.findings, 'warning')),
+    }).catch((error) => {
+        // Someone who wants no comment need not grant the permission to look for an old one.
+        if (inputs.comment === 'never' && isApiFailure(error, 'permission'))
+            return 'none';
+        throw error;
     });
     if (outcome !== 'none')
         log.info(`Pull request comment: ${outcome}.`);
@@ -73596,14 +74202,16 @@ async function outdatedFiles(github, commit, { files, isCurrent }) {
         return oldText === undefined || !isCurrent(oldText, text);
     });
 }
-/** Commits the files that are out of date, signed by GitHub and never by force. Returns whether there were any. */
+/** Commits the files that are out of date, signed by GitHub and never by force. */
 function branches_commitFiles(github, commit) {
     let tried = false;
     return repeatWrite(async () => {
         const head = await branchHead(github, commit.branch);
         const files = head === undefined ? [] : await outdatedFiles(github, head, commit);
-        if (files.length === 0)
-            return tried;
+        if (head === undefined || files.length === 0)
+            return tried ? 'committed' : 'current';
+        if (await commit.isOvertaken(head))
+            return 'overtaken';
         tried = true;
         await github.mutate('mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }', {
             input: {
@@ -73615,7 +74223,7 @@ function branches_commitFiles(github, commit) {
                 },
             },
         });
-        return true;
+        return 'committed';
     }, branches_isLostRace);
 }
 function branches_isLostRace({ type, problem }) {
@@ -73634,10 +74242,11 @@ var saved_file = __nccwpck_require__(7533);
 
 
 
+
 const usualReportBranch = 'hindsight/report';
 async function publishCommit(github, publication) {
     const { report, inputs, occasion, links, log } = publication;
-    const { saved = [], partial } = report;
+    const { saved = [], partial, degraded } = report;
     const wanted = inputs['commit-report'] === 'auto' ? occasion.commits !== 'if-asked' : inputs['commit-report'] === 'true';
     if (!wanted || occasion.commits === 'never' || saved.length === 0)
         return;
@@ -73648,11 +74257,15 @@ async function publishCommit(github, publication) {
         log.info(`The report was not committed: ${partial ? 'it is partial' : 'this event has no branch in this repository'}.`);
         return;
     }
+    if (degraded)
+        log.info('GitHub could not be read in full, so this report replaces no earlier one.');
     const commit = {
         branch,
         message: own_commits/* reportCommitMessage */.Z,
         files: saved.map((document) => ({ path: links.prefix + document.path, text: (0,saved_file/* renderSavedFile */.UG)(document, links) })),
-        isCurrent: occasion.commits === 'on-new-verdict' ? saved_file/* haveSameVerdicts */.t$ : (oldText, newText) => oldText === newText,
+        isCurrent: (oldText, newText) => degraded === true ||
+            (occasion.commits === 'on-new-verdict' ? (0,saved_file/* haveSameVerdicts */.t$)(oldText, newText) : oldText === newText),
+        isOvertaken: (tip) => branch === occasion.branch ? hasLaterReport(github, occasion.head, tip) : isLateRerun(github, publication),
     };
     try {
         log.info(await deliver(github, commit, publication));
@@ -73664,6 +74277,39 @@ async function publishCommit(github, publication) {
             'to another branch, with `report-pull-request: true` for a pull request, or set `commit-report: false`.');
     }
 }
+/** Since `head`, someone has committed and Hindsight has reported on that. */
+async function hasLaterReport(github, head, tip) {
+    let movedOn = false;
+    for await (const isOwn of ownershipSince(github, head, tip)) {
+        if (isOwn && movedOn)
+            return true;
+        movedOn ||= !isOwn;
+    }
+    return false;
+}
+/** A branch that holds only reports does not show what they were made from, so the judged branch has to tell. */
+async function isLateRerun(github, { runner, occasion }) {
+    if (runner.attempt === 1 || occasion.branch === undefined)
+        return false;
+    for await (const isOwn of ownershipSince(github, occasion.head, occasion.branch))
+        if (!isOwn)
+            return true;
+    return false;
+}
+/** For each commit after `head`, oldest first, whether it is Hindsight's own. */
+async function* ownershipSince(github, head, tip) {
+    if (tip === head)
+        return;
+    for await (const commits of rangePages(github, head, tip))
+        yield* commits.map(({ message }) => (0,own_commits/* isOwnMessage */.I)(message));
+}
+function describe(outcome, branch) {
+    return {
+        committed: `Committed the report to ${branch}.`,
+        current: `The report on ${branch} stays as it is.`,
+        overtaken: `The report was not committed to ${branch}, because a later commit has a run of its own.`,
+    }[outcome];
+}
 /** Returns what happened, for the log. */
 async function deliver(github, commit, { inputs, occasion }) {
     const { branch } = commit;
@@ -73672,15 +74318,15 @@ async function deliver(github, commit, { inputs, occasion }) {
     }
     if (branch !== occasion.branch)
         await ensureBranch(github, branch, occasion.head);
-    return (await branches_commitFiles(github, commit))
-        ? `Committed the report to ${branch}.`
-        : `The report on ${branch} is up to date.`;
+    return describe(await branches_commitFiles(github, commit), branch);
 }
 async function propose(github, commit, base, head) {
     const isOpen = (await openPullRequestsFrom(github, github.repo.owner, commit.branch)).length > 0;
     if (!isOpen) {
         if ((await outdatedFiles(github, head, commit)).length === 0)
-            return `The report on ${base} is up to date.`;
+            return describe('current', base);
+        if (await commit.isOvertaken(head))
+            return describe('overtaken', commit.branch);
         // A branch left over from a squashed pull request would conflict with its own earlier report.
         if (await branchHead(github, commit.branch))
             await catchUp(github, commit.branch, head);
@@ -73848,7 +74494,7 @@ async function perform(task) {
     const publication = {
         ...step,
         ...outcome,
-        links: { repositoryUrl: `${endpoints.serverUrl}/${owner}/${repo}`, prefix, files: { atCommit: occasion.head } },
+        links: { repositoryUrl: context.repositoryUrl, prefix, files: { atCommit: occasion.head } },
         identity: [...task.identity, prefix.slice(0, -1), inputs.key].filter(Boolean),
     };
     log.info(renderTerminal(documentWithNotes(outcome.report), { colour: false, unfold: false }));
@@ -73920,12 +74566,14 @@ function inputsOf({ flags, argument }) {
 /* harmony export */   zH: () => (/* binding */ details)
 /* harmony export */ });
 /* unused harmony exports strong, pullRequestLink */
+/* harmony import */ var _core_wording_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(7852);
 /*
  * What a report says, free of any output format.
  *
  * Every string in a document may be untrusted: the renderers keep all of it inert. The one piece of markup that a
  * string can carry is a `backtick span`, which shows as code.
  */
+
 function code(text) {
     return { kind: 'code', text };
 }
@@ -73942,7 +74590,7 @@ function fileLink(path, line) {
     return link({ kind: 'file', path, line }, code(line === undefined ? path : `${path}:${line}`));
 }
 function commitLink(sha) {
-    return link({ kind: 'commit', sha }, code(sha.slice(0, 7)));
+    return link({ kind: 'commit', sha }, code((0,_core_wording_js__WEBPACK_IMPORTED_MODULE_0__/* .shortSha */ .Fu)(sha)));
 }
 function pullRequestLink(number) {
     return link({ kind: 'pull-request', number }, code(`#${number}`));
@@ -74004,6 +74652,7 @@ function isEmpty(block) {
 /* harmony export */   O6: () => (/* binding */ reaches),
 /* harmony export */   QQ: () => (/* binding */ findingList),
 /* harmony export */   Qr: () => (/* binding */ failOnChoices),
+/* harmony export */   og: () => (/* binding */ toneOfFindings),
 /* harmony export */   yr: () => (/* binding */ levels)
 /* harmony export */ });
 /* harmony import */ var _document_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(9060);
@@ -74016,6 +74665,11 @@ function reaches(findings, threshold) {
 }
 function gravestFirst(findings) {
     return findings.toSorted((a, b) => levels.indexOf(b.level) - levels.indexOf(a.level));
+}
+/** The tone of the gravest finding. */
+function toneOfFindings(findings) {
+    const gravest = gravestFirst(findings)[0];
+    return gravest ? tones[gravest.level] : 'good';
 }
 /** The findings as a list for a report's body, gravest first, each linked to its place. */
 function findingList(findings) {
@@ -74042,6 +74696,7 @@ function placeOf({ path, line, commit }) {
 /* harmony export */   fk: () => (/* binding */ printableLines),
 /* harmony export */   js: () => (/* binding */ htmlText),
 /* harmony export */   kc: () => (/* binding */ logText),
+/* harmony export */   nl: () => (/* binding */ inertJson),
 /* harmony export */   oy: () => (/* binding */ printableLine),
 /* harmony export */   p7: () => (/* binding */ markdownText),
 /* harmony export */   tm: () => (/* binding */ mermaidString)
@@ -74050,7 +74705,7 @@ function placeOf({ path, line, commit }) {
 /* The one place that makes untrusted text harmless, for each kind of destination. */
 
 // Joiners are left alone, because Persian, Indic scripts and emoji are spelt with them.
-const invisible = /(?![\u200c\u200d\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
+const invisible = /(?!\u200c|\u200d|[\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
 /** What GitHub acts on even in escaped text: mentions, references, addresses, emoji codes and maths. */
 const liveOnGitHub = /[@$]|#\d|\bgh-\d|:\/\/|www\.|:[\w+-]+:|(?:mailto|xmpp):/i;
 /** Keeps the lines, and drops terminal escapes, other control characters and bidi overrides. */
@@ -74087,6 +74742,10 @@ function htmlText(text) {
 function mermaidString(text) {
     const harmless = printableLine(text).replace(/[^\p{L}\p{N} .,/()+=_%-]|%(?=%)/gu, ' ');
     return `"${harmless.trim() || '-'}"`;
+}
+/** JSON that means the same, and that a runner's log does not obey. No line of JSON can start with `::`. */
+function inertJson(data) {
+    return `${JSON.stringify(data, null, 2).replaceAll('##[', '##\\u005b')}\n`;
 }
 /** For a runner's log, which obeys a line that starts with `::` or holds `##[`. */
 function logText(text) {
@@ -76670,7 +77329,8 @@ const verdictsMarker = /^<!-- Written by Hindsight\. Edits will be overwritten\.
 function renderSavedFile({ path, document, verdicts }, links) {
     const marker = `<!-- Written by Hindsight. Edits will be overwritten. Verdicts: ${(0,_core_hash_js__WEBPACK_IMPORTED_MODULE_0__/* .fingerprint */ .R)(verdicts.toSorted())} -->`;
     const markdown = (0,_markdown_js__WEBPACK_IMPORTED_MODULE_1__/* .renderMarkdown */ .G)(document, { links: { ...links, files: { relativeTo: path } }, titleDepth: 1 });
-    return `${marker}\n\n${markdown}`;
+    // A commit of ours must not fail the project's own format checks, whatever their settings.
+    return `${marker}\n<!-- markdownlint-disable -->\n\n<!-- prettier-ignore-start -->\n\n${markdown}\n<!-- prettier-ignore-end -->\n`;
 }
 function haveSameVerdicts(oldText, newText) {
     return verdictsMarker.exec(oldText)?.[1] === verdictsMarker.exec(newText)?.[1];
@@ -76695,6 +77355,8 @@ function isSavedReport(text) {
 /* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(3024);
 /* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(6760);
 /* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(9429);
+/* harmony import */ var _paths_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(6135);
+
 
 
 
@@ -76704,7 +77366,7 @@ function isInside(folder, path) {
 }
 /** Whether a path or glob, relative to the project at `prefix`, could match something outside the repository. */
 function leavesRepository(prefix, pattern) {
-    const path = pattern.replaceAll('\\', '/');
+    const path = (0,_paths_js__WEBPACK_IMPORTED_MODULE_3__/* .forwardSlashes */ .R$)(pattern);
     // `**` may match no folder at all, and an alternative in braces may be any path.
     const hidesWayOut = /[{(,|](?:\.\.|\/)|\*\*.*\.\.\//.test(path);
     return hidesWayOut || /^(?:\/|~|[a-z]:)/i.test(path) || node_path__WEBPACK_IMPORTED_MODULE_1__.posix.join(prefix, path).split('/')[0] === '..';
@@ -76712,7 +77374,7 @@ function leavesRepository(prefix, pattern) {
 /** A path that a user typed, as reports spell it: relative to `root`, with forward slashes. It must stay inside. */
 function projectPath(root, typed) {
     const way = (0,node_path__WEBPACK_IMPORTED_MODULE_1__.isAbsolute)(typed) ? (0,node_path__WEBPACK_IMPORTED_MODULE_1__.relative)(root, typed) : typed;
-    const path = node_path__WEBPACK_IMPORTED_MODULE_1__.posix.normalize(way.replaceAll('\\', '/'));
+    const path = node_path__WEBPACK_IMPORTED_MODULE_1__.posix.normalize((0,_paths_js__WEBPACK_IMPORTED_MODULE_3__/* .forwardSlashes */ .R$)(way));
     if (path.split('/')[0] === '..' || (0,node_path__WEBPACK_IMPORTED_MODULE_1__.isAbsolute)(path) || /(^|\/)\.git(\/|$)/i.test(path)) {
         throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .UsageError */ .eb(`${typed} is outside the project's files.`, 'Give a path inside the project, relative to its root.');
     }
@@ -76752,7 +77414,7 @@ function writeProjectFile(root, path, content) {
 
 
 async function readTexts(tree, paths) {
-    return new Map([...(await tree.read(paths))].map(([path, bytes]) => [path, (0,_text_js__WEBPACK_IMPORTED_MODULE_0__/* .decodeText */ .g)(bytes)]));
+    return new Map([...(await tree.read(paths))].map(([path, bytes]) => [path, (0,_text_js__WEBPACK_IMPORTED_MODULE_0__/* .decodeText */ .g7)(bytes)]));
 }
 async function readText(tree, path) {
     return (await readTexts(tree, [path])).get(path);
@@ -76781,18 +77443,89 @@ function commitTree(openHistory, commit) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   M: () => (/* binding */ refuseOversized),
-/* harmony export */   x: () => (/* binding */ maxDocumentSize)
+/* harmony export */   BX: () => (/* binding */ maxAliases),
+/* harmony export */   E$: () => (/* binding */ mebibyte),
+/* harmony export */   JG: () => (/* binding */ maxNesting),
+/* harmony export */   Ms: () => (/* binding */ refuseOversized),
+/* harmony export */   Pc: () => (/* binding */ refuseDeepData),
+/* harmony export */   x6: () => (/* binding */ maxDocumentSize),
+/* harmony export */   xE: () => (/* binding */ nestingError)
 /* harmony export */ });
 /* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(9429);
+/* docs/configuration.md states these limits. Each is far above real use. */
 
 const mebibyte = 1024 * 1024;
 /** For Markdown, YAML and JSON that people write. The largest real specs and plans are under 1 MiB. */
 const maxDocumentSize = 8 * mebibyte;
+/** In levels. A list in Markdown takes two of the 100 at which markdown-it silently stops reading. */
+const maxNesting = { markdown: 40, data: 100, xml: 1000 };
+/** In one YAML file. An alias within an aliased value counts each time that it is reached. */
+const maxAliases = 1000;
 function refuseOversized(path, size, limit = maxDocumentSize) {
     if (size <= limit)
         return;
-    throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${path} is ${(size / mebibyte).toFixed(1)} MiB, over the limit of ${limit / mebibyte} MiB.`, 'Split the file, or leave it out of what Hindsight reads.');
+    throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${path} is ${(Math.ceil((size / mebibyte) * 10) / 10).toFixed(1)} MiB, over the limit of ${limit / mebibyte} MiB.`, 'Split the file, or leave it out of what Hindsight reads.');
+}
+/** `place` is a path, with the line if it is known. */
+function nestingError(place, limit) {
+    return new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${place} is nested deeper than the limit of ${limit} levels.`, 'Flatten it.');
+}
+/** For parsed YAML or JSON. It also stops a value that holds itself. */
+function refuseDeepData(path, data) {
+    const exceeds = (value, levels) => typeof value === 'object' &&
+        value !== null &&
+        (levels === 0 || Object.values(value).some((inner) => exceeds(inner, levels - 1)));
+    if (exceeds(data, maxNesting.data))
+        throw nestingError(path, maxNesting.data);
+}
+
+
+/***/ }),
+
+/***/ 6135:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   R$: () => (/* binding */ forwardSlashes),
+/* harmony export */   Vb: () => (/* binding */ nameOf)
+/* harmony export */ });
+/* unused harmony exports folderOf, parentOf, upwardsFrom, follow, asFolder */
+/*
+ * Paths with forward slashes. A folder is a prefix: empty
+ * for the project's root, and otherwise ending in a slash.
+ */
+function forwardSlashes(path) {
+    return path.replaceAll('\\', '/');
+}
+function folderOf(path) {
+    return path.slice(0, path.lastIndexOf('/') + 1);
+}
+function nameOf(path) {
+    return path.slice(path.lastIndexOf('/') + 1);
+}
+function parentOf(folder) {
+    return folderOf(folder.slice(0, -1));
+}
+/** The folder and those above it, nearest first. */
+function upwardsFrom(folder) {
+    const folders = [folder];
+    for (let current = folder; current !== ''; folders.push(current))
+        current = parentOf(current);
+    return folders;
+}
+/** Where a relative path leads, with no trailing slash. A way out of the project keeps its `..`, and so finds no file. */
+function follow(folder, way) {
+    const steps = [];
+    for (const step of `${folder}${way}`.split('/')) {
+        if (step === '..' && steps.length > 0 && steps.at(-1) !== '..')
+            steps.pop();
+        else if (step !== '.' && step !== '')
+            steps.push(step);
+    }
+    return steps.join('/');
+}
+function asFolder(path) {
+    return path === '' ? '' : `${path}/`;
 }
 
 
@@ -76802,8 +77535,10 @@ function refuseOversized(path, size, limit = maxDocumentSize) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   O: () => (/* binding */ sniffEncoding),
-/* harmony export */   g: () => (/* binding */ decodeText)
+/* harmony export */   OB: () => (/* binding */ sniffEncoding),
+/* harmony export */   g7: () => (/* binding */ decodeText),
+/* harmony export */   um: () => (/* binding */ withPlainSpaces),
+/* harmony export */   vA: () => (/* binding */ withoutCodeFence)
 /* harmony export */ });
 /* harmony import */ var node_buffer__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(4573);
 
@@ -76822,6 +77557,14 @@ function sniffEncoding(bytes) {
 function decodeText(bytes) {
     const text = decode(bytes).replace(/^\ufeff/, '');
     return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}
+/** For data that was copied from a chat or a README, fence and all. Line numbers stay as they are. */
+function withoutCodeFence(text) {
+    return text.trimStart().startsWith('```') ? text.replace(/^```\w* *$/gm, '') : text;
+}
+/** Text pasted from a web page has no-break spaces, which neither Markdown nor YAML takes for spaces. */
+function withPlainSpaces(text) {
+    return text.replaceAll('\u00a0', ' ');
 }
 function decode(bytes) {
     const encoding = sniffEncoding(bytes);
@@ -76845,23 +77588,34 @@ function decode(bytes) {
 /* harmony export */ });
 /* harmony import */ var yaml__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(8815);
 /* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(9429);
-/* harmony import */ var _limits_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(1587);
+/* harmony import */ var _core_wording_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(7852);
+/* harmony import */ var _limits_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(1587);
+/* harmony import */ var _text_js__WEBPACK_IMPORTED_MODULE_4__ = __nccwpck_require__(4408);
 
 
 
-const maxAliases = 100;
+
+
 /**
  * Parses YAML, and so also JSON. A syntax error is a {@link UsageError} that names the line. The
  * `failsafe` schema keeps every value as text, so that a SHA such as 12e4567 does not become a number.
  */
 function parseYamlFile(path, text, schema = 'core') {
-    (0,_limits_js__WEBPACK_IMPORTED_MODULE_2__/* .refuseOversized */ .M)(path, text.length);
+    (0,_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .refuseOversized */ .Ms)(path, text.length);
     const lineCounter = new yaml__WEBPACK_IMPORTED_MODULE_0__/* .LineCounter */ .HN();
-    const document = (0,yaml__WEBPACK_IMPORTED_MODULE_0__/* .parseDocument */ .Tp)(text, { schema, lineCounter, prettyErrors: false, merge: true, logLevel: 'silent' });
-    const [mistake] = document.errors;
-    if (mistake) {
-        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .UsageError */ .eb(`${path}:${lineCounter.linePos(mistake.pos[0]).line}: ${mistake.message}.`, 'Mend the syntax there.');
-    }
+    const placeOf = (offset) => `${path}:${lineCounter.linePos(offset).line}`;
+    // The library's own check for repeated keys is quadratic.
+    const composer = new yaml__WEBPACK_IMPORTED_MODULE_0__/* .Composer */ .Dk({ schema, merge: true, logLevel: 'silent', uniqueKeys: false });
+    const tokens = tokensWithinLimits((0,_text_js__WEBPACK_IMPORTED_MODULE_4__/* .withPlainSpaces */ .um)((0,_text_js__WEBPACK_IMPORTED_MODULE_4__/* .withoutCodeFence */ .vA)(text)), path, lineCounter);
+    const [document = new yaml__WEBPACK_IMPORTED_MODULE_0__/* .Document */ .yo(), ...others] = composer.compose(tokens, true, text.length);
+    const second = others.find(({ contents }) => !(0,yaml__WEBPACK_IMPORTED_MODULE_0__/* .isScalar */ .jn)(contents) || contents.source !== '');
+    const [mistake] = [
+        ...document.errors.map(({ pos, message }) => ({ offset: pos[0], message })),
+        ...repeatedKeys(document),
+        ...(second ? [{ offset: second.range[0], message: 'A second document starts here' }] : []),
+    ];
+    if (mistake)
+        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .UsageError */ .eb(`${placeOf(mistake.offset)}: ${mistake.message}.`, 'Mend the syntax there.');
     const lineOf = (keys) => {
         if (keys.length === 0)
             return 1;
@@ -76871,12 +77625,57 @@ function parseYamlFile(path, text, schema = 'core') {
             : document.getIn(keys, true);
         return (0,yaml__WEBPACK_IMPORTED_MODULE_0__/* .isNode */ .Ll)(node) && node.range ? lineCounter.linePos(node.range[0]).line : lineOf(keys.slice(0, -1));
     };
+    return { data: dataOf(path, document), lineOf };
+}
+/** Stops before deep nesting can overflow the parser's stack, or many aliases take quadratic time. */
+function* tokensWithinLimits(text, path, lineCounter) {
+    const parser = new yaml__WEBPACK_IMPORTED_MODULE_0__/* .Parser */ .iX(lineCounter.addNewLine);
+    const place = () => `${path}:${lineCounter.lineStarts.length}`;
+    let [aliases, previous] = [0, ''];
+    lineCounter.addNewLine(0);
+    for (const lexeme of new yaml__WEBPACK_IMPORTED_MODULE_0__/* .Lexer */ .JG().lex(text)) {
+        yield* parser.next(lexeme);
+        // The stack also holds the document and the value being read.
+        if (parser.stack.length > _limits_js__WEBPACK_IMPORTED_MODULE_3__/* .maxNesting */ .JG.data + 2)
+            throw (0,_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .nestingError */ .xE)(place(), _limits_js__WEBPACK_IMPORTED_MODULE_3__/* .maxNesting */ .JG.data);
+        if (previous !== yaml__WEBPACK_IMPORTED_MODULE_0__/* .CST */ .DB.SCALAR && lexeme.startsWith('*') && ++aliases > _limits_js__WEBPACK_IMPORTED_MODULE_3__/* .maxAliases */ .BX)
+            throw aliasError(place());
+        previous = lexeme;
+    }
+    yield* parser.end();
+}
+function repeatedKeys(document) {
+    const repeated = [];
+    (0,yaml__WEBPACK_IMPORTED_MODULE_0__/* .visit */ .YR)(document, {
+        Map(_, { items }) {
+            const seen = new Set();
+            for (const { key } of items) {
+                if (!(0,yaml__WEBPACK_IMPORTED_MODULE_0__/* .isScalar */ .jn)(key))
+                    continue;
+                if (seen.has(key.value))
+                    repeated.push({ offset: key.range?.[0] ?? 0, message: `The key "${String(key.value)}" is there twice` });
+                seen.add(key.value);
+            }
+        },
+    });
+    return repeated;
+}
+function dataOf(path, document) {
+    let data;
     try {
-        return { data: document.toJS({ maxAliasCount: maxAliases }), lineOf };
+        // The anchor counts as one use.
+        data = document.toJS({ maxAliasCount: _limits_js__WEBPACK_IMPORTED_MODULE_3__/* .maxAliases */ .BX + 1 });
     }
     catch (error) {
-        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .UsageError */ .eb(`${path}: ${(0,_core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .messageOf */ .bD)(error)}.`, `Define each alias before its use, and use at most ${maxAliases}.`);
+        if (/excessive alias/i.test((0,_core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .messageOf */ .bD)(error)))
+            throw aliasError(path);
+        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .UsageError */ .eb(`${path}: ${(0,_core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .messageOf */ .bD)(error)}.`, 'Check its anchors and aliases.');
     }
+    (0,_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .refuseDeepData */ .Pc)(path, data);
+    return data;
+}
+function aliasError(place) {
+    return new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .UsageError */ .eb(`${place} expands more than the limit of ${(0,_core_wording_js__WEBPACK_IMPORTED_MODULE_2__/* .count */ .U9)(_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .maxAliases */ .BX, 'alias', 'aliases')}.`, 'Write the values out.');
 }
 
 
@@ -77010,9 +77809,11 @@ function gitMissing() {
 /* harmony export */   W: () => (/* binding */ resolveCommit),
 /* harmony export */   b: () => (/* binding */ readBlobs)
 /* harmony export */ });
+/* harmony import */ var _core_collections_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(5285);
+
 /** Reads blobs by SHA or by `commit:path`, in one process. Names that give no blob are absent from the result. */
 async function readBlobs(git, names) {
-    const wanted = [...new Set(names)].filter((name) => !name.includes('\n'));
+    const wanted = (0,_core_collections_js__WEBPACK_IMPORTED_MODULE_0__/* .unique */ .Am)(names).filter((name) => !name.includes('\n'));
     const blobs = new Map();
     if (wanted.length === 0)
         return blobs;
@@ -77071,10 +77872,17 @@ function newestFirst(commits) {
     for (let start = 0, end = 1; start < sorted.length; start = end++) {
         while (sorted[end]?.committedAt === sorted[start]?.committedAt)
             end++;
-        if (end - start > 1)
+        if (!isLine(sorted, start, end))
             childrenFirst(sorted.slice(start, end)).forEach((commit, index) => (sorted[start + index] = commit));
     }
     return sorted;
+}
+/** Whether each commit in the range is the first parent of the one before, as a rebase leaves them. */
+function isLine(commits, start, end) {
+    for (let index = start + 1; index < end; index++)
+        if (commits[index - 1]?.parents[0] !== commits[index]?.sha)
+            return false;
+    return true;
 }
 /** Orders commits by the length of their longest line of ancestors among each other. */
 function childrenFirst(commits) {
@@ -77107,14 +77915,25 @@ __nccwpck_require__.d(__webpack_exports__, {
 
 // EXTERNAL MODULE: ./build/js/core/errors.js
 var errors = __nccwpck_require__(9429);
-// EXTERNAL MODULE: ./build/js/core/memoize.js
-var memoize = __nccwpck_require__(9172);
+// EXTERNAL MODULE: ./build/js/sources/git/git.js + 1 modules
+var git = __nccwpck_require__(4862);
 ;// CONCATENATED MODULE: ./build/js/sources/git/file-changes.js
+
 const statuses = { A: 'added', C: 'added', D: 'removed', R: 'renamed' };
-/** The options that make a diff print what {@link parseFileChanges} reads. */
-function fileChangeOptions(countLines) {
-    const options = ['-z', '--raw', '--no-abbrev', '--find-renames', '--no-ext-diff', '--no-textconv'];
-    return countLines ? [...options, '--numstat'] : options;
+/**
+ * Runs a diff, given the options to print with. Line counts, and the renames of edited files, take the files' contents.
+ * A clone that lacks some, as one stripped of its large files does, still gives every path.
+ */
+async function readFileChanges(diff, countLines) {
+    const names = ['-z', '--raw', '--no-abbrev', '--no-ext-diff', '--no-textconv'];
+    try {
+        return parseFileChanges(await diff([...names, '--find-renames', ...(countLines ? ['--numstat'] : [])]));
+    }
+    catch (error) {
+        if (!(error instanceof git/* GitFailure */.X && error.problem.includes('unable to read')))
+            throw error;
+        return parseFileChanges(await diff([...names, '--find-renames=100%']));
+    }
 }
 /**
  * Reads the NUL-separated fields of a diff. Any other field is the SHA of the commit whose changes follow; those of a
@@ -77162,12 +77981,11 @@ var project_paths = __nccwpck_require__(524);
 
 
 
-
 const commitFormat = '--format=%H %P%n%ct %at %ae%n%B';
 class GitHistory {
     #git;
     #prefix;
-    #wholeHistory = (0,memoize/* memoize */.B)((head) => this.#log([head]));
+    #wholeHistories = new Map();
     constructor({ git, prefix }) {
         this.#git = git;
         this.#prefix = prefix;
@@ -77178,13 +77996,18 @@ class GitHistory {
     async mergeBase(a, b) {
         return (await this.#git.text(['merge-base', a, b], { allowedExitCodes: [1] })).trim() || undefined;
     }
-    commits(head, base) {
-        return base === undefined ? this.#wholeHistory(head) : this.#log([head, `^${base}`]);
+    commits(head, base, preview) {
+        if (base !== undefined)
+            return this.#log([head, `^${base}`], preview);
+        const whole = this.#wholeHistories.get(head) ?? this.#log([head], preview);
+        this.#wholeHistories.set(head, whole);
+        return whole;
     }
-    async commitsTouching(head, paths) {
+    async commitsTouching(head, paths, { sinceCreation } = {}) {
         if (paths.length === 0)
             return [];
-        const commits = await this.#log([head, '--', ...paths.map((path) => (0,project_paths/* repositoryPath */.SH)(this.#prefix, path) || '.')]);
+        const selection = [head, '--', ...paths.map((path) => (0,project_paths/* repositoryPath */.SH)(this.#prefix, path) || '.')];
+        const commits = await this.#log(selection, undefined, sinceCreation ? ['--remove-empty'] : []);
         return commits.filter((commit) => !(0,history_commits/* isMerge */.F5)(commit));
     }
     async tags() {
@@ -77196,15 +78019,16 @@ class GitHistory {
     async changedFiles(commits, { countLines = false } = {}) {
         if (commits.length === 0)
             return new Map();
-        const fields = await this.#git.records(['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent', ...fileChangeOptions(countLines)], '\0', { input: `${commits.join('\n')}\n` });
-        const changes = parseFileChanges(fields);
+        const log = ['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent'];
+        const input = `${commits.join('\n')}\n`;
+        const changes = await readFileChanges((options) => this.#git.records([...log, ...options], '\0', { input }), countLines);
         return new Map(commits.map((sha) => [sha, (0,project_paths/* changesWithinProject */.U0)(this.#prefix, changes.get(sha) ?? [])]));
     }
     /** Without a `head`, compares `base` with the tracked files of the work tree. */
     async diff(base, head, { countLines = false } = {}) {
         const ends = head === undefined ? [base] : [base, head];
-        const fields = await this.#git.records(['diff', ...fileChangeOptions(countLines), ...ends, '--'], '\0');
-        return (0,project_paths/* changesWithinProject */.U0)(this.#prefix, parseFileChanges(fields).get('') ?? []);
+        const changes = await readFileChanges((options) => this.#git.records(['diff', ...options, ...ends, '--'], '\0'), countLines);
+        return (0,project_paths/* changesWithinProject */.U0)(this.#prefix, changes.get('') ?? []);
     }
     async listFiles(commit) {
         const rows = await this.#git.records(['ls-tree', '-r', '-z', commit, '--', this.#prefix || '.'], '\0');
@@ -77223,35 +78047,44 @@ class GitHistory {
         return names.map((name) => blobs.get(name));
     }
     /** Revisions and paths go through standard input, which has no limit on length. */
-    async #log(selection) {
+    async #log(selection, preview, options = []) {
         const commits = [];
-        await this.#git.eachBlock(['log', '--stdin', '-z', '--no-notes', commitFormat], '\0', (block) => commits.push(...parseCommits(block)), { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` });
+        await this.#git.eachBlock(['log', '--stdin', '-z', '--no-notes', commitFormat, ...options], '\0', (block) => {
+            const batch = parseCommits(block);
+            commits.push(...batch);
+            preview?.(batch);
+        }, { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` });
         return (0,history_commits/* newestFirst */.ll)(commits);
     }
 }
 /** Each field is decoded by itself. As a slice of a larger string, a SHA is several times slower as a key. */
 function parseCommits(block) {
     const commits = [];
-    const [space, newline] = [32, 10];
-    for (let start = 0; start < block.length;) {
-        const shaLength = block.indexOf(space, start) - start;
-        const shasEnd = block.indexOf(newline, start);
-        const fieldsEnd = block.indexOf(newline, shasEnd + 1);
+    // In Latin-1 each byte keeps its place, and a string is much quicker to search than a buffer.
+    const bytes = block.toString('latin1');
+    const shaLength = bytes.indexOf(' ');
+    const shaAt = (at) => block.toString('latin1', at, at + shaLength);
+    for (let start = 0; start < bytes.length;) {
+        const shasEnd = bytes.indexOf('\n', start);
+        const fieldsEnd = bytes.indexOf('\n', shasEnd + 1);
         if (shaLength <= 0 || shasEnd === -1 || fieldsEnd === -1)
             throw new errors/* UsageError */.eb('`git log` printed a commit that is cut short.', 'Check the clone with `git fsck`.');
-        const separator = block.indexOf(0, fieldsEnd);
-        const end = separator === -1 ? block.length : separator;
-        const parents = [];
-        for (let at = start + shaLength + 1; at < shasEnd; at += shaLength + 1)
-            parents.push(block.toString('latin1', at, at + shaLength));
-        const [committedAt, authoredAt, ...author] = block.toString('utf8', shasEnd + 1, fieldsEnd).split(' ');
+        const separator = bytes.indexOf('\0', fieldsEnd);
+        const end = separator === -1 ? bytes.length : separator;
+        const firstParent = start + shaLength + 1;
+        // An array that grows by `push` reserves room for seventeen.
+        const parents = new Array(Math.ceil((shasEnd - firstParent) / (shaLength + 1)));
+        for (let index = 0; index < parents.length; index++)
+            parents[index] = shaAt(firstParent + index * (shaLength + 1));
+        const committedEnd = bytes.indexOf(' ', shasEnd);
+        const authoredEnd = bytes.indexOf(' ', committedEnd + 1);
         commits.push({
-            sha: block.toString('latin1', start, start + shaLength),
+            sha: shaAt(start),
             parents,
-            message: (0,history_commits/* tidyMessage */.Yh)(block.toString('utf8', fieldsEnd + 1, end)),
-            author: author.join(' '),
-            authoredAt: Number(authoredAt),
-            committedAt: Number(committedAt),
+            message: (0,history_commits/* tidyMessage */.Yh)(block.toString('utf8', fieldsEnd + 1, bytes[end - 1] === '\n' ? end - 1 : end)),
+            author: block.toString('utf8', authoredEnd + 1, fieldsEnd),
+            authoredAt: Number(bytes.slice(committedEnd + 1, authoredEnd)),
+            committedAt: Number(bytes.slice(shasEnd + 1, committedEnd)),
         });
         start = end + 1;
     }

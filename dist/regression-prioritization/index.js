@@ -38344,8 +38344,8 @@ var visit = __nccwpck_require__(204);
 
 
 
-__webpack_unused_export__ = composer.Composer;
-__webpack_unused_export__ = Document.Document;
+exports.Dk = composer.Composer;
+exports.yo = Document.Document;
 __webpack_unused_export__ = Schema.Schema;
 __webpack_unused_export__ = errors.YAMLError;
 __webpack_unused_export__ = errors.YAMLParseError;
@@ -38363,15 +38363,15 @@ __webpack_unused_export__ = Pair.Pair;
 __webpack_unused_export__ = Scalar.Scalar;
 __webpack_unused_export__ = YAMLMap.YAMLMap;
 __webpack_unused_export__ = YAMLSeq.YAMLSeq;
-__webpack_unused_export__ = cst;
-__webpack_unused_export__ = lexer.Lexer;
+exports.DB = cst;
+exports.JG = lexer.Lexer;
 exports.HN = lineCounter.LineCounter;
-__webpack_unused_export__ = parser.Parser;
+exports.iX = parser.Parser;
 __webpack_unused_export__ = publicApi.parse;
 __webpack_unused_export__ = publicApi.parseAllDocuments;
-exports.Tp = publicApi.parseDocument;
+__webpack_unused_export__ = publicApi.parseDocument;
 exports.As = publicApi.stringify;
-__webpack_unused_export__ = visit.visit;
+exports.YR = visit.visit;
 __webpack_unused_export__ = visit.visitAsync;
 
 
@@ -44285,7 +44285,7 @@ exports.visitAsync = visitAsync;
 
 /***/ }),
 
-/***/ 1893:
+/***/ 8887:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -44322,6 +44322,8 @@ var schemas = __nccwpck_require__(104);
 var external_node_fs_ = __nccwpck_require__(3024);
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __nccwpck_require__(6760);
+// EXTERNAL MODULE: ./build/js/core/collections.js
+var collections = __nccwpck_require__(5285);
 // EXTERNAL MODULE: ./build/js/core/errors.js
 var errors = __nccwpck_require__(9429);
 // EXTERNAL MODULE: ./build/js/core/statistics.js
@@ -44332,12 +44334,18 @@ function defineCommand(command) {
     return command;
 }
 
+// EXTERNAL MODULE: ./build/js/state/cache.js + 2 modules
+var state_cache = __nccwpck_require__(1746);
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/model/evidence.js
 
 
 /** Stands in for every duration until one is recorded. */
 const assumedDurationMs = 1000;
 function gatherEvidence(knowledge, question) {
+    return question.tests.map(evidenceReader(knowledge, question));
+}
+/** Gives the evidence for the test at an index of the question. */
+function evidenceReader(knowledge, question) {
     const histories = question.tests.map((id) => knowledge.tests.get(id));
     const typicalMs = histories.includes(undefined)
         ? ((0,statistics/* median */.JZ)(histories.flatMap((history) => history?.durationMs ?? [])) ?? assumedDurationMs)
@@ -44347,13 +44355,14 @@ function gatherEvidence(knowledge, question) {
     const changed = new Set(question.changed);
     const names = changeNames(changed);
     const sharedFailures = strongestSharedFailures(knowledge, changed);
-    return question.tests.map((id, index) => {
+    return (id, index) => {
         const history = histories[index];
         const byName = changed.size > 0 && question.unmapped.has(id) ? matchByName(id, names) : undefined;
         const isChanged = changed.has(id) || byName?.own === true;
         return {
             id,
             history,
+            isNew: !history && knowledge.builds > 0 && !knowledge.skipped.has(id),
             durationMs: history?.durationMs ?? typicalMs,
             slowness: (logDurations[index] ?? 0) - meanLogDuration,
             changed: isChanged,
@@ -44363,7 +44372,7 @@ function gatherEvidence(knowledge, question) {
             inChangedPackage: byName?.package === true,
             sharedFailures: sharedFailures.get(id),
         };
-    });
+    };
 }
 function strongestSharedFailures(knowledge, changed) {
     const strongest = new Map();
@@ -44488,9 +44497,12 @@ const features = Object.values({
     flips: { weight: 0, of: ofPastFailures(({ flips, runs }) => stretch(flips / runs)) },
     flaky: { weight: 0.5, of: ({ history }) => (history?.flakyRuns ? stretch(history.flakyRuns / history.runs) : 0) },
     neverFailed: { weight: 0, of: ({ history }) => Number(!history?.failures) },
-    // Before the first build no test is newer than another.
-    new: { weight: 1.5, floor: 0, of: ({ history }, builds) => Number(!history && builds > 0) },
-    young: { weight: 0.5, floor: 0, of: ({ history }, builds) => (builds ? 1 / Math.sqrt(1 + (history?.runs ?? 0)) : 0) },
+    new: { weight: 1.5, floor: 0, of: ({ isNew }) => Number(isNew) },
+    young: {
+        weight: 0.5,
+        floor: 0,
+        of: ({ history, isNew }) => (history ? 1 / Math.sqrt(1 + history.runs) : Number(isNew)),
+    },
     notRunLately: { weight: 0, of: ({ history }, builds) => (history ? Math.log(builds - history.lastBuild) / 3 : 0) },
     slow: { weight: 0.2, of: ({ slowness }) => slowness / 2 },
     changed: { weight: 0.5, floor: 0, of: ({ changed }) => Number(changed) },
@@ -44506,6 +44518,7 @@ function featuresOf(evidence, builds) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/model/logistic.js
+
 /** The share of the evidence that outlives each update, so that the weights follow a changing project. */
 const memory = 0.99;
 const newtonSteps = 3;
@@ -44519,7 +44532,7 @@ function probabilityOf(weights, features, offset = 0) {
     let logOdds = offset;
     for (let index = 0; index < weights.length; index++)
         logOdds += at(weights, index) * at(features, index);
-    return 1 / (1 + Math.exp(-Math.max(-30, Math.min(30, logOdds))));
+    return (0,statistics/* logistic */.bm)((0,statistics/* clamp */.qE)(logOdds, -30, 30));
 }
 /** One Laplace update. No weight falls below its floor, so that chance cannot turn a warning sign into a good one. */
 function updatedBelief(belief, examples, floors) {
@@ -44589,8 +44602,13 @@ function at(values, index) {
     return values[index] ?? 0;
 }
 
-// EXTERNAL MODULE: ./build/js/core/collections.js
-var collections = __nccwpck_require__(5285);
+;// CONCATENATED MODULE: ./build/js/core/time.js
+const secondsPerDay = 86_400;
+/** Both times are in seconds since the epoch. */
+function daysBetween(earlier, later) {
+    return (later - earlier) / secondsPerDay;
+}
+
 // EXTERNAL MODULE: ./build/js/core/hash.js
 var hash = __nccwpck_require__(6414);
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/builds/build.js
@@ -44643,6 +44661,7 @@ function mergeAttempts(earlier, later, sameCode) {
     return {
         ...later,
         ...columnsOf(durations),
+        skipped: skippedBy([earlier, later], durations),
         unmapped: new Set([...earlier.unmapped, ...later.unmapped]),
         failed,
         flaky,
@@ -44653,8 +44672,8 @@ function buildOf({ parts, ...header }) {
     const known = header.commit !== undefined && !header.edited;
     const revision = known ? (0,hash/* fingerprint */.R)([header.commit, parts.map(partName)]).slice(0, 8) : undefined;
     const [first] = parts;
-    const { tests, durations, unmapped, failed, flaky } = first && parts.length === 1 ? first : mergeLegs(parts);
-    return { ...header, revision, tests, durations, unmapped, failed, flaky };
+    const { tests, durations, skipped, unmapped, failed, flaky } = first && parts.length === 1 ? first : mergeLegs(parts);
+    return { ...header, revision, tests, durations, skipped, unmapped, failed, flaky };
 }
 function mergeLegs(parts) {
     const longest = new Map();
@@ -44663,10 +44682,14 @@ function mergeLegs(parts) {
     }
     return {
         ...columnsOf(longest),
+        skipped: skippedBy(parts, longest),
         unmapped: new Set(parts.flatMap(({ unmapped }) => [...unmapped])),
         failed: mergeFailures(parts.map(({ failed }) => failed)),
         flaky: mergeFailures(parts.map(({ flaky }) => flaky)),
     };
+}
+function skippedBy(parts, ran) {
+    return new Set(parts.flatMap(({ skipped }) => [...skipped].filter((id) => !ran.has(id))));
 }
 function mergeFailures(sources) {
     const merged = new Map();
@@ -44699,8 +44722,9 @@ function columnsOf(durations) {
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/model/standing.js
 
+
 /** A case that has been steady for this long no longer has flakiness as an excuse. */
-const flakyForSeconds = 30 * 24 * 3600;
+const flakyForSeconds = 30 * secondsPerDay;
 /** Notes whether a test that ran in this build is now failing, and which of its cases have proved flaky. */
 function updateStanding(knowledge, build, id, history) {
     const revision = build.revision ?? '';
@@ -44732,6 +44756,44 @@ function updateStanding(knowledge, build, id, history) {
     else if (!isOutdated(knowledge, build))
         history.defaultRevision = revision;
 }
+/** Notes what a build says of the tests that it did not run. Call it before those that it ran are updated. */
+function updateAbsent(knowledge, build) {
+    const { skipped, failingOnDefault, tests } = knowledge;
+    if (isOutdated(knowledge, build))
+        return;
+    if (skipped.size > 0)
+        for (const id of build.tests)
+            skipped.delete(id);
+    for (const id of build.skipped)
+        skipped.add(id);
+    if (!build.onDefaultBranch)
+        return;
+    for (const id of build.skipped)
+        failingOnDefault.delete(id);
+    // Some entries exist only while they fail, such as a Go package that does not build. One is over when the tests that
+    // ran beside it have run again without it.
+    const suspects = [...failingOnDefault.keys()].filter((id) => tests.get(id)?.unmapped && !build.unmapped.has(id));
+    if (suspects.length === 0)
+        return;
+    const superseded = new Set(build.tests.flatMap((id) => tests.get(id)?.defaultRevision || []));
+    for (const id of suspects)
+        if (superseded.has(tests.get(id)?.defaultRevision ?? ''))
+            failingOnDefault.delete(id);
+}
+function updateFailingOnRef({ failingByRef }, { ref, onDefaultBranch, tests, failed }) {
+    if (onDefaultBranch || ref === undefined)
+        return;
+    const failing = failingByRef.get(ref) ?? new Set();
+    if (failing.size > 0)
+        for (const id of tests)
+            failing.delete(id);
+    for (const id of failed.keys())
+        failing.add(id);
+    if (failing.size > 0)
+        failingByRef.set(ref, failing);
+    else
+        failingByRef.delete(ref);
+}
 /** An old report that is imported late does not say how the default branch stands now. */
 function isOutdated({ newestOnDefault }, build) {
     return build.onDefaultBranch && build.time < (newestOnDefault?.time ?? 0);
@@ -44742,6 +44804,7 @@ function knownFlakyCases(knowledge, id) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/model/learn.js
+
 
 
 
@@ -44763,6 +44826,8 @@ function noKnowledge() {
         belief: firstBelief(firstWeights),
         failingOnDefault: new Map(),
         failingElsewhere: new Map(),
+        failingByRef: new Map(),
+        skipped: new Set(),
         flakyCases: new Map(),
         time: 0,
         newestOnDefault: undefined,
@@ -44774,6 +44839,8 @@ function learn(knowledge, build) {
     if (knowledge.builds > 0) {
         knowledge.belief = updatedBelief(knowledge.belief, examplesOf(knowledge, build), weightFloors);
     }
+    updateAbsent(knowledge, build);
+    updateFailingOnRef(knowledge, build);
     // One failure among many says less about the test than a failure on its own.
     const blame = Math.min(1, Math.sqrt(2 / build.failed.size));
     build.tests.forEach((id, index) => {
@@ -44815,8 +44882,10 @@ function examplesOf(knowledge, build) {
     const weight = Math.min(1, mostFailuresCounted / build.failed.size);
     const stride = Math.ceil(build.tests.length / quietTestsSampled);
     const examples = [];
-    gatherEvidence(knowledge, build).forEach((evidence, index) => {
-        const failed = build.failed.has(evidence.id);
+    const evidenceOf = evidenceReader(knowledge, build);
+    build.tests.forEach((id, index) => {
+        const evidence = evidenceOf(id, index);
+        const failed = build.failed.has(id);
         const sampled = !failed && isQuiet(evidence);
         if (sampled && (index + knowledge.builds) % stride !== 0)
             return;
@@ -44841,7 +44910,7 @@ function linkFailuresToFiles({ files }, { changed = [], failed }) {
         if (failed.size > 0)
             file.failingBuilds++;
         for (const id of failed.keys())
-            file.failuresByTest.set(id, (file.failuresByTest.get(id) ?? 0) + 1);
+            (0,collections/* addTo */.DN)(file.failuresByTest, id);
     }
 }
 
@@ -44849,11 +44918,19 @@ function linkFailuresToFiles({ files }, { changed = [], failed }) {
 var external_node_crypto_ = __nccwpck_require__(7598);
 // EXTERNAL MODULE: external "node:zlib"
 var external_node_zlib_ = __nccwpck_require__(8522);
+// EXTERNAL MODULE: ./build/js/sources/files/limits.js
+var limits = __nccwpck_require__(1587);
 ;// CONCATENATED MODULE: ./build/js/state/stored-file.js
 
 
+
+/** Far faster than `z.array` over many thousands of values. */
+function longArray(isItem) {
+    return schemas/* custom */.IeY((value) => Array.isArray(value) && value.every(isItem));
+}
+const manyStrings = longArray((value) => typeof value === 'string');
 const envelope = schemas/* object */.Ikc({ version: schemas/* int */.Whr().positive(), data: schemas/* unknown */.L5J().optional() });
-const mostUnpackedBytes = 256 * 1024 * 1024;
+const mostUnpackedBytes = 256 * limits/* mebibyte */.E$;
 /** JSON with its format version, gzipped if the path ends in `.gz`. */
 function encodeStored(path, { version }, data) {
     const json = Buffer.from(`${JSON.stringify({ version, data })}\n`);
@@ -44911,12 +44988,14 @@ const schema = schemas/* object */.Ikc({
         weights: schemas/* array */.YOg(schemas/* number */.aig()).length(firstWeights.length),
         precision: schemas/* array */.YOg(schemas/* number */.aig()).length(firstWeights.length ** 2),
     }),
-    tests: schemas/* array */.YOg(schemas/* string */.YjP()),
+    tests: manyStrings,
     /** One array for each field of a test's history, in the order of `tests`. */
     columns: schemas/* record */.g1P(schemas/* string */.YjP(), schemas/* custom */.IeY(Array.isArray)),
     files: entries(schemas/* object */.Ikc({ builds: schemas/* int */.Whr(), failingBuilds: schemas/* int */.Whr(), failuresByTest: entries(schemas/* int */.Whr()) })),
     failingOnDefault: entries(schemas/* array */.YOg(schemas/* string */.YjP())),
     failingElsewhere: entries(schemas/* array */.YOg(schemas/* string */.YjP())),
+    failingByRef: entries(schemas/* array */.YOg(schemas/* string */.YjP())),
+    skipped: schemas/* array */.YOg(schemas/* string */.YjP()),
     flakyCases: entries(entries(schemas/* number */.aig())),
 })
     .refine(({ tests, columns }) => fields.every((field) => {
@@ -44934,6 +45013,8 @@ function encodeSummary(path, { runs, knowledge }) {
         files: [...knowledge.files].map(([path, file]) => [path, { ...file, failuresByTest: [...file.failuresByTest] }]),
         failingOnDefault: [...knowledge.failingOnDefault],
         failingElsewhere: [...knowledge.failingElsewhere],
+        failingByRef: [...knowledge.failingByRef].map(([ref, ids]) => [ref, [...ids]]),
+        skipped: [...knowledge.skipped],
         flakyCases: [...knowledge.flakyCases].map(([id, cases]) => [id, [...cases]]),
     });
 }
@@ -44954,6 +45035,8 @@ function decodeSummary(path, bytes) {
         files: new Map(stored.files.map(([path, file]) => [path, { ...file, failuresByTest: new Map(file.failuresByTest) }])),
         failingOnDefault: new Map(stored.failingOnDefault),
         failingElsewhere: new Map(stored.failingElsewhere),
+        failingByRef: new Map(stored.failingByRef.map(([ref, ids]) => [ref, new Set(ids)])),
+        skipped: new Set(stored.skipped),
         flakyCases: new Map(stored.flakyCases.map(([id, cases]) => [id, new Map(cases)])),
     };
     return { status: 'ok', data: { runs, knowledge } };
@@ -44961,9 +45044,9 @@ function decodeSummary(path, bytes) {
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/builds/layout.js
 /*
- * tests/recent/<position>-<run>.json.gz        one run each, rewritten as its legs and attempts arrive
- * tests/archive/<position>-<content>.json.gz   up to 100 older runs each
- * tests/summary/<archives>.json.gz             what the model makes of exactly those archives
+ * tests/recent/<position>-<run>.json.gz         one run each, rewritten as its legs and attempts arrive
+ * tests/archive/<position>-<content>.json.gz    up to 100 older runs each
+ * tests/summary/<model>-<archives>.json.gz      what the model makes of exactly those archives
  *
  * Ranking reads the summary and the few recent runs, however long the history is.
  */
@@ -44982,7 +45065,7 @@ function archivePath(position, content) {
     return `${folders.archive}${pad(position)}-${(0,external_node_crypto_.createHash)('sha256').update(content).digest('hex').slice(0, 16)}.json.gz`;
 }
 function summaryPath(archives) {
-    return `${folders.summary}${(0,hash/* fingerprint */.R)([modelVersion, archives])}.json.gz`;
+    return `${folders.summary}${modelVersion}-${(0,hash/* fingerprint */.R)(archives)}.json.gz`;
 }
 function pad(position) {
     return String(position).padStart(8, '0');
@@ -44996,8 +45079,7 @@ function pad(position) {
 
 
 
-// Far faster than z.array over a million numbers.
-const integers = schemas/* custom */.IeY((value) => Array.isArray(value) && value.every(Number.isInteger));
+const integers = longArray(Number.isInteger);
 const failures = schemas/* array */.YOg(schemas/* object */.Ikc({ test: schemas/* int */.Whr(), cases: schemas/* array */.YOg(schemas/* object */.Ikc({ name: schemas/* string */.YjP(), message: schemas/* string */.YjP() })) }));
 const storedPart = schemas/* object */.Ikc({
     job: schemas/* string */.YjP(),
@@ -45006,6 +45088,7 @@ const storedPart = schemas/* object */.Ikc({
     tests: integers,
     /** At least 1, or 0 for the same as this job and leg's last run of the test in this file. */
     ms: integers,
+    skipped: integers,
     unmapped: integers,
     failed: failures,
     flaky: failures,
@@ -45023,7 +45106,7 @@ const storedRun = schemas/* object */.Ikc({
     closeness: schemas/* object */.Ikc({ tests: integers, percent: integers }),
     parts: schemas/* array */.YOg(storedPart),
 });
-const runs_file_format = { version: 1, schema: schemas/* object */.Ikc({ names: schemas/* array */.YOg(schemas/* string */.YjP()), runs: schemas/* array */.YOg(storedRun) }) };
+const runs_file_format = { version: 1, schema: schemas/* object */.Ikc({ names: manyStrings, runs: schemas/* array */.YOg(storedRun) }) };
 function encodeRuns(runs) {
     const indexes = new Map();
     const indexOf = (name) => indexes.get(name) ?? indexes.set(name, indexes.size).size - 1;
@@ -45039,9 +45122,17 @@ function encodeRuns(runs) {
             last.set(id, durationMs);
             return durationMs;
         });
-        const { job, leg, attempt } = part;
-        const [tests, unmapped] = [stepsOf(part.tests), stepsOf(part.unmapped)];
-        return { job, leg, attempt, tests, ms, unmapped, failed: failuresOf(part.failed), flaky: failuresOf(part.flaky) };
+        return {
+            job: part.job,
+            leg: part.leg,
+            attempt: part.attempt,
+            tests: stepsOf(part.tests),
+            ms,
+            skipped: stepsOf(part.skipped),
+            unmapped: stepsOf(part.unmapped),
+            failed: failuresOf(part.failed),
+            flaky: failuresOf(part.flaky),
+        };
     };
     const stored = runs.map((run) => ({
         ...run,
@@ -45071,6 +45162,7 @@ function decodeRuns(path, bytes) {
             attempt,
             tests: indexes.map(nameAt),
             durations: indexes.map((index, position) => (last[index] = ms[position] || last[index] || 1)),
+            skipped: new Set(indexesOf(part.skipped).map(nameAt)),
             unmapped: new Set(indexesOf(part.unmapped).map(nameAt)),
             failed: failuresOf(part.failed),
             flaky: failuresOf(part.flaky),
@@ -45121,31 +45213,37 @@ function perLeg(create) {
 
 
 
+
+
+const cacheName = 'test-summary';
 /** The stored test history at one moment. A file that cannot be read is reported and passed over. */
 class StoredHistory {
     snapshot;
     caveats;
+    cache;
     #contents = new Map();
-    constructor(snapshot, caveats) {
+    constructor(snapshot, caveats, cache = state_cache/* noCache */.w) {
         this.snapshot = snapshot;
         this.caveats = caveats;
+        this.cache = cache;
     }
     static async open(context) {
-        return new StoredHistory(await (await context.state()).snapshot(), context.caveats);
+        return new StoredHistory(await (await context.state()).snapshot(), context.caveats, context.cache);
     }
     /** Every build, oldest first. This reads all the archives. */
     async builds() {
         const builds = [];
         for await (const run of this.#allRuns((await this.recent()).runs))
             builds.push(buildOf(run));
-        return builds;
+        // Imported reports, and a laptop's own runs, are stored out of turn.
+        return builds.sort((a, b) => a.time - b.time);
     }
     /** What the model makes of every build, or of every build but one. */
     async knowledge(leftOutId) {
         const { runs } = await this.recent();
-        const summary = await this.summary();
+        const summary = (await this.summary()) ?? (await this.#derivedSummary());
         // A late leg or attempt changes a run that the summary has already counted.
-        const isCurrent = summary && !summary.runs.some(({ id }) => runs.has(id) || id === leftOutId);
+        const isCurrent = !summary.runs.some(({ id }) => runs.has(id) || id === leftOutId);
         const knowledge = isCurrent ? summary.knowledge : noKnowledge();
         for await (const run of isCurrent ? runs.values() : this.#allRuns(runs)) {
             if (run.id !== leftOutId)
@@ -45172,7 +45270,7 @@ class StoredHistory {
             for (const run of (await this.runsIn(path)) ?? []) {
                 const earlier = recent.runs.get(run.id);
                 recent.runs.set(run.id, earlier ? mergeRuns(earlier, run) : run);
-                recent.paths.set(run.id, [...(recent.paths.get(run.id) ?? []), path]);
+                (0,collections/* append */.BC)(recent.paths, run.id, path);
             }
         }
         return recent;
@@ -45186,6 +45284,22 @@ class StoredHistory {
     }
     runsIn(path) {
         return this.#read(path, decodeRuns);
+    }
+    /** A laptop lacks a stored summary whenever a fetch has brought new archives, and should not replay them each time. */
+    async #derivedSummary() {
+        const archives = await this.snapshot.list(folders.archive);
+        const path = summaryPath(archives);
+        const cached = this.cache.read(cacheName, modelVersion);
+        if (cached?.path === path)
+            return cached.summary;
+        const summary = { runs: [], knowledge: noKnowledge() };
+        for await (const run of this.#allRuns(new Map())) {
+            learn(summary.knowledge, buildOf(run));
+            summary.runs.push({ id: run.id, time: run.time });
+        }
+        if (!this.caveats.partial)
+            this.cache.write(cacheName, modelVersion, { path, summary });
+        return summary;
     }
     async *#allRuns(recent) {
         const unarchived = new Map(recent);
@@ -45242,9 +45356,10 @@ function totalMs(tests) {
     return (0,statistics/* sum */.cz)(tests.map(({ evidence }) => evidence.durationMs));
 }
 /** Whether no budget may defer a test. With nothing stored, only the change says which tests are new. */
-function mustRun({ evidence }, knowledge, alwaysRun) {
-    const { id, changed, history } = evidence;
-    return changed || (!history && knowledge.builds > 0) || knowledge.failingOnDefault.has(id) || alwaysRun(id);
+function mustRun({ evidence: { id, changed, isNew } }, { failingOnDefault, failingByRef }, ref, alwaysRun) {
+    // A branch must not turn green because the test that it broke was deferred.
+    const failsHere = failingByRef.get(ref ?? '')?.has(id) ?? false;
+    return changed || isNew || failingOnDefault.has(id) || failsHere || alwaysRun(id);
 }
 /** Keeps the tests that must run, and then in order each other test that still fits. */
 function selectWithin(budget, tests, isKept) {
@@ -45325,6 +45440,8 @@ const scoreLimits = [8, 6, 4];
 const chanceLimits = [0.2, 0.05, 0.015];
 /** In a small or shaky suite every test passes those limits, so a test must also stand out from the safest. */
 const timesTheSafest = [4, 2, 1.5];
+/** In a suite that hardly ever fails every chance is small, yet the change's own tests are the ones to watch. */
+const closeEnoughForHigh = 0.6;
 /** Hot spots are not stored with a build, so their weight in the log-odds is fixed. */
 const hotSpotWeight = 1;
 /** The running order. `rank` and `backtest` both get it here. */
@@ -45344,7 +45461,8 @@ function orderTests(knowledge, question, { model, weights }) {
             const score = weightedScore(factors, weights);
             return { evidence, probability, priority: score, tier: tierOf((0,statistics/* round */.LI)(score, 2), scoreLimits), factors };
         }
-        const tier = knowledge.failingOnDefault.has(evidence.id) ? 'critical' : tierOf(probability, limits);
+        const chance = evidence.closeness >= closeEnoughForHigh ? Math.max(probability, limits[1] ?? 0) : probability;
+        const tier = knowledge.failingOnDefault.has(evidence.id) ? 'critical' : tierOf(chance, limits);
         return { evidence, probability, priority: probability / evidence.durationMs, tier };
     })
         .sort((a, b) => b.priority - a.priority || (0,collections/* compareText */.n6)(a.evidence.id, b.evidence.id));
@@ -45401,39 +45519,51 @@ function declaredGoTests(source) {
 
 
 /** Linux refuses a single argument of 128 KiB, and xargs a command line of that size. */
-const longestSkipPattern = 60_000;
+const longestArgument = 120_000;
+const longestSkipPattern = longestArgument / 2;
 function pathArguments({ tests }) {
     // A file's name must not pass for an option, or for a file of options.
     return tests.map((path) => (/^[-@]/.test(path) ? `./${path}` : path));
 }
 /** Go runs whole packages, so the tests of a package's other files are skipped by name. */
 async function goArguments({ tests, leftOut }, files) {
-    const folders = new Set(tests.map((path) => external_node_path_.posix.dirname(path)));
-    const packages = [...folders].map((folder) => (folder === '.' ? folder : `./${folder}`));
+    const texts = await (0,file_tree/* readTexts */.Z7)(files, tests);
+    const folders = (0,collections/* groupBy */.$z)(tests, (path) => external_node_path_.posix.dirname(path));
+    const packages = [...folders].map(([folder, paths]) => {
+        // Go fails on a named package whose files all need a build tag, but passes over one that a pattern matches.
+        const needsTag = paths.every((path) => /^\/\/go:build /m.test(texts.get(path) ?? ''));
+        return folder === '.' ? folder : `./${folder}${needsTag ? '/...' : ''}`;
+    });
     const unwanted = leftOut.filter((path) => folders.has(external_node_path_.posix.dirname(path)));
     if (unwanted.length === 0)
         return packages;
-    const namesIn = async (paths) => [...(await (0,file_tree/* readTexts */.Z7)(files, paths)).values()].flatMap(declaredGoTests);
+    const namesIn = (sources) => [...sources.values()].flatMap(declaredGoTests);
     // The pattern holds for every package, so a name that a wanted test shares must not be in it.
-    const wanted = new Set(await namesIn(tests));
-    const skipped = (0,collections/* unique */.Am)(await namesIn(unwanted)).filter((name) => !wanted.has(name));
+    const wanted = new Set(namesIn(texts));
+    const skipped = (0,collections/* unique */.Am)(namesIn(await (0,file_tree/* readTexts */.Z7)(files, unwanted))).filter((name) => !wanted.has(name));
     const pattern = skipped.join('|');
     return pattern === '' || pattern.length > longestSkipPattern ? packages : [`-skip=^(${pattern})$`, ...packages];
 }
 async function mavenArguments({ tests }, files) {
     const classes = await classesIn(tests, files);
     const isIntegration = (name) => /(?:^|\.)IT[A-Z][a-z]\w*$|IT(?:Case)?$/.test(name);
-    // An empty list would run every test. Surefire runs nested classes only if they are named.
-    const patternFor = (names) => names.map((name) => `${name},${name}$*`).join(',') || '!*';
     return [
-        `-Dtest=${patternFor(classes.filter((name) => !isIntegration(name)))}`,
-        `-Dit.test=${patternFor(classes.filter(isIntegration))}`,
+        `-Dtest=${surefirePattern(classes.filter((name) => !isIntegration(name)))}`,
+        `-Dit.test=${surefirePattern(classes.filter(isIntegration))}`,
         // A module that has none of these tests must not fail the build. Versions differ in the property's name.
         '-DfailIfNoTests=false',
         '-Dsurefire.failIfNoSpecifiedTests=false',
         '-Dfailsafe.failIfNoSpecifiedTests=false',
         '-Dit.failIfNoSpecifiedTests=false',
     ];
+}
+function surefirePattern(classes) {
+    // An empty list would run every test. Surefire runs nested classes only if they are named.
+    const exact = classes.map((name) => `${name},${name}$*`).join(',') || '!*';
+    if (exact.length < longestArgument)
+        return exact;
+    // Far shorter, and it can only match more.
+    return (0,collections/* unique */.Am)(classes.map((name) => `${name.slice(name.lastIndexOf('.') + 1)}*`)).join(',');
 }
 async function gradleArguments({ tests }, files) {
     return (await classesIn(tests, files)).flatMap((name) => ['--tests', name]);
@@ -45443,93 +45573,8 @@ async function classesIn(paths, files) {
     return (0,collections/* unique */.Am)(paths.flatMap((path) => declaredClasses(path, sources.get(path) ?? '')));
 }
 
-// EXTERNAL MODULE: ./node_modules/picomatch/index.js
-var picomatch = __nccwpck_require__(4006);
-// EXTERNAL MODULE: ./build/js/sources/files/containment.js
-var containment = __nccwpck_require__(5071);
-;// CONCATENATED MODULE: ./build/js/sources/files/globs.js
-
-/** Matches project paths against glob patterns. A leading `!` excludes, and backslashes separate folders. */
-function globMatcher(patterns, { ignoreCase = false } = {}) {
-    const tidy = patterns.map((pattern) => pattern.replaceAll('\\', '/')).filter((pattern) => !/^!?$/.test(pattern));
-    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
-    const ignore = tidy.filter(isExclusion).map((pattern) => pattern.slice(1));
-    const matches = picomatch(tidy.filter((pattern) => !isExclusion(pattern)), { dot: true, nocase: ignoreCase, windows: false, ignore });
-    return (path) => matches(path);
-}
-
-;// CONCATENATED MODULE: ./build/js/sources/junit/find-reports.js
-
-
-
-
-
-
-const neverSearched = new Set(['.git', 'node_modules']);
-/** Searches the disk, since git usually ignores reports. A folder stands for the XML files under it. */
-function findReports(root, patterns) {
-    const tidy = patterns.map((pattern) => forwardSlashes(pattern.trim())).filter((pattern) => pattern !== '');
-    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
-    const isExcluded = globMatcher(tidy.filter(isExclusion).map((pattern) => pattern.slice(1)));
-    const byTarget = new Map();
-    for (const absolutePath of tidy.flatMap((pattern) => (isExclusion(pattern) ? [] : expand(root, pattern)))) {
-        const path = forwardSlashes((0,containment/* isInside */.FK)(root, absolutePath) ? (0,external_node_path_.relative)(root, absolutePath) : absolutePath);
-        if (isExcluded(path) || isExcluded(forwardSlashes(absolutePath)))
-            continue;
-        const target = external_node_fs_.realpathSync.native(absolutePath);
-        const leadsOut = (0,containment/* isInside */.FK)(root, absolutePath) && !(0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(root), target);
-        byTarget.set(target, { path, absolutePath, leadsOut });
-    }
-    return [...byTarget.values()].sort((a, b) => (0,collections/* compareNaturally */.yV)(a.path, b.path));
-}
-function forwardSlashes(path) {
-    return path.replaceAll('\\', '/');
-}
-function expand(root, pattern) {
-    const literal = (0,external_node_path_.resolve)(root, pattern);
-    const found = statOf(literal);
-    if (found)
-        return found.isDirectory() ? search(literal, '**/*.[xX][mM][lL]') : found.isFile() ? [literal] : [];
-    // The root's own name may hold brackets, which are no pattern.
-    const rootPrefix = `${forwardSlashes(root)}/`;
-    const { base, glob } = picomatch.scan(pattern.startsWith(rootPrefix) ? pattern.slice(rootPrefix.length) : pattern);
-    return glob ? search((0,external_node_path_.resolve)(root, base), glob) : [];
-}
-function search(base, glob) {
-    const matches = globMatcher([glob]);
-    const deepest = glob.includes('**') ? Infinity : glob.split('/').length;
-    const walk = (folder, depth) => entriesOf((0,external_node_path_.join)(base, folder)).flatMap((entry) => {
-        const path = folder + entry.name;
-        if (entry.isDirectory()) {
-            const isSearched = depth < deepest && (!neverSearched.has(entry.name) || glob.includes(`${entry.name}/`));
-            return isSearched ? walk(`${path}/`, depth + 1) : [];
-        }
-        const file = (0,external_node_path_.join)(base, path);
-        return matches(path) && (entry.isFile() || isLinkWithin(base, file)) ? file : [];
-    });
-    return walk('', 1);
-}
-function isLinkWithin(base, link) {
-    return statOf(link)?.isFile() === true && (0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(base), external_node_fs_.realpathSync.native(link));
-}
-// Work trees hold folders that only a container's user may read. They must not stop the search.
-function entriesOf(folder) {
-    try {
-        return (0,external_node_fs_.readdirSync)(folder, { withFileTypes: true });
-    }
-    catch {
-        return [];
-    }
-}
-function statOf(path) {
-    try {
-        return (0,external_node_fs_.statSync)(path);
-    }
-    catch {
-        return undefined;
-    }
-}
-
+// EXTERNAL MODULE: ./build/js/sources/files/paths.js
+var files_paths = __nccwpck_require__(6135);
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/runners/sequencers.js
 
 
@@ -45594,6 +45639,45 @@ export default async (environment) => {
 `,
     };
 }
+/** For `pytest -p hindsight_order`. Unlike a list of files, it leaves it to pytest's own settings what is a test. */
+function pytestSequencer({ tests, leftOut, takesUnranked }, { root }) {
+    // JSON's strings, and its lists of them, are Python's too.
+    return {
+        fileName: 'hindsight_order.py',
+        source: `# Written by Hindsight. It runs the test files in this order, and after them any that were not ranked.
+import os
+
+import pytest
+
+ROOT = ${JSON.stringify(rootOf(root))}
+PLACES = {path: place for place, path in enumerate(${JSON.stringify(tests)})}
+LEFT_OUT = set(${JSON.stringify(leftOut)})
+TAKES_UNRANKED = ${takesUnranked ? 'True' : 'False'}
+
+
+def id_of(item):
+    path = str(getattr(item, "path", None) or item.fspath).replace(os.sep, "/")
+    if path.startswith(ROOT):
+        return path[len(ROOT):]
+    # A container may have the project in another folder.
+    parts = path.split("/")
+    endings = ("/".join(parts[start:]) for start in range(len(parts)))
+    return next((ending for ending in endings if ending in PLACES or ending in LEFT_OUT), path)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    wanted, unwanted = [], []
+    for item in items:
+        name = id_of(item)
+        is_wanted = name in PLACES or (TAKES_UNRANKED and name not in LEFT_OUT)
+        (wanted if is_wanted else unwanted).append(item)
+    if unwanted:
+        config.hook.pytest_deselected(items=unwanted)
+    items[:] = sorted(wanted, key=lambda item: PLACES.get(id_of(item), len(PLACES)))
+`,
+    };
+}
 function ordering({ tests, leftOut, takesUnranked }, root) {
     return `// Written by Hindsight. It runs the test files in this order, and after them any that were not ranked.
 const root = ${JSON.stringify(rootOf(root))};
@@ -45621,7 +45705,7 @@ function ordered(tests, fileOf) {
 }
 /** As the runners spell it, who resolve symbolic links. */
 function rootOf(root) {
-    return forwardSlashes(external_node_fs_.realpathSync.native(root)).replace(/\/?$/, '/');
+    return (0,files_paths/* forwardSlashes */.R$)(external_node_fs_.realpathSync.native(root)).replace(/\/?$/, '/');
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/runners/runners.js
@@ -45638,10 +45722,11 @@ const runners = {
         takes: scripts,
         argumentsFor: (each) => ['--runTestsByPath', ...pathArguments(each)],
         sequencerFor: jestSequencer,
+        sequencerOption: '--testSequencer',
     },
-    vitest: { takes: scripts, argumentsFor: pathArguments, sequencerFor: vitestSequencer },
+    vitest: { takes: scripts, argumentsFor: pathArguments, sequencerFor: vitestSequencer, sequencerOption: '--config' },
     // pytest reads a bracket or two colons as the start of a test's name, and has no way to escape them.
-    pytest: { takes: /^(?!.*(?:\[|::)).*\.py$/, argumentsFor: pathArguments },
+    pytest: { takes: /^(?!.*(?:\[|::)).*\.py$/, argumentsFor: pathArguments, sequencerFor: pytestSequencer },
     go: { takes: /_test\.go$/, argumentsFor: goArguments },
     maven: { takes: jvmSources, argumentsFor: mavenArguments },
     gradle: { takes: jvmSources, argumentsFor: gradleArguments },
@@ -45660,11 +45745,19 @@ async function runnerInput(name, selection, project) {
     if (!runner)
         return { text: own.tests.map((id) => `${id}\n`).join(''), sequencer: undefined, notes };
     const words = own.tests.length === 0 ? [] : await runner.argumentsFor(own, project.workTree);
+    const isTooLong = words.some(({ length }) => length > longestArgument);
+    if (isTooLong)
+        notes.push(`The tests are too many for one command line, so ${name} gets none named and runs them all.`);
     return {
-        text: words.length === 0 ? '' : `${words.map(quoteForSh).join(' ')}\n`,
+        text: words.length === 0 || isTooLong ? '' : `${words.map(quoteForSh).join(' ')}\n`,
         sequencer: await runner.sequencerFor?.(selection, project),
         notes,
     };
+}
+/** What goes before the runner's other arguments for them to keep their order. */
+function sequencerArgument(name, sequencerPath) {
+    const option = name === 'list' ? undefined : runners[name].sequencerOption;
+    return option === undefined ? '' : `${quoteForSh(`${option}=${sequencerPath}`)} `;
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/settings.js
@@ -45689,6 +45782,10 @@ const auditName = 'regression-prioritization';
 const memorySetting = schemas/* boolean */.zMY()
     .default(true)
     .describe("Whether to read git's history for hot spots, the change's risk and similar failures.");
+const shardSetting = schemas/* int */.Whr()
+    .min(1)
+    .optional()
+    .describe('The shard to run, counted from 1. By default, all of them.');
 const runnerSetting = schemas/* enum */.k5n(runnerNames)
     .optional()
     .describe('The test runner to write the order for. The action detects it by default.');
@@ -45704,6 +45801,16 @@ function percent(share) {
     if (share > 0 && share < 0.001)
         return '<0.1%';
     return `${(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`;
+}
+/** "3 hours", "12 days", "2.5 years". */
+function describeHours(hours) {
+    if (hours < 1)
+        return 'under an hour';
+    if (hours < 1.5)
+        return '1 hour';
+    if (hours < 48)
+        return `${Math.round(hours)} hours`;
+    return hours < 730 * 24 ? `${Math.round(hours / 24)} days` : `${(hours / 24 / 365).toFixed(1)} years`;
 }
 function testLabel(id, unmapped) {
     return unmapped ? (0,report_document/* code */.aY)(id) : (0,report_document/* fileLink */.RF)(id);
@@ -45882,7 +45989,7 @@ function caughtChart(scored, model) {
     ];
     return {
         kind: 'chart',
-        title: `By share of test time: ${model} (blue), decayed rate (red), random (yellow)`,
+        title: `Caught by share of time, for ${model} (blue), decayed rate (red) and random (yellow)`,
         labels: shares.map((share) => `${share}%`),
         axis: 'Failing builds caught, %',
         series: lines.map((scores) => ({
@@ -45904,7 +46011,7 @@ function missedBuilds({ budget, missed }) {
         .reverse()
         .map(({ build, commit, tests }) => [
         commit === undefined ? (0,report_document/* code */.aY)(build) : (0,report_document/* commitLink */.wn)(commit),
-        (0,wording/* enumerate */.HL)(tests.map((id) => `\`${id}\``), 3),
+        (0,wording/* enumerateAsCode */.CK)(tests, 3),
     ]);
     return (0,report_document/* details */.zH)(`The latest builds missed by a budget of ${budget}`, [
         (0,report_document/* table */.tp)(['Build', 'Failing tests that were deferred'], rows),
@@ -45913,6 +46020,8 @@ function missedBuilds({ budget, missed }) {
 
 // EXTERNAL MODULE: ./node_modules/zod/v4/core/errors.js
 var core_errors = __nccwpck_require__(7428);
+// EXTERNAL MODULE: ./build/js/sources/files/named-files.js
+var named_files = __nccwpck_require__(8904);
 // EXTERNAL MODULE: ./build/js/sources/files/text.js
 var files_text = __nccwpck_require__(4408);
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/backtest/history-file.js
@@ -45931,18 +46040,12 @@ const lineSchema = schemas/* object */.Ikc({
 const expected = 'Each line must be one build: {"id", "time", "changed", "tests": [[name, durationMs, failed], …]}.';
 /** Reads builds from JSON Lines, plain or gzipped, oldest first. */
 function readHistoryFile(path) {
-    return textOf(path)
+    return (0,named_files/* readNamedFile */.w)(path, textOf, { remedy: 'Give a JSON Lines file, plain or gzipped.' })
         .split('\n')
         .flatMap((line, index) => (line.trim() === '' ? [] : parseBuild(line, path, index + 1)));
 }
-function textOf(path) {
-    try {
-        const bytes = (0,external_node_fs_.readFileSync)(path);
-        return (0,files_text/* decodeText */.g)(bytes[0] === 0x1f && bytes[1] === 0x8b ? (0,external_node_zlib_.gunzipSync)(bytes) : bytes);
-    }
-    catch (error) {
-        throw new errors/* UsageError */.eb(`${path} cannot be read: ${(0,errors/* messageOf */.bD)(error)}.`, 'Give a JSON Lines file, plain or gzipped.');
-    }
+function textOf(bytes) {
+    return (0,files_text/* decodeText */.g7)(bytes[0] === 0x1f && bytes[1] === 0x8b ? (0,external_node_zlib_.gunzipSync)(bytes) : bytes);
 }
 function parseBuild(line, path, lineNumber) {
     let json;
@@ -45961,7 +46064,7 @@ function parseBuild(line, path, lineNumber) {
     // The order in which a build lists its tests may give its outcomes away.
     const tests = data.tests.sort(([a], [b]) => (0,collections/* compareText */.n6)(a, b));
     for (const [name, durationMs] of tests)
-        durations.set(name, (durations.get(name) ?? 0) + durationMs);
+        (0,collections/* addTo */.DN)(durations, name, durationMs);
     return {
         id: String(data.id ?? lineNumber),
         time: typeof data.time === 'number' ? data.time : Date.parse(data.time ?? '') / 1000 || 0,
@@ -45975,10 +46078,25 @@ function parseBuild(line, path, lineNumber) {
         closeness: new Map(),
         tests: [...durations.keys()],
         durations: [...durations.values()],
+        skipped: new Set(),
         unmapped: new Set(durations.keys()),
         failed: new Map(tests.filter(([, , failed]) => failed).map(([name]) => [name, []])),
         flaky: new Map(),
     };
+}
+
+// EXTERNAL MODULE: ./node_modules/picomatch/index.js
+var picomatch = __nccwpck_require__(4006);
+;// CONCATENATED MODULE: ./build/js/sources/files/globs.js
+
+
+/** Matches project paths against glob patterns. A leading `!` excludes, and backslashes separate folders. */
+function globMatcher(patterns, { ignoreCase = false } = {}) {
+    const tidy = patterns.map(files_paths/* forwardSlashes */.R$).filter((pattern) => !/^!?$/.test(pattern));
+    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
+    const ignore = tidy.filter(isExclusion).map((pattern) => pattern.slice(1));
+    const matches = picomatch(tidy.filter((pattern) => !isExclusion(pattern)), { dot: true, nocase: ignoreCase, windows: false, ignore });
+    return (path) => matches(path);
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/rank/run-all.js
@@ -46044,7 +46162,7 @@ function replay(builds, options) {
         if (options.orders)
             orders.push(order);
         if (index >= builds.length * warmUpShare) {
-            const kept = new Set(changed?.some(runsAll) ? ranked : ranked.filter((test) => mustRun(test, knowledge, alwaysRun)));
+            const kept = new Set(changed?.some(runsAll) ? ranked : ranked.filter((test) => mustRun(test, knowledge, build.ref, alwaysRun)));
             for (const outcome of budgets) {
                 addOutcome(outcome, build, selectWithin(outcome.budget, ranked, (test) => kept.has(test)).deferred);
             }
@@ -46097,6 +46215,7 @@ function addOutcome(outcome, build, deferredTests) {
 
 
 
+
 const backtestCommand = defineCommand({
     name: 'backtest',
     description: 'Replay past builds, and show how early the ranking would have found their failures.',
@@ -46122,7 +46241,7 @@ const backtestCommand = defineCommand({
         }
         const replayed = replay(builds, {
             ...settings,
-            budgets: [...new Set([budget ?? [], usualBudgets].flat())],
+            budgets: (0,collections/* unique */.Am)([budget ?? [], usualBudgets].flat()),
             onProgress: (done) => {
                 context.log.progress(`Replaying build ${done + 1} of ${builds.length}`);
             },
@@ -46156,6 +46275,7 @@ function locate(root, path) {
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/builds/retention.js
 
+
 const retentionSettings = {
     'retention-days': schemas/* int */.Whr().min(1).default(180).describe('How long test results are kept, counted from the newest.'),
     'max-runs': schemas/* int */.Whr().min(1).default(2000).describe('The most runs that are kept.'),
@@ -46164,13 +46284,13 @@ const retentionSettings = {
         .default(10)
         .describe('The size past which the oldest test results are dropped.'),
 };
-const daySeconds = 24 * 3600;
+const keepAll = { 'retention-days': Infinity, 'max-runs': Infinity, 'max-megabytes': Infinity };
 /** Dropping a run means learning again from all the others, so runs are dropped in batches of about this share. */
 const slack = 0.04;
 /** The ids of the runs to drop now. `runs` is oldest first. */
 function expiredRuns(runs, retention) {
     const newest = runs.reduce((latest, { time }) => Math.max(latest, time), 0);
-    const keptSeconds = retention['retention-days'] * daySeconds;
+    const keptSeconds = retention['retention-days'] * secondsPerDay;
     const tooOld = runs.some(({ time }) => newest - time > keptSeconds * (1 + slack))
         ? runs.filter(({ time }) => newest - time > keptSeconds)
         : [];
@@ -46179,10 +46299,137 @@ function expiredRuns(runs, retention) {
     return new Set([...tooOld, ...tooMany].map(({ id }) => id));
 }
 
+// EXTERNAL MODULE: ./build/js/sources/git/git.js + 1 modules
+var git_git = __nccwpck_require__(4862);
 // EXTERNAL MODULE: ./build/js/sources/history/commits.js
 var history_commits = __nccwpck_require__(8114);
-// EXTERNAL MODULE: ./build/js/state/cache.js + 2 modules
-var cache = __nccwpck_require__(1746);
+// EXTERNAL MODULE: external "node:util"
+var external_node_util_ = __nccwpck_require__(7975);
+;// CONCATENATED MODULE: ./build/js/sources/corrective/phrases.js
+
+/**
+ * The source of a pattern for any of the listed phrases. A list is separated by ", ". Each phrase is a pattern that
+ * starts with a plain letter, and in which a space stands for any short gap, such as a wrapped line.
+ */
+function anyOf(...lists) {
+    const phrases = lists.flatMap((list) => list.split(', '));
+    // The engine tries alternatives one by one; grouping them by first letter halves the time spent on long texts.
+    const groups = [...(0,collections/* groupBy */.$z)(phrases, (phrase) => phrase.charAt(0))].map(([letter, group]) => `${letter}(?:${group.map((phrase) => phrase.slice(1)).join('|')})`);
+    return `(?:${groups.join('|').replaceAll(' ', String.raw `\s{1,8}`)})`;
+}
+/** Finds any of the phrases as whole words, in any letter case. */
+function words(lists, flags = '') {
+    return new RegExp(String.raw `\b${anyOf(...lists)}\b`, `i${flags}`);
+}
+/** Finds any of the phrases at the start of a text. */
+function opening(lists) {
+    return new RegExp(String.raw `^${anyOf(...lists)}\b`, 'i');
+}
+
+;// CONCATENATED MODULE: ./build/js/sources/corrective/vocabulary.js
+// No pattern here repeats anything without a bound, so each takes linear time.
+
+/** Lines that name the commit being corrected, or send the correction to stable releases. */
+const TRAILERS = [String.raw `fixes: (?:commit )?[\da-f]{7,40}, cc: <?stable, this reverts commit`];
+const REPAIRS = [
+    'fix(?:e[sd]|ing|ups?)?, bugfix(?:e[sd]|ing)?, hotfix(?:e[sd])?, quickfix, buildfix',
+    'correct(?:s|ed|ing|ions?)?, repair(?:s|ed|ing)?, unbreak(?:s|ing)?, rectif(?:y|ies|ied)',
+    'solv(?:e[sd]?|ing), resolv(?:e[sd]?|ing), address(?:e[sd])?',
+    String.raw `work(?:s|ed|ing)?[\s-]?arounds?, revert(?:s|ed|ing)?, back(?:ed|ing)? out, backout`,
+];
+/** Things that only a running program or a build does. */
+const FAILURES = [
+    'crash(?:e[sd]|ing)?, segfault(?:s|ed|ing)?, segv, sigsegv, segmentation fault, oops(?:es)?, panics?',
+    'hangs?, deadlocks?, lockups?, infinite (?:loop|recursion)s?, endless loops?, races?, racy, flaky',
+    'leak(?:s|ed|ing|age)?, memleaks?, corrupt(?:s|ed|ion|ing)?, data loss, over(?:flow|run)s?, under(?:flow|run)s?',
+    String.raw `use[\s-]after[\s-]free, double[\s-]free, off[\s-]by[\s-](?:one|1), out[\s-]of[\s-]bounds`,
+    String.raw `null(?:[\s-](?:pointer|ptr))?[\s-]deref(?:erence)?s?, npe, nullpointerexception`,
+    String.raw `divi(?:sion|de)[\s-]by[\s-]zero, undefined behaviou?r, vulnerabilit(?:y|ies), cve-\d{4}-\d{1,7}, xss`,
+    ...['build', 'compil(?:e|er|ation)', 'link(?:er)?', 'syntax', 'test'].map((step) => `${step} (?:error|failure)s?`),
+];
+/** Faults that prose can have as well as code. */
+const FAULTS = [
+    'bugs?, buggy, defects?, regress(?:ions?|ed), breakages?, broken?, mistakes?, mistakenly, thinko, glitch(?:es)?',
+    'wrong(?:ly)?, incorrect(?:ly)?, erroneous(?:ly)?, improper(?:ly)?, bogus, spurious(?:ly)?, faulty',
+    'uninitiali[sz]ed, accidental(?:ly)?, inadvertent(?:ly)?, forgot(?:ten)?',
+    ...['not', "d(?:oes|id|o)n'?t", "w(?:as|ould|o)n'?t", "isn'?t", 'no longer', 'stopped'].map((negation) => `${negation} (?:work(?:ing)?|compil(?:e|ing))`),
+];
+/** Words that go with defects, but with other work too. */
+const TROUBLES = [
+    'fail(?:s|ed|ing|ures?)?, problems?, breaks, stale, invalid, garbage, missing, missed, unexpected(?:ly)?',
+    'unhandled, uncaught, properly, correctly, caus(?:e[sd]|ing), reported, reproduc(?:e[sd]?|er)',
+];
+const ANY_SIGN = words([...TRAILERS, ...REPAIRS, ...FAILURES, ...FAULTS, ...TROUBLES], 'g');
+const REPAIR_SIGN = words([...TRAILERS, ...REPAIRS], 'g');
+const STARTS_WITH_TRAILER = opening(TRAILERS);
+const STARTS_WITH_REPAIR = opening(REPAIRS);
+const STARTS_WITH_DEFECT = opening([...FAILURES, ...FAULTS]);
+const FAILURE = words(FAILURES);
+const ANY_FAULT = words([
+    ...FAILURES,
+    ...FAULTS,
+    'issues?, problems?, errors?, fail(?:s|ing|ures?)?, exceptions?',
+]);
+const PROSE = [
+    'docs?, documentation, javadocs?, docstrings?, docblocks?, jsdoc, phpdoc, kernel-?doc, doxygen',
+    'readme, changelog, man ?pages?, release notes',
+];
+const COSMETICS = [
+    String.raw `typos?, typographical, typofix(?:es)?, spell(?:ing|o)s?, misspel\w{1,6}, gramm(?:ar|atical), wording`,
+    'punctuation, capitali[sz]ation, comments?, copyright, licen[sc]e (?:header|text|year)s?, dead links?',
+    'broken links?, badges?, help (?:text|page)s?, style, cod(?:e|ing)style, camel-?case, cosmetics?, nits?',
+    String.raw `white[\s-]?spaces?, indent(?:ation|ing|s)?, formatting, line (?:ending|length)s?, long lines`,
+    String.raw `80[\s-](?:col(?:umn)?|char(?:acter)?)s?, warnings?, lint(?:ing|er)?, eslint, pylint, checkpatch`,
+    'checkstyle, pep-?8, flake8, rubocop, prettier, clippy',
+];
+/** Words beside which a cosmetic word is what the product works on: "date formatting", "comment parsing". */
+const PRODUCT_BEFORE = anyOf('date, time, number, currency');
+const PRODUCT_AFTER = anyOf('pars(?:er|ing), handl(?:er|ing), detection, render(?:er|ing), attribute, form, count, button');
+/** What a change can be about without correcting behaviour. */
+const COSMETIC = new RegExp(String.raw `\b${anyOf(...PROSE, ...COSMETICS)}\b(?<!\b${PRODUCT_BEFORE} \w{1,12})(?! ${PRODUCT_AFTER}s?\b)`, 'i');
+/** An area prefix or a tag under which nothing but prose changes. */
+const PROSE_AREA = new RegExp(String.raw `^(?:${anyOf(...PROSE, 'relnotes, man, l10n')}(?:[/(][^:]{0,80})?:|\[${anyOf(...PROSE)}\]|\S{1,60}\.(?:md|adoc|rst):|:memo:|📝)`, 'i');
+/** Opens a subject that announces new work, tidying or upkeep. */
+const OTHER_WORK = opening([
+    'add(?:s|ed|ing)?(?! (?:an? |the )?(?:missing|forgotten)), implement(?:s|ed|ing)?, introduc(?:e[sd]?|ing), support',
+    'creat(?:e[sd]?|ing), new, initial, provide, teach, prepare, optimi[sz]e, bump(?:s|ed)?, upgrad(?:e[sd]?|ing)',
+    String.raw `refactor(?:s|ed|ing)?, clean(?:s|ed)?[\s-]?ups?, simplif(?:y|ies|ied), renam(?:e[sd]?|ing)`,
+    'convert(?:s|ed)?, extract, factor, split, mark, document(?:s|ed)?, describe, explain, clarify, mention',
+]);
+/** Opens a subject that only adds tests, whatever defect they are about. */
+const NEW_TESTS = opening([
+    String.raw `add(?:s|ed|ing)? (?:[\w-]{1,20} ){0,2}(?:tests?|specs?|testcases?)`,
+    'failing tests? for, tests? (?:for|that), demonstrate',
+]);
+/** Wording of a subject that guards against something. */
+const GUARD = words([
+    "avoid(?:s|ed)?, prevent(?:s|ed)?, don'?t, do not, never, stop, ensure, make sure",
+    'guard, protect, handle, catch, check(?= (?:for|if|whether) ), restore',
+]);
+/** Wording of a subject that implies the earlier code was at fault. */
+const REMEDY = words([
+    'add(?:s|ed)? (?:an? |the )?missing(?! (?:translation|feature)), properly, correctly',
+    ...['use[sd]?', 'set', 'return', 'pass'].map((verb) => `${verb} (?:the )?(?:correct|proper)`),
+    ...['avoid', 'prevent'].map((verb) => String.raw `${verb}(?:s|ed)? (?:\w{1,20} ){0,3}(?:errors?|exceptions?|fail(?:ing|ures?)|problems?)`),
+]);
+const VERSION = String.raw `v?\d{1,4}\.\d{1,4}[\w.-]{0,20}`;
+const PACKAGE = String.raw `[\w@/-]{1,40}[ @]`;
+/** The subject of a commit whose body may quote a changelog, and so other commits' fixes. */
+const RELEASE = new RegExp(`^(?:${[
+    `(?:(?:prepar(?:e|ing)|bump(?:ed)?) (?:for |to )?)?(?:releas(?:e|ed|ing)|version|publish):? (?:${PACKAGE}){0,2}${VERSION}`,
+    String.raw `(?:(?!fix|bug|revert)${PACKAGE})?${VERSION}(?= release$|(?: \(#\d{1,9}\))?$)`,
+    String.raw `version packages|bumps? \S{1,100} from|(?:update|prepare) (?:the |draft )?(?:changelog|release notes)`,
+].join('|')})`, 'i');
+/** The commonest words for a fix in other languages. */
+const FOREIGN_REPAIR = new RegExp([
+    String.raw `\b(?:corrig(?:e|é|ir|id[oa]s?|indo|iu|er|ée?s?|iendo)|correg(?:ir|id[oa]s?|ge)|correcci[oó]n|corre[cç](?:[aã]o|[oõ]es)|correctif|corrett[oai]|correzion[ei]`,
+    'arregl(?:a|o|ar|ad[oa]s?)|solucionad[oa]|consert(?:a|o|ar|ado)|risolt[oa]|répar(?:e|er|é|ation)',
+    'behoben|beheben?|behebt|fehlerbehebung|korrigiert|korrektur|gefixt|repariert|opgelost|gecorrigeerd',
+    'napraw(?:a|ion[oaey])|poprawk[ai]|oprav(?:a|en[oa]?)|düzelt(?:me|ildi)|perbaik(?:i|an)|rättat|korjaus|sửa lỗi)(?![a-z])',
+    '(?:исправ|пофикс|почин|виправ|(?<![а-я])фикс(?!ир))[а-я]{0,8}|修复|修復|修正|不具合|バグ|버그|오류 수정',
+].join('|'), 'i');
+const FOREIGN_COSMETIC = /(?:tippfehler|rechtschreib|ortogra|orthograph|coquille|documenta[cçz]|dokumenta|literówk|опечат|документац)[a-zà-üа-я]{0,8}|错别字|文档|注释|誤字|タイポ|ドキュメント|오타/i;
+
 // EXTERNAL MODULE: ./build/js/core/once.js
 var once = __nccwpck_require__(255);
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/faults/wording-signs.js
@@ -46353,11 +46600,14 @@ function wordingSigns(text, trust = 1) {
 
 
 
+
+
 /** A commit's body also tells of background and alternatives. */
 const trustInBody = 0.6;
 const rivalPenalty = 0.2;
 const longestError = 300;
 const mostLinesSearched = 200;
+const cosmeticScope = /^\w+\((?:docs?|documentation|readme|typos?|comments?|lint|format(?:ting)?)\)/i;
 const trailer = /^[A-Z][\w-]{1,30}(?:-by|-at|-Id|-to):.*$|^(?:Fixes|Cc|CC|Link|Refs?|Closes):.*$/gm;
 const errorLine = /\b(?:[A-Z]\w{0,60}(?:Error|Exception|Warning)(?::| \[)|(?:Error|ERROR|error|panic|fatal|FATAL): \S|[Ss]egmentation fault|[Aa]ssertion .{1,200} failed|[Cc]annot read propert)/;
 /** From a fix's message, the signs in its patch and, where a test caught the fault, what the test said. */
@@ -46372,6 +46622,11 @@ function diagnoseFix(message, patchSigns, testError) {
         ...(quotedInSubject ? [] : wordingSigns(error ?? '')),
     ];
     return { ...weigh([...textSigns, ...patchSigns]), error };
+}
+/** Whether a fix is filed under documentation or style, or speaks of prose and changes no code. */
+function isCosmetic(message, patchSigns) {
+    const subject = (0,history_commits/* subjectOf */.et)(message);
+    return cosmeticScope.test(subject) || (patchSigns.length === 0 && COSMETIC.test(subject));
 }
 function diagnoseError(text) {
     const error = headOf(text);
@@ -46388,10 +46643,10 @@ function quotedError(message) {
 }
 /** What a failure says, without its stack. Python prints the error after the stack, and others before it. */
 function headOf(failure) {
-    const lines = failure
-        .split('\n', mostLinesSearched)
+    const lines = (0,external_node_util_.stripVTControlCharacters)(failure)
+        .split('\n')
         .map((line) => line.slice(0, longestError).trim())
-        .filter((line) => line !== '' && !/^(?:at \S|File "|Traceback |❯ )/.test(line));
+        .filter((line) => line !== '' && !/^(?:at \S|File "|Traceback |❯ |[✓✔√] |ok \d|PASS )/.test(line));
     const start = Math.max(0, lines.findIndex((line) => errorLine.test(line)));
     return (0,wording/* shorten */.ml)(lines.slice(start, start + 3).join(' '), longestError) || undefined;
 }
@@ -46400,7 +46655,7 @@ function weigh(signs) {
         .map(([category, own]) => ({
         category,
         belief: 1 - own.reduce((doubt, { strength }) => doubt * (1 - strength), 1),
-        evidence: [...new Set(own.map(({ evidence }) => evidence))],
+        evidence: (0,collections/* unique */.Am)(own.map(({ evidence }) => evidence)),
     }))
         .sort((a, b) => b.belief - a.belief);
     if (!best)
@@ -46409,6 +46664,8 @@ function weigh(signs) {
     return { category: best.category, confidence: (0,statistics/* round */.LI)(confidence, 2), evidence: best.evidence };
 }
 
+// EXTERNAL MODULE: ./build/js/core/memoize.js
+var memoize = __nccwpck_require__(9172);
 ;// CONCATENATED MODULE: ./build/js/sources/files/file-kinds.js
 /* What a file is, told from its path alone. */
 const sourceExtension = /\.([cm]?[jt]sx?|py|go|java|kts?|scala|groovy|swift|m|mm|php|rb|cs|fs|vb|rs|c|cc|cpp|cxx|h|hh|hpp|exs?|erl|dart|lua|pl|pm|sh|bash|vue|svelte|clj|hs|ml|zig|r|jl|sql)$/i;
@@ -46462,22 +46719,19 @@ function isCiInfrastructure(path) {
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/file-roles.js
 
-const manual = /\.[1-9](?:\.(?:in|xml))?$|(?:^|\/)(?:CHANGES|changelog\.d|newsfragments|man)\//;
+
+const perlStyleTest = /^x?t\//;
+const manual = /\.[1-9](?:\.(?:in|xml))?$|(?:^|\/)(?:CHANGES|changelog\.d|newsfragments|releasenotes|man)\//;
 const documentationFolder = /(?:^|\/)(?:docs?|Documentation)\//;
 const media = /\.(?:png|jpe?g|gif|ico|svg|webp|pdf|woff2?|ttf|mp4)$/i;
 const manifest = /(?:^|\/)(?:package\.json|requirements[^/]*\.(?:txt|in)|requirements\/[^/]+|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|go\.mod|Cargo\.toml|Gemfile|composer\.json|pom\.xml|build\.gradle(?:\.kts)?)$/;
 const settings = /\.(?:ya?ml|toml|ini|cfg|conf|json|properties|env|mk|am|ac|m4|cmake|tf)$|\.config\.[cm]?[jt]s$|(?:^|\/)(?:\.[^/]+|Dockerfile[^/]*|Makefile|CMakeLists\.txt|MANIFEST\.in)$/;
 /** A long history asks about the same few paths many thousands of times. */
-const roles = new Map();
-function roleOf(path) {
-    const role = roles.get(path) ?? findRole(path);
-    roles.set(path, role);
-    return role;
-}
+const roleOf = (0,memoize/* memoize */.B)(findRole);
 function findRole(path) {
     if (isLockfile(path) || isGenerated(path) || isVendored(path) || path.startsWith('.aiwg/'))
         return 'derived';
-    if (belongsToTests(path))
+    if (belongsToTests(path) || perlStyleTest.test(path))
         return 'test';
     if (isSourceFile(path))
         return 'product';
@@ -46736,6 +46990,12 @@ const additions = [
         pattern: /\bif (?:\(![\w.>-]{1,60}\)|not [\w.]{1,60}:)/g,
     },
     {
+        category: 'null_undefined_access',
+        strength: 0.55,
+        what: 'an early exit for a missing value',
+        pattern: /\bif (?:\(![\w.>-]{1,60}\) ?\{?|not [\w.]{1,60}:)\s{0,40}(?:return|continue)\b/g,
+    },
+    {
         category: 'type_mismatch',
         strength: 0.5,
         what: 'a type check or conversion',
@@ -46766,6 +47026,7 @@ const additions = [
         pattern: /\bcatch ?[({]|\bexcept\b|\brescue\b|\bif \(?err(?:or)?\b|\.on(?:ce)?\(['"]error|\bsuppress\(/g,
     },
 ];
+const ownVersion = /^\s*"?version"?\s*[:=]/;
 const diff_signs_mostLines = 400;
 const longestLine = 300;
 /** In a longer fix, any of the additions is likely to turn up by chance. */
@@ -46806,7 +47067,7 @@ function signOfFileKinds(files) {
         return { category: 'type_mismatch', strength: 0.85, evidence: 'changes only type declarations' };
     if (!paths.every((path) => isDependencyFile(path) || isSettingsFile(path)))
         return undefined;
-    const changesVersion = (file) => hunksOf(file).some(({ added, removed }) => [...added, ...removed].some((line) => /\d\.\d|[<>=]=\s?\d/.test(line)));
+    const changesVersion = (file) => hunksOf(file).some(({ added, removed }) => [...added, ...removed].some((line) => /\d\.\d|[<>=]=\s?\d/.test(line) && !ownVersion.test(line)));
     return files.some((file) => isDependencyFile(file.path) && changesVersion(file))
         ? { category: 'dependency_issue', strength: 0.8, evidence: 'changes only dependencies' }
         : { category: 'configuration_error', strength: 0.8, evidence: 'changes only settings' };
@@ -46829,7 +47090,7 @@ function addsAwait(hunk) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/history/commit-cache.js
-const version = 2;
+const version = 3;
 const mostRecentEntries = 500;
 /** Values by commit. New ones go to a small file of their own, so that an ordinary run does not rewrite the large one. */
 class CommitCache {
@@ -46872,10 +47133,34 @@ class CommitCache {
     }
 }
 
+;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/history/prefetch.js
+/** For fewer commits, git's own fetches cost less than the search for what is missing. */
+const leastCommits = 20;
+/** In a partial clone (`filter: blob:none`), git would fetch for each commit in turn. This fetches once. */
+async function prefetchObjects(git, shas) {
+    if (shas.length < leastCommits)
+        return;
+    const settings = await git.text(['config', '--get-regexp', String.raw `^remote\..*\.promisor$`], {
+        allowedExitCodes: [1],
+    });
+    const [, remote] = /^remote\.(\w.*)\.promisor true$/m.exec(settings) ?? [];
+    if (remote === undefined)
+        return;
+    const objects = await git.records(['rev-list', '--objects', '--missing=print', '--quiet', '--no-walk', '--stdin'], '\n', {
+        input: `${shas.join('\n')}\n`,
+    });
+    const missing = objects.filter((line) => line.startsWith('?')).map((line) => `${line.slice(1)}\n`);
+    if (missing.length === 0)
+        return;
+    const fetch = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--stdin'];
+    // Told which commits are here, the server would take their files to be here too.
+    await git.text(['-c', 'fetch.negotiationAlgorithm=noop', ...fetch, '--filter=blob:none', remote], {
+        input: missing.join(''),
+    });
+}
+
 // EXTERNAL MODULE: external "node:os"
 var external_node_os_ = __nccwpck_require__(8161);
-// EXTERNAL MODULE: ./build/js/sources/git/git.js + 1 modules
-var git_git = __nccwpck_require__(4862);
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/history/read-patches.js
 
 
@@ -46883,20 +47168,41 @@ var git_git = __nccwpck_require__(4862);
 
 const mostProcesses = 4;
 const leastCommitsPerProcess = 500;
+/** A first commit with more files imports work done elsewhere. Its lines cost much to read, and tell nothing. */
+const mostFilesInFirstCommit = 1000;
 // With no context, git skips the common tail of two files, which makes this faster than --numstat.
 const plainDiff = [...patchOptions, '--find-renames', '--unified=0'];
 // Without a line of context, git leaves out lines that are needed to count through a combined hunk.
-const mergeDiff = [...patchOptions, '--find-renames', '--unified=1', '-c'];
+const mergeDiff = [...patchOptions, '--no-renames', '--unified=1', '-c'];
+const renamingMergeDiff = [...mergeDiff, '--find-renames'];
 const namesOnly = ['--raw', '--no-abbrev', '--no-renames', '-c'];
 /** Streams each commit's patch, in no set order. A merge has only the files that differ from all its parents. */
 async function readPatches(repository, commits, listener) {
+    // Names are cheap, and show which of the costly commits need more.
+    const listings = new Map();
+    const unusual = commits.filter(({ parents }) => parents.length !== 1).map(({ sha }) => sha);
+    await readUntilFailure(repository, unusual, namesOnly, (sha, files) => listings.set(sha, files));
     const processes = Math.min(mostProcesses, (0,external_node_os_.availableParallelism)());
     const share = Math.max(leastCommitsPerProcess, Math.ceil(commits.length / processes));
     await Promise.all((0,collections/* batches */.Xy)(commits, share).map(async (batch) => {
-        const shasOf = (merges) => batch.filter(({ parents }) => parents.length > 1 === merges).map(({ sha }) => sha);
-        await readAroundGaps(repository, shasOf(false), plainDiff, listener);
-        await readAroundGaps(repository, shasOf(true), mergeDiff, listener);
+        for (const [options, alike] of (0,collections/* groupBy */.$z)(batch, ({ sha, parents }) => diffFor(parents, listings.get(sha)))) {
+            const shas = alike.map(({ sha }) => sha);
+            if (options)
+                await readAroundGaps(repository, shas, options, listener);
+            else
+                for (const sha of shas)
+                    listener(sha, listings.get(sha) ?? [], true);
+        }
     }));
+}
+/** Undefined where the names are all that is needed. */
+function diffFor(parents, names) {
+    if (parents.length < 2)
+        return names && names.length > mostFilesInFirstCommit ? undefined : plainDiff;
+    if (names?.length === 0)
+        return undefined;
+    const mayRename = names?.some(({ sides }) => sides.some(({ blob }) => !isPresent(blob))) ?? true;
+    return mayRename ? renamingMergeDiff : mergeDiff;
 }
 async function readAroundGaps(repository, shas, options, listener) {
     const onPatch = (sha, files) => {
@@ -46964,7 +47270,10 @@ function withoutPrefix(prefix, files) {
     }));
 }
 function blobsOf(file) {
-    return [file.blob, ...file.sides.map(({ blob }) => blob)].filter((blob) => /[^0]/.test(blob));
+    return [file.blob, ...file.sides.map(({ blob }) => blob)].filter(isPresent);
+}
+function isPresent(blob) {
+    return /[^0]/.test(blob);
 }
 async function missingBlobs({ git }, files) {
     const input = (0,collections/* unique */.Am)(files.flatMap(blobsOf))
@@ -46975,6 +47284,7 @@ async function missingBlobs({ git }, files) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/history/commit-digests.js
+
 
 
 
@@ -46996,6 +47306,7 @@ async function digestCommits({ cache, caveats, log }, repository, commits, isFix
     });
     if (unread.length === 0)
         return digestOf;
+    await prefetchObjects(repository.git, unread.map(({ sha }) => sha));
     const bySha = new Map(unread.map((commit) => [commit.sha, commit]));
     let done = 0;
     // Git stores old versions as deltas of new ones, so newest first is the cheap way through.
@@ -47029,7 +47340,12 @@ function editOf(file, complete) {
 }
 function readFix(message, files) {
     const signs = diffSigns(files);
-    return { probes: pack(probesOf(files)), signs: pack(signs), fault: diagnoseFix(message, signs) };
+    return {
+        probes: pack(probesOf(files)),
+        signs: pack(signs),
+        fault: diagnoseFix(message, signs),
+        isCosmetic: isCosmetic(message, signs),
+    };
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/history/landing-order.js
@@ -47176,131 +47492,6 @@ function withoutSignatures(body) {
 function splitAt(text, index) {
     return { subject: text.slice(0, index).trimEnd(), body: text.slice(index) };
 }
-
-;// CONCATENATED MODULE: ./build/js/sources/corrective/phrases.js
-
-/**
- * The source of a pattern for any of the listed phrases. A list is separated by ", ". Each phrase is a pattern that
- * starts with a plain letter, and in which a space stands for any short gap, such as a wrapped line.
- */
-function anyOf(...lists) {
-    const phrases = lists.flatMap((list) => list.split(', '));
-    // The engine tries alternatives one by one; grouping them by first letter halves the time spent on long texts.
-    const groups = [...(0,collections/* groupBy */.$z)(phrases, (phrase) => phrase.charAt(0))].map(([letter, group]) => `${letter}(?:${group.map((phrase) => phrase.slice(1)).join('|')})`);
-    return `(?:${groups.join('|').replaceAll(' ', String.raw `\s{1,8}`)})`;
-}
-/** Finds any of the phrases as whole words, in any letter case. */
-function words(lists, flags = '') {
-    return new RegExp(String.raw `\b${anyOf(...lists)}\b`, `i${flags}`);
-}
-/** Finds any of the phrases at the start of a text. */
-function opening(lists) {
-    return new RegExp(String.raw `^${anyOf(...lists)}\b`, 'i');
-}
-
-;// CONCATENATED MODULE: ./build/js/sources/corrective/vocabulary.js
-// No pattern here repeats anything without a bound, so each takes linear time.
-
-/** Lines that name the commit being corrected, or send the correction to stable releases. */
-const TRAILERS = [String.raw `fixes: (?:commit )?[\da-f]{7,40}, cc: <?stable, this reverts commit`];
-const REPAIRS = [
-    'fix(?:e[sd]|ing|ups?)?, bugfix(?:e[sd]|ing)?, hotfix(?:e[sd])?, quickfix, buildfix',
-    'correct(?:s|ed|ing|ions?)?, repair(?:s|ed|ing)?, unbreak(?:s|ing)?, rectif(?:y|ies|ied)',
-    'solv(?:e[sd]?|ing), resolv(?:e[sd]?|ing), address(?:e[sd])?',
-    String.raw `work(?:s|ed|ing)?[\s-]?arounds?, revert(?:s|ed|ing)?, back(?:ed|ing)? out, backout`,
-];
-/** Things that only a running program or a build does. */
-const FAILURES = [
-    'crash(?:e[sd]|ing)?, segfault(?:s|ed|ing)?, segv, sigsegv, segmentation fault, oops(?:es)?, panics?',
-    'hangs?, deadlocks?, lockups?, infinite (?:loop|recursion)s?, endless loops?, races?, racy, flaky',
-    'leak(?:s|ed|ing|age)?, memleaks?, corrupt(?:s|ed|ion|ing)?, data loss, over(?:flow|run)s?, under(?:flow|run)s?',
-    String.raw `use[\s-]after[\s-]free, double[\s-]free, off[\s-]by[\s-](?:one|1), out[\s-]of[\s-]bounds`,
-    String.raw `null(?:[\s-](?:pointer|ptr))?[\s-]deref(?:erence)?s?, npe, nullpointerexception`,
-    String.raw `divi(?:sion|de)[\s-]by[\s-]zero, undefined behaviou?r, vulnerabilit(?:y|ies), cve-\d{4}-\d{1,7}, xss`,
-    ...['build', 'compil(?:e|er|ation)', 'link(?:er)?', 'syntax', 'test'].map((step) => `${step} (?:error|failure)s?`),
-];
-/** Faults that prose can have as well as code. */
-const FAULTS = [
-    'bugs?, buggy, defects?, regress(?:ions?|ed), breakages?, broken?, mistakes?, mistakenly, thinko, glitch(?:es)?',
-    'wrong(?:ly)?, incorrect(?:ly)?, erroneous(?:ly)?, improper(?:ly)?, bogus, spurious(?:ly)?, faulty',
-    'uninitiali[sz]ed, accidental(?:ly)?, inadvertent(?:ly)?, forgot(?:ten)?',
-    ...['not', "d(?:oes|id|o)n'?t", "w(?:as|ould|o)n'?t", "isn'?t", 'no longer', 'stopped'].map((negation) => `${negation} (?:work(?:ing)?|compil(?:e|ing))`),
-];
-/** Words that go with defects, but with other work too. */
-const TROUBLES = [
-    'fail(?:s|ed|ing|ures?)?, problems?, breaks, stale, invalid, garbage, missing, missed, unexpected(?:ly)?',
-    'unhandled, uncaught, properly, correctly, caus(?:e[sd]|ing), reported, reproduc(?:e[sd]?|er)',
-];
-const ANY_SIGN = words([...TRAILERS, ...REPAIRS, ...FAILURES, ...FAULTS, ...TROUBLES], 'g');
-const REPAIR_SIGN = words([...TRAILERS, ...REPAIRS], 'g');
-const STARTS_WITH_TRAILER = opening(TRAILERS);
-const STARTS_WITH_REPAIR = opening(REPAIRS);
-const STARTS_WITH_DEFECT = opening([...FAILURES, ...FAULTS]);
-const FAILURE = words(FAILURES);
-const ANY_FAULT = words([
-    ...FAILURES,
-    ...FAULTS,
-    'issues?, problems?, errors?, fail(?:s|ing|ures?)?, exceptions?',
-]);
-const PROSE = [
-    'docs?, documentation, javadocs?, docstrings?, docblocks?, jsdoc, phpdoc, kernel-?doc, doxygen',
-    'readme, changelog, man ?pages?, release notes',
-];
-const COSMETICS = [
-    String.raw `typos?, typographical, typofix(?:es)?, spell(?:ing|o)s?, misspel\w{1,6}, gramm(?:ar|atical), wording`,
-    'punctuation, capitali[sz]ation, comments?, copyright, licen[sc]e (?:header|text|year)s?, dead links?',
-    'broken links?, badges?, help (?:text|page)s?, style, cod(?:e|ing)style, camel-?case, cosmetics?, nits?',
-    String.raw `white[\s-]?spaces?, indent(?:ation|ing|s)?, formatting, line (?:ending|length)s?, long lines`,
-    String.raw `80[\s-](?:col(?:umn)?|char(?:acter)?)s?, warnings?, lint(?:ing|er)?, eslint, pylint, checkpatch`,
-    'checkstyle, pep-?8, flake8, rubocop, prettier, clippy',
-];
-/** Words beside which a cosmetic word is what the product works on: "date formatting", "comment parsing". */
-const PRODUCT_BEFORE = anyOf('date, time, number, currency');
-const PRODUCT_AFTER = anyOf('pars(?:er|ing), handl(?:er|ing), detection, render(?:er|ing), attribute, form, count, button');
-/** What a change can be about without correcting behaviour. */
-const COSMETIC = new RegExp(String.raw `\b${anyOf(...PROSE, ...COSMETICS)}\b(?<!\b${PRODUCT_BEFORE} \w{1,12})(?! ${PRODUCT_AFTER}s?\b)`, 'i');
-/** An area prefix or a tag under which nothing but prose changes. */
-const PROSE_AREA = new RegExp(String.raw `^(?:${anyOf(...PROSE, 'relnotes, man, l10n')}(?:[/(][^:]{0,80})?:|\[${anyOf(...PROSE)}\]|\S{1,60}\.(?:md|adoc|rst):|:memo:|📝)`, 'i');
-/** Opens a subject that announces new work, tidying or upkeep. */
-const OTHER_WORK = opening([
-    'add(?:s|ed|ing)?(?! (?:an? |the )?(?:missing|forgotten)), implement(?:s|ed|ing)?, introduc(?:e[sd]?|ing), support',
-    'creat(?:e[sd]?|ing), new, initial, provide, teach, prepare, optimi[sz]e, bump(?:s|ed)?, upgrad(?:e[sd]?|ing)',
-    String.raw `refactor(?:s|ed|ing)?, clean(?:s|ed)?[\s-]?ups?, simplif(?:y|ies|ied), renam(?:e[sd]?|ing)`,
-    'convert(?:s|ed)?, extract, factor, split, mark, document(?:s|ed)?, describe, explain, clarify, mention',
-]);
-/** Opens a subject that only adds tests, whatever defect they are about. */
-const NEW_TESTS = opening([
-    String.raw `add(?:s|ed|ing)? (?:[\w-]{1,20} ){0,2}(?:tests?|specs?|testcases?)`,
-    'failing tests? for, tests? (?:for|that), demonstrate',
-]);
-/** Wording of a subject that guards against something. */
-const GUARD = words([
-    "avoid(?:s|ed)?, prevent(?:s|ed)?, don'?t, do not, never, stop, ensure, make sure",
-    'guard, protect, handle, catch, check(?= (?:for|if|whether) ), restore',
-]);
-/** Wording of a subject that implies the earlier code was at fault. */
-const REMEDY = words([
-    'add(?:s|ed)? (?:an? |the )?missing(?! (?:translation|feature)), properly, correctly',
-    ...['use[sd]?', 'set', 'return', 'pass'].map((verb) => `${verb} (?:the )?(?:correct|proper)`),
-    ...['avoid', 'prevent'].map((verb) => String.raw `${verb}(?:s|ed)? (?:\w{1,20} ){0,3}(?:errors?|exceptions?|fail(?:ing|ures?)|problems?)`),
-]);
-const VERSION = String.raw `v?\d{1,4}\.\d{1,4}[\w.-]{0,20}`;
-const PACKAGE = String.raw `[\w@/-]{1,40}[ @]`;
-/** The subject of a commit whose body may quote a changelog, and so other commits' fixes. */
-const RELEASE = new RegExp(`^(?:${[
-    `(?:(?:prepar(?:e|ing)|bump(?:ed)?) (?:for |to )?)?(?:releas(?:e|ed|ing)|version|publish):? (?:${PACKAGE}){0,2}${VERSION}`,
-    String.raw `(?:(?!fix|bug|revert)${PACKAGE})?${VERSION}(?= release$|(?: \(#\d{1,9}\))?$)`,
-    String.raw `version packages|bumps? \S{1,100} from|(?:update|prepare) (?:the |draft )?(?:changelog|release notes)`,
-].join('|')})`, 'i');
-/** The commonest words for a fix in other languages. */
-const FOREIGN_REPAIR = new RegExp([
-    String.raw `\b(?:corrig(?:e|é|ir|id[oa]s?|indo|iu|er|ée?s?|iendo)|correg(?:ir|id[oa]s?|ge)|correcci[oó]n|corre[cç](?:[aã]o|[oõ]es)|correctif|corrett[oai]|correzion[ei]`,
-    'arregl(?:a|o|ar|ad[oa]s?)|solucionad[oa]|consert(?:a|o|ar|ado)|risolt[oa]|répar(?:e|er|é|ation)',
-    'behoben|beheben?|behebt|fehlerbehebung|korrigiert|korrektur|gefixt|repariert|opgelost|gecorrigeerd',
-    'napraw(?:a|ion[oaey])|poprawk[ai]|oprav(?:a|en[oa]?)|düzelt(?:me|ildi)|perbaik(?:i|an)|rättat|korjaus|sửa lỗi)(?![a-z])',
-    '(?:исправ|пофикс|почин|виправ|(?<![а-я])фикс(?!ир))[а-я]{0,8}|修复|修復|修正|不具合|バグ|버그|오류 수정',
-].join('|'), 'i');
-const FOREIGN_COSMETIC = /(?:tippfehler|rechtschreib|ortogra|orthograph|coquille|documenta[cçz]|dokumenta|literówk|опечат|документац)[a-zà-üа-я]{0,8}|错别字|文档|注释|誤字|タイポ|ドキュメント|오타/i;
 
 ;// CONCATENATED MODULE: ./build/js/sources/corrective/signs.js
 
@@ -47535,6 +47726,11 @@ const TASK_FIX = new RegExp(String.raw `\b(?:bug|hot)?fix\(${TASK_ID}[^()]{0,80}
 /** Far cheaper to search for than the phrases, and absent from most messages. */
 const TASK_ID_START = /t(?:-\d|\d\d\d)/i;
 const TASK_PHRASE = new RegExp(String.raw `\b(?:corrects|follow-up\s{1,20}to|missed\s{1,20}in)\s{1,20}${TASK_ID}`, 'i');
+const TASK_PHRASES = new RegExp(`${TASK_PHRASE.source}.*`, 'gi');
+/** Each "corrects T-001" and the like in a message, to the end of its line. */
+function correctionPhrases(message) {
+    return TASK_ID_START.test(message) ? (message.match(TASK_PHRASES) ?? []) : [];
+}
 /** The few literal forms that count in every mode. */
 function strictVerdict(subject, message) {
     const opening = OPENING.exec(subject);
@@ -47658,23 +47854,27 @@ function ancestryOf(head, known) {
 
 
 const shortestSha = 7;
+const longestStride = 1000;
 async function loadTimeline(surroundings, repository, { head, limit, alsoFixes = [] }) {
     const everything = await readMessages(surroundings.cache, repository, head);
     const findCommit = shaFinder(everything);
     const order = landingOrder(everything, head);
-    const landed = order.slice(-limit);
+    // The window moves in strides, since each move voids the cached suspects.
+    const stride = Math.min(longestStride, Math.ceil(limit / 10));
+    const landed = order.slice(Math.ceil(Math.max(0, order.length - limit) / stride) * stride);
     if (landed.length < everything.size) {
-        surroundings.caveats.note(`Regression memory read the newest ${(0,wording/* count */.U9)(limit, 'commit')} of ${(0,wording/* count */.U9)(everything.size, 'commit')}. Raise \`history-limit\` to read more.`);
+        surroundings.caveats.note(`Regression memory read the newest ${(0,wording/* count */.U9)(landed.length, 'commit')} of ${(0,wording/* count */.U9)(everything.size, 'commit')}. Raise \`history-limit\` to read more.`);
     }
     const bySha = new Map();
     const commits = landed.map(({ commit, landedWith }, position) => {
-        const { sha, parents, message, author, committedAt, isChange, soundsCorrective, causes } = commit;
+        const { sha, parents, message, author, authoredAt, committedAt, isChange, soundsCorrective, causes } = commit;
         const declared = (0,collections/* unique */.Am)(causes.flatMap((cause) => findCommit(cause)?.sha ?? []));
         const past = {
             sha,
             parents,
             message,
             author,
+            authoredAt,
             position,
             time: Math.max(committedAt, ...parents.map((parent) => bySha.get(parent)?.time ?? 0)),
             landedWith,
@@ -47732,24 +47932,8 @@ function timeline_followRenames(commits) {
     commits.forEach((commit, index) => (commit.paths = boxesByCommit[index]?.map(({ path }) => path) ?? []));
 }
 
-;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/days.js
-const secondsPerDay = 86_400;
-/** Both times are in seconds since the epoch. */
-function daysBetween(earlier, later) {
-    return (later - earlier) / secondsPerDay;
-}
-/** "3 hours", "12 days", "2.5 years". */
-function describeHours(hours) {
-    if (hours < 1)
-        return 'under an hour';
-    if (hours < 1.5)
-        return '1 hour';
-    if (hours < 48)
-        return `${Math.round(hours)} hours`;
-    return hours < 730 * 24 ? `${Math.round(hours / 24)} days` : `${(hours / 24 / 365).toFixed(1)} years`;
-}
-
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/origin/blame.js
+
 
 
 
@@ -47798,7 +47982,7 @@ class Blame {
         for (const { blob, lines, weights } of probes) {
             this.authorsOf(blob, lines).forEach((author, index) => {
                 if (author)
-                    votes.set(author, (votes.get(author) ?? 0) + (weights[index] ?? 0));
+                    (0,collections/* addTo */.DN)(votes, author, weights[index] ?? 0);
             });
         }
         return votes;
@@ -47839,9 +48023,9 @@ function authorOf(versions, blob, line) {
     }
     return undefined;
 }
-/** A probe may point past the end of a file, and then arrives past the end of the file's first version. */
+/** A probe may point past the end of a file, and so of its first version. An import's lines were not counted. */
 function isWrittenBy({ status, additions, sides }, line) {
-    return sides !== undefined && (status !== 'added' || line <= additions);
+    return sides !== undefined && (status !== 'added' || additions === 0 || line <= additions);
 }
 function likeliest(fix, votes) {
     const fixed = new Set(fix.files.map(({ path }) => path));
@@ -47877,7 +48061,7 @@ function reportOf(document, result, findings = []) {
 
 const originCommand = defineCommand({
     name: 'origin',
-    description: 'Find the commit that introduced what a fix corrects',
+    description: 'Find the commit that introduced what a fix corrects.',
     settings: schemas/* object */.Ikc({
         commits: schemas/* array */.YOg(schemas/* string */.YjP().min(1)).min(1).describe('The fixes.').meta({ placeholder: 'COMMIT' }),
     }),
@@ -47923,7 +48107,7 @@ const originCommand = defineCommand({
     },
 });
 function originsIn(timeline, fixes) {
-    const blame = new Blame(timeline, cache/* noCache */.w);
+    const blame = new Blame(timeline, state_cache/* noCache */.w);
     return fixes
         .flatMap((sha) => timeline.find(sha) ?? [])
         .map((fix) => ({
@@ -47971,32 +48155,32 @@ function parseCategory(text) {
     return categories.find((category) => [category, nameOf(category)].map(tidy).includes(tidy(text ?? '')));
 }
 
+// EXTERNAL MODULE: ./build/js/core/plain-data.js
+var plain_data = __nccwpck_require__(9869);
 // EXTERNAL MODULE: ./build/js/sources/files/yaml-file.js
 var yaml_file = __nccwpck_require__(3811);
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/aiwg/fields.js
 /* A model writes aiwg's files from templates, and they stray. These read what is there and pass over the rest. */
+
+
 const absent = new Set([undefined, null, '', 'null', '~']);
-function isFields(value) {
-    return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 /** The value at the first of these dotted paths that has one. */
-function valueAt(data, ...paths) {
-    const follow = (path) => path.split('.').reduce((inner, key) => (isFields(inner) ? inner[key] : undefined), data);
-    return paths.map(follow).find((value) => !absent.has(value));
+function firstValueAt(data, ...paths) {
+    return paths.map((path) => (0,plain_data/* valueAt */.f)(data, path.split('.'))).find((value) => !absent.has(value));
 }
 function textAt(data, ...paths) {
-    const value = valueAt(data, ...paths);
+    const value = firstValueAt(data, ...paths);
     return typeof value === 'string' || typeof value === 'number' ? String(value).trim() || undefined : undefined;
 }
 function listAt(data, ...paths) {
-    const value = valueAt(data, ...paths);
+    const value = firstValueAt(data, ...paths);
     return value === undefined ? [] : Array.isArray(value) ? value : [value];
 }
 /** Paths as reports spell them. One that leads out of the project is left out. */
 function pathsAt(data, ...paths) {
     return paths
         .flatMap((path) => listAt(data, path))
-        .flatMap((item) => (typeof item === 'string' ? item.trim().replaceAll('\\', '/').replace(/^\.\//, '') : []))
+        .flatMap((item) => (typeof item === 'string' ? (0,files_paths/* forwardSlashes */.R$)(item.trim()).replace(/^\.\//, '') : []))
         .filter((path) => path !== '' && !/^(?:\/|\w:)|(?:^|\/)\.\.(?:\/|$)/.test(path));
 }
 function shaAt(data, ...paths) {
@@ -48014,13 +48198,14 @@ function timeAt(data, ...paths) {
 
 
 
+
 const path = '.aiwg/config/regression-learning.yaml';
 const usualSources = ['.aiwg/testing/regressions/', '.aiwg/testing/regression-register/', '.aiwg/ralph/debug-memory/'];
 const daysPer = { '': 1, d: 1, day: 1, week: 7, month: 30, year: 365 };
 async function loadRules(context, settings) {
     const aiwg = await readAiwgConfig(context);
     const read = (key, parse) => {
-        const value = valueAt(aiwg, key);
+        const value = firstValueAt(aiwg, key);
         const parsed = value === undefined ? undefined : parse(value);
         if (value !== undefined && parsed === undefined)
             context.caveats.note(`${path}: \`${key}\` cannot be ${JSON.stringify(value)}, so its default was used.`);
@@ -48044,9 +48229,9 @@ async function readAiwgConfig({ workTree, caveats }) {
     try {
         const text = await (0,file_tree/* readText */.yR)(workTree, path);
         const data = text === undefined ? undefined : (0,yaml_file/* parseYamlFile */.B)(path, text).data;
-        if (data && !isFields(data))
+        if (data && !(0,plain_data/* isFields */.C)(data))
             caveats.note(`${path} holds no settings, so the defaults were used.`);
-        return valueAt(data, 'regression_learning') ?? data;
+        return firstValueAt(data, 'regression_learning') ?? data;
     }
     catch (error) {
         if (!(error instanceof errors/* UsageError */.eb))
@@ -54561,29 +54746,32 @@ var MarkdownItCallable = callable(MarkdownIt);
 
 
 //# sourceMappingURL=markdown-it.mjs.map
-// EXTERNAL MODULE: ./build/js/sources/files/limits.js
-var limits = __nccwpck_require__(1587);
 ;// CONCATENATED MODULE: ./build/js/sources/markdown/outline.js
 /*
  * A flat view of a Markdown document, for readers that go through many plans or long tables. It is built on
- * markdown-it, which reads a table some fifty times faster than the mdast parser of parse.ts.
+ * markdown-it, which reads a table some fifty times faster than mdast does.
  */
+
 
 
 
 const parser = (0,once/* once */.O)(() => new MarkdownItCallable({ html: true }));
 function readOutline(path, text) {
-    (0,limits/* refuseOversized */.M)(path, text.length);
+    (0,limits/* refuseOversized */.Ms)(path, text.length);
     const blocks = [];
-    const tokens = parser().parse(text, {});
+    const tokens = parser().parse((0,files_text/* withPlainSpaces */.um)(text), {});
     let table;
-    let nesting = 0;
+    let [nesting, quoting] = [0, 0];
     for (const [index, token] of tokens.entries()) {
         const line = (token.map?.[0] ?? 0) + 1;
         const inline = () => inlineText(tokens[index + 1]);
         switch (token.type) {
             case 'heading_open':
                 blocks.push({ kind: 'heading', line, depth: Number(token.tag.slice(1)), ...inline() });
+                break;
+            case 'blockquote_open':
+            case 'blockquote_close':
+                quoting += token.nesting;
                 break;
             case 'list_item_open':
             case 'list_item_close':
@@ -54620,12 +54808,16 @@ function readOutline(path, text) {
                 blocks.push({ kind: 'html', line, source: token.content });
                 break;
         }
+        if (nesting + quoting > limits/* maxNesting */.JG.markdown)
+            throw (0,limits/* nestingError */.xE)(`${path}:${line}`, limits/* maxNesting */.JG.markdown);
     }
     return blocks;
 }
 function inlineText(token) {
     const pieces = (token?.children ?? []).map(({ type, content }) => type === 'html_inline' || type.endsWith('break') ? ' ' : content);
-    return { text: pieces.join('').replace(/\s+/g, ' ').trim(), source: token?.content ?? '' };
+    // Word processors and language models put typographic hyphens into ids.
+    const text = pieces.join('').replace(/[\u2010\u2011]/g, '-');
+    return { text: text.replace(/\s+/g, ' ').trim(), source: token?.content ?? '' };
 }
 function withCheckbox({ text, source }) {
     const box = /^\[(.?)\] ?/.exec(text);
@@ -54673,6 +54865,8 @@ const authorization = /\b((?:Bearer|Basic|[Tt]oken|bearer) )(?=[\w.~+/=-]{0,100}
 const secretName = /pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|secret|token|credentials?|cookie|signature|(?<![a-z])sig|(?:api|access|account|private|secret|signing|encryption)[_-]?key/;
 const assignment = new RegExp(String.raw `((?:${secretName.source})(?:_base)?\\?["']?(?: ?=>? ?|: ?))(\\?"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'&,;=<>()[\]{}]+={0,2})`, 'gi');
 const longWord = /(?<![\w+/-])[\w+/-]{32,}={0,2}/g;
+/** Many keys are plain hexadecimal, and look like a hash. Only a word such as "commit" before it tells them apart. */
+const longHex = /(?<![A-Za-z\d])(?<!(?:commit|sha-?\d{0,3}|md5|digest|checksum)s?\W{1,4})(?:0x)?[\da-f]{32,}(?![A-Za-z\d])/gi;
 /** Masks only what has the form of a known kind of token or key. It suits names, which must otherwise stay as they are. */
 function maskTokens(text) {
     return text.replace(knownTokens, mask);
@@ -54683,6 +54877,7 @@ function maskSecrets(text) {
         .replace(urlPassword, `$1${mask}`)
         .replace(authorization, `$1${mask}`)
         .replace(assignment, (whole, name, value) => (isProse(name, value) ? whole : name + mask))
+        .replace(longHex, (digits) => (/\d/.test(digits) && /[a-f]/i.test(digits) ? mask : digits))
         .replace(longWord, (word) => (looksRandom(word) ? mask : word));
 }
 /** "Unexpected token: }" and "password: undefined" explain a failure, and hold nothing to hide. */
@@ -54745,13 +54940,14 @@ function importedKey(id) {
 
 
 
+
 const mended = ['fixed', 'verified', 'resolved', 'closed'];
 const foundByTests = ['automated_test', 'ci_cd'];
 /** A REG record in any of aiwg's shapes: nested under `record`, flat, or an incident. Undefined without an id. */
 function recordAccount(data) {
     const id = textAt(data, 'regression_id', 'id', 'record.id')?.toUpperCase();
-    const record = valueAt(data, 'record') ?? data;
-    if (id === undefined || !/^REG-\d[\w-]{0,40}$/.test(id) || !isFields(record))
+    const record = firstValueAt(data, 'record') ?? data;
+    if (id === undefined || !/^REG-\d[\w-]{0,40}$/.test(id) || !(0,plain_data/* isFields */.C)(record))
         return undefined;
     const keyword = (...paths) => textAt(record, ...paths)
         ?.toLowerCase()
@@ -54791,9 +54987,9 @@ function recordAccount(data) {
 }
 /** One account for each error that a debugging session met. Undefined where the data is no session. */
 function sessionAccounts(data) {
-    const session = valueAt(data, 'debug_memory') ?? data;
+    const session = firstValueAt(data, 'debug_memory') ?? data;
     const id = textAt(session, 'session_id');
-    if (id === undefined || !Array.isArray(valueAt(session, 'executions')))
+    if (id === undefined || !Array.isArray(firstValueAt(session, 'executions')))
         return undefined;
     const attempts = listAt(session, 'executions');
     const errorsIn = (attempt) => listAt(attempt, 'failures').map(errorOf);
@@ -54819,6 +55015,7 @@ function sessionAccounts(data) {
                 ...pathsAt(last, 'fix_applied.files_changed'),
                 ...failures.flatMap((failure) => pathsAt(failure, 'source_location.file')),
             ],
+            diff: textAt(last, 'fix_applied.diff'),
             detectedAt: timeAt(failing[0], 'timestamp') ?? timeAt(session, 'created_at'),
             fixedAt: timeAt(next, 'timestamp'),
             open: next === undefined && !passed,
@@ -54865,7 +55062,7 @@ async function readAiwgAccounts(project, folders) {
             project.caveats.note(`${problem} It was skipped.`);
         };
         try {
-            const entries = read_accounts_entriesOf(path, (await (0,file_tree/* readText */.yR)(project.workTree, path)) ?? '');
+            const entries = entriesOf(path, (await (0,file_tree/* readText */.yR)(project.workTree, path)) ?? '');
             if (entries.length === 0)
                 skip(`${path} holds no regression record.`);
             entries.forEach((entry, index) => {
@@ -54899,12 +55096,10 @@ function isFolder(path) {
         return false;
     }
 }
-function read_accounts_entriesOf(path, text) {
+function entriesOf(path, text) {
     if (/\.md$/i.test(path))
         return markdownEntries(path, text);
-    // A model's answer may have been saved with its code fence, or with no-break spaces.
-    const yaml = text.replace(/^```\w*$/gm, '').replaceAll('\u00a0', ' ');
-    const { data } = (0,yaml_file/* parseYamlFile */.B)(path, yaml, 'failsafe');
+    const { data } = (0,yaml_file/* parseYamlFile */.B)(path, text, 'failsafe');
     if (Array.isArray(data))
         return data;
     const listed = textAt(data, 'regression_id', 'id') === undefined ? listAt(data, 'regressions', 'records') : [];
@@ -55007,21 +55202,25 @@ const templates = {
 
 
 
-/** A fix has held if the fault stayed away this long. It is also the period that a trend compares. */
+
+/** A fix has held if the fault stayed away this long. */
 const probationDays = 90;
+/** A trend compares the last period with the one before, for the shortest that holds enough regressions. */
+const trendDays = [90, 365];
 const leastForRate = 5;
 const mostExamples = 3;
 /** Commonest first. */
 function findPatterns(records, now, rules) {
     const counted = records.filter(({ time }) => daysBetween(time, now) <= rules.patternRetentionDays);
     const declaredFaulty = new Set(records.flatMap(({ introducedBy: cause }) => (cause?.basis === 'declared' ? cause.commit : [])));
+    const historyDays = counted.reduce((longest, { time }) => Math.max(longest, daysBetween(time, now)), 0);
     const sure = counted.filter(({ confidence }) => confidence >= rules.minConfidence).sort((a, b) => a.time - b.time);
     return [...(0,collections/* groupBy */.$z)(sure, ({ category }) => category)]
         .filter(([, members]) => members.length >= rules.minOccurrences)
         .map(([category, members]) => {
         const recurred = recurrences(members, declaredFaulty);
         const fixes = members.filter(({ fixed }) => fixed);
-        const judged = fixes.filter(({ time }) => daysBetween(time, now) >= probationDays);
+        const judged = fixes.filter((fix) => placesOf(fix).length > 0 && daysBetween(fix.time, now) >= probationDays);
         const hours = members.flatMap(({ hoursToFix }) => hoursToFix ?? []);
         return {
             id: `RP-${numberOf(category)}`,
@@ -55039,7 +55238,7 @@ function findPatterns(records, now, rules) {
             recurred,
             judged: judged.length,
             held: judged.filter((fix) => !recurred.has(fix)).length,
-            trend: trendOf(members, now, counted.some(({ time }) => daysBetween(time, now) >= 2 * probationDays)),
+            trend: trendOf(members, now, historyDays),
             examples: fixes
                 .toReversed()
                 .sort((a, b) => Number(recurred.has(a)) - Number(recurred.has(b)))
@@ -55056,7 +55255,7 @@ function recurrences(members, declaredFaulty) {
     const recurred = new Set(members.filter(({ fixCommit }) => declaredFaulty.has(fixCommit ?? '')));
     const latest = new Map();
     for (const member of members) {
-        for (const path of member.files) {
+        for (const path of placesOf(member)) {
             const earlier = latest.get(path);
             if (earlier?.fixed && daysBetween(earlier.time, member.time) <= probationDays)
                 recurred.add(earlier);
@@ -55065,15 +55264,22 @@ function recurrences(members, declaredFaulty) {
     }
     return recurred;
 }
-function trendOf(members, now, coversBothPeriods) {
-    const periods = members.map(({ time }) => Math.max(0, Math.floor(daysBetween(time, now) / probationDays)));
-    const [recent = 0, before = 0] = [0, 1].map((period) => periods.filter((own) => own === period).length);
-    if (!coversBothPeriods || recent + before < leastForRate)
-        return 'unknown';
-    // Two counts of one steady rate differ by about the root of their sum.
-    if (Math.abs(recent - before) < 1.65 * Math.sqrt(recent + before))
-        return 'steady';
-    return recent > before ? 'rising' : 'falling';
+/** Where a fault could be seen to come back. Every dependency shares the manifest, so two fixes there are not one fault. */
+function placesOf({ files }) {
+    return files.filter((path) => !isDependencyFile(path));
+}
+function trendOf(members, now, historyDays) {
+    for (const days of trendDays.filter((period) => 2 * period <= historyDays)) {
+        const periods = members.map(({ time }) => Math.max(0, Math.floor(daysBetween(time, now) / days)));
+        const [recent = 0, before = 0] = [0, 1].map((period) => periods.filter((own) => own === period).length);
+        if (recent + before < leastForRate)
+            continue;
+        // Two counts of one steady rate differ by about the root of their sum.
+        if (Math.abs(recent - before) < 1.65 * Math.sqrt(recent + before))
+            return 'steady';
+        return recent > before ? 'rising' : 'falling';
+    }
+    return 'unknown';
 }
 /** The share of fixes that held. Undefined with too few to say. */
 function effectivenessOf({ judged, held }) {
@@ -55109,6 +55315,7 @@ function patternJson(pattern) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/pool/shapes.js
+
 
 
 
@@ -55168,13 +55375,13 @@ function mergePool(pool) {
     const byCategory = (0,collections/* groupBy */.$z)(pool.flatMap(({ patterns }) => patterns), ({ category }) => category);
     return [...byCategory].map(([category, own]) => ({
         category,
-        occurrences: own.reduce((total, { occurrences }) => total + occurrences, 0),
+        occurrences: (0,statistics/* sum */.cz)(own.map(({ occurrences }) => occurrences)),
         shapes: commonestShapes(own.flatMap(({ shapes }) => shapes)),
     }));
 }
 function commonestShapes(shapes) {
     return [...(0,collections/* groupBy */.$z)(shapes, ({ shape }) => shape)]
-        .map(([shape, own]) => ({ shape, count: own.reduce((total, { count }) => total + count, 0) }))
+        .map(([shape, own]) => ({ shape, count: (0,statistics/* sum */.cz)(own.map(({ count }) => count)) }))
         .sort((a, b) => b.count - a.count || (0,collections/* compareText */.n6)(a.shape, b.shape))
         .slice(0, mostShapes);
 }
@@ -55193,16 +55400,24 @@ const longestTitle = 200;
 function buildRecords(evidence) {
     const { timeline, accounts } = evidence;
     const byFix = (0,collections/* groupBy */.$z)(accounts, ({ fixCommit }) => timeline.find(fixCommit ?? ''));
-    const fixes = timeline.commits.filter((commit) => byFix.has(commit) || isRegressionFix(commit));
+    const fixes = timeline.commits.filter((commit) => byFix.has(commit) || isRegressionFix(evidence, commit));
     const withoutFix = (0,collections/* groupBy */.$z)(byFix.get(undefined) ?? [], ({ key }) => key);
     return [
         ...fixes.map((fix) => recordOf(evidence, fix, byFix.get(fix) ?? [])),
         ...[...withoutFix.values()].map((own) => recordOf(evidence, undefined, own)),
     ];
 }
-/** Mending only the documentation or a test is no regression, unless the message names the faulty commit. */
-function isRegressionFix({ isCorrective, declared, files }) {
-    return isCorrective && files.length > 0 && (declared.length > 0 || files.some(({ path }) => canRegress(path)));
+/** Mending only prose, a test or one's own unmerged work is no regression, unless the message names the faulty commit. */
+function isRegressionFix({ timeline, blame }, fix) {
+    const { isCorrective, declared, files, reading, landedWith, author } = fix;
+    if (!isCorrective || files.length === 0)
+        return false;
+    if (declared.length > 0)
+        return true;
+    if (reading?.isCosmetic === true || !files.some(({ path }) => canRegress(path)))
+        return false;
+    const suspect = timeline.find(blame.suspectOf(fix) ?? '');
+    return suspect?.landedWith !== landedWith || suspect.author !== author;
 }
 function canRegress(path) {
     return isProductFile(path) || isDependencyFile(path);
@@ -55224,14 +55439,15 @@ function recordOf(evidence, fix, accounts) {
         id: told('id') ?? '',
         key: fix?.sha.slice(0, 16) ?? told('key') ?? '',
         sources: (0,collections/* unique */.Am)([...(fix?.isCorrective ? [sourceOf(fix)] : []), ...accounts.map(({ source }) => source)]),
-        title: (0,wording/* shorten */.ml)((0,history_commits/* subjectOf */.et)(fix?.message ?? told('title') ?? told('description') ?? fault.error ?? 'No description'), longestTitle),
+        title: (0,wording/* shorten */.ml)(titleOf(fix?.message ?? told('title') ?? told('description') ?? fault.error ?? 'No description'), longestTitle),
         ...fault,
         ...(givenCategory && { category: givenCategory, confidence: 1, evidence: ['its record says so'] }),
         guessedCategory: givenCategory && fault.category,
-        files: files.some(canRegress) ? files.filter(canRegress) : files,
+        files: faultyFiles(files, givenCategory ?? fault.category),
         time,
         fixed,
         fixCommit: fix?.sha ?? told('fixCommit'),
+        recordedDiff: told('diff'),
         pullRequest: told('pullRequest'),
         introducedBy,
         hoursToFix: fixed && fixedAt !== undefined && startedAt !== undefined && startedAt <= fixedAt
@@ -55242,6 +55458,17 @@ function recordOf(evidence, fix, accounts) {
         escaped: caughtBy.length > 0 ? false : (told('escaped') ?? (wasWatched || undefined)),
         falseAlarm: accounts.some(({ falseAlarm }) => falseAlarm),
     };
+}
+/** A fix of the code may also raise the version or move the lockfile, and the fault was in neither. */
+function faultyFiles(files, category) {
+    const suspects = files.filter(canRegress);
+    const inManifest = category === 'dependency_issue' || category === 'configuration_error';
+    const code = inManifest ? [] : suspects.filter((path) => !isDependencyFile(path));
+    return [code, suspects].find(({ length }) => length > 0) ?? files;
+}
+/** A squashed pull request may keep the subject of a merge, and has its own below that. */
+function titleOf(message) {
+    return (0,history_commits/* subjectOf */.et)(message.replace(/^Merge pull request #\d+.*\n\s*(?:\* )?(?=\S)/, ''));
 }
 function sourceOf(fix) {
     if (isRevert(fix.message))
@@ -55290,9 +55517,12 @@ function applyCorrections(records, corrections) {
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/records/episodes.js
 
 
+
 /** A test that went red on the default branch, and then green at another commit. */
 const episodeSchema = schemas/* object */.Ikc({
     test: schemas/* string */.YjP(),
+    /** The case that failed. */
+    name: schemas/* string */.YjP(),
     message: schemas/* string */.YjP(),
     lastGreen: schemas/* string */.YjP().optional(),
     firstRed: schemas/* string */.YjP(),
@@ -55303,17 +55533,23 @@ const longestMessage = 600;
 const mostEpisodes = 5000;
 /** When the whole suite breaks, a few of its tests tell the story. */
 const mostTestsPerFix = 25;
-/** The earlier list wins, since it may have seen builds that are gone by now. */
-function mergeEpisodes(earlier, later) {
-    const known = new Set(earlier.map(episodeKey));
-    return [...earlier, ...later.filter((episode) => !known.has(episodeKey(episode)))].slice(-mostEpisodes);
+/**
+ * Returns what brings a list of episodes up to date with these builds, oldest first. An episode that is already listed
+ * stands, since its builds may be gone by now, unless its case has turned out to be flaky.
+ */
+function episodeUpdate(builds) {
+    const isFlaky = flakiness(builds);
+    const found = findEpisodes(builds, isFlaky);
+    return (known) => {
+        const standing = known.filter(({ test, name }) => !isFlaky(test, name));
+        const keys = new Set(standing.map(episodeKey));
+        return [...standing, ...found.filter((episode) => !keys.has(episodeKey(episode)))].slice(-mostEpisodes);
+    };
 }
 function episodeKey({ test, firstRed }) {
     return `${firstRed} ${test}`;
 }
-/** Builds come oldest first. */
-function findEpisodes(builds) {
-    const isFlaky = flakiness(builds);
+function findEpisodes(builds, isFlaky) {
     const lastGreens = new Map();
     const reds = new Map();
     const episodes = [];
@@ -55335,7 +55571,14 @@ function findEpisodes(builds) {
                     red.lastRed = commit;
                 else if (steady) {
                     const message = (0,wording/* shorten */.ml)(steady.message, longestMessage);
-                    reds.set(test, { test, message, lastGreen: lastGreens.get(test), firstRed: commit, lastRed: commit });
+                    reds.set(test, {
+                        test,
+                        name: steady.name,
+                        message,
+                        lastGreen: lastGreens.get(test),
+                        firstRed: commit,
+                        lastRed: commit,
+                    });
                 }
                 continue;
             }
@@ -55356,7 +55599,7 @@ function flakiness(builds) {
             for (const { name } of cases)
                 flaky.add(`${test}\0${name}`);
         if (build.revision !== undefined)
-            byRevision.set(build.revision, [...(byRevision.get(build.revision) ?? []), build]);
+            (0,collections/* append */.BC)(byRevision, build.revision, build);
     }
     for (const twins of byRevision.values()) {
         for (const [test, cases] of twins.flatMap(({ failed }) => [...failed])) {
@@ -55393,18 +55636,30 @@ function changesBetween(timeline, after, upTo) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/records/pull-requests.js
-function labelledAsBugs(pullRequests, bugLabels) {
+
+/** A merged pull request with a bug label. However it was merged, its fix is among its abbreviated `commits`. */
+const bugFixSchema = schemas/* object */.Ikc({ number: schemas/* int */.Whr(), title: schemas/* string */.YjP(), commits: schemas/* array */.YOg(schemas/* string */.YjP()) });
+const mostBugFixes = 5000;
+const shaLength = 16;
+/** Returns what brings a list of bug fixes up to date with these pull requests, whose labels may have changed. */
+function bugFixUpdate(pullRequests, bugLabels) {
     const wanted = new Set(bugLabels.map((label) => label.toLowerCase()));
     const spellings = (label) => [label, label.replace(/^.*[:/]/, '').replace(/^\W+|\W+$/g, '')];
-    return pullRequests.filter(({ labels }) => labels.some((label) => spellings(label.toLowerCase()).some((spelling) => wanted.has(spelling))));
-}
-/** However it was merged, its fix is among these. */
-function commitsOf({ commits = [], mergeCommit }) {
-    return [...commits.map(({ sha }) => sha), mergeCommit];
+    const seen = new Set(pullRequests.map(({ number }) => number));
+    const found = pullRequests
+        .filter(({ labels }) => labels.flatMap((label) => spellings(label.toLowerCase())).some((name) => wanted.has(name)))
+        .map(({ number, title, commits = [], mergeCommit }) => ({
+        number,
+        title,
+        commits: [...commits.map(({ sha }) => sha), mergeCommit].map((sha) => sha.slice(0, shaLength)),
+    }));
+    return (known) => [...known.filter(({ number }) => !seen.has(number)), ...found]
+        .sort((a, b) => a.number - b.number)
+        .slice(-mostBugFixes);
 }
 /** The fix is its last commit that says it is one, or else its last commit. */
 function pullRequestAccount(pullRequest, timeline) {
-    const landed = commitsOf(pullRequest).flatMap((sha) => timeline.find(sha) ?? []);
+    const landed = pullRequest.commits.flatMap((sha) => timeline.find(sha) ?? []);
     const changes = landed.filter(({ isChange }) => isChange);
     const fix = changes.findLast(({ isCorrective }) => isCorrective) ??
         changes.at(-1) ??
@@ -55424,10 +55679,13 @@ function pullRequestAccount(pullRequest, timeline) {
 
 
 
+
 const recordsSchema = schemas/* object */.Ikc({
     ids: schemas/* record */.g1P(schemas/* string */.YjP(), schemas/* string */.YjP()),
     /** Kept here because builds are forgotten sooner than records. */
     episodes: schemas/* array */.YOg(episodeSchema),
+    /** Kept here so that rating a change costs no request. */
+    bugFixes: schemas/* array */.YOg(bugFixSchema).default([]),
     /** The commit of the first build recorded on the default branch. */
     recordedSince: schemas/* string */.YjP().optional(),
 });
@@ -55435,15 +55693,17 @@ const recordsFile = {
     path: 'memory/records.json.gz',
     version: 1,
     schema: recordsSchema,
-    empty: { ids: {}, episodes: [] },
+    empty: { ids: {}, episodes: [], bugFixes: [] },
 };
 /** Adds what the builds tell. */
-function withBuilds({ ids, episodes, recordedSince }, builds) {
-    return {
-        ids,
-        episodes: mergeEpisodes(episodes, findEpisodes(builds)),
-        recordedSince: recordedSince ?? builds.find(({ onDefaultBranch, commit }) => onDefaultBranch && commit)?.commit,
-    };
+function updateFrom(builds) {
+    const updateEpisodes = episodeUpdate(builds);
+    const firstRecorded = builds.find(({ onDefaultBranch, commit }) => onDefaultBranch && commit)?.commit;
+    return (stored) => ({
+        ...stored,
+        episodes: updateEpisodes(stored.episodes),
+        recordedSince: stored.recordedSince ?? firstRecorded,
+    });
 }
 const importedPoolFile = {
     path: 'memory/pool/imported.json',
@@ -55502,29 +55762,32 @@ async function reviseFile(context, file, revise) {
 
 
 
+
 /** Throws HistoryUnavailable without a complete clone. */
-async function openMemory(context, settings, { at, builds = [] } = {}) {
+async function openMemory(context, settings, { at, builds } = {}) {
     const repository = await context.repository();
     const head = at ?? repository.head;
     const rules = await loadRules(context, settings);
     const snapshot = await (await context.state()).snapshot();
     const stored = (await readFile(snapshot, recordsFile, context.caveats)) ?? recordsFile.empty;
     const imported = await readAiwgAccounts(context, rules.sources);
-    const pullRequests = labelledAsBugs((await context.forge?.mergedPullRequests()) ?? [], settings['bug-labels']);
-    const { episodes, recordedSince } = withBuilds(stored, builds);
+    const merged = (builds && (await context.forge?.mergedPullRequests())) ?? [];
+    const [withBuilds, withMerged] = [updateFrom(builds ?? []), bugFixUpdate(merged, settings['bug-labels'])];
+    const update = (known) => ({ ...withBuilds(known), bugFixes: withMerged(known.bugFixes) });
+    const { episodes, bugFixes, recordedSince } = update(stored);
     const timeline = await loadTimeline(context, repository, {
         head,
         limit: settings['history-limit'],
         alsoFixes: [
             ...imported.flatMap(({ fixCommit }) => fixCommit ?? []),
-            ...pullRequests.flatMap(commitsOf),
+            ...bugFixes.flatMap(({ commits }) => commits),
             ...episodes.map(({ green }) => green),
         ],
     });
     const accounts = [
         ...imported,
         ...episodes.flatMap((episode) => episodeAccount(episode, timeline) ?? []),
-        ...pullRequests.flatMap((pullRequest) => pullRequestAccount(pullRequest, timeline) ?? []),
+        ...bugFixes.flatMap((bugFix) => pullRequestAccount(bugFix, timeline) ?? []),
     ];
     const blame = new Blame(timeline, context.cache);
     const records = buildRecords({ timeline, blame, accounts, recordedSince: timeline.find(recordedSince ?? '') });
@@ -55538,6 +55801,8 @@ async function openMemory(context, settings, { at, builds = [] } = {}) {
         .filter(({ time, fixed }) => !fixed || daysBetween(time, timeline.now) <= rules.retentionDays)
         .reverse()
         .sort((a, b) => b.time - a.time);
+    const project = (0,hash/* fingerprint */.R)([timeline.root, repository.prefix]);
+    const pool = (await readFile(snapshot, importedPoolFile, context.caveats)) ?? [];
     return {
         repository,
         head,
@@ -55548,34 +55813,18 @@ async function openMemory(context, settings, { at, builds = [] } = {}) {
         kept: recent.filter(({ falseAlarm }) => !falseAlarm),
         falseAlarms: recent.filter(({ falseAlarm }) => falseAlarm),
         patterns: findPatterns(regressions, timeline.now, rules),
-        pool: mergePool((await readFile(snapshot, importedPoolFile, context.caveats)) ?? []),
-        toStore: { ids, episodes, recordedSince },
+        project,
+        pool: mergePool(pool.filter((entry) => entry.project !== project)),
+        toStore: (current) => ({ ...update(current), ids: mergeLedgers(current.ids, ids) }),
     };
 }
 
+// EXTERNAL MODULE: ./build/js/sources/files/containment.js
+var containment = __nccwpck_require__(5071);
 // EXTERNAL MODULE: ./build/js/sources/git/objects.js
 var objects = __nccwpck_require__(4956);
-;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/output-files.js
-
-
-
-
-/** Writes into a folder that was named on the command line, and so may lie outside the project. */
-function writeOutput(root, folder, name, content) {
-    const target = (0,external_node_path_.resolve)(folder, name);
-    if ((0,containment/* isInside */.FK)(root, target)) {
-        (0,containment/* writeProjectFile */.Fz)(root, (0,external_node_path_.relative)(root, target), content);
-        return;
-    }
-    try {
-        (0,external_node_fs_.mkdirSync)((0,external_node_path_.dirname)(target), { recursive: true });
-        (0,external_node_fs_.writeFileSync)(target, content);
-    }
-    catch (error) {
-        throw new errors/* UsageError */.eb(`${target} cannot be written: ${(0,errors/* messageOf */.bD)(error)}.`, 'Check the folder and its permissions.');
-    }
-}
-
+// EXTERNAL MODULE: ./build/js/state/branch-layout.js
+var branch_layout = __nccwpck_require__(5737);
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/pool/exchange.js
 
 
@@ -55591,16 +55840,16 @@ function writeOutput(root, folder, name, content) {
 
 
 
-const stateBranch = 'hindsight/state';
-const mostBytes = 1024 * 1024;
+
+const mostBytes = limits/* mebibyte */.E$;
 const remote = /^(?:(?:https?|ssh|file):\/\/|[\w.-]+@[\w.-]+:)/;
-function exportOf({ repository, timeline, patterns }) {
-    return { project: (0,hash/* fingerprint */.R)([timeline.root, repository.prefix]), patterns: poolPatterns(patterns) };
+function exportOf({ project, patterns }) {
+    return { project, patterns: poolPatterns(patterns) };
 }
 /** Each project has a file of its own, so many can share the folder. Returns the file's name. */
 function writeExport(context, folder, own) {
     const name = `patterns-${own.project}.json`;
-    writeOutput(context.root, folder, name, encodeStored(name, publishedPoolFile, own));
+    (0,named_files/* writeNamedFile */.B)(context.root, (0,external_node_path_.resolve)(folder, name), encodeStored(name, publishedPoolFile, own));
     return name;
 }
 /** From a folder of exports, one such file, or a repository that publishes its patterns. */
@@ -55609,7 +55858,7 @@ async function readPoolSource(context, source, givenIn) {
     const files = await readFiles(context, source, name, givenIn);
     const problems = [];
     const exports = [...files].flatMap(([file, bytes]) => {
-        const stored = decodeStored(file, Buffer.from((0,files_text/* decodeText */.g)(bytes)), publishedPoolFile);
+        const stored = decodeStored(file, Buffer.from((0,files_text/* decodeText */.g7)(bytes)), publishedPoolFile);
         if (stored.status === 'ok')
             return stored.data;
         problems.push(`${file} ${stored.status === 'newer' ? 'was exported by a newer Hindsight' : 'is not an export of patterns'}.`);
@@ -55663,7 +55912,7 @@ async function readStateBranch(repository, name) {
     try {
         const git = new git_git/* Git */.T(folder);
         await git.text(['init', '--quiet', '--bare', '--template=']);
-        await git.text(['fetch', '--quiet', '--depth=1', '--no-tags', '--', repository, `refs/heads/${stateBranch}`]);
+        await git.text(['fetch', '--quiet', '--depth=1', '--no-tags', '--', repository, `refs/heads/${branch_layout/* stateBranch */.GJ}`]);
         const paths = await git.records(['ls-tree', '-r', '-z', '--name-only', 'FETCH_HEAD'], '\0');
         // Each project of a monorepo has a folder of its own on the branch.
         const published = paths.filter((path) => path.endsWith(publishedPoolFile.path));
@@ -55674,7 +55923,7 @@ async function readStateBranch(repository, name) {
         if (!(error instanceof git_git/* GitFailure */.X))
             throw error;
         // Git's own words may repeat a token in the URL.
-        throw new errors/* UsageError */.eb(`The branch ${stateBranch} could not be fetched from ${name}.`, 'Check that it exists, and that `git fetch` can read that repository from here.');
+        throw new errors/* UsageError */.eb(`The branch ${branch_layout/* stateBranch */.GJ} could not be fetched from ${name}.`, 'Check that it exists, and that `git fetch` can read that repository from here.');
     }
     finally {
         (0,external_node_fs_.rmSync)(folder, { recursive: true, force: true });
@@ -55730,7 +55979,7 @@ const memoryConfig = schemas/* object */.Ikc({
 
 const poolExportCommand = defineCommand({
     name: 'pool export',
-    description: 'Write the patterns to a shared folder, with no path, name, code or message',
+    description: 'Write the patterns to a shared folder, with no path, name, code or message.',
     settings: memoryConfig.extend({ dir: schemas/* string */.YjP().min(1).describe('The folder of the pool.') }),
     flags: [],
     argument: 'dir',
@@ -55747,7 +55996,7 @@ const poolExportCommand = defineCommand({
 });
 const poolImportCommand = defineCommand({
     name: 'pool import',
-    description: "Learn other projects' patterns from a folder, or from a repository's state branch",
+    description: "Learn other projects' patterns from a folder, or from a repository's state branch.",
     settings: schemas/* object */.Ikc({
         source: schemas/* string */.YjP().min(1).describe('A folder of exports, or the path or URL of a repository.'),
     }),
@@ -55779,6 +56028,7 @@ var dist = __nccwpck_require__(8815);
 
 
 
+
 function bandOf(score) {
     return score >= 8 ? 'critical' : score >= 6 ? 'high' : score >= 4 ? 'medium' : 'low';
 }
@@ -55800,11 +56050,12 @@ function commonFaults(regressions, minConfidence) {
 }
 /** Most useful first. */
 function recommendationsFor(hotspot, minConfidence) {
-    const { regressions, activity, coverage = 0, complexity, lines } = hotspot;
+    const { path, regressions, activity, coverage = 0, complexity, lines } = hotspot;
     const flags = flagsOf(hotspot);
+    const isCode = isSourceFile(path);
     const idsOf = (some) => (0,wording/* enumerate */.HL)(some.map(({ id }) => id), 3);
     const [category = 'other', alike = []] = commonFaults(regressions, minConfidence)[0] ?? [];
-    const untested = regressions.filter(({ fixed, fixCommit, caughtBy, testsChanged }) => fixed && fixCommit !== undefined && caughtBy.length + testsChanged.length === 0);
+    const untested = regressions.filter(({ fixed, fixCommit, caughtBy, testsChanged }) => isCode && fixed && fixCommit !== undefined && caughtBy.length + testsChanged.length === 0);
     const advice = [
         alike.length >= 2 &&
             `${nameOf(category)} came up ${alike.length} times (${idsOf(alike)}). ${templates[category].check}`,
@@ -55813,15 +56064,16 @@ function recommendationsFor(hotspot, minConfidence) {
         flags.high_complexity &&
             `Split it up: it has ${(0,wording/* count */.U9)(complexity, 'branch', 'branches')} in ${(0,wording/* count */.U9)(lines, 'line')}.`,
         flags.many_contributors &&
+            flags.multiple_regressions &&
             `Give it an owner who reviews each change: ${activity.authors.size} people changed it in a year.`,
-        flags.frequent_changes && `Run its tests first: it changed ${activity.changes30} times in 30 days.`,
+        isCode && flags.frequent_changes && `Run its tests first: it changed ${activity.changes30} times in 30 days.`,
         flags.critical_path && 'Ask for a second reviewer: it is on a critical path.',
-    ].flatMap((text) => (text ? text.charAt(0).toUpperCase() + text.slice(1) : []));
+    ].flatMap((text) => (text ? (0,wording/* capitalise */.sK)(text) : []));
     if (advice.length > 0)
         return advice;
-    return [
-        regressions.length > 0 ? `Read ${idsOf(regressions)} before changing it.` : 'Cover each change to it with a test.',
-    ];
+    if (regressions.length > 0)
+        return [`Read ${idsOf(regressions)} before changing it.`];
+    return [isCode ? 'Cover each change to it with a test.' : 'Try each change to it before merging.'];
 }
 function hotspotJson(hotspot, minConfidence) {
     const { path, score, regressions, regressionsPerKloc, activity, lines, complexity, critical, coverage } = hotspot;
@@ -55876,15 +56128,15 @@ function regressionJson(regression) {
 
 
 
-const basisNames = { text: 'like text', category: 'same kind', test: 'same test' };
+const basisNames = { text: 'like text', category: 'same kind', test: 'same test', file: 'same file' };
 function answerOf({ patterns }, lookup, diffs) {
     return {
         ...lookup,
-        matches: lookup.matches.map((match) => ({ ...match, diff: diffs.get(match.regression.fixCommit ?? '') })),
+        matches: lookup.matches.map((match) => ({ ...match, diff: diffs.get(match.regression.id) })),
         pattern: patterns.find(({ category }) => category === lookup.category),
     };
 }
-function answerJson({ category, confidence, matches, pattern, pool }) {
+function answerJson({ category, confidence, matches, pattern, pool }, repositoryUrl) {
     return {
         category,
         confidence,
@@ -55893,6 +56145,7 @@ function answerJson({ category, confidence, matches, pattern, pool }) {
             similarity,
             basis,
             diff: diff ?? null,
+            url: repositoryUrl && regression.fixCommit ? `${repositoryUrl}/commit/${regression.fixCommit}` : null,
         })),
         pattern: pattern?.id ?? null,
         template: category === 'other' ? null : templateJson(category, pattern?.examples ?? []),
@@ -55917,6 +56170,7 @@ function answerBlocks({ category, matches, pattern, pool }) {
             ? ` The shared pool has ${(0,wording/* count */.U9)(pool.sameCategory, 'regression')} of this kind, ${pool.sameShape} with an error of this shape.`
             : '',
     ];
+    const examples = matches.length > 0 ? [] : (pattern?.examples ?? []);
     return [
         (0,report_document/* table */.tp)(['Regression', 'When', 'What', 'Fix', 'Why it matches'], matches.map(({ regression, basis }) => [
             regression.id,
@@ -55926,6 +56180,7 @@ function answerBlocks({ category, matches, pattern, pool }) {
             basis.map((reason) => basisNames[reason]).join(', '),
         ])),
         ...(category === 'other' ? [] : [(0,report_document/* paragraph */.FY)(advice)]),
+        (0,report_document/* list */.p_)(examples.map((example) => [`An older fix of this kind: ${example.id}, `, fixLink(example), `, ${example.title}`])),
         ...matches.flatMap(({ regression, diff }) => diff === undefined
             ? []
             : (0,report_document/* details */.zH)(`The fix of ${regression.id}`, [{ kind: 'listing', language: 'diff', text: diff }])),
@@ -55951,8 +56206,8 @@ function percentIfKnown(share) {
 
 
 
-
 const shown = { hotspots: 10, advisedHotspots: 5, regressions: 50, months: 12 };
+const leastShownScore = 2;
 function memoryJson({ kept, falseAlarms, patterns, rules }, hotspots) {
     return {
         regressions: kept.map(regressionJson),
@@ -55967,7 +56222,7 @@ function memorySummary({ kept, patterns, rules }, hotspots) {
         : 'on record';
     const hottest = hotspots.find(({ regressions }) => regressions.length > 0);
     return [
-        `${kept.length === 0 ? 'No regressions' : (0,wording/* count */.U9)(kept.length, 'regression')} ${period}, and ${patterns.length === 0 ? 'no recurring pattern' : (0,wording/* count */.U9)(patterns.length, 'recurring pattern')}.`,
+        `${kept.length === 0 ? 'No regressions' : (0,wording/* count */.U9)(kept.length, 'regression')} ${period}, and ${patterns.length === 0 ? 'no recurring pattern' : `${(0,wording/* count */.U9)(patterns.length, 'recurring pattern')} in the whole history`}.`,
         ...(hottest && hottest === hotspots[0] ? [' The hottest file is ', (0,report_document/* fileLink */.RF)(hottest.path), '.'] : []),
     ];
 }
@@ -55996,7 +56251,7 @@ function patternBlocks({ patterns, regressions, rules }) {
     const unsure = regressions.filter(({ confidence }) => confidence < rules.minConfidence).length;
     return [
         (0,report_document/* heading */.R_)('Patterns'),
-        (0,report_document/* paragraph */.FY)(`From all ${(0,wording/* count */.U9)(regressions.length, 'regression')} in the history${unsure > 0 ? `, of which ${percent(unsure / regressions.length)} show too little to tell their kind` : ''}.`),
+        (0,report_document/* paragraph */.FY)(`From all ${(0,wording/* count */.U9)(regressions.length, 'regression')} in the history${unsure > 0 ? `, of which ${percent(unsure / regressions.length)} show too little to tell their kind` : ''}. The time to fix runs from the commit that introduced the fault.`),
         (0,report_document/* table */.tp)([
             'Pattern',
             (0,report_document/* numeric */.sH)('Count'),
@@ -56029,9 +56284,11 @@ function templateBlocks({ id, category, files, examples }) {
     ];
 }
 function hotspotBlocks(hotspots) {
-    if (hotspots.length === 0)
+    const top = hotspots
+        .filter(({ score, regressions }) => score >= leastShownScore || regressions.length > 0)
+        .slice(0, shown.hotspots);
+    if (top.length === 0)
         return [];
-    const top = hotspots.slice(0, shown.hotspots);
     const hasCoverage = top.some(({ coverage }) => coverage !== undefined);
     const figures = [
         'Score',
@@ -56062,7 +56319,7 @@ function recommendationBlocks({ patterns, rules }, hotspots) {
             .filter(({ trend }) => trend === 'rising')
             .map(({ id, category }) => `${id} ${nameOf(category)} is rising. In reviews: ${templates[category].check}`),
         ...hotspots
-            .filter(({ score, regressions }) => score >= 4 || regressions.length >= 2)
+            .filter(({ score, regressions, critical }) => regressions.length >= (score < 4 ? 2 : critical ? 0 : 1))
             .slice(0, shown.advisedHotspots)
             .map((hotspot) => [
             (0,report_document/* fileLink */.RF)(hotspot.path),
@@ -56074,7 +56331,7 @@ function recommendationBlocks({ patterns, rules }, hotspots) {
 function recordBlocks({ kept, falseAlarms }) {
     if (kept.length === 0)
         return [];
-    const months = monthlyCounts(kept).slice(-shown.months);
+    const wasWatched = kept.some(({ escaped }) => escaped !== undefined);
     const rows = kept
         .slice(0, shown.regressions)
         .map((regression) => [
@@ -56084,25 +56341,35 @@ function recordBlocks({ kept, falseAlarms }) {
         `${nameOf(regression.category)}${regression.confidence < 0.5 && regression.category !== 'other' ? '?' : ''}`,
         fixLink(regression),
         causeOf(regression),
-        detectionOf(regression),
+        ...(wasWatched ? [detectionOf(regression)] : []),
     ]);
-    const chart = {
-        kind: 'chart',
-        title: 'Regressions by month',
-        labels: months.map(({ month }) => month),
-        axis: 'Regressions',
-        series: [{ style: 'bar', values: months.map(({ regressions }) => regressions) }],
-    };
     return [
         (0,report_document/* heading */.R_)('Regressions'),
-        ...(months.length > 1 ? [chart] : []),
+        chartOf(kept),
         (0,report_document/* details */.zH)(kept.length > rows.length
             ? `The newest ${rows.length} of ${(0,wording/* count */.U9)(kept.length, 'record')}`
             : (0,wording/* count */.U9)(kept.length, 'record'), [
-            (0,report_document/* table */.tp)(['Id', 'When', 'What', 'Kind', 'Fix', 'Introduced by', 'Caught by'], rows),
+            (0,report_document/* table */.tp)(['Id', 'When', 'What', 'Kind', 'Fix', 'Introduced by', ...(wasWatched ? ['Caught by'] : [])], rows),
             ...(falseAlarms.length > 0 ? [(0,report_document/* paragraph */.FY)(`Left out: ${(0,wording/* count */.U9)(falseAlarms.length, 'false alarm')}.`)] : []),
         ]),
     ];
+}
+/** A single month shows no trend, so it is split by kind. */
+function chartOf(regressions) {
+    const months = monthlyCounts(regressions).slice(-shown.months);
+    const bars = months.length > 1
+        ? months.map(({ month, regressions: value }) => ({ label: month, value }))
+        : [...(0,collections/* groupBy */.$z)(regressions, ({ category }) => nameOf(category))].map(([label, own]) => ({
+            label,
+            value: own.length,
+        }));
+    return {
+        kind: 'chart',
+        title: `Regressions by ${months.length > 1 ? 'month' : 'kind'}`,
+        labels: bars.map(({ label }) => label),
+        axis: 'Regressions',
+        series: [{ style: 'bar', values: bars.map(({ value }) => value) }],
+    };
 }
 function causeOf({ introducedBy }) {
     return introducedBy ? [(0,report_document/* commitLink */.wn)(introducedBy.commit), ` (${introducedBy.basis})`] : 'unknown';
@@ -56138,6 +56405,8 @@ function monthlyCounts(regressions) {
 
 
 const mostHotspots = 100;
+/** aiwg expects these, whether or not the repository has had such faults. */
+const usualTemplates = ['null_undefined_access', 'type_mismatch', 'missing_error_handling'];
 /** The files of aiwg's `.aiwg/ralph/learning/`, by their paths in it. What was not measured is null. */
 function aiwgFiles({ memory, hotspots, builds, scorecard, diffs }) {
     const { patterns, rules, kept } = memory;
@@ -56154,9 +56423,9 @@ function aiwgFiles({ memory, hotspots, builds, scorecard, diffs }) {
             yaml({ hotspots: hotspots.slice(0, mostHotspots).map((hotspot) => hotspotEntry(hotspot, rules.minConfidence)) }),
         ],
         ['test-effectiveness.yaml', yaml({ test_effectiveness: testEntries(builds, kept) })],
-        ...patterns.map((pattern) => [
-            `fix-templates/${templates[pattern.category].name}.template`,
-            templateText(pattern, diffs),
+        ...(0,collections/* unique */.Am)([...usualTemplates, ...patterns.map(({ category }) => category)]).map((category) => [
+            `fix-templates/${templates[category].name}.template`,
+            templateText(category, patterns.find((pattern) => pattern.category === category)?.examples ?? [], diffs),
         ]),
         [
             'analytics/pattern-trends.json',
@@ -56247,7 +56516,9 @@ function testEntries(builds, regressions) {
     const detections = byTest(({ caughtBy }) => caughtBy);
     const misses = byTest(({ escaped, testsChanged }) => (escaped ? testsChanged : []));
     const ratio = (part, whole) => (whole === 0 ? null : (0,statistics/* round */.LI)(part / whole, 3));
-    return [...new Set([...tallies.keys(), ...detections.keys()])].sort(collections/* compareText */.n6).map((test) => {
+    return (0,collections/* unique */.Am)([...tallies.keys(), ...detections.keys()])
+        .sort(collections/* compareText */.n6)
+        .map((test) => {
         const { runs = 0, failures = 0, flaky = 0, milliseconds = 0 } = tallies.get(test) ?? {};
         const [detected = [], missed = []] = [detections.get(test), misses.get(test)];
         return {
@@ -56267,13 +56538,14 @@ function testEntries(builds, regressions) {
         };
     });
 }
-function templateText({ id, category, examples }, diffs) {
+function templateText(category, examples, diffs) {
     const { fix, check, sketch } = templates[category];
-    const shown = examples.map(({ id: example, title, fixCommit }) => `# ${example}: ${title}\n${diffs.get(fixCommit ?? '') ?? ''}`.trimEnd());
-    return `${[`# ${id} ${nameOf(category)}\n# ${fix}\n# ${check}`, sketch, ...shown].join('\n\n')}\n`;
+    const shown = examples.map(({ id, title }) => `# ${id}: ${title}\n${diffs.get(id) ?? ''}`.trimEnd());
+    return `${[`# ${nameOf(category)}\n# ${fix}\n# ${check}`, sketch, ...shown].join('\n\n')}\n`;
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/hotspots/coverage.js
+
 
 
 /** The share of lines covered, for those of `paths` that the LCOV text mentions. */
@@ -56281,10 +56553,13 @@ function lineCoverage(file, lcov, paths) {
     const sections = readSections(lcov);
     if (sections.size === 0)
         throw new errors/* UsageError */.eb(`${file} is not an LCOV file: it has no SF: line.`, 'Give `coverage` the lcov.info that your test run writes.');
-    const byName = (0,collections/* groupBy */.$z)(paths, baseName);
+    const byName = (0,collections/* groupBy */.$z)(paths, files_paths/* nameOf */.Vb);
     const coverage = new Map();
     for (const [source, { hits, found, hit }] of sections) {
-        const path = matchPath(source, byName.get(baseName(source)) ?? []);
+        // macOS may report an accent as two characters where git has one.
+        const path = [source, source.normalize()]
+            .map((spelling) => matchPath(spelling, byName.get((0,files_paths/* nameOf */.Vb)(spelling)) ?? []))
+            .find(Boolean);
         const share = hits.size > 0 ? [...hits.values()].filter(Boolean).length / hits.size : hit / found;
         if (path !== undefined && Number.isFinite(share))
             coverage.set(path, Math.min(1, share));
@@ -56298,7 +56573,7 @@ function readSections(lcov) {
     for (const line of lcov.split('\n')) {
         const [, tag, value = ''] = /^(SF|DA|LF|LH):(.*)/.exec(line.trim()) ?? [];
         if (tag === 'SF') {
-            const source = value.trim().replaceAll('\\', '/').replace(/^\.\//, '');
+            const source = (0,files_paths/* forwardSlashes */.R$)(value.trim()).replace(/^\.\//, '');
             section = sections.get(source) ?? { hits: new Map(), found: 0, hit: 0 };
             sections.set(source, section);
         }
@@ -56316,9 +56591,6 @@ function matchPath(source, candidates) {
     const [longest] = candidates.filter((path) => `/${source}`.endsWith(`/${path}`)).sort((a, b) => b.length - a.length);
     const below = candidates.filter((path) => path.endsWith(`/${source}`));
     return longest ?? (below.length === 1 ? below[0] : undefined);
-}
-function baseName(path) {
-    return path.slice(path.lastIndexOf('/') + 1);
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/hotspots/measure.js
@@ -56364,6 +56636,7 @@ function measure(path, content) {
 
 
 
+
 const halfLifeDays = 365;
 const focusedFiles = 3;
 /** One fix in a file of ten lines is not a hundred per thousand lines. */
@@ -56402,7 +56675,7 @@ function activityOf(timeline, regressions) {
                 activity.changes7++;
             if (age <= 30)
                 activity.changes30++;
-            if (age <= 365)
+            if (age <= 365 && !author.includes('[bot]'))
                 activity.authors.add(author.toLowerCase());
         });
     }
@@ -56425,8 +56698,8 @@ function rankHotspots(files) {
 }
 function evidenceOf({ path, activity, lines, complexity, critical, coverage }) {
     const { weightedRegressions, weightedChanges, weightedAdditions, changes7, changes30, authors } = activity;
-    // A manifest changes with every release and upgrade, which says little of its faults.
-    const churnWeight = isDependencyFile(path) ? 0.2 : 1;
+    // Manifests and workflows change with every release and upgrade, which says little of their faults.
+    const churnWeight = isDependencyFile(path) || isCiInfrastructure(path) ? 0.2 : 1;
     const past = (0,statistics/* sum */.cz)([
         1.0 * Math.log1p(weightedRegressions),
         0.1 * Math.log1p((1000 * weightedRegressions) / Math.max(lines, leastLinesForDensity)),
@@ -56490,9 +56763,9 @@ async function readCoverage(context, file, paths) {
     if (file === undefined)
         return new Map();
     const lcov = await (0,file_tree/* readText */.yR)(context.workTree, (0,containment/* projectPath */.DZ)(context.root, file));
-    if (lcov === undefined) {
+    if (lcov === undefined || lcov.trim() === '') {
         // The same config serves jobs that run before the tests have written the file.
-        context.caveats.note(`The coverage file ${file} does not exist, so hot spots were scored without it.`);
+        context.caveats.note(`The coverage file ${file} is missing or empty, so hot spots were scored without it.`);
         return new Map();
     }
     const coverage = lineCoverage(file, lcov, paths);
@@ -56505,18 +56778,12 @@ async function readCoverage(context, file, paths) {
 
 
 
-
-
-/** Keeps what git cannot give again: the ids, and the tests that went red and then green. */
-async function storeRecords(context, toStore) {
+/** Keeps what git cannot give again: the ids, the tests that went red and then green, and the bug labels. */
+async function storeRecords(context, update) {
     // A partial history would give out ids that the whole one contradicts.
     if (!context.run.onDefaultBranch || context.caveats.partial)
         return;
-    const refusal = await reviseFile(context, recordsFile, (current) => ({
-        ids: mergeLedgers(current.ids, toStore.ids),
-        episodes: mergeEpisodes(current.episodes, toStore.episodes),
-        recordedSince: current.recordedSince ?? toStore.recordedSince,
-    }));
+    const refusal = await reviseFile(context, recordsFile, update);
     if (refusal !== undefined)
         context.caveats.note(`The regression records were not stored. ${refusal}`);
 }
@@ -56648,6 +56915,7 @@ class TrackRecord {
 
 
 
+
 const recentDays = 30;
 const lineWeights = { product: 1, test: 1, documentation: 0.3, derived: 0 };
 const weights = { hotSpot: 0.25, recentRegression: 0.2, criticalPath: 0.7 };
@@ -56656,9 +56924,6 @@ const heatHalfLifeDays = 365;
 const usualCurve = { intercept: -4.6, slope: 0.65 };
 function scoreOf({ size, trackRecord, hotSpot, recentRegression, criticalPath }) {
     return size + trackRecord + hotSpot + recentRegression + criticalPath;
-}
-function logistic(logOdds) {
-    return 1 / (1 + Math.exp(-logOdds));
 }
 /** Scores a change by its size, and by what has been learnt of its files so far. */
 class Scorer {
@@ -56689,7 +56954,7 @@ class Scorer {
     }
     /** Returns what to pass to {@link blame}, should the change prove faulty. */
     learn(files, time, isFix) {
-        const chance = logistic(usualCurve.intercept + usualCurve.slope * Math.log1p(sizeOf(files)));
+        const chance = (0,statistics/* logistic */.bm)(usualCurve.intercept + usualCurve.slope * Math.log1p(sizeOf(files)));
         const stakes = this.#trackRecord.expect(sharesOf(files), chance);
         for (const { path, previousPath } of files) {
             const heat = this.#heat.get(previousPath ?? path);
@@ -56716,7 +56981,7 @@ function sharesOf(files) {
     const shares = files
         .filter(({ path }) => roleOf(path) !== 'derived')
         .map(({ path, previousPath = path, additions = 0 }) => ({ path: previousPath, share: Math.sqrt(additions + 1) }));
-    const total = shares.reduce((sum, { share }) => sum + share, 0);
+    const total = (0,statistics/* sum */.cz)(shares.map(({ share }) => share));
     for (const entry of shares)
         entry.share /= total;
     return shares;
@@ -56730,6 +56995,7 @@ const mostChanges = 3000;
 const horizonDays = 730;
 const usualDaysToFix = 30;
 const leastForMedian = 5;
+const leastFaults = 10;
 /** The curve is fitted around this score, where its height and its slope hardly depend on each other. */
 const centre = 4;
 /** How firmly the usual curve is believed: one over the variance of its height and of its slope. */
@@ -56760,7 +57026,7 @@ function calibrate(outcomes, known) {
         for (const { offset, isFaulty, exposure } of samples) {
             // A logistic regression in which a change that looks clean is weighted by the time that it has had.
             const weight = isFaulty ? 1 : exposure;
-            const chance = logistic(height + slope * offset);
+            const chance = (0,statistics/* logistic */.bm)(height + slope * offset);
             const surprise = weight * (Number(isFaulty) - chance);
             const spread = weight * chance * (1 - chance);
             heightPull += surprise;
@@ -56770,17 +57036,15 @@ function calibrate(outcomes, known) {
             slopeCurvature += spread * offset * offset;
         }
         const determinant = heightCurvature * slopeCurvature - joint * joint;
-        height += clamp((heightPull * slopeCurvature - slopePull * joint) / determinant, 1);
-        slope = Math.max(0.2, slope + clamp((slopePull * heightCurvature - heightPull * joint) / determinant, 0.2));
+        height += (0,statistics/* clamp */.qE)((heightPull * slopeCurvature - slopePull * joint) / determinant, -1, 1);
+        slope = Math.max(0.2, slope + (0,statistics/* clamp */.qE)((slopePull * heightCurvature - heightPull * joint) / determinant, -0.2, 0.2));
     }
     return {
-        probabilityOf: (score) => logistic(height + slope * (score - centre)),
+        probabilityOf: (score) => (0,statistics/* logistic */.bm)(height + slope * (score - centre)),
         changes: past.length,
         faults: waits.length,
+        calibrated: waits.length >= leastFaults,
     };
-}
-function clamp(value, limit) {
-    return Math.max(-limit, Math.min(limit, value));
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/risk/replay.js
@@ -56833,7 +57097,12 @@ function predictEach({ changes }, wanted) {
         const known = index - (index % (index < 200 ? 5 : 100));
         const calibration = calibrations.get(known) ?? calibrate(changes, known);
         calibrations.set(known, calibration);
-        return { sha, probability: calibration.probabilityOf(score), level: levels[index] ?? 'low' };
+        return {
+            sha,
+            probability: calibration.probabilityOf(score),
+            calibrated: calibration.calibrated,
+            level: levels[index] ?? 'low',
+        };
     });
 }
 
@@ -56873,9 +57142,11 @@ function score(measure, side, target, value, basis) {
 function patternAccuracy({ regressions }) {
     const reviewed = regressions.filter(({ guessedCategory }) => guessedCategory !== undefined);
     const right = reviewed.filter(({ category, guessedCategory }) => category === guessedCategory).length;
-    return reviewed.length < leastReviewed
-        ? score('Pattern accuracy', 'over', 0.85, undefined, `Needs ${leastReviewed} categories confirmed or corrected in \`corrections\`, and has ${reviewed.length}.`)
-        : score('Pattern accuracy', 'over', 0.85, right / reviewed.length, `The rules agreed with ${right} of ${reviewed.length} categories given in the config or in imported records.`);
+    const enough = reviewed.length >= leastReviewed;
+    const basis = enough
+        ? `The rules agreed with ${right} of ${reviewed.length} categories given in the config or in imported records.`
+        : `Needs ${leastReviewed} categories confirmed or corrected in \`corrections\`, and has ${reviewed.length}.`;
+    return score('Pattern accuracy', 'over', 0.85, enough ? right / reviewed.length : undefined, basis);
 }
 function templateSuccess({ patterns }) {
     const judged = (0,statistics/* sum */.cz)(patterns.map((pattern) => pattern.judged));
@@ -56899,12 +57170,13 @@ function predictionScores(memory) {
     const safe = judged.filter(({ faulty }) => !faulty);
     const alarms = judged.filter(({ alarm }) => alarm).length;
     const needless = safe.filter(({ alarm }) => alarm).length;
-    const right = judged.filter(({ alarm, faulty }) => alarm === faulty).length;
+    const missed = judged.filter(({ alarm, faulty }) => faulty && !alarm).length;
+    const right = judged.length - needless - missed;
     const enough = judged.length >= judgedChanges.least &&
         Math.min(safe.length, judged.length - safe.length) >= judgedChanges.leastFaulty;
     const lacking = `Needs ${judgedChanges.least} commits that are ${probationDays} days old, ${judgedChanges.leastFaulty} of them faulty.`;
     const accuracyBasis = `High risk against a later fix, on ${(0,wording/* count */.U9)(judged.length, 'commit')}. Always guessing "safe" gets ${percent(safe.length / judged.length)}.`;
-    const alarmBasis = `The share of commits with no later fix that were rated high. They were ${needless} of ${(0,wording/* count */.U9)(alarms, 'alarm')}.`;
+    const alarmBasis = `The share of commits with no later fix that were rated high. A fix followed ${alarms - needless} of ${(0,wording/* count */.U9)(alarms, 'alarm')}, and ${percent(missed / (judged.length - alarms))} of the other commits.`;
     return {
         accuracy: score('Prediction accuracy', 'over', 0.75, enough ? right / judged.length : undefined, enough ? accuracyBasis : lacking),
         falseAlarms: score('False alarms', 'under', 0.1, enough ? needless / safe.length : undefined, enough ? alarmBasis : lacking),
@@ -56912,9 +57184,11 @@ function predictionScores(memory) {
 }
 function poolReuse({ patterns, pool }) {
     const shared = patterns.filter(({ category }) => pool.some((pooled) => pooled.category === category)).length;
-    return pool.length === 0 || patterns.length === 0
-        ? score('Patterns reused from the pool', 'over', 0.3, undefined, pool.length === 0 ? 'No pool has been imported.' : 'Needs a pattern.')
-        : score('Patterns reused from the pool', 'over', 0.3, shared / patterns.length, `The pool has ${shared} of this repository's ${(0,wording/* count */.U9)(patterns.length, 'pattern')}.`);
+    const share = pool.length === 0 || patterns.length === 0 ? undefined : shared / patterns.length;
+    const basis = pool.length === 0
+        ? "No other project's patterns have been imported."
+        : `The pool has ${shared} of this repository's ${(0,wording/* count */.U9)(patterns.length, 'pattern')}.`;
+    return score('Patterns reused from the pool', 'over', 0.3, share, basis);
 }
 function scorecardBlocks(scores) {
     return [
@@ -56937,19 +57211,22 @@ function scorecardBlocks(scores) {
 
 const fix_diffs_mostLines = 60;
 const fix_diffs_longestLine = 200;
-/** The start of each fix's diff, by its commit. One that the clone cannot give is absent. */
+/** The start of each fix's diff, by the id of its regression. One that neither the clone nor a record gives is absent. */
 async function fixDiffs({ repository, timeline }, regressions) {
     const commits = (0,collections/* unique */.Am)(regressions.flatMap(({ fixCommit }) => timeline.find(fixCommit ?? '') ?? []));
-    const diffs = new Map();
+    const byCommit = new Map();
     await readPatches(repository, commits, (sha, files, complete) => {
         if (complete && files.length > 0)
-            diffs.set(sha, excerptOf(files));
+            byCommit.set(sha, diffLines(files));
     });
-    return diffs;
+    return new Map(regressions.flatMap(({ id, fixCommit, recordedDiff }) => {
+        const lines = byCommit.get(fixCommit) ?? recordedDiff?.split('\n');
+        return lines ? [[id, excerptOf(lines)]] : [];
+    }));
 }
-function excerptOf(files) {
+function diffLines(files) {
     const product = files.filter(({ path }) => isProductFile(path));
-    const lines = (product.length > 0 ? product : files).flatMap((file) => [
+    return (product.length > 0 ? product : files).flatMap((file) => [
         `--- a/${file.previousPath ?? file.path}`,
         `+++ b/${file.path}`,
         ...hunksOf(file).flatMap(({ oldStart, newStart, removed, added }) => [
@@ -56958,6 +57235,8 @@ function excerptOf(files) {
             ...added.map((line) => `+${line}`),
         ]),
     ]);
+}
+function excerptOf(lines) {
     const shown = lines.slice(0, fix_diffs_mostLines).map((line) => (0,wording/* shorten */.ml)(line.trimEnd(), fix_diffs_longestLine));
     if (lines.length > fix_diffs_mostLines)
         shown.push(`… and ${(0,wording/* count */.U9)(lines.length - fix_diffs_mostLines, 'more line')}`);
@@ -56983,10 +57262,15 @@ function range(start, lines) {
 
 
 
+
+
+
+
 const regressionsCommand = defineCommand({
     name: 'regressions',
-    description: 'List past regressions, their patterns and the hot spots',
+    description: 'List past regressions, their patterns and the hot spots.',
     settings: memoryConfig.extend({
+        ...orderingSettings,
         export: schemas/* string */.YjP()
             .min(1)
             .optional()
@@ -57001,21 +57285,47 @@ const regressionsCommand = defineCommand({
         await storeRecords(context, memory.toStore);
         const blocks = memoryBlocks(memory, hotspots);
         if (settings.export !== undefined) {
-            const written = await exportTo(context, settings.export, memory, hotspots, builds);
+            const written = await exportTo(context, settings.export, settings, memory, hotspots, builds);
             blocks.push((0,report_document/* paragraph */.FY)([`Wrote ${(0,wording/* count */.U9)(written, 'file')} to `, (0,report_document/* code */.aY)(settings.export), '.']));
         }
         const nextStep = memory.kept.length > 0
-            ? 'Run `hindsight risk --base main` before a change, and `hindsight similar "<error>"` after a failure.'
+            ? 'Run `hindsight risk` before you commit, and `hindsight similar "<error>"` after a failure.'
             : undefined;
         return reportOf({ title: 'Regression memory', verdict: memorySummary(memory, hotspots), nextStep, blocks }, memoryJson(memory, hotspots));
     },
 });
-async function exportTo(context, folder, memory, hotspots, builds) {
+async function exportTo(context, folder, settings, memory, hotspots, builds) {
     const diffs = await fixDiffs(memory, memory.patterns.flatMap(({ examples }) => examples));
-    const files = aiwgFiles({ memory, hotspots, builds, diffs, scorecard: scorecardOf(memory, undefined) });
+    const scorecard = scorecardOf(memory, timeSaved(replayLatest(builds, settings)));
+    const files = aiwgFiles({ memory, hotspots, builds, diffs, scorecard });
     for (const [name, text] of files)
-        writeOutput(context.root, folder, name, text);
+        (0,named_files/* writeNamedFile */.B)(context.root, (0,external_node_path_.resolve)(folder, name), text);
     return files.size;
+}
+
+;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/risk/landings.js
+
+const rebaseSeconds = 10;
+/** Where a few series would hold everything, the history was rewritten as a whole. */
+const leastSeries = 20;
+/** The commits that reached the branch together: by one merge, or as one rebased series. Oldest first. */
+function landingsOf(commits) {
+    const merged = [...(0,collections/* groupBy */.$z)(commits, ({ landedWith }) => landedWith).values()];
+    const series = [];
+    for (const own of merged) {
+        const open = series.at(-1);
+        if (open && isOneSeries(open.at(-1), own[0]))
+            open.push(...own);
+        else
+            series.push([...own]);
+    }
+    return series.length < leastSeries ? merged : series;
+}
+/** A rebase commits one author's earlier work all at once. */
+function isOneSeries(first, second) {
+    if (!first || first.author !== second?.author || second.time - first.time > rebaseSeconds)
+        return false;
+    return [first, second].every(({ sha, landedWith, time, authoredAt }) => sha === landedWith && time - authoredAt > rebaseSeconds);
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/risk/similar-changes.js
@@ -57078,7 +57388,10 @@ function similarChanges({ timeline, regressions }, changed) {
 
 
 
+
+
 const mostFailurePoints = 5;
+const leastForPercentile = 20;
 const largeChangeLines = 400;
 function assess(memory, hotspots, changed) {
     const replay = replayHistory(memory);
@@ -57105,13 +57418,15 @@ function assess(memory, hotspots, changed) {
         regressions: alike.map(({ id }) => id),
         check: templates[category].check,
     })))
+        .filter(({ path, regressions }) => isSourceFile(path) || regressions.length > 1)
         .filter(({ category }) => memory.patterns.some((pattern) => pattern.category === category))
         .sort((a, b) => b.regressions.length - a.regressions.length)
         .slice(0, mostFailurePoints);
     return {
         level,
         probability: (0,statistics/* round */.LI)(calibration.probabilityOf(score), 4),
-        percentile: (0,statistics/* round */.LI)(1 - shareReaching(score, recent), 3),
+        calibrated: calibration.calibrated,
+        percentile: recent.length < leastForPercentile ? null : (0,statistics/* round */.LI)(1 - shareReaching(score, recent), 3),
         basis: { changes: calibration.changes, faults: calibration.faults },
         factors: explain(terms, memory, changed, past),
         files: past.map(({ path, score: hotSpot }) => ({ path, hotSpot })),
@@ -57121,17 +57436,18 @@ function assess(memory, hotspots, changed) {
         recommendations: recommend(level, terms, changed),
     };
 }
-/** A branch is compared with whole branches: the commits that one merge brought in count as one change. */
+/** A branch is compared with whole branches: the commits that landed together count as one change. */
 function recentScores({ changes, scorer }, now) {
-    const landings = [...(0,collections/* groupBy */.$z)(changes, ({ commit }) => commit.landedWith).values()].slice(-comparedChanges);
-    return landings.map((own) => scoreOf(scorer.terms(own.flatMap(({ commit }) => commit.files), now)));
+    return landingsOf(changes.map(({ commit }) => commit))
+        .slice(-comparedChanges)
+        .map((commits) => commits.flatMap(({ files }) => files))
+        .map((files) => scoreOf(scorer.terms(files, now)));
 }
 function explain(terms, memory, changed, past) {
-    const quoted = (paths) => (0,wording/* enumerate */.HL)(paths.map((path) => `\`${path}\``), 3);
+    const quoted = (paths) => (0,wording/* enumerateAsCode */.CK)(paths, 3);
     const written = changed.filter(({ path }) => roleOf(path) !== 'derived');
     const [hottest] = past.filter(({ regressions }) => regressions.length > 0).sort((a, b) => b.score - a.score);
     const lately = (0,collections/* unique */.Am)(past.flatMap(({ regressions }) => regressions)).filter(({ time }) => daysBetween(time, memory.timeline.now) <= recentDays);
-    const ratio = Math.exp(terms.trackRecord);
     const details = [
         [
             'size',
@@ -57160,7 +57476,7 @@ function explain(terms, memory, changed, past) {
             'track-record',
             terms.trackRecord,
             Math.abs(terms.trackRecord) >= 0.15 &&
-                `Changes here have needed a fix ${ratio.toFixed(1)} times as often as others of their size.`,
+                `Changes here have needed a fix ${terms.trackRecord > 0 ? 'more' : 'less'} often than others of their size.`,
         ],
     ];
     return details
@@ -57196,28 +57512,22 @@ function recommend(level, terms, changed) {
 
 
 
-
 const tones = { low: 'good', medium: 'muted', high: 'caution', critical: 'bad' };
-/** With fewer faults traced back, the probability is mostly the usual one for a change of that size. */
-const leastFaultsToCalibrate = 10;
 const mostAnnotations = 3;
 function levelStatus(level) {
     return (0,report_document/* status */.h5)(tones[level], level);
 }
-function isCalibrated({ basis }) {
-    return basis.faults >= leastFaultsToCalibrate;
-}
 function riskVerdict(assessment) {
-    const odds = isCalibrated(assessment)
-        ? `about ${percent(assessment.probability)} of changes like it have needed a fix here`
-        : 'there are too few past regressions here to give its odds';
-    return ['The risk of this change is ', levelStatus(assessment.level), `: ${odds}.`];
+    const odds = assessment.calibrated
+        ? `: about ${percent(assessment.probability)} of changes like it have needed a fix here.`
+        : ', as a rough guide: there are too few past regressions here to give its odds.';
+    return ['The risk of this change is ', levelStatus(assessment.level), odds];
 }
 function riskBlocks(assessment, suggestedTests) {
-    const { factors, failurePoints, recommendations, similarChanges, basis, percentile } = assessment;
+    const { factors, failurePoints, recommendations, similarChanges } = assessment;
     const tests = suggestedTests.length === 0 ? [] : [['Run first: ', ...(0,report_document/* joinPhrases */.Zk)(suggestedTests.map(report_document/* code */.aY)), '.']];
     return [
-        (0,report_document/* list */.p_)(factors.map(({ factor, detail }) => [(0,report_document/* strong */.ko)(`${capitalised(factor.replaceAll('-', ' '))}.`), ` ${detail}`])),
+        (0,report_document/* list */.p_)(factors.map(({ factor, detail }) => [(0,report_document/* strong */.ko)(`${(0,wording/* capitalise */.sK)(factor.replaceAll('-', ' '))}.`), ` ${detail}`])),
         (0,report_document/* table */.tp)(['Likely to fail', 'How', 'Seen in', 'What to check'], failurePoints.map(({ path, category, regressions, check }) => [
             (0,report_document/* fileLink */.RF)(path),
             nameOf(category),
@@ -57228,11 +57538,15 @@ function riskBlocks(assessment, suggestedTests) {
         (0,report_document/* details */.zH)('Similar past changes', [
             (0,report_document/* table */.tp)(['Change', 'Title', 'How it ended'], similarChanges.map((change) => [(0,report_document/* commitLink */.wn)(change.commit), change.title, endingOf(change)])),
         ]),
-        (0,report_document/* paragraph */.FY)(`It scores above ${percent(percentile)} of recent changes. Of the last ${(0,wording/* count */.U9)(basis.changes, 'commit')}, ${basis.faults} had a fix traced back to them.`),
+        (0,report_document/* paragraph */.FY)(groundsOf(assessment)),
     ];
 }
-function capitalised(text) {
-    return text.charAt(0).toUpperCase() + text.slice(1);
+function groundsOf({ level, percentile, basis }) {
+    if (percentile === null)
+        return 'There are few changes here to compare it with, so the level rests mostly on its size.';
+    const traced = `Of the last ${(0,wording/* count */.U9)(basis.changes, 'commit')}, ${basis.faults} had a fix traced back to them.`;
+    // A small change is low however it compares.
+    return level === 'low' ? traced : `It scores above ${percent(percentile)} of recent changes. ${traced}`;
 }
 function endingOf({ regression }) {
     if (!regression)
@@ -57252,7 +57566,8 @@ function riskFindings(assessment, lines) {
     const { level, files, failurePoints, percentile } = assessment;
     if (!isAlarm(level))
         return [];
-    const opening = `This change is of ${level} risk: it scores above ${percent(percentile)} of recent changes.`;
+    const why = percentile === null ? 'it is large for this project' : `it scores above ${percent(percentile)} of recent changes`;
+    const opening = `This change is of ${level} risk: ${why}.`;
     const finding = { rule: 'risky-change', level: 'warning' };
     const placed = files.flatMap(({ path, hotSpot }) => {
         const line = lines.get(path);
@@ -57264,24 +57579,12 @@ function riskFindings(assessment, lines) {
         ];
         return line === undefined ? [] : [{ ...finding, message: sentences.filter(Boolean).join(' '), path, line }];
     });
-    return placed.length > 0 ? placed : [{ ...finding, message: opening }];
+    // It is one fact, so it is one warning.
+    const [first = { ...finding, message: opening }, ...others] = placed;
+    return [first, ...others.map((other) => ({ ...other, level: 'notice' }))];
 }
 function riskJson(assessment, suggestedTests) {
-    const { level, probability, percentile, basis, factors, files, similarChanges, failurePoints, recommendations } = assessment;
-    const calibrated = isCalibrated(assessment);
-    return {
-        level,
-        probability,
-        calibrated,
-        percentile,
-        basis,
-        factors,
-        files,
-        similarChanges,
-        failurePoints,
-        suggestedTests,
-        recommendations,
-    };
+    return { ...assessment, suggestedTests };
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/risk/subject.js
@@ -57356,8 +57659,6 @@ function closeness({ usage, importDistance, naming, coChange }) {
     return 0.45 * Math.sqrt(usage) + 0.2 * byImports + 0.2 * naming + 0.15 * Math.sqrt(coChange);
 }
 
-// EXTERNAL MODULE: ./build/js/core/memoize.js
-var memoize = __nccwpck_require__(9172);
 ;// CONCATENATED MODULE: ./build/js/sources/tests/source-text.js
 
 // Every pattern also accepts a missing end, so that no input makes the search start over.
@@ -57415,39 +57716,6 @@ function sliceLines(source, view, first, last = first) {
     return source[view].slice(source.lineStarts[first - 1], source.lineStarts[last]);
 }
 
-;// CONCATENATED MODULE: ./build/js/sources/imports/folders.js
-/* Folders are spelt as prefixes here: empty for the project's root, and otherwise ending in a slash. */
-function folderOf(path) {
-    return path.slice(0, path.lastIndexOf('/') + 1);
-}
-function folders_nameOf(path) {
-    return path.slice(path.lastIndexOf('/') + 1);
-}
-function parentOf(folder) {
-    return folderOf(folder.slice(0, -1));
-}
-/** The folder and those above it, nearest first. */
-function upwardsFrom(folder) {
-    const folders = [folder];
-    for (let current = folder; current !== ''; folders.push(current))
-        current = parentOf(current);
-    return folders;
-}
-/** Where a relative path leads, with no trailing slash. A way out of the project keeps its `..`, and so finds no file. */
-function follow(folder, way) {
-    const steps = [];
-    for (const step of `${folder}${way}`.split('/')) {
-        if (step === '..' && steps.length > 0 && steps.at(-1) !== '..')
-            steps.pop();
-        else if (step !== '.' && step !== '')
-            steps.push(step);
-    }
-    return steps.join('/');
-}
-function asFolder(path) {
-    return path === '' ? '' : `${path}/`;
-}
-
 ;// CONCATENATED MODULE: ./build/js/sources/imports/go.js
 
 
@@ -57473,26 +57741,26 @@ function afterPackage(text) {
     return ' '.repeat(start) + text.slice(start);
 }
 async function resolver({ tree, paths }) {
-    const manifests = await (0,file_tree/* readTexts */.Z7)(tree, [...paths].filter((path) => folders_nameOf(path) === 'go.mod'));
+    const manifests = await (0,file_tree/* readTexts */.Z7)(tree, [...paths].filter((path) => (0,files_paths/* nameOf */.Vb)(path) === 'go.mod'));
     const modules = [...manifests]
         .flatMap(([path, text]) => {
         const name = /^module[ \t]+"?([^\s"]+)/m.exec(text)?.[1];
-        return name === undefined ? [] : { name, folder: folderOf(path) };
+        return name === undefined ? [] : { name, folder: (0,files_paths/* folderOf */.yS)(path) };
     })
         .sort((a, b) => b.name.length - a.name.length);
     const files = [...paths].filter((path) => path.endsWith('.go'));
-    const packages = (0,collections/* groupBy */.$z)(files.filter((path) => !path.endsWith('_test.go')), folderOf);
-    const tests = (0,collections/* groupBy */.$z)(files.filter((path) => path.endsWith('_test.go')), folderOf);
+    const packages = (0,collections/* groupBy */.$z)(files.filter((path) => !path.endsWith('_test.go')), files_paths/* folderOf */.yS);
+    const tests = (0,collections/* groupBy */.$z)(files.filter((path) => path.endsWith('_test.go')), files_paths/* folderOf */.yS);
     const imported = (0,memoize/* memoize */.B)((specifier) => {
         const owner = modules.find(({ name }) => `${specifier}/`.startsWith(`${name}/`));
-        return owner && packages.get(asFolder(follow(owner.folder, specifier.slice(owner.name.length))));
+        return owner && packages.get((0,files_paths/* asFolder */.hS)((0,files_paths/* follow */.e6)(owner.folder, specifier.slice(owner.name.length))));
     });
     return (path, { statements, opaque }) => {
         const link = (group, implicit) => group ? [{ files: group, names: [], implicit }] : [];
         return {
             links: [
-                ...link(packages.get(folderOf(path)), true),
-                ...link(path.endsWith('_test.go') ? tests.get(folderOf(path)) : undefined, true),
+                ...link(packages.get((0,files_paths/* folderOf */.yS)(path)), true),
+                ...link(path.endsWith('_test.go') ? tests.get((0,files_paths/* folderOf */.yS)(path)) : undefined, true),
                 ...statements.flatMap(({ specifier }) => link(imported(specifier), false)),
             ],
             opaque: opaque || modules.length === 0,
@@ -57506,6 +57774,7 @@ async function resolver({ tree, paths }) {
 /** Which of a project's files load which. Files of other languages, and data files, are only ever imported. */
 class ImportGraph {
     unread;
+    brokenManifests;
     #files;
     /** Each file's direct importers, in groups. All the files of a package share that package's group. */
     #importers = (0,once/* once */.O)(() => {
@@ -57526,8 +57795,11 @@ class ImportGraph {
     });
     constructor(files, 
     /** How many files were not read, for the limits given. */
-    unread) {
+    unread, 
+    /** The files, such as a tsconfig.json, that say how to resolve imports and could not be parsed. */
+    brokenManifests) {
         this.unread = unread;
+        this.brokenManifests = brokenManifests;
         this.#files = files;
     }
     /** Whether the file's imports were read. */
@@ -57614,7 +57886,7 @@ function java_scan(text) {
     };
 }
 function java_resolver({ paths, scans }) {
-    const packageByFolder = new Map([...scans].map(([path, { packageName }]) => [folderOf(path), packageName]));
+    const packageByFolder = new Map([...scans].map(([path, { packageName }]) => [(0,files_paths/* folderOf */.yS)(path), packageName]));
     const classes = new Map();
     const mainFiles = new Map();
     const testFiles = new Map();
@@ -57622,10 +57894,10 @@ function java_resolver({ paths, scans }) {
         if (!/\.(java|kt)$/.test(path))
             continue;
         // A file that was removed, or not read, belongs where its neighbours do.
-        const packageName = scans.get(path)?.packageName ?? packageByFolder.get(folderOf(path));
+        const packageName = scans.get(path)?.packageName ?? packageByFolder.get((0,files_paths/* folderOf */.yS)(path));
         if (packageName === undefined)
             continue;
-        (0,collections/* append */.BC)(classes, `${packageName}.${folders_nameOf(path).replace(/\.\w+$/, '')}`, path);
+        (0,collections/* append */.BC)(classes, `${packageName}.${(0,files_paths/* nameOf */.Vb)(path).replace(/\.\w+$/, '')}`, path);
         (0,collections/* append */.BC)(belongsToTests(path) ? testFiles : mainFiles, packageName, path);
     }
     function wholePackage(name, fromTests, names, implicit) {
@@ -57655,19 +57927,41 @@ function java_resolver({ paths, scans }) {
 const external_node_module_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:module");
 // EXTERNAL MODULE: ./node_modules/json5/lib/index.js
 var json5_lib = __nccwpck_require__(4841);
+;// CONCATENATED MODULE: ./build/js/sources/files/lenient-json.js
+
+
+/** Also takes comments and trailing commas. What it throws is about JSON, which the text claims to be. */
+function parseLenientJson(text) {
+    try {
+        return JSON.parse(text);
+    }
+    catch (error) {
+        // JSON5 is far slower.
+        if (text.length > limits/* maxDocumentSize */.x6)
+            throw error;
+        try {
+            return json5_lib.parse(text);
+        }
+        catch {
+            throw error;
+        }
+    }
+}
+
 ;// CONCATENATED MODULE: ./build/js/sources/imports/javascript-manifests.js
+
 
 
 
 
 const deepestNesting = 8;
 const dependencyFields = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
-async function readPackages({ tree, paths }) {
+async function readPackages({ tree, paths, onBrokenManifest }) {
     const manifests = [...paths].filter((path) => path === 'package.json' || path.endsWith('/package.json'));
     return [...(await (0,file_tree/* readTexts */.Z7)(tree, manifests))].map(([path, text]) => {
-        const folder = folderOf(path);
-        const fields = parseFields(text);
-        const mapOf = (entries) => entries.map(([pattern, value]) => [pattern, stringsIn(value).map((target) => follow(folder, target))]);
+        const folder = (0,files_paths/* folderOf */.yS)(path);
+        const fields = parseFields(path, text, onBrokenManifest);
+        const mapOf = (entries) => entries.map(([pattern, value]) => [pattern, stringsIn(value).map((target) => (0,files_paths/* follow */.e6)(folder, target))]);
         const subpaths = Object.entries(fieldsOf(fields.exports)).filter(([key]) => key.startsWith('.'));
         const main = subpaths.length > 0 ? fieldsOf(fields.exports)['.'] : fields.exports;
         return {
@@ -57680,18 +57974,18 @@ async function readPackages({ tree, paths }) {
     });
 }
 /** The aliases of each folder's tsconfig and jsconfig files, with what they extend. */
-async function readAliases({ tree, paths }, packages) {
+async function readAliases({ tree, paths, onBrokenManifest }, packages) {
     const configs = new Map();
     const parentsOf = (path) => stringsIn(configs.get(path)?.extends).flatMap((name) => {
         const owner = packages.find((candidate) => candidate.name && `${name}/`.startsWith(`${candidate.name}/`));
-        const place = owner ? follow(owner.folder, name.slice(owner.name?.length)) : follow(folderOf(path), name);
-        return [place, `${place}.json`, `${asFolder(place)}tsconfig.json`].find((file) => paths.has(file)) ?? [];
+        const place = owner ? (0,files_paths/* follow */.e6)(owner.folder, name.slice(owner.name?.length)) : (0,files_paths/* follow */.e6)((0,files_paths/* folderOf */.yS)(path), name);
+        return [place, `${place}.json`, `${(0,files_paths/* asFolder */.hS)(place)}tsconfig.json`].find((file) => paths.has(file)) ?? [];
     });
     const named = [...paths].filter((path) => path.endsWith('.json') && /(^|\/)[jt]sconfig[^/]*$/.test(path));
     for (let unread = named; unread.length > 0; unread = unread.flatMap(parentsOf).filter((path) => !configs.has(path))) {
         const texts = await (0,file_tree/* readTexts */.Z7)(tree, unread);
         for (const path of unread)
-            configs.set(path, parseFields(texts.get(path) ?? ''));
+            configs.set(path, parseFields(path, texts.get(path) ?? '', onBrokenManifest));
     }
     /** An option's value, and the folder of the file that sets it. The last of several parents wins. */
     function option(path, key, seen = new Set()) {
@@ -57700,7 +57994,7 @@ async function readAliases({ tree, paths }, packages) {
         seen.add(path);
         const value = fieldsOf(configs.get(path)?.compilerOptions)[key];
         if (value !== undefined)
-            return { value, folder: folderOf(path) };
+            return { value, folder: (0,files_paths/* folderOf */.yS)(path) };
         return parentsOf(path)
             .reverse()
             .map((parent) => option(parent, key, seen))
@@ -57708,10 +58002,10 @@ async function readAliases({ tree, paths }, packages) {
     }
     const byFolder = new Map();
     for (const path of named) {
-        const folder = folderOf(path);
-        const place = (from, way) => way.startsWith('${configDir}') ? follow(folder, way.slice('${configDir}'.length)) : follow(from, way);
+        const folder = (0,files_paths/* folderOf */.yS)(path);
+        const place = (from, way) => way.startsWith('${configDir}') ? (0,files_paths/* follow */.e6)(folder, way.slice('${configDir}'.length)) : (0,files_paths/* follow */.e6)(from, way);
         const [base, map] = [option(path, 'baseUrl'), option(path, 'paths')];
-        const baseFolder = typeof base?.value === 'string' ? asFolder(place(base.folder, base.value)) : undefined;
+        const baseFolder = typeof base?.value === 'string' ? (0,files_paths/* asFolder */.hS)(place(base.folder, base.value)) : undefined;
         const aliases = {
             baseFolder,
             paths: Object.entries(fieldsOf(map?.value)).map(([pattern, targets]) => [
@@ -57740,22 +58034,22 @@ function lookUp(map, specifier) {
         .sort((a, b) => b.rank - a.rank)
         .flatMap(({ targets }) => targets);
 }
-/** A broken manifest says nothing. The imports that needed it stay unresolved, which marks their files as opaque. */
-function parseFields(text) {
-    if (text.length > limits/* maxDocumentSize */.x)
+function parseFields(path, text, onBroken) {
+    // TypeScript accepts an empty config.
+    if (text.trim() === '')
         return {};
-    for (const parse of [JSON.parse, json5_lib.parse]) {
-        try {
-            return fieldsOf(parse(text));
-        }
-        catch {
-            // JSON5 takes comments and trailing commas, but is far slower.
-        }
+    try {
+        if (text.length <= limits/* maxDocumentSize */.x6)
+            return fieldsOf(parseLenientJson(text));
     }
+    catch {
+        // Reported below, as one that is too large is.
+    }
+    onBroken(path);
     return {};
 }
 function fieldsOf(value) {
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : {};
+    return (0,plain_data/* isFields */.C)(value) ? value : {};
 }
 /** Every target under every condition, since a test runner may use any of them. */
 function stringsIn(value, depth = 0) {
@@ -57796,30 +58090,30 @@ async function javascriptResolver(project) {
         };
         if (paths.has(place) && !/\.d\.[cm]?ts$/.test(place))
             return place;
-        return withEnding(place.replace(compiledEnding, '')) ?? withEnding(`${asFolder(place)}index`);
+        return withEnding(place.replace(compiledEnding, '')) ?? withEnding(`${(0,files_paths/* asFolder */.hS)(place)}index`);
     }
     /** A place in build output stands for the source that it is built from. */
     function sourceAt(place) {
         const found = fileAt(place);
         if (found !== undefined && !/(^|\/)dist\/|\.d\.[cm]?ts$/.test(found))
             return found;
-        const output = [...asFolder(place).matchAll(outputFolder)].at(-1);
+        const output = [...(0,files_paths/* asFolder */.hS)(place).matchAll(outputFolder)].at(-1);
         if (!output)
             return found;
         const [before, after] = [place.slice(0, output.index), place.slice(output.index + output[0].length)];
-        return firstFound([follow(before, `src/${after}`), follow(before, `source/${after}`)], fileAt) ?? found;
+        return firstFound([(0,files_paths/* follow */.e6)(before, `src/${after}`), (0,files_paths/* follow */.e6)(before, `source/${after}`)], fileAt) ?? found;
     }
     function inPackage({ folder, exports }, subpath) {
-        const usual = [follow(folder, subpath), follow(folder, `src/${subpath}`)];
+        const usual = [(0,files_paths/* follow */.e6)(folder, subpath), (0,files_paths/* follow */.e6)(folder, `src/${subpath}`)];
         return firstFound([...lookUp(exports, `.${subpath}`), ...usual], sourceAt);
     }
     const atPlace = (0,memoize/* memoize */.B)((place) => {
-        const owner = packageByFolder.get(asFolder(place));
+        const owner = packageByFolder.get((0,files_paths/* asFolder */.hS)(place));
         return owner ? inPackage(owner, '') : sourceAt(place);
     });
     /** Resolves what is not relative, for the files under one package.json or tsconfig. */
     const scopeResolver = (0,memoize/* memoize */.B)((scope) => {
-        const above = upwardsFrom(scope);
+        const above = (0,files_paths/* upwardsFrom */.vO)(scope);
         const owner = firstFound(above, (folder) => packageByFolder.get(folder));
         const aliases = above.flatMap((folder) => aliasesByFolder.get(folder) ?? []);
         return (0,memoize/* memoize */.B)((specifier) => {
@@ -57831,24 +58125,24 @@ async function javascriptResolver(project) {
             const named = owner?.name === name ? owner : workspaces.get(name)?.[0];
             const bases = aliases.flatMap(({ baseFolder }) => baseFolder ?? []);
             const customary = customaryAlias.test(specifier) ? ['src/', ''] : [];
-            return (firstFound(bases, (base) => sourceAt(follow(base, specifier))) ??
+            return (firstFound(bases, (base) => sourceAt((0,files_paths/* follow */.e6)(base, specifier))) ??
                 (named && inPackage(named, specifier.slice(name.length))) ??
-                firstFound(customary, (base) => fileAt(follow(owner?.folder ?? '', base + specifier.replace(customaryAlias, '')))));
+                firstFound(customary, (base) => fileAt((0,files_paths/* follow */.e6)(owner?.folder ?? '', base + specifier.replace(customaryAlias, '')))));
         });
     });
-    const scopeOf = (0,memoize/* memoize */.B)((folder) => upwardsFrom(folder).find((at) => packageByFolder.has(at) || aliasesByFolder.has(at)) ?? '');
+    const scopeOf = (0,memoize/* memoize */.B)((folder) => (0,files_paths/* upwardsFrom */.vO)(folder).find((at) => packageByFolder.has(at) || aliasesByFolder.has(at)) ?? '');
     function isExternal(specifier) {
         const name = packageNameIn(specifier);
         return (0,external_node_module_namespaceObject.isBuiltin)(specifier) || alwaysExternal.test(specifier) || (dependencies.has(name) && !workspaces.has(name));
     }
     return (path, scan) => {
-        const folder = folderOf(path);
+        const folder = (0,files_paths/* folderOf */.yS)(path);
         const links = [];
         let { opaque } = scan;
         for (const statement of scan.statements) {
             const [specifier = ''] = statement.specifier.split('?', 1);
             const file = specifier.startsWith('.')
-                ? atPlace(follow(folder, specifier))
+                ? atPlace((0,files_paths/* follow */.e6)(folder, specifier))
                 : scopeResolver(scopeOf(folder))(specifier);
             if (file === undefined)
                 opaque ||= !isExternal(specifier);
@@ -57955,14 +58249,14 @@ function python_textAt(text, offset) {
 }
 function python_resolver({ paths }) {
     const files = [...paths].filter((path) => path.endsWith('.py'));
-    const folders = new Set((0,collections/* unique */.Am)(files.map(folderOf)).flatMap(upwardsFrom));
+    const folders = new Set((0,collections/* unique */.Am)(files.map(files_paths/* folderOf */.yS)).flatMap(files_paths/* upwardsFrom */.vO));
     const isPackage = (folder) => paths.has(`${folder}__init__.py`);
-    const moduleAt = (place) => [`${asFolder(place)}__init__.py`, `${place}.py`].find((file) => paths.has(file));
+    const moduleAt = (place) => [`${(0,files_paths/* asFolder */.hS)(place)}__init__.py`, `${place}.py`].find((file) => paths.has(file));
     // Any top-level package may be installed, and so may whatever is in a src folder.
     const installedRoots = new Map();
     for (const place of [...folders, ...files]) {
-        const parent = parentOf(place);
-        if (folders_nameOf(parent.slice(0, -1)) === 'src' || (place !== '' && isPackage(place) && !isPackage(parent)))
+        const parent = (0,files_paths/* parentOf */.gN)(place);
+        if ((0,files_paths/* nameOf */.Vb)(parent.slice(0, -1)) === 'src' || (place !== '' && isPackage(place) && !isPackage(parent)))
             (0,collections/* append */.BC)(installedRoots, place.slice(parent.length).replace(/\/$|\.py$/, ''), parent);
     }
     /** What importing `parts` from one root loads, outermost first. The parts may go on into a module's own names. */
@@ -57980,7 +58274,7 @@ function python_resolver({ paths }) {
         return modules;
     }
     const importerIn = (0,memoize/* memoize */.B)((folder) => {
-        const nearRoots = upwardsFrom(folder).flatMap((above) => [
+        const nearRoots = (0,files_paths/* upwardsFrom */.vO)(folder).flatMap((above) => [
             ...(isPackage(above) && above !== '' ? [] : [above]),
             ...[`${above}src/`, `${above}lib/`].filter((root) => folders.has(root) && !isPackage(root)),
         ]);
@@ -57988,7 +58282,7 @@ function python_resolver({ paths }) {
             const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
             const parts = specifier.slice(dots).split('.').filter(Boolean);
             if (dots > 0) {
-                const base = asFolder(follow(folder, '../'.repeat(dots - 1)));
+                const base = (0,files_paths/* asFolder */.hS)((0,files_paths/* follow */.e6)(folder, '../'.repeat(dots - 1)));
                 return [...(isPackage(base) ? [`${base}__init__.py`] : []), ...modulesAlong(base, parts)];
             }
             // A folder of tests often mirrors the package's name, so the root that explains the most parts wins.
@@ -57998,11 +58292,11 @@ function python_resolver({ paths }) {
         });
     });
     const loadedWith = (0,memoize/* memoize */.B)((folder) => {
-        const present = (name) => upwardsFrom(folder).flatMap((above) => (paths.has(above + name) ? linkTo(above + name, [], true) : []));
+        const present = (name) => (0,files_paths/* upwardsFrom */.vO)(folder).flatMap((above) => (paths.has(above + name) ? linkTo(above + name, [], true) : []));
         return { packages: present('__init__.py'), fixtures: present('conftest.py') };
     });
     return (path, { statements, opaque }) => {
-        const folder = folderOf(path);
+        const folder = (0,files_paths/* folderOf */.yS)(path);
         const load = importerIn(folder);
         const { packages, fixtures } = loadedWith(folder);
         const links = [...packages, ...(fixtures.length > 0 && isTestFile(path) ? fixtures : [])];
@@ -58028,9 +58322,11 @@ function python_resolver({ paths }) {
 
 
 const languages = new Map([javascript, python, go, java].flatMap((language) => language.extensions.map((ending) => [ending, language])));
-const cacheName = 'imports';
+const read_imports_cacheName = 'imports';
 const read_imports_cacheVersion = 1;
 const filesPerRead = 1000;
+/** Opening a file and resolving its imports takes about as long as scanning this much. */
+const bytesPerFile = 1500;
 /** Anything larger is a bundle or data, and only its start is read. */
 const mostBytesScanned = 512 * 1024;
 function languageOf(path) {
@@ -58043,15 +58339,21 @@ async function readImportGraph(tree, options = {}) {
     const scans = await scanFiles(tree, sources, options);
     const paths = new Set([...files.map(({ path }) => path), ...(options.removed ?? [])]);
     const resolved = new Map();
+    const broken = [];
+    // A fixture may be broken on purpose.
+    const onBrokenManifest = (path) => {
+        if (!belongsToTests(path))
+            broken.push(path);
+    };
     for (const [language, ofLanguage] of scans.byLanguage) {
-        const resolve = await language.resolver({ tree, paths, scans: ofLanguage });
+        const resolve = await language.resolver({ tree, paths, scans: ofLanguage, onBrokenManifest });
         for (const [path, scan] of ofLanguage)
             resolved.set(path, resolve(path, scan));
     }
-    return new ImportGraph(resolved, scans.unread);
+    return new ImportGraph(resolved, scans.unread, broken);
 }
 async function scanFiles(tree, sources, { cache, limit }) {
-    const cached = (cache?.read(cacheName, read_imports_cacheVersion) ?? new Map());
+    const cached = (cache?.read(read_imports_cacheName, read_imports_cacheVersion) ?? new Map());
     const keyOf = ({ path, blob }) => (blob ? blob + path.slice(path.lastIndexOf('.')) : '');
     const kept = new Map();
     const byLanguage = new Map();
@@ -58068,7 +58370,7 @@ async function scanFiles(tree, sources, { cache, limit }) {
             const scan = content ? scanContent(language, content) : cached.get(key);
             if (!scan)
                 continue;
-            bytes += scan.bytes;
+            bytes += scan.bytes + bytesPerFile;
             byLanguage.set(language, (byLanguage.get(language) ?? new Map()).set(file.path, scan));
             if (key === '')
                 continue;
@@ -58077,28 +58379,28 @@ async function scanFiles(tree, sources, { cache, limit }) {
         }
     }
     if (isCacheStale)
-        cache?.write(cacheName, read_imports_cacheVersion, kept);
+        cache?.write(read_imports_cacheName, read_imports_cacheVersion, kept);
     return { byLanguage, unread };
 }
 function scanContent(language, content) {
     const start = content.subarray(0, mostBytesScanned);
-    const scan = language.scan((0,files_text/* decodeText */.g)(start));
+    const scan = language.scan((0,files_text/* decodeText */.g7)(start));
     scan.opaque ||= start.length < content.length;
     return Object.assign(scan, { bytes: start.length });
 }
-function mostWanted(sources, { files, priority }) {
-    if (sources.length <= Math.min(files, filesPerRead))
+function mostWanted(sources, { priority }) {
+    if (sources.length <= filesPerRead)
         return sources;
     return sources
         .map((file) => ({ file, rank: priority(file.path) }))
         .sort((a, b) => b.rank - a.rank)
-        .slice(0, files)
         .map(({ file }) => file);
 }
 
 // EXTERNAL MODULE: ./build/js/sources/git/checkout.js
 var git_checkout = __nccwpck_require__(318);
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/structure/co-change.js
+
 
 
 
@@ -58145,7 +58447,7 @@ function coChanges(commits, changedPaths) {
         const counts = new Map();
         for (const other of own.flat())
             if (other !== path)
-                counts.set(other, (counts.get(other) ?? 0) + 1);
+                (0,collections/* addTo */.DN)(counts, other);
         for (const [other, together] of counts) {
             // Two imagined commits without the test keep a single coincidence from looking certain.
             const strength = together / (own.length + 2);
@@ -58166,16 +58468,16 @@ const word = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\0-\x7f]+/g;
 const mostFilesPerWord = 20;
 /** What a file's importers are likely to call it: its name, or its folder's for an index file, in camel case. */
 function moduleNameOf(path) {
-    const name = folders_nameOf(path.replace(/\/(index|__init__)(\.\w+)?$/, '')).replace(/\.\w+$/, '');
+    const name = (0,files_paths/* nameOf */.Vb)(path.replace(/\/(index|__init__)(\.\w+)?$/, '')).replace(/\.\w+$/, '');
     return name.replace(/[-.](\w)/g, (_, letter) => letter.toUpperCase());
 }
 /** Gives, for any path, the changed file that its name and folders are most like. */
 function nameMatcher(changedPaths) {
     const folderWords = (0,memoize/* memoize */.B)(wordsIn);
     function describe(path) {
-        const folders = folderWords(folderOf(path));
-        const name = wordsIn(folders_nameOf(path).replace(/(\.[cm]?[jt]sx?)?\.\w+$/, ''));
-        return { path, name: name.length > 0 ? name : wordsIn(folders_nameOf(folderOf(path).slice(0, -1))), folders };
+        const folders = folderWords((0,files_paths/* folderOf */.yS)(path));
+        const name = wordsIn((0,files_paths/* nameOf */.Vb)(path).replace(/(\.[cm]?[jt]sx?)?\.\w+$/, ''));
+        return { path, name: name.length > 0 ? name : wordsIn((0,files_paths/* nameOf */.Vb)((0,files_paths/* folderOf */.yS)(path).slice(0, -1))), folders };
     }
     const changedByWord = new Map();
     for (const changed of changedPaths.map(describe)) {
@@ -58242,6 +58544,7 @@ function headingOf(line, place) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/structure/definitions.js
+
 
 
 
@@ -58338,7 +58641,9 @@ function eachMention(code, visit) {
 /** How often a file's code mentions each key. */
 function countMentions(path, text) {
     const counts = new Map();
-    eachMention(splitSource(path, text).code, (key) => counts.set(key, (counts.get(key) ?? 0) + 1));
+    eachMention(splitSource(path, text).code, (key) => {
+        (0,collections/* addTo */.DN)(counts, key);
+    });
     return counts;
 }
 /** The definitions that differ between two versions of a file, the removed ones included. */
@@ -58537,48 +58842,74 @@ async function readWithinLimits(tree, paths) {
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/structure/reading-limit.js
 
 
-const mebibyte = 1024 * 1024;
+
 /**
  * Keeps a run without a cache to about a second. The changed files are read first, and then those that are named most
  * like them or lie deepest in their folders.
  */
 function readingLimit(changedPaths, testCount, likeness) {
     const changed = new Set(changedPaths);
-    const changedFolders = new Set(changedPaths.flatMap((path) => upwardsFrom(folderOf(path))));
-    const sharedDepth = (0,memoize/* memoize */.B)((folder) => upwardsFrom(folder).filter((above) => changedFolders.has(above)).length);
+    const changedFolders = new Set(changedPaths.flatMap((path) => (0,files_paths/* upwardsFrom */.vO)((0,files_paths/* folderOf */.yS)(path))));
+    const sharedDepth = (0,memoize/* memoize */.B)((folder) => (0,files_paths/* upwardsFrom */.vO)(folder).filter((above) => changedFolders.has(above)).length);
     return {
-        files: 25_000,
         // The larger the suite, the more of that time goes to opening files and to ranking them.
-        bytes: Math.max(16 * mebibyte, 64 * mebibyte - 2500 * testCount),
-        priority: (path) => (changed.has(path) ? Number.MAX_VALUE : likeness(path) + 0.1 * sharedDepth(folderOf(path))),
+        bytes: Math.max(16 * limits/* mebibyte */.E$, 64 * limits/* mebibyte */.E$ - 2500 * testCount),
+        priority: (path) => (changed.has(path) ? Number.MAX_VALUE : likeness(path) + 0.1 * sharedDepth((0,files_paths/* folderOf */.yS)(path))),
     };
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/structure/unreached.js
 
 
+
+
+
 /** What a tool loads, what holds no code to run, and what is no part of the product. */
-const notForTests = /\.d\.[cm]?ts$|[.-](config|conf|stories)\.\w+$|(^|\/)(\.[^/]+|noxfile\.py|(package|module)-info\.java|docs?|examples?|bench(marks?)?|scripts)(\/|$)/;
+const notForTests = /\.d\.[cm]?ts$|[.-](config|conf|stories)\.\w+$|(^|\/)(\.[^/]+|(noxfile|__init__)\.py|(doc|tools)\.go|(package|module)-info\.java|docs?|examples?|bench(marks?)?|scripts|tools|migrations)(\/|$)|^((web)?site|specs|tasks)\//;
 const setUpFile = /(^|[/.-])setup[^/]*$/i;
+/** The last name in a string, or before what is put into one: `bin/cli.js`, `shop.cli`, `./plugins/${name}`. */
+const endOfString = /(?<![\w-])([\w-]{1,80})(?:\.(?:[cm]?[jt]sx?|py|go))?[/.]?(?=['"`]|\$?\{|%s)/g;
+/** How many files it takes to show how a part of the project is tested. */
+const fewestNeighbours = 10;
 /**
- * The changed source files that no test can load. It answers only where the imports tell the whole story: every file
- * was read, and nothing that the tests load runs code in a way that imports do not show.
+ * The changed source files that no test imports, even indirectly. Tests may also run code in a child process or by a
+ * computed name. Where they might, a file counts only if nothing there names it, and imports reach most files around it.
  */
-function unreachedFiles(graph, candidates, testPaths, allPaths) {
-    const sources = candidates.filter((path) => graph.has(path) && !belongsToTests(path) && !isGenerated(path) && !notForTests.test(path));
-    if (sources.length === 0 || graph.unread > 0 || !testPaths.every((path) => graph.has(path)))
+async function unreachedFiles(files, graph, candidates, testPaths) {
+    const isProduct = (path) => graph.has(path) && !belongsToTests(path) && !isGenerated(path) && !notForTests.test(path);
+    if (graph.unread > 0 || !candidates.some(isProduct))
         return [];
+    const paths = (await files.list()).map(({ path }) => path);
     // A runner loads set-up files and mocks that no test imports.
-    const reached = graph.importedBy([
+    const starts = [
         ...testPaths,
-        ...allPaths.filter((path) => graph.has(path) && (belongsToTests(path) || setUpFile.test(path))),
-    ]);
+        ...paths.filter((path) => graph.has(path) && (belongsToTests(path) || setUpFile.test(path))),
+    ];
+    const reached = graph.importedBy(starts);
     // An import that led to a removed file may now lead to its successor, such as `a/index.js` for `a.js`.
-    const existing = new Set(allPaths);
-    if ([...reached.keys()].some((path) => graph.isOpaque(path) || !existing.has(path)))
+    const existing = new Set(paths);
+    if ([...reached.keys()].some((path) => !existing.has(path)))
         return [];
     const tested = new Set([...reached].filter(([, { distance }]) => distance > 0).map(([path]) => languageOf(path)));
-    return sources.filter((path) => !reached.has(path) && tested.has(languageOf(path)));
+    const unreached = candidates.filter((path) => isProduct(path) && !reached.has(path) && tested.has(languageOf(path)));
+    const loaders = [
+        ...[...reached.keys()].filter((path) => graph.isOpaque(path)),
+        ...testPaths.filter((path) => !graph.has(path)),
+    ];
+    if (unreached.length === 0 || loaders.length === 0)
+        return unreached;
+    const products = paths.filter(isProduct);
+    const texts = [...(await (0,file_tree/* readTexts */.Z7)(files, loaders)).values()];
+    const names = new Set(texts.flatMap((text) => Array.from(text.matchAll(endOfString), ([, name]) => name)));
+    const isNamed = (path) => names.has((0,files_paths/* nameOf */.Vb)(path).replace(/\.\w+$/, '')) || names.has((0,files_paths/* nameOf */.Vb)((0,files_paths/* folderOf */.yS)(path).slice(0, -1)));
+    const perhapsReached = graph.importedBy(products.filter((path) => !reached.has(path) && isNamed(path)));
+    const productsIn = (0,memoize/* memoize */.B)((folder) => products.filter((path) => path.startsWith(folder)));
+    const isAmongReached = (path) => {
+        const area = (0,files_paths/* upwardsFrom */.vO)((0,files_paths/* folderOf */.yS)(path)).find((folder) => productsIn(folder).length > fewestNeighbours) ?? '';
+        const around = productsIn(area).filter((other) => other !== path && languageOf(other) === languageOf(path));
+        return around.filter((other) => reached.has(other)).length * 2 > around.length;
+    };
+    return unreached.filter((path) => !perhapsReached.has(path) && isAmongReached(path));
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/structure/signals.js
@@ -58610,6 +58941,10 @@ async function structuralSignals(context, changedPaths, testPaths) {
     if (graph.unread > 0) {
         context.caveats.note(`The imports of ${(0,wording/* count */.U9)(graph.unread, 'file')}, those furthest from the change by name and folder, were left unread to save time.`);
     }
+    if (graph.brokenManifests.length > 0) {
+        const named = (0,wording/* enumerateAsCode */.CK)(graph.brokenManifests, 3);
+        context.caveats.note(`${named} could not be read as JSON, so imports through aliases or packages set there are not followed.`);
+    }
     // Of two changed files that are equally near, a reason names the first.
     const routes = graph.importersOf((0,collections/* unique */.Am)([...subjects, ...changedPaths]));
     const importers = [...routes]
@@ -58635,9 +58970,8 @@ async function structuralSignals(context, changedPaths, testPaths) {
     }
     const tested = new Set(testPaths.map((test) => routes.get(test)?.start));
     const named = new Set(testPaths.map(matchName).map((match) => match?.isNamesake && match.path));
-    const allPaths = (await files.list()).map(({ path }) => path);
     const candidates = subjects.filter((path) => !tested.has(path) && !named.has(path));
-    return { byTest, unreached: unreachedFiles(graph, candidates, testPaths, allPaths) };
+    return { byTest, unreached: await unreachedFiles(files, graph, candidates, testPaths) };
 }
 function signalOf(route, usage, name, history) {
     const ties = [];
@@ -58711,7 +59045,7 @@ async function suggestTests(context, changed, proven) {
 const mostRows = 30;
 const riskCommand = defineCommand({
     name: 'risk',
-    description: 'Rate the risk of a change: since --base, else the uncommitted edits, else the last commit',
+    description: 'Rate the risk of a change: since --base, else the uncommitted edits, else the last commit.',
     settings: memoryConfig.extend({
         each: schemas/* string */.YjP()
             .min(1)
@@ -58773,10 +59107,10 @@ async function rateEach(context, settings, range) {
         verdict: `Of ${(0,wording/* count */.U9)(commits.length, 'commit')}, ${commits.filter(({ level }) => isAlarm(level)).length} had a high or critical risk.`,
         nextStep: commits.length > mostRows ? `These are the riskiest ${mostRows}; --json lists them all.` : undefined,
         blocks: [
-            (0,report_document/* table */.tp)(['Commit', 'Risk', (0,report_document/* numeric */.sH)('Chance of a fix'), 'Title'], riskiest.map(({ sha, level, probability }) => [
+            (0,report_document/* table */.tp)(['Commit', 'Risk', (0,report_document/* numeric */.sH)('Chance of a fix'), 'Title'], riskiest.map(({ sha, level, probability, calibrated }) => [
                 (0,report_document/* commitLink */.wn)(sha),
                 levelStatus(level),
-                percent(probability),
+                percentIfKnown(calibrated ? probability : undefined),
                 (0,wording/* shorten */.ml)((0,history_commits/* subjectOf */.et)(memory.timeline.find(sha)?.message ?? ''), 80),
             ])),
         ],
@@ -58791,10 +59125,15 @@ function refuseIfOff({ rules }) {
 
 
 
+
+
 const matching_leastSimilarity = 0.5;
 /** Below this, a category is a guess, and two guesses do not make two failures alike. */
 const leastConfidence = 0.5;
 const matching_fillers = new Set('a an and at be by fix fixed fixes for in is it of on or that the this to was when with'.split(' '));
+/** Every failed assertion says these, so they do not make the failures of two tests alike. */
+const assertionWords = new Set(`actual assert assertion assertionerror assertionfailederror but deep deeply equal equality equals err error expect
+  expected failed false got jestassertionerror not object received strictly tobe toequal tostrictequal true values`.split(/\s+/));
 /** The words of an error, without what differs from one occurrence to the next: line numbers, ids and addresses. */
 function wordsOf(text) {
     const words = text
@@ -58819,7 +59158,7 @@ function createLookup(regressions, pool) {
     const frequencies = new Map();
     for (const { texts } of entries)
         for (const word of new Set(texts.flatMap((words) => [...words])))
-            frequencies.set(word, (frequencies.get(word) ?? 0) + 1);
+            (0,collections/* addTo */.DN)(frequencies, word);
     const massOf = (words) => (0,statistics/* sum */.cz)([...words].map((word) => 1 + Math.log((entries.length + 10) / ((frequencies.get(word) ?? 0) + 10))));
     const likeness = (a, b) => {
         const shared = [...a].filter((word) => b.has(word));
@@ -58832,19 +59171,24 @@ function createLookup(regressions, pool) {
         const [pooled] = pool.filter(countIn).sort((a, b) => countIn(b) - countIn(a));
         const { category, confidence } = pooled && fault.confidence < leastConfidence ? { category: pooled.category, confidence: leastConfidence } : fault;
         const words = wordsOf(fault.error ?? '');
+        const isBare = test !== undefined && [...words].filter((word) => !assertionWords.has(word)).length < 2;
+        const fileNames = new Set(text.split(/[^\w.-]+/));
         const matches = entries
             .map(({ regression, texts }) => {
             const similarity = (0,statistics/* round */.LI)(Math.max(...texts.map((own) => likeness(words, own))), 2);
             const sameKind = category !== 'other' &&
                 regression.category === category &&
                 Math.min(confidence, regression.confidence) >= leastConfidence;
+            const sameTest = test !== undefined && regression.caughtBy.includes(test);
             const basis = [];
-            if (similarity >= matching_leastSimilarity)
+            if (similarity >= matching_leastSimilarity && (sameTest || !isBare))
                 basis.push('text');
             if (sameKind)
                 basis.push('category');
-            if (test !== undefined && regression.caughtBy.includes(test))
+            if (sameTest)
                 basis.push('test');
+            if (basis.length > 0 && regression.files.some((path) => fileNames.has(external_node_path_.posix.basename(path))))
+                basis.push('file');
             return { regression, similarity, basis };
         })
             .filter(({ basis }) => basis.length > 0)
@@ -58859,7 +59203,7 @@ function createLookup(regressions, pool) {
     };
 }
 function matching_closeness({ similarity, basis }) {
-    return similarity + (basis.includes('category') ? 0.2 : 0) + (basis.includes('test') ? 0.2 : 0);
+    return similarity + 0.2 * basis.filter((reason) => reason !== 'text').length;
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/commands/similar.js
@@ -58877,7 +59221,7 @@ function matching_closeness({ similarity, basis }) {
 
 const similarCommand = defineCommand({
     name: 'similar',
-    description: 'Find past failures like this one, and how they were fixed',
+    description: 'Find past failures like this one, and how they were fixed.',
     settings: memoryConfig.extend({
         text: schemas/* string */.YjP().trim().min(1).describe('The error, or - to read it from standard input.'),
         limit: schemas/* int */.Whr().min(1).default(10).describe('The most matches to give.'),
@@ -58885,7 +59229,7 @@ const similarCommand = defineCommand({
     flags: ['limit'],
     argument: 'text',
     async run(context, settings) {
-        const text = settings.text === '-' ? (0,files_text/* decodeText */.g)(await context.readInput()) : settings.text;
+        const text = settings.text === '-' ? (0,files_text/* decodeText */.g7)(await context.readInput()) : settings.text;
         const memory = await openMemory(context, settings, { builds: await loadBuilds(context) });
         const lookup = createLookup(memory.kept, memory.pool)({ text });
         const matches = lookup.matches.slice(0, settings.limit);
@@ -58898,12 +59242,13 @@ const similarCommand = defineCommand({
             ? `Nothing like it is among the ${(0,wording/* count */.U9)(memory.kept.length, 'regression')} on record.`
             : `Past regressions: ${alike} with like text, and ${lookup.matches.length - alike} more of the same kind.`;
         const nextStep = found.matches[0]?.diff === undefined ? undefined : `Read the fix of ${found.matches[0].regression.id} first.`;
-        return reportOf({ title: 'Similar failures', verdict: `${kind} ${seen}`, nextStep, blocks: answerBlocks(found) }, answerJson(found));
+        return reportOf({ title: 'Similar failures', verdict: `${kind} ${seen}`, nextStep, blocks: answerBlocks(found) }, answerJson(found, context.repositoryUrl));
     },
 });
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/memory/index.js
 /* What the modes rank, record and report take from regression memory. Without history, each gives nothing and a note. */
+
 
 
 
@@ -58957,9 +59302,10 @@ function assessChange(context, settings, changedPaths) {
             hotSpots,
             level: assessment.level,
             section(rankedTests) {
-                const ranked = new Set(rankedTests);
+                const ranked = new Set(rankedTests.map(({ evidence }) => evidence.id));
+                const related = rankedTests.filter(({ evidence }) => evidence.closeness > 0).slice(0, 3);
                 const proven = assessment.provenTests.filter((test) => ranked.has(test));
-                const tests = (0,collections/* unique */.Am)([...rankedTests.slice(0, 3), ...proven]).slice(0, mostSuggestedTests);
+                const tests = (0,collections/* unique */.Am)([...related.map(({ evidence }) => evidence.id), ...proven]).slice(0, mostSuggestedTests);
                 const blocks = riskBlocks(assessment, tests);
                 return {
                     summary: riskVerdict(assessment),
@@ -58979,31 +59325,36 @@ function similarFailures(context, settings, failures) {
     return withHistory(context, memory_nothing, async () => {
         const memory = await openMemory(context, settings, { at: context.change?.base });
         const lookUp = createLookup(memory.kept, memory.pool);
-        const byError = (0,collections/* groupBy */.$z)(failures.filter(({ message }) => message !== ''), ({ message }) => [...wordsOf(message.split('\n', 1).join(''))].join(' '));
-        const lookups = [...byError.values()]
-            .flatMap((alike) => alike.slice(0, 1))
-            .slice(0, memory_most.failures)
-            .map(({ test, name, message }) => {
+        const distinct = (0,collections/* uniqueBy */.pD)(failures.filter(({ message }) => message !== ''), ({ test, message }) => [test, ...wordsOf(message.split('\n', 1).join(''))].join(' '));
+        const lookups = distinct.slice(0, memory_most.failures).map(({ test, name, message }) => {
             const lookup = lookUp({ text: message, test });
             return { test, name, lookup: { ...lookup, matches: lookup.matches.slice(0, memory_most.matches) } };
         });
         const diffs = await fixDiffs(memory, lookups.flatMap(({ lookup }) => lookup.matches.map(({ regression }) => regression)));
         const answers = lookups.map(({ test, name, lookup }) => ({ test, name, answer: answerOf(memory, lookup, diffs) }));
-        const seen = answers.filter(({ answer }) => answer.matches.length > 0).slice(0, memory_most.shownFailures);
+        // Many tests may fail for one reason, which is told once.
+        const matched = answers.filter(({ answer }) => answer.matches.length > 0);
+        const seen = (0,collections/* uniqueBy */.pD)(matched, ({ answer }) => answer.matches[0]?.regression).slice(0, memory_most.shownFailures);
         const blocks = seen.flatMap(({ test, name, answer }) => [
             (0,report_document/* paragraph */.FY)([(0,report_document/* code */.aY)(test), `: ${name}`]),
             ...answerBlocks(answer),
         ]);
         return {
             blocks: seen.length === 0 ? [] : [(0,report_document/* heading */.R_)('Similar past failures'), ...blocks],
-            result: { similarFailures: answers.map(({ test, name, answer }) => ({ test, name, ...answerJson(answer) })) },
+            result: {
+                similarFailures: answers.map(({ test, name, answer }) => ({
+                    test,
+                    name,
+                    ...answerJson(answer, context.repositoryUrl),
+                })),
+            },
         };
     });
 }
 /** Call it once a build is stored. It reads no history, so a green build stays cheap. */
 async function rememberRegressions(context) {
     if (context.run.onDefaultBranch)
-        await storeRecords(context, withBuilds(recordsFile.empty, await loadBuilds(context)));
+        await storeRecords(context, updateFrom(await loadBuilds(context)));
 }
 /** Undefined where there is no history, or neither a build nor a regression to tell of. */
 function memoryReport(context, settings, { builds, timeSaved }) {
@@ -59031,7 +59382,8 @@ async function withHistory(context, otherwise, task) {
         return await task();
     }
     catch (error) {
-        if (!(error instanceof errors/* HistoryUnavailable */.jm))
+        // A damaged clone must not cost the build its order of tests.
+        if (!(error instanceof errors/* HistoryUnavailable */.jm || error instanceof git_git/* GitFailure */.X))
             throw error;
         context.caveats.note(`Regression memory was left out. ${error.message}`);
         return otherwise;
@@ -59074,6 +59426,7 @@ async function detectRunner(files, testIds) {
 
 
 
+
 const ids = schemas/* array */.YOg(schemas/* string */.YjP());
 const orderSchema = schemas/* object */.Ikc({
     version: schemas/* literal */.euz(1),
@@ -59084,13 +59437,7 @@ const orderSchema = schemas/* object */.Ikc({
 });
 function readOrder(path) {
     const remedy = 'Give the `order-file` that `mode: rank` wrote with this release. Between jobs, pass it as an artifact.';
-    let json;
-    try {
-        json = JSON.parse((0,files_text/* decodeText */.g)((0,external_node_fs_.readFileSync)(path)));
-    }
-    catch (error) {
-        throw new errors/* UsageError */.eb(`${path} cannot be read: ${(0,errors/* messageOf */.bD)(error)}.`, remedy);
-    }
+    const json = (0,named_files/* readNamedFile */.w)(path, (bytes) => JSON.parse((0,files_text/* decodeText */.g7)(bytes)), { remedy });
     const { data } = orderSchema.safeParse(json);
     if (!data)
         throw new errors/* UsageError */.eb(`${path} is not an order file of version 1.`, remedy);
@@ -59099,12 +59446,14 @@ function readOrder(path) {
 /** What the runner takes to run all the selected tests, or one shard of them, counted from 1. */
 async function prepareRunner(context, order, shard) {
     const tests = shard === undefined ? order.tests : (order.shards[shard - 1] ?? []);
+    if (tests.length === 0)
+        context.caveats.note('This shard has no test. A runner that is given no arguments runs them all.');
     const own = new Set(tests);
     const leftOut = [...order.tests.filter((id) => !own.has(id)), ...order.deferred];
     const { text, sequencer, notes } = await runnerInput(order.runner, { tests, leftOut, takesUnranked: (shard ?? 1) === 1 }, context);
     for (const note of notes)
         context.caveats.note(note);
-    return { text, sequencer: sequencer ? order_file_writeOutput(context, sequencer.fileName, sequencer.source) : '' };
+    return { text, sequencer: sequencer ? writeForLaterSteps(context, sequencer.fileName, sequencer.source) : '' };
 }
 /** Writes the files that later steps read, and gives the action's outputs for them. */
 async function writeOrder(context, order, shard) {
@@ -59112,14 +59461,14 @@ async function writeOrder(context, order, shard) {
     // A shard with no test needs no job.
     const busyShards = order.shards.flatMap((tests, index) => (tests.length > 0 ? index + 1 : []));
     return {
-        'order-file': order_file_writeOutput(context, 'order.json', `${JSON.stringify(order)}\n`),
-        'tests-file': order_file_writeOutput(context, 'tests.txt', text),
-        'deferred-file': order_file_writeOutput(context, 'deferred.txt', order.deferred.map((id) => `${id}\n`).join('')),
+        'order-file': writeForLaterSteps(context, 'order.json', `${JSON.stringify(order)}\n`),
+        'tests-file': writeForLaterSteps(context, 'tests.txt', text),
+        'deferred-file': writeForLaterSteps(context, 'deferred.txt', order.deferred.map((id) => `${id}\n`).join('')),
         matrix: JSON.stringify({ shard: busyShards }),
         sequencer,
     };
 }
-function order_file_writeOutput(context, name, content) {
+function writeForLaterSteps(context, name, content) {
     const path = (0,external_node_path_.join)(context.outputFolder(), name);
     (0,external_node_fs_.writeFileSync)(path, content);
     return path;
@@ -59139,7 +59488,8 @@ function reasonsFor(evidence, knowledge, { structure, hotSpot, alwaysRun }) {
     const reasons = [
         knowledge.failingOnDefault.has(id) && 'fails on the default branch',
         evidence.changed && 'its own file changed',
-        !history && knowledge.builds > 0 && 'new: no result is stored for it',
+        evidence.isNew && 'new: no result is stored for it',
+        knowledge.skipped.has(id) && 'skipped in its last run',
         shared && `failed in ${shared.failures} of ${(0,wording/* count */.U9)(shared.builds, 'run')} that changed \`${shared.path}\``,
         ...structure,
         evidence.namedAfterChange && 'named after a changed file',
@@ -59175,7 +59525,6 @@ function pastFailures(history) {
 
 
 
-const rank_report_tones = { critical: 'bad', high: 'caution', medium: 'muted', low: 'muted' };
 const rowsInView = 10;
 const rowsFolded = 100;
 function groupsOf({ all }) {
@@ -59219,17 +59568,23 @@ function coverageFindings({ unreached }) {
     return unreached.map(({ path, hotSpot }) => ({
         rule: 'unreached-change',
         level: 'notice',
-        message: `No test is known to reach this file${hotSpot >= notableHotSpot ? `, a hot spot (${hotSpot.toFixed(1)} of 10)` : ''}. Consider adding one.`,
+        message: `No test imports this file, even indirectly${hotSpot >= notableHotSpot ? `, and it is a hot spot (${hotSpot.toFixed(1)} of 10)` : ''}. Consider adding one.`,
         path,
     }));
 }
 function rankNotes({ knowledge, changed, all }) {
-    const unheard = knowledge.builds > 0 ? all.filter(({ evidence }) => !evidence.history && !evidence.changed) : [];
+    const unheard = all.filter(({ evidence }) => evidence.isNew && !evidence.changed);
     const unmapped = all.filter(({ evidence }) => evidence.history?.unmapped);
+    const [hasResults, hasChange] = [knowledge.builds > 0, Boolean(changed?.length)];
     return [
-        knowledge.builds === 0 &&
+        !hasResults &&
+            !hasChange &&
+            'No test results are stored and no changed file is known, so the order is by name. Name the files, or give a base.',
+        !hasResults &&
+            hasChange &&
             'No test results are stored, so the order comes from the code alone and its chances are rough. `record` makes it learn.',
-        !changed?.length &&
+        hasResults &&
+            !hasChange &&
             'No changed file is known, so the order comes from past results alone. Name the files, or give a base.',
         unheard.length > 0 &&
             `${(0,wording/* count */.U9)(unheard.length, 'unchanged test file has', 'unchanged test files have')} no stored result and will count as new, such as \`${unheard[0]?.evidence.id ?? ''}\`. Leave any that this run does not cover out of \`tests\`.`,
@@ -59238,56 +59593,83 @@ function rankNotes({ knowledge, changed, all }) {
     ].filter((note) => note !== false);
 }
 function rankDocument(ranking, shards, risk) {
-    const { selected, deferred, skippable, knowledge } = ranking;
-    const timeOf = (tests) => knowledge.builds > 0 ? (0,wording/* duration */.p0)(totalMs(tests)) : 'unknown';
-    const sized = (tests) => (0,wording/* count */.U9)(tests.length, 'test') + (knowledge.builds > 0 ? ` (${timeOf(tests)})` : '');
-    const { critical, criticalAndHigh, all } = groupsOf(ranking);
-    const urgent = criticalAndHigh.length > 0 ? `${criticalAndHigh.length} of them critical or high` : 'none of them critical or high';
-    const later = deferred.length > 0 ? `, and ${sized(deferred)} deferred` : '';
+    const { selected, deferred, skippable } = ranking;
+    const rest = selected.slice(rowsInView);
     const gaps = coverageFindings(ranking);
-    const groups = [
-        ['Critical', critical],
-        ['Critical and high', criticalAndHigh],
-        ['All', all],
-        ...(shards.length > 1 ? shards.map((tests, index) => [`Shard ${index + 1}`, tests]) : []),
-    ];
+    const leftOut = deferred.length > 0 ? 'Deferred' : 'What a fast run can skip';
+    const unseen = deferred.length > 0 ? deferred : rest.length > 0 ? skippable.toReversed() : [];
+    // A warning is why there is a comment, so its grounds come first.
+    const warns = risk !== undefined && risk.findings.length > 0;
     return {
         title: 'Test order',
-        verdict: [
-            (0,report_document/* status */.h5)(critical.length > 0 ? 'caution' : 'good', `${(0,wording/* count */.U9)(all.length, 'test')} ranked`),
-            `, ${urgent}${later}.`,
-        ],
-        nextStep: deferred.length > 0
-            ? 'Run the selected tests in this order, and the deferred ones before you release.'
-            : 'Run them in this order.',
+        verdict: (0,report_document/* joinPhrases */.Zk)([verdictOf(ranking), ...(risk ? [risk.summary] : [])], ' '),
+        nextStep: deferred.length > 0 ? `Run the deferred ${sized(ranking, deferred)} before you release.` : undefined,
         blocks: [
-            ...(risk ? [(0,report_document/* paragraph */.FY)(risk.summary)] : []),
+            ...(warns ? [...risk.blocks, (0,report_document/* heading */.R_)('Tests to run first')] : []),
             ...testTable(ranking, selected.slice(0, rowsInView)),
-            (0,report_document/* details */.zH)(`The other ${sized(selected.slice(rowsInView))}`, testTable(ranking, selected.slice(rowsInView))),
-            (0,report_document/* table */.tp)(['Tests', (0,report_document/* numeric */.sH)('Count'), (0,report_document/* numeric */.sH)('Time')], groups.map(([name, tests]) => [name, String(tests.length), timeOf(tests)])),
-            deferred.length > 0
-                ? (0,report_document/* details */.zH)(`Deferred: ${sized(deferred)}`, testTable(ranking, deferred))
-                : (0,report_document/* details */.zH)(`What a fast run can skip: ${sized(skippable)}`, testTable(ranking, skippable.toReversed())),
+            (0,report_document/* details */.zH)(`The other ${sized(ranking, rest)}`, testTable(ranking, rest)),
+            groupTable(ranking, shards),
+            (0,report_document/* details */.zH)(`${leftOut}: ${sized(ranking, unseen)}`, testTable(ranking, unseen)),
             ...(gaps.length > 0 ? [(0,report_document/* heading */.R_)('Where to add coverage'), (0,findings/* findingList */.QQ)(gaps.slice(0, rowsInView))] : []),
             (0,report_document/* details */.zH)((0,wording/* count */.U9)(gaps.length - rowsInView, 'more file'), [(0,findings/* findingList */.QQ)(gaps.slice(rowsInView))]),
-            ...(risk?.blocks ?? []),
+            ...(warns ? [] : (risk?.blocks ?? [])),
         ],
     };
 }
+function verdictOf(ranking) {
+    const { criticalAndHigh: urgent, all } = groupsOf(ranking);
+    const [first] = urgent;
+    if (!first)
+        return `Nothing stands out among ${sized(ranking, all)}.`;
+    const label = testLabel(first.evidence.id, first.evidence.history?.unmapped);
+    // Where so many stand out, their number is no guide to what to run.
+    if (urgent.length > Math.max(rowsInView, all.length / 3))
+        return [`This change bears on ${urgent.length} of ${(0,wording/* count */.U9)(all.length, 'test')}. Start with `, label, '.'];
+    const others = urgent.length > 1 ? ` and ${urgent.length - 1} more` : '';
+    const time = isTimed(ranking) ? `, and ${(0,wording/* duration */.p0)(totalMs(urgent))} of ${(0,wording/* duration */.p0)(totalMs(all))}` : '';
+    return ['Most likely to fail: ', label, `${others} (${urgent.length} of ${(0,wording/* count */.U9)(all.length, 'test')}${time}).`];
+}
+function isTimed({ knowledge }) {
+    return knowledge.builds > 0;
+}
+function sized(ranking, tests) {
+    return (0,wording/* count */.U9)(tests.length, 'test') + (isTimed(ranking) ? ` (${(0,wording/* duration */.p0)(totalMs(tests))})` : '');
+}
+function groupTable(ranking, shards) {
+    const { critical, criticalAndHigh, all } = groupsOf(ranking);
+    const groups = new Map([
+        ['Critical', critical],
+        ['Critical and high', criticalAndHigh],
+        ['All', all],
+    ]);
+    if (ranking.deferred.length > 0)
+        groups.set('Deferred', ranking.deferred);
+    else if (ranking.skippable.length > 0)
+        groups.set('A fast run can skip', ranking.skippable);
+    if (shards.length > 1)
+        shards.forEach((tests, index) => groups.set(`Shard ${index + 1}`, tests));
+    const timed = isTimed(ranking);
+    return (0,report_document/* table */.tp)(['Tests', (0,report_document/* numeric */.sH)('Count'), ...(timed ? [(0,report_document/* numeric */.sH)('Time')] : [])], [...groups].map(([name, tests]) => [name, String(tests.length), ...(timed ? [(0,wording/* duration */.p0)(totalMs(tests))] : [])]));
+}
 function testTable(ranking, tests) {
+    const timed = isTimed(ranking);
     const rows = tests.slice(0, rowsFolded).map((test) => {
         const { id, history, durationMs } = test.evidence;
         return [
             testLabel(id, history?.unmapped),
-            (0,report_document/* status */.h5)(rank_report_tones[test.tier], test.tier),
-            test.factors ? test.priority.toFixed(1) : percent(test.probability),
-            history ? (0,wording/* duration */.p0)(durationMs) : 'unknown',
+            test.tier === 'critical' ? (0,report_document/* strong */.ko)(test.tier) : test.tier,
+            test.factors ? test.priority.toFixed(1) : chance(test.probability),
+            ...(timed ? [history ? (0,wording/* duration */.p0)(durationMs) : 'unknown'] : []),
             ranking.reasonsOf(test).slice(0, 3).join('; '),
         ];
     });
-    const measure = tests[0]?.factors ? 'Score' : 'Chance of failing';
+    const measure = (0,report_document/* numeric */.sH)(tests[0]?.factors ? 'Score' : 'Chance of failing');
     const rest = tests.length > rowsFolded ? [(0,report_document/* paragraph */.FY)(`The JSON report names the other ${tests.length - rowsFolded}.`)] : [];
-    return [(0,report_document/* table */.tp)(['Test', 'Tier', (0,report_document/* numeric */.sH)(measure), (0,report_document/* numeric */.sH)('Time'), 'Why'], rows), ...rest];
+    return [(0,report_document/* table */.tp)(['Test', 'Tier', measure, ...(timed ? [(0,report_document/* numeric */.sH)('Time')] : []), 'Why'], rows), ...rest];
+}
+/** No history makes a failure certain. */
+function chance(probability) {
+    return probability > 0.9 ? '>90%' : percent(probability);
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/change.js
@@ -59297,27 +59679,29 @@ function testTable(ranking, tests) {
 /** The pull request or `--base`. Without one, all that is new since the default branch's last recorded run. */
 async function testedChange(context, knowledge) {
     const edits = await uncommittedEdits(context);
-    const files = context.change ? await context.change.changedFiles() : await changesSinceRecorded(context, knowledge);
+    const { base, files } = context.change
+        ? { base: context.change.base, files: await context.change.changedFiles() }
+        : await changesSinceRecorded(context, knowledge);
     const renamed = (files ?? []).flatMap(({ path, previousPath, status }) => status === 'renamed' && previousPath !== undefined ? { from: previousPath, to: path } : []);
     const paths = new Set([...(files ?? []).map(({ path }) => path), ...renamed.map(({ from }) => from), ...edits]);
-    return { paths: files || edits.length > 0 ? [...paths].sort() : undefined, renamed, edited: edits.length > 0 };
+    return { paths: files || edits.length > 0 ? [...paths].sort() : undefined, base, renamed, edited: edits.length > 0 };
 }
 async function changesSinceRecorded(context, knowledge) {
     const recorded = knowledge.newestOnDefault?.commit;
     if (recorded === undefined || context.run.commit === undefined)
-        return undefined;
+        return {};
     if (recorded === context.run.commit)
-        return [];
+        return { files: [] };
     try {
         const { history, head } = await context.history();
         const base = (await history.resolve(recorded)) && (await history.mergeBase(recorded, head));
-        return base ? await history.diff(base, head) : undefined;
+        return base ? { base, files: await history.diff(base, head) } : {};
     }
     catch (error) {
         if (!(error instanceof errors/* UsageError */.eb))
             throw error;
         context.caveats.note(`What changed since the last recorded run is not known. ${error.message}`);
-        return undefined;
+        return {};
     }
 }
 /** In CI, what is uncommitted was made by the build. */
@@ -59329,15 +59713,78 @@ async function uncommittedEdits({ run, workTree }) {
     return uncommitted.filter((path) => isSourceFile(path) || isConfiguration(path));
 }
 
+;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/rank/apply-budget.js
+
+
+
+
+
+/** Selects within the budget, unless that would be unsafe. A note says why it was set aside or exceeded. */
+async function applyBudget(context, budget, choice) {
+    const { caveats } = context;
+    const { all, isKept, isTimed } = choice;
+    const everything = { selected: all, deferred: [], overrunMs: 0 };
+    if (budget === undefined)
+        return everything;
+    const objection = await objectionTo(context, budget, choice);
+    if (objection !== undefined) {
+        caveats.note(`The budget was set aside: ${objection}.`);
+        return everything;
+    }
+    if (!isTimed)
+        caveats.note('No duration is stored yet, so the budget is a share of the test files.');
+    const selection = selectWithin(budget, all, isKept);
+    if (selection.overrunMs > 0) {
+        const kept = (0,wording/* count */.U9)(selection.selected.length, 'test');
+        const excess = isTimed ? ` by ${(0,wording/* duration */.p0)(selection.overrunMs)}` : '';
+        caveats.note(`The budget is exceeded${excess}, since it may not defer ${kept}: new, changed, failing or in \`always-run\`.`);
+    }
+    return selection;
+}
+async function objectionTo(context, budget, choice) {
+    const { changed, base, affectsEverything, lacksEvidence, isTimed } = choice;
+    const above = await changedAbove(context, base);
+    const cause = [...changed, ...(above ?? [])].find(affectsEverything);
+    if (cause !== undefined)
+        return `\`${cause}\` changed, and that can affect every test`;
+    if (lacksEvidence || !above)
+        return 'with evidence missing, a test that must run could be deferred';
+    if (!isTimed && !budget.endsWith('%'))
+        return 'no duration is stored yet. Record a run, or give a share such as 25%';
+    return undefined;
+}
+/** A package in a monorepo shares the lockfile and the workflows above it. Undefined where git cannot tell. */
+async function changedAbove(context, base) {
+    const { prefix } = context;
+    if (prefix === '' || base === undefined)
+        return [];
+    try {
+        const { git, head } = await context.repository();
+        const paths = await git.records(['diff-tree', '-r', '-z', '--name-only', base, head], '\0');
+        return paths.filter((path) => !path.startsWith(prefix) && (prefix.startsWith((0,files_paths/* folderOf */.yS)(path)) || path.startsWith('.github/')));
+    }
+    catch (error) {
+        if (!(error instanceof errors/* HistoryUnavailable */.jm || error instanceof git_git/* GitFailure */.X))
+            throw error;
+        context.caveats.note(`What changed above ${prefix} is not known. ${error.message}`);
+        return undefined;
+    }
+}
+
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/rank/candidates.js
+
 
 
 
 /** Nothing shows that a class or suite is gone, except that it no longer runs. */
 const buildsUntilForgotten = 30;
+/** Holds what tests read. A runner that is handed such a file may well fail. */
+const sampleFolder = /(^|\/)(_*fixtures_*|testdata)\//;
 /** The tests that there are now: files that look like tests or have reported as one. */
 async function findCandidates(context, knowledge, patterns) {
-    const isTest = patterns ? globMatcher(patterns) : (path) => knowledge.tests.has(path) || isTestFile(path);
+    const isTest = patterns
+        ? globMatcher(patterns)
+        : (path) => knowledge.tests.has(path) || (isTestFile(path) && !sampleFolder.test(path));
     const named = (await projectFiles(context)).filter(isTest);
     const files = patterns ? named : await withoutSupportScripts(context, knowledge, named);
     const known = new Set(files);
@@ -59351,7 +59798,7 @@ async function findCandidates(context, knowledge, patterns) {
 /** Where test scripts usually have a suffix such as `.test`, one without it is a test only if it declares one. */
 async function withoutSupportScripts({ workTree }, knowledge, paths) {
     const scripts = paths.filter((path) => /\.[cm]?[jt]sx?$/.test(path));
-    const plain = scripts.filter((path) => !isTestFile(path.slice(path.lastIndexOf('/') + 1)));
+    const plain = scripts.filter((path) => !isTestFile((0,files_paths/* nameOf */.Vb)(path)));
     if (plain.length * 2 >= scripts.length)
         return paths;
     const texts = await (0,file_tree/* readTexts */.Z7)(workTree, plain.filter((path) => !knowledge.tests.has(path)));
@@ -59392,12 +59839,14 @@ async function nearnessTo(context, changed, tests) {
 
 
 
+
+
 async function rankTests(context, request) {
-    const named = request.changed.map((path) => (0,containment/* projectPath */.DZ)(context.root, path));
     // Git lists the files while the history is being read.
     const [, knowledge] = await Promise.all([context.workTree.list(), storedKnowledge(context)]);
-    const { paths, renamed } = await testedChange(context, knowledge);
-    const changed = named.length === 0 ? paths : [...new Set([...named, ...(context.change ? (paths ?? []) : [])])];
+    const { paths, base, renamed } = await testedChange(context, knowledge);
+    const named = await namedFiles(context, request.changed);
+    const changed = named.length === 0 ? paths : (0,collections/* unique */.Am)([...named, ...(context.change ? (paths ?? []) : [])]);
     followRenames(knowledge, renamed);
     const lacksEvidence = context.caveats.partial;
     const { files, unmapped } = await findCandidates(context, knowledge, request.tests);
@@ -59415,17 +59864,19 @@ async function rankTests(context, request) {
     const question = { tests: [...files, ...unmapped], unmapped, changed, closeness: nearness.closeness, hotSpots };
     const all = orderTests(knowledge, question, request);
     const alwaysRun = request['always-run'].length > 0 ? globMatcher(request['always-run']) : () => false;
-    const cause = changed?.find(runAllMatcher(request['run-all-on']));
-    const isKept = (test) => cause !== undefined || mustRun(test, knowledge, alwaysRun);
-    const { selected, deferred } = applyBudget(context, request.budget, { all, knowledge, cause, isKept, lacksEvidence });
-    const isInformed = knowledge.builds > 0 || nearness.closeness.size > 0;
+    const affectsEverything = runAllMatcher(request['run-all-on']);
+    const isKept = (test) => mustRun(test, knowledge, context.run.ref, alwaysRun);
+    const isTimed = knowledge.builds > 0;
+    const choice = { all, isKept, isTimed, lacksEvidence, changed: changed ?? [], base, affectsEverything };
+    const { selected, deferred } = await applyBudget(context, request.budget, choice);
+    const maySkip = (isTimed || nearness.closeness.size > 0) && !changed?.some(affectsEverything);
     return {
         knowledge,
         changed,
         all,
         selected,
         deferred,
-        skippable: isInformed
+        skippable: maySkip
             ? all.filter((test) => test.tier === 'low' && !nearness.signals.get(test.evidence.id)?.reaches.length && !isKept(test))
             : [],
         unreached: nearness.unreached
@@ -59438,6 +59889,23 @@ async function rankTests(context, request) {
             alwaysRun: alwaysRun(evidence.id),
         }),
     };
+}
+/** A folder stands for its files. A name that fits nothing may be a removed file or a slip, so it counts and is noted. */
+async function namedFiles({ root, files, caveats }, names) {
+    if (names.length === 0)
+        return [];
+    const paths = (await files.list()).map(({ path }) => path);
+    const existing = new Set(paths);
+    const named = names
+        .map((name) => (0,containment/* projectPath */.DZ)(root, name))
+        .flatMap((name) => {
+        const inside = existing.has(name) ? [] : paths.filter((path) => path.startsWith(name.replace(/\/?$/, '/')));
+        return inside.length > 0 ? inside : name;
+    });
+    const missing = named.filter((path) => !existing.has(path));
+    if (missing.length > 0)
+        caveats.note(`Not in the project, and so taken as removed: ${(0,wording/* enumerateAsCode */.CK)(missing, 3)}.`);
+    return named;
 }
 /** A folder that is no repository has no place for state, and can be ranked all the same. */
 async function storedKnowledge(context) {
@@ -59461,33 +59929,6 @@ function hottestOf(paths, scores) {
     }
     return hottest;
 }
-function applyBudget({ caveats }, budget, { all, knowledge, cause, isKept, lacksEvidence }) {
-    const everything = { selected: all, deferred: [], overrunMs: 0 };
-    if (budget === undefined)
-        return everything;
-    if (cause !== undefined) {
-        caveats.note(`The budget was set aside: \`${cause}\` changed, and that can affect every test.`);
-        return everything;
-    }
-    if (lacksEvidence) {
-        caveats.note('The budget was set aside: with evidence missing, a test that must run could be deferred.');
-        return everything;
-    }
-    const isTimed = knowledge.builds > 0;
-    if (!isTimed && !budget.endsWith('%')) {
-        caveats.note('The budget was set aside: no duration is stored yet. Record a run, or give a share such as 25%.');
-        return everything;
-    }
-    if (!isTimed)
-        caveats.note('No duration is stored yet, so the budget is a share of the test files.');
-    const selection = selectWithin(budget, all, isKept);
-    if (selection.overrunMs > 0) {
-        const kept = (0,wording/* count */.U9)(selection.selected.length, 'test');
-        const excess = isTimed ? ` by ${(0,wording/* duration */.p0)(selection.overrunMs)}` : '';
-        caveats.note(`The budget is exceeded${excess}, since it may not defer ${kept}: new, changed, failing or in \`always-run\`.`);
-    }
-    return selection;
-}
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/rank/shards.js
 
@@ -59509,6 +59950,7 @@ function splitIntoShards(tests, count) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/regression-prioritization/rank/command.js
+
 
 
 
@@ -59555,16 +59997,18 @@ const shared = {
 };
 const rankCommand = defineCommand({
     ...shared,
-    async run(context, settings) {
+    settings: rankSettings.extend({ shard: shardSetting }),
+    flags: [...shared.flags, 'shard'],
+    async run(context, { shard, ...settings }) {
+        if (shard !== undefined && shard > settings.shards) {
+            throw new errors/* UsageError */.eb(`There is no shard ${shard} among ${settings.shards}.`, 'Give their number with --shards.');
+        }
         const { report, order } = await rank(context, settings);
-        if (settings.runner === undefined)
+        const runner = settings.runner ?? (shard === undefined ? undefined : 'list');
+        if (runner === undefined)
             return report;
-        const { text, sequencer } = await prepareRunner(context, { ...order, runner: settings.runner });
-        // Standard output is the runner's alone.
-        for (const note of context.caveats.notes)
-            context.log.info(note);
-        const option = `${settings.runner === 'jest' ? '--testSequencer' : '--config'}=${sequencer}`;
-        const plainOutput = sequencer && text ? `${quoteForSh(option)} ${text}` : text;
+        const { text, sequencer } = await prepareRunner(context, { ...order, runner }, shard);
+        const plainOutput = text && sequencerArgument(runner, sequencer) + text;
         return { ...report, plainOutput, result: { ...report.result, ...(sequencer && { sequencer }) } };
     },
 });
@@ -59590,7 +60034,7 @@ async function rank(context, settings) {
     };
     const ranking = await rankTests(context, { ...settings, hotSpots });
     const shards = splitIntoShards(ranking.selected, settings.shards);
-    const risk = change?.section(idsOf(ranking.all));
+    const risk = change?.section(ranking.all);
     return {
         report: {
             audit: auditName,
@@ -59618,7 +60062,7 @@ const selectMode = defineCommand({
     description: 'Prepare one shard of a saved order, without ranking again.',
     settings: schemas/* object */.Ikc({
         'order-file': schemas/* string */.YjP().min(1).describe('The order that `mode: rank` saved.'),
-        shard: schemas/* int */.Whr().min(1).optional().describe('The shard to run, counted from 1. By default, all of them.'),
+        shard: shardSetting,
         runner: runnerSetting,
     }),
     flags: ['order-file', 'shard', 'runner'],
@@ -59644,8 +60088,6 @@ const selectMode = defineCommand({
     },
 });
 
-// EXTERNAL MODULE: external "node:util"
-var external_node_util_ = __nccwpck_require__(7975);
 ;// CONCATENATED MODULE: ./build/js/sources/junit/path-index.js
 
 
@@ -59658,15 +60100,15 @@ class PathIndex {
     #byName;
     constructor(root, paths) {
         this.paths = paths;
-        this.#root = forwardSlashes(root).replace(/\/?$/, '/');
-        this.#byName = (0,collections/* groupBy */.$z)(paths, (path) => path.slice(path.lastIndexOf('/') + 1));
+        this.#root = (0,files_paths/* forwardSlashes */.R$)(root).replace(/\/?$/, '/');
+        this.#byName = (0,collections/* groupBy */.$z)(paths, files_paths/* nameOf */.Vb);
     }
     has(path) {
         return this.#exactly(path).length > 0;
     }
     /** With forward slashes, and relative if it is under the project's root. */
     tidy(stated) {
-        const path = external_node_path_.posix.normalize(forwardSlashes(stated.startsWith('file://') ? pathOfUrl(stated) : stated.trim()));
+        const path = external_node_path_.posix.normalize((0,files_paths/* forwardSlashes */.R$)(stated.startsWith('file://') ? pathOfUrl(stated) : stated.trim()));
         return path.startsWith(this.#root) ? path.slice(this.#root.length) : path;
     }
     /** Makes the paths in a stack trace relative, which also keeps spaces in the root's name out of them. */
@@ -59675,12 +60117,17 @@ class PathIndex {
     }
     /** Every file that the stated path can mean. */
     matches(stated) {
+        const found = this.#matchesAsSpelt(stated);
+        // macOS may report an accent as two characters where git has one.
+        return found.length > 0 || stated === stated.normalize() ? found : this.#matchesAsSpelt(stated.normalize());
+    }
+    #matchesAsSpelt(stated) {
         const path = this.tidy(stated).replace(/^(?:\.\.\/)+/, '');
         if (isVendored(path))
             return this.#exactly(path);
         if (isAbsolute(path))
             return this.#fromElsewhere(path);
-        if (isAbsolute(forwardSlashes(stated)) || stated.startsWith('file://'))
+        if (isAbsolute((0,files_paths/* forwardSlashes */.R$)(stated)) || stated.startsWith('file://'))
             return this.#exactly(path);
         const endings = this.endingIn(path);
         if (endings.length > 0)
@@ -59695,7 +60142,7 @@ class PathIndex {
         const namesakes = this.#named(path);
         const whole = namesakes.filter((file) => path.endsWith(`/${file}`));
         if (whole.length > 0)
-            return best(whole, (file) => file.length);
+            return (0,collections/* topScoring */.xA)(whole, (file) => file.length);
         // A container may mount one folder of the project. A path that names the file's other folders is a sibling's.
         const stated = path.split('/').reverse();
         const sharedEnd = (file) => sharedStart(stated, file.split('/').reverse());
@@ -59704,13 +60151,13 @@ class PathIndex {
             const otherFolders = file.split('/').slice(0, -shared);
             return shared >= 2 && !stated.slice(shared).some((folder) => otherFolders.includes(folder));
         });
-        return best(mounted, sharedEnd);
+        return (0,collections/* topScoring */.xA)(mounted, sharedEnd);
     }
     #exactly(path) {
         return this.#named(path).filter((file) => file === path);
     }
     #named(path) {
-        return this.#byName.get(path.slice(path.lastIndexOf('/') + 1)) ?? [];
+        return this.#byName.get((0,files_paths/* nameOf */.Vb)(path)) ?? [];
     }
 }
 /**
@@ -59722,13 +60169,9 @@ function nearestTo(report, matches, stated) {
         return matches;
     const inPackage = matches.filter((file) => stated !== undefined && file.endsWith(stated) && report.startsWith(file.slice(0, -stated.length)));
     if (inPackage.length > 0)
-        return best(inPackage, (file) => file.length);
+        return (0,collections/* topScoring */.xA)(inPackage, (file) => file.length);
     const folders = report.split('/').slice(0, -1);
-    return best(matches, (file) => sharedStart(folders, file.split('/')));
-}
-function best(files, scoreOf) {
-    const highest = files.reduce((score, file) => Math.max(score, scoreOf(file)), -Infinity);
-    return files.filter((file) => scoreOf(file) === highest);
+    return (0,collections/* topScoring */.xA)(matches, (file) => sharedStart(folders, file.split('/')));
 }
 function sharedStart(a, b) {
     const differing = a.findIndex((part, index) => part !== b[index]);
@@ -59814,6 +60257,76 @@ function failures_locate(text, index, report, file) {
     }
     // Frames run from the innermost outwards, so a test's helpers come before the test.
     return places.findLast(({ path }) => isTestFile(path)) ?? places[0];
+}
+
+;// CONCATENATED MODULE: ./build/js/sources/junit/find-reports.js
+
+
+
+
+
+
+
+const neverSearched = new Set(['.git', 'node_modules']);
+/** Searches the disk, since git usually ignores reports. A folder stands for the XML files under it. */
+function findReports(root, patterns) {
+    const tidy = patterns.map((pattern) => (0,files_paths/* forwardSlashes */.R$)(pattern.trim())).filter((pattern) => pattern !== '');
+    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
+    const isExcluded = globMatcher(tidy.filter(isExclusion).map((pattern) => pattern.slice(1)));
+    const byTarget = new Map();
+    for (const absolutePath of tidy.flatMap((pattern) => (isExclusion(pattern) ? [] : expand(root, pattern)))) {
+        const path = (0,files_paths/* forwardSlashes */.R$)((0,containment/* isInside */.FK)(root, absolutePath) ? (0,external_node_path_.relative)(root, absolutePath) : absolutePath);
+        if (isExcluded(path) || isExcluded((0,files_paths/* forwardSlashes */.R$)(absolutePath)))
+            continue;
+        const target = external_node_fs_.realpathSync.native(absolutePath);
+        const leadsOut = (0,containment/* isInside */.FK)(root, absolutePath) && !(0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(root), target);
+        byTarget.set(target, { path, absolutePath, leadsOut });
+    }
+    return [...byTarget.values()].sort((a, b) => (0,collections/* compareNaturally */.yV)(a.path, b.path));
+}
+function expand(root, pattern) {
+    const literal = (0,external_node_path_.resolve)(root, pattern);
+    const found = statOf(literal);
+    if (found)
+        return found.isDirectory() ? search(literal, '**/*.[xX][mM][lL]') : found.isFile() ? [literal] : [];
+    // The root's own name may hold brackets, which are no pattern.
+    const rootPrefix = `${(0,files_paths/* forwardSlashes */.R$)(root)}/`;
+    const { base, glob } = picomatch.scan(pattern.startsWith(rootPrefix) ? pattern.slice(rootPrefix.length) : pattern);
+    return glob ? search((0,external_node_path_.resolve)(root, base), glob) : [];
+}
+function search(base, glob) {
+    const matches = globMatcher([glob]);
+    const deepest = glob.includes('**') ? Infinity : glob.split('/').length;
+    const walk = (folder, depth) => find_reports_entriesOf((0,external_node_path_.join)(base, folder)).flatMap((entry) => {
+        const path = folder + entry.name;
+        if (entry.isDirectory()) {
+            const isSearched = depth < deepest && (!neverSearched.has(entry.name) || glob.includes(`${entry.name}/`));
+            return isSearched ? walk(`${path}/`, depth + 1) : [];
+        }
+        const file = (0,external_node_path_.join)(base, path);
+        return matches(path) && (entry.isFile() || isLinkWithin(base, file)) ? file : [];
+    });
+    return walk('', 1);
+}
+function isLinkWithin(base, link) {
+    return statOf(link)?.isFile() === true && (0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(base), external_node_fs_.realpathSync.native(link));
+}
+// Work trees hold folders that only a container's user may read. They must not stop the search.
+function find_reports_entriesOf(folder) {
+    try {
+        return (0,external_node_fs_.readdirSync)(folder, { withFileTypes: true });
+    }
+    catch {
+        return [];
+    }
+}
+function statOf(path) {
+    try {
+        return (0,external_node_fs_.statSync)(path);
+    }
+    catch {
+        return undefined;
+    }
 }
 
 ;// CONCATENATED MODULE: ./build/js/sources/junit/mapping-advice.js
@@ -61559,6 +62072,7 @@ class Parser {
 ;// CONCATENATED MODULE: ./build/js/sources/junit/report-parser.js
 
 
+
 const suiteTags = new Set(['testsuites', 'testsuite']);
 const zoneless = /^[\d-]{10}[T ][\d:.]+$/;
 const keptTextLength = 16_000;
@@ -61570,6 +62084,8 @@ class ReportParser {
     /** The root's name, by which some reporters can be told. */
     title = '';
     isBlank = true;
+    /** The XML parser takes time in proportion to the depth for each tag. */
+    isTooDeep = false;
     /** The suites that claim a failure or an error which none of their cases shows. */
     unexplainedFailures = [];
     failures = 0;
@@ -61612,6 +62128,7 @@ class ReportParser {
     #open(tag, attributes) {
         if (this.root === undefined)
             [this.root, this.title] = [tag, attributes.name ?? ''];
+        this.isTooDeep ||= this.#depth >= limits/* maxNesting */.JG.xml;
         this.#depth++;
         if (!this.isJUnit)
             return;
@@ -61765,6 +62282,7 @@ function hasUniqueName({ name, classname, suite }) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/sources/junit/setup-times.js
+
 /** Adds up the time that suites spend outside their cases. For Jest, loading a file often takes longer than its tests. */
 class SetupTimes {
     #byTest = new Map();
@@ -61787,7 +62305,7 @@ class SetupTimes {
         this.#open = undefined;
         const setupMs = Math.round((suite?.durationMs ?? 0) - casesMs);
         if (test !== undefined && setupMs > 0)
-            this.#byTest.set(test, (this.#byTest.get(test) ?? 0) + setupMs);
+            (0,collections/* addTo */.DN)(this.#byTest, test, setupMs);
     }
 }
 
@@ -61797,7 +62315,7 @@ function testIdOf({ file, fileFromStack, group }) {
     return file === undefined || fileFromStack ? group : file;
 }
 /** The case's name, with its class or enclosing titles where the name lacks them. */
-function titleOf({ name, classname, suite, file }) {
+function test_case_titleOf({ name, classname, suite, file }) {
     const isPlace = classname === 'test' || /[/\\]/.test(classname) || classname === file;
     const isQualified = /^\S+$/.test(classname) && classname.includes('.');
     const owner = isQualified ? (/\.([A-Z][^.]*)$/.exec(classname)?.[1] ?? '') : classname;
@@ -61932,6 +62450,7 @@ class LanguageRules {
 
 
 
+
 const sourcePath = /^[^<>|\n]{1,500}\.(?:[cm]?[jt]sx?|py|rb|phpt?|go|rs|exs|dart|feature|vue|svelte|bats|lua|swift)$/;
 const dottedName = /^[\p{L}\d_-]+(?:\.[\p{L}\d_-]+)*$/u;
 const className = /^[\p{L}\d_]+(?:[.\\][\p{L}\d_]+)*(?:$|[$+([])/u;
@@ -61951,8 +62470,9 @@ class TestFiles {
         const clues = cluesOf(testCase);
         const key = [report, ...Object.values(clues)].join('\0');
         const placement = this.#placed.get(key) ?? (await this.#place(clues, report));
+        // Not clear(): V8 keeps a map that has once grown old in the old generation, and all that passes through it too.
         if (this.#placed.size >= mostRemembered)
-            this.#placed.clear();
+            this.#placed = new Map();
         this.#placed.set(key, placement);
         return placement;
     }
@@ -62011,7 +62531,7 @@ function cluesOf({ name, classname, file, suite }) {
 function isTestPath(name, { classname, suite, goFunction }) {
     if (goFunction && name.endsWith('.go'))
         return false;
-    return (sourcePath.test(name) && (belongsToTests(name.replaceAll('\\', '/')) || (classname === suite && /[/\\]/.test(name))));
+    return sourcePath.test(name) && (belongsToTests((0,files_paths/* forwardSlashes */.R$)(name)) || (classname === suite && /[/\\]/.test(name)));
 }
 
 // EXTERNAL MODULE: external "node:buffer"
@@ -62082,7 +62602,7 @@ function* textChunks(path, onBytes) {
 }
 /** The declared encoding is ignored: redirecting or saving a report changes the bytes and not the declaration. */
 function decoderFor(start) {
-    const encoding = (0,files_text/* sniffEncoding */.O)(start);
+    const encoding = (0,files_text/* sniffEncoding */.OB)(start);
     if (encoding !== 'utf-8') {
         const decoder = new TextDecoder(encoding);
         return (bytes) => decoder.decode(bytes, { stream: true }).replaceAll('\r\n', '\n');
@@ -62093,7 +62613,7 @@ function decoderFor(start) {
         const end = lastBoundary(bytes);
         unfinished = Buffer.from(bytes.subarray(end));
         const whole = bytes.subarray(0, end);
-        return (0,external_node_buffer_.isUtf8)(whole) ? (0,files_text/* decodeText */.g)(whole) : decodeTagByTag(whole);
+        return (0,external_node_buffer_.isUtf8)(whole) ? (0,files_text/* decodeText */.g7)(whole) : decodeTagByTag(whole);
     };
 }
 /** Before a last character that may be incomplete, or a carriage return whose line feed may follow. */
@@ -62115,7 +62635,7 @@ function decodeTagByTag(bytes) {
     for (let start = 0, end; start < bytes.length; start = end) {
         const next = bytes.indexOf(lessThan, start + 1);
         end = next === -1 ? bytes.length : next;
-        text += (0,files_text/* decodeText */.g)(bytes.subarray(start, end));
+        text += (0,files_text/* decodeText */.g7)(bytes.subarray(start, end));
     }
     return text;
 }
@@ -62136,6 +62656,8 @@ function decodeTagByTag(bytes) {
 
 
 
+
+const tooDeep = `is nested deeper than the limit of ${limits/* maxNesting */.JG.xml} levels`;
 /**
  * Hands over the cases of every report that the patterns match, one at a time, so that memory does not grow with
  * the reports. Throws a UsageError if no report is usable.
@@ -62207,13 +62729,16 @@ class ReportReader {
                 for (const final of retries.add(parsed))
                     await this.#handOver(final, path, parser.title);
             }
+            if (parser.isTooDeep)
+                break;
         }
         for (const final of retries.flush())
             await this.#handOver(final, path, parser.title);
         this.#reports.push({ path, startedAt: parser.startedAt, zoned: parser.zoned, digest: hash.digest('hex') });
         const suites = parser.unexplainedFailures.map((name) => (0,wording/* shorten */.ml)(name, 100) || 'its header');
         return [
-            parser.isInsideRoot && 'is cut off or malformed, so tests may be missing from it',
+            parser.isTooDeep && `${tooDeep}, so tests may be missing from it`,
+            parser.isInsideRoot && !parser.isTooDeep && 'is cut off or malformed, so tests may be missing from it',
             suites.length > 0 && `reports a failure or error that no test case shows, in ${(0,wording/* enumerate */.HL)(suites, 3)}`,
             this.#counts.testcases === casesBefore && 'holds no test cases',
         ].filter((remark) => remark !== false);
@@ -62275,6 +62800,8 @@ function flawOf(path) {
                 continue;
             if (!parser.isJUnit)
                 return `is not a JUnit report: its root element is <${(0,wording/* shorten */.ml)(parser.root, 40)}>`;
+            if (parser.isTooDeep)
+                return tooDeep;
             if (end.endsWith(`</${parser.root}>`))
                 return undefined;
         }
@@ -62350,15 +62877,17 @@ async function planCompaction(history, retention) {
         ...allArchives.filter((path) => !next.paths.includes(path)),
     ];
     const path = summaryPath(next.paths);
-    if (next.paths.length > 0 && !summaries.has(path))
+    // A summary without a damaged or newer archive would still be believed once that archive can be read.
+    if (next.paths.length > 0 && next.isWhole && !summaries.has(path))
         next.write.set(path, encodeSummary(path, next.summary));
     for (const [old, bytes] of summaries) {
         const isReadable = (summary && old === summaryPath(allArchives)) || decodeSummary(old, bytes).status === 'ok';
         if (old !== path && isReadable)
             remove.push(old);
     }
+    const change = { summary: 'Compact the test history', write: next.write, remove, compact: true };
     return {
-        change: { summary: 'Compact the test history', write: next.write, remove, compact: true },
+        change: next.write.size + remove.length > 0 ? change : undefined,
         runs: next.summary.runs.length + living.length - arriving.length,
     };
 }
@@ -62403,9 +62932,12 @@ async function rewriteArchives(history, archives, { late, expired, arriving, sum
     };
     const waiting = [...arriving];
     const dropped = new Set(expired);
+    let isWhole = true;
     for (const path of archives) {
         const isLast = path === archives.at(-1);
         const stored = known && !isLast ? undefined : await history.runsIn(path);
+        if (!known && !stored)
+            isWhole = false;
         const runs = (stored ?? []).flatMap((run) => {
             if (dropped.has(run.id))
                 return [];
@@ -62428,7 +62960,7 @@ async function rewriteArchives(history, archives, { late, expired, arriving, sum
     for (let position = positionOf(archives.at(-1)) + 1; waiting.length > 0; position++) {
         store(position, fill([], waiting), 0);
     }
-    return { paths, write, summary };
+    return { paths, write, summary, isWhole };
 }
 /** Moves as many waiting runs into an archive as it has room for. */
 function fill(runs, waiting) {
@@ -62487,6 +63019,7 @@ async function planAddition(history, runs) {
 
 
 
+
 /** The state is fetched with every clone, and the first messages of a mass failure say what the rest would. */
 const mostMessagesKept = 30;
 const collector_longestMessage = 1000;
@@ -62495,14 +63028,18 @@ const mostTroublesShown = 5000;
 class Collector {
     troubles = [];
     #durations = new Map();
+    #skipped = new Set();
     #unmapped = new Set();
     #failed = new Map();
     #flaky = new Map();
     add(testCase) {
-        if (testCase.outcome === 'skipped')
-            return;
         const test = testIdOf(testCase);
-        this.#durations.set(test, (this.#durations.get(test) ?? 0) + (testCase.durationMs ?? 0));
+        if (testCase.outcome === 'skipped') {
+            if (test === testCase.file)
+                this.#skipped.add(test);
+            return;
+        }
+        (0,collections/* addTo */.DN)(this.#durations, test, testCase.durationMs ?? 0);
         if (test !== testCase.file)
             this.#unmapped.add(test);
         if (testCase.outcome !== 'passed')
@@ -62511,14 +63048,15 @@ class Collector {
     /** `setupMsOf` gives the time that a test took outside its cases. */
     results(setupMsOf) {
         const durations = new Map(Array.from(this.#durations, ([test, casesMs]) => [test, casesMs + setupMsOf(test)]));
-        return { ...columnsOf(durations), unmapped: this.#unmapped, failed: this.#failed, flaky: this.#flaky };
+        const skipped = new Set([...this.#skipped].filter((test) => !durations.has(test)));
+        return { ...columnsOf(durations), skipped, unmapped: this.#unmapped, failed: this.#failed, flaky: this.#flaky };
     }
     has(test) {
         return this.#durations.has(test);
     }
     #addTrouble(test, testCase) {
         const { failure, file, line, outcome } = testCase;
-        const name = (0,wording/* shorten */.ml)(titleOf(testCase), 200);
+        const name = (0,wording/* shorten */.ml)(test_case_titleOf(testCase), 200);
         const casesByTest = outcome === 'flaky' ? this.#flaky : this.#failed;
         const cases = casesByTest.get(test) ?? [];
         if (cases.length >= mostCasesKept || cases.some((known) => known.name === name))
@@ -62741,7 +63279,9 @@ async function record(context, settings) {
     const knowledge = await history.knowledge(id);
     const run = await describeRun(context, knowledge, { id, leg: settings.leg ?? context.run.leg, results });
     const testsRun = results.tests.length;
-    const storing = await storeRuns(context, testsRun > 0 ? [run] : [], settings);
+    // A pull request has its own copy of the config, and limits that are not merged must delete nothing.
+    const retention = context.change?.pullRequest ? keepAll : settings;
+    const storing = await storeRuns(context, testsRun > 0 ? [run] : [], retention);
     const mendsATest = results.tests.some((test) => knowledge.failingOnDefault.has(test) && !results.failed.has(test));
     const hasBase = knowledge.newestOnDefault !== undefined;
     const earlier = troubles.length > 0 ? await history.run(id) : undefined;
@@ -62793,7 +63333,8 @@ async function describeRun(context, knowledge, { id, leg, results }) {
         ref,
         commit,
         edited,
-        onDefaultBranch,
+        // What `--base` judges in a work tree with edits is a change, whichever branch is checked out.
+        onDefaultBranch: onDefaultBranch && !(edited && context.change),
         changed,
         renamed,
         closeness: new Map([...closeness].filter(([, value]) => value >= 0.01)),
@@ -62827,7 +63368,7 @@ function sharedParts({ caveats }, read, { runs, refused }) {
 
 const effectiveness_rowsInView = 15;
 const effectiveness_mostRows = 1000;
-/** The recorded ones among `tests`, best detectors first. */
+/** The recorded ones among `tests`, the failing and flaky ones first, and then the best detectors. */
 function effectiveness_effectivenessOf(knowledge, tests) {
     return tests
         .flatMap((id) => {
@@ -62849,7 +63390,11 @@ function effectiveness_effectivenessOf(knowledge, tests) {
             },
         ];
     })
-        .sort((a, b) => b.failures - a.failures || b.flakiness - a.flakiness || b.durationMs - a.durationMs || (0,collections/* compareText */.n6)(a.id, b.id));
+        .sort((a, b) => Number(a.status === 'passing') - Number(b.status === 'passing') ||
+        b.failures - a.failures ||
+        b.flakiness - a.flakiness ||
+        b.durationMs - a.durationMs ||
+        (0,collections/* compareText */.n6)(a.id, b.id));
 }
 function effectivenessBlocks(tests, knowledge, replayed) {
     if (tests.length === 0) {
@@ -62917,7 +63462,11 @@ const reportCommand = defineCommand({
         const saved = timeSaved(replayed);
         const memory = await memoryReport(context, settings, { builds, timeSaved: saved });
         if (builds.length === 0 && !memory) {
-            throw new errors/* NothingToAnalyse */.uW('No test results are stored, and no past regression was found.', 'Store results with `hindsight record`, or with `mode: record` after the tests.');
+            // A note says why the history was not searched in full.
+            const { notes } = context.caveats;
+            throw new errors/* NothingToAnalyse */.uW(notes.length > 0
+                ? `No test results are stored. ${notes.join(' ')}`
+                : 'No test results are stored, and no past regression was found.', 'Store results with `hindsight record`, or with `mode: record` after the tests.');
         }
         const { files, unmapped } = await findCandidates(context, knowledge, settings.tests);
         const tests = effectiveness_effectivenessOf(knowledge, [...files, ...unmapped]);
@@ -62995,7 +63544,7 @@ const regressionPrioritization = {
         'tests-file': "The path of a file with the runner's arguments for the selected tests, quoted for a shell.",
         'deferred-file': 'The path of a file with the tests that the budget deferred, one on each line.',
         matrix: 'The shards as JSON, for `strategy.matrix` through `fromJSON`.',
-        sequencer: 'For Jest and Vitest, the path of a module that applies the order.',
+        sequencer: 'For Jest, Vitest and pytest, the path of a module that applies the order.',
         'risk-level': "The change's risk: `low`, `medium`, `high` or `critical`. Empty where it was not judged.",
     },
     inSuite: ({ change }) => (change ? rankInSuite : reportCommand),
@@ -63011,8 +63560,11 @@ const regressionPrioritization = {
 /* harmony export */   $z: () => (/* binding */ groupBy),
 /* harmony export */   Am: () => (/* binding */ unique),
 /* harmony export */   BC: () => (/* binding */ append),
+/* harmony export */   DN: () => (/* binding */ addTo),
 /* harmony export */   Xy: () => (/* binding */ batches),
 /* harmony export */   n6: () => (/* binding */ compareText),
+/* harmony export */   pD: () => (/* binding */ uniqueBy),
+/* harmony export */   xA: () => (/* binding */ topScoring),
 /* harmony export */   yV: () => (/* binding */ compareNaturally)
 /* harmony export */ });
 /* unused harmony export countWhile */
@@ -63029,8 +63581,20 @@ function append(groups, key, item) {
     else
         groups.set(key, [item]);
 }
+function addTo(totals, key, amount = 1) {
+    totals.set(key, (totals.get(key) ?? 0) + amount);
+}
 function unique(items) {
     return [...new Set(items)];
+}
+/** The first item with each key. */
+function uniqueBy(items, keyOf) {
+    return [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
+}
+/** The items that share the highest score. */
+function topScoring(items, scoreOf) {
+    const highest = items.reduce((score, item) => Math.max(score, scoreOf(item)), -Infinity);
+    return items.filter((item) => scoreOf(item) === highest);
 }
 function batches(items, size) {
     return Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
@@ -63178,14 +63742,34 @@ function isOwnMessage(message) {
 
 /***/ }),
 
+/***/ 9869:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   C: () => (/* binding */ isFields),
+/* harmony export */   f: () => (/* binding */ valueAt)
+/* harmony export */ });
+/* Looking into parsed JSON or YAML whose shape is not known. */
+function isFields(value) {
+    return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+function valueAt(data, keys) {
+    return keys.reduce((value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined), data);
+}
+
+
+/***/ }),
+
 /***/ 4849:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
 /* harmony export */   JZ: () => (/* binding */ median),
 /* harmony export */   LI: () => (/* binding */ round),
+/* harmony export */   bm: () => (/* binding */ logistic),
 /* harmony export */   cz: () => (/* binding */ sum),
-/* harmony export */   i2: () => (/* binding */ mean)
+/* harmony export */   i2: () => (/* binding */ mean),
+/* harmony export */   qE: () => (/* binding */ clamp)
 /* harmony export */ });
 /* unused harmony export wilsonInterval */
 function sum(values) {
@@ -63203,6 +63787,13 @@ function median(values) {
 }
 function round(value, decimals) {
     return Math.round(value * 10 ** decimals) / 10 ** decimals;
+}
+function clamp(value, low, high) {
+    return Math.max(low, Math.min(high, value));
+}
+/** The probability that has these log-odds. */
+function logistic(logOdds) {
+    return 1 / (1 + Math.exp(-logOdds));
 }
 /** The 95% Wilson score interval of a proportion. It stays sensible for small counts and for 0 or 100%. */
 function wilsonInterval(hits, total) {
@@ -63222,12 +63813,15 @@ function wilsonInterval(hits, total) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   CK: () => (/* binding */ enumerateAsCode),
+/* harmony export */   Fu: () => (/* binding */ shortSha),
 /* harmony export */   HL: () => (/* binding */ enumerate),
 /* harmony export */   SE: () => (/* binding */ likelyMeant),
 /* harmony export */   U9: () => (/* binding */ count),
 /* harmony export */   kh: () => (/* binding */ isoDay),
 /* harmony export */   ml: () => (/* binding */ shorten),
-/* harmony export */   p0: () => (/* binding */ duration)
+/* harmony export */   p0: () => (/* binding */ duration),
+/* harmony export */   sK: () => (/* binding */ capitalise)
 /* harmony export */ });
 /* harmony import */ var fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(1916);
 
@@ -63239,6 +63833,17 @@ function count(amount, singular, plural = `${singular}s`) {
 function enumerate(names, most = Infinity) {
     const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
     return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
+}
+/** Like {@link enumerate}, with each name in backticks. */
+function enumerateAsCode(names, most = Infinity) {
+    const spans = names.map((name) => `\`${name}\``);
+    return enumerate(spans, most);
+}
+function capitalise(text) {
+    return text.charAt(0).toUpperCase() + text.slice(1);
+}
+function shortSha(sha) {
+    return sha.slice(0, 7);
 }
 function shorten(text, length) {
     if (text.length <= length)
@@ -63265,9 +63870,11 @@ function duration(milliseconds) {
 function likelyMeant(typed, known) {
     if (known.length === 0)
         return undefined;
-    const lowered = typed.toLowerCase();
-    const candidate = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .closest */ .kp)(lowered, known);
-    return (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .distance */ .Io)(lowered, candidate) <= Math.max(2, candidate.length / 3) ? candidate : undefined;
+    const letters = (name) => name.toLowerCase().replace(/[-_ ]/g, '');
+    const spellings = known.map(letters);
+    const nearest = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .closest */ .kp)(letters(typed), spellings);
+    const isNear = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .distance */ .Io)(letters(typed), nearest) <= Math.max(2, nearest.length / 3);
+    return isNear ? known[spellings.indexOf(nearest)] : undefined;
 }
 
 
@@ -63277,8 +63884,8 @@ function likelyMeant(typed, known) {
 /***/ ((__webpack_module__, __unused_webpack___webpack_exports__, __nccwpck_require__) => {
 
 __nccwpck_require__.a(__webpack_module__, async (__webpack_handle_async_dependencies__, __webpack_async_result__) => { try {
-/* harmony import */ var _audits_regression_prioritization_audit_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(1893);
-/* harmony import */ var _hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(5918);
+/* harmony import */ var _audits_regression_prioritization_audit_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(8887);
+/* harmony import */ var _hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(7009);
 
 
 await (0,_hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__/* .runAction */ .Cs)(_audits_regression_prioritization_audit_js__WEBPACK_IMPORTED_MODULE_0__/* .regressionPrioritization */ .n);
@@ -63288,7 +63895,7 @@ __webpack_async_result__();
 
 /***/ }),
 
-/***/ 5918:
+/***/ 7009:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -63307,9 +63914,12 @@ var errors = __nccwpck_require__(9429);
 var json_schema_processors = __nccwpck_require__(8439);
 // EXTERNAL MODULE: ./node_modules/zod/v4/core/errors.js
 var core_errors = __nccwpck_require__(7428);
+// EXTERNAL MODULE: ./build/js/core/plain-data.js
+var plain_data = __nccwpck_require__(9869);
 // EXTERNAL MODULE: ./build/js/core/wording.js
 var wording = __nccwpck_require__(7852);
 ;// CONCATENATED MODULE: ./build/js/config/explain-issue.js
+
 
 
 /** The schema as its users see it: the values they may write. */
@@ -63327,8 +63937,8 @@ function explainIssue(schema, data, error) {
         const known = Object.keys(schemaAt(describeSchema(schema), issue.path)?.properties ?? {});
         return { keys: [...issue.path, key], problem: 'is not a known key', remedy: suggest(key, known) };
     }
-    const value = valueAt(data, issue.path);
-    const problem = value === undefined ? 'is missing' : `cannot be ${(0,wording/* shorten */.ml)(JSON.stringify(value), 80)}`;
+    const value = (0,plain_data/* valueAt */.f)(data, issue.path);
+    const problem = value === undefined ? 'is missing' : `cannot be ${(0,wording/* shorten */.ml)(spelling(value), 80)}`;
     const remedy = issue.code === 'invalid_value'
         ? suggest(String(value), issue.values.map(String))
         : `${issue.message.replace(/^(Invalid input|Too small|Too big): e/, 'E').replace(/, received \w+$|\.$/, '')}.`;
@@ -63338,6 +63948,11 @@ function keyPath(keys) {
     return core_errors/* toDotPath */.sR(keys)
         .replace(/\["([\w-]+)"\]/g, '.$1')
         .replace(/^\./, '');
+}
+/** Only the start is shown, and aliases can make a small file's value huge. */
+function spelling(value) {
+    let values = 0;
+    return JSON.stringify(value, (_, inner) => (++values > 80 ? undefined : inner));
 }
 function suggest(typed, known) {
     const meant = (0,wording/* likelyMeant */.SE)(typed, known);
@@ -63349,11 +63964,37 @@ function schemaAt(root, keys) {
         return schema?.properties?.[String(key)] ?? schema?.items ?? otherKeys;
     }, root);
 }
-function valueAt(data, keys) {
-    return keys.reduce((value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined), data);
+
+;// CONCATENATED MODULE: ./build/js/config/plain-meanings.js
+
+/**
+ * Checks `data`, first mending in place each value whose meaning is plain although its form is wrong: a keyword in
+ * another letter case, or a number or a boolean in quotes.
+ */
+function parseForgivingly(schema, data) {
+    const result = schema.safeParse(data);
+    let mended = false;
+    for (const issue of result.error?.issues ?? []) {
+        const [holder, key] = [(0,plain_data/* valueAt */.f)(data, issue.path.slice(0, -1)), issue.path.at(-1)];
+        const value = (0,plain_data/* valueAt */.f)(data, issue.path);
+        const meant = typeof value === 'string' ? meaningOf(value.trim().toLowerCase(), issue) : undefined;
+        if (meant !== undefined && key !== undefined)
+            mended = Reflect.set(holder, key, meant);
+    }
+    return mended ? schema.safeParse(data) : result;
+}
+function meaningOf(text, issue) {
+    if (issue.code === 'invalid_value')
+        return issue.values.find((choice) => String(choice).toLowerCase() === text);
+    if (issue.code !== 'invalid_type')
+        return undefined;
+    if (issue.expected === 'boolean')
+        return /^(?:true|false)$/.test(text) ? text === 'true' : undefined;
+    return issue.expected === 'number' && /^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : undefined;
 }
 
 ;// CONCATENATED MODULE: ./build/js/config/settings.js
+
 
 
 const kinds = { boolean: 'switch', number: 'number', integer: 'number', array: 'list' };
@@ -63379,7 +64020,7 @@ function resolveSettings(schema, sources) {
     const typedNames = Object.keys(schema.shape).filter((name) => sources.typed[name] !== undefined);
     for (const { name, kind } of fieldsOf(schema, typedNames))
         values[name] = interpret(sources.typed[name], kind);
-    const { data, error } = schema.safeParse(values);
+    const { data, error } = parseForgivingly(schema, values);
     if (!error)
         return data;
     const { keys, problem, remedy } = explainIssue(schema, values, error);
@@ -63393,7 +64034,8 @@ function resolveSettings(schema, sources) {
 function interpret(value, kind) {
     if (kind === 'list')
         return [value].flat().flatMap((item) => String(item)
-            .split(/\s*\n\s*/)
+            .split('\n')
+            .map((line) => line.trim())
             .filter(Boolean));
     if (typeof value !== 'string')
         return value;
@@ -63456,6 +64098,7 @@ async function runAudit(audit, command, context, request) {
         ...own,
         notes: (0,collections/* unique */.Am)([...context.caveats.notes, ...own.notes]),
         partial: own.partial === true || context.caveats.partial,
+        degraded: context.caveats.degraded,
         saved: relocate(own.saved ?? [], request.reportPath ?? section.reportPath, context.root),
     };
     const conclusion = conclusionOf(report, request.failOn ?? section.failOn);
@@ -66431,7 +67074,14 @@ var once = __nccwpck_require__(255);
 var git_git = __nccwpck_require__(4862);
 ;// CONCATENATED MODULE: ./build/js/sources/git/fetched-copy.js
 
-/** Fetches the whole history of some commits, and the tags, into an empty folder. HEAD is the first commit. */
+/** The name that the commit at this place in the list has in a fetched copy. */
+function fetchedRef(index) {
+    return `refs/heads/wanted-${index}`;
+}
+/**
+ * Fetches the whole history of some commits or branches, and the tags, into an empty folder or an earlier copy. HEAD
+ * is the first of them.
+ */
 async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
     // A git hook's variables would turn these commands on the user's own repository.
     const environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name)));
@@ -66443,7 +67093,7 @@ async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
         ...withSetting(environment, `http.${serverUrl}/.extraHeader`, `Authorization: Basic ${credentials}`),
         GIT_DIR: folder,
     });
-    const refspecs = ['+refs/tags/*:refs/tags/*', ...commits.map((sha, index) => `+${sha}:refs/heads/wanted-${index}`)];
+    const refspecs = ['+refs/tags/*:refs/tags/*', ...commits.map((sha, index) => `+${sha}:${fetchedRef(index)}`)];
     await signedIn.text([
         'fetch',
         '--quiet',
@@ -66451,7 +67101,7 @@ async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
         `${serverUrl}/${owner}/${repo}.git`,
         ...refspecs,
     ]);
-    await git.text(['symbolic-ref', 'HEAD', 'refs/heads/wanted-0']);
+    await git.text(['symbolic-ref', 'HEAD', fetchedRef(0)]);
     return git;
 }
 /** Adds a git setting to an environment, after any that it already has. */
@@ -66656,9 +67306,11 @@ async function compare(github, base, head, page, size) {
     const range = { basehead: `${base}...${head}`, page, per_page: size };
     return (await github.rest.repos.compareCommitsWithBasehead({ ...github.repo, ...range })).data;
 }
-async function mergeBase(github, a, b) {
+/** The commit that `base` names, and its merge base with `head`. */
+async function forkPoint(github, base, head) {
     try {
-        return (await compare(github, a, b, 1, 1)).merge_base_commit.sha;
+        const comparison = await compare(github, base, head, 1, 1);
+        return { tip: comparison.base_commit.sha, mergeBase: comparison.merge_base_commit.sha };
     }
     catch (error) {
         if (isApiFailure(error, 'not-found'))
@@ -66730,21 +67382,29 @@ var project_paths = __nccwpck_require__(524);
 
 
 const parallelRequests = 4;
+/** It keeps its answers, since the suite's audits ask for much the same and share one budget of requests. */
 class ApiHistory {
     github;
     prefix;
     caveats;
+    hasFallback;
     #wholeHistory = (0,memoize/* memoize */.B)((head) => this.#readCommits(head));
-    constructor(github, prefix, caveats) {
+    #commitFiles = (0,memoize/* memoize */.B)((sha) => commitFiles(this.github, sha));
+    #tree = (0,memoize/* memoize */.B)((commit) => listTree(this.github, commit, this.prefix));
+    #contents = new Map();
+    constructor(github, prefix, caveats, 
+    /** Where another source can give the whole answer, a failure is thrown rather than half an answer kept. */
+    hasFallback = () => Promise.resolve(false)) {
         this.github = github;
         this.prefix = prefix;
         this.caveats = caveats;
+        this.hasFallback = hasFallback;
     }
     resolve(revision) {
         return resolveCommit(this.github, revision);
     }
-    mergeBase(a, b) {
-        return mergeBase(this.github, a, b);
+    async mergeBase(a, b) {
+        return (await forkPoint(this.github, a, b))?.mergeBase;
     }
     commits(head, base) {
         return base === undefined ? this.#wholeHistory(head) : this.#readCommits(head, base);
@@ -66758,9 +67418,12 @@ class ApiHistory {
         return (0,history_commits/* newestFirst */.ll)(commits.map(toCommit));
     }
     async commitsTouching(head, paths) {
+        const inRepository = paths.map((path) => (0,project_paths/* repositoryPath */.SH)(this.prefix, path));
+        if (inRepository.includes(''))
+            return (await this.#wholeHistory(head)).filter((commit) => !(0,history_commits/* isMerge */.F5)(commit));
         const bySha = new Map();
-        for (const path of paths) {
-            const pages = historyPages(this.github, head, (0,project_paths/* repositoryPath */.SH)(this.prefix, path) || undefined);
+        for (const path of inRepository) {
+            const pages = historyPages(this.github, head, path);
             for (const commit of await this.#collect(pages, () => 'The history of some files was not read.', true)) {
                 bySha.set(commit.sha, toCommit(commit));
             }
@@ -66772,10 +67435,10 @@ class ApiHistory {
         return tags.sort((a, b) => (0,collections/* compareText */.n6)(a.name, b.name));
     }
     async changedFiles(commits, options = {}) {
-        const { github } = this;
+        const filesOf = this.#commitFiles;
         async function* pages() {
             for (const batch of (0,collections/* batches */.Xy)(commits, parallelRequests)) {
-                yield Promise.all(batch.map(async (sha) => [sha, await commitFiles(github, sha)]));
+                yield Promise.all(batch.map(async (sha) => [sha, await filesOf(sha)]));
             }
         }
         const gap = (read) => `The files of ${(0,wording/* count */.U9)(commits.length - read, 'commit')} were not read.`;
@@ -66797,8 +67460,8 @@ class ApiHistory {
             .map((change) => known.get(change.path) ?? change);
     }
     async listFiles(commit) {
-        const entries = (0,project_paths/* withinProject */.df)(this.prefix, await listTree(this.github, commit, this.prefix));
-        return entries.sort((a, b) => (0,collections/* compareText */.n6)(a.path, b.path));
+        const entries = (0,project_paths/* withinProject */.df)(this.prefix, await this.#tree(commit));
+        return entries.toSorted((a, b) => (0,collections/* compareText */.n6)(a.path, b.path));
     }
     readBlobs(blobs) {
         return this.#read(blobs);
@@ -66809,8 +67472,13 @@ class ApiHistory {
         return names.map((name) => contents.get(name));
     }
     async #read(names) {
-        const pages = readFileContents(this.github, (0,collections/* unique */.Am)(names));
-        return new Map(await this.#collect(pages, () => 'The contents of some files were not read.', true));
+        const pages = readFileContents(this.github, (0,collections/* unique */.Am)(names.filter((name) => !this.#contents.has(name))));
+        for (const [name, content] of await this.#collect(pages, () => 'The contents of some files were not read.', true))
+            this.#contents.set(name, content);
+        return new Map(names.flatMap((name) => {
+            const content = this.#contents.get(name);
+            return content ? [[name, content]] : [];
+        }));
     }
     /** When the budget or the rate limit runs out, keeps what has been read and says what is missing. */
     async #collect(pages, gap, mayBeEmpty = false) {
@@ -66821,6 +67489,8 @@ class ApiHistory {
         }
         catch (error) {
             if (!isApiFailure(error, 'budget', 'rate-limit') || (items.length === 0 && !mayBeEmpty))
+                throw error;
+            if (await this.hasFallback())
                 throw error;
             this.caveats.leftOut(`${gap(items.length)} ${error.message}`);
         }
@@ -66860,9 +67530,10 @@ function diffTrees(before, after) {
 ;// CONCATENATED MODULE: ./build/js/sources/history/auto-history.js
 
 
-/** Above this many requests for one answer about files, fetching with git is the quicker way. */
-const mostFileRequests = 20;
-/** Reads from the API while that is cheap, and from a fetched copy once it is not. */
+
+/** Above this many requests for one answer, fetching with git is quicker, and spares the repository's hourly quota. */
+const mostRequests = 20;
+/** Reads from the API while that is cheap and answers, and from a fetched copy once it does not. */
 class AutoHistory {
     sources;
     #copy;
@@ -66870,43 +67541,79 @@ class AutoHistory {
         this.sources = sources;
     }
     resolve(revision) {
-        return this.sources.api.resolve(revision);
+        return this.#lookUp((source) => source.resolve(revision));
     }
     mergeBase(a, b) {
-        return this.sources.api.mergeBase(a, b);
+        return this.#lookUp(async (source) => source === this.sources.api || ((await source.resolve(a)) && (await source.resolve(b)))
+            ? source.mergeBase(a, b)
+            : undefined);
     }
-    async commits(head, base) {
-        const pages = base === undefined && !this.#copy ? (await countCommits(this.sources.github, head)) / 100 : 1;
-        return (await this.#sourceFor(pages, Infinity)).commits(head, base);
+    commits(head, base, preview) {
+        return this.#read(1, async (source) => {
+            if (source !== this.sources.api || base !== undefined)
+                return source.commits(head, base, preview);
+            const pages = (await countCommits(this.sources.github, head)) / 100;
+            return (await this.#sourceFor(pages)).commits(head, undefined, preview);
+        });
     }
-    async commitsTouching(head, paths) {
-        return (await this.#sourceFor(paths.length)).commitsTouching(head, paths);
+    commitsTouching(head, paths, options) {
+        return this.#read(paths.length, (source) => source.commitsTouching(head, paths, options));
     }
-    async tags() {
-        return (await this.#sourceFor(1)).tags();
+    tags() {
+        return this.#read(1, (source) => source.tags());
     }
-    async changedFiles(commits, options) {
-        return (await this.#sourceFor(commits.length)).changedFiles(commits, options);
+    changedFiles(commits, options) {
+        return this.#read(commits.length, (source) => source.changedFiles(commits, options));
     }
-    async diff(base, head, options) {
-        return (await this.#sourceFor(1)).diff(base, head, options);
+    diff(base, head, options) {
+        return this.#read(1, (source) => source.diff(base, head, options));
     }
     async listFiles(commit) {
         const { shallow } = this.sources;
-        return (shallow && (await shallow.resolve(commit)) ? shallow : await this.#sourceFor(1)).listFiles(commit);
+        if (shallow && (await shallow.resolve(commit)))
+            return shallow.listFiles(commit);
+        return this.#read(1, (source) => source.listFiles(commit));
     }
     async readBlobs(blobs) {
         const local = (await this.sources.shallow?.readBlobs(blobs)) ?? new Map();
         const missing = blobs.filter((blob) => !local.has(blob));
-        const remote = await (await this.#sourceFor(missing.length / blobsPerRequest)).readBlobs(missing);
+        const remote = await this.#read(missing.length / blobsPerRequest, (source) => source.readBlobs(missing));
         return new Map([...local, ...remote]);
     }
-    async readVersions(versions) {
-        return (await this.#sourceFor(versions.length / blobsPerRequest)).readVersions(versions);
+    readVersions(versions) {
+        return this.#read(versions.length / blobsPerRequest, (source) => source.readVersions(versions));
+    }
+    async #read(requests, ask) {
+        try {
+            return await ask(await this.#sourceFor(requests));
+        }
+        catch (error) {
+            return ask(await this.#copyAfter(error));
+        }
+    }
+    /** The copy has no branches, so only the API can say that a name is unknown. */
+    async #lookUp(ask) {
+        try {
+            return await ask(this.sources.api);
+        }
+        catch (error) {
+            const answer = await ask(await this.#copyAfter(error));
+            if (answer === undefined)
+                throw error;
+            return answer;
+        }
+    }
+    async #copyAfter(error) {
+        if (!isApiFailure(error))
+            throw error;
+        this.#copy ??= await this.sources.fetch();
+        if (!this.#copy)
+            throw error;
+        return this.#copy;
     }
     /** Half of what is left of the budget always stays for what only the API knows. */
-    async #sourceFor(requests, most = mostFileRequests) {
-        if (requests > Math.min(most, this.sources.github.requestsLeft / 2))
+    async #sourceFor(requests) {
+        if (requests > Math.min(mostRequests, this.sources.github.requestsLeft / 2))
             this.#copy ??= await this.sources.fetch();
         return this.#copy ?? this.sources.api;
     }
@@ -66935,9 +67642,8 @@ function openHistory(options) {
             return new git_history/* GitHistory */.Z(await repository());
         if (options.wanted.length === 0)
             throw whyUnavailable(options);
-        const api = new ApiHistory(github, prefix, caveats);
         if (choice === 'api')
-            return api;
+            return new ApiHistory(github, prefix, caveats);
         const fetch = (0,once/* once */.O)(async () => {
             try {
                 return new git_history/* GitHistory */.Z(await repository());
@@ -66949,6 +67655,7 @@ function openHistory(options) {
                 return undefined;
             }
         });
+        const api = new ApiHistory(github, prefix, caveats, async () => (await fetch()) !== undefined);
         return new AutoHistory({ github, api, shallow: local, fetch });
     });
     return { history, repository, snapshots: async () => (!github && local) || history() };
@@ -72588,7 +73295,7 @@ var external_node_util_ = __nccwpck_require__(7975);
 /* The one place that makes untrusted text harmless, for each kind of destination. */
 
 // Joiners are left alone, because Persian, Indic scripts and emoji are spelt with them.
-const invisible = /(?![\u200c\u200d\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
+const invisible = /(?!\u200c|\u200d|[\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
 /** What GitHub acts on even in escaped text: mentions, references, addresses, emoji codes and maths. */
 const liveOnGitHub = /[@$]|#\d|\bgh-\d|:\/\/|www\.|:[\w+-]+:|(?:mailto|xmpp):/i;
 /** Keeps the lines, and drops terminal escapes, other control characters and bidi overrides. */
@@ -72625,6 +73332,10 @@ function htmlText(text) {
 function mermaidString(text) {
     const harmless = printableLine(text).replace(/[^\p{L}\p{N} .,/()+=_%-]|%(?=%)/gu, ' ');
     return `"${harmless.trim() || '-'}"`;
+}
+/** JSON that means the same, and that a runner's log does not obey. No line of JSON can start with `::`. */
+function inertJson(data) {
+    return `${JSON.stringify(data, null, 2).replaceAll('##[', '##\\u005b')}\n`;
 }
 /** For a runner's log, which obeys a line that starts with `::` or holds `##[`. */
 function logText(text) {
@@ -83767,7 +84478,19 @@ function renderTerminal({ title, verdict, nextStep, blocks }, options) {
     const opening = [screen.paint.bold(printableLine(title)), line(verdict, screen)];
     if (nextStep !== undefined)
         opening.push(line(nextStep, screen));
-    return `${[terminal_wrap(opening.join('\n'), screen), ...blockTexts(blocks, screen)].join('\n\n')}\n`;
+    return `${[terminal_wrap(opening.join('\n'), screen), ...blockTexts(options.unfold ? blocks : mergeFolds(blocks), screen)].join('\n\n')}\n`;
+}
+/** Folds in a row become one, since the same flag opens them all. */
+function mergeFolds(blocks) {
+    const merged = [];
+    for (const block of blocks.filter((each) => !(0,report_document/* isEmpty */.Im)(each))) {
+        const last = merged.at(-1);
+        if (block.kind === 'details' && last?.kind === 'details')
+            merged[merged.length - 1] = { ...last, summary: `${last.summary}; ${block.summary}` };
+        else
+            merged.push(block);
+    }
+    return merged;
 }
 function blockTexts(blocks, screen) {
     return blocks
@@ -83819,9 +84542,22 @@ function tableText({ columns, rows }, screen) {
     return cells
         .map(([first = '', ...others]) => {
         const fields = others.flatMap((cell, index) => cell ? `${screen.paint.dim(`${titles[index + 1] ?? ''}:`)} ${cell}` : []);
-        return `${terminal_wrap(first, screen)}\n  ${terminal_wrap(fields.join('  '), screen, 2)}`;
+        const lines = packFields(fields, (screen.width ?? Infinity) - 2).map((text) => `  ${terminal_wrap(text, screen, 2)}`);
+        return [terminal_wrap(first, screen), ...lines].join('\n');
     })
         .join('\n');
+}
+/** Breaks lines between fields, so that a label stays with its value. */
+function packFields(fields, width) {
+    const lines = [];
+    for (const field of fields) {
+        const joined = `${lines.at(-1) ?? ''}  ${field}`;
+        if (lines.length > 0 && stringWidth(joined) <= width)
+            lines[lines.length - 1] = joined;
+        else
+            lines.push(field);
+    }
+    return lines;
 }
 function line(phrase, screen) {
     return (0,report_document/* inlinesOf */.ew)(phrase)
@@ -84340,6 +85076,7 @@ function configSchema(sections) {
 
 
 
+
 const defaultConfigPath = '.github/hindsight.yml';
 function parseConfig(file, sections) {
     const values = file ? checkedValues(file, configSchema(sections)) : {};
@@ -84362,7 +85099,7 @@ function parseConfig(file, sections) {
 function checkedValues({ path, text }, schema) {
     const yaml = (0,yaml_file/* parseYamlFile */.B)(path, text);
     const values = withoutEmptyKeys(yaml.data ?? {});
-    const { error } = schema.safeParse(values);
+    const { error } = parseForgivingly(schema, values);
     if (!error)
         return values;
     const { keys, problem, remedy } = explainIssue(schema, values, error);
@@ -84381,6 +85118,7 @@ function withoutEmptyKeys(value, depth = 2) {
 class Caveats {
     #notes = new Set();
     #partial = false;
+    #degraded = false;
     note(text) {
         this.#notes.add(text);
     }
@@ -84388,6 +85126,14 @@ class Caveats {
     leftOut(text) {
         this.#partial = true;
         this.note(text);
+    }
+    /** Notes a passing failure to read what only refines a report. An earlier report may well be the better one. */
+    degrade(text) {
+        this.#degraded = true;
+        this.note(text);
+    }
+    get degraded() {
+        return this.#degraded;
     }
     get notes() {
         return [...this.#notes];
@@ -84399,6 +85145,8 @@ class Caveats {
 
 // EXTERNAL MODULE: ./build/js/sources/files/file-tree.js
 var file_tree = __nccwpck_require__(6934);
+// EXTERNAL MODULE: ./build/js/sources/files/paths.js
+var paths = __nccwpck_require__(6135);
 // EXTERNAL MODULE: ./build/js/sources/files/work-tree.js
 var work_tree = __nccwpck_require__(715);
 ;// CONCATENATED MODULE: ./build/js/github/pull-request-queries.js
@@ -84454,6 +85202,8 @@ function githubForge(github, caveats) {
             const note = `${what} could not be read. ${error.problem} ${remedy}`;
             if (error.kind === 'budget')
                 caveats.leftOut(note);
+            else if (isApiFailure(error, 'unavailable', 'rate-limit'))
+                caveats.degrade(note);
             else
                 caveats.note(note);
             return undefined;
@@ -84535,88 +85285,11 @@ var git_checkout = __nccwpck_require__(318);
 var external_node_crypto_ = __nccwpck_require__(7598);
 ;// CONCATENATED MODULE: external "node:timers/promises"
 const promises_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:timers/promises");
-// EXTERNAL MODULE: external "node:buffer"
-var external_node_buffer_ = __nccwpck_require__(4573);
-;// CONCATENATED MODULE: ./build/js/state/snapshots.js
-
-function snapshotOf(files) {
-    return {
-        list: (folder) => Promise.resolve(pathsUnder(folder, files.keys())),
-        read: (paths) => Promise.resolve(new Map(paths.flatMap((path) => {
-            const content = files.get(path);
-            return content ? [[path, content]] : [];
-        }))),
-    };
-}
-function pathsUnder(folder, paths) {
-    return [...paths].filter((path) => path.startsWith(folder)).sort(collections/* compareText */.n6);
-}
-/** The paths that a change removes and does not also write. */
-function removalsOf({ write, remove = [] }) {
-    return [...new Set(remove)].filter((path) => !write.has(path));
-}
-/** Paths are built from run ids and the like, so one that could leave the store is stopped here. */
-function checkPaths({ write, remove = [] }) {
-    for (const path of [...write.keys(), ...remove]) {
-        if (path.split('/').some((part) => /^(\.{0,2}|\.git)$|[\\:\p{Cc}]/iu.test(part))) {
-            throw new Error(`${JSON.stringify(path)} is not a path that can be stored.`);
-        }
-    }
-}
-
-;// CONCATENATED MODULE: ./build/js/state/branch-layout.js
-
-
-const stateBranch = 'hindsight/state';
-const readme = {
-    path: 'README.md',
-    text: `# Hindsight's state
-
-Hindsight keeps test results and regression records on this branch, and replaces its history from time to time.
-Do not merge it. If you delete it, Hindsight starts to learn anew.
-`,
-};
-/** The API gives many text files in one request, but binary files only one by one. Git compresses the overhead away. */
-const encodedSuffix = '.base64';
-/** Where the project at `prefix` in the repository has its files on the branch. */
-function projectFolder(prefix) {
-    return prefix === '' ? 'root/' : `projects/${encodeURIComponent(prefix.replace(/\/$/, ''))}/`;
-}
-function isOwnPath(path) {
-    return path === readme.path || /^(root|projects)\//.test(path);
-}
-/** A stored file as it is on the branch, where every file is text. */
-function onBranch(folder, path, content) {
-    const isText = (0,external_node_buffer_.isUtf8)(content) && !content.includes(0) && !path.endsWith(encodedSuffix);
-    return isText
-        ? { path: folder + path, text: content.toString() }
-        : { path: folder + path + encodedSuffix, text: content.toString('base64') };
-}
-/** One project's files, by the paths that audits know them by. */
-function projectFiles(folder, files) {
-    const storedPath = ({ path }) => path.slice(folder.length, path.endsWith(encodedSuffix) ? -encodedSuffix.length : undefined);
-    return new Map(files.filter(({ path }) => path.startsWith(folder)).map((file) => [storedPath(file), file]));
-}
-function branchSnapshot(files, readBlobs) {
-    return {
-        list: (folder) => Promise.resolve(pathsUnder(folder, files.keys())),
-        async read(paths) {
-            const blobs = await readBlobs(paths.flatMap((path) => files.get(path)?.blob ?? []));
-            const contents = new Map();
-            for (const path of paths) {
-                const file = files.get(path);
-                const blob = file && blobs.get(file.blob);
-                if (blob)
-                    contents.set(path, file.path.endsWith(encodedSuffix) ? Buffer.from(blob.toString(), 'base64') : blob);
-            }
-            return contents;
-        },
-    };
-}
-
+// EXTERNAL MODULE: ./build/js/state/branch-layout.js
+var branch_layout = __nccwpck_require__(5737);
 ;// CONCATENATED MODULE: ./build/js/state/branch-commits.js
 
-const ref = `refs/heads/${stateBranch}`;
+const ref = `refs/heads/${branch_layout/* stateBranch */.GJ}`;
 async function readHead(github) {
     const { repository } = await github.query(`query ($owner: String!, $repo: String!, $ref: String!) { repository(owner: $owner, name: $repo) { id
       ref(qualifiedName: $ref) { target { ... on Commit { oid message tree { oid } history(first: 1) { totalCount } } } }
@@ -84628,14 +85301,14 @@ async function readHead(github) {
 }
 /* Each of these fails, and changes nothing, if the branch is no longer as it was read. */
 async function createBranch(github, edit) {
-    const sha = await createRootCommit(github, undefined, { ...edit, write: [readme, ...edit.write] });
+    const sha = await createRootCommit(github, undefined, { ...edit, write: [branch_layout/* readme */.Zt, ...edit.write] });
     await github.rest.git.createRef({ ...github.repo, ref, sha });
 }
 async function appendCommit(github, head, edit) {
     const { owner, repo } = github.repo;
     await github.mutate('mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }', {
         input: {
-            branch: { repositoryNameWithOwner: `${owner}/${repo}`, branchName: stateBranch },
+            branch: { repositoryNameWithOwner: `${owner}/${repo}`, branchName: branch_layout/* stateBranch */.GJ },
             expectedHeadOid: head.commit,
             message: { headline: edit.headline, body: edit.body },
             fileChanges: {
@@ -84668,6 +85341,8 @@ async function createRootCommit(github, baseTree, edit) {
     return (await github.rest.git.createCommit({ ...github.repo, message, tree, parents: [] })).data.sha;
 }
 
+// EXTERNAL MODULE: ./build/js/state/snapshots.js
+var snapshots = __nccwpck_require__(6949);
 ;// CONCATENATED MODULE: ./build/js/state/branch-store.js
 
 
@@ -84687,7 +85362,7 @@ const mostCommits = 100;
 const receiptsKept = 64;
 /** Keeps the state of the project at `prefix` on the orphan branch, through the API alone. */
 function branchStore(github, prefix, caveats) {
-    return new BranchStore(github, projectFolder(prefix), caveats);
+    return new BranchStore(github, (0,branch_layout/* projectFolder */.Kb)(prefix), caveats);
 }
 class BranchStore {
     github;
@@ -84700,13 +85375,13 @@ class BranchStore {
         this.github = github;
         this.folder = folder;
         this.caveats = caveats;
-        this.location = `${folder} on the branch ${stateBranch}`;
+        this.location = `${folder} on the branch ${branch_layout/* stateBranch */.GJ}`;
     }
     /** What cannot be read is left out and noted, because an outage must not keep a job from running its tests. */
     async snapshot() {
         try {
-            const files = projectFiles(this.folder, await this.#listFiles(await readHead(this.github)));
-            return branchSnapshot(files, async (blobs) => {
+            const files = (0,branch_layout/* projectFiles */.x6)(this.folder, await this.#listFiles(await readHead(this.github)));
+            return (0,branch_layout/* branchSnapshot */.xy)(files, async (blobs) => {
                 await this.#readBlobs(blobs).catch((error) => {
                     this.#noteUnread(error);
                 });
@@ -84715,7 +85390,7 @@ class BranchStore {
         }
         catch (error) {
             this.#noteUnread(error);
-            return snapshotOf(new Map());
+            return (0,snapshots/* snapshotOf */.eY)(new Map());
         }
     }
     async update(plan) {
@@ -84725,7 +85400,7 @@ class BranchStore {
         catch (error) {
             if (!isApiFailure(error))
                 throw error;
-            return { outcome: 'refused', reason: `The branch ${stateBranch} cannot be written. ${explain(error)}` };
+            return { outcome: 'refused', reason: `The branch ${branch_layout/* stateBranch */.GJ} cannot be written. ${explain(error)}` };
         }
     }
     async #update(plan) {
@@ -84738,15 +85413,15 @@ class BranchStore {
         for (let attempt = 1;; attempt++) {
             const started = performance.now();
             const all = await this.#listFiles(head);
-            const files = projectFiles(this.folder, all);
-            const change = await plan(branchSnapshot(files, (blobs) => this.#readBlobs(blobs)));
+            const files = (0,branch_layout/* projectFiles */.x6)(this.folder, all);
+            const change = await plan((0,branch_layout/* branchSnapshot */.xy)(files, (blobs) => this.#readBlobs(blobs)));
             if (!change)
                 return { outcome: 'unchanged' };
-            checkPaths(change);
+            (0,snapshots/* checkPaths */.nn)(change);
             const edit = this.#editFor(change, files, [receipt, ...receiptsOf(head)]);
             const length = head?.length ?? 0;
             // A branch with other files on it is somebody's work, and its history is not ours to drop.
-            const compacts = mayForce && (change.compact === true || length >= mostCommits) && all.every(({ path }) => isOwnPath(path));
+            const compacts = mayForce && (change.compact === true || length >= mostCommits) && all.every(({ path }) => (0,branch_layout/* isOwnPath */.gd)(path));
             if (edit.write.length + edit.remove.length === 0 && !(compacts && length > 1))
                 return { outcome: 'unchanged' };
             const failure = await this.#write(head, edit, compacts);
@@ -84765,7 +85440,7 @@ class BranchStore {
             if (!compacts || !before)
                 throw failure;
             mayForce = false;
-            this.caveats.note(`The history of ${stateBranch} could not be replaced, so the branch grows. ${explain(failure)}`);
+            this.caveats.note(`The history of ${branch_layout/* stateBranch */.GJ} could not be replaced, so the branch grows. ${explain(failure)}`);
         }
     }
     /** Returns a failure that another attempt may get past. */
@@ -84785,9 +85460,9 @@ class BranchStore {
     }
     #editFor(change, files, receipts) {
         const write = [];
-        const remove = removalsOf(change).flatMap((path) => files.get(path)?.path ?? []);
+        const remove = (0,snapshots/* removalsOf */.RY)(change).flatMap((path) => files.get(path)?.path ?? []);
         for (const [path, content] of change.write) {
-            const [old, file] = [files.get(path), onBranch(this.folder, path, content)];
+            const [old, file] = [files.get(path), (0,branch_layout/* onBranch */.GO)(this.folder, path, content)];
             const bytes = Buffer.from(file.text);
             const blob = (0,external_node_crypto_.createHash)('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
             if (old?.path !== file.path || old.blob !== blob)
@@ -84824,7 +85499,7 @@ class BranchStore {
     #noteUnread(error) {
         if (!isApiFailure(error))
             throw error;
-        this.caveats.leftOut(`What is stored on the branch ${stateBranch} could not be read. ${error.message}`);
+        this.caveats.leftOut(`What is stored on the branch ${branch_layout/* stateBranch */.GJ} could not be read. ${error.message}`);
     }
 }
 function receiptsOf(head) {
@@ -84839,7 +85514,7 @@ function explain({ kind, problem, message }) {
         return `${problem} The token needs \`contents: write\`, which a pull request from a fork never has.`;
     }
     return /rule|protect|pull request/i.test(problem)
-        ? `${problem} Exempt ${stateBranch} from the repository's branch rules.`
+        ? `${problem} Exempt ${branch_layout/* stateBranch */.GJ} from the repository's branch rules.`
         : message;
 }
 
@@ -84858,7 +85533,7 @@ function readOnlyStore(store, reason) {
 /** Stands in where the state is out of reach, and says so in the report. */
 function noStore(reason, caveats) {
     caveats.leftOut(reason);
-    return readOnlyStore({ location: 'nowhere', snapshot: () => Promise.resolve(snapshotOf(new Map())) }, reason);
+    return readOnlyStore({ location: 'nowhere', snapshot: () => Promise.resolve((0,snapshots/* snapshotOf */.eY)(new Map())) }, reason);
 }
 
 ;// CONCATENATED MODULE: ./build/js/hosts/create-context.js
@@ -84883,11 +85558,12 @@ async function findMergeBase(snapshots, baseName, head) {
     const mergeBase = await snapshots.mergeBase(base, head);
     if (mergeBase === undefined)
         throw new UsageError(`The base "${baseName}" shares no history with the head.`, remedy);
-    return mergeBase;
+    return { base: mergeBase, baseTip: base };
 }
-function createChange(sources, { base, head, pullRequest }, changedFiles) {
+function createChange(sources, { base, baseTip, head, pullRequest }, changedFiles) {
     return {
         base,
+        baseTip,
         head,
         pullRequest,
         baseFiles: (0,file_tree/* commitTree */.SC)(sources.snapshots, base),
@@ -84905,9 +85581,12 @@ function newFolderIn(parent) {
     return (0,external_node_fs_.mkdtempSync)((0,external_node_path_.join)(parent, 'hindsight-'));
 }
 
+// EXTERNAL MODULE: ./build/js/sources/files/named-files.js
+var named_files = __nccwpck_require__(8904);
 // EXTERNAL MODULE: ./build/js/sources/files/text.js
 var files_text = __nccwpck_require__(4408);
 ;// CONCATENATED MODULE: ./build/js/hosts/find-config.js
+
 
 
 
@@ -84920,7 +85599,7 @@ async function findConfig(named, prefix, read) {
     for (const path of folders.flatMap((folder) => names.map((name) => external_node_path_.posix.join(folder, name)))) {
         const bytes = await read(path);
         if (bytes)
-            return { path, text: (0,files_text/* decodeText */.g)(bytes) };
+            return { path, text: (0,files_text/* decodeText */.g7)(bytes) };
     }
     if (named === undefined)
         return undefined;
@@ -84929,44 +85608,65 @@ async function findConfig(named, prefix, read) {
 /** For a file that the user named on the command line, which may be anywhere. */
 function readNamedConfig(named, root) {
     const path = [resolve(named), resolve(root, named)].find((candidate) => existsSync(candidate)) ?? named;
-    try {
-        return { path: named, text: decodeText(readFileSync(path)) };
-    }
-    catch (error) {
-        throw new UsageError(`The config file ${named} cannot be read: ${messageOf(error)}.`, 'Check the path.');
-    }
+    return { path: named, text: readNamedFile(path, decodeText, { label: `The config file ${named}` }) };
 }
 
 ;// CONCATENATED MODULE: ./build/js/hosts/action/find-base.js
 
 
 
+
+
+
 /**
- * The merge base of the head and the first of `bases` that gives one. A base that already holds the head, as after a
- * merge, yields to a later one.
+ * Where the head parts from the first of `names` that shares history with it. A base that already holds the head, as
+ * after a merge, yields to a later one.
  */
-async function findBase(bases, head, checkout, github) {
+async function findBase(names, head, sources) {
+    const { checkout, github } = sources;
     const local = checkout && !checkout.shallow ? new git_history/* GitHistory */.Z(checkout) : undefined;
     const holdsHead = (await local?.resolve(head)) !== undefined;
     let found;
-    for (const name of bases) {
-        const base = local && holdsHead
+    for (const name of names) {
+        const tip = local && holdsHead
             ? ((await local.resolve(`refs/remotes/origin/${name}`)) ?? (await local.resolve(name)))
             : undefined;
-        found =
-            (base === undefined ? github && (await mergeBase(github, name, head)) : await local?.mergeBase(base, head)) ??
-                found;
-        if (found !== undefined && found !== head)
+        found = (await (local && tip !== undefined ? fromGit(local, tip, head) : fromGitHub(name, head, sources))) ?? found;
+        if (found && found.base !== head)
             break;
     }
-    if (found !== undefined)
+    if (found)
         return found;
-    throw new errors/* UsageError */.eb(`No common ancestor of ${head} and ${bases.join(' or ')} was found.`, github
+    throw new errors/* UsageError */.eb(`No common ancestor of ${head} and ${names.join(' or ')} was found.`, github
         ? 'Check that the base exists and shares history with it.'
         : 'Give the `token` input, or check out with `fetch-depth: 0`.');
 }
+async function fromGit(history, baseTip, head) {
+    const base = await history.mergeBase(baseTip, head);
+    return base === undefined ? undefined : { base, baseTip };
+}
+async function fromGitHub(name, head, { github, copyFolder }) {
+    if (!github)
+        return undefined;
+    try {
+        const fork = await forkPoint(github, name, head);
+        return fork && { base: fork.mergeBase, baseTip: fork.tip };
+    }
+    catch (error) {
+        if (!copyFolder || !isApiFailure(error, 'unavailable', 'rate-limit'))
+            throw error;
+        const git = await fetchCopy(copyFolder(), github.connection, [head, name]).catch((failure) => {
+            throw failure instanceof git_git/* GitFailure */.X ? error : failure;
+        });
+        const copy = new git_history/* GitHistory */.Z({ git, prefix: '' });
+        const tip = await copy.resolve(fetchedRef(1));
+        return tip === undefined ? undefined : fromGit(copy, tip, head);
+    }
+}
 
 ;// CONCATENATED MODULE: ./build/js/hosts/action/open-workspace.js
+
+
 
 
 
@@ -85004,16 +85704,18 @@ async function openWorkspace(step, audits) {
     const config = parseConfig(configFile, audits);
     const { head, bases, pullRequest } = occasion;
     const github = step.github && new client_GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
-    const base = bases.length > 0 ? await findBase(bases, head, checkout, step.github) : undefined;
     const caveats = new Caveats();
     const newTemporaryFolder = () => newFolderIn(runner.temporaryFolder);
+    const copyFolder = (0,once/* once */.O)(newTemporaryFolder);
+    const baseSources = { checkout, github: step.github, copyFolder: inputs.history === 'api' ? undefined : copyFolder };
+    const start = bases.length > 0 ? await findBase(bases, head, baseSources) : undefined;
     const sources = openHistory({
         choice: inputs.history,
         checkout: project.checkout,
         prefix,
-        wanted: [head],
+        wanted: start && start.baseTip !== start.base ? [head, start.baseTip] : [head],
         github,
-        newTemporaryFolder,
+        newTemporaryFolder: copyFolder,
         caveats,
         log,
     });
@@ -85022,13 +85724,15 @@ async function openWorkspace(step, audits) {
         prefix,
         files: checkout?.head === head || (!checkout && !github) ? onDisk : (0,file_tree/* commitTree */.SC)(sources.snapshots, head),
         workTree: onDisk,
-        change: base === undefined ? undefined : createChange(sources, { base, head, pullRequest }),
+        change: start && createChange(sources, { ...start, head, pullRequest }),
         milestone: occasion.milestone,
         ...historyAccess(sources, head),
+        repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
         forge: github && githubForge(github, caveats),
         state: (0,once/* once */.O)(() => Promise.resolve(openState(step, prefix, caveats))),
         cache: (0,cache/* folderCache */.P)((0,external_node_path_.join)(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
         run: runOf(step),
+        unattended: runner.eventName !== 'workflow_dispatch',
         commandsRefused: occasion.trustedCommit === undefined
             ? undefined
             : `Commands do not run on \`${runner.eventName}\`, where the change's code could reach the token and the secrets.`,
@@ -85078,15 +85782,16 @@ function runOf({ runner, inputs, occasion }) {
 function configPath(named, root) {
     if (named === undefined || named === defaultConfigPath)
         return undefined;
-    return ((0,external_node_path_.isAbsolute)(named) ? (0,external_node_path_.relative)(root, named) : named).replaceAll('\\', '/');
+    return (0,paths/* forwardSlashes */.R$)((0,external_node_path_.isAbsolute)(named) ? (0,external_node_path_.relative)(root, named) : named);
 }
 
 ;// CONCATENATED MODULE: ./build/js/report/json.js
+
 function reportJson({ audit, findings, notes, result }) {
     return { version: 1, audit, findings, notes, result };
 }
 function renderJson(report) {
-    return `${JSON.stringify(reportJson(report), null, 2)}\n`;
+    return inertJson(reportJson(report));
 }
 
 ;// CONCATENATED MODULE: ./build/js/report/sarif.js
@@ -85123,13 +85828,15 @@ function renderSarif({ audit, findings }, prefix) {
         })),
     };
     const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
-    return `${JSON.stringify(log, null, 2)}\n`;
+    return inertJson(log);
 }
 function levelAndMessage({ level, message }) {
     // Square brackets make a link in a SARIF message.
     return { level: sarifLevels[level], message: { text: printableLine(message).replace(/[\\[\]]/g, '\\$&') } };
 }
 
+// EXTERNAL MODULE: ./build/js/sources/files/limits.js
+var limits = __nccwpck_require__(1587);
 // EXTERNAL MODULE: ./build/js/core/hash.js
 var hash = __nccwpck_require__(6414);
 ;// CONCATENATED MODULE: ./build/js/hosts/action/publish/publication.js
@@ -85153,8 +85860,9 @@ function commentMarker({ identity, report }) {
 
 
 
+
 // Over 1 MiB, the runner drops the whole summary.
-const maxSummaryBytes = 1024 * 1024;
+const maxSummaryBytes = limits/* mebibyte */.E$;
 const sharedOutputs = {
     conclusion: '`success`, `neutral` or `failure`.',
     findings: 'The number of findings.',
@@ -85338,6 +86046,7 @@ function ignoreIfGone(error) {
 
 
 
+
 async function publishComment(github, publication) {
     const { occasion, inputs, report, log } = publication;
     if (!occasion.pullRequest)
@@ -85348,6 +86057,11 @@ async function publishComment(github, publication) {
         marker,
         text: markdownOf(publication, maxCommentBytes - marker.length - 2),
         create: inputs.comment === 'always' || (inputs.comment === 'on-findings' && (0,findings/* reaches */.O6)(report.findings, 'warning')),
+    }).catch((error) => {
+        // Someone who wants no comment need not grant the permission to look for an old one.
+        if (inputs.comment === 'never' && isApiFailure(error, 'permission'))
+            return 'none';
+        throw error;
     });
     if (outcome !== 'none')
         log.info(`Pull request comment: ${outcome}.`);
@@ -85385,14 +86099,16 @@ async function outdatedFiles(github, commit, { files, isCurrent }) {
         return oldText === undefined || !isCurrent(oldText, text);
     });
 }
-/** Commits the files that are out of date, signed by GitHub and never by force. Returns whether there were any. */
+/** Commits the files that are out of date, signed by GitHub and never by force. */
 function branches_commitFiles(github, commit) {
     let tried = false;
     return repeatWrite(async () => {
         const head = await branchHead(github, commit.branch);
         const files = head === undefined ? [] : await outdatedFiles(github, head, commit);
-        if (files.length === 0)
-            return tried;
+        if (head === undefined || files.length === 0)
+            return tried ? 'committed' : 'current';
+        if (await commit.isOvertaken(head))
+            return 'overtaken';
         tried = true;
         await github.mutate('mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }', {
             input: {
@@ -85404,7 +86120,7 @@ function branches_commitFiles(github, commit) {
                 },
             },
         });
-        return true;
+        return 'committed';
     }, branches_isLostRace);
 }
 function branches_isLostRace({ type, problem }) {
@@ -85423,7 +86139,8 @@ const verdictsMarker = /^<!-- Written by Hindsight\. Edits will be overwritten\.
 function renderSavedFile({ path, document, verdicts }, links) {
     const marker = `<!-- Written by Hindsight. Edits will be overwritten. Verdicts: ${(0,hash/* fingerprint */.R)(verdicts.toSorted())} -->`;
     const markdown = renderMarkdown(document, { links: { ...links, files: { relativeTo: path } }, titleDepth: 1 });
-    return `${marker}\n\n${markdown}`;
+    // A commit of ours must not fail the project's own format checks, whatever their settings.
+    return `${marker}\n<!-- markdownlint-disable -->\n\n<!-- prettier-ignore-start -->\n\n${markdown}\n<!-- prettier-ignore-end -->\n`;
 }
 function haveSameVerdicts(oldText, newText) {
     return verdictsMarker.exec(oldText)?.[1] === verdictsMarker.exec(newText)?.[1];
@@ -85439,10 +86156,11 @@ function isSavedReport(text) {
 
 
 
+
 const usualReportBranch = 'hindsight/report';
 async function publishCommit(github, publication) {
     const { report, inputs, occasion, links, log } = publication;
-    const { saved = [], partial } = report;
+    const { saved = [], partial, degraded } = report;
     const wanted = inputs['commit-report'] === 'auto' ? occasion.commits !== 'if-asked' : inputs['commit-report'] === 'true';
     if (!wanted || occasion.commits === 'never' || saved.length === 0)
         return;
@@ -85453,11 +86171,15 @@ async function publishCommit(github, publication) {
         log.info(`The report was not committed: ${partial ? 'it is partial' : 'this event has no branch in this repository'}.`);
         return;
     }
+    if (degraded)
+        log.info('GitHub could not be read in full, so this report replaces no earlier one.');
     const commit = {
         branch,
         message: own_commits/* reportCommitMessage */.Z,
         files: saved.map((document) => ({ path: links.prefix + document.path, text: renderSavedFile(document, links) })),
-        isCurrent: occasion.commits === 'on-new-verdict' ? haveSameVerdicts : (oldText, newText) => oldText === newText,
+        isCurrent: (oldText, newText) => degraded === true ||
+            (occasion.commits === 'on-new-verdict' ? haveSameVerdicts(oldText, newText) : oldText === newText),
+        isOvertaken: (tip) => branch === occasion.branch ? hasLaterReport(github, occasion.head, tip) : isLateRerun(github, publication),
     };
     try {
         log.info(await deliver(github, commit, publication));
@@ -85469,6 +86191,39 @@ async function publishCommit(github, publication) {
             'to another branch, with `report-pull-request: true` for a pull request, or set `commit-report: false`.');
     }
 }
+/** Since `head`, someone has committed and Hindsight has reported on that. */
+async function hasLaterReport(github, head, tip) {
+    let movedOn = false;
+    for await (const isOwn of ownershipSince(github, head, tip)) {
+        if (isOwn && movedOn)
+            return true;
+        movedOn ||= !isOwn;
+    }
+    return false;
+}
+/** A branch that holds only reports does not show what they were made from, so the judged branch has to tell. */
+async function isLateRerun(github, { runner, occasion }) {
+    if (runner.attempt === 1 || occasion.branch === undefined)
+        return false;
+    for await (const isOwn of ownershipSince(github, occasion.head, occasion.branch))
+        if (!isOwn)
+            return true;
+    return false;
+}
+/** For each commit after `head`, oldest first, whether it is Hindsight's own. */
+async function* ownershipSince(github, head, tip) {
+    if (tip === head)
+        return;
+    for await (const commits of rangePages(github, head, tip))
+        yield* commits.map(({ message }) => (0,own_commits/* isOwnMessage */.I)(message));
+}
+function describe(outcome, branch) {
+    return {
+        committed: `Committed the report to ${branch}.`,
+        current: `The report on ${branch} stays as it is.`,
+        overtaken: `The report was not committed to ${branch}, because a later commit has a run of its own.`,
+    }[outcome];
+}
 /** Returns what happened, for the log. */
 async function deliver(github, commit, { inputs, occasion }) {
     const { branch } = commit;
@@ -85477,15 +86232,15 @@ async function deliver(github, commit, { inputs, occasion }) {
     }
     if (branch !== occasion.branch)
         await ensureBranch(github, branch, occasion.head);
-    return (await branches_commitFiles(github, commit))
-        ? `Committed the report to ${branch}.`
-        : `The report on ${branch} is up to date.`;
+    return describe(await branches_commitFiles(github, commit), branch);
 }
 async function propose(github, commit, base, head) {
     const isOpen = (await openPullRequestsFrom(github, github.repo.owner, commit.branch)).length > 0;
     if (!isOpen) {
         if ((await outdatedFiles(github, head, commit)).length === 0)
-            return `The report on ${base} is up to date.`;
+            return describe('current', base);
+        if (await commit.isOvertaken(head))
+            return describe('overtaken', commit.branch);
         // A branch left over from a squashed pull request would conflict with its own earlier report.
         if (await branchHead(github, commit.branch))
             await catchUp(github, commit.branch, head);
@@ -85653,7 +86408,7 @@ async function perform(task) {
     const publication = {
         ...step,
         ...outcome,
-        links: { repositoryUrl: `${endpoints.serverUrl}/${owner}/${repo}`, prefix, files: { atCommit: occasion.head } },
+        links: { repositoryUrl: context.repositoryUrl, prefix, files: { atCommit: occasion.head } },
         identity: [...task.identity, prefix.slice(0, -1), inputs.key].filter(Boolean),
     };
     log.info(renderTerminal(documentWithNotes(outcome.report), { colour: false, unfold: false }));
@@ -85726,12 +86481,14 @@ function inputsOf({ flags, argument }) {
 /* harmony export */   zH: () => (/* binding */ details)
 /* harmony export */ });
 /* unused harmony export link */
+/* harmony import */ var _core_wording_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(7852);
 /*
  * What a report says, free of any output format.
  *
  * Every string in a document may be untrusted: the renderers keep all of it inert. The one piece of markup that a
  * string can carry is a `backtick span`, which shows as code.
  */
+
 function code(text) {
     return { kind: 'code', text };
 }
@@ -85748,7 +86505,7 @@ function fileLink(path, line) {
     return link({ kind: 'file', path, line }, code(line === undefined ? path : `${path}:${line}`));
 }
 function commitLink(sha) {
-    return link({ kind: 'commit', sha }, code(sha.slice(0, 7)));
+    return link({ kind: 'commit', sha }, code((0,_core_wording_js__WEBPACK_IMPORTED_MODULE_0__/* .shortSha */ .Fu)(sha)));
 }
 function pullRequestLink(number) {
     return link({ kind: 'pull-request', number }, code(`#${number}`));
@@ -85812,6 +86569,7 @@ function isEmpty(block) {
 /* harmony export */   Qr: () => (/* binding */ failOnChoices),
 /* harmony export */   yr: () => (/* binding */ levels)
 /* harmony export */ });
+/* unused harmony export toneOfFindings */
 /* harmony import */ var _document_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(9060);
 
 const levels = ['notice', 'warning', 'error'];
@@ -85822,6 +86580,11 @@ function reaches(findings, threshold) {
 }
 function gravestFirst(findings) {
     return findings.toSorted((a, b) => levels.indexOf(b.level) - levels.indexOf(a.level));
+}
+/** The tone of the gravest finding. */
+function toneOfFindings(findings) {
+    const gravest = gravestFirst(findings)[0];
+    return gravest ? tones[gravest.level] : 'good';
 }
 /** The findings as a list for a report's body, gravest first, each linked to its place. */
 function findingList(findings) {
@@ -85852,6 +86615,8 @@ function placeOf({ path, line, commit }) {
 /* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(3024);
 /* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(6760);
 /* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(9429);
+/* harmony import */ var _paths_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(6135);
+
 
 
 
@@ -85861,7 +86626,7 @@ function isInside(folder, path) {
 }
 /** Whether a path or glob, relative to the project at `prefix`, could match something outside the repository. */
 function leavesRepository(prefix, pattern) {
-    const path = pattern.replaceAll('\\', '/');
+    const path = (0,_paths_js__WEBPACK_IMPORTED_MODULE_3__/* .forwardSlashes */ .R$)(pattern);
     // `**` may match no folder at all, and an alternative in braces may be any path.
     const hidesWayOut = /[{(,|](?:\.\.|\/)|\*\*.*\.\.\//.test(path);
     return hidesWayOut || /^(?:\/|~|[a-z]:)/i.test(path) || node_path__WEBPACK_IMPORTED_MODULE_1__.posix.join(prefix, path).split('/')[0] === '..';
@@ -85869,7 +86634,7 @@ function leavesRepository(prefix, pattern) {
 /** A path that a user typed, as reports spell it: relative to `root`, with forward slashes. It must stay inside. */
 function projectPath(root, typed) {
     const way = (0,node_path__WEBPACK_IMPORTED_MODULE_1__.isAbsolute)(typed) ? (0,node_path__WEBPACK_IMPORTED_MODULE_1__.relative)(root, typed) : typed;
-    const path = node_path__WEBPACK_IMPORTED_MODULE_1__.posix.normalize(way.replaceAll('\\', '/'));
+    const path = node_path__WEBPACK_IMPORTED_MODULE_1__.posix.normalize((0,_paths_js__WEBPACK_IMPORTED_MODULE_3__/* .forwardSlashes */ .R$)(way));
     if (path.split('/')[0] === '..' || (0,node_path__WEBPACK_IMPORTED_MODULE_1__.isAbsolute)(path) || /(^|\/)\.git(\/|$)/i.test(path)) {
         throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .UsageError */ .eb(`${typed} is outside the project's files.`, 'Give a path inside the project, relative to its root.');
     }
@@ -85909,7 +86674,7 @@ function writeProjectFile(root, path, content) {
 
 
 async function readTexts(tree, paths) {
-    return new Map([...(await tree.read(paths))].map(([path, bytes]) => [path, (0,_text_js__WEBPACK_IMPORTED_MODULE_0__/* .decodeText */ .g)(bytes)]));
+    return new Map([...(await tree.read(paths))].map(([path, bytes]) => [path, (0,_text_js__WEBPACK_IMPORTED_MODULE_0__/* .decodeText */ .g7)(bytes)]));
 }
 async function readText(tree, path) {
     return (await readTexts(tree, [path])).get(path);
@@ -85938,18 +86703,136 @@ function commitTree(openHistory, commit) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   M: () => (/* binding */ refuseOversized),
-/* harmony export */   x: () => (/* binding */ maxDocumentSize)
+/* harmony export */   BX: () => (/* binding */ maxAliases),
+/* harmony export */   E$: () => (/* binding */ mebibyte),
+/* harmony export */   JG: () => (/* binding */ maxNesting),
+/* harmony export */   Ms: () => (/* binding */ refuseOversized),
+/* harmony export */   Pc: () => (/* binding */ refuseDeepData),
+/* harmony export */   x6: () => (/* binding */ maxDocumentSize),
+/* harmony export */   xE: () => (/* binding */ nestingError)
 /* harmony export */ });
 /* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(9429);
+/* docs/configuration.md states these limits. Each is far above real use. */
 
 const mebibyte = 1024 * 1024;
 /** For Markdown, YAML and JSON that people write. The largest real specs and plans are under 1 MiB. */
 const maxDocumentSize = 8 * mebibyte;
+/** In levels. A list in Markdown takes two of the 100 at which markdown-it silently stops reading. */
+const maxNesting = { markdown: 40, data: 100, xml: 1000 };
+/** In one YAML file. An alias within an aliased value counts each time that it is reached. */
+const maxAliases = 1000;
 function refuseOversized(path, size, limit = maxDocumentSize) {
     if (size <= limit)
         return;
-    throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${path} is ${(size / mebibyte).toFixed(1)} MiB, over the limit of ${limit / mebibyte} MiB.`, 'Split the file, or leave it out of what Hindsight reads.');
+    throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${path} is ${(Math.ceil((size / mebibyte) * 10) / 10).toFixed(1)} MiB, over the limit of ${limit / mebibyte} MiB.`, 'Split the file, or leave it out of what Hindsight reads.');
+}
+/** `place` is a path, with the line if it is known. */
+function nestingError(place, limit) {
+    return new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${place} is nested deeper than the limit of ${limit} levels.`, 'Flatten it.');
+}
+/** For parsed YAML or JSON. It also stops a value that holds itself. */
+function refuseDeepData(path, data) {
+    const exceeds = (value, levels) => typeof value === 'object' &&
+        value !== null &&
+        (levels === 0 || Object.values(value).some((inner) => exceeds(inner, levels - 1)));
+    if (exceeds(data, maxNesting.data))
+        throw nestingError(path, maxNesting.data);
+}
+
+
+/***/ }),
+
+/***/ 8904:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   B: () => (/* binding */ writeNamedFile),
+/* harmony export */   w: () => (/* binding */ readNamedFile)
+/* harmony export */ });
+/* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(3024);
+/* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(6760);
+/* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(9429);
+/* harmony import */ var _containment_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(5071);
+/* Files that a user named on the command line or in an input, and that may therefore lie outside the project. */
+
+
+
+
+/** `label` is what the error calls the file. What `convert` throws counts as a failure to read it. */
+function readNamedFile(path, convert, { label = path, remedy = 'Check the path.' } = {}) {
+    try {
+        return convert((0,node_fs__WEBPACK_IMPORTED_MODULE_0__.readFileSync)(path));
+    }
+    catch (error) {
+        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .UsageError */ .eb(`${label} cannot be read: ${(0,_core_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .messageOf */ .bD)(error)}.`, remedy);
+    }
+}
+/** `target` is absolute. Inside the project at `root`, no symbolic link may lead the write elsewhere. */
+function writeNamedFile(root, target, content) {
+    if ((0,_containment_js__WEBPACK_IMPORTED_MODULE_3__/* .isInside */ .FK)(root, target)) {
+        (0,_containment_js__WEBPACK_IMPORTED_MODULE_3__/* .writeProjectFile */ .Fz)(root, (0,node_path__WEBPACK_IMPORTED_MODULE_1__.relative)(root, target), content);
+        return;
+    }
+    try {
+        (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.mkdirSync)((0,node_path__WEBPACK_IMPORTED_MODULE_1__.dirname)(target), { recursive: true });
+        (0,node_fs__WEBPACK_IMPORTED_MODULE_0__.writeFileSync)(target, content);
+    }
+    catch (error) {
+        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .UsageError */ .eb(`${target} cannot be written: ${(0,_core_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .messageOf */ .bD)(error)}.`, 'Check the folder and its permissions.');
+    }
+}
+
+
+/***/ }),
+
+/***/ 6135:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   R$: () => (/* binding */ forwardSlashes),
+/* harmony export */   Vb: () => (/* binding */ nameOf),
+/* harmony export */   e6: () => (/* binding */ follow),
+/* harmony export */   gN: () => (/* binding */ parentOf),
+/* harmony export */   hS: () => (/* binding */ asFolder),
+/* harmony export */   vO: () => (/* binding */ upwardsFrom),
+/* harmony export */   yS: () => (/* binding */ folderOf)
+/* harmony export */ });
+/*
+ * Paths with forward slashes. A folder is a prefix: empty
+ * for the project's root, and otherwise ending in a slash.
+ */
+function forwardSlashes(path) {
+    return path.replaceAll('\\', '/');
+}
+function folderOf(path) {
+    return path.slice(0, path.lastIndexOf('/') + 1);
+}
+function nameOf(path) {
+    return path.slice(path.lastIndexOf('/') + 1);
+}
+function parentOf(folder) {
+    return folderOf(folder.slice(0, -1));
+}
+/** The folder and those above it, nearest first. */
+function upwardsFrom(folder) {
+    const folders = [folder];
+    for (let current = folder; current !== ''; folders.push(current))
+        current = parentOf(current);
+    return folders;
+}
+/** Where a relative path leads, with no trailing slash. A way out of the project keeps its `..`, and so finds no file. */
+function follow(folder, way) {
+    const steps = [];
+    for (const step of `${folder}${way}`.split('/')) {
+        if (step === '..' && steps.length > 0 && steps.at(-1) !== '..')
+            steps.pop();
+        else if (step !== '.' && step !== '')
+            steps.push(step);
+    }
+    return steps.join('/');
+}
+function asFolder(path) {
+    return path === '' ? '' : `${path}/`;
 }
 
 
@@ -85959,8 +86842,10 @@ function refuseOversized(path, size, limit = maxDocumentSize) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   O: () => (/* binding */ sniffEncoding),
-/* harmony export */   g: () => (/* binding */ decodeText)
+/* harmony export */   OB: () => (/* binding */ sniffEncoding),
+/* harmony export */   g7: () => (/* binding */ decodeText),
+/* harmony export */   um: () => (/* binding */ withPlainSpaces),
+/* harmony export */   vA: () => (/* binding */ withoutCodeFence)
 /* harmony export */ });
 /* harmony import */ var node_buffer__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(4573);
 
@@ -85979,6 +86864,14 @@ function sniffEncoding(bytes) {
 function decodeText(bytes) {
     const text = decode(bytes).replace(/^\ufeff/, '');
     return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}
+/** For data that was copied from a chat or a README, fence and all. Line numbers stay as they are. */
+function withoutCodeFence(text) {
+    return text.trimStart().startsWith('```') ? text.replace(/^```\w* *$/gm, '') : text;
+}
+/** Text pasted from a web page has no-break spaces, which neither Markdown nor YAML takes for spaces. */
+function withPlainSpaces(text) {
+    return text.replaceAll('\u00a0', ' ');
 }
 function decode(bytes) {
     const encoding = sniffEncoding(bytes);
@@ -86084,23 +86977,34 @@ function readContained(path, leadsInside) {
 /* harmony export */ });
 /* harmony import */ var yaml__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(8815);
 /* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(9429);
-/* harmony import */ var _limits_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(1587);
+/* harmony import */ var _core_wording_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(7852);
+/* harmony import */ var _limits_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(1587);
+/* harmony import */ var _text_js__WEBPACK_IMPORTED_MODULE_4__ = __nccwpck_require__(4408);
 
 
 
-const maxAliases = 100;
+
+
 /**
  * Parses YAML, and so also JSON. A syntax error is a {@link UsageError} that names the line. The
  * `failsafe` schema keeps every value as text, so that a SHA such as 12e4567 does not become a number.
  */
 function parseYamlFile(path, text, schema = 'core') {
-    (0,_limits_js__WEBPACK_IMPORTED_MODULE_2__/* .refuseOversized */ .M)(path, text.length);
+    (0,_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .refuseOversized */ .Ms)(path, text.length);
     const lineCounter = new yaml__WEBPACK_IMPORTED_MODULE_0__/* .LineCounter */ .HN();
-    const document = (0,yaml__WEBPACK_IMPORTED_MODULE_0__/* .parseDocument */ .Tp)(text, { schema, lineCounter, prettyErrors: false, merge: true, logLevel: 'silent' });
-    const [mistake] = document.errors;
-    if (mistake) {
-        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .UsageError */ .eb(`${path}:${lineCounter.linePos(mistake.pos[0]).line}: ${mistake.message}.`, 'Mend the syntax there.');
-    }
+    const placeOf = (offset) => `${path}:${lineCounter.linePos(offset).line}`;
+    // The library's own check for repeated keys is quadratic.
+    const composer = new yaml__WEBPACK_IMPORTED_MODULE_0__/* .Composer */ .Dk({ schema, merge: true, logLevel: 'silent', uniqueKeys: false });
+    const tokens = tokensWithinLimits((0,_text_js__WEBPACK_IMPORTED_MODULE_4__/* .withPlainSpaces */ .um)((0,_text_js__WEBPACK_IMPORTED_MODULE_4__/* .withoutCodeFence */ .vA)(text)), path, lineCounter);
+    const [document = new yaml__WEBPACK_IMPORTED_MODULE_0__/* .Document */ .yo(), ...others] = composer.compose(tokens, true, text.length);
+    const second = others.find(({ contents }) => !(0,yaml__WEBPACK_IMPORTED_MODULE_0__/* .isScalar */ .jn)(contents) || contents.source !== '');
+    const [mistake] = [
+        ...document.errors.map(({ pos, message }) => ({ offset: pos[0], message })),
+        ...repeatedKeys(document),
+        ...(second ? [{ offset: second.range[0], message: 'A second document starts here' }] : []),
+    ];
+    if (mistake)
+        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .UsageError */ .eb(`${placeOf(mistake.offset)}: ${mistake.message}.`, 'Mend the syntax there.');
     const lineOf = (keys) => {
         if (keys.length === 0)
             return 1;
@@ -86110,12 +87014,57 @@ function parseYamlFile(path, text, schema = 'core') {
             : document.getIn(keys, true);
         return (0,yaml__WEBPACK_IMPORTED_MODULE_0__/* .isNode */ .Ll)(node) && node.range ? lineCounter.linePos(node.range[0]).line : lineOf(keys.slice(0, -1));
     };
+    return { data: dataOf(path, document), lineOf };
+}
+/** Stops before deep nesting can overflow the parser's stack, or many aliases take quadratic time. */
+function* tokensWithinLimits(text, path, lineCounter) {
+    const parser = new yaml__WEBPACK_IMPORTED_MODULE_0__/* .Parser */ .iX(lineCounter.addNewLine);
+    const place = () => `${path}:${lineCounter.lineStarts.length}`;
+    let [aliases, previous] = [0, ''];
+    lineCounter.addNewLine(0);
+    for (const lexeme of new yaml__WEBPACK_IMPORTED_MODULE_0__/* .Lexer */ .JG().lex(text)) {
+        yield* parser.next(lexeme);
+        // The stack also holds the document and the value being read.
+        if (parser.stack.length > _limits_js__WEBPACK_IMPORTED_MODULE_3__/* .maxNesting */ .JG.data + 2)
+            throw (0,_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .nestingError */ .xE)(place(), _limits_js__WEBPACK_IMPORTED_MODULE_3__/* .maxNesting */ .JG.data);
+        if (previous !== yaml__WEBPACK_IMPORTED_MODULE_0__/* .CST */ .DB.SCALAR && lexeme.startsWith('*') && ++aliases > _limits_js__WEBPACK_IMPORTED_MODULE_3__/* .maxAliases */ .BX)
+            throw aliasError(place());
+        previous = lexeme;
+    }
+    yield* parser.end();
+}
+function repeatedKeys(document) {
+    const repeated = [];
+    (0,yaml__WEBPACK_IMPORTED_MODULE_0__/* .visit */ .YR)(document, {
+        Map(_, { items }) {
+            const seen = new Set();
+            for (const { key } of items) {
+                if (!(0,yaml__WEBPACK_IMPORTED_MODULE_0__/* .isScalar */ .jn)(key))
+                    continue;
+                if (seen.has(key.value))
+                    repeated.push({ offset: key.range?.[0] ?? 0, message: `The key "${String(key.value)}" is there twice` });
+                seen.add(key.value);
+            }
+        },
+    });
+    return repeated;
+}
+function dataOf(path, document) {
+    let data;
     try {
-        return { data: document.toJS({ maxAliasCount: maxAliases }), lineOf };
+        // The anchor counts as one use.
+        data = document.toJS({ maxAliasCount: _limits_js__WEBPACK_IMPORTED_MODULE_3__/* .maxAliases */ .BX + 1 });
     }
     catch (error) {
-        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .UsageError */ .eb(`${path}: ${(0,_core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .messageOf */ .bD)(error)}.`, `Define each alias before its use, and use at most ${maxAliases}.`);
+        if (/excessive alias/i.test((0,_core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .messageOf */ .bD)(error)))
+            throw aliasError(path);
+        throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .UsageError */ .eb(`${path}: ${(0,_core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .messageOf */ .bD)(error)}.`, 'Check its anchors and aliases.');
     }
+    (0,_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .refuseDeepData */ .Pc)(path, data);
+    return data;
+}
+function aliasError(place) {
+    return new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__/* .UsageError */ .eb(`${place} expands more than the limit of ${(0,_core_wording_js__WEBPACK_IMPORTED_MODULE_2__/* .count */ .U9)(_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .maxAliases */ .BX, 'alias', 'aliases')}.`, 'Write the values out.');
 }
 
 
@@ -86292,9 +87241,11 @@ function gitMissing() {
 /* harmony export */   W: () => (/* binding */ resolveCommit),
 /* harmony export */   b: () => (/* binding */ readBlobs)
 /* harmony export */ });
+/* harmony import */ var _core_collections_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(5285);
+
 /** Reads blobs by SHA or by `commit:path`, in one process. Names that give no blob are absent from the result. */
 async function readBlobs(git, names) {
-    const wanted = [...new Set(names)].filter((name) => !name.includes('\n'));
+    const wanted = (0,_core_collections_js__WEBPACK_IMPORTED_MODULE_0__/* .unique */ .Am)(names).filter((name) => !name.includes('\n'));
     const blobs = new Map();
     if (wanted.length === 0)
         return blobs;
@@ -86354,10 +87305,17 @@ function newestFirst(commits) {
     for (let start = 0, end = 1; start < sorted.length; start = end++) {
         while (sorted[end]?.committedAt === sorted[start]?.committedAt)
             end++;
-        if (end - start > 1)
+        if (!isLine(sorted, start, end))
             childrenFirst(sorted.slice(start, end)).forEach((commit, index) => (sorted[start + index] = commit));
     }
     return sorted;
+}
+/** Whether each commit in the range is the first parent of the one before, as a rebase leaves them. */
+function isLine(commits, start, end) {
+    for (let index = start + 1; index < end; index++)
+        if (commits[index - 1]?.parents[0] !== commits[index]?.sha)
+            return false;
+    return true;
 }
 /** Orders commits by the length of their longest line of ancestors among each other. */
 function childrenFirst(commits) {
@@ -86390,14 +87348,25 @@ __nccwpck_require__.d(__webpack_exports__, {
 
 // EXTERNAL MODULE: ./build/js/core/errors.js
 var errors = __nccwpck_require__(9429);
-// EXTERNAL MODULE: ./build/js/core/memoize.js
-var memoize = __nccwpck_require__(9172);
+// EXTERNAL MODULE: ./build/js/sources/git/git.js + 1 modules
+var git = __nccwpck_require__(4862);
 ;// CONCATENATED MODULE: ./build/js/sources/git/file-changes.js
+
 const statuses = { A: 'added', C: 'added', D: 'removed', R: 'renamed' };
-/** The options that make a diff print what {@link parseFileChanges} reads. */
-function fileChangeOptions(countLines) {
-    const options = ['-z', '--raw', '--no-abbrev', '--find-renames', '--no-ext-diff', '--no-textconv'];
-    return countLines ? [...options, '--numstat'] : options;
+/**
+ * Runs a diff, given the options to print with. Line counts, and the renames of edited files, take the files' contents.
+ * A clone that lacks some, as one stripped of its large files does, still gives every path.
+ */
+async function readFileChanges(diff, countLines) {
+    const names = ['-z', '--raw', '--no-abbrev', '--no-ext-diff', '--no-textconv'];
+    try {
+        return parseFileChanges(await diff([...names, '--find-renames', ...(countLines ? ['--numstat'] : [])]));
+    }
+    catch (error) {
+        if (!(error instanceof git/* GitFailure */.X && error.problem.includes('unable to read')))
+            throw error;
+        return parseFileChanges(await diff([...names, '--find-renames=100%']));
+    }
 }
 /**
  * Reads the NUL-separated fields of a diff. Any other field is the SHA of the commit whose changes follow; those of a
@@ -86445,12 +87414,11 @@ var project_paths = __nccwpck_require__(524);
 
 
 
-
 const commitFormat = '--format=%H %P%n%ct %at %ae%n%B';
 class GitHistory {
     #git;
     #prefix;
-    #wholeHistory = (0,memoize/* memoize */.B)((head) => this.#log([head]));
+    #wholeHistories = new Map();
     constructor({ git, prefix }) {
         this.#git = git;
         this.#prefix = prefix;
@@ -86461,13 +87429,18 @@ class GitHistory {
     async mergeBase(a, b) {
         return (await this.#git.text(['merge-base', a, b], { allowedExitCodes: [1] })).trim() || undefined;
     }
-    commits(head, base) {
-        return base === undefined ? this.#wholeHistory(head) : this.#log([head, `^${base}`]);
+    commits(head, base, preview) {
+        if (base !== undefined)
+            return this.#log([head, `^${base}`], preview);
+        const whole = this.#wholeHistories.get(head) ?? this.#log([head], preview);
+        this.#wholeHistories.set(head, whole);
+        return whole;
     }
-    async commitsTouching(head, paths) {
+    async commitsTouching(head, paths, { sinceCreation } = {}) {
         if (paths.length === 0)
             return [];
-        const commits = await this.#log([head, '--', ...paths.map((path) => (0,project_paths/* repositoryPath */.SH)(this.#prefix, path) || '.')]);
+        const selection = [head, '--', ...paths.map((path) => (0,project_paths/* repositoryPath */.SH)(this.#prefix, path) || '.')];
+        const commits = await this.#log(selection, undefined, sinceCreation ? ['--remove-empty'] : []);
         return commits.filter((commit) => !(0,history_commits/* isMerge */.F5)(commit));
     }
     async tags() {
@@ -86479,15 +87452,16 @@ class GitHistory {
     async changedFiles(commits, { countLines = false } = {}) {
         if (commits.length === 0)
             return new Map();
-        const fields = await this.#git.records(['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent', ...fileChangeOptions(countLines)], '\0', { input: `${commits.join('\n')}\n` });
-        const changes = parseFileChanges(fields);
+        const log = ['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent'];
+        const input = `${commits.join('\n')}\n`;
+        const changes = await readFileChanges((options) => this.#git.records([...log, ...options], '\0', { input }), countLines);
         return new Map(commits.map((sha) => [sha, (0,project_paths/* changesWithinProject */.U0)(this.#prefix, changes.get(sha) ?? [])]));
     }
     /** Without a `head`, compares `base` with the tracked files of the work tree. */
     async diff(base, head, { countLines = false } = {}) {
         const ends = head === undefined ? [base] : [base, head];
-        const fields = await this.#git.records(['diff', ...fileChangeOptions(countLines), ...ends, '--'], '\0');
-        return (0,project_paths/* changesWithinProject */.U0)(this.#prefix, parseFileChanges(fields).get('') ?? []);
+        const changes = await readFileChanges((options) => this.#git.records(['diff', ...options, ...ends, '--'], '\0'), countLines);
+        return (0,project_paths/* changesWithinProject */.U0)(this.#prefix, changes.get('') ?? []);
     }
     async listFiles(commit) {
         const rows = await this.#git.records(['ls-tree', '-r', '-z', commit, '--', this.#prefix || '.'], '\0');
@@ -86506,35 +87480,44 @@ class GitHistory {
         return names.map((name) => blobs.get(name));
     }
     /** Revisions and paths go through standard input, which has no limit on length. */
-    async #log(selection) {
+    async #log(selection, preview, options = []) {
         const commits = [];
-        await this.#git.eachBlock(['log', '--stdin', '-z', '--no-notes', commitFormat], '\0', (block) => commits.push(...parseCommits(block)), { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` });
+        await this.#git.eachBlock(['log', '--stdin', '-z', '--no-notes', commitFormat, ...options], '\0', (block) => {
+            const batch = parseCommits(block);
+            commits.push(...batch);
+            preview?.(batch);
+        }, { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` });
         return (0,history_commits/* newestFirst */.ll)(commits);
     }
 }
 /** Each field is decoded by itself. As a slice of a larger string, a SHA is several times slower as a key. */
 function parseCommits(block) {
     const commits = [];
-    const [space, newline] = [32, 10];
-    for (let start = 0; start < block.length;) {
-        const shaLength = block.indexOf(space, start) - start;
-        const shasEnd = block.indexOf(newline, start);
-        const fieldsEnd = block.indexOf(newline, shasEnd + 1);
+    // In Latin-1 each byte keeps its place, and a string is much quicker to search than a buffer.
+    const bytes = block.toString('latin1');
+    const shaLength = bytes.indexOf(' ');
+    const shaAt = (at) => block.toString('latin1', at, at + shaLength);
+    for (let start = 0; start < bytes.length;) {
+        const shasEnd = bytes.indexOf('\n', start);
+        const fieldsEnd = bytes.indexOf('\n', shasEnd + 1);
         if (shaLength <= 0 || shasEnd === -1 || fieldsEnd === -1)
             throw new errors/* UsageError */.eb('`git log` printed a commit that is cut short.', 'Check the clone with `git fsck`.');
-        const separator = block.indexOf(0, fieldsEnd);
-        const end = separator === -1 ? block.length : separator;
-        const parents = [];
-        for (let at = start + shaLength + 1; at < shasEnd; at += shaLength + 1)
-            parents.push(block.toString('latin1', at, at + shaLength));
-        const [committedAt, authoredAt, ...author] = block.toString('utf8', shasEnd + 1, fieldsEnd).split(' ');
+        const separator = bytes.indexOf('\0', fieldsEnd);
+        const end = separator === -1 ? bytes.length : separator;
+        const firstParent = start + shaLength + 1;
+        // An array that grows by `push` reserves room for seventeen.
+        const parents = new Array(Math.ceil((shasEnd - firstParent) / (shaLength + 1)));
+        for (let index = 0; index < parents.length; index++)
+            parents[index] = shaAt(firstParent + index * (shaLength + 1));
+        const committedEnd = bytes.indexOf(' ', shasEnd);
+        const authoredEnd = bytes.indexOf(' ', committedEnd + 1);
         commits.push({
-            sha: block.toString('latin1', start, start + shaLength),
+            sha: shaAt(start),
             parents,
-            message: (0,history_commits/* tidyMessage */.Yh)(block.toString('utf8', fieldsEnd + 1, end)),
-            author: author.join(' '),
-            authoredAt: Number(authoredAt),
-            committedAt: Number(committedAt),
+            message: (0,history_commits/* tidyMessage */.Yh)(block.toString('utf8', fieldsEnd + 1, bytes[end - 1] === '\n' ? end - 1 : end)),
+            author: block.toString('utf8', authoredEnd + 1, fieldsEnd),
+            authoredAt: Number(bytes.slice(committedEnd + 1, authoredEnd)),
+            committedAt: Number(bytes.slice(shasEnd + 1, committedEnd)),
         });
         start = end + 1;
     }
@@ -86577,6 +87560,72 @@ function changesWithinProject(prefix, changes) {
             return { ...change, path: previousPath, status: 'removed' };
         return { ...change, previousPath: previousPath.slice(prefix.length) };
     }));
+}
+
+
+/***/ }),
+
+/***/ 5737:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   GJ: () => (/* binding */ stateBranch),
+/* harmony export */   GO: () => (/* binding */ onBranch),
+/* harmony export */   Kb: () => (/* binding */ projectFolder),
+/* harmony export */   Zt: () => (/* binding */ readme),
+/* harmony export */   gd: () => (/* binding */ isOwnPath),
+/* harmony export */   x6: () => (/* binding */ projectFiles),
+/* harmony export */   xy: () => (/* binding */ branchSnapshot)
+/* harmony export */ });
+/* harmony import */ var node_buffer__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(4573);
+/* harmony import */ var _snapshots_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(6949);
+
+
+const stateBranch = 'hindsight/state';
+const readme = {
+    path: 'README.md',
+    text: `# Hindsight's state
+
+Hindsight keeps test results and regression records on this branch, and replaces its history from time to time.
+Do not merge it. If you delete it, Hindsight starts to learn anew.
+`,
+};
+/** The API gives many text files in one request, but binary files only one by one. Git compresses the overhead away. */
+const encodedSuffix = '.base64';
+/** Where the project at `prefix` in the repository has its files on the branch. */
+function projectFolder(prefix) {
+    return prefix === '' ? 'root/' : `projects/${encodeURIComponent(prefix.replace(/\/$/, ''))}/`;
+}
+function isOwnPath(path) {
+    return path === readme.path || /^(root|projects)\//.test(path);
+}
+/** A stored file as it is on the branch, where every file is text. */
+function onBranch(folder, path, content) {
+    const isText = (0,node_buffer__WEBPACK_IMPORTED_MODULE_0__.isUtf8)(content) && !content.includes(0) && !path.endsWith(encodedSuffix);
+    return isText
+        ? { path: folder + path, text: content.toString() }
+        : { path: folder + path + encodedSuffix, text: content.toString('base64') };
+}
+/** One project's files, by the paths that audits know them by. */
+function projectFiles(folder, files) {
+    const storedPath = ({ path }) => path.slice(folder.length, path.endsWith(encodedSuffix) ? -encodedSuffix.length : undefined);
+    return new Map(files.filter(({ path }) => path.startsWith(folder)).map((file) => [storedPath(file), file]));
+}
+function branchSnapshot(files, readBlobs) {
+    return {
+        list: (folder) => Promise.resolve((0,_snapshots_js__WEBPACK_IMPORTED_MODULE_1__/* .pathsUnder */ .pR)(folder, files.keys())),
+        async read(paths) {
+            const blobs = await readBlobs(paths.flatMap((path) => files.get(path)?.blob ?? []));
+            const contents = new Map();
+            for (const path of paths) {
+                const file = files.get(path);
+                const blob = file && blobs.get(file.blob);
+                if (blob)
+                    contents.set(path, file.path.endsWith(encodedSuffix) ? Buffer.from(blob.toString(), 'base64') : blob);
+            }
+            return contents;
+        },
+    };
 }
 
 
@@ -86644,6 +87693,45 @@ function folderCache(folder) {
 }
 function checksumOf(payload) {
     return (0,external_node_crypto_.createHash)('sha1').update(payload).digest();
+}
+
+
+/***/ }),
+
+/***/ 6949:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   RY: () => (/* binding */ removalsOf),
+/* harmony export */   eY: () => (/* binding */ snapshotOf),
+/* harmony export */   nn: () => (/* binding */ checkPaths),
+/* harmony export */   pR: () => (/* binding */ pathsUnder)
+/* harmony export */ });
+/* harmony import */ var _core_collections_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(5285);
+
+function snapshotOf(files) {
+    return {
+        list: (folder) => Promise.resolve(pathsUnder(folder, files.keys())),
+        read: (paths) => Promise.resolve(new Map(paths.flatMap((path) => {
+            const content = files.get(path);
+            return content ? [[path, content]] : [];
+        }))),
+    };
+}
+function pathsUnder(folder, paths) {
+    return [...paths].filter((path) => path.startsWith(folder)).sort(_core_collections_js__WEBPACK_IMPORTED_MODULE_0__/* .compareText */ .n6);
+}
+/** The paths that a change removes and does not also write. */
+function removalsOf({ write, remove = [] }) {
+    return (0,_core_collections_js__WEBPACK_IMPORTED_MODULE_0__/* .unique */ .Am)(remove).filter((path) => !write.has(path));
+}
+/** Paths are built from run ids and the like, so one that could leave the store is stopped here. */
+function checkPaths({ write, remove = [] }) {
+    for (const path of [...write.keys(), ...remove]) {
+        if (path.split('/').some((part) => /^(\.{0,2}|\.git)$|[\\:\p{Cc}]/iu.test(part))) {
+            throw new Error(`${JSON.stringify(path)} is not a path that can be stored.`);
+        }
+    }
 }
 
 

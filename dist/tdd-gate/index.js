@@ -38351,8 +38351,8 @@ var visit = __nccwpck_require__(204);
 
 
 
-__webpack_unused_export__ = composer.Composer;
-__webpack_unused_export__ = Document.Document;
+exports.Dk = composer.Composer;
+exports.yo = Document.Document;
 __webpack_unused_export__ = Schema.Schema;
 __webpack_unused_export__ = errors.YAMLError;
 __webpack_unused_export__ = errors.YAMLParseError;
@@ -38370,15 +38370,15 @@ __webpack_unused_export__ = Pair.Pair;
 __webpack_unused_export__ = Scalar.Scalar;
 __webpack_unused_export__ = YAMLMap.YAMLMap;
 __webpack_unused_export__ = YAMLSeq.YAMLSeq;
-__webpack_unused_export__ = cst;
-__webpack_unused_export__ = lexer.Lexer;
+exports.DB = cst;
+exports.JG = lexer.Lexer;
 exports.HN = lineCounter.LineCounter;
-__webpack_unused_export__ = parser.Parser;
+exports.iX = parser.Parser;
 __webpack_unused_export__ = publicApi.parse;
 __webpack_unused_export__ = publicApi.parseAllDocuments;
-exports.Tp = publicApi.parseDocument;
+__webpack_unused_export__ = publicApi.parseDocument;
 __webpack_unused_export__ = publicApi.stringify;
-__webpack_unused_export__ = visit.visit;
+exports.YR = visit.visit;
 __webpack_unused_export__ = visit.visitAsync;
 
 
@@ -44292,7 +44292,7 @@ exports.visitAsync = visitAsync;
 
 /***/ }),
 
-/***/ 4718:
+/***/ 2737:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -44343,6 +44343,8 @@ var collections = __nccwpck_require__(5285);
 var external_node_os_ = __nccwpck_require__(8161);
 // EXTERNAL MODULE: ./build/js/sources/files/containment.js
 var containment = __nccwpck_require__(5071);
+// EXTERNAL MODULE: ./build/js/sources/files/limits.js
+var limits = __nccwpck_require__(1587);
 // EXTERNAL MODULE: ./build/js/sources/git/checkout.js
 var git_checkout = __nccwpck_require__(318);
 // EXTERNAL MODULE: ./build/js/sources/git/fetched-copy.js
@@ -44648,7 +44650,8 @@ function descendantsOf(root) {
 
 
 
-const largestIgnoredEntry = 256 * 1024 * 1024;
+
+const largestIgnoredEntry = 256 * limits/* mebibyte */.E$;
 /** What an install leaves beside the source. Other ignored files may be built from it, and so belong to no other commit. */
 const installedBesideSource = /^(.+\.egg-info|_version\.py|\.env(\..+)?)$/;
 /** Set in git hooks, where they would lead the copy's git commands to the checkout. */
@@ -44679,7 +44682,7 @@ function explainFailure(error) {
 async function makeCopy(source, holder) {
     const inherited = Object.fromEntries(Object.entries(source.environment).filter(([name]) => !repositoryVariables.test(name)));
     // In a container the checkout belongs to another user. Whoever runs its tests trusts it already.
-    const found = await (0,git_checkout/* findCheckout */.I)(source.root, (0,fetched_copy/* withSetting */.$)(inherited, 'safe.directory', '*'));
+    const found = await (0,git_checkout/* findCheckout */.I)(source.root, (0,fetched_copy/* withSetting */.$e)(inherited, 'safe.directory', '*'));
     const checkout = found instanceof errors/* UsageError */.eb ? undefined : found;
     const top = external_node_fs_.realpathSync.native(checkout?.git.directory ?? source.root);
     const folders = { checkout: top, copy: (0,external_node_path_.join)(holder, (0,external_node_path_.basename)(top) || 'project') };
@@ -44877,6 +44880,7 @@ const gherkinKeyword = /^[ \t]*([^\s:|"][^:\n"]{0,40}): (?=")/gm;
 const testMark = /@(?:\w*Test|test)\b|\[(?:Fact|Theory|Test\w*|\w*:*test)\b/;
 const skipMark = /@(?:pytest\.mark\.|unittest\.)?skip\b(?![-:])|@(?:Disabled|Ignore|ignore|wip|pending)\b|\[(?:Ignore|ignore)\b|\bSkip ?= ?"|\.disabled\(/;
 const skipStatement = /^\s*(?:\w\.Skip(?:f|Now)?\(|pytest\.skip\(|self\.skipTest\(|\$this->markTest(?:Skipped|Incomplete)\(|throw XCTSkip\(|(?:skip|pending)(?: +" *)?$)/;
+const skippedModule = /^pytestmark ?=.{0,200}\bmark\.skip\b/m;
 const longestAnnotation = 200;
 /** The tests and suites of a file, in order. Their extent comes from indentation, which every language keeps. */
 function findDeclarations(path, source) {
@@ -44884,8 +44888,9 @@ function findDeclarations(path, source) {
     const stringAt = (offset) => source.text.slice(offset, strings.get(offset));
     const found = path.endsWith('.feature')
         ? scenarios(source, stringAt)
-        : [...(path.endsWith('.py') ? [] : titledCalls(source, stringAt)), ...namedTests(source, stringAt)];
+        : [...(path.endsWith('.py') ? [] : titledCalls(path, source, stringAt)), ...namedTests(source, stringAt)];
     found.sort((a, b) => a.offset - b.offset);
+    const isFileSkipped = path.endsWith('.py') && skippedModule.test(source.code);
     const declarations = [];
     const open = [];
     let next = 0;
@@ -44914,7 +44919,7 @@ function findDeclarations(path, source) {
         for (let item = found[next]; item?.line === line; item = found[++next]) {
             const firstLine = firstAttachedLine(source, line);
             const around = open.at(-1);
-            const skipped = item.skipped || around?.declaration.skipped === true || isMarkedSkipped(source, firstLine, line);
+            const skipped = item.skipped || (around?.declaration.skipped ?? isFileSkipped) || isMarkedSkipped(source, firstLine, line);
             const declaration = { ...item, firstLine, lastLine: line, parent: around?.index, skipped };
             open.push({ declaration, index: declarations.push(declaration) - 1, indent });
         }
@@ -44922,7 +44927,7 @@ function findDeclarations(path, source) {
     closeFrom(0);
     return declarations;
 }
-function titledCalls(source, stringAt) {
+function titledCalls(path, source, stringAt) {
     return [...source.code.matchAll(titledCall)].flatMap((match) => {
         const [call, mark, suite, modifiers = ''] = match;
         let position = match.index + call.length;
@@ -44932,6 +44937,8 @@ function titledCalls(source, stringAt) {
         if (opening === undefined || /\.(use|info|set\w+|before\w+|after\w+)$/.test(modifiers))
             return [];
         const offset = position + opening.length - 1;
+        // RSpec takes an example without a block as pending.
+        const isPending = path.endsWith('.rb') && /^" *(?:\n|$)/.test(source.code.slice(offset, offset + 500));
         return [
             {
                 kind: suite !== undefined || modifiers.includes('.describe') ? 'suite' : 'test',
@@ -44939,7 +44946,7 @@ function titledCalls(source, stringAt) {
                 isTitle: true,
                 offset,
                 line: lineAt(source, match.index),
-                skipped: /[xXP]/.test(mark ?? '') || /\.(skip|todo|fixme)\b/.test(modifiers),
+                skipped: isPending || /[xXP]/.test(mark ?? '') || /\.(skip|todo|fixme)\b/.test(modifiers),
             },
         ];
     });
@@ -44997,7 +45004,8 @@ function firstAttachedLine(source, line) {
         const text = sliceLines(source, 'text', above);
         const code = sliceLines(source, 'code', above).trim();
         const depth = text.search(/\S/);
-        if (depth === -1 || depth < indent)
+        // `@Test void a() {}` is the test before this one.
+        if (depth === -1 || depth < indent || (depth === indent && /[};]$/.test(code)))
             break;
         if (depth === indent && /^(?:@|#?\[)/.test(code))
             isInsideAnnotation = false;
@@ -45135,10 +45143,12 @@ function literalParts(title) {
 
 
 
-const importFailure = /\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot find (?:module|package)|does not provide an export named|Failed to (?:resolve import|load url)/;
+const importFailure = /\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot find (?:module|package)|does not provide an export named|Failed to (?:resolve import|load url)|\berror(?: TS\d+|\[E\d+\])|: undefined: |cannot find symbol/;
 function judgeProofs(tests, base, head) {
     return [...(0,collections/* groupBy */.$z)(tests, ({ file }) => file)].flatMap(([file, changed]) => {
-        const [atBase, atHead] = [observer(file, base.get(file.path)), observer(file, head.get(file.path))];
+        const reportsTests = head.get(file.path)?.cases !== undefined;
+        const atBase = observer(file, base.get(file.path), reportsTests);
+        const atHead = observer(file, head.get(file.path), reportsTests);
         return changed.map(({ test, isNew }) => {
             const [outcome, detail] = outcomeOf(atBase(test), atHead(test));
             return { name: test.titles.join(' › '), path: file.path, line: test.line, new: isNew, outcome, detail };
@@ -45156,7 +45166,7 @@ function outcomeOf(base, head) {
         return ['passes-without-change', ''];
     return [base.state === 'unloaded' ? 'red-on-import' : 'red-then-green', base.detail];
 }
-function observer(file, run) {
+function observer(file, run, reportsTests) {
     const results = matchCases(new Map([[file.path, file.declarations]]), run?.cases ?? []);
     return (test) => {
         if (!run || run.ending === 'timed-out')
@@ -45166,7 +45176,7 @@ function observer(file, run) {
         if (test.skipped)
             return { state: 'unknown', detail: 'it is skipped' };
         if (!run.cases)
-            return byExitCode(run);
+            return byExitCode(run, reportsTests);
         const cases = results.get(test) ?? [];
         const failed = cases.find(({ outcome }) => outcome === 'failed');
         const detail = failed?.failure?.message ?? '';
@@ -45177,57 +45187,43 @@ function observer(file, run) {
         return { state: 'unknown', detail: cases.length > 0 ? 'it was skipped' : 'the command did not run it' };
     };
 }
-function byExitCode({ ending, output }) {
-    if (ending === 'succeeded')
-        return { state: 'passed', detail: '' };
-    const unloaded = output.split('\n').find((line) => importFailure.test(line));
-    return unloaded
-        ? { state: 'unloaded', detail: unloaded.trim().slice(0, 200) }
+/** Where a command that can report its tests has reported none, its failure says nothing of them. */
+function byExitCode({ ending, output }, reportsTests) {
+    const unloaded = ending === 'failed' && output.split('\n').find((line) => importFailure.test(line));
+    if (unloaded)
+        return { state: 'unloaded', detail: unloaded.trim().slice(0, 200) };
+    if (reportsTests || ending === 'not-started')
+        return { state: 'unknown', detail: 'the command ran no test' };
+    return ending === 'succeeded'
+        ? { state: 'passed', detail: '' }
         : { state: 'failed', detail: 'the command as a whole failed' };
 }
 function proofFindings(proofs) {
-    const each = proofs.flatMap(({ name, path, line, outcome, detail, new: isNew }) => {
-        const because = detail ? `: ${detail.replace(/\.$/, '')}.` : '.';
-        if (outcome === 'still-failing')
-            return {
-                rule: outcome,
-                level: 'error',
-                message: `\`${name}\` still fails with the change${because}`,
-                path,
-                line,
-            };
-        if (outcome !== 'passes-without-change' || !isNew)
-            return [];
-        return {
-            rule: outcome,
-            level: 'warning',
-            message: `\`${name}\` passes without the change, so it may test nothing new.`,
-            path,
-            line,
-        };
-    });
-    const alike = (0,collections/* groupBy */.$z)(proofs.filter(({ outcome }) => outcome === 'red-on-import' || outcome === 'unproved'), ({ path, outcome, detail }) => [path, outcome, detail].join('\n'));
-    const grouped = [...alike.values()].flatMap((group) => group.slice(0, 1).map(({ path, line, outcome, detail }) => {
-        const tests = (0,wording/* count */.U9)(group.length, 'test');
-        if (outcome === 'red-on-import') {
-            return {
-                rule: outcome,
-                level: 'notice',
-                message: `Without the change, ${tests} failed only on import, so no assertion was tried: ${detail}`,
-                path,
-                line,
-            };
-        }
-        const level = detail.includes('time limit') ? 'warning' : 'notice';
-        return { rule: 'unproved-test', level, message: `${tests} could not be proved red: ${detail}.`, path, line };
-    }));
-    return [...each, ...grouped];
+    const told = proofs.filter(({ outcome, new: isNew }) => outcome !== 'red-then-green' && (isNew || outcome !== 'passes-without-change'));
+    // A fault stands at its own test. What only could not be shown is told once for each cause.
+    const alike = (0,collections/* groupBy */.$z)(told, (proof) => proof.outcome === 'red-on-import' || proof.outcome === 'unproved' ? `${proof.outcome} ${proof.detail}` : proof);
+    return [...alike.values()].flatMap((group) => group.slice(0, 1).map((proof) => ({ ...describeProof(proof, group.length), path: proof.path, line: proof.line })));
+}
+function describeProof({ name, outcome, detail }, alike) {
+    const because = detail ? `: ${detail.replace(/\.$/, '')}.` : '.';
+    const tests = (0,wording/* count */.U9)(alike, 'test');
+    if (outcome === 'still-failing') {
+        return { rule: outcome, level: 'error', message: `\`${name}\` still fails with the change${because}` };
+    }
+    if (outcome === 'passes-without-change') {
+        const message = `\`${name}\` passes without the change, so it may test nothing new.`;
+        return { rule: outcome, level: 'warning', message };
+    }
+    if (outcome === 'red-on-import') {
+        const message = `Without the change, ${tests} failed only on import, so no assertion was tried${because}`;
+        return { rule: outcome, level: 'notice', message };
+    }
+    const level = detail.includes('time limit') ? 'warning' : 'notice';
+    return { rule: 'unproved-test', level, message: `${tests} could not be proved red${because}` };
 }
 
 // EXTERNAL MODULE: external "node:util"
 var external_node_util_ = __nccwpck_require__(7975);
-// EXTERNAL MODULE: ./node_modules/zod/v4/classic/schemas.js + 6 modules
-var schemas = __nccwpck_require__(104);
 ;// CONCATENATED MODULE: ./build/js/core/secrets.js
 const mask = '***';
 const knownTokens = new RegExp([
@@ -45248,6 +45244,8 @@ const authorization = /\b((?:Bearer|Basic|[Tt]oken|bearer) )(?=[\w.~+/=-]{0,100}
 const secretName = /pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|secret|token|credentials?|cookie|signature|(?<![a-z])sig|(?:api|access|account|private|secret|signing|encryption)[_-]?key/;
 const assignment = new RegExp(String.raw `((?:${secretName.source})(?:_base)?\\?["']?(?: ?=>? ?|: ?))(\\?"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'&,;=<>()[\]{}]+={0,2})`, 'gi');
 const longWord = /(?<![\w+/-])[\w+/-]{32,}={0,2}/g;
+/** Many keys are plain hexadecimal, and look like a hash. Only a word such as "commit" before it tells them apart. */
+const longHex = /(?<![A-Za-z\d])(?<!(?:commit|sha-?\d{0,3}|md5|digest|checksum)s?\W{1,4})(?:0x)?[\da-f]{32,}(?![A-Za-z\d])/gi;
 /** Masks only what has the form of a known kind of token or key. It suits names, which must otherwise stay as they are. */
 function maskTokens(text) {
     return text.replace(knownTokens, mask);
@@ -45258,6 +45256,7 @@ function maskSecrets(text) {
         .replace(urlPassword, `$1${mask}`)
         .replace(authorization, `$1${mask}`)
         .replace(assignment, (whole, name, value) => (isProse(name, value) ? whole : name + mask))
+        .replace(longHex, (digits) => (/\d/.test(digits) && /[a-f]/i.test(digits) ? mask : digits))
         .replace(longWord, (word) => (looksRandom(word) ? mask : word));
 }
 /** "Unexpected token: }" and "password: undefined" explain a failure, and hold nothing to hide. */
@@ -45274,95 +45273,34 @@ function looksRandom(word) {
     return pieces.join('').length / pieces.length < 2.9;
 }
 
+// EXTERNAL MODULE: ./build/js/core/plain-data.js
+var plain_data = __nccwpck_require__(9869);
+// EXTERNAL MODULE: ./build/js/sources/files/file-tree.js
+var file_tree = __nccwpck_require__(6934);
+;// CONCATENATED MODULE: ./build/js/sources/commands/package-scripts.js
+
+
+/** The scripts of the project's package.json, by name. There are none if it is missing or broken. */
+async function readPackageScripts(tree) {
+    const text = await (0,file_tree/* readText */.yR)(tree, 'package.json');
+    try {
+        const scripts = (0,plain_data/* valueAt */.f)(JSON.parse(text ?? '{}'), ['scripts']);
+        const entries = (0,plain_data/* isFields */.C)(scripts) ? Object.entries(scripts) : [];
+        return new Map(entries.filter((entry) => typeof entry[1] === 'string'));
+    }
+    catch {
+        return new Map();
+    }
+}
+
+// EXTERNAL MODULE: ./node_modules/zod/v4/classic/schemas.js + 6 modules
+var schemas = __nccwpck_require__(104);
 // EXTERNAL MODULE: ./build/js/sources/files/work-tree.js
 var work_tree = __nccwpck_require__(715);
 // EXTERNAL MODULE: external "node:crypto"
 var external_node_crypto_ = __nccwpck_require__(7598);
-// EXTERNAL MODULE: ./node_modules/picomatch/index.js
-var picomatch = __nccwpck_require__(4006);
-;// CONCATENATED MODULE: ./build/js/sources/files/globs.js
-
-/** Matches project paths against glob patterns. A leading `!` excludes, and backslashes separate folders. */
-function globMatcher(patterns, { ignoreCase = false } = {}) {
-    const tidy = patterns.map((pattern) => pattern.replaceAll('\\', '/')).filter((pattern) => !/^!?$/.test(pattern));
-    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
-    const ignore = tidy.filter(isExclusion).map((pattern) => pattern.slice(1));
-    const matches = picomatch(tidy.filter((pattern) => !isExclusion(pattern)), { dot: true, nocase: ignoreCase, windows: false, ignore });
-    return (path) => matches(path);
-}
-
-;// CONCATENATED MODULE: ./build/js/sources/junit/find-reports.js
-
-
-
-
-
-
-const neverSearched = new Set(['.git', 'node_modules']);
-/** Searches the disk, since git usually ignores reports. A folder stands for the XML files under it. */
-function findReports(root, patterns) {
-    const tidy = patterns.map((pattern) => forwardSlashes(pattern.trim())).filter((pattern) => pattern !== '');
-    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
-    const isExcluded = globMatcher(tidy.filter(isExclusion).map((pattern) => pattern.slice(1)));
-    const byTarget = new Map();
-    for (const absolutePath of tidy.flatMap((pattern) => (isExclusion(pattern) ? [] : expand(root, pattern)))) {
-        const path = forwardSlashes((0,containment/* isInside */.FK)(root, absolutePath) ? (0,external_node_path_.relative)(root, absolutePath) : absolutePath);
-        if (isExcluded(path) || isExcluded(forwardSlashes(absolutePath)))
-            continue;
-        const target = external_node_fs_.realpathSync.native(absolutePath);
-        const leadsOut = (0,containment/* isInside */.FK)(root, absolutePath) && !(0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(root), target);
-        byTarget.set(target, { path, absolutePath, leadsOut });
-    }
-    return [...byTarget.values()].sort((a, b) => (0,collections/* compareNaturally */.yV)(a.path, b.path));
-}
-function forwardSlashes(path) {
-    return path.replaceAll('\\', '/');
-}
-function expand(root, pattern) {
-    const literal = (0,external_node_path_.resolve)(root, pattern);
-    const found = statOf(literal);
-    if (found)
-        return found.isDirectory() ? search(literal, '**/*.[xX][mM][lL]') : found.isFile() ? [literal] : [];
-    // The root's own name may hold brackets, which are no pattern.
-    const rootPrefix = `${forwardSlashes(root)}/`;
-    const { base, glob } = picomatch.scan(pattern.startsWith(rootPrefix) ? pattern.slice(rootPrefix.length) : pattern);
-    return glob ? search((0,external_node_path_.resolve)(root, base), glob) : [];
-}
-function search(base, glob) {
-    const matches = globMatcher([glob]);
-    const deepest = glob.includes('**') ? Infinity : glob.split('/').length;
-    const walk = (folder, depth) => entriesOf((0,external_node_path_.join)(base, folder)).flatMap((entry) => {
-        const path = folder + entry.name;
-        if (entry.isDirectory()) {
-            const isSearched = depth < deepest && (!neverSearched.has(entry.name) || glob.includes(`${entry.name}/`));
-            return isSearched ? walk(`${path}/`, depth + 1) : [];
-        }
-        const file = (0,external_node_path_.join)(base, path);
-        return matches(path) && (entry.isFile() || isLinkWithin(base, file)) ? file : [];
-    });
-    return walk('', 1);
-}
-function isLinkWithin(base, link) {
-    return statOf(link)?.isFile() === true && (0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(base), external_node_fs_.realpathSync.native(link));
-}
-// Work trees hold folders that only a container's user may read. They must not stop the search.
-function entriesOf(folder) {
-    try {
-        return (0,external_node_fs_.readdirSync)(folder, { withFileTypes: true });
-    }
-    catch {
-        return [];
-    }
-}
-function statOf(path) {
-    try {
-        return (0,external_node_fs_.statSync)(path);
-    }
-    catch {
-        return undefined;
-    }
-}
-
+// EXTERNAL MODULE: ./build/js/sources/files/paths.js
+var files_paths = __nccwpck_require__(6135);
 ;// CONCATENATED MODULE: ./build/js/sources/junit/path-index.js
 
 
@@ -45375,15 +45313,15 @@ class PathIndex {
     #byName;
     constructor(root, paths) {
         this.paths = paths;
-        this.#root = forwardSlashes(root).replace(/\/?$/, '/');
-        this.#byName = (0,collections/* groupBy */.$z)(paths, (path) => path.slice(path.lastIndexOf('/') + 1));
+        this.#root = (0,files_paths/* forwardSlashes */.R$)(root).replace(/\/?$/, '/');
+        this.#byName = (0,collections/* groupBy */.$z)(paths, files_paths/* nameOf */.Vb);
     }
     has(path) {
         return this.#exactly(path).length > 0;
     }
     /** With forward slashes, and relative if it is under the project's root. */
     tidy(stated) {
-        const path = external_node_path_.posix.normalize(forwardSlashes(stated.startsWith('file://') ? pathOfUrl(stated) : stated.trim()));
+        const path = external_node_path_.posix.normalize((0,files_paths/* forwardSlashes */.R$)(stated.startsWith('file://') ? pathOfUrl(stated) : stated.trim()));
         return path.startsWith(this.#root) ? path.slice(this.#root.length) : path;
     }
     /** Makes the paths in a stack trace relative, which also keeps spaces in the root's name out of them. */
@@ -45392,12 +45330,17 @@ class PathIndex {
     }
     /** Every file that the stated path can mean. */
     matches(stated) {
+        const found = this.#matchesAsSpelt(stated);
+        // macOS may report an accent as two characters where git has one.
+        return found.length > 0 || stated === stated.normalize() ? found : this.#matchesAsSpelt(stated.normalize());
+    }
+    #matchesAsSpelt(stated) {
         const path = this.tidy(stated).replace(/^(?:\.\.\/)+/, '');
         if (isVendored(path))
             return this.#exactly(path);
         if (isAbsolute(path))
             return this.#fromElsewhere(path);
-        if (isAbsolute(forwardSlashes(stated)) || stated.startsWith('file://'))
+        if (isAbsolute((0,files_paths/* forwardSlashes */.R$)(stated)) || stated.startsWith('file://'))
             return this.#exactly(path);
         const endings = this.endingIn(path);
         if (endings.length > 0)
@@ -45412,7 +45355,7 @@ class PathIndex {
         const namesakes = this.#named(path);
         const whole = namesakes.filter((file) => path.endsWith(`/${file}`));
         if (whole.length > 0)
-            return best(whole, (file) => file.length);
+            return (0,collections/* topScoring */.xA)(whole, (file) => file.length);
         // A container may mount one folder of the project. A path that names the file's other folders is a sibling's.
         const stated = path.split('/').reverse();
         const sharedEnd = (file) => sharedStart(stated, file.split('/').reverse());
@@ -45421,13 +45364,13 @@ class PathIndex {
             const otherFolders = file.split('/').slice(0, -shared);
             return shared >= 2 && !stated.slice(shared).some((folder) => otherFolders.includes(folder));
         });
-        return best(mounted, sharedEnd);
+        return (0,collections/* topScoring */.xA)(mounted, sharedEnd);
     }
     #exactly(path) {
         return this.#named(path).filter((file) => file === path);
     }
     #named(path) {
-        return this.#byName.get(path.slice(path.lastIndexOf('/') + 1)) ?? [];
+        return this.#byName.get((0,files_paths/* nameOf */.Vb)(path)) ?? [];
     }
 }
 /**
@@ -45439,13 +45382,9 @@ function nearestTo(report, matches, stated) {
         return matches;
     const inPackage = matches.filter((file) => stated !== undefined && file.endsWith(stated) && report.startsWith(file.slice(0, -stated.length)));
     if (inPackage.length > 0)
-        return best(inPackage, (file) => file.length);
+        return (0,collections/* topScoring */.xA)(inPackage, (file) => file.length);
     const folders = report.split('/').slice(0, -1);
-    return best(matches, (file) => sharedStart(folders, file.split('/')));
-}
-function best(files, scoreOf) {
-    const highest = files.reduce((score, file) => Math.max(score, scoreOf(file)), -Infinity);
-    return files.filter((file) => scoreOf(file) === highest);
+    return (0,collections/* topScoring */.xA)(matches, (file) => sharedStart(folders, file.split('/')));
 }
 function sharedStart(a, b) {
     const differing = a.findIndex((part, index) => part !== b[index]);
@@ -45531,6 +45470,90 @@ function locate(text, index, report, file) {
     }
     // Frames run from the innermost outwards, so a test's helpers come before the test.
     return places.findLast(({ path }) => isTestFile(path)) ?? places[0];
+}
+
+// EXTERNAL MODULE: ./node_modules/picomatch/index.js
+var picomatch = __nccwpck_require__(4006);
+;// CONCATENATED MODULE: ./build/js/sources/files/globs.js
+
+
+/** Matches project paths against glob patterns. A leading `!` excludes, and backslashes separate folders. */
+function globMatcher(patterns, { ignoreCase = false } = {}) {
+    const tidy = patterns.map(files_paths/* forwardSlashes */.R$).filter((pattern) => !/^!?$/.test(pattern));
+    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
+    const ignore = tidy.filter(isExclusion).map((pattern) => pattern.slice(1));
+    const matches = picomatch(tidy.filter((pattern) => !isExclusion(pattern)), { dot: true, nocase: ignoreCase, windows: false, ignore });
+    return (path) => matches(path);
+}
+
+;// CONCATENATED MODULE: ./build/js/sources/junit/find-reports.js
+
+
+
+
+
+
+
+const neverSearched = new Set(['.git', 'node_modules']);
+/** Searches the disk, since git usually ignores reports. A folder stands for the XML files under it. */
+function findReports(root, patterns) {
+    const tidy = patterns.map((pattern) => (0,files_paths/* forwardSlashes */.R$)(pattern.trim())).filter((pattern) => pattern !== '');
+    const isExclusion = (pattern) => /^!(?!\()/.test(pattern);
+    const isExcluded = globMatcher(tidy.filter(isExclusion).map((pattern) => pattern.slice(1)));
+    const byTarget = new Map();
+    for (const absolutePath of tidy.flatMap((pattern) => (isExclusion(pattern) ? [] : expand(root, pattern)))) {
+        const path = (0,files_paths/* forwardSlashes */.R$)((0,containment/* isInside */.FK)(root, absolutePath) ? (0,external_node_path_.relative)(root, absolutePath) : absolutePath);
+        if (isExcluded(path) || isExcluded((0,files_paths/* forwardSlashes */.R$)(absolutePath)))
+            continue;
+        const target = external_node_fs_.realpathSync.native(absolutePath);
+        const leadsOut = (0,containment/* isInside */.FK)(root, absolutePath) && !(0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(root), target);
+        byTarget.set(target, { path, absolutePath, leadsOut });
+    }
+    return [...byTarget.values()].sort((a, b) => (0,collections/* compareNaturally */.yV)(a.path, b.path));
+}
+function expand(root, pattern) {
+    const literal = (0,external_node_path_.resolve)(root, pattern);
+    const found = statOf(literal);
+    if (found)
+        return found.isDirectory() ? search(literal, '**/*.[xX][mM][lL]') : found.isFile() ? [literal] : [];
+    // The root's own name may hold brackets, which are no pattern.
+    const rootPrefix = `${(0,files_paths/* forwardSlashes */.R$)(root)}/`;
+    const { base, glob } = picomatch.scan(pattern.startsWith(rootPrefix) ? pattern.slice(rootPrefix.length) : pattern);
+    return glob ? search((0,external_node_path_.resolve)(root, base), glob) : [];
+}
+function search(base, glob) {
+    const matches = globMatcher([glob]);
+    const deepest = glob.includes('**') ? Infinity : glob.split('/').length;
+    const walk = (folder, depth) => entriesOf((0,external_node_path_.join)(base, folder)).flatMap((entry) => {
+        const path = folder + entry.name;
+        if (entry.isDirectory()) {
+            const isSearched = depth < deepest && (!neverSearched.has(entry.name) || glob.includes(`${entry.name}/`));
+            return isSearched ? walk(`${path}/`, depth + 1) : [];
+        }
+        const file = (0,external_node_path_.join)(base, path);
+        return matches(path) && (entry.isFile() || isLinkWithin(base, file)) ? file : [];
+    });
+    return walk('', 1);
+}
+function isLinkWithin(base, link) {
+    return statOf(link)?.isFile() === true && (0,containment/* isInside */.FK)(external_node_fs_.realpathSync.native(base), external_node_fs_.realpathSync.native(link));
+}
+// Work trees hold folders that only a container's user may read. They must not stop the search.
+function entriesOf(folder) {
+    try {
+        return (0,external_node_fs_.readdirSync)(folder, { withFileTypes: true });
+    }
+    catch {
+        return [];
+    }
+}
+function statOf(path) {
+    try {
+        return (0,external_node_fs_.statSync)(path);
+    }
+    catch {
+        return undefined;
+    }
 }
 
 ;// CONCATENATED MODULE: ./build/js/sources/junit/mapping-advice.js
@@ -48731,6 +48754,7 @@ class Parser {
 ;// CONCATENATED MODULE: ./build/js/sources/junit/report-parser.js
 
 
+
 const suiteTags = new Set(['testsuites', 'testsuite']);
 const zoneless = /^[\d-]{10}[T ][\d:.]+$/;
 const keptTextLength = 16_000;
@@ -48742,6 +48766,8 @@ class ReportParser {
     /** The root's name, by which some reporters can be told. */
     title = '';
     isBlank = true;
+    /** The XML parser takes time in proportion to the depth for each tag. */
+    isTooDeep = false;
     /** The suites that claim a failure or an error which none of their cases shows. */
     unexplainedFailures = [];
     failures = 0;
@@ -48784,6 +48810,7 @@ class ReportParser {
     #open(tag, attributes) {
         if (this.root === undefined)
             [this.root, this.title] = [tag, attributes.name ?? ''];
+        this.isTooDeep ||= this.#depth >= limits/* maxNesting */.JG.xml;
         this.#depth++;
         if (!this.isJUnit)
             return;
@@ -48937,6 +48964,7 @@ function hasUniqueName({ name, classname, suite }) {
 }
 
 ;// CONCATENATED MODULE: ./build/js/sources/junit/setup-times.js
+
 /** Adds up the time that suites spend outside their cases. For Jest, loading a file often takes longer than its tests. */
 class SetupTimes {
     #byTest = new Map();
@@ -48959,7 +48987,7 @@ class SetupTimes {
         this.#open = undefined;
         const setupMs = Math.round((suite?.durationMs ?? 0) - casesMs);
         if (test !== undefined && setupMs > 0)
-            this.#byTest.set(test, (this.#byTest.get(test) ?? 0) + setupMs);
+            (0,collections/* addTo */.DN)(this.#byTest, test, setupMs);
     }
 }
 
@@ -48979,8 +49007,6 @@ function titleOf({ name, classname, suite, file }) {
 
 // EXTERNAL MODULE: ./build/js/core/once.js
 var once = __nccwpck_require__(255);
-// EXTERNAL MODULE: ./build/js/sources/files/file-tree.js
-var file_tree = __nccwpck_require__(6934);
 ;// CONCATENATED MODULE: ./build/js/sources/junit/declarations.js
 
 
@@ -49128,6 +49154,7 @@ class LanguageRules {
 
 
 
+
 const sourcePath = /^[^<>|\n]{1,500}\.(?:[cm]?[jt]sx?|py|rb|phpt?|go|rs|exs|dart|feature|vue|svelte|bats|lua|swift)$/;
 const dottedName = /^[\p{L}\d_-]+(?:\.[\p{L}\d_-]+)*$/u;
 const className = /^[\p{L}\d_]+(?:[.\\][\p{L}\d_]+)*(?:$|[$+([])/u;
@@ -49147,8 +49174,9 @@ class TestFiles {
         const clues = cluesOf(testCase);
         const key = [report, ...Object.values(clues)].join('\0');
         const placement = this.#placed.get(key) ?? (await this.#place(clues, report));
+        // Not clear(): V8 keeps a map that has once grown old in the old generation, and all that passes through it too.
         if (this.#placed.size >= mostRemembered)
-            this.#placed.clear();
+            this.#placed = new Map();
         this.#placed.set(key, placement);
         return placement;
     }
@@ -49207,7 +49235,7 @@ function cluesOf({ name, classname, file, suite }) {
 function isTestPath(name, { classname, suite, goFunction }) {
     if (goFunction && name.endsWith('.go'))
         return false;
-    return (sourcePath.test(name) && (belongsToTests(name.replaceAll('\\', '/')) || (classname === suite && /[/\\]/.test(name))));
+    return sourcePath.test(name) && (belongsToTests((0,files_paths/* forwardSlashes */.R$)(name)) || (classname === suite && /[/\\]/.test(name)));
 }
 
 // EXTERNAL MODULE: external "node:buffer"
@@ -49280,7 +49308,7 @@ function* textChunks(path, onBytes) {
 }
 /** The declared encoding is ignored: redirecting or saving a report changes the bytes and not the declaration. */
 function decoderFor(start) {
-    const encoding = (0,files_text/* sniffEncoding */.O)(start);
+    const encoding = (0,files_text/* sniffEncoding */.OB)(start);
     if (encoding !== 'utf-8') {
         const decoder = new TextDecoder(encoding);
         return (bytes) => decoder.decode(bytes, { stream: true }).replaceAll('\r\n', '\n');
@@ -49291,7 +49319,7 @@ function decoderFor(start) {
         const end = lastBoundary(bytes);
         unfinished = Buffer.from(bytes.subarray(end));
         const whole = bytes.subarray(0, end);
-        return (0,external_node_buffer_.isUtf8)(whole) ? (0,files_text/* decodeText */.g)(whole) : decodeTagByTag(whole);
+        return (0,external_node_buffer_.isUtf8)(whole) ? (0,files_text/* decodeText */.g7)(whole) : decodeTagByTag(whole);
     };
 }
 /** Before a last character that may be incomplete, or a carriage return whose line feed may follow. */
@@ -49313,7 +49341,7 @@ function decodeTagByTag(bytes) {
     for (let start = 0, end; start < bytes.length; start = end) {
         const next = bytes.indexOf(lessThan, start + 1);
         end = next === -1 ? bytes.length : next;
-        text += (0,files_text/* decodeText */.g)(bytes.subarray(start, end));
+        text += (0,files_text/* decodeText */.g7)(bytes.subarray(start, end));
     }
     return text;
 }
@@ -49334,6 +49362,8 @@ function decodeTagByTag(bytes) {
 
 
 
+
+const tooDeep = `is nested deeper than the limit of ${limits/* maxNesting */.JG.xml} levels`;
 /**
  * Hands over the cases of every report that the patterns match, one at a time, so that memory does not grow with
  * the reports. Throws a UsageError if no report is usable.
@@ -49405,13 +49435,16 @@ class ReportReader {
                 for (const final of retries.add(parsed))
                     await this.#handOver(final, path, parser.title);
             }
+            if (parser.isTooDeep)
+                break;
         }
         for (const final of retries.flush())
             await this.#handOver(final, path, parser.title);
         this.#reports.push({ path, startedAt: parser.startedAt, zoned: parser.zoned, digest: hash.digest('hex') });
         const suites = parser.unexplainedFailures.map((name) => (0,wording/* shorten */.ml)(name, 100) || 'its header');
         return [
-            parser.isInsideRoot && 'is cut off or malformed, so tests may be missing from it',
+            parser.isTooDeep && `${tooDeep}, so tests may be missing from it`,
+            parser.isInsideRoot && !parser.isTooDeep && 'is cut off or malformed, so tests may be missing from it',
             suites.length > 0 && `reports a failure or error that no test case shows, in ${(0,wording/* enumerate */.HL)(suites, 3)}`,
             this.#counts.testcases === casesBefore && 'holds no test cases',
         ].filter((remark) => remark !== false);
@@ -49473,6 +49506,8 @@ function flawOf(path) {
                 continue;
             if (!parser.isJUnit)
                 return `is not a JUnit report: its root element is <${(0,wording/* shorten */.ml)(parser.root, 40)}>`;
+            if (parser.isTooDeep)
+                return tooDeep;
             if (end.endsWith(`</${parser.root}>`))
                 return undefined;
         }
@@ -49500,6 +49535,51 @@ function reports_outcomeOf({ failure, earlierFailure, skipped, status }) {
     return earlierFailure ? 'flaky' : 'passed';
 }
 
+;// CONCATENATED MODULE: ./build/js/sources/commands/run-reports.js
+/* The reports that a test command has just written. One that is missing or cut off is undefined: the run tells why. */
+
+
+
+
+
+
+const jestTest = schemas/* object */.Ikc({
+    title: schemas/* string */.YjP(),
+    ancestorTitles: schemas/* array */.YOg(schemas/* string */.YjP()),
+    fullName: schemas/* string */.YjP(),
+    status: schemas/* enum */.k5n(['passed', 'failed', 'skipped']).catch('skipped'),
+    duration: schemas/* number */.aig().nullish(),
+    location: schemas/* object */.Ikc({ line: schemas/* number */.aig() }).nullish(),
+    failureMessages: schemas/* array */.YOg(schemas/* string */.YjP()).nullish(),
+});
+const jestReport = schemas/* object */.Ikc({
+    testResults: schemas/* array */.YOg(schemas/* object */.Ikc({ name: schemas/* string */.YjP(), status: schemas/* string */.YjP(), message: schemas/* string */.YjP(), assertionResults: schemas/* array */.YOg(jestTest) })),
+});
+/** The JSON report that Jest and Vitest share. */
+function filesInJestReport(root, report) {
+    try {
+        const { testResults } = jestReport.parse(JSON.parse((0,external_node_fs_.readFileSync)(report, 'utf8')));
+        return testResults.map(({ name, status, message, assertionResults: tests }) => ({
+            path: (0,external_node_path_.relative)(root, name).replaceAll(external_node_path_.sep, '/'),
+            tests,
+            loadFailure: status === 'failed' && tests.length === 0 ? message : undefined,
+        }));
+    }
+    catch {
+        return undefined;
+    }
+}
+async function casesInJunitReports(root, patterns) {
+    try {
+        return (await readReports({ root, workTree: (0,work_tree/* workTree */._)(root) }, patterns)).cases;
+    }
+    catch (error) {
+        if (error instanceof errors/* UsageError */.eb)
+            return undefined;
+        throw error;
+    }
+}
+
 ;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/change/test-runners.js
 /* How to make a user's test command run certain files, and report each test. */
 
@@ -49522,7 +49602,13 @@ const runners = [
         name: /\bjest\b|\breact-scripts test\b/,
         files: script,
         format: 'jest-json',
-        options: (report) => ['--json', `--outputFile=${report}`, '--watchAll=false', '--runTestsByPath'],
+        options: (report) => [
+            '--json',
+            `--outputFile=${report}`,
+            '--testLocationInResults',
+            '--watchAll=false',
+            '--runTestsByPath',
+        ],
     },
     { name: /\bpy\.?test\b/, files: /\.py$/, format: 'junit', options: pytestOptions },
     {
@@ -49550,15 +49636,15 @@ function invocationOf(command, scripts, files, report) {
     }
     const last = lastCommandOf(command);
     const [, manager, scriptName = ''] = /^(npm|pnpm|yarn|bun) (?:-\S+ )*(?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)/.exec(last) ?? [];
-    const body = scripts[scriptName === 't' ? 'test' : scriptName];
-    const runner = runners.find(({ name }) => name.test(typeof body === 'string' ? lastCommandOf(body) : last));
+    const body = scripts.get(scriptName === 't' ? 'test' : scriptName);
+    const runner = runners.find(({ name }) => name.test(body === undefined ? last : lastCommandOf(body)));
     const own = files.filter((path) => runner?.files.test(path));
     if (!runner || own.length === 0) {
         // pytest takes its options from here too, behind make, tox or a script.
         const addopts = pytestOptions(JSON.stringify(report)).join(' ');
         return { command, args: [], variables: { ...variables, PYTEST_ADDOPTS: addopts }, format: 'junit', selects: false };
     }
-    const separator = manager === 'npm' && typeof body === 'string' && !/ --( |$)/.test(last) ? ['--'] : [];
+    const separator = manager === 'npm' && body !== undefined && !/ --( |$)/.test(last) ? ['--'] : [];
     return {
         command,
         args: [...separator, ...runner.options(report), ...own.map(asArgument)],
@@ -49587,19 +49673,18 @@ function lastCommandOf(line) {
 
 
 
-
 const commandNotFound = [127, 9009];
 /** Gives the run of each file, by its path. */
 async function runTests(copy, { command, deadline }, files) {
     const report = (0,external_node_path_.join)(copy.sideFolder, 'results.xml');
     (0,external_node_fs_.rmSync)(report, { force: true });
-    const invocation = invocationOf(command, scriptsOf(copy.root), files, report);
+    const invocation = invocationOf(command, await readPackageScripts((0,work_tree/* workTree */._)(copy.root)), files, report);
     const { args, variables } = invocation;
     const timeLimitMs = Math.max(1, deadline - performance.now());
     const { exitCode, timedOut, output: printed } = await copy.run(invocation.command, { args, variables, timeLimitMs });
     const output = tidy(printed, copy).split('\n').slice(-30).join('\n').slice(-3000);
     if (exitCode !== undefined && commandNotFound.includes(exitCode)) {
-        throw new errors/* UsageError */.eb(`The test command could not be started: ${(0,wording/* shorten */.ml)(output.split('\n').at(-1) ?? '', 200)}.`, 'Check `test-command`, and install the dependencies before this step.');
+        return new Map(files.map((file) => [file, { cases: undefined, loadFailure: undefined, ending: 'not-started', output }]));
     }
     const reported = timedOut
         ? undefined
@@ -49618,19 +49703,6 @@ async function runTests(copy, { command, deadline }, files) {
         file,
         { cases: reported?.cases, loadFailure: reported?.loadFailures.get(file), ending, output },
     ]));
-}
-function scriptsOf(root) {
-    return (schemas/* object */.Ikc({ scripts: schemas/* record */.g1P(schemas/* string */.YjP(), schemas/* unknown */.L5J()) }).safeParse(readJson((0,external_node_path_.join)(root, 'package.json'))).data
-        ?.scripts ?? {});
-}
-function readJson(path) {
-    try {
-        return JSON.parse((0,external_node_fs_.readFileSync)(path, 'utf8'));
-    }
-    catch {
-        // Missing or cut off: the command's exit code and output then tell what happened.
-        return undefined;
-    }
 }
 function tidy(text, { root }) {
     return maskSecrets((0,external_node_util_.stripVTControlCharacters)(text)).replaceAll((0,external_node_path_.join)(root, '/'), '').trim();
@@ -49651,33 +49723,22 @@ const unstated = {
     suite: '',
     durationMs: undefined,
     fileFromStack: false,
-    line: undefined,
     startedAt: undefined,
 };
 function readJestJson(report, copy) {
-    const assertion = schemas/* object */.Ikc({
-        fullName: schemas/* string */.YjP(),
-        status: schemas/* string */.YjP(),
-        failureMessages: schemas/* array */.YOg(schemas/* string */.YjP()).nullish(),
-    });
-    const file = schemas/* object */.Ikc({
-        name: schemas/* string */.YjP(),
-        status: schemas/* string */.YjP(),
-        message: schemas/* string */.YjP(),
-        assertionResults: schemas/* array */.YOg(assertion),
-    });
-    const results = schemas/* object */.Ikc({ testResults: schemas/* array */.YOg(file) }).safeParse(readJson(report)).data?.testResults;
+    const results = filesInJestReport(copy.root, report);
     if (!results)
         return undefined;
     const reported = { cases: [], loadFailures: new Map() };
-    for (const { name, status, message, assertionResults } of results) {
-        const path = (0,external_node_path_.relative)(copy.root, name).replaceAll('\\', '/');
-        if (status === 'failed' && assertionResults.length === 0)
-            reported.loadFailures.set(path, gistOf(message, copy));
-        for (const one of assertionResults) {
-            const outcome = one.status === 'passed' || one.status === 'failed' ? one.status : 'skipped';
+    for (const { path, tests, loadFailure } of results) {
+        if (loadFailure !== undefined)
+            reported.loadFailures.set(path, gistOf(loadFailure, copy));
+        for (const one of tests) {
             const failure = failureOf(gistOf(one.failureMessages?.[0] ?? '', copy));
-            reported.cases.push({ ...unstated, name: one.fullName, group: path, file: path, outcome, failure, report });
+            // Kept apart, so that a test is found by its own title where that of its suite is computed.
+            const name = [...one.ancestorTitles, one.title].join(' › ');
+            const line = one.location?.line;
+            reported.cases.push({ ...unstated, name, group: path, file: path, line, outcome: one.status, failure, report });
         }
     }
     return reported;
@@ -49685,15 +49746,11 @@ function readJestJson(report, copy) {
 async function readJUnit(report, copy, files) {
     if (!(0,external_node_fs_.existsSync)(report))
         return undefined;
-    const read = await readReports({ root: copy.root, workTree: (0,work_tree/* workTree */._)(copy.root) }, [report]).catch((error) => {
-        if (error instanceof errors/* UsageError */.eb)
-            return undefined;
-        throw error;
-    });
-    if (!read || read.cases.length === 0)
+    const cases = await casesInJunitReports(copy.root, [report]);
+    if (!cases || cases.length === 0)
         return undefined;
     const reported = { cases: [], loadFailures: new Map() };
-    for (const testCase of read.cases) {
+    for (const testCase of cases) {
         const { name, failure } = testCase;
         const message = gistOf(`${failure?.message.replace('collection failure', '') ?? ''}\n${failure?.details ?? ''}`, copy);
         // A file that does not load is reported as one failed case, named after its module or its path.
@@ -49706,7 +49763,63 @@ async function readJUnit(report, copy, files) {
     return reported;
 }
 
+;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/change/unpinned.js
+/** Each gives, line by line, the dependency that is unpinned there. */
+const readers = [
+    [/(^|\/)package\.json$/, inPackageJson],
+    [/(^|\/)(requirements[\w.-]*|requirements\/[\w.-]+)\.txt$/, inRequirements],
+    [/(^|\/)(Dockerfile(\.[\w-]+)?|[\w-]+\.Dockerfile)$/, inDockerfile],
+    [/^\.github\/workflows\/[^/]+\.ya?ml$/, inWorkflow],
+];
+function listsDependencies(path) {
+    return readers.some(([name]) => name.test(path));
+}
+function findUnpinned(path, text) {
+    const read = readers.find(([name]) => name.test(path))?.[1];
+    return (read?.(text.split('\n').map((line) => line.slice(0, 300)), path) ?? []).flatMap((name, index) => name === undefined
+        ? []
+        : { line: index + 1, message: `\`${name}\` is not pinned, so the next build may get another version.` });
+}
+function inPackageJson(lines, path) {
+    let inDependencies = false;
+    return lines.map((line) => {
+        const section = /"(\w+)": *\{/.exec(line)?.[1];
+        if (section !== undefined)
+            inDependencies = /^(dependencies|devDependencies|optionalDependencies)$/.test(section);
+        const [, name, version] = /"([^"]+)": *"(\*|latest|x|)"/.exec(line) ?? [];
+        // In a workspace, a star stands for a sibling package or for the version that the root has chosen.
+        const isUnpinned = inDependencies && name !== undefined && !(version === '*' && (name.startsWith('@') || path.includes('/')));
+        if (line.includes('}'))
+            inDependencies = false;
+        return isUnpinned ? name : undefined;
+    });
+}
+/** A file of several lines that pins nothing leaves that to a lock file or to constraints. */
+function inRequirements(lines) {
+    const bare = lines.map((line) => /^([A-Za-z][\w.-]*)(?:\[[\w,-]+\])?\s*(?:#.*)?$/.exec(line)?.[1]);
+    const pinsNothing = !lines.some((line) => /[=~]=/.test(line)) && bare.filter(Boolean).length > 3;
+    return pinsNothing || lines.some((line) => /^(-c|--constraint) /.test(line)) ? [] : bare;
+}
+function inDockerfile(lines) {
+    const stages = new Set(['scratch']);
+    return lines.map((line) => {
+        const [, image, stage] = /^FROM (?:--\S+ )?(\S+)(?: AS (\S+))?/i.exec(line) ?? [];
+        const isUnpinned = image !== undefined && !stages.has(image) && /^[^:@$]+(:latest)?$/.test(image);
+        if (stage !== undefined)
+            stages.add(stage);
+        return isUnpinned ? image : undefined;
+    });
+}
+/** Reusable workflows are an organisation's own, and follow a branch on purpose. */
+function inWorkflow(lines) {
+    return lines.map((line) => line.includes('/.github/')
+        ? undefined
+        : /^[\s-]*uses: *["']?([\w./-]+@(?:main|master|latest))(?![\w./-])/.exec(line)?.[1]);
+}
+
 ;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/change/prove-red.js
+
+
 
 
 
@@ -49724,11 +49837,16 @@ const runnerSetup = /(^|\/)((jest|vitest)\.(config|setup)\.\w+|\.mocharc\.\w+|py
 function isTestSide(path) {
     return belongsToTests(path) || runnerSetup.test(path);
 }
+/** Both runs have the same installed dependencies, so what lists them makes no difference. */
+function cannotTurnTestsGreen(path) {
+    const isSetUp = listsDependencies(path) || /(^|\/)(pyproject\.toml|setup\.cfg|tox\.ini|\.\w+ignore)$/.test(path);
+    return isSetUp || isLockfile(path) || isDocumentation(path) || isCiInfrastructure(path);
+}
 /** Runs the change's tests against the base's source, and then against its own. Both runs are in scratch copies. */
 async function proveRed(context, change, request) {
     const changes = await change.changedFiles();
     const changed = findChangedTests(request.edits);
-    const changesNoCode = changes.every(({ path }) => isTestSide(path) || isDocumentation(path) || isCiInfrastructure(path) || isLockfile(path));
+    const changesNoCode = changes.every(({ path }) => isTestSide(path) || cannotTurnTestsGreen(path));
     if (context.commandsRefused !== undefined)
         return { status: 'refused', reason: context.commandsRefused, tests: [] };
     if (request.isRefactoring)
@@ -49743,14 +49861,20 @@ async function proveRed(context, change, request) {
     }
     const source = { root: context.root, environment: context.commandEnvironment };
     const commit = { repository: await context.repository(), sha: change.base };
-    const command = { command: request.command, deadline: performance.now() + request.timeLimitSeconds * 1000 };
+    const { command } = request;
+    const [start, limit] = [performance.now(), request.timeLimitSeconds * 1000];
     context.log.progress('Running the new tests without the change');
     const base = await withScratchCopy({ ...source, commit }, async (copy) => {
         await overlayTests(context, copy, changes);
-        return runTests(copy, command, files);
+        // A test may hang without the change. That must leave time to try it with the change.
+        return runTests(copy, { command, deadline: start + limit / 2 }, files);
     });
     context.log.progress('Running the new tests with the change');
-    const head = await withScratchCopy(source, (copy) => runTests(copy, command, files));
+    const head = await withScratchCopy(source, (copy) => runTests(copy, { command, deadline: start + limit }, files));
+    const unstarted = [...head.values()].find(({ ending }) => ending === 'not-started');
+    if (unstarted) {
+        throw new errors/* UsageError */.eb(`The test command could not be started: ${(0,wording/* shorten */.ml)(unstarted.output.split('\n').at(-1) ?? '', 200)}.`, 'Check `test-command`, and install the dependencies before this step.');
+    }
     const unreported = [...head.values()].filter(({ cases, ending }) => !cases && ending !== 'timed-out');
     if (unreported.length > 0) {
         context.caveats.note('The test command reported no single tests, so its exit code stands for all of them. To tell them apart, have it write JUnit XML to `{junit}`.');
@@ -49776,7 +49900,7 @@ var history_commits = __nccwpck_require__(8114);
 ;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/change/business-code.js
 
 
-const sidelines = /(^|\/)(\.[^/]+|docs?|(web)?site|examples?|samples?|demos?|bench(marks?)?|scripts?|tools|hack|(?<!src\/)bin|sandbox|research|experiments?|notebooks?|migrations?|fixtures?|mocks?|stories|types|typings)\//i;
+const sidelines = /(^|\/)(\.[^/]+|docs?|(web)?site|examples?|samples?|demos?|bench(marks?)?|scripts?|tools|hack|(?<!src\/)bin|sandbox|playgrounds?|research|experiments?|notebooks?|migrations?|fixtures?|mocks?|stories|types|typings)\//i;
 const setUp = /(\.(d\.[cm]?ts|config\.\w+|conf\.js|stories\.\w+|sh|bash|sql)|(^|\/)(setup|noxfile|conf|[gG]ulpfile|Gruntfile|\.[^/]+)\.\w+)$/;
 /** Source that ships, as opposed to tests, examples, tooling and declarations. */
 function isBusinessCode(path) {
@@ -49840,6 +49964,7 @@ function findSwallowedErrors(path, text) {
         const [from, to] = [source.lineStarts[Math.max(0, line - 5)] ?? 0, source.lineStarts[lastLine] ?? Infinity];
         const isExplained = source.spans.some(({ kind, start }) => kind === 'comment' && start >= from && start < to);
         if (isExplained ||
+            hasFallback(source, line, lastLine) ||
             /\b(?:_\w*|ignored?|expected)\b/.test(handler) ||
             bestEffort.test(source.code.slice(from, index)))
             return [];
@@ -49848,6 +49973,20 @@ function findSwallowedErrors(path, text) {
             message: 'This handler swallows every error. Handle it, report it, or say in a comment why it does not matter.',
         };
     });
+}
+/** The guarded code tries one way to get a value, and the code after the handler goes on without it. */
+function hasFallback(source, line, lastLine) {
+    const above = sliceLines(source, 'code', Math.max(1, line - 30), line).split('\n');
+    const opening = above.findLastIndex((code) => /\btry\b/.test(code));
+    const next = sliceLines(source, 'code', lastLine + 1, lastLine + 10)
+        .split('\n')
+        .find((code) => code.trim() !== '');
+    const goesOn = next !== undefined && next.search(/\S/) === above[opening]?.search(/\S/) && !/^\s*\}/.test(next);
+    return (goesOn &&
+        /\b(?:return|import|require)\b|[^=!<>]=[^=>]/.test(above
+            .slice(opening)
+            .join('\n')
+            .replace(/\(.*\)/g, '')));
 }
 const loop = /^(?:async )?for (?:await )?\(?(?:const |let |var |[\w.<>]+ (?=\w+ :))?([\w, [\]{}]{1,80}?) (?:of|in|:= range|:) (?!range\()|\.(?:forEach|map)\((?:async )?\(?(\w+)/;
 const lookUp = /\.objects\.(?:get|filter)\(|\b(?:prisma|db|tx)\.\w+\.find(?:Unique|First|Many)\w*\(|\b(?:[A-Z]\w*|\w*[rR]epo(?:sitory)?)\.find(?:One|ById|ByPk|OneBy)\(|\bsession\.query\(/;
@@ -49898,60 +50037,6 @@ function queryAt(source, line, code) {
     return lookUp.test(code) || /^[\s\w,(]{0,40}["'`]{1,3}\s*SELECT\b/i.test(call) ? call : undefined;
 }
 
-;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/change/unpinned.js
-/** Each gives, line by line, the dependency that is unpinned there. */
-const readers = [
-    [/(^|\/)package\.json$/, inPackageJson],
-    [/(^|\/)(requirements[\w.-]*|requirements\/[\w.-]+)\.txt$/, inRequirements],
-    [/(^|\/)(Dockerfile(\.[\w-]+)?|[\w-]+\.Dockerfile)$/, inDockerfile],
-    [/^\.github\/workflows\/[^/]+\.ya?ml$/, inWorkflow],
-];
-function listsDependencies(path) {
-    return readers.some(([name]) => name.test(path));
-}
-function findUnpinned(path, text) {
-    const read = readers.find(([name]) => name.test(path))?.[1];
-    return (read?.(text.split('\n').map((line) => line.slice(0, 300)), path) ?? []).flatMap((name, index) => name === undefined
-        ? []
-        : { line: index + 1, message: `\`${name}\` is not pinned, so the next build may get another version.` });
-}
-function inPackageJson(lines, path) {
-    let inDependencies = false;
-    return lines.map((line) => {
-        const section = /"(\w+)": *\{/.exec(line)?.[1];
-        if (section !== undefined)
-            inDependencies = /^(dependencies|devDependencies|optionalDependencies)$/.test(section);
-        const [, name, version] = /"([^"]+)": *"(\*|latest|x|)"/.exec(line) ?? [];
-        // In a workspace, a star stands for a sibling package or for the version that the root has chosen.
-        const isUnpinned = inDependencies && name !== undefined && !(version === '*' && (name.startsWith('@') || path.includes('/')));
-        if (line.includes('}'))
-            inDependencies = false;
-        return isUnpinned ? name : undefined;
-    });
-}
-/** A file of several lines that pins nothing leaves that to a lock file or to constraints. */
-function inRequirements(lines) {
-    const bare = lines.map((line) => /^([A-Za-z][\w.-]*)(?:\[[\w,-]+\])?\s*(?:#.*)?$/.exec(line)?.[1]);
-    const pinsNothing = !lines.some((line) => /[=~]=/.test(line)) && bare.filter(Boolean).length > 3;
-    return pinsNothing || lines.some((line) => /^(-c|--constraint) /.test(line)) ? [] : bare;
-}
-function inDockerfile(lines) {
-    const stages = new Set(['scratch']);
-    return lines.map((line) => {
-        const [, image, stage] = /^FROM (?:--\S+ )?(\S+)(?: AS (\S+))?/i.exec(line) ?? [];
-        const isUnpinned = image !== undefined && !stages.has(image) && /^[^:@$]+(:latest)?$/.test(image);
-        if (stage !== undefined)
-            stages.add(stage);
-        return isUnpinned ? image : undefined;
-    });
-}
-/** Reusable workflows are an organisation's own, and follow a branch on purpose. */
-function inWorkflow(lines) {
-    return lines.map((line) => line.includes('/.github/')
-        ? undefined
-        : /^[\s-]*uses: *["']?([\w./-]+@(?:main|master|latest))(?![\w./-])/.exec(line)?.[1]);
-}
-
 ;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/change/patterns.js
 
 
@@ -49963,7 +50048,7 @@ const isOwn = (path) => !(belongsToTests(path) ||
     isVendored(path) ||
     isGenerated(path) ||
     isLockfile(path) ||
-    /(^|\/)(docs?|examples?|fixtures?)\//.test(path));
+    /(^|\/)(docs?|examples?|samples?|demos?|playgrounds?|templates?|fixtures?)\//.test(path));
 const patternRules = [
     {
         rule: 'machine-path',
@@ -50030,9 +50115,11 @@ function findPatterns(edits) {
 
 const keepsBehaviour = /^(?:refactor|chore|docs?|style|build|ci|perf|tests?|types?|deps|release)\b[^:]{0,40}:|\b(?:refactor\w*|revert\w*|renam\w+|extract\w*|simplif\w+|clean ?up|inline[sd]?|lint\w*|typing|type hints?|annotations?|imports?|builds?|docs|mypy|typos?|optimi[sz]\w+|speed ?up|perf|performance|faster|deprecat\w+|remove[sd]?|drop|move[sd]?|bump|release)\b/i;
 const declaresFeature = /^(?:feat|feature)(?:\((?!types?|build|deps|ci|docs?|lint)[^()]*\))?!?:/i;
-const suggestsBehaviour = /^(?:bug)?fix\b|^(?:[^:]{1,30}: )?(?:add|implement|introduce|support|allow|permit|handle|detect|fix|prevent|validate)(?:e?[sd])?\b(?! back)/i;
+const declaresFix = /^(?:[^:]{1,30}: )?(?:bug)?fix(?:e[sd])?\b/i;
+const suggestsBehaviour = /^(?:[^:]{1,30}: )?(?:add|implement|introduce|support|allow|permit|handle|detect|prevent|validate)(?:e?[sd])?\b(?! back)/i;
 const definition = /\b(?:function\*?|def|func|fn|fun) +(?:\([^()\n]{0,80}\) *)?(\w+)|\b(?:const|let|var|exports\.|prototype\.) ?(\w+) *= *(?:async +)?(?:function\b|(?:\([^()\n]{0,200}\)(?::[^=\n;]{1,60})?|\w+) ?=>)|^[ \t]{1,12}(?:[\w<>[\],]{1,60} ){0,4}(?!(?:if|for|while|switch|catch|function|constructor)\b)(\w+) ?\([^()\n;]{0,200}\)[^=\n;(){]{0,60}\{/gm;
-const branch = /\b(?:if|elif|for|while|case|throw|raise|catch|except)\b/g;
+const branch = /\b(?:if|elif|for|while|case|throw|raise|catch|except)\b(?! [\w.]*TYPE_CHECKING)/g;
+const operation = /[(=.[+*/?-]|&&|\|\|/g;
 const inert = /^(?:(?:import|from|(?:export )?(?:type|interface))\b|@|<|(?:console|log|logger|_LOGGER)\.|print\()|\brequire\(|version|^[\w-]+=[{"]/i;
 const testKit = /(^|\/)(test-?(kit|utils?|helpers?|support)|conformance)\//i;
 const inlineTest = /#\[(?:\w+::)?test\]|^[ \t]*>>> /gm;
@@ -50057,16 +50144,17 @@ function findUntestedCode(commits, standing) {
         const isTested = (addition) => earlierTests.some((test) => isAbout(test, addition)) ||
             [...standing.values()].some((text) => mentions(text, addition.names));
         // A test of any part will do: the rest is often the wiring of that part.
-        const first = untested.find(({ path }) => !tested.has(path));
+        const candidates = untested.filter(({ path }) => !tested.has(path));
+        const first = candidates.find(({ names }) => names.length > 0) ?? candidates[0];
         if (!first || untested.some(isTested))
             continue;
-        const names = (0,collections/* unique */.Am)(untested.flatMap((addition) => addition.names)).map((name) => `\`${name}\``);
-        const what = names.length > 0 ? `adds ${(0,wording/* enumerate */.HL)(names, 3)}` : 'changes behaviour';
+        const names = (0,collections/* unique */.Am)(untested.flatMap((addition) => addition.names));
+        const what = names.length > 0 ? `adds ${(0,wording/* enumerateAsCode */.CK)(names, 3)}` : 'changes behaviour';
         const followed = commits.slice(index + 1).some((later) => later.paths.some(belongsToTests));
         findings.push({
             rule: 'code-before-test',
             level: 'warning',
-            message: `Commit ${commit.sha.slice(0, 7)} ${what} with no test before or beside it${followed ? '; tests came in a later commit' : ''}.`,
+            message: `Commit ${(0,wording/* shortSha */.Fu)(commit.sha)} ${what} with no test before or beside it${followed ? '; tests came in a later commit' : ''}.`,
             path: first.path,
             line: first.line,
             commit: commit.sha,
@@ -50097,11 +50185,21 @@ function additionsOf(edits, subject) {
         const line = (added[0] ?? logicOf(source).find(({ code }) => !knownLines.has(code)))?.line;
         return line === undefined ? [] : { path, line, names: (0,collections/* unique */.Am)(added.map(({ name }) => name)) };
     });
-    if (declaresFeature.test(subject))
-        return additions;
     const definesMore = growth(definition, before, after) > 0;
+    const branchesMore = growth(branch, before, after) > 0;
+    if (declaresFeature.test(subject)) {
+        // New types and new names leave the operations as they were.
+        const [was, is] = [[...knownLines].join('\n'), [...keptLines].join('\n')];
+        const hasNewNumber = is.match(/\b\d+/g)?.some((number) => !was.includes(number));
+        return definesMore || branchesMore || hasNewNumber || growth(operation, was, is) > 0 ? additions : [];
+    }
+    if (declaresFix.test(subject)) {
+        // A function that the fix itself calls may only give a name to what was there.
+        const isForOthers = (name) => after.split(new RegExp(String.raw `\b${name}\b`)).length === 2;
+        return branchesMore || (definesMore && additions.some(({ names }) => names.some(isForOthers))) ? additions : [];
+    }
     if (suggestsBehaviour.test(subject))
-        return definesMore || growth(branch, before, after) > 0 ? additions : [];
+        return definesMore || branchesMore ? additions : [];
     const gained = [...keptLines].filter((code) => !knownLines.has(code)).length;
     const lost = [...knownLines].filter((code) => !keptLines.has(code)).length;
     if (!definesMore || gained < 3 * lost)
@@ -50161,7 +50259,7 @@ async function readCommitEdits(history, commits, wanted) {
         { commit: commit.sha, path },
     ])));
     let position = 0;
-    const next = () => (0,files_text/* decodeText */.g)(contents[position++] ?? Buffer.alloc(0));
+    const next = () => (0,files_text/* decodeText */.g7)(contents[position++] ?? Buffer.alloc(0));
     return own.map((commit) => ({
         commit,
         edits: wantedOf(commit)
@@ -50215,7 +50313,7 @@ function findWeakenedTests({ commit, edits }) {
         if (!weakening || (removesFeature && weakening[0] === 'assertion-removed'))
             return [];
         const [rule, what] = weakening;
-        const message = `Commit ${commit.sha.slice(0, 7)} ${what} \`${now.name}\` while it changes the code under test.`;
+        const message = `Commit ${(0,wording/* shortSha */.Fu)(commit.sha)} ${what} \`${now.name}\` while it changes the code under test.`;
         return { rule, level: 'warning', message, path: edit.path, line: now.line, commit: commit.sha };
     }));
 }
@@ -50296,7 +50394,7 @@ function subjectsOf(assertions, forms) {
 /** What any change is asked, with or without pipeline documents. */
 async function reviewChange(context, change, settings) {
     const isIgnored = globMatcher(settings['ignore-files']);
-    const edits = await readEdits(context, change, (path) => isTestFile(path) || mayHoldPatterns(path));
+    const edits = await readEdits(context, change, (path) => (isTestFile(path) || mayHoldPatterns(path)) && !isIgnored(path));
     const commits = await readCommits(context, change);
     const { pullRequest } = change;
     const isRefactoring = pullRequest
@@ -50307,12 +50405,11 @@ async function reviewChange(context, change, settings) {
     const command = settings['test-command'];
     const request = { timeLimitSeconds: settings['time-limit'], isRefactoring, edits };
     const proof = command === undefined ? undefined : await proveRed(context, change, { ...request, command });
-    const heeded = edits.filter(({ path }) => !isIgnored(path));
-    const order = await checkOrder(context, change, commits, { edits: heeded, isIgnored, isRefactoring });
+    const order = await checkOrder(context, change, commits, { edits, isIgnored, isRefactoring });
     return {
         proof,
         commits: commits.length,
-        findings: [...proofFindings(proof?.tests ?? []), ...order, ...findPatterns(heeded)],
+        findings: [...proofFindings(proof?.tests ?? []), ...order, ...findPatterns(edits)],
     };
 }
 async function readCommits(context, change) {
@@ -50352,39 +50449,6 @@ function atHead(finding, steps, edits) {
 
 // EXTERNAL MODULE: ./build/js/core/memoize.js
 var memoize = __nccwpck_require__(9172);
-;// CONCATENATED MODULE: ./build/js/sources/imports/folders.js
-/* Folders are spelt as prefixes here: empty for the project's root, and otherwise ending in a slash. */
-function folderOf(path) {
-    return path.slice(0, path.lastIndexOf('/') + 1);
-}
-function nameOf(path) {
-    return path.slice(path.lastIndexOf('/') + 1);
-}
-function parentOf(folder) {
-    return folderOf(folder.slice(0, -1));
-}
-/** The folder and those above it, nearest first. */
-function upwardsFrom(folder) {
-    const folders = [folder];
-    for (let current = folder; current !== ''; folders.push(current))
-        current = parentOf(current);
-    return folders;
-}
-/** Where a relative path leads, with no trailing slash. A way out of the project keeps its `..`, and so finds no file. */
-function follow(folder, way) {
-    const steps = [];
-    for (const step of `${folder}${way}`.split('/')) {
-        if (step === '..' && steps.length > 0 && steps.at(-1) !== '..')
-            steps.pop();
-        else if (step !== '.' && step !== '')
-            steps.push(step);
-    }
-    return steps.join('/');
-}
-function asFolder(path) {
-    return path === '' ? '' : `${path}/`;
-}
-
 ;// CONCATENATED MODULE: ./build/js/sources/imports/go.js
 
 
@@ -50410,26 +50474,26 @@ function afterPackage(text) {
     return ' '.repeat(start) + text.slice(start);
 }
 async function resolver({ tree, paths }) {
-    const manifests = await (0,file_tree/* readTexts */.Z7)(tree, [...paths].filter((path) => nameOf(path) === 'go.mod'));
+    const manifests = await (0,file_tree/* readTexts */.Z7)(tree, [...paths].filter((path) => (0,files_paths/* nameOf */.Vb)(path) === 'go.mod'));
     const modules = [...manifests]
         .flatMap(([path, text]) => {
         const name = /^module[ \t]+"?([^\s"]+)/m.exec(text)?.[1];
-        return name === undefined ? [] : { name, folder: folderOf(path) };
+        return name === undefined ? [] : { name, folder: (0,files_paths/* folderOf */.yS)(path) };
     })
         .sort((a, b) => b.name.length - a.name.length);
     const files = [...paths].filter((path) => path.endsWith('.go'));
-    const packages = (0,collections/* groupBy */.$z)(files.filter((path) => !path.endsWith('_test.go')), folderOf);
-    const tests = (0,collections/* groupBy */.$z)(files.filter((path) => path.endsWith('_test.go')), folderOf);
+    const packages = (0,collections/* groupBy */.$z)(files.filter((path) => !path.endsWith('_test.go')), files_paths/* folderOf */.yS);
+    const tests = (0,collections/* groupBy */.$z)(files.filter((path) => path.endsWith('_test.go')), files_paths/* folderOf */.yS);
     const imported = (0,memoize/* memoize */.B)((specifier) => {
         const owner = modules.find(({ name }) => `${specifier}/`.startsWith(`${name}/`));
-        return owner && packages.get(asFolder(follow(owner.folder, specifier.slice(owner.name.length))));
+        return owner && packages.get((0,files_paths/* asFolder */.hS)((0,files_paths/* follow */.e6)(owner.folder, specifier.slice(owner.name.length))));
     });
     return (path, { statements, opaque }) => {
         const link = (group, implicit) => group ? [{ files: group, names: [], implicit }] : [];
         return {
             links: [
-                ...link(packages.get(folderOf(path)), true),
-                ...link(path.endsWith('_test.go') ? tests.get(folderOf(path)) : undefined, true),
+                ...link(packages.get((0,files_paths/* folderOf */.yS)(path)), true),
+                ...link(path.endsWith('_test.go') ? tests.get((0,files_paths/* folderOf */.yS)(path)) : undefined, true),
                 ...statements.flatMap(({ specifier }) => link(imported(specifier), false)),
             ],
             opaque: opaque || modules.length === 0,
@@ -50443,6 +50507,7 @@ async function resolver({ tree, paths }) {
 /** Which of a project's files load which. Files of other languages, and data files, are only ever imported. */
 class ImportGraph {
     unread;
+    brokenManifests;
     #files;
     /** Each file's direct importers, in groups. All the files of a package share that package's group. */
     #importers = (0,once/* once */.O)(() => {
@@ -50463,8 +50528,11 @@ class ImportGraph {
     });
     constructor(files, 
     /** How many files were not read, for the limits given. */
-    unread) {
+    unread, 
+    /** The files, such as a tsconfig.json, that say how to resolve imports and could not be parsed. */
+    brokenManifests) {
         this.unread = unread;
+        this.brokenManifests = brokenManifests;
         this.#files = files;
     }
     /** Whether the file's imports were read. */
@@ -50551,7 +50619,7 @@ function java_scan(text) {
     };
 }
 function java_resolver({ paths, scans }) {
-    const packageByFolder = new Map([...scans].map(([path, { packageName }]) => [folderOf(path), packageName]));
+    const packageByFolder = new Map([...scans].map(([path, { packageName }]) => [(0,files_paths/* folderOf */.yS)(path), packageName]));
     const classes = new Map();
     const mainFiles = new Map();
     const testFiles = new Map();
@@ -50559,10 +50627,10 @@ function java_resolver({ paths, scans }) {
         if (!/\.(java|kt)$/.test(path))
             continue;
         // A file that was removed, or not read, belongs where its neighbours do.
-        const packageName = scans.get(path)?.packageName ?? packageByFolder.get(folderOf(path));
+        const packageName = scans.get(path)?.packageName ?? packageByFolder.get((0,files_paths/* folderOf */.yS)(path));
         if (packageName === undefined)
             continue;
-        (0,collections/* append */.BC)(classes, `${packageName}.${nameOf(path).replace(/\.\w+$/, '')}`, path);
+        (0,collections/* append */.BC)(classes, `${packageName}.${(0,files_paths/* nameOf */.Vb)(path).replace(/\.\w+$/, '')}`, path);
         (0,collections/* append */.BC)(belongsToTests(path) ? testFiles : mainFiles, packageName, path);
     }
     function wholePackage(name, fromTests, names, implicit) {
@@ -50592,21 +50660,41 @@ function java_resolver({ paths, scans }) {
 const external_node_module_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:module");
 // EXTERNAL MODULE: ./node_modules/json5/lib/index.js
 var lib = __nccwpck_require__(4841);
-// EXTERNAL MODULE: ./build/js/sources/files/limits.js
-var limits = __nccwpck_require__(1587);
+;// CONCATENATED MODULE: ./build/js/sources/files/lenient-json.js
+
+
+/** Also takes comments and trailing commas. What it throws is about JSON, which the text claims to be. */
+function parseLenientJson(text) {
+    try {
+        return JSON.parse(text);
+    }
+    catch (error) {
+        // JSON5 is far slower.
+        if (text.length > limits/* maxDocumentSize */.x6)
+            throw error;
+        try {
+            return lib.parse(text);
+        }
+        catch {
+            throw error;
+        }
+    }
+}
+
 ;// CONCATENATED MODULE: ./build/js/sources/imports/javascript-manifests.js
+
 
 
 
 
 const deepestNesting = 8;
 const dependencyFields = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
-async function readPackages({ tree, paths }) {
+async function readPackages({ tree, paths, onBrokenManifest }) {
     const manifests = [...paths].filter((path) => path === 'package.json' || path.endsWith('/package.json'));
     return [...(await (0,file_tree/* readTexts */.Z7)(tree, manifests))].map(([path, text]) => {
-        const folder = folderOf(path);
-        const fields = parseFields(text);
-        const mapOf = (entries) => entries.map(([pattern, value]) => [pattern, stringsIn(value).map((target) => follow(folder, target))]);
+        const folder = (0,files_paths/* folderOf */.yS)(path);
+        const fields = parseFields(path, text, onBrokenManifest);
+        const mapOf = (entries) => entries.map(([pattern, value]) => [pattern, stringsIn(value).map((target) => (0,files_paths/* follow */.e6)(folder, target))]);
         const subpaths = Object.entries(fieldsOf(fields.exports)).filter(([key]) => key.startsWith('.'));
         const main = subpaths.length > 0 ? fieldsOf(fields.exports)['.'] : fields.exports;
         return {
@@ -50619,18 +50707,18 @@ async function readPackages({ tree, paths }) {
     });
 }
 /** The aliases of each folder's tsconfig and jsconfig files, with what they extend. */
-async function readAliases({ tree, paths }, packages) {
+async function readAliases({ tree, paths, onBrokenManifest }, packages) {
     const configs = new Map();
     const parentsOf = (path) => stringsIn(configs.get(path)?.extends).flatMap((name) => {
         const owner = packages.find((candidate) => candidate.name && `${name}/`.startsWith(`${candidate.name}/`));
-        const place = owner ? follow(owner.folder, name.slice(owner.name?.length)) : follow(folderOf(path), name);
-        return [place, `${place}.json`, `${asFolder(place)}tsconfig.json`].find((file) => paths.has(file)) ?? [];
+        const place = owner ? (0,files_paths/* follow */.e6)(owner.folder, name.slice(owner.name?.length)) : (0,files_paths/* follow */.e6)((0,files_paths/* folderOf */.yS)(path), name);
+        return [place, `${place}.json`, `${(0,files_paths/* asFolder */.hS)(place)}tsconfig.json`].find((file) => paths.has(file)) ?? [];
     });
     const named = [...paths].filter((path) => path.endsWith('.json') && /(^|\/)[jt]sconfig[^/]*$/.test(path));
     for (let unread = named; unread.length > 0; unread = unread.flatMap(parentsOf).filter((path) => !configs.has(path))) {
         const texts = await (0,file_tree/* readTexts */.Z7)(tree, unread);
         for (const path of unread)
-            configs.set(path, parseFields(texts.get(path) ?? ''));
+            configs.set(path, parseFields(path, texts.get(path) ?? '', onBrokenManifest));
     }
     /** An option's value, and the folder of the file that sets it. The last of several parents wins. */
     function option(path, key, seen = new Set()) {
@@ -50639,7 +50727,7 @@ async function readAliases({ tree, paths }, packages) {
         seen.add(path);
         const value = fieldsOf(configs.get(path)?.compilerOptions)[key];
         if (value !== undefined)
-            return { value, folder: folderOf(path) };
+            return { value, folder: (0,files_paths/* folderOf */.yS)(path) };
         return parentsOf(path)
             .reverse()
             .map((parent) => option(parent, key, seen))
@@ -50647,10 +50735,10 @@ async function readAliases({ tree, paths }, packages) {
     }
     const byFolder = new Map();
     for (const path of named) {
-        const folder = folderOf(path);
-        const place = (from, way) => way.startsWith('${configDir}') ? follow(folder, way.slice('${configDir}'.length)) : follow(from, way);
+        const folder = (0,files_paths/* folderOf */.yS)(path);
+        const place = (from, way) => way.startsWith('${configDir}') ? (0,files_paths/* follow */.e6)(folder, way.slice('${configDir}'.length)) : (0,files_paths/* follow */.e6)(from, way);
         const [base, map] = [option(path, 'baseUrl'), option(path, 'paths')];
-        const baseFolder = typeof base?.value === 'string' ? asFolder(place(base.folder, base.value)) : undefined;
+        const baseFolder = typeof base?.value === 'string' ? (0,files_paths/* asFolder */.hS)(place(base.folder, base.value)) : undefined;
         const aliases = {
             baseFolder,
             paths: Object.entries(fieldsOf(map?.value)).map(([pattern, targets]) => [
@@ -50679,22 +50767,22 @@ function javascript_manifests_lookUp(map, specifier) {
         .sort((a, b) => b.rank - a.rank)
         .flatMap(({ targets }) => targets);
 }
-/** A broken manifest says nothing. The imports that needed it stay unresolved, which marks their files as opaque. */
-function parseFields(text) {
-    if (text.length > limits/* maxDocumentSize */.x)
+function parseFields(path, text, onBroken) {
+    // TypeScript accepts an empty config.
+    if (text.trim() === '')
         return {};
-    for (const parse of [JSON.parse, lib.parse]) {
-        try {
-            return fieldsOf(parse(text));
-        }
-        catch {
-            // JSON5 takes comments and trailing commas, but is far slower.
-        }
+    try {
+        if (text.length <= limits/* maxDocumentSize */.x6)
+            return fieldsOf(parseLenientJson(text));
     }
+    catch {
+        // Reported below, as one that is too large is.
+    }
+    onBroken(path);
     return {};
 }
 function fieldsOf(value) {
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : {};
+    return (0,plain_data/* isFields */.C)(value) ? value : {};
 }
 /** Every target under every condition, since a test runner may use any of them. */
 function stringsIn(value, depth = 0) {
@@ -50735,30 +50823,30 @@ async function javascriptResolver(project) {
         };
         if (paths.has(place) && !/\.d\.[cm]?ts$/.test(place))
             return place;
-        return withEnding(place.replace(compiledEnding, '')) ?? withEnding(`${asFolder(place)}index`);
+        return withEnding(place.replace(compiledEnding, '')) ?? withEnding(`${(0,files_paths/* asFolder */.hS)(place)}index`);
     }
     /** A place in build output stands for the source that it is built from. */
     function sourceAt(place) {
         const found = fileAt(place);
         if (found !== undefined && !/(^|\/)dist\/|\.d\.[cm]?ts$/.test(found))
             return found;
-        const output = [...asFolder(place).matchAll(outputFolder)].at(-1);
+        const output = [...(0,files_paths/* asFolder */.hS)(place).matchAll(outputFolder)].at(-1);
         if (!output)
             return found;
         const [before, after] = [place.slice(0, output.index), place.slice(output.index + output[0].length)];
-        return firstFound([follow(before, `src/${after}`), follow(before, `source/${after}`)], fileAt) ?? found;
+        return firstFound([(0,files_paths/* follow */.e6)(before, `src/${after}`), (0,files_paths/* follow */.e6)(before, `source/${after}`)], fileAt) ?? found;
     }
     function inPackage({ folder, exports }, subpath) {
-        const usual = [follow(folder, subpath), follow(folder, `src/${subpath}`)];
+        const usual = [(0,files_paths/* follow */.e6)(folder, subpath), (0,files_paths/* follow */.e6)(folder, `src/${subpath}`)];
         return firstFound([...javascript_manifests_lookUp(exports, `.${subpath}`), ...usual], sourceAt);
     }
     const atPlace = (0,memoize/* memoize */.B)((place) => {
-        const owner = packageByFolder.get(asFolder(place));
+        const owner = packageByFolder.get((0,files_paths/* asFolder */.hS)(place));
         return owner ? inPackage(owner, '') : sourceAt(place);
     });
     /** Resolves what is not relative, for the files under one package.json or tsconfig. */
     const scopeResolver = (0,memoize/* memoize */.B)((scope) => {
-        const above = upwardsFrom(scope);
+        const above = (0,files_paths/* upwardsFrom */.vO)(scope);
         const owner = firstFound(above, (folder) => packageByFolder.get(folder));
         const aliases = above.flatMap((folder) => aliasesByFolder.get(folder) ?? []);
         return (0,memoize/* memoize */.B)((specifier) => {
@@ -50770,24 +50858,24 @@ async function javascriptResolver(project) {
             const named = owner?.name === name ? owner : workspaces.get(name)?.[0];
             const bases = aliases.flatMap(({ baseFolder }) => baseFolder ?? []);
             const customary = customaryAlias.test(specifier) ? ['src/', ''] : [];
-            return (firstFound(bases, (base) => sourceAt(follow(base, specifier))) ??
+            return (firstFound(bases, (base) => sourceAt((0,files_paths/* follow */.e6)(base, specifier))) ??
                 (named && inPackage(named, specifier.slice(name.length))) ??
-                firstFound(customary, (base) => fileAt(follow(owner?.folder ?? '', base + specifier.replace(customaryAlias, '')))));
+                firstFound(customary, (base) => fileAt((0,files_paths/* follow */.e6)(owner?.folder ?? '', base + specifier.replace(customaryAlias, '')))));
         });
     });
-    const scopeOf = (0,memoize/* memoize */.B)((folder) => upwardsFrom(folder).find((at) => packageByFolder.has(at) || aliasesByFolder.has(at)) ?? '');
+    const scopeOf = (0,memoize/* memoize */.B)((folder) => (0,files_paths/* upwardsFrom */.vO)(folder).find((at) => packageByFolder.has(at) || aliasesByFolder.has(at)) ?? '');
     function isExternal(specifier) {
         const name = packageNameIn(specifier);
         return (0,external_node_module_namespaceObject.isBuiltin)(specifier) || alwaysExternal.test(specifier) || (dependencies.has(name) && !workspaces.has(name));
     }
     return (path, scan) => {
-        const folder = folderOf(path);
+        const folder = (0,files_paths/* folderOf */.yS)(path);
         const links = [];
         let { opaque } = scan;
         for (const statement of scan.statements) {
             const [specifier = ''] = statement.specifier.split('?', 1);
             const file = specifier.startsWith('.')
-                ? atPlace(follow(folder, specifier))
+                ? atPlace((0,files_paths/* follow */.e6)(folder, specifier))
                 : scopeResolver(scopeOf(folder))(specifier);
             if (file === undefined)
                 opaque ||= !isExternal(specifier);
@@ -50894,14 +50982,14 @@ function textAt(text, offset) {
 }
 function python_resolver({ paths }) {
     const files = [...paths].filter((path) => path.endsWith('.py'));
-    const folders = new Set((0,collections/* unique */.Am)(files.map(folderOf)).flatMap(upwardsFrom));
+    const folders = new Set((0,collections/* unique */.Am)(files.map(files_paths/* folderOf */.yS)).flatMap(files_paths/* upwardsFrom */.vO));
     const isPackage = (folder) => paths.has(`${folder}__init__.py`);
-    const moduleAt = (place) => [`${asFolder(place)}__init__.py`, `${place}.py`].find((file) => paths.has(file));
+    const moduleAt = (place) => [`${(0,files_paths/* asFolder */.hS)(place)}__init__.py`, `${place}.py`].find((file) => paths.has(file));
     // Any top-level package may be installed, and so may whatever is in a src folder.
     const installedRoots = new Map();
     for (const place of [...folders, ...files]) {
-        const parent = parentOf(place);
-        if (nameOf(parent.slice(0, -1)) === 'src' || (place !== '' && isPackage(place) && !isPackage(parent)))
+        const parent = (0,files_paths/* parentOf */.gN)(place);
+        if ((0,files_paths/* nameOf */.Vb)(parent.slice(0, -1)) === 'src' || (place !== '' && isPackage(place) && !isPackage(parent)))
             (0,collections/* append */.BC)(installedRoots, place.slice(parent.length).replace(/\/$|\.py$/, ''), parent);
     }
     /** What importing `parts` from one root loads, outermost first. The parts may go on into a module's own names. */
@@ -50919,7 +51007,7 @@ function python_resolver({ paths }) {
         return modules;
     }
     const importerIn = (0,memoize/* memoize */.B)((folder) => {
-        const nearRoots = upwardsFrom(folder).flatMap((above) => [
+        const nearRoots = (0,files_paths/* upwardsFrom */.vO)(folder).flatMap((above) => [
             ...(isPackage(above) && above !== '' ? [] : [above]),
             ...[`${above}src/`, `${above}lib/`].filter((root) => folders.has(root) && !isPackage(root)),
         ]);
@@ -50927,7 +51015,7 @@ function python_resolver({ paths }) {
             const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
             const parts = specifier.slice(dots).split('.').filter(Boolean);
             if (dots > 0) {
-                const base = asFolder(follow(folder, '../'.repeat(dots - 1)));
+                const base = (0,files_paths/* asFolder */.hS)((0,files_paths/* follow */.e6)(folder, '../'.repeat(dots - 1)));
                 return [...(isPackage(base) ? [`${base}__init__.py`] : []), ...modulesAlong(base, parts)];
             }
             // A folder of tests often mirrors the package's name, so the root that explains the most parts wins.
@@ -50937,11 +51025,11 @@ function python_resolver({ paths }) {
         });
     });
     const loadedWith = (0,memoize/* memoize */.B)((folder) => {
-        const present = (name) => upwardsFrom(folder).flatMap((above) => (paths.has(above + name) ? linkTo(above + name, [], true) : []));
+        const present = (name) => (0,files_paths/* upwardsFrom */.vO)(folder).flatMap((above) => (paths.has(above + name) ? linkTo(above + name, [], true) : []));
         return { packages: present('__init__.py'), fixtures: present('conftest.py') };
     });
     return (path, { statements, opaque }) => {
-        const folder = folderOf(path);
+        const folder = (0,files_paths/* folderOf */.yS)(path);
         const load = importerIn(folder);
         const { packages, fixtures } = loadedWith(folder);
         const links = [...packages, ...(fixtures.length > 0 && isTestFile(path) ? fixtures : [])];
@@ -50970,6 +51058,8 @@ const languages = new Map([javascript, python, go, java].flatMap((language) => l
 const cacheName = 'imports';
 const cacheVersion = 1;
 const filesPerRead = 1000;
+/** Opening a file and resolving its imports takes about as long as scanning this much. */
+const bytesPerFile = 1500;
 /** Anything larger is a bundle or data, and only its start is read. */
 const mostBytesScanned = 512 * 1024;
 function languageOf(path) {
@@ -50982,12 +51072,18 @@ async function readImportGraph(tree, options = {}) {
     const scans = await scanFiles(tree, sources, options);
     const paths = new Set([...files.map(({ path }) => path), ...(options.removed ?? [])]);
     const resolved = new Map();
+    const broken = [];
+    // A fixture may be broken on purpose.
+    const onBrokenManifest = (path) => {
+        if (!belongsToTests(path))
+            broken.push(path);
+    };
     for (const [language, ofLanguage] of scans.byLanguage) {
-        const resolve = await language.resolver({ tree, paths, scans: ofLanguage });
+        const resolve = await language.resolver({ tree, paths, scans: ofLanguage, onBrokenManifest });
         for (const [path, scan] of ofLanguage)
             resolved.set(path, resolve(path, scan));
     }
-    return new ImportGraph(resolved, scans.unread);
+    return new ImportGraph(resolved, scans.unread, broken);
 }
 async function scanFiles(tree, sources, { cache, limit }) {
     const cached = (cache?.read(cacheName, cacheVersion) ?? new Map());
@@ -51007,7 +51103,7 @@ async function scanFiles(tree, sources, { cache, limit }) {
             const scan = content ? scanContent(language, content) : cached.get(key);
             if (!scan)
                 continue;
-            bytes += scan.bytes;
+            bytes += scan.bytes + bytesPerFile;
             byLanguage.set(language, (byLanguage.get(language) ?? new Map()).set(file.path, scan));
             if (key === '')
                 continue;
@@ -51021,17 +51117,16 @@ async function scanFiles(tree, sources, { cache, limit }) {
 }
 function scanContent(language, content) {
     const start = content.subarray(0, mostBytesScanned);
-    const scan = language.scan((0,files_text/* decodeText */.g)(start));
+    const scan = language.scan((0,files_text/* decodeText */.g7)(start));
     scan.opaque ||= start.length < content.length;
     return Object.assign(scan, { bytes: start.length });
 }
-function mostWanted(sources, { files, priority }) {
-    if (sources.length <= Math.min(files, filesPerRead))
+function mostWanted(sources, { priority }) {
+    if (sources.length <= filesPerRead)
         return sources;
     return sources
         .map((file) => ({ file, rank: priority(file.path) }))
         .sort((a, b) => b.rank - a.rank)
-        .slice(0, files)
         .map(({ file }) => file);
 }
 
@@ -51130,16 +51225,21 @@ function columns_entriesOf({ path }, table) {
         path,
         line,
         cells,
-        cell: (column) => pick(cells, column),
+        cell: (column) => withoutStruck(pick(cells, column), pick(sources, column)),
         source: (column) => pick(sources, column),
     }));
+}
+/** "~~M~~ H" is an H. */
+function withoutStruck(text, source = '') {
+    const struck = source.includes('~~') ? (source.match(/~~[^~]+~~/g) ?? []) : [];
+    return struck.reduce((rest, part) => rest?.replace(part.replace(/[~*`]/g, ''), '').trim(), text);
 }
 /** Reports the columns that the table lacks, and says whether it has them all. */
 function requireColumns(outline, table, columns, problems) {
     const missing = columns.filter((column) => !hasColumns(table, column));
     if (missing.length === 0)
         return true;
-    const lack = `has no ${columns_quoted(missing)} ${missing.length > 1 ? 'columns' : 'column'}.`;
+    const lack = `has no ${(0,wording/* enumerateAsCode */.CK)(missing)} ${missing.length > 1 ? 'columns' : 'column'}.`;
     const alike = problems.find(({ path, message }) => path === outline.path && message.includes(lack));
     if (alike?.line === table.line)
         return false;
@@ -51160,12 +51260,14 @@ function reportMissingTable(outlines, columns, problems) {
     if (closest)
         requireColumns(closest.outline, closest.table, columns, problems);
     else if (outlines[0]) {
-        const line = outlines[0].tables[0]?.line ?? 1;
-        problems.push({ path: outlines[0].path, line, message: `There is no table with the columns ${columns_quoted(columns)}.` });
+        const [only, ...others] = outlines[0].tables;
+        const line = only && others.length === 0 ? only.line : 1;
+        problems.push({
+            path: outlines[0].path,
+            line,
+            message: `There is no table with the columns ${(0,wording/* enumerateAsCode */.CK)(columns)}.`,
+        });
     }
-}
-function columns_quoted(columns) {
-    return (0,wording/* enumerate */.HL)(columns.map((column) => `\`${column}\``));
 }
 const positions = new WeakMap();
 function positionOf(table, column) {
@@ -51184,6 +51286,15 @@ function meaningOf(meanings, cell) {
     const text = cell ?? '';
     return meanings.find(([, pattern]) => pattern.test(text))?.[0];
 }
+/** "M → H" is an H. */
+function latestMeaningOf(meanings, cell = '') {
+    return cell
+        .split(/→|[-=]>/)
+        .map((part) => meaningOf(meanings, part))
+        .findLast(Boolean);
+}
+/** What takes back the "PASS" or "Fixed" that a cell begins with. */
+const reservation = /[?？]|\b(?:part(?:ial(?:ly)?|ly)|pending|except|(?:re-?)?open(?:ed)?|regressed|in progress|wip|todo|tbd|not (?:yet|run|fixed|merged))\b|部分|待/i;
 const priorities = [
     ['core', opensWith('core|key|kern|principal|essentiel|основной', '核心|コア|핵심')],
     [
@@ -51211,7 +51322,7 @@ const severities = [
     ['P', opensWith('p|petty')],
     ['L', opensWith('l|low', '低')],
 ];
-const vocabulary_closed = opensWith('fixed|resolved|closed|done|verified|false[ -]positive|not a bug|invalid|duplicate|behoben|corrigé|résolu|resuelto|исправлено', '已修复|已解决|已关闭|误报|修正済|解決済');
+const vocabulary_closed = opensWith('fixed|resolved|closed|done|verified fixed|false[ -]positive|not a bug|invalid|duplicate|behoben|corrigé|résolu|resuelto|исправлено', '已修复|已解决|已关闭|误报|修正済|解決済');
 const vocabulary_layers = [
     ['requirement', opensWith('(?:misunderstood )?requirements?|(?:phase |p)?1', '需求')],
     ['design', opensWith('design|architecture|(?:phase |p)?2', '设计')],
@@ -51224,16 +51335,17 @@ const testTypes = [
     ['integration', opensWith('integration|intégration|e2e|end[ -]to[ -]end|system', '集成|端到端|結合')],
 ];
 function priorityOf(cell) {
-    return meaningOf(priorities, cell);
+    return latestMeaningOf(priorities, cell);
 }
 function verdictOf(cell) {
-    return meaningOf(verdicts, cell) ?? 'undecided';
+    const verdict = meaningOf(verdicts, cell) ?? 'undecided';
+    return verdict !== 'failed' && reservation.test(cell ?? '') ? 'undecided' : verdict;
 }
 function severityOf(cell) {
-    return meaningOf(severities, cell);
+    return latestMeaningOf(severities, cell);
 }
 function isClosed(status) {
-    return vocabulary_closed.test(status);
+    return vocabulary_closed.test(status) && !reservation.test(status);
 }
 function layerOf(cell) {
     return meaningOf(vocabulary_layers, cell);
@@ -51277,13 +51389,14 @@ function readComponents(outlines, index, problems) {
             .flatMap((entry) => {
             const name = contentOf(entry.cell('Component'));
             const files = entry.source('Files');
+            const served = entry.cell('Serves Phase 1 ACs') ?? '';
             if (name === undefined)
                 return [];
             return {
                 path: entry.path,
                 line: entry.line,
                 name,
-                serves: index.namedIn(entry.cell('Serves Phase 1 ACs') ?? '', entry),
+                serves: /^all(?: ACs)?$/i.test(served) ? [...index.all] : index.namedIn(served, entry),
                 files: files === undefined ? undefined : itemsOf(files),
                 module: contentOf(entry.cell('Module')),
             };
@@ -56333,24 +56446,29 @@ var MarkdownItCallable = callable(MarkdownIt);
 ;// CONCATENATED MODULE: ./build/js/sources/markdown/outline.js
 /*
  * A flat view of a Markdown document, for readers that go through many plans or long tables. It is built on
- * markdown-it, which reads a table some fifty times faster than the mdast parser of parse.ts.
+ * markdown-it, which reads a table some fifty times faster than mdast does.
  */
+
 
 
 
 const parser = (0,once/* once */.O)(() => new MarkdownItCallable({ html: true }));
 function readOutline(path, text) {
-    (0,limits/* refuseOversized */.M)(path, text.length);
+    (0,limits/* refuseOversized */.Ms)(path, text.length);
     const blocks = [];
-    const tokens = parser().parse(text, {});
+    const tokens = parser().parse((0,files_text/* withPlainSpaces */.um)(text), {});
     let table;
-    let nesting = 0;
+    let [nesting, quoting] = [0, 0];
     for (const [index, token] of tokens.entries()) {
         const line = (token.map?.[0] ?? 0) + 1;
         const inline = () => inlineText(tokens[index + 1]);
         switch (token.type) {
             case 'heading_open':
                 blocks.push({ kind: 'heading', line, depth: Number(token.tag.slice(1)), ...inline() });
+                break;
+            case 'blockquote_open':
+            case 'blockquote_close':
+                quoting += token.nesting;
                 break;
             case 'list_item_open':
             case 'list_item_close':
@@ -56387,12 +56505,16 @@ function readOutline(path, text) {
                 blocks.push({ kind: 'html', line, source: token.content });
                 break;
         }
+        if (nesting + quoting > limits/* maxNesting */.JG.markdown)
+            throw (0,limits/* nestingError */.xE)(`${path}:${line}`, limits/* maxNesting */.JG.markdown);
     }
     return blocks;
 }
 function inlineText(token) {
     const pieces = (token?.children ?? []).map(({ type, content }) => type === 'html_inline' || type.endsWith('break') ? ' ' : content);
-    return { text: pieces.join('').replace(/\s+/g, ' ').trim(), source: token?.content ?? '' };
+    // Word processors and language models put typographic hyphens into ids.
+    const text = pieces.join('').replace(/[\u2010\u2011]/g, '-');
+    return { text: text.replace(/\s+/g, ' ').trim(), source: token?.content ?? '' };
 }
 function withCheckbox({ text, source }) {
     const box = /^\[(.?)\] ?/.exec(text);
@@ -56427,7 +56549,7 @@ function outlineOf(path, text) {
             adoptRows(path, section, lines.filter(isRow));
             for (const line of block.kind === 'html' ? [] : lines) {
                 if (!isRow(line))
-                    section.prose.push({ ...line, text: line.text.slice(0, 500).replace(/[*`]/g, '') });
+                    section.prose.push({ ...line, text: line.text.slice(0, 500).replace(/[*`]/g, '').replaceAll('：', ':') });
             }
         }
     }
@@ -56681,11 +56803,13 @@ function references_keyOf({ id }) {
 }
 /** Finds the criteria that a cell names: singly, in lists such as `AC-1, 2` or in ranges such as `AC-1..4`. */
 class CriterionIndex {
+    all;
     ignored;
     #byKey;
-    constructor(criteria, ignored) {
+    constructor(all, ignored) {
+        this.all = all;
         this.ignored = ignored;
-        this.#byKey = (0,collections/* groupBy */.$z)(criteria, references_keyOf);
+        this.#byKey = (0,collections/* groupBy */.$z)(all, references_keyOf);
     }
     namedIn(cell, { path, line }) {
         const ignore = (message) => {
@@ -56796,16 +56920,20 @@ const labelled = new RegExp(String.raw `(?<![\w/+-])(?:new[_ ])?${severity} ?[:=
 const countFirst = /(?<![\w.-])(\d{1,4}) ?([CHM])(?![\w₂-])/g;
 const total = /\bC ?[+/] ?H ?[+/] ?M(?: count)? ?[:=] ?(\d+)/i;
 const saysZero = /(?<!not )\b(?:zero|no new|no)[ _-]C\W?_?H\W?_?M|(?:^|[:：-] ?)(?:0|no) (?:new )?findings/i;
-const defectId = /\[([CHM]-\d+)\]/;
-/** The new C, H and M findings that a piece of text counts, if it counts any. */
-function defectsIn(text) {
+const unfilled = /(?<![\w/+-])(?:new_)?[CHM] ?[:=] ?(?:[?<{…|]|[nx]\b|tbd|$)/i;
+const openCount = /(?:open|remaining|unresolved)[_ ]C\W?H\W?M ?[:=] ?(\d+)/i;
+const ofOtherRounds = /\b(?:cumulative|total|overall|so far|all rounds|fixed|resolved|rejected|round \d|R\d)/i;
+const defectId = /\[([CHM]-\d+)\]|^([CHM]-\d+)\b/;
+/** The new C, H and M findings that a piece of text counts, if it counts any, less those with the `exempt` ids. */
+function defectsIn(text, exempt = []) {
+    const net = (amount = '', letter = '') => Math.max(0, Number(amount) - exempt.filter((id) => id.startsWith(letter.charAt(0).toUpperCase())).length);
     const stated = total.exec(text)?.[1];
     if (stated !== undefined)
-        return Number(stated);
-    const counts = [...text.matchAll(labelled)].map((match) => Number(match[2]));
+        return net(stated);
+    const counts = [...text.matchAll(labelled)].map((match) => net(match[2], match[1]));
     if (counts.length > 0)
-        return (0,statistics/* sum */.cz)(counts);
-    const leading = [...text.matchAll(countFirst)].map((match) => Number(match[1]));
+        return unfilled.test(text) ? undefined : (0,statistics/* sum */.cz)(counts);
+    const leading = [...text.matchAll(countFirst)].map((match) => net(match[1], match[2]));
     if (leading.length > 0)
         return (0,statistics/* sum */.cz)(leading);
     return saysZero.test(text) ? 0 : undefined;
@@ -56832,35 +56960,56 @@ function tallyOf(sections) {
     const lines = sections.flatMap(statementsOf).map(({ text }) => text);
     const tables = sections.flatMap((section) => section.tables);
     const rows = tables.flatMap((table) => table.rows.map(({ cells }) => cells.join(' | ').slice(0, 500)));
-    const items = [...lines, ...rows].filter((text) => defectId.exec(text.slice(0, 30)));
-    const idsOf = (texts) => (0,collections/* unique */.Am)(texts.map((text) => defectId.exec(text)?.[1] ?? ''));
-    const isExempt = (text) => /\[DEFERRED\]|\| DEFER(RED)? \||already .{0,30}Known ?Issues/i.test(text);
-    const exempt = idsOf(items.filter(isExempt));
-    const raised = idsOf(items.filter((text) => /\| (ADOPT|MODIFY)/i.test(text))).filter((id) => !exempt.includes(id));
-    const contested = idsOf(items.filter((text) => /\| (REJECT|OPEN|CONTESTED)/i.test(text) && !/dropped|withdrawn/i.test(text)));
-    const stillOpen = lines.map((text) => /cumulative_open_CHM ?[:=] ?(\d+)/i.exec(text)?.[1]).findLast(Boolean);
+    const items = [...lines, ...rows].filter((text) => defectId.test(text.slice(0, 30)));
+    const itemsLike = (pattern) => idsOf(items.filter((text) => pattern.test(text)));
+    const exempt = itemsLike(/\[DEFERRED\]|\| DEFER(RED)?\b|already .{0,30}Known ?Issues/i);
+    const dropped = itemsLike(/dropped|withdrawn/i);
+    const contested = itemsLike(/\| (REJECT|OPEN|CONTESTED)|(?:still|remains) open/i).filter((id) => !dropped.includes(id) && !exempt.includes(id));
+    const stillOpen = lines.map((text) => openCount.exec(text)?.[1]).findLast(Boolean);
     const leftOpen = stillOpen === undefined ? contested.length : Number(stillOpen);
+    const counting = lines.filter((text) => defectsIn(text) !== undefined && !defectId.test(text) && !openCount.test(text));
     const closing = lines.filter((text) => /\bnew_[CHM] ?[:=]/.test(text));
-    if (closing.length > 0)
-        return { defects: defectsIn(closing.join(' ')), leftOpen };
-    const tally = statedTally(lines, tables);
-    if (tally === undefined)
-        return { defects: idsOf(items).length > 0 ? idsOf(items).length - exempt.length : undefined, leftOpen };
-    return { defects: Math.max(tally - exempt.length, raised.length), leftOpen };
-}
-/** A round may count its findings several times as they are sifted. The evaluated count is the one that stands. */
-function statedTally(lines, tables) {
-    const counting = lines.filter((text) => defectsIn(text) !== undefined && !defectId.test(text));
     const evaluated = counting.find((text) => /^\W*(after\b.{0,30}\beval|evaluated)/i.test(text));
+    const tally = closing.length > 0 ? defectsIn(closing.join(' ')) : statedTally(evaluated ? [evaluated] : counting, tables, exempt);
+    // A tally does not undo the findings that the round adopts or, unless they were sifted, lists.
+    const listed = evaluated !== undefined || closing.length > 0 ? [] : listedFindings(sections);
+    const raised = (0,collections/* unique */.Am)([...itemsLike(/\| (ADOPT|MODIFY)/i), ...listed]).filter((id) => !exempt.includes(id) && !dropped.includes(id));
+    if (tally !== undefined)
+        return { defects: Math.max(tally, raised.length), leftOpen };
+    return { defects: items.length > 0 ? idsOf(items).length - exempt.length : undefined, leftOpen };
+}
+function idsOf(texts) {
+    return (0,collections/* unique */.Am)(texts.flatMap((text) => defectId.exec(text)?.slice(1).find(Boolean) ?? []));
+}
+/** Findings are numbered afresh in each round, so what follows a word on earlier ones cannot be told from them. */
+function listedFindings(sections) {
+    const lines = sections.flatMap(({ heading, prose }, index) => (index === 0 ? prose : [heading, ...prose]));
+    const looksBack = /\b(?:fix|verif|resolved|addressed|closed|previous|prior|reject|downgrad|false pos|round \d|R\d)|✅/i;
+    const end = lines.findIndex(({ text }) => looksBack.test(text));
+    const own = lines.slice(0, end === -1 ? undefined : end).map(({ text }) => text);
+    return idsOf(own.filter((text) => /^[-+ ]*\[[CHM]-\d+\]/.test(text)));
+}
+/** A round may count its findings several times as they are sifted. A raw count stands only for want of another. */
+function statedTally(counting, tables, exempt) {
     const sifted = counting.filter((text) => !/\b(raw|recall|GPAV|previous)\b/i.test(text));
     // One severity to a line.
     const single = sifted.filter((text) => /^\W*\w+ ?[:=] ?\d+$/.test(text));
-    const chosen = evaluated ??
-        (single.length > 0 ? single.join(' ') : undefined) ??
-        sifted.find((text) => /\bC ?[:=] ?\d/.test(text)) ??
-        sifted[0];
-    const tabled = tables.flatMap((table) => table.rows.flatMap((row) => defectsInRow(table, row) ?? []));
-    return chosen === undefined ? (tabled.at(-1) ?? defectsIn(counting[0] ?? '')) : defectsIn(chosen);
+    const full = sifted
+        .filter((text) => /\bC ?[:=] ?\d/.test(text))
+        .filter((text, index) => index === 0 || !ofOtherRounds.test(text));
+    // Where two reviewers each give a tally, the graver one counts.
+    const chosen = single.length > 0 ? [single.join(' ')] : full.length > 0 ? full : sifted.slice(0, 1);
+    if (chosen.length > 0)
+        return Math.max(...chosen.map((text) => defectsIn(text, exempt) ?? 0));
+    const tabled = tables.flatMap((table) => table.rows.flatMap((row) => defectsInRow(table, row) ?? [])).at(-1);
+    return tabled === undefined ? defectsIn(counting[0] ?? '', exempt) : Math.max(0, tabled - exempt.length);
+}
+/** The C, H and M findings that a log's final gate still counts. */
+function openAtFinalGate(section) {
+    const counts = statementsOf(section)
+        .filter(({ text }) => /^\W*(?:C\b|open|remaining|unresolved|last|final)/i.test(text) && !ofOtherRounds.test(text))
+        .map(({ text }) => defectsIn(text) ?? 0);
+    return Math.max(0, ...counts);
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/documents/review-log.js
@@ -56868,7 +57017,9 @@ function statedTally(lines, tables) {
 
 
 const roundHeading = /^\W{0,8}(?:void(?:ed)?\W{1,4})?(?:phase \d\W{1,4})?(?:round ?|R)(\d{1,4})(?![\d'’]|[-–+]R?\d| close)/i;
-const voided = /\bvoid(ed)?\b/i;
+/** Said of this round, as opposed to "replaces voided round 5" or "void pointers". */
+const voided = /^\W*void(?:ed)?\b|(?<!\b(?:replac\w+|after|of|not|the|for) )\bvoid(?:ed)?\b(?! +(?!by|due|because|as|for)\w)/i;
+const finalGate = /^\W*final gate/i;
 function readReviewLog(outline) {
     const passages = passagesOf(outline);
     const byLoop = (0,collections/* groupBy */.$z)(passages.flatMap((passage) => passage.phases.map((phase) => ({ phase, passage }))), ({ phase, passage }) => `${phase} ${passage.subject ?? ''}`);
@@ -56891,6 +57042,7 @@ function passagesOf({ path, sections }) {
                 phases: [Number(namedPhase)],
                 subject: undefined,
                 round: Number(namedRound ?? 1),
+                title: path,
                 sections: [first, ...others],
             },
         ];
@@ -56910,9 +57062,14 @@ function passagesOf({ path, sections }) {
             phases: namedPhase === undefined ? (stated ?? previous?.phases ?? []) : [Number(namedPhase)],
             subject: (namedPhase ?? round) === undefined ? (subjectOf(section) ?? previous?.subject) : previous?.subject,
             round: round === undefined ? undefined : Number(round),
+            title: round === undefined && stated ? `${path} ${section.heading.text}` : (previous?.title ?? path),
             sections: [section],
         });
     }
+    // A file that is named after its one round may have been copied from another, heading and all.
+    const [only, ...more] = passages.filter(({ round }) => round !== undefined);
+    if (only && more.length === 0 && namedRound !== undefined)
+        only.round = Number(namedRound);
     return passages;
 }
 function phasesOf({ heading, prose }, isRound) {
@@ -56932,17 +57089,28 @@ function eventsOf(path, passages) {
     const events = [];
     const closingClaims = [];
     const told = new Set();
-    for (const { round, sections } of passages) {
+    for (const { round, title, sections } of passages) {
         const [{ heading, prose }] = sections;
         const isVoid = voided.test(heading.text) || prose.some(({ text }) => /^\W*(status\W*)?VOID(ED)?\b/i.test(text));
         const claims = isVoid ? [] : sections.flatMap((section) => claimsIn(path, section));
         if (round === undefined) {
             const summarised = isVoid ? [] : sections[0].tables.flatMap((table) => roundsIn(path, table));
             events.push(...summarised.filter(({ number }) => !told.has(number)));
+            const last = events.findLast((event) => event.kind === 'round' && !event.voided);
+            if (last && finalGate.test(heading.text))
+                last.leftOpen = Math.max(last.leftOpen, openAtFinalGate(sections[0]));
             closingClaims.push(...claims);
         }
         else {
-            events.push({ kind: 'round', path, line: heading.line, number: round, voided: isVoid, ...tallyOf(sections) });
+            events.push({
+                kind: 'round',
+                path,
+                line: heading.line,
+                number: round,
+                voided: isVoid,
+                title,
+                ...tallyOf(sections),
+            });
             events.push(...claims.slice(0, 1));
             told.add(round);
         }
@@ -56967,7 +57135,7 @@ const answer = /(?:^\W*|[:：?—→][^\p{L}\d]{0,6})(?:(yes|pass(?:ed)?)|no|not
 const doubts = /\b(not|no(?! new| [CHM]\b)|needs?|for|until|if|when|before|potential|requires?d?|pending|condition)\b/i;
 function claimsIn(path, section) {
     const { heading, tables } = section;
-    const isFinalGate = ({ text }) => /^\W*final gate/i.test(text);
+    const isFinalGate = ({ text }) => finalGate.test(text);
     const rows = tables
         .flatMap((table) => table.rows)
         .map(({ line, cells }) => ({ line, text: cells.join(': ').slice(0, 500) }));
@@ -57063,7 +57231,7 @@ function discoverFeatures(texts) {
     const documents = [...texts]
         .filter(([path, text]) => (homeFolder.test(path) || /(^|\/)(p[1-8]|review)-/.test(path) || worthReading.test(text)) &&
         !(0,saved_file/* isSavedReport */.Kf)(text))
-        .filter(([path, text]) => !isTranslation(path, texts) && (text.length <= limits/* maxDocumentSize */.x || homeFolder.test(path)))
+        .filter(([path, text]) => !isTranslation(path, texts) && (text.length <= limits/* maxDocumentSize */.x6 || homeFolder.test(path)))
         .sort(([a], [b]) => (0,collections/* compareNaturally */.yV)(a, b))
         .map(([path, text]) => classify(path, text));
     const sets = setsByFolder(documents);
@@ -57078,7 +57246,7 @@ function discoverFeatures(texts) {
     };
 }
 function isTranslation(path, texts) {
-    const original = path.replace(/\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?\.md$/, '.md');
+    const original = path.replace(/\.(?:de|en|es|fr|it|ja|ko|nl|pt|ru|tr|uk|vi|zh)(?:[-_][A-Za-z]{2,4})?\.md$/, '.md');
     return original !== path && texts.has(original);
 }
 function classify(path, text) {
@@ -57125,10 +57293,10 @@ function withoutPhasePrefix(title) {
 function setsByFolder(documents) {
     const undated = new Set(documents
         .filter((document) => foundsFeature(document) && /^p1-/.test(external_node_path_.posix.basename(document.outline.path)))
-        .map(discovery_folderOf));
+        .map(folderOf));
     const byFolder = (0,collections/* groupBy */.$z)(documents, (document) => {
         const home = homeFolder.exec(document.outline.path)?.[0];
-        return home ?? (undated.has(discovery_folderOf(document)) ? discovery_folderOf(document) : undefined);
+        return home ?? (undated.has(folderOf(document)) ? folderOf(document) : undefined);
     });
     const sets = [];
     const isSplitWork = (folder) => (folder?.includes('.tdd-pipeline/') ? 1 : 0);
@@ -57151,7 +57319,7 @@ function setsByFolder(documents) {
     }
     return sets;
 }
-function discovery_folderOf({ outline }) {
+function folderOf({ outline }) {
     return external_node_path_.posix.dirname(outline.path);
 }
 function foundsFeature({ role, outline }) {
@@ -57159,8 +57327,8 @@ function foundsFeature({ role, outline }) {
 }
 function newSet(document) {
     const stem = stemOf(document);
-    const id = /\p{L}{3}/u.test(stem) ? stem : discovery_subjectOf(document) || external_node_path_.posix.basename(discovery_folderOf(document));
-    return { id, folder: discovery_folderOf(document), documents: [document], reviews: [] };
+    const id = /\p{L}{3}/u.test(stem) ? stem : discovery_subjectOf(document) || external_node_path_.posix.basename(folderOf(document));
+    return { id, folder: folderOf(document), documents: [document], reviews: [] };
 }
 /** The file's name without the words that tell a feature's documents apart. */
 function stemOf({ outline }) {
@@ -57185,9 +57353,9 @@ function attach(documents, sets) {
         const ties = [
             (other) => discovery_subjectOf(document) !== '' && discovery_subjectOf(other) === discovery_subjectOf(document),
             (other) => opening.has(external_node_path_.posix.basename(other.outline.path)),
-            (other) => discovery_folderOf(other) === discovery_folderOf(document) && stemOf(other) === stemOf(document),
+            (other) => folderOf(other) === folderOf(document) && stemOf(other) === stemOf(document),
         ];
-        const neighbours = sets.filter(({ folder }) => folder === discovery_folderOf(document));
+        const neighbours = sets.filter(({ folder }) => folder === folderOf(document));
         const owner = [neighbours, sets]
             .flatMap((candidates) => ties.map((tie) => candidates.filter((set) => set.documents.some(tie))))
             // A log may cover several features. Its loops are shared out later.
@@ -57204,7 +57372,7 @@ function attachReviews(sets) {
     for (const set of sets) {
         for (const log of set.documents.filter(({ role }) => role === 'log')) {
             for (const { subject, ...loop } of readReviewLog(log.outline)) {
-                const reviewed = external_node_path_.posix.join(discovery_folderOf(log), subject ?? '');
+                const reviewed = external_node_path_.posix.join(folderOf(log), subject ?? '');
                 const owner = sets.find(({ documents }) => subject && documents.some(({ outline }) => outline.path === reviewed));
                 (owner ?? set).reviews.push(loop);
             }
@@ -57221,14 +57389,14 @@ const markKinds = ['accept-risk', 'non-automatable', 'bad-requirement'];
 
 const mark = /^gate: ?([\w-]+)\s*((?:(?:[\w-]{1,60}\/)?AC-?[\w.]{1,12}(?:, ?)?)*)[\s:—–-]*(.*)$/is;
 /** Puts people's marks on the criteria that they name. A mark in a criterion's own row needs no id. */
-function applyMarks(outlines, criteria, index, ignored) {
+function applyMarks(outlines, index, ignored) {
     for (const { path, comments } of outlines) {
         for (const { line, text } of comments) {
             const [, name, ids = '', reason = ''] = mark.exec(text) ?? [];
             if (name === undefined)
                 continue;
             const kind = markKinds.find((known) => known === name.toLowerCase());
-            const inRow = criteria.filter((criterion) => criterion.path === path && criterion.line === line);
+            const inRow = index.all.filter((criterion) => criterion.path === path && criterion.line === line);
             const ignore = (why) => ignored.push({ path, line, message: `\`gate:${name}\` is ignored: ${why}.` });
             if (!kind)
                 ignore(`the marks are ${(0,wording/* enumerate */.HL)(markKinds.map((known) => `\`gate:${known}\``))}`);
@@ -57248,27 +57416,53 @@ function applyMarks(outlines, criteria, index, ignored) {
 
 
 
+
 function readSubPhases(outlines, problems) {
     if (!outlines.some(({ tables }) => tables.some((table) => hasColumns(table, 'Sub-phase', 'Result')))) {
         reportMissingTable(outlines, ['Sub-phase', 'Result'], problems);
     }
     return outlines.flatMap((outline) => {
-        const entries = outline.tables
+        const ofSubPhases = outline.tables
             .filter((table) => hasColumns(table, 'Sub-phase') && !hasColumns(table, 'AC'))
-            .filter((table) => hasColumns(table, 'Root Cause') || requireColumns(outline, table, ['Result'], problems))
-            .flatMap((table) => columns_entriesOf(outline, table));
-        const bySubPhase = (0,collections/* groupBy */.$z)(entries, (entry) => entry.cell('Sub-phase') ?? '');
-        return [...bySubPhase].flatMap(([name, rows]) => {
-            // A later row is a later run.
-            const run = rows.findLast((row) => row.cell('Result') !== undefined);
-            if (!run)
-                return [];
-            const recorded = (column) => rows.map((row) => contentOf(row.cell(column))).findLast(Boolean) ?? recordedElsewhere(outline, column);
-            const result = run.cell('Result') ?? '';
-            const [rootCause, layer] = [recorded('Root Cause'), layerOf(recorded('Layer'))];
-            return { path: run.path, line: run.line, name, result, verdict: verdictOf(result), rootCause, layer };
+            .filter((table) => hasColumns(table, 'Root Cause') || requireColumns(outline, table, ['Result'], problems));
+        const entries = ofSubPhases.flatMap((table) => columns_entriesOf(outline, table));
+        const byName = (0,collections/* groupBy */.$z)(entries, (entry) => entry.cell('Sub-phase'));
+        const recordedFor = (0,memoize/* memoize */.B)((column) => {
+            const elsewhere = recordedElsewhere(outline, column);
+            return (0,memoize/* memoize */.B)((name) => byName
+                .get(name)
+                ?.map((row) => contentOf(row.cell(column)))
+                .find(Boolean) ?? elsewhere);
         });
+        const subPhaseOf = (entry, name) => {
+            const { path, line } = entry;
+            const recorded = (column) => contentOf(entry.cell(column)) || recordedFor(column)(name);
+            const result = entry.cell('Result') ?? '';
+            const [rootCause, layer] = [recorded('Root Cause'), layerOf(recorded('Layer'))];
+            return { path, line, name, result, verdict: verdictOf(result), rootCause, layer };
+        };
+        const runs = ofSubPhases
+            .filter((table) => hasColumns(table, 'Result'))
+            .flatMap((table) => columns_entriesOf(outline, table).map((entry) => ({
+            check: checkOf(table, entry),
+            subPhase: subPhaseOf(entry, entry.cell('Sub-phase') ?? ''),
+        })));
+        // A later run of the same check takes the place of a failure, once its cause is on record.
+        const lastRun = new Map(runs.map(({ check }, index) => [check, index]));
+        const standing = runs.filter(({ check, subPhase: { rootCause, layer } }, index) => !(rootCause && layer) || lastRun.get(check) === index);
+        // A checklist beside the sub-phases need not be complete, but what fails in it has failed.
+        const otherFailures = outline.tables
+            .filter((table) => !ofSubPhases.includes(table) && !hasColumns(table, 'AC') && !hasColumns(table, 'Root Cause'))
+            .flatMap((table) => columns_entriesOf(outline, table))
+            .filter((entry) => verdictOf(entry.cell('Result')) === 'failed')
+            .map((entry) => subPhaseOf(entry, entry.cells.find((cell) => /\p{L}/u.test(cell)) ?? ''));
+        return [...standing.map(({ subPhase }) => subPhase), ...otherFailures];
     });
+}
+/** What a row has checked. One sub-phase may have a row for the lint and another for the build. */
+function checkOf({ headers }, { cells }) {
+    const ofOneRun = /result|outcome|status|cause|layer|\b(?:run|attempt|date|time)\b/i;
+    return cells.filter((cell, index) => cell !== '' && !ofOneRun.test(headers[index] ?? '')).join('|');
 }
 /** What the document says for all of its failures, on a line such as `Root cause: …` or in a table of its own. */
 function recordedElsewhere(outline, column) {
@@ -57288,21 +57482,31 @@ function readManualChecks(outlines, index, problems) {
         .flatMap((entry) => {
         const { path, line } = entry;
         const verdict = verdictOf(entry.cell('Result'));
-        return index.namedIn(entry.cell('AC') ?? '', entry).map((criterion) => ({ path, line, criterion, verdict }));
+        const criteria = index.namedIn(entry.cell('AC') ?? '', entry);
+        if (verdict === 'failed' && criteria.length === 0) {
+            problems.push({ path, line, message: 'This manual check failed, and names no criterion of this feature.' });
+        }
+        return criteria.map((criterion) => ({ path, line, criterion, verdict }));
     });
 }
 const findingColumns = ['ID', 'Severity', 'Status', 'Description'];
 function readAuditFindings(outlines, problems) {
-    const tables = outlines.flatMap((outline) => outline.tables
-        .filter((table) => hasColumns(table, 'ID', 'Status', 'Description') ||
-        ['ID', 'Status', 'Description'].some((column) => hasColumns(table, 'Severity', column)))
-        .map((table) => ({ outline, table })));
+    const tables = outlines.flatMap((outline) => outline.tables.filter(listsFindings).map((table) => ({ outline, table })));
     if (tables.length === 0)
         reportMissingTable(outlines, findingColumns, problems);
     return tables
         .filter(({ outline, table }) => requireColumns(outline, table, findingColumns, problems))
         .flatMap(({ outline, table }) => columns_entriesOf(outline, table))
         .flatMap((entry) => readFinding(entry, problems) ?? []);
+}
+/** As opposed to a legend of the severities, a count of them, or a checklist. */
+function listsFindings(table) {
+    const isOpenAndGrave = ({ cells }) => cells.some((cell) => /^open$/i.test(cell)) && cells.some((cell) => /^(?:C|H|critical|high)$/i.test(cell));
+    const hasOpenRow = table.rows.some(({ cells }) => cells.some((cell) => /^open$/i.test(cell)));
+    return (hasColumns(table, 'ID', 'Severity') ||
+        hasColumns(table, 'Severity', 'Status', 'Description') ||
+        (hasColumns(table, 'ID', 'Description') && hasOpenRow) ||
+        table.rows.some(isOpenAndGrave));
 }
 function readFinding(entry, problems) {
     const { path, line } = entry;
@@ -57348,7 +57552,7 @@ function readFeature({ id, documents, reviews }, reportPath) {
     const ignored = [];
     const criteria = readCriteria(ofPhase(1), problemsOf(1), ignored);
     const index = new CriterionIndex(criteria, ignored);
-    applyMarks(outlines, criteria, index, ignored);
+    applyMarks(outlines, index, ignored);
     const modules = [1, 2, 3].flatMap((phase) => ofPhase(phase).length > 1 ? pathsOf(ofPhase(phase)).map(moduleOf) : []);
     const phases = [1, 2, 3, 4, 5, 6, 7, 8].filter((phase) => ofPhase(phase).length > 0);
     return {
@@ -57389,6 +57593,7 @@ function overlap(a, b) {
 
 
 
+
 const idPattern = String.raw `[A-Z]{1,5}-(?:[A-Z]{1,4}-?)?\d{1,4}[a-z]?`;
 const wholeId = new RegExp(`^${idPattern}$`);
 const anyId = new RegExp(String.raw `(?<![\w-])${idPattern}(?![\w-])`, 'g');
@@ -57399,7 +57604,7 @@ class FileFinder {
         this.#byStem = (0,collections/* groupBy */.$z)(paths.filter((path) => !isDocumentation(path)), planned_tests_stemOf);
     }
     find(written) {
-        const path = external_node_path_.posix.normalize(written.replaceAll('\\', '/'));
+        const path = external_node_path_.posix.normalize((0,files_paths/* forwardSlashes */.R$)(written));
         const namesakes = this.#byStem.get(planned_tests_stemOf(path)) ?? this.#byStem.get(external_node_path_.posix.basename(path)) ?? [];
         const choices = [
             namesakes.filter((one) => one === path),
@@ -57503,6 +57708,8 @@ function wordsOf(name) {
 
 
 
+
+
 async function readTestRun(context, settings) {
     const read = async (patterns) => patterns.length === 0 ? { reports: [], problems: [], cases: [] } : readReports(context, patterns);
     const unit = await read(settings.junit);
@@ -57521,46 +57728,59 @@ async function readTestRun(context, settings) {
     return { run, cases };
 }
 async function findStale(context, reports) {
-    const undated = reports.filter(({ startedAt }) => startedAt === undefined).map(({ path }) => `\`${path}\``);
+    const undated = reports.filter(({ startedAt }) => startedAt === undefined).map(({ path }) => path);
     if (undated.length > 0) {
-        context.caveats.note(`There is no timestamp in ${(0,wording/* enumerate */.HL)(undated, 3)}, so the results may predate the code.`);
+        context.caveats.note(`There is no timestamp in ${(0,wording/* enumerateAsCode */.CK)(undated, 3)}, so the results may predate the code.`);
     }
     const oldest = Math.min(...reports.map(({ startedAt }) => startedAt ?? Infinity));
     if (oldest === Infinity)
-        return [];
+        return undefined;
+    // Some runners write local time with no zone. West of Greenwich, a fresh run must not look old for that.
+    const slack = Math.max(0, new Date(oldest * 1000).getTimezoneOffset() * 60);
+    for (const change of [await lastCodeCommit(context, oldest), await lastEdit(context)]) {
+        const older = reports.filter(({ startedAt = Infinity, zoned }) => startedAt + (zoned ? 0 : slack) < (change?.at ?? 0));
+        if (change && older.length > 0)
+            return { reports: older.map(({ path }) => path), change: change.name };
+    }
+    return undefined;
+}
+/** The newest commit after `time` that changed source or tests. A merge counts: what it brings in may be older. */
+async function lastCodeCommit(context, time) {
     try {
-        const change = await lastCodeChange(context, oldest);
-        if (!change)
-            return [];
-        // Some runners write local time with no zone. West of Greenwich, a fresh run must not look old for that.
-        const slack = Math.max(0, new Date(oldest * 1000).getTimezoneOffset() * 60);
-        return reports
-            .filter(({ startedAt, zoned }) => startedAt !== undefined && startedAt + (zoned ? 0 : slack) < change.committedAt)
-            .map(({ path }) => ({ report: path, commit: change.sha }));
+        const { history, head } = await context.history();
+        const commits = await (context.change?.commits() ?? history.commits(head));
+        const later = commits.filter(({ committedAt }) => committedAt > time);
+        // The API charges for each commit's files, and the first few nearly always settle it.
+        for (const batch of (0,collections/* batches */.Xy)(later, 10)) {
+            const changes = await history.changedFiles(batch.map(({ sha }) => sha));
+            const found = batch.find(({ sha }) => changes.get(sha)?.some(({ path }) => isSourceFile(path)) ?? true);
+            if (found)
+                return { name: `the last code change, ${(0,wording/* shortSha */.Fu)(found.sha)}`, at: found.committedAt };
+        }
     }
     catch (error) {
         if (!(error instanceof errors/* HistoryUnavailable */.jm))
             throw error;
         context.caveats.note(`The results could not be compared with the last code change. ${error.problem}`);
-        return [];
-    }
-}
-/** The newest commit after `time` that changed source or tests. */
-async function lastCodeChange(context, time) {
-    const { history, head } = await context.history();
-    const commits = await (context.change?.commits() ?? history.commits(head));
-    const later = commits.filter((commit) => commit.committedAt > time && !(0,history_commits/* isMerge */.F5)(commit));
-    // The API charges for each commit's files, and the first few nearly always settle it.
-    for (const batch of (0,collections/* batches */.Xy)(later, 10)) {
-        const changes = await history.changedFiles(batch.map(({ sha }) => sha));
-        const found = batch.find(({ sha }) => changes.get(sha)?.some(({ path }) => isSourceFile(path)) ?? true);
-        if (found)
-            return found;
     }
     return undefined;
 }
+/** The newest edit to code that is not committed. In CI, those are made by the build. */
+async function lastEdit({ run, root, workTree }) {
+    if (run.id !== undefined || run.commit === undefined)
+        return undefined;
+    const edits = (await workTree.list())
+        .filter(({ path, blob }) => blob === undefined && (isBusinessCode(path) || isTestFile(path)))
+        .filter(({ path }) => !/(^|\/)(coverage|htmlcov)\//.test(path))
+        .map(({ path }) => ({
+        name: `the edit to \`${path}\``,
+        at: Math.floor(((0,external_node_fs_.statSync)((0,external_node_path_.join)(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0) / 1000),
+    }));
+    return edits.sort((a, b) => b.at - a.at)[0];
+}
 
 ;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/evidence/gather.js
+
 
 
 
@@ -57574,7 +57794,7 @@ function locatorOf(paths) {
     const sources = paths.filter((path) => !belongsToTests(path));
     const byName = (0,collections/* groupBy */.$z)(sources, (path) => external_node_path_.posix.basename(path));
     const find = (written) => {
-        const wanted = external_node_path_.posix.normalize(written.replaceAll('\\', '/')).replace(/\/$|(?::\d+|#.*|::.*)$/, '');
+        const wanted = external_node_path_.posix.normalize((0,files_paths/* forwardSlashes */.R$)(written)).replace(/\/$|(?::\d+|#.*|::.*)$/, '');
         const named = byName.get(external_node_path_.posix.basename(wanted))?.filter((path) => `/${path}`.endsWith(`/${wanted}`)) ?? [];
         if (named.length > 0)
             return named;
@@ -57673,6 +57893,7 @@ function objection(rule, weight, { path, line }, message, returnTo, fromPhase = 
 
 
 
+
 /** For each diagnosis short of covered: the phase that mends it, and the phase from which it is a fault. */
 const shortfalls = {
     'bad-requirement': { returnTo: 1, fromPhase: 1 },
@@ -57740,9 +57961,10 @@ function adviceOn(diagnosis, { priority }) {
 }
 function designObjections({ components }, traces) {
     const rows = traces.filter(({ planned }) => planned.designElement !== undefined);
-    const untested = components.filter((one) => rows.length > 0 && !rows.some((trace) => acceptance_isAbout(trace, one)));
+    const isTested = (one) => rows.some((trace) => acceptance_isAbout(trace, one) || isFiledUnder(trace, one));
+    const untested = rows.length > 0 ? components.filter((one) => !isTested(one)) : [];
     const unwritten = rows.filter(({ planned, missing }) => missing.length > 0 && planned.criteria.length === 0);
-    const lacking = (0,wording/* enumerate */.HL)((0,collections/* unique */.Am)(unwritten.flatMap(({ missing }) => missing)), 3);
+    const lacking = firstOf((0,collections/* unique */.Am)(unwritten.flatMap(({ missing }) => missing)));
     return [
         ...untested
             .slice(0, 1)
@@ -57772,6 +57994,11 @@ function acceptance_isAbout({ planned }, component) {
         .filter((name) => name.trim() !== '');
     const element = planned.designElement;
     return element !== undefined && names.some((name) => words(element).includes(name));
+}
+/** Rows may name a component's functions, and only their test file the component: `cart.test.ts` for `cart.ts`. */
+function isFiledUnder({ planned }, { name }) {
+    const topic = topicOf(name);
+    return topic !== '' && planned.files.some((file) => topicOf(file).startsWith(topic));
 }
 function testsOfComponent(component, traces) {
     const designRows = traces.filter(({ planned }) => planned.designElement !== undefined);
@@ -57804,7 +58031,7 @@ function diagnose(chain, level, { sources }) {
         return ['no-test-plan', 'has no row in the test plan'];
     const missing = (0,collections/* unique */.Am)(traces.flatMap((trace) => trace.missing));
     if (missing.length > 0)
-        return ['no-test-code', `lacks a test that its plan names: ${(0,wording/* enumerate */.HL)(missing, 3)}`];
+        return ['no-test-code', `lacks a test that its plan names: ${firstOf(missing)}`];
     const unbuilt = components.filter((component) => sources.get(component)?.length === 0);
     if (unbuilt.length > 0)
         return ['no-impl', `is not implemented: no source file of ${acceptance_namesOf(unbuilt)} exists`];
@@ -57821,8 +58048,12 @@ function diagnose(chain, level, { sources }) {
     const skipped = unproved.every(({ outcome }) => outcome === 'skipped');
     return ['unknown', `has no evidence: ${skipped ? 'the run skipped' : 'there is no result for'} ${acceptance_namesOf(unproved)}`];
 }
+/** One is enough to act on. The traceability matrix lists them all. */
+function firstOf([first = '', ...others]) {
+    return others.length > 0 ? `${first}, and ${others.length} more ${others.length > 1 ? 'are' : 'is'} missing` : first;
+}
 function acceptance_namesOf(named) {
-    return (0,wording/* enumerate */.HL)((0,collections/* unique */.Am)(named.map(({ name }) => `\`${name}\``)), 3);
+    return (0,wording/* enumerateAsCode */.CK)((0,collections/* unique */.Am)(named.map(({ name }) => name)), 3);
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/gates/pre-release.js
@@ -57838,21 +58069,32 @@ function preReleaseObjections(feature, assessments, evidence, home) {
     const block = (rule, message, returnTo = 6) => {
         objections.push(objection(rule, 'blocker', place, message, returnTo, 6));
     };
-    if (document !== undefined && feature.subPhases.length === 0 && feature.problems.get(6)?.length === 0) {
-        block('sub-phase-not-passed', 'The phase 6 document records no sub-phase.');
+    const noneRan = feature.subPhases.every(({ verdict }) => verdict === 'not-applicable');
+    if (document !== undefined && noneRan && feature.problems.get(6)?.length === 0) {
+        block('sub-phase-not-passed', 'The phase 6 document records no sub-phase that ran.');
     }
     for (const { message } of run.unreadable)
         block('unreadable-results', message);
-    for (const { report, commit } of run.stale) {
-        block('partial-rerun', `\`${report}\` is older than the last code change, ${commit.slice(0, 7)}. Run all the tests again.`);
+    if (run.stale) {
+        const { reports, change } = run.stale;
+        const named = (0,wording/* enumerateAsCode */.CK)(reports, 3);
+        block('partial-rerun', `The results in ${named} are older than ${change}. Run all the tests again.`);
     }
     const absence = describeAbsence(evidence);
     if (absence !== undefined)
         block(run.unitReports.length + run.integrationReports.length === 0 ? 'no-results' : 'partial-rerun', absence);
+    // Another test's pass covers the criterion, and must not hide this one.
+    for (const { criterion, diagnosis, tests } of assessments) {
+        const skipped = tests.filter(({ outcome }) => outcome === 'skipped').map(({ name }) => name);
+        if (diagnosis !== 'covered' || skipped.length === 0)
+            continue;
+        const message = `${criterion.id} is covered, but the run skipped ${(0,wording/* enumerateAsCode */.CK)(skipped, 3)}.`;
+        objections.push(objection('planned-test-skipped', 'warning', criterion, message, 6));
+    }
     // A failure that a criterion already answers for is not told twice.
     const told = new Set(assessments.flatMap(({ tests }) => tests.filter(({ outcome }) => outcome === 'failed')));
     if (run.failures.length > told.size) {
-        const titles = (0,wording/* enumerate */.HL)(run.failures.map((title) => `\`${title}\``), 3);
+        const titles = (0,wording/* enumerateAsCode */.CK)(run.failures, 3);
         block('failed-tests', `The test run has ${(0,wording/* count */.U9)(run.failures.length, 'failure')}: ${titles}.`, 5);
     }
     for (const { name, conclusion } of checks.filter((check) => check.conclusion !== 'success')) {
@@ -57901,7 +58143,7 @@ function describeAbsence({ traces, run }) {
             : []),
     ];
     const tests = (0,collections/* unique */.Am)(absent.map(({ test }) => test));
-    const names = (0,wording/* enumerate */.HL)(tests.map(({ name }) => `\`${name}\``), 3);
+    const names = (0,wording/* enumerateAsCode */.CK)(tests.map(({ name }) => name), 3);
     const remedy = settings.length > 0 ? `Give ${(0,wording/* enumerate */.HL)(settings)}.` : 'Run all the tests again.';
     return `There is no result for ${(0,wording/* count */.U9)(tests.length, 'planned test')}: ${names}. ${remedy}`;
 }
@@ -57912,6 +58154,26 @@ function describeAbsence({ traces, run }) {
 const cleanRoundsNeeded = 2;
 /** Recomputes a phase's gate from its rounds, whatever the log says of it. */
 function judgeReview({ phase, events }) {
+    const judged = loopsOf(events).map((loop) => judgeLoop({ phase, events: loop }));
+    const deciding = judged.reduce((chosen, next) => (chosen.review.passed ? next : chosen));
+    return { review: deciding.review, objections: judged.flatMap(({ objections }) => objections) };
+}
+/** A round 1 under another title begins the review of another module, which must pass too. */
+function loopsOf(events) {
+    const loops = [[]];
+    let title;
+    for (const event of events) {
+        if (event.kind === 'round' && event.number === 1 && !event.voided) {
+            const isRestart = /re-?review|redo|restart/i.test(event.title ?? '');
+            if (title !== undefined && event.title !== title && !isRestart)
+                loops.push([]);
+            title = event.title;
+        }
+        loops.at(-1)?.push(event);
+    }
+    return loops;
+}
+function judgeLoop({ phase, events }) {
     let rounds = [];
     const voided = new Set();
     const unearned = [];
@@ -57989,6 +58251,7 @@ function shortfall(rounds, voided) {
 ;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/gates/split.js
 
 
+
 const [fewestModules, mostModules, storiesToSplit] = [3, 7, 5];
 /** Undefined where one document a phase is enough. */
 function suggestSplit(feature) {
@@ -58002,7 +58265,7 @@ function suggestSplit(feature) {
         return { done: false, modules: mergeSmallest(declared) };
     if (stories.length < storiesToSplit)
         return undefined;
-    const wanted = Math.min(mostModules, Math.max(fewestModules, Math.ceil(stories.length / 2)));
+    const wanted = (0,statistics/* clamp */.qE)(Math.ceil(stories.length / 2), fewestModules, mostModules);
     return { done: false, modules: groupRelated(feature, stories, wanted) };
 }
 /** With those that only the criteria mention. */
@@ -58171,6 +58434,7 @@ function splitAdvice({ modules }, home) {
 
 
 
+
 async function judgePipeline(context, settings) {
     const paths = (await context.files.list()).map(({ path }) => path).filter((path) => !isVendored(path));
     const isDocument = globMatcher(settings.documents.every((glob) => glob.startsWith('!')) ? ['**', ...settings.documents] : settings.documents);
@@ -58184,7 +58448,7 @@ async function judgePipeline(context, settings) {
     if (chosen.length === 0)
         return [];
     if (strays.length > 0 && !isNamed && !context.change) {
-        const shown = (0,wording/* enumerate */.HL)(strays.map((path) => `\`${path}\``), 3);
+        const shown = (0,wording/* enumerateAsCode */.CK)(strays, 3);
         context.caveats.note(`Left out ${(0,wording/* count */.U9)(strays.length, 'document')} that no table of criteria could be found for: ${shown}.`);
     }
     const evidenceOf = await gatherEvidence(context, settings, chosen, locator);
@@ -58192,7 +58456,7 @@ async function judgePipeline(context, settings) {
 }
 /** By its id, its id without the date, its folder or one of its files. */
 function featuresNamed(name, features) {
-    const wanted = external_node_path_.posix.normalize(name.replaceAll('\\', '/')).replace(/\/$/, '').toLowerCase();
+    const wanted = external_node_path_.posix.normalize((0,files_paths/* forwardSlashes */.R$)(name)).replace(/\/$/, '').toLowerCase();
     const spellings = [
         ({ id }) => [id],
         ({ id, paths, reportPath }) => [id.replace(/^\d{6}-/, ''), external_node_path_.posix.dirname(reportPath), ...paths],
@@ -58394,7 +58658,7 @@ function coverageSummary(assessments) {
 }
 function traceabilityMatrix({ feature, assessments, decision }) {
     const rows = assessments.map((one) => {
-        const { criterion, components, tests, evidence, diagnosis, acceptedAs } = one;
+        const { criterion, components, traces, tests, evidence, diagnosis, acceptedAs } = one;
         const tone = decision === 'pending' && diagnosis !== 'covered' ? 'muted' : tones[one.status];
         return [
             linked(criterion, criterion.id),
@@ -58402,7 +58666,10 @@ function traceabilityMatrix({ feature, assessments, decision }) {
             criterion.priority,
             (0,wording/* shorten */.ml)(criterion.text, 80),
             (0,collections/* unique */.Am)(components.map(({ name }) => name)).join(', '),
-            (0,report_document/* joinPhrases */.Zk)(tests.map((test) => linked(test, (0,report_document/* code */.aY)((0,wording/* shorten */.ml)(test.name, 60))))),
+            (0,report_document/* joinPhrases */.Zk)([
+                ...tests.map((test) => linked(test, (0,report_document/* code */.aY)((0,wording/* shorten */.ml)(test.name, 60)))),
+                ...(0,collections/* unique */.Am)(traces.flatMap(({ missing }) => missing)),
+            ]),
             evidence,
             (0,report_document/* status */.h5)(tone, diagnosis + (acceptedAs === 'quota' ? ' ✱' : acceptedAs ? ', accepted' : '')),
         ];
@@ -58485,7 +58752,7 @@ function gateDocument(facts, findings) {
 }
 function toneOf({ change, judgements }, grave) {
     if (grave.length > 0)
-        return grave.some(({ level }) => level === 'error') ? 'bad' : 'caution';
+        return (0,report_findings/* toneOfFindings */.og)(grave);
     const isOpen = judgements.some(({ decision }) => decision === 'pending') || (judgements.length === 0 && !change);
     return isOpen || leavesUnproved(change?.proof) ? 'muted' : 'good';
 }
@@ -58502,8 +58769,9 @@ function describeFeatures(judgements) {
     const name = `\`${only.feature.id}\``;
     if (only.decision === 'pending')
         return ['Pending:', `${name} has reached phase ${only.reached}.`];
+    const warnings = only.objections.filter(({ weight }) => weight === 'warning').length;
     return only.decision === 'go'
-        ? ['Go:', `${name} has no blocker.`]
+        ? ['Go:', `${name} has no blocker${warnings > 0 ? `, and ${(0,wording/* count */.U9)(warnings, 'warning')}` : ''}.`]
         : ['No-go:', `${name} has ${(0,wording/* count */.U9)(only.objections.filter(blocks).length, 'blocker')}.`];
 }
 function describeChange({ proof, commits, findings }) {
@@ -58584,13 +58852,16 @@ function proofBlocks({ reason, tests, output }) {
         ];
     });
     return [
-        (0,report_document/* heading */.R_)('Red, then green'),
-        (0,report_document/* table */.tp)(['Test', 'Is', 'Result', 'Failure'], rows),
+        (0,report_document/* details */.zH)(`${(0,wording/* count */.U9)(rows.length, 'test')}, without and with the change`, [
+            (0,report_document/* table */.tp)(['Test', 'Is', 'Result', 'Why'], rows),
+        ]),
         (0,report_document/* details */.zH)("The command's output", output ? [{ kind: 'listing', language: 'text', text: output }] : []),
     ];
 }
 
 ;// CONCATENATED MODULE: ./build/js/audits/tdd-gate/report/result.js
+/* The `result` of the JSON. People script against these names. */
+
 function resultOf({ judgements, change, approvers }) {
     return { features: judgements.map(featureResult), proveRed: change?.proof ?? null, approvers: approvers ?? null };
 }
@@ -58608,7 +58879,7 @@ function featureResult({ feature, decision, reached, reviews, assessments, split
             path,
             line,
         })),
-        criteria: assessments.map(({ criterion, diagnosis, evidence, status, acceptedAs, components, tests }) => ({
+        criteria: assessments.map(({ criterion, diagnosis, evidence, status, acceptedAs, components, traces, tests }) => ({
             id: criterion.id,
             priority: criterion.priority,
             diagnosis,
@@ -58620,6 +58891,7 @@ function featureResult({ feature, decision, reached, reviews, assessments, split
             stories: criterion.stories,
             components: components.map(({ name }) => name),
             tests: tests.map(({ name, path, line, outcome }) => ({ name, path, line, outcome })),
+            missing: (0,collections/* unique */.Am)(traces.flatMap(({ missing }) => missing)),
         })),
         auditFindings: feature.auditFindings.map(({ id, severity, open, description }) => ({
             id,
@@ -58651,7 +58923,7 @@ const configSchema = schemas/* object */.Ikc({
     'integration-junit': names('JUnit reports of the integration tests: evidence L2.', 'GLOB'),
     checks: names('Check runs that must have succeeded before a release.', 'NAME'),
     documents: names('Where to look for pipeline documents. A leading `!` excludes.', 'GLOB', ['**/*.md']),
-    'ignore-files': names('Files that the order and pattern rules pass over.', 'GLOB'),
+    'ignore-files': names('Files that prove-red and the order and pattern rules pass over.', 'GLOB'),
 });
 const settingsSchema = configSchema.extend({
     feature: names('Decide go or no-go for this feature now, whatever phase it has reached.', 'ID'),
@@ -58682,7 +58954,7 @@ const gate = defineCommand({
         const judgements = await judgePipeline(context, settings);
         if (judgements.length > 0 || context.change)
             return reportOn(context, settings, judgements);
-        throw new errors/* NothingToAnalyse */.uW('There are no pipeline documents, such as `{yymmdd-summary}/p1-requirements.md`, and no change to judge.', 'Judge a change with --base or on a pull request, or start a feature with `hindsight init`.');
+        throw new errors/* NothingToAnalyse */.uW('There are no pipeline documents, such as `{yymmdd-summary}/p1-requirements.md`, and no change to judge.', 'Judge a change with --base or on a pull request, or start a feature with `hindsight init --feature NAME`.');
     },
 });
 /** A team with no pipeline documents may run one workflow on pull requests and pushes. Its pushes must not fail. */
@@ -58756,11 +59028,14 @@ function notesOn(due) {
 /* harmony export */   $z: () => (/* binding */ groupBy),
 /* harmony export */   Am: () => (/* binding */ unique),
 /* harmony export */   BC: () => (/* binding */ append),
+/* harmony export */   DN: () => (/* binding */ addTo),
 /* harmony export */   PR: () => (/* binding */ countWhile),
 /* harmony export */   Xy: () => (/* binding */ batches),
 /* harmony export */   n6: () => (/* binding */ compareText),
+/* harmony export */   xA: () => (/* binding */ topScoring),
 /* harmony export */   yV: () => (/* binding */ compareNaturally)
 /* harmony export */ });
+/* unused harmony export uniqueBy */
 function groupBy(items, keyOf) {
     const groups = new Map();
     for (const item of items)
@@ -58774,8 +59049,20 @@ function append(groups, key, item) {
     else
         groups.set(key, [item]);
 }
+function addTo(totals, key, amount = 1) {
+    totals.set(key, (totals.get(key) ?? 0) + amount);
+}
 function unique(items) {
     return [...new Set(items)];
+}
+/** The first item with each key. */
+function uniqueBy(items, keyOf) {
+    return [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
+}
+/** The items that share the highest score. */
+function topScoring(items, scoreOf) {
+    const highest = items.reduce((score, item) => Math.max(score, scoreOf(item)), -Infinity);
+    return items.filter((item) => scoreOf(item) === highest);
 }
 function batches(items, size) {
     return Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
@@ -58923,14 +59210,33 @@ function isOwnMessage(message) {
 
 /***/ }),
 
+/***/ 9869:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   C: () => (/* binding */ isFields),
+/* harmony export */   f: () => (/* binding */ valueAt)
+/* harmony export */ });
+/* Looking into parsed JSON or YAML whose shape is not known. */
+function isFields(value) {
+    return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+function valueAt(data, keys) {
+    return keys.reduce((value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined), data);
+}
+
+
+/***/ }),
+
 /***/ 4849:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
 /* harmony export */   LI: () => (/* binding */ round),
-/* harmony export */   cz: () => (/* binding */ sum)
+/* harmony export */   cz: () => (/* binding */ sum),
+/* harmony export */   qE: () => (/* binding */ clamp)
 /* harmony export */ });
-/* unused harmony exports mean, median, wilsonInterval */
+/* unused harmony exports mean, median, logistic, wilsonInterval */
 function sum(values) {
     let total = 0;
     for (const value of values)
@@ -58946,6 +59252,13 @@ function median(values) {
 }
 function round(value, decimals) {
     return Math.round(value * 10 ** decimals) / 10 ** decimals;
+}
+function clamp(value, low, high) {
+    return Math.max(low, Math.min(high, value));
+}
+/** The probability that has these log-odds. */
+function logistic(logOdds) {
+    return 1 / (1 + Math.exp(-logOdds));
 }
 /** The 95% Wilson score interval of a proportion. It stays sensible for small counts and for 0 or 100%. */
 function wilsonInterval(hits, total) {
@@ -58965,12 +59278,14 @@ function wilsonInterval(hits, total) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   CK: () => (/* binding */ enumerateAsCode),
+/* harmony export */   Fu: () => (/* binding */ shortSha),
 /* harmony export */   HL: () => (/* binding */ enumerate),
 /* harmony export */   SE: () => (/* binding */ likelyMeant),
 /* harmony export */   U9: () => (/* binding */ count),
 /* harmony export */   ml: () => (/* binding */ shorten)
 /* harmony export */ });
-/* unused harmony exports isoDay, duration */
+/* unused harmony exports capitalise, isoDay, duration */
 /* harmony import */ var fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(1916);
 
 /** "1 commit", "1,200 commits". */
@@ -58981,6 +59296,17 @@ function count(amount, singular, plural = `${singular}s`) {
 function enumerate(names, most = Infinity) {
     const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
     return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
+}
+/** Like {@link enumerate}, with each name in backticks. */
+function enumerateAsCode(names, most = Infinity) {
+    const spans = names.map((name) => `\`${name}\``);
+    return enumerate(spans, most);
+}
+function capitalise(text) {
+    return text.charAt(0).toUpperCase() + text.slice(1);
+}
+function shortSha(sha) {
+    return sha.slice(0, 7);
 }
 function shorten(text, length) {
     if (text.length <= length)
@@ -59007,9 +59333,11 @@ function duration(milliseconds) {
 function likelyMeant(typed, known) {
     if (known.length === 0)
         return undefined;
-    const lowered = typed.toLowerCase();
-    const candidate = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .closest */ .kp)(lowered, known);
-    return (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .distance */ .Io)(lowered, candidate) <= Math.max(2, candidate.length / 3) ? candidate : undefined;
+    const letters = (name) => name.toLowerCase().replace(/[-_ ]/g, '');
+    const spellings = known.map(letters);
+    const nearest = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .closest */ .kp)(letters(typed), spellings);
+    const isNear = (0,fastest_levenshtein__WEBPACK_IMPORTED_MODULE_0__/* .distance */ .Io)(letters(typed), nearest) <= Math.max(2, nearest.length / 3);
+    return isNear ? known[spellings.indexOf(nearest)] : undefined;
 }
 
 
@@ -59019,8 +59347,8 @@ function likelyMeant(typed, known) {
 /***/ ((__webpack_module__, __unused_webpack___webpack_exports__, __nccwpck_require__) => {
 
 __nccwpck_require__.a(__webpack_module__, async (__webpack_handle_async_dependencies__, __webpack_async_result__) => { try {
-/* harmony import */ var _audits_tdd_gate_audit_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(4718);
-/* harmony import */ var _hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(4696);
+/* harmony import */ var _audits_tdd_gate_audit_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(2737);
+/* harmony import */ var _hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(113);
 
 
 await (0,_hosts_action_run_action_js__WEBPACK_IMPORTED_MODULE_1__/* .runAction */ .Cs)(_audits_tdd_gate_audit_js__WEBPACK_IMPORTED_MODULE_0__/* .tddGate */ .k);
@@ -59030,7 +59358,7 @@ __webpack_async_result__();
 
 /***/ }),
 
-/***/ 4696:
+/***/ 113:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -59049,9 +59377,12 @@ var errors = __nccwpck_require__(9429);
 var json_schema_processors = __nccwpck_require__(8439);
 // EXTERNAL MODULE: ./node_modules/zod/v4/core/errors.js
 var core_errors = __nccwpck_require__(7428);
+// EXTERNAL MODULE: ./build/js/core/plain-data.js
+var plain_data = __nccwpck_require__(9869);
 // EXTERNAL MODULE: ./build/js/core/wording.js
 var wording = __nccwpck_require__(7852);
 ;// CONCATENATED MODULE: ./build/js/config/explain-issue.js
+
 
 
 /** The schema as its users see it: the values they may write. */
@@ -59069,8 +59400,8 @@ function explainIssue(schema, data, error) {
         const known = Object.keys(schemaAt(describeSchema(schema), issue.path)?.properties ?? {});
         return { keys: [...issue.path, key], problem: 'is not a known key', remedy: suggest(key, known) };
     }
-    const value = valueAt(data, issue.path);
-    const problem = value === undefined ? 'is missing' : `cannot be ${(0,wording/* shorten */.ml)(JSON.stringify(value), 80)}`;
+    const value = (0,plain_data/* valueAt */.f)(data, issue.path);
+    const problem = value === undefined ? 'is missing' : `cannot be ${(0,wording/* shorten */.ml)(spelling(value), 80)}`;
     const remedy = issue.code === 'invalid_value'
         ? suggest(String(value), issue.values.map(String))
         : `${issue.message.replace(/^(Invalid input|Too small|Too big): e/, 'E').replace(/, received \w+$|\.$/, '')}.`;
@@ -59080,6 +59411,11 @@ function keyPath(keys) {
     return core_errors/* toDotPath */.sR(keys)
         .replace(/\["([\w-]+)"\]/g, '.$1')
         .replace(/^\./, '');
+}
+/** Only the start is shown, and aliases can make a small file's value huge. */
+function spelling(value) {
+    let values = 0;
+    return JSON.stringify(value, (_, inner) => (++values > 80 ? undefined : inner));
 }
 function suggest(typed, known) {
     const meant = (0,wording/* likelyMeant */.SE)(typed, known);
@@ -59091,11 +59427,37 @@ function schemaAt(root, keys) {
         return schema?.properties?.[String(key)] ?? schema?.items ?? otherKeys;
     }, root);
 }
-function valueAt(data, keys) {
-    return keys.reduce((value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined), data);
+
+;// CONCATENATED MODULE: ./build/js/config/plain-meanings.js
+
+/**
+ * Checks `data`, first mending in place each value whose meaning is plain although its form is wrong: a keyword in
+ * another letter case, or a number or a boolean in quotes.
+ */
+function parseForgivingly(schema, data) {
+    const result = schema.safeParse(data);
+    let mended = false;
+    for (const issue of result.error?.issues ?? []) {
+        const [holder, key] = [(0,plain_data/* valueAt */.f)(data, issue.path.slice(0, -1)), issue.path.at(-1)];
+        const value = (0,plain_data/* valueAt */.f)(data, issue.path);
+        const meant = typeof value === 'string' ? meaningOf(value.trim().toLowerCase(), issue) : undefined;
+        if (meant !== undefined && key !== undefined)
+            mended = Reflect.set(holder, key, meant);
+    }
+    return mended ? schema.safeParse(data) : result;
+}
+function meaningOf(text, issue) {
+    if (issue.code === 'invalid_value')
+        return issue.values.find((choice) => String(choice).toLowerCase() === text);
+    if (issue.code !== 'invalid_type')
+        return undefined;
+    if (issue.expected === 'boolean')
+        return /^(?:true|false)$/.test(text) ? text === 'true' : undefined;
+    return issue.expected === 'number' && /^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : undefined;
 }
 
 ;// CONCATENATED MODULE: ./build/js/config/settings.js
+
 
 
 const kinds = { boolean: 'switch', number: 'number', integer: 'number', array: 'list' };
@@ -59121,7 +59483,7 @@ function resolveSettings(schema, sources) {
     const typedNames = Object.keys(schema.shape).filter((name) => sources.typed[name] !== undefined);
     for (const { name, kind } of fieldsOf(schema, typedNames))
         values[name] = interpret(sources.typed[name], kind);
-    const { data, error } = schema.safeParse(values);
+    const { data, error } = parseForgivingly(schema, values);
     if (!error)
         return data;
     const { keys, problem, remedy } = explainIssue(schema, values, error);
@@ -59135,7 +59497,8 @@ function resolveSettings(schema, sources) {
 function interpret(value, kind) {
     if (kind === 'list')
         return [value].flat().flatMap((item) => String(item)
-            .split(/\s*\n\s*/)
+            .split('\n')
+            .map((line) => line.trim())
             .filter(Boolean));
     if (typeof value !== 'string')
         return value;
@@ -59198,6 +59561,7 @@ async function runAudit(audit, command, context, request) {
         ...own,
         notes: (0,collections/* unique */.Am)([...context.caveats.notes, ...own.notes]),
         partial: own.partial === true || context.caveats.partial,
+        degraded: context.caveats.degraded,
         saved: relocate(own.saved ?? [], request.reportPath ?? section.reportPath, context.root),
     };
     const conclusion = conclusionOf(report, request.failOn ?? section.failOn);
@@ -62172,11 +62536,12 @@ var once = __nccwpck_require__(255);
 // EXTERNAL MODULE: ./build/js/sources/git/fetched-copy.js
 var fetched_copy = __nccwpck_require__(5791);
 // EXTERNAL MODULE: ./build/js/sources/git/git.js
-var git = __nccwpck_require__(6780);
+var git_git = __nccwpck_require__(6780);
 ;// CONCATENATED MODULE: ./build/js/sources/git/objects.js
+
 /** Reads blobs by SHA or by `commit:path`, in one process. Names that give no blob are absent from the result. */
 async function readBlobs(git, names) {
-    const wanted = [...new Set(names)].filter((name) => !name.includes('\n'));
+    const wanted = (0,collections/* unique */.Am)(names).filter((name) => !name.includes('\n'));
     const blobs = new Map();
     if (wanted.length === 0)
         return blobs;
@@ -62385,9 +62750,11 @@ async function compare(github, base, head, page, size) {
     const range = { basehead: `${base}...${head}`, page, per_page: size };
     return (await github.rest.repos.compareCommitsWithBasehead({ ...github.repo, ...range })).data;
 }
-async function mergeBase(github, a, b) {
+/** The commit that `base` names, and its merge base with `head`. */
+async function forkPoint(github, base, head) {
     try {
-        return (await compare(github, a, b, 1, 1)).merge_base_commit.sha;
+        const comparison = await compare(github, base, head, 1, 1);
+        return { tip: comparison.base_commit.sha, mergeBase: comparison.merge_base_commit.sha };
     }
     catch (error) {
         if (isApiFailure(error, 'not-found'))
@@ -62459,21 +62826,29 @@ var project_paths = __nccwpck_require__(524);
 
 
 const parallelRequests = 4;
+/** It keeps its answers, since the suite's audits ask for much the same and share one budget of requests. */
 class ApiHistory {
     github;
     prefix;
     caveats;
+    hasFallback;
     #wholeHistory = (0,memoize/* memoize */.B)((head) => this.#readCommits(head));
-    constructor(github, prefix, caveats) {
+    #commitFiles = (0,memoize/* memoize */.B)((sha) => commitFiles(this.github, sha));
+    #tree = (0,memoize/* memoize */.B)((commit) => listTree(this.github, commit, this.prefix));
+    #contents = new Map();
+    constructor(github, prefix, caveats, 
+    /** Where another source can give the whole answer, a failure is thrown rather than half an answer kept. */
+    hasFallback = () => Promise.resolve(false)) {
         this.github = github;
         this.prefix = prefix;
         this.caveats = caveats;
+        this.hasFallback = hasFallback;
     }
     resolve(revision) {
         return history_queries_resolveCommit(this.github, revision);
     }
-    mergeBase(a, b) {
-        return mergeBase(this.github, a, b);
+    async mergeBase(a, b) {
+        return (await forkPoint(this.github, a, b))?.mergeBase;
     }
     commits(head, base) {
         return base === undefined ? this.#wholeHistory(head) : this.#readCommits(head, base);
@@ -62487,9 +62862,12 @@ class ApiHistory {
         return (0,history_commits/* newestFirst */.ll)(commits.map(toCommit));
     }
     async commitsTouching(head, paths) {
+        const inRepository = paths.map((path) => (0,project_paths/* repositoryPath */.SH)(this.prefix, path));
+        if (inRepository.includes(''))
+            return (await this.#wholeHistory(head)).filter((commit) => !(0,history_commits/* isMerge */.F5)(commit));
         const bySha = new Map();
-        for (const path of paths) {
-            const pages = historyPages(this.github, head, (0,project_paths/* repositoryPath */.SH)(this.prefix, path) || undefined);
+        for (const path of inRepository) {
+            const pages = historyPages(this.github, head, path);
             for (const commit of await this.#collect(pages, () => 'The history of some files was not read.', true)) {
                 bySha.set(commit.sha, toCommit(commit));
             }
@@ -62501,10 +62879,10 @@ class ApiHistory {
         return tags.sort((a, b) => (0,collections/* compareText */.n6)(a.name, b.name));
     }
     async changedFiles(commits, options = {}) {
-        const { github } = this;
+        const filesOf = this.#commitFiles;
         async function* pages() {
             for (const batch of (0,collections/* batches */.Xy)(commits, parallelRequests)) {
-                yield Promise.all(batch.map(async (sha) => [sha, await commitFiles(github, sha)]));
+                yield Promise.all(batch.map(async (sha) => [sha, await filesOf(sha)]));
             }
         }
         const gap = (read) => `The files of ${(0,wording/* count */.U9)(commits.length - read, 'commit')} were not read.`;
@@ -62526,8 +62904,8 @@ class ApiHistory {
             .map((change) => known.get(change.path) ?? change);
     }
     async listFiles(commit) {
-        const entries = (0,project_paths/* withinProject */.df)(this.prefix, await listTree(this.github, commit, this.prefix));
-        return entries.sort((a, b) => (0,collections/* compareText */.n6)(a.path, b.path));
+        const entries = (0,project_paths/* withinProject */.df)(this.prefix, await this.#tree(commit));
+        return entries.toSorted((a, b) => (0,collections/* compareText */.n6)(a.path, b.path));
     }
     readBlobs(blobs) {
         return this.#read(blobs);
@@ -62538,8 +62916,13 @@ class ApiHistory {
         return names.map((name) => contents.get(name));
     }
     async #read(names) {
-        const pages = readFileContents(this.github, (0,collections/* unique */.Am)(names));
-        return new Map(await this.#collect(pages, () => 'The contents of some files were not read.', true));
+        const pages = readFileContents(this.github, (0,collections/* unique */.Am)(names.filter((name) => !this.#contents.has(name))));
+        for (const [name, content] of await this.#collect(pages, () => 'The contents of some files were not read.', true))
+            this.#contents.set(name, content);
+        return new Map(names.flatMap((name) => {
+            const content = this.#contents.get(name);
+            return content ? [[name, content]] : [];
+        }));
     }
     /** When the budget or the rate limit runs out, keeps what has been read and says what is missing. */
     async #collect(pages, gap, mayBeEmpty = false) {
@@ -62550,6 +62933,8 @@ class ApiHistory {
         }
         catch (error) {
             if (!isApiFailure(error, 'budget', 'rate-limit') || (items.length === 0 && !mayBeEmpty))
+                throw error;
+            if (await this.hasFallback())
                 throw error;
             this.caveats.leftOut(`${gap(items.length)} ${error.message}`);
         }
@@ -62589,9 +62974,10 @@ function diffTrees(before, after) {
 ;// CONCATENATED MODULE: ./build/js/sources/history/auto-history.js
 
 
-/** Above this many requests for one answer about files, fetching with git is the quicker way. */
-const mostFileRequests = 20;
-/** Reads from the API while that is cheap, and from a fetched copy once it is not. */
+
+/** Above this many requests for one answer, fetching with git is quicker, and spares the repository's hourly quota. */
+const mostRequests = 20;
+/** Reads from the API while that is cheap and answers, and from a fetched copy once it does not. */
 class AutoHistory {
     sources;
     #copy;
@@ -62599,54 +62985,101 @@ class AutoHistory {
         this.sources = sources;
     }
     resolve(revision) {
-        return this.sources.api.resolve(revision);
+        return this.#lookUp((source) => source.resolve(revision));
     }
     mergeBase(a, b) {
-        return this.sources.api.mergeBase(a, b);
+        return this.#lookUp(async (source) => source === this.sources.api || ((await source.resolve(a)) && (await source.resolve(b)))
+            ? source.mergeBase(a, b)
+            : undefined);
     }
-    async commits(head, base) {
-        const pages = base === undefined && !this.#copy ? (await countCommits(this.sources.github, head)) / 100 : 1;
-        return (await this.#sourceFor(pages, Infinity)).commits(head, base);
+    commits(head, base, preview) {
+        return this.#read(1, async (source) => {
+            if (source !== this.sources.api || base !== undefined)
+                return source.commits(head, base, preview);
+            const pages = (await countCommits(this.sources.github, head)) / 100;
+            return (await this.#sourceFor(pages)).commits(head, undefined, preview);
+        });
     }
-    async commitsTouching(head, paths) {
-        return (await this.#sourceFor(paths.length)).commitsTouching(head, paths);
+    commitsTouching(head, paths, options) {
+        return this.#read(paths.length, (source) => source.commitsTouching(head, paths, options));
     }
-    async tags() {
-        return (await this.#sourceFor(1)).tags();
+    tags() {
+        return this.#read(1, (source) => source.tags());
     }
-    async changedFiles(commits, options) {
-        return (await this.#sourceFor(commits.length)).changedFiles(commits, options);
+    changedFiles(commits, options) {
+        return this.#read(commits.length, (source) => source.changedFiles(commits, options));
     }
-    async diff(base, head, options) {
-        return (await this.#sourceFor(1)).diff(base, head, options);
+    diff(base, head, options) {
+        return this.#read(1, (source) => source.diff(base, head, options));
     }
     async listFiles(commit) {
         const { shallow } = this.sources;
-        return (shallow && (await shallow.resolve(commit)) ? shallow : await this.#sourceFor(1)).listFiles(commit);
+        if (shallow && (await shallow.resolve(commit)))
+            return shallow.listFiles(commit);
+        return this.#read(1, (source) => source.listFiles(commit));
     }
     async readBlobs(blobs) {
         const local = (await this.sources.shallow?.readBlobs(blobs)) ?? new Map();
         const missing = blobs.filter((blob) => !local.has(blob));
-        const remote = await (await this.#sourceFor(missing.length / blobsPerRequest)).readBlobs(missing);
+        const remote = await this.#read(missing.length / blobsPerRequest, (source) => source.readBlobs(missing));
         return new Map([...local, ...remote]);
     }
-    async readVersions(versions) {
-        return (await this.#sourceFor(versions.length / blobsPerRequest)).readVersions(versions);
+    readVersions(versions) {
+        return this.#read(versions.length / blobsPerRequest, (source) => source.readVersions(versions));
+    }
+    async #read(requests, ask) {
+        try {
+            return await ask(await this.#sourceFor(requests));
+        }
+        catch (error) {
+            return ask(await this.#copyAfter(error));
+        }
+    }
+    /** The copy has no branches, so only the API can say that a name is unknown. */
+    async #lookUp(ask) {
+        try {
+            return await ask(this.sources.api);
+        }
+        catch (error) {
+            const answer = await ask(await this.#copyAfter(error));
+            if (answer === undefined)
+                throw error;
+            return answer;
+        }
+    }
+    async #copyAfter(error) {
+        if (!isApiFailure(error))
+            throw error;
+        this.#copy ??= await this.sources.fetch();
+        if (!this.#copy)
+            throw error;
+        return this.#copy;
     }
     /** Half of what is left of the budget always stays for what only the API knows. */
-    async #sourceFor(requests, most = mostFileRequests) {
-        if (requests > Math.min(most, this.sources.github.requestsLeft / 2))
+    async #sourceFor(requests) {
+        if (requests > Math.min(mostRequests, this.sources.github.requestsLeft / 2))
             this.#copy ??= await this.sources.fetch();
         return this.#copy ?? this.sources.api;
     }
 }
 
 ;// CONCATENATED MODULE: ./build/js/sources/git/file-changes.js
+
 const statuses = { A: 'added', C: 'added', D: 'removed', R: 'renamed' };
-/** The options that make a diff print what {@link parseFileChanges} reads. */
-function fileChangeOptions(countLines) {
-    const options = ['-z', '--raw', '--no-abbrev', '--find-renames', '--no-ext-diff', '--no-textconv'];
-    return countLines ? [...options, '--numstat'] : options;
+/**
+ * Runs a diff, given the options to print with. Line counts, and the renames of edited files, take the files' contents.
+ * A clone that lacks some, as one stripped of its large files does, still gives every path.
+ */
+async function readFileChanges(diff, countLines) {
+    const names = ['-z', '--raw', '--no-abbrev', '--no-ext-diff', '--no-textconv'];
+    try {
+        return parseFileChanges(await diff([...names, '--find-renames', ...(countLines ? ['--numstat'] : [])]));
+    }
+    catch (error) {
+        if (!(error instanceof git_git/* GitFailure */.X && error.problem.includes('unable to read')))
+            throw error;
+        return parseFileChanges(await diff([...names, '--find-renames=100%']));
+    }
 }
 /**
  * Reads the NUL-separated fields of a diff. Any other field is the SHA of the commit whose changes follow; those of a
@@ -62688,12 +63121,11 @@ function parseFileChanges(fields) {
 
 
 
-
 const commitFormat = '--format=%H %P%n%ct %at %ae%n%B';
 class GitHistory {
     #git;
     #prefix;
-    #wholeHistory = (0,memoize/* memoize */.B)((head) => this.#log([head]));
+    #wholeHistories = new Map();
     constructor({ git, prefix }) {
         this.#git = git;
         this.#prefix = prefix;
@@ -62704,13 +63136,18 @@ class GitHistory {
     async mergeBase(a, b) {
         return (await this.#git.text(['merge-base', a, b], { allowedExitCodes: [1] })).trim() || undefined;
     }
-    commits(head, base) {
-        return base === undefined ? this.#wholeHistory(head) : this.#log([head, `^${base}`]);
+    commits(head, base, preview) {
+        if (base !== undefined)
+            return this.#log([head, `^${base}`], preview);
+        const whole = this.#wholeHistories.get(head) ?? this.#log([head], preview);
+        this.#wholeHistories.set(head, whole);
+        return whole;
     }
-    async commitsTouching(head, paths) {
+    async commitsTouching(head, paths, { sinceCreation } = {}) {
         if (paths.length === 0)
             return [];
-        const commits = await this.#log([head, '--', ...paths.map((path) => (0,project_paths/* repositoryPath */.SH)(this.#prefix, path) || '.')]);
+        const selection = [head, '--', ...paths.map((path) => (0,project_paths/* repositoryPath */.SH)(this.#prefix, path) || '.')];
+        const commits = await this.#log(selection, undefined, sinceCreation ? ['--remove-empty'] : []);
         return commits.filter((commit) => !(0,history_commits/* isMerge */.F5)(commit));
     }
     async tags() {
@@ -62722,15 +63159,16 @@ class GitHistory {
     async changedFiles(commits, { countLines = false } = {}) {
         if (commits.length === 0)
             return new Map();
-        const fields = await this.#git.records(['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent', ...fileChangeOptions(countLines)], '\0', { input: `${commits.join('\n')}\n` });
-        const changes = parseFileChanges(fields);
+        const log = ['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent'];
+        const input = `${commits.join('\n')}\n`;
+        const changes = await readFileChanges((options) => this.#git.records([...log, ...options], '\0', { input }), countLines);
         return new Map(commits.map((sha) => [sha, (0,project_paths/* changesWithinProject */.U0)(this.#prefix, changes.get(sha) ?? [])]));
     }
     /** Without a `head`, compares `base` with the tracked files of the work tree. */
     async diff(base, head, { countLines = false } = {}) {
         const ends = head === undefined ? [base] : [base, head];
-        const fields = await this.#git.records(['diff', ...fileChangeOptions(countLines), ...ends, '--'], '\0');
-        return (0,project_paths/* changesWithinProject */.U0)(this.#prefix, parseFileChanges(fields).get('') ?? []);
+        const changes = await readFileChanges((options) => this.#git.records(['diff', ...options, ...ends, '--'], '\0'), countLines);
+        return (0,project_paths/* changesWithinProject */.U0)(this.#prefix, changes.get('') ?? []);
     }
     async listFiles(commit) {
         const rows = await this.#git.records(['ls-tree', '-r', '-z', commit, '--', this.#prefix || '.'], '\0');
@@ -62749,35 +63187,44 @@ class GitHistory {
         return names.map((name) => blobs.get(name));
     }
     /** Revisions and paths go through standard input, which has no limit on length. */
-    async #log(selection) {
+    async #log(selection, preview, options = []) {
         const commits = [];
-        await this.#git.eachBlock(['log', '--stdin', '-z', '--no-notes', commitFormat], '\0', (block) => commits.push(...parseCommits(block)), { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` });
+        await this.#git.eachBlock(['log', '--stdin', '-z', '--no-notes', commitFormat, ...options], '\0', (block) => {
+            const batch = parseCommits(block);
+            commits.push(...batch);
+            preview?.(batch);
+        }, { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` });
         return (0,history_commits/* newestFirst */.ll)(commits);
     }
 }
 /** Each field is decoded by itself. As a slice of a larger string, a SHA is several times slower as a key. */
 function parseCommits(block) {
     const commits = [];
-    const [space, newline] = [32, 10];
-    for (let start = 0; start < block.length;) {
-        const shaLength = block.indexOf(space, start) - start;
-        const shasEnd = block.indexOf(newline, start);
-        const fieldsEnd = block.indexOf(newline, shasEnd + 1);
+    // In Latin-1 each byte keeps its place, and a string is much quicker to search than a buffer.
+    const bytes = block.toString('latin1');
+    const shaLength = bytes.indexOf(' ');
+    const shaAt = (at) => block.toString('latin1', at, at + shaLength);
+    for (let start = 0; start < bytes.length;) {
+        const shasEnd = bytes.indexOf('\n', start);
+        const fieldsEnd = bytes.indexOf('\n', shasEnd + 1);
         if (shaLength <= 0 || shasEnd === -1 || fieldsEnd === -1)
             throw new errors/* UsageError */.eb('`git log` printed a commit that is cut short.', 'Check the clone with `git fsck`.');
-        const separator = block.indexOf(0, fieldsEnd);
-        const end = separator === -1 ? block.length : separator;
-        const parents = [];
-        for (let at = start + shaLength + 1; at < shasEnd; at += shaLength + 1)
-            parents.push(block.toString('latin1', at, at + shaLength));
-        const [committedAt, authoredAt, ...author] = block.toString('utf8', shasEnd + 1, fieldsEnd).split(' ');
+        const separator = bytes.indexOf('\0', fieldsEnd);
+        const end = separator === -1 ? bytes.length : separator;
+        const firstParent = start + shaLength + 1;
+        // An array that grows by `push` reserves room for seventeen.
+        const parents = new Array(Math.ceil((shasEnd - firstParent) / (shaLength + 1)));
+        for (let index = 0; index < parents.length; index++)
+            parents[index] = shaAt(firstParent + index * (shaLength + 1));
+        const committedEnd = bytes.indexOf(' ', shasEnd);
+        const authoredEnd = bytes.indexOf(' ', committedEnd + 1);
         commits.push({
-            sha: block.toString('latin1', start, start + shaLength),
+            sha: shaAt(start),
             parents,
-            message: (0,history_commits/* tidyMessage */.Yh)(block.toString('utf8', fieldsEnd + 1, end)),
-            author: author.join(' '),
-            authoredAt: Number(authoredAt),
-            committedAt: Number(committedAt),
+            message: (0,history_commits/* tidyMessage */.Yh)(block.toString('utf8', fieldsEnd + 1, bytes[end - 1] === '\n' ? end - 1 : end)),
+            author: block.toString('utf8', authoredEnd + 1, fieldsEnd),
+            authoredAt: Number(bytes.slice(committedEnd + 1, authoredEnd)),
+            committedAt: Number(bytes.slice(shasEnd + 1, committedEnd)),
         });
         start = end + 1;
     }
@@ -62805,9 +63252,8 @@ function openHistory(options) {
             return new GitHistory(await repository());
         if (options.wanted.length === 0)
             throw whyUnavailable(options);
-        const api = new ApiHistory(github, prefix, caveats);
         if (choice === 'api')
-            return api;
+            return new ApiHistory(github, prefix, caveats);
         const fetch = (0,once/* once */.O)(async () => {
             try {
                 return new GitHistory(await repository());
@@ -62819,6 +63265,7 @@ function openHistory(options) {
                 return undefined;
             }
         });
+        const api = new ApiHistory(github, prefix, caveats, async () => (await fetch()) !== undefined);
         return new AutoHistory({ github, api, shallow: local, fetch });
     });
     return { history, repository, snapshots: async () => (!github && local) || history() };
@@ -62838,10 +63285,10 @@ async function fetchRepository(options) {
     }
     options.log.progress('Fetching the history');
     try {
-        return { git: await (0,fetched_copy/* fetchCopy */.k)(options.newTemporaryFolder(), github.connection, wanted), prefix };
+        return { git: await (0,fetched_copy/* fetchCopy */.k2)(options.newTemporaryFolder(), github.connection, wanted), prefix };
     }
     catch (error) {
-        if (!(error instanceof git/* GitFailure */.X))
+        if (!(error instanceof git_git/* GitFailure */.X))
             throw error;
         throw new errors/* HistoryUnavailable */.jm(`The history could not be fetched: ${error.problem}`, 'Check out with `fetch-depth: 0`.');
     }
@@ -69313,7 +69760,19 @@ function renderTerminal({ title, verdict, nextStep, blocks }, options) {
     const opening = [screen.paint.bold((0,inert_text/* printableLine */.oy)(title)), line(verdict, screen)];
     if (nextStep !== undefined)
         opening.push(line(nextStep, screen));
-    return `${[wrap(opening.join('\n'), screen), ...blockTexts(blocks, screen)].join('\n\n')}\n`;
+    return `${[wrap(opening.join('\n'), screen), ...blockTexts(options.unfold ? blocks : mergeFolds(blocks), screen)].join('\n\n')}\n`;
+}
+/** Folds in a row become one, since the same flag opens them all. */
+function mergeFolds(blocks) {
+    const merged = [];
+    for (const block of blocks.filter((each) => !(0,report_document/* isEmpty */.Im)(each))) {
+        const last = merged.at(-1);
+        if (block.kind === 'details' && last?.kind === 'details')
+            merged[merged.length - 1] = { ...last, summary: `${last.summary}; ${block.summary}` };
+        else
+            merged.push(block);
+    }
+    return merged;
 }
 function blockTexts(blocks, screen) {
     return blocks
@@ -69365,9 +69824,22 @@ function tableText({ columns, rows }, screen) {
     return cells
         .map(([first = '', ...others]) => {
         const fields = others.flatMap((cell, index) => cell ? `${screen.paint.dim(`${titles[index + 1] ?? ''}:`)} ${cell}` : []);
-        return `${wrap(first, screen)}\n  ${wrap(fields.join('  '), screen, 2)}`;
+        const lines = packFields(fields, (screen.width ?? Infinity) - 2).map((text) => `  ${wrap(text, screen, 2)}`);
+        return [wrap(first, screen), ...lines].join('\n');
     })
         .join('\n');
+}
+/** Breaks lines between fields, so that a label stays with its value. */
+function packFields(fields, width) {
+    const lines = [];
+    for (const field of fields) {
+        const joined = `${lines.at(-1) ?? ''}  ${field}`;
+        if (lines.length > 0 && stringWidth(joined) <= width)
+            lines[lines.length - 1] = joined;
+        else
+            lines.push(field);
+    }
+    return lines;
 }
 function line(phrase, screen) {
     return (0,report_document/* inlinesOf */.ew)(phrase)
@@ -69850,23 +70322,34 @@ var external_node_path_ = __nccwpck_require__(6760);
 var dist = __nccwpck_require__(8815);
 // EXTERNAL MODULE: ./build/js/sources/files/limits.js
 var limits = __nccwpck_require__(1587);
+// EXTERNAL MODULE: ./build/js/sources/files/text.js
+var files_text = __nccwpck_require__(4408);
 ;// CONCATENATED MODULE: ./build/js/sources/files/yaml-file.js
 
 
 
-const maxAliases = 100;
+
+
 /**
  * Parses YAML, and so also JSON. A syntax error is a {@link UsageError} that names the line. The
  * `failsafe` schema keeps every value as text, so that a SHA such as 12e4567 does not become a number.
  */
 function parseYamlFile(path, text, schema = 'core') {
-    (0,limits/* refuseOversized */.M)(path, text.length);
+    (0,limits/* refuseOversized */.Ms)(path, text.length);
     const lineCounter = new dist/* LineCounter */.HN();
-    const document = (0,dist/* parseDocument */.Tp)(text, { schema, lineCounter, prettyErrors: false, merge: true, logLevel: 'silent' });
-    const [mistake] = document.errors;
-    if (mistake) {
-        throw new errors/* UsageError */.eb(`${path}:${lineCounter.linePos(mistake.pos[0]).line}: ${mistake.message}.`, 'Mend the syntax there.');
-    }
+    const placeOf = (offset) => `${path}:${lineCounter.linePos(offset).line}`;
+    // The library's own check for repeated keys is quadratic.
+    const composer = new dist/* Composer */.Dk({ schema, merge: true, logLevel: 'silent', uniqueKeys: false });
+    const tokens = tokensWithinLimits((0,files_text/* withPlainSpaces */.um)((0,files_text/* withoutCodeFence */.vA)(text)), path, lineCounter);
+    const [document = new dist/* Document */.yo(), ...others] = composer.compose(tokens, true, text.length);
+    const second = others.find(({ contents }) => !(0,dist/* isScalar */.jn)(contents) || contents.source !== '');
+    const [mistake] = [
+        ...document.errors.map(({ pos, message }) => ({ offset: pos[0], message })),
+        ...repeatedKeys(document),
+        ...(second ? [{ offset: second.range[0], message: 'A second document starts here' }] : []),
+    ];
+    if (mistake)
+        throw new errors/* UsageError */.eb(`${placeOf(mistake.offset)}: ${mistake.message}.`, 'Mend the syntax there.');
     const lineOf = (keys) => {
         if (keys.length === 0)
             return 1;
@@ -69876,12 +70359,57 @@ function parseYamlFile(path, text, schema = 'core') {
             : document.getIn(keys, true);
         return (0,dist/* isNode */.Ll)(node) && node.range ? lineCounter.linePos(node.range[0]).line : lineOf(keys.slice(0, -1));
     };
+    return { data: dataOf(path, document), lineOf };
+}
+/** Stops before deep nesting can overflow the parser's stack, or many aliases take quadratic time. */
+function* tokensWithinLimits(text, path, lineCounter) {
+    const parser = new dist/* Parser */.iX(lineCounter.addNewLine);
+    const place = () => `${path}:${lineCounter.lineStarts.length}`;
+    let [aliases, previous] = [0, ''];
+    lineCounter.addNewLine(0);
+    for (const lexeme of new dist/* Lexer */.JG().lex(text)) {
+        yield* parser.next(lexeme);
+        // The stack also holds the document and the value being read.
+        if (parser.stack.length > limits/* maxNesting */.JG.data + 2)
+            throw (0,limits/* nestingError */.xE)(place(), limits/* maxNesting */.JG.data);
+        if (previous !== dist/* CST */.DB.SCALAR && lexeme.startsWith('*') && ++aliases > limits/* maxAliases */.BX)
+            throw aliasError(place());
+        previous = lexeme;
+    }
+    yield* parser.end();
+}
+function repeatedKeys(document) {
+    const repeated = [];
+    (0,dist/* visit */.YR)(document, {
+        Map(_, { items }) {
+            const seen = new Set();
+            for (const { key } of items) {
+                if (!(0,dist/* isScalar */.jn)(key))
+                    continue;
+                if (seen.has(key.value))
+                    repeated.push({ offset: key.range?.[0] ?? 0, message: `The key "${String(key.value)}" is there twice` });
+                seen.add(key.value);
+            }
+        },
+    });
+    return repeated;
+}
+function dataOf(path, document) {
+    let data;
     try {
-        return { data: document.toJS({ maxAliasCount: maxAliases }), lineOf };
+        // The anchor counts as one use.
+        data = document.toJS({ maxAliasCount: limits/* maxAliases */.BX + 1 });
     }
     catch (error) {
-        throw new errors/* UsageError */.eb(`${path}: ${(0,errors/* messageOf */.bD)(error)}.`, `Define each alias before its use, and use at most ${maxAliases}.`);
+        if (/excessive alias/i.test((0,errors/* messageOf */.bD)(error)))
+            throw aliasError(path);
+        throw new errors/* UsageError */.eb(`${path}: ${(0,errors/* messageOf */.bD)(error)}.`, 'Check its anchors and aliases.');
     }
+    (0,limits/* refuseDeepData */.Pc)(path, data);
+    return data;
+}
+function aliasError(place) {
+    return new errors/* UsageError */.eb(`${place} expands more than the limit of ${(0,wording/* count */.U9)(limits/* maxAliases */.BX, 'alias', 'aliases')}.`, 'Write the values out.');
 }
 
 ;// CONCATENATED MODULE: ./build/js/config/audit-names.js
@@ -69924,6 +70452,7 @@ function configSchema(sections) {
 
 
 
+
 const defaultConfigPath = '.github/hindsight.yml';
 function parseConfig(file, sections) {
     const values = file ? checkedValues(file, configSchema(sections)) : {};
@@ -69946,7 +70475,7 @@ function parseConfig(file, sections) {
 function checkedValues({ path, text }, schema) {
     const yaml = parseYamlFile(path, text);
     const values = withoutEmptyKeys(yaml.data ?? {});
-    const { error } = schema.safeParse(values);
+    const { error } = parseForgivingly(schema, values);
     if (!error)
         return values;
     const { keys, problem, remedy } = explainIssue(schema, values, error);
@@ -69965,6 +70494,7 @@ function withoutEmptyKeys(value, depth = 2) {
 class Caveats {
     #notes = new Set();
     #partial = false;
+    #degraded = false;
     note(text) {
         this.#notes.add(text);
     }
@@ -69972,6 +70502,14 @@ class Caveats {
     leftOut(text) {
         this.#partial = true;
         this.note(text);
+    }
+    /** Notes a passing failure to read what only refines a report. An earlier report may well be the better one. */
+    degrade(text) {
+        this.#degraded = true;
+        this.note(text);
+    }
+    get degraded() {
+        return this.#degraded;
     }
     get notes() {
         return [...this.#notes];
@@ -69983,6 +70521,8 @@ class Caveats {
 
 // EXTERNAL MODULE: ./build/js/sources/files/file-tree.js
 var file_tree = __nccwpck_require__(6934);
+// EXTERNAL MODULE: ./build/js/sources/files/paths.js
+var paths = __nccwpck_require__(6135);
 // EXTERNAL MODULE: ./build/js/sources/files/work-tree.js
 var work_tree = __nccwpck_require__(715);
 ;// CONCATENATED MODULE: ./build/js/github/pull-request-queries.js
@@ -70038,6 +70578,8 @@ function githubForge(github, caveats) {
             const note = `${what} could not be read. ${error.problem} ${remedy}`;
             if (error.kind === 'budget')
                 caveats.leftOut(note);
+            else if (isApiFailure(error, 'unavailable', 'rate-limit'))
+                caveats.degrade(note);
             else
                 caveats.note(note);
             return undefined;
@@ -70137,7 +70679,7 @@ function pathsUnder(folder, paths) {
 }
 /** The paths that a change removes and does not also write. */
 function removalsOf({ write, remove = [] }) {
-    return [...new Set(remove)].filter((path) => !write.has(path));
+    return (0,collections/* unique */.Am)(remove).filter((path) => !write.has(path));
 }
 /** Paths are built from run ids and the like, so one that could leave the store is stopped here. */
 function checkPaths({ write, remove = [] }) {
@@ -70513,11 +71055,12 @@ async function findMergeBase(snapshots, baseName, head) {
     const mergeBase = await snapshots.mergeBase(base, head);
     if (mergeBase === undefined)
         throw new UsageError(`The base "${baseName}" shares no history with the head.`, remedy);
-    return mergeBase;
+    return { base: mergeBase, baseTip: base };
 }
-function createChange(sources, { base, head, pullRequest }, changedFiles) {
+function createChange(sources, { base, baseTip, head, pullRequest }, changedFiles) {
     return {
         base,
+        baseTip,
         head,
         pullRequest,
         baseFiles: (0,file_tree/* commitTree */.SC)(sources.snapshots, base),
@@ -70535,9 +71078,38 @@ function newFolderIn(parent) {
     return (0,external_node_fs_.mkdtempSync)((0,external_node_path_.join)(parent, 'hindsight-'));
 }
 
-// EXTERNAL MODULE: ./build/js/sources/files/text.js
-var files_text = __nccwpck_require__(4408);
+;// CONCATENATED MODULE: ./build/js/sources/files/named-files.js
+/* Files that a user named on the command line or in an input, and that may therefore lie outside the project. */
+
+
+
+
+/** `label` is what the error calls the file. What `convert` throws counts as a failure to read it. */
+function named_files_readNamedFile(path, convert, { label = path, remedy = 'Check the path.' } = {}) {
+    try {
+        return convert(readFileSync(path));
+    }
+    catch (error) {
+        throw new UsageError(`${label} cannot be read: ${messageOf(error)}.`, remedy);
+    }
+}
+/** `target` is absolute. Inside the project at `root`, no symbolic link may lead the write elsewhere. */
+function writeNamedFile(root, target, content) {
+    if (isInside(root, target)) {
+        writeProjectFile(root, relative(root, target), content);
+        return;
+    }
+    try {
+        mkdirSync(dirname(target), { recursive: true });
+        writeFileSync(target, content);
+    }
+    catch (error) {
+        throw new UsageError(`${target} cannot be written: ${messageOf(error)}.`, 'Check the folder and its permissions.');
+    }
+}
+
 ;// CONCATENATED MODULE: ./build/js/hosts/find-config.js
+
 
 
 
@@ -70550,7 +71122,7 @@ async function findConfig(named, prefix, read) {
     for (const path of folders.flatMap((folder) => names.map((name) => external_node_path_.posix.join(folder, name)))) {
         const bytes = await read(path);
         if (bytes)
-            return { path, text: (0,files_text/* decodeText */.g)(bytes) };
+            return { path, text: (0,files_text/* decodeText */.g7)(bytes) };
     }
     if (named === undefined)
         return undefined;
@@ -70559,44 +71131,65 @@ async function findConfig(named, prefix, read) {
 /** For a file that the user named on the command line, which may be anywhere. */
 function readNamedConfig(named, root) {
     const path = [resolve(named), resolve(root, named)].find((candidate) => existsSync(candidate)) ?? named;
-    try {
-        return { path: named, text: decodeText(readFileSync(path)) };
-    }
-    catch (error) {
-        throw new UsageError(`The config file ${named} cannot be read: ${messageOf(error)}.`, 'Check the path.');
-    }
+    return { path: named, text: readNamedFile(path, decodeText, { label: `The config file ${named}` }) };
 }
 
 ;// CONCATENATED MODULE: ./build/js/hosts/action/find-base.js
 
 
 
+
+
+
 /**
- * The merge base of the head and the first of `bases` that gives one. A base that already holds the head, as after a
- * merge, yields to a later one.
+ * Where the head parts from the first of `names` that shares history with it. A base that already holds the head, as
+ * after a merge, yields to a later one.
  */
-async function findBase(bases, head, checkout, github) {
+async function findBase(names, head, sources) {
+    const { checkout, github } = sources;
     const local = checkout && !checkout.shallow ? new GitHistory(checkout) : undefined;
     const holdsHead = (await local?.resolve(head)) !== undefined;
     let found;
-    for (const name of bases) {
-        const base = local && holdsHead
+    for (const name of names) {
+        const tip = local && holdsHead
             ? ((await local.resolve(`refs/remotes/origin/${name}`)) ?? (await local.resolve(name)))
             : undefined;
-        found =
-            (base === undefined ? github && (await mergeBase(github, name, head)) : await local?.mergeBase(base, head)) ??
-                found;
-        if (found !== undefined && found !== head)
+        found = (await (local && tip !== undefined ? fromGit(local, tip, head) : fromGitHub(name, head, sources))) ?? found;
+        if (found && found.base !== head)
             break;
     }
-    if (found !== undefined)
+    if (found)
         return found;
-    throw new errors/* UsageError */.eb(`No common ancestor of ${head} and ${bases.join(' or ')} was found.`, github
+    throw new errors/* UsageError */.eb(`No common ancestor of ${head} and ${names.join(' or ')} was found.`, github
         ? 'Check that the base exists and shares history with it.'
         : 'Give the `token` input, or check out with `fetch-depth: 0`.');
 }
+async function fromGit(history, baseTip, head) {
+    const base = await history.mergeBase(baseTip, head);
+    return base === undefined ? undefined : { base, baseTip };
+}
+async function fromGitHub(name, head, { github, copyFolder }) {
+    if (!github)
+        return undefined;
+    try {
+        const fork = await forkPoint(github, name, head);
+        return fork && { base: fork.mergeBase, baseTip: fork.tip };
+    }
+    catch (error) {
+        if (!copyFolder || !isApiFailure(error, 'unavailable', 'rate-limit'))
+            throw error;
+        const git = await (0,fetched_copy/* fetchCopy */.k2)(copyFolder(), github.connection, [head, name]).catch((failure) => {
+            throw failure instanceof git_git/* GitFailure */.X ? error : failure;
+        });
+        const copy = new GitHistory({ git, prefix: '' });
+        const tip = await copy.resolve((0,fetched_copy/* fetchedRef */.lH)(1));
+        return tip === undefined ? undefined : fromGit(copy, tip, head);
+    }
+}
 
 ;// CONCATENATED MODULE: ./build/js/hosts/action/open-workspace.js
+
+
 
 
 
@@ -70634,16 +71227,18 @@ async function openWorkspace(step, audits) {
     const config = parseConfig(configFile, audits);
     const { head, bases, pullRequest } = occasion;
     const github = step.github && new client_GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
-    const base = bases.length > 0 ? await findBase(bases, head, checkout, step.github) : undefined;
     const caveats = new Caveats();
     const newTemporaryFolder = () => newFolderIn(runner.temporaryFolder);
+    const copyFolder = (0,once/* once */.O)(newTemporaryFolder);
+    const baseSources = { checkout, github: step.github, copyFolder: inputs.history === 'api' ? undefined : copyFolder };
+    const start = bases.length > 0 ? await findBase(bases, head, baseSources) : undefined;
     const sources = openHistory({
         choice: inputs.history,
         checkout: project.checkout,
         prefix,
-        wanted: [head],
+        wanted: start && start.baseTip !== start.base ? [head, start.baseTip] : [head],
         github,
-        newTemporaryFolder,
+        newTemporaryFolder: copyFolder,
         caveats,
         log,
     });
@@ -70652,13 +71247,15 @@ async function openWorkspace(step, audits) {
         prefix,
         files: checkout?.head === head || (!checkout && !github) ? onDisk : (0,file_tree/* commitTree */.SC)(sources.snapshots, head),
         workTree: onDisk,
-        change: base === undefined ? undefined : createChange(sources, { base, head, pullRequest }),
+        change: start && createChange(sources, { ...start, head, pullRequest }),
         milestone: occasion.milestone,
         ...historyAccess(sources, head),
+        repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
         forge: github && githubForge(github, caveats),
         state: (0,once/* once */.O)(() => Promise.resolve(openState(step, prefix, caveats))),
         cache: folderCache((0,external_node_path_.join)(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
         run: runOf(step),
+        unattended: runner.eventName !== 'workflow_dispatch',
         commandsRefused: occasion.trustedCommit === undefined
             ? undefined
             : `Commands do not run on \`${runner.eventName}\`, where the change's code could reach the token and the secrets.`,
@@ -70674,7 +71271,7 @@ async function findProject(workspace, workingDirectory) {
     const folder = (0,containment/* projectPath */.DZ)(workspace, workingDirectory);
     const root = (0,external_node_path_.resolve)(workspace, folder);
     // In a container the checkout belongs to another user, and git would refuse it.
-    const checkout = await (0,git_checkout/* findCheckout */.I)((0,external_node_fs_.existsSync)(root) ? root : workspace, (0,fetched_copy/* withSetting */.$)(process.env, 'safe.directory', '*'));
+    const checkout = await (0,git_checkout/* findCheckout */.I)((0,external_node_fs_.existsSync)(root) ? root : workspace, (0,fetched_copy/* withSetting */.$e)(process.env, 'safe.directory', '*'));
     if (checkout instanceof errors/* HistoryUnavailable */.jm ||
         !(0,containment/* isInside */.FK)((0,external_node_fs_.realpathSync)(workspace), (0,external_node_fs_.realpathSync)(checkout.git.directory))) {
         const absent = new errors/* HistoryUnavailable */.jm('The workspace holds no checkout.', 'Run actions/checkout first, or give the `token` input.');
@@ -70708,15 +71305,16 @@ function runOf({ runner, inputs, occasion }) {
 function configPath(named, root) {
     if (named === undefined || named === defaultConfigPath)
         return undefined;
-    return ((0,external_node_path_.isAbsolute)(named) ? (0,external_node_path_.relative)(root, named) : named).replaceAll('\\', '/');
+    return (0,paths/* forwardSlashes */.R$)((0,external_node_path_.isAbsolute)(named) ? (0,external_node_path_.relative)(root, named) : named);
 }
 
 ;// CONCATENATED MODULE: ./build/js/report/json.js
+
 function reportJson({ audit, findings, notes, result }) {
     return { version: 1, audit, findings, notes, result };
 }
 function renderJson(report) {
-    return `${JSON.stringify(reportJson(report), null, 2)}\n`;
+    return (0,inert_text/* inertJson */.nl)(reportJson(report));
 }
 
 // EXTERNAL MODULE: ./build/js/report/links.js
@@ -70755,7 +71353,7 @@ function renderSarif({ audit, findings }, prefix) {
         })),
     };
     const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
-    return `${JSON.stringify(log, null, 2)}\n`;
+    return (0,inert_text/* inertJson */.nl)(log);
 }
 function levelAndMessage({ level, message }) {
     // Square brackets make a link in a SARIF message.
@@ -70785,8 +71383,9 @@ function commentMarker({ identity, report }) {
 
 
 
+
 // Over 1 MiB, the runner drops the whole summary.
-const maxSummaryBytes = 1024 * 1024;
+const maxSummaryBytes = limits/* mebibyte */.E$;
 const sharedOutputs = {
     conclusion: '`success`, `neutral` or `failure`.',
     findings: 'The number of findings.',
@@ -70970,6 +71569,7 @@ function ignoreIfGone(error) {
 
 
 
+
 async function publishComment(github, publication) {
     const { occasion, inputs, report, log } = publication;
     if (!occasion.pullRequest)
@@ -70980,6 +71580,11 @@ async function publishComment(github, publication) {
         marker,
         text: markdownOf(publication, maxCommentBytes - marker.length - 2),
         create: inputs.comment === 'always' || (inputs.comment === 'on-findings' && (0,findings/* reaches */.O6)(report.findings, 'warning')),
+    }).catch((error) => {
+        // Someone who wants no comment need not grant the permission to look for an old one.
+        if (inputs.comment === 'never' && isApiFailure(error, 'permission'))
+            return 'none';
+        throw error;
     });
     if (outcome !== 'none')
         log.info(`Pull request comment: ${outcome}.`);
@@ -71017,14 +71622,16 @@ async function outdatedFiles(github, commit, { files, isCurrent }) {
         return oldText === undefined || !isCurrent(oldText, text);
     });
 }
-/** Commits the files that are out of date, signed by GitHub and never by force. Returns whether there were any. */
+/** Commits the files that are out of date, signed by GitHub and never by force. */
 function branches_commitFiles(github, commit) {
     let tried = false;
     return repeatWrite(async () => {
         const head = await branchHead(github, commit.branch);
         const files = head === undefined ? [] : await outdatedFiles(github, head, commit);
-        if (files.length === 0)
-            return tried;
+        if (head === undefined || files.length === 0)
+            return tried ? 'committed' : 'current';
+        if (await commit.isOvertaken(head))
+            return 'overtaken';
         tried = true;
         await github.mutate('mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }', {
             input: {
@@ -71036,7 +71643,7 @@ function branches_commitFiles(github, commit) {
                 },
             },
         });
-        return true;
+        return 'committed';
     }, branches_isLostRace);
 }
 function branches_isLostRace({ type, problem }) {
@@ -71055,10 +71662,11 @@ var saved_file = __nccwpck_require__(7533);
 
 
 
+
 const usualReportBranch = 'hindsight/report';
 async function publishCommit(github, publication) {
     const { report, inputs, occasion, links, log } = publication;
-    const { saved = [], partial } = report;
+    const { saved = [], partial, degraded } = report;
     const wanted = inputs['commit-report'] === 'auto' ? occasion.commits !== 'if-asked' : inputs['commit-report'] === 'true';
     if (!wanted || occasion.commits === 'never' || saved.length === 0)
         return;
@@ -71069,11 +71677,15 @@ async function publishCommit(github, publication) {
         log.info(`The report was not committed: ${partial ? 'it is partial' : 'this event has no branch in this repository'}.`);
         return;
     }
+    if (degraded)
+        log.info('GitHub could not be read in full, so this report replaces no earlier one.');
     const commit = {
         branch,
         message: own_commits/* reportCommitMessage */.Z,
         files: saved.map((document) => ({ path: links.prefix + document.path, text: (0,saved_file/* renderSavedFile */.UG)(document, links) })),
-        isCurrent: occasion.commits === 'on-new-verdict' ? saved_file/* haveSameVerdicts */.t$ : (oldText, newText) => oldText === newText,
+        isCurrent: (oldText, newText) => degraded === true ||
+            (occasion.commits === 'on-new-verdict' ? (0,saved_file/* haveSameVerdicts */.t$)(oldText, newText) : oldText === newText),
+        isOvertaken: (tip) => branch === occasion.branch ? hasLaterReport(github, occasion.head, tip) : isLateRerun(github, publication),
     };
     try {
         log.info(await deliver(github, commit, publication));
@@ -71085,6 +71697,39 @@ async function publishCommit(github, publication) {
             'to another branch, with `report-pull-request: true` for a pull request, or set `commit-report: false`.');
     }
 }
+/** Since `head`, someone has committed and Hindsight has reported on that. */
+async function hasLaterReport(github, head, tip) {
+    let movedOn = false;
+    for await (const isOwn of ownershipSince(github, head, tip)) {
+        if (isOwn && movedOn)
+            return true;
+        movedOn ||= !isOwn;
+    }
+    return false;
+}
+/** A branch that holds only reports does not show what they were made from, so the judged branch has to tell. */
+async function isLateRerun(github, { runner, occasion }) {
+    if (runner.attempt === 1 || occasion.branch === undefined)
+        return false;
+    for await (const isOwn of ownershipSince(github, occasion.head, occasion.branch))
+        if (!isOwn)
+            return true;
+    return false;
+}
+/** For each commit after `head`, oldest first, whether it is Hindsight's own. */
+async function* ownershipSince(github, head, tip) {
+    if (tip === head)
+        return;
+    for await (const commits of rangePages(github, head, tip))
+        yield* commits.map(({ message }) => (0,own_commits/* isOwnMessage */.I)(message));
+}
+function describe(outcome, branch) {
+    return {
+        committed: `Committed the report to ${branch}.`,
+        current: `The report on ${branch} stays as it is.`,
+        overtaken: `The report was not committed to ${branch}, because a later commit has a run of its own.`,
+    }[outcome];
+}
 /** Returns what happened, for the log. */
 async function deliver(github, commit, { inputs, occasion }) {
     const { branch } = commit;
@@ -71093,15 +71738,15 @@ async function deliver(github, commit, { inputs, occasion }) {
     }
     if (branch !== occasion.branch)
         await ensureBranch(github, branch, occasion.head);
-    return (await branches_commitFiles(github, commit))
-        ? `Committed the report to ${branch}.`
-        : `The report on ${branch} is up to date.`;
+    return describe(await branches_commitFiles(github, commit), branch);
 }
 async function propose(github, commit, base, head) {
     const isOpen = (await openPullRequestsFrom(github, github.repo.owner, commit.branch)).length > 0;
     if (!isOpen) {
         if ((await outdatedFiles(github, head, commit)).length === 0)
-            return `The report on ${base} is up to date.`;
+            return describe('current', base);
+        if (await commit.isOvertaken(head))
+            return describe('overtaken', commit.branch);
         // A branch left over from a squashed pull request would conflict with its own earlier report.
         if (await branchHead(github, commit.branch))
             await catchUp(github, commit.branch, head);
@@ -71269,7 +71914,7 @@ async function perform(task) {
     const publication = {
         ...step,
         ...outcome,
-        links: { repositoryUrl: `${endpoints.serverUrl}/${owner}/${repo}`, prefix, files: { atCommit: occasion.head } },
+        links: { repositoryUrl: context.repositoryUrl, prefix, files: { atCommit: occasion.head } },
         identity: [...task.identity, prefix.slice(0, -1), inputs.key].filter(Boolean),
     };
     log.info(renderTerminal(documentWithNotes(outcome.report), { colour: false, unfold: false }));
@@ -71341,12 +71986,14 @@ function inputsOf({ flags, argument }) {
 /* harmony export */   zH: () => (/* binding */ details)
 /* harmony export */ });
 /* unused harmony exports strong, pullRequestLink */
+/* harmony import */ var _core_wording_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(7852);
 /*
  * What a report says, free of any output format.
  *
  * Every string in a document may be untrusted: the renderers keep all of it inert. The one piece of markup that a
  * string can carry is a `backtick span`, which shows as code.
  */
+
 function code(text) {
     return { kind: 'code', text };
 }
@@ -71363,7 +72010,7 @@ function fileLink(path, line) {
     return link({ kind: 'file', path, line }, code(line === undefined ? path : `${path}:${line}`));
 }
 function commitLink(sha) {
-    return link({ kind: 'commit', sha }, code(sha.slice(0, 7)));
+    return link({ kind: 'commit', sha }, code((0,_core_wording_js__WEBPACK_IMPORTED_MODULE_0__/* .shortSha */ .Fu)(sha)));
 }
 function pullRequestLink(number) {
     return link({ kind: 'pull-request', number }, code(`#${number}`));
@@ -71425,6 +72072,7 @@ function isEmpty(block) {
 /* harmony export */   O6: () => (/* binding */ reaches),
 /* harmony export */   QQ: () => (/* binding */ findingList),
 /* harmony export */   Qr: () => (/* binding */ failOnChoices),
+/* harmony export */   og: () => (/* binding */ toneOfFindings),
 /* harmony export */   yr: () => (/* binding */ levels)
 /* harmony export */ });
 /* harmony import */ var _document_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(9060);
@@ -71437,6 +72085,11 @@ function reaches(findings, threshold) {
 }
 function gravestFirst(findings) {
     return findings.toSorted((a, b) => levels.indexOf(b.level) - levels.indexOf(a.level));
+}
+/** The tone of the gravest finding. */
+function toneOfFindings(findings) {
+    const gravest = gravestFirst(findings)[0];
+    return gravest ? tones[gravest.level] : 'good';
 }
 /** The findings as a list for a report's body, gravest first, each linked to its place. */
 function findingList(findings) {
@@ -71463,6 +72116,7 @@ function placeOf({ path, line, commit }) {
 /* harmony export */   fk: () => (/* binding */ printableLines),
 /* harmony export */   js: () => (/* binding */ htmlText),
 /* harmony export */   kc: () => (/* binding */ logText),
+/* harmony export */   nl: () => (/* binding */ inertJson),
 /* harmony export */   oy: () => (/* binding */ printableLine),
 /* harmony export */   p7: () => (/* binding */ markdownText),
 /* harmony export */   tm: () => (/* binding */ mermaidString)
@@ -71471,7 +72125,7 @@ function placeOf({ path, line, commit }) {
 /* The one place that makes untrusted text harmless, for each kind of destination. */
 
 // Joiners are left alone, because Persian, Indic scripts and emoji are spelt with them.
-const invisible = /(?![\u200c\u200d\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
+const invisible = /(?!\u200c|\u200d|[\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
 /** What GitHub acts on even in escaped text: mentions, references, addresses, emoji codes and maths. */
 const liveOnGitHub = /[@$]|#\d|\bgh-\d|:\/\/|www\.|:[\w+-]+:|(?:mailto|xmpp):/i;
 /** Keeps the lines, and drops terminal escapes, other control characters and bidi overrides. */
@@ -71508,6 +72162,10 @@ function htmlText(text) {
 function mermaidString(text) {
     const harmless = printableLine(text).replace(/[^\p{L}\p{N} .,/()+=_%-]|%(?=%)/gu, ' ');
     return `"${harmless.trim() || '-'}"`;
+}
+/** JSON that means the same, and that a runner's log does not obey. No line of JSON can start with `::`. */
+function inertJson(data) {
+    return `${JSON.stringify(data, null, 2).replaceAll('##[', '##\\u005b')}\n`;
 }
 /** For a runner's log, which obeys a line that starts with `::` or holds `##[`. */
 function logText(text) {
@@ -81418,7 +82076,8 @@ const verdictsMarker = /^<!-- Written by Hindsight\. Edits will be overwritten\.
 function renderSavedFile({ path, document, verdicts }, links) {
     const marker = `<!-- Written by Hindsight. Edits will be overwritten. Verdicts: ${(0,_core_hash_js__WEBPACK_IMPORTED_MODULE_0__/* .fingerprint */ .R)(verdicts.toSorted())} -->`;
     const markdown = (0,_markdown_js__WEBPACK_IMPORTED_MODULE_1__/* .renderMarkdown */ .G)(document, { links: { ...links, files: { relativeTo: path } }, titleDepth: 1 });
-    return `${marker}\n\n${markdown}`;
+    // A commit of ours must not fail the project's own format checks, whatever their settings.
+    return `${marker}\n<!-- markdownlint-disable -->\n\n<!-- prettier-ignore-start -->\n\n${markdown}\n<!-- prettier-ignore-end -->\n`;
 }
 function haveSameVerdicts(oldText, newText) {
     return verdictsMarker.exec(oldText)?.[1] === verdictsMarker.exec(newText)?.[1];
@@ -81443,6 +82102,8 @@ function isSavedReport(text) {
 /* harmony import */ var node_fs__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(3024);
 /* harmony import */ var node_path__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(6760);
 /* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(9429);
+/* harmony import */ var _paths_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(6135);
+
 
 
 
@@ -81452,7 +82113,7 @@ function isInside(folder, path) {
 }
 /** Whether a path or glob, relative to the project at `prefix`, could match something outside the repository. */
 function leavesRepository(prefix, pattern) {
-    const path = pattern.replaceAll('\\', '/');
+    const path = (0,_paths_js__WEBPACK_IMPORTED_MODULE_3__/* .forwardSlashes */ .R$)(pattern);
     // `**` may match no folder at all, and an alternative in braces may be any path.
     const hidesWayOut = /[{(,|](?:\.\.|\/)|\*\*.*\.\.\//.test(path);
     return hidesWayOut || /^(?:\/|~|[a-z]:)/i.test(path) || node_path__WEBPACK_IMPORTED_MODULE_1__.posix.join(prefix, path).split('/')[0] === '..';
@@ -81460,7 +82121,7 @@ function leavesRepository(prefix, pattern) {
 /** A path that a user typed, as reports spell it: relative to `root`, with forward slashes. It must stay inside. */
 function projectPath(root, typed) {
     const way = (0,node_path__WEBPACK_IMPORTED_MODULE_1__.isAbsolute)(typed) ? (0,node_path__WEBPACK_IMPORTED_MODULE_1__.relative)(root, typed) : typed;
-    const path = node_path__WEBPACK_IMPORTED_MODULE_1__.posix.normalize(way.replaceAll('\\', '/'));
+    const path = node_path__WEBPACK_IMPORTED_MODULE_1__.posix.normalize((0,_paths_js__WEBPACK_IMPORTED_MODULE_3__/* .forwardSlashes */ .R$)(way));
     if (path.split('/')[0] === '..' || (0,node_path__WEBPACK_IMPORTED_MODULE_1__.isAbsolute)(path) || /(^|\/)\.git(\/|$)/i.test(path)) {
         throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .UsageError */ .eb(`${typed} is outside the project's files.`, 'Give a path inside the project, relative to its root.');
     }
@@ -81492,15 +82153,15 @@ function writeProjectFile(root, path, content) {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
 /* harmony export */   SC: () => (/* binding */ commitTree),
-/* harmony export */   Z7: () => (/* binding */ readTexts)
+/* harmony export */   Z7: () => (/* binding */ readTexts),
+/* harmony export */   yR: () => (/* binding */ readText)
 /* harmony export */ });
-/* unused harmony export readText */
 /* harmony import */ var _core_once_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(255);
 /* harmony import */ var _text_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(4408);
 
 
 async function readTexts(tree, paths) {
-    return new Map([...(await tree.read(paths))].map(([path, bytes]) => [path, (0,_text_js__WEBPACK_IMPORTED_MODULE_0__/* .decodeText */ .g)(bytes)]));
+    return new Map([...(await tree.read(paths))].map(([path, bytes]) => [path, (0,_text_js__WEBPACK_IMPORTED_MODULE_0__/* .decodeText */ .g7)(bytes)]));
 }
 async function readText(tree, path) {
     return (await readTexts(tree, [path])).get(path);
@@ -81529,18 +82190,93 @@ function commitTree(openHistory, commit) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   M: () => (/* binding */ refuseOversized),
-/* harmony export */   x: () => (/* binding */ maxDocumentSize)
+/* harmony export */   BX: () => (/* binding */ maxAliases),
+/* harmony export */   E$: () => (/* binding */ mebibyte),
+/* harmony export */   JG: () => (/* binding */ maxNesting),
+/* harmony export */   Ms: () => (/* binding */ refuseOversized),
+/* harmony export */   Pc: () => (/* binding */ refuseDeepData),
+/* harmony export */   x6: () => (/* binding */ maxDocumentSize),
+/* harmony export */   xE: () => (/* binding */ nestingError)
 /* harmony export */ });
 /* harmony import */ var _core_errors_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(9429);
+/* docs/configuration.md states these limits. Each is far above real use. */
 
 const mebibyte = 1024 * 1024;
 /** For Markdown, YAML and JSON that people write. The largest real specs and plans are under 1 MiB. */
 const maxDocumentSize = 8 * mebibyte;
+/** In levels. A list in Markdown takes two of the 100 at which markdown-it silently stops reading. */
+const maxNesting = { markdown: 40, data: 100, xml: 1000 };
+/** In one YAML file. An alias within an aliased value counts each time that it is reached. */
+const maxAliases = 1000;
 function refuseOversized(path, size, limit = maxDocumentSize) {
     if (size <= limit)
         return;
-    throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${path} is ${(size / mebibyte).toFixed(1)} MiB, over the limit of ${limit / mebibyte} MiB.`, 'Split the file, or leave it out of what Hindsight reads.');
+    throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${path} is ${(Math.ceil((size / mebibyte) * 10) / 10).toFixed(1)} MiB, over the limit of ${limit / mebibyte} MiB.`, 'Split the file, or leave it out of what Hindsight reads.');
+}
+/** `place` is a path, with the line if it is known. */
+function nestingError(place, limit) {
+    return new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UsageError */ .eb(`${place} is nested deeper than the limit of ${limit} levels.`, 'Flatten it.');
+}
+/** For parsed YAML or JSON. It also stops a value that holds itself. */
+function refuseDeepData(path, data) {
+    const exceeds = (value, levels) => typeof value === 'object' &&
+        value !== null &&
+        (levels === 0 || Object.values(value).some((inner) => exceeds(inner, levels - 1)));
+    if (exceeds(data, maxNesting.data))
+        throw nestingError(path, maxNesting.data);
+}
+
+
+/***/ }),
+
+/***/ 6135:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   R$: () => (/* binding */ forwardSlashes),
+/* harmony export */   Vb: () => (/* binding */ nameOf),
+/* harmony export */   e6: () => (/* binding */ follow),
+/* harmony export */   gN: () => (/* binding */ parentOf),
+/* harmony export */   hS: () => (/* binding */ asFolder),
+/* harmony export */   vO: () => (/* binding */ upwardsFrom),
+/* harmony export */   yS: () => (/* binding */ folderOf)
+/* harmony export */ });
+/*
+ * Paths with forward slashes. A folder is a prefix: empty
+ * for the project's root, and otherwise ending in a slash.
+ */
+function forwardSlashes(path) {
+    return path.replaceAll('\\', '/');
+}
+function folderOf(path) {
+    return path.slice(0, path.lastIndexOf('/') + 1);
+}
+function nameOf(path) {
+    return path.slice(path.lastIndexOf('/') + 1);
+}
+function parentOf(folder) {
+    return folderOf(folder.slice(0, -1));
+}
+/** The folder and those above it, nearest first. */
+function upwardsFrom(folder) {
+    const folders = [folder];
+    for (let current = folder; current !== ''; folders.push(current))
+        current = parentOf(current);
+    return folders;
+}
+/** Where a relative path leads, with no trailing slash. A way out of the project keeps its `..`, and so finds no file. */
+function follow(folder, way) {
+    const steps = [];
+    for (const step of `${folder}${way}`.split('/')) {
+        if (step === '..' && steps.length > 0 && steps.at(-1) !== '..')
+            steps.pop();
+        else if (step !== '.' && step !== '')
+            steps.push(step);
+    }
+    return steps.join('/');
+}
+function asFolder(path) {
+    return path === '' ? '' : `${path}/`;
 }
 
 
@@ -81550,8 +82286,10 @@ function refuseOversized(path, size, limit = maxDocumentSize) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   O: () => (/* binding */ sniffEncoding),
-/* harmony export */   g: () => (/* binding */ decodeText)
+/* harmony export */   OB: () => (/* binding */ sniffEncoding),
+/* harmony export */   g7: () => (/* binding */ decodeText),
+/* harmony export */   um: () => (/* binding */ withPlainSpaces),
+/* harmony export */   vA: () => (/* binding */ withoutCodeFence)
 /* harmony export */ });
 /* harmony import */ var node_buffer__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(4573);
 
@@ -81570,6 +82308,14 @@ function sniffEncoding(bytes) {
 function decodeText(bytes) {
     const text = decode(bytes).replace(/^\ufeff/, '');
     return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}
+/** For data that was copied from a chat or a README, fence and all. Line numbers stay as they are. */
+function withoutCodeFence(text) {
+    return text.trimStart().startsWith('```') ? text.replace(/^```\w* *$/gm, '') : text;
+}
+/** Text pasted from a web page has no-break spaces, which neither Markdown nor YAML takes for spaces. */
+function withPlainSpaces(text) {
+    return text.replaceAll('\u00a0', ' ');
 }
 function decode(bytes) {
     const encoding = sniffEncoding(bytes);
@@ -81714,12 +82460,20 @@ async function findCheckout(directory, environment = process.env) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
-/* harmony export */   $: () => (/* binding */ withSetting),
-/* harmony export */   k: () => (/* binding */ fetchCopy)
+/* harmony export */   $e: () => (/* binding */ withSetting),
+/* harmony export */   k2: () => (/* binding */ fetchCopy),
+/* harmony export */   lH: () => (/* binding */ fetchedRef)
 /* harmony export */ });
 /* harmony import */ var _git_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(6780);
 
-/** Fetches the whole history of some commits, and the tags, into an empty folder. HEAD is the first commit. */
+/** The name that the commit at this place in the list has in a fetched copy. */
+function fetchedRef(index) {
+    return `refs/heads/wanted-${index}`;
+}
+/**
+ * Fetches the whole history of some commits or branches, and the tags, into an empty folder or an earlier copy. HEAD
+ * is the first of them.
+ */
 async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
     // A git hook's variables would turn these commands on the user's own repository.
     const environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name)));
@@ -81731,7 +82485,7 @@ async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
         ...withSetting(environment, `http.${serverUrl}/.extraHeader`, `Authorization: Basic ${credentials}`),
         GIT_DIR: folder,
     });
-    const refspecs = ['+refs/tags/*:refs/tags/*', ...commits.map((sha, index) => `+${sha}:refs/heads/wanted-${index}`)];
+    const refspecs = ['+refs/tags/*:refs/tags/*', ...commits.map((sha, index) => `+${sha}:${fetchedRef(index)}`)];
     await signedIn.text([
         'fetch',
         '--quiet',
@@ -81739,7 +82493,7 @@ async function fetchCopy(folder, { serverUrl, owner, repo, token }, commits) {
         `${serverUrl}/${owner}/${repo}.git`,
         ...refspecs,
     ]);
-    await git.text(['symbolic-ref', 'HEAD', 'refs/heads/wanted-0']);
+    await git.text(['symbolic-ref', 'HEAD', fetchedRef(0)]);
     return git;
 }
 /** Adds a git setting to an environment, after any that it already has. */
@@ -81907,10 +82661,17 @@ function newestFirst(commits) {
     for (let start = 0, end = 1; start < sorted.length; start = end++) {
         while (sorted[end]?.committedAt === sorted[start]?.committedAt)
             end++;
-        if (end - start > 1)
+        if (!isLine(sorted, start, end))
             childrenFirst(sorted.slice(start, end)).forEach((commit, index) => (sorted[start + index] = commit));
     }
     return sorted;
+}
+/** Whether each commit in the range is the first parent of the one before, as a rebase leaves them. */
+function isLine(commits, start, end) {
+    for (let index = start + 1; index < end; index++)
+        if (commits[index - 1]?.parents[0] !== commits[index]?.sha)
+            return false;
+    return true;
 }
 /** Orders commits by the length of their longest line of ancestors among each other. */
 function childrenFirst(commits) {
@@ -82417,13 +83178,12 @@ __nccwpck_require__.d(__webpack_exports__, {
   Whr: () => (/* binding */ schemas_int),
   aig: () => (/* binding */ number),
   Ikc: () => (/* binding */ object),
-  g1P: () => (/* binding */ record),
   rej: () => (/* binding */ strictObject),
   YjP: () => (/* binding */ string),
   L5J: () => (/* binding */ unknown)
 });
 
-// UNUSED EXPORTS: ZodAny, ZodArray, ZodBase64, ZodBase64URL, ZodBigInt, ZodBigIntFormat, ZodBoolean, ZodCIDRv4, ZodCIDRv6, ZodCUID, ZodCUID2, ZodCatch, ZodCodec, ZodCreditCard, ZodCustom, ZodCustomStringFormat, ZodDate, ZodDefault, ZodDiscriminatedUnion, ZodE164, ZodEmail, ZodEmoji, ZodEnum, ZodExactOptional, ZodFile, ZodFunction, ZodGUID, ZodIBAN, ZodIPv4, ZodIPv6, ZodISODate, ZodISODateTime, ZodISODuration, ZodISOTime, ZodInstanceOf, ZodIntersection, ZodJWT, ZodKSUID, ZodLazy, ZodLiteral, ZodMAC, ZodMap, ZodNaN, ZodNanoID, ZodNever, ZodNonOptional, ZodNull, ZodNullable, ZodNumber, ZodNumberFormat, ZodObject, ZodOptional, ZodPipe, ZodPrefault, ZodPreprocess, ZodPromise, ZodReadonly, ZodRecord, ZodSet, ZodString, ZodStringFormat, ZodSuccess, ZodSymbol, ZodTemplateLiteral, ZodTransform, ZodTuple, ZodType, ZodULID, ZodURL, ZodUUID, ZodUndefined, ZodUnion, ZodUnknown, ZodVoid, ZodXID, ZodXor, _ZodString, _default, _function, any, base64, base64url, bigint, catch, check, cidrv4, cidrv6, codec, creditCard, cuid, cuid2, currencyCode, custom, date, describe, discriminatedUnion, e164, email, emoji, exactOptional, file, float32, float64, function, guid, hash, hex, hostname, httpUrl, iban, instanceof, int32, int64, intersection, invertCodec, ipv4, ipv6, json, jwt, keyof, ksuid, lazy, literal, looseObject, looseRecord, mac, map, meta, nan, nanoid, nativeEnum, never, nonoptional, null, nullable, nullish, optional, partialRecord, pipe, prefault, preprocess, promise, readonly, refine, set, stringFormat, stringbool, success, superRefine, symbol, templateLiteral, transform, tuple, uint32, uint64, ulid, undefined, union, url, uuid, uuidv4, uuidv6, uuidv7, void, xid, xor
+// UNUSED EXPORTS: ZodAny, ZodArray, ZodBase64, ZodBase64URL, ZodBigInt, ZodBigIntFormat, ZodBoolean, ZodCIDRv4, ZodCIDRv6, ZodCUID, ZodCUID2, ZodCatch, ZodCodec, ZodCreditCard, ZodCustom, ZodCustomStringFormat, ZodDate, ZodDefault, ZodDiscriminatedUnion, ZodE164, ZodEmail, ZodEmoji, ZodEnum, ZodExactOptional, ZodFile, ZodFunction, ZodGUID, ZodIBAN, ZodIPv4, ZodIPv6, ZodISODate, ZodISODateTime, ZodISODuration, ZodISOTime, ZodInstanceOf, ZodIntersection, ZodJWT, ZodKSUID, ZodLazy, ZodLiteral, ZodMAC, ZodMap, ZodNaN, ZodNanoID, ZodNever, ZodNonOptional, ZodNull, ZodNullable, ZodNumber, ZodNumberFormat, ZodObject, ZodOptional, ZodPipe, ZodPrefault, ZodPreprocess, ZodPromise, ZodReadonly, ZodRecord, ZodSet, ZodString, ZodStringFormat, ZodSuccess, ZodSymbol, ZodTemplateLiteral, ZodTransform, ZodTuple, ZodType, ZodULID, ZodURL, ZodUUID, ZodUndefined, ZodUnion, ZodUnknown, ZodVoid, ZodXID, ZodXor, _ZodString, _default, _function, any, base64, base64url, bigint, catch, check, cidrv4, cidrv6, codec, creditCard, cuid, cuid2, currencyCode, custom, date, describe, discriminatedUnion, e164, email, emoji, exactOptional, file, float32, float64, function, guid, hash, hex, hostname, httpUrl, iban, instanceof, int32, int64, intersection, invertCodec, ipv4, ipv6, json, jwt, keyof, ksuid, lazy, literal, looseObject, looseRecord, mac, map, meta, nan, nanoid, nativeEnum, never, nonoptional, null, nullable, nullish, optional, partialRecord, pipe, prefault, preprocess, promise, readonly, record, refine, set, stringFormat, stringbool, success, superRefine, symbol, templateLiteral, transform, tuple, uint32, uint64, ulid, undefined, union, url, uuid, uuidv4, uuidv6, uuidv7, void, xid, xor
 
 // EXTERNAL MODULE: ./node_modules/zod/v4/core/core.js
 var core_core = __nccwpck_require__(8532);
@@ -85255,14 +86015,14 @@ function tuple(items, _paramsOrRest, _params) {
         ...util.normalizeParams(params),
     });
 }
-const ZodRecord = /*@__PURE__*/ core_core/* $constructor */.xI("ZodRecord", (inst, def) => {
+const ZodRecord = /*@__PURE__*/ (/* unused pure expression or super */ null && (core.$constructor("ZodRecord", (inst, def) => {
     _ensureDefaultMemoizer();
-    core_schemas/* $ZodRecord */.h.init(inst, def);
+    core.$ZodRecord.init(inst, def);
     ZodType.init(inst, def);
-    inst._zod.processJSONSchema = (ctx, json, params) => json_schema_processors/* recordProcessor */.GC(inst, ctx, json, params);
+    inst._zod.processJSONSchema = (ctx, json, params) => processors.recordProcessor(inst, ctx, json, params);
     inst.keyType = def.keyType;
     inst.valueType = def.valueType;
-});
+})));
 function record(keyType, valueType, params) {
     // v3-compat: z.record(valueType, params?) — defaults keyType to z.string()
     if (!valueType || !valueType._zod) {
@@ -85270,14 +86030,14 @@ function record(keyType, valueType, params) {
             type: "record",
             keyType: string(),
             valueType: keyType,
-            ...core_util/* normalizeParams */.A2(valueType),
+            ...util.normalizeParams(valueType),
         });
     }
     return new ZodRecord({
         type: "record",
         keyType,
         valueType: valueType,
-        ...core_util/* normalizeParams */.A2(params),
+        ...util.normalizeParams(params),
     });
 }
 // type alksjf = core.output<core.$ZodRecordKey>;
@@ -86780,7 +87540,6 @@ function prettifyError(error) {
 /* harmony export */   Ec: () => (/* binding */ objectProcessor),
 /* harmony export */   Fl: () => (/* binding */ dateProcessor),
 /* harmony export */   Fs: () => (/* binding */ aggregateChecks),
-/* harmony export */   GC: () => (/* binding */ recordProcessor),
 /* harmony export */   NV: () => (/* binding */ unknownProcessor),
 /* harmony export */   Q9: () => (/* binding */ catchProcessor),
 /* harmony export */   RH: () => (/* binding */ neverProcessor),
@@ -86798,7 +87557,7 @@ function prettifyError(error) {
 /* harmony export */   xi: () => (/* binding */ transformProcessor),
 /* harmony export */   yq: () => (/* binding */ nullableProcessor)
 /* harmony export */ });
-/* unused harmony exports symbolProcessor, nullProcessor, undefinedProcessor, voidProcessor, anyProcessor, literalProcessor, nanProcessor, templateLiteralProcessor, fileProcessor, successProcessor, functionProcessor, mapProcessor, setProcessor, promiseProcessor, lazyProcessor, allProcessors */
+/* unused harmony exports symbolProcessor, nullProcessor, undefinedProcessor, voidProcessor, anyProcessor, literalProcessor, nanProcessor, templateLiteralProcessor, fileProcessor, successProcessor, functionProcessor, mapProcessor, setProcessor, recordProcessor, promiseProcessor, lazyProcessor, allProcessors */
 /* harmony import */ var _regexes_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(3908);
 /* harmony import */ var _schemas_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(6985);
 /* harmony import */ var _to_json_schema_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(7509);
@@ -87953,7 +88712,6 @@ __nccwpck_require__.d(__webpack_exports__, {
   _m: () => (/* binding */ $ZodPipe),
   VF: () => (/* binding */ $ZodPrefault),
   Sb: () => (/* binding */ $ZodReadonly),
-  h: () => (/* binding */ $ZodRecord),
   $v: () => (/* binding */ $ZodString),
   EY: () => (/* binding */ $ZodStringFormat),
   Wc: () => (/* binding */ $ZodTransform),
@@ -87970,7 +88728,7 @@ __nccwpck_require__.d(__webpack_exports__, {
   YK: () => (/* binding */ standardProps)
 });
 
-// UNUSED EXPORTS: $ZodAny, $ZodBigIntFormat, $ZodCodec, $ZodCreditCard, $ZodCustomStringFormat, $ZodDiscriminatedUnion, $ZodFile, $ZodFunction, $ZodIBAN, $ZodLazy, $ZodLiteral, $ZodMAC, $ZodMap, $ZodNaN, $ZodNull, $ZodObject, $ZodPreprocess, $ZodPromise, $ZodSet, $ZodSuccess, $ZodSymbol, $ZodTemplateLiteral, $ZodUndefined, $ZodVoid, $ZodXor, URL_BAD_FORMAT, URL_UNPARSEABLE, canParseURL, clone, getDiscriminatedOption, isValidBase64, isValidBase64URL, isValidCIDRv6, isValidCreditCard, isValidIBAN, isValidIPv6, isValidJWT, mergeValues, parseURLObject, stripTabAndNewline, urlHostnameOk, urlProtocolOk, validateURL
+// UNUSED EXPORTS: $ZodAny, $ZodBigIntFormat, $ZodCodec, $ZodCreditCard, $ZodCustomStringFormat, $ZodDiscriminatedUnion, $ZodFile, $ZodFunction, $ZodIBAN, $ZodLazy, $ZodLiteral, $ZodMAC, $ZodMap, $ZodNaN, $ZodNull, $ZodObject, $ZodPreprocess, $ZodPromise, $ZodRecord, $ZodSet, $ZodSuccess, $ZodSymbol, $ZodTemplateLiteral, $ZodUndefined, $ZodVoid, $ZodXor, URL_BAD_FORMAT, URL_UNPARSEABLE, canParseURL, clone, getDiscriminatedOption, isValidBase64, isValidBase64URL, isValidCIDRv6, isValidCreditCard, isValidIBAN, isValidIPv6, isValidJWT, mergeValues, parseURLObject, stripTabAndNewline, urlHostnameOk, urlProtocolOk, validateURL
 
 // EXTERNAL MODULE: ./node_modules/zod/v4/core/checks.js
 var core_checks = __nccwpck_require__(4890);
@@ -89746,13 +90504,13 @@ function handleTupleResults(itemResults, final, items, input, optoutStart) {
     }
     return final;
 }
-const $ZodRecord = /*@__PURE__*/ core_core/* $constructor */.xI("$ZodRecord", (inst, def) => {
+const $ZodRecord = /*@__PURE__*/ (/* unused pure expression or super */ null && (core.$constructor("$ZodRecord", (inst, def) => {
     $ZodType.init(inst, def);
-    const memo = core_core/* globalConfig */.cr.memoizer;
+    const memo = core.globalConfig.memoizer;
     memo?.attach(inst);
     inst._zod.parse = (payload, ctx) => {
         const input = payload.value;
-        if (!core_util/* isPlainObject */.Qd(input)) {
+        if (!util.isPlainObject(input)) {
             payload.issues.push({
                 expected: "record",
                 code: "invalid_type",
@@ -89781,7 +90539,7 @@ const $ZodRecord = /*@__PURE__*/ core_core/* $constructor */.xI("$ZodRecord", (i
                         payload.issues.push({
                             code: "invalid_key",
                             origin: "record",
-                            issues: keyResult.issues.map((iss) => core_util/* finalizeIssue */.iR(iss, ctx, core_core/* config */.$W())),
+                            issues: keyResult.issues.map((iss) => util.finalizeIssue(iss, ctx, core.config())),
                             input: key,
                             path: [key],
                             inst,
@@ -89795,14 +90553,14 @@ const $ZodRecord = /*@__PURE__*/ core_core/* $constructor */.xI("$ZodRecord", (i
                     if (result instanceof Promise) {
                         proms.push(result.then((result) => {
                             if (result.issues.length) {
-                                payload.issues.push(...core_util/* prefixIssues */.lQ(key, result.issues));
+                                payload.issues.push(...util.prefixIssues(key, result.issues));
                             }
                             payload.value[outKey] = result.value;
                         }));
                     }
                     else {
                         if (result.issues.length) {
-                            payload.issues.push(...core_util/* prefixIssues */.lQ(key, result.issues));
+                            payload.issues.push(...util.prefixIssues(key, result.issues));
                         }
                         payload.value[outKey] = result.value;
                     }
@@ -89848,7 +90606,7 @@ const $ZodRecord = /*@__PURE__*/ core_core/* $constructor */.xI("$ZodRecord", (i
                     throw new Error("Async schemas not supported in object keys currently");
                 }
                 // Numeric string fallback: if key is a numeric string and failed, retry with Number(key). This handles z.number(), z.literal([1, 2, 3]), and unions containing numeric literals
-                const checkNumericKey = typeof key === "string" && core_regexes/* number */.ai.test(key) && keyResult.issues.length;
+                const checkNumericKey = typeof key === "string" && regexes.number.test(key) && keyResult.issues.length;
                 if (checkNumericKey) {
                     const retryResult = def.keyType._zod.run({ value: Number(key), issues: [] }, ctx);
                     if (retryResult instanceof Promise) {
@@ -89872,7 +90630,7 @@ const $ZodRecord = /*@__PURE__*/ core_core/* $constructor */.xI("$ZodRecord", (i
                         payload.issues.push({
                             code: "invalid_key",
                             origin: "record",
-                            issues: keyResult.issues.map((iss) => core_util/* finalizeIssue */.iR(iss, ctx, core_core/* config */.$W())),
+                            issues: keyResult.issues.map((iss) => util.finalizeIssue(iss, ctx, core.config())),
                             input: key,
                             path: [key],
                             inst,
@@ -89888,14 +90646,14 @@ const $ZodRecord = /*@__PURE__*/ core_core/* $constructor */.xI("$ZodRecord", (i
                 if (result instanceof Promise) {
                     proms.push(result.then((result) => {
                         if (result.issues.length) {
-                            payload.issues.push(...core_util/* prefixIssues */.lQ(key, result.issues));
+                            payload.issues.push(...util.prefixIssues(key, result.issues));
                         }
                         payload.value[outKey] = result.value;
                     }));
                 }
                 else {
                     if (result.issues.length) {
-                        payload.issues.push(...core_util/* prefixIssues */.lQ(key, result.issues));
+                        payload.issues.push(...util.prefixIssues(key, result.issues));
                     }
                     payload.value[outKey] = result.value;
                 }
@@ -89915,7 +90673,7 @@ const $ZodRecord = /*@__PURE__*/ core_core/* $constructor */.xI("$ZodRecord", (i
         }
         return payload;
     };
-});
+})));
 const $ZodMap = /*@__PURE__*/ (/* unused pure expression or super */ null && (core.$constructor("$ZodMap", (inst, def) => {
     $ZodType.init(inst, def);
     const memo = core.globalConfig.memoizer;
