@@ -20,6 +20,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
+          fetch-depth: 0 # .ci/run audits this repository
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
