@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { compareText, unique } from '../src/core/collections.js';
 import { fingerprint } from '../src/core/hash.js';
 import type { ScratchCopy } from '../src/sources/commands/scratch-copy.js';
-import { lineAt, splitSource } from '../src/sources/tests/source-text.js';
+import { lineAt, splitSource } from '../src/project/code/source-text.js';
 
 export type Runner = 'jest' | 'pytest';
 

@@ -4,7 +4,7 @@ import { sampleRun, times, type Tests } from '../__tests__/audits/regression-pri
 import { hindsight, hindsightJson } from '../__tests__/support/bundles.js';
 import { scratchFolder } from '../__tests__/support/scratch.js';
 import { TempRepo } from '../__tests__/support/temp-repo.js';
-import { storeRuns } from '../src/audits/regression-prioritization/builds/store-runs.js';
+import { storeRuns } from '../src/results/store-runs.js';
 import { Caveats } from '../src/core/caveats.js';
 import { sum } from '../src/core/statistics.js';
 import { folderStore } from '../src/state/folder-store.js';

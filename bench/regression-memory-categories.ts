@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { diagnoseFix } from '../src/audits/regression-prioritization/memory/faults/diagnose.js';
-import { diffSigns } from '../src/audits/regression-prioritization/memory/faults/diff-signs.js';
-import { readPatches } from '../src/audits/regression-prioritization/memory/history/read-patches.js';
+import { diagnoseFix } from '../src/regressions/faults/diagnose.js';
+import { diffSigns } from '../src/regressions/faults/diff-signs.js';
+import { readPatches } from '../src/regressions/history/read-patches.js';
 import { groupBy } from '../src/core/collections.js';
 import { Git } from '../src/sources/git/git.js';
 import { GitHistory } from '../src/sources/history/git-history.js';

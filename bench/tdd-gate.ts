@@ -1,7 +1,7 @@
 import { featureFiles } from '../__tests__/audits/tdd-gate/project.js';
 import { hindsight, hindsightJson } from '../__tests__/support/bundles.js';
 import { TempRepo } from '../__tests__/support/temp-repo.js';
-import type { Context } from '../src/audits/context.js';
+import type { Context } from '../src/project/context.js';
 import { reviewChange } from '../src/audits/tdd-gate/change/review-change.js';
 import { settingsSchema } from '../src/audits/tdd-gate/settings.js';
 import { Caveats } from '../src/core/caveats.js';

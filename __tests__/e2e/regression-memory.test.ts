@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { configure, lines, nullError, shop } from '../audits/regression-prioritization/memory/project.js';
+import { configure, lines, nullError, shop } from '../regressions/project.js';
 import { hindsight, hindsightJson } from '../support/bundles.js';
 import { pullRequestEvent, pushEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { runnerInput, type RunnerName } from '../../src/audits/regression-prioritization/runners/runners.js';
+import { runnerInput, type RunnerName } from '../../src/runners/runners.js';
 import { workTree } from '../../src/sources/files/work-tree.js';
 import { hindsight, hindsightJson, projectRoot, runProcess } from '../support/bundles.js';
 import { describeWithPytest } from '../support/pytest.js';

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { AuditName } from '../config/audit-names.js';
 import type { Report } from '../report/report.js';
-import type { Context } from './context.js';
+import type { Context } from '../project/context.js';
 
 type Key<Settings extends z.ZodObject> = keyof Settings['shape'] & string;
 

@@ -1,6 +1,6 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Change, Context } from '../audits/context.js';
+import type { Change, Context } from '../project/context.js';
 import { UsageError } from '../core/errors.js';
 import { once } from '../core/once.js';
 import { commitTree } from '../sources/files/file-tree.js';

@@ -1,5 +1,5 @@
 import type { Audit, Command } from '../audits/audit.js';
-import type { Context } from '../audits/context.js';
+import type { Context } from '../project/context.js';
 import type { Config } from '../config/config.js';
 import { fieldsOf, resolveSettings, type TypedValues } from '../config/settings.js';
 import { unique } from '../core/collections.js';

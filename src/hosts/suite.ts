@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Audit } from '../audits/audit.js';
-import type { Context } from '../audits/context.js';
+import type { Context } from '../project/context.js';
 import { auditNames } from '../config/audit-names.js';
 import { resolveSettings } from '../config/settings.js';
 import { Caveats } from '../core/caveats.js';

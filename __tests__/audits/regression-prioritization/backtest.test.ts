@@ -5,7 +5,7 @@ import { compare } from '../../../src/audits/regression-prioritization/backtest/
 import { readHistoryFile } from '../../../src/audits/regression-prioritization/backtest/history-file.js';
 import { scorerFor } from '../../../src/audits/regression-prioritization/backtest/measures.js';
 import { replay } from '../../../src/audits/regression-prioritization/backtest/replay.js';
-import { buildOf } from '../../../src/audits/regression-prioritization/builds/merge.js';
+import { buildOf } from '../../../src/results/merge.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { sampleRun, times, usualSettings, type Tests } from './sample-runs.js';
 

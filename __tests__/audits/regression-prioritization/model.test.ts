@@ -1,10 +1,10 @@
 import { describe, expect, test } from '@jest/globals';
-import type { RecordedRun } from '../../../src/audits/regression-prioritization/builds/build.js';
-import { buildOf } from '../../../src/audits/regression-prioritization/builds/merge.js';
-import type { Knowledge, Question } from '../../../src/audits/regression-prioritization/model/knowledge.js';
+import type { RecordedRun } from '../../../src/results/build.js';
+import { buildOf } from '../../../src/results/merge.js';
+import type { Knowledge, Question } from '../../../src/results/model/knowledge.js';
 import { orderTests } from '../../../src/audits/regression-prioritization/model/order.js';
-import { knownFlakyCases } from '../../../src/audits/regression-prioritization/model/standing.js';
-import { weightsSchema } from '../../../src/audits/regression-prioritization/model/weighted.js';
+import { knownFlakyCases } from '../../../src/results/model/standing.js';
+import { weightsSchema } from '../../../src/results/model/weighted.js';
 import {
   budgetSchema,
   mustRun,

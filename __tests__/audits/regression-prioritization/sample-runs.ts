@@ -1,7 +1,7 @@
-import type { Part, RecordedRun } from '../../../src/audits/regression-prioritization/builds/build.js';
-import { buildOf } from '../../../src/audits/regression-prioritization/builds/merge.js';
-import { learn, noKnowledge } from '../../../src/audits/regression-prioritization/model/learn.js';
-import { weightsSchema } from '../../../src/audits/regression-prioritization/model/weighted.js';
+import type { Part, RecordedRun } from '../../../src/results/build.js';
+import { buildOf } from '../../../src/results/merge.js';
+import { learn, noKnowledge } from '../../../src/results/model/learn.js';
+import { weightsSchema } from '../../../src/results/model/weighted.js';
 
 /** Durations by test. A pair gives the duration and the failing cases. */
 export type Tests = Record<string, number | [number, ...string[]]>;

@@ -1,6 +1,6 @@
 /* Builds pipeline projects for the tests and the benchmark, and runs the audit on them in this process. */
 import { tddGate } from '../../../src/audits/tdd-gate/audit.js';
-import type { Context } from '../../../src/audits/context.js';
+import type { Context } from '../../../src/project/context.js';
 import { settingsSchema } from '../../../src/audits/tdd-gate/settings.js';
 import { openProject } from '../../../src/hosts/cli/open-project.js';
 import { scratchFolder, type Files } from '../../support/scratch.js';

@@ -7,7 +7,7 @@ import { readNamedFile } from '../../sources/files/named-files.js';
 import { decodeText } from '../../sources/files/text.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import { defineCommand } from '../audit.js';
-import type { Context } from '../context.js';
+import type { Context } from '../../project/context.js';
 import { classifierFor, classifierSettings } from './settings.js';
 
 const settings = classifierSettings.extend({

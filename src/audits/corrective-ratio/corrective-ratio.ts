@@ -1,7 +1,7 @@
 import { unique } from '../../core/collections.js';
 import type { Report } from '../../report/report.js';
 import { defineCommand } from '../audit.js';
-import type { Context } from '../context.js';
+import type { Context } from '../../project/context.js';
 import { assess } from './assessment.js';
 import { findMilestones } from './find-milestones.js';
 import { isPeriod } from './model.js';

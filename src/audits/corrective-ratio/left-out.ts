@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parseConventional } from '../../sources/corrective/conventional.js';
+import { parseConventional } from '../../project/commits/conventional.js';
 import { isCiInfrastructure, isLockfile, isMarkdown } from '../../sources/files/file-kinds.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { Task, Work } from './model.js';

@@ -1,4 +1,4 @@
-import type { Verdict } from '../../sources/corrective/classifier.js';
+import type { Verdict } from '../../project/commits/classifier.js';
 import type { Source } from './settings.js';
 
 /** The pull request or branch that brought some work in. */

@@ -5,7 +5,7 @@ import { isCiInfrastructure } from '../../sources/files/file-kinds.js';
 import type { PullRequest } from '../../sources/forge/forge.js';
 import { newestFirst } from '../../sources/history/commits.js';
 import type { Commit, History, Preview, TouchOptions } from '../../sources/history/history.js';
-import type { Context } from '../context.js';
+import type { Context } from '../../project/context.js';
 import type { Work } from './model.js';
 import { linkCommits, type CommitGraph } from './work/commit-graph.js';
 import { listWork } from './work/list-work.js';

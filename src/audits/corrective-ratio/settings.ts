@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { createClassifier, type Verdict } from '../../sources/corrective/classifier.js';
+import { createClassifier, type Verdict } from '../../project/commits/classifier.js';
 
 export const sources = ['plan', 'milestone', 'tag', 'quarter'] as const;
 export type Source = (typeof sources)[number];

@@ -1,8 +1,8 @@
 /* From what each reference means to the standing of each criterion. */
 import { append } from '../../core/collections.js';
-import { parentKey } from '../../sources/specs/ids.js';
-import type { Suppression } from '../../sources/specs/spec-document.js';
-import { titleKey, titlePrefix } from '../../sources/specs/unlabelled.js';
+import { parentKey } from '../../project/specs/ids.js';
+import type { Suppression } from '../../project/specs/spec-document.js';
+import { titleKey, titlePrefix } from '../../project/specs/unlabelled.js';
 import { entriesOf, type Evidence, type Link } from './attribution/link.js';
 import type { Entry, Feature } from './features.js';
 import type { Staleness } from './past/staleness.js';

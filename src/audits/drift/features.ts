@@ -1,8 +1,8 @@
 import { append, groupBy } from '../../core/collections.js';
-import type { Definition } from '../../sources/specs/definitions.js';
-import { isArchived } from '../../sources/specs/find-specs.js';
-import { isQualified } from '../../sources/specs/ids.js';
-import type { Lifecycle } from '../../sources/specs/spec-document.js';
+import type { Definition } from '../../project/specs/definitions.js';
+import { isArchived } from '../../project/specs/find-specs.js';
+import { isQualified } from '../../project/specs/ids.js';
+import type { Lifecycle } from '../../project/specs/spec-document.js';
 import { nameOfHome } from './reading/homes.js';
 import type { Snapshot, Spec } from './reading/snapshot.js';
 import { likeness, type Words } from './reading/words.js';

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.js';
-import { testCasePrefix } from '../../sources/specs/ids.js';
-import type { Exemption } from '../../sources/tests/test-file.js';
+import { testCasePrefix } from '../../project/specs/ids.js';
+import type { Exemption } from '../../project/code/test-file.js';
 import type { Link } from './attribution/link.js';
 import type { Feature } from './features.js';
 import type { TestDigest } from './reading/test-digest.js';

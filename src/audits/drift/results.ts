@@ -1,6 +1,6 @@
 import { countWhile, groupBy } from '../../core/collections.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
-import { matchCases, type Declared } from '../../sources/tests/outcomes.js';
+import { matchCases, type Declared } from '../../project/code/outcomes.js';
 import type { Link } from './attribution/link.js';
 import type { TestDigest } from './reading/test-digest.js';
 

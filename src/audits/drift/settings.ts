@@ -4,7 +4,7 @@ import { valueAt } from '../../core/plain-data.js';
 import { levels } from '../../report/findings.js';
 import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
 import { parseYamlFile } from '../../sources/files/yaml-file.js';
-import { defaultPrefixes } from '../../sources/specs/ids.js';
+import { defaultPrefixes } from '../../project/specs/ids.js';
 
 const globs = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(z.string()).optional().meta({ description, placeholder: 'GLOB' });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Audit } from '../audit.js';
 import { backtestCommand } from './backtest/command.js';
-import { retentionSettings } from './builds/retention.js';
+import { retentionSettings } from '../../results/retention.js';
 import { memoryCommands, memoryConfig } from './memory/index.js';
 import { rankCommand, rankInSuite, rankMode } from './rank/command.js';
 import { selectMode } from './rank/select.js';

@@ -1,9 +1,9 @@
 import { UsageError } from '../../core/errors.js';
 import { isSourceFile } from '../../sources/files/file-kinds.js';
 import type { FileChange } from '../../sources/history/history.js';
-import type { Context } from '../context.js';
-import type { Rename } from './builds/build.js';
-import type { Knowledge } from './model/knowledge.js';
+import type { Context } from '../../project/context.js';
+import type { Rename } from '../../results/build.js';
+import type { Knowledge } from '../../results/model/knowledge.js';
 import { runAllMatcher } from './rank/run-all.js';
 
 export interface TestedChange {

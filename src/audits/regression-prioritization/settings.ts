@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { modelNames } from './model/order.js';
-import { weightsSchema } from './model/weighted.js';
-import { runnerNames } from './runners/runners.js';
+import { weightsSchema } from '../../results/model/weighted.js';
+import { runnerNames } from '../../runners/runners.js';
 
 const globs = z.array(z.string().min(1)).meta({ placeholder: 'GLOB' });
 

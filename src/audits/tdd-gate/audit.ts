@@ -2,7 +2,7 @@ import { NothingToAnalyse } from '../../core/errors.js';
 import { enumerate } from '../../core/wording.js';
 import type { Report } from '../../report/report.js';
 import { defineCommand, type Audit, type Command } from '../audit.js';
-import type { Context } from '../context.js';
+import type { Context } from '../../project/context.js';
 import { leavesUnproved } from './change/prove-red.js';
 import { reviewChange } from './change/review-change.js';
 import { findAuditLeads } from './evidence/audit-leads.js';

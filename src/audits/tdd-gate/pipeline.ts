@@ -7,7 +7,7 @@ import { isVendored } from '../../sources/files/file-kinds.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
-import type { Context } from '../context.js';
+import type { Context } from '../../project/context.js';
 import type { Feature } from './documents/feature.js';
 import { readFeatures } from './documents/read-features.js';
 import { gatherEvidence, locatorOf, testFilesOf, type Locator } from './evidence/gather.js';

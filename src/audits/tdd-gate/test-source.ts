@@ -1,5 +1,5 @@
-import { splitSource, type SourceText } from '../../sources/tests/source-text.js';
-import { findDeclarations, type TestDeclaration } from '../../sources/tests/declarations.js';
+import { splitSource, type SourceText } from '../../project/code/source-text.js';
+import { findDeclarations, type TestDeclaration } from '../../project/code/declarations.js';
 
 export interface DeclaredTest extends TestDeclaration {
   /** The names of the suites around it, outermost first, and then its own. */

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve } from 'node:path';
 import type { Audit } from '../../audits/audit.js';
-import type { Context, Run } from '../../audits/context.js';
+import type { Context, Run } from '../../project/context.js';
 import { defaultConfigPath, parseConfig, type Config } from '../../config/config.js';
 import { Caveats } from '../../core/caveats.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';

@@ -1,6 +1,6 @@
 import { error as logError, setOutput } from '@actions/core';
 import type { Audit } from '../../audits/audit.js';
-import type { Context } from '../../audits/context.js';
+import type { Context } from '../../project/context.js';
 import type { TypedValues } from '../../config/settings.js';
 import { describeFailure, UsageError } from '../../core/errors.js';
 import { endpointsFrom, GitHub } from '../../github/client.js';

@@ -1,4 +1,4 @@
-import type { Run } from '../../audits/context.js';
+import type { Run } from '../../project/context.js';
 import type { Checkout } from '../../sources/git/checkout.js';
 
 export interface RemoteRepository {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Audit } from '../../audits/audit.js';
-import type { Change, Context } from '../../audits/context.js';
+import type { Change, Context } from '../../project/context.js';
 import { parseConfig, type Config } from '../../config/config.js';
 import { Caveats } from '../../core/caveats.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';

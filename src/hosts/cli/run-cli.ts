@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import type { Audit } from '../../audits/audit.js';
-import type { Context } from '../../audits/context.js';
+import type { Context } from '../../project/context.js';
 import { codeOf, describeFailure } from '../../core/errors.js';
 import { version } from '../../core/version.js';
 import { exitCodeFor, exitCodes } from '../exit-codes.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Change } from '../../../../src/audits/context.js';
+import type { Change } from '../../../../src/project/context.js';
 import { closeness } from '../../../../src/audits/regression-prioritization/structure/closeness.js';
 import { readingLimit } from '../../../../src/audits/regression-prioritization/structure/reading-limit.js';
 import { structuralSignals } from '../../../../src/audits/regression-prioritization/structure/signals.js';

@@ -4,7 +4,7 @@ import { projectPath } from '../../../sources/files/containment.js';
 import { belongsToTests, isVendored } from '../../../sources/files/file-kinds.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import { readPlan, type PlanText } from './read-plan.js';
 
 export const usualPlan = 'docs/test-readiness/test-readiness-plan.md';

@@ -12,7 +12,7 @@ import {
   type Block,
   type Phrase,
 } from '../../../report/document.js';
-import { parseConventional } from '../../../sources/corrective/conventional.js';
+import { parseConventional } from '../../../project/commits/conventional.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Assessed } from '../assessment.js';
 import type { Entry } from '../model.js';

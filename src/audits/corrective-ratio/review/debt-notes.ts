@@ -1,6 +1,6 @@
 import { unique } from '../../../core/collections.js';
 import { count, enumerate, enumerateAsCode, shorten } from '../../../core/wording.js';
-import { parseConventional } from '../../../sources/corrective/conventional.js';
+import { parseConventional } from '../../../project/commits/conventional.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Entry, Task } from '../model.js';
 import { sharingFixes, type TaskReview } from './review.js';

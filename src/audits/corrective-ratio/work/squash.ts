@@ -1,5 +1,5 @@
-import { parseConventional } from '../../../sources/corrective/conventional.js';
-import { correctionPhrases } from '../../../sources/corrective/strict-rules.js';
+import { parseConventional } from '../../../project/commits/conventional.js';
+import { correctionPhrases } from '../../../project/commits/strict-rules.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 
 export interface SquashBody {

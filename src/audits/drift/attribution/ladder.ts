@@ -1,4 +1,4 @@
-import { isQualified } from '../../../sources/specs/ids.js';
+import { isQualified } from '../../../project/specs/ids.js';
 import type { Feature } from '../features.js';
 import type { Citation, TestDigest } from '../reading/test-digest.js';
 import { spellOut } from './hyphen-ranges.js';

@@ -1,6 +1,6 @@
 import { append } from '../../../core/collections.js';
 import { once } from '../../../core/once.js';
-import { parentKey, splitAlias } from '../../../sources/specs/ids.js';
+import { parentKey, splitAlias } from '../../../project/specs/ids.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
 import { WordIndex, Vocabulary, type Fit } from './word-index.js';

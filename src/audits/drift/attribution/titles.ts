@@ -1,7 +1,7 @@
 /* OpenSpec has no ids: a test cites a requirement or a scenario by repeating its title. */
 import { append, groupBy } from '../../../core/collections.js';
 import { once } from '../../../core/once.js';
-import { titleKey, titlePrefix } from '../../../sources/specs/unlabelled.js';
+import { titleKey, titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Entry, Feature } from '../features.js';
 import type { TestDigest } from '../reading/test-digest.js';
 import { likeness, wordsOf } from '../reading/words.js';

@@ -6,7 +6,7 @@ import { GitFailure } from '../../../sources/git/git.js';
 import { GitHistory } from '../../../sources/history/git-history.js';
 import type { History } from '../../../sources/history/history.js';
 import { readRevisions, revisionsFromTrees, type Revision } from '../../../sources/history/revisions.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import type { Snapshot } from '../reading/snapshot.js';
 
 export interface Recorded {

@@ -1,5 +1,5 @@
 import { unstoredBlob } from '../../../sources/history/revisions.js';
-import { essenceOf } from '../../../sources/specs/wording.js';
+import { essenceOf } from '../../../project/specs/wording.js';
 import type { Entry } from '../features.js';
 import type { Snapshot, Spec } from '../reading/snapshot.js';
 import type { OldVersions } from './old-versions.js';

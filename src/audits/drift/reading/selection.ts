@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import { isMarkdown, isTestFile, isVendored } from '../../../sources/files/file-kinds.js';
 import { globMatcher } from '../../../sources/files/globs.js';
-import { isArchived, usualSpecMatcher, usualSpecPatterns } from '../../../sources/specs/find-specs.js';
-import type { SpecDocument } from '../../../sources/specs/spec-document.js';
+import { isArchived, usualSpecMatcher, usualSpecPatterns } from '../../../project/specs/find-specs.js';
+import type { SpecDocument } from '../../../project/specs/spec-document.js';
 
 export interface SpecSearch {
   isSpec: (path: string) => boolean;

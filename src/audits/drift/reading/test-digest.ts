@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/hash.js';
-import type { IdGrammar, IdMention } from '../../../sources/specs/ids.js';
-import type { TestDeclaration } from '../../../sources/tests/declarations.js';
-import { sliceLines } from '../../../sources/tests/source-text.js';
+import type { IdGrammar, IdMention } from '../../../project/specs/ids.js';
+import type { TestDeclaration } from '../../../project/code/declarations.js';
+import { sliceLines } from '../../../project/code/source-text.js';
 import {
   readTestFile,
   type Exemption,
   type Passage,
   type Reference,
   type TestFile,
-} from '../../../sources/tests/test-file.js';
+} from '../../../project/code/test-file.js';
 import { findNameMentions, type NameMention } from './spec-names.js';
 import { wordsOf, type Words } from './words.js';
 

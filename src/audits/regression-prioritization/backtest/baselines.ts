@@ -1,7 +1,7 @@
 import { compareText } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/hash.js';
 import { median } from '../../../core/statistics.js';
-import type { Build } from '../builds/build.js';
+import type { Build } from '../../../results/build.js';
 
 interface Past {
   /** The failure average at a rate of 0.1. */

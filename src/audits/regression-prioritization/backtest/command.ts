@@ -5,7 +5,7 @@ import { unique } from '../../../core/collections.js';
 import { NothingToAnalyse } from '../../../core/errors.js';
 import { round } from '../../../core/statistics.js';
 import { defineCommand } from '../../audit.js';
-import { loadBuilds } from '../builds/history.js';
+import { loadBuilds } from '../../../results/history.js';
 import { budgetSchema } from '../rank/budget.js';
 import { auditName, orderingSettings } from '../settings.js';
 import { backtestDocument, compare, fewestScored, savedShare } from './backtest-report.js';

@@ -4,7 +4,7 @@ import { addTo, compareText } from '../../../core/collections.js';
 import { UsageError } from '../../../core/errors.js';
 import { readNamedFile } from '../../../sources/files/named-files.js';
 import { decodeText } from '../../../sources/files/text.js';
-import type { Build } from '../builds/build.js';
+import type { Build } from '../../../results/build.js';
 
 const lineSchema = z.object({
   id: z.union([z.string(), z.number()]).nullish(),

@@ -1,5 +1,5 @@
 import { mean, round, sum } from '../../../core/statistics.js';
-import type { Build } from '../builds/build.js';
+import type { Build } from '../../../results/build.js';
 
 /** How well one order served one failing build. */
 export interface BuildScore {

@@ -1,8 +1,8 @@
 import { sum } from '../../../core/statistics.js';
 import { globMatcher } from '../../../sources/files/globs.js';
-import type { Build } from '../builds/build.js';
-import type { Knowledge, Question } from '../model/knowledge.js';
-import { followRenames, learn, noKnowledge } from '../model/learn.js';
+import type { Build } from '../../../results/build.js';
+import type { Knowledge, Question } from '../../../results/model/knowledge.js';
+import { followRenames, learn, noKnowledge } from '../../../results/model/learn.js';
 import { orderTests, type RankedTest } from '../model/order.js';
 import { mustRun, selectWithin } from '../rank/budget.js';
 import { runAllMatcher } from '../rank/run-all.js';

@@ -1,10 +1,10 @@
 import { compareText } from '../../../core/collections.js';
 import { round } from '../../../core/statistics.js';
-import { gatherEvidence, type Evidence } from './evidence.js';
-import { featuresOf } from './features.js';
-import type { Knowledge, Question } from './knowledge.js';
-import { probabilityOf } from './logistic.js';
-import { factorsOf, weightedScore, type Factors, type Weights } from './weighted.js';
+import { gatherEvidence, type Evidence } from '../../../results/model/evidence.js';
+import { featuresOf } from '../../../results/model/features.js';
+import type { Knowledge, Question } from '../../../results/model/knowledge.js';
+import { probabilityOf } from '../../../results/model/logistic.js';
+import { factorsOf, weightedScore, type Factors, type Weights } from '../../../results/model/weighted.js';
 
 export const modelNames = ['learned', 'weighted'] as const;
 

@@ -2,7 +2,7 @@ import { HistoryUnavailable } from '../../../core/errors.js';
 import { count, duration } from '../../../core/wording.js';
 import { folderOf } from '../../../sources/files/paths.js';
 import { GitFailure } from '../../../sources/git/git.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import type { RankedTest } from '../model/order.js';
 import { selectWithin, type Selection } from './budget.js';
 

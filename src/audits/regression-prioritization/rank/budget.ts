@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { sum } from '../../../core/statistics.js';
-import type { Knowledge } from '../model/knowledge.js';
+import type { Knowledge } from '../../../results/model/knowledge.js';
 import type { RankedTest } from '../model/order.js';
 
 const budgetPattern = /^(\d+(?:\.\d+)?) ?(%|ms|s|m|min|h)$/;

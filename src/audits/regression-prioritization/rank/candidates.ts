@@ -2,8 +2,8 @@ import { isTestFile } from '../../../sources/files/file-kinds.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { nameOf } from '../../../sources/files/paths.js';
-import type { Context } from '../../context.js';
-import type { Knowledge } from '../model/knowledge.js';
+import type { Context } from '../../../project/context.js';
+import type { Knowledge } from '../../../results/model/knowledge.js';
 
 export interface Candidates {
   /** Test files that exist. */

@@ -1,4 +1,4 @@
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import { closeness } from '../structure/closeness.js';
 import { structuralSignals, type StructuralSignal } from '../structure/signals.js';
 

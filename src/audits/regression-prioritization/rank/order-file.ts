@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { UsageError } from '../../../core/errors.js';
 import { readNamedFile } from '../../../sources/files/named-files.js';
 import { decodeText } from '../../../sources/files/text.js';
-import type { Context } from '../../context.js';
-import { runnerInput, runnerNames } from '../runners/runners.js';
+import type { Context } from '../../../project/context.js';
+import { runnerInput, runnerNames } from '../../../runners/runners.js';
 
 const ids = z.array(z.string());
 const orderSchema = z.object({

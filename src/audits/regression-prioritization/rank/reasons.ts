@@ -1,8 +1,8 @@
 import { count } from '../../../core/wording.js';
-import type { Evidence } from '../model/evidence.js';
-import type { Knowledge } from '../model/knowledge.js';
-import { knownFlakyCases } from '../model/standing.js';
-import { failuresInLastTen, type TestHistory } from '../model/test-history.js';
+import type { Evidence } from '../../../results/model/evidence.js';
+import type { Knowledge } from '../../../results/model/knowledge.js';
+import { knownFlakyCases } from '../../../results/model/standing.js';
+import { failuresInLastTen, type TestHistory } from '../../../results/model/test-history.js';
 
 export interface Surroundings {
   /** What the code's structure says. */

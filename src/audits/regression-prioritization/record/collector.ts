@@ -1,8 +1,8 @@
 import { addTo } from '../../../core/collections.js';
 import { shorten } from '../../../core/wording.js';
 import { testIdOf, titleOf, type TestCase } from '../../../sources/junit/test-case.js';
-import { mostCasesKept, type Failure, type Results } from '../builds/build.js';
-import { columnsOf } from '../builds/merge.js';
+import { mostCasesKept, type Failure, type Results } from '../../../results/build.js';
+import { columnsOf } from '../../../results/merge.js';
 
 export interface Trouble extends Failure {
   test: string;

@@ -4,8 +4,8 @@ import { compareNaturally, groupBy } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/hash.js';
 import { memoize } from '../../../core/memoize.js';
 import { streamReports, type ReportsRead } from '../../../sources/junit/reports.js';
-import type { Context } from '../../context.js';
-import type { RecordedRun } from '../builds/build.js';
+import type { Context } from '../../../project/context.js';
+import type { RecordedRun } from '../../../results/build.js';
 import { Collector } from './collector.js';
 
 /** Reads old reports as past runs of the default branch, oldest first: one run for each file or each folder. */

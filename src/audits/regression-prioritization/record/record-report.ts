@@ -12,7 +12,7 @@ import {
 } from '../../../report/document.js';
 import { findingList, type Finding } from '../../../report/findings.js';
 import type { ReportsRead } from '../../../sources/junit/reports.js';
-import type { Storing } from '../builds/store-runs.js';
+import type { Storing } from '../../../results/store-runs.js';
 import type { Triaged } from './triage.js';
 
 export interface Recording {

@@ -1,8 +1,8 @@
 import type { Finding } from '../../../report/findings.js';
-import { mostCasesKept, type Build } from '../builds/build.js';
-import type { Knowledge } from '../model/knowledge.js';
-import { followRenames, learn } from '../model/learn.js';
-import { knownFlakyCases } from '../model/standing.js';
+import { mostCasesKept, type Build } from '../../../results/build.js';
+import type { Knowledge } from '../../../results/model/knowledge.js';
+import { followRenames, learn } from '../../../results/model/learn.js';
+import { knownFlakyCases } from '../../../results/model/standing.js';
 import type { Trouble } from './collector.js';
 
 export const statuses = {

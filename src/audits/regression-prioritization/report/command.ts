@@ -7,7 +7,7 @@ import type { Finding } from '../../../report/findings.js';
 import { defineCommand } from '../../audit.js';
 import { timeSaved } from '../backtest/backtest-report.js';
 import { replayLatest } from '../backtest/replay.js';
-import { StoredHistory } from '../builds/history.js';
+import { StoredHistory } from '../../../results/history.js';
 import { memoryConfig, memoryReport } from '../memory/index.js';
 import { findCandidates } from '../rank/candidates.js';
 import { auditName, orderingSettings, testsSetting } from '../settings.js';

@@ -4,8 +4,8 @@ import { count, duration } from '../../../core/wording.js';
 import { details, heading, numeric, paragraph, status, table, type Block } from '../../../report/document.js';
 import { budgetTable, fewestScored, timeSaved } from '../backtest/backtest-report.js';
 import type { Replay } from '../backtest/replay.js';
-import type { Knowledge } from '../model/knowledge.js';
-import { knownFlakyCases } from '../model/standing.js';
+import type { Knowledge } from '../../../results/model/knowledge.js';
+import { knownFlakyCases } from '../../../results/model/standing.js';
 import { percent, testLabel } from '../wording.js';
 
 export interface Effectiveness {

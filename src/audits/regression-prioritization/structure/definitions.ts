@@ -1,5 +1,5 @@
 import { addTo } from '../../../core/collections.js';
-import { splitSource, type SourceText } from '../../../sources/tests/source-text.js';
+import { splitSource, type SourceText } from '../../../project/code/source-text.js';
 import { headingOf, type Heading } from './headings.js';
 import { moduleNameOf } from './naming.js';
 

@@ -1,6 +1,6 @@
 import { batches, unique } from '../../../core/collections.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
-import type { ImportGraph } from '../../../sources/imports/import-graph.js';
+import type { ImportGraph } from '../../../project/imports/import-graph.js';
 import { countMentions, definitionsIn, editedDefinitions, type Definition } from './definitions.js';
 import { UsageGraph, type Lead, type Usage } from './usage.js';
 

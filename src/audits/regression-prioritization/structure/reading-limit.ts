@@ -1,7 +1,7 @@
 import { memoize } from '../../../core/memoize.js';
 import { mebibyte } from '../../../sources/files/limits.js';
 import { folderOf, upwardsFrom } from '../../../sources/files/paths.js';
-import type { ReadingLimit } from '../../../sources/imports/read-imports.js';
+import type { ReadingLimit } from '../../../project/imports/read-imports.js';
 
 /**
  * Keeps a run without a cache to about a second. The changed files are read first, and then those that are named most

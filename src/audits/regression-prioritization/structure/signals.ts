@@ -1,9 +1,9 @@
 import { unique } from '../../../core/collections.js';
 import { memoize } from '../../../core/memoize.js';
 import { count, enumerateAsCode } from '../../../core/wording.js';
-import type { Route } from '../../../sources/imports/import-graph.js';
-import { languageOf, readImportGraph } from '../../../sources/imports/read-imports.js';
-import type { Context } from '../../context.js';
+import type { Route } from '../../../project/imports/import-graph.js';
+import { languageOf, readImportGraph } from '../../../project/imports/read-imports.js';
+import type { Context } from '../../../project/context.js';
 import { coChanges, recentCommits, type CoChange } from './co-change.js';
 import { nameMatcher, type NameMatch } from './naming.js';
 import { readUsage } from './read-usage.js';

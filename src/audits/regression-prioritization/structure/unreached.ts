@@ -2,8 +2,8 @@ import { memoize } from '../../../core/memoize.js';
 import { belongsToTests, isGenerated } from '../../../sources/files/file-kinds.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { folderOf, nameOf, upwardsFrom } from '../../../sources/files/paths.js';
-import type { ImportGraph } from '../../../sources/imports/import-graph.js';
-import { languageOf } from '../../../sources/imports/read-imports.js';
+import type { ImportGraph } from '../../../project/imports/import-graph.js';
+import { languageOf } from '../../../project/imports/read-imports.js';
 
 /** What a tool loads, what holds no code to run, and what is no part of the product. */
 const notForTests =

@@ -1,6 +1,6 @@
 import { append, groupBy } from '../../../core/collections.js';
 import { memoize } from '../../../core/memoize.js';
-import type { ImportGraph } from '../../../sources/imports/import-graph.js';
+import type { ImportGraph } from '../../../project/imports/import-graph.js';
 import type { Definition } from './definitions.js';
 
 /** How likely a use of some definition is to run the changed code, and which changed definition that is. */

@@ -1,5 +1,5 @@
 import { isTestFile } from '../../../sources/files/file-kinds.js';
-import { sliceLines } from '../../../sources/tests/source-text.js';
+import { sliceLines } from '../../../project/code/source-text.js';
 import { readTestSource, type DeclaredTest, type TestSource } from '../test-source.js';
 import type { Edit } from './versions.js';
 

@@ -1,5 +1,5 @@
 /* Machine-specific paths, swallowed errors and a query for each item of a loop. */
-import { lineAt, sliceLines, splitSource, type SourceText } from '../../../sources/tests/source-text.js';
+import { lineAt, sliceLines, splitSource, type SourceText } from '../../../project/code/source-text.js';
 
 export interface Sighting {
   line: number;

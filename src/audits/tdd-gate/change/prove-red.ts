@@ -7,7 +7,7 @@ import { withScratchCopy, type ScratchCopy } from '../../../sources/commands/scr
 import { writeProjectFile } from '../../../sources/files/containment.js';
 import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from '../../../sources/files/file-kinds.js';
 import type { FileChange } from '../../../sources/history/history.js';
-import type { Change, Context } from '../../context.js';
+import type { Change, Context } from '../../../project/context.js';
 import { findChangedTests } from './changed-tests.js';
 import { judgeProofs, type Proof } from './red-verdicts.js';
 import { runTests } from './run-tests.js';

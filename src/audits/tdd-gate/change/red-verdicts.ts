@@ -2,7 +2,7 @@
 import { groupBy } from '../../../core/collections.js';
 import { count } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
-import { matchCases } from '../../../sources/tests/outcomes.js';
+import { matchCases } from '../../../project/code/outcomes.js';
 import type { DeclaredTest, TestSource } from '../test-source.js';
 import type { ChangedTest } from './changed-tests.js';
 import type { FileRun } from './run-tests.js';

@@ -5,7 +5,7 @@ import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit } from '../../../sources/history/history.js';
-import type { Change, Context } from '../../context.js';
+import type { Change, Context } from '../../../project/context.js';
 import type { Settings } from '../settings.js';
 import { declaresRefactoring, isBusinessCode, topicOf } from './business-code.js';
 import { findPatterns, mayHoldPatterns } from './patterns.js';

@@ -4,7 +4,7 @@ import { enumerateAsCode, shortSha } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { belongsToTests } from '../../../sources/files/file-kinds.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import { lineAt, sliceLines, splitSource, type SourceText } from '../../../sources/tests/source-text.js';
+import { lineAt, sliceLines, splitSource, type SourceText } from '../../../project/code/source-text.js';
 import { isBusinessCode, topicOf } from './business-code.js';
 import type { CommitEdits, Edit } from './versions.js';
 

@@ -3,7 +3,7 @@ import { readTexts } from '../../../sources/files/file-tree.js';
 import { decodeText } from '../../../sources/files/text.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit, FileChange, History } from '../../../sources/history/history.js';
-import type { Change, Context } from '../../context.js';
+import type { Change, Context } from '../../../project/context.js';
 
 /** A changed file, before and after. The side on which it does not exist is empty. */
 export interface Edit {

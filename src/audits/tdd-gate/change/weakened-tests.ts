@@ -3,7 +3,7 @@ import { sum } from '../../../core/statistics.js';
 import { count, shortSha } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { isTestFile } from '../../../sources/files/file-kinds.js';
-import { sliceLines } from '../../../sources/tests/source-text.js';
+import { sliceLines } from '../../../project/code/source-text.js';
 import { readTestSource } from '../test-source.js';
 import { isBusinessCode, topicOf } from './business-code.js';
 import type { CommitEdits, Edit } from './versions.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy, unique } from '../../../core/collections.js';
 import { once } from '../../../core/once.js';
-import { idGrammar } from '../../../sources/specs/ids.js';
+import { idGrammar } from '../../../project/specs/ids.js';
 import type { Criterion, Place, Problem } from './feature.js';
 
 const criterionIds = once(() => idGrammar(['AC']));

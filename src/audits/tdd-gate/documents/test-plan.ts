@@ -1,7 +1,7 @@
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
 import { unique } from '../../../core/collections.js';
 import { once } from '../../../core/once.js';
-import { idGrammar, testCasePrefix } from '../../../sources/specs/ids.js';
+import { idGrammar, testCasePrefix } from '../../../project/specs/ids.js';
 import { entriesOf, hasColumns, reportMissingTable, requireColumns, type Entry } from './columns.js';
 import type { PlannedTest, Problem } from './feature.js';
 import type { Outline } from './sections.js';

@@ -2,8 +2,8 @@
 import { unique } from '../../../core/collections.js';
 import type { Finding } from '../../../report/findings.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
-import { readImportGraph } from '../../../sources/imports/read-imports.js';
-import type { Context } from '../../context.js';
+import { readImportGraph } from '../../../project/imports/read-imports.js';
+import type { Context } from '../../../project/context.js';
 import { isBusinessCode } from '../change/business-code.js';
 import { findPatterns, mayHoldPatterns } from '../change/patterns.js';
 import { listsDependencies } from '../change/unpinned.js';

@@ -6,8 +6,8 @@ import { globMatcher } from '../../../sources/files/globs.js';
 import { forwardSlashes } from '../../../sources/files/paths.js';
 import type { CheckResult } from '../../../sources/forge/forge.js';
 import type { TestCase } from '../../../sources/junit/test-case.js';
-import { matchCases } from '../../../sources/tests/outcomes.js';
-import type { Context } from '../../context.js';
+import { matchCases } from '../../../project/code/outcomes.js';
+import type { Context } from '../../../project/context.js';
 
 import type { Feature } from '../documents/feature.js';
 import type { Settings } from '../settings.js';

@@ -6,7 +6,7 @@ import { enumerateAsCode, shortSha } from '../../../core/wording.js';
 import { isSourceFile, isTestFile } from '../../../sources/files/file-kinds.js';
 import { readReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import { titleOf, type TestCase } from '../../../sources/junit/test-case.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import { isBusinessCode } from '../change/business-code.js';
 import type { Settings } from '../settings.js';
 import type { TestRun } from './evidence.js';

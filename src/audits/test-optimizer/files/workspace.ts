@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { UsageError } from '../../../core/errors.js';
 import { encodeStored, readStored, type StoredFormat } from '../../../state/stored-file.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import { fingerprintMeasurements, readRecord } from './contents.js';
 import { Folder, isKnownName, type Contents } from './folder.js';
 import { fileNames, type PlanRecord } from './formats.js';

@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import { UsageError } from '../../../core/errors.js';
 import { projectPath } from '../../../sources/files/containment.js';
 import { readNamedFile } from '../../../sources/files/named-files.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import { uncatalogued } from '../heuristics.js';
 import type { GivenCandidate, MeasureSettings } from '../settings.js';
 import { idOf, type Experiment } from './experiment.js';

@@ -4,7 +4,7 @@ import { maskSecrets } from '../../../core/secrets.js';
 import { enumerate } from '../../../core/wording.js';
 import type { Report } from '../../../report/report.js';
 import { withScratchCopy } from '../../../sources/commands/scratch-copy.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import { readRecord, stateAfter } from '../files/contents.js';
 import { fileNames } from '../files/formats.js';
 import { openWorkspace, type Home } from '../files/workspace.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { NothingToAnalyse } from '../../../core/errors.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import { configuredCommands } from '../project-commands.js';
 import type { MeasureSettings } from '../settings.js';
 import type { TestCommand } from './suite.js';

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isSourceFile } from '../../../sources/files/file-kinds.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 
 /** Returns a function that names a file that has been edited or removed since. */
 export async function watchWorkTree({ root, workTree }: Context): Promise<() => string | undefined> {

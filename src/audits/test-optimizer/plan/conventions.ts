@@ -3,7 +3,7 @@ import { HistoryUnavailable } from '../../../core/errors.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { refuseOversized } from '../../../sources/files/limits.js';
 import { isMerge, isOwnCommit, subjectOf } from '../../../sources/history/commits.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import type { CommitStyle } from '../files/formats.js';
 import { configuredCommands } from '../project-commands.js';
 import { defaultStyle, styleInInstructions, styleOfSubjects } from './commit-style.js';

@@ -3,7 +3,7 @@ import { UsageError } from '../../../core/errors.js';
 import { fingerprint } from '../../../core/hash.js';
 import { findingList, type Finding } from '../../../report/findings.js';
 import type { Report } from '../../../report/report.js';
-import type { Context } from '../../context.js';
+import type { Context } from '../../../project/context.js';
 import {
   fingerprintMeasurements,
   fingerprintFile,

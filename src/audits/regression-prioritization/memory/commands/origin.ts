@@ -7,8 +7,8 @@ import type { Git } from '../../../../sources/git/git.js';
 import { subjectOf } from '../../../../sources/history/commits.js';
 import { noCache } from '../../../../state/cache.js';
 import { defineCommand } from '../../../audit.js';
-import { loadTimeline, type Timeline } from '../history/timeline.js';
-import { Blame } from '../origin/blame.js';
+import { loadTimeline, type Timeline } from '../../../../regressions/history/timeline.js';
+import { Blame } from '../../../../regressions/origin/blame.js';
 import { reportOf } from './report-of.js';
 
 interface Origin {

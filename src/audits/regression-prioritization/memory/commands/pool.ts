@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { count } from '../../../../core/wording.js';
 import { code, numeric, table, type Block } from '../../../../report/document.js';
 import { defineCommand } from '../../../audit.js';
-import { loadBuilds } from '../../builds/history.js';
-import { nameOf } from '../faults/categories.js';
-import { openMemory } from '../memory.js';
-import { exportOf, readPoolSource, storeImports, writeExport } from '../pool/exchange.js';
-import { mergePool, type PoolPattern } from '../pool/shapes.js';
-import { memoryConfig } from '../settings.js';
+import { loadBuilds } from '../../../../results/history.js';
+import { nameOf } from '../../../../regressions/faults/categories.js';
+import { openMemory } from '../../../../regressions/memory.js';
+import { exportOf, readPoolSource, storeImports, writeExport } from '../../../../regressions/pool/exchange.js';
+import { mergePool, type PoolPattern } from '../../../../regressions/pool/shapes.js';
+import { memoryConfig } from '../../../../regressions/settings.js';
 import { reportOf } from './report-of.js';
 
 export const poolExportCommand = defineCommand({

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { decodeText } from '../../../../sources/files/text.js';
 import { count } from '../../../../core/wording.js';
 import { defineCommand } from '../../../audit.js';
-import { loadBuilds } from '../../builds/history.js';
-import { nameOf } from '../faults/categories.js';
-import { openMemory } from '../memory.js';
-import { memoryConfig } from '../settings.js';
-import { answerBlocks, answerJson, answerOf } from '../similar/answers.js';
-import { fixDiffs } from '../similar/fix-diffs.js';
-import { createLookup } from '../similar/matching.js';
+import { loadBuilds } from '../../../../results/history.js';
+import { nameOf } from '../../../../regressions/faults/categories.js';
+import { openMemory } from '../../../../regressions/memory.js';
+import { memoryConfig } from '../../../../regressions/settings.js';
+import { answerBlocks, answerJson, answerOf } from '../report/similar.js';
+import { fixDiffs } from '../../../../regressions/similar/fix-diffs.js';
+import { createLookup } from '../../../../regressions/similar/matching.js';
 import { reportOf } from './report-of.js';
 
 export const similarCommand = defineCommand({

@@ -2,10 +2,10 @@ import { round, sum } from '../../../../core/statistics.js';
 import { daysBetween } from '../../../../core/time.js';
 import { count } from '../../../../core/wording.js';
 import { heading, status, table, type Block } from '../../../../report/document.js';
-import type { Memory } from '../memory.js';
-import { effectivenessOf, probationDays } from '../patterns/patterns.js';
-import { isAlarm, levelsInTurn } from '../risk/levels.js';
-import { replayHistory } from '../risk/replay.js';
+import type { Memory } from '../../../../regressions/memory.js';
+import { effectivenessOf, probationDays } from '../../../../regressions/patterns/patterns.js';
+import { isAlarm, levelsInTurn } from '../../../../regressions/risk/levels.js';
+import { replayHistory } from '../../../../regressions/risk/replay.js';
 import { percent } from '../../wording.js';
 import { tooLittleData } from './figures.js';
 

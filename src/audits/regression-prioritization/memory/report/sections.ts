@@ -16,14 +16,14 @@ import {
   type Inline,
   type Phrase,
 } from '../../../../report/document.js';
-import { nameOf } from '../faults/categories.js';
-import { bandOf, hotspotJson, recommendationsFor } from '../hotspots/advice.js';
-import type { Hotspot } from '../hotspots/score.js';
-import type { Memory } from '../memory.js';
-import { effectivenessOf, patternJson, type Pattern } from '../patterns/patterns.js';
-import { templates } from '../patterns/templates.js';
-import { regressionJson, type Regression } from '../records/regression.js';
-import { fixLink } from '../similar/answers.js';
+import { nameOf } from '../../../../regressions/faults/categories.js';
+import { bandOf, hotspotJson, recommendationsFor } from '../../../../regressions/hotspots/advice.js';
+import type { Hotspot } from '../../../../regressions/hotspots/score.js';
+import type { Memory } from '../../../../regressions/memory.js';
+import { effectivenessOf, patternJson, type Pattern } from '../../../../regressions/patterns/patterns.js';
+import { templates } from '../../../../regressions/patterns/templates.js';
+import { regressionJson, type Regression } from '../../../../regressions/records/regression.js';
+import { fixLink } from './similar.js';
 import { describeHours, percent } from '../../wording.js';
 import { percentIfKnown, tooLittleData } from './figures.js';
 

@@ -1,0 +1,156 @@
+import { expect, test } from '@jest/globals';
+import { idGrammar } from '../../../src/project/specs/ids.js';
+import { readTestFile } from '../../../src/project/code/test-file.js';
+
+const grammar = idGrammar(['AC', 'TC']);
+
+/** Each reference as "number test", with a ! where the test is skipped. Ids from 90 up must never appear. */
+function read(path: string, text: string) {
+  const { references, tests } = readTestFile(path, text, grammar);
+  return references.map(({ key, passage }) => {
+    const owner = tests[passage.test ?? -1];
+    return `${key.slice(3)} ${owner?.name ?? '-'}${owner?.skipped ? '!' : ''}`;
+  });
+}
+
+test('TypeScript', () => {
+  const text = `// Covers AC-1
+
+describe('cart [AC-2]', () => {
+  // AC-3
+  it('expires', () => {
+    const spec = \`
+- AC-90: sample\`;
+    expect(parse('AC-91')).toBe('AC-92');
+    expect(/['"]/.test('AC-93'), 'AC-4 is broken').toBe(true);
+  });
+  it.skip('AC-5', () => {});
+  it.each([['AC-94']])('AC-6 %s', () => {});
+  test('tagged', { tag: '@AC-7' }, () => {});
+  // it('AC-95', () => {});
+  // TODO: AC-96
+
+  // AC-8 holds; AC-97 is tested elsewhere
+});`;
+  expect(read('a.test.ts', text)).toEqual([
+    '1 -',
+    '2 cart [AC-2]',
+    '3 expires',
+    '4 expires',
+    '5 AC-5!',
+    '6 AC-6 %s',
+    '7 tagged',
+    '8 cart [AC-2]',
+  ]);
+});
+
+test('Python', () => {
+  const text = `"""AC-1"""
+SAMPLE = """
+AC-90
+"""
+
+class TestCart:
+    @pytest.mark.parametrize(
+        "id", ["AC-91"],
+    )
+    @pytest.mark.requirement("AC-2")
+    def test_ac_003_expires(self):
+        """Traces to: AC-4"""
+        write(
+            "| AC-92 |\\n"
+            "| AC-93 |"
+        )
+        assert "AC-94" in out
+        assert out == ["x", "AC-95"], (
+            f"AC-5 broke"
+        )
+        self.assertEqual(out, "AC-96")
+
+    @pytest.mark.skip(reason="AC-97")
+    def test_later(self):
+        # AC-6
+        pass
+
+@pytest.mark.skipif(WINDOWS, reason="slow")
+def test_only_docstring():
+    """AC-7
+    """
+`;
+  expect(read('test_a.py', text)).toEqual([
+    '1 -',
+    ...[2, 3, 4, 5].map((number) => `${number} test_ac_003_expires`),
+    '6 test_later!',
+    '7 test_only_docstring',
+  ]);
+});
+
+test('Go', () => {
+  const text = `package cart
+
+// AC-1: expires
+func TestExpiry(t *testing.T) {
+	cases := []row{{name: "AC-2 idle", input: "AC-90"}}
+	assert.Equal(t, got, "AC-91")
+	assert.Equal(t, got, 1, "AC-3")
+	t.Run("AC-4", func(t *testing.T) {
+		t.Errorf("AC-5")
+	})
+}
+
+func TestAC006(t *testing.T) {
+	t.Skip("later")
+}
+`;
+  expect(read('a_test.go', text)).toEqual([
+    ...[1, 2, 3].map((number) => `${number} TestExpiry`),
+    '4 AC-4',
+    '5 AC-4',
+    '6 TestAC006!',
+  ]);
+});
+
+test.each([
+  ['CartTest.java', '@Test\n@DisplayName("AC-1 expires")\nvoid expires() {\n  load("AC-90");\n}', '1 expires'],
+  ['CartTest.java', '@Disabled\n@Test\nvoid ac001Expires() {}', '1 ac001Expires!'],
+  ['CartTest.java', '@Test @Tag("AC-1") void expires() {}\n@Disabled @Test void later() {}', '1 expires'],
+  ['cart_spec.rb', "it 'AC-1'\n", '1 AC-1!'],
+  ['test_a.py', 'pytestmark = pytest.mark.skip("later")\n\ndef test_ac_001():\n    pass', '1 test_ac_001!'],
+  ['a.test.ts', "signedInTest('AC-1 expires', async ({ page }) => {});", '1 -'],
+  ['CartTest.kt', '"AC-1 expires" {\n  if (id == "AC-90") {}\n}', '1 -'],
+  ['CartTest.kt', '@Test\nfun `AC-1 expires`() {}', '1 AC-1 expires'],
+  ['CartTests.swift', '/// AC-1\nfunc testExpires() {\n  XCTAssertEqual(a, "AC-90")\n}', '1 testExpires'],
+  ['CartTest.php', '<?php\n# AC-1\npublic function testExpires() {\n  $a = <<<MD\n// AC-90\nMD;\n}', '1 testExpires'],
+  ['cart_spec.rb', "it 'expires (AC-1)' do\n  a = <<~MD\n  # AC-90\n  MD\nend", '1 expires (AC-1)'],
+  [
+    'CartTests.cs',
+    '[Fact]\n[Trait("Criterion", "AC-1")]\n[InlineData("AC-90")]\npublic void Expires()\n{\n}',
+    '1 Expires',
+  ],
+  ['cart.rs', 'fn a<\'a>() {}\n#[test]\nfn ac_001_expires() {\n  load(r#"\n// AC-90"#);\n}', '1 ac_001_expires'],
+  ['a.feature', 'Feature: Cart\n\n  @smoke @AC-1\n  Scenario: Idle\n    Given the id "AC-90"\n    | AC-91 |', '1 Idle'],
+  ['a.feature', 'Feature: Cart\n\n  @wip\n  Scenario Outline: AC-1\n    Given a cart', '1 AC-1!'],
+])('%s', (path, text, expected) => {
+  expect(read(path, text)).toEqual([expected]);
+});
+
+test('an exemption is no reference', () => {
+  const text = '/* drift:exempt TC-004 a smoke test */\n// drift:exempt TC-005';
+  const { exemptions, references } = readTestFile('a.test.js', text, grammar);
+  expect(references).toEqual([]);
+  expect(exemptions).toMatchObject([
+    { id: 'TC-004', key: 'TC-4', reason: 'a smoke test', line: 1 },
+    { id: 'TC-005', key: 'TC-5', reason: '', line: 2 },
+  ]);
+});
+
+test.each([
+  ['AC-1 holds. This test does not\n// exercise AC-90.', [1]],
+  ['The timing tests (AC-90)\n// moved to tests/perf/.\n// AC-1: expires', [1]],
+  ['Not covered here:\n// - AC-90\n// - AC-91\n//\n// AC-1', [1]],
+  ['AC-1: expires\n// TODO: more cases', [1]],
+  ['AC-1: refuses an address that is not verified', [1]],
+  ['AC-1: refuses a claim when the loss is not covered', [1]],
+])('what a comment disclaims: %j', (comment, numbers) => {
+  expect(read('a.test.ts', `// ${comment}`)).toEqual(numbers.map((number) => `${number} -`));
+});

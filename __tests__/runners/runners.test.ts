@@ -1,0 +1,144 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { describe, expect, it } from '@jest/globals';
+import { detectRunner } from '../../src/runners/detect.js';
+import { runnerInput, type RunnerName } from '../../src/runners/runners.js';
+import { workTree } from '../../src/sources/files/work-tree.js';
+import { runProcess } from '../support/bundles.js';
+import { scratchFolder, type Files } from '../support/scratch.js';
+
+function inputFor(
+  runner: RunnerName,
+  tests: string[],
+  { leftOut = [] as string[], files = {} as Files, takesUnranked = true } = {},
+) {
+  const root = scratchFolder(files);
+  return runnerInput(runner, { tests, leftOut, takesUnranked }, { root, workTree: workTree(root) });
+}
+
+describe("a runner's arguments", () => {
+  it.each([
+    ['xargs', (text: string) => runProcess('xargs', ['printf', '%s\\n'], { input: text })],
+    ['a shell', (text: string) => runProcess('sh', ['-c', `printf '%s\\n' ${text}`])],
+  ])('pass through %s unchanged', async (_, run) => {
+    const tests = ['a b.py', "it's.py", '$(echo no).py', '`echo no`;*.py', '"é\\".py'];
+    const { text } = await inputFor('pytest', [...tests, '-p.py', '@list.py']);
+    expect((await run(text)).stdout.trimEnd().split('\n')).toEqual([...tests, './-p.py', './@list.py']);
+  });
+
+  it('name what the runner cannot be given', async () => {
+    expect(await inputFor('pytest', ['b.test.js', 'test_a.py', '[id]/test_b.py'])).toMatchObject({
+      text: 'test_a.py\n',
+      notes: [expect.stringContaining('2 tests that it cannot be given: b.test.js and [id]/test_b.py')],
+    });
+    expect(await inputFor('list', ['b c', 'two\nlines', 'a'])).toMatchObject({
+      text: 'b c\na\n',
+      notes: [expect.any(String)],
+    });
+  });
+
+  it.each(['jest', 'maven', 'list'] as const)('are empty for %s when there is no test', async (runner) => {
+    expect((await inputFor(runner, [])).text).toBe('');
+  });
+
+  it("give Go its packages in order, and skip only other files' tests", async () => {
+    const files = {
+      'b/x_test.go': 'func TestX(t *testing.T) {}\n',
+      'b/y_test.go': 'func TestY(t *testing.T) {}\nfunc TestShared(t *testing.T) {}\nfunc TestMain(m *testing.M) {}\n',
+      'main_test.go': 'func TestShared(t *testing.T) {}\n',
+      'c/z_test.go': 'func TestZ(t *testing.T) {}\n',
+    };
+    const tests = ['b/x_test.go', 'main_test.go'];
+    expect((await inputFor('go', tests, { files })).text).toBe('./b .\n');
+    expect((await inputFor('go', tests, { files, leftOut: ['b/y_test.go', 'c/z_test.go'] })).text).toBe(
+      "'-skip=^(TestY)$' ./b .\n",
+    );
+  });
+
+  it('let Go pass over a package that needs a build tag', async () => {
+    const files = { 'e2e/x_test.go': '//go:build e2e\n\npackage e2e\n' };
+    expect((await inputFor('go', Object.keys(files), { files })).text).toBe('./e2e/...\n');
+  });
+
+  const files = {
+    'src/test/java/shop/CartTest.java': 'package shop;\n\n@With(a(1)) public class CartTest {\n  class Empty {}\n}\n',
+    'src/test/java/shop/PayIT.java': 'package shop;\nclass PayIT {}\n',
+    'src/test/kotlin/Checks.kt': 'package shop.pay\n\n@Tag("a") class OneTest\ninternal class TwoTest\n',
+  };
+
+  it('give Gradle the classes that the files declare', async () => {
+    expect((await inputFor('gradle', Object.keys(files), { files })).text).toBe(
+      '--tests shop.CartTest --tests shop.PayIT --tests shop.pay.OneTest --tests shop.pay.TwoTest\n',
+    );
+  });
+
+  it("stay within a command line's limit for Maven", async () => {
+    const inputOf = (packageName: string, stem: string) => {
+      const classes = Array.from({ length: 1000 }, (_, index) => `class ${stem}${index}Test {}\n`);
+      return inputFor('maven', ['All.kt'], { files: { 'All.kt': `package ${packageName}\n${classes.join('')}` } });
+    };
+    expect((await inputOf('p'.repeat(60), 'A')).text).toContain('A0Test*,A1Test*,');
+    expect(await inputOf('p', 'A'.repeat(130))).toMatchObject({
+      text: '',
+      notes: [expect.stringContaining('too many')],
+    });
+  });
+
+  it("keep Surefire's classes apart from Failsafe's", async () => {
+    const [unit, integration] = Object.keys(files);
+    expect((await inputFor('maven', [unit, integration], { files })).text).toContain(
+      "'-Dtest=shop.CartTest,shop.CartTest$*' '-Dit.test=shop.PayIT,shop.PayIT$*' ",
+    );
+    expect((await inputFor('maven', [unit], { files })).text).toContain("'-Dit.test=!*'");
+  });
+});
+
+describe("Jest's sequencer", () => {
+  const found = ['new.js', 'a.js', "it's `${b}`.js", 'deferred.js', 'c.js'].map((name) => ({
+    path: `D:\\ci\\${name}`,
+  }));
+
+  async function load(takesUnranked: boolean) {
+    const { sequencer } = await inputFor('jest', ['c.js', "it's `${b}`.js", 'a.js'], {
+      leftOut: ['deferred.js'],
+      takesUnranked,
+    });
+    const folder = scratchFolder({ 'sequencer.cjs': sequencer?.source ?? '' });
+    return new (createRequire(import.meta.url)(join(folder, 'sequencer.cjs')))();
+  }
+  const placesOf = (tests: typeof found) => tests.map((test) => found.indexOf(test));
+
+  it('orders a project that is in another folder, and runs unranked files in one shard only', async () => {
+    expect(placesOf((await load(true)).sort(found))).toEqual([4, 2, 1, 0]);
+    expect(placesOf((await load(false)).sort(found))).toEqual([4, 2, 1]);
+  });
+
+  it("deals the order out to Jest's own shards", async () => {
+    const sequencer = await load(true);
+    expect([1, 2].map((shardIndex) => placesOf(sequencer.shard(found, { shardIndex, shardCount: 2 })))).toEqual([
+      [4, 1],
+      [2, 0],
+    ]);
+  });
+});
+
+describe('detectRunner', () => {
+  const both = '"devDependencies": {"jest": "1", "vitest": "1"}';
+
+  it.each<[RunnerName, Files, string[]]>([
+    ['jest', { 'package.json': '{"devDependencies": {"jest": "1"}}' }, ['a.test.js']],
+    ['vitest', { 'package.json': `{"scripts": {"test": "vitest run"}, ${both}}`, 'jest.config.js': '' }, ['a.test.ts']],
+    ['vitest', { 'package.json': `{${both}}`, 'vitest.config.ts': '' }, ['a.test.ts']],
+    ['list', { 'package.json': `{${both}}` }, ['a.test.ts']],
+    ['list', { 'package.json': '{"scripts": {"test": "mocha"}}' }, ['test/a.js']],
+    ['pytest', { 'pyproject.toml': '[tool.pytest]', 'jest.config.js': '' }, ['test_a.py', 'test_b.py', 'a.test.js']],
+    ['list', { 'pyproject.toml': '' }, ['test_a.py']],
+    ['go', { 'go.mod': '' }, ['a_test.go']],
+    ['maven', { 'pom.xml': '' }, ['ATest.java']],
+    ['gradle', { 'settings.gradle.kts': '' }, ['ATest.kt']],
+    ['list', { 'pom.xml': '', 'build.gradle': '' }, ['ATest.java']],
+    ['list', { 'go.mod': '' }, []],
+  ])('says %s for %j', async (runner, files, tests) => {
+    expect(await detectRunner(workTree(scratchFolder(files)), tests)).toBe(runner);
+  });
+});

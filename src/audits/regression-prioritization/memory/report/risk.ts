@@ -1,0 +1,111 @@
+import { capitalise, count, enumerate } from '../../../../core/wording.js';
+import {
+  code,
+  commitLink,
+  details,
+  fileLink,
+  joinPhrases,
+  list,
+  paragraph,
+  status,
+  strong,
+  table,
+  type Block,
+  type Inline,
+  type Phrase,
+  type Tone,
+} from '../../../../report/document.js';
+import type { Finding } from '../../../../report/findings.js';
+import { nameOf } from '../../../../regressions/faults/categories.js';
+import { describeHours, percent } from '../../wording.js';
+import type { Assessment } from '../../../../regressions/risk/assess.js';
+import { isAlarm, type RiskLevel } from '../../../../regressions/risk/levels.js';
+import type { SimilarChange } from '../../../../regressions/risk/similar-changes.js';
+
+const tones: Record<RiskLevel, Tone> = { low: 'good', medium: 'muted', high: 'caution', critical: 'bad' };
+const mostAnnotations = 3;
+
+export function levelStatus(level: RiskLevel): Inline {
+  return status(tones[level], level);
+}
+
+export function riskVerdict(assessment: Assessment): Inline[] {
+  const odds = assessment.calibrated
+    ? `: about ${percent(assessment.probability)} of changes like it have needed a fix here.`
+    : ', as a rough guide: there are too few past regressions here to give its odds.';
+  return ['The risk of this change is ', levelStatus(assessment.level), odds];
+}
+
+export function riskBlocks(assessment: Assessment, suggestedTests: readonly string[]): Block[] {
+  const { factors, failurePoints, recommendations, similarChanges } = assessment;
+  const tests = suggestedTests.length === 0 ? [] : [['Run first: ', ...joinPhrases(suggestedTests.map(code)), '.']];
+  return [
+    list(factors.map(({ factor, detail }) => [strong(`${capitalise(factor.replaceAll('-', ' '))}.`), ` ${detail}`])),
+    table(
+      ['Likely to fail', 'How', 'Seen in', 'What to check'],
+      failurePoints.map(({ path, category, regressions, check }) => [
+        fileLink(path),
+        nameOf(category),
+        enumerate(regressions, 3),
+        check,
+      ]),
+    ),
+    list([...tests, ...recommendations], 'checkboxes'),
+    details('Similar past changes', [
+      table(
+        ['Change', 'Title', 'How it ended'],
+        similarChanges.map((change) => [commitLink(change.commit), change.title, endingOf(change)]),
+      ),
+    ]),
+    paragraph(groundsOf(assessment)),
+  ];
+}
+
+function groundsOf({ level, percentile, basis }: Assessment): string {
+  if (percentile === null)
+    return 'There are few changes here to compare it with, so the level rests mostly on its size.';
+  const traced = `Of the last ${count(basis.changes, 'commit')}, ${basis.faults} had a fix traced back to them.`;
+  // A small change is low however it compares.
+  return level === 'low' ? traced : `It scores above ${percent(percentile)} of recent changes. ${traced}`;
+}
+
+function endingOf({ regression }: SimilarChange): Phrase {
+  if (!regression) return 'No fix so far';
+  const { id, basis, fixCommit, hoursToFix } = regression;
+  return [
+    `${basis === 'declared' ? 'Caused' : 'Suspected of'} ${id}`,
+    ...(fixCommit === null ? [] : [', fixed by ', commitLink(fixCommit)]),
+    hoursToFix === null ? '' : ` after ${describeHours(hoursToFix)}`,
+  ];
+}
+
+/** The files to annotate: none unless the risk is high. */
+export function annotatedFiles({ level, files }: Assessment): string[] {
+  return isAlarm(level) ? files.slice(0, mostAnnotations).map(({ path }) => path) : [];
+}
+
+export function riskFindings(assessment: Assessment, lines: ReadonlyMap<string, number>): Finding[] {
+  const { level, files, failurePoints, percentile } = assessment;
+  if (!isAlarm(level)) return [];
+  const why =
+    percentile === null ? 'it is large for this project' : `it scores above ${percent(percentile)} of recent changes`;
+  const opening = `This change is of ${level} risk: ${why}.`;
+  const finding = { rule: 'risky-change', level: 'warning' } as const;
+  const placed = files.flatMap(({ path, hotSpot }): Finding[] => {
+    const line = lines.get(path);
+    const point = failurePoints.find((candidate) => candidate.path === path);
+    const sentences = [
+      opening,
+      hotSpot >= 4 && `This file is a hot spot (${hotSpot.toFixed(1)} of 10).`,
+      point && `It has had ${nameOf(point.category)} before (${enumerate(point.regressions, 3)}). ${point.check}`,
+    ];
+    return line === undefined ? [] : [{ ...finding, message: sentences.filter(Boolean).join(' '), path, line }];
+  });
+  // It is one fact, so it is one warning.
+  const [first = { ...finding, message: opening }, ...others] = placed;
+  return [first, ...others.map((other): Finding => ({ ...other, level: 'notice' }))];
+}
+
+export function riskJson(assessment: Assessment, suggestedTests: readonly string[]): object {
+  return { ...assessment, suggestedTests };
+}

@@ -1,0 +1,67 @@
+import { groupBy } from '../../core/collections.js';
+import { memoize } from '../../core/memoize.js';
+import { readTexts } from '../../sources/files/file-tree.js';
+import { asFolder, folderOf, follow, nameOf } from '../../sources/files/paths.js';
+import { splitSource } from '../code/source-text.js';
+import type { Language, Link, Project, Resolver, Scan } from './language.js';
+
+export const go: Language = { extensions: ['.go'], scan, resolver };
+
+function scan(whole: string): Scan {
+  // Go allows imports only before the first declaration, and nothing but imports there can hold a string.
+  const header = whole.slice(0, /^(?:func|type|var|const)\b/m.exec(afterPackage(whole))?.index);
+  const { text, spans } = splitSource('.go', header);
+  const statements = spans
+    .filter(({ kind }) => kind === 'string')
+    .map(({ start, end }) => ({ specifier: text.slice(start + 1, end - 1), names: [] }));
+  return {
+    statements,
+    opaque: statements.some(({ specifier }) => specifier === 'os/exec' || specifier === 'plugin'),
+  };
+}
+
+/** The text at the same offsets, without the opening comment, whose examples may look like declarations. */
+function afterPackage(text: string): string {
+  const start = Math.max(0, text.search(/^package \w+/m));
+  return ' '.repeat(start) + text.slice(start);
+}
+
+async function resolver({ tree, paths }: Project): Promise<Resolver> {
+  const manifests = await readTexts(
+    tree,
+    [...paths].filter((path) => nameOf(path) === 'go.mod'),
+  );
+  const modules = [...manifests]
+    .flatMap(([path, text]) => {
+      const name = /^module[ \t]+"?([^\s"]+)/m.exec(text)?.[1];
+      return name === undefined ? [] : { name, folder: folderOf(path) };
+    })
+    .sort((a, b) => b.name.length - a.name.length);
+
+  const files = [...paths].filter((path) => path.endsWith('.go'));
+  const packages = groupBy(
+    files.filter((path) => !path.endsWith('_test.go')),
+    folderOf,
+  );
+  const tests = groupBy(
+    files.filter((path) => path.endsWith('_test.go')),
+    folderOf,
+  );
+  const imported = memoize((specifier: string) => {
+    const owner = modules.find(({ name }) => `${specifier}/`.startsWith(`${name}/`));
+    return owner && packages.get(asFolder(follow(owner.folder, specifier.slice(owner.name.length))));
+  });
+
+  return (path, { statements, opaque }) => {
+    const link = (group: string[] | undefined, implicit: boolean): Link[] =>
+      group ? [{ files: group, names: [], implicit }] : [];
+    return {
+      links: [
+        ...link(packages.get(folderOf(path)), true),
+        ...link(path.endsWith('_test.go') ? tests.get(folderOf(path)) : undefined, true),
+        ...statements.flatMap(({ specifier }) => link(imported(specifier), false)),
+      ],
+      opaque: opaque || modules.length === 0,
+    };
+  };
+}

@@ -1,0 +1,59 @@
+import type { FileTree } from '../../sources/files/file-tree.js';
+
+/** An import as it is written. */
+export interface Statement {
+  specifier: string;
+  /** The names that it takes from the module, where it lists them. */
+  names: string[];
+}
+
+/** What a file's text says, whatever the file's place. It is cached by blob. */
+export interface Scan {
+  statements: Statement[];
+  /** The package that the file declares, in Java and Kotlin. */
+  packageName?: string;
+  /** The file may also run project code that no import names: by a computed name, in a child process, in a browser. */
+  opaque: boolean;
+}
+
+export interface Link {
+  /** One file, or all those of a package. Links to one package share the array, which keeps the graph linear. */
+  files: readonly string[];
+  names: readonly string[];
+  /** Loaded without being named: the file's own package, a parent `__init__.py`, a `conftest.py`. */
+  implicit: boolean;
+}
+
+export interface ResolvedFile {
+  links: Link[];
+  /** As in {@link Scan}, or one of its imports is neither in the project nor a known dependency. */
+  opaque: boolean;
+}
+
+export interface Project {
+  tree: FileTree;
+  /** Every file that an import may lead to. */
+  paths: ReadonlySet<string>;
+  /** The scanned files of this language. */
+  scans: ReadonlyMap<string, Scan>;
+  onBrokenManifest: (path: string) => void;
+}
+
+export type Resolver = (path: string, scan: Scan) => ResolvedFile;
+
+export interface Language {
+  extensions: readonly string[];
+  scan(text: string): Scan;
+  resolver(project: Project): Promise<Resolver>;
+}
+
+export function linkTo(path: string, names: readonly string[] = [], implicit = false): Link {
+  return { files: [path], names, implicit };
+}
+
+/** The text up to a little past the last match. Imports come first in most files, so the rest needs no lexing. */
+export function throughLast(pattern: RegExp, text: string): string {
+  let end = 0;
+  while (pattern.test(text)) end = pattern.lastIndex + 500;
+  return text.slice(0, end);
+}

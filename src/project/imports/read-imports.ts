@@ -1,0 +1,111 @@
+import { batches } from '../../core/collections.js';
+import { belongsToTests, isVendored } from '../../sources/files/file-kinds.js';
+import type { FileTree, TreeFile } from '../../sources/files/file-tree.js';
+import { decodeText } from '../../sources/files/text.js';
+import { go } from './go.js';
+import { ImportGraph } from './import-graph.js';
+import { java } from './java.js';
+import { javascript } from './javascript.js';
+import type { Language, ResolvedFile, Scan } from './language.js';
+import { python } from './python.js';
+
+export interface GraphOptions {
+  /** The context's cache. */
+  cache?: { read(name: string, version: number): unknown; write(name: string, version: number, data: unknown): void };
+  /** Files that are gone. An import that still names one leads to it. */
+  removed?: readonly string[];
+  limit?: ReadingLimit;
+}
+
+/** Bounds the work in a very large project. The same files count whether or not they are cached. */
+export interface ReadingLimit {
+  /** Each file also counts for what it costs to open. Checked between batches, so a little more may be read. */
+  bytes: number;
+  /** The highest is read first. */
+  priority: (path: string) => number;
+}
+
+interface SizedScan extends Scan {
+  bytes: number;
+}
+
+const languages = new Map(
+  [javascript, python, go, java].flatMap((language) => language.extensions.map((ending) => [ending, language])),
+);
+const cacheName = 'imports';
+const cacheVersion = 1;
+const filesPerRead = 1000;
+/** Opening a file and resolving its imports takes about as long as scanning this much. */
+const bytesPerFile = 1500;
+/** Anything larger is a bundle or data, and only its start is read. */
+const mostBytesScanned = 512 * 1024;
+
+export function languageOf(path: string): Language | undefined {
+  return languages.get(path.slice(path.lastIndexOf('.')));
+}
+
+/** Reads the imports of a project's JavaScript, TypeScript, Python, Go, Java and Kotlin. It runs none of its code. */
+export async function readImportGraph(tree: FileTree, options: GraphOptions = {}): Promise<ImportGraph> {
+  const files = (await tree.list()).filter(({ path }) => !isVendored(path));
+  const sources = files.filter(({ path }) => languageOf(path));
+  const scans = await scanFiles(tree, sources, options);
+  const paths = new Set([...files.map(({ path }) => path), ...(options.removed ?? [])]);
+
+  const resolved = new Map<string, ResolvedFile>();
+  const broken: string[] = [];
+  // A fixture may be broken on purpose.
+  const onBrokenManifest = (path: string): void => {
+    if (!belongsToTests(path)) broken.push(path);
+  };
+  for (const [language, ofLanguage] of scans.byLanguage) {
+    const resolve = await language.resolver({ tree, paths, scans: ofLanguage, onBrokenManifest });
+    for (const [path, scan] of ofLanguage) resolved.set(path, resolve(path, scan));
+  }
+  return new ImportGraph(resolved, scans.unread, broken);
+}
+
+async function scanFiles(
+  tree: FileTree,
+  sources: TreeFile[],
+  { cache, limit }: GraphOptions,
+): Promise<{ byLanguage: Map<Language, Map<string, Scan>>; unread: number }> {
+  const cached = (cache?.read(cacheName, cacheVersion) ?? new Map()) as Map<string, SizedScan>;
+  const keyOf = ({ path, blob }: TreeFile): string => (blob ? blob + path.slice(path.lastIndexOf('.')) : '');
+  const kept = new Map<string, SizedScan>();
+  const byLanguage = new Map<Language, Map<string, Scan>>();
+  let [bytes, unread, isCacheStale] = [0, sources.length, false];
+
+  for (const batch of batches(limit ? mostWanted(sources, limit) : sources, filesPerRead)) {
+    if (bytes > (limit?.bytes ?? Infinity)) break;
+    const contents = await tree.read(batch.filter((file) => !cached.has(keyOf(file))).map(({ path }) => path));
+    unread -= batch.length;
+    for (const file of batch) {
+      const [key, language, content] = [keyOf(file), languageOf(file.path), contents.get(file.path)];
+      if (!language) continue;
+      const scan = content ? scanContent(language, content) : cached.get(key);
+      if (!scan) continue;
+      bytes += scan.bytes + bytesPerFile;
+      byLanguage.set(language, (byLanguage.get(language) ?? new Map<string, Scan>()).set(file.path, scan));
+      if (key === '') continue;
+      kept.set(key, scan);
+      isCacheStale ||= content !== undefined;
+    }
+  }
+  if (isCacheStale) cache?.write(cacheName, cacheVersion, kept);
+  return { byLanguage, unread };
+}
+
+function scanContent(language: Language, content: Buffer): SizedScan {
+  const start = content.subarray(0, mostBytesScanned);
+  const scan = language.scan(decodeText(start));
+  scan.opaque ||= start.length < content.length;
+  return Object.assign(scan, { bytes: start.length });
+}
+
+function mostWanted(sources: TreeFile[], { priority }: ReadingLimit): TreeFile[] {
+  if (sources.length <= filesPerRead) return sources;
+  return sources
+    .map((file) => ({ file, rank: priority(file.path) }))
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ file }) => file);
+}

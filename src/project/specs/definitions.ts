@@ -1,0 +1,186 @@
+import { withoutContainers, type Block } from '../../sources/markdown/structure.js';
+import { testCasePrefix, type IdGrammar, type IdMention } from './ids.js';
+import { cellsOf, isBookkeeping, plainLine, wordingOf } from './wording.js';
+
+export interface Definition {
+  /** As written: an id, a position such as 2.4, or a title. */
+  id: string;
+  key: string;
+  prefix: string;
+  line: number;
+  wording: string;
+  /** Struck out, or marked as removed. */
+  retired?: true;
+  /** The key of the requirement that a scenario belongs to. */
+  parent?: string;
+  /** Its authors gave it no id of its own, so it counts only once a test cites it. */
+  implied?: true;
+  /** A tag at the end of a sentence, which defines the id only if no other document does. */
+  restated?: true;
+}
+
+export interface Page {
+  lines: readonly string[];
+  blocks: readonly Block[];
+}
+
+interface Candidate {
+  mention: IdMention;
+  form: 'heading' | 'row' | 'labelled' | 'plain';
+  line: number;
+  lastLine: number;
+  /** What follows the id on its line. */
+  rest: string;
+  retired: boolean;
+}
+
+const recordHeading =
+  /^[\d. ]*(?:change ?log|(?:revision|change|version|document) history|history|clarifications|open questions|(?:\S+ ){0,3}(?:traceability(?: \w+)?|coverage (?:matrix|map|table|summary))|(?:requirements?|criteria|AC|FR)(?:\S| to \S+){0,12} (?:coverage|mapping))(?: \(.*)?$/i;
+const describingColumn =
+  /descr|requirement|criteri|statement|title|summary|text|scenario|given|then|outcome|behavio|expected/i;
+const mappingColumn = /\b(?:tests?|tasks?|cover\w*|maps?|mapped|files?|WPs?|implement\w+|change[sd]?|date)\b/i;
+const retirement = String.raw`(?:removed|retired|deprecated|superseded|withdrawn|dropped|deleted|obsolete|cancell?ed|rejected)`;
+const retiredWording = new RegExp(
+  String.raw`^(?:[[(]${retirement}\b|${retirement}(?:$|[.:]| [—–(-]| by ))|[[(]${retirement}[\])]$`,
+  'i',
+);
+const retiredStatus = new RegExp(String.raw`^\W*${retirement}\b`, 'i');
+
+/** The id at the start of a line or cell, behind any markup. */
+export function leadingId(text: string, grammar: IdGrammar): { mention: IdMention; rest: string } | undefined {
+  if (!grammar.mayOccurIn(text.slice(0, 100))) return undefined;
+  const content = plainLine(text).replace(
+    /^(?:\d+(?:\.\d+)*\.? |(?:Scenario|Requirement|(?:Acceptance )?Criterion):? )?[^\p{L}\d"'“]{0,6}/u,
+    '',
+  );
+  const mention = grammar.leading(content);
+  return mention && { mention, rest: content.slice(mention.end).replace(/^[\])]/, '') };
+}
+
+/** The ids that a page defines, as opposed to those that it mentions, each once. */
+export function labelledDefinitions(page: Page, grammar: IdGrammar): Definition[] {
+  const candidates = findCandidates(page, grammar);
+  const chosen = new Map<string, { definition: Definition; form: Candidate['form'] }>();
+  for (const [index, candidate] of candidates.entries()) {
+    const { mention, form, line, rest } = candidate;
+    const body = page.lines.slice(line, Math.min(candidate.lastLine, (candidates[index + 1]?.line ?? Infinity) - 1));
+    const wording = `${rest.replace(/^[\s:：.—–|-]+/, '')} ${wordingOf(body)}`.replace(/\s+/g, ' ').trim();
+    const retired = candidate.retired || retiredWording.test(wording);
+    const definition: Definition = { id: mention.id, key: mention.key, prefix: mention.prefix, line, wording };
+    if (retired) definition.retired = true;
+
+    const earlier = chosen.get(mention.key);
+    if (!earlier || (earlier.form === 'plain' && form !== 'plain')) chosen.set(mention.key, { definition, form });
+    // A summary table and a detailed heading make one criterion.
+    else if (earlier.form === 'row' && form === 'heading') {
+      earlier.definition.wording += ` ${wording}`;
+      earlier.form = form;
+    }
+  }
+  return [...chosen.values()].map(({ definition }) => definition);
+}
+
+function findCandidates(page: Page, grammar: IdGrammar): Candidate[] {
+  const { lines, blocks } = page;
+  const candidates: Candidate[] = [];
+  let recordDepth = Infinity;
+  let headers: string[] = [];
+  for (const [index, block] of blocks.entries()) {
+    const text = lines[block.line - 1] ?? '';
+    if (block.kind === 'heading' && block.depth <= recordDepth) {
+      const isRecord =
+        block.depth > 1 && recordHeading.test(plainLine(text.slice(0, 200))) && !leadingId(text, grammar);
+      recordDepth = isRecord ? block.depth : Infinity;
+    }
+    if (block.kind === 'header') headers = cellsOf(text).map(plainLine);
+    if (recordDepth !== Infinity) continue;
+
+    const found = block.kind === 'row' ? inRow(text, block.line, headers, grammar) : inProse(page, index, grammar);
+    for (const candidate of found) {
+      const last = candidates.at(-1);
+      const isListedByTestCase = last?.mention.prefix === testCasePrefix && candidate.line <= last.lastLine;
+      if (!isListedByTestCase || candidate.mention.prefix === testCasePrefix) candidates.push(candidate);
+    }
+  }
+  return candidates;
+}
+
+function inRow(text: string, line: number, headers: readonly string[], grammar: IdGrammar): Candidate[] {
+  const cells = cellsOf(text);
+  const column = Math.max(
+    0,
+    headers.findIndex((header) => /^(?:(?:AC|TC|req\w*|criterion)[ -]?)?ID$/i.test(header)),
+  );
+  const found = leadingId(cells[column] ?? '', grammar);
+  if (!found || /^\s*(?:[,/+&]|and )/.test(found.rest)) return [];
+
+  const others = headers.filter((_, index) => index !== column);
+  const isTestCase = found.mention.prefix === testCasePrefix;
+  const isMatrix =
+    !others.some((name) => describingColumn.test(name)) && others.some((name) => mappingColumn.test(name));
+  if (isMatrix && !isTestCase && !/\p{L}{3}/u.test(found.rest)) return [];
+
+  const said = cells.filter((_, index) => index > column && (isTestCase || !isBookkeeping(headers[index] ?? '')));
+  const status = cells[headers.findIndex((header) => /^(?:status|state)$/i.test(header))] ?? '';
+  const rest = [found.rest, ...said.map(plainLine)].filter(Boolean).join(' | ');
+  const retired = isStruckOut(cells[column] ?? '') || retiredStatus.test(status);
+  return [{ mention: found.mention, form: 'row', line, lastLine: line, rest, retired }];
+}
+
+function inProse(page: Page, index: number, grammar: IdGrammar): Candidate[] {
+  const block = page.blocks[index];
+  if (!block || !['heading', 'item', 'paragraph'].includes(block.kind)) return [];
+  const candidates: Candidate[] = [];
+  const lastOpening = block.kind === 'paragraph' ? block.lastLine : block.line;
+  for (let line = block.line; line <= lastOpening; line++) {
+    const text = page.lines[line - 1] ?? '';
+    const found = leadingId(text, grammar);
+    if (!found) continue;
+    const form =
+      block.kind === 'heading' || /^#+ /.test(withoutContainers(text)) ? 'heading' : formOf(text, found.rest, block);
+    // A wrapped sentence can put a mention at the start of a line.
+    const continuesSentence =
+      line > block.line && candidates.length === 0 && /[\p{Ll},(]$/u.test(page.lines[line - 2] ?? '');
+    if (!form || continuesSentence || /^\s*(?:[,/+&→]|->|and [A-Z]+-?\d|['’]s)/.test(found.rest)) continue;
+    const lastLine = block.kind === 'item' ? block.lastLine : endOfBody(page, index);
+    candidates.push({ ...found, form, line, lastLine, retired: isStruckOut(text) });
+  }
+  return candidates;
+}
+
+function formOf(text: string, rest: string, block: Block): Candidate['form'] | undefined {
+  const isMarked = /^(?:\[.?\] +)?(?:~~)?(?:\*\*|__|`|\[)/.test(withoutContainers(text));
+  const hasSeparator = /^ ?(?:[([][^()[\]]{0,120}[)\]] ?)*(?:[:：—–|]|[.-](?: |$)|$)/.test(rest);
+  const readsOn =
+    /^ ?(?:\([^()]{0,120}\) )?(?:is|are|was|were|has|and|or|in|of|to|also|above|below|requires|says|covers|applies)\b/.test(
+      rest,
+    );
+  if (isMarked && (hasSeparator || !readsOn)) return 'labelled';
+  const opensSentence = block.kind === 'item' && (/^ +[\p{Lu}\p{Lo}([]/u.test(rest) || /^[^`a-z]*\d `/.test(text));
+  return hasSeparator || (opensSentence && !readsOn) ? 'plain' : undefined;
+}
+
+function isStruckOut(text: string): boolean {
+  return /^(?:#+ |\[.?\] )?[*_]{0,2}~~/.test(withoutContainers(text));
+}
+
+/** A heading owns its section. A paragraph owns the lists and code below it, or all that follows if it is a bare label. */
+function endOfBody({ lines, blocks }: Page, index: number): number {
+  const opening = blocks[index];
+  if (!opening) return 0;
+  let lastLine = opening.lastLine;
+  for (let next = index + 1, block = blocks[next]; block; block = blocks[++next]) {
+    if (block.kind === 'heading' && (opening.kind !== 'heading' || block.depth <= opening.depth)) {
+      return opening.kind === 'heading' ? block.line - 1 : lastLine;
+    }
+    if (opening.kind === 'heading') continue;
+    const continues =
+      block.kind !== 'paragraph' ||
+      block.depth > opening.depth ||
+      /^\W{0,3}(?:given|when|then|and)\b/i.test(lines[block.line - 1] ?? '');
+    const followsLabel = next === index + 1 && /(?:\*\*|:)$/.test((lines[opening.lastLine - 1] ?? '').trimEnd());
+    if (block.depth < opening.depth || !(continues || followsLabel)) return lastLine;
+    lastLine = Math.max(lastLine, block.lastLine);
+  }
+  return opening.kind === 'heading' ? lines.length : lastLine;
+}

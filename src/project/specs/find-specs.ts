@@ -1,0 +1,34 @@
+import { isVendored } from '../../sources/files/file-kinds.js';
+import { globMatcher } from '../../sources/files/globs.js';
+
+/** Where specs live. The possible places are read only when the likely ones hold no criterion. */
+export const usualSpecPatterns = {
+  likely: [
+    '.specify/specs/*/spec.md',
+    '**/{specs,*-specs,spec}/**/{spec,requirements,acceptance,acceptance-criteria}.md',
+    '**/specs/*.md',
+    '**/{doc,docs}/{specs,specifications}/**/*.md',
+    '**/{requirements,*[-_]requirements}/**/*.md',
+    '**/{requirements,*[-_]requirements,acceptance[-_]criteria}.md',
+    '{,doc/,docs/}{spec,specification,srs,prd}.md',
+  ],
+  possible: ['**/{doc,docs,specs,spec,features,stories,plans}/**/*.md', '**/{spec,prd,*.spec,*-spec}.md'],
+};
+
+const notOwnSpecs =
+  /(?:^|\/)(?:_*(?:tests?|fixtures?|templates?|checklists?|examples?|samples?)_*|testdata|test-readiness|releases|release-notes|changelogs?|openspec\/changes|\.(?:github|claude|cursor|agents?)\/(?!specs\/)[^/]+)\/|template[^/]*$/i;
+
+/** Leaves out templates, fixtures and OpenSpec's change folders, which a pattern that a user gives does not. */
+export function usualSpecMatcher(patterns: readonly string[]): (path: string) => boolean {
+  const matches = globMatcher(patterns, { ignoreCase: true });
+  // A spec may well be about templates or examples.
+  const withoutSpecName = (path: string): string => path.replace(/specs\/(?!_)[^/]+\/(?=[^/]+$)/, 'specs/');
+  return (path) =>
+    /\.md$/i.test(path) && matches(path) && !notOwnSpecs.test(withoutSpecName(path)) && !isVendored(path);
+}
+
+export function isArchived(path: string): boolean {
+  return /(?:^|\/)[._]?(?:archived?|archives|superseded|deprecated|retired)\/(?!(?:spec|requirements)\.md$)/i.test(
+    path,
+  );
+}

@@ -1,0 +1,55 @@
+import { withoutContainers } from '../../sources/markdown/structure.js';
+
+const bookkeeping =
+  /^(?:(?:\S+ )?status|state|priority|prio|owner|done|implemented|verified(?: by)?|tested|tests?|test files?|coverage|covered by|updated|last updated|phase|milestone|notes?|source|tasks?|evidence|result)$/i;
+
+const progressTag =
+  /[[(](?:(?:not |partially )?(?:implemented|started|verified|tested|met)|done|achieved|completed?|in progress|wip|todo|pending|planned|p\d)[\])]/g;
+
+/** A field or column that tracks the work on a criterion, and says nothing of what is required. */
+export function isBookkeeping(label: string): boolean {
+  return bookkeeping.test(label);
+}
+
+/** What a reader sees of one line: no list mark, checkbox, emphasis, comment or link address. Code keeps its signs. */
+export function plainLine(line: string): string {
+  return withoutContainers(line)
+    .replace(/^#{1,6} +|^\[[ xX~/-]?\] +|^(?:`{3,}|~{3,}).*/, '')
+    .replace(/<!--.*?(?:-->|$)|<\/?(?:a|br|b|strong|em|span|sup)\b[^<>]{0,200}>|\]\([^()\s]{0,500}\)/g, (markup) =>
+      markup.startsWith(']') ? ']' : ' ',
+    )
+    .replace(
+      /`([^`\\]{1,200})`|\*\*|~~|`|\\(?=\W)|(?<![\p{L}\d])(?:\*|_{1,2})(?=\S)|(?<=\S)(?:\*|_{1,2})(?![\p{L}\d])/gu,
+      '$1',
+    )
+    .trim();
+}
+
+export function wordingOf(lines: readonly string[]): string {
+  return lines
+    .join('\n')
+    .replace(/<!--[^]*?(?:-->|$)/g, '')
+    .split('\n')
+    .map(plainLine)
+    .filter((line) => !/^[-|:= ]*$/.test(line) && !isBookkeeping(/^([^:]{1,20}):/.exec(line)?.[1] ?? ''))
+    .join(' ')
+    .replace(/\s+/g, ' ');
+}
+
+/** Equal for two wordings that differ only in layout, case, punctuation, tick marks or a tag such as "(done)". */
+export function essenceOf(wording: string): string {
+  return wording
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(progressTag, '')
+    .replace(/(?<=\d)[.,](?=\d)|(?<=\s)-(?=\d)|!(?==)/g, '=')
+    .replace(/[^\p{L}\p{N}<>=≤≥≠%$€£+]/gu, '');
+}
+
+export function cellsOf(row: string): string[] {
+  return withoutContainers(row)
+    .trim()
+    .replace(/^\||(?<!\\)\|$/g, '')
+    .split(/(?<!\\)\|/)
+    .map((cell) => cell.trim());
+}

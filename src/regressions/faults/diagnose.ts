@@ -1,0 +1,87 @@
+import { stripVTControlCharacters } from 'node:util';
+import { groupBy, unique } from '../../core/collections.js';
+import { round } from '../../core/statistics.js';
+import { shorten } from '../../core/wording.js';
+import { COSMETIC } from '../../project/commits/vocabulary.js';
+import { subjectOf } from '../../sources/history/commits.js';
+import type { Category, Sign } from './categories.js';
+import { wordingSigns } from './wording-signs.js';
+
+export interface Fault {
+  category: Category;
+  /** From 0 to 1: the strength of the evidence, less that of the next best category. */
+  confidence: number;
+  evidence: string[];
+  error: string | undefined;
+}
+
+/** A commit's body also tells of background and alternatives. */
+const trustInBody = 0.6;
+const rivalPenalty = 0.2;
+const longestError = 300;
+const mostLinesSearched = 200;
+
+const cosmeticScope = /^\w+\((?:docs?|documentation|readme|typos?|comments?|lint|format(?:ting)?)\)/i;
+const trailer = /^[A-Z][\w-]{1,30}(?:-by|-at|-Id|-to):.*$|^(?:Fixes|Cc|CC|Link|Refs?|Closes):.*$/gm;
+const errorLine =
+  /\b(?:[A-Z]\w{0,60}(?:Error|Exception|Warning)(?::| \[)|(?:Error|ERROR|error|panic|fatal|FATAL): \S|[Ss]egmentation fault|[Aa]ssertion .{1,200} failed|[Cc]annot read propert)/;
+
+/** From a fix's message, the signs in its patch and, where a test caught the fault, what the test said. */
+export function diagnoseFix(message: string, patchSigns: readonly Sign[], testError?: string): Fault {
+  const subject = subjectOf(message);
+  const body = message.slice(subject.length).replace(trailer, '');
+  const error = testError === undefined ? quotedError(message) : headOf(testError);
+  const quotedInSubject = error !== undefined && subject.includes(error);
+  const textSigns = [
+    ...wordingSigns(subject),
+    ...wordingSigns(body, trustInBody),
+    ...(quotedInSubject ? [] : wordingSigns(error ?? '')),
+  ];
+  return { ...weigh([...textSigns, ...patchSigns]), error };
+}
+
+/** Whether a fix is filed under documentation or style, or speaks of prose and changes no code. */
+export function isCosmetic(message: string, patchSigns: readonly Sign[]): boolean {
+  const subject = subjectOf(message);
+  return cosmeticScope.test(subject) || (patchSigns.length === 0 && COSMETIC.test(subject));
+}
+
+export function diagnoseError(text: string): Fault {
+  const error = headOf(text);
+  return { ...weigh(wordingSigns(error ?? '')), error };
+}
+
+/** The line of a commit message that quotes an error, from where the error begins. */
+function quotedError(message: string): string | undefined {
+  for (const line of message.split('\n', mostLinesSearched)) {
+    const start = line.slice(0, longestError).search(errorLine);
+    if (start !== -1) return shorten(line.slice(start).trim(), longestError);
+  }
+  return undefined;
+}
+
+/** What a failure says, without its stack. Python prints the error after the stack, and others before it. */
+function headOf(failure: string): string | undefined {
+  const lines = stripVTControlCharacters(failure)
+    .split('\n')
+    .map((line) => line.slice(0, longestError).trim())
+    .filter((line) => line !== '' && !/^(?:at \S|File "|Traceback |❯ |[✓✔√] |ok \d|PASS )/.test(line));
+  const start = Math.max(
+    0,
+    lines.findIndex((line) => errorLine.test(line)),
+  );
+  return shorten(lines.slice(start, start + 3).join(' '), longestError) || undefined;
+}
+
+function weigh(signs: readonly Sign[]): Omit<Fault, 'error'> {
+  const [best, rival] = [...groupBy(signs, ({ category }) => category)]
+    .map(([category, own]) => ({
+      category,
+      belief: 1 - own.reduce((doubt, { strength }) => doubt * (1 - strength), 1),
+      evidence: unique(own.map(({ evidence }) => evidence)),
+    }))
+    .sort((a, b) => b.belief - a.belief);
+  if (!best) return { category: 'other', confidence: 0, evidence: [] };
+  const confidence = best.belief * (1 - rivalPenalty * (rival?.belief ?? 0) ** 3);
+  return { category: best.category, confidence: round(confidence, 2), evidence: best.evidence };
+}

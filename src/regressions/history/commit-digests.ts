@@ -1,0 +1,104 @@
+import { sum } from '../../core/statistics.js';
+import { count } from '../../core/wording.js';
+import type { Repository } from '../../sources/git/checkout.js';
+import type { Commit, FileChange } from '../../sources/history/history.js';
+import type { Context } from '../../project/context.js';
+import { diagnoseFix, isCosmetic, type Fault } from '../faults/diagnose.js';
+import { diffSigns } from '../faults/diff-signs.js';
+import type { Sign } from '../faults/categories.js';
+import { blobNumber, lineageOf, type Lineage } from '../origin/lineage.js';
+import { probesOf, type Probe } from '../origin/probes.js';
+import { CommitCache } from './commit-cache.js';
+import { pack, type Packed } from './packed.js';
+import { hunksOf, type FilePatch } from './patch.js';
+import { prefetchObjects } from './prefetch.js';
+import { readPatches } from './read-patches.js';
+
+export interface FileEdit extends Lineage, FileChange {
+  additions: number;
+  deletions: number;
+}
+
+/** What is kept of the text of a fix's patch. */
+export interface FixReading {
+  probes: Packed<Probe[]>;
+  signs: Packed<Sign[]>;
+  fault: Fault;
+  isCosmetic: boolean;
+}
+
+export interface Digest {
+  files: FileEdit[];
+  reading: FixReading | undefined;
+}
+
+export type Surroundings = Pick<Context, 'cache' | 'caveats' | 'log'>;
+
+/** Reads the patches of the commits that the cache does not know, in one pass. */
+export async function digestCommits(
+  { cache, caveats, log }: Surroundings,
+  repository: Repository,
+  commits: readonly Commit[],
+  isFix: (commit: Commit) => boolean,
+): Promise<(sha: string) => Digest | undefined> {
+  const known = new CommitCache<Digest>(cache, 'commit-digests', repository.prefix);
+  const incomplete = new Map<string, Digest>();
+  const digestOf = (sha: string): Digest | undefined => incomplete.get(sha) ?? known.get(sha);
+
+  const unread = commits.filter((commit) => {
+    const digest = digestOf(commit.sha);
+    return !digest || (!digest.reading && isFix(commit));
+  });
+  if (unread.length === 0) return digestOf;
+
+  await prefetchObjects(
+    repository.git,
+    unread.map(({ sha }) => sha),
+  );
+  const bySha = new Map(unread.map((commit) => [commit.sha, commit]));
+  let done = 0;
+  // Git stores old versions as deltas of new ones, so newest first is the cheap way through.
+  await readPatches(repository, unread.reverse(), (sha, files, complete) => {
+    const commit = bySha.get(sha);
+    (complete ? known : incomplete).set(sha, {
+      files: files.map((file) => editOf(file, complete)),
+      reading: commit && isFix(commit) ? readFix(commit.message, files) : undefined,
+    });
+    if (++done % 100 === 0)
+      log.progress(
+        `Reading history: ${Math.floor((100 * done) / unread.length)}% of ${count(unread.length, 'commit')}`,
+      );
+  });
+
+  if (incomplete.size > 0) {
+    const [first = ''] = [...incomplete.keys()].sort();
+    caveats.leftOut(
+      `This result is partial: the clone lacks git objects of ${count(incomplete.size, 'commit')}, such as ${first.slice(0, 10)}, so their sizes and lines are unknown. Check the clone with \`git fsck\`, or clone it again.`,
+    );
+  }
+  known.save();
+  return digestOf;
+}
+
+function editOf(file: FilePatch, complete: boolean): FileEdit {
+  const { blob, sides } = complete ? lineageOf(file) : { blob: blobNumber(file.blob), sides: undefined };
+  return {
+    path: file.path,
+    previousPath: file.previousPath,
+    status: file.status,
+    additions: sum(hunksOf(file).map(({ added }) => added.length)),
+    deletions: sum(hunksOf(file).map(({ removed }) => removed.length)),
+    blob,
+    sides,
+  };
+}
+
+function readFix(message: string, files: FilePatch[]): FixReading {
+  const signs = diffSigns(files);
+  return {
+    probes: pack(probesOf(files)),
+    signs: pack(signs),
+    fault: diagnoseFix(message, signs),
+    isCosmetic: isCosmetic(message, signs),
+  };
+}

@@ -1,0 +1,71 @@
+import { createClassifier } from '../../project/commits/classifier.js';
+import type { Repository } from '../../sources/git/checkout.js';
+import { isMerge, isOwnCommit } from '../../sources/history/commits.js';
+import { GitHistory } from '../../sources/history/git-history.js';
+import type { Commit } from '../../sources/history/history.js';
+import type { Cache } from '../../state/cache.js';
+import { declaredCauses } from '../origin/declared.js';
+import { CommitCache } from './commit-cache.js';
+
+export interface ReadCommit extends Commit {
+  /** False for a merge, and for Hindsight's own commits. */
+  isChange: boolean;
+  soundsCorrective: boolean;
+  /** The commits that it names as the cause, as written. */
+  causes: string[];
+}
+
+const mostNewCommits = 1000;
+
+/** Every commit that `head` reaches, by SHA. Only those since the last cached one are asked of git. */
+export async function readMessages(
+  cache: Cache,
+  repository: Repository,
+  head: string,
+): Promise<Map<string, ReadCommit>> {
+  const known = new CommitCache<ReadCommit>(cache, 'commit-messages');
+  const classify = createClassifier({ mode: 'auto' });
+  const readSince = async (base: string | undefined): Promise<void> => {
+    for (const commit of await new GitHistory(repository).commits(head, base)) {
+      const isChange = !isMerge(commit) && !isOwnCommit(commit);
+      const soundsCorrective = isChange && classify(commit.message).corrective;
+      known.set(commit.sha, {
+        ...commit,
+        isChange,
+        soundsCorrective,
+        causes: isChange ? declaredCauses(commit.message) : [],
+      });
+    }
+  };
+
+  if (!known.get(head)) {
+    const latest = await repository.git.records(
+      ['rev-list', '--first-parent', `--max-count=${mostNewCommits}`, head, '--'],
+      '\n',
+    );
+    await readSince(latest.find((sha) => known.get(sha)));
+  }
+  let ancestry = ancestryOf(head, known);
+  if (ancestry.hasGap) {
+    await readSince(undefined);
+    ancestry = ancestryOf(head, known);
+  }
+  known.save();
+  return ancestry.commits;
+}
+
+function ancestryOf(
+  head: string,
+  known: CommitCache<ReadCommit>,
+): { commits: Map<string, ReadCommit>; hasGap: boolean } {
+  const commits = new Map<string, ReadCommit>();
+  const pending = [head];
+  for (let sha = pending.pop(); sha !== undefined; sha = pending.pop()) {
+    if (commits.has(sha)) continue;
+    const commit = known.get(sha);
+    if (!commit) return { commits, hasGap: true };
+    commits.set(sha, commit);
+    pending.push(...commit.parents);
+  }
+  return { commits, hasGap: false };
+}

@@ -1,0 +1,140 @@
+import { groupBy, unique } from '../../core/collections.js';
+import { count } from '../../core/wording.js';
+import type { Repository } from '../../sources/git/checkout.js';
+import type { Commit } from '../../sources/history/history.js';
+import { digestCommits, type FileEdit, type FixReading, type Surroundings } from './commit-digests.js';
+import { landingOrder } from './landing-order.js';
+import { readMessages } from './read-messages.js';
+
+export type { FileEdit };
+
+export interface PastCommit extends Pick<Commit, 'sha' | 'parents' | 'message' | 'author' | 'authoredAt'> {
+  /** Its index in the timeline. */
+  position: number;
+  /** When it was committed, in seconds since the epoch, but never before a parent. */
+  time: number;
+  landedWith: string;
+  /** False for a merge, whose `files` only serve blame, and for Hindsight's own commits. */
+  isChange: boolean;
+  /** Its message says that it corrects something. */
+  isCorrective: boolean;
+  /** The commits that its message names as the cause. */
+  declared: string[];
+  files: FileEdit[];
+  /** The present names of `files`, in their order. */
+  paths: string[];
+  reading: FixReading | undefined;
+}
+
+export interface Timeline {
+  /** In the order in which they reached the branch. */
+  commits: PastCommit[];
+  /** The repository's first commit, also where it lies beyond the limit. */
+  root: string;
+  /** The time of the newest change. Ages run from here, not from today. */
+  now: number;
+  /** By full or abbreviated SHA. */
+  find(sha: string): PastCommit | undefined;
+}
+
+export interface TimelineOptions {
+  head: string;
+  /** Only so many of the newest commits are read. */
+  limit: number;
+  /** Commits, perhaps abbreviated, whose patch is to be read as a fix whatever their message says. */
+  alsoFixes?: readonly string[];
+}
+
+const shortestSha = 7;
+const longestStride = 1000;
+
+export async function loadTimeline(
+  surroundings: Surroundings,
+  repository: Repository,
+  { head, limit, alsoFixes = [] }: TimelineOptions,
+): Promise<Timeline> {
+  const everything = await readMessages(surroundings.cache, repository, head);
+  const findCommit = shaFinder(everything);
+  const order = landingOrder(everything, head);
+  // The window moves in strides, since each move voids the cached suspects.
+  const stride = Math.min(longestStride, Math.ceil(limit / 10));
+  const landed = order.slice(Math.ceil(Math.max(0, order.length - limit) / stride) * stride);
+  if (landed.length < everything.size) {
+    surroundings.caveats.note(
+      `Regression memory read the newest ${count(landed.length, 'commit')} of ${count(everything.size, 'commit')}. Raise \`history-limit\` to read more.`,
+    );
+  }
+
+  const bySha = new Map<string, PastCommit>();
+  const commits = landed.map(({ commit, landedWith }, position) => {
+    const { sha, parents, message, author, authoredAt, committedAt, isChange, soundsCorrective, causes } = commit;
+    const declared = unique(causes.flatMap((cause) => findCommit(cause)?.sha ?? []));
+    const past: PastCommit = {
+      sha,
+      parents,
+      message,
+      author,
+      authoredAt,
+      position,
+      time: Math.max(committedAt, ...parents.map((parent) => bySha.get(parent)?.time ?? 0)),
+      landedWith,
+      isChange,
+      isCorrective: soundsCorrective || declared.length > 0,
+      declared,
+      files: [],
+      paths: [],
+      reading: undefined,
+    };
+    bySha.set(sha, past);
+    return past;
+  });
+
+  const named = new Set(alsoFixes.map(findCommit));
+  const digestOf = await digestCommits(
+    surroundings,
+    repository,
+    landed.map(({ commit }) => commit),
+    (commit) => named.has(commit) || bySha.get(commit.sha)?.isCorrective === true,
+  );
+  for (const commit of commits) {
+    const digest = digestOf(commit.sha);
+    commit.files = digest?.files ?? [];
+    commit.reading = digest?.reading;
+  }
+  followRenames(commits);
+  return {
+    commits,
+    root: order[0]?.commit.sha ?? head,
+    now: commits.reduce((newest, { isChange, time }) => (isChange ? Math.max(newest, time) : newest), 0),
+    find: (sha) => bySha.get(sha) ?? bySha.get(findCommit(sha)?.sha ?? ''),
+  };
+}
+
+/** An abbreviation that fits two commits finds neither. */
+function shaFinder(commits: ReadonlyMap<string, Commit>): (sha: string) => Commit | undefined {
+  const byStart = groupBy(commits.values(), ({ sha }) => sha.slice(0, shortestSha));
+  return (typed) => {
+    const start = typed.toLowerCase();
+    const fitting = byStart.get(start.slice(0, shortestSha))?.filter(({ sha }) => sha.startsWith(start)) ?? [];
+    return fitting.length === 1 ? fitting[0] : undefined;
+  };
+}
+
+/** A file is one box that holds its latest name. A new file under a name that was given up gets a box of its own. */
+function followRenames(commits: readonly PastCommit[]): void {
+  const boxes = new Map<string, { path: string }>();
+  const boxesByCommit = commits.map(({ files }) => {
+    const found = files.map(({ path, previousPath, status }) => {
+      const box = boxes.get(previousPath ?? path);
+      return !box || (status === 'added' && box.path !== path) ? { path } : box;
+    });
+    files.forEach(({ path, status }, index) => {
+      const box = found[index] ?? { path };
+      // The old name keeps its box too, for a branch that still edits the file under that name.
+      if (status === 'renamed') box.path = path;
+      boxes.set(path, box);
+    });
+    return found;
+  });
+  commits.forEach((commit, index) => (commit.paths = boxesByCommit[index]?.map(({ path }) => path) ?? []));
+}

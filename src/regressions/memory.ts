@@ -1,0 +1,114 @@
+import { fingerprint } from '../core/hash.js';
+import { daysBetween } from '../core/time.js';
+import { enumerate } from '../core/wording.js';
+import type { Repository } from '../sources/git/checkout.js';
+import type { Context } from '../project/context.js';
+import type { Build } from '../results/build.js';
+import { loadRules, type Rules } from './aiwg/config.js';
+import { readAiwgAccounts } from './aiwg/read-accounts.js';
+import { loadTimeline, type Timeline } from './history/timeline.js';
+import { Blame } from './origin/blame.js';
+import { findPatterns, type Pattern } from './patterns/patterns.js';
+import { mergePool, type PoolPattern } from './pool/shapes.js';
+import { buildRecords } from './records/build-records.js';
+import { applyCorrections } from './records/corrections.js';
+import { episodeAccount } from './records/episodes.js';
+import { assignIds, mergeLedgers } from './records/ids.js';
+import { bugFixUpdate, pullRequestAccount } from './records/pull-requests.js';
+import type { Regression } from './records/regression.js';
+import type { MemorySettings } from './settings.js';
+import { importedPoolFile, readFile, recordsFile, updateFrom, type RecordsUpdate } from './stored.js';
+
+/** All that is known of past regressions at one commit. */
+export interface Memory {
+  repository: Repository;
+  head: string;
+  settings: MemorySettings;
+  rules: Rules;
+  timeline: Timeline;
+  /** Of all time, false alarms excepted. Patterns and risk learn from these. */
+  regressions: Regression[];
+  /** Those within the retention period, newest first. */
+  kept: Regression[];
+  /** Within the retention period, newest first. */
+  falseAlarms: Regression[];
+  patterns: Pattern[];
+  /** Stands for this project in a pool. */
+  project: string;
+  /** From the other projects. */
+  pool: PoolPattern[];
+  /** Adds the new ids, episodes and bug fixes to the state. */
+  toStore: RecordsUpdate;
+}
+
+export interface MemoryOptions {
+  /** By default, the head. */
+  at?: string | undefined;
+  /**
+   * Searched for tests that went red and then green. With them, GitHub is asked for pull requests too. Without them,
+   * memory makes do with what the state knows of both, which is quick enough for every build.
+   */
+  builds?: readonly Build[];
+}
+
+/** Throws HistoryUnavailable without a complete clone. */
+export async function openMemory(
+  context: Context,
+  settings: MemorySettings,
+  { at, builds }: MemoryOptions = {},
+): Promise<Memory> {
+  const repository = await context.repository();
+  const head = at ?? repository.head;
+  const rules = await loadRules(context, settings);
+  const snapshot = await (await context.state()).snapshot();
+  const stored = (await readFile(snapshot, recordsFile, context.caveats)) ?? recordsFile.empty;
+  const imported = await readAiwgAccounts(context, rules.sources);
+  const merged = (builds && (await context.forge?.mergedPullRequests())) ?? [];
+  const [withBuilds, withMerged] = [updateFrom(builds ?? []), bugFixUpdate(merged, settings['bug-labels'])];
+  const update: RecordsUpdate = (known) => ({ ...withBuilds(known), bugFixes: withMerged(known.bugFixes) });
+  const { episodes, bugFixes, recordedSince } = update(stored);
+
+  const timeline = await loadTimeline(context, repository, {
+    head,
+    limit: settings['history-limit'],
+    alsoFixes: [
+      ...imported.flatMap(({ fixCommit }) => fixCommit ?? []),
+      ...bugFixes.flatMap(({ commits }) => commits),
+      ...episodes.map(({ green }) => green),
+    ],
+  });
+  const accounts = [
+    ...imported,
+    ...episodes.flatMap((episode) => episodeAccount(episode, timeline) ?? []),
+    ...bugFixes.flatMap((bugFix) => pullRequestAccount(bugFix, timeline) ?? []),
+  ];
+  const blame = new Blame(timeline, context.cache);
+  const records = buildRecords({ timeline, blame, accounts, recordedSince: timeline.find(recordedSince ?? '') });
+  blame.save();
+  const ids = assignIds(records, stored.ids);
+  const unknown = applyCorrections(records, settings.corrections);
+  if (unknown.length > 0 && at === undefined)
+    context.caveats.note(`\`corrections\` names ${enumerate(unknown, 5)}, and no regression has that id or fix.`);
+
+  const regressions = records.filter(({ falseAlarm }) => !falseAlarm);
+  const recent = records
+    .filter(({ time, fixed }) => !fixed || daysBetween(time, timeline.now) <= rules.retentionDays)
+    .reverse()
+    .sort((a, b) => b.time - a.time);
+  const project = fingerprint([timeline.root, repository.prefix]);
+  const pool = (await readFile(snapshot, importedPoolFile, context.caveats)) ?? [];
+  return {
+    repository,
+    head,
+    settings,
+    rules,
+    timeline,
+    regressions,
+    kept: recent.filter(({ falseAlarm }) => !falseAlarm),
+    falseAlarms: recent.filter(({ falseAlarm }) => falseAlarm),
+    patterns: findPatterns(regressions, timeline.now, rules),
+    project,
+    pool: mergePool(pool.filter((entry) => entry.project !== project)),
+    toStore: (current) => ({ ...update(current), ids: mergeLedgers(current.ids, ids) }),
+  };
+}

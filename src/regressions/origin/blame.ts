@@ -1,0 +1,132 @@
+import { addTo } from '../../core/collections.js';
+import { once } from '../../core/once.js';
+import { daysBetween } from '../../core/time.js';
+import type { Cache } from '../../state/cache.js';
+import { CommitCache } from '../history/commit-cache.js';
+import { sum } from '../../core/statistics.js';
+import { unpack } from '../history/packed.js';
+import type { FileEdit, PastCommit, Timeline } from '../history/timeline.js';
+import { lineInParent } from './lineage.js';
+import type { Probe } from './probes.js';
+
+/** A version of a file, with the commit that first had it. */
+interface Version {
+  commit: PastCommit;
+  edit: FileEdit;
+  /** The way back through each parent, once it has been needed. */
+  steps: Step[] | undefined;
+}
+
+interface Step {
+  side: number[];
+  parent: Version | undefined;
+}
+
+/** Exponents and log-odds of a suspect's traits, fitted to fixes that name their cause. */
+const traits = { votes: 0.85, age: -0.67, sharedFiles: 0.75, linesAddedThere: 0.09, linesRemoved: -0.07 };
+const youngestDays = 30;
+/** With less of the suspicion than this, the likeliest commit is more often wrong than not naming one. */
+const leastShare = 0.3;
+
+/** Traces lines back through patches that were already read, so no fix costs a git process. */
+export class Blame {
+  readonly #versions = once(() => versionsIn(this.timeline.commits));
+  /** The empty string stands for no suspect. */
+  readonly #suspects: CommitCache<string>;
+
+  constructor(
+    private readonly timeline: Timeline,
+    cache: Cache,
+  ) {
+    // A suspect depends on how far back the history was read, and on the gaps in it.
+    const gaps = timeline.commits.filter(({ files }) => files[0] && files[0].sides === undefined).length;
+    this.#suspects = new CommitCache(cache, 'suspects', `${timeline.commits[0]?.sha ?? ''} ${gaps}`);
+  }
+
+  /** The commit that most likely brought in what `fix` corrects, from the code alone. */
+  suspectOf(fix: PastCommit): string | undefined {
+    if (!fix.reading) return undefined;
+    const cached = this.#suspects.get(fix.sha);
+    if (cached !== undefined) return cached || undefined;
+    const suspect = likeliest(fix, this.#votes(unpack(fix.reading.probes)))?.sha;
+    this.#suspects.set(fix.sha, suspect ?? '');
+    return suspect;
+  }
+
+  /** Spares later runs the suspects found so far. */
+  save(): void {
+    this.#suspects.save();
+  }
+
+  /** The commit that wrote each of these lines. Undefined where the trail leads into history that was not read. */
+  authorsOf(blob: number, lines: readonly number[]): (PastCommit | undefined)[] {
+    const versions = this.#versions();
+    return lines.map((line) => authorOf(versions, blob, line));
+  }
+
+  #votes(probes: readonly Probe[]): Map<PastCommit, number> {
+    const votes = new Map<PastCommit, number>();
+    for (const { blob, lines, weights } of probes) {
+      this.authorsOf(blob, lines).forEach((author, index) => {
+        if (author) addTo(votes, author, weights[index] ?? 0);
+      });
+    }
+    return votes;
+  }
+}
+
+function versionsIn(commits: readonly PastCommit[]): Map<number, Version> {
+  const versions = new Map<number, Version>();
+  for (const commit of commits) {
+    for (const edit of commit.files) {
+      if (edit.blob !== 0 && !versions.has(edit.blob)) versions.set(edit.blob, { commit, edit, steps: undefined });
+    }
+  }
+  return versions;
+}
+
+function stepsOf(versions: ReadonlyMap<number, Version>, { commit, edit }: Version): Step[] {
+  return (edit.sides === undefined ? [] : unpack(edit.sides)).map((side) => {
+    const parent = versions.get(side[0] ?? 0);
+    // Content from before the history that was read may come back later, and must not pass for its own origin.
+    return { side, parent: parent && parent.commit.position < commit.position ? parent : undefined };
+  });
+}
+
+function authorOf(versions: ReadonlyMap<number, Version>, blob: number, line: number): PastCommit | undefined {
+  let version = versions.get(blob);
+  let place = line;
+  while (version) {
+    const current = version;
+    for (const { side, parent } of (current.steps ??= stepsOf(versions, current))) {
+      const earlier = lineInParent(side, place);
+      if (earlier === undefined) continue;
+      version = parent;
+      place = earlier;
+      break;
+    }
+    if (version === current) return isWrittenBy(current.edit, place) ? current.commit : undefined;
+  }
+  return undefined;
+}
+
+/** A probe may point past the end of a file, and so of its first version. An import's lines were not counted. */
+function isWrittenBy({ status, additions, sides }: FileEdit, line: number): boolean {
+  return sides !== undefined && (status !== 'added' || additions === 0 || line <= additions);
+}
+
+function likeliest(fix: PastCommit, votes: Map<PastCommit, number>): PastCommit | undefined {
+  const fixed = new Set(fix.files.map(({ path }) => path));
+  const odds = [...votes].map(([commit, weight]) => {
+    const shared = commit.files.filter(({ path }) => fixed.has(path));
+    const logOdds =
+      traits.votes * Math.log(weight) +
+      traits.age * Math.log(youngestDays + Math.max(0, daysBetween(commit.time, fix.time))) +
+      (traits.sharedFiles * shared.length) / fixed.size +
+      traits.linesAddedThere * Math.log1p(sum(shared.map(({ additions }) => additions))) +
+      traits.linesRemoved * Math.log1p(sum(commit.files.map(({ deletions }) => deletions)));
+    return { commit, odds: Math.exp(logOdds) };
+  });
+  const [best] = odds.toSorted((a, b) => b.odds - a.odds || b.commit.position - a.commit.position);
+  return best && best.odds >= leastShare * sum(odds.map((entry) => entry.odds)) ? best.commit : undefined;
+}

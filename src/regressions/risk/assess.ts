@@ -1,0 +1,187 @@
+import { compareText, groupBy, unique } from '../../core/collections.js';
+import { round, sum } from '../../core/statistics.js';
+import { daysBetween } from '../../core/time.js';
+import { count, enumerate, enumerateAsCode } from '../../core/wording.js';
+import { isSourceFile } from '../../sources/files/file-kinds.js';
+import { globMatcher } from '../../sources/files/globs.js';
+import type { FileChange } from '../../sources/history/history.js';
+import type { Category } from '../faults/categories.js';
+import { isProductFile, roleOf } from '../file-roles.js';
+import { commonFaults } from '../hotspots/advice.js';
+import type { Hotspot } from '../hotspots/score.js';
+import type { Memory } from '../memory.js';
+import { templates } from '../patterns/templates.js';
+import type { Regression } from '../records/regression.js';
+import { calibrate } from './calibration.js';
+import { landingsOf } from './landings.js';
+import { comparedChanges, isAlarm, levelOf, shareReaching, type RiskLevel } from './levels.js';
+import { replayHistory, type Replay } from './replay.js';
+import { recentDays, scoreOf, sizeOf, type Terms } from './scorer.js';
+import { similarChanges, type SimilarChange } from './similar-changes.js';
+
+export interface Factor {
+  factor: 'size' | 'known-hot-spot' | 'recent-regression' | 'critical-path' | 'track-record';
+  /** What it adds to the score. Negative where it lowers the risk. */
+  weight: number;
+  detail: string;
+}
+
+export interface FailurePoint {
+  path: string;
+  category: Category;
+  regressions: string[];
+  check: string;
+}
+
+export interface Assessment {
+  level: RiskLevel;
+  probability: number;
+  calibrated: boolean;
+  /** The share of recent changes that scored lower. Null with too few of them. */
+  percentile: number | null;
+  /** What the probability was fitted to. */
+  basis: { changes: number; faults: number };
+  factors: Factor[];
+  /** The files of the product that it changes, riskiest first. */
+  files: { path: string; hotSpot: number }[];
+  similarChanges: SimilarChange[];
+  failurePoints: FailurePoint[];
+  /** Tests that caught, or came with the fixes of, regressions in these files. */
+  provenTests: string[];
+  recommendations: string[];
+}
+
+const mostFailurePoints = 5;
+const leastForPercentile = 20;
+const largeChangeLines = 400;
+
+export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: readonly FileChange[]): Assessment {
+  const replay = replayHistory(memory);
+  const terms = replay.scorer.terms(changed, memory.timeline.now);
+  const score = scoreOf(terms);
+  const recent = recentScores(replay, memory.timeline.now);
+  const calibration = calibrate(replay.changes, replay.changes.length);
+  const level = levelOf(score, recent);
+
+  const byPath = new Map(hotspots.map((hotspot) => [hotspot.path, hotspot]));
+  const files = changed
+    .filter(({ path }) => isProductFile(path))
+    .map(({ path, previousPath = path, additions = 0 }) => ({ path, additions, hotspot: byPath.get(previousPath) }))
+    .map((file) => ({ ...file, weight: Math.log1p(file.additions) + (file.hotspot?.score ?? 0) / 2 }))
+    .sort((a, b) => b.weight - a.weight || compareText(a.path, b.path));
+  const past = files.map(({ path, hotspot }) => ({
+    path,
+    score: hotspot?.score ?? 0,
+    regressions: hotspot?.regressions ?? [],
+  }));
+  const failurePoints = past
+    .flatMap(({ path, regressions }) =>
+      commonFaults(regressions, memory.rules.minConfidence).map(([category, alike]) => ({
+        path,
+        category,
+        regressions: alike.map(({ id }) => id),
+        check: templates[category].check,
+      })),
+    )
+    .filter(({ path, regressions }) => isSourceFile(path) || regressions.length > 1)
+    .filter(({ category }) => memory.patterns.some((pattern) => pattern.category === category))
+    .sort((a, b) => b.regressions.length - a.regressions.length)
+    .slice(0, mostFailurePoints);
+
+  return {
+    level,
+    probability: round(calibration.probabilityOf(score), 4),
+    calibrated: calibration.calibrated,
+    percentile: recent.length < leastForPercentile ? null : round(1 - shareReaching(score, recent), 3),
+    basis: { changes: calibration.changes, faults: calibration.faults },
+    factors: explain(terms, memory, changed, past),
+    files: past.map(({ path, score: hotSpot }) => ({ path, hotSpot })),
+    similarChanges: similarChanges(memory, changed),
+    failurePoints,
+    provenTests: provenTests(past.flatMap(({ regressions }) => regressions)),
+    recommendations: recommend(level, terms, changed),
+  };
+}
+
+/** A branch is compared with whole branches: the commits that landed together count as one change. */
+function recentScores({ changes, scorer }: Replay, now: number): number[] {
+  return landingsOf(changes.map(({ commit }) => commit))
+    .slice(-comparedChanges)
+    .map((commits) => commits.flatMap(({ files }) => files))
+    .map((files) => scoreOf(scorer.terms(files, now)));
+}
+
+interface FilePast {
+  path: string;
+  score: number;
+  regressions: Regression[];
+}
+
+function explain(terms: Terms, memory: Memory, changed: readonly FileChange[], past: readonly FilePast[]): Factor[] {
+  const quoted = (paths: string[]): string => enumerateAsCode(paths, 3);
+  const written = changed.filter(({ path }) => roleOf(path) !== 'derived');
+  const [hottest] = past.filter(({ regressions }) => regressions.length > 0).sort((a, b) => b.score - a.score);
+  const lately = unique(past.flatMap(({ regressions }) => regressions)).filter(
+    ({ time }) => daysBetween(time, memory.timeline.now) <= recentDays,
+  );
+  const details: [Factor['factor'], number, string | false][] = [
+    [
+      'size',
+      terms.size,
+      `Adds ${count(sum(written.map(({ additions = 0 }) => additions)), 'line')} in ${count(written.length, 'file')}.`,
+    ],
+    [
+      'known-hot-spot',
+      terms.hotSpot,
+      hottest !== undefined &&
+        `\`${hottest.path}\` scores ${hottest.score.toFixed(1)} of 10, with ${count(hottest.regressions.length, 'regression')} on record.`,
+    ],
+    [
+      'recent-regression',
+      terms.recentRegression,
+      lately.length > 0 &&
+        `These files had ${enumerate(
+          lately.map(({ id }) => id),
+          3,
+        )} in the last ${recentDays} days.`,
+    ],
+    [
+      'critical-path',
+      terms.criticalPath,
+      terms.criticalPath > 0 &&
+        `Touches ${quoted(changed.map(({ path }) => path).filter(globMatcher(memory.settings['critical-paths'])))}.`,
+    ],
+    [
+      'track-record',
+      terms.trackRecord,
+      Math.abs(terms.trackRecord) >= 0.15 &&
+        `Changes here have needed a fix ${terms.trackRecord > 0 ? 'more' : 'less'} often than others of their size.`,
+    ],
+  ];
+  return details
+    .flatMap(([factor, weight, detail]) => (detail === false ? [] : { factor, weight: round(weight, 2), detail }))
+    .sort((a, b) => b.weight - a.weight);
+}
+
+function provenTests(regressions: readonly Regression[]): string[] {
+  const mentions = unique(regressions).flatMap(({ caughtBy, testsChanged }) => [
+    ...caughtBy,
+    ...caughtBy,
+    ...testsChanged,
+  ]);
+  return [...groupBy(mentions, (test) => test)].sort(([, a], [, b]) => b.length - a.length).map(([test]) => test);
+}
+
+function recommend(level: RiskLevel, terms: Terms, changed: readonly FileChange[]): string[] {
+  if (level === 'low') return [];
+  const roles = new Set(changed.map(({ path }) => roleOf(path)));
+  return [
+    roles.has('product') && !roles.has('test') && 'Add a test: this change touches none.',
+    isAlarm(level) &&
+      sizeOf(changed) >= largeChangeLines &&
+      'Split it into changes that can be reviewed and reverted one at a time.',
+    (isAlarm(level) || terms.criticalPath > 0) && 'Ask for a second reviewer who knows these files.',
+    isAlarm(level) && 'Run the whole test suite before merging.',
+    level === 'critical' && 'Plan how to roll it back before releasing it.',
+  ].filter((advice) => advice !== false);
+}

@@ -1,0 +1,89 @@
+import { globMatcher } from '../../sources/files/globs.js';
+import type { PastCommit } from '../history/timeline.js';
+import type { Memory } from '../memory.js';
+import type { Regression } from '../records/regression.js';
+import { calibrate, type Calibration, type Outcome } from './calibration.js';
+import { levelsInTurn, type RiskLevel } from './levels.js';
+import { scoreOf, Scorer } from './scorer.js';
+import type { Stake } from './track-record.js';
+
+export interface ScoredChange extends Outcome {
+  commit: PastCommit;
+  stakes: Stake[];
+}
+
+export interface Replay {
+  /** In the order of their making, each scored from what was known before it. */
+  changes: ScoredChange[];
+  /** As it stands after the last of them. */
+  scorer: Scorer;
+}
+
+export interface Prediction {
+  sha: string;
+  probability: number;
+  calibrated: boolean;
+  level: RiskLevel;
+}
+
+/** Where this many of the latest fixes name their cause, people's word is used alone, without suspects from blame. */
+const habit = { fixes: 100, declared: 15 };
+
+export function replayHistory({
+  timeline,
+  regressions,
+  settings,
+}: Pick<Memory, 'timeline' | 'regressions' | 'settings'>): Replay {
+  const scorer = new Scorer(globMatcher(settings['critical-paths']));
+  const fixes = new Map<string | undefined, Regression>(
+    regressions.map((regression) => [regression.fixCommit, regression]),
+  );
+  const scored = new Map<string, ScoredChange>();
+  const declarations: boolean[] = [];
+
+  for (const commit of timeline.commits.filter(({ isChange }) => isChange).sort((a, b) => a.time - b.time)) {
+    const { sha, files, time, declared } = commit;
+    const regression = fixes.get(sha);
+    const score = scoreOf(scorer.terms(files, time));
+    const index = scored.size;
+    scored.set(sha, {
+      commit,
+      score,
+      time,
+      fixedBy: undefined,
+      stakes: scorer.learn(files, time, regression !== undefined),
+    });
+    if (!regression) continue;
+
+    const { introducedBy } = regression;
+    declarations.push(introducedBy?.basis === 'declared');
+    const trustsBlame = declarations.slice(-habit.fixes).filter(Boolean).length < habit.declared;
+    const causes =
+      introducedBy && (introducedBy.basis === 'declared' || trustsBlame) ? [introducedBy.commit, ...declared] : [];
+    for (const cause of causes.flatMap((other) => scored.get(other) ?? [])) {
+      if (cause.fixedBy) continue;
+      cause.fixedBy = { index, time };
+      scorer.blame(cause.stakes);
+    }
+  }
+  return { changes: [...scored.values()], scorer };
+}
+
+/** What would have been said of each of these commits when it was made. */
+export function predictEach({ changes }: Replay, wanted: ReadonlySet<string>): Prediction[] {
+  const levels = levelsInTurn(changes.map(({ score }) => score));
+  const calibrations = new Map<number, Calibration>();
+  return changes.flatMap(({ commit: { sha }, score }, index) => {
+    if (!wanted.has(sha)) return [];
+    // The curve moves slowly, so it is fitted again only now and then.
+    const known = index - (index % (index < 200 ? 5 : 100));
+    const calibration = calibrations.get(known) ?? calibrate(changes, known);
+    calibrations.set(known, calibration);
+    return {
+      sha,
+      probability: calibration.probabilityOf(score),
+      calibrated: calibration.calibrated,
+      level: levels[index] ?? 'low',
+    };
+  });
+}

@@ -1,0 +1,87 @@
+import { logistic, sum } from '../../core/statistics.js';
+import { daysBetween } from '../../core/time.js';
+import type { FileChange } from '../../sources/history/history.js';
+import { isProductFile, roleOf, type FileRole } from '../file-roles.js';
+import { TrackRecord, type Share, type Stake } from './track-record.js';
+
+/** The parts of a change's score. A unit is worth as much as multiplying its size by e. */
+export interface Terms {
+  size: number;
+  trackRecord: number;
+  hotSpot: number;
+  recentRegression: number;
+  criticalPath: number;
+}
+
+export const recentDays = 30;
+const lineWeights: Record<FileRole, number> = { product: 1, test: 1, documentation: 0.3, derived: 0 };
+const weights = { hotSpot: 0.25, recentRegression: 0.2, criticalPath: 0.7 };
+const heatHalfLifeDays = 365;
+
+/** Log-odds of a fault by score, before a repository has taught us its own. */
+export const usualCurve = { intercept: -4.6, slope: 0.65 };
+
+export function scoreOf({ size, trackRecord, hotSpot, recentRegression, criticalPath }: Terms): number {
+  return size + trackRecord + hotSpot + recentRegression + criticalPath;
+}
+
+/** Scores a change by its size, and by what has been learnt of its files so far. */
+export class Scorer {
+  readonly #trackRecord = new TrackRecord();
+  /** A file's fixes, each fading with age, as of the last of them. */
+  readonly #heat = new Map<string, { fixes: number; time: number }>();
+
+  constructor(private readonly isCritical: (path: string) => boolean) {}
+
+  terms(files: readonly FileChange[], time: number): Terms {
+    let hottest = 0;
+    let hadRecentFix = false;
+    for (const { path, previousPath = path } of files) {
+      const heat = this.#heat.get(previousPath);
+      if (!heat) continue;
+      hottest = Math.max(hottest, faded(heat, time));
+      hadRecentFix ||= daysBetween(heat.time, time) <= recentDays;
+    }
+    return {
+      size: Math.log1p(sizeOf(files)),
+      trackRecord: Math.log(this.#trackRecord.ratio(sharesOf(files))),
+      hotSpot: weights.hotSpot * Math.log1p(hottest),
+      recentRegression: hadRecentFix ? weights.recentRegression : 0,
+      criticalPath: files.some(({ path }) => this.isCritical(path)) ? weights.criticalPath : 0,
+    };
+  }
+
+  /** Returns what to pass to {@link blame}, should the change prove faulty. */
+  learn(files: readonly FileChange[], time: number, isFix: boolean): Stake[] {
+    const chance = logistic(usualCurve.intercept + usualCurve.slope * Math.log1p(sizeOf(files)));
+    const stakes = this.#trackRecord.expect(sharesOf(files), chance);
+    for (const { path, previousPath } of files) {
+      const heat = this.#heat.get(previousPath ?? path);
+      if (previousPath !== undefined) this.#trackRecord.rename(previousPath, path);
+      if (isFix && isProductFile(path)) this.#heat.set(path, { fixes: 1 + (heat ? faded(heat, time) : 0), time });
+      else if (heat) this.#heat.set(path, heat);
+    }
+    return stakes;
+  }
+
+  blame(stakes: readonly Stake[]): void {
+    this.#trackRecord.blame(stakes);
+  }
+}
+
+function faded({ fixes, time }: { fixes: number; time: number }, now: number): number {
+  return fixes * 0.5 ** (Math.max(0, daysBetween(time, now)) / heatHalfLifeDays);
+}
+
+export function sizeOf(files: readonly FileChange[]): number {
+  return files.reduce((total, { path, additions = 0 }) => total + additions * lineWeights[roleOf(path)], 0);
+}
+
+function sharesOf(files: readonly FileChange[]): Share[] {
+  const shares = files
+    .filter(({ path }) => roleOf(path) !== 'derived')
+    .map(({ path, previousPath = path, additions = 0 }) => ({ path: previousPath, share: Math.sqrt(additions + 1) }));
+  const total = sum(shares.map(({ share }) => share));
+  for (const entry of shares) entry.share /= total;
+  return shares;
+}

@@ -1,0 +1,59 @@
+import { groupBy } from '../../core/collections.js';
+import { round } from '../../core/statistics.js';
+import { daysBetween } from '../../core/time.js';
+import { shorten } from '../../core/wording.js';
+import { subjectOf } from '../../sources/history/commits.js';
+import type { FileChange } from '../../sources/history/history.js';
+import { isProductFile } from '../file-roles.js';
+import type { Memory } from '../memory.js';
+import type { Introduction } from '../records/regression.js';
+import { sizeOf } from './scorer.js';
+
+export interface SimilarChange {
+  commit: string;
+  title: string;
+  similarity: number;
+  /** How it ended: the regression that was traced back to it, if any. */
+  regression: { id: string; fixCommit: string | null; basis: Introduction['basis']; hoursToFix: number | null } | null;
+}
+
+const most = 5;
+const leastSimilarity = 0.25;
+
+/** Past commits to the same files and of about the same size, closest first. */
+export function similarChanges({ timeline, regressions }: Memory, changed: readonly FileChange[]): SimilarChange[] {
+  const own = new Set(changed.map(({ path, previousPath = path }) => previousPath).filter(isProductFile));
+  const size = 1 + sizeOf(changed);
+  const caused = groupBy(regressions, ({ introducedBy }) => introducedBy?.commit);
+  return timeline.commits
+    .filter(({ isChange, paths }) => isChange && paths.some((path) => own.has(path)))
+    .map((commit) => {
+      const paths = commit.paths.filter(isProductFile);
+      const shared = paths.filter((path) => own.has(path)).length;
+      const otherSize = 1 + sizeOf(commit.files);
+      const similarity = Math.sqrt(
+        (shared / (own.size + paths.length - shared)) * (Math.min(size, otherSize) / Math.max(size, otherSize)),
+      );
+      // Of two that are alike, the one that people may still remember comes first.
+      return { commit, similarity, merit: similarity * 0.9 ** (daysBetween(commit.time, timeline.now) / 365) };
+    })
+    .filter(({ similarity }) => similarity >= leastSimilarity)
+    .sort((a, b) => b.merit - a.merit)
+    .slice(0, most)
+    .map(({ commit, similarity }) => {
+      const [regression] = caused.get(commit.sha) ?? [];
+      return {
+        commit: commit.sha,
+        title: shorten(subjectOf(commit.message), 100),
+        similarity: round(similarity, 2),
+        regression: regression?.introducedBy
+          ? {
+              id: regression.id,
+              fixCommit: regression.fixCommit ?? null,
+              basis: regression.introducedBy.basis,
+              hoursToFix: regression.hoursToFix ?? null,
+            }
+          : null,
+      };
+    });
+}

@@ -1,0 +1,117 @@
+import { posix } from 'node:path';
+import { median, sum } from '../../core/statistics.js';
+import type { Knowledge, Question } from './knowledge.js';
+import type { TestHistory } from './test-history.js';
+
+/** The changed file that a test has failed with most tellingly. */
+export interface SharedFailures {
+  path: string;
+  failures: number;
+  builds: number;
+  /** How far that raises its chance of failing above its usual rate. */
+  lift: number;
+}
+
+/** What speaks for running one test early. */
+export interface Evidence {
+  id: string;
+  /** Undefined for a test that has never run. */
+  history: TestHistory | undefined;
+  /** It has never been reported, although other tests have. */
+  isNew: boolean;
+  /** Its usual duration or, failing that, the typical one. */
+  durationMs: number;
+  /** The logarithm of its duration, less the mean of that over the build. */
+  slowness: number;
+  changed: boolean;
+  closeness: number;
+  hotSpot: number;
+  /** For a test that is no file, and so has no closeness: what its name says. */
+  namedAfterChange: boolean;
+  inChangedPackage: boolean;
+  sharedFailures: SharedFailures | undefined;
+}
+
+/** Stands in for every duration until one is recorded. */
+const assumedDurationMs = 1000;
+
+export function gatherEvidence(knowledge: Knowledge, question: Question): Evidence[] {
+  return question.tests.map(evidenceReader(knowledge, question));
+}
+
+/** Gives the evidence for the test at an index of the question. */
+export function evidenceReader(knowledge: Knowledge, question: Question): (id: string, index: number) => Evidence {
+  const histories = question.tests.map((id) => knowledge.tests.get(id));
+  const typicalMs = histories.includes(undefined)
+    ? (median(histories.flatMap((history) => history?.durationMs ?? [])) ?? assumedDurationMs)
+    : 0;
+  const logDurations = histories.map((history) => Math.log(history?.durationMs ?? typicalMs));
+  const meanLogDuration = sum(logDurations) / logDurations.length;
+  const changed = new Set(question.changed);
+  const names = changeNames(changed);
+  const sharedFailures = strongestSharedFailures(knowledge, changed);
+
+  return (id, index) => {
+    const history = histories[index];
+    const byName = changed.size > 0 && question.unmapped.has(id) ? matchByName(id, names) : undefined;
+    const isChanged = changed.has(id) || byName?.own === true;
+    return {
+      id,
+      history,
+      isNew: !history && knowledge.builds > 0 && !knowledge.skipped.has(id),
+      durationMs: history?.durationMs ?? typicalMs,
+      slowness: (logDurations[index] ?? 0) - meanLogDuration,
+      changed: isChanged,
+      closeness: isChanged ? 1 : (question.closeness.get(id) ?? 0),
+      hotSpot: question.hotSpots?.get(id) ?? 0,
+      namedAfterChange: byName?.subject === true,
+      inChangedPackage: byName?.package === true,
+      sharedFailures: sharedFailures.get(id),
+    };
+  };
+}
+
+function strongestSharedFailures(knowledge: Knowledge, changed: ReadonlySet<string>): Map<string, SharedFailures> {
+  const strongest = new Map<string, SharedFailures>();
+  for (const path of changed) {
+    const file = knowledge.files.get(path);
+    if (!file) continue;
+    for (const [id, failures] of file.failuresByTest) {
+      const history = knowledge.tests.get(id);
+      if (!history) continue;
+      const usualRate = history.failures / history.runs;
+      // Three imagined builds at the usual rate keep one coincidence from counting as a rule.
+      const lift = (failures + 3 * usualRate) / (file.builds + 3) - usualRate;
+      if (lift > (strongest.get(id)?.lift ?? 1e-9)) strongest.set(id, { path, failures, builds: file.builds, lift });
+    }
+  }
+  return strongest;
+}
+
+interface ChangeNames {
+  stems: Set<string>;
+  /** Every ending of every changed file's folder, such as `org/shop` and `shop`. */
+  packages: Set<string>;
+}
+
+function changeNames(changed: ReadonlySet<string>): ChangeNames {
+  const folders = [...changed].map((path) => path.split('/').slice(0, -1));
+  return {
+    stems: new Set([...changed].map(stemOf)),
+    packages: new Set(folders.flatMap((parts) => parts.map((_, start) => parts.slice(start).join('/')))),
+  };
+}
+
+/** `id` is a path or a dotted class name. */
+function matchByName(id: string, names: ChangeNames): { own: boolean; subject: boolean; package: boolean } {
+  const path = id.includes('/') ? id : id.replaceAll('.', '/');
+  const stem = stemOf(path);
+  const subject = stem.replace(/^test_?|_?(?:tests?|testcase|spec)$/i, '').replace(/IT$/, '');
+  // In cart.test.ts the stem is the subject's, so a match says nothing of the test's own file.
+  const own = !id.includes('/') && names.stems.has(stem);
+  return { own, subject: !own && names.stems.has(subject), package: names.packages.has(posix.dirname(path)) };
+}
+
+function stemOf(path: string): string {
+  return posix.basename(path).replace(/(?<=.)[.$].*/s, '');
+}

@@ -1,0 +1,111 @@
+import { addTo } from '../../core/collections.js';
+import type { Build, Rename } from '../build.js';
+import { evidenceReader, type Evidence } from './evidence.js';
+import { featuresOf, firstWeights, weightFloors } from './features.js';
+import type { Knowledge } from './knowledge.js';
+import { firstBelief, updatedBelief, type Example } from './logistic.js';
+import { updateAbsent, updateFailingOnRef, updateStanding } from './standing.js';
+import { emptyHistory, observe } from './test-history.js';
+
+/** A mass failure has one cause, so it teaches no more than this many failures do. */
+const mostFailuresCounted = 10;
+/** Tests that nothing speaks for are much alike, so a sample stands for them. */
+const quietTestsSampled = 500;
+/** Past these sizes a build says nothing of which file goes with which test. */
+const mostFilesLinked = 200;
+const mostFailuresLinked = 50;
+
+export function noKnowledge(): Knowledge {
+  return {
+    builds: 0,
+    failingBuilds: 0,
+    tests: new Map(),
+    files: new Map(),
+    belief: firstBelief(firstWeights),
+    failingOnDefault: new Map(),
+    failingElsewhere: new Map(),
+    failingByRef: new Map(),
+    skipped: new Set(),
+    flakyCases: new Map(),
+    time: 0,
+    newestOnDefault: undefined,
+  };
+}
+
+/** Adds the next build to `knowledge`. */
+export function learn(knowledge: Knowledge, build: Build): void {
+  followRenames(knowledge, build.renamed);
+  if (knowledge.builds > 0) {
+    knowledge.belief = updatedBelief(knowledge.belief, examplesOf(knowledge, build), weightFloors);
+  }
+  updateAbsent(knowledge, build);
+  updateFailingOnRef(knowledge, build);
+  // One failure among many says less about the test than a failure on its own.
+  const blame = Math.min(1, Math.sqrt(2 / build.failed.size));
+  build.tests.forEach((id, index) => {
+    let history = knowledge.tests.get(id);
+    if (!history) knowledge.tests.set(id, (history = emptyHistory()));
+    observe(history, knowledge.builds, build.durations[index] ?? 0, build.failed.has(id) ? blame : 0);
+    history.unmapped = build.unmapped.has(id);
+    updateStanding(knowledge, build, id, history);
+  });
+  linkFailuresToFiles(knowledge, build);
+
+  knowledge.builds++;
+  if (build.failed.size > 0) knowledge.failingBuilds++;
+  knowledge.time = Math.max(knowledge.time, build.time);
+  if (build.onDefaultBranch && build.time >= (knowledge.newestOnDefault?.time ?? 0)) {
+    knowledge.newestOnDefault = { time: build.time, commit: build.commit };
+  }
+}
+
+/** The old name keeps its history too, because other branches still use it. */
+export function followRenames(knowledge: Knowledge, renames: readonly Rename[]): void {
+  for (const { from, to } of renames) {
+    copyEntry(knowledge.files, from, to);
+    if (!knowledge.tests.has(from) || knowledge.tests.has(to)) continue;
+    copyEntry(knowledge.tests, from, to);
+    copyEntry(knowledge.failingOnDefault, from, to);
+    copyEntry(knowledge.flakyCases, from, to);
+    for (const { failuresByTest } of knowledge.files.values()) copyEntry(failuresByTest, from, to);
+  }
+}
+
+function copyEntry<Value>(entries: Map<string, Value>, from: string, to: string): void {
+  const value = entries.get(from);
+  if (value !== undefined && !entries.has(to)) entries.set(to, structuredClone(value));
+}
+
+function examplesOf(knowledge: Knowledge, build: Build): Example[] {
+  const weight = Math.min(1, mostFailuresCounted / build.failed.size);
+  const stride = Math.ceil(build.tests.length / quietTestsSampled);
+  const examples: Example[] = [];
+  const evidenceOf = evidenceReader(knowledge, build);
+  build.tests.forEach((id, index) => {
+    const evidence = evidenceOf(id, index);
+    const failed = build.failed.has(id);
+    const sampled = !failed && isQuiet(evidence);
+    if (sampled && (index + knowledge.builds) % stride !== 0) return;
+    examples.push({
+      features: featuresOf(evidence, knowledge.builds),
+      failed,
+      weight: sampled ? weight * stride : weight,
+    });
+  });
+  return examples;
+}
+
+function isQuiet({ history, changed, closeness, namedAfterChange, sharedFailures }: Evidence): boolean {
+  return history?.lastTen === 0 && !changed && closeness < 0.5 && !namedAfterChange && !sharedFailures;
+}
+
+function linkFailuresToFiles({ files }: Knowledge, { changed = [], failed }: Build): void {
+  if (changed.length > mostFilesLinked || failed.size > mostFailuresLinked) return;
+  for (const path of changed) {
+    const file = files.get(path) ?? { builds: 0, failingBuilds: 0, failuresByTest: new Map<string, number>() };
+    files.set(path, file);
+    file.builds++;
+    if (failed.size > 0) file.failingBuilds++;
+    for (const id of failed.keys()) addTo(file.failuresByTest, id);
+  }
+}

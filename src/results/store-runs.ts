@@ -1,0 +1,54 @@
+import { count } from '../core/wording.js';
+import type { StateChange } from '../state/state-store.js';
+import type { Context } from '../project/context.js';
+import type { RecordedRun } from './build.js';
+import { planCompaction } from './compaction.js';
+import { StoredHistory } from './history.js';
+import { folders, positionOf, recentPath } from './layout.js';
+import { mergeRuns } from './merge.js';
+import type { Retention } from './retention.js';
+import { encodeRuns } from './runs-file.js';
+
+export interface Storing {
+  /** How many runs are now stored. */
+  runs: number;
+  /** Why these were not, where the store may not be written. */
+  refused?: string;
+}
+
+/** The runs are stored by a small write of their own, so that no race over a compaction can cost them. */
+export async function storeRuns(
+  { state, caveats }: Pick<Context, 'state' | 'caveats'>,
+  runs: readonly RecordedRun[],
+  retention: Retention,
+): Promise<Storing> {
+  const store = await state();
+  const added = await store.update((snapshot) => planAddition(new StoredHistory(snapshot, caveats), runs));
+  if (added.outcome === 'refused') {
+    const { builds } = await (await StoredHistory.open({ state, caveats })).knowledge();
+    return { runs: builds, refused: added.reason };
+  }
+  let stored = 0;
+  const compacted = await store.update(async (snapshot) => {
+    const compaction = await planCompaction(new StoredHistory(snapshot, caveats), retention);
+    stored = compaction.runs;
+    return compaction.change;
+  });
+  if (compacted.outcome === 'refused') caveats.note(`The test history was not compacted. ${compacted.reason}`);
+  return { runs: stored };
+}
+
+async function planAddition(history: StoredHistory, runs: readonly RecordedRun[]): Promise<StateChange | undefined> {
+  const paths = await history.snapshot.list(folders.recent);
+  let position = paths.reduce((last, path) => Math.max(last, positionOf(path)), 0);
+  const write = new Map<string, Buffer>();
+  for (const run of runs) {
+    const path = paths.findLast((candidate) => candidate === recentPath(positionOf(candidate), run.id));
+    const [stored] = (path === undefined ? undefined : await history.runsIn(path)) ?? [];
+    if (path !== undefined && stored) {
+      const merged = encodeRuns([mergeRuns(stored, run)]);
+      if (!merged.equals(encodeRuns([stored]))) write.set(path, merged);
+    } else write.set(recentPath(++position, run.id), encodeRuns([run]));
+  }
+  return write.size === 0 ? undefined : { summary: `Record the tests of ${count(runs.length, 'run')}`, write };
+}
