@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { sum } from 'es-toolkit';
 import { hindsight, hindsightJson } from '../__tests__/support/bundles.js';
 import { pushEvent } from '../__tests__/support/events.js';
 import { GitHubStandIn } from '../__tests__/support/github/stand-in.js';
 import { commitsFor, planPath, planText } from '../__tests__/support/planned-repo.js';
 import { runAction } from '../__tests__/support/runner.js';
 import { TempRepo } from '../__tests__/support/temp-repo.js';
-import { mean, sum } from '../src/core/statistics.js';
+import { mean } from '../src/core/statistics.js';
 import { cloneOf, inputAt, medianSeconds, peakMegabytes, type Benchmark, type Measurement } from './benchmark.js';
 
 const keyword = /\b(fix(e[sd]|ing)?|bugs?|bug-?fix(es)?|hot-?fix|defects?|errors?|faults?|crash(e[sd])?)\b/i;

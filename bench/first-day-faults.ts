@@ -1,7 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { compareText, unique } from '../src/core/collections.js';
-import { fingerprint } from '../src/core/hash.js';
+import { uniq } from 'es-toolkit';
+import { compareText } from '../src/core/collections.js';
+import { fingerprint } from '../src/core/plain-data.js';
 import type { ScratchCopy } from '../src/sources/commands/scratch-copy.js';
 import { lineAt, splitSource } from '../src/project/code/source-text.js';
 
@@ -102,5 +103,5 @@ export async function runSuite(copy: ScratchCopy, runner: Runner, command: strin
 /** The files with a test that fails now and passed without the fault. */
 export function newlyFailing(failures: Failure[], before: Failure[]) {
   const known = new Set(before.map(fingerprint));
-  return unique(failures.filter((failure) => !known.has(fingerprint(failure))).map(({ file }) => file));
+  return uniq(failures.filter((failure) => !known.has(fingerprint(failure))).map(({ file }) => file));
 }

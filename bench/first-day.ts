@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { hindsightJson } from '../__tests__/support/bundles.js';
-import { fingerprint } from '../src/core/hash.js';
+import { fingerprint } from '../src/core/plain-data.js';
 import { withScratchCopy, type ScratchCopy } from '../src/sources/commands/scratch-copy.js';
 import { isSourceFile } from '../src/sources/files/file-kinds.js';
 import { folderCache, noCache } from '../src/state/cache.js';

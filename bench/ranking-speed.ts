@@ -1,12 +1,12 @@
 import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { sum } from 'es-toolkit';
 import { sampleRun, times, type Tests } from '../__tests__/audits/regression-prioritization/sample-runs.js';
 import { hindsight, hindsightJson } from '../__tests__/support/bundles.js';
 import { scratchFolder } from '../__tests__/support/scratch.js';
 import { TempRepo } from '../__tests__/support/temp-repo.js';
 import { storeRuns } from '../src/results/store-runs.js';
-import { Caveats } from '../src/core/caveats.js';
-import { sum } from '../src/core/statistics.js';
+import { Caveats } from '../src/core/log.js';
 import { folderStore } from '../src/state/folder-store.js';
 import { medianSeconds, peakMegabytes, type Benchmark } from './benchmark.js';
 

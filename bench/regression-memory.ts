@@ -1,8 +1,9 @@
+import { sum, uniq } from 'es-toolkit';
 import { hindsight, hindsightJson } from '../__tests__/support/bundles.js';
 import { scratchFolder } from '../__tests__/support/scratch.js';
-import { compareText, groupBy, unique } from '../src/core/collections.js';
-import { fingerprint } from '../src/core/hash.js';
-import { mean, sum } from '../src/core/statistics.js';
+import { compareText, groupBy } from '../src/core/collections.js';
+import { fingerprint } from '../src/core/plain-data.js';
+import { mean } from '../src/core/statistics.js';
 import { Git } from '../src/sources/git/git.js';
 import { GitHistory } from '../src/sources/history/git-history.js';
 import type { Commit } from '../src/sources/history/history.js';
@@ -82,7 +83,7 @@ async function open(places: Places, name: string): Promise<Subject> {
     const named = [...message.matchAll(/^Fixes:\s*([0-9a-f]{7,40})/gim)].flatMap(
       ([, start = '']) => byStart.get(start.slice(0, 7))?.find((commit) => commit.sha.startsWith(start))?.sha ?? [],
     );
-    if (named.length > 0) causes.set(sha, unique(named));
+    if (named.length > 0) causes.set(sha, uniq(named));
   }
   return { name, folder, git, history, head, commits, causes };
 }

@@ -4,7 +4,7 @@ import { TempRepo } from '../__tests__/support/temp-repo.js';
 import type { Context } from '../src/project/context.js';
 import { reviewChange } from '../src/audits/tdd-gate/change/review-change.js';
 import { settingsSchema } from '../src/audits/tdd-gate/settings.js';
-import { Caveats } from '../src/core/caveats.js';
+import { Caveats } from '../src/core/log.js';
 import { createChange } from '../src/hosts/create-context.js';
 import { commitTree } from '../src/sources/files/file-tree.js';
 import { findCheckout, type Checkout } from '../src/sources/git/checkout.js';

@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
+import { chunk } from 'es-toolkit';
 import { hindsightJson } from '../__tests__/support/bundles.js';
 import { cleanUp, scratchFolder } from '../__tests__/support/scratch.js';
-import { batches } from '../src/core/collections.js';
 import { messageOf } from '../src/core/errors.js';
 
 const counted = ['testcases', 'failed', 'skipped', 'flaky'] as const;
@@ -31,7 +31,7 @@ async function differences([sample, expected]: [string, Counts]): Promise<string
 }
 
 const outcomes: string[][] = [];
-for (const batch of batches(samples, availableParallelism()))
+for (const batch of chunk(samples, availableParallelism()))
   outcomes.push(...(await Promise.all(batch.map(differences))));
 await cleanUp();
 

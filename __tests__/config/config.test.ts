@@ -4,7 +4,7 @@ import { Ajv } from 'ajv';
 import { correctiveRatio } from '../../src/audits/corrective-ratio/audit.js';
 import { parseConfig } from '../../src/config/config.js';
 import { resolveSettings } from '../../src/config/settings.js';
-import { version } from '../../src/core/version.js';
+import { version } from '../../src/core/identity.js';
 
 const parse = (text) => parseConfig({ path: 'hindsight.yml', text }, [correctiveRatio]);
 const resolve = (file, typed) => resolveSettings(correctiveRatio.config, { file, typed, nameOf: (key) => `--${key}` });

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from '@jest/globals';
-import { batches } from '../../src/core/collections.js';
+import { chunk } from 'es-toolkit';
 import { pullRequestEvent, pushEvent, type WorkflowEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction, type RunOptions } from '../support/runner.js';
@@ -87,7 +87,7 @@ async function expectEveryFaultToHeal(job: Job) {
     if (!isDeepStrictEqual(ending(), expected)) step = await run(2);
     expect({ where, ...ending() }).toEqual({ where, ...expected });
   };
-  for (const batch of batches(cases, 4)) await Promise.all(batch.map(heal));
+  for (const batch of chunk(cases, 4)) await Promise.all(batch.map(heal));
   return expected;
 }
 

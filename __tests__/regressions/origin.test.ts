@@ -8,7 +8,7 @@ import { loadTimeline } from '../../src/regressions/history/timeline.js';
 import { Blame } from '../../src/regressions/origin/blame.js';
 import { declaredCauses } from '../../src/regressions/origin/declared.js';
 import { blobNumber } from '../../src/regressions/origin/lineage.js';
-import { Caveats } from '../../src/core/caveats.js';
+import { Caveats } from '../../src/core/log.js';
 import { Git } from '../../src/sources/git/git.js';
 import { noCache } from '../../src/state/cache.js';
 import { scratchFolder } from '../support/scratch.js';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
-import { Caveats } from '../../src/core/caveats.js';
+import { Caveats } from '../../src/core/log.js';
 import { endpointsFrom, GitHub } from '../../src/github/client.js';
 import { findCheckout, type Checkout } from '../../src/sources/git/checkout.js';
 import { branchStore } from '../../src/state/branch-store.js';

@@ -1,3 +1,7 @@
+/**
+ * Groups into a Map. es-toolkit's `groupBy` makes an object, which reorders numeric keys and mishandles keys such as
+ * `__proto__`, and our keys are users' text. `Map.groupBy` needs Node 21.
+ */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) append(groups, keyOf(item), item);
@@ -14,25 +18,10 @@ export function addTo<Key>(totals: Map<Key, number>, key: Key, amount = 1): void
   totals.set(key, (totals.get(key) ?? 0) + amount);
 }
 
-export function unique<Item>(items: Iterable<Item>): Item[] {
-  return [...new Set(items)];
-}
-
-/** The first item with each key. */
-export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
-  return [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
-}
-
 /** The items that share the highest score. */
 export function topScoring<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item[] {
   const highest = items.reduce((score, item) => Math.max(score, scoreOf(item)), -Infinity);
   return items.filter((item) => scoreOf(item) === highest);
-}
-
-export function batches<Item>(items: readonly Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
 }
 
 /** Orders by code unit, so that no machine's locale changes a result. */

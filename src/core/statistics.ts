@@ -1,24 +1,13 @@
-export function sum(values: Iterable<number>): number {
-  let total = 0;
-  for (const value of values) total += value;
-  return total;
-}
+import { mean as meanOf, median as medianOf } from 'es-toolkit';
 
+/** Undefined for no values, so that the caller must handle it. NaN would pass into a report unnoticed. */
 export function mean(values: readonly number[]): number | undefined {
-  return values.length === 0 ? undefined : sum(values) / values.length;
+  return values.length === 0 ? undefined : meanOf(values);
 }
 
+/** Undefined for no values. */
 export function median(values: readonly number[]): number | undefined {
-  const sorted = values.toSorted((a, b) => a - b);
-  return mean(sorted.slice(Math.ceil(sorted.length / 2) - 1, Math.floor(sorted.length / 2) + 1));
-}
-
-export function round(value: number, decimals: number): number {
-  return Math.round(value * 10 ** decimals) / 10 ** decimals;
-}
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.max(low, Math.min(high, value));
+  return values.length === 0 ? undefined : medianOf(values);
 }
 
 /** The probability that has these log-odds. */

@@ -1,4 +1,4 @@
-import { batches } from '../core/collections.js';
+import { chunk } from 'es-toolkit';
 import type { GitHub } from './client.js';
 
 interface BlobNode {
@@ -11,7 +11,7 @@ export const blobsPerRequest = 50;
 
 /** Reads files by blob SHA or by `commit:path`, many to a request. A name that gives no blob is left out. */
 export async function* readFileContents(github: GitHub, names: readonly string[]): AsyncGenerator<[string, Buffer][]> {
-  for (const batch of batches(names, blobsPerRequest)) {
+  for (const batch of chunk(names, blobsPerRequest)) {
     const parameters = batch.map((_, index) => `$name${index}: String!`).join(', ');
     const fields = batch.map((_, index) => `blob${index}: object(expression: $name${index}) { ...blob }`).join(' ');
     const { repository } = await github.query<{ repository: Record<string, BlobNode | null> }>(

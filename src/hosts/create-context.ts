@@ -1,8 +1,8 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import { memoize } from 'es-toolkit';
 import type { Change, Context } from '../project/context.js';
 import { UsageError } from '../core/errors.js';
-import { once } from '../core/once.js';
 import { commitTree } from '../sources/files/file-tree.js';
 import type { PullRequest } from '../sources/forge/forge.js';
 import type { FileChange, History } from '../sources/history/history.js';
@@ -47,10 +47,10 @@ export function createChange(
     head,
     pullRequest,
     baseFiles: commitTree(sources.snapshots, base),
-    changedFiles: once(
+    changedFiles: memoize(
       changedFiles ?? (async () => (await sources.snapshots()).diff(base, head, { countLines: true })),
     ),
-    commits: once(async () => (await sources.history()).commits(head, base)),
+    commits: memoize(async () => (await sources.history()).commits(head, base)),
   };
 }
 

@@ -1,8 +1,8 @@
+import { uniq } from 'es-toolkit';
 import type { Audit, Command } from '../audits/audit.js';
 import type { Context } from '../project/context.js';
 import type { Config } from '../config/config.js';
 import { fieldsOf, resolveSettings, type TypedValues } from '../config/settings.js';
-import { unique } from '../core/collections.js';
 import { UsageError } from '../core/errors.js';
 import type { FailOn } from '../report/findings.js';
 import { conclusionOf, type Conclusion, type Report, type SavedDocument } from '../report/report.js';
@@ -36,7 +36,7 @@ export async function runAudit(audit: Audit, command: Command, context: Context,
   const own = await command.run(command.judgesChanges ? context : { ...context, change: undefined }, settings);
   const report: Report = {
     ...own,
-    notes: unique([...context.caveats.notes, ...own.notes]),
+    notes: uniq([...context.caveats.notes, ...own.notes]),
     partial: own.partial === true || context.caveats.partial,
     degraded: context.caveats.degraded,
     saved: relocate(own.saved ?? [], request.reportPath ?? section.reportPath, context.root),

@@ -3,7 +3,7 @@ import type { Audit } from '../audits/audit.js';
 import type { Context } from '../project/context.js';
 import { auditNames } from '../config/audit-names.js';
 import { resolveSettings } from '../config/settings.js';
-import { Caveats } from '../core/caveats.js';
+import { Caveats } from '../core/log.js';
 import { describeFailure, NothingToAnalyse, UsageError } from '../core/errors.js';
 import { combineReports, type Absence } from '../report/combine.js';
 import type { Conclusion } from '../report/report.js';

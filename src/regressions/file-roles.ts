@@ -1,4 +1,4 @@
-import { memoize } from '../core/memoize.js';
+import { memoize } from 'es-toolkit';
 import {
   belongsToTests,
   isCiInfrastructure,

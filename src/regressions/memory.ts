@@ -1,4 +1,4 @@
-import { fingerprint } from '../core/hash.js';
+import { fingerprint } from '../core/plain-data.js';
 import { daysBetween } from '../core/time.js';
 import { enumerate } from '../core/wording.js';
 import type { Repository } from '../sources/git/checkout.js';

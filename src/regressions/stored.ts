@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Caveats } from '../core/caveats.js';
+import type { Caveats } from '../core/log.js';
 import type { StateSnapshot } from '../state/state-store.js';
 import { encodeStored, readStored, type StoredFormat } from '../state/stored-file.js';
 import type { Context } from '../project/context.js';

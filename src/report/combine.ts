@@ -1,4 +1,4 @@
-import { unique } from '../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { count, enumerate } from '../core/wording.js';
 import {
   details,
@@ -40,7 +40,7 @@ export interface Circumstances {
 export function combineReports(reports: readonly Report[], circumstances: Circumstances): Report {
   const { skipped, broken, notes, partial, failing } = circumstances;
   const foldsSkipped = circumstances.isChange && reports.length > 0;
-  const pressing = unique([...failing, ...reports.filter(({ findings }) => reaches(findings, 'warning'))]);
+  const pressing = uniq([...failing, ...reports.filter(({ findings }) => reaches(findings, 'warning'))]);
   const skippedLines = skipped.map(({ audit, reason }) => [
     strong(audit),
     ': ',

@@ -1,4 +1,4 @@
-import { round } from '../core/statistics.js';
+import { round } from 'es-toolkit';
 import { shorten } from '../core/wording.js';
 import type { Block } from './document.js';
 import { mermaidString } from './inert-text.js';

@@ -1,4 +1,4 @@
-import { unique } from '../core/collections.js';
+import { uniq } from 'es-toolkit';
 import type { Finding, Level } from './findings.js';
 import { inertJson, printableLine } from './inert-text.js';
 import { encodeSegments } from './links.js';
@@ -13,7 +13,7 @@ const sarifLevels: Record<Level, string> = { notice: 'note', warning: 'warning',
 export function renderSarif({ audit, findings }: Report, prefix: string): string {
   const located = findings.filter(({ path }) => path !== undefined);
   const run = {
-    tool: { driver: { name: 'Hindsight', rules: unique(located.map(({ rule }) => rule)).map((id) => ({ id })) } },
+    tool: { driver: { name: 'Hindsight', rules: uniq(located.map(({ rule }) => rule)).map((id) => ({ id })) } },
     automationDetails: { id: `hindsight/${audit}/` },
     invocations: [
       {

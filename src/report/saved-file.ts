@@ -1,4 +1,4 @@
-import { fingerprint } from '../core/hash.js';
+import { fingerprint } from '../core/plain-data.js';
 import type { LinkBase } from './links.js';
 import { renderMarkdown } from './markdown.js';
 import type { SavedDocument } from './report.js';

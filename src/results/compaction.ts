@@ -1,4 +1,4 @@
-import { sum } from '../core/statistics.js';
+import { sum } from 'es-toolkit';
 import type { StateChange } from '../state/state-store.js';
 import { learn, noKnowledge } from './model/learn.js';
 import type { RecordedRun } from './build.js';

@@ -1,4 +1,4 @@
-import type { Caveats } from '../core/caveats.js';
+import type { Caveats } from '../core/log.js';
 import { append } from '../core/collections.js';
 import { noCache, type Cache } from '../state/cache.js';
 import type { StateSnapshot } from '../state/state-store.js';

@@ -7,7 +7,7 @@
  */
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
-import { fingerprint } from '../core/hash.js';
+import { fingerprint } from '../core/plain-data.js';
 import { modelVersion } from './summary-file.js';
 
 export const folders = { recent: 'tests/recent/', archive: 'tests/archive/', summary: 'tests/summary/' };

@@ -1,5 +1,6 @@
-import { compareText, unique } from '../core/collections.js';
-import { fingerprint } from '../core/hash.js';
+import { uniq } from 'es-toolkit';
+import { compareText } from '../core/collections.js';
+import { fingerprint } from '../core/plain-data.js';
 import { mostCasesKept, type Build, type Failure, type Part, type RecordedRun, type Results } from './build.js';
 
 /** Adds what another job, leg or attempt of the same run reported. */
@@ -93,7 +94,7 @@ function namesOf(cases: readonly Failure[]): string[] {
 export function inOnlyOne(first: readonly string[] = [], second: readonly string[] = []): string[] {
   // A list that was cut short does not show which cases passed.
   if (Math.max(first.length, second.length) >= mostCasesKept && Math.min(first.length, second.length) > 0) return [];
-  return unique([...first, ...second]).filter((name) => first.includes(name) !== second.includes(name));
+  return uniq([...first, ...second]).filter((name) => first.includes(name) !== second.includes(name));
 }
 
 function durationsOf({ tests, durations }: Results): Map<string, number> {

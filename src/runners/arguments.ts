@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../core/collections.js';
 import { readTexts, type FileTree } from '../sources/files/file-tree.js';
 import { declaredClasses, declaredGoTests } from '../sources/junit/declarations.js';
 import type { Selection } from './selection.js';
@@ -28,7 +29,7 @@ export async function goArguments({ tests, leftOut }: Selection, files: FileTree
   const namesIn = (sources: Map<string, string>): string[] => [...sources.values()].flatMap(declaredGoTests);
   // The pattern holds for every package, so a name that a wanted test shares must not be in it.
   const wanted = new Set(namesIn(texts));
-  const skipped = unique(namesIn(await readTexts(files, unwanted))).filter((name) => !wanted.has(name));
+  const skipped = uniq(namesIn(await readTexts(files, unwanted))).filter((name) => !wanted.has(name));
   const pattern = skipped.join('|');
   return pattern === '' || pattern.length > longestSkipPattern ? packages : [`-skip=^(${pattern})$`, ...packages];
 }
@@ -52,7 +53,7 @@ function surefirePattern(classes: readonly string[]): string {
   const exact = classes.map((name) => `${name},${name}$*`).join(',') || '!*';
   if (exact.length < longestArgument) return exact;
   // Far shorter, and it can only match more.
-  return unique(classes.map((name) => `${name.slice(name.lastIndexOf('.') + 1)}*`)).join(',');
+  return uniq(classes.map((name) => `${name.slice(name.lastIndexOf('.') + 1)}*`)).join(',');
 }
 
 export async function gradleArguments({ tests }: Selection, files: FileTree): Promise<string[]> {
@@ -61,5 +62,5 @@ export async function gradleArguments({ tests }: Selection, files: FileTree): Pr
 
 async function classesIn(paths: readonly string[], files: FileTree): Promise<string[]> {
   const sources = await readTexts(files, paths);
-  return unique(paths.flatMap((path) => declaredClasses(path, sources.get(path) ?? '')));
+  return uniq(paths.flatMap((path) => declaredClasses(path, sources.get(path) ?? '')));
 }

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Caveats } from '../core/caveats.js';
-import { unique } from '../core/collections.js';
+import { uniq } from 'es-toolkit';
+import type { Caveats } from '../core/log.js';
 import { shorten } from '../core/wording.js';
 import { ApiFailure, isApiFailure } from '../github/api-failure.js';
 import { readFileContents } from '../github/blobs.js';
@@ -158,7 +158,7 @@ class BranchStore implements StateStore {
   }
 
   async #readBlobs(blobs: string[]): Promise<ReadonlyMap<string, Buffer>> {
-    const unread = unique(blobs).filter((blob) => !this.#blobs.has(blob));
+    const unread = uniq(blobs).filter((blob) => !this.#blobs.has(blob));
     for await (const contents of readFileContents(this.github, unread)) {
       for (const [blob, content] of contents) this.#blobs.set(blob, content);
     }

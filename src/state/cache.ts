@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { version as release } from '../core/version.js';
+import { version as release } from '../core/identity.js';
 
 /** Plain data that can be derived again. Losing any of it changes no result, so no call ever fails. */
 export interface Cache {

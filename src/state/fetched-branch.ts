@@ -1,4 +1,5 @@
-import { compareText, unique } from '../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { compareText } from '../core/collections.js';
 import type { Repository } from '../sources/git/checkout.js';
 import { readBlobs } from '../sources/git/objects.js';
 import { GitHistory } from '../sources/history/git-history.js';
@@ -31,7 +32,7 @@ export async function overFetchedBranch(store: StateStore, { git, prefix }: Repo
     const beneath = branchSnapshot(visible, (blobs) => readBlobs(git, blobs));
     return {
       list: async (folder) =>
-        unique([...(await own.list(folder)), ...(await beneath.list(folder))])
+        uniq([...(await own.list(folder)), ...(await beneath.list(folder))])
           .filter((path) => !hidden.has(path))
           .sort(compareText),
       async read(paths) {

@@ -1,4 +1,5 @@
-import { compareText, unique } from '../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { compareText } from '../core/collections.js';
 import type { StateChange, StateSnapshot } from './state-store.js';
 
 export function snapshotOf(files: ReadonlyMap<string, Buffer>): StateSnapshot {
@@ -22,7 +23,7 @@ export function pathsUnder(folder: string, paths: Iterable<string>): string[] {
 
 /** The paths that a change removes and does not also write. */
 export function removalsOf({ write, remove = [] }: StateChange): string[] {
-  return unique(remove).filter((path) => !write.has(path));
+  return uniq(remove).filter((path) => !write.has(path));
 }
 
 /** Paths are built from run ids and the like, so one that could leave the store is stopped here. */

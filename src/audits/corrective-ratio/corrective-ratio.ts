@@ -1,4 +1,4 @@
-import { unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import type { Report } from '../../report/report.js';
 import { defineCommand } from '../audit.js';
 import type { Context } from '../../project/context.js';
@@ -31,7 +31,7 @@ async function run(context: Context, options: Settings): Promise<Report> {
     ? []
     : grouping.milestones.filter(({ entries }) => score(entries, thresholds).flag === 'red');
   const { history } = await context.history();
-  const changes = await history.changedFiles(unique(reviewed.flatMap(commitsToExamine)), { countLines: true });
+  const changes = await history.changedFiles(uniq(reviewed.flatMap(commitsToExamine)), { countLines: true });
   const changed = context.change && new Set((await context.change.commits()).map(({ sha }) => sha));
 
   const assessment = assess(grouping, thresholds, changes, changed);

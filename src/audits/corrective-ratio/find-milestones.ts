@@ -1,6 +1,5 @@
-import { unique } from '../../core/collections.js';
+import { memoize, uniq } from 'es-toolkit';
 import { NothingToAnalyse, UsageError } from '../../core/errors.js';
-import { once } from '../../core/once.js';
 import { enumerateAsCode } from '../../core/wording.js';
 import type { Verdict } from '../../project/commits/classifier.js';
 import { isMerge } from '../../sources/history/commits.js';
@@ -29,7 +28,7 @@ export async function findMilestones(context: Context, settings: Settings): Prom
   // Without a plan every commit is judged, and that is done while git is still printing them.
   const early = found?.texts.size ? undefined : judgeEarly(classify);
   const past = await readPast(context, early?.visit);
-  const ledger = once(() => readLedger(past, early?.verdictOn ?? (({ message }) => classify(message))));
+  const ledger = memoize(() => readLedger(past, early?.verdictOn ?? (({ message }) => classify(message))));
 
   if (found) {
     const grouping = await fromPlans(found, past, classify);
@@ -109,7 +108,7 @@ async function readLedger(past: Past, verdictOn: (work: Work) => Verdict): Promi
 }
 
 async function pathsChangedBy(shas: readonly string[], { history }: Past): Promise<Map<string, string[]>> {
-  const changes = await history.changedFiles(unique(shas));
+  const changes = await history.changedFiles(uniq(shas));
   return new Map([...changes].map(([sha, files]) => [sha, files.map(({ path }) => path)]));
 }
 

@@ -1,4 +1,5 @@
-import { append, unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { append } from '../../core/collections.js';
 import type { ForgeMilestone } from '../../sources/forge/forge.js';
 import { onlyMendsCi, reasons } from './left-out.js';
 import type { Entry, Grouping, LeftOut, Milestone, Task } from './model.js';
@@ -32,7 +33,7 @@ export function groupByRelease(ledger: Ledger, { names, byPosition, remarks }: R
   return {
     source: 'tag',
     origin: 'release tags',
-    milestones: periods(unique([...names, unreleased]), groups),
+    milestones: periods(uniq([...names, unreleased]), groups),
     leftOut,
     remarks,
   };

@@ -1,4 +1,4 @@
-import { unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { NothingToAnalyse } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { isCiInfrastructure } from '../../sources/files/file-kinds.js';
@@ -76,7 +76,7 @@ function shasOf(commits: readonly Commit[]): Set<string> {
 
 async function ciPaths({ files }: Context): Promise<string[]> {
   const present = (await files.list()).map(({ path }) => path).filter(isCiInfrastructure);
-  return unique([
+  return uniq([
     '.github/workflows',
     ...present.map((path) => /^(?:\.github\/\w+|\.[\w-]+|ci)(?=\/)/.exec(path)?.[0] ?? path),
   ]);

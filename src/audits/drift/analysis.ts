@@ -1,4 +1,4 @@
-import { fingerprint } from '../../core/hash.js';
+import { fingerprint } from '../../core/plain-data.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
 import { attribute } from './attribution/attribute.js';
 import type { Link } from './attribution/link.js';

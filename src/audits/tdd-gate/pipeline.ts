@@ -1,6 +1,6 @@
 /* Finds the features that a run is about, and judges them. */
 import { posix } from 'node:path';
-import { unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { UsageError } from '../../core/errors.js';
 import { count, enumerate, enumerateAsCode, likelyMeant } from '../../core/wording.js';
 import { isVendored } from '../../sources/files/file-kinds.js';
@@ -25,7 +25,7 @@ export async function judgePipeline(context: Context, settings: Settings): Promi
 
   const isNamed = settings.feature.length > 0;
   const chosen = isNamed
-    ? unique(settings.feature.flatMap((name) => featuresNamed(name, features)))
+    ? uniq(settings.feature.flatMap((name) => featuresNamed(name, features)))
     : await touched(context, features, locator);
   if (chosen.length === 0) return [];
   if (strays.length > 0 && !isNamed && !context.change) {

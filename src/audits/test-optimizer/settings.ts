@@ -1,5 +1,5 @@
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { unique } from '../../core/collections.js';
 import { defaultFolder } from './files/folder.js';
 import type { Choices } from './files/formats.js';
 
@@ -86,7 +86,7 @@ export function choicesIn(settings: z.output<z.ZodObject<typeof shaping>>): Choi
   return {
     minScore: settings['min-score'],
     maxCommits: settings['max-commits'],
-    drop: unique(idsIn(settings.drop)).sort(),
+    drop: uniq(idsIn(settings.drop)).sort(),
     order: idsIn(settings.order),
   };
 }

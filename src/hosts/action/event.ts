@@ -1,5 +1,5 @@
 import type { Log } from '../../core/log.js';
-import { isOwnMessage } from '../../core/own-commits.js';
+import { isOwnMessage } from '../../core/identity.js';
 import { isApiFailure } from '../../github/api-failure.js';
 import type { GitHub } from '../../github/client.js';
 import { openPullRequestsFrom } from '../../github/pull-requests.js';

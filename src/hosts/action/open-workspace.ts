@@ -1,12 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve } from 'node:path';
+import { memoize } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
 import type { Context, Run } from '../../project/context.js';
 import { defaultConfigPath, parseConfig, type Config } from '../../config/config.js';
-import { Caveats } from '../../core/caveats.js';
+import { Caveats, type Log } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
-import type { Log } from '../../core/log.js';
-import { once } from '../../core/once.js';
 import { readFileContent } from '../../github/blobs.js';
 import { GitHub } from '../../github/client.js';
 import { isInside, projectPath } from '../../sources/files/containment.js';
@@ -71,7 +70,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     step.github && new GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
   const caveats = new Caveats();
   const newTemporaryFolder = (): string => newFolderIn(runner.temporaryFolder);
-  const copyFolder = once(newTemporaryFolder);
+  const copyFolder = memoize(newTemporaryFolder);
   const baseSources = { checkout, github: step.github, copyFolder: inputs.history === 'api' ? undefined : copyFolder };
   const start = bases.length > 0 ? await findBase(bases, head, baseSources) : undefined;
   const sources = openHistory({
@@ -95,7 +94,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     ...historyAccess(sources, head),
     repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
     forge: github && githubForge(github, caveats),
-    state: once(() => Promise.resolve(openState(step, prefix, caveats))),
+    state: memoize(() => Promise.resolve(openState(step, prefix, caveats))),
     cache: folderCache(join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
     run: runOf(step),
     unattended: runner.eventName !== 'workflow_dispatch',
@@ -104,7 +103,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
         ? undefined
         : `Commands do not run on \`${runner.eventName}\`, where the change's code could reach the token and the secrets.`,
     commandEnvironment: withoutTokens(process.env, inputs.token),
-    outputFolder: once(newTemporaryFolder),
+    outputFolder: memoize(newTemporaryFolder),
     readInput: () => Promise.resolve(Buffer.alloc(0)),
     log,
     caveats,

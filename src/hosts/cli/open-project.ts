@@ -2,13 +2,12 @@ import { rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { memoize } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
 import type { Change, Context } from '../../project/context.js';
 import { parseConfig, type Config } from '../../config/config.js';
-import { Caveats } from '../../core/caveats.js';
+import { Caveats, type Log } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
-import type { Log } from '../../core/log.js';
-import { once } from '../../core/once.js';
 import { endpointsFrom, GitHub } from '../../github/client.js';
 import type { LinkBase } from '../../report/links.js';
 import { workTree } from '../../sources/files/work-tree.js';
@@ -81,7 +80,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     ...historyAccess(sources, checkout?.head),
     repositoryUrl: remote && `${endpoints.serverUrl}/${remote.owner}/${remote.repo}`,
     forge: github && githubForge(github, caveats),
-    state: once(async () => {
+    state: memoize(async () => {
       const store = folderStore(stateFolder(place.state, home));
       return checkout ? overFetchedBranch(store, checkout) : store;
     }),
@@ -90,7 +89,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     unattended: false,
     commandsRefused: undefined,
     commandEnvironment: withoutTokens(process.env, token),
-    outputFolder: once(() => newFolderIn(tmpdir())),
+    outputFolder: memoize(() => newFolderIn(tmpdir())),
     readInput: () => buffer(process.stdin),
     log,
     caveats,

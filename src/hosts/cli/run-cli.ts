@@ -2,7 +2,7 @@ import { CommanderError } from 'commander';
 import type { Audit } from '../../audits/audit.js';
 import type { Context } from '../../project/context.js';
 import { codeOf, describeFailure } from '../../core/errors.js';
-import { version } from '../../core/version.js';
+import { version } from '../../core/identity.js';
 import { exitCodeFor, exitCodes } from '../exit-codes.js';
 import { runAudit, type Outcome, type Request } from '../run-audit.js';
 import { runSuite, suiteSettings } from '../suite.js';

@@ -1,5 +1,5 @@
+import { memoize } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
-import { memoize } from '../../core/memoize.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import { asFolder, folderOf, follow, nameOf } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';

@@ -1,5 +1,5 @@
+import { memoize } from 'es-toolkit';
 import { append } from '../../core/collections.js';
-import { once } from '../../core/once.js';
 import type { Link, ResolvedFile } from './language.js';
 
 export interface Route {
@@ -18,7 +18,7 @@ export class ImportGraph {
   readonly #files: ReadonlyMap<string, ResolvedFile>;
 
   /** Each file's direct importers, in groups. All the files of a package share that package's group. */
-  readonly #importers = once(() => {
+  readonly #importers = memoize(() => {
     const groups = new Map<string, Step[]>();
     const steps = { named: new Map<unknown, string[]>(), implicit: new Map<unknown, string[]>() };
     for (const [path, { links }] of this.#files) {

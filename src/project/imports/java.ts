@@ -1,5 +1,5 @@
+import { memoize } from 'es-toolkit';
 import { append } from '../../core/collections.js';
-import { memoize } from '../../core/memoize.js';
 import { belongsToTests } from '../../sources/files/file-kinds.js';
 import { folderOf, nameOf } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';

@@ -1,6 +1,6 @@
 import { isBuiltin } from 'node:module';
+import { memoize } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
-import { memoize } from '../../core/memoize.js';
 import { asFolder, folderOf, follow, upwardsFrom } from '../../sources/files/paths.js';
 import { lookUp, readAliases, readPackages, type Package } from './javascript-manifests.js';
 import { linkTo, type Link, type Project, type Resolver } from './language.js';

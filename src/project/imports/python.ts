@@ -1,5 +1,5 @@
-import { append, unique } from '../../core/collections.js';
-import { memoize } from '../../core/memoize.js';
+import { memoize, uniq } from 'es-toolkit';
+import { append } from '../../core/collections.js';
 import { isTestFile } from '../../sources/files/file-kinds.js';
 import { asFolder, folderOf, follow, nameOf, parentOf, upwardsFrom } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';
@@ -56,7 +56,7 @@ function textAt(text: string, offset: number): string {
 
 function resolver({ paths }: Project): Resolver {
   const files = [...paths].filter((path) => path.endsWith('.py'));
-  const folders = new Set(unique(files.map(folderOf)).flatMap(upwardsFrom));
+  const folders = new Set(uniq(files.map(folderOf)).flatMap(upwardsFrom));
   const isPackage = (folder: string): boolean => paths.has(`${folder}__init__.py`);
   const moduleAt = (place: string): string | undefined =>
     [`${asFolder(place)}__init__.py`, `${place}.py`].find((file) => paths.has(file));
@@ -118,8 +118,7 @@ function resolver({ paths }: Project): Resolver {
         names.length === 0
           ? [specifier]
           : names.map((name) => `${specifier}${specifier.endsWith('.') ? '' : '.'}${name}`);
-      for (const file of unique(targets.flatMap((target) => load(target).at(-1) ?? [])))
-        links.push(linkTo(file, names));
+      for (const file of uniq(targets.flatMap((target) => load(target).at(-1) ?? []))) links.push(linkTo(file, names));
     }
     return { links, opaque };
   };

@@ -1,4 +1,4 @@
-import { batches } from '../../core/collections.js';
+import { chunk } from 'es-toolkit';
 import { belongsToTests, isVendored } from '../../sources/files/file-kinds.js';
 import type { FileTree, TreeFile } from '../../sources/files/file-tree.js';
 import { decodeText } from '../../sources/files/text.js';
@@ -75,7 +75,7 @@ async function scanFiles(
   const byLanguage = new Map<Language, Map<string, Scan>>();
   let [bytes, unread, isCacheStale] = [0, sources.length, false];
 
-  for (const batch of batches(limit ? mostWanted(sources, limit) : sources, filesPerRead)) {
+  for (const batch of chunk(limit ? mostWanted(sources, limit) : sources, filesPerRead)) {
     if (bytes > (limit?.bytes ?? Infinity)) break;
     const contents = await tree.read(batch.filter((file) => !cached.has(keyOf(file))).map(({ path }) => path));
     unread -= batch.length;

@@ -1,4 +1,4 @@
-import { unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { refuseOversized } from '../../sources/files/limits.js';
 import { withPlainSpaces } from '../../sources/files/text.js';
 import { readStructure } from '../../sources/markdown/structure.js';
@@ -89,7 +89,7 @@ export function mayDefine(line: string, grammar: IdGrammar): boolean {
 }
 
 function tracedKeys(wording: string, grammar: IdGrammar): string[] {
-  return unique(grammar.find(wording).flatMap(({ key, prefix }) => (prefix === testCasePrefix ? [] : key)));
+  return uniq(grammar.find(wording).flatMap(({ key, prefix }) => (prefix === testCasePrefix ? [] : key)));
 }
 
 function lifecycleOf(lines: readonly string[]): Lifecycle | undefined {

@@ -1,6 +1,5 @@
-import { unique } from '../../core/collections.js';
-import { fingerprint } from '../../core/hash.js';
-import { isFields } from '../../core/plain-data.js';
+import { uniq } from 'es-toolkit';
+import { fingerprint, isFields } from '../../core/plain-data.js';
 import { maskSecrets } from '../../core/secrets.js';
 import { parseCategory } from '../faults/categories.js';
 import { importedKey } from '../records/ids.js';
@@ -72,7 +71,7 @@ export function sessionAccounts(data: unknown): Account[] | undefined {
 
   const attempts = listAt(session, 'executions');
   const errorsIn = (attempt: unknown): string[] => listAt(attempt, 'failures').map(errorOf);
-  return unique(attempts.flatMap(errorsIn)).map((error): Account => {
+  return uniq(attempts.flatMap(errorsIn)).map((error): Account => {
     const failing = attempts.filter((attempt) => errorsIn(attempt).includes(error));
     const failures = failing
       .flatMap((attempt) => listAt(attempt, 'failures'))

@@ -1,6 +1,6 @@
+import { round, uniq } from 'es-toolkit';
 import { stringify } from 'yaml';
-import { compareText, groupBy, unique } from '../../core/collections.js';
-import { round } from '../../core/statistics.js';
+import { compareText, groupBy } from '../../core/collections.js';
 import type { Build } from '../../results/build.js';
 import { nameOf, type Category } from '../faults/categories.js';
 import { bandOf, flagsOf, recommendationsFor } from '../hotspots/advice.js';
@@ -42,7 +42,7 @@ export function aiwgFiles({ memory, hotspots, builds, scorecard, diffs }: Export
       yaml({ hotspots: hotspots.slice(0, mostHotspots).map((hotspot) => hotspotEntry(hotspot, rules.minConfidence)) }),
     ],
     ['test-effectiveness.yaml', yaml({ test_effectiveness: testEntries(builds, kept) })],
-    ...unique([...usualTemplates, ...patterns.map(({ category }) => category)]).map((category): [string, string] => [
+    ...uniq([...usualTemplates, ...patterns.map(({ category }) => category)]).map((category): [string, string] => [
       `fix-templates/${templates[category].name}.template`,
       templateText(category, patterns.find((pattern) => pattern.category === category)?.examples ?? [], diffs),
     ]),
@@ -143,7 +143,7 @@ function testEntries(builds: readonly Build[], regressions: readonly Regression[
   const misses = byTest(({ escaped, testsChanged }) => (escaped ? testsChanged : []));
   const ratio = (part: number, whole: number): number | null => (whole === 0 ? null : round(part / whole, 3));
 
-  return unique([...tallies.keys(), ...detections.keys()])
+  return uniq([...tallies.keys(), ...detections.keys()])
     .sort(compareText)
     .map((test) => {
       const { runs = 0, failures = 0, flaky = 0, milliseconds = 0 } = tallies.get(test) ?? {};

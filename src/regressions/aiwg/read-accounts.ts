@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { UsageError } from '../../core/errors.js';
 import { readText } from '../../sources/files/file-tree.js';
 import { workTree } from '../../sources/files/work-tree.js';
@@ -61,7 +61,7 @@ async function listRecordFiles(root: string, folders: readonly string[]): Promis
       (await workTree(join(root, folder)).list()).map(({ path }) => posix.join(folder, path)),
     ),
   );
-  return unique(listed.flat()).filter((path) => /\.(?:ya?ml|json|md)$/i.test(path) && !derived.test(path));
+  return uniq(listed.flat()).filter((path) => /\.(?:ya?ml|json|md)$/i.test(path) && !derived.test(path));
 }
 
 function isFolder(path: string): boolean {

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { groupBy, unique } from '../../core/collections.js';
-import { round } from '../../core/statistics.js';
+import { round, uniq } from 'es-toolkit';
+import { groupBy } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
 import { COSMETIC } from '../../project/commits/vocabulary.js';
 import { subjectOf } from '../../sources/history/commits.js';
@@ -78,7 +78,7 @@ function weigh(signs: readonly Sign[]): Omit<Fault, 'error'> {
     .map(([category, own]) => ({
       category,
       belief: 1 - own.reduce((doubt, { strength }) => doubt * (1 - strength), 1),
-      evidence: unique(own.map(({ evidence }) => evidence)),
+      evidence: uniq(own.map(({ evidence }) => evidence)),
     }))
     .sort((a, b) => b.belief - a.belief);
   if (!best) return { category: 'other', confidence: 0, evidence: [] };

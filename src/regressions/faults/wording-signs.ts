@@ -1,4 +1,4 @@
-import { once } from '../../core/once.js';
+import { memoize } from 'es-toolkit';
 import type { Category, Sign } from './categories.js';
 
 /** Phrases of error texts and commit messages, as regular expressions over lower-case text with single spaces. */
@@ -151,7 +151,7 @@ const wordings: Partial<Record<Category, Wording>> = {
   },
 };
 
-const rules = once(() =>
+const rules = memoize(() =>
   Object.entries(wordings).map(([category, wording]) => ({
     category: category as Category,
     tiers: (['sure', 'likely', 'hint'] as const).map((tier) => ({

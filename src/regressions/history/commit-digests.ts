@@ -1,4 +1,4 @@
-import { sum } from '../../core/statistics.js';
+import { sum } from 'es-toolkit';
 import { count } from '../../core/wording.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import type { Commit, FileChange } from '../../sources/history/history.js';

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { batches, groupBy, unique } from '../../core/collections.js';
+import { chunk, uniq } from 'es-toolkit';
+import { groupBy } from '../../core/collections.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import { GitFailure } from '../../sources/git/git.js';
 import type { Commit } from '../../sources/history/history.js';
@@ -34,7 +35,7 @@ export async function readPatches(
   const processes = Math.min(mostProcesses, availableParallelism());
   const share = Math.max(leastCommitsPerProcess, Math.ceil(commits.length / processes));
   await Promise.all(
-    batches(commits, share).map(async (batch) => {
+    chunk(commits, share || 1).map(async (batch) => {
       for (const [options, alike] of groupBy(batch, ({ sha, parents }) => diffFor(parents, listings.get(sha)))) {
         const shas = alike.map(({ sha }) => sha);
         if (options) await readAroundGaps(repository, shas, options, listener);
@@ -140,7 +141,7 @@ function isPresent(blob: string): boolean {
 }
 
 async function missingBlobs({ git }: Repository, files: FilePatch[]): Promise<Set<string>> {
-  const input = unique(files.flatMap(blobsOf))
+  const input = uniq(files.flatMap(blobsOf))
     .map((blob) => `${blob}\n`)
     .join('');
   const answers = await git.records(['cat-file', '--batch-check', '--buffer'], '\n', { input });

@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../core/collections.js';
 import { count } from '../../core/wording.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import type { Commit } from '../../sources/history/history.js';
@@ -68,7 +69,7 @@ export async function loadTimeline(
   const bySha = new Map<string, PastCommit>();
   const commits = landed.map(({ commit, landedWith }, position) => {
     const { sha, parents, message, author, authoredAt, committedAt, isChange, soundsCorrective, causes } = commit;
-    const declared = unique(causes.flatMap((cause) => findCommit(cause)?.sha ?? []));
+    const declared = uniq(causes.flatMap((cause) => findCommit(cause)?.sha ?? []));
     const past: PastCommit = {
       sha,
       parents,

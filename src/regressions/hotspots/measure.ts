@@ -1,4 +1,4 @@
-import { batches } from '../../core/collections.js';
+import { chunk } from 'es-toolkit';
 import { isSourceFile } from '../../sources/files/file-kinds.js';
 import type { Git } from '../../sources/git/git.js';
 import { readBlobs } from '../../sources/git/objects.js';
@@ -29,7 +29,7 @@ export async function measureFiles(
   const known =
     (cache.read('file-measures', cacheVersion) as Map<string, Measures> | undefined) ?? new Map<string, Measures>();
   const unknown = files.filter(({ blob }) => !known.has(blob));
-  for (const batch of batches(unknown, blobsPerRead)) {
+  for (const batch of chunk(unknown, blobsPerRead)) {
     const contents = await readBlobs(
       git,
       batch.map(({ blob }) => blob),

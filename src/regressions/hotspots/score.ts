@@ -1,5 +1,5 @@
+import { round, sum } from 'es-toolkit';
 import { append, compareText } from '../../core/collections.js';
-import { round, sum } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
 import { isCiInfrastructure } from '../../sources/files/file-kinds.js';
 import { isDependencyFile, isProductFile } from '../file-roles.js';

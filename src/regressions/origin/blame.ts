@@ -1,9 +1,8 @@
+import { memoize, sum } from 'es-toolkit';
 import { addTo } from '../../core/collections.js';
-import { once } from '../../core/once.js';
 import { daysBetween } from '../../core/time.js';
 import type { Cache } from '../../state/cache.js';
 import { CommitCache } from '../history/commit-cache.js';
-import { sum } from '../../core/statistics.js';
 import { unpack } from '../history/packed.js';
 import type { FileEdit, PastCommit, Timeline } from '../history/timeline.js';
 import { lineInParent } from './lineage.js';
@@ -30,7 +29,7 @@ const leastShare = 0.3;
 
 /** Traces lines back through patches that were already read, so no fix costs a git process. */
 export class Blame {
-  readonly #versions = once(() => versionsIn(this.timeline.commits));
+  readonly #versions = memoize(() => versionsIn(this.timeline.commits));
   /** The empty string stands for no suspect. */
   readonly #suspects: CommitCache<string>;
 

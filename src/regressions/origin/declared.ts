@@ -1,4 +1,4 @@
-import { unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
 
 const sha = String.raw`[\x60(]?([0-9a-f]{7,64})\b`;
 const reference = String.raw`(?:commit[ \t\n]{1,4}|https://\S{1,200}/commit/)?${sha}`;
@@ -15,7 +15,7 @@ const declarations = new RegExp(
 
 /** The commits that a message names as the cause, as they are written there: often abbreviated. */
 export function declaredCauses(message: string): string[] {
-  return unique([...message.matchAll(declarations)].map((match) => match.slice(1).join('').toLowerCase()));
+  return uniq([...message.matchAll(declarations)].map((match) => match.slice(1).join('').toLowerCase()));
 }
 
 export function isRevert(message: string): boolean {

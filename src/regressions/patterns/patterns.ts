@@ -1,5 +1,6 @@
+import { round } from 'es-toolkit';
 import { compareText, groupBy } from '../../core/collections.js';
-import { mean, median, round } from '../../core/statistics.js';
+import { mean, median } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
 import type { Rules } from '../aiwg/config.js';
 import { categories, nameOf, type Category } from '../faults/categories.js';

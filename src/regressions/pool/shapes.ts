@@ -1,6 +1,6 @@
+import { sum } from 'es-toolkit';
 import { z } from 'zod';
 import { compareText, groupBy } from '../../core/collections.js';
-import { sum } from '../../core/statistics.js';
 import { categories } from '../faults/categories.js';
 import type { Pattern } from '../patterns/patterns.js';
 

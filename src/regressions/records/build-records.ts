@@ -1,5 +1,5 @@
-import { groupBy, unique } from '../../core/collections.js';
-import { round } from '../../core/statistics.js';
+import { round, uniq } from 'es-toolkit';
+import { groupBy } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { Category } from '../faults/categories.js';
@@ -59,13 +59,13 @@ function recordOf(evidence: Evidence, fix: PastCommit | undefined, accounts: rea
   const fixedAt = fix?.time ?? told('fixedAt');
   const startedAt = timeline.find(introducedBy?.commit ?? '')?.time ?? told('introducedAt') ?? told('detectedAt');
   const time = fixedAt ?? told('detectedAt') ?? told('introducedAt') ?? timeline.now;
-  const caughtBy = unique(accounts.flatMap((account) => account.caughtBy ?? []));
+  const caughtBy = uniq(accounts.flatMap((account) => account.caughtBy ?? []));
   const wasWatched = recordedSince !== undefined && fix !== undefined && recordedSince.position < fix.position;
-  const files = unique([...(fix?.paths ?? []), ...accounts.flatMap((account) => account.files ?? [])]);
+  const files = uniq([...(fix?.paths ?? []), ...accounts.flatMap((account) => account.files ?? [])]);
   return {
     id: told('id') ?? '',
     key: fix?.sha.slice(0, 16) ?? told('key') ?? '',
-    sources: unique([...(fix?.isCorrective ? [sourceOf(fix)] : []), ...accounts.map(({ source }) => source)]),
+    sources: uniq([...(fix?.isCorrective ? [sourceOf(fix)] : []), ...accounts.map(({ source }) => source)]),
     title: shorten(
       titleOf(fix?.message ?? told('title') ?? told('description') ?? fault.error ?? 'No description'),
       longestTitle,

@@ -1,5 +1,5 @@
-import { compareText, groupBy, unique } from '../../core/collections.js';
-import { round, sum } from '../../core/statistics.js';
+import { round, sum, uniq } from 'es-toolkit';
+import { compareText, groupBy } from '../../core/collections.js';
 import { daysBetween } from '../../core/time.js';
 import { count, enumerate, enumerateAsCode } from '../../core/wording.js';
 import { isSourceFile } from '../../sources/files/file-kinds.js';
@@ -121,7 +121,7 @@ function explain(terms: Terms, memory: Memory, changed: readonly FileChange[], p
   const quoted = (paths: string[]): string => enumerateAsCode(paths, 3);
   const written = changed.filter(({ path }) => roleOf(path) !== 'derived');
   const [hottest] = past.filter(({ regressions }) => regressions.length > 0).sort((a, b) => b.score - a.score);
-  const lately = unique(past.flatMap(({ regressions }) => regressions)).filter(
+  const lately = uniq(past.flatMap(({ regressions }) => regressions)).filter(
     ({ time }) => daysBetween(time, memory.timeline.now) <= recentDays,
   );
   const details: [Factor['factor'], number, string | false][] = [
@@ -164,7 +164,7 @@ function explain(terms: Terms, memory: Memory, changed: readonly FileChange[], p
 }
 
 function provenTests(regressions: readonly Regression[]): string[] {
-  const mentions = unique(regressions).flatMap(({ caughtBy, testsChanged }) => [
+  const mentions = uniq(regressions).flatMap(({ caughtBy, testsChanged }) => [
     ...caughtBy,
     ...caughtBy,
     ...testsChanged,

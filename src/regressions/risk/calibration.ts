@@ -1,4 +1,5 @@
-import { clamp, logistic, median } from '../../core/statistics.js';
+import { clamp } from 'es-toolkit';
+import { logistic, median } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
 import { usualCurve } from './scorer.js';
 

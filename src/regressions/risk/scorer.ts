@@ -1,4 +1,5 @@
-import { logistic, sum } from '../../core/statistics.js';
+import { sum } from 'es-toolkit';
+import { logistic } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
 import type { FileChange } from '../../sources/history/history.js';
 import { isProductFile, roleOf, type FileRole } from '../file-roles.js';

@@ -1,5 +1,5 @@
+import { round } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
-import { round } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
 import { shorten } from '../../core/wording.js';
 import { subjectOf } from '../../sources/history/commits.js';

@@ -1,4 +1,4 @@
-import { unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { maskSecrets } from '../../core/secrets.js';
 import { count, shorten } from '../../core/wording.js';
 import { isProductFile } from '../file-roles.js';
@@ -15,7 +15,7 @@ export async function fixDiffs(
   { repository, timeline }: Memory,
   regressions: readonly Regression[],
 ): Promise<Map<string, string>> {
-  const commits = unique(regressions.flatMap(({ fixCommit }) => timeline.find(fixCommit ?? '') ?? []));
+  const commits = uniq(regressions.flatMap(({ fixCommit }) => timeline.find(fixCommit ?? '') ?? []));
   const byCommit = new Map<string | undefined, string[]>();
   await readPatches(repository, commits, (sha, files, complete) => {
     if (complete && files.length > 0) byCommit.set(sha, diffLines(files));

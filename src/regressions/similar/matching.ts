@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { round, sum } from 'es-toolkit';
 import { addTo } from '../../core/collections.js';
-import { round, sum } from '../../core/statistics.js';
 import type { Category } from '../faults/categories.js';
 import { diagnoseError } from '../faults/diagnose.js';
 import { errorShape, type PoolPattern } from '../pool/shapes.js';

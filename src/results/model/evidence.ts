@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { median, sum } from '../../core/statistics.js';
+import { sum } from 'es-toolkit';
+import { median } from '../../core/statistics.js';
 import type { Knowledge, Question } from './knowledge.js';
 import type { TestHistory } from './test-history.js';
 

@@ -1,4 +1,5 @@
-import { clamp, logistic } from '../../core/statistics.js';
+import { clamp } from 'es-toolkit';
+import { logistic } from '../../core/statistics.js';
 
 /** A Gaussian belief about the weights of a logistic model. */
 export interface Belief {

@@ -1,4 +1,4 @@
-import { round } from '../../core/statistics.js';
+import { round } from 'es-toolkit';
 
 /** What the builds that ran a test have shown. */
 export interface TestHistory {

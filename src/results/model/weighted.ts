@@ -1,5 +1,5 @@
+import { sum } from 'es-toolkit';
 import { z } from 'zod';
-import { sum } from '../../core/statistics.js';
 import type { Evidence } from './evidence.js';
 import type { Knowledge, Question } from './knowledge.js';
 import { failuresInLastTen } from './test-history.js';

@@ -1,4 +1,4 @@
-import { once } from '../../core/once.js';
+import { memoize } from 'es-toolkit';
 import type { History } from '../history/history.js';
 import { decodeText } from './text.js';
 
@@ -27,8 +27,8 @@ export async function readText(tree: FileTree, path: string): Promise<string | u
 
 /** A commit's files, read as data: nothing is checked out. */
 export function commitTree(openHistory: () => Promise<History>, commit: string): FileTree {
-  const list = once(async () => (await openHistory()).listFiles(commit));
-  const blobsByPath = once(async () => new Map((await list()).map(({ path, blob }) => [path, blob])));
+  const list = memoize(async () => (await openHistory()).listFiles(commit));
+  const blobsByPath = memoize(async () => new Map((await list()).map(({ path, blob }) => [path, blob])));
   return {
     list,
     async read(paths) {

@@ -1,9 +1,8 @@
 import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { memoize } from 'es-toolkit';
 import { compareText } from '../../core/collections.js';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
-import { memoize } from '../../core/memoize.js';
-import { once } from '../../core/once.js';
 import type { Repository } from '../git/checkout.js';
 import { withinProject } from '../history/project-paths.js';
 import { isInside } from './containment.js';
@@ -11,9 +10,9 @@ import type { FileTree, TreeFile } from './file-tree.js';
 
 /** The files on disk in the project's folder. */
 export function workTree(root: string, repository?: Repository): FileTree {
-  const boundary = once(() => realpathSync.native(repository?.git.directory ?? root));
+  const boundary = memoize(() => realpathSync.native(repository?.git.directory ?? root));
   return {
-    list: once(async () => {
+    list: memoize(async () => {
       const files = repository ? await listWithGit(repository) : walk(root, '');
       return files.sort((a, b) => compareText(a.path, b.path));
     }),

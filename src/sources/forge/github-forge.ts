@@ -1,5 +1,5 @@
-import type { Caveats } from '../../core/caveats.js';
-import { once } from '../../core/once.js';
+import { memoize } from 'es-toolkit';
+import type { Caveats } from '../../core/log.js';
 import { isApiFailure } from '../../github/api-failure.js';
 import type { GitHub } from '../../github/client.js';
 import * as api from '../../github/pull-request-queries.js';
@@ -27,7 +27,7 @@ export function githubForge(github: GitHub, caveats: Caveats): Forge {
   }
 
   return {
-    mergedPullRequests: once(async () => {
+    mergedPullRequests: memoize(async () => {
       const merged: MergedPullRequest[] = [];
       await attempt('Some or all pull requests', 'pull-requests', async () => {
         for await (const nodes of api.mergedPullRequestPages(github)) {
@@ -39,7 +39,7 @@ export function githubForge(github: GitHub, caveats: Caveats): Forge {
       return merged;
     }),
 
-    milestones: once(async () => {
+    milestones: memoize(async () => {
       const milestones: ForgeMilestone[] = [];
       await attempt("GitHub's milestones", 'pull-requests', async () => {
         for await (const nodes of api.milestonePages(github)) milestones.push(...nodes);

@@ -1,9 +1,9 @@
-import { unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import type { Git } from './git.js';
 
 /** Reads blobs by SHA or by `commit:path`, in one process. Names that give no blob are absent from the result. */
 export async function readBlobs(git: Git, names: readonly string[]): Promise<Map<string, Buffer>> {
-  const wanted = unique(names).filter((name) => !name.includes('\n'));
+  const wanted = uniq(names).filter((name) => !name.includes('\n'));
   const blobs = new Map<string, Buffer>();
   if (wanted.length === 0) return blobs;
 

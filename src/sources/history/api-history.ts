@@ -1,7 +1,7 @@
-import type { Caveats } from '../../core/caveats.js';
-import { batches, compareText, unique } from '../../core/collections.js';
+import { chunk, memoize, uniq } from 'es-toolkit';
+import type { Caveats } from '../../core/log.js';
+import { compareText } from '../../core/collections.js';
 import { UsageError } from '../../core/errors.js';
-import { memoize } from '../../core/memoize.js';
 import { count } from '../../core/wording.js';
 import { isApiFailure } from '../../github/api-failure.js';
 import { readFileContents } from '../../github/blobs.js';
@@ -71,7 +71,7 @@ export class ApiHistory implements History {
   async changedFiles(commits: readonly string[], options: DiffOptions = {}): Promise<Map<string, FileChange[]>> {
     const filesOf = this.#commitFiles;
     async function* pages(): AsyncGenerator<[string, api.ApiFile[]][]> {
-      for (const batch of batches(commits, parallelRequests)) {
+      for (const batch of chunk(commits, parallelRequests)) {
         yield Promise.all(batch.map(async (sha): Promise<[string, api.ApiFile[]]> => [sha, await filesOf(sha)]));
       }
     }
@@ -112,7 +112,7 @@ export class ApiHistory implements History {
   }
 
   async #read(names: readonly string[]): Promise<Map<string, Buffer>> {
-    const pages = readFileContents(this.github, unique(names.filter((name) => !this.#contents.has(name))));
+    const pages = readFileContents(this.github, uniq(names.filter((name) => !this.#contents.has(name))));
     for (const [name, content] of await this.#collect(pages, () => 'The contents of some files were not read.', true))
       this.#contents.set(name, content);
     return new Map(

@@ -1,5 +1,5 @@
 import { compareText } from '../../core/collections.js';
-import { isOwnMessage } from '../../core/own-commits.js';
+import { isOwnMessage } from '../../core/identity.js';
 import type { Commit } from './history.js';
 
 export function subjectOf(message: string): string {

@@ -1,7 +1,6 @@
-import type { Caveats } from '../../core/caveats.js';
+import { memoize } from 'es-toolkit';
+import type { Caveats, Log } from '../../core/log.js';
 import { HistoryUnavailable } from '../../core/errors.js';
-import type { Log } from '../../core/log.js';
-import { once } from '../../core/once.js';
 import type { GitHub } from '../../github/client.js';
 import type { Checkout, Repository } from '../git/checkout.js';
 import { fetchCopy } from '../git/fetched-copy.js';
@@ -40,15 +39,15 @@ export function openHistory(options: HistoryOptions): HistorySources {
   const { choice, prefix, github, caveats } = options;
   const checkout = options.checkout instanceof HistoryUnavailable ? undefined : options.checkout;
   const local = checkout && new GitHistory(checkout);
-  const isComplete = once(() => holdsHistory(checkout, options.wanted));
-  const repository = once(async () => (checkout && (await isComplete()) ? checkout : fetchRepository(options)));
+  const isComplete = memoize(() => holdsHistory(checkout, options.wanted));
+  const repository = memoize(async () => (checkout && (await isComplete()) ? checkout : fetchRepository(options)));
 
-  const history = once(async (): Promise<History> => {
+  const history = memoize(async (): Promise<History> => {
     if (!github || choice === 'git' || (choice === 'auto' && (await isComplete())))
       return new GitHistory(await repository());
     if (options.wanted.length === 0) throw whyUnavailable(options);
     if (choice === 'api') return new ApiHistory(github, prefix, caveats);
-    const fetch = once(async () => {
+    const fetch = memoize(async () => {
       try {
         return new GitHistory(await repository());
       } catch (error) {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { unique } from '../../core/collections.js';
+import { uniq } from 'es-toolkit';
 
 const classDeclaration =
   /^([ \t]{0,8})(?:@[\w.]{1,60}(?:\([^()\n]{0,200}\))? |[a-z]{1,12} ){0,6}(?:class|object) ([\p{L}\d_]+)/gmu;
@@ -13,7 +13,7 @@ export function declaredClasses(path: string, source: string): string[] {
   const outermost = ext === '.cs' ? found[0]?.[1] : '';
   const names = found.flatMap(([, indent, name = '']) => (indent === outermost ? name : []));
   const withStem = ext === '.java' || names.length === 0 ? [stem.replace(/[^\p{L}\d_]/gu, '_'), ...names] : names;
-  return unique(withStem).map((name) => (namespace === undefined ? name : `${namespace}.${name}`));
+  return uniq(withStem).map((name) => (namespace === undefined ? name : `${namespace}.${name}`));
 }
 
 export function declaredGoTests(source: string): string[] {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { append, batches, groupBy, unique } from '../../core/collections.js';
-import { once } from '../../core/once.js';
+import { chunk, memoize, uniq } from 'es-toolkit';
+import { append, groupBy } from '../../core/collections.js';
 import { belongsToTests } from '../files/file-kinds.js';
 import { readTexts, type FileTree } from '../files/file-tree.js';
 import { declaredClasses, declaredGoTests } from './declarations.js';
@@ -83,7 +83,7 @@ export class LanguageRules {
       .filter(([module]) => `${importPath}/`.startsWith(`${module}/`))
       .map(([module, folder]) => posix.join(folder, importPath.slice(module.length)))
       .filter((folder) => folders.has(folder));
-    if (byModule.length > 0) return unique(byModule);
+    if (byModule.length > 0) return uniq(byModule);
     // Without a go.mod in the project, or with shortened package names.
     const byEnding = [...folders.keys()].filter(
       (folder) => `/${importPath}`.endsWith(`/${folder}`) || folder.endsWith(`/${importPath}`),
@@ -99,16 +99,16 @@ export class LanguageRules {
     return tests;
   }
 
-  readonly #goFolders = once(() =>
+  readonly #goFolders = memoize(() =>
     groupBy(
       this.index.paths.filter((path) => path.endsWith('_test.go')),
       (path) => posix.dirname(path),
     ),
   );
 
-  readonly #goModules = once(() => this.#foldersByName('go.mod', /^module[ \t]+"?([^\s"]+)/m));
+  readonly #goModules = memoize(() => this.#foldersByName('go.mod', /^module[ \t]+"?([^\s"]+)/m));
 
-  readonly #crates = once(() => this.#foldersByName('Cargo.toml', /^name[ \t]*=[ \t]*["']([\w-]+)/m));
+  readonly #crates = memoize(() => this.#foldersByName('Cargo.toml', /^name[ \t]*=[ \t]*["']([\w-]+)/m));
 
   async #foldersByName(manifest: string, declaration: RegExp): Promise<Map<string, string>> {
     const folders = new Map<string, string>();
@@ -120,12 +120,12 @@ export class LanguageRules {
   }
 
   /** Outside Java, a class need not be in a file or folder of its name. */
-  readonly #declaredClasses = once(async () => {
+  readonly #declaredClasses = memoize(async () => {
     const classes = new Map<string, string[]>();
     const sources = this.index.paths.filter(
       (path) => classExtensions.includes(posix.extname(path).slice(1)) && /test|spec/i.test(path),
     );
-    for (const batch of batches(sources, 500)) {
+    for (const batch of chunk(sources, 500)) {
       for (const [path, text] of await readTexts(this.files, batch)) {
         for (const name of declaredClasses(path, text)) append(classes, name, path);
       }

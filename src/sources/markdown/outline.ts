@@ -2,8 +2,8 @@
  * A flat view of a Markdown document, for readers that go through many plans or long tables. It is built on
  * markdown-it, which reads a table some fifty times faster than mdast does.
  */
+import { memoize } from 'es-toolkit';
 import MarkdownIt from 'markdown-it';
-import { once } from '../../core/once.js';
 import { maxNesting, nestingError, refuseOversized } from '../files/limits.js';
 import { withPlainSpaces } from '../files/text.js';
 import type { MarkdownTable } from './tables.js';
@@ -27,7 +27,7 @@ export type OutlineBlock = { line: number } & (
 
 type Token = ReturnType<ReturnType<typeof parser>['parse']>[number];
 
-const parser = once(() => new MarkdownIt({ html: true }));
+const parser = memoize(() => new MarkdownIt({ html: true }));
 
 export function readOutline(path: string, text: string): OutlineBlock[] {
   refuseOversized(path, text.length);

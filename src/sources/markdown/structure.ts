@@ -2,11 +2,11 @@
  * Where a document's blocks begin and end, from mdast. That parser is slow, and quadratic in a document's length, so
  * it is given only the sections that matter, one at a time, with the words of each line replaced by one letter.
  */
+import { memoize } from 'es-toolkit';
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
-import { once } from '../../core/once.js';
 import { maxNesting, nestingError } from '../files/limits.js';
 
 export interface Block {
@@ -21,7 +21,7 @@ export interface Block {
 const linesPerPiece = 200;
 // It takes one level more than the limit, so that passing the limit shows.
 const containerMarks = /^(?:[ \t]{0,170}(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){0,41}[ \t]*/;
-const withTables = once(() => ({ extensions: [gfmTable()], mdastExtensions: [gfmTableFromMarkdown()] }));
+const withTables = memoize(() => ({ extensions: [gfmTable()], mdastExtensions: [gfmTableFromMarkdown()] }));
 
 /** A line without its indentation and its marks of quotes and lists. */
 export function withoutContainers(line: string): string {

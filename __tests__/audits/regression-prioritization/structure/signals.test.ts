@@ -3,7 +3,7 @@ import type { Change } from '../../../../src/project/context.js';
 import { closeness } from '../../../../src/audits/regression-prioritization/structure/closeness.js';
 import { readingLimit } from '../../../../src/audits/regression-prioritization/structure/reading-limit.js';
 import { structuralSignals } from '../../../../src/audits/regression-prioritization/structure/signals.js';
-import { Caveats } from '../../../../src/core/caveats.js';
+import { Caveats } from '../../../../src/core/log.js';
 import { isTestFile } from '../../../../src/sources/files/file-kinds.js';
 import { workTree } from '../../../../src/sources/files/work-tree.js';
 import { noCache } from '../../../../src/state/cache.js';

@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Work } from '../model.js';
 import { isRelease } from '../work/squash.js';
@@ -35,7 +35,7 @@ export function findCitations(work: readonly Work[], plans: readonly Plan[]): Ci
     const inherited = [...fromPull, ...mentionsIn(description)];
     // "Phase 2" is an everyday phrase, so in a body only the short labels count.
     const inBody = labelsIn(`${message}\n${description}`).filter((label) => !label.includes(' '));
-    const labels = unique([...labelsIn(headline), ...inBody]).filter((label) => knownLabels.has(label));
+    const labels = uniq([...labelsIn(headline), ...inBody]).filter((label) => knownLabels.has(label));
     const branchPlan = features.findLast(({ name }) => branch.toLowerCase().includes(name.toLowerCase()));
     if (own.length + inherited.length + labels.length === 0 && !branchPlan) return [];
 

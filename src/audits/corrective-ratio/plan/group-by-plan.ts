@@ -1,4 +1,5 @@
-import { append, groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { append, groupBy } from '../../../core/collections.js';
 import { count, isoDay } from '../../../core/wording.js';
 import { onlyEditsPlan, onlyMendsCi, planFolder, reasons } from '../left-out.js';
 import type { Classifier, Entry, Grouping, LeftOut, Milestone, Task } from '../model.js';
@@ -75,7 +76,7 @@ function findMembers({ plans, citations, files }: PlanEvidence): {
   const found = { members: [] as Member[], leftOut: [] as LeftOut[] };
 
   for (const siblings of byPull.values()) {
-    const pullFiles = unique(siblings.flatMap(({ work }) => files.get(work.sha) ?? []));
+    const pullFiles = uniq(siblings.flatMap(({ work }) => files.get(work.sha) ?? []));
     for (const citation of siblings) {
       const { work, inHeadline } = citation;
       const paths = files.get(work.sha) ?? [];
@@ -105,7 +106,7 @@ function tasksMeant(readings: readonly Reading[]): Task[] {
 
 /** In each milestone, a commit is put down to the tasks that it names itself, and only failing that to its pull request's. */
 function ownersOf(reading: Reading): [Owner, Task[]][] {
-  const milestones = unique([...tasksIn(reading).map(({ milestone }) => milestone), ...reading.labelled]);
+  const milestones = uniq([...tasksIn(reading).map(({ milestone }) => milestone), ...reading.labelled]);
   if (milestones.length === 0) return [[reading.plan, []]];
   return milestones.map((milestone) => {
     const [own = [], inherited = []] = [reading.own, reading.inherited].map((tasks) =>

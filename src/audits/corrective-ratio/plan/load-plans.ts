@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { compareNaturally, groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { compareNaturally, groupBy } from '../../../core/collections.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { FileVersion } from '../../../sources/history/history.js';
@@ -67,7 +68,7 @@ function stillIn(newer: PlanText, older: PlanText): PlanText {
  * would be put down to another feature's T001.
  */
 async function findAbsentFeatures(present: readonly string[], past: Past): Promise<Map<string, number>> {
-  const roots = unique(present.filter(isFeaturePlan).map((path) => posix.dirname(posix.dirname(path))));
+  const roots = uniq(present.filter(isFeaturePlan).map((path) => posix.dirname(posix.dirname(path))));
   if (present.length === 0 && past.work.some(({ message }) => specKitId.test(message)))
     roots.push(...usualFeatureRoots);
   const commits = (await past.touching(roots)).toReversed();

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { append, groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { append, groupBy } from '../../../core/collections.js';
 import type { Place, Task } from '../model.js';
 import type { Window } from './dates.js';
 import type { PlannedMilestone, PlannedTask, PlanText } from './read-plan.js';
@@ -114,7 +115,7 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
   return {
     path,
     name: name.toLowerCase() === 'tasks' && dir !== '' ? posix.basename(dir) : name,
-    paths: unique(versions.map((version) => version.path)),
+    paths: uniq(versions.map((version) => version.path)),
     born: versions[0] ?? start,
     lastEdited: versions.at(-1) ?? start,
     milestones,

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { groupBy, topScoring, uniqueBy } from '../../../core/collections.js';
+import { uniqBy } from 'es-toolkit';
+import { groupBy, topScoring } from '../../../core/collections.js';
 import { readOutline, type OutlineBlock } from '../../../sources/markdown/outline.js';
 import { cellOf, findColumn, type MarkdownTable } from '../../../sources/markdown/tables.js';
 import { isDated, isLineOfFields, windowIn, windowInProse, windowOf, type Window } from './dates.js';
@@ -169,7 +170,7 @@ function definitions(sightings: readonly Sighting[], isDatedLabel: (label: strin
     return isDatedLabel(label) ? label : '';
   };
   return [...groupBy(sightings.filter(defines), ({ row }) => keyOf(row.id)).values()]
-    .flatMap((rivals) => uniqueBy(topScoring(rivals, weight), meaningOf))
+    .flatMap((rivals) => uniqBy(topScoring(rivals, weight), meaningOf))
     .sort((a, b) => a.row.line - b.row.line);
 }
 

@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { secondsPerDay } from '../../../core/time.js';
 import { planFolder, reasons } from '../left-out.js';
 import type { Work } from '../model.js';
@@ -62,7 +62,7 @@ export function resolveCitation(citation: Citation, plans: readonly Plan[], surr
 
 function read({ work, own, inherited, labels }: Citation, plan: Plan): Reading {
   const tasksOf = (mentions: readonly Mention[]): PlanTask[] =>
-    unique(mentions.flatMap((mention) => namedIds(mention, plan.tasks))).flatMap(({ meanings }) =>
+    uniq(mentions.flatMap((mention) => namedIds(mention, plan.tasks))).flatMap(({ meanings }) =>
       inForce(
         meanings,
         work,
@@ -161,13 +161,13 @@ function narrow(readings: readonly Reading[], work: Work, { files, pullFiles }: 
 
 function compete(readings: readonly Reading[]): boolean {
   const claims = readings.flatMap((reading) =>
-    unique([...tasksIn(reading).map(({ id }) => id.digits), ...reading.labelled.map(({ label }) => label)]),
+    uniq([...tasksIn(reading).map(({ id }) => id.digits), ...reading.labelled.map(({ label }) => label)]),
   );
   return new Set(claims).size < claims.length;
 }
 
 export function tasksIn({ own, inherited }: Reading): PlanTask[] {
-  return unique([...own, ...inherited]);
+  return uniq([...own, ...inherited]);
 }
 
 function isEmpty(reading: Reading): boolean {

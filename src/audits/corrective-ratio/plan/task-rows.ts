@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { cellOf, findColumn, type MarkdownTable } from '../../../sources/markdown/tables.js';
 import { labelInCell } from './labels.js';
 import { leadingId, type TaskId } from './task-ids.js';
@@ -98,10 +98,10 @@ function pathsIn(text: string): string[] {
     word.length < 300 &&
     /^[\w@.*{}[\]/-]+$/.test(word) &&
     /[\w*]{2}\.[a-z]\w{0,7}$|\w\/\**$|\/.*\.\w+$|file$/.test(word);
-  return unique(words.filter((word) => isPath(word) && !/^[a-z]*file$/.test(word)));
+  return uniq(words.filter((word) => isPath(word) && !/^[a-z]*file$/.test(word)));
 }
 
 function dependenciesIn(text: string): string[] {
   const lists = [...text.matchAll(/depends[ _]on:? ([^;|)]{0,200})/gi)].map(([, list = '']) => list);
-  return unique(lists.flatMap((list) => list.split(/[\s,]+/).flatMap((word) => leadingId(word, true)?.written ?? [])));
+  return uniq(lists.flatMap((list) => list.split(/[\s,]+/).flatMap((word) => leadingId(word, true)?.written ?? [])));
 }

@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { count, enumerate } from '../../../core/wording.js';
 import { details, status, table, type Document, type Inline } from '../../../report/document.js';
 import type { Assessed, Assessment } from '../assessment.js';
@@ -17,7 +17,7 @@ export function changeDocument(assessment: Assessment): Document {
   const fixes = touched
     .filter((milestone) => !turnedRed.includes(milestone))
     .flatMap(({ entries }) => entries.filter(({ work, verdict }) => verdict.corrective && changed?.has(work.sha)));
-  const distinctFixes = unique(fixes.map(({ work }) => work)).flatMap(
+  const distinctFixes = uniq(fixes.map(({ work }) => work)).flatMap(
     (work) => fixes.find((fix) => fix.work === work) ?? [],
   );
   const cell = (score: Score | undefined): Inline[] =>

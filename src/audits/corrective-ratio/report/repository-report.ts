@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { count, enumerate } from '../../../core/wording.js';
 import {
   details,
@@ -158,7 +158,7 @@ function ratioTables(
   const shown =
     flagged.length <= mostFlagsUnfolded
       ? flagged
-      : unique([...flagged.filter(isFirst), ...worstFirst.slice(0, mostRowsUnfolded)]);
+      : uniq([...flagged.filter(isFirst), ...worstFirst.slice(0, mostRowsUnfolded)]);
   const others = flagged.filter((milestone) => !shown.includes(milestone));
   const small = inOrder.filter((milestone) => !flagged.includes(milestone) && milestone.total > 0);
   const empty = inOrder.filter(({ total }) => total === 0).length;

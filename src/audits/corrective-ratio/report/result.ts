@@ -1,4 +1,4 @@
-import { round } from '../../../core/statistics.js';
+import { round } from 'es-toolkit';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Assessed, Assessment } from '../assessment.js';
 import { isPeriod, type Work } from '../model.js';

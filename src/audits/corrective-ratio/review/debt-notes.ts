@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { count, enumerate, enumerateAsCode, shorten } from '../../../core/wording.js';
 import { parseConventional } from '../../../project/commits/conventional.js';
 import { subjectOf } from '../../../sources/history/commits.js';
@@ -55,7 +55,7 @@ function quoteFixes(fixes: readonly Entry[]): string {
   const subjects = fixes.map(({ work }) => subjectOf(work.message));
   const summaries = subjects.map((subject) => parseConventional(subject)?.description || subject);
   return enumerate(
-    unique(summaries)
+    uniq(summaries)
       .sort((a, b) => Number(saysNothing.test(a)) - Number(saysNothing.test(b)))
       .map((summary) => `"${shorten(summary, 70)}"`),
     3,
@@ -63,5 +63,5 @@ function quoteFixes(fixes: readonly Entry[]): string {
 }
 
 function inFiles(paths: readonly string[]): string {
-  return paths.length === 0 ? '' : `, in ${enumerateAsCode(unique(paths), 3)}`;
+  return paths.length === 0 ? '' : `, in ${enumerateAsCode(uniq(paths), 3)}`;
 }

@@ -1,4 +1,5 @@
-import { append, compareNaturally, compareText, groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { append, compareNaturally, compareText, groupBy } from '../../../core/collections.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import type { Entry, Milestone, Task } from '../model.js';
 import { declaredCause, diagnose, isAuthoredCode, type Diagnosis } from './root-cause.js';
@@ -23,7 +24,7 @@ export function commitsToExamine(milestone: Milestone): string[] {
     const fixes = entries.filter(isFix);
     return fixes.length < fewestFixesToDiagnose ? [] : task ? entries : fixes;
   });
-  return unique(examined.map(({ work }) => work.sha));
+  return uniq(examined.map(({ work }) => work.sha));
 }
 
 /** A milestone's work by task, the most corrected first. Without `changes` it is not red, and gets no diagnosis. */
@@ -74,7 +75,7 @@ function isFix({ verdict }: Entry): boolean {
 }
 
 function mostFixed(fixes: readonly Entry[], changes: ReadonlyMap<string, FileChange[]>): string[] {
-  const paths = unique(fixes.map(({ work }) => work.sha)).flatMap(
+  const paths = uniq(fixes.map(({ work }) => work.sha)).flatMap(
     (sha) => changes.get(sha)?.map(({ path }) => path) ?? [],
   );
   return [...groupBy(paths.filter(isAuthoredCode), (path) => path)]

@@ -1,5 +1,5 @@
+import { sum } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
-import { sum } from '../../../core/statistics.js';
 import { count, shorten } from '../../../core/wording.js';
 import { isGenerated, isLockfile, isMarkdown } from '../../../sources/files/file-kinds.js';
 import type { FileChange } from '../../../sources/history/history.js';

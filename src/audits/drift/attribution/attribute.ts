@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { append, groupBy, unique } from '../../../core/collections.js';
-import { once } from '../../../core/once.js';
+import { memoize, uniq } from 'es-toolkit';
+import { append, groupBy } from '../../../core/collections.js';
 import type { Feature } from '../features.js';
 import type { Chronicle, Origin } from '../past/chronicle.js';
 import type { Snapshot } from '../reading/snapshot.js';
@@ -22,7 +22,7 @@ export async function attribute(
   remembering: Remembering,
   head?: Attributed,
 ): Promise<Link[]> {
-  const indexes = once(() => ({
+  const indexes = memoize(() => ({
     pools: new Pools(features),
     names: new NameIndex(features),
     titles: indexTitles(features),
@@ -80,12 +80,12 @@ function listingsByTest(
   const listings = new Map<string, Feature[]>();
   for (const [home, spellings] of listedFiles) {
     const feature = byHome.get(home);
-    const listed = unique(spellings).flatMap((spelling) => {
+    const listed = uniq(spellings).flatMap((spelling) => {
       const namesakes = byName.get(spelling.slice(spelling.lastIndexOf('/') + 1)) ?? [];
       const paths = namesakes.filter((path) => `/${path}`.endsWith(`/${spelling}`) || spelling.endsWith(`/${path}`));
       return paths.length === 1 ? paths : [];
     });
-    if (feature) for (const path of unique(listed)) append(listings, path, feature);
+    if (feature) for (const path of uniq(listed)) append(listings, path, feature);
   }
   return listings;
 }

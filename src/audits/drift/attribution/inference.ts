@@ -1,6 +1,5 @@
 /* Tells which spec a reference means where the test file does not say, by adding up weaker signs. */
-import { unique } from '../../../core/collections.js';
-import { sum } from '../../../core/statistics.js';
+import { sum, uniq } from 'es-toolkit';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
 import type { Evidence, Meaning } from './link.js';
@@ -60,7 +59,7 @@ export function rank(
   const listers = signs.listing.filter((feature) => pool.positionOf.has(feature));
   const eldest = soleElder(pool, signs);
   const favoured = [...(named?.keys() ?? []), ...listers, ...votes.keys(), signs.committedWith, eldest?.feature];
-  const positions = unique([
+  const positions = uniq([
     ...fit.best,
     ...favoured.flatMap((feature) => (feature && pool.positionOf.get(feature)) ?? []),
   ]);

@@ -1,4 +1,4 @@
-import { fingerprint } from '../../../core/hash.js';
+import { fingerprint } from '../../../core/plain-data.js';
 import type { Entry, Feature } from '../features.js';
 import type { BlobMemo } from '../reading/blob-memo.js';
 import { mapMeaning, type Link, type Meaning } from './link.js';

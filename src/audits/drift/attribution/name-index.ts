@@ -1,4 +1,5 @@
-import { append, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { append } from '../../../core/collections.js';
 import type { Feature } from '../features.js';
 import { normaliseName, type NameMention } from '../reading/spec-names.js';
 
@@ -63,7 +64,7 @@ function shortNamesOf(name: string): string[] {
   const unnumbered = stem.replace(/^(?:\d+-)+/, '');
   const featureKey = /^(?:[a-z]+-){1,3}\d+(?=[-.])/.exec(name)?.[0];
   const unlabelled = name.replace(/^spec-|[-.](?:spec|requirements)$/, '');
-  return unique([stem, serial, unnumbered, featureKey, unlabelled]).filter(
+  return uniq([stem, serial, unnumbered, featureKey, unlabelled]).filter(
     (short): short is string => short !== undefined && short !== name,
   );
 }

@@ -1,5 +1,5 @@
+import { memoize } from 'es-toolkit';
 import { append } from '../../../core/collections.js';
-import { once } from '../../../core/once.js';
 import { parentKey, splitAlias } from '../../../project/specs/ids.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
@@ -24,7 +24,7 @@ export class Pools {
 
   constructor(features: readonly Feature[]) {
     const entries = features.flatMap((feature) => [...feature.entries.values()]);
-    this.#vocabulary = once(() => new Vocabulary(entries));
+    this.#vocabulary = memoize(() => new Vocabulary(entries));
     for (const entry of entries) {
       append(this.#byKey, entry.key, entry);
       if (!entry.implied) this.#series.add(seriesOf(entry.key));
@@ -55,7 +55,7 @@ export class Pools {
     const aliased = chosen.size === 0 && !doubtful && !this.#series.has(seriesOf(key)) ? splitAlias(key) : undefined;
     take(aliased?.key);
     const entries = [...chosen.values()];
-    const index = once(() => new WordIndex(entries, this.#vocabulary()));
+    const index = memoize(() => new WordIndex(entries, this.#vocabulary()));
     return {
       entries,
       current: entries.filter(({ removal }) => !removal),

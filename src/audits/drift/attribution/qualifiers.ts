@@ -1,4 +1,5 @@
-import { append, countWhile, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { append, countWhile } from '../../../core/collections.js';
 import type { Feature } from '../features.js';
 import type { NameMention } from '../reading/spec-names.js';
 import type { Citation, Signpost, TestDigest } from '../reading/test-digest.js';
@@ -85,7 +86,7 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
         if (!group[0]) continue;
         const { name, line, isExplicit } = group[0];
         qualifiers.push({
-          features: unique(group.flatMap(({ features }) => features)),
+          features: uniq(group.flatMap(({ features }) => features)),
           name,
           line,
           isExplicit,

@@ -1,6 +1,6 @@
 /* OpenSpec has no ids: a test cites a requirement or a scenario by repeating its title. */
+import { memoize } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
-import { once } from '../../../core/once.js';
 import { titleKey, titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Entry, Feature } from '../features.js';
 import type { TestDigest } from '../reading/test-digest.js';
@@ -48,10 +48,10 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
       /[^\0-\u2fff]{4}/.test(id) ||
       (!parent && titleKey(title) === titleKey(id));
     let candidates = entries.filter((entry) => isTelling(entry) || isNamed(entry) || cites(entry));
-    const setting = once(() => wordsOf(titlesAround(test, digest, commentsByTest)));
+    const setting = memoize(() => wordsOf(titlesAround(test, digest, commentsByTest)));
     const closeness = ({ feature, parent }: Entry): number =>
       likeness(wordsOf(feature.entries.get(parent ?? '')?.id ?? ''), setting());
-    const closest = once(() => candidates.reduce((most, other) => Math.max(most, closeness(other)), 0));
+    const closest = memoize(() => candidates.reduce((most, other) => Math.max(most, closeness(other)), 0));
     const isClosest = (entry: Entry): boolean => closeness(entry) === closest();
     for (const prefers of [
       ({ removal }: Entry) => !removal,

@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { History, TreeEntry } from '../../../sources/history/history.js';
@@ -47,7 +48,7 @@ export class OldVersions {
       const cells = lines
         .filter((line) => mayDefine(line, grammar))
         .flatMap((line) => line.slice(0, 100).split('|', 3));
-      return unique(cells.flatMap((cell) => leadingId(cell, grammar)?.mention.key ?? []));
+      return uniq(cells.flatMap((cell) => leadingId(cell, grammar)?.mention.key ?? []));
     };
     return this.#openings.of(
       versions,

@@ -1,6 +1,6 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
-import { fingerprint } from '../../../core/hash.js';
+import { fingerprint } from '../../../core/plain-data.js';
 import type { TreeFile } from '../../../sources/files/file-tree.js';
 import { GitFailure } from '../../../sources/git/git.js';
 import { GitHistory } from '../../../sources/history/git-history.js';
@@ -25,7 +25,7 @@ const cacheVersion = 1;
 /** The history of the folders that hold specs and tests. Where there is none, it says so in a note. */
 export async function openPast(context: Context, snapshots: readonly Snapshot[]): Promise<Recorded | undefined> {
   const paths = snapshots.flatMap(({ specs, tests }) => [...specs.keys(), ...tests.keys()]);
-  const places = unique(paths.map((path) => (path.includes('/') ? path.slice(0, path.indexOf('/')) : '.')));
+  const places = uniq(paths.map((path) => (path.includes('/') ? path.slice(0, path.indexOf('/')) : '.')));
   try {
     return await fromClone(context, places).catch((error: unknown) => {
       if (error instanceof HistoryUnavailable && context.forge) return fromApi(context, places, error);

@@ -1,4 +1,4 @@
-import { batches } from '../../../core/collections.js';
+import { chunk } from 'es-toolkit';
 import type { FileTree, TreeFile } from '../../../sources/files/file-tree.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { Cache } from '../../../state/cache.js';
@@ -31,7 +31,7 @@ export class BlobMemo<Value> {
   ): Promise<Map<Item, Value>> {
     const values = new Map(items.map((item) => [item, this.#recall(keyOf(item))]));
     const missing = items.filter((item) => values.get(item) === undefined);
-    for (const batch of batches(missing, filesPerRead)) {
+    for (const batch of chunk(missing, filesPerRead)) {
       const derived = await derive(batch);
       for (const [index, item] of batch.entries()) {
         const [key, value] = [keyOf(item), derived[index]];

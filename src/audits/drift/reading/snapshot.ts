@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { isSavedReport } from '../../../report/saved-file.js';
 import { isMarkdown } from '../../../sources/files/file-kinds.js';
 import type { FileTree, TreeFile } from '../../../sources/files/file-tree.js';
@@ -45,7 +45,7 @@ export class SnapshotReader {
     private readonly settings: DriftSettings,
     private readonly cache: Cache,
   ) {
-    this.grammar = idGrammar(unique([...settings.prefixes, testCasePrefix]));
+    this.grammar = idGrammar(uniq([...settings.prefixes, testCasePrefix]));
     this.specs = new BlobMemo(cache, 'drift-specs', this.grammar.prefixes.join());
     this.#listings = new BlobMemo(cache, 'drift-listings', '');
   }

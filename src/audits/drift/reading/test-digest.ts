@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../../core/collections.js';
-import { fingerprint } from '../../../core/hash.js';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
+import { fingerprint } from '../../../core/plain-data.js';
 import type { IdGrammar, IdMention } from '../../../project/specs/ids.js';
 import type { TestDeclaration } from '../../../project/code/declarations.js';
 import { sliceLines } from '../../../project/code/source-text.js';
@@ -104,7 +105,7 @@ function citationsOf(file: TestFile, fileName: string): Citation[] {
         test: first.passage.test,
         passage: passageIndex.get(first.passage) ?? 0,
         words,
-        widerWords: unique([...words, ...bodyWords]),
+        widerWords: uniq([...words, ...bodyWords]),
         lineDigest: digestOfLine(sliceLines(file.source, 'text', line).slice(0, 1000)),
       };
     });

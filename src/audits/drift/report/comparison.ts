@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
 import type { Analysis } from '../analysis.js';
 import { statusOf, type Status } from '../coverage.js';
 import type { Problem } from './problems.js';
@@ -58,7 +59,7 @@ export function compareProblems(
       .flatMap(({ doubts }) => doubts.map(({ path, key }) => `ambiguous ${path} ${key}`)),
   );
   const revived = after.filter(({ rule, path, key }) => lastHopes.has(`${rule} ${path} ${key}`));
-  return { worse: unique([...worse, ...revived]), mended };
+  return { worse: uniq([...worse, ...revived]), mended };
 }
 
 function criteriaThatAre(analysis: Analysis | undefined, statuses: readonly Status[]): Set<string> {

@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
 import { count, enumerate, isoDay } from '../../../core/wording.js';
 import {
   code,
@@ -227,7 +228,7 @@ function criteriaTable({ criteria, orphans }: Analysis): Block {
     const { entry, credits, verifiedAt } = criterion;
     const files = [...groupBy(credits, (credit) => credit.link.path)].map(([path, own]): Phrase => {
       const [first] = own.toSorted((a, b) => Number(a.link.inRange) - Number(b.link.inRange));
-      const remarks = unique([
+      const remarks = uniq([
         first && isInferred(first.evidence) && first.evidence,
         first?.through && `through ${first.through}`,
         first?.link.inRange && 'only in a range',

@@ -1,4 +1,4 @@
-import { unique, uniqueBy } from '../../../core/collections.js';
+import { uniq, uniqBy } from 'es-toolkit';
 import { enumerate, enumerateAsCode, isoDay, shorten } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { titleOf } from '../../../sources/junit/test-case.js';
@@ -38,7 +38,7 @@ export function ambiguousLinks({ links }: Analysis): Link[] {
 }
 
 function oncePerFile(links: readonly Link[]): Link[] {
-  return uniqueBy(links, ({ path, key }) => `${key} ${path}`);
+  return uniqBy(links, ({ path, key }) => `${key} ${path}`);
 }
 
 function quote(text: string, length = 120): string {
@@ -72,7 +72,7 @@ function criterionProblem(
   }
 
   if (staleness) {
-    const tests = enumerate(unique(credits.map(({ link }) => `\`${link.path}\``)), 2);
+    const tests = enumerate(uniq(credits.map(({ link }) => `\`${link.path}\``)), 2);
     const when = changedIn(staleness.edit.commit);
     const [was, now] = excerpts(staleness.was ?? '', entry.wording);
     const message =
@@ -139,7 +139,7 @@ function ambiguityProblem(link: Link): Problem {
   const { path, line, id, key, meaning } = link;
   const { candidates = [], among = 0 } = meaning.kind === 'ambiguous' ? meaning : {};
   const current = candidates.filter(({ removal }) => !removal);
-  const specs = unique(current.map(({ spec }) => spec));
+  const specs = uniq(current.map(({ spec }) => spec));
   const requirements = current.map(({ feature, parent }) => feature.entries.get(parent ?? '')?.id ?? '');
   const [doubt, remedy] =
     link.prefix === titlePrefix && specs.length === 1

@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
 import type { Analysis } from '../analysis.js';
 import { isRetired, statusOf, type Credit, type Criterion, type Status } from '../coverage.js';
 import { isoDay } from '../../../core/wording.js';
@@ -38,7 +39,7 @@ export function resultOf(analysis: Analysis, comparison: Comparison | undefined)
       path,
       line,
       id,
-      candidates: meaning.kind === 'ambiguous' ? unique(meaning.candidates.map(({ spec }) => spec)) : [],
+      candidates: meaning.kind === 'ambiguous' ? uniq(meaning.candidates.map(({ spec }) => spec)) : [],
     })),
     suppressions: analysis.suppressions.map(({ spec, line, id, reason }) => ({ spec, line, id, reason })),
     exemptions: analysis.exemptions.map(({ path, line, id, reason }) => ({ path, line, id, reason })),

@@ -1,4 +1,4 @@
-import { sum } from '../../../core/statistics.js';
+import { sum } from 'es-toolkit';
 import { count, enumerateAsCode } from '../../../core/wording.js';
 import {
   code,

@@ -1,5 +1,5 @@
 import { compareText } from '../../../core/collections.js';
-import { fingerprint } from '../../../core/hash.js';
+import { fingerprint } from '../../../core/plain-data.js';
 import { median } from '../../../core/statistics.js';
 import type { Build } from '../../../results/build.js';
 

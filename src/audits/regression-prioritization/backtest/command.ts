@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { round, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { unique } from '../../../core/collections.js';
 import { NothingToAnalyse } from '../../../core/errors.js';
-import { round } from '../../../core/statistics.js';
 import { defineCommand } from '../../audit.js';
 import { loadBuilds } from '../../../results/history.js';
 import { budgetSchema } from '../rank/budget.js';
@@ -37,7 +36,7 @@ export const backtestCommand = defineCommand({
     }
     const replayed = replay(builds, {
       ...settings,
-      budgets: unique([budget ?? [], usualBudgets].flat()),
+      budgets: uniq([budget ?? [], usualBudgets].flat()),
       onProgress: (done) => {
         context.log.progress(`Replaying build ${done + 1} of ${builds.length}`);
       },

@@ -1,4 +1,5 @@
-import { mean, round, sum } from '../../../core/statistics.js';
+import { round, sum } from 'es-toolkit';
+import { mean } from '../../../core/statistics.js';
 import type { Build } from '../../../results/build.js';
 
 /** How well one order served one failing build. */
@@ -20,7 +21,7 @@ export interface Measures {
 /** Scores orders of a build that has a failing test. Each failing test counts as one fault. */
 export function scorerFor({ tests, durations, failed }: Build): (order: readonly string[]) => BuildScore {
   const durationOf = new Map(tests.map((id, index) => [id, Math.max(1, durations[index] ?? 0)]));
-  const totalMs = sum(durationOf.values());
+  const totalMs = sum([...durationOf.values()]);
   return (order) => {
     let elapsedMs = 0;
     let positions = 0;

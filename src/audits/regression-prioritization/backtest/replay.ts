@@ -1,4 +1,4 @@
-import { sum } from '../../../core/statistics.js';
+import { sum } from 'es-toolkit';
 import { globMatcher } from '../../../sources/files/globs.js';
 import type { Build } from '../../../results/build.js';
 import type { Knowledge, Question } from '../../../results/model/knowledge.js';

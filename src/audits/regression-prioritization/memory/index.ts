@@ -1,5 +1,5 @@
 /* What the modes rank, record and report take from regression memory. Without history, each gives nothing and a note. */
-import { unique, uniqueBy } from '../../../core/collections.js';
+import { uniq, uniqBy } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { code, details, heading, paragraph, type Block, type Inline } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';
@@ -82,7 +82,7 @@ export function assessChange(
         const ranked = new Set(rankedTests.map(({ evidence }) => evidence.id));
         const related = rankedTests.filter(({ evidence }) => evidence.closeness > 0).slice(0, 3);
         const proven = assessment.provenTests.filter((test) => ranked.has(test));
-        const tests = unique([...related.map(({ evidence }) => evidence.id), ...proven]).slice(0, mostSuggestedTests);
+        const tests = uniq([...related.map(({ evidence }) => evidence.id), ...proven]).slice(0, mostSuggestedTests);
         const blocks = riskBlocks(assessment, tests);
         return {
           summary: riskVerdict(assessment),
@@ -106,7 +106,7 @@ export function similarFailures(
   return withHistory(context, nothing, async () => {
     const memory = await openMemory(context, settings, { at: context.change?.base });
     const lookUp = createLookup(memory.kept, memory.pool);
-    const distinct = uniqueBy(
+    const distinct = uniqBy(
       failures.filter(({ message }) => message !== ''),
       ({ test, message }) => [test, ...wordsOf(message.split('\n', 1).join(''))].join(' '),
     );
@@ -121,7 +121,7 @@ export function similarFailures(
     const answers = lookups.map(({ test, name, lookup }) => ({ test, name, answer: answerOf(memory, lookup, diffs) }));
     // Many tests may fail for one reason, which is told once.
     const matched = answers.filter(({ answer }) => answer.matches.length > 0);
-    const seen = uniqueBy(matched, ({ answer }) => answer.matches[0]?.regression).slice(0, most.shownFailures);
+    const seen = uniqBy(matched, ({ answer }) => answer.matches[0]?.regression).slice(0, most.shownFailures);
     const blocks = seen.flatMap(({ test, name, answer }) => [
       paragraph([code(test), `: ${name}`]),
       ...answerBlocks(answer),

@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { isTestFile } from '../../../sources/files/file-kinds.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import type { Context } from '../../../project/context.js';
@@ -18,5 +18,5 @@ export async function suggestTests(
   const { byTest } = await structuralSignals(context, paths, [...present].filter(isTestFile));
   const closest = [...byTest].sort(([, a], [, b]) => closeness(b) - closeness(a)).map(([test]) => test);
   const best = [...paths.filter(isTestFile), ...closest.slice(0, 2), ...proven, ...closest];
-  return unique(best.filter((test) => present.has(test))).slice(0, mostSuggestedTests);
+  return uniq(best.filter((test) => present.has(test))).slice(0, mostSuggestedTests);
 }

@@ -1,5 +1,5 @@
+import { round } from 'es-toolkit';
 import { compareText } from '../../../core/collections.js';
-import { round } from '../../../core/statistics.js';
 import { gatherEvidence, type Evidence } from '../../../results/model/evidence.js';
 import { featuresOf } from '../../../results/model/features.js';
 import type { Knowledge, Question } from '../../../results/model/knowledge.js';

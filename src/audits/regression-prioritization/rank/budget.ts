@@ -1,5 +1,5 @@
+import { sum } from 'es-toolkit';
 import { z } from 'zod';
-import { sum } from '../../../core/statistics.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
 import type { RankedTest } from '../model/order.js';
 

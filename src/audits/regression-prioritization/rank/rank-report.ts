@@ -1,4 +1,4 @@
-import { round } from '../../../core/statistics.js';
+import { round } from 'es-toolkit';
 import { count, duration } from '../../../core/wording.js';
 import {
   details,

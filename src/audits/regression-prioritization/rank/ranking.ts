@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { projectPath } from '../../../sources/files/containment.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
@@ -45,7 +45,7 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   const [, knowledge] = await Promise.all([context.workTree.list(), storedKnowledge(context)]);
   const { paths, base, renamed } = await testedChange(context, knowledge);
   const named = await namedFiles(context, request.changed);
-  const changed = named.length === 0 ? paths : unique([...named, ...(context.change ? (paths ?? []) : [])]);
+  const changed = named.length === 0 ? paths : uniq([...named, ...(context.change ? (paths ?? []) : [])]);
   followRenames(knowledge, renamed);
   const lacksEvidence = context.caveats.partial;
 

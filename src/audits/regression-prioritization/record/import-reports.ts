@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
+import { memoize } from 'es-toolkit';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
-import { fingerprint } from '../../../core/hash.js';
-import { memoize } from '../../../core/memoize.js';
+import { fingerprint } from '../../../core/plain-data.js';
 import { streamReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import type { Context } from '../../../project/context.js';
 import type { RecordedRun } from '../../../results/build.js';

@@ -1,6 +1,6 @@
+import { round } from 'es-toolkit';
 import { z } from 'zod';
 import { NothingToAnalyse } from '../../../core/errors.js';
-import { round } from '../../../core/statistics.js';
 import { count } from '../../../core/wording.js';
 import { joinPhrases, status, type Document, type Inline } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';

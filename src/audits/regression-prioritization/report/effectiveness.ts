@@ -1,5 +1,5 @@
+import { round, sum } from 'es-toolkit';
 import { compareText } from '../../../core/collections.js';
-import { round, sum } from '../../../core/statistics.js';
 import { count, duration } from '../../../core/wording.js';
 import { details, heading, numeric, paragraph, status, table, type Block } from '../../../report/document.js';
 import { budgetTable, fewestScored, timeSaved } from '../backtest/backtest-report.js';

@@ -1,5 +1,5 @@
-import { append, unique } from '../../../core/collections.js';
-import { memoize } from '../../../core/memoize.js';
+import { memoize, uniq } from 'es-toolkit';
+import { append } from '../../../core/collections.js';
 import { folderOf, nameOf } from '../../../sources/files/paths.js';
 
 export interface NameMatch {
@@ -34,7 +34,7 @@ export function nameMatcher(changedPaths: readonly string[]): (path: string) => 
 
   const changedByWord = new Map<string, ReturnType<typeof describe>[]>();
   for (const changed of changedPaths.map(describe)) {
-    for (const key of unique([changed.name.join(''), ...changed.name, ...changed.folders.slice(-1)]))
+    for (const key of uniq([changed.name.join(''), ...changed.name, ...changed.folders.slice(-1)]))
       append(changedByWord, key, changed);
   }
 

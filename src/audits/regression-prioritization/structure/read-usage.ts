@@ -1,4 +1,4 @@
-import { batches, unique } from '../../../core/collections.js';
+import { chunk, uniq } from 'es-toolkit';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import type { ImportGraph } from '../../../project/imports/import-graph.js';
 import { countMentions, definitionsIn, editedDefinitions, type Definition } from './definitions.js';
@@ -47,7 +47,7 @@ export async function readUsage(question: UsageQuestion): Promise<Map<string, Us
 
   const usageGraph = new UsageGraph(graph, definitions, mentions);
   const best = new Map<string, Usage>();
-  for (const paths of batches(changedPaths, Math.ceil(changedPaths.length / mostSearches))) {
+  for (const paths of chunk(changedPaths, Math.ceil(changedPaths.length / mostSearches) || 1)) {
     for (const [test, usage] of usageGraph.usagesOf(paths.flatMap(leadsIn), graph.importersOf(paths))) {
       if (usage.strength > (best.get(test)?.strength ?? 0)) best.set(test, usage);
     }
@@ -59,7 +59,7 @@ export async function readUsage(question: UsageQuestion): Promise<Map<string, Us
 function changedCode(current: Definition[], edits: Definition[]): Lead[] {
   const isOwn = ({ name, isAlias, isLocal }: Definition): boolean => name !== '' && !(isAlias && isLocal);
   const edited = new Set(edits.filter(isOwn));
-  return unique([...current.filter(isOwn), ...edited]).map((changed) => ({
+  return uniq([...current.filter(isOwn), ...edited]).map((changed) => ({
     changed,
     chance: edited.size === 0 || edited.has(changed) ? 1 : untouchedChance,
   }));
@@ -68,7 +68,7 @@ function changedCode(current: Definition[], edits: Definition[]): Lead[] {
 async function readWithinLimits(tree: FileTree, paths: readonly string[]): Promise<Map<string, string>> {
   const texts = new Map<string, string>();
   let room = mostCharacters;
-  for (const batch of batches(paths.slice(0, mostFiles), 300)) {
+  for (const batch of chunk(paths.slice(0, mostFiles), 300)) {
     for (const [path, text] of await readTexts(tree, batch)) {
       if (text.length > largestFile) continue;
       room -= text.length;

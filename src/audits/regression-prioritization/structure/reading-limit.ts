@@ -1,4 +1,4 @@
-import { memoize } from '../../../core/memoize.js';
+import { memoize } from 'es-toolkit';
 import { mebibyte } from '../../../sources/files/limits.js';
 import { folderOf, upwardsFrom } from '../../../sources/files/paths.js';
 import type { ReadingLimit } from '../../../project/imports/read-imports.js';

@@ -1,5 +1,4 @@
-import { unique } from '../../../core/collections.js';
-import { memoize } from '../../../core/memoize.js';
+import { memoize, uniq } from 'es-toolkit';
 import { count, enumerateAsCode } from '../../../core/wording.js';
 import type { Route } from '../../../project/imports/import-graph.js';
 import { languageOf, readImportGraph } from '../../../project/imports/read-imports.js';
@@ -67,7 +66,7 @@ export async function structuralSignals(
   }
 
   // Of two changed files that are equally near, a reason names the first.
-  const routes = graph.importersOf(unique([...subjects, ...changedPaths]));
+  const routes = graph.importersOf(uniq([...subjects, ...changedPaths]));
   const importers = [...routes]
     .filter(([, { distance }]) => distance > 0)
     .map(([path, { distance }]) => ({ path, promise: 1 / distance + likeness(path) }))
@@ -123,6 +122,6 @@ function signalOf(route?: Route, usage?: Usage, name?: NameMatch, history?: CoCh
     naming: name?.likeness ?? 0,
     coChange: history?.strength ?? 0,
     reasons: ties.map(({ reason }) => reason),
-    reaches: unique(ties.map(({ path }) => path)),
+    reaches: uniq(ties.map(({ path }) => path)),
   };
 }

@@ -1,4 +1,4 @@
-import { memoize } from '../../../core/memoize.js';
+import { memoize } from 'es-toolkit';
 import { belongsToTests, isGenerated } from '../../../sources/files/file-kinds.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { folderOf, nameOf, upwardsFrom } from '../../../sources/files/paths.js';

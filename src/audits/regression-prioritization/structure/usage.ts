@@ -1,5 +1,5 @@
+import { memoize } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
-import { memoize } from '../../../core/memoize.js';
 import type { ImportGraph } from '../../../project/imports/import-graph.js';
 import type { Definition } from './definitions.js';
 

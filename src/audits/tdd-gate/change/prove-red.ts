@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import { shorten } from '../../../core/wording.js';
 import { withScratchCopy, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
@@ -58,7 +58,7 @@ export async function proveRed(context: Context, change: Change, request: ProofR
   if (changed.length === 0) return { status: 'no-new-tests', reason: 'The change adds and alters no test.', tests: [] };
   if (changesNoCode) return { status: 'exempt', reason: 'The change touches only tests.', tests: [] };
 
-  const files = unique(changed.map(({ file }) => file.path));
+  const files = uniq(changed.map(({ file }) => file.path));
   if ((await context.workTree.read(files)).size === 0) {
     throw new UsageError(
       "`test-command` needs the change's files on disk.",

@@ -1,5 +1,5 @@
 /* Business code that a commit adds with no test before or beside it. */
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { enumerateAsCode, shortSha } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { belongsToTests } from '../../../sources/files/file-kinds.js';
@@ -60,7 +60,7 @@ export function findUntestedCode(commits: readonly CommitEdits[], standing: Read
     const candidates = untested.filter(({ path }) => !tested.has(path));
     const first = candidates.find(({ names }) => names.length > 0) ?? candidates[0];
     if (!first || untested.some(isTested)) continue;
-    const names = unique(untested.flatMap((addition) => addition.names));
+    const names = uniq(untested.flatMap((addition) => addition.names));
     const what = names.length > 0 ? `adds ${enumerateAsCode(names, 3)}` : 'changes behaviour';
     const followed = commits.slice(index + 1).some((later) => later.paths.some(belongsToTests));
     findings.push({
@@ -98,7 +98,7 @@ function additionsOf(edits: readonly Edit[], subject: string): Addition[] {
   const additions = files.flatMap(({ path, after: source }) => {
     const added = functionsOf(source).filter(({ name }) => !knownNames.has(name));
     const line = (added[0] ?? logicOf(source).find(({ code }) => !knownLines.has(code)))?.line;
-    return line === undefined ? [] : { path, line, names: unique(added.map(({ name }) => name)) };
+    return line === undefined ? [] : { path, line, names: uniq(added.map(({ name }) => name)) };
   });
   const definesMore = growth(definition, before, after) > 0;
   const branchesMore = growth(branch, before, after) > 0;

@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { decodeText } from '../../../sources/files/text.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
@@ -64,6 +64,6 @@ export async function readCommitEdits(
     edits: wantedOf(commit)
       .map(({ path }) => ({ path, before: next(), after: next() }))
       .filter(isWritten),
-    paths: unique(changes.get(commit.sha)?.map(({ path }) => path) ?? []),
+    paths: uniq(changes.get(commit.sha)?.map(({ path }) => path) ?? []),
   }));
 }

@@ -1,5 +1,5 @@
 /* Assertions that a commit removes, loosens or skips while it changes their code. */
-import { sum } from '../../../core/statistics.js';
+import { sum } from 'es-toolkit';
 import { count, shortSha } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { isTestFile } from '../../../sources/files/file-kinds.js';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
 import { readComponents } from './design.js';
 import { discoverFeatures, type DocumentSet } from './discovery.js';
 import type { Feature, Problem, ReviewLoop } from './feature.js';
@@ -45,7 +46,7 @@ function readFeature({ id, documents, reviews }: DocumentSet, reportPath: string
     documents: new Map(phases.map((phase) => [phase, pathsOf(ofPhase(phase))])),
     paths: pathsOf(outlines),
     misnamed: documents.filter(({ conventional }) => !conventional).map(({ outline }) => outline.path),
-    splitInto: unique(modules).filter((module) => module !== 'index'),
+    splitInto: uniq(modules).filter((module) => module !== 'index'),
     reportPath,
     stories: readStories(ofPhase(1)),
     criteria,

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../../core/collections.js';
-import { once } from '../../../core/once.js';
+import { memoize, uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
 import { idGrammar } from '../../../project/specs/ids.js';
 import type { Criterion, Place, Problem } from './feature.js';
 
-const criterionIds = once(() => idGrammar(['AC']));
+const criterionIds = memoize(() => idGrammar(['AC']));
 
 /** The id of a cell that holds nothing else but a remark in brackets. */
 export function soleCriterionId(cell: string): string | undefined {
@@ -57,6 +57,6 @@ export class CriterionIndex {
           candidates.find((one) => moduleOf(one.path) === moduleOf(path));
         return own ?? ignore(`Several modules define \`${id}\`. Name one, as in \`${candidates[0]?.id ?? id}\`.`);
       });
-    return unique(named);
+    return uniq(named);
   }
 }

@@ -1,6 +1,6 @@
 /* The documents of phases 6 and 7. */
+import { memoize } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
-import { memoize } from '../../../core/memoize.js';
 import type { MarkdownTable, TableRow } from '../../../sources/markdown/tables.js';
 import { entriesOf, hasColumns, reportMissingTable, requireColumns, type ColumnName, type Entry } from './columns.js';
 import type { AuditFinding, ManualCheck, Problem, SubPhase } from './feature.js';

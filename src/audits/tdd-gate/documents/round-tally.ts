@@ -1,5 +1,4 @@
-import { unique } from '../../../core/collections.js';
-import { sum } from '../../../core/statistics.js';
+import { sum, uniq } from 'es-toolkit';
 import type { TableRow, MarkdownTable } from '../../../sources/markdown/tables.js';
 import type { Line, Section } from './sections.js';
 
@@ -70,7 +69,7 @@ export function tallyOf(sections: readonly Section[]): { defects: number | undef
 
   // A tally does not undo the findings that the round adopts or, unless they were sifted, lists.
   const listed = evaluated !== undefined || closing.length > 0 ? [] : listedFindings(sections);
-  const raised = unique([...itemsLike(/\| (ADOPT|MODIFY)/i), ...listed]).filter(
+  const raised = uniq([...itemsLike(/\| (ADOPT|MODIFY)/i), ...listed]).filter(
     (id) => !exempt.includes(id) && !dropped.includes(id),
   );
   if (tally !== undefined) return { defects: Math.max(tally, raised.length), leftOpen };
@@ -78,7 +77,7 @@ export function tallyOf(sections: readonly Section[]): { defects: number | undef
 }
 
 function idsOf(texts: readonly string[]): string[] {
-  return unique(texts.flatMap((text) => defectId.exec(text)?.slice(1).find(Boolean) ?? []));
+  return uniq(texts.flatMap((text) => defectId.exec(text)?.slice(1).find(Boolean) ?? []));
 }
 
 /** Findings are numbered afresh in each round, so what follows a word on earlier ones cannot be told from them. */

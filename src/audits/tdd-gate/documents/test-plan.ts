@@ -1,6 +1,5 @@
+import { memoize, uniq } from 'es-toolkit';
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
-import { unique } from '../../../core/collections.js';
-import { once } from '../../../core/once.js';
 import { idGrammar, testCasePrefix } from '../../../project/specs/ids.js';
 import { entriesOf, hasColumns, reportMissingTable, requireColumns, type Entry } from './columns.js';
 import type { PlannedTest, Problem } from './feature.js';
@@ -8,7 +7,7 @@ import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
 import { contentOf, itemsOf, testTypeOf } from './vocabulary.js';
 
-const testCaseIds = once(() => idGrammar([testCasePrefix]));
+const testCaseIds = memoize(() => idGrammar([testCasePrefix]));
 
 export function isCoverageMatrix(table: MarkdownTable): boolean {
   return hasColumns(table, 'AC', 'Test Name');
@@ -61,7 +60,7 @@ function readRow(entry: Entry, index: CriterionIndex): PlannedTest {
 function testNamesIn(source: string): string[] {
   const names = itemsOf(source.replace(/\bTC-\w{1,8} \((?:\w{1,12} )?(?:via|by) (TC-\w{1,8})\)/g, '$1'));
   const isRange = (name: string): boolean => /^TC-\w+ ?[.…–~-]{1,3} ?(TC-)?\d\w*$/.test(name);
-  return unique(
+  return uniq(
     names.flatMap((name) =>
       isRange(name)
         ? testCaseIds()

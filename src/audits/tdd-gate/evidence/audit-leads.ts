@@ -1,5 +1,5 @@
 /* What a program can tell the auditor of phase 7 about a feature's source files. */
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import type { Finding } from '../../../report/findings.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { readImportGraph } from '../../../project/imports/read-imports.js';
@@ -21,8 +21,8 @@ export async function findAuditLeads(
   context: Context,
   evidences: readonly Evidence[],
 ): Promise<Map<Evidence, AuditLeads>> {
-  const filesOf = ({ sources }: Evidence): string[] => unique([...sources.values()].flat());
-  const all = unique(evidences.flatMap(filesOf));
+  const filesOf = ({ sources }: Evidence): string[] => uniq([...sources.values()].flat());
+  const all = uniq(evidences.flatMap(filesOf));
   const listed = all.length === 0 ? [] : (await context.files.list()).map(({ path }) => path);
   const pairs = all.length === 0 ? [] : await findPairs(context, listed, new Set(all));
   const manifests = listed.filter((path) => !path.includes('/') && listsDependencies(path));
@@ -53,7 +53,7 @@ async function findPairs(
 ): Promise<[string, string][]> {
   const graph = await readImportGraph(context.files, { cache: context.cache });
   return listed.filter(isBusinessCode).flatMap((importer) =>
-    unique(graph.linksOf(importer).flatMap((link) => (link.implicit ? [] : link.files)))
+    uniq(graph.linksOf(importer).flatMap((link) => (link.implicit ? [] : link.files)))
       .filter((imported) => files.has(importer) || files.has(imported))
       .map((imported): [string, string] => [importer, imported]),
   );

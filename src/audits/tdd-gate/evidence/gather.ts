@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
 import { belongsToTests } from '../../../sources/files/file-kinds.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
@@ -41,7 +42,7 @@ export function locatorOf(paths: readonly string[]): Locator {
 }
 
 export function testFilesOf({ plannedTests }: Feature, { testFiles }: Locator): string[] {
-  return unique(plannedTests.flatMap(({ files }) => files)).flatMap((file) => testFiles.find(file));
+  return uniq(plannedTests.flatMap(({ files }) => files)).flatMap((file) => testFiles.find(file));
 }
 
 /** Reads the test files, results and checks once, and gives each feature its part. */
@@ -51,7 +52,7 @@ export async function gatherEvidence(
   features: readonly Feature[],
   locator: Locator,
 ): Promise<(feature: Feature) => Evidence> {
-  const texts = await readTexts(context.files, unique(features.flatMap((feature) => testFilesOf(feature, locator))));
+  const texts = await readTexts(context.files, uniq(features.flatMap((feature) => testFilesOf(feature, locator))));
   const sources = [...texts].map(([path, text]) => readTestSource(path, text));
   const finder = new TestFinder(locator.testFiles, sources);
   const { run, cases } = await readTestRun(context, settings);

@@ -1,6 +1,7 @@
 /* Finds the tests that a plan names in the code. */
 import { posix } from 'node:path';
-import { append, groupBy, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { append, groupBy } from '../../../core/collections.js';
 import { belongsToTests, isDocumentation } from '../../../sources/files/file-kinds.js';
 import { forwardSlashes } from '../../../sources/files/paths.js';
 import type { PlannedTest } from '../documents/feature.js';
@@ -55,9 +56,9 @@ export class TestFinder {
       const byKey = new Map<string, DeclaredTest[]>();
       const tests = declarations.filter(({ kind }) => kind === 'test');
       for (const test of tests) {
-        for (const key of unique(keysOf(test))) append(byKey, key, test);
+        for (const key of uniq(keysOf(test))) append(byKey, key, test);
         // Naming a suite names its tests.
-        for (const key of unique(test.titles.slice(0, -1).flatMap(namesOf))) append(byKey, `suite:${key}`, test);
+        for (const key of uniq(test.titles.slice(0, -1).flatMap(namesOf))) append(byKey, `suite:${key}`, test);
       }
       this.#tests.set(path, tests);
       this.#byKey.set(path, byKey);

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { chunk } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
-import { batches } from '../../../core/collections.js';
 import { enumerateAsCode, shortSha } from '../../../core/wording.js';
 import { isSourceFile, isTestFile } from '../../../sources/files/file-kinds.js';
 import { readReports, type ReportsRead } from '../../../sources/junit/reports.js';
@@ -66,7 +66,7 @@ async function lastCodeCommit(context: Context, time: number): Promise<CodeChang
     const commits = await (context.change?.commits() ?? history.commits(head));
     const later = commits.filter(({ committedAt }) => committedAt > time);
     // The API charges for each commit's files, and the first few nearly always settle it.
-    for (const batch of batches(later, 10)) {
+    for (const batch of chunk(later, 10)) {
       const changes = await history.changedFiles(batch.map(({ sha }) => sha));
       const found = batch.find(({ sha }) => changes.get(sha)?.some(({ path }) => isSourceFile(path)) ?? true);
       if (found) return { name: `the last code change, ${shortSha(found.sha)}`, at: found.committedAt };

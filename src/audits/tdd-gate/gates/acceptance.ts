@@ -1,5 +1,6 @@
 /* Phase 8: from each criterion through its components, planned tests and real tests to a result. */
-import { append, compareNaturally, unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { append, compareNaturally } from '../../../core/collections.js';
 import { enumerateAsCode } from '../../../core/wording.js';
 import { topicOf } from '../change/business-code.js';
 import type { Component, Criterion, Feature, ManualCheck } from '../documents/feature.js';
@@ -56,7 +57,7 @@ export function assessCriteria(feature: Feature, evidence: Evidence): Assessment
       criterion,
       components: componentsOf.get(criterion) ?? [],
       traces,
-      tests: unique(traces.flatMap(({ tests }) => tests)),
+      tests: uniq(traces.flatMap(({ tests }) => tests)),
       manualChecks: checksOf.get(criterion) ?? [],
     };
     const level = evidenceOf(chain, designTests);
@@ -104,7 +105,7 @@ function designObjections({ components }: Feature, traces: readonly Trace[]): Ob
   const isTested = (one: Component): boolean => rows.some((trace) => isAbout(trace, one) || isFiledUnder(trace, one));
   const untested = rows.length > 0 ? components.filter((one) => !isTested(one)) : [];
   const unwritten = rows.filter(({ planned, missing }) => missing.length > 0 && planned.criteria.length === 0);
-  const lacking = firstOf(unique(unwritten.flatMap(({ missing }) => missing)));
+  const lacking = firstOf(uniq(unwritten.flatMap(({ missing }) => missing)));
   return [
     ...untested
       .slice(0, 1)
@@ -181,7 +182,7 @@ function diagnose(chain: Chain, level: EvidenceLevel, { sources }: Evidence): [D
   if (objected) return ['bad-requirement', `is marked as a bad requirement: ${objected}`];
   if (components.length === 0) return ['no-design', 'has no design: no component serves it'];
   if (traces.length === 0) return ['no-test-plan', 'has no row in the test plan'];
-  const missing = unique(traces.flatMap((trace) => trace.missing));
+  const missing = uniq(traces.flatMap((trace) => trace.missing));
   if (missing.length > 0) return ['no-test-code', `lacks a test that its plan names: ${firstOf(missing)}`];
   const unbuilt = components.filter((component) => sources.get(component)?.length === 0);
   if (unbuilt.length > 0) return ['no-impl', `is not implemented: no source file of ${namesOf(unbuilt)} exists`];
@@ -201,5 +202,5 @@ function firstOf([first = '', ...others]: readonly string[]): string {
 }
 
 function namesOf(named: readonly { name: string }[]): string {
-  return enumerateAsCode(unique(named.map(({ name }) => name)), 3);
+  return enumerateAsCode(uniq(named.map(({ name }) => name)), 3);
 }

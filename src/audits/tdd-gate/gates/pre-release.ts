@@ -1,5 +1,5 @@
 /* Phase 6: one whole, fresh and green run. */
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { count, enumerate, enumerateAsCode } from '../../../core/wording.js';
 import type { Feature, Place, SubPhase } from '../documents/feature.js';
 import type { Evidence } from '../evidence/evidence.js';
@@ -99,7 +99,7 @@ function describeAbsence({ traces, run }: Evidence): string | undefined {
       ? ['the integration results with `integration-junit`']
       : []),
   ];
-  const tests = unique(absent.map(({ test }) => test));
+  const tests = uniq(absent.map(({ test }) => test));
   const names = enumerateAsCode(
     tests.map(({ name }) => name),
     3,

@@ -1,5 +1,5 @@
-import { compareNaturally, groupBy, unique } from '../../../core/collections.js';
-import { clamp } from '../../../core/statistics.js';
+import { clamp, uniq } from 'es-toolkit';
+import { compareNaturally, groupBy } from '../../../core/collections.js';
 import type { Feature, Story } from '../documents/feature.js';
 import { overlap } from '../overlap.js';
 
@@ -21,7 +21,7 @@ export function suggestSplit(feature: Feature): Split | undefined {
   const stories = storiesOf(feature);
   if (feature.splitInto.length >= fewestModules) {
     const storiesIn = (name: string): string[] =>
-      unique(feature.criteria.filter(({ path }) => path.endsWith(`${name}.md`)).flatMap(({ stories }) => stories));
+      uniq(feature.criteria.filter(({ path }) => path.endsWith(`${name}.md`)).flatMap(({ stories }) => stories));
     return { done: true, modules: feature.splitInto.map((name) => ({ name, stories: storiesIn(name) })) };
   }
   const declared = declaredModules(feature);
@@ -34,7 +34,7 @@ export function suggestSplit(feature: Feature): Split | undefined {
 /** With those that only the criteria mention. */
 function storiesOf({ stories, criteria }: Feature): Story[] {
   const byId = new Map(stories.map((story) => [story.id, story]));
-  return unique([...byId.keys(), ...criteria.flatMap((criterion) => criterion.stories)]).map(
+  return uniq([...byId.keys(), ...criteria.flatMap((criterion) => criterion.stories)]).map(
     (id) => byId.get(id) ?? { id, text: '', module: undefined },
   );
 }
@@ -44,7 +44,7 @@ function declaredModules({ stories, components }: Feature): Module[] {
     ? stories.map(({ id, module }) => ({ module, ids: [id] }))
     : components.map(({ module, serves }) => ({ module, ids: serves.flatMap((criterion) => criterion.stories) }));
   return [...groupBy(members, ({ module }) => module)].flatMap(([name, group]) =>
-    name === undefined ? [] : { name, stories: unique(group.flatMap(({ ids }) => ids)) },
+    name === undefined ? [] : { name, stories: uniq(group.flatMap(({ ids }) => ids)) },
   );
 }
 
@@ -53,7 +53,7 @@ function mergeSmallest(declared: Module[]): Module[] {
   while (modules.length > mostModules) {
     const smallest = modules.toSorted((a, b) => a.stories.length - b.stories.length).slice(0, 2);
     const name = smallest.map((module) => module.name).join(' + ');
-    const stories = unique(smallest.flatMap((module) => module.stories));
+    const stories = uniq(smallest.flatMap((module) => module.stories));
     modules = [...modules.filter((module) => !smallest.includes(module)), { name, stories }];
   }
   return modules;

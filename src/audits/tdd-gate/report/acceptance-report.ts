@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { count, enumerate, shorten } from '../../../core/wording.js';
 import {
   code,
@@ -136,10 +136,10 @@ export function traceabilityMatrix({ feature, assessments, decision }: Judgement
       criterion.stories.join(', '),
       criterion.priority,
       shorten(criterion.text, 80),
-      unique(components.map(({ name }) => name)).join(', '),
+      uniq(components.map(({ name }) => name)).join(', '),
       joinPhrases([
         ...tests.map((test) => linked(test, code(shorten(test.name, 60)))),
-        ...unique(traces.flatMap(({ missing }) => missing)),
+        ...uniq(traces.flatMap(({ missing }) => missing)),
       ]),
       evidence,
       status(tone, diagnosis + (acceptedAs === 'quota' ? ' ✱' : acceptedAs ? ', accepted' : '')),

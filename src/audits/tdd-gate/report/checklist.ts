@@ -1,6 +1,6 @@
 /* The checklist that phase 7's auditor works through. */
-import { unique } from '../../../core/collections.js';
 
+import { uniq } from 'es-toolkit';
 import {
   code,
   details,
@@ -87,5 +87,5 @@ function loadOrder(pairs: readonly [string, string][]): string[] {
     seen.add(path);
     return [...pairs.filter(([importer]) => importer === path).flatMap(([, imported]) => visit(imported)), path];
   };
-  return unique(pairs.map(([importer]) => importer)).flatMap(visit);
+  return uniq(pairs.map(([importer]) => importer)).flatMap(visit);
 }

@@ -1,5 +1,5 @@
 /* The `result` of the JSON. People script against these names. */
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import type { Judgement } from '../gates/decision.js';
 import type { GateFacts } from './gate-report.js';
 
@@ -33,7 +33,7 @@ function featureResult({ feature, decision, reached, reviews, assessments, split
       stories: criterion.stories,
       components: components.map(({ name }) => name),
       tests: tests.map(({ name, path, line, outcome }) => ({ name, path, line, outcome })),
-      missing: unique(traces.flatMap(({ missing }) => missing)),
+      missing: uniq(traces.flatMap(({ missing }) => missing)),
     })),
     auditFindings: feature.auditFindings.map(({ id, severity, open, description }) => ({
       id,

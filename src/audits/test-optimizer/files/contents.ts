@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
-import { fingerprint } from '../../../core/hash.js';
+import { fingerprint } from '../../../core/plain-data.js';
 import { asJson, type Contents, type Folder } from './folder.js';
 import {
   baselineSchema,

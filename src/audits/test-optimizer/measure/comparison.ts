@@ -1,4 +1,4 @@
-import { round } from '../../../core/statistics.js';
+import { round } from 'es-toolkit';
 import { defaultNoiseRule, mad, middle, noiseThreshold } from '../noise.js';
 
 /** Wall seconds, in pairs that ran one after the other. */

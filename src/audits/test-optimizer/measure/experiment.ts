@@ -1,4 +1,4 @@
-import { fingerprint } from '../../../core/hash.js';
+import { fingerprint } from '../../../core/plain-data.js';
 import type { FollowUp } from '../files/formats.js';
 import type { Effort, Risk } from '../heuristics.js';
 

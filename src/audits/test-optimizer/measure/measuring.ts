@@ -1,5 +1,5 @@
+import { memoize } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
-import { once } from '../../../core/once.js';
 import { maskSecrets } from '../../../core/secrets.js';
 import { enumerate } from '../../../core/wording.js';
 import type { Report } from '../../../report/report.js';
@@ -72,7 +72,7 @@ async function measureInCopies(context: Context, settings: MeasureSettings): Pro
         suite,
         baseline,
         canShuffle: session.isPytest || command.shuffleFlags !== undefined,
-        shuffled: once(() =>
+        shuffled: memoize(() =>
           runInRandomOrders((step, request) => suite(`Baseline: ${step}`, request), { serial: true }),
         ),
       },

@@ -1,5 +1,5 @@
+import { round, sum } from 'es-toolkit';
 import { maskTokens } from '../../../core/secrets.js';
-import { round, sum } from '../../../core/statistics.js';
 import { asJson, patchName, type Contents } from '../files/folder.js';
 import { fileNames, type Benchmark, type FollowUp, type Trials } from '../files/formats.js';
 import { defaultNoiseRule } from '../noise.js';

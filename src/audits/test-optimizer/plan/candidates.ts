@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import { likelyMeant } from '../../../core/wording.js';
 import type { Measurements } from '../files/contents.js';
@@ -31,7 +31,7 @@ export function candidatesOf(measurements: Measurements): Candidate[] {
   const hypotheses = new Map(measurements.hypotheses.map((entry) => [entry.id, entry]));
   const trials = new Map(measurements.trials?.trials.map((entry) => [entry.id, entry]));
   const benchmarked = new Set(benchmarks.map(({ id }) => id));
-  const testFiles = unique(baseline.timings.map(({ nodeid }) => nodeid.split('::')[0] ?? ''));
+  const testFiles = uniq(baseline.timings.map(({ nodeid }) => nodeid.split('::')[0] ?? ''));
   const isApplied = (id: string): boolean => hypotheses.get(id)?.status === 'applied';
 
   const candidates = benchmarks
@@ -60,7 +60,7 @@ export function candidatesOf(measurements: Measurements): Candidate[] {
 
   const gateFixes = candidates.filter(({ role }) => role === 'gate-fix').map(({ id }) => id);
   for (const candidate of candidates) {
-    candidate.needs = unique([...candidate.needs, ...(changesOrder(candidate.role) ? gateFixes : [])]).sort();
+    candidate.needs = uniq([...candidate.needs, ...(changesOrder(candidate.role) ? gateFixes : [])]).sort();
   }
   checkDependencies(measurements, candidates);
   return candidates;

@@ -1,4 +1,4 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { refuseOversized } from '../../../sources/files/limits.js';
@@ -34,7 +34,7 @@ export async function writtenConventions(context: Context, measuredWith?: string
     style:
       instructions.map(([path, text]) => styleInInstructions(path, text)).find(Boolean) ??
       (configured.usesCommitlint ? linted : undefined),
-    verify: unique([test ?? 'pytest', ...quality]).join(' && '),
+    verify: uniq([test ?? 'pytest', ...quality]).join(' && '),
   };
 }
 

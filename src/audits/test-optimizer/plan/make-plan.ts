@@ -1,6 +1,6 @@
-import { unique } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
-import { fingerprint } from '../../../core/hash.js';
+import { fingerprint } from '../../../core/plain-data.js';
 import type { Measurements } from '../files/contents.js';
 import { fileNames, type Choices, type CommitStyle, type PlanEntry } from '../files/formats.js';
 import { candidatesOf, unknownId } from './candidates.js';
@@ -41,7 +41,7 @@ export function makePlan(
 }
 
 function checkRequestedOrder(order: readonly string[], kept: readonly Scored[], dropped: readonly Dropped[]): void {
-  if (unique(order).length < order.length) {
+  if (uniq(order).length < order.length) {
     const repeated = order.find((id, index) => order.indexOf(id) < index) ?? '';
     throw new UsageError(`That order is refused: it names ${repeated} twice.`, 'Name each item once.');
   }

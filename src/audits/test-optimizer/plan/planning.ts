@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { UsageError } from '../../../core/errors.js';
-import { fingerprint } from '../../../core/hash.js';
+import { fingerprint } from '../../../core/plain-data.js';
 import { findingList, type Finding } from '../../../report/findings.js';
 import type { Report } from '../../../report/report.js';
 import type { Context } from '../../../project/context.js';

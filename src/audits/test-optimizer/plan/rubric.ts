@@ -1,5 +1,5 @@
+import { round, sum } from 'es-toolkit';
 import { compareText } from '../../../core/collections.js';
-import { round, sum } from '../../../core/statistics.js';
 import { count } from '../../../core/wording.js';
 import { dimensions, type Dimension, type PlanEntry } from '../files/formats.js';
 import { describeHeuristic, type Effort, type Risk } from '../heuristics.js';

@@ -1,4 +1,4 @@
-import { isOwnMessage, reportCommitMessage } from '../../../core/own-commits.js';
+import { isOwnMessage, reportCommitMessage } from '../../../core/identity.js';
 import { isApiFailure } from '../../../github/api-failure.js';
 import {
   branchHead,

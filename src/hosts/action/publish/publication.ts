@@ -1,4 +1,4 @@
-import { fingerprint } from '../../../core/hash.js';
+import { fingerprint } from '../../../core/plain-data.js';
 import type { LinkBase } from '../../../report/links.js';
 import { renderMarkdown } from '../../../report/markdown.js';
 import { documentWithNotes } from '../../../report/report.js';

@@ -1,5 +1,5 @@
 import type { AuditName } from '../../../config/audit-names.js';
-import { version } from '../../../core/version.js';
+import { version } from '../../../core/identity.js';
 
 /** The repository that the actions are published from. scripts/check-workflows.ts holds all examples to it. */
 const repository = 'hindsight-ci/hindsight';

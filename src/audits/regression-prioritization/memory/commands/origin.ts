@@ -1,5 +1,5 @@
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { unique } from '../../../../core/collections.js';
 import { UsageError } from '../../../../core/errors.js';
 import { count, shorten } from '../../../../core/wording.js';
 import { commitLink, table, type Phrase } from '../../../../report/document.js';
@@ -34,7 +34,7 @@ export const originCommand = defineCommand({
     const titles = new Map<string, string>();
     // One reading of history serves all the fixes on a branch.
     const tips = await repository.git.records(['rev-list', '--topo-order', '--stdin'], '\n', {
-      input: `${unique(fixes).join('\n')}\n`,
+      input: `${uniq(fixes).join('\n')}\n`,
     });
     const wanted = new Set(fixes);
     for (const head of tips.filter((sha) => wanted.has(sha))) {

@@ -1,6 +1,6 @@
+import { round } from 'es-toolkit';
 import { z } from 'zod';
 import { NothingToAnalyse, UsageError } from '../../../../core/errors.js';
-import { round } from '../../../../core/statistics.js';
 import { count, shorten } from '../../../../core/wording.js';
 import { commitLink, numeric, table } from '../../../../report/document.js';
 import type { Report } from '../../../../report/report.js';

@@ -1,4 +1,4 @@
-import { round, sum } from '../../../../core/statistics.js';
+import { round, sum } from 'es-toolkit';
 import { daysBetween } from '../../../../core/time.js';
 import { count } from '../../../../core/wording.js';
 import { heading, status, table, type Block } from '../../../../report/document.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { groupBy, unique } from '../../../../core/collections.js';
-import { sum } from '../../../../core/statistics.js';
+import { sum, uniq } from 'es-toolkit';
+import { groupBy } from '../../../../core/collections.js';
 import { count, enumerate } from '../../../../core/wording.js';
 import { belongsToTests } from '../../../../sources/files/file-kinds.js';
 import { defaultNoiseRule, inSeconds } from '../../noise.js';
@@ -112,9 +112,9 @@ function sleepExperiment(
   sources: Sources,
 ): Experiment {
   const file = isOwn ? path : testFile;
-  const lines = unique(sleeps.map(({ line }) => line)).sort((a, b) => a - b);
-  const places = unique(sleeps.map((sleep) => `${sleep.path}:${sleep.line}`)).sort();
-  const targets = unique(sleeps.map(({ target }) => target));
+  const lines = uniq(sleeps.map(({ line }) => line)).sort((a, b) => a - b);
+  const places = uniq(sleeps.map((sleep) => `${sleep.path}:${sleep.line}`)).sort();
+  const targets = uniq(sleeps.map(({ target }) => target));
   const removal = lines.length === 1 ? 'remove a real sleep' : `remove ${lines.length} real sleeps`;
   return {
     id: idOf('H33', posix.basename(file, '.py'), file, places, fixture, concurrent),

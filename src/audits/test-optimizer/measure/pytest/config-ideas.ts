@@ -1,4 +1,5 @@
-import { groupBy, unique } from '../../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../../../core/collections.js';
 import { enumerate } from '../../../../core/wording.js';
 import { defaultNoiseRule, inSeconds } from '../../noise.js';
 import type { MeasuredBaseline } from '../baseline.js';
@@ -37,7 +38,7 @@ export function parallelIdeas({ median, tests = [] }: MeasuredBaseline, profile:
     return { experiments: [], followUps: median >= worthParallelSeconds ? [followUp] : [] };
   }
   const [major = 0, minor = 0] = xdist.version.split('.').map(Number);
-  const hasSeveralFiles = unique(Object.values(profile.files)).length > 1;
+  const hasSeveralFiles = uniq(Object.values(profile.files)).length > 1;
   const hasClasses = tests.some(({ id }) => (id.split('[')[0] ?? '').split('::').length > 2);
   const current = profile.distribution?.split(' ')[1];
   const modes = [
@@ -67,7 +68,7 @@ export function parallelIdeas({ median, tests = [] }: MeasuredBaseline, profile:
 }
 
 export function collectionIdeas(profile: Profile, sources: Sources): Ideas {
-  const folders = unique(Object.values(profile.files).map((path) => /^([\w.-]+)\//.exec(path)?.[1] ?? '')).sort();
+  const folders = uniq(Object.values(profile.files).map((path) => /^([\w.-]+)\//.exec(path)?.[1] ?? '')).sort();
   const canNarrow = profile.searchesEverywhere && !folders.includes('');
   const patch = canNarrow ? configPatch(profile, sources, 'testpaths', folders) : undefined;
   if (!patch || profile.collectionSeconds <= defaultNoiseRule.floor) return { experiments: [], followUps: [] };

@@ -1,4 +1,4 @@
-import { unique } from '../../../../core/collections.js';
+import { uniq } from 'es-toolkit';
 import { isCiInfrastructure } from '../../../../sources/files/file-kinds.js';
 import { readTexts, type FileTree } from '../../../../sources/files/file-tree.js';
 import type { MeasuredBaseline } from '../baseline.js';
@@ -19,7 +19,7 @@ export async function pytestIdeas(
 ): Promise<Ideas> {
   const config = profile.configFile ?? 'pytest.ini';
   const sources = await files.read(
-    unique([
+    uniq([
       config,
       ...profile.fixtures.map(({ path }) => path),
       ...profile.sleeps.flatMap(({ path, testFile }) => [path, testFile]),

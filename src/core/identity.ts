@@ -1,3 +1,6 @@
+/** A test holds this to the version in package.json. */
+export const version = '0.1.0';
+
 const subject = 'docs: update the Hindsight report';
 const trailer = 'Generated-by: Hindsight';
 
