@@ -16,6 +16,8 @@ async function node(script: string, ...args: string[]): Promise<void> {
 
 for (const folder of ['dist', 'build/js']) rmSync(folder, { recursive: true, force: true });
 
+await node('node_modules/tsx/dist/cli.mjs', 'scripts/copy-assets.ts');
+
 // ncc is several times quicker on compiled JavaScript than on TypeScript.
 await node('node_modules/typescript/bin/tsc');
 

@@ -1,0 +1,45 @@
+// Fills dist/assets with the files that all bundles share. Usage: tsx scripts/copy-assets.ts [FOLDER]
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { brotliCompressSync, constants } from 'node:zlib';
+import { globSync } from 'tinyglobby';
+import { originOfAsset } from '../src/sources/assets.js';
+
+const folder = process.argv[2] ?? 'dist/assets';
+const grammars = [
+  'javascript',
+  'typescript',
+  'tsx',
+  'python',
+  'go',
+  'rust',
+  'java',
+  'kotlin',
+  'ruby',
+  'c-sharp',
+  'php',
+];
+const packages = ['web-tree-sitter', '@vscode/tree-sitter-wasm', '@tree-sitter-grammars/tree-sitter-kotlin'];
+
+function write(name: string, content: string | Uint8Array): void {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), content);
+}
+
+rmSync(folder, { recursive: true, force: true });
+
+const injected = globSync('**/*.{py,js,cjs,mjs}', { cwd: 'src/runners' }).map((file) => `runners/${file}`);
+for (const name of ['tree-sitter/web-tree-sitter.js', 'tree-sitter/web-tree-sitter.wasm', ...injected]) {
+  write(name, readFileSync(originOfAsset(name)));
+}
+write('package.json', '{ "type": "module" }\n');
+
+for (const grammar of grammars) {
+  const name = `grammars/tree-sitter-${grammar}.wasm`;
+  // Higher levels take up to fifty times as long.
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 5 };
+  write(`${name}.br`, brotliCompressSync(readFileSync(originOfAsset(name)), { params }));
+}
+
+const notices = packages.map((name) => `${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`);
+write('licenses.txt', notices.join('\n\n').replaceAll('\r\n', '\n'));
