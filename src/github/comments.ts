@@ -9,24 +9,28 @@ export interface StickyComment {
   text: string;
   /** Whether to start a comment where there is none. One that exists is always brought up to date. */
   create: boolean;
+  /** Asked just before writing: whether the text is about a commit that has since been replaced. */
+  isOutdated: () => Promise<boolean>;
 }
 
 export const maxCommentBytes = 65_536;
 
 export function keepComment(
   github: GitHub,
-  { pullRequest, marker, text, create }: StickyComment,
-): Promise<'created' | 'updated' | 'unchanged' | 'none'> {
+  { pullRequest, marker, text, create, isOutdated }: StickyComment,
+): Promise<'created' | 'updated' | 'unchanged' | 'outdated' | 'none'> {
   const body = `${marker}\n\n${text}`;
   const { issues } = github.rest;
   return repeatWrite(async () => {
-    const [own, ...twins] = await ownComments(github, pullRequest, marker);
+    const [own, ...duplicates] = await ownComments(github, pullRequest, marker);
     // Two runs at once can each have made one.
-    for (const { id } of twins) await issues.deleteComment({ ...github.repo, comment_id: id }).catch(ignoreIfGone);
+    for (const { id } of duplicates) await issues.deleteComment({ ...github.repo, comment_id: id }).catch(ignoreIfGone);
     if (own?.body?.trimEnd() === body.trimEnd()) return 'unchanged';
+    if (!own && !create) return 'none';
+    if (await isOutdated()) return 'outdated';
     if (own) await issues.updateComment({ ...github.repo, comment_id: own.id, body });
-    else if (create) await issues.createComment({ ...github.repo, issue_number: pullRequest, body });
-    return own ? 'updated' : create ? 'created' : 'none';
+    else await issues.createComment({ ...github.repo, issue_number: pullRequest, body });
+    return own ? 'updated' : 'created';
   });
 }
 

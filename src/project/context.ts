@@ -31,9 +31,19 @@ export interface Run {
   leg: string;
   /** Such as refs/heads/main or refs/pull/7/merge. Undefined on a detached HEAD. */
   ref: string | undefined;
-  /** The commit being judged. Undefined without a repository. */
+  /** The commit being judged: for a pull request, its head. Undefined without a repository. */
   commit: string | undefined;
+  /**
+   * The commit that was checked out, and so tested: for a pull request, its merge with the base. Undefined where that
+   * is unknown, as on `workflow_run` after a pull request.
+   */
+  testedCommit: string | undefined;
+  /** False where a change was checked out, even by a workflow that the default branch started. */
   onDefaultBranch: boolean;
+  /** The code comes from a fork. Its results prove nothing, and the state refuses to store them. */
+  fromFork: boolean;
+  /** On `workflow_run`, the conclusion of a run that did not succeed, such as `failure` or `timed_out`. */
+  failedAs?: string;
   /** Seconds since the epoch. For stored records only: a report holds no clock time. */
   startedAt: number;
 }

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve } from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
-import type { Context, Run } from '../../project/context.js';
+import type { Context } from '../../project/context.js';
 import { defaultConfigPath, parseConfig, type Config } from '../../config/config.js';
 import { Caveats, type Log } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
@@ -24,16 +24,17 @@ import type { StateStore } from '../../state/state-store.js';
 import { noStore, readOnlyStore } from '../../state/unwritable-stores.js';
 import { createChange, historyAccess, newFolderIn, withoutTokens } from '../create-context.js';
 import { findConfig } from '../find-config.js';
-import type { Occasion } from './event.js';
+import { describeRun } from './describe-run.js';
+import type { Trigger } from './event.js';
 import { findBase } from './find-base.js';
 import type { SharedInputs } from './inputs.js';
 import type { Runner } from './runner.js';
 
-/** One step of a job: its surroundings, and what it was asked. */
+/** One step of a job: its runner, inputs and event. */
 export interface Step {
   runner: Runner;
   inputs: SharedInputs;
-  occasion: Occasion;
+  trigger: Trigger;
   /** With no request budget, so that publishing is always possible. */
   github: GitHub | undefined;
   log: Log;
@@ -51,13 +52,13 @@ interface Project {
 }
 
 export async function openWorkspace(step: Step, audits: readonly Audit[]): Promise<Workspace> {
-  const { runner, inputs, occasion, log } = step;
+  const { runner, inputs, trigger, log } = step;
   const project = await findProject(runner.workspace, inputs['working-directory']);
   const { root, prefix } = project;
   const checkout = project.checkout instanceof HistoryUnavailable ? undefined : project.checkout;
   const onDisk = workTree(existsSync(root) ? root : runner.workspace, checkout);
 
-  const configCommit = occasion.trustedCommit ?? (checkout ? undefined : occasion.head);
+  const configCommit = trigger.trustedCommit ?? (checkout ? undefined : trigger.head);
   const configFile = await findConfig(configPath(inputs.config, root), prefix, async (path) => {
     if (step.github && configCommit !== undefined)
       return readFileContent(step.github, configCommit, repositoryPath(prefix, path));
@@ -65,7 +66,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
   });
   const config = parseConfig(configFile, audits);
 
-  const { head, bases, pullRequest } = occasion;
+  const { head, bases, pullRequest } = trigger;
   const github =
     step.github && new GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
   const caveats = new Caveats();
@@ -90,16 +91,16 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     files: checkout?.head === head || (!checkout && !github) ? onDisk : commitTree(sources.snapshots, head),
     workTree: onDisk,
     change: start && createChange(sources, { ...start, head, pullRequest }),
-    milestone: occasion.milestone,
+    milestone: trigger.milestone,
     ...historyAccess(sources, head),
     repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
     forge: github && githubForge(github, caveats),
     state: memoize(() => Promise.resolve(openState(step, prefix, caveats))),
     cache: folderCache(join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
-    run: runOf(step),
+    run: await describeRun(step, checkout),
     unattended: runner.eventName !== 'workflow_dispatch',
     commandsRefused:
-      occasion.trustedCommit === undefined
+      trigger.trustedCommit === undefined
         ? undefined
         : `Commands do not run on \`${runner.eventName}\`, where the change's code could reach the token and the secrets.`,
     commandEnvironment: withoutTokens(process.env, inputs.token),
@@ -134,25 +135,11 @@ async function findProject(workspace: string, workingDirectory: string): Promise
   return { root, prefix: checkout.prefix, checkout };
 }
 
-function openState({ github, inputs }: Step, prefix: string, caveats: Caveats): StateStore {
+function openState({ github, inputs, trigger }: Step, prefix: string, caveats: Caveats): StateStore {
   if (!github) return noStore('Without the `token` input, no state is read or stored.', caveats);
   const store = branchStore(github, prefix, caveats);
+  if (trigger.fromFork) return readOnlyStore(store, 'Nothing from a fork is stored.');
   return inputs['dry-run'] ? readOnlyStore(store, 'This is a dry run.') : store;
-}
-
-function runOf({ runner, inputs, occasion }: Step): Run {
-  const matrix = inputs['matrix-leg'] === 'null' ? '' : inputs['matrix-leg'].replace(/\s*\n\s*/g, '');
-  return {
-    id: runner.runId,
-    attempt: runner.attempt,
-    ...occasion.run,
-    job: runner.job,
-    leg: [inputs.key, matrix].filter(Boolean).join(' '),
-    ref: occasion.ref,
-    commit: occasion.head,
-    onDefaultBranch: occasion.onDefaultBranch,
-    startedAt: Math.floor(Date.now() / 1000),
-  };
 }
 
 /** Naming the usual path is the same as naming none: the file is optional. */

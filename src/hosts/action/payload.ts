@@ -14,29 +14,38 @@ export const pullRequestPayload = z.object({
   base: z.object({ sha: z.string(), ref: z.string() }),
 });
 
-/** The parts of an event's payload that Hindsight reads. Which are present depends on the event. */
-export const eventPayload = z.object({
-  repository: z.object({ default_branch: z.string().optional() }).optional(),
-  pull_request: pullRequestPayload.optional(),
-  merge_group: z.object({ base_sha: z.string(), head_sha: z.string() }).optional(),
-  milestone: z.object({ number: z.number() }).nullish(),
-  workflow_run: z
-    .object({
-      id: z.number(),
-      run_attempt: z.number().default(1),
-      event: z.string().default('pull_request'),
-      head_sha: z.string(),
-      head_branch: z.string().nullish(),
-      head_repository: repositoryName,
-    })
-    .optional(),
+/*
+ * One schema for each kind of event, with only the fields that Hindsight reads. A field's name does not tell the event:
+ * `deployment`, for one, has a `workflow_run` too.
+ */
+
+export const anyEvent = z.object({ repository: z.object({ default_branch: z.string().optional() }).nullish() });
+
+export const pullRequestEvent = z.object({ pull_request: pullRequestPayload });
+
+export const mergeGroupEvent = z.object({ merge_group: z.object({ base_sha: z.string(), head_sha: z.string() }) });
+
+export const milestoneEvent = z.object({ milestone: z.object({ number: z.number() }).nullish() });
+
+export const pushEvent = z.object({
   before: z.string().optional(),
   deleted: z.boolean().optional(),
   forced: z.boolean().optional(),
   head_commit: z.object({ message: z.string().default('') }).nullish(),
 });
 
-export type EventPayload = z.output<typeof eventPayload>;
+export const workflowRunEvent = z.object({
+  workflow_run: z.object({
+    id: z.number(),
+    run_attempt: z.number().default(1),
+    event: z.string().default('pull_request'),
+    conclusion: z.string().nullish(),
+    head_sha: z.string(),
+    head_branch: z.string().nullish(),
+    head_repository: repositoryName,
+  }),
+});
+
 export type PullRequestPayload = z.output<typeof pullRequestPayload>;
 
 export function toPullRequest({ number, title, head, user, labels, milestone }: PullRequestPayload): PullRequest {

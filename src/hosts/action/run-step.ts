@@ -1,17 +1,17 @@
 import { error as logError, setOutput } from '@actions/core';
 import type { Audit } from '../../audits/audit.js';
-import type { Context } from '../../project/context.js';
+import type { Context, Run } from '../../project/context.js';
 import type { TypedValues } from '../../config/settings.js';
 import { describeFailure, UsageError } from '../../core/errors.js';
 import { endpointsFrom, GitHub } from '../../github/client.js';
-import { plainText } from '../../report/document.js';
+import { code, paragraph, plainText, status } from '../../report/document.js';
 import { logText } from '../../report/inert-text.js';
 import { renderMarkdown } from '../../report/markdown.js';
 import { documentWithNotes } from '../../report/report.js';
 import { renderTerminal } from '../../report/terminal.js';
 import { exitCodeFor } from '../exit-codes.js';
 import type { Outcome, Request } from '../run-audit.js';
-import { readOccasion } from './event.js';
+import { readTrigger } from './event.js';
 import { baseInput, inputName, readInputs, sharedInputs } from './inputs.js';
 import { openWorkspace, type Step } from './open-workspace.js';
 import { writeJobFiles, writeSummary } from './publish/job-files.js';
@@ -50,34 +50,35 @@ async function perform(task: Task): Promise<void> {
   const github =
     inputs.token === undefined ? undefined : new GitHub({ ...endpoints, owner, repo, token: inputs.token }, log);
 
-  const occasion = await readOccasion(runner, github, log);
-  if ('skip' in occasion) {
-    log.info(occasion.skip);
-    summarise(occasion.skip);
+  const trigger = await readTrigger(runner, github, log);
+  if ('skip' in trigger) {
+    log.info(trigger.skip);
+    summarise(trigger.skip);
     setOutput('conclusion', 'neutral');
     setOutput('findings', '0');
     return;
   }
   const { base } = readInputs(baseInput);
-  const bases = !task.judgesChanges ? [] : base === undefined ? occasion.bases : [base];
+  const bases = !task.judgesChanges ? [] : base === undefined ? trigger.bases : [base];
   // A report on one change is no report on the repository, so a chosen base stops the usual commit.
-  const commits = base === undefined || occasion.commits === 'never' ? occasion.commits : 'if-asked';
-  const step: Step = { runner, inputs, occasion: { ...occasion, bases, commits }, github, log };
+  const commits = base === undefined || trigger.commits === 'never' ? trigger.commits : 'if-asked';
+  const step: Step = { runner, inputs, trigger: { ...trigger, bases, commits }, github, log };
 
   const { context, config } = await openWorkspace(step, task.audits);
   const { prefix } = context;
   if (context.change) log.info(`Judging the change ${context.change.base}..${context.change.head}`);
-  const outcome = await task.execute(context, {
+  const executed = await task.execute(context, {
     config,
     typed: task.typed,
     nameOf: inputName,
     failOn: inputs['fail-on'],
     reportPath: inputs['report-path'],
   });
+  const outcome = withFailedRun(executed, context.run);
   const publication: Publication = {
     ...step,
     ...outcome,
-    links: { repositoryUrl: context.repositoryUrl, prefix, files: { atCommit: occasion.head } },
+    links: { repositoryUrl: context.repositoryUrl, prefix, files: { atCommit: trigger.head } },
     identity: [...task.identity, prefix.slice(0, -1), inputs.key].filter(Boolean),
   };
 
@@ -86,6 +87,23 @@ async function perform(task: Task): Promise<void> {
   if (!inputs['dry-run']) await publishToGitHub(publication);
   if (outcome.conclusion === 'failure') logError(logText(plainText(outcome.report.document.verdict)));
   process.exitCode = outcome.exitCode;
+}
+
+/** Whatever the audit found, the report on a run that failed must not read as a success. */
+function withFailedRun(outcome: Outcome, { failedAs }: Run): Outcome {
+  if (failedAs === undefined) return outcome;
+  const { report, conclusion } = outcome;
+  const warning = paragraph([
+    status('caution', 'The workflow run did not succeed'),
+    ': it ended as ',
+    code(failedAs),
+    '.',
+  ]);
+  return {
+    ...outcome,
+    conclusion: conclusion === 'success' ? 'neutral' : conclusion,
+    report: { ...report, document: { ...report.document, blocks: [warning, ...report.document.blocks] } },
+  };
 }
 
 function summarise(verdict: string): void {

@@ -14,31 +14,58 @@ export async function remoteRepository({ git }: Checkout, serverUrl: string): Pr
   return owner && repo && host?.toLowerCase() === new URL(serverUrl).hostname ? { owner, repo } : undefined;
 }
 
-/** As full refs. */
-export async function readBranches(
-  checkout: Checkout | undefined,
-): Promise<{ current?: string; defaultBranch?: string }> {
-  const format = '--format=%(HEAD) %(refname) %(symref)';
-  const rows =
-    (await checkout?.git.records(['for-each-ref', format, 'refs/heads', 'refs/remotes/origin/HEAD'], '\n')) ?? [];
-  const refs = rows.map((row) => row.slice(2).split(' '));
-  const current = refs[rows.findIndex((row) => row.startsWith('*'))]?.[0];
-  const defaultBranch =
-    refs.find(([name]) => name === 'refs/remotes/origin/HEAD')?.[1]?.replace('remotes/origin', 'heads') ??
-    ['refs/heads/main', 'refs/heads/master', 'refs/heads/trunk'].find((usual) => refs.some(([name]) => name === usual));
-  return { current, defaultBranch };
+const usualDefaultBranches = ['main', 'master', 'trunk', 'develop'];
+
+interface Branches {
+  /** As a full ref, like `defaultBranch`. Undefined on a detached HEAD. */
+  current?: string;
+  defaultBranch?: string;
+  /** The commit of each local branch and each of origin's, by full ref. */
+  tips: Map<string, string>;
 }
 
-export async function localRun(checkout: Checkout | undefined): Promise<Run> {
-  const { current, defaultBranch } = await readBranches(checkout);
+export async function readBranches(checkout: Checkout | undefined): Promise<Branches> {
+  const format = '--format=%(HEAD) %(refname) %(objectname) %(symref)';
+  const rows = (await checkout?.git.records(['for-each-ref', format, 'refs/heads', 'refs/remotes/origin'], '\n')) ?? [];
+  const refs = rows.map((row) => row.slice(2).split(' '));
+  const tips = new Map(refs.map(([name = '', commit = '']) => [name, commit]));
+  const current = refs[rows.findIndex((row) => row.startsWith('*'))]?.[0];
+  const defaultBranch =
+    refs.find(([name]) => name === 'refs/remotes/origin/HEAD')?.[2]?.replace('remotes/origin', 'heads') ||
+    usualDefaultBranches.map((name) => `refs/heads/${name}`).find((ref) => tips.has(ref) || tips.has(onOrigin(ref))) ||
+    // With one branch and no remote, there is no other that it could be a change to.
+    (tips.size === 1 ? current : undefined);
+  return { current, defaultBranch, tips };
+}
+
+/** The run that a call of the CLI stands for. `baseTip` is the commit that `--base` names. */
+export async function localRun(checkout: Checkout | undefined, baseTip: string | undefined): Promise<Run> {
+  const branches = await readBranches(checkout);
+  const head = checkout?.head;
   return {
     id: undefined,
     attempt: 1,
     job: 'cli',
     leg: '',
-    ref: current,
-    commit: checkout?.head,
-    onDefaultBranch: defaultBranch === undefined || current === defaultBranch,
+    ref: branches.current,
+    commit: head,
+    testedCommit: head,
+    onDefaultBranch: head === undefined || isOnDefaultBranch(head, branches, baseTip),
+    fromFork: false,
     startedAt: Math.floor(Date.now() / 1000),
   };
+}
+
+function isOnDefaultBranch(head: string, { current, defaultBranch, tips }: Branches, baseTip?: string): boolean {
+  if (defaultBranch === undefined) return false;
+  const published = tips.get(onOrigin(defaultBranch));
+  // CI services check out every commit detached, the default branch's too.
+  if (current === undefined) return head === (published ?? tips.get(defaultBranch));
+  // What is compared with origin's default branch is a change to it, even on a branch of the same name.
+  const isProposed = baseTip !== undefined && baseTip === published && head !== published;
+  return current === defaultBranch && !isProposed;
+}
+
+function onOrigin(branch: string): string {
+  return branch.replace('refs/heads/', 'refs/remotes/origin/');
 }

@@ -44,8 +44,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
   const prefix = checkout?.prefix ?? '';
   const files = workTree(root, checkout);
   const endpoints = endpointsFrom(process.env);
-  const [run, remote, configFile] = await Promise.all([
-    localRun(checkout),
+  const [remote, configFile] = await Promise.all([
     checkout && remoteRepository(checkout, endpoints.serverUrl),
     place.config === undefined
       ? findConfig(undefined, prefix, async (path) => (await files.read([path])).get(path))
@@ -68,6 +67,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     caveats,
     log,
   });
+  const change = place.base === undefined ? undefined : await changeSince(place.base, found, sources);
   const home = checkout && join(checkout.gitDirectory, 'hindsight', encodeURIComponent(prefix) || 'root');
 
   const context: Context = {
@@ -75,7 +75,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     prefix,
     files,
     workTree: files,
-    change: place.base === undefined ? undefined : await changeSince(place.base, found, sources),
+    change,
     milestone: undefined,
     ...historyAccess(sources, checkout?.head),
     repositoryUrl: remote && `${endpoints.serverUrl}/${remote.owner}/${remote.repo}`,
@@ -85,7 +85,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
       return checkout ? overFetchedBranch(store, checkout) : store;
     }),
     cache: home === undefined ? noCache : folderCache(join(home, 'cache')),
-    run,
+    run: await localRun(checkout, change?.baseTip),
     unattended: false,
     commandsRefused: undefined,
     commandEnvironment: withoutTokens(process.env, token),

@@ -52,3 +52,8 @@ export async function findCheckout(
       : new HistoryUnavailable(error.problem, 'Mend what git reports, and run Hindsight again.');
   }
 }
+
+/** The full ref of the branch that is checked out, even before its first commit. Undefined on a detached HEAD. */
+export async function currentBranch({ git }: Repository): Promise<string | undefined> {
+  return (await git.text(['symbolic-ref', '--quiet', 'HEAD'], { allowedExitCodes: [1] })).trim() || undefined;
+}

@@ -16,7 +16,7 @@ const mostCommandsPerLevel = 10;
 const longestMessage = 4000;
 
 export async function publishCheck(github: GitHub, publication: Publication): Promise<void> {
-  const { report, conclusion, occasion, links, log } = publication;
+  const { report, conclusion, trigger, links, log } = publication;
   const annotations = gravestFirst(report.findings).flatMap(
     ({ path, line = 1, level, rule, message }): Annotation[] => {
       if (path === undefined) return [];
@@ -39,7 +39,7 @@ export async function publishCheck(github: GitHub, publication: Publication): Pr
       : report.notes;
   const url = await createCheckRun(github, {
     name: checkName(publication),
-    commit: occasion.head,
+    commit: trigger.head,
     conclusion,
     title: shorten(printableLine(plainText(report.document.verdict)), 200),
     summary: renderMarkdown(documentWithNotes({ ...report, notes }), { links, maxBytes: maxCheckSummaryBytes }),

@@ -1,22 +1,44 @@
+import { isOwnMessage } from '../../../core/identity.js';
 import { isApiFailure } from '../../../github/api-failure.js';
+import { branchHead } from '../../../github/branches.js';
 import type { GitHub } from '../../../github/client.js';
 import { keepComment, maxCommentBytes } from '../../../github/comments.js';
+import { rangePages } from '../../../github/history-queries.js';
 import { reaches } from '../../../report/findings.js';
 import { commentMarker, markdownOf, type Publication } from './publication.js';
 
 export async function publishComment(github: GitHub, publication: Publication): Promise<void> {
-  const { occasion, inputs, report, log } = publication;
-  if (!occasion.pullRequest) return;
+  const { trigger, inputs, report, log } = publication;
+  if (!trigger.pullRequest) return;
+  const { number } = trigger.pullRequest;
   const marker = commentMarker(publication);
   const outcome = await keepComment(github, {
-    pullRequest: occasion.pullRequest.number,
+    pullRequest: number,
     marker,
     text: markdownOf(publication, maxCommentBytes - marker.length - 2),
     create: inputs.comment === 'always' || (inputs.comment === 'on-findings' && reaches(report.findings, 'warning')),
+    isOutdated: () => hasNewerCommit(github, number, publication),
   }).catch((error: unknown) => {
     // Someone who wants no comment need not grant the permission to look for an old one.
     if (inputs.comment === 'never' && isApiFailure(error, 'permission')) return 'none';
     throw error;
   });
-  if (outcome !== 'none') log.info(`Pull request comment: ${outcome}.`);
+  if (outcome === 'outdated') log.info('The pull request has a newer commit, so its comment was left to that run.');
+  else if (outcome !== 'none') log.info(`Pull request comment: ${outcome}.`);
+}
+
+/** Hindsight's own commits do not count, because they start no run. */
+async function hasNewerCommit(github: GitHub, number: number, { runner, trigger }: Publication): Promise<boolean> {
+  // Just after a push, the pull request may still show the head before it.
+  const tip =
+    runner.eventName === 'push' && trigger.branch !== undefined
+      ? await branchHead(github, trigger.branch)
+      : (await github.rest.pulls.get({ ...github.repo, pull_number: number })).data.head.sha;
+  if (tip === undefined || tip === trigger.head) return false;
+  let buildsOnHead = false;
+  for await (const commits of rangePages(github, trigger.head, tip)) {
+    if (commits.some(({ message }) => !isOwnMessage(message))) return true;
+    buildsOnHead ||= commits.some(({ parents }) => parents.includes(trigger.head));
+  }
+  return !buildsOnHead;
 }

@@ -18,15 +18,15 @@ import type { Publication } from './publication.js';
 const usualReportBranch = 'hindsight/report';
 
 export async function publishCommit(github: GitHub, publication: Publication): Promise<void> {
-  const { report, inputs, occasion, links, log } = publication;
+  const { report, inputs, trigger, links, log } = publication;
   const { saved = [], partial, degraded } = report;
   const wanted =
-    inputs['commit-report'] === 'auto' ? occasion.commits !== 'if-asked' : inputs['commit-report'] === 'true';
-  if (!wanted || occasion.commits === 'never' || saved.length === 0) return;
+    inputs['commit-report'] === 'auto' ? trigger.commits !== 'if-asked' : inputs['commit-report'] === 'true';
+  if (!wanted || trigger.commits === 'never' || saved.length === 0) return;
 
   // A fork's text reaches no branch here, whatever the inputs say.
-  const fromFork = occasion.pullRequest !== undefined && occasion.branch === undefined;
-  const branch = inputs['report-branch'] ?? (inputs['report-pull-request'] ? usualReportBranch : occasion.branch);
+  const fromFork = trigger.pullRequest !== undefined && trigger.branch === undefined;
+  const branch = inputs['report-branch'] ?? (inputs['report-pull-request'] ? usualReportBranch : trigger.branch);
   if (partial || fromFork || branch === undefined) {
     log.info(
       `The report was not committed: ${partial ? 'it is partial' : 'this event has no branch in this repository'}.`,
@@ -41,9 +41,9 @@ export async function publishCommit(github: GitHub, publication: Publication): P
     files: saved.map((document) => ({ path: links.prefix + document.path, text: renderSavedFile(document, links) })),
     isCurrent: (oldText, newText) =>
       degraded === true ||
-      (occasion.commits === 'on-new-verdict' ? haveSameVerdicts(oldText, newText) : oldText === newText),
+      (trigger.commits === 'on-new-verdict' ? haveSameVerdicts(oldText, newText) : oldText === newText),
     isOvertaken: (tip) =>
-      branch === occasion.branch ? hasLaterReport(github, occasion.head, tip) : isLateRerun(github, publication),
+      branch === trigger.branch ? hasLaterReport(github, trigger.head, tip) : isLateRerun(github, publication),
   };
   try {
     log.info(await deliver(github, commit, publication));
@@ -67,9 +67,9 @@ async function hasLaterReport(github: GitHub, head: string, tip: string): Promis
 }
 
 /** A branch that holds only reports does not show what they were made from, so the judged branch has to tell. */
-async function isLateRerun(github: GitHub, { runner, occasion }: Publication): Promise<boolean> {
-  if (runner.attempt === 1 || occasion.branch === undefined) return false;
-  for await (const isOwn of ownershipSince(github, occasion.head, occasion.branch)) if (!isOwn) return true;
+async function isLateRerun(github: GitHub, { runner, trigger }: Publication): Promise<boolean> {
+  if (runner.attempt === 1 || trigger.branch === undefined) return false;
+  for await (const isOwn of ownershipSince(github, trigger.head, trigger.branch)) if (!isOwn) return true;
   return false;
 }
 
@@ -88,12 +88,12 @@ function describe(outcome: CommitOutcome, branch: string): string {
 }
 
 /** Returns what happened, for the log. */
-async function deliver(github: GitHub, commit: BranchCommit, { inputs, occasion }: Publication): Promise<string> {
+async function deliver(github: GitHub, commit: BranchCommit, { inputs, trigger }: Publication): Promise<string> {
   const { branch } = commit;
-  if (branch !== occasion.branch && inputs['report-pull-request'] && occasion.branch !== undefined) {
-    return propose(github, commit, occasion.branch, occasion.head);
+  if (branch !== trigger.branch && inputs['report-pull-request'] && trigger.branch !== undefined) {
+    return propose(github, commit, trigger.branch, trigger.head);
   }
-  if (branch !== occasion.branch) await ensureBranch(github, branch, occasion.head);
+  if (branch !== trigger.branch) await ensureBranch(github, branch, trigger.head);
   return describe(await commitFiles(github, commit), branch);
 }
 

@@ -15,7 +15,7 @@ interface Publisher {
 
 /** Sends the report to GitHub. No failure here fails the job or stops another publisher. */
 export async function publishToGitHub(publication: Publication): Promise<void> {
-  const { github, inputs, occasion, log } = publication;
+  const { github, inputs, trigger, log } = publication;
   const refused: Publisher[] = [];
   const attempt = async (publisher: Publisher): Promise<boolean> => {
     if (!github) return false;
@@ -36,8 +36,7 @@ export async function publishToGitHub(publication: Publication): Promise<void> {
   await attempt({ what: "the report's commit", permissions: toCommit, publish: publishCommit });
 
   // Before the annotations, because the runner shows only a step's first ten warnings.
-  if (refused.length > 0)
-    log.warn(explainRefusal(refused, occasion.pullRequest !== undefined && occasion.branch === undefined));
+  if (refused.length > 0) log.warn(explainRefusal(refused, trigger.fromFork ?? false));
   if (!checked) annotateThroughRunner(publication);
 }
 

@@ -1,0 +1,31 @@
+import type { Run } from '../../project/context.js';
+import { currentBranch, type Checkout } from '../../sources/git/checkout.js';
+import type { Step } from './open-workspace.js';
+
+/** The workflow run that this step's results belong to. */
+export async function describeRun(step: Step, checkout: Checkout | undefined): Promise<Run> {
+  const { runner, inputs, trigger } = step;
+  const matrix = inputs['matrix-leg'] === 'null' ? '' : inputs['matrix-leg'].replace(/\s*\n\s*/g, '');
+  const checkedOut = checkout?.head ?? runner.sha;
+  // By default this event checks out the base, which says nothing of what was tested.
+  const isUnknown = runner.eventName === 'pull_request_target' && checkedOut === runner.sha;
+  return {
+    id: runner.runId,
+    attempt: runner.attempt,
+    testedCommit: isUnknown ? undefined : checkedOut,
+    ...trigger.run,
+    job: runner.job,
+    leg: [inputs.key, matrix].filter(Boolean).join(' '),
+    ref: trigger.ref,
+    commit: trigger.head,
+    onDefaultBranch: trigger.onDefaultBranch && (trigger.run !== undefined || (await followsEvent(step, checkout))),
+    fromFork: trigger.fromFork ?? false,
+    startedAt: Math.floor(Date.now() / 1000),
+  };
+}
+
+/** Whether the job checked out the event's own branch. One that a comment started often has a pull request instead. */
+async function followsEvent({ runner }: Step, checkout: Checkout | undefined): Promise<boolean> {
+  if (checkout?.head === undefined || checkout.head === runner.sha) return true;
+  return ['push', 'schedule'].includes(runner.eventName) && (await currentBranch(checkout)) === runner.ref;
+}
