@@ -1,7 +1,7 @@
 /* Each parser of users' text, with a sample that it reads well. The fuzz test and the scaling benchmark share them. */
 import { join } from 'node:path';
 import { audits } from '../../src/audits/catalog.js';
-import { readPlan } from '../../src/audits/corrective-ratio/plan/read-plan.js';
+import { readPlan } from '../../src/project/plans/read-plan.js';
 import { readHistoryFile } from '../../src/audits/regression-prioritization/backtest/history-file.js';
 import { diagnoseError, diagnoseFix } from '../../src/regressions/faults/diagnose.js';
 import { lineCoverage } from '../../src/regressions/hotspots/coverage.js';

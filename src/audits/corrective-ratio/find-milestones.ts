@@ -10,9 +10,9 @@ import { planFolder } from './left-out.js';
 import type { Classifier, Grouping, Task, Work } from './model.js';
 import { readPast, type Past } from './past.js';
 import { findCitations } from './plan/citations.js';
-import { findPlans, refusePlans, type FoundPlans } from './plan/find-plans.js';
+import { findPlans, type FoundPlans } from '../../project/plans/find-plans.js';
 import { groupByPlan } from './plan/group-by-plan.js';
-import { loadPlans } from './plan/load-plans.js';
+import { loadPlans, refusePlans } from './plan/load-plans.js';
 import { findReleases } from './releases.js';
 import { classifierFor, type Settings } from './settings.js';
 

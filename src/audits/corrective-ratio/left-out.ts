@@ -3,7 +3,7 @@ import { parseConventional } from '../../project/commits/conventional.js';
 import { isCiInfrastructure, isLockfile, isMarkdown } from '../../sources/files/file-kinds.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { Task, Work } from './model.js';
-import { listsFile } from './plan/own-files.js';
+import { listsFile } from '../../project/plans/task-rows.js';
 
 export const reasons = {
   planOnly: 'it only ticks or edits the plan',

@@ -6,7 +6,7 @@ import type { StoredLink } from './attribution/link-memo.js';
 import { traceCoverage, type Coverage } from './coverage.js';
 import { buildFeatures, type Entry, type Feature } from './features.js';
 import { findOrphanedTests, type OrphanedTests } from './orphaned-tests.js';
-import { chronicleOf } from './past/chronicle.js';
+import { specHistoryOf } from './past/spec-history.js';
 import type { OldVersions } from './past/old-versions.js';
 import { addRemovedCriteria } from './past/removals.js';
 import { findStale, lastEditOf } from './past/staleness.js';
@@ -45,7 +45,7 @@ export async function analyse(
   const links = await attribute(
     snapshot,
     features,
-    chronicleOf(snapshot, timeline, oldVersions),
+    specHistoryOf(snapshot, timeline, oldVersions),
     {
       memo: knownLinks,
       specsKey: specKeys.includes(undefined) ? undefined : fingerprint(specKeys),
@@ -75,6 +75,6 @@ export async function analyse(
     features,
     links,
     ...coverage,
-    ...findOrphanedTests(links, coverage.deadEnds, features, snapshot.tests),
+    ...findOrphanedTests(links, coverage.unmatched, features, snapshot.tests),
   };
 }

@@ -1,9 +1,9 @@
-/* From what each reference means to the standing of each criterion. */
+/* From what each reference means to the status of each criterion. */
 import { append } from '../../core/collections.js';
 import { parentKey } from '../../project/specs/ids.js';
 import type { Suppression } from '../../project/specs/spec-document.js';
 import { titleKey, titlePrefix } from '../../project/specs/unlabelled.js';
-import { entriesOf, type Evidence, type Link } from './attribution/link.js';
+import { entriesOf, type LinkEvidence, type Link } from './attribution/link.js';
 import type { Entry, Feature } from './features.js';
 import type { Staleness } from './past/staleness.js';
 import type { Snapshot } from './reading/snapshot.js';
@@ -13,7 +13,7 @@ export type Status = 'covered' | 'stale' | 'failing' | 'ambiguous' | 'orphaned' 
 
 export interface Credit {
   link: Link;
-  evidence: Evidence;
+  evidence: LinkEvidence;
   /** The test case or scenario that leads from the reference to the criterion. */
   through: string | undefined;
   result: Result;
@@ -25,7 +25,7 @@ export interface Criterion {
   /** References that would be credits, if their tests were not skipped. */
   skipped: Credit[];
   /** References that may mean it. */
-  doubts: Link[];
+  ambiguousLinks: Link[];
   suppression: Suppression | undefined;
   staleness?: Staleness;
   /** When the newest of its test files was last committed, in seconds since the epoch. */
@@ -40,15 +40,15 @@ export interface PlacedSuppression extends Suppression {
 export interface Coverage {
   criteria: Criterion[];
   /** References that lead to no criterion of today. */
-  deadEnds: Link[];
+  unmatched: Link[];
   suppressions: PlacedSuppression[];
 }
 
-export function statusOf({ credits, doubts, suppression, staleness }: Criterion): Status {
+export function statusOf({ credits, ambiguousLinks, suppression, staleness }: Criterion): Status {
   if (credits.some(({ result }) => result.outcome === 'failed')) return 'failing';
   if (credits.length > 0) return staleness ? 'stale' : 'covered';
   if (suppression) return 'suppressed';
-  return doubts.length > 0 ? 'ambiguous' : 'orphaned';
+  return ambiguousLinks.length > 0 ? 'ambiguous' : 'orphaned';
 }
 
 export function isRetired({ entry }: Criterion): boolean {
@@ -78,23 +78,23 @@ export function traceCoverage(
         entry,
         credits: [],
         skipped: [],
-        doubts: [],
+        ambiguousLinks: [],
         suppression: undefined,
         staleness: undefined,
         verifiedAt: undefined,
       });
   }
 
-  const deadEnds: Link[] = [];
+  const unmatched: Link[] = [];
   for (const [link, result] of results) {
     const { meaning } = link;
     const reached = entriesOf(meaning)
       .flatMap(criteriaBehind)
       .flatMap((entry) => criteria.get(entry) ?? []);
-    if (reached.length === 0) deadEnds.push(link);
+    if (reached.length === 0) unmatched.push(link);
     for (const criterion of reached) {
-      if (meaning.kind !== 'told') {
-        if (result.outcome !== 'skipped') criterion.doubts.push(link);
+      if (meaning.kind !== 'resolved') {
+        if (result.outcome !== 'skipped') criterion.ambiguousLinks.push(link);
         continue;
       }
       const through = meaning.entry === criterion.entry ? undefined : meaning.entry.id;
@@ -111,7 +111,7 @@ export function traceCoverage(
   const listed = [...criteria.values()].filter(
     ({ entry, credits, suppression }) => !entry.implied || credits.length > 0 || suppression,
   );
-  return { criteria: listed, deadEnds, suppressions };
+  return { criteria: listed, unmatched, suppressions };
 }
 
 function applySuppressions(specs: Snapshot['specs'], criteria: ReadonlyMap<Entry, Criterion>): PlacedSuppression[] {
@@ -123,13 +123,13 @@ function applySuppressions(specs: Snapshot['specs'], criteria: ReadonlyMap<Entry
   for (const criterion of criteria.values()) {
     const { feature, key, id, prefix, parent } = criterion.entry;
     if (!suppressing.has(feature)) continue;
-    append(byKey, `${feature.home} ${prefix === titlePrefix ? titleKey(id) : key}`, criterion);
+    append(byKey, `${feature.root} ${prefix === titlePrefix ? titleKey(id) : key}`, criterion);
     // Suppressing a requirement suppresses its scenarios.
-    if (parent) append(byKey, `${feature.home} ${parent}`, criterion);
+    if (parent) append(byKey, `${feature.root} ${parent}`, criterion);
   }
   return [...specs].flatMap(([spec, { suppressions }]) =>
     suppressions.map((suppression) => {
-      const meant = byKey.get(`${featureOf.get(spec)?.home ?? ''} ${suppression.key}`) ?? [];
+      const meant = byKey.get(`${featureOf.get(spec)?.root ?? ''} ${suppression.key}`) ?? [];
       for (const criterion of meant) criterion.suppression ??= suppression;
       return { ...suppression, spec, criterion: meant[0] };
     }),

@@ -3,13 +3,13 @@ import type { Definition } from '../../project/specs/definitions.js';
 import { isArchived } from '../../project/specs/find-specs.js';
 import { isQualified } from '../../project/specs/ids.js';
 import type { Lifecycle } from '../../project/specs/spec-document.js';
-import { nameOfHome } from './reading/homes.js';
+import { featureNameOf } from './reading/feature-roots.js';
 import type { Snapshot, Spec } from './reading/snapshot.js';
-import { likeness, type Words } from './reading/words.js';
+import { overlapCoefficient, type Keywords } from '../../project/words.js';
 
 /** The documents that share one numbering of criteria. */
 export interface Feature {
-  home: string;
+  root: string;
   name: string;
   title: string;
   lifecycle: Lifecycle;
@@ -27,14 +27,14 @@ export interface Removal {
 export interface Entry extends Definition {
   spec: string;
   feature: Feature;
-  words: Words;
+  words: Keywords;
   /** Of a test case. */
   tracesTo?: string[];
   removal?: Removal;
 }
 
-export function featureAt(home: string): Feature {
-  return { home, name: nameOfHome(home), title: '', lifecycle: 'active', entries: new Map() };
+export function featureAt(root: string): Feature {
+  return { root, name: featureNameOf(root), title: '', lifecycle: 'active', entries: new Map() };
 }
 
 /** Every entry gets every field, in one order: V8 reads objects of one shape several times faster. */
@@ -64,9 +64,9 @@ export function entryOf(
   };
 }
 
-export function buildFeatures({ specs, homes }: Pick<Snapshot, 'specs' | 'homes'>): Feature[] {
-  const features = [...groupBy(specs, ([path]) => homes.of(path) ?? path)].map(([home, documents]) => {
-    const feature = featureAt(home);
+export function buildFeatures({ specs, roots }: Pick<Snapshot, 'specs' | 'roots'>): Feature[] {
+  const features = [...groupBy(specs, ([path]) => roots.of(path) ?? path)].map(([root, documents]) => {
+    const feature = featureAt(root);
     const mainFirst = documents.toSorted(([a], [b]) => rankOf(a) - rankOf(b));
     feature.title = mainFirst[0]?.[1].title ?? '';
     feature.lifecycle = isArchived(mainFirst[0]?.[0] ?? '')
@@ -92,7 +92,7 @@ function rankOf(path: string): number {
 
 /** One document for the whole project's requirements. */
 function isRegister({ feature }: Entry): boolean {
-  return !feature.home.endsWith('/') && /(?:^|[-_])(?:requirements|prd|srs)$/i.test(feature.name);
+  return !feature.root.endsWith('/') && /(?:^|[-_])(?:requirements|prd|srs)$/i.test(feature.name);
 }
 
 /** An id such as FR-CART-04 is meant to be unique. Where documents repeat it, the fullest of them defines it. */
@@ -111,7 +111,8 @@ function dropRestatements(features: readonly Feature[]): void {
     const source = entries.reduce((best, entry) => (weightOf(entry) > weightOf(best) ? entry : best));
     for (const entry of entries) {
       const repeats =
-        entry.restated ?? (isQualified(key) && (isRegister(source) || likeness(entry.words, source.words) >= 0.5));
+        entry.restated ??
+        (isQualified(key) && (isRegister(source) || overlapCoefficient(entry.words, source.words) >= 0.5));
       if (entry !== source && repeats) entry.feature.entries.delete(key);
     }
   }

@@ -20,14 +20,14 @@ export interface OrphanedTests {
 /** Sorts the references that lead nowhere into those that are faults, those that are excused, and the rest. */
 export function findOrphanedTests(
   links: readonly Link[],
-  deadEnds: readonly Link[],
+  unmatched: readonly Link[],
   features: readonly Feature[],
   digests: ReadonlyMap<string, TestDigest>,
 ): OrphanedTests {
   const defined = features.flatMap(({ entries }) => [...entries.values()].filter(({ implied }) => !implied));
   const usedPrefixes = new Set(defined.map(({ prefix }) => prefix));
   const usedPlainly = new Set(defined.flatMap(({ prefix, key }) => (isPlain(key) ? prefix : [])));
-  const dead = new Set(deadEnds);
+  const dead = new Set(unmatched);
   const holderOf = ({ path, test, line }: Pick<Link, 'path' | 'test' | 'line'>): string =>
     `${path} ${test ?? `line ${line}`}`;
   const tracing = new Set(links.filter((link) => !dead.has(link)).map(holderOf));
@@ -37,7 +37,7 @@ export function findOrphanedTests(
   const isLabel = (link: Link): boolean => link.prefix === testCasePrefix && tracing.has(holderOf(link));
   const isForeign = ({ prefix, key }: Link): boolean =>
     prefix !== testCasePrefix && !(isPlain(key) ? usedPlainly : usedPrefixes).has(prefix);
-  const faults = deadEnds.filter((link) => !link.isTentative && !isLabel(link));
+  const faults = unmatched.filter((link) => !link.isTentative && !isLabel(link));
   const orphans = new Set(faults.filter((link) => !isForeign(link)));
 
   const faultsByPath = groupBy(orphans, ({ path }) => path);

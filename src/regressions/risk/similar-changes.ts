@@ -2,6 +2,7 @@ import { round } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { daysBetween } from '../../core/time.js';
 import { shorten } from '../../core/wording.js';
+import { jaccard } from '../../project/words.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { FileChange } from '../../sources/history/history.js';
 import { isProductFile } from '../file-roles.js';
@@ -29,11 +30,8 @@ export function similarChanges({ timeline, regressions }: Memory, changed: reado
     .filter(({ isChange, paths }) => isChange && paths.some((path) => own.has(path)))
     .map((commit) => {
       const paths = commit.paths.filter(isProductFile);
-      const shared = paths.filter((path) => own.has(path)).length;
       const otherSize = 1 + sizeOf(commit.files);
-      const similarity = Math.sqrt(
-        (shared / (own.size + paths.length - shared)) * (Math.min(size, otherSize) / Math.max(size, otherSize)),
-      );
+      const similarity = Math.sqrt(jaccard(paths, [...own]) * (Math.min(size, otherSize) / Math.max(size, otherSize)));
       // Of two that are alike, the one that people may still remember comes first.
       return { commit, similarity, merit: similarity * 0.9 ** (daysBetween(commit.time, timeline.now) / 365) };
     })

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { round, sum } from 'es-toolkit';
+import { round, sum, uniq } from 'es-toolkit';
 import { addTo } from '../../core/collections.js';
+import { cosine, stopWords, tokenise } from '../../project/words.js';
 import type { Category } from '../faults/categories.js';
 import { diagnoseError } from '../faults/diagnose.js';
 import { errorShape, type PoolPattern } from '../pool/shapes.js';
@@ -31,9 +32,6 @@ export interface Lookup {
 const leastSimilarity = 0.5;
 /** Below this, a category is a guess, and two guesses do not make two failures alike. */
 const leastConfidence = 0.5;
-const fillers = new Set(
-  'a an and at be by fix fixed fixes for in is it of on or that the this to was when with'.split(' '),
-);
 
 /** Every failed assertion says these, so they do not make the failures of two tests alike. */
 const assertionWords = new Set(
@@ -44,15 +42,17 @@ const assertionWords = new Set(
 );
 
 /** The words of an error, without what differs from one occurrence to the next: line numbers, ids and addresses. */
-export function wordsOf(text: string): Set<string> {
-  const words = text
+export function wordsOf(text: string): string[] {
+  const stable = text
     .slice(0, 1000)
     .replace(/\b0x[0-9a-f]+\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi, ' ')
     // Only the last part of a path is the same on every machine.
     .replace(/[\w.:-]{0,100}[/\\]/g, ' ')
     .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u);
-  return new Set(words.filter((word) => word.length > 1 && !fillers.has(word) && !isNumberOrId(word)));
+    .replace(/[a-z\d]+/g, (word) => (isNumberOrId(word) ? ' ' : word));
+  return uniq(tokenise(stable)).filter(
+    (word) => word.length > 1 && !stopWords.has(word) && !/^fix(?:e[sd])?$/.test(word),
+  );
 }
 
 /** `utf8` and `sha256` are words; `42`, `30ms` and `a3f9c2` are not. */
@@ -70,14 +70,10 @@ export function createLookup(
     texts: [wordsOf(regression.error ?? ''), wordsOf(regression.title)],
   }));
   const frequencies = new Map<string, number>();
-  for (const { texts } of entries)
-    for (const word of new Set(texts.flatMap((words) => [...words]))) addTo(frequencies, word);
-  const massOf = (words: Iterable<string>): number =>
-    sum([...words].map((word) => 1 + Math.log((entries.length + 10) / ((frequencies.get(word) ?? 0) + 10))));
-  const likeness = (a: Set<string>, b: Set<string>): number => {
-    const shared = [...a].filter((word) => b.has(word));
-    return shared.length < Math.min(2, a.size) ? 0 : massOf(shared) / (Math.sqrt(massOf(a) * massOf(b)) || 1);
-  };
+  for (const { texts } of entries) for (const word of new Set(texts.flat())) addTo(frequencies, word);
+  const weightOf = (word: string): number => 1 + Math.log((entries.length + 10) / ((frequencies.get(word) ?? 0) + 10));
+  const likeness = (a: string[], b: string[]): number =>
+    a.filter((word) => b.includes(word)).length < Math.min(2, a.length) ? 0 : cosine(a, b, weightOf);
 
   return ({ text, test }) => {
     const fault = diagnoseError(text);
@@ -87,7 +83,7 @@ export function createLookup(
     const { category, confidence } =
       pooled && fault.confidence < leastConfidence ? { category: pooled.category, confidence: leastConfidence } : fault;
     const words = wordsOf(fault.error ?? '');
-    const isBare = test !== undefined && [...words].filter((word) => !assertionWords.has(word)).length < 2;
+    const isBare = test !== undefined && words.filter((word) => !assertionWords.has(word)).length < 2;
     const fileNames = new Set(text.split(/[^\w.-]+/));
     const matches = entries
       .map(({ regression, texts }): Match => {

@@ -2,9 +2,9 @@ import { uniq } from 'es-toolkit';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Work } from '../model.js';
 import { isRelease } from '../work/squash.js';
-import { labelsIn } from './labels.js';
+import { labelsIn } from '../../../project/plans/labels.js';
 import { isFeature, type Plan } from './plan-history.js';
-import { mentionReader, type Mention } from './task-ids.js';
+import { mentionReader, type Mention } from '../../../project/plans/task-ids.js';
 
 /** What a commit, and its pull request, say about the plans. */
 export interface Citation {

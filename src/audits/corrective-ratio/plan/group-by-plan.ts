@@ -4,9 +4,9 @@ import { count, isoDay } from '../../../core/wording.js';
 import { onlyEditsPlan, onlyMendsCi, planFolder, reasons } from '../left-out.js';
 import type { Classifier, Entry, Grouping, LeftOut, Milestone, Task } from '../model.js';
 import type { Citation } from './citations.js';
-import { usualPlan } from './find-plans.js';
-import { labelOfFile } from './labels.js';
-import { listsFile } from './own-files.js';
+import { usualPlan } from '../../../project/plans/find-plans.js';
+import { labelOfFile } from '../../../project/plans/labels.js';
+import { listsFile } from '../../../project/plans/task-rows.js';
 import type { Plan, PlanMilestone } from './plan-history.js';
 import { resolveCitation, tasksIn, type Reading } from './resolve.js';
 

@@ -1,15 +1,17 @@
 import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
+import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
+import { enumerate } from '../../../core/wording.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { FileVersion } from '../../../sources/history/history.js';
 import type { Past } from '../past.js';
-import { isFeaturePlan, refusePlans, type FoundPlans } from './find-plans.js';
-import { labelOfFile } from './labels.js';
+import { isFeaturePlan, usualPlan, type FoundPlans } from '../../../project/plans/find-plans.js';
+import { labelOfFile } from '../../../project/plans/labels.js';
 import { tracePlan, type Plan, type PlanVersion } from './plan-history.js';
-import { readPlan, type PlanText } from './read-plan.js';
-import { keyOf } from './task-ids.js';
+import { readPlan, type PlanText } from '../../../project/plans/read-plan.js';
+import { keyOf } from '../../../project/plans/task-ids.js';
 
 const usualFeatureRoots = ['specs', '.specify'];
 const specKitId = /\bT\d{3}\b/;
@@ -130,4 +132,17 @@ async function findEdits(paths: readonly string[], { history, touching }: Past):
     plans = earlierNames;
   }
   return edits;
+}
+
+export function refusePlans(paths: readonly string[]): never {
+  if (paths.length === 0) {
+    throw new NothingToAnalyse(
+      `There is no plan at ${usualPlan} or specs/*/tasks.md.`,
+      'Name one with `plan`, or use `by: tag`.',
+    );
+  }
+  throw new UsageError(
+    `The plan ${enumerate(paths, 3)} has no tasks.`,
+    'Write each as a table row with an ID and a Milestone column, or as a checkbox such as "- [ ] T001 …" under a milestone\'s heading.',
+  );
 }

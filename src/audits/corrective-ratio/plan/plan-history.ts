@@ -1,10 +1,11 @@
+import { overlapCoefficient, tokenise } from '../../../project/words.js';
 import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
 import type { Place, Task } from '../model.js';
-import type { Window } from './dates.js';
-import type { PlannedMilestone, PlannedTask, PlanText } from './read-plan.js';
-import { keyOf, type TaskId } from './task-ids.js';
+import type { Window } from '../../../project/plans/dates.js';
+import type { PlannedMilestone, PlannedTask, PlanText } from '../../../project/plans/read-plan.js';
+import { keyOf, type TaskId } from '../../../project/plans/task-ids.js';
 
 /** A commit's place in the history, and its time. */
 interface Moment {
@@ -142,8 +143,5 @@ function isSameWork(earlier: Task | undefined, { description, files }: PlannedTa
 
 /** The share of the shorter text's words that the other has too, so that a status added to a task changes nothing. */
 function similarity(a: string, b: string): number {
-  if (a === b) return 1;
-  const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\d]+/gu));
-  const [first, second] = [wordsOf(a), wordsOf(b)];
-  return [...first].filter((word) => second.has(word)).length / (Math.min(first.size, second.size) || 1);
+  return a === b ? 1 : overlapCoefficient(uniq(tokenise(a)), uniq(tokenise(b)));
 }

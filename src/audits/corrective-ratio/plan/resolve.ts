@@ -3,10 +3,10 @@ import { secondsPerDay } from '../../../core/time.js';
 import { planFolder, reasons } from '../left-out.js';
 import type { Work } from '../model.js';
 import type { Citation } from './citations.js';
-import { isDated, isWithin } from './dates.js';
-import { listsFile } from './own-files.js';
+import { isDated, isWithin } from '../../../project/plans/dates.js';
+import { listsFile } from '../../../project/plans/task-rows.js';
 import { isFeature, type Plan, type PlanMilestone, type PlanTask } from './plan-history.js';
-import { namedIds, type Mention } from './task-ids.js';
+import { namedIds, type Mention } from '../../../project/plans/task-ids.js';
 
 /** What a citation means in one plan. */
 export interface Reading {
@@ -16,7 +16,7 @@ export interface Reading {
   labelled: PlanMilestone[];
 }
 
-export interface Surroundings {
+export interface PlanContext {
   /** The paths that the commit changed, where they were read. */
   files: readonly string[];
   /** The same for all of its pull request. */
@@ -31,7 +31,7 @@ export type Resolution = { readings: Reading[] } | { unresolved: string };
 const graceSeconds = 7 * secondsPerDay;
 
 /** Works out which plan's tasks and milestones a commit means. */
-export function resolveCitation(citation: Citation, plans: readonly Plan[], surroundings: Surroundings): Resolution {
+export function resolveCitation(citation: Citation, plans: readonly Plan[], surroundings: PlanContext): Resolution {
   const { work, namedPlans, branchPlan } = citation;
   const known = plans
     .map((plan) => read(citation, plan))
@@ -132,7 +132,7 @@ function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean
 }
 
 /** Ids restart in every feature. Each test that leaves any plan standing narrows the field, the surest first. */
-function narrow(readings: readonly Reading[], work: Work, { files, pullFiles }: Surroundings): Reading[] {
+function narrow(readings: readonly Reading[], work: Work, { files, pullFiles }: PlanContext): Reading[] {
   const touches = (paths: readonly string[]) => (reading: Reading) =>
     reading.plan.paths.some((path) => paths.includes(path));
   const touchesFolder = ({ plan }: Reading): boolean =>

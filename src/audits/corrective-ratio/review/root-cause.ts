@@ -4,7 +4,7 @@ import { count, shorten } from '../../../core/wording.js';
 import { isGenerated, isLockfile, isMarkdown } from '../../../sources/files/file-kinds.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import type { Entry, Task } from '../model.js';
-import { listsFile } from '../plan/own-files.js';
+import { listsFile } from '../../../project/plans/task-rows.js';
 
 export const causeNames = {
   'oversized-task': 'oversized task',

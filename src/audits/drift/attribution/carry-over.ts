@@ -10,16 +10,16 @@ export interface Attributed {
 }
 
 /**
- * The links of a change's head that hold at its base too, by test file. Every new spec shifts the worth of words a
- * little, so weighing these again would charge the change with close calls that it has no part in.
+ * The links of a change's head that hold at its base too, by test file. Every new spec shifts the weights of words a
+ * little, so scoring these again would blame the change for close calls that it did not cause.
  */
 export function carryOver(head: Attributed, base: Omit<Attributed, 'links'>): Map<string, Link[]> {
-  const headFeatures = new Map(head.features.map((feature) => [feature.home, feature]));
+  const headFeatures = new Map(head.features.map((feature) => [feature.root, feature]));
   const atBase = new Map<Entry, Entry>();
   const changedKeys = new Set<string>();
-  for (const { home, entries } of base.features) {
+  for (const { root, entries } of base.features) {
     for (const entry of entries.values()) {
-      const later = headFeatures.get(home)?.entries.get(entry.key);
+      const later = headFeatures.get(root)?.entries.get(entry.key);
       if (later?.wording === entry.wording && !later.removal === !entry.removal) atBase.set(later, entry);
       else changedKeys.add(entry.key);
     }

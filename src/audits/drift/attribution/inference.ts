@@ -1,13 +1,13 @@
-/* Tells which spec a reference means where the test file does not say, by adding up weaker signs. */
+/* Infers which spec a reference means where the test file does not say, by adding up weaker signals. */
 import { sum, uniq } from 'es-toolkit';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
-import type { Evidence, Meaning } from './link.js';
+import type { LinkEvidence, Meaning } from './link.js';
 import type { Pool } from './pools.js';
 import { shortlistLength, type Fit } from './word-index.js';
 
 /** What the rest of the project and its history say about a reference. */
-export interface Circumstances {
+export interface ProjectSignals {
   /** The features whose own documents name the test file. */
   listing: readonly Feature[];
   /** The one feature that was changed by the commit that added the line. */
@@ -19,11 +19,11 @@ export interface Circumstances {
 /** What it is worth that the file names a feature. */
 export interface Naming {
   weight: number;
-  evidence: Evidence;
+  evidence: LinkEvidence;
 }
 
 /** The entries that a reference may mean, and what its own file says of them. */
-export interface Contest {
+export interface Candidates {
   pool: Pool;
   fit: Fit;
   named?: ReadonlyMap<Feature, Naming>;
@@ -34,16 +34,16 @@ export interface Ranked {
   score: number;
   /** The part of the score that comes from being named. */
   named: number;
-  evidence: () => Evidence;
+  evidence: () => LinkEvidence;
 }
 
-/** The lead that earns credit. It is more than any one shared word, or the neighbours alone, can give. */
+/** The lead over the runner-up that resolves a reference. It is more than any one shared word, or the neighbours alone, can give. */
 export const clearLead = 1.1;
 const weights = {
   soleListing: 1.5,
   sharedListing: 1,
   commit: 1.2,
-  eldest: 1.2,
+  oldest: 1.2,
   cameLater: -1.2,
   neighbours: 2,
   inexactId: -1.2,
@@ -52,13 +52,13 @@ const weights = {
 /** The best few entries, best first. `votes` says, from 0 to 1, how far the references around point to a feature. */
 export function rank(
   citation: Citation,
-  { pool, fit, named }: Contest,
-  signs: Circumstances,
+  { pool, fit, named }: Candidates,
+  signals: ProjectSignals,
   votes: ReadonlyMap<Feature, number>,
 ): Ranked[] {
-  const listers = signs.listing.filter((feature) => pool.positionOf.has(feature));
-  const eldest = soleElder(pool, signs);
-  const favoured = [...(named?.keys() ?? []), ...listers, ...votes.keys(), signs.committedWith, eldest?.feature];
+  const listers = signals.listing.filter((feature) => pool.positionOf.has(feature));
+  const oldest = onlyOlderEntry(pool, signals);
+  const favoured = [...(named?.keys() ?? []), ...listers, ...votes.keys(), signals.committedWith, oldest?.feature];
   const positions = uniq([
     ...fit.best,
     ...favoured.flatMap((feature) => (feature && pool.positionOf.get(feature)) ?? []),
@@ -69,12 +69,12 @@ export function rank(
     const entry = pool.entries[position] as Entry;
     const wording = fit.scores[position] ?? 0;
     const listing = listers.includes(entry.feature) ? listingWeight : 0;
-    const commit = signs.committedWith === entry.feature ? weights.commit : 0;
-    const seniority = entry === eldest && commit === 0 ? weights.eldest : 0;
-    const lateness = !eldest && signs.cameLater(entry) ? weights.cameLater : 0;
-    // Neighbours strengthen a likeness, and never stand in for one. In a crowd of specs, nor does anything but a name.
+    const commit = signals.committedWith === entry.feature ? weights.commit : 0;
+    const seniority = entry === oldest && commit === 0 ? weights.oldest : 0;
+    const lateness = !oldest && signals.cameLater(entry) ? weights.cameLater : 0;
+    // Neighbours only add to shared wording. Among many specs, so does every signal but a name.
     const neighbours = Math.min((votes.get(entry.feature) ?? 0) * weights.neighbours, clearLead / 2 + wording);
-    const circumstances = Math.min(
+    const indirect = Math.min(
       listing + commit + seniority + neighbours,
       isCrowded(pool) ? clearLead + 1.5 * wording : Infinity,
     );
@@ -82,7 +82,7 @@ export function rank(
     const naming = named?.get(entry.feature);
     return {
       entry,
-      score: wording + circumstances + lateness + (naming?.weight ?? 0) + (isExact ? 0 : weights.inexactId),
+      score: wording + indirect + lateness + (naming?.weight ?? 0) + (isExact ? 0 : weights.inexactId),
       named: naming?.weight ?? 0,
       evidence: () =>
         naming?.evidence ??
@@ -103,13 +103,13 @@ export function isCrowded(pool: Pool): boolean {
   return pool.current.length >= shortlistLength;
 }
 
-/** The one entry whose spec was there when the line was written. Adding a spec so takes no test from an older one. */
-function soleElder({ entries }: Pool, { cameLater }: Circumstances): Entry | undefined {
+/** The one entry whose spec was there when the line was written. So a new spec takes no test from an older one. */
+function onlyOlderEntry({ entries }: Pool, { cameLater }: ProjectSignals): Entry | undefined {
   const first = entries.find((entry) => !cameLater(entry));
   return entries.length > 1 && first === entries.findLast((entry) => !cameLater(entry)) ? first : undefined;
 }
 
-function strongestOf(signs: [Evidence, number][]): Evidence {
+function strongestOf(signs: [LinkEvidence, number][]): LinkEvidence {
   return signs.reduce((best, sign) => (sign[1] > best[1] ? sign : best))[0];
 }
 
@@ -119,7 +119,7 @@ function confidence([first, second]: readonly Ranked[]): number {
   return (first.score - Math.max(0, second?.score ?? 0)) / (second ? leadOver(second) : clearLead);
 }
 
-/** A rival with strong signs of its own takes a longer lead. */
+/** A runner-up with a high score of its own needs a longer lead. */
 function leadOver({ score, named }: Ranked): number {
   return Math.max(clearLead, (score - named) / 2);
 }
@@ -138,7 +138,7 @@ export function votesOf(ranking: readonly Ranked[]): Map<Feature, number> {
 export function decide(ranking: readonly Ranked[], pool: Pool, needed: number): Meaning {
   const [first] = ranking;
   if (!first) return { kind: 'undefined' };
-  if (confidence(ranking) >= needed) return { kind: 'told', entry: first.entry, evidence: first.evidence() };
+  if (confidence(ranking) >= needed) return { kind: 'resolved', entry: first.entry, evidence: first.evidence() };
   const close = ranking.filter((other) => first.score - other.score < leadOver(other) * needed);
   // Among a great many, one that is merely not ruled out is unlikely.
   const candidates = isCrowded(pool) ? close.slice(0, 3) : close;

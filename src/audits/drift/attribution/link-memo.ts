@@ -8,7 +8,7 @@ export interface StoredLink extends Omit<Link, 'meaning'> {
   meaning: Meaning<number>;
 }
 
-export interface Remembering {
+export interface LinkCaching {
   memo: BlobMemo<StoredLink[]>;
   /** Stands for the content of every spec. Undefined while one of them has no blob. */
   specsKey: string | undefined;
@@ -17,21 +17,21 @@ export interface Remembering {
 }
 
 /** Attributes only the test files that have changed since a run with the same specs. */
-export async function rememberLinks(
+export async function cachedLinks(
   paths: readonly string[],
   features: readonly Feature[],
-  remembering: Remembering,
+  caching: LinkCaching,
   attributeFiles: (paths: string[]) => Promise<Link[][]>,
 ): Promise<Link[]> {
   const entries = features.flatMap((feature) => [...feature.entries.values()]);
   const places = new Map(entries.map((entry, place) => [entry, place]));
   const removed = entries.flatMap(({ removal, spec, key, wording }) => (removal ? [spec, key, wording] : []));
-  const specs = remembering.specsKey && fingerprint([remembering.specsKey, removed]);
+  const specs = caching.specsKey && fingerprint([caching.specsKey, removed]);
 
-  const stored = await remembering.memo.of(
+  const stored = await caching.memo.of(
     paths,
     (path) => {
-      const own = remembering.keyOf(path);
+      const own = caching.keyOf(path);
       return specs && own && `${specs} ${own}`;
     },
     async (missing) =>

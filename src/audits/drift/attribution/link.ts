@@ -8,8 +8,8 @@ const inferences = [
   'neighbouring references',
 ] as const;
 
-/** How a reference's spec was told, strongest first. */
-export type Evidence =
+/** How a reference's spec was identified, strongest first. */
+export type LinkEvidence =
   | 'named beside the id'
   | 'named by a banner'
   | 'named by the file'
@@ -17,12 +17,12 @@ export type Evidence =
   | 'same title'
   | (typeof inferences)[number];
 
-export function isInferred(evidence: Evidence): boolean {
+export function isInferred(evidence: LinkEvidence): boolean {
   return inferences.some((inference) => inference === evidence);
 }
 
 export type Meaning<Meant = Entry> =
-  | { kind: 'told'; entry: Meant; evidence: Evidence }
+  | { kind: 'resolved'; entry: Meant; evidence: LinkEvidence }
   /** The likeliest come first. `among` counts every spec that defines the id. */
   | { kind: 'ambiguous'; candidates: Meant[]; among: number }
   | { kind: 'undefined'; /** The spec that the test names. */ spec?: { name: string; wasRead: boolean } };
@@ -44,11 +44,11 @@ export interface Link {
 
 /** What a reference means, or may mean. */
 export function entriesOf(meaning: Meaning): Entry[] {
-  if (meaning.kind === 'told') return [meaning.entry];
+  if (meaning.kind === 'resolved') return [meaning.entry];
   return meaning.kind === 'ambiguous' ? meaning.candidates : [];
 }
 
 export function mapMeaning<From, To>(meaning: Meaning<From>, swap: (entry: From) => To): Meaning<To> {
-  if (meaning.kind === 'told') return { kind: 'told', entry: swap(meaning.entry), evidence: meaning.evidence };
+  if (meaning.kind === 'resolved') return { kind: 'resolved', entry: swap(meaning.entry), evidence: meaning.evidence };
   return meaning.kind === 'ambiguous' ? { ...meaning, candidates: meaning.candidates.map(swap) } : meaning;
 }

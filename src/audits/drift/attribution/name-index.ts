@@ -27,7 +27,7 @@ export class NameIndex {
           .toReversed()
           .map((part) => this.#byName.get(part))
           .find(Boolean) ?? [];
-      const exact = named.filter(({ home }) => normaliseName(home).includes(parts.slice(0, -1).join('/')));
+      const exact = named.filter(({ root }) => normaliseName(root).includes(parts.slice(0, -1).join('/')));
       return exact.length > 0 ? exact : this.find({ name: parts[0] ?? '', form: 'label' });
     }
     if (/^\d+$/.test(name)) {

@@ -3,7 +3,7 @@ import { append, countWhile } from '../../../core/collections.js';
 import type { Feature } from '../features.js';
 import type { NameMention } from '../reading/spec-names.js';
 import type { Citation, Signpost, TestDigest } from '../reading/test-digest.js';
-import type { Evidence } from './link.js';
+import type { LinkEvidence } from './link.js';
 import type { NameIndex } from './name-index.js';
 
 /** What a test file says about which spec a reference means. */
@@ -12,7 +12,7 @@ export interface Qualifier {
   features: Feature[];
   name: string;
   reach: 'line' | 'test' | 'section' | 'file';
-  evidence: Evidence;
+  evidence: LinkEvidence;
   /** It gives a path or says "Spec:", and does not merely name a spec in passing. */
   isExplicit: boolean;
   /** Where it stands. */
@@ -31,7 +31,7 @@ interface Named extends NameMention {
 /** A text that names more specs than this tells nothing by the rest. */
 const namesConsidered = 20;
 
-const evidenceOf: Record<Qualifier['reach'], Evidence> = {
+const evidenceOf: Record<Qualifier['reach'], LinkEvidence> = {
   line: 'named beside the id',
   test: 'named beside the id',
   section: 'named by a banner',

@@ -4,7 +4,7 @@ import { append, groupBy } from '../../../core/collections.js';
 import { titleKey, titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Entry, Feature } from '../features.js';
 import type { TestDigest } from '../reading/test-digest.js';
-import { likeness, wordsOf } from '../reading/words.js';
+import { overlapCoefficient, keywordsOf } from '../../../project/words.js';
 import type { Link, Meaning } from './link.js';
 import type { NameIndex } from './name-index.js';
 import { qualifiersIn } from './qualifiers.js';
@@ -14,7 +14,7 @@ export type TitleIndex = Map<string, Entry[]>;
 const separator = /(?<!\s)(?:\s+[—–>›|/-]\s+|\s*::?\s+|\s*[()[\]]\s*)|::?\s+|;\s+|[()[\]]\s*/g;
 const mostSeparators = 10;
 /** A shorter title, such as "Not found", turns up in tests by chance. */
-const tellingWords = 3;
+const distinctiveLength = 3;
 
 export function indexTitles(features: readonly Feature[]): TitleIndex {
   const index: TitleIndex = new Map();
@@ -43,14 +43,14 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
   return matches.flatMap(({ entries, line, test, title }): Link[] => {
     const named = qualifiersAt({ line, test, start: 0, passage: -1 }).flatMap(({ features }) => features);
     const isNamed = (entry: Entry): boolean => named.includes(entry.feature);
-    const isTelling = ({ id, parent }: Entry): boolean =>
-      id.split(/[\s-]+/).length >= (parent ? tellingWords : 2) ||
+    const isDistinctive = ({ id, parent }: Entry): boolean =>
+      id.split(/[\s-]+/).length >= (parent ? distinctiveLength : 2) ||
       /[^\0-\u2fff]{4}/.test(id) ||
       (!parent && titleKey(title) === titleKey(id));
-    let candidates = entries.filter((entry) => isTelling(entry) || isNamed(entry) || cites(entry));
-    const setting = memoize(() => wordsOf(titlesAround(test, digest, commentsByTest)));
+    let candidates = entries.filter((entry) => isDistinctive(entry) || isNamed(entry) || cites(entry));
+    const setting = memoize(() => keywordsOf(titlesAround(test, digest, commentsByTest)));
     const closeness = ({ feature, parent }: Entry): number =>
-      likeness(wordsOf(feature.entries.get(parent ?? '')?.id ?? ''), setting());
+      overlapCoefficient(keywordsOf(feature.entries.get(parent ?? '')?.id ?? ''), setting());
     const closest = memoize(() => candidates.reduce((most, other) => Math.max(most, closeness(other)), 0));
     const isClosest = (entry: Entry): boolean => closeness(entry) === closest();
     for (const prefers of [
@@ -66,7 +66,7 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
     if (!entry) return [];
     const meaning: Meaning =
       candidates.length === 1
-        ? { kind: 'told', entry, evidence: 'same title' }
+        ? { kind: 'resolved', entry, evidence: 'same title' }
         : { kind: 'ambiguous', candidates, among: candidates.length };
     return [
       {

@@ -1,7 +1,7 @@
 import { append } from '../../../core/collections.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
-import { wordsOf, type Words } from '../reading/words.js';
+import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 /** How well a citation's words fit some entries. One shared word that no other criterion has is worth about 1. */
 export interface Fit {
@@ -14,16 +14,16 @@ export const shortlistLength = 13;
 const widerWordWeight = 0.25;
 const usualLength = 12;
 
-/** How telling each word is among the project's criteria. */
+/** The inverse document frequency of each word among the project's criteria. */
 export class Vocabulary {
   readonly #frequencies = new Map<number, number>();
-  readonly #nameWords = new Map<Feature, Words>();
+  readonly #nameWords = new Map<Feature, Keywords>();
   readonly #scale: number;
 
   constructor(entries: readonly Entry[]) {
     this.#scale = Math.log(entries.length + 1);
     for (const { words, feature } of entries) {
-      if (!this.#nameWords.has(feature)) this.#nameWords.set(feature, wordsOf(feature.name));
+      if (!this.#nameWords.has(feature)) this.#nameWords.set(feature, keywordsOf(feature.name));
       for (const word of words) this.#frequencies.set(word, (this.#frequencies.get(word) ?? 0) + 1);
     }
   }
@@ -67,7 +67,7 @@ export class WordIndex {
     return fit;
   }
 
-  #add(words: Words, weight: number, scores: Float32Array): void {
+  #add(words: Keywords, weight: number, scores: Float32Array): void {
     for (const word of words) {
       const positions = this.#positionsByWord.get(word);
       if (!positions) continue;

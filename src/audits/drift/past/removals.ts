@@ -1,7 +1,7 @@
 import { entryOf, featureAt, type Entry, type Feature } from '../features.js';
-import { Homes } from '../reading/homes.js';
+import { FeatureRoots } from '../reading/feature-roots.js';
 import type { Snapshot } from '../reading/snapshot.js';
-import { likeness } from '../reading/words.js';
+import { overlapCoefficient } from '../../../project/words.js';
 import type { OldVersions } from './old-versions.js';
 import type { Timeline } from './timeline.js';
 
@@ -16,10 +16,10 @@ export async function addRemovedCriteria(
   oldVersions: OldVersions,
 ): Promise<Feature[]> {
   const paths = timeline.paths.filter((path) => snapshot.specs.has(path) || snapshot.isSpec(path));
-  const homes = new Homes([...snapshot.specs.keys(), ...paths]);
-  const byHome = new Map(features.map((feature) => [feature.home, feature]));
-  const homeOf = (path: string): string => snapshot.homes.of(path) ?? homes.of(path) ?? path;
-  const isDefined = (path: string, key: string): boolean => byHome.get(homeOf(path))?.entries.has(key) === true;
+  const roots = new FeatureRoots([...snapshot.specs.keys(), ...paths]);
+  const byRoot = new Map(features.map((feature) => [feature.root, feature]));
+  const rootOf = (path: string): string => snapshot.roots.of(path) ?? roots.of(path) ?? path;
+  const isDefined = (path: string, key: string): boolean => byRoot.get(rootOf(path))?.entries.has(key) === true;
 
   const versions = paths.flatMap((path) =>
     timeline.editsOf(path).flatMap((edit) => (edit.before ? { path, blob: edit.before, edit } : [])),
@@ -38,9 +38,9 @@ export async function addRemovedCriteria(
   for (const { path, blob, edit } of suspects) {
     const spec = specs.get(blob);
     if (!spec) continue;
-    const home = homeOf(path);
+    const root = rootOf(path);
     for (const definition of [...spec.criteria, ...spec.testCases]) {
-      const feature = byHome.get(home) ?? gone.get(home) ?? featureAt(home);
+      const feature = byRoot.get(root) ?? gone.get(root) ?? featureAt(root);
       if (definition.implied || definition.restated || feature.entries.has(definition.key)) continue;
       const entry = entryOf(definition, path, spec, feature);
       const successor = successorOf(entry);
@@ -49,7 +49,7 @@ export async function addRemovedCriteria(
       const commit = edit.commit && { sha: edit.commit.sha, committedAt: edit.commit.committedAt };
       entry.removal = { commit, became: successor && { spec: successor.spec, id: successor.id } };
       feature.entries.set(entry.key, entry);
-      if (!byHome.has(home)) gone.set(home, feature);
+      if (!byRoot.has(root)) gone.set(root, feature);
     }
   }
   return [...gone.values()];
@@ -64,7 +64,7 @@ function successorFinder(features: readonly Feature[]): (removed: Entry) => Entr
   return ({ feature, key, wording, words }) => {
     const siblings = byName.get(unnumbered(feature.name))?.entries;
     const namesake = siblings?.get(key);
-    if (namesake && !namesake.removal && likeness(namesake.words, words) >= 0.5) return namesake;
+    if (namesake && !namesake.removal && overlapCoefficient(namesake.words, words) >= 0.5) return namesake;
     return wording === '' ? undefined : byWording.get(wording);
   };
 }

@@ -8,14 +8,14 @@ import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Cache } from '../../../state/cache.js';
 import type { DriftSettings } from '../settings.js';
 import { BlobMemo } from './blob-memo.js';
-import { Homes, nameOfHome } from './homes.js';
+import { FeatureRoots, featureNameOf } from './feature-roots.js';
 import { specSearches, testCodeOf, testMatcher } from './selection.js';
 import { digestTestFile, type TestDigest } from './test-digest.js';
-import { wordsOf, type Words } from './words.js';
+import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 export interface Spec extends SpecDocument {
   /** The words of each criterion and test case, by key. */
-  words: Map<string, Words>;
+  words: Map<string, Keywords>;
 }
 
 /** The specs and tests of the project at one moment. */
@@ -23,11 +23,11 @@ export interface Snapshot {
   files: TreeFile[];
   isSpec: (path: string) => boolean;
   isTest: (path: string) => boolean;
-  homes: Homes;
+  roots: FeatureRoots;
   /** With each feature's test-cases.md. */
   specs: Map<string, Spec>;
   tests: Map<string, TestDigest>;
-  /** By home: the source files that the feature's own documents name, as they spell them. */
+  /** By root: the source files that the feature's own documents name, as they spell them. */
   listedFiles: Map<string, string[]>;
 }
 
@@ -57,7 +57,7 @@ export class SnapshotReader {
       const found = files.filter(({ path }) => isSpec(path));
       const specs = new Map([...(await this.#readSpecs(tree, found))].filter(([, spec]) => accepts(spec)));
       const hasCriteria = [...specs.values()].some(({ criteria }) => criteria.length > 0);
-      if (hasCriteria) return this.#complete(tree, { files, isSpec, specs, homes: new Homes(specs.keys()) });
+      if (hasCriteria) return this.#complete(tree, { files, isSpec, specs, roots: new FeatureRoots(specs.keys()) });
     }
     return undefined;
   }
@@ -65,7 +65,7 @@ export class SnapshotReader {
   parse(path: string, text: string): Spec {
     const document = readSpec(path, isSavedReport(text) ? '' : text, this.grammar);
     const words = new Map(
-      [...document.criteria, ...document.testCases].map(({ key, wording }) => [key, wordsOf(wording)]),
+      [...document.criteria, ...document.testCases].map(({ key, wording }) => [key, keywordsOf(wording)]),
     );
     return { ...document, words, criteria: testCasesFile.test(path) ? [] : document.criteria };
   }
@@ -79,8 +79,8 @@ export class SnapshotReader {
   }
 
   async #complete(tree: FileTree, found: Omit<Snapshot, 'isTest' | 'tests' | 'listedFiles'>): Promise<Snapshot> {
-    const { files, homes } = found;
-    const testCases = files.filter(({ path }) => testCasesFile.test(path) && homes.of(path) !== undefined);
+    const { files, roots } = found;
+    const testCases = files.filter(({ path }) => testCasesFile.test(path) && roots.of(path) !== undefined);
     const specs = new Map([...found.specs, ...(await this.#readSpecs(tree, testCases))]);
 
     // The first snapshot decides, so that a change's base and head are read alike.
@@ -100,26 +100,26 @@ export class SnapshotReader {
       files.filter(({ path }) => isTest(path) && !specs.has(path)),
       (path, text) => digestTestFile(path, testCodeOf(path, text), this.grammar, this.#withTitles),
     );
-    return { ...found, specs, isTest, tests, listedFiles: await this.#readListings(tree, files, specs, homes) };
+    return { ...found, specs, isTest, tests, listedFiles: await this.#readListings(tree, files, specs, roots) };
   }
 
   async #readListings(
     tree: FileTree,
     files: readonly TreeFile[],
     specs: Map<string, Spec>,
-    homes: Homes,
+    roots: FeatureRoots,
   ): Promise<Map<string, string[]>> {
-    const byName = new Map([...specs.keys()].map((path) => [nameOfHome(homes.of(path) ?? path), homes.of(path)]));
-    const homeOf = (path: string): string | undefined =>
+    const byName = new Map([...specs.keys()].map((path) => [featureNameOf(roots.of(path) ?? path), roots.of(path)]));
+    const rootOf = (path: string): string | undefined =>
       specs.has(path) || planningFile.test(path)
-        ? homes.of(path)
+        ? roots.of(path)
         : byName.get(/([^/]+)-(?:plan|tasks)\.md$/.exec(path)?.[1] ?? '');
-    const documents = files.filter(({ path }) => isMarkdown(path) && homeOf(path) !== undefined);
+    const documents = files.filter(({ path }) => isMarkdown(path) && rootOf(path) !== undefined);
 
     const listed = new Map<string, string[]>();
     for (const [path, names] of await this.#listings.ofFiles(tree, documents, (_, text) => sourceFilesNamedIn(text))) {
-      const home = homeOf(path) ?? path;
-      listed.set(home, (listed.get(home) ?? []).concat(names));
+      const root = rootOf(path) ?? path;
+      listed.set(root, (listed.get(root) ?? []).concat(names));
     }
     return listed;
   }

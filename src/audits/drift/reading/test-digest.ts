@@ -13,7 +13,7 @@ import {
   type TestFile,
 } from '../../../project/code/test-file.js';
 import { findNameMentions, type NameMention } from './spec-names.js';
-import { wordsOf, type Words } from './words.js';
+import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 /** One id as one test cites it, however often. Outside tests, each comment cites for itself. */
 export interface Citation extends Omit<IdMention, 'end'> {
@@ -22,9 +22,9 @@ export interface Citation extends Omit<IdMention, 'end'> {
   passage: number;
   test: number | undefined;
   /** The words beside the id, and the test's name. */
-  words: Words;
+  words: Keywords;
   /** Those, the file's name, and the words of the whole test or comment. */
-  widerWords: Words;
+  widerWords: Keywords;
   /** Identifies the text of its line in older versions of the file. */
   lineDigest: string;
 }
@@ -83,7 +83,7 @@ function citationsOf(file: TestFile, fileName: string): Citation[] {
     const body = isOwn
       ? sliceLines(file.source, 'text', test.firstLine, Math.min(test.lastLine, test.line + longestBody))
       : passage.text;
-    const bodyWords = wordsOf(`${fileName} ${body}`, 80);
+    const bodyWords = keywordsOf(`${fileName} ${body}`, 80);
 
     // One test can cite the same id of two specs, but only on lines that tell them apart.
     const sameMeaning = (reference: Reference): string => `${reference.key} ${qualifierBeside(reference)}`;
@@ -92,7 +92,7 @@ function citationsOf(file: TestFile, fileName: string): Citation[] {
       const first = (references.find(({ range }) => range === undefined) ?? references[0]) as Reference;
       const { id, key, scopedKey, prefix, start, line, range, doubtful } = first;
       const said = references.slice(0, 5).map(clauseAround).join(' ');
-      const words = wordsOf(`${isOwn ? test.name : ''} ${said}`, 40);
+      const words = keywordsOf(`${isOwn ? test.name : ''} ${said}`, 40);
       return {
         id,
         key,

@@ -7,7 +7,7 @@ import type { Problem } from './problems.js';
 export interface Comparison {
   worse: Problem[];
   /** At their places in the base. */
-  mended: Problem[];
+  fixed: Problem[];
 }
 
 /** Pairs the head's problems with the base's, so that renumbering, rewording or moving an old one is not a new one. */
@@ -40,26 +40,26 @@ export function compareProblems(
     unpairedOld = [...waiting.values()].flat();
   }
 
-  // A criterion that was deleted, or went from one fault to another, is not mended.
+  // A criterion that was deleted, or went from one problem to another, is not fixed.
   const sound = criteriaThatAre(head, ['covered', 'suppressed']);
-  const mended = unpairedOld.filter(({ path, key, wording }) => wording === undefined || sound.has(`${path} ${key}`));
-  // Settling a doubt leaves the other candidates orphaned, but takes no test from them.
+  const fixed = unpairedOld.filter(({ path, key, wording }) => wording === undefined || sound.has(`${path} ${key}`));
+  // Resolving an ambiguous reference leaves the other candidates orphaned, but takes no test from them.
   const doubted = criteriaThatAre(base, ['ambiguous']);
   const worse = unpairedNew.filter(
     ({ rule, path, key }) => rule !== 'orphaned-criterion' || !doubted.has(`${path} ${key}`),
   );
-  // A criterion that loses its test shows only as a doubt, where an old ambiguous reference may mean it.
+  // A criterion that loses its test shows only as ambiguous, where an old ambiguous reference may mean it.
   const tested = criteriaThatAre(base, ['covered', 'stale']);
-  const lastHopes = new Set(
+  const fallbacks = new Set(
     head.criteria
       .filter(
         (criterion) =>
           statusOf(criterion) === 'ambiguous' && tested.has(`${criterion.entry.spec} ${criterion.entry.key}`),
       )
-      .flatMap(({ doubts }) => doubts.map(({ path, key }) => `ambiguous ${path} ${key}`)),
+      .flatMap(({ ambiguousLinks }) => ambiguousLinks.map(({ path, key }) => `ambiguous ${path} ${key}`)),
   );
-  const revived = after.filter(({ rule, path, key }) => lastHopes.has(`${rule} ${path} ${key}`));
-  return { worse: uniq([...worse, ...revived]), mended };
+  const revived = after.filter(({ rule, path, key }) => fallbacks.has(`${rule} ${path} ${key}`));
+  return { worse: uniq([...worse, ...revived]), fixed };
 }
 
 function criteriaThatAre(analysis: Analysis | undefined, statuses: readonly Status[]): Set<string> {

@@ -42,7 +42,7 @@ const looks: Record<Status, [Tone, string]> = {
 
 /** In the order in which they should be dealt with: the rule, what to call it, and what to do. */
 const rules: [rule: string, singular: string, plural: string, step: string][] = [
-  ['failing', 'failing criterion', 'failing criteria', 'Mend the failing tests.'],
+  ['failing', 'failing criterion', 'failing criteria', 'Fix the failing tests.'],
   [
     'orphaned-test',
     'orphaned test',
@@ -71,7 +71,7 @@ const rules: [rule: string, singular: string, plural: string, step: string][] = 
 
 const ranks = new Map(rules.map(([rule], rank) => [rule, rank]));
 
-type Section = [name: string, content: Block];
+type ReportSection = [name: string, content: Block];
 
 /** What a run shows, and the report that is kept in the repository. That one is always about the whole project. */
 export function describeDrift(
@@ -111,13 +111,13 @@ export function describeDrift(
   return { document, saved: { path: reportPath, document: { ...opening, blocks }, verdicts } };
 }
 
-function changeDocument(analysis: Analysis, { worse, mended }: Comparison): Document {
+function changeDocument(analysis: Analysis, { worse, fixed }: Comparison): Document {
   // Whether a test failed before the change is not known.
   const added = worse.filter(({ rule }) => rule !== 'failing');
   const failing = worse.length - added.length;
   const lead = failing > 0 ? `${count(failing, 'criterion is', 'criteria are')} failing. ` : '';
   const harm = `${lead}This change adds ${added.length > 0 ? counted(added) : `no ${lead && 'other '}drift`}`;
-  const mendedItems = mended.map(({ id, path, rule }): Phrase => [
+  const fixedItems = fixed.map(({ id, path, rule }): Phrase => [
     code(id),
     ' in ',
     code(path),
@@ -126,11 +126,11 @@ function changeDocument(analysis: Analysis, { worse, mended }: Comparison): Docu
   return {
     title,
     verdict: [
-      status(toneOfFindings(worse), `${harm}${mended.length > 0 ? `, and mends ${counted(mended)}` : ''}.`),
+      status(toneOfFindings(worse), `${harm}${fixed.length > 0 ? `, and fixes ${counted(fixed)}` : ''}.`),
       ` ${coverageSentence(analysis)}`,
     ],
     nextStep: nextStep(worse),
-    blocks: [...findingBlocks(worse), details('Mended', [list(mendedItems)])],
+    blocks: [...findingBlocks(worse), details('Fixed', [list(fixedItems)])],
   };
 }
 
@@ -178,7 +178,7 @@ function findingBlocks(problems: readonly Problem[]): Block[] {
   ];
 }
 
-function inventory(analysis: Analysis): Section[] {
+function inventory(analysis: Analysis): ReportSection[] {
   const markers = [
     ...analysis.suppressions.map(({ spec, line, id, reason }): Phrase[] => [
       'Suppressed',
@@ -193,7 +193,7 @@ function inventory(analysis: Analysis): Section[] {
       reason || 'None given',
     ]),
   ];
-  const sections: Section[] = [
+  const sections: ReportSection[] = [
     ['Coverage per spec', coverageTable(analysis.criteria)],
     ['Criteria', criteriaTable(analysis)],
     ['Untested on purpose', table(['Marker', 'Id', 'Place', 'Reason'], markers)],

@@ -6,10 +6,9 @@ import { positionPrefix } from '../../../project/specs/ids.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Analysis } from '../analysis.js';
 import type { Link } from '../attribution/link.js';
-import { criteriaBehind, isRetired, statusOf, type Criterion } from '../coverage.js';
+import { criteriaBehind, isRetired, statusOf, type Criterion, type PlacedSuppression } from '../coverage.js';
 import type { Entry, Feature, Removal } from '../features.js';
 import type { DriftSettings } from '../settings.js';
-import { markerProblems } from './marker-problems.js';
 
 /** A finding, with what tells it apart from one commit to the next whatever its line. */
 export interface Problem extends Finding {
@@ -95,7 +94,7 @@ function criterionProblem(
   return { ...place, rule: 'orphaned-criterion', level: isUnbuilt ? 'notice' : level, message };
 }
 
-/** Both wordings, from shortly before the place where they part. */
+/** Both wordings, from shortly before their first difference. */
 function excerpts(was: string, now: string): [string, string] {
   const length = 300;
   let common = 0;
@@ -123,7 +122,7 @@ export function whyOrphaned(link: Link): string {
       ? `The test names the spec \`${meaning.spec.name}\`, which defines no ${name}.`
       : `The test cites ${name} of \`${meaning.spec.name}\`, which is not among the specs that were read.`;
   }
-  const entry = meaning.kind === 'told' ? meaning.entry : meaning.candidates[0];
+  const entry = meaning.kind === 'resolved' ? meaning.entry : meaning.candidates[0];
   if (!entry?.removal) {
     const gone = entry?.tracesTo?.map((traced) => entry.feature.entries.get(traced)).find((traced) => traced?.removal);
     return `${name} in \`${entry?.spec ?? ''}\` leads to no criterion${gone?.removal ? `: ${gone.id} was removed ${changedIn(gone.removal.commit)}` : ''}.`;
@@ -152,7 +151,7 @@ function ambiguityProblem(link: Link): Problem {
         ]
       : [doubtBetween(specs, among), `Spec: ${specs[0] ?? ''}`];
   const opener = /\.(?:py|rb|feature|exs|sh|bats)$/.test(path) ? '#' : '//';
-  const message = `${label(link)} is credited to nothing: ${doubt}. To settle it, put a line such as \`${opener} ${remedy}\` just above it.`;
+  const message = `${label(link)} is credited to nothing: ${doubt}. To resolve it, put a line such as \`${opener} ${remedy}\` just above it.`;
   return { path, line, id, key, rule: 'ambiguous', level: 'notice', message };
 }
 
@@ -161,4 +160,34 @@ function doubtBetween(likeliest: readonly string[], among: number): string {
   if (among > likeliest.length)
     return `${among} specs define it, and the likeliest ${likeliest.length === 1 ? 'is' : 'are'} ${specs}`;
   return among === 1 ? `${specs} defines it, but the test may be about something else` : `it is defined in ${specs}`;
+}
+
+type Marker = Pick<Problem, 'path' | 'line' | 'id' | 'key'> & { reason: string };
+
+/** Suppressions and exemptions that can go, or that give no reason. */
+function markerProblems({ suppressions, exemptions }: Analysis): Problem[] {
+  return [
+    ...suppressions.map((marker) => problemWith('suppression', { ...marker, path: marker.spec }, whyNeedless(marker))),
+    ...exemptions.map((marker) =>
+      problemWith('exemption', marker, marker.isNeeded ? undefined : 'no test here would be reported without it'),
+    ),
+  ].filter((problem) => problem !== undefined);
+}
+
+function whyNeedless({ criterion }: PlacedSuppression): string | undefined {
+  if (!criterion) return 'this spec does not define it';
+  return criterion.credits[0] && `\`${criterion.credits[0].link.path}\` tests it`;
+}
+
+function problemWith(noun: string, marker: Marker, needless: string | undefined): Problem | undefined {
+  const { path, line, id, key, reason } = marker;
+  if (needless) {
+    const message = id
+      ? `The ${noun} of ${id} is no longer needed: ${needless}. Remove it.`
+      : `This ${noun} names no criterion, so it does nothing. Add an id and a reason, or remove it.`;
+    return { path, line, id, key, rule: `unneeded-${noun}`, level: 'notice', message };
+  }
+  if (reason) return undefined;
+  const message = `The ${noun} of ${id} gives no reason. Add one after the id.`;
+  return { path, line, id, key, rule: `${noun}-without-reason`, level: 'warning', message };
 }

@@ -43,7 +43,7 @@ export function resultOf(analysis: Analysis, comparison: Comparison | undefined)
     })),
     suppressions: analysis.suppressions.map(({ spec, line, id, reason }) => ({ spec, line, id, reason })),
     exemptions: analysis.exemptions.map(({ path, line, id, reason }) => ({ path, line, id, reason })),
-    mended: comparison?.mended.map(({ rule, path, id }) => ({ rule, path, id })),
+    mended: comparison?.fixed.map(({ rule, path, id }) => ({ rule, path, id })),
   };
 }
 

@@ -1,5 +1,6 @@
 import { memoize, uniq } from 'es-toolkit';
 import { append } from '../../../core/collections.js';
+import { braunBlanquet, singular, tokenise } from '../../../project/words.js';
 import { folderOf, nameOf } from '../../../sources/files/paths.js';
 
 export interface NameMatch {
@@ -13,7 +14,6 @@ export interface NameMatch {
 const fillers = new Set(
   'test tests spec specs it case src source lib main java kotlin unit integration index init snapshots'.split(' '),
 );
-const word = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\0-\x7f]+/g;
 /** A word that very many changed files share singles none of them out. */
 const mostFilesPerWord = 20;
 
@@ -46,10 +46,10 @@ export function nameMatcher(changedPaths: readonly string[]): (path: string) => 
       for (const changed of changedByWord.get(key)?.slice(0, mostFilesPerWord) ?? []) {
         const isNamesake = whole !== '' && whole === changed.name.join('');
         const inFolderOfThatName = folders.at(-1) === changed.name.join('');
-        const byName = isNamesake ? 1 : Math.max(0.7 * overlap(name, changed.name), inFolderOfThatName ? 0.5 : 0);
+        const byName = isNamesake ? 1 : Math.max(0.7 * braunBlanquet(name, changed.name), inFolderOfThatName ? 0.5 : 0);
         const likeness =
           0.75 * byName +
-          0.25 * (folders.length + changed.folders.length === 0 ? byName : overlap(folders, changed.folders));
+          0.25 * (folders.length + changed.folders.length === 0 ? byName : braunBlanquet(folders, changed.folders));
         if (likeness > (best?.likeness ?? 0)) best = { likeness, path: changed.path, isNamesake };
       }
     }
@@ -59,13 +59,7 @@ export function nameMatcher(changedPaths: readonly string[]): (path: string) => 
 
 /** In lower case and singular, without the words that only say "source" or "test". */
 function wordsIn(text: string): string[] {
-  return (text.match(word) ?? [])
-    .map((found) => found.toLowerCase())
-    .filter((found) => !fillers.has(found))
-    .map((found) => (found.length > 3 && found.endsWith('s') ? found.slice(0, -1) : found));
-}
-
-function overlap(a: readonly string[], b: readonly string[]): number {
-  const shared = a.filter((item) => b.includes(item)).length;
-  return shared === 0 ? 0 : shared / Math.max(a.length, b.length);
+  return tokenise(text)
+    .filter((word) => !fillers.has(word))
+    .map(singular);
 }

@@ -5,7 +5,7 @@ import { append, groupBy } from '../../../core/collections.js';
 import { belongsToTests, isDocumentation } from '../../../sources/files/file-kinds.js';
 import { forwardSlashes } from '../../../sources/files/paths.js';
 import type { PlannedTest } from '../documents/feature.js';
-import { overlap } from '../overlap.js';
+import { jaccard, tokenise } from '../../../project/words.js';
 import type { DeclaredTest, TestSource } from '../test-source.js';
 
 export interface FoundTest {
@@ -69,7 +69,7 @@ export class TestFinder {
   find(planned: PlannedTest): { found: FoundTest[]; missing: string[]; mayBeRenamed?: boolean } {
     const paths = planned.files.flatMap((file) => this.files.find(file));
     const lookUp = (name: string): FoundTest[] => {
-      const key = wholeId.test(name) ? name : wordsOf(name.replace(/^\S+\.\w+::/, ''));
+      const key = wholeId.test(name) ? name : nameKey(name.replace(/^\S+\.\w+::/, ''));
       const under = (wanted: string): FoundTest[] =>
         paths.flatMap((path) => (this.#byKey.get(path)?.get(wanted) ?? []).map((test) => ({ path, test })));
       const own = under(key);
@@ -101,36 +101,32 @@ export class TestFinder {
 
 /** A test goes by its own name, or by that after the names of any of the suites around it. */
 function keysOf({ name, titles }: DeclaredTest): string[] {
-  return [...namesOf(name), ...titles.map((_, index) => wordsOf(titles.slice(index).join(' ')))];
+  return [...namesOf(name), ...titles.map((_, index) => nameKey(titles.slice(index).join(' ')))];
 }
 
 /** "TC-05 (AC-2): accepts P" also goes by `TC-05` and by "accepts P", and `test_tc_05_x` by `TC-05`. */
 function namesOf(title: string): string[] {
   const inName = /^test_?([a-z]{1,5})_?(\d{1,4}[a-z]?)(?:_|$)/i.exec(title);
   const ids = inName ? [`${inName[1]?.toUpperCase() ?? ''}-${inName[2] ?? ''}`] : (title.match(anyId) ?? []);
-  return [wordsOf(title), ...(ids.length > 0 ? [...ids, wordsOf(title.replace(anyId, ' '))] : [])];
+  return [nameKey(title), ...(ids.length > 0 ? [...ids, nameKey(title.replace(anyId, ' '))] : [])];
 }
 
 /** The test that shares most of its words with a planned name. It is only ever a hint, never evidence. */
 function closestTo(name: string, tests: readonly DeclaredTest[]): string | undefined {
-  const wordSet = (text: string): Set<string> =>
-    new Set(
-      wordsOf(text)
-        .replace(/^should /, '')
-        .split(' '),
-    );
+  const wordSet = (text: string): string[] => uniq(tokenise(text)).filter((word) => !/^(?:test|should)$/.test(word));
   const planned = wordSet(name);
   const [best] = tests
-    .map((test) => ({ test, likeness: overlap(planned, wordSet(test.name)) }))
+    .map((test) => ({ test, likeness: jaccard(planned, wordSet(test.name)) }))
     .sort((a, b) => b.likeness - a.likeness);
   return best && best.likeness >= 0.5 ? best.test.name : undefined;
 }
 
 /** A name without its spelling: `test_refuses_empty`, `testRefusesEmpty` and "refuses empty" are the same. */
-function wordsOf(name: string): string {
-  const words = name
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu);
-  return words?.join(' ').replace(/^test /, '') ?? name;
+function nameKey(name: string): string {
+  // Word breaks differ too, as in `OAuth` and `oauth`. Only those between numbers matter.
+  return (
+    tokenise(name)
+      .join(' ')
+      .replace(/^test |(?<!\d) | (?!\d)/g, '') || name
+  );
 }

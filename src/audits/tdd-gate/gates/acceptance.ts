@@ -2,6 +2,7 @@
 import { uniq } from 'es-toolkit';
 import { append, compareNaturally } from '../../../core/collections.js';
 import { enumerateAsCode } from '../../../core/wording.js';
+import { tokenise } from '../../../project/words.js';
 import { topicOf } from '../change/business-code.js';
 import type { Component, Criterion, Feature, ManualCheck } from '../documents/feature.js';
 import { evidenceLevels, type Evidence, type EvidenceLevel, type RealTest, type Trace } from '../evidence/evidence.js';
@@ -133,7 +134,7 @@ function byNumber(a: Criterion, b: Criterion): number {
 
 /** `Cart.total() — rounding` is about `Cart`, and about `Cart (cart.ts)`. */
 function isAbout({ planned }: Trace, component: Component): boolean {
-  const words = (text: string): string => ` ${(text.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).join(' ')} `;
+  const words = (text: string): string => ` ${tokenise(text.toLowerCase()).join(' ')} `;
   const names = component.name
     .split(/[,()]/)
     .map(words)

@@ -1,7 +1,7 @@
 import { clamp, uniq } from 'es-toolkit';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
 import type { Feature, Story } from '../documents/feature.js';
-import { overlap } from '../overlap.js';
+import { jaccard, keywordsOf } from '../../../project/words.js';
 
 const [fewestModules, mostModules, storiesToSplit] = [3, 7, 5];
 
@@ -67,15 +67,15 @@ function groupRelated(feature: Feature, stories: readonly Story[], wanted: numbe
       .map(({ name }) => name);
   const traits = stories.map((story) => ({
     id: story.id,
-    components: new Set(componentsOf(story)),
-    words: new Set(story.text.toLowerCase().match(/\p{Script=Han}|\p{L}{4,}/gu)),
+    components: uniq(componentsOf(story)),
+    words: keywordsOf(story.text),
   }));
   type Traits = (typeof traits)[number];
   // Shared components say more than shared words.
   const likeness = (one: Traits, others: Traits[]): number =>
     Math.max(
       0,
-      ...others.map((other) => 2 * overlap(one.components, other.components) + overlap(one.words, other.words)),
+      ...others.map((other) => 2 * jaccard(one.components, other.components) + jaccard(one.words, other.words)),
     );
 
   const left = new Set(traits);

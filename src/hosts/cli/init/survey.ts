@@ -1,6 +1,6 @@
-import { findPlans } from '../../../audits/corrective-ratio/plan/find-plans.js';
-import { readPlan } from '../../../audits/corrective-ratio/plan/read-plan.js';
-import { mentionReader, namedIds } from '../../../audits/corrective-ratio/plan/task-ids.js';
+import { findPlans } from '../../../project/plans/find-plans.js';
+import { readPlan } from '../../../project/plans/read-plan.js';
+import { mentionReader, namedIds } from '../../../project/plans/task-ids.js';
 import { SnapshotReader } from '../../../audits/drift/reading/snapshot.js';
 import { driftSettings, withSddPatterns } from '../../../audits/drift/settings.js';
 import { detectRunner } from '../../../runners/detect.js';

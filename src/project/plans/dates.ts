@@ -1,4 +1,4 @@
-import { secondsPerDay } from '../../../core/time.js';
+import { secondsPerDay } from '../../core/time.js';
 
 /** Seconds since the epoch. Days are in UTC, and `until` is the first moment after the closing day. */
 export interface Window {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { uniqBy } from 'es-toolkit';
-import { groupBy, topScoring } from '../../../core/collections.js';
-import { readOutline, type OutlineBlock } from '../../../sources/markdown/outline.js';
-import { cellOf, findColumn, type MarkdownTable } from '../../../sources/markdown/tables.js';
+import { groupBy, topScoring } from '../../core/collections.js';
+import { readOutline, type OutlineBlock } from '../../sources/markdown/outline.js';
+import { cellOf, findColumn, type MarkdownTable } from '../../sources/markdown/tables.js';
 import { isDated, isLineOfFields, windowIn, windowInProse, windowOf, type Window } from './dates.js';
 import { labelInCell, labelledHeading, labelOfFile } from './labels.js';
 import { keyOf } from './task-ids.js';
@@ -34,21 +34,21 @@ enum Certainty {
   NamesMilestone,
 }
 
-interface Section {
+interface PlanSection {
   label: string;
   line: number;
   isMilestone: boolean;
   depth: number;
   /** The section that it lies in. */
-  outer?: Section;
+  outer?: PlanSection;
 }
 
 /** Only a section's opening speaks of the whole of it, and what follows a task's heading is about that task. */
 type Part = 'opening' | 'rest' | 'task';
 
-interface Sighting {
+interface Occurrence {
   row: TaskRow;
-  section: Section;
+  section: PlanSection;
   certainty: Certainty;
 }
 
@@ -64,20 +64,25 @@ export function readPlan(path: string, text: string): PlanText {
     return milestone;
   };
 
-  const sightings: Sighting[] = [];
+  const occurrences: Occurrence[] = [];
   const named = labelOfFile(path);
-  const wholePlan: Section = { label: named?.label ?? posix.parse(path).name, line: 1, isMilestone: !!named, depth: 0 };
+  const wholePlan: PlanSection = {
+    label: named?.label ?? posix.parse(path).name,
+    line: 1,
+    isMilestone: !!named,
+    depth: 0,
+  };
   let section = wholePlan;
   let part = 'opening' as Part;
   for (const block of readOutline(path, text)) {
     const rows = rowsOf(block);
-    for (const row of rows) sightings.push({ row, section, certainty: certaintyOf(row, block, section) });
+    for (const row of rows) occurrences.push({ row, section, certainty: certaintyOf(row, block, section) });
     if (rows.length > 0) {
       part = block.kind === 'heading' || part === 'task' ? 'task' : 'rest';
       continue;
     }
     const heading = headingOf(block);
-    const entered: Section = heading ? sectionAfter(heading, section) : section;
+    const entered: PlanSection = heading ? sectionAfter(heading, section) : section;
     if (heading) part = entered.line === heading.line || heading.depth === 1 ? 'opening' : 'rest';
     section = entered;
     if (block.kind === 'table')
@@ -96,7 +101,7 @@ export function readPlan(path: string, text: string): PlanText {
   if (named) declare(named.label, 1, named.title);
 
   const isDatedLabel = (label: string): boolean => isDated(milestones.get(label)?.window ?? {});
-  const tasks = definitions(sightings, isDatedLabel).map(({ row, section }) => {
+  const tasks = definitions(occurrences, isDatedLabel).map(({ row, section }) => {
     const { label } = declare(row.label ?? section.label, row.label === undefined ? section.line : row.line);
     return { ...row, label };
   });
@@ -120,7 +125,7 @@ function headingOf(block: OutlineBlock): Heading | undefined {
 }
 
 /** A heading within a milestone belongs to it, unless it is a milestone within a phase or a sprint. */
-function sectionAfter({ text, line, depth }: Heading, current: Section): Section {
+function sectionAfter({ text, line, depth }: Heading, current: PlanSection): PlanSection {
   let outer = current;
   while (outer.outer && depth <= outer.depth) outer = outer.outer;
   const label = labelledHeading(text)?.label;
@@ -145,7 +150,7 @@ function rowsOf(block: OutlineBlock): TaskRow[] {
   return row ? [row] : [];
 }
 
-function certaintyOf(row: TaskRow, block: OutlineBlock, section: Section): Certainty {
+function certaintyOf(row: TaskRow, block: OutlineBlock, section: PlanSection): Certainty {
   if (row.label !== undefined) return Certainty.NamesMilestone;
   if (block.kind === 'heading' || (block.kind === 'item' && block.checked !== undefined)) return Certainty.OwnEntry;
   if (!section.isMilestone) return Certainty.Mention;
@@ -153,24 +158,26 @@ function certaintyOf(row: TaskRow, block: OutlineBlock, section: Section): Certa
 }
 
 /** An id has one definition or, where the plan uses it again in milestones that have dates, one in each. */
-function definitions(sightings: readonly Sighting[], isDatedLabel: (label: string) => boolean): Sighting[] {
-  const formsIn = (some: readonly Sighting[]): Set<Certainty> => new Set(some.map(({ certainty }) => certainty));
-  const forms = formsIn(sightings);
-  const bySection = new Map([...groupBy(sightings, ({ section }) => section)].map(([key, own]) => [key, formsIn(own)]));
+function definitions(occurrences: readonly Occurrence[], isDatedLabel: (label: string) => boolean): Occurrence[] {
+  const formsIn = (some: readonly Occurrence[]): Set<Certainty> => new Set(some.map(({ certainty }) => certainty));
+  const forms = formsIn(occurrences);
+  const bySection = new Map(
+    [...groupBy(occurrences, ({ section }) => section)].map(([key, own]) => [key, formsIn(own)]),
+  );
   // The loose forms define tasks only where the plan, or the section, has no better one.
-  const defines = ({ certainty, section }: Sighting): boolean =>
+  const defines = ({ certainty, section }: Occurrence): boolean =>
     certainty === Certainty.Mention
       ? [...forms].every((form) => form <= Certainty.PlainItemInSection)
       : certainty !== Certainty.PlainItemInSection ||
         (!forms.has(Certainty.NamesMilestone) && bySection.get(section)?.size === 1);
-  const weight = ({ certainty, section }: Sighting): number =>
+  const weight = ({ certainty, section }: Occurrence): number =>
     certainty * 2 + Number(section.isMilestone && certainty !== Certainty.NamesMilestone);
-  const meaningOf = ({ row, section }: Sighting): string => {
+  const meaningOf = ({ row, section }: Occurrence): string => {
     const label = row.label ?? section.label;
     return isDatedLabel(label) ? label : '';
   };
-  return [...groupBy(sightings.filter(defines), ({ row }) => keyOf(row.id)).values()]
-    .flatMap((rivals) => uniqBy(topScoring(rivals, weight), meaningOf))
+  return [...groupBy(occurrences.filter(defines), ({ row }) => keyOf(row.id)).values()]
+    .flatMap((sameId) => uniqBy(topScoring(sameId, weight), meaningOf))
     .sort((a, b) => a.row.line - b.row.line);
 }
 

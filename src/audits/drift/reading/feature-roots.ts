@@ -3,10 +3,8 @@ import { posix } from 'node:path';
 const genericFile = /^(?:spec|requirements|acceptance|acceptance-criteria|prd|readme|index)\.md$/i;
 const sharedFolder = /^(?:\.|docs?|(?:.*-)?specs?|specifications|requirements|features|plans|stories)$/i;
 
-/**
- * Where one feature's documents lie, and so how far its ids reach: a folder, with a closing slash, or a single file.
- */
-export class Homes {
+/** A feature's root holds its documents, and is the scope of its ids: a folder, with a closing slash, or one file. */
+export class FeatureRoots {
   readonly #folders: Set<string>;
   readonly #files: Set<string>;
 
@@ -21,7 +19,7 @@ export class Homes {
     );
   }
 
-  /** The home that holds a file, if any does. */
+  /** The root that holds a file, if any does. */
   of(path: string): string | undefined {
     const folder = path.slice(0, path.lastIndexOf('/') + 1);
     if (this.#folders.has(folder)) return folder;
@@ -33,6 +31,6 @@ export class Homes {
   }
 }
 
-export function nameOfHome(home: string): string {
-  return posix.basename(home).replace(/\.\w+$/, '');
+export function featureNameOf(root: string): string {
+  return posix.basename(root).replace(/\.\w+$/, '');
 }

@@ -7,11 +7,11 @@ import type { Edit, Timeline } from './timeline.js';
 export interface Origin {
   time: number;
   /** The one feature whose documents it changed too. */
-  home: string | undefined;
+  root: string | undefined;
 }
 
 /** When specs and tests were written. Times are in seconds since the epoch. */
-export interface Chronicle {
+export interface SpecHistory {
   /** Whether a spec was first committed well after this time. */
   beganAfter(spec: string, time: number): boolean;
   /** Tells of a line in any of these test files, given by its digest. */
@@ -21,18 +21,18 @@ export interface Chronicle {
 /** A spec is often committed a little after its first tests. */
 const grace = 2 * 24 * 60 * 60;
 
-export function chronicleOf(
-  { homes, isSpec }: Pick<Snapshot, 'homes' | 'isSpec'>,
+export function specHistoryOf(
+  { roots, isSpec }: Pick<Snapshot, 'roots' | 'isSpec'>,
   timeline: Timeline,
   oldVersions: OldVersions,
-): Chronicle {
-  const soleHomes = new Map<Revision | undefined, string | undefined>();
-  const soleHomeOf = (commit: Revision | undefined): string | undefined => {
-    if (!soleHomes.has(commit)) {
-      const touched = new Set(commit?.files.flatMap(({ path }) => homes.of(path) ?? []));
-      soleHomes.set(commit, touched.size === 1 ? [...touched][0] : undefined);
+): SpecHistory {
+  const soleRoots = new Map<Revision | undefined, string | undefined>();
+  const soleRootOf = (commit: Revision | undefined): string | undefined => {
+    if (!soleRoots.has(commit)) {
+      const touched = new Set(commit?.files.flatMap(({ path }) => roots.of(path) ?? []));
+      soleRoots.set(commit, touched.size === 1 ? [...touched][0] : undefined);
     }
-    return soleHomes.get(commit);
+    return soleRoots.get(commit);
   };
   const specEdits = timeline.paths.filter(isSpec).map((path) => [path, timeline.editsOf(path)] as const);
   const removalAges = new Set(specEdits.flatMap(([, edits]) => edits.flatMap(({ after, age }) => (after ? [] : age))));
@@ -52,13 +52,13 @@ export function chronicleOf(
       const originsIn = (path: string): Map<string, Origin> => {
         const origins = new Map<string, Origin>();
         for (const edit of editsOf(path)) {
-          const home = soleHomeOf(edit.commit);
+          const root = soleRootOf(edit.commit);
           for (const line of added.get(edit) ?? []) {
             // The same line may have been written more than once.
             const later = origins.get(line);
             origins.set(line, {
               time: later?.time ?? timeOf(edit),
-              home: later && later.home !== home ? undefined : home,
+              root: later && later.root !== root ? undefined : root,
             });
           }
         }
@@ -71,7 +71,7 @@ export function chronicleOf(
         return (
           byPath.get(path)?.get(line) ?? {
             time: timeOf(last),
-            home: isFirstVersion ? soleHomeOf(last?.commit) : undefined,
+            root: isFirstVersion ? soleRootOf(last?.commit) : undefined,
           }
         );
       };

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { labelsIn } from '../../../src/audits/corrective-ratio/plan/labels.js';
-import { readPlan } from '../../../src/audits/corrective-ratio/plan/read-plan.js';
-import { leadingId, mentionReader, namedIds } from '../../../src/audits/corrective-ratio/plan/task-ids.js';
+import { labelsIn } from '../../../src/project/plans/labels.js';
+import { readPlan } from '../../../src/project/plans/read-plan.js';
+import { leadingId, mentionReader, namedIds } from '../../../src/project/plans/task-ids.js';
 import { readSquashBody } from '../../../src/audits/corrective-ratio/work/squash.js';
 import { subjectOf } from '../../../src/sources/history/commits.js';
 import { hostileText, seeded } from '../../support/hostile-text.js';

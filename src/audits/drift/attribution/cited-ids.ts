@@ -1,53 +1,55 @@
+import { groupBy } from '../../../core/collections.js';
 import { isQualified } from '../../../project/specs/ids.js';
 import type { Feature } from '../features.js';
 import type { Citation, TestDigest } from '../reading/test-digest.js';
-import { spellOut } from './hyphen-ranges.js';
 import {
   clearLead,
   decide,
   isCrowded,
   rank,
   votesOf,
-  type Circumstances,
-  type Contest,
+  type ProjectSignals,
+  type Candidates,
   type Naming,
 } from './inference.js';
-import type { Link, Meaning } from './link.js';
+import { isInferred, type Link, type Meaning } from './link.js';
 import { answersTo, type NameIndex } from './name-index.js';
 import type { Pool, Pools } from './pools.js';
 import { qualifiersIn, type Qualifier } from './qualifiers.js';
-import { settleRepeats } from './repeats.js';
 
-export interface FileClues {
+export interface CitingFile {
   path: string;
   digest: TestDigest;
-  circumstancesOf: (citation: Citation) => Circumstances;
+  signalsOf: (citation: Citation) => ProjectSignals;
 }
 
 /** A citation that only inference can settle. */
-interface Open extends Contest {
-  /** The confidence that credit takes. */
+interface Unresolved extends Candidates {
+  /** The confidence needed to resolve it. */
   needed: number;
-  /** What holds if inference comes to nothing. */
+  /** The meaning if inference resolves nothing. */
   otherwise?: Meaning;
 }
 
-interface Surroundings {
-  circumstances: Circumstances;
+interface CitationContext {
+  signals: ProjectSignals;
   /** Whether another test with a reference stands between the qualifier and this one. */
   isFarFrom: (qualifier: Qualifier) => boolean;
 }
 
-const neighboursHeard = 4;
+const neighbourCount = 4;
 /** What it is worth that the file names a spec: first, first but against the wording, or further away. */
 const namingWeights = { first: 2.6, contradicted: 1.3, later: 1.3 };
 const nearbyLines = 5;
+const longestRange = 30;
 const noNeighbours = new Map<Feature, number>();
 
 /** Works out which spec each id in a test file means. */
-export function attributeIds(clues: FileClues, pools: Pools, names: NameIndex): Link[] {
-  const { path, digest } = clues;
-  const citations = digest.citations.flatMap((citation) => spellOut(citation, pools)).sort((a, b) => a.line - b.line);
+export function attributeIds(file: CitingFile, pools: Pools, names: NameIndex): Link[] {
+  const { path, digest } = file;
+  const citations = digest.citations
+    .flatMap((citation) => expandHyphenRange(citation, pools))
+    .sort((a, b) => a.line - b.line);
   const qualifiersAt = qualifiersIn(path, digest, names);
   const firstUnder = new Map<number, Citation>();
   const steps = citations.map((citation) => {
@@ -56,31 +58,31 @@ export function attributeIds(clues: FileClues, pools: Pools, names: NameIndex): 
       firstUnder.set(line, first);
       return first.test !== citation.test;
     };
-    const circumstances = clues.circumstancesOf(citation);
-    const step = climb(citation, pools.of(citation), qualifiersAt(citation), { isFarFrom, circumstances });
-    const ranking = 'kind' in step ? [] : rank(citation, step, circumstances, noNeighbours);
+    const signals = file.signalsOf(citation);
+    const step = resolveSpec(citation, pools.of(citation), qualifiersAt(citation), { isFarFrom, signals });
+    const ranking = 'kind' in step ? [] : rank(citation, step, signals, noNeighbours);
     return {
       citation,
-      circumstances,
+      signals,
       step,
       votes: 'entry' in step ? new Map([[step.entry.feature, 1]]) : votesOf(ranking),
     };
   });
 
-  const links = steps.map(({ citation, circumstances, step }, index): Link => {
+  const links = steps.map(({ citation, signals, step }, index): Link => {
     if ('kind' in step) return linkOf(path, citation, step);
 
     const neighbours = new Map<Feature, number>();
-    const around = steps.slice(Math.max(0, index - neighboursHeard), index + neighboursHeard + 1);
+    const around = steps.slice(Math.max(0, index - neighbourCount), index + neighbourCount + 1);
     // A guess about the same id would only repeat this one's own evidence.
     const others = around.filter((other) => other.citation.key !== citation.key || 'entry' in other.step);
     for (const [feature, vote] of others.flatMap(({ votes }) => [...votes])) {
       neighbours.set(feature, (neighbours.get(feature) ?? 0) + vote / Math.max(2, others.length));
     }
-    const meaning = decide(rank(citation, step, circumstances, neighbours), step.pool, step.needed);
-    return linkOf(path, citation, meaning.kind === 'told' ? meaning : (step.otherwise ?? meaning));
+    const meaning = decide(rank(citation, step, signals, neighbours), step.pool, step.needed);
+    return linkOf(path, citation, meaning.kind === 'resolved' ? meaning : (step.otherwise ?? meaning));
   });
-  return settleRepeats(links);
+  return resolveRepeats(links);
 }
 
 function linkOf(path: string, { line, id, key, prefix, test, range, doubtful }: Citation, meaning: Meaning): Link {
@@ -88,13 +90,13 @@ function linkOf(path: string, { line, id, key, prefix, test, range, doubtful }: 
   return { path, line, id, key, prefix, test, inRange: range !== undefined, isTentative, meaning };
 }
 
-/** The rungs that need no weighing: a spec that the file names, and then an id that only one spec has. */
-function climb(
+/** Tries what needs no scoring: a spec that the file names, and then an id that only one spec has. */
+function resolveSpec(
   citation: Citation,
   pool: Pool,
   qualifiers: readonly Qualifier[],
-  surroundings: Surroundings,
-): Meaning | Open {
+  context: CitationContext,
+): Meaning | Unresolved {
   const [strongest] = qualifiers;
   const named = strongest?.features[0];
   const missing: Meaning = {
@@ -104,12 +106,13 @@ function climb(
   if (pool.entries.length === 0) return missing;
   const { alias } = pool;
   const aliased = alias === undefined ? [] : pool.entries.filter(({ feature }) => answersTo(feature, alias));
-  if (aliased.length === 1 && aliased[0]) return { kind: 'told', entry: aliased[0], evidence: 'named beside the id' };
+  if (aliased.length === 1 && aliased[0])
+    return { kind: 'resolved', entry: aliased[0], evidence: 'named beside the id' };
 
   // An id such as FR-CART-04 says by itself where it belongs.
   const [sole] = pool.entries;
   if (sole && pool.entries.length === 1 && alias === undefined && isQualified(sole.key)) {
-    return { kind: 'told', entry: sole, evidence: 'only spec with the id' };
+    return { kind: 'resolved', entry: sole, evidence: 'only spec with the id' };
   }
 
   const definers = qualifiers
@@ -121,7 +124,7 @@ function climb(
   const [first] = definers;
   if (strongest?.reach === 'line' && first?.reach !== 'line') return missing;
   if (first) {
-    const step = followNames(citation, pool, [first, ...definers.slice(1)], surroundings);
+    const step = followNames(citation, pool, [first, ...definers.slice(1)], context);
     // An alias that does not fit the spec's name has to fit its wording.
     const fitsAlias = first.features.some((feature) => scoreOf(feature, pool, citation) >= clearLead / 2);
     return alias === undefined || fitsAlias ? step : missing;
@@ -135,35 +138,35 @@ function climb(
     const hasPastRival = pool.entries.length > 1 && fit.scores.filter((score) => score >= own).length > 1;
     // A file that names another spec more likely means a criterion which that spec lacks.
     if (strongest && own < clearLead / 2) return { pool, fit, needed: 1, otherwise: missing };
-    if (!hasPastRival) return { kind: 'told', entry: only, evidence: 'only spec with the id' };
+    if (!hasPastRival) return { kind: 'resolved', entry: only, evidence: 'only spec with the id' };
   }
   if (!only && pool.entries.length === 1 && pool.entries[0]) {
-    return { kind: 'told', entry: pool.entries[0], evidence: 'only spec with the id' };
+    return { kind: 'resolved', entry: pool.entries[0], evidence: 'only spec with the id' };
   }
   return { pool, fit, needed: strongest ? 1.25 : 1 };
 }
 
-/** Takes a file at its word where it is plain. Tests also get added under a banner that is not theirs. */
+/** Trusts a spec that is named explicitly and close by. Further off, a test may stand under another spec's banner. */
 function followNames(
   citation: Citation,
   pool: Pool,
   [first, ...later]: [Qualifier, ...Qualifier[]],
-  { isFarFrom, circumstances: { committedWith, cameLater } }: Surroundings,
-): Meaning | Open {
+  { isFarFrom, signals: { committedWith, cameLater } }: CitationContext,
+): Meaning | Unresolved {
   const rivals = later.filter(({ features }) => features.some((feature) => !first.features.includes(feature)));
   const entry =
     first.features.length === 1 ? pool.entries[pool.positionOf.get(first.features[0] as Feature) ?? -1] : undefined;
-  const told: Meaning | undefined = entry && { kind: 'told', entry, evidence: first.evidence };
+  const resolved: Meaning | undefined = entry && { kind: 'resolved', entry, evidence: first.evidence };
   const isFirstUnderIt = !isFarFrom(first);
   const isClose = Math.abs(first.line - citation.line) <= nearbyLines || (isFirstUnderIt && rivals.length === 0);
   const isDirect = first.isExplicit && (isCrowded(pool) ? Math.abs(first.line - citation.line) <= 1 : isClose);
-  if (told && (first.reach === 'line' || isDirect)) return told;
+  if (resolved && (first.reach === 'line' || isDirect)) return resolved;
 
   const fit = pool.fit(citation);
   const bestOf = (features: readonly Feature[]): number =>
     Math.max(0, ...features.map((feature) => scoreOf(feature, pool, citation)));
   const own = bestOf(first.features);
-  // A file that outlives its spec gathers the tests of later ones.
+  // An old test file often gains the tests of later specs.
   const isOfAnotherTime =
     committedWith && pool.positionOf.has(committedWith)
       ? !first.features.includes(committedWith)
@@ -172,7 +175,7 @@ function followNames(
     (isOfAnotherTime && !isClose && own < (isCrowded(pool) ? clearLead : clearLead / 2)) ||
     (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + (isClose ? 2.5 : 1.5) * clearLead ||
     bestOf(rivals.flatMap(({ features }) => features)) > own + clearLead;
-  if (told && first.isExplicit && !isContradicted) return told;
+  if (resolved && first.isExplicit && !isContradicted) return resolved;
 
   const named = new Map<Feature, Naming>();
   for (const qualifier of [first, ...rivals]) {
@@ -182,9 +185,56 @@ function followNames(
     }
   }
   // Between a few specs that are named alike, less is enough.
-  return { pool, fit, named, needed: told || isContradicted ? 1 : 0.7 };
+  return { pool, fit, named, needed: resolved || isContradicted ? 1 : 0.7 };
 }
 
 function scoreOf(feature: Feature, pool: Pool, citation: Citation): number {
   return pool.fit(citation).scores[pool.positionOf.get(feature) ?? -1] ?? 0;
+}
+
+/** FR-028-032 may be one id, criterion 32 of spec 28, or the criteria from 28 to 32. Only the specs can tell. */
+function expandHyphenRange(citation: Citation, pools: Pools): Citation[] {
+  const [, stem = '', first = '', last = ''] = /^(\D+)(\d+)-(\d+)$/.exec(citation.id) ?? [];
+  const [from, to] = [Number(first), Number(last)];
+  if (first.length !== last.length || to <= from || to - from > longestRange) return [citation];
+
+  const pool = pools.of(citation);
+  const isOneId = pool.entries.some(({ feature }, position) => {
+    if (pool.alias === undefined) return true;
+    const fits = to === from + 1 || (pool.fit(citation).scores[position] ?? 0) >= clearLead / 2;
+    return fits && answersTo(feature, pool.alias);
+  });
+  if (isOneId) return [citation];
+
+  return Array.from({ length: to - from + 1 }, (_, index): Citation => {
+    const number = from + index;
+    return {
+      ...citation,
+      id: stem + String(number).padStart(first.length, '0'),
+      key: citation.key.replace(/\d+-\d+$/, String(number)),
+      scopedKey: undefined,
+      range: number === from || number === to ? 'end' : 'inside',
+    };
+  });
+}
+
+/** Resolves an ambiguous reference where the file's other references to the id all mean one of its candidates. */
+function resolveRepeats(links: readonly Link[]): Link[] {
+  const settled = new Map(
+    [...groupBy(links, ({ key }) => key)].flatMap(([key, same]) => {
+      const resolved = same.flatMap(({ meaning }) => (meaning.kind === 'resolved' ? meaning : []));
+      const entry = resolved[0]?.entry;
+      if (!entry || resolved.some((other) => other.entry !== entry)) return [];
+      return [[key, { entry, isNamed: resolved.some(({ evidence }) => !isInferred(evidence)) }] as const];
+    }),
+  );
+  return links.map((link) => {
+    const { meaning, key, test } = link;
+    const { entry, isNamed } = settled.get(key) ?? {};
+    if (meaning.kind !== 'ambiguous' || !entry) return link;
+    // Outside any test it lists what the file covers. A test that a name does not reach may be another spec's.
+    const agrees =
+      test === undefined ? meaning.candidates.includes(entry) : !isNamed && meaning.candidates[0] === entry;
+    return agrees ? { ...link, meaning: { kind: 'resolved', entry, evidence: 'neighbouring references' } } : link;
+  });
 }

@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
-import { cellOf, findColumn, type MarkdownTable } from '../../../sources/markdown/tables.js';
+import { globMatcher } from '../../sources/files/globs.js';
+import { cellOf, findColumn, type MarkdownTable } from '../../sources/markdown/tables.js';
 import { labelInCell } from './labels.js';
 import { leadingId, type TaskId } from './task-ids.js';
 
@@ -104,4 +105,12 @@ function pathsIn(text: string): string[] {
 function dependenciesIn(text: string): string[] {
   const lists = [...text.matchAll(/depends[ _]on:? ([^;|)]{0,200})/gi)].map(([, list = '']) => list);
   return uniq(lists.flatMap((list) => list.split(/[\s,]+/).flatMap((word) => leadingId(word, true)?.written ?? [])));
+}
+
+/** Whether the plan lists this file for the task: in full, by its last parts, by its folder or by a glob. */
+export function listsFile({ files }: Pick<TaskRow, 'files'>, path: string): boolean {
+  return files.some((listed) => {
+    if (listed.includes('*')) return globMatcher([listed, `**/${listed}`])(path);
+    return listed.endsWith('/') ? `/${path}`.includes(`/${listed}`) : `/${path}`.endsWith(`/${listed}`);
+  });
 }

@@ -1,10 +1,9 @@
-import { enumerate } from '../../../core/wording.js';
-import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
-import { projectPath } from '../../../sources/files/containment.js';
-import { belongsToTests, isVendored } from '../../../sources/files/file-kinds.js';
-import { readTexts } from '../../../sources/files/file-tree.js';
-import { globMatcher } from '../../../sources/files/globs.js';
-import type { Context } from '../../../project/context.js';
+import { UsageError } from '../../core/errors.js';
+import { projectPath } from '../../sources/files/containment.js';
+import { belongsToTests, isVendored } from '../../sources/files/file-kinds.js';
+import { readTexts } from '../../sources/files/file-tree.js';
+import { globMatcher } from '../../sources/files/globs.js';
+import type { Context } from '../context.js';
 import { readPlan, type PlanText } from './read-plan.js';
 
 export const usualPlan = 'docs/test-readiness/test-readiness-plan.md';
@@ -44,17 +43,4 @@ export async function findPlans(
     texts: new Map([...chosen].map(([path, text]) => [path, readPlan(path, text)])),
     named: patterns?.filter((pattern) => texts.has(pattern)),
   };
-}
-
-export function refusePlans(paths: readonly string[]): never {
-  if (paths.length === 0) {
-    throw new NothingToAnalyse(
-      `There is no plan at ${usualPlan} or specs/*/tasks.md.`,
-      'Name one with `plan`, or use `by: tag`.',
-    );
-  }
-  throw new UsageError(
-    `The plan ${enumerate(paths, 3)} has no tasks.`,
-    'Write each as a table row with an ID and a Milestone column, or as a checkbox such as "- [ ] T001 …" under a milestone\'s heading.',
-  );
 }
