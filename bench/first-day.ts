@@ -5,7 +5,7 @@ import { join, relative } from 'node:path';
 import { hindsightJson } from '../__tests__/support/bundles.js';
 import { fingerprint } from '../src/core/plain-data.js';
 import { withScratchCopy, type ScratchCopy } from '../src/sources/commands/scratch-copy.js';
-import { isSourceFile } from '../src/sources/files/file-kinds.js';
+import { isSourceFile } from '../src/project/roles.js';
 import { folderCache, noCache } from '../src/state/cache.js';
 import { cloneOf, MissingInput, type Benchmark, type Measurement } from './benchmark.js';
 import { faultsIn, newlyFailing, runSuite, shuffled, type Failure, type Runner } from './first-day-faults.js';

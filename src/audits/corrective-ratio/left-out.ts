@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parseConventional } from '../../project/commits/conventional.js';
-import { isCiInfrastructure, isLockfile, isMarkdown } from '../../sources/files/file-kinds.js';
+import { isCiInfrastructure, isLockfile, isMarkdown } from '../../project/roles.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { Task, Work } from './model.js';
 import { listsFile } from '../../project/plans/task-rows.js';

@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { NothingToAnalyse } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
-import { isCiInfrastructure } from '../../sources/files/file-kinds.js';
+import { isCiInfrastructure } from '../../project/roles.js';
 import type { PullRequest } from '../../sources/forge/forge.js';
 import { newestFirst } from '../../sources/history/commits.js';
 import type { Commit, History, Preview, TouchOptions } from '../../sources/history/history.js';

@@ -11,7 +11,7 @@ import type { OldVersions } from './past/old-versions.js';
 import { addRemovedCriteria } from './past/removals.js';
 import { findStale, lastEditOf } from './past/staleness.js';
 import type { Edit, Timeline } from './past/timeline.js';
-import { fileKey, type BlobMemo } from './reading/blob-memo.js';
+import { fileKey, type KeyedCache } from '../../state/keyed-cache.js';
 import type { Snapshot } from './reading/snapshot.js';
 import { resultsOf } from './results.js';
 import type { DriftSettings } from './settings.js';
@@ -25,7 +25,7 @@ export interface Analysis extends Coverage, OrphanedTests {
 export interface Sources {
   timeline: Timeline;
   oldVersions: OldVersions;
-  knownLinks: BlobMemo<StoredLink[]>;
+  knownLinks: KeyedCache<StoredLink[]>;
   cases: readonly TestCase[];
   /** Given when the snapshot is the base of a change. */
   head?: Analysis;

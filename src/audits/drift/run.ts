@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.js';
 import { NothingToAnalyse } from '../../core/errors.js';
 import { count, enumerate } from '../../core/wording.js';
 import type { Report } from '../../report/report.js';
-import { isDocumentation } from '../../sources/files/file-kinds.js';
+import { isDocumentation } from '../../project/roles.js';
 import { compareTrees } from '../../sources/history/revisions.js';
 import { readReports } from '../../sources/junit/reports.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
@@ -13,7 +13,7 @@ import type { StoredLink } from './attribution/link-memo.js';
 import { OldVersions } from './past/old-versions.js';
 import { openPast, type Recorded } from './past/open-past.js';
 import { Timeline } from './past/timeline.js';
-import { BlobMemo } from './reading/blob-memo.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
 import { SnapshotReader, type Snapshot } from './reading/snapshot.js';
 import { compareProblems } from './report/comparison.js';
 import { describeDrift } from './report/document.js';
@@ -36,7 +36,7 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   context.log.progress('Reading their history');
   const recorded = await openPast(context, baseSnapshot ? [snapshot, baseSnapshot] : [snapshot]);
   const oldVersions = new OldVersions(recorded?.history ?? noHistory, reader, context.cache);
-  const knownLinks = new BlobMemo<StoredLink[]>(context.cache, 'drift-links', settings.prefixes.join());
+  const knownLinks = new KeyedCache<StoredLink[]>(context.cache, 'drift-links', settings.prefixes.join());
   const judge = (judged: Snapshot, sources: Omit<Sources, 'oldVersions' | 'knownLinks'>): Promise<Analysis> =>
     analyse(judged, { ...sources, oldVersions, knownLinks }, settings.staleness);
 

@@ -1,5 +1,5 @@
 import { UsageError } from '../../core/errors.js';
-import { isSourceFile } from '../../sources/files/file-kinds.js';
+import { isSourceFile } from '../../project/roles.js';
 import type { FileChange } from '../../sources/history/history.js';
 import type { Context } from '../../project/context.js';
 import type { Rename } from '../../results/build.js';

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../core/errors.js';
 import { count, enumerate, enumerateAsCode, likelyMeant } from '../../core/wording.js';
-import { isVendored } from '../../sources/files/file-kinds.js';
+import { isVendored } from '../../project/roles.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import { forwardSlashes } from '../../sources/files/paths.js';

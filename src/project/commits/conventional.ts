@@ -27,6 +27,10 @@ export function parseConventional(subject: string): ConventionalSubject | undefi
   };
 }
 
+export function declaresRefactoring(subject: string): boolean {
+  return /^refactor(?:ing)?(?:\([^()]*\))?!?:/i.test(withoutLabels(subject));
+}
+
 /** The subject without the ticket ids, task ids, tags and gitmoji that teams put before it. */
 export function withoutLabels(subject: string): string {
   let text = subject.trim();

@@ -1,6 +1,6 @@
 import { memoize } from 'es-toolkit';
 import { append } from '../../core/collections.js';
-import { belongsToTests } from '../../sources/files/file-kinds.js';
+import { belongsToTests } from '../roles.js';
 import { folderOf, nameOf } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';
 import { linkTo, throughLast, type Language, type Link, type Project, type Resolver, type Scan } from './language.js';

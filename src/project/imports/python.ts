@@ -1,6 +1,6 @@
 import { memoize, uniq } from 'es-toolkit';
 import { append } from '../../core/collections.js';
-import { isTestFile } from '../../sources/files/file-kinds.js';
+import { isTestFile } from '../roles.js';
 import { asFolder, folderOf, follow, nameOf, parentOf, upwardsFrom } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';
 import {

@@ -1,7 +1,9 @@
 import { chunk } from 'es-toolkit';
-import { belongsToTests, isVendored } from '../../sources/files/file-kinds.js';
+import { belongsToTests, isVendored } from '../roles.js';
 import type { FileTree, TreeFile } from '../../sources/files/file-tree.js';
 import { decodeText } from '../../sources/files/text.js';
+import { noCache, type Cache } from '../../state/cache.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
 import { go } from './go.js';
 import { ImportGraph } from './import-graph.js';
 import { java } from './java.js';
@@ -10,8 +12,7 @@ import type { Language, ResolvedFile, Scan } from './language.js';
 import { python } from './python.js';
 
 export interface GraphOptions {
-  /** The context's cache. */
-  cache?: { read(name: string, version: number): unknown; write(name: string, version: number, data: unknown): void };
+  cache?: Cache;
   /** Files that are gone. An import that still names one leads to it. */
   removed?: readonly string[];
   limit?: ReadingLimit;
@@ -32,8 +33,6 @@ interface SizedScan extends Scan {
 const languages = new Map(
   [javascript, python, go, java].flatMap((language) => language.extensions.map((ending) => [ending, language])),
 );
-const cacheName = 'imports';
-const cacheVersion = 1;
 const filesPerRead = 1000;
 /** Opening a file and resolving its imports takes about as long as scanning this much. */
 const bytesPerFile = 1500;
@@ -67,31 +66,30 @@ export async function readImportGraph(tree: FileTree, options: GraphOptions = {}
 async function scanFiles(
   tree: FileTree,
   sources: TreeFile[],
-  { cache, limit }: GraphOptions,
+  { cache = noCache, limit }: GraphOptions,
 ): Promise<{ byLanguage: Map<Language, Map<string, Scan>>; unread: number }> {
-  const cached = (cache?.read(cacheName, cacheVersion) ?? new Map()) as Map<string, SizedScan>;
-  const keyOf = ({ path, blob }: TreeFile): string => (blob ? blob + path.slice(path.lastIndexOf('.')) : '');
-  const kept = new Map<string, SizedScan>();
+  const known = new KeyedCache<SizedScan>(cache, 'imports');
+  const keyOf = ({ path, blob }: TreeFile): string | undefined => blob && blob + path.slice(path.lastIndexOf('.'));
   const byLanguage = new Map<Language, Map<string, Scan>>();
-  let [bytes, unread, isCacheStale] = [0, sources.length, false];
+  let [bytes, unread] = [0, sources.length];
 
   for (const batch of chunk(limit ? mostWanted(sources, limit) : sources, filesPerRead)) {
     if (bytes > (limit?.bytes ?? Infinity)) break;
-    const contents = await tree.read(batch.filter((file) => !cached.has(keyOf(file))).map(({ path }) => path));
     unread -= batch.length;
-    for (const file of batch) {
-      const [key, language, content] = [keyOf(file), languageOf(file.path), contents.get(file.path)];
-      if (!language) continue;
-      const scan = content ? scanContent(language, content) : cached.get(key);
-      if (!scan) continue;
+    const scans = await known.of(batch, keyOf, async (missing) => {
+      const contents = await tree.read(missing.map(({ path }) => path));
+      return missing.map(({ path }) => {
+        const [language, content] = [languageOf(path), contents.get(path)];
+        return language && content && scanContent(language, content);
+      });
+    });
+    for (const [{ path }, scan] of scans) {
+      const language = languageOf(path);
       bytes += scan.bytes + bytesPerFile;
-      byLanguage.set(language, (byLanguage.get(language) ?? new Map<string, Scan>()).set(file.path, scan));
-      if (key === '') continue;
-      kept.set(key, scan);
-      isCacheStale ||= content !== undefined;
+      if (language) byLanguage.set(language, (byLanguage.get(language) ?? new Map<string, Scan>()).set(path, scan));
     }
   }
-  if (isCacheStale) cache?.write(cacheName, cacheVersion, kept);
+  known.save();
   return { byLanguage, unread };
 }
 

@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/errors.js';
 import { projectPath } from '../../sources/files/containment.js';
-import { belongsToTests, isVendored } from '../../sources/files/file-kinds.js';
+import { belongsToTests, isVendored } from '../roles.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import type { Context } from '../context.js';

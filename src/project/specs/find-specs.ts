@@ -1,4 +1,4 @@
-import { isVendored } from '../../sources/files/file-kinds.js';
+import { isVendored } from '../roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
 
 /** Where specs live. The possible places are read only when the likely ones hold no criterion. */

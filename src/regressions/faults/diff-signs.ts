@@ -1,4 +1,4 @@
-import { isDependencyFile, isProductFile, isSettingsFile } from '../file-roles.js';
+import { isCodeOrSettings, isDependencyFile, isSettingsFile } from '../../project/roles.js';
 import { hunksOf, type FilePatch, type Hunk } from '../history/patch.js';
 import { withoutSpaces } from '../origin/lineage.js';
 import { isCode } from '../origin/probes.js';
@@ -75,7 +75,7 @@ const focusedLines = 4;
 
 /** What a fix's patch says of its fault. */
 export function diffSigns(files: readonly FilePatch[]): Sign[] {
-  const product = files.filter(({ path }) => isProductFile(path) || isDependencyFile(path));
+  const product = files.filter(({ path }) => isCodeOrSettings(path) || isDependencyFile(path));
   if (product.length === 0) return [];
   const kindSign = signOfFileKinds(product);
   if (kindSign) return [kindSign];

@@ -8,7 +8,7 @@ import { diffSigns } from '../faults/diff-signs.js';
 import type { Sign } from '../faults/categories.js';
 import { blobNumber, lineageOf, type Lineage } from '../origin/lineage.js';
 import { probesOf, type Probe } from '../origin/probes.js';
-import { CommitCache } from './commit-cache.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
 import { pack, type Packed } from './packed.js';
 import { hunksOf, type FilePatch } from './patch.js';
 import { prefetchObjects } from './prefetch.js';
@@ -41,7 +41,7 @@ export async function digestCommits(
   commits: readonly Commit[],
   isFix: (commit: Commit) => boolean,
 ): Promise<(sha: string) => Digest | undefined> {
-  const known = new CommitCache<Digest>(cache, 'commit-digests', repository.prefix);
+  const known = new KeyedCache<Digest>(cache, 'commit-digests', repository.prefix);
   const incomplete = new Map<string, Digest>();
   const digestOf = (sha: string): Digest | undefined => incomplete.get(sha) ?? known.get(sha);
 

@@ -5,7 +5,7 @@ import { GitHistory } from '../../sources/history/git-history.js';
 import type { Commit } from '../../sources/history/history.js';
 import type { Cache } from '../../state/cache.js';
 import { declaredCauses } from '../origin/declared.js';
-import { CommitCache } from './commit-cache.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
 
 export interface ReadCommit extends Commit {
   /** False for a merge, and for Hindsight's own commits. */
@@ -23,7 +23,7 @@ export async function readMessages(
   repository: Repository,
   head: string,
 ): Promise<Map<string, ReadCommit>> {
-  const known = new CommitCache<ReadCommit>(cache, 'commit-messages');
+  const known = new KeyedCache<ReadCommit>(cache, 'commit-messages');
   const classify = createClassifier({ mode: 'auto' });
   const readSince = async (base: string | undefined): Promise<void> => {
     for (const commit of await new GitHistory(repository).commits(head, base)) {
@@ -56,7 +56,7 @@ export async function readMessages(
 
 function ancestryOf(
   head: string,
-  known: CommitCache<ReadCommit>,
+  known: KeyedCache<ReadCommit>,
 ): { commits: Map<string, ReadCommit>; hasGap: boolean } {
   const commits = new Map<string, ReadCommit>();
   const pending = [head];

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.js';
 import { capitalise, count, enumerate } from '../../core/wording.js';
-import { isSourceFile } from '../../sources/files/file-kinds.js';
+import { isSourceFile } from '../../project/roles.js';
 import { nameOf, type Category } from '../faults/categories.js';
 import { templates } from '../patterns/templates.js';
 import type { Regression } from '../records/regression.js';

@@ -25,15 +25,15 @@ export async function findHotspots(context: Context, memory: Memory): Promise<Ho
   );
   const byFile = regressionsByFile(memory.kept);
 
-  const unmeasured = files.filter(({ blob }) => !measures.has(blob));
+  const unmeasured = files.filter(({ path }) => !measures.has(path));
   if (unmeasured.length > 0)
     context.caveats.leftOut(
       `The hot spots are partial: the clone lacks the content of ${count(unmeasured.length, 'file')}, such as ${unmeasured[0]?.path ?? ''}.`,
     );
 
   return rankHotspots(
-    files.flatMap(({ path, blob }) => {
-      const { lines = 0, decisions = 0, generated = false } = measures.get(blob) ?? {};
+    files.flatMap(({ path }) => {
+      const { lines = 0, decisions = 0, generated = false } = measures.get(path) ?? {};
       const activity = activities.get(path);
       if (generated || !activity) return [];
       return {

@@ -1,9 +1,9 @@
-import { chunk } from 'es-toolkit';
-import { isSourceFile } from '../../sources/files/file-kinds.js';
+import { isSourceFile } from '../../project/roles.js';
 import type { Git } from '../../sources/git/git.js';
 import { readBlobs } from '../../sources/git/objects.js';
 import type { TreeEntry } from '../../sources/history/history.js';
 import type { Cache } from '../../state/cache.js';
+import { fileKey, KeyedCache } from '../../state/keyed-cache.js';
 
 export interface Measures {
   lines: number;
@@ -13,36 +13,30 @@ export interface Measures {
   generated: boolean;
 }
 
-const cacheVersion = 1;
-const blobsPerRead = 2000;
 const decision = /\b(?:if|elif|for|while|case|catch|except|rescue)\b|&&|\|\|/g;
 const commentLine = /^[ \t]*(?:\/\/|\/\*|\*|#).*$/gm;
 const generatedNotice =
   /^\W{1,8}(?:@generated|(?:code|this file (?:is|was)) (?:auto-?|automatically )?generated\b|auto-?generated\b|generated (?:automatically|by)\b)/im;
 
-/** By blob. One that the clone lacks is absent. */
+/** By path. A file that the clone lacks is absent. */
 export async function measureFiles(
   git: Git,
   cache: Cache,
   files: readonly TreeEntry[],
 ): Promise<Map<string, Measures>> {
-  const known =
-    (cache.read('file-measures', cacheVersion) as Map<string, Measures> | undefined) ?? new Map<string, Measures>();
-  const unknown = files.filter(({ blob }) => !known.has(blob));
-  for (const batch of chunk(unknown, blobsPerRead)) {
+  const known = new KeyedCache<Measures>(cache, 'file-measures');
+  const measures = await known.of(files, fileKey, async (missing) => {
     const contents = await readBlobs(
       git,
-      batch.map(({ blob }) => blob),
+      missing.map(({ blob }) => blob),
     );
-    for (const { path, blob } of batch) {
+    return missing.map(({ path, blob }) => {
       const content = contents.get(blob);
-      if (content) known.set(blob, measure(path, content));
-    }
-  }
-  const wanted = new Set(files.map(({ blob }) => blob));
-  const measures = new Map([...known].filter(([blob]) => wanted.has(blob)));
-  if (unknown.length > 0) cache.write('file-measures', cacheVersion, measures);
-  return measures;
+      return content && measure(path, content);
+    });
+  });
+  known.save();
+  return new Map([...measures].map(([{ path }, measured]) => [path, measured]));
 }
 
 function measure(path: string, content: Buffer): Measures {

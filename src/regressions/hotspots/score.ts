@@ -1,8 +1,7 @@
 import { round, sum } from 'es-toolkit';
 import { append, compareText } from '../../core/collections.js';
 import { daysBetween } from '../../core/time.js';
-import { isCiInfrastructure } from '../../sources/files/file-kinds.js';
-import { isDependencyFile, isProductFile } from '../file-roles.js';
+import { isCiInfrastructure, isCodeOrSettings, isDependencyFile } from '../../project/roles.js';
 import type { Timeline } from '../history/timeline.js';
 import type { Regression } from '../records/regression.js';
 
@@ -64,7 +63,7 @@ export function activityOf(timeline: Timeline, regressions: readonly Regression[
     const age = ageOf(time);
     const weight = recency(time);
     paths.forEach((path, index) => {
-      if (!isProductFile(path)) return;
+      if (!isCodeOrSettings(path)) return;
       const activity = activityAt(path);
       activity.weightedChanges += weight * focus(paths.length);
       activity.weightedAdditions += weight * (files[index]?.additions ?? 0);
@@ -74,7 +73,7 @@ export function activityOf(timeline: Timeline, regressions: readonly Regression[
     });
   }
   for (const { files, time } of regressions) {
-    for (const path of files.filter(isProductFile))
+    for (const path of files.filter(isCodeOrSettings))
       activityAt(path).weightedRegressions += recency(time) * focus(files.length);
   }
   return activities;

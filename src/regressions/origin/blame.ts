@@ -2,7 +2,7 @@ import { memoize, sum } from 'es-toolkit';
 import { addTo } from '../../core/collections.js';
 import { daysBetween } from '../../core/time.js';
 import type { Cache } from '../../state/cache.js';
-import { CommitCache } from '../history/commit-cache.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
 import { unpack } from '../history/packed.js';
 import type { FileEdit, PastCommit, Timeline } from '../history/timeline.js';
 import { lineInParent } from './lineage.js';
@@ -31,7 +31,7 @@ const leastShare = 0.3;
 export class Blame {
   readonly #versions = memoize(() => versionsIn(this.timeline.commits));
   /** The empty string stands for no suspect. */
-  readonly #suspects: CommitCache<string>;
+  readonly #suspects: KeyedCache<string>;
 
   constructor(
     private readonly timeline: Timeline,
@@ -39,7 +39,7 @@ export class Blame {
   ) {
     // A suspect depends on how far back the history was read, and on the gaps in it.
     const gaps = timeline.commits.filter(({ files }) => files[0] && files[0].sides === undefined).length;
-    this.#suspects = new CommitCache(cache, 'suspects', `${timeline.commits[0]?.sha ?? ''} ${gaps}`);
+    this.#suspects = new KeyedCache(cache, 'suspects', `${timeline.commits[0]?.sha ?? ''} ${gaps}`);
   }
 
   /** The commit that most likely brought in what `fix` corrects, from the code alone. */

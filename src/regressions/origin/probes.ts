@@ -1,4 +1,4 @@
-import { isProductFile } from '../file-roles.js';
+import { isCodeOrSettings } from '../../project/roles.js';
 import { hunksOf, type FilePatch, type Hunk } from '../history/patch.js';
 import { blobNumber, withoutSpaces } from './lineage.js';
 
@@ -30,9 +30,9 @@ export function isCode(line: string): boolean {
 
 export function probesOf(fix: readonly FilePatch[]): Probe[] {
   const edited = fix.filter((file) => file.status !== 'added' && hunksOf(file).length > 0);
-  const productFirst = edited.toSorted((a, b) => Number(isProductFile(b.path)) - Number(isProductFile(a.path)));
+  const productFirst = edited.toSorted((a, b) => Number(isCodeOrSettings(b.path)) - Number(isCodeOrSettings(a.path)));
   return productFirst.slice(0, mostFiles).map((file) => {
-    const fileWeight = isProductFile(file.path) ? 1 : besideProductWeight;
+    const fileWeight = isCodeOrSettings(file.path) ? 1 : besideProductWeight;
     const votes = hunksOf(file).slice(0, mostHunks).flatMap(votesOf);
     return {
       blob: blobNumber(file.sides[0]?.blob ?? '0'),

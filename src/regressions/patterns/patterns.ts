@@ -4,7 +4,7 @@ import { mean, median } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
 import type { Rules } from '../aiwg/config.js';
 import { categories, nameOf, type Category } from '../faults/categories.js';
-import { isDependencyFile } from '../file-roles.js';
+import { isDependencyFile } from '../../project/roles.js';
 import type { Regression } from '../records/regression.js';
 import { templates } from './templates.js';
 

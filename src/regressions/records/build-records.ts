@@ -4,7 +4,7 @@ import { shorten } from '../../core/wording.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { Category } from '../faults/categories.js';
 import { diagnoseFix, type Fault } from '../faults/diagnose.js';
-import { isDependencyFile, isProductFile, roleOf } from '../file-roles.js';
+import { isCodeOrSettings, isDependencyFile, roleOf } from '../../project/roles.js';
 import { unpack } from '../history/packed.js';
 import type { PastCommit, Timeline } from '../history/timeline.js';
 import type { Blame } from '../origin/blame.js';
@@ -44,7 +44,7 @@ function isRegressionFix({ timeline, blame }: Evidence, fix: PastCommit): boolea
 }
 
 function canRegress(path: string): boolean {
-  return isProductFile(path) || isDependencyFile(path);
+  return isCodeOrSettings(path) || isDependencyFile(path);
 }
 
 function recordOf(evidence: Evidence, fix: PastCommit | undefined, accounts: readonly Account[]): Regression {

@@ -2,11 +2,10 @@ import { round, sum, uniq } from 'es-toolkit';
 import { compareText, groupBy } from '../../core/collections.js';
 import { daysBetween } from '../../core/time.js';
 import { count, enumerate, enumerateAsCode } from '../../core/wording.js';
-import { isSourceFile } from '../../sources/files/file-kinds.js';
+import { isCodeOrSettings, isSourceFile, roleOf } from '../../project/roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import type { FileChange } from '../../sources/history/history.js';
 import type { Category } from '../faults/categories.js';
-import { isProductFile, roleOf } from '../file-roles.js';
 import { commonFaults } from '../hotspots/advice.js';
 import type { Hotspot } from '../hotspots/score.js';
 import type { Memory } from '../memory.js';
@@ -65,7 +64,7 @@ export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: re
 
   const byPath = new Map(hotspots.map((hotspot) => [hotspot.path, hotspot]));
   const files = changed
-    .filter(({ path }) => isProductFile(path))
+    .filter(({ path }) => isCodeOrSettings(path))
     .map(({ path, previousPath = path, additions = 0 }) => ({ path, additions, hotspot: byPath.get(previousPath) }))
     .map((file) => ({ ...file, weight: Math.log1p(file.additions) + (file.hotspot?.score ?? 0) / 2 }))
     .sort((a, b) => b.weight - a.weight || compareText(a.path, b.path));

@@ -2,7 +2,7 @@ import { sum } from 'es-toolkit';
 import { logistic } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
 import type { FileChange } from '../../sources/history/history.js';
-import { isProductFile, roleOf, type FileRole } from '../file-roles.js';
+import { isCodeOrSettings, roleOf, type FileRole } from '../../project/roles.js';
 import { TrackRecord, type Share, type Stake } from './track-record.js';
 
 /** The parts of a change's score. A unit is worth as much as multiplying its size by e. */
@@ -15,7 +15,7 @@ export interface Terms {
 }
 
 export const recentDays = 30;
-const lineWeights: Record<FileRole, number> = { product: 1, test: 1, documentation: 0.3, derived: 0 };
+const lineWeights: Record<FileRole, number> = { product: 1, support: 1, test: 1, documentation: 0.3, derived: 0 };
 const weights = { hotSpot: 0.25, recentRegression: 0.2, criticalPath: 0.7 };
 const heatHalfLifeDays = 365;
 
@@ -59,7 +59,7 @@ export class Scorer {
     for (const { path, previousPath } of files) {
       const heat = this.#heat.get(previousPath ?? path);
       if (previousPath !== undefined) this.#trackRecord.rename(previousPath, path);
-      if (isFix && isProductFile(path)) this.#heat.set(path, { fixes: 1 + (heat ? faded(heat, time) : 0), time });
+      if (isFix && isCodeOrSettings(path)) this.#heat.set(path, { fixes: 1 + (heat ? faded(heat, time) : 0), time });
       else if (heat) this.#heat.set(path, heat);
     }
     return stakes;

@@ -5,7 +5,7 @@ import { shorten } from '../../core/wording.js';
 import { jaccard } from '../../project/words.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { FileChange } from '../../sources/history/history.js';
-import { isProductFile } from '../file-roles.js';
+import { isCodeOrSettings } from '../../project/roles.js';
 import type { Memory } from '../memory.js';
 import type { Introduction } from '../records/regression.js';
 import { sizeOf } from './scorer.js';
@@ -23,13 +23,13 @@ const leastSimilarity = 0.25;
 
 /** Past commits to the same files and of about the same size, closest first. */
 export function similarChanges({ timeline, regressions }: Memory, changed: readonly FileChange[]): SimilarChange[] {
-  const own = new Set(changed.map(({ path, previousPath = path }) => previousPath).filter(isProductFile));
+  const own = new Set(changed.map(({ path, previousPath = path }) => previousPath).filter(isCodeOrSettings));
   const size = 1 + sizeOf(changed);
   const caused = groupBy(regressions, ({ introducedBy }) => introducedBy?.commit);
   return timeline.commits
     .filter(({ isChange, paths }) => isChange && paths.some((path) => own.has(path)))
     .map((commit) => {
-      const paths = commit.paths.filter(isProductFile);
+      const paths = commit.paths.filter(isCodeOrSettings);
       const otherSize = 1 + sizeOf(commit.files);
       const similarity = Math.sqrt(jaccard(paths, [...own]) * (Math.min(size, otherSize) / Math.max(size, otherSize)));
       // Of two that are alike, the one that people may still remember comes first.

@@ -2,7 +2,7 @@ import { readTexts, commitTree, type FileTree } from '../../sources/files/file-t
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { FileChange } from '../../sources/history/history.js';
 import type { Context } from '../../project/context.js';
-import { roleOf } from '../file-roles.js';
+import { roleOf } from '../../project/roles.js';
 
 /** The change whose risk is asked for. */
 export interface Subject {

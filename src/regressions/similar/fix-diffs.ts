@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { maskSecrets } from '../../core/secrets.js';
 import { count, shorten } from '../../core/wording.js';
-import { isProductFile } from '../file-roles.js';
+import { isCodeOrSettings } from '../../project/roles.js';
 import { hunksOf, type FilePatch } from '../history/patch.js';
 import { readPatches } from '../history/read-patches.js';
 import type { Memory } from '../memory.js';
@@ -29,7 +29,7 @@ export async function fixDiffs(
 }
 
 function diffLines(files: readonly FilePatch[]): string[] {
-  const product = files.filter(({ path }) => isProductFile(path));
+  const product = files.filter(({ path }) => isCodeOrSettings(path));
   return (product.length > 0 ? product : files).flatMap((file) => [
     `--- a/${file.previousPath ?? file.path}`,
     `+++ b/${file.path}`,

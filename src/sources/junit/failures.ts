@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { maskSecrets } from '../../core/secrets.js';
 import { shorten } from '../../core/wording.js';
-import { isTestFile } from '../files/file-kinds.js';
+import { isTestFile } from '../../project/roles.js';
 import { nearestTo, type PathIndex } from './path-index.js';
 import type { ParsedFailure } from './report-parser.js';
 import { detached } from './kept-text.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { chunk, memoize, uniq } from 'es-toolkit';
 import { append, groupBy } from '../../core/collections.js';
-import { belongsToTests } from '../files/file-kinds.js';
+import { belongsToTests } from '../../project/roles.js';
 import { readTexts, type FileTree } from '../files/file-tree.js';
 import { declaredClasses, declaredGoTests } from './declarations.js';
 import type { PathIndex } from './path-index.js';

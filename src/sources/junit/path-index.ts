@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy, topScoring } from '../../core/collections.js';
-import { isVendored } from '../files/file-kinds.js';
+import { isVendored } from '../../project/roles.js';
 import { forwardSlashes, nameOf } from '../files/paths.js';
 
 /** Finds the project's files by the paths in reports, which may be from another folder, machine or container. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import { count, enumerate, shorten } from '../../core/wording.js';
-import { isTestFile } from '../files/file-kinds.js';
+import { isTestFile } from '../../project/roles.js';
 import type { FileTree } from '../files/file-tree.js';
 import { maxNesting } from '../files/limits.js';
 import { describeFailure } from './failures.js';

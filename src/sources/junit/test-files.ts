@@ -1,4 +1,4 @@
-import { belongsToTests } from '../files/file-kinds.js';
+import { belongsToTests } from '../../project/roles.js';
 import type { FileTree } from '../files/file-tree.js';
 import { forwardSlashes } from '../files/paths.js';
 import { keptName } from './kept-text.js';

@@ -4,7 +4,7 @@ import { closeness } from '../../../../src/audits/regression-prioritization/stru
 import { readingLimit } from '../../../../src/audits/regression-prioritization/structure/reading-limit.js';
 import { structuralSignals } from '../../../../src/audits/regression-prioritization/structure/signals.js';
 import { Caveats } from '../../../../src/core/log.js';
-import { isTestFile } from '../../../../src/sources/files/file-kinds.js';
+import { isTestFile } from '../../../../src/project/roles.js';
 import { workTree } from '../../../../src/sources/files/work-tree.js';
 import { noCache } from '../../../../src/state/cache.js';
 import { hindsightJson } from '../../../support/bundles.js';

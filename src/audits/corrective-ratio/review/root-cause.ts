@@ -1,7 +1,7 @@
 import { sum } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count, shorten } from '../../../core/wording.js';
-import { isGenerated, isLockfile, isMarkdown } from '../../../sources/files/file-kinds.js';
+import { isGenerated, isLockfile, isMarkdown } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import type { Entry, Task } from '../model.js';
 import { listsFile } from '../../../project/plans/task-rows.js';

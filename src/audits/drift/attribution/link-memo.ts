@@ -1,6 +1,6 @@
 import { fingerprint } from '../../../core/plain-data.js';
 import type { Entry, Feature } from '../features.js';
-import type { BlobMemo } from '../reading/blob-memo.js';
+import type { KeyedCache } from '../../../state/keyed-cache.js';
 import { mapMeaning, type Link, type Meaning } from './link.js';
 
 /** A link whose entries are given by their place among all the project's entries. */
@@ -9,7 +9,7 @@ export interface StoredLink extends Omit<Link, 'meaning'> {
 }
 
 export interface LinkCaching {
-  memo: BlobMemo<StoredLink[]>;
+  memo: KeyedCache<StoredLink[]>;
   /** Stands for the content of every spec. Undefined while one of them has no blob. */
   specsKey: string | undefined;
   /** Stands for all else that a test file's links depend on. */

@@ -7,15 +7,15 @@ import { leadingId } from '../../../project/specs/definitions.js';
 import { mayDefine } from '../../../project/specs/spec-document.js';
 import { numberedRequirement, titledHeading } from '../../../project/specs/unlabelled.js';
 import type { Cache } from '../../../state/cache.js';
-import { BlobMemo, fileKey } from '../reading/blob-memo.js';
+import { KeyedCache, fileKey } from '../../../state/keyed-cache.js';
 import type { SnapshotReader, Spec } from '../reading/snapshot.js';
 import { digestOfLine } from '../reading/test-digest.js';
 import type { Edit } from './timeline.js';
 
 /** Reads what drift needs of files as they once were. A version that the clone lacks is absent from each result. */
 export class OldVersions {
-  readonly #openings: BlobMemo<string[] | 'unlabelled'>;
-  readonly #addedLines: BlobMemo<string[]>;
+  readonly #openings: KeyedCache<string[] | 'unlabelled'>;
+  readonly #addedLines: KeyedCache<string[]>;
   /** The blobs that were wanted and could not be read. */
   readonly missing = new Set<string>();
 
@@ -25,8 +25,8 @@ export class OldVersions {
     cache: Cache,
   ) {
     const variant = reader.grammar.prefixes.join();
-    this.#openings = new BlobMemo(cache, 'drift-old-ids', variant);
-    this.#addedLines = new BlobMemo(cache, 'drift-added-lines', variant);
+    this.#openings = new KeyedCache(cache, 'drift-old-ids', variant);
+    this.#addedLines = new KeyedCache(cache, 'drift-added-lines', variant);
   }
 
   /** By blob. */

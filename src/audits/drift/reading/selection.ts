@@ -1,6 +1,6 @@
 /* Which files are read as specs, and which as tests. */
 import { posix } from 'node:path';
-import { isMarkdown, isTestFile, isVendored } from '../../../sources/files/file-kinds.js';
+import { isMarkdown, isTestFile, isVendored } from '../../../project/roles.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { isArchived, usualSpecMatcher, usualSpecPatterns } from '../../../project/specs/find-specs.js';
 import type { SpecDocument } from '../../../project/specs/spec-document.js';

@@ -1,13 +1,13 @@
 import { uniq } from 'es-toolkit';
 import { isSavedReport } from '../../../report/saved-file.js';
-import { isMarkdown } from '../../../sources/files/file-kinds.js';
+import { isMarkdown } from '../../../project/roles.js';
 import type { FileTree, TreeFile } from '../../../sources/files/file-tree.js';
 import { idGrammar, testCasePrefix, type IdGrammar } from '../../../project/specs/ids.js';
 import { readSpec, type SpecDocument } from '../../../project/specs/spec-document.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Cache } from '../../../state/cache.js';
 import type { DriftSettings } from '../settings.js';
-import { BlobMemo } from './blob-memo.js';
+import { KeyedCache } from '../../../state/keyed-cache.js';
 import { FeatureRoots, featureNameOf } from './feature-roots.js';
 import { specSearches, testCodeOf, testMatcher } from './selection.js';
 import { digestTestFile, type TestDigest } from './test-digest.js';
@@ -36,9 +36,9 @@ const planningFile = /(?:^|\/)(?:tasks|plan|design|test-plan|tasks\/[^/]+)\.md$/
 
 export class SnapshotReader {
   readonly grammar: IdGrammar;
-  readonly specs: BlobMemo<Spec>;
-  readonly #listings: BlobMemo<string[]>;
-  #tests: BlobMemo<TestDigest> | undefined;
+  readonly specs: KeyedCache<Spec>;
+  readonly #listings: KeyedCache<string[]>;
+  #tests: KeyedCache<TestDigest> | undefined;
   #withTitles = false;
 
   constructor(
@@ -46,8 +46,8 @@ export class SnapshotReader {
     private readonly cache: Cache,
   ) {
     this.grammar = idGrammar(uniq([...settings.prefixes, testCasePrefix]));
-    this.specs = new BlobMemo(cache, 'drift-specs', this.grammar.prefixes.join());
-    this.#listings = new BlobMemo(cache, 'drift-listings', '');
+    this.specs = new KeyedCache(cache, 'drift-specs', this.grammar.prefixes.join());
+    this.#listings = new KeyedCache(cache, 'drift-listings', '');
   }
 
   /** Undefined if no spec defines a criterion. */
@@ -88,7 +88,7 @@ export class SnapshotReader {
       this.#withTitles = [...specs.values()].some(({ criteria }) =>
         criteria.some(({ prefix }) => prefix === titlePrefix),
       );
-      this.#tests = new BlobMemo(
+      this.#tests = new KeyedCache(
         this.cache,
         'drift-tests',
         `${this.grammar.prefixes.join()} ${String(this.#withTitles)}`,

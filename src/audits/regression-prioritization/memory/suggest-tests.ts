@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { isTestFile } from '../../../sources/files/file-kinds.js';
+import { isTestFile } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import type { Context } from '../../../project/context.js';
 import { closeness } from '../structure/closeness.js';

@@ -1,4 +1,4 @@
-import { isTestFile } from '../../../sources/files/file-kinds.js';
+import { isTestFile } from '../../../project/roles.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { nameOf } from '../../../sources/files/paths.js';

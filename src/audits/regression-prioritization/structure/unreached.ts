@@ -1,13 +1,10 @@
 import { memoize } from 'es-toolkit';
-import { belongsToTests, isGenerated } from '../../../sources/files/file-kinds.js';
+import { belongsToTests, isProductCode } from '../../../project/roles.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { folderOf, nameOf, upwardsFrom } from '../../../sources/files/paths.js';
 import type { ImportGraph } from '../../../project/imports/import-graph.js';
 import { languageOf } from '../../../project/imports/read-imports.js';
 
-/** What a tool loads, what holds no code to run, and what is no part of the product. */
-const notForTests =
-  /\.d\.[cm]?ts$|[.-](config|conf|stories)\.\w+$|(^|\/)(\.[^/]+|(noxfile|__init__)\.py|(doc|tools)\.go|(package|module)-info\.java|docs?|examples?|bench(marks?)?|scripts|tools|migrations)(\/|$)|^((web)?site|specs|tasks)\//;
 const setUpFile = /(^|[/.-])setup[^/]*$/i;
 /** The last name in a string, or before what is put into one: `bin/cli.js`, `shop.cli`, `./plugins/${name}`. */
 const endOfString = /(?<![\w-])([\w-]{1,80})(?:\.(?:[cm]?[jt]sx?|py|go))?[/.]?(?=['"`]|\$?\{|%s)/g;
@@ -24,8 +21,7 @@ export async function unreachedFiles(
   candidates: readonly string[],
   testPaths: readonly string[],
 ): Promise<string[]> {
-  const isProduct = (path: string): boolean =>
-    graph.has(path) && !belongsToTests(path) && !isGenerated(path) && !notForTests.test(path);
+  const isProduct = (path: string): boolean => graph.has(path) && isProductCode(path) && nameOf(path) !== '__init__.py';
   if (graph.unread > 0 || !candidates.some(isProduct)) return [];
 
   const paths = (await files.list()).map(({ path }) => path);

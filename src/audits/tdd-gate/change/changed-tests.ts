@@ -1,4 +1,4 @@
-import { isTestFile } from '../../../sources/files/file-kinds.js';
+import { isTestFile } from '../../../project/roles.js';
 import { sliceLines } from '../../../project/code/source-text.js';
 import { readTestSource, type DeclaredTest, type TestSource } from '../test-source.js';
 import type { Edit } from './versions.js';

@@ -4,10 +4,10 @@ import {
   belongsToTests,
   isGenerated,
   isLockfile,
+  isProductCode,
   isSourceFile,
   isVendored,
-} from '../../../sources/files/file-kinds.js';
-import { isBusinessCode } from './business-code.js';
+} from '../../../project/roles.js';
 import { findMachinePaths, findQueriesInLoops, findSwallowedErrors, type Sighting } from './code-patterns.js';
 import { findUnpinned, listsDependencies } from './unpinned.js';
 import type { Edit } from './versions.js';
@@ -44,8 +44,8 @@ export const patternRules: PatternRule[] = [
     applies: (path) => isOwn(path) && listsDependencies(path),
     find: findUnpinned,
   },
-  { rule: 'swallowed-error', pattern: 13, applies: isBusinessCode, find: findSwallowedErrors },
-  { rule: 'query-in-loop', pattern: 14, applies: isBusinessCode, find: findQueriesInLoops },
+  { rule: 'swallowed-error', pattern: 13, applies: isProductCode, find: findSwallowedErrors },
+  { rule: 'query-in-loop', pattern: 14, applies: isProductCode, find: findQueriesInLoops },
 ];
 
 export function mayHoldPatterns(path: string): boolean {

@@ -5,7 +5,7 @@ import { UsageError } from '../../../core/errors.js';
 import { shorten } from '../../../core/wording.js';
 import { withScratchCopy, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import { writeProjectFile } from '../../../sources/files/containment.js';
-import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from '../../../sources/files/file-kinds.js';
+import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import type { Change, Context } from '../../../project/context.js';
 import { findChangedTests } from './changed-tests.js';

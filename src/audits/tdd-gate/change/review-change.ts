@@ -1,13 +1,20 @@
 import { HistoryUnavailable } from '../../../core/errors.js';
 import type { Finding } from '../../../report/findings.js';
-import { belongsToTests, isSourceFile, isTestFile, isVendored } from '../../../sources/files/file-kinds.js';
+import { declaresRefactoring } from '../../../project/commits/conventional.js';
+import {
+  belongsToTests,
+  isProductCode,
+  isSourceFile,
+  isTestFile,
+  isVendored,
+  testSubjectOf,
+} from '../../../project/roles.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit } from '../../../sources/history/history.js';
 import type { Change, Context } from '../../../project/context.js';
 import type { Settings } from '../settings.js';
-import { declaresRefactoring, isBusinessCode, topicOf } from './business-code.js';
 import { findPatterns, mayHoldPatterns } from './patterns.js';
 import { proveRed, type RedProof } from './prove-red.js';
 import { proofFindings } from './red-verdicts.js';
@@ -66,16 +73,16 @@ async function checkOrder(
   commits: readonly Commit[],
   { edits, isIgnored, isRefactoring }: { edits: Edit[]; isIgnored: (path: string) => boolean; isRefactoring: boolean },
 ): Promise<Finding[]> {
-  const topics = new Set(edits.filter(({ path }) => isBusinessCode(path)).map(({ path }) => topicOf(path)));
+  const topics = new Set(edits.filter(({ path }) => isProductCode(path)).map(({ path }) => testSubjectOf(path)));
   if (commits.length === 0 || topics.size === 0) return [];
   const { history } = await context.history();
   const wanted = (path: string): boolean =>
-    isBusinessCode(path) ? !isIgnored(path) : belongsToTests(path) && isSourceFile(path) && !isVendored(path);
+    isProductCode(path) ? !isIgnored(path) : belongsToTests(path) && isSourceFile(path) && !isVendored(path);
   const steps = await readCommitEdits(history, commits, wanted);
 
   const namesakes = (await change.baseFiles.list())
     .map(({ path }) => path)
-    .filter((path) => isTestFile(path) && topics.has(topicOf(path)));
+    .filter((path) => isTestFile(path) && topics.has(testSubjectOf(path)));
   const untested = isRefactoring ? [] : findUntestedCode(steps, await readTexts(change.baseFiles, namesakes));
   return [...untested, ...steps.flatMap(findWeakenedTests)].flatMap((finding) => atHead(finding, steps, edits) ?? []);
 }

@@ -2,10 +2,9 @@
 import { uniq } from 'es-toolkit';
 import { enumerateAsCode, shortSha } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
-import { belongsToTests } from '../../../sources/files/file-kinds.js';
+import { belongsToTests, isProductCode, testSubjectOf } from '../../../project/roles.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import { lineAt, sliceLines, splitSource, type SourceText } from '../../../project/code/source-text.js';
-import { isBusinessCode, topicOf } from './business-code.js';
 import type { CommitEdits, Edit } from './versions.js';
 
 interface Addition {
@@ -50,7 +49,7 @@ export function findUntestedCode(commits: readonly CommitEdits[], standing: Read
     if (keepsBehaviour.test(subject) || /\b(?:un)?test/i.test(commit.message.slice(subject.length))) continue;
 
     const untested = additionsOf(
-      edits.filter(({ path }) => isBusinessCode(path)),
+      edits.filter(({ path }) => isProductCode(path)),
       subject,
     );
     const isTested = (addition: Addition): boolean =>
@@ -137,9 +136,9 @@ function functionsOf(source: SourceText): { name: string; line: number }[] {
 }
 
 function isAbout(test: Edit, { path, names }: Addition): boolean {
-  const topic = topicOf(path);
+  const topic = testSubjectOf(path);
   return (
-    topicOf(test.path) === topic ||
+    testSubjectOf(test.path) === topic ||
     mentions(test.after, names) ||
     test.after.replace(/[-_]/g, '').toLowerCase().includes(topic)
   );

@@ -2,10 +2,9 @@
 import { sum } from 'es-toolkit';
 import { count, shortSha } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
-import { isTestFile } from '../../../sources/files/file-kinds.js';
+import { isProductCode, isTestFile, testSubjectOf } from '../../../project/roles.js';
 import { sliceLines } from '../../../project/code/source-text.js';
 import { readTestSource } from '../test-source.js';
-import { isBusinessCode, topicOf } from './business-code.js';
 import type { CommitEdits, Edit } from './versions.js';
 
 interface TestBody {
@@ -35,7 +34,7 @@ const looseForms = [
 ];
 
 export function findWeakenedTests({ commit, edits }: CommitEdits): Finding[] {
-  const topics = edits.filter(({ path }) => isBusinessCode(path)).map(({ path }) => topicOf(path));
+  const topics = edits.filter(({ path }) => isProductCode(path)).map(({ path }) => testSubjectOf(path));
   if (topics.length === 0 || /^revert\b/i.test(commit.message)) return [];
   const removesFeature = /^(?:[^:\n]{1,30}: )?(?:remove|drop|delete)/i.test(commit.message);
   const files = edits
@@ -43,7 +42,7 @@ export function findWeakenedTests({ commit, edits }: CommitEdits): Finding[] {
     .map((edit) => ({ edit, before: bodiesOf(edit.path, edit.before), after: bodiesOf(edit.path, edit.after) }));
   const assertionsIn = (bodies: TestBody[]): number => sum(bodies.map(({ assertions }) => assertions.length));
   const lostOverall = sum(files.map(({ before, after }) => assertionsIn(before) - assertionsIn(after))) > 0;
-  const dropped = namesDropped(edits.filter(({ path }) => isBusinessCode(path)));
+  const dropped = namesDropped(edits.filter(({ path }) => isProductCode(path)));
 
   return files
     .filter(({ edit }) => topics.some((topic) => isOf(edit, topic)))
@@ -64,7 +63,7 @@ export function findWeakenedTests({ commit, edits }: CommitEdits): Finding[] {
 function isOf({ path, after }: Edit, topic: string): boolean {
   const imports = after.split('\n').filter((line) => /\b(?:import|require|from|use)\b/.test(line));
   return (
-    topicOf(path) === topic ||
+    testSubjectOf(path) === topic ||
     imports.some((line) => line.replace(/[-_]/g, '').toLowerCase().split(/\W+/).includes(topic))
   );
 }

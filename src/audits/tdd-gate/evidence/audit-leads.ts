@@ -4,7 +4,7 @@ import type { Finding } from '../../../report/findings.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { readImportGraph } from '../../../project/imports/read-imports.js';
 import type { Context } from '../../../project/context.js';
-import { isBusinessCode } from '../change/business-code.js';
+import { isProductCode } from '../../../project/roles.js';
 import { findPatterns, mayHoldPatterns } from '../change/patterns.js';
 import { listsDependencies } from '../change/unpinned.js';
 import type { Evidence } from './evidence.js';
@@ -52,7 +52,7 @@ async function findPairs(
   files: ReadonlySet<string>,
 ): Promise<[string, string][]> {
   const graph = await readImportGraph(context.files, { cache: context.cache });
-  return listed.filter(isBusinessCode).flatMap((importer) =>
+  return listed.filter(isProductCode).flatMap((importer) =>
     uniq(graph.linksOf(importer).flatMap((link) => (link.implicit ? [] : link.files)))
       .filter((imported) => files.has(importer) || files.has(imported))
       .map((imported): [string, string] => [importer, imported]),

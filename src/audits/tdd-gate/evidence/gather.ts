@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
-import { belongsToTests } from '../../../sources/files/file-kinds.js';
+import { belongsToTests } from '../../../project/roles.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { forwardSlashes } from '../../../sources/files/paths.js';

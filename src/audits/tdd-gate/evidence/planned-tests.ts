@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
-import { belongsToTests, isDocumentation } from '../../../sources/files/file-kinds.js';
+import { belongsToTests, isDocumentation } from '../../../project/roles.js';
 import { forwardSlashes } from '../../../sources/files/paths.js';
 import type { PlannedTest } from '../documents/feature.js';
 import { jaccard, tokenise } from '../../../project/words.js';

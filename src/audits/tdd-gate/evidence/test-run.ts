@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { chunk } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { enumerateAsCode, shortSha } from '../../../core/wording.js';
-import { isSourceFile, isTestFile } from '../../../sources/files/file-kinds.js';
+import { isProductCode, isSourceFile, isTestFile } from '../../../project/roles.js';
 import { readReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import { titleOf, type TestCase } from '../../../sources/junit/test-case.js';
 import type { Context } from '../../../project/context.js';
-import { isBusinessCode } from '../change/business-code.js';
 import type { Settings } from '../settings.js';
 import type { TestRun } from './evidence.js';
 
@@ -82,7 +81,7 @@ async function lastCodeCommit(context: Context, time: number): Promise<CodeChang
 async function lastEdit({ run, root, workTree }: Context): Promise<CodeChange | undefined> {
   if (run.id !== undefined || run.commit === undefined) return undefined;
   const edits = (await workTree.list())
-    .filter(({ path, blob }) => blob === undefined && (isBusinessCode(path) || isTestFile(path)))
+    .filter(({ path, blob }) => blob === undefined && (isProductCode(path) || isTestFile(path)))
     .filter(({ path }) => !/(^|\/)(coverage|htmlcov)\//.test(path))
     .map(({ path }) => ({
       name: `the edit to \`${path}\``,

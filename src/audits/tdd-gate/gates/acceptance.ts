@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import { append, compareNaturally } from '../../../core/collections.js';
 import { enumerateAsCode } from '../../../core/wording.js';
 import { tokenise } from '../../../project/words.js';
-import { topicOf } from '../change/business-code.js';
+import { testSubjectOf } from '../../../project/roles.js';
 import type { Component, Criterion, Feature, ManualCheck } from '../documents/feature.js';
 import { evidenceLevels, type Evidence, type EvidenceLevel, type RealTest, type Trace } from '../evidence/evidence.js';
 import { objection, type Objection } from './objection.js';
@@ -145,8 +145,8 @@ function isAbout({ planned }: Trace, component: Component): boolean {
 
 /** Rows may name a component's functions, and only their test file the component: `cart.test.ts` for `cart.ts`. */
 function isFiledUnder({ planned }: Trace, { name }: Component): boolean {
-  const topic = topicOf(name);
-  return topic !== '' && planned.files.some((file) => topicOf(file).startsWith(topic));
+  const topic = testSubjectOf(name);
+  return topic !== '' && planned.files.some((file) => testSubjectOf(file).startsWith(topic));
 }
 
 function testsOfComponent(component: Component, traces: readonly Trace[]): Set<RealTest> {

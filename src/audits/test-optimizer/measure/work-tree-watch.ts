@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isSourceFile } from '../../../sources/files/file-kinds.js';
+import { isSourceFile } from '../../../project/roles.js';
 import type { Context } from '../../../project/context.js';
 
 /** Returns a function that names a file that has been edited or removed since. */

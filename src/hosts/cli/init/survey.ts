@@ -6,7 +6,7 @@ import { driftSettings, withSddPatterns } from '../../../audits/drift/settings.j
 import { detectRunner } from '../../../runners/detect.js';
 import type { RunnerName } from '../../../runners/runners.js';
 import { UsageError } from '../../../core/errors.js';
-import { isTestFile } from '../../../sources/files/file-kinds.js';
+import { isTestFile } from '../../../project/roles.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import type { Checkout } from '../../../sources/git/checkout.js';
 import { noCache } from '../../../state/cache.js';

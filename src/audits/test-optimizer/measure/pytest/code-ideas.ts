@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { sum, uniq } from 'es-toolkit';
 import { groupBy } from '../../../../core/collections.js';
 import { count, enumerate } from '../../../../core/wording.js';
-import { belongsToTests } from '../../../../sources/files/file-kinds.js';
+import { belongsToTests } from '../../../../project/roles.js';
 import { defaultNoiseRule, inSeconds } from '../../noise.js';
 import type { MeasuredBaseline } from '../baseline.js';
 import { idOf, type Experiment, type Ideas } from '../experiment.js';

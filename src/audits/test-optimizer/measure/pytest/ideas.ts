@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { isCiInfrastructure } from '../../../../sources/files/file-kinds.js';
+import { isCiInfrastructure } from '../../../../project/roles.js';
 import { readTexts, type FileTree } from '../../../../sources/files/file-tree.js';
 import type { MeasuredBaseline } from '../baseline.js';
 import type { Ideas } from '../experiment.js';
