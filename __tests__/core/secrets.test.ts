@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
-import { maskSecrets, maskTokens } from '../../src/core/secrets.js';
+import { maskSecrets, maskName } from '../../src/core/secrets.js';
 
 // Built here, so that no scanner takes this file for a leak.
 const random = (seed: number) => createHash('sha256').update(String(seed)).digest('base64');
@@ -67,6 +67,6 @@ describe('maskSecrets', () => {
   );
 });
 
-it('maskTokens leaves a title that only speaks of secrets', () => {
-  expect(maskTokens(`rejects password: short [ghp_${body}]`)).toBe('rejects password: short [***]');
+it('maskName leaves a title that only speaks of secrets', () => {
+  expect(maskName(`rejects password: short [ghp_${body}]`)).toBe('rejects password: short [***]');
 });

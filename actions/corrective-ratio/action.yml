@@ -29,6 +29,9 @@ inputs:
     description:
       The lowest level of finding that fails the step. It is `error` unless the config file says otherwise. One
       of `error`, `warning`, `never`.
+  failure-text:
+    description: Whether comments, check runs, files and the state keep the values that a failure quotes, which may be
+      secrets. It is `redacted` unless the config file says otherwise. One of `redacted`, `full`.
   comment:
     description: When to start a pull request comment. One that exists is always brought up to date. One of `always`,
       `on-findings`, `never`.

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { failureTextChoices } from '../core/failure-text.js';
 import { failOnChoices } from '../report/findings.js';
 import { auditNames, type AuditName } from './audit-names.js';
 
@@ -6,6 +7,9 @@ export interface ConfigSection {
   name: AuditName;
   config: z.ZodObject;
 }
+
+export const failureTextDescription =
+  'Whether comments, check runs, files and the state keep the values that a failure quotes, which may be secrets.';
 
 const failOn = z.enum(failOnChoices).describe('The lowest level of finding that fails the run.');
 
@@ -19,6 +23,7 @@ export const sharedSectionKeys = z.object({
 export const topLevelKeys = z.object({
   $schema: z.string().optional().describe('For editors. Hindsight ignores it.'),
   'fail-on': failOn.default('error'),
+  'failure-text': z.enum(failureTextChoices).default('redacted').describe(failureTextDescription),
   'request-budget': z.int().min(1).default(200).describe('The most API requests that one run spends on reading.'),
 });
 

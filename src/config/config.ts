@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { UsageError } from '../core/errors.js';
+import type { FailureTextMode } from '../core/failure-text.js';
 import type { FailOn } from '../report/findings.js';
 import { parseYamlFile } from '../sources/files/yaml-file.js';
 import type { AuditName } from './audit-names.js';
@@ -24,15 +25,21 @@ export interface AuditConfig {
 
 export interface Config {
   failOn: FailOn;
+  failureText: FailureTextMode;
   requestBudget: number;
   section(audit: AuditName): AuditConfig;
 }
 
 export function parseConfig(file: ConfigFile | undefined, sections: readonly ConfigSection[]): Config {
   const values = file ? checkedValues(file, configSchema(sections)) : {};
-  const { 'fail-on': failOn, 'request-budget': requestBudget } = topLevelKeys.parse(values);
+  const {
+    'fail-on': failOn,
+    'failure-text': failureText,
+    'request-budget': requestBudget,
+  } = topLevelKeys.parse(values);
   return {
     failOn,
+    failureText,
     requestBudget,
     section(audit) {
       const section = (values[audit] ?? {}) as Record<string, unknown>;

@@ -1,4 +1,4 @@
-const mask = '***';
+import { mask, maskEnvironment } from './environment-secrets.js';
 
 const knownTokens = new RegExp(
   [
@@ -32,17 +32,22 @@ const longWord = /(?<![\w+/-])[\w+/-]{32,}={0,2}/g;
 const longHex =
   /(?<![A-Za-z\d])(?<!(?:commit|sha-?\d{0,3}|md5|digest|checksum)s?\W{1,4})(?:0x)?[\da-f]{32,}(?![A-Za-z\d])/gi;
 
-/** Masks only what has the form of a known kind of token or key. It suits names, which must otherwise stay as they are. */
-export function maskTokens(text: string): string {
-  return text.replace(knownTokens, mask);
+/** Masks a test's name, whose parameters may be secrets. A title such as "password: is required" stays as it is. */
+export function maskName(name: string): string {
+  return masked(name, (key, value) => isProse(key, value) || (/(?::| =>?) ?$/.test(key) && /^\p{L}+$/u.test(value)));
 }
 
 /** Masks anything like a secret. Apply it before shortening the text, since half a token is no longer recognised. */
 export function maskSecrets(text: string): string {
-  return maskTokens(text)
+  return masked(text, isProse);
+}
+
+function masked(text: string, isHarmless: (name: string, value: string) => boolean): string {
+  return maskEnvironment(text)
+    .replace(knownTokens, mask)
     .replace(urlPassword, `$1${mask}`)
     .replace(authorization, `$1${mask}`)
-    .replace(assignment, (whole, name: string, value: string) => (isProse(name, value) ? whole : name + mask))
+    .replace(assignment, (whole, name: string, value: string) => (isHarmless(name, value) ? whole : name + mask))
     .replace(longHex, (digits) => (/\d/.test(digits) && /[a-f]/i.test(digits) ? mask : digits))
     .replace(longWord, (word) => (looksRandom(word) ? mask : word));
 }

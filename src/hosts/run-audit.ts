@@ -4,6 +4,7 @@ import type { Context } from '../project/context.js';
 import type { Config } from '../config/config.js';
 import { fieldsOf, resolveSettings, type TypedValues } from '../config/settings.js';
 import { UsageError } from '../core/errors.js';
+import { withFullFailureText } from '../report/failure-text.js';
 import type { FailOn } from '../report/findings.js';
 import { conclusionOf, type Conclusion, type Report, type SavedDocument } from '../report/report.js';
 import { leavesRepository, projectPath } from '../sources/files/containment.js';
@@ -33,7 +34,8 @@ export async function runAudit(audit: Audit, command: Command, context: Context,
     typed: request.typed,
     nameOf: request.nameOf,
   });
-  const own = await command.run(command.judgesChanges ? context : { ...context, change: undefined }, settings);
+  const given = await command.run(command.judgesChanges ? context : { ...context, change: undefined }, settings);
+  const own = context.failureText === 'full' ? withFullFailureText(given) : given;
   const report: Report = {
     ...own,
     notes: uniq([...context.caveats.notes, ...own.notes]),

@@ -1,3 +1,4 @@
+import type { FailureTextMode } from '../core/failure-text.js';
 import type { Caveats, Log } from '../core/log.js';
 import type { FileTree } from '../sources/files/file-tree.js';
 import type { Forge, PullRequest } from '../sources/forge/forge.js';
@@ -76,6 +77,8 @@ export interface Context {
   forge: Forge | undefined;
 
   state(): Promise<StateStore>;
+  /** How much of a failure's text may be stored or published. Pass it to `storableFailure`. */
+  failureText: FailureTextMode;
   cache: Cache;
   run: Run;
   /** An event such as a push or a schedule started this, and not a person's command or `workflow_dispatch`. */

@@ -4,6 +4,8 @@
  * Every string in a document may be untrusted: the renderers keep all of it inert. The one piece of markup that a
  * string can carry is a `backtick span`, which shows as code.
  */
+import { redactFailure } from '../core/failure-text.js';
+import { isFields } from '../core/plain-data.js';
 import { shortSha } from '../core/wording.js';
 
 export type Tone = 'good' | 'caution' | 'bad' | 'muted';
@@ -13,8 +15,15 @@ export type LinkTarget =
   | { kind: 'commit'; sha: string }
   | { kind: 'pull-request'; number: number };
 
+/** What a failing test or command said. It may hold secrets, so each destination decides how much of it to show. */
+export interface FailureText {
+  kind: 'failure';
+  text: string;
+}
+
 export type Inline =
   | string
+  | FailureText
   | { kind: 'code'; text: string }
   | { kind: 'strong'; text: string }
   | { kind: 'status'; tone: Tone; text: string }
@@ -40,6 +49,7 @@ export type Block =
   | { kind: 'table'; columns: Column[]; rows: Phrase[][] }
   | { kind: 'details'; summary: string; blocks: Block[] }
   | { kind: 'listing'; language: 'text' | 'diff' | 'sh' | 'markdown' | 'yaml' | 'json'; text: string }
+  | { kind: 'failure-output'; text: string }
   | { kind: 'chart'; title: string; labels: string[]; axis: string; series: Series[] };
 
 export interface Document {
@@ -53,6 +63,20 @@ export interface Document {
 
 export function code(text: string): Inline {
   return { kind: 'code', text };
+}
+
+/** One line of a failure, for a document or for a field of a report's `result`. */
+export function failureText(text: string): FailureText {
+  return { kind: 'failure', text };
+}
+
+export function isFailureText(value: unknown): value is FailureText {
+  return isFields(value) && value.kind === 'failure' && typeof value.text === 'string';
+}
+
+/** Many lines of a failure, such as a command's output. Renders as nothing when it is empty. */
+export function failureOutput(text: string): Block {
+  return { kind: 'failure-output', text };
 }
 
 export function strong(text: string): Inline {
@@ -89,7 +113,11 @@ export function joinPhrases(phrases: readonly Phrase[], separator = ', '): Inlin
 
 export function plainText(phrase: Phrase): string {
   return inlinesOf(phrase)
-    .map((inline) => (typeof inline === 'string' ? inline : 'text' in inline ? inline.text : plainText(inline.label)))
+    .map((inline) => {
+      if (typeof inline === 'string') return inline;
+      if (inline.kind === 'link') return plainText(inline.label);
+      return inline.kind === 'failure' ? redactFailure(inline.text) : inline.text;
+    })
     .join('');
 }
 
@@ -127,6 +155,7 @@ export function details(summary: string, blocks: Block[]): Block {
 export function isEmpty(block: Block): boolean {
   if (block.kind === 'list') return block.items.length === 0;
   if (block.kind === 'table') return block.rows.length === 0;
+  if (block.kind === 'failure-output') return block.text === '';
   if (block.kind === 'chart') return block.labels.length === 0;
   return block.kind === 'details' && block.blocks.every(isEmpty);
 }

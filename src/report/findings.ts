@@ -1,4 +1,15 @@
-import { commitLink, fileLink, list, status, type Block, type Inline, type Tone } from './document.js';
+import { isFields } from '../core/plain-data.js';
+import {
+  commitLink,
+  failureText,
+  fileLink,
+  list,
+  plainText,
+  status,
+  type Block,
+  type Inline,
+  type Tone,
+} from './document.js';
 
 export const levels = ['notice', 'warning', 'error'] as const;
 export type Level = (typeof levels)[number];
@@ -10,7 +21,10 @@ export interface Finding {
   /** In kebab case, and stable: people filter on it. */
   rule: string;
   level: Level;
+  /** Never a failure's own words: those go in `failure`. */
   message: string;
+  /** What the failing test or command said. It is shown after the message, in full only where that is safe. */
+  failure?: string;
   /** Relative to the project's root, with forward slashes. */
   path?: string;
   line?: number;
@@ -19,6 +33,10 @@ export interface Finding {
 }
 
 const tones: Record<Level, Tone> = { notice: 'muted', warning: 'caution', error: 'bad' };
+
+export function isFinding(value: unknown): value is Finding {
+  return isFields(value) && typeof value.rule === 'string' && typeof value.message === 'string';
+}
 
 export function reaches(findings: readonly Finding[], threshold: FailOn): boolean {
   return threshold !== 'never' && findings.some(({ level }) => levels.indexOf(level) >= levels.indexOf(threshold));
@@ -40,9 +58,28 @@ export function findingList(findings: readonly Finding[]): Block {
     gravestFirst(findings).map((finding) => [
       status(tones[finding.level], finding.level),
       ...placeOf(finding),
-      `: ${finding.message}`,
+      ': ',
+      ...messagePhrase(finding),
     ]),
   );
+}
+
+/** The finding in one string, with the values taken out of its failure. */
+export function redactedMessageOf(finding: Finding): string {
+  return plainText(messagePhrase(finding));
+}
+
+/** The finding in one string, for the log. */
+export function fullMessageOf({ message, failure }: Finding): string {
+  return failure ? leadIn(message) + failure : message;
+}
+
+function messagePhrase({ message, failure }: Finding): Inline[] {
+  return failure ? [leadIn(message), failureText(failure)] : [message];
+}
+
+function leadIn(message: string): string {
+  return `${message.replace(/[.:]$/, '')}: `;
 }
 
 function placeOf({ path, line, commit }: Finding): Inline[] {

@@ -1,6 +1,7 @@
 /* The one place that makes untrusted text harmless, for each kind of destination. */
 import { stripVTControlCharacters } from 'node:util';
 import type { InlineCode, Text } from 'mdast';
+import { maskEnvironment } from '../core/environment-secrets.js';
 
 // Joiners are left alone, because Persian, Indic scripts and emoji are spelt with them.
 const invisible = /(?!\u200c|\u200d|[\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
@@ -8,9 +9,9 @@ const invisible = /(?!\u200c|\u200d|[\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/gu;
 /** What GitHub acts on even in escaped text: mentions, references, addresses, emoji codes and maths. */
 const liveOnGitHub = /[@$]|#\d|\bgh-\d|:\/\/|www\.|:[\w+-]+:|(?:mailto|xmpp):/i;
 
-/** Keeps the lines, and drops terminal escapes, other control characters and bidi overrides. */
+/** Keeps the lines, and drops terminal escapes, other control characters, bidi overrides and this process's secrets. */
 export function printableLines(text: string): string {
-  return stripVTControlCharacters(text.replace(/\r\n?/g, '\n')).replace(invisible, '');
+  return maskEnvironment(stripVTControlCharacters(text.replace(/\r\n?/g, '\n')).replace(invisible, ''));
 }
 
 export function printableLine(text: string): string {
@@ -51,13 +52,20 @@ export function mermaidString(text: string): string {
 }
 
 /** JSON that means the same, and that a runner's log does not obey. No line of JSON can start with `::`. */
-export function inertJson(data: unknown): string {
-  return `${JSON.stringify(data, null, 2).replaceAll('##[', '##\\u005b')}\n`;
+export function inertJson(data: unknown, replace = (value: unknown): unknown => value): string {
+  const masked = (_: string, original: unknown): unknown => {
+    const value = replace(original);
+    return typeof value === 'string' ? maskEnvironment(value) : value;
+  };
+  return `${JSON.stringify(data, masked, 2).replaceAll('##[', '##\\u005b')}\n`;
 }
 
 /** For a runner's log, which obeys a line that starts with `::` or holds `##[`. */
 export function logText(text: string): string {
-  return printableLines(text)
-    .replace(/^([^\S\n]*):(?=:)/gm, '$1: ')
-    .replaceAll('##[', '## [');
+  return withoutLogCommands(printableLines(text));
+}
+
+/** For text that is printable already, and whose colours must stay. */
+export function withoutLogCommands(text: string): string {
+  return text.replace(/^([^\S\n]*):(?=:)/gm, '$1: ').replaceAll('##[', '## [');
 }

@@ -1,4 +1,5 @@
-import type { Finding } from './findings.js';
+import { isFailureText, plainText } from './document.js';
+import { isFinding, redactedMessageOf, type Finding } from './findings.js';
 import { inertJson } from './inert-text.js';
 import type { Report } from './report.js';
 
@@ -16,5 +17,11 @@ export function reportJson({ audit, findings, notes, result }: Report): ReportJs
 }
 
 export function renderJson(report: Report): string {
-  return inertJson(reportJson(report));
+  return inertJson(reportJson(report), redacted);
+}
+
+/** The suite's result holds its audits' findings, so a finding is known by its shape. */
+function redacted(value: unknown): unknown {
+  if (isFailureText(value)) return plainText(value);
+  return isFinding(value) ? { ...value, message: redactedMessageOf(value), failure: undefined } : value;
 }

@@ -1,6 +1,7 @@
 import type { List, PhrasingContent, RootContent, Table, TableRow } from 'mdast';
 import { gfmToMarkdown } from 'mdast-util-gfm';
 import { toMarkdown } from 'mdast-util-to-markdown';
+import { redactFailure } from '../core/failure-text.js';
 import { inlinesOf, isEmpty, type Block, type Document, type Inline, type Phrase, type Tone } from './document.js';
 import { htmlText, markdownCode, markdownText, printableLines } from './inert-text.js';
 import { urlOf, type LinkBase } from './links.js';
@@ -48,6 +49,8 @@ function blockNodes(blocks: readonly Block[], links: LinkBase, depth: 2 | 3 | 4)
           return tableNode(block, links);
         case 'listing':
           return { type: 'code', lang: block.language, value: printableLines(block.text) };
+        case 'failure-output':
+          return { type: 'code', lang: 'text', value: redactFailure(printableLines(block.text)) };
         case 'chart':
           return { type: 'code', lang: 'mermaid', value: mermaidChart(block) };
         case 'details':
@@ -118,6 +121,8 @@ function inlineNodes(inline: Inline, links: LinkBase): PhrasingContent[] {
   switch (inline.kind) {
     case 'code':
       return [markdownCode(inline.text)];
+    case 'failure':
+      return inline.text === '' ? [] : [markdownCode(redactFailure(printableLines(inline.text)))];
     case 'strong': {
       const children = phrasing(inline.text, links);
       return children.length === 0 ? [] : [{ type: 'strong', children }];

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import type { Finding, Level } from './findings.js';
+import { redactedMessageOf, type Finding, type Level } from './findings.js';
 import { inertJson, printableLine } from './inert-text.js';
 import { encodeSegments } from './links.js';
 import type { Report } from './report.js';
@@ -38,7 +38,10 @@ export function renderSarif({ audit, findings }: Report, prefix: string): string
   return inertJson(log);
 }
 
-function levelAndMessage({ level, message }: Finding): object {
+function levelAndMessage(finding: Finding): object {
   // Square brackets make a link in a SARIF message.
-  return { level: sarifLevels[level], message: { text: printableLine(message).replace(/[\\[\]]/g, '\\$&') } };
+  return {
+    level: sarifLevels[finding.level],
+    message: { text: printableLine(redactedMessageOf(finding)).replace(/[\\[\]]/g, '\\$&') },
+  };
 }

@@ -55,6 +55,7 @@ function blockTexts(blocks: readonly Block[], screen: Screen): string[] {
         case 'table':
           return tableText(block, screen);
         case 'listing':
+        case 'failure-output':
           return printableLines(block.text).replace(/^(?=.)/gm, '    ');
         case 'chart':
           return [];
@@ -119,7 +120,7 @@ function line(phrase: Phrase, screen: Screen): string {
 function inlineText(inline: Inline, screen: Screen): string {
   if (typeof inline === 'string') return printableLine(inline);
   if (inline.kind === 'link') return inlineText(inline.label, screen);
-  const colour = inline.kind === 'status' ? toneColours[inline.tone] : inline.kind === 'code' ? 'cyan' : 'bold';
+  const colour = inline.kind === 'status' ? toneColours[inline.tone] : inline.kind === 'strong' ? 'bold' : 'cyan';
   return screen.paint[colour](printableLine(inline.text));
 }
 

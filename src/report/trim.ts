@@ -32,7 +32,7 @@ function mostRows(blocks: readonly Block[]): number {
 function rowsIn(block: Block): number {
   if (block.kind === 'table') return block.rows.length;
   if (block.kind === 'list') return block.items.length;
-  return block.kind === 'listing' ? block.text.split('\n').length : 0;
+  return block.kind === 'listing' || block.kind === 'failure-output' ? block.text.split('\n').length : 0;
 }
 
 function limitBlocks(blocks: readonly Block[], rowLimit: number, blockLimit: number): Block[] {
@@ -46,7 +46,8 @@ function limitRows(block: Block, limit: number): Block[] {
   const notice = leftOut(count(rowsIn(block) - limit, 'more row'));
   if (block.kind === 'table') return [{ ...block, rows: block.rows.slice(0, limit) }, notice];
   if (block.kind === 'list') return [{ ...block, items: block.items.slice(0, limit) }, notice];
-  if (block.kind === 'listing') return [{ ...block, text: block.text.split('\n', limit).join('\n') }, notice];
+  if (block.kind === 'listing' || block.kind === 'failure-output')
+    return [{ ...block, text: block.text.split('\n', limit).join('\n') }, notice];
   return [block];
 }
 

@@ -62,10 +62,11 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   return {
     audit: 'drift',
     document,
-    findings: (comparison?.worse ?? problems).map(({ rule, level, message, path, line }) => ({
+    findings: (comparison?.worse ?? problems).map(({ rule, level, message, failure, path, line }) => ({
       rule,
       level,
       message,
+      failure,
       path,
       line,
     })),

@@ -1,6 +1,8 @@
 import { getInput } from '@actions/core';
 import { z } from 'zod';
+import { failureTextDescription } from '../../config/config-schema.js';
 import { resolveSettings, type TypedValues } from '../../config/settings.js';
+import { failureTextChoices } from '../../core/failure-text.js';
 import { failOnChoices } from '../../report/findings.js';
 import { historyChoices } from '../../sources/history/open-history.js';
 
@@ -16,6 +18,10 @@ export const sharedInputs = z.object({
     .enum(failOnChoices)
     .optional()
     .describe('The lowest level of finding that fails the step. It is `error` unless the config file says otherwise.'),
+  'failure-text': z
+    .enum(failureTextChoices)
+    .optional()
+    .describe(`${failureTextDescription} It is \`redacted\` unless the config file says otherwise.`),
   comment: z
     .enum(['always', 'on-findings', 'never'])
     .default('on-findings')

@@ -96,6 +96,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
     forge: github && githubForge(github, caveats),
     state: memoize(() => Promise.resolve(openState(step, prefix, caveats))),
+    failureText: inputs['failure-text'] ?? config.failureText,
     cache: folderCache(join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
     run: await describeRun(step, checkout),
     unattended: runner.eventName !== 'workflow_dispatch',

@@ -6,6 +6,7 @@ import { memoize } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
 import type { Change, Context } from '../../project/context.js';
 import { parseConfig, type Config } from '../../config/config.js';
+import type { FailureTextMode } from '../../core/failure-text.js';
 import { Caveats, type Log } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
 import { endpointsFrom, GitHub } from '../../github/client.js';
@@ -28,6 +29,7 @@ export interface Place {
   config?: string;
   state?: string;
   base?: string;
+  failureText?: FailureTextMode;
 }
 
 export interface Invocation {
@@ -84,6 +86,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
       const store = folderStore(stateFolder(place.state, home));
       return checkout ? overFetchedBranch(store, checkout) : store;
     }),
+    failureText: place.failureText ?? config.failureText,
     cache: home === undefined ? noCache : folderCache(join(home, 'cache')),
     run: await localRun(checkout, change?.baseTip),
     unattended: false,

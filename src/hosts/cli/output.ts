@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Log } from '../../core/log.js';
-import { logText } from '../../report/inert-text.js';
+import { withFullFailureText } from '../../report/failure-text.js';
+import { logText, withoutLogCommands } from '../../report/inert-text.js';
 import { renderJson } from '../../report/json.js';
 import { renderMarkdown } from '../../report/markdown.js';
 import { documentWithNotes, type Report } from '../../report/report.js';
@@ -17,7 +18,7 @@ export type Format = (typeof formats)[number];
 export function render(report: Report, format: Format, unfold: boolean, links: Invocation['links']): string {
   switch (format) {
     case 'json':
-      return renderJson(report);
+      return renderJson(withFullFailureText(report));
     case 'sarif':
       return renderSarif(report, links.prefix);
     case 'markdown':
@@ -35,7 +36,7 @@ function forTerminal(report: Report, unfold: boolean): string {
   const colour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTTY && TERM !== 'dumb');
   const text = renderTerminal(documentWithNotes(report), { colour, width: (isTTY && columns) || undefined, unfold });
   // A pipe may be a runner's log.
-  return colour ? text : logText(text);
+  return withoutLogCommands(text);
 }
 
 export function saveReports({ saved = [], partial, degraded }: Report, { context, links }: Invocation, log: Log): void {

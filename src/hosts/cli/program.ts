@@ -2,6 +2,7 @@ import { Argument, Command as Program, Option } from 'commander';
 import type { Command } from '../../audits/audit.js';
 import { fieldsOf, type Field, type TypedValues } from '../../config/settings.js';
 import { UsageError } from '../../core/errors.js';
+import { failureTextChoices } from '../../core/failure-text.js';
 import { likelyMeant } from '../../core/wording.js';
 import { failOnChoices, type FailOn } from '../../report/findings.js';
 import type { Place } from './open-project.js';
@@ -44,6 +45,11 @@ export function parseArguments<Chosen extends CommandLine>(
     .option('--state <DIR>', 'Where state is kept (default: inside the git directory)')
     .addOption(
       new Option('--fail-on <LEVEL>', 'The lowest level of finding that gives exit code 1').choices(failOnChoices),
+    )
+    .addOption(
+      new Option('--failure-text <MODE>', "Whether Markdown, SARIF and the state keep a failure's values").choices(
+        failureTextChoices,
+      ),
     )
     .addOption(new Option('--format <FORMAT>', 'What to print').choices(formats))
     .addOption(new Option('--json', 'The same as --format json').conflicts('format'))

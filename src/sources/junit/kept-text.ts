@@ -1,4 +1,4 @@
-import { maskTokens } from '../../core/secrets.js';
+import { maskName } from '../../core/secrets.js';
 import { shorten } from '../../core/wording.js';
 
 /** A copy. A mere slice of a string would keep the whole chunk of the report in memory. */
@@ -8,5 +8,5 @@ export function detached(text: string): string {
 
 /** A name from a report, fit to store and show. */
 export function keptName(name: string): string {
-  return detached(shorten(maskTokens(name), 1000));
+  return detached(shorten(maskName(name), 1000));
 }

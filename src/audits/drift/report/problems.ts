@@ -66,7 +66,8 @@ function criterionProblem(
       ...place,
       rule: 'failing',
       level: 'error',
-      message: `${label(entry)} is failing: ${test}${said ? ` says ${quote(said, 200)}` : ''}.`,
+      message: `${label(entry)} is failing: ${test}.`,
+      failure: said && shorten(said, 200),
     };
   }
 

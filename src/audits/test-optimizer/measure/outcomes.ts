@@ -1,5 +1,5 @@
 import { groupBy } from '../../../core/collections.js';
-import { maskSecrets, maskTokens } from '../../../core/secrets.js';
+import { maskSecrets, maskName } from '../../../core/secrets.js';
 import { count, enumerate, shorten } from '../../../core/wording.js';
 import type { SuiteRun } from './suite.js';
 import type { TestResult } from './test-lists.js';
@@ -10,7 +10,7 @@ export function failedIn({ tests = [] }: SuiteRun): string[] {
 
 export function nameTests(ids: readonly string[]): string {
   return enumerate(
-    ids.map((id) => `\`${shorten(maskTokens(id), 150)}\``),
+    ids.map((id) => `\`${shorten(maskName(id), 150)}\``),
     3,
   );
 }

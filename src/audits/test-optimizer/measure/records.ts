@@ -1,5 +1,5 @@
 import { round, sum } from 'es-toolkit';
-import { maskTokens } from '../../../core/secrets.js';
+import { maskName } from '../../../core/secrets.js';
 import { asJson, patchName, type Contents } from '../files/folder.js';
 import { fileNames, type Benchmark, type FollowUp, type Trials } from '../files/formats.js';
 import { defaultNoiseRule } from '../noise.js';
@@ -27,7 +27,7 @@ export function baselineRecord({ seconds, median, mad, timings, profile }: Measu
     noise: { median: round(median, 3), mad: round(mad, 4), ...defaultNoiseRule },
     timings: timings
       .slice(0, mostTimings)
-      .map(({ nodeid, phase, seconds: taken }) => ({ nodeid: maskTokens(nodeid), phase, seconds: round(taken, 4) })),
+      .map(({ nodeid, phase, seconds: taken }) => ({ nodeid: maskName(nodeid), phase, seconds: round(taken, 4) })),
   };
 }
 

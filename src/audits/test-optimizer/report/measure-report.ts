@@ -1,4 +1,4 @@
-import { maskTokens } from '../../../core/secrets.js';
+import { maskName } from '../../../core/secrets.js';
 import { count } from '../../../core/wording.js';
 import {
   code,
@@ -122,7 +122,7 @@ function baselineBlocks({ baseline, command }: Measured, folder: Folder): Block[
         timings
           .filter((timing) => timing.seconds >= 0.005)
           .slice(0, slowestShown)
-          .map((timing) => [code(maskTokens(timing.nodeid)), timing.phase, inSeconds(timing.seconds)]),
+          .map((timing) => [code(maskName(timing.nodeid)), timing.phase, inSeconds(timing.seconds)]),
       ),
     ]),
     details('Slowest fixtures', [

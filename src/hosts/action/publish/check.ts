@@ -3,7 +3,7 @@ import { count, shorten } from '../../../core/wording.js';
 import { createCheckRun, maxCheckSummaryBytes, type Annotation } from '../../../github/check-runs.js';
 import type { GitHub } from '../../../github/client.js';
 import { plainText } from '../../../report/document.js';
-import { gravestFirst, levels } from '../../../report/findings.js';
+import { gravestFirst, levels, redactedMessageOf } from '../../../report/findings.js';
 import { logText, printableLine } from '../../../report/inert-text.js';
 import { renderMarkdown } from '../../../report/markdown.js';
 import { documentWithNotes } from '../../../report/report.js';
@@ -17,21 +17,20 @@ const longestMessage = 4000;
 
 export async function publishCheck(github: GitHub, publication: Publication): Promise<void> {
   const { report, conclusion, trigger, links, log } = publication;
-  const annotations = gravestFirst(report.findings).flatMap(
-    ({ path, line = 1, level, rule, message }): Annotation[] => {
-      if (path === undefined) return [];
-      const text = { title: rule, message: shorten(printableLine(message), longestMessage) };
-      return [
-        {
-          path: links.prefix + path,
-          start_line: line,
-          end_line: line,
-          annotation_level: level === 'error' ? 'failure' : level,
-          ...text,
-        },
-      ];
-    },
-  );
+  const annotations = gravestFirst(report.findings).flatMap((finding): Annotation[] => {
+    const { path, line = 1, level, rule } = finding;
+    if (path === undefined) return [];
+    const text = { title: rule, message: shorten(printableLine(redactedMessageOf(finding)), longestMessage) };
+    return [
+      {
+        path: links.prefix + path,
+        start_line: line,
+        end_line: line,
+        annotation_level: level === 'error' ? 'failure' : level,
+        ...text,
+      },
+    ];
+  });
   const surplus = annotations.length - mostAnnotations;
   const notes =
     surplus > 0
@@ -53,11 +52,10 @@ export async function publishCheck(github: GitHub, publication: Publication): Pr
 export function annotateThroughRunner({ report, links }: Publication): void {
   const commands = { error, warning, notice };
   for (const level of levels.toReversed()) {
-    for (const { path, line, rule, message } of report.findings
-      .filter((finding) => finding.level === level)
-      .slice(0, mostCommandsPerLevel)) {
+    for (const finding of report.findings.filter((one) => one.level === level).slice(0, mostCommandsPerLevel)) {
+      const { path, line, rule } = finding;
       const file = path === undefined ? undefined : logText(links.prefix + path);
-      commands[level](logText(printableLine(message)), { title: rule, file, startLine: line });
+      commands[level](logText(printableLine(redactedMessageOf(finding))), { title: rule, file, startLine: line });
     }
   }
 }

@@ -1,6 +1,7 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setOutput } from '@actions/core';
+import { withFullFailureText } from '../../../report/failure-text.js';
 import { renderJson } from '../../../report/json.js';
 import { renderSarif } from '../../../report/sarif.js';
 import { mebibyte } from '../../../sources/files/limits.js';
@@ -28,14 +29,14 @@ export function writeJobFiles(publication: Publication, folder: string): void {
     writeFileSync(join(folder, name), text);
     return join(folder, name);
   };
-  const markdown = markdownOf(publication);
   const outputs: Record<keyof typeof sharedOutputs, string> = {
     conclusion,
     findings: String(report.findings.length),
-    'report-file': save('report.md', markdown),
+    'report-file': save('report.md', markdownOf(publication)),
     'json-file': save('report.json', renderJson(report)),
     'sarif-file': save('report.sarif', renderSarif(report, links.prefix)),
   };
   for (const [name, value] of Object.entries({ ...report.outputs, ...outputs })) setOutput(name, value);
-  writeSummary(Buffer.byteLength(markdown) <= maxSummaryBytes ? markdown : markdownOf(publication, maxSummaryBytes));
+  // GitHub masks the workflow's secrets in a summary, and in none of the files above.
+  writeSummary(markdownOf({ ...publication, report: withFullFailureText(report) }, maxSummaryBytes));
 }

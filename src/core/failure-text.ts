@@ -1,0 +1,126 @@
+/*
+ * A failure quotes the values that a test handled, and any of them may be a secret of no known form. Text that leaves
+ * the job therefore keeps only the error's type, its words, its numbers and its stack.
+ */
+import { maskSecrets } from './secrets.js';
+
+export const failureTextChoices = ['redacted', 'full'] as const;
+export type FailureTextMode = (typeof failureTextChoices)[number];
+
+const gap = '…';
+const quotedGap = `"${gap}"`;
+
+/** A failure's text as it may be stored. */
+export function storableFailure(text: string, mode: FailureTextMode): string {
+  return mode === 'full' ? maskSecrets(text) : redactFailure(text);
+}
+
+/** Removes the values from a failure's message, stack or output. Applying it again changes nothing. */
+export function redactFailure(text: string): string {
+  const lines: string[] = [];
+  let inValue = false;
+  let previous = '';
+  // Python's frames are respelt first, because their quoted path is no value.
+  for (const line of withoutQuoted(maskSecrets(text).replace(pythonFrame, '$1at $2:$3')).split('\n')) {
+    if (frame.test(line)) {
+      inValue = false;
+      lines.push(line);
+    } else if (inValue || diffLine.test(line) || (pytestLine.test(previous) && pytestDetail.test(line))) {
+      inValue = true;
+      if (lines.at(-1) !== gap) lines.push(gap);
+    } else {
+      inValue = announcesValue.test(line);
+      lines.push(withoutBareValues(withoutInlineDiff(line)));
+    }
+    previous = line;
+  }
+  return lines.join('\n');
+}
+
+const pythonFrame = /^([ \t]{0,20})File "([^"\n]{1,400})", line (\d+)/gm;
+const frame =
+  /^\s{0,20}(?:(?:at|❯) .{0,400}:(?:line )?\d+(?::\d+)?\)?(?:, in \S+)?|\S{1,400}\.\w{1,8}:\d+:?(?: in \S+| \w+)?)\s*$/;
+const diffLine = /^(?:E )?\s{0,40}(?:[-+?](?!\d+(?:\s|$))|@@ )/;
+const pytestLine = /^E {3}/;
+const pytestDetail = /^E(?: {4}|\s*$)/;
+const announcesValue = /\b(?:expect(?:ed|ing)|received|actual|got|want|was|diff|output|stdout|stderr)(?: \w+)?:\s*$/i;
+
+const closers: Record<string, string> = { '"': '"', "'": "'", '`': "`'", '“': '”', '‘': '’', '«': '»', '„': '“”' };
+const wordCharacter = /[\p{L}\p{N}]/u;
+
+/** Runners nest quotes without escaping them and cut values short, so wherever the end is in doubt more is removed. */
+function withoutQuoted(text: string): string {
+  const kept: string[] = [];
+  let from = 0;
+  let lastQuote: string | undefined;
+  for (let at = 0; at < text.length; at++) {
+    const character = text.charAt(at);
+    if (character === '\n') lastQuote = undefined;
+    const ends = closers[character];
+    if (ends === undefined) continue;
+
+    const before = text.slice(Math.max(0, at - 3), at);
+    const endsWord = /[\p{L}\p{N}\])}.!?]$/u.test(before) && !/(?:^|\W)(?:[bfru]|br|rb)$/i.test(before);
+    const startsWord = wordCharacter.test(text.charAt(at + 1));
+    if (endsWord && !startsWord && character === lastQuote) from = at + 1;
+    else if (!endsWord || character !== "'" || (startsWord && !wordCharacter.test(before.slice(-1)))) {
+      kept.push(text.slice(from, at), quotedGap);
+      at = endOfQuote(text, at + 1, ends);
+      from = at + 1;
+      lastQuote = character;
+    }
+  }
+  return kept.join('') + text.slice(from);
+}
+
+function endOfQuote(text: string, start: number, ends: string): number {
+  for (let at = start; at < text.length; at++) {
+    const [character, next] = [text.charAt(at), text.charAt(at + 1)];
+    if (character === '\\') at++;
+    else if (ends.includes(character) && next !== character && !wordCharacter.test(next)) return at;
+  }
+  return text.length;
+}
+
+/** In a message that was joined into one line, a diff repeats the values without their quotes. */
+function withoutInlineDiff(line: string): string {
+  return line
+    .replace(/(\bassert b?"…" (?:==|!=|in|not in) b?"…") .+/, `$1 ${gap}`)
+    .replace(/ (?:[-+]|---) (?:expected|actual|received|snapshot)\b.*| diff(?: \([^)]{0,40}\))?: (?!").*/i, ` ${gap}`)
+    .replace(/("…"[\])}]*)[^"]*? [-+] .*/, `$1 ${gap}`);
+}
+
+const label = String.raw`(?:expected|received|actual|got|want|wanted|(?:but )?was|left|right)(?: (?:string|value|substring|pattern|message))?`;
+const labelled = new RegExp(
+  String.raw`(\b${label} ?:|\b(?:got|want|wanted)\b)(.*?)(?=\b${label} ?:|\b(?:but|got|want)\b|$)`,
+  'gi',
+);
+const assigned = /((?<![=<>!])(?:={1,3}|!==?)>? *)([^\s,;()<>[\]{}=]+)(?![^\s,;()<>[\]{}=]*\()/g;
+const token = /[<[{]+(?=\S)|[[{]|[>\]}]|[^\s,;()<>[\]{}=:"]+/g;
+const scalar =
+  /^(?:[-+$€£]?\d[\d_.]*(?:e[-+]?\d+)?(?:[a-zµ%]{1,3})?|null|nil|none|undefined|true|false|nan|infinity|b|[^\p{L}\p{N}]+)[.!?]?$/iu;
+/** Words, names, paths and error codes. Anything else that mixes letters with digits or signs is data. */
+const wording =
+  /^(?:[\p{L}\p{M}_$.'’/\\*…-]+|[\w$.]*(?:Error|Exception|Warning)|[\w@./\\-]+\.[a-z]{1,5}|[A-Z]{1,3}\d{3,5}|(?:u?int|float|utf-?|sha-?|base|ipv|http\/?|[iuf])[\d.]{1,3})[.!?]?$/u;
+
+/** Go, JUnit, TestNG and others print values bare, after a label or in brackets. */
+function withoutBareValues(line: string): string {
+  const onlyScalars = (text: string): string => withoutData(text, Infinity);
+  const marked = line
+    .replace(/(:\/\/[^\s/]*\/)[^\s"]*[?#][^\s"]+/g, `$1${gap}`)
+    .replace(labelled, (_, name: string, value: string) => name + onlyScalars(value))
+    .replace(assigned, (_, sign: string, value: string) => sign + onlyScalars(value));
+  return withoutData(marked, 0).replace(/…(?:[ ,:]+…)+/g, gap);
+}
+
+/** Outside brackets, words stay. Inside them, only scalars and the names of fields and types do. */
+function withoutData(text: string, startDepth: number): string {
+  let depth = startDepth;
+  return text.replace(token, (word: string, at: number) => {
+    if (/^[<[{]/.test(word)) depth += word.length;
+    else if (/^[>\]}]/.test(word)) depth = Math.max(0, depth - 1);
+    if (scalar.test(word)) return word;
+    const isName = /^[:=({]/.test(text.charAt(at + word.length)) || /^(?:ERR_[A-Z_]+|Errno|\w+Error)$/.test(word);
+    return wording.test(word) && (depth === 0 || isName) ? word : gap;
+  });
+}
