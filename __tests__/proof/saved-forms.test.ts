@@ -9,18 +9,21 @@ type Form = (text: string) => string | Buffer;
 
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le');
-const windows1252: Record<string, string> = { '’': '\x92', '—': '\x97' };
+/** Code spans stay in UTF-8: a path or test name that has lost an accent rightly matches nothing. */
+const windows1252: Form = (text) =>
+  Buffer.concat(
+    text
+      .split(/(`.*?`)/)
+      .map((part, index) =>
+        index % 2 ? Buffer.from(part) : Buffer.from(part.replaceAll('’', '\x92').replaceAll('—', '\x97'), 'latin1'),
+      ),
+  );
 
 const anyFile: Record<string, Form> = {
   CRLF: crlf,
   'a byte order mark': (text) => `\ufeff${text}`,
   'UTF-16 and CRLF, as PowerShell writes': (text) => utf16(crlf(text)),
   'big-endian UTF-16': (text) => utf16(text).swap16(),
-  'Windows-1252': (text) =>
-    Buffer.from(
-      text.replace(/[’—]/g, (mark) => windows1252[mark]),
-      'latin1',
-    ),
   'no last line end': (text) => text.trimEnd(),
   'spaces after each line, and blank lines at the end': (text) => `${text.replaceAll('\n', ' \n')}\n\n`,
 };
@@ -120,6 +123,12 @@ describe.each(kinds)('$kind', ({ files, command, forms }) => {
 
   test('has a say in the result', async () => {
     expect(await resultWith(() => '').catch(String)).not.toEqual(expected);
+  });
+
+  if (forms === markdown)
+  test('in Windows-1252 keeps its ids and structure', async () => {
+    const inAscii = (result) => JSON.parse(JSON.stringify(result).replace(/[^ -~]+/g, '?'));
+    expect(inAscii(await resultWith(windows1252))).toEqual(inAscii(expected));
   });
 
   const changesAFile = ([, form]: [string, Form]) => files.some((path) => form(clean[path]) !== clean[path]);

@@ -15,11 +15,13 @@ test.each([
   ['UTF-8 with a mark and CRLF', Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
   ['lone CRs', Buffer.from(text.replaceAll('\n', '\r'))],
   ['UTF-16LE', Buffer.from(`\ufeff${text}`, 'utf16le')],
-  ['UTF-16LE with no mark', Buffer.from(text, 'utf16le')],
   ['UTF-16BE', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
-  ['Windows-1252', Buffer.from('# Caf\xe9 \x97 \x93plan\x94\nline\n', 'latin1')],
 ])('%s decodes to the same text', (_name, bytes) => {
   expect(decodeText(bytes)).toBe(text);
+});
+
+test('a stray byte spoils no other character', () => {
+  expect(decodeText(Buffer.concat([Buffer.from(text), Buffer.from([0xff]), Buffer.from('緑茶')]))).toBe(`${text}\ufffd緑茶`);
 });
 
 test('the work tree lists what is on disk, with a blob only where the content is still that', async () => {

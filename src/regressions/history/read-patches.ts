@@ -35,7 +35,7 @@ export async function readPatches(
   const processes = Math.min(mostProcesses, availableParallelism());
   const share = Math.max(leastCommitsPerProcess, Math.ceil(commits.length / processes));
   await Promise.all(
-    chunk(commits, share || 1).map(async (batch) => {
+    chunk(commits, share).map(async (batch) => {
       for (const [options, alike] of groupBy(batch, ({ sha, parents }) => diffFor(parents, listings.get(sha)))) {
         const shas = alike.map(({ sha }) => sha);
         if (options) await readAroundGaps(repository, shas, options, listener);

@@ -1,6 +1,6 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { groupBy } from '../../core/collections.js';
-import { messageOf, UsageError } from '../../core/errors.js';
+import { UsageError } from '../../core/errors.js';
 import { cleanUpOnExit } from './on-exit.js';
 import { withArguments } from './quoting.js';
 
@@ -28,54 +28,55 @@ const outputGraceMs = 1000;
 const onWindows = process.platform === 'win32';
 
 /** Runs a user's command in the system's shell, with no input. What it leaves running is ended with it. */
-export function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
-  return new Promise((resolve, reject) => {
-    const startedAt = performance.now();
-    const child = spawn(withArguments(command, options.args ?? []), {
-      cwd: options.folder,
-      env: options.environment,
-      shell: true,
-      detached: !onWindows,
-      stdio: ['ignore', 'pipe', 'pipe'],
-      windowsHide: true,
-    });
-    const result: CommandResult = { exitCode: undefined, timedOut: false, output: '', wallMs: 0 };
-    const endProcesses = cleanUpOnExit(() => {
-      if (child.pid !== undefined) endTree(child.pid, child.exitCode === null && child.signalCode === null);
-    });
-    let timer = setTimeout(
-      () => {
-        result.timedOut = true;
-        endProcesses();
-      },
-      Math.min(options.timeLimitMs, longestTimerMs),
-    );
-
-    const streams = [child.stdout, child.stderr];
-    for (const stream of streams) {
-      stream.setEncoding('utf8').on('data', (text: string) => {
-        result.output += text;
-        if (result.output.length > 2 * keptCharacters) result.output = result.output.slice(-keptCharacters);
-      });
-    }
-    child.on('error', (error) => {
-      reject(new UsageError(`\`${command}\` could not be started: ${messageOf(error)}.`, 'Check the command.'));
-    });
-    child.on('exit', (exitCode) => {
-      result.wallMs = performance.now() - startedAt;
-      result.exitCode = result.timedOut ? undefined : (exitCode ?? undefined);
-      endProcesses();
-      clearTimeout(timer);
-      timer = setTimeout(() => {
-        for (const stream of streams) stream.destroy();
-      }, outputGraceMs);
-    });
-    child.on('close', () => {
-      clearTimeout(timer);
-      endProcesses();
-      resolve({ ...result, output: result.output.slice(-keptCharacters) });
-    });
+export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
+  const { execa } = await import('execa');
+  const child = execa(withArguments(command, options.args ?? []), {
+    cwd: options.folder,
+    env: options.environment,
+    extendEnv: false,
+    shell: true,
+    detached: !onWindows,
+    stdin: 'ignore',
+    buffer: false,
+    reject: false,
   });
+  const startedAt = performance.now();
+  const result: CommandResult = { exitCode: undefined, timedOut: false, output: '', wallMs: 0 };
+  const streams = [child.stdout, child.stderr];
+  for (const stream of streams) {
+    stream.setEncoding('utf8').on('data', (text: string) => {
+      result.output += text;
+      if (result.output.length > 2 * keptCharacters) result.output = result.output.slice(-keptCharacters);
+    });
+  }
+
+  // execa's own `timeout` and `cleanup` end only the shell, and would leave the runner's workers running.
+  const endProcesses = cleanUpOnExit(() => {
+    if (child.pid !== undefined) endTree(child.pid, child.exitCode === null && child.signalCode === null);
+  });
+  let timer = setTimeout(
+    () => {
+      result.timedOut = true;
+      endProcesses();
+    },
+    Math.min(options.timeLimitMs, longestTimerMs),
+  );
+  child.on('exit', () => {
+    result.wallMs = performance.now() - startedAt;
+    endProcesses();
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      for (const stream of streams) stream.destroy();
+    }, outputGraceMs);
+  });
+
+  const { exitCode, originalMessage = 'no reason was given' } = await child;
+  clearTimeout(timer);
+  if (child.pid === undefined) {
+    endProcesses();
+    throw new UsageError(`\`${command}\` could not be started: ${originalMessage}.`, 'Check the command.');
+  }
+  return { ...result, exitCode: result.timedOut ? undefined : exitCode, output: result.output.slice(-keptCharacters) };
 }
 
 function endTree(root: number, stillRunning: boolean): void {

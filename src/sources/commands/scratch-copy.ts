@@ -63,7 +63,7 @@ export async function withScratchCopy<Result>(
     } catch {
       // A file that the tests left locked is no reason to lose their result.
     }
-  });
+  }, { last: true });
   try {
     return await use(await makeCopy(source, holder).catch(explainFailure));
   } finally {

@@ -28,7 +28,7 @@ export function parseYamlFile(path: string, text: string, schema: 'core' | 'fail
     ...repeatedKeys(document),
     ...(second ? [{ offset: second.range[0], message: 'A second document starts here' }] : []),
   ];
-  if (mistake) throw new UsageError(`${placeOf(mistake.offset)}: ${mistake.message}.`, 'Mend the syntax there.');
+  if (mistake) throw new UsageError(`${placeOf(mistake.offset)}: ${mistake.message}.`, 'Fix the syntax on that line.');
 
   const lineOf = (keys: readonly PropertyKey[]): number => {
     if (keys.length === 0) return 1;
@@ -41,7 +41,10 @@ export function parseYamlFile(path: string, text: string, schema: 'core' | 'fail
   return { data: dataOf(path, document), lineOf };
 }
 
-/** Stops before deep nesting can overflow the parser's stack, or many aliases take quadratic time. */
+/**
+ * Checks the limits while parsing. `parseDocument` cannot stop early: it needs gigabytes for a few megabytes of `[`,
+ * and so would crash on a file that we must refuse with a message.
+ */
 function* tokensWithinLimits(text: string, path: string, lineCounter: LineCounter): Generator<CST.Token> {
   const parser = new Parser(lineCounter.addNewLine);
   const place = (): string => `${path}:${lineCounter.lineStarts.length}`;

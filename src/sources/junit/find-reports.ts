@@ -1,6 +1,7 @@
-import { readdirSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { realpathSync, statSync, type Stats } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { globSync } from 'tinyglobby';
 import { compareNaturally } from '../../core/collections.js';
 import { isInside } from '../files/containment.js';
 import { globMatcher } from '../files/globs.js';
@@ -14,7 +15,7 @@ export interface ReportFile {
   leadsOut: boolean;
 }
 
-const neverSearched = new Set(['.git', 'node_modules']);
+const searchedOnlyIfNamed = ['.git', 'node_modules'];
 
 /** Searches the disk, since git usually ignores reports. A folder stands for the XML files under it. */
 export function findReports(root: string, patterns: readonly string[]): ReportFile[] {
@@ -44,32 +45,19 @@ function expand(root: string, pattern: string): string[] {
 }
 
 function search(base: string, glob: string): string[] {
-  const matches = globMatcher([glob]);
-  const deepest = glob.includes('**') ? Infinity : glob.split('/').length;
-  const walk = (folder: string, depth: number): string[] =>
-    entriesOf(join(base, folder)).flatMap((entry) => {
-      const path = folder + entry.name;
-      if (entry.isDirectory()) {
-        const isSearched = depth < deepest && (!neverSearched.has(entry.name) || glob.includes(`${entry.name}/`));
-        return isSearched ? walk(`${path}/`, depth + 1) : [];
-      }
-      const file = join(base, path);
-      return matches(path) && (entry.isFile() || isLinkWithin(base, file)) ? file : [];
-    });
-  return walk('', 1);
-}
-
-function isLinkWithin(base: string, link: string): boolean {
-  return statOf(link)?.isFile() === true && isInside(realpathSync.native(base), realpathSync.native(link));
-}
-
-// Work trees hold folders that only a container's user may read. They must not stop the search.
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  // The search skips a link that it cannot resolve. A link to a folder could lead it through the whole disk.
+  const resolveFileLink = (link: string): string => {
+    const target = realpathSync.native(link);
+    if (statSync(target).isFile() && isInside(realpathSync.native(base), target)) return target;
+    throw new Error(`${link} is not followed.`);
+  };
+  return globSync(glob, {
+    cwd: base,
+    dot: true,
+    expandDirectories: false,
+    ignore: searchedOnlyIfNamed.filter((name) => !glob.includes(`${name}/`)).map((name) => `**/${name}/**`),
+    fs: { realpathSync: resolveFileLink as typeof realpathSync },
+  }).map((path) => resolve(base, path));
 }
 
 function statOf(path: string): Stats | undefined {
