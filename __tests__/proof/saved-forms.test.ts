@@ -2,7 +2,9 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { reportJson } from '../../src/report/json.js';
+import { decodeText } from '../../src/sources/files/text.js';
 import { scratchFolder } from '../support/scratch.js';
+import { readers } from './readers.js';
 import { paths, runCommand, sampleFiles, sampleRepo } from './sample-project.js';
 
 type Form = (text: string) => string | Buffer;
@@ -126,10 +128,16 @@ describe.each(kinds)('$kind', ({ files, command, forms }) => {
   });
 
   if (forms === markdown)
-  test('in Windows-1252 keeps its ids and structure', async () => {
-    const inAscii = (result) => JSON.parse(JSON.stringify(result).replace(/[^ -~]+/g, '?'));
-    expect(inAscii(await resultWith(windows1252))).toEqual(inAscii(expected));
-  });
+    test('in Windows-1252 keeps its ids and structure', async () => {
+      const inAscii = (result) =>
+        JSON.parse(
+          JSON.stringify(result, (key, value) => (key === 'previousWording' ? undefined : value)).replace(
+            /[^ -~]+/g,
+            '?',
+          ),
+        );
+      expect(inAscii(await resultWith(windows1252))).toEqual(inAscii(expected));
+    });
 
   const changesAFile = ([, form]: [string, Form]) => files.some((path) => form(clean[path]) !== clean[path]);
   test.each(Object.entries({ ...anyFile, ...forms }).filter(changesAFile))('with %s', async (_name, form) => {
@@ -137,4 +145,18 @@ describe.each(kinds)('$kind', ({ files, command, forms }) => {
     const result = JSON.stringify(await resultWith(form)).replaceAll('\u2011', '-');
     expect(JSON.parse(result)).toEqual(JSON.parse(JSON.stringify(expected)));
   });
+});
+
+test.each([
+  [
+    'spec',
+    '# Cart\n\n- AC-001 — Lines are summed\n- **AC-002** – Tax is added\n\n### AC-003 — Ships\n\nAC-004 — Pays\n',
+  ],
+  ['task list', '# Tasks\n\n## Phase 1 — Cart (2025-01-06 – 2025-02-01)\n\n- [ ] T001 — Sum the lines\n'],
+  ['plan', '# Plan\n\n## Milestone 1 — Cart\n\n| ID | Milestone |\n| - | - |\n| T-001–T-003 | M1 |\n'],
+])('the dashes of a %s in Windows-1252 still separate and join', async (reader, text) => {
+  const { read } = readers.find(({ name }) => name === reader);
+  const saved = Buffer.from(text.replaceAll('—', '\x97').replaceAll('–', '\x96'), 'latin1');
+  const inAscii = async (source: string) => JSON.stringify(await read(source)).replace(/[^ -~]/g, '?');
+  expect(await inAscii(decodeText(saved))).toBe(await inAscii(text));
 });

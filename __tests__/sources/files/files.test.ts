@@ -21,7 +21,9 @@ test.each([
 });
 
 test('a stray byte spoils no other character', () => {
-  expect(decodeText(Buffer.concat([Buffer.from(text), Buffer.from([0xff]), Buffer.from('緑茶')]))).toBe(`${text}\ufffd緑茶`);
+  expect(decodeText(Buffer.concat([Buffer.from(text), Buffer.from([0xff]), Buffer.from('緑茶')]))).toBe(
+    `${text}\ufffd緑茶`,
+  );
 });
 
 test('the work tree lists what is on disk, with a blob only where the content is still that', async () => {

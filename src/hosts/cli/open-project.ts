@@ -11,6 +11,7 @@ import { Caveats, type Log } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
 import { endpointsFrom, GitHub } from '../../github/client.js';
 import type { LinkBase } from '../../report/links.js';
+import { cleanUpOnExit } from '../../sources/commands/on-exit.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
 import { findCheckout, type Checkout } from '../../sources/git/checkout.js';
@@ -144,8 +145,11 @@ async function changesInWorkTree(checkout: Checkout, base: string): Promise<File
 
 function newTemporaryFolder(): string {
   const folder = newFolderIn(tmpdir());
-  process.once('exit', () => {
-    rmSync(folder, { recursive: true, force: true });
-  });
+  cleanUpOnExit(
+    () => {
+      rmSync(folder, { recursive: true, force: true });
+    },
+    { last: true },
+  );
   return folder;
 }

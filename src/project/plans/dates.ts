@@ -16,7 +16,7 @@ const starting = dayAfter('start(?:s|ed)?|open(?:s|ed)?|began|(?<!(?:over|moved|
 const closing = dayAfter('clos(?:e|es|ed)|end(?:s|ed)?|finished|completed|until');
 const startingInProse = dayAfter('start(?:s|ed)?|began');
 const closingInProse = dayAfter('clos(?:e|es|ed)');
-const span = new RegExp(String.raw`${day} ?(?:[-–—→]|->|\.\.|to|through|until) ?${day}`, 'i');
+const span = new RegExp(String.raw`${day} ?(?:[-–—\ufffd→]|->|\.\.|to|through|until) ?${day}`, 'i');
 
 /** The dates in a milestone's heading, or in a line of fields below it. */
 export function windowIn(text: string): Window {

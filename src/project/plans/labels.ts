@@ -26,7 +26,7 @@ export function labelledHeading(heading: string): { label: string; title: string
   if (whole === undefined) return undefined;
   return {
     label: spell(word, ordinal ?? placeholder ?? ''),
-    title: text.slice(whole.length).replace(/^[\s:.—–-]+/, ''),
+    title: text.slice(whole.length).replace(/^[\s:.—–\ufffd-]+/, ''),
   };
 }
 

@@ -120,7 +120,7 @@ function headingOf(block: OutlineBlock): Heading | undefined {
   if (block.kind !== 'paragraph') return undefined;
   const [, , bold, rest = ''] = /^(\*\*|__)(.+?)\1(.*)/.exec(block.source) ?? [];
   if (bold === undefined || !labelledHeading(bold)?.label.startsWith('M')) return undefined;
-  if (!bold.endsWith(':') && !/^\s*(?:$|[:(—–-])/.test(rest)) return undefined;
+  if (!bold.endsWith(':') && !/^\s*(?:$|[:(—–\ufffd-])/.test(rest)) return undefined;
   return { text: bold + rest, line: block.line, depth: boldHeadingDepth };
 }
 

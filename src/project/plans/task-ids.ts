@@ -36,7 +36,7 @@ export function mentionReader(prefixes: Iterable<string>): (text: string, isBran
   const end = '(?![a-z\\d])';
   const start = new RegExp(`(?<![a-z\\d])(${anyPrefix})(\\d{1,6})([a-z]?)${end}`, 'gi');
   const next = new RegExp(
-    `(?:( ?(?:[-–—]|\\.{2,3}|…) ?| (?:to|through|thru) )|[/,+&] ?|,? (?:&|and) )(?:(${anyPrefix})?(\\d{1,6})([a-z]?)|([a-z]))${end}`,
+    `(?:( ?(?:[-–—\ufffd]|\\.{2,3}|…) ?| (?:to|through|thru) )|[/,+&] ?|,? (?:&|and) )(?:(${anyPrefix})?(\\d{1,6})([a-z]?)|([a-z]))${end}`,
     'iy',
   );
 

@@ -82,7 +82,7 @@ export function textRow(text: string, line: number, checked: boolean | undefined
   const start = text.replace(/^[^\p{L}\d]+/u, '');
   const found = leadingId(start, checked !== undefined);
   if (!found || otherThanTasks.test(found.id.prefix)) return undefined;
-  const description = start.slice(found.written.length).replace(/^(?:[\s:.\]—–-]|\[\w{1,5}\])+/, '');
+  const description = start.slice(found.written.length).replace(/^(?:[\s:.\]—–\ufffd-]|\[\w{1,5}\])+/, '');
   return {
     ...found,
     line,

@@ -41,7 +41,7 @@ const describingColumn =
 const mappingColumn = /\b(?:tests?|tasks?|cover\w*|maps?|mapped|files?|WPs?|implement\w+|change[sd]?|date)\b/i;
 const retirement = String.raw`(?:removed|retired|deprecated|superseded|withdrawn|dropped|deleted|obsolete|cancell?ed|rejected)`;
 const retiredWording = new RegExp(
-  String.raw`^(?:[[(]${retirement}\b|${retirement}(?:$|[.:]| [—–(-]| by ))|[[(]${retirement}[\])]$`,
+  String.raw`^(?:[[(]${retirement}\b|${retirement}(?:$|[.:]| [—–\ufffd(-]| by ))|[[(]${retirement}[\])]$`,
   'i',
 );
 const retiredStatus = new RegExp(String.raw`^\W*${retirement}\b`, 'i');
@@ -64,7 +64,7 @@ export function labelledDefinitions(page: Page, grammar: IdGrammar): Definition[
   for (const [index, candidate] of candidates.entries()) {
     const { mention, form, line, rest } = candidate;
     const body = page.lines.slice(line, Math.min(candidate.lastLine, (candidates[index + 1]?.line ?? Infinity) - 1));
-    const wording = `${rest.replace(/^[\s:：.—–|-]+/, '')} ${wordingOf(body)}`.replace(/\s+/g, ' ').trim();
+    const wording = `${rest.replace(/^[\s:：.—–\ufffd|-]+/, '')} ${wordingOf(body)}`.replace(/\s+/g, ' ').trim();
     const retired = candidate.retired || retiredWording.test(wording);
     const definition: Definition = { id: mention.id, key: mention.key, prefix: mention.prefix, line, wording };
     if (retired) definition.retired = true;
@@ -150,7 +150,7 @@ function inProse(page: Page, index: number, grammar: IdGrammar): Candidate[] {
 
 function formOf(text: string, rest: string, block: Block): Candidate['form'] | undefined {
   const isMarked = /^(?:\[.?\] +)?(?:~~)?(?:\*\*|__|`|\[)/.test(withoutContainers(text));
-  const hasSeparator = /^ ?(?:[([][^()[\]]{0,120}[)\]] ?)*(?:[:：—–|]|[.-](?: |$)|$)/.test(rest);
+  const hasSeparator = /^ ?(?:[([][^()[\]]{0,120}[)\]] ?)*(?:[:：—–\ufffd|]|[.-](?: |$)|$)/.test(rest);
   const readsOn =
     /^ ?(?:\([^()]{0,120}\) )?(?:is|are|was|were|has|and|or|in|of|to|also|above|below|requires|says|covers|applies)\b/.test(
       rest,

@@ -41,10 +41,10 @@ const middle = String.raw`(?<middle>(?:[A-Za-z][A-Za-z\d]{0,15}[-_]){0,3}[A-Z]{0
 const digits = String.raw`(?<digits>\d{1,5}(?:\.\d{1,3}|-\d{2,3}(?=[\s:,.)\]*|]|$)){0,2})(?<suffix>[a-zA-Z])?(?![A-Za-z\d])`;
 const positions = String.raw`(?:Requirements?|Reqs?\.?|requirements?)[*_]{0,2}:?[*_]{0,2} {0,2}(?<position>\d{1,3}\.\d{1,3})(?!\.?\d)`;
 
-const rangeJoint = / ?(?:\.{2,3}|…|–|~) ?| (?:through|thru|to|-) |[-—](?=[A-Z]|\d+\.\d)/y;
+const rangeJoint = / ?(?:\.{2,3}|…|–|\ufffd|~) ?| (?:through|thru|to|-) |[-—\ufffd](?=[A-Z]|\d+\.\d)/y;
 const listJoint = / ?[/+&] ?|,? and |, ?/y;
 const bareNumber = /(\d{1,5}(?:\.\d{1,3})?)([a-z])?(?![A-Za-z\d%]|\.\d)/y;
-const endOfList = / ?(?:[,/+&:;)\]*_'"`(—–]|\.(?!\d)|and \d|- |$)/my;
+const endOfList = / ?(?:[,/+&:;)\]*_'"`(—–\ufffd]|\.(?!\d)|and \d|- |$)/my;
 
 export function idGrammar(prefixes: readonly string[] = defaultPrefixes): IdGrammar {
   const upper = prefixes.map((prefix) => prefix.toUpperCase()).sort((a, b) => b.length - a.length);
@@ -104,7 +104,7 @@ export function idGrammar(prefixes: readonly string[] = defaultPrefixes): IdGram
         mentions,
         reason: text
           .slice(end)
-          .replace(/^[\s:,—–-]+/, '')
+          .replace(/^[\s:,—–\ufffd-]+/, '')
           .trim(),
       };
     },
@@ -214,7 +214,7 @@ function shortFormAt(text: string, start: number, last: IdMention, joint: string
   const [, stem = '', previous = ''] = /^(.*?)(\d+(?:\.\d+)?)[a-z]?$/.exec(last.id) ?? [];
   if (number.includes('.') !== previous.includes('.')) return undefined;
   if (previous.startsWith('0') && number.length !== previous.length) return undefined;
-  const standsOut = number.startsWith('0') || last.prefix === positionPrefix || /^(\/|\.+|…|–)$/.test(joint);
+  const standsOut = number.startsWith('0') || last.prefix === positionPrefix || /^(\/|\.+|…|–|\ufffd)$/.test(joint);
   if (!standsOut && !matchAt(endOfList, text, end)) return undefined;
   const key = last.key.replace(/\d+(?:\.\d+)?[a-z]?$/, number.replace(/^0+(?=\d)/, '') + suffix);
   return { id: stem + written, key, prefix: last.prefix, start, end, ...(last.doubtful && { doubtful: true }) };

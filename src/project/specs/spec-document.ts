@@ -99,7 +99,7 @@ function lifecycleOf(lines: readonly string[]): Lifecycle | undefined {
   for (const [index, line] of preamble.slice(0, end === -1 ? undefined : end).entries()) {
     if (
       /^\W{0,6}(?:superseded|replaced)[ _-]by\b:? *[^\s:]/i.test(line) &&
-      !/: *(?:null|none|n\/a|~|-|—|\[\]|"")$/i.test(line)
+      !/: *(?:null|none|n\/a|~|-|—|\ufffd|\[\]|"")$/i.test(line)
     )
       return 'retired';
     const below = /^status$/i.test(line) ? preamble.slice(index + 1).find(Boolean) : undefined;
@@ -125,7 +125,7 @@ function suppressionsOf({ lines, blocks }: Page, grammar: IdGrammar): Suppressio
       const words = (following.slice(0, 2000).split('-->', 1)[0] ?? '').replace(/\s+/g, ' ').trim();
       const { mentions, reason } = grammar.directive(words);
       if (mentions.length > 0) return mentions.map(({ id, key }) => ({ id, key, reason, line }));
-      const [, title, word, rest = ''] = /^(?:"([^"]*)"|(\S*))[\s:—–-]*(.*)/.exec(words) ?? [];
+      const [, title, word, rest = ''] = /^(?:"([^"]*)"|(\S*))[\s:—–\ufffd-]*(.*)/.exec(words) ?? [];
       const id = title ?? word ?? '';
       return [{ id, key: titleKey(id), reason: rest, line }];
     });

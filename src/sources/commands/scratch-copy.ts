@@ -57,13 +57,16 @@ export async function withScratchCopy<Result>(
   use: (copy: ScratchCopy) => Promise<Result>,
 ): Promise<Result> {
   const holder = realpathSync.native(mkdtempSync(join(tmpdir(), 'hindsight-copy-')));
-  const remove = cleanUpOnExit(() => {
-    try {
-      rmSync(holder, { recursive: true, force: true, maxRetries: 3 });
-    } catch {
-      // A file that the tests left locked is no reason to lose their result.
-    }
-  }, { last: true });
+  const remove = cleanUpOnExit(
+    () => {
+      try {
+        rmSync(holder, { recursive: true, force: true, maxRetries: 3 });
+      } catch {
+        // A file that the tests left locked is no reason to lose their result.
+      }
+    },
+    { last: true },
+  );
   try {
     return await use(await makeCopy(source, holder).catch(explainFailure));
   } finally {

@@ -1,6 +1,9 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-/** UTF-8, or UTF-16 with a byte order mark, as text with LF line ends. A byte that is not valid becomes U+FFFD. */
+/**
+ * UTF-8, or UTF-16 with a byte order mark, as text with LF line ends. A byte that is not valid becomes U+FFFD. So does
+ * each dash of a Windows-1252 file, which is why the readers of ids accept U+FFFD wherever they accept a dash.
+ */
 export function decodeText(bytes: Uint8Array): string {
   const text = legacyHookDecode(bytes);
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;

@@ -104,7 +104,7 @@ function roleByContent({ title, tables }: Outline): PipelineDocument['role'] {
 }
 
 function withoutPhasePrefix(title: string): string {
-  return title.replace(/^phase [\d.]+[\s:—–-]+/i, '');
+  return title.replace(/^phase [\d.]+[\s:—–\ufffd-]+/i, '');
 }
 
 /** Features with a folder of their own: one named by the convention, or one that holds `p1-*.md` requirements. */

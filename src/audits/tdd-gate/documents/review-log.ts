@@ -22,7 +22,7 @@ interface Passage {
 }
 
 const roundHeading =
-  /^\W{0,8}(?:void(?:ed)?\W{1,4})?(?:phase \d\W{1,4})?(?:round ?|R)(\d{1,4})(?![\d'’]|[-–+]R?\d| close)/i;
+  /^\W{0,8}(?:void(?:ed)?\W{1,4})?(?:phase \d\W{1,4})?(?:round ?|R)(\d{1,4})(?![\d'’]|[-–\ufffd+]R?\d| close)/i;
 /** Said of this round, as opposed to "replaces voided round 5" or "void pointers". */
 const voided =
   /^\W*void(?:ed)?\b|(?<!\b(?:replac\w+|after|of|not|the|for) )\bvoid(?:ed)?\b(?! +(?!by|due|because|as|for)\w)/i;
@@ -90,7 +90,7 @@ function passagesOf({ path, sections }: Outline): Passage[] {
 
 function phasesOf({ heading, prose }: Section, isRound: boolean): number[] | undefined {
   const labelled = prose.map(({ text }) => /^\W*(phase): ?(.*)/i.exec(text)?.slice(1).join(' ')).find(Boolean);
-  const pattern = isRound ? /^\W*phase ([1-5])\b/i : /\bphase ([1-5])(?:[-–]([1-5]))?(?![.\d]\d)/i;
+  const pattern = isRound ? /^\W*phase ([1-5])\b/i : /\bphase ([1-5])(?:[-–\ufffd]([1-5]))?(?![.\d]\d)/i;
   const [, first, last = first] = pattern.exec(labelled ?? heading.text) ?? [];
   if (first === undefined) return undefined;
   return [1, 2, 3, 4, 5].filter((phase) => phase >= Number(first) && phase <= Number(last));
@@ -146,8 +146,9 @@ function roundsIn(path: string, table: MarkdownTable): Round[] {
 }
 
 const proceeds = /\bgate[_ ]proceed\W{1,4}YES\b(?! ?\/)|\bnext_action\W{1,4}STOP_LOOP\b(?! ?\/)/i;
-const gatePassed = /\bgate(?: status| result)?[\s:：—✅🟢-]{1,6}(?:is )?(?:pass(?:ed)?|yes)\b(?!\?|\W{1,3}no\b)/iu;
-const answer = /(?:^\W*|[:：?—→][^\p{L}\d]{0,6})(?:(yes|pass(?:ed)?)|no|not|fail(?:ed)?)\b(?! ?\/| new)/iu;
+const gatePassed =
+  /\bgate(?: status| result)?[\s:：—\ufffd✅🟢-]{1,6}(?:is )?(?:pass(?:ed)?|yes)\b(?!\?|\W{1,3}no\b)/iu;
+const answer = /(?:^\W*|[:：?—\ufffd→][^\p{L}\d]{0,6})(?:(yes|pass(?:ed)?)|no|not|fail(?:ed)?)\b(?! ?\/| new)/iu;
 const doubts = /\b(not|no(?! new| [CHM]\b)|needs?|for|until|if|when|before|potential|requires?d?|pending|condition)\b/i;
 
 function claimsIn(path: string, section: Section): Claim[] {

@@ -59,7 +59,7 @@ function readRow(entry: Entry, index: CriterionIndex): PlannedTest {
 /** Spells out `TC-05–TC-09`, and takes `TC-01 (implicit via TC-16)` for the test that it points to. */
 function testNamesIn(source: string): string[] {
   const names = itemsOf(source.replace(/\bTC-\w{1,8} \((?:\w{1,12} )?(?:via|by) (TC-\w{1,8})\)/g, '$1'));
-  const isRange = (name: string): boolean => /^TC-\w+ ?[.…–~-]{1,3} ?(TC-)?\d\w*$/.test(name);
+  const isRange = (name: string): boolean => /^TC-\w+ ?[.…–\ufffd~-]{1,3} ?(TC-)?\d\w*$/.test(name);
   return uniq(
     names.flatMap((name) =>
       isRange(name)

@@ -104,7 +104,7 @@ export function testTypeOf(cell: string | undefined): PlannedTest['type'] {
 /** A cell's text, unless it is empty or stands for nothing. */
 export function contentOf(cell: string | undefined): string | undefined {
   const text = cell ?? '';
-  return /^(?:[-–—?…]*|n\/?a(?: ?\(.*)?|none|tbd|todo)$/i.test(text) ? undefined : text;
+  return /^(?:[-–—\ufffd?…]*|n\/?a(?: ?\(.*)?|none|tbd|todo)$/i.test(text) ? undefined : text;
 }
 
 /** The items of a cell that lists names: its code spans, or else what its commas separate. Remarks are dropped. */
