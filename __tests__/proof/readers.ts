@@ -34,7 +34,7 @@ export interface Reader {
 
 const files = sampleFiles();
 const grammar = idGrammar();
-const classify = createClassifier({ mode: 'auto' });
+const classify = createClassifier();
 const pipelineDocuments = ['requirements', 'design', 'testPlan', 'reviewLog', 'preRelease', 'audit'] as const;
 
 const sources = {

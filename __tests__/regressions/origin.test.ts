@@ -2,13 +2,14 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from '@jest/globals';
+import { Caveats } from '../../src/core/log.js';
+import { commitRules } from '../../src/project/commits/rules.js';
 import { hunksOf } from '../../src/regressions/history/patch.js';
 import { readPatches } from '../../src/regressions/history/read-patches.js';
 import { loadTimeline } from '../../src/regressions/history/timeline.js';
 import { Blame } from '../../src/regressions/origin/blame.js';
 import { declaredCauses } from '../../src/regressions/origin/declared.js';
 import { blobNumber } from '../../src/regressions/origin/lineage.js';
-import { Caveats } from '../../src/core/log.js';
 import { Git } from '../../src/sources/git/git.js';
 import { noCache } from '../../src/state/cache.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -34,10 +35,14 @@ test('every line has the author that git blame gives it, through merges, renames
 
   const log = { info() {}, warn() {}, progress() {} };
   const repository = { git: new Git(repo.dir), prefix: '' };
-  const timeline = await loadTimeline({ cache: noCache, caveats: new Caveats(), log }, repository, {
-    head: repo.head,
-    limit: Infinity,
-  });
+  const timeline = await loadTimeline(
+    { cache: noCache, commitRules: commitRules.parse({}), caveats: new Caveats(), log },
+    repository,
+    {
+      head: repo.head,
+      limit: Infinity,
+    },
+  );
   const expected = repo
     .git('blame', '-w', '-l', '-s', '--root', '--', path)
     .split('\n')

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { failureTextChoices } from '../core/failure-text.js';
+import { commitRules } from '../project/commits/rules.js';
 import { failOnChoices } from '../report/findings.js';
 import { auditNames, type AuditName } from './audit-names.js';
 
@@ -27,11 +28,12 @@ export const topLevelKeys = z.object({
   'request-budget': z.int().min(1).default(200).describe('The most API requests that one run spends on reading.'),
 });
 
-/** The whole file. A bundle holds only its own audits, and lets the sections of the others pass unread. */
+/** The whole file. A bundle holds only its own audits, and of the other sections reads only the commit rules. */
 export function configSchema(sections: readonly ConfigSection[]): z.ZodObject {
   const sectionSchemas = auditNames.map((name): [string, z.ZodType] => {
     const section = sections.find((candidate) => candidate.name === name);
-    const schema = section ? z.strictObject({ ...sharedSectionKeys.shape, ...section.config.shape }) : z.unknown();
+    const unread = name === 'corrective-ratio' ? commitRules.loose() : z.unknown();
+    const schema = section ? z.strictObject({ ...sharedSectionKeys.shape, ...section.config.shape }) : unread;
     return [name, schema.optional()];
   });
   return z.strictObject({ ...topLevelKeys.shape, ...Object.fromEntries(sectionSchemas) });

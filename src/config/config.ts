@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { UsageError } from '../core/errors.js';
 import type { FailureTextMode } from '../core/failure-text.js';
+import { commitRules, type CommitRules } from '../project/commits/rules.js';
 import type { FailOn } from '../report/findings.js';
 import { parseYamlFile } from '../sources/files/yaml-file.js';
 import type { AuditName } from './audit-names.js';
@@ -27,6 +28,7 @@ export interface Config {
   failOn: FailOn;
   failureText: FailureTextMode;
   requestBudget: number;
+  commitRules: CommitRules;
   section(audit: AuditName): AuditConfig;
 }
 
@@ -41,6 +43,7 @@ export function parseConfig(file: ConfigFile | undefined, sections: readonly Con
     failOn,
     failureText,
     requestBudget,
+    commitRules: commitRules.parse(values['corrective-ratio'] ?? {}),
     section(audit) {
       const section = (values[audit] ?? {}) as Record<string, unknown>;
       const shared = sharedSectionKeys.parse(section);

@@ -6,6 +6,7 @@ import type { Repository } from '../sources/git/checkout.js';
 import type { Commit, FileChange, History } from '../sources/history/history.js';
 import type { Cache } from '../state/cache.js';
 import type { StateStore } from '../state/state-store.js';
+import type { CommitRules } from './commits/rules.js';
 
 /** A pull request, a push to a branch other than the default, a merge group, or what `--base` selects. */
 export interface Change {
@@ -75,6 +76,9 @@ export interface Context {
   repositoryUrl: string | undefined;
   /** Undefined without a token. */
   forge: Forge | undefined;
+
+  /** For `createClassifier`, so that all audits agree on which commits are fixes. */
+  commitRules: CommitRules;
 
   state(): Promise<StateStore>;
   /** How much of a failure's text may be stored or published. Pass it to `storableFailure`. */

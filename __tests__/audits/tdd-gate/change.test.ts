@@ -5,6 +5,7 @@ import { findUntestedCode } from '../../../src/audits/tdd-gate/change/test-order
 import { invocationOf } from '../../../src/audits/tdd-gate/change/test-runners.js';
 import type { CommitEdits } from '../../../src/audits/tdd-gate/change/versions.js';
 import { findWeakenedTests } from '../../../src/audits/tdd-gate/change/weakened-tests.js';
+import { createClassifier } from '../../../src/project/commits/classifier.js';
 import { TempRepo } from '../../support/temp-repo.js';
 import { featureFiles, gateIn } from './project.js';
 
@@ -20,7 +21,7 @@ const code = { 'src/cart.js': [total, total + discount] as [string, string] };
 const test = { 'test/cart.test.js': ['', "it('discounts', () => discount(1));"] as [string, string] };
 
 describe('code before its test', () => {
-  const find = (...steps: CommitEdits[]) => findUntestedCode(steps, new Map());
+  const find = (...steps: CommitEdits[]) => findUntestedCode(steps, new Map(), createClassifier());
 
   it('is found at its line, also when tests follow', () => {
     expect(find(step('Discounts', code))).toMatchObject([{ rule: 'code-before-test', path: 'src/cart.js', line: 4 }]);
@@ -66,9 +67,13 @@ describe('code before its test', () => {
   });
 
   it('is not found where an earlier change brought the test', () => {
-    expect(findUntestedCode([step('feat: discounts', code)], new Map([['test/cart.test.js', 'discount(1)']]))).toEqual(
-      [],
-    );
+    expect(
+      findUntestedCode(
+        [step('feat: discounts', code)],
+        new Map([['test/cart.test.js', 'discount(1)']]),
+        createClassifier(),
+      ),
+    ).toEqual([]);
   });
 });
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
 import { createClassifier } from '../../../src/project/commits/classifier.js';
 
-const strict = createClassifier({ mode: 'strict' });
-const auto = createClassifier({ mode: 'auto' });
+const strict = createClassifier({ classifier: 'strict' });
+const auto = createClassifier();
 
 describe('both modes', () => {
   it.each([
@@ -86,20 +86,15 @@ describe('a subject borrowed from another commit or a branch', () => {
 });
 
 describe("users' patterns", () => {
-  const patterns = { correctivePatterns: [/^oops/g, /rework/], notCorrectivePatterns: [/\[planned\]/] };
+  const patterns = { 'corrective-patterns': ['rework'], 'not-corrective-patterns': ['\\[planned\\]'] };
 
   it.each(['auto', 'strict'] as const)('win in %s mode, the not-corrective ones first', (mode) => {
-    const classify = createClassifier({ mode, ...patterns });
+    const classify = createClassifier({ classifier: mode, ...patterns });
     expect(classify('feat: rework totals')).toEqual({
       corrective: true,
       reason: 'matches the corrective pattern /rework/',
     });
     expect(classify('fix: rework totals\n\n[planned]').corrective).toBe(false);
-  });
-
-  it('give the same answer twice with the g flag', () => {
-    const classify = createClassifier({ mode: 'strict', ...patterns });
-    expect([classify('oops').corrective, classify('oops').corrective]).toEqual([true, true]);
   });
 });
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { createClassifier } from '../../../src/project/commits/classifier.js';
 
-const classify = createClassifier({ mode: 'auto' });
+const classify = createClassifier();
 const filler = 'The table is read once and kept for the next caller. '.repeat(40);
 
 describe('a free-form message is corrective', () => {

@@ -1,16 +1,17 @@
 import { z } from 'zod';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { count, shorten } from '../../core/wording.js';
+import { createClassifier } from '../../project/commits/classifier.js';
+import { commitRules } from '../../project/commits/rules.js';
+import type { Context } from '../../project/context.js';
 import { numeric, status, table } from '../../report/document.js';
 import type { Report } from '../../report/report.js';
 import { readNamedFile } from '../../sources/files/named-files.js';
 import { decodeText } from '../../sources/files/text.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import { defineCommand } from '../audit.js';
-import type { Context } from '../../project/context.js';
-import { classifierFor, classifierSettings } from './settings.js';
 
-const settings = classifierSettings.extend({
+const settings = commitRules.extend({
   file: z
     .string()
     .optional()
@@ -34,7 +35,7 @@ async function run(context: Context, options: z.output<typeof settings>): Promis
     file === undefined ? decodeText(await context.readInput()) : readNamedFile(file, decodeText),
     file ?? 'standard input',
   );
-  const classify = classifierFor(options);
+  const classify = createClassifier(options);
   const verdicts = messages.map((message) => classify(message));
   const rows = verdicts.map(({ corrective, reason }, index) => [
     String(index + 1),

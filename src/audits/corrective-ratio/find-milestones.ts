@@ -1,20 +1,20 @@
 import { memoize, uniq } from 'es-toolkit';
 import { NothingToAnalyse, UsageError } from '../../core/errors.js';
 import { enumerateAsCode } from '../../core/wording.js';
-import type { Verdict } from '../../project/commits/classifier.js';
+import { createClassifier, type Verdict } from '../../project/commits/classifier.js';
+import type { Context } from '../../project/context.js';
+import { findPlans, type FoundPlans } from '../../project/plans/find-plans.js';
 import { isMerge } from '../../sources/history/commits.js';
 import type { Preview } from '../../sources/history/history.js';
-import type { Context } from '../../project/context.js';
 import { groupByGitHubMilestone, groupByQuarter, groupByRelease, type Ledger } from './group-without-plan.js';
 import { planFolder } from './left-out.js';
 import type { Classifier, Grouping, Task, Work } from './model.js';
 import { readPast, type Past } from './past.js';
 import { findCitations } from './plan/citations.js';
-import { findPlans, type FoundPlans } from '../../project/plans/find-plans.js';
 import { groupByPlan } from './plan/group-by-plan.js';
 import { loadPlans, refusePlans } from './plan/load-plans.js';
 import { findReleases } from './releases.js';
-import { classifierFor, type Settings } from './settings.js';
+import type { Settings } from './settings.js';
 
 /** Reads the history, and sorts its commits into milestones from the source asked for, or the first that exists. */
 export async function findMilestones(context: Context, settings: Settings): Promise<Grouping> {
@@ -24,7 +24,7 @@ export async function findMilestones(context: Context, settings: Settings): Prom
   if (settings.plan && !tries('plan'))
     context.caveats.note(`The plan was not read, because \`by\` is \`${by}\`. Leave that out to judge by the plan.`);
   const found = tries('plan') ? await findPlans(context, settings.plan) : undefined;
-  const classify = classifierFor(settings);
+  const classify = createClassifier(settings);
   // Without a plan every commit is judged, and that is done while git is still printing them.
   const early = found?.texts.size ? undefined : judgeEarly(classify);
   const past = await readPast(context, early?.visit);

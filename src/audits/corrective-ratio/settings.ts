@@ -1,28 +1,10 @@
 import { z } from 'zod';
-import { createClassifier, type Verdict } from '../../project/commits/classifier.js';
+import { commitRules } from '../../project/commits/rules.js';
 
 export const sources = ['plan', 'milestone', 'tag', 'quarter'] as const;
 export type Source = (typeof sources)[number];
 
-const pattern = z.string().min(1).refine(isRegularExpression, 'Write a regular expression, as in JavaScript');
 const ratio = z.number().min(0).max(1);
-
-export const classifierSettings = z.object({
-  classifier: z
-    .enum(['auto', 'strict'])
-    .default('auto')
-    .describe(
-      'How a commit is judged corrective: `strict` goes by a short list of prefixes and phrases, `auto` by its language too.',
-    ),
-  'corrective-patterns': z
-    .array(pattern)
-    .default([])
-    .describe('Regular expressions for more messages that are corrective.'),
-  'not-corrective-patterns': z
-    .array(pattern)
-    .default([])
-    .describe('Regular expressions for messages that are never corrective.'),
-});
 
 export const settings = z.object({
   plan: z
@@ -36,7 +18,7 @@ export const settings = z.object({
     .enum(['auto', ...sources])
     .default('auto')
     .describe('Where milestones come from. `auto` takes the first source that exists.'),
-  ...classifierSettings.shape,
+  ...commitRules.shape,
   tags: z
     .array(z.string())
     .optional()
@@ -54,21 +36,3 @@ export const settings = z.object({
 
 export type Settings = z.output<typeof settings>;
 export type Thresholds = Settings['thresholds'];
-
-export function classifierFor(options: z.output<typeof classifierSettings>): (message: string) => Verdict {
-  const compile = (source: string): RegExp => new RegExp(source, 'i');
-  return createClassifier({
-    mode: options.classifier,
-    correctivePatterns: options['corrective-patterns'].map(compile),
-    notCorrectivePatterns: options['not-corrective-patterns'].map(compile),
-  });
-}
-
-function isRegularExpression(source: string): boolean {
-  try {
-    new RegExp(source);
-    return true;
-  } catch {
-    return false;
-  }
-}

@@ -97,6 +97,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     forge: github && githubForge(github, caveats),
     state: memoize(() => Promise.resolve(openState(step, prefix, caveats))),
     failureText: inputs['failure-text'] ?? config.failureText,
+    commitRules: config.commitRules,
     cache: folderCache(join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
     run: await describeRun(step, checkout),
     unattended: runner.eventName !== 'workflow_dispatch',

@@ -88,6 +88,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
       return checkout ? overFetchedBranch(store, checkout) : store;
     }),
     failureText: place.failureText ?? config.failureText,
+    commitRules: config.commitRules,
     cache: home === undefined ? noCache : folderCache(join(home, 'cache')),
     run: await localRun(checkout, change?.baseTip),
     unattended: false,

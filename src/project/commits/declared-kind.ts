@@ -23,3 +23,26 @@ export function declaredVerdict(subject: string): Verdict | undefined {
   const tag = CORRECTIVE_TAG.exec(subject.slice(0, subject.length - text.length));
   return tag ? corrective(`subject is tagged ${quote(tag[0])}`) : undefined;
 }
+
+const TASK_ID = String.raw`(?:t-\d{1,6}|t\d{3,6})[a-z]?\b`;
+const OPENING = /^(?:fix:|bugfix:|revert:|chore: retry|chore: re-run)/i;
+const TASK_FIX = new RegExp(String.raw`\b(?:bug|hot)?fix\(${TASK_ID}[^()]{0,80}\)`, 'i');
+/** Far cheaper to search for than the phrases, and absent from most messages. */
+const TASK_ID_START = /t(?:-\d|\d\d\d)/i;
+const TASK_PHRASE = new RegExp(String.raw`\b(?:corrects|follow-up\s{1,20}to|missed\s{1,20}in)\s{1,20}${TASK_ID}`, 'i');
+const TASK_PHRASES = new RegExp(`${TASK_PHRASE.source}.*`, 'gi');
+
+/** Each "corrects T-001" and the like in a message, to the end of its line. */
+export function correctionPhrases(message: string): string[] {
+  return TASK_ID_START.test(message) ? (message.match(TASK_PHRASES) ?? []) : [];
+}
+
+/** The few literal forms that count in every mode. */
+export function strictVerdict(subject: string, message: string): Verdict | undefined {
+  const opening = OPENING.exec(subject);
+  if (opening) return corrective(`subject starts with ${quote(opening[0])}`);
+  const taskFix = TASK_FIX.exec(subject);
+  if (taskFix) return corrective(`subject has ${quote(taskFix[0])}`);
+  const phrase = TASK_ID_START.test(message) ? TASK_PHRASE.exec(message) : null;
+  return phrase ? corrective(`message says ${quote(phrase[0])}`) : undefined;
+}

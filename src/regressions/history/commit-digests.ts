@@ -32,7 +32,7 @@ export interface Digest {
   reading: FixReading | undefined;
 }
 
-export type Surroundings = Pick<Context, 'cache' | 'caveats' | 'log'>;
+export type Surroundings = Pick<Context, 'cache' | 'caveats' | 'commitRules' | 'log'>;
 
 /** Reads the patches of the commits that the cache does not know, in one pass. */
 export async function digestCommits(

@@ -1,11 +1,12 @@
-import { createClassifier } from '../../project/commits/classifier.js';
+import { fingerprint } from '../../core/plain-data.js';
+import { patternFinder, createClassifier } from '../../project/commits/classifier.js';
+import type { Context } from '../../project/context.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import { isMerge, isOwnCommit } from '../../sources/history/commits.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { Commit } from '../../sources/history/history.js';
-import type { Cache } from '../../state/cache.js';
-import { declaredCauses } from '../origin/declared.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
+import { declaredCauses } from '../origin/declared.js';
 
 export interface ReadCommit extends Commit {
   /** False for a merge, and for Hindsight's own commits. */
@@ -19,12 +20,13 @@ const mostNewCommits = 1000;
 
 /** Every commit that `head` reaches, by SHA. Only those since the last cached one are asked of git. */
 export async function readMessages(
-  cache: Cache,
+  { cache, commitRules }: Pick<Context, 'cache' | 'commitRules'>,
   repository: Repository,
   head: string,
 ): Promise<Map<string, ReadCommit>> {
-  const known = new KeyedCache<ReadCommit>(cache, 'commit-messages');
-  const classify = createClassifier({ mode: 'auto' });
+  const known = new KeyedCache<ReadCommit>(cache, 'commit-messages', fingerprint(commitRules));
+  const classify = createClassifier(commitRules);
+  const findExcluding = patternFinder(commitRules['not-corrective-patterns']);
   const readSince = async (base: string | undefined): Promise<void> => {
     for (const commit of await new GitHistory(repository).commits(head, base)) {
       const isChange = !isMerge(commit) && !isOwnCommit(commit);
@@ -33,7 +35,7 @@ export async function readMessages(
         ...commit,
         isChange,
         soundsCorrective,
-        causes: isChange ? declaredCauses(commit.message) : [],
+        causes: isChange && !findExcluding(commit.message) ? declaredCauses(commit.message) : [],
       });
     }
   };

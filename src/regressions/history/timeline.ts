@@ -54,7 +54,7 @@ export async function loadTimeline(
   repository: Repository,
   { head, limit, alsoFixes = [] }: TimelineOptions,
 ): Promise<Timeline> {
-  const everything = await readMessages(surroundings.cache, repository, head);
+  const everything = await readMessages(surroundings, repository, head);
   const findCommit = shaFinder(everything);
   const order = landingOrder(everything, head);
   // The window moves in strides, since each move voids the cached suspects.
@@ -90,17 +90,19 @@ export async function loadTimeline(
     return past;
   });
 
-  const named = new Set(alsoFixes.map(findCommit));
+  const named = new Set(alsoFixes.map((sha) => findCommit(sha)?.sha));
+  const isFix = ({ sha }: Pick<Commit, 'sha'>): boolean => named.has(sha) || bySha.get(sha)?.isCorrective === true;
   const digestOf = await digestCommits(
     surroundings,
     repository,
     landed.map(({ commit }) => commit),
-    (commit) => named.has(commit) || bySha.get(commit.sha)?.isCorrective === true,
+    isFix,
   );
   for (const commit of commits) {
     const digest = digestOf(commit.sha);
     commit.files = digest?.files ?? [];
-    commit.reading = digest?.reading;
+    // The cache may hold the reading of a commit that was a fix under other settings.
+    commit.reading = isFix(commit) ? digest?.reading : undefined;
   }
   followRenames(commits);
   return {

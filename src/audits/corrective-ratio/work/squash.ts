@@ -1,5 +1,5 @@
 import { parseConventional } from '../../../project/commits/conventional.js';
-import { correctionPhrases } from '../../../project/commits/strict-rules.js';
+import { correctionPhrases } from '../../../project/commits/declared-kind.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 
 export interface SquashBody {

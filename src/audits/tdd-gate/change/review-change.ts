@@ -1,6 +1,7 @@
 import { HistoryUnavailable } from '../../../core/errors.js';
-import type { Finding } from '../../../report/findings.js';
+import { createClassifier } from '../../../project/commits/classifier.js';
 import { declaresRefactoring } from '../../../project/commits/conventional.js';
+import type { Change, Context } from '../../../project/context.js';
 import {
   belongsToTests,
   isProductCode,
@@ -9,11 +10,11 @@ import {
   isVendored,
   testSubjectOf,
 } from '../../../project/roles.js';
+import type { Finding } from '../../../report/findings.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit } from '../../../sources/history/history.js';
-import type { Change, Context } from '../../../project/context.js';
 import type { Settings } from '../settings.js';
 import { findPatterns, mayHoldPatterns } from './patterns.js';
 import { proveRed, type RedProof } from './prove-red.js';
@@ -83,7 +84,9 @@ async function checkOrder(
   const namesakes = (await change.baseFiles.list())
     .map(({ path }) => path)
     .filter((path) => isTestFile(path) && topics.has(testSubjectOf(path)));
-  const untested = isRefactoring ? [] : findUntestedCode(steps, await readTexts(change.baseFiles, namesakes));
+  const untested = isRefactoring
+    ? []
+    : findUntestedCode(steps, await readTexts(change.baseFiles, namesakes), createClassifier(context.commitRules));
   return [...untested, ...steps.flatMap(findWeakenedTests)].flatMap((finding) => atHead(finding, steps, edits) ?? []);
 }
 

@@ -1,10 +1,11 @@
 /* Business code that a commit adds with no test before or beside it. */
 import { uniq } from 'es-toolkit';
 import { enumerateAsCode, shortSha } from '../../../core/wording.js';
-import type { Finding } from '../../../report/findings.js';
-import { belongsToTests, isProductCode, testSubjectOf } from '../../../project/roles.js';
-import { subjectOf } from '../../../sources/history/commits.js';
 import { lineAt, sliceLines, splitSource, type SourceText } from '../../../project/code/source-text.js';
+import type { Classifier } from '../../../project/commits/classifier.js';
+import { belongsToTests, isProductCode, testSubjectOf } from '../../../project/roles.js';
+import type { Finding } from '../../../report/findings.js';
+import { subjectOf } from '../../../sources/history/commits.js';
 import type { CommitEdits, Edit } from './versions.js';
 
 interface Addition {
@@ -17,7 +18,6 @@ interface Addition {
 const keepsBehaviour =
   /^(?:refactor|chore|docs?|style|build|ci|perf|tests?|types?|deps|release)\b[^:]{0,40}:|\b(?:refactor\w*|revert\w*|renam\w+|extract\w*|simplif\w+|clean ?up|inline[sd]?|lint\w*|typing|type hints?|annotations?|imports?|builds?|docs|mypy|typos?|optimi[sz]\w+|speed ?up|perf|performance|faster|deprecat\w+|remove[sd]?|drop|move[sd]?|bump|release)\b/i;
 const declaresFeature = /^(?:feat|feature)(?:\((?!types?|build|deps|ci|docs?|lint)[^()]*\))?!?:/i;
-const declaresFix = /^(?:[^:]{1,30}: )?(?:bug)?fix(?:e[sd])?\b/i;
 const suggestsBehaviour =
   /^(?:[^:]{1,30}: )?(?:add|implement|introduce|support|allow|permit|handle|detect|prevent|validate)(?:e?[sd])?\b(?! back)/i;
 const definition =
@@ -30,7 +30,11 @@ const testKit = /(^|\/)(test-?(kit|utils?|helpers?|support)|conformance)\//i;
 const inlineTest = /#\[(?:\w+::)?test\]|^[ \t]*>>> /gm;
 
 /** `standing` holds the base's test files that are named after a changed source file, by path. */
-export function findUntestedCode(commits: readonly CommitEdits[], standing: ReadonlyMap<string, string>): Finding[] {
+export function findUntestedCode(
+  commits: readonly CommitEdits[],
+  standing: ReadonlyMap<string, string>,
+  classify: Classifier,
+): Finding[] {
   const tested = new Set<string>();
   const earlierTests: Edit[] = [];
   const findings: Finding[] = [];
@@ -51,6 +55,7 @@ export function findUntestedCode(commits: readonly CommitEdits[], standing: Read
     const untested = additionsOf(
       edits.filter(({ path }) => isProductCode(path)),
       subject,
+      classify(commit.message).corrective,
     );
     const isTested = (addition: Addition): boolean =>
       earlierTests.some((test) => isAbout(test, addition)) ||
@@ -82,7 +87,7 @@ function growth(pattern: RegExp, before: string, after: string): number {
  * The less a commit's subject says that behaviour changes, the more its code must show it. Code that only moves, or
  * replaces other code, shows nothing.
  */
-function additionsOf(edits: readonly Edit[], subject: string): Addition[] {
+function additionsOf(edits: readonly Edit[], subject: string, isFix: boolean): Addition[] {
   const files = edits.map(({ path, before, after }) => ({
     path,
     before: splitSource(path, before),
@@ -107,7 +112,7 @@ function additionsOf(edits: readonly Edit[], subject: string): Addition[] {
     const hasNewNumber = is.match(/\b\d+/g)?.some((number) => !was.includes(number));
     return definesMore || branchesMore || hasNewNumber || growth(operation, was, is) > 0 ? additions : [];
   }
-  if (declaresFix.test(subject)) {
+  if (isFix) {
     // A function that the fix itself calls may only give a name to what was there.
     const isForOthers = (name: string): boolean => after.split(new RegExp(String.raw`\b${name}\b`)).length === 2;
     return branchesMore || (definesMore && additions.some(({ names }) => names.some(isForOthers))) ? additions : [];
