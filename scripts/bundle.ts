@@ -1,12 +1,18 @@
 // Builds dist/ from nothing. The same sources and lockfile give the same bytes.
+// Usage: tsx scripts/bundle.ts [FOLDER [ENTRY...]]
 import { execFile } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
 
-async function node(script: string, ...args: string[]): Promise<void> {
-  await promisify(execFile)(process.execPath, [script, ...args]).catch(
+const [folder = 'dist', ...chosen] = process.argv.slice(2);
+const entries = chosen.length > 0 ? chosen : readdirSync('src/entries').map((file) => basename(file, '.ts'));
+
+async function runScript(script: string, ...args: string[]): Promise<void> {
+  await promisify(execFile)(process.execPath, ['--import', 'tsx', script, ...args]).catch(
     (failure: { stdout: string; stderr: string }) => {
       console.error(failure.stdout, failure.stderr);
       process.exit(1);
@@ -14,29 +20,22 @@ async function node(script: string, ...args: string[]): Promise<void> {
   );
 }
 
-for (const folder of ['dist', 'build/js']) rmSync(folder, { recursive: true, force: true });
+for (const stale of ['build/js', ...(folder === 'dist' && chosen.length === 0 ? ['dist'] : [])])
+  rmSync(stale, { recursive: true, force: true });
 
-await node('node_modules/tsx/dist/cli.mjs', 'scripts/copy-assets.ts');
+// ncc is several times quicker on JavaScript than on TypeScript. `npm run typecheck` checks the types.
+await build({ entryPoints: globSync('src/**/*.ts', { ignore: '**/*.d.ts' }), outdir: 'build/js', target: 'node20' });
 
-// ncc is several times quicker on compiled JavaScript than on TypeScript.
-await node('node_modules/typescript/bin/tsc');
-
-const waiting = readdirSync('src/entries').map((file) => basename(file, '.ts'));
+const jobs = [
+  ...entries.map((name) => ['scripts/bundle-entry.ts', `build/js/entries/${name}.js`, join(folder, name)]),
+  ['scripts/copy-assets.ts', join(folder, 'assets')],
+];
 await Promise.all(
   Array.from({ length: availableParallelism() }, async () => {
-    for (let name = waiting.shift(); name; name = waiting.shift()) {
-      const options = [
-        '--out',
-        `dist/${name}`,
-        '--target',
-        'es2022',
-        '--license',
-        'licenses.txt',
-        '--no-cache',
-        '--quiet',
-      ];
-      await node('node_modules/@vercel/ncc/dist/ncc/cli.js', 'build', `build/js/entries/${name}.js`, ...options);
-      console.log(`dist/${name}`);
+    for (let job = jobs.shift(); job; job = jobs.shift()) {
+      const [script, ...args] = job;
+      await runScript(script, ...args);
+      console.log(args.at(-1));
     }
   }),
 );

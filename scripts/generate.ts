@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { markdownTable } from 'markdown-table';
 import { format, resolveConfig } from 'prettier';
 import { stringify } from 'yaml';
-import { audits } from '../src/audits/catalog.js';
+import { loadAudits } from '../src/audits/catalog.js';
 import { configSchema } from '../src/config/config-schema.js';
 import { describeSchema } from '../src/config/explain-issue.js';
 import { fieldsOf } from '../src/config/settings.js';
@@ -12,6 +12,8 @@ import { baseInput, sharedInputs } from '../src/hosts/action/inputs.js';
 import { sharedOutputs } from '../src/hosts/action/publish/job-files.js';
 import { suiteDescription, suiteSettings } from '../src/hosts/suite.js';
 import { auditMetadata, metadata, withDefaults, type ActionMetadata } from './action-metadata.js';
+
+const audits = await loadAudits();
 
 const notice = 'Written by `npm run generate`.';
 const files = new Map<string, string>();

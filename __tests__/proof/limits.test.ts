@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { audits } from '../../src/audits/catalog.js';
+import { loadAudits } from '../../src/audits/catalog.js';
 import { parseConfig } from '../../src/config/config.js';
 import { configSchema } from '../../src/config/config-schema.js';
 import { describeSchema, type JsonSchema } from '../../src/config/explain-issue.js';
@@ -8,6 +8,8 @@ import { parseYamlFile } from '../../src/sources/files/yaml-file.js';
 import { readOutline } from '../../src/sources/markdown/outline.js';
 import { lines, nestedList, overLimits } from './over-limits.js';
 import { readers } from './readers.js';
+
+const audits = await loadAudits();
 
 const read = async (reader: string, text: string) => readers.find(({ name }) => name === reader).read(text);
 

@@ -1,6 +1,6 @@
 /* Each parser of users' text, with a sample that it reads well. The fuzz test and the scaling benchmark share them. */
 import { join } from 'node:path';
-import { audits } from '../../src/audits/catalog.js';
+import { loadAudits } from '../../src/audits/catalog.js';
 import { readPlan } from '../../src/project/plans/read-plan.js';
 import { readHistoryFile } from '../../src/audits/regression-prioritization/backtest/history-file.js';
 import { diagnoseError, diagnoseFix } from '../../src/regressions/faults/diagnose.js';
@@ -25,6 +25,8 @@ import { readSpec } from '../../src/project/specs/spec-document.js';
 import { readTestFile } from '../../src/project/code/test-file.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { paths, sampleFiles, sourceOf, testOf, usualWords } from './sample-project.js';
+
+const audits = await loadAudits();
 
 export interface Reader {
   name: string;

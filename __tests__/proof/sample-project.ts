@@ -1,11 +1,13 @@
 /* A small project that gives every audit something to report, and has a file of each kind that Hindsight reads. */
-import { audits } from '../../src/audits/catalog.js';
+import { loadAudits } from '../../src/audits/catalog.js';
 import type { TypedValues } from '../../src/config/settings.js';
 import { openProject, type Place } from '../../src/hosts/cli/open-project.js';
 import { runAudit } from '../../src/hosts/run-audit.js';
 import { runSuite } from '../../src/hosts/suite.js';
 import { silentLog } from '../support/client.js';
 import { TempRepo } from '../support/temp-repo.js';
+
+const audits = await loadAudits();
 
 /** The pieces of the project that its people word freely. */
 export interface Words {

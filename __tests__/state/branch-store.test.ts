@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
 import { Caveats } from '../../src/core/log.js';
-import { endpointsFrom, GitHub } from '../../src/github/client.js';
+import { GitHub } from '../../src/github/client.js';
+import { endpointsFrom } from '../../src/github/endpoints.js';
 import { findCheckout, type Checkout } from '../../src/sources/git/checkout.js';
 import { branchStore } from '../../src/state/branch-store.js';
 import { overFetchedBranch } from '../../src/state/fetched-branch.js';

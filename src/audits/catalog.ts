@@ -1,9 +1,34 @@
+import type { AuditName } from '../config/audit-names.js';
 import type { Audit } from './audit.js';
-import { correctiveRatio } from './corrective-ratio/audit.js';
-import { drift } from './drift/audit.js';
-import { regressionPrioritization } from './regression-prioritization/audit.js';
-import { tddGate } from './tdd-gate/audit.js';
-import { testOptimizer } from './test-optimizer/audit.js';
+
+export interface CatalogEntry {
+  name: AuditName;
+  /** The first word of each of its commands, so that the CLI need load no other audit to run one. */
+  commands: string[];
+  load(): Promise<Audit>;
+}
 
 /** Every audit, in the order of the suite's report. */
-export const audits: Audit[] = [correctiveRatio, drift, regressionPrioritization, tddGate, testOptimizer];
+export const catalog: CatalogEntry[] = [
+  {
+    name: 'corrective-ratio',
+    commands: ['corrective-ratio', 'classify'],
+    load: async () => (await import('./corrective-ratio/audit.js')).correctiveRatio,
+  },
+  { name: 'drift', commands: ['drift'], load: async () => (await import('./drift/audit.js')).drift },
+  {
+    name: 'regression-prioritization',
+    commands: ['rank', 'record', 'backtest', 'regression-report', 'regressions', 'origin', 'risk', 'similar', 'pool'],
+    load: async () => (await import('./regression-prioritization/audit.js')).regressionPrioritization,
+  },
+  { name: 'tdd-gate', commands: ['tdd-gate'], load: async () => (await import('./tdd-gate/audit.js')).tddGate },
+  {
+    name: 'test-optimizer',
+    commands: ['optimize'],
+    load: async () => (await import('./test-optimizer/audit.js')).testOptimizer,
+  },
+];
+
+export function loadAudits(entries: readonly CatalogEntry[] = catalog): Promise<Audit[]> {
+  return Promise.all(entries.map((entry) => entry.load()));
+}

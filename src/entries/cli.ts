@@ -1,5 +1,7 @@
 #!/usr/bin/env node
-import { audits } from '../audits/catalog.js';
-import { runCli } from '../hosts/cli/run-cli.js';
+import { version } from '../core/identity.js';
 
-await runCli(audits, process.argv.slice(2));
+const args = process.argv.slice(2);
+// Tools ask for the version to see whether Hindsight is installed, so the answer waits for nothing else to load.
+if (args.length === 1 && args[0] === '--version') process.stdout.write(`${version}\n`);
+else await (await import('../hosts/cli/run-cli.js')).runCli(args);

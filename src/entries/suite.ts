@@ -1,4 +1,4 @@
-import { audits } from '../audits/catalog.js';
+import { loadAudits } from '../audits/catalog.js';
 import { runSuiteAction } from '../hosts/action/run-suite-action.js';
 
-await runSuiteAction(audits);
+await runSuiteAction(await loadAudits());

@@ -6,12 +6,7 @@ import { Octokit } from '@octokit/rest';
 import Bottleneck from 'bottleneck/light.js';
 import type { Log } from '../core/log.js';
 import { budgetFailure, graphqlFailure, isApiFailure, requestFailure, type GraphqlError } from './api-failure.js';
-
-export interface Endpoints {
-  serverUrl: string;
-  apiUrl: string;
-  graphqlUrl: string;
-}
+import type { Endpoints } from './endpoints.js';
 
 export interface Connection extends Endpoints {
   token: string;
@@ -37,16 +32,6 @@ const timeoutMs = 60_000;
 const retries = 2;
 const longestWaitSeconds = 120;
 const smallestPage = 10;
-
-export function endpointsFrom(environment: NodeJS.ProcessEnv): Endpoints {
-  const urlIn = (name: string, usual: string): string => (environment[name] || usual).replace(/\/$/, '');
-  const apiUrl = urlIn('GITHUB_API_URL', 'https://api.github.com');
-  return {
-    serverUrl: urlIn('GITHUB_SERVER_URL', 'https://github.com'),
-    apiUrl,
-    graphqlUrl: urlIn('GITHUB_GRAPHQL_URL', `${apiUrl.replace(/\/api\/v3$/, '/api')}/graphql`),
-  };
-}
 
 /**
  * The one client. It honours proxies, waits out short rate limits and retries reads. It never repeats a POST, which

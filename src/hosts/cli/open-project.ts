@@ -4,12 +4,13 @@ import { join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { memoize } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
+import { catalog, loadAudits } from '../../audits/catalog.js';
 import type { Change, Context } from '../../project/context.js';
 import { parseConfig, type Config } from '../../config/config.js';
 import type { FailureTextMode } from '../../core/failure-text.js';
 import { Caveats, type Log } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
-import { endpointsFrom, GitHub } from '../../github/client.js';
+import { endpointsFrom } from '../../github/endpoints.js';
 import type { LinkBase } from '../../report/links.js';
 import { cleanUpOnExit } from '../../sources/commands/on-exit.js';
 import { workTree } from '../../sources/files/work-tree.js';
@@ -53,11 +54,19 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
       ? findConfig(undefined, prefix, async (path) => (await files.read([path])).get(path))
       : readNamedConfig(place.config, root),
   ]);
-  const config = parseConfig(configFile, audits);
+  // A mistake in another audit's section is reported too.
+  const configured = await loadAudits(catalog.filter(({ name }) => configFile?.text.includes(name)));
+  const config = parseConfig(configFile, [...audits, ...configured]);
 
   const token = process.env.GITHUB_TOKEN;
   const github =
-    token && remote ? new GitHub({ ...endpoints, ...remote, token }, log, config.requestBudget) : undefined;
+    token && remote
+      ? new (await import('../../github/client.js')).GitHub(
+          { ...endpoints, ...remote, token },
+          log,
+          config.requestBudget,
+        )
+      : undefined;
   const caveats = new Caveats();
   const wanted = checkout?.head === undefined ? [] : [checkout.head];
   const sources = openHistory({

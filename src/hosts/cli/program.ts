@@ -3,6 +3,7 @@ import type { Command } from '../../audits/audit.js';
 import { fieldsOf, type Field, type TypedValues } from '../../config/settings.js';
 import { UsageError } from '../../core/errors.js';
 import { failureTextChoices } from '../../core/failure-text.js';
+import { version } from '../../core/identity.js';
 import { likelyMeant } from '../../core/wording.js';
 import { failOnChoices, type FailOn } from '../../report/findings.js';
 import type { Place } from './open-project.js';
@@ -29,13 +30,13 @@ const groupDescriptions: Record<string, string> = {
   optimize: 'Measure the test suite, and plan the safe changes that make it faster.',
 };
 
-/** Parses the arguments. Commander throws where it has printed help, the version or a usage error. */
-export function parseArguments<Chosen extends CommandLine>(
-  args: readonly string[],
-  commands: readonly Chosen[],
-  version: string,
-): Call<Chosen> | undefined {
-  const program = new Program('hindsight')
+/** The first word of the command, if the arguments name one. Throws as {@link parseArguments} does. */
+export function commandNameIn(args: readonly string[]): string | undefined {
+  return programWithSharedOptions().parseOptions([...args]).operands[0];
+}
+
+function programWithSharedOptions(): Program {
+  return new Program('hindsight')
     .description('Tells a team what its own history says about its plans, specs and tests.')
     .version(version)
     .exitOverride()
@@ -55,7 +56,14 @@ export function parseArguments<Chosen extends CommandLine>(
     .addOption(new Option('--json', 'The same as --format json').conflicts('format'))
     .option('--details', 'Also print what a report folds away')
     .option('--write', 'Save the report at its usual path');
+}
 
+/** Commander throws where it has printed help, the version or a usage error. */
+export function parseArguments<Chosen extends CommandLine>(
+  args: readonly string[],
+  commands: readonly Chosen[],
+): Call<Chosen> | undefined {
+  const program = programWithSharedOptions();
   let call: Call<Chosen> | undefined;
   for (const command of commands) {
     const subcommand = addSubcommand(program, command.name).description(command.description);
@@ -82,7 +90,7 @@ export function parseArguments<Chosen extends CommandLine>(
 
 /** With a default command, Commander would take a misspelt name for a surplus argument. */
 function refuseUnknownCommand(program: Program, args: readonly string[]): void {
-  const [first] = program.parseOptions([...args]).operands;
+  const first = commandNameIn(args);
   const names = program.commands.map((command) => command.name());
   if (first === undefined || first === 'help' || names.includes(first)) return;
   const meant = likelyMeant(first, names);

@@ -1,29 +1,32 @@
 import { CommanderError } from 'commander';
 import type { Audit } from '../../audits/audit.js';
+import { catalog, loadAudits } from '../../audits/catalog.js';
 import type { Context } from '../../project/context.js';
 import { codeOf, describeFailure } from '../../core/errors.js';
-import { version } from '../../core/identity.js';
 import { exitCodeFor, exitCodes } from '../exit-codes.js';
 import { runAudit, type Outcome, type Request } from '../run-audit.js';
 import { runSuite, suiteSettings } from '../suite.js';
-import { initCommand, initialise } from './init/init.js';
 import { openProject } from './open-project.js';
 import { render, saveReports } from './output.js';
-import { parseArguments, type Call, type CommandLine } from './program.js';
+import { commandNameIn, parseArguments, type Call, type CommandLine } from './program.js';
 import { terminalLog, type TerminalLog } from './terminal-log.js';
 
 interface CliCommand extends CommandLine {
   execute(context: Context, request: Request): Promise<Outcome>;
 }
 
-export async function runCli(audits: readonly Audit[], args: readonly string[]): Promise<void> {
+export async function runCli(args: readonly string[]): Promise<void> {
   const log = terminalLog(process.stderr);
   // A reader such as `head` may close the pipe early, and that is no failure.
   process.stdout.on('error', (error) => {
     if (codeOf(error) !== 'EPIPE') throw error;
   });
   try {
-    const call = parseArguments(args, commandsOf(audits), version);
+    const name = commandNameIn(args) ?? '';
+    const owner = catalog.find(({ commands }) => commands.includes(name));
+    const audits = await loadAudits(owner ? [owner] : catalog);
+    const commands = [...(owner ? [] : await generalCommands(audits)), ...commandsOf(audits)];
+    const call = parseArguments(args, commands);
     if (call) process.exitCode = await answer(call, audits, log);
   } catch (error) {
     if (error instanceof CommanderError) {
@@ -35,7 +38,9 @@ export async function runCli(audits: readonly Audit[], args: readonly string[]):
   }
 }
 
-function commandsOf(audits: readonly Audit[]): (CliCommand | CommandLine)[] {
+/** Those that belong to no one audit. */
+async function generalCommands(audits: readonly Audit[]): Promise<(CliCommand | CommandLine)[]> {
+  const { initCommand } = await import('./init/init.js');
   const suite: CliCommand = {
     name: 'audit',
     description: 'Run every audit that applies. This is the default.',
@@ -44,13 +49,16 @@ function commandsOf(audits: readonly Audit[]): (CliCommand | CommandLine)[] {
     judgesChanges: true,
     execute: (context, request) => runSuite(audits, context, request),
   };
-  const own = audits.flatMap((audit) =>
+  return [suite, initCommand];
+}
+
+function commandsOf(audits: readonly Audit[]): CliCommand[] {
+  return audits.flatMap((audit) =>
     audit.commands.map((command): CliCommand => ({
       ...command,
       execute: (context, request) => runAudit(audit, command, context, request),
     })),
   );
-  return [suite, initCommand, ...own];
 }
 
 async function answer(
@@ -60,6 +68,7 @@ async function answer(
 ): Promise<number> {
   const format = options.json ? 'json' : (options.format ?? 'terminal');
   if (!('execute' in command)) {
+    const { initialise } = await import('./init/init.js');
     process.stdout.write(render(await initialise(options, typed), format, true, { prefix: '' }));
     return exitCodes.done;
   }

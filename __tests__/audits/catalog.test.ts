@@ -1,0 +1,8 @@
+import { expect, test } from '@jest/globals';
+import { catalog } from '../../src/audits/catalog.js';
+
+test.each(catalog)('the entry of $name has its name and its commands', async (entry) => {
+  const { name, commands } = await entry.load();
+  expect(entry.name).toBe(name);
+  expect(new Set(entry.commands)).toEqual(new Set(commands.map((command) => command.name.split(' ')[0])));
+});
