@@ -1,9 +1,20 @@
+/** The entry files of the libraries that have the most modules. See __tests__/support/transform.cjs. */
+const largeLibraries = [
+  'es-toolkit/dist/index.mjs',
+  'execa/index.js',
+  'mdast-util-from-markdown/index.js',
+  'mdast-util-gfm/index.js',
+  'mdast-util-to-markdown/index.js',
+  'zod/index.js',
+].join('|');
+
 export default {
   roots: ['__tests__'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
-  transform: { '^.+\\.ts$': ['ts-jest', { useESM: true, tsconfig: { rootDir: '.' } }] },
+  transform: { [`\\.ts$|/node_modules/(${largeLibraries})$`]: './__tests__/support/transform.cjs' },
+  transformIgnorePatterns: [],
   setupFilesAfterEnv: ['./__tests__/support/after-each-file.ts'],
   // Jest would leave a core free, which halves the speed of a two-core runner.
   maxWorkers: '100%',

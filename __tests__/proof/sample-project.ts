@@ -4,7 +4,7 @@ import type { TypedValues } from '../../src/config/settings.js';
 import { openProject, type Place } from '../../src/hosts/cli/open-project.js';
 import { runAudit } from '../../src/hosts/run-audit.js';
 import { runSuite } from '../../src/hosts/suite.js';
-import { silentLog } from '../support/client.js';
+import { silentLog } from '../support/silent-log.js';
 import { TempRepo } from '../support/temp-repo.js';
 
 const audits = await loadAudits();

@@ -1,7 +1,6 @@
 import { GitHub } from '../../src/github/client.js';
 import type { GitHubStandIn } from './github/stand-in.js';
-
-export const silentLog = { info() {}, warn() {}, progress() {} };
+import { silentLog } from './silent-log.js';
 
 /** Hindsight's own client, pointed at a stand-in. */
 export function clientFor(github: GitHubStandIn, budget?: number) {

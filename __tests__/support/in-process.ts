@@ -2,7 +2,7 @@ import type { Audit } from '../../src/audits/audit.js';
 import type { TypedValues } from '../../src/config/settings.js';
 import { openProject, type Place } from '../../src/hosts/cli/open-project.js';
 import { runAudit } from '../../src/hosts/run-audit.js';
-import { silentLog } from './client.js';
+import { silentLog } from './silent-log.js';
 
 /** Runs an audit's first command as the CLI would, without the cost of starting a process. */
 export async function runInProcess(audit: Audit, place: Place, typed: TypedValues = {}) {
