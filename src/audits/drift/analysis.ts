@@ -10,7 +10,7 @@ import { specHistoryOf } from './past/spec-history.js';
 import type { OldVersions } from './past/old-versions.js';
 import { addRemovedCriteria } from './past/removals.js';
 import { findStale, lastEditOf } from './past/staleness.js';
-import type { Edit, Timeline } from './past/timeline.js';
+import type { Edit, FileHistory } from '../../project/history/file-history.js';
 import { fileKey, type KeyedCache } from '../../state/keyed-cache.js';
 import type { Snapshot } from './reading/snapshot.js';
 import { resultsOf } from './results.js';
@@ -23,7 +23,7 @@ export interface Analysis extends Coverage, OrphanedTests {
 }
 
 export interface Sources {
-  timeline: Timeline;
+  fileHistory: FileHistory;
   oldVersions: OldVersions;
   knownLinks: KeyedCache<StoredLink[]>;
   cases: readonly TestCase[];
@@ -31,27 +31,27 @@ export interface Sources {
   head?: Analysis;
 }
 
-/** Judges one snapshot. With an empty timeline nothing is stale, and nothing is known to have been removed. */
+/** Judges one snapshot. With an empty history nothing is stale, and nothing is known to have been removed. */
 export async function analyse(
   snapshot: Snapshot,
-  { timeline, oldVersions, knownLinks, cases, head }: Sources,
+  { fileHistory, oldVersions, knownLinks, cases, head }: Sources,
   staleness: DriftSettings['staleness'],
 ): Promise<Analysis> {
   const current = buildFeatures(snapshot);
-  const features = [...current, ...(await addRemovedCriteria(snapshot, current, timeline, oldVersions))];
+  const features = [...current, ...(await addRemovedCriteria(snapshot, current, fileHistory, oldVersions))];
   const files = new Map(snapshot.files.map((file) => [file.path, file]));
   const keyOfFile = (path: string): string | undefined => fileKey(files.get(path) ?? { path });
   const specKeys = [...snapshot.specs.keys()].map(keyOfFile);
   const links = await attribute(
     snapshot,
     features,
-    specHistoryOf(snapshot, timeline, oldVersions),
+    specHistoryOf(snapshot, fileHistory, oldVersions),
     {
       memo: knownLinks,
       specsKey: specKeys.includes(undefined) ? undefined : fingerprint(specKeys),
       keyOf: (path) => {
         const key = keyOfFile(path);
-        return key && `${key} ${timeline.editsOf(path)[0]?.commit?.sha ?? ''}`;
+        return key && `${key} ${fileHistory.editsOf(path)[0]?.commit?.sha ?? ''}`;
       },
     },
     head,
@@ -62,12 +62,12 @@ export async function analyse(
   for (const criterion of coverage.criteria) {
     const edit = lastEditOf(
       criterion.credits.map(({ link }) => link.path),
-      timeline,
+      fileHistory,
     );
     if (edit) tested.set(criterion.entry, edit);
     criterion.verifiedAt = edit?.commit?.committedAt;
   }
-  const stale = await findStale(tested, staleness, { specs: snapshot.specs, timeline, oldVersions });
+  const stale = await findStale(tested, staleness, { specs: snapshot.specs, fileHistory, oldVersions });
   for (const criterion of coverage.criteria) criterion.staleness = stale.get(criterion.entry);
 
   return {

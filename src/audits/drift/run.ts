@@ -1,19 +1,20 @@
 import { groupBy } from '../../core/collections.js';
-import { NothingToAnalyse } from '../../core/errors.js';
+import { HistoryUnavailable, NothingToAnalyse } from '../../core/errors.js';
 import { count, enumerate } from '../../core/wording.js';
-import type { Report } from '../../report/report.js';
+import type { Change, Context } from '../../project/context.js';
+import { FileHistory, type FileHistoryOptions } from '../../project/history/file-history.js';
+import { readFolderHistory, type FolderHistory } from '../../project/history/read-history.js';
 import { isDocumentation } from '../../project/roles.js';
+import { usualSpecPatterns } from '../../project/specs/find-specs.js';
+import type { Report } from '../../report/report.js';
+import { GitFailure } from '../../sources/git/git.js';
 import { compareTrees } from '../../sources/history/revisions.js';
 import { readReports } from '../../sources/junit/reports.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
-import { usualSpecPatterns } from '../../project/specs/find-specs.js';
-import type { Change, Context } from '../../project/context.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
 import { analyse, type Analysis, type Sources } from './analysis.js';
 import type { StoredLink } from './attribution/link-memo.js';
 import { OldVersions } from './past/old-versions.js';
-import { openPast, type Recorded } from './past/open-past.js';
-import { Timeline } from './past/timeline.js';
-import { KeyedCache } from '../../state/keyed-cache.js';
 import { SnapshotReader, type Snapshot } from './reading/snapshot.js';
 import { compareProblems } from './report/comparison.js';
 import { describeDrift } from './report/document.js';
@@ -34,19 +35,19 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   const cases = await readCases(context, settings);
 
   context.log.progress('Reading their history');
-  const recorded = await openPast(context, baseSnapshot ? [snapshot, baseSnapshot] : [snapshot]);
+  const recorded = await readHistory(context, baseSnapshot ? [snapshot, baseSnapshot] : [snapshot]);
   const oldVersions = new OldVersions(recorded?.history ?? noHistory, reader, context.cache);
   const knownLinks = new KeyedCache<StoredLink[]>(context.cache, 'drift-links', settings.prefixes.join());
   const judge = (judged: Snapshot, sources: Omit<Sources, 'oldVersions' | 'knownLinks'>): Promise<Analysis> =>
     analyse(judged, { ...sources, oldVersions, knownLinks }, settings.staleness);
 
-  const analysis = await judge(snapshot, { timeline: timelineOf(snapshot, recorded), cases });
+  const analysis = await judge(snapshot, { fileHistory: historyAtHead(snapshot, recorded), cases });
   const problems = problemsOf(analysis, settings.levels);
   const base =
     change &&
     baseSnapshot &&
     (await judge(baseSnapshot, {
-      timeline: await timelineBefore(change, baseSnapshot, recorded),
+      fileHistory: await historyAtBase(change, baseSnapshot, recorded),
       cases: casesAtBase(cases, snapshot, baseSnapshot),
       head: analysis,
     }));
@@ -92,18 +93,36 @@ async function readCases(context: Context, { junit }: DriftSettings): Promise<Te
   return cases;
 }
 
-function isFollowedIn({ specs, isSpec, isTest }: Snapshot): (path: string) => boolean {
-  return (path) => specs.has(path) || isSpec(path) || isTest(path);
+async function readHistory(context: Context, snapshots: readonly Snapshot[]): Promise<FolderHistory | undefined> {
+  try {
+    return await readFolderHistory(
+      context,
+      snapshots.flatMap(({ specs, tests }) => [...specs.keys(), ...tests.keys()]),
+    );
+  } catch (error) {
+    if (!(error instanceof HistoryUnavailable || error instanceof GitFailure)) throw error;
+    context.caveats.note(`Staleness is unknown, and so is when a criterion was removed. ${error.message}`);
+    return undefined;
+  }
 }
 
-function timelineOf(snapshot: Snapshot, recorded: Recorded | undefined): Timeline {
+function specsAndTests({ files, specs, isSpec, isTest }: Snapshot): FileHistoryOptions {
+  const includes = (path: string): boolean => specs.has(path) || isSpec(path) || isTest(path);
+  return { includes, present: new Set(files.map(({ path }) => path)) };
+}
+
+function historyAtHead(snapshot: Snapshot, recorded: FolderHistory | undefined): FileHistory {
   const uncommitted = recorded && compareTrees(recorded.committed, snapshot.files);
-  return new Timeline(isFollowedIn(snapshot), recorded?.revisions ?? [], uncommitted);
+  return new FileHistory(recorded?.revisions ?? [], { ...specsAndTests(snapshot), uncommitted });
 }
 
-async function timelineBefore(change: Change, base: Snapshot, recorded: Recorded | undefined): Promise<Timeline> {
+async function historyAtBase(
+  change: Change,
+  base: Snapshot,
+  recorded: FolderHistory | undefined,
+): Promise<FileHistory> {
   const own = new Set(recorded && (await change.commits()).map(({ sha }) => sha));
-  return new Timeline(isFollowedIn(base), recorded?.revisions.filter(({ sha }) => !own.has(sha)) ?? []);
+  return new FileHistory(recorded?.revisions.filter(({ sha }) => !own.has(sha)) ?? [], specsAndTests(base));
 }
 
 /**

@@ -1,14 +1,15 @@
 import { sum } from 'es-toolkit';
+import { fingerprint } from '../../core/plain-data.js';
 import { count } from '../../core/wording.js';
+import type { Context } from '../../project/context.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import type { Commit, FileChange } from '../../sources/history/history.js';
-import type { Context } from '../../project/context.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
+import type { Sign } from '../faults/categories.js';
 import { diagnoseFix, isCosmetic, type Fault } from '../faults/diagnose.js';
 import { diffSigns } from '../faults/diff-signs.js';
-import type { Sign } from '../faults/categories.js';
 import { blobNumber, lineageOf, type Lineage } from '../origin/lineage.js';
 import { probesOf, type Probe } from '../origin/probes.js';
-import { KeyedCache } from '../../state/keyed-cache.js';
 import { pack, type Packed } from './packed.js';
 import { hunksOf, type FilePatch } from './patch.js';
 import { prefetchObjects } from './prefetch.js';
@@ -32,21 +33,26 @@ export interface Digest {
   reading: FixReading | undefined;
 }
 
-export type Surroundings = Pick<Context, 'cache' | 'caveats' | 'commitRules' | 'log'>;
+export type CommitHeader = Pick<Commit, 'sha' | 'parents' | 'message'>;
+export type HistoryContext = Pick<Context, 'cache' | 'caveats' | 'commitRules' | 'log'>;
 
 /** Reads the patches of the commits that the cache does not know, in one pass. */
 export async function digestCommits(
-  { cache, caveats, log }: Surroundings,
+  { cache, caveats, log }: HistoryContext,
   repository: Repository,
-  commits: readonly Commit[],
-  isFix: (commit: Commit) => boolean,
-): Promise<(sha: string) => Digest | undefined> {
-  const known = new KeyedCache<Digest>(cache, 'commit-digests', repository.prefix);
+  commits: readonly CommitHeader[],
+  isFix: (commit: CommitHeader) => boolean,
+): Promise<(commit: CommitHeader) => Digest> {
+  const known = new KeyedCache<Digest>(cache, `commit-digests.${fingerprint(repository.prefix)}`);
   const incomplete = new Map<string, Digest>();
-  const digestOf = (sha: string): Digest | undefined => incomplete.get(sha) ?? known.get(sha);
+  const digestOf = (commit: CommitHeader): Digest => {
+    const { files = [], reading } = incomplete.get(commit.sha) ?? known.get(commit.sha) ?? {};
+    // The cache may hold the reading of a commit that was a fix under other settings.
+    return { files, reading: isFix(commit) ? reading : undefined };
+  };
 
   const unread = commits.filter((commit) => {
-    const digest = digestOf(commit.sha);
+    const digest = known.get(commit.sha);
     return !digest || (!digest.reading && isFix(commit));
   });
   if (unread.length === 0) return digestOf;

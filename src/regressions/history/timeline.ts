@@ -1,10 +1,12 @@
 import { uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { count } from '../../core/wording.js';
+import { followRenames } from '../../project/history/file-history.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import type { Commit } from '../../sources/history/history.js';
-import { digestCommits, type FileEdit, type FixReading, type Surroundings } from './commit-digests.js';
+import { digestCommits, type FileEdit, type FixReading, type HistoryContext } from './commit-digests.js';
 import { landingOrder } from './landing-order.js';
+import { addEditsBeforeMove } from './moved-files.js';
 import { readMessages } from './read-messages.js';
 
 export type { FileEdit };
@@ -50,18 +52,18 @@ const shortestSha = 7;
 const longestStride = 1000;
 
 export async function loadTimeline(
-  surroundings: Surroundings,
+  context: HistoryContext,
   repository: Repository,
   { head, limit, alsoFixes = [] }: TimelineOptions,
 ): Promise<Timeline> {
-  const everything = await readMessages(surroundings, repository, head);
+  const everything = await readMessages(context, repository, head);
   const findCommit = shaFinder(everything);
   const order = landingOrder(everything, head);
   // The window moves in strides, since each move voids the cached suspects.
   const stride = Math.min(longestStride, Math.ceil(limit / 10));
   const landed = order.slice(Math.ceil(Math.max(0, order.length - limit) / stride) * stride);
   if (landed.length < everything.size) {
-    surroundings.caveats.note(
+    context.caveats.note(
       `Regression memory read the newest ${count(landed.length, 'commit')} of ${count(everything.size, 'commit')}. Raise \`history-limit\` to read more.`,
     );
   }
@@ -92,19 +94,11 @@ export async function loadTimeline(
 
   const named = new Set(alsoFixes.map((sha) => findCommit(sha)?.sha));
   const isFix = ({ sha }: Pick<Commit, 'sha'>): boolean => named.has(sha) || bySha.get(sha)?.isCorrective === true;
-  const digestOf = await digestCommits(
-    surroundings,
-    repository,
-    landed.map(({ commit }) => commit),
-    isFix,
-  );
-  for (const commit of commits) {
-    const digest = digestOf(commit.sha);
-    commit.files = digest?.files ?? [];
-    // The cache may hold the reading of a commit that was a fix under other settings.
-    commit.reading = isFix(commit) ? digest?.reading : undefined;
-  }
-  followRenames(commits);
+  const digestOf = await digestCommits(context, repository, commits, isFix);
+  for (const commit of commits) Object.assign(commit, digestOf(commit));
+  await addEditsBeforeMove(context, repository, commits, isFix);
+  const tracked = followRenames(commits.map(({ files }) => files));
+  for (const commit of commits) commit.paths = tracked[commit.position]?.map(([, file]) => file.path) ?? [];
   return {
     commits,
     root: order[0]?.commit.sha ?? head,
@@ -121,23 +115,4 @@ function shaFinder(commits: ReadonlyMap<string, Commit>): (sha: string) => Commi
     const fitting = byStart.get(start.slice(0, shortestSha))?.filter(({ sha }) => sha.startsWith(start)) ?? [];
     return fitting.length === 1 ? fitting[0] : undefined;
   };
-}
-
-/** A file is one box that holds its latest name. A new file under a name that was given up gets a box of its own. */
-function followRenames(commits: readonly PastCommit[]): void {
-  const boxes = new Map<string, { path: string }>();
-  const boxesByCommit = commits.map(({ files }) => {
-    const found = files.map(({ path, previousPath, status }) => {
-      const box = boxes.get(previousPath ?? path);
-      return !box || (status === 'added' && box.path !== path) ? { path } : box;
-    });
-    files.forEach(({ path, status }, index) => {
-      const box = found[index] ?? { path };
-      // The old name keeps its box too, for a branch that still edits the file under that name.
-      if (status === 'renamed') box.path = path;
-      boxes.set(path, box);
-    });
-    return found;
-  });
-  commits.forEach((commit, index) => (commit.paths = boxesByCommit[index]?.map(({ path }) => path) ?? []));
 }

@@ -29,18 +29,31 @@ export async function readRevisions(
   { git, prefix }: Repository,
   head: string,
   places: readonly string[],
+  logOptions: readonly string[] = [],
 ): Promise<Revision[]> {
   const selection = [head, '--', ...places.map((place) => repositoryPath(prefix, place) || '.')];
   const blobOf = (id: string | undefined): string | undefined => (/^0*$/.test(id ?? '') ? undefined : id);
   const revisions: Revision[] = [];
   let pending: string[] | undefined;
   await git.eachRecord(
-    ['log', '--stdin', '-z', '--raw', '--no-renames', '--no-abbrev', '--no-merges', '--date-order', '--format=%H %ct'],
+    [
+      'log',
+      '--stdin',
+      '-z',
+      '--raw',
+      '--no-renames',
+      '--no-abbrev',
+      '--no-merges',
+      '--date-order',
+      '--format=%H %ct',
+      ...logOptions,
+    ],
     '\0',
     (record) => {
       if (pending) {
         const path = record.slice(prefix.length);
-        revisions.at(-1)?.files.push({ path, before: blobOf(pending[2]), after: blobOf(pending[3]) });
+        if (record.startsWith(prefix))
+          revisions.at(-1)?.files.push({ path, before: blobOf(pending[2]), after: blobOf(pending[3]) });
         pending = undefined;
         return;
       }

@@ -3,15 +3,15 @@ import { uniq } from 'es-toolkit';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
 import { enumerate } from '../../../core/wording.js';
-import { maxDocumentSize } from '../../../sources/files/limits.js';
-import { decodeText } from '../../../sources/files/text.js';
-import type { FileVersion } from '../../../sources/history/history.js';
-import type { Past } from '../past.js';
+import { findVersions } from '../../../project/history/read-history.js';
 import { isFeaturePlan, usualPlan, type FoundPlans } from '../../../project/plans/find-plans.js';
 import { labelOfFile } from '../../../project/plans/labels.js';
-import { tracePlan, type Plan, type PlanVersion } from './plan-history.js';
 import { readPlan, type PlanText } from '../../../project/plans/read-plan.js';
 import { keyOf } from '../../../project/plans/task-ids.js';
+import { maxDocumentSize } from '../../../sources/files/limits.js';
+import { decodeText } from '../../../sources/files/text.js';
+import type { Past } from '../past.js';
+import { tracePlan, type Plan, type PlanVersion } from './plan-history.js';
 
 const usualFeatureRoots = ['specs', '.specify'];
 const specKitId = /\bT\d{3}\b/;
@@ -91,9 +91,9 @@ async function findAbsentFeatures(present: readonly string[], past: Past): Promi
 
 /** Each plan's committed versions, oldest first. */
 async function readVersions(paths: readonly string[], past: Past): Promise<Map<string, PlanVersion[]>> {
-  const edits = await findEdits(paths, past);
+  const edits = await findVersions(past.history, past.touching, paths);
   const contents = await past.history.readVersions(edits);
-  const read = edits.flatMap(({ plan, commit, path, time }, index) => {
+  const read = edits.flatMap(({ of: plan, commit, path, committedAt: time }, index) => {
     const content = contents[index];
     if (!content || content.length > maxDocumentSize) return [];
     const position = past.graph.bySha.get(commit)?.position ?? 0;
@@ -103,35 +103,6 @@ async function readVersions(paths: readonly string[], past: Past): Promise<Map<s
     read.sort((a, b) => a.position - b.position),
     ({ plan }) => plan,
   );
-}
-
-interface Edit extends FileVersion {
-  /** The plan's path today. */
-  plan: string;
-  time: number;
-}
-
-/** The commits that wrote each plan, under its earlier names too. */
-async function findEdits(paths: readonly string[], { history, touching }: Past): Promise<Edit[]> {
-  const edits: Edit[] = [];
-  const followed = new Set(paths);
-  let plans = new Map(paths.map((path) => [path, path]));
-  while (plans.size > 0) {
-    const commits = await touching([...plans.keys()]);
-    const changes = await history.changedFiles(commits.map(({ sha }) => sha));
-    const earlierNames = new Map<string, string>();
-    for (const { sha, committedAt } of commits) {
-      for (const { path, status, previousPath } of changes.get(sha) ?? []) {
-        const plan = plans.get(path);
-        if (plan === undefined || status === 'removed') continue;
-        edits.push({ plan, commit: sha, path, time: committedAt });
-        if (previousPath !== undefined && !followed.has(previousPath)) earlierNames.set(previousPath, plan);
-      }
-    }
-    for (const path of earlierNames.keys()) followed.add(path);
-    plans = earlierNames;
-  }
-  return edits;
 }
 
 export function refusePlans(paths: readonly string[]): never {

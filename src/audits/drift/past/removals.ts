@@ -3,7 +3,7 @@ import { FeatureRoots } from '../reading/feature-roots.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import { overlapCoefficient } from '../../../project/words.js';
 import type { OldVersions } from './old-versions.js';
-import type { Timeline } from './timeline.js';
+import type { FileHistory } from '../../../project/history/file-history.js';
 
 /**
  * Adds the criteria that specs once had to their features, and gives the features that are gone altogether. A test
@@ -12,17 +12,17 @@ import type { Timeline } from './timeline.js';
 export async function addRemovedCriteria(
   snapshot: Snapshot,
   features: readonly Feature[],
-  timeline: Timeline,
+  fileHistory: FileHistory,
   oldVersions: OldVersions,
 ): Promise<Feature[]> {
-  const paths = timeline.paths.filter((path) => snapshot.specs.has(path) || snapshot.isSpec(path));
+  const paths = fileHistory.paths.filter((path) => snapshot.specs.has(path) || snapshot.isSpec(path));
   const roots = new FeatureRoots([...snapshot.specs.keys(), ...paths]);
   const byRoot = new Map(features.map((feature) => [feature.root, feature]));
   const rootOf = (path: string): string => snapshot.roots.of(path) ?? roots.of(path) ?? path;
   const isDefined = (path: string, key: string): boolean => byRoot.get(rootOf(path))?.entries.has(key) === true;
 
   const versions = paths.flatMap((path) =>
-    timeline.editsOf(path).flatMap((edit) => (edit.before ? { path, blob: edit.before, edit } : [])),
+    fileHistory.editsOf(path).flatMap((edit) => (edit.before ? { path, blob: edit.before, edit } : [])),
   );
   const seen = new Set<string>();
   const suspects = [...(await oldVersions.openingKeys(versions))].flatMap(([version, keys]) => {

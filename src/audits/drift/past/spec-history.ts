@@ -1,7 +1,7 @@
 import type { Revision } from '../../../sources/history/revisions.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import type { OldVersions } from './old-versions.js';
-import type { Edit, Timeline } from './timeline.js';
+import type { Edit, FileHistory } from '../../../project/history/file-history.js';
 
 /** The commit that added a line to a test file. */
 export interface Origin {
@@ -23,7 +23,7 @@ const grace = 2 * 24 * 60 * 60;
 
 export function specHistoryOf(
   { roots, isSpec }: Pick<Snapshot, 'roots' | 'isSpec'>,
-  timeline: Timeline,
+  fileHistory: FileHistory,
   oldVersions: OldVersions,
 ): SpecHistory {
   const soleRoots = new Map<Revision | undefined, string | undefined>();
@@ -34,7 +34,7 @@ export function specHistoryOf(
     }
     return soleRoots.get(commit);
   };
-  const specEdits = timeline.paths.filter(isSpec).map((path) => [path, timeline.editsOf(path)] as const);
+  const specEdits = fileHistory.paths.filter(isSpec).map((path) => [path, fileHistory.editsOf(path)] as const);
   const removalAges = new Set(specEdits.flatMap(([, edits]) => edits.flatMap(({ after, age }) => (after ? [] : age))));
   const beginnings = new Map<string, number>();
   for (const [path, edits] of specEdits) {
@@ -46,8 +46,9 @@ export function specHistoryOf(
   return {
     beganAfter: (spec, time) => (beginnings.get(spec) ?? 0) > time + grace,
     async origins(paths) {
-      const editsOf = (path: string): Edit[] => timeline.editsOf(path).filter(({ commit, after }) => commit && after);
-      const edited = paths.filter((path) => timeline.editsOf(path).length > 1);
+      const editsOf = (path: string): Edit[] =>
+        fileHistory.editsOf(path).filter(({ commit, after }) => commit && after);
+      const edited = paths.filter((path) => fileHistory.editsOf(path).length > 1);
       const added = await oldVersions.addedLines(edited.flatMap(editsOf));
       const originsIn = (path: string): Map<string, Origin> => {
         const origins = new Map<string, Origin>();
@@ -66,7 +67,7 @@ export function specHistoryOf(
       };
       const byPath = new Map(edited.map((path) => [path, originsIn(path)]));
       return (path, line) => {
-        const [last] = timeline.editsOf(path);
+        const [last] = fileHistory.editsOf(path);
         const isFirstVersion = !byPath.has(path) && last?.before === undefined;
         return (
           byPath.get(path)?.get(line) ?? {

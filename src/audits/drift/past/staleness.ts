@@ -3,7 +3,7 @@ import { essenceOf } from '../../../project/specs/wording.js';
 import type { Entry } from '../features.js';
 import type { Snapshot, Spec } from '../reading/snapshot.js';
 import type { OldVersions } from './old-versions.js';
-import type { Edit, Timeline } from './timeline.js';
+import type { Edit, FileHistory } from '../../../project/history/file-history.js';
 
 export interface Staleness {
   /** The edit of the spec that the tests have not followed. */
@@ -13,19 +13,19 @@ export interface Staleness {
 }
 
 /** The newest edit of any of these test files. */
-export function lastEditOf(paths: readonly string[], timeline: Timeline): Edit | undefined {
-  return paths.flatMap((path) => timeline.editsOf(path)[0] ?? []).sort((a, b) => a.age - b.age)[0];
+export function lastEditOf(paths: readonly string[], fileHistory: FileHistory): Edit | undefined {
+  return paths.flatMap((path) => fileHistory.editsOf(path)[0] ?? []).sort((a, b) => a.age - b.age)[0];
 }
 
 /** Which of these criteria, each given with the last edit of its tests, changed after that. */
 export async function findStale(
   tested: ReadonlyMap<Entry, Edit>,
   by: 'wording' | 'file',
-  { specs, timeline, oldVersions }: { specs: Snapshot['specs']; timeline: Timeline; oldVersions: OldVersions },
+  { specs, fileHistory, oldVersions }: { specs: Snapshot['specs']; fileHistory: FileHistory; oldVersions: OldVersions },
 ): Promise<Map<Entry, Staleness>> {
   const laterEdits = [...tested].map(([entry, { age }]) => ({
     entry,
-    edits: timeline.editsOf(entry.spec).filter((edit) => edit.age < age),
+    edits: fileHistory.editsOf(entry.spec).filter((edit) => edit.age < age),
   }));
   if (by === 'file')
     return new Map(laterEdits.flatMap(({ entry, edits: [edit] }) => (edit ? [[entry, { edit }]] : [])));

@@ -3,7 +3,7 @@ import { count, enumerateAsCode } from '../../../core/wording.js';
 import type { Route } from '../../../project/imports/import-graph.js';
 import { languageOf, readImportGraph } from '../../../project/imports/read-imports.js';
 import type { Context } from '../../../project/context.js';
-import { coChanges, recentCommits, type CoChange } from './co-change.js';
+import { findCoChanges, type CoChange } from './co-change.js';
 import { nameMatcher, type NameMatch } from './naming.js';
 import { readUsage } from './read-usage.js';
 import { readingLimit } from './reading-limit.js';
@@ -37,7 +37,7 @@ const notable = { usage: 0.1, name: 0.35, nameAlone: 0.2, commits: 2 };
 
 /** What the code and its history say about which tests a change may break. It needs no stored results, and no git. */
 export async function structuralSignals(
-  context: Pick<Context, 'root' | 'files' | 'cache' | 'caveats' | 'change'>,
+  context: Pick<Context, 'root' | 'commandEnvironment' | 'files' | 'cache' | 'caveats' | 'change'>,
   changedPaths: readonly string[],
   testPaths: readonly string[],
 ): Promise<StructuralSignals> {
@@ -48,8 +48,8 @@ export async function structuralSignals(
   const subjects = changedPaths.filter((path) => !tests.has(path));
   const matchName = memoize(nameMatcher(subjects));
   const likeness = (path: string): number => matchName(path)?.likeness ?? 0;
-  const [commits, graph] = await Promise.all([
-    recentCommits(context.root, subjects),
+  const [together, graph] = await Promise.all([
+    findCoChanges(context, subjects),
     readImportGraph(files, { cache, removed: changedPaths, limit: readingLimit(changedPaths, tests.size, likeness) }),
   ]);
   if (graph.unread > 0) {
@@ -80,7 +80,6 @@ export async function structuralSignals(
     tests,
     importers,
   });
-  const together = coChanges(commits, subjects);
 
   const byTest = new Map<string, StructuralSignal>();
   for (const test of testPaths) {

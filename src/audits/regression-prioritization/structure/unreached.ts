@@ -47,7 +47,9 @@ export async function unreachedFiles(
   const names = new Set(texts.flatMap((text) => Array.from(text.matchAll(endOfString), ([, name]) => name)));
   const isNamed = (path: string): boolean =>
     names.has(nameOf(path).replace(/\.\w+$/, '')) || names.has(nameOf(folderOf(path).slice(0, -1)));
-  const perhapsReached = graph.importedBy(products.filter((path) => !reached.has(path) && isNamed(path)));
+  const perhapsReached = graph.importedBy(
+    paths.filter((path) => graph.has(path) && !reached.has(path) && isNamed(path)),
+  );
   const productsIn = memoize((folder: string) => products.filter((path) => path.startsWith(folder)));
   const isAmongReached = (path: string): boolean => {
     const area = upwardsFrom(folderOf(path)).find((folder) => productsIn(folder).length > fewestNeighbours) ?? '';

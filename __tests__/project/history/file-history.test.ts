@@ -1,0 +1,66 @@
+import { describe, expect, test } from '@jest/globals';
+import { openProject } from '../../../src/hosts/cli/open-project.js';
+import { FileHistory, followRenames } from '../../../src/project/history/file-history.js';
+import { findVersions, readFolderHistory, readRecentHistory } from '../../../src/project/history/read-history.js';
+import type { FileChange } from '../../../src/sources/history/history.js';
+import { lines, run, shop } from '../../regressions/project.js';
+import { silentLog } from '../../support/client.js';
+import { TempRepo } from '../../support/temp-repo.js';
+
+/** `+a` adds a file, `a` edits it and `a>b` renames it. */
+function changeOf(text: string): FileChange {
+  const [from, to] = text.split('>');
+  if (to) return { path: to, previousPath: from, status: 'renamed' };
+  return { path: text.replace('+', ''), status: text.startsWith('+') ? 'added' : 'modified' };
+}
+
+test.each([
+  ['a chain of renames', '+a, a>b, b, b>c', 'c, c, c, c'],
+  ['a new file at an old path', '+a, a>b, +a, a', 'b, b, a, a'],
+  ['an edit on a branch that lacks the rename', '+a, a>b, a', 'b, b, b'],
+  ['an old path that a merge kept', '+kept, kept>b, kept', 'b, b, kept'],
+  ['two branches that rename one file', '+a, a>b, a>c, b', 'b, b, c, b'],
+  ['a swap', '+a +b, a>b b>a', 'b a, b a'],
+])('renames are followed through %s', (_, history, paths) => {
+  const commits = history.split(', ').map((commit) => commit.split(' ').map(changeOf));
+  const tracked = followRenames(commits, (path) => path === 'kept');
+  expect(tracked.map((pairs) => pairs.map(([, file]) => file.path).join(' ')).join(', ')).toBe(paths);
+});
+
+test('every reader gives a renamed file one history', async () => {
+  const repo = TempRepo.create();
+  repo.commitAll([
+    'Start',
+    { message: 'feat: cart', files: { 'src/basket.js': lines(3), 'src/main.js': lines(1, 'main') } },
+    { message: 'fix: crash', files: { 'src/basket.js': lines(4), 'src/main.js': lines(2, 'main') } },
+    { message: 'Rename', files: { 'src/basket.js': null, 'src/cart.js': lines(4), 'src/main.js': lines(3, 'main') } },
+  ]);
+  const { context } = await openProject({ repo: repo.dir }, [], silentLog);
+  const { history, head } = await context.history();
+  const pathsIn = (read: FileHistory) => read.editsOf('src/cart.js').map(({ path }) => path);
+  const old = ['src/basket.js', 'src/basket.js'];
+
+  expect(pathsIn(new FileHistory((await readFolderHistory(context, ['src/cart.js'])).revisions))).toEqual(old);
+  expect(pathsIn(await readRecentHistory(context, ['src/main.js']))).toEqual(old);
+  const versions = await findVersions(history, (paths) => history.commitsTouching(head, paths), ['src/cart.js']);
+  expect(versions.map(({ path }) => path)).toEqual(['src/cart.js', ...old]);
+  expect((await run(repo, 'regressions')).result.regressions[0].files).toEqual(['src/cart.js', 'src/main.js']);
+});
+
+describe('a project that was moved into a subfolder', () => {
+  test('keeps its regressions and their origins, with and without the cache', async () => {
+    const { repo } = shop();
+    const summary = async (folder: string) =>
+      (await run(repo, 'regressions', {}, { repo: folder })).result.regressions.map(
+        ({ fix, files, introducedBy, category }: Record<string, unknown>) => ({ fix, files, introducedBy, category }),
+      );
+    const before = await summary(repo.dir);
+    repo.commit('fix: crash in the other project', { 'other/main.js': lines(2, 'other') });
+    repo.commit('chore: make room', { 'packages/shop/package.json': '{}' });
+    repo.git('mv', 'src', 'packages/shop');
+    repo.commit('chore: move the shop');
+    expect(before).toHaveLength(3);
+    expect(await summary(`${repo.dir}/packages/shop`)).toEqual(before);
+    expect(await summary(`${repo.dir}/packages/shop`)).toEqual(before);
+  });
+});
