@@ -9,9 +9,9 @@ import { version } from '../../src/core/identity.js';
 const parse = (text) => parseConfig({ path: 'hindsight.yml', text }, [correctiveRatio]);
 const resolve = (file, typed) => resolveSettings(correctiveRatio.config, { file, typed, nameOf: (key) => `--${key}` });
 
-test('an empty file, or an empty section, gives the defaults', () => {
+test('an empty file, or an empty section, gives the defaults', async () => {
   for (const text of ['', '# nothing yet', 'corrective-ratio:\n  # by: tag\n']) {
-    expect(parse(text).section('corrective-ratio')).toEqual({
+    expect(await parse(text).section('corrective-ratio')).toEqual({
       enabled: true,
       failOn: 'error',
       reportPath: undefined,
@@ -20,9 +20,12 @@ test('an empty file, or an empty section, gives the defaults', () => {
   }
 });
 
-test("an audit's fail-on beats the file's", () => {
+test("an audit's fail-on beats the file's", async () => {
   const config = parse('fail-on: never\ncorrective-ratio:\n  fail-on: warning\n');
-  expect([config.section('corrective-ratio').failOn, config.section('drift').failOn]).toEqual(['warning', 'never']);
+  expect([(await config.section('corrective-ratio')).failOn, (await config.section('drift')).failOn]).toEqual([
+    'warning',
+    'never',
+  ]);
 });
 
 test.each([

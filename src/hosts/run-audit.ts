@@ -1,11 +1,12 @@
 import { uniq } from 'es-toolkit';
 import type { Audit, Command } from '../audits/audit.js';
 import type { Context } from '../project/context.js';
-import type { Config } from '../config/config.js';
+import type { AuditConfig, Config, Edits } from '../config/config.js';
 import { fieldsOf, resolveSettings, type TypedValues } from '../config/settings.js';
 import { UsageError } from '../core/errors.js';
+import { withLoosenedChecks } from '../report/config-edits.js';
 import { withFullFailureText } from '../report/failure-text.js';
-import type { FailOn } from '../report/findings.js';
+import { reaches, type FailOn } from '../report/findings.js';
 import { conclusionOf, type Conclusion, type Report, type SavedDocument } from '../report/report.js';
 import { leavesRepository, projectPath } from '../sources/files/containment.js';
 import { exitCodes } from './exit-codes.js';
@@ -27,7 +28,29 @@ export interface Outcome {
 }
 
 export async function runAudit(audit: Audit, command: Command, context: Context, request: Request): Promise<Outcome> {
-  const section = request.config.section(audit.name);
+  const section = await request.config.section(audit.name, context.files);
+  const outcome = await runCommand(command, context, request, section);
+  return withConfigEdits(outcome, [request.config.edits, section.edits], request);
+}
+
+/** Adds what a change did to the config. A loosened setting fails the run by the threshold of its own section. */
+export function withConfigEdits(outcome: Outcome, parts: readonly (Edits | undefined)[], request: Request): Outcome {
+  const edits = parts.filter((part) => part !== undefined);
+  const loosened = edits.flatMap((part) => part.loosened);
+  const notes = [...outcome.report.notes, ...edits.flatMap((part) => part.notes)];
+  const fails = edits.some((part) => reaches(part.loosened, request.failOn ?? part.failOn));
+  const report = withLoosenedChecks({ ...outcome.report, notes }, loosened, fails);
+  if (fails) return { report, conclusion: 'failure', exitCode: Math.max(outcome.exitCode, exitCodes.findings) };
+  const isWarned = loosened.length > 0 && outcome.conclusion === 'success';
+  return { ...outcome, report, conclusion: isWarned ? 'neutral' : outcome.conclusion };
+}
+
+export async function runCommand(
+  command: Command,
+  context: Context,
+  request: Request,
+  section: AuditConfig,
+): Promise<Outcome> {
   refusePathsOutside(command, section.values, context.prefix);
   const settings = resolveSettings(command.settings, {
     file: section.values,

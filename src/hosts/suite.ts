@@ -8,7 +8,7 @@ import { describeFailure, NothingToAnalyse, UsageError } from '../core/errors.js
 import { combineReports, type Absence } from '../report/combine.js';
 import type { Conclusion } from '../report/report.js';
 import { exitCodeFor, exitCodes } from './exit-codes.js';
-import { runAudit, type Outcome, type Request } from './run-audit.js';
+import { runCommand, withConfigEdits, type Outcome, type Request } from './run-audit.js';
 
 export const suiteDescription =
   'Tells you what your own history says about your plans, specs and tests. Runs every audit that applies.';
@@ -41,19 +41,23 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   const outcomes: Outcome[] = [];
   const skipped: Absence[] = [];
   const broken: (Absence & { error: unknown })[] = [];
+  // The suite tells of these itself, because a change can loosen an audit until it no longer applies.
+  const edits = [request.config.edits];
   for (const audit of chosen) {
-    if (!named && !request.config.section(audit.name).enabled) {
+    const section = await request.config.section(audit.name, context.files);
+    edits.push(section.edits);
+    if (!named && !section.enabled) {
       skipped.push({ audit: audit.name, reason: 'It is turned off in the config file.' });
       continue;
     }
     context.log.progress(`Running ${audit.name}`);
     try {
       outcomes.push(
-        await runAudit(
-          audit,
+        await runCommand(
           audit.inSuite(context),
           { ...context, caveats: new Caveats() },
           { ...request, typed: {} },
+          section,
         ),
       );
     } catch (error) {
@@ -87,7 +91,7 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
     ...(voiced.length > 0 ? voiced : conclusions),
     broken.length > 0 ? 'failure' : partial || outcomes.length === 0 ? 'neutral' : 'success',
   ];
-  return {
+  const outcome: Outcome = {
     report: { ...report, degraded: context.caveats.degraded },
     conclusion: gravestFirst.find((conclusion) => all.includes(conclusion)) ?? 'success',
     exitCode: Math.max(
@@ -96,4 +100,5 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
       ...broken.map(({ error }) => exitCodeFor(error)),
     ),
   };
+  return withConfigEdits(outcome, edits, request);
 }

@@ -1,14 +1,21 @@
 import { z } from 'zod';
 import { secondsPerDay } from '../core/time.js';
+import { advisory, strictness } from '../project/strictness.js';
 
 export const retentionSettings = {
-  'retention-days': z.int().min(1).default(180).describe('How long test results are kept, counted from the newest.'),
-  'max-runs': z.int().min(1).default(2000).describe('The most runs that are kept.'),
+  'retention-days': z
+    .int()
+    .min(1)
+    .default(180)
+    .describe('How long test results are kept, counted from the newest.')
+    .register(strictness, advisory),
+  'max-runs': z.int().min(1).default(2000).describe('The most runs that are kept.').register(strictness, advisory),
   'max-megabytes': z
     .number()
     .positive()
     .default(10)
-    .describe('The size past which the oldest test results are dropped.'),
+    .describe('The size past which the oldest test results are dropped.')
+    .register(strictness, advisory),
 };
 
 export type Retention = z.output<z.ZodObject<typeof retentionSettings>>;

@@ -20,13 +20,13 @@ import { compareProblems } from './report/comparison.js';
 import { describeDrift } from './report/document.js';
 import { problemsOf } from './report/problems.js';
 import { resultOf } from './report/result.js';
-import { withSddPatterns, type DriftSettings } from './settings.js';
+import { settingsFor, type DriftSettings } from './settings.js';
 
 const noHistory = { readBlobs: () => Promise.resolve(new Map<string, Buffer>()) };
 
 export async function runDrift(context: Context, given: DriftSettings): Promise<Report> {
   const { change, caveats } = context;
-  const settings = await withSddPatterns(given, context.files);
+  const settings = await settingsFor(context, given);
   const reader = new SnapshotReader(settings, context.cache);
   context.log.progress('Reading specs and tests');
   const snapshot = await reader.read(context.files);

@@ -1,3 +1,4 @@
+import { isEqual } from 'es-toolkit';
 import { z } from 'zod';
 import { UsageError } from '../../core/errors.js';
 import { valueAt } from '../../core/plain-data.js';
@@ -5,28 +6,77 @@ import { levels } from '../../report/findings.js';
 import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
 import { parseYamlFile } from '../../sources/files/yaml-file.js';
 import { defaultPrefixes } from '../../project/specs/ids.js';
+import {
+  advisory,
+  evidenceLocation,
+  forEachKey,
+  location,
+  longerIsStricter,
+  loosestFirst,
+  strictness,
+  scope,
+  type Comparison,
+} from '../../project/strictness.js';
+import type { Context } from '../../project/context.js';
+import { noCache } from '../../state/cache.js';
+import { SnapshotReader } from './reading/snapshot.js';
 
 const globs = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(z.string()).optional().meta({ description, placeholder: 'GLOB' });
 
 const prefix = z.string().regex(/^[A-Z][A-Z\d]{0,15}$/, 'must be capital letters, such as AC');
 
+const specScope = scope(specsWithCriteria);
+
 export const driftSettings = z.object({
-  specs: globs('The Markdown files that define criteria. By default, the usual homes of specs.'),
-  tests: globs('The test files. By default, the usual names of each language.'),
-  junit: globs('JUnit reports. With them, a failing test is an error and a skipped test is no coverage.'),
+  specs: globs('The Markdown files that define criteria. By default, the usual homes of specs.').register(
+    strictness,
+    specScope,
+  ),
+  tests: globs('The test files. By default, the usual names of each language.').register(strictness, location),
+  junit: globs('JUnit reports. With them, a failing test is an error and a skipped test is no coverage.').register(
+    strictness,
+    evidenceLocation,
+  ),
   staleness: z
     .enum(['wording', 'file'])
     .default('wording')
-    .describe("What makes a criterion stale: a change to its own wording, or any change to its spec's file."),
-  prefixes: z.array(prefix).min(1).default(defaultPrefixes).describe('The prefixes of criterion ids.'),
+    .describe("What makes a criterion stale: a change to its own wording, or any change to its spec's file.")
+    .register(strictness, advisory),
+  prefixes: z
+    .array(prefix)
+    .min(1)
+    .default(defaultPrefixes)
+    .describe('The prefixes of criterion ids.')
+    .register(strictness, longerIsStricter),
   levels: z
     .record(prefix, z.enum([...levels, 'off']))
     .default({})
-    .describe('The level of an orphaned criterion, by prefix. A prefix that is not listed is a warning.'),
+    .describe('The level of an orphaned criterion, by prefix. A prefix that is not listed is a warning.')
+    .register(strictness, forEachKey(loosestFirst('off', ...levels), 'warning')),
 });
 
 export type DriftSettings = z.output<typeof driftSettings>;
+
+async function specsWithCriteria(specs: string[] | undefined, { files, section }: Comparison): Promise<string[]> {
+  const snapshot = await new SnapshotReader({ ...(section as DriftSettings), specs, tests: [] }, noCache).read(files);
+  return [...(snapshot?.specs ?? [])].flatMap(([path, { criteria }]) => (criteria.length > 0 ? path : []));
+}
+
+/** The settings to judge by. A change cannot drop a spec through enterprise-sdd's files either. */
+export async function settingsFor({ files, change, caveats }: Context, given: DriftSettings): Promise<DriftSettings> {
+  const own = await withSddPatterns(given, files);
+  if (!change) return own;
+  const base = await withSddPatterns(given, change.baseFiles).catch((error: unknown) => {
+    if (error instanceof UsageError) return own;
+    throw error;
+  });
+  if (isEqual(base.specs, own.specs)) return own;
+  const specs = await specScope.choose(base.specs, own.specs, { files, section: given });
+  if (specs !== own.specs)
+    caveats.note("The change's `spec_patterns` leave out specs that it still has. They were read.");
+  return { ...own, specs };
+}
 
 const sddConfigPaths = ['.sdd/config', '.specify/config.json'];
 const patterns = z.union([z.string().transform((one) => [one]), z.array(z.string())]).nullish();

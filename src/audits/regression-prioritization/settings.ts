@@ -2,31 +2,55 @@ import { z } from 'zod';
 import { modelNames } from './model/order.js';
 import { weightsSchema } from '../../results/model/weighted.js';
 import { runnerNames } from '../../runners/runners.js';
+import {
+  fromBase,
+  longerIsStricter,
+  onIsStricter,
+  scope,
+  strictness,
+  type Comparison,
+} from '../../project/strictness.js';
+import { isTestFile } from '../../project/roles.js';
+import { globMatcher } from '../../sources/files/globs.js';
+import { nameOf } from '../../sources/files/paths.js';
+import { isUsualTest } from './rank/candidates.js';
 
 const globs = z.array(z.string().min(1)).meta({ placeholder: 'GLOB' });
 
 /** What decides an order. `rank`, `backtest` and the report share it. */
 export const orderingSettings = {
-  model: z.enum(modelNames).default('learned').describe('How tests are scored.'),
-  weights: weightsSchema.prefault({}).describe('The weights of the `weighted` model.'),
-  'always-run': globs.default([]).meta({ placeholder: 'GLOB', description: 'Tests that no budget may defer.' }),
+  model: z.enum(modelNames).default('learned').describe('How tests are scored.').register(strictness, fromBase),
+  weights: weightsSchema.prefault({}).describe('The weights of the `weighted` model.').register(strictness, fromBase),
+  'always-run': globs
+    .default([])
+    .meta({ placeholder: 'GLOB', description: 'Tests that no budget may defer.' })
+    .register(strictness, longerIsStricter),
   'run-all-on': globs
     .default([])
-    .describe('Files whose change selects every test, besides lockfiles and build and test configuration.'),
+    .describe('Files whose change selects every test, besides lockfiles and build and test configuration.')
+    .register(strictness, longerIsStricter),
 };
 
 export type OrderingSettings = z.output<z.ZodObject<typeof orderingSettings>>;
 
 export const testsSetting = globs
   .optional()
-  .meta({ placeholder: 'GLOB', description: 'The test files. By default, those with the usual names.' });
+  .meta({ placeholder: 'GLOB', description: 'The test files. By default, those with the usual names.' })
+  .register(strictness, scope(testFiles));
+
+async function testFiles(patterns: string[] | undefined, { files }: Comparison): Promise<string[]> {
+  const paths = (await files.list()).map(({ path }) => path);
+  // Without patterns, helpers beside the tests have the usual names too. Leaving those out loses no test.
+  return paths.filter(patterns ? globMatcher(patterns) : (path) => isUsualTest(path) && isTestFile(nameOf(path)));
+}
 
 export const auditName = 'regression-prioritization';
 
 export const memorySetting = z
   .boolean()
   .default(true)
-  .describe("Whether to read git's history for hot spots, the change's risk and similar failures.");
+  .describe("Whether to read git's history for hot spots, the change's risk and similar failures.")
+  .register(strictness, onIsStricter);
 
 export const shardSetting = z
   .int()

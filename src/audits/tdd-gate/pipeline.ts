@@ -4,11 +4,10 @@ import { uniq } from 'es-toolkit';
 import { UsageError } from '../../core/errors.js';
 import { count, enumerate, enumerateAsCode, likelyMeant } from '../../core/wording.js';
 import { isVendored } from '../../project/roles.js';
-import { readTexts } from '../../sources/files/file-tree.js';
-import { globMatcher } from '../../sources/files/globs.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 import type { Context } from '../../project/context.js';
 import type { Feature } from './documents/feature.js';
+import { readDocuments } from './documents/find-documents.js';
 import { readFeatures } from './documents/read-features.js';
 import { gatherEvidence, locatorOf, testFilesOf, type Locator } from './evidence/gather.js';
 import { judgeFeature, type Judgement } from './gates/decision.js';
@@ -16,11 +15,7 @@ import type { Settings } from './settings.js';
 
 export async function judgePipeline(context: Context, settings: Settings): Promise<Judgement[]> {
   const paths = (await context.files.list()).map(({ path }) => path).filter((path) => !isVendored(path));
-  const isDocument = globMatcher(
-    settings.documents.every((glob) => glob.startsWith('!')) ? ['**', ...settings.documents] : settings.documents,
-  );
-  const markdown = paths.filter((path) => path.endsWith('.md') && isDocument(path));
-  const { features, strays } = readFeatures(await readTexts(context.files, markdown));
+  const { features, strays } = readFeatures(await readDocuments(context.files, settings.documents));
   const locator = locatorOf(paths);
 
   const isNamed = settings.feature.length > 0;

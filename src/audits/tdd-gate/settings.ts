@@ -1,4 +1,16 @@
 import { z } from 'zod';
+import {
+  command,
+  evidenceLocation,
+  higherIsStricter,
+  longerIsStricter,
+  scope,
+  shorterIsStricter,
+  strictness,
+  type Comparison,
+} from '../../project/strictness.js';
+import { readDocuments } from './documents/find-documents.js';
+import { readFeatures } from './documents/read-features.js';
 
 const names = (
   description: string,
@@ -13,20 +25,35 @@ export const configSchema = z.object({
     .min(1)
     .optional()
     .describe("The command that runs the tests. With it, a change's new tests are proved to fail without the change.")
-    .meta({ placeholder: 'CMD' }),
+    .meta({ placeholder: 'CMD' })
+    .register(strictness, command),
   'time-limit': z
     .number()
     .positive()
     .max(86_400)
     .default(600)
     .describe('The most seconds that `test-command` may take, over all its runs.')
-    .meta({ placeholder: 'SECONDS' }),
-  junit: names('JUnit reports of the unit tests: evidence L1.', 'GLOB'),
-  'integration-junit': names('JUnit reports of the integration tests: evidence L2.', 'GLOB'),
-  checks: names('Check runs that must have succeeded before a release.', 'NAME'),
-  documents: names('Where to look for pipeline documents. A leading `!` excludes.', 'GLOB', ['**/*.md']),
-  'ignore-files': names('Files that prove-red and the order and pattern rules pass over.', 'GLOB'),
+    .meta({ placeholder: 'SECONDS' })
+    .register(strictness, higherIsStricter),
+  junit: names('JUnit reports of the unit tests: evidence L1.', 'GLOB').register(strictness, evidenceLocation),
+  'integration-junit': names('JUnit reports of the integration tests: evidence L2.', 'GLOB').register(
+    strictness,
+    evidenceLocation,
+  ),
+  checks: names('Check runs that must have succeeded before a release.', 'NAME').register(strictness, longerIsStricter),
+  documents: names('Where to look for pipeline documents. A leading `!` excludes.', 'GLOB', ['**/*.md']).register(
+    strictness,
+    scope(featureDocuments),
+  ),
+  'ignore-files': names('Files that prove-red and the order and pattern rules pass over.', 'GLOB').register(
+    strictness,
+    shorterIsStricter,
+  ),
 });
+
+async function featureDocuments(globs: string[] | undefined, { files }: Comparison): Promise<string[]> {
+  return readFeatures(await readDocuments(files, globs ?? [])).features.flatMap(({ paths }) => paths);
+}
 
 export const settingsSchema = configSchema.extend({
   feature: names('Decide go or no-go for this feature now, whatever phase it has reached.', 'ID'),

@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { defaultFolder } from './files/folder.js';
 import type { Choices } from './files/formats.js';
+import { advisory, command, fromBase, location, strictness } from '../../project/strictness.js';
 
 const text = z.string().min(1);
 
@@ -20,34 +21,54 @@ const givenCandidate = z
 export type GivenCandidate = z.output<typeof givenCandidate>;
 
 const measuring = {
-  'test-command': text.optional().meta({
-    description: 'The command that runs the tests. By default, pytest or the test script of package.json.',
-    placeholder: 'CMD',
-  }),
-  'time-limit': z.number().positive().default(1800).meta({
-    description: 'The most seconds to spend on measuring.',
-    placeholder: 'SECONDS',
-  }),
+  'test-command': text
+    .optional()
+    .meta({
+      description: 'The command that runs the tests. By default, pytest or the test script of package.json.',
+      placeholder: 'CMD',
+    })
+    .register(strictness, command),
+  'time-limit': z
+    .number()
+    .positive()
+    .default(1800)
+    .meta({
+      description: 'The most seconds to spend on measuring.',
+      placeholder: 'SECONDS',
+    })
+    .register(strictness, advisory),
   discover: z
     .boolean()
     .default(true)
-    .describe("Whether to try the candidates that Hindsight finds, besides one's own."),
-  junit: texts('JUnit reports that the test command writes, for runners other than pytest, Jest and Vitest.', 'GLOB'),
-  'shuffle-flags': text.optional().meta({
-    description: 'The flags that make such a runner shuffle its tests, with {seed} for the seed.',
-    placeholder: 'FLAGS',
-  }),
-  candidates: z.array(givenCandidate).default([]).describe('Changes of your own to try.'),
+    .describe("Whether to try the candidates that Hindsight finds, besides one's own.")
+    .register(strictness, advisory),
+  junit: texts(
+    'JUnit reports that the test command writes, for runners other than pytest, Jest and Vitest.',
+    'GLOB',
+  ).register(strictness, location),
+  'shuffle-flags': text
+    .optional()
+    .meta({
+      description: 'The flags that make such a runner shuffle its tests, with {seed} for the seed.',
+      placeholder: 'FLAGS',
+    })
+    .register(strictness, command),
+  candidates: z
+    .array(givenCandidate)
+    .default([])
+    .describe('Changes of your own to try.')
+    .register(strictness, fromBase),
 };
 
 const planning = {
-  'max-commits': z.int().min(0).optional().describe('The most commits in the plan.'),
+  'max-commits': z.int().min(0).optional().describe('The most commits in the plan.').register(strictness, advisory),
   'min-score': z
     .number()
     .min(0)
     .max(1)
     .default(0)
-    .meta({ description: 'The lowest score in the plan.', placeholder: 'X' }),
+    .meta({ description: 'The lowest score in the plan.', placeholder: 'X' })
+    .register(strictness, advisory),
 };
 
 export const config = z.object({ ...measuring, ...planning });

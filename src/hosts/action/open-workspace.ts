@@ -1,33 +1,30 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { isAbsolute, join, posix, relative, resolve } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
 import type { Context } from '../../project/context.js';
-import { defaultConfigPath, parseConfig, type Config } from '../../config/config.js';
+import type { Config } from '../../config/config.js';
 import { Caveats, type Log } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
-import { readFileContent } from '../../github/blobs.js';
 import { GitHub } from '../../github/client.js';
 import { endpointsFrom } from '../../github/endpoints.js';
 import { isInside, projectPath } from '../../sources/files/containment.js';
 import { commitTree } from '../../sources/files/file-tree.js';
-import { forwardSlashes } from '../../sources/files/paths.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
 import { findCheckout, type Checkout } from '../../sources/git/checkout.js';
 import { withSetting } from '../../sources/git/fetched-copy.js';
 import { openHistory } from '../../sources/history/open-history.js';
-import { repositoryPath } from '../../sources/history/project-paths.js';
 import { branchStore } from '../../state/branch-store.js';
 import { folderCache } from '../../state/cache.js';
 import type { StateStore } from '../../state/state-store.js';
 import { noStore, readOnlyStore } from '../../state/unwritable-stores.js';
 import { createChange, historyAccess, newFolderIn, withoutTokens } from '../create-context.js';
-import { findConfig } from '../find-config.js';
 import { describeRun } from './describe-run.js';
 import type { Trigger } from './event.js';
 import { findBase } from './find-base.js';
 import type { SharedInputs } from './inputs.js';
+import { loadConfig } from './load-config.js';
 import type { Runner } from './runner.js';
 
 /** One step of a job: its runner, inputs and event. */
@@ -58,22 +55,15 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
   const checkout = project.checkout instanceof HistoryUnavailable ? undefined : project.checkout;
   const onDisk = workTree(existsSync(root) ? root : runner.workspace, checkout);
 
-  const configCommit = trigger.trustedCommit ?? (checkout ? undefined : trigger.head);
-  const configFile = await findConfig(configPath(inputs.config, root), prefix, async (path) => {
-    if (step.github && configCommit !== undefined)
-      return readFileContent(step.github, configCommit, repositoryPath(prefix, path));
-    return (await onDisk.read([path])).get(path);
-  });
-  const config = parseConfig(configFile, audits);
-
   const { head, bases, pullRequest } = trigger;
-  const github =
-    step.github && new GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
   const caveats = new Caveats();
   const newTemporaryFolder = (): string => newFolderIn(runner.temporaryFolder);
   const copyFolder = memoize(newTemporaryFolder);
   const baseSources = { checkout, github: step.github, copyFolder: inputs.history === 'api' ? undefined : copyFolder };
   const start = bases.length > 0 ? await findBase(bases, head, baseSources) : undefined;
+  const config = await loadConfig(step, { root, prefix, checkout, onDisk }, audits, start);
+  const github =
+    step.github && new GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
   const sources = openHistory({
     choice: inputs.history,
     checkout: project.checkout,
@@ -142,10 +132,4 @@ function openState({ github, inputs, trigger }: Step, prefix: string, caveats: C
   const store = branchStore(github, prefix, caveats);
   if (trigger.fromFork) return readOnlyStore(store, 'Nothing from a fork is stored.');
   return inputs['dry-run'] ? readOnlyStore(store, 'This is a dry run.') : store;
-}
-
-/** Naming the usual path is the same as naming none: the file is optional. */
-function configPath(named: string | undefined, root: string): string | undefined {
-  if (named === undefined || named === defaultConfigPath) return undefined;
-  return forwardSlashes(isAbsolute(named) ? relative(root, named) : named);
 }

@@ -4,9 +4,8 @@ import { join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { memoize } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
-import { catalog, loadAudits } from '../../audits/catalog.js';
-import type { Change, Context } from '../../project/context.js';
-import { parseConfig, type Config } from '../../config/config.js';
+import type { Context } from '../../project/context.js';
+import type { Config } from '../../config/config.js';
 import type { FailureTextMode } from '../../core/failure-text.js';
 import { Caveats, type Log } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
@@ -18,13 +17,20 @@ import { githubForge } from '../../sources/forge/github-forge.js';
 import { findCheckout, type Checkout } from '../../sources/git/checkout.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { FileChange } from '../../sources/history/history.js';
-import { openHistory, type HistorySources } from '../../sources/history/open-history.js';
+import { openHistory } from '../../sources/history/open-history.js';
 import { folderCache, noCache } from '../../state/cache.js';
 import { overFetchedBranch } from '../../state/fetched-branch.js';
 import { folderStore } from '../../state/folder-store.js';
-import { createChange, findMergeBase, historyAccess, newFolderIn, withoutTokens } from '../create-context.js';
-import { findConfig, readNamedConfig } from '../find-config.js';
+import {
+  createChange,
+  findMergeBase,
+  historyAccess,
+  newFolderIn,
+  withoutTokens,
+  type ChangeEnds,
+} from '../create-context.js';
 import { localRun, remoteRepository } from './clone-facts.js';
+import { loadConfig } from './load-config.js';
 
 export interface Place {
   repo?: string;
@@ -48,15 +54,11 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
   const prefix = checkout?.prefix ?? '';
   const files = workTree(root, checkout);
   const endpoints = endpointsFrom(process.env);
-  const [remote, configFile] = await Promise.all([
+  const ends = place.base === undefined ? undefined : await endsOfChange(place.base, found);
+  const [remote, config] = await Promise.all([
     checkout && remoteRepository(checkout, endpoints.serverUrl),
-    place.config === undefined
-      ? findConfig(undefined, prefix, async (path) => (await files.read([path])).get(path))
-      : readNamedConfig(place.config, root),
+    loadConfig({ root, files, checkout, named: place.config, change: ends }, audits),
   ]);
-  // A mistake in another audit's section is reported too.
-  const configured = await loadAudits(catalog.filter(({ name }) => configFile?.text.includes(name)));
-  const config = parseConfig(configFile, [...audits, ...configured]);
 
   const token = process.env.GITHUB_TOKEN;
   const github =
@@ -79,7 +81,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     caveats,
     log,
   });
-  const change = place.base === undefined ? undefined : await changeSince(place.base, found, sources);
+  const change = ends && checkout && createChange(sources, ends, () => changesInWorkTree(checkout, ends.base));
   const home = checkout && join(checkout.gitDirectory, 'hindsight', encodeURIComponent(prefix) || 'root');
 
   const context: Context = {
@@ -132,16 +134,11 @@ function stateFolder(named: string | undefined, home: string | undefined): strin
   );
 }
 
-async function changeSince(
-  baseName: string,
-  checkout: Checkout | HistoryUnavailable,
-  sources: HistorySources,
-): Promise<Change> {
+async function endsOfChange(baseName: string, checkout: Checkout | HistoryUnavailable): Promise<ChangeEnds> {
   if (checkout instanceof HistoryUnavailable) throw checkout;
   if (checkout.head === undefined)
     throw new UsageError('The repository has no commits to compare.', 'Leave out --base.');
-  const { base, baseTip } = await findMergeBase(new GitHistory(checkout), baseName, checkout.head);
-  return createChange(sources, { base, baseTip, head: checkout.head }, () => changesInWorkTree(checkout, base));
+  return { ...(await findMergeBase(new GitHistory(checkout), baseName, checkout.head)), head: checkout.head };
 }
 
 async function changesInWorkTree(checkout: Checkout, base: string): Promise<FileChange[]> {

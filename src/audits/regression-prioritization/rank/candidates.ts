@@ -17,15 +17,17 @@ const buildsUntilForgotten = 30;
 /** Holds what tests read. A runner that is handed such a file may well fail. */
 const sampleFolder = /(^|\/)(_*fixtures_*|testdata)\//;
 
+export function isUsualTest(path: string): boolean {
+  return isTestFile(path) && !sampleFolder.test(path);
+}
+
 /** The tests that there are now: files that look like tests or have reported as one. */
 export async function findCandidates(
   context: Context,
   knowledge: Knowledge,
   patterns: readonly string[] | undefined,
 ): Promise<Candidates> {
-  const isTest = patterns
-    ? globMatcher(patterns)
-    : (path: string) => knowledge.tests.has(path) || (isTestFile(path) && !sampleFolder.test(path));
+  const isTest = patterns ? globMatcher(patterns) : (path: string) => knowledge.tests.has(path) || isUsualTest(path);
   const named = (await projectFiles(context)).filter(isTest);
   const files = patterns ? named : await withoutSupportScripts(context, knowledge, named);
   const known = new Set(files);

@@ -1,0 +1,69 @@
+import { isAbsolute, relative } from 'node:path';
+import type { Audit } from '../../audits/audit.js';
+import { configForChange } from '../../config/change-config.js';
+import { defaultConfigPath, parseConfig, type Config } from '../../config/config.js';
+import { readFileContent, readFileContents } from '../../github/blobs.js';
+import type { FileTree } from '../../sources/files/file-tree.js';
+import { forwardSlashes } from '../../sources/files/paths.js';
+import type { Checkout } from '../../sources/git/checkout.js';
+import { readBlobs, resolveCommit } from '../../sources/git/objects.js';
+import { repositoryPath } from '../../sources/history/project-paths.js';
+import { committedConfigs } from '../base-config.js';
+import type { Bases } from '../create-context.js';
+import { findConfig } from '../find-config.js';
+import type { Step } from './open-workspace.js';
+
+export interface ProjectOnDisk {
+  root: string;
+  prefix: string;
+  checkout: Checkout | undefined;
+  onDisk: FileTree;
+}
+
+/** `bases` are those of the change, if the step judges one. */
+export async function loadConfig(
+  step: Step,
+  project: ProjectOnDisk,
+  audits: readonly Audit[],
+  bases: Bases | undefined,
+): Promise<Config> {
+  const { github, inputs, trigger } = step;
+  const { root, prefix, checkout, onDisk } = project;
+  const named = configPath(inputs.config, root);
+  const commit = trigger.trustedCommit ?? (checkout ? undefined : trigger.head);
+  const file = await findConfig(named, prefix, async (path) => {
+    if (github && commit !== undefined) return readFileContent(github, commit, repositoryPath(prefix, path));
+    return (await onDisk.read([path])).get(path);
+  });
+  const config = parseConfig(file, audits);
+  const versions =
+    bases &&
+    (await committedConfigs({ prefix, named }, { ...bases, head: trigger.head }, (names) =>
+      readAtCommits(step, checkout, names),
+    ));
+  if (!versions) return config;
+  if (trigger.trustedCommit !== undefined) return configForChange(versions, audits, config);
+  return configForChange({ ...versions, own: file }, audits);
+}
+
+/** From the checkout where it has the commits, which costs no request. */
+async function readAtCommits(
+  { github }: Step,
+  checkout: Checkout | undefined,
+  names: string[],
+): Promise<Map<string, Buffer>> {
+  const commits = [...new Set(names.map((name) => name.slice(0, name.indexOf(':'))))];
+  if (checkout) {
+    const held = await Promise.all(commits.map((commit) => resolveCommit(checkout.git, commit)));
+    if (!github || !held.includes(undefined)) return readBlobs(checkout.git, names);
+  }
+  const contents: [string, Buffer][] = [];
+  if (github) for await (const batch of readFileContents(github, names)) contents.push(...batch);
+  return new Map(contents);
+}
+
+/** Naming the usual path is the same as naming none: the file is optional. */
+function configPath(named: string | undefined, root: string): string | undefined {
+  if (named === undefined || named === defaultConfigPath) return undefined;
+  return forwardSlashes(isAbsolute(named) ? relative(root, named) : named);
+}

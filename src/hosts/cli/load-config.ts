@@ -1,0 +1,49 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import type { Audit } from '../../audits/audit.js';
+import { catalog, loadAudits } from '../../audits/catalog.js';
+import { configForChange } from '../../config/change-config.js';
+import { parseConfig, type Config, type ConfigFile } from '../../config/config.js';
+import { leavesRepository } from '../../sources/files/containment.js';
+import type { FileTree } from '../../sources/files/file-tree.js';
+import { readNamedFile } from '../../sources/files/named-files.js';
+import { forwardSlashes } from '../../sources/files/paths.js';
+import { decodeText } from '../../sources/files/text.js';
+import type { Checkout } from '../../sources/git/checkout.js';
+import { readBlobs } from '../../sources/git/objects.js';
+import { committedConfigs } from '../base-config.js';
+import type { Bases } from '../create-context.js';
+import { findConfig } from '../find-config.js';
+
+export interface ConfigRequest {
+  root: string;
+  files: FileTree;
+  checkout: Checkout | undefined;
+  /** What `--config` names, which may be anywhere. */
+  named: string | undefined;
+  /** Given with `--base`. */
+  change: (Bases & { head: string }) | undefined;
+}
+
+export async function loadConfig(request: ConfigRequest, audits: readonly Audit[]): Promise<Config> {
+  const { root, files, checkout, named, change } = request;
+  const prefix = checkout?.prefix ?? '';
+  const given = named === undefined ? undefined : readNamedConfig(named, root);
+  const file = given ?? (await findConfig(undefined, prefix, async (path) => (await files.read([path])).get(path)));
+  // A mistake in another audit's section is reported too.
+  const configured = await loadAudits(catalog.filter(({ name }) => file?.text.includes(name)));
+  const config = parseConfig(file, [...audits, ...configured]);
+  if (!checkout || !change || (given && leavesRepository(prefix, given.inProject))) return config;
+  const versions = await committedConfigs({ prefix, named: given?.inProject }, change, (names) =>
+    readBlobs(checkout.git, names),
+  );
+  const own = given ? { path: given.inProject, text: given.text } : file;
+  return versions ? configForChange({ ...versions, own }, audits) : config;
+}
+
+function readNamedConfig(named: string, root: string): ConfigFile & { inProject: string } {
+  const path = [resolve(named), resolve(root, named)].find((candidate) => existsSync(candidate)) ?? named;
+  const text = readNamedFile(path, decodeText, { label: `The config file ${named}` });
+  const inProject = relative(realpathSync(root), join(realpathSync(dirname(path)), basename(path)));
+  return { path: named, text, inProject: forwardSlashes(inProject) };
+}
