@@ -12,8 +12,8 @@ import { isInside, projectPath } from '../../sources/files/containment.js';
 import { commitTree } from '../../sources/files/file-tree.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
-import { findCheckout, type Checkout } from '../../sources/git/checkout.js';
-import { withSetting } from '../../sources/git/fetched-copy.js';
+import { cacheSubfolder, findCheckout, signIn, type Checkout } from '../../sources/git/checkout.js';
+import { withSetting } from '../../sources/git/environment.js';
 import { openHistory } from '../../sources/history/open-history.js';
 import { branchStore } from '../../state/branch-store.js';
 import { folderCache } from '../../state/cache.js';
@@ -50,7 +50,7 @@ interface Project {
 
 export async function openWorkspace(step: Step, audits: readonly Audit[]): Promise<Workspace> {
   const { runner, inputs, trigger, log } = step;
-  const project = await findProject(runner.workspace, inputs['working-directory']);
+  const project = await findProject(step);
   const { root, prefix } = project;
   const checkout = project.checkout instanceof HistoryUnavailable ? undefined : project.checkout;
   const onDisk = workTree(existsSync(root) ? root : runner.workspace, checkout);
@@ -88,7 +88,9 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     state: memoize(() => Promise.resolve(openState(step, prefix, caveats))),
     failureText: inputs['failure-text'] ?? config.failureText,
     commitRules: config.commitRules,
-    cache: folderCache(join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix))),
+    cache: folderCache(
+      join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix), ...(await cacheSubfolder(checkout))),
+    ),
     run: await describeRun(step, checkout),
     unattended: runner.eventName !== 'workflow_dispatch',
     commandsRefused:
@@ -104,7 +106,8 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
   return { context, config };
 }
 
-async function findProject(workspace: string, workingDirectory: string): Promise<Project> {
+async function findProject({ runner: { workspace }, inputs, github }: Step): Promise<Project> {
+  const workingDirectory = inputs['working-directory'];
   const folder = projectPath(workspace, workingDirectory);
   const root = resolve(workspace, folder);
   // In a container the checkout belongs to another user, and git would refuse it.
@@ -124,7 +127,7 @@ async function findProject(workspace: string, workingDirectory: string): Promise
   }
   if (!existsSync(root))
     throw new UsageError(`The working-directory ${workingDirectory} does not exist.`, 'Check the path.');
-  return { root, prefix: checkout.prefix, checkout };
+  return { root, prefix: checkout.prefix, checkout: github ? await signIn(checkout, github.connection) : checkout };
 }
 
 function openState({ github, inputs, trigger }: Step, prefix: string, caveats: Caveats): StateStore {

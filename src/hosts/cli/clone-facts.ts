@@ -1,5 +1,6 @@
+import { HistoryUnavailable } from '../../core/errors.js';
 import type { Run } from '../../project/context.js';
-import type { Checkout } from '../../sources/git/checkout.js';
+import { RepositoryRefused, type Checkout } from '../../sources/git/checkout.js';
 
 export interface RemoteRepository {
   owner: string;
@@ -39,7 +40,8 @@ export async function readBranches(checkout: Checkout | undefined): Promise<Bran
 }
 
 /** The run that a call of the CLI stands for. `baseTip` is the commit that `--base` names. */
-export async function localRun(checkout: Checkout | undefined, baseTip: string | undefined): Promise<Run> {
+export async function localRun(found: Checkout | HistoryUnavailable, baseTip: string | undefined): Promise<Run> {
+  const checkout = found instanceof HistoryUnavailable ? undefined : found;
   const branches = await readBranches(checkout);
   const head = checkout?.head;
   return {
@@ -50,7 +52,8 @@ export async function localRun(checkout: Checkout | undefined, baseTip: string |
     ref: branches.current,
     commit: head,
     testedCommit: head,
-    onDefaultBranch: head === undefined || isOnDefaultBranch(head, branches, baseTip),
+    onDefaultBranch:
+      head === undefined ? !(found instanceof RepositoryRefused) : isOnDefaultBranch(head, branches, baseTip),
     fromFork: false,
     startedAt: Math.floor(Date.now() / 1000),
   };

@@ -14,7 +14,7 @@ import type { LinkBase } from '../../report/links.js';
 import { cleanUpOnExit } from '../../sources/commands/on-exit.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
-import { findCheckout, type Checkout } from '../../sources/git/checkout.js';
+import { cacheSubfolder, findCheckout, RepositoryRefused, type Checkout } from '../../sources/git/checkout.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { FileChange } from '../../sources/history/history.js';
 import { openHistory } from '../../sources/history/open-history.js';
@@ -37,6 +37,8 @@ export interface Place {
   config?: string;
   state?: string;
   base?: string;
+  /** The reports are to be saved in the project. */
+  write?: boolean;
   failureText?: FailureTextMode;
 }
 
@@ -51,6 +53,8 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
   const root = projectFolder(place);
   const found = await findCheckout(root);
   const checkout = found instanceof HistoryUnavailable ? undefined : found;
+  if (checkout?.bare && place.write)
+    throw new UsageError(`${root} is a bare repository, with no work tree to write to.`, 'Leave out --write.');
   const prefix = checkout?.prefix ?? '';
   const files = workTree(root, checkout);
   const endpoints = endpointsFrom(process.env);
@@ -70,6 +74,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
         )
       : undefined;
   const caveats = new Caveats();
+  if (found instanceof RepositoryRefused) caveats.leftOut(`The repository could not be opened. ${found.message}`);
   const wanted = checkout?.head === undefined ? [] : [checkout.head];
   const sources = openHistory({
     choice: 'auto',
@@ -81,7 +86,10 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     caveats,
     log,
   });
-  const change = ends && checkout && createChange(sources, ends, () => changesInWorkTree(checkout, ends.base));
+  const change =
+    ends &&
+    checkout &&
+    createChange(sources, ends, checkout.bare ? undefined : () => changesInWorkTree(checkout, ends.base));
   const home = checkout && join(checkout.gitDirectory, 'hindsight', encodeURIComponent(prefix) || 'root');
 
   const context: Context = {
@@ -95,15 +103,15 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     repositoryUrl: remote && `${endpoints.serverUrl}/${remote.owner}/${remote.repo}`,
     forge: github && githubForge(github, caveats),
     state: memoize(async () => {
-      const store = folderStore(stateFolder(place.state, home));
+      const store = folderStore(stateFolder(place.state, home, found));
       return checkout ? overFetchedBranch(store, checkout) : store;
     }),
     failureText: place.failureText ?? config.failureText,
     commitRules: config.commitRules,
-    cache: home === undefined ? noCache : folderCache(join(home, 'cache')),
-    run: await localRun(checkout, change?.baseTip),
+    cache: home === undefined ? noCache : folderCache(join(home, 'cache', ...(await cacheSubfolder(checkout)))),
+    run: await localRun(found, change?.baseTip),
     unattended: false,
-    commandsRefused: undefined,
+    commandsRefused: checkout?.bare ? 'Commands do not run in a bare repository, which has no work tree.' : undefined,
     commandEnvironment: withoutTokens(process.env, token),
     outputFolder: memoize(() => newFolderIn(tmpdir())),
     readInput: () => buffer(process.stdin),
@@ -125,9 +133,14 @@ export function projectFolder(place: Place): string {
   return root;
 }
 
-function stateFolder(named: string | undefined, home: string | undefined): string {
+function stateFolder(
+  named: string | undefined,
+  home: string | undefined,
+  found: Checkout | HistoryUnavailable,
+): string {
   if (named !== undefined) return resolve(named);
   if (home !== undefined) return join(home, 'state');
+  if (found instanceof RepositoryRefused) throw found;
   throw new UsageError(
     'Outside a git repository there is no usual place for stored state.',
     'Name a folder with --state.',

@@ -1,7 +1,7 @@
 import { UsageError } from '../../core/errors.js';
 import { projectPath } from '../../sources/files/containment.js';
 import { belongsToTests, isVendored } from '../roles.js';
-import { readTexts } from '../../sources/files/file-tree.js';
+import { readTexts, selectFiles } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import type { Context } from '../context.js';
 import { readPlan, type PlanText } from './read-plan.js';
@@ -25,11 +25,12 @@ export async function findPlans(
   { files, root }: Pick<Context, 'files' | 'root'>,
   asked: readonly string[] | undefined,
 ): Promise<FoundPlans> {
-  const listed = (await files.list()).map(({ path }) => path);
+  const pathsWhere = async (matches: (path: string) => boolean): Promise<string[]> =>
+    (await selectFiles(files, matches)).map(({ path }) => path);
   const patterns = asked?.map((typed) => projectPath(root, typed));
   const texts = new Map<string, string>();
   for (const pattern of patterns ?? []) {
-    const found = await readTexts(files, [pattern, ...listed.filter(globMatcher([pattern]))]);
+    const found = await readTexts(files, [pattern, ...(await pathsWhere(globMatcher([pattern])))]);
     if (found.size === 0)
       throw new UsageError(
         `The plan ${pattern} does not exist in ${root}.`,
@@ -38,7 +39,7 @@ export async function findPlans(
     for (const [path, text] of found) texts.set(path, text);
   }
   const isUsual = (path: string): boolean => path === usualPlan || isFeaturePlan(path);
-  const chosen = patterns ? texts : await readTexts(files, listed.filter(isUsual));
+  const chosen = patterns ? texts : await readTexts(files, await pathsWhere(isUsual));
   return {
     texts: new Map([...chosen].map(([path, text]) => [path, readPlan(path, text)])),
     named: patterns?.filter((pattern) => texts.has(pattern)),

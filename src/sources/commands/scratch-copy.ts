@@ -14,7 +14,7 @@ import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import { isInside } from '../files/containment.js';
 import { mebibyte } from '../files/limits.js';
 import { findCheckout, type Checkout, type Repository } from '../git/checkout.js';
-import { withSetting } from '../git/fetched-copy.js';
+import { withSetting } from '../git/environment.js';
 import { Git } from '../git/git.js';
 import { copyEntry, holdsDependencies, isLargerThan, type Folders } from './copy-files.js';
 import { cleanUpOnExit } from './on-exit.js';

@@ -1,5 +1,7 @@
-import { memoize } from 'es-toolkit';
+import { memoize, uniqBy } from 'es-toolkit';
+import { compareText } from '../../core/collections.js';
 import type { History } from '../history/history.js';
+import type { LinkedFile } from './symbolic-links.js';
 import { decodeText } from './text.js';
 
 export interface TreeFile {
@@ -11,10 +13,23 @@ export interface TreeFile {
 
 /** The project's files at one moment: in the work tree, or at a commit. */
 export interface FileTree {
-  /** Sorted by path. Files that git ignores are not listed. */
+  /** Sorted by path. Files that git ignores are not listed, nor are symbolic links. */
   list(): Promise<TreeFile[]>;
+  /** The files that the repository's symbolic links lead to. Use {@link selectFiles}, which gives no file twice. */
+  listLinked?(): Promise<LinkedFile[]>;
   /** A path that is missing, or that leads out of the repository, is absent from the result. */
   read(paths: readonly string[]): Promise<Map<string, Buffer>>;
+}
+
+/** The files whose path matches, sorted. One that matches only through a symbolic link is given under that path. */
+export async function selectFiles(tree: FileTree, matches: (path: string) => boolean): Promise<TreeFile[]> {
+  const files = (await tree.list()).filter(({ path }) => matches(path));
+  const linked = ((await tree.listLinked?.()) ?? []).filter(({ path }) => matches(path));
+  if (linked.length === 0) return files;
+  const selected = new Set(files.map(({ path }) => path));
+  const byPath = (a: TreeFile, b: TreeFile): number => compareText(a.path, b.path);
+  const others = linked.filter(({ target }) => !selected.has(target)).sort(byPath);
+  return [...files, ...uniqBy(others, ({ target }) => target)].sort(byPath);
 }
 
 export async function readTexts(tree: FileTree, paths: readonly string[]): Promise<Map<string, string>> {
@@ -29,14 +44,19 @@ export async function readText(tree: FileTree, path: string): Promise<string | u
 export function commitTree(openHistory: () => Promise<History>, commit: string): FileTree {
   const list = memoize(async () => (await openHistory()).listFiles(commit));
   const blobsByPath = memoize(async () => new Map((await list()).map(({ path, blob }) => [path, blob])));
+  const listLinked = memoize(async () => (await openHistory()).listLinkedFiles(commit));
+  const linkedBlobs = memoize(async () => new Map((await listLinked()).map(({ path, blob }) => [path, blob])));
   return {
     list,
+    listLinked,
     async read(paths) {
-      const blobs = await blobsByPath();
-      const contents = await (await openHistory()).readBlobs(paths.flatMap((path) => blobs.get(path) ?? []));
+      const own = await blobsByPath();
+      const linked = paths.every((path) => own.has(path)) ? undefined : await linkedBlobs();
+      const blobOf = (path: string): string | undefined => own.get(path) ?? linked?.get(path);
+      const contents = await (await openHistory()).readBlobs(paths.flatMap((path) => blobOf(path) ?? []));
       return new Map(
         paths.flatMap((path) => {
-          const content = contents.get(blobs.get(path) ?? '');
+          const content = contents.get(blobOf(path) ?? '');
           return content ? [[path, content]] : [];
         }),
       );

@@ -1,67 +1,145 @@
-import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
 import { memoize } from 'es-toolkit';
 import { compareText } from '../../core/collections.js';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
-import type { Repository } from '../git/checkout.js';
+import type { Checkout, Repository } from '../git/checkout.js';
+import { readBlobs } from '../git/objects.js';
+import { listSparseFiles, listWorkTree, type IndexedFile } from '../git/work-tree-index.js';
+import { GitHistory } from '../history/git-history.js';
 import { withinProject } from '../history/project-paths.js';
 import { isInside } from './containment.js';
-import type { FileTree, TreeFile } from './file-tree.js';
+import { decodeFileNames, escapedNameBytes } from './file-names.js';
+import { commitTree, type FileTree, type TreeFile } from './file-tree.js';
+import { followLinks, type LinkedFile } from './symbolic-links.js';
 
-/** The files on disk in the project's folder. */
-export function workTree(root: string, repository?: Repository): FileTree {
-  const boundary = memoize(() => realpathSync.native(repository?.git.directory ?? root));
+/** The files on disk in the project's folder. A bare repository has none, and its head commit stands in for them. */
+export function workTree(root: string, repository?: Repository & Partial<Checkout>): FileTree {
+  if (repository?.bare && repository.head !== undefined)
+    return commitTree(() => Promise.resolve(new GitHistory(repository)), repository.head);
+  if (repository && !repository.bare) return checkedOutTree(root, repository);
   return {
-    list: memoize(async () => {
-      const files = repository ? await listWithGit(repository) : walk(root, '');
-      return files.sort((a, b) => compareText(a.path, b.path));
-    }),
-    // Synchronous reads are several times faster than the thread pool for many small files.
-    read: (paths) =>
-      Promise.resolve().then(() => {
-        const leadsInside = memoize((path: string) => isInside(boundary(), realpathSync.native(path)));
-        const contents = new Map<string, Buffer>();
-        for (const path of paths) {
-          const content = readContained(join(root, path), leadsInside);
-          if (content) contents.set(path, content);
-        }
-        return contents;
-      }),
+    list: memoize(() => Promise.resolve().then(() => sortedByPath(repository ? [] : walk(root, '')))),
+    read: (paths) => Promise.resolve().then(() => readFromDisk(root, root, paths)),
   };
 }
 
-async function listWithGit({ git, prefix }: Repository): Promise<TreeFile[]> {
-  const listing = ['-z', '-t', '--stage', '--cached', '--modified', '--deleted', '--others', '--exclude-standard'];
-  const files = new Map<string, TreeFile>();
-  const deleted = new Set<string>();
-  for (const row of await git.records(['ls-files', ...listing, '--', prefix || '.'], '\0')) {
-    const [, state, mode = '100', blob, path = ''] = /^(.) (?:(\d+) (\w+) \d\t)?(.+)$/s.exec(row) ?? [];
-    if (state === 'R') deleted.add(path);
-    // A changed file is listed a second time, and then the index's blob is no longer its content.
-    else if (mode.startsWith('100') && !path.endsWith('/')) files.set(path, state === 'H' ? { path, blob } : { path });
+function checkedOutTree(root: string, { git, prefix }: Repository): FileTree {
+  const listUnder = memoize((folder: string) => listWorkTree(git, folder));
+  const sparseFiles = memoize(() => listSparseFiles(git));
+  /** Where git could not make links, as on Windows, each is a file with the target's name. */
+  const linkTargets = new Map<string, string>();
+
+  async function listLinked(): Promise<LinkedFile[]> {
+    if (!(await listUnder(prefix)).some(({ isLink }) => isLink)) return [];
+    const all = await listUnder('');
+    const links = all.filter(({ isLink }) => isLink);
+    const stored = await readBlobs(
+      git,
+      links.flatMap(({ blob }) => blob ?? []),
+    );
+    const textOf = ({ path, blob = '' }: IndexedFile): string =>
+      stored.get(blob)?.toString() ?? readLink(join(git.directory, path));
+    const files = all.filter(({ isLink }) => !isLink);
+    const linked = followLinks(prefix, files, new Map(links.map((link) => [link.path, textOf(link)])));
+    for (const { path, target } of linked) linkTargets.set(path, target);
+    return linked;
   }
-  return withinProject(
-    prefix,
-    [...files.values()].filter(({ path }) => !deleted.has(path)),
-  );
+
+  async function readSparse(paths: readonly string[]): Promise<[string, Buffer][]> {
+    if (paths.length === 0) return [];
+    const sparse = await sparseFiles();
+    const wanted = paths.flatMap((path) => {
+      const blob = sparse.get(posix.join(prefix, path));
+      return blob === undefined ? [] : { path, blob };
+    });
+    const contents = await readBlobs(
+      git,
+      wanted.map(({ blob }) => blob),
+    );
+    return wanted.map(({ path, blob }) => {
+      const content = contents.get(blob);
+      if (content) return [path, content];
+      throw new UsageError(
+        `${path} is outside the sparse checkout, and git could not fetch it.`,
+        'Run `git sparse-checkout disable`, or check out without `sparse-checkout`.',
+      );
+    });
+  }
+
+  return {
+    list: memoize(async () =>
+      sortedByPath(
+        withinProject(
+          prefix,
+          (await listUnder(prefix)).filter(({ isLink }) => !isLink),
+        ),
+      ),
+    ),
+    listLinked: memoize(listLinked),
+    async read(paths) {
+      const targetOf = (path: string): string => linkTargets.get(path) ?? path;
+      const targets = paths.map(targetOf);
+      const found = readFromDisk(root, git.directory, targets);
+      for (const [path, content] of await readSparse(targets.filter((path) => !found.has(path))))
+        found.set(path, content);
+      const contents = new Map<string, Buffer>();
+      for (const path of paths) {
+        const content = found.get(targetOf(path));
+        if (content) contents.set(path, content);
+      }
+      return contents;
+    },
+  };
+}
+
+function sortedByPath(files: TreeFile[]): TreeFile[] {
+  return files.sort((a, b) => compareText(a.path, b.path));
 }
 
 function walk(root: string, folder: string): TreeFile[] {
-  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
-    const path = folder + entry.name;
-    if (entry.isDirectory()) return ['.git', 'node_modules'].includes(entry.name) ? [] : walk(root, `${path}/`);
-    return entry.isFile() ? { path } : [];
+  const place = join(root, folder);
+  const onDisk = lstatSync(place, { throwIfNoEntry: false }) ? place : (escapedNameBytes(place) ?? place);
+  return readdirSync(onDisk, { withFileTypes: true, encoding: 'buffer' }).flatMap((entry) => {
+    const name = decodeFileNames(entry.name);
+    if (entry.isDirectory()) return ['.git', 'node_modules'].includes(name) ? [] : walk(root, `${folder}${name}/`);
+    return entry.isFile() ? { path: folder + name } : [];
   });
 }
 
-function readContained(path: string, leadsInside: (path: string) => boolean): Buffer | undefined {
+/** Empty for a link that has been replaced by a file. */
+function readLink(path: string): string {
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : '';
+}
+
+/** Synchronous reads are several times faster than the thread pool for many small files. */
+function readFromDisk(root: string, boundary: string, paths: readonly string[]): Map<string, Buffer> {
+  const realBoundary = memoize(() => realpathSync.native(boundary));
+  const leadsInside = memoize((path: string | Buffer) => isInside(realBoundary(), realpathSync.native(path)));
+  const contents = new Map<string, Buffer>();
+  for (const path of paths) {
+    const place = join(root, path);
+    const bytes = escapedNameBytes(place);
+    const content =
+      readContained(place, dirname(place), leadsInside) ?? (bytes && readContained(bytes, bytes, leadsInside));
+    if (content) contents.set(path, content);
+  }
+  return contents;
+}
+
+/** For a regular file it is enough to check `folder`, which many files share. */
+function readContained(
+  path: string | Buffer,
+  folder: string | Buffer,
+  leadsInside: (path: string | Buffer) => boolean,
+): Buffer | undefined {
   try {
     const entry = lstatSync(path, { throwIfNoEntry: false });
     if (entry?.isSymbolicLink()) return leadsInside(path) && statSync(path).isFile() ? readFileSync(path) : undefined;
-    return entry?.isFile() && leadsInside(dirname(path)) ? readFileSync(path) : undefined;
+    return entry?.isFile() && leadsInside(folder) ? readFileSync(path) : undefined;
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'].includes(codeOf(error) ?? ''))
       return undefined;
-    throw new UsageError(`${path} cannot be read: ${messageOf(error)}.`, 'Check its size and permissions.');
+    throw new UsageError(`${path.toString()} cannot be read: ${messageOf(error)}.`, 'Check its size and permissions.');
   }
 }

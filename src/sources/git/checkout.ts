@@ -1,6 +1,10 @@
-import { resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { HistoryUnavailable } from '../../core/errors.js';
+import { fingerprint } from '../../core/plain-data.js';
+import { environmentFor, withCredentials, type Credentials } from './environment.js';
 import { Git, GitFailure } from './git.js';
+import { promisorRemote } from './partial-clone.js';
 
 /** A repository on this machine, and the project's place in it. */
 export interface Repository {
@@ -14,33 +18,35 @@ export interface Checkout extends Repository {
   /** Shared by all work trees of the repository. */
   gitDirectory: string;
   shallow: boolean;
+  /** There is no work tree, as in a mirror. */
+  bare: boolean;
   /** Undefined before the first commit. */
   head: string | undefined;
 }
+
+/** There is a repository, but git will not open it, as when another user owns it. */
+export class RepositoryRefused extends HistoryUnavailable {}
 
 /** The repository that holds `directory`, or the reason why there is none. */
 export async function findCheckout(
   directory: string,
   environment: NodeJS.ProcessEnv = process.env,
 ): Promise<Checkout | HistoryUnavailable> {
-  const question = ['--is-shallow-repository', '--git-common-dir', '--show-cdup', '--show-prefix'];
+  const ownEnvironment = environmentFor(directory, environment);
+  const question = ['--is-shallow-repository', '--is-inside-work-tree', '--absolute-git-dir', '--git-common-dir'];
   try {
-    const answer = await new Git(directory, environment).records(
-      ['rev-parse', ...question, '--verify', '--quiet', 'HEAD^{commit}'],
+    const answer = await new Git(directory, ownEnvironment).records(
+      ['rev-parse', ...question, '--show-cdup', '--show-prefix', '--verify', '--quiet', 'HEAD^{commit}'],
       '\n',
       { allowedExitCodes: [1] },
     );
-    const [shallow, gitDirectory = '', ...rest] = answer;
+    const [shallow, inWorkTree, own = '', common = '', ...rest] = answer;
     const head = /^[0-9a-f]{40,64}$/.test(rest.at(-1) ?? '') ? rest.pop() : undefined;
-    // A bare repository prints no line for the way up.
-    const [wayUp = '', prefix = ''] = rest;
-    return {
-      git: new Git(resolve(directory, wayUp), environment),
-      prefix,
-      gitDirectory: resolve(directory, gitDirectory),
-      shallow: shallow === 'true',
-      head,
-    };
+    const bare = inWorkTree === 'false';
+    const [wayUp = '', prefix = ''] = bare ? [] : rest;
+    const gitDirectory = resolve(directory, common);
+    const git = new Git(resolve(directory, wayUp), ownEnvironment, { own, common: gitDirectory });
+    return { git, prefix, gitDirectory, shallow: shallow === 'true', bare, head };
   } catch (error) {
     if (error instanceof HistoryUnavailable) return error;
     if (!(error instanceof GitFailure)) throw error;
@@ -49,8 +55,36 @@ export async function findCheckout(
           `${directory} is not in a git repository.`,
           'Run Hindsight in a clone, or name one with --repo.',
         )
-      : new HistoryUnavailable(error.problem, 'Mend what git reports, and run Hindsight again.');
+      : new RepositoryRefused(error.problem, error.remedy);
   }
+}
+
+/** Lets a partial clone fetch the files that it lacks, although it was left without credentials. */
+export async function signIn(checkout: Checkout, credentials: Credentials): Promise<Checkout> {
+  const { git } = checkout;
+  if ((await promisorRemote(git)) === undefined) return checkout;
+  const lookUp = ['config', '--get-urlmatch', 'http.extraHeader', `${credentials.serverUrl}/`];
+  // GitHub refuses a request with two such headers.
+  if (/^authorization:/im.test(await git.text(lookUp, { allowedExitCodes: [1] }))) return checkout;
+  return { ...checkout, git: git.withEnvironment((environment) => withCredentials(environment, credentials)) };
+}
+
+/**
+ * Replace refs, grafts and a clone's own attributes change what git says of a commit, and leave its SHA as it is. So
+ * each state of theirs has a cache of its own. Gives the steps to add to the cache's path: usually none.
+ */
+export async function cacheSubfolder(checkout: Checkout | undefined): Promise<string[]> {
+  if (!checkout) return [];
+  const { git, gitDirectory } = checkout;
+  const replaced = await git.text(['for-each-ref', '--format=%(refname) %(objectname)', 'refs/replace']);
+  // The setting and the variable that turn replacements off show in what git gives for a replaced object.
+  const input = replaced.replace(/^refs\/replace\/| .*/gm, '');
+  const inEffect = replaced && (await git.text(['cat-file', '--batch'], { input }));
+  const files = ['info/grafts', 'info/attributes']
+    .map((name) => join(gitDirectory, name))
+    .map((path) => (existsSync(path) ? readFileSync(path, 'utf8') : ''));
+  const overrides = [replaced, inEffect, ...files];
+  return overrides.some(Boolean) ? [fingerprint(overrides)] : [];
 }
 
 /** The full ref of the branch that is checked out, even before its first commit. Undefined on a detached HEAD. */

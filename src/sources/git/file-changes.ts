@@ -1,5 +1,9 @@
+import { chunk, sumBy } from 'es-toolkit';
 import type { FileChange } from '../history/history.js';
-import { GitFailure } from './git.js';
+import { GitFailure, type Git } from './git.js';
+
+/** Keeps a command line within the 32,767 characters that Windows allows. */
+const pathsPerCommand = 50;
 
 const statuses: Record<string, FileChange['status']> = { A: 'added', C: 'added', D: 'removed', R: 'renamed' };
 
@@ -50,4 +54,33 @@ function parseFileChanges(fields: readonly string[]): Map<string, FileChange[]> 
     }
   }
   return byCommit;
+}
+
+/**
+ * Counts the lines of uncommitted changes to files that are marked `-diff`, which git takes for binary. The work
+ * tree's attributes cannot be set aside there, since they also convert line ends.
+ */
+export async function countHiddenLines(git: Git, base: string, changes: readonly FileChange[]): Promise<void> {
+  const uncounted = new Map(
+    changes
+      .filter(({ additions, deletions }) => additions === 0 && deletions === 0)
+      .map((change) => [change.path, change]),
+  );
+  if (uncounted.size === 0) return;
+  const input = [...uncounted.keys()].join('\0');
+  const marks = await git.records(['check-attr', '-z', '--stdin', 'diff'], '\0', { input });
+  const hidden = chunk(marks, 3).flatMap(([path = '', , value]) => (value === 'unset' && uncounted.get(path)) || []);
+  for (const batch of chunk(hidden, pathsPerCommand)) {
+    const paths = batch.flatMap(({ path, previousPath }) => [path, previousPath ?? path]);
+    const options = ['--text', '--unified=0', '--find-renames', '--no-ext-diff', '--no-textconv'];
+    const patch = await git.text(['diff', ...options, base, '--', ...paths]);
+    for (const section of patch.split(/^diff --git /m)) {
+      const header = section.slice(0, section.indexOf('\n'));
+      const change = batch.find(({ path }) => header.endsWith(` b/${path}`));
+      if (!change || section.includes('\0')) continue;
+      const hunks = [...section.matchAll(/\n@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/g)];
+      change.deletions = sumBy(hunks, ([, removed]) => Number(removed ?? 1));
+      change.additions = sumBy(hunks, ([, , added]) => Number(added ?? 1));
+    }
+  }
 }

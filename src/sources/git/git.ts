@@ -1,6 +1,13 @@
+import { isUtf8 } from 'node:buffer';
 import { spawn } from 'node:child_process';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
 import { codeOf, HistoryUnavailable, messageOf, UsageError } from '../../core/errors.js';
-import { shorten } from '../../core/wording.js';
+import { decodeFileNames } from '../files/file-names.js';
+import { withoutRepositoryVariables } from './environment.js';
+import { explainFailure } from './failure.js';
+
+export class GitFailure extends UsageError {}
 
 export interface GitOptions {
   /** Written to the command's standard input. */
@@ -9,30 +16,57 @@ export interface GitOptions {
   allowedExitCodes?: number[];
 }
 
-export class GitFailure extends UsageError {}
+/** Where a repository's data is. The two differ in a linked work tree. */
+export interface GitDirectories {
+  own: string;
+  common: string;
+}
 
 /** Overrides of the user's settings that would change the output we parse, or run a program. */
 const predictableSettings = [
   'color.ui=false',
   'core.fsmonitor=false',
   'core.quotePath=false',
+  'diff.algorithm=myers',
+  'diff.dstPrefix=b/',
+  'diff.interHunkContext=0',
   'diff.mnemonicPrefix=false',
   'diff.noprefix=false',
   'diff.relative=false',
+  'diff.renameLimit=1000',
   'i18n.logOutputEncoding=UTF-8',
+  'log.diffMerges=separate',
   'log.follow=false',
   'log.showRoot=true',
   'log.showSignature=false',
 ].flatMap((setting) => ['-c', setting]);
 
-const predictableEnvironment = { LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', GIT_FLUSH: '0' };
+const predictableEnvironment = {
+  LC_ALL: 'C',
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_FLUSH: '0',
+  GIT_DIFF_OPTS: undefined,
+  GIT_GLOB_PATHSPECS: undefined,
+  GIT_NOGLOB_PATHSPECS: undefined,
+  GIT_ICASE_PATHSPECS: undefined,
+};
+
+/** These compare commits. A `-diff` in today's `.gitattributes` would hide the lines of every old version from them. */
+const commitReaders = ['log', 'diff-tree', 'show'];
 
 /** Runs git in one folder. A command that fails or is killed throws, however much it had printed. */
 export class Git {
   constructor(
     readonly directory: string,
-    private readonly environment: NodeJS.ProcessEnv = process.env,
+    private readonly environment: NodeJS.ProcessEnv = withoutRepositoryVariables(process.env),
+    private readonly directories?: GitDirectories,
   ) {}
+
+  /** The same repository, in a changed environment. */
+  withEnvironment(change: (environment: NodeJS.ProcessEnv) => NodeJS.ProcessEnv): Git {
+    return new Git(this.directory, change(this.environment), this.directories);
+  }
 
   async bytes(args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
     const chunks: Buffer[] = [];
@@ -52,7 +86,7 @@ export class Git {
     options: GitOptions = {},
   ): Promise<void> {
     const onBlock = (block: Buffer): void => {
-      for (const record of block.toString().split(separator)) onRecord(record);
+      for (const record of decodeRecords(block, separator)) onRecord(record);
     };
     return this.eachBlock(args, separator, onBlock, options);
   }
@@ -80,15 +114,32 @@ export class Git {
     return records;
   }
 
-  #run(args: readonly string[], options: GitOptions, onOutput: (chunk: Buffer) => void): Promise<void> {
+  async #run(args: readonly string[], options: GitOptions, onOutput: (chunk: Buffer) => void): Promise<void> {
+    const { exitCode, signal, stderr } = await this.#spawn(args, options, onOutput);
+    if (exitCode !== null && [0, ...(options.allowedExitCodes ?? [])].includes(exitCode)) return;
+    let version = '';
+    await this.#spawn(['version'], {}, (chunk) => (version += chunk.toString()));
+    const ending = signal ? `was killed by ${signal}` : `exited with ${exitCode ?? 0}`;
+    const { problem, remedy } = explainFailure({
+      command: commandOf(args),
+      directory: this.directory,
+      ending,
+      stderr,
+      version,
+    });
+    throw new GitFailure(problem, remedy);
+  }
+
+  #spawn(args: readonly string[], { input }: GitOptions, onOutput: (chunk: Buffer) => void): Promise<Exit> {
+    const { cwd, env, settings } = this.#placeFor(commandOf(args));
     return new Promise((resolve, reject) => {
-      const child = spawn('git', ['--no-pager', '--literal-pathspecs', ...predictableSettings, ...args], {
-        cwd: this.directory,
-        env: { ...this.environment, ...predictableEnvironment },
+      const child = spawn('git', ['--no-pager', '--literal-pathspecs', ...predictableSettings, ...settings, ...args], {
+        cwd,
+        env: { ...this.environment, ...predictableEnvironment, ...env },
         windowsHide: true,
       });
-      let complaint = '';
-      child.stderr.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-4000)));
+      let stderr = '';
+      child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-4000)));
       child.stdout.on('data', (chunk: Buffer) => {
         try {
           onOutput(chunk);
@@ -101,22 +152,44 @@ export class Git {
         reject(codeOf(error) === 'ENOENT' ? gitMissing() : error);
       });
       child.on('close', (exitCode, signal) => {
-        if (exitCode !== null && [0, ...(options.allowedExitCodes ?? [])].includes(exitCode)) resolve();
-        else
-          reject(this.#failure(args, signal ? `was killed by ${signal}` : `exited with ${exitCode ?? 0}`, complaint));
+        resolve({ exitCode, signal, stderr });
       });
       // A command that stops reading has failed, and its exit code says so better than EPIPE.
-      child.stdin.on('error', () => undefined).end(options.input);
+      child.stdin.on('error', () => undefined).end(input);
     });
   }
 
-  #failure([command = '']: readonly string[], ending: string, complaint: string): GitFailure {
-    const said = shorten(complaint.trim().replace(/\s+/g, ' '), 400);
-    return new GitFailure(
-      `\`git ${command}\` ${ending} in ${this.directory}${said ? `: ${said.replace(/\.$/, '')}` : ''}.`,
-      'Mend what git reports, check the clone with `git fsck`, or clone it again.',
-    );
+  /** Before 2.40 git cannot be told to ignore attributes, so it gets a work tree and an index that have none. */
+  #placeFor(command: string): { cwd: string; env?: NodeJS.ProcessEnv; settings: string[] } {
+    if (!this.directories || !commitReaders.includes(command)) return { cwd: this.directory, settings: [] };
+    const { own, common } = this.directories;
+    const cwd = join(common, 'objects');
+    return {
+      cwd,
+      env: { GIT_DIR: own, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: join(cwd, 'no-index'), GIT_ATTR_NOSYSTEM: '1' },
+      settings: ['-c', `core.attributesFile=${process.platform === 'win32' ? 'NUL' : devNull}`],
+    };
   }
+}
+
+interface Exit {
+  exitCode: number | null;
+  signal: NodeJS.Signals | null;
+  stderr: string;
+}
+
+function commandOf(args: readonly string[]): string {
+  return args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c') ?? '';
+}
+
+/** File names keep every byte. They are in all output with `-z`, and in a patch's `--raw` lines. */
+function decodeRecords(block: Buffer, separator: '\0' | '\n'): string[] {
+  if (separator === '\0' || isUtf8(block)) return decodeFileNames(block).split(separator);
+  return block
+    .toString('latin1')
+    .split(separator)
+    .map((line) => Buffer.from(line, 'latin1'))
+    .map((line) => (line.indexOf(':') === 0 ? decodeFileNames(line) : line.toString()));
 }
 
 function gitMissing(): HistoryUnavailable {

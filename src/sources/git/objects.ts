@@ -1,11 +1,17 @@
 import { uniq } from 'es-toolkit';
 import type { Git } from './git.js';
+import { fetchAbsentObjects } from './partial-clone.js';
+
+/** For fewer blobs, git's own fetches cost less than the search for what is absent. */
+const fewestToPrefetch = 4;
 
 /** Reads blobs by SHA or by `commit:path`, in one process. Names that give no blob are absent from the result. */
 export async function readBlobs(git: Git, names: readonly string[]): Promise<Map<string, Buffer>> {
   const wanted = uniq(names).filter((name) => !name.includes('\n'));
   const blobs = new Map<string, Buffer>();
   if (wanted.length === 0) return blobs;
+  const ids = wanted.filter((name) => !name.includes(':'));
+  if (ids.length >= fewestToPrefetch) await fetchAbsentObjects(git, ids);
 
   const output = await git.bytes(['cat-file', '--batch', '--buffer'], { input: `${wanted.join('\n')}\n` });
   let position = 0;

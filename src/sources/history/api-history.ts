@@ -1,4 +1,4 @@
-import { chunk, memoize, uniq } from 'es-toolkit';
+import { chunk, memoize, partition, uniq } from 'es-toolkit';
 import type { Caveats } from '../../core/log.js';
 import { compareText } from '../../core/collections.js';
 import { UsageError } from '../../core/errors.js';
@@ -8,6 +8,8 @@ import { readFileContents } from '../../github/blobs.js';
 import type { GitHub } from '../../github/client.js';
 import * as api from '../../github/history-queries.js';
 import { listTree } from '../../github/trees.js';
+import { followStoredLinks, linkMode, type LinkedFile, type StoredTree } from '../files/symbolic-links.js';
+import { correctDates } from './commit-dates.js';
 import { isMerge, newestFirst, tidyMessage } from './commits.js';
 import type { Commit, DiffOptions, FileChange, FileVersion, History, Tag, TreeEntry } from './history.js';
 import { changesWithinProject, repositoryPath, withinProject } from './project-paths.js';
@@ -18,7 +20,10 @@ const parallelRequests = 4;
 export class ApiHistory implements History {
   readonly #wholeHistory = memoize((head: string) => this.#readCommits(head));
   readonly #commitFiles = memoize((sha: string) => api.commitFiles(this.github, sha));
-  readonly #tree = memoize((commit: string) => listTree(this.github, commit, this.prefix));
+  readonly #tree = memoize(async (commit: string): Promise<StoredTree> => {
+    const [links, files] = partition(await listTree(this.github, commit, this.prefix), ({ mode }) => mode === linkMode);
+    return { links, files: files.map(({ path, blob }) => ({ path, blob })) };
+  });
   readonly #contents = new Map<string, Buffer>();
 
   constructor(
@@ -47,7 +52,9 @@ export class ApiHistory implements History {
     if (commits.length === 0 && base === undefined) {
       throw new UsageError(`GitHub does not have the commit ${head}.`, 'Push it, or run `git fetch --unshallow`.');
     }
-    return newestFirst(commits.map(toCommit));
+    return newestFirst(
+      await correctDates(commits.map(toCommit), base === undefined ? undefined : () => this.#wholeHistory(head)),
+    );
   }
 
   async commitsTouching(head: string, paths: readonly string[]): Promise<Commit[]> {
@@ -60,7 +67,9 @@ export class ApiHistory implements History {
         bySha.set(commit.sha, toCommit(commit));
       }
     }
-    return newestFirst([...bySha.values()]).filter((commit) => !isMerge(commit));
+    return newestFirst(await correctDates([...bySha.values()], () => this.#wholeHistory(head))).filter(
+      (commit) => !isMerge(commit),
+    );
   }
 
   async tags(): Promise<Tag[]> {
@@ -97,8 +106,14 @@ export class ApiHistory implements History {
   }
 
   async listFiles(commit: string): Promise<TreeEntry[]> {
-    const entries = withinProject(this.prefix, await this.#tree(commit));
+    const entries = withinProject(this.prefix, (await this.#tree(commit)).files);
     return entries.toSorted((a, b) => compareText(a.path, b.path));
+  }
+
+  async listLinkedFiles(commit: string): Promise<LinkedFile[]> {
+    const tree = await this.#tree(commit);
+    if (!tree.links.some(({ path }) => path.startsWith(this.prefix))) return [];
+    return followStoredLinks(this.prefix, tree, (blobs) => this.readBlobs(blobs));
   }
 
   readBlobs(blobs: readonly string[]): Promise<Map<string, Buffer>> {

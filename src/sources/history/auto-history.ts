@@ -2,6 +2,8 @@ import { isApiFailure } from '../../github/api-failure.js';
 import { blobsPerRequest } from '../../github/blobs.js';
 import type { GitHub } from '../../github/client.js';
 import { countCommits } from '../../github/history-queries.js';
+import type { LinkedFile } from '../files/symbolic-links.js';
+import { GitFailure } from '../git/git.js';
 import type {
   Commit,
   DiffOptions,
@@ -74,8 +76,18 @@ export class AutoHistory implements History {
     return this.#read(1, (source) => source.listFiles(commit));
   }
 
+  async listLinkedFiles(commit: string): Promise<LinkedFile[]> {
+    const { shallow } = this.sources;
+    if (shallow && (await shallow.resolve(commit))) return shallow.listLinkedFiles(commit);
+    return this.#read(1, (source) => source.listLinkedFiles(commit));
+  }
+
   async readBlobs(blobs: readonly string[]): Promise<Map<string, Buffer>> {
-    const local = (await this.sources.shallow?.readBlobs(blobs)) ?? new Map<string, Buffer>();
+    // A partial clone fails where it cannot fetch. The API has the same blobs.
+    const local =
+      (await this.sources.shallow?.readBlobs(blobs).catch((error: unknown) => {
+        if (!(error instanceof GitFailure)) throw error;
+      })) ?? new Map<string, Buffer>();
     const missing = blobs.filter((blob) => !local.has(blob));
     const remote = await this.#read(missing.length / blobsPerRequest, (source) => source.readBlobs(missing));
     return new Map([...local, ...remote]);

@@ -1,8 +1,10 @@
 import { UsageError } from '../../core/errors.js';
+import { followStoredLinks, linkMode, type LinkedFile, type StoredTree } from '../files/symbolic-links.js';
 import type { Repository } from '../git/checkout.js';
-import { readFileChanges } from '../git/file-changes.js';
+import { countHiddenLines, readFileChanges } from '../git/file-changes.js';
 import type { Git } from '../git/git.js';
 import { readBlobs, resolveCommit } from '../git/objects.js';
+import { correctDates } from './commit-dates.js';
 import { isMerge, newestFirst, tidyMessage } from './commits.js';
 import type {
   Commit,
@@ -23,6 +25,7 @@ export class GitHistory implements History {
   readonly #git: Git;
   readonly #prefix: string;
   readonly #wholeHistories = new Map<string, Promise<Commit[]>>();
+  readonly #withoutLinks = new Set<string>();
 
   constructor({ git, prefix }: Repository) {
     this.#git = git;
@@ -38,8 +41,8 @@ export class GitHistory implements History {
   }
 
   commits(head: string, base?: string, preview?: Preview): Promise<Commit[]> {
-    if (base !== undefined) return this.#log([head, `^${base}`], preview);
-    const whole = this.#wholeHistories.get(head) ?? this.#log([head], preview);
+    if (base !== undefined) return this.#log(head, [`^${base}`], preview);
+    const whole = this.#wholeHistories.get(head) ?? this.#log(head, [], preview);
     this.#wholeHistories.set(head, whole);
     return whole;
   }
@@ -50,8 +53,8 @@ export class GitHistory implements History {
     { sinceCreation }: TouchOptions = {},
   ): Promise<Commit[]> {
     if (paths.length === 0) return [];
-    const selection = [head, '--', ...paths.map((path) => repositoryPath(this.#prefix, path) || '.')];
-    const commits = await this.#log(selection, undefined, sinceCreation ? ['--remove-empty'] : []);
+    const selection = ['--', ...paths.map((path) => repositoryPath(this.#prefix, path) || '.')];
+    const commits = await this.#log(head, selection, undefined, sinceCreation ? ['--remove-empty'] : []);
     return commits.filter((commit) => !isMerge(commit));
   }
 
@@ -80,21 +83,32 @@ export class GitHistory implements History {
 
   /** Without a `head`, compares `base` with the tracked files of the work tree. */
   async diff(base: string, head: string | undefined, { countLines = false }: DiffOptions = {}): Promise<FileChange[]> {
-    const ends = head === undefined ? [base] : [base, head];
-    const changes = await readFileChanges(
-      (options) => this.#git.records(['diff', ...options, ...ends, '--'], '\0'),
-      countLines,
-    );
-    return changesWithinProject(this.#prefix, changes.get('') ?? []);
+    const command = (options: string[]): string[] =>
+      head === undefined ? ['diff', ...options, base, '--'] : ['diff-tree', '-r', ...options, base, head, '--'];
+    const byCommit = await readFileChanges((options) => this.#git.records(command(options), '\0'), countLines);
+    const changes = byCommit.get('') ?? [];
+    if (head === undefined) await countHiddenLines(this.#git, base, changes);
+    return changesWithinProject(this.#prefix, changes);
   }
 
   async listFiles(commit: string): Promise<TreeEntry[]> {
-    const rows = await this.#git.records(['ls-tree', '-r', '-z', commit, '--', this.#prefix || '.'], '\0');
-    const entries = rows.flatMap((row) => {
-      const [, blob, path] = /^100\d+ blob (\w+)\t(.+)$/s.exec(row) ?? [];
-      return blob === undefined || path === undefined ? [] : { path, blob };
+    const { files, links } = await this.#listTree(commit, this.#prefix);
+    if (links.length === 0) this.#withoutLinks.add(commit);
+    return withinProject(this.#prefix, files);
+  }
+
+  async listLinkedFiles(commit: string): Promise<LinkedFile[]> {
+    if (this.#withoutLinks.has(commit)) return [];
+    return followStoredLinks(this.#prefix, await this.#listTree(commit, ''), (blobs) => this.readBlobs(blobs));
+  }
+
+  async #listTree(commit: string, folder: string): Promise<StoredTree> {
+    const tree: StoredTree = { files: [], links: [] };
+    await this.#git.eachRecord(['ls-tree', '-r', '-z', commit, '--', folder || '.'], '\0', (row) => {
+      const [, mode, blob, path] = /^(\d+) blob (\w+)\t(.+)$/s.exec(row) ?? [];
+      if (blob !== undefined && path !== undefined) (mode === linkMode ? tree.links : tree.files).push({ path, blob });
     });
-    return withinProject(this.#prefix, entries);
+    return tree;
   }
 
   readBlobs(blobs: readonly string[]): Promise<Map<string, Buffer>> {
@@ -108,7 +122,12 @@ export class GitHistory implements History {
   }
 
   /** Revisions and paths go through standard input, which has no limit on length. */
-  async #log(selection: readonly string[], preview?: Preview, options: readonly string[] = []): Promise<Commit[]> {
+  async #log(
+    head: string,
+    selection: readonly string[],
+    preview?: Preview,
+    options: readonly string[] = [],
+  ): Promise<Commit[]> {
     const commits: Commit[] = [];
     await this.#git.eachBlock(
       ['log', '--stdin', '-z', '--no-notes', commitFormat, ...options],
@@ -118,9 +137,9 @@ export class GitHistory implements History {
         commits.push(...batch);
         preview?.(batch);
       },
-      { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` },
+      { input: `${[head, ...selection].filter((line) => !line.includes('\n')).join('\n')}\n` },
     );
-    return newestFirst(commits);
+    return newestFirst(await correctDates(commits, selection.length > 0 ? () => this.commits(head) : undefined));
   }
 }
 
@@ -150,8 +169,8 @@ function parseCommits(block: Buffer): Commit[] {
       parents,
       message: tidyMessage(block.toString('utf8', fieldsEnd + 1, bytes[end - 1] === '\n' ? end - 1 : end)),
       author: block.toString('utf8', authoredEnd + 1, fieldsEnd),
-      authoredAt: Number(bytes.slice(committedEnd + 1, authoredEnd)),
-      committedAt: Number(bytes.slice(shasEnd + 1, committedEnd)),
+      authoredAt: parseInt(bytes.slice(committedEnd + 1, authoredEnd)),
+      committedAt: parseInt(bytes.slice(shasEnd + 1, committedEnd)),
     });
     start = end + 1;
   }

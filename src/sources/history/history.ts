@@ -1,3 +1,5 @@
+import type { LinkedFile } from '../files/symbolic-links.js';
+
 export interface Commit {
   sha: string;
   parents: string[];
@@ -5,7 +7,7 @@ export interface Commit {
   message: string;
   /** The author's e-mail address. */
   author: string;
-  /** Seconds since the epoch. */
+  /** Seconds since the epoch. A date in the future is replaced by the nearest ancestor's. */
   authoredAt: number;
   committedAt: number;
 }
@@ -69,6 +71,8 @@ export interface History {
 
   /** The regular files of a commit: no symbolic link, no submodule. */
   listFiles(commit: string): Promise<TreeEntry[]>;
+  /** The files that the commit's symbolic links lead to, within the repository. */
+  listLinkedFiles(commit: string): Promise<LinkedFile[]>;
   readBlobs(blobs: readonly string[]): Promise<Map<string, Buffer>>;
   /** The content of each version, in order, or undefined where the commit has no such file. */
   readVersions(versions: readonly FileVersion[]): Promise<(Buffer | undefined)[]>;

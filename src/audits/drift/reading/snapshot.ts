@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { isSavedReport } from '../../../report/saved-file.js';
 import { isMarkdown } from '../../../project/roles.js';
-import type { FileTree, TreeFile } from '../../../sources/files/file-tree.js';
+import { selectFiles, type FileTree, type TreeFile } from '../../../sources/files/file-tree.js';
 import { idGrammar, testCasePrefix, type IdGrammar } from '../../../project/specs/ids.js';
 import { readSpec, type SpecDocument } from '../../../project/specs/spec-document.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
@@ -54,7 +54,7 @@ export class SnapshotReader {
   async read(tree: FileTree): Promise<Snapshot | undefined> {
     const files = await tree.list();
     for (const { isSpec, accepts } of specSearches(this.settings.specs)) {
-      const found = files.filter(({ path }) => isSpec(path));
+      const found = await selectFiles(tree, isSpec);
       const specs = new Map([...(await this.#readSpecs(tree, found))].filter(([, spec]) => accepts(spec)));
       const hasCriteria = [...specs.values()].some(({ criteria }) => criteria.length > 0);
       if (hasCriteria) return this.#complete(tree, { files, isSpec, specs, roots: new FeatureRoots(specs.keys()) });
@@ -97,7 +97,7 @@ export class SnapshotReader {
     const isTest = testMatcher(this.settings.tests);
     const tests = await this.#tests.ofFiles(
       tree,
-      files.filter(({ path }) => isTest(path) && !specs.has(path)),
+      await selectFiles(tree, (path) => isTest(path) && !specs.has(path)),
       (path, text) => digestTestFile(path, testCodeOf(path, text), this.grammar, this.#withTitles),
     );
     return { ...found, specs, isTest, tests, listedFiles: await this.#readListings(tree, files, specs, roots) };

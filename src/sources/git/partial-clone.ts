@@ -1,0 +1,27 @@
+import { memoize, uniq } from 'es-toolkit';
+import type { Git } from './git.js';
+
+/** The remote from which a clone made with `--filter` fetches what it lacks. Undefined for any other clone. */
+export const promisorRemote = memoize(async (git: Git): Promise<string | undefined> => {
+  const settings = await git.text(['config', '--get-regexp', String.raw`^remote\..*\.promisor$`], {
+    allowedExitCodes: [1],
+  });
+  return /^remote\.(\w.*)\.promisor true$/m.exec(settings)?.[1];
+});
+
+/** In a partial clone, fetches the absent ones of these objects in one request. Git would make a request for each. */
+export async function fetchAbsentObjects(git: Git, ids: readonly string[]): Promise<void> {
+  const remote = await promisorRemote(git);
+  if (remote === undefined) return;
+  // With `--missing`, git looks for an object without fetching it.
+  const listing = ['rev-list', '--objects', '--no-walk', '--missing=allow-any', '--ignore-missing', '--stdin'];
+  const rows = await git.records(listing, '\n', { input: `${ids.join('\n')}\n` });
+  const present = new Set(rows.map((row) => row.trimEnd()));
+  const absent = uniq(ids).filter((id) => !present.has(id));
+  if (absent.length === 0) return;
+  const fetch = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--stdin'];
+  // Told which commits are here, the server would take their files to be here too.
+  await git.text(['-c', 'fetch.negotiationAlgorithm=noop', ...fetch, '--filter=blob:none', remote], {
+    input: `${absent.join('\n')}\n`,
+  });
+}
