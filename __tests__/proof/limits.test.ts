@@ -5,7 +5,7 @@ import { configSchema } from '../../src/config/config-schema.js';
 import { describeSchema, type JsonSchema } from '../../src/config/explain-issue.js';
 import { UsageError } from '../../src/core/errors.js';
 import { parseYamlFile } from '../../src/sources/files/yaml-file.js';
-import { readOutline } from '../../src/sources/markdown/outline.js';
+import { readMarkdown } from '../../src/sources/markdown/document.js';
 import { lines, nestedList, overLimits } from './over-limits.js';
 import { readers } from './readers.js';
 
@@ -25,8 +25,8 @@ test.each(overLimits)('$name is refused, with the limit', async ({ reader, text,
 test('input that is right at a limit is read whole, and one step more is not', async () => {
   expect((await read('spec', nestedList(40))).criteria).toHaveLength(40);
   await expect(read('spec', nestedList(41))).rejects.toThrow('spec.md:41 is nested');
-  expect(readOutline('a.md', nestedList(40))).toHaveLength(40);
-  expect(() => readOutline('a.md', nestedList(41))).toThrow('a.md:41 is nested');
+  expect(readMarkdown('a.md', nestedList(40)).blocks).toHaveLength(40);
+  expect(() => readMarkdown('a.md', nestedList(41))).toThrow('a.md:41 is nested');
 
   const yaml = (text: string) => parseYamlFile('a.yml', text).data as unknown[];
   expect(yaml(`${'- '.repeat(100)}a`).flat(Infinity)).toEqual(['a']);

@@ -2,6 +2,8 @@ import { describe, expect, it } from '@jest/globals';
 import { readFeatures } from '../../../src/audits/tdd-gate/documents/read-features.js';
 import { suggestSplit } from '../../../src/audits/tdd-gate/gates/split.js';
 import { featureTemplates } from '../../../src/audits/tdd-gate/templates.js';
+import { idGrammar } from '../../../src/project/specs/ids.js';
+import { readSpec } from '../../../src/project/specs/spec-document.js';
 import { renderSavedFile } from '../../../src/report/saved-file.js';
 import { featureFiles, folder, gate, reviewLog, table } from './project.js';
 
@@ -106,6 +108,32 @@ describe('finding features', () => {
     );
     expect(renamed.errors).toContain('sub-phase-not-passed');
     expect(renamed.errors).not.toContain('unreadable-table');
+  });
+});
+
+describe('criteria outside tables', () => {
+  const list = '## US-1 Totals\n\n- AC-1: Sums\n- **AC-2** (Secondary, US-2): Rounds\n- ~~AC-3: Old~~\n\n### AC-4\n\nTaxes\n';
+
+  it('are those that drift reads', () => {
+    const [feature] = read({ [p1]: list }).features;
+    expect(feature.criteria).toMatchObject([
+      { id: 'AC-1', line: 3, text: 'Sums', priority: 'core', stories: ['US-1'] },
+      { id: 'AC-2', priority: 'secondary', stories: ['US-2'] },
+      { id: 'AC-4', text: 'Taxes', priority: 'core' },
+    ]);
+    const current = readSpec(p1, list, idGrammar()).criteria.filter(({ retired }) => !retired);
+    expect(feature.criteria.map(({ id }) => id)).toEqual(current.map(({ id }) => id));
+    expect(feature.problems.get(1)).toEqual([]);
+  });
+
+  it('are judged like those of a table', async () => {
+    expect((await gate({ ...ready, [p1]: '- AC-1: Sums\n- AC-2: Rounds' })).feature.decision).toBe('go');
+    expect((await gate({ ...ready, [p1]: `${ready[p1]}\n- AC-3: Has no test` })).feature.decision).toBe('no-go');
+  });
+
+  it('may elaborate on a row, but not share an id', () => {
+    expect(read({ [p1]: `**AC-1**: In detail\n\n${criteria('AC-1')}` }).features[0].criteria).toHaveLength(1);
+    expect(read({ [p1]: '- AC-1: Sums\n- AC-1: Rounds' }).features[0].problems.get(1)).toMatchObject([{ line: 2 }]);
   });
 });
 

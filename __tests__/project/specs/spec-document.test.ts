@@ -27,6 +27,12 @@ test.each([
   ['### Requirement 2\n\n2.4. WHEN idle\nfor a day', '2.4=WHEN idle for a day'],
   ['### Requirement 2\n\n- **2.4** WHEN idle\n- 1.5 seconds at most', '2.4=WHEN idle'],
   ['#### Acceptance Criterion AC-4: Carts expire', 'AC-4=Carts expire'],
+  ['- **FR-100234:** Carts expire', 'FR-100234=Carts expire'],
+  ['- FR100234: Carts expire', 'FR100234=Carts expire'],
+  ['- FR-2024-000123: Carts expire', 'FR-2024-000123=Carts expire'],
+  ['- FR-1.2.3.4000: Carts expire', 'FR-1.2.3.4000=Carts expire'],
+  ['- FR-A-B-C-D-1: Carts expire', 'FR-A-B-C-D-1=Carts expire'],
+  ['| Story | Criterion | # |\n|-|-|-|\n| US-1 | Carts expire | AC-4 |', 'AC-4=Carts expire'],
   ['- AC-003 `cart` expires', 'AC-003=cart expires'],
   ['| ID | Text |\n|-|-|\n\n| FR-7 | Carts expire', 'FR-7=Carts expire'],
   ['### User Story 2 - Carts\n\n1. **Given** a cart', 'US2-AC1=Given a cart'],
@@ -64,8 +70,8 @@ test('lines stay right through a long document', () => {
 });
 
 test('a criterion is retired by a mark, and not by its subject', () => {
-  const text = '- ~~**AC-1**: Old~~\n- **AC-2**: (removed in v2)\n- **AC-3**: Deleted carts stay hidden';
-  expect(read(text).criteria.map(({ retired }) => retired)).toEqual([true, true, undefined]);
+  const text = '- ~~**AC-1**: Old~~\n- **AC-2**: (removed in v2)\n- **AC-3**: Deleted carts stay hidden\n- AC-4: Rejected by the bank, it stays open';
+  expect(read(text).criteria.map(({ retired }) => retired)).toEqual([true, true, undefined, undefined]);
 });
 
 test.each([
@@ -89,4 +95,12 @@ test('signs and decimal points are part of a wording; ticks and commas are not',
   expect(essenceOf('Fast, and Safe. ✅')).toBe(essenceOf('fast and safe'));
   expect(essenceOf('(In Progress): Fast')).toBe(essenceOf('[done] Fast'));
   expect(new Set(['under 1.5 s', 'under 15 s', 'a < 5', 'a > 5', 'a != 5', 'a = 5'].map(essenceOf)).size).toBe(6);
+});
+
+test('a test can cite a long id, singly, in a list or range, and in its name', () => {
+  const keys = (mentions: { key: string }[]) => mentions.map(({ key }) => key).join();
+  expect(keys(grammar.find('FR-100234/100236, AC-100001..100002'))).toBe('FR-100234,FR-100236,AC-100001,AC-100002');
+  expect(keys(grammar.findInName('test_FR_100234_logs'))).toBe('FR-100234');
+  expect(grammar.find('FR-9007199254740992..9007199254740999')).toHaveLength(1);
+  expect(idGrammar().find('shellcheck disable=SC2086')).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { uniqBy } from 'es-toolkit';
 import { groupBy, topScoring } from '../../core/collections.js';
-import { readOutline, type OutlineBlock } from '../../sources/markdown/outline.js';
+import { readMarkdown, type MarkdownBlock } from '../../sources/markdown/document.js';
 import { cellOf, findColumn, type MarkdownTable } from '../../sources/markdown/tables.js';
 import { isDated, isLineOfFields, windowIn, windowInProse, windowOf, type Window } from './dates.js';
 import { labelInCell, labelledHeading, labelOfFile } from './labels.js';
@@ -74,7 +74,7 @@ export function readPlan(path: string, text: string): PlanText {
   };
   let section = wholePlan;
   let part = 'opening' as Part;
-  for (const block of readOutline(path, text)) {
+  for (const block of readMarkdown(path, text).blocks) {
     const rows = rowsOf(block);
     for (const row of rows) occurrences.push({ row, section, certainty: certaintyOf(row, block, section) });
     if (rows.length > 0) {
@@ -85,8 +85,8 @@ export function readPlan(path: string, text: string): PlanText {
     const entered: PlanSection = heading ? sectionAfter(heading, section) : section;
     if (heading) part = entered.line === heading.line || heading.depth === 1 ? 'opening' : 'rest';
     section = entered;
-    if (block.kind === 'table')
-      for (const { label, line, window } of datedRows(block)) Object.assign(declare(label, line).window, window);
+    if (block.table)
+      for (const { label, line, window } of datedRows(block.table)) Object.assign(declare(label, line).window, window);
     if (!section.isMilestone || part === 'task') continue;
 
     const opening = heading && labelledHeading(heading.text);
@@ -115,7 +115,7 @@ interface Heading {
 }
 
 /** A real heading, or a milestone's name in bold on a line of its own. */
-function headingOf(block: OutlineBlock): Heading | undefined {
+function headingOf(block: MarkdownBlock): Heading | undefined {
   if (block.kind === 'heading') return block;
   if (block.kind !== 'paragraph') return undefined;
   const [, , bold, rest = ''] = /^(\*\*|__)(.+?)\1(.*)/.exec(block.source) ?? [];
@@ -134,25 +134,28 @@ function sectionAfter({ text, line, depth }: Heading, current: PlanSection): Pla
   return depth === 2 && !outer.isMilestone ? { label: text, line, isMilestone: false, depth, outer } : outer;
 }
 
-function datesIn(block: OutlineBlock, opensSection: boolean, inOpening: boolean): { fields?: Window; prose?: Window } {
-  if (block.kind === 'table') return { fields: windowOfTable(block) };
-  if (!('text' in block) || (block.kind === 'item' && !inOpening && block.nesting > 1)) return {};
+function datesIn(block: MarkdownBlock, opensSection: boolean, inOpening: boolean): { fields?: Window; prose?: Window } {
+  if (block.table) return { fields: windowOfTable(block.table) };
+  if (block.kind === 'frontMatter') return { fields: windowInFields(block.source.replace(/["']/g, '').split('\n')) };
+  if (block.kind === 'code' || block.kind === 'comment' || (block.kind === 'item' && !inOpening && block.depth > 0)) return {};
+  // Most blocks have no year, and their text need not be worked out.
+  if (!/\d{4}/.test(block.source)) return {};
   if (opensSection || isLineOfFields(block.text)) return { fields: windowIn(block.text) };
   return inOpening ? { prose: windowInProse(block.text) } : {};
 }
 
-function rowsOf(block: OutlineBlock): TaskRow[] {
-  if (block.kind === 'table') return tableRows(block);
-  if (block.kind === 'html') return [];
+function rowsOf(block: MarkdownBlock): TaskRow[] {
+  if (block.table) return tableRows(block.table);
+  if (block.kind === 'comment' || block.kind === 'frontMatter') return [];
   const piped = block.kind !== 'heading' && block.source.includes('|') ? pipeRows(block.source, block.line) : [];
   if (piped.length > 0 || (block.kind !== 'item' && block.kind !== 'heading')) return piped;
-  const row = textRow(block.text, block.line, block.kind === 'item' ? block.checked : undefined);
+  const row = textRow(block.text, block.line, block.checked);
   return row ? [row] : [];
 }
 
-function certaintyOf(row: TaskRow, block: OutlineBlock, section: PlanSection): Certainty {
+function certaintyOf(row: TaskRow, block: MarkdownBlock, section: PlanSection): Certainty {
   if (row.label !== undefined) return Certainty.NamesMilestone;
-  if (block.kind === 'heading' || (block.kind === 'item' && block.checked !== undefined)) return Certainty.OwnEntry;
+  if (block.kind === 'heading' || block.checked !== undefined) return Certainty.OwnEntry;
   if (!section.isMilestone) return Certainty.Mention;
   return block.kind === 'table' ? Certainty.TableInSection : Certainty.PlainItemInSection;
 }
@@ -208,7 +211,11 @@ function windowOfTable(table: MarkdownTable): Window {
   const [start, close] = dateColumns(table);
   const lines = [table.headers, ...table.rows.map(({ cells }) => cells)].map((cells) => cells.join(' '));
   return {
-    ...windowIn(lines.filter(isLineOfFields).join('; ')),
+    ...windowInFields(lines),
     ...(only && !second && windowOf(cellOf(only, start), cellOf(only, close))),
   };
+}
+
+function windowInFields(lines: readonly string[]): Window {
+  return windowIn(lines.filter(isLineOfFields).join('; '));
 }

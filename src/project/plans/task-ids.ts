@@ -11,8 +11,8 @@ export interface Mention {
   last: TaskId;
 }
 
-const usualId = /^(T)-?(\d{1,5})([a-z]?)(?![a-z\d])|^(Task)[ -]?(\d{1,5})([a-z]?)(?![a-z\d])/i;
-const anyId = /^([A-Z][A-Z\d]{0,9})-(\d{1,6})([a-z]?)(?![A-Za-z\d])/;
+const usualId = /^(T)-?(\d{1,15})([a-z]?)(?![a-z\d])|^(Task)[ -]?(\d{1,15})([a-z]?)(?![a-z\d])/i;
+const anyId = /^([A-Z][A-Z\d]{0,9})-(\d{1,15})([a-z]?)(?![A-Za-z\d])/;
 const widestBareRange = 100;
 
 /** The id with which a plan's cell, item or heading begins. Other prefixes than T count only where `anyPrefix` says. */
@@ -34,9 +34,9 @@ export function mentionReader(prefixes: Iterable<string>): (text: string, isBran
   );
   const anyPrefix = spellings.join('|') || '(?!)';
   const end = '(?![a-z\\d])';
-  const start = new RegExp(`(?<![a-z\\d])(${anyPrefix})(\\d{1,6})([a-z]?)${end}`, 'gi');
+  const start = new RegExp(`(?<![a-z\\d])(${anyPrefix})(\\d{1,15})([a-z]?)${end}`, 'gi');
   const next = new RegExp(
-    `(?:( ?(?:[-–—\ufffd]|\\.{2,3}|…) ?| (?:to|through|thru) )|[/,+&] ?|,? (?:&|and) )(?:(${anyPrefix})?(\\d{1,6})([a-z]?)|([a-z]))${end}`,
+    `(?:( ?(?:[-–—\ufffd]|\\.{2,3}|…) ?| (?:to|through|thru) )|[/,+&] ?|,? (?:&|and) )(?:(${anyPrefix})?(\\d{1,15})([a-z]?)|([a-z]))${end}`,
     'iy',
   );
 

@@ -1,6 +1,8 @@
-import { withoutContainers, type Block } from '../../sources/markdown/structure.js';
+import type { MarkdownBlock, MarkdownDocument } from '../../sources/markdown/document.js';
+import { withoutContainers } from '../../sources/markdown/structure.js';
+import type { MarkdownTable, TableRow } from '../../sources/markdown/tables.js';
 import { testCasePrefix, type IdGrammar, type IdMention } from './ids.js';
-import { cellsOf, isBookkeeping, plainLine, wordingOf } from './wording.js';
+import { isBookkeeping, plainLine, wordingOf } from './wording.js';
 
 export interface Definition {
   /** As written: an id, a position such as 2.4, or a title. */
@@ -17,11 +19,8 @@ export interface Definition {
   implied?: true;
   /** A tag at the end of a sentence, which defines the id only if no other document does. */
   restated?: true;
-}
-
-export interface Page {
-  lines: readonly string[];
-  blocks: readonly Block[];
+  /** The lines that define the id again, in the same form. */
+  repeatedAt?: number[];
 }
 
 interface Candidate {
@@ -34,17 +33,32 @@ interface Candidate {
   retired: boolean;
 }
 
+const mayBeRecord = /log|history|clarif|question|trace|coverage|mapping/i;
+/** Sections that mention ids without defining them. */
 const recordHeading =
   /^[\d. ]*(?:change ?log|(?:revision|change|version|document) history|history|clarifications|open questions|(?:\S+ ){0,3}(?:traceability(?: \w+)?|coverage (?:matrix|map|table|summary))|(?:requirements?|criteria|AC|FR)(?:\S| to \S+){0,12} (?:coverage|mapping))(?: \(.*)?$/i;
 const describingColumn =
   /descr|requirement|criteri|statement|title|summary|text|scenario|given|then|outcome|behavio|expected/i;
 const mappingColumn = /\b(?:tests?|tasks?|cover\w*|maps?|mapped|files?|WPs?|implement\w+|change[sd]?|date)\b/i;
 const retirement = String.raw`(?:removed|retired|deprecated|superseded|withdrawn|dropped|deleted|obsolete|cancell?ed|rejected)`;
+// "Rejected by the bank, the order stays open" is a criterion, so words that can be its subject need brackets.
 const retiredWording = new RegExp(
-  String.raw`^(?:[[(]${retirement}\b|${retirement}(?:$|[.:]| [—–\ufffd(-]| by ))|[[(]${retirement}[\])]$`,
+  String.raw`^(?:[[(]${retirement}\b|${retirement}\.?$|(?!rejected|cancel|deleted)${retirement}(?:[.:]| [—–(-])|superseded by |${retirement} by [A-Z]+-?\d)|[[(]${retirement}[\])]$`,
   'i',
 );
 const retiredStatus = new RegExp(String.raw`^\W*${retirement}\b`, 'i');
+
+/** Far cheaper than reading the document, and false for no line that gives a criterion its id. */
+export function mayDefine(line: string, grammar: IdGrammar): boolean {
+  const opening = line.slice(0, 100);
+  if (!grammar.mayOccurIn(opening)) return false;
+  return (
+    opening.includes('|') ||
+    /^[^\p{Ll}]*(?:x\][^\p{Ll}]*|<a .*|(?:Scenario|Requirement|(?:cceptance C)?riterion)\P{Ll}*)?\p{Lu}[-_‑ ]?(?:[a-z-]+)?\d/u.test(
+      opening,
+    )
+  );
+}
 
 /** The id at the start of a line or cell, behind any markup. */
 export function leadingId(text: string, grammar: IdGrammar): { mention: IdMention; rest: string } | undefined {
@@ -57,13 +71,13 @@ export function leadingId(text: string, grammar: IdGrammar): { mention: IdMentio
   return mention && { mention, rest: content.slice(mention.end).replace(/^[\])]/, '') };
 }
 
-/** The ids that a page defines, as opposed to those that it mentions, each once. */
-export function labelledDefinitions(page: Page, grammar: IdGrammar): Definition[] {
-  const candidates = findCandidates(page, grammar);
+/** The ids that a document defines, as opposed to those that it mentions, each once. */
+export function labelledDefinitions(document: MarkdownDocument, grammar: IdGrammar): Definition[] {
+  const candidates = findCandidates(document, grammar);
   const chosen = new Map<string, { definition: Definition; form: Candidate['form'] }>();
   for (const [index, candidate] of candidates.entries()) {
     const { mention, form, line, rest } = candidate;
-    const body = page.lines.slice(line, Math.min(candidate.lastLine, (candidates[index + 1]?.line ?? Infinity) - 1));
+    const body = document.lines.slice(line, Math.min(candidate.lastLine, (candidates[index + 1]?.line ?? Infinity) - 1));
     const wording = `${rest.replace(/^[\s:：.—–\ufffd|-]+/, '')} ${wordingOf(body)}`.replace(/\s+/g, ' ').trim();
     const retired = candidate.retired || retiredWording.test(wording);
     const definition: Definition = { id: mention.id, key: mention.key, prefix: mention.prefix, line, wording };
@@ -75,27 +89,26 @@ export function labelledDefinitions(page: Page, grammar: IdGrammar): Definition[
     else if (earlier.form === 'row' && form === 'heading') {
       earlier.definition.wording += ` ${wording}`;
       earlier.form = form;
-    }
+    } else if (earlier.form === form) (earlier.definition.repeatedAt ??= []).push(line);
   }
   return [...chosen.values()].map(({ definition }) => definition);
 }
 
-function findCandidates(page: Page, grammar: IdGrammar): Candidate[] {
-  const { lines, blocks } = page;
+function findCandidates(document: MarkdownDocument, grammar: IdGrammar): Candidate[] {
+  const { lines, blocks } = document;
   const candidates: Candidate[] = [];
   let recordDepth = Infinity;
-  let headers: string[] = [];
   for (const [index, block] of blocks.entries()) {
     const text = lines[block.line - 1] ?? '';
     if (block.kind === 'heading' && block.depth <= recordDepth) {
       const isRecord =
-        block.depth > 1 && recordHeading.test(plainLine(text.slice(0, 200))) && !leadingId(text, grammar);
+        block.depth > 1 && mayBeRecord.test(text) && recordHeading.test(plainLine(text.slice(0, 200))) && !leadingId(text, grammar);
       recordDepth = isRecord ? block.depth : Infinity;
     }
-    if (block.kind === 'header') headers = cellsOf(text).map(plainLine);
     if (recordDepth !== Infinity) continue;
 
-    const found = block.kind === 'row' ? inRow(text, block.line, headers, grammar) : inProse(page, index, grammar);
+    const table = block.kind === 'table' && grammar.mayOccurIn(block.source) ? block.table : undefined;
+    const found = table?.rows.flatMap((row) => definedInRow(table, row, grammar) ?? []) ?? inProse(document, index, grammar);
     for (const candidate of found) {
       const last = candidates.at(-1);
       const isListedByTestCase = last?.mention.prefix === testCasePrefix && candidate.line <= last.lastLine;
@@ -105,50 +118,61 @@ function findCandidates(page: Page, grammar: IdGrammar): Candidate[] {
   return candidates;
 }
 
-function inRow(text: string, line: number, headers: readonly string[], grammar: IdGrammar): Candidate[] {
-  const cells = cellsOf(text);
-  const column = Math.max(
-    0,
-    headers.findIndex((header) => /^(?:(?:AC|TC|req\w*|criterion)[ -]?)?ID$/i.test(header)),
-  );
-  const found = leadingId(cells[column] ?? '', grammar);
-  if (!found || /^\s*(?:[,/+&]|and )/.test(found.rest)) return [];
+/** The id that a table's row defines, if it does not merely map one to tests or tasks. */
+export function definedInRow({ headers }: MarkdownTable, row: TableRow, grammar: IdGrammar): Candidate | undefined {
+  if (!grammar.mayOccurIn(row.source)) return undefined;
+  const { sources, line } = row;
+  let column = Math.max(0, headers.findIndex((header) => /^(?:(?:AC|TC|req\w*|criterion)[ -]?)?ID$/i.test(header)));
+  // Beside a column of criteria, the ids may be anywhere.
+  const criteria = headers.findIndex((header) => /^(?:(?:acceptance )?criteri(?:on|a)|AC description)\b/i.test(header));
+  if (criteria !== -1 && !grammar.mayOccurIn(sources[column] ?? '') && !/^[A-Z]+-?\d/.test(row.cells[criteria] ?? ''))
+    column = row.cells.findIndex((cell) => isOnlyId(cell, grammar));
+  const found = leadingId(sources[column] ?? '', grammar);
+  if (!found || /^\s*(?:[,/+&]|and )/.test(found.rest)) return undefined;
 
   const others = headers.filter((_, index) => index !== column);
   const isTestCase = found.mention.prefix === testCasePrefix;
   const isMatrix =
     !others.some((name) => describingColumn.test(name)) && others.some((name) => mappingColumn.test(name));
-  if (isMatrix && !isTestCase && !/\p{L}{3}/u.test(found.rest)) return [];
+  if (isMatrix && !isTestCase && !/\p{L}{3}/u.test(found.rest)) return undefined;
 
-  const said = cells.filter((_, index) => index > column && (isTestCase || !isBookkeeping(headers[index] ?? '')));
-  const status = cells[headers.findIndex((header) => /^(?:status|state)$/i.test(header))] ?? '';
-  const rest = [found.rest, ...said.map(plainLine)].filter(Boolean).join(' | ');
-  const retired = isStruckOut(cells[column] ?? '') || retiredStatus.test(status);
-  return [{ mention: found.mention, form: 'row', line, lastLine: line, rest, retired }];
+  const said = row.cells.filter((_, index) =>
+    index > column ? isTestCase || !isBookkeeping(headers[index] ?? '') : index < column && index === criteria,
+  );
+  const status = row.cells[headers.findIndex((header) => /^(?:status|state)$/i.test(header))] ?? '';
+  const rest = [found.rest, ...said].filter(Boolean).join(' | ');
+  const retired = isStruckOut(sources[column] ?? '') || retiredStatus.test(status);
+  return { mention: found.mention, form: 'row', line, lastLine: line, rest, retired };
 }
 
-function inProse(page: Page, index: number, grammar: IdGrammar): Candidate[] {
-  const block = page.blocks[index];
+/** Whether a cell holds an id, and nothing else but a remark in brackets. */
+export function isOnlyId(cell: string, grammar: IdGrammar): boolean {
+  const mention = grammar.leading(cell);
+  return mention !== undefined && /^[^\p{L}\d(]*(?:\(|$)/u.test(cell.slice(mention.end));
+}
+
+function inProse(document: MarkdownDocument, index: number, grammar: IdGrammar): Candidate[] {
+  const block = document.blocks[index];
   if (!block || !['heading', 'item', 'paragraph'].includes(block.kind)) return [];
   const candidates: Candidate[] = [];
   const lastOpening = block.kind === 'paragraph' ? block.lastLine : block.line;
   for (let line = block.line; line <= lastOpening; line++) {
-    const text = page.lines[line - 1] ?? '';
+    const text = document.lines[line - 1] ?? '';
     const found = leadingId(text, grammar);
     if (!found) continue;
     const form =
       block.kind === 'heading' || /^#+ /.test(withoutContainers(text)) ? 'heading' : formOf(text, found.rest, block);
     // A wrapped sentence can put a mention at the start of a line.
     const continuesSentence =
-      line > block.line && candidates.length === 0 && /[\p{Ll},(]$/u.test(page.lines[line - 2] ?? '');
+      line > block.line && candidates.length === 0 && /[\p{Ll},(]$/u.test(document.lines[line - 2] ?? '');
     if (!form || continuesSentence || /^\s*(?:[,/+&→]|->|and [A-Z]+-?\d|['’]s)/.test(found.rest)) continue;
-    const lastLine = block.kind === 'item' ? block.lastLine : endOfBody(page, index);
+    const lastLine = block.kind === 'item' ? block.lastLine : endOfBody(document, index);
     candidates.push({ ...found, form, line, lastLine, retired: isStruckOut(text) });
   }
   return candidates;
 }
 
-function formOf(text: string, rest: string, block: Block): Candidate['form'] | undefined {
+function formOf(text: string, rest: string, block: MarkdownBlock): Candidate['form'] | undefined {
   const isMarked = /^(?:\[.?\] +)?(?:~~)?(?:\*\*|__|`|\[)/.test(withoutContainers(text));
   const hasSeparator = /^ ?(?:[([][^()[\]]{0,120}[)\]] ?)*(?:[:：—–\ufffd|]|[.-](?: |$)|$)/.test(rest);
   const readsOn =
@@ -165,7 +189,7 @@ function isStruckOut(text: string): boolean {
 }
 
 /** A heading owns its section. A paragraph owns the lists and code below it, or all that follows if it is a bare label. */
-function endOfBody({ lines, blocks }: Page, index: number): number {
+function endOfBody({ lines, blocks }: MarkdownDocument, index: number): number {
   const opening = blocks[index];
   if (!opening) return 0;
   let lastLine = opening.lastLine;

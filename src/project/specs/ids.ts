@@ -36,14 +36,14 @@ export interface IdGrammar {
 }
 
 const longestRange = 200;
-const scope = String.raw`(?<scope>[A-Z][A-Z\d]{0,11}(?:-\d{1,5})?)[-.]`;
-const middle = String.raw`(?<middle>(?:[A-Za-z][A-Za-z\d]{0,15}[-_]){0,3}[A-Z]{0,6})`;
-const digits = String.raw`(?<digits>\d{1,5}(?:\.\d{1,3}|-\d{2,3}(?=[\s:,.)\]*|]|$)){0,2})(?<suffix>[a-zA-Z])?(?![A-Za-z\d])`;
+const scope = String.raw`(?<scope>[A-Z][A-Z\d]{0,11}(?:-\d+)?)[-.]`;
+const middle = String.raw`(?<middle>(?:[A-Za-z][A-Za-z\d]{0,15}[-_]){0,6}[A-Z]{0,6})`;
+const digits = String.raw`(?<digits>\d+(?:\.\d+|(?:-\d{2,}){1,3}(?=[\s:,.)\]*|'\x22\x60]|$)){0,6})(?<suffix>[a-zA-Z])?(?![A-Za-z\d])`;
 const positions = String.raw`(?:Requirements?|Reqs?\.?|requirements?)[*_]{0,2}:?[*_]{0,2} {0,2}(?<position>\d{1,3}\.\d{1,3})(?!\.?\d)`;
 
 const rangeJoint = / ?(?:\.{2,3}|…|–|\ufffd|~) ?| (?:through|thru|to|-) |[-—\ufffd](?=[A-Z]|\d+\.\d)/y;
 const listJoint = / ?[/+&] ?|,? and |, ?/y;
-const bareNumber = /(\d{1,5}(?:\.\d{1,3})?)([a-z])?(?![A-Za-z\d%]|\.\d)/y;
+const bareNumber = /(\d+(?:\.\d+)?)([a-z])?(?![A-Za-z\d%]|\.\d)/y;
 const endOfList = / ?(?:[,/+&:;)\]*_'"`(—–\ufffd]|\.(?!\d)|and \d|- |$)/my;
 
 export function idGrammar(prefixes: readonly string[] = defaultPrefixes): IdGrammar {
@@ -53,12 +53,13 @@ export function idGrammar(prefixes: readonly string[] = defaultPrefixes): IdGram
   const lower = spelt((prefix) => prefix.toLowerCase());
   const titled = spelt((prefix) => prefix.charAt(0) + prefix.slice(1).toLowerCase());
 
-  const id = String.raw`(?:(?!(?:${capitals})(?![A-Z]))${scope})?(?<prefix>${capitals}|${lower})(?:[-_‑]${middle}|(?<=AC) #?|(?=\d{1,3}(?!\d)))${digits}`;
+  // SC2086 is a rule of ShellCheck.
+  const id = String.raw`(?:(?!(?:${capitals})(?![A-Z]))${scope})?(?<prefix>${capitals}|${lower})(?:[-_‑]${middle}|(?<=AC) #?|(?=\d)(?!(?<=SC)\d{4}))${digits}`;
   const anywhere = new RegExp(String.raw`(?<![A-Za-z\d])(?:${id}|${positions})`, 'g');
   const here = new RegExp(id, 'y');
   const inName = new RegExp(
     String.raw`(?<prefix>(?<![A-Z])(?:${capitals}|${titled})|(?<![A-Za-z])(?:${lower}))` +
-      String.raw`(?:_?|_(?<middle>[A-Za-z]{1,12}_?|[Uu][Ss]\d{1,2}_))(?<digits>\d{1,4}(?:_\d{1,2}(?=_|$))?)(?<suffix>[a-z](?![a-z]))?(?!\d)`,
+      String.raw`(?:_?|_(?<middle>[A-Za-z]{1,12}_?|[Uu][Ss]\d{1,2}_))(?<digits>\d+(?:_\d{1,2}(?=_|$))?)(?<suffix>[a-z](?![a-z]))?(?!\d)`,
     'g',
   );
   const hint = new RegExp(
@@ -158,7 +159,7 @@ function mentionOf(match: RegExpExecArray): IdMention {
     end,
   };
   if (skipped > 0) mention.scopedKey = keyOf(prefix, `${scope}-${middle}`, digits, suffix);
-  if (/[a-z]/.test(prefix + middle) || mention.id.includes(' ')) mention.doubtful = true;
+  if (/[a-z]/.test(prefix + middle) || / |^[A-Z]+\d{4}/.test(mention.id)) mention.doubtful = true;
   return mention;
 }
 
@@ -194,6 +195,7 @@ function withFollowers(
     if (toEnd !== undefined) {
       const [from, to] = [lastNumber(last.key), lastNumber(next.key)];
       if (from.stem !== to.stem || to.value <= from.value || to.value - from.value > longestRange) return found;
+      if (!Number.isSafeInteger(to.value)) return found;
       for (let value = from.value + 1; value < to.value; value++) {
         const { stem, width } = lastNumber(last.id);
         const id = stem + String(value).padStart(width, '0');

@@ -1,6 +1,6 @@
 /* Criteria that have no id in front of them: Kiro's positions, spec-kit's scenarios and OpenSpec's titles. */
-import { withoutContainers, type Block } from '../../sources/markdown/structure.js';
-import { leadingId, type Definition, type Page } from './definitions.js';
+import type { MarkdownBlock, MarkdownDocument } from '../../sources/markdown/document.js';
+import { leadingId, type Definition } from './definitions.js';
 import { positionPrefix, type IdGrammar } from './ids.js';
 import { plainLine, wordingOf } from './wording.js';
 
@@ -9,7 +9,7 @@ export const titledHeading = /^#{2,5} +(Requirement|Scenario): *(\S.*)/;
 export const numberedRequirement = /^#{2,4} +\**Requirement +(\d{1,3})(?![\d.]\d)/im;
 
 /** A position that is written out, as in `2.4. THE cart SHALL` or `- **2.4** WHEN`. */
-export const writtenPosition = /^ {0,3}(?:[-*+] +(?:\[.\] +)?)?\**(\d{1,3})\.(\d{1,3})[*.:)]{0,4} +(?=\S)/;
+const writtenPosition = /^ {0,3}(?:[-*+] +(?:\[.\] +)?)?\**(\d{1,3})\.(\d{1,3})[*.:)]{0,4} +(?=\S)/;
 
 /** Equal for a title however it is cased or punctuated, and for a function that is named after it. */
 export function titleKey(title: string): string {
@@ -17,7 +17,7 @@ export function titleKey(title: string): string {
 }
 
 /** Item 4 under "Requirement 2" is 2.4, and scenario 1 of "User Story 2" is US2-AC1. */
-export function positionalDefinitions({ lines, blocks }: Page, isKiro: boolean, grammar: IdGrammar): Definition[] {
+export function positionalDefinitions({ lines, blocks }: MarkdownDocument, isKiro: boolean, grammar: IdGrammar): Definition[] {
   const definitions = new Map<string, Definition>();
   let section: { number: number; depth: number; isStory: boolean } | undefined;
   let position = 0;
@@ -55,7 +55,7 @@ export function positionalDefinitions({ lines, blocks }: Page, isKiro: boolean, 
 }
 
 /** Markdown sees no list in `2.4.`, so one paragraph may hold many. */
-function writtenPositions(lines: readonly string[], { line, lastLine }: Block, requirement: number): Definition[] {
+function writtenPositions(lines: readonly string[], { line, lastLine }: MarkdownBlock, requirement: number): Definition[] {
   const own = lines.slice(line - 1, lastLine);
   const starts = own.flatMap((text, index) => {
     const [label, whole, part] = writtenPosition.exec(text) ?? [];
@@ -68,12 +68,8 @@ function writtenPositions(lines: readonly string[], { line, lastLine }: Block, r
   });
 }
 
-export function isNumberedScenario(line: string): boolean {
-  return /^\d+[.)] /.test(line) && /^\W{0,3}Given\b/.test(withoutContainers(line));
-}
-
 /** OpenSpec's requirements and scenarios, and the ids that they carry as trailing tags. */
-export function titledDefinitions({ lines, blocks }: Page, grammar: IdGrammar): Definition[] {
+export function titledDefinitions({ lines, blocks }: MarkdownDocument, grammar: IdGrammar): Definition[] {
   const headings = blocks.filter(({ kind }) => kind === 'heading');
   const definitions: Definition[] = [];
   let requirement: Definition | undefined;

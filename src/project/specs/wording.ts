@@ -1,3 +1,5 @@
+import { checkbox } from '../../sources/markdown/document.js';
+import { plainText } from '../../sources/markdown/inline.js';
 import { withoutContainers } from '../../sources/markdown/structure.js';
 
 const bookkeeping =
@@ -13,16 +15,8 @@ export function isBookkeeping(label: string): boolean {
 
 /** What a reader sees of one line: no list mark, checkbox, emphasis, comment or link address. Code keeps its signs. */
 export function plainLine(line: string): string {
-  return withoutContainers(line)
-    .replace(/^#{1,6} +|^\[[ xX~/-]?\] +|^(?:`{3,}|~{3,}).*/, '')
-    .replace(/<!--.*?(?:-->|$)|<\/?(?:a|br|b|strong|em|span|sup)\b[^<>]{0,200}>|\]\([^()\s]{0,500}\)/g, (markup) =>
-      markup.startsWith(']') ? ']' : ' ',
-    )
-    .replace(
-      /`([^`\\]{1,200})`|\*\*|~~|`|\\(?=\W)|(?<![\p{L}\d])(?:\*|_{1,2})(?=\S)|(?<=\S)(?:\*|_{1,2})(?![\p{L}\d])/gu,
-      '$1',
-    )
-    .trim();
+  const content = withoutContainers(line).replace(/^#{1,6} +|^(?:`{3,}|~{3,}).*/, '').replace(checkbox, '');
+  return plainText(content.includes('<!--') ? content.replace(/(?<!`)<!--.*?(?:-->|$)/g, ' ') : content);
 }
 
 export function wordingOf(lines: readonly string[]): string {
@@ -44,12 +38,4 @@ export function essenceOf(wording: string): string {
     .replace(progressTag, '')
     .replace(/(?<=\d)[.,](?=\d)|(?<=\s)-(?=\d)|!(?==)/g, '=')
     .replace(/[^\p{L}\p{N}<>=≤≥≠%$€£+]/gu, '');
-}
-
-export function cellsOf(row: string): string[] {
-  return withoutContainers(row)
-    .trim()
-    .replace(/^\||(?<!\\)\|$/g, '')
-    .split(/(?<!\\)\|/)
-    .map((cell) => cell.trim());
 }

@@ -5,7 +5,7 @@ import { UsageError } from '../../core/errors.js';
 import { readText } from '../../sources/files/file-tree.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { parseYamlFile } from '../../sources/files/yaml-file.js';
-import { readOutline } from '../../sources/markdown/outline.js';
+import { readMarkdown } from '../../sources/markdown/document.js';
 import { cellOf, findColumn } from '../../sources/markdown/tables.js';
 import type { Context } from '../../project/context.js';
 import type { Account } from '../records/regression.js';
@@ -82,13 +82,14 @@ function entriesOf(path: string, text: string): unknown[] {
 
 /** A record as front matter, or the rows of a register. */
 function markdownEntries(path: string, text: string): unknown[] {
-  const end = text.startsWith('---\n') ? text.indexOf('\n---', 3) : -1;
-  const frontMatter = end === -1 ? undefined : parseYamlFile(path, text.slice(0, end), 'failsafe').data;
+  const { lines, blocks } = readMarkdown(path, text);
+  const yaml = blocks[0]?.kind === 'frontMatter' ? lines.slice(0, blocks[0].lastLine - 1).join('\n') : '';
+  const frontMatter = yaml && parseYamlFile(path, yaml, 'failsafe').data;
   if (recordAccount(frontMatter)) return [frontMatter];
-  return readOutline(path, text).flatMap((block) => {
-    if (block.kind !== 'table') return [];
-    const columns = Object.entries(registerColumns).map(([field, names]) => [field, findColumn(block, names)] as const);
-    const rows = block.rows.map((row) =>
+  return blocks.flatMap(({ table }) => {
+    if (!table) return [];
+    const columns = Object.entries(registerColumns).map(([field, names]) => [field, findColumn(table, names)] as const);
+    const rows = table.rows.map((row) =>
       Object.fromEntries(columns.map(([field, column]) => [field, cellOf(row, column)])),
     );
     return rows.filter(({ id }) => /^REG-\d/i.test(id ?? ''));

@@ -6,7 +6,7 @@ export const mebibyte = 1024 * 1024;
 /** For Markdown, YAML and JSON that people write. The largest real specs and plans are under 1 MiB. */
 export const maxDocumentSize = 8 * mebibyte;
 
-/** In levels. A list in Markdown takes two of the 100 at which markdown-it silently stops reading. */
+/** In levels. */
 export const maxNesting = { markdown: 40, data: 100, xml: 1000 };
 
 /** In one YAML file. An alias within an aliased value counts each time that it is reached. */

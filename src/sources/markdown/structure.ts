@@ -1,45 +1,121 @@
 /*
- * Where a document's blocks begin and end, from mdast. That parser is slow, and quadratic in a document's length, so
- * it is given only the sections that matter, one at a time, with the words of each line replaced by one letter.
+ * Where a document's blocks begin and end, from mdast. That parser is slow, and quadratic in a document's length. So it
+ * is given one top-level block at a time, with the words of each line replaced by "x". Few such skeletons are distinct,
+ * and each is parsed once. A property test holds this to the parse of the whole text.
+ *
+ * There are two departures from GFM, so that no criterion or task is hidden by accident: link definitions are
+ * paragraphs, and of HTML only comments make a block.
  */
-import { memoize } from 'es-toolkit';
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import { maxNesting, nestingError } from '../files/limits.js';
 
-export interface Block {
-  kind: 'heading' | 'paragraph' | 'item' | 'header' | 'row' | 'code' | 'html';
+export interface Span {
+  kind: 'heading' | 'paragraph' | 'item' | 'table' | 'code' | 'comment' | 'frontMatter';
+  /** Where its text starts, which for fenced code is below the fence. */
   line: number;
+  /** Where its text ends: before a closing fence or an underline, and for an item with its first paragraph. */
+  lastTextLine: number;
   /** An item reaches to the end of everything nested in it. */
   lastLine: number;
   /** A heading's level, or else the number of list items around the block. */
   depth: number;
 }
 
-const linesPerPiece = 200;
 // It takes one level more than the limit, so that passing the limit shows.
 const containerMarks = /^(?:[ \t]{0,170}(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))){0,41}[ \t]*/;
-const withTables = memoize(() => ({ extensions: [gfmTable()], mdastExtensions: [gfmTableFromMarkdown()] }));
+const mayStartBlock = /^(?:#{1,6} |(?:[-*+]|\d{1,9}[.)]) +\S|```|~~~|<!--)/;
 
 /** A line without its indentation and its marks of quotes and lists. */
 export function withoutContainers(line: string): string {
   return line.replace(containerMarks, '');
 }
 
-/** The blocks of each section in which a line matters, and the headings of all the others, in order. */
-export function readStructure(path: string, lines: readonly string[], matters: (line: string) => boolean): Block[] {
-  const starts = pieceStarts(lines);
-  return starts.flatMap((start, index): Block[] => {
-    const piece = lines.slice(start, starts[index + 1]);
-    if (piece.some(matters)) {
-      refuseDeepNesting(path, piece, start);
-      return blocksOfPiece(piece.map(skeletonOf), start);
+/** The blocks from the line at index `start` on, in order. */
+export function readStructure(path: string, lines: readonly string[], start = 0): Span[] {
+  const spans: Span[] = [];
+  const opensBlock = (index: number): boolean =>
+    mayStartBlock.test(lines[index] ?? '') || (lines[index - 1] === '' && /^\S/.test(lines[index] ?? ''));
+  while (start < lines.length) {
+    let piece = lines[start] === '' ? { spans: [], end: start + 1 } : delimitedBlock(lines, start);
+    // A line may only look like the start of a block. The piece then doubles, which keeps the work linear.
+    for (let end = start + 1; !piece; end += end - start) {
+      while (end < lines.length && !opensBlock(end)) end++;
+      piece = parsePiece(path, lines, start, Math.min(end, lines.length));
     }
-    const depth = /^(#{1,6}) /.exec(piece[0] ?? '')?.[1]?.length;
-    return depth === undefined ? [] : [{ kind: 'heading', line: start + 1, lastLine: start + 1, depth }];
-  });
+    for (const span of piece.spans) spans.push(span);
+    start = piece.end;
+  }
+  return spans;
+}
+
+interface Piece {
+  spans: Span[];
+  /** The index of the line after it. */
+  end: number;
+}
+
+/** An unindented fence or comment that is closed. Its content is too varied to have a skeleton worth keeping. */
+function delimitedBlock(lines: readonly string[], start: number): Piece | undefined {
+  const opener = /^(?:`{3,}(?=[^`]*$)|~{3,}|<!--)/.exec(lines[start] ?? '')?.[0];
+  if (opener === undefined) return undefined;
+  const isCode = opener !== '<!--';
+  const closes = (line: string): boolean =>
+    isCode ? line.includes(opener) && /^ {0,3}(?:`+|~+)[ \t]*$/.test(line) : line.includes('-->');
+  let last = isCode ? start + 1 : start;
+  while (last < lines.length && !closes(lines[last] ?? '')) last++;
+  if (last === lines.length) return undefined;
+  const [line, lastTextLine] = isCode ? [start + 2, last] : [start + 1, last + 1];
+  const span: Span = { kind: isCode ? 'code' : 'comment', line, lastTextLine, lastLine: last + 1, depth: 0 };
+  return { spans: [span], end: last + 1 };
+}
+
+const parsedSkeletons = new Map<string, ReturnType<typeof parseStructure>>();
+
+/** Parses the line at `end` too. Undefined unless that one starts a top-level block or item. */
+function parsePiece(path: string, lines: readonly string[], start: number, end: number): Piece | undefined {
+  const own = lines.slice(start, end + 1);
+  const skeletons = own.map((line, index) => skeletonOf(line, own[index + 1]));
+  // The middle of a run of like lines, as in a long table or paragraph, changes no structure.
+  const kept: number[] = [];
+  for (const [index, line] of skeletons.entries()) {
+    const isMiddle = line === skeletons[index + 1] && line === skeletons[index - 1] && line === skeletons[index - 2];
+    if (!isMiddle || !/^[\s>]*x?$/.test(line)) kept.push(index);
+  }
+  const skeleton = kept.map((index) => skeletons[index]).join('\n');
+  let parsed = parsedSkeletons.get(skeleton);
+  if (!parsed) {
+    refuseDeepNesting(path, own, start);
+    parsedSkeletons.set(skeleton, (parsed = parseStructure(skeleton)));
+  }
+  const isLast = end === lines.length;
+  if (!isLast && parsed.lastStart !== kept.length) return undefined;
+
+  const lastOf = (line: number): number => start + (kept[line] ?? own.length);
+  const spans = (isLast ? parsed.spans : parsed.spans.slice(0, parsed.spansBeforeLast)).map((span) => ({
+    kind: span.kind,
+    line: lastOf(span.line - 1) + 1,
+    lastTextLine: lastOf(span.lastTextLine),
+    lastLine: lastOf(span.lastLine),
+    depth: span.depth,
+  }));
+  return { spans, end };
+}
+
+function skeletonOf(line: string, next = ''): string {
+  const content = withoutContainers(line);
+  if (/^(?:[-*+_=|: \t]*|\d+[.)])$/.test(content)) return line.includes('|') ? line.replace(/-{3,}/g, '---') : line;
+  const marks = line.slice(0, line.length - content.length).replace(/\d+/g, (n) => (n === '1' ? n : '2'.repeat(n.length)));
+  if (/^(?:```|~~~)/.test(content)) return marks + content;
+  const commentEnd = content.includes('-->') ? '-->' : '';
+  const opener = /^(?:#{1,6}(?:[ \t]|$)|<!--)/.exec(content)?.[0];
+  if (opener) return `${marks}${opener}x${commentEnd}`;
+  if (/^(?:<\/?\w+(?: [^<>]*)?\/?>\s*)+$/.test(content) && !commentEnd) return marks;
+  // A table's header must have as many cells as the rule below it.
+  const mayBeHeader = /^[\s>|:-]+$/.test(next);
+  return marks + (mayBeHeader ? content.replace(/[^|\\\s][^|\\]*/g, (cell) => (cell.includes('-->') ? 'x-->' : 'x')) : `x${commentEnd}`);
 }
 
 /** Told from the columns of the marks, since the parser would take seconds to find it out. */
@@ -55,91 +131,41 @@ function refuseDeepNesting(path: string, lines: readonly string[], start: number
   }
 }
 
-/** The middle of a run of like lines, as in a long table or paragraph, changes no structure, and is not parsed. */
-function blocksOfPiece(skeletons: readonly string[], start: number): Block[] {
-  const isMiddle = (skeleton: string, index: number): boolean =>
-    [-2, -1, 1].every((step) => skeletons[index + step] === skeleton) && /^[\s>]*x?$/.test(skeleton);
-  const kept = skeletons.flatMap((skeleton, index) => (isMiddle(skeleton, index) ? [] : index));
-  return blocksOf(kept.map((index) => skeletons[index]).join('\n')).flatMap((block) => {
-    const line = start + (kept[block.line - 1] ?? 0) + 1;
-    const lastLine = start + (kept[block.lastLine] ?? skeletons.length);
-    if (block.kind !== 'row') return { ...block, line, lastLine };
-    return Array.from({ length: lastLine - line + 1 }, (_, row) => ({
-      ...block,
-      line: line + row,
-      lastLine: line + row,
-    }));
-  });
-}
-
-/** Documents that follow a template have few distinct skeletons. */
-const parsed = new Map<string, Block[]>();
-
-function blocksOf(skeleton: string): Block[] {
-  let blocks = parsed.get(skeleton);
-  if (!blocks) {
-    parsed.set(skeleton, (blocks = []));
-    collect(fromMarkdown(skeleton, withTables()), 0, blocks);
-  }
-  return blocks;
-}
-
-/** Outside code and comments, a heading or an unindented paragraph or item ends all before it, so a cut there is safe. */
-function pieceStarts(lines: readonly string[]): number[] {
-  const starts = [frontMatterLength(lines)];
-  let closes: ((line: string) => boolean) | undefined;
-  for (let index = starts[0] ?? 0; index < lines.length; index++) {
-    const line = lines[index] ?? '';
-    if (closes) {
-      if (closes(line)) closes = undefined;
-      continue;
-    }
-    const length = index - (starts.at(-1) ?? 0);
-    const startsParagraph = lines[index - 1] === '' && /^(?:[^\s\d>*+-]|\*\*)/.test(line);
-    const endsLongPiece = length >= linesPerPiece && (startsParagraph || /^(?:[-*+]|\d{1,9}[.)]) +\S/.test(line));
-    if (length > 0 && (endsLongPiece || /^#{1,6} /.test(line))) starts.push(index);
-    closes = closerOf(withoutContainers(line));
-  }
-  return starts;
-}
-
-function frontMatterLength(lines: readonly string[]): number {
-  return lines[0] === '---' && /^[\w-]+:/.test(lines[1] ?? '') ? lines.indexOf('---', 1) + 1 : 0;
-}
-
-function closerOf(content: string): ((line: string) => boolean) | undefined {
-  const fence = fenceOf(content);
-  if (fence)
-    return (line) => fenceOf(withoutContainers(line))?.startsWith(fence) === true && /[`~]$/.test(line.trimEnd());
-  return content.startsWith('<!--') && !content.includes('-->') ? (line) => line.includes('-->') : undefined;
-}
-
-function fenceOf(content: string): string | undefined {
-  const fence = /^(?:`{3,}|~{3,})/.exec(content)?.[0];
-  return fence && !content.includes('`', fence.length) ? fence : undefined;
-}
-
-function skeletonOf(line: string): string {
-  const content = withoutContainers(line).trimEnd();
-  const marks = line.slice(0, line.length - withoutContainers(line).length);
-  const commentEnd = content.includes('-->') ? '-->' : '';
-  if (content === '' || fenceOf(content) || /^(?:[-*_ ]+|=+)$/.test(content)) return line;
-  if (content.startsWith('<!--')) return `${marks}<!-- ${commentEnd}`;
-  if (/^[|: -]+$/.test(content)) return `${marks}|-|`;
-  return marks + (/^#{1,6} /.exec(content)?.[0] ?? '') + 'x' + commentEnd;
-}
-
-function collect(node: Nodes, depth: number, blocks: Block[]): void {
-  const add = (kind: Block['kind'], { position }: Nodes, level = depth): void => {
-    if (position) blocks.push({ kind, line: position.start.line, lastLine: position.end.line, depth: level });
+/** The full parse. `lastStart` is the line of the last top-level block or item. */
+export function parseStructure(text: string): { spans: Span[]; lastStart: number; spansBeforeLast: number } {
+  const lines = text.split('\n');
+  const spans: Span[] = [];
+  const startOf = (node: Nodes): number => node.position?.start.line ?? 0;
+  const endOf = (node: Nodes): number => {
+    let line = (node.position?.end.line ?? 0) - Number(node.position?.end.column === 1);
+    while (line > startOf(node) && /^[\s>]*$/.test(lines[line - 1] ?? '')) line--;
+    return line;
   };
-  if (node.type === 'heading') add('heading', node, node.depth);
-  else if (node.type === 'paragraph' || node.type === 'code' || node.type === 'html') add(node.type, node);
-  else if (node.type === 'table')
-    for (const [index, row] of node.children.entries()) add(index ? 'row' : 'header', row);
-  else if (node.type === 'listItem') {
-    add('item', node);
-    const nested = node.children[0]?.type === 'paragraph' ? node.children.slice(1) : node.children;
-    for (const child of nested) collect(child, depth + 1, blocks);
-  } else if ('children' in node) for (const child of node.children) collect(child, depth, blocks);
+  const visit = (node: Nodes, depth: number): void => {
+    const [line, lastLine] = [startOf(node), endOf(node)];
+    const span = { line, lastTextLine: lastLine, lastLine, depth };
+    if (node.type === 'paragraph' || node.type === 'table') spans.push({ ...span, kind: node.type });
+    else if (node.type === 'html') spans.push({ ...span, kind: 'comment' });
+    else if (node.type === 'heading')
+      spans.push({ ...span, kind: 'heading', lastTextLine: Math.max(line, lastLine - 1), depth: node.depth });
+    else if (node.type === 'code') {
+      const isFenced = /[`~]/.test(text.charAt(node.position?.start.offset ?? 0));
+      const isClosed = isFenced && lastLine > line && /^[\s>]*(?:`{3,}|~{3,})\s*$/.test(lines[lastLine - 1] ?? '');
+      spans.push({ ...span, kind: 'code', line: line + Number(isFenced), lastTextLine: lastLine - Number(isClosed) });
+    } else if (node.type === 'listItem') {
+      const [first] = node.children;
+      const hasText = first?.type === 'paragraph';
+      if (hasText) spans.push({ ...span, kind: 'item', line: startOf(first), lastTextLine: endOf(first) });
+      for (const child of node.children.slice(Number(hasText))) visit(child, depth + 1);
+    } else if ('children' in node) for (const child of node.children) visit(child, depth);
+  };
+
+  const extensions = [gfmTable(), { disable: { null: ['definition'] } }];
+  const { children } = fromMarkdown(text, { extensions, mdastExtensions: [gfmTableFromMarkdown()] });
+  let [lastStart, spansBeforeLast] = [0, 0];
+  for (const node of children.flatMap((child): Nodes[] => (child.type === 'list' ? child.children : [child]))) {
+    [lastStart, spansBeforeLast] = [startOf(node), spans.length];
+    visit(node, 0);
+  }
+  return { spans, lastStart, spansBeforeLast };
 }

@@ -1,9 +1,26 @@
-export interface TableRow {
-  line: number;
-  /** The visible text of each cell. */
-  cells: string[];
+import { plainText } from './inline.js';
+
+export class TableRow {
+  #cells: string[] | undefined;
+
+  constructor(
+    readonly line: number,
+    readonly source: string,
+    private readonly toText = plainText,
+  ) {}
+
   /** Each cell as written. */
-  sources: string[];
+  get sources(): string[] {
+    return this.source
+      .replace(/^\||(?<!\\)\|$/g, '')
+      .split(/(?<!\\)\|/)
+      .map((cell) => cell.trim().replaceAll('\\|', '|'));
+  }
+
+  /** The visible text of each cell. */
+  get cells(): string[] {
+    return (this.#cells ??= this.sources.map(this.toText));
+  }
 }
 
 export interface MarkdownTable {

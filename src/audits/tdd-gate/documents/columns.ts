@@ -1,5 +1,5 @@
 import { enumerateAsCode } from '../../../core/wording.js';
-import { findColumn, type MarkdownTable } from '../../../sources/markdown/tables.js';
+import { findColumn, type MarkdownTable, type TableRow } from '../../../sources/markdown/tables.js';
 import type { Problem } from './feature.js';
 import type { Outline } from './sections.js';
 
@@ -32,6 +32,7 @@ export type ColumnName = keyof typeof headers;
 export interface Entry {
   path: string;
   line: number;
+  row: TableRow;
   cells: string[];
   /** Undefined where the table has no such column. */
   cell(column: ColumnName): string | undefined;
@@ -50,12 +51,13 @@ export function entriesOf({ path }: Outline, table: MarkdownTable): Entry[] {
   };
   return table.rows
     .filter(({ cells }) => cells.some(Boolean))
-    .map(({ line, cells, sources }) => ({
+    .map((row) => ({
       path,
-      line,
-      cells,
-      cell: (column) => withoutStruck(pick(cells, column), pick(sources, column)),
-      source: (column) => pick(sources, column),
+      line: row.line,
+      row,
+      cells: row.cells,
+      cell: (column) => withoutStruck(pick(row.cells, column), pick(row.sources, column)),
+      source: (column) => pick(row.sources, column),
     }));
 }
 

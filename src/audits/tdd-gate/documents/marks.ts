@@ -3,7 +3,7 @@ import { markKinds, type Problem } from './feature.js';
 import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
 
-const mark = /^gate: ?([\w-]+)\s*((?:(?:[\w-]{1,60}\/)?AC-?[\w.]{1,12}(?:, ?)?)*)[\s:—–\ufffd-]*(.*)$/is;
+const mark = /^gate: ?([\w-]+)\s*((?:(?:[\w-]{1,60}\/)?AC-?[\w.]{1,30}(?:, ?)?)*)[\s:—–\ufffd-]*(.*)$/is;
 
 /** Puts people's marks on the criteria that they name. A mark in a criterion's own row needs no id. */
 export function applyMarks(outlines: readonly Outline[], index: CriterionIndex, ignored: Problem[]): void {

@@ -4,13 +4,7 @@ import { groupBy } from '../../../core/collections.js';
 import { idGrammar } from '../../../project/specs/ids.js';
 import type { Criterion, Place, Problem } from './feature.js';
 
-const criterionIds = memoize(() => idGrammar(['AC']));
-
-/** The id of a cell that holds nothing else but a remark in brackets. */
-export function soleCriterionId(cell: string): string | undefined {
-  const mention = criterionIds().leading(cell);
-  return mention && /^[^\p{L}\d(]*(?:\(|$)/u.test(cell.slice(mention.end)) ? mention.id : undefined;
-}
+export const criterionIds = memoize(() => idGrammar(['AC']));
 
 export function storyIdsIn(text: string): string[] {
   return text.toUpperCase().match(/\bUS-?[A-Z]{0,4}\d+/g) ?? [];
@@ -23,7 +17,7 @@ export function moduleOf(path: string): string {
   return name.replace(kind, '');
 }
 
-export function keyOf({ id }: Criterion): string | undefined {
+export function keyOf({ id }: Pick<Criterion, 'id'>): string | undefined {
   return criterionIds().find(id).at(-1)?.key;
 }
 

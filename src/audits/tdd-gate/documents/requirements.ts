@@ -1,19 +1,20 @@
-import { groupBy } from '../../../core/collections.js';
+import { countWhile, groupBy } from '../../../core/collections.js';
+import { definedInRow, isOnlyId, labelledDefinitions, type Definition } from '../../../project/specs/definitions.js';
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
 import { entriesOf, hasColumns, reportMissingTable, requireColumns } from './columns.js';
 import type { Criterion, Problem, Story } from './feature.js';
 import type { Outline } from './sections.js';
-import { keyOf, moduleOf, soleCriterionId, storyIdsIn } from './references.js';
+import { criterionIds, keyOf, moduleOf, storyIdsIn } from './references.js';
 import { contentOf, priorityOf } from './vocabulary.js';
 
 export function definesCriteria(table: MarkdownTable): boolean {
-  return hasColumns(table, 'Acceptance Criterion') && !hasColumns(table, 'Test Name') && table.rows.some(idIn);
+  return hasColumns(table, 'Acceptance Criterion') && !hasColumns(table, 'Test Name') && table.rows.some(hasId);
 }
 
 export function readStories(outlines: readonly Outline[]): Story[] {
   return outlines.flatMap((outline) =>
     outline.tables
-      .filter((table) => hasColumns(table, 'ID', 'User Story') && !table.rows.some(idIn))
+      .filter((table) => hasColumns(table, 'ID', 'User Story') && !table.rows.some(hasId))
       .flatMap((table) => entriesOf(outline, table))
       .flatMap((entry) => {
         const [id] = storyIdsIn(entry.cell('ID') ?? '');
@@ -25,9 +26,7 @@ export function readStories(outlines: readonly Outline[]): Story[] {
 /** The criteria of phase 1, from all of its modules. */
 export function readCriteria(outlines: readonly Outline[], problems: Problem[], ignored: Problem[]): Criterion[] {
   const known = problems.length;
-  const criteria = outlines.flatMap((outline) =>
-    criteriaTables(outline).flatMap((table) => readTable(outline, table, problems, ignored)),
-  );
+  const criteria = outlines.flatMap((outline) => criteriaOf(outline, problems, ignored));
   if (criteria.length === 0 && problems.length === known) {
     reportMissingTable(outlines, ['ID', 'Priority', 'Acceptance Criterion'], problems);
   }
@@ -40,22 +39,45 @@ function criteriaTables({ sections }: Outline): MarkdownTable[] {
     tables.filter(
       (table) =>
         (hasColumns(table, 'Acceptance Criterion') && !hasColumns(table, 'Test Name')) ||
-        (table.rows.some(idIn) && (/^acceptance criteria/i.test(heading.text) || hasColumns(table, 'Priority'))),
+        (table.rows.some(hasId) && (/^acceptance criteria/i.test(heading.text) || hasColumns(table, 'Priority'))),
     ),
   );
 }
 
-function idIn({ cells }: { cells: string[] }): string | undefined {
-  return cells.map(soleCriterionId).find(Boolean);
+function hasId({ cells }: { cells: string[] }): boolean {
+  return cells.some((cell) => isOnlyId(cell, criterionIds()));
+}
+
+/** A table gives each criterion's priority and story in columns, and is checked for them. Other forms need neither. */
+function criteriaOf(outline: Outline, problems: Problem[], ignored: Problem[]): Criterion[] {
+  const definitions = labelledDefinitions(outline.document, criterionIds());
+  const retiredLines = new Set(definitions.flatMap(({ retired, line }) => (retired ? line : [])));
+  const tabled = criteriaTables(outline)
+    .flatMap((table) => readTable(outline, table, problems, ignored))
+    .filter(({ line }) => !retiredLines.has(line));
+  const keys = new Set(tabled.map(keyOf));
+  const others = definitions
+    .filter(({ retired, id }) => !retired && !keys.has(keyOf({ id })))
+    .flatMap((one) => [one.line, ...(one.repeatedAt ?? [])].map((line) => fromProse(outline, { ...one, line })));
+  return [...tabled, ...others].sort((a, b) => a.line - b.line);
+}
+
+/** Reads `- AC-1 (Secondary, US-2): …`. The story may also be named by the heading above. */
+function fromProse({ path, sections }: Outline, { id, line, wording }: Definition): Criterion {
+  const tags = /^[([]([^()[\]]*)[)\]]|[([]([^()[\]]*)[)\]]\.?$/.exec(wording)?.slice(1).join('') ?? '';
+  const written = tags.split(/[,;] ?/).find((tag) => !tag.includes(' ') && priorityOf(tag));
+  const heading = sections[countWhile(sections, (section) => section.heading.line < line) - 1]?.heading.text ?? '';
+  const stories = [tags, heading].map(storyIdsIn).find((ids) => ids.length > 0) ?? [];
+  return { path, line, id, stories, priority: priorityOf(written) ?? 'core', text: wording, marks: {} };
 }
 
 function readTable(outline: Outline, table: MarkdownTable, problems: Problem[], ignored: Problem[]): Criterion[] {
   requireColumns(outline, table, ['Priority', 'Acceptance Criterion'], problems);
   return entriesOf(outline, table).flatMap((entry) => {
     const { path, line, cells } = entry;
-    const isStruckOut = entry.source('ID')?.startsWith('~~');
-    if (isStruckOut) return [];
-    const id = idIn(entry);
+    const defined = definedInRow(table, entry.row, criterionIds());
+    if (defined?.retired || entry.source('ID')?.startsWith('~~')) return [];
+    const id = defined?.mention.id;
     if (id === undefined) {
       // A row with one cell filled is a caption.
       if (cells.filter(Boolean).length > 1) problems.push({ path, line, message: 'This row has no id like `AC-1`.' });

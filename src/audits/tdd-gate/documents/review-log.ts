@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { groupBy } from '../../../core/collections.js';
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
 import type { Claim, ReviewLoop, Round } from './feature.js';
-import type { Line, Outline, Section } from './sections.js';
+import type { TextLine } from '../../../sources/markdown/document.js';
+import type { Outline, OutlineSection } from './sections.js';
 import { defectsInRow, openAtFinalGate, statementsOf, tallyOf } from './round-tally.js';
 
 /** One file may review several phases, and even several features. */
@@ -18,7 +19,7 @@ interface Passage {
   /** The heading that its loop stands under. */
   title: string;
   /** A round's own section and those beneath it, or one section that is no round. */
-  sections: [Section, ...Section[]];
+  sections: [OutlineSection, ...OutlineSection[]];
 }
 
 const roundHeading =
@@ -88,7 +89,7 @@ function passagesOf({ path, sections }: Outline): Passage[] {
   return passages;
 }
 
-function phasesOf({ heading, prose }: Section, isRound: boolean): number[] | undefined {
+function phasesOf({ heading, prose }: OutlineSection, isRound: boolean): number[] | undefined {
   const labelled = prose.map(({ text }) => /^\W*(phase): ?(.*)/i.exec(text)?.slice(1).join(' ')).find(Boolean);
   const pattern = isRound ? /^\W*phase ([1-5])\b/i : /\bphase ([1-5])(?:[-–\ufffd]([1-5]))?(?![.\d]\d)/i;
   const [, first, last = first] = pattern.exec(labelled ?? heading.text) ?? [];
@@ -96,7 +97,7 @@ function phasesOf({ heading, prose }: Section, isRound: boolean): number[] | und
   return [1, 2, 3, 4, 5].filter((phase) => phase >= Number(first) && phase <= Number(last));
 }
 
-function subjectOf({ heading, prose }: Section): string | undefined {
+function subjectOf({ heading, prose }: OutlineSection): string | undefined {
   const labelled = prose.find(({ text }) => /^\W*(deliverable|document)\W*:/i.test(text));
   return /[\w.-]{1,200}\.md\b/.exec((labelled ?? heading).text.slice(0, 500))?.[0];
 }
@@ -151,9 +152,9 @@ const gatePassed =
 const answer = /(?:^\W*|[:：?—\ufffd→][^\p{L}\d]{0,6})(?:(yes|pass(?:ed)?)|no|not|fail(?:ed)?)\b(?! ?\/| new)/iu;
 const doubts = /\b(not|no(?! new| [CHM]\b)|needs?|for|until|if|when|before|potential|requires?d?|pending|condition)\b/i;
 
-function claimsIn(path: string, section: Section): Claim[] {
+function claimsIn(path: string, section: OutlineSection): Claim[] {
   const { heading, tables } = section;
-  const isFinalGate = ({ text }: Line): boolean => finalGate.test(text);
+  const isFinalGate = ({ text }: TextLine): boolean => finalGate.test(text);
   const rows = tables
     .flatMap((table) => table.rows)
     .map(({ line, cells }) => ({ line, text: cells.join(': ').slice(0, 500) }));

@@ -1,6 +1,7 @@
 import { sum, uniq } from 'es-toolkit';
 import type { TableRow, MarkdownTable } from '../../../sources/markdown/tables.js';
-import type { Line, Section } from './sections.js';
+import type { TextLine } from '../../../sources/markdown/document.js';
+import type { OutlineSection } from './sections.js';
 
 const severity = '(C|H|M[₁1]?|critical|high|medium|major)';
 const labelled = new RegExp(String.raw`(?<![\w/+-])(?:new[_ ])?${severity} ?[:=] ?(\d+)`, 'gi');
@@ -36,7 +37,7 @@ export function defectsInRow({ headers }: MarkdownTable, { cells }: TableRow): n
 }
 
 /** A round's closing block and its tally are often pasted as code. */
-export function statementsOf({ prose, code }: Section): Line[] {
+export function statementsOf({ prose, code }: OutlineSection): TextLine[] {
   return [
     ...prose,
     ...code.filter(({ text }) => /^\W{0,4}(new_[CHM]|cumulative_|gate_proceed|next_action|C: \d)/.test(text)),
@@ -44,7 +45,7 @@ export function statementsOf({ prose, code }: Section): Line[] {
 }
 
 /** What one round found, from its section and those beneath it. */
-export function tallyOf(sections: readonly Section[]): { defects: number | undefined; leftOpen: number } {
+export function tallyOf(sections: readonly OutlineSection[]): { defects: number | undefined; leftOpen: number } {
   const lines = sections.flatMap(statementsOf).map(({ text }) => text);
   const tables = sections.flatMap((section) => section.tables);
   const rows = tables.flatMap((table) => table.rows.map(({ cells }) => cells.join(' | ').slice(0, 500)));
@@ -81,7 +82,7 @@ function idsOf(texts: readonly string[]): string[] {
 }
 
 /** Findings are numbered afresh in each round, so what follows a word on earlier ones cannot be told from them. */
-function listedFindings(sections: readonly Section[]): string[] {
+function listedFindings(sections: readonly OutlineSection[]): string[] {
   const lines = sections.flatMap(({ heading, prose }, index) => (index === 0 ? prose : [heading, ...prose]));
   const looksBack =
     /\b(?:fix|verif|resolved|addressed|closed|previous|prior|reject|downgrad|false pos|round \d|R\d)|✅/i;
@@ -110,7 +111,7 @@ function statedTally(
 }
 
 /** The C, H and M findings that a log's final gate still counts. */
-export function openAtFinalGate(section: Section): number {
+export function openAtFinalGate(section: OutlineSection): number {
   const counts = statementsOf(section)
     .filter(({ text }) => /^\W*(?:C\b|open|remaining|unresolved|last|final)/i.test(text) && !ofOtherRounds.test(text))
     .map(({ text }) => defectsIn(text) ?? 0);

@@ -1,5 +1,6 @@
-import MarkdownIt from 'markdown-it';
 import { groupBy } from '../../../core/collections.js';
+import { readMarkdown } from '../../../sources/markdown/document.js';
+import { codeSpansIn } from '../../../sources/markdown/inline.js';
 
 export interface DocumentedCommands {
   test: string | undefined;
@@ -61,11 +62,10 @@ function runnerOf(command: string): number {
 }
 
 function codeIn(markdown: string): { text: string; inBlock: boolean }[] {
-  return new MarkdownIt({ html: true })
-    .parse(markdown, {})
-    .flatMap((token) => token.children ?? token)
-    .filter(({ type }) => ['fence', 'code_block', 'code_inline'].includes(type))
-    .map(({ type, content }) => ({ text: content, inBlock: type !== 'code_inline' }));
+  return readMarkdown('The guide for contributors', markdown).blocks.flatMap(({ kind, source }): ReturnType<typeof codeIn> => {
+    if (kind === 'code') return [{ text: source, inBlock: true }];
+    return kind === 'comment' ? [] : codeSpansIn(source).map((text) => ({ text, inBlock: false }));
+  });
 }
 
 function onlyChecking(tool: string, command: string): string {
