@@ -112,7 +112,8 @@ describe('finding features', () => {
 });
 
 describe('criteria outside tables', () => {
-  const list = '## US-1 Totals\n\n- AC-1: Sums\n- **AC-2** (Secondary, US-2): Rounds\n- ~~AC-3: Old~~\n\n### AC-4\n\nTaxes\n';
+  const list =
+    '## US-1 Totals\n\n- AC-1: Sums\n- **AC-2** (Secondary, US-2): Rounds\n- ~~AC-3: Old~~\n\n### AC-4\n\nTaxes\n';
 
   it('are those that drift reads', () => {
     const [feature] = read({ [p1]: list }).features;

@@ -70,7 +70,8 @@ test('lines stay right through a long document', () => {
 });
 
 test('a criterion is retired by a mark, and not by its subject', () => {
-  const text = '- ~~**AC-1**: Old~~\n- **AC-2**: (removed in v2)\n- **AC-3**: Deleted carts stay hidden\n- AC-4: Rejected by the bank, it stays open';
+  const text =
+    '- ~~**AC-1**: Old~~\n- **AC-2**: (removed in v2)\n- **AC-3**: Deleted carts stay hidden\n- AC-4: Rejected by the bank, it stays open';
   expect(read(text).criteria.map(({ retired }) => retired)).toEqual([true, true, undefined, undefined]);
 });
 

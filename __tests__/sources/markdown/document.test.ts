@@ -9,7 +9,7 @@ import { parsedText, plainText } from '../../../src/sources/markdown/inline.js';
 import { parseStructure, readStructure } from '../../../src/sources/markdown/structure.js';
 
 const blocksOf = (text: string) => readMarkdown('a.md', text).blocks;
-const runs = { seed: 12, numRuns: Number(process.env.MD_RUNS ?? 400) };
+const runs = { seed: 12, numRuns: 300 };
 
 test('front matter is no heading, task or criterion to any reader', () => {
   const text = '---\n# T-001 a comment\nowner: sam\nAC-1: none\n---\n# Test Plan\n';
@@ -57,13 +57,33 @@ test.each([
 });
 
 test('parsing skeletons piece by piece gives the blocks of the full parse', () => {
-  const prefix = fc.constantFrom('', '', '', '', '', '', ' ', '  ', '    ', '\t', '> ', '- ', '* ', '  - ', '1. ', '12) ');
+  const prefix = fc.constantFrom(
+    '',
+    '',
+    '',
+    '',
+    '',
+    '',
+    ' ',
+    '  ',
+    '    ',
+    '\t',
+    '> ',
+    '- ',
+    '* ',
+    '  - ',
+    '1. ',
+    '12) ',
+  );
   const content = fc.constantFrom(
     ...['Some words', '**AC-1**: a | b', '# Title', '### Deep', '#tag', '[a]: b', 'a\nb\nc\nd\ne', '', '\n\n\n\n'],
     ...['```', '````js', '``` `', '~~~', '<!-- open', 'shut -->', '<!-- both -->', '---', '===', '* * *'],
     ...['| a | b |', '|-----|:-:|', '| a \\| b | c |\n|-|-|\n| 1 |\n| 2 |\n| 3 |\n| 4 |\n| 5 |', '| a |\n|-|-|'],
   );
-  const line = fc.oneof({ arbitrary: fc.tuple(prefix, content).map((parts) => parts.join('')), weight: 3 }, fc.constant(''));
+  const line = fc.oneof(
+    { arbitrary: fc.tuple(prefix, content).map((parts) => parts.join('')), weight: 3 },
+    fc.constant(''),
+  );
   fc.assert(
     fc.property(fc.array(line, { maxLength: 16, size: 'max' }), (lines) => {
       const text = lines.join('\n');

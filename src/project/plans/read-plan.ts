@@ -137,7 +137,8 @@ function sectionAfter({ text, line, depth }: Heading, current: PlanSection): Pla
 function datesIn(block: MarkdownBlock, opensSection: boolean, inOpening: boolean): { fields?: Window; prose?: Window } {
   if (block.table) return { fields: windowOfTable(block.table) };
   if (block.kind === 'frontMatter') return { fields: windowInFields(block.source.replace(/["']/g, '').split('\n')) };
-  if (block.kind === 'code' || block.kind === 'comment' || (block.kind === 'item' && !inOpening && block.depth > 0)) return {};
+  if (block.kind === 'code' || block.kind === 'comment' || (block.kind === 'item' && !inOpening && block.depth > 0))
+    return {};
   // Most blocks have no year, and their text need not be worked out.
   if (!/\d{4}/.test(block.source)) return {};
   if (opensSection || isLineOfFields(block.text)) return { fields: windowIn(block.text) };

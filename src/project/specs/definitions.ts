@@ -77,7 +77,10 @@ export function labelledDefinitions(document: MarkdownDocument, grammar: IdGramm
   const chosen = new Map<string, { definition: Definition; form: Candidate['form'] }>();
   for (const [index, candidate] of candidates.entries()) {
     const { mention, form, line, rest } = candidate;
-    const body = document.lines.slice(line, Math.min(candidate.lastLine, (candidates[index + 1]?.line ?? Infinity) - 1));
+    const body = document.lines.slice(
+      line,
+      Math.min(candidate.lastLine, (candidates[index + 1]?.line ?? Infinity) - 1),
+    );
     const wording = `${rest.replace(/^[\s:：.—–\ufffd|-]+/, '')} ${wordingOf(body)}`.replace(/\s+/g, ' ').trim();
     const retired = candidate.retired || retiredWording.test(wording);
     const definition: Definition = { id: mention.id, key: mention.key, prefix: mention.prefix, line, wording };
@@ -102,13 +105,17 @@ function findCandidates(document: MarkdownDocument, grammar: IdGrammar): Candida
     const text = lines[block.line - 1] ?? '';
     if (block.kind === 'heading' && block.depth <= recordDepth) {
       const isRecord =
-        block.depth > 1 && mayBeRecord.test(text) && recordHeading.test(plainLine(text.slice(0, 200))) && !leadingId(text, grammar);
+        block.depth > 1 &&
+        mayBeRecord.test(text) &&
+        recordHeading.test(plainLine(text.slice(0, 200))) &&
+        !leadingId(text, grammar);
       recordDepth = isRecord ? block.depth : Infinity;
     }
     if (recordDepth !== Infinity) continue;
 
     const table = block.kind === 'table' && grammar.mayOccurIn(block.source) ? block.table : undefined;
-    const found = table?.rows.flatMap((row) => definedInRow(table, row, grammar) ?? []) ?? inProse(document, index, grammar);
+    const found =
+      table?.rows.flatMap((row) => definedInRow(table, row, grammar) ?? []) ?? inProse(document, index, grammar);
     for (const candidate of found) {
       const last = candidates.at(-1);
       const isListedByTestCase = last?.mention.prefix === testCasePrefix && candidate.line <= last.lastLine;
@@ -122,7 +129,10 @@ function findCandidates(document: MarkdownDocument, grammar: IdGrammar): Candida
 export function definedInRow({ headers }: MarkdownTable, row: TableRow, grammar: IdGrammar): Candidate | undefined {
   if (!grammar.mayOccurIn(row.source)) return undefined;
   const { sources, line } = row;
-  let column = Math.max(0, headers.findIndex((header) => /^(?:(?:AC|TC|req\w*|criterion)[ -]?)?ID$/i.test(header)));
+  let column = Math.max(
+    0,
+    headers.findIndex((header) => /^(?:(?:AC|TC|req\w*|criterion)[ -]?)?ID$/i.test(header)),
+  );
   // Beside a column of criteria, the ids may be anywhere.
   const criteria = headers.findIndex((header) => /^(?:(?:acceptance )?criteri(?:on|a)|AC description)\b/i.test(header));
   if (criteria !== -1 && !grammar.mayOccurIn(sources[column] ?? '') && !/^[A-Z]+-?\d/.test(row.cells[criteria] ?? ''))

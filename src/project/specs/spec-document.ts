@@ -45,7 +45,9 @@ export function readSpec(path: string, text: string, grammar: IdGrammar): SpecDo
   }
   const inOrder = [...definitions.values()].sort((a, b) => a.line - b.line);
   return {
-    title: document.blocks.find(({ kind, depth, line }) => kind === 'heading' && depth === 1 && line <= preambleLines)?.text ?? '',
+    title:
+      document.blocks.find(({ kind, depth, line }) => kind === 'heading' && depth === 1 && line <= preambleLines)
+        ?.text ?? '',
     lifecycle: lifecycleOf(document),
     criteria: inOrder.filter(({ prefix }) => prefix !== testCasePrefix),
     testCases: inOrder
@@ -60,7 +62,9 @@ function tracedKeys(wording: string, grammar: IdGrammar): string[] {
 }
 
 function lifecycleOf({ lines }: MarkdownDocument): Lifecycle | undefined {
-  const preamble = lines.slice(0, preambleLines).map((line) => (/status|superseded|replaced/i.test(line) ? plainLine(line) : line.trim()));
+  const preamble = lines
+    .slice(0, preambleLines)
+    .map((line) => (/status|superseded|replaced/i.test(line) ? plainLine(line) : line.trim()));
   // Further down, a status belongs to one story or criterion.
   const end = lines.findIndex((line, index) => index >= preambleLines || /^#{3,} /.test(line));
   for (const [index, line] of preamble.slice(0, end === -1 ? undefined : end).entries()) {
@@ -69,7 +73,12 @@ function lifecycleOf({ lines }: MarkdownDocument): Lifecycle | undefined {
       !/: *(?:null|none|n\/a|~|-|—|\ufffd|\[\]|"")$/i.test(line)
     )
       return 'retired';
-    const below = /^status$/i.test(line) ? preamble.slice(index + 1).map(plainLine).find(Boolean) : undefined;
+    const below = /^status$/i.test(line)
+      ? preamble
+          .slice(index + 1)
+          .map(plainLine)
+          .find(Boolean)
+      : undefined;
     const status = below ?? /(?:^|[|·•] *)(?:spec )?status *[:|] *(.+)/i.exec(line)?.[1];
     if (status === undefined) continue;
     if (/^\W*(?:superseded|archived|retired|deprecated|obsolete|withdrawn|rejected|abandoned|cancell?ed)/i.test(status))

@@ -17,7 +17,11 @@ export function titleKey(title: string): string {
 }
 
 /** Item 4 under "Requirement 2" is 2.4, and scenario 1 of "User Story 2" is US2-AC1. */
-export function positionalDefinitions({ lines, blocks }: MarkdownDocument, isKiro: boolean, grammar: IdGrammar): Definition[] {
+export function positionalDefinitions(
+  { lines, blocks }: MarkdownDocument,
+  isKiro: boolean,
+  grammar: IdGrammar,
+): Definition[] {
   const definitions = new Map<string, Definition>();
   let section: { number: number; depth: number; isStory: boolean } | undefined;
   let position = 0;
@@ -55,7 +59,11 @@ export function positionalDefinitions({ lines, blocks }: MarkdownDocument, isKir
 }
 
 /** Markdown sees no list in `2.4.`, so one paragraph may hold many. */
-function writtenPositions(lines: readonly string[], { line, lastLine }: MarkdownBlock, requirement: number): Definition[] {
+function writtenPositions(
+  lines: readonly string[],
+  { line, lastLine }: MarkdownBlock,
+  requirement: number,
+): Definition[] {
   const own = lines.slice(line - 1, lastLine);
   const starts = own.flatMap((text, index) => {
     const [label, whole, part] = writtenPosition.exec(text) ?? [];

@@ -15,7 +15,9 @@ export function isBookkeeping(label: string): boolean {
 
 /** What a reader sees of one line: no list mark, checkbox, emphasis, comment or link address. Code keeps its signs. */
 export function plainLine(line: string): string {
-  const content = withoutContainers(line).replace(/^#{1,6} +|^(?:`{3,}|~{3,}).*/, '').replace(checkbox, '');
+  const content = withoutContainers(line)
+    .replace(/^#{1,6} +|^(?:`{3,}|~{3,}).*/, '')
+    .replace(checkbox, '');
   return plainText(content.includes('<!--') ? content.replace(/(?<!`)<!--.*?(?:-->|$)/g, ' ') : content);
 }
 

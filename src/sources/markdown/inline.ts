@@ -5,19 +5,24 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 const blockConstructs =
   'blockQuote codeFenced codeIndented definition headingAtx htmlFlow list setextUnderline thematicBreak'.split(' ');
 /** Any other tag is more likely a placeholder or a type, as in `List<Item>`. */
-const markupTag = /^<(?:!|\/?(?:a|b|br|code|del|details|div|em|i|img|kbd|li|ol|p|s|span|strong|su[bp]|summary|u|ul)\b)/i;
+const markupTag =
+  /^<(?:!|\/?(?:a|b|br|code|del|details|div|em|i|img|kbd|li|ol|p|s|span|strong|su[bp]|summary|u|ul)\b)/i;
 /** People mean these as markup even where CommonMark does not, as in `**重要：**内容`. Beside a slash, stars are a glob. */
 const pairedMarks = /(?<![*/])\*\*(?![*/])|(?<!~)~~(?!~)/g;
 
 const codeSpan = /(?<!`)`([^`\s][^`]*)`(?!`)/;
-const simpleLinkOrEmphasis = /(?<!!)\[([\w ./-]*[a-z\d])\]\([\w./#:-]*\)|(?<=\s)\*([a-z\d][a-z\d -]*)(?<=\w)\*(?=[\s.,:;])/gi;
+const simpleLinkOrEmphasis =
+  /(?<!!)\[([\w ./-]*[a-z\d])\]\([\w./#:-]*\)|(?<=\s)\*([a-z\d][a-z\d -]*)(?<=\w)\*(?=[\s.,:;])/gi;
 const otherMarkup = /[*`\\]|~~|_(?![a-z\d])|\]\(|<(?!\s)|&#?\w+;/i;
 
 /** On one line, with no markup, comments or link addresses. */
 export function plainText(source: string): string {
   const line = source.replace(/\\?\n/g, ' ');
   // Word processors and language models put typographic hyphens into ids.
-  return (simpleText(line) ?? parsedText(line)).replace(/[\u2010\u2011]/g, '-').replace(/\s{2,}|[^\S ]/g, ' ').trim();
+  return (simpleText(line) ?? parsedText(line))
+    .replace(/[\u2010\u2011]/g, '-')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
 }
 
 /** A shortcut for the usual markup, since the parser is some fifty times slower. A property test holds the two equal. */

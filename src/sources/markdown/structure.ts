@@ -107,7 +107,9 @@ function parsePiece(path: string, lines: readonly string[], start: number, end: 
 function skeletonOf(line: string, next = ''): string {
   const content = withoutContainers(line);
   if (/^(?:[-*+_=|: \t]*|\d+[.)])$/.test(content)) return line.includes('|') ? line.replace(/-{3,}/g, '---') : line;
-  const marks = line.slice(0, line.length - content.length).replace(/\d+/g, (n) => (n === '1' ? n : '2'.repeat(n.length)));
+  const marks = line
+    .slice(0, line.length - content.length)
+    .replace(/\d+/g, (n) => (n === '1' ? n : '2'.repeat(n.length)));
   if (/^(?:```|~~~)/.test(content)) return marks + content;
   const commentEnd = content.includes('-->') ? '-->' : '';
   const opener = /^(?:#{1,6}(?:[ \t]|$)|<!--)/.exec(content)?.[0];
@@ -115,7 +117,12 @@ function skeletonOf(line: string, next = ''): string {
   if (/^(?:<\/?\w+(?: [^<>]*)?\/?>\s*)+$/.test(content) && !commentEnd) return marks;
   // A table's header must have as many cells as the rule below it.
   const mayBeHeader = /^[\s>|:-]+$/.test(next);
-  return marks + (mayBeHeader ? content.replace(/[^|\\\s][^|\\]*/g, (cell) => (cell.includes('-->') ? 'x-->' : 'x')) : `x${commentEnd}`);
+  return (
+    marks +
+    (mayBeHeader
+      ? content.replace(/[^|\\\s][^|\\]*/g, (cell) => (cell.includes('-->') ? 'x-->' : 'x'))
+      : `x${commentEnd}`)
+  );
 }
 
 /** Told from the columns of the marks, since the parser would take seconds to find it out. */

@@ -23,7 +23,13 @@ export interface Outline {
 
 export function outlineOf(path: string, text: string): Outline {
   const document = readMarkdown(path, text);
-  const open = (heading: TextLine, depth: number): OutlineSection => ({ heading, depth, prose: [], code: [], tables: [] });
+  const open = (heading: TextLine, depth: number): OutlineSection => ({
+    heading,
+    depth,
+    prose: [],
+    code: [],
+    tables: [],
+  });
   let section = open({ line: 1, text: '' }, 0);
   const sections = [section];
   for (const block of document.blocks) {

@@ -62,10 +62,12 @@ function runnerOf(command: string): number {
 }
 
 function codeIn(markdown: string): { text: string; inBlock: boolean }[] {
-  return readMarkdown('The guide for contributors', markdown).blocks.flatMap(({ kind, source }): ReturnType<typeof codeIn> => {
-    if (kind === 'code') return [{ text: source, inBlock: true }];
-    return kind === 'comment' ? [] : codeSpansIn(source).map((text) => ({ text, inBlock: false }));
-  });
+  return readMarkdown('The guide for contributors', markdown).blocks.flatMap(
+    ({ kind, source }): ReturnType<typeof codeIn> => {
+      if (kind === 'code') return [{ text: source, inBlock: true }];
+      return kind === 'comment' ? [] : codeSpansIn(source).map((text) => ({ text, inBlock: false }));
+    },
+  );
 }
 
 function onlyChecking(tool: string, command: string): string {
