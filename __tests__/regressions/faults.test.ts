@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { diagnoseError, diagnoseFix } from '../../src/regressions/faults/diagnose.js';
 import { diffSigns } from '../../src/regressions/faults/diff-signs.js';
 import { errorShape } from '../../src/regressions/pool/shapes.js';
-import { wordsOf } from '../../src/regressions/similar/matching.js';
+import { errorWordsOf } from '../../src/regressions/similar/matching.js';
 
 test.each([
   ["TypeError: Cannot read properties of undefined (reading 'id')", 'null_undefined_access'],
@@ -56,8 +56,8 @@ test('a subject outweighs a body, and signs that agree raise the confidence', ()
 });
 
 test('line numbers, ids, addresses and folders do not tell two errors apart', () => {
-  expect(wordsOf('No row 17 for 9f3c2a71 at 0x7ffe01 (/home/a/db.js:10:3) after 30ms')).toEqual(
-    wordsOf('No row 4 for 550e8400-e29b-41d4-a716-abcdefabcdef at 0xdead (C:\\ci\\db.js:99:1) after 5ms'),
+  expect(errorWordsOf('No row 17 for 9f3c2a71 at 0x7ffe01 (/home/a/db.js:10:3) after 30ms')).toEqual(
+    errorWordsOf('No row 4 for 550e8400-e29b-41d4-a716-abcdefabcdef at 0xdead (C:\\ci\\db.js:99:1) after 5ms'),
   );
 });
 

@@ -1,10 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import type { PastCommit } from '../../src/regressions/history/timeline.js';
 import { calibrate } from '../../src/regressions/risk/calibration.js';
-import { landingsOf } from '../../src/regressions/risk/landings.js';
-import { isAlarm, levelsInTurn } from '../../src/regressions/risk/levels.js';
-import { TempRepo } from '../support/temp-repo.js';
+import { landingsOf, isAlarm, levelsInOrder } from '../../src/regressions/risk/levels.js';
 import { times } from '../audits/regression-prioritization/sample-runs.js';
+import { TempRepo } from '../support/temp-repo.js';
 import { configure, lines, run, shop } from './project.js';
 
 describe('the risk of a change', () => {
@@ -93,7 +92,7 @@ describe('risk --each', () => {
 
 test('at most one change in ten is an alarm, even when each is the largest so far', () => {
   for (const length of [9, 35, 1000]) {
-    const alarms = levelsInTurn(times(length, (index) => 7 + index)).filter(isAlarm);
+    const alarms = levelsInOrder(times(length, (index) => 7 + index)).filter(isAlarm);
     expect(alarms).toHaveLength(Math.floor(length / 10));
   }
 });

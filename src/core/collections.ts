@@ -45,3 +45,10 @@ export function countWhile<Item>(items: readonly Item[], holds: (item: Item) => 
   }
   return low;
 }
+
+/** Each text with how often it occurs, the commonest first. */
+export function mostCommon(texts: Iterable<string>): [text: string, occurrences: number][] {
+  const counts = new Map<string, number>();
+  for (const text of texts) addTo(counts, text);
+  return [...counts].sort(([a, first], [b, second]) => second - first || compareText(a, b));
+}

@@ -54,3 +54,10 @@ export function likelyMeant(typed: string, known: readonly string[]): string | u
   const isNear = distance(letters(typed), nearest) <= Math.max(2, nearest.length / 3);
   return isNear ? known[spellings.indexOf(nearest)] : undefined;
 }
+
+/** "42%", "0.7%", or a dash for what was not measured. */
+export function percent(share: number | null | undefined): string {
+  if (share === null || share === undefined) return '–';
+  if (share > 0 && share < 0.001) return '<0.1%';
+  return `${(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`;
+}

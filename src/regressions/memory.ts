@@ -1,20 +1,19 @@
 import { fingerprint } from '../core/plain-data.js';
 import { daysBetween } from '../core/time.js';
 import { enumerate } from '../core/wording.js';
-import type { Repository } from '../sources/git/checkout.js';
 import type { Context } from '../project/context.js';
 import type { Build } from '../results/build.js';
-import { loadRules, type Rules } from './aiwg/config.js';
-import { readAiwgAccounts } from './aiwg/read-accounts.js';
+import type { Repository } from '../sources/git/checkout.js';
+import { loadRules, type MemoryRules } from './aiwg/config.js';
+import { readAiwgRecords } from './aiwg/read-records.js';
 import { loadTimeline, type Timeline } from './history/timeline.js';
 import { Blame } from './origin/blame.js';
 import { findPatterns, type Pattern } from './patterns/patterns.js';
 import { mergePool, type PoolPattern } from './pool/shapes.js';
-import { buildRecords } from './records/build-records.js';
-import { applyCorrections } from './records/corrections.js';
-import { episodeAccount } from './records/episodes.js';
-import { assignIds, mergeLedgers } from './records/ids.js';
-import { bugFixUpdate, pullRequestAccount } from './records/pull-requests.js';
+import { buildRecords, applyCorrections } from './records/build-records.js';
+import { episodeRecord } from './records/episodes.js';
+import { assignIds, mergeIds } from './records/ids.js';
+import { bugFixUpdate, pullRequestRecord } from './records/pull-requests.js';
 import type { Regression } from './records/regression.js';
 import type { MemorySettings } from './settings.js';
 import { importedPoolFile, readFile, recordsFile, updateFrom, type RecordsUpdate } from './stored.js';
@@ -24,7 +23,7 @@ export interface Memory {
   repository: Repository;
   head: string;
   settings: MemorySettings;
-  rules: Rules;
+  rules: MemoryRules;
   timeline: Timeline;
   /** Of all time, false alarms excepted. Patterns and risk learn from these. */
   regressions: Regression[];
@@ -46,7 +45,7 @@ export interface MemoryOptions {
   at?: string | undefined;
   /**
    * Searched for tests that went red and then green. With them, GitHub is asked for pull requests too. Without them,
-   * memory makes do with what the state knows of both, which is quick enough for every build.
+   * only what the state has of both is used, which is quick enough for every build.
    */
   builds?: readonly Build[];
 }
@@ -62,7 +61,7 @@ export async function openMemory(
   const rules = await loadRules(context, settings);
   const snapshot = await (await context.state()).snapshot();
   const stored = (await readFile(snapshot, recordsFile, context.caveats)) ?? recordsFile.empty;
-  const imported = await readAiwgAccounts(context, rules.sources);
+  const imported = await readAiwgRecords(context, rules.sources);
   const merged = (builds && (await context.forge?.mergedPullRequests())) ?? [];
   const [withBuilds, withMerged] = [updateFrom(builds ?? []), bugFixUpdate(merged, settings['bug-labels'])];
   const update: RecordsUpdate = (known) => ({ ...withBuilds(known), bugFixes: withMerged(known.bugFixes) });
@@ -77,13 +76,13 @@ export async function openMemory(
       ...episodes.map(({ green }) => green),
     ],
   });
-  const accounts = [
+  const externals = [
     ...imported,
-    ...episodes.flatMap((episode) => episodeAccount(episode, timeline) ?? []),
-    ...bugFixes.flatMap((bugFix) => pullRequestAccount(bugFix, timeline) ?? []),
+    ...episodes.flatMap((episode) => episodeRecord(episode, timeline) ?? []),
+    ...bugFixes.flatMap((bugFix) => pullRequestRecord(bugFix, timeline) ?? []),
   ];
   const blame = new Blame(timeline, context.cache);
-  const records = buildRecords({ timeline, blame, accounts, recordedSince: timeline.find(recordedSince ?? '') });
+  const records = buildRecords({ timeline, blame, externals, recordedSince: timeline.find(recordedSince ?? '') });
   blame.save();
   const ids = assignIds(records, stored.ids);
   const unknown = applyCorrections(records, settings.corrections);
@@ -109,6 +108,6 @@ export async function openMemory(
     patterns: findPatterns(regressions, timeline.now, rules),
     project,
     pool: mergePool(pool.filter((entry) => entry.project !== project)),
-    toStore: (current) => ({ ...update(current), ids: mergeLedgers(current.ids, ids) }),
+    toStore: (current) => ({ ...update(current), ids: mergeIds(current.ids, ids) }),
   };
 }

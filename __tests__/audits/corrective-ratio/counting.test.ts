@@ -54,7 +54,7 @@ describe('with a plan', () => {
     expect(await counts(repo)).toEqual(['M1 4/3']);
     expect(await leftOut(repo)).toEqual([
       'fix: tick T-001: it only ticks or edits the plan',
-      "fix: pin the runner (T-001): it mends CI infrastructure outside the task's own files",
+      "fix: pin the runner (T-001): it fixes CI infrastructure outside the task's own files",
     ]);
   });
 

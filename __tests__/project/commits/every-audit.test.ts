@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { regressionsCommand } from '../../../src/audits/regression-prioritization/memory/commands/regressions.js';
 import { audits } from '../../../src/audits/catalog.js';
+import { regressionsCommand } from '../../../src/audits/regression-prioritization/memory/overview-command.js';
 import { runInProcess } from '../../support/in-process.js';
 import { TempRepo } from '../../support/temp-repo.js';
 

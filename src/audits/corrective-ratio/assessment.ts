@@ -1,17 +1,17 @@
+import { median, wilsonInterval, type Interval } from '../../core/statistics.js';
 import type { FileChange } from '../../sources/history/history.js';
-import { isPeriod, type Grouping, type Milestone } from './model.js';
+import { isFix, isPeriod, type Entry, type Grouping, type Milestone } from './model.js';
 import { reviewTasks, type TaskReview } from './review/review.js';
-import { score, usualRatio, type Score } from './score.js';
 import type { Thresholds } from './settings.js';
 
-export interface Assessed extends Milestone, Score {
+export interface AssessedMilestone extends Milestone, RatioScore {
   reviews: TaskReview[];
   /** Its score without the change under review, where that change adds to it. */
-  before: Score | undefined;
+  before: RatioScore | undefined;
 }
 
-export interface Assessment extends Grouping {
-  milestones: Assessed[];
+export interface RatioAssessment extends Grouping {
+  milestones: AssessedMilestone[];
   thresholds: Thresholds;
   usual: number | undefined;
   /** The SHAs of the change under review. */
@@ -23,8 +23,8 @@ export function assess(
   thresholds: Thresholds,
   changes: ReadonlyMap<string, FileChange[]>,
   changed: ReadonlySet<string> | undefined,
-): Assessment {
-  const milestones = grouping.milestones.map((milestone): Assessed => {
+): RatioAssessment {
+  const milestones = grouping.milestones.map((milestone): AssessedMilestone => {
     const now = score(milestone.entries, thresholds);
     const earlier = changed && milestone.entries.filter(({ work }) => !changed.has(work.sha));
     return {
@@ -35,4 +35,47 @@ export function assess(
     };
   });
   return { ...grouping, milestones, thresholds, usual: usualRatio(milestones), changed };
+}
+
+export type Flag = 'healthy' | 'watch' | 'red' | 'too-few';
+
+export interface RatioScore {
+  total: number;
+  corrective: number;
+  ratio: number;
+  interval: Interval;
+  flag: Flag;
+}
+
+const severity: Record<Flag, number> = { 'too-few': 0, healthy: 0, watch: 1, red: 2 };
+
+export function score(entries: readonly Entry[], thresholds: Thresholds): RatioScore {
+  const total = entries.length;
+  const corrective = entries.filter(isFix).length;
+  const ratio = total === 0 ? 0 : corrective / total;
+  const flag =
+    total < thresholds['min-commits']
+      ? 'too-few'
+      : ratio > thresholds.red
+        ? 'red'
+        : ratio >= thresholds.watch
+          ? 'watch'
+          : 'healthy';
+  return { total, corrective, ratio, interval: wilsonInterval(corrective, total), flag };
+}
+
+export function isWorse(after: Flag, before: Flag): boolean {
+  return severity[after] > severity[before];
+}
+
+/** The median over the milestones that have enough commits. Fewer than two say nothing of what is usual. */
+export function usualRatio(scores: readonly RatioScore[]): number | undefined {
+  const ratios = scores.filter(({ flag }) => flag !== 'too-few').map(({ ratio }) => ratio);
+  return ratios.length < 2 ? undefined : median(ratios);
+}
+
+/** Two decimals, or three where rounding would land on a threshold that the ratio is not at. */
+export function formatRatio(ratio: number, { watch, red }: Thresholds): string {
+  const rounded = Number(ratio.toFixed(2));
+  return ratio.toFixed(rounded !== ratio && (rounded === watch || rounded === red) ? 3 : 2);
 }

@@ -1,8 +1,8 @@
 import { uniq } from 'es-toolkit';
+import type { Context } from '../../project/context.js';
 import type { Report } from '../../report/report.js';
 import { defineCommand } from '../audit.js';
-import type { Context } from '../../project/context.js';
-import { assess } from './assessment.js';
+import { assess, score } from './assessment.js';
 import { findMilestones } from './find-milestones.js';
 import { isPeriod } from './model.js';
 import { changeDocument } from './report/change-report.js';
@@ -10,7 +10,6 @@ import { findingsOf } from './report/findings.js';
 import { repositoryDocument } from './report/repository-report.js';
 import { resultOf } from './report/result.js';
 import { commitsToExamine } from './review/review.js';
-import { score } from './score.js';
 import { settings, type Settings } from './settings.js';
 
 const reportPath = 'docs/test-readiness/test-debt.md';

@@ -1,18 +1,18 @@
 import { memoize, uniq } from 'es-toolkit';
 import { NothingToAnalyse, UsageError } from '../../core/errors.js';
 import { enumerateAsCode } from '../../core/wording.js';
-import { createClassifier, type Verdict } from '../../project/commits/classifier.js';
+import { createClassifier, type Verdict, type Classifier } from '../../project/commits/classifier.js';
 import type { Context } from '../../project/context.js';
 import { findPlans, type FoundPlans } from '../../project/plans/find-plans.js';
 import { isMerge } from '../../sources/history/commits.js';
 import type { Preview } from '../../sources/history/history.js';
-import { groupByGitHubMilestone, groupByQuarter, groupByRelease, type Ledger } from './group-without-plan.js';
+import { groupByGitHubMilestone, groupByQuarter, groupByRelease, type ClassifiedWork } from './group-without-plan.js';
 import { planFolder } from './left-out.js';
-import type { Classifier, Grouping, Task, Work } from './model.js';
-import { readPast, type Past } from './past.js';
+import type { Grouping, Task, Work } from './model.js';
 import { findCitations } from './plan/citations.js';
 import { groupByPlan } from './plan/group-by-plan.js';
 import { loadPlans, refusePlans } from './plan/load-plans.js';
+import { readProjectHistory, type ProjectHistory } from './project-history.js';
 import { findReleases } from './releases.js';
 import type { Settings } from './settings.js';
 
@@ -26,22 +26,22 @@ export async function findMilestones(context: Context, settings: Settings): Prom
   const found = tries('plan') ? await findPlans(context, settings.plan) : undefined;
   const classify = createClassifier(settings);
   // Without a plan every commit is judged, and that is done while git is still printing them.
-  const early = found?.texts.size ? undefined : judgeEarly(classify);
-  const past = await readPast(context, early?.visit);
-  const ledger = memoize(() => readLedger(past, early?.verdictOn ?? (({ message }) => classify(message))));
+  const early = found?.texts.size ? undefined : classifyWhileReading(classify);
+  const past = await readProjectHistory(context, early?.visit);
+  const classified = memoize(() => classifyWork(past, early?.verdictOn ?? (({ message }) => classify(message))));
 
   if (found) {
     const grouping = await fromPlans(found, past, classify);
     const paths = [...found.texts.keys()];
     if (by === 'plan') return grouping ?? refusePlans(paths);
     if (grouping?.milestones.some(({ entries }) => entries.length > 0)) return grouping;
-    if (paths.length > 0) context.caveats.note(whyPassedOver(paths, grouping));
+    if (paths.length > 0) context.caveats.note(whyPlanWasSkipped(paths, grouping));
   }
   if (tries('milestone')) {
     const known = past.work.some(({ pull }) => pull?.milestone !== undefined)
       ? await context.forge?.milestones()
       : undefined;
-    const grouping = known && groupByGitHubMilestone(await ledger(), known);
+    const grouping = known && groupByGitHubMilestone(await classified(), known);
     if (grouping && grouping.milestones.length > 0) return grouping;
     if (by === 'milestone') refuseGitHubMilestones(context);
   }
@@ -49,16 +49,16 @@ export async function findMilestones(context: Context, settings: Settings): Prom
     const releases = findReleases(await past.history.tags(), past.graph, {
       patterns: settings.tags,
       prefix: context.prefix,
-      anyWillDo: by === 'tag',
+      acceptsAnyTag: by === 'tag',
     });
-    if (releases.names.length > 0) return groupByRelease(await ledger(), releases);
+    if (releases.names.length > 0) return groupByRelease(await classified(), releases);
     if (by === 'tag')
       throw new NothingToAnalyse('No release tag is in this history.', 'Run `git fetch --tags`, or use `by: quarter`.');
   }
-  return groupByQuarter(await ledger());
+  return groupByQuarter(await classified());
 }
 
-function whyPassedOver(paths: readonly string[], grouping: Grouping | undefined): string {
+function whyPlanWasSkipped(paths: readonly string[], grouping: Grouping | undefined): string {
   const plans = enumerateAsCode(paths, 2);
   const cause = !grouping
     ? `No task was found in ${plans}`
@@ -68,7 +68,7 @@ function whyPassedOver(paths: readonly string[], grouping: Grouping | undefined)
   return `${cause}, so the milestones come from elsewhere.`;
 }
 
-async function fromPlans(found: FoundPlans, past: Past, classify: Classifier): Promise<Grouping | undefined> {
+async function fromPlans(found: FoundPlans, past: ProjectHistory, classify: Classifier): Promise<Grouping | undefined> {
   const { work, touchingCi, touching } = past;
   const plans = await loadPlans(found, past);
   if (plans.length === 0) return undefined;
@@ -84,7 +84,7 @@ async function fromPlans(found: FoundPlans, past: Past, classify: Classifier): P
   return groupByPlan({ plans, citations, files: await pathsChangedBy(wanted, past), classify });
 }
 
-function judgeEarly(classify: Classifier): { visit: Preview; verdictOn: (work: Work) => Verdict } {
+function classifyWhileReading(classify: Classifier): { visit: Preview; verdictOn: (work: Work) => Verdict } {
   const corrections = new Map<string, Verdict>();
   // No report says why a commit is not corrective, so those verdicts need not be kept.
   const ordinary: Verdict = { corrective: false, reason: '' };
@@ -99,7 +99,7 @@ function judgeEarly(classify: Classifier): { visit: Preview; verdictOn: (work: W
   };
 }
 
-async function readLedger(past: Past, verdictOn: (work: Work) => Verdict): Promise<Ledger> {
+async function classifyWork(past: ProjectHistory, verdictOn: (work: Work) => Verdict): Promise<ClassifiedWork> {
   const tasks: Task[] = [];
   const entries = past.work.map((work) => ({ work, verdict: verdictOn(work), tasks }));
   const suspects = entries.filter(({ work, verdict }) => verdict.corrective && past.touchingCi.has(work.sha));
@@ -107,7 +107,7 @@ async function readLedger(past: Past, verdictOn: (work: Work) => Verdict): Promi
   return { entries, files: await pathsChangedBy(shas, past) };
 }
 
-async function pathsChangedBy(shas: readonly string[], { history }: Past): Promise<Map<string, string[]>> {
+async function pathsChangedBy(shas: readonly string[], { history }: ProjectHistory): Promise<Map<string, string[]>> {
   const changes = await history.changedFiles(uniq(shas));
   return new Map([...changes].map(([sha, files]) => [sha, files.map(({ path }) => path)]));
 }

@@ -1,20 +1,20 @@
 import { uniq } from 'es-toolkit';
 import { append } from '../../core/collections.js';
 import type { ForgeMilestone } from '../../sources/forge/forge.js';
-import { onlyMendsCi, reasons } from './left-out.js';
+import { onlyFixesCi, reasons } from './left-out.js';
 import type { Entry, Grouping, LeftOut, Milestone, Task } from './model.js';
 import type { Releases } from './releases.js';
 
 /** Work that has been judged, and the paths changed by the corrective part of it that touches CI. */
-export interface Ledger {
+export interface ClassifiedWork {
   entries: readonly Entry[];
   files: ReadonlyMap<string, string[]>;
 }
 
 const unreleased = 'unreleased';
 
-export function groupByGitHubMilestone(ledger: Ledger, known: readonly ForgeMilestone[]): Grouping {
-  const { groups, leftOut } = distribute(ledger, ({ work }) => work.pull?.milestone);
+export function groupByGitHubMilestone(classified: ClassifiedWork, known: readonly ForgeMilestone[]): Grouping {
+  const { groups, leftOut } = distribute(classified, ({ work }) => work.pull?.milestone);
   const milestones = known.flatMap(({ number, title }): Milestone[] => {
     const pulls = new Map<number | undefined, Task>();
     const entries = (groups.get(number) ?? []).map((entry) => {
@@ -28,8 +28,8 @@ export function groupByGitHubMilestone(ledger: Ledger, known: readonly ForgeMile
   return { source: 'milestone', origin: "GitHub's milestones", milestones, leftOut, remarks: [] };
 }
 
-export function groupByRelease(ledger: Ledger, { names, byPosition, remarks }: Releases): Grouping {
-  const { groups, leftOut } = distribute(ledger, ({ work }) => byPosition[work.position] ?? unreleased);
+export function groupByRelease(classified: ClassifiedWork, { names, byPosition, remarks }: Releases): Grouping {
+  const { groups, leftOut } = distribute(classified, ({ work }) => byPosition[work.position] ?? unreleased);
   return {
     source: 'tag',
     origin: 'release tags',
@@ -39,8 +39,8 @@ export function groupByRelease(ledger: Ledger, { names, byPosition, remarks }: R
   };
 }
 
-export function groupByQuarter(ledger: Ledger): Grouping {
-  const { groups, leftOut } = distribute(ledger, ({ work }) => {
+export function groupByQuarter(classified: ClassifiedWork): Grouping {
+  const { groups, leftOut } = distribute(classified, ({ work }) => {
     const date = new Date(work.landedAt * 1000);
     return `${date.getUTCFullYear()}-Q${Math.floor(date.getUTCMonth() / 3) + 1}`;
   });
@@ -54,7 +54,7 @@ export function groupByQuarter(ledger: Ledger): Grouping {
 }
 
 function distribute<Key>(
-  { entries, files }: Ledger,
+  { entries, files }: ClassifiedWork,
   keyOf: (entry: Entry) => Key | undefined,
 ): { groups: Map<Key, Entry[]>; leftOut: LeftOut[] } {
   const groups = new Map<Key, Entry[]>();
@@ -64,7 +64,7 @@ function distribute<Key>(
     const key = keyOf(entry);
     if (key === undefined) continue;
     const paths = verdict.corrective ? files.get(work.sha) : undefined;
-    if (paths && onlyMendsCi(work, paths, () => false)) leftOut.push({ work, reason: reasons.ciRepairWithoutTask });
+    if (paths && onlyFixesCi(work, paths, () => false)) leftOut.push({ work, reason: reasons.ciRepairWithoutTask });
     else append(groups, key, entry);
   }
   return { groups, leftOut };

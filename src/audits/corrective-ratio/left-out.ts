@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { parseConventional } from '../../project/commits/conventional.js';
+import { listsFile } from '../../project/plans/task-rows.js';
 import { isCiInfrastructure, isLockfile, isMarkdown } from '../../project/roles.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { Task, Work } from './model.js';
-import { listsFile } from '../../project/plans/task-rows.js';
 
 export const reasons = {
   planOnly: 'it only ticks or edits the plan',
-  ciRepair: "it mends CI infrastructure outside the task's own files",
-  ciRepairWithoutTask: 'it only mends CI infrastructure',
+  ciRepair: "it fixes CI infrastructure outside the task's own files",
+  ciRepairWithoutTask: 'it only fixes CI infrastructure',
   outsideDates: "it lies outside its milestone's dates",
   beforePlan: 'it was made before the plan',
   finishedPhase: 'it names a phase that was finished by then',
@@ -66,7 +66,7 @@ export function onlyEditsPlan({ work, files, planPaths, planFolders, tasks, inHe
 }
 
 /** For a corrective commit. `isOwn` tells the files that its task was about. */
-export function onlyMendsCi(work: Work, files: readonly string[], isOwn: (path: string) => boolean): boolean {
+export function onlyFixesCi(work: Work, files: readonly string[], isOwn: (path: string) => boolean): boolean {
   const ciFiles = files.filter(isCiInfrastructure);
   if (ciFiles.length === 0 || ciFiles.some(isOwn)) return false;
   return (

@@ -1,5 +1,5 @@
 import type { Verdict } from '../../project/commits/classifier.js';
-import type { Source } from './settings.js';
+import type { MilestoneSource } from './settings.js';
 
 /** The pull request or branch that brought some work in. */
 export interface Pull {
@@ -70,7 +70,7 @@ export interface LeftOut {
 }
 
 export interface Grouping {
-  source: Source;
+  source: MilestoneSource;
   /** Says what the milestones were read from, to follow "from". */
   origin: string;
   /** In the plan's order, or oldest first. */
@@ -80,12 +80,14 @@ export interface Grouping {
   remarks: string[];
 }
 
-export type Classifier = (message: string) => Verdict;
-
 /** How many of the newest tags or quarters are still of interest. */
 export const recentPeriods = 12;
 
-/** Tags and quarters only cut time into pieces. Nobody planned them, so a high ratio there blames no plan. */
-export function isPeriod(source: Source): boolean {
+/** Tags and quarters are only spans of time, so a high ratio there says nothing of a plan. */
+export function isPeriod(source: MilestoneSource): boolean {
   return source === 'tag' || source === 'quarter';
+}
+
+export function isFix({ verdict }: Entry): boolean {
+  return verdict.corrective;
 }

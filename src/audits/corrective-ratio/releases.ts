@@ -11,7 +11,7 @@ export interface TagChoice {
   /** The project's folder, whose name a monorepo's tags may carry. */
   prefix: string;
   /** Take any tags where none looks like a version. */
-  anyWillDo: boolean;
+  acceptsAnyTag: boolean;
 }
 
 export interface Releases {
@@ -45,7 +45,7 @@ export function findReleases(tags: readonly Tag[], { nodes, bySha }: CommitGraph
   return { names: oldestFirst.map(({ name }) => name), byPosition, remarks };
 }
 
-function chooseTags(tags: Tag[], { patterns, prefix, anyWillDo }: TagChoice): { chosen: Tag[]; remarks: string[] } {
+function chooseTags(tags: Tag[], { patterns, prefix, acceptsAnyTag }: TagChoice): { chosen: Tag[]; remarks: string[] } {
   if (patterns) {
     const matches = globMatcher(patterns);
     return { chosen: tags.filter(({ name }) => matches(name)), remarks: [] };
@@ -54,14 +54,14 @@ function chooseTags(tags: Tag[], { patterns, prefix, anyWillDo }: TagChoice): { 
     const [, series, rest = ''] = versionTag.exec(tag.name) ?? [];
     return series === undefined ? [] : { tag, series, isFinal: !prerelease.test(rest) };
   });
-  // A monorepo tags each package's releases. One series is the project's own, or else the longest speaks for all.
+  // A monorepo tags each package's releases. The series named after the project is used, or else the longest.
   const folder = posix.basename(prefix);
   const allSeries = [...groupBy(versions, ({ series }) => series)].sort(
     ([a, first], [b, second]) => second.length - first.length || compareNaturally(a, b),
   );
   const [name, series] = allSeries.find(([candidate]) => folder !== '' && candidate.includes(folder)) ??
     allSeries[0] ?? ['', []];
-  if (series.length === 0) return { chosen: anyWillDo ? tags : [], remarks: [] };
+  if (series.length === 0) return { chosen: acceptsAnyTag ? tags : [], remarks: [] };
 
   const finals = series.filter(({ isFinal }) => isFinal);
   const remarks =

@@ -3,7 +3,7 @@ import { commitRules } from '../../project/commits/rules.js';
 import { evidenceLocation, fromBase, lowerIsStricter, strictness } from '../../project/strictness.js';
 
 export const sources = ['plan', 'milestone', 'tag', 'quarter'] as const;
-export type Source = (typeof sources)[number];
+export type MilestoneSource = (typeof sources)[number];
 
 const ratio = z.number().min(0).max(1);
 

@@ -1,11 +1,7 @@
-import { code, fileLink, type Inline } from '../../report/document.js';
-
-/** "42%", "0.7%", or a dash for what was not measured. */
-export function percent(share: number | null | undefined): string {
-  if (share === null || share === undefined) return '–';
-  if (share > 0 && share < 0.001) return '<0.1%';
-  return `${(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`;
-}
+import { percent } from '../../core/wording.js';
+import { code, fileLink, type Document, type Inline } from '../../report/document.js';
+import type { Finding } from '../../report/findings.js';
+import type { Report } from '../../report/report.js';
 
 /** "3 hours", "12 days", "2.5 years". */
 export function describeHours(hours: number): string {
@@ -17,4 +13,14 @@ export function describeHours(hours: number): string {
 
 export function testLabel(id: string, unmapped: boolean | undefined): Inline {
   return unmapped ? code(id) : fileLink(id);
+}
+
+export const tooLittleData = 'not enough data';
+
+export function percentIfKnown(share: number | undefined): string {
+  return share === undefined ? tooLittleData : percent(share);
+}
+
+export function reportOf(document: Document, result: object, findings: Finding[] = []): Report {
+  return { audit: 'regression-prioritization', document, findings, notes: [], result };
 }

@@ -1,7 +1,7 @@
 import { tidyMessage } from '../../sources/history/commits.js';
-import { borrowedSubjectVerdict } from './borrowed-subject.js';
 import { declaredVerdict, strictVerdict } from './declared-kind.js';
 import { freeFormVerdict } from './free-form.js';
+import { generatedSubjectVerdict } from './generated-subject.js';
 import { splitLines } from './message-parts.js';
 import type { CommitRules } from './rules.js';
 import { corrective, notCorrective, type Verdict } from './verdict.js';
@@ -26,7 +26,7 @@ export function createClassifier(rules: Partial<CommitRules> = {}): Classifier {
     const strict = strictVerdict(parts.subject, message);
     if (strict) return strict;
     if (rules.classifier === 'strict') return notCorrective('no strict rule matches');
-    return declaredVerdict(parts.subject) ?? borrowedSubjectVerdict(parts) ?? freeFormVerdict(parts);
+    return declaredVerdict(parts.subject) ?? generatedSubjectVerdict(parts) ?? freeFormVerdict(parts);
   };
 }
 

@@ -28,7 +28,7 @@ const CHARACTERS_PER_SIGN = 800;
 const STEM_LENGTH = 4;
 
 /** What a subject says about its commit. */
-interface Subject {
+interface SubjectAnalysis {
   /** Without labels and areas. */
   summary: string;
   signs: Sign[];
@@ -47,7 +47,7 @@ export function freeFormVerdict(parts: MessageParts): Verdict {
   if (prose) return notCorrective(`a documentation change: ${quote(prose[0])}`);
 
   const summary = text.replace(PREAMBLE, '');
-  const subject: Subject = {
+  const subject: SubjectAnalysis = {
     summary,
     signs: findSigns(text, ANY_SIGN),
     otherWork: OTHER_WORK.exec(summary)?.[0],
@@ -59,7 +59,7 @@ export function freeFormVerdict(parts: MessageParts): Verdict {
   return subjectVerdict(subject) ?? bodyVerdict(subject, squashedFeature ? '' : withoutSignatures(body));
 }
 
-function subjectVerdict({ summary, signs, otherWork, cosmetic }: Subject): Verdict | undefined {
+function subjectVerdict({ summary, signs, otherWork, cosmetic }: SubjectAnalysis): Verdict | undefined {
   const newTests = NEW_TESTS.exec(summary);
   const repair = signs.find(
     ({ kind }) => kind === 'claim' || (kind === 'trailer' && !cosmetic) || (kind === 'repair' && !newTests),
@@ -78,7 +78,7 @@ function subjectVerdict({ summary, signs, otherWork, cosmetic }: Subject): Verdi
   return words === undefined ? undefined : corrective(`subject says ${quote(words)}`);
 }
 
-function bodyVerdict(subject: Subject, body: string): Verdict {
+function bodyVerdict(subject: SubjectAnalysis, body: string): Verdict {
   const { otherWork, cosmetic } = subject;
   // Against a subject that says otherwise, only an outright statement counts.
   const signs = findSigns(body, otherWork || cosmetic ? REPAIR_SIGN : ANY_SIGN);
@@ -102,7 +102,7 @@ function stem(word: string): string {
 }
 
 /** The words that together describe a defect, where no single one would do. */
-function describedDefect(subject: Subject, bodySigns: Sign[], bodyLength: number): string[] | undefined {
+function describedDefect(subject: SubjectAnalysis, bodySigns: Sign[], bodyLength: number): string[] | undefined {
   if (bodySigns.length === 0) return undefined;
   const signs = [...subject.signs, ...bodySigns];
   const ticket = signs.find(({ kind }) => kind === 'ticket');

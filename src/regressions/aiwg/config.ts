@@ -1,13 +1,13 @@
 import { UsageError } from '../../core/errors.js';
 import { isFields } from '../../core/plain-data.js';
+import type { Context } from '../../project/context.js';
 import { readText } from '../../sources/files/file-tree.js';
 import { parseYamlFile } from '../../sources/files/yaml-file.js';
-import type { Context } from '../../project/context.js';
 import type { MemorySettings } from '../settings.js';
 import { firstValueAt, pathsAt } from './fields.js';
 
 /** Hindsight's config, then aiwg's, then the defaults. */
-export interface Rules {
+export interface MemoryRules {
   /** The folders of aiwg records. */
   sources: string[];
   retentionDays: number;
@@ -25,7 +25,7 @@ const daysPer: Record<string, number> = { '': 1, d: 1, day: 1, week: 7, month: 3
 export async function loadRules(
   context: Pick<Context, 'workTree' | 'caveats'>,
   settings: MemorySettings,
-): Promise<Rules> {
+): Promise<MemoryRules> {
   const aiwg = await readAiwgConfig(context);
   const read = <Value>(key: string, parse: (value: unknown) => Value | undefined): Value | undefined => {
     const value = firstValueAt(aiwg, key);

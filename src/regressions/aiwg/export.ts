@@ -8,15 +8,14 @@ import type { Hotspot } from '../hotspots/score.js';
 import type { Memory } from '../memory.js';
 import { effectivenessOf, type Pattern } from '../patterns/patterns.js';
 import { templates } from '../patterns/templates.js';
-import type { Regression } from '../records/regression.js';
-import type { Score } from '../../audits/regression-prioritization/memory/report/scorecard.js';
-import { monthlyCounts } from '../../audits/regression-prioritization/memory/report/sections.js';
+import { monthlyCounts, type Regression } from '../records/regression.js';
+import type { ScorecardEntry } from '../scorecard.js';
 
 export interface ExportSources {
   memory: Memory;
   hotspots: readonly Hotspot[];
   builds: readonly Build[];
-  scorecard: readonly Score[];
+  scorecard: readonly ScorecardEntry[];
   /** By the id of the regression. */
   diffs: ReadonlyMap<string, string>;
 }
@@ -161,7 +160,7 @@ function testEntries(builds: readonly Build[], regressions: readonly Regression[
           success_rate: ratio(runs - failures, runs),
           flakiness_score: ratio(flaky, runs),
         },
-        recommendations: flaky > 0 ? [`Mend it: it was flaky in ${flaky} of ${runs} builds.`] : [],
+        recommendations: flaky > 0 ? [`Fix it: it was flaky in ${flaky} of ${runs} builds.`] : [],
       };
     });
 }

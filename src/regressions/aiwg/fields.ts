@@ -1,4 +1,4 @@
-/* A model writes aiwg's files from templates, and they stray. These read what is there and pass over the rest. */
+/* A model writes aiwg's files from templates, and their shapes vary. These read what is there and ignore the rest. */
 import { valueAt } from '../../core/plain-data.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 

@@ -17,7 +17,7 @@ export const categories = [
 export type Category = (typeof categories)[number];
 
 /** One piece of evidence for a category. */
-export interface Sign {
+export interface CategorySign {
   category: Category;
   /** From 0 to 1: how sure this sign alone makes the category. */
   strength: number;

@@ -4,7 +4,7 @@ import { groupBy } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
 import { COSMETIC } from '../../project/commits/vocabulary.js';
 import { subjectOf } from '../../sources/history/commits.js';
-import type { Category, Sign } from './categories.js';
+import type { Category, CategorySign } from './categories.js';
 import { wordingSigns } from './wording-signs.js';
 
 export interface Fault {
@@ -17,7 +17,7 @@ export interface Fault {
 
 /** A commit's body also tells of background and alternatives. */
 const trustInBody = 0.6;
-const rivalPenalty = 0.2;
+const runnerUpPenalty = 0.2;
 const longestError = 300;
 const mostLinesSearched = 200;
 
@@ -27,7 +27,7 @@ const errorLine =
   /\b(?:[A-Z]\w{0,60}(?:Error|Exception|Warning)(?::| \[)|(?:Error|ERROR|error|panic|fatal|FATAL): \S|[Ss]egmentation fault|[Aa]ssertion .{1,200} failed|[Cc]annot read propert)/;
 
 /** From a fix's message, the signs in its patch and, where a test caught the fault, what the test said. */
-export function diagnoseFix(message: string, patchSigns: readonly Sign[], testError?: string): Fault {
+export function diagnoseFix(message: string, patchSigns: readonly CategorySign[], testError?: string): Fault {
   const subject = subjectOf(message);
   const body = message.slice(subject.length).replace(trailer, '');
   const error = testError === undefined ? quotedError(message) : headOf(testError);
@@ -37,18 +37,18 @@ export function diagnoseFix(message: string, patchSigns: readonly Sign[], testEr
     ...wordingSigns(body, trustInBody),
     ...(quotedInSubject ? [] : wordingSigns(error ?? '')),
   ];
-  return { ...weigh([...textSigns, ...patchSigns]), error };
+  return { ...likeliestCategory([...textSigns, ...patchSigns]), error };
 }
 
 /** Whether a fix is filed under documentation or style, or speaks of prose and changes no code. */
-export function isCosmetic(message: string, patchSigns: readonly Sign[]): boolean {
+export function isCosmetic(message: string, patchSigns: readonly CategorySign[]): boolean {
   const subject = subjectOf(message);
   return cosmeticScope.test(subject) || (patchSigns.length === 0 && COSMETIC.test(subject));
 }
 
 export function diagnoseError(text: string): Fault {
   const error = headOf(text);
-  return { ...weigh(wordingSigns(error ?? '')), error };
+  return { ...likeliestCategory(wordingSigns(error ?? '')), error };
 }
 
 /** The line of a commit message that quotes an error, from where the error begins. */
@@ -73,15 +73,15 @@ function headOf(failure: string): string | undefined {
   return shorten(lines.slice(start, start + 3).join(' '), longestError) || undefined;
 }
 
-function weigh(signs: readonly Sign[]): Omit<Fault, 'error'> {
-  const [best, rival] = [...groupBy(signs, ({ category }) => category)]
+function likeliestCategory(signs: readonly CategorySign[]): Omit<Fault, 'error'> {
+  const [best, runnerUp] = [...groupBy(signs, ({ category }) => category)]
     .map(([category, own]) => ({
       category,
-      belief: 1 - own.reduce((doubt, { strength }) => doubt * (1 - strength), 1),
+      probability: 1 - own.reduce((complement, { strength }) => complement * (1 - strength), 1),
       evidence: uniq(own.map(({ evidence }) => evidence)),
     }))
-    .sort((a, b) => b.belief - a.belief);
+    .sort((a, b) => b.probability - a.probability);
   if (!best) return { category: 'other', confidence: 0, evidence: [] };
-  const confidence = best.belief * (1 - rivalPenalty * (rival?.belief ?? 0) ** 3);
+  const confidence = best.probability * (1 - runnerUpPenalty * (runnerUp?.probability ?? 0) ** 3);
   return { category: best.category, confidence: round(confidence, 2), evidence: best.evidence };
 }

@@ -2,7 +2,7 @@ import { isCodeOrSettings, isDependencyFile, isSettingsFile } from '../../projec
 import { hunksOf, type FilePatch, type Hunk } from '../history/patch.js';
 import { withoutSpaces } from '../origin/lineage.js';
 import { isCode } from '../origin/probes.js';
-import type { Category, Sign } from './categories.js';
+import type { Category, CategorySign } from './categories.js';
 
 /** Code that a fix of some category has more of afterwards. */
 interface Addition {
@@ -74,7 +74,7 @@ const longestLine = 300;
 const focusedLines = 4;
 
 /** What a fix's patch says of its fault. */
-export function diffSigns(files: readonly FilePatch[]): Sign[] {
+export function diffSigns(files: readonly FilePatch[]): CategorySign[] {
   const product = files.filter(({ path }) => isCodeOrSettings(path) || isDependencyFile(path));
   if (product.length === 0) return [];
   const kindSign = signOfFileKinds(product);
@@ -95,7 +95,11 @@ export function diffSigns(files: readonly FilePatch[]): Sign[] {
   const [after, before] = [added.join('\n'), removed.join('\n')];
   const signs = additions
     .filter(({ pattern }) => (after.match(pattern)?.length ?? 0) > (before.match(pattern)?.length ?? 0))
-    .map(({ category, strength, what }): Sign => ({ category, strength: strength * focus, evidence: `adds ${what}` }));
+    .map(({ category, strength, what }): CategorySign => ({
+      category,
+      strength: strength * focus,
+      evidence: `adds ${what}`,
+    }));
   if (hunks.some(shiftsBound))
     signs.push({ category: 'off_by_one', strength: 0.75 * focus, evidence: 'moves a bound by one' });
   if (hunks.some(addsAwait))
@@ -104,7 +108,7 @@ export function diffSigns(files: readonly FilePatch[]): Sign[] {
   return [...signs, { category: 'logic_error', strength: 0.42, evidence: 'changes what the code does' }];
 }
 
-function signOfFileKinds(files: readonly FilePatch[]): Sign | undefined {
+function signOfFileKinds(files: readonly FilePatch[]): CategorySign | undefined {
   const paths = files.map(({ path }) => path);
   if (paths.every((path) => /\.(?:d\.[cm]?ts|pyi)$/.test(path)))
     return { category: 'type_mismatch', strength: 0.85, evidence: 'changes only type declarations' };

@@ -1,5 +1,5 @@
 import { memoize } from 'es-toolkit';
-import type { Category, Sign } from './categories.js';
+import type { Category, CategorySign } from './categories.js';
 
 /** Phrases of error texts and commit messages, as regular expressions over lower-case text with single spaces. */
 interface Wording {
@@ -164,7 +164,7 @@ const rules = memoize(() =>
 const longestText = 1500;
 
 /** The strongest sign of each category in a text. `trust` scales them, for text that may stray from the fault. */
-export function wordingSigns(text: string, trust = 1): Sign[] {
+export function wordingSigns(text: string, trust = 1): CategorySign[] {
   const tidy = text.slice(0, longestText).toLowerCase().replace(/\s+/g, ' ').trim();
   if (tidy === '') return [];
   return rules().flatMap(({ category, tiers }) => {

@@ -4,13 +4,13 @@ import { count } from '../../core/wording.js';
 import type { Context } from '../../project/context.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import type { Commit, FileChange } from '../../sources/history/history.js';
+import { pack, type Packed } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
-import type { Sign } from '../faults/categories.js';
+import type { CategorySign } from '../faults/categories.js';
 import { diagnoseFix, isCosmetic, type Fault } from '../faults/diagnose.js';
 import { diffSigns } from '../faults/diff-signs.js';
 import { blobNumber, lineageOf, type Lineage } from '../origin/lineage.js';
 import { probesOf, type Probe } from '../origin/probes.js';
-import { pack, type Packed } from './packed.js';
 import { hunksOf, type FilePatch } from './patch.js';
 import { prefetchObjects } from './prefetch.js';
 import { readPatches } from './read-patches.js';
@@ -21,16 +21,16 @@ export interface FileEdit extends Lineage, FileChange {
 }
 
 /** What is kept of the text of a fix's patch. */
-export interface FixReading {
+export interface FixAnalysis {
   probes: Packed<Probe[]>;
-  signs: Packed<Sign[]>;
+  signs: Packed<CategorySign[]>;
   fault: Fault;
   isCosmetic: boolean;
 }
 
-export interface Digest {
+export interface CommitDigest {
   files: FileEdit[];
-  reading: FixReading | undefined;
+  analysis: FixAnalysis | undefined;
 }
 
 export type CommitHeader = Pick<Commit, 'sha' | 'parents' | 'message'>;
@@ -42,18 +42,18 @@ export async function digestCommits(
   repository: Repository,
   commits: readonly CommitHeader[],
   isFix: (commit: CommitHeader) => boolean,
-): Promise<(commit: CommitHeader) => Digest> {
-  const known = new KeyedCache<Digest>(cache, `commit-digests.${fingerprint(repository.prefix)}`);
-  const incomplete = new Map<string, Digest>();
-  const digestOf = (commit: CommitHeader): Digest => {
-    const { files = [], reading } = incomplete.get(commit.sha) ?? known.get(commit.sha) ?? {};
-    // The cache may hold the reading of a commit that was a fix under other settings.
-    return { files, reading: isFix(commit) ? reading : undefined };
+): Promise<(commit: CommitHeader) => CommitDigest> {
+  const known = new KeyedCache<CommitDigest>(cache, `commit-digests.${fingerprint(repository.prefix)}`);
+  const incomplete = new Map<string, CommitDigest>();
+  const digestOf = (commit: CommitHeader): CommitDigest => {
+    const { files = [], analysis } = incomplete.get(commit.sha) ?? known.get(commit.sha) ?? {};
+    // The cache may hold the analysis of a commit that was a fix under other settings.
+    return { files, analysis: isFix(commit) ? analysis : undefined };
   };
 
   const unread = commits.filter((commit) => {
     const digest = known.get(commit.sha);
-    return !digest || (!digest.reading && isFix(commit));
+    return !digest || (!digest.analysis && isFix(commit));
   });
   if (unread.length === 0) return digestOf;
 
@@ -68,7 +68,7 @@ export async function digestCommits(
     const commit = bySha.get(sha);
     (complete ? known : incomplete).set(sha, {
       files: files.map((file) => editOf(file, complete)),
-      reading: commit && isFix(commit) ? readFix(commit.message, files) : undefined,
+      analysis: commit && isFix(commit) ? analyseFix(commit.message, files) : undefined,
     });
     if (++done % 100 === 0)
       log.progress(
@@ -99,7 +99,7 @@ function editOf(file: FilePatch, complete: boolean): FileEdit {
   };
 }
 
-function readFix(message: string, files: FilePatch[]): FixReading {
+function analyseFix(message: string, files: FilePatch[]): FixAnalysis {
   const signs = diffSigns(files);
   return {
     probes: pack(probesOf(files)),

@@ -3,7 +3,13 @@ import { findVersions, type PastVersion } from '../../project/history/read-histo
 import type { Repository } from '../../sources/git/checkout.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
-import { digestCommits, type CommitHeader, type Digest, type FileEdit, type HistoryContext } from './commit-digests.js';
+import {
+  digestCommits,
+  type CommitHeader,
+  type CommitDigest,
+  type FileEdit,
+  type HistoryContext,
+} from './commit-digests.js';
 
 /** A project is moved in its first commits. Searching all would cost as much as reading the whole repository. */
 const commitsSearched = 20;
@@ -15,7 +21,7 @@ const commitsSearched = 20;
 export async function addEditsBeforeMove(
   context: HistoryContext,
   { git, prefix }: Repository,
-  commits: readonly (CommitHeader & Digest)[],
+  commits: readonly (CommitHeader & CommitDigest)[],
   isFix: (commit: CommitHeader) => boolean,
 ): Promise<void> {
   if (prefix === '') return;
@@ -52,13 +58,13 @@ export async function addEditsBeforeMove(
   const digestOf = await digestCommits(context, whole, earlier, isFix);
   for (const commit of earlier) {
     const paths = new Map(byCommit.get(commit.sha)?.map(({ path, of }) => [path, of.slice(prefix.length)]));
-    const { files, reading } = digestOf(commit);
+    const { files, analysis } = digestOf(commit);
     const edits = files.flatMap((file): FileEdit | [] => {
       const path = paths.get(file.path);
       const status = file.status === 'renamed' ? 'modified' : file.status;
       return path === undefined ? [] : { ...file, path, previousPath: undefined, status };
     });
     commit.files = [...new Map([...commit.files, ...edits].map((file) => [file.path, file])).values()];
-    commit.reading = reading;
+    commit.analysis = analysis;
   }
 }

@@ -4,10 +4,9 @@ import { count } from '../../core/wording.js';
 import { followRenames } from '../../project/history/file-history.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import type { Commit } from '../../sources/history/history.js';
-import { digestCommits, type FileEdit, type FixReading, type HistoryContext } from './commit-digests.js';
-import { landingOrder } from './landing-order.js';
+import { digestCommits, type FileEdit, type FixAnalysis, type HistoryContext } from './commit-digests.js';
 import { addEditsBeforeMove } from './moved-files.js';
-import { readMessages } from './read-messages.js';
+import { landingOrder, readMessages } from './read-messages.js';
 
 export type { FileEdit };
 
@@ -26,7 +25,7 @@ export interface PastCommit extends Pick<Commit, 'sha' | 'parents' | 'message' |
   files: FileEdit[];
   /** The present names of `files`, in their order. */
   paths: string[];
-  reading: FixReading | undefined;
+  analysis: FixAnalysis | undefined;
 }
 
 export interface Timeline {
@@ -49,7 +48,7 @@ export interface TimelineOptions {
 }
 
 const shortestSha = 7;
-const longestStride = 1000;
+const longestStep = 1000;
 
 export async function loadTimeline(
   context: HistoryContext,
@@ -59,9 +58,9 @@ export async function loadTimeline(
   const everything = await readMessages(context, repository, head);
   const findCommit = shaFinder(everything);
   const order = landingOrder(everything, head);
-  // The window moves in strides, since each move voids the cached suspects.
-  const stride = Math.min(longestStride, Math.ceil(limit / 10));
-  const landed = order.slice(Math.ceil(Math.max(0, order.length - limit) / stride) * stride);
+  // The window moves in steps, since each move invalidates the cached suspects.
+  const step = Math.min(longestStep, Math.ceil(limit / 10));
+  const landed = order.slice(Math.ceil(Math.max(0, order.length - limit) / step) * step);
   if (landed.length < everything.size) {
     context.caveats.note(
       `Regression memory read the newest ${count(landed.length, 'commit')} of ${count(everything.size, 'commit')}. Raise \`history-limit\` to read more.`,
@@ -86,7 +85,7 @@ export async function loadTimeline(
       declared,
       files: [],
       paths: [],
-      reading: undefined,
+      analysis: undefined,
     };
     bySha.set(sha, past);
     return past;

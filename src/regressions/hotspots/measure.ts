@@ -5,7 +5,7 @@ import type { TreeEntry } from '../../sources/history/history.js';
 import type { Cache } from '../../state/cache.js';
 import { fileKey, KeyedCache } from '../../state/keyed-cache.js';
 
-export interface Measures {
+export interface FileMeasures {
   lines: number;
   /** The branches and loops in it: a cyclomatic complexity that needs no parser. */
   decisions: number;
@@ -23,8 +23,8 @@ export async function measureFiles(
   git: Git,
   cache: Cache,
   files: readonly TreeEntry[],
-): Promise<Map<string, Measures>> {
-  const known = new KeyedCache<Measures>(cache, 'file-measures');
+): Promise<Map<string, FileMeasures>> {
+  const known = new KeyedCache<FileMeasures>(cache, 'file-measures');
   const measures = await known.of(files, fileKey, async (missing) => {
     const contents = await readBlobs(
       git,
@@ -39,7 +39,7 @@ export async function measureFiles(
   return new Map([...measures].map(([{ path }, measured]) => [path, measured]));
 }
 
-function measure(path: string, content: Buffer): Measures {
+function measure(path: string, content: Buffer): FileMeasures {
   if (content.subarray(0, 8000).includes(0)) return { lines: 0, decisions: 0, generated: true };
   const text = content.toString('latin1');
   return {

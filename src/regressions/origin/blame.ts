@@ -1,9 +1,8 @@
 import { memoize, sum } from 'es-toolkit';
 import { addTo } from '../../core/collections.js';
 import { daysBetween } from '../../core/time.js';
-import type { Cache } from '../../state/cache.js';
+import { unpack, type Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
-import { unpack } from '../history/packed.js';
 import type { FileEdit, PastCommit, Timeline } from '../history/timeline.js';
 import { lineInParent } from './lineage.js';
 import type { Probe } from './probes.js';
@@ -21,10 +20,10 @@ interface Step {
   parent: Version | undefined;
 }
 
-/** Exponents and log-odds of a suspect's traits, fitted to fixes that name their cause. */
-const traits = { votes: 0.85, age: -0.67, sharedFiles: 0.75, linesAddedThere: 0.09, linesRemoved: -0.07 };
+/** Exponents and log-odds of a suspect's features, fitted to fixes that name their cause. */
+const coefficients = { votes: 0.85, age: -0.67, sharedFiles: 0.75, linesAddedThere: 0.09, linesRemoved: -0.07 };
 const youngestDays = 30;
-/** With less of the suspicion than this, the likeliest commit is more often wrong than not naming one. */
+/** With a smaller share of the odds, the likeliest commit is usually wrong, and none is named. */
 const leastShare = 0.3;
 
 /** Traces lines back through patches that were already read, so no fix costs a git process. */
@@ -44,10 +43,10 @@ export class Blame {
 
   /** The commit that most likely brought in what `fix` corrects, from the code alone. */
   suspectOf(fix: PastCommit): string | undefined {
-    if (!fix.reading) return undefined;
+    if (!fix.analysis) return undefined;
     const cached = this.#suspects.get(fix.sha);
     if (cached !== undefined) return cached || undefined;
-    const suspect = likeliest(fix, this.#votes(unpack(fix.reading.probes)))?.sha;
+    const suspect = likeliest(fix, this.#votes(unpack(fix.analysis.probes)))?.sha;
     this.#suspects.set(fix.sha, suspect ?? '');
     return suspect;
   }
@@ -119,11 +118,11 @@ function likeliest(fix: PastCommit, votes: Map<PastCommit, number>): PastCommit 
   const odds = [...votes].map(([commit, weight]) => {
     const shared = commit.files.filter(({ path }) => fixed.has(path));
     const logOdds =
-      traits.votes * Math.log(weight) +
-      traits.age * Math.log(youngestDays + Math.max(0, daysBetween(commit.time, fix.time))) +
-      (traits.sharedFiles * shared.length) / fixed.size +
-      traits.linesAddedThere * Math.log1p(sum(shared.map(({ additions }) => additions))) +
-      traits.linesRemoved * Math.log1p(sum(commit.files.map(({ deletions }) => deletions)));
+      coefficients.votes * Math.log(weight) +
+      coefficients.age * Math.log(youngestDays + Math.max(0, daysBetween(commit.time, fix.time))) +
+      (coefficients.sharedFiles * shared.length) / fixed.size +
+      coefficients.linesAddedThere * Math.log1p(sum(shared.map(({ additions }) => additions))) +
+      coefficients.linesRemoved * Math.log1p(sum(commit.files.map(({ deletions }) => deletions)));
     return { commit, odds: Math.exp(logOdds) };
   });
   const [best] = odds.toSorted((a, b) => b.odds - a.odds || b.commit.position - a.commit.position);

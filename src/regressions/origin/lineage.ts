@@ -1,4 +1,4 @@
-import { pack, type Packed } from '../history/packed.js';
+import { pack, type Packed } from '../../state/cache.js';
 import type { FilePatch, Hunk } from '../history/patch.js';
 
 /** Where the lines of a file's new version came from: all that blame needs of a patch, in numbers. Without `sides`, unknown. */

@@ -1,10 +1,10 @@
 import { round } from 'es-toolkit';
-import { compareText, groupBy } from '../../core/collections.js';
+import { mostCommon, compareText, groupBy } from '../../core/collections.js';
 import { mean, median } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
-import type { Rules } from '../aiwg/config.js';
-import { categories, nameOf, type Category } from '../faults/categories.js';
 import { isDependencyFile } from '../../project/roles.js';
+import type { MemoryRules } from '../aiwg/config.js';
+import { categories, nameOf, type Category } from '../faults/categories.js';
 import type { Regression } from '../records/regression.js';
 import { templates } from './templates.js';
 
@@ -33,14 +33,14 @@ export interface Pattern {
 }
 
 /** A fix has held if the fault stayed away this long. */
-export const probationDays = 90;
+export const observationDays = 90;
 /** A trend compares the last period with the one before, for the shortest that holds enough regressions. */
 const trendDays = [90, 365];
 const leastForRate = 5;
 const mostExamples = 3;
 
 /** Commonest first. */
-export function findPatterns(records: readonly Regression[], now: number, rules: Rules): Pattern[] {
+export function findPatterns(records: readonly Regression[], now: number, rules: MemoryRules): Pattern[] {
   const counted = records.filter(({ time }) => daysBetween(time, now) <= rules.patternRetentionDays);
   const declaredFaulty = new Set(
     records.flatMap(({ introducedBy: cause }) => (cause?.basis === 'declared' ? cause.commit : [])),
@@ -52,7 +52,7 @@ export function findPatterns(records: readonly Regression[], now: number, rules:
     .map(([category, members]): Pattern => {
       const recurred = recurrences(members, declaredFaulty);
       const fixes = members.filter(({ fixed }) => fixed);
-      const judged = fixes.filter((fix) => placesOf(fix).length > 0 && daysBetween(fix.time, now) >= probationDays);
+      const judged = fixes.filter((fix) => placesOf(fix).length > 0 && daysBetween(fix.time, now) >= observationDays);
       const hours = members.flatMap(({ hoursToFix }) => hoursToFix ?? []);
       return {
         id: `RP-${numberOf(category)}`,
@@ -60,14 +60,7 @@ export function findPatterns(records: readonly Regression[], now: number, rules:
         members,
         confidence: round(mean(members.map(({ confidence }) => confidence)) ?? 0, 2),
         share: round(members.length / counted.length, 3),
-        files: [
-          ...groupBy(
-            members.flatMap(({ files }) => files),
-            (path) => path,
-          ),
-        ]
-          .map(([path, hits]) => ({ path, occurrences: hits.length }))
-          .sort((a, b) => b.occurrences - a.occurrences || compareText(a.path, b.path)),
+        files: mostCommon(members.flatMap(({ files }) => files)).map(([path, occurrences]) => ({ path, occurrences })),
         meanHoursToFix: mean(hours),
         medianHoursToFix: median(hours),
         recurred,
@@ -94,7 +87,7 @@ function recurrences(members: readonly Regression[], declaredFaulty: Set<string>
   for (const member of members) {
     for (const path of placesOf(member)) {
       const earlier = latest.get(path);
-      if (earlier?.fixed && daysBetween(earlier.time, member.time) <= probationDays) recurred.add(earlier);
+      if (earlier?.fixed && daysBetween(earlier.time, member.time) <= observationDays) recurred.add(earlier);
       latest.set(path, member);
     }
   }

@@ -3,7 +3,7 @@ import type { Category } from '../faults/categories.js';
 export interface FixTemplate {
   /** Also its file's name in an export. */
   name: string;
-  /** How to mend such a fault. */
+  /** How to fix such a fault. */
   fix: string;
   /** What to look for in a change, before it becomes one. */
   check: string;
@@ -56,7 +56,7 @@ export const templates: Record<Category, FixTemplate> = {
   },
   api_misuse: {
     name: 'api-call',
-    fix: 'Compare the call with the documentation of the installed version, and mend its other callers too.',
+    fix: 'Compare the call with the documentation of the installed version, and fix its other callers too.',
     check: 'Check the arguments and the order of each new call against its documentation.',
     sketch: '<result> = <function>(<arguments as documented>)\ncheck <result> as documented',
   },

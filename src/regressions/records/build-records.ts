@@ -1,20 +1,21 @@
 import { round, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
+import { isCodeOrSettings, isDependencyFile, roleOf } from '../../project/roles.js';
 import { subjectOf } from '../../sources/history/commits.js';
+import { unpack } from '../../state/cache.js';
 import type { Category } from '../faults/categories.js';
 import { diagnoseFix, type Fault } from '../faults/diagnose.js';
-import { isCodeOrSettings, isDependencyFile, roleOf } from '../../project/roles.js';
-import { unpack } from '../history/packed.js';
 import type { PastCommit, Timeline } from '../history/timeline.js';
 import type { Blame } from '../origin/blame.js';
 import { isRevert } from '../origin/declared.js';
-import type { Account, Introduction, Regression, Source } from './regression.js';
+import type { MemorySettings } from '../settings.js';
+import type { Regression, ExternalRecord, Introduction, RegressionSource } from './regression.js';
 
-export interface Evidence {
+export interface RecordInputs {
   timeline: Timeline;
   blame: Blame;
-  accounts: readonly Account[];
+  externals: readonly ExternalRecord[];
   /** The first commit of the default branch whose test results were recorded. */
   recordedSince: PastCommit | undefined;
 }
@@ -22,23 +23,23 @@ export interface Evidence {
 const longestTitle = 200;
 
 /** One record for each fix, in the order in which they landed, and then those without one. An id may still be empty. */
-export function buildRecords(evidence: Evidence): Regression[] {
-  const { timeline, accounts } = evidence;
-  const byFix = groupBy(accounts, ({ fixCommit }) => timeline.find(fixCommit ?? ''));
-  const fixes = timeline.commits.filter((commit) => byFix.has(commit) || isRegressionFix(evidence, commit));
+export function buildRecords(inputs: RecordInputs): Regression[] {
+  const { timeline, externals } = inputs;
+  const byFix = groupBy(externals, ({ fixCommit }) => timeline.find(fixCommit ?? ''));
+  const fixes = timeline.commits.filter((commit) => byFix.has(commit) || isRegressionFix(inputs, commit));
   const withoutFix = groupBy(byFix.get(undefined) ?? [], ({ key }) => key);
   return [
-    ...fixes.map((fix) => recordOf(evidence, fix, byFix.get(fix) ?? [])),
-    ...[...withoutFix.values()].map((own) => recordOf(evidence, undefined, own)),
+    ...fixes.map((fix) => recordOf(inputs, fix, byFix.get(fix) ?? [])),
+    ...[...withoutFix.values()].map((own) => recordOf(inputs, undefined, own)),
   ];
 }
 
-/** Mending only prose, a test or one's own unmerged work is no regression, unless the message names the faulty commit. */
-function isRegressionFix({ timeline, blame }: Evidence, fix: PastCommit): boolean {
-  const { isCorrective, declared, files, reading, landedWith, author } = fix;
+/** Fixing only prose, a test or one's own unmerged work is no regression, unless the message names the faulty commit. */
+function isRegressionFix({ timeline, blame }: RecordInputs, fix: PastCommit): boolean {
+  const { isCorrective, declared, files, analysis, landedWith, author } = fix;
   if (!isCorrective || files.length === 0) return false;
   if (declared.length > 0) return true;
-  if (reading?.isCosmetic === true || !files.some(({ path }) => canRegress(path))) return false;
+  if (analysis?.isCosmetic === true || !files.some(({ path }) => canRegress(path))) return false;
   const suspect = timeline.find(blame.suspectOf(fix) ?? '');
   return suspect?.landedWith !== landedWith || suspect.author !== author;
 }
@@ -47,27 +48,27 @@ function canRegress(path: string): boolean {
   return isCodeOrSettings(path) || isDependencyFile(path);
 }
 
-function recordOf(evidence: Evidence, fix: PastCommit | undefined, accounts: readonly Account[]): Regression {
-  const { timeline, recordedSince } = evidence;
-  const told = <Key extends keyof Account>(key: Key): Account[Key] | undefined =>
-    accounts.find((account) => account[key] !== undefined)?.[key];
+function recordOf(inputs: RecordInputs, fix: PastCommit | undefined, externals: readonly ExternalRecord[]): Regression {
+  const { timeline, recordedSince } = inputs;
+  const given = <Key extends keyof ExternalRecord>(key: Key): ExternalRecord[Key] | undefined =>
+    externals.find((external) => external[key] !== undefined)?.[key];
 
-  const fault = faultOf(fix, accounts, told('error'));
-  const givenCategory = told('category');
-  const introducedBy = introductionOf(evidence, fix, accounts);
-  const fixed = fix !== undefined || told('open') !== true;
-  const fixedAt = fix?.time ?? told('fixedAt');
-  const startedAt = timeline.find(introducedBy?.commit ?? '')?.time ?? told('introducedAt') ?? told('detectedAt');
-  const time = fixedAt ?? told('detectedAt') ?? told('introducedAt') ?? timeline.now;
-  const caughtBy = uniq(accounts.flatMap((account) => account.caughtBy ?? []));
-  const wasWatched = recordedSince !== undefined && fix !== undefined && recordedSince.position < fix.position;
-  const files = uniq([...(fix?.paths ?? []), ...accounts.flatMap((account) => account.files ?? [])]);
+  const fault = faultOf(fix, externals, given('error'));
+  const givenCategory = given('category');
+  const introducedBy = introductionOf(inputs, fix, externals);
+  const fixed = fix !== undefined || given('open') !== true;
+  const fixedAt = fix?.time ?? given('fixedAt');
+  const startedAt = timeline.find(introducedBy?.commit ?? '')?.time ?? given('introducedAt') ?? given('detectedAt');
+  const time = fixedAt ?? given('detectedAt') ?? given('introducedAt') ?? timeline.now;
+  const caughtBy = uniq(externals.flatMap((external) => external.caughtBy ?? []));
+  const wasRecorded = recordedSince !== undefined && fix !== undefined && recordedSince.position < fix.position;
+  const files = uniq([...(fix?.paths ?? []), ...externals.flatMap((external) => external.files ?? [])]);
   return {
-    id: told('id') ?? '',
-    key: fix?.sha.slice(0, 16) ?? told('key') ?? '',
-    sources: uniq([...(fix?.isCorrective ? [sourceOf(fix)] : []), ...accounts.map(({ source }) => source)]),
+    id: given('id') ?? '',
+    key: fix?.sha.slice(0, 16) ?? given('key') ?? '',
+    sources: uniq([...(fix?.isCorrective ? [sourceOf(fix)] : []), ...externals.map(({ source }) => source)]),
     title: shorten(
-      titleOf(fix?.message ?? told('title') ?? told('description') ?? fault.error ?? 'No description'),
+      titleOf(fix?.message ?? given('title') ?? given('description') ?? fault.error ?? 'No description'),
       longestTitle,
     ),
     ...fault,
@@ -76,9 +77,9 @@ function recordOf(evidence: Evidence, fix: PastCommit | undefined, accounts: rea
     files: faultyFiles(files, givenCategory ?? fault.category),
     time,
     fixed,
-    fixCommit: fix?.sha ?? told('fixCommit'),
-    recordedDiff: told('diff'),
-    pullRequest: told('pullRequest'),
+    fixCommit: fix?.sha ?? given('fixCommit'),
+    recordedDiff: given('diff'),
+    pullRequest: given('pullRequest'),
     introducedBy,
     hoursToFix:
       fixed && fixedAt !== undefined && startedAt !== undefined && startedAt <= fixedAt
@@ -86,8 +87,8 @@ function recordOf(evidence: Evidence, fix: PastCommit | undefined, accounts: rea
         : undefined,
     caughtBy,
     testsChanged: files.filter((path) => roleOf(path) === 'test'),
-    escaped: caughtBy.length > 0 ? false : (told('escaped') ?? (wasWatched || undefined)),
-    falseAlarm: accounts.some(({ falseAlarm }) => falseAlarm),
+    escaped: caughtBy.length > 0 ? false : (given('escaped') ?? (wasRecorded || undefined)),
+    falseAlarm: externals.some(({ falseAlarm }) => falseAlarm),
   };
 }
 
@@ -104,28 +105,48 @@ function titleOf(message: string): string {
   return subjectOf(message.replace(/^Merge pull request #\d+.*\n\s*(?:\* )?(?=\S)/, ''));
 }
 
-function sourceOf(fix: PastCommit): Source {
+function sourceOf(fix: PastCommit): RegressionSource {
   if (isRevert(fix.message)) return 'revert';
   return fix.declared.length > 0 ? 'trailer' : 'fix-commit';
 }
 
-function faultOf(fix: PastCommit | undefined, accounts: readonly Account[], error: string | undefined): Fault {
-  if (fix?.reading && accounts.length === 0) return fix.reading.fault;
-  const summaries = accounts.flatMap(({ title, description }) => [title ?? '', description ?? '']);
+function faultOf(fix: PastCommit | undefined, externals: readonly ExternalRecord[], error: string | undefined): Fault {
+  if (fix?.analysis && externals.length === 0) return fix.analysis.fault;
+  const summaries = externals.flatMap(({ title, description }) => [title ?? '', description ?? '']);
   const message = `${summaries.join(' ').replace(/\s+/g, ' ')} ${fix?.message ?? ''}`;
-  return diagnoseFix(message, fix?.reading ? unpack(fix.reading.signs) : [], error);
+  return diagnoseFix(message, fix?.analysis ? unpack(fix.analysis.signs) : [], error);
 }
 
 function introductionOf(
-  { timeline, blame }: Evidence,
+  { timeline, blame }: RecordInputs,
   fix: PastCommit | undefined,
-  accounts: readonly Account[],
+  externals: readonly ExternalRecord[],
 ): Introduction | undefined {
   const [declared] = fix?.declared ?? [];
   if (declared !== undefined) return { commit: declared, basis: 'declared' };
-  const told = accounts.flatMap(({ introducedBy }) => introducedBy ?? []);
-  const best = told.find(({ basis }) => basis === 'declared') ?? told[0];
+  const given = externals.flatMap(({ introducedBy }) => introducedBy ?? []);
+  const best = given.find(({ basis }) => basis === 'declared') ?? given[0];
   if (best) return { ...best, commit: timeline.find(best.commit)?.sha ?? best.commit };
   const suspect = fix && blame.suspectOf(fix);
   return suspect === undefined ? undefined : { commit: suspect, basis: 'suspect' };
+}
+
+/** Applies what people have corrected in the config. Returns the names that fit no record. */
+export function applyCorrections(records: readonly Regression[], corrections: MemorySettings['corrections']): string[] {
+  const unknown: string[] = [];
+  for (const [name, { category, 'false-alarm': falseAlarm }] of Object.entries(corrections)) {
+    const wanted = name.toLowerCase();
+    const record = records.find(
+      ({ id, fixCommit }) => id.toLowerCase() === wanted || (wanted.length >= 7 && fixCommit?.startsWith(wanted)),
+    );
+    if (!record) {
+      unknown.push(name);
+      continue;
+    }
+    record.falseAlarm = falseAlarm ?? record.falseAlarm;
+    if (category === undefined) continue;
+    record.guessedCategory ??= record.category;
+    Object.assign(record, { category, confidence: 1, evidence: ['corrected in the config'] });
+  }
+  return unknown;
 }

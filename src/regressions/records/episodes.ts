@@ -3,7 +3,7 @@ import { append } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
 import type { Build } from '../../results/build.js';
 import type { PastCommit, Timeline } from '../history/timeline.js';
-import type { Account } from './regression.js';
+import type { ExternalRecord } from './regression.js';
 
 /** A test that went red on the default branch, and then green at another commit. */
 export const episodeSchema = z.object({
@@ -97,7 +97,7 @@ function flakiness(builds: readonly Build[]): (test: string, name: string) => bo
 }
 
 /** Undefined where the green commit is not part of this history. */
-export function episodeAccount(episode: Episode, timeline: Timeline): Account | undefined {
+export function episodeRecord(episode: Episode, timeline: Timeline): ExternalRecord | undefined {
   const mending = changesBetween(timeline, episode.lastRed, episode.green);
   const fix = mending.findLast(({ isCorrective }) => isCorrective) ?? mending.at(-1) ?? timeline.find(episode.green);
   if (!fix) return undefined;

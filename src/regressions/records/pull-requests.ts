@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { MergedPullRequest } from '../../sources/forge/forge.js';
 import type { Timeline } from '../history/timeline.js';
-import type { Account } from './regression.js';
+import type { ExternalRecord } from './regression.js';
 
 /** A merged pull request with a bug label. However it was merged, its fix is among its abbreviated `commits`. */
 export const bugFixSchema = z.object({ number: z.int(), title: z.string(), commits: z.array(z.string()) });
@@ -32,7 +32,7 @@ export function bugFixUpdate(
 }
 
 /** The fix is its last commit that says it is one, or else its last commit. */
-export function pullRequestAccount(pullRequest: BugFix, timeline: Timeline): Account | undefined {
+export function pullRequestRecord(pullRequest: BugFix, timeline: Timeline): ExternalRecord | undefined {
   const landed = pullRequest.commits.flatMap((sha) => timeline.find(sha) ?? []);
   const changes = landed.filter(({ isChange }) => isChange);
   const fix =

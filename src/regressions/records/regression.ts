@@ -1,6 +1,7 @@
+import { groupBy } from '../../core/collections.js';
 import type { Category } from '../faults/categories.js';
 
-export type Source = 'fix-commit' | 'revert' | 'trailer' | 'pull-request' | 'test' | 'aiwg' | 'debug-memory';
+export type RegressionSource = 'fix-commit' | 'revert' | 'trailer' | 'pull-request' | 'test' | 'aiwg' | 'debug-memory';
 
 export interface Introduction {
   commit: string;
@@ -12,7 +13,7 @@ export interface Regression {
   id: string;
   /** What identifies it from run to run. */
   key: string;
-  sources: Source[];
+  sources: RegressionSource[];
   title: string;
   category: Category;
   confidence: number;
@@ -40,9 +41,9 @@ export interface Regression {
   falseAlarm: boolean;
 }
 
-/** What something other than a commit says of a regression. Accounts that share a fix make one record. */
-export interface Account {
-  source: Source;
+/** What something other than a commit says of a regression. Those that share a fix make one regression. */
+export interface ExternalRecord {
+  source: RegressionSource;
   /** Identifies the record, unless it has a fix commit. */
   key: string;
   /** The id that it already has elsewhere. */
@@ -91,4 +92,17 @@ export function regressionJson(regression: Regression): object {
     escaped: regression.escaped ?? null,
     falseAlarm,
   };
+}
+
+/** Every month from the first regression to the last. */
+export function monthlyCounts(regressions: readonly Regression[]): { month: string; regressions: number }[] {
+  const byMonth = groupBy(regressions, ({ time }) => {
+    const date = new Date(time * 1000);
+    return date.getUTCFullYear() * 12 + date.getUTCMonth();
+  });
+  const first = Math.min(...byMonth.keys());
+  return Array.from({ length: Math.max(...byMonth.keys()) - first + 1 }, (_, offset) => ({
+    month: `${Math.floor((first + offset) / 12)}-${String(((first + offset) % 12) + 1).padStart(2, '0')}`,
+    regressions: byMonth.get(first + offset)?.length ?? 0,
+  }));
 }

@@ -12,10 +12,9 @@ import type { Memory } from '../memory.js';
 import { templates } from '../patterns/templates.js';
 import type { Regression } from '../records/regression.js';
 import { calibrate } from './calibration.js';
-import { landingsOf } from './landings.js';
-import { comparedChanges, isAlarm, levelOf, shareReaching, type RiskLevel } from './levels.js';
-import { replayHistory, type Replay } from './replay.js';
-import { recentDays, scoreOf, sizeOf, type Terms } from './scorer.js';
+import { landingsOf, comparedChanges, isAlarm, levelOf, shareReaching, type RiskLevel } from './levels.js';
+import { replayHistory, type RiskReplay } from './replay.js';
+import { recentDays, scoreOf, sizeOf, type ScoreTerms } from './scorer.js';
 import { similarChanges, type SimilarChange } from './similar-changes.js';
 
 export interface Factor {
@@ -32,7 +31,7 @@ export interface FailurePoint {
   check: string;
 }
 
-export interface Assessment {
+export interface RiskAssessment {
   level: RiskLevel;
   probability: number;
   calibrated: boolean;
@@ -54,7 +53,7 @@ const mostFailurePoints = 5;
 const leastForPercentile = 20;
 const largeChangeLines = 400;
 
-export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: readonly FileChange[]): Assessment {
+export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: readonly FileChange[]): RiskAssessment {
   const replay = replayHistory(memory);
   const terms = replay.scorer.terms(changed, memory.timeline.now);
   const score = scoreOf(terms);
@@ -103,24 +102,29 @@ export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: re
 }
 
 /** A branch is compared with whole branches: the commits that landed together count as one change. */
-function recentScores({ changes, scorer }: Replay, now: number): number[] {
+function recentScores({ changes, scorer }: RiskReplay, now: number): number[] {
   return landingsOf(changes.map(({ commit }) => commit))
     .slice(-comparedChanges)
     .map((commits) => commits.flatMap(({ files }) => files))
     .map((files) => scoreOf(scorer.terms(files, now)));
 }
 
-interface FilePast {
+interface FileRecord {
   path: string;
   score: number;
   regressions: Regression[];
 }
 
-function explain(terms: Terms, memory: Memory, changed: readonly FileChange[], past: readonly FilePast[]): Factor[] {
+function explain(
+  terms: ScoreTerms,
+  memory: Memory,
+  changed: readonly FileChange[],
+  past: readonly FileRecord[],
+): Factor[] {
   const quoted = (paths: string[]): string => enumerateAsCode(paths, 3);
   const written = changed.filter(({ path }) => roleOf(path) !== 'derived');
   const [hottest] = past.filter(({ regressions }) => regressions.length > 0).sort((a, b) => b.score - a.score);
-  const lately = uniq(past.flatMap(({ regressions }) => regressions)).filter(
+  const recentRegressions = uniq(past.flatMap(({ regressions }) => regressions)).filter(
     ({ time }) => daysBetween(time, memory.timeline.now) <= recentDays,
   );
   const details: [Factor['factor'], number, string | false][] = [
@@ -138,9 +142,9 @@ function explain(terms: Terms, memory: Memory, changed: readonly FileChange[], p
     [
       'recent-regression',
       terms.recentRegression,
-      lately.length > 0 &&
+      recentRegressions.length > 0 &&
         `These files had ${enumerate(
-          lately.map(({ id }) => id),
+          recentRegressions.map(({ id }) => id),
           3,
         )} in the last ${recentDays} days.`,
     ],
@@ -171,7 +175,7 @@ function provenTests(regressions: readonly Regression[]): string[] {
   return [...groupBy(mentions, (test) => test)].sort(([, a], [, b]) => b.length - a.length).map(([test]) => test);
 }
 
-function recommend(level: RiskLevel, terms: Terms, changed: readonly FileChange[]): string[] {
+function recommend(level: RiskLevel, terms: ScoreTerms, changed: readonly FileChange[]): string[] {
   if (level === 'low') return [];
   const roles = new Set(changed.map(({ path }) => roleOf(path)));
   return [

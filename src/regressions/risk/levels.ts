@@ -1,9 +1,12 @@
+import { groupBy } from '../../core/collections.js';
+import type { PastCommit } from '../history/timeline.js';
+
 export type RiskLevel = 'low' | 'medium' | 'high' | 'critical';
 
 export const comparedChanges = 500;
 
 /** A level needs a score that at most this share of recent changes reach, and that of so many plain lines. */
-const bars: { level: RiskLevel; share: number; lines: number }[] = [
+const thresholds: { level: RiskLevel; share: number; lines: number }[] = [
   { level: 'critical', share: 0.015, lines: 600 },
   { level: 'high', share: 0.075, lines: 100 },
   { level: 'medium', share: 0.3, lines: 25 },
@@ -23,11 +26,13 @@ export function shareReaching(score: number, recent: readonly number[]): number 
 
 export function levelOf(score: number, recent: readonly number[]): RiskLevel {
   const share = shareReaching(score, recent);
-  return bars.find((bar) => share <= bar.share && score >= Math.log1p(bar.lines))?.level ?? 'low';
+  return (
+    thresholds.find((threshold) => share <= threshold.share && score >= Math.log1p(threshold.lines))?.level ?? 'low'
+  );
 }
 
-/** Levels for changes in the order of their making. Even in a run of ever larger ones, at most one in ten is an alarm. */
-export function levelsInTurn(scores: readonly number[]): RiskLevel[] {
+/** Levels for changes in the order in which they were made. Even in a run of ever larger ones, at most one in ten is an alarm. */
+export function levelsInOrder(scores: readonly number[]): RiskLevel[] {
   const alarms: number[] = [];
   return scores.map((score, index) => {
     const level = levelOf(score, scores.slice(Math.max(0, index - comparedChanges), index));
@@ -38,4 +43,28 @@ export function levelsInTurn(scores: readonly number[]): RiskLevel[] {
     alarms.push(index);
     return level;
   });
+}
+
+const rebaseSeconds = 10;
+/** Where a few series would hold everything, the history was rewritten as a whole. */
+const leastSeries = 20;
+
+/** The commits that reached the branch together: by one merge, or as one rebased series. Oldest first. */
+export function landingsOf(commits: readonly PastCommit[]): PastCommit[][] {
+  const merged = [...groupBy(commits, ({ landedWith }) => landedWith).values()];
+  const series: PastCommit[][] = [];
+  for (const own of merged) {
+    const open = series.at(-1);
+    if (open && isOneSeries(open.at(-1), own[0])) open.push(...own);
+    else series.push([...own]);
+  }
+  return series.length < leastSeries ? merged : series;
+}
+
+/** A rebase commits one author's earlier work all at once. */
+function isOneSeries(first: PastCommit | undefined, second: PastCommit | undefined): boolean {
+  if (!first || first.author !== second?.author || second.time - first.time > rebaseSeconds) return false;
+  return [first, second].every(
+    ({ sha, landedWith, time, authoredAt }) => sha === landedWith && time - authoredAt > rebaseSeconds,
+  );
 }

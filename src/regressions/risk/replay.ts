@@ -2,18 +2,18 @@ import { globMatcher } from '../../sources/files/globs.js';
 import type { PastCommit } from '../history/timeline.js';
 import type { Memory } from '../memory.js';
 import type { Regression } from '../records/regression.js';
-import { calibrate, type Calibration, type Outcome } from './calibration.js';
-import { levelsInTurn, type RiskLevel } from './levels.js';
+import { calibrate, type Calibration, type ChangeOutcome } from './calibration.js';
+import { levelsInOrder, type RiskLevel } from './levels.js';
 import { scoreOf, Scorer } from './scorer.js';
-import type { Stake } from './track-record.js';
+import type { Contribution } from './track-record.js';
 
-export interface ScoredChange extends Outcome {
+export interface ScoredChange extends ChangeOutcome {
   commit: PastCommit;
-  stakes: Stake[];
+  contributions: Contribution[];
 }
 
-export interface Replay {
-  /** In the order of their making, each scored from what was known before it. */
+export interface RiskReplay {
+  /** Oldest first, each scored from what was known before it. */
   changes: ScoredChange[];
   /** As it stands after the last of them. */
   scorer: Scorer;
@@ -26,14 +26,14 @@ export interface Prediction {
   level: RiskLevel;
 }
 
-/** Where this many of the latest fixes name their cause, people's word is used alone, without suspects from blame. */
-const habit = { fixes: 100, declared: 15 };
+/** Where this many of the latest fixes name their cause, only declared causes count, without suspects from blame. */
+const declaringProject = { fixes: 100, declared: 15 };
 
 export function replayHistory({
   timeline,
   regressions,
   settings,
-}: Pick<Memory, 'timeline' | 'regressions' | 'settings'>): Replay {
+}: Pick<Memory, 'timeline' | 'regressions' | 'settings'>): RiskReplay {
   const scorer = new Scorer(globMatcher(settings['critical-paths']));
   const fixes = new Map<string | undefined, Regression>(
     regressions.map((regression) => [regression.fixCommit, regression]),
@@ -51,27 +51,27 @@ export function replayHistory({
       score,
       time,
       fixedBy: undefined,
-      stakes: scorer.learn(files, time, regression !== undefined),
+      contributions: scorer.learn(files, time, regression !== undefined),
     });
     if (!regression) continue;
 
     const { introducedBy } = regression;
     declarations.push(introducedBy?.basis === 'declared');
-    const trustsBlame = declarations.slice(-habit.fixes).filter(Boolean).length < habit.declared;
+    const trustsBlame = declarations.slice(-declaringProject.fixes).filter(Boolean).length < declaringProject.declared;
     const causes =
       introducedBy && (introducedBy.basis === 'declared' || trustsBlame) ? [introducedBy.commit, ...declared] : [];
     for (const cause of causes.flatMap((other) => scored.get(other) ?? [])) {
       if (cause.fixedBy) continue;
       cause.fixedBy = { index, time };
-      scorer.blame(cause.stakes);
+      scorer.blame(cause.contributions);
     }
   }
   return { changes: [...scored.values()], scorer };
 }
 
 /** What would have been said of each of these commits when it was made. */
-export function predictEach({ changes }: Replay, wanted: ReadonlySet<string>): Prediction[] {
-  const levels = levelsInTurn(changes.map(({ score }) => score));
+export function predictEach({ changes }: RiskReplay, wanted: ReadonlySet<string>): Prediction[] {
+  const levels = levelsInOrder(changes.map(({ score }) => score));
   const calibrations = new Map<number, Calibration>();
   return changes.flatMap(({ commit: { sha }, score }, index) => {
     if (!wanted.has(sha)) return [];

@@ -1,12 +1,12 @@
 import { sum } from 'es-toolkit';
 import { logistic } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
-import type { FileChange } from '../../sources/history/history.js';
 import { isCodeOrSettings, roleOf, type FileRole } from '../../project/roles.js';
-import { TrackRecord, type Share, type Stake } from './track-record.js';
+import type { FileChange } from '../../sources/history/history.js';
+import { TrackRecord, type FileShare, type Contribution } from './track-record.js';
 
 /** The parts of a change's score. A unit is worth as much as multiplying its size by e. */
-export interface Terms {
+export interface ScoreTerms {
   size: number;
   trackRecord: number;
   hotSpot: number;
@@ -17,31 +17,31 @@ export interface Terms {
 export const recentDays = 30;
 const lineWeights: Record<FileRole, number> = { product: 1, support: 1, test: 1, documentation: 0.3, derived: 0 };
 const weights = { hotSpot: 0.25, recentRegression: 0.2, criticalPath: 0.7 };
-const heatHalfLifeDays = 365;
+const fixHalfLifeDays = 365;
 
-/** Log-odds of a fault by score, before a repository has taught us its own. */
+/** Log-odds of a fault by score, until the repository has enough faults to fit its own. */
 export const usualCurve = { intercept: -4.6, slope: 0.65 };
 
-export function scoreOf({ size, trackRecord, hotSpot, recentRegression, criticalPath }: Terms): number {
+export function scoreOf({ size, trackRecord, hotSpot, recentRegression, criticalPath }: ScoreTerms): number {
   return size + trackRecord + hotSpot + recentRegression + criticalPath;
 }
 
 /** Scores a change by its size, and by what has been learnt of its files so far. */
 export class Scorer {
   readonly #trackRecord = new TrackRecord();
-  /** A file's fixes, each fading with age, as of the last of them. */
-  readonly #heat = new Map<string, { fixes: number; time: number }>();
+  /** A file's fixes, each decaying with age, as of the last of them. */
+  readonly #pastFixes = new Map<string, { fixes: number; time: number }>();
 
   constructor(private readonly isCritical: (path: string) => boolean) {}
 
-  terms(files: readonly FileChange[], time: number): Terms {
+  terms(files: readonly FileChange[], time: number): ScoreTerms {
     let hottest = 0;
     let hadRecentFix = false;
     for (const { path, previousPath = path } of files) {
-      const heat = this.#heat.get(previousPath);
-      if (!heat) continue;
-      hottest = Math.max(hottest, faded(heat, time));
-      hadRecentFix ||= daysBetween(heat.time, time) <= recentDays;
+      const pastFixes = this.#pastFixes.get(previousPath);
+      if (!pastFixes) continue;
+      hottest = Math.max(hottest, decayedFixes(pastFixes, time));
+      hadRecentFix ||= daysBetween(pastFixes.time, time) <= recentDays;
     }
     return {
       size: Math.log1p(sizeOf(files)),
@@ -53,32 +53,33 @@ export class Scorer {
   }
 
   /** Returns what to pass to {@link blame}, should the change prove faulty. */
-  learn(files: readonly FileChange[], time: number, isFix: boolean): Stake[] {
+  learn(files: readonly FileChange[], time: number, isFix: boolean): Contribution[] {
     const chance = logistic(usualCurve.intercept + usualCurve.slope * Math.log1p(sizeOf(files)));
-    const stakes = this.#trackRecord.expect(sharesOf(files), chance);
+    const contributions = this.#trackRecord.expect(sharesOf(files), chance);
     for (const { path, previousPath } of files) {
-      const heat = this.#heat.get(previousPath ?? path);
+      const pastFixes = this.#pastFixes.get(previousPath ?? path);
       if (previousPath !== undefined) this.#trackRecord.rename(previousPath, path);
-      if (isFix && isCodeOrSettings(path)) this.#heat.set(path, { fixes: 1 + (heat ? faded(heat, time) : 0), time });
-      else if (heat) this.#heat.set(path, heat);
+      if (isFix && isCodeOrSettings(path))
+        this.#pastFixes.set(path, { fixes: 1 + (pastFixes ? decayedFixes(pastFixes, time) : 0), time });
+      else if (pastFixes) this.#pastFixes.set(path, pastFixes);
     }
-    return stakes;
+    return contributions;
   }
 
-  blame(stakes: readonly Stake[]): void {
-    this.#trackRecord.blame(stakes);
+  blame(contributions: readonly Contribution[]): void {
+    this.#trackRecord.blame(contributions);
   }
 }
 
-function faded({ fixes, time }: { fixes: number; time: number }, now: number): number {
-  return fixes * 0.5 ** (Math.max(0, daysBetween(time, now)) / heatHalfLifeDays);
+function decayedFixes({ fixes, time }: { fixes: number; time: number }, now: number): number {
+  return fixes * 0.5 ** (Math.max(0, daysBetween(time, now)) / fixHalfLifeDays);
 }
 
 export function sizeOf(files: readonly FileChange[]): number {
   return files.reduce((total, { path, additions = 0 }) => total + additions * lineWeights[roleOf(path)], 0);
 }
 
-function sharesOf(files: readonly FileChange[]): Share[] {
+function sharesOf(files: readonly FileChange[]): FileShare[] {
   const shares = files
     .filter(({ path }) => roleOf(path) !== 'derived')
     .map(({ path, previousPath = path, additions = 0 }) => ({ path: previousPath, share: Math.sqrt(additions + 1) }));

@@ -2,10 +2,10 @@ import { round } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { daysBetween } from '../../core/time.js';
 import { shorten } from '../../core/wording.js';
+import { isCodeOrSettings } from '../../project/roles.js';
 import { jaccard } from '../../project/words.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { FileChange } from '../../sources/history/history.js';
-import { isCodeOrSettings } from '../../project/roles.js';
 import type { Memory } from '../memory.js';
 import type { Introduction } from '../records/regression.js';
 import { sizeOf } from './scorer.js';
@@ -33,10 +33,10 @@ export function similarChanges({ timeline, regressions }: Memory, changed: reado
       const otherSize = 1 + sizeOf(commit.files);
       const similarity = Math.sqrt(jaccard(paths, [...own]) * (Math.min(size, otherSize) / Math.max(size, otherSize)));
       // Of two that are alike, the one that people may still remember comes first.
-      return { commit, similarity, merit: similarity * 0.9 ** (daysBetween(commit.time, timeline.now) / 365) };
+      return { commit, similarity, rank: similarity * 0.9 ** (daysBetween(commit.time, timeline.now) / 365) };
     })
     .filter(({ similarity }) => similarity >= leastSimilarity)
-    .sort((a, b) => b.merit - a.merit)
+    .sort((a, b) => b.rank - a.rank)
     .slice(0, most)
     .map(({ commit, similarity }) => {
       const [regression] = caused.get(commit.sha) ?? [];

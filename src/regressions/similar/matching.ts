@@ -42,7 +42,7 @@ const assertionWords = new Set(
 );
 
 /** The words of an error, without what differs from one occurrence to the next: line numbers, ids and addresses. */
-export function wordsOf(text: string): string[] {
+export function errorWordsOf(text: string): string[] {
   const stable = text
     .slice(0, 1000)
     .replace(/\b0x[0-9a-f]+\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi, ' ')
@@ -67,7 +67,7 @@ export function createLookup(
 ): (query: Query) => Lookup {
   const entries = regressions.map((regression) => ({
     regression,
-    texts: [wordsOf(regression.error ?? ''), wordsOf(regression.title)],
+    texts: [errorWordsOf(regression.error ?? ''), errorWordsOf(regression.title)],
   }));
   const frequencies = new Map<string, number>();
   for (const { texts } of entries) for (const word of new Set(texts.flat())) addTo(frequencies, word);
@@ -82,7 +82,7 @@ export function createLookup(
     const [pooled] = pool.filter(countIn).sort((a, b) => countIn(b) - countIn(a));
     const { category, confidence } =
       pooled && fault.confidence < leastConfidence ? { category: pooled.category, confidence: leastConfidence } : fault;
-    const words = wordsOf(fault.error ?? '');
+    const words = errorWordsOf(fault.error ?? '');
     const isBare = test !== undefined && words.filter((word) => !assertionWords.has(word)).length < 2;
     const fileNames = new Set(text.split(/[^\w.-]+/));
     const matches = entries

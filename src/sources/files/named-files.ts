@@ -1,6 +1,6 @@
 /* Files that a user named on the command line or in an input, and that may therefore lie outside the project. */
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { statSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve, dirname, relative } from 'node:path';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { isInside, writeProjectFile } from './containment.js';
 
@@ -29,4 +29,14 @@ export function writeNamedFile(root: string, target: string, content: string | B
   } catch (error) {
     throw new UsageError(`${target} cannot be written: ${messageOf(error)}.`, 'Check the folder and its permissions.');
   }
+}
+
+/** A relative path may be meant from the current folder or from the project's. */
+export function locateNamedFile(root: string, path: string): string {
+  return existsSync(path) || !existsSync(resolve(root, path)) ? path : resolve(root, path);
+}
+
+/** In seconds since the epoch. */
+export function modifiedAt(path: string): number {
+  return statSync(path).mtimeMs / 1000;
 }

@@ -1,9 +1,11 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Change } from '../../../../src/project/context.js';
-import { closeness } from '../../../../src/audits/regression-prioritization/structure/closeness.js';
-import { readingLimit } from '../../../../src/audits/regression-prioritization/structure/reading-limit.js';
-import { structuralSignals } from '../../../../src/audits/regression-prioritization/structure/signals.js';
+import {
+  readingLimit,
+  closeness,
+  structuralSignals,
+} from '../../../../src/audits/regression-prioritization/structure/signals.js';
 import { Caveats } from '../../../../src/core/log.js';
+import type { Change } from '../../../../src/project/context.js';
 import { isTestFile } from '../../../../src/project/roles.js';
 import { workTree } from '../../../../src/sources/files/work-tree.js';
 import { noCache } from '../../../../src/state/cache.js';

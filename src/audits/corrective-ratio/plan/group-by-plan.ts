@@ -1,12 +1,13 @@
 import { uniq } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
 import { count, isoDay } from '../../../core/wording.js';
-import { onlyEditsPlan, onlyMendsCi, planFolder, reasons } from '../left-out.js';
-import type { Classifier, Entry, Grouping, LeftOut, Milestone, Task } from '../model.js';
-import type { Citation } from './citations.js';
+import type { Classifier } from '../../../project/commits/classifier.js';
 import { usualPlan } from '../../../project/plans/find-plans.js';
 import { labelOfFile } from '../../../project/plans/labels.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
+import { onlyEditsPlan, onlyFixesCi, planFolder, reasons } from '../left-out.js';
+import type { Entry, Grouping, LeftOut, Milestone, Task } from '../model.js';
+import type { Citation } from './citations.js';
 import type { Plan, PlanMilestone } from './plan-history.js';
 import { resolveCitation, tasksIn, type Reading } from './resolve.js';
 
@@ -48,7 +49,7 @@ export function groupByPlan(evidence: PlanEvidence): Grouping {
       tasksMeant(readings).some((task) =>
         task.files.length > 0 ? listsFile(task, path) : builtFiles.get(task)?.includes(path),
       );
-    if (verdict.corrective && onlyMendsCi(citation.work, filesOf(member), isOwn)) {
+    if (verdict.corrective && onlyFixesCi(citation.work, filesOf(member), isOwn)) {
       leftOut.push({ work: citation.work, reason: reasons.ciRepair });
       continue;
     }

@@ -10,14 +10,14 @@ import { readPlan, type PlanText } from '../../../project/plans/read-plan.js';
 import { keyOf } from '../../../project/plans/task-ids.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
-import type { Past } from '../past.js';
+import type { ProjectHistory } from '../project-history.js';
 import { tracePlan, type Plan, type PlanVersion } from './plan-history.js';
 
 const usualFeatureRoots = ['specs', '.specify'];
 const specKitId = /\bT\d{3}\b/;
 
 /** The plans that have or had tasks, each with its earlier versions. */
-export async function loadPlans({ texts, named }: FoundPlans, past: Past): Promise<Plan[]> {
+export async function loadPlans({ texts, named }: FoundPlans, past: ProjectHistory): Promise<Plan[]> {
   const absent = named ? new Map<string, number>() : await findAbsentFeatures([...texts.keys()], past);
   const paths = [...texts.keys(), ...absent.keys()].sort(compareNaturally);
   const versions = await readVersions(paths, past);
@@ -40,7 +40,7 @@ function today(
   path: string,
   text: PlanText,
   last: PlanVersion | undefined,
-  { graph, aheadOfChange }: Past,
+  { graph, aheadOfChange }: ProjectHistory,
 ): PlanVersion {
   const { position, time } = last ?? {
     position: graph.nodes.length,
@@ -69,7 +69,7 @@ function stillIn(newer: PlanText, older: PlanText): PlanText {
  * The features whose tasks.md only the history has, with the position at which each went. Without them, their commits
  * would be put down to another feature's T001.
  */
-async function findAbsentFeatures(present: readonly string[], past: Past): Promise<Map<string, number>> {
+async function findAbsentFeatures(present: readonly string[], past: ProjectHistory): Promise<Map<string, number>> {
   const roots = uniq(present.filter(isFeaturePlan).map((path) => posix.dirname(posix.dirname(path))));
   if (present.length === 0 && past.work.some(({ message }) => specKitId.test(message)))
     roots.push(...usualFeatureRoots);
@@ -90,7 +90,7 @@ async function findAbsentFeatures(present: readonly string[], past: Past): Promi
 }
 
 /** Each plan's committed versions, oldest first. */
-async function readVersions(paths: readonly string[], past: Past): Promise<Map<string, PlanVersion[]>> {
+async function readVersions(paths: readonly string[], past: ProjectHistory): Promise<Map<string, PlanVersion[]>> {
   const edits = await findVersions(past.history, past.touching, paths);
   const contents = await past.history.readVersions(edits);
   const read = edits.flatMap(({ of: plan, commit, path, committedAt: time }, index) => {

@@ -1,14 +1,13 @@
-import { uniq } from 'es-toolkit';
+import { uniqBy } from 'es-toolkit';
 import { count, enumerate } from '../../../core/wording.js';
 import { details, status, table, type Document, type Inline } from '../../../report/document.js';
-import type { Assessed, Assessment } from '../assessment.js';
+import { formatRatio, isWorse, type AssessedMilestone, type RatioAssessment, type RatioScore } from '../assessment.js';
 import { isPeriod } from '../model.js';
-import { formatRatio, isWorse, type Score } from '../score.js';
-import { commitTable, flagStatus, leftOutDetails, milestoneName, nameInProse, nouns, title } from './pieces.js';
 import { taskReviews } from './red-reviews.js';
+import { commitTable, flagStatus, leftOutDetails, milestoneName, nameInProse, nouns, title } from './shared-blocks.js';
 
 /** The milestones that a change touches, before and after. */
-export function changeDocument(assessment: Assessment): Document {
+export function changeDocument(assessment: RatioAssessment): Document {
   const { milestones, changed, thresholds, source, leftOut } = assessment;
   const touched = milestones.filter(({ before }) => before);
   const worse = touched.filter(({ before, flag }) => before && isWorse(flag, before.flag));
@@ -17,10 +16,8 @@ export function changeDocument(assessment: Assessment): Document {
   const fixes = touched
     .filter((milestone) => !turnedRed.includes(milestone))
     .flatMap(({ entries }) => entries.filter(({ work, verdict }) => verdict.corrective && changed?.has(work.sha)));
-  const distinctFixes = uniq(fixes.map(({ work }) => work)).flatMap(
-    (work) => fixes.find((fix) => fix.work === work) ?? [],
-  );
-  const cell = (score: Score | undefined): Inline[] =>
+  const distinctFixes = uniqBy(fixes, ({ work }) => work);
+  const cell = (score: RatioScore | undefined): Inline[] =>
     score?.total
       ? [flagStatus(score.flag), ` ${formatRatio(score.ratio, thresholds)} (${score.corrective} of ${score.total})`]
       : ['no commits'];
@@ -46,7 +43,11 @@ export function changeDocument(assessment: Assessment): Document {
   };
 }
 
-function verdictOn(touched: readonly Assessed[], worse: readonly Assessed[], { source }: Assessment): Inline[] {
+function verdictOn(
+  touched: readonly AssessedMilestone[],
+  worse: readonly AssessedMilestone[],
+  { source }: RatioAssessment,
+): Inline[] {
   if (touched.length === 0) return [status('muted', `This change adds no commit to any ${nouns[source]}`), '.'];
   if (worse.length === 0)
     return [
@@ -56,14 +57,6 @@ function verdictOn(touched: readonly Assessed[], worse: readonly Assessed[], { s
   const isRed = worse.some(({ flag, isRemainder }) => flag === 'red' && !isRemainder);
   // A release or a quarter is judged against the repository's usual ratio, so its flag alone asks nothing of anyone.
   const tone = isPeriod(source) ? 'muted' : isRed ? 'bad' : 'caution';
-  return [
-    status(
-      tone,
-      `This change takes ${enumerate(
-        worse.map((milestone) => `${nameInProse(milestone)} to ${milestone.flag}`),
-        3,
-      )}`,
-    ),
-    '.',
-  ];
+  const moves = worse.map((milestone) => `${nameInProse(milestone)} to ${milestone.flag}`);
+  return [status(tone, `This change takes ${enumerate(moves, 3)}`), '.'];
 }

@@ -1,13 +1,12 @@
 import { count } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
-import type { Assessed, Assessment } from '../assessment.js';
-import { isPeriod, recentPeriods, type Entry, type Place } from '../model.js';
+import { formatRatio, isWorse, type AssessedMilestone, type RatioAssessment } from '../assessment.js';
+import { isFix, isPeriod, recentPeriods, type Entry, type Place } from '../model.js';
 import { nameTasks } from '../review/debt-notes.js';
-import { sharingFixes } from '../review/review.js';
+import { groupBySharedFixes } from '../review/review.js';
 import { causeNames } from '../review/root-cause.js';
-import { formatRatio, isWorse } from '../score.js';
 
-export function findingsOf(assessment: Assessment): Finding[] {
+export function findingsOf(assessment: RatioAssessment): Finding[] {
   const { milestones, source, changed } = assessment;
   if (changed) return milestones.flatMap((milestone) => worsened(milestone, assessment));
   const current = isPeriod(source) ? milestones.slice(-recentPeriods) : milestones;
@@ -15,20 +14,20 @@ export function findingsOf(assessment: Assessment): Finding[] {
 }
 
 /** Red is a warning only where someone planned the milestone. */
-function levelOf({ flag, isRemainder }: Assessed, { source }: Assessment): Finding['level'] {
+function levelOf({ flag, isRemainder }: AssessedMilestone, { source }: RatioAssessment): Finding['level'] {
   return flag === 'red' && !isPeriod(source) && !isRemainder ? 'warning' : 'notice';
 }
 
-function redFlags(milestone: Assessed, assessment: Assessment): Finding[] {
+function redFlags(milestone: AssessedMilestone, assessment: RatioAssessment): Finding[] {
   if (milestone.flag !== 'red') return [];
-  const fixes = milestone.entries.filter(({ verdict }) => verdict.corrective);
+  const fixes = milestone.entries.filter(isFix);
   const flag: Finding = {
     rule: 'red-milestone',
     level: levelOf(milestone, assessment),
     message: `${milestone.id} is red: ${figures(milestone, assessment)}.`,
     ...locate([...milestone.reviews.map(({ task }) => task?.place).slice(0, 1), milestone.place], fixes),
   };
-  const tasks = sharingFixes(milestone.reviews).flatMap((group): Finding[] => {
+  const tasks = groupBySharedFixes(milestone.reviews).flatMap((group): Finding[] => {
     const [{ task, diagnosis, fixes: own }] = group;
     if (!diagnosis) return [];
     const message = `${nameTasks(group)} of ${milestone.id} needed ${count(own.length, 'fix', 'fixes')}. Root cause: ${causeNames[diagnosis.cause]}.`;
@@ -37,23 +36,26 @@ function redFlags(milestone: Assessed, assessment: Assessment): Finding[] {
   return [flag, ...tasks];
 }
 
-function worsened(milestone: Assessed, assessment: Assessment): Finding[] {
+function worsened(milestone: AssessedMilestone, assessment: RatioAssessment): Finding[] {
   const { before, flag, id } = milestone;
   if (!before || !isWorse(flag, before.flag)) return [];
   const added = milestone.entries.filter(({ work }) => assessment.changed?.has(work.sha));
-  const fixes = added.filter(({ verdict }) => verdict.corrective);
-  const culprits = fixes.length > 0 ? fixes : added;
+  const fixes = added.filter(isFix);
+  const responsible = fixes.length > 0 ? fixes : added;
   return [
     {
       rule: 'flag-worsened',
       level: levelOf(milestone, assessment),
       message: `This change takes ${id} from ${before.flag} to ${flag}: ${figures(milestone, assessment)}.`,
-      ...locate([...culprits.flatMap(({ tasks }) => tasks.map(({ place }) => place)), milestone.place], culprits),
+      ...locate([...responsible.flatMap(({ tasks }) => tasks.map(({ place }) => place)), milestone.place], responsible),
     },
   ];
 }
 
-function figures({ corrective, total, ratio }: Assessed, { source, usual, thresholds }: Assessment): string {
+function figures(
+  { corrective, total, ratio }: AssessedMilestone,
+  { source, usual, thresholds }: RatioAssessment,
+): string {
   const beside =
     isPeriod(source) && usual !== undefined ? `; this repository's usual ratio is ${usual.toFixed(2)}` : '';
   return `${corrective} of its ${count(total, 'commit')} ${corrective === 1 ? 'is' : 'are'} corrective (${formatRatio(ratio, thresholds)})${beside}`;

@@ -1,5 +1,6 @@
-import { compareText, groupBy } from '../../../core/collections.js';
+import { mostCommon } from '../../../core/collections.js';
 import { count, enumerate } from '../../../core/wording.js';
+import { parseConventional } from '../../../project/commits/conventional.js';
 import {
   commitLink,
   details,
@@ -12,21 +13,20 @@ import {
   type Block,
   type Phrase,
 } from '../../../report/document.js';
-import { parseConventional } from '../../../project/commits/conventional.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import type { Assessed } from '../assessment.js';
-import type { Entry } from '../model.js';
+import type { AssessedMilestone } from '../assessment.js';
+import { isFix, type Entry } from '../model.js';
 import { debtNotes, nameTasks } from '../review/debt-notes.js';
-import { sharingFixes } from '../review/review.js';
+import { groupBySharedFixes } from '../review/review.js';
 import { causeNames, type Diagnosis } from '../review/root-cause.js';
-import { commitTable, linked, milestoneName } from './pieces.js';
+import { commitTable, linked, milestoneName } from './shared-blocks.js';
 
 const mostReviewsUnfolded = 3;
 const mostPeriodsReviewed = 3;
 const mostPeriodFixesShown = 40;
 
 /** The breakdown of each red milestone by task, and then the notes for the next plan. */
-export function taskReviews(red: readonly Assessed[]): Block[] {
+export function taskReviews(red: readonly AssessedMilestone[]): Block[] {
   if (red.length === 0) return [];
   const [first, others] = [red.slice(0, mostReviewsUnfolded), red.slice(mostReviewsUnfolded)];
   return [
@@ -38,8 +38,8 @@ export function taskReviews(red: readonly Assessed[]): Block[] {
   ];
 }
 
-function taskReview(milestone: Assessed): Block[] {
-  const groups = sharingFixes(milestone.reviews);
+function taskReview(milestone: AssessedMilestone): Block[] {
+  const groups = groupBySharedFixes(milestone.reviews);
   const rows = groups.map((group) => {
     const [{ task, fixes, diagnosis }] = group;
     return [
@@ -63,17 +63,17 @@ function taskReview(milestone: Assessed): Block[] {
 
 function evidenceOf(diagnosis: Diagnosis | undefined): Phrase {
   if (!diagnosis) return '';
-  if (diagnosis.evidence.length === 0) return 'Too thin to tell. A `Root-Cause:` trailer on a fix settles it.';
+  if (diagnosis.evidence.length === 0) return 'Too little evidence. A `Root-Cause:` trailer on a fix settles it.';
   const signs = diagnosis.evidence
     .slice(0, 3)
     .map(({ text, commit }) => (commit === undefined ? text : [commitLink(commit), ` ${text}`]));
   return joinPhrases(signs, '; ');
 }
 
-/** Releases and quarters have no tasks, so the newest red ones show their fixes and where those gather. */
-export function periodReviews(redNewestFirst: readonly Assessed[]): Block[] {
+/** Releases and quarters have no tasks, so the newest red ones show their fixes and the areas that have most. */
+export function periodReviews(redNewestFirst: readonly AssessedMilestone[]): Block[] {
   return redNewestFirst.slice(0, mostPeriodsReviewed).map(({ id, entries }) => {
-    const fixes = entries.filter(({ verdict }) => verdict.corrective).reverse();
+    const fixes = entries.filter(isFix).reverse();
     const part =
       fixes.length > mostPeriodFixesShown ? ` (the newest ${mostPeriodFixesShown} here, all in the JSON)` : '';
     return details(`The ${count(fixes.length, 'corrective commit')} of ${id}${part}`, [
@@ -84,21 +84,10 @@ export function periodReviews(redNewestFirst: readonly Assessed[]): Block[] {
 }
 
 function mostCorrectedAreas(fixes: readonly Entry[]): Block[] {
-  const areas = [
-    ...groupBy(
-      fixes.flatMap(({ work }) => areaOf(subjectOf(work.message)) ?? []),
-      (area) => area,
-    ),
-  ]
-    .filter(([, group]) => group.length > 1)
-    .sort(([a, first], [b, second]) => second.length - first.length || compareText(a, b));
-  return areas.length === 0
-    ? []
-    : [
-        paragraph(
-          `Most corrected: ${enumerate(areas.slice(0, 5).map(([area, { length }]) => `\`${area}\` (${length})`))}.`,
-        ),
-      ];
+  const areas = mostCommon(fixes.flatMap(({ work }) => areaOf(subjectOf(work.message)) ?? []))
+    .filter(([, times]) => times > 1)
+    .map(([area, times]) => `\`${area}\` (${times})`);
+  return areas.length === 0 ? [] : [paragraph(`Most corrected: ${enumerate(areas.slice(0, 5))}.`)];
 }
 
 /** The scope of "fix(cart): …", or the area of "cart: fix …". */

@@ -10,20 +10,19 @@ import {
   type Document,
   type Phrase,
 } from '../../../report/document.js';
-import type { Assessed, Assessment } from '../assessment.js';
+import { formatRatio, type AssessedMilestone, type RatioAssessment } from '../assessment.js';
 import { isPeriod, recentPeriods } from '../model.js';
-import { formatRatio } from '../score.js';
-import { flagStatus, leftOutDetails, milestoneName, nameInProse, nouns, title } from './pieces.js';
 import { periodReviews, taskReviews } from './red-reviews.js';
+import { flagStatus, leftOutDetails, milestoneName, nameInProse, nouns, title } from './shared-blocks.js';
 
 const mostRowsUnfolded = recentPeriods;
 const mostFlagsUnfolded = 30;
 const mostBars = 12;
 
 /** `first` is the number of a GitHub milestone to put before the others. */
-export function repositoryDocument(assessment: Assessment, first?: number): Document {
+export function repositoryDocument(assessment: RatioAssessment, first?: number): Document {
   const { source, milestones, leftOut, remarks } = assessment;
-  const isFirst = ({ number }: Assessed): number => Number(first !== undefined && number === first);
+  const isFirst = ({ number }: AssessedMilestone): number => Number(first !== undefined && number === first);
   const inOrder = (isPeriod(source) ? milestones.toReversed() : milestones).toSorted((a, b) => isFirst(b) - isFirst(a));
   const red = inOrder.filter(({ flag }) => flag === 'red');
   const worstFirst = red.toSorted(
@@ -33,7 +32,7 @@ export function repositoryDocument(assessment: Assessment, first?: number): Docu
   const hasCommits = milestones.some(({ total }) => total > 0);
   return {
     title,
-    ...(isPeriod(source) ? periodOpening(inOrder, assessment) : planOpening(worstFirst, assessment)),
+    ...(isPeriod(source) ? periodHeadline(inOrder, assessment) : planHeadline(worstFirst, assessment)),
     blocks: [
       ...(hasCommits ? [...ratioTables(inOrder, worstFirst, assessment, isFirst), ...chart(assessment)] : []),
       ...(isPeriod(source)
@@ -45,13 +44,13 @@ export function repositoryDocument(assessment: Assessment, first?: number): Docu
   };
 }
 
-type Opening = Pick<Document, 'verdict' | 'nextStep'>;
+type Headline = Pick<Document, 'verdict' | 'nextStep'>;
 
-function planOpening(red: readonly Assessed[], assessment: Assessment): Opening {
+function planHeadline(red: readonly AssessedMilestone[], assessment: RatioAssessment): Headline {
   const { milestones, thresholds } = assessment;
   const judged = milestones.filter(({ flag }) => flag !== 'too-few');
   const watched = judged.filter(({ flag }) => flag === 'watch');
-  const named = (some: readonly Assessed[]): string =>
+  const named = (some: readonly AssessedMilestone[]): string =>
     enumerate(
       some.map(({ id, ratio }) => `${id} (${formatRatio(ratio, thresholds)})`),
       3,
@@ -81,7 +80,7 @@ function planOpening(red: readonly Assessed[], assessment: Assessment): Opening 
   };
 }
 
-function periodOpening(newestFirst: readonly Assessed[], assessment: Assessment): Opening {
+function periodHeadline(newestFirst: readonly AssessedMilestone[], assessment: RatioAssessment): Headline {
   const { usual, thresholds, source } = assessment;
   const latest = newestFirst.find(({ flag }) => flag !== 'too-few');
   if (!latest) return tooFew(assessment);
@@ -107,7 +106,7 @@ function periodOpening(newestFirst: readonly Assessed[], assessment: Assessment)
   };
 }
 
-function tooFew({ milestones, thresholds, source, origin }: Assessment): Opening {
+function tooFew({ milestones, thresholds, source, origin }: RatioAssessment): Headline {
   if (milestones.every(({ total }) => total === 0)) {
     return {
       verdict: [status('muted', 'Unknown'), `: no counted commit belongs to a milestone from ${origin}.`],
@@ -125,12 +124,12 @@ function tooFew({ milestones, thresholds, source, origin }: Assessment): Opening
 
 /** A long list shows the newest periods, or the milestones that have a flag, or only the worst, and folds the rest away. */
 function ratioTables(
-  inOrder: readonly Assessed[],
-  worstFirst: readonly Assessed[],
-  { source, thresholds }: Assessment,
-  isFirst: (milestone: Assessed) => number,
+  inOrder: readonly AssessedMilestone[],
+  worstFirst: readonly AssessedMilestone[],
+  { source, thresholds }: RatioAssessment,
+  isFirst: (milestone: AssessedMilestone) => number,
 ): Block[] {
-  const ratioTable = (milestones: readonly Assessed[]): Block =>
+  const ratioTable = (milestones: readonly AssessedMilestone[]): Block =>
     table(
       ['Milestone', numeric('Total commits'), numeric('Corrective'), numeric('Ratio'), 'Flag', '95% interval'],
       milestones.map((milestone) => {
@@ -170,7 +169,7 @@ function ratioTables(
   ];
 }
 
-function chart({ milestones, thresholds, source }: Assessment): Block[] {
+function chart({ milestones, thresholds, source }: RatioAssessment): Block[] {
   const bars = milestones.filter(({ flag }) => flag !== 'too-few').slice(-mostBars);
   if (bars.length === 0) return [];
   const series = [
@@ -192,7 +191,7 @@ function chart({ milestones, thresholds, source }: Assessment): Block[] {
   ];
 }
 
-function method({ origin, thresholds: { watch, red, 'min-commits': fewest }, source }: Assessment): string {
+function method({ origin, thresholds: { watch, red, 'min-commits': fewest }, source }: RatioAssessment): string {
   const bands = `A ratio is healthy under ${watch.toFixed(2)} and red over ${red.toFixed(2)}, given at least ${count(fewest, 'commit')}.`;
   const caution = isPeriod(source)
     ? ' Without a plan red is only a notice, since 0.25 is about average for open source.'

@@ -1,12 +1,11 @@
 import { round } from 'es-toolkit';
 import { subjectOf } from '../../../sources/history/commits.js';
-import type { Assessed, Assessment } from '../assessment.js';
-import { isPeriod, type Work } from '../model.js';
+import type { AssessedMilestone, RatioAssessment, RatioScore } from '../assessment.js';
+import { isFix, isPeriod, type Work } from '../model.js';
 import { debtNotes } from '../review/debt-notes.js';
-import type { Score } from '../score.js';
 
 /** The `result` of the JSON. */
-export function resultOf({ source, milestones, leftOut, usual }: Assessment): object {
+export function resultOf({ source, milestones, leftOut, usual }: RatioAssessment): object {
   return {
     source,
     usualRatio: usual === undefined ? null : round(usual, 4),
@@ -15,7 +14,7 @@ export function resultOf({ source, milestones, leftOut, usual }: Assessment): ob
   };
 }
 
-function milestoneJson(milestone: Assessed, listsCommits: boolean): object {
+function milestoneJson(milestone: AssessedMilestone, listsCommits: boolean): object {
   const { id, title, before, reviews, entries, flag } = milestone;
   return {
     id,
@@ -40,19 +39,17 @@ function milestoneJson(milestone: Assessed, listsCommits: boolean): object {
         tasks: tasks.map((task) => task.id),
       })),
     }),
-    corrections: entries
-      .filter(({ verdict }) => verdict.corrective)
-      .map(({ work, verdict, tasks }) => ({
-        commit: work.sha,
-        subject: subjectOf(work.message),
-        reason: verdict.reason,
-        tasks: tasks.map((task) => task.id),
-      })),
+    corrections: entries.filter(isFix).map(({ work, verdict, tasks }) => ({
+      commit: work.sha,
+      subject: subjectOf(work.message),
+      reason: verdict.reason,
+      tasks: tasks.map((task) => task.id),
+    })),
     debtNotes: flag === 'red' && reviews.length > 0 ? debtNotes(id, reviews) : [],
   };
 }
 
-function scoreJson({ total, corrective, ratio, interval, flag }: Score): object {
+function scoreJson({ total, corrective, ratio, interval, flag }: RatioScore): object {
   return {
     total,
     corrective,

@@ -3,7 +3,7 @@ import { count, enumerate, enumerateAsCode, shorten } from '../../../core/wordin
 import { parseConventional } from '../../../project/commits/conventional.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Entry, Task } from '../model.js';
-import { sharingFixes, type TaskReview } from './review.js';
+import { groupBySharedFixes, type TaskReview } from './review.js';
 import type { Cause } from './root-cause.js';
 
 const advice: Record<Cause, (task: Task | undefined) => string> = {
@@ -23,7 +23,7 @@ const saysNothing = /\b(?:review|PR) (?:feedback|comments|findings)$/i;
 
 /** One note for each task that needed repeated fixes, written to be pasted into the next plan's open risks. */
 export function debtNotes(milestoneId: string, reviews: readonly TaskReview[]): string[] {
-  const groups = sharingFixes(reviews);
+  const groups = groupBySharedFixes(reviews);
   const repeated = groups.filter(([{ fixes, diagnosis }]) => fixes.length > 1 || diagnosis);
   if (repeated.length === 0) {
     const ids = groups.flat().flatMap(({ task }) => task?.id ?? []);

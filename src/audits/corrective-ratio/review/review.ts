@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
-import { append, compareNaturally, compareText, groupBy } from '../../../core/collections.js';
+import { mostCommon, append, compareNaturally, groupBy } from '../../../core/collections.js';
 import type { FileChange } from '../../../sources/history/history.js';
-import type { Entry, Milestone, Task } from '../model.js';
+import { isFix, type Entry, type Milestone, type Task } from '../model.js';
 import { declaredCause, diagnose, isAuthoredCode, type Diagnosis } from './root-cause.js';
 
 export interface TaskReview {
@@ -36,7 +36,7 @@ export function reviewTasks(
     const fixes = entries.filter(isFix);
     const inferred = (): Diagnosis | undefined => {
       if (!task || !changes || fixes.length < fewestFixesToDiagnose) return undefined;
-      return diagnose({ task, entries, changes, neighbours: milestone.tasks.filter((other) => other !== task) });
+      return diagnose({ task, entries, changes, otherTasks: milestone.tasks.filter((other) => other !== task) });
     };
     const declared = task && fixes.length > 0 ? declaredCause(entries) : undefined;
     return {
@@ -56,7 +56,7 @@ export function reviewTasks(
 }
 
 /** Tasks that one pull request did together share all their fixes, and are shown once. */
-export function sharingFixes(reviews: readonly TaskReview[]): [TaskReview, ...TaskReview[]][] {
+export function groupBySharedFixes(reviews: readonly TaskReview[]): [TaskReview, ...TaskReview[]][] {
   const corrected = reviews.filter(({ fixes }) => fixes.length > 0);
   const keyOf = ({ fixes, diagnosis }: TaskReview): string =>
     JSON.stringify([diagnosis?.cause, fixes.map(({ work }) => [work.sha, work.message])]);
@@ -70,16 +70,11 @@ function entriesByTask({ entries }: Milestone): Map<Task | undefined, Entry[]> {
   return byTask;
 }
 
-function isFix({ verdict }: Entry): boolean {
-  return verdict.corrective;
-}
-
 function mostFixed(fixes: readonly Entry[], changes: ReadonlyMap<string, FileChange[]>): string[] {
   const paths = uniq(fixes.map(({ work }) => work.sha)).flatMap(
     (sha) => changes.get(sha)?.map(({ path }) => path) ?? [],
   );
-  return [...groupBy(paths.filter(isAuthoredCode), (path) => path)]
-    .sort(([a, first], [b, second]) => second.length - first.length || compareText(a, b))
+  return mostCommon(paths.filter(isAuthoredCode))
     .slice(0, mostFilesNamed)
     .map(([path]) => path);
 }

@@ -1,10 +1,10 @@
 import { sum } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count, shorten } from '../../../core/wording.js';
+import { listsFile } from '../../../project/plans/task-rows.js';
 import { isGenerated, isLockfile, isMarkdown } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
-import type { Entry, Task } from '../model.js';
-import { listsFile } from '../../../project/plans/task-rows.js';
+import { isFix, type Entry, type Task } from '../model.js';
 
 export const causeNames = {
   'oversized-task': 'oversized task',
@@ -17,26 +17,26 @@ export const causeNames = {
 
 export type Cause = keyof typeof causeNames;
 
-export interface Evidence {
+export interface CauseEvidence {
   text: string;
   commit?: string;
 }
 
 export interface Diagnosis {
   cause: Cause;
-  evidence: Evidence[];
+  evidence: CauseEvidence[];
 }
 
-export interface TaskHistory {
+export interface TaskCommits {
   task: Task;
   /** All its commits, oldest first. */
   entries: readonly Entry[];
   /** The other tasks of its milestone. */
-  neighbours: readonly Task[];
+  otherTasks: readonly Task[];
   changes: ReadonlyMap<string, FileChange[]>;
 }
 
-interface Sign extends Evidence {
+interface CauseSign extends CauseEvidence {
   cause: Cause;
   /** A cause needs 2: one plain statement or measurement, or two hints. */
   weight: 1 | 2;
@@ -101,7 +101,7 @@ export function declaredCause(entries: readonly Entry[]): Diagnosis | undefined 
 }
 
 /** The cause with the most evidence. Too little of it, or a tie, leaves the task unclassified. */
-export function diagnose(history: TaskHistory): Diagnosis {
+export function diagnose(history: TaskCommits): Diagnosis {
   const signs = [...wordSigns(history), ...sizeSigns(history), ...fileSigns(history), ...rewordingSigns(history)];
   const [best, second] = [...groupBy(signs, ({ cause }) => cause)]
     .map(([cause, evidence]) => ({ cause, evidence, weight: sum(evidence.map(({ weight }) => weight)) }))
@@ -110,13 +110,9 @@ export function diagnose(history: TaskHistory): Diagnosis {
   return { cause: best.cause, evidence: best.evidence.map(({ text, commit }) => ({ text, commit })) };
 }
 
-function fixesOf({ entries }: TaskHistory): Entry[] {
-  return entries.filter(({ verdict }) => verdict.corrective);
-}
-
-function wordSigns(history: TaskHistory): Sign[] {
-  return fixesOf(history).flatMap(({ work }) =>
-    wording.flatMap(([cause, statement, hint]): Sign[] => {
+function wordSigns(history: TaskCommits): CauseSign[] {
+  return history.entries.filter(isFix).flatMap(({ work }) =>
+    wording.flatMap(([cause, statement, hint]): CauseSign[] => {
       const stated = statement.exec(work.message)?.[0];
       const words = stated ?? hint.exec(work.message)?.[0];
       return words === undefined
@@ -126,69 +122,47 @@ function wordSigns(history: TaskHistory): Sign[] {
   );
 }
 
-function sizeSigns({ task, entries, changes }: TaskHistory): Sign[] {
+function sizeSigns({ task, entries, changes }: TaskCommits): CauseSign[] {
   // A commit that serves several tasks says nothing of the size of one.
   const commits = new Set(
     entries.filter(({ verdict, tasks }) => !verdict.corrective && tasks.length === 1).map(({ work }) => work.sha),
   );
   const written = [...commits].flatMap((sha) => changes.get(sha) ?? []).filter(({ path }) => isAuthoredCode(path));
   const lines = sum(written.map(({ additions = 0, deletions = 0 }) => additions + deletions));
-  const signs: Sign[] = [];
-  if (lines > mostLines) {
-    const files = new Set(written.map(({ path }) => path)).size;
-    signs.push({
-      cause: 'oversized-task',
-      weight: 2,
-      text: `its own work changed ${count(lines, 'line')} in ${count(files, 'file')}`,
-    });
-  }
-  if (task.files.length >= mostFiles)
-    signs.push({
-      cause: 'oversized-task',
-      weight: 2,
-      text: `the plan lists ${count(task.files.length, 'file')} for it`,
-    });
-  return signs;
+  const files = new Set(written.map(({ path }) => path)).size;
+  return [
+    lines > mostLines && `its own work changed ${count(lines, 'line')} in ${count(files, 'file')}`,
+    task.files.length >= mostFiles && `the plan lists ${count(task.files.length, 'file')} for it`,
+  ].flatMap((text): CauseSign[] => (text ? [{ cause: 'oversized-task', weight: 2, text }] : []));
 }
 
-function fileSigns(history: TaskHistory): Sign[] {
-  const { task, neighbours, changes } = history;
+function fileSigns(history: TaskCommits): CauseSign[] {
+  const { task, otherTasks, changes } = history;
   const layerOf = (path = ''): string | undefined =>
     new RegExp(`[./_-](${layers})[./_-]`, 'i').exec(`/${path}`)?.[1]?.toLowerCase();
-  const strangers = task.files.length === 0 ? [] : neighbours.filter(({ id }) => !task.dependsOn.includes(id));
+  const unrelatedTasks = task.files.length === 0 ? [] : otherTasks.filter(({ id }) => !task.dependsOn.includes(id));
   // A squash shows the files of all its commits together, and so of no one fix.
-  const fixes = fixesOf(history).filter(({ work, tasks }) => !work.squashed && tasks.length === 1);
-  return fixes.flatMap(({ work: { sha: commit } }): Sign[] => {
+  const fixes = history.entries.filter(isFix).filter(({ work, tasks }) => !work.squashed && tasks.length === 1);
+  return fixes.flatMap(({ work: { sha: commit } }): CauseSign[] => {
     const changed = changes.get(commit) ?? [];
     const moved = changed.find(
       ({ path, previousPath }) => layerOf(previousPath) && layerOf(path) && layerOf(path) !== layerOf(previousPath),
     );
-    if (moved)
-      return [
-        {
-          cause: 'wrong-layer-prescription',
-          weight: 2,
-          text: `moves \`${moved.previousPath ?? ''}\` to \`${moved.path}\``,
-          commit,
-        },
-      ];
+    if (moved) {
+      const text = `moves \`${moved.previousPath ?? ''}\` to \`${moved.path}\``;
+      return [{ cause: 'wrong-layer-prescription', weight: 2, text, commit }];
+    }
     for (const { path } of changed.filter((change) => !listsFile(task, change.path))) {
-      const owner = strangers.find((other) => listsFile(other, path));
-      if (owner)
-        return [
-          {
-            cause: 'missing-dependency',
-            weight: 1,
-            text: `changes \`${path}\`, a file of ${owner.id}, on which it is not said to depend`,
-            commit,
-          },
-        ];
+      const owner = unrelatedTasks.find((other) => listsFile(other, path));
+      if (!owner) continue;
+      const text = `changes \`${path}\`, a file of ${owner.id}, which is not listed as a dependency`;
+      return [{ cause: 'missing-dependency', weight: 1, text, commit }];
     }
     return [];
   });
 }
 
-function rewordingSigns({ task, entries }: TaskHistory): Sign[] {
+function rewordingSigns({ task, entries }: TaskCommits): CauseSign[] {
   const reworded = task.rewordedAt !== undefined && task.rewordedAt > (entries[0]?.work.position ?? Infinity);
   return reworded
     ? [{ cause: 'ambiguous-acceptance-criteria', weight: 1, text: 'the plan reworded it after work began' }]

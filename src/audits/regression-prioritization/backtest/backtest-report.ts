@@ -1,5 +1,5 @@
 import { sum } from 'es-toolkit';
-import { count, enumerateAsCode } from '../../../core/wording.js';
+import { count, enumerateAsCode, percent } from '../../../core/wording.js';
 import {
   code,
   commitLink,
@@ -12,15 +12,14 @@ import {
   type Block,
   type Document,
 } from '../../../report/document.js';
-import { percent } from '../wording.js';
 import { baselineTitles, type BaselineName } from './baselines.js';
-import { caughtWithin, measuresOf, type Measures } from './measures.js';
+import { caughtWithin, measuresOf, type OrderMeasures } from './measures.js';
 import type { BudgetOutcome, Replay, ScoredBuild } from './replay.js';
 
-export interface Comparison extends Measures {
+export interface BaselineComparison extends OrderMeasures {
   /** The builds that have both a failing and a passing test, after the warm-up. */
   scored: number;
-  baselines: Record<BaselineName, Measures>;
+  baselines: Record<BaselineName, OrderMeasures>;
 }
 
 /** With fewer failing builds than this, a figure is mostly luck. */
@@ -28,12 +27,12 @@ export const fewestScored = 10;
 
 const baselineNames = Object.keys(baselineTitles) as BaselineName[];
 
-export function compare(builds: readonly ScoredBuild[]): Comparison {
+export function compare(builds: readonly ScoredBuild[]): BaselineComparison {
   const baselines = baselineNames.map((name) => [name, measuresOf(builds.map(({ baselines }) => baselines[name]))]);
   return {
     ...measuresOf(builds.map(({ model }) => model)),
     scored: builds.length,
-    baselines: Object.fromEntries(baselines) as Comparison['baselines'],
+    baselines: Object.fromEntries(baselines) as BaselineComparison['baselines'],
   };
 }
 
@@ -90,8 +89,8 @@ export function backtestDocument(replayed: Replay, model: string): Document {
   };
 }
 
-function comparisonTable(comparison: Comparison, model: string): Block {
-  const figures = ({ apfd, apfdc, caught }: Measures): string[] => [
+function comparisonTable(comparison: BaselineComparison, model: string): Block {
+  const figures = ({ apfd, apfdc, caught }: OrderMeasures): string[] => [
     ...[apfd, apfdc].map((value) => value?.toFixed(3) ?? '–'),
     ...[caught[10], caught[25], caught[50]].map(percent),
   ];

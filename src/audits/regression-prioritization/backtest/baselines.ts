@@ -3,7 +3,7 @@ import { fingerprint } from '../../../core/plain-data.js';
 import { median } from '../../../core/statistics.js';
 import type { Build } from '../../../results/build.js';
 
-interface Past {
+interface TestStats {
   /** The failure average at a rate of 0.1. */
   rate: number;
   durationMs: number;
@@ -16,7 +16,7 @@ const scores = {
   mostRecentlyFailed: ({ runsSinceFailure }) => 1 / (1 + runsSinceFailure),
   decayedRatePerDuration: ({ rate, durationMs }) => (rate + 0.001) / durationMs,
   random: () => 0,
-} satisfies Record<string, (past: Past) => number>;
+} satisfies Record<string, (past: TestStats) => number>;
 
 export type BaselineName = keyof typeof scores;
 
@@ -29,16 +29,16 @@ export const baselineTitles: Record<BaselineName, string> = {
 
 /** The simple orders that a model has to beat. They keep their own counts, so that no change to the model moves them. */
 export class Baselines {
-  readonly #past = new Map<string, Past>();
+  readonly #past = new Map<string, TestStats>();
   #builds = 0;
 
   order(name: BaselineName, tests: readonly string[]): string[] {
     const typicalMs = median(tests.flatMap((id) => this.#past.get(id)?.durationMs ?? [])) ?? 1;
-    const unknown: Past = { rate: 0, durationMs: typicalMs, runsSinceFailure: Infinity };
+    const unknown: TestStats = { rate: 0, durationMs: typicalMs, runsSinceFailure: Infinity };
     const draw = randomNumbers(parseInt(fingerprint(this.#builds).slice(0, 7), 16));
     return tests
-      .map((id) => ({ id, score: scores[name](this.#past.get(id) ?? unknown), luck: draw() }))
-      .sort((a, b) => b.score - a.score || a.luck - b.luck || compareText(a.id, b.id))
+      .map((id) => ({ id, score: scores[name](this.#past.get(id) ?? unknown), tieBreaker: draw() }))
+      .sort((a, b) => b.score - a.score || a.tieBreaker - b.tieBreaker || compareText(a.id, b.id))
       .map(({ id }) => id);
   }
 

@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { round, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { NothingToAnalyse } from '../../../core/errors.js';
-import { defineCommand } from '../../audit.js';
 import { loadBuilds } from '../../../results/history.js';
+import { locateNamedFile } from '../../../sources/files/named-files.js';
+import { defineCommand } from '../../audit.js';
 import { budgetSchema } from '../rank/budget.js';
 import { auditName, orderingSettings } from '../settings.js';
 import { backtestDocument, compare, fewestScored, savedShare } from './backtest-report.js';
@@ -28,7 +27,8 @@ export const backtestCommand = defineCommand({
   flags: ['history', 'orders', 'model', 'budget'],
   async run(context, settings) {
     const { history, budget, orders } = settings;
-    const builds = history === undefined ? await loadBuilds(context) : readHistoryFile(locate(context.root, history));
+    const builds =
+      history === undefined ? await loadBuilds(context) : readHistoryFile(locateNamedFile(context.root, history));
     if (builds.length === 0) {
       throw history === undefined
         ? new NothingToAnalyse('No test results are stored.', 'Store some with `hindsight record`, or give --history.')
@@ -63,8 +63,3 @@ export const backtestCommand = defineCommand({
     };
   },
 });
-
-/** A relative path may be meant from the current folder or from the project's. */
-function locate(root: string, path: string): string {
-  return existsSync(path) || !existsSync(resolve(root, path)) ? path : resolve(root, path);
-}

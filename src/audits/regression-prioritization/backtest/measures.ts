@@ -11,7 +11,7 @@ export interface BuildScore {
 }
 
 /** Means over builds. Null where no build could be scored. */
-export interface Measures {
+export interface OrderMeasures {
   apfd: number | null;
   apfdc: number | null;
   /** The share of failing builds that were caught within 10, 25 and 50% of their time. */
@@ -43,7 +43,7 @@ export function scorerFor({ tests, durations, failed }: Build): (order: readonly
   };
 }
 
-export function measuresOf(scores: readonly BuildScore[]): Measures {
+export function measuresOf(scores: readonly BuildScore[]): OrderMeasures {
   return {
     apfd: meanOf(scores.map(({ apfd }) => apfd)),
     apfdc: meanOf(scores.map(({ apfdc }) => apfdc)),

@@ -1,8 +1,8 @@
 import { sum } from 'es-toolkit';
-import { globMatcher } from '../../../sources/files/globs.js';
 import type { Build } from '../../../results/build.js';
 import type { Knowledge, Question } from '../../../results/model/knowledge.js';
 import { followRenames, learn, noKnowledge } from '../../../results/model/learn.js';
+import { globMatcher } from '../../../sources/files/globs.js';
 import { orderTests, type RankedTest } from '../model/order.js';
 import { mustRun, selectWithin } from '../rank/budget.js';
 import { runAllMatcher } from '../rank/run-all.js';
@@ -43,7 +43,7 @@ export interface Replay {
 
 export const usualBudgets = ['10%', '25%', '50%'];
 
-/** The first builds only teach. */
+/** The first builds train the model, and are not scored. */
 const warmUpShare = 0.1;
 
 /** Orders each build from the builds before it, and only then looks at its results. */

@@ -1,34 +1,30 @@
 /* What the modes rank, record and report take from regression memory. Without history, each gives nothing and a note. */
 import { uniq, uniqBy } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
-import { code, details, heading, paragraph, type Block, type Inline } from '../../../report/document.js';
-import type { Finding } from '../../../report/findings.js';
-import { GitFailure } from '../../../sources/git/git.js';
-import type { Command } from '../../audit.js';
 import type { Context } from '../../../project/context.js';
-import type { Build } from '../../../results/build.js';
-import { loadBuilds } from '../../../results/history.js';
-import type { RankedTest } from '../model/order.js';
-import { originCommand } from './commands/origin.js';
-import { poolExportCommand, poolImportCommand } from './commands/pool.js';
-import { regressionsCommand } from './commands/regressions.js';
-import { riskCommand } from './commands/risk.js';
-import { similarCommand } from './commands/similar.js';
 import { findHotspots } from '../../../regressions/hotspots/find-hotspots.js';
 import { openMemory } from '../../../regressions/memory.js';
-import { storeRecords, syncPool } from '../../../regressions/remember.js';
-import { scorecardBlocks, scorecardOf } from './report/scorecard.js';
-import { memoryBlocks, memoryJson, memorySummary, memoryVerdicts } from './report/sections.js';
-import { judgeChange } from './judge-change.js';
 import { isAlarm, type RiskLevel } from '../../../regressions/risk/levels.js';
-import { riskBlocks, riskJson, riskVerdict } from './report/risk.js';
-import { subjectOf } from '../../../regressions/risk/subject.js';
-import { mostSuggestedTests } from './suggest-tests.js';
+import { changeToRate } from '../../../regressions/risk/rated-change.js';
+import { scorecardOf } from '../../../regressions/scorecard.js';
 import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
-import { answerBlocks, answerJson, answerOf } from './report/similar.js';
-import { fixDiffs } from '../../../regressions/similar/fix-diffs.js';
-import { createLookup, wordsOf } from '../../../regressions/similar/matching.js';
+import { createLookup, errorWordsOf } from '../../../regressions/similar/matching.js';
+import { storeRecords, syncPool } from '../../../regressions/store-memory.js';
 import { updateFrom } from '../../../regressions/stored.js';
+import { code, details, heading, paragraph, type Block, type Inline } from '../../../report/document.js';
+import type { Finding } from '../../../report/findings.js';
+import type { Build } from '../../../results/build.js';
+import { loadBuilds } from '../../../results/history.js';
+import { GitFailure } from '../../../sources/git/git.js';
+import type { Command } from '../../audit.js';
+import type { RankedTest } from '../model/order.js';
+import { originCommand } from './origin.js';
+import { regressionsCommand } from './overview-command.js';
+import { scorecardBlocks, memoryBlocks, memoryJson, memorySummary, memoryVerdicts } from './overview-report.js';
+import { poolExportCommand, poolImportCommand } from './pool.js';
+import { riskCommand } from './risk-command.js';
+import { judgeChange, riskBlocks, riskJson, riskVerdict, mostSuggestedTests } from './risk-report.js';
+import { similarCommand, answerBlocks, answerJson, answersTo } from './similar.js';
 
 export { memoryConfig };
 
@@ -41,7 +37,7 @@ export const memoryCommands: Command[] = [
   poolImportCommand,
 ];
 
-interface Section {
+interface ReportPart {
   blocks: Block[];
   /** To be spread into the mode's own result. */
   result: object;
@@ -52,10 +48,10 @@ export interface ChangeRisk {
   hotSpots: Map<string, number>;
   /** Undefined where the change's size is not known. */
   level: RiskLevel | undefined;
-  section(rankedTests: readonly RankedTest[]): (Section & { summary: Inline[]; findings: Finding[] }) | undefined;
+  section(rankedTests: readonly RankedTest[]): (ReportPart & { summary: Inline[]; findings: Finding[] }) | undefined;
 }
 
-const nothing: Section = { blocks: [], result: {} };
+const nothing: ReportPart = { blocks: [], result: {} };
 const most = { failures: 20, shownFailures: 5, matches: 3 };
 
 export function assessChange(
@@ -65,16 +61,16 @@ export function assessChange(
 ): Promise<ChangeRisk> {
   const unrated: ChangeRisk = { hotSpots: new Map(), level: undefined, section: () => undefined };
   return withHistory(context, unrated, async () => {
-    const whole = await subjectOf(context);
+    const whole = await changeToRate(context);
     const named = new Set(changedPaths);
-    const subject = { ...whole, files: whole.files.filter(({ path }) => named.has(path)) };
-    const memory = await openMemory(context, settings, { at: subject.base });
+    const rated = { ...whole, files: whole.files.filter(({ path }) => named.has(path)) };
+    const memory = await openMemory(context, settings, { at: rated.base });
     const hotspots = await findHotspots(context, memory);
     const hotSpots = new Map(hotspots.map(({ path, score }) => [path, score]));
-    for (const { path, previousPath = path } of subject.files) hotSpots.set(path, hotSpots.get(previousPath) ?? 0);
-    if (!memory.rules.predictsRisk || subject.files.length === 0) return { ...unrated, hotSpots };
+    for (const { path, previousPath = path } of rated.files) hotSpots.set(path, hotSpots.get(previousPath) ?? 0);
+    if (!memory.rules.predictsRisk || rated.files.length === 0) return { ...unrated, hotSpots };
 
-    const { assessment, findings } = await judgeChange(context, memory, hotspots, subject);
+    const { assessment, findings } = await judgeChange(context, memory, hotspots, rated);
     return {
       hotSpots,
       level: assessment.level,
@@ -101,25 +97,21 @@ export function similarFailures(
   context: Context,
   settings: MemorySettings,
   failures: readonly { test: string; name: string; message: string }[],
-): Promise<Section> {
+): Promise<ReportPart> {
   if (failures.length === 0) return Promise.resolve(nothing);
   return withHistory(context, nothing, async () => {
     const memory = await openMemory(context, settings, { at: context.change?.base });
     const lookUp = createLookup(memory.kept, memory.pool);
     const distinct = uniqBy(
       failures.filter(({ message }) => message !== ''),
-      ({ test, message }) => [test, ...wordsOf(message.split('\n', 1).join(''))].join(' '),
+      ({ test, message }) => [test, ...errorWordsOf(message.split('\n', 1).join(''))].join(' '),
     );
-    const lookups = distinct.slice(0, most.failures).map(({ test, name, message }) => {
-      const lookup = lookUp({ text: message, test });
-      return { test, name, lookup: { ...lookup, matches: lookup.matches.slice(0, most.matches) } };
+    const lookups = distinct.slice(0, most.failures).map(({ test, message }) => lookUp({ text: message, test }));
+    const answers = (await answersTo(memory, lookups, most.matches)).map((answer, index) => {
+      const { test = '', name = '' } = distinct[index] ?? {};
+      return { test, name, answer };
     });
-    const diffs = await fixDiffs(
-      memory,
-      lookups.flatMap(({ lookup }) => lookup.matches.map(({ regression }) => regression)),
-    );
-    const answers = lookups.map(({ test, name, lookup }) => ({ test, name, answer: answerOf(memory, lookup, diffs) }));
-    // Many tests may fail for one reason, which is told once.
+    // Many tests may fail for one reason, which is shown once.
     const matched = answers.filter(({ answer }) => answer.matches.length > 0);
     const seen = uniqBy(matched, ({ answer }) => answer.matches[0]?.regression).slice(0, most.shownFailures);
     const blocks = seen.flatMap(({ test, name, answer }) => [
@@ -144,12 +136,12 @@ export async function rememberRegressions(context: Context): Promise<void> {
   if (context.run.onDefaultBranch) await storeRecords(context, updateFrom(await loadBuilds(context)));
 }
 
-/** Undefined where there is no history, or neither a build nor a regression to tell of. */
+/** Undefined where there is no history, or neither a build nor a regression to report. */
 export function memoryReport(
   context: Context,
   settings: MemorySettings,
   { builds, timeSaved }: { builds: readonly Build[]; timeSaved: number | undefined },
-): Promise<(Section & { summary: Inline[]; verdicts: string[] }) | undefined> {
+): Promise<(ReportPart & { summary: Inline[]; verdicts: string[] }) | undefined> {
   return withHistory(context, undefined, async () => {
     const memory = await openMemory(context, settings, { builds });
     if (builds.length + memory.regressions.length === 0) return undefined;

@@ -31,7 +31,7 @@ export interface RankedTest {
 const scoreLimits = [8, 6, 4];
 const chanceLimits = [0.2, 0.05, 0.015];
 /** In a small or shaky suite every test passes those limits, so a test must also stand out from the safest. */
-const timesTheSafest = [4, 2, 1.5];
+const leastRatioToSafest = [4, 2, 1.5];
 /** In a suite that hardly ever fails every chance is small, yet the change's own tests are the ones to watch. */
 const closeEnoughForHigh = 0.6;
 
@@ -47,7 +47,7 @@ export function orderTests(knowledge: Knowledge, question: Question, { model, we
   });
   const safest = probabilities.reduce((lowest, probability) => Math.min(lowest, probability), 1);
   const limits = chanceLimits.map((limit, index) =>
-    Math.max(limit, Math.min(0.5, safest * (timesTheSafest[index] ?? 1))),
+    Math.max(limit, Math.min(0.5, safest * (leastRatioToSafest[index] ?? 1))),
   );
   const allFactors = model === 'weighted' ? factorsOf(knowledge, question, tests) : [];
 

@@ -1,6 +1,5 @@
 import type { Context } from '../../../project/context.js';
-import { closeness } from '../structure/closeness.js';
-import { structuralSignals, type StructuralSignal } from '../structure/signals.js';
+import { closeness, structuralSignals, type StructuralSignal } from '../structure/signals.js';
 
 export interface Nearness {
   /** From 0 to 1, for the tests that the code's structure ties to the change. */

@@ -1,5 +1,5 @@
 import { round } from 'es-toolkit';
-import { count, duration } from '../../../core/wording.js';
+import { count, duration, percent } from '../../../core/wording.js';
 import {
   details,
   heading,
@@ -14,7 +14,7 @@ import {
 } from '../../../report/document.js';
 import { findingList, type Finding } from '../../../report/findings.js';
 import type { RankedTest } from '../model/order.js';
-import { percent, testLabel } from '../wording.js';
+import { testLabel } from '../wording.js';
 import { totalMs } from './budget.js';
 import type { Ranking } from './ranking.js';
 import { notableHotSpot } from './reasons.js';

@@ -1,11 +1,11 @@
-import { statSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { memoize } from 'es-toolkit';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/plain-data.js';
-import { streamReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import type { Context } from '../../../project/context.js';
 import type { RecordedRun } from '../../../results/build.js';
+import { modifiedAt } from '../../../sources/files/named-files.js';
+import { streamReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import { Collector } from './collector.js';
 
 /** Reads old reports as past runs of the default branch, oldest first: one run for each file or each folder. */
@@ -28,9 +28,7 @@ export async function readPastRuns(
   const runs = groups.flatMap(([key, reports]): RecordedRun[] => {
     const results = collectors.get(key)?.results(meanSetupMs);
     if (!results?.tests.length) return [];
-    const times = reports.map(
-      ({ path, startedAt }) => startedAt ?? statSync(resolve(context.root, path)).mtimeMs / 1000,
-    );
+    const times = reports.map(({ path, startedAt }) => startedAt ?? modifiedAt(resolve(context.root, path)));
     return [
       {
         // Importing the same reports again adds nothing.

@@ -4,14 +4,14 @@ import { NothingToAnalyse } from '../../../core/errors.js';
 import { count } from '../../../core/wording.js';
 import { joinPhrases, status, type Document, type Inline } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';
+import { StoredHistory } from '../../../results/history.js';
 import { defineCommand } from '../../audit.js';
 import { timeSaved } from '../backtest/backtest-report.js';
 import { replayLatest } from '../backtest/replay.js';
-import { StoredHistory } from '../../../results/history.js';
 import { memoryConfig, memoryReport } from '../memory/index.js';
 import { findCandidates } from '../rank/candidates.js';
 import { auditName, orderingSettings, testsSetting } from '../settings.js';
-import { effectivenessBlocks, effectivenessOf, type Effectiveness } from './effectiveness.js';
+import { effectivenessBlocks, testEffectivenessOf, type TestEffectiveness } from './effectiveness.js';
 
 const reportPath = 'docs/test-readiness/regressions.md';
 
@@ -37,27 +37,27 @@ export const reportCommand = defineCommand({
       );
     }
     const { files, unmapped } = await findCandidates(context, knowledge, settings.tests);
-    const tests = effectivenessOf(knowledge, [...files, ...unmapped]);
-    const troubled = tests.filter(({ status }) => status !== 'passing');
+    const tests = testEffectivenessOf(knowledge, [...files, ...unmapped]);
+    const unreliable = tests.filter(({ status }) => status !== 'passing');
 
     const document: Document = {
       title: 'Regressions',
-      verdict: joinPhrases([...(memory ? [memory.summary] : []), standingOf(tests)], ' '),
-      nextStep: troubled.length > 0 ? 'Mend the failing and flaky tests first: they hide new failures.' : undefined,
+      verdict: joinPhrases([...(memory ? [memory.summary] : []), summariseTests(tests)], ' '),
+      nextStep: unreliable.length > 0 ? 'Fix the failing and flaky tests first: they hide new failures.' : undefined,
       blocks: [
         ...(builds.length > 0 ? effectivenessBlocks(tests, knowledge, replayed) : []),
         ...(memory?.blocks ?? []),
       ],
     };
     const verdicts = [
-      ...troubled.map(({ id, status }) => `${id}: ${status}`),
+      ...unreliable.map(({ id, status }) => `${id}: ${status}`),
       `results: ${builds.length === 0 ? 'none' : saved === undefined ? 'few' : 'enough'}`,
       ...(memory?.verdicts ?? []),
     ];
     return {
       audit: auditName,
       document,
-      findings: troubled.map(findingOf),
+      findings: unreliable.map(findingOf),
       notes: [],
       // Without git's history, half a report would replace a whole one.
       partial: !memory && context.run.commit !== undefined,
@@ -72,15 +72,15 @@ export const reportCommand = defineCommand({
   },
 });
 
-function standingOf(tests: readonly Effectiveness[]): Inline[] {
+function summariseTests(tests: readonly TestEffectiveness[]): Inline[] {
   if (tests.length === 0) return [status('muted', 'No test results are stored'), '.'];
-  const having = (wanted: Effectiveness['status']): number => tests.filter((test) => test.status === wanted).length;
+  const having = (wanted: TestEffectiveness['status']): number => tests.filter((test) => test.status === wanted).length;
   const [failing, flaky] = [having('failing'), having('flaky')];
   const tone = failing > 0 ? 'bad' : flaky > 0 ? 'caution' : 'good';
   return [status(tone, `${failing} failing and ${flaky} flaky`), ` of ${count(tests.length, 'recorded test')}.`];
 }
 
-function findingOf({ id, unmapped, status }: Effectiveness): Finding {
+function findingOf({ id, unmapped, status }: TestEffectiveness): Finding {
   const path = unmapped ? undefined : id;
   return status === 'failing'
     ? { rule: 'failing-test', level: 'warning', message: `\`${id}\` fails on the default branch.`, path }

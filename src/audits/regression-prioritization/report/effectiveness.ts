@@ -1,14 +1,14 @@
 import { round, sum } from 'es-toolkit';
 import { compareText } from '../../../core/collections.js';
-import { count, duration } from '../../../core/wording.js';
+import { count, duration, percent } from '../../../core/wording.js';
 import { details, heading, numeric, paragraph, status, table, type Block } from '../../../report/document.js';
-import { budgetTable, fewestScored, timeSaved } from '../backtest/backtest-report.js';
-import type { Replay } from '../backtest/replay.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
 import { knownFlakyCases } from '../../../results/model/standing.js';
-import { percent, testLabel } from '../wording.js';
+import { budgetTable, fewestScored, timeSaved } from '../backtest/backtest-report.js';
+import type { Replay } from '../backtest/replay.js';
+import { testLabel } from '../wording.js';
 
-export interface Effectiveness {
+export interface TestEffectiveness {
   id: string;
   unmapped: boolean;
   runs: number;
@@ -25,9 +25,9 @@ const rowsInView = 15;
 const mostRows = 1000;
 
 /** The recorded ones among `tests`, the failing and flaky ones first, and then the best detectors. */
-export function effectivenessOf(knowledge: Knowledge, tests: readonly string[]): Effectiveness[] {
+export function testEffectivenessOf(knowledge: Knowledge, tests: readonly string[]): TestEffectiveness[] {
   return tests
-    .flatMap((id): Effectiveness[] => {
+    .flatMap((id): TestEffectiveness[] => {
       const history = knowledge.tests.get(id);
       if (!history) return [];
       const { unmapped, runs, failures, flakyRuns, durationMs } = history;
@@ -55,7 +55,11 @@ export function effectivenessOf(knowledge: Knowledge, tests: readonly string[]):
     );
 }
 
-export function effectivenessBlocks(tests: readonly Effectiveness[], knowledge: Knowledge, replayed: Replay): Block[] {
+export function effectivenessBlocks(
+  tests: readonly TestEffectiveness[],
+  knowledge: Knowledge,
+  replayed: Replay,
+): Block[] {
   if (tests.length === 0) {
     return [
       heading('Test effectiveness'),
@@ -89,7 +93,7 @@ export function effectivenessBlocks(tests: readonly Effectiveness[], knowledge: 
   ];
 }
 
-function testTable(tests: readonly Effectiveness[]): Block {
+function testTable(tests: readonly TestEffectiveness[]): Block {
   const tones = { failing: 'bad', flaky: 'caution', passing: 'good' } as const;
   return table(
     ['Test', 'Status', ...['Runs', 'Detection rate', 'Flakiness', 'Duration'].map(numeric)],

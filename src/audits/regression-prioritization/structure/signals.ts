@@ -1,12 +1,13 @@
 import { memoize, uniq } from 'es-toolkit';
 import { count, enumerateAsCode } from '../../../core/wording.js';
-import type { Route } from '../../../project/imports/import-graph.js';
-import { languageOf, readImportGraph } from '../../../project/imports/read-imports.js';
 import type { Context } from '../../../project/context.js';
+import type { Route } from '../../../project/imports/import-graph.js';
+import { languageOf, readImportGraph, type ReadingLimit } from '../../../project/imports/read-imports.js';
+import { mebibyte } from '../../../sources/files/limits.js';
+import { folderOf, upwardsFrom } from '../../../sources/files/paths.js';
 import { findCoChanges, type CoChange } from './co-change.js';
 import { nameMatcher, type NameMatch } from './naming.js';
 import { readUsage } from './read-usage.js';
-import { readingLimit } from './reading-limit.js';
 import { unreachedFiles } from './unreached.js';
 import type { Usage } from './usage.js';
 
@@ -122,5 +123,32 @@ function signalOf(route?: Route, usage?: Usage, name?: NameMatch, history?: CoCh
     coChange: history?.strength ?? 0,
     reasons: ties.map(({ reason }) => reason),
     reaches: uniq(ties.map(({ path }) => path)),
+  };
+}
+
+/** From 0 to 1: how closely a test is tied to a change by the code's structure alone. */
+export function closeness({ usage, importDistance, naming, coChange }: StructuralSignal): number {
+  const byImports = importDistance === undefined ? 0 : 1 / importDistance;
+  return 0.45 * Math.sqrt(usage) + 0.2 * byImports + 0.2 * naming + 0.15 * Math.sqrt(coChange);
+}
+
+/**
+ * Keeps a run without a cache to about a second. The changed files are read first, and then those that are named most
+ * like them or lie deepest in their folders.
+ */
+export function readingLimit(
+  changedPaths: readonly string[],
+  testCount: number,
+  likeness: (path: string) => number,
+): ReadingLimit {
+  const changed = new Set(changedPaths);
+  const changedFolders = new Set(changedPaths.flatMap((path) => upwardsFrom(folderOf(path))));
+  const sharedDepth = memoize(
+    (folder: string) => upwardsFrom(folder).filter((above) => changedFolders.has(above)).length,
+  );
+  return {
+    // The larger the suite, the more of that time goes to opening files and to ranking them.
+    bytes: Math.max(16 * mebibyte, 64 * mebibyte - 2500 * testCount),
+    priority: (path) => (changed.has(path) ? Number.MAX_VALUE : likeness(path) + 0.1 * sharedDepth(folderOf(path))),
   };
 }

@@ -3,14 +3,14 @@ import { fingerprint, isFields } from '../../core/plain-data.js';
 import { maskSecrets } from '../../core/secrets.js';
 import { parseCategory } from '../faults/categories.js';
 import { importedKey } from '../records/ids.js';
-import type { Account } from '../records/regression.js';
+import type { ExternalRecord } from '../records/regression.js';
 import { firstValueAt, listAt, pathsAt, shaAt, textAt, timeAt } from './fields.js';
 
-const mended = ['fixed', 'verified', 'resolved', 'closed'];
+const fixedStatuses = ['fixed', 'verified', 'resolved', 'closed'];
 const foundByTests = ['automated_test', 'ci_cd'];
 
 /** A REG record in any of aiwg's shapes: nested under `record`, flat, or an incident. Undefined without an id. */
-export function recordAccount(data: unknown): Account | undefined {
+export function readRegRecord(data: unknown): ExternalRecord | undefined {
   const id = textAt(data, 'regression_id', 'id', 'record.id')?.toUpperCase();
   const record = firstValueAt(data, 'record') ?? data;
   if (id === undefined || !/^REG-\d[\w-]{0,40}$/.test(id) || !isFields(record)) return undefined;
@@ -32,7 +32,7 @@ export function recordAccount(data: unknown): Account | undefined {
   const fixedAt = timeAt(record, 'resolution.fix_applied_at', 'resolution.resolved_date', 'fixed');
   const cause = textAt(record, 'resolution.root_cause', 'analysis.root_cause', 'root_cause');
   const error = textAt(record, 'error', 'error_message', 'current.behavior');
-  const account: Account = {
+  const external: ExternalRecord = {
     source: 'aiwg',
     key: importedKey(id),
     id,
@@ -51,7 +51,7 @@ export function recordAccount(data: unknown): Account | undefined {
       timeAt(record, 'detection.detected_at', 'detection.date', 'detection_date', 'detected') ??
       timeAt(data, 'metadata.created_at'),
     fixedAt,
-    open: !mended.includes(status ?? '') && fixCommit === undefined && fixedAt === undefined,
+    open: !fixedStatuses.includes(status ?? '') && fixCommit === undefined && fixedAt === undefined,
     caughtBy:
       method === undefined || foundByTests.includes(method)
         ? pathsAt(record, 'detection.test_case', 'detection.test_name')
@@ -59,19 +59,19 @@ export function recordAccount(data: unknown): Account | undefined {
     escaped: method === undefined ? undefined : !foundByTests.includes(method),
     falseAlarm: status === 'false_positive',
   };
-  const facts = [status, account.title, error, fixCommit, introducer, account.detectedAt];
-  return facts.some((fact) => fact !== undefined) ? account : undefined;
+  const facts = [status, external.title, error, fixCommit, introducer, external.detectedAt];
+  return facts.some((fact) => fact !== undefined) ? external : undefined;
 }
 
-/** One account for each error that a debugging session met. Undefined where the data is no session. */
-export function sessionAccounts(data: unknown): Account[] | undefined {
+/** One record for each error that a debugging session met. Undefined where the data is no session. */
+export function readSessionRecords(data: unknown): ExternalRecord[] | undefined {
   const session = firstValueAt(data, 'debug_memory') ?? data;
   const id = textAt(session, 'session_id');
   if (id === undefined || !Array.isArray(firstValueAt(session, 'executions'))) return undefined;
 
   const attempts = listAt(session, 'executions');
   const errorsIn = (attempt: unknown): string[] => listAt(attempt, 'failures').map(errorOf);
-  return uniq(attempts.flatMap(errorsIn)).map((error): Account => {
+  return uniq(attempts.flatMap(errorsIn)).map((error): ExternalRecord => {
     const failing = attempts.filter((attempt) => errorsIn(attempt).includes(error));
     const failures = failing
       .flatMap((attempt) => listAt(attempt, 'failures'))

@@ -2,15 +2,15 @@ import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../core/errors.js';
+import type { Context } from '../../project/context.js';
 import { readText } from '../../sources/files/file-tree.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { parseYamlFile } from '../../sources/files/yaml-file.js';
 import { readMarkdown } from '../../sources/markdown/document.js';
 import { cellOf, findColumn } from '../../sources/markdown/tables.js';
-import type { Context } from '../../project/context.js';
-import type { Account } from '../records/regression.js';
-import { recordAccount, sessionAccounts } from './accounts.js';
+import type { ExternalRecord } from '../records/regression.js';
 import { listAt, textAt } from './fields.js';
+import { readRegRecord, readSessionRecords } from './record-formats.js';
 
 type Project = Pick<Context, 'root' | 'workTree' | 'caveats'>;
 
@@ -27,8 +27,8 @@ const registerColumns = {
 };
 
 /** A file or a record that cannot be read is named in a note, and the rest are read. */
-export async function readAiwgAccounts(project: Project, folders: readonly string[]): Promise<Account[]> {
-  const accounts: Account[] = [];
+export async function readAiwgRecords(project: Project, folders: readonly string[]): Promise<ExternalRecord[]> {
+  const externals: ExternalRecord[] = [];
   for (const path of await listRecordFiles(project.root, folders)) {
     const skip = (problem: string): void => {
       project.caveats.note(`${problem} It was skipped.`);
@@ -37,9 +37,9 @@ export async function readAiwgAccounts(project: Project, folders: readonly strin
       const entries = entriesOf(path, (await readText(project.workTree, path)) ?? '');
       if (entries.length === 0) skip(`${path} holds no regression record.`);
       entries.forEach((entry, index) => {
-        const read = sessionAccounts(entry) ?? recordAccount(entry);
+        const read = readSessionRecords(entry) ?? readRegRecord(entry);
         const place = entries.length > 1 ? `Entry ${index + 1} of ${path}` : path;
-        if (read) accounts.push(...[read].flat());
+        if (read) externals.push(...[read].flat());
         else
           skip(
             `${place} is neither a regression record, with a REG id and a status, cause or fix, nor a debugging session.`,
@@ -50,7 +50,7 @@ export async function readAiwgAccounts(project: Project, folders: readonly strin
       skip(error.problem);
     }
   }
-  return accounts;
+  return externals;
 }
 
 /** From the disk, since debug memory is often kept out of git. */
@@ -85,7 +85,7 @@ function markdownEntries(path: string, text: string): unknown[] {
   const { lines, blocks } = readMarkdown(path, text);
   const yaml = blocks[0]?.kind === 'frontMatter' ? lines.slice(0, blocks[0].lastLine - 1).join('\n') : '';
   const frontMatter = yaml && parseYamlFile(path, yaml, 'failsafe').data;
-  if (recordAccount(frontMatter)) return [frontMatter];
+  if (readRegRecord(frontMatter)) return [frontMatter];
   return blocks.flatMap(({ table }) => {
     if (!table) return [];
     const columns = Object.entries(registerColumns).map(([field, names]) => [field, findColumn(table, names)] as const);

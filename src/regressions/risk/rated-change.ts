@@ -1,11 +1,11 @@
+import type { Context } from '../../project/context.js';
+import { roleOf } from '../../project/roles.js';
 import { readTexts, commitTree, type FileTree } from '../../sources/files/file-tree.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { FileChange } from '../../sources/history/history.js';
-import type { Context } from '../../project/context.js';
-import { roleOf } from '../../project/roles.js';
 
 /** The change whose risk is asked for. */
-export interface Subject {
+export interface RatedChange {
   /** Nothing after this commit is learnt from. */
   base: string;
   baseFiles: FileTree;
@@ -13,7 +13,7 @@ export interface Subject {
 }
 
 /** The context's change or, where there is none, the edits to tracked files that are not committed yet. */
-export async function subjectOf(context: Context): Promise<Subject> {
+export async function changeToRate(context: Context): Promise<RatedChange> {
   const { change } = context;
   if (change)
     return {
@@ -30,7 +30,7 @@ export async function subjectOf(context: Context): Promise<Subject> {
 }
 
 /** The head commit as a change. Undefined for a repository's first. */
-export async function lastCommit(context: Context): Promise<Subject | undefined> {
+export async function lastCommit(context: Context): Promise<RatedChange | undefined> {
   const repository = await context.repository();
   const history = new GitHistory(repository);
   const base = await history.resolve(`${repository.head}^`);
@@ -56,7 +56,7 @@ async function withSizes({ files }: Context, changed: FileChange[]): Promise<Fil
 /** The first line that the change alters in each of these files. A file that it removes is absent. */
 export async function firstChangedLines(
   context: Context,
-  { baseFiles, files }: Subject,
+  { baseFiles, files }: RatedChange,
   paths: readonly string[],
 ): Promise<Map<string, number>> {
   const oldPathOf = (path: string): string => files.find((file) => file.path === path)?.previousPath ?? path;

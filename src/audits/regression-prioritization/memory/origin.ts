@@ -1,15 +1,15 @@
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { UsageError } from '../../../../core/errors.js';
-import { count, shorten } from '../../../../core/wording.js';
-import { commitLink, table, type Phrase } from '../../../../report/document.js';
-import type { Git } from '../../../../sources/git/git.js';
-import { subjectOf } from '../../../../sources/history/commits.js';
-import { noCache } from '../../../../state/cache.js';
-import { defineCommand } from '../../../audit.js';
-import { loadTimeline, type Timeline } from '../../../../regressions/history/timeline.js';
-import { Blame } from '../../../../regressions/origin/blame.js';
-import { reportOf } from './report-of.js';
+import { UsageError } from '../../../core/errors.js';
+import { count, shorten } from '../../../core/wording.js';
+import { loadTimeline, type Timeline } from '../../../regressions/history/timeline.js';
+import { Blame } from '../../../regressions/origin/blame.js';
+import { commitLink, table, type Phrase } from '../../../report/document.js';
+import type { Git } from '../../../sources/git/git.js';
+import { subjectOf } from '../../../sources/history/commits.js';
+import { noCache } from '../../../state/cache.js';
+import { defineCommand } from '../../audit.js';
+import { reportOf } from '../wording.js';
 
 interface Origin {
   fix: string;

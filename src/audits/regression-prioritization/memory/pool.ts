@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { count } from '../../../../core/wording.js';
-import { code, numeric, table, type Block } from '../../../../report/document.js';
-import { defineCommand } from '../../../audit.js';
-import { loadBuilds } from '../../../../results/history.js';
-import { nameOf } from '../../../../regressions/faults/categories.js';
-import { openMemory } from '../../../../regressions/memory.js';
-import { exportOf, readPoolSource, storeImports, writeExport } from '../../../../regressions/pool/exchange.js';
-import { mergePool, type PoolPattern } from '../../../../regressions/pool/shapes.js';
-import { memoryConfig } from '../../../../regressions/settings.js';
-import { reportOf } from './report-of.js';
+import { count } from '../../../core/wording.js';
+import { nameOf } from '../../../regressions/faults/categories.js';
+import { openMemory } from '../../../regressions/memory.js';
+import { exportOf, readPoolSource, storeImports, writeExport } from '../../../regressions/pool/exchange.js';
+import { mergePool, type PoolPattern } from '../../../regressions/pool/shapes.js';
+import { memoryConfig } from '../../../regressions/settings.js';
+import { code, numeric, table, type Block } from '../../../report/document.js';
+import { loadBuilds } from '../../../results/history.js';
+import { defineCommand } from '../../audit.js';
+import { reportOf } from '../wording.js';
 
 export const poolExportCommand = defineCommand({
   name: 'pool export',

@@ -1,31 +1,32 @@
-import { groupBy } from '../../../../core/collections.js';
-import { count, isoDay } from '../../../../core/wording.js';
+import { groupBy } from '../../../core/collections.js';
+import { count, percent, isoDay } from '../../../core/wording.js';
+import { nameOf } from '../../../regressions/faults/categories.js';
+import { bandOf, hotspotJson, recommendationsFor } from '../../../regressions/hotspots/advice.js';
+import type { Hotspot } from '../../../regressions/hotspots/score.js';
+import type { Memory } from '../../../regressions/memory.js';
+import { effectivenessOf, patternJson, type Pattern } from '../../../regressions/patterns/patterns.js';
+import { templates } from '../../../regressions/patterns/templates.js';
+import { monthlyCounts, regressionJson, type Regression } from '../../../regressions/records/regression.js';
+import type { ScorecardEntry } from '../../../regressions/scorecard.js';
 import {
+  heading,
+  status,
+  table,
   code,
   commitLink,
   details,
   fileLink,
-  heading,
   joinPhrases,
   list,
   numeric,
   paragraph,
   strong,
-  table,
   type Block,
   type Inline,
   type Phrase,
-} from '../../../../report/document.js';
-import { nameOf } from '../../../../regressions/faults/categories.js';
-import { bandOf, hotspotJson, recommendationsFor } from '../../../../regressions/hotspots/advice.js';
-import type { Hotspot } from '../../../../regressions/hotspots/score.js';
-import type { Memory } from '../../../../regressions/memory.js';
-import { effectivenessOf, patternJson, type Pattern } from '../../../../regressions/patterns/patterns.js';
-import { templates } from '../../../../regressions/patterns/templates.js';
-import { regressionJson, type Regression } from '../../../../regressions/records/regression.js';
+} from '../../../report/document.js';
+import { describeHours, tooLittleData, percentIfKnown } from '../wording.js';
 import { fixLink } from './similar.js';
-import { describeHours, percent } from '../../wording.js';
-import { percentIfKnown, tooLittleData } from './figures.js';
 
 const shown = { hotspots: 10, advisedHotspots: 5, regressions: 50, months: 12 };
 const leastShownScore = 2;
@@ -226,15 +227,17 @@ function detectionOf({ caughtBy, escaped }: Regression): Phrase {
   return escaped === undefined ? 'unknown' : escaped ? 'no test: it escaped' : 'a test';
 }
 
-/** Every month from the first regression to the last. */
-export function monthlyCounts(regressions: readonly Regression[]): { month: string; regressions: number }[] {
-  const byMonth = groupBy(regressions, ({ time }) => {
-    const date = new Date(time * 1000);
-    return date.getUTCFullYear() * 12 + date.getUTCMonth();
-  });
-  const first = Math.min(...byMonth.keys());
-  return Array.from({ length: Math.max(...byMonth.keys()) - first + 1 }, (_, offset) => ({
-    month: `${Math.floor((first + offset) / 12)}-${String(((first + offset) % 12) + 1).padStart(2, '0')}`,
-    regressions: byMonth.get(first + offset)?.length ?? 0,
-  }));
+export function scorecardBlocks(scores: readonly ScorecardEntry[]): Block[] {
+  return [
+    heading('Scorecard'),
+    table(
+      ['Measure', 'Here', 'Target', 'Basis'],
+      scores.map(({ measure, value, target, met, basis }) => [
+        measure,
+        value === null ? tooLittleData : status(met ? 'good' : 'caution', percent(value)),
+        target,
+        basis,
+      ]),
+    ),
+  ];
 }

@@ -1,17 +1,17 @@
 import { uniq } from 'es-toolkit';
 import { NothingToAnalyse } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
+import type { Context } from '../../project/context.js';
 import { isCiInfrastructure } from '../../project/roles.js';
 import type { PullRequest } from '../../sources/forge/forge.js';
 import { newestFirst } from '../../sources/history/commits.js';
 import type { Commit, History, Preview, TouchOptions } from '../../sources/history/history.js';
-import type { Context } from '../../project/context.js';
 import type { Work } from './model.js';
 import { linkCommits, type CommitGraph } from './work/commit-graph.js';
 import { listWork } from './work/list-work.js';
 
 /** The history as it will be once any change under review is merged. */
-export interface Past {
+export interface ProjectHistory {
   history: History;
   graph: CommitGraph;
   work: Work[];
@@ -23,7 +23,7 @@ export interface Past {
 }
 
 /** `visit` is shown every commit, as early as can be. */
-export async function readPast(context: Context, visit?: Preview): Promise<Past> {
+export async function readProjectHistory(context: Context, visit?: Preview): Promise<ProjectHistory> {
   const { change } = context;
   const { history, head } = await context.history();
   context.log.progress('Reading the history');

@@ -11,7 +11,7 @@ const MERGE =
 const FIX_BRANCH = /\b(?:(?:bug|hot)?fix(?:es)?|bugs?|revert)\b/i;
 
 /** The verdict where a tool wrote the subject from another commit's or a branch's name, so that its words mislead. */
-export function borrowedSubjectVerdict({ subject, body }: MessageParts): Verdict | undefined {
+export function generatedSubjectVerdict({ subject, body }: MessageParts): Verdict | undefined {
   if (SQUASH.test(subject)) return verdictOn(body);
 
   // The commit is what the change that it brings in was.

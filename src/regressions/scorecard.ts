@@ -1,15 +1,12 @@
 import { round, sum } from 'es-toolkit';
-import { daysBetween } from '../../../../core/time.js';
-import { count } from '../../../../core/wording.js';
-import { heading, status, table, type Block } from '../../../../report/document.js';
-import type { Memory } from '../../../../regressions/memory.js';
-import { effectivenessOf, probationDays } from '../../../../regressions/patterns/patterns.js';
-import { isAlarm, levelsInTurn } from '../../../../regressions/risk/levels.js';
-import { replayHistory } from '../../../../regressions/risk/replay.js';
-import { percent } from '../../wording.js';
-import { tooLittleData } from './figures.js';
+import { daysBetween } from '../core/time.js';
+import { count, percent } from '../core/wording.js';
+import type { Memory } from './memory.js';
+import { effectivenessOf, observationDays } from './patterns/patterns.js';
+import { isAlarm, levelsInOrder } from './risk/levels.js';
+import { replayHistory } from './risk/replay.js';
 
-export interface Score {
+export interface ScorecardEntry {
   measure: string;
   /** From 0 to 1. Null with too little data. */
   value: number | null;
@@ -22,7 +19,7 @@ export interface Score {
 const leastReviewed = 10;
 const judgedChanges = { least: 50, most: 2000, leastFaulty: 5 };
 
-export function scorecardOf(memory: Memory, timeSaved: number | undefined): Score[] {
+export function scorecardOf(memory: Memory, timeSaved: number | undefined): ScorecardEntry[] {
   const { accuracy, falseAlarms } = predictionScores(memory);
   return [
     patternAccuracy(memory),
@@ -46,7 +43,7 @@ function score(
   target: number,
   value: number | undefined,
   basis: string,
-): Score {
+): ScorecardEntry {
   const met = value === undefined ? null : side === 'over' ? value > target : value < target;
   return {
     measure,
@@ -57,7 +54,7 @@ function score(
   };
 }
 
-function patternAccuracy({ regressions }: Memory): Score {
+function patternAccuracy({ regressions }: Memory): ScorecardEntry {
   const reviewed = regressions.filter(({ guessedCategory }) => guessedCategory !== undefined);
   const right = reviewed.filter(({ category, guessedCategory }) => category === guessedCategory).length;
   const enough = reviewed.length >= leastReviewed;
@@ -67,26 +64,26 @@ function patternAccuracy({ regressions }: Memory): Score {
   return score('Pattern accuracy', 'over', 0.85, enough ? right / reviewed.length : undefined, basis);
 }
 
-function templateSuccess({ patterns }: Memory): Score {
+function templateSuccess({ patterns }: Memory): ScorecardEntry {
   const judged = sum(patterns.map((pattern) => pattern.judged));
   const held = sum(patterns.map((pattern) => pattern.held));
   const basis =
     judged === 0
-      ? `Needs fixes of a pattern that are ${probationDays} days old.`
+      ? `Needs fixes of a pattern that are ${observationDays} days old.`
       : `After ${held} of ${count(judged, 'fix', 'fixes')} of a pattern, the fault did not come back.`;
   return score('Template success', 'over', 0.9, effectivenessOf({ judged, held }), basis);
 }
 
-function predictionScores(memory: Memory): { accuracy: Score; falseAlarms: Score } {
+function predictionScores(memory: Memory): { accuracy: ScorecardEntry; falseAlarms: ScorecardEntry } {
   const { changes } = replayHistory(memory);
-  const levels = levelsInTurn(changes.map((change) => change.score));
+  const levels = levelsInOrder(changes.map((change) => change.score));
   const judged = changes
     .map(({ time, fixedBy }, index) => ({
       time,
       faulty: fixedBy !== undefined,
       alarm: isAlarm(levels[index] ?? 'low'),
     }))
-    .filter(({ time }) => daysBetween(time, memory.timeline.now) >= probationDays)
+    .filter(({ time }) => daysBetween(time, memory.timeline.now) >= observationDays)
     .slice(-judgedChanges.most);
   const safe = judged.filter(({ faulty }) => !faulty);
   const alarms = judged.filter(({ alarm }) => alarm).length;
@@ -96,7 +93,7 @@ function predictionScores(memory: Memory): { accuracy: Score; falseAlarms: Score
   const enough =
     judged.length >= judgedChanges.least &&
     Math.min(safe.length, judged.length - safe.length) >= judgedChanges.leastFaulty;
-  const lacking = `Needs ${judgedChanges.least} commits that are ${probationDays} days old, ${judgedChanges.leastFaulty} of them faulty.`;
+  const lacking = `Needs ${judgedChanges.least} commits that are ${observationDays} days old, ${judgedChanges.leastFaulty} of them faulty.`;
   const accuracyBasis = `High risk against a later fix, on ${count(judged.length, 'commit')}. Always guessing "safe" gets ${percent(safe.length / judged.length)}.`;
   const alarmBasis = `The share of commits with no later fix that were rated high. A fix followed ${alarms - needless} of ${count(alarms, 'alarm')}, and ${percent(missed / (judged.length - alarms))} of the other commits.`;
   return {
@@ -117,7 +114,7 @@ function predictionScores(memory: Memory): { accuracy: Score; falseAlarms: Score
   };
 }
 
-function poolReuse({ patterns, pool }: Memory): Score {
+function poolReuse({ patterns, pool }: Memory): ScorecardEntry {
   const shared = patterns.filter(({ category }) => pool.some((pooled) => pooled.category === category)).length;
   const share = pool.length === 0 || patterns.length === 0 ? undefined : shared / patterns.length;
   const basis =
@@ -125,19 +122,4 @@ function poolReuse({ patterns, pool }: Memory): Score {
       ? "No other project's patterns have been imported."
       : `The pool has ${shared} of this repository's ${count(patterns.length, 'pattern')}.`;
   return score('Patterns reused from the pool', 'over', 0.3, share, basis);
-}
-
-export function scorecardBlocks(scores: readonly Score[]): Block[] {
-  return [
-    heading('Scorecard'),
-    table(
-      ['Measure', 'Here', 'Target', 'Basis'],
-      scores.map(({ measure, value, target, met, basis }) => [
-        measure,
-        value === null ? tooLittleData : status(met ? 'good' : 'caution', percent(value)),
-        target,
-        basis,
-      ]),
-    ),
-  ];
 }

@@ -1,4 +1,3 @@
-/* What the report on a repository and the report on a change both show. */
 import { count, shorten } from '../../../core/wording.js';
 import {
   commitLink,
@@ -11,13 +10,15 @@ import {
   type Tone,
 } from '../../../report/document.js';
 import { subjectOf } from '../../../sources/history/commits.js';
+import type { Flag } from '../assessment.js';
 import type { Entry, LeftOut, Milestone, Place } from '../model.js';
-import type { Flag } from '../score.js';
-import type { Source } from '../settings.js';
+import type { MilestoneSource } from '../settings.js';
+
+/* What the report on a repository and the report on a change both show. */
 
 export const title = 'Corrective ratio';
 
-export const nouns: Record<Source, string> = {
+export const nouns: Record<MilestoneSource, string> = {
   plan: 'milestone',
   milestone: 'milestone',
   tag: 'release',

@@ -1,24 +1,21 @@
 import { round } from 'es-toolkit';
 import { z } from 'zod';
-import { NothingToAnalyse, UsageError } from '../../../../core/errors.js';
-import { count, shorten } from '../../../../core/wording.js';
-import { commitLink, numeric, table } from '../../../../report/document.js';
-import type { Report } from '../../../../report/report.js';
-import { isMerge, subjectOf as titleOf } from '../../../../sources/history/commits.js';
-import { GitHistory } from '../../../../sources/history/git-history.js';
-import { defineCommand } from '../../../audit.js';
-import type { Context } from '../../../../project/context.js';
-import { findHotspots } from '../../../../regressions/hotspots/find-hotspots.js';
-import { openMemory, type Memory } from '../../../../regressions/memory.js';
-import { percentIfKnown } from '../report/figures.js';
-import { judgeChange } from '../judge-change.js';
-import { isAlarm } from '../../../../regressions/risk/levels.js';
-import { levelStatus, riskBlocks, riskJson, riskVerdict } from '../report/risk.js';
-import { predictEach, replayHistory } from '../../../../regressions/risk/replay.js';
-import { lastCommit, subjectOf } from '../../../../regressions/risk/subject.js';
-import { suggestTests } from '../suggest-tests.js';
-import { memoryConfig, type MemorySettings } from '../../../../regressions/settings.js';
-import { reportOf } from './report-of.js';
+import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
+import { count, shorten } from '../../../core/wording.js';
+import type { Context } from '../../../project/context.js';
+import { findHotspots } from '../../../regressions/hotspots/find-hotspots.js';
+import { openMemory, type Memory } from '../../../regressions/memory.js';
+import { isAlarm } from '../../../regressions/risk/levels.js';
+import { lastCommit, changeToRate } from '../../../regressions/risk/rated-change.js';
+import { predictEach, replayHistory } from '../../../regressions/risk/replay.js';
+import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
+import { commitLink, numeric, table } from '../../../report/document.js';
+import type { Report } from '../../../report/report.js';
+import { isMerge, subjectOf } from '../../../sources/history/commits.js';
+import { GitHistory } from '../../../sources/history/git-history.js';
+import { defineCommand } from '../../audit.js';
+import { percentIfKnown, reportOf } from '../wording.js';
+import { judgeChange, levelStatus, riskBlocks, riskJson, riskVerdict, suggestTests } from './risk-report.js';
 
 const mostRows = 30;
 
@@ -43,23 +40,23 @@ export const riskCommand = defineCommand({
 });
 
 async function rateChange(context: Context, settings: MemorySettings): Promise<Report> {
-  let subject = await subjectOf(context);
+  let rated = await changeToRate(context);
   if (!context.change) {
-    const last = subject.files.length === 0 ? await lastCommit(context) : undefined;
+    const last = rated.files.length === 0 ? await lastCommit(context) : undefined;
     context.caveats.note(
       `This rates ${last ? 'the last commit' : 'the uncommitted edits'}. Give --base to rate a branch.`,
     );
-    subject = last ?? subject;
+    rated = last ?? rated;
   }
-  if (subject.files.length === 0)
+  if (rated.files.length === 0)
     throw new NothingToAnalyse(
       'There is no change to rate.',
       'Give --base the branch or commit that the change started from.',
     );
-  const memory = await openMemory(context, settings, { at: subject.base });
+  const memory = await openMemory(context, settings, { at: rated.base });
   refuseIfOff(memory);
-  const { assessment, findings } = await judgeChange(context, memory, await findHotspots(context, memory), subject);
-  const tests = await suggestTests(context, subject.files, assessment.provenTests);
+  const { assessment, findings } = await judgeChange(context, memory, await findHotspots(context, memory), rated);
+  const tests = await suggestTests(context, rated.files, assessment.provenTests);
   return reportOf(
     { title: 'Risk of the change', verdict: riskVerdict(assessment), blocks: riskBlocks(assessment, tests) },
     riskJson(assessment, tests),
@@ -109,7 +106,7 @@ async function rateEach(context: Context, settings: MemorySettings, range: strin
             commitLink(sha),
             levelStatus(level),
             percentIfKnown(calibrated ? probability : undefined),
-            shorten(titleOf(memory.timeline.find(sha)?.message ?? ''), 80),
+            shorten(subjectOf(memory.timeline.find(sha)?.message ?? ''), 80),
           ]),
         ),
       ],
