@@ -1,67 +1,74 @@
-import { readdirSync } from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import ts from 'typescript-eslint';
+import structure from './scripts/eslint-structure.js';
 
-const audits = readdirSync(new URL('src/audits', import.meta.url), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
-  .map((entry) => entry.name);
+const belowProject = ['state', 'sources', 'core'];
+const belowAudits = ['regressions', 'results', 'runners', 'project', 'config', 'report', ...belowProject];
 
-/** The folders of src/ that each layer must not import. See docs/architecture.md. */
-const forbiddenImports = {
-  hosts: ['entries'],
-  audits: ['entries', 'hosts', 'github'],
-  sources: ['entries', 'hosts', 'audits', 'report', 'state'],
-  state: ['entries', 'hosts', 'audits', 'report'],
-  report: ['entries', 'hosts', 'audits', 'sources', 'state', 'github'],
-  config: ['entries', 'hosts', 'audits', 'state', 'github'],
-  github: ['entries', 'hosts', 'audits', 'sources', 'report', 'state', 'config'],
-  core: ['entries', 'hosts', 'audits', 'sources', 'report', 'state', 'config', 'github'],
-  ...Object.fromEntries(
-    audits.map((audit) => [
-      `audits/${audit}`,
-      ['entries', 'hosts', 'github', ...audits.filter((other) => other !== audit)],
-    ]),
-  ),
+/** What each folder of src/ may import, besides itself. See docs/architecture.md. */
+const layers = {
+  entries: ['hosts', 'audits', 'core'],
+  hosts: ['audits', 'github', ...belowAudits],
+  audits: belowAudits,
+  config: ['report', 'project', 'sources', 'core'],
+  regressions: ['results', 'project', ...belowProject],
+  results: ['project', ...belowProject],
+  runners: ['project', ...belowProject],
+  project: belowProject,
+  state: ['sources', 'github', 'core'],
+  // Placing a JUnit case in its file takes knowing which files are tests.
+  sources: ['project/roles.ts', 'github', 'core'],
+  report: ['core'],
+  github: ['core'],
+  core: [],
 };
 
-const layerRules = Object.entries(forbiddenImports).map(([layer, folders]) => ({
-  files: [`src/${layer}/**/*.ts`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          {
-            regex: `^(\\.\\./)+(audits/)?(${folders.join('|')})/`,
-            message: `src/${layer} may not depend on that folder. See docs/architecture.md.`,
-          },
-          ...(layer === 'hosts' || layer === 'github'
-            ? []
-            : [{ regex: '^@(actions|octokit)/', message: 'Only src/github and src/hosts talk to GitHub.' }]),
-        ],
-      },
-    ],
-  },
-}));
+const lossyHelpers = {
+  regex: '^es-toolkit$',
+  importNames: ['groupBy', 'countBy', 'keyBy', 'once'],
+  message: "Objects mishandle users' text as keys, and `once` forgets an error. Use core/collections, or `memoize`.",
+};
+const githubPackages = { regex: '^@(actions|octokit)/', message: 'Only src/github and src/hosts talk to GitHub.' };
+const throughContext = 'An audit reaches files, processes and the environment through its context and src/sources.';
+const systemModules = { regex: '^(node:)?(fs|fs/promises|child_process|process)$', message: throughContext };
+
+const forbidImports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 
 export default defineConfig(
   globalIgnores(['dist', 'build', 'coverage']),
   {
     extends: [js.configs.recommended, ts.configs.recommended],
-    languageOptions: { globals: { URL: 'readonly' } },
+    languageOptions: { globals: { URL: 'readonly', process: 'readonly' } },
     rules: { eqeqeq: 'error' },
+  },
+  {
+    files: ['**/*.cjs'],
+    languageOptions: { sourceType: 'commonjs', globals: { __dirname: 'readonly', __filename: 'readonly' } },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   {
     files: ['src/**/*.ts'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { structure },
     rules: {
       'no-console': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      'structure/layers': ['error', layers],
+      'structure/no-cycle': 'error',
+      ...forbidImports(lossyHelpers, githubPackages),
     },
   },
-  layerRules,
+  { files: ['src/{hosts,github}/**/*.ts'], rules: forbidImports(lossyHelpers) },
+  {
+    files: ['src/audits/**/*.ts'],
+    rules: {
+      ...forbidImports(lossyHelpers, githubPackages, systemModules),
+      'no-restricted-properties': ['error', { object: 'process', property: 'env', message: throughContext }],
+    },
+  },
+  { files: ['src/audits/*/audit.ts'], rules: { 'structure/max-folder-lines': ['error', 6000] } },
 );
