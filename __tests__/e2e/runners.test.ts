@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { runnerInput, type RunnerName } from '../../src/runners/runners.js';
+import { runnerInput } from '../../src/runners/runner-input.js';
 import { workTree } from '../../src/sources/files/work-tree.js';
 import { hindsight, hindsightJson, projectRoot, runProcess } from '../support/bundles.js';
 import { describeWithPytest } from '../support/pytest.js';
@@ -64,7 +64,7 @@ async function sequencerFromCli(repo: TempRepo, runner: string): Promise<string>
 }
 
 /** A shard of two tests. Of the other two, one is in another shard and one was not ranked. */
-async function sequencerOfShard(repo: TempRepo, runner: RunnerName, { pathOf }: Suite) {
+async function sequencerOfShard(repo: TempRepo, runner: string, { pathOf }: Suite) {
   const selection = { tests: [pathOf('z'), pathOf("it's (b)")], leftOut: [pathOf('m')], takesUnranked: true };
   const { sequencer } = await runnerInput(runner, selection, { root: repo.dir, workTree: workTree(repo.dir) });
   const { fileName = '', source = '' } = sequencer ?? {};

@@ -4,17 +4,18 @@ import { expect, test } from '@jest/globals';
 import { sampleSuite } from '../audits/test-optimizer/sample-suite.js';
 import { sleepClock } from '../audits/test-optimizer/sleep-clock.js';
 import { hindsight, hindsightJson } from '../support/bundles.js';
-import { describeWithPytest } from '../support/pytest.js';
+import { describeWithPytest, hasXdist, onlyXdist } from '../support/pytest.js';
 import { scratchFolder } from '../support/scratch.js';
 import { TempRepo } from '../support/temp-repo.js';
 
 describeWithPytest('optimize measure', (python) => {
-  const measure = ['optimize', 'measure', '--test-command', `${python} -m pytest`];
+  const measure = ['optimize', 'measure', '--test-command', `${python} -m pytest ${onlyXdist.flags}`];
 
   test('finds the real savings, rejects parallelism and an idle flag, and leaves the checkout alone', async () => {
     const repo = TempRepo.create();
     repo.commit('start', sampleSuite(4));
-    const { result } = await hindsightJson(repo.dir, [...measure, '--try-flags=--no-header'], { env: sleepClock() });
+    const env = { ...sleepClock(), ...onlyXdist.env };
+    const { result } = await hindsightJson(repo.dir, [...measure, '--try-flags=--no-header'], { env });
     const named = (start: string) => expect.stringMatching(`^${start}`);
     expect(result.baseline).toMatchObject({
       runs: Array(5).fill({ wall_seconds: 10 }),
@@ -22,18 +23,23 @@ describeWithPytest('optimize measure', (python) => {
       timings: expect.arrayContaining([{ nodeid: 'tests/test_poll.py::test_poll', phase: 'call', seconds: 4 }]),
     });
     expect(result.fixtures).toMatchObject([{ name: 'prices', setups: 5, seconds: 5 }]);
+    const parallel = {
+      id: named('H19'),
+      verdict: 'rejected',
+      gates: { order_indep: false },
+      reason: expect.stringContaining('in a random order `tests/test_accounts.py::test_find` failed'),
+    };
     expect(result.benchmarks).toMatchObject([
       { id: named('H00'), verdict: 'rejected', reason: 'It saves nothing.' },
       { id: named('H10-prices'), verdict: 'validated', median_delta: 4, observed_risk: 'low' },
       { id: named('H33-test_poll'), verdict: 'validated', median_delta: 4 },
-      {
-        id: named('H19'),
-        verdict: 'rejected',
-        gates: { order_indep: false },
-        reason: expect.stringContaining('in a random order `tests/test_accounts.py::test_find` failed'),
-      },
+      ...(hasXdist ? [parallel] : []),
     ]);
-    expect(result.followUps).toMatchObject([{ id: named('H17'), path: 'tests/test_accounts.py' }]);
+    expect(result.followUps).toMatchObject([
+      hasXdist
+        ? { id: named('H17'), path: 'tests/test_accounts.py' }
+        : { text: expect.stringContaining('Install pytest-xdist') },
+    ]);
 
     const { plan, hash } = (await hindsightJson(repo.dir, ['optimize', 'plan'])).result;
     expect(plan).toMatchObject([{ id: named('H10-prices') }, { id: named('H33-test_poll') }]);
@@ -44,12 +50,26 @@ describeWithPytest('optimize measure', (python) => {
     expect((await hindsight(repo.dir, ['optimize', 'approve', hash, '--dir', 'moved'])).exitCode).toBe(0);
   }, 900_000);
 
+  test('says what a candidate had shown when the time ran out', async () => {
+    const root = scratchFolder({ 'test_a.py': 'def test_a(): pass\n' });
+    // Each run takes a second: six for the baseline, a warm-up, and two pairs.
+    const args = [...measure, '--no-discover', '--try-flags=--no-header', '--time-limit', '11'];
+    const { stdout } = await hindsight(root, args, { env: { ...sleepClock(), ...onlyXdist.env } });
+    expect(stdout.replace(/\s+/g, ' ')).toMatch(
+      /time ran out while trying to .*--no-header.*In 2 pairs of runs it saved nothing/,
+    );
+    expect(stdout).not.toContain('No candidate was tried');
+  });
+
   test.each([
     [{ 'test_a.py': 'def test_a(): assert 0\n' }, /is red.*`test_a.py::test_a` failed/],
     [{ 'app.py': '' }, /ran no tests/],
   ])('a suite of %j is exit 2', async (files, message) => {
     const root = scratchFolder(files);
-    expect(await hindsight(root, measure)).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });
+    expect(await hindsight(root, measure, { env: onlyXdist.env })).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringMatching(message),
+    });
     expect(existsSync(join(root, '.pytest-optimizer'))).toBe(false);
   });
 });

@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
-import { runnerInput } from '../../src/runners/runners.js';
+import { runnerInput } from '../../src/runners/runner-input.js';
 import { render } from '../../src/hosts/cli/output.js';
 import { renderSavedFile } from '../../src/report/saved-file.js';
 import { withArguments } from '../../src/sources/commands/quoting.js';

@@ -1,14 +1,15 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { detectRunner } from '../../src/runners/detect.js';
-import { runnerInput, type RunnerName } from '../../src/runners/runners.js';
+import { detectRunner, recogniseCommand, scriptCommands } from '../../src/runners/detect.js';
+import { runnerInput } from '../../src/runners/runner-input.js';
+import { runnerNamed } from '../../src/runners/runners.js';
 import { workTree } from '../../src/sources/files/work-tree.js';
 import { runProcess } from '../support/bundles.js';
 import { scratchFolder, type Files } from '../support/scratch.js';
 
 function inputFor(
-  runner: RunnerName,
+  runner: string,
   tests: string[],
   { leftOut = [] as string[], files = {} as Files, takesUnranked = true } = {},
 ) {
@@ -125,12 +126,13 @@ describe("Jest's sequencer", () => {
 describe('detectRunner', () => {
   const both = '"devDependencies": {"jest": "1", "vitest": "1"}';
 
-  it.each<[RunnerName, Files, string[]]>([
+  it.each<[string, Files, string[]]>([
     ['jest', { 'package.json': '{"devDependencies": {"jest": "1"}}' }, ['a.test.js']],
     ['vitest', { 'package.json': `{"scripts": {"test": "vitest run"}, ${both}}`, 'jest.config.js': '' }, ['a.test.ts']],
     ['vitest', { 'package.json': `{${both}}`, 'vitest.config.ts': '' }, ['a.test.ts']],
     ['list', { 'package.json': `{${both}}` }, ['a.test.ts']],
-    ['list', { 'package.json': '{"scripts": {"test": "mocha"}}' }, ['test/a.js']],
+    ['mocha', { 'package.json': '{"scripts": {"test": "mocha"}}' }, ['test/a.js']],
+    ['jest', { 'package.json': '{"scripts": {"test": "react-scripts test && eslint ."}}' }, ['a.test.js']],
     ['pytest', { 'pyproject.toml': '[tool.pytest]', 'jest.config.js': '' }, ['test_a.py', 'test_b.py', 'a.test.js']],
     ['list', { 'pyproject.toml': '' }, ['test_a.py']],
     ['go', { 'go.mod': '' }, ['a_test.go']],
@@ -139,6 +141,65 @@ describe('detectRunner', () => {
     ['list', { 'pom.xml': '', 'build.gradle': '' }, ['ATest.java']],
     ['list', { 'go.mod': '' }, []],
   ])('says %s for %j', async (runner, files, tests) => {
-    expect(await detectRunner(workTree(scratchFolder(files)), tests)).toBe(runner);
+    expect((await detectRunner(workTree(scratchFolder(files)), tests))?.name ?? 'list').toBe(runner);
   });
+});
+
+describe('recogniseCommand', () => {
+  const scripts = new Map(
+    Object.entries({
+      test: 'react-scripts test',
+      unit: 'tsc && vitest',
+      ci: 'yarn unit',
+      all: 'npm run unit',
+      loop: 'yarn loop',
+    }),
+  );
+
+  it.each([
+    ['react-scripts test', 'jest'],
+    ['npm test', 'jest'],
+    ['CI=1 npm t', 'jest'],
+    ['pnpm run -s unit', 'vitest'],
+    ['npm run ci', 'vitest'],
+    ['yarn jest 2>&1', 'jest'],
+    ['node "node_modules/jest/bin/jest.js"', 'jest'],
+    ['npx vitest@3 run &> log.txt', 'vitest'],
+    ['uv run pytest tests/jest', 'pytest'],
+    ['node --test', 'node:test'],
+    ['go test ./...', 'go'],
+    ['./mvnw verify', 'maven'],
+    ['./gradlew test', 'gradle'],
+    ['npm run all', undefined],
+    ['npm run loop', undefined],
+    ['bun test', undefined],
+    ['node scripts/jest-setup.js', undefined],
+    ['jest && eslint .', undefined],
+    ['jest | tee log.txt', undefined],
+  ])('arguments added to `%s` reach %s', (command, runner) => {
+    expect(recogniseCommand(command, scripts).runner?.name).toBe(runner);
+  });
+
+  it('has npm pass arguments on', () => {
+    const lines = ['npm test', 'npm test -- --ci', 'yarn test'].map((one) => recogniseCommand(one, scripts).line);
+    expect(lines).toEqual(['npm test --', 'npm test -- --ci', 'yarn test']);
+  });
+});
+
+it.each<[string, Files]>([
+  ['npm test', {}],
+  ['pnpm test', { 'pnpm-lock.yaml': '' }],
+  ['yarn test', { 'web/package.json': '{"packageManager": "yarn@4.1.0"}' }],
+  ['bun run test', { 'web/bun.lock': '' }],
+])('the test script of a workspace package is run by `%s`', async (command, files) => {
+  const root = scratchFolder({ 'web/package.json': '{}', ...files });
+  expect((await scriptCommands(join(root, 'web'), 'web/'))('test')).toBe(command);
+});
+
+it.each([
+  ['vitest', [String.raw`--testNamePattern=^(?:Cart (?:> )?adds \(1\))$`, 'a']],
+  ['mocha', [String.raw`--grep=^(?:Cart (?:> )?adds \(1\))$`, 'a']],
+  ['pytest', ['a::Cart::adds (1)']],
+])('%s is told which cases to run again', (name, args) => {
+  expect(runnerNamed(name)?.retry?.([{ file: 'a', titles: ['Cart', 'adds (1)'] }])).toEqual(args);
 });

@@ -1,6 +1,9 @@
 import type { z } from 'zod';
 import type { AuditName } from '../config/audit-names.js';
 import type { Report } from '../report/report.js';
+import type { FileTree } from '../sources/files/file-tree.js';
+import type { Checkout } from '../sources/git/checkout.js';
+import type { Runner } from '../runners/runner.js';
 import type { Context } from '../project/context.js';
 
 type Key<Settings extends z.ZodObject> = keyof Settings['shape'] & string;
@@ -37,6 +40,33 @@ export interface Audit {
   outputs?: Record<string, string>;
   /** What the suite runs. It throws NothingToAnalyse where the audit does not apply. */
   inSuite(context: Context): Command;
+  /** For `init`: how to set it up here. It uses the audit's own readers, so it promises only what they will find. */
+  setUp?(project: NewProject): Setup | Promise<Setup>;
+  /** For `init --feature`: the documents that a feature in this folder starts with, by path. */
+  featureTemplates?(folder: string): Record<string, string>;
+}
+
+/** A project that may have no config, and no commit yet. */
+export interface NewProject {
+  root: string;
+  files: FileTree;
+  checkout: Checkout;
+  runner: Runner | undefined;
+  /** Gives no paths in place of a UsageError, which becomes a note. */
+  unlessUnreadable: (paths: Promise<string[]>) => Promise<string[]>;
+}
+
+export interface Setup {
+  /** What the audit found, as one line of the report. */
+  summary?: string;
+  /** For its section of the config: only what it would not find by itself. */
+  settings?: object;
+  /** Settings that are written as a comment. */
+  suggestion?: { advice: string; settings: object };
+  /** The activity types of the further events on which the workflow must run. */
+  events?: Record<string, string[]>;
+  /** Added to the JSON result. */
+  result?: object;
 }
 
 /** Checks `flags`, `argument` and `run` against the settings. */

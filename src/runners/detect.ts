@@ -1,40 +1,87 @@
-import { readTexts, type FileTree } from '../sources/files/file-tree.js';
-import { runners, type RunnerName } from './runners.js';
+/* Which runner a command starts, and which one a project uses. */
+import { join } from 'node:path';
+import { minBy } from 'es-toolkit';
+import { detect as detectAgent } from 'package-manager-detector/detect';
+import { isFields, valueAt } from '../core/plain-data.js';
+import { readText, readTexts, type FileTree } from '../sources/files/file-tree.js';
+import type { Runner } from './runner.js';
+import { runners } from './runners.js';
 
-type Evidence = Partial<Record<RunnerName, RegExp>>;
+export interface RecognisedCommand {
+  /** The command, ending in `--` where a package manager needs that to pass arguments on. */
+  line: string;
+  /** The runner that arguments added to `line` reach. */
+  runner: Runner | undefined;
+  /** The words that the runner is given already. Some runners refuse an option that is given twice. */
+  words: string[];
+}
 
-const configFiles: Evidence = {
-  jest: /^jest\.config\.\w+$/,
-  vitest: /^vitest\.(?:config|workspace|projects)\.\w+$/,
-  pytest: /^pytest\.ini$|(?:^|\/)conftest\.py$/,
-  go: /^go\.(?:mod|work)$/,
-  maven: /^pom\.xml$/,
-  gradle: /^(?:build|settings)\.gradle(?:\.kts)?$/,
-};
+const scriptCall = /^(?:\w+=\S* )*(npm|pnpm|yarn|bun(?= run))(?: -\S+)*(?: run(?:-script)?)?(?: -\S+)* ([\w:.-]+)/;
+
+/** Follows the command through the `scripts` of package.json. */
+export function recogniseCommand(command: string, scripts: ReadonlyMap<string, string>): RecognisedCommand {
+  const line = command.trim();
+  // Added arguments reach only the last command of several. The `&` of `2>&1` ends none.
+  const last = (line.split(/(?<![<>])&(?!>)|[|;\n]/).at(-1) ?? '').trim();
+  const words = last.split(/\s+/);
+  const [, manager, typedName = ''] = scriptCall.exec(words.join(' ')) ?? [];
+  const name = typedName === 't' ? 'test' : typedName;
+  const script = scripts.get(name);
+  const ownLine = manager === 'npm' && !words.includes('--') ? `${line} --` : line;
+  if (script === undefined) {
+    const started = runners.filter(({ detect }) => detect.command.test(last));
+    // A later match is an argument, as in `pytest tests/jest`.
+    return { line: ownLine, runner: minBy(started, ({ detect }) => last.search(detect.command)), words };
+  }
+  const inner = recogniseCommand(script, new Map([...scripts].filter(([other]) => other !== name)));
+  // A script that calls `npm run` without `--` passes no argument on.
+  const runner = inner.line === script.trim() ? inner.runner : undefined;
+  return { line: ownLine, runner, words: [...words, ...inner.words] };
+}
 
 const manifests =
   /^(?:package\.json|pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|[\w/-]*requirements[\w/-]*\.txt)$/;
-const mentions: Evidence = { jest: /"(?:jest|react-scripts)"/, vitest: /"vitest"/, pytest: /\bpytest\b/ };
-const testScripts: Evidence = {
-  jest: /"test"\s*:\s*"[^"\n]{0,300}\bjest\b/,
-  vitest: /"test"\s*:\s*"[^"\n]{0,300}\bvitest\b/,
-};
 
-/** The runner that the project has set up for most of these tests, or `list` if that is not clear. */
-export async function detectRunner(files: FileTree, testIds: readonly string[]): Promise<RunnerName> {
+/** The runner that the project has set up for most of these tests, unless that is unclear. */
+export async function detectRunner(files: FileTree, testIds: readonly string[]): Promise<Runner | undefined> {
   const paths = (await files.list()).map(({ path }) => path);
   const manifestPaths = paths.filter((path) => manifests.test(path));
   const texts = [...(await readTexts(files, manifestPaths)).values()];
-  const candidates = Object.entries(runners).flatMap(([name, { takes }]) =>
-    testIds.filter((id) => takes.test(id)).length * 2 > testIds.length ? (name as RunnerName) : [],
-  );
-  const shownBy = (evidence: Evidence, subjects: string[]): RunnerName[] =>
-    candidates.filter((name) => subjects.some((subject) => evidence[name]?.test(subject)));
+  const scripts = await readPackageScripts(files);
+  const inTestScript = runnersBehind(scripts.get('test') ?? '', scripts);
+  const candidates = runners.filter(({ takes }) => testIds.filter((id) => takes.test(id)).length * 2 > testIds.length);
 
   // Strongest first: a project that has moved to another runner often still mentions the old one.
   const [runner, rival] =
-    [shownBy(testScripts, texts), shownBy(configFiles, paths), shownBy(mentions, texts)].find(
-      (names) => names.length > 0,
-    ) ?? [];
-  return runner !== undefined && rival === undefined ? runner : 'list';
+    [
+      candidates.filter((candidate) => inTestScript.includes(candidate)),
+      candidates.filter(({ detect }) => paths.some((path) => detect.configFile?.test(path))),
+      candidates.filter(({ detect }) => texts.some((text) => detect.dependency?.test(text))),
+    ].find((found) => found.length > 0) ?? [];
+  return rival ? undefined : runner;
+}
+
+function runnersBehind(script: string, scripts: ReadonlyMap<string, string>): (Runner | undefined)[] {
+  return script.split(/&&|[|;]/).map((command) => recogniseCommand(command, scripts).runner);
+}
+
+/** Returns a function that gives the command for a script of package.json. `prefix` is the project's folder in its repository. */
+export async function scriptCommands(root: string, prefix: string): Promise<(script: string) => string> {
+  // A workspace keeps its lockfile above the project's folder.
+  const found = await detectAgent({ cwd: root, stopDir: join(root, prefix.replace(/[^/]+/g, '..')) });
+  const manager = ['pnpm', 'yarn', 'bun'].find((name) => name === found?.name) ?? 'npm';
+  // `bun test` would start Bun's own runner.
+  return (script) => (script === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${script}`);
+}
+
+/** The scripts of the project's package.json, by name. There are none if it is missing or broken. */
+export async function readPackageScripts(tree: FileTree): Promise<Map<string, string>> {
+  const text = await readText(tree, 'package.json');
+  try {
+    const scripts = valueAt(JSON.parse(text ?? '{}'), ['scripts']);
+    const entries = isFields(scripts) ? Object.entries(scripts) : [];
+    return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+  } catch {
+    return new Map();
+  }
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { findChangedTests } from '../../../src/audits/tdd-gate/change/changed-tests.js';
 import { findPatterns } from '../../../src/audits/tdd-gate/change/patterns.js';
 import { findUntestedCode } from '../../../src/audits/tdd-gate/change/test-order.js';
-import { invocationOf } from '../../../src/audits/tdd-gate/change/test-runners.js';
+import { invocationOf } from '../../../src/audits/tdd-gate/change/run-tests.js';
 import type { CommitEdits } from '../../../src/audits/tdd-gate/change/versions.js';
 import { findWeakenedTests } from '../../../src/audits/tdd-gate/change/weakened-tests.js';
 import { createClassifier } from '../../../src/project/commits/classifier.js';
@@ -181,9 +181,15 @@ describe('the tests of a change', () => {
   });
 
   it.each([
-    ['npm test', '-- --json --outputFile=/r.xml --testLocationInResults --watchAll=false --runTestsByPath a.test.js'],
-    ['yarn test', '--json --outputFile=/r.xml --testLocationInResults --watchAll=false --runTestsByPath a.test.js'],
-    ['npx vitest', '--run --reporter=json --outputFile=/r.xml a.test.js'],
+    [
+      'npm test',
+      '--json --outputFile=/r.xml --testLocationInResults --watchAll=false --passWithNoTests --runTestsByPath a.test.js',
+    ],
+    [
+      'yarn test',
+      '--json --outputFile=/r.xml --testLocationInResults --watchAll=false --passWithNoTests --runTestsByPath a.test.js',
+    ],
+    ['npx vitest --run', '--passWithNoTests --reporter=default --reporter=json --outputFile=/r.xml a.test.js'],
     ['jest && npm run lint', ''],
   ])('are given to `%s`', (command, args) => {
     expect(

@@ -21,7 +21,7 @@ describe('proving red', () => {
   it.each([
     ['a change to tests alone', { ...tests, 'README.md': 'Shop' }, 'test: totals', 'exempt'],
     ['new tests and their dependency', { ...tests, 'package.json': '{}' }, 'test: totals', 'exempt'],
-    ['a refactoring', { ...source, ...tests }, 'refactor(cart): totals', 'exempt'],
+    ['a refactoring that alters no test', source, 'refactor(cart): totals', 'exempt'],
     ['a change with no test', source, 'chore: totals', 'no-new-tests'],
   ])('runs nothing for %s', async (_, files, message, status) => {
     const { result, findings } = await prove(files, { 'test-command': 'exit 1' }, message);
@@ -48,10 +48,66 @@ describe('proving red', () => {
     expect(notes).toContain('its exit code stands for all');
   });
 
-  it('proves nothing past the time limit', async () => {
+  it('fails a test that hangs with the change', async () => {
     const settings = { 'test-command': `${node} -e "setInterval(() => {}, 1000)"`, 'time-limit': 0.2 };
-    const { result, warnings } = await prove({ ...source, ...tests }, settings);
-    expect([result.proveRed.tests[0].outcome, warnings]).toEqual(['unproved', ['unproved-test']]);
+    const { result, errors } = await prove({ ...source, ...tests }, settings);
+    expect([result.proveRed.tests[0].outcome, errors]).toEqual(['still-failing', ['still-failing']]);
+  });
+
+  it.each([
+    ['exports.total = () => 2;', []],
+    ['exports.total = () => 3;', ['still-failing']],
+  ])("has a refactoring's tests pass, and not fail first: %s", async (code, expected) => {
+    const files = { 'src/cart.js': code, ...tests };
+    const { result, findings } = await prove(files, { 'test-command': `${node} --test` }, 'refactor: totals');
+    expect([result.proveRed.status, findings.map(({ rule }) => rule)]).toEqual(['exempt', expected]);
+  });
+
+  it.each([
+    ['no report', ''],
+    ['an empty report', "require('fs').writeFileSync(process.argv[2], '<testsuite></testsuite>');"],
+  ])("shows the runner's message where it crashes and leaves %s", async (_, write) => {
+    const files = { ...source, ...tests, 'test/run.js': `${write} throw new Error('no database');` };
+    const { findings } = await prove(files, { 'test-command': `${node} test/run.js {junit}` });
+    expect(findings).toMatchObject([{ level: 'error', failure: 'Error: no database' }]);
+    expect(findings[0].message).not.toContain('database');
+  });
+
+  it('does not judge a test by a runner that cannot take it', async () => {
+    const files = { ...source, 'tests/test_cart.py': 'def test_totals():\n    assert True\n' };
+    const { result } = await prove(files, { 'test-command': `${node} --test` });
+    expect(result.proveRed.tests).toMatchObject([{ outcome: 'unproved', detail: 'the command did not run it' }]);
+  });
+
+  const reading = (path: string) => ({
+    'test/rate.test.js': `const { test } = require('node:test');\ntest('has a rate', () => require('assert').equal(require('fs').readFileSync('${path}', 'utf8'), '20'));\n`,
+  });
+  const outcomeIn = async (repo: TempRepo, base: string) =>
+    (await gateIn(repo.dir, { 'test-command': `${node} --test` }, { base })).result.proveRed.tests[0].outcome;
+
+  it('does not call a test red for want of build output', async () => {
+    const repo = TempRepo.create();
+    const base = repo.commit('feat: cart', { '.gitignore': 'built\n' });
+    repo.commit('feat: totals', { ...source, ...reading('built/rate.txt') });
+    repo.write({ 'built/rate.txt': '20' });
+    expect(await outcomeIn(repo, base)).toBe('unproved');
+  });
+
+  it('gives the base its own commit of each submodule, or else proves nothing', async () => {
+    const [rates, repo] = [TempRepo.create(), TempRepo.create()];
+    const old = rates.commit('feat: rate', { 'rate.txt': '19' });
+    const current = rates.commit('feat: raise', { 'rate.txt': '20' });
+    repo.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', rates.dir, 'rates');
+    const pinning = (sha: string) => {
+      repo.git('update-index', '--cacheinfo', `160000,${sha},rates`);
+      repo.git('commit', '--quiet', '--message', 'chore: pin the rates');
+      return repo.git('rev-parse', 'HEAD');
+    };
+    const bases = ['1'.repeat(40), old, current].map(pinning);
+    repo.commit('feat: totals', { ...source, ...reading('rates/rate.txt') });
+    const outcomes = [];
+    for (const base of bases) outcomes.push(await outcomeIn(repo, base));
+    expect(outcomes).toEqual(['unproved', 'red-then-green', 'passes-without-change']);
   });
 
   it.each([

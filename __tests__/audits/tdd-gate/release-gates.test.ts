@@ -1,3 +1,5 @@
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import type { Forge } from '../../../src/sources/forge/forge.js';
 import { TempRepo } from '../../support/temp-repo.js';
@@ -43,7 +45,7 @@ describe('when a decision is due', () => {
     const failed = await gate({ ...ready, [log]: reviewLog(2, 0, 1) });
     expect([failed.errors, failed.feature.rollback.phase]).toEqual([['review-not-passed'], 2]);
     const unlogged = await gate({ ...ready, [log]: null });
-    expect([unlogged.feature.decision, unlogged.warnings]).toEqual(['go', ['no-review-log']]);
+    expect([unlogged.feature.decision, unlogged.errors]).toEqual(['no-go', ['no-review-log']]);
   });
 
   it('fails on an unearned pass even while the decision is pending', async () => {
@@ -70,10 +72,10 @@ describe('phase 6', () => {
     ]);
   });
 
-  it('only notes a report with no timestamp, and an integration report that nothing needs', async () => {
+  it('only notes the lack of an integration report that nothing needs', async () => {
     const { notes, findings } = await gate(ready);
     expect(findings).toEqual([]);
-    expect(notes).toMatch(/no timestamp[^]*no integration report/);
+    expect(notes).toMatch(/no integration report/);
   });
 
   it('asks for the integration report where the plan has such a test', async () => {
@@ -100,6 +102,18 @@ describe('phase 6', () => {
     repo.commit('fix: cart', { 'src/cart.js': 'export const total = () => 1;' });
     const { errors, feature } = await gateIn(repo.dir, { junit: ['results/*.xml'] });
     expect([errors, feature.rollback.phase]).toEqual([['partial-rerun'], 6]);
+  });
+
+  it("dates a report without a timestamp by its file, also against the code of a change's base", async () => {
+    const repo = TempRepo.create();
+    const base = repo.commit('feat: cart', ready, { date: '2025-01-20T00:00:00Z' });
+    repo.commit('docs: more', { [`${folder}/notes.txt`]: 'More' }, { date: '2025-02-10T00:00:00Z' });
+    const errorsIfWritten = async (day: string) => {
+      utimesSync(join(repo.dir, 'results/cart.xml'), new Date(day), new Date(day));
+      return (await gateIn(repo.dir, { junit: ['results/*.xml'] }, { base })).errors;
+    };
+    expect(await errorsIfWritten('2025-01-21')).toEqual([]);
+    expect(await errorsIfWritten('2025-01-19')).toEqual(['partial-rerun']);
   });
 
   it('does not pass results from before a merge of older code, or before an edit that is not committed', async () => {

@@ -58,15 +58,18 @@ uv run ruff check . --fix && uv run ruff format .
 });
 
 test('without instructions, the config tells the commands', async () => {
-  const commandsOf = (files: Record<string, string>) => configuredCommands(workTree(scratchFolder(files)));
+  const commandsOf = (files: Record<string, string>) => {
+    const root = scratchFolder(files);
+    return configuredCommands({ root, prefix: '' }, workTree(root));
+  };
   expect(
     await commandsOf({ 'uv.lock': '', 'pyproject.toml': '[tool.pytest.ini_options]\n[tool.ruff]\n' }),
   ).toMatchObject({
-    test: { command: 'uv run pytest' },
+    test: 'uv run pytest',
     quality: ['uv run ruff check .'],
   });
   expect(await commandsOf({ 'package.json': '{"scripts": {"test": "jest", "lint": "eslint ."}}' })).toMatchObject({
-    test: { command: 'npm test', script: 'jest' },
+    test: 'npm test',
     quality: ['npm run lint'],
   });
   expect((await commandsOf({ 'package.json': '{' })).test).toBeUndefined();

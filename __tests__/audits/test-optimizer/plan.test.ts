@@ -1,7 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { readMeasurements } from '../../../src/audits/test-optimizer/files/contents.js';
-import { asJson, Folder } from '../../../src/audits/test-optimizer/files/folder.js';
+import { NamedFolder } from '../../../src/sources/files/named-folder.js';
+import { asJson } from '../../../src/audits/test-optimizer/files/folder.js';
 import type { Choices } from '../../../src/audits/test-optimizer/files/formats.js';
 import { draftCommit } from '../../../src/audits/test-optimizer/plan/commit-draft.js';
 import { defaultStyle } from '../../../src/audits/test-optimizer/plan/commit-style.js';
@@ -9,7 +10,7 @@ import { makePlan } from '../../../src/audits/test-optimizer/plan/make-plan.js';
 import { UsageError } from '../../../src/core/errors.js';
 import { baseline, saves } from './measurements.js';
 
-const folder = new Folder(process.cwd(), '.pytest-optimizer');
+const folder = new NamedFolder(process.cwd(), '.pytest-optimizer');
 
 function planOf(benchmarks: unknown, choices: Partial<Choices> = {}, hypotheses: object[] = []) {
   const contents = new Map([

@@ -5,17 +5,23 @@ import { runInRandomOrders } from '../../../src/audits/test-optimizer/measure/ga
 import { pytestIdeas } from '../../../src/audits/test-optimizer/measure/pytest/ideas.js';
 import { applyPatch } from '../../../src/audits/test-optimizer/measure/run-experiments.js';
 import { suiteIn, type Suite, type TestCommand } from '../../../src/audits/test-optimizer/measure/suite.js';
+import { recogniseCommand } from '../../../src/runners/detect.js';
 import { withScratchCopy, type ScratchCopy } from '../../../src/sources/commands/scratch-copy.js';
 import { workTree } from '../../../src/sources/files/work-tree.js';
 import { projectRoot } from '../../support/bundles.js';
 import { cleanEnvironment } from '../../support/environment.js';
-import { describeWithPytest } from '../../support/pytest.js';
+import { describeWithPytest, hasXdist } from '../../support/pytest.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { TempRepo } from '../../support/temp-repo.js';
 
 function withSuite(root: string, given: Partial<TestCommand>, use: (suite: Suite, copy: ScratchCopy) => Promise<void>) {
   const environment = cleanEnvironment();
-  const command: TestCommand = { line: '', runner: 'other', junit: [], shuffleFlags: undefined, ...given };
+  const command: TestCommand = {
+    ...recogniseCommand(given.line, new Map()),
+    junit: [],
+    shuffleFlags: undefined,
+    ...given,
+  };
   const log = { info() {}, warn() {}, progress() {} };
   const session = {
     command,
@@ -75,7 +81,10 @@ def test_server():
       const sleepRisks = ['retry', 'server', 'shop'].map((name) => find(`H33-test_${name}`).risk);
       expect(sleepRisks).toEqual(['medium', 'high', 'high']);
       expect(find('H22').patch?.toString()).toContain('+testpaths = ["tests"]');
-      expect(find('H19').patch?.toString()).toContain('+addopts = "-q -n auto"');
+      const xdist = { name: 'xdist', package: 'pytest-xdist', version: '3.6.1', options: [], gaveFixture: false };
+      const parallel = await pytestIdeas(workTree(root), line, baseline, { ...slowToCollect, plugins: [xdist] });
+      const inParallel = parallel.experiments.find(({ heuristic }) => heuristic === 'H19');
+      expect(inParallel?.patch?.toString()).toContain('+addopts = "-q -n auto"');
       const used = await pytestIdeas(workTree(root), `${line} --idle=1`, baseline, profile!);
       expect(used.experiments.map(({ evidence }) => evidence).join()).not.toContain('pytest-idle');
 
@@ -90,18 +99,21 @@ def test_server():
     });
   });
 
-  test('a parallel suite can be run serially, and shuffled alike in every worker', async () => {
-    const root = scratchFolder({
-      'pytest.ini': '[pytest]\naddopts = -n 2\n',
-      'test_a.py': 'import pytest\n@pytest.mark.parametrize("n", range(6))\ndef test_a(n): pass\n',
-    });
-    await withSuite(root, { line }, async (suite) => {
-      const serial = await suite('', { serial: true, profile: true });
-      expect([serial.collected?.length, serial.profile?.distribution]).toEqual([6, '2 load']);
-      const parallel = await suite('', { shuffle: 1 });
-      expect([parallel.exitCode, parallel.tests?.length, parallel.collected]).toEqual([0, 6, []]);
-    });
-  });
+  (hasXdist ? test : test.skip)(
+    'a parallel suite can be run serially, and shuffled alike in every worker',
+    async () => {
+      const root = scratchFolder({
+        'pytest.ini': '[pytest]\naddopts = -n 2\n',
+        'test_a.py': 'import pytest\n@pytest.mark.parametrize("n", range(6))\ndef test_a(n): pass\n',
+      });
+      await withSuite(root, { line }, async (suite) => {
+        const serial = await suite('', { serial: true, profile: true });
+        expect([serial.collected?.length, serial.profile?.distribution]).toEqual([6, '2 load']);
+        const parallel = await suite('', { shuffle: 1 });
+        expect([parallel.exitCode, parallel.tests?.length, parallel.collected]).toEqual([0, 6, []]);
+      });
+    },
+  );
 
   test('random orders find a test that another disturbs', async () => {
     const root = scratchFolder({
@@ -117,19 +129,26 @@ def test_server():
   });
 });
 
-test('Jest lists its tests, in a random order too', async () => {
+test('Jest lists its tests, in a random order too, and runs one alone', async () => {
   const root = scratchFolder({
     'package.json': '{"jest": {"transform": {}}}',
     'a.test.js': 'test("adds", () => {}); test.skip("later", () => {});',
+    'b.test.js': 'describe("Cart", () => { test("adds (1)", () => {}); test("adds (1) again", () => {}); });',
   });
   const line = `node "${join(projectRoot, 'node_modules/jest/bin/jest.js')}"`;
-  await withSuite(root, { line, runner: 'jest', shuffleFlags: '--randomize --seed={seed}' }, async (suite) => {
+  await withSuite(root, { line, shuffleFlags: '--randomize --seed={seed}' }, async (suite) => {
     const { tests = [], output } = await suite('', { shuffle: 3 });
     expect(tests.map(({ id, outcome }) => `${id} ${outcome}`).sort()).toEqual([
       'a.test.js::adds passed',
       'a.test.js::later skipped',
+      'b.test.js::Cart › adds (1) again passed',
+      'b.test.js::Cart › adds (1) passed',
     ]);
     expect(output).toMatch(/Seed: +3/);
+    const alone = await suite('', { only: ['b.test.js::Cart › adds (1)'] });
+    expect(alone.tests?.filter(({ outcome }) => outcome === 'passed')).toMatchObject([
+      { id: 'b.test.js::Cart › adds (1)' },
+    ]);
   });
 });
 

@@ -3,9 +3,9 @@ import { measureBaseline } from '../../../src/audits/test-optimizer/measure/base
 import { compare, interleave } from '../../../src/audits/test-optimizer/measure/comparison.js';
 import type { Experiment } from '../../../src/audits/test-optimizer/measure/experiment.js';
 import { runInRandomOrders } from '../../../src/audits/test-optimizer/measure/gates.js';
-import type { ProbeRequest } from '../../../src/audits/test-optimizer/measure/pytest/probe.js';
+import type { ProbeRequest } from '../../../src/runners/pytest-probe.js';
 import type { Suite, SuiteRun } from '../../../src/audits/test-optimizer/measure/suite.js';
-import { testsInTap } from '../../../src/audits/test-optimizer/measure/test-lists.js';
+import { testsInTap } from '../../../src/audits/test-optimizer/measure/suite.js';
 import { FlakyReference, runTrial } from '../../../src/audits/test-optimizer/measure/trial.js';
 import { mad } from '../../../src/audits/test-optimizer/noise.js';
 

@@ -2,6 +2,7 @@ import type { Audit } from '../audit.js';
 import { classifyCommand } from './classify.js';
 import { correctiveRatioCommand } from './corrective-ratio.js';
 import { settings } from './settings.js';
+import { setUp } from './set-up.js';
 
 export const correctiveRatio: Audit = {
   name: 'corrective-ratio',
@@ -10,4 +11,5 @@ export const correctiveRatio: Audit = {
   commands: [correctiveRatioCommand, classifyCommand],
   modes: { audit: correctiveRatioCommand },
   inSuite: () => correctiveRatioCommand,
+  setUp,
 };

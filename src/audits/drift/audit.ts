@@ -1,6 +1,7 @@
 import { defineCommand, type Audit } from '../audit.js';
 import { runDrift } from './run.js';
 import { driftSettings } from './settings.js';
+import { setUp } from './set-up.js';
 
 const command = defineCommand({
   name: 'drift',
@@ -18,4 +19,5 @@ export const drift: Audit = {
   commands: [command],
   modes: { check: command },
   inSuite: () => command,
+  setUp,
 };

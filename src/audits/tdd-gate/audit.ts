@@ -12,6 +12,7 @@ import { acceptanceReport } from './report/acceptance-report.js';
 import { featureFindings, gateDocument } from './report/gate-report.js';
 import { resultOf } from './report/result.js';
 import { configSchema, settingsSchema, type Settings } from './settings.js';
+import { featureTemplates } from './templates.js';
 
 const definition = {
   name: 'tdd-gate',
@@ -50,6 +51,12 @@ export const tddGate: Audit = {
       'Over all the features judged: `no-go` if any is, else `pending` if any is, else `go`. Empty if there is none.',
   },
   inSuite: () => gate,
+  setUp({ runner }) {
+    const command = runner?.recipe?.testCommand;
+    const advice = 'To prove that new tests fail without their change. Install the project in the workflow first.';
+    return command === undefined ? {} : { suggestion: { advice, settings: { 'test-command': command } } };
+  },
+  featureTemplates,
 };
 
 async function reportOn(context: Context, settings: Settings, judgements: Judgement[]): Promise<Report> {

@@ -7,30 +7,57 @@ import { isVendored } from '../../project/roles.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 import type { Context } from '../../project/context.js';
 import type { Feature } from './documents/feature.js';
-import { readDocuments } from './documents/find-documents.js';
+import { documentMatcher, readDocuments } from './documents/find-documents.js';
 import { readFeatures } from './documents/read-features.js';
+import { restoreDeletedDocuments, withDeletion } from './gates/deleted-documents.js';
 import { gatherEvidence, locatorOf, testFilesOf, type Locator } from './evidence/gather.js';
 import { judgeFeature, type Judgement } from './gates/decision.js';
 import type { Settings } from './settings.js';
 
 export async function judgePipeline(context: Context, settings: Settings): Promise<Judgement[]> {
   const paths = (await context.files.list()).map(({ path }) => path).filter((path) => !isVendored(path));
-  const { features, strays } = readFeatures(await readDocuments(context.files, settings.documents));
+  const texts = await readDocuments(context.files, settings.documents);
+  const { features, strays } = readFeatures(texts);
   const locator = locatorOf(paths);
 
   const isNamed = settings.feature.length > 0;
   const chosen = isNamed
     ? uniq(settings.feature.flatMap((name) => featuresNamed(name, features)))
     : await touched(context, features, locator);
-  if (chosen.length === 0) return [];
+  const restored = (
+    await restoreDeletedDocuments(context, texts, features, documentMatcher(settings.documents))
+  ).filter(({ feature, deleted }) =>
+    isNamed ? chosen.some(({ id }) => id === feature.id) : !isAbandoned(feature, deleted, locator),
+  );
+  const all = [...chosen, ...restored.map(({ feature }) => feature)];
+  if (all.length === 0) return [];
   if (strays.length > 0 && !isNamed && !context.change) {
     const shown = enumerateAsCode(strays, 3);
     context.caveats.note(
       `Left out ${count(strays.length, 'document')} that no table of criteria could be found for: ${shown}.`,
     );
   }
-  const evidenceOf = await gatherEvidence(context, settings, chosen, locator);
-  return chosen.map((feature) => judgeFeature(feature, evidenceOf(feature), isNamed));
+  const evidenceOf = await gatherEvidence(context, settings, all, locator);
+  const judge = (feature: Feature): Judgement => judgeFeature(feature, evidenceOf(feature), isNamed);
+  const judgements = chosen.map(judge);
+  const upheld = restored
+    .map(({ feature, deleted }) => withDeletion(judge(feature), deleted))
+    .filter(({ decision }) => decision === 'no-go');
+  return [...judgements.filter(({ feature }) => !upheld.some((other) => other.feature.id === feature.id)), ...upheld];
+}
+
+/** The change removes the feature's code and tests with its documents, so there is nothing left to release. */
+function isAbandoned(feature: Feature, deleted: readonly string[], locator: Locator): boolean {
+  return (
+    (feature.documents.get(1) ?? []).every((path) => deleted.includes(path)) && codeOf(feature, locator).length === 0
+  );
+}
+
+function codeOf(feature: Feature, locator: Locator): string[] {
+  return [
+    ...testFilesOf(feature, locator),
+    ...locator.sourcesOf(feature.components.flatMap(({ files }) => files ?? [])),
+  ];
 }
 
 /** By its id, its id without the date, its folder or one of its files. */
@@ -63,10 +90,7 @@ async function touched({ change }: Context, features: Feature[], locator: Locato
   const removed = locatorOf(changed.filter((path) => !locator.has(path)));
   return features.filter((feature) => {
     const folder = posix.dirname(feature.reportPath);
-    const named = [locator, removed].flatMap((among) => [
-      ...testFilesOf(feature, among),
-      ...among.sourcesOf(feature.components.flatMap(({ files }) => files ?? [])),
-    ]);
+    const named = [locator, removed].flatMap((among) => codeOf(feature, among));
     const inFolder = (path: string): boolean =>
       folder.endsWith(feature.id) && path.startsWith(`${folder}/`) && path !== feature.reportPath;
     return [...feature.paths, ...named].some((path) => changedSet.has(path)) || changed.some(inFolder);

@@ -1,32 +1,37 @@
-import { readPackageScripts } from '../../sources/commands/package-scripts.js';
+import type { Context } from '../../project/context.js';
+import { readPackageScripts, scriptCommands } from '../../runners/detect.js';
+import { pytest } from '../../runners/pytest.js';
 import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
 
 /** How a project's configuration says that it is tested and checked. */
 export interface ConfiguredCommands {
-  /** With the body of the script that it runs, if it is one of package.json. */
-  test: { command: string; script?: string } | undefined;
+  test: string | undefined;
   quality: string[];
   usesCommitlint: boolean;
 }
 
-const pytestConfigs = ['pytest.ini', '.pytest.ini', 'pytest.toml', 'conftest.py', 'tests/conftest.py'];
 const sharedConfigs = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
 
-export async function configuredCommands(tree: FileTree): Promise<ConfiguredCommands> {
+export async function configuredCommands(
+  project: Pick<Context, 'root' | 'prefix'>,
+  tree: FileTree,
+): Promise<ConfiguredCommands> {
   const texts = await readTexts(tree, sharedConfigs);
   const paths = (await tree.list()).map(({ path }) => path);
   const has = (...names: string[]): boolean => names.some((name) => paths.includes(name));
   const shared = sharedConfigs.map((path) => texts.get(path) ?? '').join('\n');
   const scripts = await readPackageScripts(tree);
   const prefix = has('uv.lock') ? 'uv run ' : has('poetry.lock') ? 'poetry run ' : '';
-  const manager = has('pnpm-lock.yaml') ? 'pnpm' : has('yarn.lock') ? 'yarn' : 'npm';
+  const commandFor = await scriptCommands(project.root, project.prefix);
 
-  const pytest = { command: `${prefix}pytest` };
-  const script = scripts.get('test');
+  // A conftest.py deep in the tree may belong to a tool, in a project whose own tests are not in Python.
+  const configuresPytest =
+    paths.some((path) => /^(tests\/)?[^/]+$/.test(path) && pytest.detect.configFile.test(path)) ||
+    /^\[(tool[.:])?pytest/m.test(shared);
   const test = [
-    (has(...pytestConfigs) || /^\[(tool[.:])?pytest/m.test(shared)) && pytest,
-    script !== undefined && !script.includes('no test specified') && { command: `${manager} test`, script },
-    paths.some((path) => /(^|\/)test_[^/]*\.py$|_test\.py$/.test(path)) && pytest,
+    configuresPytest && `${prefix}pytest`,
+    scripts.get('test')?.includes('no test specified') === false && commandFor('test'),
+    paths.some((path) => /(^|\/)test_[^/]*\.py$|_test\.py$/.test(path)) && `${prefix}pytest`,
   ].find((found) => found !== false);
 
   const checkers: [configured: boolean, command: string][] = [
@@ -36,8 +41,8 @@ export async function configuredCommands(tree: FileTree): Promise<ConfiguredComm
       has('mypy.ini', '.mypy.ini') || /^\[(tool\.)?mypy\]/m.test(shared),
       `${prefix}mypy${/^files *=/m.test(shared) ? '' : ' .'}`,
     ],
-    [scripts.has('lint'), `${manager} run lint`],
-    [scripts.has('typecheck'), `${manager} run typecheck`],
+    [scripts.has('lint'), commandFor('lint')],
+    [scripts.has('typecheck'), commandFor('typecheck')],
   ];
   return {
     test,

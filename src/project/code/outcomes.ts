@@ -1,4 +1,6 @@
-import { append } from '../../core/collections.js';
+import { posix } from 'node:path';
+import { maxBy } from 'es-toolkit';
+import { append, groupBy } from '../../core/collections.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
 import type { TestDeclaration } from './declarations.js';
 
@@ -16,7 +18,8 @@ const placeholder = /%[sdifjop#]|\$\{|\$\w|#\{|<\w+>|\{\w*\}/;
 
 /**
  * The cases that each declared test ran as. A case without a file counts only if its name fits one test in all the
- * files, so that no failure is laid at the wrong door.
+ * files, so that no test is blamed for another's failure. Where a file failed as a whole, as when it does not load,
+ * each of its tests has that failure.
  */
 export function matchCases(
   testsByPath: ReadonlyMap<string, readonly Declared[]>,
@@ -39,6 +42,7 @@ export function matchCases(
   }
 
   const matched = new Map<Declared, TestCase[]>();
+  const unmatched: TestCase[] = [];
   for (const testCase of cases) {
     const { name, classname, file, line } = testCase;
     const bare = name.replace(/\[.*|\(.*\)$| with data set .*/, '');
@@ -66,9 +70,58 @@ export function matchCases(
           (declared) =>
             declared.kind === 'test' && line !== undefined && declared.firstLine <= line && line <= declared.line,
         );
-    if (test) append(matched, test, testCase);
+    if (test && !namesFile(testCase, file ?? '')) append(matched, test, testCase);
+    else if (testCase.outcome !== 'skipped') unmatched.push(testCase);
   }
+  addFileFailures(testsByPath, matched, unmatched);
   return matched;
+}
+
+/** Jest, Vitest, pytest and node:test report a file that does not load as a case with the file's or module's name. */
+export function namesFile({ name }: TestCase, path: string): boolean {
+  const isPath = name === path || name.replaceAll('\\', '/').endsWith(`/${path}`);
+  return path !== '' && (isPath || (path.endsWith('.py') && name === path.slice(0, -3).replaceAll('/', '.')));
+}
+
+/** A file failed as a whole if none of its tests ran, and the report has only failures that are no test's for it. */
+function addFileFailures(
+  testsByPath: ReadonlyMap<string, readonly Declared[]>,
+  matched: Map<Declared, TestCase[]>,
+  unmatched: readonly TestCase[],
+): void {
+  const byFile = groupBy(unmatched, ({ file }) => file);
+  const unplaced = unmatched.filter(
+    ({ file, fileFromStack, outcome }) => outcome === 'failed' && (file === undefined || fileFromStack),
+  );
+  const goFolders = [...testsByPath.keys()].filter((path) => path.endsWith('.go')).map((path) => posix.dirname(path));
+  const goFailures = groupBy(
+    unplaced.filter(({ name }) => /^TestMain$|\[(?:build|setup) failed\]/.test(name)),
+    // The suite is the package's import path, which ends in its folder unless that is the module's root.
+    ({ suite }) =>
+      maxBy(
+        goFolders.filter((folder) => suite.endsWith(`/${folder}`)),
+        ({ length }) => length,
+      ) ?? '.',
+  );
+  for (const [path, declared] of testsByPath) {
+    const own = byFile.get(path) ?? [];
+    const tests = declared.filter(({ kind }) => kind === 'test');
+    const ran = [
+      ...own.filter(({ outcome }) => outcome !== 'failed'),
+      ...tests.flatMap((test) => matched.get(test) ?? []),
+    ];
+    if (ran.some(({ outcome }) => outcome !== 'skipped')) continue;
+    const failure =
+      own[0] ??
+      (path.endsWith('.go') ? goFailures.get(posix.dirname(path))?.[0] : undefined) ??
+      unplaced.find((testCase) => namesFile(testCase, path) || namesPythonFolder(testCase, path));
+    if (failure) for (const test of tests) append(matched, test, failure);
+  }
+}
+
+/** pytest names the folder whose conftest.py does not load. */
+function namesPythonFolder({ classname, name }: TestCase, path: string): boolean {
+  return classname === '' && path.endsWith('.py') && path.startsWith(`${name.replaceAll('.', '/')}/`);
 }
 
 /** Titles such as "is > 0" and "is < 0" have the same letters, so then the exact name decides. */

@@ -4,6 +4,7 @@ import {
   lstatSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   realpathSync,
   rmSync,
   writeFileSync,
@@ -11,14 +12,14 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
-import { isInside } from '../files/containment.js';
+import { assetPath } from '../assets.js';
+import { isInside, projectPath, writeProjectFile } from '../files/containment.js';
 import { mebibyte } from '../files/limits.js';
-import { findCheckout, type Checkout, type Repository } from '../git/checkout.js';
+import { findCheckout, type Repository } from '../git/checkout.js';
 import { withSetting } from '../git/environment.js';
-import { Git } from '../git/git.js';
+import { Git, GitFailure } from '../git/git.js';
 import { copyEntry, holdsDependencies, isLargerThan, type Folders } from './copy-files.js';
 import { cleanUpOnExit } from './on-exit.js';
-import { keepingPythonPath, redirectPythonImports } from './python-imports.js';
 import { runCommand, type CommandResult } from './run-command.js';
 
 export interface CopySource {
@@ -34,8 +35,12 @@ export interface ScratchCopy {
   root: string;
   /** A folder outside the copy, for reports and the like. It is on PYTHONPATH, and is removed with the copy. */
   sideFolder: string;
-  /** Folders that git ignores and that were too large to copy. */
+  /** What git ignores and was not copied: from a work tree what is too large, for a commit all but dependencies. */
   leftOut: string[];
+  /** The commit's submodules whose files the checkout cannot supply. */
+  missingSubmodules: string[];
+  /** Replaces a file or folder of the project with `content`, or else with what the checkout has there, if anything. */
+  replace(path: string, content?: Buffer): void;
   /** Runs git at the top of the copy, which has a repository of its own if the project has one. */
   git: Git;
   /** Runs a user's command in `root`. `variables` are added to its environment. */
@@ -96,25 +101,41 @@ async function makeCopy(source: CopySource, holder: string): Promise<ScratchCopy
   const git = new Git(folders.copy, inherited);
   mkdirSync(root, { recursive: true });
 
-  const ignored = checkout ? await listIgnored(checkout) : [];
-  const leftOut = source.commit ? [] : ignored.filter((path) => isLargerThan(join(top, path), largestIgnoredEntry));
+  const ignored = checkout ? await listIgnored(checkout.git) : [];
+  let leftOut: string[];
+  let missingSubmodules: string[] = [];
   if (source.commit) {
     const GIT_DIR = await gitDirectoryOf(source.commit.repository);
-    const redirected = { ...inherited, GIT_DIR, GIT_WORK_TREE: folders.copy, GIT_INDEX_FILE: join(holder, '.index') };
-    await exportCommit(new Git(folders.copy, redirected), source.commit.sha);
+    const index = join(holder, '.index');
+    const exporting = { ...withSetting(inherited, 'safe.directory', '*'), GIT_INDEX_FILE: index };
+    missingSubmodules = await exportCommit(folders, { ...exporting, GIT_DIR }, source.commit.sha);
     addInstalled(folders, checkout ? ignored : ['node_modules', '.venv', 'venv']);
-  } else copyEntry(folders, '', new Set(leftOut));
+    leftOut = ignored.filter((path) => !existsSync(join(folders.copy, path)));
+  } else {
+    leftOut = ignored.filter((path) => isLargerThan(join(top, path), largestIgnoredEntry));
+    copyEntry(folders, '', new Set(leftOut));
+  }
 
   const head = source.commit?.sha ?? checkout?.head;
   const history = source.commit?.repository ?? checkout;
   if (history && head !== undefined) await borrowHistory(git, history, head);
 
-  const environment = { ...movePaths(inherited, folders), ...redirectPythonImports(sideFolder, top, folders.copy) };
+  const environment = { ...movePaths(inherited, folders), ...redirectPythonImports(sideFolder, folders) };
   environment.PYTHONPATH = [sideFolder, environment.PYTHONPATH].filter(Boolean).join(delimiter);
   return {
     root,
     sideFolder,
     leftOut,
+    missingSubmodules,
+    replace(path, content) {
+      const target = resolve(root, projectPath(root, path));
+      if (content) writeProjectFile(root, path, content);
+      else if (leadsInside(folders, dirname(target))) {
+        rmSync(target, { recursive: true, force: true });
+        if (existsSync(join(top, relative(folders.copy, target)))) mkdirSync(dirname(target), { recursive: true });
+        copyEntry(folders, relative(folders.copy, target));
+      }
+    },
     git,
     run: (command, { variables, ...options }) =>
       runCommand(keepingPythonPath(command), {
@@ -125,7 +146,7 @@ async function makeCopy(source: CopySource, holder: string): Promise<ScratchCopy
   };
 }
 
-async function listIgnored({ git }: Checkout): Promise<string[]> {
+async function listIgnored(git: Git): Promise<string[]> {
   const paths = await git.records(
     ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'],
     '\0',
@@ -133,18 +154,45 @@ async function listIgnored({ git }: Checkout): Promise<string[]> {
   return paths.map((path) => join(path.replace(/\/$/, '')));
 }
 
-/** `git` has an index and a work tree of its own, so nothing in the repository is written. */
-async function exportCommit(git: Git, sha: string): Promise<void> {
+/**
+ * `environment` names the repository, and an index of its own so that nothing in the repository is written.
+ * Returns the submodules that could not be exported.
+ */
+async function exportCommit(folders: Folders, environment: NodeJS.ProcessEnv, sha: string): Promise<string[]> {
+  const git = new Git(folders.copy, { ...environment, GIT_WORK_TREE: folders.copy });
   const settings = ['-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false'];
   await git.text([...settings, 'read-tree', sha]);
   await git.text([...settings, 'checkout-index', '--all', '--force']);
+
+  const missing: string[] = [];
+  for (const row of await git.records(['ls-files', '-z', '--stage'], '\0')) {
+    const [, commit, path] = /^160000 (\w+) \d\t(.+)$/s.exec(row) ?? [];
+    if (commit === undefined || path === undefined) continue;
+    const inner = { checkout: join(folders.checkout, path), copy: join(folders.copy, path) };
+    // A submodule that was never checked out is just as empty in a copy of the work tree.
+    if (existsSync(inner.checkout) && readdirSync(inner.checkout).length === 0) continue;
+    const own = { ...environment, GIT_DIR: join(inner.checkout, '.git') };
+    try {
+      missing.push(...(await exportCommit(inner, own, commit)).map((nested) => `${path}/${nested}`));
+      addInstalled(inner, await listIgnored(new Git(inner.checkout, { ...own, GIT_INDEX_FILE: undefined })));
+    } catch (error) {
+      if (!(error instanceof GitFailure)) throw error;
+      missing.push(path);
+    }
+  }
+  return missing;
+}
+
+/** Whether a path of the copy stays in it once symbolic links are followed. */
+function leadsInside({ copy }: Pick<Folders, 'copy'>, path: string): boolean {
+  return existsSync(path) ? isInside(copy, realpathSync.native(path)) : leadsInside({ copy }, dirname(path));
 }
 
 function addInstalled(folders: Folders, ignored: readonly string[]): void {
   for (const path of ignored) {
     const target = join(folders.copy, path);
     const wanted = holdsDependencies(join(folders.checkout, path)) || installedBesideSource.test(basename(path));
-    const hasPlace = existsSync(dirname(target)) && isInside(folders.copy, realpathSync.native(dirname(target)));
+    const hasPlace = existsSync(dirname(target)) && leadsInside(folders, dirname(target));
     if (wanted && hasPlace && !lstatSync(target, { throwIfNoEntry: false })) copyEntry(folders, path);
   }
 }
@@ -173,4 +221,17 @@ function movePaths(environment: NodeJS.ProcessEnv, { checkout, copy }: Folders):
     if (moved[name]) moved[name] = moved[name].split(delimiter).map(move).join(delimiter);
   }
   return moved;
+}
+
+/** Fills a folder for PYTHONPATH. Returns the variables that make Python import the copy in place of the checkout. */
+function redirectPythonImports(folder: string, { checkout, copy }: Folders): NodeJS.ProcessEnv {
+  mkdirSync(folder);
+  copyFileSync(assetPath('runners/injected/sitecustomize.py'), join(folder, 'sitecustomize.py'));
+  // `uv run` would otherwise install the copy into the checkout's environment.
+  return { HINDSIGHT_CHECKOUT: checkout, HINDSIGHT_COPY: copy, UV_NO_SYNC: '1' };
+}
+
+/** Makes a command such as `PYTHONPATH=src pytest` add to the variable instead of replacing it. */
+function keepingPythonPath(command: string): string {
+  return process.platform === 'win32' ? command : command.replace(/(?<=^|\s)PYTHONPATH=/g, '$&"$PYTHONPATH":');
 }

@@ -5,7 +5,7 @@ import { defineCommand } from '../../audit.js';
 import type { Context } from '../../../project/context.js';
 import { assessChange, memoryConfig, type ChangeRisk } from '../memory/index.js';
 import { detectRunner } from '../../../runners/detect.js';
-import { sequencerArgument } from '../../../runners/runners.js';
+import { sequencerArgument } from '../../../runners/runner-input.js';
 import { auditName, memorySetting, orderingSettings, runnerSetting, shardSetting, testsSetting } from '../settings.js';
 import { budgetSchema } from './budget.js';
 import { prepareRunner, writeOrder, type Order } from './order-file.js';
@@ -72,7 +72,8 @@ export const rankMode = defineCommand({
   ...shared,
   async run(context, settings) {
     const { report, order } = await rank(context, settings);
-    const runner = settings.runner ?? (await detectRunner(context.workTree, order.tests));
+    const detected = settings.runner === undefined ? await detectRunner(context.workTree, order.tests) : undefined;
+    const runner = settings.runner ?? (detected?.select ? detected.name : 'list');
     return { ...report, outputs: { ...report.outputs, ...(await writeOrder(context, { ...order, runner })) } };
   },
 });

@@ -1,11 +1,11 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { UsageError } from '../../../core/errors.js';
-import { readNamedFile } from '../../../sources/files/named-files.js';
+import { readNamedFile, writeNamedFile } from '../../../sources/files/named-files.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { Context } from '../../../project/context.js';
-import { runnerInput, runnerNames } from '../../../runners/runners.js';
+import { runnerInput } from '../../../runners/runner-input.js';
+import { runnerNames } from '../../../runners/runners.js';
 
 const ids = z.array(z.string());
 const orderSchema = z.object({
@@ -64,6 +64,6 @@ export async function writeOrder(context: Context, order: Order, shard?: number)
 
 function writeForLaterSteps(context: Context, name: string, content: string): string {
   const path = join(context.outputFolder(), name);
-  writeFileSync(path, content);
+  writeNamedFile(context.root, path, content);
   return path;
 }

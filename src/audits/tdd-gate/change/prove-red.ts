@@ -1,25 +1,23 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import { shorten } from '../../../core/wording.js';
 import { withScratchCopy, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
-import { writeProjectFile } from '../../../sources/files/containment.js';
 import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import type { Change, Context } from '../../../project/context.js';
 import { findChangedTests } from './changed-tests.js';
-import { judgeProofs, type Proof } from './red-verdicts.js';
+import { judgeProofs, type BaseRun, type Proof } from './red-verdicts.js';
 import { runTests } from './run-tests.js';
 import { listsDependencies } from './unpinned.js';
 import type { Edit } from './versions.js';
 
 export interface RedProof {
   status: 'ran' | 'exempt' | 'refused' | 'no-new-tests';
-  /** Why nothing ran. */
+  /** Why no test had to fail first. */
   reason?: string;
+  /** For a refactoring, only those that did not pass. */
   tests: Proof[];
-  /** The end of the command's output with the change, where it failed and named no test. */
+  /** The end of the command's output with the change, where it failed or hung and named no test. */
   output?: string;
 }
 
@@ -36,6 +34,8 @@ export function leavesUnproved(proof: RedProof | undefined): boolean {
   );
 }
 
+const refactoring = { status: 'exempt', reason: 'The change is declared a refactoring.' } as const;
+
 const runnerSetup = /(^|\/)((jest|vitest)\.(config|setup)\.\w+|\.mocharc\.\w+|pytest\.ini|setupTests\.\w+)$/;
 
 function isTestSide(path: string): boolean {
@@ -48,15 +48,20 @@ function cannotTurnTestsGreen(path: string): boolean {
   return isSetUp || isLockfile(path) || isDocumentation(path) || isCiInfrastructure(path);
 }
 
-/** Runs the change's tests against the base's source, and then against its own. Both runs are in scratch copies. */
+/** Runs the change's tests in scratch copies: with the base's source, then with its own. A refactoring needs only the second run. */
 export async function proveRed(context: Context, change: Change, request: ProofRequest): Promise<RedProof> {
   const changes = await change.changedFiles();
   const changed = findChangedTests(request.edits);
   const changesNoCode = changes.every(({ path }) => isTestSide(path) || cannotTurnTestsGreen(path));
   if (context.commandsRefused !== undefined) return { status: 'refused', reason: context.commandsRefused, tests: [] };
-  if (request.isRefactoring) return { status: 'exempt', reason: 'The change is declared a refactoring.', tests: [] };
-  if (changed.length === 0) return { status: 'no-new-tests', reason: 'The change adds and alters no test.', tests: [] };
-  if (changesNoCode) return { status: 'exempt', reason: 'The change touches only tests.', tests: [] };
+  if (changed.length === 0) {
+    return request.isRefactoring
+      ? { ...refactoring, tests: [] }
+      : { status: 'no-new-tests', reason: 'The change adds and alters no test.', tests: [] };
+  }
+  // Tests that come before their code are meant to fail.
+  if (changesNoCode && !request.isRefactoring)
+    return { status: 'exempt', reason: 'The change touches only tests.', tests: [] };
 
   const files = uniq(changed.map(({ file }) => file.path));
   if ((await context.workTree.read(files)).size === 0) {
@@ -66,18 +71,26 @@ export async function proveRed(context: Context, change: Change, request: ProofR
     );
   }
   const source = { root: context.root, environment: context.commandEnvironment };
-  const commit = { repository: await context.repository(), sha: change.base };
   const { command } = request;
-  const [start, limit] = [performance.now(), request.timeLimitSeconds * 1000];
+  const limitMs = request.timeLimitSeconds * 1000;
+  const deadline = performance.now() + limitMs;
 
-  context.log.progress('Running the new tests without the change');
-  const base = await withScratchCopy({ ...source, commit }, async (copy) => {
-    await overlayTests(context, copy, changes);
-    // A test may hang without the change. That must leave time to try it with the change.
-    return runTests(copy, { command, deadline: start + limit / 2 }, files);
-  });
+  let base: BaseRun | undefined;
+  if (!request.isRefactoring) {
+    context.log.progress('Running the new tests without the change');
+    const commit = { repository: await context.repository(), sha: change.base };
+    base = await withScratchCopy({ ...source, commit }, async (copy) => {
+      await overlayTests(context, copy, changes);
+      // A test may hang without the change. That must leave time to try it with the change.
+      const { leftOut, missingSubmodules } = copy;
+      return { leftOut, missingSubmodules, files: await runTests(copy, command, files, deadline - limitMs / 2) };
+    });
+  }
   context.log.progress('Running the new tests with the change');
-  const head = await withScratchCopy(source, (copy) => runTests(copy, { command, deadline: start + limit }, files));
+  const head = await withScratchCopy(source, (copy) =>
+    // Running out of time here is an error, so the time that copying took must not cause it.
+    runTests(copy, command, files, Math.max(deadline, performance.now() + limitMs / 2)),
+  );
   const unstarted = [...head.values()].find(({ ending }) => ending === 'not-started');
   if (unstarted) {
     throw new UsageError(
@@ -86,25 +99,28 @@ export async function proveRed(context: Context, change: Change, request: ProofR
     );
   }
 
-  const unreported = [...head.values()].filter(({ cases, ending }) => !cases && ending !== 'timed-out');
-  if (unreported.length > 0) {
+  const runs = [...head.values()];
+  if (runs.some(({ cases, ending }) => !cases && ending !== 'timed-out')) {
     context.caveats.note(
       'The test command reported no single tests, so its exit code stands for all of them. To tell them apart, have it write JUnit XML to `{junit}`.',
     );
   }
+  const unexplained = runs.find(
+    ({ cases = [], ending }) => ending !== 'succeeded' && !cases.some(({ outcome }) => outcome === 'failed'),
+  );
   return {
-    status: 'ran',
+    ...(base ? { status: 'ran' } : refactoring),
     tests: judgeProofs(changed, base, head),
-    output: unreported.find(({ ending }) => ending === 'failed')?.output,
+    output: unexplained?.output,
   };
 }
 
-async function overlayTests(context: Context, { root }: ScratchCopy, changes: readonly FileChange[]): Promise<void> {
+/** Gives the base's copy the change's tests, fixtures and runner set-up. */
+async function overlayTests(context: Context, copy: ScratchCopy, changes: readonly FileChange[]): Promise<void> {
   const ofTests = changes.filter(({ path }) => isTestSide(path));
-  const contents = await context.files.read(ofTests.map(({ path }) => path));
-  const gone = ofTests.flatMap(({ path, previousPath, status }) =>
-    status === 'removed' ? path : (previousPath ?? []),
-  );
-  for (const path of gone.filter(isTestSide)) rmSync(join(root, path), { force: true });
-  for (const [path, content] of contents) writeProjectFile(root, path, content);
+  const paths = ofTests.flatMap(({ path, previousPath }) => [previousPath ?? [], path].flat()).filter(isTestSide);
+  const contents = await context.files.read(paths);
+  // What has no content was removed, or is a submodule or a link.
+  for (const path of paths) if (!contents.has(path)) copy.replace(path);
+  for (const [path, content] of contents) copy.replace(path, content);
 }

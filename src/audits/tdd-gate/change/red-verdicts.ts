@@ -1,100 +1,165 @@
 /* What two runs, without and with a change, prove of each of its tests. */
+import { parse } from 'node:path';
+import { escapeRegExp } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
-import { count } from '../../../core/wording.js';
+import { count, enumerateAsCode } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
-import { matchCases } from '../../../project/code/outcomes.js';
+import { matchCases, namesFile } from '../../../project/code/outcomes.js';
+import type { ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import type { DeclaredTest, TestSource } from '../test-source.js';
 import type { ChangedTest } from './changed-tests.js';
 import type { FileRun } from './run-tests.js';
 
-export interface Proof {
+interface Explanation {
+  /** In our own words. */
+  reason?: string;
+  /** What the runner said. It may hold secrets. */
+  failure?: string;
+}
+
+export interface Proof extends Explanation {
   name: string;
   path: string;
   line: number;
   /** False for a test that the change only alters. */
   new: boolean;
   outcome: 'red-then-green' | 'red-on-import' | 'passes-without-change' | 'still-failing' | 'unproved';
-  /** The failure that decided it, or why it is unproved. */
-  detail: string;
 }
 
-interface Seen {
-  state: 'passed' | 'failed' | 'unloaded' | 'unknown';
-  detail: string;
+/** The run without the change, and what its copy lacked. */
+export interface BaseRun extends Pick<ScratchCopy, 'leftOut' | 'missingSubmodules'> {
+  files: Map<string, FileRun>;
 }
 
+interface TestState extends Explanation {
+  /** `aborted`: the command crashed or hung before it reported the test. */
+  state: 'passed' | 'failed' | 'unloaded' | 'aborted' | 'unknown';
+}
+
+const hung = 'the run did not end within the time limit';
+const crashed = 'the command failed before it reported a result';
+const missingFile = /Cannot find|ENOENT|No such file|No module named|Failed to (?:resolve|load)/i;
 const importFailure =
   /\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot find (?:module|package)|does not provide an export named|Failed to (?:resolve import|load url)|\berror(?: TS\d+|\[E\d+\])|: undefined: |cannot find symbol/;
 
+/** Without `base`, the tests only have to pass, and those that do are left out. */
 export function judgeProofs(
   tests: readonly ChangedTest[],
-  base: Map<string, FileRun>,
+  base: BaseRun | undefined,
   head: Map<string, FileRun>,
 ): Proof[] {
   return [...groupBy(tests, ({ file }) => file)].flatMap(([file, changed]) => {
     const reportsTests = head.get(file.path)?.cases !== undefined;
-    const atBase = observer(file, base.get(file.path), reportsTests);
-    const atHead = observer(file, head.get(file.path), reportsTests);
-    return changed.map(({ test, isNew }): Proof => {
-      const [outcome, detail] = outcomeOf(atBase(test), atHead(test));
-      return { name: test.titles.join(' › '), path: file.path, line: test.line, new: isNew, outcome, detail };
+    const atBase = statesIn(file, base?.files.get(file.path), reportsTests);
+    const atHead = statesIn(file, head.get(file.path), reportsTests);
+    return changed.flatMap(({ test, isNew }): Proof[] => {
+      const verdict = unlessPassing(atHead(test)) ?? (base && verdictOn(atBase(test), base));
+      return verdict
+        ? [{ name: test.titles.join(' › '), path: file.path, line: test.line, new: isNew, ...verdict }]
+        : [];
     });
   });
 }
 
-function outcomeOf(base: Seen, head: Seen): [Proof['outcome'], string] {
-  if (head.state === 'failed' || head.state === 'unloaded') return ['still-failing', head.detail];
-  if (head.state === 'unknown') return ['unproved', head.detail];
-  if (base.state === 'unknown') return ['unproved', `without the change, ${base.detail}`];
-  if (base.state === 'passed') return ['passes-without-change', ''];
-  return [base.state === 'unloaded' ? 'red-on-import' : 'red-then-green', base.detail];
+type Verdict = Explanation & Pick<Proof, 'outcome'>;
+
+function unlessPassing({ state, ...why }: TestState): Verdict | undefined {
+  return state === 'passed' ? undefined : { outcome: state === 'unknown' ? 'unproved' : 'still-failing', ...why };
 }
 
-function observer(file: TestSource, run: FileRun | undefined, reportsTests: boolean): (test: DeclaredTest) => Seen {
-  const results = matchCases(new Map([[file.path, file.declarations]]), run?.cases ?? []);
-  return (test) => {
-    if (!run || run.ending === 'timed-out') return { state: 'unknown', detail: 'the time limit ended the run' };
-    if (run.loadFailure !== undefined) return { state: 'unloaded', detail: run.loadFailure };
-    if (test.skipped) return { state: 'unknown', detail: 'it is skipped' };
-    if (!run.cases) return byExitCode(run, reportsTests);
+/** On a test that passes with the change. A failure for want of files that the copy lacked proves nothing. */
+function verdictOn({ state, reason, failure = '' }: TestState, { leftOut, missingSubmodules }: BaseRun): Verdict {
+  if (state === 'passed') return { outcome: 'passes-without-change' };
+  if (state === 'unknown' || state === 'aborted') {
+    return { outcome: 'unproved', reason: `without the change, ${reason ?? ''}`, failure };
+  }
+  if (missingSubmodules.length > 0) {
+    const names = enumerateAsCode(missingSubmodules, 3);
+    return { outcome: 'unproved', reason: `the checkout lacks the base's commit of the submodule ${names}` };
+  }
+  const isNamed = (path: string): boolean =>
+    new RegExp(String.raw`['"/\\.]${escapeRegExp(parse(path).name)}['"/\\.]`).test(failure);
+  const needed = missingFile.test(failure) ? leftOut.find(isNamed) : undefined;
+  if (needed !== undefined) {
+    return {
+      outcome: 'unproved',
+      reason: `it needs \`${needed}\`, which git ignores, so \`test-command\` must build it`,
+    };
+  }
+  return { outcome: state === 'unloaded' ? 'red-on-import' : 'red-then-green', reason, failure };
+}
 
+function statesIn(
+  file: TestSource,
+  run: FileRun | undefined,
+  reportsTests: boolean,
+): (test: DeclaredTest) => TestState {
+  const results = matchCases(new Map([[file.path, file.declarations]]), run?.cases ?? []);
+  const failures = run?.cases?.filter(({ outcome }) => outcome === 'failed') ?? [];
+  const fileFailure = failures.find((testCase) => namesFile(testCase, file.path));
+  // A run in which tests passed may fail for its coverage, which says nothing against a test that it left out.
+  const hasResults = run?.cases?.some(({ outcome }) => outcome !== 'skipped');
+  return (test) => {
     const cases = results.get(test) ?? [];
+    const hasPassed = cases.some(({ outcome }) => outcome === 'passed' || outcome === 'flaky');
+    if (fileFailure) return { state: hasPassed ? 'failed' : 'unloaded', failure: fileFailure.failure?.message };
+    if (test.skipped) return { state: 'unknown', reason: 'it is skipped' };
+    if (!run || run.ending === 'timed-out') return { state: 'aborted', reason: hung };
+
     const failed = cases.find(({ outcome }) => outcome === 'failed');
-    const detail = failed?.failure?.message ?? '';
-    if (failed) return { state: importFailure.test(detail) ? 'unloaded' : 'failed', detail };
-    if (cases.some(({ outcome }) => outcome !== 'skipped')) return { state: 'passed', detail: '' };
-    return { state: 'unknown', detail: cases.length > 0 ? 'it was skipped' : 'the command did not run it' };
+    const failure = failed?.failure?.message ?? '';
+    if (failed) return { state: importFailure.test(failure) ? 'unloaded' : 'failed', failure };
+    if (hasPassed) return { state: 'passed' };
+    if (run.ending !== 'succeeded' && !hasResults) return failureOfCommand(run, reportsTests);
+    if (!run.cases && !reportsTests) return { state: 'passed' };
+    return { state: 'unknown', reason: cases.length > 0 ? 'it was skipped' : 'the command did not run it' };
   };
 }
 
-/** Where a command that can report its tests has reported none, its failure says nothing of them. */
-function byExitCode({ ending, output }: FileRun, reportsTests: boolean): Seen {
+/** Only the exit code of a command that never reports single tests stands for them. */
+function failureOfCommand({ ending, output, error }: FileRun, reportsTests: boolean): TestState {
   const unloaded = ending === 'failed' && output.split('\n').find((line) => importFailure.test(line));
-  if (unloaded) return { state: 'unloaded', detail: unloaded.trim().slice(0, 200) };
-  if (reportsTests || ending === 'not-started') return { state: 'unknown', detail: 'the command ran no test' };
-  return ending === 'succeeded'
-    ? { state: 'passed', detail: '' }
-    : { state: 'failed', detail: 'the command as a whole failed' };
+  if (unloaded) return { state: 'unloaded', failure: unloaded.trim().slice(0, 200) };
+  return reportsTests || ending === 'not-started'
+    ? { state: 'aborted', reason: crashed, failure: error }
+    : { state: 'failed', reason: 'the command as a whole failed', failure: error };
 }
 
 export function proofFindings(proofs: readonly Proof[]): Finding[] {
   const told = proofs.filter(
     ({ outcome, new: isNew }) => outcome !== 'red-then-green' && (isNew || outcome !== 'passes-without-change'),
   );
-  // A fault stands at its own test. What only could not be shown is told once for each cause.
+  // A test's own fault is reported at that test. A cause that many tests share is reported once.
   const alike = groupBy(told, (proof) =>
-    proof.outcome === 'red-on-import' || proof.outcome === 'unproved' ? `${proof.outcome} ${proof.detail}` : proof,
+    proof.outcome === 'red-on-import' || proof.outcome === 'unproved' || isAborted(proof)
+      ? [proof.outcome, proof.reason, proof.failure].join()
+      : proof,
   );
   return [...alike.values()].flatMap((group) =>
-    group.slice(0, 1).map((proof) => ({ ...describeProof(proof, group.length), path: proof.path, line: proof.line })),
+    group
+      .slice(0, 1)
+      .map((proof) => ({
+        ...describeProof(proof, group.length),
+        failure: proof.failure || undefined,
+        path: proof.path,
+        line: proof.line,
+      })),
   );
 }
 
-function describeProof({ name, outcome, detail }: Proof, alike: number): Pick<Finding, 'rule' | 'level' | 'message'> {
-  const because = detail ? `: ${detail.replace(/\.$/, '')}.` : '.';
+function isAborted({ reason }: Proof): boolean {
+  return reason === hung || reason === crashed;
+}
+
+function describeProof(proof: Proof, alike: number): Pick<Finding, 'rule' | 'level' | 'message'> {
+  const { name, outcome, reason } = proof;
+  const because = reason ? `: ${reason}.` : '.';
   const tests = count(alike, 'test');
   if (outcome === 'still-failing') {
-    return { rule: outcome, level: 'error', message: `\`${name}\` still fails with the change${because}` };
+    const which = alike > 1 ? `\`${name}\` and ${count(alike - 1, 'other test')}` : `\`${name}\``;
+    const advice = reason === hung ? ' If the tests are only slow, raise `time-limit`.' : '';
+    const message = `${which} ${isAborted(proof) ? 'did not pass' : 'still fails'} with the change${because}${advice}`;
+    return { rule: outcome, level: 'error', message };
   }
   if (outcome === 'passes-without-change') {
     const message = `\`${name}\` passes without the change, so it may test nothing new.`;
@@ -104,6 +169,6 @@ function describeProof({ name, outcome, detail }: Proof, alike: number): Pick<Fi
     const message = `Without the change, ${tests} failed only on import, so no assertion was tried${because}`;
     return { rule: outcome, level: 'notice', message };
   }
-  const level = detail.includes('time limit') ? 'warning' : 'notice';
+  const level = reason?.endsWith(hung) ? 'warning' : 'notice';
   return { rule: 'unproved-test', level, message: `${tests} could not be proved red${because}` };
 }

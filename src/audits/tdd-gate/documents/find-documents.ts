@@ -2,12 +2,12 @@ import { isVendored } from '../../../project/roles.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 
-/** The Markdown that the `documents` setting selects, by path. */
+/** Whether a path is Markdown that the `documents` setting selects. */
+export function documentMatcher(globs: readonly string[]): (path: string) => boolean {
+  const isSelected = globMatcher(globs.every((glob) => glob.startsWith('!')) ? ['**', ...globs] : globs);
+  return (path) => path.endsWith('.md') && !isVendored(path) && isSelected(path);
+}
+
 export async function readDocuments(files: FileTree, globs: readonly string[]): Promise<Map<string, string>> {
-  const isDocument = globMatcher(globs.every((glob) => glob.startsWith('!')) ? ['**', ...globs] : globs);
-  const paths = (await files.list()).map(({ path }) => path);
-  return readTexts(
-    files,
-    paths.filter((path) => path.endsWith('.md') && !isVendored(path) && isDocument(path)),
-  );
+  return readTexts(files, (await files.list()).map(({ path }) => path).filter(documentMatcher(globs)));
 }

@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { chunk } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
-import { enumerateAsCode, shortSha } from '../../../core/wording.js';
+import { shortSha } from '../../../core/wording.js';
 import { isProductCode, isSourceFile, isTestFile } from '../../../project/roles.js';
+import { modifiedAt } from '../../../sources/files/file-times.js';
+import type { Commit } from '../../../sources/history/history.js';
 import { readReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import { titleOf, type TestCase } from '../../../sources/junit/test-case.js';
 import type { Context } from '../../../project/context.js';
@@ -33,23 +33,23 @@ export async function readTestRun(context: Context, settings: Settings): Promise
 }
 
 async function findStale(context: Context, reports: ReportsRead['reports']): Promise<TestRun['stale']> {
-  const undated = reports.filter(({ startedAt }) => startedAt === undefined).map(({ path }) => path);
-  if (undated.length > 0) {
-    context.caveats.note(
-      `There is no timestamp in ${enumerateAsCode(undated, 3)}, so the results may predate the code.`,
-    );
-  }
-  const oldest = Math.min(...reports.map(({ startedAt }) => startedAt ?? Infinity));
-  if (oldest === Infinity) return undefined;
-  // Some runners write local time with no zone. West of Greenwich, a fresh run must not look old for that.
-  const slack = Math.max(0, new Date(oldest * 1000).getTimezoneOffset() * 60);
+  if (reports.length === 0) return undefined;
+  const dated = reports.map((report) => ({ path: report.path, at: timeOf(report, context.root) }));
+  const oldest = Math.min(...dated.map(({ at }) => at));
   for (const change of [await lastCodeCommit(context, oldest), await lastEdit(context)]) {
-    const older = reports.filter(
-      ({ startedAt = Infinity, zoned }) => startedAt + (zoned ? 0 : slack) < (change?.at ?? 0),
-    );
+    const older = dated.filter(({ at }) => at < (change?.at ?? 0));
     if (change && older.length > 0) return { reports: older.map(({ path }) => path), change: change.name };
   }
   return undefined;
+}
+
+/** The latest time at which a report's tests can have started. */
+function timeOf({ path, startedAt, zoned }: ReportsRead['reports'][number], root: string): number {
+  const written = modifiedAt(root, path) ?? 0;
+  if (startedAt === undefined) return written;
+  if (zoned) return startedAt;
+  // Some runners write local time with no zone. West of Greenwich, a fresh run must not look old for that.
+  return Math.min(written, startedAt + Math.max(0, new Date(startedAt * 1000).getTimezoneOffset() * 60));
 }
 
 interface CodeChange {
@@ -62,8 +62,10 @@ interface CodeChange {
 async function lastCodeCommit(context: Context, time: number): Promise<CodeChange | undefined> {
   try {
     const { history, head } = await context.history();
-    const commits = await (context.change?.commits() ?? history.commits(head));
-    const later = commits.filter(({ committedAt }) => committedAt > time);
+    const isLater = ({ committedAt }: Commit): boolean => committedAt > time;
+    const own = (await context.change?.commits()) ?? [];
+    // Results from before the whole change may also be older than the code of its base.
+    const later = (own.every(isLater) ? await history.commits(context.change?.head ?? head) : own).filter(isLater);
     // The API charges for each commit's files, and the first few nearly always settle it.
     for (const batch of chunk(later, 10)) {
       const changes = await history.changedFiles(batch.map(({ sha }) => sha));
@@ -85,7 +87,7 @@ async function lastEdit({ run, root, workTree }: Context): Promise<CodeChange | 
     .filter(({ path }) => !/(^|\/)(coverage|htmlcov)\//.test(path))
     .map(({ path }) => ({
       name: `the edit to \`${path}\``,
-      at: Math.floor((statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0) / 1000),
+      at: Math.floor(modifiedAt(root, path) ?? 0),
     }));
   return edits.sort((a, b) => b.at - a.at)[0];
 }

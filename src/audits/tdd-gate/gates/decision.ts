@@ -124,7 +124,7 @@ function missingReviews({ reviews }: Feature, reached: number, home: Place): Obj
   const [first] = unlogged;
   if (first === undefined) return [];
   const message = `There is no review log for ${unlogged.length > 1 ? 'phases' : 'phase'} ${enumerate(unlogged.map(String))}.`;
-  return [objection('no-review-log', 'warning', home, message, first)];
+  return [objection('no-review-log', 'blocker', home, message, first)];
 }
 
 function auditObjections({ auditFindings }: Feature): Objection[] {

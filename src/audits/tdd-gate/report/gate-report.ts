@@ -2,6 +2,8 @@ import { count, enumerate } from '../../../core/wording.js';
 import {
   code,
   details,
+  failureOutput,
+  failureText,
   link,
   numeric,
   paragraph,
@@ -52,17 +54,17 @@ export function featureFindings(judgements: readonly Judgement[]): Finding[] {
 
 export function gateDocument(facts: GateFacts, findings: readonly Finding[]): Document {
   const { change, judgements } = facts;
-  const grave = findings.filter(({ level }) => level !== 'notice');
+  const serious = findings.filter(({ level }) => level !== 'notice');
   const notices = findings.filter(({ level }) => level === 'notice');
   const sentences = [...describeFeatures(judgements), ...(change ? describeChange(change) : [])];
   const [summary = 'There is no change to prove red, and no feature to decide.', ...others] = sentences;
   return {
     title: 'TDD gate',
-    verdict: [status(toneOf(facts, grave), summary), ...others.map((sentence) => ` ${sentence}`)],
+    verdict: [status(toneOf(facts, serious), summary), ...others.map((sentence) => ` ${sentence}`)],
     nextStep: nextStepOf(judgements, findings),
     blocks: [
       featureTable(judgements),
-      findingList(grave),
+      findingList(serious),
       ...(change?.proof ? proofBlocks(change.proof) : []),
       details(count(notices.length, 'notice'), [findingList(notices)]),
       ...(judgements.length > mostDetailed
@@ -72,8 +74,8 @@ export function gateDocument(facts: GateFacts, findings: readonly Finding[]): Do
   };
 }
 
-function toneOf({ change, judgements }: GateFacts, grave: readonly Finding[]): Tone {
-  if (grave.length > 0) return toneOfFindings(grave);
+function toneOf({ change, judgements }: GateFacts, serious: readonly Finding[]): Tone {
+  if (serious.length > 0) return toneOfFindings(serious);
   const isOpen = judgements.some(({ decision }) => decision === 'pending') || (judgements.length === 0 && !change);
   return isOpen || leavesUnproved(change?.proof) ? 'muted' : 'good';
 }
@@ -96,7 +98,7 @@ function describeFeatures(judgements: readonly Judgement[]): string[] {
 }
 
 function describeChange({ proof, commits, findings }: ChangeReview): string[] {
-  const fresh = proof?.tests.filter((test) => test.new) ?? [];
+  const fresh = proof?.status === 'ran' ? proof.tests.filter((test) => test.new) : [];
   const red = fresh.filter(({ outcome }) => outcome === 'red-then-green' || outcome === 'red-on-import');
   const onImport = red.filter(({ outcome }) => outcome === 'red-on-import').length;
   const proved = `${red.length} of ${count(fresh.length, 'new test')} went from red to green${onImport > 0 ? `, ${onImport} of them red only on import` : ''}.`;
@@ -112,12 +114,12 @@ function nextStepOf(judgements: readonly Judgement[], findings: readonly Finding
   const stopped = judgements.flatMap(({ feature, rollback }) => (rollback ? { id: feature.id, rollback } : []));
   const [first] = stopped;
   if (first) return `${judgements.length > 1 ? `Start with \`${first.id}\`. ` : ''}${describeRollback(first.rollback)}`;
-  if (findings.some(({ level }) => level === 'error')) return 'Mend the errors below.';
+  if (findings.some(({ level }) => level === 'error')) return 'Fix the errors below.';
   if (findings.some(({ rule }) => rule === 'passes-without-change'))
     return 'Make each new test assert what the change adds.';
   if (findings.some(({ rule }) => rule === 'code-before-test')) return 'Add a test that fails without the change.';
   return judgements.some(({ decision }) => decision === 'pending')
-    ? 'A decision falls due with a `p6-*.md` document, or when the feature is named with `--feature`.'
+    ? 'A feature is ready for a decision once it has a `p6-*.md` document, or is named with `--feature`.'
     : undefined;
 }
 
@@ -159,24 +161,26 @@ const outcomes: Record<Proof['outcome'], [Tone, string]> = {
 };
 
 function proofBlocks({ reason, tests, output }: RedProof): Block[] {
-  if (reason !== undefined) return [paragraph(`No test was proved red. ${reason}`)];
+  const exemption = reason === undefined ? [] : [paragraph(`No test was proved red. ${reason}`)];
+  if (tests.length === 0) return exemption;
   const order = Object.keys(outcomes);
   const rows = tests
     .toSorted((a, b) => order.indexOf(a.outcome) - order.indexOf(b.outcome))
-    .map(({ name, path, line, outcome, detail, new: isNew }) => {
+    .map(({ name, path, line, outcome, reason: why = '', failure, new: isNew }) => {
       const [tone, text] = outcomes[outcome];
       const isHarmless = !isNew && outcome === 'passes-without-change';
       return [
         link({ kind: 'file', path, line }, code(name)),
         isNew ? 'new' : 'changed',
         status(isHarmless ? 'muted' : tone, text),
-        detail,
+        failure ? [why && `${why}: `, failureText(failure)] : why,
       ];
     });
   return [
-    details(`${count(rows.length, 'test')}, without and with the change`, [
+    ...exemption,
+    details(`${count(rows.length, 'test')}, ${reason === undefined ? 'without and ' : ''}with the change`, [
       table(['Test', 'Is', 'Result', 'Why'], rows),
     ]),
-    details("The command's output", output ? [{ kind: 'listing', language: 'text', text: output }] : []),
+    details("The command's output", [failureOutput(output ?? '')]),
   ];
 }

@@ -1,10 +1,27 @@
 /* The `result` of the JSON. People script against these names. */
 import { uniq } from 'es-toolkit';
+import { failureText } from '../../../report/document.js';
+import type { RedProof } from '../change/prove-red.js';
 import type { Judgement } from '../gates/decision.js';
 import type { GateFacts } from './gate-report.js';
 
 export function resultOf({ judgements, change, approvers }: GateFacts): object {
-  return { features: judgements.map(featureResult), proveRed: change?.proof ?? null, approvers: approvers ?? null };
+  return {
+    features: judgements.map(featureResult),
+    proveRed: change?.proof ? proofResult(change.proof) : null,
+    approvers: approvers ?? null,
+  };
+}
+
+function proofResult({ tests, output, ...proof }: RedProof): object {
+  return {
+    ...proof,
+    tests: tests.map(({ reason = '', failure, ...test }) => ({
+      ...test,
+      detail: failure ? failureText(reason ? `${reason}: ${failure}` : failure) : reason,
+    })),
+    output: output && failureText(output),
+  };
 }
 
 function featureResult({ feature, decision, reached, reviews, assessments, split, rollback }: Judgement): object {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
 import { fingerprint } from '../../../core/plain-data.js';
-import { asJson, type Contents, type Folder } from './folder.js';
+import type { NamedFolder } from '../../../sources/files/named-folder.js';
+import { asJson, type Contents } from './folder.js';
 import {
   baselineSchema,
   benchmarkSchema,
@@ -28,7 +29,7 @@ export interface Measurements {
   trials: Trials | undefined;
 }
 
-export function readMeasurements(folder: Folder, contents: Contents): Measurements {
+export function readMeasurements(folder: NamedFolder, contents: Contents): Measurements {
   const entries = <Entry extends { id: string }>(
     key: 'benchmarks' | 'hypotheses',
     schema: z.ZodType<Entry>,
@@ -74,17 +75,17 @@ export function fingerprintFile(contents: Contents, name: string): string | unde
   }
 }
 
-export function readRecord(folder: Folder, contents: Contents): PlanRecord | undefined {
+export function readRecord(folder: NamedFolder, contents: Contents): PlanRecord | undefined {
   return readOwnFile(folder, contents, fileNames.record, recordSchema);
 }
 
-export function hasReachedPlan(folder: Folder, contents: Contents): boolean {
+export function hasReachedPlan(folder: NamedFolder, contents: Contents): boolean {
   const phase = readFile(folder, contents, fileNames.state, stateSchema)?.phase;
   return phase === 'plan' || phase === 'execute';
 }
 
 /** state.json once `phase` is done. The later phases must then run again. */
-export function stateAfter(phase: 'benchmark' | 'plan', folder: Folder, contents: Contents): Buffer {
+export function stateAfter(phase: 'benchmark' | 'plan', folder: NamedFolder, contents: Contents): Buffer {
   const earlier = readFile(folder, contents, fileNames.state, stateSchema);
   return asJson({
     ...earlier,
@@ -97,13 +98,18 @@ export function stateAfter(phase: 'benchmark' | 'plan', folder: Folder, contents
   });
 }
 
-function readFile<Data>(folder: Folder, contents: Contents, name: string, schema: z.ZodType<Data>): Data | undefined {
+function readFile<Data>(
+  folder: NamedFolder,
+  contents: Contents,
+  name: string,
+  schema: z.ZodType<Data>,
+): Data | undefined {
   const bytes = contents.get(name);
   return bytes && check(folder.labelOf(name), schema, parseJson(folder.labelOf(name), bytes));
 }
 
 function readOwnFile<Data>(
-  folder: Folder,
+  folder: NamedFolder,
   contents: Contents,
   name: string,
   schema: z.ZodType<Data>,

@@ -3,7 +3,8 @@ import { UsageError } from '../../../core/errors.js';
 import { encodeStored, readStored, type StoredFormat } from '../../../state/stored-file.js';
 import type { Context } from '../../../project/context.js';
 import { fingerprintMeasurements, readRecord } from './contents.js';
-import { Folder, isKnownName, type Contents } from './folder.js';
+import { NamedFolder } from '../../../sources/files/named-folder.js';
+import { isKnownName, readContents, type Contents } from './folder.js';
 import { fileNames, type PlanRecord } from './formats.js';
 
 /** The action's folder is gone after each job, so it keeps the files in Hindsight's state. The CLI only reads them. */
@@ -16,7 +17,7 @@ const storedFormat: StoredFormat<Record<string, string>> = {
 };
 
 export interface Workspace {
-  folder: Folder;
+  folder: NamedFolder;
   /** The folder's files, filled up from the state. */
   contents: Contents;
   /** The state holds other measurements than the folder, whose own come first. */
@@ -30,8 +31,8 @@ export interface Workspace {
 }
 
 export async function openWorkspace(context: Context, dir: string, home: Home): Promise<Workspace> {
-  const folder = new Folder(context.root, dir);
-  const onDisk = await folder.read();
+  const folder = new NamedFolder(context.root, dir);
+  const onDisk = await readContents(folder);
   const stored = home === 'state' || !onDisk.has(fileNames.record) ? await readState(context) : undefined;
   const hidesStored =
     stored !== undefined && onDisk.size > 0 && fingerprintMeasurements(onDisk) !== fingerprintMeasurements(stored);

@@ -1,11 +1,10 @@
 import { groupBy } from '../../../core/collections.js';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
+import { pytest } from '../../../runners/pytest.js';
 import { mad, middle } from '../noise.js';
 import { differenceFrom, failureOf, unstablyCollected } from './outcomes.js';
-import { probeModule } from './pytest/probe-source.js';
-import type { Profile } from './pytest/probe.js';
-import type { Suite, SuiteRun } from './suite.js';
-import type { TestResult } from './test-lists.js';
+import { probeModule, type Profile } from '../../../runners/pytest-probe.js';
+import type { Suite, SuiteRun, TestResult } from './suite.js';
 
 export interface Timing {
   nodeid: string;
@@ -31,7 +30,6 @@ export interface MeasuredBaseline {
 }
 
 const baselineRuns = 5;
-const pytestFoundNoTests = 5;
 
 /** The first run is not timed: it fills the caches, and profiles fixtures and sleeps. */
 export async function measureBaseline(suite: Suite, command: string): Promise<MeasuredBaseline> {
@@ -64,7 +62,7 @@ export function inSameOrder(a: readonly TestResult[] = [], b: readonly TestResul
 }
 
 function requireGreen(run: SuiteRun, command: string, state: string): SuiteRun {
-  const failure = failureOf(run);
+  const failure = failureOf(run, 'full');
   if (failure !== undefined && run.output.includes(`No module named '${probeModule}'`)) {
     throw new UsageError(
       `\`${command}\` starts pytest without the PYTHONPATH that it was given, so it cannot be measured.`,
@@ -72,7 +70,7 @@ function requireGreen(run: SuiteRun, command: string, state: string): SuiteRun {
     );
   }
   const nonePassed = run.tests?.every(({ outcome }) => outcome === 'skipped');
-  if (nonePassed && (run.exitCode === 0 || run.exitCode === pytestFoundNoTests)) {
+  if (nonePassed && (run.exitCode === 0 || run.exitCode === pytest.report.noTestsExitCode)) {
     throw new NothingToAnalyse(
       `\`${command}\` ran no tests.`,
       'Check the command, and give another as `test-command`.',
@@ -81,7 +79,7 @@ function requireGreen(run: SuiteRun, command: string, state: string): SuiteRun {
   if (failure === undefined) return run;
   throw new UsageError(
     `The suite of \`${command}\` ${state}: ${failure}.`,
-    'Only a green suite can be measured. Mend it, or give another `test-command`.',
+    'Only a green suite can be measured. Fix it, or give another `test-command`.',
   );
 }
 

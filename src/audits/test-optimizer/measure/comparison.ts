@@ -16,6 +16,13 @@ export interface Comparison extends Samples {
 
 const [earliestRefusal, usualPairs, mostPairs] = [3, 5, 10];
 
+export function estimate(samples: Samples, baselineMad: number): Pick<Comparison, 'saving' | 'threshold'> {
+  return {
+    saving: round(middle(samples.without) - middle(samples.with), 3),
+    threshold: round(noiseThreshold({ mad: Math.max(baselineMad, mad(samples.without), mad(samples.with)) }), 3),
+  };
+}
+
 /**
  * Undefined while more runs are needed.
  *
@@ -25,8 +32,7 @@ const [earliestRefusal, usualPairs, mostPairs] = [3, 5, 10];
 export function compare(samples: Samples, baselineMad: number): Comparison | undefined {
   const pairs = samples.with.length;
   const gains = samples.without.map((seconds, index) => seconds - (samples.with[index] ?? Infinity));
-  const saving = round(middle(samples.without) - middle(samples.with), 3);
-  const threshold = round(noiseThreshold({ mad: Math.max(baselineMad, mad(samples.without), mad(samples.with)) }), 3);
+  const { saving, threshold } = estimate(samples, baselineMad);
   const conclude = (verdict: Comparison['verdict']): Comparison => ({ ...samples, saving, threshold, verdict });
 
   if (pairs === earliestRefusal && gains.every((gain) => gain <= defaultNoiseRule.floor)) return conclude('noise');
@@ -39,12 +45,12 @@ export function compare(samples: Samples, baselineMad: number): Comparison | und
   return conclude(gains.filter((gain) => gain <= 0).length <= 1 ? 'faster' : 'unsteady');
 }
 
-/** The two take turns to go first, so that a machine that drifts favours neither. */
+/** The two take turns to go first, so that a machine that drifts favours neither. `samples` is filled as they run. */
 export async function interleave(
   time: (side: keyof Samples, pair: number) => Promise<number>,
   baselineMad: number,
+  samples: Samples = { without: [], with: [] },
 ): Promise<Comparison> {
-  const samples: Samples = { without: [], with: [] };
   for (let pair = 1; ; pair++) {
     const sides = pair % 2 === 1 ? (['without', 'with'] as const) : (['with', 'without'] as const);
     for (const side of sides) samples[side].push(round(await time(side, pair), 3));

@@ -1,7 +1,7 @@
 import type { FollowUp } from '../files/formats.js';
 import { idOf } from './experiment.js';
 import { failedIn, failureOf, nameTests } from './outcomes.js';
-import type { ProbeRequest } from './pytest/probe.js';
+import type { ProbeRequest } from '../../../runners/pytest-probe.js';
 import type { Suite, SuiteRun } from './suite.js';
 
 export interface GateFailure {
@@ -48,12 +48,13 @@ async function orderFix(suite: Suite, run: SuiteRun, { fixtures = [] }: ProbeReq
   const [test] = failedIn(run);
   if (test === undefined) return { id: idOf('H17', 'order'), text: 'Make the suite pass in a random order.' };
   const name = nameTests([test]);
-  const isPytest = run.collected !== undefined;
-  const alone = isPytest ? failedIn(await suite('the failing test alone', { serial: true, only: [test] })) : undefined;
+  const { tests = [] } = await suite('the failing test alone', { serial: true, only: [test] });
+  // Not every runner can be made to run one test.
+  const [alone, other] = tests.filter(({ outcome }) => outcome !== 'skipped');
   const cause =
-    alone === undefined
+    alone?.id !== test || other
       ? 'Have it set up what it needs, and have the others clean up.'
-      : alone.length > 0
+      : alone.outcome === 'failed'
         ? 'It fails alone too, so it relies on an earlier test: move that set-up into a fixture.'
         : `It passes alone, so another test leaves state behind${fixtures.length > 0 ? `, perhaps in ${nameTests(fixtures)}` : ''}: reset that after each test.`;
   return {

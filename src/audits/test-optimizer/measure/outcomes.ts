@@ -1,8 +1,8 @@
 import { groupBy } from '../../../core/collections.js';
-import { maskSecrets, maskName } from '../../../core/secrets.js';
+import { storableFailure, type FailureTextMode } from '../../../core/failure-text.js';
+import { maskName } from '../../../core/secrets.js';
 import { count, enumerate, shorten } from '../../../core/wording.js';
-import type { SuiteRun } from './suite.js';
-import type { TestResult } from './test-lists.js';
+import type { SuiteRun, TestResult } from './suite.js';
 
 export function failedIn({ tests = [] }: SuiteRun): string[] {
   return tests.filter(({ outcome }) => outcome === 'failed').map(({ id }) => id);
@@ -15,15 +15,15 @@ export function nameTests(ids: readonly string[]): string {
   );
 }
 
-/** What went wrong, as a clause. Undefined for a green run. */
-export function failureOf(run: SuiteRun): string | undefined {
+/** What went wrong, as a clause. Undefined for a green run. It is stored, so values are redacted by default. */
+export function failureOf(run: SuiteRun, mode: FailureTextMode = 'redacted'): string | undefined {
   const failed = failedIn(run);
   if (failed.length > 0) return `${nameTests(failed)} failed`;
   if (run.exitCode === 0) return undefined;
   if (run.exitCode === undefined) return 'the suite hung, or was killed';
   const lines = run.output.trim().split('\n').slice(-20);
   const telling = lines.findLast((line) => /error|not found|no module/i.test(line)) ?? lines.at(-1) ?? '';
-  const said = shorten(maskSecrets(telling.slice(0, 2000)).replaceAll('`', "'").trim(), 200);
+  const said = shorten(storableFailure(telling.slice(0, 2000), mode).replaceAll('`', "'").trim(), 200);
   return `the command exited with ${run.exitCode}${said && `: \`${said}\``}`;
 }
 

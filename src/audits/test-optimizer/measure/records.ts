@@ -10,6 +10,8 @@ export interface Measured {
   command: string;
   baseline: MeasuredBaseline;
   trials: Trial[];
+  /** The first candidate that was begun and not decided, and what it had shown. */
+  unfinished?: string;
   followUps: FollowUp[];
 }
 

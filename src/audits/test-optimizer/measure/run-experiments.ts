@@ -6,12 +6,14 @@ import type { FollowUp } from '../files/formats.js';
 import { describeHeuristic } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
 import type { Experiment } from './experiment.js';
-import { OutOfTime, suiteIn, type Session, type Suite } from './suite.js';
-import { FlakyReference, runTrial, savingOf, type Reference, type Trial } from './trial.js';
+import { OutOfTime, suiteIn, type RunSettings, type Suite } from './suite.js';
+import { FlakyReference, runTrial, savingOf, UnfinishedTrial, type Reference, type Trial } from './trial.js';
 
 export interface Results {
   trials: Trial[];
   untried: FollowUp[];
+  /** The first candidate that was begun and not decided, and what it had shown. */
+  unfinished?: string;
   ranOutOfTime: boolean;
 }
 
@@ -27,7 +29,7 @@ class UnusablePatch extends UsageError {}
 export async function runExperiments(
   experiments: readonly Experiment[],
   source: WatchedSource,
-  session: Session,
+  runSettings: RunSettings,
   reference: Reference,
 ): Promise<Results> {
   const results: Results = { trials: [], untried: [], ranOutOfTime: false };
@@ -36,7 +38,7 @@ export async function runExperiments(
     const { id, action, evidence, flags, parts = [] } = experiment;
     if (results.trials.some((trial) => makesMoot(trial, experiment))) continue;
     try {
-      if (performance.now() >= session.deadline) throw new OutOfTime();
+      if (performance.now() >= runSettings.deadline) throw new OutOfTime();
       const label = `Candidate ${index + 1} of ${queue.length}, ${action}`;
       const labelled =
         (suite: Suite): Suite =>
@@ -46,14 +48,17 @@ export async function runExperiments(
         const edited = source.editedFile();
         if (edited !== undefined) throw new EditedMeanwhile(edited);
         const files = await applyPatch(copy, experiment);
-        const changed = labelled(suiteIn(copy, session, flags));
+        const changed = labelled(suiteIn(copy, runSettings, flags));
         return { ...(await runTrial(experiment, changed, { ...reference, suite: labelled(reference.suite) })), files };
       });
       results.trials.push(trial);
       if (trial.gates.green === false) queue.splice(index + 1, 0, ...parts);
     } catch (error) {
       results.ranOutOfTime ||= error instanceof OutOfTime;
-      results.untried.push({ id, text: `Not tried, ${whyUntried(error)}: ${action}. ${evidence}`.trim() });
+      const begun = whyUnfinished(error, action);
+      results.unfinished ??= begun;
+      const text = begun ?? `Not tried, ${whyUntried(error)}: ${action}.`;
+      results.untried.push({ id, text: `${text} ${evidence}`.trim() });
     }
   }
   return { ...results, trials: results.trials.map((trial) => againstAlternatives(trial, results.trials)) };
@@ -66,9 +71,15 @@ function makesMoot({ experiment: tried, validated, fix }: Trial, { mootAfter, ch
   return isSuiteAtFault && choice !== undefined && choice === tried.choice;
 }
 
+function whyUnfinished(error: unknown, action: string): string | undefined {
+  if (error instanceof UnfinishedTrial) return `The time ran out while trying to ${action}. ${error.message}`;
+  return error instanceof FlakyReference
+    ? `Trying to ${action} showed nothing, because even without it ${error.message}.`
+    : undefined;
+}
+
 function whyUntried(error: unknown): string {
   if (error instanceof OutOfTime) return 'for lack of time';
-  if (error instanceof FlakyReference) return `because even without it ${error.message}`;
   if (error instanceof EditedMeanwhile) return `because ${error.message} changed during the measurement`;
   if (error instanceof UnusablePatch) return 'because the edit did not apply';
   throw error;

@@ -1,15 +1,16 @@
-import { rmSync } from 'node:fs';
+/* One timed run of the test suite in a scratch copy. */
 import { join } from 'node:path';
 import type { Log } from '../../../core/log.js';
+import type { RecognisedCommand } from '../../../runners/detect.js';
+import { installProbe, type ProbeReport, type ProbeRequest } from '../../../runners/pytest-probe.js';
+import { pytest } from '../../../runners/pytest.js';
+import { readJunitReports, readRunReport, removeReports, titleSeparator } from '../../../runners/reports.js';
+import type { NamedCase } from '../../../runners/runner.js';
 import type { ScratchCopy } from '../../../sources/commands/scratch-copy.js';
-import { installProbe, type ProbeReport, type ProbeRequest } from './pytest/probe.js';
-import {
-  removeJunitReports,
-  testsInJestReport,
-  testsInJunitReports,
-  testsInTap,
-  type TestResult,
-} from './test-lists.js';
+import type { TestCase } from '../../../sources/junit/test-case.js';
+
+/** `phases` holds the seconds of `setup`, `call` and `teardown`, where they are known. */
+export type TestResult = ProbeReport['tests'][number];
 
 export interface SuiteRun extends Partial<Omit<ProbeReport, 'tests'>> {
   seconds: number;
@@ -23,10 +24,7 @@ export interface SuiteRun extends Partial<Omit<ProbeReport, 'tests'>> {
 /** One version of the suite. `step` is shown as progress. */
 export type Suite = (step: string, request?: ProbeRequest) => Promise<SuiteRun>;
 
-export interface TestCommand {
-  line: string;
-  /** pytest is recognised by running it, since anything may start it. */
-  runner: 'jest' | 'vitest' | 'other';
+export interface TestCommand extends RecognisedCommand {
   junit: string[];
   /** The flags for a random order, with `{seed}` in them. */
   shuffleFlags: string | undefined;
@@ -35,7 +33,7 @@ export interface TestCommand {
 export class OutOfTime extends Error {}
 
 /** What all runs of one measurement share. */
-export interface Session {
+export interface RunSettings {
   command: TestCommand;
   environment: NodeJS.ProcessEnv;
   log: Log;
@@ -43,47 +41,77 @@ export interface Session {
   deadline: number;
   /** Known once the suite has run: past this, a run counts as hung. */
   hangsAfterMs: number;
+  /** Known once the suite has run, since `make` or any script may start pytest. */
   isPytest: boolean;
 }
 
-const reportFlags = { jest: ['--json'], vitest: ['--reporter=default', '--reporter=json'] };
-
 /** Throws OutOfTime from a run that the deadline cuts short. */
-export function suiteIn(copy: ScratchCopy, session: Session, flags = ''): Suite {
-  const { line, runner, junit, shuffleFlags = '' } = session.command;
-  const jsonReport = join(copy.sideFolder, 'report.json');
+export function suiteIn(copy: ScratchCopy, settings: RunSettings, flags = ''): Suite {
+  const { line, runner, words, junit, shuffleFlags = '' } = settings.command;
+  const report = join(copy.sideFolder, 'report');
+  // The probe tells more than pytest's report, and a second reporter could displace the project's own.
+  const reporter = runner === pytest || junit.length > 0 ? undefined : runner?.report;
+  const options = reporter?.options(report).filter((option) => !words.includes(option)) ?? [];
   return async (step, request = {}) => {
-    const remainingMs = session.deadline - performance.now();
+    const remainingMs = settings.deadline - performance.now();
     if (remainingMs <= 0) throw new OutOfTime();
-    session.log.progress(step);
+    settings.log.progress(step);
     const probe = installProbe(copy.sideFolder, copy.root, request);
-    rmSync(jsonReport, { force: true });
-    removeJunitReports(copy.root, junit);
+    removeReports(copy.sideFolder, ['report']);
+    removeReports(copy.root, junit);
 
-    const throughWrapper = session.isPytest && !/py\.?test/.test(line);
+    const throughWrapper = settings.isPytest && runner !== pytest;
     const shuffle =
-      request.shuffle === undefined || session.isPytest
+      request.shuffle === undefined || settings.isPytest
         ? ''
         : shuffleFlags.replaceAll('{seed}', String(request.shuffle));
-    const addopts = [session.environment.PYTEST_ADDOPTS, probe.flags, throughWrapper && flags]
+    const addopts = [settings.environment.PYTEST_ADDOPTS, probe.flags, throughWrapper && flags]
       .filter(Boolean)
       .join(' ');
+    const only = reporter && request.only && runner?.retry?.(request.only.map(caseNamed));
     const { exitCode, timedOut, output, wallMs } = await copy.run(
       [line, !throughWrapper && flags, shuffle].filter(Boolean).join(' '),
       {
-        timeLimitMs: Math.min(remainingMs, session.hangsAfterMs),
-        args: runner === 'other' ? [] : [...reportFlags[runner], `--outputFile=${jsonReport}`],
-        variables: runner === 'other' ? { ...probe.variables, PYTEST_ADDOPTS: addopts } : {},
+        timeLimitMs: Math.min(remainingMs, settings.hangsAfterMs),
+        args: [...options, ...(only ?? [])],
+        variables: reporter ? {} : { ...probe.variables, PYTEST_ADDOPTS: addopts },
       },
     );
-    if (timedOut && remainingMs < session.hangsAfterMs) throw new OutOfTime();
+    if (timedOut && remainingMs < settings.hangsAfterMs) throw new OutOfTime();
 
     const probed = probe.read();
-    const tests =
-      probed?.tests ??
-      (junit.length > 0 ? await testsInJunitReports(copy.root, junit) : undefined) ??
-      testsInJestReport(jsonReport, copy.root) ??
-      testsInTap(output, copy.root);
+    const cases = reporter
+      ? await readRunReport(copy.root, report, reporter.format)
+      : probed || junit.length === 0
+        ? undefined
+        : await readJunitReports(copy.root, junit);
+    const tests = probed?.tests ?? cases?.map((one) => resultOf(one, copy.root)) ?? testsInTap(output, copy.root);
     return { ...probed, seconds: wallMs / 1000, exitCode, output, tests };
   };
+}
+
+function resultOf({ group, report, name, outcome, durationMs = 0 }: TestCase, root: string): TestResult {
+  return {
+    // The report's path stands in for a missing group, and differs from copy to copy.
+    id: (group === report ? name : `${group}::${name}`).replaceAll(root, '.'),
+    outcome: outcome === 'flaky' ? 'failed' : outcome,
+    phases: { call: durationMs / 1000 },
+  };
+}
+
+function caseNamed(id: string): NamedCase {
+  const [file = '', ...name] = id.split('::');
+  return { file, titles: name.join('::').split(titleSeparator) };
+}
+
+/** Without its first line, the output has lost its beginning, and tests with it. */
+export function testsInTap(output: string, root: string): TestResult[] | undefined {
+  if (!/^TAP version \d/m.test(output)) return undefined;
+  return [...output.matchAll(/^ *(not )?ok\b(?: \d+)?(?: -)?([^\n#]*)(# *(?:skip|todo))?/gim)].map(
+    ([, failed, name = '', skipped]) => ({
+      id: name.trim().replaceAll(root, '.'),
+      outcome: skipped ? 'skipped' : failed ? 'failed' : 'passed',
+      phases: {},
+    }),
+  );
 }

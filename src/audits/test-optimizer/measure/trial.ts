@@ -3,11 +3,11 @@ import type { Benchmark, FollowUp } from '../files/formats.js';
 import { describeHeuristic, uncatalogued } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
 import { inSameOrder, type MeasuredBaseline } from './baseline.js';
-import { interleave, type Comparison } from './comparison.js';
+import { estimate, interleave, type Comparison, type Samples } from './comparison.js';
 import type { Experiment } from './experiment.js';
 import { runInRandomOrders, unstableCollection, type GateFailure, type Shuffled } from './gates.js';
 import { differenceFrom, failureOf, nameTests, unstablyCollected } from './outcomes.js';
-import type { Suite, SuiteRun } from './suite.js';
+import { OutOfTime, type Suite, type SuiteRun } from './suite.js';
 
 export interface Trial {
   /** With the heuristic and the risk that the trial showed. */
@@ -36,6 +36,9 @@ export interface Reference {
 /** The unchanged suite failed, so the trial says nothing of the change. */
 export class FlakyReference extends Error {}
 
+/** The time ran out during a trial. The message says what its runs had shown. */
+export class UnfinishedTrial extends OutOfTime {}
+
 class Rejection extends Error {
   constructor(
     reason: string,
@@ -56,6 +59,7 @@ export async function runTrial(
   const { baseline } = reference;
   const { leaveOut } = experiment;
   const checked = (run: SuiteRun): SuiteRun => requireSameTests(run, baseline, leaveOut);
+  const samples: Samples = { without: [], with: [] };
   try {
     const warmUp = checked(await changed('warm-up', { serial: true, profile: true, leaveOut }));
     trial.gates.green = true;
@@ -66,18 +70,32 @@ export async function runTrial(
       Object.assign(trial.gates, { order_indep: true, collection_det: true });
       trial.experiment = withRiskOfSharing(trial.experiment, effect.fixtures, runs);
     }
-    trial.comparison = await interleave(async (side, pair) => {
-      if (side === 'with') return checked(await changed(`pair ${pair}, with it`, { leaveOut })).seconds;
-      const run = await reference.suite(`pair ${pair}, without the change`);
-      const failure = failureOf(run);
-      if (failure !== undefined) throw new FlakyReference(failure);
-      return run.seconds;
-    }, baseline.mad);
+    trial.comparison = await interleave(
+      async (side, pair) => {
+        if (side === 'with') return checked(await changed(`pair ${pair}, with it`, { leaveOut })).seconds;
+        const run = await reference.suite(`pair ${pair}, without the change`);
+        const failure = failureOf(run);
+        if (failure !== undefined) throw new FlakyReference(failure);
+        return run.seconds;
+      },
+      baseline.mad,
+      samples,
+    );
     return { ...trial, ...judge(trial.comparison, experiment, baseline) };
   } catch (error) {
+    if (error instanceof OutOfTime) throw new UnfinishedTrial(describeSoFar(samples, baseline.mad));
     if (!(error instanceof Rejection)) throw error;
     return { ...trial, reason: error.message, gates: { ...trial.gates, ...error.gates }, fix: error.fix };
   }
+}
+
+function describeSoFar(samples: Samples, baselineMad: number): string {
+  const pairs = Math.min(samples.with.length, samples.without.length);
+  if (pairs === 0) return 'No pair of runs was timed.';
+  const whole = { with: samples.with.slice(0, pairs), without: samples.without.slice(0, pairs) };
+  const { saving, threshold } = estimate(whole, baselineMad);
+  const seen = saving > 0 ? `seemed to save ${inSeconds(saving)}` : 'saved nothing';
+  return `In ${count(pairs, 'pair')} of runs it ${seen}, against noise of ${inSeconds(threshold)}. That is too few runs to decide.`;
 }
 
 function requireSameTests(run: SuiteRun, baseline: MeasuredBaseline, leaveOut: readonly string[] = []): SuiteRun {

@@ -24,9 +24,9 @@ export async function writtenConventions(context: Context, measuredWith?: string
   const instructions = [...(await readTexts(files, instructionFiles))];
   for (const [path, text] of instructions) refuseOversized(path, text.length);
   const documented = instructions.map(([, text]) => documentedCommands(text, measuredWith));
-  const configured = await configuredCommands(files);
+  const configured = await configuredCommands(context, files);
 
-  const test = documented.find((commands) => commands.test)?.test ?? measuredWith ?? configured.test?.command;
+  const test = documented.find((commands) => commands.test)?.test ?? measuredWith ?? configured.test;
   if (test === undefined) context.caveats.note('No test command was found, so the plan assumes `pytest`.');
   const quality = documented.find((commands) => commands.quality.length > 0)?.quality ?? configured.quality;
   const linted: CommitStyle = { ...defaultStyle, form: 'colon', source: 'the commitlint config' };

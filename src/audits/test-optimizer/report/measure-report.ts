@@ -16,7 +16,7 @@ import {
 } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';
 import type { Report } from '../../../report/report.js';
-import type { Folder } from '../files/folder.js';
+import type { NamedFolder } from '../../../sources/files/named-folder.js';
 import { baselineRecord, benchmarkRecord, fixtureRecords, type Measured } from '../measure/records.js';
 import { savingOf, type Trial } from '../measure/trial.js';
 import { inSeconds, noiseThreshold } from '../noise.js';
@@ -26,7 +26,7 @@ const slowestShown = 10;
 /** Of the suite's time. Beyond it, only the largest savings can be told from chance. */
 const tolerableNoise = 0.15;
 
-export function measureReport(measured: Measured, folder: Folder): Report {
+export function measureReport(measured: Measured, folder: NamedFolder): Report {
   const { baseline, trials, followUps } = measured;
   const bestFirst = trials.toSorted((a, b) => Number(b.validated) - Number(a.validated) || savingOf(b) - savingOf(a));
   const usable = bestFirst.filter((trial) => trial.validated && !isUnsafe(trial));
@@ -52,7 +52,7 @@ export function measureReport(measured: Measured, folder: Folder): Report {
     audit: 'test-optimizer',
     document: {
       title: 'Test speed measurements',
-      ...opening(measured, usable),
+      ...summarise(measured, usable),
       blocks: [...candidateBlocks(bestFirst), list(followUps.map(followUpItem)), ...baselineBlocks(measured, folder)],
     },
     findings,
@@ -74,19 +74,25 @@ function isUnsafe({ validated, experiment }: Trial): boolean {
   return validated && experiment.risk === 'high';
 }
 
-function opening({ baseline, trials }: Measured, usable: readonly Trial[]): Pick<Document, 'verdict' | 'nextStep'> {
-  const suite = `The suite takes ${inSeconds(baseline.median)}.`;
+function summarise(
+  { baseline, trials, unfinished }: Measured,
+  usable: readonly Trial[],
+): Pick<Document, 'verdict' | 'nextStep'> {
+  const verdictWith = (outcome: string | undefined): string =>
+    [`The suite takes ${inSeconds(baseline.median)}.`, outcome, unfinished].filter(Boolean).join(' ');
   const [best] = usable;
   if (best) {
     return {
-      verdict: `${suite} ${usable.length} of ${count(trials.length, 'candidate')} can make it faster, the best by ${inSeconds(savingOf(best))}.`,
+      verdict: verdictWith(
+        `${usable.length} of ${count(trials.length, 'candidate')} can make it faster, the best by ${inSeconds(savingOf(best))}.`,
+      ),
       nextStep: ['Run ', code('hindsight optimize plan'), ' for a plan of commits.'],
     };
   }
-  if (trials.length === 0) return { verdict: `${suite} No candidate was tried.` };
+  if (trials.length === 0) return { verdict: verdictWith(unfinished ? undefined : 'No candidate was tried.') };
   const onlyNoise = trials.every(({ comparison }) => comparison && comparison.verdict !== 'faster');
   const outcome = onlyNoise ? 'Nothing clears the noise' : 'No candidate is both faster and safe';
-  return { verdict: `${suite} ${outcome}, of ${trials.length} tried.` };
+  return { verdict: verdictWith(`${outcome}, of ${trials.length} tried.`) };
 }
 
 function candidateBlocks(trials: readonly Trial[]): Block[] {
@@ -105,7 +111,7 @@ function candidateRow(trial: Trial): Phrase[] {
   return [change, validated ? status('good', 'validated') : status('muted', 'rejected'), reason];
 }
 
-function baselineBlocks({ baseline, command }: Measured, folder: Folder): Block[] {
+function baselineBlocks({ baseline, command }: Measured, folder: NamedFolder): Block[] {
   const { seconds, median, mad, timings } = baseline;
   return [
     heading('Baseline'),

@@ -19,7 +19,7 @@ import {
 import type { Finding } from '../../../report/findings.js';
 import type { Report } from '../../../report/report.js';
 import type { Measurements } from '../files/contents.js';
-import type { Folder } from '../files/folder.js';
+import type { NamedFolder } from '../../../sources/files/named-folder.js';
 import { dimensions, fileNames, type FollowUp, type PlanRecord } from '../files/formats.js';
 import { inSeconds, noiseThreshold } from '../noise.js';
 import type { Plan } from '../plan/make-plan.js';
@@ -30,7 +30,7 @@ export interface Planned {
   measurements: Measurements;
   plan: Plan;
   record: PlanRecord;
-  folder: Folder;
+  folder: NamedFolder;
   /** plan.json holds this plan already, from the same measurements. */
   unchanged: boolean;
   /** And the options and the project's conventions are the same too. */
@@ -135,7 +135,7 @@ function rankedPlan({ plan: { steps }, record, folder }: Planned): Block[] {
   ];
 }
 
-function stepInFull({ item, entry }: Plan['steps'][number], folder: Folder): Block[] {
+function stepInFull({ item, entry }: Plan['steps'][number], folder: NamedFolder): Block[] {
   return [
     paragraph(strong(`${entry.order}. ${item.id}`)),
     table(

@@ -1,8 +1,7 @@
-import { count, enumerate } from '../../../core/wording.js';
+import { count } from '../../../core/wording.js';
 import { code, heading, list, paragraph, status, type Block, type Phrase } from '../../../report/document.js';
 import type { Report } from '../../../report/report.js';
 import { pageAddress } from './address.js';
-import { recipes } from './runner-recipes.js';
 import type { Survey } from './survey.js';
 
 export interface Written {
@@ -12,17 +11,11 @@ export interface Written {
 }
 
 export function setUpReport(written: Written, survey: Survey, testSteps: string | undefined): Report {
-  const { defaultBranch, testFiles, runner, specs, plans, notes } = survey;
-  const named = (paths: string[]): string =>
-    enumerate(
-      paths.map((path) => `\`${path}\``),
-      2,
-    );
+  const { defaultBranch, testFiles, runner, setups, notes } = survey;
   const facts = [
     ['Default branch: ', code(defaultBranch)],
-    `Tests: ${testFiles === 0 ? 'none' : `${count(testFiles, 'file')}${runner ? `, run by ${runner}` : ''}`}`,
-    `Specs: ${specs.length > 0 ? named(specs) : 'none, so drift is skipped'}`,
-    `Plan: ${plans.length > 0 ? named(plans) : "none, so GitHub's milestones, tags or quarters are used"}`,
+    `Tests: ${testFiles === 0 ? 'none' : `${count(testFiles, 'file')}${runner ? `, run by ${runner.name}` : ''}`}`,
+    ...setups.flatMap(({ summary }) => summary ?? []),
   ];
   const blocks = [
     heading('What was found'),
@@ -42,16 +35,17 @@ export function setUpReport(written: Written, survey: Survey, testSteps: string 
       : [heading('Optional: run the likeliest failures first'), ...testAdvice(runner, testSteps)]),
   ];
   const report = reportOn(written, 'Run `hindsight` to see what it will say, then commit and push.', blocks);
-  const found = { defaultBranch, runner: runner ?? null, specs, plans, testSteps: testSteps ?? null };
+  const ofAudits = Object.fromEntries(setups.flatMap(({ result = {} }) => Object.entries(result)));
+  const found = { defaultBranch, runner: runner?.name ?? null, ...ofAudits, testSteps: testSteps ?? null };
   return { ...report, notes, result: { ...written, ...found } };
 }
 
 function testAdvice(runner: Survey['runner'], testSteps: string | undefined): Block[] {
-  if (runner === undefined || testSteps === undefined)
+  if (!runner?.recipe || testSteps === undefined)
     return [
       paragraph(['Any runner that writes JUnit reports will do. See ', code(pageAddress('docs/test-runners.md'))]),
     ];
-  const { needs } = recipes[runner];
+  const { needs } = runner.recipe;
   return [
     paragraph([
       'Put these steps in your test job. ',

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { z } from 'zod';
-import { featureTemplates } from '../../../audits/tdd-gate/templates.js';
+import { loadAudits } from '../../../audits/catalog.js';
 import { defaultConfigPath } from '../../../config/config.js';
 import { resolveSettings, type TypedValues } from '../../../config/settings.js';
 import { codeOf, HistoryUnavailable, UsageError } from '../../../core/errors.js';
@@ -16,9 +16,8 @@ import { projectFolder, type Place } from '../open-project.js';
 import type { CommandLine } from '../program.js';
 import { usesSuite } from './address.js';
 import { featureReport, setUpReport, type Written } from './init-report.js';
-import { recipes } from './runner-recipes.js';
 import { surveyProject } from './survey.js';
-import { configText, testStepsText, workflowText, type Whereabouts } from './templates.js';
+import { configText, testStepsText, workflowText, type ProjectLocation } from './templates.js';
 
 const settings = z.object({
   feature: z.string().optional().meta({
@@ -41,20 +40,23 @@ export async function initialise(place: Place, typed: TypedValues): Promise<Repo
   const checkout = await findCheckout(root);
   if (checkout instanceof HistoryUnavailable) throw checkout;
   const files = workTree(root, checkout);
-  if (feature !== undefined)
-    return featureReport(writeNew(checkout, featureTemplates(await featureFolder(feature, files))));
+  if (feature !== undefined) {
+    const folder = await featureFolder(feature, files);
+    const templates = (await loadAudits()).flatMap((audit) => Object.entries(audit.featureTemplates?.(folder) ?? {}));
+    return featureReport(writeNew(checkout, Object.fromEntries(templates)));
+  }
 
   const { prefix } = checkout;
   const survey = await surveyProject(root, files, checkout);
   const named = place.config === undefined ? undefined : projectPath(root, place.config);
-  const whereabouts: Whereabouts = { 'working-directory': prefix.slice(0, -1) || undefined, config: named };
+  const location: ProjectLocation = { 'working-directory': prefix.slice(0, -1) || undefined, config: named };
   // A new config would hide one that is spelt .yaml, or that a monorepo shares.
   const existing = await findConfig(undefined, prefix, async (path) => (await files.read([path])).get(path));
   const written = writeNew(checkout, {
-    [posix.relative(`/${prefix}`, `/${await workflowPath(checkout)}`)]: workflowText(survey, whereabouts),
+    [posix.relative(`/${prefix}`, `/${await workflowPath(checkout)}`)]: workflowText(survey, location),
     [named ?? existing?.path ?? defaultConfigPath]: configText(survey),
   });
-  return setUpReport(written, survey, survey.runner && testStepsText(recipes[survey.runner], whereabouts));
+  return setUpReport(written, survey, survey.runner?.recipe && testStepsText(survey.runner.recipe, location));
 }
 
 /** From the repository's root, the only place where GitHub looks. A workflow that runs the suite here already counts. */

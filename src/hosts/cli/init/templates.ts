@@ -1,10 +1,10 @@
 import { stringify } from 'yaml';
+import type { Recipe } from '../../../runners/runner.js';
 import { actionAddress } from './address.js';
-import { recipes, type Recipe } from './runner-recipes.js';
 import type { Survey } from './survey.js';
 
 /** The inputs that tell an action where the project is. Absent where the default is right. */
-export interface Whereabouts {
+export interface ProjectLocation {
   'working-directory'?: string;
   config?: string;
 }
@@ -14,12 +14,12 @@ function yaml(value: unknown, indent = 0): string {
 }
 
 /** Two jobs, so that only the one that never sees a proposed change may write to the repository. */
-export function workflowText({ defaultBranch, plans }: Survey, whereabouts: Whereabouts): string {
-  const folder = whereabouts['working-directory'];
+export function workflowText({ defaultBranch, setups }: Survey, location: ProjectLocation): string {
+  const folder = location['working-directory'];
   const steps = yaml(
     [
       { uses: 'actions/checkout@v7', with: { 'fetch-depth': 0, 'persist-credentials': false } },
-      { uses: actionAddress(), with: Object.values(whereabouts).some(Boolean) ? whereabouts : undefined },
+      { uses: actionAddress(), with: Object.values(location).some(Boolean) ? location : undefined },
     ],
     6,
   );
@@ -27,7 +27,9 @@ export function workflowText({ defaultBranch, plans }: Survey, whereabouts: Wher
     '  pull_request:\n  merge_group:\n',
     // The filter is a pattern, in which these two signs of a branch's name would be operators.
     yaml({ push: { branches: [defaultBranch.replace(/[+!]/g, '\\$&')] } }, 2),
-    plans.length === 0 ? '  milestone:\n    types: [closed]\n' : '',
+    ...setups
+      .flatMap(({ events = {} }) => Object.entries(events))
+      .map(([event, types]) => `  ${event}:\n    types: [${types.join(', ')}]\n`),
     '  workflow_dispatch:\n',
   ];
   return `${yaml({ name: folder === undefined ? 'Hindsight' : `Hindsight (${folder})` })}
@@ -57,38 +59,26 @@ ${steps}`;
 }
 
 /** It names only what the audits would not find by themselves, so that new specs and plans are picked up. */
-export function configText({ runner, specs, plans, namesPlans }: Survey): string {
-  const testCommand = runner && recipes[runner].testCommand;
-  const suggestion = (advice: string, settings: object): string =>
-    `# ${advice}\n${yaml(settings).replace(/^(?=.)/gm, '# ')}`;
+export function configText({ setups }: Survey): string {
   return [
     '# The lowest level of finding that fails a run: error, warning or never.\nfail-on: error\n',
-    namesPlans && yaml({ 'corrective-ratio': { plan: plans } }),
-    specs.length > 0
-      ? suggestion(
-          'To fail when a criterion has no test. A change answers only for its own, the default branch for all.',
-          { drift: { 'fail-on': 'warning' } },
-        )
-      : suggestion('If you keep acceptance criteria, say where:', { drift: { specs: ['docs/**/*.md'] } }),
-    testCommand &&
-      suggestion('To prove that new tests fail without their change. Install the project in the workflow first.', {
-        'tdd-gate': { 'test-command': testCommand },
-      }),
-  ]
-    .filter(Boolean)
-    .join('\n');
+    ...setups.flatMap(({ audit, settings }) => (settings ? yaml({ [audit]: settings }) : [])),
+    ...setups.flatMap(({ audit, suggestion }) =>
+      suggestion ? `${suggestion.advice}\n${yaml({ [audit]: suggestion.settings })}`.replace(/^(?=.)/gm, '# ') : [],
+    ),
+  ].join('\n');
 }
 
 /** For the job that already runs the tests: only that job knows how to install the project. */
-export function testStepsText({ output, run, env, junit }: Recipe, whereabouts: Whereabouts): string {
+export function testStepsText({ output, run, env, junit }: Recipe, location: ProjectLocation): string {
   const uses = actionAddress('regression-prioritization');
   return yaml([
-    { id: 'rank', uses, with: Object.values(whereabouts).some(Boolean) ? whereabouts : undefined },
+    { id: 'rank', uses, with: Object.values(location).some(Boolean) ? location : undefined },
     {
       run,
-      'working-directory': whereabouts['working-directory'],
+      'working-directory': location['working-directory'],
       env: { ORDER: `\${{ steps.rank.outputs.${output} }}`, ...env },
     },
-    { if: '${{ !cancelled() }}', uses, with: { mode: 'record', junit, ...whereabouts } },
+    { if: '${{ !cancelled() }}', uses, with: { mode: 'record', junit, ...location } },
   ]);
 }

@@ -7,7 +7,7 @@ import { defaultNoiseRule, inSeconds } from '../../noise.js';
 import type { MeasuredBaseline } from '../baseline.js';
 import { idOf, type Experiment, type Ideas } from '../experiment.js';
 import { nameTests } from '../outcomes.js';
-import type { Profile } from './probe.js';
+import type { Profile } from '../../../../runners/pytest-probe.js';
 import { isSleepStatement, withFixtureScope, withoutSleeps, withSleepsPatched } from './python-edits.js';
 import { patchOf, textOf, type Sources } from './sources.js';
 

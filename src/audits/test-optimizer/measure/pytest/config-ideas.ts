@@ -4,7 +4,7 @@ import { enumerate } from '../../../../core/wording.js';
 import { defaultNoiseRule, inSeconds } from '../../noise.js';
 import type { MeasuredBaseline } from '../baseline.js';
 import { idOf, type Experiment, type Ideas } from '../experiment.js';
-import type { Profile } from './probe.js';
+import type { Profile } from '../../../../runners/pytest-probe.js';
 import { withSetting } from './python-edits.js';
 import { patchOf, type Sources } from './sources.js';
 

@@ -5,7 +5,7 @@ import type { MeasuredBaseline } from '../baseline.js';
 import type { Ideas } from '../experiment.js';
 import { fixtureIdeas, sleepIdeas, slowTestIdeas } from './code-ideas.js';
 import { collectionIdeas, parallelIdeas, pluginIdeas } from './config-ideas.js';
-import type { Profile } from './probe.js';
+import type { Profile } from '../../../../runners/pytest-probe.js';
 
 const runsPytest =
   /^(Makefile|[Jj]ustfile|noxfile\.py|tox\.(ini|toml)|pyproject\.toml|setup\.cfg|AGENTS\.md|CLAUDE\.md)$|\.sh$/;

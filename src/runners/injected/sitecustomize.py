@@ -1,11 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+"""Makes Python import a scratch copy of the project in place of the checkout.
 
-/**
- * Python runs `sitecustomize` once it has read the .pth files, which is where an editable install names the checkout.
- * So this works for whichever interpreter the command turns out to start.
- */
-const siteCustomize = String.raw`import os, sys
+Python runs `sitecustomize` once it has read the .pth files, which is where an editable install names the checkout.
+So this works for whichever interpreter the command turns out to start.
+"""
+
+import os
+import sys
 
 
 def _redirect():
@@ -46,17 +46,3 @@ def _run_the_hidden_sitecustomize():
 
 _redirect()
 _run_the_hidden_sitecustomize()
-`;
-
-/** Fills a folder for PYTHONPATH. Returns the variables that make Python import the copy in place of the checkout. */
-export function redirectPythonImports(folder: string, checkout: string, copy: string): NodeJS.ProcessEnv {
-  mkdirSync(folder);
-  writeFileSync(join(folder, 'sitecustomize.py'), siteCustomize);
-  // `uv run` would otherwise install the copy into the checkout's environment.
-  return { HINDSIGHT_CHECKOUT: checkout, HINDSIGHT_COPY: copy, UV_NO_SYNC: '1' };
-}
-
-/** Makes a command such as `PYTHONPATH=src pytest` add to the variable instead of replacing it. */
-export function keepingPythonPath(command: string): string {
-  return process.platform === 'win32' ? command : command.replace(/(?<=^|\s)PYTHONPATH=/g, '$&"$PYTHONPATH":');
-}

@@ -1,7 +1,10 @@
+/* Drives injected/hindsight_probe.py, which lists, profiles and shuffles the tests of a pytest run. */
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { probeModule, probeSource } from './probe-source.js';
+import { injectedSource } from './sequencer.js';
+
+export const probeModule = 'hindsight_probe';
 
 const place = { path: z.string(), line: z.int() };
 
@@ -96,7 +99,8 @@ export function installProbe(folder: string, root: string, request: ProbeRequest
   rmSync(reports, { recursive: true, force: true });
   mkdirSync(reports);
   // Writing it again would make Python compile it again, in a timed run.
-  if (!readdirSync(folder).includes(`${probeModule}.py`)) writeFileSync(join(folder, `${probeModule}.py`), probeSource);
+  const plugin = `${probeModule}.py`;
+  if (!readdirSync(folder).includes(plugin)) writeFileSync(join(folder, plugin), injectedSource(plugin));
   writeFileSync(requestFile, JSON.stringify({ ...request, root, reports }));
   return {
     flags: `-p ${probeModule}`,

@@ -1,10 +1,18 @@
-export const probeModule = 'hindsight_probe';
+"""A pytest plugin that reports what ran, and shuffles or narrows a run on request. It needs no other plugin.
 
-/**
- * A pytest plugin that reports what ran, and shuffles or narrows a run on request. It needs no other plugin.
- * Only a profiling run wraps anything, so the timed runs stay as the project has them.
- */
-export const probeSource = String.raw`import hashlib, inspect, io, json, os, pickle, random, sys, threading, time
+Only a profiling run wraps anything, so the timed runs stay as the project has them.
+"""
+
+import hashlib
+import inspect
+import io
+import json
+import os
+import pickle
+import random
+import sys
+import threading
+import time
 
 import pytest
 
@@ -245,4 +253,3 @@ def pytest_configure(config):
 
 if REQUEST.get("profile"):
     wrap_sleeps()
-`;

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { readPackageScripts } from '../../../src/sources/commands/package-scripts.js';
+import { readPackageScripts } from '../../src/runners/detect.js';
 
 const scriptsIn = (text: string | undefined) =>
   readPackageScripts({

@@ -1,0 +1,34 @@
+"""Written by Hindsight. Runs the test files in the ranked order, and after them any that were not ranked."""
+
+import json
+import os
+
+import pytest
+
+SELECTION = json.loads("{}")
+ROOT = SELECTION["root"]
+PLACES = {path: place for place, path in enumerate(SELECTION["tests"])}
+LEFT_OUT = set(SELECTION["leftOut"])
+TAKES_UNRANKED = SELECTION["takesUnranked"]
+
+
+def id_of(item):
+    path = str(getattr(item, "path", None) or item.fspath).replace(os.sep, "/")
+    if path.startswith(ROOT):
+        return path[len(ROOT):]
+    # A container may have the project in another folder.
+    parts = path.split("/")
+    endings = ("/".join(parts[start:]) for start in range(len(parts)))
+    return next((ending for ending in endings if ending in PLACES or ending in LEFT_OUT), path)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    wanted, unwanted = [], []
+    for item in items:
+        name = id_of(item)
+        is_wanted = name in PLACES or (TAKES_UNRANKED and name not in LEFT_OUT)
+        (wanted if is_wanted else unwanted).append(item)
+    if unwanted:
+        config.hook.pytest_deselected(items=unwanted)
+    items[:] = sorted(wanted, key=lambda item: PLACES.get(id_of(item), len(PLACES)))

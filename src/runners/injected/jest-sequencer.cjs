@@ -1,0 +1,14 @@
+// Follows order.js in one file.
+/* global module, ordered */
+module.exports = class {
+  sort(tests) {
+    return ordered(tests, (test) => test.path);
+  }
+  shard(tests, { shardIndex, shardCount }) {
+    return this.sort(tests).filter((_, place) => place % shardCount === shardIndex - 1);
+  }
+  allFailedTests(tests) {
+    return tests;
+  }
+  cacheResults() {}
+};
