@@ -48,6 +48,12 @@ describe('proving red', () => {
     expect(notes).toContain('its exit code stands for all');
   });
 
+  it('does not call each of several tests red by one exit code', async () => {
+    const two = { 'test/cart.test.js': `${tests['test/cart.test.js']}test('is idle', () => {});\n` };
+    const { result } = await prove({ ...source, ...two }, { 'test-command': `${node} test/cart.test.js` });
+    expect(result.proveRed.tests).toMatchObject([{ outcome: 'unproved' }, { outcome: 'unproved' }]);
+  });
+
   it('fails a test that hangs with the change', async () => {
     const settings = { 'test-command': `${node} -e "setInterval(() => {}, 1000)"`, 'time-limit': 0.2 };
     const { result, errors } = await prove({ ...source, ...tests }, settings);

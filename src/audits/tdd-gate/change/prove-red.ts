@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
-import { shorten } from '../../../core/wording.js';
+import { storableFailure } from '../../../core/failure-text.js';
 import { withScratchCopy, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
@@ -94,7 +94,7 @@ export async function proveRed(context: Context, change: Change, request: ProofR
   const unstarted = [...head.values()].find(({ ending }) => ending === 'not-started');
   if (unstarted) {
     throw new UsageError(
-      `The test command could not be started: ${shorten(unstarted.output.split('\n').at(-1) ?? '', 200)}.`,
+      `The test command could not be started: ${storableFailure(unstarted.error, context.failureText)}.`,
       'Check `test-command`, and install the dependencies before this step.',
     );
   }

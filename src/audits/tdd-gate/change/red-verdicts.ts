@@ -38,6 +38,7 @@ interface TestState extends Explanation {
 
 const hung = 'the run did not end within the time limit';
 const crashed = 'the command failed before it reported a result';
+const failedAsWhole = 'the command as a whole failed';
 const missingFile = /Cannot find|ENOENT|No such file|No module named|Failed to (?:resolve|load)/i;
 const importFailure =
   /\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot find (?:module|package)|does not provide an export named|Failed to (?:resolve import|load url)|\berror(?: TS\d+|\[E\d+\])|: undefined: |cannot find symbol/;
@@ -48,12 +49,14 @@ export function judgeProofs(
   base: BaseRun | undefined,
   head: Map<string, FileRun>,
 ): Proof[] {
+  const byBaseRun = groupBy(tests, ({ file }) => base?.files.get(file.path));
   return [...groupBy(tests, ({ file }) => file)].flatMap(([file, changed]) => {
     const reportsTests = head.get(file.path)?.cases !== undefined;
-    const atBase = statesIn(file, base?.files.get(file.path), reportsTests);
+    const baseRun = base?.files.get(file.path);
+    const atBase = statesIn(file, baseRun, reportsTests);
     const atHead = statesIn(file, head.get(file.path), reportsTests);
     return changed.flatMap(({ test, isNew }): Proof[] => {
-      const verdict = unlessPassing(atHead(test)) ?? (base && verdictOn(atBase(test), base));
+      const verdict = unlessPassing(atHead(test)) ?? (base && verdictOn(atBase(test), base, byBaseRun.get(baseRun)?.length ?? 1));
       return verdict
         ? [{ name: test.titles.join(' › '), path: file.path, line: test.line, new: isNew, ...verdict }]
         : [];
@@ -68,10 +71,13 @@ function unlessPassing({ state, ...why }: TestState): Verdict | undefined {
 }
 
 /** On a test that passes with the change. A failure for want of files that the copy lacked proves nothing. */
-function verdictOn({ state, reason, failure = '' }: TestState, { leftOut, missingSubmodules }: BaseRun): Verdict {
+function verdictOn({ state, reason, failure = '' }: TestState, { leftOut, missingSubmodules }: BaseRun, testsInRun: number): Verdict {
   if (state === 'passed') return { outcome: 'passes-without-change' };
   if (state === 'unknown' || state === 'aborted') {
     return { outcome: 'unproved', reason: `without the change, ${reason ?? ''}`, failure };
+  }
+  if (reason === failedAsWhole && testsInRun > 1) {
+    return { outcome: 'unproved', reason: 'without the change the command failed, but it does not say for which test' };
   }
   if (missingSubmodules.length > 0) {
     const names = enumerateAsCode(missingSubmodules, 3);
@@ -122,7 +128,7 @@ function failureOfCommand({ ending, output, error }: FileRun, reportsTests: bool
   if (unloaded) return { state: 'unloaded', failure: unloaded.trim().slice(0, 200) };
   return reportsTests || ending === 'not-started'
     ? { state: 'aborted', reason: crashed, failure: error }
-    : { state: 'failed', reason: 'the command as a whole failed', failure: error };
+    : { state: 'failed', reason: failedAsWhole, failure: error };
 }
 
 export function proofFindings(proofs: readonly Proof[]): Finding[] {
@@ -131,7 +137,7 @@ export function proofFindings(proofs: readonly Proof[]): Finding[] {
   );
   // A test's own fault is reported at that test. A cause that many tests share is reported once.
   const alike = groupBy(told, (proof) =>
-    proof.outcome === 'red-on-import' || proof.outcome === 'unproved' || isAborted(proof)
+    proof.outcome === 'red-on-import' || proof.outcome === 'unproved' || isAboutCommand(proof)
       ? [proof.outcome, proof.reason, proof.failure].join()
       : proof,
   );
@@ -147,8 +153,8 @@ export function proofFindings(proofs: readonly Proof[]): Finding[] {
   );
 }
 
-function isAborted({ reason }: Proof): boolean {
-  return reason === hung || reason === crashed;
+function isAboutCommand({ reason }: Proof): boolean {
+  return reason === hung || reason === crashed || reason === failedAsWhole;
 }
 
 function describeProof(proof: Proof, alike: number): Pick<Finding, 'rule' | 'level' | 'message'> {
@@ -158,7 +164,7 @@ function describeProof(proof: Proof, alike: number): Pick<Finding, 'rule' | 'lev
   if (outcome === 'still-failing') {
     const which = alike > 1 ? `\`${name}\` and ${count(alike - 1, 'other test')}` : `\`${name}\``;
     const advice = reason === hung ? ' If the tests are only slow, raise `time-limit`.' : '';
-    const message = `${which} ${isAborted(proof) ? 'did not pass' : 'still fails'} with the change${because}${advice}`;
+    const message = `${which} ${isAboutCommand(proof) ? 'did not pass' : 'still fails'} with the change${because}${advice}`;
     return { rule: outcome, level: 'error', message };
   }
   if (outcome === 'passes-without-change') {

@@ -37,7 +37,7 @@ interface Invocation {
 const commandNotFound = [127, 9009];
 const reportName = 'results.xml';
 
-/** Gives the run of each file, by its path. `deadline` is on the clock of `performance.now`. */
+/** Gives the run of each file, by its path. Files that ran together share one. `deadline` is on the clock of `performance.now`. */
 export async function runTests(
   copy: ScratchCopy,
   command: string,
@@ -78,7 +78,8 @@ export async function runTests(
   const ranNone =
     invocation.runs === 'others' || (invocation.runs === 'files' && args.length > 0 && ending === 'succeeded');
   const error = errorLine(printed.slice(-10_000), copy, output.split('\n').at(-1));
-  return new Map(files.map((file) => [file, { cases: cases ?? (ranNone ? [] : undefined), ending, output, error }]));
+  const run: FileRun = { cases: cases ?? (ranNone ? [] : undefined), ending, output, error };
+  return new Map(files.map((file) => [file, run]));
 }
 
 /** How to make a user's command run these files and report each test. `report` is an absolute path. */
