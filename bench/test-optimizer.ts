@@ -5,7 +5,7 @@ import { sampleSuite } from '../__tests__/audits/test-optimizer/sample-suite.js'
 import { hindsightJson } from '../__tests__/support/bundles.js';
 import { scratchFolder } from '../__tests__/support/scratch.js';
 import type { Benchmark as Tried, PlanEntry, TrialRecord } from '../src/audits/test-optimizer/files/formats.js';
-import { inSeconds, mad, middle, noiseThreshold } from '../src/audits/test-optimizer/noise.js';
+import { inSeconds, mad, medianOf, noiseThreshold } from '../src/audits/test-optimizer/noise.js';
 import { cloneOf, MissingInput, seconds, type Benchmark, type Measurement } from './benchmark.js';
 
 const wastedSeconds = 2;
@@ -80,7 +80,7 @@ function onPublicProject(repository: string, variables = ''): Benchmark {
       while (pairs.length < 6) pairs.push([await time(before), await time(after)]);
       // The first pair only fills the caches.
       const [without, withIt] = [pairs.slice(1).map(([a]) => a), pairs.slice(1).map(([, b]) => b)];
-      const saved = middle(without) - middle(withIt);
+      const saved = medianOf(without) - medianOf(withIt);
       const noise = Math.max(first.timing.threshold, noiseThreshold({ mad: Math.max(mad(without), mad(withIt)) }));
       const claimed = benchmarks.find(({ id }) => id === first.id)?.median_delta ?? NaN;
       return [

@@ -6,7 +6,7 @@ import { runInRandomOrders } from '../../../src/audits/test-optimizer/measure/ga
 import type { ProbeRequest } from '../../../src/runners/pytest-probe.js';
 import type { Suite, SuiteRun } from '../../../src/audits/test-optimizer/measure/suite.js';
 import { testsInTap } from '../../../src/audits/test-optimizer/measure/suite.js';
-import { FlakyReference, runTrial } from '../../../src/audits/test-optimizer/measure/trial.js';
+import { FlakyControl, runTrial } from '../../../src/audits/test-optimizer/measure/trial.js';
 import { mad } from '../../../src/audits/test-optimizer/noise.js';
 
 describe('comparison', () => {
@@ -131,7 +131,7 @@ describe('a trial', () => {
 
   test('a flaky suite is not blamed on the change', async () => {
     const flaky = suiteOf(9, ({ serial }) => !serial && failed('t.py::a'));
-    await expect(trialOf({}, suiteOf(1), flaky)).rejects.toBeInstanceOf(FlakyReference);
+    await expect(trialOf({}, suiteOf(1), flaky)).rejects.toBeInstanceOf(FlakyControl);
   });
 });
 

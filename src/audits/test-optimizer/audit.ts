@@ -1,7 +1,7 @@
 import { NothingToAnalyse } from '../../core/errors.js';
 import { defineCommand, type Audit, type Command } from '../audit.js';
-import { openWorkspace, type Home } from './files/workspace.js';
-import { measure } from './measure/measuring.js';
+import { openWorkspace, type Storage } from './files/workspace.js';
+import { measure } from './measure/measure.js';
 import { approvePlan, currentPlan, restorePlan, writePlan } from './plan/planning.js';
 import { planReport } from './report/plan-report.js';
 import {
@@ -33,18 +33,18 @@ const approveByForm = defineCommand({
     approvePlan(context, await openWorkspace(context, settings.dir, 'state'), settings.hash, choicesIn(settings)),
 });
 
-function commandsAtHomeIn(home: Home): Record<string, Command> {
+function commandsWith(storage: Storage): Record<string, Command> {
   return {
     plan: defineCommand({
       name: 'optimize plan',
       description: 'Turn the measured speed-ups into an ordered plan of commits.',
       settings: planSettings,
       flags: ['dir', 'max-commits', 'min-score', 'drop', 'order', 'force'],
-      judgesChanges: home === 'state',
+      judgesChanges: storage === 'state',
       async run(context, settings) {
         return writePlan(
           context,
-          await openWorkspace(context, settings.dir, home),
+          await openWorkspace(context, settings.dir, storage),
           choicesIn(settings),
           settings.force,
         );
@@ -55,9 +55,9 @@ function commandsAtHomeIn(home: Home): Record<string, Command> {
       description: 'Time the suite, and try ways to make it faster, in scratch copies.',
       settings: measureSettings,
       flags: ['dir', 'test-command', 'time-limit', 'try-flags', 'try-patch', 'discover', 'junit', 'shuffle-flags'],
-      run: (context, settings) => measure(context, settings, home),
+      run: (context, settings) => measure(context, settings, storage),
     }),
-    approve: home === 'state' ? approveByForm : approveByCommand,
+    approve: storage === 'state' ? approveByForm : approveByCommand,
     restore: defineCommand({
       name: 'optimize restore',
       description: 'Fill the folder with the stored measurements, plan and approval.',
@@ -84,8 +84,8 @@ export const testOptimizer: Audit = {
   name: 'test-optimizer',
   description: 'Which measured, safe changes would make the test suite faster, in what order?',
   config,
-  commands: Object.values(commandsAtHomeIn('folder')),
-  modes: commandsAtHomeIn('state'),
+  commands: Object.values(commandsWith('folder')),
+  modes: commandsWith('state'),
   outputs: {
     'plan-file': 'The path of plan.json.',
     'plan-hash': 'The hash that approves this plan.',

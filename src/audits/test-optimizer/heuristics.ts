@@ -4,7 +4,7 @@ export type Risk = (typeof risks)[number];
 export const efforts = ['trivial', 'small', 'medium', 'large'] as const;
 export type Effort = (typeof efforts)[number];
 
-/** What the ordering rules make of a change. */
+/** How the ordering rules treat a change. */
 export type Role = 'gate-fix' | 'migration' | 'scope' | 'parallel' | 'reorder';
 
 export interface Heuristic {

@@ -3,14 +3,14 @@ import { median } from '../../core/statistics.js';
 /** A saving counts if it is more than `k` times the MAD, and more than `floor` seconds. */
 export const defaultNoiseRule = { k: 3, floor: 0.05 };
 
-export function middle(seconds: readonly number[]): number {
+export function medianOf(seconds: readonly number[]): number {
   return median(seconds) ?? 0;
 }
 
 /** The median absolute deviation, unscaled. */
 export function mad(seconds: readonly number[]): number {
-  const centre = middle(seconds);
-  return middle(seconds.map((value) => Math.abs(value - centre)));
+  const centre = medianOf(seconds);
+  return medianOf(seconds.map((value) => Math.abs(value - centre)));
 }
 
 export function noiseThreshold(noise: { mad: number; k?: number; floor?: number }): number {

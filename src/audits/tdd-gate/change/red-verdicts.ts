@@ -56,7 +56,8 @@ export function judgeProofs(
     const atBase = statesIn(file, baseRun, reportsTests);
     const atHead = statesIn(file, head.get(file.path), reportsTests);
     return changed.flatMap(({ test, isNew }): Proof[] => {
-      const verdict = unlessPassing(atHead(test)) ?? (base && verdictOn(atBase(test), base, byBaseRun.get(baseRun)?.length ?? 1));
+      const verdict =
+        unlessPassing(atHead(test)) ?? (base && verdictOn(atBase(test), base, byBaseRun.get(baseRun)?.length ?? 1));
       return verdict
         ? [{ name: test.titles.join(' › '), path: file.path, line: test.line, new: isNew, ...verdict }]
         : [];
@@ -71,7 +72,11 @@ function unlessPassing({ state, ...why }: TestState): Verdict | undefined {
 }
 
 /** On a test that passes with the change. A failure for want of files that the copy lacked proves nothing. */
-function verdictOn({ state, reason, failure = '' }: TestState, { leftOut, missingSubmodules }: BaseRun, testsInRun: number): Verdict {
+function verdictOn(
+  { state, reason, failure = '' }: TestState,
+  { leftOut, missingSubmodules }: BaseRun,
+  testsInRun: number,
+): Verdict {
   if (state === 'passed') return { outcome: 'passes-without-change' };
   if (state === 'unknown' || state === 'aborted') {
     return { outcome: 'unproved', reason: `without the change, ${reason ?? ''}`, failure };
@@ -142,14 +147,12 @@ export function proofFindings(proofs: readonly Proof[]): Finding[] {
       : proof,
   );
   return [...alike.values()].flatMap((group) =>
-    group
-      .slice(0, 1)
-      .map((proof) => ({
-        ...describeProof(proof, group.length),
-        failure: proof.failure || undefined,
-        path: proof.path,
-        line: proof.line,
-      })),
+    group.slice(0, 1).map((proof) => ({
+      ...describeProof(proof, group.length),
+      failure: proof.failure || undefined,
+      path: proof.path,
+      line: proof.line,
+    })),
   );
 }
 

@@ -69,7 +69,8 @@ function onePerPhase(loops: readonly ReviewLoop[]): ReviewLoop[] {
 
 /** By name, `review-log-p5-r4.md` comes before the `review-log-p5.md` that it continues, and would be replaced by it. */
 function inOrder(parts: readonly ReviewLoop[]): ReviewLoop[] {
-  const roundsOf = ({ events }: ReviewLoop): number[] => events.flatMap((event) => (event.kind === 'round' ? event.number : []));
+  const roundsOf = ({ events }: ReviewLoop): number[] =>
+    events.flatMap((event) => (event.kind === 'round' ? event.number : []));
   const isOneRound = ({ events }: ReviewLoop): boolean => /-r\d+\.md$/.test(events[0]?.path ?? '');
   const lastLogged = Math.max(0, ...parts.filter((part) => !isOneRound(part)).flatMap(roundsOf));
   const continues = (part: ReviewLoop): number => Number(isOneRound(part) && (roundsOf(part)[0] ?? 0) > lastLogged);

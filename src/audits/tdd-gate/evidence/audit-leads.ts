@@ -7,27 +7,27 @@ import type { Context } from '../../../project/context.js';
 import { isProductCode } from '../../../project/roles.js';
 import { findPatterns, mayHoldPatterns } from '../change/patterns.js';
 import { listsDependencies } from '../change/unpinned.js';
-import type { Evidence } from './evidence.js';
+import type { FeatureEvidence } from './evidence.js';
 
 export interface AuditLeads {
   /** The source files of the feature's components. */
   files: string[];
-  sightings: Finding[];
+  patternFindings: Finding[];
   /** Each importer with a file that it imports. */
   pairs: [string, string][];
 }
 
 export async function findAuditLeads(
   context: Context,
-  evidences: readonly Evidence[],
-): Promise<Map<Evidence, AuditLeads>> {
-  const filesOf = ({ sources }: Evidence): string[] => uniq([...sources.values()].flat());
+  evidences: readonly FeatureEvidence[],
+): Promise<Map<FeatureEvidence, AuditLeads>> {
+  const filesOf = ({ sources }: FeatureEvidence): string[] => uniq([...sources.values()].flat());
   const all = uniq(evidences.flatMap(filesOf));
   const listed = all.length === 0 ? [] : (await context.files.list()).map(({ path }) => path);
   const pairs = all.length === 0 ? [] : await findPairs(context, listed, new Set(all));
   const manifests = listed.filter((path) => !path.includes('/') && listsDependencies(path));
   const texts = await readTexts(context.files, [...all, ...manifests].filter(mayHoldPatterns));
-  const sightings = findPatterns([...texts].map(([path, after]) => ({ path, before: '', after })));
+  const patternFindings = findPatterns([...texts].map(([path, after]) => ({ path, before: '', after })));
 
   return new Map(
     evidences.map((evidence) => {
@@ -37,7 +37,7 @@ export async function findAuditLeads(
         evidence,
         {
           files,
-          sightings: sightings.filter(({ path }) => own.has(path ?? '')),
+          patternFindings: patternFindings.filter(({ path }) => own.has(path ?? '')),
           pairs: pairs.filter((pair) => pair.some((path) => own.has(path))),
         },
       ];

@@ -33,7 +33,7 @@ export interface TestRun {
   stale: { reports: string[]; change: string } | undefined;
 }
 
-export interface Evidence {
+export interface FeatureEvidence {
   traces: Trace[];
   /** The source files that exist of each component that lists any. */
   sources: Map<Component, string[]>;

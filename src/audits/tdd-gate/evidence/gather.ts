@@ -13,7 +13,7 @@ import type { Context } from '../../../project/context.js';
 import type { Feature } from '../documents/feature.js';
 import type { Settings } from '../settings.js';
 import { readTestSource, type DeclaredTest } from '../test-source.js';
-import type { Evidence, RealTest, TestRun } from './evidence.js';
+import type { FeatureEvidence, RealTest, TestRun } from './evidence.js';
 import { FileFinder, TestFinder, type FoundTest } from './planned-tests.js';
 import { readTestRun } from './test-run.js';
 
@@ -51,7 +51,7 @@ export async function gatherEvidence(
   settings: Settings,
   features: readonly Feature[],
   locator: Locator,
-): Promise<(feature: Feature) => Evidence> {
+): Promise<(feature: Feature) => FeatureEvidence> {
   const texts = await readTexts(context.files, uniq(features.flatMap((feature) => testFilesOf(feature, locator))));
   const sources = [...texts].map(([path, text]) => readTestSource(path, text));
   const finder = new TestFinder(locator.testFiles, sources);

@@ -5,10 +5,16 @@ import { enumerateAsCode } from '../../../core/wording.js';
 import { tokenise } from '../../../project/words.js';
 import { testSubjectOf } from '../../../project/roles.js';
 import type { Component, Criterion, Feature, ManualCheck } from '../documents/feature.js';
-import { evidenceLevels, type Evidence, type EvidenceLevel, type RealTest, type Trace } from '../evidence/evidence.js';
+import {
+  evidenceLevels,
+  type FeatureEvidence,
+  type EvidenceLevel,
+  type RealTest,
+  type Trace,
+} from '../evidence/evidence.js';
 import { objection, type Objection } from './objection.js';
 
-/** For each diagnosis short of covered: the phase that mends it, and the phase from which it is a fault. */
+/** For each diagnosis short of covered: the phase that fixes it, and the phase from which it is a fault. */
 const shortfalls = {
   'bad-requirement': { returnTo: 1, fromPhase: 1 },
   'no-design': { returnTo: 2, fromPhase: 2 },
@@ -44,7 +50,7 @@ export interface Assessment extends Chain {
   fails: boolean;
 }
 
-export function assessCriteria(feature: Feature, evidence: Evidence): Assessment[] {
+export function assessCriteria(feature: Feature, evidence: FeatureEvidence): Assessment[] {
   const componentsOf = byCriterion(feature.components, ({ serves }) => serves);
   const tracesOf = byCriterion(evidence.traces, ({ planned }) => planned.criteria);
   const checksOf = byCriterion(feature.manualChecks, ({ criterion }) => [criterion]);
@@ -79,7 +85,7 @@ export function assessCriteria(feature: Feature, evidence: Evidence): Assessment
 export function acceptanceObjections(
   feature: Feature,
   assessments: readonly Assessment[],
-  { traces }: Evidence,
+  { traces }: FeatureEvidence,
 ): Objection[] {
   const ofCriteria = assessments.flatMap(({ criterion, diagnosis, status, reason, fails }) => {
     if (diagnosis === 'covered' || status === 'pass' || status === 'accepted') return [];
@@ -177,7 +183,7 @@ function failureOf({ tests, manualChecks }: Chain): string | undefined {
   return manualChecks.some(({ verdict }) => verdict === 'failed') ? 'failed its manual check' : undefined;
 }
 
-function diagnose(chain: Chain, level: EvidenceLevel, { sources }: Evidence): [Diagnosis, string] {
+function diagnose(chain: Chain, level: EvidenceLevel, { sources }: FeatureEvidence): [Diagnosis, string] {
   const { criterion, components, traces, tests } = chain;
   const objected = criterion.marks['bad-requirement'];
   if (objected) return ['bad-requirement', `is marked as a bad requirement: ${objected}`];

@@ -1,6 +1,6 @@
 import { count, enumerate } from '../../../core/wording.js';
 import type { Feature, Place } from '../documents/feature.js';
-import type { Evidence } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import { acceptanceObjections, assessCriteria, type Assessment } from './acceptance.js';
 import { blocks, describePhase, objection, phaseOfLayer, type Objection } from './objection.js';
 import { preReleaseObjections } from './pre-release.js';
@@ -16,7 +16,7 @@ export interface Rollback {
 
 export interface Judgement {
   feature: Feature;
-  evidence: Evidence;
+  evidence: FeatureEvidence;
   /** The furthest phase that has left a trace. */
   reached: number;
   decision: 'go' | 'no-go' | 'pending';
@@ -37,30 +37,30 @@ const documentNames: Record<number, string> = {
 };
 
 /** `named` makes a decision due, whatever phase the feature has reached. */
-export function judgeFeature(feature: Feature, evidence: Evidence, named: boolean): Judgement {
+export function judgeFeature(feature: Feature, evidence: FeatureEvidence, named: boolean): Judgement {
   const due = named || feature.documents.has(6);
   const reached = phaseReached(feature, evidence);
-  const home = { path: feature.documents.get(1)?.[0] ?? feature.paths[0] ?? '', line: 1 };
+  const firstDocument = { path: feature.documents.get(1)?.[0] ?? feature.paths[0] ?? '', line: 1 };
   const reviews = feature.reviews.map(judgeReview);
   const assessments = assessCriteria(feature, evidence);
   const split = suggestSplit(feature);
 
   // Until a decision is due, a document that is missing or unreadable is told once, and not again for each criterion.
-  const unsound = (phase: number): boolean =>
+  const isUnusable = (phase: number): boolean =>
     !feature.documents.has(phase) || (phase === 2 ? feature.components : feature.plannedTests).length === 0;
-  const isEcho = ({ rule }: Objection): boolean =>
-    (rule === 'no-design' && unsound(2)) || (rule === 'no-test-plan' && unsound(3));
+  const isDuplicate = ({ rule }: Objection): boolean =>
+    (rule === 'no-design' && isUnusable(2)) || (rule === 'no-test-plan' && isUnusable(3));
 
   const objections = [
-    ...documentObjections(feature, home),
+    ...documentObjections(feature, firstDocument),
     ...reviews.flatMap((judged) => judged.objections),
-    ...missingReviews(feature, due ? 6 : reached, home),
+    ...missingReviews(feature, due ? 6 : reached, firstDocument),
     ...acceptanceObjections(feature, assessments, evidence),
-    ...(due ? preReleaseObjections(feature, assessments, evidence, home) : []),
+    ...(due ? preReleaseObjections(feature, assessments, evidence, firstDocument) : []),
     ...auditObjections(feature),
-    ...(split && !split.done && reached <= 3 ? [splitAdvice(split, home)] : []),
+    ...(split && !split.done && reached <= 3 ? [splitAdvice(split, firstDocument)] : []),
   ]
-    .filter((raised) => due || (raised.fromPhase <= reached && !isEcho(raised)))
+    .filter((raised) => due || (raised.fromPhase <= reached && !isDuplicate(raised)))
     .map((raised) => byRecordedCause(raised, feature));
 
   const [earliest] = objections.filter(blocks).sort((a, b) => a.returnTo - b.returnTo);
@@ -91,19 +91,26 @@ function byRecordedCause(raised: Objection, { subPhases }: Feature): Objection {
   return isFailure && recorded.length > 0 ? { ...raised, returnTo: Math.min(...recorded) } : raised;
 }
 
-function phaseReached({ documents, reviews }: Feature, { traces }: Evidence): number {
+function phaseReached({ documents, reviews }: Feature, { traces }: FeatureEvidence): number {
   const hasTestCode =
     traces.some(({ tests }) => tests.length > 0) || traces.filter(({ mayBeRenamed }) => mayBeRenamed).length > 2;
   return Math.max(hasTestCode ? 4 : 1, ...documents.keys(), ...reviews.map(({ phase }) => phase));
 }
 
-function documentObjections({ documents, problems, ignored, misnamed }: Feature, home: Place): Objection[] {
+function documentObjections({ documents, problems, ignored, misnamed }: Feature, firstDocument: Place): Objection[] {
   const skipped = Object.entries(documentNames)
     .filter(([phase]) => !documents.has(Number(phase)))
     .map(([key, name]) => {
       const phase = Number(key);
       const message = `There is no document of ${describePhase(phase)}, such as \`p${phase}-${name}.md\`.`;
-      return objection(phase < 6 ? 'skipped-phase' : 'missing-phase', 'blocker', home, message, phase, phase + 1);
+      return objection(
+        phase < 6 ? 'skipped-phase' : 'missing-phase',
+        'blocker',
+        firstDocument,
+        message,
+        phase,
+        phase + 1,
+      );
     });
   const unreadable = [...problems].flatMap(([phase, found]) =>
     found.map((problem) => objection('unreadable-table', 'blocker', problem, problem.message, phase)),
@@ -117,14 +124,14 @@ function documentObjections({ documents, problems, ignored, misnamed }: Feature,
   return [...skipped, ...unreadable, ...passedOver, ...naming];
 }
 
-function missingReviews({ reviews }: Feature, reached: number, home: Place): Objection[] {
+function missingReviews({ reviews }: Feature, reached: number, firstDocument: Place): Objection[] {
   const unlogged = allPhases.filter(
     (phase) => phase < Math.min(reached, 6) && !reviews.some((loop) => loop.phase === phase),
   );
   const [first] = unlogged;
   if (first === undefined) return [];
   const message = `There is no review log for ${unlogged.length > 1 ? 'phases' : 'phase'} ${enumerate(unlogged.map(String))}.`;
-  return [objection('no-review-log', 'blocker', home, message, first)];
+  return [objection('no-review-log', 'blocker', firstDocument, message, first)];
 }
 
 function auditObjections({ auditFindings }: Feature): Objection[] {
@@ -137,12 +144,12 @@ function auditObjections({ auditFindings }: Feature): Objection[] {
     });
 }
 
-function splitAdvice({ modules }: Split, home: Place): Objection {
+function splitAdvice({ modules }: Split, firstDocument: Place): Objection {
   const grouping = modules.map(({ name, stories }) => `${name} (${stories.join(', ')})`).join('; ');
   return objection(
     'split-advised',
     'notice',
-    home,
+    firstDocument,
     `Split the documents into ${modules.length} modules: ${grouping}.`,
     1,
   );

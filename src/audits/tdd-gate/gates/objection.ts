@@ -6,9 +6,9 @@ export interface Objection extends Place {
   /** A blocker fails the run once a decision is due. A violation fails it at any time. */
   weight: 'violation' | 'blocker' | 'warning' | 'notice';
   message: string;
-  /** The phase in which it can be mended. */
+  /** The phase in which it can be fixed. */
   returnTo: number;
-  /** A feature with no decision due hears of it only from this phase on. */
+  /** While the decision is pending, it is reported only from this phase on. */
   fromPhase: number;
 }
 

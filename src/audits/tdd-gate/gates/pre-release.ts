@@ -2,18 +2,18 @@
 import { uniq } from 'es-toolkit';
 import { count, enumerate, enumerateAsCode } from '../../../core/wording.js';
 import type { Feature, Place, SubPhase } from '../documents/feature.js';
-import type { Evidence } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Assessment } from './acceptance.js';
 import { objection, phaseOfLayer, type Objection } from './objection.js';
 
 export function preReleaseObjections(
   feature: Feature,
   assessments: readonly Assessment[],
-  evidence: Evidence,
-  home: Place,
+  evidence: FeatureEvidence,
+  firstDocument: Place,
 ): Objection[] {
   const [document] = feature.documents.get(6) ?? [];
-  const place = document === undefined ? home : { path: document, line: 1 };
+  const place = document === undefined ? firstDocument : { path: document, line: 1 };
   const { run, checks } = evidence;
   const objections = feature.subPhases.flatMap(subPhaseObjections);
   const block = (rule: string, message: string, returnTo = 6): void => {
@@ -81,7 +81,7 @@ function subPhaseObjections(subPhase: SubPhase): Objection[] {
 }
 
 /** Tests that are not written have their own diagnosis, and a person's mark answers for a criterion's tests. */
-function describeAbsence({ traces, run }: Evidence): string | undefined {
+function describeAbsence({ traces, run }: FeatureEvidence): string | undefined {
   const absent = traces
     .filter(
       ({ planned: { criteria } }) =>

@@ -72,10 +72,10 @@ export function auditChecklist(leads: AuditLeads): Block {
   ]);
 }
 
-function prefilled(pattern: number, { files, sightings }: AuditLeads): Phrase {
+function prefilled(pattern: number, { files, patternFindings }: AuditLeads): Phrase {
   const rule = patternRules.find((one) => one.pattern === pattern)?.rule;
   if (rule === undefined || files.length === 0) return '';
-  const places = sightings.filter((one) => one.rule === rule).map(({ path = '', line }) => fileLink(path, line));
+  const places = patternFindings.filter((one) => one.rule === rule).map(({ path = '', line }) => fileLink(path, line));
   return places.length > 0 ? [code(rule), ': ', ...joinPhrases(places)] : ['no ', code(rule), ' found'];
 }
 

@@ -19,7 +19,7 @@ import { leavesUnproved, type RedProof } from '../change/prove-red.js';
 import type { Proof } from '../change/red-verdicts.js';
 import type { ChangeReview } from '../change/review-change.js';
 import type { AuditLeads } from '../evidence/audit-leads.js';
-import type { Evidence } from '../evidence/evidence.js';
+import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Judgement } from '../gates/decision.js';
 import { blocks, phaseNames } from '../gates/objection.js';
 import {
@@ -34,7 +34,7 @@ import { auditChecklist } from './checklist.js';
 export interface GateFacts {
   change: ChangeReview | undefined;
   judgements: Judgement[];
-  leads: Map<Evidence, AuditLeads>;
+  leads: Map<FeatureEvidence, AuditLeads>;
   /** Other than the author. Undefined outside a pull request, or where they could not be read. */
   approvers: string[] | undefined;
 }

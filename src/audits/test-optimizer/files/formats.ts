@@ -73,7 +73,7 @@ const followUpSchema = z.object({
   text: z.string(),
   ...place,
 });
-/** Work that might pay, or that a rejected change needs. It is never a measured saving. */
+/** Work that might save time, or that a rejected change needs. It is never a measured saving. */
 export type FollowUp = z.output<typeof followUpSchema>;
 
 const trialSchema = z.object({
@@ -121,7 +121,7 @@ export type CommitStyle = z.output<typeof commitStyleSchema>;
 
 export const recordSchema = z.object({
   version,
-  /** Fingerprints of the measurements, and of those with all else that shaped the plan. */
+  /** Fingerprints of the measurements, and of those with all other inputs of the plan. */
   measurements: z.string(),
   inputs: z.string(),
   choices: choicesSchema,

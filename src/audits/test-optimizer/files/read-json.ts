@@ -35,7 +35,7 @@ function parseText(path: string, text: string): unknown {
     const line = position === undefined ? '' : `:${text.slice(0, Number(position)).split('\n').length}`;
     throw new UsageError(
       `${path}${line} is not valid JSON: ${cause}.`,
-      'Mend the file, or delete it and measure again.',
+      'Fix the file, or delete it and measure again.',
     );
   }
 }

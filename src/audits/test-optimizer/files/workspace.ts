@@ -8,7 +8,7 @@ import { isKnownName, readContents, type Contents } from './folder.js';
 import { fileNames, type PlanRecord } from './formats.js';
 
 /** The action's folder is gone after each job, so it keeps the files in Hindsight's state. The CLI only reads them. */
-export type Home = 'folder' | 'state';
+export type Storage = 'folder' | 'state';
 
 const storedPath = 'test-optimizer/files.json.gz';
 const storedFormat: StoredFormat<Record<string, string>> = {
@@ -16,38 +16,38 @@ const storedFormat: StoredFormat<Record<string, string>> = {
   schema: z.record(z.string().refine(isKnownName), z.base64()),
 };
 
-export interface Workspace {
+export interface OptimizerWorkspace {
   folder: NamedFolder;
   /** The folder's files, filled up from the state. */
   contents: Contents;
   /** The state holds other measurements than the folder, whose own come first. */
-  hidesStored: boolean;
+  differsFromStored: boolean;
   /** What the action last planned, whatever the folder holds. */
   storedRecord: PlanRecord | undefined;
-  /** Writes the folder and, where they are at home there, the state. Returns why the state was not written. */
+  /** Writes the folder and, in the action, the state. Returns why the state was not written. */
   save(contents: Contents): Promise<string | undefined>;
   /** Writes the folder alone. */
   fill(contents: Contents): void;
 }
 
-export async function openWorkspace(context: Context, dir: string, home: Home): Promise<Workspace> {
+export async function openWorkspace(context: Context, dir: string, storage: Storage): Promise<OptimizerWorkspace> {
   const folder = new NamedFolder(context.root, dir);
   const onDisk = await readContents(folder);
-  const stored = home === 'state' || !onDisk.has(fileNames.record) ? await readState(context) : undefined;
-  const hidesStored =
+  const stored = storage === 'state' || !onDisk.has(fileNames.record) ? await readState(context) : undefined;
+  const differsFromStored =
     stored !== undefined && onDisk.size > 0 && fingerprintMeasurements(onDisk) !== fingerprintMeasurements(stored);
   const fill = (wanted: Contents): void => {
     folder.update(onDisk, wanted);
   };
   return {
     folder,
-    contents: stored && !hidesStored ? withStoredPlan(onDisk, stored) : onDisk,
-    storedRecord: home === 'state' && stored ? readRecord(folder, stored) : undefined,
-    hidesStored,
+    contents: stored && !differsFromStored ? withStoredPlan(onDisk, stored) : onDisk,
+    storedRecord: storage === 'state' && stored ? readRecord(folder, stored) : undefined,
+    differsFromStored,
     fill,
     async save(wanted) {
       fill(wanted);
-      const refusal = home === 'state' ? await store(context, wanted) : undefined;
+      const refusal = storage === 'state' ? await store(context, wanted) : undefined;
       if (refusal !== undefined) context.caveats.note(`Nothing was kept for later runs. ${refusal}`);
       return refusal;
     },

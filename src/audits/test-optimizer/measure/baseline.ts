@@ -1,7 +1,7 @@
 import { groupBy } from '../../../core/collections.js';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
 import { pytest } from '../../../runners/pytest.js';
-import { mad, middle } from '../noise.js';
+import { mad, medianOf } from '../noise.js';
 import { differenceFrom, failureOf, unstablyCollected } from './outcomes.js';
 import { probeModule, type Profile } from '../../../runners/pytest-probe.js';
 import type { Suite, SuiteRun, TestResult } from './suite.js';
@@ -46,7 +46,7 @@ export async function measureBaseline(suite: Suite, command: string): Promise<Me
   const seconds = runs.map((run) => run.seconds);
   return {
     seconds,
-    median: middle(seconds),
+    median: medianOf(seconds),
     mad: mad(seconds),
     timings: timingsOf(runs),
     tests: warmUp.tests,
@@ -93,7 +93,7 @@ function timingsOf(runs: readonly SuiteRun[]): Timing[] {
       ['setup', 'call', 'teardown'].map((phase) => ({
         nodeid,
         phase,
-        seconds: middle(results.flatMap(({ phases }) => phases[phase] ?? [])),
+        seconds: medianOf(results.flatMap(({ phases }) => phases[phase] ?? [])),
       })),
     )
     .filter(({ seconds }) => seconds > 0)

@@ -1,5 +1,5 @@
 import { round } from 'es-toolkit';
-import { defaultNoiseRule, mad, middle, noiseThreshold } from '../noise.js';
+import { defaultNoiseRule, mad, medianOf, noiseThreshold } from '../noise.js';
 
 /** Wall seconds, in pairs that ran one after the other. */
 export interface Samples {
@@ -14,11 +14,11 @@ export interface Comparison extends Samples {
   verdict: 'faster' | 'noise' | 'unsteady';
 }
 
-const [earliestRefusal, usualPairs, mostPairs] = [3, 5, 10];
+const [minPairs, usualPairs, maxPairs] = [3, 5, 10];
 
 export function estimate(samples: Samples, baselineMad: number): Pick<Comparison, 'saving' | 'threshold'> {
   return {
-    saving: round(middle(samples.without) - middle(samples.with), 3),
+    saving: round(medianOf(samples.without) - medianOf(samples.with), 3),
     threshold: round(noiseThreshold({ mad: Math.max(baselineMad, mad(samples.without), mad(samples.with)) }), 3),
   };
 }
@@ -35,12 +35,12 @@ export function compare(samples: Samples, baselineMad: number): Comparison | und
   const { saving, threshold } = estimate(samples, baselineMad);
   const conclude = (verdict: Comparison['verdict']): Comparison => ({ ...samples, saving, threshold, verdict });
 
-  if (pairs === earliestRefusal && gains.every((gain) => gain <= defaultNoiseRule.floor)) return conclude('noise');
+  if (pairs === minPairs && gains.every((gain) => gain <= defaultNoiseRule.floor)) return conclude('noise');
   if (pairs === usualPairs) {
     if (saving > threshold && Math.max(...samples.with) < Math.min(...samples.without)) return conclude('faster');
     if (saving <= Math.max(threshold / 2, defaultNoiseRule.floor)) return conclude('noise');
   }
-  if (pairs < mostPairs) return undefined;
+  if (pairs < maxPairs) return undefined;
   if (saving <= threshold) return conclude('noise');
   return conclude(gains.filter((gain) => gain <= 0).length <= 1 ? 'faster' : 'unsteady');
 }

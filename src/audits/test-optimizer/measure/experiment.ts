@@ -21,8 +21,8 @@ export interface Experiment {
   leaveOut?: string[];
   /** Of the experiments that share this, only the best can be planned. */
   choice?: string;
-  /** It is moot once the experiment with this id is validated. */
-  mootAfter?: string;
+  /** It is not tried once the experiment with this id is validated. */
+  supersededBy?: string;
   /** Smaller changes, to try one by one if this one breaks a test. */
   parts?: Experiment[];
 }

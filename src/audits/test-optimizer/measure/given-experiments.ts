@@ -8,7 +8,7 @@ import type { GivenCandidate, MeasureSettings } from '../settings.js';
 import { idOf, type Experiment } from './experiment.js';
 
 const heuristics = { parallelism: 'H19', order: 'H23', scope: 'H10' };
-const signs = {
+const patterns = {
   parallelism:
     /(^|\s)-[nwj] ?(\d|auto|logical)|(^|\s)--?[\w.-]{0,30}(numprocesses|workers|parallel|concurren|threads|pool|dist\b)|maxWorkers|runInBand|\.concurrent\b|\.Parallel\(/i,
   order: /(^|\s)--(ff|nf|[\w.-]{0,30}(first|random|randomize|shuffle))\b|sequencer/i,
@@ -41,7 +41,7 @@ function readPatch(root: string, path: string): Buffer {
 function experimentOf({ name, flags, patch: path = '', changes }: GivenCandidate, patch?: Buffer): Experiment {
   const added = patch?.toString().match(/^\+(?!\+\+).*/gm) ?? [];
   const text = [flags, ...added].join('\n');
-  const kind = changes ?? (['parallelism', 'order', 'scope'] as const).find((sign) => signs[sign].test(text));
+  const kind = changes ?? (['parallelism', 'order', 'scope'] as const).find((key) => patterns[key].test(text));
   const heuristic = kind ? heuristics[kind] : uncatalogued;
   return {
     id: idOf(

@@ -22,8 +22,8 @@ export function failureOf(run: SuiteRun, mode: FailureTextMode = 'redacted'): st
   if (run.exitCode === 0) return undefined;
   if (run.exitCode === undefined) return 'the suite hung, or was killed';
   const lines = run.output.trim().split('\n').slice(-20);
-  const telling = lines.findLast((line) => /error|not found|no module/i.test(line)) ?? lines.at(-1) ?? '';
-  const said = shorten(storableFailure(telling.slice(0, 2000), mode).replaceAll('`', "'").trim(), 200);
+  const errorLine = lines.findLast((line) => /error|not found|no module/i.test(line)) ?? lines.at(-1) ?? '';
+  const said = shorten(storableFailure(errorLine.slice(0, 2000), mode).replaceAll('`', "'").trim(), 200);
   return `the command exited with ${run.exitCode}${said && `: \`${said}\``}`;
 }
 

@@ -16,7 +16,7 @@ export interface Measured {
 }
 
 /** The files go into the state, which must stay small. */
-const mostTimings = 5000;
+const maxTimings = 5000;
 /** The workflow's numbers for its goals. */
 const goals = { fixtureScope: 5, safeSpeedUps: 6 };
 
@@ -28,7 +28,7 @@ export function baselineRecord({ seconds, median, mad, timings, profile }: Measu
     runs: seconds.map((wall) => ({ wall_seconds: round(wall, 3) })),
     noise: { median: round(median, 3), mad: round(mad, 4), ...defaultNoiseRule },
     timings: timings
-      .slice(0, mostTimings)
+      .slice(0, maxTimings)
       .map(({ nodeid, phase, seconds: taken }) => ({ nodeid: maskName(nodeid), phase, seconds: round(taken, 4) })),
   };
 }
@@ -58,7 +58,7 @@ export function fixtureRecords({ profile }: MeasuredBaseline): Trials['fixtures'
       line,
     }))
     .sort((a, b) => b.seconds - a.seconds)
-    .slice(0, mostTimings);
+    .slice(0, maxTimings);
 }
 
 export function measuredFiles(measured: Measured): Contents {

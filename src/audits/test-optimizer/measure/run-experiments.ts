@@ -7,9 +7,9 @@ import { describeHeuristic } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
 import type { Experiment } from './experiment.js';
 import { OutOfTime, suiteIn, type RunSettings, type Suite } from './suite.js';
-import { FlakyReference, runTrial, savingOf, UnfinishedTrial, type Reference, type Trial } from './trial.js';
+import { FlakyControl, runTrial, savingOf, UnfinishedTrial, type Control, type Trial } from './trial.js';
 
-export interface Results {
+export interface TrialResults {
   trials: Trial[];
   untried: FollowUp[];
   /** The first candidate that was begun and not decided, and what it had shown. */
@@ -30,13 +30,13 @@ export async function runExperiments(
   experiments: readonly Experiment[],
   source: WatchedSource,
   runSettings: RunSettings,
-  reference: Reference,
-): Promise<Results> {
-  const results: Results = { trials: [], untried: [], ranOutOfTime: false };
+  control: Control,
+): Promise<TrialResults> {
+  const results: TrialResults = { trials: [], untried: [], ranOutOfTime: false };
   const queue = [...experiments];
   for (const [index, experiment] of queue.entries()) {
     const { id, action, evidence, flags, parts = [] } = experiment;
-    if (results.trials.some((trial) => makesMoot(trial, experiment))) continue;
+    if (results.trials.some((trial) => supersedes(trial, experiment))) continue;
     try {
       if (performance.now() >= runSettings.deadline) throw new OutOfTime();
       const label = `Candidate ${index + 1} of ${queue.length}, ${action}`;
@@ -49,7 +49,7 @@ export async function runExperiments(
         if (edited !== undefined) throw new EditedMeanwhile(edited);
         const files = await applyPatch(copy, experiment);
         const changed = labelled(suiteIn(copy, runSettings, flags));
-        return { ...(await runTrial(experiment, changed, { ...reference, suite: labelled(reference.suite) })), files };
+        return { ...(await runTrial(experiment, changed, { ...control, suite: labelled(control.suite) })), files };
       });
       results.trials.push(trial);
       if (trial.gates.green === false) queue.splice(index + 1, 0, ...parts);
@@ -64,8 +64,8 @@ export async function runExperiments(
   return { ...results, trials: results.trials.map((trial) => againstAlternatives(trial, results.trials)) };
 }
 
-function makesMoot({ experiment: tried, validated, fix }: Trial, { mootAfter, choice }: Experiment): boolean {
-  if (tried.id === mootAfter) return validated && tried.risk !== 'high';
+function supersedes({ experiment: tried, validated, fix }: Trial, { supersededBy, choice }: Experiment): boolean {
+  if (tried.id === supersededBy) return validated && tried.risk !== 'high';
   // A fault of the suite itself would stop each alternative in the same way.
   const isSuiteAtFault = fix !== undefined && describeHeuristic(fix.id.slice(0, 3)).role === 'gate-fix';
   return isSuiteAtFault && choice !== undefined && choice === tried.choice;
@@ -73,7 +73,7 @@ function makesMoot({ experiment: tried, validated, fix }: Trial, { mootAfter, ch
 
 function whyUnfinished(error: unknown, action: string): string | undefined {
   if (error instanceof UnfinishedTrial) return `The time ran out while trying to ${action}. ${error.message}`;
-  return error instanceof FlakyReference
+  return error instanceof FlakyControl
     ? `Trying to ${action} showed nothing, because even without it ${error.message}.`
     : undefined;
 }

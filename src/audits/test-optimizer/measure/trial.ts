@@ -24,8 +24,8 @@ export function savingOf({ comparison }: Trial): number {
   return comparison?.saving ?? 0;
 }
 
-/** What a change is compared with. */
-export interface Reference {
+/** The unchanged suite, which a change is compared with. */
+export interface Control {
   suite: Suite;
   baseline: MeasuredBaseline;
   canShuffle: boolean;
@@ -34,7 +34,7 @@ export interface Reference {
 }
 
 /** The unchanged suite failed, so the trial says nothing of the change. */
-export class FlakyReference extends Error {}
+export class FlakyControl extends Error {}
 
 /** The time ran out during a trial. The message says what its runs had shown. */
 export class UnfinishedTrial extends OutOfTime {}
@@ -53,10 +53,10 @@ class Rejection extends Error {
 export async function runTrial(
   experiment: Experiment,
   changed: Suite,
-  reference: Reference,
+  control: Control,
 ): Promise<Omit<Trial, 'files'>> {
   const trial: Omit<Trial, 'files'> = { experiment, validated: false, reason: '', gates: {} };
-  const { baseline } = reference;
+  const { baseline } = control;
   const { leaveOut } = experiment;
   const checked = (run: SuiteRun): SuiteRun => requireSameTests(run, baseline, leaveOut);
   const samples: Samples = { without: [], with: [] };
@@ -66,16 +66,16 @@ export async function runTrial(
     const effect = effectOf(experiment, warmUp, baseline);
     if (effect.heuristic !== undefined && !leaveOut) {
       if (experiment.heuristic === uncatalogued) trial.experiment = { ...experiment, heuristic: effect.heuristic };
-      const runs = (await passGates(effect, changed, reference)).map(checked);
+      const runs = (await passGates(effect, changed, control)).map(checked);
       Object.assign(trial.gates, { order_indep: true, collection_det: true });
       trial.experiment = withRiskOfSharing(trial.experiment, effect.fixtures, runs);
     }
     trial.comparison = await interleave(
       async (side, pair) => {
         if (side === 'with') return checked(await changed(`pair ${pair}, with it`, { leaveOut })).seconds;
-        const run = await reference.suite(`pair ${pair}, without the change`);
+        const run = await control.suite(`pair ${pair}, without the change`);
         const failure = failureOf(run);
-        if (failure !== undefined) throw new FlakyReference(failure);
+        if (failure !== undefined) throw new FlakyControl(failure);
         return run.seconds;
       },
       baseline.mad,
@@ -130,30 +130,30 @@ function effectOf(experiment: Experiment, { profile, tests }: SuiteRun, baseline
   return { heuristic: role === 'scope' || fixtures.length > 0 ? 'H10' : undefined, fixtures };
 }
 
-async function passGates({ heuristic, fixtures }: Effect, changed: Suite, reference: Reference): Promise<SuiteRun[]> {
+async function passGates({ heuristic, fixtures }: Effect, changed: Suite, control: Control): Promise<SuiteRun[]> {
   const refuse = ({ gate, reason, fix }: GateFailure): never => {
     throw new Rejection(reason, { [gate]: false }, fix);
   };
-  if (reference.baseline.unstableTest !== undefined) refuse(unstableCollection(reference.baseline.unstableTest));
-  if (!reference.canShuffle) {
+  if (control.baseline.unstableTest !== undefined) refuse(unstableCollection(control.baseline.unstableTest));
+  if (!control.canShuffle) {
     throw new Rejection('It must pass in random orders. Set `shuffle-flags` to say how this runner shuffles.');
   }
   // In parallel, two tests that clash may land on different workers and pass by luck.
   const isParallel = heuristic === 'H19';
-  const serial = isParallel ? await reference.shuffled() : undefined;
+  const serial = isParallel ? await control.shuffled() : undefined;
   if (serial?.failure) refuse(serial.failure);
 
   const { runs, failure } = await runInRandomOrders(changed, {
     serial: !isParallel,
     ...(fixtures.length > 0 && { fixtures }),
   });
-  if (failure && isParallel) refuse(onlyInWorkers(failure));
+  if (failure && isParallel) refuse(asParallelFailure(failure));
   if (failure) refuse(failure);
   const unstable = unstablyCollected(runs);
   return unstable === undefined ? runs : refuse(unstableCollection(unstable));
 }
 
-function onlyInWorkers({ gate, reason, fix }: GateFailure): GateFailure {
+function asParallelFailure({ gate, reason, fix }: GateFailure): GateFailure {
   return {
     gate,
     reason: `${reason} The same orders pass without the change.`,

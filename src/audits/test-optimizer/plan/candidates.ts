@@ -4,7 +4,7 @@ import { likelyMeant } from '../../../core/wording.js';
 import type { Measurements } from '../files/contents.js';
 import { fileNames, type Benchmark, type Hypothesis, type TrialRecord } from '../files/formats.js';
 import { changesOrder, describeHeuristic, uncatalogued, type Role } from '../heuristics.js';
-import { middle, noiseThreshold } from '../noise.js';
+import { medianOf, noiseThreshold } from '../noise.js';
 import { findCycle } from './graph.js';
 
 /** A validated benchmark, with all that the other files say of it. */
@@ -52,7 +52,7 @@ export function candidatesOf(measurements: Measurements): Candidate[] {
         files: benchmark.files ?? trial?.files ?? filesMentioned(testFiles, id, hypothesis?.evidence ?? ''),
         needs: named.filter((other) => !isApplied(other)),
         prerequisite: prerequisite.trim() || trial?.prerequisite,
-        suiteSeconds: trial?.timing ? middle(trial.timing.without) : baseline.noise.median,
+        suiteSeconds: trial?.timing ? medianOf(trial.timing.without) : baseline.noise.median,
         threshold,
         saving: delta > threshold && benchmark.clears_noise !== false ? delta : undefined,
       };

@@ -52,9 +52,9 @@ function constraintsAmong(items: readonly Scored[]): Constraint[] {
         return rule === undefined ? [] : { first: first.id, then: then.id, rule };
       }),
     );
-  const firm = withRules(firmRule);
+  const hard = withRules(hardRule);
   const waitsFor = new Map(
-    [...groupBy(firm, ({ then }) => then)].map(([id, constraints]) => [id, constraints.map(({ first }) => first)]),
+    [...groupBy(hard, ({ then }) => then)].map(([id, constraints]) => [id, constraints.map(({ first }) => first)]),
   );
   // Only gate fixes, and what a migration itself waits for, may come before a migration.
   const early = reachable(
@@ -64,10 +64,10 @@ function constraintsAmong(items: readonly Scored[]): Constraint[] {
   const migrationsFirst = withRules((first, then) =>
     first.role === 'migration' && !early.has(then.id) ? 'typing and parametrize migrations come early' : undefined,
   );
-  return [...firm, ...migrationsFirst];
+  return [...hard, ...migrationsFirst];
 }
 
-function firmRule(first: Scored, then: Scored): string | undefined {
+function hardRule(first: Scored, then: Scored): string | undefined {
   if (first.role === 'gate-fix' && changesOrder(then.role)) {
     return 'safety-gate fixes come before any parallel or reordering change';
   }

@@ -14,7 +14,7 @@ import {
 } from '../files/contents.js';
 import { asJson, type Contents } from '../files/folder.js';
 import { fileNames, type Choices, type PlanRecord } from '../files/formats.js';
-import type { Workspace } from '../files/workspace.js';
+import type { OptimizerWorkspace } from '../files/workspace.js';
 import { planReport, type Planned } from '../report/plan-report.js';
 import { styleOfHistory, writtenConventions } from './conventions.js';
 import { makePlan } from './make-plan.js';
@@ -23,15 +23,15 @@ const noChoices: Choices = { minScore: 0, drop: [], order: [] };
 
 export async function writePlan(
   context: Context,
-  workspace: Workspace,
+  workspace: OptimizerWorkspace,
   asked: Choices,
   force: boolean,
 ): Promise<Report> {
   const earlier = workspace.storedRecord ?? readRecord(workspace.folder, workspace.contents);
-  // A push or a schedule has none of the inputs that a person shaped the plan with, and must not undo their work.
-  const keepsShape =
+  // A push or a schedule has none of the options that a person gave, and must not undo them.
+  const keepsChoices =
     context.unattended && earlier?.approved && earlier.measurements === fingerprintMeasurements(workspace.contents);
-  const choices = keepsShape ? amended(earlier.choices, asked) : asked;
+  const choices = keepsChoices ? mergeChoices(earlier.choices, asked) : asked;
   const planned = await planFrom(context, workspace, choices, force);
   await workspace.save(contentsWith(workspace, planned));
 
@@ -58,7 +58,7 @@ export async function writePlan(
   });
 }
 
-function amended(earlier: Choices, asked: Choices): Choices {
+function mergeChoices(earlier: Choices, asked: Choices): Choices {
   return {
     minScore: asked.minScore > 0 ? asked.minScore : earlier.minScore,
     maxCommits: asked.maxCommits ?? earlier.maxCommits,
@@ -77,17 +77,21 @@ function withWarning(report: Report, warning: Omit<Finding, 'level'>): Report {
   return { ...report, document, findings: [finding, ...report.findings] };
 }
 
-/** The plan as a person last shaped it. It writes nothing. */
-export async function currentPlan(context: Context, workspace: Workspace, otherwise = noChoices): Promise<Planned> {
+/** The plan with the options that a person last gave. It writes nothing. */
+export async function currentPlan(
+  context: Context,
+  workspace: OptimizerWorkspace,
+  otherwise = noChoices,
+): Promise<Planned> {
   const { folder, contents } = workspace;
   const record = readRecord(folder, contents);
   const isCurrent = record?.measurements === fingerprintMeasurements(contents);
   return planFrom(context, workspace, isCurrent ? record.choices : otherwise, false);
 }
 
-export async function restorePlan(context: Context, workspace: Workspace): Promise<Report> {
+export async function restorePlan(context: Context, workspace: OptimizerWorkspace): Promise<Report> {
   const planned = await currentPlan(context, workspace);
-  if (workspace.hidesStored) {
+  if (workspace.differsFromStored) {
     context.caveats.note(
       `${workspace.folder.label} holds other measurements than the stored ones, and keeps them. Name an empty folder as \`dir\`.`,
     );
@@ -96,10 +100,10 @@ export async function restorePlan(context: Context, workspace: Workspace): Promi
   return planReport(planned);
 }
 
-/** A form may ask to drop, reorder or cap as it approves. The hash must then be that of the plan so shaped. */
+/** A form may ask to drop, reorder or cap as it approves. The hash must then be that of the resulting plan. */
 export async function approvePlan(
   context: Context,
-  workspace: Workspace,
+  workspace: OptimizerWorkspace,
   hash: string,
   asked = noChoices,
 ): Promise<Report> {
@@ -110,11 +114,11 @@ export async function approvePlan(
   if (!current.unchanged) {
     throw new UsageError(`${path}, or what it was made from, has changed since it was planned.`, remedy);
   }
-  const choices = amended(current.record.choices, asked);
-  const isReshaped = fingerprintChoices(choices) !== fingerprintChoices(current.record.choices);
-  const planned = isReshaped ? await planFrom(context, workspace, choices, false) : current;
+  const choices = mergeChoices(current.record.choices, asked);
+  const hasOtherChoices = fingerprintChoices(choices) !== fingerprintChoices(current.record.choices);
+  const planned = hasOtherChoices ? await planFrom(context, workspace, choices, false) : current;
   if (hash.trim().toLowerCase() !== planned.plan.hash) {
-    const meant = isReshaped ? 'the plan that `drop`, `order`, `max-commits` and `min-score` ask for' : path;
+    const meant = hasOtherChoices ? 'the plan that `drop`, `order`, `max-commits` and `min-score` ask for' : path;
     throw new UsageError(`${hash} is not the hash of ${meant}.`, remedy);
   }
 
@@ -125,7 +129,12 @@ export async function approvePlan(
   return withWarning(report, { rule: 'approval-not-kept', message: 'The approval holds for this job only.' });
 }
 
-async function planFrom(context: Context, workspace: Workspace, choices: Choices, force: boolean): Promise<Planned> {
+async function planFrom(
+  context: Context,
+  workspace: OptimizerWorkspace,
+  choices: Choices,
+  force: boolean,
+): Promise<Planned> {
   const { folder, contents } = workspace;
   const measurements = readMeasurements(folder, contents);
   const measured = fingerprintMeasurements(contents);
@@ -146,7 +155,7 @@ async function planFrom(context: Context, workspace: Workspace, choices: Choices
   return { measurements, plan, record, folder, unchanged, reused: unchanged && reusable !== undefined };
 }
 
-function contentsWith({ folder, contents }: Workspace, { plan, record, unchanged }: Planned): Contents {
+function contentsWith({ folder, contents }: OptimizerWorkspace, { plan, record, unchanged }: Planned): Contents {
   const updated = new Map(contents).set(fileNames.record, asJson(record));
   // The executor's progress in state.json stays true for as long as the plan is the same.
   if (unchanged && hasReachedPlan(folder, contents)) return updated;

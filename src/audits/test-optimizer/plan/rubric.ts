@@ -18,7 +18,7 @@ export interface Scored extends Candidate {
   score: PlanEntry['score'];
   /** Where each part of the score comes from. */
   derivation: Record<Dimension, string>;
-  /** The speed-up whose impact it has, having none of its own. */
+  /** The speed-up that it enables, whose impact it is given. */
   enables: string | undefined;
 }
 

@@ -12,26 +12,26 @@ export interface Dropped {
   saving: number | undefined;
 }
 
-export interface Selection {
+export interface PlanSelection {
   kept: Scored[];
   dropped: Dropped[];
 }
 
-const leastSafety = 0.4;
+const minSafety = 0.4;
 
-/** The hard gates, then the person's choices, then the cap. What loses a prerequisite goes with it. */
-export function select(candidates: readonly Candidate[], choices: Choices): Selection {
+/** The hard gates, then the person's choices, then the cap. An item whose prerequisite is dropped is dropped too. */
+export function select(candidates: readonly Candidate[], choices: Choices): PlanSelection {
   const graph: Graph = new Map(candidates.map(({ id, needs }) => [id, needs]));
   const ancestors = new Map(candidates.map(({ id, needs }) => [id, reachable(graph, needs)]));
   const dropped: Dropped[] = [];
   let kept = scoreAll(candidates, ancestors);
 
-  /** Dropping one item can doom others, so it goes on until nothing more falls. */
-  const dropAll = (objection: (item: Scored) => string | undefined): void => {
+  /** Dropping an item drops those that need it, so this repeats until nothing changes. */
+  const dropAll = (reasonToDrop: (item: Scored) => string | undefined): void => {
     for (;;) {
       const ids = new Set(kept.map(({ id }) => id));
       for (const item of kept) {
-        const reason = objection(item) ?? missingPrerequisite(item, ids, graph);
+        const reason = reasonToDrop(item) ?? missingPrerequisite(item, ids, graph);
         if (reason === undefined) continue;
         dropped.push({ id: item.id, reason, followUp: item.prerequisite ?? null, saving: item.saving });
         ids.delete(item.id);
@@ -44,13 +44,13 @@ export function select(candidates: readonly Candidate[], choices: Choices): Sele
     }
   };
   const gate = (item: Scored): string | undefined => hardGate(item, [...ancestors.values()]);
-  const bar = (item: Scored): string | undefined => gate(item) ?? chosenOut(item, choices);
+  const gateOrChoice = (item: Scored): string | undefined => gate(item) ?? excludedByChoice(item, choices);
 
   dropAll(gate);
-  dropAll(bar);
+  dropAll(gateOrChoice);
   const fitting = fit(kept, graph, choices.maxCommits ?? Infinity);
   const limit = `It does not fit, with what it needs, in the limit of ${count(choices.maxCommits ?? 0, 'commit')}.`;
-  dropAll((item) => (fitting.has(item.id) ? bar(item) : limit));
+  dropAll((item) => (fitting.has(item.id) ? gateOrChoice(item) : limit));
   return { kept, dropped };
 }
 
@@ -68,13 +68,13 @@ function scoreAll(candidates: readonly Candidate[], ancestors: ReadonlyMap<strin
 }
 
 function hardGate({ id, score, derivation }: Scored, needed: readonly Set<string>[]): string | undefined {
-  if (score.safety < leastSafety) return `Its safety of ${score.safety} is under ${leastSafety}: ${derivation.safety}.`;
+  if (score.safety < minSafety) return `Its safety of ${score.safety} is under ${minSafety}: ${derivation.safety}.`;
   if (score.impact > 0) return undefined;
   const enabledSomething = needed.some((ids) => ids.has(id));
   return `Its impact is 0: ${derivation.impact}${enabledSomething ? ', and no planned speed-up can use it' : ''}.`;
 }
 
-function chosenOut({ id, score }: Scored, { drop, minScore }: Choices): string | undefined {
+function excludedByChoice({ id, score }: Scored, { drop, minScore }: Choices): string | undefined {
   if (drop.includes(id)) return 'It was dropped on request.';
   return score.total < minScore ? `Its score of ${score.total} is under the minimum of ${minScore}.` : undefined;
 }
@@ -85,7 +85,7 @@ function missingPrerequisite({ needs }: Scored, kept: ReadonlySet<string>, valid
   return `It depends on ${missing}, which was ${validated.has(missing) ? 'dropped' : 'not validated'}.`;
 }
 
-/** The best items that fit together with all that they need. A mere enabler takes no place for its own sake. */
+/** The best items that fit together with all that they need. An item that only enables another is never chosen alone. */
 function fit(items: readonly Scored[], graph: Graph, limit: number): Set<string> {
   let chosen = new Set<string>();
   for (const { id, enables } of items) {

@@ -20,7 +20,7 @@ import type { NamedFolder } from '../../../sources/files/named-folder.js';
 import { baselineRecord, benchmarkRecord, fixtureRecords, type Measured } from '../measure/records.js';
 import { savingOf, type Trial } from '../measure/trial.js';
 import { inSeconds, noiseThreshold } from '../noise.js';
-import { followUpItem } from './follow-ups.js';
+import { followUpItem } from './plan-report.js';
 
 const slowestShown = 10;
 /** Of the suite's time. Beyond it, only the largest savings can be told from chance. */

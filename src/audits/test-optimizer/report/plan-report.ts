@@ -15,6 +15,7 @@ import {
   table,
   type Block,
   type Document,
+  type Phrase,
 } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';
 import type { Report } from '../../../report/report.js';
@@ -24,7 +25,6 @@ import { dimensions, fileNames, type FollowUp, type PlanRecord } from '../files/
 import { inSeconds, noiseThreshold } from '../noise.js';
 import type { Plan } from '../plan/make-plan.js';
 import { bestFirst, weights, type Scored } from '../plan/rubric.js';
-import { followUpItem } from './follow-ups.js';
 
 export interface Planned {
   measurements: Measurements;
@@ -42,8 +42,8 @@ export function planReport(planned: Planned): Report {
   const { hash, steps, dropped } = plan;
   const document: Document = {
     title: 'Test speed plan',
-    ...opening(planned),
-    blocks: [...rankedPlan(planned), ...droppedAtTheGate(planned), ...orderingRationale(planned)],
+    ...summarise(planned),
+    blocks: [...rankedPlan(planned), ...droppedCandidates(planned), ...orderingRationale(planned)],
   };
   const items = steps.map(({ item: { id, heuristic, saving, derivation } }) => ({
     id,
@@ -76,7 +76,7 @@ export function planReport(planned: Planned): Report {
   };
 }
 
-function opening({ measurements, plan, record }: Planned): Pick<Document, 'verdict' | 'nextStep'> {
+function summarise({ measurements, plan, record }: Planned): Pick<Document, 'verdict' | 'nextStep'> {
   const { baseline, benchmarks } = measurements;
   if (plan.steps.length === 0) {
     const noise = `the noise of ${inSeconds(noiseThreshold(baseline.noise))} in a suite of ${inSeconds(baseline.noise.median)}`;
@@ -130,12 +130,12 @@ function rankedPlan({ plan: { steps }, record, folder }: Planned): Block[] {
     paragraph(['Verify each commit with ', code(first.entry.verify), '.']),
     details('Scores and draft commits', [
       paragraph(`Subjects follow ${record.style.source}.`),
-      ...steps.flatMap((step) => stepInFull(step, folder)),
+      ...steps.flatMap((step) => stepDetails(step, folder)),
     ]),
   ];
 }
 
-function stepInFull({ item, entry }: Plan['steps'][number], folder: NamedFolder): Block[] {
+function stepDetails({ item, entry }: Plan['steps'][number], folder: NamedFolder): Block[] {
   return [
     paragraph(strong(`${entry.order}. ${item.id}`)),
     table(
@@ -159,7 +159,7 @@ function filesOf({ files, trial }: Scored): ReturnType<typeof joinPhrases> {
   return joinPhrases(files.map((path) => fileLink(path, files.length === 1 ? trial?.line : undefined)));
 }
 
-function droppedAtTheGate({ plan: { dropped }, measurements }: Planned): Block[] {
+function droppedCandidates({ plan: { dropped }, measurements }: Planned): Block[] {
   const rejected = measurements.benchmarks.filter(({ verdict }) => verdict === 'rejected');
   const followUps: FollowUp[] = [
     ...dropped.flatMap(({ id, followUp }) => (followUp === null ? [] : { id, text: followUp })),
@@ -211,4 +211,14 @@ function findingOf({ item: { saving, files, trial }, entry }: Plan['steps'][numb
   if (saving === undefined) return [];
   const message = `Commit ${entry.order} of the test speed plan saves ${inSeconds(saving)}: \`${entry.commit.subject}\``;
   return [{ rule: 'planned-speed-up', level: 'notice', message, path: files[0], line: trial?.line }];
+}
+
+export function followUpItem({ id, text, path, line }: FollowUp): Phrase {
+  return [
+    strong('Follow-up'),
+    ', not a commit (',
+    code(id),
+    `): ${text}`,
+    ...(path ? [' ', fileLink(path, line)] : []),
+  ];
 }

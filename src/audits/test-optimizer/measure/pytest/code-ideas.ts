@@ -9,7 +9,7 @@ import { idOf, type Experiment, type Ideas } from '../experiment.js';
 import { nameTests } from '../outcomes.js';
 import type { Profile } from '../../../../runners/pytest-probe.js';
 import { isSleepStatement, withFixtureScope, withoutSleeps, withSleepsPatched } from './python-edits.js';
-import { patchOf, textOf, type Sources } from './sources.js';
+import { patchOf, textOf, type SourceFiles } from './sources.js';
 
 type Fixture = Profile['fixtures'][number];
 type Sleep = Profile['sleeps'][number];
@@ -17,7 +17,7 @@ type Sleep = Profile['sleeps'][number];
 const mostOfAKind = 5;
 const slowTest = { seconds: 1, share: 0.1 };
 
-/** The costliest first. What could not save 50 ms is not worth a word. */
+/** The costliest first. What could not save 50 ms is left out. */
 function worthwhile<Item>(items: Iterable<Item>, secondsOf: (item: Item) => number): Item[] {
   return [...items]
     .filter((item) => secondsOf(item) > defaultNoiseRule.floor)
@@ -29,7 +29,7 @@ function fixtureId({ name, path }: Fixture): string {
   return idOf('H10', name, path);
 }
 
-export function fixtureIdeas({ fixtures }: Profile, sources: Sources): Ideas {
+export function fixtureIdeas({ fixtures }: Profile, sources: SourceFiles): Ideas {
   const ideas: Ideas = { experiments: [], followUps: [] };
   const repeated = ({ scope, setups }: Fixture): number =>
     scope === 'function' ? sum(setups.toSorted((a, b) => b - a).slice(1)) : 0;
@@ -67,7 +67,7 @@ export function fixtureIdeas({ fixtures }: Profile, sources: Sources): Ideas {
 const secondsIn = (sleeps: readonly Sleep[]): number => sum(sleeps.map(({ seconds }) => seconds));
 
 /** A test's own sleep is removed. One in the product's code is patched out from the test file; the product is never edited. */
-export function sleepIdeas(profile: Profile, sources: Sources): Ideas {
+export function sleepIdeas(profile: Profile, sources: SourceFiles): Ideas {
   const ideas: Ideas = { experiments: [], followUps: [] };
   const testFiles = new Set(Object.values(profile.files));
   const isOwn = ({ path }: Sleep): boolean => testFiles.has(path) || belongsToTests(path);
@@ -100,7 +100,7 @@ export function sleepIdeas(profile: Profile, sources: Sources): Ideas {
     const lines = groupBy(sleeps, ({ line }) => line);
     const parts = isOwn(first) && lines.size > 1 ? worthwhile(lines.values(), secondsIn).slice(0, mostOfAKind) : [];
     const fixture = profile.fixtures.find(({ name }) => name === first.fixture);
-    ideas.experiments.push({ ...whole, parts: parts.map(describe), mootAfter: fixture && fixtureId(fixture) });
+    ideas.experiments.push({ ...whole, parts: parts.map(describe), supersededBy: fixture && fixtureId(fixture) });
   }
   return ideas;
 }
@@ -109,7 +109,7 @@ function sleepExperiment(
   { path, testFile, concurrent, fixture }: Sleep,
   sleeps: Sleep[],
   isOwn: boolean,
-  sources: Sources,
+  sources: SourceFiles,
 ): Experiment {
   const file = isOwn ? path : testFile;
   const lines = uniq(sleeps.map(({ line }) => line)).sort((a, b) => a - b);

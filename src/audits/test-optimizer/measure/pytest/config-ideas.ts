@@ -6,16 +6,16 @@ import type { MeasuredBaseline } from '../baseline.js';
 import { idOf, type Experiment, type Ideas } from '../experiment.js';
 import type { Profile } from '../../../../runners/pytest-probe.js';
 import { withSetting } from './python-edits.js';
-import { patchOf, type Sources } from './sources.js';
+import { patchOf, type SourceFiles } from './sources.js';
 
 /** These act on every run without being asked, so a green suite does not show that they are unused. */
-const alwaysAtWork =
+const alwaysActive =
   /xdist|random|timeout|socket|django|asyncio|env|sugar|leak|faulthandler|typeguard|beartype|annotate|clarity|icdiff/;
 const worthParallelSeconds = 10;
 
 function configPatch(
   { configFile }: Profile,
-  sources: Sources,
+  sources: SourceFiles,
   key: string,
   words: readonly string[],
 ): Buffer | undefined {
@@ -24,12 +24,16 @@ function configPatch(
 }
 
 /** A change to `addopts` where the config can be edited, and otherwise to the command. */
-function addOptions(profile: Profile, sources: Sources, words: readonly string[]): Pick<Experiment, 'patch' | 'flags'> {
+function addOptions(
+  profile: Profile,
+  sources: SourceFiles,
+  words: readonly string[],
+): Pick<Experiment, 'patch' | 'flags'> {
   const patch = configPatch(profile, sources, 'addopts', words);
   return patch ? { patch } : { flags: words.join(' ') };
 }
 
-export function parallelIdeas({ median, tests = [] }: MeasuredBaseline, profile: Profile, sources: Sources): Ideas {
+export function parallelIdeas({ median, tests = [] }: MeasuredBaseline, profile: Profile, sources: SourceFiles): Ideas {
   const xdist = profile.plugins.find((plugin) => plugin.package === 'pytest-xdist');
   const evidence = `One at a time, the tests take ${inSeconds(median)}, on a machine with ${profile.cpus} CPUs.`;
   if (profile.cpus < 2 || tests.length < 2) return { experiments: [], followUps: [] };
@@ -67,7 +71,7 @@ export function parallelIdeas({ median, tests = [] }: MeasuredBaseline, profile:
   return { experiments, followUps: [] };
 }
 
-export function collectionIdeas(profile: Profile, sources: Sources): Ideas {
+export function collectionIdeas(profile: Profile, sources: SourceFiles): Ideas {
   const folders = uniq(Object.values(profile.files).map((path) => /^([\w.-]+)\//.exec(path)?.[1] ?? '')).sort();
   const canNarrow = profile.searchesEverywhere && !folders.includes('');
   const patch = canNarrow ? configPatch(profile, sources, 'testpaths', folders) : undefined;
@@ -85,11 +89,11 @@ export function collectionIdeas(profile: Profile, sources: Sources): Ideas {
 }
 
 /** `usage` is all the text in which the project might give pytest a flag or a setting. */
-export function pluginIdeas(profile: Profile, sources: Sources, usage: string): Ideas {
+export function pluginIdeas(profile: Profile, sources: SourceFiles, usage: string): Ideas {
   const words = new Set(usage.split(/[^\w-]+/));
   const isUsed = ({ name, package: from, options, gaveFixture }: Profile['plugins'][number]): boolean =>
     gaveFixture ||
-    alwaysAtWork.test(from) ||
+    alwaysActive.test(from) ||
     !/^[\w.-]+$/.test(name) ||
     options.some((option) => words.has(option)) ||
     profile.markers.some((marker) => from.replaceAll('-', '_').includes(marker));

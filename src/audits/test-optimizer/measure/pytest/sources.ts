@@ -1,16 +1,16 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 
 /** The project's files, by path. */
-export type Sources = ReadonlyMap<string, Buffer>;
+export type SourceFiles = ReadonlyMap<string, Buffer>;
 
 /** With LF line ends, and one character for each byte, so that an edit keeps any encoding as it is. */
-export function textOf(sources: Sources, path: string): string {
+export function textOf(sources: SourceFiles, path: string): string {
   return sources.get(path)?.toString('latin1').replaceAll('\r\n', '\n') ?? '';
 }
 
 /** Undefined if the edit changes nothing. */
 export function patchOf(
-  sources: Sources,
+  sources: SourceFiles,
   path: string,
   edit: (text: string) => string | undefined,
 ): Buffer | undefined {

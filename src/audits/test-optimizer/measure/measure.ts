@@ -11,7 +11,7 @@ import { pytestCommand } from '../../../runners/pytest.js';
 import { modifiedAt } from '../../../sources/files/file-times.js';
 import { readRecord, stateAfter } from '../files/contents.js';
 import { fileNames } from '../files/formats.js';
-import { openWorkspace, type Home } from '../files/workspace.js';
+import { openWorkspace, type Storage } from '../files/workspace.js';
 import { configuredCommands } from '../project-commands.js';
 import { measureReport } from '../report/measure-report.js';
 import type { MeasureSettings } from '../settings.js';
@@ -23,12 +23,12 @@ import { measuredFiles, type Measured } from './records.js';
 import { applyPatch, runExperiments } from './run-experiments.js';
 import { OutOfTime, suiteIn, type RunSettings, type TestCommand } from './suite.js';
 
-export async function measure(context: Context, settings: MeasureSettings, home: Home): Promise<Report> {
+export async function measure(context: Context, settings: MeasureSettings, storage: Storage): Promise<Report> {
   if (context.commandsRefused !== undefined) {
     throw new UsageError(context.commandsRefused, 'Measure on `schedule`, `workflow_dispatch` or `push`.');
   }
   // Whatever could be wrong with the folder must show before the long wait, not after it.
-  const workspace = await openWorkspace(context, settings.dir, home);
+  const workspace = await openWorkspace(context, settings.dir, storage);
   const state = stateAfter('benchmark', workspace.folder, workspace.contents);
   const earlier = readRecord(workspace.folder, workspace.contents);
 
