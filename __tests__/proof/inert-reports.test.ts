@@ -47,15 +47,17 @@ const hostileWords = fc.record<Words>({
 });
 
 const descendants = (node) => [node, ...(node.children ?? []).flatMap(descendants)];
-const ownHtml = /^(<details><summary>([^<\n@]|<code>[^<\n]*<\/code>)*<\/summary>|<\/details>|<!-- [\w .,:;()-]+ -->)$/;
+const ownHtml =
+  /^(<details(>| markdown="1">\n)<summary>([^<\n@]|<code>[^<\n]*<\/code>)*<\/summary>|<\/details>|<\/?code>|<!-- [\w .,:;()-]+ -->)$/;
 const chartLine =
   /^(%%\{init: .*\}%%|xychart-beta| {2}(title S|x-axis \[S(, S)*\]|y-axis S 0 --> [\d.]+|(bar|line) \[[\d., ]+\]))$/;
 
 /** What GitHub would do more with than show it as Hindsight meant. */
 function liveParts(markdown: string, ownUrl = repositoryUrl) {
   const nodes = descendants(fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }));
-  const isLive = ({ type, value, url, lang, children }) => {
-    if (type === 'text') return /@|#\d|\bGH-\d|:[a-z]+:|\$|:\/\/|www\./.test(value);
+  const inCodeElement = ({ start }) => markdown.endsWith('<code>', start.offset);
+  const isLive = ({ type, value, url, lang, children, position }) => {
+    if (type === 'text') return !inCodeElement(position) && /@|#\d|\bGH-\d|:[a-z]+:|\$|:\/\/|www\./.test(value);
     if (type === 'link') return !url.startsWith(`${ownUrl}/`) && /^\/|:/.test(url);
     if (type === 'html') return !ownHtml.test(value);
     if (type === 'table') return new Set(children.map((row) => row.children.length)).size > 1;

@@ -34,7 +34,7 @@ export function runAction(name: string, options: RunOptions) {
 
 /** Runs any JavaScript action, given its action.yml and its script. */
 export async function runStep(metadataFile: string, script: string, options: RunOptions) {
-  const { github, event, checkout = 'shallow', persistCredentials = true } = options;
+  const { github, event, checkout = 'shallow', persistCredentials = false } = options;
   const token = event.readOnly ? github.readOnlyToken : github.token;
   const inputs = inputVariables(metadataFile, token, options);
   const runnerTemp = scratchFolder({

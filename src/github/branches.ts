@@ -14,7 +14,7 @@ export interface BranchCommit {
   message: { headline: string; body: string };
   files: FileWrite[];
   /** Whether a file that the branch holds already is good enough. */
-  isCurrent: (oldText: string, newText: string) => boolean;
+  isCurrent: (oldText: string, newText: string, path: string) => boolean;
   /** Whether the branch, with this head, has files that were made from later work than these. */
   isOvertaken: (branchHead: string) => Promise<boolean>;
 }
@@ -52,7 +52,7 @@ export async function outdatedFiles(
   }
   return files.filter(({ path, text }) => {
     const oldText = existing.get(`${commit}:${path}`)?.toString();
-    return oldText === undefined || !isCurrent(oldText, text);
+    return oldText === undefined || !isCurrent(oldText, text, path);
   });
 }
 

@@ -65,6 +65,16 @@ export function logText(text: string): string {
   return withoutLogCommands(printableLines(text));
 }
 
+/**
+ * Lines of paths that a program reads, and that a runner's log does not obey. `./` changes no path. A line with `##[`
+ * has no such other spelling, so it is quoted as git quotes unusual paths.
+ */
+export function inertPaths(text: string): string {
+  return text
+    .replace(/^(?=[^\S\n]*::)/gm, './')
+    .replace(/^.*$/gm, (line) => (line.includes('##[') ? JSON.stringify(line).replaceAll('##[', '##\\133') : line));
+}
+
 /** For text that is printable already, and whose colours must stay. */
 export function withoutLogCommands(text: string): string {
   return text.replace(/^([^\S\n]*):(?=:)/gm, '$1: ').replaceAll('##[', '## [');

@@ -7,11 +7,16 @@ export interface LinkBase {
   repositoryUrl?: string;
   /** The project's folder in the repository: empty, or ending in a slash. */
   prefix: string;
-  /** Files are linked at a commit, or relative to the document's own path in the project. */
-  files: { atCommit: string } | { relativeTo: string };
+  /** Where it is known. A saved report links there, so that its bytes do not change with every commit. */
+  defaultBranch?: string;
+  /** Files are linked at a commit, relative to a path in the project, or as suits a report that is saved at a path. */
+  files: { atCommit: string } | { relativeTo: string } | { savedAt: string };
 }
 
-export function urlOf(target: LinkTarget, { repositoryUrl, prefix, files }: LinkBase): string | undefined {
+export function urlOf(
+  target: LinkTarget,
+  { repositoryUrl, prefix, defaultBranch = 'HEAD', files }: LinkBase,
+): string | undefined {
   const onTheWeb = (path: string): string | undefined => repositoryUrl && `${repositoryUrl}/${path}`;
   if (target.kind === 'commit') return onTheWeb(`commit/${encodeSegments(target.sha)}`);
   if (target.kind === 'pull-request') return onTheWeb(`pull/${target.number}`);
@@ -21,7 +26,11 @@ export function urlOf(target: LinkTarget, { repositoryUrl, prefix, files }: Link
     onTheWeb(`blob/${encodeSegments(posix.join(commit, prefix, belowRoot(target.path)))}${anchor}`);
   if (target.at !== undefined) return blobUrl(target.at);
   if ('atCommit' in files) return blobUrl(files.atCommit);
-  return encodeSegments(posix.relative(posix.dirname(`/${files.relativeTo}`), `/${target.path}`)) + anchor;
+  const from = 'savedAt' in files ? files.savedAt : files.relativeTo;
+  const way = posix.relative(posix.dirname(`/${from}`), `/${target.path}`);
+  // A documentation site's build fails on a relative link to anything but one of its own pages.
+  const isSitePage = /^[\p{L}\p{N}][\p{L}\p{N}._-]*\.md$/u.test(way);
+  return 'savedAt' in files && !isSitePage ? blobUrl(defaultBranch) : encodeSegments(way) + anchor;
 }
 
 function belowRoot(path: string): string {

@@ -1,4 +1,4 @@
-import type { List, PhrasingContent, RootContent, Table, TableRow } from 'mdast';
+import type { List, PhrasingContent, Root, RootContent, Table, TableRow } from 'mdast';
 import { gfmToMarkdown } from 'mdast-util-gfm';
 import { toMarkdown } from 'mdast-util-to-markdown';
 import { redactFailure } from '../core/failure-text.js';
@@ -6,6 +6,7 @@ import { inlinesOf, isEmpty, type Block, type Document, type Inline, type Phrase
 import { htmlText, markdownCode, markdownText, printableLines } from './inert-text.js';
 import { urlOf, type LinkBase } from './links.js';
 import { mermaidChart } from './mermaid.js';
+import { makeSafeForSites } from './site-markdown.js';
 import { fitToBytes } from './trim.js';
 
 export interface MarkdownOptions {
@@ -26,10 +27,9 @@ export function renderMarkdown(document: Document, { links, maxBytes, titleDepth
       ...(nextStep === undefined ? [] : [{ type: 'paragraph' as const, children: phrasing(nextStep, links) }]),
       ...blockNodes(blocks, links, titleDepth === 1 ? 2 : 3),
     ];
-    return toMarkdown(
-      { type: 'root', children },
-      { bullet: '-', extensions: [gfmToMarkdown({ tablePipeAlign: false })] },
-    );
+    const root: Root = { type: 'root', children };
+    if ('savedAt' in links.files) makeSafeForSites(root);
+    return toMarkdown(root, { bullet: '-', extensions: [gfmToMarkdown({ tablePipeAlign: false })] });
   };
   return maxBytes === undefined ? render(document) : fitToBytes(document, maxBytes, render);
 }

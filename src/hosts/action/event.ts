@@ -46,7 +46,7 @@ const eventsThatTestTheirHead = ['push', 'schedule', 'workflow_dispatch', 'merge
 
 export async function readTrigger(runner: Runner, github: GitHub | undefined, log: Log): Promise<Trigger | Skip> {
   const { eventName, payload } = runner;
-  const sources = { runner, defaultBranch: payloads.anyEvent.parse(payload).repository?.default_branch, github, log };
+  const sources = { runner, defaultBranch: defaultBranchOf(runner), github, log };
   if (eventName.startsWith('pull_request')) {
     const { pull_request: pullRequest } = payloads.pullRequestEvent.parse(payload);
     const trigger = forPullRequest(pullRequest, runner);
@@ -136,6 +136,12 @@ async function forWorkflowRun(sources: EventSources): Promise<Trigger | Skip> {
   if (!open) return { skip: `No open pull request was found at ${head}. It may have moved on, or been closed.` };
   const trigger = forPullRequest(open, runner);
   return { ...trigger, fromFork: fromFork || trigger.fromFork, trustedCommit: open.base.sha, run };
+}
+
+/** A schedule's payload may name no repository, but it always runs on the default branch. */
+export function defaultBranchOf({ eventName, payload, ref }: Runner): string | undefined {
+  const scheduled = eventName === 'schedule' ? /^refs\/heads\/(.+)/.exec(ref)?.[1] : undefined;
+  return payloads.anyEvent.parse(payload).repository?.default_branch ?? scheduled;
 }
 
 function atRunnersRef({ runner, defaultBranch }: EventSources): Trigger {

@@ -12,7 +12,7 @@ import { documentWithNotes } from '../../report/report.js';
 import { renderTerminal } from '../../report/terminal.js';
 import { exitCodeFor } from '../exit-codes.js';
 import type { Outcome, Request } from '../run-audit.js';
-import { readTrigger } from './event.js';
+import { defaultBranchOf, readTrigger } from './event.js';
 import { baseInput, inputName, readInputs, sharedInputs } from './inputs.js';
 import { openWorkspace, type Step } from './open-workspace.js';
 import { writeJobFiles, writeSummary } from './publish/job-files.js';
@@ -79,7 +79,12 @@ async function perform(task: Task): Promise<void> {
   const publication: Publication = {
     ...step,
     ...outcome,
-    links: { repositoryUrl: context.repositoryUrl, prefix, files: { atCommit: trigger.head } },
+    links: {
+      repositoryUrl: context.repositoryUrl,
+      prefix,
+      defaultBranch: defaultBranchOf(runner),
+      files: { atCommit: trigger.head },
+    },
     identity: [...task.identity, prefix.slice(0, -1), inputs.key].filter(Boolean),
   };
 

@@ -40,9 +40,8 @@ export async function readBranches(checkout: Checkout | undefined): Promise<Bran
 }
 
 /** The run that a call of the CLI stands for. `baseTip` is the commit that `--base` names. */
-export async function localRun(found: Checkout | HistoryUnavailable, baseTip: string | undefined): Promise<Run> {
+export function localRun(found: Checkout | HistoryUnavailable, branches: Branches, baseTip: string | undefined): Run {
   const checkout = found instanceof HistoryUnavailable ? undefined : found;
-  const branches = await readBranches(checkout);
   const head = checkout?.head;
   return {
     id: undefined,

@@ -29,7 +29,7 @@ import {
   withoutTokens,
   type ChangeEnds,
 } from '../create-context.js';
-import { localRun, remoteRepository } from './clone-facts.js';
+import { localRun, readBranches, remoteRepository } from './clone-facts.js';
 import { loadConfig } from './load-config.js';
 
 export interface Place {
@@ -59,7 +59,8 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
   const files = workTree(root, checkout);
   const endpoints = endpointsFrom(process.env);
   const ends = place.base === undefined ? undefined : await endsOfChange(place.base, found);
-  const [remote, config] = await Promise.all([
+  const [branches, remote, config] = await Promise.all([
+    readBranches(checkout),
     checkout && remoteRepository(checkout, endpoints.serverUrl),
     loadConfig({ root, files, checkout, named: place.config, change: ends }, audits),
   ]);
@@ -109,7 +110,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     failureText: place.failureText ?? config.failureText,
     commitRules: config.commitRules,
     cache: home === undefined ? noCache : folderCache(join(home, 'cache', ...(await cacheSubfolder(checkout)))),
-    run: await localRun(found, change?.baseTip),
+    run: localRun(found, branches, change?.baseTip),
     unattended: false,
     commandsRefused: checkout?.bare ? 'Commands do not run in a bare repository, which has no work tree.' : undefined,
     commandEnvironment: withoutTokens(process.env, token),
@@ -121,7 +122,11 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
   return {
     context,
     config,
-    links: { prefix, repositoryUrl: context.repositoryUrl },
+    links: {
+      prefix,
+      repositoryUrl: context.repositoryUrl,
+      defaultBranch: branches.defaultBranch?.replace('refs/heads/', ''),
+    },
   };
 }
 

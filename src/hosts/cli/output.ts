@@ -1,15 +1,17 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Log } from '../../core/log.js';
 import { withFullFailureText } from '../../report/failure-text.js';
-import { logText, withoutLogCommands } from '../../report/inert-text.js';
+import { inertPaths, logText, withoutLogCommands } from '../../report/inert-text.js';
 import { renderJson } from '../../report/json.js';
 import { renderMarkdown } from '../../report/markdown.js';
 import { documentWithNotes, type Report } from '../../report/report.js';
 import { renderSarif } from '../../report/sarif.js';
-import { renderSavedFile } from '../../report/saved-file.js';
+import { foreignFileRefusal, isForeignFile, renderSavedFile } from '../../report/saved-file.js';
 import { renderTerminal } from '../../report/terminal.js';
 import { writeProjectFile } from '../../sources/files/containment.js';
+import { readNamedFile } from '../../sources/files/named-files.js';
+import { decodeText } from '../../sources/files/text.js';
 import type { Invocation } from './open-project.js';
 
 export const formats = ['terminal', 'markdown', 'json', 'sarif'] as const;
@@ -26,7 +28,7 @@ export function render(report: Report, format: Format, unfold: boolean, links: I
         renderMarkdown(documentWithNotes(report), { links: { ...links, files: { relativeTo: 'README.md' } } }),
       );
     case 'terminal':
-      return report.plainOutput ?? forTerminal(report, unfold);
+      return report.plainOutput === undefined ? forTerminal(report, unfold) : inertPaths(report.plainOutput);
   }
 }
 
@@ -40,16 +42,21 @@ function forTerminal(report: Report, unfold: boolean): string {
 }
 
 export function saveReports({ saved = [], partial, degraded }: Report, { context, links }: Invocation, log: Log): void {
-  if (saved.length === 0) log.warn('There is no report to write.');
-  else if (partial) log.warn('The report is partial, so it was not written.');
-  else {
-    for (const document of saved) {
-      if (degraded && existsSync(join(context.root, document.path))) {
-        log.warn(`GitHub could not be read in full, so ${document.path} was not replaced.`);
-        continue;
-      }
-      writeProjectFile(context.root, document.path, renderSavedFile(document, links));
-      log.info(`Wrote ${document.path}`);
+  if (saved.length === 0 || partial) {
+    log.warn(saved.length === 0 ? 'There is no report to write.' : 'The report is partial, so it was not written.');
+    return;
+  }
+  const foreign: string[] = [];
+  for (const document of saved) {
+    const { path } = document;
+    const target = join(context.root, path);
+    const exists = existsSync(target) && statSync(target).isFile();
+    if (exists && isForeignFile(readNamedFile(target, decodeText, { label: path }))) foreign.push(path);
+    else if (exists && degraded) log.warn(`GitHub could not be read in full, so ${path} was not replaced.`);
+    else {
+      writeProjectFile(context.root, path, renderSavedFile(document, links));
+      log.info(`Wrote ${path}`);
     }
   }
+  if (foreign.length > 0) throw foreignFileRefusal(foreign);
 }

@@ -4,7 +4,8 @@ export function withArguments(command: string, args: readonly string[], platform
 }
 
 export function quoteForSh(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  // The words may be printed, and a runner's log obeys `##[`.
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`).replaceAll('##[', "##''[")}'`;
 }
 
 /** Quotes for the program's own parser first, then hides every special character from cmd.exe. */

@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { forwardSlashes } from './paths.js';
+import { replaceFile } from './replace-file.js';
 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -41,8 +42,7 @@ export function writeProjectFile(root: string, path: string, content: string | B
     );
   }
   try {
-    mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(target, content);
+    replaceFile(target, content);
   } catch (error) {
     throw new UsageError(`${path} cannot be written: ${messageOf(error)}.`, 'Check the path and its permissions.');
   }

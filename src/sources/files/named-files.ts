@@ -1,8 +1,9 @@
 /* Files that a user named on the command line or in an input, and that may therefore lie outside the project. */
-import { statSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { resolve, dirname, relative } from 'node:path';
+import { statSync, existsSync, readFileSync } from 'node:fs';
+import { resolve, relative } from 'node:path';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { isInside, writeProjectFile } from './containment.js';
+import { replaceFile } from './replace-file.js';
 
 /** `label` is what the error calls the file. What `convert` throws counts as a failure to read it. */
 export function readNamedFile<Content>(
@@ -24,8 +25,7 @@ export function writeNamedFile(root: string, target: string, content: string | B
     return;
   }
   try {
-    mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(target, content);
+    replaceFile(target, content);
   } catch (error) {
     throw new UsageError(`${target} cannot be written: ${messageOf(error)}.`, 'Check the folder and its permissions.');
   }

@@ -12,7 +12,7 @@ import {
 import type { GitHub } from '../../../github/client.js';
 import { rangePages } from '../../../github/history-queries.js';
 import { catchUp, ensurePullRequest, openPullRequestsFrom } from '../../../github/pull-requests.js';
-import { haveSameVerdicts, renderSavedFile } from '../../../report/saved-file.js';
+import { foreignFileRefusal, haveSameVerdicts, isForeignFile, renderSavedFile } from '../../../report/saved-file.js';
 import type { Publication } from './publication.js';
 
 const usualReportBranch = 'hindsight/report';
@@ -35,18 +35,22 @@ export async function publishCommit(github: GitHub, publication: Publication): P
   }
 
   if (degraded) log.info('GitHub could not be read in full, so this report replaces no earlier one.');
+  const foreign = new Set<string>();
   const commit: BranchCommit = {
     branch,
     message: reportCommitMessage,
     files: saved.map((document) => ({ path: links.prefix + document.path, text: renderSavedFile(document, links) })),
-    isCurrent: (oldText, newText) =>
-      degraded === true ||
-      (trigger.commits === 'on-new-verdict' ? haveSameVerdicts(oldText, newText) : oldText === newText),
+    isCurrent(oldText, newText, path) {
+      if (isForeignFile(oldText)) foreign.add(path);
+      if (foreign.has(path) || degraded) return true;
+      return trigger.commits === 'on-new-verdict' ? haveSameVerdicts(oldText, newText) : oldText === newText;
+    },
     isOvertaken: (tip) =>
       branch === trigger.branch ? hasLaterReport(github, trigger.head, tip) : isLateRerun(github, publication),
   };
   try {
     log.info(await deliver(github, commit, publication));
+    if (foreign.size > 0) log.warn(foreignFileRefusal([...foreign]).message);
   } catch (error) {
     if (!isApiFailure(error) || !isProtection(error)) throw error;
     log.warn(
