@@ -3,22 +3,10 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { globSync } from 'tinyglobby';
+import { languages } from '../src/project/code/languages/index.js';
 import { originOfAsset } from '../src/sources/assets.js';
 
 const folder = process.argv[2] ?? 'dist/assets';
-const grammars = [
-  'javascript',
-  'typescript',
-  'tsx',
-  'python',
-  'go',
-  'rust',
-  'java',
-  'kotlin',
-  'ruby',
-  'c-sharp',
-  'php',
-];
 const packages = ['web-tree-sitter', '@vscode/tree-sitter-wasm', '@tree-sitter-grammars/tree-sitter-kotlin'];
 
 function write(name: string, content: string | Uint8Array): void {
@@ -34,7 +22,7 @@ for (const name of ['tree-sitter/web-tree-sitter.js', 'tree-sitter/web-tree-sitt
 }
 write('package.json', '{ "type": "module" }\n');
 
-for (const grammar of grammars) {
+for (const { grammar } of languages) {
   const name = `grammars/tree-sitter-${grammar}.wasm`;
   // Higher levels take up to fifty times as long.
   const params = { [constants.BROTLI_PARAM_QUALITY]: 5 };

@@ -5,10 +5,10 @@ import { readPlan } from '../../src/project/plans/read-plan.js';
 import { readHistoryFile } from '../../src/audits/regression-prioritization/backtest/history-file.js';
 import { diagnoseError, diagnoseFix } from '../../src/regressions/faults/diagnose.js';
 import { lineCoverage } from '../../src/regressions/hotspots/coverage.js';
-import { definitionsIn } from '../../src/audits/regression-prioritization/structure/definitions.js';
+import { codeUnitsIn } from '../../src/audits/regression-prioritization/structure/code-units.js';
 import { findQueriesInLoops, findSwallowedErrors } from '../../src/audits/tdd-gate/change/code-patterns.js';
 import { readFeatures } from '../../src/audits/tdd-gate/documents/read-features.js';
-import { readTestSource } from '../../src/audits/tdd-gate/test-source.js';
+import { readCode } from '../../src/project/code/read-code.js';
 import { benchmarkSchema } from '../../src/audits/test-optimizer/files/formats.js';
 import { checkEntries, parseJson } from '../../src/audits/test-optimizer/files/read-json.js';
 import { documentedCommands } from '../../src/audits/test-optimizer/plan/documented-commands.js';
@@ -62,10 +62,10 @@ function onDisk(name: string, text: string) {
   return folder;
 }
 
-function readSource(path: string, text: string) {
-  const parsers = [readTestSource, definitionsIn, findSwallowedErrors, findQueriesInLoops];
-  for (const parse of parsers) parse(path, text);
-  readTestFile(path, text, grammar);
+async function readSource(path: string, text: string) {
+  const parsers = [readCode, codeUnitsIn, findSwallowedErrors, findQueriesInLoops];
+  for (const parse of parsers) await parse(path, text);
+  await readTestFile(path, text, grammar);
   return readImportGraph(treeOf({ [path]: text }));
 }
 

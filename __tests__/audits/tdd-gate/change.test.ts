@@ -23,22 +23,27 @@ const test = { 'test/cart.test.js': ['', "it('discounts', () => discount(1));"] 
 describe('code before its test', () => {
   const find = (...steps: CommitEdits[]) => findUntestedCode(steps, new Map(), createClassifier());
 
-  it('is found at its line, also when tests follow', () => {
-    expect(find(step('Discounts', code))).toMatchObject([{ rule: 'code-before-test', path: 'src/cart.js', line: 4 }]);
-    expect(find(step('feat: discounts', code), step('test: discounts', test))[0]?.message).toMatch(
+  it('is found at its line, also when tests follow', async () => {
+    expect(await find(step('Discounts', code))).toMatchObject([
+      { rule: 'code-before-test', path: 'src/cart.js', line: 4 },
+    ]);
+    expect((await find(step('feat: discounts', code), step('test: discounts', test)))[0]?.message).toMatch(
       /`discount`.*later commit/,
     );
   });
 
-  it('is found in a feature that adds no function, a fix that adds a branch, and after an unrelated test', () => {
+  it('is found in a feature that adds no function, a fix that adds a branch, and after an unrelated test', async () => {
     expect(
-      find(step('fix(cart): none', { 'src/cart.js': [total, total.replace('return', 'if (items) return')] })),
+      await find(step('fix(cart): none', { 'src/cart.js': [total, total.replace('return', 'if (items) return')] })),
     ).toHaveLength(1);
     expect(
-      find(step('feat: round', { 'src/cart.js': [total, total.replace('sum(items)', 'round(sum(items))')] })),
+      await find(step('feat: round', { 'src/cart.js': [total, total.replace('sum(items)', 'round(sum(items))')] })),
     ).toHaveLength(1);
     expect(
-      find(step('test: tax', { 'test/tax.test.js': ['', "it('taxes', () => {});"] }), step('feat: discounts', code)),
+      await find(
+        step('test: tax', { 'test/tax.test.js': ['', "it('taxes', () => {});"] }),
+        step('feat: discounts', code),
+      ),
     ).toHaveLength(1);
   });
 
@@ -62,13 +67,13 @@ describe('code before its test', () => {
     ],
     ['a script', [step('feat: release', { 'scripts/release.js': ['', discount] })]],
     ['a test in the file', [step('feat: a', { 'src/a.rs': ['', 'fn a() {}\n#[test]\nfn b() {}\n'] })]],
-  ])('is not found with %s', (_, steps) => {
-    expect(find(...steps)).toEqual([]);
+  ])('is not found with %s', async (_, steps) => {
+    expect(await find(...steps)).toEqual([]);
   });
 
-  it('is not found where an earlier change brought the test', () => {
+  it('is not found where an earlier change brought the test', async () => {
     expect(
-      findUntestedCode(
+      await findUntestedCode(
         [step('feat: discounts', code)],
         new Map([['test/cart.test.js', 'discount(1)']]),
         createClassifier(),
@@ -80,8 +85,8 @@ describe('code before its test', () => {
 describe('weakened tests', () => {
   const script = (...lines: string[]) => `it('totals', () => {\n${lines.map((line) => `  ${line}\n`).join('')}});\n`;
   const [exact, other] = ['expect(total(a)).toBe(3);', 'expect(total(b)).toBe(4);'];
-  const rules = (before: string, after: string, path = 'test/cart.test.js', source: object = code) =>
-    findWeakenedTests(step('fix: cart', { ...source, [path]: [before, after] })).map(({ rule }) => rule);
+  const rules = async (before: string, after: string, path = 'test/cart.test.js', source: object = code) =>
+    (await findWeakenedTests(step('fix: cart', { ...source, [path]: [before, after] }))).map(({ rule }) => rule);
 
   it.each([
     [script(exact), ['assertion-removed']],
@@ -92,30 +97,32 @@ describe('weakened tests', () => {
     [script('checkTotals(a, b);'), []],
     [script(exact) + script(other).replace('totals', 'totals b'), []],
     ['', []],
-  ])('judges %j', (after, expected) => {
-    expect(rules(script(exact, other), after)).toEqual(expected);
+  ])('judges %j', async (after, expected) => {
+    expect(await rules(script(exact, other), after)).toEqual(expected);
   });
 
-  it('reads pytest', () => {
+  it('reads pytest', async () => {
     const before = 'def test_total():\n    assert total(a) == 3\n';
-    expect(rules(before, before.replace('== 3', 'is not None'), 'tests/test_cart.py')).toEqual(['assertion-loosened']);
-    expect(rules(before.replace('3', 'True'), before.replace(' == 3', ''), 'tests/test_cart.py')).toEqual([]);
-    expect(rules(before, `@pytest.mark.xfail\n${before}`, 'tests/test_cart.py')).toEqual(['test-skipped']);
+    expect(await rules(before, before.replace('== 3', 'is not None'), 'tests/test_cart.py')).toEqual([
+      'assertion-loosened',
+    ]);
+    expect(await rules(before.replace('3', 'True'), before.replace(' == 3', ''), 'tests/test_cart.py')).toEqual([]);
+    expect(await rules(before, `@pytest.mark.xfail\n${before}`, 'tests/test_cart.py')).toEqual(['test-skipped']);
   });
 
-  it('needs a change to the code under test, and lets an assertion go with its feature', () => {
-    expect(rules(script(exact, other), script(exact), 'test/cart.test.js', {})).toEqual([]);
-    expect(rules(script(exact, other), script(exact), 'test/tax.test.js')).toEqual([]);
+  it('needs a change to the code under test, and lets an assertion go with its feature', async () => {
+    expect(await rules(script(exact, other), script(exact), 'test/cart.test.js', {})).toEqual([]);
+    expect(await rules(script(exact, other), script(exact), 'test/tax.test.js')).toEqual([]);
     const removal = { 'src/cart.js': [total + discount, total] };
-    expect(rules(script(exact, 'expect(discount(1)).toBe(1);'), script(exact), 'test/cart.test.js', removal)).toEqual(
-      [],
-    );
+    expect(
+      await rules(script(exact, 'expect(discount(1)).toBe(1);'), script(exact), 'test/cart.test.js', removal),
+    ).toEqual([]);
   });
 });
 
 describe('patterns', () => {
-  const found = (path: string, after: string, before = '') =>
-    findPatterns([{ path, before, after }]).map(({ rule, line }) => `${rule}:${line}`);
+  const found = async (path: string, after: string, before = '') =>
+    (await findPatterns([{ path, before, after }])).map(({ rule, line }) => `${rule}:${line}`);
 
   it.each([
     ['src/a.js', "const data = '/Users/alice/shop/data.json';", 'machine-path:1'],
@@ -138,8 +145,8 @@ describe('patterns', () => {
     ],
     ['src/a.py', 'for order in orders:\n    User.objects.get(id=order.user_id)', 'query-in-loop:2'],
     ['src/a.js', 'await Promise.all(ids.map((id) => User.findById(id)));', 'query-in-loop:1'],
-  ])('finds in %s: %j', (path, text, expected) => {
-    expect(found(path, text)).toEqual([expected]);
+  ])('finds in %s: %j', async (path, text, expected) => {
+    expect(await found(path, text)).toEqual([expected]);
   });
 
   it.each([
@@ -157,23 +164,23 @@ describe('patterns', () => {
     ['src/a.py', 'try:\n    save()\nexcept KeyError:\n    pass'],
     ['src/a.py', 'for row in cursor.execute("SELECT 1"):\n    use(row)\nUser.objects.get(id=row)'],
     ['src/a.js', "for (const batch of batches) {\n  db.query('SELECT * FROM a WHERE id IN ?', batch);\n}"],
-  ])('leaves alone in %s: %j', (path, text) => {
-    expect(found(path, text)).toEqual([]);
+  ])('leaves alone in %s: %j', async (path, text) => {
+    expect(await found(path, text)).toEqual([]);
   });
 
-  it('reports only what the change brings in', () => {
+  it('reports only what the change brings in', async () => {
     const handler = (call: string) => `try {\n  ${call}();\n} catch {}\n`;
-    expect(found('src/a.js', handler('fresh') + handler('old'), handler('old'))).toEqual(['swallowed-error:3']);
+    expect(await found('src/a.js', handler('fresh') + handler('old'), handler('old'))).toEqual(['swallowed-error:3']);
   });
 });
 
 describe('the tests of a change', () => {
-  it('are those that are new or altered, and not those renamed or formatted', () => {
+  it('are those that are new or altered, and not those renamed or formatted', async () => {
     const [before, after] = [
       "it('a', () => one());\nit('b', () => two());\nit('c', () => three());\n",
       `it("a", () => one())\nit('b', () => other());\nit('renamed', () => three());\nit('d', () => one());\n`,
     ];
-    const changed = findChangedTests([{ path: 'a.test.js', before, after }]);
+    const changed = await findChangedTests([{ path: 'a.test.js', before, after }]);
     expect(changed.map(({ test, isNew }) => [test.name, isNew])).toEqual([
       ['b', false],
       ['d', true],
@@ -191,7 +198,7 @@ describe('the tests of a change', () => {
     ],
     ['npx vitest --run', '--passWithNoTests --reporter=default --reporter=json --outputFile=/r.xml a.test.js'],
     ['jest && npm run lint', ''],
-  ])('are given to `%s`', (command, args) => {
+  ])('are given to `%s`', async (command, args) => {
     expect(
       invocationOf(command, new Map([['test', 'tsc && jest']]), ['a.test.js', 'test_a.py'], '/r.xml').args.join(' '),
     ).toBe(args);

@@ -1,7 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { idGrammar } from '../../../src/project/specs/ids.js';
 import { matchCases } from '../../../src/project/code/outcomes.js';
-import { readTestFile } from '../../../src/project/code/test-file.js';
+import { readCode } from '../../../src/project/code/read-code.js';
 
 const files = {
   'a.test.ts': `describe('sum', () => {
@@ -15,7 +14,9 @@ const files = {
   'a_test.go': 'func TestA(t *testing.T) {\n\tt.Run("two words", func(t *testing.T) {})\n}',
 };
 const declared = new Map(
-  Object.entries(files).map(([path, text]) => [path, readTestFile(path, text, idGrammar()).tests]),
+  await Promise.all(
+    Object.entries(files).map(async ([path, text]) => [path, (await readCode(path, text)).tests] as const),
+  ),
 );
 
 test.each([

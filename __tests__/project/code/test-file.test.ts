@@ -5,15 +5,15 @@ import { readTestFile } from '../../../src/project/code/test-file.js';
 const grammar = idGrammar(['AC', 'TC']);
 
 /** Each reference as "number test", with a ! where the test is skipped. Ids from 90 up must never appear. */
-function read(path: string, text: string) {
-  const { references, tests } = readTestFile(path, text, grammar);
+async function read(path: string, text: string) {
+  const { references, tests } = await readTestFile(path, text, grammar);
   return references.map(({ key, passage }) => {
     const owner = tests[passage.test ?? -1];
     return `${key.slice(3)} ${owner?.name ?? '-'}${owner?.skipped ? '!' : ''}`;
   });
 }
 
-test('TypeScript', () => {
+test('TypeScript', async () => {
   const text = `// Covers AC-1
 
 describe('cart [AC-2]', () => {
@@ -32,7 +32,7 @@ describe('cart [AC-2]', () => {
 
   // AC-8 holds; AC-97 is tested elsewhere
 });`;
-  expect(read('a.test.ts', text)).toEqual([
+  expect(await read('a.test.ts', text)).toEqual([
     '1 -',
     '2 cart [AC-2]',
     '3 expires',
@@ -44,7 +44,7 @@ describe('cart [AC-2]', () => {
   ]);
 });
 
-test('Python', () => {
+test('Python', async () => {
   const text = `"""AC-1"""
 SAMPLE = """
 AC-90
@@ -77,7 +77,7 @@ def test_only_docstring():
     """AC-7
     """
 `;
-  expect(read('test_a.py', text)).toEqual([
+  expect(await read('test_a.py', text)).toEqual([
     '1 -',
     ...[2, 3, 4, 5].map((number) => `${number} test_ac_003_expires`),
     '6 test_later!',
@@ -85,7 +85,7 @@ def test_only_docstring():
   ]);
 });
 
-test('Go', () => {
+test('Go', async () => {
   const text = `package cart
 
 // AC-1: expires
@@ -102,7 +102,7 @@ func TestAC006(t *testing.T) {
 	t.Skip("later")
 }
 `;
-  expect(read('a_test.go', text)).toEqual([
+  expect(await read('a_test.go', text)).toEqual([
     ...[1, 2, 3].map((number) => `${number} TestExpiry`),
     '4 AC-4',
     '5 AC-4',
@@ -117,7 +117,7 @@ test.each([
   ['cart_spec.rb', "it 'AC-1'\n", '1 AC-1!'],
   ['test_a.py', 'pytestmark = pytest.mark.skip("later")\n\ndef test_ac_001():\n    pass', '1 test_ac_001!'],
   ['a.test.ts', "signedInTest('AC-1 expires', async ({ page }) => {});", '1 -'],
-  ['CartTest.kt', '"AC-1 expires" {\n  if (id == "AC-90") {}\n}', '1 -'],
+  ['CartTest.kt', '"AC-1 expires" {\n  if (id == "AC-90") {}\n}', '1 AC-1 expires'],
   ['CartTest.kt', '@Test\nfun `AC-1 expires`() {}', '1 AC-1 expires'],
   ['CartTests.swift', '/// AC-1\nfunc testExpires() {\n  XCTAssertEqual(a, "AC-90")\n}', '1 testExpires'],
   ['CartTest.php', '<?php\n# AC-1\npublic function testExpires() {\n  $a = <<<MD\n// AC-90\nMD;\n}', '1 testExpires'],
@@ -130,13 +130,13 @@ test.each([
   ['cart.rs', 'fn a<\'a>() {}\n#[test]\nfn ac_001_expires() {\n  load(r#"\n// AC-90"#);\n}', '1 ac_001_expires'],
   ['a.feature', 'Feature: Cart\n\n  @smoke @AC-1\n  Scenario: Idle\n    Given the id "AC-90"\n    | AC-91 |', '1 Idle'],
   ['a.feature', 'Feature: Cart\n\n  @wip\n  Scenario Outline: AC-1\n    Given a cart', '1 AC-1!'],
-])('%s', (path, text, expected) => {
-  expect(read(path, text)).toEqual([expected]);
+])('%s', async (path, text, expected) => {
+  expect(await read(path, text)).toEqual([expected]);
 });
 
-test('an exemption is no reference', () => {
+test('an exemption is no reference', async () => {
   const text = '/* drift:exempt TC-004 a smoke test */\n// drift:exempt TC-005';
-  const { exemptions, references } = readTestFile('a.test.js', text, grammar);
+  const { exemptions, references } = await readTestFile('a.test.js', text, grammar);
   expect(references).toEqual([]);
   expect(exemptions).toMatchObject([
     { id: 'TC-004', key: 'TC-4', reason: 'a smoke test', line: 1 },
@@ -151,6 +151,6 @@ test.each([
   ['AC-1: expires\n// TODO: more cases', [1]],
   ['AC-1: refuses an address that is not verified', [1]],
   ['AC-1: refuses a claim when the loss is not covered', [1]],
-])('what a comment disclaims: %j', (comment, numbers) => {
-  expect(read('a.test.ts', `// ${comment}`)).toEqual(numbers.map((number) => `${number} -`));
+])('what a comment disclaims: %j', async (comment, numbers) => {
+  expect(await read('a.test.ts', `// ${comment}`)).toEqual(numbers.map((number) => `${number} -`));
 });

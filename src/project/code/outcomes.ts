@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { maxBy } from 'es-toolkit';
 import { append, groupBy } from '../../core/collections.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
-import type { TestDeclaration } from './declarations.js';
+import type { TestDeclaration } from './model.js';
 
 export type Declared = Pick<
   TestDeclaration,

@@ -1,10 +1,9 @@
 import { countWhile } from '../../core/collections.js';
+import type { Range } from './model.js';
 
 /** A comment or a string literal, with its delimiters. */
-export interface Span {
+export interface Span extends Range {
   kind: 'comment' | 'string';
-  start: number;
-  end: number;
 }
 
 /** A source file split into its code and its prose, well enough to search either without tripping over the other. */
@@ -22,7 +21,7 @@ const quoted = (quote: string): string => String.raw`${quote}[^${quote}\\\n]*(?:
 const fenced = (fence: string): string => String.raw`${fence}[^]*?(?:(?<!\\)${fence}|$)`;
 const slashComments = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
 const template = '`[^`\\\\]*(?:\\\\[^][^`\\\\]*)*`?';
-const regexLiteral = String.raw`/(?<=[(,=:!&|?] ?/)(?:[^/\\\n[]|\\.|\[[^\]\n]{0,80}\]){1,200}/`;
+const regexLiteral = String.raw`/(?<=(?:[(,=:!&|?[;{]|=>|\breturn)\s{0,40}/)(?:[^/\\\n[]|\\.|\[[^\]\n]{0,80}\]){1,200}/`;
 const character = String.raw`'(?:[^'\\\n]|\\[^'\n]{1,9}|\\')'`;
 const heredoc = (opener: string): string =>
   String.raw`${opener}['"]?(?<tag>[A-Z_]{1,40})\b[^]*?(?:\n[ \t]*\k<tag>\b|$)`;
@@ -50,17 +49,28 @@ const syntaxes: [RegExp, RegExp][] = [
 ];
 const otherSyntax = syntax(slashComments, [fenced('"""'), '`[^`\\n]*`?', ...plain]);
 
+/** The lexer. It is many times quicker than a parse and needs no grammar, but an odd literal can mislead it. */
 export function splitSource(path: string, text: string): SourceText {
   const pattern = syntaxes.find(([name]) => name.test(path))?.[1] ?? otherSyntax;
+  const spans = Array.from(text.matchAll(pattern), ({ 0: found, 1: comment, index }): Span => ({
+    kind: comment === undefined ? 'string' : 'comment',
+    start: index,
+    end: index + found.length,
+  }));
+  return sourceFromSpans(text, spans);
+}
+
+/** `found` is in order. What lies inside another span, as in a template's placeholder, is left out. */
+export function sourceFromSpans(text: string, found: readonly Span[]): SourceText {
   const spans: Span[] = [];
   const pieces: string[] = [];
   let position = 0;
-  for (const match of text.matchAll(pattern)) {
-    const { index: start } = match;
-    const kind = match[1] === undefined ? 'string' : 'comment';
-    pieces.push(text.slice(position, start), (kind === 'string' ? '"' : '').padEnd(match[0].length));
-    position = start + match[0].length;
-    spans.push({ kind, start, end: position });
+  for (const span of found) {
+    const { kind, start, end } = span;
+    if (start < position || end <= start) continue;
+    pieces.push(text.slice(position, start), (kind === 'string' ? '"' : '').padEnd(end - start));
+    position = end;
+    spans.push(span);
   }
   pieces.push(text.slice(position));
 
@@ -72,6 +82,26 @@ export function splitSource(path: string, text: string): SourceText {
 /** The line that holds an offset, counted from 1. */
 export function lineAt({ lineStarts }: SourceText, offset: number): number {
   return countWhile(lineStarts, (start) => start <= offset);
+}
+
+/** The text of the string that starts at an offset, without its quotes. */
+export function stringValue({ text, spans }: SourceText, offset: number): string {
+  const written = text.slice(offset, spans[countWhile(spans, ({ start }) => start < offset)]?.end);
+  const quote = /^(?:"""|["'`])/.exec(written)?.[0];
+  return quote ? written.slice(quote.length, -quote.length).replace(/\\(.)/g, '$1') : written;
+}
+
+/** A part of the text, with its comments blanked. */
+export function withoutComments({ text, spans }: SourceText, { start, end }: Range): string {
+  let [result, position] = ['', start];
+  for (let index = countWhile(spans, (span) => span.start < start); index < spans.length; index++) {
+    const span = spans[index] as Span;
+    if (span.end > end) break;
+    if (span.kind === 'string') continue;
+    result += text.slice(position, span.start).padEnd(span.end - position);
+    position = span.end;
+  }
+  return result + text.slice(position, end);
 }
 
 export function sliceLines(source: SourceText, view: 'text' | 'code', first: number, last = first): string {

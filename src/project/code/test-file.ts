@@ -1,8 +1,10 @@
 import type { IdGrammar, IdMention } from '../specs/ids.js';
-import { findDeclarations, type TestDeclaration } from './declarations.js';
 import { disclaimersIn } from './disclaimers.js';
-import { lineAt, splitSource, type SourceText, type Span } from './source-text.js';
-import { roleOfString } from './string-roles.js';
+import type { TestDeclaration } from './model.js';
+import { withSyntax, type ParsedFile } from './parse.js';
+import { lineAt, type SourceText, type Span } from './source-text.js';
+import { isDocstring, roleOfString } from './string-roles.js';
+import { findTests } from './tests.js';
 
 /** A piece of a test file that is written for people: a run of comment lines, a docstring, a title, a name. */
 export interface Passage {
@@ -39,10 +41,11 @@ export interface TestFile {
 }
 
 /** Reads a test file in any common language. `text` has LF line ends. */
-export function readTestFile(path: string, text: string, grammar: IdGrammar): TestFile {
-  const source = splitSource(path, text);
-  const tests = findDeclarations(path, source);
-  const passages = findPassages(path, source, tests, grammar);
+export async function readTestFile(path: string, text: string, grammar: IdGrammar): Promise<TestFile> {
+  const { source, tests, passages } = await withSyntax(path, text, (file) => {
+    const found = findTests(file);
+    return { source: file.source, tests: found, passages: findPassages(file, found, grammar) };
+  });
   const mentioning = passages.filter((passage) => grammar.mayOccurIn(passage.text));
   return {
     tests,
@@ -53,7 +56,8 @@ export function readTestFile(path: string, text: string, grammar: IdGrammar): Te
   };
 }
 
-function findPassages(path: string, source: SourceText, tests: TestDeclaration[], grammar: IdGrammar): Passage[] {
+function findPassages(file: ParsedFile, tests: TestDeclaration[], grammar: IdGrammar): Passage[] {
+  const { source } = file;
   const owners = new Int32Array(source.lineStarts.length + 1).fill(-1);
   tests.forEach(({ firstLine, lastLine }, index) => owners.fill(index, firstLine, lastLine + 1));
   const titles = new Set(tests.map(({ offset }) => offset));
@@ -66,7 +70,7 @@ function findPassages(path: string, source: SourceText, tests: TestDeclaration[]
   }));
   for (const span of joinComments(source)) {
     const text = source.text.slice(span.start, span.end);
-    const place = titles.has(span.start) ? undefined : placeOf(path, source, span, text, grammar);
+    const place = titles.has(span.start) ? undefined : placeOf(file, span, text, grammar);
     if (!place) continue;
     const line = lineAt(source, span.start);
     const owner = owners[line] ?? -1;
@@ -75,23 +79,12 @@ function findPassages(path: string, source: SourceText, tests: TestDeclaration[]
   return passages.sort((a, b) => a.line - b.line);
 }
 
-function placeOf(
-  path: string,
-  source: SourceText,
-  span: Span,
-  text: string,
-  grammar: IdGrammar,
-): Passage['place'] | undefined {
+function placeOf(file: ParsedFile, span: Span, text: string, grammar: IdGrammar): Passage['place'] | undefined {
   if (span.kind === 'comment') return 'comment';
-  const before =
-    path.endsWith('.py') && /^(?:"{3}|'{3})/.test(text)
-      ? source.code.slice(Math.max(0, span.start - 60), span.start)
-      : undefined;
-  if (before !== undefined && /^$|:$/.test(before.replace(/r$/, '').trimEnd()) && /(?:^|\n) *r?$/.test(before))
-    return 'comment';
-  if (!grammar.mayOccurIn(text)) return undefined;
-  const role = roleOfString(path, source, span);
-  return role === 'data' ? undefined : role === 'docstring' ? 'comment' : role;
+  const mayCite = grammar.mayOccurIn(text);
+  if ((mayCite || /^r?(?:"{3}|'{3})/.test(text)) && isDocstring(file, span)) return 'comment';
+  const role = mayCite ? roleOfString(file, span) : 'data';
+  return role === 'data' ? undefined : role;
 }
 
 /** Line comments that follow one another are one comment. */

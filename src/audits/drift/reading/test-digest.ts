@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { uniq } from 'es-toolkit';
+import { pick, uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/plain-data.js';
 import type { IdGrammar, IdMention } from '../../../project/specs/ids.js';
-import type { TestDeclaration } from '../../../project/code/declarations.js';
+import type { TestDeclaration } from '../../../project/code/model.js';
 import { sliceLines } from '../../../project/code/source-text.js';
 import {
   readTestFile,
@@ -39,9 +39,11 @@ export interface Signpost {
   names: (NameMention & { line: number })[];
 }
 
+const keptOfTest = ['kind', 'name', 'isTitle', 'line', 'firstLine', 'lastLine', 'parent', 'skipped'] as const;
+
 /** All that drift needs of a test file. It does not depend on the specs. */
 export interface TestDigest {
-  tests: Omit<TestDeclaration, 'offset'>[];
+  tests: Pick<TestDeclaration, (typeof keptOfTest)[number]>[];
   citations: Citation[];
   signposts: Signpost[];
   exemptions: Exemption[];
@@ -52,12 +54,17 @@ export interface TestDigest {
 const emptyDigest: TestDigest = { tests: [], citations: [], signposts: [], exemptions: [], titleComments: [] };
 const longestBody = 60;
 
-export function digestTestFile(path: string, text: string, grammar: IdGrammar, withTitles: boolean): TestDigest {
+export async function digestTestFile(
+  path: string,
+  text: string,
+  grammar: IdGrammar,
+  withTitles: boolean,
+): Promise<TestDigest> {
   if (!withTitles && !grammar.mayOccurIn(text)) return emptyDigest;
-  const file = readTestFile(path, text, grammar);
+  const file = await readTestFile(path, text, grammar);
   if (!withTitles && file.references.length + file.exemptions.length === 0) return emptyDigest;
   return {
-    tests: file.tests,
+    tests: file.tests.map((test) => pick(test, keptOfTest)),
     citations: citationsOf(file, posix.parse(path).name),
     signposts: file.passages.flatMap((passage, index) => signpostOf(file, passage, index)),
     exemptions: file.exemptions,
@@ -81,7 +88,10 @@ function citationsOf(file: TestFile, fileName: string): Citation[] {
     const test = file.tests[passage.test ?? -1];
     const isOwn = test && (test.kind === 'test' || passage.line <= test.line + 1);
     const body = isOwn
-      ? sliceLines(file.source, 'text', test.firstLine, Math.min(test.lastLine, test.line + longestBody))
+      ? file.source.text.slice(
+          test.commentsStart,
+          Math.min(test.end, file.source.lineStarts[test.line + longestBody] ?? Infinity),
+        )
       : passage.text;
     const bodyWords = keywordsOf(`${fileName} ${body}`, 80);
 

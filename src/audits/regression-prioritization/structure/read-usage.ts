@@ -1,10 +1,14 @@
-import { chunk, uniq } from 'es-toolkit';
+import { chunk, partition, uniq } from 'es-toolkit';
+import { fingerprint } from '../../../core/plain-data.js';
+import type { Cache } from '../../../state/cache.js';
+import { KeyedCache } from '../../../state/keyed-cache.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import type { ImportGraph } from '../../../project/imports/import-graph.js';
-import { countMentions, definitionsIn, editedDefinitions, type Definition } from './definitions.js';
+import { countMentions, codeUnitsIn, editedUnits, type CodeUnit } from './code-units.js';
 import { UsageGraph, type Lead, type Usage } from './usage.js';
 
 export interface UsageQuestion {
+  cache: Cache;
   files: FileTree;
   /** Where there is a base, only the definitions that differ from it count as changed. */
   baseFiles: FileTree | undefined;
@@ -20,29 +24,36 @@ const mostCharacters = 3_000_000;
 const largestFile = 400_000;
 /** Each changed file gets best tests of its own, up to this many files. Beyond it they share. */
 const mostSearches = 12;
-/** What is left for the rest of an edited file, since reading by names and indentation can miss a use. */
+/** What is left for the rest of an edited file, since reading by names can miss a use. */
 const untouchedChance = 0.03;
 
 /** How much each test uses the changed code. Only the most promising importers are read. */
 export async function readUsage(question: UsageQuestion): Promise<Map<string, Usage>> {
   const { files, baseFiles, graph, changedPaths, tests, importers } = question;
   if (changedPaths.length === 0) return new Map();
-  const definitions = new Map<string, Definition[]>();
-  const mentions = new Map<string, Map<string, number>>();
-  for (const [path, text] of await readWithinLimits(files, [...changedPaths, ...importers])) {
-    if (tests.has(path)) mentions.set(path, countMentions(path, text));
-    else definitions.set(path, definitionsIn(path, text));
+  const cache = new KeyedCache<CodeUnit[]>(question.cache, 'code-units');
+  async function unitsOf(texts: [string, string][]): Promise<Map<string, CodeUnit[]>> {
+    const units = await cache.of(texts, fingerprint, (missing) =>
+      Promise.all(missing.map((file) => codeUnitsIn(...file))),
+    );
+    return new Map([...units].map(([[path], value]) => [path, value]));
   }
+
+  const read = await readWithinLimits(files, [...changedPaths, ...importers]);
+  const [testTexts, sourceTexts] = partition([...read], ([path]) => tests.has(path));
+  const definitions = await unitsOf(sourceTexts);
+  const mentions = new Map(testTexts.map(([path, text]) => [path, countMentions(path, text)]));
   // A test that was not read still tells which names it imports.
   for (const path of importers) {
     if (!tests.has(path) || mentions.has(path)) continue;
     mentions.set(path, new Map(graph.linksOf(path).flatMap(({ names }) => names.map((name) => [name, 1]))));
   }
 
-  const oldTexts = baseFiles ? await readWithinLimits(baseFiles, changedPaths) : new Map<string, string>();
+  const oldDefinitions = await unitsOf(baseFiles ? [...(await readWithinLimits(baseFiles, changedPaths))] : []);
+  cache.save();
   function leadsIn(path: string): Lead[] {
-    const [current = [], oldText] = [definitions.get(path), oldTexts.get(path)];
-    return changedCode(current, oldText === undefined ? [] : editedDefinitions(definitionsIn(path, oldText), current));
+    const [current = [], old] = [definitions.get(path), oldDefinitions.get(path)];
+    return changedCode(current, old ? editedUnits(old, current) : []);
   }
 
   const usageGraph = new UsageGraph(graph, definitions, mentions);
@@ -56,8 +67,8 @@ export async function readUsage(question: UsageQuestion): Promise<Map<string, Us
 }
 
 /** Where no edit lies in a named definition, any of the file's definitions may be affected. */
-function changedCode(current: Definition[], edits: Definition[]): Lead[] {
-  const isOwn = ({ name, isAlias, isLocal }: Definition): boolean => name !== '' && !(isAlias && isLocal);
+function changedCode(current: CodeUnit[], edits: CodeUnit[]): Lead[] {
+  const isOwn = ({ name, isAlias, isLocal }: CodeUnit): boolean => name !== '' && !(isAlias && isLocal);
   const edited = new Set(edits.filter(isOwn));
   return uniq([...current.filter(isOwn), ...edited]).map((changed) => ({
     changed,

@@ -74,6 +74,7 @@ export async function structuralSignals(
     .sort((a, b) => b.promise - a.promise)
     .map(({ path }) => path);
   const usages = await readUsage({
+    cache: context.cache,
     files,
     baseFiles: context.change?.baseFiles,
     graph,

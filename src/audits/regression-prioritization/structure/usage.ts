@@ -1,12 +1,12 @@
 import { memoize } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
 import type { ImportGraph } from '../../../project/imports/import-graph.js';
-import type { Definition } from './definitions.js';
+import type { CodeUnit } from './code-units.js';
 
 /** How likely a use of some definition is to run the changed code, and which changed definition that is. */
 export interface Lead {
   chance: number;
-  changed: Definition;
+  changed: CodeUnit;
 }
 
 export interface Usage {
@@ -14,7 +14,7 @@ export interface Usage {
   strength: number;
   /** The name in the test that says most. */
   name: string;
-  changed: Definition;
+  changed: CodeUnit;
 }
 
 type Lookup = Pick<ReadonlySet<string>, 'has'>;
@@ -31,8 +31,8 @@ const runsOnUseOfClass = /^(constructor|__\w+__)$/;
  * a test still has to name what it uses.
  */
 export class UsageGraph {
-  readonly #byKey: Map<string, Definition[]>;
-  readonly #users = new Map<string, Definition[]>();
+  readonly #byKey: Map<string, CodeUnit[]>;
+  readonly #users = new Map<string, CodeUnit[]>();
 
   readonly #importersOf = memoize((path: string) => this.imports.directImportersOf(path));
   readonly #mentionsIn = memoize(
@@ -47,7 +47,7 @@ export class UsageGraph {
 
   constructor(
     private readonly imports: ImportGraph,
-    private readonly definitions: ReadonlyMap<string, Definition[]>,
+    private readonly definitions: ReadonlyMap<string, CodeUnit[]>,
     /** How often each test mentions each key. */
     private readonly tests: ReadonlyMap<string, ReadonlyMap<string, number>>,
   ) {
@@ -83,14 +83,14 @@ export class UsageGraph {
   }
 
   /** Gives each definition the chance of its likeliest way to the changed code. */
-  #spread(start: readonly Lead[], importers: Lookup): Map<Definition, Lead> {
+  #spread(start: readonly Lead[], importers: Lookup): Map<CodeUnit, Lead> {
     const leads = new Map(start.map((lead) => [lead.changed, lead]));
     const pending = new Set(leads.keys());
     for (const used of pending) {
       pending.delete(used);
       const lead = leads.get(used);
       if (!lead) continue;
-      const pass = (next: Definition, share: number): void => {
+      const pass = (next: CodeUnit, share: number): void => {
         const chance = lead.chance * share;
         if (chance <= (leads.get(next)?.chance ?? faintestChance)) return;
         leads.set(next, { chance, changed: lead.changed });
@@ -107,7 +107,7 @@ export class UsageGraph {
   }
 
   /** How likely it is that this definition is meant where a file mentions its key. */
-  #certainty(path: string, used: Definition): number {
+  #certainty(path: string, used: CodeUnit): number {
     const meanings = this.#meaningsOf(used.key);
     if (path === used.path) return used.isMember ? meanings ** -0.25 : 1;
     if (used.isLocal) return 0;

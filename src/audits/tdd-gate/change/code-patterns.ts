@@ -1,5 +1,9 @@
 /* Machine-specific paths, swallowed errors and a query for each item of a loop. */
-import { lineAt, sliceLines, splitSource, type SourceText } from '../../../project/code/source-text.js';
+import type { Node } from 'web-tree-sitter';
+import { byPosition, innermostOf, type Range } from '../../../project/code/model.js';
+import { withSyntax } from '../../../project/code/parse.js';
+import { lineAt, withoutComments } from '../../../project/code/source-text.js';
+import { rangeOf, type SyntaxTree } from '../../../project/code/syntax-tree.js';
 
 export interface Sighting {
   line: number;
@@ -12,17 +16,23 @@ const nobodyInParticular =
   /^(?:user(?:name)?\d?|me|you|your.*|name|foo|example|test.*|x+|\.+|shared|public|default|runner.*|node|app.*|ubuntu|ec2-user|vscode|linuxbrew|circleci|travis|jenkins|gradle|git|nonroot|jovyan|vagrant|docker|www.*|site|deploy|build.*|.*user|.*\.\w+)$/i;
 
 /** In the strings of source code, or anywhere outside a comment in a configuration file. */
-export function findMachinePaths(path: string, text: string, isConfiguration: boolean): Sighting[] {
-  if (!/Users|\/home\//.test(text)) return [];
-  const source = splitSource(isConfiguration || /\.(sh|bash)$/.test(path) ? 'shell.sh' : path, text);
-  return [...text.matchAll(homePath)].flatMap(({ 0: found, 1: account = '', index }) => {
-    const span = source.spans.find(({ start, end }) => start <= index && index < end);
+export async function findMachinePaths(path: string, text: string, isConfiguration: boolean): Promise<Sighting[]> {
+  const matches = [...text.matchAll(homePath)].filter(([, account = '']) => !nobodyInParticular.test(account));
+  if (matches.length === 0) return [];
+  const source = await withSyntax(
+    isConfiguration || path.endsWith('.bash') ? 'shell.sh' : path,
+    text,
+    (file) => file.source,
+  );
+  const spanAt = innermostOf(source.spans);
+  return matches.flatMap(({ 0: found, index }) => {
+    const span = source.spans[spanAt(index) ?? -1];
     const line = lineAt(source, index);
-    const isProse = span && (span.kind === 'comment' || text.slice(span.start, span.end).includes('\n'));
-    const isExample = /e\.g\.|example|placeholder|\b(?:route|get|post|href|to|url|redirect|navigate)\b/i.test(
-      sliceLines(source, 'text', line),
-    );
-    if (isProse || isExample || nobodyInParticular.test(account)) return [];
+    const isProse = span && (span.kind === 'comment' || lineAt(source, span.start) !== lineAt(source, span.end - 1));
+    const [lineStart = 0, lineEnd = Infinity] = source.lineStarts.slice(line - 1, line + 1);
+    const beside = text.slice(Math.max(lineStart, index - 200), Math.min(lineEnd, index + 200));
+    if (isProse || /e\.g\.|example|placeholder|\b(?:route|get|post|href|to|url|redirect|navigate)\b/i.test(beside))
+      return [];
     return {
       line,
       message: `\`${found}\` exists on one machine only. Take the path from configuration, or make it relative.`,
@@ -30,103 +40,111 @@ export function findMachinePaths(path: string, text: string, isConfiguration: bo
   });
 }
 
-const emptyHandlers = [
-  /\bcatch *(?:\((?:\w*|\w+: \w+|(?:Exception|Throwable)(?: \w+)?)\) *)?\{\s*\}/g,
-  /\bexcept(?: +(?:Base)?Exception(?: as \w+)?)? *:\s*pass\b/g,
-  /\bif err != nil \{\s*\}(?! *else)/g,
-];
+/** A whole handler, without its spaces. */
+const emptyHandler =
+  /^(?:catch(?:\((?:[\w:]*|\\?(?:Exception|Throwable)\$\w+)\))?\{\}|except(?:(?:Base)?Exception(?:as\w+)?)?:pass|iferr!=nil\{\})$/;
+/** Java and C# write the type before the name. */
+const namesOneType = /\(\s*(?!Exception\b|Throwable\b)\w+\s+\w/;
 /** Cleaning up, and probing an object for what it can do, may fail harmlessly. */
 const bestEffort =
   /\b\w{0,20}(?:close|mkdir|makedirs|unlink|remove|rm|kill|cancel|abort|dispose|destroy|clean|terminate|shutdown|stop|release|disconnect|rollback|seek)\w{0,20}\(|__\w{1,20}__/i;
 
 /** Handlers that take every error and do nothing. A comment, or a name such as `ignored`, shows that it is meant. */
-export function findSwallowedErrors(path: string, text: string): Sighting[] {
+export async function findSwallowedErrors(path: string, text: string): Promise<Sighting[]> {
   if (!/catch|except|err != nil/.test(text)) return [];
-  const source = splitSource(path, text);
-  return emptyHandlers
-    .flatMap((pattern) => [...source.code.matchAll(pattern)])
-    .flatMap(({ 0: handler, index }) => {
-      const [line, lastLine] = [lineAt(source, index), lineAt(source, index + handler.length - 1)];
-      const [from, to] = [source.lineStarts[Math.max(0, line - 5)] ?? 0, source.lineStarts[lastLine] ?? Infinity];
-      const isExplained = source.spans.some(({ kind, start }) => kind === 'comment' && start >= from && start < to);
-      if (
-        isExplained ||
-        hasFallback(source, line, lastLine) ||
-        /\b(?:_\w*|ignored?|expected)\b/.test(handler) ||
-        bestEffort.test(source.code.slice(from, index))
-      )
-        return [];
+  return withSyntax(path, text, ({ source, tree }) =>
+    (tree?.find('handlers') ?? []).flatMap((handler) => {
+      const { start, end } = rangeOf(handler);
+      const code = source.code.slice(start, Math.min(end, start + 500));
+      if (!emptyHandler.test(code.replace(/\s/g, '')) || namesOneType.test(code)) return [];
+      const line = lineAt(source, start);
+      const near = {
+        start: Math.max(source.lineStarts[Math.max(0, line - 5)] ?? 0, start - 1000),
+        end: Math.min(source.lineStarts[lineAt(source, end - 1)] ?? text.length, end + 1000),
+      };
+      const isExplained = withoutComments(source, near) !== text.slice(near.start, near.end);
+      const isMeant =
+        /\b(?:_\w*|ignored?|expected)\b/.test(code) || bestEffort.test(source.code.slice(near.start, start));
+      if (isExplained || isMeant || hasFallback(source.code, handler)) return [];
       return {
         line,
         message: 'This handler swallows every error. Handle it, report it, or say in a comment why it does not matter.',
       };
-    });
-}
-
-/** The guarded code tries one way to get a value, and the code after the handler goes on without it. */
-function hasFallback(source: SourceText, line: number, lastLine: number): boolean {
-  const above = sliceLines(source, 'code', Math.max(1, line - 30), line).split('\n');
-  const opening = above.findLastIndex((code) => /\btry\b/.test(code));
-  const next = sliceLines(source, 'code', lastLine + 1, lastLine + 10)
-    .split('\n')
-    .find((code) => code.trim() !== '');
-  const goesOn = next !== undefined && next.search(/\S/) === above[opening]?.search(/\S/) && !/^\s*\}/.test(next);
-  return (
-    goesOn &&
-    /\b(?:return|import|require)\b|[^=!<>]=[^=>]/.test(
-      above
-        .slice(opening)
-        .join('\n')
-        .replace(/\(.*\)/g, ''),
-    )
+    }),
   );
 }
 
-const loop =
-  /^(?:async )?for (?:await )?\(?(?:const |let |var |[\w.<>]+ (?=\w+ :))?([\w, [\]{}]{1,80}?) (?:of|in|:= range|:) (?!range\()|\.(?:forEach|map)\((?:async )?\(?(\w+)/;
-const lookUp =
-  /\.objects\.(?:get|filter)\(|\b(?:prisma|db|tx)\.\w+\.find(?:Unique|First|Many)\w*\(|\b(?:[A-Z]\w*|\w*[rR]epo(?:sitory)?)\.find(?:One|ById|ByPk|OneBy)\(|\bsession\.query\(/;
-const statement = /\.(?:query|execute|fetch\w*|get|all|prepare|Query\w*)\(/;
-
-/** A read from a database, directly in a loop, that takes the loop's item. */
-export function findQueriesInLoops(path: string, text: string): Sighting[] {
-  if (!/\bSELECT\b|\.objects\.|\.find[A-Z]|session\.query/i.test(text)) return [];
-  const source = splitSource(path, text);
-  const sightings: Sighting[] = [];
-  let loops: { indent: number; line: number; items: string[] }[] = [];
-  for (let line = 1; line <= source.lineStarts.length; line++) {
-    const code = sliceLines(source, 'code', line).slice(0, 300);
-    const indent = code.search(/\S/);
-    if (indent === -1 || source.code[(source.lineStarts[line - 1] ?? 0) - 1] === ' ') continue;
-    loops = loops.filter((open) => open.indent < indent);
-    const [opening = '', declared, parameter] = loop.exec(code.trim()) ?? [];
-    const items = (declared ?? parameter)
-      ?.match(/\w+/g)
-      ?.filter((item) => !/^_$|batch|chunk|page|table|ids$/i.test(item));
-    // A callback's body may follow on the same line. What follows the `in` of a loop runs only once.
-    const bodyStart = parameter === undefined ? 0 : code.indexOf(opening);
-    const around = parameter !== undefined && items ? { line, items } : loops.at(-1);
-    const call = around && queryAt(source, line, code.slice(bodyStart).padStart(code.length));
-    if (around && call && around.items.some((item) => new RegExp(String.raw`\b${item}\b`).test(call))) {
-      sightings.push({
-        line,
-        message: `This query runs once for each item of the loop at line ${around.line}. Fetch the rows in one query.`,
-      });
-    }
-    if (items) loops.push({ indent, line, items });
-  }
-  return sightings;
+/** The guarded code tries one way to get a value, and the code after the handler goes on without it. */
+function hasFallback(code: string, { parent, startIndex }: Node): boolean {
+  if (!parent?.type.startsWith('try') || !parent.nextNamedSibling) return false;
+  const guarded = code.slice(Math.max(parent.startIndex, startIndex - 2000), startIndex).replace(/\(.*\)/g, '');
+  return /\b(?:return|import|require)\b|[^=!<>]=[^=>]/.test(guarded);
 }
 
-/** The text of the query that starts on a line, up to its closing bracket. */
-function queryAt(source: SourceText, line: number, code: string): string | undefined {
-  const match = lookUp.exec(code) ?? statement.exec(code);
-  if (!match) return undefined;
-  const start = (source.lineStarts[line - 1] ?? 0) + match.index + match[0].length;
-  let end = start;
-  for (let depth = 1; end < start + 2000 && (depth > 0 || source.code[end] !== '\n'); end++) {
-    depth += Number(source.code[end] === '(') - Number(source.code[end] === ')');
-  }
-  const call = source.text.slice(start, Math.min(end, source.text.length));
-  return lookUp.test(code) || /^[\s\w,(]{0,40}["'`]{1,3}\s*SELECT\b/i.test(call) ? call : undefined;
+const lookUp =
+  /\.objects\.(?:get|filter)\b|\b(?:prisma|db|tx)\.\w+\.find(?:Unique|First|Many)|\b(?:[A-Z]\w*|\w*[rR]epo(?:sitory)?)\.find(?:One|ById|ByPk|OneBy)\b|\bsession\.query\b/;
+const statement = /\.(?:query|execute|fetch\w*|get|all|prepare|Query\w*)\b/;
+
+/** The range is that of its body, since what follows the `in` of a loop runs only once. */
+interface Loop extends Range {
+  line: number;
+  items: string[];
+}
+
+/** A read from a database, directly in a loop, that takes the loop's item. */
+export async function findQueriesInLoops(path: string, text: string): Promise<Sighting[]> {
+  if (!/\bSELECT\b|\.objects\.|\.find[A-Z]|session\.query/i.test(text)) return [];
+  return withSyntax(path, text, ({ source, tree }) => {
+    if (!tree) return [];
+    const loops = findLoops(tree);
+    const loopAt = innermostOf(loops);
+    return tree.callNodes().flatMap((node) => {
+      const loop = loops[loopAt(node.startIndex) ?? -1];
+      if (!loop) return [];
+      const { callee, steps, start } = tree.callAt(node);
+      const args = steps
+        .flatMap((step) => step.args)
+        .map((one) => text.slice(one.start, Math.min(one.end, one.start + 2000)));
+      const isQuery =
+        lookUp.test(callee) ||
+        (statement.test(callee) && args.some((one) => /^[\w(]{0,40}["'`]{1,3}\s*SELECT\b/i.test(one)));
+      if (
+        !isQuery ||
+        !args
+          .join()
+          .match(/\w+/g)
+          ?.some((word) => loop.items.includes(word))
+      )
+        return [];
+      return {
+        line: lineAt(source, start),
+        message: `This query runs once for each item of the loop at line ${loop.line}. Fetch the rows in one query.`,
+      };
+    });
+  });
+}
+
+/** Loops over a collection, and the callbacks of `forEach` and `map`. */
+function findLoops(tree: SyntaxTree): Loop[] {
+  const { source } = tree;
+  const loop = (start: number, body: Range, declared = ''): Loop => ({
+    ...body,
+    line: lineAt(source, start),
+    items: (declared.match(/\w+/g) ?? []).filter((item) => !/^_$|batch|chunk|page|table|ids$/i.test(item)),
+  });
+  const statements = tree.find('loops').flatMap((node) => {
+    const body = node.childForFieldName('body') ?? node.lastNamedChild;
+    const header = source.code.slice(node.startIndex, Math.min(body?.startIndex ?? 0, node.startIndex + 300));
+    const [, before, after] =
+      /for\w*\W+(?:await\W+)?([^;]+?) (?:of|in|:= range|:) (?!range\()| as (.+)\)/s.exec(header) ?? [];
+    return body && (before ?? after) ? loop(node.startIndex, rangeOf(body), before ?? after) : [];
+  });
+  const callbacks = tree.callNodes().flatMap((node) =>
+    tree.callAt(node).steps.flatMap(({ name, args: [callback] }) => {
+      if (callback?.kind !== 'function' || !/\b(?:forEach|map)$/.test(name)) return [];
+      const opening = source.code.slice(callback.start, callback.start + 80);
+      return loop(callback.start, callback, /^(?:async|function|\W)*(\w+)/.exec(opening)?.[1]);
+    }),
+  );
+  return [...statements, ...callbacks].sort(byPosition);
 }

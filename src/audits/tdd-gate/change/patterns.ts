@@ -1,4 +1,5 @@
-import { append } from '../../../core/collections.js';
+import { uniqBy } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
 import type { Finding } from '../../../report/findings.js';
 import {
   belongsToTests,
@@ -17,7 +18,7 @@ interface PatternRule {
   /** Its number among the sixteen patterns of the system audit. */
   pattern: number;
   applies(path: string): boolean;
-  find(path: string, text: string): Sighting[];
+  find(path: string, text: string): Sighting[] | Promise<Sighting[]>;
 }
 
 const isConfiguration = (path: string): boolean =>
@@ -53,31 +54,12 @@ export function mayHoldPatterns(path: string): boolean {
 }
 
 /** What the edits bring in. One that was there before, in any of these files, has only moved. */
-export function findPatterns(edits: readonly Edit[]): Finding[] {
-  return patternRules.flatMap((rule) => {
-    const sightings = (side: 'before' | 'after'): (Sighting & { path: string; own: string; around: string })[] =>
-      edits
-        .filter(({ path }) => rule.applies(path))
-        .flatMap(({ path, [side]: text }) => {
-          const lines = text.split('\n');
-          const squeezed = (from: number, to: number): string =>
-            lines
-              .slice(Math.max(0, from), to)
-              .join('')
-              .replace(/[\s"';,]/g, '');
-          return rule.find(path, text).map((one) => ({
-            ...one,
-            path,
-            own: squeezed(one.line - 1, one.line),
-            around: squeezed(one.line - 3, one.line),
-          }));
-        });
-
+export async function findPatterns(edits: readonly Edit[]): Promise<Finding[]> {
+  const byRule = patternRules.map(async (rule) => {
+    let [old, fresh] = [await sightingsOf(rule, edits, 'before'), await sightingsOf(rule, edits, 'after')];
     // Alike lines are told apart by the lines above them first, so that the new one is blamed.
-    let [old, fresh] = [sightings('before'), sightings('after')];
     for (const key of ['around', 'own'] as const) {
-      const unclaimed = new Map<string, typeof old>();
-      for (const sighting of old) append(unclaimed, sighting[key], sighting);
+      const unclaimed = groupBy(old, (sighting) => sighting[key]);
       fresh = fresh.filter((sighting) => !unclaimed.get(sighting[key])?.pop());
       old = [...unclaimed.values()].flat();
     }
@@ -89,4 +71,30 @@ export function findPatterns(edits: readonly Edit[]): Finding[] {
       line,
     }));
   });
+  return (await Promise.all(byRule)).flat();
+}
+
+/** One for each line, with that line's text and the text of the lines that end with it. */
+async function sightingsOf(
+  rule: PatternRule,
+  edits: readonly Edit[],
+  side: 'before' | 'after',
+): Promise<(Sighting & { path: string; own: string; around: string })[]> {
+  const byFile = edits
+    .filter(({ path }) => rule.applies(path))
+    .map(async ({ path, [side]: text }) => {
+      const lines = text.split('\n');
+      const squeezed = (from: number, to: number): string =>
+        lines
+          .slice(Math.max(0, from), to)
+          .join('')
+          .replace(/[\s"';,]/g, '');
+      return uniqBy(await rule.find(path, text), ({ line }) => line).map((one) => ({
+        ...one,
+        path,
+        own: squeezed(one.line - 1, one.line),
+        around: squeezed(one.line - 3, one.line),
+      }));
+    });
+  return (await Promise.all(byFile)).flat();
 }

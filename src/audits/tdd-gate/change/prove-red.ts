@@ -51,7 +51,7 @@ function cannotTurnTestsGreen(path: string): boolean {
 /** Runs the change's tests in scratch copies: with the base's source, then with its own. A refactoring needs only the second run. */
 export async function proveRed(context: Context, change: Change, request: ProofRequest): Promise<RedProof> {
   const changes = await change.changedFiles();
-  const changed = findChangedTests(request.edits);
+  const changed = await findChangedTests(request.edits);
   const changesNoCode = changes.every(({ path }) => isTestSide(path) || cannotTurnTestsGreen(path));
   if (context.commandsRefused !== undefined) return { status: 'refused', reason: context.commandsRefused, tests: [] };
   if (changed.length === 0) {

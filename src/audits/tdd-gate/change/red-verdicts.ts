@@ -6,7 +6,8 @@ import { count, enumerateAsCode } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { matchCases, namesFile } from '../../../project/code/outcomes.js';
 import type { ScratchCopy } from '../../../sources/commands/scratch-copy.js';
-import type { DeclaredTest, TestSource } from '../test-source.js';
+import type { TestDeclaration } from '../../../project/code/model.js';
+import type { Code } from '../../../project/code/read-code.js';
 import type { ChangedTest } from './changed-tests.js';
 import type { FileRun } from './run-tests.js';
 
@@ -100,12 +101,8 @@ function verdictOn(
   return { outcome: state === 'unloaded' ? 'red-on-import' : 'red-then-green', reason, failure };
 }
 
-function statesIn(
-  file: TestSource,
-  run: FileRun | undefined,
-  reportsTests: boolean,
-): (test: DeclaredTest) => TestState {
-  const results = matchCases(new Map([[file.path, file.declarations]]), run?.cases ?? []);
+function statesIn(file: Code, run: FileRun | undefined, reportsTests: boolean): (test: TestDeclaration) => TestState {
+  const results = matchCases(new Map([[file.path, file.tests]]), run?.cases ?? []);
   const failures = run?.cases?.filter(({ outcome }) => outcome === 'failed') ?? [];
   const fileFailure = failures.find((testCase) => namesFile(testCase, file.path));
   // A run in which tests passed may fail for its coverage, which says nothing against a test that it left out.

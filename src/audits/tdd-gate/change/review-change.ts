@@ -54,7 +54,7 @@ export async function reviewChange(context: Context, change: Change, settings: S
   return {
     proof,
     commits: commits.length,
-    findings: [...proofFindings(proof?.tests ?? []), ...order, ...findPatterns(edits)],
+    findings: [...proofFindings(proof?.tests ?? []), ...order, ...(await findPatterns(edits))],
   };
 }
 
@@ -86,8 +86,13 @@ async function checkOrder(
     .filter((path) => isTestFile(path) && topics.has(testSubjectOf(path)));
   const untested = isRefactoring
     ? []
-    : findUntestedCode(steps, await readTexts(change.baseFiles, namesakes), createClassifier(context.commitRules));
-  return [...untested, ...steps.flatMap(findWeakenedTests)].flatMap((finding) => atHead(finding, steps, edits) ?? []);
+    : await findUntestedCode(
+        steps,
+        await readTexts(change.baseFiles, namesakes),
+        createClassifier(context.commitRules),
+      );
+  const weakened = await Promise.all(steps.map(findWeakenedTests));
+  return [...untested, ...weakened.flat()].flatMap((finding) => atHead(finding, steps, edits) ?? []);
 }
 
 /** Moves a finding from its commit's line to where that line is now. If the change undid the file, it is dropped. */

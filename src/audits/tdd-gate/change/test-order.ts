@@ -1,12 +1,14 @@
 /* Business code that a commit adds with no test before or beside it. */
 import { uniq } from 'es-toolkit';
 import { enumerateAsCode, shortSha } from '../../../core/wording.js';
-import { lineAt, sliceLines, splitSource, type SourceText } from '../../../project/code/source-text.js';
+import type { Definition } from '../../../project/code/model.js';
+import type { Code } from '../../../project/code/read-code.js';
+import { sliceLines, type SourceText } from '../../../project/code/source-text.js';
 import type { Classifier } from '../../../project/commits/classifier.js';
 import { belongsToTests, isProductCode, testSubjectOf } from '../../../project/roles.js';
 import type { Finding } from '../../../report/findings.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import type { CommitEdits, Edit } from './versions.js';
+import { readCodeEdits, type CodeEdit, type CommitEdits, type Edit } from './versions.js';
 
 interface Addition {
   path: string;
@@ -20,8 +22,6 @@ const keepsBehaviour =
 const declaresFeature = /^(?:feat|feature)(?:\((?!types?|build|deps|ci|docs?|lint)[^()]*\))?!?:/i;
 const suggestsBehaviour =
   /^(?:[^:]{1,30}: )?(?:add|implement|introduce|support|allow|permit|handle|detect|prevent|validate)(?:e?[sd])?\b(?! back)/i;
-const definition =
-  /\b(?:function\*?|def|func|fn|fun) +(?:\([^()\n]{0,80}\) *)?(\w+)|\b(?:const|let|var|exports\.|prototype\.) ?(\w+) *= *(?:async +)?(?:function\b|(?:\([^()\n]{0,200}\)(?::[^=\n;]{1,60})?|\w+) ?=>)|^[ \t]{1,12}(?:[\w<>[\],]{1,60} ){0,4}(?!(?:if|for|while|switch|catch|function|constructor)\b)(\w+) ?\([^()\n;]{0,200}\)[^=\n;(){]{0,60}\{/gm;
 const branch = /\b(?:if|elif|for|while|case|throw|raise|catch|except)\b(?! [\w.]*TYPE_CHECKING)/g;
 const operation = /[(=.[+*/?-]|&&|\|\|/g;
 const inert =
@@ -30,11 +30,11 @@ const testKit = /(^|\/)(test-?(kit|utils?|helpers?|support)|conformance)\//i;
 const inlineTest = /#\[(?:\w+::)?test\]|^[ \t]*>>> /gm;
 
 /** `standing` holds the base's test files that are named after a changed source file, by path. */
-export function findUntestedCode(
+export async function findUntestedCode(
   commits: readonly CommitEdits[],
   standing: ReadonlyMap<string, string>,
   classify: Classifier,
-): Finding[] {
+): Promise<Finding[]> {
   const tested = new Set<string>();
   const earlierTests: Edit[] = [];
   const findings: Finding[] = [];
@@ -53,7 +53,7 @@ export function findUntestedCode(
     if (keepsBehaviour.test(subject) || /\b(?:un)?test/i.test(commit.message.slice(subject.length))) continue;
 
     const untested = additionsOf(
-      edits.filter(({ path }) => isProductCode(path)),
+      await readCodeEdits(edits.filter(({ path }) => isProductCode(path))),
       subject,
       classify(commit.message).corrective,
     );
@@ -87,24 +87,21 @@ function growth(pattern: RegExp, before: string, after: string): number {
  * The less a commit's subject says that behaviour changes, the more its code must show it. Code that only moves, or
  * replaces other code, shows nothing.
  */
-function additionsOf(edits: readonly Edit[], subject: string, isFix: boolean): Addition[] {
-  const files = edits.map(({ path, before, after }) => ({
-    path,
-    before: splitSource(path, before),
-    after: splitSource(path, after),
-  }));
-  const before = files.map((file) => file.before.code).join('\n');
-  const after = files.map((file) => file.after.code).join('\n');
-  const knownNames = new Set(files.flatMap((file) => functionsOf(file.before)).map(({ name }) => name));
-  const knownLines = new Set(files.flatMap((file) => logicOf(file.before)).map(({ code }) => code));
-  const keptLines = new Set(files.flatMap((file) => logicOf(file.after)).map(({ code }) => code));
+function additionsOf(files: readonly CodeEdit[], subject: string, isFix: boolean): Addition[] {
+  const before = files.map((file) => file.before.source.code).join('\n');
+  const after = files.map((file) => file.after.source.code).join('\n');
+  const oldFunctions = files.flatMap((file) => functionsOf(file.before));
+  const knownNames = new Set(oldFunctions.map(({ name }) => name));
+  const knownLines = new Set(files.flatMap((file) => logicOf(file.before.source)).map(({ code }) => code));
+  const keptLines = new Set(files.flatMap((file) => logicOf(file.after.source)).map(({ code }) => code));
 
-  const additions = files.flatMap(({ path, after: source }) => {
-    const added = functionsOf(source).filter(({ name }) => !knownNames.has(name));
+  const additions = files.flatMap(({ after: file }) => {
+    const { path, source } = file;
+    const added = functionsOf(file).filter(({ name }) => !knownNames.has(name));
     const line = (added[0] ?? logicOf(source).find(({ code }) => !knownLines.has(code)))?.line;
     return line === undefined ? [] : { path, line, names: uniq(added.map(({ name }) => name)) };
   });
-  const definesMore = growth(definition, before, after) > 0;
+  const definesMore = files.flatMap((file) => functionsOf(file.after)).length > oldFunctions.length;
   const branchesMore = growth(branch, before, after) > 0;
   if (declaresFeature.test(subject)) {
     // New types and new names leave the operations as they were.
@@ -133,11 +130,12 @@ function logicOf(source: SourceText): { code: string; line: number }[] {
     .map(({ code, line }) => ({ code: code.replace(/[\s;,]/g, ''), line }));
 }
 
-function functionsOf(source: SourceText): { name: string; line: number }[] {
-  return [...source.code.matchAll(definition)].map((match) => ({
-    name: match[1] ?? match[2] ?? match[3] ?? '',
-    line: lineAt(source, match.index),
-  }));
+/** A constructor, or a callback in an object of options, is no new behaviour by itself. */
+function functionsOf({ definitions, source }: Code): Definition[] {
+  return definitions.filter(
+    ({ kind, name, offset, isMember }) =>
+      kind === 'function' && name !== 'constructor' && !(isMember && source.code[offset + name.length] === ':'),
+  );
 }
 
 function isAbout(test: Edit, { path, names }: Addition): boolean {

@@ -3,6 +3,7 @@ import { readTexts } from '../../../sources/files/file-tree.js';
 import { decodeText } from '../../../sources/files/text.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit, FileChange, History } from '../../../sources/history/history.js';
+import { readCode, type Code } from '../../../project/code/read-code.js';
 import type { Change, Context } from '../../../project/context.js';
 
 /** A changed file, before and after. The side on which it does not exist is empty. */
@@ -17,6 +18,22 @@ export interface CommitEdits {
   edits: Edit[];
   /** Every path that it changed, also those that were not read. */
   paths: string[];
+}
+
+export interface CodeEdit {
+  edit: Edit;
+  before: Code;
+  after: Code;
+}
+
+export function readCodeEdits(edits: readonly Edit[]): Promise<CodeEdit[]> {
+  return Promise.all(
+    edits.map(async (edit) => ({
+      edit,
+      before: await readCode(edit.path, edit.before),
+      after: await readCode(edit.path, edit.after),
+    })),
+  );
 }
 
 /** Larger files are generated, or data. */

@@ -27,7 +27,7 @@ export async function findAuditLeads(
   const pairs = all.length === 0 ? [] : await findPairs(context, listed, new Set(all));
   const manifests = listed.filter((path) => !path.includes('/') && listsDependencies(path));
   const texts = await readTexts(context.files, [...all, ...manifests].filter(mayHoldPatterns));
-  const patternFindings = findPatterns([...texts].map(([path, after]) => ({ path, before: '', after })));
+  const patternFindings = await findPatterns([...texts].map(([path, after]) => ({ path, before: '', after })));
 
   return new Map(
     evidences.map((evidence) => {

@@ -12,7 +12,8 @@ import type { Context } from '../../../project/context.js';
 
 import type { Feature } from '../documents/feature.js';
 import type { Settings } from '../settings.js';
-import { readTestSource, type DeclaredTest } from '../test-source.js';
+import type { TestDeclaration } from '../../../project/code/model.js';
+import { readCode } from '../../../project/code/read-code.js';
 import type { FeatureEvidence, RealTest, TestRun } from './evidence.js';
 import { FileFinder, TestFinder, type FoundTest } from './planned-tests.js';
 import { readTestRun } from './test-run.js';
@@ -53,14 +54,14 @@ export async function gatherEvidence(
   locator: Locator,
 ): Promise<(feature: Feature) => FeatureEvidence> {
   const texts = await readTexts(context.files, uniq(features.flatMap((feature) => testFilesOf(feature, locator))));
-  const sources = [...texts].map(([path, text]) => readTestSource(path, text));
+  const sources = await Promise.all([...texts].map(([path, text]) => readCode(path, text)));
   const finder = new TestFinder(locator.testFiles, sources);
   const { run, cases } = await readTestRun(context, settings);
-  const results = matchCases(new Map(sources.map(({ path, declarations }) => [path, declarations])), cases);
+  const results = matchCases(new Map(sources.map(({ path, tests }) => [path, tests])), cases);
   const checks = await readChecks(context, settings.checks);
 
   // One object for each test, however many rows name it.
-  const realTests = new Map<DeclaredTest, RealTest>();
+  const realTests = new Map<TestDeclaration, RealTest>();
   const realTest = (found: FoundTest): RealTest => {
     const known = realTests.get(found.test) ?? withResult(found, results.get(found.test) ?? [], run);
     realTests.set(found.test, known);

@@ -6,11 +6,12 @@ import { belongsToTests, isDocumentation } from '../../../project/roles.js';
 import { forwardSlashes } from '../../../sources/files/paths.js';
 import type { PlannedTest } from '../documents/feature.js';
 import { jaccard, tokenise } from '../../../project/words.js';
-import type { DeclaredTest, TestSource } from '../test-source.js';
+import type { TestDeclaration } from '../../../project/code/model.js';
+import type { Code } from '../../../project/code/read-code.js';
 
 export interface FoundTest {
   path: string;
-  test: DeclaredTest;
+  test: TestDeclaration;
 }
 
 const idPattern = String.raw`[A-Z]{1,5}-(?:[A-Z]{1,4}-?)?\d{1,4}[a-z]?`;
@@ -45,15 +46,15 @@ function stemOf(path: string): string {
 }
 
 export class TestFinder {
-  readonly #byKey = new Map<string, Map<string, DeclaredTest[]>>();
-  readonly #tests = new Map<string, DeclaredTest[]>();
+  readonly #byKey = new Map<string, Map<string, TestDeclaration[]>>();
+  readonly #tests = new Map<string, TestDeclaration[]>();
 
   constructor(
     private readonly files: FileFinder,
-    sources: readonly TestSource[],
+    sources: readonly Code[],
   ) {
-    for (const { path, declarations } of sources) {
-      const byKey = new Map<string, DeclaredTest[]>();
+    for (const { path, tests: declarations } of sources) {
+      const byKey = new Map<string, TestDeclaration[]>();
       const tests = declarations.filter(({ kind }) => kind === 'test');
       for (const test of tests) {
         for (const key of uniq(keysOf(test))) append(byKey, key, test);
@@ -100,7 +101,7 @@ export class TestFinder {
 }
 
 /** A test goes by its own name, or by that after the names of any of the suites around it. */
-function keysOf({ name, titles }: DeclaredTest): string[] {
+function keysOf({ name, titles }: TestDeclaration): string[] {
   return [...namesOf(name), ...titles.map((_, index) => nameKey(titles.slice(index).join(' ')))];
 }
 
@@ -112,7 +113,7 @@ function namesOf(title: string): string[] {
 }
 
 /** The test that shares most of its words with a planned name. It is only ever a hint, never evidence. */
-function closestTo(name: string, tests: readonly DeclaredTest[]): string | undefined {
+function closestTo(name: string, tests: readonly TestDeclaration[]): string | undefined {
   const wordSet = (text: string): string[] => uniq(tokenise(text)).filter((word) => !/^(?:test|should)$/.test(word));
   const planned = wordSet(name);
   const [best] = tests

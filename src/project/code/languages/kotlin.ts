@@ -1,0 +1,28 @@
+import type { Language } from '../language.js';
+import { java } from './java.js';
+
+/** Java's frameworks, and kotlin.test, Kotest, Spek and MockK. */
+export const kotlin: Language = {
+  ...java,
+  grammar: 'kotlin',
+  files: /\.kts?$/,
+  nodes: {
+    strings: 'string_literal multiline_string_literal character_literal',
+    calls: 'call_expression infix_expression constructor_invocation',
+    lambdas: 'annotated_lambda lambda_literal anonymous_function',
+    annotations: 'annotation',
+    classes: 'class_declaration object_declaration',
+    functions: 'function_declaration',
+    variables: 'property_declaration',
+  },
+  titled: {
+    suite: /^[xf]?(?:describe|context|feature|[gG]iven|[wW]hen)(?:\.config)?$/,
+    // In `"title" { … }` the callee has no name.
+    test: /^(?:[xf]?(?:it|test|should|scenario|expect|[tT]hen)(?:\.config)?|config|)$/,
+  },
+  marks: {
+    ...java.marks,
+    skipped: /^@(?:\w+\.)*(?:Disabled|Ignored?)\(|^x|^(?:@Test|[\w.]*config)\(.*\benabled=false/,
+  },
+  assertion: /(?:^|\.)(?:assert\w*|(?:coV|v)erify\w*|fail|expectThat|expectThrows|should[A-Z]\w*)(?:\.|$)|\.should$/,
+};

@@ -1,0 +1,28 @@
+import type { Language } from '../language.js';
+
+/** PHPUnit and Pest, with Mockery. */
+export const php: Language = {
+  grammar: 'php',
+  files: /\.php$/,
+  nodes: {
+    strings: 'string encapsed_string heredoc nowdoc',
+    calls: 'function_call_expression member_call_expression nullsafe_member_call_expression scoped_call_expression',
+    lambdas: 'anonymous_function arrow_function',
+    annotations: 'attribute',
+    classes: 'class_declaration interface_declaration trait_declaration enum_declaration',
+    functions: 'function_definition method_declaration',
+  },
+  titled: { suite: /^describe\b/, test: /^(?:it|test|todo)\b/ },
+  isTest: ({ name }, { annotated, comments }) =>
+    name.startsWith('test') || annotated(/^Test$/) || /@test\b/.test(comments),
+  marks: {
+    skipped: /^todo|^[\w.]*\.todo\b|^[\w.]*\.skip\b.*fn(?:,true)?(?:,")?\)$|^\w+\("\)/,
+    conditional: /^[\w.]*\.skip|^@Requires/,
+    focused: /^[\w.]*\.only\b/,
+    expectedFailure: /^[\w.]*\.fails\b/,
+  },
+  skipStatement: /^(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/,
+  assertion: /(?:^|\.)(?:assert\w*|expect\w*|should(?:Not)?(?:Receive|HaveReceived)|fail)(?:\.|$)/,
+  takesMatcher: /\bassertThat$/,
+  table: { list: /^with$/, row: /^TestWith$/ },
+};

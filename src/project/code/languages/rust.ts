@@ -1,0 +1,23 @@
+import type { Language } from '../language.js';
+
+/** The built-in harness, with Tokio, rstest, test-case, insta and proptest's assertions. */
+export const rust: Language = {
+  grammar: 'rust',
+  files: /\.rs$/,
+  nodes: {
+    strings: 'string_literal raw_string_literal char_literal',
+    calls: 'call_expression macro_invocation attribute',
+    lambdas: 'closure_expression',
+    annotations: 'attribute_item',
+    classes: 'mod_item struct_item enum_item trait_item impl_item',
+    functions: 'function_item',
+    variables: 'const_item static_item',
+  },
+  isTest: (_, { annotated }) => annotated(/^(?:\w+_)?(?:test|rstest|test_case|quickcheck|bench)$/),
+  marks: {
+    skipped: /^@ignore\(|^@cfg\((?:any\(\)|false)\)/,
+    conditional: /^@cfg_attr\(.*,ignore\b|^@cfg\((?!test\))/,
+  },
+  assertion: /(?:^|\.)(?:debug_|prop_)?assert\w*(?:\.|$)|^(?:panic|unreachable)$|\.(?:unwrap_err|expect_err)$/,
+  table: { row: /^(?:case|test_case)\b/ },
+};
