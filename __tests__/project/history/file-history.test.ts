@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import { openProject } from '../../../src/hosts/cli/open-project.js';
 import { FileHistory, followRenames } from '../../../src/project/history/file-history.js';
 import { findVersions, readFolderHistory, readRecentHistory } from '../../../src/project/history/read-history.js';
@@ -41,7 +41,7 @@ test('every reader gives a renamed file one history', async () => {
   const old = ['src/basket.js', 'src/basket.js'];
 
   expect(pathsIn(new FileHistory((await readFolderHistory(context, ['src/cart.js'])).revisions))).toEqual(old);
-  expect(pathsIn(await readRecentHistory(context, ['src/main.js']))).toEqual(old);
+  expect(pathsIn(await readRecentHistory(repo.dir, ['src/main.js']))).toEqual(old);
   const versions = await findVersions(history, (paths) => history.commitsTouching(head, paths), ['src/cart.js']);
   expect(versions.map(({ path }) => path)).toEqual(['src/cart.js', ...old]);
   expect((await run(repo, 'regressions')).result.regressions[0].files).toEqual(['src/cart.js', 'src/main.js']);
@@ -63,4 +63,25 @@ describe('a project that was moved into a subfolder', () => {
     expect(await summary(`${repo.dir}/packages/shop`)).toEqual(before);
     expect(await summary(`${repo.dir}/packages/shop`)).toEqual(before);
   });
+});
+
+test('a date in the future is corrected until it has passed, whatever is cached', async () => {
+  const repo = TempRepo.create();
+  repo.commitAll([
+    { message: 'feat: cart', files: { 'src/cart.js': lines(3) }, date: '2025-01-01' },
+    { message: 'fix: crash', files: { 'src/cart.js': lines(4) }, date: '2025-06-01' },
+  ]);
+  const datesOn = async (today: string) => {
+    const clock = jest.spyOn(Date, 'now').mockReturnValue(Date.parse(today));
+    try {
+      const { context } = await openProject({ repo: repo.dir }, [], silentLog);
+      const [latest] = (await readFolderHistory(context, ['src/cart.js'])).revisions;
+      const [regression] = (await run(repo, 'regressions')).result.regressions;
+      return [new Date(latest.committedAt * 1000).toISOString(), regression.date].map((date) => date.slice(0, 10));
+    } finally {
+      clock.mockRestore();
+    }
+  };
+  expect(await datesOn('2025-02-01')).toEqual(['2025-01-01', '2025-01-01']);
+  expect(await datesOn('2025-07-01')).toEqual(['2025-06-01', '2025-06-01']);
 });

@@ -5,6 +5,7 @@ import { fingerprint } from '../../core/plain-data.js';
 import type { TreeFile } from '../../sources/files/file-tree.js';
 import { findCheckout } from '../../sources/git/checkout.js';
 import { GitFailure } from '../../sources/git/git.js';
+import { isPlausibleDate } from '../../sources/history/commit-dates.js';
 import { newestFirst } from '../../sources/history/commits.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { Commit, FileChange, FileVersion, History } from '../../sources/history/history.js';
@@ -42,32 +43,39 @@ async function readFromClone(context: Context, folders: readonly string[]): Prom
   const repository = await context.repository();
   const history = new GitHistory(repository);
   const key = fingerprint([repository.head, repository.prefix, folders]);
-  const cached = context.cache.read('revisions', 1) as ({ key: string } & Omit<FolderHistory, 'history'>) | undefined;
-  if (cached?.key === key) return { ...cached, history };
-  const [revisions, committed] = await Promise.all([
-    readRevisions(repository, repository.head, folders),
-    history.listFiles(repository.head),
-  ]);
-  context.cache.write('revisions', 1, { key, revisions, committed });
-  return { history, revisions, committed };
+  let read = context.cache.read('revisions', 1) as ({ key: string } & Omit<FolderHistory, 'history'>) | undefined;
+  if (read?.key !== key) {
+    const [revisions, committed] = await Promise.all([
+      readRevisions(repository, repository.head, folders),
+      history.listFiles(repository.head),
+    ]);
+    read = { key, revisions, committed };
+    context.cache.write('revisions', 1, read);
+  }
+  // After the cache, since a date that lies in the future today will not always.
+  if (!read.revisions.every(({ committedAt }) => isPlausibleDate(committedAt))) {
+    const dates = new Map((await history.commits(repository.head)).map(({ sha, committedAt }) => [sha, committedAt]));
+    for (const revision of read.revisions) revision.committedAt = dates.get(revision.sha) ?? 0;
+  }
+  return { ...read, history };
 }
 
 /**
  * Every edit of the recent commits that changed one of these paths. It makes no request and no fetch, so it gives only
  * what the checkout holds, which at depth 1 is nothing.
  */
-export async function readRecentHistory(
-  { root, commandEnvironment }: Pick<Context, 'root' | 'commandEnvironment'>,
-  paths: readonly string[],
-): Promise<FileHistory> {
-  const checkout = await findCheckout(root, { ...commandEnvironment, GIT_NO_LAZY_FETCH: '1' });
+export async function readRecentHistory(root: string, paths: readonly string[]): Promise<FileHistory> {
+  const checkout = await findCheckout(root);
   if (checkout instanceof HistoryUnavailable || checkout.head === undefined || paths.length === 0)
     return new FileHistory([]);
   try {
-    const { git, head } = checkout;
+    const { head, prefix } = checkout;
+    const git = checkout.git.withEnvironment((environment) => ({ ...environment, GIT_NO_LAZY_FETCH: '1' }));
     const tooOld = await git.records(['rev-list', '--max-count=1', `--skip=${recent.commitsSearched}`, head], '\n');
     const options = ['--full-diff', '--min-parents=1', `--max-count=${recent.commitsRead}`];
-    return new FileHistory(await readRevisions(checkout, head, paths, [...options, ...tooOld.map((sha) => `^${sha}`)]));
+    return new FileHistory(
+      await readRevisions({ git, prefix }, head, paths, [...options, ...tooOld.map((sha) => `^${sha}`)]),
+    );
   } catch (error) {
     // A partial clone lacks the old trees.
     if (error instanceof GitFailure) return new FileHistory([]);

@@ -3,6 +3,7 @@ import { fingerprint } from '../../core/plain-data.js';
 import { count } from '../../core/wording.js';
 import type { Context } from '../../project/context.js';
 import type { Repository } from '../../sources/git/checkout.js';
+import { fetchFilesOf } from '../../sources/git/partial-clone.js';
 import type { Commit, FileChange } from '../../sources/history/history.js';
 import { pack, type Packed } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
@@ -12,7 +13,6 @@ import { diffSigns } from '../faults/diff-signs.js';
 import { blobNumber, lineageOf, type Lineage } from '../origin/lineage.js';
 import { probesOf, type Probe } from '../origin/probes.js';
 import { hunksOf, type FilePatch } from './patch.js';
-import { prefetchObjects } from './prefetch.js';
 import { readPatches } from './read-patches.js';
 
 export interface FileEdit extends Lineage, FileChange {
@@ -57,7 +57,7 @@ export async function digestCommits(
   });
   if (unread.length === 0) return digestOf;
 
-  await prefetchObjects(
+  await fetchFilesOf(
     repository.git,
     unread.map(({ sha }) => sha),
   );

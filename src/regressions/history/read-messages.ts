@@ -2,6 +2,7 @@ import { fingerprint } from '../../core/plain-data.js';
 import { patternFinder, createClassifier } from '../../project/commits/classifier.js';
 import type { Context } from '../../project/context.js';
 import type { Repository } from '../../sources/git/checkout.js';
+import { isPlausibleDate } from '../../sources/history/commit-dates.js';
 import { isMerge, isOwnCommit } from '../../sources/history/commits.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { Commit } from '../../sources/history/history.js';
@@ -65,7 +66,7 @@ function ancestryOf(
   for (let sha = pending.pop(); sha !== undefined; sha = pending.pop()) {
     if (commits.has(sha)) continue;
     const commit = known.get(sha);
-    if (!commit) return { commits, hasGap: true };
+    if (!commit || commit.replacedDates?.some(isPlausibleDate)) return { commits, hasGap: true };
     commits.set(sha, commit);
     pending.push(...commit.parents);
   }

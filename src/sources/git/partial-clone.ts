@@ -25,3 +25,15 @@ export async function fetchAbsentObjects(git: Git, ids: readonly string[]): Prom
     input: `${absent.join('\n')}\n`,
   });
 }
+
+/** For fewer commits, git's own fetches cost less than the search for what is missing. */
+const leastCommitsToFetch = 20;
+
+/** The same for the files of these commits. */
+export async function fetchFilesOf(git: Git, commits: readonly string[]): Promise<void> {
+  if (commits.length < leastCommitsToFetch || (await promisorRemote(git)) === undefined) return;
+  const listing = ['rev-list', '--objects', '--missing=print', '--quiet', '--no-walk', '--stdin'];
+  const rows = await git.records(listing, '\n', { input: `${commits.join('\n')}\n` });
+  const absent = rows.flatMap((row) => (row.startsWith('?') ? row.slice(1) : []));
+  if (absent.length > 0) await fetchAbsentObjects(git, absent);
+}

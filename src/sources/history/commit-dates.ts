@@ -19,6 +19,10 @@ export async function correctDates(
   commits: Commit[],
   wholeHistory: () => Promise<readonly Commit[]> = () => Promise.resolve(commits),
 ): Promise<Commit[]> {
+  for (const commit of commits) {
+    const impossible = [commit.committedAt, commit.authoredAt].filter((date) => !isPlausibleDate(date));
+    if (impossible.length > 0) commit.replacedDates = impossible;
+  }
   const misdated = commits.filter(({ committedAt }) => !isPlausibleDate(committedAt));
   if (misdated.length > 0) {
     const dateOf = inheritedDates(await wholeHistory());

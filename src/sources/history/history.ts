@@ -10,6 +10,8 @@ export interface Commit {
   /** Seconds since the epoch. A date in the future is replaced by the nearest ancestor's. */
   authoredAt: number;
   committedAt: number;
+  /** The impossible dates that were replaced, if any. Once one is possible, a cached copy of the commit is out of date. */
+  replacedDates?: number[];
 }
 
 export interface Tag {

@@ -17,7 +17,7 @@ async function signalsIn(root: string, changed: string[], base?: Files) {
   const files = workTree(root);
   const change = base && ({ baseFiles: workTree(scratchFolder(base)) } as Change);
   const tests = (await files.list()).map(({ path }) => path).filter(isTestFile);
-  const context = { root, commandEnvironment: process.env, files, change, cache: noCache, caveats: new Caveats() };
+  const context = { root, files, change, cache: noCache, caveats: new Caveats() };
   const { byTest, unreached } = await structuralSignals(context, changed, tests);
   const order = [...byTest].sort(([, a], [, b]) => closeness(b) - closeness(a)).map(([test]) => test);
   return { byTest, unreached, order, notes: context.caveats.notes };

@@ -1,5 +1,4 @@
 import { append, addTo } from '../../../core/collections.js';
-import type { Context } from '../../../project/context.js';
 import { readRecentHistory } from '../../../project/history/read-history.js';
 
 export interface CoChange {
@@ -15,12 +14,9 @@ const mostPathsAsked = 50;
 const largestCommit = 30;
 
 /** For each file of their recent commits, the changed file that it has most often changed with. */
-export async function findCoChanges(
-  context: Pick<Context, 'root' | 'commandEnvironment'>,
-  changedPaths: readonly string[],
-): Promise<Map<string, CoChange>> {
+export async function findCoChanges(root: string, changedPaths: readonly string[]): Promise<Map<string, CoChange>> {
   const paths = changedPaths.slice(0, mostPathsAsked);
-  const history = await readRecentHistory(context, paths);
+  const history = await readRecentHistory(root, paths);
   const byCommit = new Map<number, string[]>();
   for (const path of history.paths) for (const { age } of history.editsOf(path)) append(byCommit, age, path);
 

@@ -38,7 +38,7 @@ const notable = { usage: 0.1, name: 0.35, nameAlone: 0.2, commits: 2 };
 
 /** What the code and its history say about which tests a change may break. It needs no stored results, and no git. */
 export async function structuralSignals(
-  context: Pick<Context, 'root' | 'commandEnvironment' | 'files' | 'cache' | 'caveats' | 'change'>,
+  context: Pick<Context, 'root' | 'files' | 'cache' | 'caveats' | 'change'>,
   changedPaths: readonly string[],
   testPaths: readonly string[],
 ): Promise<StructuralSignals> {
@@ -50,7 +50,7 @@ export async function structuralSignals(
   const matchName = memoize(nameMatcher(subjects));
   const likeness = (path: string): number => matchName(path)?.likeness ?? 0;
   const [together, graph] = await Promise.all([
-    findCoChanges(context, subjects),
+    findCoChanges(context.root, subjects),
     readImportGraph(files, { cache, removed: changedPaths, limit: readingLimit(changedPaths, tests.size, likeness) }),
   ]);
   if (graph.unread > 0) {
