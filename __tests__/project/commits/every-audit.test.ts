@@ -1,19 +1,20 @@
 import { expect, test } from '@jest/globals';
-import { audits } from '../../../src/audits/catalog.js';
+import { correctiveRatio } from '../../../src/audits/corrective-ratio/audit.js';
+import { regressionPrioritization } from '../../../src/audits/regression-prioritization/audit.js';
 import { regressionsCommand } from '../../../src/audits/regression-prioritization/memory/overview-command.js';
+import { tddGate } from '../../../src/audits/tdd-gate/audit.js';
 import { runInProcess } from '../../support/in-process.js';
 import { TempRepo } from '../../support/temp-repo.js';
 
-const audit = (name: string) => audits.find((candidate) => candidate.name === name)!;
 const source = (guard: string) => `export function search(query) {\n${guard}  return query.trim();\n}\n`;
 
 /** Whether the ratio, the gate and the memory each take the last commit for a fix of product code. */
 async function verdicts(repo: TempRepo, config: string) {
   repo.write({ '.github/hindsight.yml': `corrective-ratio:\n  ${config}\n` });
   const place = { repo: repo.dir };
-  const ratio = await runInProcess(audit('corrective-ratio'), place, { by: 'quarter' });
-  const gate = await runInProcess(audit('tdd-gate'), { ...place, base: 'HEAD~1' });
-  const memory = await runInProcess({ ...audit('regression-prioritization'), commands: [regressionsCommand] }, place);
+  const ratio = await runInProcess(correctiveRatio, place, { by: 'quarter' });
+  const gate = await runInProcess(tddGate, { ...place, base: 'HEAD~1' });
+  const memory = await runInProcess({ ...regressionPrioritization, commands: [regressionsCommand] }, place);
   return [
     (ratio.result as { milestones: { corrective: number }[] }).milestones[0].corrective === 1,
     gate.findings.some(({ rule }) => rule === 'code-before-test'),

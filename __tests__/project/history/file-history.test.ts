@@ -4,7 +4,7 @@ import { FileHistory, followRenames } from '../../../src/project/history/file-hi
 import { findVersions, readFolderHistory, readRecentHistory } from '../../../src/project/history/read-history.js';
 import type { FileChange } from '../../../src/sources/history/history.js';
 import { lines, run, shop } from '../../regressions/project.js';
-import { silentLog } from '../../support/client.js';
+import { silentLog } from '../../support/silent-log.js';
 import { TempRepo } from '../../support/temp-repo.js';
 
 /** `+a` adds a file, `a` edits it and `a>b` renames it. */

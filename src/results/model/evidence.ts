@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { sum } from 'es-toolkit';
 import { median } from '../../core/statistics.js';
+import { isTestFile, testSubjectOf } from '../../project/roles.js';
 import type { Knowledge, Question } from './knowledge.js';
 import type { TestHistory } from './test-history.js';
 
-/** The changed file that a test has failed with most tellingly. */
+/** The changed file that a test has failed with most often, relative to its usual rate. */
 export interface SharedFailures {
   path: string;
   failures: number;
@@ -14,7 +15,7 @@ export interface SharedFailures {
 }
 
 /** What speaks for running one test early. */
-export interface Evidence {
+export interface TestEvidence {
   id: string;
   /** Undefined for a test that has never run. */
   history: TestHistory | undefined;
@@ -36,12 +37,12 @@ export interface Evidence {
 /** Stands in for every duration until one is recorded. */
 const assumedDurationMs = 1000;
 
-export function gatherEvidence(knowledge: Knowledge, question: Question): Evidence[] {
+export function gatherEvidence(knowledge: Knowledge, question: Question): TestEvidence[] {
   return question.tests.map(evidenceReader(knowledge, question));
 }
 
 /** Gives the evidence for the test at an index of the question. */
-export function evidenceReader(knowledge: Knowledge, question: Question): (id: string, index: number) => Evidence {
+export function evidenceReader(knowledge: Knowledge, question: Question): (id: string, index: number) => TestEvidence {
   const histories = question.tests.map((id) => knowledge.tests.get(id));
   const typicalMs = histories.includes(undefined)
     ? (median(histories.flatMap((history) => history?.durationMs ?? [])) ?? assumedDurationMs)
@@ -81,7 +82,7 @@ function strongestSharedFailures(knowledge: Knowledge, changed: ReadonlySet<stri
       const history = knowledge.tests.get(id);
       if (!history) continue;
       const usualRate = history.failures / history.runs;
-      // Three imagined builds at the usual rate keep one coincidence from counting as a rule.
+      // Smoothing by three builds at the usual rate keeps one coincidence from counting as a rule.
       const lift = (failures + 3 * usualRate) / (file.builds + 3) - usualRate;
       if (lift > (strongest.get(id)?.lift ?? 1e-9)) strongest.set(id, { path, failures, builds: file.builds, lift });
     }
@@ -91,6 +92,8 @@ function strongestSharedFailures(knowledge: Knowledge, changed: ReadonlySet<stri
 
 interface ChangeNames {
   stems: Set<string>;
+  /** Of the changed files that are not tests. */
+  subjects: Set<string>;
   /** Every ending of every changed file's folder, such as `org/shop` and `shop`. */
   packages: Set<string>;
 }
@@ -99,6 +102,7 @@ function changeNames(changed: ReadonlySet<string>): ChangeNames {
   const folders = [...changed].map((path) => path.split('/').slice(0, -1));
   return {
     stems: new Set([...changed].map(stemOf)),
+    subjects: new Set([...changed].filter((path) => !isTestFile(path)).map(testSubjectOf)),
     packages: new Set(folders.flatMap((parts) => parts.map((_, start) => parts.slice(start).join('/')))),
   };
 }
@@ -107,10 +111,13 @@ function changeNames(changed: ReadonlySet<string>): ChangeNames {
 function matchByName(id: string, names: ChangeNames): { own: boolean; subject: boolean; package: boolean } {
   const path = id.includes('/') ? id : id.replaceAll('.', '/');
   const stem = stemOf(path);
-  const subject = stem.replace(/^test_?|_?(?:tests?|testcase|spec)$/i, '').replace(/IT$/, '');
-  // In cart.test.ts the stem is the subject's, so a match says nothing of the test's own file.
+  // cart.test.ts has the same stem as cart.ts, so only a class name can be matched to the test's own file.
   const own = !id.includes('/') && names.stems.has(stem);
-  return { own, subject: !own && names.stems.has(subject), package: names.packages.has(posix.dirname(path)) };
+  return {
+    own,
+    subject: !own && names.subjects.has(testSubjectOf(path.replace(/\$.*/s, ''))),
+    package: names.packages.has(posix.dirname(path)),
+  };
 }
 
 function stemOf(path: string): string {

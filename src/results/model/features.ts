@@ -1,4 +1,4 @@
-import type { Evidence } from './evidence.js';
+import type { TestEvidence } from './evidence.js';
 import { forgetting, type TestHistory } from './test-history.js';
 
 interface Feature {
@@ -7,7 +7,7 @@ interface Feature {
   /** The least that learning may make of the weight. */
   floor?: number;
   /** `builds` is the number of earlier builds. */
-  of(evidence: Evidence, builds: number): number;
+  of(evidence: TestEvidence, builds: number): number;
 }
 
 /** Keeps 0 and 1 in place, and sets small rates apart. */
@@ -63,6 +63,6 @@ const features: Feature[] = Object.values({
 export const firstWeights = features.map(({ weight }) => weight);
 export const weightFloors = features.map(({ floor }) => floor ?? -Infinity);
 
-export function featuresOf(evidence: Evidence, builds: number): number[] {
+export function featuresOf(evidence: TestEvidence, builds: number): number[] {
   return features.map((feature) => feature.of(evidence, builds));
 }

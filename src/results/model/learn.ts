@@ -1,6 +1,6 @@
 import { addTo } from '../../core/collections.js';
 import type { Build, Rename } from '../build.js';
-import { evidenceReader, type Evidence } from './evidence.js';
+import { evidenceReader, type TestEvidence } from './evidence.js';
 import { featuresOf, firstWeights, weightFloors } from './features.js';
 import type { Knowledge } from './knowledge.js';
 import { firstBelief, updatedBelief, type Example } from './logistic.js';
@@ -95,7 +95,7 @@ function examplesOf(knowledge: Knowledge, build: Build): Example[] {
   return examples;
 }
 
-function isQuiet({ history, changed, closeness, namedAfterChange, sharedFailures }: Evidence): boolean {
+function isQuiet({ history, changed, closeness, namedAfterChange, sharedFailures }: TestEvidence): boolean {
   return history?.lastTen === 0 && !changed && closeness < 0.5 && !namedAfterChange && !sharedFailures;
 }
 

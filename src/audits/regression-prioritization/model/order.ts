@@ -1,6 +1,6 @@
 import { round } from 'es-toolkit';
 import { compareText } from '../../../core/collections.js';
-import { gatherEvidence, type Evidence } from '../../../results/model/evidence.js';
+import { gatherEvidence, type TestEvidence } from '../../../results/model/evidence.js';
 import { featuresOf } from '../../../results/model/features.js';
 import type { Knowledge, Question } from '../../../results/model/knowledge.js';
 import { probabilityOf } from '../../../results/model/logistic.js';
@@ -17,7 +17,7 @@ const tiers = ['critical', 'high', 'medium', 'low'] as const;
 export type Tier = (typeof tiers)[number];
 
 export interface RankedTest {
-  evidence: Evidence;
+  evidence: TestEvidence;
   /** The learnt chance that it fails, under either model. */
   probability: number;
   /** Higher runs earlier. */

@@ -1,5 +1,5 @@
 import { count } from '../../../core/wording.js';
-import type { Evidence } from '../../../results/model/evidence.js';
+import type { TestEvidence } from '../../../results/model/evidence.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
 import { knownFlakyCases } from '../../../results/model/standing.js';
 import { failuresInLastTen, type TestHistory } from '../../../results/model/test-history.js';
@@ -16,7 +16,7 @@ export const notableHotSpot = 5;
 
 /** Why a test stands where it does, strongest first. There is always one. */
 export function reasonsFor(
-  evidence: Evidence,
+  evidence: TestEvidence,
   knowledge: Knowledge,
   { structure, hotSpot, alwaysRun }: Surroundings,
 ): string[] {
