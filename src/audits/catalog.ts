@@ -29,6 +29,9 @@ export const catalog: CatalogEntry[] = [
   },
 ];
 
-export function loadAudits(entries: readonly CatalogEntry[] = catalog): Promise<Audit[]> {
-  return Promise.all(entries.map((entry) => entry.load()));
+/** One after another, because Jest cannot link modules that share imports at the same time. */
+export async function loadAudits(entries: readonly CatalogEntry[] = catalog): Promise<Audit[]> {
+  const audits: Audit[] = [];
+  for (const entry of entries) audits.push(await entry.load());
+  return audits;
 }
