@@ -9,6 +9,7 @@ import { overFetchedBranch } from '../../src/state/fetched-branch.js';
 import { folderStore } from '../../src/state/folder-store.js';
 import type { StateStore } from '../../src/state/state-store.js';
 import { readOnlyStore } from '../../src/state/unwritable-stores.js';
+import { generalError } from '../support/github/graphql-mutations.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { scratchFolder } from '../support/scratch.js';
 import { TempRepo } from '../support/temp-repo.js';
@@ -63,7 +64,7 @@ describe('the branch store', () => {
     await put(open(), { 'a/file': Buffer.from([0, 255]), 'a/name.base64': 'plain' });
     await put(open(), { 'a/file': 'text' });
     expect(await contentsOf(open())).toEqual({ 'a/file': 'text', 'a/name.base64': 'plain' });
-    expect(Object.keys(github.remote.files(branch))).toHaveLength(3);
+    expect(Object.keys(github.remote.files(branch))).toHaveLength(4);
   });
 
   it("compacts to one commit, and keeps other projects' files", async () => {
@@ -147,6 +148,43 @@ describe('the branch store', () => {
     github.faults.reply({ graphql: 'updateRefs' }, { status: 200, body: { errors } });
     expect(await append(open(), 'b', true)).toEqual({ outcome: 'stored' });
     expect(caveats.notes).toEqual([expect.stringContaining('could not be replaced')]);
+  });
+
+  it('appends where every replacement of the history gets the general error', async () => {
+    const { github, open } = await start();
+    await append(open(), 'a');
+    const body = { errors: [{ message: generalError }] };
+    const fault = github.faults.reply({ graphql: 'updateRefs', times: Infinity }, { status: 200, body });
+    expect(await append(open(), 'b', true)).toEqual({ outcome: 'stored' });
+    expect([fault.hits, await contentsOf(open())]).toEqual([1, { 'log/words': 'a b ' }]);
+  });
+
+  it('does not count lost races as outages', async () => {
+    const { github, open } = await start();
+    await append(open(), 'a');
+    github.faults.before({ graphql: 'updateRefs', times: 4 }, () => github.remote.commit(branch, 'wins'));
+    expect(await append(open(), 'b', true)).toEqual({ outcome: 'stored' });
+    expect(github.remote.log(branch)).toHaveLength(1);
+  });
+
+  it('names a branch that keeps its own from being created', async () => {
+    const { github, open } = await start();
+    github.remote.commit('hindsight', 'Adopt Hindsight');
+    expect(await append(open(), 'a')).toEqual({
+      outcome: 'refused',
+      reason: expect.stringContaining('Rename hindsight,'),
+    });
+  });
+
+  it('tells deployment services to pass over the branch, also one that an earlier release made', async () => {
+    const { github, open } = await start();
+    await append(open(), 'a');
+    github.remote.commit(branch, 'Earlier layout', { 'vercel.json': null });
+    await append(open(), 'b');
+    expect(JSON.parse(String(github.remote.file('vercel.json', branch)))).toEqual({
+      git: { deploymentEnabled: false },
+    });
+    expect(github.remote.objects.commit(github.remote.head(branch)).message).toMatch(/^\[skip ci\] b\n/);
   });
 
   it('refuses with a read-only token or a protected branch, and still reads', async () => {

@@ -24,7 +24,7 @@ const remedies: Record<FailureKind, string> = {
   'rate-limit': 'Run it again later. A checkout with `fetch-depth: 0` needs fewer requests.',
   budget: 'Check out with `fetch-depth: 0`, or raise `request-budget`.',
   'not-found': 'Check that it exists and that the token can see it.',
-  rejected: 'Mend what GitHub reports, and run it again.',
+  rejected: 'Fix what GitHub reports, and run it again.',
   unavailable: 'Run it again. If that fails too, check the network and any proxy.',
 };
 
@@ -35,8 +35,9 @@ export class ApiFailure extends UsageError {
     problem: string,
     /** The `type` of a GraphQL error, such as STALE_DATA. */
     readonly type?: string,
+    remedy = remedies[kind],
   ) {
-    super(`${shorten(problem, 500).replace(/\.$/, '')}.`, remedies[kind]);
+    super(`${shorten(problem, 500).replace(/\.$/, '')}.`, remedy);
   }
 }
 

@@ -1,4 +1,4 @@
-import { isApiFailure, type ApiFailure } from './api-failure.js';
+import { ApiFailure, isApiFailure } from './api-failure.js';
 import { readFileContents } from './blobs.js';
 import type { GitHub } from './client.js';
 import { repeatWrite } from './repeat.js';
@@ -28,14 +28,37 @@ export async function branchHead(github: GitHub, branch: string): Promise<string
   }
 }
 
+/** Git keeps branches like files in folders, so `a` and `a/b` cannot both exist. */
+export class BranchNameClash extends ApiFailure {
+  constructor(branch: string, other: string) {
+    super(
+      'rejected',
+      `Git cannot create the branch ${branch} while there is a branch named ${other}`,
+      undefined,
+      `Rename ${other}, or delete it once it is merged.`,
+    );
+  }
+}
+
+export async function createBranch(github: GitHub, branch: string, commit: string): Promise<void> {
+  try {
+    await github.rest.git.createRef({ ...github.repo, ref: `refs/heads/${branch}`, sha: commit });
+  } catch (error) {
+    if (!isApiFailure(error, 'rejected')) throw error;
+    // GitHub does not document its wording for a clash, so look for the other branch.
+    for (const { index } of branch.matchAll(/\//g)) {
+      const other = branch.slice(0, index);
+      if (await branchHead(github, other)) throw new BranchNameClash(branch, other);
+    }
+    throw error;
+  }
+}
+
 export function ensureBranch(github: GitHub, branch: string, startingAt: string): Promise<void> {
-  return repeatWrite(
-    async () => {
-      if (await branchHead(github, branch)) return;
-      await github.rest.git.createRef({ ...github.repo, ref: `refs/heads/${branch}`, sha: startingAt });
-    },
-    ({ problem }) => /already exists/i.test(problem),
-  );
+  return repeatWrite(async () => {
+    if (await branchHead(github, branch)) return;
+    await createBranch(github, branch, startingAt);
+  }, isLostRace);
 }
 
 export async function outdatedFiles(
@@ -67,25 +90,38 @@ export function commitFiles(github: GitHub, commit: BranchCommit): Promise<Commi
     if (head === undefined || files.length === 0) return tried ? 'committed' : 'current';
     if (await commit.isOvertaken(head)) return 'overtaken';
     tried = true;
-    await github.mutate(
-      'mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }',
-      {
-        input: {
-          branch: { repositoryNameWithOwner: `${github.repo.owner}/${github.repo.repo}`, branchName: commit.branch },
-          expectedHeadOid: head,
-          message: commit.message,
-          fileChanges: {
-            additions: files.map(({ path, text }) => ({ path, contents: Buffer.from(text).toString('base64') })),
-          },
-        },
-      },
-    );
+    await createCommit(github, { ...commit, head, write: files, remove: [] });
     return 'committed';
   }, isLostRace);
 }
 
-function isLostRace({ type, problem }: ApiFailure): boolean {
-  return type === 'STALE_DATA' || /expected branch to point to|but expected/i.test(problem);
+interface NewCommit extends Pick<BranchCommit, 'branch' | 'message'> {
+  /** The commit fails, and changes nothing, if the branch has moved from here. */
+  head: string;
+  write: FileWrite[];
+  remove: string[];
+}
+
+export async function createCommit(github: GitHub, { branch, head, message, write, remove }: NewCommit): Promise<void> {
+  await github.mutate(
+    'mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }',
+    {
+      input: {
+        branch: { repositoryNameWithOwner: `${github.repo.owner}/${github.repo.repo}`, branchName: branch },
+        expectedHeadOid: head,
+        message,
+        fileChanges: {
+          additions: write.map(({ path, text }) => ({ path, contents: Buffer.from(text).toString('base64') })),
+          deletions: remove.map((path) => ({ path })),
+        },
+      },
+    },
+  );
+}
+
+/** Another writer created or moved the branch first. */
+export function isLostRace({ type, problem }: ApiFailure): boolean {
+  return type === 'STALE_DATA' || /already exists|expected branch to point|but expected/i.test(problem);
 }
 
 export function isProtection({ type, problem }: ApiFailure): boolean {

@@ -14,6 +14,8 @@ export interface Annotation {
 export interface CheckRun {
   name: string;
   commit: string;
+  /** Kept with the check run, for {@link latestCheckOrigins}. */
+  origin: string;
   conclusion: 'success' | 'neutral' | 'failure';
   title: string;
   summary: string;
@@ -26,10 +28,10 @@ const annotationsPerRequest = 50;
 /** Creates one completed check run with all its annotations, each once. Returns its address. */
 export async function createCheckRun(
   github: GitHub,
-  { name, commit, conclusion, title, summary, annotations }: CheckRun,
+  { name, commit, origin, conclusion, title, summary, annotations }: CheckRun,
 ): Promise<string | null> {
   const { checks } = github.rest;
-  const externalId = randomUUID();
+  const externalId = `${origin} ${randomUUID()}`;
   const outputFrom = (start: number): { title: string; summary: string; annotations: Annotation[] } => ({
     title,
     summary,
@@ -71,4 +73,15 @@ export async function createCheckRun(
     });
   }
   return created.html_url;
+}
+
+/** What each check run that GitHub now shows under this name was created with, followed by a random id. */
+export async function latestCheckOrigins(github: GitHub, commit: string, name: string): Promise<string[]> {
+  const { data } = await github.rest.checks.listForRef({
+    ...github.repo,
+    ref: commit,
+    check_name: name,
+    per_page: 100,
+  });
+  return data.check_runs.map(({ external_id }) => external_id ?? '');
 }

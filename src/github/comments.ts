@@ -9,16 +9,16 @@ export interface StickyComment {
   text: string;
   /** Whether to start a comment where there is none. One that exists is always brought up to date. */
   create: boolean;
-  /** Asked just before writing: whether the text is about a commit that has since been replaced. */
-  isOutdated: () => Promise<boolean>;
+  /** Asked just before writing, with the comment's present body: whether another run has the better claim to it. */
+  yields: (present: string | undefined) => Promise<boolean>;
 }
 
 export const maxCommentBytes = 65_536;
 
 export function keepComment(
   github: GitHub,
-  { pullRequest, marker, text, create, isOutdated }: StickyComment,
-): Promise<'created' | 'updated' | 'unchanged' | 'outdated' | 'none'> {
+  { pullRequest, marker, text, create, yields }: StickyComment,
+): Promise<'created' | 'updated' | 'unchanged' | 'yielded' | 'none'> {
   const body = `${marker}\n\n${text}`;
   const { issues } = github.rest;
   return repeatWrite(async () => {
@@ -27,7 +27,7 @@ export function keepComment(
     for (const { id } of duplicates) await issues.deleteComment({ ...github.repo, comment_id: id }).catch(ignoreIfGone);
     if (own?.body?.trimEnd() === body.trimEnd()) return 'unchanged';
     if (!own && !create) return 'none';
-    if (await isOutdated()) return 'outdated';
+    if (await yields(own?.body)) return 'yielded';
     if (own) await issues.updateComment({ ...github.repo, comment_id: own.id, body });
     else await issues.createComment({ ...github.repo, issue_number: pullRequest, body });
     return own ? 'updated' : 'created';

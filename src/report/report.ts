@@ -28,6 +28,8 @@ export interface Report<Result extends object = object> {
   degraded?: boolean;
   /** There is no verdict yet, or too little evidence for one. */
   inconclusive?: boolean;
+  /** Set by the host: what tells this run of the audit from its others on one commit, such as its mode and folder. */
+  scope?: string[];
   /** The action's own outputs, by name. */
   outputs?: Record<string, string>;
   /** Printed as it is in place of the terminal rendering, for output that a program reads. */

@@ -10,11 +10,12 @@ const sarifLevels: Record<Level, string> = { notice: 'note', warning: 'warning',
  * SARIF 2.1.0, with paths from the repository's root. Code scanning refuses a whole file over one result with no
  * location, so findings about a commit or the whole history become notifications.
  */
-export function renderSarif({ audit, findings }: Report, prefix: string): string {
+export function renderSarif({ audit, findings, scope = [] }: Report, prefix: string): string {
   const located = findings.filter(({ path }) => path !== undefined);
   const run = {
     tool: { driver: { name: 'Hindsight', rules: uniq(located.map(({ rule }) => rule)).map((id) => ({ id })) } },
-    automationDetails: { id: `hindsight/${audit}/` },
+    // Code scanning keeps one analysis for each id, and prefers this one to the upload step's `category`.
+    automationDetails: { id: `hindsight/${[audit, ...scope].map(encodeURIComponent).join('/')}/` },
     invocations: [
       {
         executionSuccessful: true,

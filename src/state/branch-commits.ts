@@ -1,5 +1,6 @@
+import { createBranch, createCommit } from '../github/branches.js';
 import type { GitHub } from '../github/client.js';
-import { readme, stateBranch } from './branch-layout.js';
+import { stateBranch } from './branch-layout.js';
 
 export interface BranchHead {
   repositoryId: string;
@@ -40,27 +41,13 @@ export async function readHead(github: GitHub): Promise<BranchHead | undefined> 
 
 /* Each of these fails, and changes nothing, if the branch is no longer as it was read. */
 
-export async function createBranch(github: GitHub, edit: BranchEdit): Promise<void> {
-  const sha = await createRootCommit(github, undefined, { ...edit, write: [readme, ...edit.write] });
-  await github.rest.git.createRef({ ...github.repo, ref, sha });
+export async function createStateBranch(github: GitHub, edit: BranchEdit): Promise<void> {
+  await createBranch(github, stateBranch, await createRootCommit(github, undefined, edit));
 }
 
-export async function appendCommit(github: GitHub, head: BranchHead, edit: BranchEdit): Promise<void> {
-  const { owner, repo } = github.repo;
-  await github.mutate(
-    'mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }',
-    {
-      input: {
-        branch: { repositoryNameWithOwner: `${owner}/${repo}`, branchName: stateBranch },
-        expectedHeadOid: head.commit,
-        message: { headline: edit.headline, body: edit.body },
-        fileChanges: {
-          additions: edit.write.map(({ path, text }) => ({ path, contents: Buffer.from(text).toString('base64') })),
-          deletions: edit.remove.map((path) => ({ path })),
-        },
-      },
-    },
-  );
+export function appendCommit(github: GitHub, head: BranchHead, edit: BranchEdit): Promise<void> {
+  const { write, remove, ...message } = edit;
+  return createCommit(github, { branch: stateBranch, head: head.commit, message, write, remove });
 }
 
 /** The only forced update that Hindsight makes. */

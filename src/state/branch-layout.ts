@@ -10,7 +10,7 @@ export interface BranchFile {
   blob: string;
 }
 
-export const readme = {
+const readme = {
   path: 'README.md',
   text: `# Hindsight's state
 
@@ -18,6 +18,12 @@ Hindsight keeps test results and regression records on this branch, and replaces
 Do not merge it. If you delete it, Hindsight starts to learn anew.
 `,
 };
+
+/** Vercel deploys every branch whatever its commits say, unless the branch itself says not to. */
+const noDeployment = { path: 'vercel.json', text: '{ "git": { "deploymentEnabled": false } }\n' };
+
+/** The files at the branch's root, which belong to no project. */
+export const fixedFiles = [readme, noDeployment];
 
 /** The API gives many text files in one request, but binary files only one by one. Git compresses the overhead away. */
 const encodedSuffix = '.base64';
@@ -28,7 +34,7 @@ export function projectFolder(prefix: string): string {
 }
 
 export function isOwnPath(path: string): boolean {
-  return path === readme.path || /^(root|projects)\//.test(path);
+  return fixedFiles.some((file) => file.path === path) || /^(root|projects)\//.test(path);
 }
 
 /** A stored file as it is on the branch, where every file is text. */

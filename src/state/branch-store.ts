@@ -5,11 +5,12 @@ import type { Caveats } from '../core/log.js';
 import { shorten } from '../core/wording.js';
 import { ApiFailure, isApiFailure } from '../github/api-failure.js';
 import { readFileContents } from '../github/blobs.js';
+import { BranchNameClash, isLostRace } from '../github/branches.js';
 import type { GitHub } from '../github/client.js';
 import { listTree } from '../github/trees.js';
 import {
   appendCommit,
-  createBranch,
+  createStateBranch,
   readHead,
   replaceHistory,
   type BranchEdit,
@@ -17,6 +18,7 @@ import {
 } from './branch-commits.js';
 import {
   branchSnapshot,
+  fixedFiles,
   isOwnPath,
   onBranch,
   projectFiles,
@@ -97,9 +99,10 @@ class BranchStore implements StateStore {
       const edit = this.#editFor(change, files, [receipt, ...receiptsOf(head)]);
       const length = head?.length ?? 0;
       // A branch with other files on it is somebody's work, and its history is not ours to drop.
-      const compacts: boolean =
-        mayForce && (change.compact === true || length >= mostCommits) && all.every(({ path }) => isOwnPath(path));
+      const isOurs = all.every(({ path }) => isOwnPath(path));
+      const compacts: boolean = mayForce && isOurs && (change.compact === true || length >= mostCommits);
       if (edit.write.length + edit.remove.length === 0 && !(compacts && length > 1)) return { outcome: 'unchanged' };
+      if (isOurs) edit.write.push(...fixedFiles.filter((file) => !all.some(({ path }) => path === file.path)));
 
       const failure = await this.#write(head, edit, compacts);
       if (!failure) return { outcome: 'stored' };
@@ -109,23 +112,27 @@ class BranchStore implements StateStore {
       const before = head;
       head = await readHead(this.github);
       if (receiptsOf(head).includes(receipt)) return { outcome: 'stored' };
-      if (attempt >= mostAttempts || (failure.kind === 'unavailable' && ++outages > mostOutages)) throw failure;
-      if (failure.kind === 'unavailable' || head?.commit !== before?.commit || isLostRace(failure)) continue;
-      if (!compacts || !before) throw failure;
-      mayForce = false;
-      this.caveats.note(
-        `The history of ${stateBranch} could not be replaced, so the branch grows. ${explain(failure)}`,
-      );
+      if (attempt >= mostAttempts) throw failure;
+      // GitHub answers a refused `updateRefs` as it does an outage, so only the branch shows what happened. A read just
+      // after another's write may still give the old head, so an error that names a race counts too.
+      if (head?.commit !== before?.commit || isLostRace(failure)) continue;
+      if (compacts && before) {
+        mayForce = false;
+        this.caveats.note(
+          `The history of ${stateBranch} could not be replaced, so the branch grows. ${failure.problem} If a rule forbids force pushes, exempt the branch from it.`,
+        );
+      } else if (failure.kind !== 'unavailable' || ++outages > mostOutages) throw failure;
     }
   }
 
   /** Returns a failure that another attempt may get past. */
   async #write(head: BranchHead | undefined, edit: BranchEdit, compacts: boolean): Promise<ApiFailure | undefined> {
     try {
-      if (!head) await createBranch(this.github, edit);
+      if (!head) await createStateBranch(this.github, edit);
       else await (compacts ? replaceHistory : appendCommit)(this.github, head, edit);
       return undefined;
     } catch (error) {
+      if (error instanceof BranchNameClash) throw error;
       if (isApiFailure(error, 'rejected', 'unavailable', 'not-found')) return error;
       throw error;
     }
@@ -142,8 +149,8 @@ class BranchStore implements StateStore {
       if (old && old.path !== file.path) remove.push(old.path);
     }
     return {
-      // Other CI services build every branch that is pushed.
-      headline: `${shorten(change.summary.replace(/\s+/g, ' '), 100)} [skip ci]`,
+      // Other services build every branch that is pushed. Cloudflare Pages sees the mark only at the start.
+      headline: `[skip ci] ${shorten(change.summary.replace(/\s+/g, ' '), 100)}`,
       body: `Receipts: ${receipts.slice(0, receiptsKept).join(' ')}`,
       write,
       remove,
@@ -175,11 +182,6 @@ class BranchStore implements StateStore {
 
 function receiptsOf(head: BranchHead | undefined): string[] {
   return /^Receipts: ([\da-f ]+)$/m.exec(head?.message ?? '')?.[1]?.split(' ') ?? [];
-}
-
-/** A read just after another's write may still show the old head, so an unmoved head does not rule a race out. */
-function isLostRace({ type, problem }: ApiFailure): boolean {
-  return type === 'STALE_DATA' || /already exists|expected branch to point/i.test(problem);
 }
 
 function explain({ kind, problem, message }: ApiFailure): string {

@@ -7,7 +7,7 @@ const nodeLimit = 500_000;
 /** An error as GitHub reports it, with a `type` beside the message. */
 export class TypedError extends Error {
   constructor(
-    readonly type: string,
+    readonly type: string | undefined,
     message: string,
   ) {
     super(message);

@@ -6,6 +6,8 @@ import { botSignature, type Repository } from './repository.js';
 import { protectionMessages } from './rest-git.js';
 import { findEntry, isValidPath } from './trees.js';
 
+export const generalError = 'Something went wrong while executing your query.';
+
 function unprocessable(message: string): never {
   throw new TypedError('UNPROCESSABLE', message);
 }
@@ -56,8 +58,8 @@ export function updateRefs(nodes: Nodes, { repositoryId, refUpdates, clientMutat
     throw new TypedError('NOT_FOUND', `Could not resolve to a node with the global id of '${repositoryId}'`);
   for (const { name, beforeOid, afterOid, force } of refUpdates) {
     const current = refs.get(name);
-    // GitHub does not document this error's type or text, so a client must not rely on either.
-    if (beforeOid && beforeOid !== (current ?? zeroSha)) unprocessable(`The ref ${name} could not be updated.`);
+    // GitHub gives its general error here, with no type, so a client cannot tell a lost race from an outage.
+    if (beforeOid && beforeOid !== (current ?? zeroSha)) throw new TypedError(undefined, generalError);
     if (!current && !model.canCreateRef(name)) unprocessable(`${name} is not a valid ref name.`);
     refuseIfProtected(model, name);
     if (afterOid === zeroSha) continue;

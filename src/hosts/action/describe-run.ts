@@ -1,6 +1,10 @@
+import { fingerprint } from '../../core/plain-data.js';
+import { shorten } from '../../core/wording.js';
 import type { Run } from '../../project/context.js';
 import { currentBranch, type Checkout } from '../../sources/git/checkout.js';
 import type { Step } from './open-workspace.js';
+
+const longestLegName = 80;
 
 /** The workflow run that this step's results belong to. */
 export async function describeRun(step: Step, checkout: Checkout | undefined): Promise<Run> {
@@ -28,4 +32,12 @@ export async function describeRun(step: Step, checkout: Checkout | undefined): P
 async function followsEvent({ runner }: Step, checkout: Checkout | undefined): Promise<boolean> {
   if (checkout?.head === undefined || checkout.head === runner.sha) return true;
   return ['push', 'schedule'].includes(runner.eventName) && (await currentBranch(checkout)) === runner.ref;
+}
+
+/** The values of a matrix leg, given as JSON, for people to read: `ubuntu-latest 22`. Empty outside a matrix. */
+export function legName(matrix: string): string {
+  if (matrix === 'null') return '';
+  const tokens = matrix.match(/"(?:[^"\\]|\\.)*":?|[\w.+-]+/g) ?? [];
+  const name = tokens.flatMap((token) => (token.endsWith(':') ? [] : token.replace(/^"|"$/g, ''))).join(' ');
+  return name.length <= longestLegName ? name : `${shorten(name, longestLegName)} ${fingerprint(name).slice(0, 6)}`;
 }

@@ -28,6 +28,8 @@ export interface Trigger {
   trustedCommit?: string;
   /** On `workflow_run`, the run whose results are being judged. */
   run?: Pick<Run, 'id' | 'attempt' | 'testedCommit' | 'failedAs'>;
+  /** The id of that run's workflow. */
+  otherWorkflow?: number;
 }
 
 export interface Skip {
@@ -115,7 +117,7 @@ async function forWholeRepository(sources: EventSources): Promise<Trigger> {
 async function forWorkflowRun(sources: EventSources): Promise<Trigger | Skip> {
   const { runner, defaultBranch } = sources;
   const { workflow_run: other } = payloads.workflowRunEvent.parse(runner.payload);
-  const { head_sha: head, head_branch: branch, conclusion } = other;
+  const { head_sha: head, head_branch: branch, conclusion, workflow_id: otherWorkflow } = other;
   const source = other.head_repository?.full_name ?? '';
   const fromFork = !isThisRepository(source, runner);
   const testedItsHead = eventsThatTestTheirHead.includes(other.event);
@@ -128,14 +130,24 @@ async function forWorkflowRun(sources: EventSources): Promise<Trigger | Skip> {
   if (!other.event.startsWith('pull_request')) {
     const onDefaultBranch = testedItsHead && !fromFork && branch === defaultBranch;
     const ref = `refs/heads/${branch ?? ''}`;
-    return { head, bases: [], ref, onDefaultBranch, fromFork, commits: 'never', trustedCommit: runner.sha, run };
+    return {
+      head,
+      bases: [],
+      ref,
+      onDefaultBranch,
+      fromFork,
+      commits: 'never',
+      trustedCommit: runner.sha,
+      run,
+      otherWorkflow,
+    };
   }
   // The payload's own list of pull requests is empty for forks.
   const candidates = await pullRequestsOf(source.split('/')[0] || runner.owner, branch ?? undefined, sources);
   const open = candidates.find((candidate) => candidate.head.sha === head);
   if (!open) return { skip: `No open pull request was found at ${head}. It may have moved on, or been closed.` };
   const trigger = forPullRequest(open, runner);
-  return { ...trigger, fromFork: fromFork || trigger.fromFork, trustedCommit: open.base.sha, run };
+  return { ...trigger, fromFork: fromFork || trigger.fromFork, trustedCommit: open.base.sha, run, otherWorkflow };
 }
 
 /** A schedule's payload may name no repository, but it always runs on the default branch. */

@@ -37,6 +37,7 @@ export const pushEvent = z.object({
 export const workflowRunEvent = z.object({
   workflow_run: z.object({
     id: z.number(),
+    workflow_id: z.number().optional(),
     run_attempt: z.number().default(1),
     event: z.string().default('pull_request'),
     conclusion: z.string().nullish(),

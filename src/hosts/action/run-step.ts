@@ -10,8 +10,10 @@ import { logText } from '../../report/inert-text.js';
 import { renderMarkdown } from '../../report/markdown.js';
 import { documentWithNotes } from '../../report/report.js';
 import { renderTerminal } from '../../report/terminal.js';
+import { analysisScope } from '../analysis-scope.js';
 import { exitCodeFor } from '../exit-codes.js';
 import type { Outcome, Request } from '../run-audit.js';
+import { legName } from './describe-run.js';
 import { defaultBranchOf, readTrigger } from './event.js';
 import { baseInput, inputName, readInputs, sharedInputs } from './inputs.js';
 import { openWorkspace, type Step } from './open-workspace.js';
@@ -76,6 +78,10 @@ async function perform(task: Task): Promise<void> {
     reportPath: inputs['report-path'],
   });
   const outcome = withFailedRun(executed, context.run);
+  const identity = [...task.identity, prefix.slice(0, -1), inputs.key].filter(Boolean);
+  const leg = inputs.key === '' ? legName(inputs['matrix-leg']) : '';
+  const ownScope = [...identity, leg].filter((part) => part !== '' && part !== outcome.report.audit);
+  const scope = [...ownScope, ...analysisScope(context, task.typed)];
   const publication: Publication = {
     ...step,
     ...outcome,
@@ -85,7 +91,8 @@ async function perform(task: Task): Promise<void> {
       defaultBranch: defaultBranchOf(runner),
       files: { atCommit: trigger.head },
     },
-    identity: [...task.identity, prefix.slice(0, -1), inputs.key].filter(Boolean),
+    report: { ...outcome.report, scope },
+    identity,
   };
 
   log.info(renderTerminal(documentWithNotes(outcome.report), { colour: false, unfold: false }));

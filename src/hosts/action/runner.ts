@@ -15,6 +15,7 @@ export interface Runner {
   ref: string;
   runId: string;
   attempt: number;
+  workflow: string;
   job: string;
   workspace: string;
   temporaryFolder: string;
@@ -42,6 +43,7 @@ export function readRunner(environment: NodeJS.ProcessEnv): Runner {
     ref: environment.GITHUB_REF ?? '',
     runId: environment.GITHUB_RUN_ID ?? '',
     attempt: Number(environment.GITHUB_RUN_ATTEMPT) || 1,
+    workflow: environment.GITHUB_WORKFLOW ?? '',
     job: environment.GITHUB_JOB ?? '',
     workspace: environment.GITHUB_WORKSPACE || process.cwd(),
     temporaryFolder: environment.RUNNER_TEMP || tmpdir(),

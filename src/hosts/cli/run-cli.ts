@@ -3,6 +3,7 @@ import type { Audit } from '../../audits/audit.js';
 import { catalog, loadAudits } from '../../audits/catalog.js';
 import type { Context } from '../../project/context.js';
 import { codeOf, describeFailure } from '../../core/errors.js';
+import { analysisScope } from '../analysis-scope.js';
 import { exitCodeFor, exitCodes } from '../exit-codes.js';
 import { runAudit, type Outcome, type Request } from '../run-audit.js';
 import { runSuite, suiteSettings } from '../suite.js';
@@ -82,7 +83,10 @@ async function answer(
     reportPath: undefined,
   });
   log.clear();
-  process.stdout.write(render(report, format, options.details ?? false, invocation.links));
+  const { context } = invocation;
+  const own = [command.name === report.audit ? '' : command.name, context.prefix.slice(0, -1)].filter(Boolean);
+  const scope = [...own, ...analysisScope(context, typed)];
+  process.stdout.write(render({ ...report, scope }, format, options.details ?? false, invocation.links));
   if (format === 'terminal' && report.plainOutput !== undefined)
     report.notes.forEach((note) => {
       log.info(`note: ${note}`);

@@ -1,5 +1,5 @@
 import { isVendored } from '../../../project/roles.js';
-import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
+import { readTexts, selectFiles, type FileTree } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 
 /** Whether a path is Markdown that the `documents` setting selects. */
@@ -9,5 +9,6 @@ export function documentMatcher(globs: readonly string[]): (path: string) => boo
 }
 
 export async function readDocuments(files: FileTree, globs: readonly string[]): Promise<Map<string, string>> {
-  return readTexts(files, (await files.list()).map(({ path }) => path).filter(documentMatcher(globs)));
+  const paths = (await selectFiles(files, documentMatcher(globs))).map(({ path }) => path);
+  return readTexts(files, paths);
 }

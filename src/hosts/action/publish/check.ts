@@ -1,12 +1,18 @@
 import { error, notice, warning } from '@actions/core';
 import { count, shorten } from '../../../core/wording.js';
-import { createCheckRun, maxCheckSummaryBytes, type Annotation } from '../../../github/check-runs.js';
+import {
+  createCheckRun,
+  latestCheckOrigins,
+  maxCheckSummaryBytes,
+  type Annotation,
+} from '../../../github/check-runs.js';
 import type { GitHub } from '../../../github/client.js';
 import { plainText } from '../../../report/document.js';
 import { gravestFirst, levels, redactedMessageOf } from '../../../report/findings.js';
 import { logText, printableLine } from '../../../report/inert-text.js';
 import { renderMarkdown } from '../../../report/markdown.js';
 import { documentWithNotes } from '../../../report/report.js';
+import { isWorseFromOtherJob, originOf } from './origin.js';
 import { checkName, type Publication } from './publication.js';
 
 // Ten requests' worth. Nobody reads more, and the report has the rest.
@@ -37,7 +43,8 @@ export async function publishCheck(github: GitHub, publication: Publication): Pr
       ? [...report.notes, `${count(surplus, 'finding')} of the least grave have no annotation.`]
       : report.notes;
   const url = await createCheckRun(github, {
-    name: checkName(publication),
+    name: await freeCheckName(github, publication),
+    origin: originOf(publication),
     commit: trigger.head,
     conclusion,
     title: shorten(printableLine(plainText(report.document.verdict)), 200),
@@ -46,6 +53,16 @@ export async function publishCheck(github: GitHub, publication: Publication): Pr
   });
   // GitHub may file the check under another workflow, where people do not find it.
   if (url) log.info(`Check run: ${url}`);
+}
+
+/** GitHub shows only the latest check run of a name, so one that would hide another job's findings gets its own. */
+async function freeCheckName(github: GitHub, publication: Publication): Promise<string> {
+  const { runner, trigger, conclusion } = publication;
+  const name = checkName(publication);
+  if (conclusion === 'failure') return name;
+  const own = originOf(publication);
+  const others = await latestCheckOrigins(github, trigger.head, name);
+  return others.some((other) => isWorseFromOtherJob(other, own)) ? `${name} (${runner.job})` : name;
 }
 
 /** Annotations that need no token. */

@@ -5,25 +5,33 @@ import type { GitHub } from '../../../github/client.js';
 import { keepComment, maxCommentBytes } from '../../../github/comments.js';
 import { rangePages } from '../../../github/history-queries.js';
 import { reaches } from '../../../report/findings.js';
+import { isWorseFromOtherJob, originOf } from './origin.js';
 import { commentMarker, markdownOf, type Publication } from './publication.js';
+
+/** It follows the marker. */
+const stampPattern = /^.*\s+<!-- from ([\w ]+) -->/;
 
 export async function publishComment(github: GitHub, publication: Publication): Promise<void> {
   const { trigger, inputs, report, log } = publication;
   if (!trigger.pullRequest) return;
   const { number } = trigger.pullRequest;
   const marker = commentMarker(publication);
+  const origin = originOf(publication);
+  const stamp = `<!-- from ${origin} -->\n\n`;
   const outcome = await keepComment(github, {
     pullRequest: number,
     marker,
-    text: markdownOf(publication, maxCommentBytes - marker.length - 2),
+    text: stamp + markdownOf(publication, maxCommentBytes - marker.length - 2 - stamp.length),
     create: inputs.comment === 'always' || (inputs.comment === 'on-findings' && reaches(report.findings, 'warning')),
-    isOutdated: () => hasNewerCommit(github, number, publication),
+    yields: async (present = '') =>
+      isWorseFromOtherJob(stampPattern.exec(present)?.[1] ?? '', origin) || hasNewerCommit(github, number, publication),
   }).catch((error: unknown) => {
     // Someone who wants no comment need not grant the permission to look for an old one.
     if (inputs.comment === 'never' && isApiFailure(error, 'permission')) return 'none';
     throw error;
   });
-  if (outcome === 'outdated') log.info('The pull request has a newer commit, so its comment was left to that run.');
+  if (outcome === 'yielded')
+    log.info('The comment was left to the run of a newer commit, or to a job with worse findings.');
   else if (outcome !== 'none') log.info(`Pull request comment: ${outcome}.`);
 }
 

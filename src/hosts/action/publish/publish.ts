@@ -2,6 +2,7 @@ import { describeFailure } from '../../../core/errors.js';
 import { enumerate } from '../../../core/wording.js';
 import { isApiFailure } from '../../../github/api-failure.js';
 import type { GitHub } from '../../../github/client.js';
+import { PullRequestsNotAllowed } from '../../../github/pull-requests.js';
 import { annotateThroughRunner, publishCheck } from './check.js';
 import { publishComment } from './comment.js';
 import { publishCommit } from './commit.js';
@@ -24,6 +25,8 @@ export async function publishToGitHub(publication: Publication): Promise<void> {
       return true;
     } catch (error) {
       if (isApiFailure(error, 'permission')) refused.push(publisher);
+      else if (error instanceof PullRequestsNotAllowed)
+        log.warn(`The report was committed to its branch. ${error.message}`);
       else log.warn(`Hindsight could not publish ${publisher.what}. ${describeFailure(error)}`);
       return false;
     }
