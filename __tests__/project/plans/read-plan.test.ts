@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { labelsIn } from '../../../src/project/plans/labels.js';
 import { readPlan } from '../../../src/project/plans/read-plan.js';
-import { leadingId, mentionReader, namedIds } from '../../../src/project/plans/task-ids.js';
+import { leadingTaskId, mentionReader, namedIds } from '../../../src/project/plans/task-ids.js';
 import { readSquashBody } from '../../../src/audits/corrective-ratio/work/squash.js';
 import { subjectOf } from '../../../src/sources/history/commits.js';
 import { hostileText, seeded } from '../../support/hostile-text.js';
@@ -114,7 +114,7 @@ describe('a message', () => {
     'Task 9',
     'Task 10',
     'Task 11',
-  ].map((id) => leadingId(id));
+  ].map((id) => leadingTaskId(id));
   const named = (text, isBranch = false) =>
     mentionReader(['T', 'TASK'])(text, isBranch)
       .flatMap((mention) => namedIds(mention, ids).map(({ written }) => written))

@@ -2,7 +2,7 @@ import { fingerprint } from '../../core/plain-data.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
 import { attribute } from './attribution/attribute.js';
 import type { Link } from './attribution/link.js';
-import type { StoredLink } from './attribution/link-memo.js';
+import type { StoredLink } from './attribution/reuse.js';
 import { traceCoverage, type Coverage } from './coverage.js';
 import { buildFeatures, type Entry, type Feature } from './features.js';
 import { findOrphanedTests, type OrphanedTests } from './orphaned-tests.js';

@@ -45,23 +45,8 @@ export function entryOf(
   feature: Feature,
 ): Entry {
   const { id, key, prefix, line, wording, retired, parent, implied, restated, tracesTo } = definition;
-  const words = spec.words.get(key) ?? [];
-  return {
-    id,
-    key,
-    prefix,
-    line,
-    wording,
-    retired,
-    parent,
-    implied,
-    restated,
-    tracesTo,
-    spec: path,
-    feature,
-    words,
-    removal: undefined,
-  };
+  const own = { spec: path, feature, words: spec.words.get(key) ?? [], removal: undefined };
+  return { id, key, prefix, line, wording, retired, parent, implied, restated, tracesTo, ...own };
 }
 
 export function buildFeatures({ specs, roots }: Pick<Snapshot, 'specs' | 'roots'>): Feature[] {
@@ -75,8 +60,8 @@ export function buildFeatures({ specs, roots }: Pick<Snapshot, 'specs' | 'roots'
     for (const [path, spec] of mainFirst) {
       for (const definition of [...spec.criteria, ...spec.testCases]) {
         const earlier = feature.entries.get(definition.key);
-        const isItsPlace = definition.prefix === 'AC' && /acceptance[^/]*$/i.test(path);
-        if (earlier && !earlier.implied && !isItsPlace) continue;
+        const isInAcceptanceFile = definition.prefix === 'AC' && /acceptance[^/]*$/i.test(path);
+        if (earlier && !earlier.implied && !isInAcceptanceFile) continue;
         feature.entries.set(definition.key, entryOf(definition, path, spec, feature));
       }
     }
@@ -91,7 +76,7 @@ function rankOf(path: string): number {
 }
 
 /** One document for the whole project's requirements. */
-function isRegister({ feature }: Entry): boolean {
+function isProjectWide({ feature }: Entry): boolean {
   return !feature.root.endsWith('/') && /(?:^|[-_])(?:requirements|prd|srs)$/i.test(feature.name);
 }
 
@@ -107,12 +92,12 @@ function dropRestatements(features: readonly Feature[]): void {
   for (const [key, entries] of byKey) {
     if (entries.length < 2 || !(isQualified(key) || entries.some(({ restated }) => restated))) continue;
     const weightOf = (entry: Entry): number =>
-      entry.restated ? -1 : (sizes.get(entry.feature) ?? 0) * (isRegister(entry) ? 1000 : 1);
+      entry.restated ? -1 : (sizes.get(entry.feature) ?? 0) * (isProjectWide(entry) ? 1000 : 1);
     const source = entries.reduce((best, entry) => (weightOf(entry) > weightOf(best) ? entry : best));
     for (const entry of entries) {
       const repeats =
         entry.restated ??
-        (isQualified(key) && (isRegister(source) || overlapCoefficient(entry.words, source.words) >= 0.5));
+        (isQualified(key) && (isProjectWide(source) || overlapCoefficient(entry.words, source.words) >= 0.5));
       if (entry !== source && repeats) entry.feature.entries.delete(key);
     }
   }

@@ -17,7 +17,7 @@ export interface OrphanedTests {
   foreign: Link[];
 }
 
-/** Sorts the references that lead nowhere into those that are faults, those that are excused, and the rest. */
+/** Sorts the references that match no criterion into orphans, exempted ones, and those of a form that no spec uses. */
 export function findOrphanedTests(
   links: readonly Link[],
   unmatched: readonly Link[],
@@ -27,10 +27,10 @@ export function findOrphanedTests(
   const defined = features.flatMap(({ entries }) => [...entries.values()].filter(({ implied }) => !implied));
   const usedPrefixes = new Set(defined.map(({ prefix }) => prefix));
   const usedPlainly = new Set(defined.flatMap(({ prefix, key }) => (isPlain(key) ? prefix : [])));
-  const dead = new Set(unmatched);
+  const unmatchedSet = new Set(unmatched);
   const holderOf = ({ path, test, line }: Pick<Link, 'path' | 'test' | 'line'>): string =>
     `${path} ${test ?? `line ${line}`}`;
-  const tracing = new Set(links.filter((link) => !dead.has(link)).map(holderOf));
+  const tracing = new Set(links.filter((link) => !unmatchedSet.has(link)).map(holderOf));
   const citing = new Set(links.map(holderOf));
 
   // A TC id is only a label on a test that also cites a criterion itself.

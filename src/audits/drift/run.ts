@@ -13,7 +13,7 @@ import { readReports } from '../../sources/junit/reports.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
 import { analyse, type Analysis, type Sources } from './analysis.js';
-import type { StoredLink } from './attribution/link-memo.js';
+import type { StoredLink } from './attribution/reuse.js';
 import { OldVersions } from './past/old-versions.js';
 import { SnapshotReader, type Snapshot } from './reading/snapshot.js';
 import { compareProblems } from './report/comparison.js';

@@ -25,7 +25,7 @@ export interface PlanText {
   tasks: PlannedTask[];
 }
 
-/** Plans repeat ids in summaries and in prose. The surest place that has a task is its definition. */
+/** Plans repeat ids in summaries and in prose. The most certain occurrence of a task defines it. */
 enum Certainty {
   Mention,
   PlainItemInSection,
@@ -43,7 +43,7 @@ interface PlanSection {
   outer?: PlanSection;
 }
 
-/** Only a section's opening speaks of the whole of it, and what follows a task's heading is about that task. */
+/** Only a section's opening describes all of it, and what follows a task's heading is about that task. */
 type Part = 'opening' | 'rest' | 'task';
 
 interface Occurrence {
@@ -94,7 +94,7 @@ export function readPlan(path: string, text: string): PlanText {
     const milestone = opensSection
       ? declare(section.label, block.line, opening.title)
       : declare(section.label, section.line);
-    // Fields say it outright, and so overrule prose.
+    // Explicit fields override prose.
     const { fields, prose } = datesIn(block, opensSection, part === 'opening');
     milestone.window = { ...prose, ...milestone.window, ...fields };
   }

@@ -16,7 +16,7 @@ const anyId = /^([A-Z][A-Z\d]{0,9})-(\d{1,15})([a-z]?)(?![A-Za-z\d])/;
 const widestBareRange = 100;
 
 /** The id with which a plan's cell, item or heading begins. Other prefixes than T count only where `anyPrefix` says. */
-export function leadingId(text: string, anyPrefix = false): { id: TaskId; written: string } | undefined {
+export function leadingTaskId(text: string, anyPrefix = false): { id: TaskId; written: string } | undefined {
   const match = usualId.exec(text) ?? (anyPrefix ? anyId.exec(text) : null);
   if (!match) return undefined;
   const [prefix = '', digits = '', suffix = ''] = match[4] ? match.slice(4) : match.slice(1);

@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import { globMatcher } from '../../sources/files/globs.js';
 import { cellOf, findColumn, type MarkdownTable } from '../../sources/markdown/tables.js';
 import { labelInCell } from './labels.js';
-import { leadingId, type TaskId } from './task-ids.js';
+import { leadingTaskId, type TaskId } from './task-ids.js';
 
 /** What one place in a plan says of a task. */
 export interface TaskRow {
@@ -34,7 +34,7 @@ export function tableRows(table: MarkdownTable): TaskRow[] {
   const outcome = column('Expected outcome', 'Outcome', 'Description', 'Title', 'Summary') ?? column('Task', 'Name');
   return table.rows.flatMap((row) => {
     const label = labelInCell(cellOf(row, milestone), table.headers[milestone ?? 0] ?? '');
-    const found = leadingId(cellOf(row, id), label !== undefined);
+    const found = leadingTaskId(cellOf(row, id), label !== undefined);
     if (!found) return [];
     const description = cellOf(row, outcome);
     return {
@@ -57,12 +57,12 @@ export function pipeRows(source: string, firstLine: number): TaskRow[] {
     const bare = text.replace(/[*~`]/g, '').trim();
     const previous = rows.at(-1);
     const unfenced = bare.replace(/^\| */, '');
-    if (leadingId(unfenced, true) && unfenced.includes('|')) rows.push({ line: firstLine + index, text: unfenced });
+    if (leadingTaskId(unfenced, true) && unfenced.includes('|')) rows.push({ line: firstLine + index, text: unfenced });
     else if (previous && bare.startsWith('|')) previous.text += ` ${bare}`;
   }
   return rows.flatMap(({ line, text }) => {
     const [id = '', milestone = '', files = '', layer, , description = ''] = text.split('|').map((cell) => cell.trim());
-    const [found, label] = [leadingId(id, true), labelInCell(milestone, '')];
+    const [found, label] = [leadingTaskId(id, true), labelInCell(milestone, '')];
     if (!found || label === undefined) return [];
     return {
       ...found,
@@ -80,7 +80,7 @@ export function pipeRows(source: string, firstLine: number): TaskRow[] {
 /** A list item or a heading that begins with a task's id. `checked` is undefined where it has no checkbox. */
 export function textRow(text: string, line: number, checked: boolean | undefined): TaskRow | undefined {
   const start = text.replace(/^[^\p{L}\d]+/u, '');
-  const found = leadingId(start, checked !== undefined);
+  const found = leadingTaskId(start, checked !== undefined);
   if (!found || otherThanTasks.test(found.id.prefix)) return undefined;
   const description = start.slice(found.written.length).replace(/^(?:[\s:.\]—–\ufffd-]|\[\w{1,5}\])+/, '');
   return {
@@ -104,7 +104,7 @@ function pathsIn(text: string): string[] {
 
 function dependenciesIn(text: string): string[] {
   const lists = [...text.matchAll(/depends[ _]on:? ([^;|)]{0,200})/gi)].map(([, list = '']) => list);
-  return uniq(lists.flatMap((list) => list.split(/[\s,]+/).flatMap((word) => leadingId(word, true)?.written ?? [])));
+  return uniq(lists.flatMap((list) => list.split(/[\s,]+/).flatMap((word) => leadingTaskId(word, true)?.written ?? [])));
 }
 
 /** Whether the plan lists this file for the task: in full, by its last parts, by its folder or by a glob. */

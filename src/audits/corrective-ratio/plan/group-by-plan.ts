@@ -105,7 +105,7 @@ function tasksMeant(readings: readonly Reading[]): Task[] {
   });
 }
 
-/** In each milestone, a commit is put down to the tasks that it names itself, and only failing that to its pull request's. */
+/** In each milestone, a commit is attributed to the tasks that it names itself, and only failing that to its pull request's. */
 function ownersOf(reading: Reading): [Owner, Task[]][] {
   const milestones = uniq([...tasksIn(reading).map(({ milestone }) => milestone), ...reading.labelled]);
   if (milestones.length === 0) return [[reading.plan, []]];

@@ -67,7 +67,7 @@ function stillIn(newer: PlanText, older: PlanText): PlanText {
 
 /**
  * The features whose tasks.md only the history has, with the position at which each went. Without them, their commits
- * would be put down to another feature's T001.
+ * would be attributed to another feature's T001.
  */
 async function findAbsentFeatures(present: readonly string[], past: ProjectHistory): Promise<Map<string, number>> {
   const roots = uniq(present.filter(isFeaturePlan).map((path) => posix.dirname(posix.dirname(path))));

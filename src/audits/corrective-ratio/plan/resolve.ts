@@ -31,7 +31,7 @@ export type Resolution = { readings: Reading[] } | { unresolved: string };
 const graceSeconds = 7 * secondsPerDay;
 
 /** Works out which plan's tasks and milestones a commit means. */
-export function resolveCitation(citation: Citation, plans: readonly Plan[], surroundings: PlanContext): Resolution {
+export function resolveCitation(citation: Citation, plans: readonly Plan[], context: PlanContext): Resolution {
   const { work, namedPlans, branchPlan } = citation;
   const known = plans
     .map((plan) => read(citation, plan))
@@ -45,25 +45,25 @@ export function resolveCitation(citation: Citation, plans: readonly Plan[], surr
     return withinTime(
       reading,
       work,
-      (named.length > 0 && isFeature(plan)) || plan.born.position >= surroundings.lastCitedAt,
+      (named.length > 0 && isFeature(plan)) || plan.born.position >= context.lastCitedAt,
     );
   });
   const timely = bounded.filter((reading) => typeof reading !== 'string');
   if (timely.length === 0) {
-    // Of many plans with a Phase 2, most are not written yet, so that is the least telling reason.
+    // Of many plans with a Phase 2, most are not written yet, so that is the least informative reason.
     const unresolved = [reasons.outsideDates, reasons.finishedPhase].find((reason) => bounded.includes(reason));
     return { unresolved: unresolved ?? reasons.beforePlan };
   }
 
   // Milestones such as M1 and M2 in files of their own do not compete.
-  const chosen = timely.length === 1 || !compete(timely) ? timely : narrow(timely, work, surroundings);
+  const chosen = timely.length === 1 || !compete(timely) ? timely : narrow(timely, work, context);
   return chosen.length === 1 || !compete(chosen) ? { readings: chosen } : { unresolved: reasons.ambiguous };
 }
 
 function read({ work, own, inherited, labels }: Citation, plan: Plan): Reading {
   const tasksOf = (mentions: readonly Mention[]): PlanTask[] =>
     uniq(mentions.flatMap((mention) => namedIds(mention, plan.tasks))).flatMap(({ meanings }) =>
-      inForce(
+      currentMeaning(
         meanings,
         work,
         (task) => task.since,
@@ -71,7 +71,7 @@ function read({ work, own, inherited, labels }: Citation, plan: Plan): Reading {
       ),
     );
   const labelled = labels.flatMap((label) =>
-    inForce(
+    currentMeaning(
       plan.milestones.filter((milestone) => milestone.label === label),
       work,
       ({ since }) => since.position,
@@ -82,7 +82,7 @@ function read({ work, own, inherited, labels }: Citation, plan: Plan): Reading {
 }
 
 /** Of the meanings that a name has had: the one whose dates hold the work, else the last one written before it. */
-function inForce<Meaning>(
+function currentMeaning<Meaning>(
   meanings: readonly Meaning[],
   work: Work,
   since: (meaning: Meaning) => number,
@@ -101,14 +101,14 @@ function inForce<Meaning>(
  */
 function withinTime(reading: Reading, work: Work, anyTime: boolean): Reading | string {
   const { plan, own, inherited, labelled } = reading;
-  const objections: string[] = [];
+  const rejections: string[] = [];
   const allows = (milestone: PlanMilestone, byLabel: boolean): boolean => {
     const { window } = milestone;
     const afterPlan =
       work.position >= plan.born.position || work.landedAt > plan.born.time - (byLabel ? 0 : graceSeconds);
-    if (!isWithin(window, work.landedAt)) objections.push(reasons.outsideDates);
-    else if (!anyTime && !afterPlan && window.from === undefined) objections.push(reasons.beforePlan);
-    else if (!anyTime && byLabel && isStalePhase(milestone, plan, work)) objections.push(reasons.finishedPhase);
+    if (!isWithin(window, work.landedAt)) rejections.push(reasons.outsideDates);
+    else if (!anyTime && !afterPlan && window.from === undefined) rejections.push(reasons.beforePlan);
+    else if (!anyTime && byLabel && isStalePhase(milestone, plan, work)) rejections.push(reasons.finishedPhase);
     else return true;
     return false;
   };
@@ -118,10 +118,10 @@ function withinTime(reading: Reading, work: Work, anyTime: boolean): Reading | s
     inherited: inherited.filter(({ milestone }) => allows(milestone, false)),
     labelled: labelled.filter((milestone) => allows(milestone, true)),
   };
-  return isEmpty(timely) ? (objections[0] ?? timely) : timely;
+  return isEmpty(timely) ? (rejections[0] ?? timely) : timely;
 }
 
-/** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan lies still, the words mean another. */
+/** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan is no longer edited, the words mean another. */
 function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean {
   if (!milestone.label.startsWith('Phase') || work.landedAt < plan.lastEdited.time + graceSeconds) return false;
   return plan.tasks.every(({ meanings }) =>
@@ -131,7 +131,7 @@ function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean
   );
 }
 
-/** Ids restart in every feature. Each test that leaves any plan standing narrows the field, the surest first. */
+/** Ids restart in every feature. Each test that any plan passes drops the others, the most reliable test first. */
 function narrow(readings: readonly Reading[], work: Work, { files, pullFiles }: PlanContext): Reading[] {
   const touches = (paths: readonly string[]) => (reading: Reading) =>
     reading.plan.paths.some((path) => paths.includes(path));

@@ -5,13 +5,12 @@ import type { Feature } from '../features.js';
 import type { SpecHistory, Origin } from '../past/spec-history.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import type { Citation, TestDigest } from '../reading/test-digest.js';
-import { carryOver, type Attributed } from './carry-over.js';
 import type { ProjectSignals } from './inference.js';
 import { attributeIds } from './cited-ids.js';
 import type { Link } from './link.js';
-import { cachedLinks, type LinkCaching } from './link-memo.js';
 import { NameIndex } from './name-index.js';
 import { Pools } from './pools.js';
+import { cachedLinks, carryOver, type Attributed, type LinkCaching } from './reuse.js';
 import { attributeTitles, indexTitles } from './titles.js';
 
 /** Every reference in the tests, with its meaning. `head` is given when this is the base of a change. */

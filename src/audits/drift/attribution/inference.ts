@@ -56,26 +56,26 @@ export function rank(
   signals: ProjectSignals,
   votes: ReadonlyMap<Feature, number>,
 ): Ranked[] {
-  const listers = signals.listing.filter((feature) => pool.positionOf.has(feature));
+  const listedBy = signals.listing.filter((feature) => pool.positionOf.has(feature));
   const oldest = onlyOlderEntry(pool, signals);
-  const favoured = [...(named?.keys() ?? []), ...listers, ...votes.keys(), signals.committedWith, oldest?.feature];
+  const favoured = [...(named?.keys() ?? []), ...listedBy, ...votes.keys(), signals.committedWith, oldest?.feature];
   const positions = uniq([
     ...fit.best,
     ...favoured.flatMap((feature) => (feature && pool.positionOf.get(feature)) ?? []),
   ]);
-  const listingWeight = listers.length === 1 ? weights.soleListing : weights.sharedListing;
+  const listingWeight = listedBy.length === 1 ? weights.soleListing : weights.sharedListing;
 
   const ranking = positions.map((position): Ranked => {
     const entry = pool.entries[position] as Entry;
     const wording = fit.scores[position] ?? 0;
-    const listing = listers.includes(entry.feature) ? listingWeight : 0;
+    const listing = listedBy.includes(entry.feature) ? listingWeight : 0;
     const commit = signals.committedWith === entry.feature ? weights.commit : 0;
-    const seniority = entry === oldest && commit === 0 ? weights.oldest : 0;
+    const age = entry === oldest && commit === 0 ? weights.oldest : 0;
     const lateness = !oldest && signals.cameLater(entry) ? weights.cameLater : 0;
     // Neighbours only add to shared wording. Among many specs, so does every signal but a name.
     const neighbours = Math.min((votes.get(entry.feature) ?? 0) * weights.neighbours, clearLead / 2 + wording);
     const indirect = Math.min(
-      listing + commit + seniority + neighbours,
+      listing + commit + age + neighbours,
       isCrowded(pool) ? clearLead + 1.5 * wording : Infinity,
     );
     const isExact = entry.key === citation.key || entry.key === citation.scopedKey || pool.alias !== undefined;
@@ -86,11 +86,11 @@ export function rank(
       named: naming?.weight ?? 0,
       evidence: () =>
         naming?.evidence ??
-        strongestOf([
+        strongestSignal([
           ['spec lists the test', listing],
           ['shared wording', wording],
           ['committed with the spec', commit],
-          ['only spec with the id at the time', seniority],
+          ['only spec with the id at the time', age],
           ['neighbouring references', neighbours],
         ]),
     };
@@ -109,8 +109,8 @@ function onlyOlderEntry({ entries }: Pool, { cameLater }: ProjectSignals): Entry
   return entries.length > 1 && first === entries.findLast((entry) => !cameLater(entry)) ? first : undefined;
 }
 
-function strongestOf(signs: [LinkEvidence, number][]): LinkEvidence {
-  return signs.reduce((best, sign) => (sign[1] > best[1] ? sign : best))[0];
+function strongestSignal(signals: [LinkEvidence, number][]): LinkEvidence {
+  return signals.reduce((best, signal) => (signal[1] > best[1] ? signal : best))[0];
 }
 
 /** How far the first is ahead, as a share of the lead that is needed.  */

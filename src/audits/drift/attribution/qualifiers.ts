@@ -112,7 +112,7 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
       ),
     );
     // Another comment in the test's body speaks of its own lines, so it comes last.
-    const remarks: Named[] = [];
+    const bodyComments: Named[] = [];
     for (let test = place.test; ; test = digest.tests[test]?.parent) {
       if (digest.tests[test ?? -1]?.kind === 'test') {
         const opensAt = (digest.tests[test ?? -1]?.line ?? 0) + 1;
@@ -123,7 +123,7 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
           'test',
           others.filter(({ signpost }) => signpost.line <= opensAt),
         );
-        remarks.push(...others.filter(({ signpost }) => signpost.line > opensAt));
+        bodyComments.push(...others.filter(({ signpost }) => signpost.line > opensAt));
       } else {
         const own = banners.get(test) ?? [];
         const above = own[countWhile(own, ([first]) => (first?.signpost.line ?? 0) <= place.line) - 1] ?? [];
@@ -142,7 +142,7 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
         reach: 'file',
         evidence: evidenceOf.file,
       });
-    add('test', remarks);
+    add('test', bodyComments);
     return qualifiers;
   };
 }

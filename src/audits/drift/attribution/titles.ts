@@ -48,9 +48,9 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
       /[^\0-\u2fff]{4}/.test(id) ||
       (!parent && titleKey(title) === titleKey(id));
     let candidates = entries.filter((entry) => isDistinctive(entry) || isNamed(entry) || cites(entry));
-    const setting = memoize(() => keywordsOf(titlesAround(test, digest, commentsByTest)));
+    const contextWords = memoize(() => keywordsOf(titlesAround(test, digest, commentsByTest)));
     const closeness = ({ feature, parent }: Entry): number =>
-      overlapCoefficient(keywordsOf(feature.entries.get(parent ?? '')?.id ?? ''), setting());
+      overlapCoefficient(keywordsOf(feature.entries.get(parent ?? '')?.id ?? ''), contextWords());
     const closest = memoize(() => candidates.reduce((most, other) => Math.max(most, closeness(other)), 0));
     const isClosest = (entry: Entry): boolean => closeness(entry) === closest();
     for (const prefers of [

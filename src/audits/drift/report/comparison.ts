@@ -41,12 +41,12 @@ export function compareProblems(
   }
 
   // A criterion that was deleted, or went from one problem to another, is not fixed.
-  const sound = criteriaThatAre(head, ['covered', 'suppressed']);
-  const fixed = unpairedOld.filter(({ path, key, wording }) => wording === undefined || sound.has(`${path} ${key}`));
+  const healthy = criteriaThatAre(head, ['covered', 'suppressed']);
+  const fixed = unpairedOld.filter(({ path, key, wording }) => wording === undefined || healthy.has(`${path} ${key}`));
   // Resolving an ambiguous reference leaves the other candidates orphaned, but takes no test from them.
-  const doubted = criteriaThatAre(base, ['ambiguous']);
+  const wasAmbiguous = criteriaThatAre(base, ['ambiguous']);
   const worse = unpairedNew.filter(
-    ({ rule, path, key }) => rule !== 'orphaned-criterion' || !doubted.has(`${path} ${key}`),
+    ({ rule, path, key }) => rule !== 'orphaned-criterion' || !wasAmbiguous.has(`${path} ${key}`),
   );
   // A criterion that loses its test shows only as ambiguous, where an old ambiguous reference may mean it.
   const tested = criteriaThatAre(base, ['covered', 'stale']);
@@ -58,8 +58,8 @@ export function compareProblems(
       )
       .flatMap(({ ambiguousLinks }) => ambiguousLinks.map(({ path, key }) => `ambiguous ${path} ${key}`)),
   );
-  const revived = after.filter(({ rule, path, key }) => fallbacks.has(`${rule} ${path} ${key}`));
-  return { worse: uniq([...worse, ...revived]), fixed };
+  const newlyRelevant = after.filter(({ rule, path, key }) => fallbacks.has(`${rule} ${path} ${key}`));
+  return { worse: uniq([...worse, ...newlyRelevant]), fixed };
 }
 
 function criteriaThatAre(analysis: Analysis | undefined, statuses: readonly Status[]): Set<string> {

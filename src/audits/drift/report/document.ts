@@ -31,7 +31,7 @@ const title = 'Drift between specs and tests';
 const reportPath = 'docs/test-readiness/drift.md';
 const findingsInView = 10;
 
-const looks: Record<Status, [Tone, string]> = {
+const statusLabels: Record<Status, [Tone, string]> = {
   failing: ['bad', 'Failing'],
   orphaned: ['caution', 'Orphaned AC'],
   stale: ['caution', 'Stale'],
@@ -116,7 +116,7 @@ function changeDocument(analysis: Analysis, { worse, fixed }: Comparison): Docum
   const added = worse.filter(({ rule }) => rule !== 'failing');
   const failing = worse.length - added.length;
   const lead = failing > 0 ? `${count(failing, 'criterion is', 'criteria are')} failing. ` : '';
-  const harm = `${lead}This change adds ${added.length > 0 ? counted(added) : `no ${lead && 'other '}drift`}`;
+  const summary = `${lead}This change adds ${added.length > 0 ? counted(added) : `no ${lead && 'other '}drift`}`;
   const fixedItems = fixed.map(({ id, path, rule }): Phrase => [
     code(id),
     ' in ',
@@ -126,7 +126,7 @@ function changeDocument(analysis: Analysis, { worse, fixed }: Comparison): Docum
   return {
     title,
     verdict: [
-      status(toneOfFindings(worse), `${harm}${fixed.length > 0 ? `, and fixes ${counted(fixed)}` : ''}.`),
+      status(toneOfFindings(worse), `${summary}${fixed.length > 0 ? `, and fixes ${counted(fixed)}` : ''}.`),
       ` ${coverageSentence(analysis)}`,
     ],
     nextStep: nextStep(worse),
@@ -162,8 +162,8 @@ function counted(problems: readonly Problem[]): string {
 }
 
 function nextStep(problems: readonly Problem[]): string | undefined {
-  const pressing = problems.filter(({ level }) => level !== 'notice');
-  const present = new Set((pressing.length > 0 ? pressing : problems).map(({ rule }) => rule));
+  const serious = problems.filter(({ level }) => level !== 'notice');
+  const present = new Set((serious.length > 0 ? serious : problems).map(({ rule }) => rule));
   return rules.find(([rule]) => present.has(rule))?.[3];
 }
 
@@ -218,7 +218,7 @@ function coverageTable(criteria: readonly Criterion[]): Block {
     ];
   });
   return table(
-    ['Spec', numeric('Criteria'), ...shown.map((name) => numeric(looks[name][1])), numeric('With a test')],
+    ['Spec', numeric('Criteria'), ...shown.map((name) => numeric(statusLabels[name][1])), numeric('With a test')],
     rows,
   );
 }
@@ -238,7 +238,7 @@ function criteriaTable({ criteria, orphans }: Analysis): Block {
     return [
       code(entry.feature.name),
       link({ kind: 'file', path: entry.spec, line: entry.line }, code(entry.id)),
-      isRetired(criterion) ? status('muted', 'Retired') : status(...looks[statusOf(criterion)]),
+      isRetired(criterion) ? status('muted', 'Retired') : status(...statusLabels[statusOf(criterion)]),
       joinPhrases(files.length > 3 ? [...files.slice(0, 3), `${files.length - 3} more`] : files),
       verifiedAt === undefined ? '' : isoDay(verifiedAt),
     ];

@@ -21,9 +21,9 @@ export interface Problem extends Finding {
 }
 
 export function problemsOf(analysis: Analysis, levels: DriftSettings['levels']): Problem[] {
-  const begun = new Set(analysis.criteria.flatMap(({ entry, credits }) => (credits.length > 0 ? entry.feature : [])));
+  const tested = new Set(analysis.criteria.flatMap(({ entry, credits }) => (credits.length > 0 ? entry.feature : [])));
   return [
-    ...analysis.criteria.flatMap((criterion) => criterionProblem(criterion, levels, begun) ?? []),
+    ...analysis.criteria.flatMap((criterion) => criterionProblem(criterion, levels, tested) ?? []),
     ...oncePerFile(analysis.orphans).map(orphanedTestProblem),
     ...oncePerFile(ambiguousLinks(analysis).filter(({ isTentative }) => !isTentative)).map(ambiguityProblem),
     ...markerProblems(analysis),
@@ -51,7 +51,7 @@ function label({ id, prefix }: Pick<Entry, 'id' | 'prefix'>): string {
 function criterionProblem(
   criterion: Criterion,
   levels: DriftSettings['levels'],
-  begun: ReadonlySet<Feature>,
+  tested: ReadonlySet<Feature>,
 ): Problem | undefined {
   if (isRetired(criterion)) return undefined;
   const { entry, credits, skipped, staleness } = criterion;
@@ -84,7 +84,7 @@ function criterionProblem(
 
   const level = levels[entry.prefix] ?? 'warning';
   if (statusOf(criterion) !== 'orphaned' || level === 'off') return undefined;
-  const isUnbuilt = entry.feature.lifecycle === 'draft' && !begun.has(entry.feature);
+  const isUnbuilt = entry.feature.lifecycle === 'draft' && !tested.has(entry.feature);
   const skip = skipped[0]?.link;
   const fault = skip
     ? `has only a skipped test, at \`${skip.path}:${skip.line}\``
@@ -141,7 +141,7 @@ function ambiguityProblem(link: Link): Problem {
   const current = candidates.filter(({ removal }) => !removal);
   const specs = uniq(current.map(({ spec }) => spec));
   const requirements = current.map(({ feature, parent }) => feature.entries.get(parent ?? '')?.id ?? '');
-  const [doubt, remedy] =
+  const [cause, remedy] =
     link.prefix === titlePrefix && specs.length === 1
       ? [
           `it is a scenario of ${enumerate(
@@ -150,13 +150,13 @@ function ambiguityProblem(link: Link): Problem {
           )}`,
           `Requirement: ${requirements[0] ?? ''}`,
         ]
-      : [doubtBetween(specs, among), `Spec: ${specs[0] ?? ''}`];
+      : [describeAmbiguity(specs, among), `Spec: ${specs[0] ?? ''}`];
   const opener = /\.(?:py|rb|feature|exs|sh|bats)$/.test(path) ? '#' : '//';
-  const message = `${label(link)} is credited to nothing: ${doubt}. To resolve it, put a line such as \`${opener} ${remedy}\` just above it.`;
+  const message = `${label(link)} is credited to nothing: ${cause}. To resolve it, put a line such as \`${opener} ${remedy}\` just above it.`;
   return { path, line, id, key, rule: 'ambiguous', level: 'notice', message };
 }
 
-function doubtBetween(likeliest: readonly string[], among: number): string {
+function describeAmbiguity(likeliest: readonly string[], among: number): string {
   const specs = enumerateAsCode(likeliest, 4);
   if (among > likeliest.length)
     return `${among} specs define it, and the likeliest ${likeliest.length === 1 ? 'is' : 'are'} ${specs}`;

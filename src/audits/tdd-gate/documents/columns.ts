@@ -29,7 +29,7 @@ const headers = {
 
 export type ColumnName = keyof typeof headers;
 
-export interface Entry {
+export interface NamedRow {
   path: string;
   line: number;
   row: TableRow;
@@ -44,7 +44,7 @@ export function hasColumns(table: MarkdownTable, ...columns: ColumnName[]): bool
   return columns.every((column) => positionOf(table, column) !== undefined);
 }
 
-export function entriesOf({ path }: Outline, table: MarkdownTable): Entry[] {
+export function namedRows({ path }: Outline, table: MarkdownTable): NamedRow[] {
   const pick = (cells: string[], column: ColumnName): string | undefined => {
     const position = positionOf(table, column);
     return position === undefined ? undefined : (cells[position] ?? '');
@@ -86,7 +86,7 @@ export function requireColumns(
   return false;
 }
 
-/** For a document with no table of the kind that it needs: blames the table that comes closest, if any does. */
+/** For a document with no table of the kind that it needs: reports the table that comes closest, if any does. */
 export function reportMissingTable(outlines: readonly Outline[], columns: ColumnName[], problems: Problem[]): void {
   const [closest] = outlines
     .flatMap((outline) => outline.tables.map((table) => ({ outline, table })))

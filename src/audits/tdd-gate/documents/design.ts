@@ -1,5 +1,5 @@
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
-import { entriesOf, hasColumns, reportMissingTable, requireColumns } from './columns.js';
+import { namedRows, hasColumns, reportMissingTable, requireColumns } from './columns.js';
 import type { Component, Problem } from './feature.js';
 import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
@@ -25,7 +25,7 @@ export function readComponents(outlines: readonly Outline[], index: CriterionInd
     const breakdowns = outline.tables.filter(isComponentBreakdown);
     const tables = breakdowns.length > 0 ? breakdowns : outline.tables.filter(tracesComponents);
     return tables
-      .flatMap((table) => entriesOf(outline, table))
+      .flatMap((table) => namedRows(outline, table))
       .flatMap((entry): Component | [] => {
         const name = contentOf(entry.cell('Component'));
         const files = entry.source('Files');

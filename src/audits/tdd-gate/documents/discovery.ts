@@ -26,7 +26,7 @@ export interface DocumentSet {
   reviews: ReviewLoop[];
 }
 
-const homeFolder = /^(?:.*\/)?(?:\.tdd-pipeline\/([^/]+)|(\d{6}-[^/]+))(?=\/)/;
+const featureFolder = /^(?:.*\/)?(?:\.tdd-pipeline\/([^/]+)|(\d{6}-[^/]+))(?=\/)/;
 const phaseName = /^(?:p([1-8])-[^/]+(?:\/.+)?|phase-([1-8])\/.+)\.md$/;
 const logName = /^review-log-p[1-5](?:-r\d+)?\.md$/;
 const titles: [number | 'log', RegExp][] = [
@@ -44,19 +44,19 @@ export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: Do
   const documents = [...texts]
     .filter(
       ([path, text]) =>
-        (homeFolder.test(path) || /(^|\/)(p[1-8]|review)-/.test(path) || worthReading.test(text)) &&
+        (featureFolder.test(path) || /(^|\/)(p[1-8]|review)-/.test(path) || worthReading.test(text)) &&
         !isSavedReport(text),
     )
-    .filter(([path, text]) => !isTranslation(path, texts) && (text.length <= maxDocumentSize || homeFolder.test(path)))
+    .filter(([path, text]) => !isTranslation(path, texts) && (text.length <= maxDocumentSize || featureFolder.test(path)))
     .sort(([a], [b]) => compareNaturally(a, b))
     .map(([path, text]) => classify(path, text));
 
   const sets = setsByFolder(documents);
-  const housed = new Set(sets.flatMap((set) => set.documents.map(({ outline }) => outline)));
-  const loose = documents.filter((document) => document.role !== 'other' && !housed.has(document.outline));
-  sets.push(...loose.filter(foundsFeature).map(newSet));
+  const grouped = new Set(sets.flatMap((set) => set.documents.map(({ outline }) => outline)));
+  const loose = documents.filter((document) => document.role !== 'other' && !grouped.has(document.outline));
+  sets.push(...loose.filter(startsFeature).map(newSet));
   const strays = attach(
-    loose.filter((document) => !foundsFeature(document)),
+    loose.filter((document) => !startsFeature(document)),
     sets,
   );
   attachReviews(sets);
@@ -73,10 +73,10 @@ function isTranslation(path: string, texts: ReadonlyMap<string, string>): boolea
 
 function classify(path: string, text: string): PipelineDocument {
   const outline = outlineOf(path, text);
-  const home = homeFolder.exec(path)?.[0];
+  const ownFolder = featureFolder.exec(path)?.[0];
   const name = posix.basename(path);
-  const inHome = home === undefined ? name : path.slice(home.length + 1);
-  const phase = phaseName.exec(inHome);
+  const inFolder = ownFolder === undefined ? name : path.slice(ownFolder.length + 1);
+  const phase = phaseName.exec(inFolder);
   const misspeltPhase = /^(?:p|phase[-_ ]?)([1-8])(?:[-_ ]|\.md$)/i.exec(name);
   const as = (role: PipelineDocument['role'], conventional: boolean): PipelineDocument => ({
     outline,
@@ -85,8 +85,8 @@ function classify(path: string, text: string): PipelineDocument {
     conventional,
   });
 
-  if (/^review[-_]?log/i.test(name)) return as('log', home !== undefined && logName.test(name));
-  if (home === undefined) return as(roleByContent(outline), false);
+  if (/^review[-_]?log/i.test(name)) return as('log', ownFolder !== undefined && logName.test(name));
+  if (ownFolder === undefined) return as(roleByContent(outline), false);
   if (/^split-plan-|^tree\.md$/.test(name)) return as('other', true);
   if (phase) return as(Number(phase[1] ?? phase[2]), true);
   const role = misspeltPhase ? Number(misspeltPhase[1]) : roleByContent(outline);
@@ -111,12 +111,12 @@ function withoutPhasePrefix(title: string): string {
 function setsByFolder(documents: readonly PipelineDocument[]): DocumentSet[] {
   const undated = new Set(
     documents
-      .filter((document) => foundsFeature(document) && /^p1-/.test(posix.basename(document.outline.path)))
+      .filter((document) => startsFeature(document) && /^p1-/.test(posix.basename(document.outline.path)))
       .map(folderOf),
   );
   const byFolder = groupBy(documents, (document) => {
-    const home = homeFolder.exec(document.outline.path)?.[0];
-    return home ?? (undated.has(folderOf(document)) ? folderOf(document) : undefined);
+    const ownFolder = featureFolder.exec(document.outline.path)?.[0];
+    return ownFolder ?? (undated.has(folderOf(document)) ? folderOf(document) : undefined);
   });
 
   const sets: DocumentSet[] = [];
@@ -125,7 +125,7 @@ function setsByFolder(documents: readonly PipelineDocument[]): DocumentSet[] {
     if (folder === undefined) continue;
     if (
       !undated.has(folder) &&
-      !members.some((one) => (one.conventional && one.role !== 'other') || foundsFeature(one))
+      !members.some((one) => (one.conventional && one.role !== 'other') || startsFeature(one))
     )
       continue;
     const id = folder === '.' ? 'feature' : posix.basename(folder);
@@ -144,7 +144,7 @@ function folderOf({ outline }: PipelineDocument): string {
   return posix.dirname(outline.path);
 }
 
-function foundsFeature({ role, outline }: PipelineDocument): boolean {
+function startsFeature({ role, outline }: PipelineDocument): boolean {
   return role === 1 && (outline.tables.some(definesCriteria) || /^requirements document:/i.test(outline.title));
 }
 
@@ -177,16 +177,16 @@ function attach(documents: readonly PipelineDocument[], sets: readonly DocumentS
   // In the order of the phases, since a plan may cite only the design.
   for (const document of documents.toSorted((a, b) => compareNaturally(String(a.role), String(b.role)))) {
     const opening = new Set(document.text.split('\n', 15).flatMap((line) => line.slice(0, 500).split(/[^\w.-]+/)));
-    const ties: ((other: PipelineDocument) => boolean)[] = [
+    const relations: ((other: PipelineDocument) => boolean)[] = [
       (other) => subjectOf(document) !== '' && subjectOf(other) === subjectOf(document),
       (other) => opening.has(posix.basename(other.outline.path)),
       (other) => folderOf(other) === folderOf(document) && stemOf(other) === stemOf(document),
     ];
     const neighbours = sets.filter(({ folder }) => folder === folderOf(document));
     const owner = [neighbours, sets]
-      .flatMap((candidates) => ties.map((tie) => candidates.filter((set) => set.documents.some(tie))))
+      .flatMap((candidates) => relations.map((relation) => candidates.filter((set) => set.documents.some(relation))))
       // A log may cover several features. Its loops are shared out later.
-      .find((tied) => tied.length === 1 || (tied.length > 1 && document.role === 'log'))?.[0];
+      .find((related) => related.length === 1 || (related.length > 1 && document.role === 'log'))?.[0];
     if (owner && document.role !== 1) owner.documents.push(document);
     else strays.push(document);
   }

@@ -2,7 +2,7 @@
 import { memoize } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import type { MarkdownTable, TableRow } from '../../../sources/markdown/tables.js';
-import { entriesOf, hasColumns, reportMissingTable, requireColumns, type ColumnName, type Entry } from './columns.js';
+import { namedRows, hasColumns, reportMissingTable, requireColumns, type ColumnName, type NamedRow } from './columns.js';
 import type { AuditFinding, ManualCheck, Problem, SubPhase } from './feature.js';
 import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
@@ -16,7 +16,7 @@ export function readSubPhases(outlines: readonly Outline[], problems: Problem[])
     const ofSubPhases = outline.tables
       .filter((table) => hasColumns(table, 'Sub-phase') && !hasColumns(table, 'AC'))
       .filter((table) => hasColumns(table, 'Root Cause') || requireColumns(outline, table, ['Result'], problems));
-    const entries = ofSubPhases.flatMap((table) => entriesOf(outline, table));
+    const entries = ofSubPhases.flatMap((table) => namedRows(outline, table));
     const byName = groupBy(entries, (entry) => entry.cell('Sub-phase'));
     const recordedFor = memoize((column: ColumnName) => {
       const elsewhere = recordedElsewhere(outline, column);
@@ -28,7 +28,7 @@ export function readSubPhases(outlines: readonly Outline[], problems: Problem[])
             .find(Boolean) ?? elsewhere,
       );
     });
-    const subPhaseOf = (entry: Entry, name: string): SubPhase => {
+    const subPhaseOf = (entry: NamedRow, name: string): SubPhase => {
       const { path, line } = entry;
       const recorded = (column: ColumnName): string | undefined =>
         contentOf(entry.cell(column)) || recordedFor(column)(name);
@@ -40,12 +40,12 @@ export function readSubPhases(outlines: readonly Outline[], problems: Problem[])
     const runs = ofSubPhases
       .filter((table) => hasColumns(table, 'Result'))
       .flatMap((table) =>
-        entriesOf(outline, table).map((entry) => ({
+        namedRows(outline, table).map((entry) => ({
           check: checkOf(table, entry),
           subPhase: subPhaseOf(entry, entry.cell('Sub-phase') ?? ''),
         })),
       );
-    // A later run of the same check takes the place of a failure, once its cause is on record.
+    // A later run of the same check replaces a failure, once its cause is recorded.
     const lastRun = new Map(runs.map(({ check }, index) => [check, index]));
     const standing = runs.filter(
       ({ check, subPhase: { rootCause, layer } }, index) => !(rootCause && layer) || lastRun.get(check) === index,
@@ -53,7 +53,7 @@ export function readSubPhases(outlines: readonly Outline[], problems: Problem[])
     // A checklist beside the sub-phases need not be complete, but what fails in it has failed.
     const otherFailures = outline.tables
       .filter((table) => !ofSubPhases.includes(table) && !hasColumns(table, 'AC') && !hasColumns(table, 'Root Cause'))
-      .flatMap((table) => entriesOf(outline, table))
+      .flatMap((table) => namedRows(outline, table))
       .filter((entry) => verdictOf(entry.cell('Result')) === 'failed')
       .map((entry) => subPhaseOf(entry, entry.cells.find((cell) => /\p{L}/u.test(cell)) ?? ''));
     return [...standing.map(({ subPhase }) => subPhase), ...otherFailures];
@@ -61,7 +61,7 @@ export function readSubPhases(outlines: readonly Outline[], problems: Problem[])
 }
 
 /** What a row has checked. One sub-phase may have a row for the lint and another for the build. */
-function checkOf({ headers }: MarkdownTable, { cells }: Entry): string {
+function checkOf({ headers }: MarkdownTable, { cells }: NamedRow): string {
   const ofOneRun = /result|outcome|status|cause|layer|\b(?:run|attempt|date|time)\b/i;
   return cells.filter((cell, index) => cell !== '' && !ofOneRun.test(headers[index] ?? '')).join('|');
 }
@@ -72,7 +72,7 @@ function recordedElsewhere(outline: Outline, column: ColumnName): string | undef
   const lines = outline.sections.flatMap(({ prose }) => prose.map(({ text }) => label.exec(text)?.[1]));
   const cells = outline.tables
     .filter((table) => !hasColumns(table, 'Sub-phase'))
-    .flatMap((table) => entriesOf(outline, table).map((entry) => entry.cell(column)));
+    .flatMap((table) => namedRows(outline, table).map((entry) => entry.cell(column)));
   return [...lines, ...cells].map(contentOf).find(Boolean);
 }
 
@@ -86,7 +86,7 @@ export function readManualChecks(
       outline.tables
         .filter((table) => hasColumns(table, 'AC') || table.rows.some(({ cells }) => /^AC-\w+$/.test(cells[0] ?? '')))
         .filter((table) => requireColumns(outline, table, ['AC', 'Result'], problems))
-        .flatMap((table) => entriesOf(outline, table)),
+        .flatMap((table) => namedRows(outline, table)),
     )
     .flatMap((entry) => {
       const { path, line } = entry;
@@ -108,24 +108,24 @@ export function readAuditFindings(outlines: readonly Outline[], problems: Proble
   if (tables.length === 0) reportMissingTable(outlines, findingColumns, problems);
   return tables
     .filter(({ outline, table }) => requireColumns(outline, table, findingColumns, problems))
-    .flatMap(({ outline, table }) => entriesOf(outline, table))
+    .flatMap(({ outline, table }) => namedRows(outline, table))
     .flatMap((entry) => readFinding(entry, problems) ?? []);
 }
 
 /** As opposed to a legend of the severities, a count of them, or a checklist. */
 function listsFindings(table: MarkdownTable): boolean {
-  const isOpenAndGrave = ({ cells }: TableRow): boolean =>
+  const isOpenAndSevere = ({ cells }: TableRow): boolean =>
     cells.some((cell) => /^open$/i.test(cell)) && cells.some((cell) => /^(?:C|H|critical|high)$/i.test(cell));
   const hasOpenRow = table.rows.some(({ cells }) => cells.some((cell) => /^open$/i.test(cell)));
   return (
     hasColumns(table, 'ID', 'Severity') ||
     hasColumns(table, 'Severity', 'Status', 'Description') ||
     (hasColumns(table, 'ID', 'Description') && hasOpenRow) ||
-    table.rows.some(isOpenAndGrave)
+    table.rows.some(isOpenAndSevere)
   );
 }
 
-function readFinding(entry: Entry, problems: Problem[]): AuditFinding | undefined {
+function readFinding(entry: NamedRow, problems: Problem[]): AuditFinding | undefined {
   const { path, line } = entry;
   const [id = '', written = '', status = '', description = ''] = findingColumns.map(
     (column) => entry.cell(column) ?? '',

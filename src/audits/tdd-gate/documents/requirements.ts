@@ -1,7 +1,7 @@
 import { countWhile, groupBy } from '../../../core/collections.js';
 import { definedInRow, isOnlyId, labelledDefinitions, type Definition } from '../../../project/specs/definitions.js';
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
-import { entriesOf, hasColumns, reportMissingTable, requireColumns } from './columns.js';
+import { namedRows, hasColumns, reportMissingTable, requireColumns } from './columns.js';
 import type { Criterion, Problem, Story } from './feature.js';
 import type { Outline } from './sections.js';
 import { criterionIds, keyOf, moduleOf, storyIdsIn } from './references.js';
@@ -15,7 +15,7 @@ export function readStories(outlines: readonly Outline[]): Story[] {
   return outlines.flatMap((outline) =>
     outline.tables
       .filter((table) => hasColumns(table, 'ID', 'User Story') && !table.rows.some(hasId))
-      .flatMap((table) => entriesOf(outline, table))
+      .flatMap((table) => namedRows(outline, table))
       .flatMap((entry) => {
         const [id] = storyIdsIn(entry.cell('ID') ?? '');
         return id ? { id, text: entry.cell('User Story') ?? '', module: contentOf(entry.cell('Module')) } : [];
@@ -30,7 +30,7 @@ export function readCriteria(outlines: readonly Outline[], problems: Problem[], 
   if (criteria.length === 0 && problems.length === known) {
     reportMissingTable(outlines, ['ID', 'Priority', 'Acceptance Criterion'], problems);
   }
-  return [...groupBy(criteria, keyOf).values()].flatMap((sharing) => tellApart(sharing, problems));
+  return [...groupBy(criteria, keyOf).values()].flatMap((sharing) => disambiguate(sharing, problems));
 }
 
 /** A table under the criteria's heading that holds their ids is meant as one, whatever its headers. */
@@ -73,7 +73,7 @@ function fromProse({ path, sections }: Outline, { id, line, wording }: Definitio
 
 function readTable(outline: Outline, table: MarkdownTable, problems: Problem[], ignored: Problem[]): Criterion[] {
   requireColumns(outline, table, ['Priority', 'Acceptance Criterion'], problems);
-  return entriesOf(outline, table).flatMap((entry) => {
+  return namedRows(outline, table).flatMap((entry) => {
     const { path, line, cells } = entry;
     const defined = definedInRow(table, entry.row, criterionIds());
     if (defined?.retired || entry.source('ID')?.startsWith('~~')) return [];
@@ -96,7 +96,7 @@ function readTable(outline: Outline, table: MarkdownTable, problems: Problem[], 
 }
 
 /** Modules may each count from AC-1. Within one file, a repeated id is a mistake. */
-function tellApart(sharing: Criterion[], problems: Problem[]): Criterion[] {
+function disambiguate(sharing: Criterion[], problems: Problem[]): Criterion[] {
   const distinct: Criterion[] = [];
   for (const criterion of sharing) {
     const { id, path, line, text } = criterion;

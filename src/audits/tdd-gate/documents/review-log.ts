@@ -12,7 +12,7 @@ export interface LoggedLoop extends ReviewLoop {
   subject: string | undefined;
 }
 
-interface Passage {
+interface LogPart {
   phases: number[];
   subject: string | undefined;
   round: number | undefined;
@@ -30,24 +30,24 @@ const voided =
 const finalGate = /^\W*final gate/i;
 
 export function readReviewLog(outline: Outline): LoggedLoop[] {
-  const passages = passagesOf(outline);
+  const parts = partsOf(outline);
   const byLoop = groupBy(
-    passages.flatMap((passage) => passage.phases.map((phase) => ({ phase, passage }))),
-    ({ phase, passage }) => `${phase} ${passage.subject ?? ''}`,
+    parts.flatMap((part) => part.phases.map((phase) => ({ phase, part }))),
+    ({ phase, part }) => `${phase} ${part.subject ?? ''}`,
   );
   return [...byLoop.values()]
     .map((members) => ({
       phase: members[0]?.phase ?? 0,
-      subject: members[0]?.passage.subject,
+      subject: members[0]?.part.subject,
       events: eventsOf(
         outline.path,
-        members.map(({ passage }) => passage),
+        members.map(({ part }) => part),
       ),
     }))
     .filter(({ events }) => events.length > 0);
 }
 
-function passagesOf({ path, sections }: Outline): Passage[] {
+function partsOf({ path, sections }: Outline): LogPart[] {
   const [, namedPhase, namedRound] = /\bp([1-5])\b(?:-r(\d+))?/i.exec(posix.basename(path)) ?? [];
   const hasRounds = sections.some(({ heading }) => roundHeading.test(heading.text));
   const [first, ...others] = sections;
@@ -64,9 +64,9 @@ function passagesOf({ path, sections }: Outline): Passage[] {
     ];
   }
 
-  const passages: Passage[] = [];
+  const parts: LogPart[] = [];
   for (const [index, section] of sections.entries()) {
-    const previous = passages.at(-1);
+    const previous = parts.at(-1);
     const round = roundHeading.exec(section.heading.text)?.[1];
     if (round === undefined && previous?.round !== undefined && section.depth > previous.sections[0].depth) {
       previous.sections.push(section);
@@ -75,7 +75,7 @@ function passagesOf({ path, sections }: Outline): Passage[] {
     // Of two titles in a row, the first is that of the rounds that follow.
     const isSecondTitle = section.depth === 1 && sections[index - 1]?.depth === 1 && !sections[index - 1]?.prose[0];
     const stated = isSecondTitle ? undefined : phasesOf(section, round !== undefined);
-    passages.push({
+    parts.push({
       phases: namedPhase === undefined ? (stated ?? previous?.phases ?? []) : [Number(namedPhase)],
       subject: (namedPhase ?? round) === undefined ? (subjectOf(section) ?? previous?.subject) : previous?.subject,
       round: round === undefined ? undefined : Number(round),
@@ -84,9 +84,9 @@ function passagesOf({ path, sections }: Outline): Passage[] {
     });
   }
   // A file that is named after its one round may have been copied from another, heading and all.
-  const [only, ...more] = passages.filter(({ round }) => round !== undefined);
+  const [only, ...more] = parts.filter(({ round }) => round !== undefined);
   if (only && more.length === 0 && namedRound !== undefined) only.round = Number(namedRound);
-  return passages;
+  return parts;
 }
 
 function phasesOf({ heading, prose }: OutlineSection, isRound: boolean): number[] | undefined {
@@ -103,17 +103,17 @@ function subjectOf({ heading, prose }: OutlineSection): string | undefined {
 }
 
 /** A claim in a round speaks of that round. Any other speaks of the whole log, so it comes last. */
-function eventsOf(path: string, passages: readonly Passage[]): (Round | Claim)[] {
+function eventsOf(path: string, parts: readonly LogPart[]): (Round | Claim)[] {
   const events: (Round | Claim)[] = [];
   const closingClaims: Claim[] = [];
-  const told = new Set<number>();
-  for (const { round, title, sections } of passages) {
+  const seen = new Set<number>();
+  for (const { round, title, sections } of parts) {
     const [{ heading, prose }] = sections;
     const isVoid = voided.test(heading.text) || prose.some(({ text }) => /^\W*(status\W*)?VOID(ED)?\b/i.test(text));
     const claims = isVoid ? [] : sections.flatMap((section) => claimsIn(path, section));
     if (round === undefined) {
       const summarised = isVoid ? [] : sections[0].tables.flatMap((table) => roundsIn(path, table));
-      events.push(...summarised.filter(({ number }) => !told.has(number)));
+      events.push(...summarised.filter(({ number }) => !seen.has(number)));
       const last = events.findLast((event): event is Round => event.kind === 'round' && !event.voided);
       if (last && finalGate.test(heading.text)) last.leftOpen = Math.max(last.leftOpen, openAtFinalGate(sections[0]));
       closingClaims.push(...claims);
@@ -128,7 +128,7 @@ function eventsOf(path: string, passages: readonly Passage[]): (Round | Claim)[]
         ...tallyOf(sections),
       });
       events.push(...claims.slice(0, 1));
-      told.add(round);
+      seen.add(round);
     }
   }
   return [...events, ...closingClaims.slice(0, 1)];

@@ -68,7 +68,7 @@ export function tallyOf(sections: readonly OutlineSection[]): { defects: number 
   const tally =
     closing.length > 0 ? defectsIn(closing.join(' ')) : statedTally(evaluated ? [evaluated] : counting, tables, exempt);
 
-  // A tally does not undo the findings that the round adopts or, unless they were sifted, lists.
+  // A tally does not undo the findings that the round adopts or, unless they were reviewed, lists.
   const listed = evaluated !== undefined || closing.length > 0 ? [] : listedFindings(sections);
   const raised = uniq([...itemsLike(/\| (ADOPT|MODIFY)/i), ...listed]).filter(
     (id) => !exempt.includes(id) && !dropped.includes(id),
@@ -81,30 +81,30 @@ function idsOf(texts: readonly string[]): string[] {
   return uniq(texts.flatMap((text) => defectId.exec(text)?.slice(1).find(Boolean) ?? []));
 }
 
-/** Findings are numbered afresh in each round, so what follows a word on earlier ones cannot be told from them. */
+/** Findings are numbered afresh in each round, so ids after a mention of an earlier round may be that round's. */
 function listedFindings(sections: readonly OutlineSection[]): string[] {
   const lines = sections.flatMap(({ heading, prose }, index) => (index === 0 ? prose : [heading, ...prose]));
-  const looksBack =
+  const mentionsEarlierRound =
     /\b(?:fix|verif|resolved|addressed|closed|previous|prior|reject|downgrad|false pos|round \d|R\d)|✅/i;
-  const end = lines.findIndex(({ text }) => looksBack.test(text));
+  const end = lines.findIndex(({ text }) => mentionsEarlierRound.test(text));
   const own = lines.slice(0, end === -1 ? undefined : end).map(({ text }) => text);
   return idsOf(own.filter((text) => /^[-+ ]*\[[CHM]-\d+\]/.test(text)));
 }
 
-/** A round may count its findings several times as they are sifted. A raw count stands only for want of another. */
+/** A round may count its findings several times as they are reviewed. A raw count is used only if there is no other. */
 function statedTally(
   counting: readonly string[],
   tables: readonly MarkdownTable[],
   exempt: readonly string[],
 ): number | undefined {
-  const sifted = counting.filter((text) => !/\b(raw|recall|GPAV|previous)\b/i.test(text));
+  const reviewed = counting.filter((text) => !/\b(raw|recall|GPAV|previous)\b/i.test(text));
   // One severity to a line.
-  const single = sifted.filter((text) => /^\W*\w+ ?[:=] ?\d+$/.test(text));
-  const full = sifted
+  const single = reviewed.filter((text) => /^\W*\w+ ?[:=] ?\d+$/.test(text));
+  const full = reviewed
     .filter((text) => /\bC ?[:=] ?\d/.test(text))
     .filter((text, index) => index === 0 || !ofOtherRounds.test(text));
-  // Where two reviewers each give a tally, the graver one counts.
-  const chosen = single.length > 0 ? [single.join(' ')] : full.length > 0 ? full : sifted.slice(0, 1);
+  // Where two reviewers each give a tally, the higher one counts.
+  const chosen = single.length > 0 ? [single.join(' ')] : full.length > 0 ? full : reviewed.slice(0, 1);
   if (chosen.length > 0) return Math.max(...chosen.map((text) => defectsIn(text, exempt) ?? 0));
   const tabled = tables.flatMap((table) => table.rows.flatMap((row) => defectsInRow(table, row) ?? [])).at(-1);
   return tabled === undefined ? defectsIn(counting[0] ?? '', exempt) : Math.max(0, tabled - exempt.length);

@@ -1,7 +1,7 @@
 import { memoize, uniq } from 'es-toolkit';
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
 import { idGrammar, testCasePrefix } from '../../../project/specs/ids.js';
-import { entriesOf, hasColumns, reportMissingTable, requireColumns, type Entry } from './columns.js';
+import { namedRows, hasColumns, reportMissingTable, requireColumns, type NamedRow } from './columns.js';
 import type { PlannedTest, Problem } from './feature.js';
 import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
@@ -24,14 +24,14 @@ export function readPlannedTests(
     outline.sections.flatMap(({ heading, tables }) =>
       tables.flatMap((table, position) => {
         const ofDesign = hasColumns(table, 'Design Element');
-        const isMeant =
+        const isIntended =
           isCoverageMatrix(table) ||
           hasColumns(table, 'AC', 'Test File') ||
           (position === 0 && /^requirements coverage matrix/i.test(heading.text));
-        if (!ofDesign && !isMeant) return [];
+        if (!ofDesign && !isIntended) return [];
         if (!requireColumns(outline, table, ofDesign ? ['Test Name'] : ['AC', 'Test Name'], problems)) return [];
 
-        const tests = entriesOf(outline, table).map((entry) => readRow(entry, index));
+        const tests = namedRows(outline, table).map((entry) => readRow(entry, index));
         if (tests.some(({ type }) => type !== 'manual')) requireColumns(outline, table, ['Test File'], problems);
         return tests;
       }),
@@ -43,7 +43,7 @@ export function readPlannedTests(
   return planned;
 }
 
-function readRow(entry: Entry, index: CriterionIndex): PlannedTest {
+function readRow(entry: NamedRow, index: CriterionIndex): PlannedTest {
   return {
     path: entry.path,
     line: entry.line,

@@ -21,7 +21,7 @@ function latestMeaningOf<Meaning>(meanings: Meanings<Meaning>, cell = ''): Meani
     .findLast(Boolean);
 }
 
-/** What takes back the "PASS" or "Fixed" that a cell begins with. */
+/** Words that qualify the "PASS" or "Fixed" that a cell begins with. */
 const reservation =
   /[?？]|\b(?:part(?:ial(?:ly)?|ly)|pending|except|(?:re-?)?open(?:ed)?|regressed|in progress|wip|todo|tbd|not (?:yet|run|fixed|merged))\b|部分|待/i;
 
