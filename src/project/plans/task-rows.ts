@@ -104,7 +104,9 @@ function pathsIn(text: string): string[] {
 
 function dependenciesIn(text: string): string[] {
   const lists = [...text.matchAll(/depends[ _]on:? ([^;|)]{0,200})/gi)].map(([, list = '']) => list);
-  return uniq(lists.flatMap((list) => list.split(/[\s,]+/).flatMap((word) => leadingTaskId(word, true)?.written ?? [])));
+  return uniq(
+    lists.flatMap((list) => list.split(/[\s,]+/).flatMap((word) => leadingTaskId(word, true)?.written ?? [])),
+  );
 }
 
 /** Whether the plan lists this file for the task: in full, by its last parts, by its folder or by a glob. */

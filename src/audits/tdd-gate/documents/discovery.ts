@@ -47,7 +47,9 @@ export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: Do
         (featureFolder.test(path) || /(^|\/)(p[1-8]|review)-/.test(path) || worthReading.test(text)) &&
         !isSavedReport(text),
     )
-    .filter(([path, text]) => !isTranslation(path, texts) && (text.length <= maxDocumentSize || featureFolder.test(path)))
+    .filter(
+      ([path, text]) => !isTranslation(path, texts) && (text.length <= maxDocumentSize || featureFolder.test(path)),
+    )
     .sort(([a], [b]) => compareNaturally(a, b))
     .map(([path, text]) => classify(path, text));
 

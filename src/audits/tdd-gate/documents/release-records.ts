@@ -2,7 +2,14 @@
 import { memoize } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import type { MarkdownTable, TableRow } from '../../../sources/markdown/tables.js';
-import { namedRows, hasColumns, reportMissingTable, requireColumns, type ColumnName, type NamedRow } from './columns.js';
+import {
+  namedRows,
+  hasColumns,
+  reportMissingTable,
+  requireColumns,
+  type ColumnName,
+  type NamedRow,
+} from './columns.js';
 import type { AuditFinding, ManualCheck, Problem, SubPhase } from './feature.js';
 import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
