@@ -152,6 +152,17 @@ test('Jest lists its tests, in a random order too, and runs one alone', async ()
   });
 });
 
+test('node:test lists its tests alike in every copy', async () => {
+  const root = scratchFolder({ 'a.test.js': 'require("node:test").test("adds", () => {});' });
+  const lists = [];
+  while (lists.length < 2) {
+    await withSuite(root, { line: 'node --test' }, async (suite) => {
+      lists.push((await suite('')).tests?.map(({ id, outcome }) => `${id} ${outcome}`));
+    });
+  }
+  expect(lists).toEqual([[expect.stringMatching(/adds passed$/)], lists[0]]);
+});
+
 test('any command lists its tests in a JUnit report, but not in an old one', async () => {
   const report = '<testsuite name="s"><testcase classname="c" name="adds"/></testsuite>';
   const root = scratchFolder({ 'once.xml': report });

@@ -120,7 +120,8 @@ describe('a trial', () => {
       const { validated, fix } = await trialOf(parallel, changed, suite);
       return validated ? undefined : `${fix?.id.slice(0, 3)} ${fix?.text}`;
     };
-    const inThirdOrder = ({ shuffle }: ProbeRequest) => shuffle === 3 && failed('t.py::b');
+    const inThirdOrder = ({ shuffle, only }: ProbeRequest) =>
+      only ? { tests: only.map((id) => ({ id, outcome: 'passed', phases: {} })) } : shuffle === 3 && failed('t.py::b');
     let runs = 0;
     const swapping = () => runs++ === 3 && { collected: ['t.py::b', 't.py::a'] };
     expect(await fixOf(suiteOf(1), suiteOf(9, inThirdOrder))).toMatch(/^H17 .*t.py::b.*passes alone/);

@@ -1,5 +1,5 @@
 // Follows order.js in one file.
-/* global module, ordered */
+/* global ordered */
 module.exports = class {
   sort(tests) {
     return ordered(tests, (test) => test.path);

@@ -1,5 +1,4 @@
 // Written by Hindsight. Runs the test files in the ranked order, and after them any that were not ranked.
-/* exported ordered */
 const { root, takesUnranked, ...selection } = JSON.parse('{}');
 const places = new Map(selection.tests.map((path, place) => [path, place]));
 const leftOut = new Set(selection.leftOut);
@@ -12,6 +11,7 @@ function idOf(file) {
   return endings.find((ending) => places.has(ending) || leftOut.has(ending)) ?? path;
 }
 
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- The sequencer that follows calls it.
 function ordered(tests, fileOf) {
   return [...tests]
     .map((test) => ({ test, id: idOf(fileOf(test)) }))
