@@ -1,5 +1,7 @@
 import type { TreeFile } from '../files/file-tree.js';
 import type { Repository } from '../git/checkout.js';
+import { isPlausibleDate } from './commit-dates.js';
+import { GitHistory } from './git-history.js';
 import type { Commit, History } from './history.js';
 import { repositoryPath } from './project-paths.js';
 
@@ -64,7 +66,10 @@ export async function readRevisions(
     },
     { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` },
   );
-  return revisions;
+  if (revisions.every(({ committedAt }) => isPlausibleDate(committedAt))) return revisions;
+  const commits = await new GitHistory({ git, prefix }).commits(head);
+  const dates = new Map(commits.map(({ sha, committedAt }) => [sha, committedAt]));
+  return revisions.map((revision) => ({ ...revision, committedAt: dates.get(revision.sha) ?? 0 }));
 }
 
 /** The same for a few commits of any {@link History}, by comparing each one's files with its parent's. */

@@ -25,7 +25,7 @@ export async function publishCommit(github: GitHub, publication: Publication): P
   if (!wanted || trigger.commits === 'never' || saved.length === 0) return;
 
   // A fork's text reaches no branch here, whatever the inputs say.
-  const fromFork = trigger.pullRequest !== undefined && trigger.branch === undefined;
+  const { fromFork } = trigger;
   const branch = inputs['report-branch'] ?? (inputs['report-pull-request'] ? usualReportBranch : trigger.branch);
   if (partial || fromFork || branch === undefined) {
     log.info(

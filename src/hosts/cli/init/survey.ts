@@ -5,7 +5,7 @@ import { isTestFile } from '../../../project/roles.js';
 import { detectRunner } from '../../../runners/detect.js';
 import type { Runner } from '../../../runners/runner.js';
 import type { FileTree } from '../../../sources/files/file-tree.js';
-import type { Checkout } from '../../../sources/git/checkout.js';
+import { currentBranch, type Checkout } from '../../../sources/git/checkout.js';
 import { readBranches } from '../clone-facts.js';
 
 /** What `init` learns of a project. */
@@ -38,8 +38,6 @@ export async function surveyProject(root: string, files: FileTree, checkout: Che
 
 async function findDefaultBranch(checkout: Checkout): Promise<string> {
   // Before the first commit a branch has a name, but no ref.
-  const ref =
-    (await readBranches(checkout)).defaultBranch ??
-    (await checkout.git.text(['symbolic-ref', '--quiet', 'HEAD'], { allowedExitCodes: [1] })).trim();
-  return ref.replace('refs/heads/', '') || 'main';
+  const ref = (await readBranches(checkout)).defaultBranch ?? (await currentBranch(checkout));
+  return ref?.replace('refs/heads/', '') ?? 'main';
 }
