@@ -85,3 +85,16 @@ test('a date in the future is corrected until it has passed, whatever is cached'
   expect(await datesOn('2025-02-01')).toEqual(['2025-01-01', '2025-01-01']);
   expect(await datesOn('2025-07-01')).toEqual(['2025-06-01', '2025-06-01']);
 });
+
+test("a partial clone fetches a file's versions in one request", async () => {
+  const origin = TempRepo.create();
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  origin.commitAll([1, 2, 3, 4].map((size) => ({ message: 'Edit', files: { 'plan.md': lines(size) } })));
+  const clone = origin.clone('--filter=blob:none');
+  const packs = () => Number(/^packs: (\d+)/m.exec(clone.git('count-objects', '-v'))![1]);
+  const before = packs();
+  const { history, head } = await (await openProject({ repo: clone.dir }, [], silentLog)).context.history();
+  const versions = await findVersions(history, (paths) => history.commitsTouching(head, paths), ['plan.md']);
+  expect((await history.readVersions(versions)).map(String)).toEqual([4, 3, 2, 1].map((size) => lines(size)));
+  expect(packs()).toBe(before + 1);
+});

@@ -1,4 +1,4 @@
-import { memoize, uniq } from 'es-toolkit';
+import { chunk, memoize, uniq } from 'es-toolkit';
 import type { Git } from './git.js';
 
 /** The remote from which a clone made with `--filter` fetches what it lacks. Undefined for any other clone. */
@@ -36,4 +36,21 @@ export async function fetchFilesOf(git: Git, commits: readonly string[]): Promis
   const rows = await git.records(listing, '\n', { input: `${commits.join('\n')}\n` });
   const absent = rows.flatMap((row) => (row.startsWith('?') ? row.slice(1) : []));
   if (absent.length > 0) await fetchAbsentObjects(git, absent);
+}
+
+/** Fetches only what these commits changed, before and after, in the files that are `wanted`. */
+export async function fetchChangedFiles(
+  git: Git,
+  commits: readonly string[],
+  wanted: (path: string) => boolean = () => true,
+): Promise<void> {
+  if (commits.length < 2 || (await promisorRemote(git)) === undefined) return;
+  const diff = ['diff-tree', '--stdin', '--no-commit-id', '-r', '-z', '-m', '--root', '--no-renames'];
+  const fields = await git.records(diff, '\0', { input: `${commits.join('\n')}\n` });
+  const blobs = chunk(fields, 2).flatMap(([summary = '', path = '']) => {
+    const [oldMode = '', newMode = '', before = '', after = ''] = summary.slice(1).split(' ');
+    // Only a regular file's mode starts with 100. A side that is absent, or a submodule, has no blob to fetch.
+    return wanted(path) ? [oldMode.startsWith('100') ? before : [], newMode.startsWith('100') ? after : []].flat() : [];
+  });
+  if (blobs.length > 0) await fetchAbsentObjects(git, blobs);
 }

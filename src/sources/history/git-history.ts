@@ -1,9 +1,11 @@
+import { uniq } from 'es-toolkit';
 import { UsageError } from '../../core/errors.js';
 import { followStoredLinks, linkMode, type LinkedFile, type StoredTree } from '../files/symbolic-links.js';
 import type { Repository } from '../git/checkout.js';
 import { countHiddenLines, readFileChanges } from '../git/file-changes.js';
 import type { Git } from '../git/git.js';
 import { readBlobs, resolveCommit } from '../git/objects.js';
+import { fetchChangedFiles } from '../git/partial-clone.js';
 import { correctDates } from './commit-dates.js';
 import { isMerge, newestFirst, tidyMessage } from './commits.js';
 import type {
@@ -72,6 +74,7 @@ export class GitHistory implements History {
     { countLines = false }: DiffOptions = {},
   ): Promise<Map<string, FileChange[]>> {
     if (commits.length === 0) return new Map();
+    if (countLines) await fetchChangedFiles(this.#git, commits);
     const log = ['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent'];
     const input = `${commits.join('\n')}\n`;
     const changes = await readFileChanges(
@@ -117,6 +120,8 @@ export class GitHistory implements History {
 
   async readVersions(versions: readonly FileVersion[]): Promise<(Buffer | undefined)[]> {
     const names = versions.map(({ commit, path }) => `${commit}:${repositoryPath(this.#prefix, path)}`);
+    const paths = new Set(versions.map(({ path }) => repositoryPath(this.#prefix, path)));
+    await fetchChangedFiles(this.#git, uniq(versions.map(({ commit }) => commit)), (path) => paths.has(path));
     const blobs = await readBlobs(this.#git, names);
     return names.map((name) => blobs.get(name));
   }
