@@ -17,7 +17,12 @@ const parse = (markdown) =>
   descendants(fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }));
 
 const templateText = fc
-  .array(fc.oneof(hostileText, fc.constantFrom('{id}', '${{ matrix.os }}', '{% if', 'import x ', '<!--@include: a-->')))
+  .array(
+    fc.oneof(
+      hostileText,
+      fc.constantFrom('{id}', '${{ matrix.os }}', '{% if', 'import x ', '<<< x', '<3', '<!--@include: a-->'),
+    ),
+  )
   .map((parts) => parts.slice(0, 3).join(''));
 
 test('no text is evaluated as JSX, Vue or Liquid', () => {
@@ -35,6 +40,7 @@ test('no text is evaluated as JSX, Vue or Liquid', () => {
       for (const { type, position } of nodes) {
         const source = markdown.slice(position?.start.offset, position?.end.offset);
         if (position && (type === 'text' || type === 'html')) expect(source).not.toContain('{');
+        if (position && type === 'text') expect(source).not.toContain('<');
         if (type === 'paragraph') expect(source).not.toMatch(/^(?:import |export |:::)/);
       }
     }),

@@ -1,7 +1,7 @@
 /*
  * A saved report often lies under docs/, where a site generator reads more into Markdown than GitHub does. Docusaurus
- * evaluates `{…}` and lines that begin with `import`; VitePress evaluates `{{…}}` and includes files from comments; and
- * Jekyll evaluates `{{` and `{%` everywhere, even in code.
+ * evaluates `{…}`, `<` and lines that begin with `import`; VitePress evaluates `{{…}}`, and includes files at `<<<` and
+ * from comments; and Jekyll evaluates `{{` and `{%` everywhere, even in code.
  */
 import type { Nodes, Parent, RootContent } from 'mdast';
 
@@ -17,7 +17,7 @@ export function makeSafeForSites(parent: Parent): void {
 function safeNodes(node: RootContent, startsParagraph: boolean): RootContent[] {
   switch (node.type) {
     case 'text': {
-      const live = startsParagraph ? /(\{|^[ie](?=[mx]port\s)|^:(?=::))/ : /(\{)/;
+      const live = startsParagraph ? /([{<]|^[ie](?=[mx]port\s)|^:(?=::))/ : /([{<])/;
       return node.value
         .split(live)
         .map((part, index): RootContent => (index % 2 === 1 ? html(entities(part)) : { type: 'text', value: part }))
@@ -25,8 +25,8 @@ function safeNodes(node: RootContent, startsParagraph: boolean): RootContent[] {
     }
     case 'inlineCode':
       if (node.value.search(liveInCode) === -1) return [node];
-      // A code span cannot hold an entity. An element can, but GitHub would link an email address inside it.
-      return [/\S@\S+\./.test(node.value) ? spaced(node) : html(`<code>${entities(node.value)}</code>`)];
+      // A code span cannot hold an entity. An element can, but an address inside it would become a link.
+      return [/\S@\S+\.|:\/\/|www\./i.test(node.value) ? spaced(node) : html(`<code>${entities(node.value)}</code>`)];
     case 'code':
       return [spaced(node)];
     case 'html': {

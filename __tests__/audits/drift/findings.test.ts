@@ -144,7 +144,7 @@ describe('cart', () => {
     expect(findings.find(({ level }) => level === 'error')).toMatchObject({
       path: cartPath,
       line: 5,
-      message: expect.stringContaining('expected 2'),
+      failure: expect.stringContaining('expected 2'),
     });
   });
 
