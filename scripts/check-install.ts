@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { projectRoot, runProcess } from '../__tests__/support/bundles.js';
 import { cleanUp, scratchFolder } from '../__tests__/support/scratch.js';
+import { languages } from '../src/project/code/languages/index.js';
 import { createShop } from './demo-shop.js';
 
 async function run(cwd: string, program: string, ...args: string[]) {
@@ -35,6 +36,10 @@ try {
       assert.deepEqual(audits.slice(0, 2), ['corrective-ratio', 'drift']);
       assert.deepEqual(result.broken, []);
       assert.match(readFileSync(join(folder, 'dist/cli/licenses.txt'), 'utf8'), /^commander$/m);
+      assert.match(readFileSync(join(folder, 'dist/assets/licenses.txt'), 'utf8'), /^web-tree-sitter$/m);
+      for (const { grammar } of languages) {
+        assert.ok(existsSync(join(folder, `dist/assets/grammars/tree-sitter-${grammar}.wasm.br`)), grammar);
+      }
       assert.ok(existsSync(join(folder, 'LICENSE')));
       console.log(`${isGlobal ? 'Global' : 'Local'} install from ${source}: ran ${audits.join(', ')}`);
     }

@@ -90,6 +90,8 @@ describe('weakened tests', () => {
 
   it.each([
     [script(exact), ['assertion-removed']],
+    [script(exact, 'expect(\n    total(b),\n  ).toBe(4);'), []],
+    [script(exact, 'expect(\n    total(b),\n  ).toBeDefined();'), ['assertion-loosened']],
     [script(exact, `// ${other}`), ['assertion-removed']],
     [script(exact, 'expect(total(b)).toBeDefined();'), ['assertion-loosened']],
     [script(exact, other).replace('it(', 'it.skip('), ['test-skipped']],

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import fc from 'fast-check';
 import { idGrammar } from '../../../src/project/specs/ids.js';
 import { readTestFile } from '../../../src/project/code/test-file.js';
 
@@ -83,6 +84,42 @@ def test_only_docstring():
     '6 test_later!',
     '7 test_only_docstring',
   ]);
+});
+
+test('leaving out the Python functions that cite nothing changes no test and no reference', async () => {
+  const head = fc.constantFrom(
+    'def test_a():',
+    'async def test_b(\n  a,\n) -> None:  # AC-1',
+    '@pytest.mark.skip\ndef test_c(a={1: 2}):',
+    'def test_d(): pass\nif a:',
+    'class TestE:\n  def test_f(self):',
+  );
+  const statement = fc.constantFrom(
+    'a',
+    '',
+    '# AC-2',
+    '# A note',
+    'assert a, "AC-3"',
+    '"""Text\ndef test_g():\n    b"""',
+    'f(\n1,\n      2)',
+    'b = \\\n1',
+    'if a:\n      b',
+    'pytest.skip("later")',
+  );
+  const block = fc.tuple(head, statement, statement).map(([top, a, b]) => `${top}\n    ${a}\n    c()\n    ${b}\n`);
+  const summary = async (text: string, onlyCiting: boolean) => {
+    const { tests, references } = await readTestFile('test_a.py', text, grammar, onlyCiting);
+    return [
+      tests.map(({ titles, firstLine, lastLine, skipped }) => [titles, firstLine, lastLine, skipped]),
+      references.map(({ key, line, passage }) => [key, line, passage.place, passage.test]),
+    ];
+  };
+  await fc.assert(
+    fc.asyncProperty(fc.array(block, { maxLength: 4 }), async (blocks) => {
+      expect(await summary(blocks.join(''), true)).toEqual(await summary(blocks.join(''), false));
+    }),
+    { seed: 1, numRuns: 150 },
+  );
 });
 
 test('Go', async () => {

@@ -30,6 +30,8 @@ export interface Language {
   /** The names of the calls and annotations that take a list of a test's cases, and of those that are one case. */
   table?: { list?: RegExp; row?: RegExp; inBody?(test: Node): Node[] };
   hasDocstrings?: boolean;
+  /** For speed: the text at the same offsets, with the function bodies emptied that `matters` rejects. */
+  abridge?(source: SourceText, matters: (body: string) => boolean): string;
 }
 
 interface TestFacts {

@@ -31,14 +31,19 @@ const parserFor = memoize(async (grammar: string) => {
   );
 });
 
-/** Lends a file's syntax tree to `read`, and then frees it. `read` must not be asynchronous, nor keep any node. */
+/**
+ * Lends a file's syntax tree to `read`, and then frees it. `read` must not be asynchronous, nor keep any node. The code,
+ * comments and strings of a function body that `matters` rejects may be missing from the tree.
+ */
 export async function withSyntax<Result>(
   path: string,
   text: string,
   read: (file: ParsedFile) => Result,
+  matters?: (body: string) => boolean,
 ): Promise<Result> {
-  const language = text !== '' && text.length <= longestParsed && languages.find(({ files }) => files.test(path));
-  const parsed = language && parseInTime(await parserFor(language.grammar), text);
+  const language = text.length > longestParsed ? undefined : languages.find(({ files }) => files.test(path));
+  const abridged = language && matters && language.abridge?.(splitSource(path, text), matters);
+  const parsed = language && parseInTime(await parserFor(language.grammar), abridged ?? text);
   if (!parsed) return read({ path, source: splitSource(path, text), tree: undefined });
   try {
     const tree = new SyntaxTree(language, parsed.rootNode, text);

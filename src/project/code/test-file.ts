@@ -40,12 +40,14 @@ export interface TestFile {
   source: SourceText;
 }
 
-/** Reads a test file in any common language. `text` has LF line ends. */
-export async function readTestFile(path: string, text: string, grammar: IdGrammar): Promise<TestFile> {
-  const { source, tests, passages } = await withSyntax(path, text, (file) => {
-    const found = findTests(file);
-    return { source: file.source, tests: found, passages: findPassages(file, found, grammar) };
-  });
+/** `text` has LF line ends. With `onlyCiting`, passages may be missing from the functions that hold no id. */
+export async function readTestFile(path: string, text: string, grammar: IdGrammar, onlyCiting = false): Promise<TestFile> {
+  const read = (file: ParsedFile): Pick<TestFile, 'source' | 'tests' | 'passages'> => {
+    const tests = findTests(file);
+    return { source: file.source, tests, passages: findPassages(file, tests, grammar) };
+  };
+  const matters = onlyCiting ? (body: string) => grammar.mayOccurIn(body) : undefined;
+  const { source, tests, passages } = await withSyntax(path, text, read, matters);
   const mentioning = passages.filter((passage) => grammar.mayOccurIn(passage.text));
   return {
     tests,

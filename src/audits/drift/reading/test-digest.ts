@@ -61,7 +61,7 @@ export async function digestTestFile(
   withTitles: boolean,
 ): Promise<TestDigest> {
   if (!withTitles && !grammar.mayOccurIn(text)) return emptyDigest;
-  const file = await readTestFile(path, text, grammar);
+  const file = await readTestFile(path, text, grammar, !withTitles);
   if (!withTitles && file.references.length + file.exemptions.length === 0) return emptyDigest;
   return {
     tests: file.tests.map((test) => pick(test, keptOfTest)),
