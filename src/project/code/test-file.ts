@@ -41,7 +41,12 @@ export interface TestFile {
 }
 
 /** `text` has LF line ends. With `onlyCiting`, passages may be missing from the functions that hold no id. */
-export async function readTestFile(path: string, text: string, grammar: IdGrammar, onlyCiting = false): Promise<TestFile> {
+export async function readTestFile(
+  path: string,
+  text: string,
+  grammar: IdGrammar,
+  onlyCiting = false,
+): Promise<TestFile> {
   const read = (file: ParsedFile): Pick<TestFile, 'source' | 'tests' | 'passages'> => {
     const tests = findTests(file);
     return { source: file.source, tests, passages: findPassages(file, tests, grammar) };
