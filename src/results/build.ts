@@ -1,11 +1,14 @@
-/** How many failing cases of one test are kept. */
-export const mostCasesKept = 50;
-
-/** One test case that went wrong. */
+/** One test case that failed. */
 export interface Failure {
   name: string;
-  /** The message and the top of the stack, with secrets masked. Empty past the first failures of a mass failure. */
+  /** Its place among the cases of its file that share its name. Absent for the first. */
+  row?: number;
+  /** See `errorKindOf`. Absent in results of format version 1. */
+  kind?: string;
+  /** The message and the top of the stack, without its values. Empty past the first failures of a mass failure. */
   message: string;
+  /** The runner retried it, and it failed again. */
+  repeated?: boolean;
 }
 
 export interface Rename {
@@ -17,13 +20,18 @@ export interface Rename {
 export interface BuildHeader {
   /** The CI run's id. */
   id: string;
-  /** When it was first recorded, in seconds since the epoch. */
+  /** When it was first recorded, in seconds since the epoch, by a clock that may be wrong. */
   time: number;
   ref: string | undefined;
+  /** For a pull request, its head. */
   commit: string | undefined;
   /** The code had uncommitted edits, so `commit` does not say all that was tested. */
   edited: boolean;
   onDefaultBranch: boolean;
+  /** A run of a newer commit of the default branch was recorded before this one. */
+  late?: boolean;
+  /** An earlier commit of the default branch from which `commit` differs only in documents. */
+  sameCodeAs?: string;
   /** Undefined where that is not known. */
   changed: string[] | undefined;
   renamed: Rename[];
@@ -33,7 +41,7 @@ export interface BuildHeader {
 
 /** A test is a test file, named by its path. Where a report names no file, it is a class or suite. */
 export interface Results {
-  /** The tests that ran. One that is absent has not passed: it may have been left for later. */
+  /** The tests that ran, sorted. One that is absent has not passed: it may have been left for later. */
   tests: string[];
   /** Milliseconds, in the order of `tests`. */
   durations: number[];
@@ -41,17 +49,27 @@ export interface Results {
   skipped: Set<string>;
   /** The tests whose id is no path. */
   unmapped: Set<string>;
-  /** The tests that failed in the end, with their failing cases. */
+  /** The tests that failed in the end, with all their failing cases. */
   failed: Map<string, Failure[]>;
-  /** The cases that both failed and passed, through a retry or another attempt. Their test may be in `failed` too. */
+  /** The cases that both failed and passed. Their test may be in `failed` too. */
   flaky: Map<string, Failure[]>;
 }
 
-/** What one attempt of one job, or of one leg of its matrix, reported. */
-export interface Part extends Results {
+/** Where tests ran. Results are comparable only within one slot, since another may be another system. */
+export interface Slot {
+  /** Empty outside Actions, and in results of format version 1. */
+  workflow: string;
   job: string;
   leg: string;
+}
+
+/** What one step recorded. Parts are never merged in the state, so that later ones can correct what earlier ones suggest. */
+export interface Part extends Slot, Results {
   attempt: number;
+  /** The commit that was checked out. Undefined where that is unknown, or was edited. */
+  testedCommit: string | undefined;
+  /** How many cases ran, in the order of `tests`. Absent in results of format version 1. */
+  caseCounts?: number[];
 }
 
 /** A build as it is stored. */
@@ -59,8 +77,15 @@ export interface RecordedRun extends BuildHeader {
   parts: Part[];
 }
 
-/** One run's results, over all its jobs and legs. */
-export interface Build extends BuildHeader, Results {
+/** A run with its results over all its jobs, legs and attempts. */
+export interface Build extends RecordedRun, Results {
   /** Equal for builds that ran the same jobs on the same code. Undefined where the code is not known. */
   revision: string | undefined;
+}
+
+export const importPrefix = 'import-';
+
+/** An imported run has the date of its reports, and no commit. */
+export function isImported({ id }: Pick<BuildHeader, 'id'>): boolean {
+  return id.startsWith(importPrefix);
 }

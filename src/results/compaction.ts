@@ -5,7 +5,7 @@ import type { RecordedRun } from './build.js';
 import type { StoredHistory } from './history.js';
 import { archivePath, folders, positionOf, summaryPath } from './layout.js';
 import { buildOf, mergeRuns } from './merge.js';
-import { expiredRuns, type Retention } from './retention.js';
+import { expiredRuns, oldestFirst, slack, type Retention } from './retention.js';
 import { encodeRuns, withSteadyDurations } from './runs-file.js';
 import { decodeSummary, encodeSummary, type Summary } from './summary-file.js';
 
@@ -20,19 +20,21 @@ export interface Compaction {
   change: StateChange | undefined;
   /** How many runs are stored after it. */
   runs: number;
+  /** The runs that it drops, with the limit that drops each. */
+  dropped: Map<string, keyof Retention>;
 }
 
 interface Work {
   /** Recent legs and attempts of runs that are in an archive already. */
   late: Map<string, RecordedRun>;
-  expired: Set<string>;
+  expired: Compaction['dropped'];
   arriving: RecordedRun[];
   /** The summary to go on from, where no archived run changes. */
   summary: Summary | undefined;
 }
 
 /** Moves older runs to the archive, applies the retention limits, and brings the summary up to date. */
-export async function planCompaction(history: StoredHistory, retention: Retention): Promise<Compaction> {
+export async function planCompaction(history: StoredHistory, retention: Retention, now: number): Promise<Compaction> {
   const { snapshot } = history;
   const [recent, summary, allArchives] = [
     await history.recent(),
@@ -44,15 +46,18 @@ export async function planCompaction(history: StoredHistory, retention: Retentio
   const late = new Map([...recent.runs].filter(([id]) => archivedIds.has(id)));
   const fresh = [...recent.runs.values()].filter(({ id }) => !late.has(id));
 
-  const expired = expiredRuns([...archived, ...fresh], retention);
+  const expired = expiredRuns([...archived, ...fresh], retention, now);
   const living = fresh.filter(({ id }) => !expired.has(id));
   const arriving = living.length > mostRecentRuns ? living.slice(0, -recentRunsLeft) : [];
   const summaries = await snapshot.read(await snapshot.list(folders.summary));
   const lacksSummary = !summary && !summaries.has(summaryPath(allArchives));
   if (late.size + expired.size + arriving.length === 0 && !lacksSummary) {
-    return { change: undefined, runs: archived.length + fresh.length };
+    return { change: undefined, runs: archived.length + fresh.length, dropped: expired };
   }
-  for (const id of await runsOverSize(history, allArchives, retention)) expired.add(id);
+  const oldest = oldestFirst([...archived, ...fresh], now).map(({ id }) => id);
+  for (const id of await runsOverSize(history, allArchives, oldest, retention['max-megabytes'])) {
+    if (!expired.has(id)) expired.set(id, 'max-megabytes');
+  }
 
   const untouched = late.size === 0 && !archived.some(({ id }) => expired.has(id));
   const next = await rewriteArchives(history, allArchives, {
@@ -61,7 +66,7 @@ export async function planCompaction(history: StoredHistory, retention: Retentio
     arriving,
     summary: untouched ? summary : undefined,
   });
-  const gone = [...expired, ...next.summary.runs.map(({ id }) => id)];
+  const gone = [...expired.keys(), ...next.summary.runs.map(({ id }) => id)];
   const remove = [
     ...gone.flatMap((id) => recent.paths.get(id) ?? []),
     ...allArchives.filter((path) => !next.paths.includes(path)),
@@ -79,6 +84,7 @@ export async function planCompaction(history: StoredHistory, retention: Retentio
   return {
     change: next.write.size + remove.length > 0 ? change : undefined,
     runs: next.summary.runs.length + living.length - arriving.length,
+    dropped: expired,
   };
 }
 
@@ -88,16 +94,34 @@ async function listArchived(history: StoredHistory, archives: readonly string[])
   return Array.from(times, ([id, time]) => ({ id, time }));
 }
 
-/** The runs of the oldest archives, as far as they take the history over its size. The newest archive always stays. */
-async function runsOverSize(history: StoredHistory, archives: string[], retention: Retention): Promise<string[]> {
+/** The oldest archived runs, as far as they take the history over its size. As many stay as the newest archive holds. */
+async function runsOverSize(
+  history: StoredHistory,
+  archives: readonly string[],
+  oldest: readonly string[],
+  megabytes: number,
+): Promise<string[]> {
+  if (megabytes === Infinity) return [];
   const files = await history.snapshot.read(await history.snapshot.list('tests/'));
-  let excess = sum([...files.values()].map(({ length }) => length)) - retention['max-megabytes'] * 1e6;
-  const oldest = archives.slice(0, -1).filter((path) => {
-    const isOver = excess > 0;
-    excess -= files.get(path)?.length ?? 0;
-    return isOver;
-  });
-  return (await listArchived(history, oldest)).map(({ id }) => id);
+  let excess = sum([...files.values()].map(({ length }) => length)) - megabytes * 1e6;
+  if (excess <= 0) return [];
+  excess += slack * megabytes * 1e6;
+
+  const bytesByRun = new Map<string, number>();
+  let kept = 0;
+  for (const path of archives) {
+    const runs = (await history.runsIn(path)) ?? [];
+    for (const { id } of runs) bytesByRun.set(id, (files.get(path)?.length ?? 0) / runs.length);
+    kept = runs.length;
+  }
+  return oldest
+    .filter((id) => bytesByRun.has(id))
+    .slice(0, bytesByRun.size - kept)
+    .filter((id) => {
+      const isOver = excess > 0;
+      excess -= bytesByRun.get(id) ?? 0;
+      return isOver;
+    });
 }
 
 /** Holds one archive in memory at a time. */
@@ -126,7 +150,7 @@ async function rewriteArchives(
   };
 
   const waiting = [...arriving];
-  const dropped = new Set(expired);
+  const dropped = new Set(expired.keys());
   let isWhole = true;
   for (const path of archives) {
     const isLast = path === archives.at(-1);

@@ -38,9 +38,14 @@ export class StoredHistory {
   /** Every build, oldest first. This reads all the archives. */
   async builds(): Promise<Build[]> {
     const builds: Build[] = [];
-    for await (const run of this.#allRuns((await this.recent()).runs)) builds.push(buildOf(run));
+    for await (const run of this.runs()) builds.push(buildOf(run));
     // Imported reports, and a laptop's own runs, are stored out of turn.
     return builds.sort((a, b) => a.time - b.time);
+  }
+
+  /** The runs in the order in which they were stored: those of all archives or of the newest few, and the recent ones. */
+  async *runs(newestArchives = Infinity): AsyncGenerator<RecordedRun> {
+    yield* this.#allRuns((await this.recent()).runs, newestArchives);
   }
 
   /** What the model makes of every build, or of every build but one. */
@@ -105,10 +110,11 @@ export class StoredHistory {
     return summary;
   }
 
-  async *#allRuns(recent: ReadonlyMap<string, RecordedRun>): AsyncGenerator<RecordedRun> {
+  async *#allRuns(recent: ReadonlyMap<string, RecordedRun>, newestArchives = Infinity): AsyncGenerator<RecordedRun> {
     const unarchived = new Map(recent);
     const seen = new Set<string>();
-    const paths = await this.snapshot.list(folders.archive);
+    const archives = await this.snapshot.list(folders.archive);
+    const paths = archives.slice(Math.max(0, archives.length - newestArchives));
     await this.#fetch(paths);
     for (const path of paths) {
       for (const run of (await this.runsIn(path)) ?? []) {

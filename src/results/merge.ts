@@ -1,104 +1,83 @@
-import { uniq } from 'es-toolkit';
-import { compareText } from '../core/collections.js';
+import { uniq, uniqBy } from 'es-toolkit';
+import { compareText, groupBy } from '../core/collections.js';
 import { fingerprint } from '../core/plain-data.js';
-import { mostCasesKept, type Build, type Failure, type Part, type RecordedRun, type Results } from './build.js';
+import { attemptsOf, slotKey, unionOfFailures, type Attempt } from './attempts.js';
+import type { Build, Failure, Part, RecordedRun, Results } from './build.js';
+import { findFlakes } from './flakes.js';
 
-/** Adds what another job, leg or attempt of the same run reported. */
+/** Adds what another job, leg or attempt of the same run reported. Results that are recorded again add nothing. */
 export function mergeRuns(stored: RecordedRun, added: RecordedRun): RecordedRun {
-  const sameCode = stored.commit === added.commit && !stored.edited && !added.edited;
-  const parts = new Map(stored.parts.map((part) => [partName(part), part]));
-  for (const part of added.parts) {
-    const other = parts.get(partName(part));
-    if (!other) parts.set(partName(part), part);
-    else if (other.attempt > part.attempt) parts.set(partName(part), mergeAttempts(part, other, sameCode));
-    else parts.set(partName(part), mergeAttempts(other, part, sameCode));
-  }
   const { changed, renamed, closeness } = stored.changed === undefined ? added : stored;
-  const sorted = [...parts].sort(([a], [b]) => compareText(a, b)).map(([, part]) => part);
-  return { ...stored, changed, renamed, closeness, parts: sorted };
+  const parts = uniqBy([...stored.parts, ...added.parts], contentOf).sort(
+    (a, b) => compareText(slotKey(a), slotKey(b)) || a.attempt - b.attempt,
+  );
+  return { ...stored, changed, renamed, closeness, parts };
 }
 
-export function partName({ job, leg }: Pick<Part, 'job' | 'leg'>): string {
-  return JSON.stringify([job, leg]);
+/** Equal for a part and its stored form. */
+export function contentOf(part: Part): string {
+  const cases = (failed: Map<string, Failure[]>): unknown =>
+    [...failed].map(([test, failures]) => [test, failures.map(({ name, row, kind }) => [name, row, kind])]);
+  return fingerprint([
+    [slotKey(part), part.attempt, part.testedCommit],
+    [part.tests, part.durations.map((ms) => Math.max(1, Math.round(ms))), [...part.skipped]],
+    [cases(part.failed), cases(part.flaky)],
+  ]);
 }
 
-/** The later attempt replaces the earlier one test by test, so a test that it did not reach keeps its result. */
-function mergeAttempts(earlier: Part, later: Part, sameCode: boolean): Part {
-  const durations = durationsOf(earlier);
-  const failed = new Map(earlier.failed);
-  const flaky = mergeFailures([earlier.flaky, later.flaky]);
-  later.tests.forEach((id, index) => {
-    const [before = [], now = []] = [earlier.failed.get(id), later.failed.get(id)];
-    if (sameCode && durations.has(id) && before.length + now.length > 0) {
-      const differing = inOnlyOne(namesOf(before), namesOf(now));
-      const cases = [...before, ...now].filter(({ name }) => differing.includes(name));
-      if (cases.length > 0) addFailures(flaky, id, cases);
-    }
-    durations.set(id, later.durations[index] ?? 0);
-    if (later.failed.has(id)) failed.set(id, now);
-    else failed.delete(id);
-  });
+/** A test fails if it fails on any leg, in the last attempt of that leg that ran it. */
+export function buildOf(run: RecordedRun): Build {
+  const [first] = run.parts;
+  const { tests, durations, skipped, unmapped, failed, flaky } =
+    first && run.parts.length === 1 ? first : mergeParts(run);
+  return { ...run, revision: revisionOf(run.parts), tests, durations, skipped, unmapped, failed, flaky };
+}
+
+function revisionOf(parts: readonly Part[]): string | undefined {
+  const [commit, ...others] = uniq(parts.map(({ testedCommit }) => testedCommit));
+  return commit === undefined || others.length > 0 ? undefined : fingerprint([commit, parts.map(slotKey)]).slice(0, 8);
+}
+
+function mergeParts(run: RecordedRun): Results {
+  const slots = [...groupBy(attemptsOf(run.parts), ([part]) => slotKey(part)).values()].map(latestResults);
+  const durations = longestDurations(slots);
+  const flakes = groupBy(findFlakes([run]), ({ test }) => test);
   return {
-    ...later,
     ...columnsOf(durations),
-    skipped: skippedBy([earlier, later], durations),
-    unmapped: new Set([...earlier.unmapped, ...later.unmapped]),
-    failed,
-    flaky,
+    skipped: new Set(run.parts.flatMap(({ skipped }) => [...skipped].filter((id) => !durations.has(id)))),
+    unmapped: new Set(run.parts.flatMap(({ unmapped }) => [...unmapped])),
+    failed: allFailures(slots),
+    flaky: flakes,
   };
 }
 
-/** A test fails if it fails on any leg. Legs differ, so that is no sign of flakiness. */
-export function buildOf({ parts, ...header }: RecordedRun): Build {
-  const known = header.commit !== undefined && !header.edited;
-  const revision = known ? fingerprint([header.commit, parts.map(partName)]).slice(0, 8) : undefined;
-  const [first] = parts;
-  const { tests, durations, skipped, unmapped, failed, flaky } = first && parts.length === 1 ? first : mergeLegs(parts);
-  return { ...header, revision, tests, durations, skipped, unmapped, failed, flaky };
+type Outcomes = Pick<Results, 'tests' | 'durations' | 'failed'>;
+
+/** A later attempt replaces an earlier one test by test, so a test that it did not reach keeps its result. */
+function latestResults(attempts: readonly Attempt[]): Outcomes {
+  const durations = new Map<string, number>();
+  const failed = new Map<string, Failure[]>();
+  for (const parts of attempts) {
+    for (const [id, durationMs] of longestDurations(parts)) {
+      durations.set(id, durationMs);
+      failed.delete(id);
+    }
+    for (const [id, failures] of allFailures(parts)) failed.set(id, failures);
+  }
+  return { tests: [...durations.keys()], durations: [...durations.values()], failed };
 }
 
-function mergeLegs(parts: readonly Part[]): Results {
+function longestDurations(legs: readonly Outcomes[]): Map<string, number> {
   const longest = new Map<string, number>();
-  for (const { tests, durations } of parts) {
+  for (const { tests, durations } of legs) {
     tests.forEach((id, index) => longest.set(id, Math.max(longest.get(id) ?? 0, durations[index] ?? 0)));
   }
-  return {
-    ...columnsOf(longest),
-    skipped: skippedBy(parts, longest),
-    unmapped: new Set(parts.flatMap(({ unmapped }) => [...unmapped])),
-    failed: mergeFailures(parts.map(({ failed }) => failed)),
-    flaky: mergeFailures(parts.map(({ flaky }) => flaky)),
-  };
+  return longest;
 }
 
-function skippedBy(parts: readonly Part[], ran: ReadonlyMap<string, number>): Set<string> {
-  return new Set(parts.flatMap(({ skipped }) => [...skipped].filter((id) => !ran.has(id))));
-}
-
-function mergeFailures(sources: readonly Map<string, Failure[]>[]): Map<string, Failure[]> {
-  const merged = new Map<string, Failure[]>();
-  for (const source of sources) for (const [id, cases] of source) addFailures(merged, id, cases);
-  return merged;
-}
-
-function addFailures(failures: Map<string, Failure[]>, id: string, cases: readonly Failure[]): void {
-  const known = failures.get(id) ?? [];
-  failures.set(id, [...known, ...cases.filter(({ name }) => !namesOf(known).includes(name))]);
-}
-
-function namesOf(cases: readonly Failure[]): string[] {
-  return cases.map(({ name }) => name);
-}
-
-/** The cases that failed in one of two runs of a test and not in the other. */
-export function inOnlyOne(first: readonly string[] = [], second: readonly string[] = []): string[] {
-  // A list that was cut short does not show which cases passed.
-  if (Math.max(first.length, second.length) >= mostCasesKept && Math.min(first.length, second.length) > 0) return [];
-  return uniq([...first, ...second]).filter((name) => first.includes(name) !== second.includes(name));
-}
-
-function durationsOf({ tests, durations }: Results): Map<string, number> {
-  return new Map(tests.map((id, index) => [id, durations[index] ?? 0]));
+function allFailures(legs: readonly Outcomes[]): Map<string, Failure[]> {
+  const ids = uniq(legs.flatMap(({ failed }) => [...failed.keys()]));
+  return new Map(ids.map((id) => [id, unionOfFailures(legs.map(({ failed }) => failed.get(id) ?? []))]));
 }
 
 export function columnsOf(durations: ReadonlyMap<string, number>): Pick<Results, 'tests' | 'durations'> {

@@ -4,28 +4,38 @@
  */
 import { z } from 'zod';
 import { decodeStored, encodeStored, longArray, manyStrings, type Stored } from '../state/stored-file.js';
-import type { Failure, Part, RecordedRun } from './build.js';
-import { partName } from './merge.js';
+import { slotKey } from './attempts.js';
+import type { Failure, Part, RecordedRun, Slot } from './build.js';
 
 const integers = longArray<number>(Number.isInteger);
-const failures = z.array(
-  z.object({ test: z.int(), cases: z.array(z.object({ name: z.string(), message: z.string() })) }),
-);
+const failure = z.object({
+  name: z.string(),
+  row: z.int().optional(),
+  kind: z.string().optional(),
+  message: z.string(),
+  repeated: z.boolean().optional(),
+});
+const failures = z.array(z.object({ test: z.int(), cases: z.array(failure) }));
 
 const storedPart = z
   .object({
+    /** Version 1 has none of the optional fields. */
+    workflow: z.string().optional(),
     job: z.string(),
     leg: z.string(),
     attempt: z.int(),
+    testedCommit: z.string().optional(),
     tests: integers,
     /** At least 1, or 0 for the same as this job and leg's last run of the test in this file. */
     ms: integers,
+    /** The number of cases that ran, or 0 for the same as last time. */
+    cases: integers.optional(),
     skipped: integers,
     unmapped: integers,
     failed: failures,
     flaky: failures,
   })
-  .refine(({ tests, ms }) => tests.length === ms.length);
+  .refine(({ tests, ms, cases = ms }) => tests.length === ms.length && tests.length === cases.length);
 
 const storedRun = z.object({
   id: z.string(),
@@ -34,15 +44,18 @@ const storedRun = z.object({
   commit: z.string().optional(),
   edited: z.boolean(),
   onDefaultBranch: z.boolean(),
+  late: z.boolean().optional(),
+  sameCodeAs: z.string().optional(),
   changed: integers.optional(),
   renamed: z.array(z.object({ from: z.string(), to: z.string() })),
   closeness: z.object({ tests: integers, percent: integers }),
   parts: z.array(storedPart),
 });
 
-const format = { version: 1, schema: z.object({ names: manyStrings, runs: z.array(storedRun) }) };
+const format = { version: 2, schema: z.object({ names: manyStrings, runs: z.array(storedRun) }) };
 
 type StoredPart = z.output<typeof storedPart>;
+type StoredRun = Pick<RecordedRun, 'ref' | 'commit' | 'edited'>;
 
 export function encodeRuns(runs: readonly RecordedRun[]): Buffer {
   const indexes = new Map<string, number>();
@@ -51,22 +64,18 @@ export function encodeRuns(runs: readonly RecordedRun[]): Buffer {
     Array.from(names, indexOf).map((index, position, all) => index - (position > 0 ? (all[position - 1] ?? 0) : 0));
   const failuresOf = (failed: Map<string, Failure[]>): StoredPart['failed'] =>
     [...failed].map(([id, cases]) => ({ test: indexOf(id), cases }));
-  const lastDurations = perLeg<Map<string, number>>(() => new Map());
+  const [durationColumn, caseColumn] = [columnEncoder(), columnEncoder()];
 
   const encodePart = (part: Part): StoredPart => {
-    const last = lastDurations(part);
-    const ms = part.tests.map((id, position) => {
-      const durationMs = Math.max(1, Math.round(part.durations[position] ?? 0));
-      if (last.get(id) === durationMs) return 0;
-      last.set(id, durationMs);
-      return durationMs;
-    });
     return {
+      workflow: part.workflow,
       job: part.job,
       leg: part.leg,
       attempt: part.attempt,
+      testedCommit: part.testedCommit,
       tests: stepsOf(part.tests),
-      ms,
+      ms: durationColumn(part, part.durations),
+      cases: part.caseCounts && caseColumn(part, part.caseCounts),
       skipped: stepsOf(part.skipped),
       unmapped: stepsOf(part.unmapped),
       failed: failuresOf(part.failed),
@@ -92,17 +101,18 @@ export function decodeRuns(path: string, bytes: Buffer): Stored<RecordedRun[]> {
   const nameAt = (index: number): string => names[index] ?? '';
   const failuresOf = (failed: StoredPart['failed']): Map<string, Failure[]> =>
     new Map(failed.map(({ test, cases }) => [nameAt(test), cases]));
-  const lastDurations = perLeg(() => new Float64Array(names.length));
+  const [durationColumn, caseColumn] = [columnDecoder(names.length), columnDecoder(names.length)];
 
-  const decodePart = ({ job, leg, attempt, ms, ...part }: StoredPart): Part => {
-    const last = lastDurations({ job, leg });
+  const decodePart = ({ workflow, job, leg, attempt, ms, cases, ...part }: StoredPart, run: StoredRun): Part => {
+    const slot = { workflow: workflow ?? '', job, leg };
     const indexes = indexesOf(part.tests);
     return {
-      job,
-      leg,
+      ...slot,
       attempt,
+      testedCommit: workflow === undefined ? testedCommitInVersion1(run) : part.testedCommit,
       tests: indexes.map(nameAt),
-      durations: indexes.map((index, position) => (last[index] = ms[position] || last[index] || 1)),
+      durations: durationColumn(slot, indexes, ms),
+      caseCounts: cases && caseColumn(slot, indexes, cases),
       skipped: new Set(indexesOf(part.skipped).map(nameAt)),
       unmapped: new Set(indexesOf(part.unmapped).map(nameAt)),
       failed: failuresOf(part.failed),
@@ -117,14 +127,14 @@ export function decodeRuns(path: string, bytes: Buffer): Stored<RecordedRun[]> {
     closeness: new Map(
       indexesOf(closeness.tests).map((index, position) => [nameAt(index), (closeness.percent[position] ?? 0) / 100]),
     ),
-    parts: parts.map(decodePart),
+    parts: parts.map((part) => decodePart(part, { ref, commit, edited: header.edited })),
   }));
   return { status: 'ok', data };
 }
 
 /** Durations are mostly noise, and noise does not compress. One within a fifth of the last that was kept repeats it. */
 export function withSteadyDurations(runs: readonly RecordedRun[]): RecordedRun[] {
-  const keptDurations = perLeg<Map<string, number>>(() => new Map());
+  const keptDurations = perSlot<Map<string, number>>(() => new Map());
   const steady = (part: Part): Part => {
     const kept = keptDurations(part);
     const durations = part.tests.map((id, position) => {
@@ -138,16 +148,43 @@ export function withSteadyDurations(runs: readonly RecordedRun[]): RecordedRun[]
   return runs.map((run) => ({ ...run, parts: run.parts.map(steady) }));
 }
 
+/** A pull request was tested on a merge commit, which version 1 did not store. */
+function testedCommitInVersion1({ ref, commit, edited }: StoredRun): string | undefined {
+  return edited || ref?.startsWith('refs/pull/') ? undefined : commit;
+}
+
+/** Writes one positive whole number for each test, and 0 where it repeats the test's last in that slot. */
+function columnEncoder(): (part: Part, values: readonly number[]) => number[] {
+  const lastValues = perSlot(() => new Map<string, number>());
+  return (part, values) => {
+    const last = lastValues(part);
+    return part.tests.map((id, position) => {
+      const value = Math.max(1, Math.round(values[position] ?? 0));
+      if (last.get(id) === value) return 0;
+      last.set(id, value);
+      return value;
+    });
+  };
+}
+
+function columnDecoder(names: number): (slot: Slot, indexes: number[], stored: number[]) => number[] {
+  const lastValues = perSlot(() => new Float64Array(names));
+  return (slot, indexes, stored) => {
+    const last = lastValues(slot);
+    return indexes.map((index, position) => (last[index] = stored[position] || last[index] || 1));
+  };
+}
+
 function indexesOf(steps: readonly number[]): number[] {
   let index = 0;
   return steps.map((step) => (index += step));
 }
 
-function perLeg<Value>(create: () => Value): (part: Pick<Part, 'job' | 'leg'>) => Value {
+function perSlot<Value>(create: () => Value): (part: Slot) => Value {
   const values = new Map<string, Value>();
   return (part) => {
-    const value = values.get(partName(part)) ?? create();
-    values.set(partName(part), value);
+    const value = values.get(slotKey(part)) ?? create();
+    values.set(slotKey(part), value);
     return value;
   };
 }

@@ -1,8 +1,9 @@
+import { groupBy } from '../core/collections.js';
 import { count } from '../core/wording.js';
 import type { StateChange } from '../state/state-store.js';
 import type { Context } from '../project/context.js';
 import type { RecordedRun } from './build.js';
-import { planCompaction } from './compaction.js';
+import { planCompaction, type Compaction } from './compaction.js';
 import { StoredHistory } from './history.js';
 import { folders, positionOf, recentPath } from './layout.js';
 import { mergeRuns } from './merge.js';
@@ -21,6 +22,7 @@ export async function storeRuns(
   { state, caveats }: Pick<Context, 'state' | 'caveats'>,
   runs: readonly RecordedRun[],
   retention: Retention,
+  now: number,
 ): Promise<Storing> {
   const store = await state();
   const added = await store.update((snapshot) => planAddition(new StoredHistory(snapshot, caveats), runs));
@@ -28,14 +30,20 @@ export async function storeRuns(
     const { builds } = await (await StoredHistory.open({ state, caveats })).knowledge();
     return { runs: builds, refused: added.reason };
   }
-  let stored = 0;
+  let compaction: Compaction = { change: undefined, runs: 0, dropped: new Map() };
   const compacted = await store.update(async (snapshot) => {
-    const compaction = await planCompaction(new StoredHistory(snapshot, caveats), retention);
-    stored = compaction.runs;
+    compaction = await planCompaction(new StoredHistory(snapshot, caveats), retention, now);
     return compaction.change;
   });
-  if (compacted.outcome === 'refused') caveats.note(`The test history was not compacted. ${compacted.reason}`);
-  return { runs: stored };
+  if (compacted.outcome === 'refused') {
+    caveats.note(`The test history was not compacted. ${compacted.reason}`);
+    return { runs: compaction.runs + compaction.dropped.size };
+  }
+  for (const [limit, { length }] of groupBy(compaction.dropped.values(), (name) => name)) {
+    const which = length === 1 ? 'The oldest run was' : `The oldest ${count(length, 'run')} were`;
+    caveats.note(`${which} dropped from the test history, to keep within \`${limit}\` (${retention[limit]}).`);
+  }
+  return { runs: compaction.runs };
 }
 
 async function planAddition(history: StoredHistory, runs: readonly RecordedRun[]): Promise<StateChange | undefined> {

@@ -1,10 +1,10 @@
 import { addTo } from '../../core/collections.js';
-import type { Build, Rename } from '../build.js';
+import { isImported, type Build, type Rename } from '../build.js';
 import { evidenceReader, type TestEvidence } from './evidence.js';
 import { featuresOf, firstWeights, weightFloors } from './features.js';
 import type { Knowledge } from './knowledge.js';
 import { firstBelief, updatedBelief, type Example } from './logistic.js';
-import { updateAbsent, updateFailingOnRef, updateStanding } from './standing.js';
+import { isOutdated, updateAbsent, updateFailingOnRef, updateStanding } from './standing.js';
 import { emptyHistory, observe } from './test-history.js';
 
 /** A mass failure has one cause, so it teaches no more than this many failures do. */
@@ -53,8 +53,9 @@ export function learn(knowledge: Knowledge, build: Build): void {
 
   knowledge.builds++;
   if (build.failed.size > 0) knowledge.failingBuilds++;
-  knowledge.time = Math.max(knowledge.time, build.time);
-  if (build.onDefaultBranch && build.time >= (knowledge.newestOnDefault?.time ?? 0)) {
+  // Not the latest of all times, which one wrong clock would set for good.
+  knowledge.time = isImported(build) ? Math.max(knowledge.time, build.time) : build.time;
+  if (build.onDefaultBranch && !isOutdated(knowledge, build)) {
     knowledge.newestOnDefault = { time: build.time, commit: build.commit };
   }
 }

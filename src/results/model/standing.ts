@@ -1,11 +1,9 @@
-import { secondsPerDay } from '../../core/time.js';
-import { inOnlyOne } from '../merge.js';
-import type { Build } from '../build.js';
+/* What ranking knows of failing and flaky tests. It is kept up build by build, and excuses no failure: see `triage`. */
+import { noLongerFailing } from '../attempts.js';
+import { isImported, type Build } from '../build.js';
+import { flakeLifetimeSeconds } from '../flakes.js';
 import type { Knowledge } from './knowledge.js';
 import type { TestHistory } from './test-history.js';
-
-/** A case that has been steady for this long no longer has flakiness as an excuse. */
-const flakyForSeconds = 30 * secondsPerDay;
 
 /** Notes whether a test that ran in this build is now failing, and which of its cases have proved flaky. */
 export function updateStanding(knowledge: Knowledge, build: Build, id: string, history: TestHistory): void {
@@ -13,11 +11,11 @@ export function updateStanding(knowledge: Knowledge, build: Build, id: string, h
   // Most tests have never gone wrong.
   if (history.failures > 0 || build.flaky.has(id)) {
     const failing = build.failed.get(id)?.map(({ name }) => name);
-    const flaky = build.flaky.get(id)?.map(({ name }) => name) ?? [];
+    let flaky = build.flaky.get(id)?.map(({ name }) => name) ?? [];
     if (revision !== '' && revision === history.defaultRevision) {
-      flaky.push(...inOnlyOne(failing, knowledge.failingOnDefault.get(id)));
+      flaky = flaky.concat(inOnlyOne(failing, knowledge.failingOnDefault.get(id)));
     } else if (revision !== '' && revision === history.otherRevision) {
-      flaky.push(...inOnlyOne(failing, knowledge.failingElsewhere.get(id)));
+      flaky = flaky.concat(inOnlyOne(failing, knowledge.failingElsewhere.get(id)));
     }
     if (flaky.length > 0) {
       history.flakyRuns++;
@@ -25,9 +23,9 @@ export function updateStanding(knowledge: Knowledge, build: Build, id: string, h
       knowledge.flakyCases.set(id, new Map([...(knowledge.flakyCases.get(id) ?? []), ...seen]));
     }
     if (isOutdated(knowledge, build)) return;
-    const standing = build.onDefaultBranch ? knowledge.failingOnDefault : knowledge.failingElsewhere;
-    if (failing) standing.set(id, failing);
-    else standing.delete(id);
+    const failingNow = build.onDefaultBranch ? knowledge.failingOnDefault : knowledge.failingElsewhere;
+    if (failing) failingNow.set(id, failing);
+    else failingNow.delete(id);
   }
   if (!build.onDefaultBranch) history.otherRevision = revision;
   else if (!isOutdated(knowledge, build)) history.defaultRevision = revision;
@@ -59,12 +57,16 @@ export function updateFailingOnRef({ failingByRef }: Knowledge, { ref, onDefault
   else failingByRef.delete(ref);
 }
 
-/** An old report that is imported late does not say how the default branch stands now. */
-function isOutdated({ newestOnDefault }: Knowledge, build: Build): boolean {
-  return build.onDefaultBranch && build.time < (newestOnDefault?.time ?? 0);
+/** A run of an older commit, or an old report that is imported, does not say how the default branch is now. */
+export function isOutdated({ newestOnDefault }: Knowledge, build: Build): boolean {
+  return build.late === true || (isImported(build) && build.time < (newestOnDefault?.time ?? 0));
+}
+
+function inOnlyOne(first: readonly string[] = [], second: readonly string[] = []): string[] {
+  return [...noLongerFailing(first, second), ...noLongerFailing(second, first)];
 }
 
 export function knownFlakyCases(knowledge: Knowledge, id: string): string[] {
   const cases = knowledge.flakyCases.get(id);
-  return cases ? [...cases].filter(([, time]) => knowledge.time - time <= flakyForSeconds).map(([name]) => name) : [];
+  return cases ? [...cases].filter(([, time]) => knowledge.time - time <= flakeLifetimeSeconds).map(([name]) => name) : [];
 }

@@ -22,9 +22,9 @@ export function describeFailure(
   { message, type, text }: ParsedFailure,
   { index, report, file }: { index: PathIndex; report: string; file: string | undefined },
 ): Failure {
-  const body = index.withoutRoot(stripVTControlCharacters(text)).trim();
+  const body = index.withoutRoot(withoutColours(text)).trim();
   const details = maskSecrets(body.slice(0, detailsLength + maskedBeyond));
-  const stated = index.withoutRoot(stripVTControlCharacters(message)).trim();
+  const stated = index.withoutRoot(withoutColours(message)).trim();
   // Go's reporters and pytest's collector write the same words for every failure.
   const isInformative = !/^(?:|Failed|Build error|collection failure)$/.test(stated);
   const summary = isInformative
@@ -37,6 +37,12 @@ export function describeFailure(
     details: detached(shorten(details, detailsLength)),
     ...(location && { location }),
   };
+}
+
+/** XML cannot hold the escape character, so reporters spell it out or replace it. */
+function withoutColours(text: string): string {
+  const spelt = /(?:#x1B|&(?:amp#|#)27;|\\(?:u001b|x1b|033|e)|[\uFFFD\u241B])\[[\d;]{0,40}[mK]/gi;
+  return stripVTControlCharacters(text).replace(spelt, '');
 }
 
 function summaryOf(details: string): string {

@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2';
+import { secondsPerDay } from '../../core/time.js';
 import { maxNesting } from '../files/limits.js';
 import { keptName } from './kept-text.js';
 
@@ -31,6 +32,8 @@ export interface ParsedCase {
   failure: ParsedFailure | undefined;
   /** The first `flakyFailure` or `flakyError`. */
   earlierFailure: ParsedFailure | undefined;
+  /** It was retried and never passed. */
+  failedAgain: boolean;
   /** The type of its `skipped` element, which may be empty. */
   skipped: string | undefined;
   /** GoogleTest and CTest say here that a case did not run. */
@@ -46,6 +49,8 @@ interface OpenSuite {
 const suiteTags = new Set(['testsuites', 'testsuite']);
 const zoneless = /^[\d-]{10}[T ][\d:.]+$/;
 const keptTextLength = 16_000;
+/** A longer time is a broken timer's, such as the difference to a start of 0. */
+const longestSeconds = 30 * secondsPerDay;
 const rootSuite: ParsedSuite = { name: '', file: undefined, startedAt: undefined, durationMs: undefined };
 
 /** Reads one report of any dialect from chunks of text. It keeps no captured output, and expands no DTD entity. */
@@ -92,6 +97,11 @@ export class ReportParser {
     this.isBlank &&= chunk.trim() === '';
     this.#parser.write(chunk);
     return this.#cases.splice(0);
+  }
+
+  /** After the last chunk: the case in which the file is cut off, if it had already failed. */
+  get unfinishedFailure(): ParsedCase | undefined {
+    return this.#case?.failure && this.#case;
   }
 
   get isJUnit(): boolean {
@@ -142,17 +152,21 @@ export class ReportParser {
     if (name === 'rspec' && Number(errors) > 0) this.unexplainedFailures.push(keptName(name));
   }
 
-  #openCase({ name = '', classname = '', file, line = '', time, status = '' }: Attributes): void {
+  #openCase({ name = '', classname = '', file = '', line = '', time, status = '' }: Attributes): void {
     this.#caseDepth = this.#depth;
+    // ExUnit's formatter can write the line into the file's name.
+    const [, path = file, lineInPath = ''] = /^(.+\.\w+):(\d+)(?::\d+)?$/.exec(file) ?? [];
+    const lineNumber = line || lineInPath;
     this.#case = {
       name,
       classname,
-      file: file === '' ? undefined : file,
-      line: /^\d{1,9}$/.test(line) ? Number(line) : undefined,
+      file: path === '' ? undefined : path,
+      line: /^\d{1,9}$/.test(lineNumber) ? Number(lineNumber) : undefined,
       durationMs: millisecondsOf(time),
       suite: this.#suites.at(-1)?.suite ?? rootSuite,
       failure: undefined,
       earlierFailure: undefined,
+      failedAgain: false,
       skipped: undefined,
       status,
     };
@@ -161,6 +175,7 @@ export class ReportParser {
   #openResult(testCase: ParsedCase, tag: string, { message = '', type = '' }: Attributes): void {
     const failure = { message: message.slice(0, keptTextLength), type, text: '' };
     if (tag === 'skipped') testCase.skipped = type;
+    else if (tag === 'rerunFailure' || tag === 'rerunError') testCase.failedAgain = true;
     else if ((tag === 'failure' || tag === 'error') && !testCase.failure) testCase.failure = this.#failure = failure;
     else if ((tag === 'flakyFailure' || tag === 'flakyError') && !testCase.earlierFailure) {
       testCase.earlierFailure = this.#failure = failure;
@@ -195,7 +210,7 @@ function keepEnds(text: string): string {
 function millisecondsOf(time: string | undefined): number | undefined {
   if (!time?.trim()) return undefined;
   const seconds = Number(time.includes(',') ? time.replace(/[.,\s](?=\d{3}[.,])/g, '').replace(',', '.') : time);
-  return Number.isFinite(seconds) && seconds >= 0 ? Math.round(seconds * 1e6) / 1e3 : undefined;
+  return seconds >= 0 && seconds <= longestSeconds ? Math.round(seconds * 1e6) / 1e3 : undefined;
 }
 
 /** A time with no zone is taken as UTC, so that no machine's own zone changes a result. */

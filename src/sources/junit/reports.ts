@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
-import { count, enumerate, shorten } from '../../core/wording.js';
+import { enumerate, shorten } from '../../core/wording.js';
 import { isTestFile } from '../../project/roles.js';
 import type { FileTree } from '../files/file-tree.js';
 import { maxNesting } from '../files/limits.js';
@@ -17,6 +17,7 @@ import { TestFiles } from './test-files.js';
 import { endOfFile, xmlChunks } from './xml-text.js';
 
 const tooDeep = `is nested deeper than the limit of ${maxNesting.xml} levels`;
+const cutOffAfterFailure = 'is cut off, so only its failures were read';
 
 export interface Project {
   root: string;
@@ -32,7 +33,12 @@ export interface ReportsRead {
   /** Of `testcase` elements, by their children. Repeated attempts count once each. */
   counts: { testcases: number; failed: number; skipped: number; flaky: number };
   /** Evidence that is missing. With any of these, the results must not be shown as "all passed". */
-  problems: { path: string; message: string }[];
+  problems: {
+    path: string;
+    message: string;
+    /** The report tells of a failure that none of its cases shows. */
+    failed?: true;
+  }[];
   /** How many cases have no file, or have one only from a stack frame. */
   unmapped: number;
   mappingAdvice: string | undefined;
@@ -104,8 +110,8 @@ class ReportReader {
     const flaw = file.leadsOut
       ? 'leads out of the project through a symbolic link, so it is read only by its real path'
       : flawOf(file.absolutePath);
-    const remarks = flaw === undefined ? await this.#readCases(file) : [flaw];
-    this.#problems.push(...remarks.map((remark) => ({ path, message: `${path} ${remark}.` })));
+    if (flaw === undefined || flaw === cutOffAfterFailure) await this.#readCases(file, flaw !== undefined);
+    else this.#problems.push({ path, message: `${path} ${flaw}.` });
   }
 
   result(): ReportsRead {
@@ -119,29 +125,38 @@ class ReportReader {
     };
   }
 
-  /** Returns what is amiss in a report that can still be used. */
-  async #readCases({ path, absolutePath }: ReportFile): Promise<string[]> {
+  /** A failure before a cut is a failure, but a pass there says nothing of the rest of its file. */
+  async #readCases({ path, absolutePath }: ReportFile, failuresOnly: boolean): Promise<void> {
     const parser = new ReportParser();
     const retries = new Retries();
     const hash = createHash('sha1');
     const casesBefore = this.#counts.testcases;
+    const handOver = async (cases: readonly ParsedCase[]): Promise<void> => {
+      for (const final of cases) if (!failuresOnly || final.failure) await this.#handOver(final, path, parser.title);
+    };
+    const take = async (parsed: ParsedCase): Promise<void> => {
+      if (!failuresOnly || parsed.failure) this.#count(parsed);
+      await handOver(retries.add(parsed));
+    };
     for (const chunk of xmlChunks(absolutePath, (bytes) => hash.update(bytes))) {
-      for (const parsed of parser.write(chunk)) {
-        this.#count(parsed);
-        for (const final of retries.add(parsed)) await this.#handOver(final, path, parser.title);
-      }
+      for (const parsed of parser.write(chunk)) await take(parsed);
       if (parser.isTooDeep) break;
     }
-    for (const final of retries.flush()) await this.#handOver(final, path, parser.title);
+    if (parser.unfinishedFailure) await take(parser.unfinishedFailure);
+    await handOver(retries.flush());
     this.#reports.push({ path, startedAt: parser.startedAt, zoned: parser.zoned, digest: hash.digest('hex') });
 
-    const suites = parser.unexplainedFailures.map((name) => shorten(name, 100) || 'its header');
-    return [
+    const remarks = [
       parser.isTooDeep && `${tooDeep}, so tests may be missing from it`,
-      parser.isInsideRoot && !parser.isTooDeep && 'is cut off or malformed, so tests may be missing from it',
-      suites.length > 0 && `reports a failure or error that no test case shows, in ${enumerate(suites, 3)}`,
+      failuresOnly && cutOffAfterFailure,
+      parser.isInsideRoot && !parser.isTooDeep && !failuresOnly && 'is cut off or malformed, so tests may be missing from it',
       this.#counts.testcases === casesBefore && 'holds no test cases',
     ].filter((remark) => remark !== false);
+    for (const remark of remarks) this.#problems.push({ path, message: `${path} ${remark}.` });
+    if (parser.unexplainedFailures.length === 0) return;
+    const suites = parser.unexplainedFailures.map((name) => shorten(name, 100) || 'its header');
+    const message = `${path} reports a failure or error that no test case shows, in ${enumerate(suites, 3)}.`;
+    this.#problems.push({ path, message, failed: true });
   }
 
   #count({ failure, earlierFailure, skipped }: ParsedCase): void {
@@ -173,6 +188,7 @@ class ReportReader {
       fileFromStack: file !== placement.file,
       line: this.#lineOf(parsed, placement.file),
       failure,
+      ...(parsed.failedAgain && outcome === 'failed' && { failedAgain: true }),
       report,
       startedAt: parsed.suite.startedAt,
     };
@@ -188,7 +204,7 @@ class ReportReader {
   }
 }
 
-/** Why a file gives no cases. It is known beforehand, since cases that were handed over cannot be taken back. */
+/** Why a file gives no cases, or only its failures. It is known beforehand, since cases that were handed over cannot be taken back. */
 function flawOf(path: string): string | undefined {
   const parser = new ReportParser();
   try {
@@ -207,8 +223,8 @@ function flawOf(path: string): string | undefined {
     return `cannot be read: ${messageOf(error)}`;
   }
   if (!parser.isInsideRoot) return undefined;
-  const failures = parser.failures > 0 ? `, though it shows ${count(parser.failures, 'failure')} before the cut` : '';
-  return `is cut off and was left out${failures}`;
+  const showsFailure = parser.failures > 0 || parser.unfinishedFailure !== undefined;
+  return showsFailure ? cutOffAfterFailure : 'is cut off and was left out';
 }
 
 function outcomeOf({ failure, earlierFailure, skipped, status }: ParsedCase): Outcome {

@@ -20,7 +20,9 @@ export class Retries {
     const key = `${testCase.classname}\0${testCase.name}`;
     const earlier = this.#failed.get(key);
     if (testCase.failure) {
-      this.#failed.set(key, earlier ?? testCase);
+      // pytest writes a second case for an error in the teardown. That is another failure, and no attempt.
+      if (earlier && testCase.failure.message.startsWith('failed on teardown')) return [...final, testCase];
+      this.#failed.set(key, earlier ? { ...earlier, failedAgain: true } : testCase);
       return final;
     }
     this.#failed.delete(key);
@@ -34,11 +36,12 @@ export class Retries {
   }
 }
 
-/** Two tests may share a free title, and then a pass must not excuse the other's failure. Functions cannot. */
+/** Free titles and the rows of a data provider may share a name, and then a pass must not excuse another's failure. */
 function hasUniqueName({ name, classname, suite }: ParsedCase): boolean {
   if (suite.name === 'pytest') return true;
-  if (/^Test\S*$/.test(name)) return /^\S+$/.test(classname) && classname !== name && classname !== 'test';
-  const isClass = /^(?:[a-z_]\w*\.)+[A-Z][\w$]*$/.test(classname);
-  // JUnit 5 numbers the invocations of each parameterised method from [1].
-  return isClass && !/^\[\d|^repetition \d/.test(name);
+  // A JVM method is known to have no rows only where its empty parameter list is written.
+  if (/^[^[(]+\(\)$/.test(name)) return /^(?:[a-z_]\w*\.)+[A-Z][\w$]*$/.test(classname);
+  // Go numbers subtests that share a name. Its classname is an import path, whose last part is no class or file.
+  const isGoPackage = /^(?:\S+\/)?[a-z][\w-]*(?:\.v\d+)?$/.test(classname) && suite.name.endsWith(classname);
+  return /^Test\S*$/.test(name) && isGoPackage && classname !== 'test';
 }

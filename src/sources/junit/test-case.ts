@@ -29,6 +29,8 @@ export interface TestCase {
   line: number | undefined;
   /** Of a failed or flaky case. */
   failure: Failure | undefined;
+  /** The runner retried it, and it never passed. */
+  failedAgain?: boolean;
   /** The path of the report that it is in. */
   report: string;
   /** When its suite started, in seconds since the epoch. */

@@ -49,6 +49,7 @@ function parseBuild(line: string, path: string, lineNumber: number): Build {
     commit: undefined,
     edited: false,
     revision: undefined,
+    parts: [],
     onDefaultBranch: true,
     changed: data.changed ?? undefined,
     renamed: [],

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { UsageError } from '../../../core/errors.js';
+import { count } from '../../../core/wording.js';
 import { readNamedFile, writeNamedFile } from '../../../sources/files/named-files.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { Context } from '../../../project/context.js';
@@ -26,6 +27,16 @@ export function readOrder(path: string): Order {
   const { data } = orderSchema.safeParse(json);
   if (!data) throw new UsageError(`${path} is not an order file of version 1.`, remedy);
   return data;
+}
+
+/** All the selected tests, or one shard of them, counted from 1. */
+export function testsOfShard(order: Order, shard: number | undefined, path: string): string[] {
+  const tests = shard === undefined ? order.tests : order.shards[shard - 1];
+  if (tests) return tests;
+  throw new UsageError(
+    `${path} has ${count(order.shards.length, 'shard')}, so there is no shard ${String(shard)}.`,
+    'Build the matrix from the `matrix` output of `mode: rank`.',
+  );
 }
 
 /** What the runner takes to run all the selected tests, or one shard of them, counted from 1. */

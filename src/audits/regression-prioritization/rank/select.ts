@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { UsageError } from '../../../core/errors.js';
 import { count } from '../../../core/wording.js';
 import { code, details, list } from '../../../report/document.js';
 import { defineCommand } from '../../audit.js';
 import { auditName, runnerSetting, shardSetting } from '../settings.js';
-import { readOrder, writeOrder } from './order-file.js';
+import { readOrder, testsOfShard, writeOrder } from './order-file.js';
 
 export const selectMode = defineCommand({
   name: 'select',
@@ -18,13 +17,7 @@ export const selectMode = defineCommand({
   flags: ['order-file', 'shard', 'runner'],
   async run(context, { 'order-file': path, shard, runner }) {
     const order = readOrder(resolve(context.root, path));
-    const tests = shard === undefined ? order.tests : order.shards[shard - 1];
-    if (!tests) {
-      throw new UsageError(
-        `${path} has ${count(order.shards.length, 'shard')}, so there is no shard ${String(shard)}.`,
-        'Build the matrix from the `matrix` output of `mode: rank`.',
-      );
-    }
+    const tests = testsOfShard(order, shard, path);
     const scope = shard === undefined ? 'The order' : `Shard ${shard} of ${order.shards.length}`;
     return {
       audit: auditName,

@@ -1,15 +1,13 @@
-import { addTo } from '../../../core/collections.js';
+import { append, addTo } from '../../../core/collections.js';
+import { storableFailure, type FailureTextMode } from '../../../core/failure-text.js';
 import { shorten } from '../../../core/wording.js';
-import { testIdOf, titleOf, type TestCase } from '../../../sources/junit/test-case.js';
-import { mostCasesKept, type Failure, type Results } from '../../../results/build.js';
+import type { Failure, Part, Results } from '../../../results/build.js';
+import { errorKindOf } from '../../../results/error-kind.js';
 import { columnsOf } from '../../../results/merge.js';
+import type { FailedCase } from '../../../results/triage.js';
+import { testIdOf, titleOf, type TestCase } from '../../../sources/junit/test-case.js';
 
-export interface Trouble extends Failure {
-  test: string;
-  /** The message in one line. */
-  headline: string;
-  /** It passed on a retry. */
-  recovered: boolean;
+export interface LocatedFailure extends FailedCase {
   path: string | undefined;
   line: number | undefined;
 }
@@ -17,59 +15,79 @@ export interface Trouble extends Failure {
 /** The state is fetched with every clone, and the first messages of a mass failure say what the rest would. */
 const mostMessagesKept = 30;
 const longestMessage = 1000;
-const mostTroublesShown = 5000;
 
-/** Folds test cases into their test files, in memory that grows with the files and not with the cases. */
+/** Folds test cases into their test files, in memory that grows with the files and the failures, not with the passes. */
 export class Collector {
-  readonly troubles: Trouble[] = [];
+  readonly failures: LocatedFailure[] = [];
   readonly #durations = new Map<string, number>();
+  readonly #caseCounts = new Map<string, number>();
   readonly #skipped = new Set<string>();
   readonly #unmapped = new Set<string>();
   readonly #failed = new Map<string, Failure[]>();
   readonly #flaky = new Map<string, Failure[]>();
+  /** How often each name has come up in the test that is being read. */
+  #rows = { test: '', report: '', seen: new Map<string, number>() };
+
+  constructor(private readonly failureText: FailureTextMode) {}
 
   add(testCase: TestCase): void {
     const test = testIdOf(testCase);
+    const name = shorten(titleOf(testCase), 200);
+    const row = this.#nextRow(test, testCase.report, name);
     if (testCase.outcome === 'skipped') {
       if (test === testCase.file) this.#skipped.add(test);
       return;
     }
     addTo(this.#durations, test, testCase.durationMs ?? 0);
+    addTo(this.#caseCounts, test);
     if (test !== testCase.file) this.#unmapped.add(test);
-    if (testCase.outcome !== 'passed') this.#addTrouble(test, testCase);
+    if (testCase.outcome !== 'passed') this.#addFailure(test, { name, ...(row > 0 && { row }) }, testCase);
   }
 
   /** `setupMsOf` gives the time that a test took outside its cases. */
-  results(setupMsOf: (test: string) => number): Results {
-    const durations = new Map(Array.from(this.#durations, ([test, casesMs]) => [test, casesMs + setupMsOf(test)]));
-    const skipped = new Set([...this.#skipped].filter((test) => !durations.has(test)));
-    return { ...columnsOf(durations), skipped, unmapped: this.#unmapped, failed: this.#failed, flaky: this.#flaky };
+  results(setupMsOf: (test: string) => number): Results & Pick<Part, 'caseCounts'> {
+    const columns = columnsOf(new Map(Array.from(this.#durations, ([test, ms]) => [test, ms + setupMsOf(test)])));
+    return {
+      ...columns,
+      caseCounts: columns.tests.map((test) => this.#caseCounts.get(test) ?? 0),
+      skipped: new Set([...this.#skipped].filter((test) => !this.has(test))),
+      unmapped: this.#unmapped,
+      failed: this.#failed,
+      flaky: this.#flaky,
+    };
   }
 
   has(test: string): boolean {
     return this.#durations.has(test);
   }
 
-  #addTrouble(test: string, testCase: TestCase): void {
-    const { failure, file, line, outcome } = testCase;
-    const name = shorten(titleOf(testCase), 200);
-    const casesByTest = outcome === 'flaky' ? this.#flaky : this.#failed;
-    const cases = casesByTest.get(test) ?? [];
-    if (cases.length >= mostCasesKept || cases.some((known) => known.name === name)) return;
+  #nextRow(test: string, report: string, name: string): number {
+    if (this.#rows.test !== test || this.#rows.report !== report) this.#rows = { test, report, seen: new Map() };
+    const row = this.#rows.seen.get(name) ?? 0;
+    this.#rows.seen.set(name, row + 1);
+    return row;
+  }
 
-    const { message: headline = '', details = '', location } = failure ?? {};
-    const text = details.includes(headline) ? details : `${headline}\n${details}`;
-    const message = this.troubles.length < mostMessagesKept ? shorten(text.trim(), longestMessage) : '';
-    casesByTest.set(test, [...cases, { name, message }]);
-    if (this.troubles.length >= mostTroublesShown && cases.length > 0) return;
-    const place = location ?? { path: file, line };
-    this.troubles.push({
+  #addFailure(test: string, id: Pick<Failure, 'name' | 'row'>, testCase: TestCase): void {
+    const { failure, file, line, outcome, failedAgain } = testCase;
+    const { message: headline = '', type = '', details = '', location } = failure ?? {};
+    const output = (details.includes(headline) ? details : `${headline}\n${details}`).trim();
+    const kind = errorKindOf({ type, message: headline, details });
+    const keepsMessage = this.failures.length < mostMessagesKept;
+    append(outcome === 'flaky' ? this.#flaky : this.#failed, test, {
+      ...id,
+      kind,
+      message: keepsMessage ? shorten(storableFailure(output, this.failureText), longestMessage) : '',
+      ...(failedAgain && { repeated: true }),
+    });
+    this.failures.push({
       test,
-      name,
-      message,
-      headline: shorten(headline, 300),
+      ...id,
+      kind,
+      headline,
+      output,
       recovered: outcome === 'flaky',
-      ...place,
+      ...(location ?? { path: file, line }),
     });
   }
 }

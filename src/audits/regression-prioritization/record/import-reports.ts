@@ -3,7 +3,7 @@ import { memoize } from 'es-toolkit';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/plain-data.js';
 import type { Context } from '../../../project/context.js';
-import type { RecordedRun } from '../../../results/build.js';
+import { importPrefix, type RecordedRun } from '../../../results/build.js';
 import { modifiedAt } from '../../../sources/files/named-files.js';
 import { streamReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import { Collector } from './collector.js';
@@ -17,7 +17,7 @@ export async function readPastRuns(
   const keyOf = (report: string): string => (runIs === 'file' ? report : posix.dirname(report));
   const collectors = new Map<string, Collector>();
   const read = await streamReports(context, patterns, (testCase) => {
-    const collector = collectors.get(keyOf(testCase.report)) ?? new Collector();
+    const collector = collectors.get(keyOf(testCase.report)) ?? new Collector(context.failureText);
     collectors.set(keyOf(testCase.report), collector);
     collector.add(testCase);
   });
@@ -32,7 +32,7 @@ export async function readPastRuns(
     return [
       {
         // Importing the same reports again adds nothing.
-        id: `import-${fingerprint([key, reports.map(({ digest }) => digest)])}`,
+        id: `${importPrefix}${fingerprint([key, reports.map(({ digest }) => digest)])}`,
         // A wrong clock must not put a run in the future, where it would make all others look expired.
         time: Math.floor(times.reduce((earliest, time) => Math.min(earliest, time), context.run.startedAt)),
         ref: undefined,
@@ -42,7 +42,7 @@ export async function readPastRuns(
         changed: undefined,
         renamed: [],
         closeness: new Map(),
-        parts: [{ job: 'import', leg: '', attempt: 1, ...results }],
+        parts: [{ workflow: '', job: 'import', leg: '', attempt: 1, testedCommit: undefined, ...results }],
       },
     ];
   });

@@ -1,7 +1,9 @@
-import { count, enumerate } from '../../../core/wording.js';
+import { partition } from 'es-toolkit';
+import { count, enumerate, shorten } from '../../../core/wording.js';
 import {
   code,
   details,
+  failureText,
   fileLink,
   paragraph,
   status,
@@ -13,25 +15,68 @@ import {
 import { findingList, type Finding } from '../../../report/findings.js';
 import type { ReportsRead } from '../../../sources/junit/reports.js';
 import type { Storing } from '../../../results/store-runs.js';
-import type { Triaged } from './triage.js';
-
-export interface Recording {
-  read: ReportsRead;
-  /** How many tests ran, as opposed to being skipped. */
-  testsRun: number;
-  triaged: Triaged[];
-  /** Findings about the reports themselves. */
-  problems: Finding[];
-  storing: Storing;
-  similar: Block[];
-}
+import type { Context } from '../../../project/context.js';
+import type { Report } from '../../../report/report.js';
+import { auditName } from '../settings.js';
+import { failureFinding, missingFindings, reportFindings, workflowFindings, type TriagedFailure } from './findings.js';
+import type { Recording } from './record-results.js';
 
 const mostRows = 100;
+const mostFailuresListed = 5000;
+const longestHeadline = 300;
 
-export function recordDocument({ read, testsRun, triaged, problems, storing, similar }: Recording): Document {
-  const having = (wanted: Triaged['status']): Triaged[] => triaged.filter(({ status }) => status === wanted);
+export function recordReport(context: Context, recording: Recording): Report {
+  const { read, testsRun, missing, storing, similar } = recording;
+  const failures = recording.failures.map((failure) => ({
+    ...failure,
+    headline: shorten(failure.headline, longestHeadline),
+  }));
+  const problems = [
+    ...reportFindings(context, read),
+    ...missingFindings(missing),
+    ...workflowFindings(context, failures),
+  ];
+  let listed = failures;
+  if (failures.length > mostFailuresListed) {
+    listed = partition(failures, ({ status }) => status === 'new').flat().slice(0, mostFailuresListed);
+    context.caveats.note(`Of ${count(failures.length, 'failure')}, the first ${count(listed.length, 'case')} are listed, new ones first.`);
+  }
+  const { notes, result } = readSummary(read, storing);
+  return {
+    audit: auditName,
+    document: recordDocument({ ...recording, failures }, problems),
+    findings: [...problems, ...listed.map((failure) => failureFinding(context, failure))],
+    notes,
+    inconclusive: testsRun === 0,
+    result: {
+      ...result,
+      ...(testsRun === 0 && { stored: false }),
+      ...similar.result,
+      missing: missing.tests,
+      failures: listed.map(({ test, name, status, headline, path, line }) => ({
+        test,
+        name,
+        status,
+        message: failureText(headline),
+        path,
+        line,
+      })),
+    },
+  };
+}
+
+/** What the reports of a recording and of an import have in common. */
+export function readSummary(read: ReportsRead, { runs, refused }: Storing): Pick<Report, 'notes' | 'result'> {
+  return {
+    notes: read.mappingAdvice === undefined ? [] : [read.mappingAdvice],
+    result: { ...read.counts, runs, reports: read.reports.length, unmapped: read.unmapped, stored: refused === undefined },
+  };
+}
+
+function recordDocument({ read, testsRun, failures, storing, similar }: Recording, problems: Finding[]): Document {
+  const having = (wanted: TriagedFailure['status']): TriagedFailure[] => failures.filter(({ status }) => status === wanted);
   const fresh = having('new');
-  const excused: [string, Triaged[]][] = [
+  const excused: [string, TriagedFailure[]][] = [
     ['already failing on the default branch', having('already-failing')],
     ['known to be flaky', having('known-flaky')],
     ['passed only on a retry', having('passed-on-retry')],
@@ -41,7 +86,10 @@ export function recordDocument({ read, testsRun, triaged, problems, storing, sim
 
   let lead: Inline = status('good', others.length > 0 ? 'No new failure' : 'No failure');
   if (fresh.length > 0) lead = status('bad', count(fresh.length, 'new failure'));
-  else if (isIncomplete) lead = status('caution', testsRun === 0 ? 'No test ran' : 'Results are missing');
+  else if (isIncomplete) {
+    const tone = problems.some(({ level }) => level === 'error') ? 'bad' : 'caution';
+    lead = status(tone, testsRun === 0 ? 'No test ran' : 'Results are missing');
+  }
   const nextStep = isIncomplete ? 'Check that every test ran and wrote its report.' : undefined;
   return {
     title: 'Test results',
@@ -51,7 +99,7 @@ export function recordDocument({ read, testsRun, triaged, problems, storing, sim
     blocks: [
       ...failureTable(fresh),
       findingList(problems),
-      ...similar,
+      ...similar.blocks,
       ...excused.map(([says, cases]) => details(`${count(cases.length, 'test case')} ${says}`, failureTable(cases))),
       paragraph(storageOf(storing)),
     ],
@@ -76,13 +124,13 @@ function storageOf({ runs, refused }: Storing): string {
   return `${refused === undefined ? '' : 'These results were not stored. '}The history holds ${count(runs, 'run')}.`;
 }
 
-function failureTable(cases: readonly Triaged[]): Block[] {
+function failureTable(cases: readonly TriagedFailure[]): Block[] {
   const rows = cases
     .slice(0, mostRows)
     .map(({ test, name, headline, path, line }) => [
       code(name),
       path === undefined ? code(test) : fileLink(path, line),
-      headline && code(headline),
+      headline && failureText(headline),
     ]);
   const rest = cases.length > mostRows ? [paragraph(`The JSON report has the other ${cases.length - mostRows}.`)] : [];
   return [table(['Test case', 'Place', 'Message'], rows), ...rest];

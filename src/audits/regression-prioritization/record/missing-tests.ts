@@ -1,0 +1,77 @@
+import { resolve } from 'node:path';
+import { UsageError } from '../../../core/errors.js';
+import { count } from '../../../core/wording.js';
+import type { Context } from '../../../project/context.js';
+import { indexOfTest, slotKey } from '../../../results/attempts.js';
+import type { Part, RecordedRun } from '../../../results/build.js';
+import type { StoredHistory } from '../../../results/history.js';
+import { isBaselineRun } from '../../../results/triage.js';
+import { readOrder, testsOfShard } from '../rank/order-file.js';
+
+export interface MissingTests {
+  /** Test files that exist, were due and have no result. */
+  tests: string[];
+  /** An order says that they were due. Otherwise that is inferred from the default branch. */
+  certain: boolean;
+}
+
+/** The tests of a saved order, or of one of its shards. */
+export function readDueTests(context: Context, path: string | undefined, shard?: number): string[] | undefined {
+  if (path !== undefined) return testsOfShard(readOrder(resolve(context.root, path)), shard, path);
+  if (shard === undefined) return undefined;
+  throw new UsageError('`shard` names a shard of an order, and no order is given.', 'Give `order-file` too.');
+}
+
+/** `run` holds `part`, and all else that is stored of it. */
+export async function findMissingTests(
+  context: Context,
+  history: StoredHistory,
+  { run, part, due }: { run: RecordedRun; part: Part; due: readonly string[] | undefined },
+): Promise<MissingTests> {
+  const lacking = due ? withoutResult(due, [part]) : await lackingBesideDefaultBranch(history, run, part);
+  if (lacking.length === 0) return { tests: [], certain: false };
+  const existing = new Set((await context.files.list()).map(({ path }) => path));
+  // Reports that name no files cannot show which of them ran.
+  const certain = due !== undefined && [...part.unmapped].every((test) => part.failed.has(test));
+  if (due && !certain) {
+    context.caveats.note(`The reports name no file for ${count(part.unmapped.size, 'test')}, which may be among the missing.`);
+  }
+  return { tests: lacking.filter((test) => existing.has(test)), certain };
+}
+
+async function lackingBesideDefaultBranch(history: StoredHistory, run: RecordedRun, part: Part): Promise<string[]> {
+  const ofThisJob = ({ parts }: RecordedRun): Part[] => {
+    const own = parts.filter(({ workflow, job }) => job === part.job && (workflow === part.workflow || !workflow));
+    const lastAttempts = new Map(own.map((other) => [slotKey(other), other.attempt]));
+    return own.filter((other) => other.attempt === lastAttempts.get(slotKey(other)));
+  };
+  for (const archives of [0, 1]) {
+    let usual: Part[] | undefined;
+    for await (const other of history.runs(archives)) {
+      const parts = other.id !== run.id && isBaselineRun(other) && !other.late ? ofThisJob(other) : [];
+      // A run that shares no test with this one is of another suite.
+      if (parts.some((earlier) => overlap(earlier, part))) usual = parts;
+    }
+    if (usual) return lackingTests(usual, ofThisJob(run), part);
+  }
+  return [];
+}
+
+/** `usual` is what the job recorded on the default branch, and `sofar` what it has in this run, with `part`. */
+function lackingTests(usual: readonly Part[], sofar: readonly Part[], part: Part): string[] {
+  const filesOf = ({ tests, unmapped }: Part): string[] => tests.filter((test) => !unmapped.has(test));
+  const [same, ...twins] = usual.filter(({ leg }) => leg === part.leg);
+  if (same && twins.length === 0 && usual.every((other) => overlap(other, same))) {
+    return withoutResult(filesOf(same), [part]);
+  }
+  // Tests move between shards, so only the last shard to be recorded can tell that one is missing.
+  return sofar.length < usual.length ? [] : withoutResult([...new Set(usual.flatMap(filesOf))], sofar);
+}
+
+function overlap(first: Part, second: Part): boolean {
+  return first.tests.some((test) => indexOfTest(second, test) >= 0);
+}
+
+function withoutResult(tests: readonly string[], parts: readonly Part[]): string[] {
+  return tests.filter((test) => !parts.some((part) => indexOfTest(part, test) >= 0 || part.skipped.has(test))).sort();
+}

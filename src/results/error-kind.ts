@@ -1,0 +1,46 @@
+/* Two failures are of one kind when their errors differ only in values: numbers, quoted text, paths and ids. */
+import { redactFailure } from '../core/failure-text.js';
+import { fingerprint } from '../core/plain-data.js';
+import type { Failure } from './build.js';
+
+/** A failure of the run being judged, whose text is still at hand. */
+export interface FreshError {
+  kind: string;
+  /** The message in one line. */
+  headline: string;
+  /** The message and the top of the stack. */
+  output: string;
+}
+
+/** A message such as "test failure" is the same for every error. */
+const fewestTellingWords = 3;
+
+/** A digest of the error's type and words. It is made from redacted text, so it gives no value away. */
+export function errorKindOf({ type, message, details }: { type: string; message: string; details: string }): string {
+  const words = wordsOf(redactFailure(message));
+  const more = words.length < fewestTellingWords ? wordsOf(redactFailure(firstLine(details))) : [];
+  return fingerprint([type, words, more]).slice(0, 10);
+}
+
+export function isSameError(fresh: FreshError, stored: Pick<Failure, 'kind' | 'message'>): boolean {
+  if (stored.kind !== undefined) return stored.kind === fresh.kind;
+  // Format version 1 has only the text, and none past the first failures of a mass failure.
+  const phrase = (text: string): string => ` ${wordsOf(text).join(' ')} `;
+  return (
+    stored.message !== '' &&
+    phrase(firstLine(stored.message)) === phrase(firstLine(fresh.output)) &&
+    phrase(stored.message).includes(phrase(fresh.headline))
+  );
+}
+
+function wordsOf(text: string): string[] {
+  return text
+    .replace(/(?<!\w)(['"`])[^'"`\n]{0,500}\1/g, ' ')
+    .split(/[\s,;:=()[\]{}<>]+/)
+    .filter((word) => !/[\d/\\]/.test(word))
+    .flatMap((word) => word.match(/[\p{L}_]+/gu) ?? []);
+}
+
+function firstLine(text: string): string {
+  return text.split('\n', 1).join('');
+}

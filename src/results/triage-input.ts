@@ -1,0 +1,88 @@
+/* Reads what `triage` needs from the state and from git. */
+import { UsageError } from '../core/errors.js';
+import type { Context } from '../project/context.js';
+import { nearestFirst } from './ancestry.js';
+import { indexOfTest } from './attempts.js';
+import type { Part, RecordedRun } from './build.js';
+import type { StoredHistory } from './history.js';
+import { mergeRuns } from './merge.js';
+import { isBaselineRun, type TriageInput } from './triage.js';
+
+/** `history` is from before `run` was stored, and `part` is what `run` adds. */
+export async function readTriageInput(
+  context: Context,
+  history: StoredHistory,
+  run: RecordedRun,
+  part: Part,
+): Promise<TriageInput> {
+  const failing = [...part.failed.keys()];
+  const renamed = run.renamed.filter(({ to }) => part.failed.has(to));
+  const names = new Map([
+    ...renamed.map(({ from, to }) => [from, to] as const),
+    ...failing.map((test) => [test, test] as const),
+  ]);
+  const others: RecordedRun[] = [];
+  let whole = run;
+  for await (const stored of history.runs()) {
+    if (stored.id === run.id) whole = mergeRuns(stored, run);
+    else others.push(narrowRun(stored, names));
+  }
+  const ancestors = await ancestorsOfBase(context, others.filter(isBaselineRun), failing);
+  return { part, run: whole, others, ancestors };
+}
+
+/** Git's history is read only where it can change the answer. */
+async function ancestorsOfBase(
+  context: Context,
+  baselineRuns: readonly RecordedRun[],
+  failing: readonly string[],
+): Promise<TriageInput['ancestors']> {
+  if (!baselineRuns.some(({ parts }) => parts.some(({ failed }) => failed.size > 0))) return [];
+  const base = await testedBase(context);
+  const atBase = baselineRuns.flatMap(({ commit, parts }) => (commit === base ? parts : []));
+  if (base === undefined || failing.every((test) => atBase.some((part) => indexOfTest(part, test) >= 0))) return [base];
+  try {
+    return nearestFirst(await (await context.history()).history.commits(base));
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    context.caveats.note(`Failures were compared with the base's own run, and not its ancestors'. ${error.message}`);
+    return [base];
+  }
+}
+
+/** The newest commit of the base branch that the tested code contains. A pull request is tested merged with its tip. */
+async function testedBase(context: Context): Promise<string | undefined> {
+  const { change, run } = context;
+  if (!change) return run.commit;
+  if (change.base === change.baseTip || run.testedCommit === change.head) return change.base;
+  if (run.testedCommit === undefined) return change.baseTip;
+  try {
+    return (await (await context.history()).history.mergeBase(run.testedCommit, change.baseTip)) ?? change.baseTip;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return change.baseTip;
+  }
+}
+
+/** What a run says of some tests, under their present names. `names` leads from each name to the present one. */
+function narrowRun(run: RecordedRun, names: ReadonlyMap<string, string>): RecordedRun {
+  const narrowPart = (part: Part): Part => {
+    const reported = [...names].filter(([name]) => indexOfTest(part, name) >= 0 || part.skipped.has(name));
+    const nameThen = new Map(reported.map(([name, present]) => [present, name]));
+    const tests = [...nameThen].flatMap(([present, name]) => (part.skipped.has(name) ? [] : present)).sort();
+    const indexes = tests.map((test) => indexOfTest(part, nameThen.get(test) ?? ''));
+    const renamed = (failed: Part['failed']): Part['failed'] =>
+      new Map(tests.map((test) => [test, failed.get(nameThen.get(test) ?? '') ?? []] as const).filter(([, cases]) => cases.length > 0));
+    return {
+      ...part,
+      tests,
+      durations: indexes.map((index) => part.durations[index] ?? 0),
+      caseCounts: part.caseCounts && indexes.map((index) => part.caseCounts?.[index] ?? 0),
+      skipped: new Set([...nameThen].flatMap(([present, name]) => (part.skipped.has(name) ? present : []))),
+      unmapped: new Set(),
+      failed: renamed(part.failed),
+      flaky: renamed(part.flaky),
+    };
+  };
+  return { ...run, closeness: new Map(), parts: run.parts.map(narrowPart) };
+}
