@@ -86,7 +86,7 @@ async function stateWith(runs: number) {
       'retention-days': 180,
       'max-runs': 2000,
       'max-megabytes': 10,
-    });
+    }, Date.now() / 1000);
     first += size;
   }
   const snapshot = await store.snapshot();

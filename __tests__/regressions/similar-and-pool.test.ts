@@ -71,6 +71,7 @@ describe('the pool', () => {
       version: 1,
       data: {
         project: expect.stringMatching(/^[0-9a-f]{16}$/),
+        replaces: expect.stringMatching(/^[0-9a-f]{16}$/),
         patterns: [
           {
             category: 'null_undefined_access',
@@ -90,6 +91,29 @@ describe('the pool', () => {
     expect((await run(other, 'pool import', { source: dir })).notes).toEqual([expect.stringContaining('foreign.json')]);
     const { result } = await run(other, 'similar', { text: nullError.replace('price', 'id') });
     expect(result).toMatchObject({ matches: [], pool: { sameShape: 1, sameCategory: 2 } });
+  });
+
+  test('projects from one template both count, and an older export is named and skipped', async () => {
+    const [template, dir, other] = [newcomer(), scratchFolder(), newcomer()];
+    for (const name of ['shop', 'blog']) {
+      const project = template.clone();
+      project.commitAll(
+        ['a.b', 'a?.b', 'a?.b?.c'].map((code, index) => ({
+          message: index > 0 ? 'fix: add a null check' : 'Add it',
+          files: { [`src/${name}.js`]: `use(${code});\n` },
+        })),
+      );
+      await run(project, 'pool export', { dir });
+    }
+    const older = JSON.parse(readFileSync(join(dir, readdirSync(dir)[0]!), 'utf8'));
+    older.data.patterns[0].occurrences = 1;
+    writeFiles(dir, { 'z-older.json': JSON.stringify(older) });
+    expect(await run(other, 'pool import', { source: dir })).toMatchObject({
+      result: { projects: 2, patterns: [{ occurrences: 4 }] },
+      notes: [expect.stringContaining('z-older.json was skipped')],
+    });
+    const again = await run(other, 'pool import', { source: join(dir, 'z-older.json') });
+    expect(again.notes).toEqual([expect.stringContaining('the pool has a later one')]);
   });
 
   test("a project's own export is no news to it", async () => {

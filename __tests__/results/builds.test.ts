@@ -13,11 +13,11 @@ import { knowledgeOf, sampleRun, times } from '../audits/regression-prioritizati
 
 const day = 24 * 3600;
 
-function newHistory(limits = {}) {
+function newHistory(limits = {}, clock = { now: 1_700_000_000 }) {
   const store = folderStore(scratchFolder());
   const context = { state: async () => store, caveats: new Caveats() };
   const retention = { 'retention-days': 180, 'max-runs': 2000, 'max-megabytes': 10, ...limits };
-  const add = (...runs: RecordedRun[]) => storeRuns(context, runs, retention);
+  const add = (...runs: RecordedRun[]) => storeRuns(context, runs, retention, Math.max(clock.now, ...runs.map(({ time }) => time)));
   return {
     store,
     caveats: context.caveats,
@@ -86,6 +86,14 @@ describe('the parts of one run', () => {
     const build = buildOf(order === 'in order' ? mergeRuns(first, second) : mergeRuns(second, first));
     expect([...build.failed.keys()].sort()).toEqual(['broke', 'broken', 'unreached']);
     expect([...build.flaky.keys()].sort()).toEqual(['broke', 'healed']);
+  });
+
+  test.each([
+    ['fail, then pass', [[5, 'x'], 6]],
+    ['pass, then fail', [6, [5, 'x']]],
+  ] as const)('legs that cannot be told apart are no attempts: %s', (_, [first, second]) => {
+    const build = buildOf(mergeRuns(sampleRun(1, { a: first as never }), sampleRun(1, { a: second as never })));
+    expect([[...build.failed.keys()], build.flaky.size]).toEqual([['a'], 0]);
   });
 
   test('a differing outcome on other code is not flaky', () => {
@@ -157,7 +165,9 @@ describe('the stored history', () => {
   test('drops runs by age, counted from the newest, and forgets what they taught', async () => {
     const history = newHistory();
     await history.add(...times(15, (index) => sampleRun(index, { old: [5, 'x'] }, { time: index * day })));
-    expect(await history.add(sampleRun('new', { a: 5 }, { time: 192.5 * day }))).toEqual({ runs: 3 });
+    await history.add(sampleRun('back', { a: 5 }, { time: 185 * day }));
+    expect(await history.add(sampleRun('new', { a: 5 }, { time: 192.5 * day }))).toEqual({ runs: 4 });
+    expect(history.caveats.notes).toEqual([expect.stringMatching(/13 runs were dropped.*retention-days/)]);
     expect((await (await history.open()).knowledge()).tests.get('old')?.runs).toBe(2);
   });
 
@@ -176,6 +186,34 @@ describe('the stored history', () => {
     expect((await (await history.open()).builds()).map(({ id }) => Number(id))).toEqual(
       times(60, (index) => 200 + index),
     );
+    expect(history.caveats.notes).toContainEqual(expect.stringMatching(/200 runs were dropped.*max-megabytes/));
+  });
+
+  test.each([
+    ['a year ahead', 365 * day],
+    ['a year behind', -365 * day],
+    ['at 1970', -1_700_000_000],
+  ])('a clock that is %s for a while drops nothing', async (_, offset) => {
+    const clock = { now: 0 };
+    const history = newHistory({}, clock);
+    const offsets = [0, 0, 0, offset, offset, offset, 0, 0];
+    for (const [index, wrongBy] of offsets.entries()) {
+      clock.now = 1_700_000_000 + index * day + wrongBy;
+      await history.add(sampleRun(index, { a: index === 3 ? [5, 'x'] : 5 }, { time: clock.now }));
+    }
+    const { builds, failingOnDefault, newestOnDefault } = await (await history.open()).knowledge();
+    expect([builds, failingOnDefault.size, newestOnDefault?.commit]).toEqual([8, 0, 'commit-7']);
+  });
+
+  test.each([{ 'max-runs': 130 }, { 'max-megabytes': 0.001 }])('old imports go before newer runs, with %j', async (limit) => {
+    const history = newHistory(limit);
+    await history.add(...times(20, busyRun));
+    const old = (index: number) => sampleRun(`import-${index}`, { a: 5 }, { time: 1_699_000_000 + index });
+    await history.add(...times(130, old));
+    await history.add(...times(12, (index) => old(200 + index)));
+    const ids = (await (await history.open()).builds()).map(({ id }) => id);
+    expect(ids).toEqual(expect.arrayContaining(times(20, String)));
+    expect(ids).not.toContain('import-0');
   });
 
   test.each(['recent/', 'archive/', 'summary/'])('a damaged file in %s is reported and left alone', async (folder) => {

@@ -28,6 +28,8 @@ export interface Run {
   /** Shared by all jobs and matrix legs of a workflow run. Undefined outside CI. */
   id: string | undefined;
   attempt: number;
+  /** The workflow's name or id, since two workflows may each have a job of one name. Absent outside Actions. */
+  workflow?: string;
   job: string;
   /** Tells the legs of a matrix apart. Empty outside one. */
   leg: string;

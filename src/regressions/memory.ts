@@ -2,6 +2,7 @@ import { fingerprint } from '../core/plain-data.js';
 import { daysBetween } from '../core/time.js';
 import { enumerate } from '../core/wording.js';
 import type { Context } from '../project/context.js';
+import { inAncestryOrder } from '../results/ancestry.js';
 import type { Build } from '../results/build.js';
 import type { Repository } from '../sources/git/checkout.js';
 import { loadRules, type MemoryRules } from './aiwg/config.js';
@@ -34,6 +35,8 @@ export interface Memory {
   patterns: Pattern[];
   /** Stands for this project in a pool. */
   project: string;
+  /** What stood for it in earlier releases, and for every other project that shares its first commit. */
+  formerProject: string;
   /** From the other projects. */
   pool: PoolPattern[];
   /** Adds the new ids, episodes and bug fixes to the state. */
@@ -63,7 +66,7 @@ export async function openMemory(
   const stored = (await readFile(snapshot, recordsFile, context.caveats)) ?? recordsFile.empty;
   const imported = await readAiwgRecords(context, rules.sources);
   const merged = (builds && (await context.forge?.mergedPullRequests())) ?? [];
-  const [withBuilds, withMerged] = [updateFrom(builds ?? []), bugFixUpdate(merged, settings['bug-labels'])];
+  const [withBuilds, withMerged] = [updateFrom(await inAncestryOrder(context, builds ?? [])), bugFixUpdate(merged, settings['bug-labels'])];
   const update: RecordsUpdate = (known) => ({ ...withBuilds(known), bugFixes: withMerged(known.bugFixes) });
   const { episodes, bugFixes, recordedSince } = update(stored);
 
@@ -94,7 +97,9 @@ export async function openMemory(
     .filter(({ time, fixed }) => !fixed || daysBetween(time, timeline.now) <= rules.retentionDays)
     .reverse()
     .sort((a, b) => b.time - a.time);
-  const project = fingerprint([timeline.root, repository.prefix]);
+  const formerProject = fingerprint([timeline.root, repository.prefix]);
+  // Projects that were started from one template share their first commit.
+  const project = fingerprint([formerProject, context.repositoryUrl?.toLowerCase() ?? records[0]?.key]);
   const pool = (await readFile(snapshot, importedPoolFile, context.caveats)) ?? [];
   return {
     repository,
@@ -107,7 +112,8 @@ export async function openMemory(
     falseAlarms: recent.filter(({ falseAlarm }) => falseAlarm),
     patterns: findPatterns(regressions, timeline.now, rules),
     project,
-    pool: mergePool(pool.filter((entry) => entry.project !== project)),
+    formerProject,
+    pool: mergePool(pool.filter((entry) => entry.project !== project && entry.project !== formerProject)),
     toStore: (current) => ({ ...update(current), ids: mergeIds(current.ids, ids) }),
   };
 }

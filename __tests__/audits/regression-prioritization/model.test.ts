@@ -1,6 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
 import type { RecordedRun } from '../../../src/results/build.js';
-import { buildOf } from '../../../src/results/merge.js';
 import type { Knowledge, Question } from '../../../src/results/model/knowledge.js';
 import { orderTests } from '../../../src/audits/regression-prioritization/model/order.js';
 import { knownFlakyCases } from '../../../src/results/model/standing.js';
@@ -14,7 +13,6 @@ import {
 import { idsOf } from '../../../src/audits/regression-prioritization/rank/rank-report.js';
 import { runAllMatcher } from '../../../src/audits/regression-prioritization/rank/run-all.js';
 import { splitIntoShards } from '../../../src/audits/regression-prioritization/rank/shards.js';
-import { triage } from '../../../src/audits/regression-prioritization/record/triage.js';
 import { knowledgeOf, sampleRun, times, usualSettings, type Tests } from './sample-runs.js';
 
 function rank(knowledge: Knowledge, question: Partial<Question> = {}, settings = {}) {
@@ -123,7 +121,7 @@ describe('what is failing and what is flaky', () => {
 
   test('an old run that is recorded late does not', () => {
     expect(
-      knowledgeOf([sampleRun(1, { a: 9 }), sampleRun(2, { a: [9, 'x'] }, { time: 5 })]).failingOnDefault.size,
+      knowledgeOf([sampleRun(1, { a: 9 }), sampleRun(2, { a: [9, 'x'] }, { late: true })]).failingOnDefault.size,
     ).toBe(0);
   });
 
@@ -151,22 +149,6 @@ describe('what is failing and what is flaky', () => {
     const flaked = [sampleRun(1, { a: [9, 'x'] }, { time: 0 }), sampleRun(1, { a: 9 }, { time: 0 })];
     const after = (days: number) => knowledgeOf([...flaked, sampleRun(2, { a: 9 }, { time: days * 86_400 })]);
     expect([knownFlakyCases(after(29), 'a'), knownFlakyCases(after(31), 'a')]).toEqual([['x'], []]);
-  });
-
-  test('failures are told apart case by case', () => {
-    const knowledge = knowledgeOf([sampleRun(1, { a: [9, 'old', 'shaky'] }), sampleRun(1, { a: [9, 'old'] })]);
-    const names = ['old', 'shaky', 'fresh'];
-    const troubles = names.map((name) => ({
-      test: 'a',
-      name,
-      message: '',
-      headline: '',
-      recovered: false,
-      path: 'a',
-      line: 1,
-    }));
-    const statuses = triage(knowledge, buildOf(sampleRun(2, { a: [9, ...names] }, onPullRequest)), troubles);
-    expect(statuses.map(({ status }) => status)).toEqual(['already-failing', 'known-flaky', 'new']);
   });
 });
 

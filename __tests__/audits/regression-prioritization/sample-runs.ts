@@ -17,6 +17,7 @@ export function sampleRun(
   id: string | number,
   tests: Tests,
   {
+    workflow = '',
     job = 'test',
     leg = '',
     attempt = 1,
@@ -32,6 +33,8 @@ export function sampleRun(
     })
     .sort((a, b) => (a.test < b.test ? -1 : 1));
   const part: Part = {
+    workflow,
+    testedCommit: header.edited ? undefined : (header.commit ?? `commit-${id}`),
     job,
     leg,
     attempt,

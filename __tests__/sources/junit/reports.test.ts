@@ -80,10 +80,10 @@ describe('outcomes', () => {
   const attempts = (names: string) =>
     `<testcase ${names}><failure message="first"/></testcase><testcase ${names}><failure/></testcase><testcase ${names}/>`;
 
-  it.each(['classname="shop.CartTest" name="adds"', 'classname="example.com/shop" name="TestAdd/one"'])(
+  it.each(['classname="shop.CartTest" name="adds()"', 'classname="example.com/shop" name="TestAdd/one"'])(
     'join the attempts of %s into one flaky case',
     async (names) => {
-      expect(await casesOf(suite(attempts(names)))).toMatchObject([
+      expect(await casesOf(suite(attempts(names), 'name="example.com/shop"'))).toMatchObject([
         { outcome: 'flaky', failure: { message: 'first' } },
       ]);
     },
@@ -93,6 +93,8 @@ describe('outcomes', () => {
     'classname="cart adds" name="cart adds"',
     'classname="cart.test.ts" name="adds"',
     'classname="test" name="Test"',
+    'classname="shop.CartTest" name="adds"',
+    'classname="Shop.CartTests" name="TestAdd"',
     'classname="shop.CartTest" name="[1] 0"',
   ])('keep the failures of %s, which two tests may share', async (names) => {
     expect((await casesOf(suite(attempts(names)))).map(({ outcome }) => outcome)).toEqual([
@@ -103,13 +105,23 @@ describe('outcomes', () => {
   });
 
   it('take no pass in another suite for a retry', async () => {
-    const names = 'classname="shop.CartTest" name="adds"';
+    const names = 'classname="shop.CartTest" name="adds()"';
     const xml = `<testsuites>${suite(`<testcase ${names}><failure/></testcase>`)}${suite(`<testcase ${names}/>`)}</testsuites>`;
     expect((await casesOf(xml)).map(({ outcome }) => outcome)).toEqual(['failed', 'passed']);
   });
 });
 
 describe('attributes', () => {
+  it('a file may end in its line', async () => {
+    const cases = await casesOf(suite('<testcase file="test/fee_test.exs:7"/>'), { 'test/fee_test.exs': '' });
+    expect(cases).toMatchObject([{ file: 'test/fee_test.exs', line: 7 }]);
+  });
+
+  it.each(['&#27;', '#x1B', '\\u001b', '\ufffd'])('colours that start with %s are dropped', async (escape) => {
+    const xml = suite(`<testcase><failure message="${escape}[31mNone${escape}[39;49;00m [1m]"/></testcase>`);
+    expect(await casesOf(xml)).toMatchObject([{ failure: { message: 'None [1m]' } }]);
+  });
+
   it.each([
     ['0.0125', 12.5],
     ['0,25', 250],
@@ -118,6 +130,7 @@ describe('attributes', () => {
     ['1e-3', 1],
     ['', undefined],
     ['NaN', undefined],
+    ['1e308', undefined],
     ['-1', undefined],
   ])('time="%s" is %s ms', async (time, durationMs) => {
     expect(await casesOf(suite(`<testcase time="${time}"/>`))).toMatchObject([{ durationMs }]);
@@ -232,10 +245,6 @@ describe('bad files', () => {
     ['{"tests": 3}', 'is not a JUnit report'],
     ['<failsafe-summary><testcase/></failsafe-summary>', 'its root element is <failsafe-summary>'],
     ['<testsuite><testcase name="a"/><testcase na', 'is cut off'],
-    [
-      `<testsuites>${suite('<testcase><failure/></testcase>')}`,
-      'is cut off and was left out, though it shows 1 failure',
-    ],
   ])('%j is named and never counts', async (xml, words) => {
     const { problems } = await read({ 'bad.xml': xml, 'good.xml': passing });
     expect(problems).toEqual([{ path: 'bad.xml', message: expect.stringContaining(words) }]);
@@ -253,8 +262,18 @@ describe('bad files', () => {
   ])('%j is read, with a warning', async (xml, words) => {
     const { reports, problems } = await read({ 'r.xml': xml });
     expect(reports).toHaveLength(1);
-    expect(problems).toEqual([{ path: 'r.xml', message: expect.stringContaining(words) }]);
+    expect(problems).toMatchObject([{ path: 'r.xml', message: expect.stringContaining(words) }]);
   });
+
+  it.each(['<failure/></testcase><testca', '<failure message="no">half a sta', '<error/>'])(
+    'a failure before a cut counts, and a pass does not: %s',
+    async (end) => {
+      expect(await read({ 'r.xml': `<testsuite><testcase name="a"/><testcase name="b">${end}` })).toMatchObject({
+        cases: [{ name: 'b', outcome: 'failed' }],
+        problems: [{ message: expect.stringContaining('is cut off') }],
+      });
+    },
+  );
 
   it('a comment after the root is no cut', async () => {
     expect(await read({ 'r.xml': `${passing}<!-- done -->` })).toMatchObject({ problems: [], cases: [{ name: 'ok' }] });

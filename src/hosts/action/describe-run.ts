@@ -17,6 +17,7 @@ export async function describeRun(step: Step, checkout: Checkout | undefined): P
     id: runner.runId,
     attempt: runner.attempt,
     testedCommit: isUnknown ? undefined : checkedOut,
+    workflow: String(trigger.otherWorkflow ?? runner.workflow),
     ...trigger.run,
     job: runner.job,
     leg: [inputs.key, matrix].filter(Boolean).join(' '),

@@ -14,13 +14,13 @@ import { decodeStored, encodeStored } from '../../state/stored-file.js';
 import type { Context } from '../../project/context.js';
 import type { Memory } from '../memory.js';
 import { importedPoolFile, publishedPoolFile, reviseFile } from '../stored.js';
-import { poolPatterns, type PoolExport } from './shapes.js';
+import { occurrencesIn, poolPatterns, type PoolExport } from './shapes.js';
 
 const mostBytes = mebibyte;
 const remote = /^(?:(?:https?|ssh|file):\/\/|[\w.-]+@[\w.-]+:)/;
 
-export function exportOf({ project, patterns }: Memory): PoolExport {
-  return { project, patterns: poolPatterns(patterns) };
+export function exportOf({ project, formerProject, patterns }: Memory): PoolExport {
+  return { project, replaces: formerProject, patterns: poolPatterns(patterns) };
 }
 
 /** Each project has a file of its own, so many can share the folder. Returns the file's name. */
@@ -41,7 +41,7 @@ export async function readPoolSource(
   const problems: string[] = [];
   const exports = [...files].flatMap(([file, bytes]) => {
     const stored = decodeStored(file, Buffer.from(decodeText(bytes)), publishedPoolFile);
-    if (stored.status === 'ok') return stored.data;
+    if (stored.status === 'ok') return { file, data: stored.data };
     problems.push(
       `${file} ${stored.status === 'newer' ? 'was exported by a newer Hindsight' : 'is not an export of patterns'}.`,
     );
@@ -54,14 +54,39 @@ export async function readPoolSource(
     );
   }
   for (const problem of problems) context.caveats.note(`${problem} It was skipped.`);
-  return exports;
+
+  // Occurrences only add up, so of two exports of one project the fuller is the newer.
+  exports.sort((a, b) => occurrencesIn(b.data) - occurrencesIn(a.data));
+  return exports.flatMap((own) => {
+    const { project } = own.data;
+    const kept =
+      exports.find(({ data }) => data.replaces === project) ?? exports.find(({ data }) => data.project === project);
+    if (!kept || kept === own) return own.data;
+    context.caveats.note(`${own.file} was skipped: ${kept.file} is a later export of the same project.`);
+    return [];
+  });
 }
 
 /** A project's new export replaces its earlier one. Returns the whole pool. */
 export async function storeImports(context: Context, exports: readonly PoolExport[]): Promise<PoolExport[]> {
   let pool: PoolExport[] = [];
   const refusal = await reviseFile(context, importedPoolFile, (current) => {
-    const byProject = new Map([...current, ...exports].map((entry) => [entry.project, entry]));
+    const byProject = new Map(current.map((entry) => [entry.project, entry]));
+    for (const entry of exports) {
+      const later = current.some(
+        (stored) =>
+          stored.replaces === entry.project ||
+          (stored.project === entry.project && occurrencesIn(stored) > occurrencesIn(entry)),
+      );
+      if (later) {
+        context.caveats.note(`The export of project ${entry.project} was skipped: the pool has a later one.`);
+        continue;
+      }
+      if (entry.replaces !== undefined && byProject.delete(entry.replaces)) {
+        context.caveats.note(`The export of project ${entry.project} replaced one that an earlier release made.`);
+      }
+      byProject.set(entry.project, entry);
+    }
     return (pool = [...byProject.values()].sort((a, b) => compareText(a.project, b.project)));
   });
   if (refusal !== undefined)

@@ -41,11 +41,14 @@ export function errorShape(error: string): string | undefined {
   return words.filter((word) => word !== '_').length < leastCommonWords ? undefined : words.join(' ');
 }
 
+const digest = z.string().regex(/^[0-9a-f]{0,64}$/);
 const positiveCount = z.int().min(1).max(1e9);
 
 export const poolSchema = z.object({
   /** A digest that lets a later export replace an earlier one. */
-  project: z.string().regex(/^[0-9a-f]{0,64}$/),
+  project: digest,
+  /** The digest under which earlier releases exported the project. */
+  replaces: digest.optional(),
   patterns: z
     .array(
       z.object({
@@ -69,6 +72,10 @@ export function poolPatterns(patterns: readonly Pattern[]): PoolPattern[] {
       members.flatMap(({ error }) => errorShape(error ?? '') ?? []).map((shape) => ({ shape, count: 1 })),
     ),
   }));
+}
+
+export function occurrencesIn({ patterns }: PoolExport): number {
+  return sum(patterns.map(({ occurrences }) => occurrences));
 }
 
 /** One entry for each category, over all the projects. */

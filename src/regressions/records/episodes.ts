@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { append } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
+import { roleOf } from '../../project/roles.js';
 import type { Build } from '../../results/build.js';
+import { concernsDocument, findFlakes } from '../../results/flakes.js';
 import type { PastCommit, Timeline } from '../history/timeline.js';
 import type { ExternalRecord } from './regression.js';
 
@@ -20,7 +21,7 @@ export type Episode = z.output<typeof episodeSchema>;
 
 const longestMessage = 600;
 const mostEpisodes = 5000;
-/** When the whole suite breaks, a few of its tests tell the story. */
+/** When the whole suite breaks, a few of its tests are enough. */
 const mostTestsPerFix = 25;
 
 /**
@@ -31,9 +32,9 @@ export function episodeUpdate(builds: readonly Build[]): (known: readonly Episod
   const isFlaky = flakiness(builds);
   const found = findEpisodes(builds, isFlaky);
   return (known) => {
-    const standing = known.filter(({ test, name }) => !isFlaky(test, name));
-    const keys = new Set(standing.map(episodeKey));
-    return [...standing, ...found.filter((episode) => !keys.has(episodeKey(episode)))].slice(-mostEpisodes);
+    const kept = known.filter(({ test, name }) => !isFlaky(test, name));
+    const keys = new Set(kept.map(episodeKey));
+    return [...kept, ...found.filter((episode) => !keys.has(episodeKey(episode)))].slice(-mostEpisodes);
   };
 }
 
@@ -45,13 +46,13 @@ function findEpisodes(builds: readonly Build[], isFlaky: (test: string, name: st
   const lastGreens = new Map<string, string>();
   const reds = new Map<string, Omit<Episode, 'green'>>();
   const episodes: Episode[] = [];
-  for (const { commit, onDefaultBranch, renamed, tests, failed } of builds) {
-    if (!onDefaultBranch || commit === undefined) continue;
+  for (const { commit, onDefaultBranch, edited, renamed, tests, failed } of builds) {
+    if (!onDefaultBranch || edited || commit === undefined) continue;
     for (const { from, to } of renamed) {
       const red = reds.get(from);
       if (red && reds.delete(from)) reds.set(to, { ...red, test: to });
     }
-    const mended: Episode[] = [];
+    const fixed: Episode[] = [];
     for (const test of tests) {
       const red = reds.get(test);
       const failures = failed.get(test);
@@ -71,37 +72,33 @@ function findEpisodes(builds: readonly Build[], isFlaky: (test: string, name: st
         }
         continue;
       }
-      if (red && reds.delete(test) && red.lastRed !== commit) mended.push({ ...red, green: commit });
+      if (red && reds.delete(test) && red.lastRed !== commit) fixed.push({ ...red, green: commit });
       lastGreens.set(test, commit);
     }
-    episodes.push(...mended.slice(0, mostTestsPerFix));
+    episodes.push(...fixed.slice(0, mostTestsPerFix));
   }
   return episodes;
 }
 
-/** A case is flaky if it ever needed a retry, or failed on code on which its test also passed. */
 function flakiness(builds: readonly Build[]): (test: string, name: string) => boolean {
-  const flaky = new Set<string>();
-  const byRevision = new Map<string, Build[]>();
-  for (const build of builds) {
-    for (const [test, cases] of build.flaky) for (const { name } of cases) flaky.add(`${test}\0${name}`);
-    if (build.revision !== undefined) append(byRevision, build.revision, build);
-  }
-  for (const twins of byRevision.values()) {
-    for (const [test, cases] of twins.flatMap(({ failed }) => [...failed])) {
-      const passedToo = twins.some(({ failed, tests }) => !failed.has(test) && tests.includes(test));
-      if (passedToo) for (const { name } of cases) flaky.add(`${test}\0${name}`);
-    }
-  }
+  const flaky = new Set(findFlakes(builds).map(({ test, name }) => `${test}\0${name}`));
   return (test, name) => flaky.has(`${test}\0${name}`);
 }
 
-/** Undefined where the green commit is not part of this history. */
+/** Undefined where the green commit is not part of this history, or where no change of code explains the episode. */
 export function episodeRecord(episode: Episode, timeline: Timeline): ExternalRecord | undefined {
-  const mending = changesBetween(timeline, episode.lastRed, episode.green);
-  const fix = mending.findLast(({ isCorrective }) => isCorrective) ?? mending.at(-1) ?? timeline.find(episode.green);
+  const fixing = changesBetween(timeline, episode.lastRed, episode.green);
+  const fix = fixing.findLast(({ isCorrective }) => isCorrective) ?? fixing.at(-1) ?? timeline.find(episode.green);
   if (!fix) return undefined;
-  const [breaking, ...others] = changesBetween(timeline, episode.lastGreen, episode.firstRed);
+  const suspects = changesBetween(timeline, episode.lastGreen, episode.firstRed);
+  const canAffectTest = ({ paths }: PastCommit): boolean =>
+    paths.some((path) => roleOf(path) !== 'documentation') || concernsDocument(episode.test, episode, paths);
+  const isFlaky = (from: string | undefined, changes: PastCommit[]): boolean =>
+    timeline.find(from ?? '') !== undefined && !changes.some(canAffectTest);
+  if (isFlaky(episode.lastRed, fixing)) return undefined;
+  // Something outside the repository may have broken it, which a fix then says.
+  if (isFlaky(episode.lastGreen, suspects) && !fix.isCorrective) return undefined;
+  const [breaking, ...others] = suspects;
   return {
     source: 'test',
     key: `test:${episodeKey(episode)}`,

@@ -13,6 +13,7 @@ import { storeRecords, syncPool } from '../../../regressions/store-memory.js';
 import { updateFrom } from '../../../regressions/stored.js';
 import { code, details, heading, paragraph, type Block, type Inline } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';
+import { inAncestryOrder } from '../../../results/ancestry.js';
 import type { Build } from '../../../results/build.js';
 import { loadBuilds } from '../../../results/history.js';
 import { GitFailure } from '../../../sources/git/git.js';
@@ -131,9 +132,10 @@ export function similarFailures(
   });
 }
 
-/** Call it once a build is stored. It reads no history, so a green build stays cheap. */
+/** Call it once a build is stored. It reads history only if a run came late, so a green build stays cheap. */
 export async function rememberRegressions(context: Context): Promise<void> {
-  if (context.run.onDefaultBranch) await storeRecords(context, updateFrom(await loadBuilds(context)));
+  if (!context.run.onDefaultBranch) return;
+  await storeRecords(context, updateFrom(await inAncestryOrder(context, await loadBuilds(context))));
 }
 
 /** Undefined where there is no history, or neither a build nor a regression to report. */
