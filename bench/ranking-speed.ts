@@ -82,11 +82,16 @@ async function stateWith(runs: number) {
   for (let first = 0; first < runs;) {
     const size = first === runs - 6 ? 6 : Math.min(100, runs - 6 - first);
     const batch = times(size, (index) => runAt(first + index));
-    await storeRuns({ state: async () => store, caveats: new Caveats() }, batch, {
-      'retention-days': 180,
-      'max-runs': 2000,
-      'max-megabytes': 10,
-    }, Date.now() / 1000);
+    await storeRuns(
+      { state: async () => store, caveats: new Caveats() },
+      batch,
+      {
+        'retention-days': 180,
+        'max-runs': 2000,
+        'max-megabytes': 10,
+      },
+      Date.now() / 1000,
+    );
     first += size;
   }
   const snapshot = await store.snapshot();

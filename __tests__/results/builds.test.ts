@@ -17,7 +17,8 @@ function newHistory(limits = {}, clock = { now: 1_700_000_000 }) {
   const store = folderStore(scratchFolder());
   const context = { state: async () => store, caveats: new Caveats() };
   const retention = { 'retention-days': 180, 'max-runs': 2000, 'max-megabytes': 10, ...limits };
-  const add = (...runs: RecordedRun[]) => storeRuns(context, runs, retention, Math.max(clock.now, ...runs.map(({ time }) => time)));
+  const add = (...runs: RecordedRun[]) =>
+    storeRuns(context, runs, retention, Math.max(clock.now, ...runs.map(({ time }) => time)));
   return {
     store,
     caveats: context.caveats,
@@ -205,16 +206,19 @@ describe('the stored history', () => {
     expect([builds, failingOnDefault.size, newestOnDefault?.commit]).toEqual([8, 0, 'commit-7']);
   });
 
-  test.each([{ 'max-runs': 130 }, { 'max-megabytes': 0.001 }])('old imports go before newer runs, with %j', async (limit) => {
-    const history = newHistory(limit);
-    await history.add(...times(20, busyRun));
-    const old = (index: number) => sampleRun(`import-${index}`, { a: 5 }, { time: 1_699_000_000 + index });
-    await history.add(...times(130, old));
-    await history.add(...times(12, (index) => old(200 + index)));
-    const ids = (await (await history.open()).builds()).map(({ id }) => id);
-    expect(ids).toEqual(expect.arrayContaining(times(20, String)));
-    expect(ids).not.toContain('import-0');
-  });
+  test.each([{ 'max-runs': 130 }, { 'max-megabytes': 0.001 }])(
+    'old imports go before newer runs, with %j',
+    async (limit) => {
+      const history = newHistory(limit);
+      await history.add(...times(20, busyRun));
+      const old = (index: number) => sampleRun(`import-${index}`, { a: 5 }, { time: 1_699_000_000 + index });
+      await history.add(...times(130, old));
+      await history.add(...times(12, (index) => old(200 + index)));
+      const ids = (await (await history.open()).builds()).map(({ id }) => id);
+      expect(ids).toEqual(expect.arrayContaining(times(20, String)));
+      expect(ids).not.toContain('import-0');
+    },
+  );
 
   test.each(['recent/', 'archive/', 'summary/'])('a damaged file in %s is reported and left alone', async (folder) => {
     const history = newHistory();

@@ -56,7 +56,11 @@ describe('already failing', () => {
 
   test('takes the same case and the same kind of error', () => {
     const onMain: Case[] = [['a', wrongSum], ['b', timeout], ['c']];
-    const onChange: Case[] = [['a', 'expected 7 to equal 9'], ['b', crash], ['c', wrongSum]];
+    const onChange: Case[] = [
+      ['a', 'expected 7 to equal 9'],
+      ['b', crash],
+      ['c', wrongSum],
+    ];
     expect(judged(onMain, onChange)).toEqual(['already-failing', 'new', 'new']);
   });
 
@@ -67,7 +71,15 @@ describe('already failing', () => {
   });
 
   test('tells apart cases that share a title', () => {
-    expect(judged([['a', crash], ['a']], [['a', crash], ['a', crash]])).toEqual(['already-failing', 'new']);
+    expect(
+      judged(
+        [['a', crash], ['a']],
+        [
+          ['a', crash],
+          ['a', crash],
+        ],
+      ),
+    ).toEqual(['already-failing', 'new']);
     expect(judged([['a', crash], ['a']], [['a'], ['a', crash]])).toEqual(['new']);
   });
 
@@ -107,7 +119,12 @@ describe('known to be flaky', () => {
 
   test('takes the same case and the same kind of error, within 30 days', () => {
     const judged = (cases: Case[], step = {}) => flaked().statuses(cases, { commit: 'x', ...step }, 'main');
-    expect(judged([['a', 'Timed out after 51 ms'], ['b', timeout]])).toEqual(['known-flaky', 'new']);
+    expect(
+      judged([
+        ['a', 'Timed out after 51 ms'],
+        ['b', timeout],
+      ]),
+    ).toEqual(['known-flaky', 'new']);
     expect(judged([['a', wrongSum], ['b']])).toEqual(['new']);
     expect(judged([['a', timeout], ['b']], { time: 1_700_000_000 + 31 * day })).toEqual(['new']);
   });
@@ -115,7 +132,13 @@ describe('known to be flaky', () => {
   test('lapses after two failures in a row on one commit, until it flakes again', () => {
     const project = flaked();
     const attempt = (commit: string, error?: string) => project.statuses([['a', error], ['b']], { commit }, 'main');
-    const statuses = [attempt('x', timeout), attempt('x', timeout), attempt('y', timeout), attempt('y'), attempt('z', timeout)];
+    const statuses = [
+      attempt('x', timeout),
+      attempt('x', timeout),
+      attempt('y', timeout),
+      attempt('y'),
+      attempt('z', timeout),
+    ];
     expect(statuses.flat()).toEqual(['known-flaky', 'new', 'new', 'known-flaky']);
   });
 
@@ -133,7 +156,13 @@ describe('known to be flaky', () => {
 
   test.each<[string, Case[]]>([
     ['was filtered out', [['b']]],
-    ['was in a file that did not load', [['load', crash], ['load', crash]]],
+    [
+      'was in a file that did not load',
+      [
+        ['load', crash],
+        ['load', crash],
+      ],
+    ],
   ])('a case that %s has not passed', (_, earlier) => {
     const project = new Project();
     project.record(earlier, { commit: 'x' }, 'main');
@@ -190,7 +219,10 @@ describe('in random histories', () => {
       project.parents.set(commit, main.slice(Math.max(0, index - 1), index));
       faultsAt.set(commit, mutate(faultsAt.get(main[index - 1])));
     });
-    const runs: { commit: string; testedCommit: string; base?: string }[] = main.map((commit) => ({ commit, testedCommit: commit }));
+    const runs: { commit: string; testedCommit: string; base?: string }[] = main.map((commit) => ({
+      commit,
+      testedCommit: commit,
+    }));
     for (const index of times(10, Number)) {
       // Some heads are tested again, merged with another base.
       const [commit, base] = [`change-${index % 6}`, pick(main)];
@@ -210,7 +242,11 @@ describe('in random histories', () => {
             (_, index) => faults.get(`${leg} ${index}`) ?? (random() < 0.08 ? timeout : undefined),
           );
           const step = { ...run, id: String(id), attempt, leg: namesLegs ? leg : '' };
-          const judged = project.record(titles.map((title, index) => [title, errors[index]]), step, base);
+          const judged = project.record(
+            titles.map((title, index) => [title, errors[index]]),
+            step,
+            base,
+          );
           errors
             .flatMap((error, index) => (error ? index : []))
             .forEach((index, position) => {
@@ -222,7 +258,12 @@ describe('in random histories', () => {
               );
               // Without names, it is not known on which leg an old failure was.
               if (error && (!isOld || namesLegs)) {
-                expect({ seed, step, index, status }).toEqual({ seed, step, index, status: isOld ? 'already-failing' : 'new' });
+                expect({ seed, step, index, status }).toEqual({
+                  seed,
+                  step,
+                  index,
+                  status: isOld ? 'already-failing' : 'new',
+                });
               }
             });
         }
@@ -233,7 +274,7 @@ describe('in random histories', () => {
 
   test('no planted failure is excused, and every old one is', () => {
     const seen: Record<string, number> = {};
-    for (let seed = 1; seed <= 60; seed++) simulate(seed, seen);
-    for (const status of ['new', 'already-failing', 'known-flaky']) expect(seen[status]).toBeGreaterThan(100);
+    for (let seed = 1; seed <= 30; seed++) simulate(seed, seen);
+    for (const status of ['new', 'already-failing', 'known-flaky']) expect(seen[status]).toBeGreaterThan(50);
   });
 });

@@ -33,9 +33,9 @@ inputs:
   changed:
     description: Files to rank for, as if they had changed. One on each line. In `rank`.
   order-file:
-    description: 'The order that `mode: rank` saved. In `select`.'
+    description: 'The order that `mode: rank` saved. In `select`, `record`.'
   shard:
-    description: The shard to run, counted from 1. By default, all of them. In `select`.
+    description: The shard to run, counted from 1. By default, all of them. In `select`, `record`.
   junit:
     description: The JUnit XML reports to record. One on each line. In `record`.
   run-id:
@@ -44,6 +44,8 @@ inputs:
       `record`.
   leg:
     description: Tells apart parts of one run that run the same tests, such as on two systems. In `record`.
+  attempt:
+    description: Which attempt at the run this is. By default, the workflow run's. In `record`.
   import:
     description: 'Store old reports as past runs: one for each file, or each folder. One of `file`, `folder`. In `record`.'
   base:

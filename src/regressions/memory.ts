@@ -66,7 +66,10 @@ export async function openMemory(
   const stored = (await readFile(snapshot, recordsFile, context.caveats)) ?? recordsFile.empty;
   const imported = await readAiwgRecords(context, rules.sources);
   const merged = (builds && (await context.forge?.mergedPullRequests())) ?? [];
-  const [withBuilds, withMerged] = [updateFrom(await inAncestryOrder(context, builds ?? [])), bugFixUpdate(merged, settings['bug-labels'])];
+  const [withBuilds, withMerged] = [
+    updateFrom(await inAncestryOrder(context, builds ?? [])),
+    bugFixUpdate(merged, settings['bug-labels']),
+  ];
   const update: RecordsUpdate = (known) => ({ ...withBuilds(known), bugFixes: withMerged(known.bugFixes) });
   const { episodes, bugFixes, recordedSince } = update(stored);
 

@@ -32,7 +32,11 @@ const confirmingSeconds = 7 * secondsPerDay;
 type DatedRun = Pick<BuildHeader, 'id' | 'time'>;
 
 /** The runs to drop now, with the limit that drops each. `runs` is in the order in which they were stored. */
-export function expiredRuns(runs: readonly DatedRun[], retention: Retention, now: number): Map<string, keyof Retention> {
+export function expiredRuns(
+  runs: readonly DatedRun[],
+  retention: Retention,
+  now: number,
+): Map<string, keyof Retention> {
   const sorted = oldestFirst(runs, now);
   const newest = newestBelievedTime(runs, now);
   const keptSeconds = retention['retention-days'] * secondsPerDay;

@@ -72,7 +72,11 @@ function narrowRun(run: RecordedRun, names: ReadonlyMap<string, string>): Record
     const tests = [...nameThen].flatMap(([present, name]) => (part.skipped.has(name) ? [] : present)).sort();
     const indexes = tests.map((test) => indexOfTest(part, nameThen.get(test) ?? ''));
     const renamed = (failed: Part['failed']): Part['failed'] =>
-      new Map(tests.map((test) => [test, failed.get(nameThen.get(test) ?? '') ?? []] as const).filter(([, cases]) => cases.length > 0));
+      new Map(
+        tests
+          .map((test) => [test, failed.get(nameThen.get(test) ?? '') ?? []] as const)
+          .filter(([, cases]) => cases.length > 0),
+      );
     return {
       ...part,
       tests,

@@ -28,7 +28,8 @@ function startChange(repo: TempRepo, files = {}) {
 }
 
 const rulesOf = ({ findings }) => findings.map(({ rule, level }) => `${level} ${rule}`);
-const regressionsOf = async (repo: TempRepo) => (await runCommand({ repo: repo.dir }, 'regressions')).result.regressions;
+const regressionsOf = async (repo: TempRepo) =>
+  (await runCommand({ repo: repo.dir }, 'regressions')).result.regressions;
 
 test('a run that arrives late is placed by its commit', async () => {
   const repo = shop();
@@ -49,7 +50,8 @@ test('a run that arrives late is placed by its commit', async () => {
 
 test('red and green while only documents change is a flake, and no regression', async () => {
   const repo = shop();
-  for (const [index, tests] of [green, red, green].entries()) {
+  const passing = junitReport(red).replace(/<failure[^>]*>/, '');
+  for (const [index, tests] of [passing, red, passing].entries()) {
     repo.commit('Explain', { 'README.md': String(index) });
     await record(repo, tests);
   }
@@ -123,7 +125,9 @@ describe('tests without a result', () => {
 test('results of format version 1 open whole, and still prove failures old or flaky', async () => {
   const { files, ranked } = JSON.parse(readFileSync(new URL('results-1.json', import.meta.url), 'utf8'));
   const state = scratchFolder(
-    Object.fromEntries(Object.entries<string>(files).map(([path, text]) => [`data/${path}`, Buffer.from(text, 'base64')])),
+    Object.fromEntries(
+      Object.entries<string>(files).map(([path, text]) => [`data/${path}`, Buffer.from(text, 'base64')]),
+    ),
   );
   const repo = repoOfTheSample();
   const { result, notes } = await runCommand({ repo: repo.dir, state }, 'rank', { memory: false });
@@ -142,8 +146,13 @@ test('results of format version 1 open whole, and still prove failures old or fl
   expect(judged.failures.map(({ status }) => status)).toEqual(['already-failing', 'new', 'known-flaky']);
 
   // Enough further runs to rewrite the archive in the present format.
-  const more = scratchFolder(Object.fromEntries(times(12, (index) => [`${index}.xml`, junitReport({ other: index + 1 })])));
+  const more = scratchFolder(
+    Object.fromEntries(times(12, (index) => [`${index}.xml`, junitReport({ other: index + 1 })])),
+  );
   await runCommand({ repo: repo.dir, state }, 'record', { junit: [more], import: 'file' });
   const again = await record(repo, report.replace(/<testcase[^>]*loads.*?<\/testcase>/, ''), { base: 'main', state });
-  expect(again.result).toMatchObject({ runs: ranked.runs + 14, failures: [{ status: 'already-failing' }, { status: 'new' }] });
+  expect(again.result).toMatchObject({
+    runs: ranked.runs + 14,
+    failures: [{ status: 'already-failing' }, { status: 'new' }],
+  });
 });

@@ -68,5 +68,7 @@ function inOnlyOne(first: readonly string[] = [], second: readonly string[] = []
 
 export function knownFlakyCases(knowledge: Knowledge, id: string): string[] {
   const cases = knowledge.flakyCases.get(id);
-  return cases ? [...cases].filter(([, time]) => knowledge.time - time <= flakeLifetimeSeconds).map(([name]) => name) : [];
+  return cases
+    ? [...cases].filter(([, time]) => knowledge.time - time <= flakeLifetimeSeconds).map(([name]) => name)
+    : [];
 }

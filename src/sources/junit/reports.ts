@@ -149,7 +149,10 @@ class ReportReader {
     const remarks = [
       parser.isTooDeep && `${tooDeep}, so tests may be missing from it`,
       failuresOnly && cutOffAfterFailure,
-      parser.isInsideRoot && !parser.isTooDeep && !failuresOnly && 'is cut off or malformed, so tests may be missing from it',
+      parser.isInsideRoot &&
+        !parser.isTooDeep &&
+        !failuresOnly &&
+        'is cut off or malformed, so tests may be missing from it',
       this.#counts.testcases === casesBefore && 'holds no test cases',
     ].filter((remark) => remark !== false);
     for (const remark of remarks) this.#problems.push({ path, message: `${path} ${remark}.` });

@@ -31,11 +31,7 @@ const recordSettings = z.object({
     description: 'Tells apart parts of one run that run the same tests, such as on two systems.',
   }),
   attempt: z.int().min(1).optional().describe("Which attempt at the run this is. By default, the workflow run's."),
-  'order-file': z
-    .string()
-    .min(1)
-    .optional()
-    .describe('The order that `mode: rank` saved.'),
+  'order-file': z.string().min(1).optional().describe('The order that `mode: rank` saved.'),
   shard: shardSetting,
   import: z
     .enum(['file', 'folder'])

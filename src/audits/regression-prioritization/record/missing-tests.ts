@@ -34,7 +34,9 @@ export async function findMissingTests(
   // Reports that name no files cannot show which of them ran.
   const certain = due !== undefined && [...part.unmapped].every((test) => part.failed.has(test));
   if (due && !certain) {
-    context.caveats.note(`The reports name no file for ${count(part.unmapped.size, 'test')}, which may be among the missing.`);
+    context.caveats.note(
+      `The reports name no file for ${count(part.unmapped.size, 'test')}, which may be among the missing.`,
+    );
   }
   return { tests: lacking.filter((test) => existing.has(test)), certain };
 }

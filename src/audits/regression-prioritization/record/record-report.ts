@@ -38,8 +38,12 @@ export function recordReport(context: Context, recording: Recording): Report {
   ];
   let listed = failures;
   if (failures.length > mostFailuresListed) {
-    listed = partition(failures, ({ status }) => status === 'new').flat().slice(0, mostFailuresListed);
-    context.caveats.note(`Of ${count(failures.length, 'failure')}, the first ${count(listed.length, 'case')} are listed, new ones first.`);
+    listed = partition(failures, ({ status }) => status === 'new')
+      .flat()
+      .slice(0, mostFailuresListed);
+    context.caveats.note(
+      `Of ${count(failures.length, 'failure')}, the first ${count(listed.length, 'case')} are listed, new ones first.`,
+    );
   }
   const { notes, result } = readSummary(read, storing);
   return {
@@ -69,12 +73,19 @@ export function recordReport(context: Context, recording: Recording): Report {
 export function readSummary(read: ReportsRead, { runs, refused }: Storing): Pick<Report, 'notes' | 'result'> {
   return {
     notes: read.mappingAdvice === undefined ? [] : [read.mappingAdvice],
-    result: { ...read.counts, runs, reports: read.reports.length, unmapped: read.unmapped, stored: refused === undefined },
+    result: {
+      ...read.counts,
+      runs,
+      reports: read.reports.length,
+      unmapped: read.unmapped,
+      stored: refused === undefined,
+    },
   };
 }
 
 function recordDocument({ read, testsRun, failures, storing, similar }: Recording, problems: Finding[]): Document {
-  const having = (wanted: TriagedFailure['status']): TriagedFailure[] => failures.filter(({ status }) => status === wanted);
+  const having = (wanted: TriagedFailure['status']): TriagedFailure[] =>
+    failures.filter(({ status }) => status === wanted);
   const fresh = having('new');
   const excused: [string, TriagedFailure[]][] = [
     ['already failing on the default branch', having('already-failing')],
