@@ -10,7 +10,6 @@ import { findCheckout, RepositoryRefused } from '../../../src/sources/git/checko
 import { explainFailure } from '../../../src/sources/git/failure.js';
 import { correctDates } from '../../../src/sources/history/commit-dates.js';
 import { GitHistory } from '../../../src/sources/history/git-history.js';
-import { readRevisions } from '../../../src/sources/history/revisions.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { silentLog } from '../../support/silent-log.js';
 import { TempRepo } from '../../support/temp-repo.js';
@@ -132,7 +131,6 @@ describe('the history', () => {
       history.commits(head),
     ])
       expect((await commits)[0]).toMatchObject({ sha: head, committedAt: date, authoredAt: date });
-    expect((await readRevisions(await findCheckout(repo.dir), head, ['.']))[0].committedAt).toBe(date);
   });
 
   test.each([

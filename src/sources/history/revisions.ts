@@ -1,7 +1,5 @@
 import type { TreeFile } from '../files/file-tree.js';
 import type { Repository } from '../git/checkout.js';
-import { isPlausibleDate } from './commit-dates.js';
-import { GitHistory } from './git-history.js';
 import type { Commit, History } from './history.js';
 import { repositoryPath } from './project-paths.js';
 
@@ -18,7 +16,7 @@ export interface FileRevision {
 
 export interface Revision {
   sha: string;
-  /** Seconds since the epoch. */
+  /** Seconds since the epoch. `readRevisions` leaves an impossible date as it is, so that its result can be cached. */
   committedAt: number;
   files: FileRevision[];
 }
@@ -66,10 +64,7 @@ export async function readRevisions(
     },
     { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` },
   );
-  if (revisions.every(({ committedAt }) => isPlausibleDate(committedAt))) return revisions;
-  const commits = await new GitHistory({ git, prefix }).commits(head);
-  const dates = new Map(commits.map(({ sha, committedAt }) => [sha, committedAt]));
-  return revisions.map((revision) => ({ ...revision, committedAt: dates.get(revision.sha) ?? 0 }));
+  return revisions;
 }
 
 /** The same for a few commits of any {@link History}, by comparing each one's files with its parent's. */
