@@ -90,10 +90,10 @@ export function suiteIn(copy: ScratchCopy, settings: RunSettings, flags = ''): S
   };
 }
 
-function resultOf({ group, report, name, outcome, durationMs = 0 }: TestCase, root: string): TestResult {
+function resultOf({ group, suite, file, name, outcome, durationMs = 0 }: TestCase, root: string): TestResult {
   return {
-    // The report's path stands in for a missing group, and differs from copy to copy.
-    id: (group === report ? name : `${group}::${name}`).replaceAll(root, '.'),
+    // Without a suite or a file, the group may be the report's path, which differs from copy to copy.
+    id: (suite === '' && file === undefined ? name : `${group}::${name}`).replaceAll(root, '.'),
     outcome: outcome === 'flaky' ? 'failed' : outcome,
     phases: { call: durationMs / 1000 },
   };
