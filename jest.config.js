@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 /** The entry files of the libraries that have the most modules. See __tests__/support/transform.cjs. */
 const largeLibraries = [
   'es-toolkit/dist/index.mjs',
@@ -16,8 +18,8 @@ export default {
   transform: { [`\\.ts$|/node_modules/(${largeLibraries})$`]: './__tests__/support/transform.cjs' },
   transformIgnorePatterns: [],
   setupFilesAfterEnv: ['./__tests__/support/after-each-file.ts'],
-  // Jest would leave a core free, which halves the speed of a two-core runner.
-  maxWorkers: '100%',
+  // Jest would leave a core free. One worker to spare fills the time in which another waits out a retry.
+  maxWorkers: availableParallelism() + 1,
   // Tests start git, servers and whole bundles. This only catches a hang; speed is measured in bench/.
   testTimeout: 180_000,
 };

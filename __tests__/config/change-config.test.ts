@@ -7,7 +7,7 @@ import { parseConfig } from '../../src/config/config.js';
 import { openProject } from '../../src/hosts/cli/open-project.js';
 import { runSuite } from '../../src/hosts/suite.js';
 import { classificationOf } from '../../src/project/strictness.js';
-import { silentLog } from '../support/client.js';
+import { silentLog } from '../support/silent-log.js';
 import { scratchFolder } from '../support/scratch.js';
 import { TempRepo } from '../support/temp-repo.js';
 

@@ -28,9 +28,14 @@ export function runProcess(program: string, args: string[], { cwd, env, input }:
   });
 }
 
+/** Runs a built script. Optimizing WebAssembly takes a fifth of a short run's CPU time, and ends too late to help. */
+export function runBundle(script: string, args: string[], options: ProcessOptions) {
+  return runProcess(process.execPath, ['--liftoff-only', script, ...args], options);
+}
+
 /** Runs the built CLI in a folder. */
 export function hindsight(cwd: string, args: string[], options: ProcessOptions = {}) {
-  return runProcess(process.execPath, [bundlePath('cli'), ...args], { cwd, ...options });
+  return runBundle(bundlePath('cli'), args, { cwd, ...options });
 }
 
 /** Runs the built CLI with --json. Any exit code but 0 or 1 throws. */

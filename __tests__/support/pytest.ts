@@ -17,8 +17,7 @@ export const onlyXdist = { flags: hasXdist ? '-p xdist' : '', env: { PYTEST_DISA
 
 export function describeWithPytest(title: string, body: (python: string) => void) {
   if (pytest) return describe(title, () => body(pytest.python));
-  const reason = 'pytest is not installed (apt-get install python3-pytest)';
-  // Jest lists the titles of skipped tests only when it is verbose.
-  process.stderr.write(`Skipping "${title}": ${reason}\n`);
-  describe.skip(`${title}: skipped, because ${reason}`, () => body('python3'));
+  process.stderr.write(`Skipping "${title}": pytest is not installed (apt-get install python3-pytest)\n`);
+  // The title stays the same, since CI runs skipped tests again by name.
+  describe.skip(title, () => body('python3'));
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { bundlePath, projectRoot, runProcess } from './bundles.js';
+import { bundlePath, projectRoot, runBundle } from './bundles.js';
 import { checkOut } from './checkout.js';
 import type { WorkflowEvent } from './events.js';
 import type { GitHubStandIn } from './github/stand-in.js';
@@ -63,7 +63,7 @@ export async function runStep(metadataFile: string, script: string, options: Run
     RUNNER_TEMP: runnerTemp,
     ...options.env,
   };
-  const { exitCode, stdout, stderr } = await runProcess(process.execPath, [script], { cwd: workspace, env });
+  const { exitCode, stdout, stderr } = await runBundle(script, [], { cwd: workspace, env });
   const summary = readFileSync(commandFile('summary'));
   if (summary.length > summaryLimit) throw new Error(`The runner would drop this summary of ${summary.length} bytes.`);
   const commands = [...parseCommands(stdout), ...parseCommands(stderr)];

@@ -100,6 +100,8 @@ export class TempRepo {
     const env = {
       ...cleanEnvironment(),
       GIT_CONFIG_GLOBAL: devNull,
+      // Otherwise each commit and merge starts a second process.
+      GIT_CONFIG_PARAMETERS: "'maintenance.auto=false'",
       GIT_AUTHOR_NAME: 'dev',
       GIT_AUTHOR_EMAIL: 'dev@example.com',
       GIT_AUTHOR_DATE: when,
