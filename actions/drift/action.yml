@@ -6,7 +6,7 @@ branding:
   color: purple
 inputs:
   specs:
-    description: The Markdown files that define criteria. By default, the usual homes of specs. One on each line.
+    description: The Markdown files that define criteria. By default, the usual places for specs. One on each line.
   tests:
     description: The test files. By default, the usual names of each language. One on each line.
   junit:

@@ -29,7 +29,7 @@ const prefix = z.string().regex(/^[A-Z][A-Z\d]{0,15}$/, 'must be capital letters
 const specScope = scope(specsWithCriteria);
 
 export const driftSettings = z.object({
-  specs: globs('The Markdown files that define criteria. By default, the usual homes of specs.').register(
+  specs: globs('The Markdown files that define criteria. By default, the usual places for specs.').register(
     strictness,
     specScope,
   ),

@@ -6,7 +6,6 @@ import { idGrammar, testCasePrefix, type IdGrammar } from '../../../project/spec
 import { readSpec, type SpecDocument } from '../../../project/specs/spec-document.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Cache } from '../../../state/cache.js';
-import type { DriftSettings } from '../settings.js';
 import { KeyedCache } from '../../../state/keyed-cache.js';
 import { FeatureRoots, featureNameOf } from './feature-roots.js';
 import { specSearches, testCodeOf, testMatcher } from './selection.js';
@@ -42,7 +41,7 @@ export class SnapshotReader {
   #withTitles = false;
 
   constructor(
-    private readonly settings: DriftSettings,
+    private readonly settings: { prefixes: string[]; specs?: string[]; tests?: string[] },
     private readonly cache: Cache,
   ) {
     this.grammar = idGrammar(uniq([...settings.prefixes, testCasePrefix]));
