@@ -76,7 +76,7 @@ test('sees no token', () => assert.deepEqual(Object.keys(process.env).filter((na
     expect(github.comments[0]?.body).toContain('`sees no token` passes without the change');
   });
 
-  it('runs no command on pull_request_target, nor for a refactoring', async () => {
+  it('runs no command on pull_request_target, and fails a refactoring whose tests fail', async () => {
     const failing = { 'test-command': 'exit 1' };
     const { github, pull } = await propose(change, { labels: ['refactor'] });
     const privileged = await runAction('tdd-gate', {
@@ -88,9 +88,9 @@ test('sees no token', () => assert.deepEqual(Object.keys(process.env).filter((na
       'neutral',
       expect.stringContaining('was not run'),
     ]);
-    const exempt = await runAction('tdd-gate', { github, event: pullRequestEvent(github, pull), inputs: failing });
-    expect([exempt.outputs.conclusion, exempt.summary]).toEqual([
-      'success',
+    const refactoring = await runAction('tdd-gate', { github, event: pullRequestEvent(github, pull), inputs: failing });
+    expect([refactoring.outputs.conclusion, refactoring.summary]).toEqual([
+      'failure',
       expect.stringContaining('declared a refactoring'),
     ]);
   });
