@@ -9,6 +9,19 @@ import { originOfAsset } from '../src/sources/assets.js';
 const folder = process.argv[2] ?? 'dist/assets';
 const packages = ['web-tree-sitter', '@vscode/tree-sitter-wasm', '@tree-sitter-grammars/tree-sitter-kotlin'];
 
+/** @vscode/tree-sitter-wasm does not carry the notices of the grammars in it. */
+const copyrights = {
+  javascript: '2014 Max Brunsfeld',
+  typescript: '2017 Max Brunsfeld',
+  python: '2016 Max Brunsfeld',
+  go: '2014 Max Brunsfeld',
+  rust: '2017 Maxim Sokolov',
+  java: '2017 Ayman Nadeem',
+  ruby: '2016 Rob Rix',
+  'c-sharp': '2014-2023 Max Brunsfeld, Damien Guard, Amaan Qureshi, and contributors',
+  php: '2017 Josh Vera, GitHub; 2019 Max Brunsfeld, Amaan Qureshi, Christian Frøystad, Caleb White',
+};
+
 function write(name: string, content: string | Uint8Array): void {
   mkdirSync(dirname(join(folder, name)), { recursive: true });
   writeFileSync(join(folder, name), content);
@@ -30,4 +43,8 @@ for (const { grammar } of languages) {
 }
 
 const notices = packages.map((name) => `${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`);
+const terms = readFileSync('node_modules/web-tree-sitter/LICENSE', 'utf8').replace(/^[^]*?(?=Permission)/, '');
+for (const [grammar, holders] of Object.entries(copyrights)) {
+  notices.push(`tree-sitter-${grammar}\nThe MIT License\n\nCopyright (c) ${holders}\n\n${terms}`);
+}
 write('licenses.txt', notices.join('\n\n').replaceAll('\r\n', '\n'));

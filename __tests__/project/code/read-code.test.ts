@@ -40,6 +40,13 @@ test.each([
         .map((rest) => `Cart.name > ${rest}`),
     ],
   ],
+  ['a.spec.js', `context.route('**', () => {}); group.forEach(() => {}); it.then(() => {}); test.step('a', f);`, []],
+  ['APestTest.php', `<?php it('a', fn () => test()->get('/'));`, ['a']],
+  [
+    'b_spec.rb',
+    `describe 'a' do\n  it { is_expected.to be_valid }\nend`,
+    ['a', 'a > { is_expected.to be_valid }: be_valid'],
+  ],
   ['a.test.tsx', `it('a', () => { render(<p>Don't \`</p>); });\nit('b', () => {});`, ['a', 'b']],
   ['a.test.jsx', `it('a', () => { render(<p>Don't \`</p>); });\nit('b', () => {});`, ['a', 'b']],
   [

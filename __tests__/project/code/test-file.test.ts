@@ -103,7 +103,11 @@ test('leaving out the Python functions that cite nothing changes no test and no 
     '"""Text\ndef test_g():\n    b"""',
     'f(\n1,\n      2)',
     'b = \\\n1',
-    'if a:\n      b',
+    'if a:\n      b\n    else:\n      c  # AC-4',
+    'if a:\n      b\n    else:\n      c',
+    'f(\n    "AC-5",\n    )',
+    'g(\n    1)',
+    '@a\n    def b(): pass',
     'pytest.skip("later")',
   );
   const block = fc.tuple(head, statement, statement).map(([top, a, b]) => `${top}\n    ${a}\n    c()\n    ${b}\n`);

@@ -11,8 +11,8 @@ export interface Language {
   files: RegExp;
   /** The grammar's node types of each kind, separated by spaces. */
   nodes: Partial<Record<NodeKind, string>>;
-  /** The callees that declare a test or a suite by its title. */
-  titled?: { test: RegExp; suite?: RegExp };
+  /** The callees that declare a test or a suite by its title, and those of them that may have only a body. */
+  titled?: { test: RegExp; suite: RegExp; untitled?: RegExp };
   /** Whether a function is a test. `annotated` tries a pattern on the last name of each of its annotations. */
   isTest(definition: Definition, facts: TestFacts): boolean;
   /**
@@ -30,8 +30,8 @@ export interface Language {
   /** The names of the calls and annotations that take a list of a test's cases, and of those that are one case. */
   table?: { list?: RegExp; row?: RegExp; inBody?(test: Node): Node[] };
   hasDocstrings?: boolean;
-  /** For speed: the text at the same offsets, with the function bodies emptied that `matters` rejects. */
-  abridge?(source: SourceText, matters: (body: string) => boolean): string;
+  /** For speed: the text at the same offsets, without the code in functions that `matters` rejects. */
+  abridge?(source: SourceText, matters: (code: string) => boolean): string;
 }
 
 interface TestFacts {

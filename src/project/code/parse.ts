@@ -32,14 +32,14 @@ const parserFor = memoize(async (grammar: string) => {
 });
 
 /**
- * Lends a file's syntax tree to `read`, and then frees it. `read` must not be asynchronous, nor keep any node. The code,
- * comments and strings of a function body that `matters` rejects may be missing from the tree.
+ * Lends a file's syntax tree to `read`, and then frees it. `read` must not be asynchronous, nor keep any node. Code in a
+ * function that `matters` rejects may be missing from the tree, with its comments and strings.
  */
 export async function withSyntax<Result>(
   path: string,
   text: string,
   read: (file: ParsedFile) => Result,
-  matters?: (body: string) => boolean,
+  matters?: (code: string) => boolean,
 ): Promise<Result> {
   const language = text.length > longestParsed ? undefined : languages.find(({ files }) => files.test(path));
   const abridged = language && matters && language.abridge?.(splitSource(path, text), matters);

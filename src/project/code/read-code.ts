@@ -43,8 +43,9 @@ function findAssertions(tree: SyntaxTree, tests: TestDeclaration[], definitions:
     const call = tree.callAt(node);
     const { callee, steps, start } = call;
     if (declaring.has(call) || !language.assertion.test(callee)) return [];
-    const given = language.takesMatcher?.test(callee) ? steps.flatMap(({ args }) => args).slice(1) : [];
-    const passed = given.findLast(({ kind }) => kind === 'other');
+    const given = language.takesMatcher?.test(callee) ? (steps.at(-1)?.args ?? []) : [];
+    // `assertThat` and its kin take the value first.
+    const passed = given.slice(/that$/i.test(callee) ? 1 : 0).findLast(({ kind }) => kind === 'other');
     const named = (passed && /^[\w.]+/.exec(source.code.slice(passed.start, passed.end))?.[0]) ?? callee;
     const matcher = named.slice(named.lastIndexOf('.') + 1);
     return { ...call, matcher, line: lineAt(source, start), test: testAt(start), definition: definitionAt(start) };

@@ -51,7 +51,7 @@ export async function readTestFile(
     const tests = findTests(file);
     return { source: file.source, tests, passages: findPassages(file, tests, grammar) };
   };
-  const matters = onlyCiting ? (body: string) => grammar.mayOccurIn(body) : undefined;
+  const matters = onlyCiting ? (code: string) => grammar.mayOccurIn(code) : undefined;
   const { source, tests, passages } = await withSyntax(path, text, read, matters);
   const mentioning = passages.filter((passage) => grammar.mayOccurIn(passage.text));
   return {

@@ -1,6 +1,14 @@
 import { countWhile } from '../../core/collections.js';
 import { findClassesAndFunctions } from './definitions.js';
-import { byPosition, parentsOf, type Call, type Mark, type Range, type TestDeclaration } from './model.js';
+import {
+  byPosition,
+  parentsOf,
+  type Argument,
+  type Call,
+  type Mark,
+  type Range,
+  type TestDeclaration,
+} from './model.js';
 import type { ParsedFile } from './parse.js';
 import { lineAt, stringValue, type SourceText } from './source-text.js';
 import { rangeOf, type SyntaxTree } from './syntax-tree.js';
@@ -75,27 +83,28 @@ function templateRows({ text }: SourceText, { start, end }: Range): Range[] {
 
 function titledTests(tree: SyntaxTree): FoundTest[] {
   const { source, language } = tree;
-  const { titled } = language;
+  const { titled, table } = language;
   if (!titled) return [];
   const kindOf = (callee: string): FoundTest['kind'] | undefined =>
-    titled.suite?.test(callee) ? 'suite' : titled.test.test(callee) ? 'test' : undefined;
+    titled.suite.test(callee) ? 'suite' : titled.test.test(callee) ? 'test' : undefined;
 
   return tree.callNodes().flatMap((node): FoundTest | [] => {
     // Most calls are ruled out by how they start, which is much cheaper than reading them.
-    const head = /^[\w.]*/.exec(source.code.slice(node.startIndex, node.startIndex + 60))?.[0] ?? '';
-    if (!kindOf(head)) return [];
+    const head = /^"|^[\w.]+/.exec(source.code.slice(node.startIndex, node.startIndex + 60))?.[0];
+    if (head === undefined || !kindOf(head.replace('"', ''))) return [];
     const call = tree.callAt(node);
     const kind = kindOf(call.callee);
-    const steps = call.steps.filter(({ name }) => !language.table?.list?.test(name));
-    const body = steps.flatMap(({ args }) => args).find((argument) => argument.kind === 'function');
-    const firsts = steps.flatMap(({ name, args }) => (/If$/.test(name) ? [] : args.slice(0, 1)));
-    const title = head === '' ? { kind: 'string', start: call.start, end: call.start } : firsts[0];
-    if (!kind || !title || (head === '' && source.code[call.start] !== '"')) return [];
+    const steps = call.steps.filter(({ name }) => !table?.list?.test(name));
+    const args = steps.flatMap((step) => step.args);
+    const body = args.find((argument) => argument.kind === 'function');
+    const title = head === '"' ? { kind: 'string', start: call.start, end: call.start } : titleAmong(steps);
+    if (!kind || !title) return [];
+
     const isLiteral = title.kind === 'string';
-    if (!body && (!isLiteral || head === '' || (kind === 'suite' && steps.every(({ args }) => args.length < 2))))
-      return [];
-    // A subtest for each row of a table is part of the test around it.
-    if (!isLiteral && kind === 'test' && language.table?.inBody) return [];
+    const mayLackBody = isLiteral && head !== '"' && (kind === 'test' || args.length > 1);
+    // In Go, the subtest for each row of a table is part of the test around it.
+    const mayLackLiteral = title === body ? titled.untitled?.test(call.callee) : kind === 'suite' || !table?.inBody;
+    if (!(body ?? mayLackBody) || !(isLiteral || mayLackLiteral)) return [];
 
     const written = source.text.slice(title.start, Math.min(title.end, title.start + 100)).replace(/\s+/g, ' ');
     const computed = kind === 'suite' || title === body ? written : `\${${written}}`;
@@ -112,6 +121,12 @@ function titledTests(tree: SyntaxTree): FoundTest[] {
       marks: [...marksOf(tree, { ...call, steps }, ''), ...(body ? skipsIn(tree, body) : [])],
     };
   });
+}
+
+/** The title opens the first call of the chain, or the one that follows it at once: `it.skipIf(a)('title', …)`. */
+function titleAmong([first, second]: Call['steps']): Argument | undefined {
+  const curried = second?.name === '' ? second.args[0] : undefined;
+  return curried && curried.kind !== 'function' ? curried : first?.args[0];
 }
 
 function namedTests(tree: SyntaxTree, fileHasTitledTests: boolean): FoundTest[] {

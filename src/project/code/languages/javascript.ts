@@ -15,7 +15,9 @@ export const javascript: Language = {
     variables: 'variable_declarator assignment_expression pair field_definition public_field_definition',
   },
   titled: {
-    suite: /^(?:(?:test|t)\.)?[xf]?(?:describe|context|suite|feature|group|QUnit\.module)\b(?!\.configure)/,
+    suite:
+      /^(?:(?:test|t)\.)?[xf]?describe\b(?!\.configure)|^x?(?:context|suite|feature|group|QUnit\.module)(?:\.(?:skip|only|todo|each|concurrent|skipIf|runIf|timeout))*$/,
+    untitled: /^test(?:\.describe)?$/,
     test: /^(?:(?:Deno|QUnit|t|tap)\.)?[xf]?(?:it|test|specify|[sS]cenario)\b(?!\.(?:use|info|step|extend|describe|set|before|after))|^QUnit\.(?:skip|only|todo)$/,
   },
   // A plain script, or a class under a decorator library.

@@ -18,7 +18,7 @@ export const kotlin: Language = {
   titled: {
     suite: /^[xf]?(?:describe|context|feature|[gG]iven|[wW]hen)(?:\.config)?$/,
     // In `"title" { … }` the callee has no name.
-    test: /^(?:[xf]?(?:it|test|should|scenario|expect|[tT]hen)(?:\.config)?|config|)$/,
+    test: /^(?:[xf]?(?:it|test|should|scenario|[tT]hen)(?:\.config)?|config|)$/,
   },
   marks: {
     ...java.marks,

@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit';
 import type { Language } from '../language.js';
 import type { SourceText } from '../source-text.js';
 
@@ -32,17 +33,38 @@ export const python: Language = {
 
 /** A function or method, up to its first statement and from there to the end of its last. */
 const functionWithBody =
-  /^(( {0,4})(?:async )?def .*(?:\n\2[ )].*){0,50}?(?<=: {0,200})\n(?: *\n)*\2 +)(\S.*(?:\n(?: *\n)*\2 +\S.*)*)/gm;
+  /^(( {0,4})(?:async )?def .*(?:\n\2[ )].*){0,50}?(?<=: {0,200})\n(?: *\n)*(\2 +))(\S.*(?:\n(?: *\n)*\2 +\S.*)*)/gm;
 
-function abridge({ text, code }: SourceText, matters: (body: string) => boolean): string {
+/** Puts an empty tuple in the place of a whole body or, in one that matters, of each statement with no prose. */
+function abridge({ text, code }: SourceText, matters: (code: string) => boolean): string {
   let [result, position] = ['', 0];
-  for (const { 1: head = '', 3: body = '', index } of code.matchAll(functionWithBody)) {
-    const start = index + head.length;
-    // Brackets may continue a statement on a line that is indented less, and then the match ends too early.
-    const isWhole = body.split(/[([{]/).length === body.split(/[)\]}]/).length && !body.endsWith('\\');
-    if (body.length < 2 || !isWhole || /skip/i.test(body) || matters(text.slice(start, start + body.length))) continue;
-    result += `${text.slice(position, start)}(${' '.repeat(body.length - 2)})`;
-    position = start + body.length;
+  const leaveOut = (start: number, part: string, orIf?: RegExp): boolean => {
+    const written = text.slice(start, start + part.length);
+    if (part.length < 2 || /skip/i.test(part) || orIf?.test(written) || matters(written)) return false;
+    result += `${text.slice(position, start)}(${' '.repeat(part.length - 2)})`;
+    position = start + part.length;
+    return true;
+  };
+  for (const { 1: head = '', 3: indent = '', 4: body = '', index } of code.matchAll(functionWithBody)) {
+    let start = index + head.length;
+    if (!isWhole(body) || leaveOut(start, body)) continue;
+    const parts = body.split(statementBreak(indent));
+    if (!parts.every(isWhole)) continue;
+    for (const part of parts) {
+      // A string or comment at the end of the last line is blank too, and belongs to the statement.
+      const lineEnd = part.indexOf('\n', part.trimEnd().length);
+      leaveOut(start, lineEnd === -1 ? part : part.slice(0, lineEnd), /^(?:@|def |async def |class |r?["'])|#/);
+      start += part.length + 1 + indent.length;
+    }
   }
   return result + text.slice(position);
+}
+
+const statementBreak = memoize(
+  (indent: string) => new RegExp(String.raw`\n${indent}(?![\s)\]}]|(?:else|elif|except|finally)\b)`),
+);
+
+/** Brackets or a backslash may continue a statement on a line with any indentation. */
+function isWhole(code: string): boolean {
+  return code.replace(/[^([{]+/g, '').length === code.replace(/[^)\]}]+/g, '').length && !code.endsWith('\\');
 }

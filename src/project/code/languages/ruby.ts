@@ -15,6 +15,7 @@ export const ruby: Language = {
   titled: {
     suite: /^(?:RSpec\.)?[xf]?(?:describe|context|feature|shared_examples(?:_for)?)$/,
     test: /^[xf]?(?:it|its|specify|example|scenario|test|should)$/,
+    untitled: /^[xf]?(?:it|specify|example)$/,
   },
   isTest: ({ name }) => name.startsWith('test_'),
   marks: {
