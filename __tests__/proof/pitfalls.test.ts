@@ -74,8 +74,11 @@ describe('publishing', () => {
   test('comment noise: `never` starts none on findings, and `on-findings` none when all is well', async () => {
     const { repo, github, event } = await proposal();
     await drift(github, event, { inputs: { comment: 'never' } });
-    repo.git('switch', '--quiet', '--create', 'harmless', 'main');
+    repo.git('switch', '--quiet', 'main');
     repo.commit('Use the defaults', { [paths.config]: null });
+    repo.git('switch', '--quiet', '--create', 'harmless');
+    repo.commit('Add a note', { 'note.txt': 'A note\n' });
+    github.push();
     const harmless = pullRequestEvent(github, github.openPullRequest('harmless'));
     await drift(github, harmless);
     expect(github.comments).toEqual([]);

@@ -32,7 +32,9 @@ function safeNodes(node: RootContent, startsParagraph: boolean): RootContent[] {
     case 'html': {
       const summary = /^<details><summary>(.*)<\/summary>$/.exec(node.value)?.[1];
       if (summary === undefined) return [node];
-      return [html(`<details markdown="1">\n<summary>${summary.replace(/[{[*_~`\\]/g, entities)}</summary>`)];
+      // MDX reads a summary as Markdown, and stops at an address that it cannot parse.
+      const inert = summary.replace(/[{[*_~`\\]/g, entities).replace(/www(?=\.)|:(?=\/\/)/gi, '$& ');
+      return [html(`<details markdown="1">\n<summary>${inert}</summary>`)];
     }
     default:
       if ('children' in node) makeSafeForSites(node);
