@@ -59,6 +59,12 @@ export interface TestDeclaration extends Declaration {
   skipped: boolean;
 }
 
+/** What is known of a test or suite before it is placed among the others. */
+export type FoundTest = Pick<
+  TestDeclaration,
+  'kind' | 'name' | 'isTitle' | 'offset' | 'start' | 'end' | 'line' | 'call' | 'annotations' | 'marks'
+>;
+
 export interface Assertion extends Call {
   /** The name that says what is checked: `toBe`, `assertEqual`, or the `eq` of `expect(a).to eq(b)`. */
   matcher: string;

@@ -5,6 +5,7 @@ import {
   parentsOf,
   type Argument,
   type Call,
+  type FoundTest,
   type Mark,
   type Range,
   type TestDeclaration,
@@ -13,12 +14,6 @@ import type { ParsedFile } from './parse.js';
 import { lineAt, stringValue, type SourceText } from './source-text.js';
 import { rangeOf, type SyntaxTree } from './syntax-tree.js';
 import { scanTests } from './without-grammar.js';
-
-/** What is known of a test or suite before it is placed among the others. */
-export type FoundTest = Pick<
-  TestDeclaration,
-  'kind' | 'name' | 'isTitle' | 'offset' | 'start' | 'end' | 'line' | 'call' | 'annotations' | 'marks'
->;
 
 const longestArgument = 200;
 

@@ -1,7 +1,6 @@
 /* Files with no syntax tree: Gherkin, Swift, Dart, Elixir, C++ and others. Keywords find things, and indentation ends them. */
-import type { Definition, Range } from './model.js';
+import type { Definition, FoundTest, Range } from './model.js';
 import { lineAt, sliceLines, stringValue, type SourceText } from './source-text.js';
-import type { FoundTest } from './tests.js';
 
 const titledCall =
   /(?<![\w.$])(?:t\.)?([xf]?)(?:(describe|context|suite|feature|group|Describe|Context)|it|It|test|testWidgets|specify|scenario|TEST_CASE|SCENARIO|SECTION)((?:\.\w{1,12}){0,3}) ?\(?\s{0,40}(?=")/g;
