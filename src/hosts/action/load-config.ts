@@ -3,6 +3,7 @@ import type { Audit } from '../../audits/audit.js';
 import { configForChange } from '../../config/change-config.js';
 import { defaultConfigPath, parseConfig, type Config } from '../../config/config.js';
 import { readFileContent, readFileContents } from '../../github/blobs.js';
+import type { GitHub } from '../../github/client.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 import type { Checkout } from '../../sources/git/checkout.js';
@@ -11,7 +12,8 @@ import { repositoryPath } from '../../sources/history/project-paths.js';
 import { committedConfigs } from '../base-config.js';
 import type { Bases } from '../create-context.js';
 import { findConfig } from '../find-config.js';
-import type { Step } from './open-workspace.js';
+import type { Trigger } from './event.js';
+import type { SharedInputs } from './inputs.js';
 
 export interface ProjectOnDisk {
   root: string;
@@ -22,12 +24,11 @@ export interface ProjectOnDisk {
 
 /** `bases` are those of the change, if the step judges one. */
 export async function loadConfig(
-  step: Step,
+  { github, inputs, trigger }: { github: GitHub | undefined; inputs: SharedInputs; trigger: Trigger },
   project: ProjectOnDisk,
   audits: readonly Audit[],
   bases: Bases | undefined,
 ): Promise<Config> {
-  const { github, inputs, trigger } = step;
   const { root, prefix, checkout, onDisk } = project;
   const named = configPath(inputs.config, root);
   const commit = trigger.trustedCommit ?? (checkout ? undefined : trigger.head);
@@ -39,7 +40,7 @@ export async function loadConfig(
   const versions =
     bases &&
     (await committedConfigs({ prefix, named }, { ...bases, head: trigger.head }, (names) =>
-      readAtCommits(step, checkout, names),
+      readAtCommits(github, checkout, names),
     ));
   if (!versions) return config;
   if (trigger.trustedCommit !== undefined) return configForChange(versions, audits, config);
@@ -48,7 +49,7 @@ export async function loadConfig(
 
 /** From the checkout where it has the commits, which costs no request. */
 async function readAtCommits(
-  { github }: Step,
+  github: GitHub | undefined,
   checkout: Checkout | undefined,
   names: string[],
 ): Promise<Map<string, Buffer>> {
