@@ -2,7 +2,7 @@ import { fingerprint } from '../../core/plain-data.js';
 import { shorten } from '../../core/wording.js';
 import type { Run } from '../../project/context.js';
 import { currentBranch, type Checkout } from '../../sources/git/checkout.js';
-import type { Step } from './open-workspace.js';
+import type { Step } from './step.js';
 
 const longestLegName = 80;
 

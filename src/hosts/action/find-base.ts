@@ -4,7 +4,7 @@ import type { GitHub } from '../../github/client.js';
 import { forkPoint } from '../../github/history-queries.js';
 import type { Checkout } from '../../sources/git/checkout.js';
 import { fetchCopy, fetchedRef } from '../../sources/git/fetched-copy.js';
-import { GitFailure } from '../../sources/git/git.js';
+import { GitFailure, type Git } from '../../sources/git/git.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { Bases } from '../create-context.js';
 
@@ -46,18 +46,28 @@ async function fromGit(history: GitHistory, baseTip: string, head: string): Prom
   return base === undefined ? undefined : { base, baseTip };
 }
 
-async function fromGitHub(name: string, head: string, { github, copyFolder }: BaseSources): Promise<Bases | undefined> {
+async function fromGitHub(name: string, head: string, sources: BaseSources): Promise<Bases | undefined> {
+  const { github } = sources;
   if (!github) return undefined;
   try {
     const fork = await forkPoint(github, name, head);
     return fork && { base: fork.mergeBase, baseTip: fork.tip };
   } catch (error) {
-    if (!copyFolder || !isApiFailure(error, 'unavailable', 'rate-limit')) throw error;
-    const git = await fetchCopy(copyFolder(), github.connection, [head, name]).catch((failure: unknown) => {
-      throw failure instanceof GitFailure ? error : failure;
-    });
+    const git = await fetchAfterApiFailure(error, [head, name], sources);
     const copy = new GitHistory({ git, prefix: '' });
     const tip = await copy.resolve(fetchedRef(1));
     return tip === undefined ? undefined : fromGit(copy, tip, head);
   }
+}
+
+/** Fetches these commits with git after an outage or a rate limit. Throws the API's error if that is not possible. */
+export async function fetchAfterApiFailure(
+  error: unknown,
+  commits: readonly string[],
+  { github, copyFolder }: BaseSources,
+): Promise<Git> {
+  if (!github || !copyFolder || !isApiFailure(error, 'unavailable', 'rate-limit')) throw error;
+  return fetchCopy(copyFolder(), github.connection, commits).catch((failure: unknown) => {
+    throw failure instanceof GitFailure ? error : failure;
+  });
 }

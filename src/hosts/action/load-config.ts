@@ -3,28 +3,25 @@ import type { Audit } from '../../audits/audit.js';
 import { configForChange } from '../../config/change-config.js';
 import { defaultConfigPath, parseConfig, type Config } from '../../config/config.js';
 import { readFileContent, readFileContents } from '../../github/blobs.js';
-import type { GitHub } from '../../github/client.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
-import type { Checkout } from '../../sources/git/checkout.js';
 import { readBlobs, resolveCommit } from '../../sources/git/objects.js';
 import { repositoryPath } from '../../sources/history/project-paths.js';
 import { committedConfigs } from '../base-config.js';
 import type { Bases } from '../create-context.js';
 import { findConfig } from '../find-config.js';
-import type { Trigger } from './event.js';
-import type { SharedInputs } from './inputs.js';
+import { fetchAfterApiFailure, type BaseSources } from './find-base.js';
+import type { Step } from './step.js';
 
-export interface ProjectOnDisk {
+export interface ProjectOnDisk extends BaseSources {
   root: string;
   prefix: string;
-  checkout: Checkout | undefined;
   onDisk: FileTree;
 }
 
 /** `bases` are those of the change, if the step judges one. */
 export async function loadConfig(
-  { github, inputs, trigger }: { github: GitHub | undefined; inputs: SharedInputs; trigger: Trigger },
+  { github, inputs, trigger }: Step,
   project: ProjectOnDisk,
   audits: readonly Audit[],
   bases: Bases | undefined,
@@ -40,7 +37,7 @@ export async function loadConfig(
   const versions =
     bases &&
     (await committedConfigs({ prefix, named }, { ...bases, head: trigger.head }, (names) =>
-      readAtCommits(github, checkout, names),
+      readAtCommits(project, names),
     ));
   if (!versions) return config;
   if (trigger.trustedCommit !== undefined) return configForChange(versions, audits, config);
@@ -48,18 +45,19 @@ export async function loadConfig(
 }
 
 /** From the checkout where it has the commits, which costs no request. */
-async function readAtCommits(
-  github: GitHub | undefined,
-  checkout: Checkout | undefined,
-  names: string[],
-): Promise<Map<string, Buffer>> {
+async function readAtCommits(sources: BaseSources, names: string[]): Promise<Map<string, Buffer>> {
+  const { github, checkout } = sources;
   const commits = [...new Set(names.map((name) => name.slice(0, name.indexOf(':'))))];
   if (checkout) {
     const held = await Promise.all(commits.map((commit) => resolveCommit(checkout.git, commit)));
     if (!github || !held.includes(undefined)) return readBlobs(checkout.git, names);
   }
   const contents: [string, Buffer][] = [];
-  if (github) for await (const batch of readFileContents(github, names)) contents.push(...batch);
+  try {
+    if (github) for await (const batch of readFileContents(github, names)) contents.push(...batch);
+  } catch (error) {
+    return readBlobs(await fetchAfterApiFailure(error, commits, sources), names);
+  }
   return new Map(contents);
 }
 

@@ -4,7 +4,7 @@ import { memoize } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
 import type { Context } from '../../project/context.js';
 import type { Config } from '../../config/config.js';
-import { Caveats, type Log } from '../../core/log.js';
+import { Caveats } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
 import { GitHub } from '../../github/client.js';
 import { endpointsFrom } from '../../github/endpoints.js';
@@ -21,21 +21,9 @@ import type { StateStore } from '../../state/state-store.js';
 import { noStore, readOnlyStore } from '../../state/unwritable-stores.js';
 import { createChange, historyAccess, newFolderIn, withoutTokens } from '../create-context.js';
 import { describeRun } from './describe-run.js';
-import type { Trigger } from './event.js';
 import { findBase } from './find-base.js';
-import type { SharedInputs } from './inputs.js';
 import { loadConfig } from './load-config.js';
-import type { Runner } from './runner.js';
-
-/** One step of a job: its runner, inputs and event. */
-export interface Step {
-  runner: Runner;
-  inputs: SharedInputs;
-  trigger: Trigger;
-  /** With no request budget, so that publishing is always possible. */
-  github: GitHub | undefined;
-  log: Log;
-}
+import type { Step } from './step.js';
 
 export interface Workspace {
   context: Context;
@@ -61,7 +49,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
   const copyFolder = memoize(newTemporaryFolder);
   const baseSources = { checkout, github: step.github, copyFolder: inputs.history === 'api' ? undefined : copyFolder };
   const start = bases.length > 0 ? await findBase(bases, head, baseSources) : undefined;
-  const config = await loadConfig(step, { root, prefix, checkout, onDisk }, audits, start);
+  const config = await loadConfig(step, { root, prefix, onDisk, ...baseSources }, audits, start);
   const github =
     step.github && new GitHub(step.github.connection, log, inputs['request-budget'] ?? config.requestBudget);
   const sources = openHistory({

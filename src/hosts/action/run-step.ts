@@ -16,11 +16,12 @@ import type { Outcome, Request } from '../run-audit.js';
 import { legName } from './describe-run.js';
 import { defaultBranchOf, readTrigger } from './event.js';
 import { baseInput, inputName, readInputs, sharedInputs } from './inputs.js';
-import { openWorkspace, type Step } from './open-workspace.js';
+import { openWorkspace } from './open-workspace.js';
 import { writeJobFiles, writeSummary } from './publish/job-files.js';
 import type { Publication } from './publish/publication.js';
 import { publishToGitHub } from './publish/publish.js';
 import { readRunner, runnerLog } from './runner.js';
+import type { Step } from './step.js';
 
 /** What an action does, once it has read its own inputs. */
 export interface Task {

@@ -3,7 +3,7 @@ import type { LinkBase } from '../../../report/links.js';
 import { renderMarkdown } from '../../../report/markdown.js';
 import { documentWithNotes } from '../../../report/report.js';
 import type { Outcome } from '../../run-audit.js';
-import type { Step } from '../open-workspace.js';
+import type { Step } from '../step.js';
 
 /** A finished report, with all that a publisher needs. */
 export interface Publication extends Outcome, Step {
