@@ -32,12 +32,16 @@ async function start({ action, repo, eventOf, ...options }: Job) {
   return { github, run: (attempt: number) => runAction(action, { github, event, attempt, ...options }) };
 }
 
-/** Stored files differ, rightly, in when and by which attempt they were written. */
+/** Stored files differ, rightly, in when and by which attempt they were written. Each attempt adds a part. */
 function contentOf(path: string, bytes: Buffer) {
   if (!path.endsWith('.gz.base64')) return String(bytes);
   const json = String(gunzipSync(Buffer.from(String(bytes), 'base64')));
+  const lastAttemptOf = (parts) => {
+    const last = Math.max(...parts.map(({ attempt }) => attempt));
+    return parts.filter(({ attempt }) => attempt === last).map((part) => ({ ...part, attempt: 0 }));
+  };
   return JSON.parse(json, (key, value) =>
-    key === 'attempt' || (typeof value === 'number' && value > 1e9) ? 0 : value,
+    key === 'parts' ? lastAttemptOf(value) : typeof value === 'number' && value > 1e9 ? 0 : value,
   );
 }
 
@@ -50,7 +54,8 @@ function stateOf(github: GitHubStandIn) {
     ]);
   const { name, conclusion, summary, annotations } = github.checkRuns.at(-1) ?? {};
   const state = {
-    comments: github.comments.map(({ body }) => body),
+    // A comment's origin names the attempt.
+    comments: github.comments.map(({ body }) => body.replace(/<!-- from .* -->/, '')),
     shownCheck: { name, conclusion, summary, annotations },
     pullRequests: github.pullRequests.map(({ branch, state }) => [branch, state]),
     commits: ['main', 'hindsight/report'].map((branch) => remote.head(branch) && remote.log(branch).length),

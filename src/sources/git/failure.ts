@@ -22,7 +22,10 @@ const remedies: [RegExp, string][] = [
     /could not read Username|Authentication failed|promisor remote|unable to access/,
     'Git could not fetch from the remote. Check the network and the credentials, or clone without `--filter`.',
   ],
-  [/corrupt|bad object|unable to read|missing|invalid object/i, 'Check the clone with `git fsck`, or clone it again.'],
+  [
+    /corrupt|(bad|invalid) (tree |commit )?object|(unable to|could not|cannot) (read|parse)|traverse|missing|is empty/i,
+    'Check the clone with `git fsck`, or clone it again.',
+  ],
 ];
 
 export function explainFailure({ command, directory, ending, stderr, version }: FailedCommand): {
