@@ -88,6 +88,27 @@ describe('on a pull request', () => {
     expect(github.comments).toMatchObject([{ edits: 1, body: expect.stringContaining('No new failure') }]);
   });
 
+  test('a pass proves a failure flaky only on the same merge commit, and not on a leg of the same attempt', async () => {
+    const github = await shop();
+    const pull = github.openPullRequest('topic');
+    const failing = junitReport({ ...green, [cart]: [100, 'adds'] });
+    const exitCodeOf = async (report: string, runId: number) => {
+      const inputs = { mode: 'record', junit: 'junit.xml', memory: false };
+      const event = pullRequestEvent(github, pull);
+      return (await step({ github, event, runId, inputs, files: { 'junit.xml': report } })).exitCode;
+    };
+    const passing = failing.replace(/<failure[^>]*>/, '');
+    await exitCodeOf(passing, 2);
+    expect(await exitCodeOf(failing, 2)).toBe(1);
+
+    github.remote.commit('main', 'Move on', { 'a.js': '' });
+    await exitCodeOf(passing, 3);
+    github.remote.commit('main', 'Move further', { 'b.js': '' });
+    expect(await exitCodeOf(failing, 4)).toBe(1);
+    await exitCodeOf(passing, 5);
+    expect(await exitCodeOf(failing, 6)).toBe(0);
+  });
+
   test('its own retention limits delete nothing', async () => {
     const github = await shop();
     github.remote.commit('topic', 'Keep less', {

@@ -3,7 +3,7 @@ import { addTo } from '../core/collections.js';
 import { UsageError } from '../core/errors.js';
 import type { Context } from '../project/context.js';
 import type { Commit } from '../sources/history/history.js';
-import type { BuildHeader } from './build.js';
+import type { Build } from './build.js';
 
 /** Each commit comes before all of its ancestors. */
 export function nearestFirst(commits: readonly Pick<Commit, 'sha' | 'parents'>[]): string[] {
@@ -21,8 +21,10 @@ export function nearestFirst(commits: readonly Pick<Commit, 'sha' | 'parents'>[]
 }
 
 /** Puts the default branch's runs in the order of their commits. Without history, those that came late are left out. */
-export async function inAncestryOrder<Run extends BuildHeader>(context: Context, runs: readonly Run[]): Promise<Run[]> {
-  if (!runs.some(({ late }) => late)) return [...runs];
+export async function inAncestryOrder(context: Context, runs: readonly Build[]): Promise<Build[]> {
+  // The order matters only around failures.
+  if (!runs.some(({ onDefaultBranch, commit, failed }) => onDefaultBranch && commit && failed.size > 0))
+    return [...runs];
   let distances: Map<string | undefined, number>;
   try {
     const { history, head } = await context.history();
@@ -34,7 +36,7 @@ export async function inAncestryOrder<Run extends BuildHeader>(context: Context,
     if (!(error instanceof UsageError)) throw error;
     return runs.filter(({ late }) => !late);
   }
-  const isPlaced = ({ onDefaultBranch, commit }: Run): boolean => onDefaultBranch && distances.has(commit);
+  const isPlaced = ({ onDefaultBranch, commit }: Build): boolean => onDefaultBranch && distances.has(commit);
   const oldestFirst = runs
     .filter(isPlaced)
     .sort((a, b) => (distances.get(b.commit) ?? 0) - (distances.get(a.commit) ?? 0));

@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import type { RecordedRun } from '../../../src/results/build.js';
-import type { Knowledge, Question } from '../../../src/results/model/knowledge.js';
+import type { Knowledge, RankingInput } from '../../../src/results/model/knowledge.js';
 import { orderTests } from '../../../src/audits/regression-prioritization/model/order.js';
-import { knownFlakyCases } from '../../../src/results/model/standing.js';
+import { knownFlakyCases } from '../../../src/results/model/test-status.js';
 import { weightsSchema } from '../../../src/results/model/weighted.js';
 import {
   budgetSchema,
@@ -15,7 +15,7 @@ import { runAllMatcher } from '../../../src/audits/regression-prioritization/ran
 import { splitIntoShards } from '../../../src/audits/regression-prioritization/rank/shards.js';
 import { knowledgeOf, sampleRun, times, usualSettings, type Tests } from './sample-runs.js';
 
-function rank(knowledge: Knowledge, question: Partial<Question> = {}, settings = {}) {
+function rank(knowledge: Knowledge, question: Partial<RankingInput> = {}, settings = {}) {
   const usual = { tests: [...knowledge.tests.keys()], unmapped: new Set<string>(), changed: [], closeness: new Map() };
   return orderTests(knowledge, { ...usual, ...question }, { ...usualSettings, ...settings });
 }
@@ -49,7 +49,7 @@ describe('the learned model', () => {
     expect(names.map((name) => idsOf(rank(knowledge, { changed: [`src/${name}`] }))[0])).toEqual(names);
   });
 
-  test.each<[string, Partial<Question>]>([
+  test.each<[string, Partial<RankingInput>]>([
     ['changed', { changed: ['z'] }],
     ['close to the change', { changed: ['src'], closeness: new Map([['z', 0.5]]) }],
     [
@@ -117,6 +117,14 @@ describe('what is failing and what is flaky', () => {
       sampleRun(2, { a: 9, b: [9, 'y'] }, onPullRequest),
     ]);
     expect([...knowledge.failingOnDefault.keys()]).toEqual(['a']);
+  });
+
+  test('an old report that is imported late counts, but not as the last run', () => {
+    const { tests, failingOnDefault } = knowledgeOf([
+      sampleRun(1, { a: [9, 'x'] }),
+      sampleRun('import-1', { a: 9 }, { time: 5 }),
+    ]);
+    expect([tests.get('a'), failingOnDefault.size]).toMatchObject([{ runs: 2, streak: 1 }, 1]);
   });
 
   test('an old run that is recorded late does not', () => {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { sum } from 'es-toolkit';
 import { median } from '../../core/statistics.js';
 import { isTestFile, testSubjectOf } from '../../project/roles.js';
-import type { Knowledge, Question } from './knowledge.js';
+import type { Knowledge, RankingInput } from './knowledge.js';
 import type { TestHistory } from './test-history.js';
 
 /** The changed file that a test has failed with most often, relative to its usual rate. */
@@ -14,7 +14,7 @@ export interface SharedFailures {
   lift: number;
 }
 
-/** What speaks for running one test early. */
+/** The signals from which one test is ranked. */
 export interface TestEvidence {
   id: string;
   /** Undefined for a test that has never run. */
@@ -37,12 +37,15 @@ export interface TestEvidence {
 /** Stands in for every duration until one is recorded. */
 const assumedDurationMs = 1000;
 
-export function gatherEvidence(knowledge: Knowledge, question: Question): TestEvidence[] {
+export function gatherEvidence(knowledge: Knowledge, question: RankingInput): TestEvidence[] {
   return question.tests.map(evidenceReader(knowledge, question));
 }
 
 /** Gives the evidence for the test at an index of the question. */
-export function evidenceReader(knowledge: Knowledge, question: Question): (id: string, index: number) => TestEvidence {
+export function evidenceReader(
+  knowledge: Knowledge,
+  question: RankingInput,
+): (id: string, index: number) => TestEvidence {
   const histories = question.tests.map((id) => knowledge.tests.get(id));
   const typicalMs = histories.includes(undefined)
     ? (median(histories.flatMap((history) => history?.durationMs ?? [])) ?? assumedDurationMs)

@@ -1,4 +1,4 @@
-import type { Belief } from './logistic.js';
+import type { Posterior } from './logistic.js';
 import type { TestHistory } from './test-history.js';
 
 /** What happened in the builds that changed a file. */
@@ -14,7 +14,7 @@ export interface Knowledge {
   failingBuilds: number;
   tests: Map<string, TestHistory>;
   files: Map<string, FileHistory>;
-  belief: Belief;
+  belief: Posterior;
   /** The failing cases of each test whose last run on the default branch failed. */
   failingOnDefault: Map<string, string[]>;
   /** The same for its last run anywhere else. */
@@ -31,7 +31,7 @@ export interface Knowledge {
 }
 
 /** All that may be known of a build before it runs. It holds no outcome and no duration. */
-export interface Question {
+export interface RankingInput {
   tests: readonly string[];
   unmapped: ReadonlySet<string>;
   changed: readonly string[] | undefined;

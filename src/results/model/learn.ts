@@ -3,14 +3,14 @@ import { isImported, type Build, type Rename } from '../build.js';
 import { evidenceReader, type TestEvidence } from './evidence.js';
 import { featuresOf, firstWeights, weightFloors } from './features.js';
 import type { Knowledge } from './knowledge.js';
-import { firstBelief, updatedBelief, type Example } from './logistic.js';
-import { isOutdated, updateAbsent, updateFailingOnRef, updateStanding } from './standing.js';
-import { emptyHistory, observe } from './test-history.js';
+import { priorOf, updatedPosterior, type Example } from './logistic.js';
+import { isOutdated, updateAbsent, updateFailingOnRef, updateStatus } from './test-status.js';
+import { emptyHistory, observe, observeEarlier } from './test-history.js';
 
 /** A mass failure has one cause, so it teaches no more than this many failures do. */
 const mostFailuresCounted = 10;
-/** Tests that nothing speaks for are much alike, so a sample stands for them. */
-const quietTestsSampled = 500;
+/** Tests with no signal are much alike, so they are sampled. */
+const lowRiskTestsSampled = 500;
 /** Past these sizes a build says nothing of which file goes with which test. */
 const mostFilesLinked = 200;
 const mostFailuresLinked = 50;
@@ -21,7 +21,7 @@ export function noKnowledge(): Knowledge {
     failingBuilds: 0,
     tests: new Map(),
     files: new Map(),
-    belief: firstBelief(firstWeights),
+    belief: priorOf(firstWeights),
     failingOnDefault: new Map(),
     failingElsewhere: new Map(),
     failingByRef: new Map(),
@@ -36,18 +36,20 @@ export function noKnowledge(): Knowledge {
 export function learn(knowledge: Knowledge, build: Build): void {
   followRenames(knowledge, build.renamed);
   if (knowledge.builds > 0) {
-    knowledge.belief = updatedBelief(knowledge.belief, examplesOf(knowledge, build), weightFloors);
+    knowledge.belief = updatedPosterior(knowledge.belief, examplesOf(knowledge, build), weightFloors);
   }
   updateAbsent(knowledge, build);
   updateFailingOnRef(knowledge, build);
   // One failure among many says less about the test than a failure on its own.
   const blame = Math.min(1, Math.sqrt(2 / build.failed.size));
+  const outdated = isOutdated(knowledge, build);
   build.tests.forEach((id, index) => {
     let history = knowledge.tests.get(id);
     if (!history) knowledge.tests.set(id, (history = emptyHistory()));
-    observe(history, knowledge.builds, build.durations[index] ?? 0, build.failed.has(id) ? blame : 0);
+    if (outdated && history.runs > 0) observeEarlier(history, build.failed.has(id));
+    else observe(history, knowledge.builds, build.durations[index] ?? 0, build.failed.has(id) ? blame : 0);
     history.unmapped = build.unmapped.has(id);
-    updateStanding(knowledge, build, id, history);
+    updateStatus(knowledge, build, id, history);
   });
   linkFailuresToFiles(knowledge, build);
 
@@ -55,7 +57,7 @@ export function learn(knowledge: Knowledge, build: Build): void {
   if (build.failed.size > 0) knowledge.failingBuilds++;
   // Not the latest of all times, which one wrong clock would set for good.
   knowledge.time = isImported(build) ? Math.max(knowledge.time, build.time) : build.time;
-  if (build.onDefaultBranch && !isOutdated(knowledge, build)) {
+  if (build.onDefaultBranch && !outdated) {
     knowledge.newestOnDefault = { time: build.time, commit: build.commit };
   }
 }
@@ -79,13 +81,13 @@ function copyEntry<Value>(entries: Map<string, Value>, from: string, to: string)
 
 function examplesOf(knowledge: Knowledge, build: Build): Example[] {
   const weight = Math.min(1, mostFailuresCounted / build.failed.size);
-  const stride = Math.ceil(build.tests.length / quietTestsSampled);
+  const stride = Math.ceil(build.tests.length / lowRiskTestsSampled);
   const examples: Example[] = [];
   const evidenceOf = evidenceReader(knowledge, build);
   build.tests.forEach((id, index) => {
     const evidence = evidenceOf(id, index);
     const failed = build.failed.has(id);
-    const sampled = !failed && isQuiet(evidence);
+    const sampled = !failed && hasNoSignal(evidence);
     if (sampled && (index + knowledge.builds) % stride !== 0) return;
     examples.push({
       features: featuresOf(evidence, knowledge.builds),
@@ -96,7 +98,7 @@ function examplesOf(knowledge: Knowledge, build: Build): Example[] {
   return examples;
 }
 
-function isQuiet({ history, changed, closeness, namedAfterChange, sharedFailures }: TestEvidence): boolean {
+function hasNoSignal({ history, changed, closeness, namedAfterChange, sharedFailures }: TestEvidence): boolean {
   return history?.lastTen === 0 && !changed && closeness < 0.5 && !namedAfterChange && !sharedFailures;
 }
 

@@ -1,8 +1,8 @@
 import { clamp } from 'es-toolkit';
 import { logistic } from '../../core/statistics.js';
 
-/** A Gaussian belief about the weights of a logistic model. */
-export interface Belief {
+/** A Gaussian distribution over the weights of a logistic model. */
+export interface Posterior {
   weights: number[];
   /** A symmetric matrix, by rows. Only its lower triangle is kept up to date. */
   precision: number[];
@@ -16,10 +16,10 @@ export interface Example {
 }
 
 /** The share of the evidence that outlives each update, so that the weights follow a changing project. */
-const memory = 0.99;
+const decay = 0.99;
 const newtonSteps = 3;
 
-export function firstBelief(weights: readonly number[]): Belief {
+export function priorOf(weights: readonly number[]): Posterior {
   return {
     weights: [...weights],
     precision: weights.flatMap((_, row) => weights.map((_, column) => Number(row === column))),
@@ -33,9 +33,13 @@ export function probabilityOf(weights: readonly number[], features: readonly num
 }
 
 /** One Laplace update. No weight falls below its floor, so that chance cannot turn a warning sign into a good one. */
-export function updatedBelief(belief: Belief, examples: readonly Example[], floors: readonly number[]): Belief {
+export function updatedPosterior(
+  belief: Posterior,
+  examples: readonly Example[],
+  floors: readonly number[],
+): Posterior {
   const size = belief.weights.length;
-  const prior = belief.precision.map((value, index) => memory * value + (index % (size + 1) === 0 ? 1 - memory : 0));
+  const prior = belief.precision.map((value, index) => decay * value + (index % (size + 1) === 0 ? 1 - decay : 0));
   let { weights, precision } = belief;
   for (let step = 0; step < newtonSteps; step++) {
     const gradient = multiply(
@@ -43,7 +47,7 @@ export function updatedBelief(belief: Belief, examples: readonly Example[], floo
       weights.map((weight, index) => at(belief.weights, index) - weight),
     );
     precision = [...prior];
-    for (const example of examples) addEvidence(gradient, precision, weights, example);
+    for (const example of examples) addExample(gradient, precision, weights, example);
     const move = solve(precision, gradient);
     const longest = Math.max(...move.map(Math.abs));
     weights = weights.map((weight, index) => weight + at(move, index) / Math.max(1, longest));
@@ -52,16 +56,16 @@ export function updatedBelief(belief: Belief, examples: readonly Example[], floo
   return { weights: weights.map((weight, index) => Math.max(weight, at(floors, index))), precision };
 }
 
-function addEvidence(gradient: number[], precision: number[], weights: number[], example: Example): void {
+function addExample(gradient: number[], precision: number[], weights: number[], example: Example): void {
   const { features, failed, weight } = example;
   const size = features.length;
   const probability = probabilityOf(weights, features);
-  const surprise = weight * (Number(failed) - probability);
+  const residual = weight * (Number(failed) - probability);
   const curvature = weight * probability * (1 - probability);
   for (let row = 0; row < size; row++) {
     const value = at(features, row);
     if (value === 0) continue;
-    gradient[row] = at(gradient, row) + surprise * value;
+    gradient[row] = at(gradient, row) + residual * value;
     for (let column = 0; column <= row; column++) {
       precision[row * size + column] = at(precision, row * size + column) + curvature * value * at(features, column);
     }

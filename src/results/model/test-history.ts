@@ -72,6 +72,12 @@ export function observe(history: TestHistory, build: number, durationMs: number,
   history.longTerm = round(history.longTerm + forgetting.longTerm * (blame - history.longTerm), 7);
 }
 
+/** A run that is older than those already observed adds to the totals, and says nothing of the recent past. */
+export function observeEarlier(history: TestHistory, failed: boolean): void {
+  history.runs++;
+  if (failed) history.failures++;
+}
+
 export function failuresInLastTen({ lastTen }: TestHistory): number {
   let failures = 0;
   for (let bits = lastTen; bits > 0; bits >>= 1) failures += bits & 1;

@@ -1,7 +1,7 @@
 import { sum } from 'es-toolkit';
 import { z } from 'zod';
 import type { TestEvidence } from './evidence.js';
-import type { Knowledge, Question } from './knowledge.js';
+import type { Knowledge, RankingInput } from './knowledge.js';
 import { failuresInLastTen } from './test-history.js';
 
 const weight = (value: number, description: string): z.ZodDefault<z.ZodNumber> =>
@@ -22,7 +22,7 @@ export type Weights = z.output<typeof weightsSchema>;
 /** The five factors, each from 0 to 1. */
 export type Factors = Record<keyof Weights, number>;
 
-export function factorsOf(knowledge: Knowledge, question: Question, tests: readonly TestEvidence[]): Factors[] {
+export function factorsOf(knowledge: Knowledge, question: RankingInput, tests: readonly TestEvidence[]): Factors[] {
   const longestMs = tests.reduce((longest, { durationMs }) => Math.max(longest, durationMs), 1);
   const linked = linksToChange(knowledge, question.changed ?? []);
   return tests.map(({ id, history, changed, closeness, hotSpot, durationMs }) => ({

@@ -1,6 +1,6 @@
 import { sum } from 'es-toolkit';
 import type { Build } from '../../../results/build.js';
-import type { Knowledge, Question } from '../../../results/model/knowledge.js';
+import type { Knowledge, RankingInput } from '../../../results/model/knowledge.js';
 import { followRenames, learn, noKnowledge } from '../../../results/model/learn.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { orderTests, type RankedTest } from '../model/order.js';
@@ -65,7 +65,7 @@ export function replay(builds: readonly Build[], options: ReplayOptions): Replay
   builds.forEach((build, index) => {
     options.onProgress?.(index);
     const { tests, unmapped, changed, closeness, failed } = build;
-    const question: Question = { tests, unmapped, changed, closeness };
+    const question: RankingInput = { tests, unmapped, changed, closeness };
     followRenames(knowledge, build.renamed);
     const ranked = orderTests(knowledge, question, options);
     const order = ranked.map(({ evidence }) => evidence.id);

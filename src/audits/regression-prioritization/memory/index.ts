@@ -132,7 +132,7 @@ export function similarFailures(
   });
 }
 
-/** Call it once a build is stored. It reads history only if a run came late, so a green build stays cheap. */
+/** Call it once a build is stored. It reads no patches, only the order of the commits. */
 export async function rememberRegressions(context: Context): Promise<void> {
   if (!context.run.onDefaultBranch) return;
   await storeRecords(context, updateFrom(await inAncestryOrder(context, await loadBuilds(context))));

@@ -2,7 +2,7 @@ import { round } from 'es-toolkit';
 import { compareText } from '../../../core/collections.js';
 import { gatherEvidence, type TestEvidence } from '../../../results/model/evidence.js';
 import { featuresOf } from '../../../results/model/features.js';
-import type { Knowledge, Question } from '../../../results/model/knowledge.js';
+import type { Knowledge, RankingInput } from '../../../results/model/knowledge.js';
 import { probabilityOf } from '../../../results/model/logistic.js';
 import { factorsOf, weightedScore, type Factors, type Weights } from '../../../results/model/weighted.js';
 
@@ -39,7 +39,11 @@ const closeEnoughForHigh = 0.6;
 const hotSpotWeight = 1;
 
 /** The running order. `rank` and `backtest` both get it here. */
-export function orderTests(knowledge: Knowledge, question: Question, { model, weights }: ModelChoice): RankedTest[] {
+export function orderTests(
+  knowledge: Knowledge,
+  question: RankingInput,
+  { model, weights }: ModelChoice,
+): RankedTest[] {
   const tests = gatherEvidence(knowledge, question);
   const probabilities = tests.map((evidence) => {
     const offset = hotSpotWeight * evidence.hotSpot * evidence.closeness;

@@ -1,7 +1,7 @@
 import { count } from '../../../core/wording.js';
 import type { TestEvidence } from '../../../results/model/evidence.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
-import { knownFlakyCases } from '../../../results/model/standing.js';
+import { knownFlakyCases } from '../../../results/model/test-status.js';
 import { failuresInLastTen, type TestHistory } from '../../../results/model/test-history.js';
 
 export interface Surroundings {

@@ -3,7 +3,7 @@ import { compareText } from '../../../core/collections.js';
 import { count, duration, percent } from '../../../core/wording.js';
 import { details, heading, numeric, paragraph, status, table, type Block } from '../../../report/document.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
-import { knownFlakyCases } from '../../../results/model/standing.js';
+import { knownFlakyCases } from '../../../results/model/test-status.js';
 import { budgetTable, fewestScored, timeSaved } from '../backtest/backtest-report.js';
 import type { Replay } from '../backtest/replay.js';
 import { testLabel } from '../wording.js';

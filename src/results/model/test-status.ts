@@ -6,7 +6,7 @@ import type { Knowledge } from './knowledge.js';
 import type { TestHistory } from './test-history.js';
 
 /** Notes whether a test that ran in this build is now failing, and which of its cases have proved flaky. */
-export function updateStanding(knowledge: Knowledge, build: Build, id: string, history: TestHistory): void {
+export function updateStatus(knowledge: Knowledge, build: Build, id: string, history: TestHistory): void {
   const revision = build.revision ?? '';
   // Most tests have never gone wrong.
   if (history.failures > 0 || build.flaky.has(id)) {
