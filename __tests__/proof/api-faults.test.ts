@@ -36,12 +36,12 @@ async function start({ action, repo, eventOf, ...options }: Job) {
 function contentOf(path: string, bytes: Buffer) {
   if (!path.endsWith('.gz.base64')) return String(bytes);
   const json = String(gunzipSync(Buffer.from(String(bytes), 'base64')));
-  const lastAttemptOf = (parts) => {
-    const last = Math.max(...parts.map(({ attempt }) => attempt));
-    return parts.filter(({ attempt }) => attempt === last).map((part) => ({ ...part, attempt: 0 }));
+  const firstAttemptOf = (parts) => {
+    const first = Math.min(...parts.map(({ attempt }) => attempt));
+    return parts.filter(({ attempt }) => attempt === first).map((part) => ({ ...part, attempt: 0 }));
   };
   return JSON.parse(json, (key, value) =>
-    key === 'parts' ? lastAttemptOf(value) : typeof value === 'number' && value > 1e9 ? 0 : value,
+    key === 'parts' ? firstAttemptOf(value) : typeof value === 'number' && value > 1e9 ? 0 : value,
   );
 }
 
