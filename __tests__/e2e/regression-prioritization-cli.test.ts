@@ -77,6 +77,7 @@ describe('with a test that fails on the default branch', () => {
     );
     expect(exitCode).toBe(1);
     expect(findings).toMatchObject([
+      { rule: 'tests-missing', level: 'warning', message: expect.stringContaining(slow) },
       { rule: 'already-failing', level: 'notice', path: moved },
       { rule: 'new-failure', level: 'error', path: cart, line: 2 },
     ]);
