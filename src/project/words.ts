@@ -36,6 +36,17 @@ export function keywordsOf(text: string, limit = 120): Keywords {
   return [...hashes];
 }
 
+/** One hash for a name of several words, however they are joined: `retryCount`, `retry_count`, `--retry-count`. */
+export function identifiersOf(text: string): Keywords {
+  const names = new Set(text.match(/\b[A-Za-z][A-Za-z\d]{0,40}?(?:[_-][A-Za-z]|[a-z][A-Z])[\w-]{1,80}/g));
+  return [...new Set(Array.from(names, (name) => hashOf(`_${name.replace(/[_-]/g, '').toLowerCase()}`)))];
+}
+
+/** A hash for each two keywords that follow one another, in either order. */
+export function pairsOf(words: Keywords): Keywords {
+  return words.slice(1).map((word, index) => (word + (words[index] ?? 0)) & 0x3fffffff);
+}
+
 export function singular(word: string): string {
   return word.length > 3 ? word.replace(/(?<!s)s$/, '') : word;
 }

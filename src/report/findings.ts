@@ -30,6 +30,19 @@ export interface Finding {
   line?: number;
   /** The full SHA, for a finding about a commit. */
   commit?: string;
+  /** The exact edit that resolves it. */
+  fix?: Fix;
+}
+
+/** Whole lines to put in a file, which need not be the finding's own. */
+export interface Fix {
+  path: string;
+  /** The text goes in above this line. */
+  line: number;
+  /** With it, the text replaces the lines from `line` to this one. */
+  endLine?: number;
+  /** Indented, with LF between its lines and none at its end. */
+  text: string;
 }
 
 const tones: Record<Level, Tone> = { notice: 'muted', warning: 'caution', error: 'bad' };

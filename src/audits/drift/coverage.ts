@@ -26,6 +26,8 @@ export interface Criterion {
   skipped: Credit[];
   /** References that may mean it. */
   ambiguousLinks: Link[];
+  /** Tests that something points to, but too weakly for a credit. They become candidates. */
+  unsureLinks: Link[];
   suppression: Suppression | undefined;
   staleness?: Staleness;
   /** When the newest of its test files was last committed, in seconds since the epoch. */
@@ -79,6 +81,7 @@ export function traceCoverage(
         credits: [],
         skipped: [],
         ambiguousLinks: [],
+        unsureLinks: [],
         suppression: undefined,
         staleness: undefined,
         verifiedAt: undefined,

@@ -132,7 +132,7 @@ function sourceFilesNamedIn(text: string): string[] {
     let start = index;
     while (start > index - 200 && start > 0 && !' \n\t`\'"([|*,:<'.includes(text.charAt(start - 1))) start--;
     const name = text.slice(start, index) + extension;
-    if (/test|spec|feature|\.cy\./i.test(name)) names.add(name.replace(/^\.?\//, ''));
+    names.add(name.replace(/^\.?\//, ''));
   }
   // A slice would keep the whole document in memory.
   return JSON.parse(JSON.stringify([...names])) as string[];
