@@ -224,7 +224,7 @@ test('a requirements table is not doubled by the documents that restate it', asy
     'docs/requirements.md': '| ID | Requirement |\n|-|-|\n| FR-CART-01 | Carts expire |\n',
     'openspec/specs/cart/spec.md': '### Requirement: Expiry\n\nA cart SHALL lapse (FR-CART-01).\n',
     'specs/slice.md': '- **FR-CART-01**: Time limit\n',
-    'a.test.ts': '// @trace FR-CART-01',
+    'a.test.ts': `// @trace FR-CART-01\n${tests('expires')}`,
   });
   expect(result.criteria).toMatchObject([{ spec: 'docs/requirements.md', status: 'covered' }]);
 });

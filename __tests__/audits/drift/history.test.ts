@@ -100,7 +100,7 @@ describe('against a base', () => {
   test('what was mended is credited, and a deletion is not', async () => {
     const { result, document } = await change({ 'b.test.ts': tests('login/AC-001'), [loginPath]: spec([login[0]]) });
     expect(result.mended).toEqual([{ rule: 'orphaned-criterion', path: loginPath, id: 'AC-001' }]);
-    expect(plainText(document.verdict)).toContain('adds no drift, and fixes 1 orphaned criterion');
+    expect(plainText(document.verdict)).toContain('fixes 1 orphaned criterion');
   });
 
   test('a rewording that costs a criterion its test is heard of', async () => {

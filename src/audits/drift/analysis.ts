@@ -4,6 +4,7 @@ import { attribute } from './attribution/attribute.js';
 import type { Link } from './attribution/link.js';
 import type { StoredLink } from './attribution/reuse.js';
 import { traceCoverage, type Coverage } from './coverage.js';
+import { executedScenarios } from './executed-scenarios.js';
 import { buildFeatures, type Entry, type Feature } from './features.js';
 import { findOrphanedTests, type OrphanedTests } from './orphaned-tests.js';
 import { specHistoryOf } from './past/spec-history.js';
@@ -56,7 +57,12 @@ export async function analyse(
     },
     head,
   );
-  const coverage = traceCoverage(snapshot.specs, features, resultsOf(links, snapshot.tests, cases));
+  const results = resultsOf(
+    [...links, ...executedScenarios(snapshot, features)],
+    new Map([...snapshot.tests, ...snapshot.featureFiles.digests]),
+    cases,
+  );
+  const coverage = traceCoverage(snapshot.specs, features, results);
 
   const tested = new Map<Entry, Edit>();
   for (const criterion of coverage.criteria) {

@@ -91,13 +91,16 @@ export function traceCoverage(
   const unmatched: Link[] = [];
   for (const [link, result] of results) {
     const { meaning } = link;
+    if (result.outcome === 'no test') continue;
     const reached = entriesOf(meaning)
       .flatMap(criteriaBehind)
       .flatMap((entry) => criteria.get(entry) ?? []);
     if (reached.length === 0) unmatched.push(link);
     for (const criterion of reached) {
       if (meaning.kind !== 'resolved') {
-        if (result.outcome !== 'skipped') criterion.ambiguousLinks.push(link);
+        // A title may be the same by chance, so it leaves the criterion orphaned.
+        const isChance = link.prefix === titlePrefix && link.isTentative;
+        if (result.outcome !== 'skipped') criterion[isChance ? 'unsureLinks' : 'ambiguousLinks'].push(link);
         continue;
       }
       const through = meaning.entry === criterion.entry ? undefined : meaning.entry.id;
@@ -112,7 +115,8 @@ export function traceCoverage(
 
   const suppressions = applySuppressions(specs, criteria);
   const listed = [...criteria.values()].filter(
-    ({ entry, credits, suppression }) => !entry.implied || credits.length > 0 || suppression,
+    ({ entry, credits, suppression }) =>
+      !entry.implied || entry.isStoryScenario === true || credits.length > 0 || suppression,
   );
   return { criteria: listed, unmatched, suppressions };
 }

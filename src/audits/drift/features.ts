@@ -1,5 +1,6 @@
 import { append, groupBy } from '../../core/collections.js';
 import type { Definition } from '../../project/specs/definitions.js';
+import { isDelta } from '../../project/specs/deltas.js';
 import { isArchived } from '../../project/specs/find-specs.js';
 import { isQualified } from '../../project/specs/ids.js';
 import type { Lifecycle } from '../../project/specs/spec-document.js';
@@ -44,9 +45,24 @@ export function entryOf(
   spec: Spec,
   feature: Feature,
 ): Entry {
-  const { id, key, prefix, line, wording, retired, parent, implied, restated, tracesTo } = definition;
+  const { id, key, prefix, line, wording, retired, parent, implied, isStoryScenario, restated, repeats, tracesTo } =
+    definition;
   const own = { spec: path, feature, words: spec.words.get(key) ?? [], removal: undefined };
-  return { id, key, prefix, line, wording, retired, parent, implied, restated, tracesTo, ...own };
+  return {
+    id,
+    key,
+    prefix,
+    line,
+    wording,
+    retired,
+    parent,
+    implied,
+    isStoryScenario,
+    restated,
+    repeats,
+    tracesTo,
+    ...own,
+  };
 }
 
 export function buildFeatures({ specs, roots }: Pick<Snapshot, 'specs' | 'roots'>): Feature[] {
@@ -56,7 +72,8 @@ export function buildFeatures({ specs, roots }: Pick<Snapshot, 'specs' | 'roots'
     feature.title = mainFirst[0]?.[1].title ?? '';
     feature.lifecycle = isArchived(mainFirst[0]?.[0] ?? '')
       ? 'retired'
-      : (mainFirst.find(([, spec]) => spec.lifecycle)?.[1].lifecycle ?? 'active');
+      : (mainFirst.find(([, spec]) => spec.lifecycle)?.[1].lifecycle ??
+        (isDelta(mainFirst[0]?.[0] ?? '') ? 'draft' : 'active'));
     for (const [path, spec] of mainFirst) {
       for (const definition of [...spec.criteria, ...spec.testCases]) {
         const earlier = feature.entries.get(definition.key);
@@ -72,6 +89,7 @@ export function buildFeatures({ specs, roots }: Pick<Snapshot, 'specs' | 'roots'
 }
 
 function rankOf(path: string): number {
+  if (isDelta(path)) return 3;
   return /(?:^|\/)spec\.md$/i.test(path) ? 0 : /(?:^|\/)requirements\.md$/i.test(path) ? 1 : 2;
 }
 

@@ -3,9 +3,11 @@ import type { TestCase } from '../../sources/junit/test-case.js';
 import { matchCases, type Declared } from '../../project/code/outcomes.js';
 import type { Link } from './attribution/link.js';
 import type { TestDigest } from './reading/test-digest.js';
+import { wholeFile } from './reading/undeclared-tests.js';
 
 /** What became of the tests that a reference speaks for. */
-export type Result = { outcome: 'referenced' | 'passed' | 'skipped' } | { outcome: 'failed'; failure: TestCase };
+export type Result =
+  { outcome: 'referenced' | 'passed' | 'skipped' | 'no test' } | { outcome: 'failed'; failure: TestCase };
 
 type Tests = TestDigest['tests'];
 
@@ -27,7 +29,7 @@ export function resultsOf(
 
   const results = new Map<Link, Result>();
   for (const [path, own] of groupBy(links, (link) => link.path)) {
-    const tests = digests.get(path)?.tests ?? [];
+    const { tests = [], withUndeclaredTests = [] } = digests.get(path) ?? {};
     const keysByTest = new Map(
       [...groupBy(own, ({ test }) => tests[test ?? -1])].map(([test, held]) => [test, held.map(({ key }) => key)]),
     );
@@ -48,19 +50,28 @@ export function resultsOf(
         ),
         ...byName,
       ];
-      results.set(link, resultFrom(runs, reached));
+      results.set(link, resultFrom(runs, reached.length > 0 ? reached : testsAround(link, tests, withUndeclaredTests)));
     }
   }
   return results;
 }
 
-function resultFrom(runs: readonly TestCase[], tests: Tests): Result {
+function resultFrom(runs: readonly TestCase[], tests: readonly { skipped: boolean }[]): Result {
   const failure = runs.find(({ outcome }) => outcome === 'failed');
   if (failure) return { outcome: 'failed', failure };
   if (runs.some(({ outcome }) => outcome !== 'skipped')) return { outcome: 'passed' };
-  return {
-    outcome: runs.length > 0 || (tests.length > 0 && tests.every(({ skipped }) => skipped)) ? 'skipped' : 'referenced',
-  };
+  if (runs.length + tests.length === 0) return { outcome: 'no test' };
+  return { outcome: runs.length > 0 || tests.every(({ skipped }) => skipped) ? 'skipped' : 'referenced' };
+}
+
+/** All that can run in the suite or file that holds a reference. */
+function testsAround({ test }: Link, tests: Tests, withUndeclaredTests: readonly number[]): { skipped: boolean }[] {
+  if (withUndeclaredTests.includes(wholeFile)) return [{ skipped: false }];
+  const end = indexAfter(tests, tests[test ?? -1]?.lastLine ?? Infinity);
+  return tests.filter(
+    ({ kind }, index) =>
+      index >= (test ?? 0) && index < end && (kind === 'test' || withUndeclaredTests.includes(index)),
+  );
 }
 
 /** It stands between tests, and is not the title or description of one. */

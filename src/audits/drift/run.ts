@@ -16,9 +16,11 @@ import { analyse, type Analysis, type Sources } from './analysis.js';
 import type { StoredLink } from './attribution/reuse.js';
 import { OldVersions } from './past/old-versions.js';
 import { SnapshotReader, type Snapshot } from './reading/snapshot.js';
+import { withChangedCriteria } from './report/changed-criteria.js';
 import { compareProblems } from './report/comparison.js';
 import { describeDrift } from './report/document.js';
-import { problemsOf } from './report/problems.js';
+import { duplicateIdProblems } from './report/duplicate-ids.js';
+import { problemsOf, type Problem } from './report/problems.js';
 import { resultOf } from './report/result.js';
 import { settingsFor, type DriftSettings } from './settings.js';
 
@@ -29,9 +31,13 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   const settings = await settingsFor(context, given);
   const reader = new SnapshotReader(settings, context.cache);
   context.log.progress('Reading specs and tests');
-  const snapshot = await reader.read(context.files);
+  const changedPaths = (await change?.changedFiles())?.flatMap(({ path, previousPath }) => [
+    path,
+    previousPath ?? path,
+  ]);
+  const snapshot = await reader.read(context.files, changedPaths);
   if (!snapshot) throw noCriteria(settings);
-  const baseSnapshot = change && (await reader.read(change.baseFiles));
+  const baseSnapshot = change && (await reader.read(change.baseFiles, changedPaths));
   const cases = await readCases(context, settings);
 
   context.log.progress('Reading their history');
@@ -42,7 +48,11 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
     analyse(judged, { ...sources, oldVersions, knownLinks }, settings.staleness);
 
   const analysis = await judge(snapshot, { fileHistory: historyAtHead(snapshot, recorded), cases });
-  const problems = problemsOf(analysis, settings.levels);
+  const allProblems = (judged: Analysis): Problem[] => [
+    ...problemsOf(judged, settings.levels),
+    ...duplicateIdProblems(judged),
+  ];
+  const problems = allProblems(analysis);
   const base =
     change &&
     baseSnapshot &&
@@ -51,7 +61,8 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
       cases: casesAtBase(cases, snapshot, baseSnapshot),
       head: analysis,
     }));
-  const comparison = change && compareProblems(base ? problemsOf(base, settings.levels) : [], problems, base, analysis);
+  const compared = change && compareProblems(base ? allProblems(base) : [], problems, base, analysis);
+  const comparison = compared && (await withChangedCriteria(compared, { base: baseSnapshot, head: snapshot }, change));
   for (const memo of [reader, oldVersions, knownLinks]) memo.save();
 
   if (oldVersions.missing.size > 0) {
@@ -81,7 +92,7 @@ function noCriteria({ specs, prefixes }: DriftSettings): NothingToAnalyse {
   const patterns = specs ?? Object.values(usualSpecPatterns).flat();
   return new NothingToAnalyse(
     'No criteria were found.',
-    `Looked for ${enumerate(prefixes)} ids, Kiro requirements and OpenSpec titles in ${enumerate(patterns.map((pattern) => `\`${pattern}\``))}. ` +
+    `Looked for ${enumerate(prefixes)} ids, Kiro requirements and OpenSpec titles in ${enumerate(patterns.map((pattern) => `\`${pattern}\``))}, and for Gherkin scenarios. ` +
       'Name the spec files with `--specs` (`specs` in the config or the action), or set `drift.prefixes` in the config.',
   );
 }

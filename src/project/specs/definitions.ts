@@ -13,14 +13,25 @@ export interface Definition {
   wording: string;
   /** Struck out, or marked as removed. */
   retired?: true;
+  /** The reason that an OpenSpec change gives for removing it. */
+  whyRetired?: string;
   /** The key of the requirement that a scenario belongs to. */
   parent?: string;
   /** Its authors gave it no id of its own, so it counts only once a test cites it. */
   implied?: true;
+  /** A user story's scenario. It is implied, yet listed while no test cites it. */
+  isStoryScenario?: true;
   /** A tag at the end of a sentence, which defines the id only if no other document does. */
   restated?: true;
-  /** The lines that define the id again, in the same form. */
-  repeatedAt?: number[];
+  /** The later definitions of the id, in the same form. */
+  repeats?: { line: number; wording: string }[];
+}
+
+/** The first definition of a key stands, and the later ones are noted on it. */
+export function addDefinition(definitions: Map<string, Definition>, definition: Definition): void {
+  const earlier = definitions.get(definition.key);
+  if (earlier) (earlier.repeats ??= []).push({ line: definition.line, wording: definition.wording });
+  else definitions.set(definition.key, definition);
 }
 
 interface Candidate {
@@ -92,7 +103,7 @@ export function labelledDefinitions(document: MarkdownDocument, grammar: IdGramm
     else if (earlier.form === 'row' && form === 'heading') {
       earlier.definition.wording += ` ${wording}`;
       earlier.form = form;
-    } else if (earlier.form === form) (earlier.definition.repeatedAt ??= []).push(line);
+    } else if (earlier.form === form) (earlier.definition.repeats ??= []).push({ line, wording });
   }
   return [...chosen.values()].map(({ definition }) => definition);
 }

@@ -1,5 +1,6 @@
 import { isVendored } from '../roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
+import { isFeatureFile } from './gherkin.js';
 
 /** Where specs live. The possible places are read only when the likely ones hold no criterion. */
 export const usualSpecPatterns = {
@@ -25,6 +26,12 @@ export function usualSpecMatcher(patterns: readonly string[]): (path: string) =>
   const withoutSpecName = (path: string): string => path.replace(/specs\/(?!_)[^/]+\/(?=[^/]+$)/, 'specs/');
   return (path) =>
     /\.md$/i.test(path) && matches(path) && !notOwnSpecs.test(withoutSpecName(path)) && !isVendored(path);
+}
+
+/** Feature files are often kept among the tests, but those in fixtures and examples describe something else. */
+export function isUsualFeatureFile(path: string): boolean {
+  const isSample = /(?:^|\/)(?:_*(?:fixtures?|templates?|examples|samples?)_*|testdata)\//i.test(path);
+  return isFeatureFile(path) && !isSample && !isVendored(path);
 }
 
 export function isArchived(path: string): boolean {

@@ -1,6 +1,8 @@
 import { uniq } from 'es-toolkit';
 import { commentsOf, readMarkdown, type MarkdownDocument } from '../../sources/markdown/document.js';
 import { labelledDefinitions, type Definition } from './definitions.js';
+import { isDelta, readDelta, type Delta } from './deltas.js';
+import { isFeatureFile, readFeatureFile, type FeatureFile } from './gherkin.js';
 import { testCasePrefix, type IdGrammar } from './ids.js';
 import { positionalDefinitions, titledDefinitions, titleKey } from './unlabelled.js';
 import { plainLine } from './wording.js';
@@ -27,12 +29,17 @@ export interface SpecDocument {
   criteria: Definition[];
   testCases: TestCaseDefinition[];
   suppressions: Suppression[];
+  /** Of a spec in an OpenSpec change. */
+  delta?: Delta;
+  /** Of a feature file. */
+  gherkin?: Pick<FeatureFile, 'scenarios' | 'isEnglish'>;
 }
 
 const preambleLines = 40;
 
 /** `text` has LF line ends. Test cases are found only if the grammar has their prefix. */
 export function readSpec(path: string, text: string, grammar: IdGrammar): SpecDocument {
+  if (isFeatureFile(path)) return readGherkinSpec(text, grammar);
   const document = readMarkdown(path, text);
 
   const definitions = new Map<string, Definition>();
@@ -53,8 +60,19 @@ export function readSpec(path: string, text: string, grammar: IdGrammar): SpecDo
     testCases: inOrder
       .filter(({ prefix }) => prefix === testCasePrefix)
       .map((testCase) => ({ ...testCase, tracesTo: tracedKeys(testCase.wording, grammar) })),
-    suppressions: text.includes('drift:suppress') ? suppressionsOf(document, grammar) : [],
+    suppressions: text.includes('drift:suppress') ? suppressionsOf(commentsOf(document), grammar) : [],
+    delta: isDelta(path) ? readDelta(document) : undefined,
   };
+}
+
+function readGherkinSpec(text: string, grammar: IdGrammar): SpecDocument {
+  const { title, criteria, ...gherkin } = readFeatureFile(text, grammar);
+  const comments = text.split('\n').flatMap((row, index) => {
+    const comment = /^\s*#\s*(.*)/.exec(row)?.[1];
+    return comment ? { line: index + 1, text: comment } : [];
+  });
+  const suppressions = suppressionsOf(comments, grammar);
+  return { title, lifecycle: undefined, criteria, testCases: [], suppressions, gherkin };
 }
 
 function tracedKeys(wording: string, grammar: IdGrammar): string[] {
@@ -89,8 +107,8 @@ function lifecycleOf({ lines }: MarkdownDocument): Lifecycle | undefined {
   return undefined;
 }
 
-function suppressionsOf(document: MarkdownDocument, grammar: IdGrammar): Suppression[] {
-  return commentsOf(document).flatMap(({ line, text }): Suppression[] => {
+function suppressionsOf(comments: readonly { line: number; text: string }[], grammar: IdGrammar): Suppression[] {
+  return comments.flatMap(({ line, text }): Suppression[] => {
     const words = /^drift:suppress(?: |$)(.{0,2000})/.exec(text)?.[1];
     if (words === undefined) return [];
     const { mentions, reason } = grammar.directive(words);

@@ -1,12 +1,12 @@
 /* Criteria that have no id in front of them: Kiro's positions, spec-kit's scenarios and OpenSpec's titles. */
 import type { MarkdownBlock, MarkdownDocument } from '../../sources/markdown/document.js';
-import { leadingId, type Definition } from './definitions.js';
+import { addDefinition, leadingId, type Definition } from './definitions.js';
 import { positionPrefix, type IdGrammar } from './ids.js';
 import { plainLine, wordingOf } from './wording.js';
 
 export const titlePrefix = 'title';
 export const titledHeading = /^#{2,5} +(Requirement|Scenario): *(\S.*)/;
-export const numberedRequirement = /^#{2,4} +\**Requirement +(\d{1,3})(?![\d.]\d)/im;
+export const numberedRequirement = /^#{2,4} +\**Requirement +(\d{1,3})(?![a-z]|\.?\d)/im;
 
 /** A position that is written out, as in `2.4. THE cart SHALL` or `- **2.4** WHEN`. */
 const writtenPosition = /^ {0,3}(?:[-*+] +(?:\[.\] +)?)?\**(\d{1,3})\.(\d{1,3})[*.:)]{0,4} +(?=\S)/;
@@ -23,39 +23,66 @@ export function positionalDefinitions(
   grammar: IdGrammar,
 ): Definition[] {
   const definitions = new Map<string, Definition>();
-  let section: { number: number; depth: number; isStory: boolean } | undefined;
-  let position = 0;
+  const sectionOfKey = new Map<string, NumberedSection>();
+  let section: NumberedSection | undefined;
+  let [position, lastWritten] = [0, 0];
+  // A second list in one section, such as its notes, starts again at 1 and repeats nothing.
+  const add = (definition: Definition, within: NumberedSection, isRepeat = false): void => {
+    if (sectionOfKey.get(definition.key) !== within || isRepeat) addDefinition(definitions, definition);
+    sectionOfKey.set(definition.key, within);
+  };
   for (const block of blocks) {
     const text = lines[block.line - 1] ?? '';
     if (block.kind === 'heading' && block.depth <= (section?.depth ?? Infinity)) {
-      const story = /^#+ +User Story +(\d{1,3})\b/i.exec(text);
-      // Kiro translates its headings.
-      const [, number] =
-        story ?? numberedRequirement.exec(text) ?? (isKiro ? /^### \D{0,20}(\d{1,3})(?!\.?\d)/.exec(text) : null) ?? [];
-      section =
-        number === undefined ? undefined : { number: Number(number), depth: block.depth, isStory: story !== null };
+      section = sectionAt(text, block.depth, isKiro, definitions.size === 0);
+      position = 0;
     }
-    if (block.depth > 0 && block.kind !== 'heading') continue;
-    if (section && !section.isStory && (block.kind === 'item' || block.kind === 'paragraph')) {
-      for (const definition of writtenPositions(lines, block, section.number)) {
-        if (!definitions.has(definition.key)) definitions.set(definition.key, definition);
-      }
+    if (!section || (block.depth > 0 && block.kind !== 'heading')) continue;
+    const { number, isStory } = section;
+    if (!isStory && (block.kind === 'item' || block.kind === 'paragraph')) {
+      for (const definition of writtenPositions(lines, block, number)) add(definition, section);
     }
-    const written = block.kind === 'item' ? /^ *(\d+)[.)] /.exec(text)?.[1] : undefined;
-    if (!section || written === undefined) {
+    const isBullet = isStory && /^ *[-*+] +(?:\[.\] +)?[*_]*Given\b/i.test(text);
+    const written = block.kind === 'item' ? Number(/^ *(\d+)[.)] /.exec(text)?.[1] ?? (isBullet ? 1 : NaN)) : NaN;
+    if (Number.isNaN(written)) {
       position = 0;
       continue;
     }
-    position = Math.max(position + 1, Number(written));
+    // A list may number every item 1, or some other one number.
+    const isRepeat = position > 1 && written === position && written === lastWritten;
+    if (!isRepeat) position = Math.max(position + 1, written);
+    lastWritten = written;
     if (leadingId(text, grammar)) continue;
     const place = { line: block.line, wording: wordingOf(lines.slice(block.line - 1, block.lastLine)) };
-    const { number, isStory } = section;
     const definition: Definition = isStory
       ? { id: `US${number}-AC${position}`, key: `AC-US${number}-${position}`, prefix: 'AC', implied: true, ...place }
       : { id: `${number}.${position}`, key: `${number}.${position}`, prefix: positionPrefix, ...place };
-    if (!definitions.has(definition.key)) definitions.set(definition.key, definition);
+    if (isStory && scenarioWording.test(text + place.wording)) definition.isStoryScenario = true;
+    add(definition, section, isRepeat);
   }
   return [...definitions.values()];
+}
+
+interface NumberedSection {
+  number: number;
+  depth: number;
+  isStory: boolean;
+}
+
+/** In English or, with its keywords in bold, in any language. */
+const scenarioWording = /\b(?:given|when)\b.*\bthen\b|^[^*]*(?:\*\*[^*]{1,16}\*\*[^*]+){3}/i;
+
+function sectionAt(heading: string, depth: number, isKiro: boolean, isFirst: boolean): NumberedSection | undefined {
+  // spec-kit's first template had one story, with no number.
+  const story =
+    /^#+ +User Story +(\d{1,3})(?![a-z]|\.?\d)/i.exec(heading)?.[1] ??
+    (isFirst && /^#+ +Acceptance Scenarios *$/i.test(heading) ? '1' : undefined);
+  // Kiro translates its headings.
+  const number =
+    story ??
+    numberedRequirement.exec(heading)?.[1] ??
+    (isKiro ? /^### \D{0,20}(\d{1,3})(?![a-z]|\.?\d)/i.exec(heading)?.[1] : undefined);
+  return number === undefined ? undefined : { number: Number(number), depth, isStory: story !== undefined };
 }
 
 /** Markdown sees no list in `2.4.`, so one paragraph may hold many. */
@@ -79,7 +106,7 @@ function writtenPositions(
 /** OpenSpec's requirements and scenarios, and the ids that they carry as trailing tags. */
 export function titledDefinitions({ lines, blocks }: MarkdownDocument, grammar: IdGrammar): Definition[] {
   const headings = blocks.filter(({ kind }) => kind === 'heading');
-  const definitions: Definition[] = [];
+  const definitions = new Map<string, Definition>();
   let requirement: Definition | undefined;
   let isRemoved = false;
   for (const [index, { line, depth }] of headings.entries()) {
@@ -97,9 +124,10 @@ export function titledDefinitions({ lines, blocks }: MarkdownDocument, grammar: 
     if (requirement) definition.parent = requirement.key;
     if (tags.length > 0 || requirement?.implied) definition.implied = true;
     requirement ??= definition;
-    definitions.push(definition, ...tags);
+    addDefinition(definitions, definition);
+    for (const tag of tags) if (!definitions.has(tag.key)) definitions.set(tag.key, tag);
   }
-  return definitions;
+  return [...definitions.values()];
 }
 
 function trailingTags(wording: string, line: number, grammar: IdGrammar): Definition[] {

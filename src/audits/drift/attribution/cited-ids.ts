@@ -1,5 +1,6 @@
 import { groupBy } from '../../../core/collections.js';
 import { isQualified } from '../../../project/specs/ids.js';
+import { keywordsOf, type Keywords } from '../../../project/words.js';
 import type { Feature } from '../features.js';
 import type { Citation, TestDigest } from '../reading/test-digest.js';
 import {
@@ -70,7 +71,7 @@ export function attributeIds(file: CitingFile, pools: Pools, names: NameIndex): 
   });
 
   const links = steps.map(({ citation, signals, step }, index): Link => {
-    if ('kind' in step) return linkOf(path, citation, step);
+    if ('kind' in step) return linkOf(path, citation, unlessRepeated(citation, step));
 
     const neighbours = new Map<Feature, number>();
     const around = steps.slice(Math.max(0, index - neighbourCount), index + neighbourCount + 1);
@@ -80,9 +81,19 @@ export function attributeIds(file: CitingFile, pools: Pools, names: NameIndex): 
       neighbours.set(feature, (neighbours.get(feature) ?? 0) + vote / Math.max(2, others.length));
     }
     const meaning = decide(rank(citation, step, signals, neighbours), step.pool, step.needed);
-    return linkOf(path, citation, meaning.kind === 'resolved' ? meaning : (step.otherwise ?? meaning));
+    const settled = meaning.kind === 'resolved' ? meaning : (step.otherwise ?? meaning);
+    return linkOf(path, citation, unlessRepeated(citation, settled));
   });
   return resolveRepeats(links);
+}
+
+/** Where a spec uses an id twice, a test that fits a later use better is not credited to the first. */
+function unlessRepeated({ words }: Citation, meaning: Meaning): Meaning {
+  if (meaning.kind !== 'resolved' || !meaning.entry.repeats) return meaning;
+  const { entry } = meaning;
+  const shared = (others: Keywords): number => words.filter((word) => others.includes(word)).length;
+  const fitsRepeat = entry.repeats?.some(({ wording }) => shared(keywordsOf(wording)) > shared(entry.words));
+  return fitsRepeat ? { kind: 'ambiguous', candidates: [entry], among: 1 } : meaning;
 }
 
 function linkOf(path: string, { line, id, key, prefix, test, range, doubtful }: Citation, meaning: Meaning): Link {
@@ -170,9 +181,10 @@ function followNames(
   const isOfAnotherTime =
     committedWith && pool.positionOf.has(committedWith)
       ? !first.features.includes(committedWith)
-      : isCrowded(pool) || (entry !== undefined && cameLater(entry));
+      : (isCrowded(pool) && !(first.isPath && rivals.length === 0)) || (entry !== undefined && cameLater(entry));
+  const isDoubtedByHistory = isOfAnotherTime && !isClose && own < (isCrowded(pool) ? clearLead : clearLead / 2);
   const isContradicted =
-    (isOfAnotherTime && !isClose && own < (isCrowded(pool) ? clearLead : clearLead / 2)) ||
+    isDoubtedByHistory ||
     (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + (isClose ? 2.5 : 1.5) * clearLead ||
     bestOf(rivals.flatMap(({ features }) => features)) > own + clearLead;
   if (resolved && first.isExplicit && !isContradicted) return resolved;
@@ -185,7 +197,9 @@ function followNames(
     }
   }
   // Between a few specs that are named alike, less is enough.
-  return { pool, fit, named, needed: resolved || isContradicted ? 1 : 0.7 };
+  const needed = resolved || isContradicted ? 1 : 0.7;
+  // A path stands unless the test is shown to be another spec's.
+  return { pool, fit, named, needed, otherwise: first.isPath && !isDoubtedByHistory ? resolved : undefined };
 }
 
 function scoreOf(feature: Feature, pool: Pool, citation: Citation): number {
@@ -231,7 +245,7 @@ function resolveRepeats(links: readonly Link[]): Link[] {
   return links.map((link) => {
     const { meaning, key, test } = link;
     const { entry, isNamed } = settled.get(key) ?? {};
-    if (meaning.kind !== 'ambiguous' || !entry) return link;
+    if (meaning.kind !== 'ambiguous' || !entry || entry.repeats) return link;
     // Outside any test it lists what the file covers. A test that a name does not reach may be another spec's.
     const agrees =
       test === undefined ? meaning.candidates.includes(entry) : !isNamed && meaning.candidates[0] === entry;

@@ -34,6 +34,8 @@ export interface Ranked {
   score: number;
   /** The part of the score that comes from being named. */
   named: number;
+  /** The part that comes from shared wording. */
+  wording: number;
   evidence: () => LinkEvidence;
 }
 
@@ -84,6 +86,7 @@ export function rank(
       entry,
       score: wording + indirect + lateness + (naming?.weight ?? 0) + (isExact ? 0 : weights.inexactId),
       named: naming?.weight ?? 0,
+      wording,
       evidence: () =>
         naming?.evidence ??
         strongestSignal([
@@ -138,8 +141,12 @@ export function votesOf(ranking: readonly Ranked[]): Map<Feature, number> {
 export function decide(ranking: readonly Ranked[], pool: Pool, needed: number): Meaning {
   const [first] = ranking;
   if (!first) return { kind: 'undefined' };
-  if (confidence(ranking) >= needed) return { kind: 'resolved', entry: first.entry, evidence: first.evidence() };
-  const close = ranking.filter((other) => first.score - other.score < leadOver(other) * needed);
+  // Listings, commits and neighbours tell whose file it is, but a test may cite another spec's criterion there.
+  const fitsBetter = ({ wording }: Ranked): boolean =>
+    first.named === 0 && wording > 1.5 * first.wording + clearLead / 2;
+  if (confidence(ranking) >= needed && !ranking.some(fitsBetter))
+    return { kind: 'resolved', entry: first.entry, evidence: first.evidence() };
+  const close = ranking.filter((other) => first.score - other.score < leadOver(other) * needed || fitsBetter(other));
   // Among a great many, one that is merely not ruled out is unlikely.
   const candidates = isCrowded(pool) ? close.slice(0, 3) : close;
   return { kind: 'ambiguous', candidates: candidates.map(({ entry }) => entry), among: pool.current.length };

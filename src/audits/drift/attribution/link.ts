@@ -15,6 +15,7 @@ export type LinkEvidence =
   | 'named by the file'
   | 'only spec with the id'
   | 'same title'
+  | 'its steps are defined'
   | (typeof inferences)[number];
 
 export function isInferred(evidence: LinkEvidence): boolean {

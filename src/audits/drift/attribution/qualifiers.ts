@@ -15,6 +15,7 @@ export interface Qualifier {
   evidence: LinkEvidence;
   /** It gives a path or says "Spec:", and does not merely name a spec in passing. */
   isExplicit: boolean;
+  isPath: boolean;
   /** Where it stands. */
   line: number;
 }
@@ -38,22 +39,32 @@ const evidenceOf: Record<Qualifier['reach'], LinkEvidence> = {
   file: 'named by the file',
 };
 
-/** Gives, for a place in the file, the qualifiers that apply to it, strongest first. */
-export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex): (place: Place) => Qualifier[] {
+/** Gives, for a place in the file, the qualifiers that apply to it, strongest first. `titled` cite by title. */
+export function qualifiersIn(
+  path: string,
+  digest: TestDigest,
+  index: NameIndex,
+  titled: readonly { line: number }[] = [],
+): (place: Place) => Qualifier[] {
   const byPassage = new Map<number, Named[]>();
   const byTest = new Map<number | undefined, Named[]>();
   for (const signpost of digest.signposts) {
     for (const mention of signpost.names) {
-      const features = index.find(mention);
+      const features = index.find(mention, path);
       if (features.length === 0 && mention.form !== 'path') continue;
-      const named = { ...mention, features, signpost, isExplicit: mention.form === 'path' || mention.form === 'label' };
+      const named = {
+        ...mention,
+        features,
+        signpost,
+        isExplicit: mention.file !== undefined || mention.form === 'label',
+      };
       append(byPassage, signpost.passage, named);
       append(byTest, signpost.test, named);
     }
   }
 
   const firstTestLine = digest.tests[0]?.line ?? Infinity;
-  const citedLines = new Set(digest.citations.map(({ line }) => line));
+  const citedLines = new Set([...digest.citations, ...titled].map(({ line }) => line));
   const banners = new Map<number | undefined, Named[][]>();
   for (const names of byPassage.values()) {
     const { signpost } = names[0] as Named;
@@ -84,12 +95,13 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
       // "Spec: …" outranks a spec that is named in passing.
       for (const group of [names.filter((named) => named.isExplicit), names.filter((named) => !named.isExplicit)]) {
         if (!group[0]) continue;
-        const { name, line, isExplicit } = group[0];
+        const { name, line, isExplicit, file } = group[0];
         qualifiers.push({
           features: uniq(group.flatMap(({ features }) => features)),
           name,
           line,
           isExplicit,
+          isPath: file !== undefined,
           reach,
           evidence: evidenceOf[reach],
         });
@@ -139,6 +151,7 @@ export function qualifiersIn(path: string, digest: TestDigest, index: NameIndex)
         name: path,
         line: 0,
         isExplicit: true,
+        isPath: false,
         reach: 'file',
         evidence: evidenceOf.file,
       });

@@ -1,87 +1,153 @@
 /* OpenSpec has no ids: a test cites a requirement or a scenario by repeating its title. */
-import { memoize } from 'es-toolkit';
-import { append, groupBy } from '../../../core/collections.js';
+import { posix } from 'node:path';
+import { addTo, append, groupBy, topScoring } from '../../../core/collections.js';
 import { titleKey, titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Entry, Feature } from '../features.js';
 import type { TestDigest } from '../reading/test-digest.js';
-import { overlapCoefficient, keywordsOf } from '../../../project/words.js';
+import { keywordsOf, overlapCoefficient, type Keywords } from '../../../project/words.js';
 import type { Link, Meaning } from './link.js';
 import type { NameIndex } from './name-index.js';
 import { qualifiersIn } from './qualifiers.js';
 
-export type TitleIndex = Map<string, Entry[]>;
+export interface TitleIndex {
+  byTitle: Map<string, Entry[]>;
+  /** The specs that have each word in their name. */
+  byNameWord: Map<number, Feature[]>;
+}
+
+/** A title of some criteria, in the name of a test or in a comment. */
+interface Match {
+  title: string;
+  line: number;
+  test: number | undefined;
+  passage: number;
+  start: number;
+  entries: Entry[];
+}
 
 const separator = /(?<!\s)(?:\s+[—–>›|/-]\s+|\s*::?\s+|\s*[()[\]]\s*)|::?\s+|;\s+|[()[\]]\s*/g;
-const mostSeparators = 10;
+const mostSeparators = 16;
 /** A shorter title, such as "Not found", turns up in tests by chance. */
 const distinctiveLength = 3;
+/** No test repeats a title of this many words by chance. */
+const uniqueLength = 5;
 
 export function indexTitles(features: readonly Feature[]): TitleIndex {
-  const index: TitleIndex = new Map();
-  for (const { entries } of features) {
-    for (const entry of entries.values()) if (entry.prefix === titlePrefix) append(index, titleKey(entry.id), entry);
+  const index: TitleIndex = { byTitle: new Map(), byNameWord: new Map() };
+  for (const feature of features) {
+    const titled = [...feature.entries.values()].filter(({ prefix }) => prefix === titlePrefix);
+    for (const entry of titled) append(index.byTitle, titleKey(entry.id), entry);
+    if (titled.length > 0) for (const word of keywordsOf(feature.name)) append(index.byNameWord, word, feature);
   }
   return index;
 }
 
 export function attributeTitles(path: string, digest: TestDigest, index: TitleIndex, names: NameIndex): Link[] {
-  if (index.size === 0) return [];
+  if (index.byTitle.size === 0) return [];
   const declared = digest.tests.map(({ name, isTitle, line }, test) => ({
     title: isTitle ? name : name.replace(/^test_?(?:scenario_?)?/i, ''),
     line,
     test,
+    passage: -1,
+    start: 0,
   }));
-  const matches = [...declared, ...digest.titleComments].flatMap((place) =>
+  const matches = [...declared, ...digest.titleComments].flatMap((place): Match[] =>
     titlesIn(place.title, index).map((entries) => ({ ...place, entries })),
   );
+  if (matches.length === 0) return [];
   const commentsByTest = groupBy(digest.titleComments, ({ test }) => test);
-  const qualifiersAt = qualifiersIn(path, digest, names);
+  const matchesByLine = groupBy(matches, ({ line }) => line);
+  const qualifiersAt = qualifiersIn(path, digest, names, matches);
   const requirementsCited = new Set(matches.flatMap(({ entries }) => entries.filter(({ parent }) => !parent)));
-  const cites = ({ feature, parent }: Entry): boolean =>
-    requirementsCited.has(feature.entries.get(parent ?? '') as Entry);
+  const cites = (entry: Entry): boolean => requirementsCited.has(requirementOf(entry) as Entry);
 
-  return matches.flatMap(({ entries, line, test, title }): Link[] => {
-    const named = qualifiersAt({ line, test, start: 0, passage: -1 }).flatMap(({ features }) => features);
-    const isNamed = (entry: Entry): boolean => named.includes(entry.feature);
+  const chosen = matches.flatMap((match) => {
+    const { entries, line, test, title, passage } = match;
+    const isComment = passage !== -1;
+    const qualifiers = qualifiersAt(match);
+    const named = qualifiers.find(({ features }) =>
+      entries.some(({ feature }) => features.includes(feature)),
+    )?.features;
+    const isNamed = (entry: Entry): boolean => named?.includes(entry.feature) ?? false;
     const isDistinctive = ({ id, parent }: Entry): boolean =>
-      id.split(/[\s-]+/).length >= (parent ? distinctiveLength : 2) ||
-      /[^\0-\u2fff]{4}/.test(id) ||
-      (!parent && titleKey(title) === titleKey(id));
+      lengthOf(id) >= (parent ? distinctiveLength : 2) || (!parent && titleKey(title) === titleKey(id));
     let candidates = entries.filter((entry) => isDistinctive(entry) || isNamed(entry) || cites(entry));
-    const contextWords = memoize(() => keywordsOf(titlesAround(test, digest, commentsByTest)));
-    const closeness = ({ feature, parent }: Entry): number =>
-      overlapCoefficient(keywordsOf(feature.entries.get(parent ?? '')?.id ?? ''), contextWords());
-    const closest = memoize(() => candidates.reduce((most, other) => Math.max(most, closeness(other)), 0));
-    const isClosest = (entry: Entry): boolean => closeness(entry) === closest();
-    for (const prefers of [
-      ({ removal }: Entry) => !removal,
+
+    const around = titlesAround(test, digest, commentsByTest);
+    const subject = keywordsOf(`${posix.basename(path).replace(/\..*/, '')} ${around}`);
+    const nameScores = scoreNames(subject, index);
+    const closeness = (entry: Entry): number =>
+      overlapCoefficient(keywordsOf(requirementOf(entry)?.id ?? ''), keywordsOf(around));
+    const followsRequirement = (entry: Entry): boolean =>
+      matchesByLine
+        .get(line)
+        ?.some((other) => other !== match && other.entries.includes(requirementOf(entry) as Entry)) ?? false;
+    const preferences: ((entry: Entry) => number | boolean)[] = [
+      ({ removal }) => !removal,
       isNamed,
+      followsRequirement,
+      ({ parent }) =>
+        !parent && isComment && matchesByLine.get(line)?.[1] !== undefined && matchesByLine.get(line)?.[0] === match,
       cites,
-      isClosest,
-      ({ parent }: Entry) => !parent,
-    ]) {
-      if (candidates.length > 1 && candidates.some(prefers)) candidates = candidates.filter(prefers);
+      ({ feature }) => nameScores.get(feature) ?? 0,
+      closeness,
+      ({ parent }) => !parent,
+    ];
+    for (const prefers of preferences) {
+      if (candidates.length > 1) candidates = topScoring(candidates, (entry) => Number(prefers(entry)));
     }
     const [entry] = candidates;
     if (!entry) return [];
+
+    const namesAnother = !named && qualifiers.some(({ isExplicit }) => isExplicit);
+    const isMeant = isComment || cites(entry) || lengthOf(entry.id) >= uniqueLength;
+    const isDisowned = namesAnother && qualifiers[0]?.reach === 'line';
+    const isSure = isNamed(entry) || (isMeant ? !isDisowned : !namesAnother && fitsSubject(entry, subject, nameScores));
+    return { match, entry, candidates, isSure, isDisowned };
+  });
+
+  const surelyCited = new Set(
+    chosen.flatMap(({ entry, candidates, isSure }) => (isSure && candidates.length === 1 ? entry.feature : [])),
+  );
+  return chosen.map(({ match: { line, test }, entry, candidates, isSure, isDisowned }): Link => {
+    const isCredible = isSure || (!isDisowned && surelyCited.has(entry.feature));
     const meaning: Meaning =
-      candidates.length === 1
+      candidates.length === 1 && isCredible
         ? { kind: 'resolved', entry, evidence: 'same title' }
         : { kind: 'ambiguous', candidates, among: candidates.length };
-    return [
-      {
-        path,
-        line,
-        test,
-        id: entry.id,
-        key: titleKey(entry.id),
-        prefix: titlePrefix,
-        isTentative: false,
-        inRange: false,
-        meaning,
-      },
-    ];
+    const { id, prefix } = entry;
+    return { path, line, test, id, key: titleKey(id), prefix, isTentative: !isCredible, inRange: false, meaning };
   });
+}
+
+function requirementOf({ feature, parent }: Entry): Entry | undefined {
+  return feature.entries.get(parent ?? '');
+}
+
+/** In words. Two characters of a script without spaces count as one. */
+function lengthOf(title: string): number {
+  const unspaced = title.match(/[^\0-\u2fff]/g)?.length ?? 0;
+  return Math.max(title.split(/[\s-]+/).length, unspaced >= 4 ? Math.max(distinctiveLength, unspaced / 2) : 0);
+}
+
+/** How far these words name each spec. A word that many specs have in their name counts for little. */
+function scoreNames(words: Keywords, { byNameWord }: TitleIndex): Map<Feature, number> {
+  const scores = new Map<Feature, number>();
+  for (const word of words) {
+    const features = byNameWord.get(word) ?? [];
+    for (const feature of features) addTo(scores, feature, 1 / features.length);
+  }
+  return scores;
+}
+
+/** Many commands have an "Interactive mode", so a short title counts only in tests of the same subject. */
+function fitsSubject(entry: Entry, subject: Keywords, nameScores: ReadonlyMap<Feature, number>): boolean {
+  const own = nameScores.get(entry.feature) ?? 0;
+  const title = keywordsOf(entry.id);
+  if (subject.every((word) => title.includes(word))) return true;
+  if ([...nameScores.values()].some((score) => score > own)) return false;
+  const about = [...title, ...entry.words, ...keywordsOf(requirementOf(entry)?.id ?? '')];
+  return own > 0 || subject.some((word) => about.includes(word));
 }
 
 /** The names of the suites around a test, and the requirement that a comment on it gives. */
@@ -104,7 +170,7 @@ function titlesIn(text: string, index: TitleIndex): Entry[][] {
   const found: Entry[][] = [];
   for (let start = 0; start < parts.length; start++) {
     for (let end = parts.length; end > start; end--) {
-      const entries = index.get(parts.slice(start, end).join(''));
+      const entries = index.byTitle.get(parts.slice(start, end).join(''));
       if (!entries) continue;
       found.push(entries);
       start = end - 1;

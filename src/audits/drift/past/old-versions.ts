@@ -4,6 +4,7 @@ import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { History, TreeEntry } from '../../../sources/history/history.js';
 import { leadingId, mayDefine } from '../../../project/specs/definitions.js';
+import { isFeatureFile } from '../../../project/specs/gherkin.js';
 import { numberedRequirement, titledHeading } from '../../../project/specs/unlabelled.js';
 import type { Cache } from '../../../state/cache.js';
 import { KeyedCache, fileKey } from '../../../state/keyed-cache.js';
@@ -42,7 +43,12 @@ export class OldVersions {
     const { grammar } = this.reader;
     const keysIn = (text: string, { path }: TreeEntry): string[] | 'unlabelled' => {
       const lines = text.split('\n');
-      if (path.includes('.kiro/') || numberedRequirement.test(text) || lines.some((line) => titledHeading.test(line)))
+      if (
+        isFeatureFile(path) ||
+        path.includes('.kiro/') ||
+        numberedRequirement.test(text) ||
+        lines.some((line) => titledHeading.test(line))
+      )
         return 'unlabelled';
       const cells = lines
         .filter((line) => mayDefine(line, grammar))

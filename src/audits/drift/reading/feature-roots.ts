@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { appliedPath } from '../../../project/specs/deltas.js';
+import { isFeatureFile } from '../../../project/specs/gherkin.js';
 
 const genericFile = /^(?:spec|requirements|acceptance|acceptance-criteria|prd|readme|index)\.md$/i;
 const sharedFolder = /^(?:\.|docs?|(?:.*-)?specs?|specifications|requirements|features|plans|stories)$/i;
@@ -9,7 +11,7 @@ export class FeatureRoots {
   readonly #files: Set<string>;
 
   constructor(specPaths: Iterable<string>) {
-    this.#files = new Set(specPaths);
+    this.#files = new Set([...specPaths].map(appliedPath));
     this.#folders = new Set(
       [...this.#files]
         .filter((path) => genericFile.test(posix.basename(path)))
@@ -19,8 +21,10 @@ export class FeatureRoots {
     );
   }
 
-  /** The root that holds a file, if any does. */
-  of(path: string): string | undefined {
+  /** The root that holds a file, if any does. An OpenSpec delta belongs to the spec that it edits. */
+  of(file: string): string | undefined {
+    const path = file.includes('openspec/changes/') ? appliedPath(file) : file;
+    if (isFeatureFile(path) && this.#files.has(path)) return path;
     const folder = path.slice(0, path.lastIndexOf('/') + 1);
     if (this.#folders.has(folder)) return folder;
     if (this.#files.has(path)) return path;

@@ -2,7 +2,13 @@
 import { posix } from 'node:path';
 import { isMarkdown, isTestFile, isVendored } from '../../../project/roles.js';
 import { globMatcher } from '../../../sources/files/globs.js';
-import { isArchived, usualSpecMatcher, usualSpecPatterns } from '../../../project/specs/find-specs.js';
+import {
+  isArchived,
+  isUsualFeatureFile,
+  usualSpecMatcher,
+  usualSpecPatterns,
+} from '../../../project/specs/find-specs.js';
+import { isFeatureFile } from '../../../project/specs/gherkin.js';
 import type { SpecDocument } from '../../../project/specs/spec-document.js';
 
 export interface SpecSearch {
@@ -15,12 +21,19 @@ export interface SpecSearch {
 export function specSearches(given: readonly string[] | undefined): SpecSearch[] {
   if (given) {
     const matches = globMatcher(withFolders(given));
-    return [{ isSpec: (path) => (isMarkdown(path) || path.endsWith('.txt')) && matches(path), accepts: () => true }];
+    const isDocument = (path: string): boolean => (isMarkdown(path) || path.endsWith('.txt')) && matches(path);
+    const isFeature = (path: string): boolean => isFeatureFile(path) && matches(path);
+    // In a folder that also has documents, feature files are their tests, unless a pattern asks for them.
+    const searches = given.some((pattern) => /^[^!].*(?:\.feature$|\.\{.*feature)/.test(pattern))
+      ? [(path: string) => isDocument(path) || isFeature(path)]
+      : [isDocument, isFeature];
+    return searches.map((isSpec) => ({ isSpec, accepts: () => true }));
   }
   const isPossible = usualSpecMatcher(usualSpecPatterns.possible);
   return [
     { isSpec: usualSpecMatcher(usualSpecPatterns.likely), accepts: () => true },
     { isSpec: (path) => isPossible(path) && !isArchived(path), accepts: hasOwnNumbering },
+    { isSpec: isUsualFeatureFile, accepts: () => true },
   ];
 }
 

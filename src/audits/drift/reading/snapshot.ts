@@ -1,9 +1,13 @@
+import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { isSavedReport } from '../../../report/saved-file.js';
 import { isMarkdown } from '../../../project/roles.js';
 import { selectFiles, type FileTree, type TreeFile } from '../../../sources/files/file-tree.js';
+import { appliedPath, applyDeltas, isDelta, proposalOf } from '../../../project/specs/deltas.js';
+import { isFeatureFile } from '../../../project/specs/gherkin.js';
 import { idGrammar, testCasePrefix, type IdGrammar } from '../../../project/specs/ids.js';
 import { readSpec, type SpecDocument } from '../../../project/specs/spec-document.js';
+import { mayDefineSteps, readStepPatterns, type StepPattern } from '../../../project/specs/step-definitions.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Cache } from '../../../state/cache.js';
 import { KeyedCache } from '../../../state/keyed-cache.js';
@@ -28,6 +32,15 @@ export interface Snapshot {
   tests: Map<string, TestDigest>;
   /** By root: the source files that the feature's own documents name, as they spell them. */
   listedFiles: Map<string, string[]>;
+  featureFiles: FeatureFiles;
+}
+
+/** The Gherkin files that are specs, and what can execute them. */
+interface FeatureFiles {
+  digests: Map<string, TestDigest>;
+  stepPatterns: StepPattern[];
+  /** Karate needs no step definitions. */
+  hasBuiltInSteps: boolean;
 }
 
 const testCasesFile = /(?:^|\/)test[-_]?cases\.md$/i;
@@ -37,6 +50,7 @@ export class SnapshotReader {
   readonly grammar: IdGrammar;
   readonly specs: KeyedCache<Spec>;
   readonly #listings: KeyedCache<string[]>;
+  readonly #steps: KeyedCache<StepPattern[]>;
   #tests: KeyedCache<TestDigest> | undefined;
   #withTitles = false;
 
@@ -47,13 +61,17 @@ export class SnapshotReader {
     this.grammar = idGrammar(uniq([...settings.prefixes, testCasePrefix]));
     this.specs = new KeyedCache(cache, 'drift-specs', this.grammar.prefixes.join());
     this.#listings = new KeyedCache(cache, 'drift-listings', '');
+    this.#steps = new KeyedCache(cache, 'drift-steps', '');
   }
 
-  /** Undefined if no spec defines a criterion. */
-  async read(tree: FileTree): Promise<Snapshot | undefined> {
+  /** Undefined if no spec defines a criterion. The open OpenSpec changes that hold any of `changedPaths` are read too. */
+  async read(tree: FileTree, changedPaths: readonly string[] = []): Promise<Snapshot | undefined> {
     const files = await tree.list();
+    const proposals = new Set(changedPaths.flatMap((path) => proposalOf(path) ?? []));
     for (const { isSpec, accepts } of specSearches(this.settings.specs)) {
-      const found = await selectFiles(tree, isSpec);
+      const isProposed = (path: string): boolean =>
+        proposals.has(proposalOf(path) ?? '') && isDelta(path) && isSpec(appliedPath(path));
+      const found = await selectFiles(tree, (path) => isSpec(path) || (proposals.size > 0 && isProposed(path)));
       const specs = new Map([...(await this.#readSpecs(tree, found))].filter(([, spec]) => accepts(spec)));
       const hasCriteria = [...specs.values()].some(({ criteria }) => criteria.length > 0);
       if (hasCriteria) return this.#complete(tree, { files, isSpec, specs, roots: new FeatureRoots(specs.keys()) });
@@ -70,17 +88,20 @@ export class SnapshotReader {
   }
 
   save(): void {
-    for (const memo of [this.specs, this.#listings, this.#tests]) memo?.save();
+    for (const memo of [this.specs, this.#listings, this.#steps, this.#tests]) memo?.save();
   }
 
   #readSpecs(tree: FileTree, files: readonly TreeFile[]): Promise<Map<string, Spec>> {
     return this.specs.ofFiles(tree, files, (path, text) => this.parse(path, text));
   }
 
-  async #complete(tree: FileTree, found: Omit<Snapshot, 'isTest' | 'tests' | 'listedFiles'>): Promise<Snapshot> {
+  async #complete(
+    tree: FileTree,
+    found: Omit<Snapshot, 'isTest' | 'tests' | 'listedFiles' | 'featureFiles'>,
+  ): Promise<Snapshot> {
     const { files, roots } = found;
     const testCases = files.filter(({ path }) => testCasesFile.test(path) && roots.of(path) !== undefined);
-    const specs = new Map([...found.specs, ...(await this.#readSpecs(tree, testCases))]);
+    const specs = applyDeltas(new Map([...found.specs, ...(await this.#readSpecs(tree, testCases))]));
 
     // The first snapshot decides, so that a change's base and head are read alike.
     if (!this.#tests) {
@@ -96,10 +117,25 @@ export class SnapshotReader {
     const isTest = testMatcher(this.settings.tests);
     const tests = await this.#tests.ofFiles(
       tree,
-      await selectFiles(tree, (path) => isTest(path) && !specs.has(path)),
+      await selectFiles(tree, (path) => (specs.has(path) ? isFeatureFile(path) : isTest(path))),
       (path, text) => digestTestFile(path, testCodeOf(path, text), this.grammar, this.#withTitles),
     );
-    return { ...found, specs, isTest, tests, listedFiles: await this.#readListings(tree, files, specs, roots) };
+    const digests = new Map([...tests].filter(([path]) => specs.has(path)));
+    for (const path of digests.keys()) tests.delete(path);
+    const featureFiles = await this.#readFeatureFiles(tree, digests.size > 0 ? files : [], digests);
+    const listedFiles = await this.#readListings(tree, files, specs, roots);
+    return { ...found, specs, isTest, tests, listedFiles, featureFiles };
+  }
+
+  async #readFeatureFiles(
+    tree: FileTree,
+    files: readonly TreeFile[],
+    digests: FeatureFiles['digests'],
+  ): Promise<FeatureFiles> {
+    const sources = files.filter(({ path }) => mayDefineSteps(path));
+    const patterns = await this.#steps.ofFiles(tree, sources, (_, text) => readStepPatterns(text));
+    const hasBuiltInSteps = files.some(({ path }) => posix.basename(path) === 'karate-config.js');
+    return { digests, stepPatterns: [...patterns.values()].flat(), hasBuiltInSteps };
   }
 
   async #readListings(

@@ -1,20 +1,29 @@
 /** Something in a comment or a title that may be the name of a spec. */
 export interface NameMention {
   name: string;
-  /** As in `specs/cart/spec.md`, `Spec: cart`, `cart/AC-4`, `AC-4 (cart)`, and `cart-expiry` anywhere. */
-  form: 'path' | 'label' | 'before' | 'after' | 'slug';
+  /** As in `specs/cart/spec.md`, `docs/cart.md`, `Spec: cart`, `cart/AC-4`, `AC-4 (cart)`, and `cart-expiry` anywhere. */
+  form: 'path' | 'file' | 'label' | 'before' | 'after' | 'slug';
   start: number;
+  /** The whole path, where a file's is written. */
+  file?: string;
 }
 
 // Letters and digits of the common scripts. Unicode properties would make these patterns several times slower.
 const letter = String.raw`A-Za-z\d\u00c0-\u1fff\u3040-\ud7af`;
 const word = `[${letter}][${letter}_-]{0,120}`;
+const pathSign = String.raw`${letter}_./\\-`;
+const pathBefore = new RegExp(`[${pathSign}]*$`);
 const segment = '[^/\\\\\\n*<{`]{1,100}';
 
 /** Each form has a cheap test that most text fails, and a pattern whose first group is the name. */
 const forms: [form: NameMention['form'], hint: RegExp, pattern: string][] = [
   ['path', /\.md/, String.raw`(?:specs|requirements)[/\\]((?:${segment}[/\\]){0,3}?${segment}?)\.md\b`],
-  ['path', /specs[/\\]/, String.raw`specs[/\\](${word})(?![${letter}_-]|\.md|[/\\]\S{0,200}\.md)`],
+  ['path', /specs[/\\]/, String.raw`specs[/\\](${word}(?:[/\\]${word}){0,3})(?![${letter}_-]|\.md|[/\\]\S{0,200}\.md)`],
+  [
+    'file',
+    /\/\S*\.(?:md|txt)\b|\.feature\b/,
+    String.raw`(?<![${pathSign}])((?:[${pathSign}]{1,200}/${word}\.(?:md|txt)|[${pathSign}]{1,200}\.feature))\b`,
+  ],
   [
     'label',
     /pec|PEC|eature|ission|apability/,
@@ -50,6 +59,7 @@ export function normaliseName(name: string): string {
 /** Knows nothing of which specs exist, so that its result can be cached with the test file. */
 export function findNameMentions(text: string): NameMention[] {
   const byStart = new Map<number, NameMention>();
+  const paths: [start: number, end: number][] = [];
   // A name may be wrapped at one of its hyphens.
   const unwrapped = text.replace(/-\n[\s#/*:]{0,20}(?<=\w-\n[\s#/*:]*)(\w[\w-]*)/g, (whole, rest: string) =>
     `-${rest}`.padEnd(whole.length),
@@ -59,7 +69,20 @@ export function findNameMentions(text: string): NameMention[] {
     for (const { 0: whole, 1: written = '', index } of unwrapped.matchAll(pattern)) {
       const start = index + whole.lastIndexOf(written);
       if (byStart.has(start) || /^(?:AC|N?FR|REQ|SC|TC)-?\d|^[A-Z]-\d+$/.test(written)) continue;
-      byStart.set(start, { name: normaliseName(written.replace(/-(?:AC|N?FR|REQ|SC|TC)-?\d.*/, '')), form, start });
+      // A part of a path is no name of its own: another spec may have a folder of that name.
+      const end = start + written.length;
+      if (paths.some(([from, to]) => start < to && end > from)) continue;
+      const mention: NameMention = {
+        name: normaliseName(written.replace(/-(?:AC|N?FR|REQ|SC|TC)-?\d.*/, '')),
+        form,
+        start,
+      };
+      if (form === 'path' || form === 'file') {
+        const folders = pathBefore.exec(unwrapped.slice(Math.max(0, index - 200), index))?.[0] ?? '';
+        mention.file = normaliseName(folders + whole);
+        if (form === 'path') paths.push([index - folders.length, index + whole.length]);
+      }
+      byStart.set(start, mention);
     }
   }
   return [...byStart.values()].sort((a, b) => a.start - b.start);

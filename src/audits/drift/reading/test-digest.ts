@@ -13,6 +13,7 @@ import {
   type TestFile,
 } from '../../../project/code/test-file.js';
 import { findNameMentions, type NameMention } from './spec-names.js';
+import { scopesWithUndeclaredTests } from './undeclared-tests.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 /** One id as one test cites it, however often. Outside tests, each comment cites for itself. */
@@ -48,10 +49,19 @@ export interface TestDigest {
   signposts: Signpost[];
   exemptions: Exemption[];
   /** Comment lines such as `Scenario: Idle for a day`. */
-  titleComments: { title: string; line: number; test: number | undefined }[];
+  titleComments: { title: string; line: number; test: number | undefined; passage: number; start: number }[];
+  /** The suites, or the whole file, that run tests which they do not declare. */
+  withUndeclaredTests: number[];
 }
 
-const emptyDigest: TestDigest = { tests: [], citations: [], signposts: [], exemptions: [], titleComments: [] };
+const emptyDigest: TestDigest = {
+  tests: [],
+  citations: [],
+  signposts: [],
+  exemptions: [],
+  titleComments: [],
+  withUndeclaredTests: [],
+};
 const longestBody = 60;
 
 export async function digestTestFile(
@@ -60,7 +70,7 @@ export async function digestTestFile(
   grammar: IdGrammar,
   withTitles: boolean,
 ): Promise<TestDigest> {
-  if (!withTitles && !grammar.mayOccurIn(text)) return emptyDigest;
+  if (text === '' || (!withTitles && !grammar.mayOccurIn(text))) return emptyDigest;
   const file = await readTestFile(path, text, grammar, !withTitles);
   if (!withTitles && file.references.length + file.exemptions.length === 0) return emptyDigest;
   return {
@@ -69,6 +79,7 @@ export async function digestTestFile(
     signposts: file.passages.flatMap((passage, index) => signpostOf(file, passage, index)),
     exemptions: file.exemptions,
     titleComments: withTitles ? file.passages.flatMap(titleCommentsOf) : [],
+    withUndeclaredTests: scopesWithUndeclaredTests(path, file.source, file.tests),
   };
 }
 
@@ -162,10 +173,13 @@ function signpostOf(file: TestFile, passage: Passage, index: number): Signpost[]
   return [{ passage: index, line: passage.line, test: passage.test, isBanner, names }];
 }
 
-function titleCommentsOf({ place, text, line, test }: Passage): TestDigest['titleComments'] {
+function titleCommentsOf({ place, text, line, test }: Passage, passage: number): TestDigest['titleComments'] {
   if (place !== 'comment') return [];
+  let end = 0;
   return text.split('\n').flatMap((row, index) => {
+    const start = end;
+    end += row.length + 1;
     const title = /^[\s/#*"@-]*(?:Requirement|Scenario|Covers|Traces? [Tt]o): *(.+)/i.exec(row)?.[1];
-    return title === undefined ? [] : { title, line: line + index, test };
+    return title === undefined ? [] : { title, line: line + index, test, passage, start };
   });
 }

@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
+import type { CriterionChange } from '../../../project/specs/changes.js';
 import type { Analysis } from '../analysis.js';
 import { statusOf, type Status } from '../coverage.js';
 import type { Problem } from './problems.js';
@@ -8,6 +9,8 @@ export interface Comparison {
   worse: Problem[];
   /** At their places in the base. */
   fixed: Problem[];
+  /** The criteria that the change adds, edits or removes. */
+  changes?: CriterionChange[];
 }
 
 /** Pairs the head's problems with the base's, so that renumbering, rewording or moving an old one is not a new one. */
@@ -40,8 +43,8 @@ export function compareProblems(
     unpairedOld = [...waiting.values()].flat();
   }
 
-  // A criterion that was deleted, or went from one problem to another, is not fixed.
-  const healthy = criteriaThatAre(head, ['covered', 'suppressed']);
+  // A criterion that was deleted or suppressed, or went from one problem to another, is not fixed.
+  const healthy = criteriaThatAre(head, ['covered']);
   const fixed = unpairedOld.filter(({ path, key, wording }) => wording === undefined || healthy.has(`${path} ${key}`));
   // Resolving an ambiguous reference leaves the other candidates orphaned, but takes no test from them.
   const wasAmbiguous = criteriaThatAre(base, ['ambiguous']);

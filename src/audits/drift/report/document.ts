@@ -43,6 +43,9 @@ const statusLabels: Record<Status, [Tone, string]> = {
 /** In the order in which they should be dealt with: the rule, what to call it, and what to do. */
 const rules: [rule: string, singular: string, plural: string, step: string][] = [
   ['failing', 'failing criterion', 'failing criteria', 'Fix the failing tests.'],
+  ['criterion-weakened', 'weakened criterion', 'weakened criteria', 'Check that each weaker wording is meant.'],
+  ['criterion-removed', 'removal of criteria', 'removals of criteria', 'Check that each removal is meant.'],
+  ['duplicate-id', 'duplicate id', 'duplicate ids', 'Give each criterion an id of its own.'],
   [
     'orphaned-test',
     'orphaned test',

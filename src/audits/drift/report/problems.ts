@@ -40,11 +40,11 @@ function oncePerFile(links: readonly Link[]): Link[] {
   return uniqBy(links, ({ path, key }) => `${key} ${path}`);
 }
 
-function quote(text: string, length = 120): string {
+export function quote(text: string, length = 120): string {
   return `"${shorten(text, length)}"`;
 }
 
-function label({ id, prefix }: Pick<Entry, 'id' | 'prefix'>): string {
+export function label({ id, prefix }: Pick<Entry, 'id' | 'prefix'>): string {
   return prefix === titlePrefix ? quote(id) : prefix === positionPrefix ? `Requirement ${id}` : id;
 }
 
@@ -92,11 +92,16 @@ function criterionProblem(
       ? 'is a draft with no test yet'
       : 'has no test that refers to it';
   const message = `${label(entry)} ${fault}${entry.wording && entry.prefix !== titlePrefix ? `: ${quote(entry.wording)}` : '.'}`;
-  return { ...place, rule: 'orphaned-criterion', level: isUnbuilt ? 'notice' : level, message };
+  return {
+    ...place,
+    rule: 'orphaned-criterion',
+    level: isUnbuilt || entry.isStoryScenario ? 'notice' : level,
+    message,
+  };
 }
 
 /** Both wordings, from shortly before their first difference. */
-function excerpts(was: string, now: string): [string, string] {
+export function excerpts(was: string, now: string): [string, string] {
   const length = 300;
   let common = 0;
   while (common < was.length && was[common] === now[common]) common++;

@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
+import type { CriterionChange } from '../../../project/specs/changes.js';
 import type { Analysis } from '../analysis.js';
 import { isRetired, statusOf, type Credit, type Criterion, type Status } from '../coverage.js';
 import { isoDay } from '../../../core/wording.js';
@@ -44,6 +45,20 @@ export function resultOf(analysis: Analysis, comparison: Comparison | undefined)
     suppressions: analysis.suppressions.map(({ spec, line, id, reason }) => ({ spec, line, id, reason })),
     exemptions: analysis.exemptions.map(({ path, line, id, reason }) => ({ path, line, id, reason })),
     mended: comparison?.fixed.map(({ rule, path, id }) => ({ rule, path, id })),
+    changedCriteria: comparison?.changes?.map(describeChange),
+  };
+}
+
+function describeChange(change: CriterionChange): object {
+  const { spec, id, line } = change.kind === 'removed' ? change.before : change.after;
+  return {
+    change: change.kind,
+    spec,
+    id,
+    line,
+    wording: change.kind === 'removed' ? undefined : change.after.wording,
+    previousWording: change.kind === 'added' ? undefined : change.before.wording,
+    weakened: change.kind === 'edited' ? change.weakening?.kind : undefined,
   };
 }
 

@@ -58,7 +58,7 @@ function criteriaOf(outline: Outline, problems: Problem[], ignored: Problem[]): 
   const keys = new Set(tabled.map(keyOf));
   const others = definitions
     .filter(({ retired, id }) => !retired && !keys.has(keyOf({ id })))
-    .flatMap((one) => [one.line, ...(one.repeatedAt ?? [])].map((line) => fromProse(outline, { ...one, line })));
+    .flatMap((one) => [one, ...(one.repeats ?? [])].map(({ line }) => fromProse(outline, { ...one, line })));
   return [...tabled, ...others].sort((a, b) => a.line - b.line);
 }
 

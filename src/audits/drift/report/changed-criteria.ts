@@ -1,0 +1,125 @@
+/* Findings for the criteria that a change weakens or removes, whether or not they have tests. */
+import { escapeRegExp } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
+import { HistoryUnavailable } from '../../../core/errors.js';
+import { count, enumerate } from '../../../core/wording.js';
+import type { Change } from '../../../project/context.js';
+import { compareCriteria, type CriterionChange, type PlacedCriterion } from '../../../project/specs/changes.js';
+import { titlePrefix } from '../../../project/specs/unlabelled.js';
+import type { Weakening } from '../../../project/specs/weakening.js';
+import { featureNameOf } from '../reading/feature-roots.js';
+import type { Snapshot } from '../reading/snapshot.js';
+import type { Comparison } from './comparison.js';
+import { excerpts, label, quote, type Problem } from './problems.js';
+
+type Removal = Extract<CriterionChange, { kind: 'removed' }>;
+
+interface Sides {
+  /** Undefined where the base has no criteria. */
+  base: Snapshot | undefined;
+  head: Snapshot;
+}
+
+/** More removals than this from one spec are one finding. */
+const mostListed = 5;
+const removalWord = /\b(?:remov|delet|drop|retir|supersed|replac|descop|withdr[ae]w|deprecat|merg|obsolet|revert)/i;
+
+/** Adds these findings to the others of a change. One for a weakened criterion says all that `stale` would. */
+export async function withChangedCriteria(
+  comparison: Comparison,
+  snapshots: Sides,
+  change: Change,
+): Promise<Comparison> {
+  const changes = compareCriteria(snapshots.base?.specs ?? new Map(), snapshots.head.specs);
+  const explanations = changes.some(({ kind }) => kind === 'removed') ? await explanationsOf(change) : [];
+  const problems = changedCriterionProblems(changes, snapshots, explanations);
+  const told = new Set(problems.map(({ rule, path, key }) => rule === 'criterion-weakened' && `${path} ${key}`));
+  const others = comparison.worse.filter(({ rule, path, key }) => rule !== 'stale' || !told.has(`${path} ${key}`));
+  return { ...comparison, worse: [...problems, ...others], changes };
+}
+
+async function explanationsOf(change: Change): Promise<string[]> {
+  const commits = await change.commits().catch((error: unknown) => {
+    if (error instanceof HistoryUnavailable) return [];
+    throw error;
+  });
+  return [change.pullRequest?.title ?? '', ...commits.map(({ message }) => message)];
+}
+
+function changedCriterionProblems(
+  changes: readonly CriterionChange[],
+  { base, head }: Sides,
+  explanations: readonly string[],
+): Problem[] {
+  const weakened = changes.flatMap((change) =>
+    change.kind === 'edited' && change.weakening ? weakenedProblem(change.before, change.after, change.weakening) : [],
+  );
+  const newWordings = changes.flatMap((change) => (change.kind === 'removed' ? [] : change.after.wording));
+  const said = [...explanations, ...newWordings.filter((wording) => removalWord.test(wording))];
+  const removals = changes.filter((change) => change.kind === 'removed');
+  const removed = [...groupBy(removals, ({ before }) => before.spec)].flatMap(([spec, all]) => {
+    // A requirement takes its scenarios with it.
+    const keys = new Set(all.map(({ before }) => before.key));
+    const own = all.filter(({ before }) => !keys.has(before.parent ?? ''));
+    const name = featureNameOf(base?.roots.of(spec) ?? spec).replace(/^\d+-/, '');
+    const isGone = !head.specs.has(spec);
+    const isSpecExplained = isGone && said.some((text) => removalWord.test(text) && mentions(text, name));
+    const isExplained = ({ before, after }: Removal): boolean =>
+      isSpecExplained || (after ? after.whyRetired !== '' : said.some((text) => mentions(text, before.id)));
+    return [...groupBy(own, isExplained)].flatMap(([explained, same]) =>
+      (isGone || same.length > mostListed ? [same] : same.map((one) => [one])).map((group) =>
+        removedProblem(group, explained, isGone ? undefined : (head.specs.get(spec)?.criteria ?? [])),
+      ),
+    );
+  });
+  return [...weakened, ...removed];
+}
+
+function mentions(text: string, name: string): boolean {
+  const pattern = escapeRegExp(name).replace(/[- _]/g, '[- _]');
+  return new RegExp(String.raw`(?<![\w.])${pattern}(?!\w|\.\d)`, 'i').test(text);
+}
+
+function weakenedProblem(before: PlacedCriterion, after: PlacedCriterion, weakening: Weakening): Problem {
+  const [was, now] = excerpts(before.wording, after.wording);
+  const how = {
+    modal: `${quote(weakening.was)} became ${quote(weakening.now)}`,
+    number: `${quote(weakening.was)} became ${quote(weakening.now)}`,
+    exception: `it gains ${quote(weakening.now)}`,
+    clause: `it drops ${quote(weakening.was)}`,
+  }[weakening.kind];
+  const { spec: path, line, id, key } = after;
+  const message = `${label(after)} asks for less: ${how}. Was: "${was}" Now: "${now}" Restore it, or confirm that this is meant.`;
+  return { rule: 'criterion-weakened', level: 'warning', path, line, id, key, message };
+}
+
+/** `remaining` is undefined where the spec is gone. */
+function removedProblem(
+  group: readonly Removal[],
+  isExplained: boolean,
+  remaining: readonly { line: number }[] | undefined,
+): Problem {
+  const [{ before, after }] = group as [Removal];
+  const ids = enumerate(
+    group.map((removal) => label(removal.before)),
+    mostListed,
+  );
+  const what =
+    group.length === 1
+      ? `${ids} is removed. It said: ${quote(before.wording, 300)}`
+      : `${count(group.length, 'criterion', 'criteria')} are removed: ${ids}. The first said: ${quote(before.wording, 300)}`;
+  const reason = after?.whyRetired ? ` The reason given: ${quote(after.whyRetired, 200)}` : '';
+  const remedy = after
+    ? 'give the change a **Reason**'
+    : `name ${remaining ? (before.prefix === titlePrefix ? 'its title' : 'its id') : 'the spec'} in a commit message that says why it goes`;
+  return {
+    rule: 'criterion-removed',
+    level: isExplained ? 'notice' : 'warning',
+    path: before.spec,
+    // The old line may lie past the end of the file.
+    line: after?.line ?? Math.min(before.line, remaining?.at(-1)?.line ?? 1),
+    id: before.id,
+    key: before.key,
+    message: isExplained ? what + reason : `${what} Restore it, or ${remedy}.`,
+  };
+}

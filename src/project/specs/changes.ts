@@ -1,0 +1,119 @@
+/* The criteria that a change adds, edits or removes. */
+import { groupBy } from '../../core/collections.js';
+import { jaccard, keywordsOf, type Keywords } from '../words.js';
+import type { Definition } from './definitions.js';
+import { appliedPath } from './deltas.js';
+import { isArchived } from './find-specs.js';
+import type { SpecDocument } from './spec-document.js';
+import { findWeakening, type Weakening } from './weakening.js';
+import { essenceOf } from './wording.js';
+
+export interface PlacedCriterion extends Definition {
+  spec: string;
+}
+
+export type CriterionChange =
+  | { kind: 'added'; after: PlacedCriterion }
+  | { kind: 'edited'; before: PlacedCriterion; after: PlacedCriterion; weakening: Weakening | undefined }
+  /** `after` is there if the spec keeps the criterion, marked as removed. */
+  | { kind: 'removed'; before: PlacedCriterion; after: PlacedCriterion | undefined };
+
+type Specs = ReadonlyMap<string, Pick<SpecDocument, 'criteria' | 'lifecycle'>>;
+
+interface Version {
+  criterion: PlacedCriterion;
+  /** The spec that it belongs to, once OpenSpec's changes are applied. */
+  scope: string;
+  essence: string;
+  words: Keywords;
+  isInRetiredSpec: boolean;
+}
+
+/** The Jaccard similarity at which two wordings under different ids are one criterion. */
+const alike = 0.5;
+/** Comparing every leftover with every other is quadratic. */
+const mostComparisons = 250_000;
+
+/**
+ * Takes the specs by path; those that are the same on both sides may be left out. A criterion that is only renumbered,
+ * retitled, moved or laid out anew has not changed.
+ */
+export function compareCriteria(before: Specs, after: Specs): CriterionChange[] {
+  const [old, fresh] = [new Set(versionsIn(before, after)), new Set(versionsIn(after, before))];
+  const pairs: [Version, Version][] = [];
+  const pair = (was: Version, now: Version): void => {
+    if (!old.has(was) || !fresh.has(now)) return;
+    old.delete(was);
+    fresh.delete(now);
+    pairs.push([was, now]);
+  };
+  const pairBy = (identify: (version: Version) => string, accepts?: (was: Version, now: Version) => boolean): void => {
+    const waiting = groupBy(fresh, identify);
+    waiting.delete('');
+    for (const was of old) {
+      const now = waiting.get(identify(was))?.shift();
+      if (now && (accepts?.(was, now) ?? true)) pair(was, now);
+    }
+  };
+  const idOf = ({ scope, criterion }: Version): string => `${scope} ${criterion.key}`;
+  const similarity = (was: Version, now: Version): number => jaccard(was.words, now.words);
+
+  pairBy((version) => `${idOf(version)} ${version.essence}`);
+  pairBy(({ scope, essence }) => essence && `${scope} ${essence}`);
+  pairBy(({ essence }) => essence);
+  pairBy(idOf, (was, now) => similarity(was, now) >= alike || now.criterion.retired === true);
+  if (old.size * fresh.size <= mostComparisons) {
+    const similar = [...old].flatMap((was) =>
+      [...fresh].map((now) => ({ was, now, score: similarity(was, now) })).filter(({ score }) => score >= alike),
+    );
+    for (const { was, now } of similar.sort((a, b) => b.score - a.score)) pair(was, now);
+  }
+  // An id whose wording shares nothing with the old one has been given to another criterion.
+  pairBy(idOf, (was, now) => similarity(was, now) > 0 || was.words.length < 3);
+
+  const newWords = groupBy(
+    [...fresh, ...pairs.flatMap(([was, now]) => (was.essence === now.essence ? [] : now))],
+    ({ scope }) => scope,
+  );
+  const changes = pairs.flatMap(([was, now]): CriterionChange | [] => {
+    const sides = { before: was.criterion, after: now.criterion };
+    if (!isCurrent(was)) return isCurrent(now) ? { kind: 'added', after: now.criterion } : [];
+    if (now.criterion.retired) return { kind: 'removed', ...sides };
+    if (was.essence === now.essence || now.isInRetiredSpec) return [];
+    const elsewhere = (newWords.get(now.scope) ?? [])
+      .slice(0, 100)
+      .flatMap((other) => (other === now ? [] : other.words));
+    return {
+      kind: 'edited',
+      ...sides,
+      weakening: findWeakening(was.criterion.wording, now.criterion.wording, elsewhere),
+    };
+  });
+  return [
+    ...changes,
+    ...[...old]
+      .filter(isCurrent)
+      .map(({ criterion }) => ({ kind: 'removed' as const, before: criterion, after: undefined })),
+    ...[...fresh].filter(isCurrent).map(({ criterion }) => ({ kind: 'added' as const, after: criterion })),
+  ];
+}
+
+function isCurrent({ criterion, isInRetiredSpec }: Version): boolean {
+  return !criterion.retired && !isInRetiredSpec;
+}
+
+function versionsIn(specs: Specs, others: Specs): Version[] {
+  return [...specs].flatMap(([spec, document]) => {
+    if (document === others.get(spec)) return [];
+    const isInRetiredSpec = document.lifecycle === 'retired' || isArchived(spec);
+    return document.criteria
+      .filter(({ restated }) => !restated)
+      .map((definition) => ({
+        criterion: { ...definition, spec },
+        scope: appliedPath(spec),
+        essence: essenceOf(definition.wording),
+        words: keywordsOf(definition.wording),
+        isInRetiredSpec,
+      }));
+  });
+}

@@ -1,0 +1,144 @@
+/* Tells whether a new wording asks for less than the old one. It knows English only, and is silent when unsure. */
+import { keywordsOf, type Keywords } from '../words.js';
+
+export interface Weakening {
+  kind: 'modal' | 'number' | 'exception' | 'clause';
+  /** The words of the old wording that show it. Empty for an exception. */
+  was: string;
+  /** The words of the new wording that show it. Empty for a dropped clause. */
+  now: string;
+}
+
+/** `elsewhere` is what the same change adds to other criteria, to which a clause may have moved. */
+export function findWeakening(was: string, now: string, elsewhere: Keywords = []): Weakening | undefined {
+  return weakerModal(was, now) ?? looserBound(was, now) ?? newException(was, now) ?? droppedClause(was, now, elsewhere);
+}
+
+/** Strongest first. "May not" and "may only" forbid, and "must be able to" means "can". */
+const modals = [
+  /\b(?:(?:must|shall)(?! (?:be able|allow|let)\b)(?: not)?|(?:may|can) (?:not|only|never)|cannot|(?<!not )required|mandatory)\b/gi,
+  /\b(?:should(?: not)?|recommended)\b/gi,
+  /\b(?:(?:may|can)(?! (?:not|only|never)\b)|might|could|need not|not required|optional(?:ly)?)\b/gi,
+];
+const grant = /\b(?:must|shall)(?= (?:be able|allow|let)\b)/gi;
+
+function weakerModal(was: string, now: string): Weakening | undefined {
+  const lost = [...modals, grant].map((modal) => surplus(was.match(modal), now.match(modal)));
+  const gained = modals.map((modal) => surplus(now.match(modal), was.match(modal)));
+  const withoutCan = (words: string[] = []): string[] => words.filter((word) => !/^can$/i.test(word));
+  const steps = [
+    [lost[0], [...(gained[1] ?? []), ...(gained[2] ?? [])]],
+    [lost[1], withoutCan(gained[2])],
+    [gained[0]?.length ? [] : lost[3], [...(gained[1] ?? []), ...withoutCan(gained[2])]],
+  ];
+  const [from, to] = steps.find((sides) => sides.every((words) => words?.length)) ?? [];
+  return from?.[0] && to?.[0] ? { kind: 'modal', was: from[0], now: to[0] } : undefined;
+}
+
+/** The words by which the first list is longer, preferring those that the second lacks. */
+function surplus(words: readonly string[] | null, others: readonly string[] | null): string[] {
+  const extra = (words?.length ?? 0) - (others?.length ?? 0);
+  const isShared = (word: string): number => Number(others?.includes(word) ?? false);
+  return (words ?? []).toSorted((a, b) => isShared(a) - isShared(b)).slice(0, Math.max(0, extra));
+}
+
+interface Bound {
+  text: string;
+  /** Its direction and what it measures. Only bounds of one sort are compared. */
+  sort: string;
+  /** Higher is looser. */
+  slack: number;
+}
+
+const numberWords = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+const atMost = String.raw`within|at most|up to|max(?:imum)?(?: \w+)??(?: of)?|limit(?:ed to| of)|capped at|<=?|≤|under|below|(?:less|fewer|shorter|faster) than`;
+const atLeast = String.raw`at least|min(?:imum)?(?: \w+)??(?: of)?|>=?|≥|over|above|exceed(?:s|ing)?|(?:more|greater|longer|larger|later) than`;
+const quantity = new RegExp(
+  String.raw`(?:(?<![a-z])(?:(?<most>${atMost})|(?<least>${atLeast})):? ?)?(?<![\w.,-])[$€£]?` +
+    String.raw`(?<amount>\d+(?:,\d{3})*(?:\.\d+)?|(?:${numberWords.join('|')}|an?)\b) ?(?<unit>%|[a-z]+)?` +
+    String.raw`(?: or (?:(?<less>less|fewer)|(?<more>more|higher)))?`,
+  'gi',
+);
+const units: [RegExp, measure: string, size: number][] = [
+  [/^(?:ms|milliseconds?)$/, 'time', 0.001],
+  [/^(?:s|secs?|seconds?)$/, 'time', 1],
+  [/^(?:mins?|minutes?)$/, 'time', 60],
+  [/^(?:h|hrs?|hours?)$/, 'time', 3600],
+  [/^days?$/, 'time', 86_400],
+  [/^weeks?$/, 'time', 604_800],
+  [/^months?$/, 'time', 2_592_000],
+  [/^years?$/, 'time', 31_536_000],
+  [/^ki?b$/, 'size', 1],
+  [/^mi?b$/, 'size', 1024],
+  [/^gi?b$/, 'size', 1024 ** 2],
+];
+
+function boundsIn(wording: string): Bound[] {
+  return [...wording.matchAll(quantity)].flatMap(({ 0: text, groups = {}, index }) => {
+    const { most, least, less, more, amount = '', unit = '' } = groups;
+    const [, measure = unit.toLowerCase().replace(/s$/, ''), size = 1] =
+      units.find(([name]) => name.test(unit.toLowerCase())) ?? [];
+    const lead = wording.slice(Math.max(0, index - 80), index).replace(/.*(?:[,;]|\. |\b(?:and|then)\b)/i, '');
+    const isShare = unit === '%' && /^ (?:of|uptime|availab|coverage)/.test(wording.slice(index + text.length));
+    let direction = (most ?? less) ? 1 : (least ?? more ?? isShare) ? -1 : 0;
+    // A number in a condition, or in what is refused, may cut either way.
+    const isCondition = /\b(?:when|if|while|given|unless)\b(?!.*\b(?:must|shall|should)\b)|\b(?:reject|refus)/i;
+    if (direction === 0 || (isCondition.test(lead) && !/^within/i.test(text))) return [];
+    if (/\b(?:not?|never|cannot)\b/i.test(lead) && /than|exceed|over|above|below|under/i.test(most ?? least ?? ''))
+      direction *= -1;
+    // "Supports up to 100 users" promises a capacity.
+    else if (/^up to/i.test(text) && /\b(?:support|handle|scale|accept)/i.test(lead)) direction = -1;
+
+    const spelt = /^an?$/i.test(amount) ? 1 : numberWords.indexOf(amount.toLowerCase());
+    const value = spelt === -1 ? Number(amount.replaceAll(',', '')) : spelt;
+    return { text: text.trim(), sort: `${direction} ${measure}`, slack: direction * value * size };
+  });
+}
+
+function looserBound(was: string, now: string): Weakening | undefined {
+  const [before, after] = [boundsIn(was), boundsIn(now)];
+  const changed = (bounds: Bound[], others: Bound[], sort: string): Bound[] =>
+    bounds.filter(
+      (one) => one.sort === sort && !others.some((other) => other.sort === sort && other.slack === one.slack),
+    );
+  for (const { sort } of before) {
+    const [old, fresh] = [changed(before, after, sort), changed(after, before, sort)];
+    if (old.length !== fresh.length) continue;
+    const place = old.findIndex(({ slack }, index) => (fresh[index]?.slack ?? slack) > slack);
+    if (place !== -1) return { kind: 'number', was: old[place]?.text ?? '', now: fresh[place]?.text ?? '' };
+  }
+  return undefined;
+}
+
+const exception =
+  /\b(?:(?:where|when|if)(?:ever|ver)? (?:possible|feasible|practical)|best[- ]effort|(?:unless|except)\b[^,.;)]{0,80})/gi;
+
+function newException(was: string, now: string): Weakening | undefined {
+  const [added] = surplus(now.match(exception), was.match(exception));
+  // In a sentence that is written anew, it may only restate a condition.
+  const kept = keywordsOf(now.replace(exception, ' '));
+  const isAddition = keywordsOf(was).every((word) => kept.includes(word));
+  return added && isAddition ? { kind: 'exception', was: '', now: added.trim() } : undefined;
+}
+
+const aside = /\([^()]*\)|\[[^[\]]*\]|\b(?:e\.g\.|i\.e\.|such as|for example|because|so that|rationale:|note:)[^.;]*/gi;
+/** Without a condition or an alternative, a criterion asks for more. */
+const condition = /^(?:unless|except|if|when|while|where|given|or)\b/i;
+
+function droppedClause(was: string, now: string, elsewhere: Keywords): Weakening | undefined {
+  const [before, after] = [keywordsOf(was, 500), keywordsOf(now, 500)];
+  const added = after.filter((word) => !before.includes(word)).length;
+  const plain = was.replace(aside, ' ');
+  const demand = plain.slice(Math.max(0, plain.search(/\b(?:must|shall|should|then)\b/i)));
+  const clauses = demand.split(
+    /[,;|]\s|\.\s|\s[—–]\s|\s(?:and|but)\s|\s(?=(?:or|unless|except|if|when|within|without)\s)/i,
+  );
+  const isAlternative = (index: number): boolean => /^or\b/i.test(clauses[index + 1]?.trim() ?? '');
+  const dropped = clauses.find((clause, index) => {
+    const words = keywordsOf(clause);
+    const lost = words.filter((word) => !after.includes(word) && !elsewhere.includes(word)).length;
+    // New words in its place make it a rewording.
+    return lost > words.length / 2 && added < lost / 2 && !condition.test(clause.trim()) && !isAlternative(index);
+  });
+  return dropped === undefined ? undefined : { kind: 'clause', was: dropped.trim().replace(/\.$/, ''), now: '' };
+}
