@@ -4,7 +4,7 @@ import ts from 'typescript-eslint';
 import structure from './scripts/eslint-structure.js';
 
 const belowProject = ['state', 'sources', 'core'];
-const belowAudits = ['regressions', 'results', 'runners', 'project', 'config', 'report', ...belowProject];
+const belowAudits = ['regressions', 'reach', 'results', 'runners', 'project', 'config', 'report', ...belowProject];
 
 /** What each folder of src/ may import, besides itself. See docs/architecture.md. */
 const layers = {
@@ -12,7 +12,8 @@ const layers = {
   hosts: ['audits', 'github', ...belowAudits],
   audits: belowAudits,
   config: ['report', 'project', 'sources', 'core'],
-  regressions: ['results', 'project', ...belowProject],
+  regressions: ['reach', 'results', 'project', ...belowProject],
+  reach: ['runners', 'project', ...belowProject],
   results: ['project', ...belowProject],
   runners: ['project', ...belowProject],
   project: belowProject,

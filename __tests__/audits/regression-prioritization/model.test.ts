@@ -11,7 +11,7 @@ import {
   totalMs,
 } from '../../../src/audits/regression-prioritization/rank/budget.js';
 import { idsOf } from '../../../src/audits/regression-prioritization/rank/rank-report.js';
-import { runAllMatcher } from '../../../src/audits/regression-prioritization/rank/run-all.js';
+import { runAllMatcher } from '../../../src/reach/run-all.js';
 import { splitIntoShards } from '../../../src/audits/regression-prioritization/rank/shards.js';
 import { knowledgeOf, sampleRun, times, usualSettings, type Tests } from './sample-runs.js';
 

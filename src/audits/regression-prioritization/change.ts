@@ -4,7 +4,7 @@ import type { FileChange } from '../../sources/history/history.js';
 import type { Context } from '../../project/context.js';
 import type { Rename } from '../../results/build.js';
 import type { Knowledge } from '../../results/model/knowledge.js';
-import { runAllMatcher } from './rank/run-all.js';
+import { runAllMatcher } from '../../reach/run-all.js';
 
 export interface TestedChange {
   /** Both names of a renamed file. Undefined where it is not known what changed. */

@@ -3,7 +3,15 @@ import { groupBy } from '../../core/collections.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import { asFolder, folderOf, follow, nameOf } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';
-import type { Language, Link, Project, Resolver, Scan } from './language.js';
+import {
+  filesMatching,
+  type Language,
+  type Link,
+  type Project,
+  type Resolver,
+  type Scan,
+  type Statement,
+} from './language.js';
 
 export const go: Language = { extensions: ['.go'], scan, resolver };
 
@@ -15,9 +23,15 @@ function scan(whole: string): Scan {
     .filter(({ kind }) => kind === 'string')
     .map(({ start, end }) => ({ specifier: text.slice(start + 1, end - 1), names: [] }));
   return {
-    statements,
+    statements: [...statements, ...embeddedIn(whole)],
     opaque: statements.some(({ specifier }) => specifier === 'os/exec' || specifier === 'plugin'),
   };
+}
+
+function embeddedIn(text: string): Statement[] {
+  return [...text.matchAll(/^[ \t]*\/\/go:embed[ \t](.*)/gm)]
+    .flatMap(([, patterns = '']) => patterns.match(/"[^"]*"|`[^`]*`|\S+/g) ?? [])
+    .map((written) => ({ specifier: written.replace(/^["`]?(?:all:)?|["`]$/g, ''), names: [], kind: 'pattern' }));
 }
 
 /** The text at the same offsets, without the opening comment, whose examples may look like declarations. */
@@ -52,14 +66,25 @@ async function resolver({ tree, paths }: Project): Promise<Resolver> {
     return owner && packages.get(asFolder(follow(owner.folder, specifier.slice(owner.name.length))));
   });
 
+  // A pattern that matches a folder embeds all that is in it.
+  const embedded = (folder: string, pattern: string): string[] =>
+    [pattern, `${pattern}/**`].flatMap((glob) => filesMatching(paths, folder, glob));
+  const testData = groupBy(
+    [...paths].filter((path) => /(^|\/)testdata\//.test(path)),
+    (path) => path.slice(0, path.search(/(?<=^|\/)testdata\//)),
+  );
+
   return (path, { statements, opaque }) => {
+    const folder = folderOf(path);
     const link = (group: string[] | undefined, implicit: boolean): Link[] =>
       group ? [{ files: group, names: [], implicit }] : [];
     return {
       links: [
-        ...link(packages.get(folderOf(path)), true),
-        ...link(path.endsWith('_test.go') ? tests.get(folderOf(path)) : undefined, true),
-        ...statements.flatMap(({ specifier }) => link(imported(specifier), false)),
+        ...link(packages.get(folder), true),
+        ...(path.endsWith('_test.go') ? [tests, testData].flatMap((groups) => link(groups.get(folder), true)) : []),
+        ...statements.flatMap(({ specifier, kind }) =>
+          link(kind === 'pattern' ? embedded(folder, specifier) : imported(specifier), false),
+        ),
       ],
       opaque: opaque || modules.length === 0,
     };

@@ -1,6 +1,7 @@
 import { memoize } from 'es-toolkit';
 import { append } from '../../core/collections.js';
 import type { Link, ResolvedFile } from './language.js';
+import type { RunnerConfig } from './runner-configs.js';
 
 export interface Route {
   /** The number of imports on the way: 0 for a starting file, 1 for its direct neighbour. */
@@ -39,6 +40,7 @@ export class ImportGraph {
     readonly unread: number,
     /** The files, such as a tsconfig.json, that say how to resolve imports and could not be parsed. */
     readonly brokenManifests: readonly string[],
+    readonly runnerConfigs: readonly RunnerConfig[],
   ) {
     this.#files = files;
   }

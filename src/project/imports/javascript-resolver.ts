@@ -1,9 +1,9 @@
 import { isBuiltin } from 'node:module';
-import { memoize } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
-import { asFolder, folderOf, follow, upwardsFrom } from '../../sources/files/paths.js';
+import { asFolder, folderOf, follow, nameOf, upwardsFrom } from '../../sources/files/paths.js';
 import { lookUp, readAliases, readPackages, type Package } from './javascript-manifests.js';
-import { linkTo, type Link, type Project, type Resolver } from './language.js';
+import { filesMatching, linkTo, type Link, type Project, type Resolver } from './language.js';
 
 export const scriptExtensions = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.vue', '.svelte'];
 
@@ -91,18 +91,49 @@ export async function javascriptResolver(project: Project): Promise<Resolver> {
     return isBuiltin(specifier) || alwaysExternal.test(specifier) || (dependencies.has(name) && !workspaces.has(name));
   }
 
+  /** Vite takes a leading slash from the package's folder, and a leading `**` from anywhere in it. */
+  function filesOfPattern(folder: string, pattern: string): string[] {
+    if (pattern.startsWith('.')) return filesMatching(paths, folder, pattern);
+    const above = upwardsFrom(folder);
+    const root = above.find((at) => packageByFolder.has(at)) ?? '';
+    const aliased = above
+      .flatMap((at) => aliasesByFolder.get(at) ?? [])
+      .flatMap((found) => lookUp(found.paths, pattern));
+    return [
+      ...aliased.flatMap((target) => filesMatching(paths, '', target)),
+      ...filesMatching(paths, root, pattern.replace(/^\//, '').replace(/^[@~]\//, 'src/')),
+    ];
+  }
+
+  const mockFolders = uniq([...paths].flatMap((path) => /^(?:.*\/)?__mocks__\//.exec(path)?.[0] ?? []));
+  /** Jest puts these in a package's place without being asked. */
+  const packageMocks = memoize((specifier: string) =>
+    mockFolders.flatMap((folder) => fileAt(folder + specifier.replace(/^node:/, '')) ?? []),
+  );
+
   return (path, scan) => {
     const folder = folderOf(path);
     const links: Link[] = [];
     let { opaque } = scan;
     for (const statement of scan.statements) {
+      if (statement.kind === 'pattern') {
+        const files = filesOfPattern(folder, statement.specifier);
+        links.push({ files, names: [], implicit: false });
+        opaque ||= files.length === 0;
+        continue;
+      }
       const [specifier = ''] = statement.specifier.split('?', 1);
       const file = specifier.startsWith('.')
         ? atPlace(follow(folder, specifier))
         : scopeResolver(scopeOf(folder))(specifier);
-      if (file === undefined) opaque ||= !isExternal(specifier);
+      if (file === undefined) opaque ||= statement.kind !== 'asset' && !isExternal(specifier);
       else links.push(linkTo(file, statement.names));
+      if (!specifier.startsWith('.')) links.push(...packageMocks(specifier).map((mock) => linkTo(mock, [], true)));
+      const mock = file && statement.kind === 'mock' && fileAt(`${folderOf(file)}__mocks__/${nameOf(file)}`);
+      if (mock) links.push(linkTo(mock, statement.names));
     }
+    const snapshot = `${folder}__snapshots__/${nameOf(path)}.snap`;
+    if (paths.has(snapshot)) links.push(linkTo(snapshot, [], true));
     return { links, opaque };
   };
 }

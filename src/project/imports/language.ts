@@ -1,10 +1,14 @@
 import type { FileTree } from '../../sources/files/file-tree.js';
+import { globMatcher } from '../../sources/files/globs.js';
+import { asFolder, folderOf, follow } from '../../sources/files/paths.js';
 
 /** An import as it is written. */
 export interface Statement {
   specifier: string;
   /** The names that it takes from the module, where it lists them. */
   names: string[];
+  /** A `pattern` is a glob. A `mock` also loads the module's manual mock. An `asset` is a path that may lead nowhere. */
+  kind?: 'pattern' | 'mock' | 'asset';
 }
 
 /** What a file's text says, whatever the file's place. It is cached by blob. */
@@ -49,6 +53,14 @@ export interface Language {
 
 export function linkTo(path: string, names: readonly string[] = [], implicit = false): Link {
   return { files: [path], names, implicit };
+}
+
+/** The files that a glob matches from a folder, whose own name is no pattern. */
+export function filesMatching(paths: ReadonlySet<string>, folder: string, pattern: string): string[] {
+  const fixed = folderOf(pattern.replace(/[*?[{(].*/s, ''));
+  const base = asFolder(follow(folder, fixed));
+  const matches = globMatcher([pattern.slice(fixed.length)]);
+  return [...paths].filter((path) => path.startsWith(base) && matches(path.slice(base.length)));
 }
 
 /** The text up to a little past the last match. Imports come first in most files, so the rest needs no lexing. */

@@ -1,5 +1,5 @@
 import { chunk } from 'es-toolkit';
-import { belongsToTests, isVendored } from '../roles.js';
+import { belongsToTests, isTestFile, isVendored } from '../roles.js';
 import type { FileTree, TreeFile } from '../../sources/files/file-tree.js';
 import { decodeText } from '../../sources/files/text.js';
 import { noCache, type Cache } from '../../state/cache.js';
@@ -10,6 +10,7 @@ import { java } from './java.js';
 import { javascript } from './javascript.js';
 import type { Language, ResolvedFile, Scan } from './language.js';
 import { python } from './python.js';
+import { readRunnerConfigs } from './runner-configs.js';
 
 export interface GraphOptions {
   cache?: Cache;
@@ -33,6 +34,8 @@ interface SizedScan extends Scan {
 const languages = new Map(
   [javascript, python, go, java].flatMap((language) => language.extensions.map((ending) => [ending, language])),
 );
+/** Raise it when a scan of the same text changes. */
+const scanVersion = '2';
 const filesPerRead = 1000;
 /** Opening a file and resolving its imports takes about as long as scanning this much. */
 const bytesPerFile = 1500;
@@ -60,7 +63,14 @@ export async function readImportGraph(tree: FileTree, options: GraphOptions = {}
     const resolve = await language.resolver({ tree, paths, scans: ofLanguage, onBrokenManifest });
     for (const [path, scan] of ofLanguage) resolved.set(path, resolve(path, scan));
   }
-  return new ImportGraph(resolved, scans.unread, broken);
+  const scripts = [...(scans.byLanguage.get(javascript)?.keys() ?? [])];
+  const configs = scripts.length > 0 ? await readRunnerConfigs(tree, paths) : [];
+  const tests = configs.length > 0 ? scripts.filter(isTestFile) : [];
+  for (const { folder, setUp, global } of configs) {
+    const link = { files: [...setUp, ...global], names: [], implicit: true };
+    for (const test of tests) if (test.startsWith(folder)) resolved.get(test)?.links.push(link);
+  }
+  return new ImportGraph(resolved, scans.unread, broken, configs);
 }
 
 async function scanFiles(
@@ -68,7 +78,7 @@ async function scanFiles(
   sources: TreeFile[],
   { cache = noCache, limit }: GraphOptions,
 ): Promise<{ byLanguage: Map<Language, Map<string, Scan>>; unread: number }> {
-  const known = new KeyedCache<SizedScan>(cache, 'imports');
+  const known = new KeyedCache<SizedScan>(cache, 'imports', scanVersion);
   const keyOf = ({ path, blob }: TreeFile): string | undefined => blob && blob + path.slice(path.lastIndexOf('.'));
   const byLanguage = new Map<Language, Map<string, Scan>>();
   let [bytes, unread] = [0, sources.length];

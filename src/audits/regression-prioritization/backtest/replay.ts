@@ -5,7 +5,7 @@ import { followRenames, learn, noKnowledge } from '../../../results/model/learn.
 import { globMatcher } from '../../../sources/files/globs.js';
 import { orderTests, type RankedTest } from '../model/order.js';
 import { mustRun, selectWithin } from '../rank/budget.js';
-import { runAllMatcher } from '../rank/run-all.js';
+import { runAllMatcher } from '../../../reach/run-all.js';
 import type { OrderingSettings } from '../settings.js';
 import { Baselines, baselineTitles, type BaselineName } from './baselines.js';
 import { scorerFor, type BuildScore } from './measures.js';

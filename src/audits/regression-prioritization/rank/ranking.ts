@@ -15,7 +15,7 @@ import { mustRun } from './budget.js';
 import { findCandidates } from './candidates.js';
 import { nearnessTo } from './nearness.js';
 import { reasonsFor, type Surroundings } from './reasons.js';
-import { runAllMatcher } from './run-all.js';
+import { runAllMatcher } from '../../../reach/run-all.js';
 
 export interface RankRequest extends OrderingSettings {
   /** Changed files that the user names. */

@@ -1,4 +1,4 @@
-import { globMatcher } from '../../../sources/files/globs.js';
+import { globMatcher } from '../sources/files/globs.js';
 
 /** Lockfiles, and build and test configuration: a change to one can break any test. */
 const affectsEverything = [

@@ -1,0 +1,104 @@
+import { secondsPerDay } from '../core/time.js';
+import { enumerateAsCode, shortSha } from '../core/wording.js';
+import type { Context } from '../project/context.js';
+import type { ImportGraph } from '../project/imports/import-graph.js';
+import { isTestFile, roleOf } from '../project/roles.js';
+import { editReader, type ChangedFiles } from './edits.js';
+import type { Measurement } from './measurement.js';
+import { describeTie, ReachIndex, type Edit } from './reach-index.js';
+import { daysUntilStale, readMeasurements } from './stored-reach.js';
+
+export interface AffectedQuestion {
+  changed: ChangedFiles;
+  tests: readonly string[];
+  /** Read in full, with the removed files. */
+  graph: ImportGraph;
+  /** Matches lockfiles, and build and test configuration. */
+  affectsEverything: (path: string) => boolean;
+}
+
+export interface Affected {
+  /** Why each test must run. The others cannot reach the change. */
+  reasons: Map<string, string>;
+  /** Those that were seen to run changed code, or to read a changed file. */
+  direct: Set<string>;
+  /** Why all of them must run after all. */
+  doubt?: string;
+}
+
+type Sources = Pick<Context, 'workTree' | 'files' | 'change' | 'history' | 'state' | 'caveats' | 'run'>;
+
+/** Which tests can reach a change, by measured reach and by imports. */
+export async function findAffected(context: Sources, question: AffectedQuestion): Promise<Affected> {
+  const { changed, tests, graph } = question;
+  const blobs = new Map((await context.workTree.list()).map(({ path, blob }) => [path, blob]));
+  const stored = await readMeasurements(context);
+  const staleness = (measurement: Measurement): string | undefined => {
+    const at = `reach was measured at ${shortSha(measurement.commit)}`;
+    if (context.run.startedAt - measurement.measuredAt > daysUntilStale * secondsPerDay)
+      return `${at}, over ${daysUntilStale} days ago`;
+    // A setting with no blob is uncommitted: either part of the change, or rewritten by the build.
+    const setting = measurement.settings.find(
+      ({ path, blob }) => question.affectsEverything(path) && (!blobs.has(path) || (blobs.get(path) ?? blob) !== blob),
+    );
+    return setting && `${at}, where \`${setting.path}\` was different`;
+  };
+  const fresh = stored.filter((measurement) => !staleness(measurement));
+  if (fresh.length === 0) {
+    const newest = stored.at(-1);
+    const doubt = (newest && staleness(newest)) ?? 'reach was never measured. `test` measures it on the default branch';
+    return { reasons: new Map(), direct: new Set(), doubt };
+  }
+
+  const editsSince = await editReader(context, changed, fresh);
+  const parts: [ReachIndex, Edit[]][] = [];
+  for (const measurement of fresh) parts.push([new ReachIndex(measurement, graph), await editsSince(measurement)]);
+  return joinReach(parts, changed.paths, tests, graph, (path) => blobs.has(path));
+}
+
+function joinReach(
+  parts: readonly [ReachIndex, Edit[]][],
+  changedPaths: readonly string[],
+  tests: readonly string[],
+  graph: ImportGraph,
+  exists: (path: string) => boolean,
+): Affected {
+  const [changed, candidates] = [new Set(changedPaths), new Set(tests)];
+  const [reasons, direct, reached] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
+  const select = (test: string, reason: string): void => {
+    if (!reasons.has(test)) reasons.set(test, reason);
+  };
+  const everyEdit = parts.flatMap(([index, edits]) => edits.map((edit) => ({ index, edit })));
+  const inChange = everyEdit.filter(({ edit }) => changed.has(edit.path));
+
+  for (const { index, edit } of inChange) {
+    for (const [test, tie] of index.tiesTo(edit)) {
+      if (!candidates.has(test)) continue;
+      select(test, describeTie(tie));
+      reached.add(edit.path);
+      if (tie.kind === 'runs' || tie.kind === 'reads') direct.add(test);
+    }
+  }
+  for (const { index, edit } of inChange) {
+    const witness = reached.has(edit.path) ? undefined : index.witnessesOf(edit.path).find((id) => candidates.has(id));
+    if (witness === undefined) continue;
+    select(witness, `loads \`${edit.path}\`, whose changed code no test runs`);
+    reached.add(edit.path);
+  }
+  for (const { index, edit } of everyEdit.filter((each) => !changed.has(each.edit.path))) {
+    for (const [test, tie] of index.tiesTo(edit)) select(test, `${describeTie(tie)}, edited since reach was measured`);
+  }
+
+  const measured = new Set(parts.flatMap(([index]) => index.measurement.tests));
+  const unmeasured = tests.filter((test) => !measured.has(test));
+  for (const test of unmeasured) select(test, 'its reach is not measured');
+  for (const path of graph.importedBy(unmeasured).keys()) reached.add(path);
+  for (const [index] of changed.size > 0 ? parts : [])
+    for (const test of index.opaqueTests()) select(test, 'starts a process, so it may reach anything');
+
+  const isHarmless = (path: string): boolean =>
+    candidates.has(path) || roleOf(path) === 'documentation' || (!exists(path) && isTestFile(path));
+  const unknown = changedPaths.filter((path) => !reached.has(path) && !isHarmless(path));
+  if (unknown.length === 0) return { reasons, direct };
+  return { reasons, direct, doubt: `no test is known to reach ${enumerateAsCode(unknown, 3)}` };
+}

@@ -1,0 +1,82 @@
+import { memoize, uniq } from 'es-toolkit';
+import { compareText } from '../core/collections.js';
+import { UsageError } from '../core/errors.js';
+import type { Context } from '../project/context.js';
+import { readImportGraph } from '../project/imports/read-imports.js';
+import { isTestFile, testSubjectOf } from '../project/roles.js';
+import { readText } from '../sources/files/file-tree.js';
+import { scopesOfLines, type Scope } from './functions.js';
+import type { Measurement } from './measurement.js';
+import { ReachIndex } from './reach-index.js';
+import { readMeasurements } from './stored-reach.js';
+
+export interface Reaching {
+  /** Test files, likeliest first. */
+  tests: string[];
+  /** False where only the imports tell, so that an empty list proves nothing. */
+  measured: boolean;
+}
+
+export interface Reach {
+  /** The tests that reach these lines of a file in the context's `files`, or with no lines any part of it. */
+  testsReaching(path: string, lines?: readonly number[]): Promise<Reaching>;
+}
+
+type Sources = Pick<Context, 'files' | 'change' | 'cache' | 'state' | 'caveats'>;
+
+/** Measured reach where there is some. Imports stand in for it, and for the tests that are new or that the change edits. */
+export async function openReach(context: Sources): Promise<Reach> {
+  const { files, cache, change } = context;
+  const [graph, measurements] = await Promise.all([readImportGraph(files, { cache }), measurementsIfAny(context)]);
+  const indexes = measurements.map((measurement) => new ReachIndex(measurement, graph));
+  const changed = new Set((await change?.changedFiles())?.map(({ path }) => path));
+  const measured = new Set(measurements.flatMap(({ tests }) => tests));
+  const existing = new Set((await files.list()).map(({ path }) => path));
+  const importersOf = memoize((path: string) => graph.importersOf([path]));
+
+  return {
+    async testsReaching(path, lines) {
+      const isMeasured = indexes.some((index) => index.file(path));
+      const text = lines && isMeasured ? await readText(files, path) : undefined;
+      const scopes: Scope[] = lines && text !== undefined ? await scopesOfLines(path, text, lines) : [[]];
+      const ties = indexes.flatMap((index) => [...index.tiesTo({ path, scopes, changesListing: false })]);
+      const running = new Set(ties.filter(([, { kind }]) => kind === 'runs').map(([test]) => test));
+      const routes = importersOf(path);
+      const byImports = [...routes.keys()].filter((test) =>
+        measured.has(test) ? changed.has(test) : isTestFile(test),
+      );
+      const opaque = indexes.flatMap((index) => index.opaqueTests());
+
+      const promise = memoize((test: string) => {
+        const isNamesake = testSubjectOf(test) === testSubjectOf(path);
+        const nearness = 1 / (1 + (routes.get(test)?.distance ?? Infinity));
+        return (
+          2 * Number(running.has(test)) +
+          2 * Number(changed.has(test)) +
+          Number(isNamesake) +
+          nearness +
+          sharedDepth(test, path) / 100
+        );
+      });
+      const tests = uniq([...ties.map(([test]) => test), ...byImports, ...opaque])
+        .filter((test) => existing.has(test))
+        .sort((a, b) => promise(b) - promise(a) || compareText(a, b));
+      return { tests, measured: isMeasured };
+    },
+  };
+}
+
+/** A folder that is no repository has no state. */
+async function measurementsIfAny(context: Sources): Promise<Measurement[]> {
+  try {
+    return await readMeasurements(context);
+  } catch (error) {
+    if (error instanceof UsageError) return [];
+    throw error;
+  }
+}
+
+function sharedDepth(a: string, b: string): number {
+  const folders = b.split('/');
+  return a.split('/').findIndex((folder, depth) => folder !== folders[depth]);
+}
