@@ -3,7 +3,7 @@ import { groupBy } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/plain-data.js';
 import type { KeyedCache } from '../../../state/keyed-cache.js';
 import type { Entry, Feature } from '../features.js';
-import type { Snapshot } from '../reading/snapshot.js';
+import { rulesVersion, type Snapshot } from '../reading/snapshot.js';
 import { entriesOf, mapMeaning, type Link, type Meaning } from './link.js';
 
 /** A link whose entries are given by their place among all the project's entries. */
@@ -29,7 +29,7 @@ export async function cachedLinks(
   const entries = features.flatMap((feature) => [...feature.entries.values()]);
   const places = new Map(entries.map((entry, place) => [entry, place]));
   const removed = entries.flatMap(({ removal, spec, key, wording }) => (removal ? [spec, key, wording] : []));
-  const specs = caching.specsKey && fingerprint([caching.specsKey, removed]);
+  const specs = caching.specsKey && fingerprint([rulesVersion, caching.specsKey, removed]);
 
   const stored = await caching.memo.of(
     paths,

@@ -43,6 +43,8 @@ interface FeatureFiles {
   hasBuiltInSteps: boolean;
 }
 
+/** Raise it when specs or tests are read or attributed differently, so that nothing cached before is used. */
+export const rulesVersion = 2;
 const testCasesFile = /(?:^|\/)test[-_]?cases\.md$/i;
 const planningFile = /(?:^|\/)(?:tasks|plan|design|test-plan|tasks\/[^/]+)\.md$/i;
 
@@ -59,7 +61,7 @@ export class SnapshotReader {
     private readonly cache: Cache,
   ) {
     this.grammar = idGrammar(uniq([...settings.prefixes, testCasePrefix]));
-    this.specs = new KeyedCache(cache, 'drift-specs', this.grammar.prefixes.join());
+    this.specs = new KeyedCache(cache, 'drift-specs', `${rulesVersion} ${this.grammar.prefixes.join()}`);
     this.#listings = new KeyedCache(cache, 'drift-listings', '');
     this.#steps = new KeyedCache(cache, 'drift-steps', '');
   }
@@ -111,7 +113,7 @@ export class SnapshotReader {
       this.#tests = new KeyedCache(
         this.cache,
         'drift-tests',
-        `${this.grammar.prefixes.join()} ${String(this.#withTitles)}`,
+        `${rulesVersion} ${this.grammar.prefixes.join()} ${String(this.#withTitles)}`,
       );
     }
     const isTest = testMatcher(this.settings.tests);
