@@ -14,7 +14,7 @@ const sourceExtension =
 const testNames = [
   /[._-](test|spec|cy|e2e|e2e-spec)\.[cm]?[jt]sx?$/,
   /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/,
-  /_test\.(go|rb|rs|exs|dart|c|cc|cpp)$|_spec\.rb$|(^|\/)test_[^/]*\.rb$/,
+  /_test\.(go|rb|rs|exs|dart|c|cc|cpp)$|_spec\.rb$|(^|\/)(test_|test\/spec_(?!helper))[^/]*\.rb$/,
   /(Tests?|TestCase|Spec|[a-z\d]IT)\.(java|kt|scala|groovy|swift|php|cs|fs)$|(^|\/)Test[A-Z]\w*\.(java|kt)$/,
   /(^|\/)tests\/([^/]+\/)*[^/]+\.rs$|(^|\/)tests\.rs$/,
   /\.(feature|bats|phpt)$/,

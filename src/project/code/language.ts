@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Definition, Mark } from './model.js';
+import type { Definition, Mark, TestDeclaration } from './model.js';
 import type { SourceText } from './source-text.js';
 
 type NodeKind = 'strings' | 'calls' | 'lambdas' | 'annotations' | 'classes' | 'functions' | 'variables' | 'handlers';
@@ -20,6 +20,8 @@ export interface Language {
    * function: `it(",{skip:true},fn)`, `@Fact(Skip=")`. The first that matches counts.
    */
   marks: Partial<Record<Mark['kind'], RegExp>>;
+  /** The same for a title. */
+  titleMarks?: Language['marks'];
   /** How a statement starts that skips the test in whose body it stands. */
   skipStatement?: RegExp;
   isFileSkipped?(source: SourceText): boolean;
@@ -29,6 +31,42 @@ export interface Language {
   takesMatcher?: RegExp;
   /** The names of the calls and annotations that take a list of a test's cases, and of those that are one case. */
   table?: { list?: RegExp; row?: RegExp; inBody?(test: Node): Node[] };
+
+  // The rest of what tests are checked by. Patterns with the flag `g` are searched for in the code, without its strings.
+  /** The calls that skip a test from within. The group `assumes` matches where the call holds its own condition. */
+  skips?: RegExp;
+  /** What keeps a whole file's tests from running. It is searched for in the text. */
+  fileConditions?: RegExp;
+  /** Tags, by which a runner can be told to leave a test out. The first group has their names. */
+  tags?: RegExp;
+  /** False for a function or class that looks like a test or suite, and that the runner does not find. */
+  isCollected?(test: TestDeclaration, parent: TestDeclaration | undefined, source: SourceText): boolean;
+  /** The runner finds tests in any file, whatever its name. */
+  findsTestsAnywhere?: boolean;
+  /** A second function of the same name silently replaces the first. */
+  redefinesTests?: boolean;
+  /** The annotations that expect an error. */
+  expectsError?: RegExp;
+  /** The first line of a handler that catches the failure of an assertion. */
+  catchesFailure?: RegExp;
+  /** What drops the failures in the statement that it is part of. */
+  swallows?: RegExp;
+  /** The callees whose result must be awaited for the assertions in them to count. */
+  asynchronous?(source: SourceText): RegExp;
+  /** The calls that replace a function, and the ways in which a test may call what one of them replaces. */
+  stubs?: { callee: RegExp; targets(call: string, source: SourceText): string[] };
+  /** Calls such as `Assert.That(a)` that need no matcher. */
+  assertsCondition?: RegExp;
+  /** The assertions whose tolerance, if it is a whole number, counts decimal places. */
+  countsDigits?: RegExp;
+  /** Pairs of one library's matchers for equality: the strict one, and the lenient one. */
+  lenientEquality?: [strict: string, lenient: string][];
+  /** How a test that has no assertion may still fail on purpose, or is not meant to. It is tried on its text. */
+  checksOtherwise?: RegExp;
+  /** `assert (a, "message")` asserts a tuple, which always holds. */
+  hasTuples?: boolean;
+  callsWithoutParentheses?: boolean;
+
   hasDocstrings?: boolean;
   /** For speed: the text at the same offsets, without the code in functions that `matters` rejects. */
   abridge?(source: SourceText, matters: (code: string) => boolean): string;

@@ -1,5 +1,6 @@
 import { countWhile } from '../../core/collections.js';
 import { findClassesAndFunctions } from './definitions.js';
+import type { Language } from './language.js';
 import {
   byPosition,
   parentsOf,
@@ -103,9 +104,10 @@ function titledTests(tree: SyntaxTree): FoundTest[] {
 
     const written = source.text.slice(title.start, Math.min(title.end, title.start + 100)).replace(/\s+/g, ' ');
     const computed = kind === 'suite' || title === body ? written : `\${${written}}`;
+    const name = isLiteral ? stringValue(source, title.start) : computed;
     return {
       kind,
-      name: isLiteral ? stringValue(source, title.start) : computed,
+      name,
       isTitle: true,
       offset: title.start,
       start: call.start,
@@ -113,7 +115,11 @@ function titledTests(tree: SyntaxTree): FoundTest[] {
       line: lineAt(source, call.start),
       call,
       annotations: [],
-      marks: [...marksOf(tree, { ...call, steps }, ''), ...(body ? skipsIn(tree, body) : [])],
+      marks: [
+        ...marksOf(tree, { ...call, steps }, ''),
+        ...markFrom(language.titleMarks, name, call),
+        ...(body ? skipsIn(tree, body) : []),
+      ],
     };
   });
 }
@@ -171,7 +177,11 @@ function marksOf({ source, language }: SyntaxTree, { callee, steps, start, end }
       kind === 'function' ? 'fn' : source.code.slice(start, Math.min(end, start + longestArgument)),
     );
   const written = `${prefix}${callee}(${args.slice(0, 20).join().replace(/\s/g, '')})`;
-  const kind = Object.entries(language.marks).find(([, pattern]) => pattern.test(written))?.[0];
+  return markFrom(language.marks, written, { start, end });
+}
+
+function markFrom(patterns: Language['marks'] | undefined, written: string, { start, end }: Range): Mark[] {
+  const kind = Object.entries(patterns ?? {}).find(([, pattern]) => pattern.test(written))?.[0];
   return kind ? [{ kind: kind as Mark['kind'], start, end }] : [];
 }
 

@@ -22,7 +22,7 @@ export const go: Language = {
   skipStatement: /^(?:\w+\.(?:T\(\)\.)?)?Skip(?:f|Now)?\(/,
   isFileSkipped: ({ text }) => /^\/\/(?:go:build| \+build) ignore$/m.test(text.slice(0, text.search(/^package /m))),
   assertion:
-    /^(?:t|b|f|tb)\.(?:Error|Fatal|Fail)(?:f|Now)?$|^(?:\w+\.)?(?:[aA]ssert|[rR]equire)\b|^is\.|^(?:s|suite)\.(?:Equal|Not|No|Nil|True|False|Error|Len|Contains|Empty)|^(?:\w+\.)?(?:Expect|Eventually|Consistently)\.|\.Assert\w+$/,
+    /^(?:t|b|f|tb)\.(?:Error|Fatal|Fail)(?:f|Now)?$|^(?:\w+\.)?(?:[aA]ssert|[rR]equire)\b|^is\.|^(?:s|suite)\.(?:Equal|Not|No|Nil|True|False|Error|Len|Contains|Empty|Greater|Less|In[DE]|Elements|Panics|Zero|Positive|Regexp|IsType|Same|Subset|JSONEq)|^(?:c|qt)\.Check$|^(?:\w+\.)?(?:Ω|Expect|Eventually|Consistently)\.|\.Assert\w+$/,
   takesMatcher: /\.(?:To|ToNot|NotTo|Should|ShouldNot)$/,
   table: {
     // The first slice or map whose elements are written as structs.
@@ -33,4 +33,10 @@ export const go: Language = {
         .map((literal) => literal.lastNamedChild?.namedChildren.filter(({ type }) => type !== 'comment') ?? [])
         .find(([row]) => row?.lastChild?.text.endsWith('}')) ?? [],
   },
+  skips: /(?<![\w.])(?:(?:t|b|f|tb|ginkgo|\w+\.T\(\))\.)?Skip(?:f|Now)?\(|\b(?<assumes>[sS]kip(?:If|Unless|On|In)\w*|skip\.If)\(/g,
+  fileConditions: /^\/\/go:build .*|^\/\/ \+build (?<!go:build .*\n.*).*|^func TestMain\((?![^]*\.Run\(\)|[^]*\(m[,)]).*/gm,
+  tags: /\bLabel\(([^)\n]+)\)/g,
+  isCollected: ({ name, offset, end }, _, { text }) =>
+    !name.startsWith('Example') || /\/\/\s*(?:unordered )?output:/i.test(text.slice(offset, end)),
+  checksOtherwise: /^func (?:Benchmark|Fuzz|Example)|[(,] ?(?:t|tb)[,)]|\bpanic\(|\bgo func\b|\.EXPECT\(|\bMust\w*\(|\bvar _ /,
 };

@@ -1,5 +1,6 @@
 import type { Language } from '../language.js';
 import { java } from './java.js';
+import { methodStubs } from './stubs.js';
 
 /** Java's frameworks, and kotlin.test, Kotest, Spek and MockK. */
 export const kotlin: Language = {
@@ -23,6 +24,14 @@ export const kotlin: Language = {
   marks: {
     ...java.marks,
     skipped: /^@(?:\w+\.)*(?:Disabled|Ignored?)\(|^x|^(?:@Test|[\w.]*config)\(.*\benabled=false/,
+    conditional: /^@(?:\w+\.)*(?:Disabled|Enabled)[A-Z]|\benabled(?:If|OrReasonIf)?=(?!true)/,
   },
-  assertion: /(?:^|\.)(?:assert\w*|(?:coV|v)erify\w*|fail|expectThat|expectThrows|should[A-Z]\w*)(?:\.|$)|\.should$/,
+  assertion: /(?:^|\.)(?:assert(?!All$|Softly$)\w*|(?:coV|v)erify\w*|fail|expectThat|expectThrows|should[A-Z]\w*)(?:\.|$)|\.should$/,
+  swallows: /(?<=^[ \t]*)runCatching\b(?![^]{0,400}?\}\s*\.(?:getOrThrow|onFailure|exceptionOrNull))/gm,
+  stubs: methodStubs(
+    /\b(?:returns|answers|thenReturn|doReturn)\b/,
+    /^(?:coE|e)very\{(\w+)\.(\w+)\(/,
+    /^(?:whenever|given|`when`)\((\w+)\.(\w+)\(/,
+  ),
+  titleMarks: { skipped: /^!/, focused: /^f:/ },
 };

@@ -1,4 +1,5 @@
 import type { Language } from '../language.js';
+import { methodStubs } from './stubs.js';
 
 /** PHPUnit and Pest, with Mockery. */
 export const php: Language = {
@@ -22,7 +23,18 @@ export const php: Language = {
     expectedFailure: /^[\w.]*\.fails\b/,
   },
   skipStatement: /^(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/,
-  assertion: /(?:^|\.)(?:assert\w*|expect\w*|should(?:Not)?(?:Receive|HaveReceived)|fail)(?:\.|$)/,
+  assertion: /(?:^|\.)(?:assert\w*|expect(?!NotToPerform)\w*|should(?:Not)?(?:Receive|HaveReceived)|fail)(?:\.|$)/,
   takesMatcher: /\bassertThat$/,
   table: { list: /^with$/, row: /^TestWith$/ },
+  skips: /(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/g,
+  tags: /(?:@group +|\bGroup\(['"])([\w-]+)/g,
+  isCollected: ({ kind, start, offset }, _, { code }) =>
+    kind === 'suite' || !/\b(?:private|protected)\b/.test(code.slice(start, offset)),
+  catchesFailure: /\b(?:Throwable|Exception|AssertionFailedError|ExpectationFailedException)\b/,
+  stubs: methodStubs(/\b(?:willReturn|andReturn)\w*$/, /^(?:\$this\.)?(\$?\w+)\..*?\b(?:method|shouldReceive|allows)\("(\w+)"/),
+  lenientEquality: [
+    ['assertSame', 'assertEquals'],
+    ['toBe', 'toEqual'],
+  ],
+  checksOtherwise: /[dD]oesNotPerformAssertions|addToAssertionCount|->throws\w*\(|@expectedException|->should\w+\(/,
 };

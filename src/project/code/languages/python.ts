@@ -1,6 +1,7 @@
 import { memoize } from 'es-toolkit';
 import type { Language } from '../language.js';
 import type { SourceText } from '../source-text.js';
+import { methodStubs } from './stubs.js';
 
 /** pytest and unittest, with mock, NumPy's assertions and parameterized. */
 export const python: Language = {
@@ -18,17 +19,38 @@ export const python: Language = {
   isTest: ({ name }, { annotated }) => name.startsWith('test') && !annotated(/^fixture$/),
   marks: {
     skipped: /^@(?:\w+\.)*(?:skip\(|skip[iI]f\(True\b|skipUnless\(False\b)/,
-    conditional: /^@(?:\w+\.)*skip/,
+    conditional: /^@(?:\w+\.)*(?:skip|(?:requires?|needs|only)_)/,
     expectedFailure: /^@(?:\w+\.)*(?:xfail|expectedFailure)\(/,
   },
   skipStatement: /^(?:pytest\.skip|self\.skipTest)\(|^raise (?:unittest\.)?SkipTest\b/,
   isFileSkipped: ({ code }) => /^pytestmark ?=.{0,200}\bmark\.skip\b/m.test(code),
   assertion:
-    /(?:^|\.)_?assert\w*$|^assert_that\.|^(?:pytest\.)?(?:raises|warns|deprecated_call)$|^(?:pytest|self)\.fail$/,
+    /(?:^|\.)_?assert\w*$|^(?:assert_that|expect)\.|^(?:pytest\.)?(?:raises|warns|deprecated_call)$|^(?:pytest|self)\.fail$/,
   takesMatcher: /^assert_that$/,
   table: { list: /\b(?:parametrize|parameterized(?:\.expand)?)$/, row: /\bexample$/ },
   hasDocstrings: true,
   abridge,
+  skips: /\b(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|\braise (?:\w+\.)*SkipTest\b|\b(?<assumes>pytest\.importorskip)\(/g,
+  fileConditions: /^pytestmark ?=[^=]{0,200}?\bmark\.(?:skip|xfail).*|^__test__ ?= ?False/gm,
+  tags: /@(?:pytest\.)?mark\.(?!skip|xfail|parametrize)(\w+)|@tag\(/g,
+  isCollected({ kind, name, offset, end }, _, { code }) {
+    if (kind === 'test') return true;
+    const body = code.slice(offset + name.length, end);
+    const hasBase = /^\((?!\)|object\))/.test(body);
+    if (/^ +__test__ ?= ?False/m.test(body)) return false;
+    return hasBase || /Mixin|Base/.test(name) || (name.startsWith('Test') && !/^ {1,4}def __init__\(/m.test(body));
+  },
+  redefinesTests: true,
+  catchesFailure: /^except\s*:|\b(?:AssertionError|(?:Base)?Exception)\b/,
+  swallows: /\bwith (?:contextlib\.)?suppress\([^)]{0,80}\b(?:AssertionError|(?:Base)?Exception)\b[^)]{0,80}\)/g,
+  stubs: methodStubs(
+    /\b(?:patch(?:\.object)?|setattr)$/,
+    /(?:patch|setattr)\("(?:\w+\.)*(\w+)\.(\w+)"/,
+    /(?:object|setattr)\((?:\w+\.)*(\w+),"(\w+)"/,
+  ),
+  countsDigits: /[aA]lmost_?[eE]qual/,
+  checksOtherwise: /\bbenchmark\b|filterwarnings\(|simplefilter\(|check=True|raise_for_status/,
+  hasTuples: true,
 };
 
 /** A function or method, up to its first statement and from there to the end of its last. */

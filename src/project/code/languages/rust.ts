@@ -16,8 +16,13 @@ export const rust: Language = {
   isTest: (_, { annotated }) => annotated(/^(?:\w+_)?(?:test|rstest|test_case|quickcheck|bench)$/),
   marks: {
     skipped: /^@ignore\(|^@cfg\((?:any\(\)|false)\)/,
-    conditional: /^@cfg_attr\(.*,ignore\b|^@cfg\((?!test\))/,
+    conditional: /^@cfg_attr\(.*,ignore\b|^@cfg\((?!test\))|^@test_with\./,
   },
   assertion: /(?:^|\.)(?:debug_|prop_)?assert\w*(?:\.|$)|^(?:panic|unreachable)$|\.(?:unwrap_err|expect_err)$/,
   table: { row: /^(?:case|test_case)\b/ },
+  fileConditions: /^#!\[cfg\((?!test\)).*/gm,
+  findsTestsAnywhere: true,
+  expectsError: /^#should_panic/,
+  swallows: /\blet _ = (?:\w+::)*catch_unwind\b/g,
+  checksOtherwise: /\.(?:unwrap|expect)\w*\(|\?[;.)]|\w!\s*[({](?<!(?:println|vec|format|dbg)!\s*[({])|->|#\[bench|::<|\blet _\w*: /,
 };

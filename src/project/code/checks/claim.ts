@@ -1,0 +1,58 @@
+/* What an assertion claims, in terms that are the same for every library. */
+import type { Language } from '../language.js';
+import { isConstant, textOf, tokensOf, unwrap, type Expression } from './expression.js';
+import { wildcard, type Strength } from './matchers.js';
+
+export interface Claim {
+  /** Equal for the same claim in another library or layout, or with another failure message. */
+  key: string;
+  matcher: string;
+  /** Undefined for a form that is unknown, which is never compared. */
+  strength: Strength | undefined;
+  negated: boolean;
+  /** The operands that are not constants. `len(a)` and `typeof a` are claims about `a`. */
+  subjects: string[];
+  tokens: string[];
+  wildcards: number;
+  /** A tolerance or a bound, signed so that a larger one is looser. */
+  limit?: number;
+  /** For one that expects an error: the specific types that it accepts, and whether it looks at the message. */
+  error?: { types: string[]; hasMessage: boolean };
+}
+
+export interface Reading {
+  language: Language;
+  /** The value of a number, or of a name that stands for one. */
+  numberOf(terms: Expression | undefined): number | undefined;
+}
+
+export function claim(
+  matcher: string,
+  strength: Strength | undefined,
+  operands: Expression[],
+  negated = false,
+  limit?: number,
+): Claim {
+  const tokens = operands.flatMap((operand) => tokensOf(operand));
+  const inner = (operand: Expression): Expression =>
+    measured(operand) ?? unwrap(/^(?:typeof|type|sorted|set|str|bool)$/.test(operand[0]?.text ?? '') && operand.length > 1 ? operand.slice(1) : operand);
+  return {
+    key: [strength ?? matcher, negated, limit, ...operands.map(textOf).sort()].join(' '),
+    matcher,
+    strength,
+    negated,
+    subjects: operands.filter((operand) => !isConstant(operand)).map((operand) => textOf(inner(operand))),
+    tokens,
+    wildcards: tokens.filter((text) => wildcard.test(text)).length,
+    limit,
+  };
+}
+
+/** The value whose length this is. */
+export function measured(terms: Expression): Expression | undefined {
+  if (terms.length === 2 && /^(?:len|count|strlen|sizeof)$/.test(terms[0]?.text ?? '')) return terms[1]?.inner;
+  const end = terms.length - (terms.at(-1)?.text === '()' ? 3 : 2);
+  const isLength = terms[end]?.text === '.' && /^(?:length|len|size|count)$/i.test(terms[end + 1]?.text ?? '');
+  return isLength && end > 0 ? terms.slice(0, end) : undefined;
+}
+

@@ -1,0 +1,33 @@
+import { claim, type Claim } from './claim.js';
+import { isLiteral, isString, linksOf, textOf, tokensOf, type Expression, type Link } from './expression.js';
+import { anyError } from './matchers.js';
+
+/** The claim of an assertion that expects an error, from all the links of its chain. */
+export function errorClaim(chain: readonly Link[], whole: Expression): Claim {
+  const isCode = (arg: Expression): boolean =>
+    /^(?:\(\)|\{[^:]*$|(?:function|lambda|func|async|fn|delegate)\b)/.test(textOf(arg).slice(0, 60)) ||
+    arg.some(({ text }) => text === '=>');
+  const details = chain.flatMap(({ name, args = [] }, index) => {
+    if (/^(?:expect(?:Async)?|assertThat|\w+ThrownBy|isThrownBy|assertThatCode)$/.test(name)) return [];
+    if (name === 'to') return linksOf(args[0] ?? []).flatMap((link) => link.args ?? []);
+    const [first = []] = args;
+    const startsWithType = /^\(?(?:\w+\.|\\)*[A-Z]|^typeof\(|^expected|^\$?"/.test(textOf(first)) && !isCode(first);
+    if (!startsWithType) return args.slice(index < 2 && !/message|^to/i.test(name) ? 1 : 0);
+    // What follows the type and the code is the code's arguments, or a failure message.
+    const named = args.slice(1).filter((arg) => /^(?:match|message|expected\w+)[=:]/.test(textOf(arg)));
+    return [first, ...(/regex|message|match|^to|with$/i.test(name) && isString(args[1]) ? args.slice(1, 2) : named)];
+  });
+  const tokens = details.flatMap((detail) => tokensOf(detail));
+  const names = tokens.filter((text) => /^[A-Z]/.test(text) || /^"\w*(?:Error|Exception)"$/.test(text));
+  const isOpaque = details.some((detail) => /^(?:match=)?[a-z_$]\w*$|=>/.test(textOf(detail)));
+  const hasMessage = isOpaque || tokens.some((text) => isLiteral(text) && !names.includes(text));
+  const types = names.some((name) => anyError.test(name)) ? [] : names.map((name) => name.replaceAll('"', ''));
+  const isAlternatives = details.some(([first]) => first?.text.startsWith('('));
+  return {
+    ...claim('throws', undefined, [whole]),
+    key: `throws ${details.map(textOf).join()} ${chain[0]?.args?.filter(isCode).map(textOf).join() ?? ''}`,
+    subjects: [],
+    error: { types: isAlternatives ? types : types.slice(-1), hasMessage },
+  };
+}
+

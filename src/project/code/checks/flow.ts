@@ -1,0 +1,130 @@
+/* What stands between the start of a test and one of its statements: conditions, early exits and handlers. */
+import type { Node } from 'web-tree-sitter';
+import { countWhile } from '../../../core/collections.js';
+import { byPosition, innermostOf, parentsOf, type Range } from '../model.js';
+import { rangeOf, type SyntaxTree } from '../syntax-tree.js';
+import { readExpression, textOf, unwrap } from './expression.js';
+
+/** One arm of a conditional. */
+export interface Branch extends Range {
+  statement: Range;
+  condition: Range;
+  /** It runs where the condition does not hold. */
+  negated: boolean;
+  hasOtherArm: boolean;
+  /** Whether it runs, where the condition is a constant. */
+  runs: boolean | undefined;
+}
+
+/** The code after a `return`, or after one of its kin, that it keeps from running. */
+export interface Exit extends Range {
+  statement: Range;
+  /** The condition or handler that it stands in. */
+  guard: Range | undefined;
+}
+
+/** Finds the innermost of some nested ranges that holds an offset. */
+export function finderOf<Item extends Range>(items: Item[]): (offset: number) => Item | undefined {
+  const sorted = items.toSorted(byPosition);
+  const indexAt = innermostOf(sorted);
+  return (offset) => sorted[indexAt(offset) ?? -1];
+}
+
+/** Whether one of some offsets, in order, lies in a range. */
+export function holdsAny({ start, end }: Range, offsets: readonly number[]): boolean {
+  return (offsets[countWhile(offsets, (offset) => offset < start)] ?? Infinity) < end;
+}
+
+/** Gives the arms around an offset that start at or after `from`, innermost first. */
+export function findBranches(tree: SyntaxTree): (offset: number, from?: number) => Branch[] {
+  const branches = tree
+    .find('conditionals')
+    .flatMap((node) => armsOf(tree, node))
+    .sort(byPosition);
+  const [indexAt, parents] = [innermostOf(branches), parentsOf(branches)];
+  return (offset, from = 0) => {
+    const around: Branch[] = [];
+    for (let index = indexAt(offset); around.length < 20; index = parents[index ?? -1]) {
+      const branch = branches[index ?? -1];
+      if (!branch || branch.statement.start < from) break;
+      around.push(branch);
+    }
+    return around;
+  };
+}
+
+function armsOf(tree: SyntaxTree, node: Node): Branch[] {
+  const test = node.childForFieldName('condition') ?? node.firstNamedChild;
+  if (!test) return [];
+  const [statement, condition] = [rangeOf(node), rangeOf(test)];
+  const other = node.children.find(({ type }) => /^(?:preproc_)?el(?:se|s?if)/.test(type));
+  const written = condition.end - condition.start < 40 ? textOf(unwrap(readExpression(tree.source, condition))) : '';
+  const value = /^(?:true|1|!false|not false|(\d+)===?\1)$|^true(?:\|\|| or )|(?:\|\|| or )true$/i.test(written)
+    ? true
+    : /^(?:false|0|nil|none|null|!true|not true|1===?[02]|0===?1|cfg\(any\(\)\))$|^false(?:&&| and )|(?:&&| and )false$/i.test(written)
+      ? false
+      : undefined;
+  const arm = (start: number, end: number, negated: boolean): Branch => {
+    const runs = value === undefined ? undefined : value !== negated;
+    return { start, end, statement, condition, negated, hasOtherArm: other !== undefined, runs };
+  };
+  const isUnless = node.type.startsWith('unless');
+  if (node.type.endsWith('modifier')) return [arm(statement.start, condition.start, isUnless)];
+  const first = arm(condition.end, other?.startIndex ?? statement.end, isUnless);
+  return other ? [first, arm(other.startIndex, statement.end, !isUnless)] : [first];
+}
+
+export function findExits(tree: SyntaxTree, branchesAt: ReturnType<typeof findBranches>): Exit[] {
+  const functions = [...tree.find('functions'), ...tree.find('lambdas')].map(rangeOf);
+  const functionAt = finderOf(functions);
+  const loopAt = finderOf([...functions, ...tree.find('loops').map(rangeOf)]);
+  const handlerAt = finderOf([...tree.find('handlers').filter(isCatch), ...tree.find('cases')].map(rangeOf));
+  return tree.find('exits').flatMap((node): Exit | [] => {
+    const statement = rangeOf(node);
+    const scope = (node.type.startsWith('continue') ? loopAt : functionAt)(statement.start);
+    const around = scope ?? { start: 0, end: tree.source.text.length };
+    const branches = branchesAt(statement.start, around.start);
+    if (branches.some(({ runs }) => runs === false)) return [];
+    const handler = handlerAt(statement.start);
+    const guard =
+      branches.find(({ runs }) => !runs)?.statement ?? (handler && handler.start > around.start ? handler : undefined);
+    return { start: statement.end, end: around.end, statement: branches[0]?.statement ?? statement, guard };
+  });
+}
+
+function isCatch({ type }: Node): boolean {
+  return type !== 'if_statement';
+}
+
+/** The code whose failures are caught and dropped, with the handler that drops them. */
+export function findSwallowed(tree: SyntaxTree, assertionStarts: readonly number[]): (Range & { cause: Range })[] {
+  const { source, language } = tree;
+  const caught = tree.find('handlers').flatMap((handler) => {
+    const cause = rangeOf(handler);
+    const code = source.code.slice(cause.start, Math.min(cause.end, cause.start + 2000));
+    const header = /^[^{\n]*/.exec(code)?.[0] ?? '';
+    if (!isCatch(handler) || !language.catchesFailure?.test(header.trim())) return [];
+    const passesOn = /\b(?:throw|raise|reject|done|fail\w*|push|append|add\w*|exit|retry)\b|[^=!<>]=[^=>]/i;
+    if (holdsAny(cause, assertionStarts) || passesOn.test(code.slice(header.length))) return [];
+    return { start: handler.parent?.startIndex ?? cause.start, end: cause.start, cause };
+  });
+  const wrapped = [...source.code.matchAll(language.swallows ?? /(?!)/g)].map(({ 0: found, index }) => {
+    const cause = { start: index, end: index + found.length };
+    let node = tree.nodeAt(cause);
+    while (node.parent && !/statement$|declaration$/.test(node.type) && !tree.is('blocks', node.parent)) node = node.parent;
+    return { ...rangeOf(node), cause };
+  });
+  return [...caught, ...wrapped];
+}
+
+/** The calls that give a promise which nothing waits for. */
+export function findUnawaited(tree: SyntaxTree): Range[] {
+  const { source, language } = tree;
+  const pattern = language.asynchronous?.(source);
+  if (!pattern) return [];
+  return tree.callNodes().flatMap((node) => {
+    const { callee, start, end } = tree.callAt(node);
+    if (!pattern.test(callee) || node.parent?.type !== 'expression_statement') return [];
+    return /\b(?:done|notify|resolve)\b/.test(source.code.slice(start, end)) ? [] : { start, end };
+  });
+}

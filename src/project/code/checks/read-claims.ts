@@ -1,0 +1,246 @@
+/* Reads the forms of assertion: a function, a fluent chain, a matcher as an argument, and a condition. */
+import { claim, measured, type Claim, type Reading } from './claim.js';
+import { errorClaim } from './error-claim.js';
+import { isConstant, isString, linksOf, splitAt, textOf, unwrap, type Expression, type Link } from './expression.js';
+import { describes, expectsError, readMatcher, wordsOf, type Matcher, type Strength } from './matchers.js';
+import { toleranceIn } from './tolerance.js';
+
+const followsSubject = /^(?:should|must|wont)$/;
+const opensAssertion = /^(?:assert(?:ions)?|expect|verify|require|refute|ω|eventually|consistently|raises|warns)$/;
+const unary = /^(?:nothing|empty|present|true|false|truthy|falsy|single|passes)$/;
+
+export function claimsOfAssertion(terms: Expression, reading: Reading): Claim[] {
+  if (terms[0]?.text === 'assert' && terms[1]?.text !== '.') {
+    const parts = splitAt(terms.length === 2 ? unwrap(terms.slice(1)) : terms.slice(1), /^,$/);
+    if (reading.language.hasTuples && terms.length === 2 && parts.length > 1) return [claim('', 'anything', [terms])];
+    return claimsOfCondition(splitAt(parts[0] ?? [], /^:$/)[0] ?? [], false, reading);
+  }
+  const links = linksOf(terms);
+  const starts = (pattern: RegExp) => (link: Link) => pattern.test(wordsOf(link.name)[0] ?? '');
+  const should = links.findIndex((link) => link.index > 0 && starts(followsSubject)(link));
+  const opening = links.findIndex((link) => starts(opensAssertion)(link) || /^(?:then|is_expected)$/.test(link.name));
+  const pivot = should >= 0 ? should : opening >= 0 ? opening : links.length - 1;
+  const { index = 0, name = '' } = links[pivot] ?? {};
+  const receiver = terms.slice(0, terms[index - 1]?.text === '.' ? index - 1 : index);
+  const isOnValue = should >= 0 || /called|awaited|_calls?$/.test(name) || receiver.at(-1)?.inner !== undefined;
+  const bare = /^(?:_|value|expect)$/.test(receiver[0]?.text ?? '') && receiver.length === 2;
+  const subject = name === 'is_expected' ? [{ text: 'subject' }] : isOnValue ? receiver.slice(bare ? 1 : 0) : undefined;
+
+  const chain = links.slice(pivot);
+  const words = chain.flatMap((link) => wordsOf(link.name));
+  const passed = chain.slice(1).flatMap(({ name, args }) => (name === 'to' ? wordsOf(args?.[0]?.[0]?.text ?? '') : []));
+  if ([...words, ...passed].some((word) => expectsError.test(word)) && !readMatcher(words).negated)
+    return [errorClaim(chain, terms)];
+  return claimsOfChain(chain, subject, [], terms, reading);
+}
+
+function claimsOfChain(
+  links: readonly Link[],
+  given: Expression | undefined,
+  leading: string[],
+  whole: Expression,
+  reading: Reading,
+): Claim[] {
+  const claims: Claim[] = [];
+  let [subject, words] = [given, leading];
+  for (const [index, link] of links.slice(0, 50).entries()) {
+    const isLast = index === links.length - 1;
+    words = [...words, ...wordsOf(link.name)];
+    if (!link.args && !isLast) continue;
+    const args = (link.args ?? []).filter((arg, at) => at > 0 || !/^(?:t|tb|[a-z]+\.T\(\))$/.test(textOf(arg)) || subject);
+    const matcher = readMatcher(words);
+    const last = words.at(-1) ?? '';
+    const [first = []] = args;
+    if (matcher.name === '' && args.length === 0 && !isLast) continue;
+
+    if (describes.test(matcher.name) || (claims.length > 0 && (last === 'of' || matcher.name === 'within'))) {
+      // It only labels the assertion, or ends `be_within(a).of(b)`.
+    } else if (matcher.name !== '' && (subject || isLast)) {
+      claims.push(...claimsOfMatcher(matcher, subject, args, whole, reading));
+    } else if (!subject && (!isLast || last === 'expect' || (last === 'that' && args.length === 1))) {
+      subject = first;
+      if (matcher.name !== '') claims.push(claim(matcher.name, undefined, args));
+    } else if (!subject && last === 'that') {
+      const at = args.findLastIndex((arg) => !isString(arg));
+      if (at === 0) return claimsOfCondition(first, false, reading);
+      return claimsOfChain(linksOf(args[at] ?? []), args[at - 1], [], whole, reading);
+    } else if (!subject) {
+      const meaning = /^(?:is|be)$/.test(last) || words.includes('is') || link.name === 'not' ? 'equal' : 'truthy';
+      claims.push(...claimsOfMatcher({ ...matcher, meaning }, undefined, args, whole, reading));
+    } else if (args.length > 0) {
+      claims.push(...claimsOfArgument(words, subject, args, whole, reading));
+    } else if (last === 'be') claims.push(claim('', 'truthy', [subject]));
+    words = [];
+  }
+  if (claims.length > 0) return claims;
+  // A subject without a matcher checks nothing, except where the call is itself the check.
+  if (subject && !given && reading.language.assertsCondition?.test(textOf(whole)))
+    return claimsOfCondition(subject, false, reading);
+  return [claim('', subject && links.length === 1 ? 'anything' : undefined, [subject ?? whole])];
+}
+
+/** What follows a name with only fillers: a value after `toBe`, a matcher after `to`, a type after `an`. */
+function claimsOfArgument(
+  words: string[],
+  subject: Expression,
+  args: Expression[],
+  whole: Expression,
+  reading: Reading,
+): Claim[] {
+  const { negated } = readMatcher(words);
+  const [first = [], ...others] = args;
+  const last = words.at(-1) ?? '';
+  if (/^(?:[<>]=?|==|=~)$/.test(first[0]?.text ?? '')) return claimsOfCondition([...subject, ...first], negated, reading);
+  if (/^an?$/.test(last)) return [claim('type', negated ? 'exists' : 'type', [subject, first], negated)];
+  const isNamed = last === 'should' && isString(first);
+  const links = isNamed ? [{ name: textOf(first), args: others, index: 0 }] : linksOf(first);
+  const known = readMatcher(wordsOf(links[0]?.name ?? '')).meaning !== undefined && links[0]?.args !== undefined;
+  if (/^(?:to|should|not|and)$/.test(last) || (last === 'is' && known))
+    if (links.length > 0) return claimsOfChain(links, subject, negated ? ['not'] : [], whole, reading);
+  const meaning = /^(?:be|is|not)$/.test(last) ? 'equal' : undefined;
+  return claimsOfMatcher({ name: last, meaning, negated }, subject, args, whole, reading);
+}
+
+function claimsOfMatcher(
+  { name, meaning, negated }: Matcher,
+  subject: Expression | undefined,
+  args: Expression[],
+  whole: Expression,
+  reading: Reading,
+): Claim[] {
+  const arity = unary.test(meaning ?? '') ? 1 : 2;
+  // JUnit 4 takes the failure message first.
+  const skipsMessage = !subject && args.length > arity && isString(args[0]) && !isString(args[arity]);
+  const all = subject ? [subject, ...args] : args.slice(skipsMessage ? 1 : 0);
+  const isVariadic = subject && /^(?:part|unordered)$|^equal$/.test(meaning ?? '') && /contain|includ|with$/.test(name);
+  const operands = (meaning === undefined || isVariadic ? all : all.slice(0, arity)).map(unwrap);
+  const [first = [], second = []] = operands;
+  const as = (strength: Strength | undefined, ifNegated?: Strength): Claim[] => [
+    claim(name, negated ? ifNegated : strength, operands, negated),
+  ];
+
+  switch (meaning) {
+    case 'equal':
+    case 'close': {
+      const limit = toleranceIn(whole, name, all.slice(2), reading);
+      if (negated || (meaning === 'equal' && limit === undefined))
+        return claimsOfEquality(name, operands, negated, reading);
+      return [claim('close', 'approximate', operands, false, limit)];
+    }
+    case 'above':
+    case 'below': {
+      // PHPUnit takes the bound first, and its names end in "than".
+      const ordered = !subject && name.includes('than') ? [second, first] : operands;
+      return [boundClaim((meaning === 'below') !== negated, ordered, reading)];
+    }
+    case 'length':
+      return [claim(name, negated ? 'exists' : textOf(second) === '0' ? 'exact' : 'partial', operands, negated)];
+    case 'true':
+    case 'false':
+      return claimsOfCondition(first, negated !== (meaning === 'false'), reading, subject ? 'boolean' : 'truthy');
+    case 'truthy':
+    case 'falsy':
+      return claimsOfCondition(first, negated !== (meaning === 'falsy'), reading);
+    case 'nothing':
+    case 'empty':
+      return [claim(meaning, negated ? 'exists' : 'exact', operands, negated)];
+    case 'present':
+      return negated ? [claim('nothing', 'exact', operands)] : as('exists');
+    case undefined:
+      return as(undefined);
+    default:
+      return as(plainStrengths[meaning], meaning === 'part' ? 'partial' : undefined);
+  }
+}
+
+const plainStrengths = {
+  unordered: 'approximate',
+  part: 'partial',
+  single: 'partial',
+  type: 'type',
+  range: 'bound',
+  passes: 'anything',
+} as const;
+
+/** `plain` is the strength of a condition that is only a value, or a call that is not known. */
+export function claimsOfCondition(
+  given: Expression,
+  negated: boolean,
+  reading: Reading,
+  plain: Strength = 'truthy',
+): Claim[] {
+  const terms = unwrap(given);
+  const [and, or] = [/^(?:&&|and)$/, /^(?:\|\||or)$/];
+  for (const operator of [or, and]) {
+    const parts = splitAt(terms, operator);
+    if (parts.length < 2) continue;
+    const claims = parts.flatMap((part) => claimsOfCondition(part, negated, reading));
+    if ((operator === and) !== negated) return claims;
+    const strength = claims.some((one) => one.strength === 'anything') ? 'anything' : 'partial';
+    return [{ ...claim('either', strength, [terms]), subjects: claims.flatMap(({ subjects }) => subjects) }];
+  }
+  const isNegation = (index: number): boolean => /^(?:!|not)$/.test(terms[index]?.text ?? '');
+  const negations = terms.findIndex((_, index) => !isNegation(index));
+  if (negations > 0) return claimsOfCondition(terms.slice(negations), negated !== (negations % 2 === 1), reading);
+
+  const at = terms.findIndex(({ text }) => /^(?:[=!]==?|[<>]=?|=~|is|in|instanceof)$/.test(text));
+  if (at > 0 && terms[at - 1]?.text !== '.') {
+    const operator = terms[at]?.text ?? '';
+    const [notBefore, notAfter] = [terms[at - 1]?.text === 'not', terms[at + 1]?.text === 'not'];
+    const operands = [terms.slice(0, notBefore ? at - 1 : at), terms.slice(at + (notAfter ? 2 : 1))].map(unwrap);
+    const isNot = negated !== (notBefore || notAfter || operator.startsWith('!'));
+    if (/^[<>]/.test(operator)) return [boundClaim(operator.startsWith('<') !== negated, operands, reading)];
+    const meaning = operator === 'instanceof' ? 'type' : /^(?:in|=~)$/.test(operator) ? 'part' : 'equal';
+    return claimsOfMatcher({ name: meaning, meaning, negated: isNot }, undefined, operands, terms, reading);
+  }
+
+  const link = linksOf(terms).at(-1);
+  const matcher = link && readMatcher(link.name === 'Is' ? ['equal'] : wordsOf(link.name.replace('isinstance', 'type').replace('isclose', 'close')));
+  const isCall = link?.args !== undefined || /^(?:nil|empty|present|blank|any|zero)$/.test(link?.name ?? '');
+  if (link && matcher?.meaning && isCall && !/^(?:true|false|length)$/.test(matcher.meaning)) {
+    const args = link.args ?? [];
+    const receiver = link.index > 1 && args.length < 2 ? terms.slice(0, link.index - 1) : undefined;
+    const meaning = /^(?:ok|any)$/.test(matcher.name) ? 'present' : matcher.meaning;
+    return claimsOfMatcher({ ...matcher, meaning, negated: negated !== matcher.negated }, receiver, args, terms, reading);
+  }
+  const holds = /^(?:false|0|null|nil|none|"")$/i.test(textOf(terms)) === negated;
+  return [claim('', isConstant(terms) ? (holds ? 'anything' : undefined) : plain, [terms], negated)];
+}
+
+function claimsOfEquality(name: string, operands: Expression[], negated: boolean, reading: Reading): Claim[] {
+  const texts = operands.map(textOf);
+  const [first = [], second = []] = operands;
+  const other = (pattern: RegExp): Expression | undefined =>
+    operands.length !== 2 ? undefined : pattern.test(texts[1] ?? '') ? first : pattern.test(texts[0] ?? '') ? second : undefined;
+  const isSame = texts[0] === texts[1] && !first.some(({ inner }) => inner);
+  if (!negated && operands.length === 2 && (isSame || operands.every(isConstant)))
+    return [claim(name, 'anything', operands)];
+
+  const [ifTrue, ifFalse] = [other(/^true$/i), other(/^false$/i)];
+  const flag = ifTrue ?? ifFalse;
+  if (flag) return claimsOfCondition(flag, negated === Boolean(ifTrue), reading, 'boolean');
+  const absent = other(/^(?:null|nil|none|undefined)$/i);
+  if (absent) return [claim('nothing', negated ? 'exists' : 'exact', [absent], negated)];
+  const empty = other(/^(?:""|\[\]|\{\}|\(\))$/) ?? (operands.some(measured) ? other(/^0$/) : undefined);
+  if (empty) return [claim('empty', negated ? 'exists' : 'exact', [empty], negated)];
+  if (negated) return [claim(name, 'exists', operands, true)];
+
+  const some = (pattern: RegExp): boolean => texts.some((text) => pattern.test(text));
+  if (some(/^(?:expect|jasmine|mock)\.(?:anything|ANY)\b|^ANY$/)) return [claim(name, 'exists', operands)];
+  if (some(/^typeof\b|^type\(|^(?:expect|jasmine)\.any\(/)) return [claim(name, 'type', operands)];
+  const isPart = operands.some(measured) || some(/^(?:expect|jasmine)\.\w+(?:Containing|Matching)\(/);
+  return [claim(name, isPart ? 'partial' : 'exact', operands)];
+}
+
+function boundClaim(isBelow: boolean, operands: Expression[], reading: Reading): Claim {
+  const [left = [], right = []] = operands;
+  const isReversed = reading.numberOf(left) !== undefined && reading.numberOf(right) === undefined;
+  const [value, bound] = isReversed ? [right, left] : [left, right];
+  const [below, number] = [isBelow !== isReversed, reading.numberOf(bound)];
+  const difference = value.some(({ text }) => /^f?abs$/i.test(text)) && value.find(({ inner }) => inner?.length);
+  if (below && difference) return claim('close', 'approximate', splitAt(difference.inner ?? [], /^-$/), false, number);
+  if (!below && measured(value) && (number === 0 || number === 1)) return claim('empty', 'exists', [value], true);
+  const limit = number === undefined || below ? number : -number;
+  return claim(below ? 'below' : 'above', 'bound', [value, bound], false, limit);
+}
+

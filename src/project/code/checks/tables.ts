@@ -1,0 +1,86 @@
+/* The cases of table-driven tests, also where the table is in a variable, a provider or the head of a loop. */
+import type { Node } from 'web-tree-sitter';
+import { countWhile } from '../../../core/collections.js';
+import type { Definition, Range, TestDeclaration } from '../model.js';
+import { rangeOf, type SyntaxTree } from '../syntax-tree.js';
+import { findTableRows } from '../tests.js';
+import { finderOf, holdsAny } from './flow.js';
+
+/** The rows of each test. A table that several tests share counts for the first. */
+export function findRows(
+  tree: SyntaxTree,
+  tests: readonly TestDeclaration[],
+  definitions: Definition[],
+  assertionStarts: readonly number[],
+): Map<TestDeclaration, Range[]> {
+  const { source, language } = tree;
+  const cases = tests.filter(({ kind }) => kind === 'test');
+  const [testAt, functionAt] = [finderOf(cases), finderOf(definitions.filter(({ kind }) => kind === 'function'))];
+  const ownerOf = ({ start }: Range): TestDeclaration | undefined =>
+    testAt(start) ?? cases[countWhile(cases, (test) => test.start < start)];
+  const rows = new Map<TestDeclaration, Map<number, Range>>();
+  const add = (test: TestDeclaration | undefined, found: readonly Range[]): void => {
+    if (!test) return;
+    const known = rows.get(test) ?? new Map<number, Range>();
+    for (const row of found) known.set(row.start, row);
+    rows.set(test, known);
+  };
+
+  // Where a table is written or named: the head of a loop that asserts, or what declares a parametrised test.
+  const heads = tree.find('loops').flatMap((loop): Range | [] => {
+    const body = loop.childForFieldName('body') ?? loop.lastNamedChild;
+    return body && holdsAny(rangeOf(body), assertionStarts) ? { start: loop.startIndex, end: body.startIndex } : [];
+  });
+  for (const node of tree.callNodes()) {
+    const { callee, steps, start } = tree.callAt(node);
+    const body = /(?:^|\.)(?:each\w*|for_?[eE]ach|forAll|withData)$/.test(callee) ? steps.at(-1)?.args.at(-1) : undefined;
+    if (body && holdsAny(body, assertionStarts)) heads.push({ start, end: body.start });
+  }
+  const declared = tests.flatMap((test) => {
+    const own = findTableRows(tree, test);
+    if (!language.table?.inBody) add(ownerOf(test), own);
+    const lists = test.call?.steps.flatMap(({ name, args }) => (language.table?.list?.test(name) ? args : []));
+    return own.length > 0 ? [] : (lists ?? [{ start: test.commentsStart, end: test.offset }]).map((head) => ({ head, test }));
+  });
+  const users = new Map<string, TestDeclaration | undefined>();
+  for (const { head, test } of [...declared, ...heads.map((head) => ({ head, test: head }))]) {
+    const words = source.text.slice(head.start, Math.min(head.end, head.start + 300)).match(/\w+/g) ?? [];
+    const owner = ownerOf(test);
+    for (const key of words.flatMap((word) => [word, `${word} ${owner?.start}`])) if (!users.has(key)) users.set(key, owner);
+  }
+
+  const headAt = finderOf(heads);
+  let end = 0;
+  for (const list of tree.find('lists')) {
+    const elements = list.startIndex < end ? undefined : elementsOf(tree, list);
+    if (!elements) continue;
+    end = list.endIndex;
+    const before = source.code.slice(Math.max(0, list.startIndex - 200), list.startIndex);
+    const variable = /(\w+)(?:: [^=\n]+| \{ get; \})? *(?::?=>?)[^=\n;]*\s*$/.exec(before.slice(before.trimEnd().lastIndexOf('\n') + 1))?.[1];
+    const test = testAt(list.startIndex);
+    const name = test ? `${variable} ${test.start}` : (variable ?? functionAt(list.startIndex)?.name);
+    if (headAt(list.startIndex)) add(ownerOf(rangeOf(list)), elements);
+    else add(users.get(name ?? ''), elements);
+  }
+  return new Map([...rows].map(([test, found]) => [test, [...found.values()]]));
+}
+
+/** Undefined for a node that only may be a list, such as a call, and is none. */
+function elementsOf(tree: SyntaxTree, list: Node): Range[] | undefined {
+  const { code } = tree.source;
+  if (list.type.startsWith('yield')) return [rangeOf(list)];
+  let holder: Node | null = list;
+  if (list.type === 'composite_literal') {
+    holder = /^(?:\[|map\[)/.test(code.slice(list.startIndex, list.startIndex + 4)) ? list.lastNamedChild : null;
+  } else if (tree.is('argumentLists', list)) {
+    const opening = code.slice(Math.max(0, list.startIndex - 20), list.startIndex);
+    if (!/(?:(?:Stream|List|Set)\.of|asList|(?:list|set|map|array)Of|vec!|withData|forAll)$/.test(opening)) return undefined;
+    if (list.type === 'token_tree') return splitAtCommas(list);
+  }
+  return holder?.namedChildren.filter((row) => !tree.is('comments', row)).map(rangeOf);
+}
+
+function splitAtCommas(list: Node): Range[] {
+  const ends = list.children.filter(({ type }, index, all) => type === ',' || index === all.length - 1);
+  return ends.map(({ startIndex }, index) => ({ start: ends[index - 1]?.endIndex ?? list.startIndex + 1, end: startIndex }));
+}

@@ -1,0 +1,40 @@
+import type { Reading } from './claim.js';
+import { splitAt, textOf, type Expression } from './expression.js';
+
+const amount =
+  /^(?:abs|rel|delta|eps|epsilon|[ra]tol|(?:abs|rel)_tol|max_relative|(?:absolute)?tolerance|(?:be_|is)?within|offset|plusOrMinus|byLessThan|withP(?:ercentage|recision))$/i;
+const digits = /^(?:places|decimal|precision|digits|significant)$/;
+const defaults: [RegExp, number][] = [
+  [/\bapprox\(/, 1e-6],
+  [/AlmostEqual|allclose/, 1e-7],
+  [/toBeCloseTo\(/, 1e-2],
+];
+
+/** How far a value may be from the expected one. `extra` are the arguments after those two. */
+export function toleranceIn(
+  whole: Expression,
+  matcher: string,
+  extra: Expression[],
+  reading: Reading,
+): number | undefined {
+  const text = textOf(whole);
+  const isComparison = /approx|close|almost|within|delta|epsilon|plusOrMinus|_eq\(|tolerance|precision:/i.test(text);
+  const named = isComparison ? namedTolerances(whole, reading, matcher !== 'equal' || /approx\(|Within\(|plusOrMinus|tolerance|precision:/.test(text)) : [];
+  if (named.length > 0) return named.reduce((widest, one) => Math.max(widest, one));
+  const given = /with$|contain/.test(matcher) ? undefined : reading.numberOf(extra[0]);
+  if (given === undefined) return defaults.find(([pattern]) => pattern.test(text))?.[1];
+  return Number.isInteger(given) && reading.language.countsDigits?.test(text) ? 10 ** -given : given;
+}
+
+function namedTolerances(terms: Expression, reading: Reading, isMeant: boolean): number[] {
+  if (!isMeant) return [];
+  return splitAt(terms, /^,$/).flatMap((part) =>
+    part.flatMap(({ text, inner }, index) => {
+      if (inner) return text.startsWith('(') ? namedTolerances(inner, reading, true) : [];
+      if (!amount.test(text) && !digits.test(text)) return [];
+      const next = part[index + 1];
+      const value = reading.numberOf(next?.inner ?? part.slice(index + (/^[=:]$/.test(next?.text ?? '') ? 2 : 1)));
+      return value === undefined ? [] : digits.test(text) ? 10 ** -value : value;
+    }),
+  );
+}
