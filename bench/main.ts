@@ -15,6 +15,7 @@ import { regressionMemory, regressionMemoryHeldOut } from './regression-memory.j
 import { scaling } from './scaling.js';
 import { optimizerBenchmarks } from './test-optimizer.js';
 import { tddGateFindings, tddGateSpeed } from './tdd-gate.js';
+import { weakenedTestCases, weakenedTestFindings } from './weakened-tests.js';
 
 const benchmarks: Benchmark[] = [
   ...correctiveRatio,
@@ -29,6 +30,8 @@ const benchmarks: Benchmark[] = [
   ...optimizerBenchmarks,
   tddGateSpeed,
   tddGateFindings,
+  weakenedTestCases,
+  weakenedTestFindings,
   scaling,
 ];
 

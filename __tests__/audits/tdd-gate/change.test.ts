@@ -4,7 +4,6 @@ import { findPatterns } from '../../../src/audits/tdd-gate/change/patterns.js';
 import { findUntestedCode } from '../../../src/audits/tdd-gate/change/test-order.js';
 import { invocationOf } from '../../../src/audits/tdd-gate/change/run-tests.js';
 import type { CommitEdits } from '../../../src/audits/tdd-gate/change/versions.js';
-import { findWeakenedTests } from '../../../src/audits/tdd-gate/change/weakened-tests.js';
 import { createClassifier } from '../../../src/project/commits/classifier.js';
 import { TempRepo } from '../../support/temp-repo.js';
 import { featureFiles, gateIn } from './project.js';
@@ -78,46 +77,6 @@ describe('code before its test', () => {
         new Map([['test/cart.test.js', 'discount(1)']]),
         createClassifier(),
       ),
-    ).toEqual([]);
-  });
-});
-
-describe('weakened tests', () => {
-  const script = (...lines: string[]) => `it('totals', () => {\n${lines.map((line) => `  ${line}\n`).join('')}});\n`;
-  const [exact, other] = ['expect(total(a)).toBe(3);', 'expect(total(b)).toBe(4);'];
-  const rules = async (before: string, after: string, path = 'test/cart.test.js', source: object = code) =>
-    (await findWeakenedTests(step('fix: cart', { ...source, [path]: [before, after] }))).map(({ rule }) => rule);
-
-  it.each([
-    [script(exact), ['assertion-removed']],
-    [script(exact, 'expect(\n    total(b),\n  ).toBe(4);'), []],
-    [script(exact, 'expect(\n    total(b),\n  ).toBeDefined();'), ['assertion-loosened']],
-    [script(exact, `// ${other}`), ['assertion-removed']],
-    [script(exact, 'expect(total(b)).toBeDefined();'), ['assertion-loosened']],
-    [script(exact, other).replace('it(', 'it.skip('), ['test-skipped']],
-    [script(exact, 'expect(total(b)).toBe(5);'), []],
-    [script('checkTotals(a, b);'), []],
-    [script(exact) + script(other).replace('totals', 'totals b'), []],
-    ['', []],
-  ])('judges %j', async (after, expected) => {
-    expect(await rules(script(exact, other), after)).toEqual(expected);
-  });
-
-  it('reads pytest', async () => {
-    const before = 'def test_total():\n    assert total(a) == 3\n';
-    expect(await rules(before, before.replace('== 3', 'is not None'), 'tests/test_cart.py')).toEqual([
-      'assertion-loosened',
-    ]);
-    expect(await rules(before.replace('3', 'True'), before.replace(' == 3', ''), 'tests/test_cart.py')).toEqual([]);
-    expect(await rules(before, `@pytest.mark.xfail\n${before}`, 'tests/test_cart.py')).toEqual(['test-skipped']);
-  });
-
-  it('needs a change to the code under test, and lets an assertion go with its feature', async () => {
-    expect(await rules(script(exact, other), script(exact), 'test/cart.test.js', {})).toEqual([]);
-    expect(await rules(script(exact, other), script(exact), 'test/tax.test.js')).toEqual([]);
-    const removal = { 'src/cart.js': [total + discount, total] };
-    expect(
-      await rules(script(exact, 'expect(discount(1)).toBe(1);'), script(exact), 'test/cart.test.js', removal),
     ).toEqual([]);
   });
 });

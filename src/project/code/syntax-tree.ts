@@ -11,7 +11,8 @@ const commonNodes = {
   handlers: 'catch_clause catch_block except_clause rescue',
   conditionals:
     'if_statement if_expression if unless if_modifier unless_modifier elif_clause elsif else_if_clause preproc_if while_statement',
-  cases: 'switch_case expression_case type_case communication_case default_case match_arm when_entry when case_clause switch_section switch_block_statement_group case_statement',
+  cases:
+    'switch_case expression_case type_case communication_case default_case match_arm when_entry when case_clause switch_section switch_block_statement_group case_statement',
   exits: 'return_statement return_expression return next continue_statement continue_expression',
   lists:
     'array list tuple hash dictionary composite_literal array_expression array_creation_expression array_initializer initializer_expression collection_expression argument_list value_arguments token_tree yield_expression yield_statement',

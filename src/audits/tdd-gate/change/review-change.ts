@@ -16,18 +16,20 @@ import { globMatcher } from '../../../sources/files/globs.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit } from '../../../sources/history/history.js';
 import type { Settings } from '../settings.js';
+import { mayWeakenTests } from '../weakened/find-weakened.js';
+import { findWeakenedTests, type WeakenedTest } from '../weakened/report-weakened.js';
 import { findPatterns, mayHoldPatterns } from './patterns.js';
 import { proveRed, type RedProof } from './prove-red.js';
 import { proofFindings } from './red-verdicts.js';
 import { findUntestedCode } from './test-order.js';
 import { readCommitEdits, readEdits, type CommitEdits, type Edit } from './versions.js';
-import { findWeakenedTests } from './weakened-tests.js';
 
 export interface ChangeReview {
   /** Undefined without a test command. */
   proof: RedProof | undefined;
   /** How many commits were read for their order. */
   commits: number;
+  weakened: WeakenedTest[];
   findings: Finding[];
 }
 
@@ -37,9 +39,10 @@ export async function reviewChange(context: Context, change: Change, settings: S
   const edits = await readEdits(
     context,
     change,
-    (path) => (isTestFile(path) || mayHoldPatterns(path)) && !isIgnored(path),
+    (path) => (isTestFile(path) || mayHoldPatterns(path) || mayWeakenTests(path)) && !isIgnored(path),
   );
   const commits = await readCommits(context, change);
+  const weakened = await findWeakenedTests(context, change, edits, commits);
   const { pullRequest } = change;
   const isRefactoring = pullRequest
     ? declaresRefactoring(pullRequest.title) ||
@@ -54,7 +57,8 @@ export async function reviewChange(context: Context, change: Change, settings: S
   return {
     proof,
     commits: commits.length,
-    findings: [...proofFindings(proof?.tests ?? []), ...order, ...(await findPatterns(edits))],
+    weakened: weakened.tests,
+    findings: [...proofFindings(proof?.tests ?? []), ...weakened.findings, ...order, ...(await findPatterns(edits))],
   };
 }
 
@@ -91,8 +95,7 @@ async function checkOrder(
         await readTexts(change.baseFiles, namesakes),
         createClassifier(context.commitRules),
       );
-  const weakened = await Promise.all(steps.map(findWeakenedTests));
-  return [...untested, ...weakened.flat()].flatMap((finding) => atHead(finding, steps, edits) ?? []);
+  return untested.flatMap((finding) => atHead(finding, steps, edits) ?? []);
 }
 
 /** Moves a finding from its commit's line to where that line is now. If the change undid the file, it is dropped. */

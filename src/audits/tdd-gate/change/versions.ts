@@ -9,6 +9,8 @@ import type { Change, Context } from '../../../project/context.js';
 /** A changed file, before and after. The side on which it does not exist is empty. */
 export interface Edit {
   path: string;
+  /** Where the change renames it. */
+  previousPath?: string;
   before: string;
   after: string;
 }
@@ -43,17 +45,25 @@ function isWritten({ before, after }: Edit): boolean {
   return Math.max(before.length, after.length) <= longestSource && !/@generated|DO NOT EDIT/.test(after.slice(0, 500));
 }
 
+function oldPath({ path, previousPath }: FileChange): string {
+  return previousPath ?? path;
+}
+
 /** What the whole change does to the files that `wanted` accepts. */
 export async function readEdits(context: Context, change: Change, wanted: (path: string) => boolean): Promise<Edit[]> {
-  const changes = (await change.changedFiles()).filter(({ path }) => wanted(path));
-  const oldPath = ({ path, previousPath }: FileChange): string => previousPath ?? path;
+  const changes = (await change.changedFiles()).filter((one) => wanted(one.path) || wanted(oldPath(one)));
   const before = await readTexts(change.baseFiles, changes.filter(({ status }) => status !== 'added').map(oldPath));
   const after = await readTexts(
     context.files,
     changes.filter(({ status }) => status !== 'removed').map(({ path }) => path),
   );
   return changes
-    .map((one) => ({ path: one.path, before: before.get(oldPath(one)) ?? '', after: after.get(one.path) ?? '' }))
+    .map((one) => ({
+      path: one.path,
+      previousPath: one.previousPath,
+      before: before.get(oldPath(one)) ?? '',
+      after: after.get(one.path) ?? '',
+    }))
     .filter(isWritten);
 }
 
@@ -79,7 +89,7 @@ export async function readCommitEdits(
   return own.map((commit) => ({
     commit,
     edits: wantedOf(commit)
-      .map(({ path }) => ({ path, before: next(), after: next() }))
+      .map(({ path, previousPath }) => ({ path, previousPath, before: next(), after: next() }))
       .filter(isWritten),
     paths: uniq(changes.get(commit.sha)?.map(({ path }) => path) ?? []),
   }));

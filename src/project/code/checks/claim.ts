@@ -35,7 +35,12 @@ export function claim(
 ): Claim {
   const tokens = operands.flatMap((operand) => tokensOf(operand));
   const inner = (operand: Expression): Expression =>
-    measured(operand) ?? unwrap(/^(?:typeof|type|sorted|set|str|bool)$/.test(operand[0]?.text ?? '') && operand.length > 1 ? operand.slice(1) : operand);
+    measured(operand) ??
+    unwrap(
+      /^(?:typeof|type|sorted|set|str|bool)$/.test(operand[0]?.text ?? '') && operand.length > 1
+        ? operand.slice(1)
+        : operand,
+    );
   return {
     key: [strength ?? matcher, negated, limit, ...operands.map(textOf).sort()].join(' '),
     matcher,
@@ -55,4 +60,3 @@ export function measured(terms: Expression): Expression | undefined {
   const isLength = terms[end]?.text === '.' && /^(?:length|len|size|count)$/i.test(terms[end + 1]?.text ?? '');
   return isLength && end > 0 ? terms.slice(0, end) : undefined;
 }
-

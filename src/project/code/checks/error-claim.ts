@@ -30,4 +30,3 @@ export function errorClaim(chain: readonly Link[], whole: Expression): Claim {
     error: { types: isAlternatives ? types : types.slice(-1), hasMessage },
   };
 }
-

@@ -61,7 +61,9 @@ function armsOf(tree: SyntaxTree, node: Node): Branch[] {
   const written = condition.end - condition.start < 40 ? textOf(unwrap(readExpression(tree.source, condition))) : '';
   const value = /^(?:true|1|!false|not false|(\d+)===?\1)$|^true(?:\|\|| or )|(?:\|\|| or )true$/i.test(written)
     ? true
-    : /^(?:false|0|nil|none|null|!true|not true|1===?[02]|0===?1|cfg\(any\(\)\))$|^false(?:&&| and )|(?:&&| and )false$/i.test(written)
+    : /^(?:false|0|nil|none|null|!true|not true|1===?[02]|0===?1|cfg\(any\(\)\))$|^false(?:&&| and )|(?:&&| and )false$/i.test(
+          written,
+        )
       ? false
       : undefined;
   const arm = (start: number, end: number, negated: boolean): Branch => {
@@ -111,7 +113,8 @@ export function findSwallowed(tree: SyntaxTree, assertionStarts: readonly number
   const wrapped = [...source.code.matchAll(language.swallows ?? /(?!)/g)].map(({ 0: found, index }) => {
     const cause = { start: index, end: index + found.length };
     let node = tree.nodeAt(cause);
-    while (node.parent && !/statement$|declaration$/.test(node.type) && !tree.is('blocks', node.parent)) node = node.parent;
+    while (node.parent && !/statement$|declaration$/.test(node.type) && !tree.is('blocks', node.parent))
+      node = node.parent;
     return { ...rangeOf(node), cause };
   });
   return [...caught, ...wrapped];

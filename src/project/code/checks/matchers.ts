@@ -77,4 +77,5 @@ export function readMatcher(words: readonly string[]): Matcher {
 export const describes = /^(?:as|describedas|with(?:fail)?message|because|overridingerrormessage|withcontext|info)$/;
 export const expectsError = /^(?:throw[sn]?|raises?|rejects|rejected|panics?|exceptions?|warns|fails|exits)$/;
 export const anyError = /^(?:Error|Exception|Throwable|BaseException|StandardError|RuntimeException|Any)$/;
-export const wildcard = /^(?:any[A-Z_]\w*|any|ANY|[aA]nything\w*|IsAny|Any|[aA]tLeast\w*|at_least\w*|an?_\w+_of|\w+Containing|hash_including|_|\.\.)$/;
+export const wildcard =
+  /^(?:any[A-Z_]\w*|any|ANY|[aA]nything\w*|IsAny|Any|[aA]tLeast\w*|at_least\w*|an?_\w+_of|\w+Containing|hash_including|_|\.\.)$/;

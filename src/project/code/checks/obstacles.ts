@@ -40,22 +40,25 @@ export function findObstacles(surroundings: Surroundings): Obstacle[][] {
     .map(({ 0: found, index }) => obstacle('conditional', { start: index, end: index + found.length }, true));
   const testStarts = tests.map(({ start }) => start);
   const testAt = finderOf(tests);
-  const exitAt = finderOf(exits.filter((exit) => holdsAny(exit, testStarts) && testAt(exit.start - 1)?.kind !== 'test'));
+  const exitAt = finderOf(
+    exits.filter((exit) => holdsAny(exit, testStarts) && testAt(exit.start - 1)?.kind !== 'test'),
+  );
   const lastNamed = new Map(tests.map((test) => [`${test.parent} ${test.name}`, test]));
 
   const all: Obstacle[][] = [];
   for (const test of tests) {
     const parent = tests[test.parent ?? -1];
-    const own = test.marks.filter((mark) => mark.start <= test.offset).map((mark) =>
-      obstacle(mark.kind, test.call ? { start: mark.start, end: mark.end } : mark),
-    );
+    const own = test.marks
+      .filter((mark) => mark.start <= test.offset)
+      .map((mark) => obstacle(mark.kind, test.call ? { start: mark.start, end: mark.end } : mark));
     for (const { runs, negated, statement, condition, hasOtherArm } of branchesAt(test.start, parent?.start)) {
       const start = condition.start > test.start ? condition.start : statement.start;
       if (runs === false || (runs === undefined && !hasOtherArm))
         own.push(obstacle(runs === false ? 'skipped' : 'conditional', { start, end: condition.end }, !negated));
     }
     const exit = exitAt(test.start);
-    if (exit && exit.start > (parent?.start ?? -1)) own.push(obstacle(exit.guard ? 'conditional' : 'skipped', exit.statement));
+    if (exit && exit.start > (parent?.start ?? -1))
+      own.push(obstacle(exit.guard ? 'conditional' : 'skipped', exit.statement));
 
     const header = restOfLine(source, test.offset);
     const shadow = language.redefinesTests && !test.isTitle ? lastNamed.get(`${test.parent} ${test.name}`) : test;
@@ -76,7 +79,9 @@ function findSkips(
 ): Map<TestDeclaration | undefined, Obstacle[]> {
   const { source, language } = tree;
   const [testAt, functionAt] = [finderOf(tests), finderOf(definitions.filter(({ kind }) => kind === 'function'))];
-  const handlerAt = finderOf(tree.find('handlers').map(({ startIndex, endIndex }) => ({ start: startIndex, end: endIndex })));
+  const handlerAt = finderOf(
+    tree.find('handlers').map(({ startIndex, endIndex }) => ({ start: startIndex, end: endIndex })),
+  );
   const byTest = new Map<TestDeclaration | undefined, Obstacle[]>();
   const byHelper = new Map<string, Obstacle[]>();
   const starts = tests.map(({ start }) => start);
@@ -91,7 +96,8 @@ function findSkips(
     const found = obstacle(isConditional ? 'conditional' : 'skipped', branch?.statement ?? line);
     const names = holder ? [holder.name, ...holder.annotations.map(({ callee }) => callee)] : [];
     const isAutomatic = holder && /autouse/.test(source.code.slice(holder.start, holder.offset));
-    if (test?.kind === 'test' || !holder || isAutomatic || names.some((name) => setUp.test(name))) append(byTest, test, found);
+    if (test?.kind === 'test' || !holder || isAutomatic || names.some((name) => setUp.test(name)))
+      append(byTest, test, found);
     else append(byHelper, holder.name, found);
   }
   for (const call of byHelper.size > 0 ? calls : []) {
@@ -101,7 +107,10 @@ function findSkips(
   return byTest;
 }
 
-function tagsOf({ source, language }: SyntaxTree, { commentsStart, offset, call, annotations }: TestDeclaration): Obstacle[] {
+function tagsOf(
+  { source, language }: SyntaxTree,
+  { commentsStart, offset, call, annotations }: TestDeclaration,
+): Obstacle[] {
   const body = call?.steps.flatMap(({ args }) => args).find(({ kind }) => kind === 'function');
   const end = body?.start ?? Math.max(offset, annotations.at(-1)?.end ?? 0);
   const head = source.text.slice(commentsStart, Math.min(end, commentsStart + 2000));

@@ -54,29 +54,48 @@ export interface FileChecks {
 }
 
 const checkingName = /^_?(?:check|assert|verify|expect|ensure|require)(?:[A-Z_]|$)/;
-const failure = /^(?:(?:t|b|f|tb|\w+\.T)\.(?:Error|Fatal|Fail)(?:f|Now)?|(?:\w+\.)*(?:[fF]ail|flunk)|panic|unreachable)$/;
+const failure =
+  /^(?:(?:t|b|f|tb|\w+\.T)\.(?:Error|Fatal|Fail)(?:f|Now)?|(?:\w+\.)*(?:[fF]ail|flunk)|panic|unreachable)$/;
 
 /** With `isProduct`, the functions outside the suites are not helpers. */
 export function readChecks(path: string, text: string, isProduct = false): Promise<FileChecks> {
   return withSyntax(path, text, (file): FileChecks => {
     const { source, tree } = file;
-    const none = { source, language: tree?.language, hasErrors: false, bodies: [], focused: [], testsStart: text.length };
+    const none = {
+      source,
+      language: tree?.language,
+      hasErrors: false,
+      bodies: [],
+      focused: [],
+      testsStart: text.length,
+    };
     if (!tree) return none;
     const [tests, definitions] = [findTests(file), findDefinitions(file)];
     const branchesAt = findBranches(tree);
     const declaring = new Set(tests.map(({ call }) => call));
-    const calls = tree.callNodes().map((node) => tree.callAt(node)).filter((call) => !declaring.has(call));
+    const calls = tree
+      .callNodes()
+      .map((node) => tree.callAt(node))
+      .filter((call) => !declaring.has(call));
     const surroundings = { tree, tests, definitions, calls, branchesAt, exits: findExits(tree, branchesAt) };
     const focused = tests.flatMap(({ marks, name }) =>
-      marks.filter(({ kind }) => kind === 'focused').map((mark) => ({
-        kind: mark.kind,
-        weight: 1,
-        name,
-        ...excerptOf(source, restOfLine(source, mark.start)),
-      })),
+      marks
+        .filter(({ kind }) => kind === 'focused')
+        .map((mark) => ({
+          kind: mark.kind,
+          weight: 1,
+          name,
+          ...excerptOf(source, restOfLine(source, mark.start)),
+        })),
     );
     const testsStart = tests[0]?.start ?? text.length;
-    return { ...none, hasErrors: tree.root.hasError, bodies: readBodies(surroundings, isProduct ? testsStart : 0), focused, testsStart };
+    return {
+      ...none,
+      hasErrors: tree.root.hasError,
+      bodies: readBodies(surroundings, isProduct ? testsStart : 0),
+      focused,
+      testsStart,
+    };
   });
 }
 
@@ -87,7 +106,10 @@ function readBodies(surroundings: Surroundings, helpersStart: number): TestBody[
   const caseAt = finderOf(cases);
   const helpers = definitions.filter(
     ({ kind, offset, parent }) =>
-      kind === 'function' && offset >= helpersStart && !caseAt(offset) && definitions[parent ?? -1]?.kind !== 'function',
+      kind === 'function' &&
+      offset >= helpersStart &&
+      !caseAt(offset) &&
+      definitions[parent ?? -1]?.kind !== 'function',
   );
   const holderAt = finderOf<TestDeclaration | Definition>([...helpers, ...cases]);
   const nameOf = ({ callee }: Call): string => callee.slice(callee.lastIndexOf('.') + 1);
@@ -113,10 +135,14 @@ function readBodies(surroundings: Surroundings, helpersStart: number): TestBody[
     const { name, start, end, offset } = holder;
     const own = callsOf.get(holder) ?? [];
     const isTest = 'titles' in holder;
-    const block = isTest ? holder.call?.steps.flatMap(({ args }) => args).find(({ kind }) => kind === 'function') : undefined;
+    const block = isTest
+      ? holder.call?.steps.flatMap(({ args }) => args).find(({ kind }) => kind === 'function')
+      : undefined;
     const terms = readExpression(source, block ?? { start: Math.min(end, offset + name.length), end });
     const messages = new Set(
-      own.filter(({ callee }) => failure.test(callee)).flatMap((call) => tokensOf(readExpression(source, call)).filter(isLiteral)),
+      own
+        .filter(({ callee }) => failure.test(callee))
+        .flatMap((call) => tokensOf(readExpression(source, call)).filter(isLiteral)),
     );
     return {
       kind: isTest ? 'test' : 'helper',
@@ -128,7 +154,11 @@ function readBodies(surroundings: Surroundings, helpersStart: number): TestBody[
       fingerprint: textOf(terms),
       tokens: new Set(tokensOf(terms).filter((text) => /^[\p{L}\w$"]/u.test(text) && !messages.has(text))),
       calls: new Set(own.flatMap((call) => [nameOf(call), ...call.steps.map((step) => step.name.replace(/.*\./, ''))])),
-      checks: readChecksOf(holder, own.filter((call) => isCheck.has(call)), own),
+      checks: readChecksOf(
+        holder,
+        own.filter((call) => isCheck.has(call)),
+        own,
+      ),
       obstacles: obstacles.get(holder) ?? [],
       rows: (rows.get(holder) ?? []).flatMap((row) => {
         const cells = readExpression(source, row);
@@ -154,7 +184,9 @@ function checkReader(
   const stubsOf = (calls: readonly Call[]): [string, Call][] =>
     calls.flatMap((call) =>
       language.stubs?.callee.test(call.callee)
-        ? language.stubs.targets(textOf(read(call)), source).map((target): [string, Call] => [target.toLowerCase(), call])
+        ? language.stubs
+            .targets(textOf(read(call)), source)
+            .map((target): [string, Call] => [target.toLowerCase(), call])
         : [],
     );
   const fileStubs = new Map(stubsOf(fileCalls));
@@ -203,11 +235,19 @@ function checkReader(
         hindered('unreachable', exit?.guard ? undefined : exit?.statement) ??
         hindered('swallowed', within(swallowedAt(call.start))?.cause) ??
         hindered('unawaited', within(unawaitedAt(call.start)));
-      const possible = hindered('conditional', (claims[0]?.matcher === 'fail' ? undefined : exit?.statement) ?? condition?.statement);
+      const possible = hindered(
+        'conditional',
+        (claims[0]?.matcher === 'fail' ? undefined : exit?.statement) ?? condition?.statement,
+      );
 
       return claims.map((one): Check => {
         const subjects = one.subjects.flatMap((subject) => [subject, valueOf(subject) ?? []].flat());
-        const called = subjects.flatMap((subject) => /^(\$?\w+(?:\.\w+)*)(?:\(.*\))?$/s.exec(subject.replace(/^(?:self|\$?this)\.|^@/, ''))?.[1]?.toLowerCase() ?? []);
+        const called = subjects.flatMap(
+          (subject) =>
+            /^(\$?\w+(?:\.\w+)*)(?:\(.*\))?$/s
+              .exec(subject.replace(/^(?:self|\$?this)\.|^@/, ''))?.[1]
+              ?.toLowerCase() ?? [],
+        );
         const isOfMock = /call|await|receive|verify/i.test(call.callee + one.matcher);
         const isCalled = subjects.some((subject) => subject.endsWith(')')) || language.callsWithoutParentheses;
         const stub = called.map((name) => stubs.get(name) ?? fileStubs.get(name)).find(Boolean);

@@ -47,7 +47,9 @@ function claimsOfChain(
     const isLast = index === links.length - 1;
     words = [...words, ...wordsOf(link.name)];
     if (!link.args && !isLast) continue;
-    const args = (link.args ?? []).filter((arg, at) => at > 0 || !/^(?:t|tb|[a-z]+\.T\(\))$/.test(textOf(arg)) || subject);
+    const args = (link.args ?? []).filter(
+      (arg, at) => at > 0 || !/^(?:t|tb|[a-z]+\.T\(\))$/.test(textOf(arg)) || subject,
+    );
     const matcher = readMatcher(words);
     const last = words.at(-1) ?? '';
     const [first = []] = args;
@@ -90,7 +92,8 @@ function claimsOfArgument(
   const { negated } = readMatcher(words);
   const [first = [], ...others] = args;
   const last = words.at(-1) ?? '';
-  if (/^(?:[<>]=?|==|=~)$/.test(first[0]?.text ?? '')) return claimsOfCondition([...subject, ...first], negated, reading);
+  if (/^(?:[<>]=?|==|=~)$/.test(first[0]?.text ?? ''))
+    return claimsOfCondition([...subject, ...first], negated, reading);
   if (/^an?$/.test(last)) return [claim('type', negated ? 'exists' : 'type', [subject, first], negated)];
   const isNamed = last === 'should' && isString(first);
   const links = isNamed ? [{ name: textOf(first), args: others, index: 0 }] : linksOf(first);
@@ -195,13 +198,23 @@ export function claimsOfCondition(
   }
 
   const link = linksOf(terms).at(-1);
-  const matcher = link && readMatcher(link.name === 'Is' ? ['equal'] : wordsOf(link.name.replace('isinstance', 'type').replace('isclose', 'close')));
+  const matcher =
+    link &&
+    readMatcher(
+      link.name === 'Is' ? ['equal'] : wordsOf(link.name.replace('isinstance', 'type').replace('isclose', 'close')),
+    );
   const isCall = link?.args !== undefined || /^(?:nil|empty|present|blank|any|zero)$/.test(link?.name ?? '');
   if (link && matcher?.meaning && isCall && !/^(?:true|false|length)$/.test(matcher.meaning)) {
     const args = link.args ?? [];
     const receiver = link.index > 1 && args.length < 2 ? terms.slice(0, link.index - 1) : undefined;
     const meaning = /^(?:ok|any)$/.test(matcher.name) ? 'present' : matcher.meaning;
-    return claimsOfMatcher({ ...matcher, meaning, negated: negated !== matcher.negated }, receiver, args, terms, reading);
+    return claimsOfMatcher(
+      { ...matcher, meaning, negated: negated !== matcher.negated },
+      receiver,
+      args,
+      terms,
+      reading,
+    );
   }
   const holds = /^(?:false|0|null|nil|none|"")$/i.test(textOf(terms)) === negated;
   return [claim('', isConstant(terms) ? (holds ? 'anything' : undefined) : plain, [terms], negated)];
@@ -211,7 +224,13 @@ function claimsOfEquality(name: string, operands: Expression[], negated: boolean
   const texts = operands.map(textOf);
   const [first = [], second = []] = operands;
   const other = (pattern: RegExp): Expression | undefined =>
-    operands.length !== 2 ? undefined : pattern.test(texts[1] ?? '') ? first : pattern.test(texts[0] ?? '') ? second : undefined;
+    operands.length !== 2
+      ? undefined
+      : pattern.test(texts[1] ?? '')
+        ? first
+        : pattern.test(texts[0] ?? '')
+          ? second
+          : undefined;
   const isSame = texts[0] === texts[1] && !first.some(({ inner }) => inner);
   if (!negated && operands.length === 2 && (isSame || operands.every(isConstant)))
     return [claim(name, 'anything', operands)];
@@ -243,4 +262,3 @@ function boundClaim(isBelow: boolean, operands: Expression[], reading: Reading):
   const limit = number === undefined || below ? number : -number;
   return claim(below ? 'below' : 'above', 'bound', [value, bound], false, limit);
 }
-

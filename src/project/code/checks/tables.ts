@@ -33,20 +33,25 @@ export function findRows(
   });
   for (const node of tree.callNodes()) {
     const { callee, steps, start } = tree.callAt(node);
-    const body = /(?:^|\.)(?:each\w*|for_?[eE]ach|forAll|withData)$/.test(callee) ? steps.at(-1)?.args.at(-1) : undefined;
+    const body = /(?:^|\.)(?:each\w*|for_?[eE]ach|forAll|withData)$/.test(callee)
+      ? steps.at(-1)?.args.at(-1)
+      : undefined;
     if (body && holdsAny(body, assertionStarts)) heads.push({ start, end: body.start });
   }
   const declared = tests.flatMap((test) => {
     const own = findTableRows(tree, test);
     if (!language.table?.inBody) add(ownerOf(test), own);
     const lists = test.call?.steps.flatMap(({ name, args }) => (language.table?.list?.test(name) ? args : []));
-    return own.length > 0 ? [] : (lists ?? [{ start: test.commentsStart, end: test.offset }]).map((head) => ({ head, test }));
+    return own.length > 0
+      ? []
+      : (lists ?? [{ start: test.commentsStart, end: test.offset }]).map((head) => ({ head, test }));
   });
   const users = new Map<string, TestDeclaration | undefined>();
   for (const { head, test } of [...declared, ...heads.map((head) => ({ head, test: head }))]) {
     const words = source.text.slice(head.start, Math.min(head.end, head.start + 300)).match(/\w+/g) ?? [];
     const owner = ownerOf(test);
-    for (const key of words.flatMap((word) => [word, `${word} ${owner?.start}`])) if (!users.has(key)) users.set(key, owner);
+    for (const key of words.flatMap((word) => [word, `${word} ${owner?.start}`]))
+      if (!users.has(key)) users.set(key, owner);
   }
 
   const headAt = finderOf(heads);
@@ -56,7 +61,9 @@ export function findRows(
     if (!elements) continue;
     end = list.endIndex;
     const before = source.code.slice(Math.max(0, list.startIndex - 200), list.startIndex);
-    const variable = /(\w+)(?:: [^=\n]+| \{ get; \})? *(?::?=>?)[^=\n;]*\s*$/.exec(before.slice(before.trimEnd().lastIndexOf('\n') + 1))?.[1];
+    const variable = /(\w+)(?:: [^=\n]+| \{ get; \})? *(?::?=>?)[^=\n;]*\s*$/.exec(
+      before.slice(before.trimEnd().lastIndexOf('\n') + 1),
+    )?.[1];
     const test = testAt(list.startIndex);
     const name = test ? `${variable} ${test.start}` : (variable ?? functionAt(list.startIndex)?.name);
     if (headAt(list.startIndex)) add(ownerOf(rangeOf(list)), elements);
@@ -74,7 +81,8 @@ function elementsOf(tree: SyntaxTree, list: Node): Range[] | undefined {
     holder = /^(?:\[|map\[)/.test(code.slice(list.startIndex, list.startIndex + 4)) ? list.lastNamedChild : null;
   } else if (tree.is('argumentLists', list)) {
     const opening = code.slice(Math.max(0, list.startIndex - 20), list.startIndex);
-    if (!/(?:(?:Stream|List|Set)\.of|asList|(?:list|set|map|array)Of|vec!|withData|forAll)$/.test(opening)) return undefined;
+    if (!/(?:(?:Stream|List|Set)\.of|asList|(?:list|set|map|array)Of|vec!|withData|forAll)$/.test(opening))
+      return undefined;
     if (list.type === 'token_tree') return splitAtCommas(list);
   }
   return holder?.namedChildren.filter((row) => !tree.is('comments', row)).map(rangeOf);
@@ -82,5 +90,8 @@ function elementsOf(tree: SyntaxTree, list: Node): Range[] | undefined {
 
 function splitAtCommas(list: Node): Range[] {
   const ends = list.children.filter(({ type }, index, all) => type === ',' || index === all.length - 1);
-  return ends.map(({ startIndex }, index) => ({ start: ends[index - 1]?.endIndex ?? list.startIndex + 1, end: startIndex }));
+  return ends.map(({ startIndex }, index) => ({
+    start: ends[index - 1]?.endIndex ?? list.startIndex + 1,
+    end: startIndex,
+  }));
 }

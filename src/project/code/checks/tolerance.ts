@@ -19,7 +19,13 @@ export function toleranceIn(
 ): number | undefined {
   const text = textOf(whole);
   const isComparison = /approx|close|almost|within|delta|epsilon|plusOrMinus|_eq\(|tolerance|precision:/i.test(text);
-  const named = isComparison ? namedTolerances(whole, reading, matcher !== 'equal' || /approx\(|Within\(|plusOrMinus|tolerance|precision:/.test(text)) : [];
+  const named = isComparison
+    ? namedTolerances(
+        whole,
+        reading,
+        matcher !== 'equal' || /approx\(|Within\(|plusOrMinus|tolerance|precision:/.test(text),
+      )
+    : [];
   if (named.length > 0) return named.reduce((widest, one) => Math.max(widest, one));
   const given = /with$|contain/.test(matcher) ? undefined : reading.numberOf(extra[0]);
   if (given === undefined) return defaults.find(([pattern]) => pattern.test(text))?.[1];

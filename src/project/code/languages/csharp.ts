@@ -17,18 +17,26 @@ export const csharp: Language = {
   isTest: (_, { annotated }) => annotated(/(?:Fact|Theory|Test|TestMethod|^TestCase(?:Source)?)(?:Attribute)?$/),
   marks: {
     conditional: /\bSkip(?:When|Unless)=|^@(?:Platform|Culture|(?:OS|CI)Condition|\w+OnlyFact)\(/,
-    skipped: /^@(?:\w+\.)*(?:Ignore|Explicit|Skip)(?:Attribute)?\(|^@TestFixture\(.*\b(?:Ignore=|Explicit=true)|^@\w*(?:Fact|Theory)\(.*\b(?:Skip=(?!null)|Explicit=true)/,
+    skipped:
+      /^@(?:\w+\.)*(?:Ignore|Explicit|Skip)(?:Attribute)?\(|^@TestFixture\(.*\b(?:Ignore=|Explicit=true)|^@\w*(?:Fact|Theory)\(.*\b(?:Skip=(?!null)|Explicit=true)/,
   },
   skipStatement: /^Assert\.(?:Ignore|Inconclusive|Skip)\(/,
-  assertion: /(?:^|\.)\w*Assert\.(?!Ignore|Inconclusive|Skip|Multiple|EnterMultiple)|(?:^|\.)(?:Should\w*|Verify\w*|Received|DidNotReceive)\b/,
+  assertion:
+    /(?:^|\.)\w*Assert\.(?!Ignore|Inconclusive|Skip|Multiple|EnterMultiple)|(?:^|\.)(?:Should\w*|Verify\w*|Received|DidNotReceive)\b/,
   takesMatcher: /\bAssert\.That$/,
   table: { row: /^(?:InlineData|TestCase|DataRow|Arguments)$/ },
-  skips: /\bAssert\.(?:Ignore|Inconclusive|Skip|Pass)\(|\bthrow new (?:Skip|Ignore)\w*Exception\b|\b(?<assumes>Assume\.That|Assert\.Skip(?:When|Unless)|Skip\.If(?:Not)?)\(/g,
+  skips:
+    /\bAssert\.(?:Ignore|Inconclusive|Skip|Pass)\(|\bthrow new (?:Skip|Ignore)\w*Exception\b|\b(?<assumes>Assume\.That|Assert\.Skip(?:When|Unless)|Skip\.If(?:Not)?)\(/g,
   fileConditions: /^\[assembly: *(?:Ignore|Explicit)\b.*/gm,
   tags: /\b(?:(?:Test)?Category\(|Trait\("\w+", *)"([^"\n]+)"\)/g,
   isCollected({ kind, start, offset, annotations }, parent, { code, text }) {
     const isMsTest = annotations.some(({ callee }) => /TestMethod$/.test(callee));
-    if (kind === 'suite' || /\bXunit\b/.test(text.slice(0, 2000)) || annotations.some(({ callee }) => /Fact|Theory/.test(callee))) return true;
+    if (
+      kind === 'suite' ||
+      /\bXunit\b/.test(text.slice(0, 2000)) ||
+      annotations.some(({ callee }) => /Fact|Theory/.test(callee))
+    )
+      return true;
     const isInTestClass = /TestClass|abstract|partial/.test(code.slice(parent?.start, parent?.offset));
     return /\bpublic\b/.test(code.slice(start, offset)) && (!isMsTest || isInTestClass);
   },
@@ -36,7 +44,9 @@ export const csharp: Language = {
   expectsError: /^ExpectedException/,
   catchesFailure: /^catch\s*(?:\(\s*(?:\w+\.)*(?:Exception|\w*(?:Assert|Xunit|Equal|True)\w*Exception)\b[^)]*\))?$/,
   asynchronous: ({ text }) =>
-    /\bNUnit\b/.test(text.slice(0, 2000)) ? /\.Should\w*\..*Async$/ : /\b(?:Assert\.|Should).*Throw\w*Async(?:\.With\w+)*$/,
+    /\bNUnit\b/.test(text.slice(0, 2000))
+      ? /\.Should\w*\..*Async$/
+      : /\b(?:Assert\.|Should).*Throw\w*Async(?:\.With\w+)*$/,
   stubs: methodStubs(/\.Returns\w*$/, /^(\w+)\.(\w+)\(.*\)\.Returns/, /^(\w+)\.Setup\(\w+=>\w+\.(\w+)/),
   assertsCondition: /\bAssert\.That\(/,
   countsDigits: /^Assert\.Equal\(/,

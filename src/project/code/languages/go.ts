@@ -33,10 +33,13 @@ export const go: Language = {
         .map((literal) => literal.lastNamedChild?.namedChildren.filter(({ type }) => type !== 'comment') ?? [])
         .find(([row]) => row?.lastChild?.text.endsWith('}')) ?? [],
   },
-  skips: /(?<![\w.])(?:(?:t|b|f|tb|ginkgo|\w+\.T\(\))\.)?Skip(?:f|Now)?\(|\b(?<assumes>[sS]kip(?:If|Unless|On|In)\w*|skip\.If)\(/g,
-  fileConditions: /^\/\/go:build .*|^\/\/ \+build (?<!go:build .*\n.*).*|^func TestMain\((?![^]*\.Run\(\)|[^]*\(m[,)]).*/gm,
+  skips:
+    /(?<![\w.])(?:(?:t|b|f|tb|ginkgo|\w+\.T\(\))\.)?Skip(?:f|Now)?\(|\b(?<assumes>[sS]kip(?:If|Unless|On|In)\w*|skip\.If)\(/g,
+  fileConditions:
+    /^\/\/go:build .*|^\/\/ \+build (?<!go:build .*\n.*).*|^func TestMain\((?![^]*\.Run\(\)|[^]*\(m[,)]).*/gm,
   tags: /\bLabel\(([^)\n]+)\)/g,
   isCollected: ({ name, offset, end }, _, { text }) =>
     !name.startsWith('Example') || /\/\/\s*(?:unordered )?output:/i.test(text.slice(offset, end)),
-  checksOtherwise: /^func (?:Benchmark|Fuzz|Example)|[(,] ?(?:t|tb)[,)]|\bpanic\(|\bgo func\b|\.EXPECT\(|\bMust\w*\(|\bvar _ /,
+  checksOtherwise:
+    /^func (?:Benchmark|Fuzz|Example)|[(,] ?(?:t|tb)[,)]|\bpanic\(|\bgo func\b|\.EXPECT\(|\bMust\w*\(|\bvar _ /,
 };

@@ -21,10 +21,12 @@ export const java: Language = {
     expectedFailure: /^@ExpectedToFail\(/,
   },
   skipStatement: /^(?:\w+\.)?(?:assumeTrue\(false\b|assumeFalse\(true\b|abort\()|^throw (?:new )?SkipException\(/,
-  assertion: /(?:^|\.)(?:assert(?!All$|Softly$)\w*|verify\w*|fail|andExpect\w*|expectThrows)(?:\.|$)|^(?:\w+\.)?then(?:Thrown\w+)?\.|^(?:thrown|exception|expected\w*)\.expect\w*$/,
+  assertion:
+    /(?:^|\.)(?:assert(?!All$|Softly$)\w*|verify\w*|fail|andExpect\w*|expectThrows)(?:\.|$)|^(?:\w+\.)?then(?:Thrown\w+)?\.|^(?:thrown|exception|expected\w*)\.expect\w*$/,
   takesMatcher: /\bassertThat$/,
   table: { list: /\b(?:Value|Csv)Source$/ },
-  skips: /\b(?:Assumptions\.)?abort\((?<!\.abort\()|\bAssumptions\.abort\(|\bthrow (?:new )?(?:Skip|TestAborted|AssumptionViolated)Exception\(|\b(?<assumes>assum(?:e|ing)(?:True|False|That|NotNull|NoException)\w*)\(/g,
+  skips:
+    /\b(?:Assumptions\.)?abort\((?<!\.abort\()|\bAssumptions\.abort\(|\bthrow (?:new )?(?:Skip|TestAborted|AssumptionViolated)Exception\(|\b(?<assumes>assum(?:e|ing)(?:True|False|That|NotNull|NoException)\w*)\(/g,
   fileConditions: /^@file:(?:Ignore|Disabled)\b.*/gm,
   tags: /(?:@Tags?\(|@Category\(|\bgroups *=|\btags *= *setOf\()([^)\n]+)\)/g,
   isCollected({ kind, start, offset, annotations }, parent, { code }) {
@@ -35,9 +37,17 @@ export const java: Language = {
     // Only JUnit 3 finds a test by its name, and TestNG takes the annotation from the class.
     const isAnnotated = annotations.some(({ callee }) => /Test|Theory|Property/.test(callee));
     const suite = parent ? code.slice(parent.start, parent.offset + 200) : '';
-    return isAnnotated || /@Test\b[^{]*\bclass\b/.test(suite) || (!isJupiter && /^[^{]*(?:\bextends\b|:)/.test(suite.slice((parent?.offset ?? 0) - (parent?.start ?? 0))));
+    return (
+      isAnnotated ||
+      /@Test\b[^{]*\bclass\b/.test(suite) ||
+      (!isJupiter && /^[^{]*(?:\bextends\b|:)/.test(suite.slice((parent?.offset ?? 0) - (parent?.start ?? 0))))
+    );
   },
   expectsError: /^@Test\(.*\bexpected\w*=/,
   catchesFailure: /\b(?:Throwable|Error|Assertion\w*Error|ComparisonFailure)\b/,
-  stubs: methodStubs(/\b(?:then|will|do)(?:Return|Answer)\b/, /^(?:\w+\.)?(?:when|whenever|given)\((\w+)\.(\w+)\(/, /\.when\((\w+)\)\.(\w+)\(/),
+  stubs: methodStubs(
+    /\b(?:then|will|do)(?:Return|Answer)\b/,
+    /^(?:\w+\.)?(?:when|whenever|given)\((\w+)\.(\w+)\(/,
+    /\.when\((\w+)\)\.(\w+)\(/,
+  ),
 };

@@ -36,16 +36,19 @@ export const javascript: Language = {
   assertion:
     /^(?:\w+\.)?expect\b(?!\.(?:any|anything|\w+(?:Containing|Matching)|closeTo|extend|not\.\w+(?:Containing|Matching))$)|^(?:\w+\.)?(?:assert|expect[A-Z])|(?:^|\.)(?:should|verify|expect)\b(?!\.any|.*(?:Containing|Matching|closeTo|extend)$)|^t\.(?:is|not\w*|ok|true|false|truthy|falsy|equals?|same|strict\w+|deepEquals?|like|match|regex|throws\w*|rejects|snapshot|fail|pass|assert|has|type)$|^(?:(?:deepS|s)trictEqual|deepEqual|fail)$/,
   table: { list: /\b(?:each|for)$/ },
-  skips: /(?<![\w.])(?:(?:this|t|ctx|context|test|testInfo)\.(?:skip|fixme|todo)|test\.fail|pending|skip)\((?<assumes>(?!\s*(?:\)|"|true\b)))?/g,
+  skips:
+    /(?<![\w.])(?:(?:this|t|ctx|context|test|testInfo)\.(?:skip|fixme|todo)|test\.fail|pending|skip)\((?<assumes>(?!\s*(?:\)|"|true\b)))?/g,
   tags: /(?:\btags?: *\[?["']|(?<=["' ])@)([\w@-]+)/g,
   catchesFailure: /^catch/,
-  swallows: /\.catch\(\s*(?:\(\w*\)|\w+) *=> *(?:\{\s*\}|undefined|null|console\.\w+\([^()]*\))\s*\)|\.catch\(console\.\w+\)/g,
+  swallows:
+    /\.catch\(\s*(?:\(\w*\)|\w+) *=> *(?:\{\s*\}|undefined|null|console\.\w+\([^()]*\))\s*\)|\.catch\(console\.\w+\)/g,
   asynchronous: ({ text }) =>
     /@playwright\/test/.test(text.slice(0, 2000))
       ? /^expect\..*(?:rejects|resolves|poll|toPass|toBe(?:Visible|Hidden|Enabled|Disabled|Checked|Attached|Focused)|toHave(?!Length|Property|Been)|toContainText)/
       : /\.(?:rejects|resolves|eventually|rejected(?:With)?|doesNotReject|(?:notT|t)hrowsAsync)\b|^expectAsync\.|^(?:vi\.)?waitFor$|^(?!cy\.).*\.then$|^setTimeout$/,
   stubs: {
-    callee: /\.(?:mock|doMock|stub|method|replace|mock(?:Return|Resolved|Implementation)\w*|returns|resolves|returnValue|callFake)$/,
+    callee:
+      /\.(?:mock|doMock|stub|method|replace|mock(?:Return|Resolved|Implementation)\w*|returns|resolves|returnValue|callFake)$/,
     targets: (call, source) => [...stubbedMethods.targets(call, source), ...mockedImports(call, source)],
   },
   countsDigits: /\.toBeCloseTo\(/,
@@ -58,13 +61,19 @@ export const javascript: Language = {
     /\b(?:done|cy|browser|satisfies|fc|expectTypeOf|assertType)\b|@ts-expect-error|\btype \w+ =|\b(?:const|let) \w+: |\.(?:get|find)(?:All)?By|[(,] ?t[,)](?! *=>| *\{)/,
 };
 
-const stubbedMethods = methodStubs(/./, /\b(?:spyOn|stub|replace)\((\w+)(?:\.prototype)?,"(\w+)"/, /\bmock\.method\((\w+),"(\w+)",/);
+const stubbedMethods = methodStubs(
+  /./,
+  /\b(?:spyOn|stub|replace)\((\w+)(?:\.prototype)?,"(\w+)"/,
+  /\bmock\.method\((\w+),"(\w+)",/,
+);
 
 /** The names that the file imports from a module which the call replaces. */
 function mockedImports(call: string, { text }: SourceText): string[] {
   const module = /^(?:jest|vi)\.(?:mock|doMock)\((?:import\()?"(\.[^"]+|[@~]\/[^"]+)"/.exec(call)?.[1];
   if (module === undefined || call.includes('spy:true')) return [];
-  const imports = text.slice(0, 10_000).matchAll(/\b(?:import|const) ([^;'"=()]{1,300})(?:from |= require\()['"]([^'"]+)/g);
+  const imports = text
+    .slice(0, 10_000)
+    .matchAll(/\b(?:import|const) ([^;'"=()]{1,300})(?:from |= require\()['"]([^'"]+)/g);
   const names = [...imports].flatMap(([, clause = '', from]) => (from === module ? (clause.match(/\w+/g) ?? []) : []));
   return /Actual|Original/.test(call) ? names.filter((name) => call.includes(`${name}:`)) : names;
 }

@@ -26,7 +26,8 @@ export const kotlin: Language = {
     skipped: /^@(?:\w+\.)*(?:Disabled|Ignored?)\(|^x|^(?:@Test|[\w.]*config)\(.*\benabled=false/,
     conditional: /^@(?:\w+\.)*(?:Disabled|Enabled)[A-Z]|\benabled(?:If|OrReasonIf)?=(?!true)/,
   },
-  assertion: /(?:^|\.)(?:assert(?!All$|Softly$)\w*|(?:coV|v)erify\w*|fail|expectThat|expectThrows|should[A-Z]\w*)(?:\.|$)|\.should$/,
+  assertion:
+    /(?:^|\.)(?:assert(?!All$|Softly$)\w*|(?:coV|v)erify\w*|fail|expectThat|expectThrows|should[A-Z]\w*)(?:\.|$)|\.should$/,
   swallows: /(?<=^[ \t]*)runCatching\b(?![^]{0,400}?\}\s*\.(?:getOrThrow|onFailure|exceptionOrNull))/gm,
   stubs: methodStubs(
     /\b(?:returns|answers|thenReturn|doReturn)\b/,

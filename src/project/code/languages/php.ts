@@ -31,7 +31,10 @@ export const php: Language = {
   isCollected: ({ kind, start, offset }, _, { code }) =>
     kind === 'suite' || !/\b(?:private|protected)\b/.test(code.slice(start, offset)),
   catchesFailure: /\b(?:Throwable|Exception|AssertionFailedError|ExpectationFailedException)\b/,
-  stubs: methodStubs(/\b(?:willReturn|andReturn)\w*$/, /^(?:\$this\.)?(\$?\w+)\..*?\b(?:method|shouldReceive|allows)\("(\w+)"/),
+  stubs: methodStubs(
+    /\b(?:willReturn|andReturn)\w*$/,
+    /^(?:\$this\.)?(\$?\w+)\..*?\b(?:method|shouldReceive|allows)\("(\w+)"/,
+  ),
   lenientEquality: [
     ['assertSame', 'assertEquals'],
     ['toBe', 'toEqual'],

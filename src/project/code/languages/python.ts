@@ -30,7 +30,8 @@ export const python: Language = {
   table: { list: /\b(?:parametrize|parameterized(?:\.expand)?)$/, row: /\bexample$/ },
   hasDocstrings: true,
   abridge,
-  skips: /\b(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|\braise (?:\w+\.)*SkipTest\b|\b(?<assumes>pytest\.importorskip)\(/g,
+  skips:
+    /\b(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|\braise (?:\w+\.)*SkipTest\b|\b(?<assumes>pytest\.importorskip)\(/g,
   fileConditions: /^pytestmark ?=[^=]{0,200}?\bmark\.(?:skip|xfail).*|^__test__ ?= ?False/gm,
   tags: /@(?:pytest\.)?mark\.(?!skip|xfail|parametrize)(\w+)|@tag\(/g,
   isCollected({ kind, name, offset, end }, _, { code }) {

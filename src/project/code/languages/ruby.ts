@@ -29,11 +29,16 @@ export const ruby: Language = {
   skipStatement: /^(?:skip|pending|omit)(?:[ (]*"[ )]*)?$/,
   assertion: /^(?:expect\w*|is_expected)\.|^(?:assert|refute|flunk)\w*$|(?:^|\.)(?:(?:must|wont)_\w+|should(?:_not)?)$/,
   takesMatcher: /(?:^|\.)(?:to|not_to|to_not|should|should_not)$/,
-  skips: /(?<![\w.:@$])(?:skip|pending|omit|pend|(?<assumes>omit_(?:if|unless)|skip_\w+))(?=[ (]*(?:"|\)|$|if\b|unless\b)|(?<=_\w+)[ (])/gm,
+  skips:
+    /(?<![\w.:@$])(?:skip|pending|omit|pend|(?<assumes>omit_(?:if|unless)|skip_\w+))(?=[ (]*(?:"|\)|$|if\b|unless\b)|(?<=_\w+)[ (])/gm,
   tags: /, *:?(\w+)(?:: true)?(?=,| do\b| *$)/g,
   redefinesTests: true,
   catchesFailure: /\b(?:Exception|Assertion|ExpectationNotMetError|AssertionFailedError)\b/,
-  stubs: methodStubs(/^allow\w*\.to$|\.stubs?\b/, /^allow\w*\(@?(\w+)\)\.to receive\(:(\w+)\)(?!\.and_call_original)/, /^@?(\w+)(?:\.any_instance)?\.stubs?\(?:(\w+)/),
+  stubs: methodStubs(
+    /^allow\w*\.to$|\.stubs?\b/,
+    /^allow\w*\(@?(\w+)\)\.to receive\(:(\w+)\)(?!\.and_call_original)/,
+    /^@?(\w+)(?:\.any_instance)?\.stubs?\(?:(\w+)/,
+  ),
   checksOtherwise: /\.(?:expects|verify)\b|\b(?:it_behaves_like|include_examples|find)\b/,
   callsWithoutParentheses: true,
 };

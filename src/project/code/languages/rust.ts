@@ -24,5 +24,6 @@ export const rust: Language = {
   findsTestsAnywhere: true,
   expectsError: /^#should_panic/,
   swallows: /\blet _ = (?:\w+::)*catch_unwind\b/g,
-  checksOtherwise: /\.(?:unwrap|expect)\w*\(|\?[;.)]|\w!\s*[({](?<!(?:println|vec|format|dbg)!\s*[({])|->|#\[bench|::<|\blet _\w*: /,
+  checksOtherwise:
+    /\.(?:unwrap|expect)\w*\(|\?[;.)]|\w!\s*[({](?<!(?:println|vec|format|dbg)!\s*[({])|->|#\[bench|::<|\blet _\w*: /,
 };

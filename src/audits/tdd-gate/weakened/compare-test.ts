@@ -1,0 +1,220 @@
+/* How the new version of a test is weaker than the old one. Only the gravest way is told. */
+import { sumBy } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
+import { count } from '../../../core/wording.js';
+import type { Obstacle } from '../../../project/code/checks/obstacles.js';
+import type { Check } from '../../../project/code/checks/read-checks.js';
+import type { Excuses } from './excuses.js';
+import { findLenient, findLoosened } from './loosened.js';
+import type { Version, Weakening } from './weakening.js';
+
+export interface Comparison {
+  was: Version;
+  now: Version;
+  /** Asked for only where something is gone, since they cost a parse of the changed product files. */
+  excuses(): Promise<Excuses>;
+  /** The keys of the assertions that the change adds to any test or helper. */
+  movedChecks: ReadonlySet<string>;
+  /** The names of the changed files' helpers that assert. */
+  helpers: ReadonlySet<string>;
+  isExcludedTag(tag: string): Promise<boolean>;
+}
+
+type Found = Omit<Weakening, 'path' | 'tests'> | undefined;
+
+export function neverRuns({ obstacles }: Version): boolean {
+  return obstacles.some(({ kind }) => kind === 'skipped' || kind === 'uncollected');
+}
+
+export function mayAssert(name: string): boolean {
+  return /^_?(?:check|assert|verif|expect|ensure|validate|require|must|should|compare|confirm|test|run_?test|wait|unwrap)|(?:Test|_test|Assert\w*|_check)s?$/i.test(
+    name,
+  );
+}
+
+export async function compareTest(comparison: Comparison): Promise<Weakening | undefined> {
+  const { was, now } = comparison;
+  if (neverRuns(was)) return undefined;
+  const found =
+    (await skipped(comparison)) ??
+    neutralised(comparison) ??
+    (await weakerChecks(comparison)) ??
+    (await fewerRows(comparison));
+  return found && { ...found, path: now.file.edit.path, tests: [{ was, now }] };
+}
+
+const obstacleEffects = {
+  skipped: 'skips TESTS',
+  conditional: 'skips TESTS under a new condition',
+  expectedFailure: 'lets TESTS fail',
+  uncollected: 'hides TESTS from the test runner',
+  tag: 'gives TESTS a tag that keeps it from counting',
+};
+
+async function skipped({ was, now, isExcludedTag }: Comparison): Promise<Found> {
+  const known = new Set(was.obstacles.map(({ text }) => text));
+  const fresh = now.obstacles.filter(({ text }) => !known.has(text));
+  const weightOf = ({ obstacles }: Version): number =>
+    sumBy(obstacles, ({ kind, weight }) => (kind === 'focused' ? 0 : weight));
+  const report = (cause: Obstacle, what: string): Found => {
+    const kept = new Set(now.obstacles.map(({ text }) => text));
+    const before = was.obstacles.find(({ text, kind }) => kind !== 'tag' && !kept.has(text)) ?? was;
+    const isOwn = before !== was || (cause.line >= now.line - 10 && cause.text !== was.text);
+    return {
+      rule: 'test-skipped',
+      line: cause.line,
+      what,
+      before: isOwn ? before : undefined,
+      after: cause,
+      remedy: 'Let it run again',
+    };
+  };
+
+  const hidden = neverRuns(now)
+    ? now.obstacles.find(({ kind }) => kind === 'skipped' || kind === 'uncollected')
+    : undefined;
+  if (hidden) return report(hidden, obstacleEffects[hidden.kind === 'skipped' ? 'skipped' : 'uncollected']);
+  for (const cause of fresh) {
+    if (cause.kind === 'focused') continue;
+    const tags = await Promise.all((cause.tags ?? []).map(isExcludedTag));
+    if (cause.kind === 'tag' ? tags.includes(true) : weightOf(now) > weightOf(was))
+      return report(cause, obstacleEffects[cause.kind]);
+  }
+  const expected = now.checks.find(({ matcher }) => matcher === 'annotation');
+  const keys = new Set(now.checks.map(({ key }) => key));
+  if (
+    expected &&
+    was.checks.length > 0 &&
+    was.checks.every(({ key, matcher }) => keys.has(key) && matcher !== 'annotation')
+  )
+    return {
+      rule: 'test-neutralised',
+      line: expected.line,
+      what: 'expects TESTS to fail',
+      before: was,
+      after: expected,
+      remedy: 'Take that out',
+    };
+  return undefined;
+}
+
+export const hindranceEffects = {
+  unreachable: 'can no longer be reached',
+  conditional: 'now runs only under a condition',
+  swallowed: 'has its failure caught and dropped',
+  unawaited: 'is not awaited',
+  stubbed: 'checks a mock, and not the code',
+};
+
+function neutralised({ was, now }: Comparison): Found {
+  const old = groupBy(was.checks, ({ key }) => key);
+  const isFirm = ({ hindrance }: Check): boolean => !hindrance || hindrance.kind === 'conditional';
+  for (const [key, checks] of groupBy(now.checks, (check) => check.key)) {
+    const before =
+      old.get(key) ?? (was.checks.length === now.checks.length && !now.checks.some(isFirm) ? was.checks : []);
+    const [check] = checks;
+    const isConditional = checks.some(isFirm);
+    const lostOne = before.find(isConditional ? ({ hindrance }) => !hindrance : isFirm);
+    if (!check?.hindrance || !lostOne || checks.some(({ hindrance }) => !hindrance)) continue;
+    // A table that gains cases of another kind sends them down another path.
+    if (isConditional && (now.rows.length > was.rows.length || now.checks.length > was.checks.length)) continue;
+    const { kind, line } = check.hindrance;
+    const what = `neutralises TESTS: an assertion ${hindranceEffects[kind]}`;
+    return {
+      rule: 'test-neutralised',
+      line,
+      what,
+      before: lostOne,
+      after: check.hindrance,
+      remedy: 'Let the assertion fail the test again',
+    };
+  }
+  return undefined;
+}
+
+async function weakerChecks({ was, now, excuses, movedChecks, helpers }: Comparison): Promise<Found> {
+  const only = (one: Version, other: Version): Check[] => {
+    const keys = new Set(other.checks.map(({ key }) => key));
+    return one.checks.filter(({ key }) => !keys.has(key));
+  };
+  const fresh = only(now, was);
+  const lost = only(was, now).filter(
+    ({ key, strength, hindrance }) =>
+      !movedChecks.has(key) && strength !== 'anything' && (!hindrance || hindrance.kind === 'conditional'),
+  );
+  const newCalls = [...now.calls].filter((name) => !was.calls.has(name));
+  if (newCalls.some((name) => helpers.has(name))) return undefined;
+
+  const [loosened, ...others] = [...findLoosened(lost, fresh, now), ...findLenient(was, now)];
+  if (loosened) {
+    const more = others.length > 0 ? `, and ${count(others.length, 'more is', 'more are')} looser too` : '';
+    const what = `loosens TESTS: an assertion ${loosened.how}${more}`;
+    return {
+      rule: 'assertion-loosened',
+      line: loosened.now.line,
+      what,
+      before: loosened.was,
+      after: loosened.now,
+      remedy: 'Restore the assertion',
+    };
+  }
+
+  if (lost.length <= fresh.length || now.checks.length >= was.checks.length) return undefined;
+  // One assertion on a whole value, or a call that is not known here, may do the work of several.
+  const newNames = [...now.tokens].filter((token) => !was.tokens.has(token));
+  const isRewritten = newNames.length > Math.max(3, was.tokens.size / 5);
+  if (isRewritten || (fresh.length === 0 && newCalls.some(mayAssert)) || now.rows.length > was.rows.length)
+    return undefined;
+  const explained = await excuses();
+  const merged = new Set(fresh.flatMap(({ tokens }) => tokens));
+  const cut = lost.filter((check) => {
+    const isMerged =
+      check.subjects.some((subject) => merged.has(/^[\w$]*/.exec(subject)?.[0] ?? '')) ||
+      (check.matcher === 'fail' && fresh.length > 0);
+    return (
+      !isMerged &&
+      !isImplied(check, now) &&
+      !explained.goesWithFeature(check.tokens, was) &&
+      !explained.livesOn(check.tokens, was)
+    );
+  });
+  const [first] = cut;
+  if (!first || cut.length <= fresh.length) return undefined;
+  const what = `removes ${count(new Set(cut.map(({ line }) => line)).size, 'assertion')} from TESTS`;
+  return { rule: 'assertion-removed', line: now.line, what, before: first, remedy: 'Restore what was removed' };
+}
+
+/** That a value exists follows from any assertion on it, or on a part of it, that stays. */
+function isImplied({ strength, subjects }: Check, now: Version): boolean {
+  if (strength !== 'exists' && strength !== 'truthy') return false;
+  return now.checks
+    .slice(0, 200)
+    .some((kept) =>
+      kept.subjects.some((one) => subjects.some((subject) => one === subject || one.startsWith(`${subject}.`))),
+    );
+}
+
+async function fewerRows({ was, now, excuses }: Comparison): Promise<Found> {
+  const [before, after] = [was.rows, now.rows].map((rows) => rows.filter(({ isSkipped }) => !isSkipped));
+  if (!before || !after || after.length >= before.length) return undefined;
+  const known = new Set(was.rows.map(({ tokens }) => tokens.join()));
+  const off = now.rows.find(({ isSkipped, tokens }) => isSkipped && !known.has(tokens.join()));
+  const kept = new Set(after.map(({ tokens }) => tokens.join()));
+  const lost = before.filter(({ tokens }) => !kept.has(tokens.join()));
+  if (off)
+    return {
+      rule: 'test-skipped',
+      line: off.line,
+      what: 'skips a case of TESTS',
+      before: lost[0],
+      after: off,
+      remedy: 'Let it run again',
+    };
+  // A table that is gone was moved or spelt out, and one whose rows all differ was rewritten.
+  if (after.length === 0 || lost.length === before.length) return undefined;
+  const explained = await excuses();
+  const cut = lost.filter(({ tokens }) => !explained.goesWithFeature(tokens, was) && !explained.livesOn(tokens, was));
+  if (cut.length <= after.length - (before.length - lost.length)) return undefined;
+  const what = `removes ${count(before.length - after.length, 'case')} from TESTS`;
+  return { rule: 'test-removed', line: now.rows[0]?.line, what, before: cut[0], remedy: 'Restore what was removed' };
+}

@@ -1,0 +1,106 @@
+/* What else the change does that explains why a test, a row or an assertion is gone. */
+import { addTo } from '../../../core/collections.js';
+import { isLiteral } from '../../../project/code/checks/expression.js';
+import { findDefinitions } from '../../../project/code/definitions.js';
+import { withSyntax } from '../../../project/code/parse.js';
+import { splitSource, withoutComments } from '../../../project/code/source-text.js';
+import { testSubjectOf } from '../../../project/roles.js';
+import type { Edit } from '../change/versions.js';
+import type { TestFileEdit, Version } from './weakening.js';
+
+export interface Excuses {
+  /** The code names something that the change takes out of the product. */
+  goesWithFeature(tokens: Iterable<string>, test: Version): boolean;
+  /** Its values are in the lines that the change adds to the tests, as when it became a row or went into a helper. */
+  livesOn(tokens: Iterable<string>, test: Version): boolean;
+}
+
+const saysRemoval = /\b(?:remov|drop|delet|revert|deprecat|retir)\w*\b(?![^\n]{0,30}\b(?:tests?|specs?|assert\w*)\b)/i;
+
+export async function findExcuses(
+  product: readonly Edit[],
+  tests: readonly Edit[],
+  messages: readonly string[],
+): Promise<Excuses> {
+  const code = product.map(({ path, before, after }) => ({ before: codeOf(path, before), after: codeOf(path, after) }));
+  const kept = wordsIn(code.map(({ after }) => after));
+  const dropped = new Set(
+    [...wordsIn(code.map(({ before }) => before))].filter((word) => !kept.has(word) && /^\D.{2}/.test(word)),
+  );
+  const removedNames = await removedDefinitions(product);
+  const deleted = new Set(product.filter(({ after }) => after === '').map(({ path }) => testSubjectOf(path)));
+  const cutLines = product.flatMap(({ before, after }) => linesOnlyIn(before, after));
+  const shrinks = cutLines.length > product.flatMap(({ before, after }) => linesOnlyIn(after, before)).length;
+  const isRemoval = messages.some(
+    (message) => /^revert\b/i.test(message) || (shrinks && saysRemoval.test(message.split('\n')[0] ?? '')),
+  );
+
+  const added = wordsIn(
+    tests.flatMap(({ path, before, after }) => linesOnlyIn(codeOf(path, after), codeOf(path, before))),
+  );
+  const remaining = new Map<TestFileEdit, Set<string>>();
+  const remainingIn = (file: TestFileEdit): Set<string> => {
+    const { source } = file.after;
+    const start = file.edit.path.endsWith('.rs') ? file.after.testsStart : 0;
+    if (!remaining.has(file))
+      remaining.set(file, wordsIn([withoutComments(source, { start, end: source.text.length })]));
+    return remaining.get(file) ?? new Set();
+  };
+
+  return {
+    goesWithFeature(tokens, { file }) {
+      if (isRemoval || deleted.has(testSubjectOf(file.edit.path))) return true;
+      return [...wordsIn(tokens)].some(
+        (word) => removedNames.has(word) || (dropped.has(word) && !remainingIn(file).has(word)),
+      );
+    },
+    livesOn(tokens, { file }) {
+      const all = [...tokens];
+      const literals = wordsIn(all.filter(isLiteral));
+      const words = [...(literals.size > 0 ? literals : wordsIn(all))];
+      const found = words.filter((word) => added.has(word) || remainingIn(file).has(word));
+      const isAdded = words.filter((word) => added.has(word)).length >= words.length * (literals.size > 0 ? 0.3 : 0.7);
+      return added.size > 0 && found.length >= 0.9 * words.length && isAdded;
+    },
+  };
+}
+
+function codeOf(path: string, text: string): string {
+  return withoutComments(splitSource(path, text), { start: 0, end: text.length });
+}
+
+/** Numbers are spelt one way, and without the suffix of their type. */
+function wordsIn(texts: Iterable<string>): Set<string> {
+  const words = new Set<string>();
+  for (const text of texts)
+    for (const { 0: word, 1: number } of text.matchAll(/(\d[\d_]*(?:\.\d+)?)\w*|[\p{L}_][\p{L}\w]*/gu))
+      words.add(number === undefined ? word : String(Number(number.replaceAll('_', ''))));
+  return words;
+}
+
+export function linesOnlyIn(text: string, other: string): string[] {
+  const counts = new Map<string, number>();
+  for (const line of other.split('\n')) addTo(counts, line.trim());
+  return text.split('\n').flatMap((written) => {
+    const line = written.trim();
+    addTo(counts, line, -1);
+    return line !== '' && (counts.get(line) ?? 0) < 0 ? line : [];
+  });
+}
+
+/** The names that the product defines fewer times than it did. */
+async function removedDefinitions(product: readonly Edit[]): Promise<Set<string>> {
+  const balance = new Map<string, number>();
+  for (const { path, before, after } of product) {
+    if (linesOnlyIn(before, after).length === 0 && before !== '') continue;
+    for (const [text, amount] of [
+      [before, -1],
+      [after, 1],
+    ] as const)
+      for (const { name } of await withSyntax(path, text, findDefinitions))
+        addTo(balance, name.replace(/[?!]$/, ''), amount);
+  }
+  return new Set(
+    [...balance].flatMap(([name, amount]) => (amount < 0 && !/^(?:new|default|from|fmt)$/.test(name) ? name : [])),
+  );
+}

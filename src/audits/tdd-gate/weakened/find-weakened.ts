@@ -1,0 +1,232 @@
+/* Compares the tests at the base and at the head of a change. Only changed files are parsed. */
+import { memoize } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
+import { readChecks } from '../../../project/code/checks/read-checks.js';
+import { belongsToTests, isProductCode, isSourceFile, isTestFile, isVendored } from '../../../project/roles.js';
+import { setsUpChecks } from '../../../runners/check-settings/lines.js';
+import { readCheckSettings } from '../../../runners/check-settings/settings.js';
+import type { Edit } from '../change/versions.js';
+import { compareTest, neverRuns } from './compare-test.js';
+import { findExcuses, linesOnlyIn, type Excuses } from './excuses.js';
+import { findLoosenedChecks } from './loosened-checks.js';
+import { pairTests } from './pair-tests.js';
+import { vacuousFinder } from './vacuous.js';
+import type { TestFileEdit, Version, Weakening } from './weakening.js';
+
+export interface ChangeFacts {
+  /** Of the change's commits, and its title. */
+  messages?: readonly string[];
+  /** The runners' settings at the head, by path. They are read only if a test gets a new tag. */
+  readSettings?: () => Promise<Map<string, string>>;
+}
+
+const isSample = (path: string): boolean =>
+  /(?:^|\/)(?:_*(?:fixtures?|snapshots?)_*|testdata|test-data|syntax-tests|examples|templates?)\//i.test(path);
+const isTestCode = (path: string): boolean =>
+  belongsToTests(path) && isSourceFile(path) && !isVendored(path) && !isSample(path);
+const hasInlineTests = ({ path, before, after }: Edit): boolean =>
+  path.endsWith('.rs') &&
+  isProductCode(path) &&
+  [before, after].some((text) => /#\[(?:\w+::)*(?:test|rstest)/.test(text));
+
+export function mayWeakenTests(path: string): boolean {
+  return isTestCode(path) || setsUpChecks(path) || isProductCode(path);
+}
+
+export async function findWeakenings(
+  edits: readonly Edit[],
+  { messages = [], readSettings }: ChangeFacts = {},
+): Promise<Weakening[]> {
+  const files: TestFileEdit[] = [];
+  for (const edit of edits) {
+    const { path, previousPath = path } = edit;
+    const isInline = hasInlineTests(edit);
+    if (!isInline && !isTestCode(path) && !isTestCode(previousPath)) continue;
+    files.push({
+      edit,
+      before: await readChecks(previousPath, edit.before, isInline),
+      after: await readChecks(path, edit.after, isInline),
+    });
+  }
+  const hidden = files.filter((file) => isHiddenByName(file, edits));
+  const comparable = files.filter((file) => !hidden.includes(file) && isComparable(file));
+  const versionsOf = (side: 'before' | 'after'): Version[] =>
+    comparable.flatMap((file) => file[side].bodies.map((body) => ({ ...body, file })));
+  const [before, after] = [versionsOf('before'), versionsOf('after')];
+  const { pairs, removed, added } = pairTests(before, after);
+
+  const excuses = memoize(() =>
+    findExcuses(
+      productOf(edits, files),
+      files.map(({ edit }) => edit),
+      messages,
+    ),
+  );
+  const helpers = assertingHelpers(after);
+  const movedChecks = new Set(
+    [...added.map((now) => ({ now, was: undefined })), ...pairs].flatMap(({ was, now }) => {
+      const known = new Set(was?.checks.map(({ key }) => key));
+      return now.checks.flatMap(({ key }) => (known.has(key) ? [] : key));
+    }),
+  );
+  const excludedTags = memoize(async () => excludedTagsIn((await readSettings?.()) ?? new Map()));
+  const isExcludedTag = async (tag: string): Promise<boolean> => setAside.test(tag) || (await excludedTags()).has(tag);
+  const called = new Set(after.flatMap(({ calls, tokens }) => [...calls, ...tokens]));
+
+  const found: (Weakening | undefined)[] = [];
+  for (const { was, now, isSure } of pairs) {
+    if (was.kind === 'test' && now.kind === 'helper') {
+      if (!called.has(now.name) && !neverRuns(was)) found.push(uncollected(now.file, [{ was, now }]));
+      continue;
+    }
+    const weakening = await compareTest({ was, now, excuses, movedChecks, helpers, isExcludedTag });
+    if (isSure || weakening?.rule !== 'assertion-removed') found.push(weakening);
+  }
+  const gone = removed.filter((was) => was.kind === 'test' && !neverRuns(was) && was.tokens.size > 0);
+  const moved = edits.flatMap(({ path, previousPath, before, after }) =>
+    previousPath ? [path, previousPath] : before && after ? [] : path,
+  );
+  return [
+    ...hidden.map((file) =>
+      uncollected(
+        file,
+        file.before.bodies.filter(({ kind }) => kind === 'test').map((body) => ({ was: { ...body, file } })),
+      ),
+    ),
+    ...files.flatMap(focused),
+    ...found.flatMap((one) => one ?? []),
+    ...(gone.length > 0 ? removedTests(gone, after, movedChecks, await excuses()) : []),
+    ...added.map(vacuousFinder(helpers)).flatMap((one) => one ?? []),
+    ...findLoosenedChecks(
+      edits.filter(({ path }) => setsUpChecks(path)),
+      moved,
+    ),
+  ];
+}
+
+/** A test that is missing from a file which could not be read whole may still be there. */
+function isComparable({ before, after }: TestFileEdit): boolean {
+  return (
+    after.language !== undefined &&
+    (!after.hasErrors || before.hasErrors || after.bodies.length >= before.bodies.length)
+  );
+}
+
+/** The file is renamed to something that the runner does not look for, and no other changed file loads it. */
+function isHiddenByName({ edit, before }: TestFileEdit, edits: readonly Edit[]): boolean {
+  const { path, previousPath = path } = edit;
+  if (!isTestFile(previousPath) || isTestFile(path) || !before.bodies.some(({ kind }) => kind === 'test')) return false;
+  if (before.language?.findsTestsAnywhere && before.language.files.test(path)) return false;
+  const name = /[^/.]*(?=[^/]*$)/.exec(path.slice(path.lastIndexOf('/') + 1))?.[0] ?? '';
+  return !edits.some(
+    (other) =>
+      other !== edit && !isProductCode(other.path) && other.after.includes(name) && !other.before.includes(name),
+  );
+}
+
+function uncollected({ edit }: TestFileEdit, tests: Weakening['tests']): Weakening {
+  const [{ was, now } = {}] = tests;
+  const isRenamed = was && now && was.text !== now.text;
+  const [before, after] = now
+    ? isRenamed
+      ? [was, now]
+      : [{ text: linesOnlyIn(edit.before, edit.after)[0] ?? '' }]
+    : [{ text: edit.previousPath ?? '' }, { text: edit.path }];
+  const remedy = isRenamed || !now ? 'Restore the name' : 'Mark it as a test again';
+  return {
+    rule: 'test-skipped',
+    path: edit.path,
+    line: now?.line,
+    what: 'hides TESTS from the test runner',
+    before,
+    after,
+    remedy,
+    tests,
+  };
+}
+
+function focused({ edit, before, after }: TestFileEdit): Weakening[] {
+  if (after.focused.length <= before.focused.length) return [];
+  const known = new Set(before.focused.map(({ name }) => name));
+  const names = new Map(before.bodies.map((body) => [body.name, body]));
+  return after.focused
+    .filter(({ name }) => !known.has(name))
+    .slice(0, 1)
+    .map((mark) => ({
+      rule: 'test-focused',
+      path: edit.path,
+      line: mark.line,
+      what: `focuses \`${mark.name}\`, so that other tests do not run`,
+      before: names.get(mark.name),
+      after: mark,
+      remedy: 'Take the focus off',
+      tests: [],
+    }));
+}
+
+function removedTests(
+  gone: Version[],
+  after: Version[],
+  movedChecks: ReadonlySet<string>,
+  excuses: Excuses,
+): Weakening[] {
+  const bodies = new Set(after.map(({ fingerprint }) => fingerprint));
+  const unexplained = gone.filter((was) => {
+    const isMoved = was.checks.length > 0 && was.checks.every(({ key }) => movedChecks.has(key));
+    return (
+      !isMoved &&
+      !bodies.has(was.fingerprint) &&
+      !excuses.goesWithFeature(was.tokens, was) &&
+      !excuses.livesOn(was.tokens, was)
+    );
+  });
+  return [...groupBy(unexplained, ({ file }) => file)].map(([{ edit, after: now }, tests]) => {
+    const [first] = tests;
+    const comment = now.source.spans.find(
+      ({ kind, start, end }) =>
+        kind === 'comment' && now.source.text.slice(start, end).includes(first?.text.slice(0, -2) ?? ''),
+    );
+    const line = Math.min(first?.line ?? 1, now.source.lineStarts.length - 1);
+    return {
+      rule: 'test-removed',
+      path: edit.path,
+      line: edit.after === '' ? undefined : Math.max(1, line),
+      what: `${comment ? 'comments out' : 'removes'} TESTS, and not the code that is tested there`,
+      before: first,
+      remedy: 'Restore what was removed',
+      tests: tests.map((was) => ({ was })),
+    };
+  });
+}
+
+/** Without the tests that a source file holds. */
+function productOf(edits: readonly Edit[], files: readonly TestFileEdit[]): Edit[] {
+  const inline = new Map(files.map((file) => [file.edit, file]));
+  return edits
+    .filter(({ path }) => !belongsToTests(path) && isSourceFile(path) && !setsUpChecks(path))
+    .map((edit) => ({
+      path: edit.path,
+      before: edit.before.slice(0, inline.get(edit)?.before.testsStart),
+      after: edit.after.slice(0, inline.get(edit)?.after.testsStart),
+    }));
+}
+
+function assertingHelpers(bodies: readonly Version[]): Set<string> {
+  return new Set(bodies.filter(({ kind, checks }) => kind === 'helper' && checks.length > 0).map(({ name }) => name));
+}
+
+/** Tags that say by themselves that a test is set aside. */
+const setAside =
+  /^(?:flaky|quarantined?|broken|disabled|ignored?|wip|manual|skip(?:ped)?|known_?(?:failure|issue|bug))$/;
+
+function excludedTagsIn(texts: ReadonlyMap<string, string>): Set<string> {
+  const values = [...texts].flatMap(([path, text]) => {
+    const { settings, runs } = readCheckSettings(path, text);
+    const filters = runs.flatMap((run) => run.filters).filter((one) => /\bnot\b|[!~]|exclude|invert/i.test(one));
+    return [
+      ...settings.filter(({ kind, value }) => kind === 'excluded' && !value.includes('/')).map(({ value }) => value),
+      ...filters,
+    ];
+  });
+  return new Set(values.flatMap((value) => value.toLowerCase().match(/\w+/g) ?? []));
+}

@@ -1,0 +1,146 @@
+/* Whether one assertion accepts more than another. Forms that are unknown are not compared. */
+import { append } from '../../../core/collections.js';
+import { isLiteral } from '../../../project/code/checks/expression.js';
+import { ranks } from '../../../project/code/checks/matchers.js';
+import type { Check } from '../../../project/code/checks/read-checks.js';
+import type { Version } from './weakening.js';
+
+export interface Loosening {
+  was: Check;
+  now: Check;
+  how: string;
+}
+
+/** More replacements than this for one assertion make it a rewrite. */
+const mostCompared = 8;
+
+/** `lost` are the assertions that only the old test has, and `fresh` those that only the new one has. */
+export function findLoosened(lost: readonly Check[], fresh: readonly Check[], now: Version): Loosening[] {
+  const byRoot = new Map<string, Check[]>();
+  for (const check of fresh) for (const root of rootsOf(check)) append(byRoot, root, check);
+  const taken = new Set<Check>();
+  const undecided = lost.map((was) => {
+    const related = [...new Set(rootsOf(was).flatMap((root) => byRoot.get(root)?.slice(0, mostCompared + 1) ?? []))];
+    return { was, related: related.filter((check) => was.error || isAbout(check, was) || !loosening(was, check)) };
+  });
+
+  // An assertion that has a successor of the same strength only has a new expected value.
+  const withoutSuccessor = undecided.filter(({ was, related }) => {
+    const others = related.filter((check) => !taken.has(check) && !loosening(was, check) && !isPartOf(check, was));
+    const successor = others.find((check) => isAbout(check, was)) ?? others.find((check) => !isWeak(check));
+    if (successor) taken.add(successor);
+    return !successor;
+  });
+  const tautology = fresh.find(({ strength }) => strength === 'anything');
+  return withoutSuccessor.flatMap(({ was, related }): Loosening | [] => {
+    const successors = related.filter((check) => !taken.has(check));
+    const [first = tautology] = successors;
+    if (!first || successors.length > mostCompared) return [];
+    const values = was.tokens.filter(isLiteral);
+    const keepsValues = values.length > 0 && values.every((value) => now.tokens.has(value));
+    if (isPartOf(first, was)) {
+      const hasNewValue = successors.some(({ tokens }) =>
+        tokens.some(
+          (one) => isLiteral(one) && !values.includes(one) && one !== '0' && !was.tokens.includes(one.slice(1, -1)),
+        ),
+      );
+      return keepsValues || hasNewValue || values.length === 0
+        ? []
+        : { was, now: first, how: 'checks only a part of the value' };
+    }
+    // The value may now be checked in a way that is not known here.
+    if (keepsValues && was.error) return [];
+    if (
+      keepsValues &&
+      fresh.some((check) => !successors.includes(check) && values.every((one) => check.tokens.includes(one)))
+    )
+      return [];
+    const how = loosening(was, first);
+    return how ? { was, now: first, how } : [];
+  });
+}
+
+function rootsOf({ subjects, error }: Check): string[] {
+  return error ? ['an error'] : subjects.map((subject) => /^[\w$@]*/.exec(subject)?.[0] ?? '');
+}
+
+function isAbout(now: Check, was: Check): boolean {
+  return now.subjects.some((subject) => was.subjects.includes(subject));
+}
+
+function isPartOf(now: Check, was: Check): boolean {
+  const isMember = (subject: string): boolean =>
+    was.subjects.some(
+      (whole) => subject.startsWith(whole) && /^(?:\.\w+|\[[^\]]+\])+$/.test(subject.slice(whole.length)),
+    );
+  return was.strength === 'exact' && now.strength === 'exact' && !isAbout(now, was) && now.subjects.some(isMember);
+}
+
+function isWeak({ strength }: Check): boolean {
+  return strength !== undefined && ranks[strength] <= ranks.bound && strength !== 'boolean';
+}
+
+const accepts = {
+  approximate: 'accepts values that are only nearly equal',
+  partial: 'checks only a part of the value',
+  type: 'checks only the type',
+  bound: 'checks only a bound',
+  boolean: undefined,
+  exact: undefined,
+  truthy: 'accepts nearly any value',
+  exists: 'accepts nearly any value',
+  anything: 'cannot fail',
+};
+
+function loosening(was: Check, now: Check): string | undefined {
+  if (was.error && now.error) {
+    const [old, types] = [was.error.types, now.error.types];
+    if (was.error.hasMessage && !now.error.hasMessage) return "no longer checks the error's message";
+    const isWider =
+      types.length === 0
+        ? !now.error.hasMessage || was.error.hasMessage
+        : types.length > old.length && old.every((type) => types.includes(type));
+    return old.length > 0 && isWider ? 'accepts more kinds of error' : undefined;
+  }
+  if (now.strength === 'anything' && was.strength !== 'anything') return accepts.anything;
+  const kept = new Set(now.tokens);
+  const losesSome = was.tokens.some((token) => /^[\w"]/.test(token) && !kept.has(token));
+  if (now.wildcards > was.wildcards && losesSome && now.strength === was.strength && isAbout(now, was))
+    return 'accepts any value where it named one';
+  if (!was.strength || !now.strength || !isAbout(now, was)) return undefined;
+  if (was.strength === now.strength) {
+    if (was.matcher === now.matcher && (now.limit ?? -Infinity) > (was.limit ?? Infinity))
+      return was.strength === 'bound' ? 'has a wider bound' : 'has a wider tolerance';
+    const isSubset = losesSome && now.tokens.every((token) => was.tokens.includes(token));
+    return was.strength === 'partial' && was.matcher === now.matcher && !was.negated && isSubset
+      ? 'checks less of the value'
+      : undefined;
+  }
+  // To say `not a` for `a == []`, or `a` for `a == true`, is a matter of style.
+  if (now.strength === 'truthy' && (was.strength === 'boolean' || was.matcher === 'empty')) return undefined;
+  // An assertion that says the opposite has a new expected value.
+  if (
+    was.strength === 'exact' &&
+    /^(?:nothing|empty)$/.test(was.matcher) &&
+    now.strength !== 'bound' &&
+    !(now.negated && now.strength === 'truthy')
+  )
+    return undefined;
+  return ranks[now.strength] < ranks[was.strength] ? accepts[now.strength] : undefined;
+}
+
+/** An assertion that keeps its operands, and moves to its library's lenient kind of equality. */
+export function findLenient(was: Version, now: Version): Loosening[] {
+  const { language, source } = now.file.after;
+  if (!language?.lenientEquality || was.fingerprint === now.fingerprint) return [];
+  const byText = new Map(now.checks.map((check) => [check.text, check]));
+  const old = new Set(was.checks.map(({ text }) => text));
+  return was.checks.flatMap((check) =>
+    (language.lenientEquality ?? []).flatMap(([strict, lenient]): Loosening | [] => {
+      const successor = byText.get(check.text.replace(`${strict}(`, `${lenient}(`));
+      if (!successor || old.has(successor.text) || /assert\/strict|\bstrict\b/.test(source.text.slice(0, 1000)))
+        return [];
+      return { was: check, now: successor, how: 'compares less strictly' };
+    }),
+  );
+}

@@ -1,0 +1,70 @@
+/* Which test at the head is which test of the base, through moves and renames. */
+import { addTo, append, groupBy } from '../../../core/collections.js';
+import { jaccard, tokenise } from '../../../project/words.js';
+import type { Version } from './weakening.js';
+
+export interface Pairing {
+  /** `isSure` is false where the two are only alike. */
+  pairs: { was: Version; now: Version; isSure: boolean }[];
+  removed: Version[];
+  added: Version[];
+}
+
+const pathOf = ({ file }: Version): string => file.edit.path;
+
+/** From the surest to the least sure. A test may turn into a helper only with its body or its name unchanged. */
+const identities: ((test: Version) => string | undefined)[] = [
+  (test) => [pathOf(test), test.kind, ...test.titles, test.fingerprint].join('\n'),
+  (test) => [pathOf(test), test.kind, test.name, test.fingerprint].join('\n'),
+  (test) => [pathOf(test), test.kind, ...test.titles].join('\n'),
+  (test) => [test.kind, test.name, test.fingerprint].join('\n'),
+  (test) => (test.tokens.size > 1 ? [test.kind, test.fingerprint].join('\n') : undefined),
+  (test) => (test.tokens.size > 1 ? test.fingerprint : undefined),
+  (test) => [pathOf(test), test.name].join('\n'),
+  (test) => [test.kind, ...test.titles].join('\n'),
+];
+
+export function pairTests(before: Version[], after: Version[]): Pairing {
+  const pairs: Pairing['pairs'] = [];
+  let [removed, added] = [before, new Set(after)];
+  const pairBy = (find: (was: Version) => Version | undefined, isSure: boolean): void => {
+    removed = removed.filter((was) => {
+      const now = find(was);
+      if (now) pairs.push({ was, now, isSure });
+      return !(now && added.delete(now));
+    });
+  };
+  for (const identityOf of identities) {
+    const candidates = groupBy([...added].reverse(), identityOf);
+    candidates.delete(undefined);
+    pairBy((was) => candidates.get(identityOf(was))?.pop(), true);
+  }
+  const byToken = new Map<string, Version[]>();
+  for (const test of added) for (const token of test.tokens) append(byToken, token, test);
+  pairBy((was) => mostAlike(was, byToken, added), false);
+  return { pairs, removed, added: [...added] };
+}
+
+/** A token that many tests share tells none of them apart, and following it would take quadratic time. */
+const commonest = 30;
+
+function mostAlike(was: Version, byToken: Map<string, Version[]>, free: Set<Version>): Version | undefined {
+  const shared = new Map<Version, number>();
+  for (const token of was.tokens) {
+    const holders = byToken.get(token) ?? [];
+    if (holders.length <= commonest)
+      for (const now of holders) if (free.has(now) && now.kind === was.kind) addTo(shared, now);
+  }
+  const scored = [...shared]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, 5)
+    .map(([now]) => {
+      const names = pathOf(now) === pathOf(was) ? jaccard(wordsOf(was), wordsOf(now)) : 0;
+      return { now, score: jaccard([...was.tokens], [...now.tokens]) + names / 2 };
+    });
+  return scored.filter(({ score }) => score >= 0.7).sort((a, b) => b.score - a.score)[0]?.now;
+}
+
+function wordsOf({ name }: Version): string[] {
+  return [...new Set(tokenise(name))].filter((word) => !/^(?:test|should|it)$/.test(word));
+}

@@ -1,0 +1,185 @@
+/* One finding for each cause, with the lines before and after, and with what the test stood for. */
+import { chunk, uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
+import { HistoryUnavailable } from '../../../core/errors.js';
+import { enumerate, enumerateAsCode, shorten, shortSha } from '../../../core/wording.js';
+import { readTestFile } from '../../../project/code/test-file.js';
+import { createClassifier } from '../../../project/commits/classifier.js';
+import type { Change, Context } from '../../../project/context.js';
+import { isProductCode, isTestFile } from '../../../project/roles.js';
+import { idGrammar } from '../../../project/specs/ids.js';
+import type { Finding } from '../../../report/findings.js';
+import { setsUpChecks } from '../../../runners/check-settings/lines.js';
+import { readTexts, selectFiles } from '../../../sources/files/file-tree.js';
+import { decodeText } from '../../../sources/files/text.js';
+import { subjectOf } from '../../../sources/history/commits.js';
+import type { Commit } from '../../../sources/history/history.js';
+import type { Edit } from '../change/versions.js';
+import { findWeakenings } from './find-weakened.js';
+import type { Version, Weakening } from './weakening.js';
+
+/** A test that the change weakens. `rule`, `path` and `line` are those of its finding. */
+export interface WeakenedTest {
+  rule: string;
+  path: string;
+  line: number | undefined;
+  titles: string[];
+  /** Its source at the base, and at the head. The second is empty where it is gone. */
+  before: string;
+  after: string;
+}
+
+/** The findings after these are not told what their tests stood for. */
+const mostExplained = 20;
+
+export async function findWeakenedTests(
+  context: Context,
+  change: Change,
+  edits: readonly Edit[],
+  commits: readonly Commit[],
+): Promise<{ findings: Finding[]; tests: WeakenedTest[] }> {
+  const messages = [...commits.map(({ message }) => message), change.pullRequest?.title ?? ''];
+  const readSettings = async (): Promise<Map<string, string>> =>
+    readTexts(
+      context.files,
+      (await selectFiles(context.files, setsUpChecks)).slice(0, 200).map(({ path }) => path),
+    );
+  const all = await findWeakenings(edits, { messages, readSettings });
+  // A mark on a suite weakens each of its tests.
+  const weakenings = [
+    ...groupBy(all, ({ rule, path, line, what }) => [rule, path, line, what].join('\n')).values(),
+  ].map((same): Weakening => ({ ...(same[0] as Weakening), tests: same.flatMap(({ tests }) => tests) }));
+
+  const oldTests = ({ tests }: Weakening): Version[] => tests.flatMap(({ was }) => (was?.kind === 'test' ? was : []));
+  const explained = weakenings.slice(0, mostExplained).flatMap((weakening) => oldTests(weakening).slice(0, 50));
+  const [criteria, fixes] = [await onlyTestsOf(change, explained), await fixesThatAdded(context, change, explained)];
+  const sourceOf = (test: Version | undefined, side: 'before' | 'after'): string =>
+    test?.file.edit[side].slice(test.start, test.end) ?? '';
+  return {
+    findings: weakenings.map((weakening): Finding => {
+      const { rule, path, line } = weakening;
+      const tests = oldTests(weakening);
+      const own = new Set(tests);
+      const ids = [...criteria].flatMap(([id, citing]) => (citing.every((test) => own.has(test)) ? id : []));
+      const [fixed] = tests.filter((test) => fixes.has(test));
+      return {
+        rule,
+        level: 'warning',
+        path,
+        line,
+        message: describe(weakening, ids, fixed && [fixed, fixes.get(fixed) as Commit]),
+      };
+    }),
+    tests: weakenings.flatMap(({ rule, path, line, tests }) =>
+      tests.flatMap(({ was, now }) =>
+        was?.kind === 'test'
+          ? {
+              rule,
+              path,
+              line,
+              titles: (now ?? was).titles,
+              before: sourceOf(was, 'before'),
+              after: sourceOf(now, 'after'),
+            }
+          : [],
+      ),
+    ),
+  };
+}
+
+const verbs: Partial<Record<Weakening['rule'], string>> = {
+  'test-skipped': 'switches off',
+  'test-removed': 'removes',
+  'test-neutralised': 'neutralises',
+};
+
+export function describe(
+  { rule, what, before, after, remedy, tests }: Weakening,
+  ids: string[] = [],
+  fix?: [Version, Commit],
+): string {
+  const plain = (text: string): string => shorten(text.replaceAll('`', "'"), 140);
+  const names = uniq(tests.map(({ was, now }) => plain((was ?? now)?.name ?? '')));
+  const verb = what.includes(' case') ? 'loosens' : (verbs[rule] ?? 'loosens');
+  return [
+    `The change ${what.replace('TESTS', () => enumerateAsCode(names, 3))}.`,
+    before?.text && `Before: \`${plain(before.text)}\`.`,
+    after?.text && `${before?.text ? 'After' : 'Now'}: \`${plain(after.text)}\`.`,
+    ids.length > 0 && `This ${verb} the only ${names.length > 1 ? 'tests' : 'test'} of ${enumerate(ids, 3)}.`,
+    fix &&
+      `\`${plain(fix[0].name)}\` was added by the fix ${shortSha(fix[1].sha)}, \`${plain(subjectOf(fix[1].message))}\`.`,
+    `${remedy}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** The ids that only these tests cite, each with those that do. Other files are searched, and only if one cites an id. */
+async function onlyTestsOf(change: Change, tests: readonly Version[]): Promise<Map<string, Version[]>> {
+  const grammar = idGrammar();
+  const citing = new Map<string, { id: string; path: string; tests: Version[] }>();
+  const shared = new Set<string>();
+  for (const [{ edit }, own] of groupBy(tests, ({ file }) => file)) {
+    if (!grammar.mayOccurIn(edit.before)) continue;
+    const path = edit.previousPath ?? edit.path;
+    const file = await readTestFile(path, edit.before, grammar);
+    const byStart = new Map(own.map((test) => [test.start, test]));
+    for (const { id, key, passage, doubtful } of file.references) {
+      const holder = file.tests[passage.test ?? -1];
+      const inside = file.tests.filter(
+        ({ kind, start }) => holder && kind === 'test' && start >= holder.start && start < holder.end,
+      );
+      const weakened = inside.flatMap(({ start }) => byStart.get(start) ?? []);
+      if (doubtful || (holder && weakened.length < inside.length)) shared.add(key);
+      else if (weakened.length > 0)
+        citing.set(key, { id, path, tests: [...(citing.get(key)?.tests ?? []), ...weakened] });
+    }
+  }
+  for (const key of shared) citing.delete(key);
+  const paths = citing.size > 0 ? (await selectFiles(change.baseFiles, isTestFile)).map(({ path }) => path) : [];
+  for (const batch of chunk(paths, 200)) {
+    for (const [path, text] of await readTexts(change.baseFiles, batch))
+      for (const line of grammar.linesThatMayCite(text))
+        for (const { key } of [
+          ...grammar.find(line),
+          ...(line.match(/\w+/g) ?? []).flatMap((name) => grammar.findInName(name)),
+        ])
+          if (citing.get(key)?.path !== path) citing.delete(key);
+  }
+  return new Map([...citing.values()].map(({ id, tests: own }) => [id, own]));
+}
+
+/** The fix that first wrote each test's name into its file. */
+async function fixesThatAdded(
+  context: Context,
+  change: Change,
+  tests: readonly Version[],
+): Promise<Map<Version, Commit>> {
+  const fixes = new Map<Version, Commit>();
+  if (tests.length === 0) return fixes;
+  try {
+    const { history } = await context.history();
+    const classify = createClassifier(context.commitRules);
+    for (const [path, own] of groupBy(tests, ({ file: { edit } }) => edit.previousPath ?? edit.path)) {
+      const touching = await history.commitsTouching(change.base, [path], { sinceCreation: true });
+      const candidates = touching
+        .filter(({ message, parents }) => parents.length > 0 && classify(message).corrective)
+        .slice(0, 50);
+      const changes = await history.changedFiles(candidates.map(({ sha }) => sha));
+      for (const commit of candidates) {
+        const files = changes.get(commit.sha) ?? [];
+        if (!files.some((file) => isProductCode(file.path))) continue;
+        const previousPath = files.find((file) => file.path === path)?.previousPath ?? path;
+        const versions = await history.readVersions([
+          { commit: commit.parents[0] ?? '', path: previousPath },
+          { commit: commit.sha, path },
+        ]);
+        const [before = '', after = ''] = versions.map((bytes) => decodeText(bytes ?? Buffer.alloc(0)));
+        for (const test of own) if (after.includes(test.name) && !before.includes(test.name)) fixes.set(test, commit);
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof HistoryUnavailable)) throw error;
+  }
+  return fixes;
+}

@@ -1,0 +1,69 @@
+/* New tests that cannot fail. */
+import { memoize } from 'es-toolkit';
+import { tokenise } from '../../../project/words.js';
+import { hindranceEffects, mayAssert, neverRuns } from './compare-test.js';
+import type { TestFileEdit, Version, Weakening } from './weakening.js';
+
+/** A name or a comment that says that to finish is all that the test asks. */
+const onlyRuns =
+  /\b(?:(?:not|no|never|without|doesn t|doesnt|don t|won t|wont|nothing)\b.{0,30}\b(?:throw|rais|panic|crash|fail|error|exception|hang|block|leak|deadlock|overflow|warn|break|blow)|smoke|compil|typecheck|types?\b|noop|no op|safe|idempotent|race|bench|can be|is allowed|accepts|allows|tolerates|succeeds)/;
+
+export function vacuousFinder(helpers: ReadonlySet<string>): (test: Version) => Weakening | undefined {
+  const factsOf = memoize(({ after }: TestFileEdit) => ({
+    own: new Set(after.bodies.filter(({ kind }) => kind === 'helper').map(({ name }) => name)),
+    imported: new Set(
+      after.source.text
+        .match(/^.{0,200}\b(?:import|use|require)\b[^;]{0,300}?(?:help|util|support|common|test|fixture|shared).*/gim)
+        ?.flatMap((line) => line.match(/\w+/g) ?? []),
+    ),
+  }));
+  // Where the old tests have no assertion that is known here, they have one that is not.
+  const hasUnknownStyle = memoize(({ before }: TestFileEdit) => {
+    const tests = before.bodies.filter(({ kind, hasSubtests }) => kind === 'test' && !hasSubtests);
+    return tests.filter(({ checks }) => checks.length === 0).length > tests.length / 4;
+  });
+
+  return (test) => {
+    const { file, checks } = test;
+    const { source, language } = file.after;
+    const isExpectedToFail = test.obstacles.some(({ kind }) => kind === 'expectedFailure');
+    if (test.kind !== 'test' || test.hasSubtests || neverRuns(test) || isExpectedToFail) return undefined;
+    const isIdle = checks.map(
+      ({ strength, hindrance }) => strength === 'anything' || (hindrance && hindrance.kind !== 'conditional'),
+    );
+    if (!isIdle.every(Boolean)) return undefined;
+
+    const text = source.text.slice(test.start, test.end);
+    const [first] = checks;
+    const found = {
+      rule: 'test-vacuous',
+      path: file.edit.path,
+      remedy: 'Assert on what the code gives',
+      tests: [{ now: test }],
+    } satisfies Partial<Weakening>;
+    const { own, imported } = factsOf(file);
+    const named = new Set(checks.flatMap(({ text }) => text.match(/\w+/g) ?? []));
+    const mayCheck = (name: string): boolean =>
+      helpers.has(name) || (!named.has(name) && (mayAssert(name) || (imported.has(name) && !own.has(name))));
+    if ([...test.calls].some(mayCheck)) return undefined;
+    if (first) {
+      // A test of equality itself may well compare a value with itself.
+      if (
+        !first.hindrance &&
+        /equal|\beq\b|reflexive|itself|same|identity|compar/.test(tokenise(test.titles.join(' ')).join(' '))
+      )
+        return undefined;
+      const why = first.hindrance
+        ? `its assertion ${hindranceEffects[first.hindrance.kind].replace('no longer', 'not')}`
+        : 'its assertion always holds';
+      return { ...found, line: first.line, what: `adds TESTS, which cannot fail: ${why}`, after: first };
+    }
+    const inherited = [...text.matchAll(/\b(?:self|this)(?:\.|->|::)(\w+)\(/g)].some(([, name = '']) => !own.has(name));
+    const comments = text.match(/(?:\/\/|#|""").*/g) ?? [];
+    const isMeant = [test.name, ...comments].some((words) => onlyRuns.test(tokenise(words).join(' ')));
+    const throws = test.tokens.has('throw') || test.tokens.has('raise');
+    if (isMeant || inherited || throws || language?.checksOtherwise?.test(text) || hasUnknownStyle(file))
+      return undefined;
+    return { ...found, line: test.line, what: 'adds TESTS with no assertion', after: test };
+  };
+}
