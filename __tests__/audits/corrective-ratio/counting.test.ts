@@ -16,13 +16,13 @@ describe('with a plan', () => {
     expect(await counts(repo)).toEqual(['M1 2/1', 'M10 3/2']);
   });
 
-  test("a squash counts as its lines, each with the pull request's tasks and each once", async () => {
+  test("a squash counts as its lines, each once, with the pull request's tasks unless it names its own", async () => {
     const repo = repoWith(
       twoMilestones,
       "test: cart (T-001) (#8)\n\n* test: cart\n\n* fix: review\n\n* Merge branch 'main' into cart\n\n* test: also T-010",
       'test: tax (T-010) (#9)\n\n* test: cart (T-001) (#8)\n\n* test: tax',
     );
-    expect(await counts(repo)).toEqual(['M1 3/1', 'M10 2/0']);
+    expect(await counts(repo)).toEqual(['M1 2/1', 'M10 2/0']);
   });
 
   test("a merge does not count, and lends its branch's task to its own commits only", async () => {
@@ -234,55 +234,5 @@ describe('flags', () => {
       { rule: 'flag-worsened', level: 'warning', message: expect.stringContaining('M1 from healthy to red') },
     ]);
     expect(result.milestones.map(({ before }) => before?.total)).toEqual([8, 6, undefined]);
-  });
-});
-
-describe('the root cause of a task with two fixes', () => {
-  const reviewOf = async (first, ...fixes) => {
-    const plan = writePlan([
-      ['T-001', 'M1', 'src/cart.ts'],
-      ['T-002', 'M1', 'src/tax.ts'],
-    ]);
-    const repo = repoWith(plan, ...commitsFor('T-002', 3, 0), first ?? 'test: T-001', ...fixes);
-    return (await audit(repo)).result.milestones[0];
-  };
-  const fix = (words, files?) => ({ message: `fix(T-001): ${words}`, files });
-  const long = 'line\n'.repeat(1001);
-
-  test.each([
-    ['oversized-task', { message: 'test: T-001', files: { 'src/cart.ts': long } }, fix('a'), fix('b')],
-    ['unclassified', { message: 'test: T-001', files: { 'package-lock.json': long } }, fix('a'), fix('b')],
-    ['ambiguous-acceptance-criteria', undefined, fix('clarify rounding'), fix('match the spec')],
-    ['missing-dependency', undefined, fix('a', { 'src/tax.ts': 'a' }), fix('add the missing migration')],
-    [
-      'wrong-layer-prescription',
-      { message: 'test: T-001', files: { 'a.unit.test.ts': 'a' } },
-      fix('a', { 'a.unit.test.ts': null, 'a.e2e.test.ts': 'a' }),
-      fix('b'),
-    ],
-    ['external-blocker', undefined, fix('ride out the registry outage'), fix('b')],
-    ['unclassified', undefined, fix('clarify rounding'), fix('b')],
-    ['unclassified', undefined, fix('wrong layer'), fix('an outage')],
-    ['external-blocker', undefined, fix('too big'), fix('b\n\nRoot-Cause: External blocker')],
-  ])('is %s (case %#)', async (cause, first, ...fixes) => {
-    const { tasks } = await reviewOf(first, ...fixes);
-    expect(tasks).toMatchObject([
-      { id: 'T-001', corrective: 2, rootCause: cause },
-      { id: 'T-002', corrective: 0, rootCause: null },
-    ]);
-    expect(tasks[0].evidence.length > 0).toBe(cause !== 'unclassified');
-  });
-
-  test('goes into a note that names the task and its files', async () => {
-    const { debtNotes } = await reviewOf(
-      undefined,
-      fix('too big', { 'src/cart.ts': 'a' }),
-      fix('b', { 'src/cart.ts': 'b' }),
-    );
-    expect(debtNotes).toEqual([
-      expect.stringMatching(
-        /^M1, T-001 \(Covers T-001\) needed 2 fixes, in `src\/cart.ts`: "too big" and "b"\. It was too large\./,
-      ),
-    ]);
   });
 });

@@ -1,11 +1,15 @@
 import { median, wilsonInterval, type Interval } from '../../core/statistics.js';
-import type { FileChange } from '../../sources/history/history.js';
-import { isFix, isPeriod, type Entry, type Grouping, type Milestone } from './model.js';
+import { hasEscaped, isFix, isPeriod, type Entry, type Grouping, type Milestone } from './model.js';
+import { debtNotes, type DebtNote } from './review/debt-notes.js';
+import type { FixEvidence } from './review/evidence.js';
 import { reviewTasks, type TaskReview } from './review/review.js';
 import type { Thresholds } from './settings.js';
 
 export interface AssessedMilestone extends Milestone, RatioScore {
+  /** How many of its fixes came after the merge. Undefined for a release or a quarter. */
+  escaped: number | undefined;
   reviews: TaskReview[];
+  notes: DebtNote[];
   /** Its score without the change under review, where that change adds to it. */
   before: RatioScore | undefined;
 }
@@ -21,16 +25,21 @@ export interface RatioAssessment extends Grouping {
 export function assess(
   grouping: Grouping,
   thresholds: Thresholds,
-  changes: ReadonlyMap<string, FileChange[]>,
+  evidence: FixEvidence,
   changed: ReadonlySet<string> | undefined,
 ): RatioAssessment {
   const milestones = grouping.milestones.map((milestone): AssessedMilestone => {
     const now = score(milestone.entries, thresholds);
     const earlier = changed && milestone.entries.filter(({ work }) => !changed.has(work.sha));
+    const isPlanned = !isPeriod(grouping.source);
+    const isReviewed = isPlanned && now.flag === 'red';
+    const reviews = isPlanned ? reviewTasks(milestone, isReviewed ? evidence : undefined) : [];
     return {
       ...milestone,
       ...now,
-      reviews: isPeriod(grouping.source) ? [] : reviewTasks(milestone, now.flag === 'red' ? changes : undefined),
+      escaped: isPlanned ? milestone.entries.filter(hasEscaped).length : undefined,
+      reviews,
+      notes: isReviewed ? debtNotes(milestone, reviews, evidence) : [],
       before: earlier && earlier.length < now.total ? score(earlier, thresholds) : undefined,
     };
   });

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { createClassifier } from '../../project/commits/classifier.js';
 import type { Context } from '../../project/context.js';
 import type { Report } from '../../report/report.js';
 import { defineCommand } from '../audit.js';
@@ -9,7 +9,8 @@ import { changeDocument } from './report/change-report.js';
 import { findingsOf } from './report/findings.js';
 import { repositoryDocument } from './report/repository-report.js';
 import { resultOf } from './report/result.js';
-import { commitsToExamine } from './review/review.js';
+import { markEscapes } from './review/escapes.js';
+import { gatherEvidence } from './review/evidence.js';
 import { settings, type Settings } from './settings.js';
 
 const reportPath = 'docs/test-readiness/test-debt.md';
@@ -25,15 +26,21 @@ export const correctiveRatioCommand = defineCommand({
 
 async function run(context: Context, options: Settings): Promise<Report> {
   const { thresholds } = options;
-  const grouping = await findMilestones(context, options);
+  const found = await findMilestones(context, options);
+  const classify = createClassifier(options);
+  const grouping = isPeriod(found.source)
+    ? found
+    : {
+        ...found,
+        milestones: found.milestones.map((each) => ({ ...each, entries: markEscapes(each.entries, classify) })),
+      };
   const reviewed = isPeriod(grouping.source)
     ? []
     : grouping.milestones.filter(({ entries }) => score(entries, thresholds).flag === 'red');
-  const { history } = await context.history();
-  const changes = await history.changedFiles(uniq(reviewed.flatMap(commitsToExamine)), { countLines: true });
+  const evidence = await gatherEvidence(context, reviewed);
   const changed = context.change && new Set((await context.change.commits()).map(({ sha }) => sha));
 
-  const assessment = assess(grouping, thresholds, changes, changed);
+  const assessment = assess(grouping, thresholds, evidence, changed);
   const verdicts = assessment.milestones.map(({ id, flag }) => `${id} ${flag}`);
   return {
     audit: 'corrective-ratio',

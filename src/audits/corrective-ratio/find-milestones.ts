@@ -7,11 +7,11 @@ import { findPlans, type FoundPlans } from '../../project/plans/find-plans.js';
 import { isMerge } from '../../sources/history/commits.js';
 import type { Preview } from '../../sources/history/history.js';
 import { groupByGitHubMilestone, groupByQuarter, groupByRelease, type ClassifiedWork } from './group-without-plan.js';
-import { planFolder } from './left-out.js';
 import type { Grouping, Task, Work } from './model.js';
-import { findCitations } from './plan/citations.js';
+import { findMembers } from './plan/find-members.js';
 import { groupByPlan } from './plan/group-by-plan.js';
 import { loadPlans, refusePlans } from './plan/load-plans.js';
+import { PlanIndex } from './plan/plan-index.js';
 import { readProjectHistory, type ProjectHistory } from './project-history.js';
 import { findReleases } from './releases.js';
 import type { Settings } from './settings.js';
@@ -34,7 +34,7 @@ export async function findMilestones(context: Context, settings: Settings): Prom
     const grouping = await fromPlans(found, past, classify);
     const paths = [...found.texts.keys()];
     if (by === 'plan') return grouping ?? refusePlans(paths);
-    if (grouping?.milestones.some(({ entries }) => entries.length > 0)) return grouping;
+    if (grouping && isUsed(grouping, settings)) return grouping;
     if (paths.length > 0) context.caveats.note(whyPlanWasSkipped(paths, grouping));
   }
   if (tries('milestone')) {
@@ -46,7 +46,7 @@ export async function findMilestones(context: Context, settings: Settings): Prom
     if (by === 'milestone') refuseGitHubMilestones(context);
   }
   if (tries('tag')) {
-    const releases = findReleases(await past.history.tags(), past.graph, {
+    const releases = await findReleases(past, {
       patterns: settings.tags,
       prefix: context.prefix,
       acceptsAnyTag: by === 'tag',
@@ -62,26 +62,30 @@ function whyPlanWasSkipped(paths: readonly string[], grouping: Grouping | undefi
   const plans = enumerateAsCode(paths, 2);
   const cause = !grouping
     ? `No task was found in ${plans}`
-    : grouping.leftOut.length > 0
-      ? `Every commit that names a task of ${plans} was left out (\`by: plan\` says why)`
-      : `No commit names a task of ${plans}`;
+    : grouping.milestones.some(({ entries }) => entries.length > 0)
+      ? `Too few commits belong to the work of ${plans}`
+      : grouping.leftOut.length > 0
+        ? `Every commit that names a task of ${plans} was left out (\`by: plan\` says why)`
+        : `No commit names a task of ${plans}`;
   return `${cause}, so the milestones come from elsewhere.`;
 }
 
 async function fromPlans(found: FoundPlans, past: ProjectHistory, classify: Classifier): Promise<Grouping | undefined> {
-  const { work, touchingCi, touching } = past;
   const plans = await loadPlans(found, past);
   if (plans.length === 0) return undefined;
+  const index = new PlanIndex(plans, past.work);
+  return groupByPlan(index, await findMembers(index, past), classify);
+}
 
-  const citations = findCitations(work, plans);
-  let wanted = citations.map(({ work: { sha } }) => sha);
-  // The API charges a request for each commit's files. With one plan, only those near it or near CI can matter.
-  if (plans.length === 1) {
-    const nearPlan = await touching(plans.flatMap(({ paths }) => paths.map((path) => planFolder(path) ?? path)));
-    const relevant = new Set([...touchingCi, ...nearPlan.map(({ sha }) => sha)]);
-    wanted = wanted.filter((sha) => relevant.has(sha));
-  }
-  return groupByPlan({ plans, citations, files: await pathsChangedBy(wanted, past), classify });
+/** A few commits that were placed by inference are no reason to pass over the releases, which have something to say. */
+function isUsed({ milestones, remarks }: Grouping, { thresholds }: Settings): boolean {
+  return (
+    // A remark says that rows were left out for a change, and the source must be the same with and without one.
+    remarks.length > 0 ||
+    milestones.some(
+      ({ entries }) => entries.length >= thresholds['min-commits'] || entries.some(({ placedBy }) => !placedBy),
+    )
+  );
 }
 
 function classifyWhileReading(classify: Classifier): { visit: Preview; verdictOn: (work: Work) => Verdict } {

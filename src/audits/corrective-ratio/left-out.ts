@@ -38,14 +38,15 @@ export interface PlanEdit {
   work: Work;
   files: readonly string[];
   planPaths: ReadonlySet<string>;
-  planFolders: readonly string[];
+  /** Whether a file lies in a plan's folder. */
+  isCompanion: (path: string) => boolean;
   /** The tasks that it names. */
   tasks: readonly Task[];
   /** Whether its subject, title or branch names a task. */
   inHeadline: boolean;
 }
 
-export function onlyEditsPlan({ work, files, planPaths, planFolders, tasks, inHeadline }: PlanEdit): boolean {
+export function onlyEditsPlan({ work, files, planPaths, isCompanion, tasks, inHeadline }: PlanEdit): boolean {
   const touchesPlan = files.some((path) => planPaths.has(path));
   const isListed = (path: string): boolean => tasks.some((task) => listsFile(task, path));
   // A lockfile changes along with anything.
@@ -54,7 +55,6 @@ export function onlyEditsPlan({ work, files, planPaths, planFolders, tasks, inHe
   // A squash shows only the files of all its commits together, so there the message has to tell.
   if (work.squashed && touchesPlan && tickingSubject.test(subjectOf(work.message))) return true;
 
-  const isCompanion = (path: string): boolean => planFolders.some((folder) => path.startsWith(`${folder}/`));
   if (others.some((path) => !isCompanion(path) && isListed(path))) return false;
   // Writing a document can be the task itself.
   if (inHeadline) return touchesPlan && others.every((path) => isCompanion(path) && !isListed(path));

@@ -21,6 +21,11 @@ export interface Work {
   landedAt: number;
   message: string;
   squashed: boolean;
+  /** How many commits share its SHA, and so its files. */
+  parts: number;
+  /** The same for all the work that reached the main line together: a pull request, a merge or a rebase. */
+  landing: string;
+  opensLanding: boolean;
   pull: Pull | undefined;
 }
 
@@ -49,14 +54,21 @@ export interface Entry {
   verdict: Verdict;
   /** Empty where the commit names only the milestone. */
   tasks: Task[];
+  /** How a commit that names no task or milestone was placed. */
+  placedBy?: Placement;
+  /** A fix to work that had already merged. Other fixes were made before the merge, as in review. */
+  escaped?: boolean;
 }
+
+/** By the tasks that it or its pull request ticks, by the feature's name or branch, or by the feature's files. */
+export type Placement = 'ticks' | 'name' | 'files';
 
 export interface Milestone {
   id: string;
   title: string;
   place?: Place;
-  /** Holds the work on a feature's branch that names none of its phases. */
-  isRemainder?: boolean;
+  /** Most of its commits name no task or milestone, and were placed by other evidence. */
+  isInferred?: boolean;
   /** Its number on GitHub. */
   number?: number;
   tasks: Task[];
@@ -86,6 +98,10 @@ export const recentPeriods = 12;
 /** Tags and quarters are only spans of time, so a high ratio there says nothing of a plan. */
 export function isPeriod(source: MilestoneSource): boolean {
   return source === 'tag' || source === 'quarter';
+}
+
+export function hasEscaped({ escaped }: Entry): boolean {
+  return escaped === true;
 }
 
 export function isFix({ verdict }: Entry): boolean {

@@ -15,6 +15,9 @@ export interface ProjectHistory {
   history: History;
   graph: CommitGraph;
   work: Work[];
+  head: string;
+  /** The commits of the change under review, if there is one. */
+  changed: ReadonlySet<string> | undefined;
   /** The commits of the base branch that the change under review lacks. */
   aheadOfChange: ReadonlySet<string>;
   /** The commits that changed CI infrastructure. */
@@ -52,7 +55,7 @@ export async function readProjectHistory(context: Context, visit?: Preview): Pro
   visit?.(visited < commits.length ? [...commits, ...ahead] : ahead);
   const merged = (await context.forge?.mergedPullRequests()) ?? [];
   const pull = change?.pullRequest;
-  const open = pull && changed && { pull, commits: changed };
+  const open = changed && { pull, commits: changed };
   const aheadOfChange = shasOf(ahead);
   const graph = linkCommits(ahead.length > 0 ? newestFirst([...commits, ...ahead]) : commits);
   const tips = change ? [laterTip ?? change.base, head] : [head];
@@ -62,7 +65,7 @@ export async function readProjectHistory(context: Context, visit?: Preview): Pro
   if (work.length === 0)
     throw new NothingToAnalyse('No commit has changed this project.', 'Check the folder, and commit its files.');
   context.log.progress(`Judging ${count(work.length, 'commit')}`);
-  return { history, graph, work, aheadOfChange, touchingCi, touching };
+  return { history, graph, work, head, changed, aheadOfChange, touchingCi, touching };
 }
 
 /** A pull request that is judged after its squash or rebase has its work on the base branch too. */

@@ -12,6 +12,9 @@ const CONVENTIONAL =
 /** A [tag], a (tag), a gitmoji in either form, a list bullet, or a ticket or task id, with the punctuation after it. */
 const LABEL =
   /^(?:\[[^\]]{0,60}\]|\([^)]{0,60}\)|:[a-z\d_+-]{1,40}:|(?:\p{Extended_Pictographic}|\uFE0F|\u200D){1,12}|[*-](?= )|(?:#|[a-z][a-z\d]{0,11}-|[tm])\d{1,9}[a-z]?\b)[\s:,|/–—-]{0,8}/iu;
+/** What Azure DevOps and Bitbucket put before a pull request's title, and references such as `AB#12` or `Issue 12:`. */
+const REFERENCE =
+  /^(?:(?:merged pr|pull request|pr|mr) [#!]?\d{1,9}:|(?:issue|ticket|story|task) #?\d{1,9}(?:\.\d{1,3})?:|(?:[\w./-]{1,60}#|!|[a-z]{2,10}_)\d{1,9}\b)[\s:,|/–—-]{0,8}/i;
 const MOST_LABELS = 8;
 
 /** Parses `type(scope)!: description`. Any other word before a colon, as in `net: fix leak`, names an area and no type. */
@@ -35,7 +38,7 @@ export function declaresRefactoring(subject: string): boolean {
 export function withoutLabels(subject: string): string {
   let text = subject.trim();
   for (let count = 0; count < MOST_LABELS; count++) {
-    const label = LABEL.exec(text);
+    const label = LABEL.exec(text) ?? REFERENCE.exec(text);
     if (!label) break;
     text = text.slice(label[0].length);
   }

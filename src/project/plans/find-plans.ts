@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { UsageError } from '../../core/errors.js';
 import { projectPath } from '../../sources/files/containment.js';
 import { belongsToTests, isVendored } from '../roles.js';
@@ -7,7 +8,8 @@ import type { Context } from '../context.js';
 import { readPlan, type PlanText } from './read-plan.js';
 
 export const usualPlan = 'docs/test-readiness/test-readiness-plan.md';
-const featureTasks = /(^|\/)([\w.-]*specs|\.specify\/fixes|increments)\/[^/]+\/tasks\.md$/i;
+const featureTasks =
+  /(^|\/)([\w.-]*specs|\.specify\/fixes|increments|openspec\/changes(\/archive)?)\/[^/]+\/tasks\.md$/i;
 
 export interface FoundPlans {
   /** Today's text of each. */
@@ -18,6 +20,13 @@ export interface FoundPlans {
 
 export function isFeaturePlan(path: string): boolean {
   return featureTasks.test(path) && !isVendored(path) && !belongsToTests(path);
+}
+
+/** What commits call a plan: its folder, for a tasks.md, and otherwise its file. OpenSpec dates the folders that it archives. */
+export function planName(path: string): string {
+  const { name, dir } = posix.parse(path);
+  if (name.toLowerCase() !== 'tasks' || dir === '') return name;
+  return posix.basename(dir.replace(/(?<=(?:^|\/)archive\/)\d{4}-\d\d-\d\d-(?=[^/]+$)/, ''));
 }
 
 /** A plan that was asked for must exist. */

@@ -1,5 +1,6 @@
 /* A milestone's label has one spelling here: M2, Phase 2B, Sprint 3 or WP01. */
 import { posix } from 'node:path';
+import { range } from 'es-toolkit';
 
 const number = String.raw`(\d{1,3}(?:\.\d{1,2})?[a-z]?)(?![a-z\d])`;
 const leading = new RegExp(
@@ -11,6 +12,8 @@ const mentioned = new RegExp(
   String.raw`(?<![a-z\d.]|apple |macos |mac )(?:(milestone|phase|sprint)[ #_-]{0,2}m?|(m|wp))${number}(?! (?:macs?|macbooks?|chips?|pro|max|ultra)\b)`,
   'gi',
 );
+
+const rangeEnd = /^(?:[-–](\d{1,2}))+(?![a-z\d]|\.\d)/i;
 
 function spell(word: string, ordinal: string): string {
   const kind = word.toLowerCase();
@@ -43,6 +46,17 @@ export function labelInCell(cell: string, header: string): string | undefined {
   return labelledHeading(/^\d/.test(cell) ? `${word} ${cell}` : cell)?.label;
 }
 
+/** The labels that a text names. "Phase 1-3" names three. */
 export function labelsIn(text: string): string[] {
-  return [...text.matchAll(mentioned)].map(([, long, short, ordinal = '']) => spell(long ?? short ?? '', ordinal));
+  return [...text.matchAll(mentioned)].flatMap(({ 0: whole, 1: long, 2: short, 3: ordinal = '', index }) => {
+    const rest = text.slice(index + whole.length, index + whole.length + 16);
+    const last = Number(long?.toLowerCase() === 'phase' && whole.includes(' ') && rangeEnd.exec(rest)?.[1]);
+    const ordinals = last > Number(ordinal) ? range(Number(ordinal), last + 1).map(String) : [ordinal];
+    return ordinals.map((each) => spell(long ?? short ?? '', each));
+  });
+}
+
+/** Phase 2 for Phase 2.10. Work is often split further than its plan is. */
+export function parentLabel(label: string): string {
+  return label.startsWith('Phase') ? label.replace(/\.\d+[A-Z]?$/, '') : label;
 }

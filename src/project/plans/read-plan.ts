@@ -6,7 +6,7 @@ import { cellOf, findColumn, type MarkdownTable } from '../../sources/markdown/t
 import { isDated, isLineOfFields, windowIn, windowInProse, windowOf, type Window } from './dates.js';
 import { labelInCell, labelledHeading, labelOfFile } from './labels.js';
 import { keyOf } from './task-ids.js';
-import { milestoneHeaders, pipeRows, tableRows, textRow, type TaskRow } from './task-rows.js';
+import { milestoneHeaders, numberedRow, pipeRows, tableRows, textRow, type TaskRow } from './task-rows.js';
 
 export interface PlannedMilestone {
   label: string;
@@ -52,8 +52,12 @@ interface Occurrence {
   certainty: Certainty;
 }
 
+/** The label of numbered tasks that lie in no milestone. Such a plan is judged as a whole. */
+export const wholePlanLabel = 'all tasks';
+
 /** Below that of any real heading. */
 const boldHeadingDepth = 7;
+const listsRequirements = /^(?:(?:non-)?functional )?requirements$|^(?:acceptance|success) criteria$/i;
 
 export function readPlan(path: string, text: string): PlanText {
   const milestones = new Map<string, PlannedMilestone>();
@@ -65,6 +69,7 @@ export function readPlan(path: string, text: string): PlanText {
   };
 
   const occurrences: Occurrence[] = [];
+  const numbered: Occurrence[] = [];
   const named = labelOfFile(path);
   const wholePlan: PlanSection = {
     label: named?.label ?? posix.parse(path).name,
@@ -80,6 +85,11 @@ export function readPlan(path: string, text: string): PlanText {
     if (rows.length > 0) {
       part = block.kind === 'heading' || part === 'task' ? 'task' : 'rest';
       continue;
+    }
+    const item = block.checked === undefined ? undefined : numberedRow(block.text, block.line, block.checked);
+    if (item && !listsRequirements.test(section.label)) {
+      const owner = section.isMilestone ? section : { ...wholePlan, label: wholePlanLabel };
+      numbered.push({ row: item, section: owner, certainty: Certainty.OwnEntry });
     }
     const heading = headingOf(block);
     const entered: PlanSection = heading ? sectionAfter(heading, section) : section;
@@ -101,10 +111,14 @@ export function readPlan(path: string, text: string): PlanText {
   if (named) declare(named.label, 1, named.title);
 
   const isDatedLabel = (label: string): boolean => isDated(milestones.get(label)?.window ?? {});
-  const tasks = definitions(occurrences, isDatedLabel).map(({ row, section }) => {
-    const { label } = declare(row.label ?? section.label, row.label === undefined ? section.line : row.line);
-    return { ...row, label };
-  });
+  // Beside tasks that have ids, numbered checkboxes are only their steps.
+  const hasIds = occurrences.some(({ certainty }) => certainty >= Certainty.TableInSection);
+  const tasks = definitions(hasIds || numbered.length === 0 ? occurrences : numbered, isDatedLabel).map(
+    ({ row, section }) => {
+      const { label } = declare(row.label ?? section.label, row.label === undefined ? section.line : row.line);
+      return { ...row, label };
+    },
+  );
   return { milestones: [...milestones.values()], tasks };
 }
 

@@ -1,6 +1,9 @@
+import { compareNaturally } from '../../core/collections.js';
+
 /** A task's id in parts. T-004a and t004A are the same; T-004 and T-0040 are not. */
 export interface TaskId {
   prefix: string;
+  /** In a numbered list they may have dots, as in 1.2. */
   digits: string;
   suffix: string;
 }
@@ -11,8 +14,12 @@ export interface Mention {
   last: TaskId;
 }
 
-const usualId = /^(T)-?(\d{1,15})([a-z]?)(?![a-z\d])|^(Task)[ -]?(\d{1,15})([a-z]?)(?![a-z\d])/i;
+const usualId = /^(T)-?(\d{1,15})([a-z]?)(?![a-z\d])|^(Task)[ -]?(\d{1,15}(?:\.\d{1,3}){0,3})([a-z]?)(?![a-z\d])/i;
 const anyId = /^([A-Z][A-Z\d]{0,9})-(\d{1,15})([a-z]?)(?![A-Za-z\d])/;
+const listNumber = /^(\d{1,3}(?:\.\d{1,3}){0,3})([a-z]?)(?=[.):*]*\s)/;
+/** A plan also lists criteria, requirements, test cases and stories, and work on a named standard. */
+const otherThanTasks = /^(?:AC|N?FR|BR|SC|REQ|TC|US|CHK|ADR|RFC|ISO|CVE|UTF|SHA|(?:US|M)\d+)$/;
+const padded = /^0\d/;
 const widestBareRange = 100;
 
 /** The id with which a plan's cell, item or heading begins. Other prefixes than T count only where `anyPrefix` says. */
@@ -20,7 +27,19 @@ export function leadingTaskId(text: string, anyPrefix = false): { id: TaskId; wr
   const match = usualId.exec(text) ?? (anyPrefix ? anyId.exec(text) : null);
   if (!match) return undefined;
   const [prefix = '', digits = '', suffix = ''] = match[4] ? match.slice(4) : match.slice(1);
+  if (otherThanTasks.test(prefix)) return undefined;
   return { id: { prefix: prefix.toUpperCase(), digits, suffix: suffix.toLowerCase() }, written: match[0] };
+}
+
+/** The number with which a task of Kiro or OpenSpec begins. Commits cite it as "task 1.2". */
+export function leadingNumber(text: string): { id: TaskId; written: string } | undefined {
+  const [written, digits = '', suffix = ''] = listNumber.exec(text) ?? [];
+  return written === undefined ? undefined : { id: { prefix: 'TASK', digits, suffix }, written };
+}
+
+/** Whether one is a subtask of the other, as 1.2 is of 1. */
+export function isSubtask(id: TaskId, parent: TaskId): boolean {
+  return id.prefix === parent.prefix && id.digits.startsWith(`${parent.digits}.`);
 }
 
 export function keyOf({ prefix, digits, suffix }: TaskId): string {
@@ -34,9 +53,10 @@ export function mentionReader(prefixes: Iterable<string>): (text: string, isBran
   );
   const anyPrefix = spellings.join('|') || '(?!)';
   const end = '(?![a-z\\d])';
-  const start = new RegExp(`(?<![a-z\\d])(${anyPrefix})(\\d{1,15})([a-z]?)${end}`, 'gi');
+  const number = String.raw`\d{1,15}(?:\.\d{1,3}){0,3}`;
+  const start = new RegExp(`(?<![a-z\\d])(${anyPrefix})(${number})([a-z]?)${end}`, 'gi');
   const next = new RegExp(
-    `(?:( ?(?:[-–—\ufffd]|\\.{2,3}|…) ?| (?:to|through|thru) )|[/,+&] ?|,? (?:&|and) )(?:(${anyPrefix})?(\\d{1,15})([a-z]?)|([a-z]))${end}`,
+    `(?:( ?(?:[-–—\ufffd]|\\.{2,3}|…) ?| (?:to|through|thru) )|[/,+&] ?|,? (?:&|and) )(?:(${anyPrefix})?(${number})([a-z]?)|([a-z]))${end}`,
     'iy',
   );
 
@@ -76,11 +96,13 @@ function continuation(
   }
   const id = toId(prefix ?? previous.prefix, digits, suffix);
   if (prefix !== undefined) return id.prefix === previous.prefix ? id : undefined;
+  if (previous.digits.includes('.'))
+    return !isBranch && digits.includes('.') && compare(id, previous) > 0 ? id : undefined;
   const step = Number(digits) - Number(previous.digits);
   return !isBranch && sameWidth(id, previous) && step > 0 && step <= widestBareRange ? id : undefined;
 }
 
-/** The plan's tasks that a mention names. An id with no task of its own stands for its parent, or for its lettered parts. */
+/** The plan's tasks that a mention names. An id with no task of its own stands for its parent, or for its parts. */
 export function namedIds<Item extends { id: TaskId }>({ first, last }: Mention, items: readonly Item[]): Item[] {
   const family = items.filter(({ id }) => id.prefix === first.prefix && sameWidth(id, first));
   if (first !== last) {
@@ -89,26 +111,31 @@ export function namedIds<Item extends { id: TaskId }>({ first, last }: Mention, 
     if (within.length > 0) return within;
   }
   const sameNumber = family.filter(({ id }) => id.digits === first.digits);
+  if (sameNumber.length === 0 && first.prefix === 'TASK') {
+    const parts = family.filter(({ id }) => isSubtask(id, first));
+    return parts.length > 0 ? parts : family.filter(({ id }) => isSubtask(first, id)).slice(-1);
+  }
   const exact = sameNumber.filter(({ id }) => id.suffix === first.suffix);
   return exact.length > 0 ? exact : sameNumber.filter(({ id }) => id.suffix === '' || first.suffix === '');
 }
 
 function toId(spelling: string, digits: string, suffix: string): TaskId {
-  return {
-    prefix: spelling
-      .toUpperCase()
-      .replace(/[ -]$/, '')
-      .replace(/^TASKS$/, 'TASK'),
-    digits,
-    suffix: suffix.toLowerCase(),
-  };
+  const prefix = spelling
+    .toUpperCase()
+    .replace(/[ -]$/, '')
+    .replace(/^TASKS$/, 'TASK');
+  return { prefix, digits: prefix === 'TASK' ? digits : digits.replace(/\..*/, ''), suffix: suffix.toLowerCase() };
 }
 
 /** Zero-padded numbers have one width; others grow, as from 9 to 10. */
 function sameWidth(a: TaskId, b: TaskId): boolean {
-  return a.digits.length === b.digits.length || !(a.digits.startsWith('0') || b.digits.startsWith('0'));
+  return a.digits.length === b.digits.length || !(padded.test(a.digits) || padded.test(b.digits));
 }
 
 function compare(a: TaskId, b: TaskId): number {
-  return Number(a.digits) - Number(b.digits) || a.suffix.localeCompare(b.suffix, 'en');
+  const hasDots = a.digits.includes('.') || b.digits.includes('.');
+  return (
+    (hasDots ? compareNaturally(a.digits, b.digits) : Number(a.digits) - Number(b.digits)) ||
+    a.suffix.localeCompare(b.suffix, 'en')
+  );
 }

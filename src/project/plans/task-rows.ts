@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import { globMatcher } from '../../sources/files/globs.js';
 import { cellOf, findColumn, type MarkdownTable } from '../../sources/markdown/tables.js';
 import { labelInCell } from './labels.js';
-import { leadingTaskId, type TaskId } from './task-ids.js';
+import { leadingNumber, leadingTaskId, type TaskId } from './task-ids.js';
 
 /** What one place in a plan says of a task. */
 export interface TaskRow {
@@ -18,9 +18,6 @@ export interface TaskRow {
   done: boolean;
 }
 
-/** A plan also has checkboxes for criteria, requirements, test cases and stories, and for work on a named standard. */
-const otherThanTasks = /^(?:AC|FR|NFR|SC|REQ|TC|US|CHK|ADR|RFC|ISO|CVE|UTF|SHA|(?:US|M)\d+)$/;
-
 export const milestoneHeaders = ['Milestone', 'M', 'Phase', 'Sprint', 'WP', 'Work package'];
 
 export function tableRows(table: MarkdownTable): TaskRow[] {
@@ -32,9 +29,10 @@ export function tableRows(table: MarkdownTable): TaskRow[] {
     column('Depends on', 'Dependencies'),
   ];
   const outcome = column('Expected outcome', 'Outcome', 'Description', 'Title', 'Summary') ?? column('Task', 'Name');
+  const listsRequirements = /requirement|criteri|stor(?:y|ies)|risk/i.test(table.headers[id] ?? '');
   return table.rows.flatMap((row) => {
     const label = labelInCell(cellOf(row, milestone), table.headers[milestone ?? 0] ?? '');
-    const found = leadingTaskId(cellOf(row, id), label !== undefined);
+    const found = leadingTaskId(cellOf(row, id), label !== undefined && !listsRequirements);
     if (!found) return [];
     const description = cellOf(row, outcome);
     return {
@@ -81,15 +79,25 @@ export function pipeRows(source: string, firstLine: number): TaskRow[] {
 export function textRow(text: string, line: number, checked: boolean | undefined): TaskRow | undefined {
   const start = text.replace(/^[^\p{L}\d]+/u, '');
   const found = leadingTaskId(start, checked !== undefined);
-  if (!found || otherThanTasks.test(found.id.prefix)) return undefined;
-  const description = start.slice(found.written.length).replace(/^(?:[\s:.\]—–\ufffd-]|\[\w{1,5}\])+/, '');
+  return found && describedRow(found, start, line, checked);
+}
+
+/** A checkbox that begins with a number, such as `- [ ] 1.2 Remove an item`. */
+export function numberedRow(text: string, line: number, checked: boolean): TaskRow | undefined {
+  const start = text.replace(/^[^\p{L}\d]+/u, '');
+  const found = leadingNumber(start);
+  return found && describedRow(found, start, line, checked);
+}
+
+function describedRow(found: Pick<TaskRow, 'id' | 'written'>, start: string, line: number, checked = false): TaskRow {
+  const description = start.slice(found.written.length).replace(/^(?:[\s:.*)\]—–\ufffd-]|\[\w{1,5}\]|\(P\))+/, '');
   return {
     ...found,
     line,
     description,
     files: pathsIn(description),
     dependsOn: dependenciesIn(description),
-    done: checked ?? false,
+    done: checked,
   };
 }
 

@@ -33,7 +33,7 @@ export class Blame {
   readonly #suspects: KeyedCache<string>;
 
   constructor(
-    private readonly timeline: Timeline,
+    private readonly timeline: Pick<Timeline, 'commits'>,
     cache: Cache,
   ) {
     // A suspect depends on how far back the history was read, and on the gaps in it.

@@ -1,69 +1,69 @@
 import { uniq } from 'es-toolkit';
+import { labelsIn, parentLabel } from '../../../project/plans/labels.js';
+import { mentionReader, type Mention } from '../../../project/plans/task-ids.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Work } from '../model.js';
 import { isRelease } from '../work/squash.js';
-import { labelsIn } from '../../../project/plans/labels.js';
-import { isFeature, type Plan } from './plan-history.js';
-import { mentionReader, type Mention } from '../../../project/plans/task-ids.js';
+import type { Plan } from './plan-history.js';
+import type { PlanIndex } from './plan-index.js';
 
 /** What a commit, and its pull request, say about the plans. */
 export interface Citation {
   work: Work;
   own: Mention[];
+  /** Those of `own` that its subject has. */
+  inSubject: Mention[];
   inherited: Mention[];
   /** Whether the subject, title or branch that speaks for the whole commit in the history names a task. */
   inHeadline: boolean;
   labels: string[];
+  /** Those of `labels` that are not merely its pull request's. */
+  ownLabels: string[];
   /** The plans that it names, by name or number. */
   namedPlans: Plan[];
+  /** Only a body names them, perhaps in passing. */
+  namedInPassing: boolean;
   /** The plan whose branch it was made on. */
   branchPlan: Plan | undefined;
 }
 
-export function findCitations(work: readonly Work[], plans: readonly Plan[]): Citation[] {
+/** The work that names a task or a milestone. */
+export function findCitations(work: readonly Work[], index: PlanIndex): Citation[] {
+  const { plans } = index;
   const mentionsIn = mentionReader(new Set(plans.flatMap(({ tasks }) => tasks.map(({ id }) => id.prefix))));
   const knownLabels = new Set(plans.flatMap(({ milestones }) => milestones.map(({ label }) => label)));
-  const features = plans.filter(isFeature);
+  const isKnown = (label: string): boolean => knownLabels.has(label) || knownLabels.has(parentLabel(label));
+  // "Phase 2" is an everyday phrase, so in a body only the short labels count.
+  const labelsOf = (headline: string, body: string): string[] =>
+    [...labelsIn(headline), ...labelsIn(body).filter((label) => !label.includes(' '))].filter(isKnown);
 
   return work.flatMap((item) => {
     const { title = '', branch = '', description = '' } = item.pull ?? {};
     const subject = subjectOf(item.message);
     const message = isRelease(subject) ? subject : item.message;
-    const headline = `${subject}\n${title}\n${branch}`;
     const own = mentionsIn(message);
     const fromPull = [...mentionsIn(title), ...mentionsIn(branch, true)];
     const inherited = [...fromPull, ...mentionsIn(description)];
-    // "Phase 2" is an everyday phrase, so in a body only the short labels count.
-    const inBody = labelsIn(`${message}\n${description}`).filter((label) => !label.includes(' '));
-    const labels = uniq([...labelsIn(headline), ...inBody]).filter((label) => knownLabels.has(label));
-    const branchPlan = features.findLast(({ name }) => branch.toLowerCase().includes(name.toLowerCase()));
-    if (own.length + inherited.length + labels.length === 0 && !branchPlan) return [];
+    const ownLabels = labelsOf(subject, message);
+    const labels = uniq([...ownLabels, ...labelsOf(`${title}\n${branch}`, description)]);
+    if (own.length + inherited.length + labels.length === 0) return [];
 
-    const inHeadline = fromPull.length > 0 || (!item.squashed && mentionsIn(subject).length > 0);
-    const namedPlans =
-      [headline, `${message}\n${description}`]
-        .map((text) => plansNamedIn(text, plans))
-        .find((named) => named.length > 0) ?? [];
-    return { work: item, own, inherited, inHeadline, labels, namedPlans, branchPlan };
-  });
-}
-
-/** By `002-cart`, by `Spec 002`, `feat(002)` or `F002`, or by a slug of several words. */
-function plansNamedIn(text: string, plans: readonly Plan[]): Plan[] {
-  const lowered = text.toLowerCase();
-  const byName = plans.filter(({ name }) => name.includes('-') && lowered.includes(name.toLowerCase()));
-  if (byName.length > 0) return byName;
-
-  const qualifier = /(?:\b(?:specs?|feature|increment)[ /#-]?|(?:\bf|[(/]|^)(?=\d{3}))(\d{1,4})(?![\da-z]|\.\d)/gm;
-  // The second half of "T004/006" is a task.
-  const numbers = new Set(
-    [...lowered.replace(/\bt-?\d+[a-z]?(?:\/\d+)+/g, '').matchAll(qualifier)].map(([, digits]) => Number(digits)),
-  );
-  const byNumber = plans.filter(({ name }) => numbers.has(Number(/^f?(\d+)-/i.exec(name)?.[1] ?? -1)));
-  if (byNumber.length > 0) return byNumber;
-
-  return plans.filter(({ name }) => {
-    const slug = /^\d+-(.+-.+)/.exec(name)?.[1];
-    return slug !== undefined && lowered.includes(slug.toLowerCase());
+    const inSubject = mentionsIn(subject);
+    const inHeadline = fromPull.length > 0 || (!item.squashed && inSubject.length > 0);
+    const named = index.namedInHeadline(item);
+    const namedPlans = named.length > 0 ? named : index.namedIn(`${message}\n${description}`);
+    const branchPlan = index.ofBranch(branch);
+    return {
+      work: item,
+      own,
+      inSubject,
+      inherited,
+      inHeadline,
+      labels,
+      ownLabels,
+      namedPlans,
+      namedInPassing: named.length === 0,
+      branchPlan,
+    };
   });
 }

@@ -1,97 +1,83 @@
-import { uniq } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
 import { count, isoDay } from '../../../core/wording.js';
 import type { Classifier } from '../../../project/commits/classifier.js';
 import { usualPlan } from '../../../project/plans/find-plans.js';
 import { labelOfFile } from '../../../project/plans/labels.js';
+import { wholePlanLabel } from '../../../project/plans/read-plan.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
-import { onlyEditsPlan, onlyFixesCi, planFolder, reasons } from '../left-out.js';
-import type { Entry, Grouping, LeftOut, Milestone, Task } from '../model.js';
-import type { Citation } from './citations.js';
-import type { Plan, PlanMilestone } from './plan-history.js';
-import { resolveCitation, tasksIn, type Reading } from './resolve.js';
+import { onlyFixesCi, reasons } from '../left-out.js';
+import type { Entry, Grouping, Milestone, Task, Work } from '../model.js';
+import type { Membership } from './find-members.js';
+import { isFeature, type Plan, type PlanMilestone } from './plan-history.js';
+import type { PlanIndex } from './plan-index.js';
+import { milestonesIn, tasksIn, type Reading } from './resolve.js';
 
-export interface PlanEvidence {
-  plans: readonly Plan[];
-  citations: readonly Citation[];
-  /** The paths that commits changed. It has at least those that touch a plan's folder or CI. */
-  files: ReadonlyMap<string, string[]>;
-  classify: Classifier;
-}
-
-interface Member {
-  citation: Citation;
-  readings: Reading[];
-}
-
-/** Work on a feature's branch that names none of its tasks or phases is counted for the plan as a whole. */
+/** Work on a feature that is in none of its phases is counted for the plan as a whole. */
 type Owner = PlanMilestone | Plan;
 
-export function groupByPlan(evidence: PlanEvidence): Grouping {
-  const { plans, files, classify } = evidence;
-  const { members, leftOut } = findMembers(evidence);
-  const judged = members.map((member) => ({ ...member, verdict: classify(member.citation.work.message) }));
-  const planPaths = new Set(plans.flatMap(({ paths }) => paths));
-  const filesOf = ({ citation }: Member): string[] =>
-    (files.get(citation.work.sha) ?? []).filter((path) => !planPaths.has(path));
+export function groupByPlan({ plans, paths }: PlanIndex, membership: Membership, classify: Classifier): Grouping {
+  const { members, unread, pathsOf } = membership;
+  const leftOut = [...membership.leftOut];
+  const judged = members.map((member) => ({ ...member, verdict: classify(member.work.message) }));
+  const filesOf = (work: Work): string[] => pathsOf(work).filter((path) => !paths.has(path));
 
   // Where the plan lists no files for a task, what its first commits touched is its own.
   const builtFiles = new Map<Task, string[]>();
-  for (const member of judged.filter(({ verdict, citation }) => !verdict.corrective && !citation.work.squashed)) {
-    for (const { task } of member.readings.flatMap(tasksIn))
-      for (const path of filesOf(member)) append(builtFiles, task, path);
+  for (const { work, readings } of judged.filter(({ verdict, work }) => !verdict.corrective && !work.squashed)) {
+    for (const { task } of readings.flatMap(tasksIn)) for (const path of filesOf(work)) append(builtFiles, task, path);
   }
 
   const entries = new Map<Owner, Entry[]>();
-  for (const member of judged) {
-    const { verdict, readings, citation } = member;
+  const byPlan = new Map<Plan, Entry[]>();
+  for (const { work, verdict, readings, placedBy } of judged) {
     const isOwn = (path: string): boolean =>
       tasksMeant(readings).some((task) =>
         task.files.length > 0 ? listsFile(task, path) : builtFiles.get(task)?.includes(path),
       );
-    if (verdict.corrective && onlyFixesCi(citation.work, filesOf(member), isOwn)) {
-      leftOut.push({ work: citation.work, reason: reasons.ciRepair });
+    if (verdict.corrective && onlyFixesCi(work, filesOf(work), isOwn)) {
+      leftOut.push({ work, reason: reasons.ciRepair });
       continue;
     }
-    for (const [owner, tasks] of readings.flatMap(ownersOf))
-      append(entries, owner, { work: citation.work, verdict, tasks });
+    for (const reading of readings) {
+      const owners = ownersOf(reading);
+      const entry = {
+        work,
+        verdict,
+        placedBy: placedBy ?? (milestonesIn(reading).length > 0 ? undefined : ('name' as const)),
+      };
+      for (const [owner, tasks] of owners) append(entries, owner, { ...entry, tasks });
+      append(byPlan, reading.plan, { ...entry, tasks: owners.flatMap(([, tasks]) => tasks) });
+    }
   }
 
+  const rowsOf = (plan: Plan): Milestone[] => {
+    const all = byPlan.get(plan) ?? [];
+    const hasPhases = plan.milestones.some(({ label }) => label !== wholePlanLabel);
+    if (hasPhases && !(isFeature(plan) && isMostlyInferred(all))) return milestonesOf(plan, entries, plans.length > 1);
+    return all.length > 0 || plan.removedAt === undefined ? [wholeRow(plan, '', all)] : [];
+  };
   return {
     source: 'plan',
     origin: plans.length === 1 ? `\`${plans[0]?.path ?? ''}\`` : count(plans.length, 'plan'),
-    milestones: plans.flatMap((plan) => milestonesOf(plan, entries, plans.length > 1)),
+    milestones: plans.filter((plan) => !unread.has(plan)).flatMap(rowsOf),
     leftOut: leftOut.sort((a, b) => a.work.position - b.work.position),
-    remarks: [],
+    remarks: unread.size > 0 ? [`This leaves out ${count(unread.size, 'feature')} that the change cannot affect.`] : [],
   };
 }
 
-function findMembers({ plans, citations, files }: PlanEvidence): {
-  members: Member[];
-  leftOut: LeftOut[];
-} {
-  const planPaths = new Set(plans.flatMap(({ paths }) => paths));
-  const planFolders = [...planPaths].flatMap((path) => planFolder(path) ?? []);
-  const lastCitedAt = citations.at(-1)?.work.position ?? 0;
-  const byPull = groupBy(citations, ({ work }) => work.pull?.number ?? work.pull ?? work);
-  const found = { members: [] as Member[], leftOut: [] as LeftOut[] };
+function isMostlyInferred(entries: readonly Entry[]): boolean {
+  return entries.filter(({ placedBy }) => placedBy).length * 2 > entries.length;
+}
 
-  for (const siblings of byPull.values()) {
-    const pullFiles = uniq(siblings.flatMap(({ work }) => files.get(work.sha) ?? []));
-    for (const citation of siblings) {
-      const { work, inHeadline } = citation;
-      const paths = files.get(work.sha) ?? [];
-      const resolution = resolveCitation(citation, plans, { files: paths, pullFiles, lastCitedAt });
-      const readings = 'readings' in resolution ? resolution.readings : [];
-      const tasks = readings.flatMap(tasksIn).map(({ task }) => task);
-      if (onlyEditsPlan({ work, files: paths, planPaths, planFolders, tasks, inHeadline }))
-        found.leftOut.push({ work, reason: reasons.planOnly });
-      else if ('unresolved' in resolution) found.leftOut.push({ work, reason: resolution.unresolved });
-      else found.members.push({ citation, readings });
-    }
-  }
-  found.members.sort((a, b) => a.citation.work.position - b.citation.work.position);
-  return found;
+function wholeRow(plan: Plan, title: string, entries: Entry[]): Milestone {
+  return {
+    id: plan.name,
+    title,
+    isInferred: isMostlyInferred(entries),
+    place: { path: plan.path, line: 1, at: plan.milestones.at(-1)?.place.at },
+    tasks: plan.tasks.flatMap(({ meanings }) => meanings.map(({ task }) => task)),
+    entries,
+  };
 }
 
 /** The tasks that it names or, where it names only milestones, all of theirs. */
@@ -107,7 +93,7 @@ function tasksMeant(readings: readonly Reading[]): Task[] {
 
 /** In each milestone, a commit is attributed to the tasks that it names itself, and only failing that to its pull request's. */
 function ownersOf(reading: Reading): [Owner, Task[]][] {
-  const milestones = uniq([...tasksIn(reading).map(({ milestone }) => milestone), ...reading.labelled]);
+  const milestones = milestonesIn(reading);
   if (milestones.length === 0) return [[reading.plan, []]];
   return milestones.map((milestone) => {
     const [own = [], inherited = []] = [reading.own, reading.inherited].map((tasks) =>
@@ -138,15 +124,9 @@ function milestonesOf(plan: Plan, entries: ReadonlyMap<Owner, Entry[]>, amongOth
       place,
       tasks: (tasks.get(milestone) ?? []).map(({ task }) => task),
       entries: entries.get(milestone) ?? [],
+      isInferred: isMostlyInferred(entries.get(milestone) ?? []),
     };
   });
   const unphased = entries.get(plan);
-  const whole = {
-    id: plan.name,
-    title: 'no phase named',
-    isRemainder: true,
-    place: { path: plan.path, line: 1, at: plan.milestones.at(-1)?.place.at },
-    tasks: [],
-  };
-  return unphased ? [...milestones, { ...whole, entries: unphased }] : milestones;
+  return unphased ? [...milestones, wholeRow(plan, 'no phase named', unphased)] : milestones;
 }

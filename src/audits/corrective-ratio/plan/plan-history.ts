@@ -1,11 +1,11 @@
-import { overlapCoefficient, tokenise } from '../../../project/words.js';
-import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
 import type { Place, Task } from '../model.js';
 import type { Window } from '../../../project/plans/dates.js';
+import { planName } from '../../../project/plans/find-plans.js';
 import type { PlannedMilestone, PlannedTask, PlanText } from '../../../project/plans/read-plan.js';
 import { keyOf, type TaskId } from '../../../project/plans/task-ids.js';
+import { overlapCoefficient, tokenise } from '../../../project/words.js';
 
 /** A commit's place in the history, and its time. */
 interface Moment {
@@ -36,11 +36,13 @@ export interface PlanTask {
   since: number;
   /** The position at which it was ticked off. */
   doneAt: number | undefined;
+  /** The commit that ticked it off. Moving or rewording a finished task is no tick. */
+  tickedIn: string | undefined;
 }
 
 export interface Plan {
   path: string;
-  /** What commits call it: its folder, for a tasks.md, and otherwise its file. */
+  /** What commits call it. */
   name: string;
   /** Every path that it has had. */
   paths: string[];
@@ -55,8 +57,13 @@ export interface Plan {
 
 const sameWorkSimilarity = 0.6;
 
-/** A numbered feature of spec-kit's kind, which has a branch of the same name. */
-export function isFeature({ name }: Plan): boolean {
+/** The tasks.md of one feature, or a file that is numbered like one. */
+export function isFeature(plan: Plan): boolean {
+  return isNumberedFeature(plan) || /[^/]\/[^/]+\/tasks\.md$/i.test(plan.path);
+}
+
+/** A name of spec-kit's kind, such as 002-cart, which can mean nothing but the feature. */
+export function isNumberedFeature({ name }: Plan): boolean {
   return /^\d+-/.test(name);
 }
 
@@ -97,11 +104,15 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
         const earlier = continued.get(row) ? earlierOf(row) : undefined;
         const { description, files, layer, dependsOn } = row;
         const rewordedAt =
-          earlier && earlier.task.description !== description ? version.position : earlier?.task.rewordedAt;
+          earlier && similarity(earlier.task.description, description) < 1
+            ? version.position
+            : earlier?.task.rewordedAt;
+        const wasDone = latest.get(keyOf(row.id))?.some(({ doneAt }) => doneAt !== undefined);
         const now = {
           task: { id: row.written, description, files, layer, dependsOn, place: placeAt(row.line), rewordedAt },
           milestone,
           doneAt: row.done ? (earlier?.doneAt ?? version.position) : undefined,
+          tickedIn: row.done && !wasDone ? version.sha : earlier?.tickedIn,
         };
         const meaning = Object.assign(earlier ?? { id: row.id, since: version.position }, now);
         if (!earlier) append(meanings, keyOf(row.id), meaning);
@@ -111,11 +122,10 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
     for (const [key, current] of groupBy(written, ({ id }) => keyOf(id))) latest.set(key, current);
   }
 
-  const { name, dir } = posix.parse(path);
   const start = { position: 0, time: 0 };
   return {
     path,
-    name: name.toLowerCase() === 'tasks' && dir !== '' ? posix.basename(dir) : name,
+    name: planName(path),
     paths: uniq(versions.map((version) => version.path)),
     born: versions[0] ?? start,
     lastEdited: versions.at(-1) ?? start,

@@ -4,8 +4,10 @@ import { planFolder, reasons } from '../left-out.js';
 import type { Work } from '../model.js';
 import type { Citation } from './citations.js';
 import { isDated, isWithin } from '../../../project/plans/dates.js';
+import { parentLabel } from '../../../project/plans/labels.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
-import { isFeature, type Plan, type PlanMilestone, type PlanTask } from './plan-history.js';
+import { isFeature, isNumberedFeature, type Plan, type PlanMilestone, type PlanTask } from './plan-history.js';
+import type { PlanIndex } from './plan-index.js';
 import { namedIds, type Mention } from '../../../project/plans/task-ids.js';
 
 /** What a citation means in one plan. */
@@ -28,25 +30,43 @@ export interface PlanContext {
 export type Resolution = { readings: Reading[] } | { unresolved: string };
 
 /** A plan is often merged after the first work on it. Long before it, the same ids meant something else. */
-const graceSeconds = 7 * secondsPerDay;
+export const graceSeconds = 7 * secondsPerDay;
+/** For this long after the last work on a feature, what resembles that work is taken to be more of it. */
+export const followUpSeconds = 30 * secondsPerDay;
 
 /** Works out which plan's tasks and milestones a commit means. */
-export function resolveCitation(citation: Citation, plans: readonly Plan[], context: PlanContext): Resolution {
+export function resolveCitation(citation: Citation, index: PlanIndex, context: PlanContext): Resolution {
+  const { work, namedPlans, branchPlan } = citation;
+  const named = uniq([...namedPlans, ...(branchPlan ? [branchPlan] : [])]);
+  const touched = uniq(context.pullFiles.flatMap((path) => index.holding(path)));
+  // Within a squash, the plan that it edits says more than a name in one commit's body.
+  const rivals = citation.namedInPassing && work.parts > 1 ? touched : [];
+  if (named.length > 0) return resolveAmong(uniq([...named, ...rivals]), citation, context);
+
+  // One of these wins whenever it has what the commit names, so the others are seldom read.
+  const likely = uniq([
+    ...index.general,
+    ...touched,
+    ...context.files.flatMap((path) => index.mayList(path)),
+    ...index.activeAt(work.position),
+  ]);
+  const resolution = resolveAmong(likely, citation, context);
+  return 'readings' in resolution || resolution.unresolved === reasons.ambiguous
+    ? resolution
+    : resolveAmong(index.plans, citation, context);
+}
+
+function resolveAmong(plans: readonly Plan[], citation: Citation, context: PlanContext): Resolution {
   const { work, namedPlans, branchPlan } = citation;
   const known = plans
     .map((plan) => read(citation, plan))
-    .filter((reading) => !isEmpty(reading) || reading.plan === branchPlan);
-  const named = known.filter(({ plan }) => namedPlans.includes(plan) || plan === branchPlan);
-  if (named.length === 0 && (known.length === 0 || (plans.length > 1 && namedPlans.length > 0)))
-    return { unresolved: reasons.unknown };
+    .filter((reading) => !isEmpty(reading) && isCredible(reading, citation, context));
+  if (known.length === 0) return { unresolved: reasons.unknown };
 
-  const bounded = (named.length > 0 ? named : known).map((reading) => {
+  const bounded = known.map((reading) => {
     const { plan } = reading;
-    return withinTime(
-      reading,
-      work,
-      (named.length > 0 && isFeature(plan)) || plan.born.position >= context.lastCitedAt,
-    );
+    const isNamed = namedPlans.includes(plan) || plan === branchPlan;
+    return withinTime(reading, work, (isNamed && isNumberedFeature(plan)) || plan.born.position >= context.lastCitedAt);
   });
   const timely = bounded.filter((reading) => typeof reading !== 'string');
   if (timely.length === 0) {
@@ -60,6 +80,57 @@ export function resolveCitation(citation: Citation, plans: readonly Plan[], cont
   return chosen.length === 1 || !compete(chosen) ? { readings: chosen } : { unresolved: reasons.ambiguous };
 }
 
+/**
+ * "Task 2" and "Phase 2" are everyday phrases. Where tasks are only numbered, they mean a feature whose plan the commit
+ * edits or, given its name or a subject that has them, one whose plan was edited no more than a month before.
+ */
+function isCredible({ plan }: Reading, citation: Citation, { pullFiles }: PlanContext): boolean {
+  const { work, namedPlans, branchPlan, inHeadline, inSubject } = citation;
+  if (!isFeature(plan) || plan.tasks[0]?.id.prefix !== 'TASK') return true;
+  if (plan === branchPlan || plan.paths.some((path) => pullFiles.includes(path))) return true;
+  const isNamed = namedPlans.includes(plan);
+  if (isNamed && (inSubject.length > 0 || isNumberedFeature(plan))) return true;
+  return (isNamed || inHeadline || inSubject.length > 0) && work.landedAt < plan.lastEdited.time + followUpSeconds;
+}
+
+/**
+ * A commit that names its own task or milestone takes no other milestone from its pull request. A subject that names
+ * a phase makes the body's tasks of other phases mere references.
+ */
+export function withOwnMilestones(readings: readonly Reading[], { work, ownLabels, inSubject }: Citation): Reading[] {
+  const isOwnLabel = ({ label }: PlanMilestone): boolean =>
+    ownLabels.some((own) => own === label || parentLabel(own) === label);
+  const labelled = readings.flatMap((reading) => reading.labelled.filter(isOwnLabel));
+  const namesPhase = labelled.some(({ label }) => label.startsWith('Phase'));
+  const tasks = readings.flatMap(({ own }) =>
+    namesPhase ? inSubject.flatMap((mention) => namedIds(mention, own)) : own,
+  );
+  const own = new Set([...labelled, ...tasks.map(({ milestone }) => milestone)]);
+  if (own.size === 0) {
+    // The title of a squash that spans a feature's phases does not tell which of them one of its commits served.
+    return readings.map((reading) =>
+      work.parts > 1 && isFeature(reading.plan) && milestonesIn(reading).length > 1 ? wholeOf(reading.plan) : reading,
+    );
+  }
+  return readings
+    .map((reading) => ({
+      plan: reading.plan,
+      own: reading.own.filter(({ milestone }) => own.has(milestone)),
+      inherited: reading.inherited.filter(({ milestone }) => own.has(milestone)),
+      labelled: reading.labelled.filter((milestone) => own.has(milestone)),
+    }))
+    .filter((reading) => !isEmpty(reading));
+}
+
+/** Work on a feature, in no known task or phase. */
+export function wholeOf(plan: Plan): Reading {
+  return { plan, own: [], inherited: [], labelled: [] };
+}
+
+export function milestonesIn(reading: Reading): PlanMilestone[] {
+  return uniq([...tasksIn(reading).map(({ milestone }) => milestone), ...reading.labelled]);
+}
+
 function read({ work, own, inherited, labels }: Citation, plan: Plan): Reading {
   const tasksOf = (mentions: readonly Mention[]): PlanTask[] =>
     uniq(mentions.flatMap((mention) => namedIds(mention, plan.tasks))).flatMap(({ meanings }) =>
@@ -70,7 +141,8 @@ function read({ work, own, inherited, labels }: Citation, plan: Plan): Reading {
         (task) => task.milestone,
       ),
     );
-  const labelled = labels.flatMap((label) =>
+  const hasLabel = (label: string): boolean => plan.milestones.some((milestone) => milestone.label === label);
+  const labelled = uniq(labels.map((label) => (hasLabel(label) ? label : parentLabel(label)))).flatMap((label) =>
     currentMeaning(
       plan.milestones.filter((milestone) => milestone.label === label),
       work,

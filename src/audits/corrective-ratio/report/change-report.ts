@@ -54,7 +54,7 @@ function verdictOn(
       status('good', 'This change makes no flag worse'),
       `. It adds to ${enumerate(touched.map(nameInProse), 3)}.`,
     ];
-  const isRed = worse.some(({ flag, isRemainder }) => flag === 'red' && !isRemainder);
+  const isRed = worse.some(({ flag, isInferred }) => flag === 'red' && !isInferred);
   // A release or a quarter is judged against the repository's usual ratio, so its flag alone asks nothing of anyone.
   const tone = isPeriod(source) ? 'muted' : isRed ? 'bad' : 'caution';
   const moves = worse.map((milestone) => `${nameInProse(milestone)} to ${milestone.flag}`);

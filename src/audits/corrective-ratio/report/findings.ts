@@ -1,9 +1,8 @@
-import { count } from '../../../core/wording.js';
+import { capitalise, count } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { formatRatio, isWorse, type AssessedMilestone, type RatioAssessment } from '../assessment.js';
 import { isFix, isPeriod, recentPeriods, type Entry, type Place } from '../model.js';
-import { nameTasks } from '../review/debt-notes.js';
-import { groupBySharedFixes } from '../review/review.js';
+import { groupBySharedFixes, hasCause, nameTasks } from '../review/review.js';
 import { causeNames } from '../review/root-cause.js';
 
 export function findingsOf(assessment: RatioAssessment): Finding[] {
@@ -13,9 +12,9 @@ export function findingsOf(assessment: RatioAssessment): Finding[] {
   return current.flatMap((milestone) => redFlags(milestone, assessment));
 }
 
-/** Red is a warning only where someone planned the milestone. */
-function levelOf({ flag, isRemainder }: AssessedMilestone, { source }: RatioAssessment): Finding['level'] {
-  return flag === 'red' && !isPeriod(source) && !isRemainder ? 'warning' : 'notice';
+/** Red is a warning only where someone planned the milestone, and its commits say that they belong to it. */
+function levelOf({ flag, isInferred }: AssessedMilestone, { source }: RatioAssessment): Finding['level'] {
+  return flag === 'red' && !isPeriod(source) && !isInferred ? 'warning' : 'notice';
 }
 
 function redFlags(milestone: AssessedMilestone, assessment: RatioAssessment): Finding[] {
@@ -28,9 +27,11 @@ function redFlags(milestone: AssessedMilestone, assessment: RatioAssessment): Fi
     ...locate([...milestone.reviews.map(({ task }) => task?.place).slice(0, 1), milestone.place], fixes),
   };
   const tasks = groupBySharedFixes(milestone.reviews).flatMap((group): Finding[] => {
-    const [{ task, diagnosis, fixes: own }] = group;
-    if (!diagnosis) return [];
-    const message = `${nameTasks(group)} of ${milestone.id} needed ${count(own.length, 'fix', 'fixes')}. Root cause: ${causeNames[diagnosis.cause]}.`;
+    const [review] = group;
+    const { task, diagnosis, fixes: own, escaped } = review;
+    if (!diagnosis || (!hasCause(review) && escaped < 2)) return [];
+    const cause = diagnosis.cause === 'unclassified' ? '' : ` Root cause: ${causeNames[diagnosis.cause]}.`;
+    const message = `${capitalise(nameTasks(group))} of ${milestone.id} needed ${count(own.length, 'fix', 'fixes')}, ${escaped || 'none'} of them after the merge.${cause}`;
     return [{ rule: 'corrected-task', level: 'notice', message, ...locate([task?.place], own) }];
   });
   return [flag, ...tasks];

@@ -15,9 +15,8 @@ import {
 } from '../../../report/document.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { AssessedMilestone } from '../assessment.js';
-import { isFix, type Entry } from '../model.js';
-import { debtNotes, nameTasks } from '../review/debt-notes.js';
-import { groupBySharedFixes } from '../review/review.js';
+import { hasEscaped, isFix, type Entry } from '../model.js';
+import { groupBySharedFixes, hasCause, nameTasks } from '../review/review.js';
 import { causeNames, type Diagnosis } from '../review/root-cause.js';
 import { commitTable, linked, milestoneName } from './shared-blocks.js';
 
@@ -25,46 +24,53 @@ const mostReviewsUnfolded = 3;
 const mostPeriodsReviewed = 3;
 const mostPeriodFixesShown = 40;
 
-/** The breakdown of each red milestone by task, and then the notes for the next plan. */
+/** The notes for the next plan, and then the fixes of each red milestone. What escaped comes first in both. */
 export function taskReviews(red: readonly AssessedMilestone[]): Block[] {
   if (red.length === 0) return [];
   const [first, others] = [red.slice(0, mostReviewsUnfolded), red.slice(mostReviewsUnfolded)];
+  const notes = red.flatMap((milestone) => milestone.notes).sort((a, b) => b.escaped - a.escaped);
   return [
+    heading('Planning debt notes'),
+    paragraph(
+      notes.length > 0
+        ? "For the next plan's open risks:"
+        : 'There is none: the fixes share no file, subject or known cause. If you know why they were needed, add a `Root-Cause:` trailer to one.',
+    ),
+    list(notes.map(({ text }) => text)),
     ...first.flatMap(taskReview),
     details(count(others.length, 'more red milestone'), others.flatMap(taskReview)),
-    heading('Planning debt notes'),
-    paragraph("For the next plan's open risks:"),
-    list(red.flatMap(({ id, reviews }) => debtNotes(id, reviews))),
   ];
 }
 
 function taskReview(milestone: AssessedMilestone): Block[] {
   const groups = groupBySharedFixes(milestone.reviews);
   const rows = groups.map((group) => {
-    const [{ task, fixes, diagnosis }] = group;
+    const [{ task, fixes, escaped, diagnosis }] = group;
     return [
       task ? linked(nameTasks(group), task.place) : 'No task named',
       String(fixes.length),
+      String(escaped),
       diagnosis ? causeNames[diagnosis.cause] : '',
       evidenceOf(diagnosis),
     ];
   });
   const hasTasks = groups.some(([{ task }]) => task);
-  const commits = groups.flatMap((group) => [
-    ...(hasTasks ? [paragraph(`${nameTasks(group) || 'No task named'}:`)] : []),
-    commitTable(group[0].fixes),
-  ]);
+  const columns = ['Task', numeric('Corrective'), numeric('After merge'), 'Root cause', 'Evidence'];
+  // Where no cause is known, the last columns would be all but empty.
+  const width = milestone.reviews.some(hasCause) ? columns.length : 3;
+  const fixes = milestone.entries.filter(isFix);
+  const [after, before] = [fixes.filter(hasEscaped), fixes.filter((fix) => !hasEscaped(fix))];
   return [
     heading(['Review of ', ...milestoneName(milestone)]),
-    table(['Task', numeric('Corrective'), 'Root cause', 'Evidence'], hasTasks ? rows : []),
-    details(`Its ${count(milestone.corrective, 'corrective commit')}`, commits),
+    paragraph(`${count(after.length, 'fix', 'fixes')} came after the merge, and ${before.length} before it.`),
+    table(columns.slice(0, width), hasTasks ? rows.map((row) => row.slice(0, width)) : []),
+    details(`${count(after.length, 'fix', 'fixes')} after the merge`, [commitTable(after)]),
+    details(`${count(before.length, 'fix', 'fixes')} before the merge`, [commitTable(before)]),
   ];
 }
 
 function evidenceOf(diagnosis: Diagnosis | undefined): Phrase {
-  if (!diagnosis) return '';
-  if (diagnosis.evidence.length === 0) return 'Too little evidence. A `Root-Cause:` trailer on a fix settles it.';
-  const signs = diagnosis.evidence
+  const signs = (diagnosis?.evidence ?? [])
     .slice(0, 3)
     .map(({ text, commit }) => (commit === undefined ? text : [commitLink(commit), ` ${text}`]));
   return joinPhrases(signs, '; ');

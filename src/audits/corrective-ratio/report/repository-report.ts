@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { sumBy, uniq } from 'es-toolkit';
 import { count, enumerate } from '../../../core/wording.js';
 import {
   details,
@@ -27,7 +27,10 @@ export function repositoryDocument(assessment: RatioAssessment, first?: number):
   const red = inOrder.filter(({ flag }) => flag === 'red');
   const worstFirst = red.toSorted(
     (a, b) =>
-      isFirst(b) - isFirst(a) || Number(!b.isRemainder) - Number(!a.isRemainder) || b.interval.low - a.interval.low,
+      isFirst(b) - isFirst(a) ||
+      (b.escaped ?? 0) - (a.escaped ?? 0) ||
+      Number(!b.isInferred) - Number(!a.isInferred) ||
+      b.interval.low - a.interval.low,
   );
   const hasCommits = milestones.some(({ total }) => total > 0);
   return {
@@ -60,12 +63,18 @@ function planHeadline(red: readonly AssessedMilestone[], assessment: RatioAssess
     return {
       verdict: [
         status(
-          red.every(({ isRemainder }) => isRemainder) ? 'caution' : 'bad',
+          red.every(({ isInferred }) => isInferred) ? 'caution' : 'bad',
           `${red.length} of ${count(judged.length, 'milestone')} needed too many fixes`,
         ),
-        `: ${named(red)}.`,
+        `: ${named(red)}. Of their ${count(
+          sumBy(red, ({ corrective }) => corrective),
+          'fix',
+          'fixes',
+        )}, ${sumBy(red, ({ escaped = 0 }) => escaped) || 'none'} came after the merge.`,
       ],
-      nextStep: "Read the review below, and copy its notes into the next plan's open risks.",
+      nextStep: red.some(({ notes }) => notes.length > 0)
+        ? "Copy the notes below into the next plan's open risks."
+        : 'Read the review below.',
     };
   }
   const rest = watched.length > 0 ? `. Watch ${named(watched)}.` : '.';
@@ -131,9 +140,17 @@ function ratioTables(
 ): Block[] {
   const ratioTable = (milestones: readonly AssessedMilestone[]): Block =>
     table(
-      ['Milestone', numeric('Total commits'), numeric('Corrective'), numeric('Ratio'), 'Flag', '95% interval'],
+      [
+        'Milestone',
+        numeric('Total commits'),
+        numeric('Corrective'),
+        numeric('Ratio'),
+        'Flag',
+        '95% interval',
+        ...(isPeriod(source) ? [] : [numeric('Before merge'), numeric('After merge')]),
+      ],
       milestones.map((milestone) => {
-        const { total, corrective, ratio, flag, interval } = milestone;
+        const { total, corrective, ratio, flag, interval, escaped } = milestone;
         const range = total === 0 ? '' : `${interval.low.toFixed(2)}–${interval.high.toFixed(2)}`;
         return [
           milestoneName(milestone),
@@ -142,6 +159,7 @@ function ratioTables(
           total === 0 ? '–' : formatRatio(ratio, thresholds),
           flagStatus(flag),
           range,
+          ...(escaped === undefined ? [] : [String(corrective - escaped), String(escaped)]),
         ];
       }),
     );
@@ -191,10 +209,22 @@ function chart({ milestones, thresholds, source }: RatioAssessment): Block[] {
   ];
 }
 
-function method({ origin, thresholds: { watch, red, 'min-commits': fewest }, source }: RatioAssessment): string {
+function method({
+  origin,
+  milestones,
+  thresholds: { watch, red, 'min-commits': fewest },
+  source,
+}: RatioAssessment): string {
   const bands = `A ratio is healthy under ${watch.toFixed(2)} and red over ${red.toFixed(2)}, given at least ${count(fewest, 'commit')}.`;
   const caution = isPeriod(source)
     ? ' Without a plan red is only a notice, since 0.25 is about average for open source.'
     : '';
-  return `Milestones come from ${origin}. ${bands}${caution}`;
+  const inferred = uniq(
+    milestones.flatMap(({ entries }) => entries.filter(({ placedBy }) => placedBy).map(({ work }) => work)),
+  );
+  const placed =
+    inferred.length > 0
+      ? ` ${count(inferred.length, 'commit')} with no task named ${inferred.length === 1 ? 'was' : 'were'} placed by ticked tasks, or by the feature's name or files.`
+      : '';
+  return `Milestones come from ${origin}.${placed} ${bands}${caution}`;
 }

@@ -2,7 +2,6 @@ import { round } from 'es-toolkit';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { AssessedMilestone, RatioAssessment, RatioScore } from '../assessment.js';
 import { isFix, isPeriod, type Work } from '../model.js';
-import { debtNotes } from '../review/debt-notes.js';
 
 /** The `result` of the JSON. */
 export function resultOf({ source, milestones, leftOut, usual }: RatioAssessment): object {
@@ -15,37 +14,41 @@ export function resultOf({ source, milestones, leftOut, usual }: RatioAssessment
 }
 
 function milestoneJson(milestone: AssessedMilestone, listsCommits: boolean): object {
-  const { id, title, before, reviews, entries, flag } = milestone;
+  const { id, title, before, reviews, entries, notes, corrective, escaped } = milestone;
   return {
     id,
     title,
     ...scoreJson(milestone),
+    ...(escaped !== undefined && { beforeMerge: corrective - escaped, afterMerge: escaped }),
     ...(before && { before: scoreJson(before) }),
-    tasks: reviews.flatMap(({ task, total, fixes, diagnosis }) =>
+    tasks: reviews.flatMap(({ task, total, fixes, escaped: afterMerge, diagnosis }) =>
       task
         ? {
             id: task.id,
             total,
             corrective: fixes.length,
+            afterMerge,
             rootCause: diagnosis?.cause ?? null,
             evidence: diagnosis?.evidence ?? [],
           }
         : [],
     ),
     ...(listsCommits && {
-      commits: entries.map(({ work, verdict, tasks }) => ({
+      commits: entries.map(({ work, verdict, tasks, placedBy }) => ({
         ...workJson(work),
         corrective: verdict.corrective,
+        placedBy: placedBy ?? 'message',
         tasks: tasks.map((task) => task.id),
       })),
     }),
-    corrections: entries.filter(isFix).map(({ work, verdict, tasks }) => ({
+    corrections: entries.filter(isFix).map(({ work, verdict, tasks, escaped: afterMerge }) => ({
       commit: work.sha,
       subject: subjectOf(work.message),
       reason: verdict.reason,
+      ...(afterMerge !== undefined && { afterMerge }),
       tasks: tasks.map((task) => task.id),
     })),
-    debtNotes: flag === 'red' && reviews.length > 0 ? debtNotes(id, reviews) : [],
+    debtNotes: notes.map(({ text }) => text),
   };
 }
 

@@ -1,67 +1,163 @@
-import { uniq } from 'es-toolkit';
-import { count, enumerate, enumerateAsCode, shorten } from '../../../core/wording.js';
-import { parseConventional } from '../../../project/commits/conventional.js';
+/* Notes for the next plan's open risks. Each names what went wrong and where. With nothing specific to say, there is none. */
+import { posix } from 'node:path';
+import { uniq, uniqBy } from 'es-toolkit';
+import { compareText, groupBy, mostCommon } from '../../../core/collections.js';
+import { capitalise, count, enumerate, enumerateAsCode, shorten, shortSha } from '../../../core/wording.js';
+import { isProductCode, isTestFile, testSubjectOf } from '../../../project/roles.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import type { Entry, Task } from '../model.js';
-import { groupBySharedFixes, type TaskReview } from './review.js';
+import { hasEscaped, isFix, type Milestone } from '../model.js';
+import { fewestFixesToDiagnose, repairsAmong, type FixEvidence, type Repair } from './evidence.js';
+import { faultIn, technicalTerms } from './fix-subjects.js';
+import { groupBySharedFixes, nameTask, nameTasks, type TaskReview } from './review.js';
 import type { Cause } from './root-cause.js';
 
-const advice: Record<Cause, (task: Task | undefined) => string> = {
-  'oversized-task': () =>
-    'It was too large. Split work like it into tasks of one concern and under 1,000 changed lines.',
-  'ambiguous-acceptance-criteria': () =>
-    'Its outcome could be read in more than one way. Give work like it examples of what passes and what fails.',
-  'missing-dependency': () => 'It needed other work first. Name that as a dependency, and plan it earlier.',
-  'wrong-layer-prescription': (task) =>
-    `It was planned at the wrong test layer${task?.layer ? ` (${task.layer})` : ''}. Try the layer on one case before prescribing it.`,
-  'external-blocker': () => 'Something outside the project broke it. Pin or stub that, and name who will watch it.',
-  unclassified: () => 'Before planning more work there, check which of these the plan should have foreseen.',
+export interface DebtNote {
+  text: string;
+  /** How many fixes after the merge it rests on. */
+  escaped: number;
+}
+
+const mostFileNotes = 3;
+const mostQuotes = 3;
+/** A fix to more files is a sweep, and is about none of them. */
+const mostFilesOfOneFix = 6;
+const fewestFixesOfTheme = 3;
+
+const remedies: Record<Exclude<Cause, 'unclassified'>, string> = {
+  'oversized-task': 'Split work like it into tasks of under 1,000 lines, each reviewed by itself.',
+  'ambiguous-acceptance-criteria': 'Give work like it examples of what passes and what fails.',
+  'missing-dependency': 'Name that work as a dependency, and plan it earlier.',
+  'wrong-layer-prescription': 'Try the test layer on one case before prescribing it.',
+  'external-blocker': 'Pin or stub what broke it, and name who will watch it.',
 };
 
-/** Such a subject tells who found the fault, and not what it was. */
-const saysNothing = /\b(?:review|PR) (?:feedback|comments|findings)$/i;
+/** What escaped comes first, then the causes that are known, and last what review kept finding. */
+export function debtNotes(milestone: Milestone, reviews: readonly TaskReview[], evidence: FixEvidence): DebtNote[] {
+  return [...fileNotes(milestone, evidence), ...causeNotes(milestone, reviews), ...themeNotes(milestone)];
+}
 
-/** One note for each task that needed repeated fixes, written to be pasted into the next plan's open risks. */
-export function debtNotes(milestoneId: string, reviews: readonly TaskReview[]): string[] {
-  const groups = groupBySharedFixes(reviews);
-  const repeated = groups.filter(([{ fixes, diagnosis }]) => fixes.length > 1 || diagnosis);
-  if (repeated.length === 0) {
-    const ids = groups.flat().flatMap(({ task }) => task?.id ?? []);
-    const files = groups.flat().flatMap(({ task }) => task?.files ?? []);
-    return [
-      `${milestoneId}: ${enumerate(ids, 6) || 'its work'} needed one fix each${inFiles(files)}: ${quoteFixes(groups.flatMap(([{ fixes }]) => fixes))}. No one task stands out, so look for a check that all of them lacked.`,
+/** One note for each file that needed repeated fixes after the merge. A fix is used once. */
+function fileNotes(milestone: Milestone, evidence: FixEvidence): DebtNote[] {
+  const { changes, origins } = evidence;
+  const own = new Set(milestone.entries.map(({ work }) => work.sha));
+  const fixedBy = ({ sha }: Repair): string[] =>
+    (changes.get(sha) ?? [])
+      .filter(({ path, status }) => status === 'modified' && isProductCode(path))
+      .map(({ path }) => path);
+  // A fix to lines that other work wrote is no debt of this milestone.
+  const isOwn = ({ sha, fixes }: Repair): boolean =>
+    own.has(origins.get(sha) ?? sha) || fixes.some(({ placedBy }) => !placedBy);
+  let repairs = uniqBy(
+    repairsAmong(milestone.entries).filter(
+      (repair) => faultIn(repair.subject) && fixedBy(repair).length <= mostFilesOfOneFix && isOwn(repair),
+    ),
+    ({ subject }) => faultIn(subject),
+  );
+
+  const notes: DebtNote[] = [];
+  while (notes.length < mostFileNotes) {
+    const [[path, fixes] = ['', 0]] = mostCommon(repairs.flatMap(fixedBy));
+    if (fixes < fewestFixesToDiagnose) break;
+    const same = repairs.filter((repair) => fixedBy(repair).includes(path));
+    repairs = repairs.filter((repair) => !same.includes(repair));
+    const quotes = same.map(({ subject, sha }) => `${quote(subject)} (${shortSha(sha)})`);
+    const sentences = [
+      `${milestone.id}: \`${path}\` needed ${count(fixes, 'fix', 'fixes')} after the merge: ${enumerate(quotes, mostQuotes)}.`,
+      sharedOrigin(milestone, same, evidence),
+      testAdvice(path, same, evidence),
     ];
+    notes.push({ text: sentences.filter(Boolean).join(' '), escaped: fixes });
   }
-  return repeated.map((group) => {
-    const [{ task, fixes, diagnosis, fixedFiles }] = group;
-    const summary = task?.description && group.length === 1 ? ` (${shorten(task.description, 70)})` : '';
-    const needed = `needed ${count(fixes.length, 'fix', 'fixes')}`;
-    const what = task
-      ? `${milestoneId}, ${nameTasks(group)}${summary} ${needed}`
-      : `${milestoneId} ${needed} that name no task`;
-    const files = fixedFiles.length > 0 ? fixedFiles : (task?.files ?? []);
-    return `${what}${inFiles(files)}: ${quoteFixes(fixes)}. ${advice[diagnosis?.cause ?? 'unclassified'](task)}`;
+  return notes;
+}
+
+function sharedOrigin({ entries }: Milestone, repairs: readonly Repair[], { origins }: FixEvidence): string {
+  const [[origin, fixes] = ['', 0]] = mostCommon(repairs.flatMap(({ sha }) => origins.get(sha) ?? []));
+  const parts = entries.filter(({ work }) => work.sha === origin);
+  const [{ work } = {}] = parts;
+  if (!work || fixes < fewestFixesToDiagnose || parts.some(hasEscaped)) return '';
+  const [task, other] = uniq(parts.flatMap(({ tasks }) => tasks));
+  const title = (work.parts > 1 && work.pull?.title) || subjectOf(work.message);
+  const what =
+    task && !other && parts.length === work.parts
+      ? `${nameTask(task)}, "${shorten(task.description, 70)}"`
+      : `"${shorten(title, 80)}"`;
+  return `${share(fixes, repairs.length)} trace back to ${shortSha(origin)} (${what}).`;
+}
+
+function testAdvice(path: string, repairs: readonly Repair[], { changes }: FixEvidence): string {
+  const testsOf = ({ sha }: Repair): string[] =>
+    (changes.get(sha) ?? [])
+      .filter((file) => file.status !== 'removed' && isTestFile(file.path))
+      .map((file) => file.path);
+  const untested = repairs.filter((repair) => testsOf(repair).length === 0);
+  const name = `\`${posix.basename(path)}\``;
+  if (untested.length === repairs.length)
+    return `${repairs.length === 2 ? 'Neither' : 'None'} came with a test, so plan tests of these cases before ${name} changes again.`;
+  if (untested.length > 0) {
+    const shas = enumerate(
+      untested.map(({ sha }) => shortSha(sha)),
+      mostQuotes,
+    );
+    return `${shas} came with no test, so plan one${untested.length > 1 ? ' for each' : ''} before ${name} changes again.`;
+  }
+  const tests = mostCommon(repairs.flatMap(testsOf)).map(([test]) => test);
+  const namesakes = tests.filter((test) => testSubjectOf(test) === testSubjectOf(path));
+  const shown = (namesakes.length > 0 ? namesakes : tests).slice(0, 2);
+  return `Take the criteria of the next task that changes ${name} from the cases that these fixes tested in ${enumerateAsCode(shown)}.`;
+}
+
+function causeNotes({ id }: Milestone, reviews: readonly TaskReview[]): DebtNote[] {
+  return groupBySharedFixes(reviews).flatMap((group) => {
+    const [{ task, fixes, escaped, diagnosis }] = group;
+    const [first] = diagnosis?.evidence ?? [];
+    if (!task || !diagnosis || !first || diagnosis.cause === 'unclassified') return [];
+    const summary = task.description && group.length === 1 ? ` (${shorten(task.description, 70)})` : '';
+    const quotes = uniq(
+      fixes
+        .map(({ work }) => subjectOf(work.message))
+        .filter(faultIn)
+        .map(quote),
+    );
+    const needed = `needed ${count(fixes.length, 'fix', 'fixes')}, ${escaped || 'none'} of them after the merge`;
+    const why = first.commit === undefined ? capitalise(first.text) : `${shortSha(first.commit)} ${first.text}`;
+    return {
+      text: `${id}, ${nameTasks(group)}${summary} ${needed}${quotes.length > 0 ? `: ${enumerate(quotes, mostQuotes)}` : ''}. ${why}. ${remedies[diagnosis.cause]}`,
+      escaped,
+    };
   });
 }
 
-export function nameTasks(group: readonly TaskReview[]): string {
-  return enumerate(
-    group.flatMap(({ task }) => task?.id ?? []),
-    4,
+/** A subject that review had to come back to again and again is one that the plan did not settle. */
+function themeNotes({ id, title, entries }: Milestone): DebtNote[] {
+  // What the milestone is about is bound to come up.
+  const name = `${id} ${title}`.toLowerCase();
+  const subjects = entries.filter((entry) => isFix(entry) && !entry.escaped).map(({ work }) => subjectOf(work.message));
+  const mentions = uniqBy(subjects.filter(faultIn), faultIn).flatMap((subject) =>
+    technicalTerms(subject)
+      .filter((term) => !name.includes(term.toLowerCase()))
+      .map((term) => ({ term, subject })),
   );
+  const [[term, found] = ['', []]] = [...groupBy(mentions, (mention) => mention.term)].sort(
+    ([a, first], [b, second]) => second.length - first.length || compareText(a, b),
+  );
+  if (found.length < fewestFixesOfTheme) return [];
+  const quotes = enumerate(
+    found.map(({ subject }) => quote(subject)),
+    mostQuotes,
+  );
+  return [
+    {
+      text: `${id}: ${term} needed ${count(found.length, 'fix', 'fixes')} before the merge: ${quotes}. Write the rules for ${term} into the criteria of the next task that involves it.`,
+      escaped: 0,
+    },
+  ];
 }
 
-function quoteFixes(fixes: readonly Entry[]): string {
-  const subjects = fixes.map(({ work }) => subjectOf(work.message));
-  const summaries = subjects.map((subject) => parseConventional(subject)?.description || subject);
-  return enumerate(
-    uniq(summaries)
-      .sort((a, b) => Number(saysNothing.test(a)) - Number(saysNothing.test(b)))
-      .map((summary) => `"${shorten(summary, 70)}"`),
-    3,
-  );
+function quote(subject: string): string {
+  return `"${shorten(faultIn(subject), 110)}"`;
 }
 
-function inFiles(paths: readonly string[]): string {
-  return paths.length === 0 ? '' : `, in ${enumerateAsCode(uniq(paths), 3)}`;
+function share(some: number, all: number): string {
+  return some < all ? `${some} of them` : all === 2 ? 'Both' : 'All';
 }

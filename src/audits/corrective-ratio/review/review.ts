@@ -1,57 +1,62 @@
 import { uniq } from 'es-toolkit';
-import { mostCommon, append, compareNaturally, groupBy } from '../../../core/collections.js';
-import type { FileChange } from '../../../sources/history/history.js';
-import { isFix, type Entry, type Milestone, type Task } from '../model.js';
-import { declaredCause, diagnose, isAuthoredCode, type Diagnosis } from './root-cause.js';
+import { append, compareNaturally, groupBy } from '../../../core/collections.js';
+import { enumerate } from '../../../core/wording.js';
+import { hasEscaped, isFix, type Entry, type Milestone, type Task } from '../model.js';
+import { fewestFixesToDiagnose, wholeCommits, type FixEvidence } from './evidence.js';
+import { declaredCause, diagnose, type Diagnosis } from './root-cause.js';
 
 export interface TaskReview {
   /** Undefined for the commits that name no task. */
   task: Task | undefined;
   total: number;
   fixes: Entry[];
+  /** How many of the fixes came after the merge. */
+  escaped: number;
   /** For a task of a red milestone with two or more fixes, or with a declared cause. */
   diagnosis: Diagnosis | undefined;
-  /** The files that its fixes changed most often, where they were read. */
-  fixedFiles: string[];
 }
 
-const fewestFixesToDiagnose = 2;
-const mostFilesNamed = 3;
-
-/** The commits whose files the review of a red milestone reads. */
-export function commitsToExamine(milestone: Milestone): string[] {
-  const examined = [...entriesByTask(milestone)].flatMap(([task, entries]) => {
-    const fixes = entries.filter(isFix);
-    return fixes.length < fewestFixesToDiagnose ? [] : task ? entries : fixes;
-  });
-  return uniq(examined.map(({ work }) => work.sha));
-}
-
-/** A milestone's work by task, the most corrected first. Without `changes` it is not red, and gets no diagnosis. */
-export function reviewTasks(
-  milestone: Milestone,
-  changes: ReadonlyMap<string, FileChange[]> | undefined,
-): TaskReview[] {
-  const reviews = [...entriesByTask(milestone)].map(([task, entries]): TaskReview => {
-    const fixes = entries.filter(isFix);
-    const inferred = (): Diagnosis | undefined => {
-      if (!task || !changes || fixes.length < fewestFixesToDiagnose) return undefined;
-      return diagnose({ task, entries, changes, otherTasks: milestone.tasks.filter((other) => other !== task) });
-    };
-    const declared = task && fixes.length > 0 ? declaredCause(entries) : undefined;
-    return {
-      task,
-      total: entries.length,
-      fixes,
-      diagnosis: declared ?? inferred(),
-      fixedFiles: changes ? mostFixed(fixes, changes) : [],
-    };
-  });
+/** A milestone's work by task, with what escaped first. Without `evidence` it is not red, and gets no diagnosis. */
+export function reviewTasks(milestone: Milestone, evidence: FixEvidence | undefined): TaskReview[] {
+  const reviews = [...entriesByTask(withTracedTasks(milestone.entries, evidence))].map(
+    ([task, entries]): TaskReview => {
+      const fixes = entries.filter(isFix);
+      const inferred = (): Diagnosis | undefined => {
+        if (!task || !evidence || fixes.length < fewestFixesToDiagnose) return undefined;
+        return diagnose({ ...evidence, task, entries, otherTasks: milestone.tasks.filter((other) => other !== task) });
+      };
+      const declared = task && fixes.length > 0 ? declaredCause(entries) : undefined;
+      return {
+        task,
+        total: entries.length,
+        fixes,
+        escaped: fixes.filter(hasEscaped).length,
+        diagnosis: declared ?? inferred(),
+      };
+    },
+  );
   return reviews.sort(
     (a, b) =>
       Number(!a.task) - Number(!b.task) ||
+      b.escaped - a.escaped ||
       b.fixes.length - a.fixes.length ||
       compareNaturally(a.task?.id ?? '', b.task?.id ?? ''),
+  );
+}
+
+export function hasCause({ diagnosis }: TaskReview): boolean {
+  return diagnosis !== undefined && diagnosis.evidence.length > 0;
+}
+
+/** A bare number needs a word before it. */
+export function nameTask({ id }: Task): string {
+  return /^\d/.test(id) ? `task ${id}` : id;
+}
+
+export function nameTasks(group: readonly TaskReview[]): string {
+  return enumerate(
+    group.flatMap(({ task }) => (task ? nameTask(task) : [])),
+    4,
   );
 }
 
@@ -63,18 +68,21 @@ export function groupBySharedFixes(reviews: readonly TaskReview[]): [TaskReview,
   return [...groupBy(corrected, keyOf).values()] as [TaskReview, ...TaskReview[]][];
 }
 
-function entriesByTask({ entries }: Milestone): Map<Task | undefined, Entry[]> {
+/** A fix that names no task is reviewed with the task whose commit it traces back to. */
+function withTracedTasks(entries: readonly Entry[], evidence: FixEvidence | undefined): readonly Entry[] {
+  if (!evidence?.origins.size) return entries;
+  const commits = wholeCommits(entries);
+  return entries.map((entry) => {
+    const origin = entry.escaped && entry.tasks.length === 0 && commits.get(evidence.origins.get(entry.work.sha) ?? '');
+    if (!origin) return entry;
+    const tasks = uniq(origin.flatMap((part) => part.tasks));
+    return tasks.length === 1 && origin.every((part) => part.tasks.length === 1) ? { ...entry, tasks } : entry;
+  });
+}
+
+function entriesByTask(entries: readonly Entry[]): Map<Task | undefined, Entry[]> {
   const byTask = new Map<Task | undefined, Entry[]>();
   for (const entry of entries)
     for (const task of entry.tasks.length > 0 ? entry.tasks : [undefined]) append(byTask, task, entry);
   return byTask;
-}
-
-function mostFixed(fixes: readonly Entry[], changes: ReadonlyMap<string, FileChange[]>): string[] {
-  const paths = uniq(fixes.map(({ work }) => work.sha)).flatMap(
-    (sha) => changes.get(sha)?.map(({ path }) => path) ?? [],
-  );
-  return mostCommon(paths.filter(isAuthoredCode))
-    .slice(0, mostFilesNamed)
-    .map(([path]) => path);
 }

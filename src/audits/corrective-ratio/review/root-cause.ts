@@ -1,10 +1,10 @@
-import { sum } from 'es-toolkit';
-import { groupBy } from '../../../core/collections.js';
+import { sum, uniq } from 'es-toolkit';
 import { count, shorten } from '../../../core/wording.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
-import { isGenerated, isLockfile, isMarkdown } from '../../../project/roles.js';
+import { isDependencyFile, isMarkdown, isProductCode } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
-import { isFix, type Entry, type Task } from '../model.js';
+import { hasEscaped, isFix, type Entry, type Task } from '../model.js';
+import { fewestFixesToDiagnose, wholeCommits, type FixEvidence } from './evidence.js';
 
 export const causeNames = {
   'oversized-task': 'oversized task',
@@ -27,56 +27,32 @@ export interface Diagnosis {
   evidence: CauseEvidence[];
 }
 
-export interface TaskCommits {
+export interface TaskCommits extends FixEvidence {
   task: Task;
   /** All its commits, oldest first. */
   entries: readonly Entry[];
   /** The other tasks of its milestone. */
   otherTasks: readonly Task[];
-  changes: ReadonlyMap<string, FileChange[]>;
 }
 
-interface CauseSign extends CauseEvidence {
-  cause: Cause;
-  /** A cause needs 2: one plain statement or measurement, or two hints. */
-  weight: 1 | 2;
+/** A commit of the history that does nothing but fix the task. */
+interface Fix {
+  commit: string;
+  message: string;
+  files: readonly FileChange[];
 }
 
 const mostLines = 1000;
-const mostFiles = 10;
-const layers = 'unit|integration|smoke|e2e|end-to-end';
+const testLayer = /[./_-](unit|integration|smoke|e2e|end-to-end)[./_-]/i;
+const specification = /(?:^|\/)(?:spec|requirements|prd)\.md$/i;
+const prerequisite = /(?:^|\/)(?:migrations?|migrate|alembic|fixtures?|seeds?)\//i;
 
-/** For each cause, words that state it and words that hint at it. */
-const wording: [Cause, RegExp, RegExp][] = [
-  [
-    'oversized-task',
-    /\b(?:too (?:big|large|broad)|oversized|scope creep)\b/i,
-    /\b(?:split (?:up|out|into)|remaining|the rest of)\b/i,
-  ],
-  [
-    'ambiguous-acceptance-criteria',
-    /\b(?:acceptance criteri\w+|ambiguous (?:spec|requirement|criteri)\w*|misread|misunderst\w+|misinterpret\w*|(?:spec|requirement)s? (?:was|were|is) (?:unclear|ambiguous))\b/i,
-    /\b(?:clarif\w+|unclear|ambiguous|(?:per|match|align with) (?:the )?(?:spec|requirement)s?|(?:expected|intended) (?:behaviou?r|outcome))\b/i,
-  ],
-  [
-    'missing-dependency',
-    /\b(?:(?:blocked (?:by|on)|depends on|needs|requires|waits? for|waiting (?:for|on)) t-?\d+|missing (?:dependency|prerequisite))\b/i,
-    /\b(?:prerequisites?|missing (?:\w+ )?(?:migration|fixture|seed|env\w*|package|module|service|set-?up)|not yet (?:merged|available|implemented))\b/i,
-  ],
-  [
-    'wrong-layer-prescription',
-    new RegExp(
-      String.raw`\b(?:wrong (?:test )?layer|(?:move|convert|rewrite|reclassify|promote|demote)\w* .{0,60}\b(?:to|as|into) (?:an? |the )?(?:${layers})\b)`,
-      'i',
-    ),
-    /\b(?:instead of (?:a |the )?mock\w*|(?:use|against|needs?) (?:a |the )?real (?:db|database|browser|server|service))\b/i,
-  ],
-  [
-    'external-blocker',
-    /\b(?:outage|(?:upstream|third[- ]party|vendor|external) (?:api |service )?(?:bug|change|regression|breakage|blocker|down))\b/i,
-    /\b(?:upstream|third[- ]party|vendor|rate[- ]limit\w*|registry|provider'?s? api)\b/i,
-  ],
-];
+/* Words never give a cause. They only tell which cause a change points to. */
+const unclearWords =
+  /\b(?:acceptance criteri\w+|mis(?:read|underst|interpret)\w*|clarif\w+|unclear|ambiguous|(?:per|match|align with) (?:the )?(?:spec|requirement)s?)\b/i;
+const dependencyWords =
+  /\b(?:(?:blocked (?:by|on)|depends on|needs|requires|waits? for) t-?\d+|prerequisites?|missing (?:\w+ )?(?:dependency|migration|fixture|seed|package|module))\b/i;
+const externalWords = /\b(?:outage|upstream|third[- ]party|yanked|breaking (?:change|release))\b/i;
 
 const declaredAs: [Cause, RegExp][] = [
   ['oversized-task', /size|big|large/i],
@@ -100,75 +76,102 @@ export function declaredCause(entries: readonly Entry[]): Diagnosis | undefined 
   return undefined;
 }
 
-/** The cause with the most evidence. Too little of it, or a tie, leaves the task unclassified. */
+/** The one cause that the fixes' changes support. With none, or with several, the task is unclassified. */
 export function diagnose(history: TaskCommits): Diagnosis {
-  const signs = [...wordSigns(history), ...sizeSigns(history), ...fileSigns(history), ...rewordingSigns(history)];
-  const [best, second] = [...groupBy(signs, ({ cause }) => cause)]
-    .map(([cause, evidence]) => ({ cause, evidence, weight: sum(evidence.map(({ weight }) => weight)) }))
-    .sort((a, b) => b.weight - a.weight);
-  if (!best || best.weight < 2 || best.weight === second?.weight) return { cause: 'unclassified', evidence: [] };
-  return { cause: best.cause, evidence: best.evidence.map(({ text, commit }) => ({ text, commit })) };
+  const fixes = fixesOf(history);
+  const candidates: Diagnosis[] = [
+    { cause: 'oversized-task', evidence: sizeEvidence(history, fixes) },
+    { cause: 'ambiguous-acceptance-criteria', evidence: criteriaEvidence(history, fixes) },
+    { cause: 'missing-dependency', evidence: fixes.flatMap((fix) => dependencyEvidence(history, fix)) },
+    { cause: 'wrong-layer-prescription', evidence: fixes.flatMap(layerEvidence) },
+    { cause: 'external-blocker', evidence: fixes.flatMap(externalEvidence) },
+  ];
+  const [only, second] = candidates.filter(({ evidence }) => evidence.length > 0);
+  return only && !second ? only : { cause: 'unclassified', evidence: [] };
 }
 
-function wordSigns(history: TaskCommits): CauseSign[] {
-  return history.entries.filter(isFix).flatMap(({ work }) =>
-    wording.flatMap(([cause, statement, hint]): CauseSign[] => {
-      const stated = statement.exec(work.message)?.[0];
-      const words = stated ?? hint.exec(work.message)?.[0];
-      return words === undefined
-        ? []
-        : [{ cause, weight: stated === undefined ? 1 : 2, text: `says "${words}"`, commit: work.sha }];
-    }),
-  );
+/** A commit that also serves other tasks says nothing of this one. One that it only waits for is not served. */
+function ownCommits({ task, entries }: TaskCommits): [string, Entry[]][] {
+  const isOwn = ({ tasks, work }: Entry): boolean =>
+    tasks.every((each) => each === task || dependencyWords.exec(work.message)?.[0].endsWith(each.id));
+  return [...wholeCommits(entries.filter(isOwn))];
 }
 
-function sizeSigns({ task, entries, changes }: TaskCommits): CauseSign[] {
-  // A commit that serves several tasks says nothing of the size of one.
-  const commits = new Set(
-    entries.filter(({ verdict, tasks }) => !verdict.corrective && tasks.length === 1).map(({ work }) => work.sha),
-  );
-  const written = [...commits].flatMap((sha) => changes.get(sha) ?? []).filter(({ path }) => isAuthoredCode(path));
-  const lines = sum(written.map(({ additions = 0, deletions = 0 }) => additions + deletions));
-  const files = new Set(written.map(({ path }) => path)).size;
+function fixesOf(history: TaskCommits): Fix[] {
+  return ownCommits(history)
+    .filter(([, parts]) => parts.every(isFix) || parts.some(hasEscaped))
+    .map(([commit, parts]) => ({
+      commit,
+      message: parts.map(({ work }) => work.message).join('\n'),
+      files: history.changes.get(commit) ?? [],
+    }));
+}
+
+/** Size is a cause only where the fixes were to the code that the task wrote. */
+function sizeEvidence(history: TaskCommits, fixes: readonly Fix[]): CauseEvidence[] {
+  const { changes, origins } = history;
+  const built = ownCommits(history).filter(([sha]) => !fixes.some(({ commit }) => commit === sha));
+  const written = built.flatMap(([sha]) => changes.get(sha) ?? []).filter(({ path }) => isProductCode(path));
+  const lines = sum(written.map(({ additions = 0 }) => additions));
+  const paths = new Set(written.map(({ path }) => path));
+  const toThatCode = fixes.filter(({ commit, files }) => {
+    const origin = origins.get(commit);
+    return origin === undefined
+      ? files.some(({ path }) => paths.has(path))
+      : history.entries.some(({ work }) => work.sha === origin);
+  });
+  const fixCount = toThatCode.length + built.flatMap(([, parts]) => parts.filter(isFix)).length;
+  if (lines <= mostLines || fixCount < fewestFixesToDiagnose) return [];
   return [
-    lines > mostLines && `its own work changed ${count(lines, 'line')} in ${count(files, 'file')}`,
-    task.files.length >= mostFiles && `the plan lists ${count(task.files.length, 'file')} for it`,
-  ].flatMap((text): CauseSign[] => (text ? [{ cause: 'oversized-task', weight: 2, text }] : []));
+    {
+      text: `its own work added ${count(lines, 'line')} of product code in ${count(paths.size, 'file')}, and ${count(fixCount, 'fix', 'fixes')} corrected that work`,
+    },
+  ];
 }
 
-function fileSigns(history: TaskCommits): CauseSign[] {
-  const { task, otherTasks, changes } = history;
-  const layerOf = (path = ''): string | undefined =>
-    new RegExp(`[./_-](${layers})[./_-]`, 'i').exec(`/${path}`)?.[1]?.toLowerCase();
-  const unrelatedTasks = task.files.length === 0 ? [] : otherTasks.filter(({ id }) => !task.dependsOn.includes(id));
-  // A squash shows the files of all its commits together, and so of no one fix.
-  const fixes = history.entries.filter(isFix).filter(({ work, tasks }) => !work.squashed && tasks.length === 1);
-  return fixes.flatMap(({ work: { sha: commit } }): CauseSign[] => {
-    const changed = changes.get(commit) ?? [];
-    const moved = changed.find(
-      ({ path, previousPath }) => layerOf(previousPath) && layerOf(path) && layerOf(path) !== layerOf(previousPath),
-    );
-    if (moved) {
-      const text = `moves \`${moved.previousPath ?? ''}\` to \`${moved.path}\``;
-      return [{ cause: 'wrong-layer-prescription', weight: 2, text, commit }];
-    }
-    for (const { path } of changed.filter((change) => !listsFile(task, change.path))) {
-      const owner = unrelatedTasks.find((other) => listsFile(other, path));
-      if (!owner) continue;
-      const text = `changes \`${path}\`, a file of ${owner.id}, which is not listed as a dependency`;
-      return [{ cause: 'missing-dependency', weight: 1, text, commit }];
-    }
-    return [];
+function criteriaEvidence({ task, entries }: TaskCommits, fixes: readonly Fix[]): CauseEvidence[] {
+  const reworded = task.rewordedAt !== undefined && task.rewordedAt > (entries[0]?.work.position ?? Infinity);
+  return fixes.flatMap((fix) => {
+    const spec = fix.files.find(({ path, status }) => status === 'modified' && specification.test(path));
+    if (spec && !fix.files.every(({ path }) => isMarkdown(path)))
+      return explained(fix, `edits \`${spec.path}\` along with the code`, unclearWords);
+    return reworded ? explained(fix, 'fixes a task that the plan reworded after work began', unclearWords) : [];
   });
 }
 
-function rewordingSigns({ task, entries }: TaskCommits): CauseSign[] {
-  const reworded = task.rewordedAt !== undefined && task.rewordedAt > (entries[0]?.work.position ?? Infinity);
-  return reworded
-    ? [{ cause: 'ambiguous-acceptance-criteria', weight: 1, text: 'the plan reworded it after work began' }]
-    : [];
+function dependencyEvidence({ task, otherTasks }: TaskCommits, fix: Fix): CauseEvidence[] {
+  for (const { path, status } of fix.files.filter((file) => !listsFile(task, file.path))) {
+    if (status === 'added' && prerequisite.test(path)) return explained(fix, `adds \`${path}\``, dependencyWords);
+    const owner = otherTasks.find((other) => !task.dependsOn.includes(other.id) && listsFile(other, path));
+    if (owner)
+      return explained(
+        fix,
+        `changes \`${path}\`, a file of ${owner.id}, which is not listed as a dependency,`,
+        dependencyWords,
+      );
+  }
+  return [];
 }
 
-export function isAuthoredCode(path: string): boolean {
-  return !isLockfile(path) && !isGenerated(path) && !isMarkdown(path);
+function layerEvidence({ commit, files }: Fix): CauseEvidence[] {
+  const layerOf = (path: string): string | undefined => testLayer.exec(`/${path}`)?.[1]?.toLowerCase();
+  return files
+    .flatMap(({ path, previousPath = path }) =>
+      uniq([path, previousPath].flatMap((each) => layerOf(each) ?? [])).length === 2
+        ? { text: `moves \`${previousPath}\` to \`${path}\``, commit }
+        : [],
+    )
+    .slice(0, 1);
+}
+
+/** A fix that changes the project's own code is about that code, whatever its words. */
+function externalEvidence(fix: Fix): CauseEvidence[] {
+  const manifest = fix.files.find(({ path }) => isDependencyFile(path));
+  if (!manifest || fix.files.some(({ path }) => isProductCode(path))) return [];
+  return explained(fix, `changes \`${manifest.path}\` but no product code,`, externalWords);
+}
+
+function explained({ commit, message }: Fix, change: string, words: RegExp): CauseEvidence[] {
+  const said = words.exec(message)?.[0];
+  return said === undefined ? [] : [{ text: `${change} and says "${said}"`, commit }];
 }

@@ -10,8 +10,8 @@ export interface WorkSources {
   /** The main line's tip, and then that of any change under review. */
   tips: readonly string[];
   merged: readonly MergedPullRequest[];
-  /** The pull request under review, and the SHAs of its commits. */
-  open?: { pull: Pull; commits: ReadonlySet<string> };
+  /** The change under review: its pull request, if it has one, and the SHAs of its commits. */
+  open?: { pull: Pull | undefined; commits: ReadonlySet<string> };
 }
 
 /** The commits that count, oldest first: no merges, none of Hindsight's own, and each squash as what it squashed. */
@@ -19,7 +19,9 @@ export function listWork({ graph, tips, merged, open }: WorkSources): Work[] {
   const arrivals = arrivalsByMerge(graph, tips);
   const { pulls, squashes } = matchPullRequests(merged, graph);
   const earlierSquashes = new Set<string>();
+  const listedBefore = new Map<string, string[]>();
   const work: Work[] = [];
+  const landings = new Set<string>();
 
   for (const { position, commit } of graph.nodes) {
     if (isMerge(commit) || isOwnCommit(commit)) continue;
@@ -30,24 +32,50 @@ export function listWork({ graph, tips, merged, open }: WorkSources): Work[] {
     const landedAt = arrival?.landedAt ?? commit.committedAt;
     const known = (open?.commits.has(sha) ? open.pull : undefined) ?? pulls.get(sha);
 
+    const landingOf = (pull: Pull | undefined): string => {
+      if (open?.commits.has(sha)) return 'open';
+      if (pull?.number !== undefined) return `#${pull.number}`;
+      // A rebase gives commits that were written at different times one time of commit.
+      const last = work.at(-1);
+      const isRebased = last?.landedAt === landedAt && !last.pull && commit.authoredAt < landedAt;
+      return arrival?.merge ?? (isRebased ? last.landing : sha);
+    };
+    const add = (messages: readonly string[], squashed: boolean, pull: Pull | undefined): void => {
+      const landing = landingOf(pull);
+      for (const message of messages) {
+        const opensLanding = !landings.has(landing);
+        if (opensLanding) landings.add(landing);
+        work.push({ sha, position, landedAt, message, squashed, parts: messages.length, landing, opensLanding, pull });
+      }
+    };
+
     const body = readSquashBody(message);
     const listed = squashes.get(sha) ?? body.messages;
-    const parts = listed.filter(
+    const stacked = stackedCommits(listed, listedBefore);
+    if (listed[0] !== undefined) listedBefore.set(subjectOf(listed[0]), listed);
+    const parts = listed.slice(stacked).filter(
       // A branch that was stacked on another lists the other's squash again.
       (part) => !isMergeMessage(part) && !isOwnCommit({ message: part }) && !earlierSquashes.has(subjectOf(part)),
     );
     if (number !== undefined) earlierSquashes.add(subject);
     if (parts.length === 0) {
       const pull = known ?? (number === undefined ? arrival?.pull : { number, title: '', branch: '' });
-      work.push({ sha, position, landedAt, message, squashed: false, pull });
+      add([message], false, pull);
       continue;
     }
     const description = [known && subject, body.description].filter(Boolean).join('\n');
     const pull = { ...(known ?? { number, title: subject, branch: '' }), description };
     parts[0] = [parts[0], ...declarationsBeside(message, listed)].join('\n\n');
-    for (const part of parts) work.push({ sha, position, landedAt, message: part, squashed: true, pull });
+    add(parts, true, pull);
   }
   return work;
+}
+
+/** How many commits at the start of a squash's list are the whole list of an earlier one, on whose branch it was stacked. */
+function stackedCommits(listed: readonly string[], listedBefore: ReadonlyMap<string, string[]>): number {
+  const earlier = listed[0] === undefined ? [] : (listedBefore.get(subjectOf(listed[0])) ?? []);
+  const repeats = earlier.every((message, index) => subjectOf(message) === subjectOf(listed[index] ?? ''));
+  return repeats && earlier.length > 1 && earlier.length < listed.length ? earlier.length : 0;
 }
 
 interface PullRequestMatch {

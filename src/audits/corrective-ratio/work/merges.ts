@@ -4,6 +4,8 @@ import type { CommitGraph, GraphNode } from './commit-graph.js';
 
 /** How a commit reached the main line. */
 export interface Arrival {
+  /** The merge on the main line. */
+  merge: string;
   landedAt: number;
   pull: Pull | undefined;
 }
@@ -25,6 +27,7 @@ export function arrivalsByMerge({ nodes, bySha }: CommitGraph, tips: readonly st
       arrivals[position] = arrival;
       if (parents.length < 2) continue;
       const merged = {
+        merge: arrival?.merge ?? commit.sha,
         landedAt: arrival?.landedAt ?? commit.committedAt,
         pull: pullOfMerge(commit.message, arrival?.pull),
       };

@@ -14,9 +14,11 @@ const trailer = /^(?:[A-Za-z]+(?:-[A-Za-z]+)+: |-{5,}$)/;
 const release =
   /^(?:(?:chore|build|ci)(?:\([^)]*\))?: )?(?:release v?\d|release \S+ v?\d|v?\d+\.\d+\.\d|version packages)|^(?:chore|build|ci)\(release\)|^release:/i;
 
-/** The 88 of "Add the cart (#88)". */
+/** The 88 of "Add the cart (#88)", or of Azure DevOps's "Merged PR 88: Add the cart". */
 export function pullNumberOf(subject: string): number | undefined {
-  const digits = subject.endsWith(')') ? /\([#!](\d{1,9})\)$/.exec(subject)?.[1] : undefined;
+  const digits =
+    (subject.endsWith(')') ? /\([#!](\d{1,9})\)$/.exec(subject)?.[1] : undefined) ??
+    /^Merged PR (\d{1,9}):/.exec(subject)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }
 

@@ -1,0 +1,143 @@
+import { describe, expect, test } from '@jest/globals';
+import { createClassifier } from '../../../src/project/commits/classifier.js';
+import { readPlan } from '../../../src/project/plans/read-plan.js';
+import { mentionReader, namedIds } from '../../../src/project/plans/task-ids.js';
+import { audit, counts, repoWith } from './project.js';
+
+const commit = (message, files = {}, date?) => ({ message, files, date });
+const kiro = '.kiro/specs/cart/tasks.md';
+const numbered = (box = ' ') =>
+  `# Plan\n\n- [${box}] 1. Build\n  - [${box}] 1.1 Add\n  - [${box}]* 1.2 Remove\n- [ ] 2. Pay\n`;
+const placements = async (repo) =>
+  (await audit(repo, { by: 'plan' })).result.milestones.flatMap(({ id, commits }) =>
+    commits.map(({ subject, placedBy, tasks }) => `${id}: ${subject}, by ${placedBy} ${tasks.join()}`.trim()),
+  );
+
+describe('numbered tasks', () => {
+  const { tasks } = readPlan(
+    'tasks.md',
+    '## 1. Core\n- [ ] 1.1 A\n- [x] 1.2 (P) B\n- [ ] 1.10 C\n## 2. CLI\n- [ ] 2.1 D\n',
+  );
+
+  test.each([
+    ['task 1.1', '1.1'],
+    ['Task 1', '1.1 1.2 1.10'],
+    ['tasks 1.2-2.1', '1.2 1.10 2.1'],
+    ['tasks 1.1, 1.10', '1.1 1.10'],
+    ['task 2.1.3', '2.1'],
+    ['version 1.1', ''],
+  ])('"%s" names %s', (text, ids) => {
+    const named = mentionReader(['TASK'])(text).flatMap((mention) => namedIds(mention, tasks));
+    expect(named.map(({ written }) => written).join(' ')).toBe(ids);
+  });
+
+  test('are only steps beside tasks that have ids, and a requirement is never a task', () => {
+    const text =
+      '## Phase 1\n- [ ] T001 Send\n  - [ ] 1. Open\n\n| Requirement | Phase |\n|-|-|\n| FR-011-001 | 1 |\n| SEC-2 | 1 |\n\nNFR-3 | M1 | a.ts\n';
+    expect(readPlan('tasks.md', text).tasks.map(({ written }) => written)).toEqual(['T001']);
+  });
+
+  test("give Kiro's feature one row", async () => {
+    const repo = repoWith(commit('Plan', { [kiro]: numbered() }), 'feat: add (task 1.1)', 'fix: pay (task 2)');
+    expect(await counts(repo)).toEqual(['cart 2/1']);
+  });
+
+  test('stay one change of OpenSpec when it is archived, however much it was edited', async () => {
+    const [open, archived] = ['add-cart', 'archive/2025-01-09-add-cart'].map(
+      (name) => `openspec/changes/${name}/tasks.md`,
+    );
+    const repo = repoWith(
+      commit('Plan', { [open]: numbered() }),
+      'feat: task 1.1',
+      commit('Archive', { [open]: null, [archived]: `${numbered()}\n${'A long account.\n'.repeat(50)}` }),
+      'fix: task 1.1',
+    );
+    expect(await counts(repo)).toEqual(['add-cart 2/1']);
+  });
+});
+
+describe('a commit that names no task', () => {
+  const history = [
+    commit('Start', { 'src/app.ts': 'a' }, '2025-01-01T00:00Z'),
+    commit('Plan', { [kiro]: numbered() }, '2025-02-01T00:00Z'),
+    commit('feat: build', { [kiro]: numbered('x'), 'src/cart.ts': 'a', 'src/app.ts': 'b' }),
+    commit('feat(cart): tidy', { 'src/app.ts': 'c' }),
+    commit('fix: own file', { 'src/cart.ts': 'b' }),
+    commit('refactor: own file', { 'src/cart.ts': 'c' }),
+    commit('fix: shared file', { 'src/app.ts': 'd' }),
+    commit('fix(cart): long after', { 'src/cart.ts': 'd' }, '2025-09-01T00:00Z'),
+  ];
+
+  test("is placed by its ticks, the feature's name or the files that the feature created", async () => {
+    expect(await placements(repoWith(...history))).toEqual([
+      'cart: feat: build, by ticks 1',
+      'cart: feat(cart): tidy, by name',
+      'cart: fix: own file, by files',
+      'cart: refactor: own file, by files',
+    ]);
+  });
+
+  test('is placed alike in a change, which reads no feature that it cannot affect', async () => {
+    const during = await audit(repoWith(...history.slice(0, 5)), { by: 'plan' }, { base: 'HEAD~1' });
+    expect(during.result.milestones).toMatchObject([{ total: 3, corrective: 1, before: { total: 2 } }]);
+    expect((await audit(repoWith(...history), { by: 'plan' }, { base: 'HEAD~1' })).result.milestones).toEqual([]);
+  });
+
+  test('does not displace the quarters unless its feature gets a flag', async () => {
+    expect((await audit(repoWith(...history))).result.source).toBe('quarter');
+  });
+
+  test("puts a feature's phases in one row where most commits are like it", async () => {
+    const tasks = '## Phase 1\n- [ ] T001 Write src/cart.ts\n## Phase 2\n- [ ] T002 Pay\n';
+    const repo = repoWith(
+      commit('Plan', { 'specs/001-cart/tasks.md': tasks }),
+      commit('feat: a', { 'src/cart.ts': 'a' }),
+      commit('fix: b', { 'src/cart.ts': 'b' }),
+      'feat: T002',
+    );
+    expect(await counts(repo)).toEqual(['001-cart 3/1']);
+  });
+});
+
+describe('a squash', () => {
+  const plan = commit('Plan', { 'specs/001-cart/tasks.md': '## Phase 1\n- [ ] T001 A\n## Phase 2\n- [ ] T002 B\n' });
+
+  test("lends its title's phases to no commit that names its own, nor several to one that names none", async () => {
+    const message =
+      'feat: Phase 1-2 (#4)\n\n* feat: T001\n\n* fix: T002\n\n* fix: Phase 2.3, see\n\nT001\n\n* fix: which';
+    expect(await counts(repoWith(plan, message))).toEqual([
+      '001-cart/Phase 1 1/0',
+      '001-cart/Phase 2 2/2',
+      '001-cart 1/1',
+    ]);
+  });
+
+  test('does not count again the commits of the one that it was stacked on', async () => {
+    const first = '\n\n* feat: T001\n\n* fix: T001';
+    const repo = repoWith(plan, `feat: a (#1)${first}`, `feat: b (#2)${first}\n\n* feat: T002`);
+    expect(await counts(repo)).toEqual(['001-cart/Phase 1 2/1', '001-cart/Phase 2 1/0']);
+  });
+});
+
+test('a tag on a release branch bounds its release', async () => {
+  const repo = repoWith('feat: a', 'fix: b');
+  repo.git('switch', '--quiet', '--create', 'release');
+  for (const tag of ['v1.0.0', 'v1.0.1']) {
+    repo.commitAll([`chore(release): ${tag}`]);
+    repo.git('tag', tag);
+  }
+  repo.git('tag', 'v0.9.0', 'HEAD^{tree}');
+  repo.git('switch', '--quiet', 'main');
+  repo.commitAll(['feat: c']);
+  expect(await counts(repo)).toEqual(['v1.0.0 2/1', 'unreleased 1/0']);
+});
+
+test.each(['Merged PR 81: ', 'Pull request #8: ', 'AB#12 ', 'SHOP-12: ', 'Merged PR 81: [SHOP-12] '])(
+  'the prefix "%s" does not hide a conventional type',
+  (prefix) => {
+    const verdicts = ['fix: use the zone', 'feat: add a crash screen'].map((subject) =>
+      createClassifier()(prefix + subject),
+    );
+    expect(verdicts.map(({ corrective }) => corrective)).toEqual([true, false]);
+  },
+);

@@ -1,0 +1,126 @@
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
+import type { FileChange } from '../../../sources/history/history.js';
+import { onlyEditsPlan, planFolder, reasons } from '../left-out.js';
+import type { LeftOut, Work } from '../model.js';
+import type { ProjectHistory } from '../project-history.js';
+import { findCitations, type Citation } from './citations.js';
+import { isDuring, periodsOf, placeByFiles, placeByName, placeByTicks, type Member } from './placement.js';
+import { isFeature, type Plan } from './plan-history.js';
+import type { PlanIndex } from './plan-index.js';
+import { resolveCitation, tasksIn, withOwnMilestones, type Resolution } from './resolve.js';
+
+export interface Membership {
+  /** Oldest first. */
+  members: Member[];
+  leftOut: LeftOut[];
+  /** The paths that a commit changed. They are known at least where it touches a plan's folder or CI. */
+  pathsOf: (work: Work) => string[];
+  /** The features that the change under review cannot affect, whose commits were therefore not all looked for. */
+  unread: ReadonlySet<Plan>;
+}
+
+/** Places each commit by what it names, then by what it ticks, then by its feature's name, and last by its files. */
+export async function findMembers(index: PlanIndex, past: ProjectHistory): Promise<Membership> {
+  const changes = new Map<string, FileChange[]>();
+  const pathsOf = ({ sha }: Work): string[] => changes.get(sha)?.map(({ path }) => path) ?? [];
+  const matters = await relevantCommits(index, past);
+  const readChanges = async (work: readonly Work[]): Promise<void> => {
+    const shas = uniq(work.map(({ sha }) => sha)).filter((sha) => !changes.has(sha) && matters(sha));
+    for (const [sha, files] of await past.history.changedFiles(shas)) changes.set(sha, files);
+  };
+
+  const citations = findCitations(past.work, index);
+  const headlined = new Set(citations.filter(({ inHeadline }) => inHeadline).map(({ work }) => work));
+  const members: Member[] = [];
+  const leftOut = new Map<Work, string>();
+  const unplaced = new Set(past.work);
+  const isCompanion = (path: string): boolean => index.holding(path).length > 0;
+  const editsPlan = ({ work, readings }: Member): boolean => {
+    const inHeadline = headlined.has(work);
+    const tasks = readings.flatMap(tasksIn).map(({ task }) => task);
+    return onlyEditsPlan({ work, files: pathsOf(work), planPaths: index.paths, isCompanion, tasks, inHeadline });
+  };
+  const settle = (work: Work, reason: string): void => {
+    unplaced.delete(work);
+    leftOut.set(work, reason);
+  };
+  const admit = (member: Member): void => {
+    unplaced.delete(member.work);
+    leftOut.delete(member.work);
+    members.push(member);
+  };
+  const admitAll = async (placed: readonly Member[]): Promise<void> => {
+    await readChanges(placed.map(({ work }) => work));
+    for (const member of placed) {
+      if (!editsPlan(member)) admit(member);
+      // Nobody expects a bare tick to count, so it needs no explanation.
+      else if (member.placedBy === 'ticks' && !leftOut.has(member.work)) unplaced.delete(member.work);
+      else settle(member.work, reasons.planOnly);
+    }
+  };
+
+  await readChanges(citations.map(({ work }) => work));
+  for (const [citation, resolution] of resolveAll(citations, index, pathsOf)) {
+    const { work } = citation;
+    const member = { work, readings: 'readings' in resolution ? withOwnMilestones(resolution.readings, citation) : [] };
+    if (editsPlan(member)) settle(work, reasons.planOnly);
+    else if ('readings' in resolution) admit(member);
+    else if (resolution.unresolved === reasons.outsideDates) settle(work, resolution.unresolved);
+    // What it names is of no use, but other evidence may still place it.
+    else leftOut.set(work, resolution.unresolved);
+  }
+  await admitAll(placeByTicks(unplaced, past.work, index));
+  await admitAll(placeByName(unplaced, index, periodsOf(index, members)));
+
+  const periods = periodsOf(index, members);
+  const changed = past.changed && past.work.filter(({ sha }) => past.changed?.has(sha));
+  const affected = [...periods].filter(([, period]) => changed?.some((work) => isDuring(period, work)) ?? true);
+  const candidates = [...unplaced].filter((work) => affected.some(([, period]) => isDuring(period, work)));
+  await readChanges(candidates);
+  await admitAll(placeByFiles(candidates, { index, periods, members, changes }));
+
+  // Only where some commit was passed over can a feature's row be short.
+  const read = new Set(candidates);
+  const skipped = changed ? [...unplaced].filter((work) => !read.has(work)) : [];
+  return {
+    members: inOrderOf(past.work, members),
+    leftOut: past.work.flatMap((work) => {
+      const reason = leftOut.get(work);
+      return reason === undefined ? [] : { work, reason };
+    }),
+    pathsOf,
+    unread: new Set(
+      [...periods].flatMap(([plan, period]) => (skipped.some((work) => isDuring(period, work)) ? plan : [])),
+    ),
+  };
+}
+
+/** The API charges a request for each commit's files. With one plan that is no feature's, only those near it or near CI matter. */
+async function relevantCommits({ plans }: PlanIndex, past: ProjectHistory): Promise<(sha: string) => boolean> {
+  if (plans.length > 1 || plans.some(isFeature)) return () => true;
+  const nearPlan = await past.touching(plans.flatMap(({ paths }) => paths.map((path) => planFolder(path) ?? path)));
+  const relevant = new Set([...past.touchingCi, ...nearPlan.map(({ sha }) => sha)]);
+  return (sha) => relevant.has(sha);
+}
+
+function resolveAll(
+  citations: readonly Citation[],
+  index: PlanIndex,
+  pathsOf: (work: Work) => string[],
+): [Citation, Resolution][] {
+  const lastCitedAt = citations.at(-1)?.work.position ?? 0;
+  const byPull = groupBy(citations, ({ work }) => work.pull?.number ?? work.pull ?? work);
+  return [...byPull.values()].flatMap((siblings) => {
+    const pullFiles = uniq(siblings.flatMap(({ work }) => pathsOf(work)));
+    return siblings.map((citation): [Citation, Resolution] => [
+      citation,
+      resolveCitation(citation, index, { files: pathsOf(citation.work), pullFiles, lastCitedAt }),
+    ]);
+  });
+}
+
+function inOrderOf(work: readonly Work[], members: readonly Member[]): Member[] {
+  const byWork = new Map(members.map((member) => [member.work, member]));
+  return work.flatMap((item) => byWork.get(item) ?? []);
+}

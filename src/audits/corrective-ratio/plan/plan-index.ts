@@ -1,0 +1,121 @@
+import { posix } from 'node:path';
+import { escapeRegExp, uniq } from 'es-toolkit';
+import { append, countWhile, groupBy } from '../../../core/collections.js';
+import { parseConventional } from '../../../project/commits/conventional.js';
+import { subjectOf } from '../../../sources/history/commits.js';
+import { planFolder } from '../left-out.js';
+import type { Work } from '../model.js';
+import { isFeature, isNumberedFeature, type Plan } from './plan-history.js';
+
+const featureNumber = /(?:\b(?:specs?|feature|increment)[ /#-]?|(?:\bf|[(/]|^)(?=\d{3}))(\d{1,4})(?![\da-z]|\.\d)/gm;
+
+/** A larger pull request, such as a release, holds the work of many features. */
+export const mostCommitsOfOneFeature = 50;
+
+/** Looks plans up by name, path and time, so that a commit is compared with a few of them and not with all. */
+export class PlanIndex {
+  /** Every path that a plan has had. */
+  readonly paths: ReadonlySet<string>;
+  /** The plans that are not a feature's. */
+  readonly general: Plan[];
+  readonly #byName: Map<string, Plan[]>;
+  readonly #byNumber: Map<number, Plan[]>;
+  readonly #findNames: (text: string) => Plan[];
+  readonly #findSlugs: (text: string) => Plan[];
+  readonly #byFolder = new Map<string, Plan[]>();
+  readonly #byListedName = new Map<string, Plan[]>();
+  readonly #oldestFirst: Plan[];
+
+  /** By landing, the features whose plans a pull request of several commits brought in. */
+  readonly #started = new Map<string, Plan[]>();
+
+  constructor(
+    readonly plans: readonly Plan[],
+    work: readonly Work[],
+  ) {
+    this.paths = new Set(plans.flatMap(({ paths }) => paths));
+    this.general = plans.filter((plan) => !isFeature(plan));
+    this.#byName = groupBy(plans, ({ name }) => name.toLowerCase());
+    this.#byNumber = groupBy(plans, ({ name }) => Number(/^f?(\d+)-/i.exec(name)?.[1] ?? -1));
+    this.#findNames = nameFinder(plans, (name) => (name.includes('-') ? name : undefined));
+    this.#findSlugs = nameFinder(plans, (name) => /^\d+-(.+-.+)/.exec(name)?.[1]);
+    this.#oldestFirst = plans.toSorted((a, b) => a.born.position - b.born.position);
+    const landingAt = new Map(work.map(({ position, landing }) => [position, landing]));
+    const landings = groupBy(work, ({ landing }) => landing);
+    for (const plan of plans) {
+      const landing = landingAt.get(plan.born.position) ?? '';
+      const commits = new Set(landings.get(landing)?.map(({ sha }) => sha)).size;
+      if (isFeature(plan) && commits > 1 && commits <= mostCommitsOfOneFeature) append(this.#started, landing, plan);
+      for (const folder of uniq(plan.paths.flatMap((path) => planFolder(path) ?? [])))
+        append(this.#byFolder, folder, plan);
+      const listed = plan.tasks.flatMap(({ meanings }) => meanings.flatMap(({ task }) => task.files));
+      for (const name of uniq(listed.map(lastLiteralName))) append(this.#byListedName, name, plan);
+    }
+  }
+
+  /** By `002-cart`, by `Spec 002`, `feat(002)` or `F002`, or by a slug of several words. */
+  namedIn(text: string): Plan[] {
+    const lowered = text.toLowerCase();
+    const byName = this.#findNames(lowered);
+    if (byName.length > 0) return byName;
+    // The second half of "T004/006" is a task.
+    const numbers = [...lowered.replace(/\bt-?\d+[a-z]?(?:\/\d+)+/g, '').matchAll(featureNumber)];
+    const byNumber = uniq(numbers.flatMap(([, digits]) => this.#byNumber.get(Number(digits)) ?? []));
+    return byNumber.length > 0 ? byNumber : this.#findSlugs(lowered);
+  }
+
+  /**
+   * In its subject, or its pull request's title or branch. A name of one word counts as a scope: `feat(cart)`. A name
+   * with no number may also be a module's, so it gives way to the one feature whose plan the pull request brought in.
+   */
+  namedInHeadline({ message, pull, landing }: Work): Plan[] {
+    const subject = subjectOf(message);
+    const named = this.namedIn(`${subject}\n${pull?.title ?? ''}\n${pull?.branch ?? ''}`);
+    const started = this.#started.get(landing) ?? [];
+    if (started.length === 1 && !named.some(isNumberedFeature)) return started;
+    return named.length > 0 ? named : this.#featuresCalled(parseConventional(subject)?.scope ?? '');
+  }
+
+  ofBranch(branch: string): Plan | undefined {
+    if (branch === '') return undefined;
+    const named = this.#findNames(branch.toLowerCase()).filter(isNumberedFeature);
+    return named.at(-1) ?? this.#featuresCalled(posix.basename(branch)).at(-1);
+  }
+
+  /** The plans in whose folder a file lies. */
+  holding(path: string): Plan[] {
+    const folders = path.split('/').map((_, depth, names) => names.slice(0, depth).join('/'));
+    return folders.flatMap((folder) => this.#byFolder.get(folder) ?? []);
+  }
+
+  /** Includes every plan that lists the file, and perhaps others. */
+  mayList(path: string): Plan[] {
+    return uniq([...path.split('/'), ''].flatMap((name) => this.#byListedName.get(name) ?? []));
+  }
+
+  /** The newest plans at that position, and the older ones that were still to be edited. */
+  activeAt(position: number): Plan[] {
+    const written = countWhile(this.#oldestFirst, ({ born }) => born.position <= position);
+    const newest = this.#oldestFirst[written - 1]?.born.position;
+    return this.#oldestFirst.filter(
+      ({ born, lastEdited }, rank) => rank < written && (born.position === newest || lastEdited.position >= position),
+    );
+  }
+
+  #featuresCalled(name: string): Plan[] {
+    return this.#byName.get(name.toLowerCase())?.filter(isFeature) ?? [];
+  }
+}
+
+/** Searches lower-case text for all the names at once, the longest first. */
+function nameFinder(plans: readonly Plan[], keyOf: (name: string) => string | undefined): (text: string) => Plan[] {
+  const byKey = groupBy(plans, ({ name }) => keyOf(name.toLowerCase()));
+  const keys = [...byKey.keys()].filter((key) => key !== undefined).sort((a, b) => b.length - a.length);
+  const anyKey = new RegExp(`(?<![a-z\\d])(?:${keys.map(escapeRegExp).join('|') || '(?!)'})(?![a-z\\d])`, 'g');
+  return (text) => uniq(text.match(anyKey) ?? []).flatMap((key) => byKey.get(key) ?? []);
+}
+
+/** A name that every path which matches the listed file, folder or glob has. Empty where there is none. */
+function lastLiteralName(listed: string): string {
+  return listed.split('/').findLast((name) => name !== '' && !(listed.includes('*') && /[*{}[\]]/.test(name))) ?? '';
+}

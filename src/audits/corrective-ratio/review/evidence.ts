@@ -1,0 +1,117 @@
+/* What the fixes of red milestones changed, and which commits they trace back to. */
+import { uniq } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
+import { HistoryUnavailable } from '../../../core/errors.js';
+import { Caveats } from '../../../core/log.js';
+import { parseConventional } from '../../../project/commits/conventional.js';
+import type { Context } from '../../../project/context.js';
+import { isProductCode } from '../../../project/roles.js';
+import { digestCommits } from '../../../regressions/history/commit-digests.js';
+import type { PastCommit } from '../../../regressions/history/timeline.js';
+import { Blame } from '../../../regressions/origin/blame.js';
+import { subjectOf } from '../../../sources/history/commits.js';
+import type { FileChange } from '../../../sources/history/history.js';
+import { hasEscaped, isFix, type Entry, type Milestone } from '../model.js';
+
+export interface FixEvidence {
+  changes: ReadonlyMap<string, FileChange[]>;
+  /** For a fix, the commit that most likely wrote the lines that it corrects. */
+  origins: ReadonlyMap<string, string>;
+}
+
+export const fewestFixesToDiagnose = 2;
+
+export async function gatherEvidence(context: Context, red: readonly Milestone[]): Promise<FixEvidence> {
+  const { history } = await context.history();
+  const examined = red.flatMap(({ entries }) => {
+    const fixedTasks = groupBy(
+      entries.filter(isFix).flatMap(({ tasks }) => tasks),
+      (task) => task,
+    );
+    return entries.filter(
+      (entry) =>
+        entry.escaped || entry.tasks.some((task) => (fixedTasks.get(task)?.length ?? 0) >= fewestFixesToDiagnose),
+    );
+  });
+  const changes = await history.changedFiles(shasOf(examined), { countLines: true });
+  // Tracing reads the past of every file that was fixed, which is too much for a pull request.
+  if (context.change) return { changes, origins: new Map() };
+  const repairs = red.map(({ entries }) => repairsAmong(entries).map(({ sha }) => sha));
+  const traced = uniq(repairs.filter(({ length }) => length >= fewestFixesToDiagnose).flat());
+  const origins = await traceOrigins(context, traced, changes);
+  const unread = uniq([...origins.values()]).filter((sha) => !changes.has(sha));
+  for (const [sha, files] of await history.changedFiles(unread, { countLines: true })) changes.set(sha, files);
+  return { changes, origins };
+}
+
+/** A commit of the history that only corrects merged work, so that its files are those of a fix. */
+export interface Repair {
+  sha: string;
+  subject: string;
+  /** One, or those that a squash holds. */
+  fixes: Entry[];
+}
+
+/** The fixes after the merge, one for each commit of the history. A squash that also holds other work is none. */
+export function repairsAmong(entries: readonly Entry[]): Repair[] {
+  return [...wholeCommits(entries)].flatMap(([sha, parts]) => {
+    const fixes = parts.filter(hasEscaped);
+    const [{ work } = {}] = fixes;
+    if (!work || parts.some((part) => parseConventional(subjectOf(part.work.message))?.type === 'feat')) return [];
+    return { sha, subject: (work.parts > 1 && work.pull?.title) || subjectOf(work.message), fixes };
+  });
+}
+
+/** The commits of the history that hold these entries and nothing else. A squash's files are not those of each of its parts. */
+export function wholeCommits(entries: readonly Entry[]): Map<string, Entry[]> {
+  const bySha = groupBy(entries, ({ work }) => work.sha);
+  return new Map([...bySha].filter(([, parts]) => parts.length === parts[0]?.work.parts));
+}
+
+function shasOf(entries: readonly Entry[]): string[] {
+  return uniq(entries.map(({ work }) => work.sha));
+}
+
+async function traceOrigins(
+  context: Context,
+  fixes: readonly string[],
+  changes: FixEvidence['changes'],
+): Promise<Map<string, string>> {
+  const edited = fixes.flatMap((sha) => changes.get(sha) ?? []).filter(({ status }) => status === 'modified');
+  const paths = uniq(edited.map(({ path }) => path)).filter(isProductCode);
+  if (paths.length === 0) return new Map();
+  const repository = await context.repository().catch((error: unknown) => {
+    if (error instanceof HistoryUnavailable) return undefined;
+    throw error;
+  });
+  if (!repository) return new Map();
+
+  const { history, head } = await context.history();
+  const traced = new Set(fixes);
+  const touching = (await history.commitsTouching(head, paths)).toReversed();
+  const relevant = touching.slice(0, touching.findLastIndex(({ sha }) => traced.has(sha)) + 1);
+  // What cannot be read leaves a fix untraced, and changes no count.
+  const quiet = { ...context, caveats: new Caveats() };
+  const digestOf = await digestCommits(quiet, repository, relevant, ({ sha }) => traced.has(sha));
+  const commits = relevant.map((commit, position): PastCommit => {
+    const digest = digestOf(commit);
+    return {
+      ...commit,
+      ...digest,
+      position,
+      time: commit.committedAt,
+      landedWith: commit.sha,
+      isChange: true,
+      isCorrective: traced.has(commit.sha),
+      declared: [],
+      paths: digest.files.map(({ path }) => path),
+    };
+  });
+  const blame = new Blame({ commits }, context.cache);
+  return new Map(
+    commits.flatMap((commit): [string, string][] => {
+      const origin = blame.suspectOf(commit);
+      return origin === undefined ? [] : [[commit.sha, origin]];
+    }),
+  );
+}
