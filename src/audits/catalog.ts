@@ -15,7 +15,7 @@ export const catalog: CatalogEntry[] = [
     commands: ['corrective-ratio', 'classify'],
     load: async () => (await import('./corrective-ratio/audit.js')).correctiveRatio,
   },
-  { name: 'drift', commands: ['drift'], load: async () => (await import('./drift/audit.js')).drift },
+  { name: 'drift', commands: ['drift', 'link'], load: async () => (await import('./drift/audit.js')).drift },
   {
     name: 'regression-prioritization',
     commands: ['rank', 'record', 'backtest', 'regression-report', 'regressions', 'origin', 'risk', 'similar', 'pool'],

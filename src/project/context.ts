@@ -97,6 +97,10 @@ export interface Context {
   outputFolder(): string;
   /** The CLI's standard input. */
   readInput(): Promise<Buffer>;
+  /** The CLI was given `--write`. */
+  write?: boolean;
+  /** Only in a terminal. Gives the line that is typed, or undefined once the input ends. */
+  ask?: (question: string) => Promise<string | undefined>;
 
   log: Log;
   caveats: Caveats;

@@ -34,6 +34,11 @@ export function renderMarkdown(document: Document, { links, maxBytes, titleDepth
   return maxBytes === undefined ? render(document) : fitToBytes(document, maxBytes, render);
 }
 
+export function renderPhrase(phrase: Phrase, links: LinkBase): string {
+  const children: RootContent[] = [{ type: 'paragraph', children: phrasing(phrase, links) }];
+  return toMarkdown({ type: 'root', children }, { extensions: [gfmToMarkdown()] }).trimEnd();
+}
+
 function blockNodes(blocks: readonly Block[], links: LinkBase, depth: 2 | 3 | 4): RootContent[] {
   return blocks
     .filter((block) => !isEmpty(block))

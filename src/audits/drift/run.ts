@@ -1,153 +1,68 @@
+import { pick } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
-import { HistoryUnavailable, NothingToAnalyse } from '../../core/errors.js';
 import { count, enumerate } from '../../core/wording.js';
 import type { Change, Context } from '../../project/context.js';
-import { FileHistory, type FileHistoryOptions } from '../../project/history/file-history.js';
-import { readFolderHistory, type FolderHistory } from '../../project/history/read-history.js';
-import { isDocumentation } from '../../project/roles.js';
-import { usualSpecPatterns } from '../../project/specs/find-specs.js';
 import type { Report } from '../../report/report.js';
-import { GitFailure } from '../../sources/git/git.js';
-import { compareTrees } from '../../sources/history/revisions.js';
-import { readReports } from '../../sources/junit/reports.js';
-import type { TestCase } from '../../sources/junit/test-case.js';
-import { KeyedCache } from '../../state/keyed-cache.js';
-import { analyse, type Analysis, type Sources } from './analysis.js';
-import type { StoredLink } from './attribution/reuse.js';
-import { OldVersions } from './past/old-versions.js';
-import { SnapshotReader, type Snapshot } from './reading/snapshot.js';
+import type { Analysis } from './analysis.js';
+import { probable } from './candidates/confidence.js';
+import { findCandidates, lacksTest, type Candidates } from './candidates/find-candidates.js';
+import { inspect, type Inspection, type Side } from './inspect.js';
+import { proposalsFrom } from './link/choose.js';
+import { placeCitations } from './link/placement.js';
 import { withChangedCriteria } from './report/changed-criteria.js';
-import { compareProblems } from './report/comparison.js';
+import { compareProblems, type Comparison } from './report/comparison.js';
 import { describeDrift } from './report/document.js';
 import { duplicateIdProblems } from './report/duplicate-ids.js';
-import { problemsOf, type Problem } from './report/problems.js';
+import { withSuggestedLinks, withUnstartedSpecs } from './report/new-criteria.js';
+import { problemsOf, withLikelyTest, type Problem } from './report/problems.js';
 import { resultOf } from './report/result.js';
-import { settingsFor, type DriftSettings } from './settings.js';
+import type { DriftSettings } from './settings.js';
 
-const noHistory = { readBlobs: () => Promise.resolve(new Map<string, Buffer>()) };
+interface Judgement {
+  candidates: Candidates;
+  comparison?: Comparison;
+}
 
 export async function runDrift(context: Context, given: DriftSettings): Promise<Report> {
-  const { change, caveats } = context;
-  const settings = await settingsFor(context, given);
-  const reader = new SnapshotReader(settings, context.cache);
-  context.log.progress('Reading specs and tests');
-  const changedPaths = (await change?.changedFiles())?.flatMap(({ path, previousPath }) => [
-    path,
-    previousPath ?? path,
-  ]);
-  const snapshot = await reader.read(context.files, changedPaths);
-  if (!snapshot) throw noCriteria(settings);
-  const baseSnapshot = change && (await reader.read(change.baseFiles, changedPaths));
-  const cases = await readCases(context, settings);
+  const inspection = await inspect(context, given);
+  const { settings, head, commits } = inspection;
+  const { analysis } = head;
+  const problems = allProblems(head, settings);
+  const { candidates, comparison }: Judgement = context.change
+    ? await judgeChange(context, context.change, inspection, problems)
+    : { candidates: await findCandidates(context, { ...head, commits, wanted: analysis.criteria.filter(lacksTest) }) };
 
-  context.log.progress('Reading their history');
-  const recorded = await readHistory(context, baseSnapshot ? [snapshot, baseSnapshot] : [snapshot]);
-  const oldVersions = new OldVersions(recorded?.history ?? noHistory, reader, context.cache);
-  const knownLinks = new KeyedCache<StoredLink[]>(context.cache, 'drift-links', settings.prefixes.join());
-  const judge = (judged: Snapshot, sources: Omit<Sources, 'oldVersions' | 'knownLinks'>): Promise<Analysis> =>
-    analyse(judged, { ...sources, oldVersions, knownLinks }, settings.staleness);
-
-  const analysis = await judge(snapshot, { fileHistory: historyAtHead(snapshot, recorded), cases });
-  const allProblems = (judged: Analysis): Problem[] => [
-    ...problemsOf(judged, settings.levels),
-    ...duplicateIdProblems(judged),
-  ];
-  const problems = allProblems(analysis);
-  const base =
-    change &&
-    baseSnapshot &&
-    (await judge(baseSnapshot, {
-      fileHistory: await historyAtBase(change, baseSnapshot, recorded),
-      cases: casesAtBase(cases, snapshot, baseSnapshot),
-      head: analysis,
-    }));
-  const compared = change && compareProblems(base ? allProblems(base) : [], problems, base, analysis);
-  const comparison = compared && (await withChangedCriteria(compared, { base: baseSnapshot, head: snapshot }, change));
-  for (const memo of [reader, oldVersions, knownLinks]) memo.save();
-
-  if (oldVersions.missing.size > 0) {
-    caveats.note(
-      `The clone lacks ${count(oldVersions.missing.size, 'old version')} of specs and tests, so some staleness is unknown.`,
-    );
-  }
-  const { document, saved } = describeDrift(analysis, problems, comparison);
+  const { document, saved } = describeDrift(analysis, problems, comparison, candidates);
+  const reported = comparison?.worse ?? problems.map((problem) => withLikelyTest(problem, candidates));
   return {
     audit: 'drift',
     document,
-    findings: (comparison?.worse ?? problems).map(({ rule, level, message, failure, path, line }) => ({
-      rule,
-      level,
-      message,
-      failure,
-      path,
-      line,
-    })),
+    findings: reported.map((problem) => pick(problem, ['rule', 'level', 'message', 'failure', 'path', 'line', 'fix'])),
     notes: notesOn(analysis, settings),
-    result: resultOf(analysis, comparison),
+    result: resultOf(analysis, comparison, candidates),
     saved: [saved],
   };
 }
 
-function noCriteria({ specs, prefixes }: DriftSettings): NothingToAnalyse {
-  const patterns = specs ?? Object.values(usualSpecPatterns).flat();
-  return new NothingToAnalyse(
-    'No criteria were found.',
-    `Looked for ${enumerate(prefixes)} ids, Kiro requirements and OpenSpec titles in ${enumerate(patterns.map((pattern) => `\`${pattern}\``))}, and for Gherkin scenarios. ` +
-      'Name the spec files with `--specs` (`specs` in the config or the action), or set `drift.prefixes` in the config.',
-  );
+function allProblems({ analysis, plans }: Side, { levels }: DriftSettings): Problem[] {
+  return [...problemsOf(analysis, plans, levels), ...duplicateIdProblems(analysis)];
 }
 
-async function readCases(context: Context, { junit }: DriftSettings): Promise<TestCase[]> {
-  if (!junit?.length) return [];
-  const { cases, problems } = await readReports(context, junit);
-  for (const { message } of problems) context.caveats.leftOut(message);
-  return cases;
-}
-
-async function readHistory(context: Context, snapshots: readonly Snapshot[]): Promise<FolderHistory | undefined> {
-  try {
-    return await readFolderHistory(
-      context,
-      snapshots.flatMap(({ specs, tests }) => [...specs.keys(), ...tests.keys()]),
-    );
-  } catch (error) {
-    if (!(error instanceof HistoryUnavailable || error instanceof GitFailure)) throw error;
-    context.caveats.note(`Staleness is unknown, and so is when a criterion was removed. ${error.message}`);
-    return undefined;
-  }
-}
-
-function specsAndTests({ files, specs, isSpec, isTest }: Snapshot): FileHistoryOptions {
-  const includes = (path: string): boolean => specs.has(path) || isSpec(path) || isTest(path);
-  return { includes, present: new Set(files.map(({ path }) => path)) };
-}
-
-function historyAtHead(snapshot: Snapshot, recorded: FolderHistory | undefined): FileHistory {
-  const uncommitted = recorded && compareTrees(recorded.committed, snapshot.files);
-  return new FileHistory(recorded?.revisions ?? [], { ...specsAndTests(snapshot), uncommitted });
-}
-
-async function historyAtBase(
+/** Tests are searched for only where the change leaves a criterion without one. */
+async function judgeChange(
+  context: Context,
   change: Change,
-  base: Snapshot,
-  recorded: FolderHistory | undefined,
-): Promise<FileHistory> {
-  const own = new Set(recorded && (await change.commits()).map(({ sha }) => sha));
-  return new FileHistory(recorded?.revisions.filter(({ sha }) => !own.has(sha)) ?? [], specsAndTests(base));
-}
-
-/**
- * There are no results for the base. A change to documents alone is taken to alter none, and a skip in a file that the
- * change left alone to be older than it.
- */
-function casesAtBase(cases: readonly TestCase[], head: Snapshot, base: Snapshot): TestCase[] {
-  if (cases.length === 0) return [];
-  const changed = new Set(compareTrees(base.files, head.files).map(({ path }) => path));
-  if ([...changed].every(isDocumentation)) return [...cases];
-  const hasChangedTest = [...head.tests.keys()].some((path) => changed.has(path));
-  return cases
-    .filter(({ file }) => (file === undefined ? !hasChangedTest : !changed.has(file)))
-    .map((testCase) => (testCase.outcome === 'failed' ? { ...testCase, outcome: 'passed' } : testCase));
+  { settings, head, base, commits, changed = new Set() }: Inspection,
+  problems: readonly Problem[],
+): Promise<Judgement> {
+  const compared = compareProblems(base ? allProblems(base, settings) : [], problems, base?.analysis, head.analysis);
+  const snapshots = { base: base?.analysis.snapshot, head: head.analysis.snapshot };
+  const comparison = await withChangedCriteria(compared, snapshots, change);
+  const wanted = comparison.worse.flatMap(({ orphan }) => orphan ?? []);
+  const candidates = await findCandidates(context, { ...head, commits, changed, wanted });
+  const placements = await placeCitations(context.files, proposalsFrom(candidates, probable));
+  const worse = withUnstartedSpecs(comparison.worse, base?.analysis, head.analysis, changed);
+  return { candidates, comparison: { ...comparison, worse: withSuggestedLinks(worse, placements, changed) } };
 }
 
 function notesOn({ snapshot, criteria, foreign }: Analysis, { junit, tests }: DriftSettings): string[] {

@@ -29,6 +29,7 @@ import {
   withoutTokens,
   type ChangeEnds,
 } from '../create-context.js';
+import { askInTerminal } from './ask.js';
 import { localRun, readBranches, remoteRepository } from './clone-facts.js';
 import { loadConfig } from './load-config.js';
 
@@ -116,6 +117,8 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     commandEnvironment: withoutTokens(process.env, token),
     outputFolder: memoize(() => newFolderIn(tmpdir())),
     readInput: () => buffer(process.stdin),
+    write: place.write,
+    ask: process.stdin.isTTY && process.stderr.isTTY ? askInTerminal : undefined,
     log,
     caveats,
   };

@@ -91,6 +91,6 @@ async function answer(
     report.notes.forEach((note) => {
       log.info(`note: ${note}`);
     });
-  if (options.write) saveReports(report, invocation, log);
+  if (options.write && !command.editsFiles) saveReports(report, invocation, log);
   return exitCode;
 }

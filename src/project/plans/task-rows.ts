@@ -101,7 +101,7 @@ function describedRow(found: Pick<TaskRow, 'id' | 'written'>, start: string, lin
   };
 }
 
-function pathsIn(text: string): string[] {
+export function pathsIn(text: string): string[] {
   const words = text.split(/[\s,;:()'"`]+/).map((word) => word.replace(/^\.\/|\.$/g, ''));
   const isPath = (word: string): boolean =>
     word.length < 300 &&

@@ -62,7 +62,21 @@ export function compareProblems(
       .flatMap(({ ambiguousLinks }) => ambiguousLinks.map(({ path, key }) => `ambiguous ${path} ${key}`)),
   );
   const newlyRelevant = after.filter(({ rule, path, key }) => fallbacks.has(`${rule} ${path} ${key}`));
-  return { worse: uniq([...worse, ...newlyRelevant]), fixed };
+  const all = uniq([...worse, ...newlyRelevant, ...nowDue(before, after)]);
+  // An open task does not excuse a change that takes a test away.
+  const isLoss = ({ orphan, path, key }: Problem): boolean => orphan !== undefined && tested.has(`${path} ${key}`);
+  return {
+    worse: all.map((problem) =>
+      isLoss(problem) ? { ...problem, hadTest: true, level: problem.levelWhenDue ?? problem.level } : problem,
+    ),
+    fixed,
+  };
+}
+
+/** The criteria with no test whose last open task the change ticks. */
+function nowDue(before: readonly Problem[], after: readonly Problem[]): Problem[] {
+  const waiting = new Set(before.flatMap(({ hasOpenTasks, path, key }) => (hasOpenTasks ? `${path} ${key}` : [])));
+  return after.filter(({ orphan, level, path, key }) => orphan && level !== 'notice' && waiting.has(`${path} ${key}`));
 }
 
 function criteriaThatAre(analysis: Analysis | undefined, statuses: readonly Status[]): Set<string> {

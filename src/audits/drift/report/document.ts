@@ -22,10 +22,12 @@ import { findingList, toneOfFindings } from '../../../report/findings.js';
 import type { SavedDocument } from '../../../report/report.js';
 import type { Analysis } from '../analysis.js';
 import { isInferred } from '../attribution/link.js';
+import type { Candidates } from '../candidates/find-candidates.js';
 import { isRetired, statusOf, type Criterion, type Status } from '../coverage.js';
 import type { Comparison } from './comparison.js';
 import type { Problem } from './problems.js';
 import { tally, type Tally } from './result.js';
+import { linkStep, sortUntested, untestedBlocks, untestedSentence } from './untested.js';
 
 const title = 'Drift between specs and tests';
 const reportPath = 'docs/test-readiness/drift.md';
@@ -59,6 +61,12 @@ const rules: [rule: string, singular: string, plural: string, step: string][] = 
     'Cite each orphaned criterion in a test, or mark it with `<!-- drift:suppress ID reason -->` in its spec.',
   ],
   [
+    'spec-not-started',
+    'spec with no code yet',
+    'specs with no code yet',
+    'Cite the criteria in their tests as you write them.',
+  ],
+  [
     'stale',
     'stale criterion',
     'stale criteria',
@@ -81,35 +89,48 @@ export function describeDrift(
   analysis: Analysis,
   problems: readonly Problem[],
   comparison: Comparison | undefined,
+  candidates: Candidates,
 ): { document: Document; saved: SavedDocument } {
   const sections = inventory(analysis);
+  // A change has candidates only for its own criteria.
+  const untested = sortUntested(comparison ? [] : problems, candidates);
+  const others = problems.filter(({ orphan }) => !orphan);
+  const errors = others.filter(({ level }) => level === 'error');
   const opening = {
     title,
     verdict: [
       status(toneOfFindings(problems), problems.length > 0 ? `Found ${counted(problems)}.` : 'No drift.'),
-      ` ${coverageSentence(analysis)}`,
+      ` ${coverageSentence(analysis)}${untestedSentence(untested)}`,
     ],
-    nextStep: nextStep(problems),
+    nextStep: nextStep(errors) ?? linkStep(untested) ?? nextStep(problems),
   };
+  const gaps = untestedBlocks(untested);
+  const lesser = others.filter(({ level }) => level !== 'error');
   const document = comparison
     ? changeDocument(analysis, comparison)
     : {
         ...opening,
-        blocks: [...findingBlocks(problems), ...sections.map(([name, content]) => details(name, [content]))],
+        blocks: [
+          ...findingBlocks(errors),
+          ...gaps,
+          ...(lesser.length > 0 && !gaps.every(isEmpty) ? [heading('Other findings')] : []),
+          ...findingBlocks(lesser),
+          ...sections.map(([name, content]) => details(name, [content])),
+        ],
       };
 
   // The tables show every criterion, so only what they cannot explain is repeated as a finding.
-  const explained = problems.filter(({ rule }) => rule !== 'orphaned-criterion');
   const blocks = [
+    ...gaps,
     ...sections.flatMap(([name, content]) => [heading(name), content]),
-    details('Findings in detail', [findingList(explained)]),
+    details('Findings in detail', [findingList(others)]),
   ];
   const verdicts = [
     ...analysis.criteria.map(
       (criterion) =>
         `${criterion.entry.spec} ${criterion.entry.id} ${isRetired(criterion) ? 'retired' : statusOf(criterion)}`,
     ),
-    ...explained.map(({ rule, path, id }) => `${rule} ${path} ${id}`),
+    ...others.map(({ rule, path, id }) => `${rule} ${path} ${id}`),
   ];
   return { document, saved: { path: reportPath, document: { ...opening, blocks }, verdicts } };
 }
@@ -132,7 +153,10 @@ function changeDocument(analysis: Analysis, { worse, fixed }: Comparison): Docum
       status(toneOfFindings(worse), `${summary}${fixed.length > 0 ? `, and fixes ${counted(fixed)}` : ''}.`),
       ` ${coverageSentence(analysis)}`,
     ],
-    nextStep: nextStep(worse),
+    nextStep:
+      worse.length > 0 && worse.every(({ fix }) => fix)
+        ? 'Add each suggested line, if its test checks the criterion.'
+        : nextStep(worse),
     blocks: [...findingBlocks(worse), details('Fixed', [list(fixedItems)])],
   };
 }

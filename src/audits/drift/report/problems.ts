@@ -6,9 +6,12 @@ import { positionPrefix } from '../../../project/specs/ids.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Analysis } from '../analysis.js';
 import type { Link } from '../attribution/link.js';
+import { probable } from '../candidates/confidence.js';
+import type { Candidate, Candidates } from '../candidates/find-candidates.js';
 import { criteriaBehind, isRetired, statusOf, type Criterion, type PlacedSuppression } from '../coverage.js';
 import type { Entry, Feature, Removal } from '../features.js';
 import type { DriftSettings } from '../settings.js';
+import { isNotYetDue, tasksOf, type Plans } from '../tasks.js';
 
 /** A finding, with what tells it apart from one commit to the next whatever its line. */
 export interface Problem extends Finding {
@@ -18,12 +21,20 @@ export interface Problem extends Finding {
   key: string;
   /** The criterion's wording, where it is about one. */
   wording?: string;
+  /** The criterion, where the problem is that it has no test. */
+  orphan?: Criterion;
+  /** Set where that is only a notice because it is not yet due: its level once it is. */
+  levelWhenDue?: Finding['level'];
+  /** A task that names it is open. */
+  hasOpenTasks?: boolean;
+  /** The change took its test away. */
+  hadTest?: boolean;
 }
 
-export function problemsOf(analysis: Analysis, levels: DriftSettings['levels']): Problem[] {
+export function problemsOf(analysis: Analysis, plans: Plans, levels: DriftSettings['levels']): Problem[] {
   const tested = new Set(analysis.criteria.flatMap(({ entry, credits }) => (credits.length > 0 ? entry.feature : [])));
   return [
-    ...analysis.criteria.flatMap((criterion) => criterionProblem(criterion, levels, tested) ?? []),
+    ...analysis.criteria.flatMap((criterion) => criterionProblem(criterion, levels, tested, plans) ?? []),
     ...oncePerFile(analysis.orphans).map(orphanedTestProblem),
     ...oncePerFile(ambiguousLinks(analysis).filter(({ isTentative }) => !isTentative)).map(ambiguityProblem),
     ...markerProblems(analysis),
@@ -52,6 +63,7 @@ function criterionProblem(
   criterion: Criterion,
   levels: DriftSettings['levels'],
   tested: ReadonlySet<Feature>,
+  plans: Plans,
 ): Problem | undefined {
   if (isRetired(criterion)) return undefined;
   const { entry, credits, skipped, staleness } = criterion;
@@ -85,19 +97,36 @@ function criterionProblem(
   const level = levels[entry.prefix] ?? 'warning';
   if (statusOf(criterion) !== 'orphaned' || level === 'off') return undefined;
   const isUnbuilt = entry.feature.lifecycle === 'draft' && !tested.has(entry.feature);
+  const isPlanned = isNotYetDue(entry, plans);
   const skip = skipped[0]?.link;
   const fault = skip
     ? `has only a skipped test, at \`${skip.path}:${skip.line}\``
     : isUnbuilt
       ? 'is a draft with no test yet'
-      : 'has no test that refers to it';
+      : isPlanned
+        ? 'has open tasks, and no test yet'
+        : 'has no test that refers to it';
   const message = `${label(entry)} ${fault}${entry.wording && entry.prefix !== titlePrefix ? `: ${quote(entry.wording)}` : '.'}`;
+  const dueLevel = entry.isStoryScenario ? 'notice' : level;
+  const timing = isUnbuilt || isPlanned ? { level: 'notice' as const, levelWhenDue: dueLevel } : { level: dueLevel };
   return {
     ...place,
     rule: 'orphaned-criterion',
-    level: isUnbuilt || entry.isStoryScenario ? 'notice' : level,
     message,
+    orphan: criterion,
+    hasOpenTasks: isPlanned && tasksOf(entry, plans).length > 0,
+    ...timing,
   };
+}
+
+export function withLikelyTest(problem: Problem, candidates: Candidates): Problem {
+  const best = problem.orphan && candidates.get(problem.orphan)?.[0];
+  if (!best || best.confidence < probable) return problem;
+  return { ...problem, message: `${problem.message} It is probably tested by ${testLabel(best)}.` };
+}
+
+export function testLabel({ title, path, line }: Candidate): string {
+  return `${quote(title)} at \`${path}:${line}\``;
 }
 
 /** Both wordings, from shortly before their first difference. */

@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import type { CriterionChange } from '../../../project/specs/changes.js';
 import type { Analysis } from '../analysis.js';
+import type { Candidates } from '../candidates/find-candidates.js';
 import { isRetired, statusOf, type Credit, type Criterion, type Status } from '../coverage.js';
 import { isoDay } from '../../../core/wording.js';
 import type { Comparison } from './comparison.js';
@@ -21,7 +22,7 @@ export function tally(criteria: readonly Criterion[]): Tally {
 }
 
 /** The `result` of the JSON. */
-export function resultOf(analysis: Analysis, comparison: Comparison | undefined): object {
+export function resultOf(analysis: Analysis, comparison: Comparison | undefined, candidates: Candidates): object {
   return {
     summary: tally(analysis.criteria),
     specs: [...groupBy(analysis.criteria, ({ entry }) => entry.spec)].map(([path, criteria]) => ({
@@ -29,7 +30,7 @@ export function resultOf(analysis: Analysis, comparison: Comparison | undefined)
       lifecycle: criteria[0]?.entry.feature.lifecycle,
       ...tally(criteria),
     })),
-    criteria: analysis.criteria.map(describeCriterion),
+    criteria: analysis.criteria.map((criterion) => describeCriterion(criterion, candidates)),
     orphanedTests: analysis.orphans.map((link) => ({
       path: link.path,
       line: link.line,
@@ -62,7 +63,7 @@ function describeChange(change: CriterionChange): object {
   };
 }
 
-function describeCriterion(criterion: Criterion): object {
+function describeCriterion(criterion: Criterion, candidates: Candidates): object {
   const { entry, credits, skipped, staleness, verifiedAt } = criterion;
   return {
     spec: entry.spec,
@@ -74,6 +75,8 @@ function describeCriterion(criterion: Criterion): object {
     previousWording: staleness?.was,
     lastVerified: verifiedAt === undefined ? undefined : isoDay(verifiedAt),
     tests: credits.map(describeCredit),
+    candidates:
+      candidates.get(criterion) ?? (statusOf(criterion) === 'orphaned' && isRetired(criterion) ? [] : undefined),
     skippedTests: skipped.length > 0 ? skipped.map(describeCredit) : undefined,
   };
 }

@@ -7,6 +7,7 @@ import { annotateThroughRunner, publishCheck } from './check.js';
 import { publishComment } from './comment.js';
 import { publishCommit } from './commit.js';
 import type { Publication } from './publication.js';
+import { publishSuggestions } from './suggestions.js';
 
 interface Publisher {
   what: string;
@@ -35,6 +36,7 @@ export async function publishToGitHub(publication: Publication): Promise<void> {
   const checked =
     inputs['check-run'] && (await attempt({ what: 'the check run', permissions: ['checks'], publish: publishCheck }));
   await attempt({ what: 'the comment', permissions: ['pull-requests'], publish: publishComment });
+  await attempt({ what: 'the suggested changes', permissions: ['pull-requests'], publish: publishSuggestions });
   const toCommit = inputs['report-pull-request'] ? ['contents', 'pull-requests'] : ['contents'];
   await attempt({ what: "the report's commit", permissions: toCommit, publish: publishCommit });
 

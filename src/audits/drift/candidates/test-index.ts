@@ -1,0 +1,182 @@
+/* An inverted index of the tests' words, scored as in BM25F. */
+import { addTo } from '../../../core/collections.js';
+import { identifiersOf, keywordsOf, pairsOf, type Keywords } from '../../../project/words.js';
+import type { TestFileWords, TestWords } from './test-words.js';
+
+export interface IndexedFile extends TestFileWords {
+  path: string;
+  pathWords: Keywords;
+  /** Its place in the index, and that of its first test. */
+  position: number;
+  firstTest: number;
+}
+
+/** A criterion's terms: its words, its identifiers and its pairs of words. */
+export interface Query {
+  words: Keywords;
+  terms: Map<number, number>;
+}
+
+/** By the position of the file. */
+export interface Scores {
+  /** The score of the file's best test, and which test that is. */
+  best: Float32Array;
+  bestTest: Int32Array;
+  /** The score of the file as one document. */
+  whole: Float32Array;
+}
+
+interface Postings {
+  tests: number[];
+  weights: number[];
+  files: number[];
+  fileWeights: number[];
+}
+
+const fieldWeights = { title: 3, comments: 2, suites: 1.2, path: 0.8, header: 1.5, body: 1 };
+const termWeights = { titleWord: 1.3, identifier: 0.7, pair: 0.4 };
+const saturation = 1.5;
+const usualBody = 35;
+const usualFile = 12;
+/** A commoner term costs much and tells little. */
+const mostPostings = 1500;
+
+export function queryOf(title: string, wording: string, rarityInSpecs: (word: number) => number): Query {
+  const text = `${title} ${wording}`.slice(0, 2000);
+  const words = keywordsOf(text, 60);
+  const terms = new Map<number, number>();
+  for (const pair of pairsOf(words)) terms.set(pair, termWeights.pair);
+  for (const identifier of identifiersOf(text)) terms.set(identifier, termWeights.identifier);
+  // A criterion says what it is about first. A word that many criteria have, such as "display", says little.
+  words.forEach((word, index) => terms.set(word, (0.5 + rarityInSpecs(word)) ** 1.5 / (1 + index / 40)));
+  for (const word of keywordsOf(title)) terms.set(word, termWeights.titleWord);
+  return { words, terms };
+}
+
+export class TestIndex {
+  readonly files: IndexedFile[] = [];
+  readonly #postings = new Map<number, Postings>();
+  readonly #byPath = new Map<string, IndexedFile>();
+  readonly #pathCounts = new Map<number, number>();
+  readonly #fileOfTest: number[] = [];
+  readonly #scores: Float32Array;
+
+  constructor(files: ReadonlyMap<string, TestFileWords>) {
+    for (const [path, words] of files) {
+      if (words.tests.length === 0) continue;
+      const pathWords = keywordsOf(
+        path
+          .replace(/\.\w+$/, '')
+          .split('/')
+          .slice(-3)
+          .join(' '),
+      );
+      this.#add({ ...words, path, pathWords, position: this.files.length, firstTest: this.#fileOfTest.length });
+    }
+    this.#scores = new Float32Array(this.#fileOfTest.length);
+  }
+
+  fileAt(path: string): IndexedFile | undefined {
+    return this.#byPath.get(path);
+  }
+
+  /** From 1 for a term of one test down to about 0 for a term of all. Small suites count as if they were larger. */
+  rarityOf(term: number): number {
+    const total = this.#fileOfTest.length + 50;
+    return 1 - Math.log(Math.max(1, this.#postings.get(term)?.tests.length ?? 0)) / Math.log(total);
+  }
+
+  /** The same, among the paths of the files. It is 0 for a word in none. */
+  pathRarityOf(word: number): number {
+    const paths = this.#pathCounts.get(word);
+    return paths ? 1 - Math.log(paths) / Math.log(this.files.length + 10) : 0;
+  }
+
+  search({ terms }: Query): Scores {
+    const scores = this.#scores.fill(0);
+    const size = this.files.length;
+    const [best, bestTest, whole] = [new Float32Array(size), new Int32Array(size), new Float32Array(size)];
+    for (const [term, importance] of terms) {
+      const postings = this.#postings.get(term);
+      if (!postings || postings.tests.length > mostPostings) continue;
+      const { tests, weights, files, fileWeights } = postings;
+      const worth = importance * this.rarityOf(term);
+      for (let at = 0; at < tests.length; at++) {
+        const test = tests[at] as number;
+        const file = this.#fileOfTest[test] as number;
+        const score = (scores[test] = (scores[test] as number) + worth * (weights[at] as number));
+        if (score <= (best[file] as number)) continue;
+        best[file] = score;
+        bestTest[file] = test;
+      }
+      const fileWorth = importance * (1 - Math.log(files.length) / Math.log(size + 10));
+      for (let at = 0; at < files.length; at++) {
+        const file = files[at] as number;
+        whole[file] = (whole[file] as number) + fileWorth * saturated(fileWeights[at] as number);
+      }
+    }
+    return { best, bestTest, whole };
+  }
+
+  #add(file: IndexedFile): void {
+    this.files.push(file);
+    this.#byPath.set(file.path, file);
+    for (const word of file.pathWords) addTo(this.#pathCounts, word);
+    const share = 1 / (1 + file.tests.length / usualFile);
+    for (const test of file.tests) {
+      const position = this.#fileOfTest.push(file.position) - 1;
+      const touched: Postings[] = [];
+      for (const [terms, weight] of fieldsOf(test, file)) {
+        for (const term of terms) {
+          const postings = this.#postingsOf(term);
+          const last = postings.tests.length - 1;
+          if (last >= 0 && postings.tests[last] === position)
+            postings.weights[last] = (postings.weights[last] as number) + weight;
+          else {
+            postings.tests.push(position);
+            postings.weights.push(weight);
+            touched.push(postings);
+          }
+        }
+      }
+      for (const postings of touched) {
+        const weight = postings.weights[postings.weights.length - 1] as number;
+        postings.weights[postings.weights.length - 1] = saturated(weight);
+        addToFile(postings, file.position, weight * share);
+      }
+    }
+    for (const word of file.header) addToFile(this.#postingsOf(word), file.position, fieldWeights.header);
+  }
+
+  #postingsOf(term: number): Postings {
+    let postings = this.#postings.get(term);
+    if (!postings) this.#postings.set(term, (postings = { tests: [], weights: [], files: [], fileWeights: [] }));
+    return postings;
+  }
+}
+
+function fieldsOf({ titleWords, comments, suites, body }: TestWords, { pathWords }: IndexedFile): [Keywords, number][] {
+  const commentWeight = fieldWeights.comments / Math.max(1, Math.sqrt(comments.length / 10));
+  return [
+    [titleWords, fieldWeights.title],
+    [pairsOf(titleWords), fieldWeights.title],
+    [comments, commentWeight],
+    [pairsOf(comments), commentWeight],
+    [suites, fieldWeights.suites],
+    [pathWords, fieldWeights.path],
+    [body, fieldWeights.body / (0.5 + (0.5 * body.length) / usualBody)],
+  ];
+}
+
+function addToFile({ files, fileWeights }: Postings, file: number, weight: number): void {
+  const last = files.length - 1;
+  if (last >= 0 && files[last] === file) fileWeights[last] = (fileWeights[last] as number) + weight;
+  else {
+    files.push(file);
+    fileWeights.push(weight);
+  }
+}
+
+function saturated(weight: number): number {
+  return weight / (weight + saturation);
+}

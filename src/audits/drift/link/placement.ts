@@ -1,0 +1,59 @@
+/* Where a citation goes in a test file. */
+import { groupBy } from '../../../core/collections.js';
+import type { TestDeclaration } from '../../../project/code/model.js';
+import { withSyntax } from '../../../project/code/parse.js';
+import { lineAt, sliceLines, type SourceText } from '../../../project/code/source-text.js';
+import { findTests } from '../../../project/code/tests.js';
+import type { Fix } from '../../../report/findings.js';
+import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
+import type { Candidate } from '../candidates/find-candidates.js';
+import type { Entry } from '../features.js';
+import { citationOf, commentMarkOf } from './citation.js';
+
+export interface Proposal {
+  entry: Entry;
+  candidate: Candidate;
+}
+
+/** The edit, or why there is none. */
+export type Placement = Proposal & ({ fix: Fix; obstacle?: undefined } | { fix?: undefined; obstacle: string });
+
+/** A comment that applies to the next line, and so must stay next to it. */
+const directive =
+  /^\s*(?:\/\/|\/\*|#)\s*(?:.*(?:next[-_ ]?line|disable-next|ignore next|hindsight:accept)|@ts-|(?:prettier|biome|deno-\w+)-ignore|nolint|noinspection|NOSONAR|lint:ignore|go:|ReSharper disable once|phpcs:ignore)/i;
+
+export async function placeCitations(tree: FileTree, proposals: readonly Proposal[]): Promise<Placement[]> {
+  const byPath = groupBy(proposals, ({ candidate }) => candidate.path);
+  const texts = await readTexts(tree, [...byPath.keys()]);
+  const placements: Placement[] = [];
+  for (const [path, own] of byPath) {
+    const { source, tests } = await withSyntax(path, texts.get(path) ?? '', (file) => ({
+      source: file.source,
+      tests: findTests(file),
+    }));
+    for (const proposal of own) placements.push(place(proposal, source, tests));
+  }
+  return placements;
+}
+
+function place(proposal: Proposal, source: SourceText, tests: readonly TestDeclaration[]): Placement {
+  const { path, line: testLine } = proposal.candidate;
+  const refuse = (obstacle: string): Placement => ({ ...proposal, obstacle });
+  const mark = commentMarkOf(path);
+  if (mark === undefined) return refuse('the comment syntax of its language is not known');
+  // The search may have found the test by the line of its title.
+  const [test, another] = tests.filter(
+    ({ kind, line, offset }) => kind === 'test' && (line === testLine || lineAt(source, offset) === testLine),
+  );
+  if (!test || test.skipped) return refuse('no test that can run starts on that line');
+
+  let line = lineAt(source, test.start);
+  const before = source.text.slice(source.lineStarts[line - 1], test.start);
+  if (another || !/^[ \t]*(?:\w+ +)*$/.test(before)) return refuse('the test does not start a line of its own');
+  const indent = /^[ \t]*/.exec(sliceLines(source, 'text', line))?.[0] ?? '';
+  const text = `${indent}${mark} ${citationOf(proposal.entry)}`;
+  if (sliceLines(source, 'text', test.firstLine, line).includes(`${text}\n`))
+    return refuse('the test has that line already');
+  while (line > test.firstLine && directive.test(sliceLines(source, 'text', line - 1))) line--;
+  return { ...proposal, fix: { path, line, text } };
+}

@@ -1,0 +1,81 @@
+/* What a feature's plan says of its criteria. */
+import { uniq } from 'es-toolkit';
+import { append } from '../../core/collections.js';
+import { pathsIn } from '../../project/plans/task-rows.js';
+import type { IdGrammar } from '../../project/specs/ids.js';
+import type { FileTree } from '../../sources/files/file-tree.js';
+import { readMarkdown } from '../../sources/markdown/document.js';
+import type { Cache } from '../../state/cache.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
+import type { Entry } from './features.js';
+import { featureNameOf } from './reading/feature-roots.js';
+import type { Snapshot } from './reading/snapshot.js';
+
+/** An item with a checkbox, and all that is listed under it. Unlike a milestone's task, it needs no id. */
+export interface Task {
+  done: boolean;
+  /** The keys of the criteria that it names, and its story, such as US1. */
+  keys: string[];
+  files: string[];
+}
+
+/** By the root of the feature. */
+export type Plans = ReadonlyMap<string, readonly Task[]>;
+
+export class PlanReader {
+  readonly #tasks: KeyedCache<Task[]>;
+
+  constructor(
+    private readonly grammar: IdGrammar,
+    cache: Cache,
+  ) {
+    this.#tasks = new KeyedCache(cache, 'drift-tasks', grammar.prefixes.join());
+  }
+
+  async read(tree: FileTree, { files, specs, roots }: Snapshot): Promise<Plans> {
+    const byName = new Map([...specs.keys()].map((path) => [featureNameOf(roots.of(path) ?? path), roots.of(path)]));
+    const rootOf = (path: string): string | undefined =>
+      /\/tasks\.md$/i.test(path) ? roots.of(path) : byName.get(/([^/]+)-(?:plan|tasks)\.md$/.exec(path)?.[1] ?? '');
+    const documents = files.filter(({ path }) => path.endsWith('.md') && rootOf(path) !== undefined);
+    const plans = new Map<string, Task[]>();
+    const read = await this.#tasks.ofFiles(tree, documents, (path, text) => tasksIn(path, text, this.grammar));
+    for (const [path, tasks] of read) for (const task of tasks) append(plans, rootOf(path) ?? path, task);
+    return plans;
+  }
+
+  save(): void {
+    this.#tasks.save();
+  }
+}
+
+function tasksIn(path: string, text: string, grammar: IdGrammar): Task[] {
+  if (!/\[[ xX]\]/.test(text)) return [];
+  const { lines, blocks } = readMarkdown(path, text);
+  const items = blocks.filter(({ kind, checked }) => kind === 'item' && checked !== undefined);
+  return items.map(({ line, lastLine, checked }, index): Task => {
+    const own = lines.slice(line - 1, Math.min(lastLine, (items[index + 1]?.line ?? Infinity) - 1)).join('\n');
+    const ids = grammar.mayOccurIn(own) ? grammar.find(own).map(({ key }) => key) : [];
+    return {
+      done: checked === true,
+      keys: uniq([...ids, ...(own.match(/(?<=\[)US\d+(?=\])/g) ?? [])]),
+      files: pathsIn(own),
+    };
+  });
+}
+
+/** The tasks that name a criterion, or its story. */
+export function tasksOf({ feature, key }: Entry, plans: Plans): Task[] {
+  const story = /^AC-(US\d+)-/.exec(key)?.[1];
+  return plans.get(feature.root)?.filter(({ keys }) => keys.includes(key) || keys.includes(story ?? key)) ?? [];
+}
+
+/** One of its tasks is open or, where none names it, no task of its feature is done. */
+export function isNotYetDue(entry: Entry, plans: Plans): boolean {
+  const own = tasksOf(entry, plans);
+  if (own.length > 0) return own.some(({ done }) => !done);
+  return plans.get(entry.feature.root)?.every(({ done }) => !done) ?? false;
+}
+
+export function isFinished(root: string, plans: Plans): boolean {
+  return plans.get(root)?.every(({ done }) => done) ?? false;
+}
