@@ -10,6 +10,8 @@ export interface Places {
   clones: string;
   /** A command to run in a clone, for the benchmarks that need one. */
   command: string | undefined;
+  /** A folder that keeps the output of other projects' tests, so that they are run only once. */
+  captures?: string | undefined;
 }
 
 export interface Measurement {

@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [--shared DIR] [--clones DIR] [--command CMD] [NAME…]
+// Usage: npm run bench -- [--shared DIR] [--clones DIR] [--command CMD] [--captures DIR] [NAME…]
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { markdownTable } from 'markdown-table';
@@ -12,6 +12,7 @@ import { rankingAccuracy } from './ranking-accuracy.js';
 import { rankingSpeed } from './ranking-speed.js';
 import { faultCategories } from './regression-memory-categories.js';
 import { regressionMemory, regressionMemoryHeldOut } from './regression-memory.js';
+import { revertedFixes, riskWarnings } from './regression-reverts.js';
 import { scaling } from './scaling.js';
 import { optimizerBenchmarks } from './test-optimizer.js';
 import { tddGateFindings, tddGateSpeed } from './tdd-gate.js';
@@ -25,6 +26,8 @@ const benchmarks: Benchmark[] = [
   regressionMemory,
   regressionMemoryHeldOut,
   faultCategories,
+  revertedFixes,
+  riskWarnings,
   driftAccuracy,
   driftSpeed,
   ...optimizerBenchmarks,
@@ -41,9 +44,15 @@ const { values, positionals: names } = parseArgs({
     shared: { type: 'string', default: '../shared' },
     clones: { type: 'string', default: '../clones' },
     command: { type: 'string' },
+    captures: { type: 'string' },
   },
 });
-const places = { shared: resolve(values.shared), clones: resolve(values.clones), command: values.command };
+const places = {
+  shared: resolve(values.shared),
+  clones: resolve(values.clones),
+  command: values.command,
+  captures: values.captures,
+};
 const chosen = benchmarks.filter(({ name }) => names.length === 0 || names.some((wanted) => name.startsWith(wanted)));
 if (chosen.length === 0) throw new Error(`The benchmarks are: ${benchmarks.map(({ name }) => name).join(', ')}`);
 

@@ -22,7 +22,9 @@ test('the CLI answers an error on standard input, and saves a report that ends w
 test('a risky pull request gets a comment, an annotation and an output, from a shallow checkout', async () => {
   const { repo } = shop();
   repo.git('checkout', '--quiet', '-b', 'topic');
-  repo.commit('Rework the cart', { 'src/cart.js': `function total(item) {\n${lines(100)}` });
+  repo.commit('Rework the cart', {
+    'src/cart.js': repo.git('show', 'HEAD:src/cart.js').replace('\n', `\n${lines(100)}`),
+  });
   repo.git('checkout', '--quiet', 'main');
   const github = await GitHubStandIn.start(repo);
   const event = pullRequestEvent(github, github.openPullRequest('topic'));

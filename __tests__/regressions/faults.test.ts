@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { diagnoseError, diagnoseFix } from '../../src/regressions/faults/diagnose.js';
 import { diffSigns } from '../../src/regressions/faults/diff-signs.js';
 import { errorShape } from '../../src/regressions/pool/shapes.js';
-import { errorWordsOf } from '../../src/regressions/similar/matching.js';
+import { errorWordsOf } from '../../src/regressions/similar/text-search.js';
 
 test.each([
   ["TypeError: Cannot read properties of undefined (reading 'id')", 'null_undefined_access'],

@@ -90,11 +90,11 @@ describe('records', () => {
     expect(await idsByTitle(repo)).toEqual({ 'fix: stop a connection leak': 'REG-0003' });
   });
 
-  test('expire after a year, while their pattern stays', async () => {
+  test('expire after a year, while their pattern stays and they can still be found', async () => {
     const { repo } = shop();
     repo.commit('Much later', { 'src/quiet.js': '' }, { date: '2026-02-01T00:00:00Z' });
     expect((await run(repo, 'regressions')).result).toMatchObject({ regressions: [], patterns: [{ occurrences: 2 }] });
-    expect((await run(repo, 'similar', { text: nullError })).text).toContain('An older fix of this kind: REG-0002');
+    expect((await run(repo, 'similar', { text: nullError })).result.matches).toMatchObject([{ id: 'REG-0001' }]);
   });
 
   test('follow corrections, and the scores follow them', async () => {

@@ -3,6 +3,7 @@ import type { GitHub, Page } from './client.js';
 export interface MergedPullRequestNode {
   number: number;
   title: string;
+  body: string;
   headRefName: string;
   author: { login: string } | null;
   labels: { nodes: { name: string }[] } | null;
@@ -35,7 +36,7 @@ export function mergedPullRequestPages(github: GitHub): AsyncGenerator<MergedPul
         pullRequests(states: [MERGED], orderBy: { field: CREATED_AT, direction: DESC }, first: $first, after: $after) {
           pageInfo { hasNextPage endCursor }
           nodes {
-            number title headRefName author { login } milestone { number } mergeCommit { oid }
+            number title body headRefName author { login } milestone { number } mergeCommit { oid }
             labels(first: 20) { nodes { name } }
             commits(first: 100) { totalCount ${commitFields} }
           }

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { fingerprint } from '../core/plain-data.js';
 import { daysBetween } from '../core/time.js';
 import { enumerate } from '../core/wording.js';
@@ -7,14 +8,14 @@ import type { Build } from '../results/build.js';
 import type { Repository } from '../sources/git/checkout.js';
 import { loadRules, type MemoryRules } from './aiwg/config.js';
 import { readAiwgRecords } from './aiwg/read-records.js';
-import { loadTimeline, type Timeline } from './history/timeline.js';
+import { loadTimeline, type PastCommit, type Timeline } from './history/timeline.js';
 import { Blame } from './origin/blame.js';
 import { findPatterns, type Pattern } from './patterns/patterns.js';
 import { mergePool, type PoolPattern } from './pool/shapes.js';
 import { buildRecords, applyCorrections } from './records/build-records.js';
 import { episodeRecord } from './records/episodes.js';
 import { assignIds, mergeIds } from './records/ids.js';
-import { bugFixUpdate, pullRequestRecord } from './records/pull-requests.js';
+import { bugFixUpdate, pullRequestRecord, searchableBody } from './records/pull-requests.js';
 import type { Regression } from './records/regression.js';
 import type { MemorySettings } from './settings.js';
 import { importedPoolFile, readFile, recordsFile, updateFrom, type RecordsUpdate } from './stored.js';
@@ -26,6 +27,9 @@ export interface Memory {
   settings: MemorySettings;
   rules: MemoryRules;
   timeline: Timeline;
+  blame: Blame;
+  /** The regression that a commit fixed. */
+  regressionOf: (commit: PastCommit | undefined) => Regression | undefined;
   /** Of all time, false alarms excepted. Patterns and risk learn from these. */
   regressions: Regression[];
   /** Those within the retention period, newest first. */
@@ -96,6 +100,14 @@ export async function openMemory(
     context.caveats.note(`\`corrections\` names ${enumerate(unknown, 5)}, and no regression has that id or fix.`);
 
   const regressions = records.filter(({ falseAlarm }) => !falseAlarm);
+  const byFix = new Map(regressions.map((regression) => [regression.fixCommit, regression]));
+  // Pull requests with no bug label are not stored, so only a run that has asked GitHub knows their text.
+  for (const { title, body = '', commits = [], mergeCommit } of merged) {
+    for (const sha of [mergeCommit, ...commits.map((commit) => commit.sha)]) {
+      const regression = byFix.get(sha);
+      if (regression) regression.descriptions = uniq([...regression.descriptions, title, searchableBody(body)]);
+    }
+  }
   const recent = records
     .filter(({ time, fixed }) => !fixed || daysBetween(time, timeline.now) <= rules.retentionDays)
     .reverse()
@@ -110,6 +122,8 @@ export async function openMemory(
     settings,
     rules,
     timeline,
+    blame,
+    regressionOf: (commit) => commit && byFix.get(commit.sha),
     regressions,
     kept: recent.filter(({ falseAlarm }) => !falseAlarm),
     falseAlarms: recent.filter(({ falseAlarm }) => falseAlarm),

@@ -1,10 +1,10 @@
-import { stripVTControlCharacters } from 'node:util';
 import { round, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
 import { COSMETIC } from '../../project/commits/vocabulary.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { Category, CategorySign } from './categories.js';
+import { errorStart, readFailure } from './read-failure.js';
 import { wordingSigns } from './wording-signs.js';
 
 export interface Fault {
@@ -23,8 +23,6 @@ const mostLinesSearched = 200;
 
 const cosmeticScope = /^\w+\((?:docs?|documentation|readme|typos?|comments?|lint|format(?:ting)?)\)/i;
 const trailer = /^[A-Z][\w-]{1,30}(?:-by|-at|-Id|-to):.*$|^(?:Fixes|Cc|CC|Link|Refs?|Closes):.*$/gm;
-const errorLine =
-  /\b(?:[A-Z]\w{0,60}(?:Error|Exception|Warning)(?::| \[)|(?:Error|ERROR|error|panic|fatal|FATAL): \S|[Ss]egmentation fault|[Aa]ssertion .{1,200} failed|[Cc]annot read propert)/;
 
 /** From a fix's message, the signs in its patch and, where a test caught the fault, what the test said. */
 export function diagnoseFix(message: string, patchSigns: readonly CategorySign[], testError?: string): Fault {
@@ -54,23 +52,15 @@ export function diagnoseError(text: string): Fault {
 /** The line of a commit message that quotes an error, from where the error begins. */
 function quotedError(message: string): string | undefined {
   for (const line of message.split('\n', mostLinesSearched)) {
-    const start = line.slice(0, longestError).search(errorLine);
+    const start = line.slice(0, longestError).search(errorStart);
     if (start !== -1) return shorten(line.slice(start).trim(), longestError);
   }
   return undefined;
 }
 
-/** What a failure says, without its stack. Python prints the error after the stack, and others before it. */
+/** What a failure says, without its stack. */
 function headOf(failure: string): string | undefined {
-  const lines = stripVTControlCharacters(failure)
-    .split('\n')
-    .map((line) => line.slice(0, longestError).trim())
-    .filter((line) => line !== '' && !/^(?:at \S|File "|Traceback |❯ |[✓✔√] |ok \d|PASS )/.test(line));
-  const start = Math.max(
-    0,
-    lines.findIndex((line) => errorLine.test(line)),
-  );
-  return shorten(lines.slice(start, start + 3).join(' '), longestError) || undefined;
+  return shorten(readFailure(failure).errors[0] ?? '', longestError) || undefined;
 }
 
 function likeliestCategory(signs: readonly CategorySign[]): Omit<Fault, 'error'> {

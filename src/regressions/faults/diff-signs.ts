@@ -1,5 +1,6 @@
+import type { Hunk } from '../../core/line-diff.js';
 import { isCodeOrSettings, isDependencyFile, isSettingsFile } from '../../project/roles.js';
-import { hunksOf, type FilePatch, type Hunk } from '../history/patch.js';
+import { hunksOf, type FilePatch } from '../history/patch.js';
 import { withoutSpaces } from '../origin/lineage.js';
 import { isCode } from '../origin/probes.js';
 import type { Category, CategorySign } from './categories.js';

@@ -4,6 +4,7 @@ import { count } from '../../core/wording.js';
 import type { Context } from '../../project/context.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import { fetchFilesOf } from '../../sources/git/partial-clone.js';
+import { subjectOf } from '../../sources/history/commits.js';
 import type { Commit, FileChange } from '../../sources/history/history.js';
 import { pack, type Packed } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
@@ -12,6 +13,8 @@ import { diagnoseFix, isCosmetic, type Fault } from '../faults/diagnose.js';
 import { diffSigns } from '../faults/diff-signs.js';
 import { blobNumber, lineageOf, type Lineage } from '../origin/lineage.js';
 import { probesOf, type Probe } from '../origin/probes.js';
+import { changingOnlyComments, filesToCompare, type BlobPair } from './comments-only.js';
+import { contentsOf, type FixContents } from './fix-contents.js';
 import { hunksOf, type FilePatch } from './patch.js';
 import { readPatches } from './read-patches.js';
 
@@ -25,7 +28,9 @@ export interface FixAnalysis {
   probes: Packed<Probe[]>;
   signs: Packed<CategorySign[]>;
   fault: Fault;
+  contents: Packed<FixContents>;
   isCosmetic: boolean;
+  changesOnlyComments: boolean;
 }
 
 export interface CommitDigest {
@@ -36,6 +41,8 @@ export interface CommitDigest {
 export type CommitHeader = Pick<Commit, 'sha' | 'parents' | 'message'>;
 export type HistoryContext = Pick<Context, 'cache' | 'caveats' | 'commitRules' | 'log'>;
 
+const digestFormat = '2';
+
 /** Reads the patches of the commits that the cache does not know, in one pass. */
 export async function digestCommits(
   { cache, caveats, log }: HistoryContext,
@@ -43,7 +50,7 @@ export async function digestCommits(
   commits: readonly CommitHeader[],
   isFix: (commit: CommitHeader) => boolean,
 ): Promise<(commit: CommitHeader) => CommitDigest> {
-  const known = new KeyedCache<CommitDigest>(cache, `commit-digests.${fingerprint(repository.prefix)}`);
+  const known = new KeyedCache<CommitDigest>(cache, `commit-digests.${fingerprint(repository.prefix)}`, digestFormat);
   const incomplete = new Map<string, CommitDigest>();
   const digestOf = (commit: CommitHeader): CommitDigest => {
     const { files = [], analysis } = incomplete.get(commit.sha) ?? known.get(commit.sha) ?? {};
@@ -62,6 +69,7 @@ export async function digestCommits(
     unread.map(({ sha }) => sha),
   );
   const bySha = new Map(unread.map((commit) => [commit.sha, commit]));
+  const toCompare = new Map<string, BlobPair[]>();
   let done = 0;
   // Git stores old versions as deltas of new ones, so newest first is the cheap way through.
   await readPatches(repository, unread.reverse(), (sha, files, complete) => {
@@ -70,11 +78,17 @@ export async function digestCommits(
       files: files.map((file) => editOf(file, complete)),
       analysis: commit && isFix(commit) ? analyseFix(commit.message, files) : undefined,
     });
+    const pairs = complete && commit && isFix(commit) && filesToCompare(subjectOf(commit.message), files);
+    if (pairs) toCompare.set(sha, pairs);
     if (++done % 100 === 0)
       log.progress(
         `Reading history: ${Math.floor((100 * done) / unread.length)}% of ${count(unread.length, 'commit')}`,
       );
   });
+  for (const sha of await changingOnlyComments(repository.git, toCompare)) {
+    const { files = [], analysis } = known.get(sha) ?? {};
+    if (analysis) known.set(sha, { files, analysis: { ...analysis, changesOnlyComments: true } });
+  }
 
   if (incomplete.size > 0) {
     const [first = ''] = [...incomplete.keys()].sort();
@@ -105,6 +119,8 @@ function analyseFix(message: string, files: FilePatch[]): FixAnalysis {
     probes: pack(probesOf(files)),
     signs: pack(signs),
     fault: diagnoseFix(message, signs),
+    contents: pack(contentsOf(files)),
     isCosmetic: isCosmetic(message, signs),
+    changesOnlyComments: false,
   };
 }

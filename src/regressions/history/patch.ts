@@ -1,12 +1,5 @@
+import type { Hunk } from '../../core/line-diff.js';
 import type { FileChange } from '../../sources/history/history.js';
-
-/** Lines that were replaced, with no context around them. An empty side starts at the line that follows the gap. */
-export interface Hunk {
-  oldStart: number;
-  newStart: number;
-  removed: string[];
-  added: string[];
-}
 
 /** How a file differs from its version in one parent. */
 export interface Side {

@@ -45,6 +45,10 @@ function measure(path: string, content: Buffer): FileMeasures {
   return {
     lines: text.trimEnd().split('\n').length,
     decisions: isSourceFile(path) ? (text.replace(commentLine, '').match(decision)?.length ?? 0) : 0,
-    generated: generatedNotice.test(text.slice(0, 500)),
+    generated: saysItIsGenerated(text),
   };
+}
+
+export function saysItIsGenerated(text: string): boolean {
+  return generatedNotice.test(text.slice(0, 500));
 }

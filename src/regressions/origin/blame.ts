@@ -4,7 +4,7 @@ import { daysBetween } from '../../core/time.js';
 import { unpack, type Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
 import type { FileEdit, PastCommit, Timeline } from '../history/timeline.js';
-import { lineInParent } from './lineage.js';
+import { lineInParent, rangeInParent, type LineRange } from './lineage.js';
 import type { Probe } from './probes.js';
 
 /** A version of a file, with the commit that first had it. */
@@ -60,6 +60,25 @@ export class Blame {
   authorsOf(blob: number, lines: readonly number[]): (PastCommit | undefined)[] {
     const versions = this.#versions();
     return lines.map((line) => authorOf(versions, blob, line));
+  }
+
+  /** Every commit that wrote, changed or removed something among these lines, as `git log -L` would list them. */
+  editorsOf(blob: number, lines: LineRange): Set<PastCommit> {
+    const versions = this.#versions();
+    const editors = new Set<PastCommit>();
+    const visited = new Set<Version>();
+    const pending = [{ version: versions.get(blob), range: lines }];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { version } = next;
+      if (!version || visited.has(version)) continue;
+      visited.add(version);
+      for (const { side, parent } of (version.steps ??= stepsOf(versions, version))) {
+        const { range, isEdited } = rangeInParent(side, next.range);
+        if (isEdited && version.commit.isChange) editors.add(version.commit);
+        if (range[0] <= range[1]) pending.push({ version: parent, range });
+      }
+    }
+    return editors;
   }
 
   #votes(probes: readonly Probe[]): Map<PastCommit, number> {

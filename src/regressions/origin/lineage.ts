@@ -1,5 +1,6 @@
+import type { Hunk } from '../../core/line-diff.js';
 import { pack, type Packed } from '../../state/cache.js';
-import type { FilePatch, Hunk } from '../history/patch.js';
+import type { FilePatch } from '../history/patch.js';
 
 /** Where the lines of a file's new version came from: all that blame needs of a patch, in numbers. Without `sides`, unknown. */
 export interface Lineage {
@@ -35,6 +36,29 @@ export function lineInParent(side: readonly number[], line: number): number | un
     growth += added - (side[index + 2] ?? 0);
   }
   return line - growth;
+}
+
+/** Both ends are included. */
+export type LineRange = [first: number, last: number];
+
+/** Where some lines of the new version were in this parent, and whether anything among them was edited since. */
+export function rangeInParent(
+  side: readonly number[],
+  [first, last]: LineRange,
+): { range: LineRange; isEdited: boolean } {
+  if (side[0] === 0) return { range: [1, 0], isEdited: true };
+  const range: LineRange = [first, last];
+  let growth = 0;
+  let isEdited = false;
+  for (let index = 1; index < side.length && (side[index] ?? 0) <= last; index += 3) {
+    const [start = 0, added = 0, removed = 0] = side.slice(index, index + 3);
+    const oldStart = start - growth;
+    growth += added - removed;
+    isEdited ||= start + added > first;
+    if (first >= start) range[0] = first < start + added ? oldStart : first - growth;
+    range[1] = last < start + added ? oldStart + removed - 1 : last - growth;
+  }
+  return { range, isEdited };
 }
 
 /** Splits a hunk around the lines that only changed in white space, so that they keep their origin. */

@@ -1,5 +1,6 @@
+import type { Hunk } from '../../core/line-diff.js';
 import { isCodeOrSettings } from '../../project/roles.js';
-import { hunksOf, type FilePatch, type Hunk } from '../history/patch.js';
+import { hunksOf, type FilePatch } from '../history/patch.js';
 import { blobNumber, withoutSpaces } from './lineage.js';
 
 /** The lines of a file, as it was before a fix, whose authors may have brought the fault in. */
@@ -28,6 +29,10 @@ export function isCode(line: string): boolean {
   return /\w/.test(line) && !comment.test(line);
 }
 
+export function isImport(line: string): boolean {
+  return importLine.test(line);
+}
+
 export function probesOf(fix: readonly FilePatch[]): Probe[] {
   const edited = fix.filter((file) => file.status !== 'added' && hunksOf(file).length > 0);
   const productFirst = edited.toSorted((a, b) => Number(isCodeOrSettings(b.path)) - Number(isCodeOrSettings(a.path)));
@@ -43,7 +48,7 @@ export function probesOf(fix: readonly FilePatch[]): Probe[] {
 }
 
 function votesOf({ oldStart, removed, added }: Hunk): [line: number, weight: number][] {
-  const onlyImports = [...removed, ...added].every((line) => !isCode(line) || importLine.test(line));
+  const onlyImports = [...removed, ...added].every((line) => !isCode(line) || isImport(line));
   const hunkWeight = onlyImports ? importWeight : 1;
   const kept = new Set(added.map(withoutSpaces));
   const altered = removed.slice(0, mostLines).map((line) => isCode(line) && !kept.has(withoutSpaces(line)));

@@ -34,10 +34,13 @@ export function buildRecords(inputs: RecordInputs): Regression[] {
   ];
 }
 
-/** Fixing only prose, a test or one's own unmerged work is no regression, unless the message names the faulty commit. */
+/**
+ * Fixing only comments is no regression. Nor is fixing only documents, a test or one's own unmerged work, unless the
+ * message names the faulty commit.
+ */
 function isRegressionFix({ timeline, blame }: RecordInputs, fix: PastCommit): boolean {
   const { isCorrective, declared, files, analysis, landedWith, author } = fix;
-  if (!isCorrective || files.length === 0) return false;
+  if (!isCorrective || files.length === 0 || analysis?.changesOnlyComments === true) return false;
   if (declared.length > 0) return true;
   if (analysis?.isCosmetic === true || !files.some(({ path }) => canRegress(path))) return false;
   const suspect = timeline.find(blame.suspectOf(fix) ?? '');
@@ -86,6 +89,10 @@ function recordOf(inputs: RecordInputs, fix: PastCommit | undefined, externals: 
         ? round((fixedAt - startedAt) / 3600, 1)
         : undefined,
     caughtBy,
+    failedCases: externals.flatMap(({ failedCase }) => failedCase ?? []),
+    descriptions: uniq(
+      externals.flatMap(({ title, description, body }) => [title, description, body].flatMap((text) => text ?? [])),
+    ),
     testsChanged: files.filter((path) => roleOf(path) === 'test'),
     escaped: caughtBy.length > 0 ? false : (given('escaped') ?? (wasRecorded || undefined)),
     falseAlarm: externals.some(({ falseAlarm }) => falseAlarm),

@@ -107,6 +107,7 @@ export function episodeRecord(episode: Episode, timeline: Timeline): ExternalRec
     introducedBy: breaking && others.length === 0 ? { commit: breaking.sha, basis: 'suspect' } : undefined,
     introducedAt: timeline.find(episode.firstRed)?.time,
     caughtBy: [episode.test],
+    failedCase: { test: episode.test, name: episode.name },
   };
 }
 

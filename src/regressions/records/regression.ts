@@ -9,6 +9,12 @@ export interface Introduction {
   basis: 'declared' | 'suspect';
 }
 
+export interface FailedCase {
+  /** The file. */
+  test: string;
+  name: string;
+}
+
 export interface Regression {
   id: string;
   /** What identifies it from run to run. */
@@ -34,6 +40,9 @@ export interface Regression {
   /** From the change that introduced it or, where that is unknown, from when it was found. */
   hoursToFix: number | undefined;
   caughtBy: string[];
+  failedCases: FailedCase[];
+  /** What pull requests and imported records say of it. */
+  descriptions: string[];
   /** The test files that its fix added or changed. */
   testsChanged: string[];
   /** Undefined where no test results were recorded at the time. */
@@ -51,6 +60,8 @@ export interface ExternalRecord {
   title?: string | undefined;
   /** Free text on the cause and the fix. */
   description?: string | undefined;
+  /** Longer text, which is searched but says nothing of the category. */
+  body?: string | undefined;
   error?: string | undefined;
   /** As a person gave it. */
   category?: Category | undefined;
@@ -64,6 +75,7 @@ export interface ExternalRecord {
   fixedAt?: number | undefined;
   open?: boolean;
   caughtBy?: string[];
+  failedCase?: FailedCase;
   escaped?: boolean | undefined;
   falseAlarm?: boolean;
 }

@@ -2,19 +2,17 @@ import { round, sum, uniq } from 'es-toolkit';
 import { compareText, groupBy } from '../../core/collections.js';
 import { daysBetween } from '../../core/time.js';
 import { count, enumerate, enumerateAsCode } from '../../core/wording.js';
-import { isCodeOrSettings, isSourceFile, roleOf } from '../../project/roles.js';
+import { isCodeOrSettings, roleOf } from '../../project/roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import type { FileChange } from '../../sources/history/history.js';
-import type { Category } from '../faults/categories.js';
-import { commonFaults } from '../hotspots/advice.js';
 import type { Hotspot } from '../hotspots/score.js';
 import type { Memory } from '../memory.js';
-import { templates } from '../patterns/templates.js';
 import type { Regression } from '../records/regression.js';
 import { calibrate } from './calibration.js';
+import { ceilingOf, isShippedCode, sizeOf } from './change-size.js';
 import { landingsOf, comparedChanges, isAlarm, levelOf, shareReaching, type RiskLevel } from './levels.js';
 import { replayHistory, type RiskReplay } from './replay.js';
-import { recentDays, scoreOf, sizeOf, type ScoreTerms } from './scorer.js';
+import { recentDays, scoreOf, type ScoreTerms } from './scorer.js';
 import { similarChanges, type SimilarChange } from './similar-changes.js';
 
 export interface Factor {
@@ -22,13 +20,6 @@ export interface Factor {
   /** What it adds to the score. Negative where it lowers the risk. */
   weight: number;
   detail: string;
-}
-
-export interface FailurePoint {
-  path: string;
-  category: Category;
-  regressions: string[];
-  check: string;
 }
 
 export interface RiskAssessment {
@@ -43,23 +34,26 @@ export interface RiskAssessment {
   /** The files of the product that it changes, riskiest first. */
   files: { path: string; hotSpot: number }[];
   similarChanges: SimilarChange[];
-  failurePoints: FailurePoint[];
   /** Tests that caught, or came with the fixes of, regressions in these files. */
   provenTests: string[];
   recommendations: string[];
 }
 
-const mostFailurePoints = 5;
 const leastForPercentile = 20;
 const largeChangeLines = 400;
 
-export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: readonly FileChange[]): RiskAssessment {
+export function assess(
+  memory: Memory,
+  hotspots: readonly Hotspot[],
+  changed: readonly FileChange[],
+  hasTest: boolean,
+): RiskAssessment {
   const replay = replayHistory(memory);
   const terms = replay.scorer.terms(changed, memory.timeline.now);
   const score = scoreOf(terms);
   const recent = recentScores(replay, memory.timeline.now);
   const calibration = calibrate(replay.changes, replay.changes.length);
-  const level = levelOf(score, recent);
+  const level = levelOf(score, recent, ceilingOf(changed));
 
   const byPath = new Map(hotspots.map((hotspot) => [hotspot.path, hotspot]));
   const files = changed
@@ -72,19 +66,6 @@ export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: re
     score: hotspot?.score ?? 0,
     regressions: hotspot?.regressions ?? [],
   }));
-  const failurePoints = past
-    .flatMap(({ path, regressions }) =>
-      commonFaults(regressions, memory.rules.minConfidence).map(([category, alike]) => ({
-        path,
-        category,
-        regressions: alike.map(({ id }) => id),
-        check: templates[category].check,
-      })),
-    )
-    .filter(({ path, regressions }) => isSourceFile(path) || regressions.length > 1)
-    .filter(({ category }) => memory.patterns.some((pattern) => pattern.category === category))
-    .sort((a, b) => b.regressions.length - a.regressions.length)
-    .slice(0, mostFailurePoints);
 
   return {
     level,
@@ -95,9 +76,8 @@ export function assess(memory: Memory, hotspots: readonly Hotspot[], changed: re
     factors: explain(terms, memory, changed, past),
     files: past.map(({ path, score: hotSpot }) => ({ path, hotSpot })),
     similarChanges: similarChanges(memory, changed),
-    failurePoints,
     provenTests: provenTests(past.flatMap(({ regressions }) => regressions)),
-    recommendations: recommend(level, terms, changed),
+    recommendations: recommend(level, terms, changed, hasTest),
   };
 }
 
@@ -123,16 +103,18 @@ function explain(
 ): Factor[] {
   const quoted = (paths: string[]): string => enumerateAsCode(paths, 3);
   const written = changed.filter(({ path }) => roleOf(path) !== 'derived');
+  const linesIn = (files: readonly FileChange[]): number => sum(files.map(({ additions = 0 }) => additions));
+  const codeLines = linesIn(written.filter(({ path }) => isShippedCode(path)));
+  const ofCode =
+    codeLines === linesIn(written)
+      ? ''
+      : `, ${codeLines === 0 ? 'none' : codeLines.toLocaleString('en')} of them code outside tests`;
   const [hottest] = past.filter(({ regressions }) => regressions.length > 0).sort((a, b) => b.score - a.score);
   const recentRegressions = uniq(past.flatMap(({ regressions }) => regressions)).filter(
     ({ time }) => daysBetween(time, memory.timeline.now) <= recentDays,
   );
   const details: [Factor['factor'], number, string | false][] = [
-    [
-      'size',
-      terms.size,
-      `Adds ${count(sum(written.map(({ additions = 0 }) => additions)), 'line')} in ${count(written.length, 'file')}.`,
-    ],
+    ['size', terms.size, `Adds ${count(linesIn(written), 'line')} in ${count(written.length, 'file')}${ofCode}.`],
     [
       'known-hot-spot',
       terms.hotSpot,
@@ -175,11 +157,10 @@ function provenTests(regressions: readonly Regression[]): string[] {
   return [...groupBy(mentions, (test) => test)].sort(([, a], [, b]) => b.length - a.length).map(([test]) => test);
 }
 
-function recommend(level: RiskLevel, terms: ScoreTerms, changed: readonly FileChange[]): string[] {
+function recommend(level: RiskLevel, terms: ScoreTerms, changed: readonly FileChange[], hasTest: boolean): string[] {
   if (level === 'low') return [];
-  const roles = new Set(changed.map(({ path }) => roleOf(path)));
   return [
-    roles.has('product') && !roles.has('test') && 'Add a test: this change touches none.',
+    !hasTest && changed.some(({ path }) => roleOf(path) === 'product') && 'Add a test: this change touches none.',
     isAlarm(level) &&
       sizeOf(changed) >= largeChangeLines &&
       'Split it into changes that can be reviewed and reverted one at a time.',

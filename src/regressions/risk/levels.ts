@@ -24,18 +24,21 @@ export function shareReaching(score: number, recent: readonly number[]): number 
   return reaching / Math.max(1, recent.length);
 }
 
-export function levelOf(score: number, recent: readonly number[]): RiskLevel {
+export function levelOf(score: number, recent: readonly number[], ceiling: RiskLevel = 'critical'): RiskLevel {
+  if (ceiling === 'low') return ceiling;
   const share = shareReaching(score, recent);
   return (
-    thresholds.find((threshold) => share <= threshold.share && score >= Math.log1p(threshold.lines))?.level ?? 'low'
+    thresholds
+      .slice(thresholds.findIndex(({ level }) => level === ceiling))
+      .find((threshold) => share <= threshold.share && score >= Math.log1p(threshold.lines))?.level ?? 'low'
   );
 }
 
 /** Levels for changes in the order in which they were made. Even in a run of ever larger ones, at most one in ten is an alarm. */
-export function levelsInOrder(scores: readonly number[]): RiskLevel[] {
+export function levelsInOrder(scores: readonly number[], ceilings: readonly RiskLevel[] = []): RiskLevel[] {
   const alarms: number[] = [];
   return scores.map((score, index) => {
-    const level = levelOf(score, scores.slice(Math.max(0, index - comparedChanges), index));
+    const level = levelOf(score, scores.slice(Math.max(0, index - comparedChanges), index), ceilings[index]);
     if (level !== 'high' && level !== 'critical') return level;
     const allowed = Math.floor(quota[level] * Math.min(1, (index + 1) / quota.changes));
     const raised = alarms.slice(-quota.critical).filter((earlier) => index - earlier < quota.changes).length;

@@ -1,6 +1,6 @@
 import type { Context } from '../../project/context.js';
 import { roleOf } from '../../project/roles.js';
-import { readTexts, commitTree, type FileTree } from '../../sources/files/file-tree.js';
+import { commitTree, type FileTree } from '../../sources/files/file-tree.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { FileChange } from '../../sources/history/history.js';
 
@@ -10,6 +10,8 @@ export interface RatedChange {
   base: string;
   baseFiles: FileTree;
   files: FileChange[];
+  /** Of its commits, and the title of its pull request. */
+  messages(): Promise<string[]>;
 }
 
 /** The context's change or, where there is none, the edits to tracked files that are not committed yet. */
@@ -20,13 +22,22 @@ export async function changeToRate(context: Context): Promise<RatedChange> {
       base: change.base,
       baseFiles: change.baseFiles,
       files: await withSizes(context, await change.changedFiles()),
+      messages: async () => [
+        change.pullRequest?.title ?? '',
+        ...(await change.commits()).map(({ message }) => message),
+      ],
     };
   const repository = await context.repository();
   const history = new GitHistory(repository);
   // A bare copy has no work tree to compare.
   const isBare = (await repository.git.text(['rev-parse', '--is-bare-repository'])).trim() === 'true';
   const files = isBare ? [] : await history.diff(repository.head, undefined, { countLines: true });
-  return { base: repository.head, baseFiles: commitTree(() => Promise.resolve(history), repository.head), files };
+  return {
+    base: repository.head,
+    baseFiles: commitTree(() => Promise.resolve(history), repository.head),
+    files,
+    messages: () => Promise.resolve([]),
+  };
 }
 
 /** The head commit as a change. Undefined for a repository's first. */
@@ -36,7 +47,12 @@ export async function lastCommit(context: Context): Promise<RatedChange | undefi
   const base = await history.resolve(`${repository.head}^`);
   if (base === undefined) return undefined;
   const files = await history.diff(base, repository.head, { countLines: true });
-  return { base, baseFiles: commitTree(() => Promise.resolve(history), base), files };
+  return {
+    base,
+    baseFiles: commitTree(() => Promise.resolve(history), base),
+    files,
+    messages: async () => (await history.commits(repository.head, base)).map(({ message }) => message),
+  };
 }
 
 /** Git counts no lines of a file that it does not track yet. */
@@ -51,24 +67,4 @@ async function withSizes({ files }: Context, changed: FileChange[]): Promise<Fil
       ? file
       : { ...file, additions: content.toString('latin1').trimEnd().split('\n').length };
   });
-}
-
-/** The first line that the change alters in each of these files. A file that it removes is absent. */
-export async function firstChangedLines(
-  context: Context,
-  { baseFiles, files }: RatedChange,
-  paths: readonly string[],
-): Promise<Map<string, number>> {
-  const oldPathOf = (path: string): string => files.find((file) => file.path === path)?.previousPath ?? path;
-  const [before, after] = await Promise.all([
-    readTexts(baseFiles, paths.map(oldPathOf)),
-    readTexts(context.files, paths),
-  ]);
-  return new Map(
-    [...after].map(([path, text]) => {
-      const oldLines = before.get(oldPathOf(path))?.split('\n') ?? [];
-      const lines = text.replace(/\n$/, '').split('\n');
-      return [path, lines.findIndex((line, index) => line !== oldLines[index]) + 1 || lines.length];
-    }),
-  );
 }

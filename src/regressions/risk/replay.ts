@@ -3,6 +3,7 @@ import type { PastCommit } from '../history/timeline.js';
 import type { Memory } from '../memory.js';
 import type { Regression } from '../records/regression.js';
 import { calibrate, type Calibration, type ChangeOutcome } from './calibration.js';
+import { ceilingOf } from './change-size.js';
 import { levelsInOrder, type RiskLevel } from './levels.js';
 import { scoreOf, Scorer } from './scorer.js';
 import type { Contribution } from './track-record.js';
@@ -71,7 +72,10 @@ export function replayHistory({
 
 /** What would have been said of each of these commits when it was made. */
 export function predictEach({ changes }: RiskReplay, wanted: ReadonlySet<string>): Prediction[] {
-  const levels = levelsInOrder(changes.map(({ score }) => score));
+  const levels = levelsInOrder(
+    changes.map(({ score }) => score),
+    changes.map(({ commit }) => ceilingOf(commit.files)),
+  );
   const calibrations = new Map<number, Calibration>();
   return changes.flatMap(({ commit: { sha }, score }, index) => {
     if (!wanted.has(sha)) return [];

@@ -1,8 +1,9 @@
 import { sum } from 'es-toolkit';
 import { logistic } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
-import { isCodeOrSettings, roleOf, type FileRole } from '../../project/roles.js';
+import { isCodeOrSettings, roleOf } from '../../project/roles.js';
 import type { FileChange } from '../../sources/history/history.js';
+import { sizeOf } from './change-size.js';
 import { TrackRecord, type FileShare, type Contribution } from './track-record.js';
 
 /** The parts of a change's score. A unit is worth as much as multiplying its size by e. */
@@ -15,7 +16,6 @@ export interface ScoreTerms {
 }
 
 export const recentDays = 30;
-const lineWeights: Record<FileRole, number> = { product: 1, support: 1, test: 1, documentation: 0.3, derived: 0 };
 const weights = { hotSpot: 0.25, recentRegression: 0.2, criticalPath: 0.7 };
 const fixHalfLifeDays = 365;
 
@@ -73,10 +73,6 @@ export class Scorer {
 
 function decayedFixes({ fixes, time }: { fixes: number; time: number }, now: number): number {
   return fixes * 0.5 ** (Math.max(0, daysBetween(time, now)) / fixHalfLifeDays);
-}
-
-export function sizeOf(files: readonly FileChange[]): number {
-  return files.reduce((total, { path, additions = 0 }) => total + additions * lineWeights[roleOf(path)], 0);
 }
 
 function sharesOf(files: readonly FileChange[]): FileShare[] {

@@ -8,7 +8,7 @@ import { subjectOf } from '../../sources/history/commits.js';
 import type { FileChange } from '../../sources/history/history.js';
 import type { Memory } from '../memory.js';
 import type { Introduction } from '../records/regression.js';
-import { sizeOf } from './scorer.js';
+import { sizeOf } from './change-size.js';
 
 export interface SimilarChange {
   commit: string;

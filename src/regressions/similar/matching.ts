@@ -1,23 +1,32 @@
-import { posix } from 'node:path';
-import { round, sum, uniq } from 'es-toolkit';
-import { addTo } from '../../core/collections.js';
-import { cosine, stopWords, tokenise } from '../../project/words.js';
+import { round, sum, uniqBy } from 'es-toolkit';
+import { groupBy } from '../../core/collections.js';
+import { nameOf } from '../../sources/files/paths.js';
+import { unpack, type Cache } from '../../state/cache.js';
 import type { Category } from '../faults/categories.js';
 import { diagnoseError } from '../faults/diagnose.js';
+import { readFailure, type FailureText } from '../faults/read-failure.js';
+import type { Memory } from '../memory.js';
 import { errorShape, type PoolPattern } from '../pool/shapes.js';
-import type { Regression } from '../records/regression.js';
+import { addersOf, traceTests } from '../records/fix-tests.js';
+import type { FailedCase, Regression } from '../records/regression.js';
+import { fileMatcher, tiesOf, tieWeights, type TestTie } from './failing-tests.js';
+import { TextSearch, type Passage, type TextMatch } from './text-search.js';
 
 export interface Query {
+  /** An error, a test's title or a whole log. */
   text: string;
-  /** The test that failed, if one did. */
-  test?: string;
+  /** Where it is known which case failed. */
+  failedCase?: FailedCase;
 }
 
 export interface Match {
   regression: Regression;
-  /** From 0 to 1: how alike the texts are. */
+  /** From 0 to 1: how much of the error was written about this regression. */
   similarity: number;
+  /** A match needs `test` or `text`. The other two only order the matches. */
   basis: ('text' | 'category' | 'test' | 'file')[];
+  /** The failing tests that lead to it, the closest tie first. */
+  tests: Omit<TestTie, 'regression'>[];
 }
 
 export interface Lookup {
@@ -29,90 +38,118 @@ export interface Lookup {
   pool: { sameShape: number; sameCategory: number } | undefined;
 }
 
-const leastSimilarity = 0.5;
-/** Below this, a category is a guess, and two guesses do not make two failures alike. */
+/** Below this, a category is a guess. */
 const leastConfidence = 0.5;
+const longestMessage = 10_000;
 
-/** Every failed assertion says these, so they do not make the failures of two tests alike. */
-const assertionWords = new Set(
-  `actual assert assertion assertionerror assertionfailederror but deep deeply equal equality equals err error expect
-  expected failed false got jestassertionerror not object received strictly tobe toequal tostrictequal true values`.split(
-    /\s+/,
-  ),
-);
+/** One answer for each query. Regressions of any age are searched. */
+export async function lookUp(cache: Cache, memory: Memory, queries: readonly Query[]): Promise<Lookup[]> {
+  const failures = queries.map((query) => {
+    const failure = failureOf(query);
+    return { ...query, failure, isNamed: fileMatcher(failure) };
+  });
+  const tests = await traceTests(cache, memory, (path) => failures.some(({ isNamed }) => isNamed(path)));
+  const adders = addersOf(memory);
+  const search = new TextSearch(memory.regressions.flatMap((regression) => passagesOf(regression, memory)));
 
-/** The words of an error, without what differs from one occurrence to the next: line numbers, ids and addresses. */
-export function errorWordsOf(text: string): string[] {
-  const stable = text
-    .slice(0, 1000)
-    .replace(/\b0x[0-9a-f]+\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi, ' ')
-    // Only the last part of a path is the same on every machine.
-    .replace(/[\w.:-]{0,100}[/\\]/g, ' ')
-    .toLowerCase()
-    .replace(/[a-z\d]+/g, (word) => (isNumberOrId(word) ? ' ' : word));
-  return uniq(tokenise(stable)).filter(
-    (word) => word.length > 1 && !stopWords.has(word) && !/^fix(?:e[sd])?$/.test(word),
+  return failures.map(({ text, failure, isNamed }) => {
+    const kind = kindOf(text, memory.pool);
+    const own = tests.filter(({ path }) => isNamed(path));
+    const ties = [...tiesOf(failure, own, adders), ...caughtBefore(memory.regressions, failure, isNamed)];
+    const texts = failure.errors.flatMap((error) => search.search(error));
+    return { ...kind, matches: rank(ties, texts, failure, kind) };
+  });
+}
+
+function failureOf({ text, failedCase }: Query): FailureText {
+  const failure = readFailure(text);
+  if (!failedCase) return failure;
+  const places = [{ path: failedCase.test, line: undefined }, ...failure.places];
+  return { ...failure, headings: [failedCase.name], places };
+}
+
+function passagesOf(owner: Regression, { timeline }: Memory): Passage<Regression>[] {
+  const fix = timeline.find(owner.fixCommit ?? '');
+  const landing = timeline.find(fix?.landedWith ?? '');
+  // A merge repeats its pull request's title, which is taken to be about the branch's last commit.
+  const isOwnMerge = landing && fix && landing.parents.slice(1).includes(fix.sha);
+  const { titles = [], quotes = [] } = fix?.analysis ? unpack(fix.analysis.contents) : {};
+  const prose = [fix?.message ?? owner.title, isOwnMerge ? landing.message : '', ...owner.descriptions, ...titles];
+  return [
+    ...prose.map((text) => ({ owner, text: text.slice(0, longestMessage), isQuote: false })),
+    ...[owner.error ?? '', ...quotes].map((text) => ({ owner, text, isQuote: true })),
+  ];
+}
+
+function caughtBefore(
+  regressions: readonly Regression[],
+  { headings }: FailureText,
+  isNamed: (path: string) => boolean,
+): TestTie[] {
+  const tidy = (name: string): string => name.replace(/\s*(?:[>›]|::)\s*/g, ' ');
+  const failing = headings.map((heading) => ` ${tidy(heading)}`);
+  return regressions.flatMap((regression) =>
+    regression.failedCases
+      .filter(({ test, name }) => isNamed(test) && failing.some((heading) => heading.endsWith(` ${tidy(name)}`)))
+      .map(({ test, name }): TestTie => ({ regression, path: test, name, relation: 'caught' })),
   );
 }
 
-/** `utf8` and `sha256` are words; `42`, `30ms` and `a3f9c2` are not. */
-function isNumberOrId(word: string): boolean {
-  return /\d/.test(word) && !/^[a-z]{2,}\d{1,3}$/.test(word);
-}
-
-/** Rare words count for more than those that most regressions share. */
-export function createLookup(
-  regressions: readonly Regression[],
-  pool: readonly PoolPattern[],
-): (query: Query) => Lookup {
-  const entries = regressions.map((regression) => ({
-    regression,
-    texts: [errorWordsOf(regression.error ?? ''), errorWordsOf(regression.title)],
-  }));
-  const frequencies = new Map<string, number>();
-  for (const { texts } of entries) for (const word of new Set(texts.flat())) addTo(frequencies, word);
-  const weightOf = (word: string): number => 1 + Math.log((entries.length + 10) / ((frequencies.get(word) ?? 0) + 10));
-  const likeness = (a: string[], b: string[]): number =>
-    a.filter((word) => b.includes(word)).length < Math.min(2, a.length) ? 0 : cosine(a, b, weightOf);
-
-  return ({ text, test }) => {
-    const fault = diagnoseError(text);
-    const shape = errorShape(fault.error ?? '');
-    const countIn = ({ shapes }: PoolPattern): number => shapes.find((entry) => entry.shape === shape)?.count ?? 0;
-    const [pooled] = pool.filter(countIn).sort((a, b) => countIn(b) - countIn(a));
-    const { category, confidence } =
-      pooled && fault.confidence < leastConfidence ? { category: pooled.category, confidence: leastConfidence } : fault;
-    const words = errorWordsOf(fault.error ?? '');
-    const isBare = test !== undefined && words.filter((word) => !assertionWords.has(word)).length < 2;
-    const fileNames = new Set(text.split(/[^\w.-]+/));
-    const matches = entries
-      .map(({ regression, texts }): Match => {
-        const similarity = round(Math.max(...texts.map((own) => likeness(words, own))), 2);
-        const sameKind =
-          category !== 'other' &&
-          regression.category === category &&
-          Math.min(confidence, regression.confidence) >= leastConfidence;
-        const sameTest = test !== undefined && regression.caughtBy.includes(test);
-        const basis: Match['basis'] = [];
-        if (similarity >= leastSimilarity && (sameTest || !isBare)) basis.push('text');
-        if (sameKind) basis.push('category');
-        if (sameTest) basis.push('test');
-        if (basis.length > 0 && regression.files.some((path) => fileNames.has(posix.basename(path))))
-          basis.push('file');
-        return { regression, similarity, basis };
-      })
-      .filter(({ basis }) => basis.length > 0)
-      .sort((a, b) => closeness(b) - closeness(a));
-    const sameCategory = pool.find((pattern) => pattern.category === category)?.occurrences ?? 0;
-    return {
-      category,
-      confidence,
-      matches,
-      pool: sameCategory > 0 ? { sameShape: sum(pool.map(countIn)), sameCategory } : undefined,
+/** A failing test outranks any text. */
+function rank(
+  ties: readonly TestTie[],
+  texts: readonly TextMatch<Regression>[],
+  { places }: FailureText,
+  { category, confidence }: Pick<Lookup, 'category' | 'confidence'>,
+): Match[] {
+  const tiesByFix = groupBy(ties, ({ regression }) => regression);
+  const textsByFix = groupBy(texts, ({ passage }) => passage.owner);
+  const fileNames = new Set(places.map(({ path }) => nameOf(path)));
+  const scored = [...new Set([...tiesByFix.keys(), ...textsByFix.keys()])].map((regression) => {
+    const ownTies = uniqBy(
+      (tiesByFix.get(regression) ?? []).toSorted((a, b) => tieWeights[b.relation] - tieWeights[a.relation]),
+      ({ name }) => name,
+    );
+    const ownTexts = textsByFix.get(regression) ?? [];
+    const isSameKind =
+      regression.category === category && Math.min(confidence, regression.confidence) >= leastConfidence;
+    const isSameFile = regression.files.some((path) => fileNames.has(nameOf(path)));
+    const reasons = [
+      ownTies.length > 0 && 'test',
+      ownTexts.length > 0 && 'text',
+      isSameKind && 'category',
+      isSameFile && 'file',
+    ] as const;
+    const match: Match = {
+      regression,
+      similarity: round(Math.max(0, ...ownTexts.map(({ similarity }) => similarity)), 2),
+      basis: reasons.filter((reason) => reason !== false),
+      tests: ownTies.map(({ path, name, relation }) => ({ path, name, relation })),
     };
-  };
+    const byText = Math.max(0.01, ...ownTexts.map(({ score }) => score));
+    return {
+      match,
+      byTests: sum(ownTies.map(({ relation }) => tieWeights[relation])),
+      byText: byText * (1 + 0.2 * Number(isSameKind) + 0.3 * Number(isSameFile)),
+    };
+  });
+  return scored
+    .sort((a, b) => b.byTests - a.byTests || b.byText - a.byText || b.match.regression.time - a.match.regression.time)
+    .map(({ match }) => match);
 }
 
-function closeness({ similarity, basis }: Match): number {
-  return similarity + 0.2 * basis.filter((reason) => reason !== 'text').length;
+/** The pool gives the category where the text alone shows none. */
+function kindOf(text: string, pool: readonly PoolPattern[]): Omit<Lookup, 'matches'> {
+  const fault = diagnoseError(text);
+  const shape = errorShape(fault.error ?? '');
+  const countIn = ({ shapes }: PoolPattern): number => shapes.find((entry) => entry.shape === shape)?.count ?? 0;
+  const [pooled] = pool.filter(countIn).sort((a, b) => countIn(b) - countIn(a));
+  const { category, confidence } =
+    pooled && fault.confidence < leastConfidence ? { category: pooled.category, confidence: leastConfidence } : fault;
+  const sameCategory = pool.find((pattern) => pattern.category === category)?.occurrences ?? 0;
+  return {
+    category,
+    confidence,
+    pool: sameCategory > 0 ? { sameShape: sum(pool.map(countIn)), sameCategory } : undefined,
+  };
 }

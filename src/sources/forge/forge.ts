@@ -19,6 +19,7 @@ export interface PullRequest {
 }
 
 export interface MergedPullRequest extends PullRequest {
+  body?: string;
   /** The merge commit, the squash commit or the tip of the rebased commits. */
   mergeCommit: string;
   /** Oldest first. Undefined where there are more than GitHub lists. */

@@ -97,6 +97,7 @@ function toPullRequest(
   return {
     number: node.number,
     title: node.title,
+    ...(node.body !== '' && { body: node.body }),
     branch: node.headRefName,
     author: node.author?.login,
     labels: node.labels?.nodes.map(({ name }) => name) ?? [],

@@ -6,9 +6,10 @@ import { findHotspots } from '../../../regressions/hotspots/find-hotspots.js';
 import { openMemory } from '../../../regressions/memory.js';
 import { isAlarm, type RiskLevel } from '../../../regressions/risk/levels.js';
 import { changeToRate } from '../../../regressions/risk/rated-change.js';
+import { reviewChange } from '../../../regressions/risk/review-change.js';
 import { scorecardOf } from '../../../regressions/scorecard.js';
 import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
-import { createLookup, errorWordsOf } from '../../../regressions/similar/matching.js';
+import { lookUp } from '../../../regressions/similar/matching.js';
 import { storeRecords, syncPool } from '../../../regressions/store-memory.js';
 import { updateFrom } from '../../../regressions/stored.js';
 import { code, details, heading, paragraph, type Block, type Inline } from '../../../report/document.js';
@@ -24,7 +25,8 @@ import { regressionsCommand } from './overview-command.js';
 import { scorecardBlocks, memoryBlocks, memoryJson, memorySummary, memoryVerdicts } from './overview-report.js';
 import { poolExportCommand, poolImportCommand } from './pool.js';
 import { riskCommand } from './risk-command.js';
-import { judgeChange, riskBlocks, riskJson, riskVerdict, mostSuggestedTests } from './risk-report.js';
+import { riskFindings } from './risk-findings.js';
+import { riskBlocks, riskJson, riskVerdict, mostSuggestedTests } from './risk-report.js';
 import { similarCommand, answerBlocks, answerJson, answersTo } from './similar.js';
 
 export { memoryConfig };
@@ -71,7 +73,7 @@ export function assessChange(
     for (const { path, previousPath = path } of rated.files) hotSpots.set(path, hotSpots.get(previousPath) ?? 0);
     if (!memory.rules.predictsRisk || rated.files.length === 0) return { ...unrated, hotSpots };
 
-    const { assessment, findings } = await judgeChange(context, memory, hotspots, rated);
+    const assessment = await reviewChange(context, memory, hotspots, rated);
     return {
       hotSpots,
       level: assessment.level,
@@ -83,10 +85,11 @@ export function assessChange(
         const blocks = riskBlocks(assessment, tests);
         return {
           summary: riskVerdict(assessment),
-          blocks: isAlarm(assessment.level)
-            ? [heading('Risk'), ...blocks]
-            : [details(`Why the risk is ${assessment.level}`, blocks)],
-          findings,
+          blocks:
+            isAlarm(assessment.level) || assessment.earlierFixes.some(({ effect }) => effect === 'undoes')
+              ? [heading('Risk'), ...blocks]
+              : [details(`Why the risk is ${assessment.level}`, blocks)],
+          findings: riskFindings(assessment),
           result: { risk: riskJson(assessment, tests) },
         };
       },
@@ -102,12 +105,10 @@ export function similarFailures(
   if (failures.length === 0) return Promise.resolve(nothing);
   return withHistory(context, nothing, async () => {
     const memory = await openMemory(context, settings, { at: context.change?.base });
-    const lookUp = createLookup(memory.kept, memory.pool);
-    const distinct = uniqBy(
-      failures.filter(({ message }) => message !== ''),
-      ({ test, message }) => [test, ...errorWordsOf(message.split('\n', 1).join(''))].join(' '),
-    );
-    const lookups = distinct.slice(0, most.failures).map(({ test, message }) => lookUp({ text: message, test }));
+    // One case from each file comes first, since the cases of a file tend to fail together.
+    const distinct = uniq([...uniqBy(failures, ({ test }) => test), ...failures]).slice(0, most.failures);
+    const queries = distinct.map(({ test, name, message }) => ({ text: message, failedCase: { test, name } }));
+    const lookups = await lookUp(context.cache, memory, queries);
     const answers = (await answersTo(memory, lookups, most.matches)).map((answer, index) => {
       const { test = '', name = '' } = distinct[index] ?? {};
       return { test, name, answer };

@@ -8,6 +8,7 @@ import { openMemory, type Memory } from '../../../regressions/memory.js';
 import { isAlarm } from '../../../regressions/risk/levels.js';
 import { lastCommit, changeToRate } from '../../../regressions/risk/rated-change.js';
 import { predictEach, replayHistory } from '../../../regressions/risk/replay.js';
+import { reviewChange } from '../../../regressions/risk/review-change.js';
 import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
 import { commitLink, numeric, table } from '../../../report/document.js';
 import type { Report } from '../../../report/report.js';
@@ -15,7 +16,8 @@ import { isMerge, subjectOf } from '../../../sources/history/commits.js';
 import { GitHistory } from '../../../sources/history/git-history.js';
 import { defineCommand } from '../../audit.js';
 import { percentIfKnown, reportOf } from '../wording.js';
-import { judgeChange, levelStatus, riskBlocks, riskJson, riskVerdict, suggestTests } from './risk-report.js';
+import { riskFindings } from './risk-findings.js';
+import { levelStatus, riskBlocks, riskJson, riskVerdict, suggestTests } from './risk-report.js';
 
 const mostRows = 30;
 
@@ -55,12 +57,12 @@ async function rateChange(context: Context, settings: MemorySettings): Promise<R
     );
   const memory = await openMemory(context, settings, { at: rated.base });
   refuseIfOff(memory);
-  const { assessment, findings } = await judgeChange(context, memory, await findHotspots(context, memory), rated);
+  const assessment = await reviewChange(context, memory, await findHotspots(context, memory), rated);
   const tests = await suggestTests(context, rated.files, assessment.provenTests);
   return reportOf(
     { title: 'Risk of the change', verdict: riskVerdict(assessment), blocks: riskBlocks(assessment, tests) },
     riskJson(assessment, tests),
-    findings,
+    riskFindings(assessment),
   );
 }
 

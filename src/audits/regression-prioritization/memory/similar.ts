@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, isoDay, percent } from '../../../core/wording.js';
+import { capitalise, count, isoDay, percent } from '../../../core/wording.js';
 import { nameOf } from '../../../regressions/faults/categories.js';
 import { openMemory, type Memory } from '../../../regressions/memory.js';
 import { effectivenessOf, templateJson, type Pattern } from '../../../regressions/patterns/patterns.js';
@@ -7,11 +7,11 @@ import { templates } from '../../../regressions/patterns/templates.js';
 import { regressionJson, type Regression } from '../../../regressions/records/regression.js';
 import { memoryConfig } from '../../../regressions/settings.js';
 import { fixDiffs } from '../../../regressions/similar/fix-diffs.js';
-import { createLookup, type Lookup, type Match } from '../../../regressions/similar/matching.js';
+import { lookUp, type Lookup, type Match } from '../../../regressions/similar/matching.js';
 import {
+  code,
   commitLink,
   details,
-  list,
   paragraph,
   pullRequestLink,
   strong,
@@ -29,7 +29,14 @@ export interface SimilarFailures extends Lookup {
   pattern: Pattern | undefined;
 }
 
-const basisNames = { text: 'similar text', category: 'same kind', test: 'same test', file: 'same file' };
+const relationNames = {
+  added: 'it added the failing test',
+  'failing-line': 'it wrote the line that fails in',
+  changed: 'it changed the failing test',
+  caught: 'it followed the last failure of',
+};
+/** Below this, the kind of a failure is not worth telling. */
+const leastConfidence = 0.5;
 
 /** The closest matches of each lookup, with the diffs of their fixes. */
 export async function answersTo(memory: Memory, lookups: readonly Lookup[], limit: number): Promise<SimilarFailures[]> {
@@ -49,10 +56,11 @@ export function answerJson(
   return {
     category,
     confidence,
-    matches: matches.map(({ regression, similarity, basis, diff }) => ({
+    matches: matches.map(({ regression, similarity, basis, tests, diff }) => ({
       ...regressionJson(regression),
       similarity,
       basis,
+      tests: tests.map((test) => ({ ...test, path: test.path ?? null })),
       diff: diff ?? null,
       url: repositoryUrl && regression.fixCommit ? `${repositoryUrl}/commit/${regression.fixCommit}` : null,
     })),
@@ -68,7 +76,19 @@ export function fixLink({ fixCommit, pullRequest, fixed }: Regression): Inline {
   return pullRequest === undefined ? (fixed ? 'no commit named' : 'still open') : pullRequestLink(pullRequest);
 }
 
-export function answerBlocks({ category, matches, pattern, pool }: SimilarFailures): Block[] {
+function describeMatch({ basis, tests: [test, ...others], similarity }: Match): Inline[] {
+  const more = others.length > 0 ? ` and ${others.length} more` : '';
+  const reasons: (Inline[] | false)[] = [
+    test !== undefined && [`${capitalise(relationNames[test.relation])} `, code(test.name), `${more}.`],
+    basis.includes('text') && [`Its message, error or tests have ${similarity < 1 ? 'much ' : ''}the same words.`],
+    basis.includes('file') && ['It changed a file that the failure names.'],
+  ];
+  return reasons
+    .filter((reason) => reason !== false)
+    .flatMap((reason, index) => (index > 0 ? [' ', ...reason] : reason));
+}
+
+export function answerBlocks({ category, confidence, matches, pattern, pool }: SimilarFailures): Block[] {
   const effectiveness = pattern && effectivenessOf(pattern);
   const advice = [
     strong(`The usual fix for ${nameOf(category)}.`),
@@ -80,22 +100,19 @@ export function answerBlocks({ category, matches, pattern, pool }: SimilarFailur
       ? ` The shared pool has ${count(pool.sameCategory, 'regression')} of this kind, ${pool.sameShape} with an error of this shape.`
       : '',
   ];
-  const examples = matches.length > 0 ? [] : (pattern?.examples ?? []);
   return [
     table(
       ['Regression', 'When', 'What', 'Fix', 'Why it matches'],
-      matches.map(({ regression, basis }) => [
-        regression.id,
-        isoDay(regression.time),
-        regression.title,
-        fixLink(regression),
-        basis.map((reason) => basisNames[reason]).join(', '),
+      matches.map((match) => [
+        match.regression.id,
+        isoDay(match.regression.time),
+        match.regression.title,
+        fixLink(match.regression),
+        describeMatch(match),
       ]),
     ),
-    ...(category === 'other' ? [] : [paragraph(advice)]),
-    list(
-      examples.map((example) => [`An older fix of this kind: ${example.id}, `, fixLink(example), `, ${example.title}`]),
-    ),
+    // The fix itself says more than general advice can.
+    ...(matches.length > 0 || confidence < leastConfidence ? [] : [paragraph(advice)]),
     ...matches.flatMap(({ regression, diff }) =>
       diff === undefined
         ? []
@@ -108,7 +125,11 @@ export const similarCommand = defineCommand({
   name: 'similar',
   description: 'Find past failures like this one, and how they were fixed.',
   settings: memoryConfig.extend({
-    text: z.string().trim().min(1).describe('The error, or - to read it from standard input.'),
+    text: z
+      .string()
+      .trim()
+      .min(1)
+      .describe('The error, the failing test or a whole log, or - to read it from standard input.'),
     limit: z.int().min(1).default(10).describe('The most matches to give.'),
   }),
   flags: ['limit'],
@@ -116,21 +137,20 @@ export const similarCommand = defineCommand({
   async run(context, settings) {
     const text = settings.text === '-' ? decodeText(await context.readInput()) : settings.text;
     const memory = await openMemory(context, settings, { builds: await loadBuilds(context) });
-    const lookup = createLookup(memory.kept, memory.pool)({ text });
-    const [found] = (await answersTo(memory, [lookup], settings.limit)) as [SimilarFailures];
-    const alike = lookup.matches.filter(({ basis }) => basis.includes('text')).length;
+    const lookups = await lookUp(context.cache, memory, [{ text }]);
+    const [found] = (await answersTo(memory, lookups, settings.limit)) as [SimilarFailures];
+    const [closest] = found.matches;
+    const searched = count(memory.regressions.length, 'regression');
+    const seen = closest
+      ? `This failure is like ${lookups[0]?.matches.length ?? 0} of the ${searched} on record.`
+      : `Nothing like it is among the ${searched} on record.`;
     const kind =
-      lookup.category === 'other'
-        ? 'The kind of this failure is unknown.'
-        : `This ${lookup.confidence < 0.7 ? 'may be' : 'looks like'} ${nameOf(lookup.category)}.`;
-    const seen =
-      lookup.matches.length === 0
-        ? `Nothing like it is among the ${count(memory.kept.length, 'regression')} on record.`
-        : `Past regressions: ${alike} with similar text, and ${lookup.matches.length - alike} more of the same kind.`;
-    const nextStep =
-      found.matches[0]?.diff === undefined ? undefined : `Read the fix of ${found.matches[0].regression.id} first.`;
+      found.confidence < leastConfidence
+        ? ''
+        : ` It ${found.confidence < 0.7 ? 'may be' : 'looks like'} ${nameOf(found.category)}.`;
+    const nextStep = closest?.diff === undefined ? undefined : `Read the fix of ${closest.regression.id} first.`;
     return reportOf(
-      { title: 'Similar failures', verdict: `${kind} ${seen}`, nextStep, blocks: answerBlocks(found) },
+      { title: 'Similar failures', verdict: seen + kind, nextStep, blocks: answerBlocks(found) },
       answerJson(found, context.repositoryUrl),
     );
   },

@@ -1,57 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import type { Regression } from '../../src/regressions/records/regression.js';
-import { createLookup } from '../../src/regressions/similar/matching.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { TempRepo } from '../support/temp-repo.js';
 import { nullError, run, shop } from './project.js';
-
-describe('similar', () => {
-  const { repo, shaOf } = shop();
-
-  test('gives the closest first, with the diff of its fix and the template', async () => {
-    const { result } = await run(repo, 'similar', { text: `${nullError}\n    at other (/ci/build-77/lib/x.js:90:1)` });
-    expect(result).toMatchObject({
-      category: 'null_undefined_access',
-      template: { name: 'null-check' },
-      effectiveness: null,
-    });
-    expect(result.matches).toMatchObject([
-      { id: 'REG-0001', similarity: 1, basis: ['text', 'category'], fix: { commit: shaOf('empty cart') } },
-      { id: 'REG-0002', basis: ['category'] },
-    ]);
-    expect(result.matches[0].diff).toBe(
-      '--- a/src/cart.js\n+++ b/src/cart.js\n@@ -2,1 +2,1 @@\n-  sum(item.price);\n+  sum(item?.price);',
-    );
-  });
-
-  test('finds the error in a long, coloured log, and prefers the file that it names', async () => {
-    const log = `${'noise\n'.repeat(500)}\x1b[31mTypeError\x1b[0m: null is not an object\n    at f (/ci/src/cart.js:1:1)`;
-    const { result } = await run(repo, 'similar', { text: log });
-    expect(result.matches[0].basis).toEqual(['category', 'file']);
-  });
-
-  test('a bare assertion is like only the failures of its own test', () => {
-    const error = 'Error: expect(received).toBe(expected) // Object.is equality Expected: 3 Received: 4';
-    const past = { error, title: 'Round up', category: 'logic_error', confidence: 0.4, files: [], caughtBy: ['a'] };
-    const lookUp = createLookup([past as unknown as Regression], []);
-    expect(['a', 'b'].map((test) => lookUp({ text: error, test }).matches.length)).toEqual([1, 0]);
-  });
-
-  test('links the fix where the repository has a web address', async () => {
-    const own = shop();
-    own.repo.git('remote', 'add', 'origin', 'git@github.com:acme/shop.git');
-    const [match] = (await run(own.repo, 'similar', { text: nullError })).result.matches;
-    expect(match.url).toBe(`https://github.com/acme/shop/commit/${own.shaOf('empty cart')}`);
-  });
-
-  test('says so when nothing matches', async () => {
-    const { result, text } = await run(repo, 'similar', { text: 'the printer is on fire' });
-    expect(result).toMatchObject({ category: 'other', matches: [], template: null });
-    expect(text).toContain('Nothing like it');
-  });
-});
 
 describe('the pool', () => {
   const { repo } = shop();

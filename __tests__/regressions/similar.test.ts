@@ -1,0 +1,134 @@
+import { describe, expect, test } from '@jest/globals';
+import { readFailure } from '../../src/regressions/faults/read-failure.js';
+import { searchableBody } from '../../src/regressions/records/pull-requests.js';
+import { TempRepo } from '../support/temp-repo.js';
+import { nullError, run, shop } from './project.js';
+
+describe('an error', () => {
+  const { repo, shaOf } = shop();
+
+  test('gives the fix that quotes it, with its diff, and no other of its category', async () => {
+    repo.git('remote', 'add', 'origin', 'git@github.com:acme/shop.git');
+    const log = `${'noise\n'.repeat(500)}\x1b[31m${nullError}\x1b[0m\n    at other (/ci/build-77/src/cart.js:90:1)`;
+    const { result } = await run(repo, 'similar', { text: log });
+    expect(result).toMatchObject({ category: 'null_undefined_access', template: { name: 'null-check' } });
+    expect(result.matches).toMatchObject([
+      {
+        id: 'REG-0001',
+        similarity: 1,
+        basis: ['text', 'category', 'file'],
+        url: `https://github.com/acme/shop/commit/${shaOf('empty cart')}`,
+        diff: '--- a/src/cart.js\n+++ b/src/cart.js\n@@ -2,1 +2,1 @@\n-  sum(item.price);\n+  sum(item?.price);',
+      },
+    ]);
+  });
+
+  test.each([
+    'the printer is on fire',
+    nullError.replace('price', 'token'),
+    'TypeError: null is not an object\n    at f (src/cart.js:1:1)',
+    'Error: expect(received).toBe(expected) // Object.is equality',
+  ])('%j is like nothing', async (text) => {
+    const report = await run(repo, 'similar', { text });
+    expect(report.result.matches).toEqual([]);
+    expect(report.text).toContain('Nothing like it');
+  });
+});
+
+describe('with the messages and tests of fixes', () => {
+  const repo = TempRepo.create();
+  const it = (title: string, ...body: string[]) =>
+    `  it('${title}', () => {\n${body.map((line) => `    ${line};\n`).join('')}  });\n`;
+  const suite = (...tests: string[]) => `describe('out', () => {\n${tests.join('')}});\n`;
+  const [closes, rejects] = [
+    it('closes', 'check(3)'),
+    it('rejects', "expect(f).toThrow('the quota for uploads is spent')"),
+  ];
+  const flushes = it('flushes', 'check(1)', 'check(2)');
+  const change = (message: string, tests?: string) => ({
+    message,
+    files: {
+      'src/out.js': `run(${message.length}, '${message.slice(5, 12)}');\n`,
+      ...(tests && { 'test/out.test.js': tests }),
+    },
+  });
+  repo.commitAll([
+    change('Start', suite(it('flushes', 'check(1)'), it('closes twice', 'check(0)'))),
+    change(
+      'fix: streams\n\nThe second call ended in "I/O operation on closed file".',
+      suite(it('flushes', 'check(1)'), closes),
+    ),
+    change('fix: flushing', suite(flushes, closes)),
+    change('fix: limits', suite(flushes, closes, rejects, it('leaves a borrowed handle open'))),
+    { message: 'Add more', files: { 'test/in.test.js': suite(closes) } },
+  ]);
+  repo.git('checkout', '--quiet', '-b', 'topic');
+  repo.commitAll([change('fix: retries')]);
+  repo.git('checkout', '--quiet', 'main');
+  repo.git('merge', '--quiet', '--no-ff', 'topic', '-m', 'Merge pull request #7\n\nThe broker dropped our lease');
+
+  test.each([
+    ['an error quoted in a body', 'ValueError: I/O operation on closed file', ['fix: streams']],
+    ['an error that a test expects', 'Error: the quota for uploads is spent', ['fix: limits']],
+    ['the text of a pull request', 'broker dropped lease', ['fix: retries']],
+    ['a long title alone', 'FAIL leaves a borrowed handle open', ['fix: limits']],
+    ['a test that a fix added', ' FAIL  test/out.test.js > out > closes', ['fix: streams']],
+    [
+      'a test before any text',
+      'FAIL test/out.test.js\n  ● out › rejects\nError: I/O operation on closed file',
+      ['fix: limits', 'fix: streams'],
+    ],
+    [
+      'a line that a fix added to a test',
+      'FAIL test/out.test.js > out > flushes\n ❯ test/out.test.js:4:5',
+      ['fix: flushing'],
+    ],
+    ['another line of that test', 'FAIL test/out.test.js > out > flushes\n ❯ test/out.test.js:3:5', []],
+    ['a namesake in another file', ' FAIL  test/in.test.js > out > closes', []],
+    ['a test that passed', '✓ leaves a borrowed handle open\n× opens\nError: Process completed with exit code 1.', []],
+  ])('%s', async (_, text, titles) => {
+    const { matches } = (await run(repo, 'similar', { text })).result;
+    expect(matches.map(({ title }: { title: string }) => title)).toEqual(titles);
+  });
+});
+
+test.each([
+  [
+    'pytest',
+    '=== test session starts ===\n>   raise KeyError("x")\nE   KeyError: 7\nFAILED t/test_a.py::test_b[1] - KeyError: 7',
+    't/test_a.py::test_b[1]',
+    'KeyError: 7',
+  ],
+  [
+    'Jest',
+    '> app@1.0.0 test\n  console.error\n    Error: logged\n  ● cart › adds\n    RangeError: too far\nnpm ERR! Error: failed',
+    'cart › adds',
+    'RangeError: too far',
+  ],
+  [
+    'Vitest on Actions',
+    '2026-01-05T10:00:00.1234567Z  FAIL  |unit| a.spec.ts > b\n2026-01-05T10:00:00.1234567Z Error: late\n 3| throw new Error: x',
+    'a.spec.ts > b',
+    'Error: late',
+  ],
+  [
+    'Go',
+    '=== RUN   TestA\n--- FAIL: TestA/b (0.00s)\n    a_test.go:9: lease is gone\nFAIL',
+    'TestA/b',
+    'lease is gone',
+  ],
+  ['Cargo', "test a::b ... FAILED\nthread 'a::b' panicked at src/a.rs:3:5:\nno such row", 'a::b', 'no such row'],
+  [
+    'Maven',
+    '[INFO] Running\n[ERROR] a.CartTest.adds -- Time elapsed: 1 s <<< ERROR!\njava.lang.IllegalStateException: shut',
+    'a.CartTest.adds',
+    'IllegalStateException: shut',
+  ],
+  ['TAP', 'ok 1 - a\r\nnot ok 2 - b c\r\n  TypeError: no', 'b c', 'TypeError: no'],
+])('the failure is taken from a log of %s, and not its banner', (_, log, heading, error) => {
+  expect(readFailure(log)).toMatchObject({ headings: [heading], errors: [error] });
+});
+
+test("a pull request's template is not searched", () => {
+  expect(searchableBody('<!-- Say why -->\nThe lease was lost.\n- [x] Tests pass')).toBe('The lease was lost.');
+});

@@ -1,0 +1,100 @@
+import { stripVTControlCharacters } from 'node:util';
+import { uniq } from 'es-toolkit';
+
+/** What a runner's log, or a few typed words, says has failed. */
+export interface FailureText {
+  /** Each names a failing test, perhaps with its file and suites. */
+  headings: string[];
+  /** The files that the failures name, as written. */
+  places: { path: string; line: number | undefined }[];
+  /** Likeliest first, without stacks. */
+  errors: string[];
+}
+
+const longestLine = 400;
+const most = { headings: 200, places: 2000, errors: 20, typedLines: 3 };
+
+export const errorStart =
+  /\b(?:[A-Z]\w{0,60}(?:Error|Exception|Warning)(?::| \[)|(?:Error|ERROR|error|panic|fatal|FATAL): \S|[Ss]egmentation fault|[Aa]ssertion .{1,200} failed|[Cc]annot read propert)/;
+
+/** What a CI service, or a tool that runs several packages, puts before each line. */
+const linePrefix = /^(?:[^\t]{1,100}\t[^\t]{1,100}\t)?\d{4}-\d\d-\d\dT[\d:.]+Z |^[@\w/.-]{1,60}[: ]test(?::\w+)?: /;
+
+/** The first group is the test's name. */
+const headingForms = [
+  /^(?:FAILED|ERROR) (\S+::.+?)(?: - .*)?$/, // pytest
+  /^_+ (?:ERROR at \w+ of )?(\w.*?) _+$/,
+  /^(\S+::.+) (?:FAILED|ERROR)(?: +\[ *\d+%\])?$/,
+  /^(?:FAIL|ERROR): (\w+) \(.*\)/, // unittest
+  /^FAIL\s+(?:\|[^|]+\| +)?(.+)/, // Jest, Vitest
+  /^(?:[●✕✖✗✘×]|\(fail\)|\d{1,4}\)|not ok \d+(?: -)?) +(?:\|[^|]+\| +)?(?!Console$)(.+)/, // also Mocha, RSpec, TAP
+  /^rspec (\S+ # .+)/,
+  /^--- FAIL: (\S+)/, // Go
+  /^(?:test (?=\S+ \.{3} FAILED)|---- (?=\S+ stdout))(\S+)/, // Cargo
+  /^\[ERROR\] +([\w.$]+[.#]\w+)(?::\d+| .*<<<)/, // Maven
+  /^(\S.* > .+) FAILED$/, // Gradle
+  /^Failed (\S.*) \[.{1,20}\]$/, // .NET
+  /^\[ +FAILED +\] (\S+\.\S+)/, // GoogleTest
+];
+const timing = / (?:\(\d[\d.]* ?m?s\)|\[?\d[\d.]*m?s\]?)$/;
+
+/** Errors that a runner marks by their place in the output, whatever they say. */
+const markedError = /^(?:E {3}(?! )|\S+_test\.go:\d+: |→ |Failure\/Error: )(.+)/;
+/** What the tools around a test say whenever anything fails. */
+const banner =
+  /^(?:npm (?:ERR!|error)|> \S|\$ |yarn run|info Visit|make(?:\[\d+\])?: |##\[|\[(?:INFO|WARNING)\]|RUN |Test (?:Files|Suites)|Tests?:? +\d|Snapshots:|Time:|Duration|Start at|Ran (?:all|\d)|platform |rootdir:|configfile:|plugins:|collected |[=⎯─-]{3}|exit status)|ELIFECYCLE|Command failed with exit code|Process completed with exit code|BUILD FAIL|test failed, to rerun/;
+const passed = /^(?:[✓✔√] |ok \d|ok\s+\S+\s+[\d(]|PASS\b|--- PASS)|(?:\.{3} ok| PASSED(?: +\[ *\d+%\])?)$/;
+const frame = /^(?:at \S|File "|Traceback |❯ )/;
+/** Source code that a runner quotes may itself raise or expect an error. */
+const quotedSource = /^(?:>? *\d+ ?\||>? *(?:raise|throw|except|with|def|assert) |#|\/\/)/;
+const place = /((?:[\w@.+-]{1,100}[/\\]){0,30}[\w@+-][\w@.+-]{0,100}\.[a-z]{1,7})\b(?:(?::|", line |:line )(\d+))?/;
+
+export function readFailure(text: string): FailureText {
+  const lines = stripVTControlCharacters(text)
+    .split(/\r?\n|\r/)
+    .map((line) => line.slice(0, longestLine).replace(linePrefix, '').trim())
+    .filter((line) => line !== '' && !passed.test(line));
+  const names = lines.map(testNameIn);
+  // What comes before the first failure was printed by tests that may well have passed.
+  const start = names.findIndex((name) => name !== undefined);
+  const errorsIn = (part: string[]): string[] => part.flatMap((_, index) => errorAt(part, index) ?? []);
+  const afterStart = errorsIn(lines.slice(Math.max(0, start)));
+  const errors = afterStart.length > 0 || start <= 0 ? afterStart : errorsIn(lines.slice(0, start)).reverse();
+
+  const plain = lines.filter(
+    (line, index) => index > start && names[index] === undefined && !banner.test(line) && !frame.test(line),
+  );
+  const isTyped = start === -1 && plain.length <= most.typedLines;
+  return {
+    headings: uniq(isTyped ? plain : names.flatMap((name) => name ?? [])).slice(0, most.headings),
+    places: placesIn(afterStart.length > 0 ? lines.slice(Math.max(0, start)) : lines).slice(0, most.places),
+    errors: (errors.length > 0 ? uniq(errors) : [plain.slice(0, most.typedLines).join(' ')])
+      .filter(Boolean)
+      .slice(0, most.errors),
+  };
+}
+
+function testNameIn(line: string): string | undefined {
+  for (const form of headingForms) {
+    const name = form.exec(line)?.[1];
+    if (name !== undefined) return name.replace(timing, '');
+  }
+  return undefined;
+}
+
+function errorAt(lines: readonly string[], index: number): string | undefined {
+  const line = lines[index] ?? '';
+  if (banner.test(line) || frame.test(line) || quotedSource.test(line)) return undefined;
+  const start = line.search(errorStart);
+  const error = markedError.exec(line)?.[1] ?? (start === -1 ? undefined : line.slice(start));
+  const goesOn = error?.endsWith(':') === true || (error === undefined && line.includes(' panicked at '));
+  return goesOn ? `${error ?? ''} ${lines[index + 1] ?? ''}`.trim() : error;
+}
+
+function placesIn(lines: readonly string[]): FailureText['places'] {
+  return lines.flatMap((text) => {
+    const [, path, line] =
+      place.exec(frame.test(text) ? text.replace(/^at .*? ?\(|^❯ \S+ (?=\S+:\d)|^at .* in /, '') : text) ?? [];
+    return path === undefined ? [] : { path: path.replaceAll('\\', '/'), line: line ? Number(line) : undefined };
+  });
+}

@@ -1,0 +1,35 @@
+import { HistoryUnavailable } from '../core/errors.js';
+import type { Context } from '../project/context.js';
+import { GitFailure } from '../sources/git/git.js';
+import { openMemory } from './memory.js';
+import { traceTests } from './records/fix-tests.js';
+import { memoryConfig } from './settings.js';
+
+/** A test that the fix of a past regression added. */
+export interface RegressionTest {
+  path: string;
+  /** Its suites, and then its own name. */
+  titles: string[];
+  line: number;
+  regression: { id: string; title: string; fixCommit: string };
+}
+
+/**
+ * For audits that have no settings of the memory. The files are read as they are at the change's base, or else at the
+ * head. It reads the whole history once, so ask only when the answer will be shown. Empty where there is no history.
+ */
+export async function regressionTestsOf(context: Context, paths: readonly string[]): Promise<RegressionTest[]> {
+  if (paths.length === 0) return [];
+  try {
+    const memory = await openMemory(context, memoryConfig.parse({}), { at: context.change?.base });
+    const tests = await traceTests(context.cache, memory, (path) => paths.includes(path));
+    return tests.flatMap(({ path, titles, line, addedBy }) => {
+      if (!addedBy) return [];
+      const { id, title, fixCommit = '' } = addedBy;
+      return { path, titles, line, regression: { id, title, fixCommit } };
+    });
+  } catch (error) {
+    if (error instanceof HistoryUnavailable || error instanceof GitFailure) return [];
+    throw error;
+  }
+}

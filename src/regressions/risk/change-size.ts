@@ -1,0 +1,49 @@
+import { memoize } from 'es-toolkit';
+import { isCiInfrastructure, isCodeOrSettings, isSettingsFile, isSourceFile, roleOf } from '../../project/roles.js';
+import type { FileChange } from '../../sources/history/history.js';
+import type { RiskLevel } from './levels.js';
+
+type Content = 'code' | 'test' | 'settings' | 'text' | 'derived';
+
+const otherCode =
+  /\.(?:tf|proto|graphql|gql|prisma|s?css|less|astro|mk|am|ac|m4|cmake|nix|pyx|pxd|ps1)$|(?:^|\/)(?:Makefile|Dockerfile[^/]*|CMakeLists\.txt)$/;
+const dataFolder =
+  /(?:^|\/)(?:data(?:sets?)?|outputs?|snapshots?|exports?|locales?|i18n|l10n|translations?|messages)\//i;
+const lineWeights: Record<Content, number> = { code: 1, test: 1, settings: 1, text: 0.3, derived: 0 };
+/** A long file of settings, data or prose is hardly riskier than a short one, so together they count for no more. */
+const mostLinesBesideCode = 50;
+const leastCodeForAlarm = 20;
+
+/** `text` is data and documents. */
+const contentOf: (path: string) => Content = memoize((path: string): Content => {
+  const role = roleOf(path);
+  if (role === 'derived') return role;
+  if (role === 'test') return isSourceFile(path) ? role : 'text';
+  if (!isCodeOrSettings(path)) return 'text';
+  if (isSourceFile(path) || otherCode.test(path)) return 'code';
+  return isCiInfrastructure(path) || (isSettingsFile(path) && !dataFolder.test(path)) ? 'settings' : 'text';
+});
+
+/** Code that runs outside the tests. */
+export function isShippedCode(path: string): boolean {
+  return contentOf(path) === 'code';
+}
+
+/** Lines added, weighted by what they are. */
+export function sizeOf(files: readonly FileChange[]): number {
+  let [code, other] = [0, 0];
+  for (const { path, additions = 0 } of files) {
+    const content = contentOf(path);
+    if (content === 'code' || content === 'test') code += additions;
+    else other += additions * lineWeights[content];
+  }
+  return code + Math.min(other, mostLinesBesideCode);
+}
+
+/** The highest level that a change of these files can have, whatever its score. */
+export function ceilingOf(files: readonly FileChange[]): RiskLevel {
+  const code = files.filter(({ path }) => isShippedCode(path));
+  const lines = code.reduce((total, { additions = 0, deletions = 0 }) => total + additions + deletions, 0);
+  if (lines >= leastCodeForAlarm) return 'critical';
+  return code.length > 0 || files.some(({ path }) => contentOf(path) === 'settings') ? 'medium' : 'low';
+}

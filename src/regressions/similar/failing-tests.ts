@@ -1,0 +1,111 @@
+import { escapeRegExp } from 'es-toolkit';
+import { topScoring } from '../../core/collections.js';
+import { tokenise } from '../../project/words.js';
+import { nameOf } from '../../sources/files/paths.js';
+import type { FailureText } from '../faults/read-failure.js';
+import type { TracedTest } from '../records/fix-tests.js';
+import type { Regression } from '../records/regression.js';
+
+/** A failing test that ties a failure to a past fix. */
+export interface TestTie {
+  regression: Regression;
+  /** Undefined where only its name is known. */
+  path: string | undefined;
+  name: string;
+  /** The fix added the test, wrote the line that fails or otherwise changed it; or the test was red until that fix. */
+  relation: 'added' | 'failing-line' | 'changed' | 'caught';
+}
+
+export const tieWeights: Record<TestTie['relation'], number> = { 'failing-line': 1, added: 1, caught: 1, changed: 0.4 };
+
+/** A title of so many words is unlikely to be that of another test too. */
+const distinctiveWords = 4;
+const placeholder = /%[sdifjop#]|\$\{[^}]*\}|\$[\w.]+|\{\d*\}/;
+
+/** Whether the failure names this file: by the end of its path or, as the JVM's runners do, by its class. */
+export function fileMatcher({ places, headings }: FailureText): (path: string) => boolean {
+  const fileNames = new Set(places.map(({ path }) => nameOf(path)));
+  const classes = new Set(headings.flatMap((heading) => heading.match(/\b[A-Z]\w+/g) ?? []));
+  return (path) =>
+    (fileNames.has(nameOf(path)) && places.some((place) => isSameFile(place.path, path))) ||
+    classes.has(nameOf(path).replace(/\.\w+$/, ''));
+}
+
+/** A log may name a file by its absolute path, or relative to a package. */
+function isSameFile(written: string, path: string): boolean {
+  return `/${written}`.endsWith(`/${path}`) || path.endsWith(`/${written.replace(/^(?:\.\.?\/)+/, '')}`);
+}
+
+/** `tests` are those of the files that the failure names, and `adders` the fixes that added a test of each name. */
+export function tiesOf(
+  failure: FailureText,
+  tests: readonly TracedTest[],
+  adders: ReadonlyMap<string, Regression[]>,
+): TestTie[] {
+  const failing = new Set<TracedTest>();
+  const unplaced: string[] = [];
+  for (const heading of failure.headings) {
+    const named = tests.filter((test) => names(heading, test));
+    if (named.length === 0) unplaced.push(heading);
+    const closest = topScoring(
+      named,
+      ({ path, titles }) => [nameOf(path), ...titles].filter((part) => heading.includes(part)).join('').length,
+    );
+    for (const test of closest) failing.add(test);
+  }
+  // A test of that name in a file other than the one that failed is another test.
+  const isElsewhere = ({ testsChanged }: Regression): boolean =>
+    tests.length > 0 && !testsChanged.some(fileMatcher(failure));
+  const byTitle = [...(unplaced.length > 0 ? adders : [])]
+    .filter(([name]) =>
+      unplaced.some((heading) => names(heading, { name, titles: [name], isTitle: name.includes(' ') })),
+    )
+    .filter(([name]) => tokenise(name).length >= distinctiveWords)
+    .flatMap(([name, regressions]) =>
+      regressions
+        .filter((regression) => !isElsewhere(regression))
+        .map((regression): TestTie => ({ regression, path: undefined, name, relation: 'added' })),
+    );
+  return [...[...failing].flatMap((test) => tiesOfTest(test, failure)), ...byTitle];
+}
+
+function tiesOfTest(
+  { path, name, lines, rowLines, addedBy, writtenBy }: TracedTest,
+  { places }: FailureText,
+): TestTie[] {
+  // The log may come from other code than the head's, so a line counts only if it lies in the test.
+  const failingLines = places.flatMap(({ path: written, line = 0 }) =>
+    lines.includes(line) && isSameFile(written, path) ? line : [],
+  );
+  const relations = new Map<Regression, TestTie['relation']>();
+  const relate = (some: readonly number[], relation: TestTie['relation']): void => {
+    for (const regression of some.flatMap((line) => writtenBy.get(line) ?? [])) relations.set(regression, relation);
+  };
+  // Where it is known which line fails, a fix that wrote another one is not the cause, unless it added a case.
+  relate(failingLines.length > 0 ? rowLines : lines, 'changed');
+  relate(failingLines, 'failing-line');
+  if (addedBy) relations.set(addedBy, 'added');
+  return [...relations].map(([regression, relation]) => ({ regression, path, name, relation }));
+}
+
+function names(heading: string, { name, titles, isTitle }: Pick<TracedTest, 'name' | 'titles' | 'isTitle'>): boolean {
+  if (!isTitle)
+    return (
+      heading.includes(name) &&
+      heading
+        .replace(/\[.*/, '')
+        .split(/[^\p{L}\w]+/u)
+        .includes(name)
+    );
+  const parts = name.trim().split(placeholder);
+  if (!parts.every((part) => heading.includes(part)) || !/\w/.test(parts.join(''))) return false;
+  const start = heading.search(
+    new RegExp(`${parts.slice(0, 4).map(escapeRegExp).join('.{0,200}?')}${parts.length > 4 ? '' : ':?$'}`),
+  );
+  if (start === -1) return false;
+  // Some runners join the titles with a space alone.
+  const before = heading.slice(0, start).trimEnd();
+  return (
+    /(?:^|[>›#:/])$/.test(before) || before.endsWith(titles.at(-2) ?? '\0') || tokenise(name).length >= distinctiveWords
+  );
+}
