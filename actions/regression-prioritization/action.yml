@@ -11,6 +11,10 @@ inputs:
       shard of a saved order, without ranking again. `record`: Store test results, and tell new failures from known and
       flaky ones. `report`: Report on hot spots, recurring faults, and how well each test finds them.'
     default: rank
+  select:
+    description:
+      '`affected` defers the tests that cannot reach the change, as measured on the default branch. One of `all`,
+      `affected`. Default: `all`. In `rank`.'
   budget:
     description: Defer the tests that do not fit this time, or this share of the suite's. In `rank`.
   shards:

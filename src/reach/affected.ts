@@ -22,6 +22,8 @@ export interface Affected {
   reasons: Map<string, string>;
   /** Those that were seen to run changed code, or to read a changed file. */
   direct: Set<string>;
+  /** The changed files that some test is known to reach. */
+  reached: Set<string>;
   /** Why all of them must run after all. */
   doubt?: string;
 }
@@ -47,7 +49,7 @@ export async function findAffected(context: Sources, question: AffectedQuestion)
   if (fresh.length === 0) {
     const newest = stored.at(-1);
     const doubt = (newest && staleness(newest)) ?? 'reach was never measured. `test` measures it on the default branch';
-    return { reasons: new Map(), direct: new Set(), doubt };
+    return { reasons: new Map(), direct: new Set(), reached: new Set(), doubt };
   }
 
   const editsSince = await editReader(context, changed, fresh);
@@ -99,6 +101,6 @@ function joinReach(
   const isHarmless = (path: string): boolean =>
     candidates.has(path) || roleOf(path) === 'documentation' || (!exists(path) && isTestFile(path));
   const unknown = changedPaths.filter((path) => !reached.has(path) && !isHarmless(path));
-  if (unknown.length === 0) return { reasons, direct };
-  return { reasons, direct, doubt: `no test is known to reach ${enumerateAsCode(unknown, 3)}` };
+  if (unknown.length === 0) return { reasons, direct, reached };
+  return { reasons, direct, reached, doubt: `no test is known to reach ${enumerateAsCode(unknown, 3)}` };
 }

@@ -6,6 +6,7 @@ import { knownFlakyCases } from '../../../src/results/model/test-status.js';
 import { weightsSchema } from '../../../src/results/model/weighted.js';
 import {
   budgetSchema,
+  chanceOfAny,
   mustRun,
   selectWithin,
   totalMs,
@@ -164,15 +165,37 @@ describe('a budget', () => {
   const knowledge = steady({ a: 100, b: 200, c: 300, edited: 5000, failing: [5000, 'x'], smoke: 5000 });
 
   test.each([
-    ['350ms', ['c']],
-    ['0.2s', ['b', 'c']],
-    ['50%', ['c']],
+    ['550ms', ['a']],
+    ['0.4s', ['b']],
+    ['50%', ['a', 'b']],
     ['100%', []],
-    ['1ms', ['b', 'c']],
-  ])('of %s defers %j', (budget, deferred) => {
+    ['1ms', ['a', 'b']],
+  ])('of %s keeps the likeliest test, which is the slowest, and defers %j', (budget, deferred) => {
     expect(idsOf(selectWithin(budget, rank(knowledge, { tests: ['a', 'b', 'c'] }), () => false).deferred)).toEqual(
       deferred,
     );
+  });
+
+  const made = (id: string, probability: number, durationMs: number, tier = 'low') =>
+    ({ evidence: { id, durationMs }, probability, tier }) as ReturnType<typeof rank>[number];
+
+  test('never defers a critical test, and says how far that exceeds it', () => {
+    const tests = [
+      made('quick', 0.01, 10),
+      made('first', 0.6, 3000, 'critical'),
+      made('second', 0.3, 3000, 'critical'),
+    ];
+    const { selected, overrunMs } = selectWithin('1s', tests, () => false);
+    expect([idsOf(selected), Math.round(overrunMs / 100)]).toEqual([['first', 'second'], 50]);
+  });
+
+  test('does not let a quick and safe test keep out a long and risky one', () => {
+    const tests = [made('quick', 0.001, 1), made('top', 0.19, 1000), made('risky', 0.1, 1000)];
+    expect(idsOf(selectWithin('2s', tests, () => false).deferred)).toEqual(['quick']);
+  });
+
+  test('gives the chance that any deferred test fails', () => {
+    expect(chanceOfAny([made('a', 0.5, 1), made('b', 0.5, 1)])).toBe(0.75);
   });
 
   test('keeps a test that failed on this branch, until it passes there', () => {

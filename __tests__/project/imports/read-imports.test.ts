@@ -100,7 +100,7 @@ describe('JavaScript and TypeScript', () => {
     [`require(name)`, true],
     [`require('./locale/' + name)`, true],
     ['import(`./${name}.js`)', true],
-    [`import.meta.glob('./*.js')`, true],
+    [`import.meta.glob('./missing/*.js')`, true],
     [`import { spawn } from 'node:child_process'`, true],
     [`import 'mapped-in-jest-config'`, true],
     [`import './generated'`, true],
@@ -254,5 +254,69 @@ describe('the graph', () => {
       texts.map((text, index) => [`${index}.${ending}`, `${text.repeat(40_000)} import "`]),
     );
     expect((await graphOf(files)).linksOf(`0.${ending}`).filter(({ implicit }) => !implicit)).toEqual([]);
+  });
+});
+
+describe('what no import names', () => {
+  const loadedBy = async (path: string, files: Files) =>
+    [...(await graphOf(files)).importedBy([path]).keys()].slice(1).sort();
+  const samples = empty('[id]/in/a.txt', '[id]/in/deep/b.txt', '[id]/in/c.md', 'other/a.txt');
+
+  it.each([
+    [`import.meta.glob('./in/*.txt', { eager: true })`, ['a.txt']],
+    [
+      `import.meta.glob<string>([\n  './in/**/*.txt',\n  "./in/*.{md,rst}",\n  '!**/x',\n])`,
+      ['a.txt', 'c.md', 'deep/b.txt'],
+    ],
+    [`require.context('./in', true)`, ['a.txt', 'c.md', 'deep/b.txt']],
+    ['import(`./in/${name}.txt`)', ['a.txt']],
+    [`new URL('./in/c.md', import.meta.url)`, ['c.md']],
+  ])('follows %j', async (text, names) => {
+    const loaded = await loadedBy('[id]/main.ts', { ...samples, '[id]/main.ts': text });
+    expect(loaded).toEqual(names.map((name) => `[id]/in/${name}`));
+  });
+
+  it('follows the blocks of a Vue component', async () => {
+    const view = `<template src='./view.html'/>\n<script lang="ts" src="./code.ts"></script>\n<style src="./look.css"/>`;
+    const files = { 'View.vue': view, 'code.ts': `import './words'`, ...empty('words.ts', 'view.html', 'look.css') };
+    expect(await loadedBy('View.vue', files)).toEqual(['code.ts', 'look.css', 'view.html', 'words.ts']);
+  });
+
+  it.each([
+    [`jest.mock('./src/mail')`, ['src/__mocks__/mail.ts', 'src/mail.js']],
+    [`vi.mock('./src/mail.js')`, ['src/__mocks__/mail.ts', 'src/mail.js']],
+    [`require('./src/mail')`, ['src/mail.js']],
+    [`require('@scope/http')`, ['__mocks__/@scope/http.js']],
+  ])('finds the manual mock for %j', async (text, loaded) => {
+    const files = { 'a.test.js': text, ...empty('src/mail.js', 'src/__mocks__/mail.ts', '__mocks__/@scope/http.js') };
+    expect(await loadedBy('a.test.js', files)).toEqual(loaded);
+  });
+
+  it.each([
+    ['jest.config.js', `module.exports = { setupFilesAfterEnv: ['<rootDir>/boot.js'], other: 'unused.js' }`],
+    ['jest.config.json', `{ "rootDir": "src", "setupFiles": ["../boot"] }`],
+    ['package.json', `{ "jest": { "setupFiles": ["./boot.js"] } }`],
+    [
+      'vite.config.ts',
+      `// setupFiles: 'unused.js'\nexport default { test: { setupFiles: resolve(__dirname, 'boot.js') } }`,
+    ],
+    ['vitest.config.mts', `export default { test: { globalSetup: ['./boot.js'] } }`],
+    ['.mocharc.json', `{ "require": "boot.js" }`],
+  ])('ties the tests below %s to its set-up files', async (name, text) => {
+    const files = {
+      [`app/${name}`]: text,
+      'app/boot.js': `require('./routes')`,
+      ...empty('app/routes.js', 'app/unused.js', 'app/src/a.test.js', 'other/b.test.js'),
+    };
+    const loaded = await loadedBy('app/src/a.test.js', files);
+    expect(loaded.filter((path) => path !== `app/${name}`)).toEqual(['app/boot.js', 'app/routes.js']);
+    expect(await loadedBy('other/b.test.js', files)).toEqual([]);
+  });
+
+  it('follows go:embed, and ties testdata to its tests', async () => {
+    const source = 'package web\n\nfunc A() {}\n\n//go:embed all:static "my pages/*.html"\nvar files embed.FS\n';
+    const data = ['web/my pages/a.html', 'web/static/css/a.css', 'web/testdata/in.txt'];
+    const files = { 'web/web.go': source, 'web/web_test.go': 'package web', ...empty(...data, 'web/my pages/a.txt') };
+    expect(await loadedBy('web/web_test.go', files)).toEqual([...data, 'web/web.go']);
   });
 });

@@ -144,7 +144,7 @@ describe('naming', () => {
   ])('ties %s to %s before %s', async (changed, first, second) => {
     const { order, byTest } = await signals({ [first]: '', [second]: '', 'other/zebra.test.js': '' }, [changed]);
     expect(order).toEqual([first, second]);
-    expect(byTest.get(first)?.reasons).toEqual([`is named after \`${changed}\``]);
+    expect(byTest.get(first)?.reasons[0]).toBe(`is named after \`${changed}\``);
   });
 });
 

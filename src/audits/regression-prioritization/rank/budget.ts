@@ -1,4 +1,4 @@
-import { sum } from 'es-toolkit';
+import { maxBy, partition, sum } from 'es-toolkit';
 import { z } from 'zod';
 import type { Knowledge } from '../../../results/model/knowledge.js';
 import type { RankedTest } from '../model/order.js';
@@ -11,7 +11,21 @@ export const budgetSchema = z.string('Write a time such as 90s or 5m, or a share
   return Number(amount) > 0 && (unit !== '%' || Number(amount) <= 100);
 }, 'Write a time such as 90s or 5m, or a share such as 25%');
 
-export interface Selection {
+/** What `rank` and `test` may leave out. */
+export const selectionSettings = {
+  select: z
+    .enum(['all', 'affected'])
+    .default('all')
+    .describe('`affected` defers the tests that cannot reach the change, as measured on the default branch.'),
+  budget: budgetSchema.optional().meta({
+    placeholder: '90s|25%',
+    description: "Defer the tests that do not fit this time, or this share of the suite's.",
+  }),
+};
+
+export type SelectionSettings = Partial<z.output<z.ZodObject<typeof selectionSettings>>>;
+
+export interface Fit {
   selected: RankedTest[];
   deferred: RankedTest[];
   /** How far the tests that must run go over the budget. */
@@ -34,23 +48,50 @@ export function mustRun(
   return changed || isNew || failingOnDefault.has(id) || failsHere || alwaysRun(id);
 }
 
-/** Keeps the tests that must run, and then in order each other test that still fits. */
+/** The test with the highest chance of failing. Of equals, the one that runs first. */
+export function likeliestOf(tests: readonly RankedTest[]): RankedTest | undefined {
+  return maxBy(tests, ({ probability }) => probability);
+}
+
+/** The chance that at least one of these fails, if they fail independently. */
+export function chanceOfAny(tests: readonly RankedTest[]): number {
+  return 1 - tests.reduce((allPass, { probability }) => allPass * (1 - probability), 1);
+}
+
+/**
+ * Keeps the tests that must run, the critical ones and the likeliest, and fills the time that is left with those that
+ * hold the most expected failures. A share is of `suiteMs`.
+ */
 export function selectWithin(
   budget: string,
   tests: readonly RankedTest[],
   isKept: (test: RankedTest) => boolean,
-): Selection {
+  suiteMs = totalMs(tests),
+): Fit {
   const [, amount, unit = ''] = budgetPattern.exec(budget) ?? [];
-  const kept = new Set(tests.filter(isKept));
+  const likeliest = likeliestOf(tests);
+  const [kept, others] = partition(tests, (test) => test === likeliest || test.tier === 'critical' || isKept(test));
   // The half millisecond absorbs rounding, so that 100% defers nothing.
-  let leftMs = Number(amount) * (unitMs[unit] ?? totalMs(tests) / 100) - totalMs([...kept]) + 0.5;
-  const selection: Selection = { selected: [], deferred: [], overrunMs: Math.max(0, -leftMs) };
-  for (const test of tests) {
-    const fits = !kept.has(test) && test.evidence.durationMs <= leftMs;
-    if (fits) leftMs -= test.evidence.durationMs;
-    (fits || kept.has(test) ? selection.selected : selection.deferred).push(test);
-  }
-  // A runner that is given no test runs them all.
-  if (selection.selected.length === 0) selection.selected = selection.deferred.splice(0, 1);
-  return selection;
+  const leftMs = Number(amount) * (unitMs[unit] ?? suiteMs / 100) - totalMs(kept) + 0.5;
+
+  // Filling by chance for each second can pass over one long test that is worth more than all it lets in.
+  const fillings = [
+    fill(others, leftMs, ({ probability, evidence }) => probability / evidence.durationMs),
+    fill(others, leftMs, ({ probability }) => probability),
+  ];
+  const chosen = new Set([...kept, ...(maxBy(fillings, chanceOfAny) ?? [])]);
+  const [selected, deferred] = partition(tests, (test) => chosen.has(test));
+  return { selected, deferred, overrunMs: Math.max(0, -leftMs) };
+}
+
+/** Takes each test that still fits, the highest worth first. */
+function fill(tests: readonly RankedTest[], roomMs: number, worth: (test: RankedTest) => number): RankedTest[] {
+  let leftMs = roomMs;
+  return tests
+    .toSorted((a, b) => worth(b) - worth(a))
+    .filter(({ evidence: { durationMs } }) => {
+      const fits = durationMs <= leftMs;
+      if (fits) leftMs -= durationMs;
+      return fits;
+    });
 }

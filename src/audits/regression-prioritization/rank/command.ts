@@ -7,7 +7,7 @@ import { assessChange, memoryConfig, type ChangeRisk } from '../memory/index.js'
 import { detectRunner } from '../../../runners/detect.js';
 import { sequencerArgument } from '../../../runners/runner-input.js';
 import { auditName, memorySetting, orderingSettings, runnerSetting, shardSetting, testsSetting } from '../settings.js';
-import { budgetSchema } from './budget.js';
+import { selectionSettings } from './budget.js';
 import { prepareRunner, writeOrder, type Order } from './order-file.js';
 import { coverageFindings, idsOf, rankDocument, rankNotes, rankResult } from './rank-report.js';
 import { rankTests } from './ranking.js';
@@ -22,10 +22,7 @@ const rankSettings = z.object({
     .array(z.string().min(1))
     .default([])
     .meta({ placeholder: 'CHANGED_FILE', description: 'Files to rank for, as if they had changed.' }),
-  budget: budgetSchema.optional().meta({
-    placeholder: '90s|25%',
-    description: "Defer the tests that do not fit this time, or this share of the suite's.",
-  }),
+  ...selectionSettings,
   // GitHub allows no larger matrix.
   shards: z.int().min(1).max(256).default(1).describe('How many balanced shards to split the tests into.'),
   runner: runnerSetting,
@@ -38,6 +35,7 @@ const shared = {
   description: 'Order the tests so that those most likely to fail on this change run first.',
   settings: rankSettings,
   flags: [
+    'select',
     'budget',
     'shards',
     'runner',

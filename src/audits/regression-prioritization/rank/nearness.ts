@@ -1,4 +1,5 @@
 import type { Context } from '../../../project/context.js';
+import type { ImportGraph } from '../../../project/imports/import-graph.js';
 import { closeness, structuralSignals, type StructuralSignal } from '../structure/signals.js';
 
 export interface Nearness {
@@ -7,6 +8,7 @@ export interface Nearness {
   signals: Map<string, StructuralSignal>;
   /** The changed source files that no test reaches. */
   unreached: string[];
+  graph?: ImportGraph | undefined;
 }
 
 export async function nearnessTo(
@@ -15,10 +17,11 @@ export async function nearnessTo(
   tests: readonly string[],
 ): Promise<Nearness> {
   if (changed.length === 0 || tests.length === 0) return { closeness: new Map(), signals: new Map(), unreached: [] };
-  const { byTest, unreached } = await structuralSignals(context, changed, tests);
+  const { byTest, unreached, graph } = await structuralSignals(context, changed, tests);
   return {
     closeness: new Map(Array.from(byTest, ([id, signal]) => [id, closeness(signal)])),
     signals: byTest,
     unreached,
+    graph,
   };
 }

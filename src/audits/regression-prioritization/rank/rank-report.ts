@@ -15,7 +15,7 @@ import {
 import { findingList, type Finding } from '../../../report/findings.js';
 import type { RankedTest } from '../model/order.js';
 import { testLabel } from '../wording.js';
-import { totalMs } from './budget.js';
+import { chanceOfAny, likeliestOf, totalMs } from './budget.js';
 import type { Ranking } from './ranking.js';
 import { notableHotSpot } from './reasons.js';
 
@@ -50,6 +50,7 @@ export function rankResult(ranking: Ranking, shards: readonly RankedTest[][]): o
       ...(test.factors && { score: round(test.priority, 2), factors: roundAll(test.factors) }),
     })),
     deferred: idsOf(ranking.deferred),
+    ...selectionResult(ranking),
     shards: shards.map(idsOf),
     runs: ranking.knowledge.builds,
     changed: ranking.changed ?? null,
@@ -57,6 +58,31 @@ export function rankResult(ranking: Ranking, shards: readonly RankedTest[][]): o
     skipInFastMode: idsOf(ranking.skippable),
     unreached: ranking.unreached.map(({ path }) => path),
   };
+}
+
+/** Why tests were deferred, or why none was. */
+export function selectionResult(ranking: Ranking): object {
+  return {
+    unaffected: idsOf(ranking.unaffected),
+    deferredChance: round(chanceOfAny(overBudget(ranking)), 6),
+    selectedAllBecause: ranking.doubt ?? null,
+  };
+}
+
+/** A sentence or two on what was deferred. Undefined where nothing was. */
+export function describeDeferred(ranking: Ranking): string | undefined {
+  const [{ unaffected }, late] = [ranking, overBudget(ranking)];
+  const sentences = [
+    unaffected.length > 0 && `Left out, since they cannot reach the change: ${sized(ranking, unaffected)}.`,
+    late.length > 0 &&
+      `Run the deferred ${sized(ranking, late)} before you release: the chance of a failure there is ${chance(chanceOfAny(late))}.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
+}
+
+function overBudget({ deferred, unaffected }: Ranking): RankedTest[] {
+  const cannotFail = new Set(unaffected);
+  return deferred.filter((test) => !cannotFail.has(test));
 }
 
 function roundAll(values: Record<string, number>): Record<string, number> {
@@ -108,7 +134,7 @@ export function rankDocument(
   return {
     title: 'Test order',
     verdict: joinPhrases([verdictOf(ranking), ...(risk ? [risk.summary] : [])], ' '),
-    nextStep: deferred.length > 0 ? `Run the deferred ${sized(ranking, deferred)} before you release.` : undefined,
+    nextStep: describeDeferred(ranking),
     blocks: [
       ...(warns ? [...risk.blocks, heading('Tests to run first')] : []),
       ...testTable(ranking, selected.slice(0, rowsInView)),
@@ -123,8 +149,10 @@ export function rankDocument(
 }
 
 function verdictOf(ranking: Ranking): Phrase {
-  const { criticalAndHigh: urgent, all } = groupsOf(ranking);
-  const [first] = urgent;
+  const { all, selected } = ranking;
+  if (selected.length === 0) return `None of ${count(all.length, 'test')} can reach this change.`;
+  const urgent = groupsOf({ ...ranking, all: selected }).criticalAndHigh;
+  const first = urgent[0]?.factors ? urgent[0] : likeliestOf(urgent);
   if (!first) return `Nothing stands out among ${sized(ranking, all)}.`;
   const label = testLabel(first.evidence.id, first.evidence.history?.unmapped);
   // Where so many stand out, their number is no guide to what to run.

@@ -10,29 +10,31 @@ import type { Knowledge } from '../../../results/model/knowledge.js';
 import { followRenames, noKnowledge } from '../../../results/model/learn.js';
 import { orderTests, type RankedTest } from '../model/order.js';
 import type { OrderingSettings } from '../settings.js';
-import { applyBudget } from './apply-budget.js';
-import { mustRun } from './budget.js';
+import { mustRun, type SelectionSettings } from './budget.js';
 import { findCandidates } from './candidates.js';
 import { nearnessTo } from './nearness.js';
 import { reasonsFor, type Surroundings } from './reasons.js';
+import { applyLimits, findLimits, type Selection } from './selection.js';
 import { runAllMatcher } from '../../../reach/run-all.js';
 
-export interface RankRequest extends OrderingSettings {
+export interface RankRequest extends OrderingSettings, SelectionSettings {
   /** Changed files that the user names. */
   changed: string[];
   tests?: string[] | undefined;
-  budget?: string | undefined;
   /** Scores from 0 to 10, by path. Asked for only when something changed. */
   hotSpots(changed: readonly string[]): Promise<Map<string, number>>;
 }
 
-export interface Ranking {
+/** A test that was seen to run the changed code is at least this close to it, whatever the names and imports say. */
+const leastMeasuredCloseness = 0.25;
+
+export interface Ranking extends Selection {
   knowledge: Knowledge;
   changed: string[] | undefined;
   /** In running order. */
   all: RankedTest[];
-  selected: RankedTest[];
-  deferred: RankedTest[];
+  /** Why every test was selected, although `select` is `affected`. */
+  doubt: string | undefined;
   /** The low tier, less the tests that must run or are tied to the change. */
   skippable: RankedTest[];
   /** Changed files that no test reaches, hottest first. */
@@ -64,34 +66,39 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   ]);
   const hottest = new Map([...nearness.signals].map(([id, { reaches }]) => [id, hottestOf(reaches, scores)]));
   const hotSpots = new Map([...hottest].map(([id, hotSpot]) => [id, (hotSpot?.score ?? 0) / 10]));
+  const affectsEverything = runAllMatcher(request['run-all-on']);
+  const { select, budget } = request;
+  const facts = { changed, named, base, tests: files, graph: nearness.graph, lacksEvidence, affectsEverything };
+  const limits = await findLimits(context, { select, budget, ...facts });
+  for (const id of limits.affected?.direct ?? [])
+    nearness.closeness.set(id, Math.max(leastMeasuredCloseness, nearness.closeness.get(id) ?? 0));
   const question = { tests: [...files, ...unmapped], unmapped, changed, closeness: nearness.closeness, hotSpots };
   const all = orderTests(knowledge, question, request);
 
   const alwaysRun = request['always-run'].length > 0 ? globMatcher(request['always-run']) : () => false;
-  const affectsEverything = runAllMatcher(request['run-all-on']);
   const isKept = (test: RankedTest): boolean => mustRun(test, knowledge, context.run.ref, alwaysRun);
   const isTimed = knowledge.builds > 0;
-  const choice = { all, isKept, isTimed, lacksEvidence, changed: changed ?? [], base, affectsEverything };
-  const { selected, deferred } = await applyBudget(context, request.budget, choice);
   const maySkip = (isTimed || nearness.closeness.size > 0) && !changed?.some(affectsEverything);
   return {
     knowledge,
     changed,
     all,
-    selected,
-    deferred,
+    ...applyLimits(context, limits, all, { isKept, isTimed }),
+    doubt: limits.doubt,
     skippable: maySkip
       ? all.filter(
           (test) => test.tier === 'low' && !nearness.signals.get(test.evidence.id)?.reaches.length && !isKept(test),
         )
       : [],
     unreached: nearness.unreached
-      .filter((path) => !knowledge.files.get(path)?.failuresByTest.size)
+      .filter((path) => !knowledge.files.get(path)?.failuresByTest.size && !limits.affected?.reached.has(path))
       .map((path) => ({ path, hotSpot: scores.get(path) ?? 0 }))
       .sort((a, b) => b.hotSpot - a.hotSpot),
     reasonsOf: ({ evidence }) =>
       reasonsFor(evidence, knowledge, {
-        structure: nearness.signals.get(evidence.id)?.reasons ?? [],
+        structure: uniq(
+          [limits.affected?.reasons.get(evidence.id) ?? [], nearness.signals.get(evidence.id)?.reasons ?? []].flat(),
+        ),
         hotSpot: hottest.get(evidence.id),
         alwaysRun: alwaysRun(evidence.id),
       }),

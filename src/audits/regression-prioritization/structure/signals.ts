@@ -1,7 +1,7 @@
 import { memoize, uniq } from 'es-toolkit';
 import { count, enumerateAsCode } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
-import type { Route } from '../../../project/imports/import-graph.js';
+import type { ImportGraph, Route } from '../../../project/imports/import-graph.js';
 import { languageOf, readImportGraph, type ReadingLimit } from '../../../project/imports/read-imports.js';
 import { mebibyte } from '../../../sources/files/limits.js';
 import { folderOf, upwardsFrom } from '../../../sources/files/paths.js';
@@ -31,6 +31,8 @@ export interface StructuralSignals {
   byTest: Map<string, StructuralSignal>;
   /** Changed source files that no test imports, or is named after. */
   unreached: string[];
+  /** Absent where nothing changed. */
+  graph?: ImportGraph;
 }
 
 /** From where a tie is worth telling. A test with no such tie gets no signal. */
@@ -92,7 +94,7 @@ export async function structuralSignals(
   const tested = new Set(testPaths.map((test) => routes.get(test)?.start));
   const named = new Set(testPaths.map(matchName).map((match) => match?.isNamesake && match.path));
   const candidates = subjects.filter((path) => !tested.has(path) && !named.has(path));
-  return { byTest, unreached: await unreachedFiles(files, graph, candidates, testPaths) };
+  return { byTest, graph, unreached: await unreachedFiles(files, graph, candidates, testPaths) };
 }
 
 function signalOf(route?: Route, usage?: Usage, name?: NameMatch, history?: CoChange): StructuralSignal | undefined {
