@@ -24,7 +24,14 @@ export interface Definition {
   /** A tag at the end of a sentence, which defines the id only if no other document does. */
   restated?: true;
   /** The later definitions of the id, in the same form. */
-  repeats?: { line: number; wording: string }[];
+  repeats?: Repeat[];
+}
+
+export interface Repeat {
+  line: number;
+  wording: string;
+  /** It is laid out otherwise than the first, as a note or a row of another table is, so it may only discuss the id. */
+  isRemark?: boolean;
 }
 
 /** The first definition of a key stands, and the later ones are noted on it. */
@@ -42,6 +49,8 @@ interface Candidate {
   /** What follows the id on its line. */
   rest: string;
   retired: boolean;
+  /** The table's headers, or the markup around the id. Undefined where words follow the id with no separator. */
+  layout: string | undefined;
 }
 
 const mayBeRecord = /log|history|clarif|question|trace|coverage|mapping/i;
@@ -85,9 +94,9 @@ export function leadingId(text: string, grammar: IdGrammar): { mention: IdMentio
 /** The ids that a document defines, as opposed to those that it mentions, each once. */
 export function labelledDefinitions(document: MarkdownDocument, grammar: IdGrammar): Definition[] {
   const candidates = findCandidates(document, grammar);
-  const chosen = new Map<string, { definition: Definition; form: Candidate['form'] }>();
+  const chosen = new Map<string, { definition: Definition; form: Candidate['form']; layout: Candidate['layout'] }>();
   for (const [index, candidate] of candidates.entries()) {
-    const { mention, form, line, rest } = candidate;
+    const { mention, form, line, rest, layout } = candidate;
     const body = document.lines.slice(
       line,
       Math.min(candidate.lastLine, (candidates[index + 1]?.line ?? Infinity) - 1),
@@ -98,12 +107,16 @@ export function labelledDefinitions(document: MarkdownDocument, grammar: IdGramm
     if (retired) definition.retired = true;
 
     const earlier = chosen.get(mention.key);
-    if (!earlier || (earlier.form === 'plain' && form !== 'plain')) chosen.set(mention.key, { definition, form });
+    if (!earlier || (earlier.form === 'plain' && form !== 'plain'))
+      chosen.set(mention.key, { definition, form, layout });
     // A summary table and a detailed heading make one criterion.
     else if (earlier.form === 'row' && form === 'heading') {
       earlier.definition.wording += ` ${wording}`;
       earlier.form = form;
-    } else if (earlier.form === form) (earlier.definition.repeats ??= []).push({ line, wording });
+    } else if (earlier.form === form) {
+      const isRemark = retired || layout === undefined || layout !== earlier.layout;
+      (earlier.definition.repeats ??= []).push({ line, wording, isRemark });
+    }
   }
   return [...chosen.values()].map(({ definition }) => definition);
 }
@@ -163,7 +176,7 @@ export function definedInRow({ headers }: MarkdownTable, row: TableRow, grammar:
   const status = row.cells[headers.findIndex((header) => /^(?:status|state)$/i.test(header))] ?? '';
   const rest = [found.rest, ...said].filter(Boolean).join(' | ');
   const retired = isStruckOut(sources[column] ?? '') || retiredStatus.test(status);
-  return { mention: found.mention, form: 'row', line, lastLine: line, rest, retired };
+  return { mention: found.mention, form: 'row', line, lastLine: line, rest, retired, layout: headers.join() };
 }
 
 /** Whether a cell holds an id, and nothing else but a remark in brackets. */
@@ -188,9 +201,19 @@ function inProse(document: MarkdownDocument, index: number, grammar: IdGrammar):
       line > block.line && candidates.length === 0 && /[\p{Ll},(]$/u.test(document.lines[line - 2] ?? '');
     if (!form || continuesSentence || /^\s*(?:[,/+&→]|->|and [A-Z]+-?\d|['’]s)/.test(found.rest)) continue;
     const lastLine = block.kind === 'item' ? block.lastLine : endOfBody(document, index);
-    candidates.push({ ...found, form, line, lastLine, retired: isStruckOut(text) });
+    candidates.push({ ...found, form, line, lastLine, retired: isStruckOut(text), layout: layoutOf(text, found) });
   }
   return candidates;
+}
+
+function layoutOf(text: string, { mention, rest }: Pick<Candidate, 'mention' | 'rest'>): string | undefined {
+  const start = text.indexOf(mention.id);
+  const isMarkedOff = /^(?:[*_`\]]+| ?[:：.—–\ufffd([-])/.test(text.slice(start + mention.id.length));
+  const opening = text
+    .slice(0, start)
+    .replace(/\[.\] /, '')
+    .replace(/\d+/, '1');
+  return isMarkedOff ? `${opening} ${/^ ?[:：]/.test(rest.replace(/^ ?\([^()]*\)/, '')) ? ':' : ''}` : undefined;
 }
 
 function formOf(text: string, rest: string, block: MarkdownBlock): Candidate['form'] | undefined {

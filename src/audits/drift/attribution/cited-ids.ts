@@ -92,7 +92,9 @@ function unlessRepeated({ words }: Citation, meaning: Meaning): Meaning {
   if (meaning.kind !== 'resolved' || !meaning.entry.repeats) return meaning;
   const { entry } = meaning;
   const shared = (others: Keywords): number => words.filter((word) => others.includes(word)).length;
-  const fitsRepeat = entry.repeats?.some(({ wording }) => shared(keywordsOf(wording)) > shared(entry.words));
+  const fitsRepeat = entry.repeats?.some(
+    ({ wording, isRemark }) => !isRemark && shared(keywordsOf(wording)) > shared(entry.words),
+  );
   return fitsRepeat ? { kind: 'ambiguous', candidates: [entry], among: 1 } : meaning;
 }
 
@@ -181,7 +183,7 @@ function followNames(
   const isOfAnotherTime =
     committedWith && pool.positionOf.has(committedWith)
       ? !first.features.includes(committedWith)
-      : (isCrowded(pool) && !(first.isPath && rivals.length === 0)) || (entry !== undefined && cameLater(entry));
+      : (isCrowded(pool) && !(first.isDeclared && rivals.length === 0)) || (entry !== undefined && cameLater(entry));
   const isDoubtedByHistory = isOfAnotherTime && !isClose && own < (isCrowded(pool) ? clearLead : clearLead / 2);
   const isContradicted =
     isDoubtedByHistory ||
@@ -198,8 +200,8 @@ function followNames(
   }
   // Between a few specs that are named alike, less is enough.
   const needed = resolved || isContradicted ? 1 : 0.7;
-  // A path stands unless the test is shown to be another spec's.
-  return { pool, fit, named, needed, otherwise: first.isPath && !isDoubtedByHistory ? resolved : undefined };
+  // A declared path stands unless the test is shown to be another spec's.
+  return { pool, fit, named, needed, otherwise: first.isDeclared && !isDoubtedByHistory ? resolved : undefined };
 }
 
 function scoreOf(feature: Feature, pool: Pool, citation: Citation): number {
@@ -245,7 +247,7 @@ function resolveRepeats(links: readonly Link[]): Link[] {
   return links.map((link) => {
     const { meaning, key, test } = link;
     const { entry, isNamed } = settled.get(key) ?? {};
-    if (meaning.kind !== 'ambiguous' || !entry || entry.repeats) return link;
+    if (meaning.kind !== 'ambiguous' || !entry || entry.repeats?.some(({ isRemark }) => !isRemark)) return link;
     // Outside any test it lists what the file covers. A test that a name does not reach may be another spec's.
     const agrees =
       test === undefined ? meaning.candidates.includes(entry) : !isNamed && meaning.candidates[0] === entry;

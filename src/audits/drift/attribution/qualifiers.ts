@@ -15,7 +15,8 @@ export interface Qualifier {
   evidence: LinkEvidence;
   /** It gives a path or says "Spec:", and does not merely name a spec in passing. */
   isExplicit: boolean;
-  isPath: boolean;
+  /** It is a path on a line of its own. */
+  isDeclared: boolean;
   /** Where it stands. */
   line: number;
 }
@@ -95,13 +96,13 @@ export function qualifiersIn(
       // "Spec: …" outranks a spec that is named in passing.
       for (const group of [names.filter((named) => named.isExplicit), names.filter((named) => !named.isExplicit)]) {
         if (!group[0]) continue;
-        const { name, line, isExplicit, file } = group[0];
+        const { name, line, isExplicit, isDeclared = false } = group[0];
         qualifiers.push({
           features: uniq(group.flatMap(({ features }) => features)),
           name,
           line,
           isExplicit,
-          isPath: file !== undefined,
+          isDeclared,
           reach,
           evidence: evidenceOf[reach],
         });
@@ -151,7 +152,7 @@ export function qualifiersIn(
         name: path,
         line: 0,
         isExplicit: true,
-        isPath: false,
+        isDeclared: false,
         reach: 'file',
         evidence: evidenceOf.file,
       });

@@ -100,7 +100,8 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
     if (!entry) return [];
 
     const namesAnother = !named && qualifiers.some(({ isExplicit }) => isExplicit);
-    const isMeant = isComment || cites(entry) || lengthOf(entry.id) >= uniqueLength;
+    const isOutermost = digest.tests[test ?? -1]?.kind === 'suite' && digest.tests[test ?? -1]?.parent === undefined;
+    const isMeant = isComment || cites(entry) || lengthOf(entry.id) >= (isOutermost ? distinctiveLength : uniqueLength);
     const isDisowned = namesAnother && qualifiers[0]?.reach === 'line';
     const isSure = isNamed(entry) || (isMeant ? !isDisowned : !namesAnother && fitsSubject(entry, subject, nameScores));
     return { match, entry, candidates, isSure, isDisowned };

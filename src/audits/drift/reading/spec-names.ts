@@ -6,6 +6,8 @@ export interface NameMention {
   start: number;
   /** The whole path, where a file's is written. */
   file?: string;
+  /** The path opens its line, or follows only a label such as `Spec:`. */
+  isDeclared?: boolean;
 }
 
 // Letters and digits of the common scripts. Unicode properties would make these patterns several times slower.
@@ -80,6 +82,8 @@ export function findNameMentions(text: string): NameMention[] {
       if (form === 'path' || form === 'file') {
         const folders = pathBefore.exec(unwrapped.slice(Math.max(0, index - 200), index))?.[0] ?? '';
         mention.file = normaliseName(folders + whole);
+        const lead = unwrapped.slice(unwrapped.lastIndexOf('\n', index) + 1, index - folders.length);
+        mention.isDeclared = lead.length < 60 && /^\W*(?:\w+(?: \w+){0,2}\W*)?$/.test(lead);
         if (form === 'path') paths.push([index - folders.length, index + whole.length]);
       }
       byStart.set(start, mention);

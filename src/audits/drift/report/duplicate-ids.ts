@@ -6,7 +6,7 @@ import type { Analysis } from '../analysis.js';
 import type { Entry } from '../features.js';
 import { label, type Problem } from './problems.js';
 
-interface Repeat {
+interface Reuse {
   entry: Entry;
   line: number;
 }
@@ -17,7 +17,7 @@ export function duplicateIdProblems({ features }: Analysis): Problem[] {
     .flatMap(({ entries }) => [...entries.values()].flatMap(repeatsOf));
   return [...groupBy(repeats, ({ entry }) => `${entry.spec} ${sectionOf(entry)}`).values()].map((own) => {
     const inOrder = own.toSorted((a, b) => a.line - b.line);
-    const [{ entry, line }] = inOrder as [Repeat];
+    const [{ entry, line }] = inOrder as [Reuse];
     const others = [...new Set(inOrder.map((repeat) => label(repeat.entry)))].slice(1);
     const more = others.length > 0 ? ` So ${others.length > 1 ? 'are' : 'is'} ${enumerate(others, 5)}.` : '';
     return {
@@ -38,11 +38,11 @@ function sectionOf({ key, prefix, parent, isStoryScenario }: Entry): string {
 }
 
 /** A summary or a checklist that says the same again is no second criterion. */
-function repeatsOf(entry: Entry): Repeat[] {
+function repeatsOf(entry: Entry): Reuse[] {
   if (!entry.repeats || entry.retired || entry.removal || (entry.implied && !entry.isStoryScenario)) return [];
   const isPlaced = !/^[A-Z]/.test(entry.prefix) || entry.isStoryScenario === true;
   return entry.repeats
-    .filter(({ wording }) => isPlaced || !restates(keywordsOf(wording), entry))
+    .filter(({ wording, isRemark }) => isPlaced || !(isRemark === true || restates(keywordsOf(wording), entry)))
     .map(({ line }) => ({ entry, line }));
 }
 
