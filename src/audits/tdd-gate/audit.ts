@@ -18,7 +18,7 @@ const definition = {
   name: 'tdd-gate',
   description: "Prove that a change's tests came first, and decide go or no-go for each feature.",
   settings: settingsSchema,
-  flags: ['feature', 'junit', 'integration-junit', 'checks', 'test-command', 'time-limit'],
+  flags: ['feature', 'junit', 'integration-junit', 'checks', 'test-command', 'mutants', 'time-limit'],
   judgesChanges: true,
 } satisfies Omit<Command<typeof settingsSchema>, 'run'>;
 
@@ -53,8 +53,8 @@ export const tddGate: Audit = {
   inSuite: () => gate,
   setUp({ runner }) {
     const command = runner?.recipe?.testCommand;
-    const advice = 'To prove that new tests fail without their change. Install the project in the workflow first.';
-    return command === undefined ? {} : { suggestion: { advice, settings: { 'test-command': command } } };
+    const advice = 'To prove that the tests check each change. Install the project in the workflow first.';
+    return command === undefined ? {} : { suggestion: { advice, settings: { 'test-command': command, mutants: 10 } } };
   },
   featureTemplates,
 };
@@ -83,6 +83,7 @@ async function reportOn(context: Context, settings: Settings, judgements: Judgem
         ? ['`test-command` was not run: it needs a change, from --base or a pull request.']
         : []),
       ...(proof?.status === 'refused' ? [`\`test-command\` was not run. ${proof.reason ?? ''}`] : []),
+      ...(settings.mutants > 0 && !hasCommand ? ['No mutant was tried: `mutants` needs `test-command`.'] : []),
       ...notesOn(due),
     ],
     result: resultOf(facts),

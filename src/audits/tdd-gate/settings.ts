@@ -35,6 +35,15 @@ export const configSchema = z.object({
     .describe('The most seconds that `test-command` may take, over all its runs.')
     .meta({ placeholder: 'SECONDS' })
     .register(strictness, higherIsStricter),
+  mutants: z
+    .number()
+    .int()
+    .min(0)
+    .max(1000)
+    .default(0)
+    .describe('The most small faults to make in the changed lines, to see whether `test-command` notices them.')
+    .meta({ placeholder: 'N' })
+    .register(strictness, higherIsStricter),
   junit: names('JUnit reports of the unit tests: evidence L1.', 'GLOB').register(strictness, evidenceLocation),
   'integration-junit': names('JUnit reports of the integration tests: evidence L2.', 'GLOB').register(
     strictness,
@@ -45,7 +54,7 @@ export const configSchema = z.object({
     strictness,
     scope(featureDocuments),
   ),
-  'ignore-files': names('Files that prove-red and the order and pattern rules pass over.', 'GLOB').register(
+  'ignore-files': names('Files that prove-red, the mutants and the order and pattern rules pass over.', 'GLOB').register(
     strictness,
     shorterIsStricter,
   ),

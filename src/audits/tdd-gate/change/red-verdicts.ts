@@ -133,10 +133,16 @@ function failureOfCommand({ ending, output, error }: FileRun, reportsTests: bool
     : { state: 'failed', reason: failedAsWhole, failure: error };
 }
 
+/** Beside such a test, a new one that passes without the change is usually a deliberate guard. */
+export function isProvedRed({ outcome, new: isNew }: Proof): boolean {
+  return isNew && (outcome === 'red-then-green' || outcome === 'red-on-import');
+}
+
 export function proofFindings(proofs: readonly Proof[]): Finding[] {
   const told = proofs.filter(
     ({ outcome, new: isNew }) => outcome !== 'red-then-green' && (isNew || outcome !== 'passes-without-change'),
   );
+  const hasRedTest = proofs.some(isProvedRed);
   // A test's own fault is reported at that test. A cause that many tests share is reported once.
   const alike = groupBy(told, (proof) =>
     proof.outcome === 'red-on-import' || proof.outcome === 'unproved' || isAboutCommand(proof)
@@ -145,7 +151,7 @@ export function proofFindings(proofs: readonly Proof[]): Finding[] {
   );
   return [...alike.values()].flatMap((group) =>
     group.slice(0, 1).map((proof) => ({
-      ...describeProof(proof, group.length),
+      ...describeProof(proof, group.length, hasRedTest),
       failure: proof.failure || undefined,
       path: proof.path,
       line: proof.line,
@@ -157,7 +163,7 @@ function isAboutCommand({ reason }: Proof): boolean {
   return reason === hung || reason === crashed || reason === failedAsWhole;
 }
 
-function describeProof(proof: Proof, alike: number): Pick<Finding, 'rule' | 'level' | 'message'> {
+function describeProof(proof: Proof, alike: number, hasRedTest: boolean): Pick<Finding, 'rule' | 'level' | 'message'> {
   const { name, outcome, reason } = proof;
   const because = reason ? `: ${reason}.` : '.';
   const tests = count(alike, 'test');
@@ -168,8 +174,9 @@ function describeProof(proof: Proof, alike: number): Pick<Finding, 'rule' | 'lev
     return { rule: outcome, level: 'error', message };
   }
   if (outcome === 'passes-without-change') {
-    const message = `\`${name}\` passes without the change, so it may test nothing new.`;
-    return { rule: outcome, level: 'warning', message };
+    const meaning = hasRedTest ? 'only guards what worked already' : 'may test nothing new';
+    const message = `\`${name}\` passes without the change, so it ${meaning}.`;
+    return { rule: outcome, level: hasRedTest ? 'notice' : 'warning', message };
   }
   if (outcome === 'red-on-import') {
     const message = `Without the change, ${tests} failed only on import, so no assertion was tried${because}`;

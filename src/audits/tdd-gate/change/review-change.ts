@@ -15,6 +15,8 @@ import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit } from '../../../sources/history/history.js';
+import { withMutants } from '../mutants/findings.js';
+import { tryMutants, type MutantResults } from '../mutants/try-mutants.js';
 import type { Settings } from '../settings.js';
 import { mayWeakenTests } from '../weakened/find-weakened.js';
 import { findWeakenedTests, type WeakenedTest } from '../weakened/report-weakened.js';
@@ -27,6 +29,8 @@ import { readCommitEdits, readEdits, type CommitEdits, type Edit } from './versi
 export interface ChangeReview {
   /** Undefined without a test command. */
   proof: RedProof | undefined;
+  /** Undefined without a test command, or with `mutants: 0`. */
+  mutation: MutantResults | undefined;
   /** How many commits were read for their order. */
   commits: number;
   weakened: WeakenedTest[];
@@ -52,13 +56,20 @@ export async function reviewChange(context: Context, change: Change, settings: S
 
   const command = settings['test-command'];
   const request = { timeLimitSeconds: settings['time-limit'], isRefactoring, edits };
+  const deadline = performance.now() + 1000 * settings['time-limit'];
   const proof = command === undefined ? undefined : await proveRed(context, change, { ...request, command });
+  const mutation =
+    command === undefined || settings.mutants === 0
+      ? undefined
+      : await tryMutants(context, change, { command, most: settings.mutants, edits, weakened: [], isIgnored, deadline, proof });
   const order = await checkOrder(context, change, commits, { edits, isIgnored, isRefactoring });
+  const findings = [...proofFindings(proof?.tests ?? []), ...weakened.findings, ...order, ...(await findPatterns(edits))];
   return {
     proof,
+    mutation,
     commits: commits.length,
     weakened: weakened.tests,
-    findings: [...proofFindings(proof?.tests ?? []), ...weakened.findings, ...order, ...(await findPatterns(edits))],
+    findings: withMutants(findings, mutation),
   };
 }
 

@@ -10,6 +10,7 @@ import { readRunReport, removeReports } from '../../../runners/reports.js';
 import type { Reporter } from '../../../runners/runner.js';
 import { withArguments } from '../../../sources/commands/quoting.js';
 import type { ScratchCopy } from '../../../sources/commands/scratch-copy.js';
+import type { FileTree } from '../../../sources/files/file-tree.js';
 import { workTree } from '../../../sources/files/work-tree.js';
 import type { TestCase } from '../../../sources/junit/test-case.js';
 
@@ -21,6 +22,15 @@ export interface FileRun {
   output: string;
   /** The line of the output that says most about a failure. */
   error: string;
+  /** Whether a compiler or linter complained. */
+  hasBuildError: boolean;
+  wallMs: number;
+}
+
+export interface Selection {
+  files: readonly string[];
+  /** The command runs whatever it would by itself. `files` only fills its `{files}`. */
+  isWhole?: boolean;
 }
 
 interface Invocation {
@@ -36,6 +46,9 @@ interface Invocation {
 
 const commandNotFound = [127, 9009];
 const reportName = 'results.xml';
+/** From TypeScript, C#, Rust, Go, Maven, Gradle, javac and kotlinc, and then ESLint, Ruff and mypy. */
+const buildError =
+  /\berror:? (?:TS|CS)\d+|\berror\[E\d+\]|error: could not compile|\[build failed\]|\.go:\d+:\d+: |COMPILATION ERROR|Compilation (?:fail|error)|\.(?:java|kt):\d+(?::\d+)?: error|✖ \d+ problems? \([1-9]|^Found [1-9]\d* errors?\b/m;
 
 /** Gives the run of each file, by its path. Files that ran together share one. `deadline` is on the clock of `performance.now`. */
 export async function runTests(
@@ -44,12 +57,35 @@ export async function runTests(
   files: readonly string[],
   deadline: number,
 ): Promise<Map<string, FileRun>> {
+  const run = await runSelection(copy, command, { files }, deadline);
+  const mayBeOneFile = !run.cases && run.ending === 'failed' && files.length > 1;
+  if (mayBeOneFile && (await takesFiles(workTree(copy.root), command, files))) {
+    // One file that cannot be loaded has stopped the others.
+    const runs = new Map<string, FileRun>();
+    for (const file of files) runs.set(file, await runSelection(copy, command, { files: [file] }, deadline));
+    return runs;
+  }
+  return new Map(files.map((file) => [file, run]));
+}
+
+/** Whether the command can be made to run only these files. */
+export async function takesFiles(project: FileTree, command: string, files: readonly string[]): Promise<boolean> {
+  return invocationOf(command, await readPackageScripts(project), files, reportName).runs === 'files';
+}
+
+export async function runSelection(
+  copy: ScratchCopy,
+  command: string,
+  { files, isWhole }: Selection,
+  deadline: number,
+): Promise<FileRun> {
   const report = join(copy.sideFolder, reportName);
   removeReports(copy.sideFolder, [reportName]);
-  const invocation = invocationOf(command, await readPackageScripts(workTree(copy.root)), files, report);
+  const invocation = invocationOf(command, await readPackageScripts(workTree(copy.root)), files, report, isWhole);
   const { args, variables } = invocation;
   const timeLimitMs = Math.max(1, deadline - performance.now());
-  const { exitCode, timedOut, output: printed } = await copy.run(invocation.command, { args, variables, timeLimitMs });
+  const result = await copy.run(invocation.command, { args, variables, timeLimitMs });
+  const { exitCode, timedOut, output: printed, wallMs } = result;
   const foundNoTests = exitCode !== undefined && exitCode === invocation.noTestsExitCode;
   const ending = timedOut
     ? 'timed-out'
@@ -60,12 +96,6 @@ export async function runTests(
         : 'failed';
 
   const reported = timedOut ? undefined : await readRunReport(copy.root, report, invocation.format);
-  if (!reported && ending === 'failed' && invocation.runs === 'files' && files.length > 1) {
-    // One file that cannot be loaded has stopped the others.
-    const runs: [string, FileRun][] = [];
-    for (const file of files) runs.push(...(await runTests(copy, command, [file], deadline)));
-    return new Map(runs);
-  }
   const cases = reported?.map(({ failure, ...testCase }) => ({
     ...testCase,
     failure: failure && {
@@ -78,8 +108,9 @@ export async function runTests(
   const ranNone =
     invocation.runs === 'others' || (invocation.runs === 'files' && args.length > 0 && ending === 'succeeded');
   const error = errorLine(printed.slice(-10_000), copy, output.split('\n').at(-1));
-  const run: FileRun = { cases: cases ?? (ranNone ? [] : undefined), ending, output, error };
-  return new Map(files.map((file) => [file, run]));
+  const said = [printed, ...(reported ?? []).map(({ failure }) => failure?.details ?? '')];
+  const hasBuildError = said.some((text) => buildError.test(stripVTControlCharacters(text)));
+  return { cases: cases ?? (ranNone ? [] : undefined), ending, output, error, hasBuildError, wallMs };
 }
 
 /** How to make a user's command run these files and report each test. `report` is an absolute path. */
@@ -88,6 +119,7 @@ export function invocationOf(
   scripts: ReadonlyMap<string, string>,
   files: readonly string[],
   report: string,
+  isWhole = false,
 ): Invocation {
   // A .pyc is trusted on its size and whole seconds, and belongs to no run but its own.
   const variables = { PYTHONDONTWRITEBYTECODE: '1', CI: 'true' };
@@ -107,13 +139,14 @@ export function invocationOf(
   const { line, runner, words } = recogniseCommand(command, scripts);
   const reporter = runner?.report;
   const own = files.filter((path) => runner?.takes.test(path));
-  if (!reporter || own.length === 0) {
+  const takesNone = own.length === 0 && !isWhole;
+  if (!reporter || takesNone) {
     // pytest takes its options from here too, behind make, tox or a script.
     const PYTEST_ADDOPTS = pytest.report.options(JSON.stringify(report)).join(' ');
-    const runs = runner && own.length === 0 ? 'others' : 'all';
+    const runs = runner && takesNone ? 'others' : 'all';
     return { command, args: [], variables: { ...variables, PYTEST_ADDOPTS }, format: 'junit', runs };
   }
-  const args = [...reporter.options(report), ...reporter.files(own)].filter((arg) => !words.includes(arg));
+  const args = [...reporter.options(report), ...(isWhole ? [] : reporter.files(own))].filter((arg) => !words.includes(arg));
   const { format, noTestsExitCode } = reporter;
   return { command: line, args, variables, format, noTestsExitCode, runs: 'files' };
 }

@@ -16,7 +16,7 @@ import {
 } from '../../../report/document.js';
 import { findingList, toneOfFindings, type Finding } from '../../../report/findings.js';
 import { leavesUnproved, type RedProof } from '../change/prove-red.js';
-import type { Proof } from '../change/red-verdicts.js';
+import { isProvedRed, type Proof } from '../change/red-verdicts.js';
 import type { ChangeReview } from '../change/review-change.js';
 import type { AuditLeads } from '../evidence/audit-leads.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
@@ -30,6 +30,7 @@ import {
   traceabilityMatrix,
 } from './acceptance-report.js';
 import { auditChecklist } from './checklist.js';
+import { describeMutants, mutantBlocks } from './mutant-report.js';
 
 export interface GateFacts {
   change: ChangeReview | undefined;
@@ -66,6 +67,7 @@ export function gateDocument(facts: GateFacts, findings: readonly Finding[]): Do
       featureTable(judgements),
       findingList(serious),
       ...(change?.proof ? proofBlocks(change.proof) : []),
+      ...(change?.mutation ? mutantBlocks(change.mutation) : []),
       details(count(notices.length, 'notice'), [findingList(notices)]),
       ...(judgements.length > mostDetailed
         ? [paragraph('Name a feature with `--feature` to see its traceability matrix.')]
@@ -97,15 +99,16 @@ function describeFeatures(judgements: readonly Judgement[]): string[] {
     : ['No-go:', `${name} has ${count(only.objections.filter(blocks).length, 'blocker')}.`];
 }
 
-function describeChange({ proof, commits, findings }: ChangeReview): string[] {
+function describeChange({ proof, mutation, commits, findings }: ChangeReview): string[] {
   const fresh = proof?.status === 'ran' ? proof.tests.filter((test) => test.new) : [];
-  const red = fresh.filter(({ outcome }) => outcome === 'red-then-green' || outcome === 'red-on-import');
+  const red = fresh.filter(isProvedRed);
   const onImport = red.filter(({ outcome }) => outcome === 'red-on-import').length;
   const proved = `${red.length} of ${count(fresh.length, 'new test')} went from red to green${onImport > 0 ? `, ${onImport} of them red only on import` : ''}.`;
   const [errors, warnings] = ['error', 'warning'].map((level) => findings.filter((one) => one.level === level).length);
   const raised = [...(errors ? [count(errors, 'error')] : []), ...(warnings ? [count(warnings, 'warning')] : [])];
   return [
     ...(fresh.length > 0 ? [proved] : []),
+    ...(mutation ? describeMutants(mutation) : []),
     `The change has ${enumerate(raised) || 'no fault of order or pattern'} in ${count(commits, 'commit')}.`,
   ];
 }
@@ -115,9 +118,10 @@ function nextStepOf(judgements: readonly Judgement[], findings: readonly Finding
   const [first] = stopped;
   if (first) return `${judgements.length > 1 ? `Start with \`${first.id}\`. ` : ''}${describeRollback(first.rollback)}`;
   if (findings.some(({ level }) => level === 'error')) return 'Fix the errors below.';
-  if (findings.some(({ rule }) => rule === 'passes-without-change'))
+  if (findings.some(({ rule, level }) => rule === 'passes-without-change' && level === 'warning'))
     return 'Make each new test assert what the change adds.';
   if (findings.some(({ rule }) => rule === 'code-before-test')) return 'Add a test that fails without the change.';
+  if (findings.some(({ rule }) => rule === 'mutant-survived')) return 'Add a test for each fault that none noticed.';
   return judgements.some(({ decision }) => decision === 'pending')
     ? 'A feature is ready for a decision once it has a `p6-*.md` document, or is named with `--feature`.'
     : undefined;
@@ -164,11 +168,12 @@ function proofBlocks({ reason, tests, output }: RedProof): Block[] {
   const exemption = reason === undefined ? [] : [paragraph(`No test was proved red. ${reason}`)];
   if (tests.length === 0) return exemption;
   const order = Object.keys(outcomes);
+  const hasRedTest = tests.some(isProvedRed);
   const rows = tests
     .toSorted((a, b) => order.indexOf(a.outcome) - order.indexOf(b.outcome))
     .map(({ name, path, line, outcome, reason: why = '', failure, new: isNew }) => {
       const [tone, text] = outcomes[outcome];
-      const isHarmless = !isNew && outcome === 'passes-without-change';
+      const isHarmless = (!isNew || hasRedTest) && outcome === 'passes-without-change';
       return [
         link({ kind: 'file', path, line }, code(name)),
         isNew ? 'new' : 'changed',

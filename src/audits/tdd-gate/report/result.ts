@@ -4,11 +4,13 @@ import { failureText } from '../../../report/document.js';
 import type { RedProof } from '../change/prove-red.js';
 import type { Judgement } from '../gates/decision.js';
 import type { GateFacts } from './gate-report.js';
+import { mutantsResult } from './mutant-report.js';
 
 export function resultOf({ judgements, change, approvers }: GateFacts): object {
   return {
     features: judgements.map(featureResult),
     proveRed: change?.proof ? proofResult(change.proof) : null,
+    mutants: change?.mutation ? mutantsResult(change.mutation) : [],
     approvers: approvers ?? null,
   };
 }
