@@ -15,6 +15,8 @@ inputs:
     description: Check runs that must have succeeded before a release. One on each line.
   test-command:
     description: The command that runs the tests. With it, a change's new tests are proved to fail without the change.
+  mutants:
+    description: 'The most small faults to make in the changed lines, to see whether `test-command` notices them. Default: `0`.'
   time-limit:
     description: 'The most seconds that `test-command` may take, over all its runs. Default: `600`.'
   base:
