@@ -8,6 +8,7 @@ import { correctiveRatio } from './corrective-ratio.js';
 import { driftAccuracy } from './drift.js';
 import { driftSpeed } from './drift-speed.js';
 import { firstDay } from './first-day.js';
+import { mutants } from './mutants.js';
 import { rankingAccuracy } from './ranking-accuracy.js';
 import { rankingSpeed } from './ranking-speed.js';
 import { faultCategories } from './regression-memory-categories.js';
@@ -33,6 +34,7 @@ const benchmarks: Benchmark[] = [
   ...optimizerBenchmarks,
   tddGateSpeed,
   tddGateFindings,
+  mutants,
   weakenedTestCases,
   weakenedTestFindings,
   scaling,

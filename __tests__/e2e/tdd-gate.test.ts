@@ -120,7 +120,7 @@ describe('proving red with Jest', () => {
         'is 7': 'red-on-import',
       },
       findings: [
-        'warning passes-without-change cart.test.js:5',
+        'notice passes-without-change cart.test.js:5',
         'error still-failing cart.test.js:6',
         'notice red-on-import tax rate.test.js:2',
       ],
@@ -156,7 +156,7 @@ describeWithPytest('proving red with pytest', (python) => {
         'TestTotal › test_is_a_number': 'passes-without-change',
         test_rate: 'red-on-import',
       },
-      findings: ['warning passes-without-change tests/test_cart.py:10', 'notice red-on-import tests/test_tax.py:3'],
+      findings: ['notice passes-without-change tests/test_cart.py:10', 'notice red-on-import tests/test_tax.py:3'],
     });
   });
 });

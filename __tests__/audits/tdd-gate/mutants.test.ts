@@ -47,6 +47,11 @@ describe('mutants', () => {
     expect(findings).toContainEqual(expect.objectContaining({ rule: 'passes-without-change', level: 'notice' }));
   });
 
+  it('leave the warning on a new test that passes on the base where none was red', async () => {
+    const files = { ...change, 'test/fee.test.js': testsOf("'../src/fee'", 'assert.equal(fee(10), 5)') };
+    expect((await mutate(files, { mutants: 0 })).warnings).toEqual(['passes-without-change']);
+  });
+
   it('are killed by a test that reaches the code in a way that no import shows', async () => {
     const hidden = testsOf("['..', 'src', 'fee'].join('/')", 'assert.equal(fee(50), 0)');
     const { statuses } = await withOldTests({ 'test/fee.test.js': usual, 'test/far.test.js': hidden });
@@ -126,6 +131,26 @@ describe('mutants', () => {
     const context = () => ({ commandsRefused: 'No.' });
     const { result } = await gateIn(repo.dir, { 'test-command': 'exit 1', mutants: 1 }, { base, context });
     expect(result.mutants).toMatchObject([{ path: 'src/b.js' }]);
+  });
+});
+
+describe('a weakened test', () => {
+  const double = 'exports.fee = (total) => total * 2;\n';
+  const before = { 'src/fee.js': double, 'test/fee.test.js': testsOf("'../src/fee'", 'assert.equal(fee(3), 6)') };
+  const loosened = { 'test/fee.test.js': testsOf("'../src/fee'", 'assert.ok(fee(3))') };
+
+  it('is proved so by a mutant that only its old version kills', async () => {
+    const { result, warnings, message } = await mutate(loosened, {}, before);
+    expect(result.mutants).toMatchObject([{ status: 'survived', proves: [{ name: 'case 0' }] }]);
+    expect(warnings).toEqual(['assertion-loosened']);
+    expect(message('assertion-loosened')).toContain(
+      'The old test noticed if `*` becomes `/` at `src/fee.js:1`, and now no test does.',
+    );
+  });
+
+  it('is said to hide a failure where its old version fails on the new code', async () => {
+    const { message } = await mutate({ ...loosened, 'src/fee.js': double.replace('2', '3') }, {}, before);
+    expect(message('assertion-loosened')).toContain('The old test fails with this change.');
   });
 });
 

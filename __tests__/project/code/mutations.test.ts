@@ -38,7 +38,8 @@ describe('mutations', () => {
       'operator *',
       'returned-value true',
     ]);
-    for (const mutation of mutations) expect((await readCode(path, applyMutation(text, mutation))).syntax).toBe('parsed');
+    for (const mutation of mutations)
+      expect((await readCode(path, applyMutation(text, mutation))).syntax).toBe('parsed');
   });
 
   it('try each alternative of a condition, and the last term of a conjunction', async () => {

@@ -57,13 +57,19 @@ export async function reviewChange(context: Context, change: Change, settings: S
   const command = settings['test-command'];
   const request = { timeLimitSeconds: settings['time-limit'], isRefactoring, edits };
   const deadline = performance.now() + 1000 * settings['time-limit'];
+  const forMutants = { most: settings.mutants, edits, weakened: weakened.tests, isIgnored, deadline };
   const proof = command === undefined ? undefined : await proveRed(context, change, { ...request, command });
   const mutation =
     command === undefined || settings.mutants === 0
       ? undefined
-      : await tryMutants(context, change, { command, most: settings.mutants, edits, weakened: [], isIgnored, deadline, proof });
+      : await tryMutants(context, change, { ...forMutants, command, proof });
   const order = await checkOrder(context, change, commits, { edits, isIgnored, isRefactoring });
-  const findings = [...proofFindings(proof?.tests ?? []), ...weakened.findings, ...order, ...(await findPatterns(edits))];
+  const findings = [
+    ...proofFindings(proof?.tests ?? []),
+    ...weakened.findings,
+    ...order,
+    ...(await findPatterns(edits)),
+  ];
   return {
     proof,
     mutation,

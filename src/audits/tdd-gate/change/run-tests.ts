@@ -146,7 +146,9 @@ export function invocationOf(
     const runs = runner && takesNone ? 'others' : 'all';
     return { command, args: [], variables: { ...variables, PYTEST_ADDOPTS }, format: 'junit', runs };
   }
-  const args = [...reporter.options(report), ...(isWhole ? [] : reporter.files(own))].filter((arg) => !words.includes(arg));
+  const args = [...reporter.options(report), ...(isWhole ? [] : reporter.files(own))].filter(
+    (arg) => !words.includes(arg),
+  );
   const { format, noTestsExitCode } = reporter;
   return { command: line, args, variables, format, noTestsExitCode, runs: 'files' };
 }

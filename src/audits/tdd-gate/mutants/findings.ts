@@ -2,8 +2,8 @@ import { uniqBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
+import type { WeakenedTest } from '../weakened/report-weakened.js';
 import type { Mutant, MutantResults } from './try-mutants.js';
-import type { WeakenedTest } from './weakened-code.js';
 
 const mostShown = 5;
 
@@ -16,7 +16,9 @@ export function withMutants(findings: Finding[], results: MutantResults | undefi
 /** One warning for a line, and none for code in a branch that has its own. */
 function survivorFindings({ mutants }: MutantResults): Finding[] {
   const survivors = mutants.filter(({ status, isChanged }) => status === 'survived' && isChanged);
-  const outermost = survivors.filter((mutant) => !survivors.some((other) => other !== mutant && disables(other, mutant)));
+  const outermost = survivors.filter(
+    (mutant) => !survivors.some((other) => other !== mutant && disables(other, mutant)),
+  );
   const lines = uniqBy(outermost, ({ path, line }) => `${line} ${path}`);
   return lines.slice(0, mostShown).map(({ path, line, description, ...mutant }) => ({
     rule: 'mutant-survived',
@@ -38,11 +40,11 @@ function adviceOn({ kind, isErrorPath }: Pick<Mutant, 'kind' | 'isErrorPath'>): 
 }
 
 /** Adds to the finding on a weakened test what running its old version showed. */
-function withProof(finding: Finding, { mutants, broken }: MutantResults): Finding {
+function withProof(finding: Finding, { proofs, broken }: MutantResults): Finding {
   const isAbout = ({ rule, path, line }: WeakenedTest): boolean =>
     rule === finding.rule && path === finding.path && line === finding.line;
   if (broken.some(isAbout)) return { ...finding, message: `${finding.message} The old test fails with this change.` };
-  const mutant = mutants.find(({ proves }) => proves.some(isAbout));
+  const mutant = [...proofs].find(([test]) => isAbout(test))?.[1];
   if (!mutant) return finding;
   const { description, path, line, status } = mutant;
   const now = status === 'survived' ? 'no test does' : 'no test in this file does';

@@ -7,12 +7,16 @@ import { createClassifier } from '../../../project/commits/classifier.js';
 import type { Change, Context } from '../../../project/context.js';
 import { languageOf, readImportGraph } from '../../../project/imports/read-imports.js';
 import { isProductCode, isTestFile, testSubjectOf } from '../../../project/roles.js';
+import { findAffected } from '../../../reach/affected.js';
+import { runAllMatcher } from '../../../reach/run-all.js';
+import { openReach } from '../../../reach/tests-reaching.js';
 import { readPackageScripts, recogniseCommand } from '../../../runners/detect.js';
 import { readText } from '../../../sources/files/file-tree.js';
 import type { Edit } from '../change/versions.js';
+import type { WeakenedTest } from '../weakened/report-weakened.js';
 import { changedLines } from './changed-lines.js';
 import { chooseMutants, type Candidate } from './choose.js';
-import { findCoveredCode, type WeakenedTest } from './weakened-code.js';
+import { findCoveredCode } from './weakened-code.js';
 
 export interface MutantRequest {
   command: string;
@@ -27,8 +31,6 @@ export interface PlannedMutant extends Candidate {
   isChanged: boolean;
   /** The weakened tests that cover it. */
   weakened: WeakenedTest[];
-  /** The test files that are known to reach it, likeliest first. */
-  tests: string[];
 }
 
 export interface Plan {
@@ -82,24 +84,38 @@ export async function planMutants(context: Context, change: Change, request: Mut
     ({ path, original }) => 2 * (heat?.get(path) ?? 0) + (before.get(path)?.includes(original) ? 0 : 0.5),
   );
 
-  const chosen = [...forChange, ...forProof];
-  const graph = chosen.length > 0 ? await readImportGraph(context.files, { cache: context.cache }) : undefined;
-  const mutants = chosen.map((candidate): PlannedMutant => {
-    const { path } = candidate;
-    const isNamesake = (test: string): boolean => testSubjectOf(test) === testSubjectOf(path);
-    const importers = [...(graph?.importersOf([path]).keys() ?? [])];
-    const reaching = uniq([...testFiles.filter(isNamesake), ...importers.filter((one) => testFiles.includes(one))]);
-    return {
-      ...candidate,
-      isChanged: changed.includes(candidate),
-      weakened: uniq(coveredBy.get(candidate) ?? []),
-      // The change's own tests were written for these lines.
-      tests: uniq([...reaching.filter((test) => before.has(test)), ...reaching]),
-    };
-  });
+  const mutants = [...forChange, ...forProof].map((candidate): PlannedMutant => ({
+    ...candidate,
+    isChanged: changed.includes(candidate),
+    weakened: uniq(coveredBy.get(candidate) ?? []),
+  }));
   const linesOf = (some: Candidate[]): number => new Set(some.map(({ path, line }) => `${line} ${path}`)).size;
   const untriedLines = linesOf(changed) - linesOf(mutants.filter(({ isChanged }) => isChanged));
   return { mutants, untriedLines, testFiles };
+}
+
+/** The test files that are known to reach each mutant, likeliest first, and all that can reach any, if that is measured. */
+export async function findTests(
+  context: Context,
+  { mutants, testFiles }: Plan,
+): Promise<{ likely: string[][]; possible: string[] | undefined }> {
+  const reach = await openReach(context);
+  const runnable = new Set(testFiles);
+  const likely: string[][] = [];
+  for (const { path, line } of mutants) {
+    const { tests } = await reach.testsReaching(path, [line]);
+    // Imports are not read in every language.
+    const namesakes = testFiles.filter((test) => testSubjectOf(test) === testSubjectOf(path));
+    likely.push(uniq([...tests.filter((test) => runnable.has(test)), ...namesakes]));
+  }
+  const paths = uniq(mutants.map(({ path }) => path));
+  const { reasons, doubt } = await findAffected(context, {
+    changed: { paths, named: paths },
+    tests: testFiles,
+    graph: await readImportGraph(context.files, { cache: context.cache }),
+    affectsEverything: runAllMatcher([]),
+  });
+  return { likely, possible: doubt === undefined ? [...reasons.keys()] : undefined };
 }
 
 /** A condition is changed if any of its lines is. A long statement is not: it may hold whole functions. */

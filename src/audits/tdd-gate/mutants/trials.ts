@@ -16,10 +16,15 @@ export interface Outcome {
 /** The texts that stand in for the project's files during one run. */
 export type Overlay = ReadonlyMap<string, string>;
 
-export const outOfTime: Outcome = { status: 'not-run', reason: '`time-limit` left too little time' };
+const outOfTime: Outcome = { status: 'not-run', reason: '`time-limit` left too little time' };
 
 /** A mutant may take this long, and twice as long as the tests without it, before it counts as hanging. */
 const graceMs = 5000;
+
+/** The fault made a difference, if only to the compiler. */
+export function isNoticed({ status }: Outcome): boolean {
+  return status !== 'survived' && status !== 'not-run';
+}
 
 export class Trials {
   readonly #controls = new Map<string, FileRun | undefined>();
@@ -50,7 +55,8 @@ export class Trials {
   }
 
   /** Whether these tests notice a fault. They must pass without it first. */
-  async judge(tests: Selection, fault: Overlay): Promise<Outcome> {
+  async judge(tests: Selection, fault: Overlay | undefined): Promise<Outcome> {
+    if (!fault) return { status: 'not-run', reason: 'the checkout has other code on that line' };
     const control = await this.control(tests);
     if (!control) return outOfTime;
     const objection = objectionTo(control);
@@ -64,12 +70,14 @@ export class Trials {
     return { status: run.hasBuildError && !control.hasBuildError ? 'invalid' : 'killed' };
   }
 
-  /** Whether these tests notice that a file cannot be parsed. */
-  async withBrokenFile(tests: Selection, path: string): Promise<Outcome> {
+  /** Tests that use a built or installed copy of a file miss every fault in it, even a syntax error. */
+  async doubtThatTheyLoad(tests: Selection, path: string): Promise<Outcome | undefined> {
     const text = decodeText(this.originals.get(path) ?? Buffer.alloc(0));
     const outcome = this.#whenBroken.get(path) ?? (await this.judge(tests, new Map([[path, `${text}\n)]}\n`]])));
     this.#whenBroken.set(path, outcome);
-    return outcome;
+    if (outcome.status !== 'survived') return isNoticed(outcome) ? undefined : outcome;
+    const reason = `no test loads \`${path}\`. If the tests use a built copy of it, \`test-command\` must build it`;
+    return { status: 'not-run', reason };
   }
 
   /** The run without a fault. It is undefined if it takes so long that no mutant could follow. */

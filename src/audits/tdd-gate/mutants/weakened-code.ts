@@ -5,14 +5,7 @@ import type { Change, Context } from '../../../project/context.js';
 import { readImportGraph } from '../../../project/imports/read-imports.js';
 import { isTestFile, testSubjectOf } from '../../../project/roles.js';
 import { readText } from '../../../sources/files/file-tree.js';
-
-export interface WeakenedTest {
-  rule: string;
-  path: string;
-  titles: string[];
-  line: number;
-  before: string;
-}
+import type { WeakenedTest } from '../weakened/report-weakened.js';
 
 export interface CoveredCode extends Range {
   path: string;
@@ -24,6 +17,11 @@ export interface CoveredCode extends Range {
 const mostFilesRead = 20;
 const mostTests = 20;
 
+/** A test inside a source file cannot be put back without the old code around it. */
+export function testsToTry(weakened: readonly WeakenedTest[]): WeakenedTest[] {
+  return weakened.filter(({ path }) => isTestFile(path)).slice(0, mostTests);
+}
+
 /** The functions that each old test names, and those that they call, in the files that it imports or is named after. */
 export async function findCoveredCode(
   context: Context,
@@ -31,8 +29,7 @@ export async function findCoveredCode(
   weakened: readonly WeakenedTest[],
   sources: readonly string[],
 ): Promise<CoveredCode[]> {
-  // A test inside a source file cannot be put back without the old code around it.
-  const tests = weakened.filter(({ path, before }) => isTestFile(path) && before !== '').slice(0, mostTests);
+  const tests = testsToTry(weakened);
   if (tests.length === 0) return [];
   const graph = await readImportGraph(change.baseFiles, { cache: context.cache });
   const codeIn = memoize(async (path: string) => readCode(path, (await readText(context.files, path)) ?? ''));

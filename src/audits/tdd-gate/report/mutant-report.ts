@@ -11,13 +11,16 @@ const statuses: Record<Mutant['status'], [Tone, string]> = {
 };
 
 export function describeMutants({ mutants }: MutantResults): string[] {
-  const amountOf = (...wanted: Mutant['status'][]): number => mutants.filter((one) => wanted.includes(one.status)).length;
+  const amountOf = (...wanted: Mutant['status'][]): number =>
+    mutants.filter((one) => wanted.includes(one.status)).length;
   const [noticed, judged] = [amountOf('killed', 'timeout'), amountOf('killed', 'timeout', 'survived')];
   if (judged === 0) return mutants.length > 0 ? ['No mutant could be judged.'] : [];
   const others = (['invalid', 'not-run'] as const).flatMap((one) =>
     amountOf(one) > 0 ? `${amountOf(one)} ${one === 'invalid' ? 'did not build' : 'could not be judged'}` : [],
   );
-  return [`The tests noticed ${noticed} of ${count(judged, 'mutant')}${others.length > 0 ? `; another ${enumerate(others)}` : ''}.`];
+  return [
+    `The tests noticed ${noticed} of ${count(judged, 'mutant')}${others.length > 0 ? `; another ${enumerate(others)}` : ''}.`,
+  ];
 }
 
 export function mutantBlocks({ mutants, untriedLines }: MutantResults): Block[] {
@@ -36,15 +39,12 @@ export function mutantBlocks({ mutants, untriedLines }: MutantResults): Block[] 
 }
 
 /** The `mutants` of the JSON. */
-export function mutantsResult({ mutants }: MutantResults): object[] {
-  return mutants.map(({ path, line, original, replacement, status, kind, reason, proves }) => ({
-    path,
-    line,
-    original,
-    replacement,
-    status,
-    kind,
-    reason,
-    proves: proves.map((test) => ({ path: test.path, name: test.titles.join(' › ') })),
-  }));
+export function mutantsResult({ mutants, proofs }: MutantResults): object[] {
+  return mutants.map((mutant) => {
+    const { path, line, original, replacement, status, kind, reason } = mutant;
+    const proves = [...proofs].flatMap(([test, proof]) =>
+      proof === mutant ? { path: test.path, name: test.titles.join(' › ') } : [],
+    );
+    return { path, line, original, replacement, status, kind, reason, proves };
+  });
 }
