@@ -7,51 +7,58 @@ branding:
 inputs:
   mode:
     description:
-      '`rank`: Order the tests so that those most likely to fail on this change run first. `select`: Prepare one
+      "`rank`: Order the tests so that those most likely to fail on this change run first. `select`: Prepare one
       shard of a saved order, without ranking again. `record`: Store test results, and tell new failures from known and
-      flaky ones. `report`: Report on hot spots, recurring faults, and how well each test finds them.'
+      flaky ones. `report`: Report on hot spots, recurring faults, and how well each test finds them. `test`: Run the
+      project's tests with the likeliest failures first, retry those that fail, and store the results."
     default: rank
   select:
     description:
       '`affected` defers the tests that cannot reach the change, as measured on the default branch. One of `all`,
-      `affected`. Default: `all`. In `rank`.'
+      `affected`. Default: `all`. In `rank`, `test`.'
   budget:
-    description: Defer the tests that do not fit this time, or this share of the suite's. In `rank`.
+    description: Defer the tests that do not fit this time, or this share of the suite's. In `rank`, `test`.
   shards:
-    description: 'How many balanced shards to split the tests into. Default: `1`. In `rank`.'
+    description: 'How many shards to split the tests into. Default: `1`. In `rank`, `test`.'
   runner:
     description: The test runner to write the order for. The action detects it by default. One of `jest`, `vitest`,
       `pytest`, `go`, `maven`, `gradle`, `list`. In `rank`, `select`.
   model:
     description: 'How tests are scored. One of `learned`, `weighted`. Default: `learned`. In `rank`.'
   tests:
-    description: The test files. By default, those with the usual names. One on each line. In `rank`.
+    description: The test files. By default, those with the usual names. One on each line. In `rank`, `test`.
   always-run:
-    description: Tests that no budget may defer. One on each line. In `rank`.
+    description: Tests that no budget may defer. One on each line. In `rank`, `test`.
   coverage:
     description: An LCOV file. Poor line coverage raises a hot spot. In `rank`, `report`.
   memory:
     description:
       "Whether to read git's history for hot spots, the change's risk and similar failures. Default: `true`. In
-      `rank`, `record`."
+      `rank`, `record`, `test`."
   changed:
     description: Files to rank for, as if they had changed. One on each line. In `rank`.
   order-file:
-    description: 'The order that `mode: rank` saved. In `select`, `record`.'
+    description: 'The order that `mode: rank` saved. In `select`, `record`, `test`.'
   shard:
-    description: The shard to run, counted from 1. By default, all of them. In `select`, `record`.
+    description: The shard to run, counted from 1. By default, all of them. In `select`, `record`, `test`.
   junit:
-    description: The JUnit XML reports to record. One on each line. In `record`.
+    description: The JUnit XML reports to record. One on each line. In `record`, `test`.
   run-id:
     description:
       The run that the results belong to. Results with one id form one build. By default, the workflow run's. In
-      `record`.
+      `record`, `test`.
   leg:
-    description: Tells apart parts of one run that run the same tests, such as on two systems. In `record`.
+    description: Tells apart parts of one run that run the same tests, such as on two systems. In `record`, `test`.
   attempt:
-    description: Which attempt at the run this is. By default, the workflow run's. In `record`.
+    description: Which attempt at the run this is. By default, the workflow run's. In `record`, `test`.
   import:
     description: 'Store old reports as past runs: one for each file, or each folder. One of `file`, `folder`. In `record`.'
+  test-command:
+    description: The command that runs the project's tests. It is detected by default. In `test`.
+  retries:
+    description: 'How often a failed test is run again. Default: `2`. In `test`.'
+  store:
+    description: 'Whether to store the results. Default: `true`. In `test`.'
   base:
     description: Judge only the change since this branch, tag or commit, whatever the event.
   token:
@@ -110,6 +117,14 @@ outputs:
     description: The shards as JSON, for `strategy.matrix` through `fromJSON`.
   sequencer:
     description: For Jest, Vitest and pytest, the path of a module that applies the order.
+  results-folder:
+    description: 'After `mode: test`, a folder with the results, for `mode: record` in another job.'
+  failed:
+    description: How many test cases failed.
+  flaky:
+    description: How many test cases passed only on a retry.
+  quarantined:
+    description: How many test cases failed in quarantine.
   risk-level:
     description: "The change's risk: `low`, `medium`, `high` or `critical`. Empty where it was not judged."
   conclusion:

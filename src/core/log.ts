@@ -4,6 +4,8 @@ export interface Log {
   warn(message: string): void;
   /** Cheap to call often: the host decides how much of it to show. */
   progress(message: string): void;
+  /** Shows what the user's test command prints, unchanged, as if they had run it themselves. */
+  relay?(text: string, stream: 'stdout' | 'stderr'): void;
 }
 
 /** Collects what a run skipped, assumed or cut short. The host adds it to the report's notes. */

@@ -28,6 +28,8 @@ export interface Report<Result extends object = object> {
   degraded?: boolean;
   /** There is no verdict yet, or too little evidence for one. */
   inconclusive?: boolean;
+  /** The project's own tests failed, which no `fail-on` excuses. */
+  testsFailed?: boolean;
   /** Set by the host: what tells this run of the audit from its others on one commit, such as its mode and folder. */
   scope?: string[];
   /** The action's own outputs, by name. */
@@ -39,7 +41,7 @@ export interface Report<Result extends object = object> {
 export type Conclusion = 'success' | 'neutral' | 'failure';
 
 export function conclusionOf(report: Report, failOn: FailOn): Conclusion {
-  if (reaches(report.findings, failOn)) return 'failure';
+  if (report.testsFailed || reaches(report.findings, failOn)) return 'failure';
   return report.partial || report.inconclusive || reaches(report.findings, 'warning') ? 'neutral' : 'success';
 }
 

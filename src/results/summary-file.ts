@@ -12,7 +12,7 @@ export interface Summary {
 }
 
 /** Part of the file's name, so that a release with another model derives a summary of its own. */
-export const modelVersion = 2;
+export const modelVersion = 3;
 
 const blank = emptyHistory();
 const fields = Object.keys(blank) as (keyof TestHistory)[];

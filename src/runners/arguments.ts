@@ -2,12 +2,14 @@
 import { escapeRegExp, uniq } from 'es-toolkit';
 import { readTexts, type FileTree } from '../sources/files/file-tree.js';
 import { declaredClasses } from '../sources/junit/declarations.js';
+import type { Selection } from './driver.js';
 import type { NamedCase } from './runner.js';
 
 /** Linux refuses a single argument of 128 KiB, and xargs a command line of that size. */
 export const longestArgument = 120_000;
 
 export const scriptFiles = /\.(?:[cm]?[jt]sx?|vue|svelte|coffee)$/;
+export const nodeSetup = { uses: 'actions/setup-node@v6', with: { 'node-version': 'lts/*' } };
 export const jvmFiles = /\.(?:java|kt|groovy|scala)$/;
 
 /** Matches a program's name as a word of a command, also with a folder, an extension or a version. */
@@ -25,11 +27,17 @@ export function filesOf(cases: readonly NamedCase[]): string[] {
 }
 
 /** Matches these cases by their full names. Runners join the titles with a space or with ` > `. */
-export function namePattern(cases: readonly NamedCase[]): string {
+export function namePattern(cases: readonly Pick<NamedCase, 'titles'>[]): string {
   return `^(?:${uniq(cases.map(({ titles }) => titles.map(escapeRegExp).join(' (?:> )?'))).join('|')})$`;
 }
 
-export async function classesIn(paths: readonly string[], files: FileTree): Promise<string[]> {
-  const sources = await readTexts(files, paths);
-  return uniq(paths.flatMap((path) => declaredClasses(path, sources.get(path) ?? '')));
+/** Patterns for the compiled classes of the files that are left out. A class name that a wanted file shares stays. */
+export async function classFilesIn({ tests, leftOut }: Selection, files: FileTree): Promise<string[]> {
+  if (leftOut.length === 0) return [];
+  const classesIn = async (paths: readonly string[]): Promise<string[]> =>
+    [...(await readTexts(files, paths))].flatMap(([path, source]) => declaredClasses(path, source));
+  const wanted = new Set(await classesIn(tests));
+  return uniq(await classesIn(leftOut))
+    .filter((name) => !wanted.has(name))
+    .flatMap((name) => ['', '$*'].map((nested) => `${name.replaceAll('.', '/')}${nested}.class`));
 }

@@ -4,16 +4,13 @@ import { minBy } from 'es-toolkit';
 import { detect as detectAgent } from 'package-manager-detector/detect';
 import { isFields, valueAt } from '../core/plain-data.js';
 import { readText, readTexts, type FileTree } from '../sources/files/file-tree.js';
+import type { CommandLine } from './driver.js';
 import type { Runner } from './runner.js';
 import { runners } from './runners.js';
 
-export interface RecognisedCommand {
-  /** The command, ending in `--` where a package manager needs that to pass arguments on. */
-  line: string;
+export interface RecognisedCommand extends CommandLine {
   /** The runner that arguments added to `line` reach. */
   runner: Runner | undefined;
-  /** The words that the runner is given already. Some runners refuse an option that is given twice. */
-  words: string[];
 }
 
 const scriptCall = /^(?:\w+=\S* )*(npm|pnpm|yarn|bun(?= run))(?: -\S+)*(?: run(?:-script)?)?(?: -\S+)* ([\w:.-]+)/;
@@ -22,7 +19,11 @@ const scriptCall = /^(?:\w+=\S* )*(npm|pnpm|yarn|bun(?= run))(?: -\S+)*(?: run(?
 export function recogniseCommand(command: string, scripts: ReadonlyMap<string, string>): RecognisedCommand {
   const line = command.trim();
   // Added arguments reach only the last command of several. The `&` of `2>&1` ends none.
-  const last = (line.split(/(?<![<>])&(?!>)|[|;\n]/).at(-1) ?? '').trim();
+  const last = (
+    withoutSubstitutions(line)
+      .split(/(?<![<>])&(?!>)|[|;\n]/)
+      .at(-1) ?? ''
+  ).trim();
   const words = last.split(/\s+/);
   const [, manager, typedName = ''] = scriptCall.exec(words.join(' ')) ?? [];
   const name = typedName === 't' ? 'test' : typedName;
@@ -37,6 +38,11 @@ export function recogniseCommand(command: string, scripts: ReadonlyMap<string, s
   // A script that calls `npm run` without `--` passes no argument on.
   const runner = inner.line === script.trim() ? inner.runner : undefined;
   return { line: ownLine, runner, words: [...words, ...inner.words] };
+}
+
+/** The commands inside `$(…)` and the operators inside quotes do not end the command around them. */
+function withoutSubstitutions(line: string): string {
+  return line.replace(/\$\([^()]*\)|"[^"]*"|'[^']*'/g, (part) => part.replace(/[&|;\n]/g, '_'));
 }
 
 const manifests =

@@ -1,43 +1,49 @@
 import { posix } from 'node:path';
-import { uniq } from 'es-toolkit';
 import { groupBy } from '../core/collections.js';
-import { readTexts, type FileTree } from '../sources/files/file-tree.js';
-import { declaredGoTests } from '../sources/junit/declarations.js';
-import { longestArgument, program } from './arguments.js';
-import type { Runner, Selection } from './runner.js';
+import { readTexts } from '../sources/files/file-tree.js';
+import type { Project } from '../sources/junit/reports.js';
+import { program } from './arguments.js';
+import { excludesTests, type Selection } from './driver.js';
+import { goDriver, skipFlags } from './go-driver.js';
+import type { Runner } from './runner.js';
 
 export const go: Runner = {
   name: 'go',
   takes: /_test\.go$/,
   detect: { command: program('go test|gotestsum'), configFile: /^go\.(?:mod|work)$/ },
   select,
+  driver: goDriver,
   recipe: {
-    output: 'tests-file',
-    run: 'eval "gotestsum --junitfile junit.xml -- $(cat "$ORDER")"',
-    junit: 'junit.xml',
-    needs: 'gotestsum',
+    setup: { uses: 'actions/setup-go@v6', with: { 'go-version-file': 'go.mod' } },
     testCommand: 'gotestsum --junitfile {junit} ./...',
   },
 };
 
-const longestSkipPattern = longestArgument / 2;
+const passedOver = /(?:^|\/)(?:[_.][^/]*|testdata|vendor)\//;
+const platformSuffix =
+  /_(?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)_test\.go$/;
 
-/** Go runs whole packages, so the tests of a package's other files are skipped by name. */
-async function select({ tests, leftOut }: Selection, files: FileTree): Promise<string[]> {
-  const texts = await readTexts(files, tests);
+/** The packages of `./...`, in order and without those left out. Go itself may not be installed where this runs. */
+async function select(selection: Selection, { workTree }: Project): Promise<string[]> {
+  const paths = (await workTree.list()).map(({ path }) => path);
+  const isWorkspace = paths.includes('go.work');
+  const otherModules = isWorkspace ? [] : paths.flatMap((path) => /^(.+\/)go\.mod$/.exec(path)?.[1] ?? []);
+  const tests = selection.tests.filter(
+    (path) => !passedOver.test(path) && !otherModules.some((module) => path.startsWith(module)),
+  );
+  const texts = await readTexts(workTree, tests);
+  const isConstrained = (path: string): boolean =>
+    platformSuffix.test(path) || /^\/\/go:build /m.test(texts.get(path) ?? '');
   const folders = groupBy(tests, (path) => posix.dirname(path));
-  const packages = [...folders].map(([folder, paths]) => {
-    // Go fails on a named package whose files all need a build tag, but passes over one that a pattern matches.
-    const needsTag = paths.every((path) => /^\/\/go:build /m.test(texts.get(path) ?? ''));
-    return folder === '.' ? folder : `./${folder}${needsTag ? '/...' : ''}`;
-  });
-  const unwanted = leftOut.filter((path) => folders.has(posix.dirname(path)));
-  if (unwanted.length === 0) return packages;
+  // Go fails on a named package whose files are all for another build, but passes over one that a pattern matches.
+  const packages = [...folders].map(([folder, files]) =>
+    folder === '.' ? folder : `./${folder}${files.every(isConstrained) ? '/...' : ''}`,
+  );
+  if (!excludesTests(selection)) return isWorkspace && !paths.includes('go.mod') ? packages : [...packages, './...'];
 
-  const namesIn = (sources: Map<string, string>): string[] => [...sources.values()].flatMap(declaredGoTests);
-  // The pattern holds for every package, so a name that a wanted test shares must not be in it.
-  const wanted = new Set(namesIn(texts));
-  const skipped = uniq(namesIn(await readTexts(files, unwanted))).filter((name) => !wanted.has(name));
-  const pattern = skipped.join('|');
-  return pattern === '' || pattern.length > longestSkipPattern ? packages : [`-skip=^(${pattern})$`, ...packages];
+  const patterns = packages.flatMap((name) => /^\.\/(.+\/)\.\.\.$/.exec(name)?.[1] ?? []);
+  const unwanted = selection.leftOut.filter(
+    (path) => folders.has(posix.dirname(path)) || patterns.some((folder) => path.startsWith(folder)),
+  );
+  return [...(await skipFlags(tests, unwanted, workTree)), ...packages];
 }

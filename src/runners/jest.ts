@@ -1,5 +1,10 @@
-import { filesOf, namePattern, pathArguments, program, scriptFiles } from './arguments.js';
-import type { Runner } from './runner.js';
+import { UsageError } from '../core/errors.js';
+import { readTexts } from '../sources/files/file-tree.js';
+import type { Project } from '../sources/junit/reports.js';
+import { filesOf, namePattern, nodeSetup, pathArguments, program, scriptFiles } from './arguments.js';
+import { excludesTests, hasOption, type Invocation, type Launch, type Selection } from './driver.js';
+import { inject, readInjectedResults } from './injected-results.js';
+import type { Runner, WriteFile } from './runner.js';
 import { injectedSource, withSelection } from './sequencer.js';
 
 /** Without the flag, Jest reads each path as a regular expression. */
@@ -13,14 +18,12 @@ export const jest: Runner = {
     configFile: /^jest\.config\.\w+$/,
     dependency: /"(?:jest|react-scripts)"/,
   },
-  select: ({ tests }) => byPath(tests),
-  order: {
-    option: '--testSequencer',
-    sequencer: (selection, { root }) => ({
-      fileName: 'jest-sequencer.cjs',
-      source: `${withSelection('order.js', selection, root)}\n${injectedSource('jest-sequencer.cjs')}`,
-    }),
-  },
+  select: (selection, project, write) => [
+    `--testSequencer=${sequencer(selection, project, write)}`,
+    ...(excludesTests(selection) ? ['--passWithNoTests'] : []),
+  ],
+  sequencer,
+  driver: { usualCommand: () => 'npx jest', prepare, canRetry: true },
   retry: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...byPath(filesOf(cases))],
   report: {
     format: 'jest-json',
@@ -34,12 +37,36 @@ export const jest: Runner = {
     files: byPath,
   },
   measure: { shuffleFlags: '--randomize --seed={seed}' },
-  recipe: {
-    output: 'sequencer',
-    run: 'npx jest --testSequencer="$ORDER" --reporters=default --reporters=jest-junit',
-    env: { JEST_JUNIT_ADD_FILE_ATTRIBUTE: 'true', JEST_JUNIT_REPORT_TEST_SUITE_ERRORS: 'true' },
-    junit: 'junit.xml',
-    needs: 'jest-junit',
-    testCommand: 'npx jest',
-  },
+  recipe: { setup: nodeSetup, testCommand: 'npx jest' },
 };
+
+function sequencer(selection: Selection, { root }: Project, write: WriteFile): string {
+  const name = 'jest-sequencer.cjs';
+  return write(name, `${withSelection('order.js', selection, root)}\n${injectedSource(name)}`);
+}
+
+async function prepare(launch: Launch): Promise<Invocation> {
+  const { command, selection, retry } = launch;
+  if (hasOption(command, '--testSequencer')) {
+    throw new UsageError('The test command has a `--testSequencer`, and Jest takes only one.', 'Leave it out.');
+  }
+  const args = [
+    `--testSequencer=${inject(launch, 'jest-sequencer.cjs')}`,
+    '--watchAll=false',
+    excludesTests(selection) && '--passWithNoTests',
+    (retry !== undefined || (await bailsWithoutReporters(launch))) && '--reporters=default',
+    retry !== undefined && '--coverage=false',
+    retry?.seed !== undefined && !hasOption(command, '--seed') && `--seed=${retry.seed}`,
+    retry?.alone === true && `--testNamePattern=${namePattern(retry.cases)}`,
+  ].filter((arg): arg is string => arg !== false && !command.words.includes(arg));
+  return { line: command.line, args, variables: {}, read: () => readInjectedResults(launch, ' ') };
+}
+
+/** After `bail` only a reporter hears the results, and the sequencer can join the reporters only if some are named. */
+async function bailsWithoutReporters({ command, project: { workTree } }: Launch): Promise<boolean> {
+  const paths = (await workTree.list()).map(({ path }) => path);
+  const isConfig = (path: string): boolean =>
+    /^(?:package\.json|jest\.config\.\w+)$/.test(path) || command.words.some((word) => word.endsWith(path));
+  const text = [...command.words, ...(await readTexts(workTree, paths.filter(isConfig))).values()].join(' ');
+  return /\bbail\b| -b\b/.test(text) && !/\breporters\b/.test(text);
+}

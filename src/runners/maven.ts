@@ -1,34 +1,29 @@
-import { uniq } from 'es-toolkit';
-import type { FileTree } from '../sources/files/file-tree.js';
-import { classesIn, jvmFiles, longestArgument, program } from './arguments.js';
-import type { Runner, Selection } from './runner.js';
+import type { Project } from '../sources/junit/reports.js';
+import { classFilesIn, jvmFiles, program } from './arguments.js';
+import type { Selection } from './driver.js';
+import { buildToolDriver } from './junit-driver.js';
+import type { Runner, WriteFile } from './runner.js';
 
 export const maven: Runner = {
   name: 'maven',
   takes: jvmFiles,
   detect: { command: program('mvnw?'), configFile: /^pom\.xml$/ },
   select,
-  recipe: { output: 'tests-file', run: 'eval "mvn verify $(cat "$ORDER")"', junit: '**/target/*-reports/TEST-*.xml' },
+  driver: buildToolDriver({
+    programs: ['mvnw', 'mvn'],
+    goal: '--batch-mode verify',
+    reports: '**/target/*-reports/TEST-*.xml',
+    select,
+  }),
+  recipe: {
+    setup: { uses: 'actions/setup-java@v5', with: { distribution: 'temurin', 'java-version': 21, cache: 'maven' } },
+  },
 };
 
-async function select({ tests }: Selection, files: FileTree): Promise<string[]> {
-  const classes = await classesIn(tests, files);
-  const isIntegration = (name: string): boolean => /(?:^|\.)IT[A-Z][a-z]\w*$|IT(?:Case)?$/.test(name);
-  return [
-    `-Dtest=${surefirePattern(classes.filter((name) => !isIntegration(name)))}`,
-    `-Dit.test=${surefirePattern(classes.filter(isIntegration))}`,
-    // A module that has none of these tests must not fail the build. Versions differ in the property's name.
-    '-DfailIfNoTests=false',
-    '-Dsurefire.failIfNoSpecifiedTests=false',
-    '-Dfailsafe.failIfNoSpecifiedTests=false',
-    '-Dit.failIfNoSpecifiedTests=false',
-  ];
-}
-
-function surefirePattern(classes: readonly string[]): string {
-  // An empty list would run every test. Surefire runs nested classes only if they are named.
-  const exact = classes.map((name) => `${name},${name}$*`).join(',') || '!*';
-  if (exact.length < longestArgument) return exact;
-  // Far shorter, and it can only match more.
-  return uniq(classes.map((name) => `${name.slice(name.lastIndexOf('.') + 1)}*`)).join(',');
+/** A file of exclusions adds to the POM's own. `-Dtest` would discard its includes and excludes. */
+async function select(selection: Selection, { workTree }: Project, write: WriteFile): Promise<string[]> {
+  const patterns = await classFilesIn(selection, workTree);
+  if (patterns.length === 0) return [];
+  const file = write('maven-excludes.txt', patterns.map((pattern) => `${pattern}\n`).join(''));
+  return [`-Dsurefire.excludesFile=${file}`, `-Dfailsafe.excludesFile=${file}`];
 }

@@ -1,14 +1,25 @@
-import { filesOf, namePattern, pathArguments, program, scriptFiles } from './arguments.js';
+import { filesOf, namePattern, nodeSetup, pathArguments, program, scriptFiles } from './arguments.js';
+import type { Invocation, Launch } from './driver.js';
+import { inject, readInjectedResults } from './injected-results.js';
 import type { Runner } from './runner.js';
 
 export const mocha: Runner = {
   name: 'mocha',
   takes: scriptFiles,
   detect: { command: program('_?mocha|ts-mocha'), configFile: /^\.mocharc\.\w+$/ },
+  driver: { usualCommand: () => 'npx mocha', prepare, canRetry: true },
   retry: (cases) => [`--grep=${namePattern(cases)}`, ...filesOf(cases)],
   report: {
     format: 'junit',
     options: (path) => ['--reporter=xunit', `--reporter-option=output=${path}`],
     files: pathArguments,
   },
+  recipe: { setup: nodeSetup },
 };
+
+function prepare(launch: Launch): Invocation {
+  const { command, retry } = launch;
+  const args = [`--require=${inject(launch, 'mocha-plugin.cjs')}`];
+  if (retry?.alone) args.push(`--grep=${namePattern(retry.cases)}`);
+  return { line: command.line, args, variables: {}, read: () => readInjectedResults(launch, ' ') };
+}

@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
+import { withArguments } from '../sources/commands/quoting.js';
 import { pathArguments, program } from './arguments.js';
+import type { Invocation, Launch } from './driver.js';
+import { inject, readInjectedResults } from './injected-results.js';
 import type { Runner } from './runner.js';
 import { withSelection } from './sequencer.js';
 
@@ -13,14 +16,12 @@ export const pytest = {
     configFile: /^\.?pytest\.(?:ini|toml)$|(?:^|\/)conftest\.py$/,
     dependency: /\bpytest\b/,
   },
-  select: ({ tests }) => pathArguments(tests),
-  order: {
-    // For `-p hindsight_order`. Unlike a list of files, it lets pytest's own settings decide what is a test.
-    sequencer: (selection, { root }) => ({
-      fileName: 'hindsight_order.py',
-      source: withSelection('hindsight_order.py', selection, root),
-    }),
-  },
+  // Naming files would override pytest's own settings, so arguments can exclude but not order.
+  select: ({ leftOut }) => leftOut.map((path) => `--ignore=${path}`),
+  // For `-p hindsight_order`.
+  sequencer: (selection, { root }, write) =>
+    write('hindsight_order.py', withSelection('hindsight_order.py', selection, root)),
+  driver: { usualCommand, prepare, canRetry: true },
   retry: (cases) => pathArguments(cases.map(({ file, titles }) => [file, ...titles].join('::'))),
   report: {
     format: 'junit',
@@ -33,13 +34,25 @@ export const pytest = {
     files: pathArguments,
     noTestsExitCode: 5,
   },
-  recipe: {
-    output: 'sequencer',
-    run: 'PYTHONPATH="$(dirname "$ORDER")${PYTHONPATH:+:$PYTHONPATH}" pytest -p hindsight_order --junitxml=junit.xml',
-    junit: 'junit.xml',
-    testCommand: 'pytest',
-  },
+  recipe: { setup: { uses: 'actions/setup-python@v6', with: { 'python-version': '3.x' } }, testCommand: 'pytest' },
 } satisfies Runner;
+
+function prepare(launch: Launch): Invocation {
+  const { command, folder, environment, retry } = launch;
+  inject(launch, 'hindsight_step.py', { retry: retry?.cases.map(({ id }) => id) });
+  return {
+    // The command may set the variable itself.
+    line: command.line.replace(/\bPYTHONPATH=/g, (start) => start + withArguments('', [folder + delimiter]).trim()),
+    args: ['-p', 'hindsight_step'],
+    variables: { PYTHONPATH: [environment.PYTHONPATH, folder].filter(Boolean).join(delimiter) },
+    read: () => readInjectedResults(launch, ' › '),
+  };
+}
+
+function usualCommand(root: string): string {
+  const manager = ['uv', 'poetry'].find((name) => existsSync(join(root, `${name}.lock`)));
+  return manager === undefined ? pytestCommand(root) : `${manager} run pytest`;
+}
 
 /** Starts pytest with the project's virtual environment, if it has one. */
 export function pytestCommand(root: string): string {

@@ -1,5 +1,5 @@
-import type { FileTree } from '../sources/files/file-tree.js';
 import type { Project } from '../sources/junit/reports.js';
+import type { Driver, Selection } from './driver.js';
 
 /** All that Hindsight knows of one test runner. A part is absent where Hindsight cannot do that with it. */
 export interface Runner {
@@ -14,13 +14,15 @@ export interface Runner {
     /** Matches the text of a manifest that depends on it. */
     dependency?: RegExp;
   };
-  /** The arguments that run a ranked selection. A runner that has this is a value of the `runner` setting. */
-  select?(selection: Selection, files: FileTree): string[] | Promise<string[]>;
-  order?: {
-    sequencer(selection: Selection, project: Project): Sequencer | Promise<Sequencer>;
-    /** For a runner that ignores the order of its arguments: the option that takes the sequencer. */
-    option?: string;
-  };
+  /**
+   * The arguments that order a selection and exclude the rest. They name no test that the runner would not find by
+   * itself. A runner that has this is a value of the `runner` setting.
+   */
+  select?(selection: Selection, project: Project, write: WriteFile): string[] | Promise<string[]>;
+  /** Writes one file that holds the order and imports no package, so that it works from any folder. Gives its path. */
+  sequencer?(selection: Selection, project: Project, write: WriteFile): string | Promise<string>;
+  /** For `hindsight test`. */
+  driver: Driver;
   /** The arguments that run only these cases. */
   retry?(cases: readonly NamedCase[]): string[];
   report?: Reporter;
@@ -28,25 +30,17 @@ export interface Runner {
     /** The flags for a random order, with `{seed}` in them. */
     shuffleFlags: string;
   };
-  /** What `init` suggests. */
-  recipe?: Recipe;
+  /** What `init` writes. */
+  recipe: {
+    /** The workflow step that installs its language. */
+    setup: { uses: string; with: Record<string, string | number> };
+    /** For tdd-gate, where it can drive the runner. */
+    testCommand?: string;
+  };
 }
 
-/** What one job is to run. */
-export interface Selection {
-  /** In running order. */
-  tests: string[];
-  /** Deferred, or in another shard. */
-  leftOut: string[];
-  /** Whether this job also runs the test files that the runner finds and the ranking did not know of. */
-  takesUnranked: boolean;
-}
-
-/** One file that holds the order and imports no package, so that it works from any folder with nothing installed. */
-export interface Sequencer {
-  fileName: string;
-  source: string;
-}
+/** Writes a file outside the work tree, and gives its path. */
+export type WriteFile = (name: string, content: string) => string;
 
 export interface NamedCase {
   file: string;
@@ -63,18 +57,4 @@ export interface Reporter {
   files(paths: readonly string[]): string[];
   /** The exit code by which it says that it found no test, unless that is 0. */
   noTestsExitCode?: number;
-}
-
-/** A workflow step that runs the tests in the ranked order, as in docs/test-runners.md. */
-export interface Recipe {
-  /** The output of `mode: rank` that carries the order. */
-  output: 'sequencer' | 'tests-file';
-  /** Runs the tests, with that output in $ORDER. */
-  run: string;
-  env?: Record<string, string>;
-  junit: string;
-  /** What must be installed besides the runner. */
-  needs?: string;
-  /** For tdd-gate, where it can drive the runner. */
-  testCommand?: string;
 }

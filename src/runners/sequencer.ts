@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { assetPath } from '../sources/assets.js';
 import { forwardSlashes } from '../sources/files/paths.js';
-import type { Selection } from './runner.js';
+import type { Selection } from './driver.js';
 
 /** The text of a file in `injected/`. */
 export function injectedSource(name: string): string {
@@ -9,7 +9,7 @@ export function injectedSource(name: string): string {
 }
 
 /** An injected file, with the selection in place of its empty JSON. A JSON string is valid in Python too. */
-export function withSelection(name: string, selection: Selection, root: string): string {
+export function withSelection(name: string, selection: Selection & { folder?: string }, root: string): string {
   const json = JSON.stringify({ ...selection, root: resolvedRoot(root) });
   return injectedSource(name).replace(/(["'])\{\}\1/, () => JSON.stringify(json));
 }

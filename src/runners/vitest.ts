@@ -1,7 +1,9 @@
 import { readTexts } from '../sources/files/file-tree.js';
 import type { Project } from '../sources/junit/reports.js';
-import { filesOf, namePattern, pathArguments, program, scriptFiles } from './arguments.js';
-import type { Runner, Selection, Sequencer } from './runner.js';
+import { filesOf, namePattern, nodeSetup, pathArguments, program, scriptFiles } from './arguments.js';
+import { excludesTests, hasOption, type Invocation, type Launch, type Selection } from './driver.js';
+import { inject, readInjectedResults } from './injected-results.js';
+import type { Runner, WriteFile } from './runner.js';
 import { injectedSource, resolvedRoot, withSelection } from './sequencer.js';
 
 export const vitest: Runner = {
@@ -12,8 +14,12 @@ export const vitest: Runner = {
     configFile: /^vitest\.(?:config|workspace|projects)\.\w+$/,
     dependency: /"vitest"/,
   },
-  select: ({ tests }) => pathArguments(tests),
-  order: { option: '--config', sequencer },
+  select: async (selection, project, write) => [
+    `--config=${await sequencer(selection, project, write)}`,
+    ...(excludesTests(selection) ? ['--passWithNoTests'] : []),
+  ],
+  sequencer,
+  driver: { usualCommand: () => 'npx vitest run', prepare, canRetry: true },
   retry: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...filesOf(cases)],
   report: {
     format: 'jest-json',
@@ -22,13 +28,32 @@ export const vitest: Runner = {
     files: pathArguments,
   },
   measure: { shuffleFlags: '--sequence.shuffle --sequence.seed={seed}' },
-  recipe: {
-    output: 'sequencer',
-    run: 'npx vitest run --config "$ORDER" --reporter=default --reporter=junit --outputFile.junit=junit.xml',
-    junit: 'junit.xml',
-    testCommand: 'npx vitest run',
-  },
+  recipe: { setup: nodeSetup, testCommand: 'npx vitest run' },
 };
+
+function prepare(launch: Launch): Invocation {
+  const { command, selection, retry, environment } = launch;
+  const namesReporters = hasOption(command, '--reporter');
+  const restoresReporters = !namesReporters && !retry;
+  const args = [
+    '--run',
+    !namesReporters && '--reporter=default',
+    restoresReporters && environment.GITHUB_ACTIONS === 'true' && '--reporter=github-actions',
+    `--reporter=${inject(launch, 'vitest-reporter.mjs', { restoresReporters })}`,
+    excludesTests(selection) && '--passWithNoTests',
+    retry !== undefined && '--coverage.enabled=false',
+    retry?.seed !== undefined && `--sequence.seed=${retry.seed}`,
+    retry?.alone === true && `--testNamePattern=${namePattern(retry.cases)}`,
+  ].filter((arg) => arg !== false);
+  // Vitest refuses most options if they are given twice.
+  const isNew = (arg: string): boolean => arg.startsWith('--reporter') || !hasOption(command, arg.replace(/=.*/s, ''));
+  return {
+    line: command.line,
+    args: args.filter(isNew),
+    variables: {},
+    read: () => readInjectedResults(launch, ' > '),
+  };
+}
 
 const extensions = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'];
 const configs = ['vitest', 'vite'].flatMap((tool) => extensions.map((end) => `${tool}.config.${end}`));
@@ -37,7 +62,7 @@ const workspaces = ['workspace', 'projects'].flatMap((kind) =>
 );
 
 /** Vitest takes a sequencer only from a config, so this is a config that extends the project's own. */
-async function sequencer(selection: Selection, { root, workTree }: Project): Promise<Sequencer> {
+async function sequencer(selection: Selection, { root, workTree }: Project, write: WriteFile): Promise<string> {
   const texts = await readTexts(workTree, [...configs, ...workspaces]);
   const [config, workspace] = [configs, workspaces].map((names) => names.find((name) => texts.has(name)));
   const literalOf = (name: string): string => JSON.stringify(resolvedRoot(root) + name);
@@ -54,5 +79,5 @@ async function sequencer(selection: Selection, { root, workTree }: Project): Pro
     `const workspace = ${workspace === undefined ? 'undefined' : literalOf(workspace)};`,
     injectedSource(fileName),
   ];
-  return { fileName, source: parts.join('\n') };
+  return write(fileName, parts.join('\n'));
 }

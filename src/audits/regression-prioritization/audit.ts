@@ -8,6 +8,8 @@ import { selectMode } from './rank/select.js';
 import { recordCommand } from './record/command.js';
 import { reportCommand } from './report/command.js';
 import { auditName, memorySetting, orderingSettings, testsSetting } from './settings.js';
+import { testCommand, testMode } from './test/command.js';
+import { testConfig } from './test/settings.js';
 
 export const regressionPrioritization: Audit = {
   name: auditName,
@@ -15,18 +17,23 @@ export const regressionPrioritization: Audit = {
   config: z.object({
     tests: testsSetting,
     memory: memorySetting,
+    ...testConfig,
     ...orderingSettings,
     ...retentionSettings,
     ...memoryConfig.shape,
   }),
-  commands: [rankCommand, recordCommand, backtestCommand, reportCommand, ...memoryCommands],
-  modes: { rank: rankMode, select: selectMode, record: recordCommand, report: reportCommand },
+  commands: [testCommand, rankCommand, recordCommand, backtestCommand, reportCommand, ...memoryCommands],
+  modes: { rank: rankMode, select: selectMode, record: recordCommand, report: reportCommand, test: testMode },
   outputs: {
     'order-file': 'The path of the order as JSON, for `mode: select` in other jobs.',
     'tests-file': "The path of a file with the runner's arguments for the selected tests, quoted for a shell.",
     'deferred-file': 'The path of a file with the tests that the budget deferred, one on each line.',
     matrix: 'The shards as JSON, for `strategy.matrix` through `fromJSON`.',
     sequencer: 'For Jest, Vitest and pytest, the path of a module that applies the order.',
+    'results-folder': 'After `mode: test`, a folder with the results, for `mode: record` in another job.',
+    failed: 'How many test cases failed.',
+    flaky: 'How many test cases passed only on a retry.',
+    quarantined: 'How many test cases failed in quarantine.',
     'risk-level': "The change's risk: `low`, `medium`, `high` or `critical`. Empty where it was not judged.",
   },
   inSuite: ({ change }) => (change ? rankInSuite : reportCommand),

@@ -52,6 +52,9 @@ export const memorySetting = z
   .describe("Whether to read git's history for hot spots, the change's risk and similar failures.")
   .register(strictness, onIsStricter);
 
+// GitHub allows no larger matrix.
+export const shardsSetting = z.int().min(1).max(256).default(1).describe('How many shards to split the tests into.');
+
 export const shardSetting = z
   .int()
   .min(1)

@@ -59,6 +59,7 @@ export function runnerLog(): Log {
     warn: (message) => {
       warning(logText(message));
     },
+    relay: (text, stream) => process[stream].write(text),
     progress: (message) => {
       if (Date.now() < nextProgressAt) return;
       nextProgressAt = Date.now() + progressEveryMs;

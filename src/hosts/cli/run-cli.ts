@@ -73,7 +73,14 @@ async function answer(
     process.stdout.write(render(await initialise(options, typed), format, true, { prefix: '' }));
     return exitCodes.done;
   }
-  const invocation = await openProject(options, audits, log);
+  const invocation = await openProject(options, audits, {
+    ...log,
+    relay(text, stream) {
+      log.clear();
+      // A program reads the other formats.
+      process[format === 'terminal' ? stream : 'stderr'].write(text);
+    },
+  });
   const { report, exitCode } = await command.execute(invocation.context, {
     config: invocation.config,
     typed,

@@ -17,7 +17,11 @@ export interface TestHistory {
   shortTerm: number;
   midTerm: number;
   longTerm: number;
+  /** Its usual duration. */
   durationMs: number;
+  /** The durations of its last two runs. */
+  lastMs: number;
+  previousMs: number;
   /** Builds are numbered from 0. */
   lastBuild: number;
   lastFailedBuild: number;
@@ -42,6 +46,8 @@ export function emptyHistory(): TestHistory {
     midTerm: 0,
     longTerm: 0,
     durationMs: 0,
+    lastMs: 0,
+    previousMs: 0,
     lastBuild: 0,
     lastFailedBuild: 0,
     unmapped: false,
@@ -59,9 +65,7 @@ export function observe(history: TestHistory, build: number, durationMs: number,
   history.streak = failed ? history.streak + 1 : 0;
   history.runsSinceFailure = failed ? 0 : history.runsSinceFailure + 1;
   history.lastTen = ((history.lastTen << 1) | Number(failed)) & 0x3ff;
-  const pace = Math.max(0.2, 1 / history.runs);
-  history.durationMs =
-    Math.round(10 * (history.durationMs + pace * (Math.max(1, durationMs) - history.durationMs))) / 10;
+  observeDuration(history, Math.max(1, Math.round(durationMs)));
   if (failed) {
     history.failures++;
     history.lastFailedBuild = build;
@@ -70,6 +74,18 @@ export function observe(history: TestHistory, build: number, durationMs: number,
   history.shortTerm = round(history.shortTerm + forgetting.shortTerm * (blame - history.shortTerm), 7);
   history.midTerm = round(history.midTerm + forgetting.midTerm * (blame - history.midTerm), 7);
   history.longTerm = round(history.longTerm + forgetting.longTerm * (blame - history.longTerm), 7);
+}
+
+/** The average follows the median of the last three runs, so that one odd run does not move it. */
+function observeDuration(history: TestHistory, ms: number): void {
+  const { lastMs, previousMs, durationMs } = history;
+  const median = Math.max(Math.min(ms, lastMs), Math.min(Math.max(ms, lastMs), previousMs));
+  // Of two runs, the longer is the likelier to be the odd one.
+  const steadyMs = lastMs === 0 ? ms : median;
+  const pace = Math.max(0.2, 1 / Math.max(1, history.runs - 2));
+  history.durationMs = Math.round(10 * (durationMs + (lastMs === 0 ? 1 : pace) * (steadyMs - durationMs))) / 10;
+  history.previousMs = lastMs;
+  history.lastMs = ms;
 }
 
 /** A run that is older than those already observed adds to the totals, and says nothing of the recent past. */

@@ -12,8 +12,8 @@ LEFT_OUT = set(SELECTION["leftOut"])
 TAKES_UNRANKED = SELECTION["takesUnranked"]
 
 
-def id_of(item):
-    path = str(getattr(item, "path", None) or item.fspath).replace(os.sep, "/")
+def id_of(file):
+    path = str(file).replace(os.sep, "/")
     if path.startswith(ROOT):
         return path[len(ROOT):]
     # A container may have the project in another folder.
@@ -22,13 +22,17 @@ def id_of(item):
     return next((ending for ending in endings if ending in PLACES or ending in LEFT_OUT), path)
 
 
+def file_of(node):
+    return id_of(getattr(node, "path", None) or node.fspath)
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     wanted, unwanted = [], []
     for item in items:
-        name = id_of(item)
+        name = file_of(item)
         is_wanted = name in PLACES or (TAKES_UNRANKED and name not in LEFT_OUT)
         (wanted if is_wanted else unwanted).append(item)
     if unwanted:
         config.hook.pytest_deselected(items=unwanted)
-    items[:] = sorted(wanted, key=lambda item: PLACES.get(id_of(item), len(PLACES)))
+    items[:] = sorted(wanted, key=lambda item: PLACES.get(file_of(item), len(PLACES)))

@@ -1,7 +1,8 @@
 // Written by Hindsight. Runs the test files in the ranked order, and after them any that were not ranked.
-const { root, takesUnranked, ...selection } = JSON.parse('{}');
-const places = new Map(selection.tests.map((path, place) => [path, place]));
-const leftOut = new Set(selection.leftOut);
+/* eslint-disable @typescript-eslint/no-unused-vars -- The file that follows this one uses them. */
+const { root, takesUnranked, tests: ranked, leftOut: unwanted, ...settings } = JSON.parse('{}');
+const places = new Map(ranked.map((path, place) => [path, place]));
+const leftOut = new Set(unwanted);
 
 function idOf(file) {
   const path = file.replaceAll('\\', '/');
@@ -11,12 +12,27 @@ function idOf(file) {
   return endings.find((ending) => places.has(ending) || leftOut.has(ending)) ?? path;
 }
 
-// eslint-disable-next-line @typescript-eslint/no-unused-vars -- The sequencer that follows calls it.
+function isWanted(file) {
+  const id = idOf(file);
+  return places.has(id) || (takesUnranked && !leftOut.has(id));
+}
+
 function ordered(tests, fileOf) {
   return [...tests]
+    .filter((test) => isWanted(fileOf(test)))
     .map((test) => ({ test, id: idOf(fileOf(test)) }))
-    .filter(({ id }) => places.has(id) || (takesUnranked && !leftOut.has(id)))
     .map((entry) => ({ ...entry, place: places.get(entry.id) ?? places.size }))
     .sort((a, b) => a.place - b.place || (a.id > b.id) - (a.id < b.id))
     .map(({ test }) => test);
+}
+
+// For a runner's own `--shard`. It goes by path, since each leg may have ranked differently.
+function dealt(tests, fileOf, index, count) {
+  const paths = [...new Set(tests.map(fileOf))].sort();
+  const own = new Set(paths.filter((_, place) => place % count === index - 1));
+  return tests.filter((test) => own.has(fileOf(test)));
+}
+
+function resultsPath() {
+  return `${settings.folder}/results-${process.pid}.json`;
 }

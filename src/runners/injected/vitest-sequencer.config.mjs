@@ -1,5 +1,5 @@
 // Follows order.js in one file, with the project's own config and workspace file.
-/* global ordered, own, workspace */
+/* global ordered, dealt, own, workspace */
 class Sequencer {
   constructor(vitest) {
     this.vitest = vitest;
@@ -9,7 +9,7 @@ class Sequencer {
   }
   async shard(files) {
     const { index, count } = this.vitest.config.shard;
-    return (await this.sort(files)).filter((_, place) => place % count === index - 1);
+    return dealt(files, (file) => file.moduleId ?? file[1], index, count);
   }
 }
 

@@ -5,8 +5,15 @@ import { defineCommand } from '../../audit.js';
 import type { Context } from '../../../project/context.js';
 import { assessChange, memoryConfig, type ChangeRisk } from '../memory/index.js';
 import { detectRunner } from '../../../runners/detect.js';
-import { sequencerArgument } from '../../../runners/runner-input.js';
-import { auditName, memorySetting, orderingSettings, runnerSetting, shardSetting, testsSetting } from '../settings.js';
+import {
+  auditName,
+  memorySetting,
+  orderingSettings,
+  runnerSetting,
+  shardSetting,
+  shardsSetting,
+  testsSetting,
+} from '../settings.js';
 import { selectionSettings } from './budget.js';
 import { prepareRunner, writeOrder, type Order } from './order-file.js';
 import { coverageFindings, idsOf, rankDocument, rankNotes, rankResult } from './rank-report.js';
@@ -23,8 +30,7 @@ const rankSettings = z.object({
     .default([])
     .meta({ placeholder: 'CHANGED_FILE', description: 'Files to rank for, as if they had changed.' }),
   ...selectionSettings,
-  // GitHub allows no larger matrix.
-  shards: z.int().min(1).max(256).default(1).describe('How many balanced shards to split the tests into.'),
+  shards: shardsSetting,
   runner: runnerSetting,
 });
 
@@ -61,8 +67,7 @@ export const rankCommand = defineCommand({
     const runner = settings.runner ?? (shard === undefined ? undefined : 'list');
     if (runner === undefined) return report;
     const { text, sequencer } = await prepareRunner(context, { ...order, runner }, shard);
-    const plainOutput = text && sequencerArgument(runner, sequencer) + text;
-    return { ...report, plainOutput, result: { ...report.result, ...(sequencer && { sequencer }) } };
+    return { ...report, plainOutput: text, result: { ...report.result, ...(sequencer && { sequencer }) } };
   },
 });
 

@@ -46,17 +46,17 @@ export async function prepareRunner(
   shard?: number,
 ): Promise<{ text: string; sequencer: string }> {
   const tests = shard === undefined ? order.tests : (order.shards[shard - 1] ?? []);
-  if (tests.length === 0)
-    context.caveats.note('This shard has no test. A runner that is given no arguments runs them all.');
+  if (tests.length === 0) context.caveats.note('This shard has no test, and needs no job.');
   const own = new Set(tests);
   const leftOut = [...order.tests.filter((id) => !own.has(id)), ...order.deferred];
   const { text, sequencer, notes } = await runnerInput(
     order.runner,
     { tests, leftOut, takesUnranked: (shard ?? 1) === 1 },
     context,
+    (name, content) => writeForLaterSteps(context, name, content),
   );
   for (const note of notes) context.caveats.note(note);
-  return { text, sequencer: sequencer ? writeForLaterSteps(context, sequencer.fileName, sequencer.source) : '' };
+  return { text, sequencer };
 }
 
 /** Writes the files that later steps read, and gives the action's outputs for them. */

@@ -12,6 +12,7 @@ import { readPastRuns } from './import-reports.js';
 import { readDueTests } from './missing-tests.js';
 import { importDocument, readSummary, recordReport } from './record-report.js';
 import { recordResults, store } from './record-results.js';
+import { runSettings } from './settings.js';
 
 const recordSettings = z.object({
   ...retentionSettings,
@@ -21,17 +22,7 @@ const recordSettings = z.object({
     .array(z.string().min(1))
     .min(1)
     .meta({ placeholder: 'GLOB', description: 'The JUnit XML reports to record.' }),
-  'run-id': z.string().min(1).optional().meta({
-    placeholder: 'ID',
-    description:
-      "The run that the results belong to. Results with one id form one build. By default, the workflow run's.",
-  }),
-  leg: z.string().optional().meta({
-    placeholder: 'NAME',
-    description: 'Tells apart parts of one run that run the same tests, such as on two systems.',
-  }),
-  attempt: z.int().min(1).optional().describe("Which attempt at the run this is. By default, the workflow run's."),
-  'order-file': z.string().min(1).optional().describe('The order that `mode: rank` saved.'),
+  ...runSettings,
   shard: shardSetting,
   import: z
     .enum(['file', 'folder'])

@@ -23,7 +23,7 @@ import type { Recording } from './record-results.js';
 
 const mostRows = 100;
 const mostFailuresListed = 5000;
-const longestHeadline = 300;
+export const longestHeadline = 300;
 
 export function recordReport(context: Context, recording: Recording): Report {
   const { read, testsRun, missing, storing, similar } = recording;
@@ -135,7 +135,7 @@ function storageOf({ runs, refused }: Storing): string {
   return `${refused === undefined ? '' : 'These results were not stored. '}The history holds ${count(runs, 'run')}.`;
 }
 
-function failureTable(cases: readonly TriagedFailure[]): Block[] {
+export function failureTable(cases: readonly TriagedFailure[]): Block[] {
   const rows = cases
     .slice(0, mostRows)
     .map(({ test, name, headline, path, line }) => [

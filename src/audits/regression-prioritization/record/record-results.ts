@@ -16,7 +16,7 @@ import type { TriagedFailure } from './findings.js';
 import { findMissingTests, type MissingTests } from './missing-tests.js';
 
 export type RecordSettings = Retention &
-  MemorySettings & { memory: boolean; 'run-id'?: string; leg?: string; attempt?: number };
+  MemorySettings & { memory: boolean; 'run-id'?: string; leg?: string; attempt?: number; store?: boolean };
 
 export interface Recording {
   read: ReportsRead;
@@ -61,10 +61,14 @@ export async function recordResults(
   }
 
   const testsRun = results.tests.length;
-  const storing = await store(context, testsRun > 0 ? [run] : [], run.onDefaultBranch ? settings : undefined);
+  const stores = settings.store ?? true;
+  const storing = stores
+    ? await store(context, testsRun > 0 ? [run] : [], run.onDefaultBranch ? settings : undefined)
+    : { runs: knowledge.builds, refused: '`store` is off.' };
   // An ordinary green run closes no regression, and so reads no history.
   const fixesATest = results.tests.some((test) => knowledge.failingOnDefault.has(test) && !results.failed.has(test));
-  if (settings.memory && (fixesATest || (run.late && part.failed.size > 0))) await rememberRegressions(context);
+  if (stores && settings.memory && (fixesATest || (run.late && part.failed.size > 0)))
+    await rememberRegressions(context);
   const lookups = settings.memory ? fresh.map(({ test, name, output }) => ({ test, name, message: output })) : [];
   return { read, testsRun, failures, missing, storing, similar: await similarFailures(context, settings, lookups) };
 }

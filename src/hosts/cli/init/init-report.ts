@@ -11,7 +11,7 @@ export interface Written {
 }
 
 export function setUpReport(written: Written, survey: Survey, testSteps: string | undefined): Report {
-  const { defaultBranch, testFiles, runner, setups, notes } = survey;
+  const { defaultBranch, testFiles, runner, testJob, setups, notes } = survey;
   const facts = [
     ['Default branch: ', code(defaultBranch)],
     `Tests: ${testFiles === 0 ? 'none' : `${count(testFiles, 'file')}${runner ? `, run by ${runner.name}` : ''}`}`,
@@ -30,33 +30,36 @@ export function setUpReport(written: Written, survey: Survey, testSteps: string 
       ],
       'It keeps records of regressions on a small branch of its own, `hindsight/state`.',
     ]),
-    ...(testFiles === 0
-      ? []
-      : [heading('Optional: run the likeliest failures first'), ...testAdvice(runner, testSteps)]),
+    ...(testFiles === 0 ? [] : [heading('The tests'), ...testAdvice(written, testJob, testSteps)]),
   ];
   const report = reportOn(written, 'Run `hindsight` to see what it will say, then commit and push.', blocks);
   const ofAudits = Object.fromEntries(setups.flatMap(({ result = {} }) => Object.entries(result)));
-  const found = { defaultBranch, runner: runner?.name ?? null, ...ofAudits, testSteps: testSteps ?? null };
+  const found = {
+    defaultBranch,
+    runner: runner?.name ?? null,
+    ...ofAudits,
+    testCommand: testJob?.command ?? null,
+    testSteps: testSteps ?? null,
+  };
   return { ...report, notes, result: { ...written, ...found } };
 }
 
-function testAdvice(runner: Survey['runner'], testSteps: string | undefined): Block[] {
-  if (!runner?.recipe || testSteps === undefined)
+function testAdvice({ files }: Written, job: Survey['testJob'], testSteps: string | undefined): Block[] {
+  const manual = code(pageAddress('docs/running-tests.md'));
+  if (!job || testSteps === undefined) {
+    return [paragraph(['No command was found that Hindsight can run the tests with. To give one, see ', manual])];
+  }
+  if (!files.some((path) => path.includes('.github/workflows/'))) {
     return [
-      paragraph(['Any runner that writes JUnit reports will do. See ', code(pageAddress('docs/test-runners.md'))]),
+      paragraph(['This step can replace the one that runs your tests. See ', manual]),
+      { kind: 'listing', language: 'yaml', text: testSteps.trimEnd() },
     ];
-  const { needs } = runner.recipe;
-  return [
-    paragraph([
-      'Put these steps in your test job. ',
-      `They need ${needs ? `\`${needs}\`, and ` : ''}write access to \`contents\`, \`checks\` and \`pull-requests\`.`,
-    ]),
-    { kind: 'listing', language: 'yaml', text: testSteps.trimEnd() },
-    paragraph([
-      'It is safer to record in a job of its own, so that the tests run without write access. See ',
-      code(pageAddress('examples/workflows/sharded-tests.yml')),
-    ]),
-  ];
+  }
+  const source =
+    job.origin === undefined
+      ? ['. No workflow was found to copy from, so check the steps that install the project.']
+      : [', set up as in ', code(job.origin), '. Remove the test step there once this job passes.'];
+  return [paragraph(['The job `test` runs ', code(job.command), ...source])];
 }
 
 export function featureReport(written: Written): Report {

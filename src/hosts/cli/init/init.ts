@@ -8,7 +8,7 @@ import { codeOf, HistoryUnavailable, UsageError } from '../../../core/errors.js'
 import { isoDay } from '../../../core/wording.js';
 import type { Report } from '../../../report/report.js';
 import { projectPath, writeProjectFile } from '../../../sources/files/containment.js';
-import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
+import type { FileTree } from '../../../sources/files/file-tree.js';
 import { workTree } from '../../../sources/files/work-tree.js';
 import { findCheckout, type Checkout } from '../../../sources/git/checkout.js';
 import { findConfig } from '../../find-config.js';
@@ -53,20 +53,14 @@ export async function initialise(place: Place, typed: TypedValues): Promise<Repo
   // A new config would hide one that is spelt .yaml, or that a monorepo shares.
   const existing = await findConfig(undefined, prefix, async (path) => (await files.read([path])).get(path));
   const written = writeNew(checkout, {
-    [posix.relative(`/${prefix}`, `/${await workflowPath(checkout)}`)]: workflowText(survey, location),
+    [posix.relative(`/${prefix}`, `/${workflowPath(survey.workflows, prefix)}`)]: workflowText(survey, location),
     [named ?? existing?.path ?? defaultConfigPath]: configText(survey),
   });
-  return setUpReport(written, survey, survey.runner?.recipe && testStepsText(survey.runner.recipe, location));
+  return setUpReport(written, survey, survey.testJob && testStepsText(survey.testJob, location));
 }
 
 /** From the repository's root, the only place where GitHub looks. A workflow that runs the suite here already counts. */
-async function workflowPath({ git, prefix }: Checkout): Promise<string> {
-  const repository = workTree(git.directory, { git, prefix: '' });
-  const paths = (await repository.list()).map(({ path }) => path);
-  const workflows = await readTexts(
-    repository,
-    paths.filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path)),
-  );
+function workflowPath(workflows: ReadonlyMap<string, string>, prefix: string): string {
   const folder = prefix.slice(0, -1);
   for (const [path, text] of workflows) {
     const folders = [...text.matchAll(/working-directory: ['"]?([^'"\r\n]*)/g)].map(([, named = '']) =>

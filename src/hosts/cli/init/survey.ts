@@ -4,15 +4,20 @@ import { UsageError } from '../../../core/errors.js';
 import { isTestFile } from '../../../project/roles.js';
 import { detectRunner } from '../../../runners/detect.js';
 import type { Runner } from '../../../runners/runner.js';
-import type { FileTree } from '../../../sources/files/file-tree.js';
+import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
+import { workTree } from '../../../sources/files/work-tree.js';
 import { currentBranch, type Checkout } from '../../../sources/git/checkout.js';
 import { readBranches } from '../clone-facts.js';
+import { findTestJob, type TestJob } from './test-job.js';
 
 /** What `init` learns of a project. */
 export interface Survey {
   defaultBranch: string;
   testFiles: number;
   runner: Runner | undefined;
+  /** The repository's workflows, by their paths from its root. */
+  workflows: Map<string, string>;
+  testJob: TestJob | undefined;
   setups: (Setup & { audit: string })[];
   /** What could not be read. */
   notes: string[];
@@ -33,7 +38,20 @@ export async function surveyProject(root: string, files: FileTree, checkout: Che
   for (const audit of await loadAudits()) {
     setups.push({ audit: audit.name, ...(await audit.setUp?.({ root, files, checkout, runner, unlessUnreadable })) });
   }
-  return { defaultBranch: await findDefaultBranch(checkout), testFiles: tests.length, runner, setups, notes };
+  const workflows = await readWorkflows(checkout);
+  const project = { root, workTree: files, prefix: checkout.prefix };
+  const testJob = tests.length === 0 ? undefined : await findTestJob(project, runner, workflows);
+  const defaultBranch = await findDefaultBranch(checkout);
+  return { defaultBranch, testFiles: tests.length, runner, workflows, testJob, setups, notes };
+}
+
+async function readWorkflows({ git }: Checkout): Promise<Map<string, string>> {
+  const repository = workTree(git.directory, { git, prefix: '' });
+  const paths = (await repository.list()).map(({ path }) => path);
+  return readTexts(
+    repository,
+    paths.filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path)),
+  );
 }
 
 async function findDefaultBranch(checkout: Checkout): Promise<string> {

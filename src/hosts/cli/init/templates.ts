@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
-import type { Recipe } from '../../../runners/runner.js';
 import { actionAddress } from './address.js';
 import type { Survey } from './survey.js';
+import type { TestJob } from './test-job.js';
 
 /** The inputs that tell an action where the project is. Absent where the default is right. */
 export interface ProjectLocation {
@@ -10,11 +10,14 @@ export interface ProjectLocation {
 }
 
 function yaml(value: unknown, indent = 0): string {
-  return stringify(value, { lineWidth: 0, singleQuote: true }).replace(/^(?=.)/gm, ' '.repeat(indent));
+  return stringify(value, { lineWidth: 0, singleQuote: true, aliasDuplicateObjects: false }).replace(
+    /^(?=.)/gm,
+    ' '.repeat(indent),
+  );
 }
 
-/** Two jobs, so that only the one that never sees a proposed change may write to the repository. */
-export function workflowText({ defaultBranch, setups }: Survey, location: ProjectLocation): string {
+/** A job that may write to the repository never runs the project's code. */
+export function workflowText({ defaultBranch, setups, testJob }: Survey, location: ProjectLocation): string {
   const folder = location['working-directory'];
   const steps = yaml(
     [
@@ -55,7 +58,7 @@ ${steps}
       checks: write
       pull-requests: read # the commits and milestones of merged pull requests
     steps:
-${steps}`;
+${steps}${testJob ? testJobsText(testJob, location) : ''}`;
 }
 
 /** It names only what the audits would not find by themselves, so that new specs and plans are picked up. */
@@ -69,16 +72,63 @@ export function configText({ setups }: Survey): string {
   ].join('\n');
 }
 
-/** For the job that already runs the tests: only that job knows how to install the project. */
-export function testStepsText({ output, run, env, junit }: Recipe, location: ProjectLocation): string {
-  const uses = actionAddress('regression-prioritization');
-  return yaml([
-    { id: 'rank', uses, with: Object.values(location).some(Boolean) ? location : undefined },
-    {
-      run,
-      'working-directory': location['working-directory'],
-      env: { ORDER: `\${{ steps.rank.outputs.${output} }}`, ...env },
-    },
-    { if: '${{ !cancelled() }}', uses, with: { mode: 'record', junit, ...location } },
-  ]);
+function testJobsText(job: TestJob, location: ProjectLocation): string {
+  const checkout = (inputs: object): object => ({
+    uses: 'actions/checkout@v7',
+    with: { ...inputs, 'fetch-depth': 0, 'persist-credentials': false },
+  });
+  const { strategy } = job.settings;
+  const name = strategy ? 'test-results-${{ strategy.job-index }}' : 'test-results';
+  const results = '${{ runner.temp }}/test-results';
+  const hasResults = "${{ !cancelled() && steps.hindsight.outputs.results-folder != '' }}";
+  const test = {
+    if: 'contains(fromJSON(\'["pull_request", "merge_group", "push", "workflow_dispatch"]\'), github.event_name)',
+    ...job.settings,
+    permissions: { contents: 'read', checks: 'write', 'pull-requests': 'write' },
+    steps: [
+      checkout(job.checkout),
+      ...job.setup,
+      { id: 'hindsight', ...testStep(job, { ...location, store: false }) },
+      {
+        if: hasResults,
+        uses: 'actions/upload-artifact@v7',
+        with: { name, path: '${{ steps.hindsight.outputs.results-folder }}', overwrite: true },
+      },
+    ],
+  };
+  const record = {
+    needs: 'test',
+    if: "${{ !cancelled() && needs.test.result != 'skipped' }}",
+    'runs-on': 'ubuntu-latest',
+    strategy,
+    permissions: { contents: 'write' },
+    steps: [
+      checkout({}),
+      // A run that crashed has left no results.
+      { id: 'results', uses: 'actions/download-artifact@v8', with: { name, path: results }, 'continue-on-error': true },
+      {
+        if: "steps.results.outcome == 'success'",
+        uses: actionAddress('regression-prioritization'),
+        with: { mode: 'record', junit: results, ...location, 'fail-on': 'never', comment: 'never', 'check-run': false },
+      },
+    ],
+  };
+  return `
+  # The only job that runs the project's code. It cannot write to the repository.
+${yaml({ test }, 2)}
+  # Stores the results on the branch hindsight/state.
+${yaml({ record }, 2)}`;
+}
+
+function testStep({ command, env }: TestJob, inputs: object): object {
+  return {
+    uses: actionAddress('regression-prioritization'),
+    with: { mode: 'test', 'test-command': command, ...inputs },
+    env,
+  };
+}
+
+/** For a project that would rather keep its own test job. */
+export function testStepsText(job: TestJob, location: ProjectLocation): string {
+  return yaml([testStep({ ...job, env: undefined }, location)]);
 }

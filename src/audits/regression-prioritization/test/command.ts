@@ -1,0 +1,133 @@
+import { join } from 'node:path';
+import { uniq } from 'es-toolkit';
+import { UsageError } from '../../../core/errors.js';
+import type { Context } from '../../../project/context.js';
+import type { Report } from '../../../report/report.js';
+import type { Retry, RunCase, RunResults, Selection } from '../../../runners/driver.js';
+import { runTests, type TestRun } from '../../../runners/run-tests.js';
+import { findTestCommand, type TestCommand } from '../../../runners/test-command.js';
+import { writeNamedFile } from '../../../sources/files/named-files.js';
+import { junitText } from '../../../sources/junit/write-report.js';
+import { defineCommand } from '../../audit.js';
+import type { TriagedFailure } from '../record/findings.js';
+import { isNewOrChanged } from './changed-cases.js';
+import { judgeResults } from './judge.js';
+import { planTests } from './plan.js';
+import { problemsOf } from './problems.js';
+import { retryFailures, type Retried } from './retries.js';
+import { testSettings, type TestSettings } from './settings.js';
+import { testReport, type JudgedFailure, type Verdict } from './test-report.js';
+
+const shared = {
+  name: 'test',
+  description:
+    "Run the project's tests with the likeliest failures first, retry those that fail, and store the results.",
+  settings: testSettings,
+  flags: [
+    'test-command',
+    'retries',
+    'select',
+    'budget',
+    'shards',
+    'shard',
+    'order-file',
+    'junit',
+    'tests',
+    'always-run',
+    'run-id',
+    'leg',
+    'attempt',
+    'memory',
+    'store',
+  ] satisfies (keyof TestSettings)[],
+  judgesChanges: true,
+};
+
+export const testCommand = defineCommand({
+  ...shared,
+  run: async (context, settings) => (await test(context, settings)).report,
+});
+
+/** It also leaves the results in a folder, so that a job which runs none of the change's code can store them. */
+export const testMode = defineCommand({
+  ...shared,
+  async run(context, settings) {
+    const { report, results } = await test(context, settings);
+    if (results.cases.length === 0) return report;
+    const folder = join(context.outputFolder(), 'results');
+    writeNamedFile(context.root, join(folder, 'junit.xml'), junitText(results.cases, results.setupMs));
+    return { ...report, outputs: { ...report.outputs, 'results-folder': folder } };
+  },
+});
+
+async function test(context: Context, settings: TestSettings): Promise<{ report: Report; results: RunResults }> {
+  if (context.commandsRefused !== undefined) {
+    throw new UsageError(context.commandsRefused, 'Run the tests on `pull_request` or `push`, in a checkout.');
+  }
+  const command = await findTestCommand(context, settings['test-command'], settings.junit);
+  const plan = await planTests(context, settings, command);
+  context.log.info(`Running \`${command.text}\``);
+  const first = await run(context, command, plan.selection);
+  const retried = await retry(context, settings, command, first);
+  const results: RunResults = { setupMs: new Map(), problems: [], ...first.results, cases: retried.cases };
+
+  const problems = problemsOf(first, retried.runs);
+  // An interruption fails the tests that it hits, which says nothing about them.
+  const store = settings.store && first.interruptedBy === undefined;
+  const recording = await judgeResults(context, { ...settings, store }, results);
+  const failures = await withVerdicts(context, retried, recording.failures);
+  const isExcused = problems.length === 0 && failures.every(({ verdict }) => !/^(?:failed|order-)/.test(verdict));
+  if (isExcused && command.mayDoMore && [first, ...retried.runs].every(({ exitCode }) => exitCode !== 0)) {
+    problems.push('The test command never ended well, so what it does after the tests may not have been done.');
+  }
+  const outcome = { command, plan, exitCode: first.exitCode, cases: results.cases, failures, problems, recording };
+  return { report: testReport(context, outcome), results };
+}
+
+function run(context: Context, command: TestCommand, selection: Selection, retry?: Retry): Promise<TestRun> {
+  const launch = { command, project: context, environment: context.commandEnvironment, selection, retry };
+  return runTests(command.driver, launch, context.log);
+}
+
+async function retry(
+  context: Context,
+  { retries }: TestSettings,
+  command: TestCommand,
+  first: TestRun,
+): Promise<Retried> {
+  const { results } = first;
+  const hasFailure = results?.cases.some(({ outcome }) => outcome === 'failed');
+  if (!results || !hasFailure || retries === 0 || !command.driver.canRetry || first.interruptedBy) {
+    return { cases: results?.cases ?? [], orderDependent: new Set(), runs: [] };
+  }
+  const retried = await retryFailures({
+    first: results,
+    retries,
+    changedFiles: new Set((await context.change?.changedFiles())?.map(({ path }) => path)),
+    run(request, purpose) {
+      context.log.info(purpose);
+      const tests = uniq(request.cases.map(({ unit }) => unit));
+      return run(context, command, { tests, leftOut: [], takesUnranked: false }, request);
+    },
+  });
+  if (retried.note !== undefined) context.caveats.note(retried.note);
+  return retried;
+}
+
+async function withVerdicts(
+  context: Context,
+  { cases, orderDependent }: Retried,
+  failures: readonly TriagedFailure[],
+): Promise<JudgedFailure[]> {
+  const verdictOf = async (status: string, testCase: RunCase): Promise<Verdict> => {
+    if (status === 'quarantined') return 'quarantined';
+    if (testCase.outcome === 'failed') return orderDependent.has(testCase) ? 'order-dependent' : 'failed';
+    return (await isNewOrChanged(context, testCase)) ? 'new-flaky' : 'flaky';
+  };
+  const failed = cases.filter(({ outcome }) => outcome === 'failed' || outcome === 'flaky');
+  const judged: JudgedFailure[] = [];
+  for (const [index, failure] of failures.entries()) {
+    judged.push({ ...failure, verdict: await verdictOf(failure.status, failed[index] as RunCase) });
+  }
+  return judged;
+}

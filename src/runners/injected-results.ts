@@ -1,0 +1,97 @@
+/* The injected reporters all write one form of results, which this reads. */
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { addTo } from '../core/collections.js';
+import { describeFailure } from '../sources/junit/failures.js';
+import { keptName } from '../sources/junit/kept-text.js';
+import { PathIndex } from '../sources/junit/path-index.js';
+import type { Launch, RunCase, RunResults } from './driver.js';
+import { injectedSource, resolvedRoot, withSelection } from './sequencer.js';
+
+const reportedCase = z.object({
+  file: z.string(),
+  titles: z.array(z.string()),
+  outcome: z.enum(['passed', 'failed', 'flaky', 'skipped']),
+  id: z.string().default(''),
+  process: z.string().optional(),
+  ms: z.number().nullish(),
+  line: z.number().nullish(),
+  message: z.string().default(''),
+  type: z.string().default(''),
+  details: z.string().default(''),
+});
+
+const reportedRun = z.object({
+  cases: z.array(reportedCase),
+  setupMs: z.array(z.tuple([z.string(), z.number()])),
+  problems: z.array(z.string()),
+  seed: z.string().optional(),
+});
+
+/**
+ * Writes an injected file after the one that holds the selection, and gives its path. `settings` join the selection.
+ * The file is to write `results-<pid>.json` in `folder`.
+ */
+export function inject({ folder, selection, project }: Launch, name: string, settings: object = {}): string {
+  const holder = name.endsWith('.py') ? 'hindsight_order.py' : 'order.js';
+  // Vite refuses to load a module from outside the project, unless it takes it for a package.
+  const path = join(folder, name.endsWith('.mjs') ? 'node_modules' : '', name);
+  mkdirSync(dirname(path), { recursive: true });
+  const head = withSelection(holder, { ...selection, ...settings, folder }, project.root);
+  writeFileSync(path, `${head}\n${injectedSource(name)}`);
+  return path;
+}
+
+/** `separator` joins titles as the runner's usual JUnit reporter does, so that `record` knows a case by the same name. */
+export async function readInjectedResults(
+  { folder, project }: Launch,
+  separator: string,
+): Promise<RunResults | undefined> {
+  const names = readdirSync(folder).filter((name) => /^results-\d+\.json$/.test(name));
+  const runs = names.flatMap((name) => parseRun(join(folder, name)) ?? []);
+  if (runs.length === 0 || runs.length < names.length) return undefined;
+
+  const paths = (await project.workTree.list()).map(({ path }) => path);
+  const index = new PathIndex(resolvedRoot(project.root), paths);
+  const caseOf = (reported: z.output<typeof reportedCase>): RunCase => {
+    const { file: unit, titles, outcome, message, type, details } = reported;
+    const file = index.has(unit) ? unit : undefined;
+    const hasFailure = outcome === 'failed' || outcome === 'flaky';
+    return {
+      unit,
+      titles,
+      id: reported.id,
+      process: reported.process,
+      name: keptName(titles.join(separator) || unit),
+      classname: '',
+      suite: '',
+      group: unit,
+      outcome,
+      durationMs: reported.ms ?? undefined,
+      file,
+      fileFromStack: false,
+      line: reported.line ?? undefined,
+      failure: hasFailure ? describeFailure({ message, type, text: details }, { index, report: '', file }) : undefined,
+      report: '',
+      startedAt: undefined,
+    };
+  };
+  const setupMs = new Map<string, number>();
+  for (const [file, ms] of runs.flatMap((run) => run.setupMs)) addTo(setupMs, file, Math.max(0, ms));
+  return {
+    cases: runs.flatMap(({ cases }) => cases.map(caseOf)),
+    setupMs,
+    problems: runs.flatMap(({ problems }) => problems),
+    seed: runs[0]?.seed,
+  };
+}
+
+function parseRun(path: string): z.output<typeof reportedRun> | undefined {
+  try {
+    return reportedRun.parse(JSON.parse(readFileSync(path, 'utf8')));
+  } catch {
+    // The runner was ended while it wrote.
+    return undefined;
+  }
+}
