@@ -99,6 +99,16 @@ describe('a commit that names no task', () => {
   });
 });
 
+test('a finished phase lends its name to no later work, even if its plan is edited again', async () => {
+  const [path, tasks] = ['specs/001-cart/tasks.md', '## Phase 1\n- [x] T001 Write src/\n'];
+  const repo = repoWith(
+    commit('feat: T001', { [path]: tasks, 'src/cart.ts': 'a' }, '2025-01-01T00:00Z'),
+    commit('feat: search, phase 1', { 'src/search.ts': 'a' }, '2025-01-20T00:00Z'),
+    commit('Reword', { [path]: `${tasks}\nDone.\n` }, '2025-03-01T00:00Z'),
+  );
+  expect(await counts(repo)).toEqual(['001-cart/Phase 1 1/0']);
+});
+
 describe('a squash', () => {
   const plan = commit('Plan', { 'specs/001-cart/tasks.md': '## Phase 1\n- [ ] T001 A\n## Phase 2\n- [ ] T002 B\n' });
 

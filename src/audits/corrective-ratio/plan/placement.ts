@@ -20,6 +20,9 @@ export interface Member {
 /** When a feature was worked on, and the month after each time, in seconds since the epoch. */
 export type Period = { from: number; until: number }[];
 
+/** A folder, a glob, or a name that any folder may hold. */
+const manyFiles = /\/$|\*|^(?:index|__init__|mod|main|page|route|layout|types|utils)\.\w+$/;
+
 /** By the tasks that a commit ticks, or else by those that the rest of its pull request ticks. */
 export function placeByTicks(unplaced: ReadonlySet<Work>, all: readonly Work[], { plans }: PlanIndex): Member[] {
   const ticks = new Map<string, [Plan, PlanTask][]>();
@@ -161,5 +164,6 @@ function codeIn(changed: readonly FileChange[]): FileChange[] {
 /** Whether the plan lists the file, or the file lies in a folder that is named after the feature. */
 function claims({ name, tasks }: Plan, path: string): boolean {
   const isNamesake = `/${path.replaceAll('_', '-')}`.includes(`/${name.replace(/^\d+-/, '')}/`);
-  return isNamesake || tasks.some(({ meanings }) => meanings.some(({ task }) => listsFile(task, path)));
+  const files = tasks.flatMap(({ meanings }) => meanings.flatMap(({ task }) => task.files));
+  return isNamesake || listsFile({ files: files.filter((listed) => !manyFiles.test(listed)) }, path);
 }

@@ -48,6 +48,8 @@ export interface Plan {
   paths: string[];
   born: Moment;
   lastEdited: Moment;
+  /** The time of each version. */
+  editTimes: number[];
   /** The position at which the file was deleted, if it is gone. */
   removedAt?: number;
   milestones: PlanMilestone[];
@@ -129,6 +131,7 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
     paths: uniq(versions.map((version) => version.path)),
     born: versions[0] ?? start,
     lastEdited: versions.at(-1) ?? start,
+    editTimes: versions.map(({ time }) => time),
     milestones,
     tasks: [...meanings.values()].flatMap((list) => (list[0] ? { id: list[0].id, meanings: list } : [])),
   };

@@ -193,13 +193,14 @@ function withinTime(reading: Reading, work: Work, anyTime: boolean): Reading | s
   return isEmpty(timely) ? (rejections[0] ?? timely) : timely;
 }
 
-/** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan is no longer edited, the words mean another. */
+/** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan has lain still, the words mean another. */
 function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean {
-  if (!milestone.label.startsWith('Phase') || work.landedAt < plan.lastEdited.time + graceSeconds) return false;
-  return plan.tasks.every(({ meanings }) =>
-    meanings.every(
-      (task) => task.milestone !== milestone || task.doneAt !== undefined || task.task.place?.at !== undefined,
-    ),
+  const isBeingEdited = plan.editTimes.some((time) => Math.abs(work.landedAt - time) < graceSeconds);
+  if (!milestone.label.startsWith('Phase') || isBeingEdited) return false;
+  const isPast = plan.lastEdited.position < work.position;
+  const tasks = plan.tasks.flatMap(({ meanings }) => meanings).filter((task) => task.milestone === milestone);
+  return tasks.every(
+    ({ doneAt = Infinity, task }) => doneAt < work.position || (isPast && task.place?.at !== undefined),
   );
 }
 
