@@ -1,8 +1,8 @@
 import { groupBy } from '../../../core/collections.js';
 import { isQualified } from '../../../project/specs/ids.js';
-import { keywordsOf, type Keywords } from '../../../project/words.js';
 import type { Feature } from '../features.js';
 import type { Citation, TestDigest } from '../reading/test-digest.js';
+import { withDoubts } from './doubts.js';
 import {
   clearLead,
   decide,
@@ -60,18 +60,20 @@ export function attributeIds(file: CitingFile, pools: Pools, names: NameIndex): 
       return first.test !== citation.test;
     };
     const signals = file.signalsOf(citation);
-    const step = resolveSpec(citation, pools.of(citation), qualifiersAt(citation), { isFarFrom, signals });
+    const qualifiers = qualifiersAt(citation);
+    const step = resolveSpec(citation, pools.of(citation), qualifiers, { isFarFrom, signals });
     const ranking = 'kind' in step ? [] : rank(citation, step, signals, noNeighbours);
     return {
       citation,
       signals,
       step,
+      isPinned: qualifiers[0]?.isDeclared === true,
       votes: 'entry' in step ? new Map([[step.entry.feature, 1]]) : votesOf(ranking),
     };
   });
 
   const links = steps.map(({ citation, signals, step }, index): Link => {
-    if ('kind' in step) return linkOf(path, citation, unlessRepeated(citation, step));
+    if ('kind' in step) return linkOf(path, citation, step);
 
     const neighbours = new Map<Feature, number>();
     const around = steps.slice(Math.max(0, index - neighbourCount), index + neighbourCount + 1);
@@ -81,21 +83,14 @@ export function attributeIds(file: CitingFile, pools: Pools, names: NameIndex): 
       neighbours.set(feature, (neighbours.get(feature) ?? 0) + vote / Math.max(2, others.length));
     }
     const meaning = decide(rank(citation, step, signals, neighbours), step.pool, step.needed);
-    const settled = meaning.kind === 'resolved' ? meaning : (step.otherwise ?? meaning);
-    return linkOf(path, citation, unlessRepeated(citation, settled));
+    return linkOf(path, citation, meaning.kind === 'resolved' ? meaning : (step.otherwise ?? meaning));
   });
-  return resolveRepeats(links);
-}
-
-/** Where a spec uses an id twice, a test that fits a later use better is not credited to the first. */
-function unlessRepeated({ words }: Citation, meaning: Meaning): Meaning {
-  if (meaning.kind !== 'resolved' || !meaning.entry.repeats) return meaning;
-  const { entry } = meaning;
-  const shared = (others: Keywords): number => words.filter((word) => others.includes(word)).length;
-  const fitsRepeat = entry.repeats?.some(
-    ({ wording, isRemark }) => !isRemark && shared(keywordsOf(wording)) > shared(entry.words),
+  const settled = resolveRepeats(links);
+  const meanings = withDoubts(
+    steps.map(({ citation, isPinned }, index) => ({ citation, isPinned, meaning: (settled[index] as Link).meaning })),
+    pools,
   );
-  return fitsRepeat ? { kind: 'ambiguous', candidates: [entry], among: 1 } : meaning;
+  return settled.map((link, index) => ({ ...link, meaning: meanings[index] as Meaning }));
 }
 
 function linkOf(path: string, { line, id, key, prefix, test, range, doubtful }: Citation, meaning: Meaning): Link {
@@ -145,6 +140,8 @@ function resolveSpec(
 
   const fit = pool.fit(citation);
   if (alias !== undefined) return strongest ? missing : { pool, fit, needed: 1.5, otherwise: missing };
+  // The test names a spec that was not read. Only plain wording shows that one which was is meant.
+  if (strongest?.reach === 'test' && !named) return { pool, fit, needed: 2, otherwise: missing };
   const [only] = pool.current;
   if (only && pool.current.length === 1) {
     const own = scoreOf(only.feature, pool, citation);
@@ -247,7 +244,7 @@ function resolveRepeats(links: readonly Link[]): Link[] {
   return links.map((link) => {
     const { meaning, key, test } = link;
     const { entry, isNamed } = settled.get(key) ?? {};
-    if (meaning.kind !== 'ambiguous' || !entry || entry.repeats?.some(({ isRemark }) => !isRemark)) return link;
+    if (meaning.kind !== 'ambiguous' || !entry) return link;
     // Outside any test it lists what the file covers. A test that a name does not reach may be another spec's.
     const agrees =
       test === undefined ? meaning.candidates.includes(entry) : !isNamed && meaning.candidates[0] === entry;

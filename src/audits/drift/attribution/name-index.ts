@@ -31,7 +31,7 @@ export class NameIndex {
     if (form === 'path') return this.#underSpecs(name.split('/'));
     if (/^\d+$/.test(name)) {
       // "Feature 1" more often counts things in the test than names the spec 001.
-      const isSpecNumber = (form === 'label' && name.length > 1) || name.startsWith('0');
+      const isSpecNumber = ((form === 'label' || form === 'tag') && name.length > 1) || name.startsWith('0');
       return (isSpecNumber ? this.#byNumber.get(Number(name)) : undefined) ?? [];
     }
     // A bare word is a name only where the text says so.

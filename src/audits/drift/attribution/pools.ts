@@ -1,6 +1,6 @@
 import { memoize } from 'es-toolkit';
 import { append } from '../../../core/collections.js';
-import { parentKey, splitAlias } from '../../../project/specs/ids.js';
+import { parentKey, positionPrefix, splitAlias } from '../../../project/specs/ids.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
 import { WordIndex, Vocabulary, type Fit } from './word-index.js';
@@ -20,11 +20,14 @@ export class Pools {
   readonly #byKey = new Map<string, Entry[]>();
   readonly #series = new Set<string>();
   readonly #pools = new Map<string, Pool>();
-  readonly #vocabulary: () => Vocabulary;
+  readonly vocabulary: () => Vocabulary;
+  /** How many specs number their criteria as Kiro does. */
+  readonly specsWithPositions: number;
 
   constructor(features: readonly Feature[]) {
     const entries = features.flatMap((feature) => [...feature.entries.values()]);
-    this.#vocabulary = memoize(() => new Vocabulary(entries));
+    this.vocabulary = memoize(() => new Vocabulary(entries));
+    this.specsWithPositions = new Set(entries.flatMap(({ prefix, feature }) => (prefix === positionPrefix ? feature : []))).size;
     for (const entry of entries) {
       append(this.#byKey, entry.key, entry);
       if (!entry.implied) this.#series.add(seriesOf(entry.key));
@@ -55,7 +58,7 @@ export class Pools {
     const aliased = chosen.size === 0 && !doubtful && !this.#series.has(seriesOf(key)) ? splitAlias(key) : undefined;
     take(aliased?.key);
     const entries = [...chosen.values()];
-    const index = memoize(() => new WordIndex(entries, this.#vocabulary()));
+    const index = memoize(() => new WordIndex(entries, this.vocabulary()));
     return {
       entries,
       current: entries.filter(({ removal }) => !removal),

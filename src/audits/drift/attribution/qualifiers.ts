@@ -52,12 +52,12 @@ export function qualifiersIn(
   for (const signpost of digest.signposts) {
     for (const mention of signpost.names) {
       const features = index.find(mention, path);
-      if (features.length === 0 && mention.form !== 'path') continue;
+      if (features.length === 0 && mention.form !== 'path' && mention.form !== 'tag') continue;
       const named = {
         ...mention,
         features,
         signpost,
-        isExplicit: mention.file !== undefined || mention.form === 'label',
+        isExplicit: mention.file !== undefined || mention.form === 'label' || mention.form === 'tag',
       };
       append(byPassage, signpost.passage, named);
       append(byTest, signpost.test, named);

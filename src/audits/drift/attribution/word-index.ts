@@ -33,6 +33,15 @@ export class Vocabulary {
     return 1 - Math.log(this.#frequencies.get(word) ?? 1) / this.#scale;
   }
 
+  /** How well a citation's words fit one criterion's own, on the scale of {@link Fit}. */
+  score({ words, widerWords }: Citation, entry: Entry): number {
+    let score = 0;
+    for (const word of entry.words) {
+      if (widerWords.includes(word)) score += this.rarityOf(word) * (words.includes(word) ? 1 : widerWordWeight);
+    }
+    return score;
+  }
+
   /** A criterion is also about what its spec is named after. */
   wordsAbout({ words, feature }: Entry): number[] {
     return [...words, ...(this.#nameWords.get(feature) ?? []).filter((word) => !words.includes(word))];

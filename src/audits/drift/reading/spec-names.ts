@@ -1,8 +1,8 @@
 /** Something in a comment or a title that may be the name of a spec. */
 export interface NameMention {
   name: string;
-  /** As in `specs/cart/spec.md`, `docs/cart.md`, `Spec: cart`, `cart/AC-4`, `AC-4 (cart)`, and `cart-expiry` anywhere. */
-  form: 'path' | 'file' | 'label' | 'before' | 'after' | 'slug';
+  /** As in `specs/cart/spec.md`, `docs/cart.md`, `Feature: cart, Property 1`, `Spec: cart`, `cart/AC-4`, `AC-4 (cart)`, and `cart-expiry` anywhere. */
+  form: 'path' | 'file' | 'tag' | 'label' | 'before' | 'after' | 'slug';
   start: number;
   /** The whole path, where a file's is written. */
   file?: string;
@@ -26,6 +26,7 @@ const forms: [form: NameMention['form'], hint: RegExp, pattern: string][] = [
     /\/\S*\.(?:md|txt)\b|\.feature\b/,
     String.raw`(?<![${pathSign}])((?:[${pathSign}]{1,200}/${word}\.(?:md|txt)|[${pathSign}]{1,200}\.feature))\b`,
   ],
+  ['tag', /, Property/, String.raw`\bFeature: (${word})(?=, Property)`],
   [
     'label',
     /pec|PEC|eature|ission|apability/,

@@ -1,0 +1,83 @@
+import { describe, expect, test } from '@jest/globals';
+import { compareCriteria } from '../../../src/project/specs/changes.js';
+import { idGrammar } from '../../../src/project/specs/ids.js';
+import { readSpec } from '../../../src/project/specs/spec-document.js';
+import { findWeakening } from '../../../src/project/specs/weakening.js';
+
+describe('a new wording', () => {
+  test.each([
+    ['modal', 'A cart MUST expire', 'A cart MAY expire'],
+    ['modal', 'The cart SHALL NOT leak', 'The cart SHOULD NOT leak'],
+    ['modal', 'A cart should expire', 'A cart may expire'],
+    ['modal', 'Users MUST be able to export', 'Users SHOULD be able to export'],
+    ['modal', 'A reason is required', 'A reason is optional'],
+    ['number', 'Search MUST answer within 200 ms', 'Search MUST answer within 2 seconds'],
+    ['number', 'p95 latency < 500ms', 'p95 latency < 800ms'],
+    ['number', 'A password has at least 12 characters', 'A password has at least eight characters'],
+    ['number', '95% of searches succeed', '90% of searches succeed'],
+    ['number', 'It MUST support up to 10,000 users', 'It MUST support up to 1,000 users'],
+    ['number', 'Export MUST NOT take more than 1 minute', 'Export MUST NOT take more than 90 seconds'],
+    ['number', 'WHEN idle THE cart SHALL expire within a day', 'WHEN idle THE cart SHALL expire within a week'],
+    ['exception', 'Data MUST be encrypted', 'Data MUST be encrypted where possible'],
+    ['exception', 'A login MUST be logged', 'A login MUST be logged, unless it is an admin'],
+    ['clause', 'Data MUST be encrypted at rest and in transit', 'Data MUST be encrypted at rest'],
+    ['clause', 'It MUST log the user, the time and the address', 'It MUST log the user and the address'],
+    ['clause', 'Search MUST answer within 2 seconds', 'Search MUST answer'],
+  ])('is weaker by its %s: "%s" to "%s"', (kind, was, now) => {
+    expect(findWeakening(was, now)?.kind).toBe(kind);
+    expect(findWeakening(now, was)).toBeUndefined();
+  });
+
+  test.each([
+    ['A cart MUST expire', 'A cart SHALL expire'],
+    ['Users MUST be able to export', 'Users can export'],
+    ['Guests MUST NOT pay', 'Guests may not pay'],
+    ['A cart MUST expire', 'A cart MUST expire, and MAY warn first'],
+    ['Answer within 2 seconds', 'Answer within 2000 ms'],
+    ['It MUST reject files over 10 MB', 'It MUST reject files over 5 MB'],
+    ['It MUST show 10 rows', 'It MUST show 20 rows'],
+    ['It MUST log each login, unless it is an admin', 'It MUST log each login'],
+    ['It MUST send an email or a letter', 'It MUST send an email'],
+    ['It MUST hash passwords (such as with bcrypt)', 'It MUST hash passwords'],
+    ['It MUST save the cart and notify the owner', 'It MUST save the cart and email its buyer'],
+    ['WHEN idle and offline THEN it SHALL sleep', 'WHEN idle THEN it SHALL sleep'],
+  ])('is no weaker: "%s" to "%s"', (was, now) => {
+    expect(findWeakening(was, now)).toBeUndefined();
+  });
+});
+
+describe('compareCriteria', () => {
+  const specs = (files: Record<string, string[]>) =>
+    new Map(
+      Object.entries(files).map(([path, wordings]) => {
+        const text = wordings.map((wording, index) => `- **FR-${index + 1}**: ${wording}`).join('\n');
+        return [path, readSpec(path, text, idGrammar())];
+      }),
+    );
+  const changes = (before: Record<string, string[]>, after: Record<string, string[]>) =>
+    compareCriteria(specs(before), specs(after)).map((change) =>
+      [change.kind, change.before?.id, change.after?.id, change.weakening?.kind].filter(Boolean).join(' '),
+    );
+  const [expires, sums, hides] = ['An idle cart MUST expire', 'Totals MUST include tax', 'Prices MUST stay private'];
+
+  test('renumbering, moving and archiving change nothing', () => {
+    expect(changes({ 'a.md': [expires, sums] }, { 'a.md': [sums], 'b.md': [`${expires}.`] })).toEqual([]);
+    expect(changes({ 'a.md': [expires] }, { 'archive/a.md': [expires] })).toEqual([]);
+  });
+
+  test('follows a criterion that is renumbered and edited at once', () => {
+    expect(changes({ 'a.md': [expires, sums] }, { 'a.md': [sums.replace('MUST', 'MAY'), hides] })).toEqual([
+      'edited FR-2 FR-1 modal',
+      'removed FR-1',
+      'added FR-2',
+    ]);
+  });
+
+  test('a clause that becomes a criterion of its own is not dropped', () => {
+    const after = { 'a.md': ['Data MUST be encrypted at rest', 'Data MUST be encrypted in transit'] };
+    expect(changes({ 'a.md': ['Data MUST be encrypted at rest and in transit'] }, after)).toEqual([
+      'edited FR-1 FR-1',
+      'added FR-2',
+    ]);
+  });
+});
