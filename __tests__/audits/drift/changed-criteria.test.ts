@@ -39,7 +39,9 @@ test('a deleted spec is one finding', async () => {
 });
 
 test('a suppression mends nothing', async () => {
-  const { result } = await change(start, { [cartPath]: spec([expires, sums], '<!-- drift:suppress AC-002 by hand -->') });
+  const { result } = await change(start, {
+    [cartPath]: spec([expires, sums], '<!-- drift:suppress AC-002 by hand -->'),
+  });
   expect(result.mended).toEqual([]);
 });
 
@@ -62,6 +64,19 @@ describe('an OpenSpec change', () => {
     });
     expect(changes(report)).toEqual(['added Gift cards']);
     expect([report.withStatus('covered'), report.result.summary.total]).toEqual([['cart Gift cards'], 6]);
+  });
+
+  test.each([
+    [' ', 'notice'],
+    ['x', 'warning'],
+  ])('is due once its tasks are ticked: [%s]', async (tick, level) => {
+    const tasks = `- [x] 1.1 Design\n- [${tick}] 1.2 Build`;
+    const files = {
+      [delta]: `## ADDED Requirements\n\n${added}`,
+      'openspec/changes/gifts/tasks.md': tasks,
+      'gift.ts': 'x',
+    };
+    expect(levelsOf(await change(before, files))).toEqual([`orphaned-criterion ${level}`]);
   });
 
   test('can weaken, remove and rename', async () => {

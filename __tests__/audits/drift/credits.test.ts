@@ -5,7 +5,10 @@ const requirement = (title: string, ...scenarios: string[]) =>
   `### Requirement: ${title}\n\nIt SHALL.\n\n${scenarios.map((name) => `#### Scenario: ${name}\n\n- **WHEN** x\n\n`).join('')}`;
 const kiro = (...sections: [number, ...string[]][]) =>
   sections
-    .map(([number, ...items]) => `### Requirement ${number}\n\n${items.map((item, at) => `${at + 1}. ${item}\n`).join('')}`)
+    .map(
+      ([number, ...items]) =>
+        `### Requirement ${number}\n\n${items.map((item, at) => `${at + 1}. ${item}\n`).join('')}`,
+    )
     .join('\n');
 
 describe('a citation needs a test that can run', () => {
@@ -50,7 +53,11 @@ describe('a short title', () => {
 
 describe('a path names one spec', () => {
   const paths = (result) => result.criteria.filter(({ tests }) => tests.length > 0).map((found) => found.spec);
-  const titled = ['openspec/specs/kiosk/login/spec.md', 'openspec/specs/web/login/spec.md', 'openspec/specs/login/spec.md'];
+  const titled = [
+    'openspec/specs/kiosk/login/spec.md',
+    'openspec/specs/web/login/spec.md',
+    'openspec/specs/login/spec.md',
+  ];
   const numbered = ['apps/a/specs/001-cart/spec.md', 'apps/b/specs/001-cart/spec.md', 'docs/prd.md', 'srs.md'];
 
   test.each(titled)('%s', async (path) => {

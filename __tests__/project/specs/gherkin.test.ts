@@ -54,7 +54,8 @@ test('a scenario has the steps of its backgrounds, and its first example', () =>
 });
 
 test('another language is read by its layout', () => {
-  const text = '# language: fr\nFonctionnalité: Panier\n  Contexte:\n    Soit un panier\n  Scénario: Somme\n    Alors il est vide';
+  const text =
+    '# language: fr\nFonctionnalité: Panier\n  Contexte:\n    Soit un panier\n  Scénario: Somme\n    Alors il est vide';
   const { criteria, scenarios } = readFeatureFile(text, idGrammar());
   expect(criteria.map(({ id }) => id)).toEqual(['Somme']);
   expect(matchesStep(['un panier'], scenarios[0].steps[0], true)).toBe(true);

@@ -72,8 +72,7 @@ export function buildFeatures({ specs, roots }: Pick<Snapshot, 'specs' | 'roots'
     feature.title = mainFirst[0]?.[1].title ?? '';
     feature.lifecycle = isArchived(mainFirst[0]?.[0] ?? '')
       ? 'retired'
-      : (mainFirst.find(([, spec]) => spec.lifecycle)?.[1].lifecycle ??
-        (isDelta(mainFirst[0]?.[0] ?? '') ? 'draft' : 'active'));
+      : (mainFirst.find(([, spec]) => spec.lifecycle)?.[1].lifecycle ?? 'active');
     for (const [path, spec] of mainFirst) {
       for (const definition of [...spec.criteria, ...spec.testCases]) {
         const earlier = feature.entries.get(definition.key);

@@ -2,6 +2,7 @@
 import { uniq } from 'es-toolkit';
 import { append } from '../../core/collections.js';
 import { pathsIn } from '../../project/plans/task-rows.js';
+import { isDelta, proposalOf } from '../../project/specs/deltas.js';
 import type { IdGrammar } from '../../project/specs/ids.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
 import { readMarkdown } from '../../sources/markdown/document.js';
@@ -19,7 +20,7 @@ export interface Task {
   files: string[];
 }
 
-/** By the root of the feature. */
+/** By the root of the feature, or the folder of the OpenSpec change. */
 export type Plans = ReadonlyMap<string, readonly Task[]>;
 
 export class PlanReader {
@@ -34,8 +35,13 @@ export class PlanReader {
 
   async read(tree: FileTree, { files, specs, roots }: Snapshot): Promise<Plans> {
     const byName = new Map([...specs.keys()].map((path) => [featureNameOf(roots.of(path) ?? path), roots.of(path)]));
+    const proposals = new Map(
+      [...specs.keys()].flatMap((path) => proposalOf(path) ?? []).map((folder) => [`${folder}tasks.md`, folder]),
+    );
     const rootOf = (path: string): string | undefined =>
-      /\/tasks\.md$/i.test(path) ? roots.of(path) : byName.get(/([^/]+)-(?:plan|tasks)\.md$/.exec(path)?.[1] ?? '');
+      /\/tasks\.md$/i.test(path)
+        ? (proposals.get(path) ?? roots.of(path))
+        : byName.get(/([^/]+)-(?:plan|tasks)\.md$/.exec(path)?.[1] ?? '');
     const documents = files.filter(({ path }) => path.endsWith('.md') && rootOf(path) !== undefined);
     const plans = new Map<string, Task[]>();
     const read = await this.#tasks.ofFiles(tree, documents, (path, text) => tasksIn(path, text, this.grammar));
@@ -64,16 +70,24 @@ function tasksIn(path: string, text: string, grammar: IdGrammar): Task[] {
 }
 
 /** The tasks that name a criterion, or its story. */
-export function tasksOf({ feature, key }: Entry, plans: Plans): Task[] {
+export function tasksOf(entry: Entry, plans: Plans): Task[] {
+  const { key } = entry;
   const story = /^AC-(US\d+)-/.exec(key)?.[1];
-  return plans.get(feature.root)?.filter(({ keys }) => keys.includes(key) || keys.includes(story ?? key)) ?? [];
+  return planOf(entry, plans)?.filter(({ keys }) => keys.includes(key) || keys.includes(story ?? key)) ?? [];
 }
 
 /** One of its tasks is open or, where none names it, no task of its feature is done. */
 export function isNotYetDue(entry: Entry, plans: Plans): boolean {
   const own = tasksOf(entry, plans);
   if (own.length > 0) return own.some(({ done }) => !done);
-  return plans.get(entry.feature.root)?.every(({ done }) => !done) ?? false;
+  const plan = planOf(entry, plans);
+  // What an OpenSpec change proposes is due once the whole change is done.
+  if (isDelta(entry.spec)) return plan?.some(({ done }) => !done) ?? true;
+  return plan?.every(({ done }) => !done) ?? false;
+}
+
+function planOf({ spec, feature }: Entry, plans: Plans): readonly Task[] | undefined {
+  return plans.get(proposalOf(spec) ?? feature.root);
 }
 
 export function isFinished(root: string, plans: Plans): boolean {

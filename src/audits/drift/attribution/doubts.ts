@@ -39,7 +39,9 @@ export function withDoubts(attributions: readonly Attribution[], pools: Pools): 
 /** The spec uses the id twice, and the test fits the later use better. */
 function fitsRepeat({ words }: Citation, entry: Entry): boolean {
   const shared = (others: Keywords): number => words.filter((word) => others.includes(word)).length;
-  return (entry.repeats ?? []).some(({ wording, isRemark }) => !isRemark && shared(keywordsOf(wording)) > shared(entry.words));
+  return (entry.repeats ?? []).some(
+    ({ wording, isRemark }) => !isRemark && shared(keywordsOf(wording)) > shared(entry.words),
+  );
 }
 
 /** Inserting one item renumbers the rest, and every spec has a 2.3, so a position needs the wording's support. */
@@ -50,7 +52,8 @@ function isMisnumbered(
   pools: Pools,
 ): boolean {
   const scoreOf = (other: Entry): number => pools.vocabulary().score(citation, other);
-  const best = (entries: readonly Entry[]): number => entries.reduce((most, other) => Math.max(most, scoreOf(other)), 0);
+  const best = (entries: readonly Entry[]): number =>
+    entries.reduce((most, other) => Math.max(most, scoreOf(other)), 0);
   const keys = new Set(citedWith.map((other) => other.citation.key));
   const siblings = [...entry.feature.entries.values()].filter(({ removal }) => !removal);
   // The words above a list of ids need fit only one of them, unless the spec itself is inferred.

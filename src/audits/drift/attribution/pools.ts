@@ -27,7 +27,9 @@ export class Pools {
   constructor(features: readonly Feature[]) {
     const entries = features.flatMap((feature) => [...feature.entries.values()]);
     this.vocabulary = memoize(() => new Vocabulary(entries));
-    this.specsWithPositions = new Set(entries.flatMap(({ prefix, feature }) => (prefix === positionPrefix ? feature : []))).size;
+    this.specsWithPositions = new Set(
+      entries.flatMap(({ prefix, feature }) => (prefix === positionPrefix ? feature : [])),
+    ).size;
     for (const entry of entries) {
       append(this.#byKey, entry.key, entry);
       if (!entry.implied) this.#series.add(seriesOf(entry.key));

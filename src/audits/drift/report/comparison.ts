@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import type { CriterionChange } from '../../../project/specs/changes.js';
+import { appliedPath } from '../../../project/specs/deltas.js';
 import type { Analysis } from '../analysis.js';
 import { statusOf, type Status } from '../coverage.js';
 import type { Problem } from './problems.js';
@@ -25,7 +26,7 @@ export function compareProblems(
     ({ path, key, wording }) => `${path} ${key} ${wording ?? ''}`,
     ({ path, wording }) => (wording ? `${path} ${wording}` : undefined),
     // A second rewording makes a stale criterion no worse.
-    ({ path, key }) => `${path} ${key}`,
+    ({ path, key }) => `${appliedPath(path)} ${key}`,
     ({ path, key, wording }, isOld) => (isOld && present.has(path) ? undefined : `${key} ${wording ?? ''}`),
   ];
 
