@@ -1,6 +1,8 @@
 // Follows order.js in one file. As a reporter it works with any config, wherever the command finds that.
 /* global ordered, idOf, resultsPath, settings */
-import { writeFileSync } from 'node:fs';
+import { realpathSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 
 export default class {
   planned = 0;
@@ -27,10 +29,10 @@ export default class {
   onFinished(files = [], errors = []) {
     const { config, isCancelling } = this.vitest;
     const ran = files.filter((file) => file.result).sort((a, b) => a.result.startTime - b.result.startTime);
-    const cases = ran.flatMap((file) => {
-      const isolates = this.vitest.projects.every(({ config }) => isolatesFiles(config));
-      return casesOf(file, [], { file: idOf(file.filepath), id: file.projectName, process: isolates ? undefined : '' });
-    });
+    const shared = this.vitest.projects.every((project) => isolatesFiles(project.config)) ? undefined : '';
+    const cases = ran.flatMap((file) =>
+      casesOf(file, [], { file: idOf(file.filepath), id: file.projectName, process: shared }),
+    );
     const failures = cases.filter(({ outcome }) => outcome === 'failed').length;
     const stopped = isCancelling || ran.length < this.planned || (config.bail > 0 && failures >= config.bail);
     const problems = [
@@ -55,7 +57,8 @@ async function restoreReporters(vitest, own) {
   const configured = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
   if (configured.length === 0) return;
   const load = (id) => (vitest.import ? vitest.import(id) : vitest.runner.executeId(id));
-  const { ReportersMap } = await load('vitest/reporters');
+  const loadOwn = (id) => import(pathToFileURL(createRequire(realpathSync(process.argv[1])).resolve(id)).href);
+  const ReportersMap = (await loadOwn('vitest/node')).ReportersMap ?? (await loadOwn('vitest/reporters')).ReportersMap;
   const reporters = [];
   for (const entry of configured) {
     const [name, options = {}] = [entry].flat();
