@@ -109,6 +109,16 @@ test('a finished phase lends its name to no later work, even if its plan is edit
   expect(await counts(repo)).toEqual(['001-cart/Phase 1 1/0']);
 });
 
+test('a phase that is mostly ticked counts as finished after a month', async () => {
+  const tasks = '## Phase 1\n- [x] T001 A\n- [x] T002 B\n- [ ] T003 C\n';
+  const repo = repoWith(
+    commit('feat: T001', { 'specs/001-cart/tasks.md': tasks, 'src/cart.ts': 'a' }, '2025-01-01T00:00Z'),
+    commit('fix: phase 1', {}, '2025-01-20T00:00Z'),
+    commit('refactor: phase 1 of a clean-up', {}, '2025-03-01T00:00Z'),
+  );
+  expect(await counts(repo)).toEqual(['001-cart/Phase 1 2/1']);
+});
+
 describe('a squash', () => {
   const plan = commit('Plan', { 'specs/001-cart/tasks.md': '## Phase 1\n- [ ] T001 A\n## Phase 2\n- [ ] T002 B\n' });
 

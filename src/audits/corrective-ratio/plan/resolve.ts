@@ -199,9 +199,10 @@ function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean
   if (!milestone.label.startsWith('Phase') || isBeingEdited) return false;
   const isPast = plan.lastEdited.position < work.position;
   const tasks = plan.tasks.flatMap(({ meanings }) => meanings).filter((task) => task.milestone === milestone);
-  return tasks.every(
-    ({ doneAt = Infinity, task }) => doneAt < work.position || (isPast && task.place?.at !== undefined),
-  );
+  const open = tasks.filter(({ doneAt = Infinity, task }) => doneAt >= work.position && !(isPast && task.place?.at));
+  // A few tasks are often never ticked.
+  const isAbandoned = !plan.editTimes.some((time) => time < work.landedAt && work.landedAt < time + followUpSeconds);
+  return open.length === 0 || (isAbandoned && open.length * 2 < tasks.length);
 }
 
 /** Ids restart in every feature. Each test that any plan passes drops the others, the most reliable test first. */
