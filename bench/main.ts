@@ -34,7 +34,7 @@ const benchmarks: Benchmark[] = [
   ...optimizerBenchmarks,
   tddGateSpeed,
   tddGateFindings,
-  mutants,
+  ...mutants,
   weakenedTestCases,
   weakenedTestFindings,
   scaling,
