@@ -28,12 +28,29 @@ test.each(Object.entries(projectKinds))('sets up %s', async (_, { files, folder 
 
   const { permissions, jobs } = parse(read(workflow));
   expect([permissions, jobs.change.permissions.contents]).toEqual([{}, 'read']);
-  expect(jobs.change.steps[1].with?.['working-directory'] ?? '.').toBe(folder);
+  expect(jobs.change.steps.at(-1).with?.['working-directory'] ?? '.').toBe(folder);
 
   // Its suggestions must be valid too, once their comment signs are gone.
   const suggested = read(config).replace(/^# (?=[a-z ])/gm, '');
   repo.write({ [join(folder, configPath)]: suggested });
   expect((await hindsight(project, ['--audits', 'corrective-ratio'])).stderr).toBe('');
+});
+
+test.each([
+  ['{ node: [20, 22] }', { matrix: { node: [20] } }, { 'test-command': 'npx jest', mutants: 10 }],
+  ["'${{ fromJSON(vars.LEGS) }}'", undefined, undefined],
+])('turns mutants on where the job for changes can install the project: %s', async (matrix, strategy, settings) => {
+  const job = `runs-on: ubuntu-latest, strategy: { matrix: ${matrix} }, steps: [run: npm ci, run: npx jest]`;
+  const { dir } = repoWith({
+    'jest.config.js': '',
+    'cart.test.js': '',
+    '.github/workflows/ci.yml': `on: pull_request\njobs:\n  test: { ${job} }\n`,
+  });
+  await hindsightJson(dir, ['init']);
+  const { change, repository } = parse(read(dir, workflowPath)).jobs;
+  const installs = ({ steps }) => steps.some(({ run }) => run === 'npm ci');
+  expect([change.strategy, installs(change), installs(repository)]).toEqual([strategy, Boolean(settings), false]);
+  expect(parse(read(dir, configPath))['tdd-gate']).toEqual(settings);
 });
 
 test('overwrites nothing, and adds no second workflow or config under another name', async () => {

@@ -54,6 +54,8 @@ export interface NewProject {
   files: FileTree;
   checkout: Checkout;
   runner: Runner | undefined;
+  /** The command that runs the tests, if the job that judges a change installs what it needs. */
+  testCommand: string | undefined;
   /** Gives no paths in place of a UsageError, which becomes a note. */
   unlessUnreadable: (paths: Promise<string[]>) => Promise<string[]>;
 }

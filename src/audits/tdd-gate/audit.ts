@@ -51,10 +51,12 @@ export const tddGate: Audit = {
       'Over all the features judged: `no-go` if any is, else `pending` if any is, else `go`. Empty if there is none.',
   },
   inSuite: () => gate,
-  setUp({ runner }) {
+  setUp({ runner, testCommand }) {
+    const settingsFor = (command: string): object => ({ 'test-command': command, mutants: 10 });
+    if (testCommand !== undefined) return { settings: settingsFor(testCommand) };
     const command = runner?.recipe?.testCommand;
     const advice = 'To prove that the tests check each change. Install the project in the workflow first.';
-    return command === undefined ? {} : { suggestion: { advice, settings: { 'test-command': command, mutants: 10 } } };
+    return command === undefined ? {} : { suggestion: { advice, settings: settingsFor(command) } };
   },
   featureTemplates,
 };
@@ -83,7 +85,9 @@ async function reportOn(context: Context, settings: Settings, judgements: Judgem
         ? ['`test-command` was not run: it needs a change, from --base or a pull request.']
         : []),
       ...(proof?.status === 'refused' ? [`\`test-command\` was not run. ${proof.reason ?? ''}`] : []),
-      ...(settings.mutants > 0 && !hasCommand ? ['No mutant was tried: `mutants` needs `test-command`.'] : []),
+      ...(settings.mutants > 0 && !hasCommand && change
+        ? ['No mutant was tried: `mutants` needs `test-command`.']
+        : []),
       ...notesOn(due),
     ],
     result: resultOf(facts),

@@ -174,7 +174,7 @@ function describeProof(proof: Proof, alike: number, hasRedTest: boolean): Pick<F
     return { rule: outcome, level: 'error', message };
   }
   if (outcome === 'passes-without-change') {
-    const meaning = hasRedTest ? 'only guards what worked already' : 'may test nothing new';
+    const meaning = hasRedTest ? 'probably guards what worked already' : 'may test nothing new';
     const message = `\`${name}\` passes without the change, so it ${meaning}.`;
     return { rule: outcome, level: hasRedTest ? 'notice' : 'warning', message };
   }

@@ -47,13 +47,13 @@ export async function initialise(place: Place, typed: TypedValues): Promise<Repo
   }
 
   const { prefix } = checkout;
-  const survey = await surveyProject(root, files, checkout);
+  const survey = await surveyProject(root, files, checkout, (workflows) => workflowPath(workflows, checkout.prefix));
   const named = place.config === undefined ? undefined : projectPath(root, place.config);
   const location: ProjectLocation = { 'working-directory': prefix.slice(0, -1) || undefined, config: named };
   // A new config would hide one that is spelt .yaml, or that a monorepo shares.
   const existing = await findConfig(undefined, prefix, async (path) => (await files.read([path])).get(path));
   const written = writeNew(checkout, {
-    [posix.relative(`/${prefix}`, `/${workflowPath(survey.workflows, prefix)}`)]: workflowText(survey, location),
+    [posix.relative(`/${prefix}`, `/${survey.workflowPath}`)]: workflowText(survey, location),
     [named ?? existing?.path ?? defaultConfigPath]: configText(survey),
   });
   return setUpReport(written, survey, survey.testJob && testStepsText(survey.testJob, location));

@@ -8,22 +8,29 @@ import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { workTree } from '../../../sources/files/work-tree.js';
 import { currentBranch, type Checkout } from '../../../sources/git/checkout.js';
 import { readBranches } from '../clone-facts.js';
-import { findTestJob, type TestJob } from './test-job.js';
+import { asSingleJob, findTestJob, type TestJob } from './test-job.js';
 
 /** What `init` learns of a project. */
 export interface Survey {
   defaultBranch: string;
   testFiles: number;
   runner: Runner | undefined;
-  /** The repository's workflows, by their paths from its root. */
-  workflows: Map<string, string>;
+  /** Of Hindsight's workflow, from the repository's root. */
+  workflowPath: string;
   testJob: TestJob | undefined;
+  /** How the job that judges a change sets the project up, so that the gate can run its tests. */
+  changeJob: TestJob | undefined;
   setups: (Setup & { audit: string })[];
   /** What could not be read. */
   notes: string[];
 }
 
-export async function surveyProject(root: string, files: FileTree, checkout: Checkout): Promise<Survey> {
+export async function surveyProject(
+  root: string,
+  files: FileTree,
+  checkout: Checkout,
+  placeAmong: (workflows: ReadonlyMap<string, string>) => string,
+): Promise<Survey> {
   const notes: string[] = [];
   const unlessUnreadable = (paths: Promise<string[]>): Promise<string[]> =>
     paths.catch((error: unknown) => {
@@ -34,15 +41,17 @@ export async function surveyProject(root: string, files: FileTree, checkout: Che
 
   const tests = (await files.list()).map(({ path }) => path).filter(isTestFile);
   const runner = await detectRunner(files, tests);
-  const setups: Survey['setups'] = [];
-  for (const audit of await loadAudits()) {
-    setups.push({ audit: audit.name, ...(await audit.setUp?.({ root, files, checkout, runner, unlessUnreadable })) });
-  }
   const workflows = await readWorkflows(checkout);
   const project = { root, workTree: files, prefix: checkout.prefix };
   const testJob = tests.length === 0 ? undefined : await findTestJob(project, runner, workflows);
+  const workflowPath = placeAmong(workflows);
+  // A workflow that exists is kept, and may install nothing.
+  const changeJob = testJob && !workflows.has(workflowPath) ? asSingleJob(testJob) : undefined;
+  const facts = { root, files, checkout, runner, testCommand: changeJob?.command, unlessUnreadable };
+  const setups: Survey['setups'] = [];
+  for (const audit of await loadAudits()) setups.push({ audit: audit.name, ...(await audit.setUp?.(facts)) });
   const defaultBranch = await findDefaultBranch(checkout);
-  return { defaultBranch, testFiles: tests.length, runner, workflows, testJob, setups, notes };
+  return { defaultBranch, testFiles: tests.length, runner, workflowPath, testJob, changeJob, setups, notes };
 }
 
 async function readWorkflows({ git }: Checkout): Promise<Map<string, string>> {

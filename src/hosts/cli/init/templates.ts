@@ -17,15 +17,11 @@ function yaml(value: unknown, indent = 0): string {
 }
 
 /** A job that may write to the repository never runs the project's code. */
-export function workflowText({ defaultBranch, setups, testJob }: Survey, location: ProjectLocation): string {
+export function workflowText({ defaultBranch, setups, testJob, changeJob }: Survey, location: ProjectLocation): string {
   const folder = location['working-directory'];
-  const steps = yaml(
-    [
-      { uses: 'actions/checkout@v7', with: { 'fetch-depth': 0, 'persist-credentials': false } },
-      { uses: actionAddress(), with: Object.values(location).some(Boolean) ? location : undefined },
-    ],
-    6,
-  );
+  const suite = { uses: actionAddress(), with: Object.values(location).some(Boolean) ? location : undefined };
+  const stepsAfter = (job?: TestJob): string =>
+    yaml([checkout(job?.checkout), ...(job?.setup ?? []), { ...suite, env: job?.env }], 6);
   const triggers = [
     '  pull_request:\n  merge_group:\n',
     // The filter is a pattern, in which these two signs of a branch's name would be operators.
@@ -43,13 +39,12 @@ permissions: {}
 jobs:
   change:
     if: github.event_name == 'pull_request' || github.event_name == 'merge_group'
-    runs-on: ubuntu-latest
-    permissions:
+${yaml({ 'runs-on': 'ubuntu-latest', ...changeJob?.settings }, 4)}    permissions:
       contents: read
       checks: write # the check run and its annotations
       pull-requests: write # the one comment
     steps:
-${steps}
+${stepsAfter(changeJob)}
   repository:
     if: github.event_name != 'pull_request' && github.event_name != 'merge_group'
     runs-on: ubuntu-latest
@@ -58,7 +53,7 @@ ${steps}
       checks: write
       pull-requests: read # the commits and milestones of merged pull requests
     steps:
-${steps}${testJob ? testJobsText(testJob, location) : ''}`;
+${stepsAfter()}${testJob ? testJobsText(testJob, location) : ''}`;
 }
 
 /** It names only what the audits would not find by themselves, so that new specs and plans are picked up. */
@@ -72,11 +67,11 @@ export function configText({ setups }: Survey): string {
   ].join('\n');
 }
 
+function checkout(inputs?: object): object {
+  return { uses: 'actions/checkout@v7', with: { ...inputs, 'fetch-depth': 0, 'persist-credentials': false } };
+}
+
 function testJobsText(job: TestJob, location: ProjectLocation): string {
-  const checkout = (inputs: object): object => ({
-    uses: 'actions/checkout@v7',
-    with: { ...inputs, 'fetch-depth': 0, 'persist-credentials': false },
-  });
   const { strategy } = job.settings;
   const name = strategy ? 'test-results-${{ strategy.job-index }}' : 'test-results';
   const results = '${{ runner.temp }}/test-results';
@@ -103,7 +98,7 @@ function testJobsText(job: TestJob, location: ProjectLocation): string {
     strategy,
     permissions: { contents: 'write' },
     steps: [
-      checkout({}),
+      checkout(),
       // A run that crashed has left no results.
       { id: 'results', uses: 'actions/download-artifact@v8', with: { name, path: results }, 'continue-on-error': true },
       {
@@ -114,7 +109,7 @@ function testJobsText(job: TestJob, location: ProjectLocation): string {
     ],
   };
   return `
-  # The only job that runs the project's code. It cannot write to the repository.
+  # This job runs the project's code, so it cannot write to the repository.
 ${yaml({ test }, 2)}
   # Stores the results on the branch hindsight/state.
 ${yaml({ record }, 2)}`;

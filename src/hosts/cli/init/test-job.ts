@@ -1,7 +1,7 @@
 /* How the project's tests are run in CI: as a workflow of its own does it, or else as its runner usually is. */
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { pick } from 'es-toolkit';
+import { mapValues, pick } from 'es-toolkit';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { readPackageScripts, scriptCommands } from '../../../runners/detect.js';
@@ -20,6 +20,7 @@ const step = z.looseObject({
 });
 const job = z.looseObject({ steps: z.array(step).default([]), env: fields.optional(), defaults });
 const workflow = z.object({ on: z.unknown(), env: fields.optional(), defaults, jobs: z.record(z.string(), job) });
+const listedMatrix = z.object({ matrix: z.record(z.string(), z.array(z.unknown())) });
 
 type Step = z.output<typeof step>;
 
@@ -56,6 +57,17 @@ export async function findTestJob(
   };
   const found = [...workflows].flatMap(([path, text]) => jobsIn(path, text, project.prefix, runsTests));
   return (found.find(({ onChanges }) => onChanges) ?? found[0])?.job ?? usualJob(project, runner, runsTests);
+}
+
+/** The first leg of the job, unless that cannot be told or its command cannot stand in a config file. */
+export function asSingleJob(whole: TestJob): TestJob | undefined {
+  if (whole.command.includes('${{')) return undefined;
+  if (whole.settings.strategy === undefined) return whole;
+  const matrix = listedMatrix.safeParse(whole.settings.strategy).data?.matrix;
+  // With `include` or `exclude` beside other keys, the first values need not make a leg.
+  if (!matrix || (('include' in matrix || 'exclude' in matrix) && Object.keys(matrix).length > 1)) return undefined;
+  const strategy = { matrix: mapValues(matrix, (values) => values.slice(0, 1)) };
+  return { ...whole, settings: { ...whole.settings, strategy } };
 }
 
 function jobsIn(
