@@ -20,6 +20,8 @@ describe('a citation needs a test that can run', () => {
     [false, 'a.test.ts', "it.todo('AC-001');"],
     [false, 'test_a.py', 'class TestCart(unittest.TestCase):\n    """AC-001"""\n'],
     [false, 'CartTests.swift', '// AC-001\nimport XCTest\n'],
+    [false, 'src/cart.rs', '#[cfg(test)]\nmod tests {\n  #[test]\n  fn a() {}\n}\n\n// AC-001\nfn sum() {}'],
+    [true, 'src/cart.rs', '#[cfg(test)]\nmod tests {\n  const A: &str = "}";\n  // AC-001\n  #[test]\n  fn a() {}\n}'],
     [true, 'a.test.ts', `${tests('sums')}\n// That was AC-001.`],
     [true, 'a.test.ts', "describe('AC-001', () => {\n  runStoreTests(cart);\n});"],
     [true, 'test_a.py', 'class TestCart(StoreContract):\n    """AC-001"""\n'],

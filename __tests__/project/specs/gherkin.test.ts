@@ -10,6 +10,7 @@ test.each([
   '@given(parsers.parse("I have {count:d} cukes in my belly"))',
   "@step(u'I have {count} cukes in my belly')",
   '@Given("^I have (\\\\d+) cukes in my belly$")',
+  '@given(\n  re(f"I have {number} cukes "\n     "in my belly"))',
   '[Given(@"I have (.*) cukes in my belly")]',
   'ctx.Step(`^I have (\\d+) cukes in my belly$`, have)',
   '#[given(expr = "I have {int} cukes in my belly")]',

@@ -7,11 +7,12 @@ import { isSourceFile, isVendored, roleOf } from '../roles.js';
 /** Literal parts, with any text between them. An empty first or last part leaves that end open. */
 export type StepPattern = string[];
 
+const variable = '\0';
 const keyword = String.raw`(?:Given|When|Then|And|But|Step|StepDefinition|defineStep|given|when|then|step|def(?:given|when|then))`;
 /** An annotation in another language, such as `@Soit("…")`, is known by the file's import. */
 const translated = String.raw`(?<=@|\[|^)\p{Lu}\p{L}{1,20}|(?<=@)\p{Lo}{1,6}`;
-const wrapper = String.raw`(?:(?:parsers\.\w+|parse|re\.compile|regexp\.MustCompile)\(\s*|(?:regex|expr) ?= ?)?`;
-const literal = String.raw`(?:[ur@]{1,2}|~r)?(?:#"(?<raw>.*?)"#|"(?<double>(?:[^"\\\n]|\\.|"")+)"|'(?<single>(?:[^'\\\n]|\\.)+)'|\x60(?<back>[^\x60\n]+)\x60|/(?<regex>(?:[^/\\\n]|\\.)+)/)`;
+const wrapper = String.raw`(?:[\w.]{1,40}\(\s*|(?:regex|expr) ?= ?)?`;
+const literal = String.raw`(?:[urf@]{1,2}|~r)?(?:#"(?<raw>.*?)"#|"(?<double>(?:[^"\\\n]|\\.|"")+)"|'(?<single>(?:[^'\\\n]|\\.)+)'|\x60(?<back>[^\x60\n]+)\x60|/(?<regex>(?:[^/\\\n]|\\.)+)/)`;
 const definitionOf = (name: string): RegExp =>
   new RegExp(
     String.raw`(?<![\w$])(?<!\)\s{0,40}\.(?=then))(?:${name})(?:\(\s*| +)${wrapper}${literal}|\* @(?:Given|When|Then) +(?<bare>[^\s/].*)`,
@@ -29,17 +30,18 @@ export function mayDefineSteps(path: string): boolean {
 
 export function readStepPatterns(text: string): StepPattern[] {
   const isTranslated = /cucumber\.(?:api\.)?java8?\.(?!en\b)[a-z]{2}(?:_\w+)?\./.test(text);
-  return [...text.matchAll(isTranslated ? anyLanguage : english)].flatMap(({ groups = {}, index }) => {
+  return [...text.matchAll(isTranslated ? anyLanguage : english)].flatMap(({ 0: found, groups = {}, index }) => {
     const { raw, double, single, back, regex, bare } = groups;
     if (/^\s*(?:\/\/|#(?!\[))/.test(text.slice(text.lastIndexOf('\n', index) + 1, index))) return [];
     // A quoted string doubles its backslashes and, in C#, its quotes.
     const quoted = (double ?? single)?.replace(/\\([\\"'])|"(")/g, '$1$2');
-    const parts = literalParts(quoted ?? raw ?? back ?? regex ?? bare ?? '', regex !== undefined);
+    const written = quoted ?? raw ?? back ?? regex ?? bare ?? '';
+    // What is joined to the first string may be anything.
+    const goesOn = bare === undefined && /^\s*(?:\+|[rf]{0,2}["'])/.test(text.slice(index + found.length, index + found.length + 80));
+    const parts = literalParts(goesOn ? written + variable : written, regex !== undefined || written.startsWith('^'));
     return parts.some((part) => /\p{L}/u.test(part)) ? [parts] : [];
   });
 }
-
-const variable = '\0';
 
 function literalParts(pattern: string, isRegex: boolean): StepPattern {
   let text = pattern

@@ -1,5 +1,6 @@
 /* Which files are read as specs, and which as tests. */
 import { posix } from 'node:path';
+import { splitSource } from '../../../project/code/source-text.js';
 import { isMarkdown, isTestFile, isVendored } from '../../../project/roles.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import {
@@ -60,9 +61,21 @@ function isUsualTest(path: string): boolean {
 export function testCodeOf(path: string, text: string): string {
   if (isMisnamed(path, text)) return '';
   if (!path.endsWith('.rs') || isTestFile(path)) return text;
-  // Rust keeps unit tests at the end of the file that they test.
-  const start = text.search(/#\[cfg\(test\)\]\s{0,20}mod \w+ ?\{/);
-  return start === -1 ? '' : text.slice(0, start).replace(/[^\n]+/g, '') + text.slice(start);
+  return text.includes('#[cfg(test)]') ? rustTestModules(path, text) : '';
+}
+
+/** Rust keeps unit tests in modules of the file that they test, and more code may follow those. */
+function rustTestModules(path: string, text: string): string {
+  const { code } = splitSource(path, text);
+  let [kept, position] = ['', 0];
+  for (const { 0: opening, index } of code.matchAll(/#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub(?:\(\w+\))? )?mod \w+ ?\{/g)) {
+    if (index < position) continue;
+    let end = index + opening.length;
+    for (let depth = 1; depth > 0 && end < code.length; end++) depth += Number(code[end] === '{') - Number(code[end] === '}');
+    kept += text.slice(position, index).replace(/[^\n]+/g, '') + text.slice(index, end);
+    position = end;
+  }
+  return kept;
 }
 
 /** Production code can have a name such as `effective-spec.ts` or `services/webhook_test.py`. */

@@ -44,7 +44,7 @@ interface FeatureFiles {
 }
 
 /** Raise it when specs or tests are read or attributed differently, so that nothing cached before is used. */
-export const rulesVersion = 3;
+export const rulesVersion = 4;
 const testCasesFile = /(?:^|\/)test[-_]?cases\.md$/i;
 const planningFile = /(?:^|\/)(?:tasks|plan|design|test-plan|tasks\/[^/]+)\.md$/i;
 
@@ -63,7 +63,7 @@ export class SnapshotReader {
     this.grammar = idGrammar(uniq([...settings.prefixes, testCasePrefix]));
     this.specs = new KeyedCache(cache, 'drift-specs', `${rulesVersion} ${this.grammar.prefixes.join()}`);
     this.#listings = new KeyedCache(cache, 'drift-listings', '');
-    this.#steps = new KeyedCache(cache, 'drift-steps', '');
+    this.#steps = new KeyedCache(cache, 'drift-steps', String(rulesVersion));
   }
 
   /** Undefined if no spec defines a criterion. The open OpenSpec changes that hold any of `changedPaths` are read too. */
