@@ -37,7 +37,9 @@ export function readStepPatterns(text: string): StepPattern[] {
     const quoted = (double ?? single)?.replace(/\\([\\"'])|"(")/g, '$1$2');
     const written = quoted ?? raw ?? back ?? regex ?? bare ?? '';
     // What is joined to the first string may be anything.
-    const goesOn = bare === undefined && /^\s*(?:\+|[rf]{0,2}["'])/.test(text.slice(index + found.length, index + found.length + 80));
+    const goesOn =
+      bare === undefined &&
+      /^\s*(?:\+|[rf]{0,2}["'])/.test(text.slice(index + found.length, index + found.length + 80));
     const parts = literalParts(goesOn ? written + variable : written, regex !== undefined || written.startsWith('^'));
     return parts.some((part) => /\p{L}/u.test(part)) ? [parts] : [];
   });

@@ -68,10 +68,13 @@ export function testCodeOf(path: string, text: string): string {
 function rustTestModules(path: string, text: string): string {
   const { code } = splitSource(path, text);
   let [kept, position] = ['', 0];
-  for (const { 0: opening, index } of code.matchAll(/#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub(?:\(\w+\))? )?mod \w+ ?\{/g)) {
+  for (const { 0: opening, index } of code.matchAll(
+    /#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub(?:\(\w+\))? )?mod \w+ ?\{/g,
+  )) {
     if (index < position) continue;
     let end = index + opening.length;
-    for (let depth = 1; depth > 0 && end < code.length; end++) depth += Number(code[end] === '{') - Number(code[end] === '}');
+    for (let depth = 1; depth > 0 && end < code.length; end++)
+      depth += Number(code[end] === '{') - Number(code[end] === '}');
     kept += text.slice(position, index).replace(/[^\n]+/g, '') + text.slice(index, end);
     position = end;
   }
