@@ -15,6 +15,12 @@ export interface Signals {
   inTest: number;
   inHeader: number;
   sharedWords: number;
+  /** How much of the criterion's own title is missing from the titles and comments. */
+  titleMissed: number;
+  /** The title is about a failure or an absence, and the criterion is not. */
+  opposite: number;
+  /** How far the test is ahead of the next in its file. */
+  lead: number;
   /** The file is named after the spec, listed by its documents, tests code that they name, or was committed with them. */
   named: number;
   listed: number;
@@ -40,19 +46,19 @@ type Weights = readonly (readonly [keyof Signals, number])[];
 
 /** A conditional logit: which file has the test, if any does. */
 const rankingWeights: Weights = [
-  ['score', 1.63],
-  ['fileScore', 0.61],
+  ['score', 1.71],
+  ['fileScore', 0.62],
   ['fileSize', -0.42],
-  ['title', 1.92],
-  ['path', 2.48],
-  ['inTest', 1.89],
-  ['inHeader', 1.35],
-  ['named', 0.95],
-  ['listed', 2.25],
-  ['committed', 2.25],
-  ['planned', 1.39],
-  ['siblings', 1.69],
-  ['neighbours', 2.61],
+  ['title', 1.95],
+  ['path', 2.44],
+  ['inTest', 1.66],
+  ['inHeader', 1.45],
+  ['named', 1.04],
+  ['listed', 2.36],
+  ['committed', 2.24],
+  ['planned', 1.42],
+  ['siblings', 1.65],
+  ['neighbours', 2.62],
   // These two are set by judgement: the data has no references, and few specs that name their code.
   ['cited', 2],
   ['reachesCode', 0.3],
@@ -60,17 +66,33 @@ const rankingWeights: Weights = [
 
 /** A logistic regression: whether the test is right. It also takes the log-odds of the file among the others. */
 const confidenceWeights: Weights = [
-  ['score', 0.58],
-  ['title', 0.6],
-  ['inTitles', 1.06],
-  ['taken', -1.37],
+  ['score', 0.35],
+  ['title', 0.88],
+  ['inTitles', 0.48],
+  ['inTest', 0.37],
+  ['lead', 1.41],
+  ['taken', -1.59],
+  ['opposite', -0.62],
+  // Set by judgement. A commit points to a file, and says nothing of which test in it.
   ['cited', 0.5],
+  ['titleMissed', -1],
+  ['committed', -0.4],
 ];
-const shareWeight = 0.37;
-const bias = -1.15;
+const shareWeight = 0.33;
+const bias = -2.11;
 
-/** Authors cite only some of the tests that check a criterion, so the fitted odds are too low. */
-const calibration = { slope: 1.6, shift: 1.1 };
+/**
+ * Authors cite only some of the tests that check a criterion, so the fitted log-odds are too low. These points map them
+ * to the share of candidates that were right on reading.
+ */
+const calibration: [fitted: number, confidence: number][] = [
+  [-4, 0],
+  [-2, 0.15],
+  [-1.2, 0.3],
+  [-0.6, probable],
+  [0.22, confident],
+  [1.5, 0.98],
+];
 
 /** Best first. `fileCount` is the number of test files that were searched. */
 export function withConfidence<Match extends { signals: Signals }>(
@@ -81,19 +103,32 @@ export function withConfidence<Match extends { signals: Signals }>(
   const total = sum(odds);
   // To be the best of very few files says little.
   const highestShare = Math.min(0.995, 1 - 0.3 / fileCount);
-  let ceiling = 0.99;
-  return matches
-    .map((match, index) => ({ match, share: (odds[index] ?? 0) / total }))
-    .sort((a, b) => b.share - a.share)
-    .map(({ match, share }) => {
-      const { signals } = match;
-      const bounded = Math.min(share, highestShare);
-      const fitted = shareWeight * Math.log(bounded / (1 - bounded)) + weigh(signals, confidenceWeights) + bias;
-      const chance = 1 / (1 + Math.exp(-(calibration.slope * fitted + calibration.shift)));
-      // One word in common is chance, whatever else agrees.
-      ceiling = Math.min(ceiling, chance, signals.sharedWords < 2 && !signals.cited ? probable - 0.1 : 1);
-      return { ...match, confidence: round(ceiling, 2) };
-    });
+  const ranked = matches
+    .map((match, index) => ({ match, share: (odds[index] ?? 0) / total, fit: weigh(match.signals, confidenceWeights) }))
+    .sort((a, b) => Math.log(b.share / a.share) + (b.fit - a.fit) / 2);
+
+  const floor = matches.some(({ signals }) => isWorthReading(signals)) ? possible : 0;
+  let ceiling = 1;
+  return ranked.map(({ match, share, fit }, place) => {
+    const { sharedWords, cited } = match.signals;
+    const bounded = Math.min(share, highestShare);
+    const chance = calibrated(shareWeight * Math.log(bounded / (1 - bounded)) + fit + bias);
+    // One word in common is chance, whatever else agrees.
+    ceiling = Math.min(ceiling, chance, sharedWords < 2 && !cited ? possible / 2 : 1);
+    return { ...match, confidence: round(place === 0 ? Math.max(floor, ceiling) : ceiling, 2) };
+  });
+}
+
+/** Where several tests fit, none is likely to be the one, and yet it would be wrong to say that none was found. */
+function isWorthReading({ title, inTitles, inTest, sharedWords, cited }: Signals): boolean {
+  return cited > 0 || (sharedWords >= 2 && title + inTitles + inTest >= 0.7);
+}
+
+function calibrated(fitted: number): number {
+  const above = calibration.findIndex(([point]) => point > fitted);
+  const [low, high] = [calibration[above - 1], calibration[above]];
+  if (!low || !high) return calibration.at(above === 0 ? 0 : -1)?.[1] ?? 0;
+  return low[1] + ((high[1] - low[1]) * (fitted - low[0])) / (high[0] - low[0]);
 }
 
 function weigh(signals: Signals, weights: Weights): number {

@@ -28,14 +28,23 @@ export interface SearchSources {
 interface Search {
   criterion: Criterion;
   query: Query;
-  scores: Scores;
-  bestFiles: IndexedFile[];
+  /** The best test of each file that its words or its spec's ties favour. */
+  choices: Map<IndexedFile, Choice>;
   /** The files that cite it, or else that its words favour, with shares that add up to at most 1. */
   votes: Map<IndexedFile, number>;
 }
 
+interface Choice {
+  test: TestWords;
+  score: number;
+  fileScore: number;
+  /** How far it is ahead of the file's next test, as a share of its own score. */
+  lead: number;
+  isCited: boolean;
+}
+
 const filesByWords = 8;
-const filesByOtherSignals = 6;
+const filesByOtherSignals = 4;
 
 /** The best test of each of a few files. `criteria` are all of one feature's: each tells where the others' tests are. */
 export function matchTests(
@@ -43,7 +52,7 @@ export function matchTests(
   wanted: ReadonlySet<Criterion>,
   sources: SearchSources,
 ): Map<Criterion, Match[]> {
-  const { index, specTies, plans } = sources;
+  const { index, specTies } = sources;
   const ties = specTies.of(criteria[0].entry.feature);
   const prior = new Float32Array(index.files.length);
   for (const [{ position }, strength] of Object.values(ties).flatMap((tie) => [...tie]))
@@ -52,36 +61,26 @@ export function matchTests(
   const searches = criteria.map((criterion) => search(criterion, prior, sources));
   const votes = new Map<IndexedFile, number>();
   for (const [file, share] of searches.flatMap((own) => [...own.votes])) addTo(votes, file, share);
-  const favoured = [...votes]
-    .sort((a, b) => b[1] - a[1])
-    .map(([file]) => file)
-    .slice(0, filesByOtherSignals);
   const bestRivalScore = rivalsAmong(searches);
 
   const matches = new Map<Criterion, Match[]>();
-  for (const [place, own] of searches.entries()) {
-    const { criterion, query, scores } = own;
+  for (const [place, { criterion, query, choices }] of searches.entries()) {
     if (!wanted.has(criterion)) continue;
-    const planned = specTies.filesNamed(tasksOf(criterion.entry, plans).flatMap(({ files }) => files));
-    const cited = citingTests(criterion, index);
+    const planned = plannedFiles(criterion, sources);
     const wordSignals = wordSignalsFor(query, index);
     const voteAt = (step: number, file: IndexedFile): number => searches[place + step]?.votes.get(file) ?? 0;
-
-    const files = uniq([...own.bestFiles, ...favoured, ...planned.slice(0, filesByOtherSignals), ...cited.keys()]);
-    const found = files.flatMap((file): Match | [] => {
-      const test = cited.get(file) ?? bestTestOf(file, scores);
-      if (!test) return [];
-      const score = scores.best[file.position] ?? 0;
+    const found = [...choices].map(([file, { test, score, fileScore, lead, isCited }]): Match => {
       const signals: Signals = {
         score: Math.log(0.2 + score),
-        fileScore: Math.log(0.2 + (scores.whole[file.position] ?? 0)),
+        fileScore: Math.log(0.2 + fileScore),
         fileSize: Math.log(file.tests.length),
+        lead,
         named: ties.named.get(file) ?? 0,
         listed: ties.listed.get(file) ?? 0,
         reachesCode: ties.reachesCode.get(file) ?? 0,
         committed: ties.committed.get(file) ?? 0,
         planned: planned.includes(file) ? 1 / Math.sqrt(planned.length) : 0,
-        cited: Number(cited.has(file)),
+        cited: Number(isCited),
         siblings: Math.sqrt(Math.max(0, (votes.get(file) ?? 0) - voteAt(0, file)) / (searches.length + 1)),
         neighbours: (voteAt(-1, file) + voteAt(1, file)) / 3 + (voteAt(-2, file) + voteAt(2, file)) / 6,
         taken: Math.max(0, 1 - score / Math.max(bestRivalScore(test, criterion.entry), 0.01)),
@@ -94,16 +93,26 @@ export function matchTests(
   return matches;
 }
 
-function search(criterion: Criterion, prior: Float32Array, { index, vocabulary }: SearchSources): Search {
+function plannedFiles({ entry }: Criterion, { specTies, plans }: SearchSources): IndexedFile[] {
+  return specTies.filesNamed(tasksOf(entry, plans).flatMap(({ files }) => files));
+}
+
+function search(criterion: Criterion, prior: Float32Array, sources: SearchSources): Search {
+  const { index, vocabulary } = sources;
   const { id, prefix, wording } = criterion.entry;
   const query = queryOf(prefix === titlePrefix ? id : '', wording, (word) => vocabulary.rarityOf(word));
   const scores = index.search(query);
-  const top: [file: IndexedFile, score: number][] = [];
-  for (let at = 0, lowest = 0; at < prior.length; at++) {
-    const score = ((scores.best[at] as number) + (scores.whole[at] as number) / 2) * (1 + (prior[at] as number) / 4);
-    if (score <= lowest) continue;
-    top.splice(top.findLastIndex((other) => other[1] >= score) + 1, 0, [index.files[at] as IndexedFile, score]);
-    if (top.length > filesByWords) lowest = top.pop()?.[1] ?? 0;
+  const top = bestFiles(index, scores, prior, 0.25, filesByWords);
+  const cited = citingTests(criterion, index);
+  const files = uniq([
+    ...[...top, ...bestFiles(index, scores, prior, 4, filesByOtherSignals)].map(([file]) => file),
+    ...plannedFiles(criterion, sources).slice(0, filesByOtherSignals),
+    ...cited.keys(),
+  ]);
+  const choices = new Map<IndexedFile, Choice>();
+  for (const file of files) {
+    const choice = chooseTest(file, query, scores, cited.get(file));
+    if (choice) choices.set(file, choice);
   }
 
   const credited = uniq(
@@ -119,19 +128,44 @@ function search(criterion: Criterion, prior: Float32Array, { index, vocabulary }
   // The last term stands for the chance that it has no test.
   const total = sumBy(odds, ([, chance]) => chance) + (credited.length > 0 ? 0 : 0.2);
   const votes = new Map(odds.map(([file, chance]) => [file, chance / total]));
-  return { criterion, query, scores, votes, bestFiles: top.map(([file]) => file) };
+  return { criterion, query, choices, votes };
 }
 
-function bestTestOf(file: IndexedFile, { best, bestTest }: Scores): TestWords | undefined {
-  return best[file.position] ? file.tests[(bestTest[file.position] ?? 0) - file.firstTest] : undefined;
+/** Best first. `priorWeight` says how much the ties to the spec count beside the words. */
+function bestFiles(index: TestIndex, { best, whole }: Scores, prior: Float32Array, priorWeight: number, most: number): [IndexedFile, number][] {
+  const top: [file: IndexedFile, score: number][] = [];
+  for (let at = 0, lowest = 0; at < prior.length; at++) {
+    const score = ((best[at] as number) + (whole[at] as number) / 2) * (1 + priorWeight * (prior[at] as number));
+    if (score <= lowest) continue;
+    top.splice(top.findLastIndex((other) => other[1] >= score) + 1, 0, [index.files[at] as IndexedFile, score]);
+    if (top.length > most) lowest = top.pop()?.[1] ?? 0;
+  }
+  return top;
+}
+
+/** The tests of one file share many words, so a title that says no more than the criterion counts for more here. */
+function chooseTest(file: IndexedFile, query: Query, scores: Scores, cited: TestWords | undefined): Choice | undefined {
+  const least = (scores.best[file.position] ?? 0) / 3;
+  let [chosen, first, second] = [cited ? file.tests.indexOf(cited) : -1, 0, 0];
+  for (let at = 0; at < file.tests.length && !cited; at++) {
+    const score = scores.tests[file.firstTest + at] as number;
+    if (score <= least) continue;
+    const { titleWords, isNegative } = file.tests[at] as TestWords;
+    const share = titleWords.reduce((sum, word) => sum + Number(query.terms.has(word)), 0) / (titleWords.length + 1);
+    const fit = score * (1 + share / 2) * (isNegative && !query.isNegative ? 0.8 : 1);
+    second = Math.max(second, Math.min(first, fit));
+    if (fit > first) [chosen, first] = [at, fit];
+  }
+  const test = file.tests[chosen];
+  const [score = 0, fileScore = 0] = [scores.tests[file.firstTest + chosen], scores.whole[file.position]];
+  return test && { test, score, fileScore, lead: cited ? 0.3 : 1 - Math.max(second, least) / first, isCited: test === cited };
 }
 
 /** Gives a test's best score for any other criterion. A scenario and its requirement do not compete. */
 function rivalsAmong(searches: readonly Search[]): (test: TestWords, entry: Entry) => number {
-  const claims = new Map<TestWords | undefined, { rival: Entry; score: number }[]>();
-  for (const { criterion, scores, bestFiles } of searches)
-    for (const file of bestFiles)
-      append(claims, bestTestOf(file, scores), { rival: criterion.entry, score: scores.best[file.position] ?? 0 });
+  const claims = new Map<TestWords, { rival: Entry; score: number }[]>();
+  for (const { criterion, choices } of searches)
+    for (const { test, score } of choices.values()) append(claims, test, { rival: criterion.entry, score });
   for (const own of claims.values()) own.sort((a, b) => b.score - a.score);
   return (test, entry) =>
     claims.get(test)?.find(({ rival }) => rival !== entry && rival.parent !== entry.key && rival.key !== entry.parent)
@@ -149,9 +183,9 @@ function citingTests({ ambiguousLinks, unsureLinks }: Criterion, index: TestInde
   );
 }
 
-type WordSignals = Pick<Signals, 'title' | 'inTitles' | 'inTest' | 'inHeader' | 'path' | 'sharedWords'>;
+type WordSignals = Pick<Signals, 'title' | 'inTitles' | 'inTest' | 'inHeader' | 'path' | 'sharedWords' | 'titleMissed' | 'opposite'>;
 
-function wordSignalsFor({ words }: Query, index: TestIndex): (test: TestWords, file: IndexedFile) => WordSignals {
+function wordSignalsFor({ words, ...query }: Query, index: TestIndex): (test: TestWords, file: IndexedFile) => WordSignals {
   const rarities = new Map(words.map((word) => [word, index.rarityOf(word)]));
   const total = sumBy([...rarities.values()], (rarity) => rarity) + 1;
   const shared = (some: Keywords): number[] => some.filter((word) => rarities.has(word));
@@ -159,7 +193,7 @@ function wordSignalsFor({ words }: Query, index: TestIndex): (test: TestWords, f
     some.reduce((sum, word) => sum + (rarities.get(word) ?? index.rarityOf(word)), 0);
   const pathWeightOf = (some: Keywords): number => some.reduce((sum, word) => sum + index.pathRarityOf(word), 0);
 
-  return ({ titleWords, comments, suites, body }, { pathWords, header }) => {
+  return ({ titleWords, comments, suites, body, isNegative }, { pathWords, header }) => {
     const [inTitle, inPath] = [shared(titleWords), shared(pathWords)];
     const inTitles = uniq(inTitle.concat(shared(comments), shared(suites)));
     const inTest = uniq(inTitles.concat(shared(body), inPath));
@@ -169,6 +203,8 @@ function wordSignalsFor({ words }: Query, index: TestIndex): (test: TestWords, f
       inTitles: weightOf(inTitles) / total,
       inTest: weightOf(inTest) / total,
       inHeader: weightOf(shared(header)) / total,
+      titleMissed: weightOf(query.titleWords.filter((word) => !inTitles.includes(word))) / (weightOf(query.titleWords) + 0.1),
+      opposite: Number(isNegative && !query.isNegative),
       sharedWords: inTest.length,
     };
   };

@@ -1,7 +1,7 @@
 /* An inverted index of the tests' words, scored as in BM25F. */
 import { addTo } from '../../../core/collections.js';
 import { identifiersOf, keywordsOf, pairsOf, type Keywords } from '../../../project/words.js';
-import type { TestFileWords, TestWords } from './test-words.js';
+import { isNegative, type TestFileWords, type TestWords } from './test-words.js';
 
 export interface IndexedFile extends TestFileWords {
   path: string;
@@ -11,18 +11,20 @@ export interface IndexedFile extends TestFileWords {
   firstTest: number;
 }
 
-/** A criterion's terms: its words, its identifiers and its pairs of words. */
 export interface Query {
   words: Keywords;
+  /** Of its title, where it has one. */
+  titleWords: Keywords;
+  isNegative: boolean;
+  /** Its words, identifiers and pairs of words, each with its importance. */
   terms: Map<number, number>;
 }
 
-/** By the position of the file. */
 export interface Scores {
-  /** The score of the file's best test, and which test that is. */
+  /** By the position of the test. The next search overwrites them. */
+  tests: Float32Array;
+  /** By the position of the file: the score of its best test, and that of the file as one document. */
   best: Float32Array;
-  bestTest: Int32Array;
-  /** The score of the file as one document. */
   whole: Float32Array;
 }
 
@@ -34,7 +36,7 @@ interface Postings {
 }
 
 const fieldWeights = { title: 3, comments: 2, suites: 1.2, path: 0.8, header: 1.5, body: 1 };
-const termWeights = { titleWord: 1.3, identifier: 0.7, pair: 0.4 };
+const termWeights = { titleWord: 1.3, identifier: 0.7, pair: 0.4, bigram: 0.5 };
 const saturation = 1.5;
 const usualBody = 35;
 const usualFile = 12;
@@ -49,8 +51,15 @@ export function queryOf(title: string, wording: string, rarityInSpecs: (word: nu
   for (const identifier of identifiersOf(text)) terms.set(identifier, termWeights.identifier);
   // A criterion says what it is about first. A word that many criteria have, such as "display", says little.
   words.forEach((word, index) => terms.set(word, (0.5 + rarityInSpecs(word)) ** 1.5 / (1 + index / 40)));
-  for (const word of keywordsOf(title)) terms.set(word, termWeights.titleWord);
-  return { words, terms };
+  const titleWords = keywordsOf(title);
+  for (const word of titleWords) terms.set(word, termWeights.titleWord);
+  // A script without spaces is read in bigrams, so each of its words counts several times.
+  const spaced = text.replace(/[\u0e00-\u0eff\u3040-\ud7af]+/g, ' ');
+  if (spaced !== text) {
+    const whole = new Set([...keywordsOf(spaced), ...identifiersOf(spaced)]);
+    for (const [term, importance] of terms) if (!whole.has(term)) terms.set(term, importance * termWeights.bigram);
+  }
+  return { words, titleWords, isNegative: isNegative(text), terms };
 }
 
 export class TestIndex {
@@ -95,7 +104,7 @@ export class TestIndex {
   search({ terms }: Query): Scores {
     const scores = this.#scores.fill(0);
     const size = this.files.length;
-    const [best, bestTest, whole] = [new Float32Array(size), new Int32Array(size), new Float32Array(size)];
+    const [best, whole] = [new Float32Array(size), new Float32Array(size)];
     for (const [term, importance] of terms) {
       const postings = this.#postings.get(term);
       if (!postings || postings.tests.length > mostPostings) continue;
@@ -105,9 +114,7 @@ export class TestIndex {
         const test = tests[at] as number;
         const file = this.#fileOfTest[test] as number;
         const score = (scores[test] = (scores[test] as number) + worth * (weights[at] as number));
-        if (score <= (best[file] as number)) continue;
-        best[file] = score;
-        bestTest[file] = test;
+        if (score > (best[file] as number)) best[file] = score;
       }
       const fileWorth = importance * (1 - Math.log(files.length) / Math.log(size + 10));
       for (let at = 0; at < files.length; at++) {
@@ -115,7 +122,7 @@ export class TestIndex {
         whole[file] = (whole[file] as number) + fileWorth * saturated(fileWeights[at] as number);
       }
     }
-    return { best, bestTest, whole };
+    return { tests: scores, best, whole };
   }
 
   #add(file: IndexedFile): void {

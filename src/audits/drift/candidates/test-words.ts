@@ -3,7 +3,7 @@ import type { TestDeclaration } from '../../../project/code/model.js';
 import { withSyntax, type ParsedFile } from '../../../project/code/parse.js';
 import { lineAt, splitSource, type SourceText } from '../../../project/code/source-text.js';
 import { findTests } from '../../../project/code/tests.js';
-import { identifiersOf, keywordsOf, type Keywords } from '../../../project/words.js';
+import { identifiersOf, keywordsOf, tokenise, type Keywords } from '../../../project/words.js';
 import { writtenCitation } from '../link/citation.js';
 
 /** What a test is about. */
@@ -13,6 +13,7 @@ export interface TestWords {
   firstLine: number;
   lastLine: number;
   titleWords: Keywords;
+  isNegative: boolean;
   /** Of the comments above it and at the start of its body, or its docstring. */
   comments: Keywords;
   /** Of the titles of the suites around it. */
@@ -38,6 +39,11 @@ const longestHeader = 4000;
 export async function readTestWords(path: string, text: string): Promise<TestFileWords> {
   if (!isFoundByKeywords(path, text)) return withSyntax(path, text, wordsOfFile);
   return wordsOfFile({ path, source: splitSource(path, text), tree: undefined });
+}
+
+/** Whether it speaks of something that is refused, fails or is absent. A test of that rarely checks the good case. */
+export function isNegative(text: string): boolean {
+  return /\b(?:not?|never|none|nothing|without|cannot|(?:don|doesn|isn|can|won).t|only|unless|blocks|blocked|skip\w*|empty|missing|absent|invalid|un(?:known|supported|authori[sz]ed)|disabled|(?:refus|reject|den[iy]|forbid|prevent|exclud|ignor|fail|throw|rais|error|warn)\w*)\b|ない|エラー|失敗|不|无|未/i.test(text);
 }
 
 /** Every test file is read for the search, and the lexer is several times quicker than a parse. */
@@ -70,6 +76,7 @@ function wordsOfFile(file: ParsedFile): TestFileWords {
       firstLine,
       lastLine,
       titleWords: keywordsOf(name, 30),
+      isNegative: isNegative(tokenise(name).join(' ')),
       comments: keywordsOf(`${above} ${openingProse(source, test)}`, 40),
       suites: keywordsOf(test.titles.slice(0, -1).join(' '), 20),
       body: [...keywordsOf(body, 70), ...identifiersOf(`${above} ${name} ${body}`).slice(0, 30)],
