@@ -6,6 +6,7 @@ import { cleanUp } from '../__tests__/support/scratch.js';
 import { MissingInput, type Benchmark } from './benchmark.js';
 import { correctiveRatio } from './corrective-ratio.js';
 import { driftAccuracy } from './drift.js';
+import { driftLinks } from './drift-links.js';
 import { driftSpeed } from './drift-speed.js';
 import { firstDay } from './first-day.js';
 import { mutants } from './mutants.js';
@@ -30,6 +31,7 @@ const benchmarks: Benchmark[] = [
   revertedFixes,
   riskWarnings,
   driftAccuracy,
+  driftLinks,
   driftSpeed,
   ...optimizerBenchmarks,
   tddGateSpeed,

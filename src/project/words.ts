@@ -20,16 +20,17 @@ export type Keywords = readonly number[];
 /** The words in order and in lower case. Identifiers are split, and scripts without spaces are read in bigrams. */
 export function tokenise(text: string): string[] {
   const words: string[] = [];
-  scan(text, (word) => words.push(word.toLowerCase()) > 0);
+  scan(text, (start, end) => words.push(text.slice(start, end).toLowerCase()) > 0);
   return words;
 }
 
 /** The first `limit` words that say what a text is about: no stop words, boilerplate, short words or padded numbers. */
 export function keywordsOf(text: string, limit = 120): Keywords {
   const hashes = new Set<number>();
-  scan(text.slice(0, limit * 40), (word, isUnspaced) => {
-    if (isUnspaced) hashes.add(word.length > 1 ? hashOf(word) : 0);
-    else if (word.length > 2) hashes.add(stemHash(word));
+  const head = text.slice(0, limit * 40);
+  scan(head, (start, end, isUnspaced) => {
+    if (isUnspaced) hashes.add(end - start > 1 ? hashOf(head, start, end) : 0);
+    else if (end - start > 2) hashes.add(stemHash(head, start, end));
     return hashes.size < limit;
   });
   hashes.delete(0);
@@ -83,7 +84,7 @@ function intersection<Item>(a: readonly Item[], b: readonly Item[]): Item[] {
 type CharacterClass = 'lower' | 'upper' | 'digit' | 'unspaced' | 'gap';
 
 /** Visits each word as written, until `visit` returns false. Drift runs this on every test, so it avoids patterns. */
-function scan(text: string, visit: (word: string, isUnspaced: boolean) => boolean): void {
+function scan(text: string, visit: (start: number, end: number, isUnspaced: boolean) => boolean): void {
   let start = 0;
   let previous: CharacterClass = 'gap';
   for (let index = 0; index <= text.length; index++) {
@@ -96,9 +97,9 @@ function scan(text: string, visit: (word: string, isUnspaced: boolean) => boolea
     if (!continues) {
       const isUnspaced = previous === 'unspaced';
       const isWord = isUnspaced ? index - start === 1 : previous !== 'gap';
-      if (isWord && !visit(text.slice(start, index), isUnspaced)) return;
+      if (isWord && !visit(start, index, isUnspaced)) return;
       start = index;
-    } else if (current === 'unspaced' && !visit(text.slice(index - 1, index + 1), true)) return;
+    } else if (current === 'unspaced' && !visit(index - 1, index + 1, true)) return;
     previous = current;
   }
 }
@@ -111,16 +112,17 @@ function classOf(code: number): CharacterClass {
   return /[\p{L}\p{Mc}\p{Nd}\u0300-\u1fbc]/u.test(String.fromCharCode(code)) ? 'lower' : 'gap';
 }
 
-/** From a word as written to the hash of its stem, or to 0 if it is left out. */
-const stemHashes = new Map<string, number>();
+/** From the hash of a word as written to that of its stem, or to 0 if it is left out. A known word needs no string. */
+const stemHashes = new Map<number, { written: string; hash: number }>();
 
-function stemHash(written: string): number {
-  let hash = stemHashes.get(written);
-  if (hash === undefined) {
-    const word = written.toLowerCase();
-    hash = word.startsWith('0') || stopWords.has(word) || boilerplate.has(word) ? 0 : hashOf(stem(word));
-    stemHashes.set(written, hash);
-  }
+function stemHash(text: string, start: number, end: number): number {
+  const key = hashOf(text, start, end);
+  const known = stemHashes.get(key);
+  if (known?.written.length === end - start && text.startsWith(known.written, start)) return known.hash;
+  const written = text.slice(start, end);
+  const word = written.toLowerCase();
+  const hash = word.startsWith('0') || stopWords.has(word) || boilerplate.has(word) ? 0 : hashOf(stem(word));
+  stemHashes.set(key, { written, hash });
   return hash;
 }
 
@@ -131,8 +133,8 @@ function stem(word: string): string {
 }
 
 /** FNV-1a, cut to the 30 bits that V8 stores without allocating. */
-function hashOf(word: string): number {
+function hashOf(text: string, start = 0, end = text.length): number {
   let hash = 0x811c9dc5;
-  for (let index = 0; index < word.length; index++) hash = Math.imul(hash ^ word.charCodeAt(index), 0x01000193);
+  for (let index = start; index < end; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return hash >>> 2;
 }

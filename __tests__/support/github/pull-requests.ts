@@ -6,6 +6,7 @@ export interface Review {
   /** The head that was reviewed. By default, the head when the review is added. */
   commit?: string;
   body?: string;
+  comments?: { path: string; line: number; body: string }[];
   /** By default MEMBER. Those with MEMBER, OWNER or COLLABORATOR can push. */
   association?: string;
   submittedAt?: string;

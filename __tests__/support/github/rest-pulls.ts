@@ -92,11 +92,11 @@ function updatePull(call: RestCall) {
   return ok(pullJson(repository, pull));
 }
 
-function listReviews(call: RestCall) {
+function reviewsJson(call: RestCall) {
   const { repository } = call;
   const { number, reviews } = requirePull(call);
   const [url, htmlUrl] = [`${repository.url}/pulls/${number}`, `${repository.htmlUrl}/pull/${number}`];
-  return paged(call, [...reviews.entries()], ([index, review]) => ({
+  return reviews.map((review, index) => ({
     id: number * 1000 + index,
     node_id: `PRR_${number}_${index}`,
     user: userJson(repository, review.author),
@@ -109,6 +109,22 @@ function listReviews(call: RestCall) {
     pull_request_url: url,
     _links: { html: { href: htmlUrl }, pull_request: { href: url } },
   }));
+}
+
+/** One comment outside the diff fails the whole review. */
+function createReview(call: RestCall) {
+  const { repository, body } = call;
+  const pull = requirePull(call);
+  requireFields(body, 'event', 'body');
+  const files = filesOfPull(repository, pull);
+  for (const { path, line, start_line: first = line } of body.comments ?? []) {
+    const hunks = files.find(({ filename }) => filename === path)?.patch?.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm);
+    if (![...(hunks ?? [])].some(([, start, length = 1]) => +start <= first && line < +start + +length))
+      failValidation('PullRequestReviewComment', 'line', 'Line could not be resolved');
+  }
+  const review = { author: botLogin, body: body.body, comments: body.comments, commit: body.commit_id };
+  repository.pulls.edit(pull, { reviews: [{ ...review, state: 'COMMENTED' }] });
+  return ok(reviewsJson(call).at(-1));
 }
 
 export const pullRoutes: Routes = {
@@ -125,7 +141,8 @@ export const pullRoutes: Routes = {
       const files = filesOfPull(call.repository, pull).slice(0, 3000);
       return paged(call, files, (file) => fileJson(call.repository, pull.headSha, file));
     },
-    'GET /pulls/{pull_number}/reviews': listReviews,
+    'GET /pulls/{pull_number}/reviews': (call) => paged(call, reviewsJson(call), (review) => review),
+    'POST /pulls/{pull_number}/reviews': createReview,
     'GET /commits/{commit_sha}/pulls': (call) => {
       const pulls = call.repository.pulls.associatedWith(requireCommit(call.repository, call.params.commit_sha));
       return paged(call, pulls, (pull) => pullSummaryJson(call.repository, pull));

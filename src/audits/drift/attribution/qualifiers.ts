@@ -49,6 +49,7 @@ export function qualifiersIn(
 ): (place: Place) => Qualifier[] {
   const byPassage = new Map<number, Named[]>();
   const byTest = new Map<number | undefined, Named[]>();
+  const linkedByLine = new Map<number, Named[]>();
   for (const signpost of digest.signposts) {
     for (const mention of signpost.names) {
       const features = index.find(mention, path);
@@ -59,8 +60,11 @@ export function qualifiersIn(
         signpost,
         isExplicit: mention.file !== undefined || mention.form === 'label' || mention.form === 'tag',
       };
-      append(byPassage, signpost.passage, named);
-      append(byTest, signpost.test, named);
+      if (mention.isLinked) append(linkedByLine, mention.line, named);
+      else {
+        append(byPassage, signpost.passage, named);
+        append(byTest, signpost.test, named);
+      }
     }
   }
 
@@ -116,7 +120,13 @@ export function qualifiersIn(
     const onLine = around.filter(
       (named) => named.line === place.line && (named.start <= place.start || !introducesId(named)),
     );
-    add('line', nearest(onLine, place));
+    add(
+      'line',
+      linkedByLine
+        .get(place.line)
+        ?.filter(({ isExplicit }) => isExplicit)
+        .slice(-1) ?? nearest(onLine, place),
+    );
     add(
       'test',
       nearest(

@@ -8,7 +8,7 @@ import type { Criterion } from '../coverage.js';
 import type { Entry } from '../features.js';
 import { tasksOf, type Plans } from '../tasks.js';
 import type { Signals } from './confidence.js';
-import type { SpecTies } from './spec-ties.js';
+import type { SpecTies, Ties } from './spec-ties.js';
 import { queryOf, type IndexedFile, type Query, type Scores, type TestIndex } from './test-index.js';
 import type { TestWords } from './test-words.js';
 
@@ -43,8 +43,20 @@ interface Choice {
   isCited: boolean;
 }
 
-const filesByWords = 8;
-const filesByOtherSignals = 4;
+interface Scored {
+  position: number;
+  score: number;
+}
+
+/** By the position of the file, and the positions of the strongest. */
+interface Prior {
+  strengths: Float32Array;
+  strongest: number[];
+}
+
+const filesByWords = 6;
+const filesByOtherSignals = 3;
+const mostTiedFiles = 40;
 
 /** The best test of each of a few files. `criteria` are all of one feature's: each tells where the others' tests are. */
 export function matchTests(
@@ -54,10 +66,7 @@ export function matchTests(
 ): Map<Criterion, Match[]> {
   const { index, specTies } = sources;
   const ties = specTies.of(criteria[0].entry.feature);
-  const prior = new Float32Array(index.files.length);
-  for (const [{ position }, strength] of Object.values(ties).flatMap((tie) => [...tie]))
-    prior[position] = (prior[position] ?? 0) + strength;
-
+  const prior = priorOf(ties, index.files.length);
   const searches = criteria.map((criterion) => search(criterion, prior, sources));
   const votes = new Map<IndexedFile, number>();
   for (const [file, share] of searches.flatMap((own) => [...own.votes])) addTo(votes, file, share);
@@ -93,19 +102,30 @@ export function matchTests(
   return matches;
 }
 
+function priorOf(ties: Ties, fileCount: number): Prior {
+  const totals = new Map<number, number>();
+  for (const tie of Object.values(ties)) for (const [{ position }, strength] of tie) addTo(totals, position, strength);
+  const strengths = new Float32Array(fileCount);
+  for (const [position, total] of totals) strengths[position] = total;
+  const inOrder = [...totals].sort((a, b) => b[1] - a[1]);
+  return { strengths, strongest: inOrder.slice(0, mostTiedFiles).map(([position]) => position) };
+}
+
 function plannedFiles({ entry }: Criterion, { specTies, plans }: SearchSources): IndexedFile[] {
   return specTies.filesNamed(tasksOf(entry, plans).flatMap(({ files }) => files));
 }
 
-function search(criterion: Criterion, prior: Float32Array, sources: SearchSources): Search {
+function search(criterion: Criterion, { strengths, strongest }: Prior, sources: SearchSources): Search {
   const { index, vocabulary } = sources;
   const { id, prefix, wording } = criterion.entry;
   const query = queryOf(prefix === titlePrefix ? id : '', wording, (word) => vocabulary.rarityOf(word));
   const scores = index.search(query);
-  const top = bestFiles(index, scores, prior, 0.25, filesByWords);
+  const top = bestFiles(scores.files, scores, strengths, 0.25, filesByWords);
+  const tied = bestFiles(strongest, scores, strengths, 4, filesByOtherSignals);
+  const fileOf = ({ position }: Scored): IndexedFile => index.files[position] as IndexedFile;
   const cited = citingTests(criterion, index);
   const files = uniq([
-    ...[...top, ...bestFiles(index, scores, prior, 4, filesByOtherSignals)].map(([file]) => file),
+    ...[...top, ...tied].map(fileOf),
     ...plannedFiles(criterion, sources).slice(0, filesByOtherSignals),
     ...cited.keys(),
   ]);
@@ -124,21 +144,31 @@ function search(criterion: Criterion, prior: Float32Array, sources: SearchSource
   const odds =
     credited.length > 0
       ? credited.map((file) => [file, 1] as const)
-      : top.map(([file, score]) => [file, (score / (top[0]?.[1] ?? 1)) ** 8] as const);
+      : top.map((own) => [fileOf(own), (own.score / (top[0]?.score ?? 1)) ** 8] as const);
   // The last term stands for the chance that it has no test.
   const total = sumBy(odds, ([, chance]) => chance) + (credited.length > 0 ? 0 : 0.2);
   const votes = new Map(odds.map(([file, chance]) => [file, chance / total]));
   return { criterion, query, choices, votes };
 }
 
-/** Best first. `priorWeight` says how much the ties to the spec count beside the words. */
-function bestFiles(index: TestIndex, { best, whole }: Scores, prior: Float32Array, priorWeight: number, most: number): [IndexedFile, number][] {
-  const top: [file: IndexedFile, score: number][] = [];
-  for (let at = 0, lowest = 0; at < prior.length; at++) {
-    const score = ((best[at] as number) + (whole[at] as number) / 2) * (1 + priorWeight * (prior[at] as number));
+/** The best of some files, best first. `priorWeight` says how much the ties to the spec count beside the words. */
+function bestFiles(
+  among: readonly number[],
+  { best, whole }: Scores,
+  prior: Float32Array,
+  priorWeight: number,
+  most: number,
+): Scored[] {
+  const top: Scored[] = [];
+  let lowest = 0;
+  for (const position of among) {
+    const words = (best[position] as number) + (whole[position] as number) / 2;
+    const score = words * (1 + priorWeight * (prior[position] as number));
     if (score <= lowest) continue;
-    top.splice(top.findLastIndex((other) => other[1] >= score) + 1, 0, [index.files[at] as IndexedFile, score]);
-    if (top.length > most) lowest = top.pop()?.[1] ?? 0;
+    let place = Math.min(top.length, most - 1);
+    for (; place > 0 && (top[place - 1] as Scored).score < score; place--) top[place] = top[place - 1] as Scored;
+    top[place] = { position, score };
+    if (top.length === most) lowest = (top[most - 1] as Scored).score;
   }
   return top;
 }
@@ -158,7 +188,9 @@ function chooseTest(file: IndexedFile, query: Query, scores: Scores, cited: Test
   }
   const test = file.tests[chosen];
   const [score = 0, fileScore = 0] = [scores.tests[file.firstTest + chosen], scores.whole[file.position]];
-  return test && { test, score, fileScore, lead: cited ? 0.3 : 1 - Math.max(second, least) / first, isCited: test === cited };
+  return (
+    test && { test, score, fileScore, lead: cited ? 0.3 : 1 - Math.max(second, least) / first, isCited: test === cited }
+  );
 }
 
 /** Gives a test's best score for any other criterion. A scenario and its requirement do not compete. */
@@ -183,9 +215,15 @@ function citingTests({ ambiguousLinks, unsureLinks }: Criterion, index: TestInde
   );
 }
 
-type WordSignals = Pick<Signals, 'title' | 'inTitles' | 'inTest' | 'inHeader' | 'path' | 'sharedWords' | 'titleMissed' | 'opposite'>;
+type WordSignals = Pick<
+  Signals,
+  'title' | 'inTitles' | 'inTest' | 'inHeader' | 'path' | 'sharedWords' | 'titleMissed' | 'opposite'
+>;
 
-function wordSignalsFor({ words, ...query }: Query, index: TestIndex): (test: TestWords, file: IndexedFile) => WordSignals {
+function wordSignalsFor(
+  { words, ...query }: Query,
+  index: TestIndex,
+): (test: TestWords, file: IndexedFile) => WordSignals {
   const rarities = new Map(words.map((word) => [word, index.rarityOf(word)]));
   const total = sumBy([...rarities.values()], (rarity) => rarity) + 1;
   const shared = (some: Keywords): number[] => some.filter((word) => rarities.has(word));
@@ -203,7 +241,8 @@ function wordSignalsFor({ words, ...query }: Query, index: TestIndex): (test: Te
       inTitles: weightOf(inTitles) / total,
       inTest: weightOf(inTest) / total,
       inHeader: weightOf(shared(header)) / total,
-      titleMissed: weightOf(query.titleWords.filter((word) => !inTitles.includes(word))) / (weightOf(query.titleWords) + 0.1),
+      titleMissed:
+        weightOf(query.titleWords.filter((word) => !inTitles.includes(word))) / (weightOf(query.titleWords) + 0.1),
       opposite: Number(isNegative && !query.isNegative),
       sharedWords: inTest.length,
     };

@@ -20,15 +20,19 @@ export interface Query {
   terms: Map<number, number>;
 }
 
+/** The next search overwrites them. */
 export interface Scores {
-  /** By the position of the test. The next search overwrites them. */
+  /** By the position of the test. */
   tests: Float32Array;
   /** By the position of the file: the score of its best test, and that of the file as one document. */
   best: Float32Array;
   whole: Float32Array;
+  /** The positions of the files with any score. */
+  files: number[];
 }
 
 interface Postings {
+  rarity: number;
   tests: number[];
   weights: number[];
   files: number[];
@@ -40,8 +44,8 @@ const termWeights = { titleWord: 1.3, identifier: 0.7, pair: 0.4, bigram: 0.5 };
 const saturation = 1.5;
 const usualBody = 35;
 const usualFile = 12;
-/** A commoner term costs much and tells little. */
-const mostPostings = 1500;
+/** A search takes the rarest terms first, and stops once it has read this many postings. Common terms tell little. */
+const postingsBudget = 3000;
 
 export function queryOf(title: string, wording: string, rarityInSpecs: (word: number) => number): Query {
   const text = `${title} ${wording}`.slice(0, 2000);
@@ -68,7 +72,7 @@ export class TestIndex {
   readonly #byPath = new Map<string, IndexedFile>();
   readonly #pathCounts = new Map<number, number>();
   readonly #fileOfTest: number[] = [];
-  readonly #scores: Float32Array;
+  readonly #scores: Scores;
 
   constructor(files: ReadonlyMap<string, TestFileWords>) {
     for (const [path, words] of files) {
@@ -82,17 +86,25 @@ export class TestIndex {
       );
       this.#add({ ...words, path, pathWords, position: this.files.length, firstTest: this.#fileOfTest.length });
     }
-    this.#scores = new Float32Array(this.#fileOfTest.length);
+    const [testCount, fileCount] = [this.#fileOfTest.length, this.files.length];
+    // A small suite counts as if it were larger.
+    const scale = Math.log(testCount + 50);
+    for (const postings of this.#postings.values()) postings.rarity = 1 - Math.log(postings.tests.length || 1) / scale;
+    this.#scores = {
+      tests: new Float32Array(testCount),
+      best: new Float32Array(fileCount),
+      whole: new Float32Array(fileCount),
+      files: [],
+    };
   }
 
   fileAt(path: string): IndexedFile | undefined {
     return this.#byPath.get(path);
   }
 
-  /** From 1 for a term of one test down to about 0 for a term of all. Small suites count as if they were larger. */
+  /** From 1 for a term of one test down to about 0 for a term of all. */
   rarityOf(term: number): number {
-    const total = this.#fileOfTest.length + 50;
-    return 1 - Math.log(Math.max(1, this.#postings.get(term)?.tests.length ?? 0)) / Math.log(total);
+    return this.#postings.get(term)?.rarity ?? 1;
   }
 
   /** The same, among the paths of the files. It is 0 for a word in none. */
@@ -102,27 +114,34 @@ export class TestIndex {
   }
 
   search({ terms }: Query): Scores {
-    const scores = this.#scores.fill(0);
-    const size = this.files.length;
-    const [best, whole] = [new Float32Array(size), new Float32Array(size)];
+    const { tests: scores, best, whole, files: found } = this.#scores;
+    for (const array of [scores, best, whole]) array.fill(0);
+    found.length = 0;
+    const known: [Postings, number][] = [];
     for (const [term, importance] of terms) {
       const postings = this.#postings.get(term);
-      if (!postings || postings.tests.length > mostPostings) continue;
-      const { tests, weights, files, fileWeights } = postings;
-      const worth = importance * this.rarityOf(term);
+      if (postings) known.push([postings, importance]);
+    }
+    const [fileOfTest, fileScale] = [this.#fileOfTest, Math.log(this.files.length + 10)];
+    let budget = postingsBudget;
+    for (const [postings, importance] of known.sort((a, b) => b[0].rarity - a[0].rarity)) {
+      if (budget <= 0) break;
+      const { rarity, tests, weights, files, fileWeights } = postings;
+      budget -= tests.length;
       for (let at = 0; at < tests.length; at++) {
         const test = tests[at] as number;
-        const file = this.#fileOfTest[test] as number;
-        const score = (scores[test] = (scores[test] as number) + worth * (weights[at] as number));
+        const file = fileOfTest[test] as number;
+        const score = (scores[test] = (scores[test] as number) + importance * rarity * (weights[at] as number));
         if (score > (best[file] as number)) best[file] = score;
       }
-      const fileWorth = importance * (1 - Math.log(files.length) / Math.log(size + 10));
+      const fileWorth = importance * (1 - Math.log(files.length) / fileScale);
       for (let at = 0; at < files.length; at++) {
         const file = files[at] as number;
+        if (whole[file] === 0) found.push(file);
         whole[file] = (whole[file] as number) + fileWorth * saturated(fileWeights[at] as number);
       }
     }
-    return { tests: scores, best, whole };
+    return this.#scores;
   }
 
   #add(file: IndexedFile): void {
@@ -157,7 +176,8 @@ export class TestIndex {
 
   #postingsOf(term: number): Postings {
     let postings = this.#postings.get(term);
-    if (!postings) this.#postings.set(term, (postings = { tests: [], weights: [], files: [], fileWeights: [] }));
+    if (!postings)
+      this.#postings.set(term, (postings = { rarity: 1, tests: [], weights: [], files: [], fileWeights: [] }));
     return postings;
   }
 }

@@ -4,7 +4,7 @@ import { withSyntax, type ParsedFile } from '../../../project/code/parse.js';
 import { lineAt, splitSource, type SourceText } from '../../../project/code/source-text.js';
 import { findTests } from '../../../project/code/tests.js';
 import { identifiersOf, keywordsOf, tokenise, type Keywords } from '../../../project/words.js';
-import { writtenCitation } from '../link/citation.js';
+import { writtenCitation } from '../link/written-citation.js';
 
 /** What a test is about. */
 export interface TestWords {
@@ -33,7 +33,7 @@ export interface TestFileWords {
   linkedLines: number[];
 }
 
-const longestBody = 3000;
+const longestBody = 1200;
 const longestHeader = 4000;
 
 export async function readTestWords(path: string, text: string): Promise<TestFileWords> {
@@ -43,7 +43,9 @@ export async function readTestWords(path: string, text: string): Promise<TestFil
 
 /** Whether it speaks of something that is refused, fails or is absent. A test of that rarely checks the good case. */
 export function isNegative(text: string): boolean {
-  return /\b(?:not?|never|none|nothing|without|cannot|(?:don|doesn|isn|can|won).t|only|unless|blocks|blocked|skip\w*|empty|missing|absent|invalid|un(?:known|supported|authori[sz]ed)|disabled|(?:refus|reject|den[iy]|forbid|prevent|exclud|ignor|fail|throw|rais|error|warn)\w*)\b|ない|エラー|失敗|不|无|未/i.test(text);
+  return /\b(?:not?|never|none|nothing|without|cannot|(?:don|doesn|isn|can|won).t|only|unless|blocks|blocked|skip\w*|empty|missing|absent|invalid|un(?:known|supported|authori[sz]ed)|disabled|(?:refus|reject|den[iy]|forbid|prevent|exclud|ignor|fail|throw|rais|error|warn)\w*)\b|ない|エラー|失敗|不|无|未/i.test(
+    text,
+  );
 }
 
 /** Every test file is read for the search, and the lexer is several times quicker than a parse. */
@@ -79,7 +81,7 @@ function wordsOfFile(file: ParsedFile): TestFileWords {
       isNegative: isNegative(tokenise(name).join(' ')),
       comments: keywordsOf(`${above} ${openingProse(source, test)}`, 40),
       suites: keywordsOf(test.titles.slice(0, -1).join(' '), 20),
-      body: [...keywordsOf(body, 70), ...identifiersOf(`${above} ${name} ${body}`).slice(0, 30)],
+      body: [...keywordsOf(body, 45), ...identifiersOf(`${above} ${name} ${body}`).slice(0, 15)],
     };
   });
 

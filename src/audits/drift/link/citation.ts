@@ -3,9 +3,6 @@ import { positionPrefix } from '../../../project/specs/ids.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Entry } from '../features.js';
 
-/** Matches each line that {@link citationOf} wrote. */
-export const writtenCitation = /^[ \t]*(?:\/\/|#|--|;;|%|') Covers: .*\.(?:md|markdown|mdx|txt|feature)\b.*\n/gm;
-
 const commentMarks: [files: RegExp, mark: string][] = [
   [/\.(?:[cm]?[jt]sx?|go|java|kts?|scala|groovy|swift|mm|php|cs|fs|rs|c|cc|cpp|cxx|h|hh|hpp|dart|zig)$/i, '//'],
   [/\.(?:py|rb|exs?|feature|sh|bash|bats|ps1|pl|t|r|jl)$/i, '#'],

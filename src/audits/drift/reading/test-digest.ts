@@ -12,6 +12,7 @@ import {
   type Reference,
   type TestFile,
 } from '../../../project/code/test-file.js';
+import { writtenCitation } from '../link/written-citation.js';
 import { findNameMentions, type NameMention } from './spec-names.js';
 import { scopesWithUndeclaredTests } from './undeclared-tests.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
@@ -37,7 +38,7 @@ export interface Signpost {
   test: number | undefined;
   /** It stands between tests, and not inside a function, so it speaks for what follows it. */
   isBanner: boolean;
-  names: (NameMention & { line: number })[];
+  names: (NameMention & { line: number; /** `link` wrote it, for its own line alone. */ isLinked?: boolean })[];
 }
 
 const keptOfTest = ['kind', 'name', 'isTitle', 'line', 'firstLine', 'lastLine', 'parent', 'skipped'] as const;
@@ -160,7 +161,8 @@ function signpostOf(file: TestFile, passage: Passage, index: number): Signpost[]
   const names = findNameMentions(passage.text).map((mention) => {
     line += passage.text.slice(offset, mention.start).split('\n').length - 1;
     offset = mention.start;
-    return { ...mention, line };
+    const isLinked = sliceLines(file.source, 'text', line).slice(0, 1000).search(writtenCitation) === 0;
+    return { ...mention, line, isLinked };
   });
   if (names.length === 0) return [];
 
