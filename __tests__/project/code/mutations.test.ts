@@ -60,6 +60,14 @@ describe('mutations', () => {
     expect(applyMutation(text, mutations[1])).toBe(text.replace('<=', '<'));
   });
 
+  it('say which operator is meant where a line has it twice', async () => {
+    expect(await described('a.js', '() => [a + b, c + d]')).toEqual(['a + b becomes a - b', 'c + d becomes c - d']);
+  });
+
+  it('do not take a check for null away', async () => {
+    expect(await described('a.py', 'f = lambda: 1 if a is not None else 2')).toEqual(['a is not None is never true']);
+  });
+
   it('know that `unless` enters its branch when the condition fails', async () => {
     const mutations = await findMutations('a.rb', 'def f(a)\n  raise E unless a\nend\n');
     expect(mutations.find(({ isErrorPath }) => isErrorPath)?.description).toBe('`a` is always true');
@@ -74,6 +82,12 @@ describe('mutations', () => {
     ['strings and comments', 'a.js', 'function f() { const a = `${b > c}` + d; /* a > b */ }'],
     ['types and defaults', 'a.py', 'def f(a=1 + 2):\n    b: dict[int, int] = {}\n'],
     ['another platform', 'a.py', 'def f():\n    if sys.platform == "win32":\n        fix(a + b)\n'],
+    [
+      'a test of the host',
+      'a.js',
+      "const isWindows = () => { return a || b; }; () => { if (typeof window < 'u') go(); }",
+    ],
+    ['a shortcut', 'a.js', 'function f() {\n  // Fast path.\n  if (a) return b;\n}'],
     ['code that coverage excludes', 'a.py', 'def f():\n    if a:  # pragma: no cover\n        fix()\n'],
     ['code that coverage excludes', 'a.js', '/* istanbul ignore next */\nfunction f() { fix(); }'],
     ['what cannot happen', 'a.py', 'def f():\n    assert a > b\n    raise NotImplementedError()\n'],

@@ -3,7 +3,7 @@ import type { Node } from 'web-tree-sitter';
 import { shorten } from '../../../core/wording.js';
 import type { Range } from '../model.js';
 import { withSyntax } from '../parse.js';
-import { lineAt } from '../source-text.js';
+import { lineAt, sliceLines } from '../source-text.js';
 import { rangeOf, type SyntaxTree } from '../syntax-tree.js';
 import { dialectOf, type Dialect } from './dialects.js';
 import { hasNoBoundary, isNotWorthTesting } from './not-worth-testing.js';
@@ -60,6 +60,7 @@ const boundaries = bothWays('<:<=,>:>=');
 const arithmetic = bothWays('+:-,*:/,+=:-=,*=:/=').set('%', '*').set('//', '*');
 const logic = bothWays('==:!=,===:!==,&&:||,and:or,is:is not,in:not in');
 const booleans = bothWays('true:false,True:False,TRUE:FALSE');
+const isPresent = /^[\w$.]+ (?:is not|!==?) (?:None|null|nil|undefined)$/;
 const bindings = ['let_condition', 'named_expression', 'assignment_expression', 'assignment'];
 
 /** In order of position, outer ones first. Only code in functions is mutated, and none in a file without a grammar. */
@@ -150,7 +151,8 @@ function conditionFaults(tree: SyntaxTree, dialect: Dialect, { condition, branch
   return [
     never,
     ...(alternatives.length > 1 ? alternatives.map((alternative) => fixed(alternative, false)) : []),
-    entersOn ? fixed(lastTerm, true) : always,
+    // A check for null is often there only for the type checker.
+    ...(entersOn ? (isPresent.test(codeOf(tree, lastTerm)) ? [] : [fixed(lastTerm, true)]) : [always]),
   ];
 }
 
@@ -162,8 +164,21 @@ function operandsOf(tree: SyntaxTree, node: Node, joinedBy: RegExp): Node[] {
 
 function operatorFaults(tree: SyntaxTree, operation: Operation, decides: Conditional | undefined): Fault[] {
   const { left, operator: node, right } = operation;
-  const becoming = (kind: Fault['kind'], replacement: string | undefined): Fault[] =>
-    replacement === undefined ? [] : [{ node, kind, replacement }];
+  const becoming = (kind: Fault['kind'], replacement: string | undefined): Fault[] => {
+    if (replacement === undefined) return [];
+    const line = sliceLines(tree.source, 'code', lineAt(tree.source, node.startIndex)).slice(0, 500);
+    const isAmbiguous = line.split(` ${node.type} `).length > 2;
+    const whole = (operator: string): string =>
+      quote(`${shorten(left.text, 25)} ${operator} ${shorten(right.text, 25)}`);
+    return [
+      {
+        node,
+        kind,
+        replacement,
+        ...(isAmbiguous && { description: `${whole(node.type)} becomes ${whole(replacement)}` }),
+      },
+    ];
+  };
   if (boundaries.has(node.type)) {
     const isEquivalent = decides && hasNoBoundary(tree, operation, decides);
     return isEquivalent ? [] : becoming('boundary', boundaries.get(node.type));

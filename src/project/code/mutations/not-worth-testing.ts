@@ -15,9 +15,11 @@ const incidentalCalls = [
 
 /** Conditions on where or how the program runs. One run of the tests sees only one side of them. */
 const environmentCheck =
-  /\b(?:TYPE_CHECKING|__name__ *==|__(?:DEV|TEST)__|NODE_ENV|require\.main|import\.meta\.(?:main|vitest|hot)|sys\.(?:platform|version_info)|os\.name|process\.(?:platform|versions?)|runtime\.GOOS|RUBY_(?:VERSION|PLATFORM|ENGINE)|PHP_(?:VERSION|OS)\w*|OperatingSystem\.Is|IsOSPlatform|SDK_INT|WIN(?:DOWS)?\b|cfg!|is(?:Debug|Trace|Info)Enabled)/;
+  /\b(?:TYPE_CHECKING|__name__ *==|__(?:DEV|TEST)__|NODE_ENV|require\.main|import\.meta\.(?:main|vitest|hot)|sys\.(?:platform|version_info)|os\.name|process\.(?:platform|versions?)|runtime\.GOOS|RUBY_(?:VERSION|PLATFORM|ENGINE)|PHP_(?:VERSION|OS)\w*|OperatingSystem\.Is|IsOSPlatform|SDK_INT|WIN(?:DOWS)?\b|[iI]s_?(?:[wW]indows|[mM]ac(?:OS|os)?|[lL]inux|[bB]rowser)\b|typeof (?:window|document|navigator|process|globalThis|Deno|Bun)\b|cfg!|is(?:Debug|Trace|Info)Enabled)/;
 const excludedFromCoverage =
   /pragma: no (?:cover|mutate)|(?:istanbul|[cv]8|node:coverage) ignore|Stryker disable|:nocov:|@codeCoverageIgnore|@infection-ignore|ExcludeFromCodeCoverage|mutants::skip/;
+/** The program does the same without such a branch, only more slowly. */
+const shortcutComment = /\b(?:fast[ -]?(?:path|track)|short[ -]?cut|optimi[sz]ation|for (?:speed|performance))\b/i;
 const debuggingAid = /^(?:__repr__|__hash__|inspect|hashCode|GetHashCode|__debugInfo)$/;
 const cannotHappen = /^(?:throw|raise) (?:new )?(?:NotImplemented|Assertion|Unreachable)\w*/;
 /** Go has one after nearly every call. */
@@ -27,8 +29,15 @@ const passesErrorOn = /^\{\s*return\b[^\n]*\berr\)?\s*\}$/;
 export function isNotWorthTesting(tree: SyntaxTree, node: Node): boolean {
   if (tree.is('functions', node) || tree.is('classes', node)) {
     const name = node.childForFieldName('name')?.text ?? '';
-    return debuggingAid.test(name) || isExcluded(tree, node) || isConditionallyCompiled(tree, node);
+    return (
+      debuggingAid.test(name) ||
+      environmentCheck.test(name) ||
+      isExcluded(tree, node) ||
+      isConditionallyCompiled(tree, node)
+    );
   }
+  // As in `const isWindows = () => …`.
+  if (tree.is('variables', node) && environmentCheck.test(node.firstNamedChild?.text ?? '')) return true;
   const conditional = asConditional(tree, node);
   if (conditional) return isExcluded(tree, node) || isIncidentalConditional(tree, node, conditional);
   return isIncidental(tree, node) || (/_(?:statement|clause)$/.test(node.type) && isExcluded(tree, node));
@@ -50,17 +59,21 @@ function isIncidental(tree: SyntaxTree, node: Node): boolean {
 
 function isIncidentalConditional(tree: SyntaxTree, node: Node, { condition, branch }: Conditional): boolean {
   const code = codeOf(tree, condition);
-  if (environmentCheck.test(code)) return true;
+  if (environmentCheck.test(code) || shortcutComment.test(headOf(tree, node))) return true;
   const hasOneBranch = branch.endIndex === partsOf(tree, node).at(-1)?.endIndex || node.type.endsWith('_modifier');
   if (!hasOneBranch) return false;
   return isIncidental(tree, branch) || (code === 'err != nil' && passesErrorOn.test(codeOf(tree, branch)));
 }
 
-/** By a comment on its first line, or on a line of its own above it. */
-function isExcluded({ source }: SyntaxTree, node: Node): boolean {
+function isExcluded(tree: SyntaxTree, node: Node): boolean {
+  return excludedFromCoverage.test(headOf(tree, node));
+}
+
+/** A node's first line, with the comment or attribute on the line above. */
+function headOf({ source }: SyntaxTree, node: Node): string {
   const line = lineAt(source, node.startIndex);
   const isCommentAbove = line > 1 && /^\s*(?:#\[.*\s*)?$/.test(sliceLines(source, 'code', line - 1));
-  return excludedFromCoverage.test(sliceLines(source, 'text', isCommentAbove ? line - 1 : line, line));
+  return sliceLines(source, 'text', isCommentAbove ? line - 1 : line, line).slice(0, 500);
 }
 
 /** Rust keeps its tests, and the code for other platforms, in the same file. */
