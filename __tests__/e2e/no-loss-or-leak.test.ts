@@ -134,14 +134,14 @@ describe("a file at a report's path", () => {
     const { dir } = create({ ...tests, [specPath]: spec('A cart sums', 'A job prints ##[error]oops') });
     const coloured = await hindsight(dir, ['drift', '--details'], { env: { FORCE_COLOR: '1' } });
     const list = await hindsight(dir, ['rank', '--runner', 'list']);
-    const words = await hindsight(dir, ['rank', '--runner', 'jest']);
+    const words = await hindsight(dir, ['rank', '--runner', 'jest'], { env: { TMPDIR: scratchFolder() } });
     expect(coloured.stdout).toMatch(/\[3\dm.*oops/);
     expect(list.stdout.trim().split('\n').sort()).toEqual([
       '"##\\133error]b.test.js"',
       './::warning::a.test.js',
       'cart.test.js',
     ]);
-    expect(words.stdout).toContain(`'##''[error]b.test.js'`);
+    expect(words.stdout).toMatch(/^--testSequencer=\S+\n$/);
     expect(parseCommands(coloured.stdout + list.stdout + words.stdout)).toEqual([]);
   },
 );

@@ -1,10 +1,9 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { runnerInput } from '../../src/runners/runner-input.js';
-import { workTree } from '../../src/sources/files/work-tree.js';
-import { hindsight, hindsightJson, projectRoot, runProcess } from '../support/bundles.js';
+import { hindsightJson, projectRoot, runProcess } from '../support/bundles.js';
 import { describeWithPytest } from '../support/pytest.js';
+import { runnerInputIn } from '../support/runner-input.js';
 import { scratchFolder, type Files } from '../support/scratch.js';
 import { TempRepo } from '../support/temp-repo.js';
 
@@ -66,9 +65,7 @@ async function sequencerFromCli(repo: TempRepo, runner: string): Promise<string>
 /** A shard of two tests. Of the other two, one is in another shard and one was not ranked. */
 async function sequencerOfShard(repo: TempRepo, runner: string, { pathOf }: Suite) {
   const selection = { tests: [pathOf('z'), pathOf("it's (b)")], leftOut: [pathOf('m')], takesUnranked: true };
-  const { sequencer } = await runnerInput(runner, selection, { root: repo.dir, workTree: workTree(repo.dir) });
-  const { fileName = '', source = '' } = sequencer ?? {};
-  return join(scratchFolder({ [fileName]: source }), fileName);
+  return (await runnerInputIn(repo.dir, runner, selection)).sequencer;
 }
 
 describe('Jest', () => {
@@ -169,11 +166,9 @@ describeWithPytest('pytest', (python) => {
     async () => {
       const repo = projectOf(suite);
       await teach(repo, suite);
-      const { stdout } = await hindsight(repo.dir, ['rank', '--runner', 'pytest']);
-      const command = [python, '-B', '-m', 'pytest', '--junitxml=junit.xml'];
-      expect((await runProcess('xargs', command, { cwd: repo.dir, input: stdout })).stdout).toContain(
-        '1 failed, 3 passed',
-      );
+      const env = { PYTHONPATH: dirname(await sequencerFromCli(repo, 'pytest')) };
+      const args = ['-B', '-m', 'pytest', '-p', 'hindsight_order', '--junitxml=junit.xml'];
+      expect((await runProcess(python, args, { cwd: repo.dir, env })).stdout).toContain('1 failed, 3 passed');
       expect(orderRun(repo)).toEqual(ranked);
       await expectRecorded(repo, suite);
     },

@@ -8,7 +8,6 @@ import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
-import { runnerInput } from '../../src/runners/runner-input.js';
 import { render } from '../../src/hosts/cli/output.js';
 import { renderSavedFile } from '../../src/report/saved-file.js';
 import { withArguments } from '../../src/sources/commands/quoting.js';
@@ -17,6 +16,7 @@ import { pullRequestEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { hostileText, seeded } from '../support/hostile-text.js';
 import { runAction } from '../support/runner.js';
+import { runnerInputIn } from '../support/runner-input.js';
 import { scratchFolder } from '../support/scratch.js';
 import { parseCommands } from '../support/workflow-commands.js';
 import { paths, runCommand, sampleRepo, worsen, type Words } from './sample-project.js';
@@ -157,7 +157,7 @@ test("in an action's comment, check run, log, annotations and outputs", async ()
     );
   });
 
-  test("a runner's arguments name each test file, through eval and through xargs, and the sequencer loads", async () => {
+  test("a runner's arguments hold any file's name, through eval and through xargs, and the sequencer loads", async () => {
     const names = fc.uniqueArray(
       shellText.map((text) => `t${text.replace(/\p{Cc}/gu, '')}.test.js`),
       { minLength: 1 },
@@ -165,12 +165,12 @@ test("in an action's comment, check run, log, annotations and outputs", async ()
     await fc.assert(
       fc.asyncProperty(names, async (tests) => {
         const selection = { tests, leftOut: [], takesUnranked: true };
-        const { text, sequencer } = await runnerInput('jest', selection, { root: cwd, workTree: workTree(cwd) });
-        const expected = ['--runTestsByPath', ...tests];
+        const leftOut = tests.map((path) => `${path.replace(/[[:\u2028\u2029]/g, '')}.py`);
+        const { text } = await runnerInputIn(cwd, 'pytest', { ...selection, tests: [], leftOut });
+        const expected = leftOut.map((path) => `--ignore=${path}`);
         expect(wordsFrom('sh', ['-c', `${printWords} ${text}`])).toEqual(expected);
         expect(wordsFrom('xargs', ['printf', String.raw`%s\0`], text)).toEqual(expected);
-        const folder = scratchFolder({ [sequencer.fileName]: sequencer.source });
-        const Sequencer = createRequire(import.meta.url)(join(folder, sequencer.fileName));
+        const Sequencer = createRequire(import.meta.url)((await runnerInputIn(cwd, 'jest', selection)).sequencer);
         expect(new Sequencer().sort(tests.map((path) => ({ path: `${cwd}/${path}` })))).toHaveLength(tests.length);
       }),
       { ...seeded, numRuns: 40 },

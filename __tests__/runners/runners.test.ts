@@ -1,11 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { detectRunner, recogniseCommand, scriptCommands } from '../../src/runners/detect.js';
-import { runnerInput } from '../../src/runners/runner-input.js';
+import { parseGoCommand } from '../../src/runners/go-command.js';
 import { runnerNamed } from '../../src/runners/runners.js';
 import { workTree } from '../../src/sources/files/work-tree.js';
 import { runProcess } from '../support/bundles.js';
+import { runnerInputIn } from '../support/runner-input.js';
 import { scratchFolder, type Files } from '../support/scratch.js';
 
 function inputFor(
@@ -13,8 +15,7 @@ function inputFor(
   tests: string[],
   { leftOut = [] as string[], files = {} as Files, takesUnranked = true } = {},
 ) {
-  const root = scratchFolder(files);
-  return runnerInput(runner, { tests, leftOut, takesUnranked }, { root, workTree: workTree(root) });
+  return runnerInputIn(scratchFolder(files), runner, { tests, leftOut, takesUnranked });
 }
 
 describe("a runner's arguments", () => {
@@ -23,13 +24,12 @@ describe("a runner's arguments", () => {
     ['a shell', (text: string) => runProcess('sh', ['-c', `printf '%s\\n' ${text}`])],
   ])('pass through %s unchanged', async (_, run) => {
     const tests = ['a b.py', "it's.py", '$(echo no).py', '`echo no`;*.py', '"é\\".py'];
-    const { text } = await inputFor('pytest', [...tests, '-p.py', '@list.py']);
-    expect((await run(text)).stdout.trimEnd().split('\n')).toEqual([...tests, './-p.py', './@list.py']);
+    const { text } = await inputFor('pytest', [], { leftOut: tests });
+    expect((await run(text)).stdout.trimEnd().split('\n')).toEqual(tests.map((path) => `--ignore=${path}`));
   });
 
   it('name what the runner cannot be given', async () => {
     expect(await inputFor('pytest', ['b.test.js', 'test_a.py', '[id]/test_b.py'])).toMatchObject({
-      text: 'test_a.py\n',
       notes: [expect.stringContaining('2 tests that it cannot be given: b.test.js and [id]/test_b.py')],
     });
     expect(await inputFor('list', ['b c', 'two\nlines', 'a'])).toMatchObject({
@@ -38,8 +38,14 @@ describe("a runner's arguments", () => {
     });
   });
 
-  it.each(['jest', 'maven', 'list'] as const)('are empty for %s when there is no test', async (runner) => {
-    expect((await inputFor(runner, [])).text).toBe('');
+  it.each([
+    ['jest', 'a.test.js', /^--testSequencer=\S+\n$/],
+    ['vitest', 'a.test.js', /^--config=\S+\n$/],
+    ['pytest', 'test_a.py', /^$/],
+    ['maven', 'ATest.java', /^$/],
+    ['gradle', 'ATest.java', /^$/],
+  ])('name no test for %s, which finds its own', async (runner, test, text) => {
+    expect((await inputFor(runner, [test], { files: { [test]: '' } })).text).toMatch(text);
   });
 
   it("give Go its packages in order, and skip only other files' tests", async () => {
@@ -50,15 +56,21 @@ describe("a runner's arguments", () => {
       'c/z_test.go': 'func TestZ(t *testing.T) {}\n',
     };
     const tests = ['b/x_test.go', 'main_test.go'];
-    expect((await inputFor('go', tests, { files })).text).toBe('./b .\n');
+    expect((await inputFor('go', tests, { files })).text).toBe('./b . ./...\n');
     expect((await inputFor('go', tests, { files, leftOut: ['b/y_test.go', 'c/z_test.go'] })).text).toBe(
       "'-skip=^(TestY)$' ./b .\n",
     );
   });
 
-  it('let Go pass over a package that needs a build tag', async () => {
-    const files = { 'e2e/x_test.go': '//go:build e2e\n\npackage e2e\n' };
-    expect((await inputFor('go', Object.keys(files), { files })).text).toBe('./e2e/...\n');
+  it('name no package that `./...` passes over', async () => {
+    const files = {
+      'e2e/x_test.go': '//go:build e2e\n\npackage e2e\n',
+      'win/x_windows_test.go': '',
+      '_old/x_test.go': '',
+      'tools/x_test.go': '',
+    };
+    const { text } = await inputFor('go', Object.keys(files), { files: { ...files, 'tools/go.mod': '' } });
+    expect(text).toBe('./e2e/... ./win/... ./...\n');
   });
 
   const files = {
@@ -67,31 +79,30 @@ describe("a runner's arguments", () => {
     'src/test/kotlin/Checks.kt': 'package shop.pay\n\n@Tag("a") class OneTest\ninternal class TwoTest\n',
   };
 
-  it('give Gradle the classes that the files declare', async () => {
-    expect((await inputFor('gradle', Object.keys(files), { files })).text).toBe(
-      '--tests shop.CartTest --tests shop.PayIT --tests shop.pay.OneTest --tests shop.pay.TwoTest\n',
-    );
+  it.each([
+    ['maven', /^-Dsurefire.excludesFile=(\S+) -Dfailsafe.excludesFile=\1\n$/],
+    ['gradle', /^--init-script=\S+\n$/],
+  ])('make %s exclude the classes that the other files declare', async (runner, expected) => {
+    const [own, ...leftOut] = Object.keys(files);
+    const { text, folder } = await inputFor(runner, [own], { files, leftOut });
+    expect(text).toMatch(expected);
+    const lines = readFileSync(join(folder, `${runner}-excludes.txt`), 'utf8')
+      .trimEnd()
+      .split('\n');
+    const classes = ['shop/PayIT', 'shop/pay/OneTest', 'shop/pay/TwoTest'];
+    expect(lines).toEqual(classes.flatMap((name) => [`${name}.class`, `${name}$*.class`]));
   });
+});
 
-  it("stay within a command line's limit for Maven", async () => {
-    const inputOf = (packageName: string, stem: string) => {
-      const classes = Array.from({ length: 1000 }, (_, index) => `class ${stem}${index}Test {}\n`);
-      return inputFor('maven', ['All.kt'], { files: { 'All.kt': `package ${packageName}\n${classes.join('')}` } });
-    };
-    expect((await inputOf('p'.repeat(60), 'A')).text).toContain('A0Test*,A1Test*,');
-    expect(await inputOf('p', 'A'.repeat(130))).toMatchObject({
-      text: '',
-      notes: [expect.stringContaining('too many')],
-    });
-  });
-
-  it("keep Surefire's classes apart from Failsafe's", async () => {
-    const [unit, integration] = Object.keys(files);
-    expect((await inputFor('maven', [unit, integration], { files })).text).toContain(
-      "'-Dtest=shop.CartTest,shop.CartTest$*' '-Dit.test=shop.PayIT,shop.PayIT$*' ",
-    );
-    expect((await inputFor('maven', [unit], { files })).text).toContain("'-Dit.test=!*'");
-  });
+it.each([
+  ['go test ./...', ['./...']],
+  ['CGO_ENABLED=0 go test -race -tags e2e -run "A B" ./a ./b -update now -args x', ['./a', './b']],
+  ['go test -timeout 5m $(go list ./... | grep -v gen) 2>&1', ['$(go list ./... | grep -v gen)']],
+  ['go test -v', []],
+  ['gotestsum --junitfile junit.xml', ['./...']],
+  ['gotestsum --format dots -- -count 1 ./a', ['./a']],
+])('the packages of `%s` are %j', (command, packages) => {
+  expect(parseGoCommand(command)?.packages).toEqual(packages);
 });
 
 describe("Jest's sequencer", () => {
@@ -104,8 +115,7 @@ describe("Jest's sequencer", () => {
       leftOut: ['deferred.js'],
       takesUnranked,
     });
-    const folder = scratchFolder({ 'sequencer.cjs': sequencer?.source ?? '' });
-    return new (createRequire(import.meta.url)(join(folder, 'sequencer.cjs')))();
+    return new (createRequire(import.meta.url)(sequencer))();
   }
   const placesOf = (tests: typeof found) => tests.map((test) => found.indexOf(test));
 
@@ -114,11 +124,11 @@ describe("Jest's sequencer", () => {
     expect(placesOf((await load(false)).sort(found))).toEqual([4, 2, 1]);
   });
 
-  it("deals the order out to Jest's own shards", async () => {
+  it("deals the files out to Jest's own shards by path, whatever the order", async () => {
     const sequencer = await load(true);
     expect([1, 2].map((shardIndex) => placesOf(sequencer.shard(found, { shardIndex, shardCount: 2 })))).toEqual([
-      [4, 1],
-      [2, 0],
+      [0, 1, 3],
+      [2, 4],
     ]);
   });
 });
@@ -168,6 +178,7 @@ describe('recogniseCommand', () => {
     ['uv run pytest tests/jest', 'pytest'],
     ['node --test', 'node:test'],
     ['go test ./...', 'go'],
+    ['go test -run "A|B" $(go list ./... | grep -v gen)', 'go'],
     ['./mvnw verify', 'maven'],
     ['./gradlew test', 'gradle'],
     ['npm run all', undefined],

@@ -1,5 +1,5 @@
 # Ranks the tests once, runs them in balanced shards with the likeliest failures first, and records the results.
-# It is written for Jest with jest-junit. docs/test-runners.md has the command for other runners.
+# It is written for Node. For another language, change the steps that install the project.
 # If `rank` fails, the other jobs are skipped, and a skipped job passes as a required check. So require `rank` too.
 name: Test
 
@@ -35,18 +35,21 @@ jobs:
           path: ${{ steps.rank.outputs.order-file }}
           overwrite: true
 
-  # The only job that runs the change's code. It can write nothing.
+  # The only job that runs the change's code. It cannot write to the repository.
   test:
     needs: rank
     runs-on: ubuntu-latest
     permissions:
       contents: read
+      checks: write
+      pull-requests: write
     strategy:
       fail-fast: false
       matrix: ${{ fromJSON(needs.rank.outputs.matrix) }}
     steps:
       - uses: actions/checkout@v7
         with:
+          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
@@ -57,23 +60,19 @@ jobs:
         with:
           name: order
           path: ${{ runner.temp }}/order
-      - id: select
+      - id: test
         uses: hindsight-ci/hindsight/actions/regression-prioritization@v0
         with:
-          mode: select
+          mode: test
+          test-command: npm test
           order-file: ${{ runner.temp }}/order/order.json
           shard: ${{ matrix.shard }}
-          dry-run: true # a shard has nothing to publish
-      - run: npx jest --testSequencer="$SEQUENCER" --passWithNoTests --reporters=default --reporters=jest-junit
-        env:
-          SEQUENCER: ${{ steps.select.outputs.sequencer }}
-          JEST_JUNIT_ADD_FILE_ATTRIBUTE: 'true'
-          JEST_JUNIT_REPORT_TEST_SUITE_ERRORS: 'true'
-      - if: ${{ !cancelled() }}
+          store: false
+      - if: ${{ !cancelled() && steps.test.outputs.results-folder != '' }}
         uses: actions/upload-artifact@v7
         with:
-          name: junit-${{ matrix.shard }}
-          path: junit.xml
+          name: results-${{ matrix.shard }}
+          path: ${{ steps.test.outputs.results-folder }}
           overwrite: true
 
   record:
@@ -82,8 +81,6 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: write # the branch hindsight/state
-      checks: write
-      pull-requests: write
     steps:
       - uses: actions/checkout@v7
         with:
@@ -91,9 +88,12 @@ jobs:
           persist-credentials: false
       - uses: actions/download-artifact@v8
         with:
-          pattern: junit-*
+          pattern: results-*
           path: ${{ runner.temp }}/reports
       - uses: hindsight-ci/hindsight/actions/regression-prioritization@v0
         with:
           mode: record
           junit: ${{ runner.temp }}/reports
+          fail-on: never # the shards have given the verdict
+          comment: never
+          check-run: false

@@ -9,6 +9,8 @@ export interface Failure {
   message: string;
   /** The runner retried it, and it failed again. */
   repeated?: boolean;
+  /** It failed after other tests each time, and passed without them. */
+  orderDependent?: boolean;
 }
 
 export interface Rename {

@@ -14,6 +14,7 @@ const failure = z.object({
   kind: z.string().optional(),
   message: z.string(),
   repeated: z.boolean().optional(),
+  orderDependent: z.boolean().optional(),
 });
 const failures = z.array(z.object({ test: z.int(), cases: z.array(failure) }));
 

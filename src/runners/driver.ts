@@ -10,6 +10,8 @@ export interface Selection {
   leftOut: string[];
   /** Whether this job also runs the test files that the runner finds and the ranking did not know of. */
   takesUnranked: boolean;
+  /** Leave the files in the runner's own order, where they share a process. */
+  keepsOrder?: boolean;
 }
 
 export interface CommandLine {

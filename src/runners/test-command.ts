@@ -41,7 +41,7 @@ export async function findTestCommand(
   if (!reportsItself && (await runnerOf(project)) !== pytest) {
     throw new UsageError(
       `\`${text}\` does not end in a test runner that Hindsight knows, so there would be no results.`,
-      "Give the runner's own command as `test-command`. For any other, put `{junit}` where it takes the path of its JUnit report, or name its reports with `junit`.",
+      "Give the runner's own command as `test-command`, or in a monorepo run Hindsight in each package. For any other, put `{junit}` where it takes the path of its JUnit report, or name its reports with `junit`.",
     );
   }
   return {
@@ -55,12 +55,16 @@ export async function findTestCommand(
   };
 }
 
+const runsWorkspaces = /\b(?:p?npm|yarn)\b(?: (?:run|test))? (?:-[rFw]|-ws|--recursive|--filter|(?:--)?workspaces?)\b/;
+
 /** Unlike arguments, the options for `node --test` reach it whatever follows. */
 export function recogniseTestCommand(
   text: string,
   scripts: ReadonlyMap<string, string>,
 ): CommandLine & { runner: Runner | undefined } {
   const command = recogniseCommand(text, scripts);
+  // It would run other scripts than the one that was read, and stop at the first package that fails.
+  if (runsWorkspaces.test(text)) return { ...command, runner: undefined };
   const startsNode = command.words.includes('--test') && command.words.some((word) => /\b(?:node|tsx)\b/.test(word));
   return command.runner || !startsNode ? command : { ...command, runner: nodeTest };
 }

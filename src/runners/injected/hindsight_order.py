@@ -35,4 +35,6 @@ def pytest_collection_modifyitems(config, items):
         (wanted if is_wanted else unwanted).append(item)
     if unwanted:
         config.hook.pytest_deselected(items=unwanted)
-    items[:] = sorted(wanted, key=lambda item: PLACES.get(file_of(item), len(PLACES)))
+    if not SELECTION.get("keepsOrder"):
+        wanted.sort(key=lambda item: PLACES.get(file_of(item), len(PLACES)))
+    items[:] = wanted

@@ -34,6 +34,8 @@ export interface ParsedCase {
   earlierFailure: ParsedFailure | undefined;
   /** It was retried and never passed. */
   failedAgain: boolean;
+  /** As `hindsight test` marks it. */
+  orderDependent: boolean;
   /** The type of its `skipped` element, which may be empty. */
   skipped: string | undefined;
   /** GoogleTest and CTest say here that a case did not run. */
@@ -152,7 +154,7 @@ export class ReportParser {
     if (name === 'rspec' && Number(errors) > 0) this.unexplainedFailures.push(keptName(name));
   }
 
-  #openCase({ name = '', classname = '', file = '', line = '', time, status = '' }: Attributes): void {
+  #openCase({ name = '', classname = '', file = '', line = '', time, status = '', ...others }: Attributes): void {
     this.#caseDepth = this.#depth;
     // ExUnit's formatter can write the line into the file's name.
     const [, path = file, lineInPath = ''] = /^(.+\.\w+):(\d+)(?::\d+)?$/.exec(file) ?? [];
@@ -167,6 +169,7 @@ export class ReportParser {
       failure: undefined,
       earlierFailure: undefined,
       failedAgain: false,
+      orderDependent: others['order-dependent'] === 'true',
       skipped: undefined,
       status,
     };

@@ -192,6 +192,7 @@ class ReportReader {
       line: this.#lineOf(parsed, placement.file),
       failure,
       ...(parsed.failedAgain && outcome === 'failed' && { failedAgain: true }),
+      ...(parsed.orderDependent && { orderDependent: true }),
       report,
       startedAt: parsed.suite.startedAt,
     };

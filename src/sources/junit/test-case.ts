@@ -31,6 +31,8 @@ export interface TestCase {
   failure: Failure | undefined;
   /** The runner retried it, and it never passed. */
   failedAgain?: boolean;
+  /** It failed after other tests each time, and passed without them. */
+  orderDependent?: boolean;
   /** The path of the report that it is in. */
   report: string;
   /** When its suite started, in seconds since the epoch. */

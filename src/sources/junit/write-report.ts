@@ -23,7 +23,15 @@ function caseText(testCase: TestCase): string {
     flaky: element('flakyFailure'),
     failed: element('failure') + (failedAgain ? '<rerunFailure/>' : ''),
   }[outcome];
-  const header = attributes({ name: titleOf(testCase), classname: file, file, line, time: seconds(durationMs) });
+  const mark = testCase.orderDependent ? { 'order-dependent': 'true' } : {};
+  const header = attributes({
+    name: titleOf(testCase),
+    classname: file,
+    file,
+    line,
+    time: seconds(durationMs),
+    ...mark,
+  });
   return `<testcase${header}>${body}</testcase>\n`;
 }
 

@@ -69,7 +69,7 @@ export class Collector {
   }
 
   #addFailure(test: string, id: Pick<Failure, 'name' | 'row'>, testCase: TestCase): void {
-    const { failure, file, line, outcome, failedAgain } = testCase;
+    const { failure, file, line, outcome, failedAgain, orderDependent } = testCase;
     const { message: headline = '', type = '', details = '', location } = failure ?? {};
     const output = (details.includes(headline) ? details : `${headline}\n${details}`).trim();
     const kind = errorKindOf({ type, message: headline, details });
@@ -79,6 +79,7 @@ export class Collector {
       kind,
       message: keepsMessage ? shorten(storableFailure(output, this.failureText), longestMessage) : '',
       ...(failedAgain && { repeated: true }),
+      ...(orderDependent && { orderDependent }),
     });
     this.failures.push({
       test,

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { messageOf, NothingToAnalyse, UsageError } from '../../../core/errors.js';
 import type { Context } from '../../../project/context.js';
+import { StoredHistory } from '../../../results/history.js';
 import type { Selection } from '../../../runners/driver.js';
 import type { TestCommand } from '../../../runners/test-command.js';
 import { globMatcher } from '../../../sources/files/globs.js';
@@ -23,6 +24,7 @@ export interface Plan {
 
 export async function planTests(context: Context, settings: TestSettings, command: TestCommand): Promise<Plan> {
   const plan = await planFor(context, settings, command);
+  plan.selection.keepsOrder = await hasOrderDependentTest(context);
   if (command.canExclude || plan.selection.leftOut.length === 0) return plan;
   const problem = `\`${command.text}\` cannot be told which tests to run`;
   if (settings.shard !== undefined) {
@@ -74,6 +76,20 @@ async function planFor(context: Context, settings: TestSettings, command: TestCo
   const tests = [...ranked.tests.filter((id) => existing.has(id)), ...unranked];
   const deferred = ranked.deferred.filter((id) => existing.has(id));
   return { ...planOf(tests.filter(isOwn), [...tests, ...deferred], deferred.filter(isOwn)), ranking };
+}
+
+/** A test that has just failed is ranked first, where no other could break it any more, and so would turn green. */
+async function hasOrderDependentTest(context: Context): Promise<boolean> {
+  try {
+    const { runs } = await (await StoredHistory.open(context)).recent();
+    return [...runs.values()]
+      .filter(({ ref, onDefaultBranch }) => onDefaultBranch || ref === context.run.ref)
+      .flatMap(({ parts }) => parts.flatMap(({ failed }) => [...failed.values()].flat()))
+      .some(({ orderDependent }) => orderDependent);
+  } catch {
+    // Ranking has failed on the same state, and says so.
+    return true;
+  }
 }
 
 /** Undefined where ranking fails, which must not keep any test from running. */

@@ -56,7 +56,7 @@ export async function retryFailures(request: RetryRequest): Promise<Retried> {
   const final = cases.map((one): RunCase => {
     if (flaky.has(one)) return { ...one, outcome: 'flaky', failedAgain: false };
     if (!repeated.has(one)) return one;
-    const failedAgain = { ...one, failedAgain: true };
+    const failedAgain = { ...one, failedAgain: true, orderDependent: dependent.has(one) };
     if (dependent.has(one)) orderDependent.add(failedAgain);
     return failedAgain;
   });
