@@ -13,6 +13,10 @@ export interface Fault {
   line: number;
   /** The whole file, with the fault in it. */
   text: string;
+  /** The edit that makes it. */
+  at: number;
+  from: string;
+  to: string;
 }
 
 export interface Failure {
@@ -21,7 +25,7 @@ export interface Failure {
 }
 
 const shared = { ' + ': ' - ', ' - ': ' + ', ' * ': ' / ', ' < ': ' >= ', ' > ': ' <= ', ' <= ': ' > ', ' >= ': ' < ' };
-const swaps: Record<Runner, Record<string, string>> = {
+const swaps: Record<Runner | 'go', Record<string, string>> = {
   jest: {
     ...shared,
     ' === ': ' !== ',
@@ -31,6 +35,16 @@ const swaps: Record<Runner, Record<string, string>> = {
     ' true': ' false',
     ' false': ' true',
     ' return ': ' return null && ',
+  },
+  // Only swaps that compile, whatever the types.
+  go: {
+    ' == ': ' != ',
+    ' != ': ' == ',
+    ' && ': ' || ',
+    ' || ': ' && ',
+    ' < ': ' >= ',
+    ' > ': ' <= ',
+    ' true': ' false',
   },
   pytest: {
     ...shared,
@@ -54,7 +68,7 @@ export function shuffled<Item>(items: Item[], seed: string, nameOf: (item: Item)
 }
 
 /** Every one-token fault that the file can take, outside its comments and strings, in a seeded order. */
-export function faultsIn(path: string, text: string, runner: Runner, seed: string): Fault[] {
+export function faultsIn(path: string, text: string, runner: Runner | 'go', seed: string): Fault[] {
   const source = splitSource(path, text);
   const sites = Object.entries(swaps[runner]).flatMap(([from, to]) => {
     const found = [];
@@ -66,6 +80,9 @@ export function faultsIn(path: string, text: string, runner: Runner, seed: strin
   });
   return shuffled(sites, seed, ({ at }) => [path, at]).map(({ at, from, to }) => ({
     path,
+    at,
+    from,
+    to,
     line: lineAt(source, at),
     text: text.slice(0, at) + to + text.slice(at + from.length),
   }));

@@ -16,6 +16,8 @@ import { faultCategories } from './regression-memory-categories.js';
 import { regressionMemory, regressionMemoryHeldOut } from './regression-memory.js';
 import { revertedFixes, riskWarnings } from './regression-reverts.js';
 import { scaling } from './scaling.js';
+import { selection } from './selection.js';
+import { reachSize } from './selection-size.js';
 import { optimizerBenchmarks } from './test-optimizer.js';
 import { tddGateFindings, tddGateSpeed } from './tdd-gate.js';
 import { weakenedTestCases, weakenedTestFindings } from './weakened-tests.js';
@@ -25,6 +27,8 @@ const benchmarks: Benchmark[] = [
   rankingAccuracy,
   rankingSpeed,
   ...firstDay,
+  ...selection,
+  reachSize,
   regressionMemory,
   regressionMemoryHeldOut,
   faultCategories,

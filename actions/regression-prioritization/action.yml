@@ -57,6 +57,10 @@ inputs:
     description: The command that runs the project's tests. It is detected by default. In `test`.
   retries:
     description: 'How often a failed test is run again. Default: `2`. In `test`.'
+  reach:
+    description:
+      'Whether a run of the default branch measures what each test file reaches, for `select: affected`. Default:
+      `true`. In `test`.'
   store:
     description: 'Whether to store the results. Default: `true`. In `test`.'
   base:

@@ -1,11 +1,24 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
+import { messageOf } from '../core/errors.js';
 import { secondsPerDay } from '../core/time.js';
 import type { Context } from '../project/context.js';
-import type { StateUpdate } from '../state/state-store.js';
-import { encodeStored, longArray, manyStrings, readStored, type StoredFormat } from '../state/stored-file.js';
+import { readNamedFile } from '../sources/files/named-files.js';
+import type { StateChange, StateSnapshot } from '../state/state-store.js';
+import {
+  decodeStored,
+  encodeStored,
+  longArray,
+  manyStrings,
+  readStored,
+  type StoredFormat,
+} from '../state/stored-file.js';
 import { restrict, type Measurement } from './measurement.js';
 
-export const reachPath = 'tests/reach.json.gz';
+export const reachFileName = 'reach.json.gz';
+export const reachPath = `tests/${reachFileName}`;
 
 const namedSets = longArray<[string, number]>(
   (entry) => Array.isArray(entry) && typeof entry[0] === 'string' && Number.isInteger(entry[1]),
@@ -51,20 +64,39 @@ export async function readMeasurements({ state, caveats }: Pick<Context, 'state'
   return stored.status === 'ok' ? stored.data : [];
 }
 
-export async function storeMeasurement(
-  { state, caveats, workTree }: Pick<Context, 'state' | 'caveats' | 'workTree'>,
-  measurement: Measurement,
-): Promise<StateUpdate> {
-  const existing = new Set((await workTree.list()).map(({ path }) => path));
-  return (await state()).update(async (snapshot) => {
-    const stored = await readStored(snapshot, reachPath, format);
-    if ('problem' in stored) {
-      caveats.note(stored.problem);
-      return undefined;
-    }
-    const all = withMeasurement(stored.status === 'ok' ? stored.data : [], measurement, existing);
-    return { summary: 'Record what the tests reach', write: new Map([[reachPath, encodeReach(all)]]) };
+/** What `mode: test` left beside its reports for this job to store. Only a run of the default branch may add any. */
+export function measurementsBeside({ root, run, change, caveats }: Context, reports: readonly string[]): Measurement[] {
+  if (!run.onDefaultBranch || change) return [];
+  const paths = uniq(reports.map((report) => resolve(root, dirname(report), reachFileName))).filter(existsSync);
+  return paths.flatMap((path) => {
+    const handed = readNamedFile(path, (bytes) => decodeStored(reachFileName, bytes, format));
+    if (handed.status === 'ok') return handed.data.filter(({ commit }) => commit === (run.testedCommit ?? run.commit));
+    caveats.note(`The ${reachFileName} beside the reports is damaged or of a newer release, and was not stored.`);
+    return [];
   });
+}
+
+/** The verdict on the tests does not depend on this, so a failure is only noted. */
+export async function storeMeasurements(
+  { state, caveats, files }: Pick<Context, 'state' | 'caveats' | 'files'>,
+  measurements: readonly Measurement[],
+): Promise<void> {
+  if (measurements.length === 0) return;
+  const existing = new Set((await files.list()).map(({ path }) => path));
+  const plan = async (snapshot: StateSnapshot): Promise<StateChange | undefined> => {
+    const stored = await readStored(snapshot, reachPath, format);
+    if ('problem' in stored) throw new Error(stored.problem);
+    const all = measurements.reduce(
+      (older, added) => withMeasurement(older, added, existing),
+      stored.status === 'ok' ? stored.data : [],
+    );
+    return { summary: 'Record what the tests reach', write: new Map([[reachPath, encodeReach(all)]]) };
+  };
+  try {
+    await (await state()).update(plan);
+  } catch (error) {
+    caveats.note(`What the tests reach was not stored. ${messageOf(error)}`);
+  }
 }
 
 /**

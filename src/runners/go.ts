@@ -5,6 +5,7 @@ import type { Project } from '../sources/junit/reports.js';
 import { program } from './arguments.js';
 import { excludesTests, type Selection } from './driver.js';
 import { goDriver, skipFlags } from './go-driver.js';
+import { goProbe } from './reach-probes.js';
 import type { Runner } from './runner.js';
 
 export const go: Runner = {
@@ -13,6 +14,7 @@ export const go: Runner = {
   detect: { command: program('go test|gotestsum'), configFile: /^go\.(?:mod|work)$/ },
   select,
   driver: goDriver,
+  probe: goProbe,
   recipe: {
     setup: { uses: 'actions/setup-go@v6', with: { 'go-version-file': 'go.mod' } },
     testCommand: 'gotestsum --junitfile {junit} ./...',

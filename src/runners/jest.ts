@@ -4,6 +4,7 @@ import type { Project } from '../sources/junit/reports.js';
 import { filesOf, namePattern, nodeSetup, pathArguments, program, scriptFiles } from './arguments.js';
 import { excludesTests, hasOption, type Invocation, type Launch, type Selection } from './driver.js';
 import { inject, readInjectedResults } from './injected-results.js';
+import { nodeProbe } from './reach-probes.js';
 import type { Runner, WriteFile } from './runner.js';
 import { injectedSource, withSelection } from './sequencer.js';
 
@@ -24,6 +25,7 @@ export const jest: Runner = {
   ],
   sequencer,
   driver: { usualCommand: () => 'npx jest', prepare, canRetry: true },
+  probe: nodeProbe,
   retry: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...byPath(filesOf(cases))],
   report: {
     format: 'jest-json',

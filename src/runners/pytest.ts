@@ -4,6 +4,7 @@ import { withArguments } from '../sources/commands/quoting.js';
 import { pathArguments, program } from './arguments.js';
 import type { Invocation, Launch } from './driver.js';
 import { inject, readInjectedResults } from './injected-results.js';
+import { pytestProbe } from './reach-probes.js';
 import type { Runner } from './runner.js';
 import { withSelection } from './sequencer.js';
 
@@ -22,6 +23,7 @@ export const pytest = {
   sequencer: (selection, { root }, write) =>
     write('hindsight_order.py', withSelection('hindsight_order.py', selection, root)),
   driver: { usualCommand, prepare, canRetry: true },
+  probe: pytestProbe,
   retry: (cases) => pathArguments(cases.map(({ file, titles }) => [file, ...titles].join('::'))),
   report: {
     format: 'junit',

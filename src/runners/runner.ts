@@ -1,5 +1,6 @@
 import type { Project } from '../sources/junit/reports.js';
 import type { Driver, Selection } from './driver.js';
+import type { ReachProbe } from './reach-probes.js';
 
 /** All that Hindsight knows of one test runner. A part is absent where Hindsight cannot do that with it. */
 export interface Runner {
@@ -23,6 +24,8 @@ export interface Runner {
   sequencer?(selection: Selection, project: Project, write: WriteFile): string | Promise<string>;
   /** For `hindsight test`. */
   driver: Driver;
+  /** Measures what each test file reaches. */
+  probe?: ReachProbe;
   /** The arguments that run only these cases. */
   retry?(cases: readonly NamedCase[]): string[];
   report?: Reporter;

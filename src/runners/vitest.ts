@@ -3,6 +3,7 @@ import type { Project } from '../sources/junit/reports.js';
 import { filesOf, namePattern, nodeSetup, pathArguments, program, scriptFiles } from './arguments.js';
 import { excludesTests, hasOption, type Invocation, type Launch, type Selection } from './driver.js';
 import { inject, readInjectedResults } from './injected-results.js';
+import { nodeProbe } from './reach-probes.js';
 import type { Runner, WriteFile } from './runner.js';
 import { injectedSource, resolvedRoot, withSelection } from './sequencer.js';
 
@@ -20,6 +21,7 @@ export const vitest: Runner = {
   ],
   sequencer,
   driver: { usualCommand: () => 'npx vitest run', prepare, canRetry: true },
+  probe: nodeProbe,
   retry: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...filesOf(cases)],
   report: {
     format: 'jest-json',

@@ -27,9 +27,10 @@ TOOL = 4
 records = {}
 current = SHARED
 paths = {}
+test_files = {}
 runs_once = {}
-# By id, since hashing code is slow. The values keep the ids from being reused.
-seen = {}
+libraries = set()
+seen = set()
 restarted = set()
 
 
@@ -97,9 +98,9 @@ def note_call(frame):
         if code.co_name == "spawnv_passfds":
             record_of(owner_of(frame))["opaque"] = True
         return
-    if is_run_once(code) and id(code) not in restarted:
+    if is_run_once(code) and (path, code.co_firstlineno) not in restarted:
         # What it calls must be seen again, to be counted for every test.
-        restarted.add(id(code))
+        restarted.add((path, code.co_firstlineno))
         forget_seen()
     if code.co_name == "<module>":
         record = record_of(current)
@@ -117,10 +118,17 @@ def on_start(code, offset):
 
 
 def on_event(frame, event, argument):
+    # This runs for every call, and reading `f_code` calls the audit hook, so libraries are ruled out first.
+    file = frame.f_globals.get("__file__")
+    if file in libraries or event != "call":
+        return
     code = frame.f_code
-    if id(code) not in seen and event == "call":
+    key = (code.co_filename, code.co_firstlineno, code.co_name)
+    if key not in seen:
         note_call(frame)
-        seen[id(code)] = code
+        seen.add(key)
+        if file == code.co_filename and project_file(file) is None and "multiprocessing" not in file:
+            libraries.add(file)
 
 
 def is_for_tests(frame):
@@ -207,6 +215,31 @@ def pytest_make_collect_report(collector):
     switch_to(SHARED)
 
 
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_pycollect_makeitem():
+    """Making the items is slow, and runs none of the project's code outside `pytest_generate_tests`."""
+    is_paused = sys.gettrace() is on_event
+    if is_paused:
+        sys.settrace(None)
+    yield
+    if is_paused:
+        sys.settrace(on_event)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_generate_tests(metafunc):
+    marks = metafunc.definition.iter_markers("parametrize")
+    is_literal = all(len(mark.args) == 2 and isinstance(mark.args[1], (list, tuple, range)) for mark in marks)
+    hooks = metafunc.definition.ihook.pytest_generate_tests.get_hookimpls()
+    has_own_hook = any(hasattr(holder, "pytest_generate_tests") for holder in (metafunc.module, metafunc.cls)) or any(
+        project_file(getattr(hook.plugin, "__file__", None) or "<none>") for hook in hooks
+    )
+    if is_literal and not has_own_hook:
+        yield
+    else:
+        yield from measure(current)
+
+
 @pytest.hookimpl(hookwrapper=True)
 def pytest_fixture_setup(fixturedef):
     yield from measure(SHARED if fixturedef.scope in ("session", "package") else current)
@@ -231,7 +264,8 @@ def pytest_runtest_teardown():
     yield from measure(current)
 
 
-def pytest_collection_finish():
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection():
     stop_at_start()
 
 
@@ -258,6 +292,5 @@ def start():
     return True
 
 
-test_files = {}
 is_active = start()
 stop_at_start = trace() if is_active else lambda: None

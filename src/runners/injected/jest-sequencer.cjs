@@ -2,6 +2,9 @@
 /* global ordered, dealt, idOf, resultsPath, settings */
 const { writeFileSync } = require('node:fs');
 
+// The test script may have replaced NODE_OPTIONS.
+if (process.env.HINDSIGHT_REACH_PROBE) require(process.env.HINDSIGHT_REACH_PROBE);
+
 let planned = [];
 let seed;
 

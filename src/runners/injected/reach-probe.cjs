@@ -88,7 +88,7 @@ function addCoverage(scripts) {
     const file = /^(?:file:|\/|\w:)/.test(url) && projectFile(url);
     if (!file) continue;
     for (const { functionName, ranges } of functions)
-      (record[ranges[0].count > 0 ? 'executed' : 'idle'][file] ??= []).push(functionName);
+      (record[ranges[0].count > 0 ? 'executed' : 'idle'][file] ??= new Set()).add(functionName);
   }
 }
 
@@ -117,8 +117,7 @@ function writeRecord() {
     for (const file of [...record.loaded, ...record.read, ...Object.keys(record.executed)]) sharedFiles.add(file);
     record.read = sharedFiles;
   }
-  const { loaded, read, listed } = record;
-  const line = stringify({ ...record, test: testFile, loaded: [...loaded], read: [...read], listed: [...listed] });
+  const line = stringify({ ...record, test: testFile }, (_, value) => (value instanceof Set ? [...value] : value));
   record = emptyRecord();
   try {
     appendFileSync(path.join(folder, `${process.pid}-${threads.threadId}.jsonl`), `${line}\n`);
@@ -193,6 +192,9 @@ function followVitest() {
 
 // Node's own coverage, which c8 uses, cannot be listened to.
 if (folder && root && !process.env.NODE_V8_COVERAGE) {
+  // A test script that sets the variable itself has this loaded late, by the sequencer. Its workers need it too.
+  if (!process.env.NODE_OPTIONS?.includes(path.basename(__filename)))
+    process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --require ${stringify(__filename)}`;
   const both = (...names) => names.flatMap((name) => [name, `${name}Sync`]);
   for (const api of [fs, fs.promises]) {
     watch(api, [...both('readFile', 'open', 'copyFile', 'cp'), 'createReadStream', 'openAsBlob'], noteRead);

@@ -4,6 +4,10 @@ import { realpathSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 
+// The test script may have replaced NODE_OPTIONS.
+const probe = process.env.HINDSIGHT_REACH_PROBE;
+if (probe) createRequire(probe)(probe);
+
 export default class {
   planned = 0;
 

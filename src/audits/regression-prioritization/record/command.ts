@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Context } from '../../../project/context.js';
+import { measurementsBeside, storeMeasurements } from '../../../reach/stored-reach.js';
 import type { Report } from '../../../report/report.js';
 import { retentionSettings } from '../../../results/retention.js';
 import { streamReports } from '../../../sources/junit/reports.js';
@@ -48,7 +49,15 @@ async function record(context: Context, settings: Settings): Promise<Report> {
   const read = await streamReports(context, settings.junit, (testCase) => {
     collector.add(testCase);
   });
-  return recordReport(context, await recordResults(context, settings, { read, collector, due }));
+  const recording = await recordResults(context, settings, { read, collector, due });
+  await storeMeasurements(
+    context,
+    measurementsBeside(
+      context,
+      read.reports.map(({ path }) => path),
+    ),
+  );
+  return recordReport(context, recording);
 }
 
 async function importRuns(context: Context, settings: Settings, runIs: 'file' | 'folder'): Promise<Report> {

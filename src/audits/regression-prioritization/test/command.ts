@@ -2,6 +2,9 @@ import { join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import type { Context } from '../../../project/context.js';
+import { measureReach } from '../../../reach/measure.js';
+import type { Measurement } from '../../../reach/measurement.js';
+import { encodeReach, reachFileName, storeMeasurements } from '../../../reach/stored-reach.js';
 import type { Report } from '../../../report/report.js';
 import type { Retry, RunCase, RunResults, Selection } from '../../../runners/driver.js';
 import { runTests, type TestRun } from '../../../runners/run-tests.js';
@@ -38,6 +41,7 @@ const shared = {
     'leg',
     'attempt',
     'memory',
+    'reach',
     'store',
   ] satisfies (keyof TestSettings)[],
   judgesChanges: true,
@@ -52,22 +56,27 @@ export const testCommand = defineCommand({
 export const testMode = defineCommand({
   ...shared,
   async run(context, settings) {
-    const { report, results } = await test(context, settings);
+    const { report, results, reach } = await test(context, settings);
     if (results.cases.length === 0) return report;
     const folder = join(context.outputFolder(), 'results');
     writeNamedFile(context.root, join(folder, 'junit.xml'), junitText(results.cases, results.setupMs));
+    if (reach) writeNamedFile(context.root, join(folder, reachFileName), encodeReach([reach]));
     return { ...report, outputs: { ...report.outputs, 'results-folder': folder } };
   },
 });
 
-async function test(context: Context, settings: TestSettings): Promise<{ report: Report; results: RunResults }> {
+async function test(
+  context: Context,
+  settings: TestSettings,
+): Promise<{ report: Report; results: RunResults; reach: Measurement | undefined }> {
   if (context.commandsRefused !== undefined) {
     throw new UsageError(context.commandsRefused, 'Run the tests on `pull_request` or `push`, in a checkout.');
   }
   const command = await findTestCommand(context, settings['test-command'], settings.junit);
   const plan = await planTests(context, settings, command);
   context.log.info(`Running \`${command.text}\``);
-  const first = await run(context, command, plan.selection);
+  const measuring = settings.reach ? measureReach(context, command, settings.shard) : undefined;
+  const first = await run(context, { ...command, driver: measuring?.driver ?? command.driver }, plan.selection);
   const retried = await retry(context, settings, command, first);
   const results: RunResults = { setupMs: new Map(), problems: [], ...first.results, cases: retried.cases };
 
@@ -75,13 +84,15 @@ async function test(context: Context, settings: TestSettings): Promise<{ report:
   // An interruption fails the tests that it hits, which says nothing about them.
   const store = settings.store && first.interruptedBy === undefined;
   const recording = await judgeResults(context, { ...settings, store }, results);
+  const reach = measuring?.measurement();
+  if (store && reach) await storeMeasurements(context, [reach]);
   const failures = await withVerdicts(context, retried, recording.failures);
   const isExcused = problems.length === 0 && failures.every(({ verdict }) => !/^(?:failed|order-)/.test(verdict));
   if (isExcused && command.mayDoMore && [first, ...retried.runs].every(({ exitCode }) => exitCode !== 0)) {
     problems.push('The test command never ended well, so what it does after the tests may not have been done.');
   }
   const outcome = { command, plan, exitCode: first.exitCode, cases: results.cases, failures, problems, recording };
-  return { report: testReport(context, outcome), results };
+  return { report: testReport(context, outcome), results, reach };
 }
 
 function run(context: Context, command: TestCommand, selection: Selection, retry?: Retry): Promise<TestRun> {

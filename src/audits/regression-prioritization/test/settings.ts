@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { command, lowerIsStricter, strictness } from '../../../project/strictness.js';
+import { command, fromBase, lowerIsStricter, strictness } from '../../../project/strictness.js';
 import { retentionSettings } from '../../../results/retention.js';
 import { memoryConfig } from '../memory/index.js';
 import { selectionSettings } from '../rank/budget.js';
@@ -21,6 +21,11 @@ export const testConfig = {
     .default(2)
     .describe('How often a failed test is run again.')
     .register(strictness, lowerIsStricter),
+  reach: z
+    .boolean()
+    .default(true)
+    .describe('Whether a run of the default branch measures what each test file reaches, for `select: affected`.')
+    .register(strictness, fromBase),
 };
 
 export const testSettings = z.object({
