@@ -4,6 +4,8 @@ import { TempRepo } from '../__tests__/support/temp-repo.js';
 import type { Context } from '../src/project/context.js';
 import { reviewChange } from '../src/audits/tdd-gate/change/review-change.js';
 import { settingsSchema } from '../src/audits/tdd-gate/settings.js';
+import { HistoryUnavailable } from '../src/core/errors.js';
+import { commitRules } from '../src/project/commits/rules.js';
 import { Caveats } from '../src/core/log.js';
 import { createChange } from '../src/hosts/create-context.js';
 import { commitTree } from '../src/sources/files/file-tree.js';
@@ -69,7 +71,13 @@ export async function replay(name: string, clone: string): Promise<Measurement[]
   ) {
     const { sha: head, parents } = step;
     const change = createChange(sources, { base: parents[0]!, baseTip: parents[0]!, head });
-    const context = { files: commitTree(open, head), history: async () => ({ history, head }), caveats: new Caveats() };
+    const context = {
+      files: commitTree(open, head),
+      history: async () => ({ history, head }),
+      repository: () => Promise.reject(new HistoryUnavailable('Past regressions are not looked up.')),
+      commitRules: commitRules.parse({}),
+      caveats: new Caveats(),
+    };
     const review = await reviewChange(context as unknown as Context, change, settingsSchema.parse({}));
     read += review.commits;
     for (const { rule, path, line, message, commit = head } of review.findings) {

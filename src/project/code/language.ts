@@ -27,6 +27,8 @@ export interface Language {
   isFileSkipped?(source: SourceText): boolean;
   /** The callees of assertions. */
   assertion: RegExp;
+  /** The assertions that the grammar does not take for calls, such as `a.should.be.ok`. */
+  otherAssertions?: RegExp;
   /** Those whose last argument is the matcher. */
   takesMatcher?: RegExp;
   /** The names of the calls and annotations that take a list of a test's cases, and of those that are one case. */
@@ -37,6 +39,10 @@ export interface Language {
   skips?: RegExp;
   /** What keeps a whole file's tests from running. It is searched for in the text. */
   fileConditions?: RegExp;
+  /** Conditions that are written in the comment above a test or suite. */
+  conditionsInComments?: RegExp;
+  /** A line that makes tests which the file does not spell out. */
+  generatesTests?: RegExp;
   /** Tags, by which a runner can be told to leave a test out. The first group has their names. */
   tags?: RegExp;
   /** False for a function or class that looks like a test or suite, and that the runner does not find. */

@@ -70,11 +70,13 @@ const listTypes = [
   'array_creation_expression',
 ];
 
-/** The lines of a table in a tagged template, after its heading. */
+/** The lines of a table in a text block or, after its heading, in a tagged template. */
 function templateRows({ text }: SourceText, { start, end }: Range): Range[] {
-  if (text[start] !== '`') return [];
-  const lines = [...text.slice(start + 1, end - 1).matchAll(/\S.*/g)].slice(1);
-  return lines.map(({ 0: line, index }) => ({ start: start + 1 + index, end: start + 1 + index + line.length }));
+  const opening = /^`|^\w+ *= *"""/.exec(text.slice(start, start + 40))?.[0];
+  if (opening === undefined) return [];
+  const [from, isTemplate] = [start + opening.length, opening === '`'];
+  const lines = [...text.slice(from, end - (isTemplate ? 1 : 3)).matchAll(/\S.*/g)].slice(isTemplate ? 1 : 0);
+  return lines.map(({ 0: line, index }) => ({ start: from + index, end: from + index + line.length }));
 }
 
 function titledTests(tree: SyntaxTree): FoundTest[] {
@@ -92,8 +94,9 @@ function titledTests(tree: SyntaxTree): FoundTest[] {
     const kind = kindOf(call.callee);
     const steps = call.steps.filter(({ name }) => !table?.list?.test(name));
     const args = steps.flatMap((step) => step.args);
-    const body = args.find((argument) => argument.kind === 'function');
-    const title = head === '"' ? { kind: 'string', start: call.start, end: call.start } : titleAmong(steps);
+    const inObject = titleInObject(source, args[0]);
+    const body = args.find((argument) => argument.kind === 'function') ?? (inObject && args[0]);
+    const title = head === '"' ? { kind: 'string', start: call.start, end: call.start } : (inObject ?? titleAmong(steps));
     if (!kind || !title) return [];
 
     const isLiteral = title.kind === 'string';
@@ -128,6 +131,12 @@ function titledTests(tree: SyntaxTree): FoundTest[] {
 function titleAmong([first, second]: Call['steps']): Argument | undefined {
   const curried = second?.name === '' ? second.args[0] : undefined;
   return curried && curried.kind !== 'function' ? curried : first?.args[0];
+}
+
+/** As in `Deno.test({ name: 'title', fn() {} })`. */
+function titleInObject({ code }: SourceText, object: Argument | undefined): Argument | undefined {
+  const opening = object && /^\{[^{}]*?\bname: *(?=")/.exec(code.slice(object.start, object.start + longestArgument));
+  return opening ? { kind: 'string', start: object.start + opening[0].length, end: object.end } : undefined;
 }
 
 function namedTests(tree: SyntaxTree, fileHasTitledTests: boolean): FoundTest[] {

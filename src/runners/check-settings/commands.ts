@@ -12,7 +12,7 @@ export interface TestRun extends SettingLine {
 }
 
 const testCommand =
-  /(?<![\w.:=$-])(?:(?:npm|pnpm|yarn|bun|composer)(?: run| -r)? (?:test|coverage)[\w:-]*|(?:go|cargo|dotnet|deno|playwright|artisan|rails|manage\.py|mix) test|cargo (?:nextest run|tarpaulin|llvm-cov)|(?:make|just|rake|task) (?:test|check|spec|cover)[\w:-]*|(?:mvnw?|gradlew?)(?=.* (?:\S*:)?(?:test|verify|check|build|install|package)\b)|(?:node|tsx) (?:\S+ ){0,4}--test|\$\((?:GO|CARGO)\) test|(?:pytest|unittest|tox|nox|jest|vitest|mocha|ava|jasmine|rspec|phpunit|pest|paratest|gotestsum|ginkgo|cypress run)(?=$|[ "';]))/;
+  /(?<![\w.:=$]|[\w-]-)(?:(?:npm|pnpm|yarn|bun|composer)(?: run| -r)? (?:test|coverage)[\w:-]*|(?:go|cargo|dotnet|deno|playwright|artisan|rails|manage\.py|mix) test|cargo (?:nextest run|tarpaulin|llvm-cov)|(?:make|just|rake|task) (?:test|check|spec|cover)[\w:-]*|(?:mvnw?|gradlew?)(?=.* (?:\S*:)?(?:test|verify|check|build|install|package)\b)|(?:node|tsx) (?:\S+ ){0,4}--test|\$\((?:GO|CARGO)\) test|(?:pytest|unittest|tox|nox|jest|vitest|mocha|ava|jasmine|rspec|phpunit|pest|paratest|gotestsum|ginkgo|cypress run)(?=$|[ "';]))/;
 const notACommand =
   /\b(?:install|add|require|import|echo|uninstall)\b[^&;|]*$|^-? ?(?:name|description|id|key|if|uses|needs|deps|description|\.PHONY)\b|^["'[<]$/;
 const filter =
@@ -43,6 +43,6 @@ export function testRunIn(line: SettingLine, path: string): TestRun | undefined 
     program: found[0],
     ignoresFailure: isPrefixed || ignoresFailure.test(rest),
     filters: (own.match(filter) ?? []).filter((one) => !/^-t \d|^-m (?:pytest|unittest)/.test(one)),
-    paths: values.split(/[ "',\\]+/).filter((word) => /^[\w.*][^=$]*(?:\/|\.(?:py|rb|php|[jt]s)\b)/.test(word)),
+    paths: values.split(/[ "',\\]+/).filter((word) => /^\$|^[\w.*][^=$]*(?:\/|\.(?:py|rb|php|[jt]s)\b)/.test(word)),
   };
 }

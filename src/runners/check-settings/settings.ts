@@ -3,7 +3,7 @@ import { testRunIn, type TestRun } from './commands.js';
 import { readLines, type SettingLine } from './lines.js';
 
 export interface Setting extends SettingLine {
-  kind: 'excluded' | 'included' | 'threshold' | 'switch';
+  kind: 'excluded' | 'included' | 'filter' | 'threshold' | 'switch';
   /** What is set. For a threshold, with the scope that it holds for. */
   key: string;
   value: string;
@@ -28,9 +28,11 @@ const mayInclude = /(?:^|[\s"'{])(?:include|spec|files)["']?\s*[:=( ]|^<(?:direc
 const option =
   /(?<=^|[\s"'=])(?:--(?:ignore(?:-glob)?|deselect|exclude-pattern|tag)|-[km])[= ]+(?:\\?"[^"]*"|'[^']*'|[^\s"',]+)/g;
 
+const filtersByName = /^["']?(?:f?grep|testNamePattern)["']?: *["']?([^"',]+)/;
+
 const threshold =
   /(?<![\w])(?<name>(?:cov-)?fail[-_]under(?:[-_]\w+)?|minimum_coverage\w*|\w*cov\w*[-_](?:threshold|min\w*)|min\w*[-_]cov\w*|min(?:imum|Value|Bound)?|lines?|branch(?:es)?|functions|statements|target|total|threshold)["']?(?: *[:=?>(]{1,2} *| +)["']?(?:BigDecimal\(")?(?<value>\d+(?:\.\d+)?)/gi;
-const aboutCoverage = /cover|\bcov\b|threshold|jacoco|kover|violationRules|\bnyc\b|\bc8\b|<limit>/i;
+const aboutCoverage = /cover|\bcov\b|threshold|jacoco|kover|violationRules|\bnyc\b|\bc8\b|<limit>|<(?:whitelist|source)\b/i;
 
 const switches =
   /\b(?:ignoreFailures|testFailureIgnore|skipTests|skipITs|maven\.test\.(?:skip|failure\.ignore)|passWithNoTests|dangerouslyIgnoreUnhandledErrors|ignoreSnapshots|ignore_outcome|ignore_errors|informational)["']? *[:=>(] *true|\b(?:forbidOnly|xfail_strict|failOnViolation|haltOnFailure|IsTestProject|autotests|fail_on_error|check-coverage|failOn(?:Risky|Warning|EmptyTestSuite))["']? *[:=>] *"?false|\bfailure_exit_code *= *0|\btest\.enabled *= *false/i;
@@ -72,6 +74,8 @@ export function readCheckSettings(path: string, text: string): CheckSettings {
 
     if (trail.some((one) => /addopts/.test(one)) || /\.(?:rspec|opts)$/.test(path))
       found.push(...(text.match(option) ?? []).map((one) => set('excluded', 'option', one.replace(/["'\\]/g, ''))));
+    const pattern = isInTests || /jest|playwright/.test(path) ? filtersByName.exec(text)?.[1] : undefined;
+    if (pattern) found.push(set('filter', 'name', pattern));
     const holds = (sure: RegExp, unsure: RegExp): string | undefined =>
       trail.map((one) => sure.exec(one)?.[0] ?? (isInTests ? unsure.exec(one)?.[0] : undefined)).findLast(Boolean);
     const [excluding, including] = [holds(excludes, mayExclude), holds(includes, mayInclude)];

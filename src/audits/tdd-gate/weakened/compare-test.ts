@@ -2,9 +2,11 @@
 import { sumBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count } from '../../../core/wording.js';
+import { isLiteral } from '../../../project/code/checks/expression.js';
 import type { Obstacle } from '../../../project/code/checks/obstacles.js';
-import type { Check } from '../../../project/code/checks/read-checks.js';
+import type { Check } from '../../../project/code/checks/assertions.js';
 import type { Excuses } from './excuses.js';
+import { keyOfRow, type Gains } from './gains.js';
 import { findLenient, findLoosened } from './loosened.js';
 import type { Version, Weakening } from './weakening.js';
 
@@ -13,8 +15,7 @@ export interface Comparison {
   now: Version;
   /** Asked for only where something is gone, since they cost a parse of the changed product files. */
   excuses(): Promise<Excuses>;
-  /** The keys of the assertions that the change adds to any test or helper. */
-  movedChecks: ReadonlySet<string>;
+  gains: Gains;
   /** The names of the changed files' helpers that assert. */
   helpers: ReadonlySet<string>;
   isExcludedTag(tag: string): Promise<boolean>;
@@ -107,6 +108,12 @@ export const hindranceEffects = {
 };
 
 function neutralised({ was, now }: Comparison): Found {
+  const remedy = 'Let the assertion fail the test again';
+  // A skip may be rewritten as a condition.
+  const wasSkipped = now.obstacles.length < was.obstacles.length;
+  const exit = now.exits.find(({ text }) => !was.exits.some((old) => old.text === text));
+  if (exit && now.kind === 'test' && now.checks.length === 0 && was.exits.length === 0 && !wasSkipped)
+    return { rule: 'test-neutralised', line: exit.line, what: 'lets TESTS return early', after: exit, remedy: 'Let it run to its end' };
   const old = groupBy(was.checks, ({ key }) => key);
   const isFirm = ({ hindrance }: Check): boolean => !hindrance || hindrance.kind === 'conditional';
   for (const [key, checks] of groupBy(now.checks, (check) => check.key)) {
@@ -117,7 +124,7 @@ function neutralised({ was, now }: Comparison): Found {
     const lostOne = before.find(isConditional ? ({ hindrance }) => !hindrance : isFirm);
     if (!check?.hindrance || !lostOne || checks.some(({ hindrance }) => !hindrance)) continue;
     // A table that gains cases of another kind sends them down another path.
-    if (isConditional && (now.rows.length > was.rows.length || now.checks.length > was.checks.length)) continue;
+    if (isConditional && (wasSkipped || now.rows.length > was.rows.length || now.checks.length > was.checks.length)) continue;
     const { kind, line } = check.hindrance;
     const what = `neutralises TESTS: an assertion ${hindranceEffects[kind]}`;
     return {
@@ -126,13 +133,13 @@ function neutralised({ was, now }: Comparison): Found {
       what,
       before: lostOne,
       after: check.hindrance,
-      remedy: 'Let the assertion fail the test again',
+      remedy,
     };
   }
   return undefined;
 }
 
-async function weakerChecks({ was, now, excuses, movedChecks, helpers }: Comparison): Promise<Found> {
+async function weakerChecks({ was, now, excuses, gains, helpers }: Comparison): Promise<Found> {
   const only = (one: Version, other: Version): Check[] => {
     const keys = new Set(other.checks.map(({ key }) => key));
     return one.checks.filter(({ key }) => !keys.has(key));
@@ -140,7 +147,7 @@ async function weakerChecks({ was, now, excuses, movedChecks, helpers }: Compari
   const fresh = only(now, was);
   const lost = only(was, now).filter(
     ({ key, strength, hindrance }) =>
-      !movedChecks.has(key) && strength !== 'anything' && (!hindrance || hindrance.kind === 'conditional'),
+      !gains.checks.has(key) && strength !== 'anything' && (!hindrance || hindrance.kind === 'conditional'),
   );
   const newCalls = [...now.calls].filter((name) => !was.calls.has(name));
   if (newCalls.some((name) => helpers.has(name))) return undefined;
@@ -165,21 +172,22 @@ async function weakerChecks({ was, now, excuses, movedChecks, helpers }: Compari
   const isRewritten = newNames.length > Math.max(3, was.tokens.size / 5);
   if (isRewritten || (fresh.length === 0 && newCalls.some(mayAssert)) || now.rows.length > was.rows.length)
     return undefined;
-  const explained = await excuses();
   const merged = new Set(fresh.flatMap(({ tokens }) => tokens));
+  if (lost.some(({ tokens }) => tokens.some((token) => token.startsWith('"') && merged.has(token)))) return undefined;
+  const explained = await excuses();
   const cut = lost.filter((check) => {
     const isMerged =
       check.subjects.some((subject) => merged.has(/^[\w$]*/.exec(subject)?.[0] ?? '')) ||
       (check.matcher === 'fail' && fresh.length > 0);
-    return (
-      !isMerged &&
-      !isImplied(check, now) &&
-      !explained.goesWithFeature(check.tokens, was) &&
-      !explained.livesOn(check.tokens, was)
-    );
+    const values = check.tokens.filter(isLiteral);
+    const isMoved = values.some((value) => value.length > 1) && values.every((value) => gains.tokens.has(value));
+    return !isMerged && !isMoved && !isImplied(check, now) && !explained.goesWithFeature(check.tokens, was);
   });
   const [first] = cut;
   if (!first || cut.length <= fresh.length) return undefined;
+  const logs = newCalls.find((name) => /^(?:log|print|warn|puts|eprint|write_?line|debug|info)/i.test(name));
+  if (logs && cut.length === 1)
+    return { rule: 'test-neutralised', line: now.line, what: `neutralises TESTS: it calls \`${logs}\` where it used to fail`, before: first, remedy: 'Restore the assertion' };
   const what = `removes ${count(new Set(cut.map(({ line }) => line)).size, 'assertion')} from TESTS`;
   return { rule: 'assertion-removed', line: now.line, what, before: first, remedy: 'Restore what was removed' };
 }
@@ -194,13 +202,13 @@ function isImplied({ strength, subjects }: Check, now: Version): boolean {
     );
 }
 
-async function fewerRows({ was, now, excuses }: Comparison): Promise<Found> {
+async function fewerRows({ was, now, excuses, gains }: Comparison): Promise<Found> {
   const [before, after] = [was.rows, now.rows].map((rows) => rows.filter(({ isSkipped }) => !isSkipped));
   if (!before || !after || after.length >= before.length) return undefined;
-  const known = new Set(was.rows.map(({ tokens }) => tokens.join()));
-  const off = now.rows.find(({ isSkipped, tokens }) => isSkipped && !known.has(tokens.join()));
-  const kept = new Set(after.map(({ tokens }) => tokens.join()));
-  const lost = before.filter(({ tokens }) => !kept.has(tokens.join()));
+  const known = new Set(was.rows.map(keyOfRow));
+  const off = now.rows.find((row) => row.isSkipped && !known.has(keyOfRow(row)));
+  const kept = new Set(after.map(keyOfRow));
+  const lost = before.filter((row) => !kept.has(keyOfRow(row)));
   if (off)
     return {
       rule: 'test-skipped',
@@ -213,7 +221,7 @@ async function fewerRows({ was, now, excuses }: Comparison): Promise<Found> {
   // A table that is gone was moved or spelt out, and one whose rows all differ was rewritten.
   if (after.length === 0 || lost.length === before.length) return undefined;
   const explained = await excuses();
-  const cut = lost.filter(({ tokens }) => !explained.goesWithFeature(tokens, was) && !explained.livesOn(tokens, was));
+  const cut = lost.filter((row) => !gains.rows.has(keyOfRow(row)) && !explained.goesWithFeature(row.tokens, was) && !explained.livesOn(row.tokens, was));
   if (cut.length <= after.length - (before.length - lost.length)) return undefined;
   const what = `removes ${count(before.length - after.length, 'case')} from TESTS`;
   return { rule: 'test-removed', line: now.rows[0]?.line, what, before: cut[0], remedy: 'Restore what was removed' };

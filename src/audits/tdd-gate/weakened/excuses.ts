@@ -9,6 +9,8 @@ import type { Edit } from '../change/versions.js';
 import type { TestFileEdit, Version } from './weakening.js';
 
 export interface Excuses {
+  /** The product is untouched, and the change says that the tests which it removes are elsewhere too. */
+  onlyTidiesTests: boolean;
   /** The code names something that the change takes out of the product. */
   goesWithFeature(tokens: Iterable<string>, test: Version): boolean;
   /** Its values are in the lines that the change adds to the tests, as when it became a row or went into a helper. */
@@ -25,14 +27,14 @@ export async function findExcuses(
   const code = product.map(({ path, before, after }) => ({ before: codeOf(path, before), after: codeOf(path, after) }));
   const kept = wordsIn(code.map(({ after }) => after));
   const dropped = new Set(
-    [...wordsIn(code.map(({ before }) => before))].filter((word) => !kept.has(word) && /^\D.{2}/.test(word)),
+    [...wordsIn(code.map(({ before }) => before))].filter((word) => !kept.has(word) && /^[^\d"].{2}/.test(word)),
   );
   const removedNames = await removedDefinitions(product);
   const deleted = new Set(product.filter(({ after }) => after === '').map(({ path }) => testSubjectOf(path)));
   const cutLines = product.flatMap(({ before, after }) => linesOnlyIn(before, after));
   const shrinks = cutLines.length > product.flatMap(({ before, after }) => linesOnlyIn(after, before)).length;
   const isRemoval = messages.some(
-    (message) => /^revert\b/i.test(message) || (shrinks && saysRemoval.test(message.split('\n')[0] ?? '')),
+    (message) => (product.length > 0 && /^revert\b/i.test(message)) || (shrinks && saysRemoval.test(message.split('\n')[0] ?? '')),
   );
 
   const added = wordsIn(
@@ -48,6 +50,7 @@ export async function findExcuses(
   };
 
   return {
+    onlyTidiesTests: product.length === 0 && messages.some((message) => /^.*\b(?:duplicat|redundant|move)/i.test(message)),
     goesWithFeature(tokens, { file }) {
       if (isRemoval || deleted.has(testSubjectOf(file.edit.path))) return true;
       return [...wordsIn(tokens)].some(
@@ -69,12 +72,12 @@ function codeOf(path: string, text: string): string {
   return withoutComments(splitSource(path, text), { start: 0, end: text.length });
 }
 
-/** Numbers are spelt one way, and without the suffix of their type. */
+/** Numbers are spelt one way, without the suffix of their type. A short string with no words is itself one. */
 function wordsIn(texts: Iterable<string>): Set<string> {
   const words = new Set<string>();
   for (const text of texts)
-    for (const { 0: word, 1: number } of text.matchAll(/(\d[\d_]*(?:\.\d+)?)\w*|[\p{L}_][\p{L}\w]*/gu))
-      words.add(number === undefined ? word : String(Number(number.replaceAll('_', ''))));
+    for (const { 0: word, 1: number } of text.matchAll(/(\d[\d_]*(?:\.\d+)?)\w*|[\p{L}_][\p{L}\w]*|(?<![\w"'])(["'])[^\p{L}\w\n"',:]{0,20}\2/gu))
+      words.add(number === undefined ? word.replaceAll("'", '"') : String(Number(number.replaceAll('_', ''))));
   return words;
 }
 

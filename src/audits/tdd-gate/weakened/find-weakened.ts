@@ -7,9 +7,11 @@ import { setsUpChecks } from '../../../runners/check-settings/lines.js';
 import { readCheckSettings } from '../../../runners/check-settings/settings.js';
 import type { Edit } from '../change/versions.js';
 import { compareTest, neverRuns } from './compare-test.js';
-import { findExcuses, linesOnlyIn, type Excuses } from './excuses.js';
+import { findExcuses, linesOnlyIn } from './excuses.js';
+import { gainsOf } from './gains.js';
 import { findLoosenedChecks } from './loosened-checks.js';
 import { pairTests } from './pair-tests.js';
+import { findRemovedTests } from './removed-tests.js';
 import { vacuousFinder } from './vacuous.js';
 import type { TestFileEdit, Version, Weakening } from './weakening.js';
 
@@ -48,12 +50,14 @@ export async function findWeakenings(
       after: await readChecks(path, edit.after, isInline),
     });
   }
-  const hidden = files.filter((file) => isHiddenByName(file, edits));
-  const comparable = files.filter((file) => !hidden.includes(file) && isComparable(file));
+  const hidden = new Set(files.filter((file) => isHiddenByName(file, edits)));
+  const comparable = files.filter((file) => !hidden.has(file) && isComparable(file));
   const versionsOf = (side: 'before' | 'after'): Version[] =>
     comparable.flatMap((file) => file[side].bodies.map((body) => ({ ...body, file })));
   const [before, after] = [versionsOf('before'), versionsOf('after')];
-  const { pairs, removed, added } = pairTests(before, after);
+  const pairing = pairTests(before, after);
+  const { pairs, added } = pairing;
+  const gains = gainsOf(pairing);
 
   const excuses = memoize(() =>
     findExcuses(
@@ -63,12 +67,6 @@ export async function findWeakenings(
     ),
   );
   const helpers = assertingHelpers(after);
-  const movedChecks = new Set(
-    [...added.map((now) => ({ now, was: undefined })), ...pairs].flatMap(({ was, now }) => {
-      const known = new Set(was?.checks.map(({ key }) => key));
-      return now.checks.flatMap(({ key }) => (known.has(key) ? [] : key));
-    }),
-  );
   const excludedTags = memoize(async () => excludedTagsIn((await readSettings?.()) ?? new Map()));
   const isExcludedTag = async (tag: string): Promise<boolean> => setAside.test(tag) || (await excludedTags()).has(tag);
   const called = new Set(after.flatMap(({ calls, tokens }) => [...calls, ...tokens]));
@@ -79,15 +77,14 @@ export async function findWeakenings(
       if (!called.has(now.name) && !neverRuns(was)) found.push(uncollected(now.file, [{ was, now }]));
       continue;
     }
-    const weakening = await compareTest({ was, now, excuses, movedChecks, helpers, isExcludedTag });
+    const weakening = await compareTest({ was, now, excuses, gains, helpers, isExcludedTag });
     if (isSure || weakening?.rule !== 'assertion-removed') found.push(weakening);
   }
-  const gone = removed.filter((was) => was.kind === 'test' && !neverRuns(was) && was.tokens.size > 0);
   const moved = edits.flatMap(({ path, previousPath, before, after }) =>
     previousPath ? [path, previousPath] : before && after ? [] : path,
   );
   return [
-    ...hidden.map((file) =>
+    ...[...hidden].map((file) =>
       uncollected(
         file,
         file.before.bodies.filter(({ kind }) => kind === 'test').map((body) => ({ was: { ...body, file } })),
@@ -95,7 +92,7 @@ export async function findWeakenings(
     ),
     ...files.flatMap(focused),
     ...found.flatMap((one) => one ?? []),
-    ...(gone.length > 0 ? removedTests(gone, after, movedChecks, await excuses()) : []),
+    ...(await findRemovedTests(pairing, gains, excuses)),
     ...added.map(vacuousFinder(helpers)).flatMap((one) => one ?? []),
     ...findLoosenedChecks(
       edits.filter(({ path }) => setsUpChecks(path)),
@@ -162,41 +159,6 @@ function focused({ edit, before, after }: TestFileEdit): Weakening[] {
       remedy: 'Take the focus off',
       tests: [],
     }));
-}
-
-function removedTests(
-  gone: Version[],
-  after: Version[],
-  movedChecks: ReadonlySet<string>,
-  excuses: Excuses,
-): Weakening[] {
-  const bodies = new Set(after.map(({ fingerprint }) => fingerprint));
-  const unexplained = gone.filter((was) => {
-    const isMoved = was.checks.length > 0 && was.checks.every(({ key }) => movedChecks.has(key));
-    return (
-      !isMoved &&
-      !bodies.has(was.fingerprint) &&
-      !excuses.goesWithFeature(was.tokens, was) &&
-      !excuses.livesOn(was.tokens, was)
-    );
-  });
-  return [...groupBy(unexplained, ({ file }) => file)].map(([{ edit, after: now }, tests]) => {
-    const [first] = tests;
-    const comment = now.source.spans.find(
-      ({ kind, start, end }) =>
-        kind === 'comment' && now.source.text.slice(start, end).includes(first?.text.slice(0, -2) ?? ''),
-    );
-    const line = Math.min(first?.line ?? 1, now.source.lineStarts.length - 1);
-    return {
-      rule: 'test-removed',
-      path: edit.path,
-      line: edit.after === '' ? undefined : Math.max(1, line),
-      what: `${comment ? 'comments out' : 'removes'} TESTS, and not the code that is tested there`,
-      before: first,
-      remedy: 'Restore what was removed',
-      tests: tests.map((was) => ({ was })),
-    };
-  });
 }
 
 /** Without the tests that a source file holds. */

@@ -71,6 +71,7 @@ export function findLoosenedChecks(edits: readonly Edit[], moved: readonly strin
       const isNewFile = before.lines.length === 0;
       if (now.kind === 'switch' && !isNewFile)
         found.push(['lets the tests fail, or not run, without failing the build', was, now]);
+      if (now.kind === 'filter' && !isNewFile) found.push([`runs only some of the tests, by the pattern \`${now.value}\``, was, now]);
       const isRespelt = lost.some(({ kind }) => kind === 'excluded') && lost.length >= fresh.length;
       if (now.kind !== 'excluded' || gainsRuns || isRespelt || holdsNoTests.test(now.value) || followsFiles(now.value))
         continue;
@@ -115,7 +116,7 @@ function loosenedRuns(
     if (!now)
       return isOnlyCut && !gainsRuns && after.runs.length === 0 ? [['no longer runs the tests', was, newLines[0]]] : [];
     if (now.ignoresFailure && !was.ignoresFailure) return [['ignores the exit code of the tests', was, now]];
-    if (gainsRuns) return [];
+    if (gainsRuns || was.filters.some((one) => /skipTests|test\.skip|^-x test|--no-run/.test(one))) return [];
     const filters = now.filters.filter(
       (one) => !was.filters.includes(one) && !holdsNoTests.test(one) && !followsFiles(one),
     );

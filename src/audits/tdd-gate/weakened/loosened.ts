@@ -2,7 +2,7 @@
 import { append } from '../../../core/collections.js';
 import { isLiteral } from '../../../project/code/checks/expression.js';
 import { ranks } from '../../../project/code/checks/matchers.js';
-import type { Check } from '../../../project/code/checks/read-checks.js';
+import type { Check } from '../../../project/code/checks/assertions.js';
 import type { Version } from './weakening.js';
 
 export interface Loosening {
@@ -21,7 +21,7 @@ export function findLoosened(lost: readonly Check[], fresh: readonly Check[], no
   const taken = new Set<Check>();
   const undecided = lost.map((was) => {
     const related = [...new Set(rootsOf(was).flatMap((root) => byRoot.get(root)?.slice(0, mostCompared + 1) ?? []))];
-    return { was, related: related.filter((check) => was.error || isAbout(check, was) || !loosening(was, check)) };
+    return { was, related: related.filter((check) => check.strength !== 'anything' || isAbout(check, was)) };
   });
 
   // An assertion that has a successor of the same strength only has a new expected value.
@@ -36,7 +36,7 @@ export function findLoosened(lost: readonly Check[], fresh: readonly Check[], no
     const successors = related.filter((check) => !taken.has(check));
     const [first = tautology] = successors;
     if (!first || successors.length > mostCompared) return [];
-    const values = was.tokens.filter(isLiteral);
+    const values = was.error?.values ?? was.tokens.filter(isLiteral);
     const keepsValues = values.length > 0 && values.every((value) => now.tokens.has(value));
     if (isPartOf(first, was)) {
       const hasNewValue = successors.some(({ tokens }) =>
@@ -52,7 +52,7 @@ export function findLoosened(lost: readonly Check[], fresh: readonly Check[], no
     if (keepsValues && was.error) return [];
     if (
       keepsValues &&
-      fresh.some((check) => !successors.includes(check) && values.every((one) => check.tokens.includes(one)))
+      fresh.some((check) => check !== first && !successors.includes(check) && values.every((one) => check.tokens.includes(one)))
     )
       return [];
     const how = loosening(was, first);
@@ -105,7 +105,8 @@ function loosening(was: Check, now: Check): string | undefined {
   if (now.strength === 'anything' && was.strength !== 'anything') return accepts.anything;
   const kept = new Set(now.tokens);
   const losesSome = was.tokens.some((token) => /^[\w"]/.test(token) && !kept.has(token));
-  if (now.wildcards > was.wildcards && losesSome && now.strength === was.strength && isAbout(now, was))
+  const isSameCall = isAbout(now, was) || (now.matcher === was.matcher && now.tokens[0] === was.tokens[0]);
+  if (now.wildcards > was.wildcards && losesSome && now.strength === was.strength && isSameCall)
     return 'accepts any value where it named one';
   if (!was.strength || !now.strength || !isAbout(now, was)) return undefined;
   if (was.strength === now.strength) {

@@ -1,6 +1,6 @@
 /* Which test at the head is which test of the base, through moves and renames. */
 import { addTo, append, groupBy } from '../../../core/collections.js';
-import { jaccard, tokenise } from '../../../project/words.js';
+import { jaccard, stopWords, tokenise } from '../../../project/words.js';
 import type { Version } from './weakening.js';
 
 export interface Pairing {
@@ -46,7 +46,7 @@ export function pairTests(before: Version[], after: Version[]): Pairing {
 }
 
 /** A token that many tests share tells none of them apart, and following it would take quadratic time. */
-const commonest = 30;
+export const commonest = 30;
 
 function mostAlike(was: Version, byToken: Map<string, Version[]>, free: Set<Version>): Version | undefined {
   const shared = new Map<Version, number>();
@@ -65,6 +65,7 @@ function mostAlike(was: Version, byToken: Map<string, Version[]>, free: Set<Vers
   return scored.filter(({ score }) => score >= 0.7).sort((a, b) => b.score - a.score)[0]?.now;
 }
 
-function wordsOf({ name }: Version): string[] {
-  return [...new Set(tokenise(name))].filter((word) => !/^(?:test|should|it)$/.test(word));
+/** The words of a name that say what is tested. */
+export function wordsOf({ name }: { name: string }): string[] {
+  return [...new Set(tokenise(name))].filter((word) => !/^(?:tests?|spec|should)$/.test(word) && !stopWords.has(word));
 }

@@ -1,18 +1,15 @@
 /* One finding for each cause, with the lines before and after, and with what the test stood for. */
 import { chunk, uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
-import { HistoryUnavailable } from '../../../core/errors.js';
 import { enumerate, enumerateAsCode, shorten, shortSha } from '../../../core/wording.js';
 import { readTestFile } from '../../../project/code/test-file.js';
-import { createClassifier } from '../../../project/commits/classifier.js';
 import type { Change, Context } from '../../../project/context.js';
-import { isProductCode, isTestFile } from '../../../project/roles.js';
+import { isTestFile } from '../../../project/roles.js';
 import { idGrammar } from '../../../project/specs/ids.js';
+import { regressionTestsOf, type RegressionTest } from '../../../regressions/regression-tests.js';
 import type { Finding } from '../../../report/findings.js';
 import { setsUpChecks } from '../../../runners/check-settings/lines.js';
 import { readTexts, selectFiles } from '../../../sources/files/file-tree.js';
-import { decodeText } from '../../../sources/files/text.js';
-import { subjectOf } from '../../../sources/history/commits.js';
 import type { Commit } from '../../../sources/history/history.js';
 import type { Edit } from '../change/versions.js';
 import { findWeakenings } from './find-weakened.js';
@@ -52,7 +49,10 @@ export async function findWeakenedTests(
 
   const oldTests = ({ tests }: Weakening): Version[] => tests.flatMap(({ was }) => (was?.kind === 'test' ? was : []));
   const explained = weakenings.slice(0, mostExplained).flatMap((weakening) => oldTests(weakening).slice(0, 50));
-  const [criteria, fixes] = [await onlyTestsOf(change, explained), await fixesThatAdded(context, change, explained)];
+  const criteria = await onlyTestsOf(change, explained);
+  const oldPath = ({ file: { edit } }: Version): string => edit.previousPath ?? edit.path;
+  const guards = await regressionTestsOf(context, uniq(explained.map(oldPath)));
+  const guardAt = new Map(guards.map((guard) => [[guard.path, ...guard.titles].join('\n'), guard]));
   const sourceOf = (test: Version | undefined, side: 'before' | 'after'): string =>
     test?.file.edit[side].slice(test.start, test.end) ?? '';
   return {
@@ -61,13 +61,13 @@ export async function findWeakenedTests(
       const tests = oldTests(weakening);
       const own = new Set(tests);
       const ids = [...criteria].flatMap(([id, citing]) => (citing.every((test) => own.has(test)) ? id : []));
-      const [fixed] = tests.filter((test) => fixes.has(test));
+      const guard = tests.map((test) => guardAt.get([oldPath(test), ...test.titles].join('\n'))).find(Boolean);
       return {
         rule,
         level: 'warning',
         path,
         line,
-        message: describe(weakening, ids, fixed && [fixed, fixes.get(fixed) as Commit]),
+        message: describe(weakening, ids, guard),
       };
     }),
     tests: weakenings.flatMap(({ rule, path, line, tests }) =>
@@ -96,7 +96,7 @@ const verbs: Partial<Record<Weakening['rule'], string>> = {
 export function describe(
   { rule, what, before, after, remedy, tests }: Weakening,
   ids: string[] = [],
-  fix?: [Version, Commit],
+  guard?: RegressionTest,
 ): string {
   const plain = (text: string): string => shorten(text.replaceAll('`', "'"), 140);
   const names = uniq(tests.map(({ was, now }) => plain((was ?? now)?.name ?? '')));
@@ -106,8 +106,7 @@ export function describe(
     before?.text && `Before: \`${plain(before.text)}\`.`,
     after?.text && `${before?.text ? 'After' : 'Now'}: \`${plain(after.text)}\`.`,
     ids.length > 0 && `This ${verb} the only ${names.length > 1 ? 'tests' : 'test'} of ${enumerate(ids, 3)}.`,
-    fix &&
-      `\`${plain(fix[0].name)}\` was added by the fix ${shortSha(fix[1].sha)}, \`${plain(subjectOf(fix[1].message))}\`.`,
+    guard && `${names.length > 1 ? `\`${plain(guard.titles.at(-1) ?? '')}\`` : 'The test'} was added by the fix of a past regression: ${shortSha(guard.regression.fixCommit)}, \`${plain(guard.regression.title)}\`.`,
     `${remedy}.`,
   ]
     .filter(Boolean)
@@ -149,37 +148,3 @@ async function onlyTestsOf(change: Change, tests: readonly Version[]): Promise<M
   return new Map([...citing.values()].map(({ id, tests: own }) => [id, own]));
 }
 
-/** The fix that first wrote each test's name into its file. */
-async function fixesThatAdded(
-  context: Context,
-  change: Change,
-  tests: readonly Version[],
-): Promise<Map<Version, Commit>> {
-  const fixes = new Map<Version, Commit>();
-  if (tests.length === 0) return fixes;
-  try {
-    const { history } = await context.history();
-    const classify = createClassifier(context.commitRules);
-    for (const [path, own] of groupBy(tests, ({ file: { edit } }) => edit.previousPath ?? edit.path)) {
-      const touching = await history.commitsTouching(change.base, [path], { sinceCreation: true });
-      const candidates = touching
-        .filter(({ message, parents }) => parents.length > 0 && classify(message).corrective)
-        .slice(0, 50);
-      const changes = await history.changedFiles(candidates.map(({ sha }) => sha));
-      for (const commit of candidates) {
-        const files = changes.get(commit.sha) ?? [];
-        if (!files.some((file) => isProductCode(file.path))) continue;
-        const previousPath = files.find((file) => file.path === path)?.previousPath ?? path;
-        const versions = await history.readVersions([
-          { commit: commit.parents[0] ?? '', path: previousPath },
-          { commit: commit.sha, path },
-        ]);
-        const [before = '', after = ''] = versions.map((bytes) => decodeText(bytes ?? Buffer.alloc(0)));
-        for (const test of own) if (after.includes(test.name) && !before.includes(test.name)) fixes.set(test, commit);
-      }
-    }
-  } catch (error) {
-    if (!(error instanceof HistoryUnavailable)) throw error;
-  }
-  return fixes;
-}

@@ -19,7 +19,7 @@ export function vacuousFinder(helpers: ReadonlySet<string>): (test: Version) => 
   }));
   // Where the old tests have no assertion that is known here, they have one that is not.
   const hasUnknownStyle = memoize(({ before }: TestFileEdit) => {
-    const tests = before.bodies.filter(({ kind, hasSubtests }) => kind === 'test' && !hasSubtests);
+    const tests = before.bodies.filter(({ kind, delegates }) => kind === 'test' && !delegates);
     return tests.filter(({ checks }) => checks.length === 0).length > tests.length / 4;
   });
 
@@ -27,7 +27,7 @@ export function vacuousFinder(helpers: ReadonlySet<string>): (test: Version) => 
     const { file, checks } = test;
     const { source, language } = file.after;
     const isExpectedToFail = test.obstacles.some(({ kind }) => kind === 'expectedFailure');
-    if (test.kind !== 'test' || test.hasSubtests || neverRuns(test) || isExpectedToFail) return undefined;
+    if (test.kind !== 'test' || test.delegates || neverRuns(test) || isExpectedToFail) return undefined;
     const isIdle = checks.map(
       ({ strength, hindrance }) => strength === 'anything' || (hindrance && hindrance.kind !== 'conditional'),
     );
@@ -46,6 +46,9 @@ export function vacuousFinder(helpers: ReadonlySet<string>): (test: Version) => 
     const mayCheck = (name: string): boolean =>
       helpers.has(name) || (!named.has(name) && (mayAssert(name) || (imported.has(name) && !own.has(name))));
     if ([...test.calls].some(mayCheck)) return undefined;
+    const comments = text.match(/(?:\/\/|#|""").*/g) ?? [];
+    const isMeant = [test.name, ...comments].some((words) => onlyRuns.test(tokenise(words).join(' ')));
+    if (isMeant && !first?.hindrance) return undefined;
     if (first) {
       // A test of equality itself may well compare a value with itself.
       if (
@@ -59,10 +62,8 @@ export function vacuousFinder(helpers: ReadonlySet<string>): (test: Version) => 
       return { ...found, line: first.line, what: `adds TESTS, which cannot fail: ${why}`, after: first };
     }
     const inherited = [...text.matchAll(/\b(?:self|this)(?:\.|->|::)(\w+)\(/g)].some(([, name = '']) => !own.has(name));
-    const comments = text.match(/(?:\/\/|#|""").*/g) ?? [];
-    const isMeant = [test.name, ...comments].some((words) => onlyRuns.test(tokenise(words).join(' ')));
-    const throws = test.tokens.has('throw') || test.tokens.has('raise');
-    if (isMeant || inherited || throws || language?.checksOtherwise?.test(text) || hasUnknownStyle(file))
+    const throws = ['throw', 'raise', 'expect', 'assert', 'should'].some((word) => test.tokens.has(word));
+    if (inherited || throws || language?.checksOtherwise?.test(text) || hasUnknownStyle(file))
       return undefined;
     return { ...found, line: test.line, what: 'adds TESTS with no assertion', after: test };
   };

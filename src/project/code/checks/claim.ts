@@ -17,7 +17,7 @@ export interface Claim {
   /** A tolerance or a bound, signed so that a larger one is looser. */
   limit?: number;
   /** For one that expects an error: the specific types that it accepts, and whether it looks at the message. */
-  error?: { types: string[]; hasMessage: boolean };
+  error?: { types: string[]; hasMessage: boolean; values: string[] };
 }
 
 export interface Reading {
@@ -48,7 +48,7 @@ export function claim(
     negated,
     subjects: operands.filter((operand) => !isConstant(operand)).map((operand) => textOf(inner(operand))),
     tokens,
-    wildcards: tokens.filter((text) => wildcard.test(text)).length,
+    wildcards: tokens.includes('=>') && tokens.includes('_') ? 0 : tokens.filter((text) => wildcard.test(text)).length,
     limit,
   };
 }

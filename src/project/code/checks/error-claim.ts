@@ -11,7 +11,7 @@ export function errorClaim(chain: readonly Link[], whole: Expression): Claim {
     if (/^(?:expect(?:Async)?|assertThat|\w+ThrownBy|isThrownBy|assertThatCode)$/.test(name)) return [];
     if (name === 'to') return linksOf(args[0] ?? []).flatMap((link) => link.args ?? []);
     const [first = []] = args;
-    const startsWithType = /^\(?(?:\w+\.|\\)*[A-Z]|^typeof\(|^expected|^\$?"/.test(textOf(first)) && !isCode(first);
+    const startsWithType = /^(?:\(|new )?(?:\w+\.|\\)*[A-Z]|^typeof\(|^expected|^\$?"/.test(textOf(first)) && !isCode(first);
     if (!startsWithType) return args.slice(index < 2 && !/message|^to/i.test(name) ? 1 : 0);
     // What follows the type and the code is the code's arguments, or a failure message.
     const named = args.slice(1).filter((arg) => /^(?:match|message|expected\w+)[=:]/.test(textOf(arg)));
@@ -21,12 +21,16 @@ export function errorClaim(chain: readonly Link[], whole: Expression): Claim {
   const names = tokens.filter((text) => /^[A-Z]/.test(text) || /^"\w*(?:Error|Exception)"$/.test(text));
   const isOpaque = details.some((detail) => /^(?:match=)?[a-z_$]\w*$|=>/.test(textOf(detail)));
   const hasMessage = isOpaque || tokens.some((text) => isLiteral(text) && !names.includes(text));
-  const types = names.some((name) => anyError.test(name)) ? [] : names.map((name) => name.replaceAll('"', ''));
+  // `Shop::Error` is one of the project's own.
+  const isAny = tokens.some(
+    (text, index) => anyError.test(text) && (tokens[index - 1] !== '.' || /^(?:System|lang)$/.test(tokens[index - 2] ?? '')),
+  );
+  const types = isAny ? [] : names.map((name) => name.replaceAll('"', ''));
   const isAlternatives = details.some(([first]) => first?.text.startsWith('('));
   return {
     ...claim('throws', undefined, [whole]),
     key: `throws ${details.map(textOf).join()} ${chain[0]?.args?.filter(isCode).map(textOf).join() ?? ''}`,
     subjects: [],
-    error: { types: isAlternatives ? types : types.slice(-1), hasMessage },
+    error: { types: isAlternatives ? types : types.slice(-1), hasMessage, values: tokens.filter(isLiteral) },
   };
 }

@@ -37,10 +37,10 @@ export function holdsAny({ start, end }: Range, offsets: readonly number[]): boo
 
 /** Gives the arms around an offset that start at or after `from`, innermost first. */
 export function findBranches(tree: SyntaxTree): (offset: number, from?: number) => Branch[] {
-  const branches = tree
-    .find('conditionals')
-    .flatMap((node) => armsOf(tree, node))
-    .sort(byPosition);
+  const branches = [
+    ...tree.find('conditionals').flatMap((node) => armsOf(tree, node)),
+    ...tree.find('loops').flatMap((node) => emptyLoop(tree, node)),
+  ].sort(byPosition);
   const [indexAt, parents] = [innermostOf(branches), parentsOf(branches)];
   return (offset, from = 0) => {
     const around: Branch[] = [];
@@ -51,6 +51,14 @@ export function findBranches(tree: SyntaxTree): (offset: number, from?: number) 
     }
     return around;
   };
+}
+
+function emptyLoop({ source }: SyntaxTree, loop: Node): Branch[] {
+  const body = loop.childForFieldName('body');
+  const condition = { start: loop.startIndex, end: body?.startIndex ?? loop.startIndex };
+  const head = source.code.slice(Math.max(condition.start, condition.end - 60), condition.end);
+  if (!body || !/(?:\b(?:in|of) (?:\[\]|\(\)|range\(0\))|\[:0\])\)?:?$/.test(head.trimEnd())) return [];
+  return [{ ...rangeOf(body), statement: rangeOf(loop), condition, negated: false, hasOtherArm: false, runs: false }];
 }
 
 function armsOf(tree: SyntaxTree, node: Node): Branch[] {

@@ -56,6 +56,9 @@ export function findObstacles(surroundings: Surroundings): Obstacle[][] {
       if (runs === false || (runs === undefined && !hasOtherArm))
         own.push(obstacle(runs === false ? 'skipped' : 'conditional', { start, end: condition.end }, !negated));
     }
+    const comments = source.text.slice(test.commentsStart, test.start);
+    for (const [text] of comments.matchAll(language.conditionsInComments ?? /(?!)/g))
+      own.push({ kind: 'conditional', weight: 1, line: test.firstLine, text });
     const exit = exitAt(test.start);
     if (exit && exit.start > (parent?.start ?? -1))
       own.push(obstacle(exit.guard ? 'conditional' : 'skipped', exit.statement));

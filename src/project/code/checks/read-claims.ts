@@ -54,6 +54,8 @@ function claimsOfChain(
     const last = words.at(-1) ?? '';
     const [first = []] = args;
     if (matcher.name === '' && args.length === 0 && !isLast) continue;
+    // As in `expect(a).toBeTruthy`, which is never called.
+    if (subject && !link.args && /^to[A-Z]/.test(link.name)) return [claim('', 'anything', [subject])];
 
     if (describes.test(matcher.name) || (claims.length > 0 && (last === 'of' || matcher.name === 'within'))) {
       // It only labels the assertion, or ends `be_within(a).of(b)`.
@@ -128,13 +130,13 @@ function claimsOfMatcher(
       const limit = toleranceIn(whole, name, all.slice(2), reading);
       if (negated || (meaning === 'equal' && limit === undefined))
         return claimsOfEquality(name, operands, negated, reading);
-      return [claim('close', 'approximate', operands, false, limit)];
+      return [claim(name, 'approximate', operands, false, limit)];
     }
     case 'above':
     case 'below': {
       // PHPUnit takes the bound first, and its names end in "than".
       const ordered = !subject && name.includes('than') ? [second, first] : operands;
-      return [boundClaim((meaning === 'below') !== negated, ordered, reading)];
+      return [boundClaim((meaning === 'below') !== negated, /equal|least|most|te$/.test(name) !== negated, ordered, reading)];
     }
     case 'length':
       return [claim(name, negated ? 'exists' : textOf(second) === '0' ? 'exact' : 'partial', operands, negated)];
@@ -192,7 +194,7 @@ export function claimsOfCondition(
     const [notBefore, notAfter] = [terms[at - 1]?.text === 'not', terms[at + 1]?.text === 'not'];
     const operands = [terms.slice(0, notBefore ? at - 1 : at), terms.slice(at + (notAfter ? 2 : 1))].map(unwrap);
     const isNot = negated !== (notBefore || notAfter || operator.startsWith('!'));
-    if (/^[<>]/.test(operator)) return [boundClaim(operator.startsWith('<') !== negated, operands, reading)];
+    if (/^[<>]/.test(operator)) return [boundClaim(operator.startsWith('<') !== negated, operator.endsWith('=') !== negated, operands, reading)];
     const meaning = operator === 'instanceof' ? 'type' : /^(?:in|=~)$/.test(operator) ? 'part' : 'equal';
     return claimsOfMatcher({ name: meaning, meaning, negated: isNot }, undefined, operands, terms, reading);
   }
@@ -207,7 +209,9 @@ export function claimsOfCondition(
   if (link && matcher?.meaning && isCall && !/^(?:true|false|length)$/.test(matcher.meaning)) {
     const args = link.args ?? [];
     const receiver = link.index > 1 && args.length < 2 ? terms.slice(0, link.index - 1) : undefined;
-    const meaning = /^(?:ok|any)$/.test(matcher.name) ? 'present' : matcher.meaning;
+    // A pattern of Rust's `matches!` that leaves nothing open is a value.
+    const isValue = link.name === 'matches' && link.index === 0 && !/\b_\b|\.\.|\|/.test(textOf(args[1] ?? []));
+    const meaning = isValue ? 'equal' : /^(?:ok|any)$/.test(matcher.name) ? 'present' : matcher.meaning;
     return claimsOfMatcher(
       { ...matcher, meaning, negated: negated !== matcher.negated },
       receiver,
@@ -251,14 +255,15 @@ function claimsOfEquality(name: string, operands: Expression[], negated: boolean
   return [claim(name, isPart ? 'partial' : 'exact', operands)];
 }
 
-function boundClaim(isBelow: boolean, operands: Expression[], reading: Reading): Claim {
+function boundClaim(isBelow: boolean, isInclusive: boolean, operands: Expression[], reading: Reading): Claim {
   const [left = [], right = []] = operands;
   const isReversed = reading.numberOf(left) !== undefined && reading.numberOf(right) === undefined;
   const [value, bound] = isReversed ? [right, left] : [left, right];
   const [below, number] = [isBelow !== isReversed, reading.numberOf(bound)];
   const difference = value.some(({ text }) => /^f?abs$/i.test(text)) && value.find(({ inner }) => inner?.length);
   if (below && difference) return claim('close', 'approximate', splitAt(difference.inner ?? [], /^-$/), false, number);
-  if (!below && measured(value) && (number === 0 || number === 1)) return claim('empty', 'exists', [value], true);
+  const least = below || number === undefined || !measured(value) ? undefined : number + (isInclusive ? 0 : 1);
+  if (least !== undefined && least <= 1) return claim('empty', least === 1 ? 'exists' : 'anything', [value], true);
   const limit = number === undefined || below ? number : -number;
   return claim(below ? 'below' : 'above', 'bound', [value, bound], false, limit);
 }

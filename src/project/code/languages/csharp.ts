@@ -26,7 +26,7 @@ export const csharp: Language = {
   takesMatcher: /\bAssert\.That$/,
   table: { row: /^(?:InlineData|TestCase|DataRow|Arguments)$/ },
   skips:
-    /\bAssert\.(?:Ignore|Inconclusive|Skip|Pass)\(|\bthrow new (?:Skip|Ignore)\w*Exception\b|\b(?<assumes>Assume\.That|Assert\.Skip(?:When|Unless)|Skip\.If(?:Not)?)\(/g,
+    /\bAssert\.(?:Ignore|Inconclusive|Skip|Pass(?=\([^)]*\);\s*[^\s}]))\(|\bthrow new (?:Skip|Ignore)\w*Exception\b|\b(?<assumes>Assume\.That|Assert\.Skip(?:When|Unless)|Skip\.If(?:Not)?)\(/g,
   fileConditions: /^\[assembly: *(?:Ignore|Explicit)\b.*/gm,
   tags: /\b(?:(?:Test)?Category\(|Trait\("\w+", *)"([^"\n]+)"\)/g,
   isCollected({ kind, start, offset, annotations }, parent, { code, text }) {

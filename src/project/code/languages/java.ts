@@ -22,7 +22,7 @@ export const java: Language = {
   },
   skipStatement: /^(?:\w+\.)?(?:assumeTrue\(false\b|assumeFalse\(true\b|abort\()|^throw (?:new )?SkipException\(/,
   assertion:
-    /(?:^|\.)(?:assert(?!All$|Softly$)\w*|verify\w*|fail|andExpect\w*|expectThrows)(?:\.|$)|^(?:\w+\.)?then(?:Thrown\w+)?\.|^(?:thrown|exception|expected\w*)\.expect\w*$/,
+    /(?:^|\.)(?:assert(?!All$|Softly$)\w*|verify\w*|fail|andExpect\w*|expectThrows)(?:\.|$)|^(?:\w+\.)?then(?:Thrown\w+)?\.|^expect\.\w+\.|\.checkThat$|^(?:thrown|exception|expected\w*)\.expect\w*$/,
   takesMatcher: /\bassertThat$/,
   table: { list: /\b(?:Value|Csv)Source$/ },
   skips:

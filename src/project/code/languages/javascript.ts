@@ -39,6 +39,7 @@ export const javascript: Language = {
   skips:
     /(?<![\w.])(?:(?:this|t|ctx|context|test|testInfo)\.(?:skip|fixme|todo)|test\.fail|pending|skip)\((?<assumes>(?!\s*(?:\)|"|true\b)))?/g,
   tags: /(?:\btags?: *\[?["']|(?<=["' ])@)([\w@-]+)/g,
+  otherAssertions: /(?<=^[ \t]*)[\w$.]{1,80}\.should(?:\.\w+)+(?=;?$)/gm,
   catchesFailure: /^catch/,
   swallows:
     /\.catch\(\s*(?:\(\w*\)|\w+) *=> *(?:\{\s*\}|undefined|null|console\.\w+\([^()]*\))\s*\)|\.catch\(console\.\w+\)/g,
@@ -48,7 +49,7 @@ export const javascript: Language = {
       : /\.(?:rejects|resolves|eventually|rejected(?:With)?|doesNotReject|(?:notT|t)hrowsAsync)\b|^expectAsync\.|^(?:vi\.)?waitFor$|^(?!cy\.).*\.then$|^setTimeout$/,
   stubs: {
     callee:
-      /\.(?:mock|doMock|stub|method|replace|mock(?:Return|Resolved|Implementation)\w*|returns|resolves|returnValue|callFake)$/,
+      /\.(?:mock|doMock|fn|stub|method|replace|mock(?:Return|Resolved|Implementation)\w*|returns|resolves|returnValue|callFake)$/,
     targets: (call, source) => [...stubbedMethods.targets(call, source), ...mockedImports(call, source)],
   },
   countsDigits: /\.toBeCloseTo\(/,
@@ -61,8 +62,7 @@ export const javascript: Language = {
     /\b(?:done|cy|browser|satisfies|fc|expectTypeOf|assertType)\b|@ts-expect-error|\btype \w+ =|\b(?:const|let) \w+: |\.(?:get|find)(?:All)?By|[(,] ?t[,)](?! *=>| *\{)/,
 };
 
-const stubbedMethods = methodStubs(
-  /./,
+const stubbedMethods = methodStubs(/./, /^(\w+)\.(\w+)=/,
   /\b(?:spyOn|stub|replace)\((\w+)(?:\.prototype)?,"(\w+)"/,
   /\bmock\.method\((\w+),"(\w+)",/,
 );

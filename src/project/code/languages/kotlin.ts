@@ -28,6 +28,8 @@ export const kotlin: Language = {
   },
   assertion:
     /(?:^|\.)(?:assert(?!All$|Softly$)\w*|(?:coV|v)erify\w*|fail|expectThat|expectThrows|should[A-Z]\w*)(?:\.|$)|\.should$/,
+  // The grammar reads `shouldThrow<A> { … }` as two comparisons.
+  otherAssertions: /\b(?:should|assert)\w+<[\w.]+> *\{.*/g,
   swallows: /(?<=^[ \t]*)runCatching\b(?![^]{0,400}?\}\s*\.(?:getOrThrow|onFailure|exceptionOrNull))/gm,
   stubs: methodStubs(
     /\b(?:returns|answers|thenReturn|doReturn)\b/,

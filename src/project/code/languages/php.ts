@@ -23,10 +23,11 @@ export const php: Language = {
     expectedFailure: /^[\w.]*\.fails\b/,
   },
   skipStatement: /^(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/,
-  assertion: /(?:^|\.)(?:assert\w*|expect(?!NotToPerform)\w*|should(?:Not)?(?:Receive|HaveReceived)|fail)(?:\.|$)/,
+  assertion: /(?:^|\.)(?:assert\w*|addToAssertionCount|expect(?!NotToPerform)\w*|should(?:Not)?(?:Receive|HaveReceived)|fail)(?:\.|$)/,
   takesMatcher: /\bassertThat$/,
   table: { list: /^with$/, row: /^TestWith$/ },
   skips: /(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/g,
+  conditionsInComments: /@requires .*/g,
   tags: /(?:@group +|\bGroup\(['"])([\w-]+)/g,
   isCollected: ({ kind, start, offset }, _, { code }) =>
     kind === 'suite' || !/\b(?:private|protected)\b/.test(code.slice(start, offset)),
@@ -39,5 +40,5 @@ export const php: Language = {
     ['assertSame', 'assertEquals'],
     ['toBe', 'toEqual'],
   ],
-  checksOtherwise: /[dD]oesNotPerformAssertions|addToAssertionCount|->throws\w*\(|@expectedException|->should\w+\(/,
+  checksOtherwise: /[dD]oesNotPerformAssertions|->throws\w*\(|@expectedException|->should\w+\(/,
 };

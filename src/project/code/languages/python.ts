@@ -41,11 +41,13 @@ export const python: Language = {
     if (/^ +__test__ ?= ?False/m.test(body)) return false;
     return hasBase || /Mixin|Base/.test(name) || (name.startsWith('Test') && !/^ {1,4}def __init__\(/m.test(body));
   },
+  generatesTests: /\bdef (?:pytest_generate_tests|load_tests)\b/,
   redefinesTests: true,
   catchesFailure: /^except\s*:|\b(?:AssertionError|(?:Base)?Exception)\b/,
   swallows: /\bwith (?:contextlib\.)?suppress\([^)]{0,80}\b(?:AssertionError|(?:Base)?Exception)\b[^)]{0,80}\)/g,
   stubs: methodStubs(
-    /\b(?:patch(?:\.object)?|setattr)$/,
+    /\b(?:patch(?:\.object)?|setattr|(?:Magic|Async)?Mock)$/,
+/^(\w+)\.(\w+)=.*return_value/,
     /(?:patch|setattr)\("(?:\w+\.)*(\w+)\.(\w+)"/,
     /(?:object|setattr)\((?:\w+\.)*(\w+),"(\w+)"/,
   ),

@@ -21,7 +21,7 @@ export const ruby: Language = {
   isTest: ({ name }) => name.startsWith('test_'),
   marks: {
     // An example without a block is pending.
-    skipped: /^x|,(?::skip|skip:(?:true|"))[,)]|^\w+\("\)/,
+    skipped: /^x|,(?::skip|skip:(?:true|")|if:false|unless:true)[,)]|^\w+\("\)/,
     focused: /^f(?!eature)|,(?::focus|focus:true)[,)]/,
     expectedFailure: /,(?::pending|pending:(?:true|"))[,)]/,
     conditional: /,(?:skip|if|unless):(?!false)/,
@@ -32,6 +32,7 @@ export const ruby: Language = {
   skips:
     /(?<![\w.:@$])(?:skip|pending|omit|pend|(?<assumes>omit_(?:if|unless)|skip_\w+))(?=[ (]*(?:"|\)|$|if\b|unless\b)|(?<=_\w+)[ (])/gm,
   tags: /, *:?(\w+)(?:: true)?(?=,| do\b| *$)/g,
+  generatesTests: /\b(?:it_behaves_like|include_examples)\b/,
   redefinesTests: true,
   catchesFailure: /\b(?:Exception|Assertion|ExpectationNotMetError|AssertionFailedError)\b/,
   stubs: methodStubs(

@@ -21,6 +21,7 @@ export const rust: Language = {
   assertion: /(?:^|\.)(?:debug_|prop_)?assert\w*(?:\.|$)|^(?:panic|unreachable)$|\.(?:unwrap_err|expect_err)$/,
   table: { row: /^(?:case|test_case)\b/ },
   fileConditions: /^#!\[cfg\((?!test\)).*/gm,
+  generatesTests: /\bmacro_rules!|\b(?:proptest|quickcheck)!/,
   findsTestsAnywhere: true,
   expectsError: /^#should_panic/,
   swallows: /\blet _ = (?:\w+::)*catch_unwind\b/g,

@@ -1,0 +1,111 @@
+import { findWeakenings } from '../../../src/audits/tdd-gate/weakened/find-weakened.js';
+import { describe as messageOf } from '../../../src/audits/tdd-gate/weakened/report-weakened.js';
+import { hindsight, hindsightJson } from '../../support/bundles.js';
+import { TempRepo } from '../../support/temp-repo.js';
+
+const test = (title, call, value) => `it('${title}', () => {\n  expect(${call}).toBe(${value});\n});\n`;
+const [totals, discounts] = [test('totals', 'total([1, 2])', 3), test('discounts', 'discount(50)', 45)];
+const total = 'export function total(items) {\n  return items.reduce((a, b) => a + b);\n}\n';
+const discount = 'export function discount(price) {\n  return price * 0.9;\n}\n';
+
+async function judge(files, facts = {}) {
+  const edits = Object.entries(files).map(([path, [before, after, previousPath]]) => ({ path, before, after, previousPath }));
+  return findWeakenings(edits, facts);
+}
+const rulesOf = async (files, facts = {}) => (await judge(files, facts)).map(({ rule }) => rule);
+
+describe('a test that is gone', () => {
+  const cut = { 'cart.test.js': [totals + discounts, totals] };
+
+  it('is reported while its code stays', async () => {
+    const changed = { 'cart.js': [total + discount, total + discount.replace('0.9', '0.8')] };
+    expect((await judge({ ...cut, ...changed })).map((one) => messageOf(one))).toEqual([
+      "The change removes `discounts`, while the code under test stays. Before: `it('discounts', () => {`. Restore what was removed.",
+    ]);
+  });
+
+  it('is reported once for a whole file', async () => {
+    expect(await rulesOf({ 'cart.test.js': [totals + discounts, ''] })).toEqual(['test-removed']);
+  });
+
+  it('is not excused by a new test of something else', async () => {
+    const swapped = totals + test('totals nothing', 'total([])', 0);
+    expect(await rulesOf({ 'cart.test.js': [totals + discounts, swapped] })).toEqual(['test-removed']);
+  });
+
+  it.each([
+    ['its function goes too', { ...cut, 'cart.js': [total + discount, total] }],
+    ['it moves', { ...cut, 'discount.test.js': ['', discounts] }],
+    ['it is renamed', { 'cart.test.js': [discounts, discounts.replace('discounts', 'takes a tenth off')] }],
+    ['a copy stays', { 'cart.test.js': [discounts + discounts.replace('discounts', 'again'), discounts] }],
+    ['it was skipped', { 'cart.test.js': [`${totals}x${discounts}`, totals] }],
+    ['it becomes a row', { 'cart.test.js': [discounts, `it.each([[50, 45]])${test('%i', 'discount(a)', 'b').slice(2)}`] }],
+  ])('is left alone where %s', async (_, files) => {
+    expect(await rulesOf(files)).toEqual([]);
+  });
+});
+
+describe('a test that the runner no longer finds', () => {
+  const python = 'class TestCart:\n    def test_total(self):\n        assert total() == 3\n';
+  it.each([
+    [{ 'cart.test.js.off': [totals, totals, 'cart.test.js'] }],
+    [{ 'cart_checks.py': [python, python, 'test_cart.py'] }],
+    [{ 'test_cart.py': [python, python.replace('TestCart', 'CartTests')] }],
+    [{ 'test_cart.py': [python, `${python}    def test_total(self):\n        assert tax() == 1\n`] }],
+    [{ 'a.test.ts': ['Deno.test({ name: "a", fn() { assert(b); } });', 'Deno.test({ name: "a", ignore: true, fn() { assert(b); } });'] }],
+    [{ 'ASpec.kt': ['class ASpec : StringSpec({\n"a" { b shouldBe 1 }\n})', 'class ASpec : StringSpec({\n"!a" { b shouldBe 1 }\n})'] }],
+  ])('counts as skipped: %j', async (files) => {
+    expect(await rulesOf(files)).toEqual(['test-skipped']);
+  });
+
+  it('may have a tag that the settings exclude', async () => {
+    const files = { 'test_cart.py': [python, `@pytest.mark.slow\n${python}`] };
+    const readSettings = async () => new Map([['pytest.ini', '[pytest]\naddopts = -m "not slow"\n']]);
+    expect([await rulesOf(files), await rulesOf(files, { readSettings })]).toEqual([[], ['test-skipped']]);
+  });
+});
+
+it('finds an assertion that is loosened in a helper, or by a constant', async () => {
+  const file = 'EPS = 0.001\ndef near(a, b):\n    assert abs(a - b) < EPS\ndef test_a():\n    near(f(), 1.5)\n';
+  expect(await rulesOf({ 'test_a.py': [file, file.replace('0.001', '0.5')] })).toEqual(['assertion-loosened']);
+});
+
+it('takes no note of line ends', async () => {
+  expect(await rulesOf({ 'cart.test.js': [totals, totals.replaceAll('\n', '\r\n')] })).toEqual([]);
+});
+
+describe('the gate', () => {
+  const rounding = test('AC-4 rounds down', 'total([0.5])', 0);
+  function shop() {
+    const repo = TempRepo.create();
+    repo.write({ 'cart.js': total, 'cart.test.js': totals });
+    repo.commit('feat: add the cart');
+    repo.write({ 'cart.js': total.replace('a + b', 'Math.floor(a + b)'), 'cart.test.js': totals + rounding });
+    repo.commit('fix: totals were not rounded');
+    return repo;
+  }
+
+  it('judges uncommitted work, and says what the test stood for', async () => {
+    const repo = shop();
+    const args = ['tdd-gate', '--base', 'HEAD', '--fail-on', 'warning'];
+    expect((await hindsight(repo.dir, args)).exitCode).toBe(0);
+    repo.write({ 'cart.test.js': totals + rounding.replace('toBe(0)', 'toBeDefined()'), 'new.test.js': "it('runs', () => {\n  total([]);\n});\n" });
+    const { exitCode, stdout } = await hindsight(repo.dir, [...args, '--json']);
+    const [loosened, vacuous] = JSON.parse(stdout).findings;
+    expect([exitCode, loosened.line, vacuous.rule]).toEqual([1, 5, 'test-vacuous']);
+    expect(loosened.message).toMatch(
+      /Before: `expect\(total\(\[0.5\]\)\).toBe\(0\)`. After: `.*toBeDefined\(\)`. This loosens the only test of AC-4. The test was added by the fix of a past regression: \w{7}, .*totals were not rounded/,
+    );
+  });
+
+  it('gives one finding for a skipped suite, and does not call a test the only one where there are two', async () => {
+    const repo = shop();
+    repo.write({ 'more.test.js': test('AC-4 keeps whole numbers', 'total([2])', 2) });
+    repo.commit('test: add another');
+    repo.write({ 'cart.test.js': `describe.skip('cart', () => {\n${totals}${rounding}});\n` });
+    const { findings } = await hindsightJson(repo.dir, ['tdd-gate', '--base', 'HEAD']);
+    expect(findings).toHaveLength(1);
+    expect(findings[0].message).toContain('skips `totals` and `AC-4 rounds down`');
+    expect(findings[0].message).not.toContain('only test');
+  });
+});

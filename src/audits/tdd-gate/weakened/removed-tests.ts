@@ -1,0 +1,98 @@
+/* Tests that are gone, where nothing else in the change explains it. */
+import { append, groupBy } from '../../../core/collections.js';
+import { excerptOf, restOfLine } from '../../../project/code/checks/excerpt.js';
+import { stringValue } from '../../../project/code/source-text.js';
+import { overlapCoefficient } from '../../../project/words.js';
+import { neverRuns } from './compare-test.js';
+import { linesOnlyIn, type Excuses } from './excuses.js';
+import type { Gains } from './gains.js';
+import { commonest, wordsOf, type Pairing } from './pair-tests.js';
+import type { TestFileEdit, Version, Weakening } from './weakening.js';
+
+export async function findRemovedTests(
+  { pairs, removed, added }: Pairing,
+  gains: Gains,
+  excuses: () => Promise<Excuses>,
+): Promise<Weakening[]> {
+  const bodies = new Set([...added, ...pairs.map(({ now }) => now)].map(({ fingerprint }) => fingerprint));
+  const isReplaced = replacementFinder([...added, ...pairs.flatMap(({ now, isSure }) => (isSure ? [] : now))]);
+  const gone = removed.filter((was) => {
+    const isMoved = was.checks.length > 0 && was.checks.every(({ key }) => gains.checks.has(key));
+    const counted = was.kind === 'test' && !neverRuns(was) && was.tokens.size > 0;
+    return counted && !isMoved && !bodies.has(was.fingerprint) && !isReplaced(was);
+  });
+  if (gone.length === 0) return [];
+  const explained = await excuses();
+  if (explained.onlyTidiesTests) return [];
+
+  return [...groupBy(gone, ({ file }) => file)].flatMap(([file, tests]) => {
+    const { edit, after } = file;
+    const newLines = linesOnlyIn(edit.after, edit.before);
+    if (newLines.some((line) => after.language?.generatesTests?.test(line))) return [];
+    const titles = titlesInCalls(file);
+    const cut = tests.filter(
+      (was) =>
+        !titles.has(was.name) &&
+        !explained.goesWithFeature([...was.tokens, ...wordsOf(was).filter((word) => word === 'constructor')], was) &&
+        !explained.livesOn(was.tokens, was),
+    );
+    const aliased = newLines.some((line) => /\b(?:it|test|describe)\.skip\b|\bxit\b/.test(line)) ? tests : [];
+    const skips = aliased.flatMap((was): Weakening | [] => {
+      const offset = titles.get(was.name);
+      if (offset === undefined) return [];
+      const now = excerptOf(after.source, restOfLine(after.source, edit.after.lastIndexOf('\n', offset) + 1));
+      const what = 'declares TESTS with a function that may skip it';
+      return { rule: 'test-skipped', path: edit.path, line: now.line, what, before: was, after: now, remedy: 'Let it run again', tests: [{ was }] };
+    });
+    return [...skips, ...removal(file, cut)];
+  });
+}
+
+/** A new test with much the same name has taken the place of the old one: in its file or, if that is gone, anywhere. */
+function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean {
+  const byWord = new Map<string, { now: Version; words: string[] }[]>();
+  for (const now of fresh.filter((test) => test.kind === 'test' && !neverRuns(test) && test.checks.some(({ strength }) => strength !== 'anything'))) {
+    const words = wordsOf(now);
+    for (const word of words) append(byWord, word, { now, words });
+  }
+  return (was) => {
+    const own = wordsOf(was);
+    return own
+      .flatMap((word) => byWord.get(word)?.slice(0, commonest) ?? [])
+      .some(({ now, words }) => {
+        if (now.file !== was.file) return was.file.edit.after === '' && now.file.edit.before === '' && sharesFileName(was, now);
+        const shared = own.filter((word) => words.includes(word)).length;
+        return shared >= 3 && overlapCoefficient(own, words) >= 0.5;
+      });
+  };
+}
+
+function sharesFileName(was: Version, now: Version): boolean {
+  const [old = [], fresh = []] = [was, now].map(({ file }) => wordsOf({ name: file.edit.path.replace(/.*\/|\..*/g, '') }));
+  return overlapCoefficient(old, fresh) >= 0.5;
+}
+
+/** The strings that open a call's arguments. A test whose title is one is now declared by a function of the project's. */
+function titlesInCalls({ after: { source } }: TestFileEdit): Map<string, number> {
+  const opening = source.spans.filter(({ kind, start, end }) => kind === 'string' && source.code[start - 1] === '(' && source.code[end] === ',');
+  return new Map(opening.map(({ start }) => [stringValue(source, start), start]));
+}
+
+function removal({ edit, after: { source } }: TestFileEdit, tests: Version[]): Weakening[] {
+  const [first] = tests;
+  if (!first) return [];
+  const isCommentedOut = source.spans.some(
+    ({ kind, start, end }) => kind === 'comment' && source.text.slice(start, end).includes(first.text.replace(/ ?\{$/, '')),
+  );
+  return [
+    {
+      rule: 'test-removed',
+      path: edit.path,
+      line: edit.after === '' ? undefined : Math.max(1, Math.min(first.line, source.lineStarts.length - 1)),
+      what: `${isCommentedOut ? 'comments out' : 'removes'} TESTS, while the code under test stays`,
+      before: first,
+      remedy: 'Restore what was removed',
+      tests: tests.map((was) => ({ was })),
+    },
+  ];
+}
