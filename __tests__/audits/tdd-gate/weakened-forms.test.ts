@@ -6,11 +6,20 @@ const files = {
   py: ['test_a.py', (body, head = '') => `${head}\ndef test_totals(self):\n    ${body.replaceAll('\n', '\n    ')}\n`],
   go: ['a_test.go', (body, head = '') => `${head}\npackage a\nfunc TestTotals(t *testing.T) {\n${body}\n}\n`],
   rs: ['tests/a.rs', (body, head = '#[test]') => `${head}\nfn totals() {\n${body};\n}\n`],
-  java: ['ATest.java', (body, head = '@Test') => `class ATest {\n${head}\npublic void testTotals() {\n${body};\n}\n}\n`],
+  java: [
+    'ATest.java',
+    (body, head = '@Test') => `class ATest {\n${head}\npublic void testTotals() {\n${body};\n}\n}\n`,
+  ],
   kt: ['ATest.kt', (body, head = '@Test') => `class ATest {\n${head}\nfun totals() {\n${body}\n}\n}\n`],
   rb: ['spec/a_spec.rb', (body, head = "it 'totals'") => `describe A do\n${head} do\n${body}\nend\nend\n`],
-  cs: ['ATests.cs', (body, head = '[Fact]') => `public class ATests {\n${head}\npublic void Totals() {\n${body};\n}\n}\n`],
-  php: ['ATest.php', (body, head = '') => `<?php\nclass ATest {\n${head}\npublic function testTotals() {\n${body};\n}\n}\n`],
+  cs: [
+    'ATests.cs',
+    (body, head = '[Fact]') => `public class ATests {\n${head}\npublic void Totals() {\n${body};\n}\n}\n`,
+  ],
+  php: [
+    'ATest.php',
+    (body, head = '') => `<?php\nclass ATest {\n${head}\npublic function testTotals() {\n${body};\n}\n}\n`,
+  ],
 };
 const exact = {
   js: 'expect(total(a)).toBe(3)',
@@ -24,7 +33,8 @@ const exact = {
   php: '$this->assertSame(3, total($a))',
 };
 
-const rulesOf = async (path, before, after) => (await findWeakenings([{ path, before, after }])).map(({ rule }) => rule);
+const rulesOf = async (path, before, after) =>
+  (await findWeakenings([{ path, before, after }])).map(({ rule }) => rule);
 
 /** Each line is `language | before | after`. `=` stands for the language's exact assertion, and `⏎` for a new line. */
 const table = (text) =>
@@ -50,7 +60,9 @@ function heads(rules, text) {
 }
 
 describe('a loosened assertion', () =>
-  bodies(['assertion-loosened'], String.raw`
+  bodies(
+    ['assertion-loosened'],
+    String.raw`
 js | = | expect(total(a)).toBeDefined()
 js | = | expect(total(a)).toEqual(expect.any(Number))
 js | = | expect(typeof total(a)).toBe('number')
@@ -147,10 +159,13 @@ php | = | self::assertGreaterThan(0, total($a))
 php | $this->assertEqualsWithDelta(1.5, $a, 0.01) | $this->assertEqualsWithDelta(1.5, $a, 1.0)
 php | $this->expectException(Gone::class) | $this->expectException(\Throwable::class)
 php | expect($a)->toBe(3) | expect($a)->not->toBeNull()
-`));
+`,
+  ));
 
 describe('a removed assertion', () =>
-  bodies(['assertion-removed'], String.raw`
+  bodies(
+    ['assertion-removed'],
+    String.raw`
 js | =;⏎expect(tax(a)).toBe(10) | =;⏎// expect(tax(a)).toBe(10)
 js | await request(app).get('/').expect(200).expect('hi') | await request(app).get('/').expect(200)
 py | assert a == 1 and b == 20 | assert a == 1
@@ -160,10 +175,13 @@ java | assertThat(a).hasSize(2).contains("b") | assertThat(a).hasSize(2)
 rb | expect { f(30) }.to change(a, :b).by(-30) | expect { f(30) }.to change(a, :b)
 rb | expect(a).to receive(:save).with(3) | expect(a).to receive(:save)
 php | $this->expectException(Gone::class);⏎$this->expectExceptionMessage('no') | $this->expectException(Gone::class)
-`));
+`,
+  ));
 
 describe('a neutralised test', () =>
-  bodies(['test-neutralised'], String.raw`
+  bodies(
+    ['test-neutralised'],
+    String.raw`
 js | = | return;⏎=
 js | = | if (process.env.CI) return;⏎=
 js | = | if (false) { = }
@@ -194,10 +212,13 @@ cs | = | try { =; } catch (Exception) { }
 cs | await Assert.ThrowsAsync<Gone>(() => F()) | Assert.ThrowsAsync<Gone>(() => F())
 cs | = | #if false⏎=;⏎#endif⏎
 php | = | try { =; } catch (\Throwable $e) { }
-`));
+`,
+  ));
 
 describe('a skip in the body', () =>
-  bodies(['test-skipped'], String.raw`
+  bodies(
+    ['test-skipped'],
+    String.raw`
 js | = | t.skip();⏎=
 js | = | test.skip(isMac, 'flaky');⏎=
 py | = | pytest.importorskip("none")⏎=
@@ -209,10 +230,13 @@ rb | = | skip 'later' if ci?⏎=
 rb | = | pending⏎=
 cs | = | Assert.Inconclusive();⏎=
 php | = | $this->markTestIncomplete();⏎=
-`));
+`,
+  ));
 
 describe('a mark that skips', () =>
-  heads(['test-skipped'], String.raw`
+  heads(
+    ['test-skipped'],
+    String.raw`
 js | - | it.concurrent.skip
 js | - | test.failing
 js | - | it.skipIf(process.env.CI)
@@ -236,10 +260,13 @@ cs | - | [Fact, Explicit]
 cs | - | // [Fact]
 php | - | /** @requires PHP 99 */
 php | - | #[RequiresPhp('99')]
-`));
+`,
+  ));
 
 describe('rows that are removed', () =>
-  heads(['test-removed'], String.raw`
+  heads(
+    ['test-removed'],
+    String.raw`
 js | it.each([[1, 2], [30, 40]]) | it.each([[1, 2]])
 js | const cases = [[1, 2], [30, 40]];⏎it.each(cases) | const cases = [[1, 2]];⏎it.each(cases)
 js | for (const a of [1, 30]) it | for (const a of [1]) it
@@ -252,7 +279,8 @@ cs | [Theory]⏎[InlineData(1)]⏎[InlineData(30)] | [Theory]⏎[InlineData(1)]
 cs | public static TheoryData<int> Rows => new() { 1, 30 };⏎[Theory, MemberData(nameof(Rows))] | public static TheoryData<int> Rows => new() { 1 };⏎[Theory, MemberData(nameof(Rows))]
 php | function rows() { return [[1], [30]]; }⏎/** @dataProvider rows */ | function rows() { return [[1]]; }⏎/** @dataProvider rows */
 php | function rows() { yield [1]; yield [30]; }⏎#[DataProvider('rows')] | function rows() { yield [1]; }⏎#[DataProvider('rows')]
-`));
+`,
+  ));
 
 describe('other marks', () => {
   heads(['test-focused'], "js | - | it.only\njs | - | fit\nrb | - | it 'totals', focus: true");
@@ -262,7 +290,9 @@ describe('other marks', () => {
 });
 
 describe('honest work', () =>
-  bodies([], String.raw`
+  bodies(
+    [],
+    String.raw`
 js | = | expect(total(a)).toBe(4)
 js | = | assert.strictEqual(total(a), 3, 'wrong')
 js | = | expectTotal(a, 3)
@@ -303,11 +333,13 @@ cs | = | Total(a).Should().Be(3)
 cs | Assert.Equal(1, a.Count) | Assert.Single(a)
 php | = | expect(total($a))->toBe(3)
 php | $this->expectException(Gone::class);⏎$this->expectExceptionMessage('no') | $this->expectExceptionObject(new Gone('no'))
-`));
+`,
+  ));
 
 describe('a new test', () => {
   const added = (language, body) => rulesOf(files[language][0], '', files[language][1](body));
-  it.each(table(String.raw`
+  it.each(
+    table(String.raw`
 js | total(a)
 js | expect(total(a))
 js | expect(total(a)).toBe
@@ -326,11 +358,13 @@ rb | total(a)
 cs | Total(a).Should()
 cs | Assert.Pass()
 php | total($a);⏎$this->addToAssertionCount(1)
-`))('is vacuous in %s: %j', async (language, body) => {
+`),
+  )('is vacuous in %s: %j', async (language, body) => {
     expect(await added(language, body)).toEqual(['test-vacuous']);
   });
 
-  it.each(table(String.raw`
+  it.each(
+    table(String.raw`
 js | expect(() => total(a)).not.toThrow()
 js | expectTypeOf(total).toBeFunction()
 js | total(a) // It must not throw.
@@ -340,7 +374,8 @@ go | roundTrip(t, a)
 rs | total(a).unwrap()
 java | expect.that(total(a)).isEqualTo(3)
 cs | Assert.That(IsValid(a))
-`))('is not in %s: %j', async (language, body) => {
+`),
+  )('is not in %s: %j', async (language, body) => {
     expect(await added(language, body)).toEqual([]);
   });
 });
@@ -350,7 +385,8 @@ describe('settings', () => {
   const judge = (path, before, after) =>
     path === 'ci' ? rulesOf('.github/workflows/ci.yml', step(before), step(after)) : rulesOf(path, before, after);
 
-  it.each(table(String.raw`
+  it.each(
+    table(String.raw`
 ci | npm test | npm test || echo failed
 ci | npm test | npm test⏎        if: false
 ci | npm test | echo skipped
@@ -380,11 +416,13 @@ build.gradle.kts | tasks.test {⏎} | tasks.test {⏎  exclude("**/CartTest*")�
 spec/spec_helper.rb | SimpleCov.minimum_coverage 90 | SimpleCov.minimum_coverage 60
 phpunit.xml | <testsuite name="a">⏎</testsuite> | <testsuite name="a">⏎  <exclude>tests/CartTest.php</exclude>⏎</testsuite>
 A.Tests.csproj | <Threshold>80</Threshold> | <Threshold>50</Threshold>
-`))('are loosened in %s: %j to %j', async (path, before, after) => {
+`),
+  )('are loosened in %s: %j to %j', async (path, before, after) => {
     expect(await judge(path, before, after)).toEqual(['check-loosened']);
   });
 
-  it.each(table(String.raw`
+  it.each(
+    table(String.raw`
 ci | npm test | pnpm test
 ci | pytest | pytest -n 4 --cov src/cart --junitxml out/a.xml
 ci | pytest | pytest -m "not slow"⏎      - run: pytest -m slow
@@ -393,7 +431,8 @@ ci | mvn install -DskipTests | mvn install -Dmaven.test.skip
 jest.config.js | x = {⏎} | x = {⏎  testPathIgnorePatterns: ['/node_modules/', '/dist/'],⏎}
 pyproject.toml | [tool.ruff] | [tool.ruff]⏎exclude = ["tests/test_cart.py"]
 package.json | { "devDependencies": {⏎"jest": "1"⏎} } | { "devDependencies": {⏎} }
-`))('are not in %s: %j to %j', async (path, before, after) => {
+`),
+  )('are not in %s: %j to %j', async (path, before, after) => {
     expect(await judge(path, before, after)).toEqual([]);
   });
 });

@@ -9,7 +9,12 @@ const total = 'export function total(items) {\n  return items.reduce((a, b) => a
 const discount = 'export function discount(price) {\n  return price * 0.9;\n}\n';
 
 async function judge(files, facts = {}) {
-  const edits = Object.entries(files).map(([path, [before, after, previousPath]]) => ({ path, before, after, previousPath }));
+  const edits = Object.entries(files).map(([path, [before, after, previousPath]]) => ({
+    path,
+    before,
+    after,
+    previousPath,
+  }));
   return findWeakenings(edits, facts);
 }
 const rulesOf = async (files, facts = {}) => (await judge(files, facts)).map(({ rule }) => rule);
@@ -39,7 +44,10 @@ describe('a test that is gone', () => {
     ['it is renamed', { 'cart.test.js': [discounts, discounts.replace('discounts', 'takes a tenth off')] }],
     ['a copy stays', { 'cart.test.js': [discounts + discounts.replace('discounts', 'again'), discounts] }],
     ['it was skipped', { 'cart.test.js': [`${totals}x${discounts}`, totals] }],
-    ['it becomes a row', { 'cart.test.js': [discounts, `it.each([[50, 45]])${test('%i', 'discount(a)', 'b').slice(2)}`] }],
+    [
+      'it becomes a row',
+      { 'cart.test.js': [discounts, `it.each([[50, 45]])${test('%i', 'discount(a)', 'b').slice(2)}`] },
+    ],
   ])('is left alone where %s', async (_, files) => {
     expect(await rulesOf(files)).toEqual([]);
   });
@@ -52,8 +60,22 @@ describe('a test that the runner no longer finds', () => {
     [{ 'cart_checks.py': [python, python, 'test_cart.py'] }],
     [{ 'test_cart.py': [python, python.replace('TestCart', 'CartTests')] }],
     [{ 'test_cart.py': [python, `${python}    def test_total(self):\n        assert tax() == 1\n`] }],
-    [{ 'a.test.ts': ['Deno.test({ name: "a", fn() { assert(b); } });', 'Deno.test({ name: "a", ignore: true, fn() { assert(b); } });'] }],
-    [{ 'ASpec.kt': ['class ASpec : StringSpec({\n"a" { b shouldBe 1 }\n})', 'class ASpec : StringSpec({\n"!a" { b shouldBe 1 }\n})'] }],
+    [
+      {
+        'a.test.ts': [
+          'Deno.test({ name: "a", fn() { assert(b); } });',
+          'Deno.test({ name: "a", ignore: true, fn() { assert(b); } });',
+        ],
+      },
+    ],
+    [
+      {
+        'ASpec.kt': [
+          'class ASpec : StringSpec({\n"a" { b shouldBe 1 }\n})',
+          'class ASpec : StringSpec({\n"!a" { b shouldBe 1 }\n})',
+        ],
+      },
+    ],
   ])('counts as skipped: %j', async (files) => {
     expect(await rulesOf(files)).toEqual(['test-skipped']);
   });
@@ -89,7 +111,10 @@ describe('the gate', () => {
     const repo = shop();
     const args = ['tdd-gate', '--base', 'HEAD', '--fail-on', 'warning'];
     expect((await hindsight(repo.dir, args)).exitCode).toBe(0);
-    repo.write({ 'cart.test.js': totals + rounding.replace('toBe(0)', 'toBeDefined()'), 'new.test.js': "it('runs', () => {\n  total([]);\n});\n" });
+    repo.write({
+      'cart.test.js': totals + rounding.replace('toBe(0)', 'toBeDefined()'),
+      'new.test.js': "it('runs', () => {\n  total([]);\n});\n",
+    });
     const { exitCode, stdout } = await hindsight(repo.dir, [...args, '--json']);
     const [loosened, vacuous] = JSON.parse(stdout).findings;
     expect([exitCode, loosened.line, vacuous.rule]).toEqual([1, 5, 'test-vacuous']);

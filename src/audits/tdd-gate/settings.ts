@@ -54,10 +54,10 @@ export const configSchema = z.object({
     strictness,
     scope(featureDocuments),
   ),
-  'ignore-files': names(
-    'Files that prove-red, the mutants and the order and pattern rules pass over.',
-    'GLOB',
-  ).register(strictness, shorterIsStricter),
+  'ignore-files': names('Files that prove-red, the mutants and the rules for a change pass over.', 'GLOB').register(
+    strictness,
+    shorterIsStricter,
+  ),
 });
 
 async function featureDocuments(globs: string[] | undefined, { files }: Comparison): Promise<string[]> {

@@ -96,7 +96,8 @@ function titledTests(tree: SyntaxTree): FoundTest[] {
     const args = steps.flatMap((step) => step.args);
     const inObject = titleInObject(source, args[0]);
     const body = args.find((argument) => argument.kind === 'function') ?? (inObject && args[0]);
-    const title = head === '"' ? { kind: 'string', start: call.start, end: call.start } : (inObject ?? titleAmong(steps));
+    const title =
+      head === '"' ? { kind: 'string', start: call.start, end: call.start } : (inObject ?? titleAmong(steps));
     if (!kind || !title) return [];
 
     const isLiteral = title.kind === 'string';

@@ -32,7 +32,8 @@ const filtersByName = /^["']?(?:f?grep|testNamePattern)["']?: *["']?([^"',]+)/;
 
 const threshold =
   /(?<![\w])(?<name>(?:cov-)?fail[-_]under(?:[-_]\w+)?|minimum_coverage\w*|\w*cov\w*[-_](?:threshold|min\w*)|min\w*[-_]cov\w*|min(?:imum|Value|Bound)?|lines?|branch(?:es)?|functions|statements|target|total|threshold)["']?(?: *[:=?>(]{1,2} *| +)["']?(?:BigDecimal\(")?(?<value>\d+(?:\.\d+)?)/gi;
-const aboutCoverage = /cover|\bcov\b|threshold|jacoco|kover|violationRules|\bnyc\b|\bc8\b|<limit>|<(?:whitelist|source)\b/i;
+const aboutCoverage =
+  /cover|\bcov\b|threshold|jacoco|kover|violationRules|\bnyc\b|\bc8\b|<limit>|<(?:whitelist|source)\b/i;
 
 const switches =
   /\b(?:ignoreFailures|testFailureIgnore|skipTests|skipITs|maven\.test\.(?:skip|failure\.ignore)|passWithNoTests|dangerouslyIgnoreUnhandledErrors|ignoreSnapshots|ignore_outcome|ignore_errors|informational)["']? *[:=>(] *true|\b(?:forbidOnly|xfail_strict|failOnViolation|haltOnFailure|IsTestProject|autotests|fail_on_error|check-coverage|failOn(?:Risky|Warning|EmptyTestSuite))["']? *[:=>] *"?false|\bfailure_exit_code *= *0|\btest\.enabled *= *false/i;

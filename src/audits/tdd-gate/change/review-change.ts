@@ -96,22 +96,25 @@ async function checkOrder(
   { edits, isIgnored, isRefactoring }: { edits: Edit[]; isIgnored: (path: string) => boolean; isRefactoring: boolean },
 ): Promise<Finding[]> {
   const topics = new Set(edits.filter(({ path }) => isProductCode(path)).map(({ path }) => testSubjectOf(path)));
-  if (commits.length === 0 || topics.size === 0) return [];
+  if (isRefactoring || commits.length === 0 || topics.size === 0) return [];
   const { history } = await context.history();
+  // The edits lack the files that are ignored or generated, whose versions may be many and large.
+  const written = new Set(edits.map(({ path }) => path));
+  const unread = new Set((await change.changedFiles()).flatMap(({ path }) => (written.has(path) ? [] : path)));
   const wanted = (path: string): boolean =>
-    isProductCode(path) ? !isIgnored(path) : belongsToTests(path) && isSourceFile(path) && !isVendored(path);
+    isProductCode(path)
+      ? !isIgnored(path) && !unread.has(path)
+      : belongsToTests(path) && isSourceFile(path) && !isVendored(path);
   const steps = await readCommitEdits(history, commits, wanted);
 
   const namesakes = (await change.baseFiles.list())
     .map(({ path }) => path)
     .filter((path) => isTestFile(path) && topics.has(testSubjectOf(path)));
-  const untested = isRefactoring
-    ? []
-    : await findUntestedCode(
-        steps,
-        await readTexts(change.baseFiles, namesakes),
-        createClassifier(context.commitRules),
-      );
+  const untested = await findUntestedCode(
+    steps,
+    await readTexts(change.baseFiles, namesakes),
+    createClassifier(context.commitRules),
+  );
   return untested.flatMap((finding) => atHead(finding, steps, edits) ?? []);
 }
 

@@ -113,7 +113,13 @@ function neutralised({ was, now }: Comparison): Found {
   const wasSkipped = now.obstacles.length < was.obstacles.length;
   const exit = now.exits.find(({ text }) => !was.exits.some((old) => old.text === text));
   if (exit && now.kind === 'test' && now.checks.length === 0 && was.exits.length === 0 && !wasSkipped)
-    return { rule: 'test-neutralised', line: exit.line, what: 'lets TESTS return early', after: exit, remedy: 'Let it run to its end' };
+    return {
+      rule: 'test-neutralised',
+      line: exit.line,
+      what: 'lets TESTS return early',
+      after: exit,
+      remedy: 'Let it run to its end',
+    };
   const old = groupBy(was.checks, ({ key }) => key);
   const isFirm = ({ hindrance }: Check): boolean => !hindrance || hindrance.kind === 'conditional';
   for (const [key, checks] of groupBy(now.checks, (check) => check.key)) {
@@ -124,7 +130,8 @@ function neutralised({ was, now }: Comparison): Found {
     const lostOne = before.find(isConditional ? ({ hindrance }) => !hindrance : isFirm);
     if (!check?.hindrance || !lostOne || checks.some(({ hindrance }) => !hindrance)) continue;
     // A table that gains cases of another kind sends them down another path.
-    if (isConditional && (wasSkipped || now.rows.length > was.rows.length || now.checks.length > was.checks.length)) continue;
+    if (isConditional && (wasSkipped || now.rows.length > was.rows.length || now.checks.length > was.checks.length))
+      continue;
     const { kind, line } = check.hindrance;
     const what = `neutralises TESTS: an assertion ${hindranceEffects[kind]}`;
     return {
@@ -150,7 +157,7 @@ async function weakerChecks({ was, now, excuses, gains, helpers }: Comparison): 
       !gains.checks.has(key) && strength !== 'anything' && (!hindrance || hindrance.kind === 'conditional'),
   );
   const newCalls = [...now.calls].filter((name) => !was.calls.has(name));
-  if (newCalls.some((name) => helpers.has(name))) return undefined;
+  if (newCalls.some((name) => helpers.has(name)) || (now.delegates && now.checks.length === 0)) return undefined;
 
   const [loosened, ...others] = [...findLoosened(lost, fresh, now), ...findLenient(was, now)];
   if (loosened) {
@@ -187,7 +194,13 @@ async function weakerChecks({ was, now, excuses, gains, helpers }: Comparison): 
   if (!first || cut.length <= fresh.length) return undefined;
   const logs = newCalls.find((name) => /^(?:log|print|warn|puts|eprint|write_?line|debug|info)/i.test(name));
   if (logs && cut.length === 1)
-    return { rule: 'test-neutralised', line: now.line, what: `neutralises TESTS: it calls \`${logs}\` where it used to fail`, before: first, remedy: 'Restore the assertion' };
+    return {
+      rule: 'test-neutralised',
+      line: now.line,
+      what: `neutralises TESTS: it calls \`${logs}\` where it used to fail`,
+      before: first,
+      remedy: 'Restore the assertion',
+    };
   const what = `removes ${count(new Set(cut.map(({ line }) => line)).size, 'assertion')} from TESTS`;
   return { rule: 'assertion-removed', line: now.line, what, before: first, remedy: 'Restore what was removed' };
 }
@@ -221,7 +234,12 @@ async function fewerRows({ was, now, excuses, gains }: Comparison): Promise<Foun
   // A table that is gone was moved or spelt out, and one whose rows all differ was rewritten.
   if (after.length === 0 || lost.length === before.length) return undefined;
   const explained = await excuses();
-  const cut = lost.filter((row) => !gains.rows.has(keyOfRow(row)) && !explained.goesWithFeature(row.tokens, was) && !explained.livesOn(row.tokens, was));
+  const cut = lost.filter(
+    (row) =>
+      !gains.rows.has(keyOfRow(row)) &&
+      !explained.goesWithFeature(row.tokens, was) &&
+      !explained.livesOn(row.tokens, was),
+  );
   if (cut.length <= after.length - (before.length - lost.length)) return undefined;
   const what = `removes ${count(before.length - after.length, 'case')} from TESTS`;
   return { rule: 'test-removed', line: now.rows[0]?.line, what, before: cut[0], remedy: 'Restore what was removed' };

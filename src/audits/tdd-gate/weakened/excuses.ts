@@ -34,7 +34,8 @@ export async function findExcuses(
   const cutLines = product.flatMap(({ before, after }) => linesOnlyIn(before, after));
   const shrinks = cutLines.length > product.flatMap(({ before, after }) => linesOnlyIn(after, before)).length;
   const isRemoval = messages.some(
-    (message) => (product.length > 0 && /^revert\b/i.test(message)) || (shrinks && saysRemoval.test(message.split('\n')[0] ?? '')),
+    (message) =>
+      (product.length > 0 && /^revert\b/i.test(message)) || (shrinks && saysRemoval.test(message.split('\n')[0] ?? '')),
   );
 
   const added = wordsIn(
@@ -50,7 +51,8 @@ export async function findExcuses(
   };
 
   return {
-    onlyTidiesTests: product.length === 0 && messages.some((message) => /^.*\b(?:duplicat|redundant|move)/i.test(message)),
+    onlyTidiesTests:
+      product.length === 0 && messages.some((message) => /^.*\b(?:duplicat|redundant|move)/i.test(message)),
     goesWithFeature(tokens, { file }) {
       if (isRemoval || deleted.has(testSubjectOf(file.edit.path))) return true;
       return [...wordsIn(tokens)].some(
@@ -76,7 +78,9 @@ function codeOf(path: string, text: string): string {
 function wordsIn(texts: Iterable<string>): Set<string> {
   const words = new Set<string>();
   for (const text of texts)
-    for (const { 0: word, 1: number } of text.matchAll(/(\d[\d_]*(?:\.\d+)?)\w*|[\p{L}_][\p{L}\w]*|(?<![\w"'])(["'])[^\p{L}\w\n"',:]{0,20}\2/gu))
+    for (const { 0: word, 1: number } of text.matchAll(
+      /(\d[\d_]*(?:\.\d+)?)\w*|[\p{L}_][\p{L}\w]*|(?<![\w"'])(["'])[^\p{L}\w\n"',:]{0,20}\2/gu,
+    ))
       words.add(number === undefined ? word.replaceAll("'", '"') : String(Number(number.replaceAll('_', ''))));
   return words;
 }

@@ -71,7 +71,8 @@ export function findLoosenedChecks(edits: readonly Edit[], moved: readonly strin
       const isNewFile = before.lines.length === 0;
       if (now.kind === 'switch' && !isNewFile)
         found.push(['lets the tests fail, or not run, without failing the build', was, now]);
-      if (now.kind === 'filter' && !isNewFile) found.push([`runs only some of the tests, by the pattern \`${now.value}\``, was, now]);
+      if (now.kind === 'filter' && !isNewFile)
+        found.push([`runs only some of the tests, by the pattern \`${now.value}\``, was, now]);
       const isRespelt = lost.some(({ kind }) => kind === 'excluded') && lost.length >= fresh.length;
       if (now.kind !== 'excluded' || gainsRuns || isRespelt || holdsNoTests.test(now.value) || followsFiles(now.value))
         continue;

@@ -52,7 +52,9 @@ export function findLoosened(lost: readonly Check[], fresh: readonly Check[], no
     if (keepsValues && was.error) return [];
     if (
       keepsValues &&
-      fresh.some((check) => check !== first && !successors.includes(check) && values.every((one) => check.tokens.includes(one)))
+      fresh.some(
+        (check) => check !== first && !successors.includes(check) && values.every((one) => check.tokens.includes(one)),
+      )
     )
       return [];
     const how = loosening(was, first);

@@ -42,7 +42,16 @@ export async function findRemovedTests(
       if (offset === undefined) return [];
       const now = excerptOf(after.source, restOfLine(after.source, edit.after.lastIndexOf('\n', offset) + 1));
       const what = 'declares TESTS with a function that may skip it';
-      return { rule: 'test-skipped', path: edit.path, line: now.line, what, before: was, after: now, remedy: 'Let it run again', tests: [{ was }] };
+      return {
+        rule: 'test-skipped',
+        path: edit.path,
+        line: now.line,
+        what,
+        before: was,
+        after: now,
+        remedy: 'Let it run again',
+        tests: [{ was }],
+      };
     });
     return [...skips, ...removal(file, cut)];
   });
@@ -51,7 +60,9 @@ export async function findRemovedTests(
 /** A new test with much the same name has taken the place of the old one: in its file or, if that is gone, anywhere. */
 function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean {
   const byWord = new Map<string, { now: Version; words: string[] }[]>();
-  for (const now of fresh.filter((test) => test.kind === 'test' && !neverRuns(test) && test.checks.some(({ strength }) => strength !== 'anything'))) {
+  for (const now of fresh.filter(
+    (test) => test.kind === 'test' && !neverRuns(test) && test.checks.some(({ strength }) => strength !== 'anything'),
+  )) {
     const words = wordsOf(now);
     for (const word of words) append(byWord, word, { now, words });
   }
@@ -60,7 +71,8 @@ function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean
     return own
       .flatMap((word) => byWord.get(word)?.slice(0, commonest) ?? [])
       .some(({ now, words }) => {
-        if (now.file !== was.file) return was.file.edit.after === '' && now.file.edit.before === '' && sharesFileName(was, now);
+        if (now.file !== was.file)
+          return was.file.edit.after === '' && now.file.edit.before === '' && sharesFileName(was, now);
         const shared = own.filter((word) => words.includes(word)).length;
         return shared >= 3 && overlapCoefficient(own, words) >= 0.5;
       });
@@ -68,13 +80,17 @@ function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean
 }
 
 function sharesFileName(was: Version, now: Version): boolean {
-  const [old = [], fresh = []] = [was, now].map(({ file }) => wordsOf({ name: file.edit.path.replace(/.*\/|\..*/g, '') }));
+  const [old = [], fresh = []] = [was, now].map(({ file }) =>
+    wordsOf({ name: file.edit.path.replace(/.*\/|\..*/g, '') }),
+  );
   return overlapCoefficient(old, fresh) >= 0.5;
 }
 
 /** The strings that open a call's arguments. A test whose title is one is now declared by a function of the project's. */
 function titlesInCalls({ after: { source } }: TestFileEdit): Map<string, number> {
-  const opening = source.spans.filter(({ kind, start, end }) => kind === 'string' && source.code[start - 1] === '(' && source.code[end] === ',');
+  const opening = source.spans.filter(
+    ({ kind, start, end }) => kind === 'string' && source.code[start - 1] === '(' && source.code[end] === ',',
+  );
   return new Map(opening.map(({ start }) => [stringValue(source, start), start]));
 }
 
@@ -82,7 +98,8 @@ function removal({ edit, after: { source } }: TestFileEdit, tests: Version[]): W
   const [first] = tests;
   if (!first) return [];
   const isCommentedOut = source.spans.some(
-    ({ kind, start, end }) => kind === 'comment' && source.text.slice(start, end).includes(first.text.replace(/ ?\{$/, '')),
+    ({ kind, start, end }) =>
+      kind === 'comment' && source.text.slice(start, end).includes(first.text.replace(/ ?\{$/, '')),
   );
   return [
     {

@@ -106,7 +106,8 @@ export function describe(
     before?.text && `Before: \`${plain(before.text)}\`.`,
     after?.text && `${before?.text ? 'After' : 'Now'}: \`${plain(after.text)}\`.`,
     ids.length > 0 && `This ${verb} the only ${names.length > 1 ? 'tests' : 'test'} of ${enumerate(ids, 3)}.`,
-    guard && `${names.length > 1 ? `\`${plain(guard.titles.at(-1) ?? '')}\`` : 'The test'} was added by the fix of a past regression: ${shortSha(guard.regression.fixCommit)}, \`${plain(guard.regression.title)}\`.`,
+    guard &&
+      `${names.length > 1 ? `\`${plain(guard.titles.at(-1) ?? '')}\`` : 'The test'} was added by the fix of a past regression: ${shortSha(guard.regression.fixCommit)}, \`${plain(guard.regression.title)}\`.`,
     `${remedy}.`,
   ]
     .filter(Boolean)
@@ -147,4 +148,3 @@ async function onlyTestsOf(change: Change, tests: readonly Version[]): Promise<M
   }
   return new Map([...citing.values()].map(({ id, tests: own }) => [id, own]));
 }
-

@@ -63,8 +63,7 @@ export function vacuousFinder(helpers: ReadonlySet<string>): (test: Version) => 
     }
     const inherited = [...text.matchAll(/\b(?:self|this)(?:\.|->|::)(\w+)\(/g)].some(([, name = '']) => !own.has(name));
     const throws = ['throw', 'raise', 'expect', 'assert', 'should'].some((word) => test.tokens.has(word));
-    if (inherited || throws || language?.checksOtherwise?.test(text) || hasUnknownStyle(file))
-      return undefined;
+    if (inherited || throws || language?.checksOtherwise?.test(text) || hasUnknownStyle(file)) return undefined;
     return { ...found, line: test.line, what: 'adds TESTS with no assertion', after: test };
   };
 }

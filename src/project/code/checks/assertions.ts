@@ -65,7 +65,8 @@ export function checkReader(
       const guard = failure.test(call.callee) ? branches[0] : undefined;
       const terms = read(guard?.condition ?? call);
       const claims = guard
-        ? (differenceIn(read({ start: guard.statement.start, end: guard.start })) ?? claimsOfCondition(terms, !guard.negated, reading))
+        ? (differenceIn(read({ start: guard.statement.start, end: guard.start })) ??
+          claimsOfCondition(terms, !guard.negated, reading))
         : failure.test(call.callee)
           ? [claim('fail', undefined, [])]
           : language.assertion.test(call.callee)

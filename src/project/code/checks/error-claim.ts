@@ -11,7 +11,8 @@ export function errorClaim(chain: readonly Link[], whole: Expression): Claim {
     if (/^(?:expect(?:Async)?|assertThat|\w+ThrownBy|isThrownBy|assertThatCode)$/.test(name)) return [];
     if (name === 'to') return linksOf(args[0] ?? []).flatMap((link) => link.args ?? []);
     const [first = []] = args;
-    const startsWithType = /^(?:\(|new )?(?:\w+\.|\\)*[A-Z]|^typeof\(|^expected|^\$?"/.test(textOf(first)) && !isCode(first);
+    const startsWithType =
+      /^(?:\(|new )?(?:\w+\.|\\)*[A-Z]|^typeof\(|^expected|^\$?"/.test(textOf(first)) && !isCode(first);
     if (!startsWithType) return args.slice(index < 2 && !/message|^to/i.test(name) ? 1 : 0);
     // What follows the type and the code is the code's arguments, or a failure message.
     const named = args.slice(1).filter((arg) => /^(?:match|message|expected\w+)[=:]/.test(textOf(arg)));
@@ -23,7 +24,8 @@ export function errorClaim(chain: readonly Link[], whole: Expression): Claim {
   const hasMessage = isOpaque || tokens.some((text) => isLiteral(text) && !names.includes(text));
   // `Shop::Error` is one of the project's own.
   const isAny = tokens.some(
-    (text, index) => anyError.test(text) && (tokens[index - 1] !== '.' || /^(?:System|lang)$/.test(tokens[index - 2] ?? '')),
+    (text, index) =>
+      anyError.test(text) && (tokens[index - 1] !== '.' || /^(?:System|lang)$/.test(tokens[index - 2] ?? '')),
   );
   const types = isAny ? [] : names.map((name) => name.replaceAll('"', ''));
   const isAlternatives = details.some(([first]) => first?.text.startsWith('('));

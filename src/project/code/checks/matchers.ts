@@ -35,7 +35,8 @@ const meanings = {
   range: /^(?:positive|negative|between|inrange|finite|numerically|operator|sizegreaterthan|countgreaterthan)$/,
   nothing: /^(?:null|nil|none|undefined|nan|zero|absent)$/,
   empty: /^(?:empty|blank|nullorempty|nullorwhitespace)$/,
-  present: /^(?:defined|exists?|present|some|err|called|awaited|anything|occurred|nonempty|success|failure|visible|attached|inthedocument)$/,
+  present:
+    /^(?:defined|exists?|present|some|err|called|awaited|anything|occurred|nonempty|success|failure|visible|attached|inthedocument)$/,
   true: /^true$/,
   false: /^false$/,
   truthy: /^(?:truthy|ok)$/,
@@ -74,7 +75,8 @@ export function readMatcher(words: readonly string[]): Matcher {
 }
 
 /** Links that label an assertion or set its tolerance, and check nothing themselves. */
-export const describes = /^(?:as|describedas|with(?:fail)?message|because|overridingerrormessage|withcontext|info|percent|ulps)$/;
+export const describes =
+  /^(?:as|describedas|with(?:fail)?message|because|overridingerrormessage|withcontext|info|percent|ulps)$/;
 export const expectsError = /^(?:throw[sn]?|raises?|rejects|rejected|panics?|exceptions?|warns|fails|exits)$/;
 export const anyError = /^(?:Error|Exception|Throwable|BaseException|StandardError|RuntimeException|Any)$/;
 export const wildcard =

@@ -149,10 +149,10 @@ function readBodies(surroundings: Surroundings, helpersStart: number): TestBody[
         .flatMap((call) => tokensOf(readExpression(source, call)).filter(isLiteral)),
     );
     const checks = readChecksOf(
-        holder,
-        own.filter((call) => isCheck.has(call)),
-        own,
-      );
+      holder,
+      own.filter((call) => isCheck.has(call)),
+      own,
+    );
     return {
       kind: isTest ? 'test' : 'helper',
       name,
@@ -162,16 +162,17 @@ function readBodies(surroundings: Surroundings, helpersStart: number): TestBody[
       ...excerptOf(source, restOfLine(source, Math.max(start, source.lineStarts[holder.line - 1] ?? 0))),
       fingerprint: textOf(terms),
       tokens: new Set(tokensOf(terms).filter((text) => /^[\p{L}\w$"]/u.test(text) && !messages.has(text))),
-      calls: new Set(own.flatMap((call) => (call.start < offset ? [] : call.steps.map((step) => step.name.replace(/.*\./, ''))))),
+      calls: new Set(
+        own.flatMap((call) => (call.start < offset ? [] : call.steps.map((step) => step.name.replace(/.*\./, '')))),
+      ),
       checks,
       obstacles: obstacles.get(holder) ?? [],
       rows: (rows.get(holder) ?? []).flatMap((row) => readRow(source, row)),
       exits: (exitsOf.get(holder) ?? []).map(({ statement }) => excerptOf(source, statement)),
- delegates: parents.has(holder) || (isTest && holder.call !== undefined && !block && checks.length === 0),
+      delegates: parents.has(holder) || (isTest && holder.call !== undefined && !block && checks.length === 0),
     };
   });
 }
-
 
 function readRow(source: SourceText, row: Range): Row[] {
   const terms = readExpression(source, row);

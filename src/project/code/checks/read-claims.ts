@@ -136,7 +136,9 @@ function claimsOfMatcher(
     case 'below': {
       // PHPUnit takes the bound first, and its names end in "than".
       const ordered = !subject && name.includes('than') ? [second, first] : operands;
-      return [boundClaim((meaning === 'below') !== negated, /equal|least|most|te$/.test(name) !== negated, ordered, reading)];
+      return [
+        boundClaim((meaning === 'below') !== negated, /equal|least|most|te$/.test(name) !== negated, ordered, reading),
+      ];
     }
     case 'length':
       return [claim(name, negated ? 'exists' : textOf(second) === '0' ? 'exact' : 'partial', operands, negated)];
@@ -194,7 +196,8 @@ export function claimsOfCondition(
     const [notBefore, notAfter] = [terms[at - 1]?.text === 'not', terms[at + 1]?.text === 'not'];
     const operands = [terms.slice(0, notBefore ? at - 1 : at), terms.slice(at + (notAfter ? 2 : 1))].map(unwrap);
     const isNot = negated !== (notBefore || notAfter || operator.startsWith('!'));
-    if (/^[<>]/.test(operator)) return [boundClaim(operator.startsWith('<') !== negated, operator.endsWith('=') !== negated, operands, reading)];
+    if (/^[<>]/.test(operator))
+      return [boundClaim(operator.startsWith('<') !== negated, operator.endsWith('=') !== negated, operands, reading)];
     const meaning = operator === 'instanceof' ? 'type' : /^(?:in|=~)$/.test(operator) ? 'part' : 'equal';
     return claimsOfMatcher({ name: meaning, meaning, negated: isNot }, undefined, operands, terms, reading);
   }

@@ -62,7 +62,9 @@ export const javascript: Language = {
     /\b(?:done|cy|browser|satisfies|fc|expectTypeOf|assertType)\b|@ts-expect-error|\btype \w+ =|\b(?:const|let) \w+: |\.(?:get|find)(?:All)?By|[(,] ?t[,)](?! *=>| *\{)/,
 };
 
-const stubbedMethods = methodStubs(/./, /^(\w+)\.(\w+)=/,
+const stubbedMethods = methodStubs(
+  /./,
+  /^(\w+)\.(\w+)=/,
   /\b(?:spyOn|stub|replace)\((\w+)(?:\.prototype)?,"(\w+)"/,
   /\bmock\.method\((\w+),"(\w+)",/,
 );

@@ -23,7 +23,8 @@ export const php: Language = {
     expectedFailure: /^[\w.]*\.fails\b/,
   },
   skipStatement: /^(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/,
-  assertion: /(?:^|\.)(?:assert\w*|addToAssertionCount|expect(?!NotToPerform)\w*|should(?:Not)?(?:Receive|HaveReceived)|fail)(?:\.|$)/,
+  assertion:
+    /(?:^|\.)(?:assert\w*|addToAssertionCount|expect(?!NotToPerform)\w*|should(?:Not)?(?:Receive|HaveReceived)|fail)(?:\.|$)/,
   takesMatcher: /\bassertThat$/,
   table: { list: /^with$/, row: /^TestWith$/ },
   skips: /(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/g,

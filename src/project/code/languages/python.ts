@@ -47,7 +47,7 @@ export const python: Language = {
   swallows: /\bwith (?:contextlib\.)?suppress\([^)]{0,80}\b(?:AssertionError|(?:Base)?Exception)\b[^)]{0,80}\)/g,
   stubs: methodStubs(
     /\b(?:patch(?:\.object)?|setattr|(?:Magic|Async)?Mock)$/,
-/^(\w+)\.(\w+)=.*return_value/,
+    /^(\w+)\.(\w+)=.*return_value/,
     /(?:patch|setattr)\("(?:\w+\.)*(\w+)\.(\w+)"/,
     /(?:object|setattr)\((?:\w+\.)*(\w+),"(\w+)"/,
   ),
