@@ -52,7 +52,50 @@ test.each([
   const installs = ({ steps }) => steps.some(({ run }) => run === 'npm ci');
   expect([change.strategy, installs(change), installs(repository)]).toEqual([strategy, Boolean(settings), false]);
   expect(parse(read(dir, configPath))['tdd-gate']).toEqual(settings);
+});
+
 test("runs the tests as the project's CI does, in a job that cannot write", async () => {
+  const { dir } = repoWith({
+    'package.json': '{"scripts": {"test": "jest", "test:ci": "jest --ci"}}',
+    'cart.test.js': '',
+    '.github/workflows/ci.yml': `on: [pull_request]
+env: { TZ: UTC }
+permissions: write-all
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps: [{ run: npm install jest }]
+  unit:
+    runs-on: macos-latest
+    strategy: { matrix: { node: [22, 24] } }
+    steps:
+      - { uses: actions/checkout@v4, with: { submodules: true } }
+      - { uses: actions/setup-node@v4, with: { node-version: '\${{ matrix.node }}' } }
+      - run: |
+          npm ci
+          npm run test:ci -- --silent
+        env: { DB: test }
+      - run: npm publish
+`,
+  });
+  await hindsightJson(dir, ['init']);
+  const { jobs } = parse(read(dir, workflowPath));
+  const strategy = { matrix: { node: [22, 24] } };
+  expect(jobs.test).toMatchObject({
+    'runs-on': 'macos-latest',
+    strategy,
+    env: { TZ: 'UTC' },
+    permissions: { contents: 'read' },
+    steps: [
+      { with: { submodules: true, 'persist-credentials': false } },
+      { uses: 'actions/setup-node@v4' },
+      { run: 'npm ci' },
+      { with: { mode: 'test', 'test-command': 'npm run test:ci -- --silent', store: false }, env: { DB: 'test' } },
+      { uses: expect.stringContaining('upload-artifact') },
+    ],
+  });
+  expect(jobs.record).toMatchObject({ strategy, permissions: { contents: 'write' } });
+  expect(jobs.record.steps.map((step) => step.run ?? step.with.mode).filter(Boolean)).toEqual(['record']);
 });
 
 test('overwrites nothing, and adds no second workflow or config under another name', async () => {
