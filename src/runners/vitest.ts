@@ -39,9 +39,10 @@ function prepare(launch: Launch): Invocation {
   const restoresReporters = !namesReporters && !retry;
   const args = [
     '--run',
+    // First, so that it can replace the next two before they start.
+    `--reporter=${inject(launch, 'vitest-reporter.mjs', { restoresReporters })}`,
     !namesReporters && '--reporter=default',
     restoresReporters && environment.GITHUB_ACTIONS === 'true' && '--reporter=github-actions',
-    `--reporter=${inject(launch, 'vitest-reporter.mjs', { restoresReporters })}`,
     excludesTests(selection) && '--passWithNoTests',
     retry !== undefined && '--coverage.enabled=false',
     retry?.seed !== undefined && `--sequence.seed=${retry.seed}`,

@@ -77,6 +77,17 @@ describe('retries', () => {
     expect(outcomes).toEqual(['passed', 'failed', 'failed']);
   });
 
+  test('report a failure that the flake had hidden', async () => {
+    const results = { cases: [caseOf('a', 'passed'), caseOf('a later', 'failed')], setupMs: new Map(), problems: [] };
+    const { runs } = await retryFailures({
+      first: { ...results, cases: [caseOf('a', 'failed')] },
+      retries: 2,
+      changedFiles: new Set(),
+      run: async () => ({ exitCode: 1, lacksCoverage: false, results }),
+    });
+    expect(runs[0].results?.problems).toEqual([expect.stringContaining('`a later` failed')]);
+  });
+
   test('are not made when many cases fail', async () => {
     const cases = Array.from({ length: 11 }, (_, index) => caseOf(`a ${index}`, 'failed'));
     expect(await retry(cases, () => 'passed')).toMatchObject({ ran: [], note: expect.stringContaining('too many') });
@@ -139,9 +150,13 @@ echo "<testsuite><testcase file='$1' name='wobbles'>$failure</testcase></testsui
     expect(report).toMatchObject({ testsFailed: false, result: { ran: ['a.test.js'], stored: false } });
   });
 
-  test('is refused before it runs if it could give no results', async () => {
-    await expect(step(repoOf(files), 'make test')).rejects.toThrow('{junit}');
-  });
+  test.each(['make test', 'pnpm -r test'])(
+    'is refused before it runs if it could give no results: %s',
+    async (given) => {
+      const repo = repoOf({ ...files, 'package.json': '{"scripts": {"test": "jest"}}' });
+      await expect(step(repo, given)).rejects.toThrow('{junit}');
+    },
+  );
 
   test(
     'gets the signal that the step gets, and time to clean up',

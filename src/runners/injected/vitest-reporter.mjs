@@ -60,6 +60,7 @@ export default class {
 async function restoreReporters(vitest, own) {
   const configured = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
   if (configured.length === 0) return;
+  vitest.reporters.length = 1;
   const load = (id) => (vitest.import ? vitest.import(id) : vitest.runner.executeId(id));
   const loadOwn = (id) => import(pathToFileURL(createRequire(realpathSync(process.argv[1])).resolve(id)).href);
   const ReportersMap = (await loadOwn('vitest/node')).ReportersMap ?? (await loadOwn('vitest/reporters')).ReportersMap;

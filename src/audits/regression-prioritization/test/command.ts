@@ -109,7 +109,7 @@ async function retry(
   const { results } = first;
   const hasFailure = results?.cases.some(({ outcome }) => outcome === 'failed');
   if (!results || !hasFailure || retries === 0 || !command.driver.canRetry || first.interruptedBy) {
-    return { cases: results?.cases ?? [], orderDependent: new Set(), runs: [] };
+    return { cases: results?.cases ?? [], runs: [] };
   }
   const retried = await retryFailures({
     first: results,
@@ -127,12 +127,12 @@ async function retry(
 
 async function withVerdicts(
   context: Context,
-  { cases, orderDependent }: Retried,
+  { cases }: Retried,
   failures: readonly TriagedFailure[],
 ): Promise<JudgedFailure[]> {
   const verdictOf = async (status: string, testCase: RunCase): Promise<Verdict> => {
     if (status === 'quarantined') return 'quarantined';
-    if (testCase.outcome === 'failed') return orderDependent.has(testCase) ? 'order-dependent' : 'failed';
+    if (testCase.outcome === 'failed') return testCase.orderDependent ? 'order-dependent' : 'failed';
     return (await isNewOrChanged(context, testCase)) ? 'new-flaky' : 'flaky';
   };
   const failed = cases.filter(({ outcome }) => outcome === 'failed' || outcome === 'flaky');

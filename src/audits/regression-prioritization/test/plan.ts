@@ -4,6 +4,7 @@ import { messageOf, NothingToAnalyse, UsageError } from '../../../core/errors.js
 import type { Context } from '../../../project/context.js';
 import { StoredHistory } from '../../../results/history.js';
 import type { Selection } from '../../../runners/driver.js';
+import { pytest } from '../../../runners/pytest.js';
 import type { TestCommand } from '../../../runners/test-command.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { assessChange } from '../memory/index.js';
@@ -24,7 +25,7 @@ export interface Plan {
 
 export async function planTests(context: Context, settings: TestSettings, command: TestCommand): Promise<Plan> {
   const plan = await planFor(context, settings, command);
-  plan.selection.keepsOrder = await hasOrderDependentTest(context);
+  plan.selection.keepsOrder = command.runner === pytest && (await hasOrderDependentTest(context));
   if (command.canExclude || plan.selection.leftOut.length === 0) return plan;
   const problem = `\`${command.text}\` cannot be told which tests to run`;
   if (settings.shard !== undefined) {

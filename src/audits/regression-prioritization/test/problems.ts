@@ -6,7 +6,7 @@ import type { TestRun } from '../../../runners/run-tests.js';
 const highestOrdinaryCode = 125;
 
 export function problemsOf(first: TestRun, retries: readonly TestRun[]): string[] {
-  // A retry runs too few tests for a threshold that a wrapper such as nyc checks.
+  // Coverage counts only in the first run: a retry runs too few tests for a threshold that a wrapper such as nyc checks.
   const inRetries = retries.flatMap((run) => problemsOfRun(run).map((problem) => `In a retry: ${problem}`));
   return uniq([
     ...problemsOfRun(first),

@@ -4,7 +4,7 @@
  */
 import { uniq } from 'es-toolkit';
 import { addTo } from '../../../core/collections.js';
-import { count } from '../../../core/wording.js';
+import { count, enumerateAsCode } from '../../../core/wording.js';
 import type { Retry, RunCase, RunResults } from '../../../runners/driver.js';
 import type { TestRun } from '../../../runners/run-tests.js';
 
@@ -19,8 +19,6 @@ export interface RetryRequest {
 export interface Retried {
   /** Those of the first run, with their final outcomes. */
   cases: RunCase[];
-  /** Cases that failed after other tests each time, and passed without them. */
-  orderDependent: Set<RunCase>;
   /** The runs that were made. */
   runs: TestRun[];
   /** Why there were none, where that needs saying. */
@@ -34,7 +32,7 @@ const nearbyMs = 10_000;
 export async function retryFailures(request: RetryRequest): Promise<Retried> {
   const { cases } = request.first;
   const failures = cases.filter(({ outcome }) => outcome === 'failed');
-  const unchanged: Retried = { cases, orderDependent: new Set(), runs: [] };
+  const unchanged: Retried = { cases, runs: [] };
   if (failures.length > Math.max(mostFailuresRetried.cases, mostFailuresRetried.share * cases.length)) {
     return { ...unchanged, note: `${count(failures.length, 'test case')} failed, which is too many to retry.` };
   }
@@ -52,23 +50,21 @@ export async function retryFailures(request: RetryRequest): Promise<Retried> {
   const flaky = new Set([...inOwnUnit.passed.filter((one) => !toConfirm.includes(one)), ...inContext.passed]);
   const dependent = new Set([...inContext.failed, ...alone]);
   const repeated = new Set([...inOwnUnit.failed, ...inContext.failed]);
-  const orderDependent = new Set<RunCase>();
   const final = cases.map((one): RunCase => {
     if (flaky.has(one)) return { ...one, outcome: 'flaky', failedAgain: false };
-    if (!repeated.has(one)) return one;
-    const failedAgain = { ...one, failedAgain: true, orderDependent: dependent.has(one) };
-    if (dependent.has(one)) orderDependent.add(failedAgain);
-    return failedAgain;
+    return repeated.has(one) ? { ...one, failedAgain: true, orderDependent: dependent.has(one) } : one;
   });
-  return { cases: final, orderDependent, runs: reruns.runs };
+  return { cases: final, runs: reruns.runs };
 }
 
 class Reruns {
   readonly runs: TestRun[] = [];
   readonly #keys: Map<RunCase, string>;
+  readonly #ranFirst: Set<string>;
 
   constructor(private readonly request: RetryRequest) {
     this.#keys = keysOf(request.first.cases);
+    this.#ranFirst = new Set([...this.#keys].flatMap(([{ outcome }, key]) => (outcome === 'skipped' ? [] : key)));
   }
 
   /** A case of which a retry says nothing is in neither list. */
@@ -100,14 +96,15 @@ class Reruns {
   async #run(cases: RunCase[], alone: boolean, purpose: string): Promise<(one: RunCase) => string | undefined> {
     if (this.runs.some(({ interruptedBy }) => interruptedBy)) return () => undefined;
     const run = await this.request.run({ cases, alone, seed: this.request.first.seed }, purpose);
+    const again = [...keysOf(run.results?.cases ?? [])];
+    // The first failure may have hidden these, such as a later subtest or a check after the package's tests.
+    const hidden = again.flatMap(([{ outcome, name }, key]) =>
+      outcome === 'failed' && !this.#ranFirst.has(key) ? name : [],
+    );
+    if (hidden.length > 0) run.results?.problems.push(`${enumerateAsCode(hidden, 3)} failed, and had not run before.`);
     // A run that only explains a failure has no say in the verdict.
     if (!alone || run.interruptedBy) this.runs.push(run);
-    const outcomes = new Map(
-      [...keysOf(run.results?.cases ?? [])].map(([{ outcome }, key]) => [
-        key,
-        outcome === 'flaky' ? 'passed' : outcome,
-      ]),
-    );
+    const outcomes = new Map(again.map(([{ outcome }, key]) => [key, outcome === 'flaky' ? 'passed' : outcome]));
     return (one) => outcomes.get(this.#keys.get(one) ?? '');
   }
 }
