@@ -84,6 +84,12 @@ describe('mutants', () => {
     expect(statuses).toEqual([status]);
   });
 
+  it('count as noticed where they hang', async () => {
+    const check = "if (require('./src/fee').fee(50)) setInterval(() => {}, 1000);";
+    const { statuses } = await withOldTests({ 'check.js': check }, { 'test-command': `${node} check.js` });
+    expect(statuses).toEqual(['timeout']);
+  });
+
   it('keep to the time limit, and do not take it for a hang', async () => {
     const check = "if (require('./src/fee').fee(50)) setInterval(() => {}, 1000);";
     const settings = { 'test-command': `${node} check.js`, 'time-limit': 1.5 };

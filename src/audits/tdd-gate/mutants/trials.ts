@@ -63,7 +63,14 @@ export class Trials {
     if (objection) return { status: 'not-run', ...objection };
     const run = await this.withFault(tests, fault, control);
     if (!run) return outOfTime;
-    if (run.ending === 'timed-out') return { status: 'timeout' };
+    if (run.ending === 'timed-out') {
+      // A machine that has become busy must not pass for a hang.
+      this.#controls.delete(keyOf(tests));
+      const again = await this.control(tests);
+      return again && again.wallMs < 1.2 * control.wallMs + graceMs / 5
+        ? { status: 'timeout' }
+        : this.judge(tests, fault);
+    }
     // A part of the tests may fall short of a coverage threshold, with or without the fault.
     const fails = firstFailure(run) !== undefined || (run.ending !== 'succeeded' && control.ending === 'succeeded');
     if (!fails && (run.cases || !control.cases)) return { status: 'survived' };
@@ -82,7 +89,7 @@ export class Trials {
 
   /** The run without a fault. It is undefined if it takes so long that no mutant could follow. */
   async control(tests: Selection, overlay: Overlay = new Map()): Promise<FileRun | undefined> {
-    const key = JSON.stringify([tests, ...overlay.keys()]);
+    const key = keyOf(tests, ...overlay.keys());
     if (!this.#controls.has(key)) {
       const run = this.#remainingMs > 0 ? await this.#run(tests, overlay, this.#remainingMs / 2) : undefined;
       this.#controls.set(key, run?.ending === 'timed-out' ? undefined : run);
@@ -117,6 +124,10 @@ export class Trials {
     const hasCrlf = this.originals.get(path)?.includes('\r\n');
     this.copy.replace(path, Buffer.from(hasCrlf ? text.replaceAll('\n', '\r\n') : text));
   }
+}
+
+function keyOf(tests: Selection, ...replaced: string[]): string {
+  return JSON.stringify([tests, replaced]);
 }
 
 function firstFailure({ cases }: FileRun): string | undefined {

@@ -19,7 +19,7 @@ const environmentCheck =
 const excludedFromCoverage =
   /pragma: no (?:cover|mutate)|(?:istanbul|[cv]8|node:coverage) ignore|Stryker disable|:nocov:|@codeCoverageIgnore|@infection-ignore|ExcludeFromCodeCoverage|mutants::skip/;
 /** The program does the same without such a branch, only more slowly. */
-const shortcutComment = /\b(?:fast[ -]?(?:path|track)|short[ -]?cut|optimi[sz]ation|for (?:speed|performance))\b/i;
+const shortcut = /\b(?:fast[ _-]?(?:paths?|track)|short[ -]?cut|optimi[sz]ation|for (?:speed|performance))\b/i;
 const debuggingAid = /^(?:__repr__|__hash__|inspect|hashCode|GetHashCode|__debugInfo)$/;
 const cannotHappen = /^(?:throw|raise) (?:new )?(?:NotImplemented|Assertion|Unreachable)\w*/;
 /** Go has one after nearly every call. */
@@ -59,9 +59,11 @@ function isIncidental(tree: SyntaxTree, node: Node): boolean {
 
 function isIncidentalConditional(tree: SyntaxTree, node: Node, { condition, branch }: Conditional): boolean {
   const code = codeOf(tree, condition);
-  if (environmentCheck.test(code) || shortcutComment.test(headOf(tree, node))) return true;
+  if (environmentCheck.test(code) || shortcut.test(headOf(tree, node))) return true;
   const hasOneBranch = branch.endIndex === partsOf(tree, node).at(-1)?.endIndex || node.type.endsWith('_modifier');
   if (!hasOneBranch) return false;
+  // As in `if (!options.eol) options.eol = isWindows ? …`.
+  if (partsOf(tree, branch).length === 1 && environmentCheck.test(codeOf(tree, branch).slice(0, 150))) return true;
   return isIncidental(tree, branch) || (code === 'err != nil' && passesErrorOn.test(codeOf(tree, branch)));
 }
 
