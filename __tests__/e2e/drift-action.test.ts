@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { cart, cartPath, cartTests, spec, twoSpecs } from '../audits/drift/project.js';
+import { cart, cartPath, cartTests, login, spec, tests, twoSpecs } from '../audits/drift/project.js';
 import { describeActionCases } from '../support/action-cases.js';
 import { hindsight } from '../support/bundles.js';
-import { pushEvent } from '../support/events.js';
+import { pullRequestEvent, pushEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction } from '../support/runner.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -44,4 +44,23 @@ test('the CLI writes the report, and its exit code follows the findings', async 
   expect(report).toContain('| Spec | AC | Status | Test File | Last Verified |');
   expect(report).toMatch(/AC-001.*Stale.*a\.test\.ts:3.*2025-01-06/);
   expect((await hindsight(scratchFolder(), ['drift'])).exitCode).toBe(2);
+});
+
+test('a likely test gets its citation as a suggested change, once, and only within the diff', async () => {
+  const repo = TempRepo.create();
+  repo.commit('Start', { 'login.test.ts': tests(login[0], 'a', 'b', 'c', 'd') });
+  repo.git('checkout', '-b', 'topic');
+  repo.commit('Add both', {
+    ...twoSpecs,
+    'cart.test.ts': tests(cart[0]),
+    'login.test.ts': tests(login[0], 'a', 'b', 'c', 'd', 'e'),
+  });
+  repo.git('checkout', 'main');
+  const github = await GitHubStandIn.start(repo);
+  const pull = github.openPullRequest('topic');
+  for (let run = 0; run < 2; run++) await runAction('drift', { github, event: pullRequestEvent(github, pull) });
+  const suggestion = `\`\`\`suggestion\n// Covers: ${cartPath} AC-001\n${tests(cart[0])}\`\`\``;
+  expect(pull.reviews.map(({ comments }) => comments)).toMatchObject([
+    [{ path: 'cart.test.ts', line: 1, body: expect.stringContaining(suggestion) }],
+  ]);
 });
