@@ -169,11 +169,11 @@ def switch_to(test):
     return previous
 
 
-def trace():
+def trace(kind=None):
     """Before Python 3.12, sees each call until the returned function is called. coverage.py may hold the faster hook."""
     if MONITORING:
         return lambda: None
-    kind = "trace" if sys.gettrace() in (None, on_event) else "profile"
+    kind = kind or ("trace" if sys.gettrace() in (None, on_event) else "profile")
     get, install = getattr(sys, "get" + kind), getattr(sys, "set" + kind)
     previous = get()
     if previous not in (None, on_event):
@@ -293,4 +293,5 @@ def start():
 
 
 is_active = start()
-stop_at_start = trace() if is_active else lambda: None
+# coverage.py may be about to take the other hook.
+stop_at_start = trace("profile") if is_active else lambda: None
