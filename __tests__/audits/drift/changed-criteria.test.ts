@@ -93,6 +93,15 @@ describe('an OpenSpec change', () => {
     expect((await change(before, { [delta]: renamed })).findings).toEqual([]);
   });
 
+  test('explains its removals when it is archived at once', async () => {
+    const report = await change(before, {
+      [delta.replace('gifts', 'archive/gifts')]:
+        '## REMOVED Requirements\n\n### Requirement: Tax\n\n**Reason**: Billing',
+      [main]: requirement('Expiry', expires, 'Idle', 'Busy'),
+    });
+    expect(levelsOf(report)).toEqual(['criterion-removed notice']);
+  });
+
   test('changes nothing when it is archived', async () => {
     const text = `## ADDED Requirements\n\n${added}`;
     const report = await change(

@@ -57,7 +57,7 @@ async function judgeChange(
 ): Promise<Judgement> {
   const compared = compareProblems(base ? allProblems(base, settings) : [], problems, base?.analysis, head.analysis);
   const snapshots = { base: base?.analysis.snapshot, head: head.analysis.snapshot };
-  const comparison = await withChangedCriteria(compared, snapshots, change);
+  const comparison = await withChangedCriteria(compared, snapshots, change, context.files);
   const wanted = comparison.worse.flatMap(({ orphan }) => orphan ?? []);
   const candidates = await findCandidates(context, { ...head, commits, changed, wanted });
   const placements = await placeCitations(context.files, proposalsFrom(candidates, probable));

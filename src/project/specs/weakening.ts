@@ -1,5 +1,7 @@
 /* Tells whether a new wording asks for less than the old one. It knows English only, and is silent when unsure. */
-import { keywordsOf, type Keywords } from '../words.js';
+import { difference } from 'es-toolkit';
+import { topScoring } from '../../core/collections.js';
+import { jaccard, keywordsOf, type Keywords } from '../words.js';
 
 export interface Weakening {
   kind: 'modal' | 'number' | 'exception' | 'clause';
@@ -11,7 +13,25 @@ export interface Weakening {
 
 /** `elsewhere` is what the same change adds to other criteria, to which a clause may have moved. */
 export function findWeakening(was: string, now: string, elsewhere: Keywords = []): Weakening | undefined {
-  return weakerModal(was, now) ?? looserBound(was, now) ?? newException(was, now) ?? droppedClause(was, now, elsewhere);
+  const pairs = editedSentences(was, now);
+  const inSentence = (find: typeof weakerModal): Weakening | undefined =>
+    pairs.map((pair) => find(...pair)).find(Boolean);
+  return (
+    inSentence(weakerModal) ?? looserBound(was, now) ?? inSentence(newException) ?? droppedClause(was, now, elsewhere)
+  );
+}
+
+/** Each sentence that changed, with what it became. In a long criterion, edits to two sentences are unrelated. */
+function editedSentences(was: string, now: string): [string, string][] {
+  const [before = [], after = []] = [was, now].map((wording) => wording.split(/(?<=[.;])\s/, 100));
+  const [old, fresh] = [difference(before, after), difference(after, before)];
+  if (old.length === 1 && fresh.length === 1) return [[old[0] ?? '', fresh[0] ?? '']];
+  const candidates = fresh.map((text) => ({ text, words: keywordsOf(text) }));
+  return old.flatMap((sentence): [string, string][] => {
+    const words = keywordsOf(sentence);
+    const [best] = topScoring(candidates, (other) => jaccard(words, other.words));
+    return best && jaccard(words, best.words) >= 0.5 ? [[sentence, best.text]] : [];
+  });
 }
 
 /** Strongest first. "May not" and "may only" forbid, and "must be able to" means "can". */
@@ -23,6 +43,8 @@ const modals = [
 const grant = /\b(?:must|shall)(?= (?:be able|allow|let)\b)/gi;
 
 function weakerModal(was: string, now: string): Weakening | undefined {
+  // "No call may write" forbids.
+  if (/^(?:no|none|nothing|only)\b/i.test(now) && !/\bshould\b/i.test(now)) return undefined;
   const lost = [...modals, grant].map((modal) => surplus(was.match(modal), now.match(modal)));
   const gained = modals.map((modal) => surplus(now.match(modal), was.match(modal)));
   const withoutCan = (words: string[] = []): string[] => words.filter((word) => !/^can$/i.test(word));
@@ -121,7 +143,7 @@ function newException(was: string, now: string): Weakening | undefined {
   return added && isAddition ? { kind: 'exception', was: '', now: added.trim() } : undefined;
 }
 
-const aside = /\([^()]*\)|\[[^[\]]*\]|\b(?:e\.g\.|i\.e\.|such as|for example|because|so that|rationale:|note:)[^.;]*/gi;
+const aside = /\([^()]*\)|\[[^[\]]*\]|\b(?:e\.g\.|i\.e\.|such as|for example|because|so|rationale:|note:)[^.;]*/gi;
 /** Without a condition or an alternative, a criterion asks for more. */
 const condition = /^(?:unless|except|if|when|while|where|given|or)\b/i;
 

@@ -4,9 +4,11 @@ import { groupBy } from '../../../core/collections.js';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { count, enumerate } from '../../../core/wording.js';
 import type { Change } from '../../../project/context.js';
+import { isMarkdown } from '../../../project/roles.js';
 import { compareCriteria, type CriterionChange, type PlacedCriterion } from '../../../project/specs/changes.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Weakening } from '../../../project/specs/weakening.js';
+import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { featureNameOf } from '../reading/feature-roots.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import type { Comparison } from './comparison.js';
@@ -22,6 +24,9 @@ interface Sides {
 
 /** More removals than this from one spec are one finding. */
 const mostListed = 5;
+/** In a spec, "remove" is more often what the product does. */
+const pastRemoval =
+  /\d\W{0,4}(?:(?:is|was|has been) )?(?:removed|dropped|retired|superseded|withdrawn|merged)\b|\b(?:removed|dropped|retired|supersedes|replaces)\W{1,4}[A-Z]+-?\d/i;
 const removalWord = /\b(?:remov|delet|drop|retir|supersed|replac|descop|withdr[ae]w|deprecat|merg|obsolet|revert)/i;
 
 /** Adds these findings to the others of a change. One for a weakened criterion says all that `stale` would. */
@@ -29,16 +34,37 @@ export async function withChangedCriteria(
   comparison: Comparison,
   snapshots: Sides,
   change: Change,
+  files: FileTree,
 ): Promise<Comparison> {
   const changes = compareCriteria(snapshots.base?.specs ?? new Map(), snapshots.head.specs);
-  const explanations = changes.some(({ kind }) => kind === 'removed') ? await explanationsOf(change) : [];
+  const removals = changes.filter((one) => one.kind === 'removed');
+  const explanations =
+    removals.length > 0 ? [...(await messagesOf(change)), ...(await notesOn(removals, snapshots, change, files))] : [];
   const problems = changedCriterionProblems(changes, snapshots, explanations);
   const told = new Set(problems.map(({ rule, path, key }) => rule === 'criterion-weakened' && `${path} ${key}`));
   const others = comparison.worse.filter(({ rule, path, key }) => rule !== 'stale' || !told.has(`${path} ${key}`));
   return { ...comparison, worse: [...problems, ...others], changes };
 }
 
-async function explanationsOf(change: Change): Promise<string[]> {
+/** What the change's documents say of removals: a note beside the spec, or an OpenSpec change that is archived at once. */
+async function notesOn(
+  removals: readonly Removal[],
+  { head }: Sides,
+  change: Change,
+  files: FileTree,
+): Promise<string[]> {
+  const roots = new Set(removals.flatMap(({ before }) => head.roots.of(before.spec) ?? []));
+  const paths = (await change.changedFiles())
+    .map(({ path }) => path)
+    .filter((path) => isMarkdown(path) && (path.includes('openspec/changes/') || roots.has(head.roots.of(path) ?? '')));
+  return [...(await readTexts(files, paths))].flatMap(([path, text]) =>
+    path.includes('openspec/changes/')
+      ? (/^## REMOVED\b[^]*?(?=^## |(?![^]))/m.exec(text)?.[0].match(/^### Requirement:.*/gm) ?? [])
+      : text.split('\n').filter((line) => pastRemoval.test(line)),
+  );
+}
+
+async function messagesOf(change: Change): Promise<string[]> {
   const commits = await change.commits().catch((error: unknown) => {
     if (error instanceof HistoryUnavailable) return [];
     throw error;
@@ -55,7 +81,7 @@ function changedCriterionProblems(
     change.kind === 'edited' && change.weakening ? weakenedProblem(change.before, change.after, change.weakening) : [],
   );
   const newWordings = changes.flatMap((change) => (change.kind === 'removed' ? [] : change.after.wording));
-  const said = [...explanations, ...newWordings.filter((wording) => removalWord.test(wording))];
+  const said = [...explanations, ...newWordings.filter((wording) => pastRemoval.test(wording))];
   const removals = changes.filter((change) => change.kind === 'removed');
   const removed = [...groupBy(removals, ({ before }) => before.spec)].flatMap(([spec, all]) => {
     // A requirement takes its scenarios with it.
