@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { findChangedTests } from '../../../src/audits/tdd-gate/change/changed-tests.js';
 import { findPatterns } from '../../../src/audits/tdd-gate/change/patterns.js';
 import { findUntestedCode } from '../../../src/audits/tdd-gate/change/test-order.js';
-import { invocationOf } from '../../../src/audits/tdd-gate/change/run-tests.js';
+import { invocationOf } from '../../../src/runners/scratch-run.js';
 import type { CommitEdits } from '../../../src/audits/tdd-gate/change/versions.js';
 import { createClassifier } from '../../../src/project/commits/classifier.js';
 import { TempRepo } from '../../support/temp-repo.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { changedLines, lineIn } from '../../../src/audits/tdd-gate/mutants/changed-lines.js';
+import { changedLines, lineIn } from '../../../src/project/code/changed-lines.js';
 import { commitTree } from '../../../src/sources/files/file-tree.js';
 import type { Files } from '../../support/scratch.js';
 import { TempRepo } from '../../support/temp-repo.js';

@@ -54,7 +54,7 @@ export const tddGate: Audit = {
   setUp({ runner, testCommand }) {
     const settingsFor = (command: string): object => ({ 'test-command': command, mutants: 10 });
     if (testCommand !== undefined) return { settings: settingsFor(testCommand) };
-    const command = runner?.recipe?.testCommand;
+    const command = runner?.recipe.testCommand;
     const advice = 'To prove that the tests check each change. Install the project in the workflow first.';
     return command === undefined ? {} : { suggestion: { advice, settings: settingsFor(command) } };
   },

@@ -7,7 +7,7 @@ import type { FileChange } from '../../../sources/history/history.js';
 import type { Change, Context } from '../../../project/context.js';
 import { findChangedTests } from './changed-tests.js';
 import { judgeProofs, type BaseRun, type Proof } from './red-verdicts.js';
-import { runTests } from './run-tests.js';
+import { runTestFiles } from '../../../runners/scratch-run.js';
 import { listsDependencies } from './unpinned.js';
 import type { Edit } from './versions.js';
 
@@ -83,13 +83,13 @@ export async function proveRed(context: Context, change: Change, request: ProofR
       await overlayTests(context, copy, changes);
       // A test may hang without the change. That must leave time to try it with the change.
       const { leftOut, missingSubmodules } = copy;
-      return { leftOut, missingSubmodules, files: await runTests(copy, command, files, deadline - limitMs / 2) };
+      return { leftOut, missingSubmodules, files: await runTestFiles(copy, command, files, deadline - limitMs / 2) };
     });
   }
   context.log.progress('Running the new tests with the change');
   const head = await withScratchCopy(source, (copy) =>
     // Running out of time here is an error, so the time that copying took must not cause it.
-    runTests(copy, command, files, Math.max(deadline, performance.now() + limitMs / 2)),
+    runTestFiles(copy, command, files, Math.max(deadline, performance.now() + limitMs / 2)),
   );
   const unstarted = [...head.values()].find(({ ending }) => ending === 'not-started');
   if (unstarted) {

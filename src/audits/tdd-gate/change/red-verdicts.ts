@@ -9,7 +9,7 @@ import type { ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import type { TestDeclaration } from '../../../project/code/model.js';
 import type { Code } from '../../../project/code/read-code.js';
 import type { ChangedTest } from './changed-tests.js';
-import type { FileRun } from './run-tests.js';
+import type { FileRun } from '../../../runners/scratch-run.js';
 
 interface Explanation {
   /** In our own words. */

@@ -14,8 +14,8 @@ import { readPackageScripts, recogniseCommand } from '../../../runners/detect.js
 import { readText } from '../../../sources/files/file-tree.js';
 import type { Edit } from '../change/versions.js';
 import type { WeakenedTest } from '../weakened/report-weakened.js';
-import { changedLines } from './changed-lines.js';
-import { chooseMutants, type Candidate } from './choose.js';
+import { changedLines } from '../../../project/code/changed-lines.js';
+import { chooseMutants, type Candidate } from '../../../project/code/mutations/choose.js';
 import { findCoveredCode } from './weakened-code.js';
 
 export interface MutantRequest {

@@ -1,18 +1,18 @@
-/* One run of a change's tests in a scratch copy, and what became of each. */
+/* One run of some tests in a scratch copy, and what became of each. */
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { maskSecrets } from '../../../core/secrets.js';
-import { shorten } from '../../../core/wording.js';
-import { pathArguments } from '../../../runners/arguments.js';
-import { readPackageScripts, recogniseCommand } from '../../../runners/detect.js';
-import { pytest } from '../../../runners/pytest.js';
-import { readRunReport, removeReports } from '../../../runners/reports.js';
-import type { Reporter } from '../../../runners/runner.js';
-import { withArguments } from '../../../sources/commands/quoting.js';
-import type { ScratchCopy } from '../../../sources/commands/scratch-copy.js';
-import type { FileTree } from '../../../sources/files/file-tree.js';
-import { workTree } from '../../../sources/files/work-tree.js';
-import type { TestCase } from '../../../sources/junit/test-case.js';
+import { maskSecrets } from '../core/secrets.js';
+import { shorten } from '../core/wording.js';
+import { pathArguments } from './arguments.js';
+import { readPackageScripts, recogniseCommand } from './detect.js';
+import { pytest } from './pytest.js';
+import { readRunReport, removeReports } from './reports.js';
+import type { Reporter } from './runner.js';
+import { withArguments } from '../sources/commands/quoting.js';
+import type { ScratchCopy } from '../sources/commands/scratch-copy.js';
+import type { FileTree } from '../sources/files/file-tree.js';
+import { workTree } from '../sources/files/work-tree.js';
+import type { TestCase } from '../sources/junit/test-case.js';
 
 export interface FileRun {
   /** Undefined where the command reported no single tests. The message of a failure is masked, and one line. */
@@ -27,7 +27,7 @@ export interface FileRun {
   wallMs: number;
 }
 
-export interface Selection {
+export interface TestSet {
   files: readonly string[];
   /** The command runs whatever it would by itself. `files` only fills its `{files}`. */
   isWhole?: boolean;
@@ -51,18 +51,18 @@ const buildError =
   /\berror:? (?:TS|CS)\d+|\berror\[E\d+\]|error: could not compile|\[build failed\]|\.go:\d+:\d+: |COMPILATION ERROR|Compilation (?:fail|error)|\.(?:java|kt):\d+(?::\d+)?: error|✖ \d+ problems? \([1-9]|^Found [1-9]\d* errors?\b/m;
 
 /** Gives the run of each file, by its path. Files that ran together share one. `deadline` is on the clock of `performance.now`. */
-export async function runTests(
+export async function runTestFiles(
   copy: ScratchCopy,
   command: string,
   files: readonly string[],
   deadline: number,
 ): Promise<Map<string, FileRun>> {
-  const run = await runSelection(copy, command, { files }, deadline);
+  const run = await runTestSet(copy, command, { files }, deadline);
   const mayBeOneFile = !run.cases && run.ending === 'failed' && files.length > 1;
   if (mayBeOneFile && (await takesFiles(workTree(copy.root), command, files))) {
     // One file that cannot be loaded has stopped the others.
     const runs = new Map<string, FileRun>();
-    for (const file of files) runs.set(file, await runSelection(copy, command, { files: [file] }, deadline));
+    for (const file of files) runs.set(file, await runTestSet(copy, command, { files: [file] }, deadline));
     return runs;
   }
   return new Map(files.map((file) => [file, run]));
@@ -73,10 +73,10 @@ export async function takesFiles(project: FileTree, command: string, files: read
   return invocationOf(command, await readPackageScripts(project), files, reportName).runs === 'files';
 }
 
-export async function runSelection(
+export async function runTestSet(
   copy: ScratchCopy,
   command: string,
-  { files, isWhole }: Selection,
+  { files, isWhole }: TestSet,
   deadline: number,
 ): Promise<FileRun> {
   const report = join(copy.sideFolder, reportName);

@@ -1,12 +1,13 @@
 import { sumBy } from 'es-toolkit';
-import { addTo } from '../../../core/collections.js';
-import { diffLines } from '../../../core/line-diff.js';
-import type { Edit } from '../change/versions.js';
+import { addTo } from '../../core/collections.js';
+import { diffLines } from '../../core/line-diff.js';
 
 const squeezed = (text: string): string => text.replace(/[\s"';,]/g, '');
 
 /** The lines that the edits write, by path. A line that is only moved or formatted again is not among them. */
-export function changedLines(edits: readonly Edit[]): Map<string, Set<number>> {
+export function changedLines(
+  edits: readonly { path: string; before: string; after: string }[],
+): Map<string, Set<number>> {
   const files = edits.map(({ path, before, after }) => ({
     path,
     hunks: diffLines(before, after, squeezed).filter(

@@ -1,7 +1,7 @@
 /* Which of the possible mutants are worth the time. */
 import { maxBy } from 'es-toolkit';
 import { addTo } from '../../../core/collections.js';
-import type { Mutation } from '../../../project/code/mutations/find-mutations.js';
+import type { Mutation } from './find-mutations.js';
 
 export interface Candidate extends Mutation {
   path: string;
