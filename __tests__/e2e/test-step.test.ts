@@ -111,3 +111,21 @@ for (const [name, { isInstalled, command, files, paths, unloadable }] of project
     );
   });
 }
+
+test(
+  'a quarantined case runs and fails nothing, and a file that does not load still fails',
+  async () => {
+    const { command, files, paths, unloadable } = nodeTestProject;
+    const quarantine = [
+      { test: paths.red, name: 'breaks' },
+      { test: paths.order },
+      { test: Object.keys(unloadable)[0] },
+    ].map((entry) => ({ ...entry, reason: 'Known', until: '2999-01-01' }));
+    const config = { '.github/hindsight.yml': JSON.stringify({ 'regression-prioritization': { quarantine } }) };
+    const runWith = (more: object) =>
+      run('the CLI', repoOf({ ...files, ...config, ...more }), { 'test-command': command, retries: 0 }, { BREAK: '1' });
+    expect(await runWith({})).toMatchObject({ exitCode: 0, result: { cases: { failed: 0, quarantined: 2 } } });
+    expect(await runWith(unloadable)).toMatchObject({ exitCode: 1, result: { cases: { failed: 1, quarantined: 2 } } });
+  },
+  timeLimit,
+);

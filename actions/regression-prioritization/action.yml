@@ -53,6 +53,9 @@ inputs:
     description: Which attempt at the run this is. By default, the workflow run's. In `record`, `test`.
   import:
     description: 'Store old reports as past runs: one for each file, or each folder. One of `file`, `folder`. In `record`.'
+  flaky-issues:
+    description: "Whether the default branch's report keeps one issue for each flaky test. It needs `issues: write`.
+      Default: `false`. In `report`."
   test-command:
     description: The command that runs the project's tests. It is detected by default. In `test`.
   retries:

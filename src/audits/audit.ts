@@ -24,7 +24,7 @@ export interface Command<Settings extends z.ZodObject = z.ZodObject> {
   argument?: Key<Settings>;
   /** Whether it can judge a change. It then has `--base`, and its context has a `change` where the event is one. */
   judgesChanges?: boolean;
-  /** With `--write` it edits the project's files itself, and saves no report. */
+  /** It edits the project's files itself, so `--write` saves no report. */
   editsFiles?: boolean;
   run(context: Context, settings: z.output<Settings>): Promise<Report>;
 }

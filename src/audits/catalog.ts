@@ -22,6 +22,8 @@ export const catalog: CatalogEntry[] = [
       'test',
       'rank',
       'record',
+      'flaky',
+      'quarantine',
       'backtest',
       'regression-report',
       'regressions',

@@ -45,6 +45,10 @@ export function isApiFailure(error: unknown, ...kinds: FailureKind[]): error is 
   return error instanceof ApiFailure && (kinds.length === 0 || kinds.includes(error.kind));
 }
 
+export function ignoreIfGone(error: unknown): undefined {
+  if (!isApiFailure(error, 'not-found')) throw error;
+}
+
 export function budgetFailure(budget: number): ApiFailure {
   return new ApiFailure('budget', `The run has spent its budget of ${count(budget, 'API request')}`);
 }

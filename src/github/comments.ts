@@ -1,4 +1,4 @@
-import { isApiFailure } from './api-failure.js';
+import { ignoreIfGone } from './api-failure.js';
 import type { GitHub } from './client.js';
 import { repeatWrite } from './repeat.js';
 
@@ -50,8 +50,4 @@ async function ownComments(
   const { viewer } = await github.query<{ viewer: { login: string } }>('query { viewer { login } }');
   const logins = [viewer.login, `${viewer.login}[bot]`];
   return marked.filter(({ user }) => logins.includes(user?.login ?? ''));
-}
-
-function ignoreIfGone(error: unknown): void {
-  if (!isApiFailure(error, 'not-found')) throw error;
 }

@@ -99,6 +99,8 @@ export interface Context {
   readInput(): Promise<Buffer>;
   /** The CLI was given `--write`. */
   write?: boolean;
+  /** Only in the CLI, in a work tree: the config file, for a command that edits it. It is empty if there is none yet. */
+  configFile?: () => Promise<{ path: string; bytes: Buffer }>;
   /** Only in a terminal. Gives the line that is typed, or undefined once the input ends. */
   ask?: (question: string) => Promise<string | undefined>;
 

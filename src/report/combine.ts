@@ -74,6 +74,7 @@ export function combineReports(reports: readonly Report[], circumstances: Circum
     findings: reports.flatMap(({ findings }) => findings),
     notes,
     result: { audits: reports.map(reportJson), skipped: skipped.map(inFull), broken: broken.map(inFull) },
+    issues: reports.find(({ issues }) => issues)?.issues,
     saved: reports.flatMap((report) => (report.partial ? [] : (report.saved ?? []))),
     partial,
   };

@@ -10,6 +10,22 @@ export interface SavedDocument {
   verdicts: string[];
 }
 
+/** Issues that the action opens, keeps up to date and closes. */
+export interface TrackedIssues {
+  label: string;
+  /** Most important first. */
+  items: {
+    /** What the issue is about. It must be the same in every run. */
+    subject: string[];
+    document: Document;
+    isResolved: boolean;
+    /** When its cause last occurred, in seconds since the epoch. */
+    lastSeen: number;
+  }[];
+  /** Why an issue is closed that is no longer among the items. */
+  whenGone: string;
+}
+
 /** What every command returns. */
 export interface Report<Result extends object = object> {
   /** The `audit` field of the JSON. */
@@ -22,6 +38,7 @@ export interface Report<Result extends object = object> {
   result: Result;
   /** Written by `--write`, and committed by the action. */
   saved?: SavedDocument[];
+  issues?: TrackedIssues;
   /** Evidence was left out. Such a report is never committed, and never a success. */
   partial?: boolean;
   /** GitHub failed for the moment to give what refines it. Such a report never replaces a saved one. */

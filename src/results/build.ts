@@ -1,3 +1,5 @@
+export const longestCaseName = 200;
+
 /** One test case that failed. */
 export interface Failure {
   name: string;

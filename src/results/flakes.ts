@@ -19,6 +19,8 @@ export interface Flake extends Failure {
   test: string;
   /** The run in which it failed. */
   run: RecordedRun;
+  /** Equal for the flakes of one attempt at one job. */
+  attempt: number;
   /** It passed on the runner's own retry, in another attempt on its commit, or before and after with only documents changed. */
   proof: 'retry' | 'attempt' | 'same-code';
   /** The test's duration for a retry, and otherwise that of all the tests in the job that failed. */
@@ -135,7 +137,7 @@ class FlakeLog {
     const lostMs = testMs ?? Math.max(...parts.map(({ durations }) => sum(durations)));
     for (const failure of failures) {
       const key = JSON.stringify([order, test, caseKey(failure), failure.kind]);
-      const flake = this.#found.get(key)?.flake ?? { ...failure, test, run, proof, lostMs };
+      const flake = this.#found.get(key)?.flake ?? { ...failure, test, run, attempt: order, proof, lostMs };
       this.#found.set(key, { flake, provedAt });
     }
   }

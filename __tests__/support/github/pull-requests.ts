@@ -75,6 +75,11 @@ export class PullRequests {
     return [...this.#byNumber.values()];
   }
 
+  /** Issues take their numbers from the same series. */
+  takeNumber() {
+    return ++this.#lastNumber;
+  }
+
   get(number: number) {
     return this.#byNumber.get(number);
   }

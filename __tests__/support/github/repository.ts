@@ -17,6 +17,18 @@ export interface Comment {
   updatedAt: string;
 }
 
+export interface Issue {
+  number: number;
+  title: string;
+  body: string;
+  author: string;
+  labels: string[];
+  state: 'open' | 'closed';
+  stateReason: string | null;
+  createdAt: string;
+  closedAt: string | null;
+}
+
 export interface Annotation {
   path: string;
   start_line: number;
@@ -71,6 +83,9 @@ export class Repository {
   readonly remote: Remote;
   readonly pulls: PullRequests;
   readonly comments: Comment[] = [];
+  readonly issues: Issue[] = [];
+  /** Descriptions by name. */
+  readonly labels = new Map<string, string | null>();
   readonly checkRuns: CheckRun[] = [];
   readonly milestones: Milestone[] = [];
   readonly protectedBranches = new Map<string, 'classic' | 'ruleset'>();
@@ -124,6 +139,23 @@ export class Repository {
     const comment: Comment = { id: this.nextId(), pull, author, body, edits: 0, createdAt: now, updatedAt: now };
     this.comments.push(comment);
     return comment;
+  }
+
+  addIssue({ title = '', body = '', author = 'dev', labels = [] }: Partial<Issue>) {
+    const [number, createdAt] = [this.pulls.takeNumber(), timestamp()];
+    const issue: Issue = {
+      number,
+      title,
+      body,
+      author,
+      labels,
+      state: 'open',
+      stateReason: null,
+      createdAt,
+      closedAt: null,
+    };
+    this.issues.push(issue);
+    return issue;
   }
 
   /** The milestone with this title, which is created if there is none. */

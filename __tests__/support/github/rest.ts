@@ -3,19 +3,21 @@ import { allows, type Permissions, type Repository } from './repository.js';
 import { checkRoutes } from './rest-checks.js';
 import { commitRoutes } from './rest-commits.js';
 import { gitRoutes } from './rest-git.js';
+import { issueRoutes } from './rest-issues.js';
 import { pullRoutes } from './rest-pulls.js';
 import { repositoryJson } from './shapes.js';
 
 const metadataRoutes: Routes = { handlers: { 'GET /': ({ repository }) => ok(repositoryJson(repository)) } };
 
 // `GET /commits/{+ref}` comes last, as it would also match the routes below a commit.
-const routes = [metadataRoutes, checkRoutes, pullRoutes, gitRoutes, commitRoutes].flatMap(({ scope, handlers }) =>
-  Object.entries(handlers).map(([template, handler]) => ({
-    name: template.replace('{+', '{'),
-    pattern: new RegExp(`^${template.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)').replace(/\{\+(\w+)\}/g, '(?<$1>.*)')}$`),
-    scope,
-    handler,
-  })),
+const routes = [metadataRoutes, checkRoutes, pullRoutes, issueRoutes, gitRoutes, commitRoutes].flatMap(
+  ({ scope, handlers }) =>
+    Object.entries(handlers).map(([template, handler]) => ({
+      name: template.replace('{+', '{'),
+      pattern: new RegExp(`^${template.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)').replace(/\{\+(\w+)\}/g, '(?<$1>.*)')}$`),
+      scope,
+      handler,
+    })),
 );
 
 export const routeNames = [...routes.map(({ name }) => name), 'POST /graphql'];

@@ -1,13 +1,16 @@
 import { z } from 'zod';
 import type { Audit } from '../audit.js';
 import { backtestCommand } from './backtest/command.js';
+import { flakyCommand } from './flaky/command.js';
+import { quarantineCommand } from './flaky/quarantine-command.js';
+import { quarantineSettings } from '../../results/quarantine.js';
 import { retentionSettings } from '../../results/retention.js';
 import { memoryCommands, memoryConfig } from './memory/index.js';
 import { rankCommand, rankInSuite, rankMode } from './rank/command.js';
 import { selectMode } from './rank/select.js';
 import { recordCommand } from './record/command.js';
-import { reportCommand } from './report/command.js';
-import { auditName, memorySetting, orderingSettings, testsSetting } from './settings.js';
+import { reportCommand, reportMode } from './report/command.js';
+import { auditName, flakyIssuesSetting, memorySetting, orderingSettings, testsSetting } from './settings.js';
 import { testCommand, testMode } from './test/command.js';
 import { testConfig } from './test/settings.js';
 
@@ -18,12 +21,23 @@ export const regressionPrioritization: Audit = {
     tests: testsSetting,
     memory: memorySetting,
     ...testConfig,
+    ...quarantineSettings,
+    'flaky-issues': flakyIssuesSetting,
     ...orderingSettings,
     ...retentionSettings,
     ...memoryConfig.shape,
   }),
-  commands: [testCommand, rankCommand, recordCommand, backtestCommand, reportCommand, ...memoryCommands],
-  modes: { rank: rankMode, select: selectMode, record: recordCommand, report: reportCommand, test: testMode },
+  commands: [
+    testCommand,
+    rankCommand,
+    recordCommand,
+    flakyCommand,
+    quarantineCommand,
+    backtestCommand,
+    reportCommand,
+    ...memoryCommands,
+  ],
+  modes: { rank: rankMode, select: selectMode, record: recordCommand, report: reportMode, test: testMode },
   outputs: {
     'order-file': 'The path of the order as JSON, for `mode: select` in other jobs.',
     'tests-file': "The path of a file with the runner's arguments for the selected tests, quoted for a shell.",

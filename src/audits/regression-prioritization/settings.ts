@@ -3,6 +3,7 @@ import { modelNames } from './model/order.js';
 import { weightsSchema } from '../../results/model/weighted.js';
 import { runnerNames } from '../../runners/runners.js';
 import {
+  advisory,
   fromBase,
   longerIsStricter,
   onIsStricter,
@@ -51,6 +52,12 @@ export const memorySetting = z
   .default(true)
   .describe("Whether to read git's history for hot spots, the change's risk and similar failures.")
   .register(strictness, onIsStricter);
+
+export const flakyIssuesSetting = z
+  .boolean()
+  .default(false)
+  .describe("Whether the default branch's report keeps one issue for each flaky test. It needs `issues: write`.")
+  .register(strictness, advisory);
 
 // GitHub allows no larger matrix.
 export const shardsSetting = z.int().min(1).max(256).default(1).describe('How many shards to split the tests into.');

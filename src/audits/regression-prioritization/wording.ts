@@ -15,6 +15,11 @@ export function testLabel(id: string, unmapped: boolean | undefined): Inline {
   return unmapped ? code(id) : fileLink(id);
 }
 
+/** A case, or a whole test, for a message. */
+export function caseLabel({ test, name }: { test: string; name?: string }): string {
+  return name === undefined ? `\`${test}\`` : `\`${name.replaceAll('`', "'")}\` of \`${test}\``;
+}
+
 export const tooLittleData = 'not enough data';
 
 export function percentIfKnown(share: number | undefined): string {

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Audit } from '../../audits/audit.js';
 import { catalog, loadAudits } from '../../audits/catalog.js';
 import { configForChange } from '../../config/change-config.js';
-import { parseConfig, type Config, type ConfigFile } from '../../config/config.js';
+import { defaultConfigPath, parseConfig, type Config, type ConfigFile } from '../../config/config.js';
 import { leavesRepository } from '../../sources/files/containment.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
 import { readNamedFile } from '../../sources/files/named-files.js';
@@ -13,7 +13,7 @@ import type { Checkout } from '../../sources/git/checkout.js';
 import { readBlobs } from '../../sources/git/objects.js';
 import { committedConfigs } from '../base-config.js';
 import type { Bases } from '../create-context.js';
-import { findConfig } from '../find-config.js';
+import { configPaths, findConfig } from '../find-config.js';
 
 export interface ConfigRequest {
   root: string;
@@ -39,6 +39,21 @@ export async function loadConfig(request: ConfigRequest, audits: readonly Audit[
   );
   const own = given ? { path: given.inProject, text: given.text } : file;
   return versions ? configForChange({ ...versions, own }, audits) : config;
+}
+
+/** The file that {@link loadConfig} reads, or else the usual place for one. Its path is relative to the project. */
+export async function configOnDisk({
+  root,
+  files,
+  checkout,
+  named,
+}: Omit<ConfigRequest, 'change'>): Promise<{ path: string; bytes: Buffer }> {
+  if (named !== undefined) {
+    const path = readNamedConfig(named, root).inProject;
+    return { path, bytes: readNamedFile(resolve(realpathSync(root), path), (bytes) => bytes) };
+  }
+  const [first] = await files.read(configPaths(undefined, checkout?.prefix ?? ''));
+  return { path: first?.[0] ?? defaultConfigPath, bytes: first?.[1] ?? Buffer.alloc(0) };
 }
 
 function readNamedConfig(named: string, root: string): ConfigFile & { inProject: string } {

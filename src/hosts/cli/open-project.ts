@@ -31,7 +31,7 @@ import {
 } from '../create-context.js';
 import { askInTerminal } from './ask.js';
 import { localRun, readBranches, remoteRepository } from './clone-facts.js';
-import { loadConfig } from './load-config.js';
+import { configOnDisk, loadConfig } from './load-config.js';
 
 export interface Place {
   repo?: string;
@@ -118,6 +118,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     outputFolder: memoize(() => newFolderIn(tmpdir())),
     readInput: () => buffer(process.stdin),
     write: place.write,
+    configFile: checkout?.bare ? undefined : () => configOnDisk({ root, files, checkout, named: place.config }),
     ask: process.stdin.isTTY && process.stderr.isTTY ? askInTerminal : undefined,
     log,
     caveats,

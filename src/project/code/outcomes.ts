@@ -4,6 +4,8 @@ import { append, groupBy } from '../../core/collections.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
 import type { TestDeclaration } from './model.js';
 
+const goPackageFailure = /^TestMain$|\[(?:build|setup) failed\]/;
+
 export type Declared = Pick<
   TestDeclaration,
   'kind' | 'name' | 'isTitle' | 'line' | 'firstLine' | 'lastLine' | 'parent'
@@ -83,6 +85,13 @@ export function namesFile({ name }: TestCase, path: string): boolean {
   return path !== '' && (isPath || (path.endsWith('.py') && name === path.slice(0, -3).replaceAll('/', '.')));
 }
 
+/** Whether a failed case stands for a whole file or package, and is no test of it. */
+export function isLoadFailure(testCase: TestCase): boolean {
+  const { name, file, group, suite } = testCase;
+  if (goPackageFailure.test(name) || name.includes('Test suite failed to run')) return true;
+  return file === undefined ? suite === '' && name === group : namesFile(testCase, file);
+}
+
 /** A file failed as a whole if none of its tests ran, and the report has only failures that are no test's for it. */
 function addFileFailures(
   testsByPath: ReadonlyMap<string, readonly Declared[]>,
@@ -95,7 +104,7 @@ function addFileFailures(
   );
   const goFolders = [...testsByPath.keys()].filter((path) => path.endsWith('.go')).map((path) => posix.dirname(path));
   const goFailures = groupBy(
-    unplaced.filter(({ name }) => /^TestMain$|\[(?:build|setup) failed\]/.test(name)),
+    unplaced.filter(({ name }) => goPackageFailure.test(name)),
     // The suite is the package's import path, which ends in its folder unless that is the module's root.
     ({ suite }) =>
       maxBy(

@@ -1,7 +1,8 @@
 import { append, addTo } from '../../../core/collections.js';
 import { storableFailure, type FailureTextMode } from '../../../core/failure-text.js';
 import { shorten } from '../../../core/wording.js';
-import type { Failure, Part, Results } from '../../../results/build.js';
+import { isLoadFailure } from '../../../project/code/outcomes.js';
+import { longestCaseName, type Failure, type Part, type Results } from '../../../results/build.js';
 import { errorKindOf } from '../../../results/error-kind.js';
 import { columnsOf } from '../../../results/merge.js';
 import type { FailedCase } from '../../../results/triage.js';
@@ -10,6 +11,8 @@ import { testIdOf, titleOf, type TestCase } from '../../../sources/junit/test-ca
 export interface LocatedFailure extends FailedCase {
   path: string | undefined;
   line: number | undefined;
+  /** It stands for a file or package that did not load, and for none of its cases. */
+  isLoadFailure: boolean;
 }
 
 /** The state is fetched with every clone, and the first messages of a mass failure say what the rest would. */
@@ -32,7 +35,7 @@ export class Collector {
 
   add(testCase: TestCase): void {
     const test = testIdOf(testCase);
-    const name = shorten(titleOf(testCase), 200);
+    const name = shorten(titleOf(testCase), longestCaseName);
     const row = this.#nextRow(test, testCase.report, name);
     if (testCase.outcome === 'skipped') {
       if (test === testCase.file) this.#skipped.add(test);
@@ -88,6 +91,7 @@ export class Collector {
       headline,
       output,
       recovered: outcome === 'flaky',
+      isLoadFailure: isLoadFailure(testCase),
       ...(location ?? { path: file, line }),
     });
   }

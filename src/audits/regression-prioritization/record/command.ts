@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Context } from '../../../project/context.js';
 import { measurementsBeside, storeMeasurements } from '../../../reach/stored-reach.js';
 import type { Report } from '../../../report/report.js';
+import { quarantineSettings } from '../../../results/quarantine.js';
 import { retentionSettings } from '../../../results/retention.js';
 import { streamReports } from '../../../sources/junit/reports.js';
 import { defineCommand } from '../../audit.js';
@@ -24,6 +25,7 @@ const recordSettings = z.object({
     .min(1)
     .meta({ placeholder: 'GLOB', description: 'The JUnit XML reports to record.' }),
   ...runSettings,
+  ...quarantineSettings,
   shard: shardSetting,
   import: z
     .enum(['file', 'folder'])

@@ -6,13 +6,14 @@ import type { ReportsRead } from '../../../sources/junit/reports.js';
 import type { LocatedFailure } from './collector.js';
 import type { MissingTests } from './missing-tests.js';
 
-export type TriagedFailure = LocatedFailure & { status: FailureStatus };
+export type TriagedFailure = LocatedFailure & { status: FailureStatus | 'quarantined' };
 
-const statuses: Record<FailureStatus, { rule: string; says: string }> = {
+const statuses: Record<TriagedFailure['status'], { rule: string; says: string }> = {
   new: { rule: 'new-failure', says: 'fails' },
   'already-failing': { rule: 'already-failing', says: 'already fails on the default branch' },
   'known-flaky': { rule: 'known-flaky', says: 'fails, and is known to be flaky' },
   'passed-on-retry': { rule: 'flaky-test', says: 'passed only on a retry' },
+  quarantined: { rule: 'quarantined', says: 'failed, and is quarantined' },
 };
 
 /** Only a change can be to blame, so only there is a new failure an error. */

@@ -46,12 +46,19 @@ export function recordReport(context: Context, recording: Recording): Report {
     );
   }
   const { notes, result } = readSummary(read, storing);
+  const amountOf = (...wanted: TriagedFailure['status'][]): string =>
+    String(failures.filter(({ status }) => wanted.includes(status)).length);
   return {
     audit: auditName,
     document: recordDocument({ ...recording, failures }, problems),
     findings: [...problems, ...listed.map((failure) => failureFinding(context, failure))],
     notes,
     inconclusive: testsRun === 0,
+    outputs: {
+      failed: amountOf('new', 'already-failing', 'known-flaky'),
+      flaky: amountOf('passed-on-retry'),
+      quarantined: amountOf('quarantined'),
+    },
     result: {
       ...result,
       ...(testsRun === 0 && { stored: false }),
@@ -91,6 +98,7 @@ function recordDocument({ read, testsRun, failures, storing, similar }: Recordin
     ['already failing on the default branch', having('already-failing')],
     ['known to be flaky', having('known-flaky')],
     ['passed only on a retry', having('passed-on-retry')],
+    ['in quarantine', having('quarantined')],
   ];
   const others = excused.filter(([, cases]) => cases.length > 0).map(([says, cases]) => `${cases.length} ${says}`);
   const isIncomplete = problems.length > 0 || testsRun === 0;

@@ -4,19 +4,28 @@ import type { MemorySettings } from '../../../regressions/settings.js';
 import type { RecordedRun } from '../../../results/build.js';
 import { StoredHistory } from '../../../results/history.js';
 import { mergeRuns } from '../../../results/merge.js';
+import { hasEnded, quarantineOf, type QuarantineEntry } from '../../../results/quarantine.js';
 import { keepAll, type Retention } from '../../../results/retention.js';
 import { storeRuns, type Storing } from '../../../results/store-runs.js';
 import { readTriageInput } from '../../../results/triage-input.js';
 import { isBaselineRun, triage } from '../../../results/triage.js';
 import type { ReportsRead } from '../../../sources/junit/reports.js';
 import { rememberRegressions, similarFailures } from '../memory/index.js';
+import { caseLabel } from '../wording.js';
 import type { Collector } from './collector.js';
 import { describeRun } from './describe-run.js';
 import type { TriagedFailure } from './findings.js';
 import { findMissingTests, type MissingTests } from './missing-tests.js';
 
 export type RecordSettings = Retention &
-  MemorySettings & { memory: boolean; 'run-id'?: string; leg?: string; attempt?: number; store?: boolean };
+  MemorySettings & {
+    memory: boolean;
+    'run-id'?: string;
+    leg?: string;
+    attempt?: number;
+    store?: boolean;
+    quarantine: QuarantineEntry[];
+  };
 
 export interface Recording {
   read: ReportsRead;
@@ -52,7 +61,8 @@ export async function recordResults(
   // These read the state as it was, and so come before the write that may compact it.
   const missing = await findMissingTests(context, history, { run: whole, part, due });
   const input = part.failed.size > 0 ? await readTriageInput(context, history, run, part) : undefined;
-  const failures = triage(collector.failures, input ?? { part, run, others: [], ancestors: [] });
+  const triaged = triage(collector.failures, input ?? { part, run, others: [], ancestors: [] });
+  const failures = triaged.map((failure) => withQuarantine(context, settings.quarantine, failure));
   const fresh = failures.filter(({ status }) => status === 'new');
   if (fresh.length > 0 && context.change && !input?.others.some(isBaselineRun)) {
     context.caveats.note(
@@ -71,6 +81,18 @@ export async function recordResults(
     await rememberRegressions(context);
   const lookups = settings.memory ? fresh.map(({ test, name, output }) => ({ test, name, message: output })) : [];
   return { read, testsRun, failures, missing, storing, similar: await similarFailures(context, settings, lookups) };
+}
+
+function withQuarantine(
+  context: Context,
+  entries: readonly QuarantineEntry[],
+  failure: TriagedFailure,
+): TriagedFailure {
+  const entry = quarantineOf(entries, failure);
+  if (!entry || failure.isLoadFailure) return failure;
+  if (!hasEnded(entry, context.run.startedAt)) return { ...failure, status: 'quarantined' };
+  context.caveats.note(`The quarantine of ${caseLabel(entry)} ended on ${entry.until}, so its failures count again.`);
+  return failure;
 }
 
 /** `retention` is undefined off the default branch: limits that are not merged must delete nothing. */

@@ -5,12 +5,16 @@ import { count } from '../../../core/wording.js';
 import { joinPhrases, status, type Document, type Inline } from '../../../report/document.js';
 import type { Finding } from '../../../report/findings.js';
 import { StoredHistory } from '../../../results/history.js';
-import { defineCommand } from '../../audit.js';
+import { isQuarantined, quarantineSettings } from '../../../results/quarantine.js';
+import { defineCommand, type Command } from '../../audit.js';
 import { timeSaved } from '../backtest/backtest-report.js';
 import { replayLatest } from '../backtest/replay.js';
+import { flakyResult, flakySection, quarantineFindings } from '../flaky/flaky-report.js';
+import { flakyIssues } from '../flaky/issues.js';
+import { surveyFlakes } from '../flaky/survey.js';
 import { memoryConfig, memoryReport } from '../memory/index.js';
 import { findCandidates } from '../rank/candidates.js';
-import { auditName, orderingSettings, testsSetting } from '../settings.js';
+import { auditName, flakyIssuesSetting, orderingSettings, testsSetting } from '../settings.js';
 import { effectivenessBlocks, testEffectivenessOf, type TestEffectiveness } from './effectiveness.js';
 
 const reportPath = 'docs/test-readiness/regressions.md';
@@ -18,11 +22,21 @@ const reportPath = 'docs/test-readiness/regressions.md';
 export const reportCommand = defineCommand({
   name: 'regression-report',
   description: 'Report on hot spots, recurring faults, and how well each test finds them.',
-  settings: z.object({ ...orderingSettings, ...memoryConfig.shape, tests: testsSetting }),
+  settings: z.object({
+    ...orderingSettings,
+    ...memoryConfig.shape,
+    ...quarantineSettings,
+    tests: testsSetting,
+    'flaky-issues': flakyIssuesSetting,
+  }),
   flags: ['coverage'],
   async run(context, settings) {
     const history = await StoredHistory.open(context);
     const [builds, knowledge] = [await history.builds(), await history.knowledge()];
+    // With a part of the results, an issue might be closed whose flakes are in the rest.
+    const keepsIssues =
+      settings['flaky-issues'] && context.run.onDefaultBranch && builds.length > 0 && !context.caveats.partial;
+    const survey = await surveyFlakes(context, builds, settings.quarantine);
     const replayed = replayLatest(builds, settings);
     const saved = timeSaved(replayed);
     const memory = await memoryReport(context, settings, { builds, timeSaved: saved });
@@ -39,6 +53,16 @@ export const reportCommand = defineCommand({
     const { files, unmapped } = await findCandidates(context, knowledge, settings.tests);
     const tests = testEffectivenessOf(knowledge, [...files, ...unmapped]);
     const unreliable = tests.filter(({ status }) => status !== 'passing');
+    const failsInQuarantine = (test: string): boolean => {
+      const failures = builds
+        .findLast(({ onDefaultBranch, failed }) => onDefaultBranch && failed.has(test))
+        ?.failed.get(test);
+      return (
+        failures?.every(({ name }) => isQuarantined(settings.quarantine, { test, name }, context.run.startedAt)) ??
+        false
+      );
+    };
+    const reported = unreliable.filter(({ id, status }) => status !== 'failing' || !failsInQuarantine(id));
 
     const document: Document = {
       title: 'Regressions',
@@ -46,31 +70,39 @@ export const reportCommand = defineCommand({
       nextStep: unreliable.length > 0 ? 'Fix the failing and flaky tests first: they hide new failures.' : undefined,
       blocks: [
         ...(builds.length > 0 ? effectivenessBlocks(tests, knowledge, replayed) : []),
+        ...flakySection(survey),
         ...(memory?.blocks ?? []),
       ],
     };
     const verdicts = [
       ...unreliable.map(({ id, status }) => `${id}: ${status}`),
+      ...survey.cases.map(({ test, name, status }) => `${test} ${name}: ${status}`).sort(),
+      ...survey.quarantines.map(({ test, name = '', until, status }) => `${test} ${name} until ${until}: ${status}`),
       `results: ${builds.length === 0 ? 'none' : saved === undefined ? 'few' : 'enough'}`,
       ...(memory?.verdicts ?? []),
     ];
     return {
       audit: auditName,
       document,
-      findings: unreliable.map(findingOf),
+      findings: [...reported.map(findingOf), ...quarantineFindings(survey)],
       notes: [],
       // Without git's history, half a report would replace a whole one.
       partial: !memory && context.run.commit !== undefined,
       result: {
         runs: builds.length,
         tests,
+        flaky: flakyResult(survey),
         timeSaved: saved === undefined ? null : round(saved, 4),
         ...memory?.result,
       },
       saved: [{ path: reportPath, document, verdicts }],
+      issues: keepsIssues ? flakyIssues(survey) : undefined,
     };
   },
 });
+
+/** Only the action writes to GitHub. */
+export const reportMode: Command = { ...reportCommand, flags: [...reportCommand.flags, 'flaky-issues'] };
 
 function summariseTests(tests: readonly TestEffectiveness[]): Inline[] {
   if (tests.length === 0) return [status('muted', 'No test results are stored'), '.'];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { command, fromBase, lowerIsStricter, strictness } from '../../../project/strictness.js';
+import { quarantineSettings } from '../../../results/quarantine.js';
 import { retentionSettings } from '../../../results/retention.js';
 import { memoryConfig } from '../memory/index.js';
 import { selectionSettings } from '../rank/budget.js';
@@ -33,6 +34,7 @@ export const testSettings = z.object({
   ...retentionSettings,
   ...memoryConfig.shape,
   ...runSettings,
+  ...quarantineSettings,
   ...testConfig,
   memory: memorySetting,
   tests: testsSetting,

@@ -6,6 +6,7 @@ import { PullRequestsNotAllowed } from '../../../github/pull-requests.js';
 import { annotateThroughRunner, publishCheck } from './check.js';
 import { publishComment } from './comment.js';
 import { publishCommit } from './commit.js';
+import { publishIssues } from './issues.js';
 import type { Publication } from './publication.js';
 import { publishSuggestions } from './suggestions.js';
 
@@ -37,6 +38,7 @@ export async function publishToGitHub(publication: Publication): Promise<void> {
     inputs['check-run'] && (await attempt({ what: 'the check run', permissions: ['checks'], publish: publishCheck }));
   await attempt({ what: 'the comment', permissions: ['pull-requests'], publish: publishComment });
   await attempt({ what: 'the suggested changes', permissions: ['pull-requests'], publish: publishSuggestions });
+  await attempt({ what: 'the issues', permissions: ['issues'], publish: publishIssues });
   const toCommit = inputs['report-pull-request'] ? ['contents', 'pull-requests'] : ['contents'];
   await attempt({ what: "the report's commit", permissions: toCommit, publish: publishCommit });
 
