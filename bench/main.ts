@@ -33,7 +33,7 @@ const benchmarks: Benchmark[] = [
   regressionMemoryHeldOut,
   faultCategories,
   revertedFixes,
-  riskWarnings,
+  ...riskWarnings,
   driftAccuracy,
   driftLinks,
   driftSpeed,

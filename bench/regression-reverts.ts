@@ -15,17 +15,20 @@ import { lookUp } from '../src/regressions/similar/matching.js';
 import { commitTree } from '../src/sources/files/file-tree.js';
 import { GitHistory } from '../src/sources/history/git-history.js';
 import type { Cache } from '../src/state/cache.js';
-import { cloneOf, type Benchmark, type Measurement, type Places } from './benchmark.js';
+import { cloneOf, type Benchmark, type Places } from './benchmark.js';
 import { captureReverts, scratchClone, type RevertSubject } from './reverts.js';
 
 const subjects: RevertSubject[] = [
   {
     name: 'pallets/click',
+    wanted: { fix: 30, feature: 26 },
     command: ['python3', '-m', 'pytest', '-p', 'no:cacheprovider'],
-    env: { PYTHONPATH: 'src', PYTHONDONTWRITEBYTECODE: '1' },
+    env: { PYTHONPATH: 'src', PYTHONDONTWRITEBYTECODE: '1', PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' },
   },
   {
     name: 'vuejs/core',
+    // Its features are old, and their tests need the dependencies of their day.
+    wanted: { fix: 30, feature: 4 },
     command: [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--project=unit*'],
     needs: 'node_modules',
   },
@@ -126,26 +129,25 @@ async function judgeReverts(places: Places, subject: RevertSubject) {
   return outcomes;
 }
 
-export const riskWarnings: Benchmark = {
-  name: 'memory-warnings',
+export const riskWarnings = replayed.map((name): Benchmark => ({
+  name: `memory-warnings-${name.slice(name.indexOf('/') + 1)}`,
   async run(places) {
-    const rows: Measurement[] = [];
-    for (const name of replayed) {
-      const outcomes = await replay(cloneOf(places, name));
-      keepOutcomes(places, `warnings-${name.replace('/', '+')}`, outcomes);
-      const [warned = 0, noticed = 0] = ['warning', 'notice'].map(
-        (wanted) => outcomes.filter(({ findings }) => findings.some(({ level }) => level === wanted)).length,
-      );
-      rows.push({
-        name: `${name}: commits with a warning (with a notice)`,
-        value: `${warned} (${noticed}) of ${outcomes.length}`,
+    const outcomes = await replay(cloneOf(places, name));
+    keepOutcomes(places, `warnings-${name.replace('/', '+')}`, outcomes);
+    const [warned = 0, noticed = 0] = ['warning', 'notice'].map(
+      (wanted) => outcomes.filter(({ findings }) => findings.some(({ level }) => level === wanted)).length,
+    );
+    return [
+      {
+        name: 'Commits with a warning',
+        value: `${warned} of ${outcomes.length}`,
         target: 'at most 5 in 100',
         met: warned <= 0.05 * outcomes.length,
-      });
-    }
-    return rows;
+      },
+      { name: 'Commits with a notice', value: `${noticed} of ${outcomes.length}` },
+    ];
   },
-};
+}));
 
 /** The last commits of the branch's first-parent line, each against its parent and from what was known then. */
 async function replay(clone: string) {

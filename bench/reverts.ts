@@ -7,10 +7,13 @@ import { isProductCode, isTestFile } from '../src/project/roles.js';
 import { Git } from '../src/sources/git/git.js';
 import { isMerge, subjectOf } from '../src/sources/history/commits.js';
 import { GitHistory } from '../src/sources/history/git-history.js';
+import type { Commit } from '../src/sources/history/history.js';
 import { cloneOf, inputAt, type Places } from './benchmark.js';
 
 export interface RevertSubject {
   name: string;
+  /** How many failures of each kind to collect. */
+  wanted: Record<Revert['kind'], number>;
   /** The test files are added to it. */
   command: [string, ...string[]];
   env?: NodeJS.ProcessEnv;
@@ -29,10 +32,10 @@ export interface Revert {
   log: string | null;
 }
 
-const wanted = { fix: 30, feature: 15 };
 /** A revert that no longer applies is tried again this many commits further back. */
 const baseStep = 60;
 const mostBases = 12;
+const mostCommits = 2500;
 
 /** A scratch clone, so that the head can be moved and the files edited. */
 export async function scratchClone(clone: string): Promise<{ folder: string; git: Git }> {
@@ -54,7 +57,8 @@ export async function captureReverts(places: Places, subject: RevertSubject): Pr
   const file = join(places.captures ?? scratchFolder(), `${subject.name.replace('/', '+')}.json`);
   const reverts: Revert[] = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : [];
   const failing = () => reverts.filter(({ log }) => log !== null);
-  const lacks = (kind: Revert['kind']) => failing().filter((revert) => revert.kind === kind).length < wanted[kind];
+  const lacks = (kind: Revert['kind']) =>
+    failing().filter((revert) => revert.kind === kind).length < subject.wanted[kind];
   if (!lacks('fix') && !lacks('feature')) return failing();
 
   const clone = cloneOf(places, subject.name);
@@ -65,37 +69,48 @@ export async function captureReverts(places: Places, subject: RevertSubject): Pr
   const [program, ...args] = subject.command;
   const runTests = (tests: string[]) => runProcess(program, [...args, ...tests], { cwd: folder, env: subject.env });
 
-  for (const base of mainLine.filter((_, index) => index % baseStep === 0).slice(0, mostBases)) {
-    await git.text(['reset', '--quiet', '--hard', base]);
-    linkDependencies(clone, folder);
-    const candidates = (await history.commits(base)).slice(0, 1500).filter((commit) => !isMerge(commit));
-    const changes = await history.changedFiles(candidates.map(({ sha }) => sha));
-    const passes = new Map<string, boolean>();
-    for (const { sha, message } of candidates) {
-      const kind = kindOf(message);
-      if (!kind || !lacks(kind) || reverts.some(({ commit }) => commit === sha)) continue;
-      const paths = changes.get(sha)?.map(({ path }) => path) ?? [];
-      const sources = paths.filter(isProductCode);
-      // End-to-end tests need a browser, and tests of types a compiler.
-      const tests = paths.filter(
-        (path) => isTestFile(path) && !/e2e|test-d\./.test(path) && existsSync(join(folder, path)),
-      );
-      if (sources.length === 0 || tests.length === 0 || passes.get(tests.join()) === false) continue;
+  const commits = (await history.commits(mainLine[0] ?? '')).slice(0, mostCommits).filter((commit) => !isMerge(commit));
+  const changes = await history.changedFiles(commits.filter(({ message }) => kindOf(message)).map(({ sha }) => sha));
+  const passes = new Map<string, boolean>();
+  let checkedOut: string | undefined;
 
-      const input = await git.bytes(['diff-tree', '--patch', '-R', `${sha}^`, sha, '--', ...sources]);
-      await git.text(['apply', '-C1', '--index'], { input, allowedExitCodes: [1, 128] });
-      const patch = await git.text(['diff-index', '--patch', '--cached', base]);
-      if (patch === '') continue;
-      const { exitCode, stdout, stderr } = await runTests(tests);
-      await git.text(['reset', '--quiet', '--hard', base]);
-      if (exitCode !== 0 && !passes.has(tests.join())) passes.set(tests.join(), (await runTests(tests)).exitCode === 0);
-      const log = exitCode !== 0 && passes.get(tests.join()) ? stdout + stderr : null;
-      reverts.push({ kind, commit: sha, subject: subjectOf(message), base, patch, log });
-      mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, JSON.stringify(reverts, undefined, 1));
+  async function tryRevert({ sha, message }: Commit, base: string): Promise<void> {
+    const kind = kindOf(message);
+    if (!kind || !lacks(kind) || reverts.some(({ commit }) => commit === sha)) return;
+    const paths = changes.get(sha)?.map(({ path }) => path) ?? [];
+    const sources = paths.filter(isProductCode);
+    // End-to-end tests need a browser, and tests of types a compiler.
+    const ownTests = paths.filter((path) => isTestFile(path) && !/e2e|test-d\./.test(path));
+    if (sources.length === 0 || ownTests.length === 0) return;
+    if (checkedOut !== base) {
+      await git.text(['reset', '--quiet', '--hard', (checkedOut = base)]);
+      linkDependencies(clone, folder);
     }
-    if (!lacks('fix') && !lacks('feature')) break;
+    const tests = ownTests.filter((path) => existsSync(join(folder, path)));
+    const key = [base, ...tests].join();
+    if (tests.length === 0 || passes.get(key) === false) return;
+
+    const input = await git.bytes(['diff-tree', '--patch', '-R', `${sha}^`, sha, '--', ...sources]);
+    await git.text(['apply', '-C1', '--index'], { input, allowedExitCodes: [1, 128] });
+    const patch = await git.text(['diff-index', '--patch', '--cached', base]);
+    if (patch === '') return;
+    const { exitCode, stdout, stderr } = await runTests(tests);
+    await git.text(['reset', '--quiet', '--hard', base]);
+    if (exitCode !== 0 && !passes.has(key)) passes.set(key, (await runTests(tests)).exitCode === 0);
+    const log = exitCode !== 0 && passes.get(key) ? stdout + stderr : null;
+    reverts.push({ kind, commit: sha, subject: subjectOf(message), base, patch, log });
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, JSON.stringify(reverts, undefined, 1));
   }
+
+  for (const base of mainLine.filter((_, index) => index % baseStep === 0).slice(0, mostBases)) {
+    if (!lacks('fix')) break;
+    const reached = new Set(await git.records(['rev-list', base], '\n'));
+    for (const commit of commits.filter(({ sha }) => reached.has(sha))) await tryRevert(commit, base);
+  }
+  // Later work builds on a feature, so most can be reverted only where they were made.
+  for (const commit of commits.filter(({ message }) => kindOf(message) === 'feature'))
+    await tryRevert(commit, commit.sha);
   return failing();
 }
 

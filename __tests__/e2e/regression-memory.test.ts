@@ -45,7 +45,11 @@ test('a pull request labelled as a bug is a record, and the published patterns c
   repo.commit('Take one more step', { 'src/quiet.js': lines(6) });
   repo.git('checkout', '--quiet', 'main');
   const github = await GitHubStandIn.start(repo);
-  const pull = github.openPullRequest('topic', { title: 'Off by one in the steps', labels: ['type: bug'] });
+  const pull = github.openPullRequest('topic', {
+    title: 'Off by one in the steps',
+    body: 'The walker ended in "ledger cursor overran".',
+    labels: ['type: bug'],
+  });
   github.mergePullRequest(pull);
   const { outputs } = await runAction('regression-prioritization', {
     github,
@@ -65,6 +69,8 @@ test('a pull request labelled as a bug is a record, and the published patterns c
   reader.git('reset', '--quiet', '--hard', 'origin/main');
   const withoutToken = await hindsightJson(reader.dir, ['regressions']);
   expect(withoutToken.result.regressions[0]).toEqual(newest);
+  const similar = await hindsightJson(reader.dir, ['similar', 'Error: ledger cursor overran']);
+  expect(similar.result.matches).toMatchObject([{ id: newest.id }]);
 
   const imported = await hindsightJson(shop().repo.dir, ['pool', 'import', github.remote.publish()]);
   expect(imported.result.patterns).toMatchObject([{ category: 'null_undefined_access', occurrences: 2 }]);

@@ -48,7 +48,7 @@ describe('a change to the code of an earlier fix', () => {
         'test/shop.test.js': `${tests}it('needs no coupon', () => {\n  check(2);\n});\n`,
       },
     },
-    { message: 'fix: return one item less', files: { 'src/shop.js': source({ extra, keys }) } },
+    { message: 'fix: return one item less (#12)', files: { 'src/shop.js': source({ extra, keys }) } },
     { message: 'fix: keep what was written', files: { 'src/shop.js': source({ keys }) } },
     { message: 'fix: avoid leaking slot branch keys', files: { 'src/shop.js': source() } },
     { message: 'Add a heading', files: { 'src/shop.js': `// The shop.\n\n${source()}` } },
@@ -78,10 +78,25 @@ describe('a change to the code of an earlier fix', () => {
     expect(findings[0].message).toContain('came with no test');
   });
 
-  test('that says it reverts the fix is only a notice', async () => {
-    const fix = repo.git('rev-parse', `${head}~3`);
-    const { findings } = await rate({ limit }, {}, `Go back\n\nThis reverts commit ${fix}.`);
-    expect(findings).toMatchObject([{ rule: 'fix-undone', level: 'notice' }]);
+  test.each([
+    `Go back\n\nThis reverts commit ${repo.git('rev-parse', `${head}~3`)}.`,
+    'Page as before, since #12 broke the last page',
+    'Revert "fix: return one item less"',
+  ])('that names the fix is only a notice', async (message) => {
+    expect((await rate({ limit }, {}, message)).findings).toMatchObject([{ rule: 'fix-undone', level: 'notice' }]);
+  });
+
+  test.each([
+    ['a name in a long import', 'import {\n  a,\n  b,\n} from "c";\n', 'import {\n  a,\n} from "c";\n'],
+    ['a variable that nothing uses', 'run();\n', 'const isMac = check();\nrun();\n'],
+  ])('does not undo it over %s', async (_, before, after) => {
+    const own = TempRepo.create();
+    own.commitAll([
+      { message: 'Start', files: { 'src/a.js': before } },
+      { message: 'fix: the build', files: { 'src/a.js': after } },
+      { message: 'Tidy up', files: { 'src/a.js': before } },
+    ]);
+    expect((await run(own, 'risk')).findings).not.toContainEqual(expect.objectContaining({ level: 'warning' }));
   });
 
   test('that rewrites it is a notice', async () => {

@@ -1,9 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
 import { describeRank } from '../../src/audits/regression-prioritization/memory/risk-findings.js';
+import { encodeReach, reachPath } from '../../src/reach/stored-reach.js';
 import type { PastCommit } from '../../src/regressions/history/timeline.js';
 import { calibrate } from '../../src/regressions/risk/calibration.js';
 import { landingsOf, isAlarm, levelsInOrder } from '../../src/regressions/risk/levels.js';
+import { folderStore } from '../../src/state/folder-store.js';
 import { times } from '../audits/regression-prioritization/sample-runs.js';
+import { scratchFolder } from '../support/scratch.js';
 import { TempRepo } from '../support/temp-repo.js';
 import { configure, lines, run, shop } from './project.js';
 
@@ -80,6 +83,27 @@ describe('the risk of a change', () => {
     expect(after.result.probability).toBeGreaterThan(1.1 * before.result.probability);
     expect(after.result.factors).toContainEqual(expect.objectContaining({ factor: 'critical-path' }));
   });
+});
+
+test.each([
+  [0, 'warning'],
+  [1, 'notice'],
+])('with a test elsewhere in the change, and %i measured to reach the lines, it is a %s', async (reaching, level) => {
+  const { repo } = shop();
+  const state = scratchFolder();
+  const cart = { path: 'src/cart.js', loaded: 1, read: 0, functions: [['total', reaching]] as [string, number][] };
+  const measurement = { commit: 'a', measuredAt: 0, source: '', isShard: false, listed: [], built: [], settings: [] };
+  const reach = encodeReach([
+    { ...measurement, tests: ['src/cart.test.js'], sets: ['', '01'], files: [cart], opaque: 0 },
+  ]);
+  await folderStore(state).update(() => Promise.resolve({ summary: '', write: new Map([[reachPath, reach]]) }));
+  repo.write({
+    'src/cart.js': repo.git('show', 'HEAD:src/cart.js').replace('\n', `\n${lines(100)}`),
+    'src/pool.test.js': 'x\n',
+  });
+  const { findings, text } = await run(repo, 'risk', {}, { base: 'HEAD', state });
+  expect(findings).toMatchObject([{ rule: 'risky-change', level }]);
+  expect(text.includes('none reaches the new lines')).toBe(level === 'warning');
 });
 
 describe('risk --each', () => {

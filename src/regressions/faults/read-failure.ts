@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { uniq } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
+import { isSourceFile } from '../../project/roles.js';
 
 /** What a runner's log, or a few typed words, says has failed. */
 export interface FailureText {
@@ -92,9 +93,12 @@ function errorAt(lines: readonly string[], index: number): string | undefined {
 }
 
 function placesIn(lines: readonly string[]): FailureText['places'] {
-  return lines.flatMap((text) => {
+  const places = lines.flatMap((text) => {
     const [, path, line] =
       place.exec(frame.test(text) ? text.replace(/^at .*? ?\(|^❯ \S+ (?=\S+:\d)|^at .* in /, '') : text) ?? [];
-    return path === undefined ? [] : { path: path.replaceAll('\\', '/'), line: line ? Number(line) : undefined };
+    return path === undefined || !isSourceFile(path)
+      ? []
+      : { path: path.replaceAll('\\', '/'), line: line ? Number(line) : undefined };
   });
+  return uniqBy(places, ({ path, line = 0 }) => `${path}:${line}`);
 }

@@ -15,7 +15,7 @@ export interface BlobPair {
 
 /** Comments that a compiler, a bundler or a shell acts on. */
 const directive =
-  /^#!|^\/\/go:|^\/\/ \+build|^\/\/\/ ?<reference|^\/\*\*?\s*(?:[#@]__|@jsx|webpack[A-Z]|@vite-)|^#.{0,8}(?:coding[:=]|frozen_string_literal)|#include/;
+  /^#!|^\/\/go:|^\/\/ \+build|^\/\/\/ ?<reference|^\/\*\*?\s*(?:[#@]__|@jsx|webpack[A-Z]|@vite-)|^#.{0,8}(?:coding[:=]|frozen_string_literal|syntax=)|#include/;
 const hashComments =
   /\.(?:ya?ml|toml|cfg|conf|properties|mk|cmake|tf)$|(?:^|\/)(?:Makefile|Dockerfile|CMakeLists\.txt)$/;
 const statement =

@@ -55,6 +55,9 @@ const undoing = {
 const leastRewritten = 0.25;
 /** Lines that are removed, while new ones use this share of their words, were reworded elsewhere. */
 const rewordedShare = 0.6;
+/** As in an import that spans lines. */
+const bareName = /^\s*(?:type )?[\w$]+,\s*$/;
+const topLevelVariable = /^(?:(?:export|const|let|var) )*[\w$]+(?::[^=]{1,80})? = /;
 const linesAround = 2;
 const mostHunksPerFile = 200;
 /** A longer function does many things, so only the lines near the change count. */
@@ -82,10 +85,10 @@ export function findTouchedFixes(memory: Memory, edits: readonly CodeEdit[]): To
     const editors = fresh.length > 0 ? [...blame.editorsOf(edit.blob, around(hunk, linesAround))] : [];
     const digests = memoize(() => fresh.map(({ key }) => digestOfKey(key)));
     for (const regression of new Set([...writers, ...editors.map(regressionOf)])) {
-      const dropped = regression && contentsOf(regression)?.dropped;
-      if (!dropped) continue;
+      const dropped = new Set(regression && contentsOf(regression)?.dropped);
+      if (!regression) continue;
       const lost = gone.filter((_, index) => writers[index] === regression);
-      const restored = fresh.filter((_, index) => dropped.includes(digests()[index] ?? ''));
+      const restored = fresh.filter((_, index) => dropped.size > 0 && dropped.has(digests()[index] ?? ''));
       if (lost.length + restored.length > 0) append(overlaps, regression, { ...net, lost, restored });
     }
   }
@@ -115,8 +118,11 @@ function judge(
   const isUndone =
     reversed >= undoing.reversed * (written + dropped.length) &&
     reversed >= undoing.pure * changed &&
+    [...lost, ...restored].some(({ text }) => !bareName.test(text)) &&
     (written === 0 || lost.length > 0) &&
-    (dropped.length > 0 ? restored.length >= undoing.reversed * dropped.length : !isReworded(lost, hunks));
+    (dropped.length > 0
+      ? restored.length >= undoing.reversed * dropped.length
+      : !isUnused(lost) && !isReworded(lost, hunks));
   // Code that goes with the rest of its file or function takes its faults with it.
   const isReplaced = overlaps.some(
     ({ edit, gone, fresh, lost: own }) =>
@@ -134,6 +140,11 @@ function judge(
     linesRemoved: lost.length,
     linesRestored: restored.length,
   };
+}
+
+/** A variable that goes, while the rest of the code stays as it is, had no use left. */
+function isUnused(lost: readonly ChangedLine[]): boolean {
+  return lost.every(({ text }) => topLevelVariable.test(text));
 }
 
 function isReworded(lost: readonly ChangedLine[], hunks: readonly NetHunk[]): boolean {

@@ -10,7 +10,7 @@ import type { Category } from '../faults/categories.js';
 import { lineKey } from '../history/fix-contents.js';
 import type { Hotspot } from '../hotspots/score.js';
 import type { Memory } from '../memory.js';
-import { declaredCauses, isRevert } from '../origin/declared.js';
+import { isRevert } from '../origin/declared.js';
 import { templates } from '../patterns/templates.js';
 import { traceTests } from '../records/fix-tests.js';
 import type { Regression } from '../records/regression.js';
@@ -30,7 +30,7 @@ export interface FailurePoint {
 export interface EarlierFix extends TouchedFix {
   /** The tests that the fix added or changed, as they are at the base. */
   tests: { path: string; name: string | undefined }[];
-  /** A commit of the change says that it reverts the fix, or corrects it. */
+  /** A commit of the change names the fix, so its author knows. */
   isDeliberate: boolean;
 }
 
@@ -48,7 +48,7 @@ export interface ChangeReview extends RiskAssessment {
   earlierFixes: EarlierFix[];
   /** Looked for only where the risk is high. */
   untested: UntestedHotspot[];
-  /** The first changed line of the riskiest file. */
+  /** The start of the longest hunk in the riskiest file. */
   place: { path: string; line: number } | undefined;
 }
 
@@ -94,10 +94,13 @@ export async function reviewChange(
   };
 }
 
+/** Those of the longest hunk come first, since a file's first change is often an import. */
 function newCodeLines({ hunks }: CodeEdit): number[] {
-  return hunks.flatMap(({ newStart, added }) =>
-    range(added.length).flatMap((index) => (lineKey(added[index] ?? '') === undefined ? [] : newStart + index)),
-  );
+  return hunks
+    .toSorted((a, b) => b.added.length - a.added.length)
+    .flatMap(({ newStart, added }) =>
+      range(added.length).flatMap((index) => (lineKey(added[index] ?? '') === undefined ? [] : newStart + index)),
+    );
 }
 
 /** Advice comes only from a fix of the code that is being changed, and only where its diff bears out its category. */
@@ -141,7 +144,6 @@ async function withTests(
   const tests = await traceTests(context.cache, memory, (path) => wanted.has(path));
   const present = new Set((await rated.baseFiles.list()).map(({ path }) => path));
   const messages = await rated.messages();
-  const declared = messages.flatMap(declaredCauses);
   return fixes.map((fix) => {
     const { regression } = fix;
     const added = tests.filter(({ addedBy }) => addedBy === regression);
@@ -154,11 +156,17 @@ async function withTests(
     return {
       ...fix,
       tests: named.length > 0 ? named : files.sort(compareText).map((path) => ({ path, name: undefined })),
-      isDeliberate:
-        declared.some((sha) => regression.fixCommit?.startsWith(sha)) ||
-        messages.some((message) => isRevert(message) && message.includes(regression.title.replace(/ \(#\d+\)$/, ''))),
+      isDeliberate: messages.some((message) => namesFix(message, regression)),
     };
   });
+}
+
+/** By its id, its commit or its pull request or, in a revert, by its title. */
+function namesFix(message: string, { id, title, fixCommit = '', pullRequest }: Regression): boolean {
+  const [, subject = title, number = pullRequest] = /^(.*) \(#(\d+)\)$/.exec(title) ?? [];
+  const isItsName = (word: string): boolean =>
+    word === id || (number !== undefined && word === `#${number}`) || (word.length >= 7 && fixCommit.startsWith(word));
+  return (message.match(/#?[\w-]+/g) ?? []).some(isItsName) || (isRevert(message) && message.includes(subject));
 }
 
 async function findUntested(

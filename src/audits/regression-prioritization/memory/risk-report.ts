@@ -48,8 +48,11 @@ export function riskVerdict({ level, calibrated, probability, earlierFixes }: Ch
 }
 
 export function riskBlocks(assessment: ChangeReview, suggestedTests: readonly string[]): Block[] {
-  const { factors, failurePoints, earlierFixes, recommendations, similarChanges } = assessment;
+  const { factors, failurePoints, earlierFixes, untested, recommendations, similarChanges } = assessment;
   const tests = suggestedTests.length === 0 ? [] : [['Run first: ', ...joinPhrases(suggestedTests.map(code)), '.']];
+  const unreached = untested
+    .filter(({ reason }) => reason === 'no-test-reaches')
+    .map(({ path, line }) => ['Add a test: none reaches the new lines in ', fileLink(path, line), '.']);
   return [
     table(
       ['Earlier fix', 'Title', 'What this change does', 'Where', 'Its test'],
@@ -71,7 +74,7 @@ export function riskBlocks(assessment: ChangeReview, suggestedTests: readonly st
         check,
       ]),
     ),
-    list([...tests, ...recommendations], 'checkboxes'),
+    list([...tests, ...unreached, ...recommendations], 'checkboxes'),
     details('Similar past changes', [
       table(
         ['Change', 'Title', 'How it ended'],

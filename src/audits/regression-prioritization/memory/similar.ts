@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { capitalise, count, isoDay, percent } from '../../../core/wording.js';
+import { count, enumerate, isoDay, percent } from '../../../core/wording.js';
 import { nameOf } from '../../../regressions/faults/categories.js';
 import { openMemory, type Memory } from '../../../regressions/memory.js';
 import { effectivenessOf, templateJson, type Pattern } from '../../../regressions/patterns/patterns.js';
@@ -9,7 +9,6 @@ import { memoryConfig } from '../../../regressions/settings.js';
 import { fixDiffs } from '../../../regressions/similar/fix-diffs.js';
 import { lookUp, type Lookup, type Match } from '../../../regressions/similar/matching.js';
 import {
-  code,
   commitLink,
   details,
   paragraph,
@@ -30,10 +29,10 @@ export interface SimilarFailures extends Lookup {
 }
 
 const relationNames = {
-  added: 'it added the failing test',
-  'failing-line': 'it wrote the line that fails in',
-  changed: 'it changed the failing test',
-  caught: 'it followed the last failure of',
+  added: 'It added the failing test',
+  'failing-line': 'It wrote the line that fails in',
+  changed: 'It changed the failing test',
+  caught: 'It followed the last failure of',
 };
 /** Below this, the kind of a failure is not worth telling. */
 const leastConfidence = 0.5;
@@ -76,16 +75,15 @@ export function fixLink({ fixCommit, pullRequest, fixed }: Regression): Inline {
   return pullRequest === undefined ? (fixed ? 'no commit named' : 'still open') : pullRequestLink(pullRequest);
 }
 
-function describeMatch({ basis, tests: [test, ...others], similarity }: Match): Inline[] {
+function describeMatch({ basis, tests: [test, ...others], similarity }: Match): string {
   const more = others.length > 0 ? ` and ${others.length} more` : '';
-  const reasons: (Inline[] | false)[] = [
-    test !== undefined && [`${capitalise(relationNames[test.relation])} `, code(test.name), `${more}.`],
-    basis.includes('text') && [`Its message, error or tests have ${similarity < 1 ? 'much ' : ''}the same words.`],
-    basis.includes('file') && ['It changed a file that the failure names.'],
-  ];
-  return reasons
-    .filter((reason) => reason !== false)
-    .flatMap((reason, index) => (index > 0 ? [' ', ...reason] : reason));
+  return [
+    test && `${relationNames[test.relation]} "${test.name}"${more}.`,
+    basis.includes('text') && `Its message, error or tests have ${similarity < 1 ? 'much ' : ''}the same words.`,
+    basis.includes('file') && 'It changed a file that the failure names.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function answerBlocks({ category, confidence, matches, pattern, pool }: SimilarFailures): Block[] {
@@ -142,7 +140,7 @@ export const similarCommand = defineCommand({
     const [closest] = found.matches;
     const searched = count(memory.regressions.length, 'regression');
     const seen = closest
-      ? `This failure is like ${lookups[0]?.matches.length ?? 0} of the ${searched} on record.`
+      ? `This failure is like ${enumerate(lookups[0]?.matches.map(({ regression }) => regression.id) ?? [], 3)}.`
       : `Nothing like it is among the ${searched} on record.`;
     const kind =
       found.confidence < leastConfidence
