@@ -17,6 +17,7 @@ const testNames = [
   /_test\.(go|rb|rs|exs|dart|c|cc|cpp)$|_spec\.rb$|(^|\/)(test_|test\/spec_(?!helper))[^/]*\.rb$/,
   /(Tests?|TestCase|Spec|[a-z\d]IT)\.(java|kt|scala|groovy|swift|php|cs|fs)$|(^|\/)Test[A-Z]\w*\.(java|kt)$/,
   /(^|\/)tests\/([^/]+\/)*[^/]+\.rs$|(^|\/)tests\.rs$/,
+  /(^|\/)spec\/.*Spec\.[cm]?[jt]sx?$/,
   /\.(feature|bats|phpt)$/,
 ];
 

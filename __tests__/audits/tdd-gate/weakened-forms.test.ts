@@ -187,6 +187,7 @@ js | = | if (process.env.CI) return;⏎=
 js | = | if (false) { = }
 js | = | if (total(a)) { = }
 js | = | try { = } catch {}
+js | = | const sum = total(a);⏎if (sum === 3) { expect(sum).toBe(3) }
 js | await expect(f()).resolves.toBe(3) | expect(f()).resolves.toBe(3)
 js | await assert.rejects(f(), Gone) | assert.rejects(f(), Gone)
 js | await expect(f()).resolves.toBe(3) | await expect(f()).resolves.toBe(3).catch(() => {})
@@ -250,6 +251,7 @@ go | - | //go:build integration⏎
 rs | - | #[test]⏎#[cfg_attr(unix, ignore)]
 rs | - | #[cfg(feature = "none")]⏎#[test]
 rs | - | // #[test]
+rs | #[test_case(1 => 2)] | #[test_case(1 => ignore 2)]
 java | - | @Test(enabled = false)
 java | - | @Test @EnabledOnOs(SOLARIS)
 java | - | // @Test

@@ -30,7 +30,7 @@ describe('a test that is gone', () => {
   });
 
   it('is reported once for a whole file', async () => {
-    expect(await rulesOf({ 'cart.test.js': [totals + discounts, ''] })).toEqual(['test-removed']);
+    expect(await rulesOf({ 'spec/cartSpec.js': [totals + discounts, ''] })).toEqual(['test-removed']);
   });
 
   it('is not excused by a new test of something else', async () => {
@@ -43,6 +43,7 @@ describe('a test that is gone', () => {
     ['it moves', { ...cut, 'discount.test.js': ['', discounts] }],
     ['it is renamed', { 'cart.test.js': [discounts, discounts.replace('discounts', 'takes a tenth off')] }],
     ['a copy stays', { 'cart.test.js': [discounts + discounts.replace('discounts', 'again'), discounts] }],
+    ['it was a repeated row', { 'cart.test.js': ['1, 1, 2', '1, 2'].map((rows) => `it.each([${rows}])${totals.slice(2)}`) }],
     ['it was skipped', { 'cart.test.js': [`${totals}x${discounts}`, totals] }],
     [
       'it becomes a row',

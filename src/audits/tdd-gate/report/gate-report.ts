@@ -109,7 +109,7 @@ function describeChange({ proof, mutation, commits, findings }: ChangeReview): s
   return [
     ...(fresh.length > 0 ? [proved] : []),
     ...(mutation ? describeMutants(mutation) : []),
-    `The change has ${enumerate(raised) || 'no fault of order or pattern'} in ${count(commits, 'commit')}.`,
+    `The change has ${enumerate(raised) || 'no fault of order or pattern'}${commits > 0 ? ` in ${count(commits, 'commit')}` : ''}.`,
   ];
 }
 

@@ -1,5 +1,5 @@
 /* How the new version of a test is weaker than the old one. Only the gravest way is told. */
-import { sumBy } from 'es-toolkit';
+import { sumBy, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count } from '../../../core/wording.js';
 import { isLiteral } from '../../../project/code/checks/expression.js';
@@ -120,9 +120,12 @@ function neutralised({ was, now }: Comparison): Found {
       after: exit,
       remedy: 'Let it run to its end',
     };
-  const old = groupBy(was.checks, ({ key }) => key);
+  // The same whether or not the value is first put in a variable.
+  const identityOf = ({ key, strength, subjects, tokens }: Check): string =>
+    strength && subjects.length > 0 ? `${strength} ${subjects.at(-1)} ${tokens.findLast(isLiteral)}` : key;
+  const old = groupBy(was.checks, identityOf);
   const isFirm = ({ hindrance }: Check): boolean => !hindrance || hindrance.kind === 'conditional';
-  for (const [key, checks] of groupBy(now.checks, (check) => check.key)) {
+  for (const [key, checks] of groupBy(now.checks, identityOf)) {
     const before =
       old.get(key) ?? (was.checks.length === now.checks.length && !now.checks.some(isFirm) ? was.checks : []);
     const [check] = checks;
@@ -216,7 +219,7 @@ function isImplied({ strength, subjects }: Check, now: Version): boolean {
 }
 
 async function fewerRows({ was, now, excuses, gains }: Comparison): Promise<Found> {
-  const [before, after] = [was.rows, now.rows].map((rows) => rows.filter(({ isSkipped }) => !isSkipped));
+  const [before, after] = [was.rows, now.rows].map((rows) => uniqBy(rows.filter(({ isSkipped }) => !isSkipped), keyOfRow));
   if (!before || !after || after.length >= before.length) return undefined;
   const known = new Set(was.rows.map(keyOfRow));
   const off = now.rows.find((row) => row.isSkipped && !known.has(keyOfRow(row)));
@@ -240,7 +243,8 @@ async function fewerRows({ was, now, excuses, gains }: Comparison): Promise<Foun
       !explained.goesWithFeature(row.tokens, was) &&
       !explained.livesOn(row.tokens, was),
   );
-  if (cut.length <= after.length - (before.length - lost.length)) return undefined;
-  const what = `removes ${count(before.length - after.length, 'case')} from TESTS`;
+  const missing = cut.length - (after.length - (before.length - lost.length));
+  if (missing <= 0) return undefined;
+  const what = `removes ${count(missing, 'case')} from TESTS`;
   return { rule: 'test-removed', line: now.rows[0]?.line, what, before: cut[0], remedy: 'Restore what was removed' };
 }

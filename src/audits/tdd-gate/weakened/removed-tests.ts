@@ -66,7 +66,11 @@ function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean
     const words = wordsOf(now);
     for (const word of words) append(byWord, word, { now, words });
   }
+  const suiteOf = ({ file, titles }: Version): string => [file.edit.path, ...titles.slice(0, -1)].join('\n');
+  const suites = new Set(fresh.map(suiteOf));
   return (was) => {
+    // One with no title is named by its code, so any new test of its suite may be it.
+    if (/^(?:[{(]|do\b)/.test(was.name)) return suites.has(suiteOf(was));
     const own = wordsOf(was);
     return own
       .flatMap((word) => byWord.get(word)?.slice(0, commonest) ?? [])

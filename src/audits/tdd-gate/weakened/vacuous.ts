@@ -6,7 +6,7 @@ import type { TestFileEdit, Version, Weakening } from './weakening.js';
 
 /** A name or a comment that says that to finish is all that the test asks. */
 const onlyRuns =
-  /\b(?:(?:not|no|never|without|doesn t|doesnt|don t|won t|wont|nothing)\b.{0,30}\b(?:throw|rais|panic|crash|fail|error|exception|hang|block|leak|deadlock|overflow|warn|break|blow)|smoke|compil|typecheck|types?\b|noop|no op|safe|idempotent|race|bench|can be|is allowed|accepts|allows|tolerates|succeeds)/;
+  /\b(?:(?:not|no|never|without|doesn t|doesnt|don t|won t|wont|nothing)\b.{0,30}\b(?:throw|rais|panic|crash|fail|error|exception|hang|block|leak|deadlock|overflow|warn|break|blow)|(?:got|get|reach\w*) here|smoke|compil|typecheck|types?\b|noop|no op|safe|idempotent|race|bench|can be|is allowed|accepts|allows|tolerates|succeeds)/;
 
 export function vacuousFinder(helpers: ReadonlySet<string>): (test: Version) => Weakening | undefined {
   const factsOf = memoize(({ after }: TestFileEdit) => ({
