@@ -43,7 +43,10 @@ describe('a test that is gone', () => {
     ['it moves', { ...cut, 'discount.test.js': ['', discounts] }],
     ['it is renamed', { 'cart.test.js': [discounts, discounts.replace('discounts', 'takes a tenth off')] }],
     ['a copy stays', { 'cart.test.js': [discounts + discounts.replace('discounts', 'again'), discounts] }],
-    ['it was a repeated row', { 'cart.test.js': ['1, 1, 2', '1, 2'].map((rows) => `it.each([${rows}])${totals.slice(2)}`) }],
+    [
+      'it was a repeated row',
+      { 'cart.test.js': ['1, 1, 2', '1, 2'].map((rows) => `it.each([${rows}])${totals.slice(2)}`) },
+    ],
     ['it was skipped', { 'cart.test.js': [`${totals}x${discounts}`, totals] }],
     [
       'it becomes a row',

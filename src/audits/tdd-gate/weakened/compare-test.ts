@@ -219,7 +219,12 @@ function isImplied({ strength, subjects }: Check, now: Version): boolean {
 }
 
 async function fewerRows({ was, now, excuses, gains }: Comparison): Promise<Found> {
-  const [before, after] = [was.rows, now.rows].map((rows) => uniqBy(rows.filter(({ isSkipped }) => !isSkipped), keyOfRow));
+  const [before, after] = [was.rows, now.rows].map((rows) =>
+    uniqBy(
+      rows.filter(({ isSkipped }) => !isSkipped),
+      keyOfRow,
+    ),
+  );
   if (!before || !after || after.length >= before.length) return undefined;
   const known = new Set(was.rows.map(keyOfRow));
   const off = now.rows.find((row) => row.isSkipped && !known.has(keyOfRow(row)));

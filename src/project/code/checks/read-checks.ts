@@ -179,6 +179,9 @@ function readRow(source: SourceText, row: Range): Row[] {
   // A row of a table in a string has no code.
   const cells = terms.length > 0 ? [] : (withoutComments(source, row).match(/[\p{L}\w.-]+/gu) ?? []);
   const tokens = [...tokensOf(terms), ...cells.map((cell) => `"${cell}"`)];
-  const isSkipped = /=>(?:ignore|inconclusive)|\bmarks=.*(?:skip|xfail)|\b(?:skip\w*|ignore|disabled)[=:](?:true|")/i.test(textOf(terms));
+  const isSkipped =
+    /=>(?:ignore|inconclusive)|\bmarks=.*(?:skip|xfail)|\b(?:skip\w*|ignore|disabled)[=:](?:true|")/i.test(
+      textOf(terms),
+    );
   return terms.length + cells.length > 0 ? [{ ...excerptOf(source, row), tokens, isSkipped }] : [];
 }
