@@ -23,6 +23,8 @@ export interface TestEvidence {
   isNew: boolean;
   /** Its usual duration or, failing that, the typical one. */
   durationMs: number;
+  /** The same by its moving average, which the order goes by. */
+  meanMs: number;
   /** The logarithm of its duration, less the mean of that over the build. */
   slowness: number;
   changed: boolean;
@@ -47,10 +49,12 @@ export function evidenceReader(
   question: RankingInput,
 ): (id: string, index: number) => TestEvidence {
   const histories = question.tests.map((id) => knowledge.tests.get(id));
-  const typicalMs = histories.includes(undefined)
-    ? (median(histories.flatMap((history) => history?.durationMs ?? [])) ?? assumedDurationMs)
-    : 0;
-  const logDurations = histories.map((history) => Math.log(history?.durationMs ?? typicalMs));
+  const typical = (field: 'durationMs' | 'meanMs'): number =>
+    histories.includes(undefined)
+      ? (median(histories.flatMap((history) => history?.[field] ?? [])) ?? assumedDurationMs)
+      : 0;
+  const [typicalMs, typicalMeanMs] = [typical('durationMs'), typical('meanMs')];
+  const logDurations = histories.map((history) => Math.log(history?.meanMs ?? typicalMeanMs));
   const meanLogDuration = sum(logDurations) / logDurations.length;
   const changed = new Set(question.changed);
   const names = changeNames(changed);
@@ -65,6 +69,7 @@ export function evidenceReader(
       history,
       isNew: !history && knowledge.builds > 0 && !knowledge.skipped.has(id),
       durationMs: history?.durationMs ?? typicalMs,
+      meanMs: history?.meanMs ?? typicalMeanMs,
       slowness: (logDurations[index] ?? 0) - meanLogDuration,
       changed: isChanged,
       closeness: isChanged ? 1 : (question.closeness.get(id) ?? 0),

@@ -19,6 +19,8 @@ export interface TestHistory {
   longTerm: number;
   /** Its usual duration. */
   durationMs: number;
+  /** The moving average, odd runs included. It orders better, since a test that was slow lately may be so again. */
+  meanMs: number;
   /** The durations of its last two runs. */
   lastMs: number;
   previousMs: number;
@@ -46,6 +48,7 @@ export function emptyHistory(): TestHistory {
     midTerm: 0,
     longTerm: 0,
     durationMs: 0,
+    meanMs: 0,
     lastMs: 0,
     previousMs: 0,
     lastBuild: 0,
@@ -65,6 +68,8 @@ export function observe(history: TestHistory, build: number, durationMs: number,
   history.streak = failed ? history.streak + 1 : 0;
   history.runsSinceFailure = failed ? 0 : history.runsSinceFailure + 1;
   history.lastTen = ((history.lastTen << 1) | Number(failed)) & 0x3ff;
+  const pace = Math.max(0.2, 1 / history.runs);
+  history.meanMs = Math.round(10 * (history.meanMs + pace * (Math.max(1, durationMs) - history.meanMs))) / 10;
   observeDuration(history, Math.max(1, Math.round(durationMs)));
   if (failed) {
     history.failures++;

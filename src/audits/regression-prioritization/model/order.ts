@@ -64,7 +64,7 @@ export function orderTests(
       }
       const chance = evidence.closeness >= closeEnoughForHigh ? Math.max(probability, limits[1] ?? 0) : probability;
       const tier = knowledge.failingOnDefault.has(evidence.id) ? 'critical' : tierOf(chance, limits);
-      return { evidence, probability, priority: probability / evidence.durationMs, tier };
+      return { evidence, probability, priority: probability / evidence.meanMs, tier };
     })
     .sort((a, b) => b.priority - a.priority || compareText(a.evidence.id, b.evidence.id));
 }
