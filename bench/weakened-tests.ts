@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import type { Edit } from '../src/audits/tdd-gate/change/versions.js';
+import type { Edit } from '../src/project/code/edit.js';
 import { readCommitEdits } from '../src/audits/tdd-gate/change/versions.js';
 import { findWeakenings, mayWeakenTests } from '../src/audits/tdd-gate/weakened/find-weakened.js';
 import { describe } from '../src/audits/tdd-gate/weakened/report-weakened.js';
-import type { Weakening } from '../src/audits/tdd-gate/weakened/weakening.js';
+import type { Weakening } from '../src/project/code/compare/weakening.js';
 import { findCheckout, type Checkout } from '../src/sources/git/checkout.js';
 import { isMerge, subjectOf } from '../src/sources/history/commits.js';
 import { GitHistory } from '../src/sources/history/git-history.js';

@@ -2,7 +2,8 @@ import { isTestFile } from '../../../project/roles.js';
 import { withoutComments } from '../../../project/code/source-text.js';
 import type { TestDeclaration } from '../../../project/code/model.js';
 import type { Code } from '../../../project/code/read-code.js';
-import { readCodeEdits, type Edit } from './versions.js';
+import type { Edit } from '../../../project/code/edit.js';
+import { readCodeEdits } from './versions.js';
 
 export interface ChangedTest {
   file: Code;

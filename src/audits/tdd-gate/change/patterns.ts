@@ -11,7 +11,7 @@ import {
 } from '../../../project/roles.js';
 import { findMachinePaths, findQueriesInLoops, findSwallowedErrors, type Sighting } from './code-patterns.js';
 import { findUnpinned, listsDependencies } from './unpinned.js';
-import type { Edit } from './versions.js';
+import type { Edit } from '../../../project/code/edit.js';
 
 interface PatternRule {
   rule: string;

@@ -9,7 +9,7 @@ import { findChangedTests } from './changed-tests.js';
 import { judgeProofs, type BaseRun, type Proof } from './red-verdicts.js';
 import { runTestFiles } from '../../../runners/scratch-run.js';
 import { listsDependencies } from './unpinned.js';
-import type { Edit } from './versions.js';
+import type { Edit } from '../../../project/code/edit.js';
 
 export interface RedProof {
   status: 'ran' | 'exempt' | 'refused' | 'no-new-tests';

@@ -24,7 +24,8 @@ import { findPatterns, mayHoldPatterns } from './patterns.js';
 import { proveRed, type RedProof } from './prove-red.js';
 import { proofFindings } from './red-verdicts.js';
 import { findUntestedCode } from './test-order.js';
-import { readCommitEdits, readEdits, type CommitEdits, type Edit } from './versions.js';
+import type { Edit } from '../../../project/code/edit.js';
+import { readCommitEdits, readEdits, type CommitEdits } from './versions.js';
 
 export interface ChangeReview {
   /** Undefined without a test command. */

@@ -8,7 +8,8 @@ import type { Classifier } from '../../../project/commits/classifier.js';
 import { belongsToTests, isProductCode, testSubjectOf } from '../../../project/roles.js';
 import type { Finding } from '../../../report/findings.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import { readCodeEdits, type CodeEdit, type CommitEdits, type Edit } from './versions.js';
+import type { Edit } from '../../../project/code/edit.js';
+import { readCodeEdits, type CodeEdit, type CommitEdits } from './versions.js';
 
 interface Addition {
   path: string;

@@ -3,17 +3,9 @@ import { readTexts } from '../../../sources/files/file-tree.js';
 import { decodeText } from '../../../sources/files/text.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit, FileChange, History } from '../../../sources/history/history.js';
+import type { Edit } from '../../../project/code/edit.js';
 import { readCode, type Code } from '../../../project/code/read-code.js';
 import type { Change, Context } from '../../../project/context.js';
-
-/** A changed file, before and after. The side on which it does not exist is empty. */
-export interface Edit {
-  path: string;
-  /** Where the change renames it. */
-  previousPath?: string;
-  before: string;
-  after: string;
-}
 
 export interface CommitEdits {
   commit: Commit;

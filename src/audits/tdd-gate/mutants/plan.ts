@@ -12,7 +12,7 @@ import { runAllMatcher } from '../../../reach/run-all.js';
 import { openReach } from '../../../reach/tests-reaching.js';
 import { readPackageScripts, recogniseCommand } from '../../../runners/detect.js';
 import { readText } from '../../../sources/files/file-tree.js';
-import type { Edit } from '../change/versions.js';
+import type { Edit } from '../../../project/code/edit.js';
 import type { WeakenedTest } from '../weakened/report-weakened.js';
 import { changedLines } from '../../../project/code/changed-lines.js';
 import { chooseMutants, type Candidate } from '../../../project/code/mutations/choose.js';

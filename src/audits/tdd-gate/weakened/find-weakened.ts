@@ -5,15 +5,15 @@ import { readChecks } from '../../../project/code/checks/read-checks.js';
 import { belongsToTests, isProductCode, isSourceFile, isTestFile, isVendored } from '../../../project/roles.js';
 import { setsUpChecks } from '../../../runners/check-settings/lines.js';
 import { readCheckSettings } from '../../../runners/check-settings/settings.js';
-import type { Edit } from '../change/versions.js';
-import { compareTest, neverRuns } from './compare-test.js';
-import { findExcuses, linesOnlyIn } from './excuses.js';
-import { gainsOf } from './gains.js';
+import type { Edit } from '../../../project/code/edit.js';
+import { compareTest, neverRuns } from '../../../project/code/compare/compare-test.js';
+import { findExcuses, linesOnlyIn } from '../../../project/code/compare/excuses.js';
+import { gainsOf } from '../../../project/code/compare/gains.js';
 import { findLoosenedChecks } from './loosened-checks.js';
-import { pairTests } from './pair-tests.js';
-import { findRemovedTests } from './removed-tests.js';
-import { vacuousFinder } from './vacuous.js';
-import type { TestFileEdit, Version, Weakening } from './weakening.js';
+import { pairTests } from '../../../project/code/compare/pair-tests.js';
+import { findRemovedTests } from '../../../project/code/compare/removed-tests.js';
+import { vacuousFinder } from '../../../project/code/compare/vacuous.js';
+import type { TestFileEdit, Version, Weakening } from '../../../project/code/compare/weakening.js';
 
 export interface ChangeFacts {
   /** Of the change's commits, and its title. */

@@ -4,8 +4,8 @@ import { shorten } from '../../../core/wording.js';
 import type { TestRun } from '../../../runners/check-settings/commands.js';
 import type { SettingLine } from '../../../runners/check-settings/lines.js';
 import { readCheckSettings, type CheckSettings, type Setting } from '../../../runners/check-settings/settings.js';
-import type { Edit } from '../change/versions.js';
-import type { Weakening } from './weakening.js';
+import type { Edit } from '../../../project/code/edit.js';
+import type { Weakening } from '../../../project/code/compare/weakening.js';
 
 interface SettingsEdit {
   before: CheckSettings;

@@ -11,9 +11,9 @@ import type { Finding } from '../../../report/findings.js';
 import { setsUpChecks } from '../../../runners/check-settings/lines.js';
 import { readTexts, selectFiles } from '../../../sources/files/file-tree.js';
 import type { Commit } from '../../../sources/history/history.js';
-import type { Edit } from '../change/versions.js';
+import type { Edit } from '../../../project/code/edit.js';
 import { findWeakenings } from './find-weakened.js';
-import type { Version, Weakening } from './weakening.js';
+import type { Version, Weakening } from '../../../project/code/compare/weakening.js';
 
 /** A test that the change weakens. `rule`, `path` and `line` are those of its finding. */
 export interface WeakenedTest {

@@ -1,6 +1,6 @@
-import type { Excerpt } from '../../../project/code/checks/excerpt.js';
-import type { FileChecks, TestBody } from '../../../project/code/checks/read-checks.js';
-import type { Edit } from '../change/versions.js';
+import type { Excerpt } from '../checks/excerpt.js';
+import type { FileChecks, TestBody } from '../checks/read-checks.js';
+import type { Edit } from '../edit.js';
 
 export interface TestFileEdit {
   edit: Edit;

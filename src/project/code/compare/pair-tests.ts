@@ -1,6 +1,6 @@
 /* Which test at the head is which test of the base, through moves and renames. */
 import { addTo, append, groupBy } from '../../../core/collections.js';
-import { jaccard, stopWords, tokenise } from '../../../project/words.js';
+import { jaccard, stopWords, tokenise } from '../../words.js';
 import type { Version } from './weakening.js';
 
 export interface Pairing {

@@ -2,9 +2,9 @@
 import { sumBy, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count } from '../../../core/wording.js';
-import { isLiteral } from '../../../project/code/checks/expression.js';
-import type { Obstacle } from '../../../project/code/checks/obstacles.js';
-import type { Check } from '../../../project/code/checks/assertions.js';
+import { isLiteral } from '../checks/expression.js';
+import type { Obstacle } from '../checks/obstacles.js';
+import type { Check } from '../checks/assertions.js';
 import type { Excuses } from './excuses.js';
 import { keyOfRow, type Gains } from './gains.js';
 import { findLenient, findLoosened } from './loosened.js';

@@ -1,11 +1,11 @@
 /* What else the change does that explains why a test, a row or an assertion is gone. */
 import { addTo } from '../../../core/collections.js';
-import { isLiteral } from '../../../project/code/checks/expression.js';
-import { findDefinitions } from '../../../project/code/definitions.js';
-import { withSyntax } from '../../../project/code/parse.js';
-import { splitSource, withoutComments } from '../../../project/code/source-text.js';
-import { testSubjectOf } from '../../../project/roles.js';
-import type { Edit } from '../change/versions.js';
+import { isLiteral } from '../checks/expression.js';
+import { findDefinitions } from '../definitions.js';
+import { withSyntax } from '../parse.js';
+import { splitSource, withoutComments } from '../source-text.js';
+import { testSubjectOf } from '../../roles.js';
+import type { Edit } from '../edit.js';
 import type { TestFileEdit, Version } from './weakening.js';
 
 export interface Excuses {

@@ -1,6 +1,6 @@
 /* New tests that cannot fail. */
 import { memoize } from 'es-toolkit';
-import { tokenise } from '../../../project/words.js';
+import { tokenise } from '../../words.js';
 import { hindranceEffects, mayAssert, neverRuns } from './compare-test.js';
 import type { TestFileEdit, Version, Weakening } from './weakening.js';
 

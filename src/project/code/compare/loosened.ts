@@ -1,8 +1,8 @@
 /* Whether one assertion accepts more than another. Forms that are unknown are not compared. */
 import { append } from '../../../core/collections.js';
-import { isLiteral } from '../../../project/code/checks/expression.js';
-import { ranks } from '../../../project/code/checks/matchers.js';
-import type { Check } from '../../../project/code/checks/assertions.js';
+import { isLiteral } from '../checks/expression.js';
+import { ranks } from '../checks/matchers.js';
+import type { Check } from '../checks/assertions.js';
 import type { Version } from './weakening.js';
 
 export interface Loosening {

@@ -1,8 +1,8 @@
 /* Tests that are gone, where nothing else in the change explains it. */
 import { append, groupBy } from '../../../core/collections.js';
-import { excerptOf, restOfLine } from '../../../project/code/checks/excerpt.js';
-import { stringValue } from '../../../project/code/source-text.js';
-import { overlapCoefficient } from '../../../project/words.js';
+import { excerptOf, restOfLine } from '../checks/excerpt.js';
+import { stringValue } from '../source-text.js';
+import { overlapCoefficient } from '../../words.js';
 import { neverRuns } from './compare-test.js';
 import { linesOnlyIn, type Excuses } from './excuses.js';
 import type { Gains } from './gains.js';

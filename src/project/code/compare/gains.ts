@@ -1,4 +1,4 @@
-import type { Row } from '../../../project/code/checks/read-checks.js';
+import type { Row } from '../checks/read-checks.js';
 import type { Pairing } from './pair-tests.js';
 import type { Version } from './weakening.js';
 
