@@ -4,11 +4,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { sum, uniq } from 'es-toolkit';
-import { bundlePath, runProcess } from '../__tests__/support/bundles.js';
-import { runInProcess } from '../__tests__/support/in-process.js';
-import type { Audit } from '../src/audits/audit.js';
-import { regressionPrioritization } from '../src/audits/regression-prioritization/audit.js';
-import { rankCommand } from '../src/audits/regression-prioritization/rank/command.js';
+import { bundlePath, hindsightJson, runProcess } from '../__tests__/support/bundles.js';
 import { groupBy } from '../src/core/collections.js';
 import { median } from '../src/core/statistics.js';
 import { percent } from '../src/core/wording.js';
@@ -29,6 +25,13 @@ interface Subject {
   suite: string[];
 }
 
+interface RankedTest {
+  id: string;
+  probability: number;
+  durationMs: number;
+  durationAssumed?: true;
+}
+
 interface Trial {
   fault: Fault;
   /** Likeliest first. */
@@ -47,7 +50,6 @@ const subjects: Subject[] = [
   { name: 'click', repository: 'pallets/click', runner: 'pytest', sources: ['src'], suite: [] },
   { name: 'gods', repository: 'emirpasic/gods', runner: 'go', sources: ['.'], suite: ['./...'] },
 ];
-const ranking: Audit = { ...regressionPrioritization, commands: [rankCommand] };
 const faultCount = 30;
 const seed = process.env.SELECTION_SEED ?? '1';
 const jobs = Number(process.env.SELECTION_JOBS ?? 1);
@@ -77,30 +79,32 @@ async function measure(copies: ScratchCopy[], subject: Subject, command: string)
       }),
     );
   }
+  const sources = (await copy.git.records(['ls-files', '--', ...subject.sources], '\n')).filter(isProductCode);
+  const originals = new Map(sources.map((path) => [path, readFileSync(join(copy.root, path), 'utf8')]));
+  const language = subject.runner === 'vitest' ? 'jest' : subject.runner;
+  const sites = [...originals].flatMap(([path, text]) => faultsIn(path, text, language, seed));
+  const drawn = shuffled(sites, seed, ({ path, at }) => [path, at]).slice(0, faultCount);
+
   const state = join(copy.sideFolder, 'state');
   await copy.git.text(['checkout', '-q', '-B', 'main']);
   const suite = withArguments(command, subject.suite);
   // Go compiles each package once with coverage and once without. CI keeps both in its build cache.
   if (subject.runner === 'go')
     for (const flags of [[], ['--no-reach']]) await step(copy, suite, ['--no-store', ...flags]);
-  const [plain, measured] = await Promise.all([
+  const [plain, measured, related] = await Promise.all([
     step(copy, suite, ['--no-reach', '--no-store']),
     step(copy, suite, ['--state', state]),
+    subject.runner === 'vitest' ? relatedTests(copy, uniq(drawn.map(({ path }) => path))) : undefined,
   ]);
   console.error(`CPU seconds: ${JSON.stringify({ plain, measured })}`);
 
-  const rank = async (settings: object) =>
-    (await runInProcess(ranking, { repo: copy.root, state, base: 'HEAD' }, { memory: false, ...settings })).result as {
-      tests: { id: string; probability: number; durationMs: number; durationAssumed?: true }[];
-    };
-  const ran = (await rank({})).tests.filter(({ durationAssumed }) => !durationAssumed);
+  const rank = async ({ root }: ScratchCopy, select: string): Promise<RankedTest[]> =>
+    (await hindsightJson(root, ['rank', '--base=HEAD', '--no-memory', `--state=${state}`, `--select=${select}`])).result
+      .tests;
+  const ran = (await rank(copy, 'all')).filter(({ durationAssumed }) => !durationAssumed);
   const durations = new Map(ran.map(({ id, durationMs }) => [id, durationMs]));
   const shareOf = (tests: string[]) => sum(tests.map((id) => durations.get(id) ?? 0)) / sum([...durations.values()]);
 
-  const sources = (await copy.git.records(['ls-files', '--', ...subject.sources], '\n')).filter(isProductCode);
-  const originals = new Map(sources.map((path) => [path, readFileSync(join(copy.root, path), 'utf8')]));
-  const language = subject.runner === 'vitest' ? 'jest' : subject.runner;
-  const sites = [...originals].flatMap(([path, text]) => faultsIn(path, text, language, seed));
   async function withFaults<Result>({ root }: ScratchCopy, faults: Fault[], task: () => Promise<Result>) {
     const byFile = groupBy(faults, ({ path }) => path);
     for (const [path, own] of byFile) {
@@ -123,8 +127,8 @@ async function measure(copies: ScratchCopy[], subject: Subject, command: string)
     });
 
   const trials: Trial[] = [];
-  for (const fault of shuffled(sites, seed, ({ path, at }) => [path, at]).slice(0, faultCount)) {
-    const { tests } = await withFaults(copy, [fault], () => rank({ select: 'affected' }));
+  await inCopies(drawn, async (own, fault) => {
+    const tests = await withFaults(own, [fault], () => rank(own, 'affected'));
     const selected = tests
       .toSorted((a, b) => b.probability - a.probability)
       .map(({ id }) => id)
@@ -133,7 +137,7 @@ async function measure(copies: ScratchCopy[], subject: Subject, command: string)
       `${fault.path}:${fault.line} selects ${selected.length} of ${ran.length}, ${percent(shareOf(selected))}`,
     );
     trials.push({ fault, selected });
-  }
+  });
 
   // A fault can be missed only by a test that was left out for it. Each test runs once, with all those faults at once.
   const missed = new Set<Fault>();
@@ -153,8 +157,6 @@ async function measure(copies: ScratchCopy[], subject: Subject, command: string)
   for (const { path, line } of missed) console.error(`Missed: ${path}:${line}`);
 
   const shares = trials.map(({ selected }) => shareOf(selected));
-  const related =
-    subject.runner === 'vitest' ? await relatedTests(copy, uniq(trials.map(({ fault }) => fault.path))) : undefined;
   const relatedShare = related && (median(trials.map(({ fault }) => shareOf(related[fault.path] ?? []))) ?? NaN);
   const [share = NaN, added] = [median(shares), measured.total / plain.total - 1];
   const rows: Measurement[] = [
