@@ -1,7 +1,7 @@
 /* Runs of the tests in one scratch copy, with and without a fault, and what each shows. */
 import { decodeText } from '../sources/files/text.js';
 import type { ScratchCopy } from '../sources/commands/scratch-copy.js';
-import { runTestSet, type FileRun, type TestSet } from './scratch-run.js';
+import { runSelection, type FileRun, type FileSelection } from './scratch-run.js';
 import { lineIn } from '../project/code/changed-lines.js';
 import type { Candidate } from '../project/code/mutations/choose.js';
 
@@ -55,7 +55,7 @@ export class Trials {
   }
 
   /** Whether these tests notice a fault. They must pass without it first. */
-  async judge(tests: TestSet, fault: Overlay | undefined): Promise<Outcome> {
+  async judge(tests: FileSelection, fault: Overlay | undefined): Promise<Outcome> {
     if (!fault) return { status: 'not-run', reason: 'the checkout has other code on that line' };
     const control = await this.control(tests);
     if (!control) return outOfTime;
@@ -78,7 +78,7 @@ export class Trials {
   }
 
   /** Tests that use a built or installed copy of a file miss every fault in it, even a syntax error. */
-  async doubtThatTheyLoad(tests: TestSet, path: string): Promise<Outcome | undefined> {
+  async doubtThatTheyLoad(tests: FileSelection, path: string): Promise<Outcome | undefined> {
     const text = decodeText(this.originals.get(path) ?? Buffer.alloc(0));
     const outcome = this.#whenBroken.get(path) ?? (await this.judge(tests, new Map([[path, `${text}\n)]}\n`]])));
     this.#whenBroken.set(path, outcome);
@@ -88,7 +88,7 @@ export class Trials {
   }
 
   /** The run without a fault. It is undefined if it takes so long that no mutant could follow. */
-  async control(tests: TestSet, overlay: Overlay = new Map()): Promise<FileRun | undefined> {
+  async control(tests: FileSelection, overlay: Overlay = new Map()): Promise<FileRun | undefined> {
     const key = keyOf(tests, ...overlay.keys());
     if (!this.#controls.has(key)) {
       const run = this.#remainingMs > 0 ? await this.#run(tests, overlay, this.#remainingMs / 2) : undefined;
@@ -98,7 +98,7 @@ export class Trials {
   }
 
   /** Undefined where the time limit keeps it from starting, or cuts it short. */
-  async withFault(tests: TestSet, overlay: Overlay, control: FileRun): Promise<FileRun | undefined> {
+  async withFault(tests: FileSelection, overlay: Overlay, control: FileRun): Promise<FileRun | undefined> {
     const [neededMs, remainingMs] = [2 * control.wallMs + graceMs, this.#remainingMs];
     if (remainingMs < control.wallMs) return undefined;
     const run = await this.#run(tests, overlay, Math.min(neededMs, remainingMs));
@@ -109,9 +109,9 @@ export class Trials {
     return this.deadline - performance.now();
   }
 
-  async #run(tests: TestSet, overlay: Overlay, limitMs: number): Promise<FileRun> {
+  async #run(tests: FileSelection, overlay: Overlay, limitMs: number): Promise<FileRun> {
     for (const [path, text] of overlay) this.#write(path, text);
-    const run = await runTestSet(this.copy, this.command, tests, performance.now() + limitMs);
+    const run = await runSelection(this.copy, this.command, tests, performance.now() + limitMs);
     for (const path of overlay.keys()) {
       const original = this.originals.get(path);
       if (original) this.#write(path, decodeText(original));
@@ -126,7 +126,7 @@ export class Trials {
   }
 }
 
-function keyOf(tests: TestSet, ...replaced: string[]): string {
+function keyOf(tests: FileSelection, ...replaced: string[]): string {
   return JSON.stringify([tests, replaced]);
 }
 

@@ -27,7 +27,7 @@ export interface FileRun {
   wallMs: number;
 }
 
-export interface TestSet {
+export interface FileSelection {
   files: readonly string[];
   /** The command runs whatever it would by itself. `files` only fills its `{files}`. */
   isWhole?: boolean;
@@ -57,12 +57,12 @@ export async function runTestFiles(
   files: readonly string[],
   deadline: number,
 ): Promise<Map<string, FileRun>> {
-  const run = await runTestSet(copy, command, { files }, deadline);
+  const run = await runSelection(copy, command, { files }, deadline);
   const mayBeOneFile = !run.cases && run.ending === 'failed' && files.length > 1;
   if (mayBeOneFile && (await takesFiles(workTree(copy.root), command, files))) {
     // One file that cannot be loaded has stopped the others.
     const runs = new Map<string, FileRun>();
-    for (const file of files) runs.set(file, await runTestSet(copy, command, { files: [file] }, deadline));
+    for (const file of files) runs.set(file, await runSelection(copy, command, { files: [file] }, deadline));
     return runs;
   }
   return new Map(files.map((file) => [file, run]));
@@ -73,10 +73,10 @@ export async function takesFiles(project: FileTree, command: string, files: read
   return invocationOf(command, await readPackageScripts(project), files, reportName).runs === 'files';
 }
 
-export async function runTestSet(
+export async function runSelection(
   copy: ScratchCopy,
   command: string,
-  { files, isWhole }: TestSet,
+  { files, isWhole }: FileSelection,
   deadline: number,
 ): Promise<FileRun> {
   const report = join(copy.sideFolder, reportName);

@@ -1,7 +1,11 @@
 import { describe, expect, it } from '@jest/globals';
 import { changedLines, lineIn } from '../../../src/project/code/changed-lines.js';
+import { openProject } from '../../../src/hosts/cli/open-project.js';
+import { collect } from '../../../src/reach/collect.js';
+import { storeMeasurements } from '../../../src/reach/stored-reach.js';
 import { commitTree } from '../../../src/sources/files/file-tree.js';
-import type { Files } from '../../support/scratch.js';
+import { scratchFolder, type Files } from '../../support/scratch.js';
+import { silentLog } from '../../support/silent-log.js';
 import { TempRepo } from '../../support/temp-repo.js';
 import { gateIn, type GateOptions } from './project.js';
 
@@ -56,6 +60,25 @@ describe('mutants', () => {
     const hidden = testsOf("['..', 'src', 'fee'].join('/')", 'assert.equal(fee(50), 0)');
     const { statuses } = await withOldTests({ 'test/fee.test.js': usual, 'test/far.test.js': hidden });
     expect(statuses).toEqual(['killed']);
+  });
+
+  it('need only the tests that can reach them, where that was measured', async () => {
+    const [near, far] = ['test/fee.test.js', 'test/far.test.js'];
+    const repo = TempRepo.create();
+    const base = repo.commit('feat: fee', { 'src/fee.js': fee.replace('50', '60'), [near]: usual, [far]: 'throw 1;' });
+    const { context } = await openProject({ repo: repo.dir, state: scratchFolder() }, [], silentLog);
+    const empty = { executed: {}, idle: {}, loaded: [], read: [], listed: [], opaque: false };
+    const records = [
+      { ...empty, test: near, executed: { 'src/fee.js': ['', 'fee'] } },
+      { ...empty, test: far },
+    ];
+    const run = { commit: base, source: 'job', isShard: false, passed: [near, far], pathOf: String };
+    const files = await context.files.list();
+    await storeMeasurements(context, [collect(records, { ...run, measuredAt: context.run.startedAt, files })]);
+    repo.commit('feat: sooner', { 'src/fee.js': fee });
+    const settings = { 'test-command': `${node} --test`, mutants: 1 };
+    const { result } = await gateIn(repo.dir, settings, { base, context: () => ({ state: context.state }) });
+    expect(result.mutants).toMatchObject([{ status: 'survived' }]);
   });
 
   it('do not survive where the tests use a built copy of the code', async () => {

@@ -1,7 +1,7 @@
 /* A weakened test's old file is put back, to show what the test noticed before. */
 import { matchCases, namesFile } from '../../../project/code/outcomes.js';
 import { readCode } from '../../../project/code/read-code.js';
-import type { FileRun, TestSet } from '../../../runners/scratch-run.js';
+import type { FileRun, FileSelection } from '../../../runners/scratch-run.js';
 import type { WeakenedTest } from '../weakened/report-weakened.js';
 import type { MutantRequest, PlannedMutant } from './plan.js';
 import type { Trials } from '../../../runners/mutant-trials.js';
@@ -18,7 +18,7 @@ export async function tryOldTests<Mutant extends PlannedMutant>(
   trials: Trials,
   { weakened, edits }: MutantRequest,
   missed: readonly Mutant[],
-  select: (path: string) => TestSet,
+  select: (path: string) => FileSelection,
 ): Promise<OldTests<Mutant>> {
   const result: OldTests<Mutant> = { proofs: new Map(), broken: [] };
   for (const test of testsToTry(weakened)) {

@@ -2,7 +2,7 @@ import { isEqual, uniq, uniqWith } from 'es-toolkit';
 import type { Change, Context } from '../../../project/context.js';
 import { withScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import type { RedProof } from '../change/prove-red.js';
-import { takesFiles, type TestSet } from '../../../runners/scratch-run.js';
+import { takesFiles, type FileSelection } from '../../../runners/scratch-run.js';
 import { tryOldTests, type OldTests } from './old-tests.js';
 import { findTests, planMutants, type MutantRequest, type PlannedMutant } from './plan.js';
 import { isNoticed, Trials, type Outcome } from '../../../runners/mutant-trials.js';
@@ -33,14 +33,14 @@ export async function tryMutants(
   const originals = await context.workTree.read(uniq(mutants.map(({ path }) => path)));
   const { likely, possible = [] } = await findTests(context, plan);
   const canSelect = await takesFiles(context.workTree, command, testFiles);
-  const whole: TestSet = { files: testFiles, isWhole: true };
-  const select = (wanted: readonly string[]): TestSet => {
+  const whole: FileSelection = { files: testFiles, isWhole: true };
+  const select = (wanted: readonly string[]): FileSelection => {
     const files = uniq(wanted).sort();
     return canSelect && files.length > 0 && !isEqual(files, testFiles) ? { files } : whole;
   };
   // Tests may reach code in ways that no import shows. So unless that was measured, only the whole command will do.
   const decisive = select(possible);
-  const stagesOf = ({ weakened }: Mutant, tests: readonly string[]): TestSet[] => {
+  const stagesOf = ({ weakened }: Mutant, tests: readonly string[]): FileSelection[] => {
     const own = weakened.map(({ path }) => path).filter((path) => testFiles.includes(path));
     const first = select(own.length > 0 ? own : tests.slice(0, likeliestFiles));
     const savesTime = first !== whole && 2 * tests.length < decisive.files.length;
