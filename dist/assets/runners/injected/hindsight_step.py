@@ -1,0 +1,108 @@
+# Follows hindsight_order.py in one file, and reports each case to `hindsight test`.
+# ruff: noqa: F821
+import time
+
+RETRY = SELECTION.get("retry")
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config, args):
+    if RETRY is not None:
+        options = early_config.known_args_namespace
+        added = ["--maxfail=0"]
+        if hasattr(options, "no_cov"):
+            options.no_cov = True
+            added.append("--no-cov")
+        # One process, so that each case follows the same cases as before.
+        if hasattr(options, "numprocesses"):
+            added.append("--numprocesses=0")
+        if getattr(options, "xmlpath", None):
+            added.append("--junitxml=" + os.path.join(SELECTION["folder"], "junit.xml"))
+        end = args.index("--") if "--" in args else len(args)
+        args[end:end] = added
+    yield
+
+
+def pytest_configure(config):
+    config.pluginmanager.register(Reporter(config))
+
+
+class Reporter:
+    def __init__(self, config):
+        self.root = str(config.rootdir)
+        self.worker = getattr(config, "workerinput", {}).get("workerid")
+        self.cases = {}
+        self.load_ms = []
+        self.problems = []
+
+    if int(pytest.__version__.split(".")[0]) >= 7:
+
+        def pytest_ignore_collect(self, collection_path):
+            return id_of(collection_path) in LEFT_OUT or None
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collection_modifyitems(self, items):
+        yield
+        if RETRY is not None:
+            places = {node: place for place, node in enumerate(RETRY)}
+            items[:] = sorted((item for item in items if item.nodeid in places), key=lambda item: places[item.nodeid])
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector):
+        started = time.perf_counter()
+        yield
+        if isinstance(collector, pytest.Module):
+            self.load_ms.append([file_of(collector), 1000 * (time.perf_counter() - started)])
+
+    def pytest_collectreport(self, report):
+        if not report.passed:
+            self.case_of(report).update(titles=[], outcome=report.outcome, details=report.longreprtext)
+
+    def pytest_runtest_logreport(self, report):
+        case = self.case_of(report)
+        case["ms"] += 1000 * report.duration
+        if report.when not in ("setup", "call", "teardown"):
+            self.problems.append("A worker of pytest crashed.")
+        if case["outcome"] == "failed":
+            return
+        if report.failed or report.outcome == "rerun":
+            crash = getattr(report.longrepr, "reprcrash", None)
+            outcome = "failed" if report.failed else "flaky"
+            case.update(outcome=outcome, message=crash.message if crash else "", details=report.longreprtext)
+        elif report.when == "call" and report.passed and case["outcome"] == "skipped":
+            case["outcome"] = "passed"
+
+    def case_of(self, report):
+        if report.nodeid not in self.cases:
+            path, _, name = report.nodeid.partition("::")
+            name, bracket, parameters = name.partition("[")
+            titles = name.split("::")
+            titles[-1] += bracket + parameters
+            line = report.location[1] if hasattr(report, "duration") and report.location[0] == path else None
+            self.cases[report.nodeid] = {
+                "file": id_of(os.path.normpath(os.path.join(self.root, path))),
+                "id": report.nodeid,
+                "titles": titles,
+                "process": getattr(report, "worker_id", ""),
+                "outcome": "skipped",
+                "ms": 0,
+                "line": None if line is None else line + 1,
+            }
+        return self.cases[report.nodeid]
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session, exitstatus):
+        if self.worker not in (None, "gw0"):
+            return
+        if exitstatus == 5 and (LEFT_OUT or not TAKES_UNRANKED):
+            session.exitstatus = 0
+        ran = sum(1 for case in self.cases.values() if case["titles"])
+        if ran < session.testscollected:
+            self.problems.append(f"pytest stopped after {ran} of its {session.testscollected} test cases.")
+        elif exitstatus not in (0, 1, 5) and not (session.shouldfail or session.shouldstop):
+            self.problems.append(f"pytest ended with status {int(exitstatus)}, which is no test's failure.")
+        # Under xdist the controller hears of every case, but only the workers load the files.
+        own = {"cases": list(self.cases.values()), "problems": self.problems}
+        results = {"cases": [], "problems": [], "setupMs": self.load_ms, **({} if self.worker else own)}
+        with open(os.path.join(SELECTION["folder"], f"results-{os.getpid()}.json"), "w", encoding="utf-8") as file:
+            json.dump(results, file)
