@@ -39,6 +39,20 @@ export interface Column {
 export interface Series {
   style: 'bar' | 'line';
   values: number[];
+  /** For the HTML page's legend. */
+  name?: string;
+  /** The colour on the HTML page: of the whole series, or of each bar. */
+  tone?: Tone | Tone[];
+}
+
+export interface Chart {
+  kind: 'chart';
+  title: string;
+  labels: string[];
+  axis: string;
+  series: Series[];
+  /** On the HTML page, each label gets a row, in which its bars are stacked. For long labels, such as paths. */
+  horizontal?: boolean;
 }
 
 /** Rows and items come most important first: a size limit drops them from the end. */
@@ -50,7 +64,8 @@ export type Block =
   | { kind: 'details'; summary: string; blocks: Block[] }
   | { kind: 'listing'; language: 'text' | 'diff' | 'sh' | 'markdown' | 'yaml' | 'json'; text: string }
   | { kind: 'failure-output'; text: string }
-  | { kind: 'chart'; title: string; labels: string[]; axis: string; series: Series[] };
+  | { kind: 'abridged'; blocks: Block[]; whole: Block[] }
+  | Chart;
 
 export interface Document {
   title: string;
@@ -111,6 +126,17 @@ export function joinPhrases(phrases: readonly Phrase[], separator = ', '): Inlin
   return phrases.flatMap((phrase, index) => (index === 0 ? inlinesOf(phrase) : [separator, ...inlinesOf(phrase)]));
 }
 
+/** Two harmless strings can make a live word or a secret together, so they are judged together. */
+export function joinStrings(inlines: readonly Inline[]): Inline[] {
+  const joined: Inline[] = [];
+  for (const inline of inlines) {
+    const last = joined.at(-1);
+    if (typeof inline === 'string' && typeof last === 'string') joined[joined.length - 1] = last + inline;
+    else joined.push(inline);
+  }
+  return joined;
+}
+
 export function plainText(phrase: Phrase): string {
   return inlinesOf(phrase)
     .map((inline) => {
@@ -152,10 +178,23 @@ export function details(summary: string, blocks: Block[]): Block {
   return { kind: 'details', summary, blocks };
 }
 
+/** Markdown and the terminal show `blocks`. The HTML page, which has room for every row, shows `whole`. */
+export function abridged(blocks: Block[], whole: Block[]): Block {
+  return { kind: 'abridged', blocks, whole };
+}
+
+/** The blocks with each abridged one replaced by one of its two forms. */
+export function inForm(blocks: readonly Block[], form: 'blocks' | 'whole'): Block[] {
+  return blocks.flatMap((block) => {
+    if (block.kind === 'abridged') return inForm(block[form], form);
+    return block.kind === 'details' ? { ...block, blocks: inForm(block.blocks, form) } : block;
+  });
+}
+
 export function isEmpty(block: Block): boolean {
   if (block.kind === 'list') return block.items.length === 0;
   if (block.kind === 'table') return block.rows.length === 0;
   if (block.kind === 'failure-output') return block.text === '';
   if (block.kind === 'chart') return block.labels.length === 0;
-  return block.kind === 'details' && block.blocks.every(isEmpty);
+  return 'blocks' in block && block.blocks.every(isEmpty);
 }

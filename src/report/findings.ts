@@ -45,7 +45,7 @@ export interface Fix {
   text: string;
 }
 
-const tones: Record<Level, Tone> = { notice: 'muted', warning: 'caution', error: 'bad' };
+export const tones: Record<Level, Tone> = { notice: 'muted', warning: 'caution', error: 'bad' };
 
 export function isFinding(value: unknown): value is Finding {
   return isFields(value) && typeof value.rule === 'string' && typeof value.message === 'string';

@@ -39,10 +39,15 @@ function quoteLiveWords(text: string): (Text | InlineCode)[] {
 export function htmlText(text: string): string {
   return markdownText(text)
     .map(({ type, value }) => {
-      const escaped = value.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+      const escaped = escapeHtml(value);
       return type === 'inlineCode' ? `<code>${escaped}</code>` : escaped;
     })
     .join('');
+}
+
+/** For an element's content or a quoted attribute. `[` and `::` are escaped too, as a runner's log may get the page. */
+export function escapeHtml(printable: string): string {
+  return printable.replace(/[&<>"[]|:(?=:)/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /** A quoted Mermaid string. Its grammar has no escapes, so only harmless characters stay. */

@@ -2,7 +2,16 @@ import type { List, PhrasingContent, Root, RootContent, Table, TableRow } from '
 import { gfmToMarkdown } from 'mdast-util-gfm';
 import { toMarkdown } from 'mdast-util-to-markdown';
 import { redactFailure } from '../core/failure-text.js';
-import { inlinesOf, isEmpty, type Block, type Document, type Inline, type Phrase, type Tone } from './document.js';
+import {
+  inlinesOf,
+  isEmpty,
+  joinStrings,
+  type Block,
+  type Document,
+  type Inline,
+  type Phrase,
+  type Tone,
+} from './document.js';
 import { htmlText, markdownCode, markdownText, printableLines } from './inert-text.js';
 import { urlOf, type LinkBase } from './links.js';
 import { mermaidChart } from './mermaid.js';
@@ -58,6 +67,8 @@ function blockNodes(blocks: readonly Block[], links: LinkBase, depth: 2 | 3 | 4)
           return { type: 'code', lang: 'text', value: redactFailure(printableLines(block.text)) };
         case 'chart':
           return { type: 'code', lang: 'mermaid', value: mermaidChart(block) };
+        case 'abridged':
+          return blockNodes(block.blocks, links, depth);
         case 'details':
           return [
             { type: 'html', value: `<details><summary>${htmlText(block.summary)}</summary>` },
@@ -95,17 +106,6 @@ function tableNode({ columns, rows }: Extract<Block, { kind: 'table' }>, links: 
 
 function phrasing(phrase: Phrase, links: LinkBase): PhrasingContent[] {
   return mergeNeighbours(joinStrings(inlinesOf(phrase)).flatMap((inline) => inlineNodes(inline, links)));
-}
-
-/** Two harmless strings can make a live word together, so they are judged together. */
-function joinStrings(inlines: readonly Inline[]): Inline[] {
-  const joined: Inline[] = [];
-  for (const inline of inlines) {
-    const last = joined.at(-1);
-    if (typeof inline === 'string' && typeof last === 'string') joined[joined.length - 1] = last + inline;
-    else joined.push(inline);
-  }
-  return joined;
 }
 
 /** Two code spans that touch would be read as one with other delimiters, and let their content out. */

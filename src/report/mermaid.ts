@@ -1,9 +1,7 @@
 import { round } from 'es-toolkit';
 import { shorten } from '../core/wording.js';
-import type { Block } from './document.js';
+import type { Chart } from './document.js';
 import { mermaidString } from './inert-text.js';
-
-type Chart = Extract<Block, { kind: 'chart' }>;
 
 // Mermaid's own first colour is too pale to see on GitHub's light theme.
 const style = `%%{init: {"xyChart": {"width": 800, "height": 320}, "themeVariables": {"xyChart": {"plotColorPalette": "#4493f8, #d1242f, #bf8700, #1a7f37, #8250df"}}}}%%`;

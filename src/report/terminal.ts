@@ -2,7 +2,16 @@ import { markdownTable } from 'markdown-table';
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import { inlinesOf, isEmpty, type Block, type Document, type Inline, type Phrase, type Tone } from './document.js';
+import {
+  inForm,
+  inlinesOf,
+  isEmpty,
+  type Block,
+  type Document,
+  type Inline,
+  type Phrase,
+  type Tone,
+} from './document.js';
 import { printableLine, printableLines } from './inert-text.js';
 
 export interface TerminalOptions {
@@ -32,7 +41,7 @@ export function renderTerminal({ title, verdict, nextStep, blocks }: Document, o
 /** Folds in a row become one, since the same flag opens them all. */
 function mergeFolds(blocks: readonly Block[]): Block[] {
   const merged: Block[] = [];
-  for (const block of blocks.filter((each) => !isEmpty(each))) {
+  for (const block of inForm(blocks, 'blocks').filter((each) => !isEmpty(each))) {
     const last = merged.at(-1);
     if (block.kind === 'details' && last?.kind === 'details')
       merged[merged.length - 1] = { ...last, summary: `${last.summary}; ${block.summary}` };
@@ -59,6 +68,8 @@ function blockTexts(blocks: readonly Block[], screen: Screen): string[] {
           return printableLines(block.text).replace(/^(?=.)/gm, '    ');
         case 'chart':
           return [];
+        case 'abridged':
+          return blockTexts(block.blocks, screen);
         case 'details': {
           const summary = printableLine(block.summary);
           if (screen.unfold) return [screen.paint.bold(summary), ...blockTexts(block.blocks, screen)];

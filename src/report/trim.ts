@@ -1,5 +1,5 @@
 import { count, shorten } from '../core/wording.js';
-import { paragraph, plainText, type Block, type Document } from './document.js';
+import { inForm, paragraph, plainText, type Block, type Document } from './document.js';
 
 // No rendered row is shorter, so longer tables need not be rendered at all to know that they cannot fit.
 const smallestRowBytes = 16;
@@ -10,10 +10,11 @@ const fewestUsefulRows = 3;
  * enough, whole blocks go, from the end. The text says how much is missing.
  */
 export function fitToBytes(document: Document, maxBytes: number, render: (document: Document) => string): string {
-  let rowLimit = Math.min(mostRows(document.blocks), Math.ceil(maxBytes / smallestRowBytes));
-  let blockLimit = document.blocks.length;
+  const blocks = inForm(document.blocks, 'blocks');
+  let rowLimit = Math.min(mostRows(blocks), Math.ceil(maxBytes / smallestRowBytes));
+  let blockLimit = blocks.length;
   for (;;) {
-    const text = render({ ...document, blocks: limitBlocks(document.blocks, rowLimit, blockLimit) });
+    const text = render({ ...document, blocks: limitBlocks(blocks, rowLimit, blockLimit) });
     const share = maxBytes / Buffer.byteLength(text);
     if (share >= 1) return text;
     if (rowLimit > fewestUsefulRows) rowLimit = Math.max(fewestUsefulRows, Math.floor(rowLimit * share * 0.95));
