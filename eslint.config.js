@@ -1,3 +1,4 @@
+import css from '@eslint/css';
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import ts from 'typescript-eslint';
@@ -39,6 +40,7 @@ const forbidImports = (...patterns) => ({ 'no-restricted-imports': ['error', { p
 export default defineConfig(
   globalIgnores(['dist', 'build', 'coverage']),
   {
+    ignores: ['**/*.css'],
     extends: [js.configs.recommended, ts.configs.recommended],
     languageOptions: { globals: { URL: 'readonly', process: 'readonly' } },
     rules: { eqeqeq: 'error' },
@@ -47,6 +49,17 @@ export default defineConfig(
     files: ['**/*.cjs'],
     languageOptions: { sourceType: 'commonjs', globals: { __dirname: 'readonly', __filename: 'readonly' } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+  {
+    files: ['src/report/html/browser/*.js'],
+    // TypeScript checks its names against the DOM's.
+    rules: { 'no-undef': 'off' },
+  },
+  {
+    files: ['src/**/*.css'],
+    language: 'css/css',
+    extends: [css.configs.recommended],
+    rules: { 'css/use-baseline': ['error', { available: 2024 }] },
   },
   {
     files: ['src/**/*.ts'],

@@ -30,7 +30,8 @@ function write(name: string, content: string | Uint8Array): void {
 rmSync(folder, { recursive: true, force: true });
 
 const injected = globSync('**/*.{py,js,cjs,mjs}', { cwd: 'src/runners' }).map((file) => `runners/${file}`);
-for (const name of ['tree-sitter/web-tree-sitter.js', 'tree-sitter/web-tree-sitter.wasm', ...injected]) {
+const page = ['html/page.js', 'html/page.css'];
+for (const name of ['tree-sitter/web-tree-sitter.js', 'tree-sitter/web-tree-sitter.wasm', ...injected, ...page]) {
   write(name, readFileSync(originOfAsset(name)));
 }
 write('package.json', '{ "type": "module" }\n');

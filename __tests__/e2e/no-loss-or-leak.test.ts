@@ -54,7 +54,9 @@ describe("a failure's values", () => {
     const options = { github, event: pullRequestEvent(github, pull), env, files };
     const inputs = { ...mode, junit: 'junit.xml' };
     const step = await runAction(action, { ...options, inputs });
-    const outputs = ['report-file', 'json-file', 'sarif-file'].map((name) => readFileSync(step.outputs[name], 'utf8'));
+    const outputs = ['report-file', 'html-file', 'json-file', 'sarif-file'].map((name) =>
+      readFileSync(step.outputs[name], 'utf8'),
+    );
     for (const text of [sent(github), ...outputs]) {
       expect(text).toMatch(/AssertionError: assert .+ == 42/);
       expect(text).not.toMatch(new RegExp(`${quoted}|${fromEnvironment}`));

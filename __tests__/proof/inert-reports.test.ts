@@ -96,14 +96,14 @@ test('in the Markdown, the charts, the saved files and the terminal text of ever
 
       for (const report of reports) {
         const saved = (report.saved ?? []).map((document) => renderSavedFile(document, links));
-        for (const markdown of [render(report, 'markdown', true, links), ...saved]) {
+        for (const markdown of [await render(report, 'markdown', true, links), ...saved]) {
           expect(liveParts(markdown)).toEqual([]);
           for (const sign of [...Object.values(mark), 'xychart']) if (markdown.includes(sign)) seen.add(sign);
         }
-        const printed = render(report, 'terminal', true, links);
+        const printed = await render(report, 'terminal', true, links);
         expect(printed).not.toMatch(controls);
-        for (const format of ['terminal', 'markdown', 'json', 'sarif'] as const)
-          expect(parseCommands(render(report, format, true, links))).toEqual([]);
+        for (const format of ['terminal', 'markdown', 'json', 'sarif', 'html'] as const)
+          expect(parseCommands(await render(report, format, true, links))).toEqual([]);
       }
     }),
     { ...seeded, numRuns: 8, endOnFailure: true },

@@ -140,6 +140,8 @@ outputs:
     description: The number of findings.
   report-file:
     description: The path of the whole report, in Markdown.
+  html-file:
+    description: The path of the report as one HTML page, with every row.
   json-file:
     description: The path of the report as JSON.
   sarif-file:

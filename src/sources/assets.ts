@@ -8,6 +8,7 @@ import { brotliDecompressSync } from 'node:zlib';
  */
 const origins: [prefix: string, origin: string][] = [
   ['runners/', 'src/runners/'],
+  ['html/', 'src/report/html/browser/'],
   ['tree-sitter/', 'node_modules/web-tree-sitter/'],
   ['grammars/tree-sitter-kotlin', 'node_modules/@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin'],
   ['grammars/', 'node_modules/@vscode/tree-sitter-wasm/wasm/'],

@@ -97,7 +97,7 @@ async function perform(task: Task): Promise<void> {
   };
 
   log.info(renderTerminal(documentWithNotes(outcome.report), { colour: false, unfold: false }));
-  writeJobFiles(publication, context.outputFolder());
+  await writeJobFiles(publication, context.outputFolder());
   if (!inputs['dry-run']) await publishToGitHub(publication);
   if (outcome.conclusion === 'failure') logError(logText(plainText(outcome.report.document.verdict)));
   process.exitCode = outcome.exitCode;

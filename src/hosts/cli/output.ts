@@ -12,13 +12,22 @@ import { renderTerminal } from '../../report/terminal.js';
 import { writeProjectFile } from '../../sources/files/containment.js';
 import { readNamedFile } from '../../sources/files/named-files.js';
 import { decodeText } from '../../sources/files/text.js';
+import { htmlPage } from '../html-page.js';
 import type { Invocation } from './open-project.js';
 
-export const formats = ['terminal', 'markdown', 'json', 'sarif'] as const;
+export const formats = ['terminal', 'markdown', 'json', 'sarif', 'html'] as const;
 export type Format = (typeof formats)[number];
 
-export function render(report: Report, format: Format, unfold: boolean, links: Invocation['links']): string {
+export async function render(
+  report: Report,
+  format: Format,
+  unfold: boolean,
+  links: Invocation['links'],
+  commit?: string,
+): Promise<string> {
   switch (format) {
+    case 'html':
+      return htmlPage(report, { ...links, files: commit === undefined ? { relativeTo: '' } : { atCommit: commit } });
     case 'json':
       return renderJson(withFullFailureText(report));
     case 'sarif':

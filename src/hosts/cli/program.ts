@@ -48,9 +48,10 @@ function programWithSharedOptions(): Program {
       new Option('--fail-on <LEVEL>', 'The lowest level of finding that gives exit code 1').choices(failOnChoices),
     )
     .addOption(
-      new Option('--failure-text <MODE>', "Whether Markdown, SARIF and the state keep a failure's values").choices(
-        failureTextChoices,
-      ),
+      new Option(
+        '--failure-text <MODE>',
+        "Whether Markdown, HTML, SARIF and the state keep a failure's values",
+      ).choices(failureTextChoices),
     )
     .addOption(new Option('--format <FORMAT>', 'What to print').choices(formats))
     .addOption(new Option('--json', 'The same as --format json').conflicts('format'))

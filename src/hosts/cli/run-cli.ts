@@ -70,7 +70,7 @@ async function answer(
   const format = options.json ? 'json' : (options.format ?? 'terminal');
   if (!('execute' in command)) {
     const { initialise } = await import('./init/init.js');
-    process.stdout.write(render(await initialise(options, typed), format, true, { prefix: '' }));
+    process.stdout.write(await render(await initialise(options, typed), format, true, { prefix: '' }));
     return exitCodes.done;
   }
   const invocation = await openProject(options, audits, {
@@ -93,7 +93,8 @@ async function answer(
   const { context } = invocation;
   const own = [command.name === report.audit ? '' : command.name, context.prefix.slice(0, -1)].filter(Boolean);
   const scope = [...own, ...analysisScope(context, typed)];
-  process.stdout.write(render({ ...report, scope }, format, options.details ?? false, invocation.links));
+  const unfold = options.details ?? false;
+  process.stdout.write(await render({ ...report, scope }, format, unfold, invocation.links, context.run.commit));
   if (format === 'terminal' && report.plainOutput !== undefined)
     report.notes.forEach((note) => {
       log.info(`note: ${note}`);

@@ -5,6 +5,7 @@ import { withFullFailureText } from '../../../report/failure-text.js';
 import { renderJson } from '../../../report/json.js';
 import { renderSarif } from '../../../report/sarif.js';
 import { mebibyte } from '../../../sources/files/limits.js';
+import { htmlPage } from '../../html-page.js';
 import { markdownOf, type Publication } from './publication.js';
 
 // Over 1 MiB, the runner drops the whole summary.
@@ -14,6 +15,7 @@ export const sharedOutputs = {
   conclusion: '`success`, `neutral` or `failure`.',
   findings: 'The number of findings.',
   'report-file': 'The path of the whole report, in Markdown.',
+  'html-file': 'The path of the report as one HTML page, with every row.',
   'json-file': 'The path of the report as JSON.',
   'sarif-file': 'The path of the findings as SARIF.',
 };
@@ -23,7 +25,7 @@ export function writeSummary(markdown: string): void {
   if (path) appendFileSync(path, markdown);
 }
 
-export function writeJobFiles(publication: Publication, folder: string): void {
+export async function writeJobFiles(publication: Publication, folder: string): Promise<void> {
   const { report, conclusion, links } = publication;
   const save = (name: string, text: string): string => {
     writeFileSync(join(folder, name), text);
@@ -33,6 +35,7 @@ export function writeJobFiles(publication: Publication, folder: string): void {
     conclusion,
     findings: String(report.findings.length),
     'report-file': save('report.md', markdownOf(publication)),
+    'html-file': save('report.html', await htmlPage(report, links)),
     'json-file': save('report.json', renderJson(report)),
     'sarif-file': save('report.sarif', renderSarif(report, links.prefix)),
   };

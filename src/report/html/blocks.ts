@@ -1,0 +1,85 @@
+import { redactFailure } from '../../core/failure-text.js';
+import { inlinesOf, isEmpty, plainText, type Block, type Phrase } from '../document.js';
+import { printableLines } from '../inert-text.js';
+import type { LinkBase } from '../links.js';
+import { chartMarkup } from './chart.js';
+import { element, type Content, type Markup } from './markup.js';
+import { phraseContent } from './phrase.js';
+import { listAsTable, pageSizes, tableMarkup } from './table.js';
+
+interface Setting {
+  links: LinkBase;
+  /** Of the nearest heading or fold. It names tables for a screen reader. */
+  title: string;
+  /** The anchors of the blocks that the page's contents list. */
+  ids: ReadonlyMap<Block, string>;
+  depth: number;
+}
+
+export function blocksContent(blocks: readonly Block[], setting: Setting): Content {
+  let { title } = setting;
+  return blocks.map((block) => {
+    if (isEmpty(block)) return undefined;
+    const own = titleOf(block);
+    if (block.kind !== 'details') title = own ?? title;
+    return blockContent(block, { ...setting, title: own ?? title });
+  });
+}
+
+export function titleOf(block: Block): string | undefined {
+  if (block.kind === 'details') return block.summary;
+  return block.kind === 'heading' ? plainText(block.text) : undefined;
+}
+
+function blockContent(block: Block, setting: Setting): Content {
+  const { links, title, ids, depth } = setting;
+  const id = ids.get(block);
+  switch (block.kind) {
+    case 'heading':
+      return element(depth === 0 ? 'h2' : 'h3', { id }, phraseContent(block.text, links));
+    case 'paragraph':
+      return element(isLabel(block.text) ? 'h3' : 'p', {}, phraseContent(block.text, links));
+    case 'list': {
+      if (block.items.length > pageSizes[0]) return tableMarkup(listAsTable(block), title, links);
+      const items = block.items.map((item) => element('li', {}, phraseContent(item, links)));
+      return element(block.style === 'numbers' ? 'ol' : 'ul', { class: block.style }, items);
+    }
+    case 'table':
+      return tableMarkup(block, title, links);
+    case 'listing':
+      return listing(block.language === 'diff' ? diffLines(block.text) : block.text);
+    case 'failure-output':
+      return listing(redactFailure(printableLines(block.text)));
+    case 'chart':
+      return chartMarkup(block, links);
+    case 'abridged':
+      return blocksContent(block.whole, setting);
+    case 'details':
+      return element(
+        'details',
+        { id, class: 'fold', open: hasChart(block) },
+        element('summary', {}, phraseContent(block.summary, links)),
+        blocksContent(block.blocks, { ...setting, depth: depth + 1 }),
+      );
+  }
+}
+
+/** In the suite's report, an audit's own headings are paragraphs in bold. */
+function isLabel(phrase: Phrase): boolean {
+  return inlinesOf(phrase).every((inline) => typeof inline === 'object' && inline.kind === 'strong');
+}
+
+/** Charts are what the page is opened for, so no fold hides one. */
+function hasChart(block: Block): boolean {
+  return block.kind === 'details' ? block.blocks.some(hasChart) : block.kind === 'chart' && !isEmpty(block);
+}
+
+function listing(content: Content): Markup {
+  return element('pre', {}, element('code', {}, content));
+}
+
+function diffLines(text: string): Content {
+  return printableLines(text)
+    .split(/(?<=\n)/)
+    .map((line) => (/^[+-]/.test(line) ? element(line.startsWith('+') ? 'ins' : 'del', {}, line) : line));
+}
