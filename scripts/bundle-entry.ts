@@ -1,8 +1,9 @@
 // Bundles one entry with ncc, for bundle.ts. Usage: tsx scripts/bundle-entry.ts ENTRY.js FOLDER
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { transform } from 'esbuild';
+import { licenceNotices } from './licence-notices.js';
 
 const ncc = createRequire(import.meta.url)('@vercel/ncc');
 const [entry, folder] = process.argv.slice(2);
@@ -14,20 +15,6 @@ const [entry, folder] = process.argv.slice(2);
 async function compact(source: string): Promise<string> {
   const options = { minifyWhitespace: true, legalComments: 'none', lineLimit: 200, target: 'node20' } as const;
   return (await transform(source, options)).code;
-}
-
-/** ncc's own `--license` lists the packages of one chunk only. */
-function licenceNotices(modulePaths: string[]): string {
-  const packageFolders = new Set(
-    modulePaths.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
-  );
-  const notices = [...packageFolders].map((packageFolder) => {
-    const { name, license } = JSON.parse(readFileSync(join(packageFolder, 'package.json'), 'utf8'));
-    const files = readdirSync(packageFolder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
-    const texts = files.sort().map((file) => readFileSync(join(packageFolder, file), 'utf8').trim());
-    return [name, typeof license === 'string' ? license : [], texts].flat().join('\n').replaceAll('\r\n', '\n');
-  });
-  return `${[...new Set(notices)].sort().join('\n\n')}\n`;
 }
 
 const { code, assets, stats } = await ncc(resolve(entry), { cache: false, quiet: true, target: 'es2022' });

@@ -2,9 +2,11 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, constants } from 'node:zlib';
+import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { languages } from '../src/project/code/languages/index.js';
 import { originOfAsset } from '../src/sources/assets.js';
+import { licenceNotices } from './licence-notices.js';
 
 const folder = process.argv[2] ?? 'dist/assets';
 const packages = ['web-tree-sitter', '@vscode/tree-sitter-wasm', '@tree-sitter-grammars/tree-sitter-kotlin'];
@@ -43,9 +45,26 @@ for (const { grammar } of languages) {
   write(`${name}.br`, brotliCompressSync(readFileSync(originOfAsset(name)), { params }));
 }
 
+// One copy serves every action. Most of it is Azure's client, so names are shortened too.
+const { metafile } = await build({
+  entryPoints: ['src/hosts/action/cache/transfer-program.ts'],
+  outfile: join(folder, 'cache-transfer.js'),
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  minify: true,
+  keepNames: true,
+  lineLimit: 200,
+  legalComments: 'none',
+  metafile: true,
+  banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+});
+
 const notices = packages.map((name) => `${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`);
 const terms = readFileSync('node_modules/web-tree-sitter/LICENSE', 'utf8').replace(/^[^]*?(?=Permission)/, '');
 for (const [grammar, holders] of Object.entries(copyrights)) {
   notices.push(`tree-sitter-${grammar}\nThe MIT License\n\nCopyright (c) ${holders}\n\n${terms}`);
 }
+notices.push(licenceNotices(Object.keys(metafile.inputs)));
 write('licenses.txt', notices.join('\n\n').replaceAll('\r\n', '\n'));

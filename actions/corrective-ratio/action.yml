@@ -54,6 +54,9 @@ inputs:
     default: auto
   request-budget:
     description: The most API requests to spend on reading. It is 200 unless the config file says otherwise.
+  cache:
+    description: Whether to keep what was read in GitHub's cache, for later runs.
+    default: 'true'
   key:
     description: Keeps the comments and checks of matrix legs apart.
   matrix-leg:

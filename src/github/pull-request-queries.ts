@@ -4,12 +4,17 @@ export interface MergedPullRequestNode {
   number: number;
   title: string;
   body: string;
+  updatedAt: string;
   headRefName: string;
-  author: { login: string } | null;
-  labels: { nodes: { name: string }[] } | null;
+  labels: { nodes: LabelNode[] } | null;
   milestone: { number: number } | null;
   mergeCommit: { oid: string } | null;
   commits: { totalCount: number; nodes: { commit: CommitNode }[] };
+}
+
+export interface LabelNode {
+  id: string;
+  name: string;
 }
 
 export interface CommitNode {
@@ -28,23 +33,51 @@ export const mostListedCommits = 250;
 
 const commitFields = 'nodes { commit { oid message authoredDate } }';
 
-/** Newest first, each with its first 100 commits. A page costs 2 of the hour's 1,000 points. */
-export function mergedPullRequestPages(github: GitHub): AsyncGenerator<MergedPullRequestNode[]> {
-  return github.pages(
+export interface MergedPullRequestPage {
+  nodes: MergedPullRequestNode[];
+  /** How many there are on all pages. */
+  totalCount: number;
+}
+
+/** Latest first, each with its first 100 commits. A page costs 2 of the hour's 1,000 points. */
+export async function* mergedPullRequestPages(
+  github: GitHub,
+  order: 'CREATED_AT' | 'UPDATED_AT',
+): AsyncGenerator<MergedPullRequestPage> {
+  let totalCount = 0;
+  const pages = github.pages(
     `query ($owner: String!, $repo: String!, $first: Int!, $after: String) {
       repository(owner: $owner, name: $repo) {
-        pullRequests(states: [MERGED], orderBy: { field: CREATED_AT, direction: DESC }, first: $first, after: $after) {
+        pullRequests(states: [MERGED], orderBy: { field: ${order}, direction: DESC }, first: $first, after: $after) {
+          totalCount
           pageInfo { hasNextPage endCursor }
           nodes {
-            number title body headRefName author { login } milestone { number } mergeCommit { oid }
-            labels(first: 20) { nodes { name } }
+            number title body updatedAt headRefName milestone { number } mergeCommit { oid }
+            labels(first: 20) { nodes { id name } }
             commits(first: 100) { totalCount ${commitFields} }
           }
         }
       }
     }`,
     {},
-    ({ repository }: { repository: { pullRequests: Page<MergedPullRequestNode> } }) => repository.pullRequests,
+    ({ repository }: { repository: { pullRequests: Page<MergedPullRequestNode> & { totalCount: number } } }) => {
+      ({ totalCount } = repository.pullRequests);
+      return repository.pullRequests;
+    },
+  );
+  for await (const nodes of pages) yield { nodes, totalCount };
+}
+
+export function labelPages(github: GitHub): AsyncGenerator<LabelNode[]> {
+  return github.pages(
+    `query ($owner: String!, $repo: String!, $first: Int!, $after: String) {
+      repository(owner: $owner, name: $repo) { labels(first: $first, after: $after) {
+        pageInfo { hasNextPage endCursor }
+        nodes { id name }
+      } }
+    }`,
+    {},
+    ({ repository }: { repository: { labels: Page<LabelNode> | null } }) => repository.labels ?? undefined,
   );
 }
 

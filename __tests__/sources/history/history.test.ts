@@ -6,6 +6,7 @@ import { githubForge } from '../../../src/sources/forge/github-forge.js';
 import { Git } from '../../../src/sources/git/git.js';
 import { ApiHistory } from '../../../src/sources/history/api-history.js';
 import { GitHistory } from '../../../src/sources/history/git-history.js';
+import { noCache } from '../../../src/state/cache.js';
 import { clientFor } from '../../support/client.js';
 import { GitHubStandIn } from '../../support/github/stand-in.js';
 import { TempRepo } from '../../support/temp-repo.js';
@@ -157,7 +158,7 @@ describe('the API', () => {
       { mergeSha: wide, commits: messages(130) },
       { mergeSha: renamed, commits: messages(251) },
     ]);
-    const merged = await githubForge(clientFor(github), new Caveats()).mergedPullRequests();
+    const merged = await githubForge(clientFor(github), new Caveats(), noCache).mergedPullRequests();
     expect(merged.find(({ mergeCommit }) => mergeCommit === wide).commits.map(({ message }) => message)).toEqual(
       messages(130),
     );

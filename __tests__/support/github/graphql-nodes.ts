@@ -91,6 +91,10 @@ export class Nodes {
         return this.#pull(pull);
       },
       pullRequests: (args: Json) => this.#pulls(model.pulls.all, args),
+      labels: (args: Json) => {
+        const names = new Set([...model.labels.keys(), ...model.pulls.all.flatMap(({ labels }) => labels)]);
+        return connection([...names], args, (name) => this.#label(name));
+      },
       milestone: ({ number }: Json) => this.#milestone(model.milestones.find((each) => each.number === number)),
       milestones: (args: Json) => {
         if (!allows(this.permissions, 'issues', 'read')) this.require('pull-requests');
@@ -245,7 +249,7 @@ export class Nodes {
       mergedAt: merged ? closedAt : null,
       mergeCommit: () => (merged ? this.object(pull.mergeSha) : null),
       milestone: () => (pull.milestone === null ? null : this.#milestone(model.milestone(pull.milestone))),
-      labels: (args: Json) => connection(pull.labels, args, (name) => ({ name })),
+      labels: (args: Json) => connection(pull.labels, args, (name) => this.#label(name)),
       changedFiles: () => filesOfPull(model, pull).length,
       commits: (args: Json) => ({
         ...connection(pull.commits.slice(0, 250), args, (sha) => ({ commit: this.object(sha) })),
@@ -262,6 +266,10 @@ export class Nodes {
         return connection(standing, args, review);
       },
     };
+  }
+
+  #label(name: string) {
+    return { id: this.model.labelId(name), name };
   }
 
   #milestone(milestone: Milestone | undefined): Json {

@@ -93,6 +93,7 @@ export class Repository {
   readonly limits = { treeEntries: 100_000, blobTextBytes: 512_000 };
   /** The repository setting "Allow GitHub Actions to create and approve pull requests". */
   actionsMayOpenPulls = true;
+  readonly #labelIds = new Map<string, string>();
   // Beyond 32 bits, as real ids are.
   #lastId = 5_000_000_000;
 
@@ -121,6 +122,20 @@ export class Repository {
 
   nextId() {
     return ++this.#lastId;
+  }
+
+  labelId(name: string) {
+    const id = this.#labelIds.get(name) ?? `LA_${this.nextId()}`;
+    this.#labelIds.set(name, id);
+    return id;
+  }
+
+  /** Deletes the label if there is no new name. Either way, its pull requests do not count as updated. */
+  renameLabel(name: string, newName?: string) {
+    if (newName !== undefined) this.#labelIds.set(newName, this.labelId(name));
+    this.#labelIds.delete(name);
+    for (const pull of this.pulls.all)
+      pull.labels = pull.labels.flatMap((label) => (label === name ? (newName ?? []) : label));
   }
 
   protectionOf(ref: string) {

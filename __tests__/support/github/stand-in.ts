@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { afterwards } from '../scratch.js';
 import type { TempRepo } from '../temp-repo.js';
-import { lines } from './objects.js';
+import { lines, timestamp } from './objects.js';
 import { listen, loopback, startProxy } from './proxy.js';
 import type { MergedPull, MergeOptions, PullDetails, PullRequest } from './pull-requests.js';
 import { Repository, type Milestone } from './repository.js';
@@ -144,6 +144,7 @@ export class GitHubStandIn extends Server {
     this.push();
     if (details.milestone) this.repository.milestone(details.milestone);
     this.repository.pulls.edit(pull, details);
+    if (pull.state === 'merged') pull.updatedAt = timestamp();
     this.repository.pulls.refresh();
   }
 

@@ -45,6 +45,7 @@ export const sharedInputs = z.object({
     .min(1)
     .optional()
     .describe('The most API requests to spend on reading. It is 200 unless the config file says otherwise.'),
+  cache: z.boolean().default(true).describe("Whether to keep what was read in GitHub's cache, for later runs."),
   key: z.string().max(100).default('').describe('Keeps the comments and checks of matrix legs apart.'),
   'matrix-leg': z
     .string()

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { join, posix, resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
 import type { Context } from '../../project/context.js';
@@ -16,10 +16,10 @@ import { cacheSubfolder, findCheckout, signIn, type Checkout } from '../../sourc
 import { withSetting } from '../../sources/git/environment.js';
 import { openHistory } from '../../sources/history/open-history.js';
 import { branchStore } from '../../state/branch-store.js';
-import { folderCache } from '../../state/cache.js';
 import type { StateStore } from '../../state/state-store.js';
 import { noStore, readOnlyStore } from '../../state/unwritable-stores.js';
 import { createChange, historyAccess, newFolderIn, withoutTokens } from '../create-context.js';
+import { stepCache, type StepCache } from './cache/step-cache.js';
 import { describeRun } from './describe-run.js';
 import { findBase } from './find-base.js';
 import { loadConfig } from './load-config.js';
@@ -28,6 +28,7 @@ import type { Step } from './step.js';
 export interface Workspace {
   context: Context;
   config: Config;
+  cache: StepCache;
 }
 
 interface Project {
@@ -36,7 +37,7 @@ interface Project {
   checkout: Checkout | HistoryUnavailable;
 }
 
-export async function openWorkspace(step: Step, audits: readonly Audit[]): Promise<Workspace> {
+export async function openWorkspace(step: Step, audits: readonly Audit[], identity: string[]): Promise<Workspace> {
   const { runner, inputs, trigger, log } = step;
   const project = await findProject(step);
   const { root, prefix } = project;
@@ -63,6 +64,9 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     log,
   });
 
+  const run = await describeRun(step, checkout);
+  const cache = stepCache(step, run, [encodeURIComponent(prefix), ...(await cacheSubfolder(checkout))], identity);
+
   const context: Context = {
     root,
     prefix,
@@ -72,14 +76,12 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     milestone: trigger.milestone,
     ...historyAccess(sources, head),
     repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
-    forge: github && githubForge(github, caveats),
+    forge: github && githubForge(github, caveats, cache),
     state: memoize(() => Promise.resolve(openState(step, prefix, caveats))),
     failureText: inputs['failure-text'] ?? config.failureText,
     commitRules: config.commitRules,
-    cache: folderCache(
-      join(runner.temporaryFolder, 'hindsight-cache', encodeURIComponent(prefix), ...(await cacheSubfolder(checkout))),
-    ),
-    run: await describeRun(step, checkout),
+    cache,
+    run,
     unattended: runner.eventName !== 'workflow_dispatch',
     commandsRefused:
       trigger.trustedCommit === undefined
@@ -91,7 +93,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[]): Promi
     log,
     caveats,
   };
-  return { context, config };
+  return { context, config, cache };
 }
 
 async function findProject({ runner: { workspace }, inputs, github }: Step): Promise<Project> {

@@ -68,7 +68,7 @@ async function perform(task: Task): Promise<void> {
   const commits = base === undefined || trigger.commits === 'never' ? trigger.commits : 'if-asked';
   const step: Step = { runner, inputs, trigger: { ...trigger, bases, commits }, github, log };
 
-  const { context, config } = await openWorkspace(step, task.audits);
+  const { context, config, cache } = await openWorkspace(step, task.audits, task.identity);
   const { prefix } = context;
   if (context.change) log.info(`Judging the change ${context.change.base}..${context.change.head}`);
   const executed = await task.execute(context, {
@@ -101,6 +101,7 @@ async function perform(task: Task): Promise<void> {
   if (!inputs['dry-run']) await publishToGitHub(publication);
   if (outcome.conclusion === 'failure') logError(logText(plainText(outcome.report.document.verdict)));
   process.exitCode = outcome.exitCode;
+  cache.save();
 }
 
 /** Whatever the audit found, the report on a run that failed must not read as a success. */

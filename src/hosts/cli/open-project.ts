@@ -93,6 +93,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     checkout &&
     createChange(sources, ends, checkout.bare ? undefined : () => changesInWorkTree(checkout, ends.base));
   const home = checkout && join(checkout.gitDirectory, 'hindsight', encodeURIComponent(prefix) || 'root');
+  const cache = home === undefined ? noCache : folderCache(join(home, 'cache', ...(await cacheSubfolder(checkout))));
 
   const context: Context = {
     root,
@@ -103,14 +104,14 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     milestone: undefined,
     ...historyAccess(sources, checkout?.head),
     repositoryUrl: remote && `${endpoints.serverUrl}/${remote.owner}/${remote.repo}`,
-    forge: github && githubForge(github, caveats),
+    forge: github && githubForge(github, caveats, cache),
     state: memoize(async () => {
       const store = folderStore(stateFolder(place.state, home, found));
       return checkout ? overFetchedBranch(store, checkout) : store;
     }),
     failureText: place.failureText ?? config.failureText,
     commitRules: config.commitRules,
-    cache: home === undefined ? noCache : folderCache(join(home, 'cache', ...(await cacheSubfolder(checkout)))),
+    cache,
     run: localRun(found, branches, change?.baseTip),
     unattended: false,
     commandsRefused: checkout?.bare ? 'Commands do not run in a bare repository, which has no work tree.' : undefined,

@@ -18,7 +18,8 @@ export interface PullRequest {
   milestone: number | undefined;
 }
 
-export interface MergedPullRequest extends PullRequest {
+/** It has no author, since a login can change with no sign on the pull request. */
+export interface MergedPullRequest extends Omit<PullRequest, 'author'> {
   body?: string;
   /** The merge commit, the squash commit or the tip of the rebased commits. */
   mergeCommit: string;

@@ -3,10 +3,10 @@ import type { Caveats } from '../../core/log.js';
 import { isApiFailure } from '../../github/api-failure.js';
 import type { GitHub } from '../../github/client.js';
 import * as api from '../../github/pull-request-queries.js';
-import { tidyMessage } from '../history/commits.js';
-import type { Forge, ForgeMilestone, MergedPullRequest, PullRequestCommit } from './forge.js';
+import type { Forge, ForgeMilestone } from './forge.js';
+import { MergedPullRequests, type PullRequestCache } from './merged-pull-requests.js';
 
-export function githubForge(github: GitHub, caveats: Caveats): Forge {
+export function githubForge(github: GitHub, caveats: Caveats, cache: PullRequestCache): Forge {
   /** Gives undefined for a read that fails, and notes it. */
   async function attempt<Value>(
     what: string,
@@ -26,24 +26,21 @@ export function githubForge(github: GitHub, caveats: Caveats): Forge {
     }
   }
 
+  const milestones: ForgeMilestone[] = [];
+  const readMilestones = memoize(async () => {
+    for await (const nodes of api.milestonePages(github)) milestones.push(...nodes);
+    return milestones;
+  });
+
   return {
     mergedPullRequests: memoize(async () => {
-      const merged: MergedPullRequest[] = [];
-      await attempt('Some or all pull requests', 'pull-requests', async () => {
-        for await (const nodes of api.mergedPullRequestPages(github)) {
-          for (const node of nodes) {
-            if (node.mergeCommit) merged.push(toPullRequest(node, node.mergeCommit.oid, await commitsOf(github, node)));
-          }
-        }
-      });
-      return merged;
+      const merged = new MergedPullRequests(github, cache, readMilestones);
+      await attempt('Some or all pull requests', 'pull-requests', () => merged.read());
+      return merged.list();
     }),
 
     milestones: memoize(async () => {
-      const milestones: ForgeMilestone[] = [];
-      await attempt("GitHub's milestones", 'pull-requests', async () => {
-        for await (const nodes of api.milestonePages(github)) milestones.push(...nodes);
-      });
+      await attempt("GitHub's milestones", 'pull-requests', readMilestones);
       return milestones.sort((a, b) => a.number - b.number);
     }),
 
@@ -69,40 +66,5 @@ export function githubForge(github: GitHub, caveats: Caveats): Forge {
         });
         return runs.map(({ name, conclusion }) => ({ name, conclusion: conclusion ?? undefined }));
       }),
-  };
-}
-
-async function commitsOf(
-  github: GitHub,
-  { number, commits }: api.MergedPullRequestNode,
-): Promise<PullRequestCommit[] | undefined> {
-  if (commits.totalCount > api.mostListedCommits) return undefined;
-  let { nodes } = commits;
-  if (nodes.length < commits.totalCount) {
-    nodes = [];
-    for await (const page of api.pullRequestCommitPages(github, number)) nodes.push(...page);
-  }
-  return nodes.map(({ commit }) => ({
-    sha: commit.oid,
-    message: tidyMessage(commit.message),
-    authoredAt: Date.parse(commit.authoredDate) / 1000,
-  }));
-}
-
-function toPullRequest(
-  node: api.MergedPullRequestNode,
-  mergeCommit: string,
-  commits: PullRequestCommit[] | undefined,
-): MergedPullRequest {
-  return {
-    number: node.number,
-    title: node.title,
-    ...(node.body !== '' && { body: node.body }),
-    branch: node.headRefName,
-    author: node.author?.login,
-    labels: node.labels?.nodes.map(({ name }) => name) ?? [],
-    milestone: node.milestone?.number,
-    mergeCommit,
-    commits,
   };
 }

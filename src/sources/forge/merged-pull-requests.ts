@@ -1,0 +1,152 @@
+import { isEqual } from 'es-toolkit';
+import { isApiFailure } from '../../github/api-failure.js';
+import type { GitHub } from '../../github/client.js';
+import * as api from '../../github/pull-request-queries.js';
+import { tidyMessage } from '../history/commits.js';
+import type { ForgeMilestone, MergedPullRequest, PullRequestCommit } from './forge.js';
+
+/** What a merged pull request was when it was read. */
+interface Reading extends Omit<MergedPullRequest, 'labels' | 'mergeCommit'> {
+  /** In milliseconds, though GitHub gives whole seconds. */
+  updatedAt: number;
+  labels: api.LabelNode[];
+  mergeCommit: string | undefined;
+}
+
+type Readings = Map<number, Reading>;
+
+interface Known {
+  repository: string;
+  readings: Readings;
+  /** A pull request that was last updated before this is as it was read. */
+  settledBefore: number;
+}
+
+/** The part of the cache that is used here. */
+export interface PullRequestCache {
+  read(name: string, version: number): unknown;
+  write(name: string, version: number, data: unknown): void;
+}
+
+const cacheName = 'merged-pull-requests';
+const cacheVersion = 1;
+/** Allows for an update that GitHub lists late, and for a clock that runs ahead. */
+const settlingMs = 10 * 60_000;
+
+/** Reads the merged pull requests that have changed since they were cached, or else all of them. */
+export class MergedPullRequests {
+  #readings: Readings = new Map();
+
+  constructor(
+    private readonly github: GitHub,
+    private readonly cache: PullRequestCache,
+    private readonly milestones: () => Promise<ForgeMilestone[]>,
+  ) {}
+
+  /** Newest first. After a failure, only those that GitHub has just given. */
+  list(): MergedPullRequest[] {
+    return [...this.#readings.values()]
+      .sort((a, b) => b.number - a.number)
+      .flatMap(({ number, title, body, branch, labels, milestone, mergeCommit, commits }) => {
+        if (mergeCommit === undefined) return [];
+        const names = labels.map(({ name }) => name);
+        return { number, title, ...(body && { body }), branch, labels: names, milestone, mergeCommit, commits };
+      });
+  }
+
+  async read(): Promise<void> {
+    const { graphqlUrl, owner, repo } = this.github.connection;
+    const repository = `${graphqlUrl} ${owner}/${repo}`;
+    const startedAt = Date.now();
+    const cached = this.cache.read(cacheName, cacheVersion) as Known | undefined;
+    const known = cached?.repository === repository ? cached : undefined;
+    const update = known && (await this.#readChanged(known));
+    if (!update) await this.#readAll();
+    // Time alone is no news, unless it spares the next run a page.
+    if (update?.pages === 1 && isEqual(this.#readings, known?.readings)) return;
+    const latest = [...this.#readings.values()].reduce((time, { updatedAt }) => Math.max(time, updatedAt), 0);
+    const settledBefore = Math.min(latest + 1, startedAt - settlingMs);
+    this.cache.write(cacheName, cacheVersion, { repository, readings: this.#readings, settledBefore } satisfies Known);
+  }
+
+  /** In the order of creation, which an update during the reading does not disturb. */
+  async #readAll(): Promise<void> {
+    this.#readings = new Map();
+    for await (const { nodes } of api.mergedPullRequestPages(this.github, 'CREATED_AT')) await this.#add(nodes);
+  }
+
+  /** Undefined where what is known cannot be brought up to date. */
+  async #readChanged(known: Known): Promise<{ pages: number } | undefined> {
+    let pages = 0;
+    let total = 0;
+    for await (const { nodes, totalCount } of api.mergedPullRequestPages(this.github, 'UPDATED_AT')) {
+      pages++;
+      total = totalCount;
+      await this.#add(nodes, known.readings);
+      const last = nodes.at(-1);
+      if (last && Date.parse(last.updatedAt) < known.settledBefore) break;
+    }
+    const unread = [...known.readings.values()].filter(({ number }) => !this.#readings.has(number));
+    if (this.#readings.size === total) return { pages };
+    // GitHub's staff can delete a pull request.
+    const current = this.#readings.size + unread.length === total ? await this.#withCurrentNames(unread) : undefined;
+    for (const reading of current ?? []) this.#readings.set(reading.number, reading);
+    return current && { pages };
+  }
+
+  /** Renaming or deleting a label or a milestone need not update its pull requests. */
+  async #withCurrentNames(readings: readonly Reading[]): Promise<Reading[] | undefined> {
+    const labels = new Map<string, api.LabelNode>();
+    const milestones = new Set<number | undefined>();
+    try {
+      if (readings.some((reading) => reading.labels.length > 0)) {
+        for await (const nodes of api.labelPages(this.github)) for (const node of nodes) labels.set(node.id, node);
+      }
+      if (readings.some(({ milestone }) => milestone !== undefined)) {
+        for (const { number } of await this.milestones()) milestones.add(number);
+      }
+    } catch (error) {
+      if (isApiFailure(error)) return undefined;
+      throw error;
+    }
+    return readings.map((reading) => ({
+      ...reading,
+      labels: reading.labels.flatMap(({ id }) => labels.get(id) ?? []),
+      milestone: milestones.has(reading.milestone) ? reading.milestone : undefined,
+    }));
+  }
+
+  async #add(nodes: readonly api.MergedPullRequestNode[], known?: Readings): Promise<void> {
+    for (const node of nodes) {
+      this.#readings.set(node.number, {
+        number: node.number,
+        title: node.title,
+        body: node.body,
+        branch: node.headRefName,
+        updatedAt: Date.parse(node.updatedAt),
+        labels: node.labels?.nodes ?? [],
+        milestone: node.milestone?.number,
+        mergeCommit: node.mergeCommit?.oid,
+        // A merged pull request's commits never change.
+        commits: known?.get(node.number)?.commits ?? (await commitsOf(this.github, node)),
+      });
+    }
+  }
+}
+
+async function commitsOf(
+  github: GitHub,
+  { number, commits }: api.MergedPullRequestNode,
+): Promise<PullRequestCommit[] | undefined> {
+  if (commits.totalCount > api.mostListedCommits) return undefined;
+  let { nodes } = commits;
+  if (nodes.length < commits.totalCount) {
+    nodes = [];
+    for await (const page of api.pullRequestCommitPages(github, number)) nodes.push(...page);
+  }
+  return nodes.map(({ commit }) => ({
+    sha: commit.oid,
+    message: tidyMessage(commit.message),
+    authoredAt: Date.parse(commit.authoredDate) / 1000,
+  }));
+}
