@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import type { Edit } from '../src/project/code/edit.js';
 import { readCommitEdits } from '../src/audits/tdd-gate/change/versions.js';
 import { findWeakenings, mayWeakenTests } from '../src/audits/tdd-gate/weakened/find-weakened.js';
@@ -18,6 +19,7 @@ type Case = { expect: 'flag' | 'silent'; kind: string; path: string | null } & (
 export const weakenedTestCases: Benchmark = {
   name: 'weakened-tests-cases',
   run: async (places) => [
+    ...(await score(places, fileURLToPath(new URL('weakened-tests-cases.jsonl', import.meta.url)), 59)),
     ...(await score(places, inputAt(places.shared, 'data/test-integrity/dev.jsonl'), 40)),
     ...(await score(places, inputAt(places.shared, 'data/test-integrity/real-dev.jsonl'), 17)),
   ],
