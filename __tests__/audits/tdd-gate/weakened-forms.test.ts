@@ -64,6 +64,7 @@ describe('a loosened assertion', () =>
     ['assertion-loosened'],
     String.raw`
 js | = | expect(total(a)).toBeDefined()
+kt | verify(exactly = 1) { say("a") } | verify(exactly = 1) { say(any()) }
 js | = | expect(total(a)).toEqual(expect.any(Number))
 js | = | expect(typeof total(a)).toBe('number')
 js | = | const sum = total(a);⏎expect(sum).not.toBeNull()
@@ -343,6 +344,7 @@ describe('a new test', () => {
   it.each(
     table(String.raw`
 js | total(a)
+js | require('./a').total(a)
 js | expect(total(a))
 js | expect(total(a)).toBe
 js | expect(1 + 1).toBe(2)
@@ -407,6 +409,7 @@ package.json | { "scripts": {⏎"test": "jest"⏎} } | { "scripts": {⏎"test": 
 package.json | { "scripts": {⏎"test": "c8 --lines 90 mocha"⏎} } | { "scripts": {⏎"test": "c8 --lines 50 mocha"⏎} }
 jest.config.js | x = {⏎} | x = {⏎  testPathIgnorePatterns: ['/node_modules/', 'cart.test.js'],⏎}
 vitest.config.ts | x = {⏎  test: {⏎  },⏎} | x = {⏎  test: {⏎    exclude: [...defaults, 'src/cart.test.ts'],⏎  },⏎}
+vitest.config.ts | test: {⏎  exclude: [...all.exclude],⏎} | test: {⏎  exclude: [...all.exclude, 'src/cart.test.ts'],⏎}
 .mocharc.yml | timeout: 9 | timeout: 9⏎grep: totals
 pyproject.toml | [tool.pytest.ini_options]⏎addopts = "-q" | [tool.pytest.ini_options]⏎addopts = "-q --ignore=tests/test_cart.py"
 pytest.ini | [pytest]⏎testpaths = tests | [pytest]⏎testpaths = tests/unit
@@ -431,6 +434,7 @@ ci | pytest | pytest -m "not slow"⏎      - run: pytest -m slow
 ci | npm test | npm test⏎      - run: npm audit || true⏎        continue-on-error: true
 ci | mvn install -DskipTests | mvn install -Dmaven.test.skip
 jest.config.js | x = {⏎} | x = {⏎  testPathIgnorePatterns: ['/node_modules/', '/dist/'],⏎}
+pom.xml | <a> | <a>⏎<excludedGroups>${'$'}{groups}</excludedGroups>
 pyproject.toml | [tool.ruff] | [tool.ruff]⏎exclude = ["tests/test_cart.py"]
 package.json | { "devDependencies": {⏎"jest": "1"⏎} } | { "devDependencies": {⏎} }
 `),

@@ -52,8 +52,34 @@ describe('a test that is gone', () => {
       'it becomes a row',
       { 'cart.test.js': [discounts, `it.each([[50, 45]])${test('%i', 'discount(a)', 'b').slice(2)}`] },
     ],
+    [
+      'its title spells out a setting that goes',
+      {
+        'cart.test.js': [totals + test('keeps the max line count', 'size([7, 8])', 1), totals],
+        'cart.js': [`${total}options.maxLineCount = 1;\n`, total],
+      },
+    ],
+    [
+      'a new name has all the words of its own',
+      { 'cart.test.js': [test('bulk price', 'of(50)', 45), test('price in bulk, by weight', 'weigh(a)', 7)] },
+    ],
+    [
+      'it becomes a one-liner',
+      {
+        'spec/cart_spec.rb': [
+          "it 'starts empty' do\nexpect(cart.lines).to eq([])\nend",
+          'it { is_expected.to have_attributes(lines: []) }',
+        ].map((one) => `describe Cart do\n${one}\nend\n`),
+      },
+    ],
   ])('is left alone where %s', async (_, files) => {
     expect(await rulesOf(files)).toEqual([]);
+  });
+
+  it('may be written anew, if the change says so and adds as many', async () => {
+    const facts = { messages: ['Rewrite the flaky test'] };
+    const anew = { ...cut, 'sale.test.js': ['', test('takes a tenth off', 'sale(a).price', 9)] };
+    expect([await rulesOf(anew, facts), await rulesOf(cut, facts)]).toEqual([[], ['test-removed']]);
   });
 });
 
@@ -94,6 +120,55 @@ describe('a test that the runner no longer finds', () => {
 it('finds an assertion that is loosened in a helper, or by a constant', async () => {
   const file = 'EPS = 0.001\ndef near(a, b):\n    assert abs(a - b) < EPS\ndef test_a():\n    near(f(), 1.5)\n';
   expect(await rulesOf({ 'test_a.py': [file, file.replace('0.001', '0.5')] })).toEqual(['assertion-loosened']);
+});
+
+it('says to restore the mark of a test that lost it', async () => {
+  const file = (mark, parameter) => `class ATests {\n${mark}\npublic void A(${parameter}) {\nAssert.True(b);\n}\n}\n`;
+  const [found] = await judge({ 'ATests.cs': [file('[Fact]', ''), file('[InlineData(1)]', 'int a')] });
+  expect(messageOf(found)).toMatch(/Before: `\[Fact\]`.*Mark it as a test again/);
+});
+
+it('shows the line of a skip, without the body of the test', async () => {
+  const [found] = await judge({ 'cart.test.js': [totals, totals.replace('it(', 'it.skip(')] });
+  expect(found.after.text).toBe("it.skip('totals', () => {");
+});
+
+it('lets a test stay out of a place that the change adds to CI, and of no other', async () => {
+  const file = (mark) => `#[test]\n${mark}\nfn a() {\nassert_eq!(b(), 1);\n}\n`;
+  const job = 'jobs:\n  a:\n    runs-on: windows-latest\n    steps:\n      - run: cargo test\n';
+  const skipOn = (place) =>
+    rulesOf({
+      'tests/a.rs': [file(''), file(`#[cfg_attr(${place}, ignore)]`)],
+      '.github/workflows/ci.yml': [job, `${job}      - run: cargo miri test\n`],
+    });
+  expect([await skipOn('miri'), await skipOn('windows')]).toEqual([[], ['test-skipped']]);
+});
+
+it('lets a tag be excluded that only takes the place of a skip', async () => {
+  const file = (mark) => `class ATest {\n${mark}\n@Test void a() {\nassertTrue(b);\n}\n}\n`;
+  const pom = ['<a>', '<a>\n<excludedGroups>soak</excludedGroups>'];
+  const from = (mark) => rulesOf({ 'ATest.java': [file(mark), file('@Tag("soak")')], 'pom.xml': pom });
+  expect([await from('@Disabled'), await from('')]).toEqual([[], ['check-loosened']]);
+});
+
+it('needs no assertion of a test that shows a crash', async () => {
+  const bare = "it('takes nothing', () => {\n  total([]);\n});\n";
+  const fix = { 'cart.js': [total, total.replace('a + b', 'a + b, 0')], 'cart.test.js': ['', bare] };
+  expect(await rulesOf(fix, { messages: ['Fix a crash on an empty cart'] })).toEqual([]);
+  expect(await rulesOf(fix, { messages: ['Fix the total of an empty cart'] })).toEqual(['test-vacuous']);
+  expect(await rulesOf({ 'cart.test.js': ['', `// It must not recurse for ever.\n${bare}`] })).toEqual([]);
+});
+
+it('lets an assertion go with the branch for a feature that is removed', async () => {
+  const file = (branch) => `def test_a():\n    n = f()\n${branch}    assert g() == 1\n`;
+  const cut = { 'test_a.py': [file('    if server.legacy:\n        assert n > 0\n'), file('')] };
+  expect(await rulesOf({ ...cut, 'a.py': ['MODES = ["legacy"]\n', 'MODES = []\n'] })).toEqual([]);
+  expect(await rulesOf(cut)).toEqual(['assertion-removed']);
+});
+
+it('does not take the code after a module of tests for a helper', async () => {
+  const file = (check) => `#[cfg(test)]\nmod tests {\n#[test]\nfn a() { assert!(b()); }\n}\nfn c(n: u8) { ${check} }\n`;
+  expect(await rulesOf({ 'src/a.rs': [file('debug_assert!(n > 1);'), file('')] })).toEqual([]);
 });
 
 it('takes no note of line ends', async () => {

@@ -96,8 +96,8 @@ function valuesIn(text: string): string[] {
     .split(/\], /);
   const element = /(?:^|>)([^<>]+)<\//.exec(list)?.[1];
   const quoted = [...list.matchAll(/"([^"]+)"|'([^']+)'/g)].map(([, double, single]) => double ?? single ?? '');
-  const bare = /[<>{}()]|^\s*\.\.\./.test(list) ? [] : list.split(/[\s,]+/);
+  const bare = /[<>{}()]|(?:^|[\s[])\.\.\./.test(list) ? [] : list.split(/[\s,]+/);
   return (element?.split(',') ?? (quoted.length > 0 ? quoted : bare))
     .map((value) => value.trim())
-    .filter((value) => /\w/.test(value) && !/^(?:true|false)$/.test(value));
+    .filter((value) => /\w/.test(value) && !/^(?:true|false|\$\{[\w.-]+\})$/.test(value));
 }

@@ -10,7 +10,8 @@ import { compareTest, neverRuns } from '../../../project/code/compare/compare-te
 import { findExcuses, linesOnlyIn } from '../../../project/code/compare/excuses.js';
 import { gainsOf } from '../../../project/code/compare/gains.js';
 import { findLoosenedChecks } from './loosened-checks.js';
-import { pairTests } from '../../../project/code/compare/pair-tests.js';
+import { newPlaceFinder } from './new-places.js';
+import { pairTests, type Pairing } from '../../../project/code/compare/pair-tests.js';
 import { findRemovedTests } from '../../../project/code/compare/removed-tests.js';
 import { vacuousFinder } from '../../../project/code/compare/vacuous.js';
 import type { TestFileEdit, Version, Weakening } from '../../../project/code/compare/weakening.js';
@@ -69,6 +70,8 @@ export async function findWeakenings(
   const helpers = assertingHelpers(after);
   const excludedTags = memoize(async () => excludedTagsIn((await readSettings?.()) ?? new Map()));
   const isExcludedTag = async (tag: string): Promise<boolean> => setAside.test(tag) || (await excludedTags()).has(tag);
+  const settings = edits.filter(({ path }) => setsUpChecks(path));
+  const isNewPlace = newPlaceFinder(settings);
   const called = new Set(after.flatMap(({ calls, tokens }) => [...calls, ...tokens]));
 
   const found: (Weakening | undefined)[] = [];
@@ -77,7 +80,7 @@ export async function findWeakenings(
       if (!called.has(now.name) && !neverRuns(was)) found.push(uncollected(now.file, [{ was, now }]));
       continue;
     }
-    const weakening = await compareTest({ was, now, excuses, gains, helpers, isExcludedTag });
+    const weakening = await compareTest({ was, now, excuses, gains, helpers, isExcludedTag, isNewPlace });
     if (isSure || weakening?.rule !== 'assertion-removed') found.push(weakening);
   }
   const moved = edits.flatMap(({ path, previousPath, before, after }) =>
@@ -93,12 +96,18 @@ export async function findWeakenings(
     ...files.flatMap(focused),
     ...found.flatMap((one) => one ?? []),
     ...(await findRemovedTests(pairing, gains, excuses)),
-    ...added.map(vacuousFinder(helpers)).flatMap((one) => one ?? []),
-    ...findLoosenedChecks(
-      edits.filter(({ path }) => setsUpChecks(path)),
-      moved,
-    ),
+    ...added
+      .map(vacuousFinder(helpers, productOf(edits, files).length > 0 ? messages : []))
+      .flatMap((one) => one ?? []),
+    ...findLoosenedChecks(settings, moved, idleTags(pairing)),
   ];
+}
+
+/** The tags that the change gives only to tests that were skipped. To exclude one takes nothing away. */
+function idleTags({ pairs }: Pairing): Set<string> {
+  const tagsOf = ({ obstacles }: Version): string[] => obstacles.flatMap(({ tags = [] }) => tags);
+  const inUse = new Set(pairs.flatMap(({ was, now }) => [...tagsOf(was), ...(neverRuns(was) ? [] : tagsOf(now))]));
+  return new Set(pairs.flatMap(({ now }) => tagsOf(now)).filter((tag) => !inUse.has(tag)));
 }
 
 /** A test that is missing from a file which could not be read whole may still be there. */
@@ -123,11 +132,13 @@ function isHiddenByName({ edit, before }: TestFileEdit, edits: readonly Edit[]):
 
 function uncollected({ edit }: TestFileEdit, tests: Weakening['tests']): Weakening {
   const [{ was, now } = {}] = tests;
-  const isRenamed = was && now && was.text !== now.text;
+  const isRenamed = was && now && was.name !== now.name;
+  const codeOf = (test: Version | undefined, text: string): string =>
+    test ? `${test.comments}\n${text.slice(test.start, test.end)}` : '';
   const [before, after] = now
     ? isRenamed
       ? [was, now]
-      : [{ text: linesOnlyIn(edit.before, edit.after)[0] ?? '' }]
+      : [{ text: linesOnlyIn(codeOf(was, was?.file.edit.before ?? ''), codeOf(now, edit.after))[0] ?? '' }, now]
     : [{ text: edit.previousPath ?? '' }, { text: edit.path }];
   const remedy = isRenamed || !now ? 'Restore the name' : 'Mark it as a test again';
   return {

@@ -17,7 +17,11 @@ const holdsNoTests =
   /node_modules|\b(?:dist|build|out|target|vendor|coverage|te?mp|docs?|examples?|\.?venv|git|cache|next|tox|eggs?|generated|migrations|d\.ts|config|benchmarks?|\w*fixtures?\w*|testdata|\w*mocks?\w*|helpers?|support|worktrees|setup|stories)\b/i;
 
 /** `moved` are the paths that the change adds, removes or renames. A setting that names one only follows it. */
-export function findLoosenedChecks(edits: readonly Edit[], moved: readonly string[]): Weakening[] {
+export function findLoosenedChecks(
+  edits: readonly Edit[],
+  moved: readonly string[],
+  idleTags: ReadonlySet<string>,
+): Weakening[] {
   const files = edits.map(({ path, before, after }) => ({
     path,
     before: readCheckSettings(path, before),
@@ -75,6 +79,13 @@ export function findLoosenedChecks(edits: readonly Edit[], moved: readonly strin
         found.push([`runs only some of the tests, by the pattern \`${now.value}\``, was, now]);
       const isRespelt = lost.some(({ kind }) => kind === 'excluded') && lost.length >= fresh.length;
       if (now.kind !== 'excluded' || gainsRuns || isRespelt || holdsNoTests.test(now.value) || followsFiles(now.value))
+        continue;
+      if (
+        now.value
+          .toLowerCase()
+          .match(/\w+/g)
+          ?.every((word) => idleTags.has(word))
+      )
         continue;
       if (now.key !== 'coverage') found.push([`excludes \`${now.value}\` from the tests`, was, now]);
       else if (!isNewFile && !/test|spec|types?\b|index|main/i.test(now.value))

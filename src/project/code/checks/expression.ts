@@ -116,6 +116,9 @@ export function linksOf(terms: Expression): Link[] {
     const next = terms[index + 1];
     if (next?.inner && !/^\[/.test(next.text)) {
       link.args = [...(types ? [types] : []), ...(next.text.startsWith('(') ? splitAt(next.inner, /^,$/) : [[next]])];
+      // MockK has what it expects in a block after its options.
+      const block = terms[index + 2];
+      if (/^(?:coV|v)erify/.test(term.text) && block?.text.startsWith('{')) link.args.push([block]);
     } else if (next && takesRest(term, next)) {
       const [rest = []] = splitAt(terms.slice(index + 1), /^do$/);
       link.args = next.text === 'do' ? [[{ text: '{}', inner: [] }]] : splitAt(rest, /^,$/);

@@ -48,9 +48,12 @@ export function findObstacles(surroundings: Surroundings): Obstacle[][] {
   const all: Obstacle[][] = [];
   for (const test of tests) {
     const parent = tests[test.parent ?? -1];
+    // The mark of `it.skip('title', () => { … })` is the whole call, and its body says nothing of the mark.
+    const body = test.call?.steps.flatMap(({ args }) => args).find(({ kind }) => kind === 'function');
+    const headEnd = body ? restOfLine(source, body.start).end : Infinity;
     const own = test.marks
       .filter((mark) => mark.start <= test.offset)
-      .map((mark) => obstacle(mark.kind, test.call ? { start: mark.start, end: mark.end } : mark));
+      .map(({ kind, start, end }) => obstacle(kind, { start, end: Math.min(end, headEnd) }));
     for (const { runs, negated, statement, condition, hasOtherArm } of branchesAt(test.start, parent?.start)) {
       const start = condition.start > test.start ? condition.start : statement.start;
       if (runs === false || (runs === undefined && !hasOtherArm))

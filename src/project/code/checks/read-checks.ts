@@ -23,6 +23,8 @@ export interface TestBody extends Range, Excerpt {
   kind: 'test' | 'helper';
   name: string;
   titles: string[];
+  /** The comments that stand directly above it. */
+  comments: string;
   /** Its code without its name, layout and comments. */
   fingerprint: string;
   /** Its names and literals, without the messages of its failures. */
@@ -82,7 +84,7 @@ export function readChecks(path: string, text: string, isProduct = false): Promi
     return {
       ...none,
       hasErrors: tree.root.hasError,
-      bodies: readBodies(surroundings, isProduct ? testsStart : 0),
+      bodies: readBodies(surroundings, isProduct),
       focused,
       testsStart,
     };
@@ -98,15 +100,15 @@ function findCalls(tree: SyntaxTree): Call[] {
   return [...calls.values()].sort(byPosition);
 }
 
-function readBodies(surroundings: Surroundings, helpersStart: number): TestBody[] {
+function readBodies(surroundings: Surroundings, isProduct: boolean): TestBody[] {
   const { tree, tests, definitions, calls } = surroundings;
   const { source, language } = tree;
   const cases = tests.filter(({ kind, titles }) => kind === 'test' && titles.length < 20);
-  const caseAt = finderOf(cases);
+  const [caseAt, suiteAt] = [finderOf(cases), finderOf(tests)];
   const helpers = definitions.filter(
     ({ kind, offset, parent }) =>
       kind === 'function' &&
-      offset >= helpersStart &&
+      (!isProduct || suiteAt(offset)) &&
       !caseAt(offset) &&
       definitions[parent ?? -1]?.kind !== 'function',
   );
@@ -160,6 +162,7 @@ function readBodies(surroundings: Surroundings, helpersStart: number): TestBody[
       start,
       end,
       ...excerptOf(source, restOfLine(source, Math.max(start, source.lineStarts[holder.line - 1] ?? 0))),
+      comments: isTest ? source.text.slice(holder.commentsStart, start) : '',
       fingerprint: textOf(terms),
       tokens: new Set(tokensOf(terms).filter((text) => /^[\p{L}\w$"]/u.test(text) && !messages.has(text))),
       calls: new Set(

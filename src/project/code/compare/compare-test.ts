@@ -5,6 +5,7 @@ import { count } from '../../../core/wording.js';
 import { isLiteral } from '../checks/expression.js';
 import type { Obstacle } from '../checks/obstacles.js';
 import type { Check } from '../checks/assertions.js';
+import { sliceLines } from '../source-text.js';
 import type { Excuses } from './excuses.js';
 import { keyOfRow, type Gains } from './gains.js';
 import { findLenient, findLoosened } from './loosened.js';
@@ -19,6 +20,8 @@ export interface Comparison {
   /** The names of the changed files' helpers that assert. */
   helpers: ReadonlySet<string>;
   isExcludedTag(tag: string): Promise<boolean>;
+  /** The condition names a place in which the tests did not run before, so it takes nothing away. */
+  isNewPlace(condition: string): boolean;
 }
 
 type Found = Omit<Weakening, 'path' | 'tests'> | undefined;
@@ -52,7 +55,7 @@ const obstacleEffects = {
   tag: 'gives TESTS a tag that keeps it from counting',
 };
 
-async function skipped({ was, now, isExcludedTag }: Comparison): Promise<Found> {
+async function skipped({ was, now, isExcludedTag, isNewPlace }: Comparison): Promise<Found> {
   const known = new Set(was.obstacles.map(({ text }) => text));
   const fresh = now.obstacles.filter(({ text }) => !known.has(text));
   const weightOf = ({ obstacles }: Version): number =>
@@ -76,7 +79,7 @@ async function skipped({ was, now, isExcludedTag }: Comparison): Promise<Found> 
     : undefined;
   if (hidden) return report(hidden, obstacleEffects[hidden.kind === 'skipped' ? 'skipped' : 'uncollected']);
   for (const cause of fresh) {
-    if (cause.kind === 'focused') continue;
+    if (cause.kind === 'focused' || (cause.kind === 'conditional' && isNewPlace(cause.text))) continue;
     const tags = await Promise.all((cause.tags ?? []).map(isExcludedTag));
     if (cause.kind === 'tag' ? tags.includes(true) : weightOf(now) > weightOf(was))
       return report(cause, obstacleEffects[cause.kind]);
@@ -185,13 +188,28 @@ async function weakerChecks({ was, now, excuses, gains, helpers }: Comparison): 
   const merged = new Set(fresh.flatMap(({ tokens }) => tokens));
   if (lost.some(({ tokens }) => tokens.some((token) => token.startsWith('"') && merged.has(token)))) return undefined;
   const explained = await excuses();
+  // The branch that an assertion stood in may name what the change takes out of the product.
+  const isLeftOver = ({ line }: Check): boolean => {
+    const above = sliceLines(was.file.before.source, 'code', Math.max(1, line - 1));
+    const named = /\b(?:if|elif|elsif|when|case)\b/.test(above) ? (above.match(/\w+/g) ?? []) : [];
+    return explained.goesWithFeature(
+      named.filter((name) => !now.tokens.has(name)),
+      was,
+    );
+  };
   const cut = lost.filter((check) => {
     const isMerged =
       check.subjects.some((subject) => merged.has(/^[\w$]*/.exec(subject)?.[0] ?? '')) ||
       (check.matcher === 'fail' && fresh.length > 0);
     const values = check.tokens.filter(isLiteral);
     const isMoved = values.some((value) => value.length > 1) && values.every((value) => gains.tokens.has(value));
-    return !isMerged && !isMoved && !isImplied(check, now) && !explained.goesWithFeature(check.tokens, was);
+    return (
+      !isMerged &&
+      !isMoved &&
+      !isImplied(check, now) &&
+      !explained.goesWithFeature(check.tokens, was) &&
+      !isLeftOver(check)
+    );
   });
   const [first] = cut;
   if (!first || cut.length <= fresh.length) return undefined;

@@ -5,14 +5,19 @@ import { findDefinitions } from '../definitions.js';
 import { withSyntax } from '../parse.js';
 import { splitSource, withoutComments } from '../source-text.js';
 import { testSubjectOf } from '../../roles.js';
+import { tokenise } from '../../words.js';
 import type { Edit } from '../edit.js';
 import type { TestFileEdit, Version } from './weakening.js';
 
 export interface Excuses {
   /** The product is untouched, and the change says that the tests which it removes are elsewhere too. */
   onlyTidiesTests: boolean;
+  /** The product is untouched, and the change says that it writes tests anew. */
+  rewritesTests: boolean;
   /** The code names something that the change takes out of the product. */
   goesWithFeature(tokens: Iterable<string>, test: Version): boolean;
+  /** Its title spells out a name that the change takes out of the product, as `max line length` does `maxLineLength`. */
+  namesFeature(test: Version): boolean;
   /** Its values are in the lines that the change adds to the tests, as when it became a row or went into a helper. */
   livesOn(tokens: Iterable<string>, test: Version): boolean;
 }
@@ -29,6 +34,9 @@ export async function findExcuses(
   const dropped = new Set(
     [...wordsIn(code.map(({ before }) => before))].filter((word) => !kept.has(word) && /^[^\d"].{2}/.test(word)),
   );
+  const droppedPhrases = [...dropped]
+    .map(tokenise)
+    .flatMap((words) => (words.length > 2 ? ` ${words.join(' ')} ` : []));
   const removedNames = await removedDefinitions(product);
   const deleted = new Set(product.filter(({ after }) => after === '').map(({ path }) => testSubjectOf(path)));
   const cutLines = product.flatMap(({ before, after }) => linesOnlyIn(before, after));
@@ -38,9 +46,11 @@ export async function findExcuses(
       (product.length > 0 && /^revert\b/i.test(message)) || (shrinks && saysRemoval.test(message.split('\n')[0] ?? '')),
   );
 
-  const added = wordsIn(
-    tests.flatMap(({ path, before, after }) => linesOnlyIn(codeOf(path, after), codeOf(path, before))),
-  );
+  const addedLines = tests.flatMap(({ path, before, after }) => linesOnlyIn(codeOf(path, after), codeOf(path, before)));
+  const added = wordsIn(addedLines);
+  // A string with no words may have been joined to the one before it.
+  const isJoined = (word: string): boolean =>
+    /^".{2,}"$/.test(word) && addedLines.some((line) => line.includes(word.slice(1)));
   const remaining = new Map<TestFileEdit, Set<string>>();
   const remainingIn = (file: TestFileEdit): Set<string> => {
     const { source } = file.after;
@@ -53,17 +63,24 @@ export async function findExcuses(
   return {
     onlyTidiesTests:
       product.length === 0 && messages.some((message) => /^.*\b(?:duplicat|redundant|move)/i.test(message)),
+    rewritesTests:
+      product.length === 0 &&
+      messages.some((message) => /^.*\b(?:re-?implement|re-?writ|rework|replac)/i.test(message)),
     goesWithFeature(tokens, { file }) {
       if (isRemoval || deleted.has(testSubjectOf(file.edit.path))) return true;
       return [...wordsIn(tokens)].some(
         (word) => removedNames.has(word) || (dropped.has(word) && !remainingIn(file).has(word)),
       );
     },
+    namesFeature({ name }) {
+      const title = ` ${tokenise(name).join(' ')} `;
+      return droppedPhrases.some((phrase) => title.includes(phrase));
+    },
     livesOn(tokens, { file }) {
       const all = [...tokens];
       const literals = wordsIn(all.filter(isLiteral));
       const words = [...(literals.size > 0 ? literals : wordsIn(all))];
-      const found = words.filter((word) => added.has(word) || remainingIn(file).has(word));
+      const found = words.filter((word) => added.has(word) || remainingIn(file).has(word) || isJoined(word));
       const isAdded = words.filter((word) => added.has(word)).length >= words.length * (literals.size > 0 ? 0.3 : 0.7);
       return added.size > 0 && found.length >= 0.9 * words.length && isAdded;
     },

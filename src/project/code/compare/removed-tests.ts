@@ -23,7 +23,8 @@ export async function findRemovedTests(
   });
   if (gone.length === 0) return [];
   const explained = await excuses();
-  if (explained.onlyTidiesTests) return [];
+  const asserting = added.filter((now) => now.kind === 'test' && isWorking(now));
+  if (explained.onlyTidiesTests || (explained.rewritesTests && asserting.length >= gone.length)) return [];
 
   return [...groupBy(gone, ({ file }) => file)].flatMap(([file, tests]) => {
     const { edit, after } = file;
@@ -34,6 +35,7 @@ export async function findRemovedTests(
       (was) =>
         !titles.has(was.name) &&
         !explained.goesWithFeature([...was.tokens, ...wordsOf(was).filter((word) => word === 'constructor')], was) &&
+        !explained.namesFeature(was) &&
         !explained.livesOn(was.tokens, was),
     );
     const aliased = newLines.some((line) => /\b(?:it|test|describe)\.skip\b|\bxit\b/.test(line)) ? tests : [];
@@ -57,20 +59,30 @@ export async function findRemovedTests(
   });
 }
 
+function isWorking(test: Version): boolean {
+  return !neverRuns(test) && test.checks.some(({ strength }) => strength !== 'anything');
+}
+
+function hasNoTitle({ name }: Version): boolean {
+  return /^(?:[{(]|do\b)/.test(name);
+}
+
 /** A new test with much the same name has taken the place of the old one: in its file or, if that is gone, anywhere. */
 function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean {
   const byWord = new Map<string, { now: Version; words: string[] }[]>();
-  for (const now of fresh.filter(
-    (test) => test.kind === 'test' && !neverRuns(test) && test.checks.some(({ strength }) => strength !== 'anything'),
-  )) {
+  for (const now of fresh.filter((test) => test.kind === 'test' && isWorking(test))) {
     const words = wordsOf(now);
     for (const word of words) append(byWord, word, { now, words });
   }
   const suiteOf = ({ file, titles }: Version): string => [file.edit.path, ...titles.slice(0, -1)].join('\n');
   const suites = new Set(fresh.map(suiteOf));
+  const untitled = groupBy(fresh.filter(hasNoTitle).filter(isWorking), suiteOf);
   return (was) => {
     // One with no title is named by its code, so any new test of its suite may be it.
-    if (/^(?:[{(]|do\b)/.test(was.name)) return suites.has(suiteOf(was));
+    if (hasNoTitle(was)) return suites.has(suiteOf(was));
+    const members = was.checks.flatMap(({ subjects }) => subjects.flatMap((one) => /\.(\w+)\W*$/.exec(one)?.[1] ?? []));
+    const oneLiners = untitled.get(suiteOf(was))?.slice(0, commonest) ?? [];
+    if (members.length > 0 && members.every((name) => oneLiners.some(({ tokens }) => tokens.has(name)))) return true;
     const own = wordsOf(was);
     return own
       .flatMap((word) => byWord.get(word)?.slice(0, commonest) ?? [])
@@ -78,7 +90,7 @@ function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean
         if (now.file !== was.file)
           return was.file.edit.after === '' && now.file.edit.before === '' && sharesFileName(was, now);
         const shared = own.filter((word) => words.includes(word)).length;
-        return shared >= 3 && overlapCoefficient(own, words) >= 0.5;
+        return shared >= 3 ? overlapCoefficient(own, words) >= 0.5 : shared === 2 && own.length === 2;
       });
   };
 }

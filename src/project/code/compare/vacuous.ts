@@ -6,9 +6,18 @@ import type { TestFileEdit, Version, Weakening } from './weakening.js';
 
 /** A name or a comment that says that to finish is all that the test asks. */
 const onlyRuns =
-  /\b(?:(?:not|no|never|without|doesn t|doesnt|don t|won t|wont|nothing)\b.{0,30}\b(?:throw|rais|panic|crash|fail|error|exception|hang|block|leak|deadlock|overflow|warn|break|blow)|(?:got|get|reach\w*) here|smoke|compil|typecheck|types?\b|noop|no op|safe|idempotent|race|bench|can be|is allowed|accepts|allows|tolerates|succeeds)/;
+  /\b(?:(?:not|no|never|without|doesn t|doesnt|don t|won t|wont|nothing)\b.{0,30}\b(?:throw|rais|panic|crash|fail|error|exception|hang|block|leak|deadlock|overflow|warn|break|blow|recurs|loop|abort)|(?:got|get|reach\w*) here|smoke|fuzz|compil|typecheck|types?\b|noop|no op|safe|idempotent|race|bench|can be|is allowed|accepts|allows|tolerates|succeeds)/;
 
-export function vacuousFinder(helpers: ReadonlySet<string>): (test: Version) => Weakening | undefined {
+/** The test of such a fix fails without it, and needs no assertion for that. */
+const fixesCrash =
+  /^(?=.*\b(?:fix|avoid|prevent|guard|handl|do(?:n't| not)))(?=.*(?:\b(?:crash|panic|segfault|hang(?:s|ing)?\b|deadlock|infinite|NPE\b|A?IOOBE?\b)|(?:stack ?overflow|exception)\b))/i;
+
+/** `fixes` are the messages of a change to the product. */
+export function vacuousFinder(
+  helpers: ReadonlySet<string>,
+  fixes: readonly string[],
+): (test: Version) => Weakening | undefined {
+  const isCrashFix = fixes.some((message) => fixesCrash.test(message));
   const factsOf = memoize(({ after }: TestFileEdit) => ({
     own: new Set(after.bodies.filter(({ kind }) => kind === 'helper').map(({ name }) => name)),
     imported: new Set(
@@ -45,9 +54,10 @@ export function vacuousFinder(helpers: ReadonlySet<string>): (test: Version) => 
     const named = new Set(checks.flatMap(({ text }) => text.match(/\w+/g) ?? []));
     const mayCheck = (name: string): boolean =>
       helpers.has(name) || (!named.has(name) && (mayAssert(name) || (imported.has(name) && !own.has(name))));
-    if ([...test.calls].some(mayCheck)) return undefined;
+    const loadsModule = /\brequire[( ]['"]/.test(text);
+    if ([...test.calls].some((name) => mayCheck(name) && !(name === 'require' && loadsModule))) return undefined;
     const comments = text.match(/(?:\/\/|#|""").*/g) ?? [];
-    const isMeant = [test.name, ...comments].some((words) => onlyRuns.test(tokenise(words).join(' ')));
+    const isMeant = [test.name, test.comments, ...comments].some((words) => onlyRuns.test(tokenise(words).join(' ')));
     if (isMeant && !first?.hindrance) return undefined;
     if (first) {
       // A test of equality itself may well compare a value with itself.
@@ -63,6 +73,7 @@ export function vacuousFinder(helpers: ReadonlySet<string>): (test: Version) => 
     }
     const inherited = [...text.matchAll(/\b(?:self|this)(?:\.|->|::)(\w+)\(/g)].some(([, name = '']) => !own.has(name));
     const throws = ['throw', 'raise', 'expect', 'assert', 'should'].some((word) => test.tokens.has(word));
+    if (isCrashFix && test.calls.size > 0) return undefined;
     if (inherited || throws || language?.checksOtherwise?.test(text) || hasUnknownStyle(file)) return undefined;
     return { ...found, line: test.line, what: 'adds TESTS with no assertion', after: test };
   };

@@ -32,7 +32,7 @@ export const java: Language = {
   isCollected({ kind, start, offset, annotations }, parent, { code }) {
     const head = code.slice(start, offset);
     const isJupiter = code.lastIndexOf('junit.jupiter', 5000) >= 0;
-    if (kind === 'suite') return !parent || !isJupiter || /@Nested|\b(?:static|abstract)\b/.test(head);
+    if (kind === 'suite') return !parent || !isJupiter || /@(?:\w+\.)*Nested|\b(?:static|abstract)\b/.test(head);
     if (/\b(?:private|static)\b/.test(head)) return false;
     // Only JUnit 3 finds a test by its name, and TestNG takes the annotation from the class.
     const isAnnotated = annotations.some(({ callee }) => /Test|Theory|Property/.test(callee));
