@@ -51,7 +51,13 @@ async function run(event, options = {}) {
 
 describe('a step', () => {
   test("on a fork's pull request gets a read-only token and a detached test merge of depth 1", async () => {
-    const options = { inputs: { key: 7 }, matrix: { node: 20 }, attempt: 2, files: { 'junit.xml': '' } };
+    const options = {
+      inputs: { key: 7 },
+      matrix: { node: 20 },
+      attempt: 2,
+      files: { 'junit.xml': '' },
+      persistCredentials: true,
+    };
     const { env, git, ...result } = await run(events.pullRequestEvent(github, forked), options);
     expect(env).toMatchObject({
       INPUT_TOKEN: github.readOnlyToken,
