@@ -51,7 +51,7 @@ export interface Chart {
   labels: string[];
   axis: string;
   series: Series[];
-  /** On the HTML page, each label gets a row, in which its bars are stacked. For long labels, such as paths. */
+  /** On the HTML page, each label gets a row, for long labels such as paths. Several series are parts of a whole. */
   horizontal?: boolean;
 }
 

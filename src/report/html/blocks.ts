@@ -5,7 +5,7 @@ import type { LinkBase } from '../links.js';
 import { chartMarkup } from './chart.js';
 import { element, type Content, type Markup } from './markup.js';
 import { phraseContent } from './phrase.js';
-import { listAsTable, pageSizes, tableMarkup } from './table.js';
+import { listAsTable, mostUnpaged, tableMarkup } from './table.js';
 
 interface Setting {
   links: LinkBase;
@@ -40,7 +40,7 @@ function blockContent(block: Block, setting: Setting): Content {
     case 'paragraph':
       return element(isLabel(block.text) ? 'h3' : 'p', {}, phraseContent(block.text, links));
     case 'list': {
-      if (block.items.length > pageSizes[0]) return tableMarkup(listAsTable(block), title, links);
+      if (block.items.length > mostUnpaged) return tableMarkup(listAsTable(block), title, links);
       const items = block.items.map((item) => element('li', {}, phraseContent(item, links)));
       return element(block.style === 'numbers' ? 'ol' : 'ul', { class: block.style }, items);
     }
@@ -70,7 +70,7 @@ function isLabel(phrase: Phrase): boolean {
 }
 
 /** Charts are what the page is opened for, so no fold hides one. */
-function hasChart(block: Block): boolean {
+export function hasChart(block: Block): boolean {
   return block.kind === 'details' ? block.blocks.some(hasChart) : block.kind === 'chart' && !isEmpty(block);
 }
 

@@ -26,7 +26,7 @@ export function chartMarkup(chart: Chart, links: LinkBase): Markup {
 }
 
 function figure(value = 0): string {
-  return String(round(value, 3));
+  return value.toLocaleString('en', { maximumFractionDigits: 3 });
 }
 
 function share(fraction: number): string {
@@ -48,17 +48,20 @@ function legend(series: readonly Series[]): Content {
   return keys.length > 0 && element('ul', { class: 'legend' }, keys);
 }
 
+/** One series is drawn to scale. Several are the parts of a whole, of which a muted one is the remainder. */
 function barRows(chart: Chart): Markup {
   const { labels, series } = chart;
   const stacks = labels.map((_, at) => series.map(({ values }) => values[at] ?? 0));
   const longest = Math.max(...stacks.map(sum)) || 1;
   const rows = stacks.map((stack, at) => {
+    const whole = series.length > 1 ? sum(stack) || 1 : longest;
     const bars = series.map((one, index) => {
-      const [x, width] = [sum(stack.slice(0, index)), stack[index] ?? 0].map((value) => share(value / longest));
+      const [x, width] = [sum(stack.slice(0, index)), stack[index] ?? 0].map((value) => share(value / whole));
       return element('rect', { class: colourOf(one, index, at), x, width, height: '100%' }, tooltip(chart, one, at));
     });
-    const value = stack.length > 1 ? `${figure(stack[0])} of ${figure(sum(stack))}` : figure(stack[0]);
-    return [element('span', { title: labels[at] }, labels[at]), element('svg', {}, bars), element('b', {}, value)];
+    const part = sum(stack.filter((_, index) => series[index]?.tone !== 'muted'));
+    const value = series.length > 1 ? `${figure(part)} of ${figure(sum(stack))}` : figure(stack[0]);
+    return [element('span', {}, labels[at]), element('svg', {}, bars), element('b', {}, value)];
   });
   return element('div', { class: 'bar-rows' }, rows);
 }
@@ -105,7 +108,7 @@ function plot(chart: Chart): Markup {
     });
   });
   const every = Math.ceil(labels.length / mostLabels);
-  const longestLabel = Math.floor(130 / Math.ceil(labels.length / every));
+  const longestLabel = Math.floor(115 / Math.ceil(labels.length / every));
   const names = labels.map(
     (label, at) =>
       (labels.length - 1 - at) % every === 0 &&

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { count, shortSha } from '../../core/wording.js';
+import { shortSha } from '../../core/wording.js';
 import { code, commitLink, details, fileLink, inForm, isEmpty, plainText, status, table } from '../document.js';
 import type { Block } from '../document.js';
 import { gravestFirst, redactedMessageOf, tones, type Finding } from '../findings.js';
 import { urlOf, type LinkBase } from '../links.js';
 import { documentWithNotes, type Report } from '../report.js';
-import { blocksContent, titleOf } from './blocks.js';
+import { blocksContent, hasChart, titleOf } from './blocks.js';
 import { element, type Content, type Markup } from './markup.js';
 import { phraseContent, toneOf, webLink } from './phrase.js';
 
@@ -88,7 +88,11 @@ function banner(links: LinkBase): Markup {
 
 function contents(ids: ReadonlyMap<Block, string>, links: LinkBase): Content {
   const entries = [...ids].map(([block, id]) =>
-    element('a', { href: `#${id}`, class: block.kind }, phraseContent(titleOf(block) ?? '', links)),
+    element(
+      'a',
+      { href: `#${id}`, class: (block.kind === 'heading' || hasChart(block)) && 'major' },
+      phraseContent(titleOf(block) ?? '', links),
+    ),
   );
   return element('nav', { 'aria-label': 'Contents' }, entries);
 }
@@ -100,5 +104,5 @@ function allFindings(findings: readonly Finding[]): Block {
     const place = path !== undefined ? fileLink(path, line) : commit !== undefined ? commitLink(commit) : '';
     return [status(tones[level], level), code(rule), place, redactedMessageOf(finding)];
   });
-  return details(`${count(findings.length, 'finding')} by rule`, [table(['Level', 'Rule', 'Place', 'Message'], rows)]);
+  return details(`All findings (${findings.length})`, [table(['Level', 'Rule', 'Place', 'Message'], rows)]);
 }

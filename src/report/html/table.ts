@@ -6,28 +6,36 @@ import { sortValue } from './sort-value.js';
 
 type Table = Pick<Extract<Block, { kind: 'table' }>, 'columns' | 'rows'>;
 
+/** A column, with the text of each of its cells. */
+interface FilledColumn extends Column {
+  index: number;
+  texts: string[];
+}
+
 /** Fewer rows are taken in at a glance. */
 const fewestToSearch = 11;
-export const pageSizes = [25, 100, 1000] as const;
+export const mostUnpaged = 25;
+const pageSizes = [15, 100, 1000] as const;
 const longestUnbroken = 24;
 const mostFilters = 2;
 const mostChoices = 1000;
 
-/** Every row is in the markup. Those past the first page are set apart, so that the browser need not lay them out. */
-export function tableMarkup(table: Table, name: string, links: LinkBase): Markup {
-  const { columns, rows } = table;
-  const classes = columns.map((column, index) => (column.numeric ? 'numeric' : widthClass(rows, index)));
-  const rowMarkups = rows.map((row) =>
-    element(
-      'tr',
-      {},
-      columns.map((column, index) => {
-        const cell = row[index] ?? '';
-        const attributes = { class: classes[index], 'data-value': sortValue(cell, column) };
-        return element('td', attributes, phraseContent(cell, links));
-      }),
-    ),
-  );
+/**
+ * Every row is in the markup. Those past the first page are in `noscript`, which a browser with scripts keeps as text,
+ * so the page opens without building them.
+ */
+export function tableMarkup({ columns: all, rows }: Table, name: string, links: LinkBase): Markup {
+  const columns = all
+    .map((column, index) => ({ ...column, index, texts: rows.map((row) => plainText(row[index] ?? '')) }))
+    .filter(({ texts }) => texts.some((text) => text !== ''));
+  const classes = columns.map(classOf);
+  const rowMarkups = rows.map((row) => {
+    const cells = columns.map((column, at) => {
+      const cell = row[column.index] ?? '';
+      return element('td', { class: classes[at], 'data-value': sortValue(cell, column) }, phraseContent(cell, links));
+    });
+    return element('tr', {}, cells);
+  });
   const headers = columns.map(({ title, numeric }) =>
     element(
       'th',
@@ -35,29 +43,28 @@ export function tableMarkup(table: Table, name: string, links: LinkBase): Markup
       rows.length > 1 && title !== '' ? element('button', { type: 'button' }, title) : title,
     ),
   );
-  const [pageSize] = pageSizes;
-  return element(
-    'div',
-    { class: 'table', role: 'group', 'aria-label': name },
-    rows.length >= fewestToSearch && searchBar(table),
+  const grid = (body: Markup[]): Markup =>
     element(
       'div',
       { class: 'scroll' },
-      element(
-        'table',
-        {},
-        element('thead', {}, element('tr', {}, headers)),
-        element('tbody', {}, rowMarkups.slice(0, pageSize)),
-        rows.length > pageSize && element('tbody', { class: 'later' }, rowMarkups.slice(pageSize)),
-      ),
-    ),
-    rows.length > pageSize && pager(),
+      element('table', {}, element('thead', {}, element('tr', {}, headers)), element('tbody', {}, body)),
+    );
+  const [first] = pageSizes;
+  return element(
+    'div',
+    { class: 'table', role: 'group', 'aria-label': name },
+    rows.length >= fewestToSearch && searchBar(columns),
+    rows.length > mostUnpaged
+      ? [grid(rowMarkups.slice(0, first)), element('noscript', {}, grid(rowMarkups.slice(first))), pager()]
+      : grid(rowMarkups),
   );
 }
 
-/** Dates and ids stay on one line, and paths may break anywhere, so that one long path widens no table. */
-function widthClass(rows: Table['rows'], column: number): string {
-  return rows.every((row) => plainText(row[column] ?? '').length <= longestUnbroken) ? 'short' : 'long';
+/** Dates and ids stay on one line. Other text may break anywhere, so that one long path widens no table. */
+function classOf({ numeric, texts }: FilledColumn): string | undefined {
+  if (numeric) return 'numeric';
+  if (texts.every((text) => /^[▁-█]*$/.test(text))) return 'sparkline';
+  return texts.every((text) => text.length <= longestUnbroken) ? 'short' : undefined;
 }
 
 /** A long list as a table, so that it can be searched too. */
@@ -79,30 +86,33 @@ function withoutColon(phrase: Phrase): Phrase {
   return [typeof first === 'string' ? first.replace(/^: /, '') : first, ...rest];
 }
 
-function searchBar(table: Table): Markup {
+function searchBar(columns: readonly FilledColumn[]): Markup {
   return element(
     'div',
     { class: 'controls' },
     element('input', { type: 'search', placeholder: 'Search', 'aria-label': 'Search the table' }),
-    columnsToFilter(table).map(({ title, index }) =>
-      element('label', {}, title, element('select', { 'data-column': index }, element('option', {}, 'All'))),
+    columnsToFilter(columns).map((column) =>
+      element(
+        'label',
+        {},
+        column.title,
+        element('select', { 'data-column': columns.indexOf(column) }, element('option', {}, 'All')),
+      ),
     ),
     element('output', {}),
   );
 }
 
 /** The columns whose values are categories: short, and each shared by several rows. */
-function columnsToFilter({ columns, rows }: Table): (Column & { index: number })[] {
+function columnsToFilter(columns: readonly FilledColumn[]): FilledColumn[] {
+  const isName = (text: string): boolean => text === '' || (text.length <= 150 && /\p{L}/u.test(text));
   return columns
-    .flatMap((column, index) => {
-      if (column.numeric) return [];
-      const values = [...new Set(rows.map((row) => plainText(row[index] ?? '')))];
-      const repeats = values.length > 1 && values.length <= Math.min(mostChoices, rows.length / 2.5);
-      const areNames = values.every((value) => value.length <= 150 && !/^(\d{4}-\d\d-\d\d|\P{L}+)$/u.test(value));
-      return repeats && areNames ? { ...column, index, choices: values.length } : [];
-    })
+    .filter(({ numeric, texts }) => !numeric && texts.every(isName))
+    .map((column) => ({ column, choices: new Set(column.texts).size }))
+    .filter(({ column, choices }) => choices > 1 && choices <= Math.min(mostChoices, column.texts.length / 2.5))
     .sort((a, b) => a.choices - b.choices)
-    .slice(0, mostFilters);
+    .slice(0, mostFilters)
+    .map(({ column }) => column);
 }
 
 function pager(): Markup {

@@ -2,6 +2,7 @@ import { mostCommon } from '../../../core/collections.js';
 import { count, enumerate } from '../../../core/wording.js';
 import { parseConventional } from '../../../project/commits/conventional.js';
 import {
+  abridged,
   commitLink,
   details,
   heading,
@@ -80,12 +81,15 @@ function evidenceOf(diagnosis: Diagnosis | undefined): Phrase {
 export function periodReviews(redNewestFirst: readonly AssessedMilestone[]): Block[] {
   return redNewestFirst.slice(0, mostPeriodsReviewed).map(({ id, entries }) => {
     const fixes = entries.filter(isFix).reverse();
-    const part =
-      fixes.length > mostPeriodFixesShown ? ` (the newest ${mostPeriodFixesShown} here, all in the JSON)` : '';
-    return details(`The ${count(fixes.length, 'corrective commit')} of ${id}${part}`, [
-      ...mostCorrectedAreas(fixes),
-      commitTable(fixes.slice(0, mostPeriodFixesShown)),
-    ]);
+    const areas = mostCorrectedAreas(fixes);
+    const newest = (most: number): Block => {
+      const part = fixes.length > most ? ` (the newest ${most} here, all in the JSON)` : '';
+      return details(`The ${count(fixes.length, 'corrective commit')} of ${id}${part}`, [
+        ...areas,
+        commitTable(fixes.slice(0, most)),
+      ]);
+    };
+    return abridged([newest(mostPeriodFixesShown)], [newest(Infinity)]);
   });
 }
 

@@ -1,6 +1,7 @@
-import { sumBy, uniq } from 'es-toolkit';
+import { partition, sumBy, uniq } from 'es-toolkit';
 import { count, enumerate } from '../../../core/wording.js';
 import {
+  abridged,
   details,
   numeric,
   paragraph,
@@ -13,11 +14,11 @@ import {
 import { formatRatio, type AssessedMilestone, type RatioAssessment } from '../assessment.js';
 import { isPeriod, recentPeriods } from '../model.js';
 import { periodReviews, taskReviews } from './red-reviews.js';
-import { flagStatus, leftOutDetails, milestoneName, nameInProse, nouns, title } from './shared-blocks.js';
+import { flagStatus, flagTones, leftOutDetails, milestoneName, nameInProse, nouns, title } from './shared-blocks.js';
 
 const mostRowsUnfolded = recentPeriods;
 const mostFlagsUnfolded = 30;
-const mostBars = 12;
+const mostBars = { abridged: 12, whole: 60 };
 
 /** `first` is the number of a GitHub milestone to put before the others. */
 export function repositoryDocument(assessment: RatioAssessment, first?: number): Document {
@@ -32,12 +33,16 @@ export function repositoryDocument(assessment: RatioAssessment, first?: number):
       Number(!b.isInferred) - Number(!a.isInferred) ||
       b.interval.low - a.interval.low,
   );
+  const ratios = abridged(
+    [...ratioTables(inOrder, worstFirst, assessment, isFirst), ...chart(assessment, mostBars.abridged)],
+    [...chart(assessment, mostBars.whole), ratioTable(flaggedFirst(inOrder, assessment), assessment)],
+  );
   const hasCommits = milestones.some(({ total }) => total > 0);
   return {
     title,
     ...(isPeriod(source) ? periodHeadline(inOrder, assessment) : planHeadline(worstFirst, assessment)),
     blocks: [
-      ...(hasCommits ? [...ratioTables(inOrder, worstFirst, assessment, isFirst), ...chart(assessment)] : []),
+      ...(hasCommits ? [ratios] : []),
       ...(isPeriod(source)
         ? periodReviews(red.filter((period) => inOrder.indexOf(period) < mostRowsUnfolded))
         : taskReviews(worstFirst)),
@@ -135,40 +140,16 @@ function tooFew({ milestones, thresholds, source, origin }: RatioAssessment): He
 function ratioTables(
   inOrder: readonly AssessedMilestone[],
   worstFirst: readonly AssessedMilestone[],
-  { source, thresholds }: RatioAssessment,
+  assessment: RatioAssessment,
   isFirst: (milestone: AssessedMilestone) => number,
 ): Block[] {
-  const ratioTable = (milestones: readonly AssessedMilestone[]): Block =>
-    table(
-      [
-        'Milestone',
-        numeric('Total commits'),
-        numeric('Corrective'),
-        numeric('Ratio'),
-        'Flag',
-        '95% interval',
-        ...(isPeriod(source) ? [] : [numeric('Before merge'), numeric('After merge')]),
-      ],
-      milestones.map((milestone) => {
-        const { total, corrective, ratio, flag, interval, escaped } = milestone;
-        const range = total === 0 ? '' : `${interval.low.toFixed(2)}–${interval.high.toFixed(2)}`;
-        return [
-          milestoneName(milestone),
-          String(total),
-          String(corrective),
-          total === 0 ? '–' : formatRatio(ratio, thresholds),
-          flagStatus(flag),
-          range,
-          ...(escaped === undefined ? [] : [String(corrective - escaped), String(escaped)]),
-        ];
-      }),
-    );
-  if (inOrder.length <= mostRowsUnfolded) return [ratioTable(inOrder)];
+  const { source } = assessment;
+  if (inOrder.length <= mostRowsUnfolded) return [ratioTable(inOrder, assessment)];
   if (isPeriod(source)) {
     const earlier = inOrder.slice(mostRowsUnfolded);
     return [
-      ratioTable(inOrder.slice(0, mostRowsUnfolded)),
-      details(count(earlier.length, `earlier ${nouns[source]}`), [ratioTable(earlier)]),
+      ratioTable(inOrder.slice(0, mostRowsUnfolded), assessment),
+      details(count(earlier.length, `earlier ${nouns[source]}`), [ratioTable(earlier, assessment)]),
     ];
   }
   const flagged = inOrder.filter((milestone) => milestone.flag !== 'too-few' || isFirst(milestone) === 1);
@@ -181,18 +162,53 @@ function ratioTables(
   const empty = inOrder.filter(({ total }) => total === 0).length;
   const summary = `${count(small.length, 'milestone')} with too few commits${empty > 0 ? `, besides ${empty} with none` : ''}`;
   return [
-    ratioTable(shown),
-    details(`${count(others.length, 'more milestone')} with a flag`, [ratioTable(others)]),
-    details(summary, [ratioTable(small)]),
+    ratioTable(shown, assessment),
+    details(`${count(others.length, 'more milestone')} with a flag`, [ratioTable(others, assessment)]),
+    details(summary, [ratioTable(small, assessment)]),
   ];
 }
 
-function chart({ milestones, thresholds, source }: RatioAssessment): Block[] {
-  const bars = milestones.filter(({ flag }) => flag !== 'too-few').slice(-mostBars);
+function ratioTable(milestones: readonly AssessedMilestone[], { source, thresholds }: RatioAssessment): Block {
+  return table(
+    [
+      'Milestone',
+      numeric('Total commits'),
+      numeric('Corrective'),
+      numeric('Ratio'),
+      'Flag',
+      '95% interval',
+      ...(isPeriod(source) ? [] : [numeric('Before merge'), numeric('After merge')]),
+    ],
+    milestones.map((milestone) => {
+      const { total, corrective, ratio, flag, interval, escaped } = milestone;
+      const range = total === 0 ? '' : `${interval.low.toFixed(2)}–${interval.high.toFixed(2)}`;
+      return [
+        milestoneName(milestone),
+        String(total),
+        String(corrective),
+        total === 0 ? '–' : formatRatio(ratio, thresholds),
+        flagStatus(flag),
+        range,
+        ...(escaped === undefined ? [] : [String(corrective - escaped), String(escaped)]),
+      ];
+    }),
+  );
+}
+
+/** Periods keep their order in time. */
+function flaggedFirst(
+  inOrder: readonly AssessedMilestone[],
+  { source }: RatioAssessment,
+): readonly AssessedMilestone[] {
+  return isPeriod(source) ? inOrder : partition(inOrder, ({ flag }) => flag !== 'too-few').flat();
+}
+
+function chart({ milestones, thresholds, source }: RatioAssessment, most: number): Block[] {
+  const bars = milestones.filter(({ flag }) => flag !== 'too-few').slice(-most);
   if (bars.length === 0) return [];
   const series = [
-    { style: 'bar' as const, values: bars.map(({ ratio }) => ratio) },
-    { style: 'line' as const, values: bars.map(() => thresholds.red) },
+    { style: 'bar' as const, values: bars.map(({ ratio }) => ratio), tone: bars.map(({ flag }) => flagTones[flag]) },
+    { style: 'line' as const, values: bars.map(() => thresholds.red), name: 'Threshold' },
   ];
   // A feature's number and its phase's are all that fits under a bar.
   const labels = bars.map(({ id }) =>

@@ -1,5 +1,6 @@
 import { count, shorten } from '../../../core/wording.js';
 import {
+  abridged,
   commitLink,
   details,
   link,
@@ -25,11 +26,11 @@ export const nouns: Record<MilestoneSource, string> = {
   quarter: 'quarter',
 };
 
-const tones: Record<Flag, Tone> = { healthy: 'good', watch: 'caution', red: 'bad', 'too-few': 'muted' };
+export const flagTones: Record<Flag, Tone> = { healthy: 'good', watch: 'caution', red: 'bad', 'too-few': 'muted' };
 const mostLeftOutShown = 200;
 
 export function flagStatus(flag: Flag): Inline {
-  return status(tones[flag], flag);
+  return status(flagTones[flag], flag);
 }
 
 export function linked(label: string, place: Place | undefined): Inline {
@@ -55,10 +56,14 @@ export function commitTable(entries: readonly Entry[]): Block {
 }
 
 export function leftOutDetails(leftOut: readonly LeftOut[]): Block {
-  const shown = leftOut.slice(-mostLeftOutShown).reverse();
-  const rows = shown.map(({ work, reason }) => [commitLink(work.sha), shorten(subjectOf(work.message), 110), reason]);
-  const part = shown.length < leftOut.length ? ` (the newest ${shown.length} here, all in the JSON)` : '';
-  return details(`${count(leftOut.length, 'commit')} left out of both counts${part}`, [
-    table(['Commit', 'Subject', 'Left out because'], rows),
-  ]);
+  const rows = leftOut
+    .toReversed()
+    .map(({ work, reason }) => [commitLink(work.sha), shorten(subjectOf(work.message), 110), reason]);
+  const newest = (most: number): Block => {
+    const part = most < rows.length ? ` (the newest ${most} here, all in the JSON)` : '';
+    return details(`${count(rows.length, 'commit')} left out of both counts${part}`, [
+      table(['Commit', 'Subject', 'Left out because'], rows.slice(0, most)),
+    ]);
+  };
+  return abridged([newest(mostLeftOutShown)], [newest(Infinity)]);
 }

@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count, enumerate, isoDay } from '../../../core/wording.js';
 import {
+  abridged,
   code,
   details,
   fileLink,
@@ -27,7 +28,8 @@ import { isRetired, statusOf, type Criterion, type Status } from '../coverage.js
 import type { Comparison } from './comparison.js';
 import type { Problem } from './problems.js';
 import { tally, type Tally } from './result.js';
-import { linkStep, sortUntested, untestedBlocks, untestedSentence } from './untested.js';
+import { tracedChart } from './traced-chart.js';
+import { criterionPhrase, linkStep, sortUntested, untestedBlocks, untestedSentence } from './untested.js';
 
 const title = 'Drift between specs and tests';
 const reportPath = 'docs/test-readiness/drift.md';
@@ -112,6 +114,7 @@ export function describeDrift(
         ...opening,
         blocks: [
           ...findingBlocks(errors),
+          abridged([], [tracedChart(analysis.criteria)]),
           ...gaps,
           ...(lesser.length > 0 && !gaps.every(isEmpty) ? [heading('Other findings')] : []),
           ...findingBlocks(lesser),
@@ -199,10 +202,11 @@ function findingBlocks(problems: readonly Problem[]): Block[] {
     (level === 'error' ? 0 : level === 'warning' ? 10 : 20) + (ranks.get(rule) ?? rules.length);
   const inOrder = problems.toSorted((a, b) => rankOf(a) - rankOf(b));
   const rest = inOrder.slice(findingsInView);
-  return [
+  const folded = [
     findingList(inOrder.slice(0, findingsInView)),
     details(count(rest.length, 'more finding'), [findingList(rest)]),
   ];
+  return [abridged(folded, [findingList(inOrder)])];
 }
 
 function inventory(analysis: Analysis): ReportSection[] {
@@ -222,7 +226,7 @@ function inventory(analysis: Analysis): ReportSection[] {
   ];
   const sections: ReportSection[] = [
     ['Coverage per spec', coverageTable(analysis.criteria)],
-    ['Criteria', criteriaTable(analysis)],
+    ['Criteria', abridged([criteriaTable(analysis, false)], [criteriaTable(analysis, true)])],
     ['Untested on purpose', table(['Marker', 'Id', 'Place', 'Reason'], markers)],
   ];
   return sections.filter(([, content]) => !isEmpty(content));
@@ -250,7 +254,8 @@ function coverageTable(criteria: readonly Criterion[]): Block {
   );
 }
 
-function criteriaTable({ criteria, orphans }: Analysis): Block {
+/** In full, it has each criterion's words, to search for, and all its test files. */
+function criteriaTable({ criteria, orphans }: Analysis, inFull: boolean): Block {
   const rows = criteria.map((criterion): Phrase[] => {
     const { entry, credits, verifiedAt } = criterion;
     const files = [...groupBy(credits, (credit) => credit.link.path)].map(([path, own]): Phrase => {
@@ -264,9 +269,9 @@ function criteriaTable({ criteria, orphans }: Analysis): Block {
     });
     return [
       code(entry.feature.name),
-      link({ kind: 'file', path: entry.spec, line: entry.line }, code(entry.id)),
+      inFull ? criterionPhrase(entry) : link({ kind: 'file', path: entry.spec, line: entry.line }, code(entry.id)),
       isRetired(criterion) ? status('muted', 'Retired') : status(...statusLabels[statusOf(criterion)]),
-      joinPhrases(files.length > 3 ? [...files.slice(0, 3), `${files.length - 3} more`] : files),
+      joinPhrases(files.length > 3 && !inFull ? [...files.slice(0, 3), `${files.length - 3} more`] : files),
       verifiedAt === undefined ? '' : isoDay(verifiedAt),
     ];
   });

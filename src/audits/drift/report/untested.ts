@@ -3,6 +3,7 @@ import { groupBy } from '../../../core/collections.js';
 import { count, percent, shorten } from '../../../core/wording.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import {
+  abridged,
   code,
   details,
   fileLink,
@@ -13,6 +14,7 @@ import {
   paragraph,
   table,
   type Block,
+  type Inline,
   type Phrase,
 } from '../../../report/document.js';
 import { confident, possible, probable } from '../candidates/confidence.js';
@@ -60,17 +62,24 @@ export function untestedBlocks({ notFound, perhaps, probably, notDue }: Untested
   const rest = [...shown.flatMap((own) => own.slice(criteriaInView)), ...specs.slice(specsInView).flat()];
   return [
     ...(notFound.length > 0 ? [heading(`No test found (${notFound.length})`)] : []),
-    ...shown.flatMap((own) => specBlocks(own, criteriaInView)),
-    details(
-      `${rest.length} more with no test found`,
-      bySpec(rest).flatMap((own) => specBlocks(own)),
+    abridged(
+      [
+        ...shown.flatMap((own) => specBlocks(own, criteriaInView)),
+        details(
+          `${rest.length} more with no test found`,
+          bySpec(rest).flatMap((own) => specBlocks(own)),
+        ),
+      ],
+      [orphanTable(specs.flat())],
     ),
     details(`Probably tested, but not linked (${probably.length})`, [candidateTable(probably)]),
     details(`Perhaps tested (${perhaps.length})`, [candidateTable(perhaps)]),
-    details(
-      `Not yet due (${notDue.length})`,
-      bySpec(notDue).flatMap((own) => specBlocks(own)),
-    ),
+    details(`Not yet due (${notDue.length})`, [
+      abridged(
+        bySpec(notDue).flatMap((own) => specBlocks(own)),
+        [orphanTable(notDue)],
+      ),
+    ]),
   ];
 }
 
@@ -79,15 +88,28 @@ function bySpec(orphans: readonly Orphan[]): Orphan[][] {
 }
 
 function specBlocks(orphans: readonly Orphan[], most = Infinity): Block[] {
-  const items = orphans
-    .slice(0, most)
-    .map(({ criterion: { entry, skipped } }): Phrase => [
-      link({ kind: 'file', path: entry.spec, line: entry.line }, code(entry.id)),
-      entry.prefix === titlePrefix ? '' : ` ${shorten(entry.wording, 120)}`,
-      ...(skipped[0] ? [' (skipped at ', fileLink(skipped[0].link.path, skipped[0].link.line), ')'] : []),
-    ]);
+  const items = orphans.slice(0, most).map((orphan) => orphanPhrase(orphan, 120));
   const total = orphans.length > most ? `: ${most} of ${orphans.length}` : '';
   return [paragraph([fileLink(orphans[0]?.criterion.entry.spec ?? ''), total]), list(items)];
+}
+
+function orphanTable(orphans: readonly Orphan[]): Block {
+  const rows = orphans.map((orphan) => [code(orphan.criterion.entry.feature.name), orphanPhrase(orphan)]);
+  return table(['Spec', 'Criterion'], rows);
+}
+
+function orphanPhrase({ criterion: { entry, skipped } }: Orphan, longest?: number): Phrase {
+  return [
+    ...criterionPhrase(entry, longest),
+    ...(skipped[0] ? [' (skipped at ', fileLink(skipped[0].link.path, skipped[0].link.line), ')'] : []),
+  ];
+}
+
+export function criterionPhrase({ spec, line, id, prefix, wording }: Criterion['entry'], longest = 300): Inline[] {
+  return [
+    link({ kind: 'file', path: spec, line }, code(id)),
+    prefix === titlePrefix ? '' : ` ${shorten(wording, longest)}`,
+  ];
 }
 
 function candidateTable(orphans: readonly Orphan[]): Block {

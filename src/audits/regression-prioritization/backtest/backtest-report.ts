@@ -115,8 +115,9 @@ function caughtChart(scored: readonly ScoredBuild[], model: string): Block {
     title: `Caught by share of time, for ${model} (blue), decayed rate (red) and random (yellow)`,
     labels: shares.map((share) => `${share}%`),
     axis: 'Failing builds caught, %',
-    series: lines.map((scores) => ({
+    series: lines.map((scores, index) => ({
       style: 'line',
+      name: [model, 'decayed rate', 'random'][index],
       values: shares.map((share) => 100 * (caughtWithin(scores, share) ?? 0)),
     })),
   };

@@ -1,6 +1,7 @@
 import { partition, round } from 'es-toolkit';
 import { count, duration, isoDay, percent } from '../../../core/wording.js';
 import {
+  abridged,
   code,
   details,
   heading,
@@ -53,12 +54,16 @@ function verdictOn({ cases, runs }: FlakeSurvey): Inline[] {
 
 function flakyBlocks({ cases, quarantines, trend }: FlakeSurvey): Block[] {
   const [active, former] = partition(cases, isActive);
+  const chart = cases.length > 0 ? [trendChart(trend)] : [];
   const more = active.slice(rowsInView, mostRows);
   return [
-    caseTable(active.slice(0, rowsInView)),
-    details(count(more.length, 'more case'), [caseTable(more)]),
-    ...(cases.length > 0 ? [trendChart(trend)] : []),
-    details(`No longer flaky: ${count(former.length, 'case')}`, [caseTable(former.slice(0, mostRows))]),
+    abridged(
+      [caseTable(active.slice(0, rowsInView)), details(count(more.length, 'more case'), [caseTable(more)]), ...chart],
+      [...chart, caseTable(active)],
+    ),
+    details(`No longer flaky: ${count(former.length, 'case')}`, [
+      abridged([caseTable(former.slice(0, mostRows))], [caseTable(former)]),
+    ]),
     ...(quarantines.length > 0 ? [heading('Quarantine')] : []),
     table(
       ['Test', 'Case', 'Reason', 'Until', 'State'],
@@ -106,7 +111,9 @@ export function trendChart(trend: readonly TrendPoint[]): Block {
     title: 'Runs with a flake',
     labels: trend.map(({ from }) => from.slice(5)),
     axis: '% of runs',
-    series: [{ style: 'bar', values: trend.map(({ runs, flakes }) => round((100 * flakes) / runs, 1)) }],
+    series: [
+      { style: 'bar', tone: 'caution', values: trend.map(({ runs, flakes }) => round((100 * flakes) / runs, 1)) },
+    ],
   };
 }
 

@@ -1,3 +1,4 @@
+import { round } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count, percent, isoDay } from '../../../core/wording.js';
 import { nameOf } from '../../../regressions/faults/categories.js';
@@ -9,6 +10,7 @@ import { templates } from '../../../regressions/patterns/templates.js';
 import { monthlyCounts, regressionJson, type Regression } from '../../../regressions/records/regression.js';
 import type { ScorecardEntry } from '../../../regressions/scorecard.js';
 import {
+  abridged,
   heading,
   status,
   table,
@@ -30,6 +32,7 @@ import { fixLink } from './similar.js';
 
 const shown = { hotspots: 10, advisedHotspots: 5, regressions: 50, months: 12 };
 const leastShownScore = 2;
+const bandTones = { critical: 'bad', high: 'bad', medium: 'caution', low: 'muted' } as const;
 
 export function memoryJson({ kept, falseAlarms, patterns, rules }: Memory, hotspots: readonly Hotspot[]): object {
   return {
@@ -118,10 +121,25 @@ function templateBlocks({ id, category, files, examples }: Pattern): Block[] {
 }
 
 function hotspotBlocks(hotspots: readonly Hotspot[]): Block[] {
-  const top = hotspots
-    .filter(({ score, regressions }) => score >= leastShownScore || regressions.length > 0)
-    .slice(0, shown.hotspots);
-  if (top.length === 0) return [];
+  const notable = hotspots.filter(({ score, regressions }) => score >= leastShownScore || regressions.length > 0);
+  if (notable.length === 0) return [];
+  const top = notable.slice(0, shown.hotspots);
+  return [heading('Hot spots'), abridged([hotspotTable(top)], [hotspotChart(top), hotspotTable(notable)])];
+}
+
+function hotspotChart(top: readonly Hotspot[]): Block {
+  const values = top.map(({ score }) => round(score, 1));
+  return {
+    kind: 'chart',
+    title: 'The hottest files',
+    axis: 'Score',
+    horizontal: true,
+    labels: top.map(({ path }) => path),
+    series: [{ style: 'bar', values, tone: top.map(({ score }) => bandTones[bandOf(score)]) }],
+  };
+}
+
+function hotspotTable(top: readonly Hotspot[]): Block {
   const hasCoverage = top.some(({ coverage }) => coverage !== undefined);
   const figures = [
     'Score',
@@ -132,22 +150,19 @@ function hotspotBlocks(hotspots: readonly Hotspot[]): Block[] {
     'Branches',
     ...(hasCoverage ? ['Coverage'] : []),
   ];
-  return [
-    heading('Hot spots'),
-    table(
-      ['File', ...figures.map(numeric)],
-      top.map(({ path, score, regressions, regressionsPerKloc, activity, complexity, coverage, critical }) => [
-        [fileLink(path), critical ? ' (critical path)' : ''],
-        score.toFixed(1),
-        String(regressions.length),
-        regressionsPerKloc.toFixed(1),
-        `${activity.changes7} / ${activity.changes30}`,
-        String(activity.authors.size),
-        String(complexity),
-        ...(hasCoverage ? [coverage === undefined ? 'unknown' : percent(coverage)] : []),
-      ]),
-    ),
-  ];
+  return table(
+    ['File', ...figures.map(numeric)],
+    top.map(({ path, score, regressions, regressionsPerKloc, activity, complexity, coverage, critical }) => [
+      [fileLink(path), critical ? ' (critical path)' : ''],
+      score.toFixed(1),
+      String(regressions.length),
+      regressionsPerKloc.toFixed(1),
+      `${activity.changes7} / ${activity.changes30}`,
+      String(activity.authors.size),
+      String(complexity),
+      ...(hasCoverage ? [coverage === undefined ? 'unknown' : percent(coverage)] : []),
+    ]),
+  );
 }
 
 function recommendationBlocks({ patterns, rules }: Memory, hotspots: readonly Hotspot[]): Block[] {
@@ -169,30 +184,22 @@ function recommendationBlocks({ patterns, rules }: Memory, hotspots: readonly Ho
 function recordBlocks({ kept, falseAlarms }: Memory): Block[] {
   if (kept.length === 0) return [];
   const wasWatched = kept.some(({ escaped }) => escaped !== undefined);
-  const rows = kept
-    .slice(0, shown.regressions)
-    .map((regression) => [
-      regression.id,
-      isoDay(regression.time),
-      regression.title,
-      `${nameOf(regression.category)}${regression.confidence < 0.5 && regression.category !== 'other' ? '?' : ''}`,
-      fixLink(regression),
-      causeOf(regression),
-      ...(wasWatched ? [detectionOf(regression)] : []),
+  const rows = kept.map((regression) => [
+    regression.id,
+    isoDay(regression.time),
+    regression.title,
+    `${nameOf(regression.category)}${regression.confidence < 0.5 && regression.category !== 'other' ? '?' : ''}`,
+    fixLink(regression),
+    causeOf(regression),
+    ...(wasWatched ? [detectionOf(regression)] : []),
+  ]);
+  const columns = ['Id', 'When', 'What', 'Kind', 'Fix', 'Introduced by', ...(wasWatched ? ['Caught by'] : [])];
+  const newest = (most: number): Block =>
+    details(`${kept.length > most ? `The newest ${most} of ` : ''}${count(kept.length, 'record')}`, [
+      table(columns, rows.slice(0, most)),
+      ...(falseAlarms.length > 0 ? [paragraph(`Left out: ${count(falseAlarms.length, 'false alarm')}.`)] : []),
     ]);
-  return [
-    heading('Regressions'),
-    chartOf(kept),
-    details(
-      kept.length > rows.length
-        ? `The newest ${rows.length} of ${count(kept.length, 'record')}`
-        : count(kept.length, 'record'),
-      [
-        table(['Id', 'When', 'What', 'Kind', 'Fix', 'Introduced by', ...(wasWatched ? ['Caught by'] : [])], rows),
-        ...(falseAlarms.length > 0 ? [paragraph(`Left out: ${count(falseAlarms.length, 'false alarm')}.`)] : []),
-      ],
-    ),
-  ];
+  return [heading('Regressions'), chartOf(kept), abridged([newest(shown.regressions)], [newest(Infinity)])];
 }
 
 /** A single month shows no trend, so it is split by kind. */

@@ -10,7 +10,7 @@ import { lastCommit, changeToRate } from '../../../regressions/risk/rated-change
 import { predictEach, replayHistory } from '../../../regressions/risk/replay.js';
 import { reviewChange } from '../../../regressions/risk/review-change.js';
 import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
-import { commitLink, numeric, table } from '../../../report/document.js';
+import { abridged, commitLink, numeric, paragraph, table } from '../../../report/document.js';
 import type { Report } from '../../../report/report.js';
 import { isMerge, subjectOf } from '../../../sources/history/commits.js';
 import { GitHistory } from '../../../sources/history/git-history.js';
@@ -95,23 +95,21 @@ async function rateEach(context: Context, settings: MemorySettings, range: strin
       `This result is partial: \`history-limit\` left out ${count(unread, 'commit')} of the range.`,
     );
 
-  const riskiest = commits.toSorted((a, b) => b.probability - a.probability).slice(0, mostRows);
+  const columns = ['Commit', 'Risk', numeric('Chance of a fix'), 'Title'];
+  const rows = commits
+    .toSorted((a, b) => b.probability - a.probability)
+    .map(({ sha, level, probability, calibrated }) => [
+      commitLink(sha),
+      levelStatus(level),
+      percentIfKnown(calibrated ? probability : undefined),
+      shorten(subjectOf(memory.timeline.find(sha)?.message ?? ''), 80),
+    ]);
+  const cut = rows.length > mostRows ? [paragraph(`These are the riskiest ${mostRows}; --json lists them all.`)] : [];
   return reportOf(
     {
       title: 'Risk of each commit',
       verdict: `Of ${count(commits.length, 'commit')}, ${commits.filter(({ level }) => isAlarm(level)).length} had a high or critical risk.`,
-      nextStep: commits.length > mostRows ? `These are the riskiest ${mostRows}; --json lists them all.` : undefined,
-      blocks: [
-        table(
-          ['Commit', 'Risk', numeric('Chance of a fix'), 'Title'],
-          riskiest.map(({ sha, level, probability, calibrated }) => [
-            commitLink(sha),
-            levelStatus(level),
-            percentIfKnown(calibrated ? probability : undefined),
-            shorten(subjectOf(memory.timeline.find(sha)?.message ?? ''), 80),
-          ]),
-        ),
-      ],
+      blocks: [abridged([table(columns, rows.slice(0, mostRows)), ...cut], [table(columns, rows)])],
     },
     { commits },
   );

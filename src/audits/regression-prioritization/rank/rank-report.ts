@@ -1,6 +1,7 @@
 import { round } from 'es-toolkit';
 import { count, duration, percent } from '../../../core/wording.js';
 import {
+  abridged,
   details,
   heading,
   joinPhrases,
@@ -190,7 +191,7 @@ function groupTable(ranking: Ranking, shards: readonly RankedTest[][]): Block {
 
 function testTable(ranking: Ranking, tests: readonly RankedTest[]): Block[] {
   const timed = isTimed(ranking);
-  const rows = tests.slice(0, rowsFolded).map((test) => {
+  const rows = tests.map((test) => {
     const { id, history, durationMs } = test.evidence;
     return [
       testLabel(id, history?.unmapped),
@@ -203,7 +204,8 @@ function testTable(ranking: Ranking, tests: readonly RankedTest[]): Block[] {
   const measure = numeric(tests[0]?.factors ? 'Score' : 'Chance of failing');
   const rest =
     tests.length > rowsFolded ? [paragraph(`The JSON report names the other ${tests.length - rowsFolded}.`)] : [];
-  return [table(['Test', 'Tier', measure, ...(timed ? [numeric('Time')] : []), 'Why'], rows), ...rest];
+  const columns = ['Test', 'Tier', measure, ...(timed ? [numeric('Time')] : []), 'Why'];
+  return [abridged([table(columns, rows.slice(0, rowsFolded)), ...rest], [table(columns, rows)])];
 }
 
 /** No history makes a failure certain. */

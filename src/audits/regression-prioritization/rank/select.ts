@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { count } from '../../../core/wording.js';
-import { code, details, list } from '../../../report/document.js';
+import { abridged, code, details, list } from '../../../report/document.js';
 import { defineCommand } from '../../audit.js';
 import { auditName, runnerSetting, shardSetting } from '../settings.js';
 import { readOrder, testsOfShard, writeOrder } from './order-file.js';
@@ -24,7 +24,12 @@ export const selectMode = defineCommand({
       document: {
         title: 'Test order',
         verdict: `${scope} has ${count(tests.length, 'test')}.`,
-        blocks: [details('The first to run', [list(tests.slice(0, 100).map(code), 'numbers')])],
+        blocks: [
+          abridged(
+            [details('The first to run', [list(tests.slice(0, 100).map(code), 'numbers')])],
+            [list(tests.map(code), 'numbers')],
+          ),
+        ],
       },
       findings: [],
       notes: [],

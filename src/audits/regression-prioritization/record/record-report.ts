@@ -1,6 +1,7 @@
 import { partition } from 'es-toolkit';
 import { count, enumerate, shorten } from '../../../core/wording.js';
 import {
+  abridged,
   code,
   details,
   failureText,
@@ -144,13 +145,12 @@ function storageOf({ runs, refused }: Storing): string {
 }
 
 export function failureTable(cases: readonly TriagedFailure[]): Block[] {
-  const rows = cases
-    .slice(0, mostRows)
-    .map(({ test, name, headline, path, line }) => [
-      code(name),
-      path === undefined ? code(test) : fileLink(path, line),
-      headline && failureText(headline),
-    ]);
+  const columns = ['Test case', 'Place', 'Message'];
+  const rows = cases.map(({ test, name, headline, path, line }) => [
+    code(name),
+    path === undefined ? code(test) : fileLink(path, line),
+    headline && failureText(headline),
+  ]);
   const rest = cases.length > mostRows ? [paragraph(`The JSON report has the other ${cases.length - mostRows}.`)] : [];
-  return [table(['Test case', 'Place', 'Message'], rows), ...rest];
+  return [abridged([table(columns, rows.slice(0, mostRows)), ...rest], [table(columns, rows)])];
 }

@@ -1,7 +1,7 @@
 import { round, sum } from 'es-toolkit';
 import { compareText } from '../../../core/collections.js';
 import { count, duration, percent } from '../../../core/wording.js';
-import { details, heading, numeric, paragraph, status, table, type Block } from '../../../report/document.js';
+import { abridged, details, heading, numeric, paragraph, status, table, type Block } from '../../../report/document.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
 import { knownFlakyCases } from '../../../results/model/test-status.js';
 import { budgetTable, fewestScored, timeSaved } from '../backtest/backtest-report.js';
@@ -73,10 +73,15 @@ export function effectivenessBlocks(
     paragraph(
       `${count(tests.length, 'test')} (${totalTime} in all) over ${count(knowledge.builds, 'run')}, of which ${knowledge.failingBuilds} failed. A test's detection rate is the share of those in which it failed.`,
     ),
-    testTable(tests.slice(0, rowsInView)),
-    details(`The next ${count(tests.slice(rowsInView, mostRows).length, 'test')}`, [
-      testTable(tests.slice(rowsInView, mostRows)),
-    ]),
+    abridged(
+      [
+        testTable(tests.slice(0, rowsInView)),
+        details(`The next ${count(tests.slice(rowsInView, mostRows).length, 'test')}`, [
+          testTable(tests.slice(rowsInView, mostRows)),
+        ]),
+      ],
+      [testTable(tests)],
+    ),
     heading('Time saved'),
     ...(saved === undefined
       ? [

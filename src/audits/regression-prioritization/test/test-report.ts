@@ -1,7 +1,16 @@
 import { uniq } from 'es-toolkit';
 import { count, enumerate, shorten } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
-import { code, details, heading, list, status, type Document, type Inline } from '../../../report/document.js';
+import {
+  abridged,
+  code,
+  details,
+  heading,
+  list,
+  status,
+  type Document,
+  type Inline,
+} from '../../../report/document.js';
 import { findingList, type Finding } from '../../../report/findings.js';
 import type { Report } from '../../../report/report.js';
 import { excludesTests, type RunCase } from '../../../runners/driver.js';
@@ -146,7 +155,9 @@ function blocksOf(
       ...failureTable(sorted.filter((failure) => titleOf(failure) === title)),
     ]),
     ...recording.similar.blocks,
-    details(`Deferred: ${count(deferred.length, 'file')}`, [list(deferred.slice(0, mostDeferredListed).map(code))]),
+    details(`Deferred: ${count(deferred.length, 'file')}`, [
+      abridged([list(deferred.slice(0, mostDeferredListed).map(code))], [list(deferred.map(code))]),
+    ]),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { maskName } from '../../../core/secrets.js';
 import { count } from '../../../core/wording.js';
 import {
+  abridged,
   code,
   details,
   fileLink,
@@ -11,6 +12,7 @@ import {
   status,
   table,
   type Block,
+  type Column,
   type Document,
   type Phrase,
 } from '../../../report/document.js';
@@ -123,26 +125,27 @@ function baselineBlocks({ baseline, command }: Measured, folder: NamedFolder): B
       '.',
     ]),
     details('Slowest tests', [
-      table(
+      slowestTable(
         ['Test', 'Phase', numeric('Time')],
         timings
           .filter((timing) => timing.seconds >= 0.005)
-          .slice(0, slowestShown)
           .map((timing) => [code(maskName(timing.nodeid)), timing.phase, inSeconds(timing.seconds)]),
       ),
     ]),
     details('Slowest fixtures', [
-      table(
+      slowestTable(
         ['Fixture', 'Scope', numeric('Set-ups'), numeric('Time')],
-        fixtureRecords(baseline)
-          .slice(0, slowestShown)
-          .map(({ name, path, line, scope, setups, seconds: total }) => [
-            [code(name), ...(path ? [' ', fileLink(path, line)] : [])],
-            scope,
-            String(setups),
-            inSeconds(total),
-          ]),
+        fixtureRecords(baseline).map(({ name, path, line, scope, setups, seconds: total }) => [
+          [code(name), ...(path ? [' ', fileLink(path, line)] : [])],
+          scope,
+          String(setups),
+          inSeconds(total),
+        ]),
       ),
     ]),
   ];
+}
+
+function slowestTable(columns: (string | Column)[], rows: Phrase[][]): Block {
+  return abridged([table(columns, rows.slice(0, slowestShown))], [table(columns, rows)]);
 }

@@ -1,4 +1,4 @@
-// Searches, filters, sorts and pages the report's tables. It moves the rows that are there, and never writes markup.
+// Searches, filters, sorts and pages the report's tables. The only markup that it reads is the page's own.
 'use strict';
 
 /** @typedef {{ element: HTMLTableRowElement, texts: string[], searchable: string }} Row */
@@ -39,6 +39,20 @@ function prepareFilter(select, rows) {
   return ({ texts }) => select.selectedIndex === 0 || texts[column] === select.value;
 }
 
+/** The rows in view, and those that wait as text for their table to be opened. @param {Element} root */
+function takeRows(root) {
+  const later = document.createElement('template');
+  later.innerHTML = root.querySelector('noscript')?.textContent ?? '';
+  root.querySelector('noscript')?.remove();
+  return [root, later.content].flatMap((part) => Array.from(part.querySelector('tbody')?.rows ?? [], readRow));
+}
+
+/** Lets long paths break after a slash, and not in the middle of a name. @param {Element} parent */
+function allowBreaks(parent) {
+  for (const code of parent.querySelectorAll('td:not(.short) code:not(:has(wbr))'))
+    code.replaceChildren(...code.textContent.split(/(?<=\/)/).flatMap((part) => [part, document.createElement('wbr')]));
+}
+
 /** @param {Element} root */
 function prepareTable(root) {
   const body = root.querySelector('tbody');
@@ -47,7 +61,7 @@ function prepareTable(root) {
   const sizeChoice = selects.find(({ dataset }) => 'pageSize' in dataset);
   const steps = [...root.querySelectorAll('button')].filter(({ dataset }) => 'step' in dataset);
   const headers = [...root.querySelectorAll('th')];
-  const rows = [...root.querySelectorAll('tr')].slice(1).map(readRow);
+  const rows = takeRows(root);
   const filters = selects.filter((select) => select !== sizeChoice).map((select) => prepareFilter(select, rows));
   let ordered = rows;
   let page = 0;
@@ -62,6 +76,7 @@ function prepareTable(root) {
     const pages = Math.max(1, Math.ceil(matching.length / size));
     page = Math.max(0, Math.min(wantedPage, pages - 1));
     body?.replaceChildren(...matching.slice(page * size, (page + 1) * size).map(({ element }) => element));
+    allowBreaks(root);
 
     const some = matching.length === rows.length ? '' : `${numbers.format(matching.length)} of `;
     root.querySelector('output')?.replaceChildren(`${some}${numbers.format(rows.length)} rows`);
@@ -85,8 +100,14 @@ function prepareTable(root) {
   root.addEventListener('input', () => show(0));
   headers.forEach((header, column) => header.querySelector('button')?.addEventListener('click', () => sort(column)));
   for (const step of steps) step.addEventListener('click', () => show(page + Number(step.dataset.step)));
-  root.querySelector('.later')?.remove();
+  root.classList.add('ready');
   show(0);
+}
+
+/** A folded table costs nothing until it is opened. */
+function prepareOpenTables() {
+  for (const root of document.querySelectorAll('.table:not(.ready)'))
+    if (!root.closest('details:not([open])')) prepareTable(root);
 }
 
 /** `/` goes to the first search box that is not above the window. @param {KeyboardEvent} event */
@@ -106,11 +127,12 @@ function unfold(hash) {
   if (target instanceof HTMLDetailsElement) target.open = true;
 }
 
-// Before the body is read, so that the rows past each first page are never laid out.
+// Before the body is read, so that the controls do not shift the page when they appear.
 document.documentElement.classList.add('scripted');
 
 document.addEventListener('DOMContentLoaded', () => {
-  document.querySelectorAll('.table').forEach(prepareTable);
+  prepareOpenTables();
+  document.addEventListener('toggle', prepareOpenTables, { capture: true });
   document.addEventListener('keydown', focusSearch);
   for (const link of document.querySelector('nav')?.querySelectorAll('a') ?? [])
     link.addEventListener('click', () => unfold(link.hash));
