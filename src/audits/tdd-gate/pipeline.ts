@@ -9,23 +9,25 @@ import type { Context } from '../../project/context.js';
 import type { Feature } from './documents/feature.js';
 import { documentMatcher, readDocuments } from './documents/find-documents.js';
 import { readFeatures } from './documents/read-features.js';
-import { restoreDeletedDocuments, withDeletion } from './gates/deleted-documents.js';
+import { readFormerDocuments, restoreDeletedDocuments, withDeletion } from './gates/deleted-documents.js';
 import { gatherEvidence, locatorOf, testFilesOf, type Locator } from './evidence/gather.js';
 import { judgeFeature, type Judgement } from './gates/decision.js';
 import type { Settings } from './settings.js';
 
 export async function judgePipeline(context: Context, settings: Settings): Promise<Judgement[]> {
-  const paths = (await context.files.list()).map(({ path }) => path).filter((path) => !isVendored(path));
-  const texts = await readDocuments(context.files, settings.documents);
-  const { features, strays } = readFeatures(texts);
-  const locator = locatorOf(paths);
-
   const isNamed = settings.feature.length > 0;
+  const isDocument = documentMatcher(settings.documents);
+  const former = await readFormerDocuments(context, isDocument);
+  const texts = await readDocuments(context, settings.documents, former);
+  if (texts.size + former.size === 0 && !isNamed) return [];
+  const { features, strays } = readFeatures(texts);
+  const locator = locatorOf((await context.files.list()).map(({ path }) => path).filter((path) => !isVendored(path)));
+
   const chosen = isNamed
     ? uniq(settings.feature.flatMap((name) => featuresNamed(name, features)))
     : await touched(context, features, locator);
   const restored = (
-    await restoreDeletedDocuments(context, texts, features, documentMatcher(settings.documents))
+    await restoreDeletedDocuments(context, { texts, former }, features, isDocument)
   ).filter(({ feature, deleted }) =>
     isNamed ? chosen.some(({ id }) => id === feature.id) : !isAbandoned(feature, deleted, locator),
   );

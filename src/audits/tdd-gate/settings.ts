@@ -9,6 +9,7 @@ import {
   strictness,
   type Comparison,
 } from '../../project/strictness.js';
+import { noCache } from '../../state/cache.js';
 import { readDocuments } from './documents/find-documents.js';
 import { readFeatures } from './documents/read-features.js';
 
@@ -61,7 +62,7 @@ export const configSchema = z.object({
 });
 
 async function featureDocuments(globs: string[] | undefined, { files }: Comparison): Promise<string[]> {
-  return readFeatures(await readDocuments(files, globs ?? [])).features.flatMap(({ paths }) => paths);
+  return readFeatures(await readDocuments({ files, cache: noCache }, globs ?? [])).features.flatMap(({ paths }) => paths);
 }
 
 export const settingsSchema = configSchema.extend({

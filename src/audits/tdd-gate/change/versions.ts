@@ -44,6 +44,7 @@ function oldPath({ path, previousPath }: FileChange): string {
 /** What the whole change does to the files that `wanted` accepts. */
 export async function readEdits(context: Context, change: Change, wanted: (path: string) => boolean): Promise<Edit[]> {
   const changes = (await change.changedFiles()).filter((one) => wanted(one.path) || wanted(oldPath(one)));
+  if (changes.length === 0) return [];
   const before = await readTexts(change.baseFiles, changes.filter(({ status }) => status !== 'added').map(oldPath));
   const after = await readTexts(
     context.files,

@@ -38,18 +38,14 @@ const titles: [number | 'log', RegExp][] = [
   [7, /^system (?:quality )?audit\b/i],
 ];
 const worthReading = /^#.*(?:requirements|technical|test plan|review|release|audit)|\bAC-|sub-?phase/im;
+/** The title that starts a feature, and the header of a column of criteria. Each may have markup or a remark. */
+const requirementsTitle = /requirements[\W_]{1,9}document[\W_]{0,9}:/i;
+const criteriaHeader = /(?:criteri(?:on|a)|ac[\W_]{0,9}description)[^a-z\d\n|(<\]]{0,40}(?:[|(<\]]|$)/im;
 
 /** Takes the project's Markdown, by path. `strays` look like pipeline documents, but belong to no feature. */
 export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: DocumentSet[]; strays: string[] } {
   const documents = [...texts]
-    .filter(
-      ([path, text]) =>
-        (featureFolder.test(path) || /(^|\/)(p[1-8]|review)-/.test(path) || worthReading.test(text)) &&
-        !isSavedReport(text),
-    )
-    .filter(
-      ([path, text]) => !isTranslation(path, texts) && (text.length <= maxDocumentSize || featureFolder.test(path)),
-    )
+    .filter(([path, text]) => isWorthReading(path, text) && !isTranslation(path, texts))
     .sort(([a], [b]) => compareNaturally(a, b))
     .map(([path, text]) => classify(path, text));
 
@@ -68,9 +64,28 @@ export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: Do
   };
 }
 
-function isTranslation(path: string, texts: ReadonlyMap<string, string>): boolean {
+/** A project in which this is false of every document has no feature. Few documents need parsing to tell. */
+export function mayStartFeature(path: string, text: string): boolean {
+  if (featureFolder.test(path)) return true;
+  const mayDefine =
+    requirementsTitle.test(text) || (criteriaHeader.test(text) && /^(?=.*\|).*\bAC(?![A-Z])/m.test(text));
+  return mayDefine && isWorthReading(path, text) && startsFeature(classify(path, text));
+}
+
+/** A document of which this is false can belong to a feature only by lying beside its `p1-*.md`. */
+export function mayJoinFeature(path: string, text: string): boolean {
+  return featureFolder.test(path) || (isWorthReading(path, text) && classify(path, text).role !== 'other');
+}
+
+function isWorthReading(path: string, text: string): boolean {
+  if (isSavedReport(text)) return false;
+  if (featureFolder.test(path)) return true;
+  return text.length <= maxDocumentSize && (/(^|\/)(p[1-8]|review)-/.test(path) || worthReading.test(text));
+}
+
+export function isTranslation(path: string, paths: Pick<ReadonlySet<string>, 'has'>): boolean {
   const original = path.replace(/\.(?:de|en|es|fr|it|ja|ko|nl|pt|ru|tr|uk|vi|zh)(?:[-_][A-Za-z]{2,4})?\.md$/, '.md');
-  return original !== path && texts.has(original);
+  return original !== path && paths.has(original);
 }
 
 function classify(path: string, text: string): PipelineDocument {

@@ -1,6 +1,10 @@
+import type { Context } from '../../../project/context.js';
 import { isVendored } from '../../../project/roles.js';
-import { readTexts, selectFiles, type FileTree } from '../../../sources/files/file-tree.js';
+import { readTexts, selectFiles } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
+import { folderOf } from '../../../sources/files/paths.js';
+import { KeyedCache } from '../../../state/keyed-cache.js';
+import { isTranslation, mayJoinFeature, mayStartFeature } from './discovery.js';
 
 /** Whether a path is Markdown that the `documents` setting selects. */
 export function documentMatcher(globs: readonly string[]): (path: string) => boolean {
@@ -8,7 +12,31 @@ export function documentMatcher(globs: readonly string[]): (path: string) => boo
   return (path) => path.endsWith('.md') && !isVendored(path) && isSelected(path);
 }
 
-export async function readDocuments(files: FileTree, globs: readonly string[]): Promise<Map<string, string>> {
-  const paths = (await selectFiles(files, documentMatcher(globs))).map(({ path }) => path);
-  return readTexts(files, paths);
+/**
+ * The Markdown that may belong to a feature, by path. `deleted` holds the documents that a change took away, since a
+ * feature is also judged with those put back.
+ */
+export async function readDocuments(
+  { files, cache }: Pick<Context, 'files' | 'cache'>,
+  globs: readonly string[],
+  deleted: ReadonlyMap<string, string> = new Map(),
+): Promise<Map<string, string>> {
+  const all = await selectFiles(files, documentMatcher(globs));
+  const ask = async (name: string, question: (path: string, text: string) => boolean): Promise<Set<string>> => {
+    const known = new KeyedCache<boolean>(cache, name);
+    const answers = await known.ofFiles(files, all, question);
+    known.save();
+    return new Set([...answers.keys()].filter((path) => answers.get(path)));
+  };
+  const starting = await ask('gate-starts-feature', mayStartFeature);
+  for (const [path, text] of deleted) if (mayStartFeature(path, text)) starting.add(path);
+  if (starting.size === 0) return new Map();
+
+  const joining = await ask('gate-joins-feature', mayJoinFeature);
+  const folders = new Set([...starting].filter((path) => /(?:^|\/)p1-[^/]*$/.test(path)).map(folderOf));
+  const paths = new Set(all.map(({ path }) => path));
+  return readTexts(
+    files,
+    [...paths].filter((path) => (joining.has(path) || folders.has(folderOf(path))) && !isTranslation(path, paths)),
+  );
 }

@@ -2,7 +2,8 @@
 import { posix } from 'node:path';
 import { enumerateAsCode } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
-import { readTexts } from '../../../sources/files/file-tree.js';
+import { readTexts, selectFiles } from '../../../sources/files/file-tree.js';
+import type { FileChange } from '../../../sources/history/history.js';
 import type { Feature } from '../documents/feature.js';
 import { readFeatures } from '../documents/read-features.js';
 import type { Judgement } from './decision.js';
@@ -13,32 +14,46 @@ export interface RestoredFeature {
   deleted: string[];
 }
 
+/** The documents that a change deletes or moves, as they were. */
+export async function readFormerDocuments(
+  { change }: Context,
+  isDocument: (path: string) => boolean,
+): Promise<Map<string, string>> {
+  const paths = ((await change?.changedFiles()) ?? []).flatMap(pathLeftBy).filter(isDocument);
+  return change && paths.length > 0 ? readTexts(change.baseFiles, paths) : new Map();
+}
+
+function pathLeftBy({ path, status, previousPath }: FileChange): string | [] {
+  return status === 'removed' ? path : (previousPath ?? []);
+}
+
 /** `texts` is the Markdown that the change leaves, and `features` is what that holds. */
 export async function restoreDeletedDocuments(
-  { change }: Context,
-  texts: ReadonlyMap<string, string>,
+  { change, files }: Context,
+  { texts, former }: Record<'texts' | 'former', ReadonlyMap<string, string>>,
   features: readonly Feature[],
   isDocument: (path: string) => boolean,
 ): Promise<RestoredFeature[]> {
-  if (!change) return [];
+  if (!change || former.size === 0) return [];
+  const present = new Set((await selectFiles(files, (path) => former.has(path))).map(({ path }) => path));
   const changes = await change.changedFiles();
   const inUse = new Set(features.flatMap(({ paths }) => paths));
-  const added = changes.filter(({ path, status }) => status === 'added' && inUse.has(path)).map(({ path }) => path);
+  const added = new Set(changes.flatMap(({ path, status }) => (status === 'added' && inUse.has(path) ? path : [])));
   // Git sees no rename where a file is moved and much edited, or is not yet committed.
-  const wasMoved = (path: string): boolean => added.some((other) => nameInFolder(other) === nameInFolder(path));
+  const addedNames = new Set([...added].map(nameInFolder));
   // A document that is moved to where it no longer counts is as good as deleted, unless `documents` excludes that place.
   const gone = changes
     .filter(({ path }) => !inUse.has(path) && (isDocument(path) || !path.endsWith('.md')))
-    .flatMap(({ path, status, previousPath }) => (status === 'removed' ? path : (previousPath ?? [])))
-    .filter((path) => isDocument(path) && !texts.has(path) && !wasMoved(path));
-  const old = await readTexts(change.baseFiles, gone);
+    .flatMap(pathLeftBy)
+    .filter((path) => !present.has(path) && !addedNames.has(nameInFolder(path)));
+  const old = new Map(gone.flatMap((path) => (former.has(path) ? [[path, former.get(path) ?? '']] : [])));
   const restore = (): Feature[] => (old.size === 0 ? [] : readFeatures(new Map([...texts, ...old])).features);
 
   const withAll = restore();
   // A new document of the same phase takes the place of an old one.
   const replaced = withAll
     .flatMap(({ documents }) => [...documents.values()])
-    .flatMap((paths) => (paths.some((path) => added.includes(path)) ? paths.filter((path) => old.has(path)) : []));
+    .flatMap((paths) => (paths.some((path) => added.has(path)) ? paths.filter((path) => old.has(path)) : []));
   for (const path of replaced) old.delete(path);
   return (replaced.length > 0 ? restore() : withAll)
     .map((feature) => ({
