@@ -38,6 +38,19 @@ for (const name of ['tree-sitter/web-tree-sitter.js', 'tree-sitter/web-tree-sitt
 }
 write('package.json', '{ "type": "module" }\n');
 
+await build({
+  entryPoints: { 'drift-thread': 'src/audits/drift/reading/thread-program.ts' },
+  outdir: folder,
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: 'none',
+  banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+});
+
 for (const { grammar } of languages) {
   const name = `grammars/tree-sitter-${grammar}.wasm`;
   // Higher levels take up to fifty times as long.

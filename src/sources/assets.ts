@@ -14,7 +14,7 @@ const origins: [prefix: string, origin: string][] = [
   ['grammars/', 'node_modules/@vscode/tree-sitter-wasm/wasm/'],
 ];
 
-const isBundled = !import.meta.url.endsWith('.ts');
+export const isBundled = !import.meta.url.endsWith('.ts');
 
 /** Where an asset comes from, relative to the project's root. */
 export function originOfAsset(name: string): string {

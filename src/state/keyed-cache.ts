@@ -18,7 +18,6 @@ interface Shard<Value> extends StoredShard<Value> {
 const formatVersion = 1;
 const shardCount = 32;
 const leastCapacity = 64;
-const itemsPerBatch = 1000;
 
 /**
  * Keeps derived values from run to run, by a key that stands for their whole input, such as a blob or a commit. Values
@@ -54,6 +53,7 @@ export class KeyedCache<Value> {
     items: readonly Item[],
     keyOf: (item: Item) => string | undefined,
     derive: (missing: Item[]) => Promise<(Value | undefined)[]>,
+    itemsPerBatch = 500,
   ): Promise<Map<Item, Value>> {
     const values = new Map<Item, Value | undefined>();
     for (const item of items) {
@@ -69,7 +69,8 @@ export class KeyedCache<Value> {
         if (key !== undefined && value !== undefined) this.set(key, value);
       }
     }
-    return new Map([...values].filter((entry): entry is [Item, Value] => entry[1] !== undefined));
+    for (const item of missing) if (values.get(item) === undefined) values.delete(item);
+    return values as Map<Item, Value>;
   }
 
   /** A value for each file, by path. Only the files not known are read. One that cannot be read is absent. */

@@ -1,12 +1,13 @@
 /* Reads the project, and the base of a change, and analyses each. */
+import { isDeepStrictEqual } from 'node:util';
+import { partition } from 'es-toolkit';
 import { HistoryUnavailable, NothingToAnalyse } from '../../core/errors.js';
 import { count, enumerate } from '../../core/wording.js';
-import type { Change, Context } from '../../project/context.js';
+import type { Context } from '../../project/context.js';
 import { FileHistory, type FileHistoryOptions } from '../../project/history/file-history.js';
 import { readFolderHistory, type FolderHistory } from '../../project/history/read-history.js';
 import { isDocumentation } from '../../project/roles.js';
 import { usualSpecPatterns } from '../../project/specs/find-specs.js';
-import type { FileTree } from '../../sources/files/file-tree.js';
 import { GitFailure } from '../../sources/git/git.js';
 import { compareTrees } from '../../sources/history/revisions.js';
 import { readReports } from '../../sources/junit/reports.js';
@@ -16,7 +17,7 @@ import { analyse, type Analysis, type Sources } from './analysis.js';
 import type { StoredLink } from './attribution/reuse.js';
 import type { ChangedTogether } from './candidates/spec-ties.js';
 import { OldVersions } from './past/old-versions.js';
-import { SnapshotReader, type Snapshot } from './reading/snapshot.js';
+import { SnapshotReader, type Snapshot, type Survey } from './reading/snapshot.js';
 import { settingsFor, type DriftSettings } from './settings.js';
 import { isFinished, PlanReader, type Plans } from './tasks.js';
 
@@ -44,42 +45,54 @@ export async function inspect(context: Context, given: DriftSettings): Promise<I
   const settings = await settingsFor(context, given);
   const reader = new SnapshotReader(settings, context.cache);
   context.log.progress('Reading specs and tests');
-  const changedPaths = (await change?.changedFiles())?.flatMap(({ path, previousPath }) => [
-    path,
-    previousPath ?? path,
-  ]);
-  const snapshot = await reader.read(context.files, changedPaths);
-  if (!snapshot) throw noCriteria(settings);
-  const baseSnapshot = change && (await reader.read(change.baseFiles, changedPaths));
+  const [changedFiles] = await Promise.all([change?.changedFiles(), context.files.list()]);
+  const changedPaths = changedFiles?.flatMap(({ path, previousPath }) => [path, previousPath ?? path]);
+  const survey = await reader.survey(context.files, changedPaths);
+  if (!survey) throw noCriteria(settings);
+  const baseSurvey = change && (await reader.survey(change.baseFiles, changedPaths));
   const cases = await readCases(context, settings);
+  const [snapshot, recorded] = await Promise.all([
+    reader.read(survey),
+    readHistory(context, baseSurvey ? [survey, baseSurvey] : [survey]),
+  ]);
+  const baseSnapshot = baseSurvey && (await reader.read(baseSurvey));
 
   context.log.progress('Reading their history');
-  const recorded = await readHistory(context, baseSnapshot ? [snapshot, baseSnapshot] : [snapshot]);
   const oldVersions = new OldVersions(recorded?.history ?? noHistory, reader, context.cache);
   const knownLinks = new KeyedCache<StoredLink[]>(context.cache, 'drift-links', settings.prefixes.join());
   const planReader = new PlanReader(reader.grammar, context.cache);
   const judge = async (
     judged: Snapshot,
-    tree: FileTree,
+    plans: Plans,
     sources: Omit<Sources, 'oldVersions' | 'knownLinks'>,
   ): Promise<Side> => {
     const analysis = await analyse(judged, { ...sources, oldVersions, knownLinks }, settings.staleness);
-    const plans = await planReader.read(tree, judged);
     // Few go back to change a spec's status once it is built.
     for (const feature of analysis.features)
       if (feature.lifecycle === 'draft' && isFinished(feature.root, plans)) feature.lifecycle = 'active';
     return { analysis, plans };
   };
 
-  const head = await judge(snapshot, context.files, { fileHistory: historyAtHead(snapshot, recorded), cases });
-  const base =
-    change &&
-    baseSnapshot &&
-    (await judge(baseSnapshot, change.baseFiles, {
-      fileHistory: await historyAtBase(change, baseSnapshot, recorded),
-      cases: casesAtBase(cases, snapshot, baseSnapshot),
-      head: head.analysis,
-    }));
+  const plans = await planReader.read(context.files, snapshot);
+  const head = await judge(snapshot, plans, { fileHistory: historyAtHead(snapshot, recorded), cases });
+  let base: Side | undefined;
+  if (change && baseSnapshot) {
+    const basePlans = await planReader.read(change.baseFiles, baseSnapshot);
+    const own = new Set(recorded && (await change.commits()).map(({ sha }) => sha));
+    const [ownRevisions, earlier] = partition(recorded?.revisions ?? [], ({ sha }) => own.has(sha));
+    const options = specsAndTests(baseSnapshot);
+    const isUnaffected =
+      cases.length === 0 &&
+      !ownRevisions.some(({ files }) => files.some(({ path }) => options.includes(path))) &&
+      isDeepStrictEqual(contentOf(baseSnapshot, basePlans), contentOf(snapshot, plans));
+    base = isUnaffected
+      ? head
+      : await judge(baseSnapshot, basePlans, {
+          fileHistory: new FileHistory(earlier, options),
+          cases: casesAtBase(cases, snapshot, baseSnapshot),
+          head: head.analysis,
+        });
+  }
   for (const memo of [reader, planReader, oldVersions, knownLinks]) memo.save();
 
   if (oldVersions.missing.size > 0) {
@@ -108,11 +121,11 @@ async function readCases(context: Context, { junit }: DriftSettings): Promise<Te
   return cases;
 }
 
-async function readHistory(context: Context, snapshots: readonly Snapshot[]): Promise<FolderHistory | undefined> {
+async function readHistory(context: Context, surveys: readonly Survey[]): Promise<FolderHistory | undefined> {
   try {
     return await readFolderHistory(
       context,
-      snapshots.flatMap(({ specs, tests }) => [...specs.keys(), ...tests.keys()]),
+      surveys.flatMap(({ specs, testFiles }) => [...specs.keys(), ...testFiles.map(({ path }) => path)]),
     );
   } catch (error) {
     if (!(error instanceof HistoryUnavailable || error instanceof GitFailure)) throw error;
@@ -121,7 +134,12 @@ async function readHistory(context: Context, snapshots: readonly Snapshot[]): Pr
   }
 }
 
-function specsAndTests({ files, specs, isSpec, isTest }: Snapshot): FileHistoryOptions {
+function specsAndTests({
+  files,
+  specs,
+  isSpec,
+  isTest,
+}: Snapshot): Required<Pick<FileHistoryOptions, 'includes' | 'present'>> {
   const includes = (path: string): boolean => specs.has(path) || isSpec(path) || isTest(path);
   return { includes, present: new Set(files.map(({ path }) => path)) };
 }
@@ -131,13 +149,9 @@ function historyAtHead(snapshot: Snapshot, recorded: FolderHistory | undefined):
   return new FileHistory(recorded?.revisions ?? [], { ...specsAndTests(snapshot), uncommitted });
 }
 
-async function historyAtBase(
-  change: Change,
-  base: Snapshot,
-  recorded: FolderHistory | undefined,
-): Promise<FileHistory> {
-  const own = new Set(recorded && (await change.commits()).map(({ sha }) => sha));
-  return new FileHistory(recorded?.revisions.filter(({ sha }) => !own.has(sha)) ?? [], specsAndTests(base));
+/** All that an analysis reads of the files. What two sides share is the same objects, so comparing them is quick. */
+function contentOf({ specs, tests, listedFiles, featureFiles }: Snapshot, plans: Plans): unknown {
+  return [specs, tests, listedFiles, featureFiles, plans];
 }
 
 /**

@@ -21,6 +21,6 @@ export async function setUp({ files, unlessUnreadable }: NewProject): Promise<Se
 
 async function findSpecs(files: FileTree): Promise<string[]> {
   const settings = await withSddPatterns(driftSettings.parse({}), files);
-  const snapshot = await new SnapshotReader(settings, noCache).read(files);
-  return [...(snapshot?.specs ?? [])].flatMap(([path, { criteria }]) => (criteria.length > 0 ? path : []));
+  const survey = await new SnapshotReader(settings, noCache).survey(files);
+  return [...(survey?.specs ?? [])].flatMap(([path, { criteria }]) => (criteria.length > 0 ? path : []));
 }

@@ -59,8 +59,8 @@ export const driftSettings = z.object({
 export type DriftSettings = z.output<typeof driftSettings>;
 
 async function specsWithCriteria(specs: string[] | undefined, { files, section }: Comparison): Promise<string[]> {
-  const snapshot = await new SnapshotReader({ ...(section as DriftSettings), specs, tests: [] }, noCache).read(files);
-  return [...(snapshot?.specs ?? [])].flatMap(([path, { criteria }]) => (criteria.length > 0 ? path : []));
+  const survey = await new SnapshotReader({ ...(section as DriftSettings), specs, tests: [] }, noCache).survey(files);
+  return [...(survey?.specs ?? [])].flatMap(([path, { criteria }]) => (criteria.length > 0 ? path : []));
 }
 
 /** The settings to judge by. A change cannot drop a spec through enterprise-sdd's files either. */

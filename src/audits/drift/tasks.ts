@@ -9,7 +9,7 @@ import { readMarkdown } from '../../sources/markdown/document.js';
 import type { Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
 import type { Entry } from './features.js';
-import { featureNameOf } from './reading/feature-roots.js';
+import { rootsByPlanName } from './reading/feature-roots.js';
 import type { Snapshot } from './reading/snapshot.js';
 
 /** An item with a checkbox, and all that is listed under it. Unlike a milestone's task, it needs no id. */
@@ -34,14 +34,12 @@ export class PlanReader {
   }
 
   async read(tree: FileTree, { files, specs, roots }: Snapshot): Promise<Plans> {
-    const byName = new Map([...specs.keys()].map((path) => [featureNameOf(roots.of(path) ?? path), roots.of(path)]));
+    const namedRoot = rootsByPlanName(specs.keys(), roots);
     const proposals = new Map(
       [...specs.keys()].flatMap((path) => proposalOf(path) ?? []).map((folder) => [`${folder}tasks.md`, folder]),
     );
     const rootOf = (path: string): string | undefined =>
-      /\/tasks\.md$/i.test(path)
-        ? (proposals.get(path) ?? roots.of(path))
-        : byName.get(/([^/]+)-(?:plan|tasks)\.md$/.exec(path)?.[1] ?? '');
+      /\/tasks\.md$/i.test(path) ? (proposals.get(path) ?? roots.of(path)) : namedRoot(path);
     const documents = files.filter(({ path }) => path.endsWith('.md') && rootOf(path) !== undefined);
     const plans = new Map<string, Task[]>();
     const read = await this.#tasks.ofFiles(tree, documents, (path, text) => tasksIn(path, text, this.grammar));

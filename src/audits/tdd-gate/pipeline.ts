@@ -26,10 +26,9 @@ export async function judgePipeline(context: Context, settings: Settings): Promi
   const chosen = isNamed
     ? uniq(settings.feature.flatMap((name) => featuresNamed(name, features)))
     : await touched(context, features, locator);
-  const restored = (
-    await restoreDeletedDocuments(context, { texts, former }, features, isDocument)
-  ).filter(({ feature, deleted }) =>
-    isNamed ? chosen.some(({ id }) => id === feature.id) : !isAbandoned(feature, deleted, locator),
+  const restored = (await restoreDeletedDocuments(context, { texts, former }, features, isDocument)).filter(
+    ({ feature, deleted }) =>
+      isNamed ? chosen.some(({ id }) => id === feature.id) : !isAbandoned(feature, deleted, locator),
   );
   const all = [...chosen, ...restored.map(({ feature }) => feature)];
   if (all.length === 0) return [];

@@ -62,7 +62,9 @@ export const configSchema = z.object({
 });
 
 async function featureDocuments(globs: string[] | undefined, { files }: Comparison): Promise<string[]> {
-  return readFeatures(await readDocuments({ files, cache: noCache }, globs ?? [])).features.flatMap(({ paths }) => paths);
+  return readFeatures(await readDocuments({ files, cache: noCache }, globs ?? [])).features.flatMap(
+    ({ paths }) => paths,
+  );
 }
 
 export const settingsSchema = configSchema.extend({

@@ -90,13 +90,16 @@ function pairMoves(files: readonly FileRevision[]): (FileRevision & FileChange)[
   const moved = new Set<string>();
   const changes = files.map((file): FileRevision & FileChange => {
     const source = file.before === undefined ? removed.get(file.after) : undefined;
+    const { path, before, after } = file;
     if (!source || moved.has(source.path))
       return {
-        ...file,
-        status: file.before === undefined ? 'added' : file.after === undefined ? 'removed' : 'modified',
+        path,
+        before,
+        after,
+        status: before === undefined ? 'added' : after === undefined ? 'removed' : 'modified',
       };
     moved.add(source.path);
-    return { ...file, before: file.after, previousPath: source.path, status: 'renamed' };
+    return { path, before: after, after, previousPath: source.path, status: 'renamed' };
   });
-  return changes.filter(({ path }) => !moved.has(path));
+  return moved.size > 0 ? changes.filter(({ path }) => !moved.has(path)) : changes;
 }

@@ -9,7 +9,7 @@ import { isPlausibleDate } from '../../sources/history/commit-dates.js';
 import { newestFirst } from '../../sources/history/commits.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { Commit, FileChange, FileVersion, History } from '../../sources/history/history.js';
-import { readRevisions, revisionsFromTrees, type Revision } from '../../sources/history/revisions.js';
+import { readRevisions, revisionsFromTrees, updateRevisions, type Revision } from '../../sources/history/revisions.js';
 import type { Context } from '../context.js';
 import { FileHistory, followRenames } from './file-history.js';
 
@@ -19,6 +19,11 @@ export interface FolderHistory {
   revisions: Revision[];
   /** The files of the head commit. */
   committed: readonly TreeFile[];
+}
+
+interface StoredHistory extends Omit<FolderHistory, 'history'> {
+  scope: string;
+  head: string;
 }
 
 /** Each commit costs the API up to two requests. */
@@ -42,15 +47,17 @@ export async function readFolderHistory(context: Context, paths: readonly string
 async function readFromClone(context: Context, folders: readonly string[]): Promise<FolderHistory> {
   const repository = await context.repository();
   const history = new GitHistory(repository);
-  const key = fingerprint([repository.head, repository.prefix, folders]);
-  let read = context.cache.read('revisions', 1) as ({ key: string } & Omit<FolderHistory, 'history'>) | undefined;
-  if (read?.key !== key) {
+  const { head } = repository;
+  const scope = fingerprint([repository.prefix, folders.toSorted()]);
+  const stored = context.cache.read('revisions', 2) as StoredHistory | undefined;
+  let read = stored?.scope === scope ? stored : undefined;
+  if (read?.head !== head) {
     const [revisions, committed] = await Promise.all([
-      readRevisions(repository, repository.head, folders),
-      history.listFiles(repository.head),
+      read ? updateRevisions(repository, head, folders, read.revisions) : readRevisions(repository, head, folders),
+      history.listFiles(head),
     ]);
-    read = { key, revisions, committed };
-    context.cache.write('revisions', 1, read);
+    read = { scope, head, revisions, committed };
+    context.cache.write('revisions', 2, read);
   }
   // After the cache, since a date that lies in the future today will not always.
   if (!read.revisions.every(({ committedAt }) => isPlausibleDate(committedAt))) {

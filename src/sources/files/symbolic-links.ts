@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoize } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { folderOf, upwardsFrom } from './paths.js';
 
@@ -44,14 +45,13 @@ export function followLinks(
     return target === undefined || target === '' || link.startsWith(`${target}/`) ? [] : { link, target };
   });
   const byTarget = groupBy(resolved, ({ target }) => `${target}/`);
+  const linksAbove = memoize((folder: string) => upwardsFrom(folder).flatMap((place) => byTarget.get(place) ?? []));
   return files.flatMap(({ path, blob }) =>
-    [`${path}/`, ...upwardsFrom(folderOf(path))].flatMap((place) =>
-      (byTarget.get(place) ?? []).map(({ link, target }) => ({
-        path: (link + path.slice(target.length)).slice(prefix.length),
-        target: posix.relative(`/${prefix}`, `/${path}`),
-        blob,
-      })),
-    ),
+    (byTarget.get(`${path}/`) ?? []).concat(linksAbove(folderOf(path))).map(({ link, target }) => ({
+      path: (link + path.slice(target.length)).slice(prefix.length),
+      target: posix.relative(`/${prefix}`, `/${path}`),
+      blob,
+    })),
   );
 }
 

@@ -28,6 +28,8 @@ export class GitHistory implements History {
   readonly #prefix: string;
   readonly #wholeHistories = new Map<string, Promise<Commit[]>>();
   readonly #withoutLinks = new Set<string>();
+  /** A commit's links are usually asked for just after its files. */
+  #lastWithLinks: { commit: string; tree: StoredTree } | undefined;
 
   constructor({ git, prefix }: Repository) {
     this.#git = git;
@@ -97,12 +99,14 @@ export class GitHistory implements History {
   async listFiles(commit: string): Promise<TreeEntry[]> {
     const { files, links } = await this.#listTree(commit, this.#prefix);
     if (links.length === 0) this.#withoutLinks.add(commit);
+    else if (this.#prefix === '') this.#lastWithLinks = { commit, tree: { files, links } };
     return withinProject(this.#prefix, files);
   }
 
   async listLinkedFiles(commit: string): Promise<LinkedFile[]> {
     if (this.#withoutLinks.has(commit)) return [];
-    return followStoredLinks(this.#prefix, await this.#listTree(commit, ''), (blobs) => this.readBlobs(blobs));
+    const tree = this.#lastWithLinks?.commit === commit ? this.#lastWithLinks.tree : await this.#listTree(commit, '');
+    return followStoredLinks(this.#prefix, tree, (blobs) => this.readBlobs(blobs));
   }
 
   async #listTree(commit: string, folder: string): Promise<StoredTree> {

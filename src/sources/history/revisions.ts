@@ -27,11 +27,10 @@ export interface Revision {
  */
 export async function readRevisions(
   { git, prefix }: Repository,
-  head: string,
+  heads: string | readonly string[],
   places: readonly string[],
   logOptions: readonly string[] = [],
 ): Promise<Revision[]> {
-  const selection = [head, '--', ...places.map((place) => repositoryPath(prefix, place) || '.')];
   const blobOf = (id: string | undefined): string | undefined => (/^0*$/.test(id ?? '') ? undefined : id);
   const revisions: Revision[] = [];
   let pending: string[] | undefined;
@@ -62,9 +61,30 @@ export async function readRevisions(
       if (first.startsWith(':')) pending = fields;
       else if (first !== '') revisions.push({ sha: first, committedAt: Number(time), files: [] });
     },
-    { input: `${selection.filter((line) => !line.includes('\n')).join('\n')}\n` },
+    { input: selectionOf([heads].flat(), prefix, places) },
   );
   return revisions;
+}
+
+/** The same, where the revisions of another head are `known`. Listing commits is far quicker than comparing their trees. */
+export async function updateRevisions(
+  repository: Repository,
+  head: string,
+  places: readonly string[],
+  known: readonly Revision[],
+): Promise<Revision[]> {
+  const input = selectionOf([head], repository.prefix, places);
+  const order = await repository.git.records(['rev-list', '--no-merges', '--date-order', '--stdin'], '\n', { input });
+  const bySha = new Map(known.map((revision) => [revision.sha, revision]));
+  const unknown = order.filter((sha) => !bySha.has(sha));
+  const added = unknown.length > 0 ? await readRevisions(repository, unknown, places, ['--no-walk']) : [];
+  for (const revision of added) bySha.set(revision.sha, revision);
+  return order.flatMap((sha) => bySha.get(sha) ?? []);
+}
+
+function selectionOf(commits: readonly string[], prefix: string, places: readonly string[]): string {
+  const lines = [...commits, '--', ...places.map((place) => repositoryPath(prefix, place) || '.')];
+  return `${lines.filter((line) => !line.includes('\n')).join('\n')}\n`;
 }
 
 /** The same for a few commits of any {@link History}, by comparing each one's files with its parent's. */

@@ -8,13 +8,13 @@ import { fileKey, KeyedCache } from '../../../state/keyed-cache.js';
 import type { Analysis } from '../analysis.js';
 import { Vocabulary } from '../attribution/word-index.js';
 import { isRetired, statusOf, type Criterion } from '../coverage.js';
-import { testCodeOf } from '../reading/selection.js';
+import { readTests } from '../reading/read-tests.js';
 import type { Plans } from '../tasks.js';
 import { withConfidence } from './confidence.js';
 import { matchTests } from './signals.js';
 import { SpecTies, type ChangedTogether } from './spec-ties.js';
 import { TestIndex } from './test-index.js';
-import { readTestWords, type TestFileWords } from './test-words.js';
+import type { TestFileWords } from './test-words.js';
 
 /** A test that may check a criterion. It is never coverage. */
 export interface Candidate {
@@ -55,9 +55,7 @@ export async function findCandidates(context: Context, search: CandidateSearch):
   let stored = key && (context.cache.read('drift-candidates', 1) as { key: string; lists: Candidate[][] } | undefined);
   if (!stored || stored.key !== key) {
     const cache = new KeyedCache<TestFileWords>(context.cache, 'drift-test-words');
-    const words = await cache.ofFiles(context.files, files, (path, text) =>
-      readTestWords(path, testCodeOf(path, text)),
-    );
+    const words = await readTests(context.files, files, cache, { of: 'words' });
     cache.save();
     const found = rankTests(new TestIndex(words), search);
     stored = { key: key ?? '', lists: wanted.map((criterion) => found.get(criterion) ?? []) };

@@ -38,3 +38,15 @@ export class FeatureRoots {
 export function featureNameOf(root: string): string {
   return posix.basename(root).replace(/\.\w+$/, '');
 }
+
+/** Gives the root that a file such as `cart-plan.md` or `cart-tasks.md` is named after. */
+export function rootsByPlanName(
+  specPaths: Iterable<string>,
+  roots: FeatureRoots,
+): (path: string) => string | undefined {
+  const byName = new Map(Array.from(specPaths, (path) => [featureNameOf(roots.of(path) ?? path), roots.of(path)]));
+  return (path) => {
+    const end = path.search(/-(?:plan|tasks)\.md$/);
+    return end === -1 ? undefined : byName.get(path.slice(path.lastIndexOf('/') + 1, end));
+  };
+}

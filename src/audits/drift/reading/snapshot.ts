@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { isSavedReport } from '../../../report/saved-file.js';
 import { isMarkdown } from '../../../project/roles.js';
 import { selectFiles, type FileTree, type TreeFile } from '../../../sources/files/file-tree.js';
@@ -11,9 +11,10 @@ import { mayDefineSteps, readStepPatterns, type StepPattern } from '../../../pro
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Cache } from '../../../state/cache.js';
 import { KeyedCache } from '../../../state/keyed-cache.js';
-import { FeatureRoots, featureNameOf } from './feature-roots.js';
-import { specSearches, testCodeOf, testMatcher } from './selection.js';
-import { digestTestFile, type TestDigest } from './test-digest.js';
+import { FeatureRoots, rootsByPlanName } from './feature-roots.js';
+import { specSearches, testMatcher, type SpecSearch } from './selection.js';
+import { readTests } from './read-tests.js';
+import type { TestDigest } from './test-digest.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 export interface Spec extends SpecDocument {
@@ -35,6 +36,12 @@ export interface Snapshot {
   featureFiles: FeatureFiles;
 }
 
+/** The specs, and the test files that are yet to be read. */
+export interface Survey extends Pick<Snapshot, 'files' | 'isSpec' | 'roots' | 'specs'> {
+  tree: FileTree;
+  testFiles: TreeFile[];
+}
+
 /** The Gherkin files that are specs, and what can execute them. */
 interface FeatureFiles {
   digests: Map<string, TestDigest>;
@@ -53,32 +60,63 @@ export class SnapshotReader {
   readonly specs: KeyedCache<Spec>;
   readonly #listings: KeyedCache<string[]>;
   readonly #steps: KeyedCache<StepPattern[]>;
+  /** Both remember their answers: the head, the base and the history have much the same paths. */
+  readonly #searches: SpecSearch[];
+  readonly #isTest: (path: string) => boolean;
   #tests: KeyedCache<TestDigest> | undefined;
   #withTitles = false;
 
   constructor(
-    private readonly settings: { prefixes: string[]; specs?: string[]; tests?: string[] },
+    settings: { prefixes: string[]; specs?: string[]; tests?: string[] },
     private readonly cache: Cache,
   ) {
     this.grammar = idGrammar(uniq([...settings.prefixes, testCasePrefix]));
+    this.#searches = specSearches(settings.specs).map((search) => ({ ...search, isSpec: memoize(search.isSpec) }));
+    this.#isTest = memoize(testMatcher(settings.tests));
     this.specs = new KeyedCache(cache, 'drift-specs', `${rulesVersion} ${this.grammar.prefixes.join()}`);
     this.#listings = new KeyedCache(cache, 'drift-listings', '');
     this.#steps = new KeyedCache(cache, 'drift-steps', String(rulesVersion));
   }
 
   /** Undefined if no spec defines a criterion. The open OpenSpec changes that hold any of `changedPaths` are read too. */
-  async read(tree: FileTree, changedPaths: readonly string[] = []): Promise<Snapshot | undefined> {
+  async survey(tree: FileTree, changedPaths: readonly string[] = []): Promise<Survey | undefined> {
     const files = await tree.list();
     const proposals = new Set(changedPaths.flatMap((path) => proposalOf(path) ?? []));
-    for (const { isSpec, accepts } of specSearches(this.settings.specs)) {
+    for (const { isSpec, accepts } of this.#searches) {
       const isProposed = (path: string): boolean =>
         proposals.has(proposalOf(path) ?? '') && isDelta(path) && isSpec(appliedPath(path));
       const found = await selectFiles(tree, (path) => isSpec(path) || (proposals.size > 0 && isProposed(path)));
-      const specs = new Map([...(await this.#readSpecs(tree, found))].filter(([, spec]) => accepts(spec)));
-      const hasCriteria = [...specs.values()].some(({ criteria }) => criteria.length > 0);
-      if (hasCriteria) return this.#complete(tree, { files, isSpec, specs, roots: new FeatureRoots(specs.keys()) });
+      const own = new Map([...(await this.#readSpecs(tree, found))].filter(([, spec]) => accepts(spec)));
+      if (![...own.values()].some(({ criteria }) => criteria.length > 0)) continue;
+      const roots = new FeatureRoots(own.keys());
+      const testCases = files.filter(({ path }) => testCasesFile.test(path) && roots.of(path) !== undefined);
+      const specs = applyDeltas(new Map([...own, ...(await this.#readSpecs(tree, testCases))]));
+      const testFiles = await selectFiles(tree, (path) => (specs.has(path) ? isFeatureFile(path) : this.#isTest(path)));
+      return { tree, files, isSpec, roots, specs, testFiles };
     }
     return undefined;
+  }
+
+  async read({ tree, testFiles, ...found }: Survey): Promise<Snapshot> {
+    const { files, roots, specs } = found;
+    // The first snapshot decides, so that a change's base and head are read alike.
+    if (!this.#tests) {
+      this.#withTitles = [...specs.values()].some(({ criteria }) =>
+        criteria.some(({ prefix }) => prefix === titlePrefix),
+      );
+      this.#tests = new KeyedCache(
+        this.cache,
+        'drift-tests',
+        `${rulesVersion} ${this.grammar.prefixes.join()} ${String(this.#withTitles)}`,
+      );
+    }
+    const reading = { of: 'citations', prefixes: this.grammar.prefixes, withTitles: this.#withTitles } as const;
+    const tests = await readTests(tree, testFiles, this.#tests, reading);
+    const digests = new Map([...tests].filter(([path]) => specs.has(path)));
+    for (const path of digests.keys()) tests.delete(path);
+    const featureFiles = await this.#readFeatureFiles(tree, digests.size > 0 ? files : [], digests);
+    const listedFiles = await this.#readListings(tree, files, specs, roots);
+    return { ...found, isTest: this.#isTest, tests, listedFiles, featureFiles };
   }
 
   parse(path: string, text: string): Spec {
@@ -95,38 +133,6 @@ export class SnapshotReader {
 
   #readSpecs(tree: FileTree, files: readonly TreeFile[]): Promise<Map<string, Spec>> {
     return this.specs.ofFiles(tree, files, (path, text) => this.parse(path, text));
-  }
-
-  async #complete(
-    tree: FileTree,
-    found: Omit<Snapshot, 'isTest' | 'tests' | 'listedFiles' | 'featureFiles'>,
-  ): Promise<Snapshot> {
-    const { files, roots } = found;
-    const testCases = files.filter(({ path }) => testCasesFile.test(path) && roots.of(path) !== undefined);
-    const specs = applyDeltas(new Map([...found.specs, ...(await this.#readSpecs(tree, testCases))]));
-
-    // The first snapshot decides, so that a change's base and head are read alike.
-    if (!this.#tests) {
-      this.#withTitles = [...specs.values()].some(({ criteria }) =>
-        criteria.some(({ prefix }) => prefix === titlePrefix),
-      );
-      this.#tests = new KeyedCache(
-        this.cache,
-        'drift-tests',
-        `${rulesVersion} ${this.grammar.prefixes.join()} ${String(this.#withTitles)}`,
-      );
-    }
-    const isTest = testMatcher(this.settings.tests);
-    const tests = await this.#tests.ofFiles(
-      tree,
-      await selectFiles(tree, (path) => (specs.has(path) ? isFeatureFile(path) : isTest(path))),
-      (path, text) => digestTestFile(path, testCodeOf(path, text), this.grammar, this.#withTitles),
-    );
-    const digests = new Map([...tests].filter(([path]) => specs.has(path)));
-    for (const path of digests.keys()) tests.delete(path);
-    const featureFiles = await this.#readFeatureFiles(tree, digests.size > 0 ? files : [], digests);
-    const listedFiles = await this.#readListings(tree, files, specs, roots);
-    return { ...found, specs, isTest, tests, listedFiles, featureFiles };
   }
 
   async #readFeatureFiles(
@@ -146,11 +152,9 @@ export class SnapshotReader {
     specs: Map<string, Spec>,
     roots: FeatureRoots,
   ): Promise<Map<string, string[]>> {
-    const byName = new Map([...specs.keys()].map((path) => [featureNameOf(roots.of(path) ?? path), roots.of(path)]));
+    const namedRoot = rootsByPlanName(specs.keys(), roots);
     const rootOf = (path: string): string | undefined =>
-      specs.has(path) || planningFile.test(path)
-        ? roots.of(path)
-        : byName.get(/([^/]+)-(?:plan|tasks)\.md$/.exec(path)?.[1] ?? '');
+      specs.has(path) || planningFile.test(path) ? roots.of(path) : namedRoot(path);
     const documents = files.filter(({ path }) => isMarkdown(path) && rootOf(path) !== undefined);
 
     const listed = new Map<string, string[]>();

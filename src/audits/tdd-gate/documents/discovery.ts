@@ -67,8 +67,7 @@ export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: Do
 /** A project in which this is false of every document has no feature. Few documents need parsing to tell. */
 export function mayStartFeature(path: string, text: string): boolean {
   if (featureFolder.test(path)) return true;
-  const mayDefine =
-    requirementsTitle.test(text) || (criteriaHeader.test(text) && /^(?=.*\|).*\bAC(?![A-Z])/m.test(text));
+  const mayDefine = requirementsTitle.test(text) || (criteriaHeader.test(text) && /^(?=.*\|).*AC/m.test(text));
   return mayDefine && isWorthReading(path, text) && startsFeature(classify(path, text));
 }
 

@@ -1,0 +1,43 @@
+/* Reading test files is most of a first run, so a second thread helps with it. */
+import { memoize } from 'es-toolkit';
+import { idGrammar } from '../../../project/specs/ids.js';
+import type { FileTree, TreeFile } from '../../../sources/files/file-tree.js';
+import { readOnTwoThreads } from '../../../sources/second-thread.js';
+import { fileKey, type KeyedCache } from '../../../state/keyed-cache.js';
+import { readTestWords, type TestFileWords } from '../candidates/test-words.js';
+import { testCodeOf } from './selection.js';
+import { digestTestFile, type TestDigest } from './test-digest.js';
+
+type Reading = { of: 'citations'; prefixes: readonly string[]; withTitles: boolean } | { of: 'words' };
+type Found<Wanted extends Reading> = Wanted extends { of: 'words' } ? TestFileWords : TestDigest;
+
+/** Each batch starts a thread of its own. */
+const filesPerBatch = 4000;
+const grammarOf = memoize((prefixes: readonly string[]) => idGrammar(prefixes));
+
+/** By path. Only the files that are not `known` are read. */
+export async function readTests<Wanted extends Reading>(
+  tree: FileTree,
+  files: readonly TreeFile[],
+  known: KeyedCache<Found<Wanted>>,
+  settings: Wanted,
+): Promise<Map<string, Found<Wanted>>> {
+  const derive = async (missing: TreeFile[]): Promise<(Found<Wanted> | undefined)[]> => {
+    const paths = missing.map(({ path }) => path);
+    const found = await readOnTwoThreads(await tree.read(paths), {
+      program: 'drift-thread.js',
+      read: readTest,
+      settings,
+    });
+    return paths.map((path) => found.get(path) as Found<Wanted> | undefined);
+  };
+  const values = await known.of(files, fileKey, derive, filesPerBatch);
+  return new Map(Array.from(values, ([{ path }, value]) => [path, value]));
+}
+
+export function readTest(path: string, text: string, reading: Reading): Promise<TestDigest | TestFileWords> {
+  const code = testCodeOf(path, text);
+  return reading.of === 'words'
+    ? readTestWords(path, code)
+    : digestTestFile(path, code, grammarOf(reading.prefixes), reading.withTitles);
+}

@@ -1,0 +1,73 @@
+/* Shares the reading of many files with a second thread. Both take the next file from one counter, so neither waits. */
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { sumBy } from 'es-toolkit';
+import { assetPath, isBundled } from './assets.js';
+import { decodeText } from './files/text.js';
+
+/** A way to read one file. It must depend on its arguments alone, and give plain data. */
+export type FileReader<Settings, Result> = (path: string, text: string, settings: Settings) => Promise<Result>;
+
+interface Task<Settings> {
+  files: [path: string, content: Uint8Array][];
+  settings: Settings;
+  /** One number: how many files have been taken. */
+  taken: Int32Array;
+}
+
+/** A thread takes about as long to start and warm up as reading this much takes. */
+const leastBytesToShare = 3_000_000;
+
+/**
+ * The result for each file, by path. `program` names an asset that calls {@link serve} with the same `read`. Whatever
+ * the second thread fails to do is done on this one, so an error is thrown here as if there were no other.
+ */
+export async function readOnTwoThreads<Settings, Result>(
+  contents: ReadonlyMap<string, Uint8Array>,
+  { program, read, settings }: { program: string; read: FileReader<Settings, Result>; settings: Settings },
+): Promise<Map<string, Result>> {
+  const results = new Map<string, Result>();
+  const size = sumBy([...contents.values()], ({ length }) => length);
+  if (isBundled && size >= leastBytesToShare && availableParallelism() > 1) {
+    const task = { files: inSharedMemory(contents, size), settings, taken: new Int32Array(new SharedArrayBuffer(4)) };
+    const thread = new Worker(assetPath(program), { workerData: task, execArgv: [] });
+    thread.on('message', ([path, result]: [string, Result]) => results.set(path, result)).on('error', () => undefined);
+    const ended = new Promise((resolve) => thread.once('exit', resolve));
+    try {
+      await takeFiles(task, read, (path, result) => results.set(path, result));
+      await ended;
+    } finally {
+      await thread.terminate();
+    }
+  }
+  for (const [path, content] of contents)
+    if (!results.has(path)) results.set(path, await read(path, decodeText(content), settings));
+  return results;
+}
+
+/** The whole of the second thread's program. */
+export function serve<Settings, Result>(read: FileReader<Settings, Result>): Promise<void> {
+  return takeFiles(workerData as Task<Settings>, read, (path, result) => parentPort?.postMessage([path, result]));
+}
+
+async function takeFiles<Settings, Result>(
+  { files, settings, taken }: Task<Settings>,
+  read: FileReader<Settings, Result>,
+  give: (path: string, result: Result) => void,
+): Promise<void> {
+  for (let file = files[Atomics.add(taken, 0, 1)]; file; file = files[Atomics.add(taken, 0, 1)]) {
+    give(file[0], await read(file[0], decodeText(file[1]), settings));
+    // Git stalls unless its output is taken in meanwhile.
+    await setImmediate();
+  }
+}
+
+function inSharedMemory(contents: ReadonlyMap<string, Uint8Array>, size: number): [string, Uint8Array][] {
+  const memory = new Uint8Array(new SharedArrayBuffer(size));
+  let end = 0;
+  return Array.from(contents, ([path, content]) => {
+    memory.set(content, end);
+    return [path, memory.subarray(end, (end += content.length))];
+  });
+}
