@@ -9,6 +9,7 @@ import { driftAccuracy } from './drift.js';
 import { driftLinks } from './drift-links.js';
 import { driftSpeed } from './drift-speed.js';
 import { firstDay } from './first-day.js';
+import { htmlPageSpeed } from './html-page.js';
 import { mutants } from './mutants.js';
 import { rankingAccuracy } from './ranking-accuracy.js';
 import { rankingSpeed } from './ranking-speed.js';
@@ -37,6 +38,7 @@ const benchmarks: Benchmark[] = [
   driftAccuracy,
   driftLinks,
   driftSpeed,
+  htmlPageSpeed,
   ...optimizerBenchmarks,
   tddGateSpeed,
   tddGateFindings,

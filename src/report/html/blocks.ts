@@ -66,7 +66,8 @@ function blockContent(block: Block, setting: Setting): Content {
 
 /** In the suite's report, an audit's own headings are paragraphs in bold. */
 function isLabel(phrase: Phrase): boolean {
-  return inlinesOf(phrase).every((inline) => typeof inline === 'object' && inline.kind === 'strong');
+  const kinds = inlinesOf(phrase).map((inline) => (typeof inline === 'string' ? 'text' : inline.kind));
+  return kinds[0] === 'strong' && kinds.every((kind) => kind === 'strong' || kind === 'link');
 }
 
 /** Charts are what the page is opened for, so no fold hides one. */

@@ -41,9 +41,20 @@ function tooltip({ labels, axis }: Chart, { name, values }: Series, at: number):
   return element('title', {}, `${labels[at] ?? ''}\n${name ?? axis}: ${figure(values[at])}`);
 }
 
+/** A level line over bars is a limit, which holds across the whole width. */
+function isThreshold({ style, values }: Series, all: readonly Series[]): boolean {
+  return style === 'line' && new Set(values).size === 1 && all.some((other) => other.style === 'bar');
+}
+
 function legend(series: readonly Series[]): Content {
   const keys = series.flatMap((one, index) =>
-    one.name === undefined ? [] : element('li', { class: `${one.style} ${colourOf(one, index, 0)}` }, one.name),
+    one.name === undefined
+      ? []
+      : element(
+          'li',
+          { class: isThreshold(one, series) ? 'threshold' : `${one.style} ${colourOf(one, index, 0)}` },
+          one.name,
+        ),
   );
   return keys.length > 0 && element('ul', { class: 'legend' }, keys);
 }
@@ -89,10 +100,8 @@ function plot(chart: Chart): Markup {
   const barSeries = series.filter(({ style }) => style === 'bar');
   const barWidth = Math.min(0.7, labels.length / 14) / barSeries.length;
   const marks = series.map((one, index) => {
-    const [first = 0] = one.values;
-    // A level line is a threshold, which holds across the whole width.
-    if (one.style === 'line' && barSeries.length > 0 && one.values.every((value) => value === first))
-      return element('line', { class: `threshold ${colourOf(one, index, 0)}`, x2: '100%', y1: y(first), y2: y(first) });
+    const level = y(one.values[0] ?? 0);
+    if (isThreshold(one, series)) return element('line', { class: 'threshold', x2: '100%', y1: level, y2: level });
     return one.values.map((value, at) => {
       const [colour, tip, middle] = [colourOf(one, index, at), tooltip(chart, one, at), at + 0.5];
       if (one.style === 'bar') {
@@ -114,5 +123,10 @@ function plot(chart: Chart): Markup {
       (labels.length - 1 - at) % every === 0 &&
       element('text', { class: 'label', x: x(at + 0.5), y: plotHeight + 20 }, shorten(label, longestLabel)),
   );
-  return element('div', { class: 'plot' }, element('svg', { height: plotHeight }, grid, marks, names));
+  const isWide = labels.join('').length > 30;
+  return element(
+    'div',
+    { class: isWide ? 'plot wide' : 'plot' },
+    element('svg', { height: plotHeight }, grid, marks, names),
+  );
 }
