@@ -1,6 +1,7 @@
 // The demo's sample: a small web shop with a plan, two specs and their tests, and a pull request that cuts corners.
 import { TempRepo, type PlannedCommit } from '../__tests__/support/temp-repo.js';
 
+const planPath = 'docs/test-readiness/test-readiness-plan.md';
 const plan = `# Test Readiness Plan
 
 ## Roadmap
@@ -17,6 +18,7 @@ const plan = `# Test Readiness Plan
 | T-002 | M1        | \`src/stock.js\`    | Nothing is oversold           |
 | T-003 | M2        | \`src/shipping.js\` | Shipping is priced            |
 | T-004 | M2        | \`src/discount.js\` | Coupons lower the total       |
+| T-005 | M2        | \`src/discount.js\` | Discounts are limited         |
 `;
 
 const cartSpec = `# Cart
@@ -58,12 +60,17 @@ const [cart, stock, shipping, discount] = ['cart', 'stock', 'shipping', 'discoun
 const coupon = (fields: string) => `{ percent: 10, ${fields} }`;
 const rounds = 'rounds half a cent up';
 
+/** With SHOP_LOCK set to a new path, the first run fails. */
+const failsOnce = `const [fs, lock] = [require('fs'), process.env.SHOP_LOCK];
+  if (lock && !fs.existsSync(lock)) throw (fs.writeFileSync(lock, ''), new Error('The stock is locked'))`;
+
 const history = [
   {
     message: 'docs: plan the cart and the checkout',
     files: {
       'package.json': `${JSON.stringify({ name: 'shop', scripts: { test: 'jest' }, jest: { transform: {} } }, null, 2)}\n`,
-      'docs/test-readiness/test-readiness-plan.md': plan,
+      '.github/hindsight.yml': 'tdd-gate:\n  test-command: jest\n  mutants: 10\n',
+      [planPath]: plan,
       'specs/001-cart/spec.md': cartSpec,
       'specs/002-checkout/spec.md': checkoutSpec,
     },
@@ -86,7 +93,7 @@ const history = [
     tests: { 'AC-003 refuses what is out of stock': 'expect(stock.canReserve(0, 1)).toBe(false)' },
   }),
   stock('test: reserve the last item (T-002)', {
-    tests: { 'sells the last item': 'expect(stock.canReserve(1, 1)).toBe(true)' },
+    tests: { 'sells the last item': `${failsOnce};\n  expect(stock.canReserve(1, 1)).toBe(true)` },
   }),
   shipping('feat: price the shipping (T-003)', {
     code: { price: '(cents) => (cents >= 5000 ? 0 : 490)' },
@@ -113,31 +120,27 @@ const history = [
   }),
 ];
 
+const limits = `- **AC-007:** A discount never exceeds 30 euros
+- **AC-008:** A coupon is refused for an order below the minimum value
+`;
+
+const limited = `(cents, coupon) => {
+  if (cents < 500) return cents;
+  const off = Math.min(3000, Math.round((cents * coupon.percent) / 100));
+  return coupon.expired ? cents : cents - off;
+}`;
+
 const proposal = [
-  {
-    message: 'docs: specify the limit on a discount (T-004)',
-    files: { 'specs/002-checkout/spec.md': `${checkoutSpec}- **AC-007:** A discount never exceeds 30 euros\n` },
-  },
-  discount('fix: crash when the coupon is undefined (T-004)', {
-    code: {
-      apply: '(cents, coupon) => (!coupon || coupon.expired ? cents : Math.round(cents * (1 - coupon.percent / 100)))',
+  { message: 'docs: specify the limits of a discount', files: { 'specs/002-checkout/spec.md': checkoutSpec + limits } },
+  discount('feat: limit discounts (T-005)', {
+    code: { apply: limited },
+    tests: {
+      [rounds]: `expect(discount.apply(995, ${coupon('expired: false')})).toBeDefined()`,
+      'AC-007 takes off 30 euros at most': 'expect(discount.apply(90000, { percent: 10 })).toBe(87000)',
+      'refuses a coupon for an order below the minimum value': 'expect(discount.apply(400, { percent: 10 })).toBe(400)',
     },
-    tests: { 'needs no coupon': 'expect(discount.apply(1000)).toBe(1000)' },
   }),
-  discount('fix: cap the discount at 30 euros (T-004)', {
-    code: {
-      apply:
-        '(cents, coupon) =>\n  !coupon || coupon.expired ? cents : cents - Math.min(3000, Math.round((cents * coupon.percent) / 100))',
-    },
-    tests: { [rounds]: `expect(discount.apply(995, ${coupon('expired: false')})).toBeDefined()` },
-  }),
-  discount('fix: wrong total for a negative percentage (T-004)', {
-    code: {
-      apply:
-        '(cents, coupon) =>\n  !(coupon?.percent > 0) || coupon.expired ? cents : cents - Math.min(3000, Math.round((cents * coupon.percent) / 100))',
-    },
-    tests: { 'never raises the total': 'expect(discount.apply(1000, { percent: -5 })).toBe(1000)' },
-  }),
+  { message: 'docs: tick off the limits', files: { [planPath]: plan.replace('| T-005 |', '| ~~T-005~~ |') } },
 ];
 
 export function createShop() {
@@ -148,7 +151,7 @@ export function createShop() {
   return repo;
 }
 
-/** Commits the change on a new branch. Its tests pass, but only because one was loosened. */
+/** Commits the change on a new branch. Its tests pass, but one was loosened, and none tries the minimum itself. */
 export function proposeDiscountLimit(repo: TempRepo, branch: string) {
   repo.git('switch', '--quiet', '--create', branch);
   repo.commitAll(proposal);

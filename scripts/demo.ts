@@ -1,7 +1,7 @@
 // Runs the built actions against the GitHub stand-in on a sample shop, and saves what they publish in build/demo/.
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { projectRoot, runProcess } from '../__tests__/support/bundles.js';
+import { delimiter, join } from 'node:path';
+import { projectRoot } from '../__tests__/support/bundles.js';
 import { pullRequestEvent, pushEvent } from '../__tests__/support/events.js';
 import { GitHubStandIn } from '../__tests__/support/github/stand-in.js';
 import { runAction, type RunOptions } from '../__tests__/support/runner.js';
@@ -10,22 +10,16 @@ import { createShop, proposeDiscountLimit } from './demo-shop.js';
 
 const output = join(projectRoot, 'build/demo');
 
-async function step(action: string, options: RunOptions) {
-  const { exitCode, stdout, stderr } = await runAction(action, options);
-  if (exitCode !== 0) throw new Error(`The ${action} action exited with ${exitCode}.\n${stdout}${stderr}`);
-}
+/** The shop uses this project's Jest. */
+const path = [join(projectRoot, 'node_modules/.bin'), process.env.PATH].join(delimiter);
 
-/** Gives the path of the JUnit report. */
-async function runTests(folder: string) {
-  const installed = (path: string) => join(projectRoot, 'node_modules', path);
-  const report = join(scratchFolder(), 'junit.xml');
-  const { exitCode, stderr } = await runProcess(
-    process.execPath,
-    [installed('jest/bin/jest.js'), '--runInBand', '--reporters=default', `--reporters=${installed('jest-junit')}`],
-    { cwd: folder, env: { JEST_JUNIT_OUTPUT_FILE: report, JEST_JUNIT_ADD_FILE_ATTRIBUTE: 'true' } },
-  );
-  if (exitCode !== 0) throw new Error(`The shop's tests failed.\n${stderr}`);
-  return report;
+async function step(action: string, { env, ...options }: RunOptions) {
+  const { exitCode, stdout, stderr } = await runAction(action, {
+    checkout: 'full',
+    ...options,
+    env: { PATH: path, ...env },
+  });
+  if (exitCode !== 0) throw new Error(`The ${action} action exited with ${exitCode}.\n${stdout}${stderr}`);
 }
 
 async function demonstrate() {
@@ -34,18 +28,25 @@ async function demonstrate() {
 
   console.log('A push to main: running the tests, recording them, and auditing');
   const push = pushEvent(github);
-  const inputs = { mode: 'record', junit: await runTests(repo.dir) };
+  const inputs = { mode: 'test', 'test-command': 'jest --runInBand', retries: 1, comment: 'never' };
   await step('regression-prioritization', { github, event: push, inputs });
-  await step('suite', { github, event: push, checkout: 'full' });
+  await step('suite', { github, event: push });
   github.pull('main');
 
-  console.log('A pull request: auditing');
+  console.log('A pull request: running the tests, of which one is flaky, and auditing');
   proposeDiscountLimit(repo, 'limit-discounts');
-  const pull = github.openPullRequest('limit-discounts', { title: 'Limit discounts (T-004)' });
-  await step('suite', { github, event: pullRequestEvent(github, pull), checkout: 'full', runId: 9_000_000_002 });
+  const pull = github.openPullRequest('limit-discounts', { title: 'Limit discounts (T-005)' });
+  const job = { github, event: pullRequestEvent(github, pull), runId: 9_000_000_002 };
+  await step('regression-prioritization', { ...job, inputs, env: { SHOP_LOCK: join(scratchFolder(), 'lock') } });
+  await step('suite', job);
 
   const committed = repo.git('diff', '--name-only', push.sha, 'main').split('\n').filter(Boolean);
   if (github.comments.length !== 1 || committed.length === 0) throw new Error('The comment or the commit is missing.');
+  const [inView] = github.comments[0].body.split('<details>');
+  const lacking = ['loosens', 'No test notices', 'probably tested by', 'only on a retry', 'Claims'].filter(
+    (words) => !inView.includes(words),
+  );
+  if (lacking.length > 0) throw new Error(`The comment does not say "${lacking.join('", "')}".\n${inView}`);
   const { name, conclusion, title, summary, annotations } = github.checkRuns.at(-1);
   return {
     'comment.md': github.comments[0].body,

@@ -34,7 +34,8 @@ async function propose(repo: TempRepo, change: (repo: TempRepo) => void) {
   const github = await GitHubStandIn.start(repo);
   repo.git('switch', '--quiet', '--create', 'topic');
   change(repo);
-  return { github, event: pullRequestEvent(github, github.openPullRequest('topic')) };
+  const pull = github.openPullRequest('topic');
+  return { github, pull, event: pullRequestEvent(github, pull) };
 }
 
 const names = (reports) => reports.map(({ audit }) => audit);
@@ -82,18 +83,36 @@ describe('the root action', () => {
     await runAction('suite', { github, event, inputs: { comment: 'always' } });
     const [opening, ...folded] = github.comments[0].body.split('<details>');
     expect(opening).toContain('Nothing needs attention');
-    expect(opening.split('\n').filter(Boolean).length).toBeLessThanOrEqual(3 + auditNames.length);
+    expect(opening.split('\n').filter(Boolean).length).toBeLessThanOrEqual(10);
     expect(folded.join('')).not.toMatch(/^#{1,3} /m);
   });
 
-  test('names the audit that fails the step, and puts it first', async () => {
+  test('puts first what fails the step', async () => {
     const repo = healthyRepo({ [configPath]: 'drift:\n  fail-on: warning\n' });
     const { github, event } = await propose(repo, worsen);
     const { exitCode } = await runAction('suite', { github, event });
     expect(exitCode).toBe(1);
     const { body } = github.comments[0];
-    expect(body).toMatch(/2 warnings\. To pass, mend what is under \*\*Drift[^*]*\*\*\./);
-    expect([...body.matchAll(/^### (\w+)/gm)].map(([, title]) => title)).toEqual(['Drift', 'Corrective']);
+    expect(body).toContain('2 warnings. To pass, resolve the first item.');
+    expect(body.match(/(?<=Hindsight-Accept: )\S+/g)).toEqual(['orphaned-criterion', 'flag-worsened']);
+  });
+
+  test('says what the next push fixed, and lists what the description accepts', async () => {
+    const repo = healthyRepo({ [configPath]: 'fail-on: warning\n' });
+    const { github, event, pull } = await propose(repo, worsen);
+    await runAction('suite', { github, event });
+    const line = /Hindsight-Accept: flag-worsened [^`]*/.exec(github.comments[0].body)[0];
+    repo.commit('test: let carts expire', {
+      'expiry.test.js': "test('AC-002 expires', () => expect(age()).toBe(1));\n",
+    });
+    github.updatePullRequest(pull, { body: line.replace('<reason>', 'Ask @someone') });
+
+    expect((await runAction('suite', { github, event: pullRequestEvent(github, pull) })).exitCode).toBe(0);
+    expect(github.comments).toHaveLength(1);
+    expect(github.comments[0].body).toMatch(
+      /^Since .*1 fixed \(`orphaned-criterion` in `specs\/001-cart\/spec.md`\)\.$/m,
+    );
+    expect(github.comments[0].body).toMatch(/^\*\*Accepted:\*\* `flag-worsened` .* \(Ask `@someone`\)\.$/m);
   });
 
   test('publishes the other audits when one breaks', async () => {

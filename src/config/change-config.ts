@@ -94,6 +94,7 @@ function loosenedFinding(keys: string[], { own, base }: Versions<ConfigFile | un
     rule: 'check-loosened',
     level: 'warning',
     message: `The change loosens \`${keys.join('.')}\` ${how}. The base's setting still judges it. Undo that, or have a reviewer agree to it.`,
+    subject: keys.join('.'),
     ...place,
   };
 }

@@ -6,7 +6,8 @@ export interface StickyComment {
   pullRequest: number;
   /** An HTML comment that opens the body and tells this comment from Hindsight's others. */
   marker: string;
-  text: string;
+  /** Is given the comment's present body. */
+  text: (present: string | undefined) => string;
   /** Whether to start a comment where there is none. One that exists is always brought up to date. */
   create: boolean;
   /** Asked just before writing, with the comment's present body: whether another run has the better claim to it. */
@@ -19,14 +20,14 @@ export function keepComment(
   github: GitHub,
   { pullRequest, marker, text, create, yields }: StickyComment,
 ): Promise<'created' | 'updated' | 'unchanged' | 'yielded' | 'none'> {
-  const body = `${marker}\n\n${text}`;
   const { issues } = github.rest;
   return repeatWrite(async () => {
     const [own, ...duplicates] = await ownComments(github, pullRequest, marker);
     // Two runs at once can each have made one.
     for (const { id } of duplicates) await issues.deleteComment({ ...github.repo, comment_id: id }).catch(ignoreIfGone);
-    if (own?.body?.trimEnd() === body.trimEnd()) return 'unchanged';
     if (!own && !create) return 'none';
+    const body = `${marker}\n\n${text(own?.body)}`;
+    if (own?.body?.trimEnd() === body.trimEnd()) return 'unchanged';
     if (await yields(own?.body)) return 'yielded';
     if (own) await issues.updateComment({ ...github.repo, comment_id: own.id, body });
     else await issues.createComment({ ...github.repo, issue_number: pullRequest, body });

@@ -54,8 +54,8 @@ export function suggestChanges(
 }
 
 /** It has no line number, so that a suggestion which was turned down is not made again after the next push. */
-function markerOf({ path, text }: Suggestion): string {
-  return `<!-- hindsight suggestion ${fingerprint([path, text.trim()])} -->`;
+function markerOf({ path, text, reason }: Suggestion): string {
+  return `<!-- hindsight suggestion ${fingerprint([path, text.trim() || reason])} -->`;
 }
 
 interface ReviewComment {
@@ -79,7 +79,7 @@ function commentFor(group: readonly Suggestion[], patches: ReadonlyMap<string, s
   const lines = endLine === undefined ? [...group.map((own) => own.text), hunk.lines[line - hunk.start]] : [text];
   const replacement = lines.join('\n');
   const fence = '`'.repeat(Math.max(2, ...(replacement.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  const body = `${group.map(({ reason }) => reason).join('\n\n')}\n\n${fence}suggestion\n${replacement}\n${fence}`;
+  const body = `${group.map(({ reason }) => reason).join('\n\n')}\n\n${fence}suggestion\n${replacement && `${replacement}\n`}${fence}`;
   return { path, line: last, side: 'RIGHT', ...(last > line && { start_line: line, start_side: 'RIGHT' }), body };
 }
 

@@ -4,12 +4,14 @@ import type { Context } from '../project/context.js';
 import type { AuditConfig, Config, Edits } from '../config/config.js';
 import { fieldsOf, resolveSettings, type TypedValues } from '../config/settings.js';
 import { UsageError } from '../core/errors.js';
+import type { Accepted } from '../report/acceptance.js';
 import { withLoosenedChecks } from '../report/config-edits.js';
 import { withFullFailureText } from '../report/failure-text.js';
-import { reaches, type FailOn } from '../report/findings.js';
-import { conclusionOf, type Conclusion, type Report, type SavedDocument } from '../report/report.js';
+import type { FailOn, Finding } from '../report/findings.js';
+import { conclusionOf, withAccepted, type Conclusion, type Report, type SavedDocument } from '../report/report.js';
 import { leavesRepository, projectPath } from '../sources/files/containment.js';
 import { exitCodes } from './exit-codes.js';
+import { reviewFindings } from './review-findings.js';
 
 /** What the person asked for, through either host. */
 export interface Request {
@@ -30,16 +32,38 @@ export interface Outcome {
 export async function runAudit(audit: Audit, command: Command, context: Context, request: Request): Promise<Outcome> {
   const section = await request.config.section(audit.name, context.files);
   const outcome = await runCommand(command, context, request, section);
-  return withConfigEdits(outcome, [request.config.edits, section.edits], request);
+  return withConfigEdits(outcome, await reviewEdits(context, [request.config.edits, section.edits], request));
 }
 
-/** Adds what a change did to the config. A loosened setting fails the run by the threshold of its own section. */
-export function withConfigEdits(outcome: Outcome, parts: readonly (Edits | undefined)[], request: Request): Outcome {
+/** What a change did to the config. */
+export interface ReviewedEdits {
+  loosened: Finding[];
+  accepted: Accepted[];
+  notes: string[];
+}
+
+/** A loosened setting fails the run by the threshold of its own section. */
+export async function reviewEdits(
+  context: Context,
+  parts: readonly (Edits | undefined)[],
+  request: Request,
+): Promise<ReviewedEdits> {
   const edits = parts.filter((part) => part !== undefined);
-  const loosened = edits.flatMap((part) => part.loosened);
-  const notes = [...outcome.report.notes, ...edits.flatMap((part) => part.notes)];
-  const fails = edits.some((part) => reaches(part.loosened, request.failOn ?? part.failOn));
-  const report = withLoosenedChecks({ ...outcome.report, notes }, loosened, fails);
+  const reviews = await Promise.all(
+    edits.map(({ loosened, failOn }) => reviewFindings(context, loosened, request.failOn ?? failOn)),
+  );
+  return {
+    loosened: reviews.flatMap(({ findings }) => findings),
+    accepted: reviews.flatMap(({ accepted }) => accepted),
+    notes: edits.flatMap(({ notes }) => notes),
+  };
+}
+
+function withConfigEdits(outcome: Outcome, { loosened, accepted, notes }: ReviewedEdits): Outcome {
+  const own = { ...outcome.report, notes: [...outcome.report.notes, ...notes] };
+  const fails = loosened.some(({ failsRun }) => failsRun);
+  const warned = withLoosenedChecks(own, loosened, fails);
+  const report = withAccepted(warned, warned.findings, accepted);
   if (fails) return { report, conclusion: 'failure', exitCode: Math.max(outcome.exitCode, exitCodes.findings) };
   const isWarned = loosened.length > 0 && outcome.conclusion === 'success';
   return { ...outcome, report, conclusion: isWarned ? 'neutral' : outcome.conclusion };
@@ -58,7 +82,10 @@ export async function runCommand(
     nameOf: request.nameOf,
   });
   const given = await command.run(command.judgesChanges ? context : { ...context, change: undefined }, settings);
-  const own = context.failureText === 'full' ? withFullFailureText(given) : given;
+  const failOn = request.failOn ?? section.failOn;
+  const { findings, accepted } = await reviewFindings(context, given.findings, failOn);
+  const reviewed = withAccepted({ ...given, isChange: context.change !== undefined }, findings, accepted);
+  const own = context.failureText === 'full' ? withFullFailureText(reviewed) : reviewed;
   const report: Report = {
     ...own,
     notes: uniq([...context.caveats.notes, ...own.notes]),
@@ -66,7 +93,7 @@ export async function runCommand(
     degraded: context.caveats.degraded,
     saved: relocate(own.saved ?? [], request.reportPath ?? section.reportPath, context.root),
   };
-  const conclusion = conclusionOf(report, request.failOn ?? section.failOn);
+  const conclusion = conclusionOf(report, failOn);
   return { report, conclusion, exitCode: conclusion === 'failure' ? exitCodes.findings : exitCodes.done };
 }
 

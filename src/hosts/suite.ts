@@ -6,9 +6,13 @@ import { resolveSettings } from '../config/settings.js';
 import { Caveats } from '../core/log.js';
 import { describeFailure, NothingToAnalyse, UsageError } from '../core/errors.js';
 import { combineReports, type Absence } from '../report/combine.js';
+import type { ChangeFacts } from '../report/change-facts.js';
+import { reaches } from '../report/findings.js';
 import type { Conclusion } from '../report/report.js';
+import { reviewClaims } from './claims/review-claims.js';
 import { exitCodeFor, exitCodes } from './exit-codes.js';
-import { runCommand, withConfigEdits, type Outcome, type Request } from './run-audit.js';
+import { reviewFindings } from './review-findings.js';
+import { reviewEdits, runCommand, type Outcome, type Request } from './run-audit.js';
 
 export const suiteDescription =
   'Tells you what your own history says about your plans, specs and tests. Runs every audit that applies.';
@@ -43,9 +47,12 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   const broken: (Absence & { error: unknown })[] = [];
   // The suite tells of these itself, because a change can loosen an audit until it no longer applies.
   const edits = [request.config.edits];
+  let planPatterns: string[] | undefined;
   for (const audit of chosen) {
     const section = await request.config.section(audit.name, context.files);
     edits.push(section.edits);
+    if (audit.name === 'corrective-ratio' && section.values.plan)
+      planPatterns = [section.values.plan].flat().map(String);
     if (!named && !section.enabled) {
       skipped.push({ audit: audit.name, reason: 'It is turned off in the config file.' });
       continue;
@@ -76,12 +83,23 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   for (const { audit, error } of broken) context.log.warn(`${audit} did not finish. ${describeFailure(error)}`);
   if (fatal) throw fatal.error;
 
+  const reports = outcomes.map((outcome) => outcome.report);
+  const facts = reports.reduce<ChangeFacts>((known, report) => ({ ...known, ...report.facts }), {});
+  const claimed = context.change && (await reviewClaims(context, context.change, facts, planPatterns));
+  const own = await reviewFindings(context, claimed?.findings ?? [], request.failOn ?? request.config.failOn);
+  const config = await reviewEdits(context, edits, request);
+  const findings = [...config.loosened, ...own.findings];
+  const fails = findings.some(({ failsRun }) => failsRun);
   const { notes, partial } = context.caveats;
-  const failing = outcomes.flatMap((outcome) => (outcome.conclusion === 'failure' ? outcome.report : []));
-  const report = combineReports(
-    outcomes.map((outcome) => outcome.report),
-    { skipped, broken, notes, partial, failing, isChange: context.change !== undefined },
-  );
+  const report = combineReports(reports, {
+    skipped,
+    broken,
+    notes: [...notes, ...config.notes],
+    partial,
+    findings,
+    accepted: [...config.accepted, ...own.accepted],
+    change: claimed && { claims: claimed.claims, results: facts.results ?? [] },
+  });
   const conclusions = outcomes.map(({ conclusion }) => conclusion);
   // Too little evidence for one audit is no reason to hold back the verdict of the others.
   const voiced = outcomes
@@ -89,16 +107,19 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
     .map(({ conclusion }) => conclusion);
   const all: Conclusion[] = [
     ...(voiced.length > 0 ? voiced : conclusions),
-    broken.length > 0 ? 'failure' : partial || outcomes.length === 0 ? 'neutral' : 'success',
+    broken.length > 0 || fails
+      ? 'failure'
+      : partial || outcomes.length === 0 || reaches(findings, 'warning')
+        ? 'neutral'
+        : 'success',
   ];
-  const outcome: Outcome = {
+  return {
     report: { ...report, degraded: context.caveats.degraded },
     conclusion: gravestFirst.find((conclusion) => all.includes(conclusion)) ?? 'success',
     exitCode: Math.max(
-      exitCodes.done,
+      fails ? exitCodes.findings : exitCodes.done,
       ...outcomes.map(({ exitCode }) => exitCode),
       ...broken.map(({ error }) => exitCodeFor(error)),
     ),
   };
-  return withConfigEdits(outcome, edits, request);
 }

@@ -1,3 +1,4 @@
+import { HistoryUnavailable } from '../core/errors.js';
 import type { FailureTextMode } from '../core/failure-text.js';
 import type { Caveats, Log } from '../core/log.js';
 import type { FileTree } from '../sources/files/file-tree.js';
@@ -21,6 +22,14 @@ export interface Change {
   changedFiles(): Promise<FileChange[]>;
   /** Newest first. Throws HistoryUnavailable where there is no history. */
   commits(): Promise<Commit[]>;
+}
+
+/** For a reader of the change's messages that can do without them. */
+export function commitsOrNone(change: Change): Promise<Commit[]> {
+  return change.commits().catch((error: unknown) => {
+    if (error instanceof HistoryUnavailable) return [];
+    throw error;
+  });
 }
 
 /** The CI run, or the CLI call, that results belong to. */

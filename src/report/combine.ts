@@ -1,21 +1,25 @@
-import { uniq } from 'es-toolkit';
-import { count, enumerate } from '../core/wording.js';
+import { partition } from 'es-toolkit';
+import { count, enumerate, shorten } from '../core/wording.js';
+import type { Accepted } from './acceptance.js';
+import { itemsOf } from './causes.js';
+import type { RecordedResult } from './change-facts.js';
+import { claimBlocks, recordedBlocks, type Claim } from './claims.js';
 import {
   details,
-  heading,
   inlinesOf,
   joinPhrases,
   list,
   paragraph,
+  plainText,
   status,
   strong,
   type Block,
   type Inline,
   type Phrase,
 } from './document.js';
-import { reaches } from './findings.js';
+import { reaches, type Finding } from './findings.js';
 import { reportJson } from './json.js';
-import { documentWithNotes, type Report } from './report.js';
+import { partialWarning, withAccepted, type Report } from './report.js';
 
 export interface Absence {
   audit: string;
@@ -30,81 +34,134 @@ export interface Circumstances {
   /** What holds for all the audits, such as a history that was cut short. */
   notes: string[];
   partial: boolean;
-  /** The reports whose findings fail the run. */
-  failing: readonly Report[];
-  /** One change is judged. Its readers have heard before which audits do not apply, so that folds away. */
-  isChange: boolean;
+  /** The suite's own, which belong to no audit. */
+  findings: readonly Finding[];
+  accepted: readonly Accepted[];
+  /** Where one change is judged. */
+  change?: { claims: Claim[]; results: readonly RecordedResult[] };
 }
 
-/** The suite's report: a line for each audit, then the full text of those that need attention. The rest folds away. */
+/** The suite's report: the verdict, what to do and what the change claims. What each audit saw folds away. */
 export function combineReports(reports: readonly Report[], circumstances: Circumstances): Report {
-  const { skipped, broken, notes, partial, failing } = circumstances;
-  const foldsSkipped = circumstances.isChange && reports.length > 0;
-  const pressing = uniq([...failing, ...reports.filter(({ findings }) => reaches(findings, 'warning'))]);
-  const skippedLines = skipped.map(({ audit, reason }) => [
-    strong(audit),
-    ': ',
-    status('muted', 'Skipped'),
-    `. ${reason}`,
-  ]);
-  const remedies = skipped.flatMap(({ audit, remedy }) =>
-    remedy === undefined ? [] : [[strong(audit), `: ${remedy}`]],
-  );
-  const lines: Phrase[] = [
-    ...broken.map(({ audit, reason }) => [strong(audit), ': ', status('bad', 'Did not finish'), `. ${reason}`]),
-    ...reports.map(({ document }) => [strong(document.title), ': ', ...inlinesOf(document.verdict)]),
-    ...(foldsSkipped ? [] : skippedLines),
-  ];
-  return {
+  const { skipped, broken, notes, partial, change } = circumstances;
+  const findings = [...circumstances.findings, ...reports.flatMap((report) => report.findings)];
+  const accepted = [...circumstances.accepted, ...reports.flatMap((report) => report.accepted ?? [])];
+  const report: Report = {
     audit: 'audit',
     document: {
       title: 'Hindsight',
-      verdict: verdictOn(reports, circumstances),
+      verdict: verdictOn(reports, findings, accepted, circumstances),
       blocks: [
-        list(lines),
-        ...pressing.flatMap((report) => [heading(report.document.title), ...bodyOf(report)]),
-        ...reports
-          .filter((report) => !pressing.includes(report))
-          .map((report) => details(report.document.title, bodyOf(report))),
-        foldsSkipped
-          ? details(`${count(skipped.length, 'audit does', 'audits do')} not apply`, [list(skippedLines)])
-          : details('How to use the skipped audits', [list(remedies)]),
+        list(broken.map(({ audit, reason }) => [strong(audit), ': ', status('bad', 'Did not finish'), `. ${reason}`])),
+        ...(change ? [...claimBlocks(change.claims), ...recordedBlocks(change.results)] : []),
+        ...(change && reports.length > 0 ? changeBlocks(reports, skipped) : projectBlocks(reports, skipped)),
       ],
     },
-    findings: reports.flatMap(({ findings }) => findings),
+    findings,
+    accepted,
+    leadsWithFindings: true,
+    isChange: change !== undefined,
+    unfinished: broken.length > 0 || reports.some((one) => one.partial),
     notes,
-    result: { audits: reports.map(reportJson), skipped: skipped.map(inFull), broken: broken.map(inFull) },
+    result: {
+      audits: reports.map(reportJson),
+      skipped: skipped.map(inFull),
+      broken: broken.map(inFull),
+      claims: change?.claims ?? [],
+      accepted: [],
+    },
     issues: reports.find(({ issues }) => issues)?.issues,
-    saved: reports.flatMap((report) => (report.partial ? [] : (report.saved ?? []))),
+    saved: reports.flatMap((one) => (one.partial ? [] : (one.saved ?? []))),
     partial,
   };
+  return withAccepted(report, findings, []);
+}
+
+/** On a whole project, the audits' verdicts are the news. */
+function projectBlocks(reports: readonly Report[], skipped: readonly Absence[]): Block[] {
+  const remedies = skipped.flatMap(({ audit, remedy }) =>
+    remedy === undefined ? [] : [[strong(audit), `: ${remedy}`]],
+  );
+  return [
+    list([...reports.map(lineOf), ...skipped.map(skippedLine)]),
+    ...reports.map((report) => details(report.document.title, bodyOf(report))),
+    details('How to use the skipped audits', [list(remedies)]),
+  ];
+}
+
+/** Each audit that has something to say gets one folded line. The others share one. */
+function changeBlocks(reports: readonly Report[], skipped: readonly Absence[]): Block[] {
+  const [voiced, quiet] = partition(reports, (one) => reaches(one.findings, 'warning') || isWary(one) || !!one.partial);
+  const titles = quiet.map(({ document }) => document.title);
+  const more = quiet.some(({ findings, accepted = [] }) => findings.length + accepted.length > 0) ? 'more ' : '';
+  const summary = [
+    ...(quiet.length > 0 ? [`Nothing ${more}to report: ${titles.join(', ')}`] : []),
+    ...(skipped.length > 0 ? [`${count(skipped.length, 'audit does', 'audits do')} not apply`] : []),
+  ];
+  return [
+    ...voiced.map((report) => {
+      const { title, verdict } = report.document;
+      const gist = `${title}: ${shorten(plainText(gistOf(verdict)), 100)}`;
+      return details(gist, [paragraph(verdict), ...bodyOf(report)]);
+    }),
+    details(summary.join('. '), [
+      list([...quiet.map(lineOf), ...skipped.map(skippedLine)]),
+      ...quiet.map((report) => details(report.document.title, bodyOf(report))),
+    ]),
+  ];
+}
+
+function lineOf({ document }: Report): Phrase {
+  return [strong(document.title), ': ', ...inlinesOf(document.verdict)];
+}
+
+function skippedLine({ audit, reason }: Absence): Phrase {
+  return [strong(audit), ': ', status('muted', 'Skipped'), `. ${reason}`];
 }
 
 function inFull({ audit, reason, remedy }: Absence): Absence {
   return { audit, reason: remedy === undefined ? reason : `${reason} ${remedy}` };
 }
 
-function verdictOn(reports: readonly Report[], { broken, failing }: Circumstances): Phrase {
+function verdictOn(
+  reports: readonly Report[],
+  findings: readonly Finding[],
+  accepted: readonly Accepted[],
+  { broken, change }: Circumstances,
+): Phrase {
+  const serious = findings.filter(({ level }) => level !== 'notice');
   const amounts = (['error', 'warning'] as const).flatMap((level) => {
-    const amount = reports.flatMap(({ findings }) => findings).filter((finding) => finding.level === level).length;
+    const amount = serious.filter((finding) => finding.level === level).length;
     return amount === 0 ? [] : count(amount, level);
   });
+  const items = itemsOf(serious);
+  const causes = change && items.length < serious.length ? `, in ${count(items.length, 'item')}` : '';
   if (broken.length > 0) amounts.unshift(`${count(broken.length, 'audit')} that did not finish`);
-  if (amounts.length === 0) return verdictWithoutWarnings(reports);
-  const summary = enumerate(amounts);
-  if (failing.length > 0) return [status('bad', summary), '. To pass, mend what is under ', ...titlesOf(failing), '.'];
+  if (amounts.length === 0) return verdictWithoutWarnings(reports, accepted);
+  const summary = enumerate(amounts) + causes;
+  const failing = items.filter(([first]) => first.failsRun).length;
+  const which =
+    failing === items.length
+      ? failing > 1
+        ? 'them all'
+        : 'it'
+      : failing > 1
+        ? `the first ${failing} items`
+        : 'the first item';
+  if (failing > 0) return [status('bad', summary), `. To pass, resolve ${which}.`];
   return broken.length > 0 ? [status('bad', summary), '.'] : [status('caution', summary), '. The run still passes.'];
 }
 
 /** An audit may urge caution without a warning, and the opening line must not contradict it. */
-function verdictWithoutWarnings(reports: readonly Report[]): Phrase {
+function verdictWithoutWarnings(reports: readonly Report[], accepted: readonly Accepted[]): Phrase {
+  if (accepted.length > 0)
+    return [
+      status('good', 'Nothing is left to do'),
+      `. ${count(accepted.length, 'warning is', 'warnings are')} accepted.`,
+    ];
   if (reports.length === 0) return [status('muted', 'No audit applies'), '.'];
-  const wary = reports.filter(({ document }) =>
-    inlinesOf(document.verdict).some(
-      (inline) => typeof inline !== 'string' && inline.kind === 'status' && ['caution', 'bad'].includes(inline.tone),
-    ),
-  );
-  if (wary.length > 0) return [status('good', 'No warnings'), '. Worth a look: ', ...titlesOf(wary), '.'];
+  const wary = reports.filter(isWary).map(({ document }) => strong(document.title));
+  if (wary.length > 0) return [status('good', 'No warnings'), '. Worth a look: ', ...joinPhrases(wary, ' and '), '.'];
   const isUnknown = reports.every(({ inconclusive }) => inconclusive);
   return [
     isUnknown ? status('muted', 'Too little evidence for a verdict') : status('good', 'Nothing needs attention'),
@@ -112,20 +169,28 @@ function verdictWithoutWarnings(reports: readonly Report[]): Phrase {
   ];
 }
 
-function titlesOf(reports: readonly Report[]): Inline[] {
-  return joinPhrases(
-    reports.map(({ document }) => strong(document.title)),
-    ' and ',
-  );
+function isCaution(inline: Inline): boolean {
+  return typeof inline !== 'string' && inline.kind === 'status' && ['caution', 'bad'].includes(inline.tone);
 }
 
-/** Only the audits' titles are headings, so that no part of one audit passes for another. */
-function bodyOf(report: Report): Block[] {
-  const { nextStep, blocks } = documentWithNotes({ ...report, notes: [] });
+function isWary({ document }: Report): boolean {
+  return inlinesOf(document.verdict).some(isCaution);
+}
+
+/** The verdict from the start of the sentence that urges caution. */
+function gistOf(verdict: Phrase): Inline[] {
+  const inlines = inlinesOf(verdict);
+  const start = Math.max(0, inlines.findIndex(isCaution));
+  return [plainText(inlines.slice(0, start)).replace(/^.*[.!?] /, ''), ...inlines.slice(start)];
+}
+
+/** Nothing in it is a heading, so that no part of one audit passes for another. */
+function bodyOf({ document: { nextStep, blocks }, partial, notes }: Report): Block[] {
   return [
     ...(nextStep === undefined ? [] : [paragraph(nextStep)]),
+    ...(partial ? [partialWarning] : []),
     ...blocks.map((block) => (block.kind === 'heading' ? asLabel(block.text) : block)),
-    details(count(report.notes.length, 'note'), [list(report.notes)]),
+    details(count(notes.length, 'note'), [list(notes)]),
   ];
 }
 

@@ -18,7 +18,7 @@ export function withLoosenedChecks(report: Report, loosened: readonly Finding[],
         fails ? ', which fails the run. Apart from that: ' : '. Apart from that: ',
         ...inlinesOf(document.verdict),
       ],
-      blocks: [findingList(loosened), ...document.blocks],
+      blocks: report.leadsWithFindings ? document.blocks : [findingList(loosened), ...document.blocks],
     },
   };
 }

@@ -59,7 +59,13 @@ export interface Chart {
 export type Block =
   | { kind: 'heading'; text: Phrase }
   | { kind: 'paragraph'; text: Phrase }
-  | { kind: 'list'; items: Phrase[]; style?: 'bullets' | 'numbers' | 'checkboxes' }
+  | {
+      kind: 'list';
+      items: Phrase[];
+      style?: 'bullets' | 'numbers' | 'checkboxes';
+      /** For each item, the lines that are listed under it. */
+      subItems?: Phrase[][];
+    }
   | { kind: 'table'; columns: Column[]; rows: Phrase[][] }
   | { kind: 'details'; summary: string; blocks: Block[] }
   | { kind: 'listing'; language: 'text' | 'diff' | 'sh' | 'markdown' | 'yaml' | 'json'; text: string }

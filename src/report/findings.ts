@@ -32,6 +32,35 @@ export interface Finding {
   commit?: string;
   /** The exact edit that resolves it. */
   fix?: Fix;
+  /** Set by the host. It stays the same when the finding's line moves. */
+  fingerprint?: string;
+  /** Set by the host: why a line that tries to accept it does not. */
+  notAccepted?: string;
+
+  // The rest is not in the JSON.
+
+  /** What tells it from its rule's others in the file, such as a test's name. By default, the text of its line. */
+  subject?: string;
+  /** From `causeOf`. Findings that share one are one thing to do, whichever audits they come from. */
+  causes?: string[];
+  /** Set by the host: it reaches its audit's `fail-on`. */
+  failsRun?: boolean;
+}
+
+interface Causes {
+  /** The change weakens or removes this criterion, or its only test. */
+  criterion: [id: string];
+  /** The change removes or switches off tests in this file. */
+  'lost-test': [path: string];
+  'failing-test': [path: string];
+  'untested-code': [path: string];
+  mutant: [path: string, line: number];
+  /** The change undoes this fix, or weakens its test. */
+  regression: [fixCommit: string];
+}
+
+export function causeOf<Kind extends keyof Causes>(kind: Kind, ...parts: Causes[Kind]): string {
+  return [kind, ...parts].join('\n');
 }
 
 /** Whole lines to put in a file, which need not be the finding's own. */
@@ -39,7 +68,7 @@ export interface Fix {
   path: string;
   /** The text goes in above this line. */
   line: number;
-  /** With it, the text replaces the lines from `line` to this one. */
+  /** With it, the text replaces the lines from `line` to this one. An empty text deletes them. */
   endLine?: number;
   /** Indented, with LF between its lines and none at its end. */
   text: string;
@@ -87,7 +116,7 @@ export function fullMessageOf({ message, failure }: Finding): string {
   return failure ? leadIn(message) + failure : message;
 }
 
-function messagePhrase({ message, failure }: Finding): Inline[] {
+export function messagePhrase({ message, failure }: Finding): Inline[] {
   return failure ? [leadIn(message), failureText(failure)] : [message];
 }
 
@@ -95,7 +124,8 @@ function leadIn(message: string): string {
   return `${message.replace(/[.:]$/, '')}: `;
 }
 
-function placeOf({ path, line, commit }: Finding): Inline[] {
+/** With a space before it. */
+export function placeOf({ path, line, commit }: Finding): Inline[] {
   if (path !== undefined) return [' ', fileLink(path, line)];
   return commit === undefined ? [] : [' ', commitLink(commit)];
 }

@@ -20,8 +20,10 @@ export function renderJson(report: Report): string {
   return inertJson(reportJson(report), redacted);
 }
 
+const notPublic = { failure: undefined, subject: undefined, causes: undefined, failsRun: undefined };
+
 /** The suite's result holds its audits' findings, so a finding is known by its shape. */
 function redacted(value: unknown): unknown {
   if (isFailureText(value)) return plainText(value);
-  return isFinding(value) ? { ...value, message: redactedMessageOf(value), failure: undefined } : value;
+  return isFinding(value) ? { ...value, message: redactedMessageOf(value), ...notPublic } : value;
 }

@@ -79,15 +79,19 @@ function blockNodes(blocks: readonly Block[], links: LinkBase, depth: 2 | 3 | 4)
     });
 }
 
-function listNode({ items, style }: Extract<Block, { kind: 'list' }>, links: LinkBase): List {
+function listNode({ items, style, subItems }: Extract<Block, { kind: 'list' }>, links: LinkBase): List {
   return {
     type: 'list',
     ordered: style === 'numbers',
     spread: false,
-    children: items.map((item) => ({
+    children: items.map((item, index) => ({
       type: 'listItem',
+      spread: false,
       checked: style === 'checkboxes' ? false : null,
-      children: [{ type: 'paragraph', children: phrasing(item, links) }],
+      children: [
+        { type: 'paragraph', children: phrasing(item, links) },
+        ...(subItems?.[index]?.length ? [listNode({ kind: 'list', items: subItems[index] }, links)] : []),
+      ],
     })),
   };
 }

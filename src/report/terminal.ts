@@ -79,11 +79,13 @@ function blockTexts(blocks: readonly Block[], screen: Screen): string[] {
     });
 }
 
-function listText({ items, style }: Extract<Block, { kind: 'list' }>, screen: Screen): string {
+function listText({ items, style, subItems }: Extract<Block, { kind: 'list' }>, screen: Screen): string {
   return items
     .map((item, index) => {
       const marker = style === 'numbers' ? `${index + 1}. ` : style === 'checkboxes' ? '[ ] ' : '- ';
-      return marker + wrap(line(item, screen), screen, marker.length);
+      const indent = ' '.repeat(marker.length);
+      const under = subItems?.[index]?.map((sub) => `${indent}- ${wrap(line(sub, screen), screen, indent.length + 2)}`);
+      return [marker + wrap(line(item, screen), screen, marker.length), ...(under ?? [])].join('\n');
     })
     .join('\n');
 }

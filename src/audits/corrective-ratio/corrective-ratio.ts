@@ -46,6 +46,7 @@ async function run(context: Context, options: Settings): Promise<Report> {
     audit: 'corrective-ratio',
     document: changed ? changeDocument(assessment) : repositoryDocument(assessment, context.milestone),
     findings: findingsOf(assessment),
+    leadsWithFindings: changed !== undefined,
     notes: [],
     result: resultOf(assessment),
     saved: [{ path: reportPath, document: repositoryDocument(assessment), verdicts }],

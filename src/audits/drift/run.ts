@@ -1,4 +1,4 @@
-import { pick } from 'es-toolkit';
+import { pick, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { count, enumerate } from '../../core/wording.js';
 import type { Change, Context } from '../../project/context.js';
@@ -9,6 +9,7 @@ import { findCandidates, lacksTest, type Candidates } from './candidates/find-ca
 import { inspect, type Inspection, type Side } from './inspect.js';
 import { proposalsFrom } from './link/choose.js';
 import { placeCitations } from './link/placement.js';
+import { actionFinder, tracedCriteria } from './report/change-facts.js';
 import { withChangedCriteria } from './report/changed-criteria.js';
 import { compareProblems, type Comparison } from './report/comparison.js';
 import { describeDrift } from './report/document.js';
@@ -37,9 +38,14 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   return {
     audit: 'drift',
     document,
-    findings: reported.map((problem) => pick(problem, ['rule', 'level', 'message', 'failure', 'path', 'line', 'fix'])),
+    findings: reported.map((problem) => ({
+      ...pick(problem, ['rule', 'level', 'message', 'failure', 'path', 'line', 'fix', 'causes']),
+      subject: problem.key,
+    })),
+    leadsWithFindings: comparison !== undefined,
     notes: notesOn(analysis, settings),
     result: resultOf(analysis, comparison, candidates),
+    facts: comparison && { criteria: tracedCriteria(analysis, comparison, candidates), idPrefixes: settings.prefixes },
     saved: [saved],
   };
 }
@@ -58,7 +64,9 @@ async function judgeChange(
   const compared = compareProblems(base ? allProblems(base, settings) : [], problems, base?.analysis, head.analysis);
   const snapshots = { base: base?.analysis.snapshot, head: head.analysis.snapshot };
   const comparison = await withChangedCriteria(compared, snapshots, change, context.files);
-  const wanted = comparison.worse.flatMap(({ orphan }) => orphan ?? []);
+  const isChanged = actionFinder(comparison);
+  const claimed = head.analysis.criteria.filter((criterion) => isChanged(criterion) && lacksTest(criterion));
+  const wanted = uniq([...comparison.worse.flatMap(({ orphan }) => orphan ?? []), ...claimed]);
   const candidates = await findCandidates(context, { ...head, commits, changed, wanted });
   const placements = await placeCitations(context.files, proposalsFrom(candidates, probable));
   const worse = withUnstartedSpecs(comparison.worse, base?.analysis, head.analysis, changed);

@@ -1,11 +1,11 @@
 /* What a feature's plan says of its criteria. */
 import { uniq } from 'es-toolkit';
 import { append } from '../../core/collections.js';
+import { readChecklist } from '../../project/plans/checklist.js';
 import { pathsIn } from '../../project/plans/task-rows.js';
 import { isDelta, proposalOf } from '../../project/specs/deltas.js';
 import type { IdGrammar } from '../../project/specs/ids.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
-import { readMarkdown } from '../../sources/markdown/document.js';
 import type { Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
 import type { Entry } from './features.js';
@@ -53,14 +53,10 @@ export class PlanReader {
 }
 
 function tasksIn(path: string, text: string, grammar: IdGrammar): Task[] {
-  if (!/\[[ xX]\]/.test(text)) return [];
-  const { lines, blocks } = readMarkdown(path, text);
-  const items = blocks.filter(({ kind, checked }) => kind === 'item' && checked !== undefined);
-  return items.map(({ line, lastLine, checked }, index): Task => {
-    const own = lines.slice(line - 1, Math.min(lastLine, (items[index + 1]?.line ?? Infinity) - 1)).join('\n');
+  return readChecklist(path, text).map(({ done, source: own }): Task => {
     const ids = grammar.mayOccurIn(own) ? grammar.find(own).map(({ key }) => key) : [];
     return {
-      done: checked === true,
+      done,
       keys: uniq([...ids, ...(own.match(/(?<=\[)US\d+(?=\])/g) ?? [])]),
       files: pathsIn(own),
     };

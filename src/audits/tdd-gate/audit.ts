@@ -9,6 +9,7 @@ import { findAuditLeads } from './evidence/audit-leads.js';
 import type { Judgement } from './gates/decision.js';
 import { judgePipeline } from './pipeline.js';
 import { acceptanceReport } from './report/acceptance-report.js';
+import { changeFactsOf } from './report/change-facts.js';
 import { featureFindings, gateDocument } from './report/gate-report.js';
 import { resultOf } from './report/result.js';
 import { configSchema, settingsSchema, type Settings } from './settings.js';
@@ -80,6 +81,7 @@ async function reportOn(context: Context, settings: Settings, judgements: Judgem
     audit: 'tdd-gate',
     document: gateDocument(facts, findings),
     findings,
+    leadsWithFindings: true,
     notes: [
       ...(hasCommand && !change
         ? ['`test-command` was not run: it needs a change, from --base or a pull request.']
@@ -91,6 +93,7 @@ async function reportOn(context: Context, settings: Settings, judgements: Judgem
       ...notesOn(due),
     ],
     result: resultOf(facts),
+    facts: change && changeFactsOf(change),
     saved: due.map((judgement) => acceptanceReport(judgement, leads.get(judgement.evidence), approvers)),
     inconclusive: decision === 'pending' || leavesUnproved(proof) || (decision === undefined && !change),
     outputs: { decision: decision ?? '' },

@@ -7,6 +7,7 @@ const repositoryName = z.object({ full_name: z.string().optional() }).nullish();
 export const pullRequestPayload = z.object({
   number: z.number(),
   title: z.string().default(''),
+  body: z.string().nullish(),
   user: z.object({ login: z.string() }).nullish(),
   labels: z.array(z.object({ name: z.string() })).default([]),
   milestone: z.object({ number: z.number() }).nullish(),
@@ -49,10 +50,11 @@ export const workflowRunEvent = z.object({
 
 export type PullRequestPayload = z.output<typeof pullRequestPayload>;
 
-export function toPullRequest({ number, title, head, user, labels, milestone }: PullRequestPayload): PullRequest {
+export function toPullRequest({ number, title, body, head, user, labels, milestone }: PullRequestPayload): PullRequest {
   return {
     number,
     title,
+    body: body ?? undefined,
     branch: head.ref,
     author: user?.login,
     labels: labels.map(({ name }) => name),

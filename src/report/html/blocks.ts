@@ -40,8 +40,12 @@ function blockContent(block: Block, setting: Setting): Content {
     case 'paragraph':
       return element(isLabel(block.text) ? 'h3' : 'p', {}, phraseContent(block.text, links));
     case 'list': {
-      if (block.items.length > mostUnpaged) return tableMarkup(listAsTable(block), title, links);
-      const items = block.items.map((item) => element('li', {}, phraseContent(item, links)));
+      const { subItems } = block;
+      if (block.items.length > mostUnpaged && !subItems) return tableMarkup(listAsTable(block), title, links);
+      const items = block.items.map((item, index) => {
+        const under = subItems?.[index]?.map((sub) => element('li', {}, phraseContent(sub, links))) ?? [];
+        return element('li', {}, phraseContent(item, links), under.length > 0 ? element('ul', {}, under) : []);
+      });
       return element(block.style === 'numbers' ? 'ol' : 'ul', { class: block.style }, items);
     }
     case 'table':

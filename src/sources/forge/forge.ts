@@ -9,6 +9,8 @@ export interface PullRequestCommit {
 export interface PullRequest {
   number: number;
   title: string;
+  /** Its description. */
+  body?: string;
   /** The name of its head branch. */
   branch: string;
   /** The author's login. */
@@ -20,7 +22,6 @@ export interface PullRequest {
 
 /** It has no author, since a login can change with no sign on the pull request. */
 export interface MergedPullRequest extends Omit<PullRequest, 'author'> {
-  body?: string;
   /** The merge commit, the squash commit or the tip of the rebased commits. */
   mergeCommit: string;
   /** Oldest first. Undefined where there are more than GitHub lists. */

@@ -1,13 +1,12 @@
 import { posix } from 'node:path';
-import { escapeRegExp, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import { append, countWhile, groupBy } from '../../../core/collections.js';
 import { parseConventional } from '../../../project/commits/conventional.js';
+import { PlanNames } from '../../../project/plans/plan-names.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import { planFolder } from '../left-out.js';
 import type { Work } from '../model.js';
 import { isFeature, isNumberedFeature, type Plan } from './plan-history.js';
-
-const featureNumber = /(?:\b(?:specs?|feature|increment)[ /#-]?|(?:\bf|[(/]|^)(?=\d{3}))(\d{1,4})(?![\da-z]|\.\d)/gm;
 
 /** A larger pull request, such as a release, holds the work of many features. */
 export const mostCommitsOfOneFeature = 50;
@@ -19,9 +18,7 @@ export class PlanIndex {
   /** The plans that are not a feature's. */
   readonly general: Plan[];
   readonly #byName: Map<string, Plan[]>;
-  readonly #byNumber: Map<number, Plan[]>;
-  readonly #findNames: (text: string) => Plan[];
-  readonly #findSlugs: (text: string) => Plan[];
+  readonly #names: PlanNames<Plan>;
   readonly #byFolder = new Map<string, Plan[]>();
   readonly #byListedName = new Map<string, Plan[]>();
   readonly #oldestFirst: Plan[];
@@ -36,9 +33,7 @@ export class PlanIndex {
     this.paths = new Set(plans.flatMap(({ paths }) => paths));
     this.general = plans.filter((plan) => !isFeature(plan));
     this.#byName = groupBy(plans, ({ name }) => name.toLowerCase());
-    this.#byNumber = groupBy(plans, ({ name }) => Number(/^f?(\d+)-/i.exec(name)?.[1] ?? -1));
-    this.#findNames = nameFinder(plans, (name) => (name.includes('-') ? name : undefined));
-    this.#findSlugs = nameFinder(plans, (name) => /^\d+-(.+-.+)/.exec(name)?.[1]);
+    this.#names = new PlanNames(plans);
     this.#oldestFirst = plans.toSorted((a, b) => a.born.position - b.born.position);
     const landingAt = new Map(work.map(({ position, landing }) => [position, landing]));
     const landings = groupBy(work, ({ landing }) => landing);
@@ -53,15 +48,8 @@ export class PlanIndex {
     }
   }
 
-  /** By `002-cart`, by `Spec 002`, `feat(002)` or `F002`, or by a slug of several words. */
   namedIn(text: string): Plan[] {
-    const lowered = text.toLowerCase();
-    const byName = this.#findNames(lowered);
-    if (byName.length > 0) return byName;
-    // The second half of "T004/006" is a task.
-    const numbers = [...lowered.replace(/\bt-?\d+[a-z]?(?:\/\d+)+/g, '').matchAll(featureNumber)];
-    const byNumber = uniq(numbers.flatMap(([, digits]) => this.#byNumber.get(Number(digits)) ?? []));
-    return byNumber.length > 0 ? byNumber : this.#findSlugs(lowered);
+    return this.#names.namedIn(text);
   }
 
   /**
@@ -78,7 +66,7 @@ export class PlanIndex {
 
   ofBranch(branch: string): Plan | undefined {
     if (branch === '') return undefined;
-    const named = this.#findNames(branch.toLowerCase()).filter(isNumberedFeature);
+    const named = this.#names.spelledOutIn(branch.toLowerCase()).filter(isNumberedFeature);
     return named.at(-1) ?? this.#featuresCalled(posix.basename(branch)).at(-1);
   }
 
@@ -105,14 +93,6 @@ export class PlanIndex {
   #featuresCalled(name: string): Plan[] {
     return this.#byName.get(name.toLowerCase())?.filter(isFeature) ?? [];
   }
-}
-
-/** Searches lower-case text for all the names at once, the longest first. */
-function nameFinder(plans: readonly Plan[], keyOf: (name: string) => string | undefined): (text: string) => Plan[] {
-  const byKey = groupBy(plans, ({ name }) => keyOf(name.toLowerCase()));
-  const keys = [...byKey.keys()].filter((key) => key !== undefined).sort((a, b) => b.length - a.length);
-  const anyKey = new RegExp(`(?<![a-z\\d])(?:${keys.map(escapeRegExp).join('|') || '(?!)'})(?![a-z\\d])`, 'g');
-  return (text) => uniq(text.match(anyKey) ?? []).flatMap((key) => byKey.get(key) ?? []);
 }
 
 /** A name that every path which matches the listed file, folder or glob has. Empty where there is none. */

@@ -22,6 +22,7 @@ function redFlags(milestone: AssessedMilestone, assessment: RatioAssessment): Fi
   const fixes = milestone.entries.filter(isFix);
   const flag: Finding = {
     rule: 'red-milestone',
+    subject: milestone.id,
     level: levelOf(milestone, assessment),
     message: `${milestone.id} is red: ${figures(milestone, assessment)}.`,
     ...locate([...milestone.reviews.map(({ task }) => task?.place).slice(0, 1), milestone.place], fixes),
@@ -46,6 +47,7 @@ function worsened(milestone: AssessedMilestone, assessment: RatioAssessment): Fi
   return [
     {
       rule: 'flag-worsened',
+      subject: id,
       level: levelOf(milestone, assessment),
       message: `This change takes ${id} from ${before.flag} to ${flag}: ${figures(milestone, assessment)}.`,
       ...locate([...responsible.flatMap(({ tasks }) => tasks.map(({ place }) => place)), milestone.place], responsible),

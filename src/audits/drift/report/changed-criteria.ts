@@ -1,13 +1,13 @@
 /* Findings for the criteria that a change weakens or removes, whether or not they have tests. */
 import { escapeRegExp } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
-import { HistoryUnavailable } from '../../../core/errors.js';
 import { count, enumerate } from '../../../core/wording.js';
-import type { Change } from '../../../project/context.js';
+import { commitsOrNone, type Change } from '../../../project/context.js';
 import { isMarkdown } from '../../../project/roles.js';
 import { compareCriteria, type CriterionChange, type PlacedCriterion } from '../../../project/specs/changes.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Weakening } from '../../../project/specs/weakening.js';
+import { causeOf } from '../../../report/findings.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { featureNameOf } from '../reading/feature-roots.js';
 import type { Snapshot } from '../reading/snapshot.js';
@@ -65,10 +65,7 @@ async function notesOn(
 }
 
 async function messagesOf(change: Change): Promise<string[]> {
-  const commits = await change.commits().catch((error: unknown) => {
-    if (error instanceof HistoryUnavailable) return [];
-    throw error;
-  });
+  const commits = await commitsOrNone(change);
   return [change.pullRequest?.title ?? '', ...commits.map(({ message }) => message)];
 }
 
@@ -116,7 +113,8 @@ function weakenedProblem(before: PlacedCriterion, after: PlacedCriterion, weaken
   }[weakening.kind];
   const { spec: path, line, id, key } = after;
   const message = `${label(after)} asks for less: ${how}. Was: "${was}" Now: "${now}" Restore it, or confirm that this is meant.`;
-  return { rule: 'criterion-weakened', level: 'warning', path, line, id, key, message };
+  const causes = [causeOf('criterion', id)];
+  return { rule: 'criterion-weakened', level: 'warning', path, line, id, key, message, causes };
 }
 
 /** `remaining` is undefined where the spec is gone. */
@@ -146,6 +144,7 @@ function removedProblem(
     line: after?.line ?? Math.min(before.line, remaining?.at(-1)?.line ?? 1),
     id: before.id,
     key: before.key,
+    causes: group.map((removal) => causeOf('criterion', removal.before.id)),
     message: isExplained ? what + reason : `${what} Restore it, or ${remedy}.`,
   };
 }

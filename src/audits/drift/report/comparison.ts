@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import type { CriterionChange } from '../../../project/specs/changes.js';
 import { appliedPath } from '../../../project/specs/deltas.js';
+import { causeOf } from '../../../report/findings.js';
 import type { Analysis } from '../analysis.js';
 import { statusOf, type Status } from '../coverage.js';
 import type { Problem } from './problems.js';
@@ -66,12 +67,13 @@ export function compareProblems(
   const all = uniq([...worse, ...newlyRelevant, ...nowDue(before, after)]);
   // An open task does not excuse a change that takes a test away.
   const isLoss = ({ orphan, path, key }: Problem): boolean => orphan !== undefined && tested.has(`${path} ${key}`);
-  return {
-    worse: all.map((problem) =>
-      isLoss(problem) ? { ...problem, hadTest: true, level: problem.levelWhenDue ?? problem.level } : problem,
-    ),
-    fixed,
-  };
+  return { worse: all.map((problem) => (isLoss(problem) ? asLoss(problem, base) : problem)), fixed };
+}
+
+function asLoss(problem: Problem, base: Analysis | undefined): Problem {
+  const old = base?.criteria.find(({ entry }) => entry.key === problem.key && entry.spec === problem.path);
+  const causes = old?.credits.map(({ link }) => causeOf('lost-test', link.path));
+  return { ...problem, hadTest: true, level: problem.levelWhenDue ?? problem.level, causes };
 }
 
 /** The criteria with no test whose last open task the change ticks. */

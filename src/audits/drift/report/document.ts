@@ -156,11 +156,10 @@ function changeDocument(analysis: Analysis, { worse, fixed }: Comparison): Docum
       status(toneOfFindings(worse), `${summary}${fixed.length > 0 ? `, and fixes ${counted(fixed)}` : ''}.`),
       ` ${coverageSentence(analysis)}`,
     ],
-    nextStep:
-      worse.length > 0 && worse.every(({ fix }) => fix)
-        ? 'Add each suggested line, if its test checks the criterion.'
-        : nextStep(worse),
-    blocks: [...findingBlocks(worse), details('Fixed', [list(fixedItems)])],
+    blocks: [
+      ...findingBlocks(worse.filter(({ level, fix }) => level === 'notice' && !fix)),
+      details('Fixed', [list(fixedItems)]),
+    ],
   };
 }
 

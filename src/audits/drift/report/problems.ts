@@ -1,6 +1,6 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import { enumerate, enumerateAsCode, isoDay, shorten } from '../../../core/wording.js';
-import type { Finding } from '../../../report/findings.js';
+import { causeOf, type Finding } from '../../../report/findings.js';
 import { titleOf } from '../../../sources/junit/test-case.js';
 import { positionPrefix } from '../../../project/specs/ids.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
@@ -80,6 +80,7 @@ function criterionProblem(
       level: 'error',
       message: `${label(entry)} is failing: ${test}.`,
       failure: said && shorten(said, 200),
+      causes: [causeOf('failing-test', failure.link.path)],
     };
   }
 
@@ -145,7 +146,9 @@ function changedIn(commit: Removal['commit']): string {
 
 function orphanedTestProblem(link: Link): Problem {
   const { path, line, id, key } = link;
-  return { path, line, id, key, rule: 'orphaned-test', level: 'warning', message: whyOrphaned(link) };
+  const isRemoved = link.meaning.kind === 'resolved' && link.meaning.entry.removal !== undefined;
+  const causes = isRemoved ? [causeOf('criterion', id)] : undefined;
+  return { path, line, id, key, rule: 'orphaned-test', level: 'warning', message: whyOrphaned(link), causes };
 }
 
 export function whyOrphaned(link: Link): string {

@@ -1,7 +1,7 @@
 import { count, enumerate, enumerateAsCode, percent, shorten, shortSha } from '../../../core/wording.js';
 import { isAlarm } from '../../../regressions/risk/levels.js';
 import type { ChangeReview, EarlierFix } from '../../../regressions/risk/review-change.js';
-import type { Finding } from '../../../report/findings.js';
+import { causeOf, type Finding } from '../../../report/findings.js';
 
 const mostNamed = 3;
 
@@ -36,7 +36,8 @@ function riskyChangeFinding({ level, percentile, untested, place }: ChangeReview
     `It writes ${count(lines, 'line')} in \`${path}\`, which has had ${count(regressions, 'regression')}, and ${gap}.`,
     `Add a test of these lines${alike.length > 0 ? `, and of those in ${enumerateAsCode(alike, mostNamed)}` : ''}.`,
   ];
-  return { rule: 'risky-change', level: 'warning', message: sentences.join(' '), path, line };
+  const causes = [causeOf('untested-code', path)];
+  return { rule: 'risky-change', level: 'warning', message: sentences.join(' '), path, line, subject: '', causes };
 }
 
 function undoneFinding([fix, ...others]: readonly EarlierFix[]): Finding | undefined {
@@ -49,7 +50,9 @@ function undoneFinding([fix, ...others]: readonly EarlierFix[]): Finding | undef
     !isDeliberate && 'Keep the fix, or show with a test that its fault does not come back.',
   ];
   const level = isDeliberate ? 'notice' : 'warning';
-  return { rule: 'fix-undone', level, message: sentences.filter(Boolean).join(' '), path, line };
+  const message = sentences.filter(Boolean).join(' ');
+  const { id, fixCommit = id } = fix.regression;
+  return { rule: 'fix-undone', level, message, path, line, subject: id, causes: [causeOf('regression', fixCommit)] };
 }
 
 function rewrittenFinding([fix, ...others]: readonly EarlierFix[]): Finding | undefined {

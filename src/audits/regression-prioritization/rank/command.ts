@@ -17,7 +17,8 @@ import {
 import { selectionSettings } from './budget.js';
 import { prepareRunner, writeOrder, type Order } from './order-file.js';
 import { coverageFindings, idsOf, rankDocument, rankNotes, rankResult } from './rank-report.js';
-import { rankTests } from './ranking.js';
+import { rankTests, type Ranking } from './ranking.js';
+import { resultsAtHead } from './recorded-results.js';
 import { splitIntoShards } from './shards.js';
 
 const rankSettings = z.object({
@@ -84,10 +85,16 @@ export const rankMode = defineCommand({
 /** The suite shows the order and the risk, and hands nothing to a runner. */
 export const rankInSuite = defineCommand({
   ...shared,
-  run: async (context, settings) => (await rank(context, settings)).report,
+  async run(context, settings) {
+    const { report, ranking } = await rank(context, settings);
+    return { ...report, facts: { results: await resultsAtHead(context, ranking.stored) } };
+  },
 });
 
-async function rank(context: Context, settings: Settings): Promise<{ report: Report; order: Omit<Order, 'runner'> }> {
+async function rank(
+  context: Context,
+  settings: Settings,
+): Promise<{ report: Report; ranking: Ranking; order: Omit<Order, 'runner'> }> {
   let change: ChangeRisk | undefined;
   const hotSpots = async (changed: readonly string[]): Promise<Map<string, number>> => {
     if (settings.memory) change = await assessChange(context, settings, changed);
@@ -101,10 +108,12 @@ async function rank(context: Context, settings: Settings): Promise<{ report: Rep
       audit: auditName,
       document: rankDocument(ranking, shards, risk),
       findings: [...(risk?.findings ?? []), ...coverageFindings(ranking)],
+      leadsWithFindings: true,
       notes: rankNotes(ranking),
       result: { ...rankResult(ranking, shards), model: settings.model, ...risk?.result },
       outputs: { 'risk-level': change?.level ?? '' },
     },
+    ranking,
     order: { version: 1, tests: idsOf(ranking.selected), deferred: idsOf(ranking.deferred), shards: shards.map(idsOf) },
   };
 }

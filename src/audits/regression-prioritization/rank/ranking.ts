@@ -30,6 +30,8 @@ const leastMeasuredCloseness = 0.25;
 
 export interface Ranking extends Selection {
   knowledge: Knowledge;
+  /** Undefined in a folder that has no state. */
+  stored: StoredHistory | undefined;
   changed: string[] | undefined;
   /** In running order. */
   all: RankedTest[];
@@ -44,7 +46,7 @@ export interface Ranking extends Selection {
 
 export async function rankTests(context: Context, request: RankRequest): Promise<Ranking> {
   // Git lists the files while the history is being read.
-  const [, knowledge] = await Promise.all([context.workTree.list(), storedKnowledge(context)]);
+  const [, { knowledge, stored }] = await Promise.all([context.workTree.list(), storedKnowledge(context)]);
   const { paths, base, renamed } = await testedChange(context, knowledge);
   const named = await namedFiles(context, request.changed);
   const changed = named.length === 0 ? paths : uniq([...named, ...(context.change ? (paths ?? []) : [])]);
@@ -81,6 +83,7 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   const maySkip = (isTimed || nearness.closeness.size > 0) && !changed?.some(affectsEverything);
   return {
     knowledge,
+    stored,
     changed,
     all,
     ...applyLimits(context, limits, all, { isKept, isTimed }),
@@ -122,15 +125,16 @@ async function namedFiles({ root, files, caveats }: Context, names: readonly str
 }
 
 /** A folder that is no repository has no place for state, and can be ranked all the same. */
-async function storedKnowledge(context: Context): Promise<Knowledge> {
+async function storedKnowledge(context: Context): Promise<Pick<Ranking, 'knowledge' | 'stored'>> {
   try {
     await context.state();
   } catch (error) {
     if (!(error instanceof UsageError) || context.run.commit !== undefined) throw error;
     context.caveats.note(error.message);
-    return noKnowledge();
+    return { knowledge: noKnowledge(), stored: undefined };
   }
-  return (await StoredHistory.open(context)).knowledge();
+  const stored = await StoredHistory.open(context);
+  return { knowledge: await stored.knowledge(), stored };
 }
 
 function hottestOf(paths: readonly string[], scores: ReadonlyMap<string, number>): Surroundings['hotSpot'] {

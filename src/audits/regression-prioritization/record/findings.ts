@@ -29,6 +29,7 @@ export function failureFinding(context: Context, { status, name, headline, path,
     ...(headline && { failure: headline }),
     path,
     line,
+    subject: name,
   };
 }
 

@@ -5,11 +5,10 @@ import { withScratchCopy, type ScratchCopy } from '../../../sources/commands/scr
 import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import type { Change, Context } from '../../../project/context.js';
-import { findChangedTests } from './changed-tests.js';
+import type { ChangedTest } from './changed-tests.js';
 import { judgeProofs, type BaseRun, type Proof } from './red-verdicts.js';
 import { runTestFiles } from '../../../runners/scratch-run.js';
 import { listsDependencies } from './unpinned.js';
-import type { Edit } from '../../../project/code/edit.js';
 
 export interface RedProof {
   status: 'ran' | 'exempt' | 'refused' | 'no-new-tests';
@@ -25,7 +24,7 @@ export interface ProofRequest {
   command: string;
   timeLimitSeconds: number;
   isRefactoring: boolean;
-  edits: readonly Edit[];
+  changedTests: readonly ChangedTest[];
 }
 
 export function leavesUnproved(proof: RedProof | undefined): boolean {
@@ -35,6 +34,10 @@ export function leavesUnproved(proof: RedProof | undefined): boolean {
 }
 
 const refactoring = { status: 'exempt', reason: 'The change is declared a refactoring.' } as const;
+
+export function isRefactoring(proof: RedProof | undefined): boolean {
+  return proof?.reason === refactoring.reason;
+}
 
 const runnerSetup = /(^|\/)((jest|vitest)\.(config|setup)\.\w+|\.mocharc\.\w+|pytest\.ini|setupTests\.\w+)$/;
 
@@ -51,7 +54,7 @@ function cannotTurnTestsGreen(path: string): boolean {
 /** Runs the change's tests in scratch copies: with the base's source, then with its own. A refactoring needs only the second run. */
 export async function proveRed(context: Context, change: Change, request: ProofRequest): Promise<RedProof> {
   const changes = await change.changedFiles();
-  const changed = await findChangedTests(request.edits);
+  const changed = request.changedTests;
   const changesNoCode = changes.every(({ path }) => isTestSide(path) || cannotTurnTestsGreen(path));
   if (context.commandsRefused !== undefined) return { status: 'refused', reason: context.commandsRefused, tests: [] };
   if (changed.length === 0) {

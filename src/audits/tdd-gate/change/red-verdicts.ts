@@ -3,7 +3,7 @@ import { parse } from 'node:path';
 import { escapeRegExp } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count, enumerateAsCode } from '../../../core/wording.js';
-import type { Finding } from '../../../report/findings.js';
+import { causeOf, type Finding } from '../../../report/findings.js';
 import { matchCases, namesFile } from '../../../project/code/outcomes.js';
 import type { ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import type { TestDeclaration } from '../../../project/code/model.js';
@@ -155,6 +155,8 @@ export function proofFindings(proofs: readonly Proof[]): Finding[] {
       failure: proof.failure || undefined,
       path: proof.path,
       line: proof.line,
+      subject: proof.name,
+      causes: proof.outcome === 'still-failing' ? [causeOf('failing-test', proof.path)] : undefined,
     })),
   );
 }

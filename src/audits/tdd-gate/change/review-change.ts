@@ -20,6 +20,7 @@ import { tryMutants, type MutantResults } from '../mutants/try-mutants.js';
 import type { Settings } from '../settings.js';
 import { mayWeakenTests } from '../weakened/find-weakened.js';
 import { findWeakenedTests, type WeakenedTest } from '../weakened/report-weakened.js';
+import { findChangedTests, type ChangedTest } from './changed-tests.js';
 import { findPatterns, mayHoldPatterns } from './patterns.js';
 import { proveRed, type RedProof } from './prove-red.js';
 import { proofFindings } from './red-verdicts.js';
@@ -34,6 +35,7 @@ export interface ChangeReview {
   mutation: MutantResults | undefined;
   /** How many commits were read for their order. */
   commits: number;
+  changedTests: ChangedTest[];
   weakened: WeakenedTest[];
   findings: Finding[];
 }
@@ -55,8 +57,9 @@ export async function reviewChange(context: Context, change: Change, settings: S
     : commits.some(({ message }) => declaresRefactoring(message)) &&
       commits.every(({ message }) => declaresRefactoring(message) || /^(tests?|docs|style|chore)\b/i.test(message));
 
+  const changedTests = await findChangedTests(edits);
   const command = settings['test-command'];
-  const request = { timeLimitSeconds: settings['time-limit'], isRefactoring, edits };
+  const request = { timeLimitSeconds: settings['time-limit'], isRefactoring, changedTests };
   const deadline = performance.now() + 1000 * settings['time-limit'];
   const forMutants = { most: settings.mutants, edits, weakened: weakened.tests, isIgnored, deadline };
   const proof = command === undefined ? undefined : await proveRed(context, change, { ...request, command });
@@ -75,6 +78,7 @@ export async function reviewChange(context: Context, change: Change, settings: S
     proof,
     mutation,
     commits: commits.length,
+    changedTests,
     weakened: weakened.tests,
     findings: withMutants(findings, mutation),
   };

@@ -6,7 +6,7 @@ import type { Code } from '../../../project/code/read-code.js';
 import { sliceLines, type SourceText } from '../../../project/code/source-text.js';
 import type { Classifier } from '../../../project/commits/classifier.js';
 import { belongsToTests, isProductCode, testSubjectOf } from '../../../project/roles.js';
-import type { Finding } from '../../../report/findings.js';
+import { causeOf, type Finding } from '../../../report/findings.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Edit } from '../../../project/code/edit.js';
 import { readCodeEdits, type CodeEdit, type CommitEdits } from './versions.js';
@@ -75,6 +75,8 @@ export async function findUntestedCode(
       path: first.path,
       line: first.line,
       commit: commit.sha,
+      subject,
+      causes: [causeOf('untested-code', first.path)],
     });
   }
   return findings;

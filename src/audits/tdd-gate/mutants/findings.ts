@@ -1,7 +1,7 @@
 import { uniqBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count } from '../../../core/wording.js';
-import type { Finding } from '../../../report/findings.js';
+import { causeOf, type Finding } from '../../../report/findings.js';
 import type { WeakenedTest } from '../weakened/report-weakened.js';
 import type { Mutant, MutantResults } from './try-mutants.js';
 
@@ -26,6 +26,7 @@ function survivorFindings({ mutants }: MutantResults): Finding[] {
     message: `No test notices if ${description} here. ${adviceOn(mutant)}`,
     path,
     line,
+    causes: [causeOf('mutant', path, line)],
   }));
 }
 
@@ -49,7 +50,8 @@ function withProof(finding: Finding, { proofs, broken }: MutantResults): Finding
   const { description, path, line, status } = mutant;
   const now = status === 'survived' ? 'no test does' : 'no test in this file does';
   const proof = `The old test noticed if ${description} at \`${path}:${line}\`, and now ${now}.`;
-  return { ...finding, message: `${finding.message} ${proof}` };
+  const causes = [...(finding.causes ?? []), causeOf('mutant', path, line)];
+  return { ...finding, message: `${finding.message} ${proof}`, causes };
 }
 
 /** What was not tried, once for each cause. */

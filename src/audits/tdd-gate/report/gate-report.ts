@@ -62,10 +62,9 @@ export function gateDocument(facts: GateFacts, findings: readonly Finding[]): Do
   return {
     title: 'TDD gate',
     verdict: [status(toneOf(facts, serious), summary), ...others.map((sentence) => ` ${sentence}`)],
-    nextStep: nextStepOf(judgements, findings),
+    nextStep: nextStepOf(judgements),
     blocks: [
       featureTable(judgements),
-      findingList(serious),
       ...(change?.proof ? proofBlocks(change.proof) : []),
       ...(change?.mutation ? mutantBlocks(change.mutation) : []),
       details(count(notices.length, 'notice'), [findingList(notices)]),
@@ -113,15 +112,10 @@ function describeChange({ proof, mutation, commits, findings }: ChangeReview): s
   ];
 }
 
-function nextStepOf(judgements: readonly Judgement[], findings: readonly Finding[]): Phrase | undefined {
+function nextStepOf(judgements: readonly Judgement[]): Phrase | undefined {
   const stopped = judgements.flatMap(({ feature, rollback }) => (rollback ? { id: feature.id, rollback } : []));
   const [first] = stopped;
   if (first) return `${judgements.length > 1 ? `Start with \`${first.id}\`. ` : ''}${describeRollback(first.rollback)}`;
-  if (findings.some(({ level }) => level === 'error')) return 'Fix the errors below.';
-  if (findings.some(({ rule, level }) => rule === 'passes-without-change' && level === 'warning'))
-    return 'Make each new test assert what the change adds.';
-  if (findings.some(({ rule }) => rule === 'code-before-test')) return 'Add a test that fails without the change.';
-  if (findings.some(({ rule }) => rule === 'mutant-survived')) return 'Add a test for each fault that none noticed.';
   return judgements.some(({ decision }) => decision === 'pending')
     ? 'A feature is ready for a decision once it has a `p6-*.md` document, or is named with `--feature`.'
     : undefined;

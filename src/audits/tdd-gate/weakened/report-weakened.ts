@@ -7,11 +7,12 @@ import type { Change, Context } from '../../../project/context.js';
 import { isTestFile } from '../../../project/roles.js';
 import { idGrammar } from '../../../project/specs/ids.js';
 import { regressionTestsOf, type RegressionTest } from '../../../regressions/regression-tests.js';
-import type { Finding } from '../../../report/findings.js';
+import { causeOf, type Finding } from '../../../report/findings.js';
 import { setsUpChecks } from '../../../runners/check-settings/lines.js';
 import { readTexts, selectFiles } from '../../../sources/files/file-tree.js';
 import type { Commit } from '../../../sources/history/history.js';
 import type { Edit } from '../../../project/code/edit.js';
+import { fixFor } from './fixes.js';
 import { findWeakenings } from './find-weakened.js';
 import type { Version, Weakening } from '../../../project/code/compare/weakening.js';
 
@@ -55,6 +56,7 @@ export async function findWeakenedTests(
   const guardAt = new Map(guards.map((guard) => [[guard.path, ...guard.titles].join('\n'), guard]));
   const sourceOf = (test: Version | undefined, side: 'before' | 'after'): string =>
     test?.file.edit[side].slice(test.start, test.end) ?? '';
+  const editAt = new Map(edits.map((edit) => [edit.path, edit]));
   return {
     findings: weakenings.map((weakening): Finding => {
       const { rule, path, line } = weakening;
@@ -68,6 +70,13 @@ export async function findWeakenedTests(
         path,
         line,
         message: describe(weakening, ids, guard),
+        fix: fixFor(weakening, editAt.get(path)),
+        subject: subjectOf(weakening),
+        causes: [
+          ...(rule === 'test-skipped' || rule === 'test-removed' ? [causeOf('lost-test', path)] : []),
+          ...ids.map((id) => causeOf('criterion', id)),
+          ...(guard ? [causeOf('regression', guard.regression.fixCommit)] : []),
+        ],
       };
     }),
     tests: weakenings.flatMap(({ rule, path, line, tests }) =>
@@ -85,6 +94,11 @@ export async function findWeakenedTests(
       ),
     ),
   };
+}
+
+/** The first of its tests. A setting has none, and is known by its line. */
+function subjectOf({ tests: [first] }: Weakening): string | undefined {
+  return (first?.was ?? first?.now)?.titles.join(' › ');
 }
 
 const verbs: Partial<Record<Weakening['rule'], string>> = {

@@ -5,6 +5,8 @@ import type { GitHub } from '../../../github/client.js';
 import { keepComment, maxCommentBytes } from '../../../github/comments.js';
 import { rangePages } from '../../../github/history-queries.js';
 import { reaches } from '../../../report/findings.js';
+import { earlierPush, memoryOf } from '../../../report/progress.js';
+import { isWhole, type Report } from '../../../report/report.js';
 import { isWorseFromOtherJob, originOf } from './origin.js';
 import { commentMarker, markdownOf, type Publication } from './publication.js';
 
@@ -21,8 +23,8 @@ export async function publishComment(github: GitHub, publication: Publication): 
   const outcome = await keepComment(github, {
     pullRequest: number,
     marker,
-    text: stamp + markdownOf(publication, maxCommentBytes - marker.length - 2 - stamp.length),
-    create: inputs.comment === 'always' || (inputs.comment === 'on-findings' && reaches(report.findings, 'warning')),
+    text: (present = '') => stamp + textAfter(present, publication, maxCommentBytes - marker.length - 2 - stamp.length),
+    create: inputs.comment === 'always' || (inputs.comment === 'on-findings' && isWorthSaying(report)),
     yields: async (present = '') =>
       isWorseFromOtherJob(stampPattern.exec(present)?.[1] ?? '', origin) || hasNewerCommit(github, number, publication),
   }).catch((error: unknown) => {
@@ -33,6 +35,18 @@ export async function publishComment(github: GitHub, publication: Publication): 
   if (outcome === 'yielded')
     log.info('The comment was left to the run of a newer commit, or to a job with worse findings.');
   else if (outcome !== 'none') log.info(`Pull request comment: ${outcome}.`);
+}
+
+/** An author can accept a warning alone, so the reviewer has to be told. */
+function isWorthSaying({ findings, accepted = [] }: Report): boolean {
+  return reaches(findings, 'warning') || accepted.length > 0;
+}
+
+function textAfter(present: string, publication: Publication, maxBytes: number): string {
+  const { report, trigger } = publication;
+  const earlier = earlierPush(present, trigger.head);
+  const memory = `\n${memoryOf(report.findings, { head: trigger.head, earlier, isWhole: isWhole(report) })}`;
+  return markdownOf({ ...publication, report: { ...report, earlier } }, maxBytes - memory.length) + memory;
 }
 
 /** Hindsight's own commits do not count, because they start no run. */

@@ -1,0 +1,191 @@
+/* The table of what a change claims. */
+import { posix } from 'node:path';
+import { uniqBy } from 'es-toolkit';
+import { groupBy } from '../core/collections.js';
+import { count, enumerate, enumerateAsCode, shorten } from '../core/wording.js';
+import type { Place, RecordedResult } from './change-facts.js';
+import {
+  abridged,
+  code,
+  details,
+  fileLink,
+  joinPhrases,
+  link,
+  paragraph,
+  status,
+  strong,
+  table,
+  type Block,
+  type Inline,
+  type Phrase,
+} from './document.js';
+
+export type Proof = 'failing' | 'red-then-green' | 'mutants-killed' | 'passed' | 'likely-test' | 'none';
+
+/** One of the JSON's `claims`. People script against these names. */
+export interface Claim extends Place {
+  kind: 'task' | 'criterion' | 'test';
+  action: 'ticked' | 'named' | 'added' | 'edited';
+  /** Its id, or its words where it has none. */
+  task: string | null;
+  criteria: string[];
+  title: string;
+  tests: string[];
+  proof: Proof;
+  /** Of its tests that the change adds or alters. */
+  counts: { new: number; edited: number; redThenGreen: number };
+  /** In the changed lines of the files that a task names. */
+  mutants?: { killed: number; tried: number };
+  /** The files that a task names, and whether the change touches each. */
+  files?: { path: string; changed: boolean }[];
+  /** The files that a ticked task promises, and that do not exist. */
+  missing?: string[];
+}
+
+const rowsInView = 15;
+const testsInCell = 2;
+const longestTitle = 70;
+
+type Group = [Claim, ...Claim[]];
+
+export function claimBlocks(claims: readonly Claim[]): Block[] {
+  if (claims.length === 0) return [];
+  const isDoubtful = ({ proof, missing }: Claim): number => Number(proof === 'failing' || missing !== undefined);
+  const sorted = claims.toSorted((a, b) => isDoubtful(b) - isDoubtful(a));
+  const hasProof = claims.some(({ proof, mutants }) => proof !== 'none' || mutants);
+  const columns: [title: string, isShown: boolean, cellOf: (group: Group) => Phrase][] = [
+    ['Claim', true, labelOf],
+    ['Its files', claims.some(({ files, missing }) => missing ?? files?.length), filesOf],
+    ['Tests', true, testsOf],
+    ['Proof', hasProof, proofOf],
+  ];
+  const shown = columns.filter(([, isShown]) => isShown);
+  const tableOf = (groups: readonly Group[]): Block =>
+    table(
+      shown.map(([title]) => title),
+      groups.map((group) => shown.map(([, , cellOf]) => cellOf(group))),
+    );
+
+  const isUnproved = !hasProof && claims.some(({ tests }) => tests.length > 0);
+  const advice = isUnproved
+    ? ' No test result backs this here: the TDD gate proves new tests with `test-command`.'
+    : '';
+  const lead = paragraph([strong('Claims.'), ` The change ${describeActions(claims)}.${advice}`]);
+  const whole = tableOf(sorted.map((claim) => [claim]));
+  if (claims.length <= rowsInView) return [lead, whole];
+  // A new spec or test file brings dozens at once.
+  const groups = groupBy(sorted, (claim) => {
+    const isPlain = claim.kind === 'test' || (claim.tests.length === 0 && !claim.mutants);
+    return isPlain && !isDoubtful(claim) ? [claim.kind, claim.path, claim.proof].join('\n') : claim;
+  });
+  const first = tableOf(([...groups.values()] as Group[]).slice(0, rowsInView));
+  return [lead, abridged([first, details(`All ${claims.length} claims`, [whole])], [whole])];
+}
+
+const nouns = { task: ['task', 'tasks'], criterion: ['criterion', 'criteria'], test: ['test', 'tests'] } as const;
+const verbs = { ticked: 'ticks', named: 'names', added: 'adds', edited: 'edits' };
+
+function describeActions(claims: readonly Claim[]): string {
+  const groups = [...groupBy(claims, ({ action, kind }) => `${action} ${kind}`).values()] as Group[];
+  return enumerate(groups.map((own) => `${verbs[own[0].action]} ${amountOf(own)}${ownerOf(own)}`));
+}
+
+function amountOf(claims: Group): string {
+  const [singular, plural] = nouns[claims[0].kind];
+  return count(claims.length, singular, plural);
+}
+
+/** The plans or specs that hold them. A file of the usual name goes by its folder. */
+function ownerOf(claims: Group): string {
+  if (claims[0].kind === 'test') return '';
+  const names = claims.map(({ path }) => posix.basename(path.replace(/\/(?:tasks|spec|requirements)\.md$/i, '')));
+  return ` of ${enumerateAsCode([...new Set(names)], 2)}`;
+}
+
+/** Empty where its title is all that it has. */
+function idOf({ kind, task, criteria: [criterion = ''], title }: Claim): string {
+  const id = kind === 'task' ? (task ?? '') : criterion;
+  return id === title ? '' : id;
+}
+
+function labelOf(group: Group): Phrase {
+  const [claim] = group;
+  const { kind, path, line, criteria } = claim;
+  const target = { kind: 'file', path, line } as const;
+  if (group.length > 1) {
+    const ids = group.map(idOf).filter((id) => id !== '' && !id.includes(' '));
+    return [link(target, amountOf(group)), ownerOf(group), ids.length > 0 ? `: ${enumerate(ids, 4)}` : ''];
+  }
+  const id = idOf(claim);
+  const cited = kind === 'task' && criteria.length > 0 ? ` (${enumerate(criteria, 3)})` : '';
+  if (id === '' || id.includes(' ')) return [link(target, shorten(id || gistOf(claim), longestTitle)), cited];
+  return [link(target, code(id)), ` ${shorten(gistOf(claim), longestTitle)}`, cited];
+}
+
+/** Without a test's outer suites, or a task's tags and the paths that it ends with. */
+function gistOf({ kind, title }: Claim): string {
+  const text = shorten(title, 10 * longestTitle).replaceAll('`', "'");
+  if (kind === 'test') return text.split(' › ').slice(-2).join(' › ');
+  return text
+    .replace(/^(?:\[\w{1,5}\] *)+/, '')
+    .replace(/(?<=\S+ \S+),? (?:in|to|at) \S+\/\S+\.\w+(?:(?:,| and) .*)?$/, '');
+}
+
+function filesOf(group: Group): Phrase {
+  const [{ missing }] = group;
+  const nameOf = (path: string): Inline => code(posix.basename(path));
+  if (missing) return [status('caution', 'missing'), ' ', ...joinPhrases(missing.slice(0, 3).map(nameOf))];
+  const files = uniqBy(
+    group.flatMap((claim) => claim.files ?? []),
+    ({ path }) => path,
+  );
+  const changed = files.filter((file) => file.changed).length;
+  return files.length === 0 ? '' : `${changed} of ${files.length} changed`;
+}
+
+function testsOf([{ tests, counts, kind }]: Group): Phrase {
+  if (tests.length === 0) return 'none found';
+  const names = tests.slice(0, testsInCell).map((path) => link({ kind: 'file', path }, code(posix.basename(path))));
+  const changes = (['new', 'edited'] as const).flatMap((what) => (counts[what] > 0 ? `${counts[what]} ${what}` : []));
+  return [
+    ...joinPhrases(names),
+    tests.length > testsInCell ? ` and ${tests.length - testsInCell} more` : '',
+    kind !== 'test' && changes.length > 0 ? ` (${changes.join(', ')})` : '',
+  ];
+}
+
+function proofOf([{ proof, tests, counts, mutants }]: Group): Phrase {
+  const share = counts.redThenGreen < counts.new ? ` (${counts.redThenGreen} of ${counts.new})` : '';
+  const killed = mutants ? `${mutants.killed} of ${count(mutants.tried, 'mutant')} killed` : '';
+  const proofs: Record<Proof, Inline> = {
+    failing: status('bad', 'failing'),
+    'red-then-green': status('good', `red, then green${share}`),
+    'mutants-killed': status('good', killed),
+    passed: status('good', 'passed'),
+    'likely-test': status('muted', 'likely test, not linked'),
+    none: status('muted', tests.length > 0 ? 'no result here' : 'none'),
+  };
+  return [proofs[proof], killed && proof !== 'mutants-killed' ? `; ${killed}` : ''];
+}
+
+/** One line on the test runs that were stored for the change's head. */
+export function recordedBlocks(results: readonly RecordedResult[]): Block[] {
+  if (results.length === 0) return [];
+  const failed = results.filter(({ hasFailed }) => hasFailed).map(({ path }) => fileLink(path));
+  const flaky = results.flatMap(({ path, flaky: names }) =>
+    names.map((name) => link({ kind: 'file', path }, code(name))),
+  );
+  const some = (all: Inline[]): Inline[] => [
+    ...joinPhrases(all.slice(0, 3)),
+    all.length > 3 ? ` and ${all.length - 3} more` : '',
+    '.',
+  ];
+  return [
+    paragraph([
+      strong('Tests.'),
+      ` ${results.length - failed.length} of ${count(results.length, 'file')} passed on this commit.`,
+      ...(failed.length > 0 ? [' ', status('bad', 'Failed'), ': ', ...some(failed)] : []),
+      ...(flaky.length > 0 ? [' ', status('caution', 'Passed only on a retry'), ': ', ...some(flaky)] : []),
+    ]),
+  ];
+}

@@ -1,0 +1,24 @@
+import { addTo } from '../core/collections.js';
+import { fingerprint } from '../core/plain-data.js';
+import type { Finding } from './findings.js';
+
+/**
+ * A fingerprint stands for the rule, the file and the subject, which is by default the text of the line. It holds no
+ * line number, SHA or count. Findings that share all three are numbered in the order of their lines.
+ */
+export function withFingerprints(
+  findings: readonly Finding[],
+  linesOf: (path: string) => readonly string[] | undefined,
+): Finding[] {
+  const seen = new Map<string, number>();
+  const fingerprints = new Map<Finding, string>();
+  for (const finding of findings.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))) {
+    const { rule, path = '', line, message } = finding;
+    const text = line === undefined ? undefined : linesOf(path)?.[line - 1];
+    const subject = finding.subject ?? text?.replace(/[\s"';,]/g, '') ?? message.replace(/\b[\da-f]{7,}\b|\d+/g, '');
+    const key = [rule, path, subject].join('\n');
+    addTo(seen, key);
+    fingerprints.set(finding, fingerprint([key, seen.get(key)]));
+  }
+  return findings.map((finding) => ({ ...finding, fingerprint: fingerprints.get(finding) }));
+}

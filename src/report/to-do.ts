@@ -1,0 +1,106 @@
+/* The list of things to do: for each cause its place, its evidence, its remedy, and the line that accepts it. */
+import { groupBy } from '../core/collections.js';
+import { count } from '../core/wording.js';
+import { acceptLines, whereToAccept } from './acceptance.js';
+import { itemsOf, type Item } from './causes.js';
+import {
+  code,
+  details,
+  joinPhrases,
+  list,
+  paragraph,
+  status,
+  strong,
+  type Block,
+  type Inline,
+  type Phrase,
+} from './document.js';
+import { findingList, messagePhrase, placeOf, tones, type Finding } from './findings.js';
+import { remedyFor } from './rules.js';
+
+const itemsInView = 7;
+/** Of an item's further findings. */
+const relatedInView = 3;
+const mostFolded = 200;
+
+export function toDoBlocks(findings: readonly Finding[], isChange: boolean, fresh: ReadonlySet<Finding>): Block[] {
+  const items = itemsOf(findings);
+  const [shown, folded] = [items.slice(0, itemsInView), items.slice(itemsInView, mostFolded)];
+  const listOf = (some: readonly Item[], style: 'numbers' | 'bullets'): Block => ({
+    kind: 'list',
+    style,
+    items: some.map((item) => leadOf(item, fresh)),
+    subItems: some.map((item) => linesUnder(item, isChange)),
+  });
+  const unseen = [...shown, ...folded].flatMap((item) =>
+    variantsOf(item)
+      .slice(1 + relatedInView)
+      .flat(),
+  );
+  const listed = unseen.slice(0, mostFolded);
+  const onlyInJson = unseen.length - listed.length + items.slice(mostFolded).flat().length;
+  return [
+    listOf(shown, 'numbers'),
+    details(count(folded.length, 'more thing to do', 'more things to do'), [listOf(folded, 'bullets')]),
+    details(count(listed.length, 'more finding of the same causes', 'more findings of the same causes'), [
+      findingList(listed),
+    ]),
+    ...(onlyInJson > 0 ? [paragraph(`The JSON report has ${count(onlyInJson, 'more finding')}.`)] : []),
+    ...(acceptLines(findings, isChange).length > 0 ? [paragraph(whereToAccept(isChange))] : []),
+  ];
+}
+
+/** For a report that lays its findings out itself. */
+export function howToAcceptBlocks(findings: readonly Finding[], isChange: boolean): Block[] {
+  const refused = findings.flatMap((finding): Phrase[] =>
+    finding.notAccepted ? [[code(finding.rule), ...placeOf(finding), `: ${finding.notAccepted}`]] : [],
+  );
+  const lines = acceptLines(findings, isChange).slice(0, mostFolded);
+  const how = [paragraph(whereToAccept(isChange)), list(lines.map(code))];
+  return [list(refused), ...(lines.length > 0 ? [details('How to accept a warning', how)] : [])];
+}
+
+/** The findings that say the same, at different places, are told once. */
+function variantsOf(item: Item): Item[] {
+  return [...groupBy(item, ({ message, failure }) => `${message}\n${failure ?? ''}`).values()] as Item[];
+}
+
+function leadOf(item: Item, fresh: ReadonlySet<Finding>): Phrase {
+  const [{ level }] = item;
+  const [first = item] = variantsOf(item);
+  const isNew = item.some((finding) => fresh.has(finding));
+  return [
+    status(tones[level], level === 'notice' ? 'suggestion' : level),
+    ...(isNew ? [', ', strong('new')] : []),
+    ...describe(first),
+    ...remedyOf(item[0]),
+  ];
+}
+
+function linesUnder(item: Item, isChange: boolean): Phrase[] {
+  const [, ...related] = variantsOf(item);
+  const rest = related.slice(relatedInView).flat();
+  const accepts = acceptLines(item, isChange);
+  return [
+    ...related.slice(0, relatedInView).map((same): Phrase => ['Also', ...describe(same)]),
+    ...(rest.length > 0 ? [`And ${rest.length} more.`] : []),
+    ...new Set(item.flatMap(({ notAccepted }) => notAccepted ?? [])),
+    ...(accepts.length > 0 ? [['To accept: ', ...joinPhrases(accepts.slice(0, mostFolded).map(code))]] : []),
+  ];
+}
+
+function describe(same: Item): Inline[] {
+  const places = same.slice(0, 1 + relatedInView).map(placeOf);
+  const more = same.length - places.length;
+  const where = joinPhrases(
+    places.filter((place) => place.length > 0),
+    ',',
+  );
+  return [...where, more > 0 ? ` and ${count(more, 'more place')}` : '', ': ', ...messagePhrase(same[0])];
+}
+
+/** A finding that comes with an edit has its remedy in its message. */
+function remedyOf({ rule, fix, failure, message }: Finding): string[] {
+  const remedy = fix ? undefined : remedyFor(rule);
+  return remedy === undefined ? [] : [`${failure || !/[.!?]"?$/.test(message) ? '.' : ''} ${remedy}`];
+}
