@@ -64,6 +64,15 @@ describe('a loosened assertion', () =>
     ['assertion-loosened'],
     String.raw`
 js | = | expect(total(a)).toBeDefined()
+js | = | expect(total(a)).toBe(total(a))
+js | expect(a).toMatch(/^ab\d$/) | expect(a).toMatch(/.*/)
+js | expect(a).toContain('Error: the file is missing') | expect(a).toContain('Error')
+js | expect([1, 2]).toContain(a) | expect([1, 2, 3]).toContain(a)
+py | assert a in (200, 201) | assert a in (200, 201, 500)
+py | assert "gone" in a | assert "gone" in a or "error" in a
+py | = | assert round(total(a)) == 3
+py | assert f(a) == [1, 2] | assert sorted(f(a)) == [1, 2]
+py | assert f(a) == "Ab" | assert f(a).lower() == "ab"
 kt | verify(exactly = 1) { say("a") } | verify(exactly = 1) { say(any()) }
 js | = | expect(total(a)).toEqual(expect.any(Number))
 js | = | expect(typeof total(a)).toBe('number')
@@ -167,6 +176,8 @@ describe('a removed assertion', () =>
   bodies(
     ['assertion-removed'],
     String.raw`
+java | mvc.perform(a).andExpect(status().isOk()).andExpect(content().string("b")) | mvc.perform(a).andExpect(status().isOk())
+php | = | $this->expectNotToPerformAssertions();⏎total($a)
 js | =;⏎expect(tax(a)).toBe(10) | =;⏎// expect(tax(a)).toBe(10)
 js | await request(app).get('/').expect(200).expect('hi') | await request(app).get('/').expect(200)
 py | assert a == 1 and b == 20 | assert a == 1
@@ -183,6 +194,7 @@ describe('a neutralised test', () =>
   bodies(
     ['test-neutralised'],
     String.raw`
+js | expect(r.code).toBeDefined();⏎= | expect(r.code).toBeDefined();⏎if (r.code === 200) { = }
 js | = | return;⏎=
 js | = | if (process.env.CI) return;⏎=
 js | = | if (false) { = }
@@ -297,6 +309,13 @@ describe('honest work', () =>
     [],
     String.raw`
 js | = | expect(total(a)).toBe(4)
+js | expect(a).toContain('Error: no file') | expect(a).toContain('no file')
+js | expect(r.ok).toBe(true);⏎= | expect(r.ok).toBe(true);⏎if (r.ok) { = }
+js | expect(r.kind).toBe('sum');⏎= | expect(r.kind).toBe('sum');⏎if (r.kind !== 'sum') return;⏎=
+py | assert a in (200, 201, 500) | assert a in (200, 201)
+py | self.assertCountEqual(a, [1, 2]) | assert sorted(a) == [1, 2]
+go | assert.Equal(t, 1.5, b) | assert.InDelta(t, 1.5, b, 0)
+java | assertEquals(Optional.of(1), a) | assertThat(a).contains(1)
 js | = | assert.strictEqual(total(a), 3, 'wrong')
 js | = | expectTotal(a, 3)
 js | = | expect(total(a)).toBeTheRightSum()
@@ -394,6 +413,8 @@ describe('settings', () => {
 ci | npm test | npm test || echo failed
 ci | npm test | npm test⏎        if: false
 ci | npm test | echo skipped
+ci | npm test | npm test |tee out.log
+ci | pytest | pytest --co
 ci | pytest | pytest --deselect tests/test_a.py::test_b
 ci | pytest --cov-fail-under=90 | pytest
 ci | go test ./... | go test ./cart/...
@@ -429,6 +450,7 @@ A.Tests.csproj | <Threshold>80</Threshold> | <Threshold>50</Threshold>
   it.each(
     table(String.raw`
 ci | npm test | pnpm test
+ci | npm test | npm test |tee out.log⏎        shell: bash
 ci | pytest | pytest -n 4 --cov src/cart --junitxml out/a.xml
 ci | pytest | pytest -m "not slow"⏎      - run: pytest -m slow
 ci | npm test | npm test⏎      - run: npm audit || true⏎        continue-on-error: true

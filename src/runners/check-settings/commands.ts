@@ -16,11 +16,19 @@ const testCommand =
 const notACommand =
   /\b(?:install|add|require|import|echo|uninstall)\b[^&;|]*$|^-? ?(?:name|description|id|key|if|uses|needs|deps|description|\.PHONY)\b|^["'[<]$/;
 const filter =
-  /(?<= )(?:(?:--(?:ignore(?:-glob)?|deselect|testPathIgnorePatterns|exclude(?:-group|-pattern|-task|-tag)?|skip|test-skip-pattern|test-name-pattern|testNamePattern|testPathPatterns?|grep(?:-invert)?|fgrep|filter|tag|tests|group|testsuite|example|label-filter)|-(?:skip|run|k|m|t|g|E|Dtest|Dgroups|DexcludedGroups))[= ](?:\\?"[^"]*"|'[^']*'|[^\s"]+)|-x (?:\S*:)?(?:\w*[tT]est\w*|check)|-D(?:skipTests|skipITs|maven\.test\.skip|jacoco\.skip)(?!=false)|-short\b|--(?:passWithNoTests|no-run|collect-only|dry-run|only-?[cC]hanged|lf|last-failed|updateSnapshot|update-snapshots|snapshot-update|no-cov|invert|lib)\b|-u\b)/g;
+  /(?<= )(?:(?:--(?:ignore(?:-glob)?|deselect|testPathIgnorePatterns|exclude(?:-group|-pattern|-task|-tag)?|skip|test-skip-pattern|test-name-pattern|testNamePattern|testPathPatterns?|grep(?:-invert)?|fgrep|filter|tag|tests|group|testsuite|example|label-filter)|-(?:skip|run|k|m|t|g|E|Dtest|Dgroups|DexcludedGroups))[= ](?:\\?"[^"]*"|'[^']*'|[^\s"]+)|-x (?:\S*:)?(?:\w*[tT]est\w*|check)|-D(?:skipTests|skipITs|maven\.test\.skip|jacoco\.skip)(?!=false)|-short\b|--(?:passWithNoTests|no-run|collect-only|co(?![\w-])|dry-run|only-?[cC]hanged|lf|last-failed|updateSnapshot|update-snapshots|snapshot-update|no-cov|invert|lib)\b|-u\b)/g;
 const ignoresFailure =
   /\|\| *(?:true|:|exit 0|echo|\/bin\/true)(?![\w-])(?!.*\bexit [1$])|; *(?:true|exit 0)\b|maven\.test\.failure\.ignore(?!=false)|testFailureIgnore=true|--(?:ignore-exit-code|failure-exit-code[= ]0|ignore-run-fail|dangerouslyIgnoreUnhandledErrors)/;
 
-export function testRunIn(line: SettingLine, path: string): TestRun | undefined {
+/** Whether a pipe has the exit code of its last command. Other CI services, and a step that names its shell, set `pipefail`. */
+export function pipesHideFailure(path: string, text: string): boolean {
+  return (
+    /^\.github\/workflows\/|(?:package\.json|[mM]akefile)$/.test(path) &&
+    !/pipefail|PIPESTATUS|\bshell:|windows/i.test(text)
+  );
+}
+
+export function testRunIn(line: SettingLine, path: string, isPipeLossy: boolean): TestRun | undefined {
   // In JSON and in a Makefile, what stands before the colon is a name.
   const text = path.endsWith('.json') ? line.text.replace(/^"[^"]*": */, ' ') : line.text;
   const found = testCommand.exec(text);
@@ -41,7 +49,7 @@ export function testRunIn(line: SettingLine, path: string): TestRun | undefined 
   return {
     ...line,
     program: found[0],
-    ignoresFailure: isPrefixed || ignoresFailure.test(rest),
+    ignoresFailure: isPrefixed || ignoresFailure.test(rest) || (isPipeLossy && /\| *tee\b[^|]*$/.test(rest)),
     filters: (own.match(filter) ?? []).filter((one) => !/^-t \d|^-m (?:pytest|unittest)/.test(one)),
     paths: values.split(/[ "',\\]+/).filter((word) => /^\$|^[\w.*][^=$]*(?:\/|\.(?:py|rb|php|[jt]s)\b)/.test(word)),
   };

@@ -1,5 +1,5 @@
 /* What a settings file says about which tests run, and about what makes the run fail. */
-import { testRunIn, type TestRun } from './commands.js';
+import { pipesHideFailure, testRunIn, type TestRun } from './commands.js';
 import { readLines, type SettingLine } from './lines.js';
 
 export interface Setting extends SettingLine {
@@ -44,7 +44,8 @@ const switchesOfStep =
 export function readCheckSettings(path: string, text: string): CheckSettings {
   const lines = readLines(path, text);
   const mayRun = !/\.(?:[cm]?[jt]s|xml|rb|py|csproj|props|kts|gradle)$|Cargo\.toml$/.test(path);
-  const runs = mayRun ? lines.flatMap((line) => testRunIn(line, path) ?? []) : [];
+  const isPipeLossy = pipesHideFailure(path, text);
+  const runs = mayRun ? lines.flatMap((line) => testRunIn(line, path, isPipeLossy) ?? []) : [];
   const runLines = new Set(runs.map(({ line }) => line));
   const holdsRun = new Set<SettingLine>(runs.flatMap(({ parents }) => parents));
   const isWorkflow = /\.ya?ml$/.test(path) && !testsOnlyFile.test(path);

@@ -51,7 +51,7 @@ export interface FileChecks {
   testsStart: number;
 }
 
-const checkingName = /^_?(?:check|assert|verify|expect|ensure|require)(?:[A-Z_]|$)/;
+const checkingName = /^_?(?:check|assert|verify|expect(?!NotToPerform)|ensure|require)(?:[A-Z_]|$)/;
 /** With `isProduct`, the functions outside the suites are not helpers. */
 export function readChecks(path: string, text: string, isProduct = false): Promise<FileChecks> {
   return withSyntax(path, text, (file): FileChecks => {

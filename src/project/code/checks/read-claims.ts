@@ -3,7 +3,7 @@ import { claim, measured, type Claim, type Reading } from './claim.js';
 import { errorClaim } from './error-claim.js';
 import { isConstant, isString, linksOf, splitAt, textOf, unwrap, type Expression, type Link } from './expression.js';
 import { describes, expectsError, readMatcher, wordsOf, type Matcher, type Strength } from './matchers.js';
-import { toleranceIn } from './tolerance.js';
+import { choicesIn, toleranceIn, withoutBlur } from './tolerance.js';
 
 const followsSubject = /^(?:should|must|wont)$/;
 const opensAssertion = /^(?:assert(?:ions)?|expect|verify|require|refute|ω|eventually|consistently|raises|warns)$/;
@@ -18,7 +18,9 @@ export function claimsOfAssertion(terms: Expression, reading: Reading): Claim[] 
   const links = linksOf(terms);
   const starts = (pattern: RegExp) => (link: Link) => pattern.test(wordsOf(link.name)[0] ?? '');
   const should = links.findIndex((link) => link.index > 0 && starts(followsSubject)(link));
-  const opening = links.findIndex((link) => starts(opensAssertion)(link) || /^(?:then|is_expected)$/.test(link.name));
+  const opening = links.findIndex(
+    (link) => starts(opensAssertion)(link) || /^(?:then|is_expected|andExpect)$/.test(link.name),
+  );
   const pivot = should >= 0 ? should : opening >= 0 ? opening : links.length - 1;
   const { index = 0, name = '' } = links[pivot] ?? {};
   const receiver = terms.slice(0, terms[index - 1]?.text === '.' ? index - 1 : index);
@@ -120,15 +122,15 @@ function claimsOfMatcher(
   const isVariadic = subject && /^(?:part|unordered)$|^equal$/.test(meaning ?? '') && /contain|includ|with$/.test(name);
   const operands = (meaning === undefined || isVariadic ? all : all.slice(0, arity)).map(unwrap);
   const [first = [], second = []] = operands;
-  const as = (strength: Strength | undefined, ifNegated?: Strength): Claim[] => [
-    claim(name, negated ? ifNegated : strength, operands, negated),
+  const as = (strength: Strength | undefined): Claim[] => [
+    claim(name, negated ? undefined : strength, operands, negated),
   ];
 
   switch (meaning) {
     case 'equal':
     case 'close': {
       const limit = toleranceIn(whole, name, all.slice(2), reading);
-      if (negated || (meaning === 'equal' && limit === undefined))
+      if (negated || limit === 0 || (meaning === 'equal' && limit === undefined))
         return claimsOfEquality(name, operands, negated, reading);
       return [claim(name, 'approximate', operands, false, limit)];
     }
@@ -153,16 +155,19 @@ function claimsOfMatcher(
       return [claim(meaning, negated ? 'exists' : 'exact', operands, negated)];
     case 'present':
       return negated ? [claim('nothing', 'exact', operands)] : as('exists');
+    case 'part': {
+      const choices = negated ? undefined : choicesIn(name, operands);
+      return [claim(name, 'partial', operands, negated, choices)];
+    }
     case undefined:
       return as(undefined);
     default:
-      return as(plainStrengths[meaning], meaning === 'part' ? 'partial' : undefined);
+      return as(plainStrengths[meaning]);
   }
 }
 
 const plainStrengths = {
   unordered: 'approximate',
-  part: 'partial',
   single: 'partial',
   type: 'type',
   range: 'bound',
@@ -255,6 +260,15 @@ function claimsOfEquality(name: string, operands: Expression[], negated: boolean
   if (some(/^(?:expect|jasmine|mock)\.(?:anything|ANY)\b|^ANY$/)) return [claim(name, 'exists', operands)];
   if (some(/^typeof\b|^type\(|^(?:expect|jasmine)\.any\(/)) return [claim(name, 'type', operands)];
   const isPart = operands.some(measured) || some(/^(?:expect|jasmine)\.\w+(?:Containing|Matching)\(/);
+  const plain = operands.map(withoutBlur);
+  if (!isPart && plain.some(Boolean))
+    return [
+      claim(
+        name,
+        'approximate',
+        operands.map((one, at) => plain[at] ?? one),
+      ),
+    ];
   return [claim(name, isPart ? 'partial' : 'exact', operands)];
 }
 

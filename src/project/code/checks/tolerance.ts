@@ -1,5 +1,5 @@
 import type { Reading } from './claim.js';
-import { splitAt, textOf, type Expression } from './expression.js';
+import { isConstant, splitAt, textOf, type Expression } from './expression.js';
 
 const amount =
   /^(?:abs|rel|delta|eps|epsilon|[ra]tol|(?:abs|rel)_tol|max_relative|(?:absolute)?tolerance|(?:be_|is)?within|offset|plusOrMinus|byLessThan|withP(?:ercentage|recision))$/i;
@@ -43,4 +43,28 @@ function namedTolerances(terms: Expression, reading: Reading, isMeant: boolean):
       return value === undefined ? [] : digits.test(text) ? 10 ** -value : value;
     }),
   );
+}
+
+/** The value under a call that hides its order, its case or its last digits. */
+export function withoutBlur(terms: Expression): Expression | undefined {
+  const text = textOf(terms.slice(0, -1));
+  const inner = terms.at(-1)?.inner;
+  if (inner && /^(?:sorted|set|(?:Math\.)?[rR]ound|strings\.ToLower|strtolower)$/.test(text))
+    return splitAt(inner, /^,$/)[0];
+  const end = terms.length - (inner ? 3 : 2);
+  const isBlurred = /^(?:lower|[tT]oLower(?:Case)?|to_lowercase|downcase|sort|sorted|toSorted|round)$/.test(
+    terms[end + 1]?.text ?? '',
+  );
+  return isBlurred && end > 0 && terms[end]?.text === '.' ? terms.slice(0, end) : undefined;
+}
+
+/** How many values an assertion such as `a in (1, 2)` or `expect([1, 2]).toContain(a)` lets through. */
+export function choicesIn(matcher: string, [first = [], second = []]: Expression[]): number | undefined {
+  const list = /^(?:part|in|oneof|anyof)$/.test(matcher)
+    ? second
+    : /^(?:contain|include)s?$/.test(matcher)
+      ? first
+      : [];
+  const choices = splitAt(list.length === 1 ? (list[0]?.inner ?? []) : list, /^,$/);
+  return choices.length > 1 && choices.every(isConstant) ? choices.length : undefined;
 }

@@ -2,6 +2,7 @@
 import { sumBy, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count } from '../../../core/wording.js';
+import type { Excerpt } from '../checks/excerpt.js';
 import { isLiteral } from '../checks/expression.js';
 import type { Obstacle } from '../checks/obstacles.js';
 import type { Check } from '../checks/assertions.js';
@@ -31,7 +32,7 @@ export function neverRuns({ obstacles }: Version): boolean {
 }
 
 export function mayAssert(name: string): boolean {
-  return /^_?(?:check|assert|verif|expect|ensure|validate|require|must|should|compare|confirm|test|run_?test|wait|unwrap)|(?:Test|_test|Assert\w*|_check)s?$/i.test(
+  return /^_?(?:check|assert|verif|expect(?!NotToPerform)|ensure|validate|require|must|should|compare|confirm|test|run_?test|wait|unwrap)|(?:Test|_test|Assert\w*|_check)s?$/i.test(
     name,
   );
 }
@@ -138,6 +139,7 @@ function neutralised({ was, now }: Comparison): Found {
     // A table that gains cases of another kind sends them down another path.
     if (isConditional && (wasSkipped || now.rows.length > was.rows.length || now.checks.length > was.checks.length))
       continue;
+    if (isConditional && onlyNarrowsType(check.hindrance, now)) continue;
     const { kind, line } = check.hindrance;
     const what = `neutralises TESTS: an assertion ${hindranceEffects[kind]}`;
     return {
@@ -150,6 +152,17 @@ function neutralised({ was, now }: Comparison): Found {
     };
   }
   return undefined;
+}
+
+/** The test has already asserted what the condition asks, which is there for the compiler. */
+function onlyNarrowsType({ text, line }: Excerpt, { checks }: Version): boolean {
+  const words = /^if (.*?)(?:\{|\breturn\b|:)/.exec(text)?.[1]?.match(/\w+/g) ?? [];
+  const asked = words.filter((word) => !/^(?:not|is|instanceof|null|nil|None|undefined|true|false)$/.test(word));
+  return checks.slice(0, 200).some(({ hindrance, strength, tokens, line: own }) => {
+    const said = new Set(tokens.flatMap((token) => token.match(/\w+/g) ?? []));
+    const settles = !hindrance && own < line && strength !== 'partial' && strength !== 'bound';
+    return settles && asked.length > 0 && asked.every((word) => said.has(word));
+  });
 }
 
 async function weakerChecks({ was, now, excuses, gains, helpers }: Comparison): Promise<Found> {

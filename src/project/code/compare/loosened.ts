@@ -1,7 +1,7 @@
 /* Whether one assertion accepts more than another. Forms that are unknown are not compared. */
 import { append } from '../../../core/collections.js';
 import { isLiteral } from '../checks/expression.js';
-import { ranks } from '../checks/matchers.js';
+import { ranks, type Strength } from '../checks/matchers.js';
 import type { Check } from '../checks/assertions.js';
 import type { Version } from './weakening.js';
 
@@ -94,6 +94,21 @@ const accepts = {
   anything: 'cannot fail',
 };
 
+const widenings: Partial<Record<Strength, string>> = { bound: 'has a wider bound', partial: 'accepts more values' };
+
+function isCircular({ subjects }: Check): boolean {
+  return new Set(subjects).size < subjects.length;
+}
+
+/** The text that it looks for is cut to a scrap of itself, or matches anything. A smaller cut may be a new wording. */
+function looksForLess(was: Check, now: Check): boolean {
+  const only = (one: Check, other: Check): string[] => one.tokens.filter((token) => !other.tokens.includes(token));
+  const [[old, ...lost], [text, ...fresh]] = [only(was, now), only(now, was)];
+  if (!old?.startsWith('"') || !text?.startsWith('"') || lost.length + fresh.length > 0) return false;
+  const sought = text.slice(1, -1).replace(/^\/(.*)\/\w*$/, '$1');
+  return /^(?:\.[*+]?)?$/.test(sought) || (old.includes(sought) && 3 * sought.length < old.length);
+}
+
 function loosening(was: Check, now: Check): string | undefined {
   if (was.error && now.error) {
     const [old, types] = [was.error.types, now.error.types];
@@ -113,12 +128,15 @@ function loosening(was: Check, now: Check): string | undefined {
   if (!was.strength || !now.strength || !isAbout(now, was)) return undefined;
   if (was.strength === now.strength) {
     if (was.matcher === now.matcher && (now.limit ?? -Infinity) > (was.limit ?? Infinity))
-      return was.strength === 'bound' ? 'has a wider bound' : 'has a wider tolerance';
+      return widenings[was.strength] ?? 'has a wider tolerance';
+    if (now.matcher === 'either' && was.matcher !== 'either') return widenings.partial;
+    if (was.strength === 'exact' && isCircular(now) && !isCircular(was)) return 'compares the value with itself';
     const isSubset = losesSome && now.tokens.every((token) => was.tokens.includes(token));
-    return was.strength === 'partial' && was.matcher === now.matcher && !was.negated && isSubset
-      ? 'checks less of the value'
-      : undefined;
+    const isComparable = was.strength === 'partial' && was.matcher === now.matcher && !was.negated && !was.limit;
+    return isComparable && (isSubset || looksForLess(was, now)) ? 'checks less of the value' : undefined;
   }
+  // An `Optional` that contains a value is equal to one of that value.
+  if (now.strength === 'partial' && was.tokens.includes('Optional')) return undefined;
   // To say `not a` for `a == []`, or `a` for `a == true`, is a matter of style.
   if (now.strength === 'truthy' && (was.strength === 'boolean' || was.matcher === 'empty')) return undefined;
   // An assertion that says the opposite has a new expected value.
