@@ -171,6 +171,14 @@ it('does not take the code after a module of tests for a helper', async () => {
   expect(await rulesOf({ 'src/a.rs': [file('debug_assert!(n > 1);'), file('')] })).toEqual([]);
 });
 
+it('names the test that a row belonged to, where two tables have one name', async () => {
+  const suite = (title, rows) =>
+    `describe('${title}', () => {\nconst rows = [${rows}];\nfor (const row of rows) {\n${test(title, `${title}(row)`, 1)}}\n});\n`;
+  const first = suite('total', '1, 2');
+  const [found] = await judge({ 'cart.test.js': [first + suite('tax', '3, 4'), first + suite('tax', '3')] });
+  expect(messageOf(found)).toMatch(/^The change removes 1 case from `tax`/);
+});
+
 it('takes no note of line ends', async () => {
   expect(await rulesOf({ 'cart.test.js': [totals, totals.replaceAll('\n', '\r\n')] })).toEqual([]);
 });

@@ -48,9 +48,16 @@ export function claim(
     negated,
     subjects: operands.filter((operand) => !isConstant(operand)).map((operand) => textOf(inner(operand))),
     tokens,
-    wildcards: tokens.includes('=>') && tokens.includes('_') ? 0 : tokens.filter((text) => wildcard.test(text)).length,
+    wildcards: tokens.includes('=>') && tokens.includes('_') ? 0 : tokens.filter(isWildcard).length,
     limit,
   };
+}
+
+/** In `as any` and `List<Any>`, the word is a type. */
+function isWildcard(text: string, index: number, tokens: readonly string[]): boolean {
+  const isType =
+    /^(?:[aA]ny|_)$/.test(text) && (/^(?:as|<|:)$/.test(tokens[index - 1] ?? '') || tokens[index + 1] === '>');
+  return !isType && wildcard.test(text);
 }
 
 /** The value whose length this is. */

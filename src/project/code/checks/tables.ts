@@ -1,7 +1,7 @@
 /* The cases of table-driven tests, also where the table is in a variable, a provider or the head of a loop. */
 import type { Node } from 'web-tree-sitter';
-import { countWhile } from '../../../core/collections.js';
-import type { Definition, Range, TestDeclaration } from '../model.js';
+import { append, countWhile } from '../../../core/collections.js';
+import { byPosition, type Definition, type Range, type TestDeclaration } from '../model.js';
 import { rangeOf, type SyntaxTree } from '../syntax-tree.js';
 import { findTableRows } from '../tests.js';
 import { finderOf, holdsAny } from './flow.js';
@@ -46,13 +46,18 @@ export function findRows(
       ? []
       : (lists ?? [{ start: test.commentsStart, end: test.offset }]).map((head) => ({ head, test }));
   });
-  const users = new Map<string, TestDeclaration | undefined>();
+  const users = new Map<string, TestDeclaration[]>();
   for (const { head, test } of [...declared, ...heads.map((head) => ({ head, test: head }))]) {
     const words = source.text.slice(head.start, Math.min(head.end, head.start + 300)).match(/\w+/g) ?? [];
     const owner = ownerOf(test);
-    for (const key of words.flatMap((word) => [word, `${word} ${owner?.start}`]))
-      if (!users.has(key)) users.set(key, owner);
+    if (owner) for (const word of words) for (const key of [word, `${word} ${owner.start}`]) append(users, key, owner);
   }
+  for (const owners of users.values()) owners.sort(byPosition);
+  // Each suite may have a table of its own under the same name.
+  const userOf = (name: string, offset: number): TestDeclaration | undefined => {
+    const owners = users.get(name) ?? [];
+    return owners[countWhile(owners, ({ start }) => start < offset)] ?? owners[0];
+  };
 
   const headAt = finderOf(heads);
   let end = 0;
@@ -67,7 +72,7 @@ export function findRows(
     const test = testAt(list.startIndex);
     const name = test ? `${variable} ${test.start}` : (variable ?? functionAt(list.startIndex)?.name);
     if (headAt(list.startIndex)) add(ownerOf(rangeOf(list)), elements);
-    else add(users.get(name ?? ''), elements);
+    else add(userOf(name ?? '', variable ? list.startIndex : 0), elements);
   }
   return new Map([...rows].map(([test, found]) => [test, [...found.values()]]));
 }

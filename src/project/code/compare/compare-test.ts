@@ -32,7 +32,8 @@ export function neverRuns({ obstacles }: Version): boolean {
 }
 
 export function mayAssert(name: string): boolean {
-  return /^_?(?:check|assert|verif|expect(?!NotToPerform)|ensure|validate|require|must|should|compare|confirm|test|run_?test|wait|unwrap)|(?:Test|_test|Assert\w*|_check)s?$/i.test(
+  if (name === 'expectNotToPerformAssertions') return false;
+  return /^_?(?:check|assert|verif|expect|ensure|validate|require|must|should|compare|confirm|test|run_?test|wait|unwrap)|(?:Test|_test|Assert\w*|_check)s?$/i.test(
     name,
   );
 }
