@@ -4,6 +4,7 @@ import { count } from '../core/wording.js';
 import { acceptLines, whereToAccept } from './acceptance.js';
 import { itemsOf, type Item } from './causes.js';
 import {
+  abridged,
   code,
   details,
   joinPhrases,
@@ -38,14 +39,15 @@ export function toDoBlocks(findings: readonly Finding[], isChange: boolean, fres
       .flat(),
   );
   const listed = unseen.slice(0, mostFolded);
-  const onlyInJson = unseen.length - listed.length + items.slice(mostFolded).flat().length;
+  const unlisted = unseen.length - listed.length + items.slice(mostFolded).flat().length;
+  const restIn = (place: string): Block => paragraph(`${place} has ${count(unlisted, 'more finding')}.`);
   return [
     listOf(shown, 'numbers'),
     details(count(folded.length, 'more thing to do', 'more things to do'), [listOf(folded, 'bullets')]),
     details(count(listed.length, 'more finding of the same causes', 'more findings of the same causes'), [
       findingList(listed),
     ]),
-    ...(onlyInJson > 0 ? [paragraph(`The JSON report has ${count(onlyInJson, 'more finding')}.`)] : []),
+    ...(unlisted > 0 ? [abridged([restIn('The JSON report')], [restIn('"All findings", below,')])] : []),
     ...(acceptLines(findings, isChange).length > 0 ? [paragraph(whereToAccept(isChange))] : []),
   ];
 }

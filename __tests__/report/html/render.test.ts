@@ -128,6 +128,12 @@ test('a long list becomes a table, and a column with nothing in it is left out',
   expect(texts(await pageOf([table(['Case', 'Owners'], [['adds', []]])]), 'th')).toEqual(['Case']);
 });
 
+test('an item keeps the lines under it, in a short list and in a long one', async () => {
+  const toDo = (length: number): Block => ({ kind: 'list', items: Array(length).fill('Do'), subItems: [['Why']] });
+  expect(await pageOf([toDo(2)])).toContain('<li>Do<ul><li>Why</li></ul></li><li>Do</li>');
+  expect(texts(await pageOf([toDo(30)]), 'td').slice(0, 2)).toEqual(['Do\nWhy', 'Do']);
+});
+
 test.each([
   ['1,200', 1200],
   ['-0.5', -0.5],

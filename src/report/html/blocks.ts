@@ -1,5 +1,5 @@
 import { redactFailure } from '../../core/failure-text.js';
-import { inlinesOf, isEmpty, plainText, type Block, type Phrase } from '../document.js';
+import { inlinesOf, isEmpty, list, plainText, type Block, type Phrase } from '../document.js';
 import { printableLines } from '../inert-text.js';
 import type { LinkBase } from '../links.js';
 import { chartMarkup } from './chart.js';
@@ -40,12 +40,10 @@ function blockContent(block: Block, setting: Setting): Content {
     case 'paragraph':
       return element(isLabel(block.text) ? 'h3' : 'p', {}, phraseContent(block.text, links));
     case 'list': {
-      const { subItems } = block;
-      if (block.items.length > mostUnpaged && !subItems) return tableMarkup(listAsTable(block), title, links);
-      const items = block.items.map((item, index) => {
-        const under = subItems?.[index]?.map((sub) => element('li', {}, phraseContent(sub, links))) ?? [];
-        return element('li', {}, phraseContent(item, links), under.length > 0 ? element('ul', {}, under) : []);
-      });
+      if (block.items.length > mostUnpaged) return tableMarkup(listAsTable(block), title, links);
+      const items = block.items.map((item, index) =>
+        element('li', {}, phraseContent(item, links), blocksContent([list(block.subItems?.[index] ?? [])], setting)),
+      );
       return element(block.style === 'numbers' ? 'ol' : 'ul', { class: block.style }, items);
     }
     case 'table':

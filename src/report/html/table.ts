@@ -1,4 +1,4 @@
-import { inlinesOf, numeric, plainText, type Block, type Column, type Phrase } from '../document.js';
+import { inlinesOf, joinPhrases, numeric, plainText, type Block, type Column, type Phrase } from '../document.js';
 import type { LinkBase } from '../links.js';
 import { element, type Markup } from './markup.js';
 import { isStatus, phraseContent } from './phrase.js';
@@ -68,15 +68,15 @@ function classOf({ numeric, texts }: FilledColumn): string | undefined {
 }
 
 /** A long list as a table, so that it can be searched too. */
-export function listAsTable({ items, style }: Extract<Block, { kind: 'list' }>): Table {
+export function listAsTable({ items: firstLines, subItems, style }: Extract<Block, { kind: 'list' }>): Table {
+  const items = firstLines.map((first, index) => joinPhrases([first, ...(subItems?.[index] ?? [])], '\n'));
   const item = { title: 'Item' };
   if (style === 'numbers')
     return { columns: [numeric('#'), item], rows: items.map((phrase, index) => [String(index + 1), phrase]) };
-  const inlines = items.map(inlinesOf);
-  return inlines.every(([first]) => isStatus(first))
+  return items.every(([first]) => isStatus(first))
     ? {
         columns: [{ title: 'Status' }, item],
-        rows: inlines.map((all) => [all.slice(0, 1), withoutColon(all.slice(1))]),
+        rows: items.map((all) => [all.slice(0, 1), withoutColon(all.slice(1))]),
       }
     : { columns: [item], rows: items.map((phrase) => [phrase]) };
 }
