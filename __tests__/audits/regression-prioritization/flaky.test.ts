@@ -4,6 +4,7 @@ import { describe, expect, test } from '@jest/globals';
 import { parse, stringify } from 'yaml';
 import { isoDay } from '../../../src/core/wording.js';
 import { runCommand } from '../../proof/sample-project.js';
+import { inForm } from '../../../src/report/document.js';
 import { pushEvent } from '../../support/events.js';
 import { GitHubStandIn } from '../../support/github/stand-in.js';
 import { runAction } from '../../support/runner.js';
@@ -56,7 +57,7 @@ test('flaky cases are listed by their cost, with their owners', async () => {
     { id: cart, name: 'shop › removes', flakes: 1, lostMs: 2000, quarantined: false },
   ]);
   expect(result.lostMs).toBe(13_000);
-  expect(document.blocks).toContainEqual(expect.objectContaining({ kind: 'chart' }));
+  expect(inForm(document.blocks, 'blocks')).toContainEqual(expect.objectContaining({ kind: 'chart' }));
 });
 
 describe('a quarantine', () => {
