@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { markdownTable } from 'markdown-table';
 import { cleanUp } from '../__tests__/support/scratch.js';
+import { apiRequests } from './api-requests.js';
 import { MissingInput, type Benchmark } from './benchmark.js';
 import { correctiveRatio } from './corrective-ratio.js';
 import { driftAccuracy } from './drift.js';
@@ -46,6 +47,7 @@ const benchmarks: Benchmark[] = [
   weakenedTestCases,
   weakenedTestFindings,
   scaling,
+  ...apiRequests,
 ];
 
 const { values, positionals: names } = parseArgs({
