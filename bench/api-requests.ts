@@ -1,5 +1,5 @@
-import { groupBy } from "es-toolkit"; // DBG
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { junitReport } from '../__tests__/audits/regression-prioritization/sample-runs.js';
 import { sampleRepo, worsen } from '../__tests__/proof/sample-project.js';
 import { pullRequestEvent, pushEvent, type WorkflowEvent } from '../__tests__/support/events.js';
@@ -15,7 +15,6 @@ const rateLimit = 1e6;
 async function requestsOf<Result>(github: GitHubStandIn, work: () => Promise<Result>) {
   const before = github.requests.length;
   const result = await work();
-  if (process.env.DBG) console.log(Object.entries(groupBy(github.requests.slice(before), (r) => r.route + (r.graphql?.match(/createCommitOn|updateRefs|MERGED|milestones|labels|blob|qualifiedName/)?.[0] ?? ''))).map(([k, v]) => `${k} ${v!.length}`).join('\n'), '\n');
   return { result, requests: github.requests.length - before };
 }
 
@@ -54,6 +53,15 @@ async function warmRuns(): Promise<Measurement[]> {
   return measurements;
 }
 
+/** Holds each job's first request until all have started, and then makes requests as slow as over a network. */
+function startTogether(github: GitHubStandIn): void {
+  const waiting: (() => void)[] = [];
+  github.faults.before({ times: jobs }, () => new Promise<void>((go) => {
+    if (waiting.push(go) === jobs) for (const release of waiting) release();
+  }));
+  github.faults.before({ times: Infinity }, ({ writes }) => sleep(writes ? 600 : 200));
+}
+
 async function recordAtOnce(as: string, jobOf: (index: number) => Partial<RunOptions>): Promise<Measurement> {
   const github = await GitHubStandIn.start(sampleRepo(), { rateLimit });
   const event = pushEvent(github);
@@ -68,6 +76,7 @@ async function recordAtOnce(as: string, jobOf: (index: number) => Partial<RunOpt
     });
   await record('First', { runId: 1 });
   const alone = await requestsOf(github, () => record('Second', { runId: 2 }));
+  startTogether(github);
   let requests = 0;
   const time = await seconds(async () => {
     const all = () => Promise.all(Array.from({ length: jobs }, (_, index) => record(`Job${index}`, jobOf(index))));
@@ -79,7 +88,7 @@ async function recordAtOnce(as: string, jobOf: (index: number) => Partial<RunOpt
   return {
     name: `Requests of ${jobs} jobs that record at once, as ${as}`,
     value: `${requests} in ${time.toFixed(0)} s, ${lost} lost`,
-    baseline: `${jobs} times the ${alone.requests} of one job`,
+    baseline: `${jobs * alone.requests}, as ${jobs} times one job alone`,
     target: '400',
     met: requests <= 400 && lost === 0,
   };

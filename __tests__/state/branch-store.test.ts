@@ -56,7 +56,7 @@ describe('the branch store', () => {
     await put(open(), files);
     const snapshot = await open().snapshot();
     expect(Object.fromEntries(await snapshot.read(await snapshot.list('a/')))).toEqual(files);
-    expect(github.requests).toHaveLength(8);
+    expect(github.requests).toHaveLength(7);
   });
 
   it('keeps one copy of a file that turns from binary to text', async () => {
@@ -102,6 +102,45 @@ describe('the branch store', () => {
     await append(open(), 'second', true);
     expect(await contentsOf(open())).toEqual({ 'log/other': 'kept', 'log/words': 'first second ' });
     expect(github.remote.log(branch)).toHaveLength(1);
+  });
+
+  it('takes two requests for each lost race', async () => {
+    const { github, open } = await start();
+    await append(open(), 'first');
+    const before = github.requests.length;
+    github.faults.before({ graphql: 'createCommitOnBranch' }, () =>
+      github.remote.commit(branch, 'wins', { 'root/log/words': 'first other ' }),
+    );
+    await append(open(), 'last');
+    expect(github.requests.length - before).toBe(3 + 2);
+    expect(await contentsOf(open())).toEqual({ 'log/words': 'first other last ' });
+  });
+
+  it('starts housekeeping from its own write, and leaves it to a writer that gets in first', async () => {
+    const { github, open } = await start();
+    const store = open();
+    const tidy = () =>
+      store.update(
+        async (current) => ({ summary: 'Tidy', write: new Map(), remove: await current.list('log/'), compact: true }),
+        { housekeeping: true },
+      );
+    await put(open(), { 'log/old': '1' });
+    await append(store, 'a');
+    await append(open(), 'b');
+    expect(await tidy()).toEqual({ outcome: 'unchanged' });
+    expect(await contentsOf(open())).toEqual({ 'log/old': '1', 'log/words': 'a b ' });
+    await put(store, { 'log/new': '1', kept: '1' });
+    const before = github.requests.length;
+    expect(await tidy()).toEqual({ outcome: 'stored' });
+    expect(github.requests.slice(before).filter(({ writes }) => !writes)).toEqual([]);
+    expect(await contentsOf(open())).toEqual({ kept: '1' });
+  });
+
+  it('lists files at any depth', async () => {
+    const { open } = await start();
+    const files = { top: '1', 'a/b/c/d/e/f': '2' };
+    await put(open({ prefix: 'packages/a/' }), files);
+    expect(await contentsOf(open({ prefix: 'packages/a/' }))).toEqual(files);
   });
 
   it('loses nothing among 20 writers, some of which compact', async () => {

@@ -1,7 +1,7 @@
 import { chunk } from 'es-toolkit';
 import type { GitHub } from './client.js';
 
-interface BlobNode {
+export interface BlobNode {
   oid?: string;
   byteSize?: number;
   text?: string | null;
@@ -21,14 +21,16 @@ export async function* readFileContents(github: GitHub, names: readonly string[]
     );
     const contents: [string, Buffer][] = [];
     for (const [index, name] of batch.entries()) {
-      const { oid, byteSize, text } = repository[`blob${index}`] ?? {};
-      if (oid === undefined) continue;
-      // GraphQL gives only UTF-8, and cuts long files short. The exact bytes then take a request of their own.
-      const isExact = typeof text === 'string' && Buffer.byteLength(text) === byteSize;
-      contents.push([name, isExact ? Buffer.from(text) : await readBlob(github, oid)]);
+      const node = repository[`blob${index}`];
+      if (node?.oid !== undefined) contents.push([name, exactContent(node) ?? (await readBlob(github, node.oid))]);
     }
     yield contents;
   }
+}
+
+/** GraphQL gives only UTF-8, and cuts long files short. The exact bytes then take a request of their own. */
+export function exactContent({ byteSize, text }: BlobNode): Buffer | undefined {
+  return typeof text === 'string' && Buffer.byteLength(text) === byteSize ? Buffer.from(text) : undefined;
 }
 
 async function readBlob(github: GitHub, sha: string): Promise<Buffer> {

@@ -102,9 +102,17 @@ interface NewCommit extends Pick<BranchCommit, 'branch' | 'message'> {
   remove: string[];
 }
 
-export async function createCommit(github: GitHub, { branch, head, message, write, remove }: NewCommit): Promise<void> {
-  await github.mutate(
-    'mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }',
+interface CreatedCommit {
+  oid: string;
+  tree: { oid: string };
+}
+
+export async function createCommit(
+  github: GitHub,
+  { branch, head, message, write, remove }: NewCommit,
+): Promise<CreatedCommit> {
+  const reply = await github.mutate<{ createCommitOnBranch: { commit: CreatedCommit } }>(
+    'mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid tree { oid } } } }',
     {
       input: {
         branch: { repositoryNameWithOwner: `${github.repo.owner}/${github.repo.repo}`, branchName: branch },
@@ -117,6 +125,7 @@ export async function createCommit(github: GitHub, { branch, head, message, writ
       },
     },
   );
+  return reply.createCommitOnBranch.commit;
 }
 
 /** Another writer created or moved the branch first. */

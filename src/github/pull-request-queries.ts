@@ -37,14 +37,26 @@ export interface MergedPullRequestPage {
   nodes: MergedPullRequestNode[];
   /** How many there are on all pages. */
   totalCount: number;
+  /** The repository's own, if they fit on one page. Only in the order of updates. */
+  labels: LabelNode[] | undefined;
+  milestones: MilestoneNode[] | undefined;
 }
+
+interface MergedPullRequestReply {
+  pullRequests: Page<MergedPullRequestNode> & { totalCount: number };
+  labels?: Page<LabelNode> | null;
+  milestones?: Page<MilestoneNode> | null;
+}
+
+const labelsAndMilestones = `labels(first: 100) { pageInfo { hasNextPage } nodes { id name } }
+  milestones(first: 100) { pageInfo { hasNextPage } nodes { number title } }`;
 
 /** Latest first, each with its first 100 commits. A page costs 2 of the hour's 1,000 points. */
 export async function* mergedPullRequestPages(
   github: GitHub,
   order: 'CREATED_AT' | 'UPDATED_AT',
 ): AsyncGenerator<MergedPullRequestPage> {
-  let totalCount = 0;
+  let reply: MergedPullRequestReply | undefined;
   const pages = github.pages(
     `query ($owner: String!, $repo: String!, $first: Int!, $after: String) {
       repository(owner: $owner, name: $repo) {
@@ -57,15 +69,20 @@ export async function* mergedPullRequestPages(
             commits(first: 100) { totalCount ${commitFields} }
           }
         }
+        ${order === 'UPDATED_AT' ? labelsAndMilestones : ''}
       }
     }`,
     {},
-    ({ repository }: { repository: { pullRequests: Page<MergedPullRequestNode> & { totalCount: number } } }) => {
-      ({ totalCount } = repository.pullRequests);
-      return repository.pullRequests;
-    },
+    ({ repository }: { repository: MergedPullRequestReply }) => (reply = repository).pullRequests,
   );
-  for await (const nodes of pages) yield { nodes, totalCount };
+  for await (const nodes of pages) {
+    const totalCount = reply?.pullRequests.totalCount ?? 0;
+    yield { nodes, totalCount, labels: ifWhole(reply?.labels), milestones: ifWhole(reply?.milestones) };
+  }
+}
+
+function ifWhole<Node>(page: Page<Node> | null | undefined): Node[] | undefined {
+  return page && !page.pageInfo.hasNextPage ? page.nodes.filter((node) => node !== null) : undefined;
 }
 
 export function labelPages(github: GitHub): AsyncGenerator<LabelNode[]> {

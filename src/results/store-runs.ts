@@ -1,6 +1,6 @@
 import { groupBy } from '../core/collections.js';
 import { count } from '../core/wording.js';
-import type { StateChange } from '../state/state-store.js';
+import type { StateChange, StateSnapshot } from '../state/state-store.js';
 import type { Context } from '../project/context.js';
 import type { RecordedRun } from './build.js';
 import { planCompaction, type Compaction } from './compaction.js';
@@ -31,14 +31,13 @@ export async function storeRuns(
     return { runs: builds, refused: added.reason };
   }
   let compaction: Compaction = { change: undefined, runs: 0, dropped: new Map() };
-  const compacted = await store.update(async (snapshot) => {
+  const plan = async (snapshot: StateSnapshot): Promise<StateChange | undefined> => {
     compaction = await planCompaction(new StoredHistory(snapshot, caveats), retention, now);
     return compaction.change;
-  });
-  if (compacted.outcome === 'refused') {
-    caveats.note(`The test history was not compacted. ${compacted.reason}`);
-    return { runs: compaction.runs + compaction.dropped.size };
-  }
+  };
+  const compacted = await store.update(plan, { housekeeping: true });
+  if (compacted.outcome === 'refused') caveats.note(`The test history was not compacted. ${compacted.reason}`);
+  if (compacted.outcome !== 'stored') return { runs: compaction.runs + compaction.dropped.size };
   for (const [limit, { length }] of groupBy(compaction.dropped.values(), (name) => name)) {
     const which = length === 1 ? 'The oldest run was' : `The oldest ${count(length, 'run')} were`;
     caveats.note(`${which} dropped from the test history, to keep within \`${limit}\` (${retention[limit]}).`);

@@ -1,15 +1,8 @@
+import { uniq } from 'es-toolkit';
 import { createBranch, createCommit } from '../github/branches.js';
 import type { GitHub } from '../github/client.js';
-import { stateBranch } from './branch-layout.js';
-
-export interface BranchHead {
-  repositoryId: string;
-  commit: string;
-  tree: string;
-  message: string;
-  /** How many commits the branch has. */
-  length: number;
-}
+import { stateRef, type BranchHead } from './branch-head.js';
+import { blobOf, stateBranch } from './branch-layout.js';
 
 export interface BranchEdit {
   headline: string;
@@ -18,36 +11,27 @@ export interface BranchEdit {
   remove: string[];
 }
 
-interface HeadReply {
-  repository: {
-    id: string;
-    ref: { target: { oid: string; message: string; tree: { oid: string }; history: { totalCount: number } } } | null;
-  };
-}
-
-const ref = `refs/heads/${stateBranch}`;
-
-export async function readHead(github: GitHub): Promise<BranchHead | undefined> {
-  const { repository } = await github.query<HeadReply>(
-    `query ($owner: String!, $repo: String!, $ref: String!) { repository(owner: $owner, name: $repo) { id
-      ref(qualifiedName: $ref) { target { ... on Commit { oid message tree { oid } history(first: 1) { totalCount } } } }
-    } }`,
-    { ref },
-  );
-  if (!repository.ref) return undefined;
-  const { oid, message, tree, history } = repository.ref.target;
-  return { repositoryId: repository.id, commit: oid, tree: tree.oid, message, length: history.totalCount };
-}
-
 /* Each of these fails, and changes nothing, if the branch is no longer as it was read. */
 
 export async function createStateBranch(github: GitHub, edit: BranchEdit): Promise<void> {
   await createBranch(github, stateBranch, await createRootCommit(github, undefined, edit));
 }
 
-export function appendCommit(github: GitHub, head: BranchHead, edit: BranchEdit): Promise<void> {
+/** Gives the head that it leaves. */
+export async function appendCommit(github: GitHub, head: BranchHead, edit: BranchEdit): Promise<BranchHead> {
   const { write, remove, ...message } = edit;
-  return createCommit(github, { branch: stateBranch, head: head.commit, message, write, remove });
+  const { oid, tree } = await createCommit(github, { branch: stateBranch, head: head.commit, message, write, remove });
+  const replaced = new Set([...remove, ...write.map(({ path }) => path)]);
+  const written = write.map(({ path, text }) => ({ path, blob: blobOf(text) }));
+  return {
+    ...head,
+    commit: oid,
+    tree: tree.oid,
+    message: messageOf(edit),
+    length: head.length + 1,
+    rootNames: uniq([...head.rootNames, ...write.map(({ path }) => path.replace(/\/.*/s, '/'))]),
+    files: [...head.files.filter(({ path }) => !replaced.has(path)), ...written],
+  };
 }
 
 /** The only forced update that Hindsight makes. */
@@ -56,7 +40,7 @@ export async function replaceHistory(github: GitHub, head: BranchHead, edit: Bra
   await github.mutate('mutation ($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }', {
     input: {
       repositoryId: head.repositoryId,
-      refUpdates: [{ name: ref, beforeOid: head.commit, afterOid, force: true }],
+      refUpdates: [{ name: stateRef, beforeOid: head.commit, afterOid, force: true }],
     },
   });
 }
@@ -71,6 +55,10 @@ async function createRootCommit(github: GitHub, baseTree: string | undefined, ed
     baseTree !== undefined && entries.length === 0
       ? baseTree
       : (await github.rest.git.createTree({ ...github.repo, base_tree: baseTree, tree: entries })).data.sha;
-  const message = `${edit.headline}\n\n${edit.body}`;
+  const message = messageOf(edit);
   return (await github.rest.git.createCommit({ ...github.repo, message, tree, parents: [] })).data.sha;
+}
+
+function messageOf({ headline, body }: BranchEdit): string {
+  return `${headline}\n\n${body}`;
 }

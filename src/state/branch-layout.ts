@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
 import { pathsUnder } from './snapshots.js';
 import type { StateSnapshot } from './state-store.js';
 
@@ -43,6 +44,14 @@ export function onBranch(folder: string, path: string, content: Buffer): { path:
   return isText
     ? { path: folder + path, text: content.toString() }
     : { path: folder + path + encodedSuffix, text: content.toString('base64') };
+}
+
+/** Git's id for a file with this text. */
+export function blobOf(text: string): string {
+  return createHash('sha1')
+    .update(`blob ${Buffer.byteLength(text)}\0`)
+    .update(text)
+    .digest('hex');
 }
 
 /** One project's files, by the paths that audits know them by. */

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { uniq } from 'es-toolkit';
 import type { Caveats } from '../core/log.js';
@@ -7,16 +7,10 @@ import { ApiFailure, isApiFailure } from '../github/api-failure.js';
 import { readFileContents } from '../github/blobs.js';
 import { BranchNameClash, isLostRace } from '../github/branches.js';
 import type { GitHub } from '../github/client.js';
-import { listTree } from '../github/trees.js';
+import { appendCommit, createStateBranch, replaceHistory, type BranchEdit } from './branch-commits.js';
+import { readHead, type BranchHead } from './branch-head.js';
 import {
-  appendCommit,
-  createStateBranch,
-  readHead,
-  replaceHistory,
-  type BranchEdit,
-  type BranchHead,
-} from './branch-commits.js';
-import {
+  blobOf,
   branchSnapshot,
   fixedFiles,
   isOwnPath,
@@ -27,13 +21,14 @@ import {
   type BranchFile,
 } from './branch-layout.js';
 import { checkPaths, removalsOf, snapshotOf } from './snapshots.js';
-import type { StateChange, StateSnapshot, StateStore, StateUpdate } from './state-store.js';
+import type { StateChange, StateSnapshot, StateStore, StateUpdate, UpdateOptions } from './state-store.js';
 
 type Plan = Parameters<StateStore['update']>[0];
 
 const mostAttempts = 40;
 const mostOutages = 3;
-const longestWaitMs = 15_000;
+const longestWaitMs = 40_000;
+const mostFilesReadAhead = 3;
 /** Every full clone fetches the branch, so its history is replaced at this length even if no audit asks. */
 const mostCommits = 100;
 const receiptsKept = 64;
@@ -46,7 +41,7 @@ export function branchStore(github: GitHub, prefix: string, caveats: Caveats): S
 class BranchStore implements StateStore {
   readonly location: string;
   readonly #blobs = new Map<string, Buffer>();
-  readonly #trees = new Map<string, BranchFile[]>();
+  #leftByLastUpdate: BranchHead | undefined;
 
   constructor(
     private readonly github: GitHub,
@@ -59,7 +54,7 @@ class BranchStore implements StateStore {
   /** What cannot be read is left out and noted, because an outage must not keep a job from running its tests. */
   async snapshot(): Promise<StateSnapshot> {
     try {
-      const files = projectFiles(this.folder, await this.#listFiles(await readHead(this.github)));
+      const files = projectFiles(this.folder, (await this.#readHead())?.files ?? []);
       return branchSnapshot(files, async (blobs) => {
         await this.#readBlobs(blobs).catch((error: unknown) => {
           this.#noteUnread(error);
@@ -72,26 +67,26 @@ class BranchStore implements StateStore {
     }
   }
 
-  async update(plan: Plan): Promise<StateUpdate> {
+  async update(plan: Plan, options: UpdateOptions = {}): Promise<StateUpdate> {
     try {
-      return await this.#update(plan);
+      return await this.#update(plan, options);
     } catch (error) {
       if (!isApiFailure(error)) throw error;
       return { outcome: 'refused', reason: `The branch ${stateBranch} cannot be written. ${explain(error)}` };
     }
   }
 
-  async #update(plan: Plan): Promise<StateUpdate> {
+  async #update(plan: Plan, { housekeeping = false }: UpdateOptions): Promise<StateUpdate> {
     // A write may take effect although its reply is lost. Each commit's message repeats the latest receipts, so that
     // a writer finds its own there even after others have written, or have replaced the history.
     const receipt = randomBytes(6).toString('hex');
     let outages = 0;
     let mayForce = true;
-    let head = await readHead(this.github);
+    let started = performance.now();
+    let head = (housekeeping ? this.#leftByLastUpdate : undefined) ?? (await this.#readHead());
+    this.#leftByLastUpdate = undefined;
     for (let attempt = 1; ; attempt++) {
-      const started = performance.now();
-      const all = await this.#listFiles(head);
-      const files = projectFiles(this.folder, all);
+      const files = projectFiles(this.folder, head?.files ?? []);
       const change = await plan(branchSnapshot(files, (blobs) => this.#readBlobs(blobs)));
       if (!change) return { outcome: 'unchanged' };
       checkPaths(change);
@@ -99,24 +94,28 @@ class BranchStore implements StateStore {
       const edit = this.#editFor(change, files, [receipt, ...receiptsOf(head)]);
       const length = head?.length ?? 0;
       // A branch with other files on it is somebody's work, and its history is not ours to drop.
-      const isOurs = all.every(({ path }) => isOwnPath(path));
+      const rootNames = head?.rootNames ?? [];
+      const isOurs = rootNames.every(isOwnPath);
       const compacts: boolean = mayForce && isOurs && (change.compact === true || length >= mostCommits);
       if (edit.write.length + edit.remove.length === 0 && !(compacts && length > 1)) return { outcome: 'unchanged' };
-      if (isOurs) edit.write.push(...fixedFiles.filter((file) => !all.some(({ path }) => path === file.path)));
+      if (isOurs) edit.write.push(...fixedFiles.filter(({ path }) => !rootNames.includes(path)));
 
       const failure = await this.#write(head, edit, compacts);
       if (!failure) return { outcome: 'stored' };
 
-      // The wait grows, and is measured in attempts, so that it suits the size of the change and GitHub's speed.
-      await sleep(Math.random() * Math.min((performance.now() - started) * 2 ** attempt, longestWaitMs));
+      await sleep(waitMs(performance.now() - started, attempt, isLostRace(failure)));
+      started = performance.now();
       const before = head;
-      head = await readHead(this.github);
+      // Whoever won may have changed the same files, as the legs of one run do.
+      const contested = edit.write.filter(({ path }) => before?.files.some((file) => file.path === path));
+      head = await this.#readHead(contested.slice(0, mostFilesReadAhead).map(({ path }) => path));
       if (receiptsOf(head).includes(receipt)) return { outcome: 'stored' };
       if (attempt >= mostAttempts) throw failure;
       // GitHub answers a refused `updateRefs` as it does an outage, so only the branch shows what happened. A read just
       // after another's write may still give the old head, so an error that names a race counts too.
-      if (head?.commit !== before?.commit || isLostRace(failure)) continue;
-      if (compacts && before) {
+      if (head?.commit !== before?.commit || isLostRace(failure)) {
+        if (housekeeping) return { outcome: 'unchanged' };
+      } else if (compacts && before) {
         mayForce = false;
         this.caveats.note(
           `The history of ${stateBranch} could not be replaced, so the branch grows. ${failure.problem} If a rule forbids force pushes, exempt the branch from it.`,
@@ -129,7 +128,9 @@ class BranchStore implements StateStore {
   async #write(head: BranchHead | undefined, edit: BranchEdit, compacts: boolean): Promise<ApiFailure | undefined> {
     try {
       if (!head) await createStateBranch(this.github, edit);
-      else await (compacts ? replaceHistory : appendCommit)(this.github, head, edit);
+      else if (compacts) await replaceHistory(this.github, head, edit);
+      else this.#leftByLastUpdate = await appendCommit(this.github, head, edit);
+      for (const { text } of edit.write) this.#blobs.set(blobOf(text), Buffer.from(text));
       return undefined;
     } catch (error) {
       if (error instanceof BranchNameClash) throw error;
@@ -143,9 +144,7 @@ class BranchStore implements StateStore {
     const remove = removalsOf(change).flatMap((path) => files.get(path)?.path ?? []);
     for (const [path, content] of change.write) {
       const [old, file] = [files.get(path), onBranch(this.folder, path, content)];
-      const bytes = Buffer.from(file.text);
-      const blob = createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
-      if (old?.path !== file.path || old.blob !== blob) write.push(file);
+      if (old?.path !== file.path || old.blob !== blobOf(file.text)) write.push(file);
       if (old && old.path !== file.path) remove.push(old.path);
     }
     return {
@@ -157,11 +156,10 @@ class BranchStore implements StateStore {
     };
   }
 
-  async #listFiles(head: BranchHead | undefined): Promise<BranchFile[]> {
-    if (!head) return [];
-    const files = this.#trees.get(head.tree) ?? (await listTree(this.github, head.tree));
-    this.#trees.set(head.tree, files);
-    return files;
+  async #readHead(wanted?: string[]): Promise<BranchHead | undefined> {
+    const { head, blobs } = await readHead(this.github, this.folder, wanted);
+    for (const [blob, content] of blobs) this.#blobs.set(blob, content);
+    return head;
   }
 
   async #readBlobs(blobs: string[]): Promise<ReadonlyMap<string, Buffer>> {
@@ -178,6 +176,15 @@ class BranchStore implements StateStore {
     if (!isApiFailure(error)) throw error;
     this.caveats.leftOut(`What is stored on the branch ${stateBranch} could not be read. ${error.message}`);
   }
+}
+
+/**
+ * The wait is measured in attempts, so that it suits the size of the change and GitHub's speed. A lost race usually
+ * means a whole matrix of writers, and each short wait would cost all of them another round of requests.
+ */
+function waitMs(attemptMs: number, attempt: number, isRace: boolean): number {
+  const attempts = isRace ? 4 * 3 ** attempt : 2 ** attempt;
+  return Math.random() * Math.min(attemptMs * attempts, longestWaitMs);
 }
 
 function receiptsOf(head: BranchHead | undefined): string[] {

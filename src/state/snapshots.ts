@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { compareText } from '../core/collections.js';
-import type { StateChange, StateSnapshot } from './state-store.js';
+import type { StateChange, StateSnapshot, StateStore } from './state-store.js';
 
 export function snapshotOf(files: ReadonlyMap<string, Buffer>): StateSnapshot {
   return {
@@ -14,6 +14,20 @@ export function snapshotOf(files: ReadonlyMap<string, Buffer>): StateSnapshot {
           }),
         ),
       ),
+  };
+}
+
+/** Gives every reader the same snapshot, until one of them stores something. */
+export function withSharedSnapshot(store: StateStore): StateStore {
+  let shared: Promise<StateSnapshot> | undefined;
+  return {
+    location: store.location,
+    snapshot: () => (shared ??= store.snapshot()),
+    async update(plan, options) {
+      const update = await store.update(plan, options);
+      if (update.outcome === 'stored') shared = undefined;
+      return update;
+    },
   };
 }
 

@@ -17,6 +17,14 @@ export interface StateChange {
 
 export type StateUpdate = { outcome: 'stored' } | { outcome: 'unchanged' } | { outcome: 'refused'; reason: string };
 
+export interface UpdateOptions {
+  /**
+   * The change tidies up after this store's last write, as the next writer will after its own. So it may start from
+   * what that write left, and be left undone if it loses a race.
+   */
+  housekeeping?: boolean;
+}
+
 /** What is kept between runs, in a folder or on a branch. */
 export interface StateStore {
   /** Where it is, for messages. */
@@ -26,5 +34,8 @@ export interface StateStore {
    * Applies the change that `plan` makes of the current files: all of it or none. After losing a race to another
    * writer, it calls `plan` again with the new files. A store that may not be written refuses, and does not throw.
    */
-  update(plan: (current: StateSnapshot) => Promise<StateChange | undefined>): Promise<StateUpdate>;
+  update(
+    plan: (current: StateSnapshot) => Promise<StateChange | undefined>,
+    options?: UpdateOptions,
+  ): Promise<StateUpdate>;
 }

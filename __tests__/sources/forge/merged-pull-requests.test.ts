@@ -79,12 +79,26 @@ test('sees labels and milestones that are renamed or deleted, which updates no p
   expect([pages, merged.at(-1)]).toMatchObject([1, { labels: [], milestone: undefined }]);
 });
 
-test('reads all again when the count is off, or the labels cannot be listed', async () => {
-  const { github, pulls, warm } = await cachedPulls();
+test('reads all again when the count is off', async () => {
+  const { pulls, warm } = await cachedPulls();
   pulls[5].state = 'closed';
   expect(await warm()).toMatchObject({ pages: 4, merged: { length: 249 } });
-  github.faults.status({ graphql: 'labels(first: $first' }, 403);
-  expect((await warm()).pages).toBe(4);
+});
+
+test('keeps labels and milestones where the repository has more than a page of each', async () => {
+  const { github, warm } = await cachedPulls();
+  for (let index = 0; index < 100; index++) {
+    github.repository.labels.set(`area ${index}`, null);
+    github.milestone(`Sprint ${index}`);
+  }
+  github.repository.milestones.reverse();
+  expect((await warm()).merged.at(-1)).toMatchObject({ labels: ['bug'], milestone: 1 });
+});
+
+test('reads smaller pages where GitHub finds them too heavy', async () => {
+  const { github, warm } = await cachedPulls();
+  github.faults.status({ graphql: 'UPDATED_AT' }, 502);
+  expect(await warm()).toMatchObject({ pages: 2, merged: { length: 250 } });
 });
 
 test('gives nothing from the cache to a token that may not read pull requests', async () => {

@@ -16,6 +16,7 @@ import { cacheSubfolder, findCheckout, signIn, type Checkout } from '../../sourc
 import { withSetting } from '../../sources/git/environment.js';
 import { openHistory } from '../../sources/history/open-history.js';
 import { branchStore } from '../../state/branch-store.js';
+import { withSharedSnapshot } from '../../state/snapshots.js';
 import type { StateStore } from '../../state/state-store.js';
 import { noStore, readOnlyStore } from '../../state/unwritable-stores.js';
 import { createChange, historyAccess, newFolderIn, withoutTokens } from '../create-context.js';
@@ -77,7 +78,11 @@ export async function openWorkspace(step: Step, audits: readonly Audit[], identi
     ...historyAccess(sources, head),
     repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
     forge: github && githubForge(github, caveats, cache),
-    state: memoize(() => Promise.resolve(openState(step, prefix, caveats))),
+    state: memoize(() => {
+      const store = openState(step, prefix, caveats);
+      // One audit may run tests between two readings, and then needs what other jobs have stored meanwhile.
+      return Promise.resolve(audits.length > 1 ? withSharedSnapshot(store) : store);
+    }),
     failureText: inputs['failure-text'] ?? config.failureText,
     commitRules: config.commitRules,
     cache,

@@ -1,5 +1,4 @@
 import { isEqual } from 'es-toolkit';
-import { isApiFailure } from '../../github/api-failure.js';
 import type { GitHub } from '../../github/client.js';
 import * as api from '../../github/pull-request-queries.js';
 import { tidyMessage } from '../history/commits.js';
@@ -78,37 +77,30 @@ export class MergedPullRequests {
   /** Undefined where what is known cannot be brought up to date. */
   async #readChanged(known: Known): Promise<{ pages: number } | undefined> {
     let pages = 0;
-    let total = 0;
-    for await (const { nodes, totalCount } of api.mergedPullRequestPages(this.github, 'UPDATED_AT')) {
+    let page: api.MergedPullRequestPage | undefined;
+    for await (page of api.mergedPullRequestPages(this.github, 'UPDATED_AT')) {
       pages++;
-      total = totalCount;
-      await this.#add(nodes, known.readings);
-      const last = nodes.at(-1);
+      await this.#add(page.nodes, known.readings);
+      const last = page.nodes.at(-1);
       if (last && Date.parse(last.updatedAt) < known.settledBefore) break;
     }
+    if (this.#readings.size === page?.totalCount) return { pages };
     const unread = [...known.readings.values()].filter(({ number }) => !this.#readings.has(number));
-    if (this.#readings.size === total) return { pages };
     // GitHub's staff can delete a pull request.
-    const current = this.#readings.size + unread.length === total ? await this.#withCurrentNames(unread) : undefined;
-    for (const reading of current ?? []) this.#readings.set(reading.number, reading);
-    return current && { pages };
+    if (this.#readings.size + unread.length !== page?.totalCount) return undefined;
+    for (const reading of await this.#withCurrentNames(unread, page)) this.#readings.set(reading.number, reading);
+    return { pages };
   }
 
   /** Renaming or deleting a label or a milestone need not update its pull requests. */
-  async #withCurrentNames(readings: readonly Reading[]): Promise<Reading[] | undefined> {
-    const labels = new Map<string, api.LabelNode>();
-    const milestones = new Set<number | undefined>();
-    try {
-      if (readings.some((reading) => reading.labels.length > 0)) {
-        for await (const nodes of api.labelPages(this.github)) for (const node of nodes) labels.set(node.id, node);
-      }
-      if (readings.some(({ milestone }) => milestone !== undefined)) {
-        for (const { number } of await this.milestones()) milestones.add(number);
-      }
-    } catch (error) {
-      if (isApiFailure(error)) return undefined;
-      throw error;
+  async #withCurrentNames(readings: readonly Reading[], page: api.MergedPullRequestPage): Promise<Reading[]> {
+    const labels = new Map(page.labels?.map((label) => [label.id, label]));
+    if (!page.labels) {
+      for await (const nodes of api.labelPages(this.github)) for (const node of nodes) labels.set(node.id, node);
     }
+    const milestones = new Set<number | undefined>(
+      (page.milestones ?? (await this.milestones())).map(({ number }) => number),
+    );
     return readings.map((reading) => ({
       ...reading,
       labels: reading.labels.flatMap(({ id }) => labels.get(id) ?? []),
