@@ -80,10 +80,14 @@ test('a damaged entry changes nothing, and is replaced', async () => {
   expect(service.entries).toHaveLength(2);
 }, 120_000);
 
-test('a refusal changes nothing', async () => {
-  service.fault = 'refuse';
-  expect(await step(push)).toMatchObject({ result: uncached.result, pages: 2 });
-}, 120_000);
+test.each(['refuse', 'hang'] as const)(
+  'nothing changes if the service should %s',
+  async (fault) => {
+    service.fault = fault;
+    expect(await step(push)).toMatchObject({ result: uncached.result, pages: 2 });
+  },
+  120_000,
+);
 
 test.each([
   ['pull_request', () => pullRequestEvent(github, pull)],

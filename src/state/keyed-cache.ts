@@ -1,5 +1,5 @@
 import { chunk } from 'es-toolkit';
-import type { FileTree, TreeFile } from '../sources/files/file-tree.js';
+import { contentId, type FileTree, type TreeFile } from '../sources/files/file-tree.js';
 import { decodeText } from '../sources/files/text.js';
 import type { Cache } from './cache.js';
 
@@ -119,7 +119,8 @@ export class KeyedCache<Value> {
   }
 }
 
-/** Undefined for a file with uncommitted changes. */
-export function fileKey({ path, blob }: TreeFile): string | undefined {
-  return blob && `${blob} ${path}`;
+/** Undefined for a file with uncommitted changes, or one that git filters. */
+export function fileKey(file: TreeFile): string | undefined {
+  const id = contentId(file);
+  return id && `${id} ${file.path}`;
 }

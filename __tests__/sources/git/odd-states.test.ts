@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { openProject } from '../../../src/hosts/cli/open-project.js';
@@ -10,6 +10,8 @@ import { findCheckout, RepositoryRefused } from '../../../src/sources/git/checko
 import { explainFailure } from '../../../src/sources/git/failure.js';
 import { correctDates } from '../../../src/sources/history/commit-dates.js';
 import { GitHistory } from '../../../src/sources/history/git-history.js';
+import { noCache } from '../../../src/state/cache.js';
+import { KeyedCache } from '../../../src/state/keyed-cache.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { silentLog } from '../../support/silent-log.js';
 import { TempRepo } from '../../support/temp-repo.js';
@@ -40,6 +42,22 @@ describe('the work tree', () => {
       { path: 'edited.txt' },
       { path: 'kept.txt', blob: repo.git('rev-parse', 'HEAD:kept.txt') },
     ]);
+  });
+
+  test("never takes what was cached of a blob for a filtered file's text, nor the other way round", async () => {
+    const repo = repoWith({ '.gitattributes': '*.txt filter=loud\n', 'app/a.txt': 'quiet', 'app/b.md': 'plain' });
+    repo.git('config', 'filter.loud.smudge', 'tr a-z A-Z');
+    repo.git('config', 'filter.loud.clean', 'tr A-Z a-z');
+    rmSync(join(repo.dir, 'app/a.txt'));
+    repo.git('checkout', '--', '.');
+    const root = join(repo.dir, 'app');
+    const history = new GitHistory(await findCheckout(root));
+    const [onDisk, committed] = [await treeOf(root), commitTree(async () => history, repo.head)];
+    const known = new KeyedCache<string>(noCache, 'texts');
+    const derived: string[] = [];
+    for (const tree of [onDisk, committed, onDisk])
+      await known.ofFiles(tree, await tree.list(), (_, text) => (derived.push(text), text));
+    expect(derived).toEqual(['QUIET', 'plain', 'quiet', 'QUIET']);
   });
 
   test('reads what a sparse, partial clone lacks, or names the cause', async () => {

@@ -1,6 +1,6 @@
 import { chunk } from 'es-toolkit';
 import { belongsToTests, isTestFile, isVendored } from '../roles.js';
-import type { FileTree, TreeFile } from '../../sources/files/file-tree.js';
+import { contentId, type FileTree, type TreeFile } from '../../sources/files/file-tree.js';
 import { decodeText } from '../../sources/files/text.js';
 import { noCache, type Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
@@ -79,7 +79,8 @@ async function scanFiles(
   { cache = noCache, limit }: GraphOptions,
 ): Promise<{ byLanguage: Map<Language, Map<string, Scan>>; unread: number }> {
   const known = new KeyedCache<SizedScan>(cache, 'imports', scanVersion);
-  const keyOf = ({ path, blob }: TreeFile): string | undefined => blob && blob + path.slice(path.lastIndexOf('.'));
+  const keyOf = (file: TreeFile): string | undefined =>
+    contentId(file)?.concat(file.path.slice(file.path.lastIndexOf('.')));
   const byLanguage = new Map<Language, Map<string, Scan>>();
   let [bytes, unread] = [0, sources.length];
 

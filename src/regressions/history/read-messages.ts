@@ -49,7 +49,7 @@ export async function readMessages(
     await readSince(latest.find((sha) => known.get(sha)));
   }
   let ancestry = ancestryOf(head, known);
-  if (ancestry.hasGap) {
+  if (ancestry.hasGap || [...ancestry.commits.values()].some((commit) => hasOutdatedDate(commit, known))) {
     await readSince(undefined);
     ancestry = ancestryOf(head, known);
   }
@@ -66,11 +66,17 @@ function ancestryOf(
   for (let sha = pending.pop(); sha !== undefined; sha = pending.pop()) {
     if (commits.has(sha)) continue;
     const commit = known.get(sha);
-    if (!commit || commit.replacedDates?.some(isPlausibleDate)) return { commits, hasGap: true };
+    if (!commit) return { commits, hasGap: true };
     commits.set(sha, commit);
     pending.push(...commit.parents);
   }
   return { commits, hasGap: false };
+}
+
+/** A replaced date may since have passed, or have been taken from a parent whose own has. */
+function hasOutdatedDate({ replacedDates, committedAt, parents }: Commit, known: KeyedCache<ReadCommit>): boolean {
+  if (!replacedDates) return false;
+  return replacedDates.some(isPlausibleDate) || (known.get(parents[0] ?? '')?.committedAt ?? 0) > committedAt;
 }
 
 export interface Landed<Entry> {

@@ -29,6 +29,11 @@ const leastShare = 0.3;
 /** Traces lines back through patches that were already read, so no fix costs a git process. */
 export class Blame {
   readonly #versions = memoize(() => versionsIn(this.timeline.commits));
+  /** Stands for the dates up to each position. One that was corrected as lying in the future changes when it passes. */
+  readonly #datesUpTo = memoize(() => {
+    let total = 0;
+    return this.timeline.commits.map(({ time }) => (total += time));
+  });
   /** The empty string stands for no suspect. */
   readonly #suspects: KeyedCache<string>;
 
@@ -44,10 +49,11 @@ export class Blame {
   /** The commit that most likely brought in what `fix` corrects, from the code alone. */
   suspectOf(fix: PastCommit): string | undefined {
     if (!fix.analysis) return undefined;
-    const cached = this.#suspects.get(fix.sha);
+    const key = `${fix.sha} ${this.#datesUpTo()[fix.position] ?? 0}`;
+    const cached = this.#suspects.get(key);
     if (cached !== undefined) return cached || undefined;
     const suspect = likeliest(fix, this.#votes(unpack(fix.analysis.probes)))?.sha;
-    this.#suspects.set(fix.sha, suspect ?? '');
+    this.#suspects.set(key, suspect ?? '');
     return suspect;
   }
 

@@ -7,8 +7,10 @@ import { decodeText } from './text.js';
 export interface TreeFile {
   /** Relative to the project's root, with forward slashes. */
   path: string;
-  /** Git's id for the content, which makes a good cache key. Absent for a file with uncommitted changes. */
+  /** Git's id for the content. Absent for a file with uncommitted changes. */
   blob?: string;
+  /** Git filters it on checkout, so its text need not be the blob's. */
+  isFiltered?: boolean;
 }
 
 /** The project's files at one moment: in the work tree, or at a commit. */
@@ -19,6 +21,11 @@ export interface FileTree {
   listLinked?(): Promise<LinkedFile[]>;
   /** A path that is missing, or that leads out of the repository, is absent from the result. */
   read(paths: readonly string[]): Promise<Map<string, Buffer>>;
+}
+
+/** Stands for what reading the file gives. Undefined where no blob does. */
+export function contentId({ blob, isFiltered }: TreeFile): string | undefined {
+  return isFiltered ? undefined : blob;
 }
 
 /** The files whose path matches, sorted. One that matches only through a symbolic link is given under that path. */

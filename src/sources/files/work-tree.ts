@@ -5,7 +5,7 @@ import { compareText } from '../../core/collections.js';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import type { Checkout, Repository } from '../git/checkout.js';
 import { readBlobs } from '../git/objects.js';
-import { listSparseFiles, listWorkTree, type IndexedFile } from '../git/work-tree-index.js';
+import { listFilteredFiles, listSparseFiles, listWorkTree, type IndexedFile } from '../git/work-tree-index.js';
 import { GitHistory } from '../history/git-history.js';
 import { withinProject } from '../history/project-paths.js';
 import { isInside } from './containment.js';
@@ -25,7 +25,11 @@ export function workTree(root: string, repository?: Repository & Partial<Checkou
 }
 
 function checkedOutTree(root: string, { git, prefix }: Repository): FileTree {
-  const listUnder = memoize((folder: string) => listWorkTree(git, folder));
+  const filteredFiles = memoize(() => listFilteredFiles(git));
+  const listUnder = memoize(async (folder: string) => {
+    const [files, filtered] = await Promise.all([listWorkTree(git, folder), filteredFiles()]);
+    return files.map((file) => (filtered.has(file.path) ? { ...file, isFiltered: true } : file));
+  });
   const sparseFiles = memoize(() => listSparseFiles(git));
   /** Where git could not make links, as on Windows, each is a file with the target's name. */
   const linkTargets = new Map<string, string>();
@@ -43,7 +47,8 @@ function checkedOutTree(root: string, { git, prefix }: Repository): FileTree {
     const files = all.filter(({ isLink }) => !isLink);
     const linked = followLinks(prefix, files, new Map(links.map((link) => [link.path, textOf(link)])));
     for (const { path, target } of linked) linkTargets.set(path, target);
-    return linked;
+    const filtered = await filteredFiles();
+    return linked.map((file) => (filtered.has(posix.join(prefix, file.target)) ? { ...file, isFiltered: true } : file));
   }
 
   async function readSparse(paths: readonly string[]): Promise<[string, Buffer][]> {

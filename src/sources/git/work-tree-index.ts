@@ -56,6 +56,12 @@ function isOnDiskEscaped(git: Git, path: string): boolean {
   return bytes !== undefined && existsSync(bytes);
 }
 
+/** The tracked files, in the whole repository, that git changes by more than their line ends when it checks them out. */
+export async function listFilteredFiles(git: Git): Promise<Set<string>> {
+  const unfiltered = ':(exclude,attr:!filter !ident !working-tree-encoding)';
+  return new Set(await git.records(['--no-literal-pathspecs', 'ls-files', '-z', '--', unfiltered], '\0'));
+}
+
 /** The blob of each regular file that a sparse checkout may have left off the disk, in the whole repository. */
 export async function listSparseFiles(git: Git): Promise<Map<string, string>> {
   const blobs = new Map<string, string>();

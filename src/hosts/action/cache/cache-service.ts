@@ -11,6 +11,7 @@ export type Transfer = 'done' | 'failed' | 'too-slow';
 /** The path is part of an entry's identity, so it is relative: runners differ in their temporary folders. */
 const entryFolder = 'hindsight-entry';
 const entryVersion = 1;
+const timeoutMs = 15_000;
 
 export function hasCacheService({ ACTIONS_RUNTIME_TOKEN, ...environment }: NodeJS.ProcessEnv): boolean {
   return Boolean(ACTIONS_RUNTIME_TOKEN && (environment.ACTIONS_RESULTS_URL || environment.ACTIONS_CACHE_URL));
@@ -24,7 +25,6 @@ export class CacheService {
   constructor(
     private readonly environment: NodeJS.ProcessEnv,
     private readonly temporaryFolder: string,
-    private readonly timeoutMs = 15_000,
   ) {}
 
   /** The newest entry under the first prefix that has one. A damaged entry gives no data. */
@@ -63,7 +63,7 @@ export class CacheService {
       cwd: folder,
       env: { ...this.environment, GITHUB_WORKSPACE: folder, RUNNER_TEMP: folder },
       encoding: 'utf8',
-      timeout: this.timeoutMs,
+      timeout: timeoutMs,
       killSignal: 'SIGKILL',
     });
     // The other lines hold signed addresses.
