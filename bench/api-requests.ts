@@ -56,9 +56,13 @@ async function warmRuns(): Promise<Measurement[]> {
 /** Holds each job's first request until all have started, and then makes requests as slow as over a network. */
 function startTogether(github: GitHubStandIn): void {
   const waiting: (() => void)[] = [];
-  github.faults.before({ times: jobs }, () => new Promise<void>((go) => {
-    if (waiting.push(go) === jobs) for (const release of waiting) release();
-  }));
+  github.faults.before(
+    { times: jobs },
+    () =>
+      new Promise<void>((go) => {
+        if (waiting.push(go) === jobs) for (const release of waiting) release();
+      }),
+  );
   github.faults.before({ times: Infinity }, ({ writes }) => sleep(writes ? 600 : 200));
 }
 

@@ -26,12 +26,6 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      # Optional. It spares a long history from being read again, and changes no result.
-      - uses: actions/cache@v5
-        with:
-          path: ${{ runner.temp }}/hindsight-cache
-          key: hindsight-${{ github.sha }}
-          restore-keys: hindsight-
       - uses: hindsight-ci/hindsight@v0
         with:
           report-pull-request: true
