@@ -126,6 +126,7 @@ const limits = `- **AC-007:** A discount never exceeds 30 euros
 
 const limited = `(cents, coupon) => {
   if (cents < 500) return cents;
+  if (coupon.used) return cents;
   const off = Math.min(3000, Math.round((cents * coupon.percent) / 100));
   return coupon.expired ? cents : cents - off;
 }`;
@@ -151,7 +152,7 @@ export function createShop() {
   return repo;
 }
 
-/** Commits the change on a new branch. Its tests pass, but one was loosened, and none tries the minimum itself. */
+/** Commits the change on a new branch. Its tests pass, but one was loosened, and none tries a used coupon. */
 export function proposeDiscountLimit(repo: TempRepo, branch: string) {
   repo.git('switch', '--quiet', '--create', branch);
   repo.commitAll(proposal);

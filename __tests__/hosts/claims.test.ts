@@ -47,7 +47,7 @@ describe('claims', () => {
       { task: 'T002', action: 'ticked', criteria: ['AC-001'], tests: [testPath], proof: 'none' },
       { task: null, action: 'added', criteria: ['AC-002'], tests: [testPath], counts: { new: 1 } },
     ]);
-    expect(text).toContain('The change ticks 1 task of `001-cart` and adds 1 criterion of `001-cart`.');
+    expect(text).toContain('The change ticks 1 task and adds 1 criterion of `001-cart`.');
   });
 
   test('include a task that it names, in the plan that it names, but not one that it leaves for later', async () => {
@@ -73,6 +73,12 @@ describe('claims', () => {
     expect(claims).toMatchObject([{ task: '1.1', title: 'Plan a great deal more' }]);
   });
 
+  test('are followed by the new tests that none of them leads to', async () => {
+    const { claims, text } = await review({ ...tick('T002'), 'test/till.test.js': testOf('opens') + testOf('is shut') });
+    expect(claims).toHaveLength(1);
+    expect(text).toMatch(/^2 new tests .* till\.test\.js/m);
+  });
+
   test('are the new tests where there is no plan or spec', async () => {
     const base = [{ [testPath]: testOf('sums') }];
     const { claims } = await review({ [testPath]: testOf('sums') + testOf('is free') }, { base });
@@ -96,7 +102,7 @@ describe('claims', () => {
   ])('have the proof %s (%#)', (proof, facts) => {
     const task = { ...tasksIn(planPath, plan)[1], action: 'ticked' as const };
     const files = { head: new FileFinder(Object.keys(start)), changed: new Set<string>(), missing: new Map() };
-    expect(claimsOf([task], facts, files)).toMatchObject([{ proof, tests: [testPath] }]);
+    expect(claimsOf([task], facts, files).claims).toMatchObject([{ proof, tests: [testPath] }]);
   });
 });
 

@@ -98,7 +98,7 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
     partial,
     findings,
     accepted: [...config.accepted, ...own.accepted],
-    change: claimed && { claims: claimed.claims, results: facts.results ?? [] },
+    change: claimed && { ...claimed, results: facts.results ?? [] },
   });
   const conclusions = outcomes.map(({ conclusion }) => conclusion);
   // Too little evidence for one audit is no reason to hold back the verdict of the others.

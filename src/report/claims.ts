@@ -42,17 +42,25 @@ export interface Claim extends Place {
   missing?: string[];
 }
 
+export interface ChangeClaims {
+  claims: Claim[];
+  /** The new tests in files that no task or criterion leads to. */
+  otherTests: Claim[];
+  /** Of the whole change. */
+  mutants: Claim['mutants'];
+}
+
 const rowsInView = 15;
+const otherFilesInView = 3;
 const testsInCell = 2;
 const longestTitle = 70;
 
 type Group = [Claim, ...Claim[]];
 
-export function claimBlocks(claims: readonly Claim[]): Block[] {
+export function claimBlocks({ claims, otherTests, mutants }: ChangeClaims): Block[] {
   if (claims.length === 0) return [];
-  const isDoubtful = ({ proof, missing }: Claim): number => Number(proof === 'failing' || missing !== undefined);
-  const sorted = claims.toSorted((a, b) => isDoubtful(b) - isDoubtful(a));
-  const hasProof = claims.some(({ proof, mutants }) => proof !== 'none' || mutants);
+  const sorted = claims.toSorted((a, b) => Number(isDoubtful(b)) - Number(isDoubtful(a)));
+  const hasProof = [...claims, ...otherTests].some((claim) => claim.proof !== 'none' || claim.mutants);
   const columns: [title: string, isShown: boolean, cellOf: (group: Group) => Phrase][] = [
     ['Claim', true, labelOf],
     ['Its files', claims.some(({ files, missing }) => missing ?? files?.length), filesOf],
@@ -70,24 +78,38 @@ export function claimBlocks(claims: readonly Claim[]): Block[] {
   const advice = isUnproved
     ? ' No test result backs this here: the TDD gate proves new tests with `test-command`.'
     : '';
-  const lead = paragraph([strong('Claims.'), ` The change ${describeActions(claims)}.${advice}`]);
-  const whole = tableOf(sorted.map((claim) => [claim]));
-  if (claims.length <= rowsInView) return [lead, whole];
-  // A new spec or test file brings dozens at once.
-  const groups = groupBy(sorted, (claim) => {
+  const killed = mutants && !claims.some((claim) => claim.mutants) ? `, with ${describeMutants(mutants)}` : '';
+  const lead = paragraph([strong('Claims.'), ` The change ${describeActions(claims)}${killed}.${advice}`]);
+  const rest = inGroups(otherTests).slice(0, otherFilesInView);
+  const whole = tableOf([...sorted.map((claim): Group => [claim]), ...inGroups(otherTests)]);
+  const rows = claims.length <= rowsInView ? sorted.map((claim): Group => [claim]) : inGroups(sorted);
+  const first = tableOf([...rows.slice(0, rowsInView), ...rest]);
+  if (claims.length <= rowsInView && rest.flat().length === otherTests.length) return [lead, first];
+  return [lead, abridged([first, details('Every claim', [whole])], [whole])];
+}
+
+function isDoubtful({ proof, missing }: Claim): boolean {
+  return proof === 'failing' || missing !== undefined;
+}
+
+/** A new spec or test file brings dozens at once. Those that have nothing of their own to show share a last row. */
+function inGroups(claims: readonly Claim[]): Group[] {
+  const groups = groupBy(claims, (claim) => {
     const isPlain = claim.kind === 'test' || (claim.tests.length === 0 && !claim.mutants);
     return isPlain && !isDoubtful(claim) ? [claim.kind, claim.path, claim.proof].join('\n') : claim;
   });
-  const first = tableOf(([...groups.values()] as Group[]).slice(0, rowsInView));
-  return [lead, abridged([first, details(`All ${claims.length} claims`, [whole])], [whole])];
+  return ([...groups.values()] as Group[]).sort((a, b) => Number(a.length > 1) - Number(b.length > 1));
 }
 
-const nouns = { task: ['task', 'tasks'], criterion: ['criterion', 'criteria'], test: ['test', 'tests'] } as const;
+const nouns = { task: ['task', 'tasks'], criterion: ['criterion', 'criteria'], test: ['new test', 'new tests'] } as const;
 const verbs = { ticked: 'ticks', named: 'names', added: 'adds', edited: 'edits' };
 
 function describeActions(claims: readonly Claim[]): string {
   const groups = [...groupBy(claims, ({ action, kind }) => `${action} ${kind}`).values()] as Group[];
-  return enumerate(groups.map((own) => `${verbs[own[0].action]} ${amountOf(own)}${ownerOf(own)}`));
+  const owners = groups.map(ownerOf);
+  const ownerAt = (index: number): string => (owners[index] === owners[index + 1] ? '' : (owners[index] ?? ''));
+  const verbOf = ([{ kind, action }]: Group): string => (kind === 'test' ? 'has' : verbs[action]);
+  return enumerate(groups.map((own, index) => `${verbOf(own)} ${amountOf(own)}${ownerAt(index)}`));
 }
 
 function amountOf(claims: Group): string {
@@ -116,6 +138,7 @@ function labelOf(group: Group): Phrase {
     const ids = group.map(idOf).filter((id) => id !== '' && !id.includes(' '));
     return [link(target, amountOf(group)), ownerOf(group), ids.length > 0 ? `: ${enumerate(ids, 4)}` : ''];
   }
+  if (kind === 'test') return ['New test: ', link(target, shorten(gistOf(claim), longestTitle))];
   const id = idOf(claim);
   const cited = kind === 'task' && criteria.length > 0 ? ` (${enumerate(criteria, 3)})` : '';
   if (id === '' || id.includes(' ')) return [link(target, shorten(id || gistOf(claim), longestTitle)), cited];
@@ -144,7 +167,7 @@ function filesOf(group: Group): Phrase {
 }
 
 function testsOf([{ tests, counts, kind }]: Group): Phrase {
-  if (tests.length === 0) return 'none found';
+  if (tests.length === 0) return 'none linked';
   const names = tests.slice(0, testsInCell).map((path) => link({ kind: 'file', path }, code(posix.basename(path))));
   const changes = (['new', 'edited'] as const).flatMap((what) => (counts[what] > 0 ? `${counts[what]} ${what}` : []));
   return [
@@ -154,9 +177,13 @@ function testsOf([{ tests, counts, kind }]: Group): Phrase {
   ];
 }
 
+function describeMutants({ killed, tried }: NonNullable<Claim['mutants']>): string {
+  return `${killed} of ${count(tried, 'mutant')} killed`;
+}
+
 function proofOf([{ proof, tests, counts, mutants }]: Group): Phrase {
   const share = counts.redThenGreen < counts.new ? ` (${counts.redThenGreen} of ${counts.new})` : '';
-  const killed = mutants ? `${mutants.killed} of ${count(mutants.tried, 'mutant')} killed` : '';
+  const killed = mutants ? describeMutants(mutants) : '';
   const proofs: Record<Proof, Inline> = {
     failing: status('bad', 'failing'),
     'red-then-green': status('good', `red, then green${share}`),

@@ -3,7 +3,7 @@ import { count, enumerate, shorten } from '../core/wording.js';
 import type { Accepted } from './acceptance.js';
 import { itemsOf } from './causes.js';
 import type { RecordedResult } from './change-facts.js';
-import { claimBlocks, recordedBlocks, type Claim } from './claims.js';
+import { claimBlocks, recordedBlocks, type ChangeClaims } from './claims.js';
 import {
   details,
   inlinesOf,
@@ -38,7 +38,7 @@ export interface Circumstances {
   findings: readonly Finding[];
   accepted: readonly Accepted[];
   /** Where one change is judged. */
-  change?: { claims: Claim[]; results: readonly RecordedResult[] };
+  change?: ChangeClaims & { results: readonly RecordedResult[] };
 }
 
 /** The suite's report: the verdict, what to do and what the change claims. What each audit saw folds away. */
@@ -53,7 +53,7 @@ export function combineReports(reports: readonly Report[], circumstances: Circum
       verdict: verdictOn(reports, findings, accepted, circumstances),
       blocks: [
         list(broken.map(({ audit, reason }) => [strong(audit), ': ', status('bad', 'Did not finish'), `. ${reason}`])),
-        ...(change ? [...claimBlocks(change.claims), ...recordedBlocks(change.results)] : []),
+        ...(change ? [...claimBlocks(change), ...recordedBlocks(change.results)] : []),
         ...(change && reports.length > 0 ? changeBlocks(reports, skipped) : projectBlocks(reports, skipped)),
       ],
     },
@@ -162,6 +162,8 @@ function verdictWithoutWarnings(reports: readonly Report[], accepted: readonly A
   if (reports.length === 0) return [status('muted', 'No audit applies'), '.'];
   const wary = reports.filter(isWary).map(({ document }) => strong(document.title));
   if (wary.length > 0) return [status('good', 'No warnings'), '. Worth a look: ', ...joinPhrases(wary, ' and '), '.'];
+  if (reports.some(({ findings }) => findings.some(({ fix }) => fix)))
+    return [status('good', 'No warnings'), ', only suggestions.'];
   const isUnknown = reports.every(({ inconclusive }) => inconclusive);
   return [
     isUnknown ? status('muted', 'Too little evidence for a verdict') : status('good', 'Nothing needs attention'),

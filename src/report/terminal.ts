@@ -38,12 +38,17 @@ export function renderTerminal({ title, verdict, nextStep, blocks }: Document, o
   return `${[wrap(opening.join('\n'), screen), ...blockTexts(options.unfold ? blocks : mergeFolds(blocks), screen)].join('\n\n')}\n`;
 }
 
+/** Other summaries say something themselves, as in "Title: verdict". */
+function isLabel({ summary }: { summary: string }): boolean {
+  return !/: \D/.test(summary);
+}
+
 /** Folds in a row become one, since the same flag opens them all. */
 function mergeFolds(blocks: readonly Block[]): Block[] {
   const merged: Block[] = [];
   for (const block of inForm(blocks, 'blocks').filter((each) => !isEmpty(each))) {
     const last = merged.at(-1);
-    if (block.kind === 'details' && last?.kind === 'details')
+    if (block.kind === 'details' && last?.kind === 'details' && isLabel(last) && isLabel(block))
       merged[merged.length - 1] = { ...last, summary: `${last.summary}; ${block.summary}` };
     else merged.push(block);
   }

@@ -8,7 +8,7 @@ import { keyOf, mentionReader } from '../../project/plans/task-ids.js';
 import { isProductCode, isTestFile, testSubjectOf } from '../../project/roles.js';
 import { idGrammar } from '../../project/specs/ids.js';
 import type { ChangeFacts, TracedCriterion, TracedTest } from '../../report/change-facts.js';
-import type { Claim, Proof } from '../../report/claims.js';
+import type { ChangeClaims, Claim, Proof } from '../../report/claims.js';
 
 /** What speaks for a claim. */
 interface Backing {
@@ -32,12 +32,12 @@ interface ClaimedFiles {
 /** A glob in a task may stand for a whole suite, which says nothing of the task. */
 const mostFilesOfOneName = 5;
 
-/** Tasks, then criteria. A change that has neither claims only its new tests. */
+/** Tasks, then criteria. A change that has neither claims its new tests. */
 export function claimsOf(
   tasks: readonly ClaimedTask[],
   facts: ChangeFacts,
   { head, changed, missing }: ClaimedFiles,
-): Claim[] {
+): ChangeClaims {
   const evidence = new Evidence(facts);
   const claims = [
     ...tasks.map((task): Claim => {
@@ -63,13 +63,20 @@ export function claimsOf(
       return { kind: 'criterion', action, title, path, line, task: null, criteria: [id], ...proof };
     }),
   ];
-  if (claims.length > 0) return claims;
-  return (facts.tests ?? []).flatMap((test): Claim | [] => {
+  const linked = new Set(claims.flatMap(({ tests, proof }) => (proof === 'likely-test' ? [] : tests)));
+  const tests = (facts.tests ?? []).flatMap((test): Claim | [] => {
     const { name: title, path, line, isNew } = test;
-    if (!isNew) return [];
+    if (!isNew || linked.has(path)) return [];
     const proof = evidence.judge({ files: [path], changed: [test], reported: [], likely: [], code: [] });
     return { kind: 'test', action: 'added', title, path, line, task: null, criteria: [], ...proof };
   });
+  const mutants = tallyOf(facts.mutants ?? []);
+  return claims.length > 0 ? { claims, otherTests: tests, mutants } : { claims: tests, otherTests: [], mutants };
+}
+
+function tallyOf(mutants: NonNullable<ChangeFacts['mutants']>): Claim['mutants'] {
+  const killed = mutants.filter(({ isKilled }) => isKilled).length;
+  return mutants.length > 0 ? { killed, tried: mutants.length } : undefined;
 }
 
 /** The files that a task names, where it is clear which it means. */
@@ -137,15 +144,14 @@ class Evidence {
     const [files, changed] = [uniq(backing.files), uniq(backing.changed)];
     const results = files.flatMap((path) => this.#results.get(path) ?? []);
     const having = (outcome: TracedTest['outcome']): number => changed.filter((one) => one.outcome === outcome).length;
-    const mutants = (this.facts.mutants ?? []).filter(({ path }) => backing.code.includes(path));
-    const killed = mutants.filter(({ isKilled }) => isKilled).length;
+    const mutants = tallyOf((this.facts.mutants ?? []).filter(({ path }) => backing.code.includes(path)));
     // A stored result is a whole file's, so its failure may be another test's, and a skipped test has not passed.
     const hasFilePassed = results.length === files.length && results.every(({ hasFailed }) => !hasFailed);
     const hasRun = changed.length === 0 || changed.some(({ isSkipped }) => !isSkipped);
     const proofs: [Proof, boolean][] = [
       ['failing', having('failed') > 0 || backing.reported.includes('failed')],
       ['red-then-green', having('red-then-green') > 0],
-      ['mutants-killed', killed > 0 && killed === mutants.length],
+      ['mutants-killed', mutants !== undefined && mutants.killed === mutants.tried],
       [
         'passed',
         having('passed') > 0 || backing.reported.includes('passed') || (files.length > 0 && hasFilePassed && hasRun),
@@ -160,7 +166,7 @@ class Evidence {
         edited: changed.filter(({ isNew }) => !isNew).length,
         redThenGreen: having('red-then-green'),
       },
-      mutants: mutants.length > 0 ? { killed, tried: mutants.length } : undefined,
+      mutants,
     };
   }
 

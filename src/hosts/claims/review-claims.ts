@@ -2,7 +2,7 @@ import type { Change, Context } from '../../project/context.js';
 import { findClaimedTasks } from '../../project/plans/claimed-tasks.js';
 import { FileFinder } from '../../project/plans/task-files.js';
 import type { ChangeFacts } from '../../report/change-facts.js';
-import type { Claim } from '../../report/claims.js';
+import type { ChangeClaims } from '../../report/claims.js';
 import type { Finding } from '../../report/findings.js';
 import { claimsOf } from './claims.js';
 import { findMissingFiles, notDoneFinding } from './tasks-not-done.js';
@@ -12,13 +12,13 @@ export async function reviewClaims(
   change: Change,
   facts: ChangeFacts,
   planPatterns: readonly string[] | undefined,
-): Promise<{ claims: Claim[]; findings: Finding[] }> {
+): Promise<ChangeClaims & { findings: Finding[] }> {
   const tasks = await findClaimedTasks(context, change, planPatterns);
   const head = new FileFinder(tasks.length > 0 ? (await context.files.list()).map(({ path }) => path) : []);
   const missing = await findMissingFiles(context, change, tasks, head);
   const changed = new Set((await change.changedFiles()).map(({ path }) => path));
   return {
-    claims: claimsOf(tasks, facts, { head, changed, missing }),
+    ...claimsOf(tasks, facts, { head, changed, missing }),
     findings: [...missing].map(([task, paths]) => notDoneFinding(task, paths)),
   };
 }

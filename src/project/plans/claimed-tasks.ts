@@ -31,7 +31,7 @@ export interface ClaimedTask extends PlanTask {
 }
 
 /** In a message's body, a task is often named only to say that it is left for later. */
-const claimsInBody = /^\W*(?:implement(?:s|ed)?|complete[sd]?|close[sd]?|finishe[sd]|tasks?(?= ?:))\b.*/gim;
+const claimsInBody = /^[^\w\n]*(?:implement(?:s|ed)?|complete[sd]?|close[sd]?|finishe[sd]|tasks?(?= ?:))\b.*/gim;
 const disclaims = /\b(?:not|except|later|next|remain\w*|defer\w*|follow-?up|pending|todo)\b/i;
 
 /** `patterns` are the user's places for plans, if any. */

@@ -14,7 +14,9 @@ const promisesNoFile =
 const leadsToPlace =
   /(?:\b(?:add|create|write|implement|update|extend|edit|modify|in|into|to|at|under|and|files?|tests?|module|component|T-?\d+)|^|[,:(|\]—–-]|\d\.?|[^\0-\x7f])[\s`'"*]*$/i;
 const leadsToExample =
-  /(?:\b(?:e\.?g|i\.e|such as|like|example|for instance|similar|as in|same as|pattern|based on|mirror\w*|see|or)\b|例えば|例如|参照|参考)[^;)\n]*$/i;
+  /(?:\b(?:e\.g|such as|for (?:example|instance)|similar to|as in|same as|(?:pattern|precedent) (?:from|of)|based on|mirror\w*)\b|例えば|例如|参照|参考)[^;)\n]*$/i;
+/** These words have other uses too, so they only keep a file from being called missing. */
+const mayLeadToExample = /\b(?:eg|i\.e|like|example|similar|pattern|follow\w*|see|or)\b[^;)\n]*$/i;
 const leadsToChoice = /^[`'"*)\s,]*(?:or\b|etc\b|pattern\b|または|或)/i;
 const isPlaceholder =
   /[<>{}*$%…~\\]|\.\.|^\/|^[\w-]+(?:\.[\w-]+)+\/|(?:^|[/_.-])(?:x{2,}\d*|n{3,}|yyyy\w*|timestamp|foo|bar|baz|my\w*|your\w*|some\w*|name|example|sample)(?=$|[/_.-])|path\/to|(?:^|\/)\[[^/]*\][^/]*$/i;
@@ -22,13 +24,13 @@ const usualTopFolder = /^(?:src|lib|app|tests?|__tests__|spec|e2e|docs|scripts|c
 /** Only its folder tells such a file from others of its name. */
 const isCommonName = /^(?:index|page|route|layout|main|mod|init|migration|readme)$/;
 
-/** Unlike `pathsIn`, it keeps what a framework's routes hold, such as `app/(shop)/[id]/page.tsx`. */
+/** Without those that are only examples. Unlike `pathsIn`, it keeps what a framework's routes hold, such as `app/(shop)/[id]/page.tsx`. */
 export function namedPaths(source: string): { path: string; before: string; after: string }[] {
   const found = source.matchAll(/(?:[\w@.*{}<>[\]$%~…\\:/-]|(?<=\/)\(\.{0,3}[\w-]*\)(?=\/)){3,300}/g);
   return [...found].flatMap(({ 0: word, index }) => {
     const path = word.replace(/^(?:\*\*|\.\/)+|(?:::[\w:.]+|:[\d,:-]+)?[.:*\]]*$/g, '').replace(/^\[(?![^/]*\]\/)/, '');
     const [before, after] = [source.slice(Math.max(0, index - 120), index), source.slice(index + word.length)];
-    return /[\w*\]]\.[a-z]\w{0,7}$/.test(path) && !path.includes(':') ? { path, before, after } : [];
+    return /[\w*\]]\.[a-z]\w{0,7}$/.test(path) && !path.includes(':') && !leadsToExample.test(before) ? { path, before, after } : [];
   });
 }
 
@@ -86,16 +88,16 @@ export interface ProjectFiles {
 }
 
 export function missingFiles({ action, source, previousSource }: ClaimedTask, project: ProjectFiles): string[] {
-  const prose = source.replace(/^(\s*)(```|~~~)[^]*?^\s*\2/gm, '');
-  const words = prose.replace(/\S*[/_]\S*\.\w+\S*/g, '');
+  const prose = source.replace(/^[ \t]*(```|~~~)[^]*?^[ \t]*\1/gm, '');
+  // A file may be called `remove-item.ts`.
+  const words = prose.replace(/[\w./-]+/g, (word) => (/[/_]/.test(word) && /\.\w/.test(word) ? '' : word));
   // A remark that comes with the tick usually says what was done instead.
   const hasRemark = previousSource !== undefined && keywordsOf(source).length > keywordsOf(previousSource).length + 1;
   if (action !== 'ticked' || hasRemark || promisesNoFile.test(words)) return [];
   const promised = namedPaths(prose).filter(
     ({ path, before, after }) =>
       isCheckable(path, project) &&
-      leadsToPlace.test(before) &&
-      !leadsToExample.test(before) &&
+      leadsToPlace.test(before) && !mayLeadToExample.test(before) &&
       !leadsToChoice.test(after),
   );
   const changed = new FileFinder(project.changed);

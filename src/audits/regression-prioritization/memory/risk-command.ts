@@ -59,11 +59,12 @@ async function rateChange(context: Context, settings: MemorySettings): Promise<R
   refuseIfOff(memory);
   const assessment = await reviewChange(context, memory, await findHotspots(context, memory), rated);
   const tests = await suggestTests(context, rated.files, assessment.provenTests);
-  return reportOf(
+  const report = reportOf(
     { title: 'Risk of the change', verdict: riskVerdict(assessment), blocks: riskBlocks(assessment, tests) },
     riskJson(assessment, tests),
     riskFindings(assessment),
   );
+  return { ...report, leadsWithFindings: true };
 }
 
 async function rateEach(context: Context, settings: MemorySettings, range: string): Promise<Report> {

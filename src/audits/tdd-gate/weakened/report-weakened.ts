@@ -29,6 +29,8 @@ export interface WeakenedTest {
 
 /** The findings after these are not told what their tests stood for. */
 const mostExplained = 20;
+/** Each fix costs a diff of its file. */
+const mostFixed = 100;
 
 export async function findWeakenedTests(
   context: Context,
@@ -58,7 +60,7 @@ export async function findWeakenedTests(
     test?.file.edit[side].slice(test.start, test.end) ?? '';
   const editAt = new Map(edits.map((edit) => [edit.path, edit]));
   return {
-    findings: weakenings.map((weakening): Finding => {
+    findings: weakenings.map((weakening, index): Finding => {
       const { rule, path, line } = weakening;
       const tests = oldTests(weakening);
       const own = new Set(tests);
@@ -70,7 +72,7 @@ export async function findWeakenedTests(
         path,
         line,
         message: describe(weakening, ids, guard),
-        fix: fixFor(weakening, editAt.get(path)),
+        fix: index < mostFixed ? fixFor(weakening, editAt.get(path)) : undefined,
         subject: subjectOf(weakening),
         causes: [
           ...(rule === 'test-skipped' || rule === 'test-removed' ? [causeOf('lost-test', path)] : []),
