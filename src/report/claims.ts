@@ -63,7 +63,7 @@ export function claimBlocks({ claims, otherTests, mutants }: ChangeClaims): Bloc
   const hasProof = [...claims, ...otherTests].some((claim) => claim.proof !== 'none' || claim.mutants);
   const columns: [title: string, isShown: boolean, cellOf: (group: Group) => Phrase][] = [
     ['Claim', true, labelOf],
-    ['Its files', claims.some(({ files, missing }) => missing ?? files?.length), filesOf],
+    ['Its files', claims.some(({ files, missing }) => missing ?? files?.some(({ changed }) => !changed)), filesOf],
     ['Tests', true, testsOf],
     ['Proof', hasProof, proofOf],
   ];

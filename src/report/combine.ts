@@ -101,8 +101,7 @@ function changeBlocks(reports: readonly Report[], skipped: readonly Absence[]): 
   return [
     ...voiced.map((report) => {
       const { title, verdict } = report.document;
-      const gist = `${title}: ${shorten(plainText(gistOf(verdict)), 100)}`;
-      return details(gist, [paragraph(verdict), ...bodyOf(report)]);
+      return details(`${title}: ${gistOf(verdict)}`, [paragraph(verdict), ...bodyOf(report)]);
     }),
     details(summary.join('. '), [
       list([...quiet.map(lineOf), ...skipped.map(skippedLine)]),
@@ -179,11 +178,12 @@ function isWary({ document }: Report): boolean {
   return inlinesOf(document.verdict).some(isCaution);
 }
 
-/** The verdict from the start of the sentence that urges caution. */
-function gistOf(verdict: Phrase): Inline[] {
+/** The sentence of a verdict that urges caution, and those after it that fit on a line. */
+function gistOf(verdict: Phrase): string {
   const inlines = inlinesOf(verdict);
   const start = Math.max(0, inlines.findIndex(isCaution));
-  return [plainText(inlines.slice(0, start)).replace(/^.*[.!?] /, ''), ...inlines.slice(start)];
+  const text = plainText(inlines.slice(0, start)).replace(/^.*[.!?] /, '') + plainText(inlines.slice(start));
+  return /^.{1,100}\.(?= |$)/.exec(text)?.[0] ?? shorten(text, 100);
 }
 
 /** Nothing in it is a heading, so that no part of one audit passes for another. */
