@@ -74,9 +74,21 @@ describe('claims', () => {
   });
 
   test('are followed by the new tests that none of them leads to', async () => {
-    const { claims, text } = await review({ ...tick('T002'), 'test/till.test.js': testOf('opens') + testOf('is shut') });
+    const { claims, text } = await review({
+      ...tick('T002'),
+      'test/till.test.js': testOf('opens') + testOf('is shut'),
+    });
     expect(claims).toHaveLength(1);
     expect(text).toMatch(/^2 new tests .* till\.test\.js/m);
+  });
+
+  test('are left out, with a note, where a plan is too large to read', async () => {
+    const { claims, text } = await review(
+      { 'specs/002-big/tasks.md': 'x'.repeat(9 * 1024 * 1024) },
+      { base: [{ 'a.txt': 'a' }] },
+    );
+    expect(claims).toEqual([]);
+    expect(text).toMatch(/claims were not checked.*002-big/);
   });
 
   test('are the new tests where there is no plan or spec', async () => {

@@ -26,7 +26,7 @@ export async function reviewFindings(
   return { findings: findings.map((one) => (reaches([one], failOn) ? { ...one, failsRun: true } : one)), accepted };
 }
 
-async function readLines({ files }: Context, findings: readonly Finding[]): Promise<Map<string, string[]>> {
+async function readLines({ files, caveats }: Context, findings: readonly Finding[]): Promise<Map<string, string[]>> {
   const pathsOf = (some: readonly Finding[]): string[] => uniq(some.flatMap(({ path }) => path ?? []));
   const knownByLine = new Set(pathsOf(findings.filter(({ subject, line }) => subject === undefined && line)));
   const paths = uniq([
@@ -38,8 +38,9 @@ async function readLines({ files }: Context, findings: readonly Finding[]): Prom
   for (const batch of chunk(paths, filesAtOnce)) {
     // A test report may name a file that cannot be read. Its finding then stands, which is the safe side.
     const contents = await files.read(batch).catch((error: unknown) => {
-      if (error instanceof UsageError) return new Map<string, Buffer>();
-      throw error;
+      if (!(error instanceof UsageError)) throw error;
+      caveats.note(`Some files were not searched for \`hindsight:accept\`. ${error.message}`);
+      return new Map<string, Buffer>();
     });
     for (const [path, bytes] of contents) {
       const text = decodeText(bytes);

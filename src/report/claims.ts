@@ -101,7 +101,11 @@ function inGroups(claims: readonly Claim[]): Group[] {
   return ([...groups.values()] as Group[]).sort((a, b) => Number(a.length > 1) - Number(b.length > 1));
 }
 
-const nouns = { task: ['task', 'tasks'], criterion: ['criterion', 'criteria'], test: ['new test', 'new tests'] } as const;
+const nouns = {
+  task: ['task', 'tasks'],
+  criterion: ['criterion', 'criteria'],
+  test: ['new test', 'new tests'],
+} as const;
 const verbs = { ticked: 'ticks', named: 'names', added: 'adds', edited: 'edits' };
 
 function describeActions(claims: readonly Claim[]): string {

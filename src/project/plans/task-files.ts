@@ -30,7 +30,9 @@ export function namedPaths(source: string): { path: string; before: string; afte
   return [...found].flatMap(({ 0: word, index }) => {
     const path = word.replace(/^(?:\*\*|\.\/)+|(?:::[\w:.]+|:[\d,:-]+)?[.:*\]]*$/g, '').replace(/^\[(?![^/]*\]\/)/, '');
     const [before, after] = [source.slice(Math.max(0, index - 120), index), source.slice(index + word.length)];
-    return /[\w*\]]\.[a-z]\w{0,7}$/.test(path) && !path.includes(':') && !leadsToExample.test(before) ? { path, before, after } : [];
+    return /[\w*\]]\.[a-z]\w{0,7}$/.test(path) && !path.includes(':') && !leadsToExample.test(before)
+      ? { path, before, after }
+      : [];
   });
 }
 
@@ -97,7 +99,8 @@ export function missingFiles({ action, source, previousSource }: ClaimedTask, pr
   const promised = namedPaths(prose).filter(
     ({ path, before, after }) =>
       isCheckable(path, project) &&
-      leadsToPlace.test(before) && !mayLeadToExample.test(before) &&
+      leadsToPlace.test(before) &&
+      !mayLeadToExample.test(before) &&
       !leadsToChoice.test(after),
   );
   const changed = new FileFinder(project.changed);
