@@ -73,7 +73,8 @@ test('sees no token', () => assert.deepEqual(Object.keys(process.env).filter((na
       exitCode: 0,
       summary: expect.stringContaining('1 of 2 new tests went from red to green'),
     });
-    expect(github.comments[0]?.body).toContain('`sees no token` passes without the change');
+    expect(run.summary).toContain('`sees no token` passes without the change');
+    expect(github.comments).toEqual([]);
   });
 
   it('runs no command on pull_request_target, and fails a refactoring whose tests fail', async () => {

@@ -52,9 +52,10 @@ describeWithPytest('optimize measure', (python) => {
 
   test('says what a candidate had shown when the time ran out', async () => {
     const root = scratchFolder({ 'test_a.py': 'def test_a(): pass\n' });
-    // Each run takes a second: six for the baseline, a warm-up, and two pairs.
-    const args = [...measure, '--no-discover', '--try-flags=--no-header', '--time-limit', '11'];
-    const { stdout } = await hindsight(root, args, { env: { ...sleepClock(), ...onlyXdist.env } });
+    // Six runs for the baseline, a warm-up, and two pairs. Each counts as a minute, since what is left of the limit
+    // also bounds the last run in real time.
+    const args = [...measure, '--no-discover', '--try-flags=--no-header', '--time-limit', '660'];
+    const { stdout } = await hindsight(root, args, { env: { ...sleepClock(60), ...onlyXdist.env } });
     expect(stdout.replace(/\s+/g, ' ')).toMatch(
       /time ran out while trying to .*--no-header.*In 2 pairs of runs it saved nothing/,
     );
