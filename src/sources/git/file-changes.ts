@@ -5,6 +5,7 @@ import { GitFailure, type Git } from './git.js';
 /** Keeps a command line within the 32,767 characters that Windows allows. */
 const pathsPerCommand = 50;
 
+const names = ['-z', '--raw', '--no-abbrev', '--no-ext-diff', '--no-textconv'];
 const statuses: Record<string, FileChange['status']> = { A: 'added', C: 'added', D: 'removed', R: 'renamed' };
 
 /**
@@ -15,13 +16,53 @@ export async function readFileChanges(
   diff: (options: string[]) => Promise<string[]>,
   countLines: boolean,
 ): Promise<Map<string, FileChange[]>> {
-  const names = ['-z', '--raw', '--no-abbrev', '--no-ext-diff', '--no-textconv'];
   try {
-    return parseFileChanges(await diff([...names, '--find-renames', ...(countLines ? ['--numstat'] : [])]));
+    return parseFileChanges(await diff(withContents(countLines)));
   } catch (error) {
-    if (!(error instanceof GitFailure && error.problem.includes('unable to read'))) throw error;
+    if (!lacksContent(error)) throw error;
     return parseFileChanges(await diff([...names, '--find-renames=100%']));
   }
+}
+
+/**
+ * What each commit changed against its first parent. Only a commit whose own contents are missing goes without them,
+ * so no answer depends on what else was asked. `isFinal` is false where a repaired clone might tell more.
+ */
+export async function readCommitChanges(
+  git: Git,
+  commits: readonly string[],
+  countLines: boolean,
+  listener: (sha: string, changes: FileChange[], isFinal: boolean) => void,
+): Promise<void> {
+  const log = ['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent'];
+  for (let rest = commits; rest.length > 0; ) {
+    const fields: string[] = [];
+    let hasFailed = false;
+    try {
+      const input = `${rest.join('\n')}\n`;
+      await git.eachRecord([...log, ...withContents(countLines)], '\0', (field) => fields.push(field), { input });
+    } catch (error) {
+      if (!lacksContent(error)) throw error;
+      hasFailed = true;
+    }
+    const changes = parseFileChanges(fields);
+    // Git failed at the last commit that it named, or at the next.
+    const done = hasFailed ? Math.max(0, rest.findLastIndex((sha) => changes.has(sha))) : rest.length;
+    for (const sha of rest.slice(0, done)) listener(sha, changes.get(sha) ?? [], true);
+    for (const sha of rest.slice(done, done + 2)) {
+      const diff = (options: string[]): Promise<string[]> => git.records([...log, ...options], '\0', { input: `${sha}\n` });
+      listener(sha, (await readFileChanges(diff, countLines)).get(sha) ?? [], false);
+    }
+    rest = rest.slice(done + 2);
+  }
+}
+
+function withContents(countLines: boolean): string[] {
+  return [...names, '--find-renames', ...(countLines ? ['--numstat'] : [])];
+}
+
+function lacksContent(error: unknown): boolean {
+  return error instanceof GitFailure && error.problem.includes('unable to read');
 }
 
 /**

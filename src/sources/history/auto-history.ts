@@ -6,6 +6,7 @@ import type { LinkedFile } from '../files/symbolic-links.js';
 import { GitFailure } from '../git/git.js';
 import type {
   Commit,
+  CommitDiffOptions,
   DiffOptions,
   FileChange,
   FileVersion,
@@ -62,7 +63,7 @@ export class AutoHistory implements History {
     return this.#read(1, (source) => source.tags());
   }
 
-  changedFiles(commits: readonly string[], options?: DiffOptions): Promise<Map<string, FileChange[]>> {
+  changedFiles(commits: readonly string[], options?: CommitDiffOptions): Promise<Map<string, FileChange[]>> {
     return this.#read(commits.length, (source) => source.changedFiles(commits, options));
   }
 

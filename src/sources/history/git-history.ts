@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import { UsageError } from '../../core/errors.js';
 import { followStoredLinks, linkMode, type LinkedFile, type StoredTree } from '../files/symbolic-links.js';
 import type { Repository } from '../git/checkout.js';
-import { countHiddenLines, readFileChanges } from '../git/file-changes.js';
+import { countHiddenLines, readCommitChanges, readFileChanges } from '../git/file-changes.js';
 import type { Git } from '../git/git.js';
 import { readBlobs, resolveCommit } from '../git/objects.js';
 import { fetchChangedFiles } from '../git/partial-clone.js';
@@ -10,6 +10,7 @@ import { correctDates } from './commit-dates.js';
 import { isMerge, newestFirst, tidyMessage } from './commits.js';
 import type {
   Commit,
+  CommitDiffOptions,
   DiffOptions,
   FileChange,
   FileVersion,
@@ -73,17 +74,17 @@ export class GitHistory implements History {
 
   async changedFiles(
     commits: readonly string[],
-    { countLines = false }: DiffOptions = {},
+    { countLines = false, known }: CommitDiffOptions = {},
   ): Promise<Map<string, FileChange[]>> {
-    if (commits.length === 0) return new Map();
-    if (countLines) await fetchChangedFiles(this.#git, commits);
-    const log = ['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent'];
-    const input = `${commits.join('\n')}\n`;
-    const changes = await readFileChanges(
-      (options) => this.#git.records([...log, ...options], '\0', { input }),
-      countLines,
-    );
-    return new Map(commits.map((sha) => [sha, changesWithinProject(this.#prefix, changes.get(sha) ?? [])]));
+    const keyOf = (sha: string): string => (countLines ? `${sha} counted` : sha);
+    const changes = new Map(commits.map((sha) => [sha, known?.get(keyOf(sha))]));
+    const unread = [...changes.keys()].filter((sha) => !changes.get(sha));
+    if (countLines) await fetchChangedFiles(this.#git, unread);
+    await readCommitChanges(this.#git, unread, countLines, (sha, files, isFinal) => {
+      changes.set(sha, files);
+      if (isFinal) known?.set(keyOf(sha), files);
+    });
+    return new Map([...changes].map(([sha, files = []]) => [sha, changesWithinProject(this.#prefix, files)]));
   }
 
   /** Without a `head`, compares `base` with the tracked files of the work tree. */

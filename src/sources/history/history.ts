@@ -43,6 +43,11 @@ export interface DiffOptions {
   countLines?: boolean;
 }
 
+export interface CommitDiffOptions extends DiffOptions {
+  /** Where git's answers are looked up, and left. */
+  known?: { get(key: string): FileChange[] | undefined; set(key: string, changes: FileChange[]): void };
+}
+
 export interface TouchOptions {
   /** Allows the search to end where none of the paths existed yet. Most of an old history lies before that. */
   sinceCreation?: boolean;
@@ -67,7 +72,7 @@ export interface History {
   tags(): Promise<Tag[]>;
 
   /** What each commit changed against its first parent. A commit that could not be read is absent. */
-  changedFiles(commits: readonly string[], options?: DiffOptions): Promise<Map<string, FileChange[]>>;
+  changedFiles(commits: readonly string[], options?: CommitDiffOptions): Promise<Map<string, FileChange[]>>;
   /** What changed from `base` to `head`, which descends from it. */
   diff(base: string, head: string, options?: DiffOptions): Promise<FileChange[]>;
 
