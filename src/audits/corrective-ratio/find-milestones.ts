@@ -31,7 +31,7 @@ export async function findMilestones(context: Context, settings: Settings): Prom
   const classified = memoize(() => classifyWork(past, early?.verdictOn ?? (({ message }) => classify(message))));
 
   if (found) {
-    const grouping = await fromPlans(found, past, classify);
+    const grouping = await fromPlans(context, found, past, classify);
     const paths = [...found.texts.keys()];
     if (by === 'plan') return grouping ?? refusePlans(paths);
     if (grouping && isUsed(grouping, settings)) return grouping;
@@ -70,11 +70,18 @@ function whyPlanWasSkipped(paths: readonly string[], grouping: Grouping | undefi
   return `${cause}, so the milestones come from elsewhere.`;
 }
 
-async function fromPlans(found: FoundPlans, past: ProjectHistory, classify: Classifier): Promise<Grouping | undefined> {
-  const plans = await loadPlans(found, past);
+async function fromPlans(
+  { cache }: Context,
+  found: FoundPlans,
+  past: ProjectHistory,
+  classify: Classifier,
+): Promise<Grouping | undefined> {
+  const plans = await loadPlans(found, past, cache);
   if (plans.length === 0) return undefined;
   const index = new PlanIndex(plans, past.work);
-  return groupByPlan(index, await findMembers(index, past), classify);
+  const membership = await findMembers(index, past);
+  past.save();
+  return groupByPlan(index, membership, classify);
 }
 
 /** A few commits that were placed by inference are no reason to pass over the releases, which have something to say. */

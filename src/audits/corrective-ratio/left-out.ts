@@ -50,19 +50,21 @@ export function onlyEditsPlan({ work, files, planPaths, isCompanion, tasks, inHe
   const touchesPlan = files.some((path) => planPaths.has(path));
   const isListed = (path: string): boolean => tasks.some((task) => listsFile(task, path));
   // A lockfile changes along with anything.
-  const others = files.filter((path) => !planPaths.has(path) && (!isLockfile(path) || isListed(path)));
-  if (others.length === 0) return touchesPlan;
+  const isOther = (path: string): boolean => !planPaths.has(path) && (!isLockfile(path) || isListed(path));
+  const allOthers = (holds: (path: string) => boolean): boolean => files.every((path) => !isOther(path) || holds(path));
+  if (!files.some(isOther)) return touchesPlan;
   // A squash shows only the files of all its commits together, so there the message has to tell.
   if (work.squashed && touchesPlan && tickingSubject.test(subjectOf(work.message))) return true;
 
-  if (others.some((path) => !isCompanion(path) && isListed(path))) return false;
   // Writing a document can be the task itself.
-  if (inHeadline) return touchesPlan && others.every((path) => isCompanion(path) && !isListed(path));
+  if (inHeadline) return touchesPlan && allOthers((path) => isCompanion(path) && !isListed(path));
 
   const title = work.squashed ? (work.pull?.title ?? '') : subjectOf(work.message);
-  if (touchesPlan && parseConventional(title)?.type === 'docs') return true;
-  const isPlanning = touchesPlan || others.some(isCompanion);
-  return isPlanning && others.every((path) => isCompanion(path) || isMarkdown(path));
+  const isPlanning =
+    (touchesPlan && parseConventional(title)?.type === 'docs') ||
+    (allOthers((path) => isCompanion(path) || isMarkdown(path)) &&
+      (touchesPlan || files.some((path) => isOther(path) && isCompanion(path))));
+  return isPlanning && allOthers((path) => isCompanion(path) || !isListed(path));
 }
 
 /** For a corrective commit. `isOwn` tells the files that its task was about. */

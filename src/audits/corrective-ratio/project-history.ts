@@ -5,7 +5,8 @@ import type { Context } from '../../project/context.js';
 import { isCiInfrastructure } from '../../project/roles.js';
 import type { PullRequest } from '../../sources/forge/forge.js';
 import { newestFirst } from '../../sources/history/commits.js';
-import type { Commit, History, Preview, TouchOptions } from '../../sources/history/history.js';
+import type { Commit, FileChange, History, Preview, TouchOptions } from '../../sources/history/history.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
 import type { Work } from './model.js';
 import { linkCommits, type CommitGraph } from './work/commit-graph.js';
 import { listWork } from './work/list-work.js';
@@ -23,6 +24,10 @@ export interface ProjectHistory {
   /** The commits that changed CI infrastructure. */
   touchingCi: ReadonlySet<string>;
   touching: (paths: readonly string[]) => Promise<Commit[]>;
+  /** As the history's, but git is asked about each commit once. */
+  changedFiles: (commits: readonly string[]) => Promise<Map<string, FileChange[]>>;
+  /** Spares later runs what was read so far. */
+  save: () => void;
 }
 
 /** `visit` is shown every commit, as early as can be. */
@@ -65,7 +70,21 @@ export async function readProjectHistory(context: Context, visit?: Preview): Pro
   if (work.length === 0)
     throw new NothingToAnalyse('No commit has changed this project.', 'Check the folder, and commit its files.');
   context.log.progress(`Judging ${count(work.length, 'commit')}`);
-  return { history, graph, work, head, changed, aheadOfChange, touchingCi, touching };
+  const known = new KeyedCache<FileChange[]>(context.cache, 'changed-files');
+  return {
+    history,
+    graph,
+    work,
+    head,
+    changed,
+    aheadOfChange,
+    touchingCi,
+    touching,
+    changedFiles: (shas) => history.changedFiles(shas, { known }),
+    save: () => {
+      known.save();
+    },
+  };
 }
 
 /** A pull request that is judged after its squash or rebase has its work on the base branch too. */

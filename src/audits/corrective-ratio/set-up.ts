@@ -4,13 +4,16 @@ import { readPlan } from '../../project/plans/read-plan.js';
 import { mentionReader, namedIds } from '../../project/plans/task-ids.js';
 import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
 import type { Checkout } from '../../sources/git/checkout.js';
+import { noCache } from '../../state/cache.js';
 import type { NewProject, Setup } from '../audit.js';
 
 const likelyPlan = /^(?:(?:docs?|plans?|planning)\/)?[\w-]{0,60}(?:plan|roadmap|tasks)\.md$/i;
 const commitsSearched = 2000;
 
 export async function setUp({ root, files, checkout, unlessUnreadable }: NewProject): Promise<Setup> {
-  const usual = await unlessUnreadable(findPlans({ files, root }, undefined).then(({ texts }) => [...texts.keys()]));
+  const usual = await unlessUnreadable(
+    findPlans({ files, root, cache: noCache }, undefined).then(({ texts }) => [...texts.keys()]),
+  );
   const plans = usual.length > 0 ? usual : await unlessUnreadable(findCitedPlans(files, checkout));
   if (plans.length === 0) {
     const summary = "Plan: none, so GitHub's milestones, tags or quarters are used";

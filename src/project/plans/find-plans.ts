@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import { UsageError } from '../../core/errors.js';
 import { projectPath } from '../../sources/files/containment.js';
 import { belongsToTests, isVendored } from '../roles.js';
-import { readTexts, selectFiles } from '../../sources/files/file-tree.js';
+import { selectFiles, type TreeFile } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
 import type { Context } from '../context.js';
-import { readPlan, type PlanText } from './read-plan.js';
+import { planReader, type PlanReader, type PlanText } from './read-plan.js';
 
 export const usualPlan = 'docs/test-readiness/test-readiness-plan.md';
 const featureTasks =
@@ -16,6 +17,8 @@ export interface FoundPlans {
   texts: Map<string, PlanText>;
   /** Those that were asked for by their own path, and not by a glob. Undefined where the usual places were searched. */
   named: string[] | undefined;
+  /** What read them, which reads their other versions quickly. */
+  readPlan: PlanReader;
 }
 
 export function isFeaturePlan(path: string): boolean {
@@ -31,15 +34,17 @@ export function planName(path: string): string {
 
 /** A plan that was asked for must exist. */
 export async function findPlans(
-  { files, root }: Pick<Context, 'files' | 'root'>,
+  { files, root, cache }: Pick<Context, 'files' | 'root' | 'cache'>,
   asked: readonly string[] | undefined,
 ): Promise<FoundPlans> {
-  const pathsWhere = async (matches: (path: string) => boolean): Promise<string[]> =>
-    (await selectFiles(files, matches)).map(({ path }) => path);
+  const readPlan = planReader();
+  const known = new KeyedCache<PlanText>(cache, 'plan-texts');
+  const read = (chosen: readonly TreeFile[]): Promise<Map<string, PlanText>> => known.ofFiles(files, chosen, readPlan);
   const patterns = asked?.map((typed) => projectPath(root, typed));
-  const texts = new Map<string, string>();
+  const isUsual = (path: string): boolean => path === usualPlan || isFeaturePlan(path);
+  const texts = await read(patterns ? [] : await selectFiles(files, isUsual));
   for (const pattern of patterns ?? []) {
-    const found = await readTexts(files, [pattern, ...(await pathsWhere(globMatcher([pattern])))]);
+    const found = await read([{ path: pattern }, ...(await selectFiles(files, globMatcher([pattern])))]);
     if (found.size === 0)
       throw new UsageError(
         `The plan ${pattern} does not exist in ${root}.`,
@@ -47,10 +52,6 @@ export async function findPlans(
       );
     for (const [path, text] of found) texts.set(path, text);
   }
-  const isUsual = (path: string): boolean => path === usualPlan || isFeaturePlan(path);
-  const chosen = patterns ? texts : await readTexts(files, await pathsWhere(isUsual));
-  return {
-    texts: new Map([...chosen].map(([path, text]) => [path, readPlan(path, text)])),
-    named: patterns?.filter((pattern) => texts.has(pattern)),
-  };
+  known.save();
+  return { texts, readPlan, named: patterns?.filter((pattern) => texts.has(pattern)) };
 }

@@ -12,6 +12,8 @@ const mentioned = new RegExp(
   String.raw`(?<![a-z\d.]|apple |macos |mac )(?:(milestone|phase|sprint)[ #_-]{0,2}m?|(m|wp))${number}(?! (?:macs?|macbooks?|chips?|pro|max|ultra)\b)`,
   'gi',
 );
+/** Much quicker to search for, and most texts lack it. */
+const mayMention = /(?:m|wp|(?:milestone|phase|sprint)[ #_-]{0,2})\d/i;
 
 const rangeEnd = /^(?:[-–](\d{1,2}))+(?![a-z\d]|\.\d)/i;
 
@@ -48,6 +50,7 @@ export function labelInCell(cell: string, header: string): string | undefined {
 
 /** The labels that a text names. "Phase 1-3" names three. */
 export function labelsIn(text: string): string[] {
+  if (!mayMention.test(text)) return [];
   return [...text.matchAll(mentioned)].flatMap(({ 0: whole, 1: long, 2: short, 3: ordinal = '', index }) => {
     const rest = text.slice(index + whole.length, index + whole.length + 16);
     const last = Number(long?.toLowerCase() === 'phase' && whole.includes(' ') && rangeEnd.exec(rest)?.[1]);

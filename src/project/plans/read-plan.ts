@@ -59,7 +59,24 @@ export const wholePlanLabel = 'all tasks';
 const boldHeadingDepth = 7;
 const listsRequirements = /^(?:(?:non-)?functional )?requirements$|^(?:acceptance|success) criteria$/i;
 
-export function readPlan(path: string, text: string): PlanText {
+export type PlanReader = (path: string, text: string) => PlanText;
+
+/** For many versions of plans. They have most blocks in common, and each of those is read once. */
+export function planReader(): PlanReader {
+  const known = new Map<string, { line: number; rows: TaskRow[] }>();
+  const rowsOnce = (block: MarkdownBlock): TaskRow[] => {
+    const key = `${block.kind} ${block.source}`;
+    const first = known.get(key);
+    if (first) return first.rows.map((row) => ({ ...row, line: row.line - first.line + block.line }));
+    const rows = rowsOf(block);
+    known.set(key, { line: block.line, rows });
+    return rows;
+  };
+  // A link's definition changes what the other blocks say.
+  return (path, text) => readPlan(path, text, text.includes(']:') ? rowsOf : rowsOnce);
+}
+
+export function readPlan(path: string, text: string, readRows = rowsOf): PlanText {
   const milestones = new Map<string, PlannedMilestone>();
   const declare = (label: string, line: number, title = ''): PlannedMilestone => {
     const milestone = milestones.get(label) ?? { label, title, line, window: {} };
@@ -80,7 +97,7 @@ export function readPlan(path: string, text: string): PlanText {
   let section = wholePlan;
   let part = 'opening' as Part;
   for (const block of readMarkdown(path, text).blocks) {
-    const rows = rowsOf(block);
+    const rows = readRows(block);
     for (const row of rows) occurrences.push({ row, section, certainty: certaintyOf(row, block, section) });
     if (rows.length > 0) {
       part = block.kind === 'heading' || part === 'task' ? 'task' : 'rest';

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { globMatcher } from '../../sources/files/globs.js';
 import { cellOf, findColumn, type MarkdownTable } from '../../sources/markdown/tables.js';
 import { labelInCell } from './labels.js';
@@ -117,10 +117,12 @@ function dependenciesIn(text: string): string[] {
   );
 }
 
+const listedGlob = memoize((listed: string) => globMatcher([listed, `**/${listed}`]));
+
 /** Whether the plan lists this file for the task: in full, by its last parts, by its folder or by a glob. */
 export function listsFile({ files }: Pick<TaskRow, 'files'>, path: string): boolean {
   return files.some((listed) => {
-    if (listed.includes('*')) return globMatcher([listed, `**/${listed}`])(path);
+    if (listed.includes('*')) return listedGlob(listed)(path);
     return listed.endsWith('/') ? `/${path}`.includes(`/${listed}`) : `/${path}`.endsWith(`/${listed}`);
   });
 }

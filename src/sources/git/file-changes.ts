@@ -35,7 +35,7 @@ export async function readCommitChanges(
   listener: (sha: string, changes: FileChange[], isFinal: boolean) => void,
 ): Promise<void> {
   const log = ['log', '--stdin', '--no-walk=unsorted', '--format=%H', '-m', '--first-parent'];
-  for (let rest = commits; rest.length > 0; ) {
+  for (let rest = commits; rest.length > 0;) {
     const fields: string[] = [];
     let hasFailed = false;
     try {
@@ -47,10 +47,16 @@ export async function readCommitChanges(
     }
     const changes = parseFileChanges(fields);
     // Git failed at the last commit that it named, or at the next.
-    const done = hasFailed ? Math.max(0, rest.findLastIndex((sha) => changes.has(sha))) : rest.length;
+    const done = hasFailed
+      ? Math.max(
+          0,
+          rest.findLastIndex((sha) => changes.has(sha)),
+        )
+      : rest.length;
     for (const sha of rest.slice(0, done)) listener(sha, changes.get(sha) ?? [], true);
     for (const sha of rest.slice(done, done + 2)) {
-      const diff = (options: string[]): Promise<string[]> => git.records([...log, ...options], '\0', { input: `${sha}\n` });
+      const diff = (options: string[]): Promise<string[]> =>
+        git.records([...log, ...options], '\0', { input: `${sha}\n` });
       listener(sha, (await readFileChanges(diff, countLines)).get(sha) ?? [], false);
     }
     rest = rest.slice(done + 2);

@@ -23,6 +23,7 @@ export class MarkdownBlock {
   readonly line: number;
   readonly lastLine: number;
   readonly depth: number;
+  #source: string | undefined;
   #text: string | undefined;
   #table: MarkdownTable | undefined;
 
@@ -44,7 +45,7 @@ export class MarkdownBlock {
   }
 
   get source(): string {
-    return this.sourceLines.map(({ text }) => text).join('\n');
+    return (this.#source ??= this.sourceLines.map(({ text }) => text).join('\n'));
   }
 
   /** What a reader sees, on one line, without an item's checkbox. */

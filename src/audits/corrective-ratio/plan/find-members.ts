@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { memoize, once, uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import { onlyEditsPlan, planFolder, reasons } from '../left-out.js';
@@ -8,7 +8,14 @@ import { findCitations, type Citation } from './citations.js';
 import { isDuring, periodsOf, placeByFiles, placeByName, placeByTicks, type Member } from './placement.js';
 import { isFeature, type Plan } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
-import { resolveCitation, tasksIn, withOwnMilestones, type Resolution } from './resolve.js';
+import {
+  resolveCitation,
+  tasksIn,
+  withOwnMilestones,
+  type PlanContext,
+  type Resolution,
+  type TouchedFiles,
+} from './resolve.js';
 
 export interface Membership {
   /** Oldest first. */
@@ -23,11 +30,18 @@ export interface Membership {
 /** Places each commit by what it names, then by what it ticks, then by its feature's name, and last by its files. */
 export async function findMembers(index: PlanIndex, past: ProjectHistory): Promise<Membership> {
   const changes = new Map<string, FileChange[]>();
-  const pathsOf = ({ sha }: Work): string[] => changes.get(sha)?.map(({ path }) => path) ?? [];
+  const paths = new Map<string, string[]>();
+  const pathsOf = ({ sha }: Work): string[] => paths.get(sha) ?? [];
   const matters = await relevantCommits(index, past);
   const readChanges = async (work: readonly Work[]): Promise<void> => {
     const shas = uniq(work.map(({ sha }) => sha)).filter((sha) => !changes.has(sha) && matters(sha));
-    for (const [sha, files] of await past.history.changedFiles(shas)) changes.set(sha, files);
+    for (const [sha, files] of await past.changedFiles(shas)) {
+      changes.set(sha, files);
+      paths.set(
+        sha,
+        files.map(({ path }) => path),
+      );
+    }
   };
 
   const citations = findCitations(past.work, index);
@@ -110,12 +124,24 @@ function resolveAll(
   pathsOf: (work: Work) => string[],
 ): [Citation, Resolution][] {
   const lastCitedAt = citations.at(-1)?.work.position ?? 0;
+  const touchedFiles = (paths: readonly string[]): TouchedFiles => ({
+    paths: new Set(paths),
+    holders: new Set(paths.flatMap((path) => index.holding(path))),
+  });
   const byPull = groupBy(citations, ({ work }) => work.pull?.number ?? work.pull ?? work);
   return [...byPull.values()].flatMap((siblings) => {
-    const pullFiles = uniq(siblings.flatMap(({ work }) => pathsOf(work)));
+    // The parts of a squash share one list of files.
+    const lists = uniq(siblings.map(({ work }) => pathsOf(work)));
+    const pullFiles = touchedFiles(lists.flat());
+    const contextOf = memoize((paths: string[]): PlanContext => ({
+      files: lists.length === 1 ? pullFiles : touchedFiles(paths),
+      pullFiles,
+      listing: once(() => index.mayList(paths)),
+      lastCitedAt,
+    }));
     return siblings.map((citation): [Citation, Resolution] => [
       citation,
-      resolveCitation(citation, index, { files: pathsOf(citation.work), pullFiles, lastCitedAt }),
+      resolveCitation(citation, index, contextOf(pathsOf(citation.work))),
     ]);
   });
 }

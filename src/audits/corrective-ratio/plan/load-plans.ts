@@ -1,34 +1,43 @@
 import { posix } from 'node:path';
-import { uniq } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
 import { enumerate } from '../../../core/wording.js';
 import { findVersions } from '../../../project/history/read-history.js';
 import { isFeaturePlan, planName, usualPlan, type FoundPlans } from '../../../project/plans/find-plans.js';
 import { labelOfFile } from '../../../project/plans/labels.js';
-import { readPlan, type PlanText } from '../../../project/plans/read-plan.js';
-import { keyOf } from '../../../project/plans/task-ids.js';
-import { maxDocumentSize } from '../../../sources/files/limits.js';
-import { decodeText } from '../../../sources/files/text.js';
+import type { Commit } from '../../../sources/history/history.js';
+import type { Cache } from '../../../state/cache.js';
 import type { ProjectHistory } from '../project-history.js';
-import { tracePlan, type Plan, type PlanVersion } from './plan-history.js';
+import type { Plan } from './plan-history.js';
+import { tracePlans, type PlanEdit } from './plan-versions.js';
 
 const usualFeatureRoots = ['specs', '.specify', '.kiro/specs', 'openspec/changes'];
 const featureTaskId = /\bT\d{3}\b|\b[Tt]ask \d+\.\d/;
 
 /** The plans that have or had tasks, each with its earlier versions. */
-export async function loadPlans({ texts, named }: FoundPlans, past: ProjectHistory): Promise<Plan[]> {
-  const absent = named ? new Map<string, number>() : await findAbsentFeatures([...texts.keys()], past);
+export async function loadPlans(
+  { texts, named, readPlan }: FoundPlans,
+  past: ProjectHistory,
+  cache: Cache,
+): Promise<Plan[]> {
+  const roots = named ? [] : featureRoots([...texts.keys()], past);
+  const nearFeatures = await past.touching(roots);
+  const absent = await findAbsentFeatures([...texts.keys()], nearFeatures, past);
   const paths = [...texts.keys(), ...absent.keys()].sort(compareNaturally);
-  const versions = await readVersions(paths, past);
-  const moved = joinArchived(paths, absent, versions);
-  const plans = paths
+  // Git would compare each feature's folder with each path, in every commit.
+  const isUnderRoot = (path: string): boolean => roots.some((root) => path.startsWith(`${root}/`));
+  const edits = await findEdits(paths, past, async (wanted) =>
+    uniqBy([...nearFeatures, ...(await past.touching(wanted.filter((path) => !isUnderRoot(path))))], ({ sha }) => sha),
+  );
+  const moved = joinArchived(paths, absent, edits);
+  const sources = paths
     .filter((path) => !moved.has(path))
-    .map((path): Plan => {
-      const [text, earlier = []] = [texts.get(path), versions.get(path)];
-      if (!text) return { ...tracePlan(path, earlier), removedAt: absent.get(path) };
-      return tracePlan(path, [...earlier, today(path, text, earlier.at(-1), past)]);
-    });
+    .map((path) => ({ path, text: texts.get(path), edits: edits.get(path) ?? [] }));
+  const plans = (await tracePlans(sources, readPlan, past, cache)).map((plan) => ({
+    ...plan,
+    removedAt: absent.get(plan.path),
+  }));
 
   const hasWork = ({ path, tasks }: Plan): boolean => tasks.length > 0 || labelOfFile(path) !== undefined;
   // An emptied plan still has its past, but a file with neither tasks nor milestones is no plan.
@@ -45,7 +54,7 @@ export async function loadPlans({ texts, named }: FoundPlans, past: ProjectHisto
 function joinArchived(
   paths: readonly string[],
   absent: ReadonlyMap<string, number>,
-  versions: Map<string, PlanVersion[]>,
+  versions: Map<string, PlanEdit[]>,
 ): Set<string> {
   const moved = new Set<string>();
   for (const namesakes of groupBy(paths, planName).values()) {
@@ -62,46 +71,24 @@ function joinArchived(
   return moved;
 }
 
-/** Today's text takes the time of the last commit, even if it has been edited since. */
-function today(
-  path: string,
-  text: PlanText,
-  last: PlanVersion | undefined,
-  { graph, aheadOfChange }: ProjectHistory,
-): PlanVersion {
-  const { position, time } = last ?? {
-    position: graph.nodes.length,
-    time: graph.nodes.at(-1)?.commit.committedAt ?? 0,
-  };
-  const isBehind = last?.sha !== undefined && aheadOfChange.has(last.sha);
-  return { ...(isBehind ? stillIn(last, text) : text), path, sha: undefined, position, time };
-}
-
-/** What a newer version keeps of a change's older text, at the lines that it has in the change. */
-function stillIn(newer: PlanText, older: PlanText): PlanText {
-  const tasks = new Map(older.tasks.map((task) => [`${keyOf(task.id)} ${task.label} ${task.description}`, task]));
-  return {
-    milestones: newer.milestones.flatMap((milestone) => {
-      const same = older.milestones.find(({ label, title }) => label === milestone.label && title === milestone.title);
-      return same ? { ...milestone, line: same.line } : [];
-    }),
-    tasks: newer.tasks.flatMap((task) => {
-      const same = tasks.get(`${keyOf(task.id)} ${task.label} ${task.description}`);
-      return same ? { ...task, line: same.line } : [];
-    }),
-  };
+function featureRoots(present: readonly string[], { work }: ProjectHistory): string[] {
+  const roots = present.filter(isFeaturePlan).map((path) => posix.dirname(posix.dirname(path)));
+  const hasFeatures =
+    roots.length > 0 || (present.length === 0 && work.some(({ message }) => featureTaskId.test(message)));
+  return hasFeatures ? uniq([...roots, ...usualFeatureRoots]) : [];
 }
 
 /**
  * The features whose tasks.md only the history has, with the position at which each went. Without them, their commits
  * would be attributed to another feature's T001.
  */
-async function findAbsentFeatures(present: readonly string[], past: ProjectHistory): Promise<Map<string, number>> {
-  const roots = uniq(present.filter(isFeaturePlan).map((path) => posix.dirname(posix.dirname(path))));
-  if (roots.length > 0 || (present.length === 0 && past.work.some(({ message }) => featureTaskId.test(message))))
-    roots.push(...usualFeatureRoots);
-  const commits = (await past.touching(uniq(roots))).toReversed();
-  const changes = await past.history.changedFiles(commits.map(({ sha }) => sha));
+async function findAbsentFeatures(
+  present: readonly string[],
+  nearFeatures: readonly Commit[],
+  past: ProjectHistory,
+): Promise<Map<string, number>> {
+  const commits = nearFeatures.toReversed();
+  const changes = await past.changedFiles(commits.map(({ sha }) => sha));
   const absent = new Map<string, number>();
   for (const { sha } of commits) {
     const position = past.graph.bySha.get(sha)?.position ?? 0;
@@ -116,19 +103,20 @@ async function findAbsentFeatures(present: readonly string[], past: ProjectHisto
   return absent;
 }
 
-/** Each plan's committed versions, oldest first. */
-async function readVersions(paths: readonly string[], past: ProjectHistory): Promise<Map<string, PlanVersion[]>> {
-  const edits = await findVersions(past.history, past.touching, paths);
-  const contents = await past.history.readVersions(edits);
-  const read = edits.flatMap(({ of: plan, commit, path, committedAt: time }, index) => {
-    const content = contents[index];
-    if (!content || content.length > maxDocumentSize) return [];
-    const position = past.graph.bySha.get(commit)?.position ?? 0;
-    return { ...readPlan(path, decodeText(content)), plan, path, sha: commit, position, time };
-  });
+/** For each plan, oldest first. */
+async function findEdits(
+  paths: readonly string[],
+  past: ProjectHistory,
+  touching: ProjectHistory['touching'],
+): Promise<Map<string, PlanEdit[]>> {
+  const edits = (await findVersions(past, touching, paths)).map(({ committedAt: time, ...version }) => ({
+    ...version,
+    position: past.graph.bySha.get(version.commit)?.position ?? 0,
+    time,
+  }));
   return groupBy(
-    read.sort((a, b) => a.position - b.position),
-    ({ plan }) => plan,
+    edits.sort((a, b) => a.position - b.position),
+    ({ of }) => of,
   );
 }
 

@@ -136,7 +136,7 @@ export function placeByFiles(unplaced: readonly Work[], { index, periods, member
       const [plan, rival] =
         features.length === 1
           ? features
-          : uniq([...features, ...index.mayList(path)]).filter((each) => isCurrent(each) && claims(each, path));
+          : uniq([...features, ...index.mayList([path])]).filter((each) => isCurrent(each) && claims(each, path));
       const span = plan && periods.get(plan)?.find((each) => isDuring([each], commit));
       if (span && !rival) creators.set(path, { plan, until: span.until });
     }

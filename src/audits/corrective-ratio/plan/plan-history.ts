@@ -8,7 +8,7 @@ import { keyOf, type TaskId } from '../../../project/plans/task-ids.js';
 import { overlapCoefficient, tokenise } from '../../../project/words.js';
 
 /** A commit's place in the history, and its time. */
-interface Moment {
+export interface Moment {
   position: number;
   time: number;
 }
@@ -92,7 +92,13 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
         .filter((task) => earlierOf(task)?.milestone === milestone)
         .map((task) => continued.get(task) ?? false);
       if (!milestone || !continues(milestone, planned, kept, sizes.get(milestone) ?? 0)) {
-        milestone = { label: planned.label, title: '', place: placeAt(planned.line), window: {}, since: version };
+        milestone = {
+          label: planned.label,
+          title: '',
+          place: placeAt(planned.line),
+          window: {},
+          since: momentOf(version),
+        };
         milestones.push(milestone);
       }
       Object.assign(milestone, {
@@ -124,17 +130,20 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
     for (const [key, current] of groupBy(written, ({ id }) => keyOf(id))) latest.set(key, current);
   }
 
-  const start = { position: 0, time: 0 };
   return {
     path,
     name: planName(path),
     paths: uniq(versions.map((version) => version.path)),
-    born: versions[0] ?? start,
-    lastEdited: versions.at(-1) ?? start,
+    born: momentOf(versions[0]),
+    lastEdited: momentOf(versions.at(-1)),
     editTimes: versions.map(({ time }) => time),
     milestones,
     tasks: [...meanings.values()].flatMap((list) => (list[0] ? { id: list[0].id, meanings: list } : [])),
   };
+}
+
+function momentOf({ position = 0, time = 0 }: Partial<Moment> = {}): Moment {
+  return { position, time };
 }
 
 /**

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { append, countWhile, groupBy } from '../../../core/collections.js';
 import { parseConventional } from '../../../project/commits/conventional.js';
 import { PlanNames } from '../../../project/plans/plan-names.js';
+import { folderOf, upwardsFrom } from '../../../sources/files/paths.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import { planFolder } from '../left-out.js';
 import type { Work } from '../model.js';
@@ -22,6 +23,11 @@ export class PlanIndex {
   readonly #byFolder = new Map<string, Plan[]>();
   readonly #byListedName = new Map<string, Plan[]>();
   readonly #oldestFirst: Plan[];
+  readonly #above = memoize((folder: string) =>
+    upwardsFrom(folder)
+      .reverse()
+      .flatMap((above) => this.#byFolder.get(above.slice(0, -1)) ?? []),
+  );
 
   /** By landing, the features whose plans a pull request of several commits brought in. */
   readonly #started = new Map<string, Plan[]>();
@@ -72,13 +78,13 @@ export class PlanIndex {
 
   /** The plans in whose folder a file lies. */
   holding(path: string): Plan[] {
-    const folders = path.split('/').map((_, depth, names) => names.slice(0, depth).join('/'));
-    return folders.flatMap((folder) => this.#byFolder.get(folder) ?? []);
+    return this.#above(folderOf(path));
   }
 
-  /** Includes every plan that lists the file, and perhaps others. */
-  mayList(path: string): Plan[] {
-    return uniq([...path.split('/'), ''].flatMap((name) => this.#byListedName.get(name) ?? []));
+  /** Includes every plan that lists one of the files, and perhaps others. */
+  mayList(paths: readonly string[]): Plan[] {
+    const names = uniq(paths.flatMap((path) => [...path.split('/'), '']));
+    return uniq(names.flatMap((name) => this.#byListedName.get(name) ?? []));
   }
 
   /** The newest plans at that position, and the older ones that were still to be edited. */

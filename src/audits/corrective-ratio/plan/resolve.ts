@@ -1,6 +1,6 @@
-import { uniq } from 'es-toolkit';
+import { memoize, once, uniq } from 'es-toolkit';
 import { secondsPerDay } from '../../../core/time.js';
-import { planFolder, reasons } from '../left-out.js';
+import { reasons } from '../left-out.js';
 import type { Work } from '../model.js';
 import type { Citation } from './citations.js';
 import { isDated, isWithin } from '../../../project/plans/dates.js';
@@ -18,11 +18,19 @@ export interface Reading {
   labelled: PlanMilestone[];
 }
 
+export interface TouchedFiles {
+  paths: ReadonlySet<string>;
+  /** The plans in whose folders they lie. */
+  holders: ReadonlySet<Plan>;
+}
+
 export interface PlanContext {
   /** The paths that the commit changed, where they were read. */
-  files: readonly string[];
+  files: TouchedFiles;
   /** The same for all of its pull request. */
-  pullFiles: readonly string[];
+  pullFiles: TouchedFiles;
+  /** The plans that may list one of `files`. */
+  listing: () => Plan[];
   /** The position of the newest commit that cites any plan. */
   lastCitedAt: number;
 }
@@ -38,46 +46,44 @@ export const followUpSeconds = 30 * secondsPerDay;
 export function resolveCitation(citation: Citation, index: PlanIndex, context: PlanContext): Resolution {
   const { work, namedPlans, branchPlan } = citation;
   const named = uniq([...namedPlans, ...(branchPlan ? [branchPlan] : [])]);
-  const touched = uniq(context.pullFiles.flatMap((path) => index.holding(path)));
+  const touched = context.pullFiles.holders;
   // Within a squash, the plan that it edits says more than a name in one commit's body.
   const rivals = citation.namedInPassing && work.parts > 1 ? touched : [];
   if (named.length > 0) return resolveAmong(uniq([...named, ...rivals]), citation, context);
 
   // One of these wins whenever it has what the commit names, so the others are seldom read.
-  const likely = uniq([
-    ...index.general,
-    ...touched,
-    ...context.files.flatMap((path) => index.mayList(path)),
-    ...index.activeAt(work.position),
-  ]);
+  const likely = uniq([...index.general, ...touched, ...context.listing(), ...index.activeAt(work.position)]);
   const resolution = resolveAmong(likely, citation, context);
   return 'readings' in resolution || resolution.unresolved === reasons.ambiguous
     ? resolution
     : resolveAmong(index.plans, citation, context);
 }
 
+/** Hundreds of plans may have a T001 or a WP01, so each is read only once the answer depends on it. */
 function resolveAmong(plans: readonly Plan[], citation: Citation, context: PlanContext): Resolution {
   const { work, namedPlans, branchPlan } = citation;
-  const known = plans
-    .map((plan) => read(citation, plan))
-    .filter((reading) => !isEmpty(reading) && isCredible(reading, citation, context));
-  if (known.length === 0) return { unresolved: reasons.unknown };
-
-  const bounded = known.map((reading) => {
-    const { plan } = reading;
+  const rejections = new Set<string>();
+  const readingOf = memoize((plan: Plan): Reading | undefined => {
+    const reading = read(citation, plan);
+    if (isEmpty(reading) || !isCredible(reading, citation, context)) return undefined;
     const isNamed = namedPlans.includes(plan) || plan === branchPlan;
-    return withinTime(reading, work, (isNamed && isNumberedFeature(plan)) || plan.born.position >= context.lastCitedAt);
+    const anyTime = (isNamed && isNumberedFeature(plan)) || plan.born.position >= context.lastCitedAt;
+    const timely = withinTime(reading, work, anyTime);
+    if (typeof timely !== 'string') return timely;
+    rejections.add(timely);
+    return undefined;
   });
-  const timely = bounded.filter((reading) => typeof reading !== 'string');
-  if (timely.length === 0) {
+  if (!plans.some(readingOf)) {
     // Of many plans with a Phase 2, most are not written yet, so that is the least informative reason.
-    const unresolved = [reasons.outsideDates, reasons.finishedPhase].find((reason) => bounded.includes(reason));
-    return { unresolved: unresolved ?? reasons.beforePlan };
+    const telling = [reasons.outsideDates, reasons.finishedPhase, reasons.beforePlan];
+    return { unresolved: telling.find((reason) => rejections.has(reason)) ?? reasons.unknown };
   }
 
   // Milestones such as M1 and M2 in files of their own do not compete.
-  const chosen = timely.length === 1 || !compete(timely) ? timely : narrow(timely, work, context);
-  return chosen.length === 1 || !compete(chosen) ? { readings: chosen } : { unresolved: reasons.ambiguous };
+  const chosen = compete(plans, readingOf) ? narrow(plans, readingOf, citation, context) : plans;
+  return compete(chosen, readingOf)
+    ? { unresolved: reasons.ambiguous }
+    : { readings: chosen.flatMap((plan) => readingOf(plan) ?? []) };
 }
 
 /**
@@ -87,7 +93,7 @@ function resolveAmong(plans: readonly Plan[], citation: Citation, context: PlanC
 function isCredible({ plan }: Reading, citation: Citation, { pullFiles }: PlanContext): boolean {
   const { work, namedPlans, branchPlan, inHeadline, inSubject } = citation;
   if (!isFeature(plan) || plan.tasks[0]?.id.prefix !== 'TASK') return true;
-  if (plan === branchPlan || plan.paths.some((path) => pullFiles.includes(path))) return true;
+  if (plan === branchPlan || plan.paths.some((path) => pullFiles.paths.has(path))) return true;
   const isNamed = namedPlans.includes(plan);
   if (isNamed && (inSubject.length > 0 || isNumberedFeature(plan))) return true;
   return (isNamed || inHeadline || inSubject.length > 0) && work.landedAt < plan.lastEdited.time + followUpSeconds;
@@ -205,39 +211,55 @@ function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean
   return open.length === 0 || (isAbandoned && open.length * 2 < tasks.length);
 }
 
-/** Ids restart in every feature. Each test that any plan passes drops the others, the most reliable test first. */
-function narrow(readings: readonly Reading[], work: Work, { files, pullFiles }: PlanContext): Reading[] {
-  const touches = (paths: readonly string[]) => (reading: Reading) =>
-    reading.plan.paths.some((path) => paths.includes(path));
-  const touchesFolder = ({ plan }: Reading): boolean =>
-    plan.paths
-      .flatMap((path) => planFolder(path) ?? [])
-      .some((folder) => files.some((path) => path.startsWith(`${folder}/`)));
-  const isWritten = ({ plan }: Reading): boolean => plan.born.position <= work.position;
-  const newest = Math.max(...readings.filter(isWritten).map(({ plan }) => plan.born.position));
-  const isActive = ({ plan }: Reading): boolean =>
-    plan.born.position === newest || plan.lastEdited.position >= work.position;
-  const isOpen = (reading: Reading): boolean =>
-    tasksIn(reading).some(({ doneAt = Infinity }) => doneAt >= work.position);
-  const tests: ((reading: Reading) => boolean)[] = [
+/** Ids restart in every feature. Each test that any plan with a reading passes drops the others, the most reliable first. */
+function narrow(
+  plans: readonly Plan[],
+  readingOf: (plan: Plan) => Reading | undefined,
+  { work, own, inherited }: Citation,
+  { files, pullFiles }: PlanContext,
+): readonly Plan[] {
+  const touches =
+    ({ paths }: TouchedFiles) =>
+    (plan: Plan) =>
+      plan.paths.some((path) => paths.has(path));
+  const isWritten = ({ born }: Plan): boolean => born.position <= work.position;
+  const newest = once(() =>
+    plans.reduceRight(
+      (found, plan) => (plan.born.position > found && isWritten(plan) && readingOf(plan) ? plan.born.position : found),
+      -Infinity,
+    ),
+  );
+  const isActive = ({ born, lastEdited }: Plan): boolean =>
+    lastEdited.position >= work.position || born.position === newest();
+  const hasTask = (holds: (task: PlanTask) => boolean) => (plan: Plan) =>
+    own.length + inherited.length > 0 && tasksIn(readingOf(plan) ?? wholeOf(plan)).some(holds);
+  const isOpen = hasTask(({ doneAt = Infinity }) => doneAt >= work.position);
+  const tests: ((plan: Plan) => boolean)[] = [
     touches(files),
     touches(pullFiles),
     isWritten,
-    touchesFolder,
-    ({ plan }) => (plan.removedAt ?? Infinity) >= work.position,
-    (reading) => isActive(reading) || isOpen(reading),
-    (reading) => tasksIn(reading).some(({ task }) => files.some((path) => listsFile(task, path))),
+    (plan) => files.holders.has(plan),
+    ({ removedAt = Infinity }) => removedAt >= work.position,
+    (plan) => isActive(plan) || isOpen(plan),
+    hasTask(({ task }) => task.files.length > 0 && [...files.paths].some((path) => listsFile(task, path))),
     isActive,
     isOpen,
   ];
-  return tests.reduce((left, test) => (left.some(test) ? left.filter(test) : left), [...readings]);
+  return tests.reduce((left, test) => {
+    const passing = left.length > 1 ? left.filter(test) : left;
+    return passing.some(readingOf) ? passing : left;
+  }, plans);
 }
 
-function compete(readings: readonly Reading[]): boolean {
-  const claims = readings.flatMap((reading) =>
-    uniq([...tasksIn(reading).map(({ id }) => id.digits), ...reading.labelled.map(({ label }) => label)]),
-  );
-  return new Set(claims).size < claims.length;
+function compete(plans: readonly Plan[], readingOf: (plan: Plan) => Reading | undefined): boolean {
+  const claimed = new Set<string>();
+  return plans.some((plan) => {
+    const reading = readingOf(plan) ?? wholeOf(plan);
+    const claims = [...tasksIn(reading).map(({ id }) => id.digits), ...reading.labelled.map(({ label }) => label)];
+    if (claims.some((claim) => claimed.has(claim))) return true;
+    for (const claim of claims) claimed.add(claim);
+    return false;
+  });
 }
 
 export function tasksIn({ own, inherited }: Reading): PlanTask[] {
