@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { inForm } from '../../../src/report/document.js';
 import { commitsFor, plannedRepo, planPath } from '../../support/planned-repo.js';
 import { audit, counts, leftOut, repoWith, twoMilestones, writePlan } from './project.js';
 
@@ -182,7 +183,7 @@ describe('findings', () => {
 
 test('a very long plan shows its red milestones, and folds the others away', async () => {
   const { document } = await audit(plannedRepo(...Array(30).fill([5, 0]), [5, 4]));
-  expect(document.blocks.slice(0, 2)).toMatchObject([
+  expect(inForm(document.blocks, 'blocks').slice(0, 2)).toMatchObject([
     { kind: 'table', rows: [[[{ label: 'M31' }], '5', '4', '0.80', { text: 'red' }, expect.any(String), '0', '4']] },
     { kind: 'details', summary: '30 more milestones with a flag' },
   ]);

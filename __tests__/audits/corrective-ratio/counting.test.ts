@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { inForm } from '../../../src/report/document.js';
 import { commitsFor, plannedRepo, planPath } from '../../support/planned-repo.js';
 import { audit, counts, leftOut, repoWith, twoMilestones, writePlan } from './project.js';
 
@@ -202,7 +203,7 @@ describe('without a plan', () => {
     expect((await audit(repo)).notes).toEqual([expect.stringContaining('No commit names a task')]);
     const named = await audit(repo, { by: 'plan' });
     expect(named.inconclusive).toBe(true);
-    expect(named.document.blocks.filter(({ kind, rows }) => kind === 'table' && rows.length > 0)).toEqual([]);
+    expect(inForm(named.document.blocks, 'blocks').filter(({ kind, rows }) => kind === 'table' && rows.length > 0)).toEqual([]);
   });
 });
 

@@ -86,12 +86,13 @@ function banner(links: LinkBase): Markup {
   );
 }
 
+/** A title's part after a colon sums up its section, and is too long for a list. */
 function contents(ids: ReadonlyMap<Block, string>, links: LinkBase): Content {
   const entries = [...ids].map(([block, id]) =>
     element(
       'a',
       { href: `#${id}`, class: (block.kind === 'heading' || hasChart(block)) && 'major' },
-      phraseContent(titleOf(block) ?? '', links),
+      phraseContent(titleOf(block)?.split(': ', 1) ?? '', links),
     ),
   );
   return element('nav', { 'aria-label': 'Contents' }, entries);
