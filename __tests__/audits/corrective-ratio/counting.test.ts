@@ -203,7 +203,9 @@ describe('without a plan', () => {
     expect((await audit(repo)).notes).toEqual([expect.stringContaining('No commit names a task')]);
     const named = await audit(repo, { by: 'plan' });
     expect(named.inconclusive).toBe(true);
-    expect(inForm(named.document.blocks, 'blocks').filter(({ kind, rows }) => kind === 'table' && rows.length > 0)).toEqual([]);
+    expect(
+      inForm(named.document.blocks, 'blocks').filter(({ kind, rows }) => kind === 'table' && rows.length > 0),
+    ).toEqual([]);
   });
 });
 
