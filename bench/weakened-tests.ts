@@ -71,14 +71,14 @@ async function judgeCommit(history: GitHistory, commit: Commit): Promise<Weakeni
 }
 
 const repositories = [
-  'honojs/hono',
-  'pallets/click',
-  'spf13/cobra',
-  'sharkdp/bat',
-  'google/gson',
-  'rack/rack',
-  'serilog/serilog',
-  'Seldaek/monolog',
+  'pmndrs/zustand',
+  'encode/httpx',
+  'gin-gonic/gin',
+  'tokio-rs/bytes',
+  'jhy/jsoup',
+  'sinatra/sinatra',
+  'FluentValidation/FluentValidation',
+  'slimphp/Slim',
 ];
 
 /** Lists the warnings for a reader to judge against each commit's diff. */

@@ -12,6 +12,7 @@ export const mocha: Runner = {
   report: {
     format: 'junit',
     options: (path) => ['--reporter=xunit', `--reporter-option=output=${path}`],
+    bail: '--bail',
     files: pathArguments,
   },
   recipe: { setup: nodeSetup },

@@ -61,7 +61,7 @@ export class Trials {
     if (!control) return outOfTime;
     const objection = objectionTo(control);
     if (objection) return { status: 'not-run', ...objection };
-    const run = await this.withFault(tests, fault, control);
+    const run = await this.withFault({ ...tests, bails: true }, fault, control);
     if (!run) return outOfTime;
     if (run.ending === 'timed-out') {
       // A machine that has become busy must not pass for a hang.

@@ -33,6 +33,7 @@ export const pytest = {
       '--continue-on-collection-errors',
       '--maxfail=0',
     ],
+    bail: '--maxfail=1',
     files: pathArguments,
     noTestsExitCode: 5,
   },

@@ -56,6 +56,8 @@ export interface Reporter {
   format: 'jest-json' | 'junit';
   /** The options that make it run once, to the end, and write the report to this absolute path. */
   options(path: string): string[];
+  /** The option that ends the run at its first failure, if the report is still written then. */
+  bail?: string;
   /** The arguments that run only these files. They come last. */
   files(paths: readonly string[]): string[];
   /** The exit code by which it says that it found no test, unless that is 0. */

@@ -31,6 +31,8 @@ export interface FileSelection {
   files: readonly string[];
   /** The command runs whatever it would by itself. `files` only fills its `{files}`. */
   isWhole?: boolean;
+  /** One failure is all that is asked for. */
+  bails?: boolean;
 }
 
 interface Invocation {
@@ -76,12 +78,12 @@ export async function takesFiles(project: FileTree, command: string, files: read
 export async function runSelection(
   copy: ScratchCopy,
   command: string,
-  { files, isWhole }: FileSelection,
+  { files, ...extent }: FileSelection,
   deadline: number,
 ): Promise<FileRun> {
   const report = join(copy.sideFolder, reportName);
   removeReports(copy.sideFolder, [reportName]);
-  const invocation = invocationOf(command, await readPackageScripts(workTree(copy.root)), files, report, isWhole);
+  const invocation = invocationOf(command, await readPackageScripts(workTree(copy.root)), files, report, extent);
   const { args, variables } = invocation;
   const timeLimitMs = Math.max(1, deadline - performance.now());
   const result = await copy.run(invocation.command, { args, variables, timeLimitMs });
@@ -119,7 +121,7 @@ export function invocationOf(
   scripts: ReadonlyMap<string, string>,
   files: readonly string[],
   report: string,
-  isWhole = false,
+  { isWhole, bails }: Omit<FileSelection, 'files'> = {},
 ): Invocation {
   // A .pyc is trusted on its size and whole seconds, and belongs to no run but its own.
   const variables = { PYTHONDONTWRITEBYTECODE: '1', CI: 'true' };
@@ -146,7 +148,8 @@ export function invocationOf(
     const runs = runner && takesNone ? 'others' : 'all';
     return { command, args: [], variables: { ...variables, PYTEST_ADDOPTS }, format: 'junit', runs };
   }
-  const args = [...reporter.options(report), ...(isWhole ? [] : reporter.files(own))].filter(
+  const bail = bails && reporter.bail ? [reporter.bail] : [];
+  const args = [...reporter.options(report), ...bail, ...(isWhole ? [] : reporter.files(own))].filter(
     (arg) => !words.includes(arg),
   );
   const { format, noTestsExitCode } = reporter;

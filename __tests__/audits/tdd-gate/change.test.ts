@@ -164,6 +164,11 @@ describe('the tests of a change', () => {
       invocationOf(command, new Map([['test', 'tsc && jest']]), ['a.test.js', 'test_a.py'], '/r.xml').args.join(' '),
     ).toBe(args);
   });
+
+  it('may end at the first failure', () => {
+    const { args } = invocationOf('pytest', new Map(), ['test_a.py'], '/r.xml', { bails: true });
+    expect(args.slice(-2)).toEqual(['--maxfail=1', 'test_a.py']);
+  });
 });
 
 describe('on a change', () => {

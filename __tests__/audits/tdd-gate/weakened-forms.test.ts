@@ -309,6 +309,7 @@ describe('honest work', () =>
     [],
     String.raw`
 js | = | expect(total(a)).toBe(4)
+js | expect(a).toContain('EchoServlet') | expect(a).toContain('Echo')
 js | expect(f(a as string[])).toBe(3) | expect(f(a as any[])).toBe(3)
 kt | assertEquals(List<String>::class, a) | assertEquals(List<Any>::class, a)
 js | expect(a).toContain('Error: no file') | expect(a).toContain('no file')

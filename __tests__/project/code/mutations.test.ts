@@ -99,6 +99,14 @@ describe('mutations', () => {
     expect(await described(path, text)).toEqual([]);
   });
 
+  it('leave alone a branch for an empty collection that the other arm repeats', async () => {
+    const code = (first) =>
+      `def f():\n    if not keys:\n        ${first}\n    else:\n        hide(keys)\n        call()\n`;
+    const isTried = async (first) =>
+      (await findMutations('a.py', code(first))).some(({ description }) => description.includes('never'));
+    expect([await isTried('call()'), await isTried('skip()')]).toEqual([false, true]);
+  });
+
   it.each(['if (a > max) a = max;', 'b = a > c ? a : c;', 'if (a.length > 0) go();'])(
     'leave out a boundary that makes no difference: %s',
     async (code) => {

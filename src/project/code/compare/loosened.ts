@@ -100,13 +100,13 @@ function isCircular({ subjects }: Check): boolean {
   return new Set(subjects).size < subjects.length;
 }
 
-/** The text that it looks for is cut to a scrap of itself, or matches anything. A smaller cut may be a new wording. */
+/** The sentence that it looks for is cut to a scrap of itself, or matches anything. A smaller cut may be a new wording. */
 function looksForLess(was: Check, now: Check): boolean {
   const only = (one: Check, other: Check): string[] => one.tokens.filter((token) => !other.tokens.includes(token));
   const [[old, ...lost], [text, ...fresh]] = [only(was, now), only(now, was)];
   if (!old?.startsWith('"') || !text?.startsWith('"') || lost.length + fresh.length > 0) return false;
   const sought = text.slice(1, -1).replace(/^\/(.*)\/\w*$/, '$1');
-  return /^(?:\.[*+]?)?$/.test(sought) || (old.includes(sought) && 3 * sought.length < old.length);
+  return /^(?:\.[*+]?)?$/.test(sought) || (old.includes(sought) && old.includes(' ') && 3 * sought.length < old.length);
 }
 
 function loosening(was: Check, now: Check): string | undefined {

@@ -6,7 +6,7 @@ import { withSyntax } from '../parse.js';
 import { lineAt, sliceLines } from '../source-text.js';
 import { rangeOf, type SyntaxTree } from '../syntax-tree.js';
 import { dialectOf, type Dialect } from './dialects.js';
-import { hasNoBoundary, isNotWorthTesting } from './not-worth-testing.js';
+import { hasNoBoundary, isNotWorthTesting, isShortcut } from './not-worth-testing.js';
 import {
   asConditional,
   codeOf,
@@ -149,7 +149,7 @@ function conditionFaults(tree: SyntaxTree, dialect: Dialect, { condition, branch
   const [never, always] = [fixed(condition, false), fixed(condition, true)];
   (entersOn ? never : always).disables = rangeOf(branch);
   return [
-    never,
+    ...(entersOn && isShortcut(tree, branch) ? [] : [never]),
     ...(alternatives.length > 1 ? alternatives.map((alternative) => fixed(alternative, false)) : []),
     // A check for null is often there only for the type checker.
     ...(entersOn ? (isPresent.test(codeOf(tree, lastTerm)) ? [] : [fixed(lastTerm, true)]) : [always]),

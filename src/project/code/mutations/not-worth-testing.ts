@@ -96,3 +96,17 @@ export function hasNoBoundary(tree: SyntaxTree, { left, right }: Operation, { br
   if (b === '0' && /\b(?:len|length|size|count)\b/i.test(a)) return true;
   return [a, b, `-${a}`, `${a}=${b}`, `${b}=${a}`, `${a}=-${a}`].includes(squeezed(branch));
 }
+
+/** The other arm does all that this one does, and more. So this one only spares work where there is none. */
+export function isShortcut(tree: SyntaxTree, branch: Node): boolean {
+  const other = branch.parent?.childForFieldName('alternative');
+  if (!other || !tree.is('blocks', branch) || other.endIndex - other.startIndex > 5000) return false;
+  const linesOf = ({ text }: Node): string[] =>
+    text.split('\n').flatMap((line) => (/\w/.test(line) ? line.trim() : []));
+  const isPlainElse = /^(?:else\b(?!\s*if\b)|\{)/.test(other.text);
+  const asksIfEmpty = /^(?:not |!)[\w.]+$|\b(?:length|size|len\(.*\)) ===? 0$|\.is_?[eE]mpty\(\)$/.test(
+    asConditional(tree, branch.parent as Node)?.condition.text ?? '',
+  );
+  const others = new Set(linesOf(other));
+  return isPlainElse && asksIfEmpty && linesOf(branch).every((line) => others.has(line));
+}
