@@ -210,6 +210,16 @@ describe('the gate', () => {
     );
   });
 
+  it('names the commit that did it', async () => {
+    const repo = shop();
+    const loosened = rounding.replace('toBe(0)', 'toBeDefined()');
+    const loosens = repo.commit('test: relax', { 'cart.test.js': totals + loosened });
+    const removes = repo.commit('test: trim', { 'cart.test.js': loosened });
+    repo.commit('docs: explain', { 'cart.test.js': `// The cart.\n${loosened}` });
+    const { findings } = await hindsightJson(repo.dir, ['tdd-gate', '--base', 'HEAD~3']);
+    expect(findings.map(({ commit }) => commit).sort()).toEqual([loosens, removes].sort());
+  });
+
   it('gives one finding for a skipped suite, and does not call a test the only one where there are two', async () => {
     const repo = shop();
     repo.write({ 'more.test.js': test('AC-4 keeps whole numbers', 'total([2])', 2) });

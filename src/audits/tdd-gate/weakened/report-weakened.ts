@@ -12,6 +12,7 @@ import { setsUpChecks } from '../../../runners/check-settings/lines.js';
 import { readTexts, selectFiles } from '../../../sources/files/file-tree.js';
 import type { Commit } from '../../../sources/history/history.js';
 import type { Edit } from '../../../project/code/edit.js';
+import { readCommitEdits, type CommitEdits } from '../change/versions.js';
 import { fixFor } from './fixes.js';
 import { findWeakenings } from './find-weakened.js';
 import type { Version, Weakening } from '../../../project/code/compare/weakening.js';
@@ -29,7 +30,7 @@ export interface WeakenedTest {
 
 /** The findings after these are not told what their tests stood for. */
 const mostExplained = 20;
-/** Each fix costs a diff of its file. */
+/** Each fix costs a diff of its file, and each commit a search of its versions. */
 const mostFixed = 100;
 
 export async function findWeakenedTests(
@@ -59,6 +60,11 @@ export async function findWeakenedTests(
   const sourceOf = (test: Version | undefined, side: 'before' | 'after'): string =>
     test?.file.edit[side].slice(test.start, test.end) ?? '';
   const editAt = new Map(edits.map((edit) => [edit.path, edit]));
+  const weakenedPaths = new Set(weakenings.slice(0, mostFixed).map(({ path }) => path));
+  const steps =
+    commits.length > 0 && weakenedPaths.size > 0
+      ? await readCommitEdits((await context.history()).history, commits, (path) => weakenedPaths.has(path))
+      : [];
   return {
     findings: weakenings.map((weakening, index): Finding => {
       const { rule, path, line } = weakening;
@@ -71,6 +77,7 @@ export async function findWeakenedTests(
         level: 'warning',
         path,
         line,
+        commit: index < mostFixed ? commitOf(weakening, steps) : undefined,
         message: describe(weakening, ids, guard),
         fix: index < mostFixed ? fixFor(weakening, editAt.get(path)) : undefined,
         subject: subjectOf(weakening),
@@ -96,6 +103,15 @@ export async function findWeakenedTests(
       ),
     ),
   };
+}
+
+/** The last commit that brought in the line as it is, or else that took out the line as it was. */
+function commitOf({ path, before, after }: Weakening, steps: readonly CommitEdits[]): string | undefined {
+  const line = (after?.text || before?.text)?.trim().split('\n')[0];
+  if (!line) return undefined;
+  const gained = (edit: Edit): number => edit.after.split(line).length - edit.before.split(line).length;
+  const didIt = (edit: Edit): boolean => edit.path === path && (after?.text ? gained(edit) > 0 : gained(edit) < 0);
+  return steps.findLast(({ edits }) => edits.some(didIt))?.commit.sha;
 }
 
 /** The first of its tests. A setting has none, and is known by its line. */
