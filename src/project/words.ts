@@ -119,7 +119,8 @@ function stemHash(text: string, start: number, end: number): number {
   const key = hashOf(text, start, end);
   const known = stemHashes.get(key);
   if (known?.written.length === end - start && text.startsWith(known.written, start)) return known.hash;
-  const written = text.slice(start, end);
+  // A slice would keep the whole text in memory.
+  const written = Buffer.from(text.slice(start, end), 'utf16le').toString('utf16le');
   const word = written.toLowerCase();
   const hash = word.startsWith('0') || stopWords.has(word) || boilerplate.has(word) ? 0 : hashOf(stem(word));
   stemHashes.set(key, { written, hash });

@@ -56,11 +56,16 @@ export async function withSyntax<Result>(
 /** Recovering from errors can take quadratic time. The limit is on CPU time, so that a busy machine reads the same. */
 function parseInTime(parser: TreeSitter.Parser, text: string): TreeSitter.Tree | null {
   const mostMilliseconds = 1000 + text.length / 300;
-  const [startTime, startUsage] = [performance.now(), process.cpuUsage()];
+  const startTime = performance.now();
+  let startUsage: NodeJS.CpuUsage | undefined;
   // A parse that was stopped would otherwise be resumed.
   parser.reset();
   return parser.parse(text, null, {
-    progressCallback: () =>
-      performance.now() - startTime > mostMilliseconds && process.cpuUsage(startUsage).user > 1000 * mostMilliseconds,
+    progressCallback() {
+      const elapsed = performance.now() - startTime;
+      // Asking for CPU time is a system call, which costs as much as parsing a small file.
+      if (elapsed > 20) startUsage ??= process.cpuUsage();
+      return elapsed > mostMilliseconds && process.cpuUsage(startUsage).user > 1000 * mostMilliseconds;
+    },
   });
 }

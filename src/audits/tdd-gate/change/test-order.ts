@@ -1,5 +1,6 @@
 /* Business code that a commit adds with no test before or beside it. */
 import { uniq } from 'es-toolkit';
+import { addTo } from '../../../core/collections.js';
 import { enumerateAsCode, shortSha } from '../../../core/wording.js';
 import type { Definition } from '../../../project/code/model.js';
 import type { Code } from '../../../project/code/read-code.js';
@@ -8,7 +9,6 @@ import type { Classifier } from '../../../project/commits/classifier.js';
 import { belongsToTests, isProductCode, testSubjectOf } from '../../../project/roles.js';
 import { causeOf, type Finding } from '../../../report/findings.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import type { Edit } from '../../../project/code/edit.js';
 import { readCodeEdits, type CodeEdit, type CommitEdits } from './versions.js';
 
 interface Addition {
@@ -37,11 +37,19 @@ export async function findUntestedCode(
   classify: Classifier,
 ): Promise<Finding[]> {
   const tested = new Set<string>();
-  const earlierTests: Edit[] = [];
+  // Of the tests so far. The words are those of the standing tests too.
+  const subjects = new Set<string>();
+  const squeezedTests: string[] = [];
+  const words = new WordCounts();
+  for (const text of standing.values()) words.add(text);
   const findings: Finding[] = [];
 
   for (const [index, { commit, edits, paths }] of commits.entries()) {
-    earlierTests.push(...edits.filter(({ path }) => belongsToTests(path)));
+    for (const { path, after } of edits.filter((edit) => belongsToTests(edit.path))) {
+      subjects.add(testSubjectOf(path));
+      squeezedTests.push(after.replace(/[-_]/g, '').toLowerCase());
+      words.add(after);
+    }
     if (
       paths.some((path) => belongsToTests(path) || testKit.test(path)) ||
       edits.some((edit) => growth(inlineTest, edit.before, edit.after) > 0)
@@ -58,9 +66,10 @@ export async function findUntestedCode(
       subject,
       classify(commit.message).corrective,
     );
-    const isTested = (addition: Addition): boolean =>
-      earlierTests.some((test) => isAbout(test, addition)) ||
-      [...standing.values()].some((text) => mentions(text, addition.names));
+    const isTested = ({ path, names }: Addition): boolean => {
+      const topic = testSubjectOf(path);
+      return subjects.has(topic) || names.some((name) => words.of(name) > 0) || squeezedTests.some((text) => text.includes(topic));
+    };
     // A test of any part will do: the rest is often the wiring of that part.
     const candidates = untested.filter(({ path }) => !tested.has(path));
     const first = candidates.find(({ names }) => names.length > 0) ?? candidates[0];
@@ -109,12 +118,13 @@ function additionsOf(files: readonly CodeEdit[], subject: string, isFix: boolean
   if (declaresFeature.test(subject)) {
     // New types and new names leave the operations as they were.
     const [was, is] = [[...knownLines].join('\n'), [...keptLines].join('\n')];
-    const hasNewNumber = is.match(/\b\d+/g)?.some((number) => !was.includes(number));
+    const hasNewNumber = uniq(is.match(/\b\d+/g) ?? []).some((number) => !was.includes(number));
     return definesMore || branchesMore || hasNewNumber || growth(operation, was, is) > 0 ? additions : [];
   }
   if (isFix) {
     // A function that the fix itself calls may only give a name to what was there.
-    const isForOthers = (name: string): boolean => after.split(new RegExp(String.raw`\b${name}\b`)).length === 2;
+    const words = new WordCounts().add(after);
+    const isForOthers = (name: string): boolean => words.of(name) === 1;
     return branchesMore || (definesMore && additions.some(({ names }) => names.some(isForOthers))) ? additions : [];
   }
   if (suggestsBehaviour.test(subject)) return definesMore || branchesMore ? additions : [];
@@ -141,15 +151,17 @@ function functionsOf({ definitions, source }: Code): Definition[] {
   );
 }
 
-function isAbout(test: Edit, { path, names }: Addition): boolean {
-  const topic = testSubjectOf(path);
-  return (
-    testSubjectOf(test.path) === topic ||
-    mentions(test.after, names) ||
-    test.after.replace(/[-_]/g, '').toLowerCase().includes(topic)
-  );
-}
+/** How often each name stands as a whole word in some texts. Searching them for each name would take quadratic time. */
+class WordCounts {
+  readonly #counts = new Map<string, number>();
 
-function mentions(text: string, names: readonly string[]): boolean {
-  return names.some((name) => new RegExp(String.raw`\b${name}\b`).test(text));
+  add(text: string): this {
+    for (const word of text.match(/[\p{L}\w]+/gu) ?? []) addTo(this.#counts, word);
+    return this;
+  }
+
+  /** Signs around a name, as in `valid?` or `$find`, are no part of the word. */
+  of(name: string): number {
+    return this.#counts.get(name.replace(/^[$#]+|[?!=$]+$/g, '')) ?? 0;
+  }
 }
