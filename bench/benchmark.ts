@@ -60,6 +60,28 @@ export async function medianSeconds(tasks: (() => unknown)[], rounds = 5): Promi
   return times.map((values) => median(values) ?? NaN);
 }
 
+/** A time beside that of its baseline, which it may exceed `most` times. */
+export function timesBaseline(
+  name: string,
+  time: number,
+  [baseline, what]: [seconds: number, what: string],
+  most: number,
+): Measurement {
+  return {
+    name,
+    value: `${time.toFixed(2)} s, ${(time / baseline).toFixed(1)} times`,
+    baseline: `${baseline.toFixed(2)} s for ${what}`,
+    target: `${most} times`,
+    met: time <= most * baseline,
+  };
+}
+
+/** Runs the built CLI as a user does. The tests' own runner turns off the optimising of WebAssembly. */
+export async function runCli(cwd: string, args: string[]): Promise<void> {
+  const { exitCode, stderr } = await runProcess(process.execPath, [bundlePath('cli'), ...args], { cwd });
+  if (exitCode !== 0 && exitCode !== 1) throw new Error(stderr);
+}
+
 /** Runs the built CLI, and gives the peak resident memory of its process, in megabytes. */
 export async function peakMegabytes(cwd: string, args: string[], options: ProcessOptions = {}): Promise<number> {
   const probe = 'process.on("exit", () => console.error("peak-kb=" + process.resourceUsage().maxRSS))';

@@ -20,6 +20,7 @@ import { revertedFixes, riskWarnings } from './regression-reverts.js';
 import { scaling } from './scaling.js';
 import { selection } from './selection.js';
 import { reachSize } from './selection-size.js';
+import { suiteSpeed } from './suite-speed.js';
 import { optimizerBenchmarks } from './test-optimizer.js';
 import { tddGateFindings, tddGateSpeed } from './tdd-gate.js';
 import { weakenedTestCases, weakenedTestFindings } from './weakened-tests.js';
@@ -48,6 +49,7 @@ const benchmarks: Benchmark[] = [
   weakenedTestFindings,
   scaling,
   ...apiRequests,
+  ...suiteSpeed,
 ];
 
 const { values, positionals: names } = parseArgs({
