@@ -1,9 +1,6 @@
 import { HistoryUnavailable } from '../core/errors.js';
 import type { Context } from '../project/context.js';
 import { GitFailure } from '../sources/git/git.js';
-import { openMemory } from './memory.js';
-import { traceTests } from './records/fix-tests.js';
-import { memoryConfig } from './settings.js';
 
 /** A test that the fix of a past regression added. */
 export interface RegressionTest {
@@ -20,6 +17,10 @@ export interface RegressionTest {
  */
 export async function regressionTestsOf(context: Context, paths: readonly string[]): Promise<RegressionTest[]> {
   if (paths.length === 0) return [];
+  // Few changes get this far, and the memory is much to load.
+  const { openMemory } = await import('./memory.js');
+  const { traceTests } = await import('./records/fix-tests.js');
+  const { memoryConfig } = await import('./settings.js');
   try {
     const memory = await openMemory(context, memoryConfig.parse({}), { at: context.change?.base });
     const tests = await traceTests(context.cache, memory, (path) => paths.includes(path));

@@ -29,11 +29,19 @@ function inFull({ failure, ...rest }: Finding): Finding {
   return { ...rest, message: fullMessageOf({ ...rest, failure }) };
 }
 
-/** A copy of plain data, in which each object that `replace` gives a value for is that value. */
+/** Plain data in which each object that `replace` gives a value for is that value. Only what changes is copied. */
 function mapNodes(data: unknown, replace: (node: Record<string, unknown>) => unknown): unknown {
-  if (Array.isArray(data)) return data.map((item) => mapNodes(item, replace));
+  if (Array.isArray(data)) {
+    const items = data.map((item) => mapNodes(item, replace));
+    return items.some((item, index) => item !== data[index]) ? items : data;
+  }
   if (!isFields(data) || 'toJSON' in data) return data;
-  return (
-    replace(data) ?? Object.fromEntries(Object.entries(data).map(([key, value]) => [key, mapNodes(value, replace)]))
-  );
+  const replaced = replace(data);
+  if (replaced !== undefined) return replaced;
+  let copy = data;
+  for (const key in data) {
+    const value = mapNodes(data[key], replace);
+    if (value !== data[key]) copy = { ...copy, [key]: value };
+  }
+  return copy;
 }

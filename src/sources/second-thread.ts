@@ -35,7 +35,8 @@ export async function readOnTwoThreads<Settings, Result>(
     thread.on('message', ([path, result]: [string, Result]) => results.set(path, result)).on('error', () => undefined);
     const ended = new Promise((resolve) => thread.once('exit', resolve));
     try {
-      await takeFiles(task, read, (path, result) => results.set(path, result));
+      // A copy, as the other thread's results are. A slice of a file's text would keep all of it in memory.
+      await takeFiles(task, read, (path, result) => results.set(path, structuredClone(result)));
       await ended;
     } finally {
       await thread.terminate();

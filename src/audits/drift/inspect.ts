@@ -45,7 +45,8 @@ export async function inspect(context: Context, given: DriftSettings): Promise<I
   const settings = await settingsFor(context, given);
   const reader = new SnapshotReader(settings, context.cache);
   context.log.progress('Reading specs and tests');
-  const [changedFiles] = await Promise.all([change?.changedFiles(), context.files.list()]);
+  // Both listings are kept, and git makes them side by side.
+  const [changedFiles] = await Promise.all([change?.changedFiles(), context.files.list(), change?.baseFiles.list()]);
   const changedPaths = changedFiles?.flatMap(({ path, previousPath }) => [path, previousPath ?? path]);
   const survey = await reader.survey(context.files, changedPaths);
   if (!survey) throw noCriteria(settings);

@@ -61,7 +61,8 @@ async function judgeChange(
   { settings, head, base, commits, changed = new Set() }: Inspection,
   problems: readonly Problem[],
 ): Promise<Judgement> {
-  const compared = compareProblems(base ? allProblems(base, settings) : [], problems, base?.analysis, head.analysis);
+  const before = base === head ? problems : base && allProblems(base, settings);
+  const compared = compareProblems(before ?? [], problems, base?.analysis, head.analysis);
   const snapshots = { base: base?.analysis.snapshot, head: head.analysis.snapshot };
   const comparison = await withChangedCriteria(compared, snapshots, change, context.files);
   const isChanged = actionFinder(comparison);

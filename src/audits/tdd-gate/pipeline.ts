@@ -17,9 +17,11 @@ import type { Settings } from './settings.js';
 export async function judgePipeline(context: Context, settings: Settings): Promise<Judgement[]> {
   const isNamed = settings.feature.length > 0;
   const isDocument = documentMatcher(settings.documents);
-  const former = await readFormerDocuments(context, isDocument);
-  const texts = await readDocuments(context, settings.documents, former);
-  if (texts.size + former.size === 0 && !isNamed) return [];
+  // Git lists the files while it compares them.
+  const [former] = await Promise.all([readFormerDocuments(context, isDocument), context.files.list()]);
+  const found = await readDocuments(context, settings.documents, former);
+  if (!found && !isNamed) return [];
+  const texts = found ?? new Map<string, string>();
   const { features, strays } = readFeatures(texts);
   const locator = locatorOf((await context.files.list()).map(({ path }) => path).filter((path) => !isVendored(path)));
 

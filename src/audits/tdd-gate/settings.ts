@@ -62,9 +62,8 @@ export const configSchema = z.object({
 });
 
 async function featureDocuments(globs: string[] | undefined, { files }: Comparison): Promise<string[]> {
-  return readFeatures(await readDocuments({ files, cache: noCache }, globs ?? [])).features.flatMap(
-    ({ paths }) => paths,
-  );
+  const texts = await readDocuments({ files, cache: noCache }, globs ?? []);
+  return texts ? readFeatures(texts).features.flatMap(({ paths }) => paths) : [];
 }
 
 export const settingsSchema = configSchema.extend({

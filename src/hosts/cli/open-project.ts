@@ -59,11 +59,13 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
   const prefix = checkout?.prefix ?? '';
   const files = workTree(root, checkout);
   const endpoints = endpointsFrom(process.env);
-  const ends = place.base === undefined ? undefined : await endsOfChange(place.base, found);
-  const [branches, remote, config] = await Promise.all([
+  const findingEnds = Promise.resolve(place.base === undefined ? undefined : endsOfChange(place.base, found));
+  const [ends, config, branches, remote, subfolder] = await Promise.all([
+    findingEnds,
+    findingEnds.then((change) => loadConfig({ root, files, checkout, named: place.config, change }, audits)),
     readBranches(checkout),
     checkout && remoteRepository(checkout, endpoints.serverUrl),
-    loadConfig({ root, files, checkout, named: place.config, change: ends }, audits),
+    cacheSubfolder(checkout),
   ]);
 
   const token = process.env.GITHUB_TOKEN;
@@ -93,7 +95,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
     checkout &&
     createChange(sources, ends, checkout.bare ? undefined : () => changesInWorkTree(checkout, ends.base));
   const home = checkout && join(checkout.gitDirectory, 'hindsight', encodeURIComponent(prefix) || 'root');
-  const cache = home === undefined ? noCache : folderCache(join(home, 'cache', ...(await cacheSubfolder(checkout))));
+  const cache = home === undefined ? noCache : folderCache(join(home, 'cache', ...subfolder));
 
   const context: Context = {
     root,

@@ -120,7 +120,8 @@ export class SnapshotReader {
   }
 
   parse(path: string, text: string): Spec {
-    const document = readSpec(path, isSavedReport(text) ? '' : text, this.grammar);
+    // Its wordings are slices, which would keep the whole text in memory.
+    const document = structuredClone(readSpec(path, isSavedReport(text) ? '' : text, this.grammar));
     const words = new Map(
       [...document.criteria, ...document.testCases].map(({ key, wording }) => [key, keywordsOf(wording)]),
     );

@@ -109,15 +109,16 @@ function criterionProblem(
         : 'has no test that refers to it';
   const message = `${label(entry)} ${fault}${entry.wording && entry.prefix !== titlePrefix ? `: ${quote(entry.wording)}` : '.'}`;
   const dueLevel = entry.isStoryScenario ? 'notice' : level;
-  const timing = isUnbuilt || isPlanned ? { level: 'notice' as const, levelWhenDue: dueLevel } : { level: dueLevel };
-  return {
-    ...place,
+  const isEarly = isUnbuilt || isPlanned;
+  // There are thousands of these, and adding to a spread copy is far slower.
+  return Object.assign(place, {
     rule: 'orphaned-criterion',
     message,
     orphan: criterion,
     hasOpenTasks: isPlanned && tasksOf(entry, plans).length > 0,
-    ...timing,
-  };
+    level: isEarly ? 'notice' : dueLevel,
+    levelWhenDue: isEarly ? dueLevel : undefined,
+  } as const);
 }
 
 export function withLikelyTest(problem: Problem, candidates: Candidates): Problem {

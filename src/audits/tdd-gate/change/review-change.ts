@@ -16,7 +16,7 @@ import { globMatcher } from '../../../sources/files/globs.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit } from '../../../sources/history/history.js';
 import { withMutants } from '../mutants/findings.js';
-import { tryMutants, type MutantResults } from '../mutants/try-mutants.js';
+import type { MutantResults } from '../mutants/try-mutants.js';
 import type { Settings } from '../settings.js';
 import { mayWeakenTests } from '../weakened/find-weakened.js';
 import { findWeakenedTests, type WeakenedTest } from '../weakened/report-weakened.js';
@@ -43,12 +43,11 @@ export interface ChangeReview {
 /** What any change is asked, with or without pipeline documents. */
 export async function reviewChange(context: Context, change: Change, settings: Settings): Promise<ChangeReview> {
   const isIgnored = globMatcher(settings['ignore-files']);
-  const edits = await readEdits(
+  const [edits, commits] = await Promise.all([readEdits(
     context,
     change,
     (path) => (isTestFile(path) || mayHoldPatterns(path) || mayWeakenTests(path)) && !isIgnored(path),
-  );
-  const commits = await readCommits(context, change);
+  ), readCommits(context, change)]);
   const weakened = await findWeakenedTests(context, change, edits, commits);
   const { pullRequest } = change;
   const isRefactoring = pullRequest
@@ -66,7 +65,7 @@ export async function reviewChange(context: Context, change: Change, settings: S
   const mutation =
     command === undefined || settings.mutants === 0
       ? undefined
-      : await tryMutants(context, change, { ...forMutants, command, proof });
+      : await (await import('../mutants/try-mutants.js')).tryMutants(context, change, { ...forMutants, command, proof });
   const order = await checkOrder(context, change, commits, { edits, isIgnored, isRefactoring });
   const findings = [
     ...proofFindings(proof?.tests ?? []),

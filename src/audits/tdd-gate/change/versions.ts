@@ -45,11 +45,10 @@ function oldPath({ path, previousPath }: FileChange): string {
 export async function readEdits(context: Context, change: Change, wanted: (path: string) => boolean): Promise<Edit[]> {
   const changes = (await change.changedFiles()).filter((one) => wanted(one.path) || wanted(oldPath(one)));
   if (changes.length === 0) return [];
-  const before = await readTexts(change.baseFiles, changes.filter(({ status }) => status !== 'added').map(oldPath));
-  const after = await readTexts(
-    context.files,
-    changes.filter(({ status }) => status !== 'removed').map(({ path }) => path),
-  );
+  const [before, after] = await Promise.all([
+    readTexts(change.baseFiles, changes.filter(({ status }) => status !== 'added').map(oldPath)),
+    readTexts(context.files, changes.filter(({ status }) => status !== 'removed').map(({ path }) => path)),
+  ]);
   return changes
     .map((one) => ({
       path: one.path,

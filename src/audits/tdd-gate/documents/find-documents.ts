@@ -13,14 +13,14 @@ export function documentMatcher(globs: readonly string[]): (path: string) => boo
 }
 
 /**
- * The Markdown that may belong to a feature, by path. `deleted` holds the documents that a change took away, since a
- * feature is also judged with those put back.
+ * The Markdown that may belong to a feature, by path. Undefined if there can be no feature. `deleted` holds the
+ * documents that a change took away, since a feature is also judged with those put back.
  */
 export async function readDocuments(
   { files, cache }: Pick<Context, 'files' | 'cache'>,
   globs: readonly string[],
   deleted: ReadonlyMap<string, string> = new Map(),
-): Promise<Map<string, string>> {
+): Promise<Map<string, string> | undefined> {
   const all = await selectFiles(files, documentMatcher(globs));
   const ask = async (name: string, question: (path: string, text: string) => boolean): Promise<Set<string>> => {
     const known = new KeyedCache<boolean>(cache, name);
@@ -30,7 +30,7 @@ export async function readDocuments(
   };
   const starting = await ask('gate-starts-feature', mayStartFeature);
   for (const [path, text] of deleted) if (mayStartFeature(path, text)) starting.add(path);
-  if (starting.size === 0) return new Map();
+  if (starting.size === 0) return undefined;
 
   const joining = await ask('gate-joins-feature', mayJoinFeature);
   const folders = new Set([...starting].filter((path) => /(?:^|\/)p1-[^/]*$/.test(path)).map(folderOf));
