@@ -38,19 +38,6 @@ for (const name of ['tree-sitter/web-tree-sitter.js', 'tree-sitter/web-tree-sitt
 }
 write('package.json', '{ "type": "module" }\n');
 
-await build({
-  entryPoints: { 'drift-thread': 'src/audits/drift/reading/thread-program.ts' },
-  outdir: folder,
-  bundle: true,
-  platform: 'node',
-  format: 'esm',
-  target: 'node20',
-  minifyWhitespace: true,
-  lineLimit: 200,
-  legalComments: 'none',
-  banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
-});
-
 for (const { grammar } of languages) {
   const name = `grammars/tree-sitter-${grammar}.wasm`;
   // Higher levels take up to fifty times as long.
@@ -58,10 +45,13 @@ for (const { grammar } of languages) {
   write(`${name}.br`, brotliCompressSync(readFileSync(originOfAsset(name)), { params }));
 }
 
-// One copy serves every action. Most of it is Azure's client, so names are shortened too.
+// One copy of each serves every action. Most of the first is Azure's client, so names are shortened too.
 const { metafile } = await build({
-  entryPoints: ['src/hosts/action/cache/transfer-program.ts'],
-  outfile: join(folder, 'cache-transfer.js'),
+  entryPoints: {
+    'cache-transfer': 'src/hosts/action/cache/transfer-program.ts',
+    'drift-thread': 'src/audits/drift/reading/thread-program.ts',
+  },
+  outdir: folder,
   bundle: true,
   platform: 'node',
   format: 'esm',

@@ -1,10 +1,12 @@
 /* The cache never changes a result, whatever state it is in. */
+import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { describe, expect, test } from '@jest/globals';
 import { drift } from '../../src/audits/drift/audit.js';
 import { renderJson } from '../../src/report/json.js';
-import { hindsightJson } from '../support/bundles.js';
+import { bundlePath, hindsightJson } from '../support/bundles.js';
 import { runInProcess } from '../support/in-process.js';
 import { scratchFolder } from '../support/scratch.js';
 import type { TempRepo } from '../support/temp-repo.js';
@@ -75,4 +77,16 @@ test('a bundle, which reads many tests on two threads, reports what one thread d
   const { result } = await hindsightJson(folder, ['drift']);
   expect(result.summary).toMatchObject({ covered: 100, orphaned: 100 });
   expect(result).toEqual(JSON.parse(renderJson(await runInProcess(drift, { repo: folder }))).result);
+});
+
+// The main thread makes up for a second one that fails, so the test above would not notice.
+test("the second thread's program runs", async () => {
+  const workerData = {
+    files: [['cart.test.js', Buffer.from("it('sums (AC-1)', () => {});")]],
+    settings: { of: 'citations', prefixes: ['AC'], withTitles: false },
+    taken: new Int32Array(new SharedArrayBuffer(4)),
+  };
+  const program = join(bundlePath('assets'), '../drift-thread.js');
+  const [[, digest]] = await once(new Worker(program, { workerData, execArgv: [] }), 'message');
+  expect(digest.citations).toMatchObject([{ id: 'AC-1', line: 1 }]);
 });
