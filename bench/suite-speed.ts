@@ -87,7 +87,11 @@ function changeOf(fileCount: number): TempRepo {
   type Files = Record<string, string | null>;
   const [base, code, rest]: [Files, Files, Files] = [{}, {}, {}];
   for (let n = 1; n <= fileCount / 3; n++) {
-    const [source, test, spec] = [`src/m${n % 100}/f${n}.js`, `tests/m${n % 100}/f${n}.test.js`, `specs/${n}-part/spec.md`];
+    const [source, test, spec] = [
+      `src/m${n % 100}/f${n}.js`,
+      `tests/m${n % 100}/f${n}.test.js`,
+      `specs/${n}-part/spec.md`,
+    ];
     const sourceWith = (sum: string) => ({ [source]: `export function f${n}(x) {\n  return ${sum};\n}\n` });
     const testWith = (matcher: string) => ({
       [test]: `import { f${n} } from '../../${source}';\nit('adds (AC-${n})', () => {\n  expect(f${n}(0)).${matcher};\n});\n`,

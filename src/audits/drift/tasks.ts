@@ -67,7 +67,21 @@ function tasksIn(path: string, text: string, grammar: IdGrammar): Task[] {
 export function tasksOf(entry: Entry, plans: Plans): Task[] {
   const { key } = entry;
   const story = /^AC-(US\d+)-/.exec(key)?.[1];
-  return planOf(entry, plans)?.filter(({ keys }) => keys.includes(key) || keys.includes(story ?? key)) ?? [];
+  const plan = planOf(entry, plans);
+  if (!plan) return [];
+  const places = uniq([key, story ?? key].flatMap((named) => placesByKey(plan).get(named) ?? []));
+  return places.sort((a, b) => a - b).map((place) => plan[place] as Task);
+}
+
+const indexes = new WeakMap<readonly Task[], Map<string, number[]>>();
+
+/** Where in the plan each key is named. */
+function placesByKey(plan: readonly Task[]): Map<string, number[]> {
+  let index = indexes.get(plan);
+  if (index) return index;
+  indexes.set(plan, (index = new Map<string, number[]>()));
+  for (const [place, { keys }] of plan.entries()) for (const key of keys) append(index, key, place);
+  return index;
 }
 
 /** One of its tasks is open or, where none names it, no task of its feature is done. */

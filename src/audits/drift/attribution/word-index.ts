@@ -13,6 +13,8 @@ export interface Fit {
 export const shortlistLength = 13;
 const widerWordWeight = 0.25;
 const usualLength = 12;
+/** A fit is asked for again only while its file is attributed, and is as long as the list of entries. */
+const mostFitsKept = 64;
 
 /** The inverse document frequency of each word among the project's criteria. */
 export class Vocabulary {
@@ -72,6 +74,7 @@ export class WordIndex {
     this.#add(citation.words, 1 - widerWordWeight, scores);
     this.#add(citation.widerWords, widerWordWeight, scores);
     const fit = { scores, best: highest(scores) };
+    if (this.#fits.size >= mostFitsKept) this.#fits.clear();
     this.#fits.set(citation, fit);
     return fit;
   }

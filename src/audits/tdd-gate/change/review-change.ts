@@ -43,11 +43,14 @@ export interface ChangeReview {
 /** What any change is asked, with or without pipeline documents. */
 export async function reviewChange(context: Context, change: Change, settings: Settings): Promise<ChangeReview> {
   const isIgnored = globMatcher(settings['ignore-files']);
-  const [edits, commits] = await Promise.all([readEdits(
-    context,
-    change,
-    (path) => (isTestFile(path) || mayHoldPatterns(path) || mayWeakenTests(path)) && !isIgnored(path),
-  ), readCommits(context, change)]);
+  const [edits, commits] = await Promise.all([
+    readEdits(
+      context,
+      change,
+      (path) => (isTestFile(path) || mayHoldPatterns(path) || mayWeakenTests(path)) && !isIgnored(path),
+    ),
+    readCommits(context, change),
+  ]);
   const weakened = await findWeakenedTests(context, change, edits, commits);
   const { pullRequest } = change;
   const isRefactoring = pullRequest
@@ -65,7 +68,9 @@ export async function reviewChange(context: Context, change: Change, settings: S
   const mutation =
     command === undefined || settings.mutants === 0
       ? undefined
-      : await (await import('../mutants/try-mutants.js')).tryMutants(context, change, { ...forMutants, command, proof });
+      : await (
+          await import('../mutants/try-mutants.js')
+        ).tryMutants(context, change, { ...forMutants, command, proof });
   const order = await checkOrder(context, change, commits, { edits, isIgnored, isRefactoring });
   const findings = [
     ...proofFindings(proof?.tests ?? []),

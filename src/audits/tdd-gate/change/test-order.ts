@@ -68,7 +68,11 @@ export async function findUntestedCode(
     );
     const isTested = ({ path, names }: Addition): boolean => {
       const topic = testSubjectOf(path);
-      return subjects.has(topic) || names.some((name) => words.of(name) > 0) || squeezedTests.some((text) => text.includes(topic));
+      return (
+        subjects.has(topic) ||
+        names.some((name) => words.of(name) > 0) ||
+        squeezedTests.some((text) => text.includes(topic))
+      );
     };
     // A test of any part will do: the rest is often the wiring of that part.
     const candidates = untested.filter(({ path }) => !tested.has(path));

@@ -47,7 +47,10 @@ export async function readEdits(context: Context, change: Change, wanted: (path:
   if (changes.length === 0) return [];
   const [before, after] = await Promise.all([
     readTexts(change.baseFiles, changes.filter(({ status }) => status !== 'added').map(oldPath)),
-    readTexts(context.files, changes.filter(({ status }) => status !== 'removed').map(({ path }) => path)),
+    readTexts(
+      context.files,
+      changes.filter(({ status }) => status !== 'removed').map(({ path }) => path),
+    ),
   ]);
   return changes
     .map((one) => ({

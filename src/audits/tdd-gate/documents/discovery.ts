@@ -1,6 +1,7 @@
 /* Which files make up which feature. */
 import { posix } from 'node:path';
-import { compareNaturally, groupBy } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { append, compareNaturally, groupBy } from '../../../core/collections.js';
 import { isSavedReport } from '../../../report/saved-file.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { hasColumns } from './columns.js';
@@ -190,34 +191,46 @@ function subjectOf({ outline }: PipelineDocument): string {
 /** Gives each document to the feature that it shares a subject or a name with, or cites at its top. */
 function attach(documents: readonly PipelineDocument[], sets: readonly DocumentSet[]): PipelineDocument[] {
   const strays: PipelineDocument[] = [];
+  const places = new Map(sets.map((set, place) => [set, place]));
+  const holders = new Map<string, DocumentSet[]>();
+  const subjectKey = (document: PipelineDocument): string => `subject ${subjectOf(document)}`;
+  const stemKey = (document: PipelineDocument): string => `stem ${folderOf(document)}/${stemOf(document)}`;
+  const index = (document: PipelineDocument, set: DocumentSet): void => {
+    for (const key of [subjectKey(document), `name ${posix.basename(document.outline.path)}`, stemKey(document)])
+      append(holders, key, set);
+  };
+  for (const set of sets) for (const document of set.documents) index(document, set);
+
   // In the order of the phases, since a plan may cite only the design.
   for (const document of documents.toSorted((a, b) => compareNaturally(String(a.role), String(b.role)))) {
-    const opening = new Set(document.text.split('\n', 15).flatMap((line) => line.slice(0, 500).split(/[^\w.-]+/)));
-    const relations: ((other: PipelineDocument) => boolean)[] = [
-      (other) => subjectOf(document) !== '' && subjectOf(other) === subjectOf(document),
-      (other) => opening.has(posix.basename(other.outline.path)),
-      (other) => folderOf(other) === folderOf(document) && stemOf(other) === stemOf(document),
-    ];
-    const neighbours = sets.filter(({ folder }) => folder === folderOf(document));
-    const owner = [neighbours, sets]
-      .flatMap((candidates) => relations.map((relation) => candidates.filter((set) => set.documents.some(relation))))
+    const opening = uniq(document.text.split('\n', 15).flatMap((line) => line.slice(0, 500).split(/[^\w.-]+/)));
+    const relations = [
+      subjectOf(document) === '' ? [] : [subjectKey(document)],
+      opening.map((word) => `name ${word}`),
+      [stemKey(document)],
+    ].map((keys) =>
+      uniq(keys.flatMap((key) => holders.get(key) ?? [])).sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0)),
+    );
+    const own = folderOf(document);
+    const owner = [...relations.map((related) => related.filter(({ folder }) => folder === own)), ...relations]
       // A log may cover several features. Its loops are shared out later.
       .find((related) => related.length === 1 || (related.length > 1 && document.role === 'log'))?.[0];
-    if (owner && document.role !== 1) owner.documents.push(document);
-    else strays.push(document);
+    if (owner && document.role !== 1) {
+      owner.documents.push(document);
+      index(document, owner);
+    } else strays.push(document);
   }
   return strays;
 }
 
 /** A log's loops go to its own feature, unless they name a document of another in the same folder. */
 function attachReviews(sets: readonly DocumentSet[]): void {
+  const owners = new Map(sets.flatMap((set) => set.documents.map(({ outline }) => [outline.path, set])));
   for (const set of sets) {
     for (const log of set.documents.filter(({ role }) => role === 'log')) {
       for (const { subject, ...loop } of readReviewLog(log.outline)) {
         const reviewed = posix.join(folderOf(log), subject ?? '');
-        const owner = sets.find(
-          ({ documents }) => subject && documents.some(({ outline }) => outline.path === reviewed),
-        );
+        const owner = subject ? owners.get(reviewed) : undefined;
         (owner ?? set).reviews.push(loop);
       }
     }
