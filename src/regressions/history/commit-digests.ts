@@ -2,6 +2,7 @@ import { sum } from 'es-toolkit';
 import { fingerprint } from '../../core/plain-data.js';
 import { count } from '../../core/wording.js';
 import type { Context } from '../../project/context.js';
+import { isCodeOrSettings, isDependencyFile } from '../../project/roles.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import { fetchFilesOf } from '../../sources/git/partial-clone.js';
 import { subjectOf } from '../../sources/history/commits.js';
@@ -14,9 +15,8 @@ import { diffSigns } from '../faults/diff-signs.js';
 import { blobNumber, lineageOf, type Lineage } from '../origin/lineage.js';
 import { probesOf, type Probe } from '../origin/probes.js';
 import { changingOnlyComments, filesToCompare, type BlobPair } from './comments-only.js';
-import { contentsOf, type FixContents } from './fix-contents.js';
 import { hunksOf, type FilePatch } from './patch.js';
-import { readPatches } from './read-patches.js';
+import { readPatches, type PatchSource } from './read-patches.js';
 
 export interface FileEdit extends Lineage, FileChange {
   additions: number;
@@ -28,7 +28,8 @@ export interface FixAnalysis {
   probes: Packed<Probe[]>;
   signs: Packed<CategorySign[]>;
   fault: Fault;
-  contents: Packed<FixContents>;
+  /** The folder of the repository that it covers. */
+  prefix: string;
   isCosmetic: boolean;
   changesOnlyComments: boolean;
 }
@@ -41,7 +42,7 @@ export interface CommitDigest {
 export type CommitHeader = Pick<Commit, 'sha' | 'parents' | 'message'>;
 export type HistoryContext = Pick<Context, 'cache' | 'caveats' | 'commitRules' | 'log'>;
 
-const digestFormat = '2';
+const digestFormat = '3';
 
 /** Reads the patches of the commits that the cache does not know, in one pass. */
 export async function digestCommits(
@@ -70,13 +71,16 @@ export async function digestCommits(
   );
   const bySha = new Map(unread.map((commit) => [commit.sha, commit]));
   const toCompare = new Map<string, BlobPair[]>();
+  const fixes = new Set(unread.filter(isFix).map(({ sha }) => sha));
+  const needsText: PatchSource['needsText'] = (sha, { path, status }) =>
+    fixes.has(sha) && (status !== 'added' || isCodeOrSettings(path) || isDependencyFile(path));
   let done = 0;
   // Git stores old versions as deltas of new ones, so newest first is the cheap way through.
-  await readPatches(repository, unread.reverse(), (sha, files, complete) => {
+  await readPatches({ ...repository, needsText }, unread.reverse(), (sha, files, complete) => {
     const commit = bySha.get(sha);
     (complete ? known : incomplete).set(sha, {
       files: files.map((file) => editOf(file, complete)),
-      analysis: commit && isFix(commit) ? analyseFix(commit.message, files) : undefined,
+      analysis: commit && isFix(commit) ? analyseFix(commit.message, files, repository.prefix) : undefined,
     });
     const pairs = complete && commit && isFix(commit) && filesToCompare(subjectOf(commit.message), files);
     if (pairs) toCompare.set(sha, pairs);
@@ -113,13 +117,13 @@ function editOf(file: FilePatch, complete: boolean): FileEdit {
   };
 }
 
-function analyseFix(message: string, files: FilePatch[]): FixAnalysis {
+function analyseFix(message: string, files: FilePatch[], prefix: string): FixAnalysis {
   const signs = diffSigns(files);
   return {
     probes: pack(probesOf(files)),
     signs: pack(signs),
     fault: diagnoseFix(message, signs),
-    contents: pack(contentsOf(files)),
+    prefix,
     isCosmetic: isCosmetic(message, signs),
     changesOnlyComments: false,
   };

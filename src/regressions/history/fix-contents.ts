@@ -1,11 +1,18 @@
 import { difference, uniq } from 'es-toolkit';
+import { groupBy } from '../../core/collections.js';
 import { fingerprint } from '../../core/plain-data.js';
 import { splitSource, stringValue } from '../../project/code/source-text.js';
 import { scanTests } from '../../project/code/without-grammar.js';
 import { isCodeOrSettings, isTestFile } from '../../project/roles.js';
+import type { Repository } from '../../sources/git/checkout.js';
+import { fetchFilesOf } from '../../sources/git/partial-clone.js';
+import type { Cache } from '../../state/cache.js';
+import { KeyedCache } from '../../state/keyed-cache.js';
 import { withoutSpaces } from '../origin/lineage.js';
 import { isCode, isImport } from '../origin/probes.js';
 import { hunksOf, type FilePatch } from './patch.js';
+import { readPatches } from './read-patches.js';
+import type { PastCommit, Timeline } from './timeline.js';
 
 /** What is needed of a fix's patch to tell later that it was undone, or that its failure is back. */
 export interface FixContents {
@@ -35,7 +42,32 @@ export function digestOfKey(key: string): string {
   return fingerprint(key).slice(0, 8);
 }
 
-export function contentsOf(files: readonly FilePatch[]): FixContents {
+/** Reads the patches of only these fixes. One that is no fix of the timeline is absent. */
+export async function readFixContents<Fix extends { fixCommit?: string | undefined }>(
+  cache: Cache,
+  { repository: { git }, timeline }: { repository: Repository; timeline: Timeline },
+  fixes: readonly Fix[],
+): Promise<Map<Fix, FixContents>> {
+  const commitOf = ({ fixCommit = '' }: Fix): PastCommit | undefined => timeline.find(fixCommit);
+  const keyOf = (sha: string): string => `${sha} ${timeline.find(sha)?.analysis?.prefix ?? ''}`;
+  const known = new KeyedCache<FixContents>(cache, 'fix-contents');
+  const unread = uniq(fixes.flatMap((fix) => commitOf(fix) ?? [])).filter(({ sha, analysis }) => analysis && !known.get(keyOf(sha)));
+  await fetchFilesOf(git, unread.map(({ sha }) => sha));
+  for (const [prefix, commits] of groupBy(unread.reverse(), ({ analysis }) => analysis?.prefix ?? '')) {
+    await readPatches({ git, prefix }, commits, (sha, files, complete) => {
+      if (complete) known.set(keyOf(sha), contentsOf(files));
+    });
+  }
+  known.save();
+  return new Map(
+    fixes.flatMap((fix): [Fix, FixContents][] => {
+      const commit = commitOf(fix);
+      return commit?.analysis ? [[fix, known.get(keyOf(commit.sha)) ?? contentsOf([])]] : [];
+    }),
+  );
+}
+
+function contentsOf(files: readonly FilePatch[]): FixContents {
   const hunks = files.filter(({ path }) => isCodeOrSettings(path)).flatMap(hunksOf);
   const keysOf = (side: 'added' | 'removed'): string[] =>
     hunks.flatMap((hunk) => hunk[side]).flatMap((line) => lineKey(line) ?? []);

@@ -33,6 +33,16 @@ export class PatchParser {
   #cursors: SideCursor[] = [];
   #inHunk = false;
   #newLine = 0;
+  readonly #withText = new Set<Side[]>();
+  #keepsText = true;
+
+  /** In a plain diff with no context, a hunk that only adds or only removes has blank lines unless its file `needsText`. */
+  constructor(private readonly needsText: (file: FilePatch) => boolean = () => true) {}
+
+  /** Whether the lines of the current hunk would be passed over. */
+  get skipsContent(): boolean {
+    return !this.#inHunk;
+  }
 
   read(line: string): void {
     const first = line.charAt(0);
@@ -55,26 +65,37 @@ export class PatchParser {
     const key = `${oldBlobs.join(',')}..${blob}`;
     const sides = this.#byBlobs.get(key) ?? oldBlobs.map((oldBlob) => ({ blob: oldBlob, hunks: [] }));
     this.#byBlobs.set(key, sides);
-    this.files.push({
+    const file: FilePatch = {
       path: paths.at(-1) ?? '',
       previousPath: paths.length > 1 ? paths[0] : undefined,
       status: statuses[letters.charAt(0)] ?? 'modified',
       blob,
       sides,
-    });
+    };
+    this.files.push(file);
+    if (parents > 1 || this.needsText(file)) this.#withText.add(sides);
   }
 
   #startFile(blobs: string): void {
     this.#inHunk = false;
-    this.#cursors = (this.#byBlobs.get(blobs) ?? []).map(({ hunks }) => ({ hunks, growth: 0 }));
+    const sides = this.#byBlobs.get(blobs) ?? [];
+    this.#cursors = sides.map(({ hunks }) => ({ hunks, growth: 0 }));
+    this.#keepsText = this.#withText.has(sides);
     this.#byBlobs.delete(blobs);
   }
 
   #startHunk(header: string): void {
-    const [, start, length] = / \+(\d+)(?:,(\d+))? @/.exec(header) ?? [];
+    const [, oldLength = '1', start, length = '1'] = /(?:,(\d+))? \+(\d+)(?:,(\d+))? @/.exec(header) ?? [];
     this.#newLine = Number(start) + (length === '0' ? 1 : 0);
     this.#inHunk = this.#cursors.length > 0;
     for (const cursor of this.#cursors) cursor.open = undefined;
+
+    const [cursor] = this.#cursors;
+    if (this.#keepsText || !cursor || (oldLength !== '0' && length !== '0')) return;
+    const [removed, added] = [blankLines(Number(oldLength)), blankLines(Number(length))];
+    cursor.hunks.push({ oldStart: this.#newLine - cursor.growth, newStart: this.#newLine, removed, added });
+    cursor.growth += added.length - removed.length;
+    this.#inHunk = false;
   }
 
   #readContent(line: string): void {
@@ -97,6 +118,10 @@ export class PatchParser {
     }
     if (!isGone) this.#newLine++;
   }
+}
+
+function blankLines(count: number): string[] {
+  return new Array<string>(count).fill('');
 }
 
 interface SideCursor {

@@ -2,12 +2,17 @@ import { availableParallelism } from 'node:os';
 import { chunk, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import type { Repository } from '../../sources/git/checkout.js';
-import { GitFailure } from '../../sources/git/git.js';
+import { decodeRecords, GitFailure } from '../../sources/git/git.js';
 import type { Commit } from '../../sources/history/history.js';
 import { PatchParser, patchOptions, type FilePatch } from './patch.js';
 
 /** A commit is incomplete when the clone lacks one of its objects. Its files then come without hunks. */
 export type PatchListener = (sha: string, files: FilePatch[], complete: boolean) => void;
+
+export interface PatchSource extends Repository {
+  /** Most lines of a history are only added or only removed. Where this says no, those are counted and left blank. */
+  needsText?: (sha: string, file: Pick<FilePatch, 'path' | 'status'>) => boolean;
+}
 
 const mostProcesses = 4;
 const leastCommitsPerProcess = 500;
@@ -20,10 +25,11 @@ const plainDiff = [...patchOptions, '--find-renames', '--unified=0'];
 const mergeDiff = [...patchOptions, '--no-renames', '--unified=1', '-c'];
 const renamingMergeDiff = [...mergeDiff, '--find-renames'];
 const namesOnly = ['--raw', '--no-abbrev', '--no-renames', '-c'];
+const [contentStart, contentEnd] = [/\n[-+ ]/g, /\n[^-+ ]/g];
 
 /** Streams each commit's patch, in no set order. A merge has only the files that differ from all its parents. */
 export async function readPatches(
-  repository: Repository,
+  repository: PatchSource,
   commits: readonly Pick<Commit, 'sha' | 'parents'>[],
   listener: PatchListener,
 ): Promise<void> {
@@ -54,7 +60,7 @@ function diffFor(parents: readonly string[], names: readonly FilePatch[] | undef
 }
 
 async function readAroundGaps(
-  repository: Repository,
+  repository: PatchSource,
   shas: string[],
   options: string[],
   listener: PatchListener,
@@ -78,7 +84,7 @@ async function readAroundGaps(
 
 /** Returns the commits at which git failed. */
 async function readSkippingFailures(
-  repository: Repository,
+  repository: PatchSource,
   shas: string[],
   options: string[],
   onPatch: (sha: string, files: FilePatch[]) => void,
@@ -95,7 +101,7 @@ async function readSkippingFailures(
 
 /** Returns the commits that were not read to their end. */
 async function readUntilFailure(
-  { git, prefix }: Repository,
+  { git, prefix, needsText }: PatchSource,
   shas: string[],
   options: string[],
   onPatch: (sha: string, files: FilePatch[]) => void,
@@ -109,12 +115,24 @@ async function readUntilFailure(
   const onLine = (line: string): void => {
     if (line !== shas[started]) return parser?.read(line);
     finishCommit();
-    parser = new PatchParser();
+    parser = new PatchParser(({ path, status }) => needsText?.(line, { path: path.slice(prefix.length), status }) ?? true);
     started++;
+  };
+  const onBlock = (block: Buffer): void => {
+    // In Latin-1 each byte keeps its place, so only what is read has to be decoded.
+    const bytes = block.toString('latin1');
+    for (let start = 0; start < bytes.length; ) {
+      const isContent = '+- '.includes(bytes.charAt(start));
+      const boundary = isContent ? contentEnd : contentStart;
+      boundary.lastIndex = start;
+      const end = boundary.exec(bytes)?.index ?? bytes.length;
+      if (!isContent || parser?.skipsContent === false) decodeRecords(block.subarray(start, end), '\n').forEach(onLine);
+      start = end + 1;
+    }
   };
   try {
     const args = ['diff-tree', '--stdin', '-r', '--root', '--always', ...options, '--', ...(prefix ? [prefix] : [])];
-    await git.eachRecord(args, '\n', onLine, { input: `${shas.join('\n')}\n` });
+    await git.eachBlock(args, '\n', onBlock, { input: `${shas.join('\n')}\n` });
   } catch (error) {
     if (!(error instanceof GitFailure)) throw error;
     return shas.slice(Math.max(0, started - 1));

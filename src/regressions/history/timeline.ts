@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { count } from '../../core/wording.js';
 import { followRenames } from '../../project/history/file-history.js';
@@ -96,6 +96,9 @@ export async function loadTimeline(
   const digestOf = await digestCommits(context, repository, commits, isFix);
   for (const commit of commits) Object.assign(commit, digestOf(commit));
   await addEditsBeforeMove(context, repository, commits, isFix);
+  // Each path is looked up many times over, which is far quicker where equal strings are the same string.
+  const shared = memoize((path: string) => path);
+  for (const { files } of commits) for (const file of files) file.path = shared(file.path);
   const tracked = followRenames(commits.map(({ files }) => files));
   for (const commit of commits) commit.paths = tracked[commit.position]?.map(([, file]) => file.path) ?? [];
   return {

@@ -7,8 +7,10 @@ import { findTableRows, findTests } from '../../project/code/tests.js';
 import { isTestFile } from '../../project/roles.js';
 import { commitTree } from '../../sources/files/file-tree.js';
 import { GitHistory } from '../../sources/history/git-history.js';
-import { unpack, type Cache } from '../../state/cache.js';
+import type { Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
+import { readFixContents, type FixContents } from '../history/fix-contents.js';
+import type { PastCommit } from '../history/timeline.js';
 import type { Memory } from '../memory.js';
 import { blobNumber } from '../origin/lineage.js';
 import { isCode } from '../origin/probes.js';
@@ -41,38 +43,43 @@ export async function traceTests(
   const known = new KeyedCache<TestLines[]>(cache, 'test-lines');
   const testsByPath = await known.ofFiles(tree, files, readTestLines);
   known.save();
-  const adders = addersOf(memory);
 
-  return files.flatMap(({ path, blob = '' }) =>
-    (testsByPath.get(path) ?? []).map((test): TracedTest => {
+  const blamed = files.flatMap(({ path, blob = '' }) =>
+    (testsByPath.get(path) ?? []).map((test) => {
       const [declarer, ...authors] = blame.authorsOf(blobNumber(blob), [test.line, ...test.lines]);
-      const writtenBy = new Map(
-        test.lines.flatMap((line, index) => {
-          const regression = regressionOf(authors[index]);
-          return regression ? [[line, regression] as const] : [];
-        }),
-      );
-      // Blame stops where a test was moved or reformatted, and the patch of the fix does not.
-      const formerPaths = [path, ...(declarer?.paths ?? []).filter(isTestFile)];
-      const named = adders
-        .get(test.name)
-        ?.filter(({ testsChanged }) => testsChanged.some((other) => formerPaths.includes(other)));
-      const earlier = named?.findLast(
-        ({ fixCommit = '' }) => (timeline.find(fixCommit)?.position ?? 0) <= (declarer?.position ?? Infinity),
-      );
-      const isMoved = (declarer?.files ?? []).some(({ path: other, deletions }) => isTestFile(other) && deletions > 0);
-      return { ...test, path, writtenBy, addedBy: regressionOf(declarer) ?? (isMoved ? earlier : undefined) };
+      return { path, test, declarer, authors, formerPaths: regressionOf(declarer) ? [] : pathsBeforeMove(path, declarer) };
     }),
   );
+  // Blame stops where a test was moved or reformatted, and the patch of the fix does not.
+  const searched = new Set(blamed.flatMap(({ formerPaths }) => formerPaths));
+  const fixes = memory.regressions.filter(({ testsChanged }) => testsChanged.some((path) => searched.has(path)));
+  const adders = addersOf(await readFixContents(cache, memory, fixes));
+
+  return blamed.map(({ path, test, declarer, authors, formerPaths }): TracedTest => {
+    const writtenBy = new Map(
+      test.lines.flatMap((line, index) => {
+        const regression = regressionOf(authors[index]);
+        return regression ? [[line, regression] as const] : [];
+      }),
+    );
+    const earlier = adders
+      .get(test.name)
+      ?.filter(({ testsChanged }) => testsChanged.some((other) => formerPaths.includes(other)))
+      .findLast(({ fixCommit = '' }) => (timeline.find(fixCommit)?.position ?? 0) <= (declarer?.position ?? Infinity));
+    return { ...test, path, writtenBy, addedBy: regressionOf(declarer) ?? earlier };
+  });
+}
+
+/** Where a test may have been before the commit that declared it here. None unless that commit removed from tests. */
+function pathsBeforeMove(path: string, declarer: PastCommit | undefined): string[] {
+  const isMoved = declarer?.files.some(({ path: other, deletions }) => deletions > 0 && isTestFile(other));
+  return declarer && isMoved ? [path, ...declarer.paths.filter(isTestFile)] : [];
 }
 
 /** The fixes that added a test of each name, oldest first. */
-export function addersOf({ regressions, timeline }: Memory): Map<string, Regression[]> {
+export function addersOf(contents: ReadonlyMap<Regression, FixContents>): Map<string, Regression[]> {
   const adders = new Map<string, Regression[]>();
-  for (const regression of regressions) {
-    const contents = timeline.find(regression.fixCommit ?? '')?.analysis?.contents;
-    for (const title of contents ? unpack(contents).titles : []) append(adders, title, regression);
-  }
+  for (const [regression, { titles }] of contents) for (const title of titles) append(adders, title, regression);
   return adders;
 }
 

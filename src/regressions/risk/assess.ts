@@ -12,7 +12,7 @@ import { calibrate } from './calibration.js';
 import { ceilingOf, isShippedCode, sizeOf } from './change-size.js';
 import { landingsOf, comparedChanges, isAlarm, levelOf, shareReaching, type RiskLevel } from './levels.js';
 import { replayHistory, type RiskReplay } from './replay.js';
-import { recentDays, scoreOf, type ScoreTerms } from './scorer.js';
+import { recentDays, scoreOf, weigh, type ScoreTerms } from './scorer.js';
 import { similarChanges, type SimilarChange } from './similar-changes.js';
 
 export interface Factor {
@@ -49,7 +49,7 @@ export function assess(
   hasTest: boolean,
 ): RiskAssessment {
   const replay = replayHistory(memory);
-  const terms = replay.scorer.terms(changed, memory.timeline.now);
+  const terms = replay.scorer.terms(weigh(changed), memory.timeline.now);
   const score = scoreOf(terms);
   const recent = recentScores(replay, memory.timeline.now);
   const calibration = calibrate(replay.changes, replay.changes.length);
@@ -86,7 +86,7 @@ function recentScores({ changes, scorer }: RiskReplay, now: number): number[] {
   return landingsOf(changes.map(({ commit }) => commit))
     .slice(-comparedChanges)
     .map((commits) => commits.flatMap(({ files }) => files))
-    .map((files) => scoreOf(scorer.terms(files, now)));
+    .map((files) => scoreOf(scorer.terms(weigh(files), now)));
 }
 
 interface FileRecord {

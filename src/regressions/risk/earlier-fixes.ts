@@ -1,12 +1,12 @@
 /* What a change does to the code of earlier fixes. Only the changed lines and their functions are traced. */
-import { memoize, sum, uniqBy } from 'es-toolkit';
+import { compact, memoize, sum, uniq, uniqBy } from 'es-toolkit';
 import { append } from '../../core/collections.js';
 import type { Hunk } from '../../core/line-diff.js';
 import { findDefinitions } from '../../project/code/definitions.js';
 import { withSyntax } from '../../project/code/parse.js';
 import { overlapCoefficient, keywordsOf } from '../../project/words.js';
-import { unpack } from '../../state/cache.js';
-import { digestOfKey, lineKey, type FixContents } from '../history/fix-contents.js';
+import type { Cache } from '../../state/cache.js';
+import { digestOfKey, lineKey, readFixContents, type FixContents } from '../history/fix-contents.js';
 import type { Memory } from '../memory.js';
 import type { LineRange } from '../origin/lineage.js';
 import type { Regression } from '../records/regression.js';
@@ -65,17 +65,12 @@ const longestFunction = 120;
 const linesNearby = 10;
 
 /** Those that it undoes first, and then by how much of them it changes. */
-export function findTouchedFixes(memory: Memory, edits: readonly CodeEdit[]): TouchedFix[] {
-  const { blame, regressionOf, timeline } = memory;
+export async function findTouchedFixes(cache: Cache, memory: Memory, edits: readonly CodeEdit[]): Promise<TouchedFix[]> {
+  const { blame, regressionOf } = memory;
   const hunks = netHunks(edits);
-  const contentsOf = memoize(({ fixCommit = '' }: Regression): FixContents | undefined => {
-    const contents = timeline.find(fixCommit)?.analysis?.contents;
-    return contents && unpack(contents);
-  });
-  const overlaps = new Map<Regression, Overlap[]>();
-  for (const net of hunks) {
+  const traced = hunks.flatMap((net) => {
     const { edit, hunk, gone, fresh } = net;
-    if (edit.blob === 0 || edit.hunks.indexOf(hunk) >= mostHunksPerFile) continue;
+    if (edit.blob === 0 || !edit.hunks.slice(0, mostHunksPerFile).includes(hunk)) return [];
     const writers = blame
       .authorsOf(
         edit.blob,
@@ -83,10 +78,16 @@ export function findTouchedFixes(memory: Memory, edits: readonly CodeEdit[]): To
       )
       .map(regressionOf);
     const editors = fresh.length > 0 ? [...blame.editorsOf(edit.blob, around(hunk, linesAround))] : [];
+    return { net, writers, fixes: compact(uniq([...writers, ...editors.map(regressionOf)])) };
+  });
+  const contents = await readFixContents(cache, memory, uniq(traced.flatMap(({ fixes }) => fixes)));
+
+  const overlaps = new Map<Regression, Overlap[]>();
+  for (const { net, writers, fixes } of traced) {
+    const { gone, fresh } = net;
     const digests = memoize(() => fresh.map(({ key }) => digestOfKey(key)));
-    for (const regression of new Set([...writers, ...editors.map(regressionOf)])) {
-      const dropped = new Set(regression && contentsOf(regression)?.dropped);
-      if (!regression) continue;
+    for (const regression of fixes) {
+      const dropped = new Set(contents.get(regression)?.dropped);
       const lost = gone.filter((_, index) => writers[index] === regression);
       const restored = fresh.filter((_, index) => dropped.size > 0 && dropped.has(digests()[index] ?? ''));
       if (lost.length + restored.length > 0) append(overlaps, regression, { ...net, lost, restored });
@@ -95,8 +96,8 @@ export function findTouchedFixes(memory: Memory, edits: readonly CodeEdit[]): To
 
   return [...overlaps]
     .flatMap(([regression, own]) => {
-      const contents = contentsOf(regression);
-      return (contents && judge(regression, contents, own, hunks)) ?? [];
+      const fix = contents.get(regression);
+      return (fix && judge(regression, fix, own, hunks)) ?? [];
     })
     .sort((a, b) => Number(b.effect === 'undoes') - Number(a.effect === 'undoes') || weightOf(b) - weightOf(a));
 }

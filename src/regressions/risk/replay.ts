@@ -5,7 +5,7 @@ import type { Regression } from '../records/regression.js';
 import { calibrate, type Calibration, type ChangeOutcome } from './calibration.js';
 import { ceilingOf } from './change-size.js';
 import { levelsInOrder, type RiskLevel } from './levels.js';
-import { scoreOf, Scorer } from './scorer.js';
+import { scoreOf, Scorer, weigh } from './scorer.js';
 import type { Contribution } from './track-record.js';
 
 export interface ScoredChange extends ChangeOutcome {
@@ -45,14 +45,15 @@ export function replayHistory({
   for (const commit of timeline.commits.filter(({ isChange }) => isChange).sort((a, b) => a.time - b.time)) {
     const { sha, files, time, declared } = commit;
     const regression = fixes.get(sha);
-    const score = scoreOf(scorer.terms(files, time));
+    const change = weigh(files);
+    const score = scoreOf(scorer.terms(change, time));
     const index = scored.size;
     scored.set(sha, {
       commit,
       score,
       time,
       fixedBy: undefined,
-      contributions: scorer.learn(files, time, regression !== undefined),
+      contributions: scorer.learn(change, time, regression !== undefined),
     });
     if (!regression) continue;
 

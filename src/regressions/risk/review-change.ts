@@ -79,7 +79,7 @@ export async function reviewChange(
     context,
     memory,
     rated,
-    findTouchedFixes(memory, edits).slice(0, most.earlierFixes),
+    (await findTouchedFixes(context.cache, memory, edits)).slice(0, most.earlierFixes),
   );
   return {
     ...assessment,

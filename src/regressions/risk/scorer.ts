@@ -26,6 +26,17 @@ export function scoreOf({ size, trackRecord, hotSpot, recentRegression, critical
   return size + trackRecord + hotSpot + recentRegression + criticalPath;
 }
 
+/** A change, with what its score takes from it alone. */
+export interface WeighedChange {
+  files: readonly FileChange[];
+  size: number;
+  shares: FileShare[];
+}
+
+export function weigh(files: readonly FileChange[]): WeighedChange {
+  return { files, size: Math.log1p(sizeOf(files)), shares: sharesOf(files) };
+}
+
 /** Scores a change by its size, and by what has been learnt of its files so far. */
 export class Scorer {
   readonly #trackRecord = new TrackRecord();
@@ -34,7 +45,7 @@ export class Scorer {
 
   constructor(private readonly isCritical: (path: string) => boolean) {}
 
-  terms(files: readonly FileChange[], time: number): ScoreTerms {
+  terms({ files, size, shares }: WeighedChange, time: number): ScoreTerms {
     let hottest = 0;
     let hadRecentFix = false;
     for (const { path, previousPath = path } of files) {
@@ -44,8 +55,8 @@ export class Scorer {
       hadRecentFix ||= daysBetween(pastFixes.time, time) <= recentDays;
     }
     return {
-      size: Math.log1p(sizeOf(files)),
-      trackRecord: Math.log(this.#trackRecord.ratio(sharesOf(files))),
+      size,
+      trackRecord: Math.log(this.#trackRecord.ratio(shares)),
       hotSpot: weights.hotSpot * Math.log1p(hottest),
       recentRegression: hadRecentFix ? weights.recentRegression : 0,
       criticalPath: files.some(({ path }) => this.isCritical(path)) ? weights.criticalPath : 0,
@@ -53,15 +64,15 @@ export class Scorer {
   }
 
   /** Returns what to pass to {@link blame}, should the change prove faulty. */
-  learn(files: readonly FileChange[], time: number, isFix: boolean): Contribution[] {
-    const chance = logistic(usualCurve.intercept + usualCurve.slope * Math.log1p(sizeOf(files)));
-    const contributions = this.#trackRecord.expect(sharesOf(files), chance);
+  learn({ files, size, shares }: WeighedChange, time: number, isFix: boolean): Contribution[] {
+    const chance = logistic(usualCurve.intercept + usualCurve.slope * size);
+    const contributions = this.#trackRecord.expect(shares, chance);
     for (const { path, previousPath } of files) {
       const pastFixes = this.#pastFixes.get(previousPath ?? path);
       if (previousPath !== undefined) this.#trackRecord.rename(previousPath, path);
       if (isFix && isCodeOrSettings(path))
         this.#pastFixes.set(path, { fixes: 1 + (pastFixes ? decayedFixes(pastFixes, time) : 0), time });
-      else if (pastFixes) this.#pastFixes.set(path, pastFixes);
+      else if (pastFixes && previousPath !== undefined) this.#pastFixes.set(path, pastFixes);
     }
     return contributions;
   }

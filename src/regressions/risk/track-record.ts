@@ -70,8 +70,8 @@ export class TrackRecord {
   }
 
   #levelsOf(path: string): FaultCount[] {
-    const levels = this.#levels.get(path) ?? [...this.#groupsOf(path), { faults: 0, expected: 0 }];
-    this.#levels.set(path, levels);
+    let levels = this.#levels.get(path);
+    if (!levels) this.#levels.set(path, (levels = [...this.#groupsOf(path), { faults: 0, expected: 0 }]));
     return levels;
   }
 

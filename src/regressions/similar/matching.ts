@@ -1,10 +1,11 @@
 import { round, sum, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { nameOf } from '../../sources/files/paths.js';
-import { unpack, type Cache } from '../../state/cache.js';
+import type { Cache } from '../../state/cache.js';
 import type { Category } from '../faults/categories.js';
 import { diagnoseError } from '../faults/diagnose.js';
 import { readFailure, type FailureText } from '../faults/read-failure.js';
+import { readFixContents, type FixContents } from '../history/fix-contents.js';
 import type { Memory } from '../memory.js';
 import { errorShape, type PoolPattern } from '../pool/shapes.js';
 import { addersOf, traceTests } from '../records/fix-tests.js';
@@ -48,9 +49,10 @@ export async function lookUp(cache: Cache, memory: Memory, queries: readonly Que
     const failure = failureOf(query);
     return { ...query, failure, isNamed: fileMatcher(failure) };
   });
+  const contents = await readFixContents(cache, memory, memory.regressions);
   const tests = await traceTests(cache, memory, (path) => failures.some(({ isNamed }) => isNamed(path)));
-  const adders = addersOf(memory);
-  const search = new TextSearch(memory.regressions.flatMap((regression) => passagesOf(regression, memory)));
+  const adders = addersOf(contents);
+  const search = new TextSearch(memory.regressions.flatMap((regression) => passagesOf(regression, contents.get(regression), memory)));
 
   return failures.map(({ text, failure, isNamed }) => {
     const kind = kindOf(text, memory.pool);
@@ -68,12 +70,12 @@ function failureOf({ text, failedCase }: Query): FailureText {
   return { ...failure, headings: [failedCase.name], places };
 }
 
-function passagesOf(owner: Regression, { timeline }: Memory): Passage<Regression>[] {
+function passagesOf(owner: Regression, contents: FixContents | undefined, { timeline }: Memory): Passage<Regression>[] {
   const fix = timeline.find(owner.fixCommit ?? '');
   const landing = timeline.find(fix?.landedWith ?? '');
   // A merge repeats its pull request's title, which is taken to be about the branch's last commit.
   const isOwnMerge = landing && fix && landing.parents.slice(1).includes(fix.sha);
-  const { titles = [], quotes = [] } = fix?.analysis ? unpack(fix.analysis.contents) : {};
+  const { titles = [], quotes = [] } = contents ?? {};
   const prose = [fix?.message ?? owner.title, isOwnMerge ? landing.message : '', ...owner.descriptions, ...titles];
   return [
     ...prose.map((text) => ({ owner, text: text.slice(0, longestMessage), isQuote: false })),

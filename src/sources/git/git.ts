@@ -183,7 +183,7 @@ function commandOf(args: readonly string[]): string {
 }
 
 /** File names keep every byte. They are in all output with `-z`, and in a patch's `--raw` lines. */
-function decodeRecords(block: Buffer, separator: '\0' | '\n'): string[] {
+export function decodeRecords(block: Buffer, separator: '\0' | '\n'): string[] {
   if (separator === '\0' || isUtf8(block)) return decodeFileNames(block).split(separator);
   return block
     .toString('latin1')
