@@ -73,8 +73,8 @@ const speed: Benchmark = {
         name: `git/git by tag: ${counted} commits counted in ${result.milestones.length} releases`,
         value: `${own.toFixed(2)} s (${(own / gitLog).toFixed(1)} times)`,
         baseline: `${gitLog.toFixed(2)} s (git log)`,
-        target: '3 times or less',
-        met: own <= 3 * gitLog,
+        target: '2 times or less',
+        met: own <= 2 * gitLog,
       },
       { name: 'Peak memory', value: `${megabytes.toFixed(0)} MB`, target: 'under 500 MB', met: megabytes < 500 },
     ];

@@ -83,6 +83,15 @@ describe('a commit that names no task', () => {
     expect((await audit(repoWith(...history), { by: 'plan' }, { base: 'HEAD~1' })).result.milestones).toEqual([]);
   });
 
+  test('is placed alike whatever earlier runs have cached', async () => {
+    const repo = repoWith(...history.slice(0, 2));
+    for (const next of history.slice(2)) {
+      await placements(repo);
+      repo.commitAll([next]);
+    }
+    expect(await placements(repo)).toEqual(await placements(repoWith(...history)));
+  });
+
   test('does not displace the quarters unless its feature gets a flag', async () => {
     expect((await audit(repoWith(...history))).result.source).toBe('quarter');
   });

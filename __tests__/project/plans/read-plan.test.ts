@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { labelsIn } from '../../../src/project/plans/labels.js';
-import { readPlan } from '../../../src/project/plans/read-plan.js';
+import { planReader, readPlan } from '../../../src/project/plans/read-plan.js';
 import { leadingTaskId, mentionReader, namedIds } from '../../../src/project/plans/task-ids.js';
 import { readSquashBody } from '../../../src/audits/corrective-ratio/work/squash.js';
 import { subjectOf } from '../../../src/sources/history/commits.js';
@@ -10,6 +10,14 @@ import { hostileText, seeded } from '../../support/hostile-text.js';
 const tasksOf = (text) => readPlan('PLAN.md', text).tasks.map(({ written, label }) => `${written} ${label}`);
 
 describe('a plan', () => {
+  test('is read the same after other versions of it', () => {
+    const tasks = '- [ ] [T001] Add `cart.ts`\n\n| ID | Milestone |\n|-|-|\n| T002 | M2 |\n';
+    const linked = '- [ ] [T003][a] Pay\n';
+    const versions = [tasks, `# Plan\n\n## M1\n\n${tasks}`, tasks.replace('[ ]', '[x]'), linked, `${linked}\n[a]: b\n`];
+    const read = planReader();
+    expect(versions.map((text) => read('PLAN.md', text))).toEqual(versions.map((text) => readPlan('PLAN.md', text)));
+  });
+
   test.each([
     [
       'a flat table, whatever the prose and the earlier tables say',

@@ -187,3 +187,26 @@ test('a clone that lacks a blob still gives the paths that changed', async () =>
   expect((await history.changedFiles([after], { countLines: true })).get(after)).toEqual(changes);
   expect(await history.diff(before, after)).toEqual(changes);
 });
+
+test('a missing blob costs no other commit its renames, and what it left unknown is not kept', async () => {
+  const stripped = TempRepo.create();
+  stripped.commit('Start', { 'large.bin': prose('large'), 'a.txt': prose('a'), 'c.txt': prose('c') });
+  const lost = stripped.git('rev-parse', 'HEAD:large.bin');
+  const first = stripped.commit('Move a', { 'a.txt': null, 'b.txt': `${prose('a')}more\n` });
+  const damaged = stripped.commit('Replace', { 'large.bin': null, 'new.txt': prose('newer') });
+  const edit = stripped.commit('Edit', { 'new.txt': prose('newest') });
+  const last = stripped.commit('Move c', { 'c.txt': null, 'd.txt': `${prose('c')}more\n` });
+  rmSync(join(stripped.dir, '.git/objects', lost.slice(0, 2), lost.slice(2)));
+
+  const history = new GitHistory({ git: new Git(stripped.dir), prefix: '' });
+  const known = new Map();
+  const changes = await history.changedFiles([first, damaged, edit, last], { known });
+  expect([...changes.values()].map((files) => files.map(({ status }) => status))).toEqual([
+    ['renamed'],
+    ['removed', 'added'],
+    ['modified'],
+    ['renamed'],
+  ]);
+  expect([known.has(damaged), known.has(last)]).toEqual([false, true]);
+  expect(await history.changedFiles([first, damaged, edit, last], { known })).toEqual(changes);
+});

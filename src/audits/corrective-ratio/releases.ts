@@ -77,11 +77,14 @@ async function findForks(
   const forks = new Map<string, GraphNode[]>();
   let reads = 0;
   // The newest tag of a release branch brings its earlier ones with it.
-  for (const { sha } of tags.toSorted((a, b) => compareNaturally(b.name, a.name))) {
+  const newestFirst = tags.toSorted((a, b) => compareNaturally(b.name, a.name));
+  for (const [index, { sha }] of newestFirst.entries()) {
     if (bySha.has(sha) || forks.has(sha) || ++reads > mostSideBranchesRead) continue;
     // A tag may point at a tree, or at a commit that the clone lacks.
     if ((await history.resolve(sha)) === undefined) continue;
-    for (const commit of (await history.commits(sha, head)).toReversed()) {
+    // Any commit of the branch will do as the bound. From the head, git would walk all the history since the tag.
+    const bound = bySha.get(newestFirst[index + 1]?.sha ?? '')?.commit.sha ?? head;
+    for (const commit of (await history.commits(sha, bound)).toReversed()) {
       if (bySha.has(commit.sha)) continue;
       forks.set(commit.sha, uniq(commit.parents.flatMap((parent) => bySha.get(parent) ?? forks.get(parent) ?? [])));
     }

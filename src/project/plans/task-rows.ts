@@ -123,6 +123,7 @@ const listedGlob = memoize((listed: string) => globMatcher([listed, `**/${listed
 export function listsFile({ files }: Pick<TaskRow, 'files'>, path: string): boolean {
   return files.some((listed) => {
     if (listed.includes('*')) return listedGlob(listed)(path);
-    return listed.endsWith('/') ? `/${path}`.includes(`/${listed}`) : `/${path}`.endsWith(`/${listed}`);
+    if (listed.endsWith('/')) return `/${path}`.includes(`/${listed}`);
+    return path.endsWith(listed) && (path.length === listed.length || path.at(-listed.length - 1) === '/');
   });
 }

@@ -51,8 +51,13 @@ export async function readFixContents<Fix extends { fixCommit?: string | undefin
   const commitOf = ({ fixCommit = '' }: Fix): PastCommit | undefined => timeline.find(fixCommit);
   const keyOf = (sha: string): string => `${sha} ${timeline.find(sha)?.analysis?.prefix ?? ''}`;
   const known = new KeyedCache<FixContents>(cache, 'fix-contents');
-  const unread = uniq(fixes.flatMap((fix) => commitOf(fix) ?? [])).filter(({ sha, analysis }) => analysis && !known.get(keyOf(sha)));
-  await fetchFilesOf(git, unread.map(({ sha }) => sha));
+  const unread = uniq(fixes.flatMap((fix) => commitOf(fix) ?? [])).filter(
+    ({ sha, analysis }) => analysis && !known.get(keyOf(sha)),
+  );
+  await fetchFilesOf(
+    git,
+    unread.map(({ sha }) => sha),
+  );
   for (const [prefix, commits] of groupBy(unread.reverse(), ({ analysis }) => analysis?.prefix ?? '')) {
     await readPatches({ git, prefix }, commits, (sha, files, complete) => {
       if (complete) known.set(keyOf(sha), contentsOf(files));

@@ -115,13 +115,15 @@ async function readUntilFailure(
   const onLine = (line: string): void => {
     if (line !== shas[started]) return parser?.read(line);
     finishCommit();
-    parser = new PatchParser(({ path, status }) => needsText?.(line, { path: path.slice(prefix.length), status }) ?? true);
+    parser = new PatchParser(
+      ({ path, status }) => needsText?.(line, { path: path.slice(prefix.length), status }) ?? true,
+    );
     started++;
   };
   const onBlock = (block: Buffer): void => {
     // In Latin-1 each byte keeps its place, so only what is read has to be decoded.
     const bytes = block.toString('latin1');
-    for (let start = 0; start < bytes.length; ) {
+    for (let start = 0; start < bytes.length;) {
       const isContent = '+- '.includes(bytes.charAt(start));
       const boundary = isContent ? contentEnd : contentStart;
       boundary.lastIndex = start;

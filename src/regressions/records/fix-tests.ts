@@ -47,7 +47,13 @@ export async function traceTests(
   const blamed = files.flatMap(({ path, blob = '' }) =>
     (testsByPath.get(path) ?? []).map((test) => {
       const [declarer, ...authors] = blame.authorsOf(blobNumber(blob), [test.line, ...test.lines]);
-      return { path, test, declarer, authors, formerPaths: regressionOf(declarer) ? [] : pathsBeforeMove(path, declarer) };
+      return {
+        path,
+        test,
+        declarer,
+        authors,
+        formerPaths: regressionOf(declarer) ? [] : pathsBeforeMove(path, declarer),
+      };
     }),
   );
   // Blame stops where a test was moved or reformatted, and the patch of the fix does not.

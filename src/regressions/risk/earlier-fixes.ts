@@ -65,7 +65,11 @@ const longestFunction = 120;
 const linesNearby = 10;
 
 /** Those that it undoes first, and then by how much of them it changes. */
-export async function findTouchedFixes(cache: Cache, memory: Memory, edits: readonly CodeEdit[]): Promise<TouchedFix[]> {
+export async function findTouchedFixes(
+  cache: Cache,
+  memory: Memory,
+  edits: readonly CodeEdit[],
+): Promise<TouchedFix[]> {
   const { blame, regressionOf } = memory;
   const hunks = netHunks(edits);
   const traced = hunks.flatMap((net) => {

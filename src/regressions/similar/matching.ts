@@ -52,7 +52,9 @@ export async function lookUp(cache: Cache, memory: Memory, queries: readonly Que
   const contents = await readFixContents(cache, memory, memory.regressions);
   const tests = await traceTests(cache, memory, (path) => failures.some(({ isNamed }) => isNamed(path)));
   const adders = addersOf(contents);
-  const search = new TextSearch(memory.regressions.flatMap((regression) => passagesOf(regression, contents.get(regression), memory)));
+  const search = new TextSearch(
+    memory.regressions.flatMap((regression) => passagesOf(regression, contents.get(regression), memory)),
+  );
 
   return failures.map(({ text, failure, isNamed }) => {
     const kind = kindOf(text, memory.pool);

@@ -27,6 +27,12 @@ export interface Citation {
   branchPlan: Plan | undefined;
 }
 
+/** The same for the parts of one commit that say the same about the plans. */
+export function citationKey({ work, namedPlans, branchPlan, ...cited }: Citation): string {
+  const ranges = [...cited.own, ...cited.inherited].map(({ first, last }) => first !== last);
+  return JSON.stringify([work.sha, namedPlans.map(({ path }) => path), branchPlan?.path, cited, ranges]);
+}
+
 /** The work that names a task or a milestone. */
 export function findCitations(work: readonly Work[], index: PlanIndex): Citation[] {
   const { plans } = index;

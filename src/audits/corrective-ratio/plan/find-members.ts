@@ -4,7 +4,7 @@ import type { FileChange } from '../../../sources/history/history.js';
 import { onlyEditsPlan, planFolder, reasons } from '../left-out.js';
 import type { LeftOut, Work } from '../model.js';
 import type { ProjectHistory } from '../project-history.js';
-import { findCitations, type Citation } from './citations.js';
+import { citationKey, findCitations, type Citation } from './citations.js';
 import { isDuring, periodsOf, placeByFiles, placeByName, placeByTicks, type Member } from './placement.js';
 import { isFeature, type Plan } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
@@ -139,10 +139,11 @@ function resolveAll(
       listing: once(() => index.mayList(paths)),
       lastCitedAt,
     }));
-    return siblings.map((citation): [Citation, Resolution] => [
-      citation,
-      resolveCitation(citation, index, contextOf(pathsOf(citation.work))),
-    ]);
+    const resolve = (citation: Citation): Resolution =>
+      resolveCitation(citation, index, contextOf(pathsOf(citation.work)));
+    // Many parts of a squash cite the same.
+    const resolveOnce = siblings.length > 1 ? memoize(resolve, { getCacheKey: citationKey }) : resolve;
+    return siblings.map((citation): [Citation, Resolution] => [citation, resolveOnce(citation)]);
   });
 }
 

@@ -1,5 +1,5 @@
 /* Places the commits that name no task or milestone. */
-import { uniq, uniqBy } from 'es-toolkit';
+import { memoize, uniq, uniqBy } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
 import { isSubtask } from '../../../project/plans/task-ids.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
@@ -162,8 +162,13 @@ function codeIn(changed: readonly FileChange[]): FileChange[] {
 }
 
 /** Whether the plan lists the file, or the file lies in a folder that is named after the feature. */
-function claims({ name, tasks }: Plan, path: string): boolean {
-  const isNamesake = `/${path.replaceAll('_', '-')}`.includes(`/${name.replace(/^\d+-/, '')}/`);
-  const files = tasks.flatMap(({ meanings }) => meanings.flatMap(({ task }) => task.files));
-  return isNamesake || listsFile({ files: files.filter((listed) => !manyFiles.test(listed)) }, path);
+function claims(plan: Plan, path: string): boolean {
+  const isNamesake = `/${path.replaceAll('_', '-')}`.includes(`/${plan.name.replace(/^\d+-/, '')}/`);
+  return isNamesake || listsFile({ files: singleFilesOf(plan) }, path);
 }
+
+const singleFilesOf = memoize(({ tasks }: Plan): string[] =>
+  uniq(tasks.flatMap(({ meanings }) => meanings.flatMap(({ task }) => task.files))).filter(
+    (listed) => !manyFiles.test(listed),
+  ),
+);
