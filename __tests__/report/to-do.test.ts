@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { applyAcceptances, trailersIn } from '../../src/report/acceptance.js';
 import { itemsOf } from '../../src/report/causes.js';
+import { withFullFailureText } from '../../src/report/failure-text.js';
 import { causeOf, type Finding } from '../../src/report/findings.js';
 import { withFingerprints } from '../../src/report/fingerprints.js';
 import { renderJson } from '../../src/report/json.js';
@@ -75,6 +76,15 @@ describe('things to do', () => {
       '1. warning a.js:3, a.js:9, b.js:3: About orphaned-test. Point the test at a criterion that exists, or remove the reference.\n' +
         '   - To accept: Hindsight-Accept: orphaned-test a.js <reason>, Hindsight-Accept: orphaned-test b.js <reason>',
     );
+  });
+
+  test('show a whole failure as code, in which a secret keeps the spelling that GitHub masks', () => {
+    const report = withFullFailureText(reportOn([warning('failing', 'a.js', { failure: 'got *a_b*' })]));
+    const links = { prefix: '', files: { relativeTo: '' } };
+    expect(renderMarkdown(documentWithNotes(report), { links })).toContain('`got *a_b*`');
+    expect(JSON.parse(renderJson(report)).findings).toEqual([
+      warning('failing', 'a.js', { message: 'About failing: got *a_b*' }),
+    ]);
   });
 
   test('stay short and within the size limit, however many there are', () => {

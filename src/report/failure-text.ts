@@ -4,7 +4,7 @@
  */
 import { isFields } from '../core/plain-data.js';
 import { code, isFailureText } from './document.js';
-import { fullMessageOf, isFinding, type Finding } from './findings.js';
+import { isFinding, withWholeFailure } from './findings.js';
 import type { Report } from './report.js';
 
 /** The report with each failure's text as it was read: for the log, the job summary and `failure-text: full`. */
@@ -18,15 +18,11 @@ export function withFullFailureText(report: Report): Report {
     ...report,
     document: reveal(report.document),
     saved: reveal(report.saved),
-    findings: report.findings.map(inFull),
+    findings: report.findings.map(withWholeFailure),
     result: mapNodes(report.result, (node) =>
-      isFailureText(node) ? node.text : isFinding(node) ? inFull(node) : undefined,
+      isFailureText(node) ? node.text : isFinding(node) ? withWholeFailure(node) : undefined,
     ) as object,
   };
-}
-
-function inFull({ failure, ...rest }: Finding): Finding {
-  return { ...rest, message: fullMessageOf({ ...rest, failure }) };
 }
 
 /** Plain data in which each object that `replace` gives a value for is that value. Only what changes is copied. */

@@ -1,5 +1,6 @@
 import { isFields } from '../core/plain-data.js';
 import {
+  code,
   commitLink,
   failureText,
   fileLink,
@@ -45,6 +46,8 @@ export interface Finding {
   causes?: string[];
   /** Set by the host: it reaches its audit's `fail-on`. */
   failsRun?: boolean;
+  /** Where the message has taken in the whole failure: the same words, with the failure as code. */
+  phrase?: Inline[];
 }
 
 interface Causes {
@@ -111,13 +114,15 @@ export function redactedMessageOf(finding: Finding): string {
   return plainText(messagePhrase(finding));
 }
 
-/** The finding in one string, for the log. */
-export function fullMessageOf({ message, failure }: Finding): string {
-  return failure ? leadIn(message) + failure : message;
+/** Takes the failure into the message. It stays code, since GitHub would not mask a secret that Markdown escapes. */
+export function withWholeFailure({ failure, ...finding }: Finding): Finding {
+  if (!failure) return finding;
+  const phrase = [leadIn(finding.message), code(failure)];
+  return { ...finding, message: plainText(phrase), phrase };
 }
 
-export function messagePhrase({ message, failure }: Finding): Inline[] {
-  return failure ? [leadIn(message), failureText(failure)] : [message];
+export function messagePhrase({ message, failure, phrase }: Finding): Inline[] {
+  return phrase ?? (failure ? [leadIn(message), failureText(failure)] : [message]);
 }
 
 function leadIn(message: string): string {

@@ -20,7 +20,7 @@ export function renderJson(report: Report): string {
   return inertJson(reportJson(report), redacted);
 }
 
-const notPublic = { failure: undefined, subject: undefined, causes: undefined, failsRun: undefined };
+const notPublic = { failure: undefined, subject: undefined, causes: undefined, failsRun: undefined, phrase: undefined };
 
 /** The suite's result holds its audits' findings, so a finding is known by its shape. */
 function redacted(value: unknown): unknown {
