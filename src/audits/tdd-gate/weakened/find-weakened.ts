@@ -1,6 +1,5 @@
 /* Compares the tests at the base and at the head of a change. Only changed files are parsed. */
 import { memoize } from 'es-toolkit';
-import { groupBy } from '../../../core/collections.js';
 import { readChecks } from '../../../project/code/checks/read-checks.js';
 import { belongsToTests, isProductCode, isSourceFile, isTestFile, isVendored } from '../../../project/roles.js';
 import { setsUpChecks } from '../../../runners/check-settings/lines.js';

@@ -1,5 +1,5 @@
 /* The platforms, runtimes and modes that a change adds to CI. */
-import { once } from 'es-toolkit';
+import { memoize } from 'es-toolkit';
 import { linesOnlyIn } from '../../../project/code/compare/excuses.js';
 import type { Edit } from '../../../project/code/edit.js';
 import { tokenise } from '../../../project/words.js';
@@ -11,7 +11,7 @@ const general =
 
 /** Whether a test's condition names one. A test that stays out of a new place still runs wherever it did. */
 export function newPlaceFinder(settings: readonly Edit[]): (condition: string) => boolean {
-  const places = once(() => {
+  const places = memoize(() => {
     const jobs = settings.filter(({ path }) => /\.(?:ya?ml|sh)$|tox\.ini$/.test(path));
     const [before, after] = (['before', 'after'] as const).map((side) =>
       jobs.map((edit) => readCheckSettings(edit.path, edit[side])),

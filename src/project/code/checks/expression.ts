@@ -30,7 +30,7 @@ export function readExpression(source: SourceText, { start, end }: Range): Expre
   const close = (): void => {
     const { bracket = '', terms: outer = [] } = open.pop() ?? {};
     if (terms.at(-1)?.text === ',') terms.pop();
-    outer.push({ text: bracket + textOf(terms) + closers[bracket], inner: terms });
+    outer.push({ text: bracket + textOf(terms) + (closers[bracket] ?? ''), inner: terms });
     terms = outer;
   };
   for (const { 0: found, index, groups = {} } of source.code.slice(start, end).matchAll(token)) {

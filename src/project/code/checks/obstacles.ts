@@ -18,7 +18,7 @@ export interface Surroundings {
   tests: TestDeclaration[];
   definitions: Definition[];
   calls: Call[];
-  branchesAt(offset: number, from?: number): Branch[];
+  branchesAt: (offset: number, from?: number) => Branch[];
   exits: Exit[];
 }
 

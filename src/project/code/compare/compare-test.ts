@@ -16,13 +16,13 @@ export interface Comparison {
   was: Version;
   now: Version;
   /** Asked for only where something is gone, since they cost a parse of the changed product files. */
-  excuses(): Promise<Excuses>;
+  excuses: () => Promise<Excuses>;
   gains: Gains;
   /** The names of the changed files' helpers that assert. */
   helpers: ReadonlySet<string>;
-  isExcludedTag(tag: string): Promise<boolean>;
+  isExcludedTag: (tag: string) => Promise<boolean>;
   /** The condition names a place in which the tests did not run before, so it takes nothing away. */
-  isNewPlace(condition: string): boolean;
+  isNewPlace: (condition: string) => boolean;
 }
 
 type Found = Omit<Weakening, 'path' | 'tests'> | undefined;
