@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { mayStartFeature } from '../../../src/audits/tdd-gate/documents/discovery.js';
 import { readFeatures } from '../../../src/audits/tdd-gate/documents/read-features.js';
 import { suggestSplit } from '../../../src/audits/tdd-gate/gates/split.js';
 import { featureTemplates } from '../../../src/audits/tdd-gate/templates.js';
@@ -258,4 +259,17 @@ describe('the split', () => {
       'US-3,US-5',
     ]);
   });
+});
+
+test.each([
+  '| # | Acceptance Criterion |',
+  '| # | **Criteria** (testable) |',
+  '| # | _AC Description_ |',
+  '| # | <b>Criterion</b> |',
+  '| # | [Criterion](terms.md) |',
+  'No | Criterion',
+])('the quick search for features does not miss a table headed %s', (header) => {
+  const text = `# Requirements\n\n${header}\n|---|---|\n| _AC-1_ | A cart sums its items |\n`;
+  expect(read({ 'docs/cart.md': text }).features).toHaveLength(1);
+  expect(mayStartFeature('docs/cart.md', text)).toBe(true);
 });

@@ -41,7 +41,8 @@ const titles: [number | 'log', RegExp][] = [
 const worthReading = /^#.*(?:requirements|technical|test plan|review|release|audit)|\bAC-|sub-?phase/im;
 /** The title that starts a feature, and the header of a column of criteria. Each may have markup or a remark. */
 const requirementsTitle = /requirements[\W_]{1,9}document[\W_]{0,9}:/i;
-const criteriaHeader = /(?:criteri(?:on|a)|ac[\W_]{0,9}description)[^a-z\d\n|(<\]]{0,40}(?:[|(<\]]|$)/im;
+const criteriaHeader =
+  /(?:criteri(?:on|a)|ac[\W_]{0,9}description)[^a-z\d\n|(<\]]{0,40}(?=[|(<\]]|$)(?:.{0,200}\||(?<=\|.{0,200}))/im;
 
 /** Takes the project's Markdown, by path. `strays` look like pipeline documents, but belong to no feature. */
 export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: DocumentSet[]; strays: string[] } {
