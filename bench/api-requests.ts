@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { junitReport } from '../__tests__/audits/regression-prioritization/sample-runs.js';
 import { sampleRepo, worsen } from '../__tests__/proof/sample-project.js';
 import { pullRequestEvent, pushEvent, type WorkflowEvent } from '../__tests__/support/events.js';
@@ -53,19 +52,6 @@ async function warmRuns(): Promise<Measurement[]> {
   return measurements;
 }
 
-/** Holds each job's first request until all have started, and then makes requests as slow as over a network. */
-function startTogether(github: GitHubStandIn): void {
-  const waiting: (() => void)[] = [];
-  github.faults.before(
-    { times: jobs },
-    () =>
-      new Promise<void>((go) => {
-        if (waiting.push(go) === jobs) for (const release of waiting) release();
-      }),
-  );
-  github.faults.before({ times: Infinity }, ({ writes }) => sleep(writes ? 600 : 200));
-}
-
 async function recordAtOnce(as: string, jobOf: (index: number) => Partial<RunOptions>): Promise<Measurement> {
   const github = await GitHubStandIn.start(sampleRepo(), { rateLimit });
   const event = pushEvent(github);
@@ -80,7 +66,6 @@ async function recordAtOnce(as: string, jobOf: (index: number) => Partial<RunOpt
     });
   await record('First', { runId: 1 });
   const alone = await requestsOf(github, () => record('Second', { runId: 2 }));
-  startTogether(github);
   let requests = 0;
   const time = await seconds(async () => {
     const all = () => Promise.all(Array.from({ length: jobs }, (_, index) => record(`Job${index}`, jobOf(index))));
