@@ -96,6 +96,7 @@ describe('things to do', () => {
     expect(Buffer.byteLength(markdown)).toBeLessThanOrEqual(65_536);
     expect(markdown.split('<details>')[0].match(/^\d+\. /gm)).toHaveLength(7);
     expect(markdown).not.toMatch(/[^`]@someone/);
+    expect(textOf(reportOn(findings, { isChange: false })).split('\n').length).toBeLessThan(25);
   });
 });
 

@@ -19,23 +19,27 @@ import {
 import { findingList, messagePhrase, placeOf, tones, type Finding } from './findings.js';
 import { remedyFor } from './rules.js';
 
-const itemsInView = 7;
-/** Of an item's further findings. */
-const relatedInView = 3;
+/** How many items are in view, and how many further findings of each. */
+const usualView = { items: 7, related: 3 };
+/** A project's backlog must not push the audits' verdicts off the screen. */
+const backlogView = { items: 3, related: 0 };
+const smallestBacklog = 30;
+const placesInView = 4;
 const mostFolded = 200;
 
 export function toDoBlocks(findings: readonly Finding[], isChange: boolean, fresh: ReadonlySet<Finding>): Block[] {
   const items = itemsOf(findings);
-  const [shown, folded] = [items.slice(0, itemsInView), items.slice(itemsInView, mostFolded)];
+  const view = !isChange && items.flat().length >= smallestBacklog ? backlogView : usualView;
+  const [shown, folded] = [items.slice(0, view.items), items.slice(view.items, mostFolded)];
   const listOf = (some: readonly Item[], style: 'numbers' | 'bullets'): Block => ({
     kind: 'list',
     style,
     items: some.map((item) => leadOf(item, fresh)),
-    subItems: some.map((item) => linesUnder(item, isChange)),
+    subItems: some.map((item) => linesUnder(item, isChange, view.related)),
   });
   const unseen = [...shown, ...folded].flatMap((item) =>
     variantsOf(item)
-      .slice(1 + relatedInView)
+      .slice(1 + view.related)
       .flat(),
   );
   const listed = unseen.slice(0, mostFolded);
@@ -79,7 +83,7 @@ function leadOf(item: Item, fresh: ReadonlySet<Finding>): Phrase {
   ];
 }
 
-function linesUnder(item: Item, isChange: boolean): Phrase[] {
+function linesUnder(item: Item, isChange: boolean, relatedInView: number): Phrase[] {
   const [, ...related] = variantsOf(item);
   const rest = related.slice(relatedInView).flat();
   const accepts = acceptLines(item, isChange);
@@ -92,7 +96,7 @@ function linesUnder(item: Item, isChange: boolean): Phrase[] {
 }
 
 function describe(same: Item): Inline[] {
-  const places = same.slice(0, 1 + relatedInView).map(placeOf);
+  const places = same.slice(0, placesInView).map(placeOf);
   const more = same.length - places.length;
   const where = joinPhrases(
     places.filter((place) => place.length > 0),
