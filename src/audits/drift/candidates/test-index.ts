@@ -1,6 +1,7 @@
 /* An inverted index of the tests' words, scored as in BM25F. */
 import { addTo } from '../../../core/collections.js';
 import { identifiersOf, keywordsOf, pairsOf, type Keywords } from '../../../project/words.js';
+import { PostingLog, type Postings } from './postings.js';
 import { isNegative, type TestFileWords, type TestWords } from './test-words.js';
 
 export interface IndexedFile extends TestFileWords {
@@ -29,14 +30,6 @@ export interface Scores {
   whole: Float32Array;
   /** The positions of the files with any score. */
   files: number[];
-}
-
-interface Postings {
-  rarity: number;
-  tests: number[];
-  weights: number[];
-  files: number[];
-  fileWeights: number[];
 }
 
 const fieldWeights = { title: 3, comments: 2, suites: 1.2, path: 0.8, header: 1.5, body: 1 };
@@ -68,13 +61,18 @@ export function queryOf(title: string, wording: string, rarityInSpecs: (word: nu
 
 export class TestIndex {
   readonly files: IndexedFile[] = [];
-  readonly #postings = new Map<number, Postings>();
+  /** The number of each term, by which the next three are indexed. */
+  readonly #numbers = new Map<number, number>();
+  readonly #inTests: Postings;
+  readonly #inFiles: Postings;
+  readonly #rarities: Float64Array;
   readonly #byPath = new Map<string, IndexedFile>();
   readonly #pathCounts = new Map<number, number>();
   readonly #fileOfTest: number[] = [];
   readonly #scores: Scores;
 
   constructor(files: ReadonlyMap<string, TestFileWords>) {
+    const [inTests, inFiles] = [new PostingLog(), new PostingLog()];
     for (const [path, words] of files) {
       if (words.tests.length === 0) continue;
       const pathWords = keywordsOf(
@@ -84,12 +82,21 @@ export class TestIndex {
           .slice(-3)
           .join(' '),
       );
-      this.#add({ ...words, path, pathWords, position: this.files.length, firstTest: this.#fileOfTest.length });
+      this.#add(
+        { ...words, path, pathWords, position: this.files.length, firstTest: this.#fileOfTest.length },
+        inTests,
+        inFiles,
+      );
     }
     const [testCount, fileCount] = [this.#fileOfTest.length, this.files.length];
     // A small suite counts as if it were larger.
     const scale = Math.log(testCount + 50);
-    for (const postings of this.#postings.values()) postings.rarity = 1 - Math.log(postings.tests.length || 1) / scale;
+    const { size } = this.#numbers;
+    [this.#inTests, this.#inFiles] = [inTests.byTerm(size), inFiles.byTerm(size)];
+    this.#rarities = new Float64Array(size).map((_, term) => {
+      const [start, end] = rangeOf(this.#inTests, term);
+      return 1 - Math.log(end - start || 1) / scale;
+    });
     this.#scores = {
       tests: new Float32Array(testCount),
       best: new Float32Array(fileCount),
@@ -104,7 +111,8 @@ export class TestIndex {
 
   /** From 1 for a term of one test down to about 0 for a term of all. */
   rarityOf(term: number): number {
-    return this.#postings.get(term)?.rarity ?? 1;
+    const number = this.#numbers.get(term);
+    return number === undefined ? 1 : (this.#rarities[number] as number);
   }
 
   /** The same, among the paths of the files. It is 0 for a word in none. */
@@ -117,25 +125,28 @@ export class TestIndex {
     const { tests: scores, best, whole, files: found } = this.#scores;
     for (const array of [scores, best, whole]) array.fill(0);
     found.length = 0;
-    const known: [Postings, number][] = [];
-    for (const [term, importance] of terms) {
-      const postings = this.#postings.get(term);
-      if (postings) known.push([postings, importance]);
+    const known: { term: number; importance: number; rarity: number }[] = [];
+    for (const [hash, importance] of terms) {
+      const term = this.#numbers.get(hash);
+      if (term !== undefined) known.push({ term, importance, rarity: this.#rarities[term] as number });
     }
     const [fileOfTest, fileScale] = [this.#fileOfTest, Math.log(this.files.length + 10)];
+    const { documents: tests, weights } = this.#inTests;
+    const { documents: files, weights: fileWeights } = this.#inFiles;
     let budget = postingsBudget;
-    for (const [postings, importance] of known.sort((a, b) => b[0].rarity - a[0].rarity)) {
+    for (const { term, importance, rarity } of known.sort((a, b) => b.rarity - a.rarity)) {
       if (budget <= 0) break;
-      const { rarity, tests, weights, files, fileWeights } = postings;
-      budget -= tests.length;
-      for (let at = 0; at < tests.length; at++) {
+      const [start, end] = rangeOf(this.#inTests, term);
+      budget -= end - start;
+      for (let at = start; at < end; at++) {
         const test = tests[at] as number;
         const file = fileOfTest[test] as number;
         const score = (scores[test] = (scores[test] as number) + importance * rarity * (weights[at] as number));
         if (score > (best[file] as number)) best[file] = score;
       }
-      const fileWorth = importance * (1 - Math.log(files.length) / fileScale);
-      for (let at = 0; at < files.length; at++) {
+      const [from, to] = rangeOf(this.#inFiles, term);
+      const fileWorth = importance * (1 - Math.log(to - from) / fileScale);
+      for (let at = from; at < to; at++) {
         const file = files[at] as number;
         if (whole[file] === 0) found.push(file);
         whole[file] = (whole[file] as number) + fileWorth * saturated(fileWeights[at] as number);
@@ -144,42 +155,34 @@ export class TestIndex {
     return this.#scores;
   }
 
-  #add(file: IndexedFile): void {
+  #add(file: IndexedFile, inTests: PostingLog, inFiles: PostingLog): void {
     this.files.push(file);
     this.#byPath.set(file.path, file);
     for (const word of file.pathWords) addTo(this.#pathCounts, word);
     const share = 1 / (1 + file.tests.length / usualFile);
     for (const test of file.tests) {
       const position = this.#fileOfTest.push(file.position) - 1;
-      const touched: Postings[] = [];
-      for (const [terms, weight] of fieldsOf(test, file)) {
-        for (const term of terms) {
-          const postings = this.#postingsOf(term);
-          const last = postings.tests.length - 1;
-          if (last >= 0 && postings.tests[last] === position)
-            postings.weights[last] = (postings.weights[last] as number) + weight;
-          else {
-            postings.tests.push(position);
-            postings.weights.push(weight);
-            touched.push(postings);
-          }
-        }
-      }
-      for (const postings of touched) {
-        const weight = postings.weights[postings.weights.length - 1] as number;
-        postings.weights[postings.weights.length - 1] = saturated(weight);
-        addToFile(postings, file.position, weight * share);
+      const first = inTests.terms.length;
+      for (const [terms, weight] of fieldsOf(test, file))
+        for (const term of terms) inTests.add(this.#numberOf(term), position, weight);
+      for (let at = first; at < inTests.terms.length; at++) {
+        const weight = inTests.weights[at] as number;
+        inTests.weights[at] = saturated(weight);
+        inFiles.add(inTests.terms[at] as number, file.position, weight * share);
       }
     }
-    for (const word of file.header) addToFile(this.#postingsOf(word), file.position, fieldWeights.header);
+    for (const word of file.header) inFiles.add(this.#numberOf(word), file.position, fieldWeights.header);
   }
 
-  #postingsOf(term: number): Postings {
-    let postings = this.#postings.get(term);
-    if (!postings)
-      this.#postings.set(term, (postings = { rarity: 1, tests: [], weights: [], files: [], fileWeights: [] }));
-    return postings;
+  #numberOf(term: number): number {
+    let number = this.#numbers.get(term);
+    if (number === undefined) this.#numbers.set(term, (number = this.#numbers.size));
+    return number;
   }
+}
+
+function rangeOf({ starts }: Postings, term: number): [start: number, end: number] {
+  return [starts[term] as number, starts[term + 1] as number];
 }
 
 function fieldsOf({ titleWords, comments, suites, body }: TestWords, { pathWords }: IndexedFile): [Keywords, number][] {
@@ -193,15 +196,6 @@ function fieldsOf({ titleWords, comments, suites, body }: TestWords, { pathWords
     [pathWords, fieldWeights.path],
     [body, fieldWeights.body / (0.5 + (0.5 * body.length) / usualBody)],
   ];
-}
-
-function addToFile({ files, fileWeights }: Postings, file: number, weight: number): void {
-  const last = files.length - 1;
-  if (last >= 0 && files[last] === file) fileWeights[last] = (fileWeights[last] as number) + weight;
-  else {
-    files.push(file);
-    fileWeights.push(weight);
-  }
 }
 
 function saturated(weight: number): number {
