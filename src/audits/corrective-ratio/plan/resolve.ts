@@ -218,10 +218,7 @@ function narrow(
   { work, own, inherited }: Citation,
   { files, pullFiles }: PlanContext,
 ): readonly Plan[] {
-  const touches =
-    ({ paths }: TouchedFiles) =>
-    (plan: Plan) =>
-      plan.paths.some((path) => paths.has(path));
+  const touches = (touched: TouchedFiles) => (plan: Plan) => plan.paths.some((path) => touched.paths.has(path));
   const isWritten = ({ born }: Plan): boolean => born.position <= work.position;
   const newest = once(() =>
     plans.reduceRight(
@@ -233,6 +230,7 @@ function narrow(
     lastEdited.position >= work.position || born.position === newest();
   const hasTask = (holds: (task: PlanTask) => boolean) => (plan: Plan) =>
     own.length + inherited.length > 0 && tasksIn(readingOf(plan) ?? wholeOf(plan)).some(holds);
+  const paths = once(() => [...files.paths]);
   const isOpen = hasTask(({ doneAt = Infinity }) => doneAt >= work.position);
   const tests: ((plan: Plan) => boolean)[] = [
     touches(files),
@@ -241,7 +239,7 @@ function narrow(
     (plan) => files.holders.has(plan),
     ({ removedAt = Infinity }) => removedAt >= work.position,
     (plan) => isActive(plan) || isOpen(plan),
-    hasTask(({ task }) => task.files.length > 0 && [...files.paths].some((path) => listsFile(task, path))),
+    hasTask(({ task }) => task.files.length > 0 && paths().some((path) => listsFile(task, path))),
     isActive,
     isOpen,
   ];
