@@ -11,7 +11,7 @@ import { sampleRun, times } from '../audits/regression-prioritization/sample-run
 
 /** A title, and the error if it failed. */
 type Case = [name: string, error?: string];
-type Step = Partial<RecordedRun & Part> & { commit: string; id?: string };
+type Step = Partial<RecordedRun & Part> & { commit: string; id?: string; otherTest?: string };
 
 const [timeout, wrongSum, crash] = ['Timed out after 50 ms', 'expected 1 to equal 2', 'cart is not a function'];
 const day = 86_400;
@@ -21,13 +21,14 @@ class Project {
   readonly runs = new Map<string, RecordedRun>();
   readonly parents = new Map<string, string[]>();
 
-  record(cases: Case[], { id = `run-${this.runs.size}`, testedCommit, ...step }: Step, base?: string) {
+  record(cases: Case[], { id = `run-${this.runs.size}`, testedCommit, otherTest, ...step }: Step, base?: string) {
     const collector = new Collector('redacted');
     for (const [name, error] of cases) {
       const failure = error === undefined ? undefined : { message: error, type: '', details: '' };
       const place = { file: 'a.test.js', fileFromStack: false, classname: 'test', report: 'r.xml' };
       collector.add({ ...place, name, outcome: failure ? 'failed' : 'passed', failure } as never);
     }
+    if (otherTest) collector.add({ file: otherTest, classname: 'test', name: 'x', outcome: 'passed' } as never);
     const added = sampleRun(id, {}, { onDefaultBranch: base === undefined, ...step });
     const part = { ...added.parts[0], testedCommit: testedCommit ?? step.commit, ...collector.results(() => 0) };
     added.parts = [part];
@@ -152,6 +153,21 @@ describe('known to be flaky', () => {
     const project = new Project();
     project.record([['a']], { id: '1', commit: 'x', testedCommit: 'merge' }, 'main');
     expect(project.statuses([['a', crash]], { commit: 'x', testedCommit: 'merge', ...step }, 'main')).toEqual([status]);
+  });
+
+  test('among legs without names, a pass counts only if every leg reported in both attempts', () => {
+    const judged = (first: (string | undefined)[], second: (string | undefined)[]) => {
+      const project = new Project();
+      // Identical results are stored once, so each leg runs another test too.
+      const legs = (errors: (string | undefined)[], step: Step, base?: string) =>
+        errors.flatMap((error, leg) => project.statuses([['a', error]], { ...step, otherTest: `leg${leg}` }, base));
+      legs([undefined, undefined], { id: '1', commit: 'main' });
+      legs(first, { id: '2', commit: 'x' }, 'main');
+      return legs(second, { id: '2', commit: 'x', attempt: 2 }, 'main');
+    };
+    expect(judged([undefined], [crash])).toEqual(['new']);
+    expect(judged([undefined, undefined], [crash])).toEqual(['new']);
+    expect(judged([undefined, undefined], [undefined, crash])).toEqual(['known-flaky']);
   });
 
   test.each<[string, Case[]]>([

@@ -54,13 +54,14 @@ export function findFlakes(runs: readonly RecordedRun[]): Flake[] {
     });
   const log = new FlakeLog();
   for (const attempt of attempts) log.addRetries(attempt);
+  const casesThatRecovered = comparerOfWholeAttempts(attempts);
 
   for (const [test, executions] of failingSeries(attempts, (commit) => commit)) {
     executions.forEach((now, index) => {
       const before = executions[index - 1];
       if (!before) return;
-      log.add(test, before, casesThatPassed(before, now), 'attempt', now.order);
-      log.add(test, now, casesThatPassed(now, before), 'attempt', now.order);
+      log.add(test, before, casesThatRecovered(test, before, now), 'attempt', now.order);
+      log.add(test, now, casesThatRecovered(test, now, before), 'attempt', now.order);
       const failedBefore = new Set(before.failures.map(caseKey));
       for (const failure of now.failures) if (failedBefore.has(caseKey(failure))) log.lapse(test, failure, now.order);
     });
@@ -70,14 +71,33 @@ export function findFlakes(runs: readonly RecordedRun[]): Flake[] {
     executions.forEach((now, index) => {
       const [before, after] = [executions[index - 1], executions[index + 1]];
       if (!before || !after) return;
-      const passedBefore = new Set(casesThatPassed(now, before));
-      const flaky = casesThatPassed(now, after).filter(
+      const passedBefore = new Set(casesThatRecovered(test, now, before));
+      const flaky = casesThatRecovered(test, now, after).filter(
         (failure) => passedBefore.has(failure) && !concernsDocument(test, failure, now.run.changed),
       );
       log.add(test, now, flaky, 'same-code', after.order);
     });
   }
   return log.flakes();
+}
+
+/**
+ * Legs without names share a slot, so where one is absent from an attempt, the leg that passed need not be the one that
+ * failed. The slot's other attempts show how many there are.
+ */
+function comparerOfWholeAttempts(
+  attempts: readonly PlacedAttempt[],
+): (test: string, red: Execution, other: Execution) => Failure[] {
+  const withTwins = groupBy(
+    attempts.filter(({ parts }) => parts.length > 1),
+    ({ parts }) => slotKey(parts[0]),
+  );
+  return (test, red, other) => {
+    const passed = casesThatPassed(red, other);
+    const hasMoreLegs = ({ run, parts }: PlacedAttempt): boolean =>
+      Math.abs(run.time - red.run.time) <= flakeLifetimeSeconds && (outcomeOf(parts, test)?.legs ?? 0) > red.legs;
+    return passed.length > 0 && withTwins.get(slotKey(red.parts[0]))?.some(hasMoreLegs) ? [] : passed;
+  };
 }
 
 /** A doctest or a link checker really can be broken and fixed by editing a document. */

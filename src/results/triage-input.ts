@@ -8,6 +8,9 @@ import type { StoredHistory } from './history.js';
 import { mergeRuns } from './merge.js';
 import { isBaselineRun, type TriageInput } from './triage.js';
 
+/** Leads from each name that a test has had to its present one. */
+type Names = ReadonlyMap<string, string>;
+
 /** `history` is from before `run` was stored, and `part` is what `run` adds. */
 export async function readTriageInput(
   context: Context,
@@ -21,14 +24,37 @@ export async function readTriageInput(
     ...renamed.map(({ from, to }) => [from, to] as const),
     ...failing.map((test) => [test, test] as const),
   ]);
-  const others: RecordedRun[] = [];
+  let others: RecordedRun[] = [];
   let whole = run;
   for await (const stored of history.runs()) {
     if (stored.id === run.id) whole = mergeRuns(stored, run);
     else others.push(narrowRun(stored, names));
   }
+  const namesThen = namesInRuns(others, names);
+  // Whole runs are too large to keep, so they are read again in the rare case that a failing test had another name.
+  if ([...namesThen.values()].some((then) => then !== names)) {
+    others = [];
+    for await (const stored of history.runs()) {
+      if (stored.id !== run.id) others.push(narrowRun(stored, namesThen.get(stored.id) ?? names));
+    }
+  }
   const ancestors = await ancestorsOfBase(context, others.filter(isBaselineRun), failing);
   return { part, run: whole, others, ancestors };
+}
+
+/** For each run, `names` with those that the tests had before the default branch's later runs renamed them. */
+function namesInRuns(runs: readonly RecordedRun[], names: Names): Map<string, Names> {
+  const byRun = new Map<string, Names>();
+  let known = names;
+  for (const run of runs.toReversed()) {
+    byRun.set(run.id, known);
+    const former = (isBaselineRun(run) ? run.renamed : []).flatMap(({ from, to }) => {
+      const present = known.get(to);
+      return present === undefined ? [] : [[from, present] as const];
+    });
+    if (former.length > 0) known = new Map([...former, ...known]);
+  }
+  return byRun;
 }
 
 /** Git's history is read only where it can change the answer. */
@@ -64,8 +90,8 @@ async function testedBase(context: Context): Promise<string | undefined> {
   }
 }
 
-/** What a run says of some tests, under their present names. `names` leads from each name to the present one. */
-function narrowRun(run: RecordedRun, names: ReadonlyMap<string, string>): RecordedRun {
+/** What a run says of some tests, under their present names. */
+function narrowRun(run: RecordedRun, names: Names): RecordedRun {
   const narrowPart = (part: Part): Part => {
     const reported = [...names].filter(([name]) => indexOfTest(part, name) >= 0 || part.skipped.has(name));
     const nameThen = new Map(reported.map(([name, present]) => [present, name]));
