@@ -41,13 +41,27 @@ describe('redactFailure', () => {
     `GET https://example.com/login?p=${value} failed`,
     `login(user=admin, pw=${value}) raised`,
     `refused: password   = ${value}`,
+    `wrong password ${value} for user bob`,
+    `the passphrase is ${value}.`,
+    `Incorrect API key provided: ${value}. See the docs`,
+    `Authorization: Bearer ${value}`,
+    `expected the login to equal ${value}`,
+    `expected other but found ${value}`,
+    `Command failed: mysql -u root -p${value} shop`,
+    `Command failed: deploy --db-password ${value}`,
+    `Command failed: curl -u admin:${value} localhost`,
   ])('leaves no value in %j', (text) => {
     expect(redactFailure(text)).not.toContain(value);
+    expect(redactFailure(redactFailure(text))).toBe(redactFailure(text));
   });
 
   it.each([
     'expect(received).toBe(expected) // Object.is equality Expected: 4 Received: -3.5',
     'AssertionError [ERR_ASSERTION]: expected { total: 3 } to equal { total: 4 }',
+    'password authentication failed, and the token has expired',
+    'SyntaxError: Unexpected token export',
+    'expected total to equal undefined',
+    'expected promise to be rejected but got TypeError',
     'assert 3 == 4 + where 3 = add(1, 2)',
     "TypeError: cart.total is not a function, and can't be called",
     'error TS2304 in src/v2/cart.ts: timed out after 5000ms',

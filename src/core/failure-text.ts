@@ -2,6 +2,7 @@
  * A failure quotes the values that a test handled, and any of them may be a secret of no known form. Text that leaves
  * the job therefore keeps only the error's type, its words, its numbers and its stack.
  */
+import { withoutPlainValues } from './plain-values.js';
 import { maskSecrets } from './secrets.js';
 
 export const failureTextChoices = ['redacted', 'full'] as const;
@@ -30,7 +31,7 @@ export function redactFailure(text: string): string {
       if (lines.at(-1) !== gap) lines.push(gap);
     } else {
       inValue = announcesValue.test(line);
-      lines.push(withoutBareValues(withoutInlineDiff(line)));
+      lines.push(withoutBareValues(withoutPlainValues(withoutInlineDiff(line), gap)));
     }
     previous = line;
   }
