@@ -158,15 +158,17 @@ test.each([
 });
 
 test.each([
-  ['main', {}],
-  ['reports', { 'report-branch': 'reports' }],
-])('running an old push again leaves the later report on %s', async (branch, inputs) => {
+  ['main', 2, {}],
+  ['reports', 2, { 'report-branch': 'reports' }],
+  ['reports', 1, { 'report-branch': 'reports' }],
+  ['hindsight/report', 1, { 'report-pull-request': true }],
+])('a late run of an old push leaves the later report on %s, in attempt %d', async (branch, attempt, inputs) => {
   const repo = plannedRepo([8, 0]);
   const github = await GitHubStandIn.start(repo);
   const old = pushEvent(github);
   repo.commitAll(commitsFor('T-001', 3, 3));
   github.push();
   await runAction('corrective-ratio', { github, event: pushEvent(github), inputs });
-  await runAction('corrective-ratio', { github, event: old, inputs, attempt: 2 });
+  await runAction('corrective-ratio', { github, event: old, inputs, attempt });
   expect(String(github.remote.file(reportPath, branch))).toContain('M1 (0.27)');
 });

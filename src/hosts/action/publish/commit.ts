@@ -1,4 +1,4 @@
-import { isOwnMessage, reportCommitMessage } from '../../../core/identity.js';
+import { isOwnMessage, reportCommitMessage, sourceOfReport } from '../../../core/identity.js';
 import { isApiFailure } from '../../../github/api-failure.js';
 import {
   branchHead,
@@ -38,7 +38,7 @@ export async function publishCommit(github: GitHub, publication: Publication): P
   const foreign = new Set<string>();
   const commit: BranchCommit = {
     branch,
-    message: reportCommitMessage,
+    message: reportCommitMessage(trigger.head),
     files: saved.map((document) => ({ path: links.prefix + document.path, text: renderSavedFile(document, links) })),
     isCurrent(oldText, newText, path) {
       if (isForeignFile(oldText)) foreign.add(path);
@@ -46,7 +46,7 @@ export async function publishCommit(github: GitHub, publication: Publication): P
       return trigger.commits === 'on-new-verdict' ? haveSameVerdicts(oldText, newText) : oldText === newText;
     },
     isOvertaken: (tip) =>
-      branch === trigger.branch ? hasLaterReport(github, trigger.head, tip) : isLateRerun(github, publication),
+      branch === trigger.branch ? hasLaterReport(github, trigger.head, tip) : isLateRun(github, publication, tip),
   };
   try {
     log.info(await deliver(github, commit, publication));
@@ -70,11 +70,20 @@ async function hasLaterReport(github: GitHub, head: string, tip: string): Promis
   return false;
 }
 
-/** A branch that holds only reports does not show what they were made from, so the judged branch has to tell. */
-async function isLateRerun(github: GitHub, { runner, trigger }: Publication): Promise<boolean> {
-  if (runner.attempt === 1 || trigger.branch === undefined) return false;
-  for await (const isOwn of ownershipSince(github, trigger.head, trigger.branch)) if (!isOwn) return true;
-  return false;
+/**
+ * On a branch that holds only reports, the last one names the commit that it was made from. A later run that found
+ * nothing to commit leaves no such trace, so a re-run yields to any later commit.
+ */
+async function isLateRun(github: GitHub, { runner, trigger }: Publication, tip: string): Promise<boolean> {
+  if (trigger.branch === undefined) return false;
+  const later: string[] = [];
+  for await (const commits of rangePages(github, trigger.head, trigger.branch)) {
+    later.push(...commits.flatMap(({ sha, message }) => (isOwnMessage(message) ? [] : sha)));
+    if (later.length > 0 && runner.attempt > 1) return true;
+  }
+  if (later.length === 0) return false;
+  const { data } = await github.rest.git.getCommit({ ...github.repo, commit_sha: tip });
+  return later.includes(sourceOfReport(data.message) ?? '');
 }
 
 /** For each commit after `head`, oldest first, whether it is Hindsight's own. */
