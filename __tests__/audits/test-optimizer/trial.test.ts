@@ -130,6 +130,14 @@ describe('a trial', () => {
     expect((await trialOf(parallel, suiteOf(1), suiteOf(9), false)).reason).toMatch(/shuffle-flags/);
   });
 
+  test('sees an undeclared change of order or of sharing, with any runner', async () => {
+    const inRandomOrder = ({ shuffle }: ProbeRequest) => shuffle === 2 && failed('t.py::b');
+    const reversed = suiteOf(1, () => ({ tests: passed('t.py::b', 't.py::a') }));
+    expect((await trialOf({}, reversed, suiteOf(9), false)).reason).toMatch(/shuffle-flags/);
+    expect(await trialOf({}, suiteOf(1, inRandomOrder))).toMatchObject({ validated: false, gates: { order_indep: false } });
+    expect((await trialOf({}, suiteOf(1, inRandomOrder), suiteOf(9, inRandomOrder))).validated).toBe(true);
+  });
+
   test('a flaky suite is not blamed on the change', async () => {
     const flaky = suiteOf(9, ({ serial }) => !serial && failed('t.py::a'));
     await expect(trialOf({}, suiteOf(1), flaky)).rejects.toBeInstanceOf(FlakyControl);

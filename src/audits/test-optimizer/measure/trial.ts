@@ -69,7 +69,7 @@ export async function runTrial(
       const runs = (await passGates(effect, changed, control)).map(checked);
       Object.assign(trial.gates, { order_indep: true, collection_det: true });
       trial.experiment = withRiskOfSharing(trial.experiment, effect.fixtures, runs);
-    }
+    } else if (!warmUp.profile && !leaveOut && control.canShuffle) await requireNoNewDependence(changed, control);
     trial.comparison = await interleave(
       async (side, pair) => {
         if (side === 'with') return checked(await changed(`pair ${pair}, with it`, { leaveOut })).seconds;
@@ -114,13 +114,13 @@ interface Effect {
   fixtures: string[];
 }
 
-/** pytest shows what a change does, whatever it claims. For other runners there is only the claim. */
+/** pytest shows what a change does, whatever it claims. Other runners show only a change of order. */
 function effectOf(experiment: Experiment, { profile, tests }: SuiteRun, baseline: MeasuredBaseline): Effect {
   const { role } = describeHeuristic(experiment.heuristic);
   if (role === 'parallel' || profile?.distribution !== baseline.profile?.distribution) {
     return { heuristic: 'H19', fixtures: [] };
   }
-  if (role === 'reorder' || (profile && baseline.hasFixedOrder && !inSameOrder(baseline.tests, tests))) {
+  if (role === 'reorder' || (baseline.hasFixedOrder && !inSameOrder(baseline.tests, tests))) {
     return { heuristic: 'H23', fixtures: [] };
   }
   const before = new Set(baseline.profile?.fixtures.map(({ name, scope }) => `${name} ${scope}`));
@@ -151,6 +151,13 @@ async function passGates({ heuristic, fixtures }: Effect, changed: Suite, contro
   if (failure) refuse(failure);
   const unstable = unstablyCollected(runs);
   return unstable === undefined ? runs : refuse(unstableCollection(unstable));
+}
+
+/** A change may make tests share state without saying so. Only a suite that passed in any order before can show that. */
+async function requireNoNewDependence(changed: Suite, control: Control): Promise<void> {
+  const { failure } = await runInRandomOrders(changed, { serial: true });
+  if (failure && !(await control.shuffled()).failure)
+    throw new Rejection(`${failure.reason} The same orders pass without the change.`, { order_indep: false }, failure.fix);
 }
 
 function asParallelFailure({ gate, reason, fix }: GateFailure): GateFailure {
