@@ -37,6 +37,11 @@ test.each(Object.entries(projectKinds))('sets up %s', async (_, { files, folder 
   expect((await hindsight(project, ['--audits', 'corrective-ratio'])).stderr).toBe('');
 });
 
+test('refuses a bare repository, and says that it is one', async () => {
+  const { dir } = repoWith({ 'a.js': '' }).clone('--bare');
+  expect(await hindsight(dir, ['init'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('is a bare') });
+});
+
 test.each([
   ['{ node: [20, 22] }', { matrix: { node: [20] } }, { 'test-command': 'npx jest', mutants: 10 }],
   ["'${{ fromJSON(vars.LEGS) }}'", undefined, undefined],

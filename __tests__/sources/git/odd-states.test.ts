@@ -12,6 +12,7 @@ import { correctDates } from '../../../src/sources/history/commit-dates.js';
 import { GitHistory } from '../../../src/sources/history/git-history.js';
 import { noCache } from '../../../src/state/cache.js';
 import { KeyedCache } from '../../../src/state/keyed-cache.js';
+import { runCommand } from '../../proof/sample-project.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { silentLog } from '../../support/silent-log.js';
 import { TempRepo } from '../../support/temp-repo.js';
@@ -116,7 +117,22 @@ describe('symbolic links', () => {
   test('are followed through each other, but not out of the repository or in a circle', () => {
     const links = { chain: 'hop/f', hop: 'd', up: '../d/f', absolute: '/d/f', circle: 'circle', 'd/above': '.' };
     const found = followLinks('', [{ path: 'd/f' }], new Map(Object.entries(links)));
-    expect(found.map(({ path }) => path).sort()).toEqual(['chain', 'hop/f']);
+    expect(Object.fromEntries(found.map(({ path, target }) => [path, target ?? null]))).toEqual({
+      chain: 'd/f',
+      'hop/f': 'd/f',
+      up: null,
+      absolute: null,
+      circle: null,
+    });
+  });
+
+  onLinux('that lead out of the repository are named, where they may be specs', async () => {
+    const repo = repoWith({ 'specs/cart/spec.md': '# Cart\n\n- **AC-001:** A cart sums\n', 'a.test.js': '' });
+    const outside = scratchFolder({ 'spec.md': '# Pay\n\n- **AC-002:** A card is charged\n' });
+    for (const name of ['specs/pay', 'toolchain']) symlinkSync(outside, join(repo.dir, name));
+    repo.commit('Link');
+    const { notes, result } = await runCommand({ repo: repo.dir }, 'drift');
+    expect([notes, result.summary.orphaned]).toEqual([[expect.stringMatching(/read from `specs\/pay`\.$/)], 1]);
   });
 });
 

@@ -3,6 +3,7 @@ import { groupBy } from '../../core/collections.js';
 import { count, enumerate } from '../../core/wording.js';
 import type { Change, Context } from '../../project/context.js';
 import type { Report } from '../../report/report.js';
+import { noteOnUnfollowedLinks } from '../../sources/files/file-tree.js';
 import type { Analysis } from './analysis.js';
 import { probable } from './candidates/confidence.js';
 import { findCandidates, lacksTest, type Candidates } from './candidates/find-candidates.js';
@@ -43,7 +44,7 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
       subject: problem.key,
     })),
     leadsWithFindings: comparison !== undefined,
-    notes: notesOn(analysis, settings),
+    notes: [...notesOn(analysis, settings), ...(await noteOnUnfollowedLinks(context.files, mayHoldInput(analysis)))],
     result: resultOf(analysis, comparison, candidates),
     facts: comparison && { criteria: tracedCriteria(analysis, comparison, candidates), idPrefixes: settings.prefixes },
     saved: [saved],
@@ -72,6 +73,11 @@ async function judgeChange(
   const placements = await placeCitations(context.files, proposalsFrom(candidates, probable));
   const worse = withUnstartedSpecs(comparison.worse, base?.analysis, head.analysis, changed);
   return { candidates, comparison: { ...comparison, worse: withSuggestedLinks(worse, placements, changed) } };
+}
+
+/** It cannot be seen whether such a link is to a file or to a folder. */
+function mayHoldInput({ snapshot: { isSpec, isTest } }: Analysis): (path: string) => boolean {
+  return (path) => isTest(path) || [path, `${path}/spec.md`, `${path}/feature/spec.md`].some(isSpec);
 }
 
 function notesOn({ snapshot, criteria, foreign }: Analysis, { junit, tests }: DriftSettings): string[] {

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { UsageError } from '../../core/errors.js';
+import type { Caveats } from '../../core/log.js';
 import { projectPath } from '../../sources/files/containment.js';
 import { belongsToTests, isVendored } from '../roles.js';
-import { selectFiles, type TreeFile } from '../../sources/files/file-tree.js';
+import { noteOnUnfollowedLinks, selectFiles, type TreeFile } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
 import type { Context } from '../context.js';
@@ -34,7 +35,7 @@ export function planName(path: string): string {
 
 /** A plan that was asked for must exist. */
 export async function findPlans(
-  { files, root, cache }: Pick<Context, 'files' | 'root' | 'cache'>,
+  { files, root, cache, caveats }: Pick<Context, 'files' | 'root' | 'cache'> & { caveats?: Caveats },
   asked: readonly string[] | undefined,
 ): Promise<FoundPlans> {
   const readPlan = planReader();
@@ -53,5 +54,8 @@ export async function findPlans(
     for (const [path, text] of found) texts.set(path, text);
   }
   known.save();
+  const isWanted = patterns ? globMatcher(patterns) : isUsual;
+  const mayHoldPlan = (path: string): boolean => [path, `${path}/tasks.md`, `${path}/feature/tasks.md`].some(isWanted);
+  for (const note of await noteOnUnfollowedLinks(files, mayHoldPlan)) caveats?.note(note);
   return { texts, readPlan, named: patterns?.filter((pattern) => texts.has(pattern)) };
 }

@@ -1,5 +1,6 @@
 import { memoize, uniqBy } from 'es-toolkit';
 import { compareText } from '../../core/collections.js';
+import { enumerateAsCode } from '../../core/wording.js';
 import type { History } from '../history/history.js';
 import type { LinkedFile } from './symbolic-links.js';
 import { decodeText } from './text.js';
@@ -31,12 +32,21 @@ export function contentId({ blob, isFiltered }: TreeFile): string | undefined {
 /** The files whose path matches, sorted. One that matches only through a symbolic link is given under that path. */
 export async function selectFiles(tree: FileTree, matches: (path: string) => boolean): Promise<TreeFile[]> {
   const files = (await tree.list()).filter(({ path }) => matches(path));
-  const linked = ((await tree.listLinked?.()) ?? []).filter(({ path }) => matches(path));
+  const linked = ((await tree.listLinked?.()) ?? []).filter(({ path, target }) => target !== undefined && matches(path));
   if (linked.length === 0) return files;
   const selected = new Set(files.map(({ path }) => path));
   const byPath = (a: TreeFile, b: TreeFile): number => compareText(a.path, b.path);
-  const others = linked.filter(({ target }) => !selected.has(target)).sort(byPath);
+  const others = linked.filter(({ target }) => !selected.has(target ?? '')).sort(byPath);
   return [...files, ...uniqBy(others, ({ target }) => target)].sort(byPath);
+}
+
+/** A note on the symbolic links that `matches` would select, had they not led out of the repository. */
+export async function noteOnUnfollowedLinks(tree: FileTree, matches: (path: string) => boolean): Promise<string[]> {
+  const paths = ((await tree.listLinked?.()) ?? []).flatMap(({ path, target }) =>
+    target === undefined && matches(path) ? path : [],
+  );
+  const note = `Symbolic links that lead out of the repository are not followed, so nothing was read from ${enumerateAsCode(paths, 5)}.`;
+  return paths.length > 0 ? [note] : [];
 }
 
 export async function readTexts(tree: FileTree, paths: readonly string[]): Promise<Map<string, string>> {

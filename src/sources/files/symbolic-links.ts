@@ -6,8 +6,11 @@ import { folderOf, upwardsFrom } from './paths.js';
 /** A file that is reached through a symbolic link: the link itself, or a file in a linked folder. */
 export interface LinkedFile {
   path: string;
-  /** The file's own path, relative to the project like `path`. It begins with `../` outside the project. */
-  target: string;
+  /**
+   * The file's own path, relative to the project like `path`. It begins with `../` outside the project. Undefined for a
+   * link that leads out of the repository or in a circle, and is not followed.
+   */
+  target: string | undefined;
   blob?: string;
 }
 
@@ -33,26 +36,29 @@ export async function followStoredLinks(
 
 /**
  * The files that the links under `prefix` lead to. `files` and `links` (each with its text) cover the whole
- * repository. A link that leads out of it, to nothing, or to a folder above itself gives no file.
+ * repository. A link that leads to nothing, or to a folder above itself, gives no file.
  */
 export function followLinks(
   prefix: string,
   files: readonly { path: string; blob?: string }[],
   links: ReadonlyMap<string, string>,
 ): LinkedFile[] {
-  const resolved = [...links.keys()].flatMap((link) => {
-    const target = link.startsWith(prefix) ? resolveLink(link, links) : undefined;
+  const unfollowed: LinkedFile[] = [];
+  const resolved = [...links.keys()].filter((link) => link.startsWith(prefix)).flatMap((link) => {
+    const target = resolveLink(link, links);
+    if (target === undefined) unfollowed.push({ path: link.slice(prefix.length), target });
     return target === undefined || target === '' || link.startsWith(`${target}/`) ? [] : { link, target };
   });
   const byTarget = groupBy(resolved, ({ target }) => `${target}/`);
   const linksAbove = memoize((folder: string) => upwardsFrom(folder).flatMap((place) => byTarget.get(place) ?? []));
-  return files.flatMap(({ path, blob }) =>
+  const reached = files.flatMap(({ path, blob }) =>
     (byTarget.get(`${path}/`) ?? []).concat(linksAbove(folderOf(path))).map(({ link, target }) => ({
       path: (link + path.slice(target.length)).slice(prefix.length),
       target: posix.relative(`/${prefix}`, `/${path}`),
       blob,
     })),
   );
+  return [...reached, ...unfollowed];
 }
 
 function resolveLink(link: string, links: ReadonlyMap<string, string>): string | undefined {

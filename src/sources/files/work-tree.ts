@@ -46,9 +46,9 @@ function checkedOutTree(root: string, { git, prefix }: Repository): FileTree {
       stored.get(blob)?.toString() ?? readLink(join(git.directory, path));
     const files = all.filter(({ isLink }) => !isLink);
     const linked = followLinks(prefix, files, new Map(links.map((link) => [link.path, textOf(link)])));
-    for (const { path, target } of linked) linkTargets.set(path, target);
+    for (const { path, target } of linked) if (target !== undefined) linkTargets.set(path, target);
     const filtered = await filteredFiles();
-    return linked.map((file) => (filtered.has(posix.join(prefix, file.target)) ? { ...file, isFiltered: true } : file));
+    return linked.map((file) => (filtered.has(posix.join(prefix, file.target ?? file.path)) ? { ...file, isFiltered: true } : file));
   }
 
   async function readSparse(paths: readonly string[]): Promise<[string, Buffer][]> {

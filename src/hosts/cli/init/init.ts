@@ -39,6 +39,8 @@ export async function initialise(place: Place, typed: TypedValues): Promise<Repo
   const root = projectFolder(place);
   const checkout = await findCheckout(root);
   if (checkout instanceof HistoryUnavailable) throw checkout;
+  if (checkout.bare)
+    throw new UsageError(`${root} is a bare repository, with no work tree to write to.`, 'Run `init` in a clone.');
   const files = workTree(root, checkout);
   if (feature !== undefined) {
     const folder = await featureFolder(feature, files);
