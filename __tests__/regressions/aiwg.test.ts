@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { parse } from 'yaml';
+import { runCommand } from '../proof/sample-project.js';
 import { scratchFolder } from '../support/scratch.js';
 import { configure, run, shop } from './project.js';
 
@@ -103,6 +104,13 @@ test("aiwg's settings are honoured, and Hindsight's beat them", async () => {
   await expect(run(repo, 'risk')).rejects.toThrow('turns risk prediction off');
   configure(repo, { 'min-occurrences': 1 });
   expect((await run(repo, 'regressions')).result.patterns).toHaveLength(2);
+});
+
+test('a change cannot turn the rating of its own risk off', async () => {
+  const { repo } = shop();
+  const base = repo.head;
+  repo.commit('Tidy up', { [config]: 'enabled: false' });
+  expect((await runCommand({ repo: repo.dir, base }, 'risk')).result.level).toBe('low');
 });
 
 test("an export has aiwg's layout, and no figure that was not measured", async () => {

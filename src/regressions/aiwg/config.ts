@@ -1,7 +1,8 @@
 import { UsageError } from '../../core/errors.js';
+import type { Caveats } from '../../core/log.js';
 import { isFields } from '../../core/plain-data.js';
 import type { Context } from '../../project/context.js';
-import { readText } from '../../sources/files/file-tree.js';
+import { readText, type FileTree } from '../../sources/files/file-tree.js';
 import { parseYamlFile } from '../../sources/files/yaml-file.js';
 import type { MemorySettings } from '../settings.js';
 import { firstValueAt, pathsAt } from './fields.js';
@@ -23,10 +24,11 @@ const usualSources = ['.aiwg/testing/regressions/', '.aiwg/testing/regression-re
 const daysPer: Record<string, number> = { '': 1, d: 1, day: 1, week: 7, month: 30, year: 365 };
 
 export async function loadRules(
-  context: Pick<Context, 'workTree' | 'caveats'>,
+  context: Pick<Context, 'workTree' | 'change' | 'caveats'>,
   settings: MemorySettings,
 ): Promise<MemoryRules> {
-  const aiwg = await readAiwgConfig(context);
+  // It can turn the warnings of risk off, which a change must not do for itself.
+  const aiwg = await readAiwgConfig(context.change?.baseFiles ?? context.workTree, context.caveats);
   const read = <Value>(key: string, parse: (value: unknown) => Value | undefined): Value | undefined => {
     const value = firstValueAt(aiwg, key);
     const parsed = value === undefined ? undefined : parse(value);
@@ -49,9 +51,9 @@ export async function loadRules(
   };
 }
 
-async function readAiwgConfig({ workTree, caveats }: Pick<Context, 'workTree' | 'caveats'>): Promise<unknown> {
+async function readAiwgConfig(files: FileTree, caveats: Caveats): Promise<unknown> {
   try {
-    const text = await readText(workTree, path);
+    const text = await readText(files, path);
     const data = text === undefined ? undefined : parseYamlFile(path, text).data;
     if (data && !isFields(data)) caveats.note(`${path} holds no settings, so the defaults were used.`);
     return firstValueAt(data, 'regression_learning') ?? data;
