@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { junitReport, times, type Tests } from '../audits/regression-prioritization/sample-runs.js';
 import { describeActionCases } from '../support/action-cases.js';
-import { pullRequestEvent, pushEvent } from '../support/events.js';
+import { pullRequestEvent, pushEvent, workflowRunEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction, type RunOptions } from '../support/runner.js';
 import { TempRepo } from '../support/temp-repo.js';
@@ -107,6 +107,16 @@ describe('on a pull request', () => {
     expect(await exitCodeOf(failing, 4)).toBe(1);
     await exitCodeOf(passing, 5);
     expect(await exitCodeOf(failing, 6)).toBe(0);
+  });
+
+  test('a failed workflow_run is no success, whether its reports are green or hold only an old failure', async () => {
+    const broken: Tests = { ...green, [tax]: [200, 'rounds'] };
+    const github = await shop(broken);
+    const event = workflowRunEvent(github, github.openPullRequest('topic'), { conclusion: 'failure' });
+    const old = await record(broken, { github, event, checkout: 'full' });
+    expect([old.exitCode, old.outputs.conclusion]).toEqual([0, 'neutral']);
+    const unexplained = await record(green, { github, event, checkout: 'full' });
+    expect(unexplained).toMatchObject({ exitCode: 1, summary: expect.stringContaining('no failing test explains') });
   });
 
   test('its own retention limits delete nothing', async () => {

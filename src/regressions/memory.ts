@@ -18,7 +18,7 @@ import { assignIds, mergeIds } from './records/ids.js';
 import { bugFixUpdate, pullRequestRecord, searchableBody } from './records/pull-requests.js';
 import type { Regression } from './records/regression.js';
 import type { MemorySettings } from './settings.js';
-import { importedPoolFile, readFile, recordsFile, updateFrom, type RecordsUpdate } from './stored.js';
+import { importedPoolFile, readFile, recordsFileFor, updateFrom, type RecordsUpdate } from './stored.js';
 
 /** All that is known of past regressions at one commit. */
 export interface Memory {
@@ -67,6 +67,7 @@ export async function openMemory(
   const head = at ?? repository.head;
   const rules = await loadRules(context, settings);
   const snapshot = await (await context.state()).snapshot();
+  const recordsFile = recordsFileFor(context.failureText);
   const stored = (await readFile(snapshot, recordsFile, context.caveats)) ?? recordsFile.empty;
   const imported = await readAiwgRecords(context, rules.sources);
   const merged = (builds && (await context.forge?.mergedPullRequests())) ?? [];

@@ -2,13 +2,13 @@ import { UsageError } from '../core/errors.js';
 import type { Context } from '../project/context.js';
 import type { Memory } from './memory.js';
 import { exportOf, readPoolSource, storeImports } from './pool/exchange.js';
-import { publishedPoolFile, recordsFile, reviseFile, type RecordsUpdate } from './stored.js';
+import { publishedPoolFile, recordsFileFor, reviseFile, type RecordsUpdate } from './stored.js';
 
 /** Keeps what git cannot give again: the ids, the tests that went red and then green, and the bug labels. */
 export async function storeRecords(context: Context, update: RecordsUpdate): Promise<void> {
   // A partial history would give out ids that the whole one contradicts.
   if (!context.run.onDefaultBranch || context.caveats.partial) return;
-  const refusal = await reviseFile(context, recordsFile, update);
+  const refusal = await reviseFile(context, recordsFileFor(context.failureText), update);
   if (refusal !== undefined) context.caveats.note(`The regression records were not stored. ${refusal}`);
 }
 

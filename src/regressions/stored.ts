@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { redactFailure, type FailureTextMode } from '../core/failure-text.js';
 import type { Caveats } from '../core/log.js';
 import type { StateSnapshot } from '../state/state-store.js';
 import { encodeStored, readStored, type StoredFormat } from '../state/stored-file.js';
@@ -24,12 +25,19 @@ const recordsSchema = z.object({
 });
 export type StoredRecords = z.output<typeof recordsSchema>;
 
-export const recordsFile: StoredFile<StoredRecords> = {
+const recordsFile: StoredFile<StoredRecords> = {
   path: 'memory/records.json.gz',
   version: 1,
   schema: recordsSchema,
   empty: { ids: {}, episodes: [], bugFixes: [] },
 };
+
+/** Episodes that the first release stored have their failures' values, which are dropped on reading. */
+export function recordsFileFor(mode: FailureTextMode): StoredFile<StoredRecords> {
+  if (mode === 'full') return recordsFile;
+  const redacted = episodeSchema.extend({ message: z.string().overwrite(redactFailure) });
+  return { ...recordsFile, schema: recordsSchema.extend({ episodes: z.array(redacted) }) };
+}
 
 /** A revision, not a value, since another run may write the state between this one's reading and its writing. */
 export type RecordsUpdate = (stored: StoredRecords) => StoredRecords;

@@ -110,7 +110,10 @@ export function withAccepted(report: Report, findings: Finding[], accepted: Acce
   const isSettled = accepted.length > 0 && !report.testsFailed && !reaches(findings, 'warning');
   const { title, verdict, blocks } = report.document;
   const settled = [
-    status('good', `${count(accepted.length, 'warning is', 'warnings are')} accepted, and none is left.`),
+    status(
+      report.inconclusive ? 'muted' : 'good',
+      `${count(accepted.length, 'warning is', 'warnings are')} accepted, and none is left.`,
+    ),
     ' ',
     ...inlinesOf(verdict).map((inline) =>
       typeof inline !== 'string' && inline.kind === 'status' ? inline.text : inline,

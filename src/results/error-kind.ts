@@ -28,8 +28,8 @@ export function isSameError(fresh: FreshError, stored: Pick<Failure, 'kind' | 'm
   const phrase = (text: string): string => ` ${wordsOf(text).join(' ')} `;
   return (
     stored.message !== '' &&
-    phrase(firstLine(stored.message)) === phrase(firstLine(fresh.output)) &&
-    phrase(stored.message).includes(phrase(fresh.headline))
+    phrase(firstLine(stored.message)) === phrase(firstLine(redactFailure(fresh.output))) &&
+    phrase(stored.message).includes(phrase(redactFailure(fresh.headline)))
   );
 }
 

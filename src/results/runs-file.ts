@@ -3,6 +3,7 @@
  * from each one's index to the next, and a duration that has not changed as 0. Both compress to almost nothing.
  */
 import { z } from 'zod';
+import { redactFailure } from '../core/failure-text.js';
 import { decodeStored, encodeStored, longArray, manyStrings, type Stored } from '../state/stored-file.js';
 import { slotKey } from './attempts.js';
 import type { Failure, Part, RecordedRun, Slot } from './build.js';
@@ -101,7 +102,7 @@ export function decodeRuns(path: string, bytes: Buffer): Stored<RecordedRun[]> {
   const { names, runs } = file.data;
   const nameAt = (index: number): string => names[index] ?? '';
   const failuresOf = (failed: StoredPart['failed']): Map<string, Failure[]> =>
-    new Map(failed.map(({ test, cases }) => [nameAt(test), cases]));
+    new Map(failed.map(({ test, cases }) => [nameAt(test), cases.map(withoutValuesOfVersion1)]));
   const [durationColumn, caseColumn] = [columnDecoder(names.length), columnDecoder(names.length)];
 
   const decodePart = ({ workflow, job, leg, attempt, ms, cases, ...part }: StoredPart, run: StoredRun): Part => {
@@ -147,6 +148,11 @@ export function withSteadyDurations(runs: readonly RecordedRun[]): RecordedRun[]
     return { ...part, durations };
   };
   return runs.map((run) => ({ ...run, parts: run.parts.map(steady) }));
+}
+
+/** Version 1 kept a failure's values, and nobody had asked for that. */
+function withoutValuesOfVersion1(failure: Failure): Failure {
+  return failure.kind === undefined ? { ...failure, message: redactFailure(failure.message) } : failure;
 }
 
 /** A pull request was tested on a merge commit, which version 1 did not store. */

@@ -1,11 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
+import { conclusionOf } from '../../../src/report/report.js';
+import { recentPath } from '../../../src/results/layout.js';
+import { encodeRuns } from '../../../src/results/runs-file.js';
 import { repoOfTheSample } from '../../proof/released/state-sample.js';
 import { runCommand } from '../../proof/sample-project.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { TempRepo } from '../../support/temp-repo.js';
-import { junitReport, times, type Tests } from './sample-runs.js';
+import { junitReport, sampleRun, times, type Tests } from './sample-runs.js';
 
 const [cart, tax] = ['test/cart.test.js', 'test/tax.test.js'];
 const green: Tests = { [cart]: 5, [tax]: 5 };
@@ -58,6 +62,33 @@ test('red and green while only documents change is a flake, and no regression', 
   expect(await regressionsOf(repo)).toEqual([]);
   startChange(repo);
   expect(rulesOf(await record(repo, red, { base: 'main' }))).toEqual(['notice known-flaky']);
+});
+
+test('a flake follows its file through renames on the default branch', async () => {
+  const repo = shop();
+  repo.commit('Write the test', { [cart]: 'adds();' });
+  await record(repo, red);
+  await record(repo, junitReport(red).replace(/<failure[^>]*>/, ''));
+  for (const [from, to] of [
+    [cart, 'test/basket.test.js'],
+    ['test/basket.test.js', 'test/bag.test.js'],
+  ]) {
+    repo.commit('Rename', { [from]: null, [to]: 'adds();' });
+    await record(repo, { [to]: 5, [tax]: 5 });
+  }
+  startChange(repo);
+  const report = await record(repo, { 'test/bag.test.js': [5, 'adds'], [tax]: [5, 'adds'] }, { base: 'main' });
+  expect(rulesOf(report)).toEqual(['notice known-flaky', 'error new-failure']);
+});
+
+test('accepting the warning of a missing result does not make the run a success', async () => {
+  const repo = shop();
+  await record(repo, green);
+  repo.git('checkout', '--quiet', '-b', 'change');
+  repo.commit('Change\n\nHindsight-Accept: tests-missing . The shard is slow', { 'src/cart.js': '2' });
+  const report = await record(repo, { [cart]: 5 }, { base: 'main' });
+  expect([report.accepted.length, conclusionOf(report, 'warning')]).toEqual([1, 'neutral']);
+  expect(report.document.verdict[0]).toMatchObject({ tone: 'muted' });
 });
 
 test('an edited fixture is other code, and so is another commit under the same run id', async () => {
@@ -155,4 +186,28 @@ test('results of format version 1 open whole, and still prove failures old or fl
     runs: ranked.runs + 14,
     failures: [{ status: 'already-failing' }, { status: 'new' }],
   });
+});
+
+test('the values that the first release stored are neither shown nor stored again', async () => {
+  const repo = shop();
+  const firstRed = repo.commit('Speed up', { 'src/cart.js': '2' });
+  const fixed = repo.commit('Go back', { 'src/cart.js': '3' });
+  const message = "AssertionError: expected 'correcthorse' to be 42";
+  const run = sampleRun(1, { [cart]: [5, 'adds'] }, { commit: firstRed });
+  run.parts[0].failed.set(cart, [{ name: 'adds', message }]);
+  const episode = { test: tax, name: 'rounds', message, firstRed, lastRed: firstRed, green: fixed };
+  const state = scratchFolder({
+    [`data/${recentPath(1, '1')}`]: encodeRuns([run]),
+    'data/memory/records.json.gz': gzipSync(JSON.stringify({ version: 1, data: { ids: {}, episodes: [episode] } })),
+  });
+  for (const index of times(11, Number)) await record(repo, { [cart]: 5 + index }, { state, memory: true });
+
+  const shown = JSON.stringify((await runCommand({ repo: repo.dir, state }, 'regressions')).result);
+  const stored = readdirSync(join(state, 'data'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.gz'))
+    .map((name) => gunzipSync(readFileSync(join(state, 'data', name))).toString());
+  for (const text of [shown, stored.join()]) {
+    expect(text).toContain('to be 42');
+    expect(text).not.toContain('correcthorse');
+  }
 });

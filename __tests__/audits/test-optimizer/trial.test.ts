@@ -134,7 +134,10 @@ describe('a trial', () => {
     const inRandomOrder = ({ shuffle }: ProbeRequest) => shuffle === 2 && failed('t.py::b');
     const reversed = suiteOf(1, () => ({ tests: passed('t.py::b', 't.py::a') }));
     expect((await trialOf({}, reversed, suiteOf(9), false)).reason).toMatch(/shuffle-flags/);
-    expect(await trialOf({}, suiteOf(1, inRandomOrder))).toMatchObject({ validated: false, gates: { order_indep: false } });
+    expect(await trialOf({}, suiteOf(1, inRandomOrder))).toMatchObject({
+      validated: false,
+      gates: { order_indep: false },
+    });
     expect((await trialOf({}, suiteOf(1, inRandomOrder), suiteOf(9, inRandomOrder))).validated).toBe(true);
   });
 

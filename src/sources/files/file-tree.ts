@@ -32,7 +32,9 @@ export function contentId({ blob, isFiltered }: TreeFile): string | undefined {
 /** The files whose path matches, sorted. One that matches only through a symbolic link is given under that path. */
 export async function selectFiles(tree: FileTree, matches: (path: string) => boolean): Promise<TreeFile[]> {
   const files = (await tree.list()).filter(({ path }) => matches(path));
-  const linked = ((await tree.listLinked?.()) ?? []).filter(({ path, target }) => target !== undefined && matches(path));
+  const linked = ((await tree.listLinked?.()) ?? []).filter(
+    ({ path, target }) => target !== undefined && matches(path),
+  );
   if (linked.length === 0) return files;
   const selected = new Set(files.map(({ path }) => path));
   const byPath = (a: TreeFile, b: TreeFile): number => compareText(a.path, b.path);

@@ -44,11 +44,13 @@ export function followLinks(
   links: ReadonlyMap<string, string>,
 ): LinkedFile[] {
   const unfollowed: LinkedFile[] = [];
-  const resolved = [...links.keys()].filter((link) => link.startsWith(prefix)).flatMap((link) => {
-    const target = resolveLink(link, links);
-    if (target === undefined) unfollowed.push({ path: link.slice(prefix.length), target });
-    return target === undefined || target === '' || link.startsWith(`${target}/`) ? [] : { link, target };
-  });
+  const resolved = [...links.keys()]
+    .filter((link) => link.startsWith(prefix))
+    .flatMap((link) => {
+      const target = resolveLink(link, links);
+      if (target === undefined) unfollowed.push({ path: link.slice(prefix.length), target });
+      return target === undefined || target === '' || link.startsWith(`${target}/`) ? [] : { link, target };
+    });
   const byTarget = groupBy(resolved, ({ target }) => `${target}/`);
   const linksAbove = memoize((folder: string) => upwardsFrom(folder).flatMap((place) => byTarget.get(place) ?? []));
   const reached = files.flatMap(({ path, blob }) =>

@@ -48,7 +48,9 @@ function checkedOutTree(root: string, { git, prefix }: Repository): FileTree {
     const linked = followLinks(prefix, files, new Map(links.map((link) => [link.path, textOf(link)])));
     for (const { path, target } of linked) if (target !== undefined) linkTargets.set(path, target);
     const filtered = await filteredFiles();
-    return linked.map((file) => (filtered.has(posix.join(prefix, file.target ?? file.path)) ? { ...file, isFiltered: true } : file));
+    return linked.map((file) =>
+      filtered.has(posix.join(prefix, file.target ?? file.path)) ? { ...file, isFiltered: true } : file,
+    );
   }
 
   async function readSparse(paths: readonly string[]): Promise<[string, Buffer][]> {

@@ -54,7 +54,8 @@ export function recordReport(context: Context, recording: Recording): Report {
     document: recordDocument({ ...recording, failures }, problems),
     findings: [...problems, ...listed.map((failure) => failureFinding(context, failure))],
     notes,
-    inconclusive: testsRun === 0,
+    // Their warnings can be accepted, which does not turn them into passes.
+    inconclusive: testsRun === 0 || problems.length > 0 || failures.some(({ status }) => status === 'new'),
     outputs: {
       failed: amountOf('new', 'already-failing', 'known-flaky'),
       flaky: amountOf('passed-on-retry'),

@@ -157,7 +157,11 @@ async function passGates({ heuristic, fixtures }: Effect, changed: Suite, contro
 async function requireNoNewDependence(changed: Suite, control: Control): Promise<void> {
   const { failure } = await runInRandomOrders(changed, { serial: true });
   if (failure && !(await control.shuffled()).failure)
-    throw new Rejection(`${failure.reason} The same orders pass without the change.`, { order_indep: false }, failure.fix);
+    throw new Rejection(
+      `${failure.reason} The same orders pass without the change.`,
+      { order_indep: false },
+      failure.fix,
+    );
 }
 
 function asParallelFailure({ gate, reason, fix }: GateFailure): GateFailure {
