@@ -12,6 +12,8 @@ const onlyRuns =
 const fixesCrash =
   /^(?=.*\b(?:fix|avoid|prevent|guard|handl|do(?:n't| not)))(?=.*(?:\b(?:crash|panic|segfault|hang(?:s|ing)?\b|deadlock|infinite|NPE\b|A?IOOBE?\b)|(?:stack ?overflow|exception)\b))/i;
 
+const requiresAssertions = /\brequire\(['"](?:node:)?(?:assert|chai|expect|should)\b/;
+
 /** `fixes` are the messages of a change to the product. */
 export function vacuousFinder(
   helpers: ReadonlySet<string>,
@@ -54,7 +56,7 @@ export function vacuousFinder(
     const named = new Set(checks.flatMap(({ text }) => text.match(/\w+/g) ?? []));
     const mayCheck = (name: string): boolean =>
       helpers.has(name) || (!named.has(name) && (mayAssert(name) || (imported.has(name) && !own.has(name))));
-    const loadsModule = /\brequire[( ]['"]/.test(text);
+    const loadsModule = /\brequire[( ]['"]/.test(text) && !requiresAssertions.test(text);
     if ([...test.calls].some((name) => mayCheck(name) && !(name === 'require' && loadsModule))) return undefined;
     const comments = text.match(/(?:\/\/|#|""").*/g) ?? [];
     const isMeant = [test.name, test.comments, ...comments].some((words) => onlyRuns.test(tokenise(words).join(' ')));
