@@ -36,6 +36,17 @@ describe('proving red', () => {
     expect([result.proveRed.status, inconclusive]).toEqual(['refused', true]);
   });
 
+  it.each([
+    [3, ['still-failing'], ''],
+    [2, [], expect.stringContaining('No test was recognised in `test/cart.test.js`')],
+  ])('runs a file whose tests only the runner knows, which expects %d', async (total, rules, note) => {
+    const wrapped = `const check = require('node:test');
+check('totals', () => require('assert').equal(require('../src/cart').total(), ${total}));`;
+    const files = { ...source, 'test/cart.test.js': wrapped };
+    const { findings, notes } = await prove(files, { 'test-command': 'node --test' });
+    expect([findings.map(({ rule }) => rule), notes]).toEqual([rules, note]);
+  });
+
   it('fills in {files} and {junit}', async () => {
     const command = `${node} --test --test-reporter=junit --test-reporter-destination={junit} {files}`;
     const { result, notes } = await prove({ ...source, ...tests }, { 'test-command': command });

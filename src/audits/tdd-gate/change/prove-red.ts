@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import { storableFailure } from '../../../core/failure-text.js';
+import { enumerateAsCode } from '../../../core/wording.js';
 import { withScratchCopy, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
@@ -9,6 +10,7 @@ import type { ChangedTest } from './changed-tests.js';
 import { judgeProofs, type BaseRun, type Proof } from './red-verdicts.js';
 import { runTestFiles } from '../../../runners/scratch-run.js';
 import { listsDependencies } from './unpinned.js';
+import { proofsOfUnreadFiles } from './unread-tests.js';
 
 export interface RedProof {
   status: 'ran' | 'exempt' | 'refused' | 'no-new-tests';
@@ -25,6 +27,8 @@ export interface ProofRequest {
   timeLimitSeconds: number;
   isRefactoring: boolean;
   changedTests: readonly ChangedTest[];
+  /** Changed test files in which no test was recognised. They only have to pass. */
+  unreadFiles: readonly string[];
 }
 
 export function leavesUnproved(proof: RedProof | undefined): boolean {
@@ -51,11 +55,32 @@ function cannotTurnTestsGreen(path: string): boolean {
   return isSetUp || isLockfile(path) || isDocumentation(path) || isCiInfrastructure(path);
 }
 
-/** Runs the change's tests in scratch copies: with the base's source, then with its own. A refactoring needs only the second run. */
+function changesNoCode(changes: readonly FileChange[]): boolean {
+  return changes.every(({ path }) => isTestSide(path) || cannotTurnTestsGreen(path));
+}
+
 export async function proveRed(context: Context, change: Change, request: ProofRequest): Promise<RedProof> {
+  const started = performance.now();
+  const proof = await proveKnownTests(context, change, request);
+  const isExempt = !request.isRefactoring && changesNoCode(await change.changedFiles());
+  const files = [...(await context.workTree.read(request.unreadFiles)).keys()];
+  if (files.length === 0 || isExempt || proof.status === 'refused') return proof;
+
+  const runs = await withScratchCopy({ root: context.root, environment: context.commandEnvironment }, (copy) =>
+    runTestFiles(copy, request.command, files, started + request.timeLimitSeconds * 1000),
+  );
+  const failing = proofsOfUnreadFiles(runs);
+  if (failing.length === 0) {
+    context.caveats.note(`No test was recognised in ${enumerateAsCode(files, 5)}, so none there was proved red.`);
+    return proof;
+  }
+  return { ...(proof.status === 'no-new-tests' ? { status: 'ran' } : proof), tests: [...proof.tests, ...failing] };
+}
+
+/** Runs the change's tests in scratch copies: with the base's source, then with its own. A refactoring needs only the second run. */
+async function proveKnownTests(context: Context, change: Change, request: ProofRequest): Promise<RedProof> {
   const changes = await change.changedFiles();
   const changed = request.changedTests;
-  const changesNoCode = changes.every(({ path }) => isTestSide(path) || cannotTurnTestsGreen(path));
   if (context.commandsRefused !== undefined) return { status: 'refused', reason: context.commandsRefused, tests: [] };
   if (changed.length === 0) {
     return request.isRefactoring
@@ -63,7 +88,7 @@ export async function proveRed(context: Context, change: Change, request: ProofR
       : { status: 'no-new-tests', reason: 'The change adds and alters no test.', tests: [] };
   }
   // Tests that come before their code are meant to fail.
-  if (changesNoCode && !request.isRefactoring)
+  if (changesNoCode(changes) && !request.isRefactoring)
     return { status: 'exempt', reason: 'The change touches only tests.', tests: [] };
 
   const files = uniq(changed.map(({ file }) => file.path));

@@ -25,6 +25,7 @@ import { findPatterns, mayHoldPatterns } from './patterns.js';
 import { proveRed, type RedProof } from './prove-red.js';
 import { proofFindings } from './red-verdicts.js';
 import { findUntestedCode } from './test-order.js';
+import { findUnreadTestFiles } from './unread-tests.js';
 import type { Edit } from '../../../project/code/edit.js';
 import { readCommitEdits, readEdits, type CommitEdits } from './versions.js';
 
@@ -64,7 +65,10 @@ export async function reviewChange(context: Context, change: Change, settings: S
   const request = { timeLimitSeconds: settings['time-limit'], isRefactoring, changedTests };
   const deadline = performance.now() + 1000 * settings['time-limit'];
   const forMutants = { most: settings.mutants, edits, weakened: weakened.tests, isIgnored, deadline };
-  const proof = command === undefined ? undefined : await proveRed(context, change, { ...request, command });
+  const proof =
+    command === undefined
+      ? undefined
+      : await proveRed(context, change, { ...request, command, unreadFiles: await findUnreadTestFiles(edits) });
   const mutation =
     command === undefined || settings.mutants === 0
       ? undefined
