@@ -1,4 +1,4 @@
-import { memoize, once, uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import { onlyEditsPlan, planFolder, reasons } from '../left-out.js';
@@ -136,7 +136,7 @@ function resolveAll(
     const contextOf = memoize((paths: string[]): PlanContext => ({
       files: lists.length === 1 ? pullFiles : touchedFiles(paths),
       pullFiles,
-      listing: once(() => index.mayList(paths)),
+      listing: memoize(() => index.mayList(paths)),
       lastCitedAt,
     }));
     const resolve = (citation: Citation): Resolution =>

@@ -1,4 +1,4 @@
-import { memoize, once, uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { secondsPerDay } from '../../../core/time.js';
 import { reasons } from '../left-out.js';
 import type { Work } from '../model.js';
@@ -220,7 +220,7 @@ function narrow(
 ): readonly Plan[] {
   const touches = (touched: TouchedFiles) => (plan: Plan) => plan.paths.some((path) => touched.paths.has(path));
   const isWritten = ({ born }: Plan): boolean => born.position <= work.position;
-  const newest = once(() =>
+  const newest = memoize(() =>
     plans.reduceRight(
       (found, plan) => (plan.born.position > found && isWritten(plan) && readingOf(plan) ? plan.born.position : found),
       -Infinity,
@@ -230,7 +230,7 @@ function narrow(
     lastEdited.position >= work.position || born.position === newest();
   const hasTask = (holds: (task: PlanTask) => boolean) => (plan: Plan) =>
     own.length + inherited.length > 0 && tasksIn(readingOf(plan) ?? wholeOf(plan)).some(holds);
-  const paths = once(() => [...files.paths]);
+  const paths = memoize(() => [...files.paths]);
   const isOpen = hasTask(({ doneAt = Infinity }) => doneAt >= work.position);
   const tests: ((plan: Plan) => boolean)[] = [
     touches(files),
