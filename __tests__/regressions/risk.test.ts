@@ -36,6 +36,18 @@ describe('the risk of a change', () => {
     expect(text).toContain('too few past regressions');
   });
 
+  test('suggests running the tests that came with past fixes, and not their fixtures', async () => {
+    const own = TempRepo.create();
+    const tests = { 'tests/test_page.py': 'def test_page():\n    pass\n', 'tests/fixtures/page.html': '<p>\n' };
+    own.commitAll([
+      { message: 'Start', files: { 'src/page.py': 'read()\n' } },
+      { message: 'fix: read an empty page', files: { 'src/page.py': 'read(empty)\n', ...tests } },
+    ]);
+    own.write({ 'src/page.py': 'read(empty)\nshow()\n' });
+    const { result } = await run(own, 'risk', {}, { base: 'HEAD' });
+    expect(result.suggestedTests).toEqual(['tests/test_page.py']);
+  });
+
   test('is one finding, and a mere notice where there is nothing to do', async () => {
     const findingsOf = async (files: Record<string, string>) => (await rate(files)).findings;
     const large = { 'src/cart.js': longer(100), 'src/quiet.js': lines(100) };

@@ -2,7 +2,7 @@ import { round, sum, uniq } from 'es-toolkit';
 import { compareText, groupBy } from '../../core/collections.js';
 import { daysBetween } from '../../core/time.js';
 import { count, enumerate, enumerateAsCode } from '../../core/wording.js';
-import { isCodeOrSettings, roleOf } from '../../project/roles.js';
+import { isCodeOrSettings, isTestFile, roleOf } from '../../project/roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import type { FileChange } from '../../sources/history/history.js';
 import type { Hotspot } from '../hotspots/score.js';
@@ -152,7 +152,7 @@ function provenTests(regressions: readonly Regression[]): string[] {
   const mentions = uniq(regressions).flatMap(({ caughtBy, testsChanged }) => [
     ...caughtBy,
     ...caughtBy,
-    ...testsChanged,
+    ...testsChanged.filter(isTestFile),
   ]);
   return [...groupBy(mentions, (test) => test)].sort(([, a], [, b]) => b.length - a.length).map(([test]) => test);
 }
