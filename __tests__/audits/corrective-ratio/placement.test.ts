@@ -114,6 +114,7 @@ test('a finished phase lends its name to no later work, even if its plan is edit
     commit('feat: T001', { [path]: tasks, 'src/cart.ts': 'a' }, '2025-01-01T00:00Z'),
     commit('feat: search, phase 1', { 'src/search.ts': 'a' }, '2025-01-20T00:00Z'),
     commit('Reword', { [path]: `${tasks}\nDone.\n` }, '2025-03-01T00:00Z'),
+    commit('test: add phase 1 smoke tests of search', { 'test/search.test.ts': 'a' }, '2025-03-03T00:00Z'),
   );
   expect(await counts(repo)).toEqual(['001-cart/Phase 1 1/0']);
 });
@@ -124,6 +125,7 @@ test('a phase that is mostly ticked counts as finished after a month', async () 
     commit('feat: T001', { 'specs/001-cart/tasks.md': tasks, 'src/cart.ts': 'a' }, '2025-01-01T00:00Z'),
     commit('fix: phase 1', {}, '2025-01-20T00:00Z'),
     commit('refactor: phase 1 of a clean-up', {}, '2025-03-01T00:00Z'),
+    commit('Mark it stale', { 'specs/001-cart/tasks.md': `Stale.\n\n${tasks}` }, '2025-03-02T00:00Z'),
   );
   expect(await counts(repo)).toEqual(['001-cart/Phase 1 2/1']);
 });

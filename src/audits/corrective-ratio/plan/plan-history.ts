@@ -48,8 +48,8 @@ export interface Plan {
   paths: string[];
   born: Moment;
   lastEdited: Moment;
-  /** The time of each version. */
-  editTimes: number[];
+  /** One for each version. */
+  edits: Moment[];
   /** The position at which the file was deleted, if it is gone. */
   removedAt?: number;
   milestones: PlanMilestone[];
@@ -136,7 +136,7 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
     paths: uniq(versions.map((version) => version.path)),
     born: momentOf(versions[0]),
     lastEdited: momentOf(versions.at(-1)),
-    editTimes: versions.map(({ time }) => time),
+    edits: versions.map(momentOf),
     milestones,
     tasks: [...meanings.values()].flatMap((list) => (list[0] ? { id: list[0].id, meanings: list } : [])),
   };

@@ -27,7 +27,7 @@ export async function tracePlans(
   past: ProjectHistory,
   cache: Cache,
 ): Promise<Plan[]> {
-  const known = new KeyedCache<Plan>(cache, 'plans');
+  const known = new KeyedCache<Plan>(cache, 'plans', '2');
   const lookups = sources.map((source) => {
     const key = fingerprint([source, past.aheadOfChange.has(source.edits.at(-1)?.commit ?? '')]);
     return { ...source, key, cached: known.get(key) };

@@ -201,13 +201,16 @@ function withinTime(reading: Reading, work: Work, anyTime: boolean): Reading | s
 
 /** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan has lain still, the words mean another. */
 function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean {
-  const isBeingEdited = plan.editTimes.some((time) => Math.abs(work.landedAt - time) < graceSeconds);
-  if (!milestone.label.startsWith('Phase') || isBeingEdited) return false;
-  const isPast = plan.lastEdited.position < work.position;
+  if (!milestone.label.startsWith('Phase')) return false;
   const tasks = plan.tasks.flatMap(({ meanings }) => meanings).filter((task) => task.milestone === milestone);
+  const monthBefore = plan.edits.findLast(({ time }) => time < work.landedAt - followUpSeconds)?.position ?? -1;
+  const isDormant = tasks.every(({ since, doneAt = since }) => doneAt <= monthBefore);
+  // A few tasks are often never ticked, and an edit to another part of the plan does not bring the phase back.
+  if (isDormant && tasks.filter(({ doneAt }) => doneAt === undefined).length * 2 < tasks.length) return true;
+  if (plan.edits.some(({ time }) => Math.abs(work.landedAt - time) < graceSeconds)) return false;
+  const isPast = plan.lastEdited.position < work.position;
   const open = tasks.filter(({ doneAt = Infinity, task }) => doneAt >= work.position && !(isPast && task.place?.at));
-  // A few tasks are often never ticked.
-  const isAbandoned = !plan.editTimes.some((time) => time < work.landedAt && work.landedAt < time + followUpSeconds);
+  const isAbandoned = !plan.edits.some(({ time }) => time < work.landedAt && work.landedAt < time + followUpSeconds);
   return open.length === 0 || (isAbandoned && open.length * 2 < tasks.length);
 }
 
