@@ -80,9 +80,38 @@ describe('a debt note', () => {
   });
 
   test("names what review kept finding, and none of a squash's files", async () => {
-    const fixes = ['CSRF cookie path', 'send the CSRF header', 'renew the CSRF token'].map((words) => `fix: ${words}`);
+    const faults = ['CSRF cookie path', 'send the CSRF header + drop a stub', 'renew the CSRF token'];
+    const fixes = faults.map((words) => `fix: ${words}`);
     const { debtNotes } = await reviewOf(squash('feat: M1 (#2)', ['feat: T-001', ...fixes], cart('a')));
-    expect(debtNotes).toEqual([expect.stringMatching(/^M1: CSRF needed 3 fixes before the merge[^`]*$/)]);
+    expect(debtNotes).toEqual([
+      expect.stringMatching(
+        /^M1: CSRF needed 3 fixes before the merge, in \w{7}: "CSRF cookie path", "send the CSRF header" and [^`]*$/,
+      ),
+    ]);
+  });
+
+  describe('on a fault that was fixed in one file after another', () => {
+    const sites = ['oslo', 'rome', 'bern', 'riga', 'kyiv'];
+    const site = (name: string, line: string) => ({ [`src/sites/${name}.ts`]: `read('${name}');\n${line}\n` });
+    const notesFor = async (filesOf: (name: string) => object) => {
+      const first = Object.assign({}, ...sites.map((name) => site(name, '')));
+      const fixes = sites.map((name) => fix(`fill in the missing phone of ${name}`, filesOf(name)));
+      const { debtNotes } = await reviewOf(build(first), ...fixes);
+      return debtNotes.filter((note: string) => note.includes('file after file'));
+    };
+
+    test('names it where the subjects and the diffs agree', async () => {
+      expect(await notesFor((name) => site(name, 'row.phone = footer();'))).toEqual([
+        expect.stringMatching(/in `src\/sites\/` needed a fix of `phone` \(5 fixes in 5 files\)\. .* and 2 more\. /),
+      ]);
+    });
+
+    test.each<[string, (name: string) => object]>([
+      ['only comments have the word', (name) => site(name, '// phone\nfooter();')],
+      ['each fix changes them all', (name) => Object.assign({}, ...sites.map((each) => site(each, `phone(${name});`)))],
+    ])('is not written where %s', async (_, filesOf) => {
+      expect(await notesFor(filesOf)).toEqual([]);
+    });
   });
 
   test('is not written where the fixes name no fault', async () => {

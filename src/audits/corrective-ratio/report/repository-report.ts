@@ -71,7 +71,7 @@ function planHeadline(red: readonly AssessedMilestone[], assessment: RatioAssess
           red.every(({ isInferred }) => isInferred) ? 'caution' : 'bad',
           `${red.length} of ${count(judged.length, 'milestone')} needed too many fixes`,
         ),
-        `: ${named(red)}. Of their ${count(
+        `: ${named(red)}. Of ${red.length === 1 ? 'its' : 'their'} ${count(
           sumBy(red, ({ corrective }) => corrective),
           'fix',
           'fixes',

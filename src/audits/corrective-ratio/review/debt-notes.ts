@@ -7,7 +7,8 @@ import { isProductCode, isTestFile, testSubjectOf } from '../../../project/roles
 import { subjectOf } from '../../../sources/history/commits.js';
 import { hasEscaped, isFix, type Milestone } from '../model.js';
 import { fewestFixesToDiagnose, repairsAmong, type FixEvidence, type Repair } from './evidence.js';
-import { faultIn, technicalTerms } from './fix-subjects.js';
+import { faultIn, faultsWith, technicalTerms } from './fix-subjects.js';
+import { fewestFilesOfRepeatedFix } from './fixed-names.js';
 import { groupBySharedFixes, nameTask, nameTasks, type TaskReview } from './review.js';
 import type { Cause } from './root-cause.js';
 
@@ -19,6 +20,8 @@ export interface DebtNote {
 
 const mostFileNotes = 3;
 const mostQuotes = 3;
+const longestQuote = 110;
+const mostRepeatedNames = 4;
 /** A fix to more files is a sweep, and is about none of them. */
 const mostFilesOfOneFix = 6;
 const fewestFixesOfTheme = 3;
@@ -33,7 +36,38 @@ const remedies: Record<Exclude<Cause, 'unclassified'>, string> = {
 
 /** What escaped comes first, then the causes that are known, and last what review kept finding. */
 export function debtNotes(milestone: Milestone, reviews: readonly TaskReview[], evidence: FixEvidence): DebtNote[] {
-  return [...fileNotes(milestone, evidence), ...causeNotes(milestone, reviews), ...themeNotes(milestone)];
+  return [
+    ...repeatedFixNotes(milestone, evidence),
+    ...fileNotes(milestone, evidence),
+    ...causeNotes(milestone, reviews),
+    ...themeNotes(milestone),
+  ];
+}
+
+/** Files that do the same job often share a fault, which is then found and fixed in one after another. */
+function repeatedFixNotes({ id, entries }: Milestone, { names }: FixEvidence): DebtNote[] {
+  const edits = repairsAmong(entries).flatMap((repair) =>
+    (names.get(repair.sha) ?? []).map((edit) => ({ ...edit, repair, folder: posix.dirname(edit.path) })),
+  );
+  const repeated = [...groupBy(edits, ({ folder, name }) => `${folder} ${name}`).values()]
+    .map((same) => ({
+      name: same[0]?.name ?? '',
+      folder: same[0]?.folder ?? '',
+      repairs: same.map(({ repair }) => repair),
+      files: uniq(same.map(({ path }) => path)).length,
+    }))
+    .filter(({ files }) => files >= fewestFilesOfRepeatedFix)
+    .sort((a, b) => b.repairs.length - a.repairs.length);
+  const [first] = repeated;
+  if (!first) return [];
+  const shown = repeated.filter(({ folder }) => folder === first.folder).slice(0, mostRepeatedNames);
+  const counts = shown.map(({ name, repairs, files }) => `\`${name}\` (${repairs.length} fixes in ${files} files)`);
+  const sentences = [
+    `${id}: after the merge, file after file in \`${first.folder}/\` needed a fix of ${enumerate(counts)}.`,
+    `Those of \`${first.name}\` were ${enumerate(first.repairs.map(quoteRepair), mostQuotes)}.`,
+    `Before adding another file like these, plan one test of ${enumerateAsCode(shown.map(({ name }) => name))} that all of them must pass.`,
+  ];
+  return [{ text: sentences.join(' '), escaped: uniq(shown.flatMap(({ repairs }) => repairs)).length }];
 }
 
 /** One note for each file that needed repeated fixes after the merge. A fix is used once. */
@@ -60,7 +94,7 @@ function fileNotes(milestone: Milestone, evidence: FixEvidence): DebtNote[] {
     if (fixes < fewestFixesToDiagnose) break;
     const same = repairs.filter((repair) => fixedBy(repair).includes(path));
     repairs = repairs.filter((repair) => !same.includes(repair));
-    const quotes = same.map(({ subject, sha }) => `${quote(subject)} (${shortSha(sha)})`);
+    const quotes = same.map(quoteRepair);
     const sentences = [
       `${milestone.id}: \`${path}\` needed ${count(fixes, 'fix', 'fixes')} after the merge: ${enumerate(quotes, mostQuotes)}.`,
       sharedOrigin(milestone, same, evidence),
@@ -132,30 +166,33 @@ function causeNotes({ id }: Milestone, reviews: readonly TaskReview[]): DebtNote
 function themeNotes({ id, title, entries }: Milestone): DebtNote[] {
   // What the milestone is about is bound to come up.
   const name = `${id} ${title}`.toLowerCase();
-  const subjects = entries.filter((entry) => isFix(entry) && !entry.escaped).map(({ work }) => subjectOf(work.message));
-  const mentions = uniqBy(subjects.filter(faultIn), faultIn).flatMap((subject) =>
-    technicalTerms(subject)
+  const fixes = entries
+    .filter((entry) => isFix(entry) && !entry.escaped)
+    .map(({ work }) => ({ subject: subjectOf(work.message), sha: work.sha }));
+  const mentions = uniqBy(fixes, ({ subject }) => faultIn(subject)).flatMap((fix) =>
+    technicalTerms(fix.subject)
       .filter((term) => !name.includes(term.toLowerCase()))
-      .map((term) => ({ term, subject })),
+      .map((term) => ({ term, ...fix })),
   );
   const [[term, found] = ['', []]] = [...groupBy(mentions, (mention) => mention.term)].sort(
     ([a, first], [b, second]) => second.length - first.length || compareText(a, b),
   );
   if (found.length < fewestFixesOfTheme) return [];
-  const quotes = enumerate(
-    found.map(({ subject }) => quote(subject)),
-    mostQuotes,
-  );
-  return [
-    {
-      text: `${id}: ${term} needed ${count(found.length, 'fix', 'fixes')} before the merge: ${quotes}. Write the rules for ${term} into the criteria of the next task that involves it.`,
-      escaped: 0,
-    },
+  const quotes = found.map(({ subject }) => `"${shorten(faultsWith(term, subject), longestQuote)}"`);
+  const commits = uniq(found.map(({ sha }) => shortSha(sha)));
+  const sentences = [
+    `${id}: ${term} needed ${count(found.length, 'fix', 'fixes')} before the merge, in ${enumerate(commits, mostQuotes)}: ${enumerate(quotes, mostQuotes)}.`,
+    `Make these cases criteria of the next task that involves ${term}.`,
   ];
+  return [{ text: sentences.join(' '), escaped: 0 }];
 }
 
 function quote(subject: string): string {
-  return `"${shorten(faultIn(subject), 110)}"`;
+  return `"${shorten(faultIn(subject), longestQuote)}"`;
+}
+
+function quoteRepair({ subject, sha }: Repair): string {
+  return `${quote(subject)} (${shortSha(sha)})`;
 }
 
 function share(some: number, all: number): string {

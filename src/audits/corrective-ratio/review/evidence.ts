@@ -9,20 +9,24 @@ import { isProductCode } from '../../../project/roles.js';
 import { digestCommits } from '../../../regressions/history/commit-digests.js';
 import type { PastCommit } from '../../../regressions/history/timeline.js';
 import { Blame } from '../../../regressions/origin/blame.js';
+import type { Repository } from '../../../sources/git/checkout.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import type { FileChange } from '../../../sources/history/history.js';
+import type { Commit, FileChange } from '../../../sources/history/history.js';
 import { hasEscaped, isFix, type Entry, type Milestone } from '../model.js';
+import { fewestFilesOfRepeatedFix, readFixedNames, type FixedName } from './fixed-names.js';
 
 export interface FixEvidence {
   changes: ReadonlyMap<string, FileChange[]>;
   /** For a fix, the commit that most likely wrote the lines that it corrects. */
   origins: ReadonlyMap<string, string>;
+  /** For a fix, the names that are both in its subject and in the code that it wrote. */
+  names: ReadonlyMap<string, FixedName[]>;
 }
 
 export const fewestFixesToDiagnose = 2;
 
 export async function gatherEvidence(context: Context, red: readonly Milestone[]): Promise<FixEvidence> {
-  const { history } = await context.history();
+  const { history, head } = await context.history();
   const examined = red.flatMap(({ entries }) => {
     const fixedTasks = groupBy(
       entries.filter(isFix).flatMap(({ tasks }) => tasks),
@@ -35,13 +39,22 @@ export async function gatherEvidence(context: Context, red: readonly Milestone[]
   });
   const changes = await history.changedFiles(shasOf(examined), { countLines: true });
   // Tracing reads the past of every file that was fixed, which is too much for a pull request.
-  if (context.change) return { changes, origins: new Map() };
-  const repairs = red.map(({ entries }) => repairsAmong(entries).map(({ sha }) => sha));
-  const traced = uniq(repairs.filter(({ length }) => length >= fewestFixesToDiagnose).flat());
-  const origins = await traceOrigins(context, traced, changes);
+  if (context.change) return { changes, origins: new Map(), names: new Map() };
+  const repairs = red.map(({ entries }) => repairsAmong(entries));
+  const ofMilestonesWith = (fewest: number): Repair[] => repairs.filter(({ length }) => length >= fewest).flat();
+  const traced = new Set(ofMilestonesWith(fewestFixesToDiagnose).map(({ sha }) => sha));
+  const edited = [...traced].flatMap((sha) => changes.get(sha) ?? []).filter(({ status }) => status === 'modified');
+  const paths = uniq(edited.map(({ path }) => path)).filter(isProductCode);
+  const repository = paths.length > 0 ? await repositoryOf(context) : undefined;
+  if (!repository) return { changes, origins: new Map(), names: new Map() };
+
+  const touching = (await history.commitsTouching(head, paths)).toReversed();
+  const origins = await traceOrigins(context, repository, touching, traced);
+  const subjects = new Map(ofMilestonesWith(fewestFilesOfRepeatedFix).map(({ sha, subject }) => [sha, subject]));
+  const names = await readFixedNames(repository, touching, subjects);
   const unread = uniq([...origins.values()]).filter((sha) => !changes.has(sha));
   for (const [sha, files] of await history.changedFiles(unread, { countLines: true })) changes.set(sha, files);
-  return { changes, origins };
+  return { changes, origins, names };
 }
 
 /** A commit of the history that only corrects merged work, so that its files are those of a fix. */
@@ -72,23 +85,19 @@ function shasOf(entries: readonly Entry[]): string[] {
   return uniq(entries.map(({ work }) => work.sha));
 }
 
-async function traceOrigins(
-  context: Context,
-  fixes: readonly string[],
-  changes: FixEvidence['changes'],
-): Promise<Map<string, string>> {
-  const edited = fixes.flatMap((sha) => changes.get(sha) ?? []).filter(({ status }) => status === 'modified');
-  const paths = uniq(edited.map(({ path }) => path)).filter(isProductCode);
-  if (paths.length === 0) return new Map();
-  const repository = await context.repository().catch((error: unknown) => {
+function repositoryOf(context: Context): Promise<Repository | undefined> {
+  return context.repository().catch((error: unknown) => {
     if (error instanceof HistoryUnavailable) return undefined;
     throw error;
   });
-  if (!repository) return new Map();
+}
 
-  const { history, head } = await context.history();
-  const traced = new Set(fixes);
-  const touching = (await history.commitsTouching(head, paths)).toReversed();
+async function traceOrigins(
+  context: Context,
+  repository: Repository,
+  touching: readonly Commit[],
+  traced: ReadonlySet<string>,
+): Promise<Map<string, string>> {
   const relevant = touching.slice(0, touching.findLastIndex(({ sha }) => traced.has(sha)) + 1);
   // What cannot be read leaves a fix untraced, and changes no count.
   const quiet = { ...context, caveats: new Caveats() };

@@ -1,7 +1,7 @@
 /* What a fix's subject says of the fault, as opposed to who found it and when. */
 import { uniq } from 'es-toolkit';
 import { parseConventional, withoutLabels } from '../../../project/commits/conventional.js';
-import { stopWords, tokenise } from '../../../project/words.js';
+import { keywordsOf, stopWords, tokenise } from '../../../project/words.js';
 
 /** Such as "Phase 4 T140 polish round 2 — ". */
 const bookkeeping = /^(?:phase|step|round|batch|t-?\d)[^—]{0,70} — /i;
@@ -22,6 +22,9 @@ const housekeeping = /\b(?:lint(?:ing|er)?|eslint|ruff|mypy|prettier|formatt(?:e
 const everydayTerms =
   /^(?:API|CLI|CI|DB|GO|NO|ID|OK|PR|UI|UX|URL|HTTP|JSON|E2E|TODO|WIP|N?FR|SC|AC|US|WP|[A-Z]{1,2}\d+[A-Z]?)$/;
 
+/** In the code of most fixes, whatever they are about. */
+const languageWords = /^(?:async|await|class|default|else|export|function|import|new|raise|throw|try|type|value)s?$/i;
+
 /** The subject without its type and bookkeeping. Empty where it names no fault, as in "address review feedback". */
 export function faultIn(subject: string): string {
   const text = (parseConventional(subject)?.description ?? withoutLabels(subject))
@@ -40,4 +43,17 @@ export function technicalTerms(subject: string): string[] {
   const terms =
     faultIn(subject).match(/\b(?:[A-Z][A-Z\d]{2,}|[a-z]+(?:_[a-z]+)+|[A-Za-z][a-z]+(?:[A-Z][a-z]+)+)\b/g) ?? [];
   return uniq(terms).filter((term) => !everydayTerms.test(term) && !processWords.has(term.toLowerCase()));
+}
+
+/** The words of a subject that may also be names in the code. */
+export function namesIn(subject: string): string[] {
+  return uniq(faultIn(subject).match(/\b[A-Za-z]\w{2,}/g) ?? []).filter(
+    (word) => keywordsOf(word).length > 0 && !processWords.has(word.toLowerCase()) && !languageWords.test(word),
+  );
+}
+
+/** Of a subject that lists several faults, as in "a + b", those that have the term. */
+export function faultsWith(term: string, subject: string): string {
+  const faults = faultIn(subject).split(/ \+ |; /);
+  return faults.filter((fault) => fault.includes(term)).join(' + ');
 }
