@@ -108,9 +108,8 @@ export async function captureReverts(places: Places, subject: RevertSubject): Pr
     const reached = new Set(await git.records(['rev-list', base], '\n'));
     for (const commit of commits.filter(({ sha }) => reached.has(sha))) await tryRevert(commit, base);
   }
-  // Later work builds on a feature, so most can be reverted only where they were made.
-  for (const commit of commits.filter(({ message }) => kindOf(message) === 'feature'))
-    await tryRevert(commit, commit.sha);
+  // Later work builds on a feature, so most can be reverted only where they were made. So can any fix still lacking.
+  for (const commit of commits) await tryRevert(commit, commit.sha);
   return failing();
 }
 
