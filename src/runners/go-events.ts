@@ -42,7 +42,12 @@ export class GoEvents {
   /** Gives the text to show for one line of output. */
   take(line: string): string {
     const event = parseEvent(line);
-    if (!event) return `${line}\n`;
+    if (!event) {
+      // Before Go 1.24, a package that cannot be built may have only this line of plain text.
+      const [, unbuilt] = /^FAIL\s+(\S+) \[(?:build|setup) failed\]/.exec(line) ?? [];
+      if (unbuilt !== undefined) Object.assign(this.#entryOf(unbuilt, '', false), { action: 'fail', output: line });
+      return `${line}\n`;
+    }
     const { Action: action, Package: name, Test: test, Output: output } = event;
     let shown = output;
     if (name === undefined) {

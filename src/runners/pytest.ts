@@ -47,7 +47,11 @@ function prepare(launch: Launch): Invocation {
     // The command may set the variable itself.
     line: command.line.replace(/\bPYTHONPATH=/g, (start) => start + withArguments('', [folder + delimiter]).trim()),
     args: ['-p', 'hindsight_step'],
-    variables: { PYTHONPATH: [environment.PYTHONPATH, folder].filter(Boolean).join(delimiter) },
+    variables: {
+      PYTHONPATH: [environment.PYTHONPATH, folder].filter(Boolean).join(delimiter),
+      // `coverage run` would replace the data of the whole suite with a retry's.
+      ...(retry && { COVERAGE_FILE: join(folder, 'coverage') }),
+    },
     read: () => readInjectedResults(launch, ' › '),
   };
 }

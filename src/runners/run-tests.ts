@@ -18,6 +18,8 @@ export interface TestRun extends Pick<CommandResult, 'exitCode' | 'interruptedBy
 /** As Jest, Vitest, nyc, c8, pytest-cov and node:test word it. */
 const unmetThreshold =
   /^(?:Jest: .*(?:threshold|Coverage data for)|ERROR: (?:Coverage (?:for|failure)|Uncovered )|FAIL Required test coverage|.{0,2}Error: [\d.]+% \w+ coverage does not meet)/m;
+/** It runs after the reporters, and may object to what a file that is not retried left behind. */
+const failedTeardown = /^\w*Error: Jest: Got error running globalTeardown/m;
 
 export async function runTests(driver: Driver, launch: Omit<Launch, 'folder'>, log: Log): Promise<TestRun> {
   const folder = mkdtempSync(join(tmpdir(), 'hindsight-test-'));
@@ -37,8 +39,10 @@ export async function runTests(driver: Driver, launch: Omit<Launch, 'folder'>, l
       forwardsSignals: true,
       onOutput: relayTo(log, invocation),
     });
-    const lacksCoverage = exitCode !== 0 && unmetThreshold.test(stripVTControlCharacters(output));
-    return { exitCode, interruptedBy, lacksCoverage, results: await invocation.read(exitCode === 0) };
+    const complaints = exitCode === 0 ? '' : stripVTControlCharacters(output);
+    const results = await invocation.read(exitCode === 0);
+    if (failedTeardown.test(complaints)) results?.problems.push('The global teardown failed.');
+    return { exitCode, interruptedBy, lacksCoverage: unmetThreshold.test(complaints), results };
   } finally {
     removeFolder();
   }

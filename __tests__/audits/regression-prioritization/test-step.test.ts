@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import { regressionPrioritization } from '../../../src/audits/regression-priorit
 import { retryFailures } from '../../../src/audits/regression-prioritization/test/retries.js';
 import { emptyHistory, observe } from '../../../src/results/model/test-history.js';
 import type { RunCase } from '../../../src/runners/driver.js';
+import { GoEvents } from '../../../src/runners/go-events.js';
 import { workTree } from '../../../src/sources/files/work-tree.js';
 import { readReports } from '../../../src/sources/junit/reports.js';
 import { testIdOf } from '../../../src/sources/junit/test-case.js';
@@ -183,6 +184,7 @@ test('wobbles', () => { const seen = fs.existsSync('seen'); fs.writeFileSync('se
   test.each([
     ['if a coverage threshold is not met', '--coverage', 'threshold'],
     ['if it bailed before the other files', '--bail', 'stopped before 1 of its 2'],
+    ['if the global teardown failed', '--globalTeardown=./down.js', 'teardown'],
   ])(
     '%s',
     async (_, flag, message) => {
@@ -192,6 +194,8 @@ test('wobbles', () => { const seen = fs.existsSync('seen'); fs.writeFileSync('se
         'a.test.js': flake,
         'b.test.js': "require('./idle.js');\ntest('passes', () => {});",
         'idle.js': 'module.exports = function idle() {};',
+        'down.js':
+          "module.exports = () => { if (!require('node:fs').existsSync('down')) { require('node:fs').mkdirSync('down'); throw new Error('leak'); } };",
       });
       const command = `${jestProject.command.replace('$MARKS', scratchFolder())} ${flag}`;
       expect(await step(repo, command)).toMatchObject({
@@ -203,7 +207,107 @@ test('wobbles', () => { const seen = fs.existsSync('seen'); fs.writeFileSync('se
   );
 });
 
+function quarantining(test: string, name?: string): Files {
+  const quarantine = [{ test, name, reason: 'Known', until: '2999-01-01' }];
+  return { '.github/hindsight.yml': JSON.stringify({ 'regression-prioritization': { quarantine } }) };
+}
+
+(process.platform === 'win32' ? describe.skip : describe)('a quarantined failure', () => {
+  const files = {
+    ...quarantining('a.test.js'),
+    'a.test.js': '',
+    'b.test.js': '',
+    'run.sh': `report=$1; shift
+for file; do
+  failure=; [ $file = a.test.js ] && failure='<failure message="known"/>' && status=1
+  cases="$cases<testcase file='$file' name='it'>$failure</testcase>"
+done
+echo "<testsuite>$cases</testsuite>" > "$report"
+exit \${status:-$TEARDOWN}`,
+  };
+
+  test.each([
+    ['fails nothing', 'TEARDOWN=0 sh run.sh {junit} {files}', false],
+    ['lets the rest of the command run', 'TEARDOWN=0 sh run.sh {junit} {files} && true', false],
+    ['does not hide a failing teardown', 'TEARDOWN=1 sh run.sh {junit} {files}', true],
+    ['does not hide a later command that fails', 'TEARDOWN=0 sh run.sh {junit} {files} && false', true],
+  ])('%s', async (_, command, testsFailed) => {
+    expect(await step(repoOf(files), command)).toMatchObject({ testsFailed, result: { cases: { quarantined: 1 } } });
+  });
+
+  test.each([
+    [0, false],
+    [1, true],
+  ])('is excluded from a second build, whose later modules end with %i', async (later, testsFailed) => {
+    const path = 'src/test/java/ATest.java';
+    const repo = repoOf({
+      ...quarantining(path),
+      [path]: 'class ATest {}',
+      mvnw: `grep -qs ATest "\${2#*=}" /dev/null && exit ${later}
+mkdir -p target/surefire-reports
+echo '<testsuite><testcase classname="ATest" name="it"><failure/></testcase></testsuite>' > target/surefire-reports/TEST-ATest.xml
+exit 1`,
+    });
+    expect(await step(repo, 'sh mvnw verify')).toMatchObject({ testsFailed, result: { cases: { quarantined: 1 } } });
+  });
+
+  test(
+    'does not hide that its file crashed under `node --test`',
+    async () => {
+      const repo = repoOf({
+        ...quarantining('a.test.js', 'known'),
+        'a.test.js': `const { test } = require('node:test');
+test('known', () => { throw new Error('known'); });
+test('crashes', () => new Promise(() => setTimeout(() => process.exit(3), 500)));`,
+      });
+      const { testsFailed, findings } = await step(repo, `"${process.execPath}" --test`, { retries: 0 });
+      expect([testsFailed, findings[0].message]).toEqual([true, expect.stringContaining('crashed')]);
+    },
+    timeLimit,
+  );
+});
+
+test('a package that an older Go reports in plain text as unbuilt has failed', async () => {
+  const events = new GoEvents('failures');
+  events.take('FAIL\texample.com/shop/cart [build failed]');
+  const root = scratchFolder();
+  expect((await events.results({ root, workTree: workTree(root) }))?.cases).toMatchObject([
+    { unit: 'example.com/shop/cart', titles: [], outcome: 'failed' },
+  ]);
+});
+
 describeWithPytest('the test step with pytest', (python) => {
+  const hasCoverage = spawnSync(python, ['-c', 'import pytest_cov']).status === 0;
+  const covered = {
+    'idle.py': 'def idle():\n    return 1\n',
+    'test_a.py':
+      'import idle, os\ndef test_wobbles():\n    seen = os.path.exists("seen")\n    open("seen", "w").close()\n    assert seen\n',
+    'test_b.py': 'def test_passes():\n    pass\n',
+  };
+
+  (hasCoverage ? test : test.skip)(
+    "leaves coverage.py the first run's data, with no file of its own",
+    async () => {
+      const repo = repoOf(covered);
+      await step(repo, `PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 ${python} -B -m coverage run -m pytest -p no:cacheprovider`);
+      const json = execFileSync(python, ['-m', 'coverage', 'json', '-q', '-o', '-'], { cwd: repo.dir });
+      const { files } = JSON.parse(json.toString());
+      expect(Object.keys(files).filter((path) => !/-packages/.test(path))).toEqual(Object.keys(covered));
+      expect(files['test_b.py'].missing_lines).toEqual([]);
+    },
+    timeLimit,
+  );
+
+  (hasCoverage ? test : test.skip)(
+    'checks a coverage threshold after a flake, despite `--no-cov-on-fail`',
+    async () => {
+      const flags = '-p pytest_cov --cov=idle --cov-fail-under=100 --no-cov-on-fail';
+      const { rules } = await step(repoOf(covered), `PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 ${python} -B -m pytest ${flags}`);
+      expect(rules).toEqual(['test-run-failed', 'flaky-test']);
+    },
+    timeLimit,
+  );
+
   test(
     'keeps a test red that another file breaks, in the next run too',
     async () => {

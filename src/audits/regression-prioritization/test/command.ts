@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { uniq } from 'es-toolkit';
+import { difference, uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import type { Context } from '../../../project/context.js';
 import { measureReach } from '../../../reach/measure.js';
@@ -16,8 +16,8 @@ import type { TriagedFailure } from '../record/findings.js';
 import { isNewOrChanged } from './changed-cases.js';
 import { judgeResults } from './judge.js';
 import { planTests } from './plan.js';
-import { problemsOf } from './problems.js';
-import { retryFailures, type Retried } from './retries.js';
+import { problemsBehindFailures, problemsOf } from './problems.js';
+import { quickestPassing, retryFailures, type Retried } from './retries.js';
 import { testSettings, type TestSettings } from './settings.js';
 import { testReport, type JudgedFailure, type Verdict } from './test-report.js';
 
@@ -88,8 +88,10 @@ async function test(
   if (store && reach) await storeMeasurements(context, [reach]);
   const failures = await withVerdicts(context, retried, recording.failures);
   const isExcused = problems.length === 0 && failures.every(({ verdict }) => !/^(?:failed|order-)/.test(verdict));
-  if (isExcused && command.mayDoMore && [first, ...retried.runs].every(({ exitCode }) => exitCode !== 0)) {
-    problems.push('The test command never ended well, so what it does after the tests may not have been done.');
+  if (isExcused && [first, ...retried.runs].every(({ exitCode }) => exitCode !== 0)) {
+    problems.push(
+      ...problemsBehindFailures(command, await runWithoutFailures(context, command, plan.selection, results)),
+    );
   }
   const outcome = { command, plan, exitCode: first.exitCode, cases: results.cases, failures, problems, recording };
   return { report: testReport(context, outcome), results, reach };
@@ -98,6 +100,30 @@ async function test(
 function run(context: Context, command: TestCommand, selection: Selection, retry?: Retry): Promise<TestRun> {
   const launch = { command, project: context, environment: context.commandEnvironment, selection, retry };
   return runTests(command.driver, launch, context.log);
+}
+
+function runAgain(context: Context, command: TestCommand, request: Retry, purpose: string): Promise<TestRun> {
+  context.log.info(purpose);
+  const tests = uniq(request.cases.map(({ unit }) => unit));
+  return run(context, command, { tests, leftOut: [], takesUnranked: false }, request);
+}
+
+async function runWithoutFailures(
+  context: Context,
+  command: TestCommand,
+  { tests, leftOut, takesUnranked }: Selection,
+  results: RunResults,
+): Promise<TestRun | undefined> {
+  const purpose = 'Running the command again, to see that it ends well without the quarantined cases.';
+  if (command.driver.canRetry) {
+    const request = quickestPassing(results);
+    return request && runAgain(context, command, request, purpose);
+  }
+  if (!command.canExclude) return undefined;
+  // A build stops at the module that fails, so the tests of the others are still to run.
+  const ran = uniq(results.cases.map(({ unit }) => unit));
+  context.log.info(purpose);
+  return run(context, command, { tests: difference(tests, ran), leftOut: [...leftOut, ...ran], takesUnranked });
 }
 
 async function retry(
@@ -115,11 +141,7 @@ async function retry(
     first: results,
     retries,
     changedFiles: new Set((await context.change?.changedFiles())?.map(({ path }) => path)),
-    run(request, purpose) {
-      context.log.info(purpose);
-      const tests = uniq(request.cases.map(({ unit }) => unit));
-      return run(context, command, { tests, leftOut: [], takesUnranked: false }, request);
-    },
+    run: (request, purpose) => runAgain(context, command, request, purpose),
   });
   if (retried.note !== undefined) context.caveats.note(retried.note);
   return retried;
