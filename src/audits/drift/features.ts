@@ -4,7 +4,7 @@ import { isDelta } from '../../project/specs/deltas.js';
 import { isArchived } from '../../project/specs/find-specs.js';
 import { isQualified } from '../../project/specs/ids.js';
 import type { Lifecycle } from '../../project/specs/spec-document.js';
-import { featureNameOf } from './reading/feature-roots.js';
+import { featureNameOf } from '../../project/specs/feature-roots.js';
 import type { Snapshot, Spec } from './reading/snapshot.js';
 import { overlapCoefficient, type Keywords } from '../../project/words.js';
 

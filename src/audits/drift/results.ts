@@ -3,7 +3,7 @@ import type { TestCase } from '../../sources/junit/test-case.js';
 import { matchCases, type Declared } from '../../project/code/outcomes.js';
 import type { Link } from './attribution/link.js';
 import type { TestDigest } from './reading/test-digest.js';
-import { wholeFile } from './reading/undeclared-tests.js';
+import { wholeFile } from '../../project/code/undeclared-tests.js';
 
 /** What became of the tests that a reference speaks for. */
 export type Result =

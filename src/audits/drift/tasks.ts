@@ -9,7 +9,7 @@ import type { FileTree } from '../../sources/files/file-tree.js';
 import type { Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
 import type { Entry } from './features.js';
-import { rootsByPlanName } from './reading/feature-roots.js';
+import { rootsByPlanName } from '../../project/specs/feature-roots.js';
 import type { Snapshot } from './reading/snapshot.js';
 
 /** An item with a checkbox, and all that is listed under it. Unlike a milestone's task, it needs no id. */

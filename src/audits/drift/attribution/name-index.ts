@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { append } from '../../../core/collections.js';
 import type { Feature } from '../features.js';
-import { normaliseName, type NameMention } from '../reading/spec-names.js';
+import { normaliseName, type NameMention } from '../../../project/specs/spec-names.js';
 
 /** Finds the features that a name in a test file stands for. */
 export class NameIndex {

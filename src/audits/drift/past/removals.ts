@@ -1,5 +1,5 @@
 import { entryOf, featureAt, type Entry, type Feature } from '../features.js';
-import { FeatureRoots } from '../reading/feature-roots.js';
+import { FeatureRoots } from '../../../project/specs/feature-roots.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import { overlapCoefficient } from '../../../project/words.js';
 import type { OldVersions } from './old-versions.js';

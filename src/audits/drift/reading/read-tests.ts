@@ -5,7 +5,7 @@ import type { FileTree, TreeFile } from '../../../sources/files/file-tree.js';
 import { readOnTwoThreads } from '../../../sources/second-thread.js';
 import { fileKey, type KeyedCache } from '../../../state/keyed-cache.js';
 import { readTestWords, type TestFileWords } from '../candidates/test-words.js';
-import { testCodeOf } from './selection.js';
+import { testCodeOf } from '../../../project/specs/selection.js';
 import { digestTestFile, type TestDigest } from './test-digest.js';
 
 type Reading = { of: 'citations'; prefixes: readonly string[]; withTitles: boolean } | { of: 'words' };

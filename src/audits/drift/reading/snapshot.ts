@@ -11,8 +11,8 @@ import { mayDefineSteps, readStepPatterns, type StepPattern } from '../../../pro
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Cache } from '../../../state/cache.js';
 import { KeyedCache } from '../../../state/keyed-cache.js';
-import { FeatureRoots, rootsByPlanName } from './feature-roots.js';
-import { specSearches, testMatcher, type SpecSearch } from './selection.js';
+import { FeatureRoots, rootsByPlanName } from '../../../project/specs/feature-roots.js';
+import { specSearches, testMatcher, type SpecSearch } from '../../../project/specs/selection.js';
 import { readTests } from './read-tests.js';
 import type { TestDigest } from './test-digest.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';

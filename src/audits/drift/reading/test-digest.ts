@@ -13,8 +13,8 @@ import {
   type TestFile,
 } from '../../../project/code/test-file.js';
 import { writtenCitation } from '../link/written-citation.js';
-import { findNameMentions, type NameMention } from './spec-names.js';
-import { scopesWithUndeclaredTests } from './undeclared-tests.js';
+import { findNameMentions, type NameMention } from '../../../project/specs/spec-names.js';
+import { scopesWithUndeclaredTests } from '../../../project/code/undeclared-tests.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 /** One id as one test cites it, however often. Outside tests, each comment cites for itself. */

@@ -9,7 +9,7 @@ import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Weakening } from '../../../project/specs/weakening.js';
 import { causeOf } from '../../../report/findings.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
-import { featureNameOf } from '../reading/feature-roots.js';
+import { featureNameOf } from '../../../project/specs/feature-roots.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import type { Comparison } from './comparison.js';
 import { excerpts, label, quote, type Problem } from './problems.js';

@@ -1,16 +1,11 @@
 /* Which files are read as specs, and which as tests. */
 import { posix } from 'node:path';
-import { splitSource } from '../../../project/code/source-text.js';
-import { isMarkdown, isTestFile, isVendored } from '../../../project/roles.js';
-import { globMatcher } from '../../../sources/files/globs.js';
-import {
-  isArchived,
-  isUsualFeatureFile,
-  usualSpecMatcher,
-  usualSpecPatterns,
-} from '../../../project/specs/find-specs.js';
-import { isFeatureFile } from '../../../project/specs/gherkin.js';
-import type { SpecDocument } from '../../../project/specs/spec-document.js';
+import { splitSource } from '../code/source-text.js';
+import { isMarkdown, isTestFile, isVendored } from '../roles.js';
+import { globMatcher } from '../../sources/files/globs.js';
+import { isArchived, isUsualFeatureFile, usualSpecMatcher, usualSpecPatterns } from './find-specs.js';
+import { isFeatureFile } from './gherkin.js';
+import type { SpecDocument } from './spec-document.js';
 
 export interface SpecSearch {
   isSpec: (path: string) => boolean;

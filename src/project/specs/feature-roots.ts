@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { appliedPath } from '../../../project/specs/deltas.js';
-import { isFeatureFile } from '../../../project/specs/gherkin.js';
+import { appliedPath } from './deltas.js';
+import { isFeatureFile } from './gherkin.js';
 
 const genericFile = /^(?:spec|requirements|acceptance|acceptance-criteria|prd|readme|index)\.md$/i;
 const sharedFolder = /^(?:\.|docs?|(?:.*-)?specs?|specifications|requirements|features|plans|stories)$/i;

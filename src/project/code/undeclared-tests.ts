@@ -1,6 +1,6 @@
-import { languages } from '../../../project/code/languages/index.js';
-import type { TestDeclaration } from '../../../project/code/model.js';
-import type { SourceText } from '../../../project/code/source-text.js';
+import { languages } from './languages/index.js';
+import type { TestDeclaration } from './model.js';
+import type { SourceText } from './source-text.js';
 
 /** Stands for the whole file, where the others are indexes of suites. */
 export const wholeFile = -1;
