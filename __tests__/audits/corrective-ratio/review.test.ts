@@ -114,6 +114,15 @@ describe('a debt note', () => {
     });
   });
 
+  test('rests on no fix that changes only a comment', async () => {
+    const review = await reviewOf(
+      build(cart('// See #XXX\nround(a);\n')),
+      fix('round half up', cart('// See #XXX\nroundUp(a);\n')),
+      fix('replace the placeholder with a ticket', cart('// See #12\nroundUp(a);\n')),
+    );
+    expect(review).toMatchObject({ afterMerge: 2, debtNotes: [] });
+  });
+
   test('is not written where the fixes name no fault', async () => {
     const review = await reviewOf(build(cart('a')), fix('address review feedback', cart('b')), fix('lint', cart('c')));
     expect(review).toMatchObject({ flag: 'red', debtNotes: [] });

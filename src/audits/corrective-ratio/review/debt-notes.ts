@@ -72,7 +72,7 @@ function repeatedFixNotes({ id, entries }: Milestone, { names }: FixEvidence): D
 
 /** One note for each file that needed repeated fixes after the merge. A fix is used once. */
 function fileNotes(milestone: Milestone, evidence: FixEvidence): DebtNote[] {
-  const { changes, origins } = evidence;
+  const { changes, origins, commentFixes } = evidence;
   const own = new Set(milestone.entries.map(({ work }) => work.sha));
   const fixedBy = ({ sha }: Repair): string[] =>
     (changes.get(sha) ?? [])
@@ -82,9 +82,9 @@ function fileNotes(milestone: Milestone, evidence: FixEvidence): DebtNote[] {
   const isOwn = ({ sha, fixes }: Repair): boolean =>
     own.has(origins.get(sha) ?? sha) || fixes.some(({ placedBy }) => !placedBy);
   let repairs = uniqBy(
-    repairsAmong(milestone.entries).filter(
-      (repair) => faultIn(repair.subject) && fixedBy(repair).length <= mostFilesOfOneFix && isOwn(repair),
-    ),
+    repairsAmong(milestone.entries)
+      .filter(({ sha, subject }) => faultIn(subject) && !commentFixes.has(sha))
+      .filter((repair) => fixedBy(repair).length <= mostFilesOfOneFix && isOwn(repair)),
     ({ subject }) => faultIn(subject),
   );
 

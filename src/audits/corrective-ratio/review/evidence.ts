@@ -21,6 +21,8 @@ export interface FixEvidence {
   origins: ReadonlyMap<string, string>;
   /** For a fix, the names that are both in its subject and in the code that it wrote. */
   names: ReadonlyMap<string, FixedName[]>;
+  /** The fixes that change only comments, and so show no fault of the code. */
+  commentFixes: ReadonlySet<string>;
 }
 
 export const fewestFixesToDiagnose = 2;
@@ -38,23 +40,24 @@ export async function gatherEvidence(context: Context, red: readonly Milestone[]
     );
   });
   const changes = await history.changedFiles(shasOf(examined), { countLines: true });
+  const untraced: FixEvidence = { changes, origins: new Map(), names: new Map(), commentFixes: new Set() };
   // Tracing reads the past of every file that was fixed, which is too much for a pull request.
-  if (context.change) return { changes, origins: new Map(), names: new Map() };
+  if (context.change) return untraced;
   const repairs = red.map(({ entries }) => repairsAmong(entries));
   const ofMilestonesWith = (fewest: number): Repair[] => repairs.filter(({ length }) => length >= fewest).flat();
   const traced = new Set(ofMilestonesWith(fewestFixesToDiagnose).map(({ sha }) => sha));
   const edited = [...traced].flatMap((sha) => changes.get(sha) ?? []).filter(({ status }) => status === 'modified');
   const paths = uniq(edited.map(({ path }) => path)).filter(isProductCode);
   const repository = paths.length > 0 ? await repositoryOf(context) : undefined;
-  if (!repository) return { changes, origins: new Map(), names: new Map() };
+  if (!repository) return untraced;
 
   const touching = (await history.commitsTouching(head, paths)).toReversed();
-  const origins = await traceOrigins(context, repository, touching, traced);
+  const { origins, commentFixes } = await traceFixes(context, repository, touching, traced);
   const subjects = new Map(ofMilestonesWith(fewestFilesOfRepeatedFix).map(({ sha, subject }) => [sha, subject]));
   const names = await readFixedNames(repository, touching, subjects);
   const unread = uniq([...origins.values()]).filter((sha) => !changes.has(sha));
   for (const [sha, files] of await history.changedFiles(unread, { countLines: true })) changes.set(sha, files);
-  return { changes, origins, names };
+  return { changes, origins, names, commentFixes };
 }
 
 /** A commit of the history that only corrects merged work, so that its files are those of a fix. */
@@ -92,12 +95,12 @@ function repositoryOf(context: Context): Promise<Repository | undefined> {
   });
 }
 
-async function traceOrigins(
+async function traceFixes(
   context: Context,
   repository: Repository,
   touching: readonly Commit[],
   traced: ReadonlySet<string>,
-): Promise<Map<string, string>> {
+): Promise<Pick<FixEvidence, 'origins' | 'commentFixes'>> {
   const relevant = touching.slice(0, touching.findLastIndex(({ sha }) => traced.has(sha)) + 1);
   // What cannot be read leaves a fix untraced, and changes no count.
   const quiet = { ...context, caveats: new Caveats() };
@@ -117,10 +120,12 @@ async function traceOrigins(
     };
   });
   const blame = new Blame({ commits }, context.cache);
-  return new Map(
+  const origins = new Map(
     commits.flatMap((commit): [string, string][] => {
       const origin = blame.suspectOf(commit);
       return origin === undefined ? [] : [[commit.sha, origin]];
     }),
   );
+  const commentFixes = commits.filter(({ analysis }) => analysis?.changesOnlyComments).map(({ sha }) => sha);
+  return { origins, commentFixes: new Set(commentFixes) };
 }
