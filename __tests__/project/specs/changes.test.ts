@@ -22,14 +22,27 @@ describe('a new wording', () => {
     ['exception', 'A login MUST be logged', 'A login MUST be logged, unless it is an admin'],
     ['clause', 'Data MUST be encrypted at rest and in transit', 'Data MUST be encrypted at rest'],
     ['clause', 'It MUST log the user, the time and the address', 'It MUST log the user and the address'],
+    ['clause', 'It MUST sort orders and hide refunds', 'It MUST sort orders'],
     ['clause', 'Search MUST answer within 2 seconds', 'Search MUST answer'],
   ])('is weaker by its %s: "%s" to "%s"', (kind, was, now) => {
-    expect(findWeakening(was, now)?.kind).toBe(kind);
+    expect(findWeakening(was, now)).toMatchObject({ kind, isSure: true });
     expect(findWeakening(now, was)).toBeUndefined();
   });
 
   test.each([
+    ['It MUST show up to 5 recent orders', 'It MUST show up to 8 recent orders'],
+    ['It MUST run unattended for cron jobs and release pipelines', 'It MUST run unattended'],
+    ['It MUST parse the file and apply pending renames in order', 'It MUST parse the whole file'],
+    ['Checkout takes under 2 minutes', 'A guest finishes checkout and the survey in under 5 minutes'],
+  ])('may be weaker: "%s" to "%s"', (was, now) => {
+    expect(findWeakening(was, now)?.isSure).toBe(false);
+  });
+
+  test.each([
     ['A cart MUST expire', 'A cart SHALL expire'],
+    ['[Metric, e.g., "Users sign up in under 2 minutes"]', 'Users sign up within 30 minutes'],
+    ['買い物かごは一日で期限切れになり、持ち主に通知される', 'An idle cart expires'],
+    ['Its source MUST stay outside packages (e.g., not under shop/api/)', 'Its source MUST stay outside packages'],
     ['Users MUST be able to export', 'Users can export'],
     ['Guests MUST NOT pay', 'Guests may not pay'],
     ['A cart MUST expire', 'A cart MUST expire, and MAY warn first'],

@@ -1,7 +1,7 @@
 /* Tells whether a new wording asks for less than the old one. It knows English only, and is silent when unsure. */
 import { difference } from 'es-toolkit';
 import { topScoring } from '../../core/collections.js';
-import { jaccard, keywordsOf, type Keywords } from '../words.js';
+import { jaccard, keywordsOf, tokenise, type Keywords } from '../words.js';
 
 export interface Weakening {
   kind: 'modal' | 'number' | 'exception' | 'clause';
@@ -9,16 +9,42 @@ export interface Weakening {
   was: string;
   /** The words of the new wording that show it. Empty for a dropped clause. */
   now: string;
+  /** Little else changed. In a criterion that is also reworded, the same sign may mean nothing. */
+  isSure: boolean;
 }
+
+type Sign = Omit<Weakening, 'isSure'>;
+
+/** The Jaccard similarity of the rest of two wordings, from which they are one demand, and below which they are two. */
+const similarity = { sure: 0.6, least: 0.1 };
+/** In words. A longer one also holds lists and notes that demand nothing. */
+const longestPlainCriterion = 80;
 
 /** `elsewhere` is what the same change adds to other criteria, to which a clause may have moved. */
 export function findWeakening(was: string, now: string, elsewhere: Keywords = []): Weakening | undefined {
+  // A template's placeholder asked for nothing.
+  if (/^\[[^[\]]*\]$/.test(was)) return undefined;
   const pairs = editedSentences(was, now);
-  const inSentence = (find: typeof weakerModal): Weakening | undefined =>
-    pairs.map((pair) => find(...pair)).find(Boolean);
-  return (
-    inSentence(weakerModal) ?? looserBound(was, now) ?? inSentence(newException) ?? droppedClause(was, now, elsewhere)
-  );
+  const inSentence = (find: typeof weakerModal): Sign | undefined => pairs.map((pair) => find(...pair)).find(Boolean);
+  const sign =
+    inSentence(weakerModal) ?? looserBound(was, now) ?? inSentence(newException) ?? droppedClause(was, now, elsewhere);
+  if (!sign) return undefined;
+  const [before, after] = [keywordsOf(was.replace(sign.was, ' ')), keywordsOf(now.replace(sign.now, ' '))];
+  const kept = before.length + after.length === 0 ? 1 : jaccard(before, after);
+  if (sign.kind === 'clause' && isOneCut(was, now)) return { ...sign, isSure: true };
+  // "Shows up to 8 rows" may limit or promise.
+  const isOpen = sign.kind === 'clause' || (/^up to/i.test(sign.was) && !capacity.test(was));
+  return kept < similarity.least ? undefined : { ...sign, isSure: !isOpen && kept >= similarity.sure };
+}
+
+/** Whether one run of words was cut and nothing else touched, unless the run only gave a purpose. */
+function isOneCut(was: string, now: string): boolean {
+  const [before = [], after = []] = [was, now].map((wording) => tokenise(wording).filter((word) => word !== 'and'));
+  if (before.length > longestPlainCriterion) return false;
+  const differs = after.findIndex((word, index) => word !== before[index]);
+  const start = differs === -1 ? after.length : differs;
+  const rest = before.toSpliced(start, before.length - after.length);
+  return rest.join() === after.join() && !/^(?:for|to)$/.test(before[start] ?? '');
 }
 
 /** Each sentence that changed, with what it became. In a long criterion, edits to two sentences are unrelated. */
@@ -42,7 +68,7 @@ const modals = [
 ];
 const grant = /\b(?:must|shall)(?= (?:be able|allow|let)\b)/gi;
 
-function weakerModal(was: string, now: string): Weakening | undefined {
+function weakerModal(was: string, now: string): Sign | undefined {
   // "No call may write" forbids.
   if (/^(?:no|none|nothing|only)\b/i.test(now) && !/\bshould\b/i.test(now)) return undefined;
   const lost = [...modals, grant].map((modal) => surplus(was.match(modal), now.match(modal)));
@@ -81,6 +107,7 @@ const quantity = new RegExp(
     String.raw`(?: or (?:(?<less>less|fewer)|(?<more>more|higher)))?`,
   'gi',
 );
+const capacity = /\b(?:support|handle|scale|accept)/i;
 const units: [RegExp, measure: string, size: number][] = [
   [/^(?:ms|milliseconds?)$/, 'time', 0.001],
   [/^(?:s|secs?|seconds?)$/, 'time', 1],
@@ -109,7 +136,7 @@ function boundsIn(wording: string): Bound[] {
     if (/\b(?:not?|never|cannot)\b/i.test(lead) && /than|exceed|over|above|below|under/i.test(most ?? least ?? ''))
       direction *= -1;
     // "Supports up to 100 users" promises a capacity.
-    else if (/^up to/i.test(text) && /\b(?:support|handle|scale|accept)/i.test(lead)) direction = -1;
+    else if (/^up to/i.test(text) && capacity.test(lead)) direction = -1;
 
     const spelt = /^an?$/i.test(amount) ? 1 : numberWords.indexOf(amount.toLowerCase());
     const value = spelt === -1 ? Number(amount.replaceAll(',', '')) : spelt;
@@ -117,7 +144,7 @@ function boundsIn(wording: string): Bound[] {
   });
 }
 
-function looserBound(was: string, now: string): Weakening | undefined {
+function looserBound(was: string, now: string): Sign | undefined {
   const [before, after] = [boundsIn(was), boundsIn(now)];
   const changed = (bounds: Bound[], others: Bound[], sort: string): Bound[] =>
     bounds.filter(
@@ -135,7 +162,7 @@ function looserBound(was: string, now: string): Weakening | undefined {
 const exception =
   /\b(?:(?:where|when|if)(?:ever|ver)? (?:possible|feasible|practical)|best[- ]effort|(?:unless|except)\b[^,.;)]{0,80})/gi;
 
-function newException(was: string, now: string): Weakening | undefined {
+function newException(was: string, now: string): Sign | undefined {
   const [added] = surplus(now.match(exception), was.match(exception));
   // In a sentence that is written anew, it may only restate a condition.
   const kept = keywordsOf(now.replace(exception, ' '));
@@ -143,11 +170,11 @@ function newException(was: string, now: string): Weakening | undefined {
   return added && isAddition ? { kind: 'exception', was: '', now: added.trim() } : undefined;
 }
 
-const aside = /\([^()]*\)|\[[^[\]]*\]|\b(?:e\.g\.|i\.e\.|such as|for example|because|so|rationale:|note:)[^.;]*/gi;
+const aside = /\([^()]*\)|\[[^[\]]*\]|\b(?:e\.g\.|i\.e\.|such as|for example|because|so\b|rationale:|note:)[^.;]*/gi;
 /** Without a condition or an alternative, a criterion asks for more. */
 const condition = /^(?:unless|except|if|when|while|where|given|or)\b/i;
 
-function droppedClause(was: string, now: string, elsewhere: Keywords): Weakening | undefined {
+function droppedClause(was: string, now: string, elsewhere: Keywords): Sign | undefined {
   const [before, after] = [keywordsOf(was, 500), keywordsOf(now, 500)];
   const added = after.filter((word) => !before.includes(word)).length;
   const plain = was.replace(aside, ' ');

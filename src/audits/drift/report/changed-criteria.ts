@@ -112,9 +112,9 @@ function weakenedProblem(before: PlacedCriterion, after: PlacedCriterion, weaken
     clause: `it drops ${quote(weakening.was)}`,
   }[weakening.kind];
   const { spec: path, line, id, key } = after;
-  const message = `${label(after)} asks for less: ${how}. Was: "${was}" Now: "${now}" Restore it, or confirm that this is meant.`;
+  const message = `${label(after)} ${weakening.isSure ? 'asks' : 'may ask'} for less: ${how}. Was: "${was}" Now: "${now}" Restore it, or confirm that this is meant.`;
   const causes = [causeOf('criterion', id)];
-  return { rule: 'criterion-weakened', level: 'warning', path, line, id, key, message, causes };
+  return { rule: 'criterion-weakened', level: weakening.isSure ? 'warning' : 'notice', path, line, id, key, message, causes };
 }
 
 /** `remaining` is undefined where the spec is gone. */
