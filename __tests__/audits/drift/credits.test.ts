@@ -18,6 +18,7 @@ describe('a citation needs a test that can run', () => {
     [false, 'a.test.ts', `describe('AC-001', () => {\n  beforeEach(() => reset());\n});\n\n${tests('other')}`],
     [false, 'a.test.ts', "it.skip('sums', () => {});\n\n// AC-001"],
     [false, 'a.test.ts', "it.todo('AC-001');"],
+    [false, 'a.spec.ts', `test('AC-001', () => {\n  test.fixme(true, 'a bug ' + '${'x'.repeat(300)}');\n});`],
     [false, 'test_a.py', 'class TestCart(unittest.TestCase):\n    """AC-001"""\n'],
     [false, 'CartTests.swift', '// AC-001\nimport XCTest\n'],
     [false, 'src/cart.rs', '#[cfg(test)]\nmod tests {\n  #[test]\n  fn a() {}\n}\n\n// AC-001\nfn sum() {}'],
@@ -54,7 +55,8 @@ describe('a short title', () => {
 });
 
 describe('a path names one spec', () => {
-  const paths = (result) => result.criteria.filter(({ tests }) => tests.length > 0).map((found) => found.spec);
+  const paths = (result) =>
+    result.criteria.filter(({ tests, twoSpecs }) => tests.length > 0).map((found) => found.spec);
   const titled = [
     'openspec/specs/kiosk/login/spec.md',
     'openspec/specs/web/login/spec.md',
@@ -119,6 +121,39 @@ describe('an unsure inference is no credit', () => {
   });
 });
 
+test("a header's Kiro numbers count only where the file's tests bear them out", async () => {
+  const others = ['renew', 'reserve', 'extend', 'cancel', 'export'].map(
+    (verb) => `THE desk SHALL ${verb} an overdue loan`,
+  );
+  const { withStatus } = await audit({
+    '.kiro/specs/library/requirements.md': kiro(
+      [1, 'THE desk SHALL record a loan', 'THE desk SHALL print a barcode for a loan'],
+      [2, ...others],
+    ),
+    'a.test.ts': `// Tests of an overdue loan at the desk\n// Requirements: 1.1, 1.2\n\n${tests('records it')}`,
+  });
+  expect(withStatus('covered')).toEqual(['library 1.1']);
+  expect(withStatus('ambiguous')).toEqual(['library 1.2']);
+});
+
+test('a remark on an id that the code under test handles is no credit', async () => {
+  const parsing = (title: string) =>
+    `it('${title}', () => {\n  // AC-001 is kept\n  expect(parse('AC-001')).toBe(1);\n});`;
+  const covered = async (text: string) =>
+    (await audit({ [cartPath]: spec(cart), 'a.test.ts': text })).withStatus('covered');
+  expect(await covered(parsing('reads a reference'))).toEqual([]);
+  expect(await covered(parsing('expires an idle basket'))).toEqual(['cart AC-001']);
+  expect(await covered(`// Spec: ${cartPath}\n${parsing('reads a reference')}`)).toEqual(['cart AC-001']);
+});
+
+test.each([
+  ['idle basket expires (AC-001; narrowed per spec 002)', 'cart AC-001'],
+  ['works (AC-001; spec 002)', 'login AC-001'],
+])('a spec that is named after a semicolon: %s', async (title, covered) => {
+  const { withStatus } = await audit({ ...twoSpecs, 'a.test.ts': tests(title) });
+  expect(withStatus('covered')).toEqual([covered]);
+});
+
 describe('duplicate-id', () => {
   const lines = async (path: string, text: string) =>
     (await audit({ [path]: text })).findings.filter(({ rule }) => rule === 'duplicate-id').map(({ line }) => line);
@@ -146,6 +181,15 @@ describe('duplicate-id', () => {
     });
     expect(withStatus('covered')).toEqual([]);
   });
+});
+
+test.each(['Owner', 'Wave'])('a table of ids by %s defines none of them', async (column) => {
+  const routing = `| Requirement | ${column} |\n|-|-|\n| FR-1 | **B1** |`;
+  const { result, messages } = await audit({
+    [cartPath]: `${routing}\n\n| ID | Requirement |\n|-|-|\n| FR-1 | Carts expire |`,
+  });
+  expect(result.criteria).toMatchObject([{ line: 7, wording: 'Carts expire' }]);
+  expect(messages('duplicate-id')).toEqual([]);
 });
 
 test("spec-kit's scenarios are counted, and an uncited one is a notice", async () => {

@@ -55,6 +55,30 @@ describe('staleness', () => {
   });
 });
 
+describe('a Kiro item', () => {
+  const path = '.kiro/specs/library/requirements.md';
+  const items = (...wordings: string[]) => ({
+    [path]: `### Requirement 1\n\n${wordings.map((wording, at) => `${at + 1}. THE desk SHALL ${wording}\n`).join('')}`,
+  });
+  const citing = (number: string, ...more: string[]) => ({
+    'a.test.ts': `// Validates: Requirements ${number}\n${tests('works', ...more)}`,
+  });
+  const first = { ...items('record a loan'), ...citing('1.1') };
+  const inserted = items('greet each reader', 'record a loan');
+
+  test.each<[string, Files[], string[]]>([
+    ['takes no test from the one that it displaced', [first, inserted, citing('1.1', 'more')], []],
+    ['is credited once the number is corrected', [first, inserted, citing('1.2')], ['library 1.2']],
+    [
+      'keeps its test when it is reworded',
+      [first, items('note each borrowing'), citing('1.1', 'more')],
+      ['library 1.1'],
+    ],
+  ])('%s', async (_, steps, covered) => {
+    expect((await audit(history(...steps).dir)).withStatus('covered')).toEqual(covered);
+  });
+});
+
 describe('a criterion that is gone', () => {
   test("does not hand its test to another spec's id", async () => {
     const repo = history(

@@ -37,6 +37,8 @@ export interface TestFile {
   /** Without ids in fixture data, in code that is commented out, and in notes that something is not tested here. */
   references: Reference[];
   exemptions: Exemption[];
+  /** The keys of the ids in its fixture data. */
+  keysInData: Set<string>;
   source: SourceText;
 }
 
@@ -47,23 +49,28 @@ export async function readTestFile(
   grammar: IdGrammar,
   onlyCiting = false,
 ): Promise<TestFile> {
-  const read = (file: ParsedFile): Pick<TestFile, 'source' | 'tests' | 'passages'> => {
+  const read = (file: ParsedFile): Omit<TestFile, 'references' | 'exemptions'> => {
     const tests = findTests(file);
-    return { source: file.source, tests, passages: findPassages(file, tests, grammar) };
+    return { source: file.source, tests, ...findPassages(file, tests, grammar) };
   };
   const matters = onlyCiting ? (code: string) => grammar.mayOccurIn(code) : undefined;
-  const { source, tests, passages } = await withSyntax(path, text, read, matters);
+  const { source, tests, passages, keysInData } = await withSyntax(path, text, read, matters);
   const mentioning = passages.filter((passage) => grammar.mayOccurIn(passage.text));
   return {
     tests,
     passages,
     references: mentioning.flatMap((passage) => referencesIn(passage, grammar)),
     exemptions: mentioning.flatMap((passage) => exemptionsIn(passage, grammar)),
+    keysInData,
     source,
   };
 }
 
-function findPassages(file: ParsedFile, tests: TestDeclaration[], grammar: IdGrammar): Passage[] {
+function findPassages(
+  file: ParsedFile,
+  tests: TestDeclaration[],
+  grammar: IdGrammar,
+): Pick<TestFile, 'passages' | 'keysInData'> {
   const { source } = file;
   const owners = new Int32Array(source.lineStarts.length + 1).fill(-1);
   tests.forEach(({ firstLine, lastLine }, index) => owners.fill(index, firstLine, lastLine + 1));
@@ -75,15 +82,20 @@ function findPassages(file: ParsedFile, tests: TestDeclaration[], grammar: IdGra
     line: lineAt(source, offset),
     test,
   }));
+  const keysInData = new Set<string>();
   for (const span of joinComments(source)) {
+    if (titles.has(span.start)) continue;
     const text = source.text.slice(span.start, span.end);
-    const place = titles.has(span.start) ? undefined : placeOf(file, span, text, grammar);
-    if (!place) continue;
+    const place = placeOf(file, span, text, grammar);
+    if (!place) {
+      if (grammar.mayOccurIn(text)) for (const { key } of grammar.find(text)) keysInData.add(key);
+      continue;
+    }
     const line = lineAt(source, span.start);
     const owner = owners[line] ?? -1;
     passages.push({ place, text, line, test: owner === -1 ? undefined : owner });
   }
-  return passages.sort((a, b) => a.line - b.line);
+  return { passages: passages.sort((a, b) => a.line - b.line), keysInData };
 }
 
 function placeOf(file: ParsedFile, span: Span, text: string, grammar: IdGrammar): Passage['place'] | undefined {

@@ -98,6 +98,25 @@ export function compareCriteria(before: Specs, after: Specs): CriterionChange[] 
   ];
 }
 
+/** The words of the criterion that had this one's id in an earlier version, if it was another and one of the two has moved. */
+export function formerHolder(
+  criterion: Definition,
+  earlier: readonly Definition[],
+  current: readonly Definition[],
+): Keywords | undefined {
+  const holder = earlier.find(({ key }) => key === criterion.key);
+  if (!holder || holder.wording === criterion.wording) return undefined;
+  const [was, now] = [keywordsOf(holder.wording), keywordsOf(criterion.wording)];
+  const least = Math.max(alike, jaccard(was, now));
+  const isAmong = (words: Keywords, others: readonly Definition[], unchanged: readonly Definition[]): boolean =>
+    others.some(
+      ({ key, wording }) =>
+        jaccard(words, keywordsOf(wording)) > least &&
+        !unchanged.some((one) => one.key === key && one.wording === wording),
+    );
+  return isAmong(was, current, earlier) || isAmong(now, earlier, current) ? was : undefined;
+}
+
 function isCurrent({ criterion, isInRetiredSpec }: Version): boolean {
   return !criterion.retired && !isInRetiredSpec;
 }

@@ -59,7 +59,7 @@ const recordHeading =
   /^[\d. ]*(?:change ?log|(?:revision|change|version|document) history|history|clarifications|open questions|(?:\S+ ){0,3}(?:traceability(?: \w+)?|coverage (?:matrix|map|table|summary))|(?:requirements?|criteria|AC|FR)(?:\S| to \S+){0,12} (?:coverage|mapping))(?: \(.*)?$/i;
 const describingColumn =
   /descr|requirement|criteri|statement|title|summary|text|scenario|given|then|outcome|behavio|expected/i;
-const mappingColumn = /\b(?:tests?|tasks?|cover\w*|maps?|mapped|files?|WPs?|implement\w+|change[sd]?|date)\b/i;
+const mappingColumn = /\b(?:tests?|tasks?|cover\w*|maps?|mapped|files?|WPs?|owners?|implement\w+|change[sd]?|date)\b/i;
 const retirement = String.raw`(?:removed|retired|deprecated|superseded|withdrawn|dropped|deleted|obsolete|cancell?ed|rejected)`;
 // "Rejected by the bank, the order stays open" is a criterion, so words that can be its subject need brackets.
 const retiredWording = new RegExp(
@@ -107,7 +107,9 @@ export function labelledDefinitions(document: MarkdownDocument, grammar: IdGramm
     if (retired) definition.retired = true;
 
     const earlier = chosen.get(mention.key);
-    if (!earlier || (earlier.form === 'plain' && form !== 'plain'))
+    // A row with no words only lists the id.
+    const isListed = earlier?.form === 'row' && form !== 'heading' && !hasWords(earlier.definition.wording);
+    if (!earlier || (earlier.form === 'plain' && form !== 'plain') || (isListed && hasWords(wording)))
       chosen.set(mention.key, { definition, form, layout });
     // A summary table and a detailed heading make one criterion.
     else if (earlier.form === 'row' && form === 'heading') {
@@ -119,6 +121,10 @@ export function labelledDefinitions(document: MarkdownDocument, grammar: IdGramm
     }
   }
   return [...chosen.values()].map(({ definition }) => definition);
+}
+
+function hasWords(wording: string): boolean {
+  return /\p{L}{3}|\p{Lo}/u.test(wording);
 }
 
 function findCandidates(document: MarkdownDocument, grammar: IdGrammar): Candidate[] {

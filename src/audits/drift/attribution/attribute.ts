@@ -1,15 +1,16 @@
 import { posix } from 'node:path';
 import { memoize, uniq } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
+import { positionPrefix } from '../../../project/specs/ids.js';
 import type { Feature } from '../features.js';
-import type { SpecHistory, Origin } from '../past/spec-history.js';
+import type { FormerHolders, SpecHistory, Origin } from '../past/spec-history.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import type { Citation, TestDigest } from '../reading/test-digest.js';
 import type { ProjectSignals } from './inference.js';
 import { attributeIds } from './cited-ids.js';
 import type { Link } from './link.js';
 import { NameIndex } from './name-index.js';
-import { Pools } from './pools.js';
+import { Pools, type Pool } from './pools.js';
 import { cachedLinks, carryOver, type Attributed, type LinkCaching } from './reuse.js';
 import { attributeTitles, indexTitles } from './titles.js';
 
@@ -29,15 +30,20 @@ export async function attribute(
   const byRoot = new Map(features.map((feature) => [feature.root, feature]));
   const listings = listingsByTest(snapshot, byRoot);
 
-  const linksOf = (path: string, originOf: (path: string, line: string) => Origin): Link[] => {
+  const linksOf = (
+    path: string,
+    originOf: (path: string, line: string) => Origin,
+    formerHolders: FormerHolders,
+  ): Link[] => {
     const { pools, names, titles } = indexes();
     const digest = snapshot.tests.get(path) as TestDigest;
     const signalsOf = ({ lineDigest }: Citation): ProjectSignals => {
-      const { time, root = '' } = originOf(path, lineDigest);
+      const { time, age, root = '' } = originOf(path, lineDigest);
       return {
         listing: listings.get(path) ?? [],
         committedWith: byRoot.get(root),
         cameLater: ({ spec }) => specHistory.beganAfter(spec, time),
+        formerHolderOf: (entry) => formerHolders(entry, age),
       };
     };
     const file = { path, digest, signalsOf };
@@ -58,11 +64,15 @@ export async function attribute(
   );
   const scored = await cachedLinks(paths, features, { ...caching, keyOf }, async (changed) => {
     const { pools } = indexes();
+    const poolsOf = (path: string): Pool[] => snapshot.tests.get(path)?.citations.map((one) => pools.of(one)) ?? [];
+    const isPosition = ({ entries }: Pool): boolean => entries[0]?.prefix === positionPrefix;
     const contested = changed.filter((path) =>
-      snapshot.tests.get(path)?.citations.some((citation) => pools.of(citation).entries.length > 1),
+      poolsOf(path).some((pool) => pool.entries.length > 1 || isPosition(pool)),
     );
+    const positions = uniq(contested.flatMap(poolsOf)).filter(isPosition);
+    const formerHolders = await specHistory.formerHolders(positions.flatMap(({ current }) => current));
     const originOf = await specHistory.origins(contested);
-    return changed.map((path) => linksOf(path, originOf));
+    return changed.map((path) => linksOf(path, originOf, formerHolders));
   });
   return [...carried.values(), scored].flat();
 }

@@ -87,7 +87,8 @@ export function attributeIds(file: CitingFile, pools: Pools, names: NameIndex): 
   });
   const settled = resolveRepeats(links);
   const meanings = withDoubts(
-    steps.map(({ citation, isPinned }, index) => ({ citation, isPinned, meaning: (settled[index] as Link).meaning })),
+    steps.map((step, index) => ({ ...step, ...step.signals, meaning: (settled[index] as Link).meaning })),
+    digest,
     pools,
   );
   return settled.map((link, index) => ({ ...link, meaning: meanings[index] as Meaning }));

@@ -1,5 +1,6 @@
 /* Infers which spec a reference means where the test file does not say, by adding up weaker signals. */
 import { sum, uniq } from 'es-toolkit';
+import type { Keywords } from '../../../project/words.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
 import type { LinkEvidence, Meaning } from './link.js';
@@ -14,6 +15,8 @@ export interface ProjectSignals {
   committedWith: Feature | undefined;
   /** Whether an entry's spec was first committed after the line. */
   cameLater: (entry: Entry) => boolean;
+  /** The words of the other item that had an entry's number when the line was written. */
+  formerHolderOf: (entry: Entry) => Keywords | undefined;
 }
 
 /** What it is worth that the file names a feature. */

@@ -28,6 +28,7 @@ interface Named extends NameMention {
   line: number;
   signpost: Signpost;
   isExplicit: boolean;
+  isInRemark?: boolean;
 }
 
 /** A text that names more specs than this tells nothing by the rest. */
@@ -118,7 +119,8 @@ export function qualifiersIn(
     const around = inPassage.slice(Math.max(0, split - namesConsidered), split + namesConsidered);
     // In `AC-1 and cart FR-2`, the name belongs to the second id alone.
     const onLine = around.filter(
-      (named) => named.line === place.line && (named.start <= place.start || !introducesId(named)),
+      (named) =>
+        named.line === place.line && (named.start <= place.start || !(introducesId(named) || named.isInRemark)),
     );
     add(
       'line',

@@ -1,3 +1,7 @@
+import { uniq } from 'es-toolkit';
+import { formerHolder } from '../../../project/specs/changes.js';
+import type { Keywords } from '../../../project/words.js';
+import type { Entry } from '../features.js';
 import type { Revision } from '../../../sources/history/revisions.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import type { OldVersions } from './old-versions.js';
@@ -6,9 +10,14 @@ import type { Edit, FileHistory } from '../../../project/history/file-history.js
 /** The commit that added a line to a test file. */
 export interface Origin {
   time: number;
+  /** That of its {@link Edit}. */
+  age: number;
   /** The one feature whose documents it changed too. */
   root: string | undefined;
 }
+
+/** The words of the other item that had an entry's number at that age of the history, if one did. */
+export type FormerHolders = (entry: Entry, age: number) => Keywords | undefined;
 
 /** When specs and tests were written. Times are in seconds since the epoch. */
 export interface SpecHistory {
@@ -16,6 +25,7 @@ export interface SpecHistory {
   beganAfter(spec: string, time: number): boolean;
   /** Tells of a line in any of these test files, given by its digest. */
   origins(paths: readonly string[]): Promise<(path: string, line: string) => Origin>;
+  formerHolders(entries: readonly Entry[]): Promise<FormerHolders>;
 }
 
 /** A spec is often committed a little after its first tests. */
@@ -45,6 +55,17 @@ export function specHistoryOf(
 
   return {
     beganAfter: (spec, time) => (beginnings.get(spec) ?? 0) > time + grace,
+    async formerHolders(entries) {
+      const versions = await oldVersions.specs(
+        uniq(entries.map(({ spec }) => spec)).flatMap((path) =>
+          fileHistory.editsOf(path).flatMap(({ before }) => (before ? { path, blob: before } : [])),
+        ),
+      );
+      return (entry, age) => {
+        const blob = fileHistory.editsOf(entry.spec).findLast((edit) => edit.age < age)?.before;
+        return formerHolder(entry, versions.get(blob ?? '')?.criteria ?? [], [...entry.feature.entries.values()]);
+      };
+    },
     async origins(paths) {
       const editsOf = (path: string): Edit[] =>
         fileHistory.editsOf(path).filter(({ commit, after }) => commit && after);
@@ -59,6 +80,7 @@ export function specHistoryOf(
             const later = origins.get(line);
             origins.set(line, {
               time: later?.time ?? timeOf(edit),
+              age: later?.age ?? edit.age,
               root: later && later.root !== root ? undefined : root,
             });
           }
@@ -72,6 +94,7 @@ export function specHistoryOf(
         return (
           byPath.get(path)?.get(line) ?? {
             time: timeOf(last),
+            age: last?.age ?? -Infinity,
             root: isFirstVersion ? soleRootOf(last?.commit) : undefined,
           }
         );

@@ -29,6 +29,8 @@ export interface Citation extends Omit<IdMention, 'end'> {
   widerWords: Keywords;
   /** Identifies the text of its line in older versions of the file. */
   lineDigest: string;
+  /** The file's fixtures hold the id too, so the code under test may be about such ids. */
+  isAlsoData: boolean;
 }
 
 /** A passage that may name a spec. */
@@ -38,7 +40,13 @@ export interface Signpost {
   test: number | undefined;
   /** It stands between tests, and not inside a function, so it speaks for what follows it. */
   isBanner: boolean;
-  names: (NameMention & { line: number; /** `link` wrote it, for its own line alone. */ isLinked?: boolean })[];
+  names: (NameMention & {
+    line: number;
+    /** `link` wrote it, for its own line alone. */
+    isLinked?: boolean;
+    /** It stands in a remark after a semicolon, and so says nothing of the ids before it. */
+    isInRemark?: boolean;
+  })[];
 }
 
 const keptOfTest = ['kind', 'name', 'isTitle', 'line', 'firstLine', 'lastLine', 'parent', 'skipped'] as const;
@@ -64,6 +72,7 @@ const emptyDigest: TestDigest = {
   withUndeclaredTests: [],
 };
 const longestBody = 60;
+const remark = /; *(?!(?:spec|feature|mission|see)\b)[a-z]+ [^;\n]*$/;
 
 export async function digestTestFile(
   path: string,
@@ -127,6 +136,7 @@ function citationsOf(file: TestFile, fileName: string): Citation[] {
         test: first.passage.test,
         passage: passageIndex.get(first.passage) ?? 0,
         words,
+        isAlsoData: file.keysInData.has(key),
         widerWords: uniq([...words, ...bodyWords]),
         lineDigest: digestOfLine(sliceLines(file.source, 'text', line).slice(0, 1000)),
       };
@@ -162,7 +172,12 @@ function signpostOf(file: TestFile, passage: Passage, index: number): Signpost[]
     line += passage.text.slice(offset, mention.start).split('\n').length - 1;
     offset = mention.start;
     const isLinked = sliceLines(file.source, 'text', line).slice(0, 1000).search(writtenCitation) === 0;
-    return { ...mention, line, isLinked };
+    return {
+      ...mention,
+      line,
+      isLinked,
+      isInRemark: remark.test(passage.text.slice(Math.max(0, offset - 60), offset)),
+    };
   });
   if (names.length === 0) return [];
 

@@ -114,7 +114,16 @@ function weakenedProblem(before: PlacedCriterion, after: PlacedCriterion, weaken
   const { spec: path, line, id, key } = after;
   const message = `${label(after)} ${weakening.isSure ? 'asks' : 'may ask'} for less: ${how}. Was: "${was}" Now: "${now}" Restore it, or confirm that this is meant.`;
   const causes = [causeOf('criterion', id)];
-  return { rule: 'criterion-weakened', level: weakening.isSure ? 'warning' : 'notice', path, line, id, key, message, causes };
+  return {
+    rule: 'criterion-weakened',
+    level: weakening.isSure ? 'warning' : 'notice',
+    path,
+    line,
+    id,
+    key,
+    message,
+    causes,
+  };
 }
 
 /** `remaining` is undefined where the spec is gone. */

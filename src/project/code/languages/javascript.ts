@@ -32,7 +32,7 @@ export const javascript: Language = {
     expectedFailure: /^[\w.]*\.fail(?:s|ing)?\b|[{,](?:fails|expectFailure):true/,
     conditional: /^[\w.]*\.(?:skipIf|runIf|todoIf|if)\b|[{,](?:skip|ignore):(?!false)/,
   },
-  skipStatement: /^(?:(?:this|t|ctx|context|test)\.(?:skip|fixme)|pending)\(\s*(?:(?:"|true\b)[\s",]*)?\)/,
+  skipStatement: /^(?:(?:this|t|ctx|context|test)\.(?:skip|fixme)|pending)\(\s*(?:true\s*[,)]|(?:"[\s",+]*)?\))/,
   assertion:
     /^(?:\w+\.)?expect\b(?!\.(?:any|anything|\w+(?:Containing|Matching)|closeTo|extend|not\.\w+(?:Containing|Matching))$)|^(?:\w+\.)?(?:assert|expect[A-Z])|(?:^|\.)(?:should|verify|expect)\b(?!\.any|.*(?:Containing|Matching|closeTo|extend)$)|^t\.(?:is|not\w*|ok|true|false|truthy|falsy|equals?|same|strict\w+|deepEquals?|like|match|regex|throws\w*|rejects|snapshot|fail|pass|assert|has|type)$|^(?:(?:deepS|s)trictEqual|deepEqual|fail)$/,
   table: { list: /\b(?:each|for)$/ },
