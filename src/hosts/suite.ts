@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Audit } from '../audits/audit.js';
 import type { Context } from '../project/context.js';
 import { auditNames } from '../config/audit-names.js';
+import type { AuditConfig } from '../config/config.js';
 import { resolveSettings } from '../config/settings.js';
 import { Caveats } from '../core/log.js';
 import { describeFailure, NothingToAnalyse, UsageError } from '../core/errors.js';
@@ -9,7 +10,7 @@ import { combineReports, type Absence } from '../report/combine.js';
 import type { ChangeFacts } from '../report/change-facts.js';
 import { reaches } from '../report/findings.js';
 import type { Conclusion } from '../report/report.js';
-import { reviewClaims } from './claims/review-claims.js';
+import { reviewClaims, tasksOfChange } from './claims/review-claims.js';
 import { exitCodeFor, exitCodes } from './exit-codes.js';
 import { reviewFindings } from './review-findings.js';
 import { reviewEdits, runCommand, type Outcome, type Request } from './run-audit.js';
@@ -45,14 +46,14 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   const outcomes: Outcome[] = [];
   const skipped: Absence[] = [];
   const broken: (Absence & { error: unknown })[] = [];
+  const sections = new Map<Audit, AuditConfig>();
+  for (const audit of chosen) sections.set(audit, await request.config.section(audit.name, context.files));
   // The suite tells of these itself, because a change can loosen an audit until it no longer applies.
-  const edits = [request.config.edits];
-  let planPatterns: string[] | undefined;
-  for (const audit of chosen) {
-    const section = await request.config.section(audit.name, context.files);
-    edits.push(section.edits);
-    if (audit.name === 'corrective-ratio' && section.values.plan)
-      planPatterns = [section.values.plan].flat().map(String);
+  const edits = [request.config, ...sections.values()].map((part) => part.edits);
+  const plan = [...sections].find(([{ name }]) => name === 'corrective-ratio')?.[1].values.plan;
+  const planPatterns = plan ? [plan].flat().map(String) : undefined;
+  const claimedTasks = context.change && (await tasksOfChange(context, context.change, planPatterns));
+  for (const [audit, section] of sections) {
     if (!named && !section.enabled) {
       skipped.push({ audit: audit.name, reason: 'It is turned off in the config file.' });
       continue;
@@ -62,7 +63,7 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
       outcomes.push(
         await runCommand(
           audit.inSuite(context),
-          { ...context, caveats: new Caveats() },
+          { ...context, claimedTasks, caveats: new Caveats() },
           { ...request, typed: {} },
           section,
         ),
@@ -85,7 +86,7 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
 
   const reports = outcomes.map((outcome) => outcome.report);
   const facts = reports.reduce<ChangeFacts>((known, report) => ({ ...known, ...report.facts }), {});
-  const claimed = context.change && (await reviewClaims(context, context.change, facts, planPatterns));
+  const claimed = context.change && (await reviewClaims(context, context.change, facts, claimedTasks));
   const own = await reviewFindings(context, claimed?.findings ?? [], request.failOn ?? request.config.failOn);
   const config = await reviewEdits(context, edits, request);
   const findings = [...config.loosened, ...own.findings];

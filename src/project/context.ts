@@ -73,6 +73,8 @@ export interface Context {
   workTree: FileTree;
   /** When there is one, report only what it makes better or worse. */
   change: Change | undefined;
+  /** In the suite, the tasks that the change ticks or names. The criteria that they cite belong in the report's facts. */
+  claimedTasks?: readonly { plan: string; source: string }[];
   /** The number of the GitHub milestone whose event started the run. */
   milestone: number | undefined;
 

@@ -111,7 +111,7 @@ describe('against a base', () => {
     expect((await change({ [loginPath]: null, 'specs/009-signin/spec.md': spec(login) })).findings).toEqual([]);
     const { findings, result } = await change({ [loginPath]: spec(['Something new', ...login]) });
     expect(findings).toMatchObject([{ message: expect.stringContaining('Something new') }]);
-    expect(result.criteria).toHaveLength(5);
+    expect(result.specs).toMatchObject([{ path: loginPath, total: 3 }]);
   });
 
   test('a lost test and a rewording are new', async () => {

@@ -57,6 +57,11 @@ export function isRetired({ entry }: Criterion): boolean {
   return entry.retired === true || entry.feature.lifecycle === 'retired';
 }
 
+/** It is a criterion of today, even if no test cites it. */
+export function isListed({ removal, tracesTo, implied, isStoryScenario }: Entry): boolean {
+  return !removal && !tracesTo && (!implied || isStoryScenario === true);
+}
+
 /** The criteria of today that citing this entry covers: itself, those of a test case, and a scenario's requirement. */
 export function criteriaBehind(entry: Entry): Entry[] {
   if (entry.removal) return [];
@@ -116,7 +121,7 @@ export function traceCoverage(
   const suppressions = applySuppressions(specs, criteria);
   const listed = [...criteria.values()].filter(
     ({ entry, credits, suppression }) =>
-      !entry.implied || entry.isStoryScenario === true || credits.length > 0 || suppression,
+      isListed(entry) || credits.length > 0 || suppression,
   );
   return { criteria: listed, unmatched, suppressions };
 }

@@ -1,23 +1,25 @@
 /* Reads the project, and the base of a change, and analyses each. */
-import { isDeepStrictEqual } from 'node:util';
-import { partition } from 'es-toolkit';
 import { HistoryUnavailable, NothingToAnalyse } from '../../core/errors.js';
 import { count, enumerate } from '../../core/wording.js';
 import type { Context } from '../../project/context.js';
 import { FileHistory, type FileHistoryOptions } from '../../project/history/file-history.js';
 import { readFolderHistory, type FolderHistory } from '../../project/history/read-history.js';
+import { touchedPaths } from '../../project/history/touched-paths.js';
 import { isDocumentation } from '../../project/roles.js';
 import { usualSpecPatterns } from '../../project/specs/find-specs.js';
+import type { FileTree } from '../../sources/files/file-tree.js';
 import { GitFailure } from '../../sources/git/git.js';
 import { compareTrees } from '../../sources/history/revisions.js';
 import { readReports } from '../../sources/junit/reports.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
-import { analyse, type Analysis, type Sources } from './analysis.js';
+import { analyserOf, type Analyser, type Analysis } from './analysis.js';
 import type { StoredLink } from './attribution/reuse.js';
 import type { ChangedTogether } from './candidates/spec-ties.js';
 import { OldVersions } from './past/old-versions.js';
 import { SnapshotReader, type Snapshot, type Survey } from './reading/snapshot.js';
+import { analyseAffected } from './scope/affected.js';
+import { snapshotIfUntouched } from './scope/untouched.js';
 import { settingsFor, type DriftSettings } from './settings.js';
 import { isFinished, PlanReader, type Plans } from './tasks.js';
 
@@ -32,6 +34,8 @@ export interface Inspection {
   head: Side;
   /** Undefined without a change, and where its base has no criteria. */
   base: Side | undefined;
+  /** Otherwise the sides hold only the criteria of the features that the change can affect. */
+  isWhole: boolean;
   /** The paths of the change. */
   changed: ReadonlySet<string> | undefined;
   /** The files of each commit. A change counts as one more. */
@@ -41,69 +45,97 @@ export interface Inspection {
 const noHistory = { readBlobs: () => Promise.resolve(new Map<string, Buffer>()) };
 
 export async function inspect(context: Context, given: DriftSettings): Promise<Inspection> {
-  const { change, caveats } = context;
+  const { change } = context;
   const settings = await settingsFor(context, given);
   const reader = new SnapshotReader(settings, context.cache);
   context.log.progress('Reading specs and tests');
-  // Both listings are kept, and git makes them side by side.
-  const [changedFiles] = await Promise.all([change?.changedFiles(), context.files.list(), change?.baseFiles.list()]);
-  const changedPaths = changedFiles?.flatMap(({ path, previousPath }) => [path, previousPath ?? path]);
-  const survey = await reader.survey(context.files, changedPaths);
+  // A saved report is about the whole project, and every failing criterion is reported.
+  const needsWhole = context.write === true || Boolean(settings.junit?.length);
+  // The listing is kept, and git makes it alongside.
+  const [touched] = await Promise.all([
+    change && !needsWhole ? touchedPaths(context, change) : undefined,
+    context.files.list(),
+  ]);
+  const changedPaths = (await change?.changedFiles())?.flatMap(({ path, previousPath }) => [path, previousPath ?? path]);
+  const changed = changedPaths && new Set(changedPaths);
+
+  const hasClaims = context.claimedTasks?.some(({ source }) => reader.grammar.find(source).length > 0);
+  const trees = change && { base: change.baseFiles, head: context.files };
+  const snapshot = trees && touched && !hasClaims && (await snapshotIfUntouched(reader, trees, touched));
+  const found = snapshot ? unaffected(snapshot) : await readSides(context, settings, reader, changedPaths, touched);
+  reader.save();
+  const own = changed ? [{ files: [...changed].map((path) => ({ path })) }] : [];
+  return { ...found, settings, changed, commits: [...own, ...found.commits] };
+}
+
+type Found = Omit<Inspection, 'settings' | 'changed'>;
+
+function unaffected(snapshot: Snapshot): Found {
+  const coverage = { criteria: [], unmatched: [], suppressions: [], orphans: [], exemptions: [], foreign: [] };
+  const side = { analysis: { snapshot, features: [], links: [], ...coverage }, plans: new Map() };
+  return { head: side, base: side, isWhole: false, commits: [] };
+}
+
+/** Without `touched`, it analyses the whole project. */
+async function readSides(
+  context: Context,
+  settings: DriftSettings,
+  reader: SnapshotReader,
+  changedPaths: readonly string[] | undefined,
+  touched: ReadonlySet<string> | undefined,
+): Promise<Found> {
+  const { change, files } = context;
+  const survey = await reader.survey(files, changedPaths);
   if (!survey) throw noCriteria(settings);
   const baseSurvey = change && (await reader.survey(change.baseFiles, changedPaths));
   const cases = await readCases(context, settings);
-  const [snapshot, recorded] = await Promise.all([
-    reader.read(survey),
+  const [recorded, snapshot] = await Promise.all([
     readHistory(context, baseSurvey ? [survey, baseSurvey] : [survey]),
+    reader.read(survey),
   ]);
-  const baseSnapshot = baseSurvey && (await reader.read(baseSurvey));
 
   context.log.progress('Reading their history');
   const oldVersions = new OldVersions(recorded?.history ?? noHistory, reader, context.cache);
   const knownLinks = new KeyedCache<StoredLink[]>(context.cache, 'drift-links', settings.prefixes.join());
+  const open = (tree: FileTree, side: Snapshot, fileHistory: FileHistory, results: TestCase[]): Promise<Analyser> =>
+    analyserOf(side, {
+      fileHistory,
+      oldVersions,
+      knownLinks,
+      cases: results,
+      staleness: settings.staleness,
+      readTests: (wanted) => reader.digests(tree, wanted),
+    });
+  const head = await open(files, snapshot, historyAtHead(snapshot, recorded), cases);
+  let base: Analyser | undefined;
+  if (change && baseSurvey) {
+    const baseSnapshot = await reader.read(baseSurvey);
+    const own = new Set(recorded && (await change.commits()).map(({ sha }) => sha));
+    const earlier = recorded?.revisions.filter(({ sha }) => !own.has(sha)) ?? [];
+    const fileHistory = new FileHistory(earlier, specsAndTests(baseSnapshot));
+    base = await open(change.baseFiles, baseSnapshot, fileHistory, casesAtBase(cases, snapshot, baseSnapshot));
+  }
+  const affected = base && touched && (await analyseAffected({ base, head }, touched, context, reader));
+  const after = affected?.head ?? (await head.analyse());
+  const before = affected?.base ?? (await base?.analyse(undefined, undefined, after));
+
   const planReader = new PlanReader(reader.grammar, context.cache);
-  const judge = async (
-    judged: Snapshot,
-    plans: Plans,
-    sources: Omit<Sources, 'oldVersions' | 'knownLinks'>,
-  ): Promise<Side> => {
-    const analysis = await analyse(judged, { ...sources, oldVersions, knownLinks }, settings.staleness);
+  const withPlans = async (tree: FileTree, analysis: Analysis): Promise<Side> => {
+    const plans = await planReader.read(tree, analysis.snapshot, affected?.roots);
     // Few go back to change a spec's status once it is built.
     for (const feature of analysis.features)
       if (feature.lifecycle === 'draft' && isFinished(feature.root, plans)) feature.lifecycle = 'active';
     return { analysis, plans };
   };
-
-  const plans = await planReader.read(context.files, snapshot);
-  const head = await judge(snapshot, plans, { fileHistory: historyAtHead(snapshot, recorded), cases });
-  let base: Side | undefined;
-  if (change && baseSnapshot) {
-    const basePlans = await planReader.read(change.baseFiles, baseSnapshot);
-    const own = new Set(recorded && (await change.commits()).map(({ sha }) => sha));
-    const [ownRevisions, earlier] = partition(recorded?.revisions ?? [], ({ sha }) => own.has(sha));
-    const options = specsAndTests(baseSnapshot);
-    const isUnaffected =
-      cases.length === 0 &&
-      !ownRevisions.some(({ files }) => files.some(({ path }) => options.includes(path))) &&
-      isDeepStrictEqual(contentOf(baseSnapshot, basePlans), contentOf(snapshot, plans));
-    base = isUnaffected
-      ? head
-      : await judge(baseSnapshot, basePlans, {
-          fileHistory: new FileHistory(earlier, options),
-          cases: casesAtBase(cases, snapshot, baseSnapshot),
-          head: head.analysis,
-        });
-  }
-  for (const memo of [reader, planReader, oldVersions, knownLinks]) memo.save();
+  const sides = { head: await withPlans(files, after), base: change && before && (await withPlans(change.baseFiles, before)) };
+  for (const memo of [planReader, oldVersions, knownLinks]) memo.save();
 
   if (oldVersions.missing.size > 0) {
-    caveats.note(
+    context.caveats.note(
       `The clone lacks ${count(oldVersions.missing.size, 'old version')} of specs and tests, so some staleness is unknown.`,
     );
   }
-  const changed = changedPaths && new Set(changedPaths);
-  const own = changed ? [{ files: [...changed].map((path) => ({ path })) }] : [];
-  return { settings, head, base, changed, commits: [...own, ...(recorded?.revisions ?? [])] };
+  return { ...sides, isWhole: !affected, commits: recorded?.revisions ?? [] };
 }
 
 function noCriteria({ specs, prefixes }: DriftSettings): NothingToAnalyse {
@@ -148,11 +180,6 @@ function specsAndTests({
 function historyAtHead(snapshot: Snapshot, recorded: FolderHistory | undefined): FileHistory {
   const uncommitted = recorded && compareTrees(recorded.committed, snapshot.files);
   return new FileHistory(recorded?.revisions ?? [], { ...specsAndTests(snapshot), uncommitted });
-}
-
-/** All that an analysis reads of the files. What two sides share is the same objects, so comparing them is quick. */
-function contentOf({ specs, tests, listedFiles, featureFiles }: Snapshot, plans: Plans): unknown {
-  return [specs, tests, listedFiles, featureFiles, plans];
 }
 
 /**

@@ -27,14 +27,14 @@ interface Judgement {
 
 export async function runDrift(context: Context, given: DriftSettings): Promise<Report> {
   const inspection = await inspect(context, given);
-  const { settings, head, commits } = inspection;
+  const { settings, head, commits, isWhole } = inspection;
   const { analysis } = head;
   const problems = allProblems(head, settings);
   const { candidates, comparison }: Judgement = context.change
     ? await judgeChange(context, context.change, inspection, problems)
     : { candidates: await findCandidates(context, { ...head, commits, wanted: analysis.criteria.filter(lacksTest) }) };
 
-  const { document, saved } = describeDrift(analysis, problems, comparison, candidates);
+  const { document, saved } = describeDrift(analysis, problems, comparison, candidates, isWhole);
   const reported = comparison?.worse ?? problems.map((problem) => withLikelyTest(problem, candidates));
   return {
     audit: 'drift',
@@ -45,9 +45,9 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
     })),
     leadsWithFindings: comparison !== undefined,
     notes: [...notesOn(analysis, settings), ...(await noteOnUnfollowedLinks(context.files, mayHoldInput(analysis)))],
-    result: resultOf(analysis, comparison, candidates),
+    result: { isWholeProject: isWhole, ...resultOf(analysis, comparison, candidates) },
     facts: comparison && { criteria: tracedCriteria(analysis, comparison, candidates), idPrefixes: settings.prefixes },
-    saved: [saved],
+    saved: isWhole ? [saved] : [],
   };
 }
 
@@ -62,7 +62,7 @@ async function judgeChange(
   { settings, head, base, commits, changed = new Set() }: Inspection,
   problems: readonly Problem[],
 ): Promise<Judgement> {
-  const before = base === head ? problems : base && allProblems(base, settings);
+  const before = base && allProblems(base, settings);
   const compared = compareProblems(before ?? [], problems, base?.analysis, head.analysis);
   const snapshots = { base: base?.analysis.snapshot, head: head.analysis.snapshot };
   const comparison = await withChangedCriteria(compared, snapshots, change, context.files);

@@ -33,14 +33,13 @@ export class PlanReader {
     this.#tasks = new KeyedCache(cache, 'drift-tasks', grammar.prefixes.join());
   }
 
-  async read(tree: FileTree, { files, specs, roots }: Snapshot): Promise<Plans> {
-    const namedRoot = rootsByPlanName(specs.keys(), roots);
-    const proposals = new Map(
-      [...specs.keys()].flatMap((path) => proposalOf(path) ?? []).map((folder) => [`${folder}tasks.md`, folder]),
-    );
-    const rootOf = (path: string): string | undefined =>
-      /\/tasks\.md$/i.test(path) ? (proposals.get(path) ?? roots.of(path)) : namedRoot(path);
-    const documents = files.filter(({ path }) => path.endsWith('.md') && rootOf(path) !== undefined);
+  /** With `roots`, only the plans of those features. */
+  async read(tree: FileTree, snapshot: Snapshot, roots?: ReadonlySet<string>): Promise<Plans> {
+    const rootOf = planRootFinder(snapshot);
+    const documents = snapshot.files.filter(({ path }) => {
+      const root = rootOf(path);
+      return root !== undefined && (roots?.has(root) ?? true);
+    });
     const plans = new Map<string, Task[]>();
     const read = await this.#tasks.ofFiles(tree, documents, (path, text) => tasksIn(path, text, this.grammar));
     for (const [path, tasks] of read) for (const task of tasks) append(plans, rootOf(path) ?? path, task);
@@ -50,6 +49,18 @@ export class PlanReader {
   save(): void {
     this.#tasks.save();
   }
+}
+
+/** Gives the key in {@link Plans} of a file that is a plan. */
+export function planRootFinder({ specs, roots }: Snapshot): (path: string) => string | undefined {
+  const namedRoot = rootsByPlanName(specs.keys(), roots);
+  const proposals = new Map(
+    [...specs.keys()].flatMap((path) => proposalOf(path) ?? []).map((folder) => [`${folder}tasks.md`, folder]),
+  );
+  return (path) => {
+    if (!path.endsWith('.md')) return undefined;
+    return /\/tasks\.md$/i.test(path) ? (proposals.get(path) ?? roots.of(path)) : namedRoot(path);
+  };
 }
 
 function tasksIn(path: string, text: string, grammar: IdGrammar): Task[] {

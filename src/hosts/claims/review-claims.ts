@@ -1,6 +1,6 @@
 import { UsageError } from '../../core/errors.js';
 import type { Change, Context } from '../../project/context.js';
-import { findClaimedTasks } from '../../project/plans/claimed-tasks.js';
+import { findClaimedTasks, type ClaimedTask } from '../../project/plans/claimed-tasks.js';
 import { FileFinder } from '../../project/plans/task-files.js';
 import type { ChangeFacts } from '../../report/change-facts.js';
 import type { ChangeClaims } from '../../report/claims.js';
@@ -11,28 +11,43 @@ import { findMissingFiles, notDoneFinding } from './tasks-not-done.js';
 type ClaimsReview = ChangeClaims & { findings: Finding[] };
 
 /** A plan that cannot be read must not cost the audits their report. */
+export async function tasksOfChange(
+  context: Context,
+  change: Change,
+  planPatterns: readonly string[] | undefined,
+): Promise<ClaimedTask[] | undefined> {
+  return findClaimedTasks(context, change, planPatterns).catch((error: unknown) => {
+    leaveOut(context, error);
+    return undefined;
+  });
+}
+
+/** `tasks` is undefined where they could not be read. */
 export async function reviewClaims(
   context: Context,
   change: Change,
   facts: ChangeFacts,
-  planPatterns: readonly string[] | undefined,
+  tasks: readonly ClaimedTask[] | undefined,
 ): Promise<ClaimsReview> {
   try {
-    return await readClaims(context, change, facts, planPatterns);
+    if (tasks) return await readClaims(context, change, facts, tasks);
   } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    context.caveats.leftOut(`The change's claims were not checked. ${error.message}`);
-    return { claims: [], otherTests: [], mutants: undefined, findings: [] };
+    leaveOut(context, error);
   }
+  return { claims: [], otherTests: [], mutants: undefined, findings: [] };
+}
+
+function leaveOut({ caveats }: Context, error: unknown): void {
+  if (!(error instanceof UsageError)) throw error;
+  caveats.leftOut(`The change's claims were not checked. ${error.message}`);
 }
 
 async function readClaims(
   context: Context,
   change: Change,
   facts: ChangeFacts,
-  planPatterns: readonly string[] | undefined,
+  tasks: readonly ClaimedTask[],
 ): Promise<ClaimsReview> {
-  const tasks = await findClaimedTasks(context, change, planPatterns);
   const head = new FileFinder(tasks.length > 0 ? (await context.files.list()).map(({ path }) => path) : []);
   const missing = await findMissingFiles(context, change, tasks, head);
   const changed = new Set((await change.changedFiles()).map(({ path }) => path));

@@ -103,6 +103,11 @@ function writtenPositions(
   });
 }
 
+/** False only where {@link titledDefinitions} would find nothing. */
+export function mayHaveTitles(text: string): boolean {
+  return /^#{2,5} +Requirement:/m.test(text);
+}
+
 /** OpenSpec's requirements and scenarios, and the ids that they carry as trailing tags. */
 export function titledDefinitions({ lines, blocks }: MarkdownDocument, grammar: IdGrammar): Definition[] {
   const headings = blocks.filter(({ kind }) => kind === 'heading');

@@ -81,7 +81,7 @@ function rootsOf(features: readonly Feature[] = []): string {
   return features.map(({ root }) => root).join(' ');
 }
 
-function listingsByTest(
+export function listingsByTest(
   { tests, listedFiles }: Pick<Snapshot, 'tests' | 'listedFiles'>,
   byRoot: ReadonlyMap<string, Feature>,
 ): Map<string, Feature[]> {

@@ -1,9 +1,14 @@
 /* Links that need not be worked out again: those cached by an earlier run, and those that a change's base shares with its head. */
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/plain-data.js';
+import { idMatcher, tracesOf } from '../../../project/specs/id-traces.js';
+import { positionPrefix } from '../../../project/specs/ids.js';
+import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { KeyedCache } from '../../../state/keyed-cache.js';
 import type { Entry, Feature } from '../features.js';
 import { rulesVersion, type Snapshot } from '../reading/snapshot.js';
+import type { TestDigest } from '../reading/test-digest.js';
 import { entriesOf, mapMeaning, type Link, type Meaning } from './link.js';
 
 /** A link whose entries are given by their place among all the project's entries. */
@@ -53,6 +58,18 @@ export interface Attributed {
   links: readonly Link[];
 }
 
+/** What bears on every reference, whatever its id: the names of the specs, and the forms of their ids. */
+export function shapeOf(features: readonly Feature[]): Set<string> {
+  const shape = new Set(features.map(({ root }) => root));
+  for (const { entries } of features) {
+    for (const { spec, key, prefix, implied } of entries.values()) {
+      shape.add(prefix === positionPrefix ? `${spec} by position` : spec);
+      if (!implied) shape.add(prefix === titlePrefix ? prefix : key.slice(0, key.lastIndexOf('-') + 1));
+    }
+  }
+  return shape;
+}
+
 /**
  * The links of a change's head that hold at its base too, by test file. Every new spec shifts the weights of words a
  * little, so scoring these again would blame the change for close calls that it did not cause.
@@ -69,12 +86,19 @@ export function carryOver(head: Attributed, base: Omit<Attributed, 'links'>): Ma
     }
   }
 
+  const isSameShape = isDeepStrictEqual(shapeOf(base.features), shapeOf(head.features));
+  const unpaired = head.features.flatMap(({ entries }) => [...entries.values()].filter((entry) => !atBase.has(entry)));
+  const mayCiteChanged = idMatcher([...changedKeys, ...unpaired.map(({ key }) => key)]);
   const holds = ({ key, meaning }: Link): boolean =>
-    !changedKeys.has(key) && meaning.kind !== 'undefined' && entriesOf(meaning).every((entry) => atBase.has(entry));
+    !changedKeys.has(key) && entriesOf(meaning).every((entry) => atBase.has(entry));
+  const mayHaveMeantMore = ({ citations }: TestDigest): boolean =>
+    !isSameShape || mayCiteChanged(tracesOf(citations.flatMap(({ key, scopedKey = '' }) => [key, scopedKey])));
   const carried = new Map<string, Link[]>();
   for (const [path, links] of groupBy(head.links, (link) => link.path)) {
     // One version of a file is read once, so an unchanged file has the very same digest.
-    if (base.snapshot.tests.get(path) !== head.snapshot.tests.get(path) || !links.every(holds)) continue;
+    const digest = head.snapshot.tests.get(path) as TestDigest;
+    if (base.snapshot.tests.get(path) !== digest || !links.every(holds)) continue;
+    if (links.some(({ meaning }) => meaning.kind === 'undefined') && mayHaveMeantMore(digest)) continue;
     carried.set(
       path,
       links.map((link) => ({ ...link, meaning: mapMeaning(link.meaning, (entry) => atBase.get(entry) as Entry) })),

@@ -7,7 +7,7 @@ import { selectFiles, type TreeFile } from '../../../sources/files/file-tree.js'
 import { fileKey, KeyedCache } from '../../../state/keyed-cache.js';
 import type { Analysis } from '../analysis.js';
 import { Vocabulary } from '../attribution/word-index.js';
-import { isRetired, statusOf, type Criterion } from '../coverage.js';
+import { isListed, isRetired, statusOf, type Criterion } from '../coverage.js';
 import { readTests } from '../reading/read-tests.js';
 import type { Plans } from '../tasks.js';
 import { withConfidence } from './confidence.js';
@@ -84,7 +84,7 @@ function rankTests(
     index,
     plans,
     specTies: new SpecTies(index, analysis.snapshot, commits),
-    vocabulary: new Vocabulary(analysis.criteria.map(({ entry }) => entry)),
+    vocabulary: new Vocabulary(analysis.features.flatMap(({ entries }) => [...entries.values()].filter(isListed))),
   };
   const wantedSet = new Set(wanted);
   const candidates = new Map<Criterion, Candidate[]>();

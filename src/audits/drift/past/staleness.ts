@@ -12,6 +12,9 @@ export interface Staleness {
   was?: string;
 }
 
+/** `rewording` also counts a wording that was changed and later restored. */
+export type StalenessRule = 'wording' | 'file' | 'rewording';
+
 /** The newest edit of any of these test files. */
 export function lastEditOf(paths: readonly string[], fileHistory: FileHistory): Edit | undefined {
   return paths.flatMap((path) => fileHistory.editsOf(path)[0] ?? []).sort((a, b) => a.age - b.age)[0];
@@ -20,7 +23,7 @@ export function lastEditOf(paths: readonly string[], fileHistory: FileHistory): 
 /** Which of these criteria, each given with the last edit of its tests, changed after that. */
 export async function findStale(
   tested: ReadonlyMap<Entry, Edit>,
-  by: 'wording' | 'file',
+  by: StalenessRule,
   { specs, fileHistory, oldVersions }: { specs: Snapshot['specs']; fileHistory: FileHistory; oldVersions: OldVersions },
 ): Promise<Map<Entry, Staleness>> {
   const laterEdits = [...tested].map(([entry, { age }]) => ({
@@ -56,7 +59,7 @@ export async function findStale(
       return was !== undefined && (became === undefined || differ(was, became));
     });
     const was = wordingAt(touching.at(-1)?.before, entry);
-    if (touching[0] && differ(was, entry.wording)) stale.set(entry, { edit: touching[0], was });
+    if (touching[0] && (by === 'rewording' || differ(was, entry.wording))) stale.set(entry, { edit: touching[0], was });
   }
   return stale;
 }

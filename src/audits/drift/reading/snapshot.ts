@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
-import { memoize, uniq } from 'es-toolkit';
+import { chunk, memoize, partition, uniq } from 'es-toolkit';
 import { isSavedReport } from '../../../report/saved-file.js';
 import { isMarkdown } from '../../../project/roles.js';
 import { selectFiles, type FileTree, type TreeFile } from '../../../sources/files/file-tree.js';
 import { appliedPath, applyDeltas, isDelta, proposalOf } from '../../../project/specs/deltas.js';
 import { isFeatureFile } from '../../../project/specs/gherkin.js';
+import { idMatcher, idTracesIn, type IdTraces } from '../../../project/specs/id-traces.js';
 import { idGrammar, testCasePrefix, type IdGrammar } from '../../../project/specs/ids.js';
 import { readSpec, type SpecDocument } from '../../../project/specs/spec-document.js';
 import { mayDefineSteps, readStepPatterns, type StepPattern } from '../../../project/specs/step-definitions.js';
@@ -14,7 +15,7 @@ import { KeyedCache } from '../../../state/keyed-cache.js';
 import { FeatureRoots, rootsByPlanName } from '../../../project/specs/feature-roots.js';
 import { specSearches, testMatcher, type SpecSearch } from '../../../project/specs/selection.js';
 import { readTests } from './read-tests.js';
-import type { TestDigest } from './test-digest.js';
+import { emptyDigest, type TestDigest } from './test-digest.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 export interface Spec extends SpecDocument {
@@ -30,16 +31,17 @@ export interface Snapshot {
   roots: FeatureRoots;
   /** With each feature's test-cases.md. */
   specs: Map<string, Spec>;
+  /** Every test file. Its digest is empty until it is read. */
   tests: Map<string, TestDigest>;
+  testFiles: TreeFile[];
   /** By root: the source files that the feature's own documents name, as they spell them. */
   listedFiles: Map<string, string[]>;
   featureFiles: FeatureFiles;
 }
 
 /** The specs, and the test files that are yet to be read. */
-export interface Survey extends Pick<Snapshot, 'files' | 'isSpec' | 'roots' | 'specs'> {
+export interface Survey extends Pick<Snapshot, 'files' | 'isSpec' | 'roots' | 'specs' | 'testFiles'> {
   tree: FileTree;
-  testFiles: TreeFile[];
 }
 
 /** The Gherkin files that are specs, and what can execute them. */
@@ -55,25 +57,39 @@ export const rulesVersion = 5;
 const testCasesFile = /(?:^|\/)test[-_]?cases\.md$/i;
 const planningFile = /(?:^|\/)(?:tasks|plan|design|test-plan|tasks\/[^/]+)\.md$/i;
 
+const specsPerBatch = 8;
+
+/** Whether a file would be read as a plan or as test cases, if it belongs to a feature. */
+export function isFeatureDocument(path: string): boolean {
+  return testCasesFile.test(path) || planningFile.test(path) || /-(?:plan|tasks)\.md$/.test(path);
+}
+
 export class SnapshotReader {
   readonly grammar: IdGrammar;
   readonly specs: KeyedCache<Spec>;
   readonly #listings: KeyedCache<string[]>;
   readonly #steps: KeyedCache<StepPattern[]>;
+  readonly #traces: KeyedCache<IdTraces>;
   /** Both remember their answers: the head, the base and the history have much the same paths. */
   readonly #searches: SpecSearch[];
   readonly #isTest: (path: string) => boolean;
-  #tests: KeyedCache<TestDigest> | undefined;
-  #withTitles = false;
+  readonly #tests: Record<'ids' | 'titles', KeyedCache<TestDigest>>;
+  #withTitles: boolean | undefined;
 
   constructor(
     settings: { prefixes: string[]; specs?: string[]; tests?: string[] },
-    private readonly cache: Cache,
+    cache: Cache,
   ) {
     this.grammar = idGrammar(uniq([...settings.prefixes, testCasePrefix]));
     this.#searches = specSearches(settings.specs).map((search) => ({ ...search, isSpec: memoize(search.isSpec) }));
     this.#isTest = memoize(testMatcher(settings.tests));
-    this.specs = new KeyedCache(cache, 'drift-specs', `${rulesVersion} ${this.grammar.prefixes.join()}`);
+    const scope = `${rulesVersion} ${this.grammar.prefixes.join()}`;
+    this.specs = new KeyedCache(cache, 'drift-specs', scope);
+    this.#tests = {
+      ids: new KeyedCache(cache, 'drift-tests', scope),
+      titles: new KeyedCache(cache, 'drift-titled-tests', scope),
+    };
+    this.#traces = new KeyedCache(cache, 'drift-traces', scope);
     this.#listings = new KeyedCache(cache, 'drift-listings', '');
     this.#steps = new KeyedCache(cache, 'drift-steps', String(rulesVersion));
   }
@@ -92,31 +108,63 @@ export class SnapshotReader {
       const testCases = files.filter(({ path }) => testCasesFile.test(path) && roots.of(path) !== undefined);
       const specs = applyDeltas(new Map([...own, ...(await this.#readSpecs(tree, testCases))]));
       const testFiles = await selectFiles(tree, (path) => (specs.has(path) ? isFeatureFile(path) : this.#isTest(path)));
+      // The first survey decides, so that a change's base and head are read alike.
+      this.#withTitles ??= [...specs.values()].some(({ criteria }) => criteria.some(isTitled));
       return { tree, files, isSpec, roots, specs, testFiles };
     }
     return undefined;
   }
 
-  async read({ tree, testFiles, ...found }: Survey): Promise<Snapshot> {
-    const { files, roots, specs } = found;
-    // The first snapshot decides, so that a change's base and head are read alike.
-    if (!this.#tests) {
-      this.#withTitles = [...specs.values()].some(({ criteria }) =>
-        criteria.some(({ prefix }) => prefix === titlePrefix),
-      );
-      this.#tests = new KeyedCache(
-        this.cache,
-        'drift-tests',
-        `${rulesVersion} ${this.grammar.prefixes.join()} ${String(this.#withTitles)}`,
-      );
+  /**
+   * Parses only until it finds a criterion, and gives a survey with no specs. Undefined if there is none, or if one of
+   * the `touched` paths may be a spec.
+   */
+  async findSpecs(
+    tree: FileTree,
+    touched: readonly string[],
+  ): Promise<{ survey: Survey; specPaths: string[] } | undefined> {
+    for (const { isSpec, accepts } of this.#searches) {
+      if (touched.some(isSpec)) break;
+      const found = await selectFiles(tree, isSpec);
+      for (const some of chunk(found, specsPerBatch)) {
+        const specs = [...(await this.#readSpecs(tree, some)).values()];
+        if (!specs.some((spec) => accepts(spec) && spec.criteria.length > 0)) continue;
+        const testFiles = await selectFiles(tree, this.#isTest);
+        const survey = { tree, files: [], isSpec, roots: new FeatureRoots([]), specs: new Map(), testFiles };
+        return { survey, specPaths: found.map(({ path }) => path) };
+      }
     }
-    const reading = { of: 'citations', prefixes: this.grammar.prefixes, withTitles: this.#withTitles } as const;
-    const tests = await readTests(tree, testFiles, this.#tests, reading);
-    const digests = new Map([...tests].filter(([path]) => specs.has(path)));
-    for (const path of digests.keys()) tests.delete(path);
+    return undefined;
+  }
+
+  /** Reads all but the test files. */
+  async read({ tree, ...found }: Survey): Promise<Snapshot> {
+    const { files, roots, specs } = found;
+    const [scenarios, testFiles] = partition(found.testFiles, ({ path }) => specs.has(path));
+    const tests = new Map(testFiles.map(({ path }) => [path, emptyDigest]));
+    const digests = await this.digests(tree, scenarios);
     const featureFiles = await this.#readFeatureFiles(tree, digests.size > 0 ? files : [], digests);
     const listedFiles = await this.#readListings(tree, files, specs, roots);
-    return { ...found, isTest: this.#isTest, tests, listedFiles, featureFiles };
+    return { ...found, isTest: this.#isTest, testFiles, tests, listedFiles, featureFiles };
+  }
+
+  digests(tree: FileTree, files: readonly TreeFile[]): Promise<Map<string, TestDigest>> {
+    const withTitles = this.#withTitles === true;
+    const reading = { of: 'citations', prefixes: this.grammar.prefixes, withTitles } as const;
+    return readTests(tree, files, this.#tests[withTitles ? 'titles' : 'ids'], reading);
+  }
+
+  /** It parses none of them, and so gives some that do not. */
+  async testsThatMayCite(
+    tree: FileTree,
+    { testFiles }: Snapshot,
+    definitions: readonly { key: string; prefix: string }[],
+  ): Promise<string[]> {
+    if (definitions.length === 0) return [];
+    if (definitions.some(isTitled)) return testFiles.map(({ path }) => path);
+    const mayCite = idMatcher(definitions.map(({ key }) => key));
+    const traces = await this.#traces.ofFiles(tree, testFiles, (_, text) => idTracesIn(text, this.grammar));
+    return [...traces].flatMap(([path, own]) => (mayCite(own) ? path : []));
   }
 
   parse(path: string, text: string): Spec {
@@ -129,7 +177,7 @@ export class SnapshotReader {
   }
 
   save(): void {
-    for (const memo of [this.specs, this.#listings, this.#steps, this.#tests]) memo?.save();
+    for (const memo of [this.specs, this.#listings, this.#steps, this.#traces, ...Object.values(this.#tests)]) memo.save();
   }
 
   #readSpecs(tree: FileTree, files: readonly TreeFile[]): Promise<Map<string, Spec>> {
@@ -165,6 +213,10 @@ export class SnapshotReader {
     }
     return listed;
   }
+}
+
+function isTitled({ prefix }: { prefix: string }): boolean {
+  return prefix === titlePrefix;
 }
 
 function sourceFilesNamedIn(text: string): string[] {

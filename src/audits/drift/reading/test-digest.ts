@@ -63,7 +63,7 @@ export interface TestDigest {
   withUndeclaredTests: number[];
 }
 
-const emptyDigest: TestDigest = {
+export const emptyDigest: TestDigest = {
   tests: [],
   citations: [],
   signposts: [],

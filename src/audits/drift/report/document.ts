@@ -92,6 +92,7 @@ export function describeDrift(
   problems: readonly Problem[],
   comparison: Comparison | undefined,
   candidates: Candidates,
+  isWhole: boolean,
 ): { document: Document; saved: SavedDocument } {
   const sections = inventory(analysis);
   // A change has candidates only for its own criteria.
@@ -109,7 +110,7 @@ export function describeDrift(
   const gaps = untestedBlocks(untested);
   const lesser = others.filter(({ level }) => level !== 'error');
   const document = comparison
-    ? changeDocument(analysis, comparison)
+    ? changeDocument(analysis, comparison, isWhole)
     : {
         ...opening,
         blocks: [
@@ -138,7 +139,7 @@ export function describeDrift(
   return { document, saved: { path: reportPath, document: { ...opening, blocks }, verdicts } };
 }
 
-function changeDocument(analysis: Analysis, { worse, fixed }: Comparison): Document {
+function changeDocument(analysis: Analysis, { worse, fixed }: Comparison, isWhole: boolean): Document {
   // Whether a test failed before the change is not known.
   const added = worse.filter(({ rule }) => rule !== 'failing');
   const failing = worse.length - added.length;
@@ -154,7 +155,7 @@ function changeDocument(analysis: Analysis, { worse, fixed }: Comparison): Docum
     title,
     verdict: [
       status(toneOfFindings(worse), `${summary}${fixed.length > 0 ? `, and fixes ${counted(fixed)}` : ''}.`),
-      ` ${coverageSentence(analysis)}`,
+      ` ${isWhole ? coverageSentence(analysis) : affectedSentence(analysis)}`,
     ],
     blocks: [
       ...findingBlocks(worse.filter(({ level, fix }) => level === 'notice' && !fix)),
@@ -178,6 +179,11 @@ function coverageSentence({ criteria }: Analysis): string {
   const specs = new Set(criteria.flatMap((criterion) => (isRetired(criterion) ? [] : criterion.entry.spec))).size;
   const ofAll = `of ${count(counts.total, 'criterion', 'criteria')}`;
   return `Tests refer to ${count(testedCount(counts), ofAll, ofAll)}${share} in ${count(specs, 'spec')}.`;
+}
+
+function affectedSentence(analysis: Analysis): string {
+  if (tally(analysis.criteria).total === 0) return 'It affects no criterion.';
+  return coverageSentence(analysis).replace(/\.$/, ' that it affects.');
 }
 
 function counted(problems: readonly Problem[]): string {
