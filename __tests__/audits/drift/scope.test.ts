@@ -82,7 +82,9 @@ const specText = fc
   .map(([own, preamble]) => spec(own, preamble));
 const planText = fc
   .array(fc.tuple(oneOf([' ', 'x']), oneOf(ids), oneOf(['', 'login.test.ts', 'a/other.test.ts'])), { maxLength: 2 })
-  .map((tasks) => tasks.map(([box, id, file], index) => `- [${box}] T00${index + 1} Do ${id} in \`${file}\`\n`).join(''));
+  .map((tasks) =>
+    tasks.map(([box, id, file], index) => `- [${box}] T00${index + 1} Do ${id} in \`${file}\`\n`).join(''),
+  );
 const testText = fc
   .tuple(
     oneOf(['', '', ...folders.map((folder) => `// Spec: ${folder}/spec.md`), '// drift:exempt AC-004 a smoke test']),
@@ -90,7 +92,9 @@ const testText = fc
       maxLength: 3,
     }),
   )
-  .map(([head, own]) => `${head}\n\n${own.map(([it, id, title]) => `${it}('${id} ${title}', () => {});\n`).join('\n')}`);
+  .map(
+    ([head, own]) => `${head}\n\n${own.map(([it, id, title]) => `${it}('${id} ${title}', () => {});\n`).join('\n')}`,
+  );
 const filesAt = (paths: string[], text: fc.Arbitrary<string | null>) =>
   fc.record(Object.fromEntries(paths.map((path) => [path, text])));
 const edit = (paths: string[], text: fc.Arbitrary<string>) =>

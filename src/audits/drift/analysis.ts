@@ -53,7 +53,11 @@ export async function analyserOf(snapshot: Snapshot, sources: Sources): Promise<
   const caching = linkCachingOf(snapshot, sources);
   const linksByFile = new Map<string, Link[]>();
 
-  async function analyse(paths?: ReadonlySet<string>, staleness = sources.staleness, head?: Analysis): Promise<Analysis> {
+  async function analyse(
+    paths?: ReadonlySet<string>,
+    staleness = sources.staleness,
+    head?: Analysis,
+  ): Promise<Analysis> {
     const unread = snapshot.testFiles.filter(({ path }) => !linksByFile.has(path) && (paths?.has(path) ?? true));
     if (unread.length > 0) {
       const digests = await sources.readTests(unread);

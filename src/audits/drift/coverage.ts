@@ -120,8 +120,7 @@ export function traceCoverage(
 
   const suppressions = applySuppressions(specs, criteria);
   const listed = [...criteria.values()].filter(
-    ({ entry, credits, suppression }) =>
-      isListed(entry) || credits.length > 0 || suppression,
+    ({ entry, credits, suppression }) => isListed(entry) || credits.length > 0 || suppression,
   );
   return { criteria: listed, unmatched, suppressions };
 }

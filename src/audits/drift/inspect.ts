@@ -56,7 +56,10 @@ export async function inspect(context: Context, given: DriftSettings): Promise<I
     change && !needsWhole ? touchedPaths(context, change) : undefined,
     context.files.list(),
   ]);
-  const changedPaths = (await change?.changedFiles())?.flatMap(({ path, previousPath }) => [path, previousPath ?? path]);
+  const changedPaths = (await change?.changedFiles())?.flatMap(({ path, previousPath }) => [
+    path,
+    previousPath ?? path,
+  ]);
   const changed = changedPaths && new Set(changedPaths);
 
   const hasClaims = context.claimedTasks?.some(({ source }) => reader.grammar.find(source).length > 0);
@@ -127,7 +130,10 @@ async function readSides(
       if (feature.lifecycle === 'draft' && isFinished(feature.root, plans)) feature.lifecycle = 'active';
     return { analysis, plans };
   };
-  const sides = { head: await withPlans(files, after), base: change && before && (await withPlans(change.baseFiles, before)) };
+  const sides = {
+    head: await withPlans(files, after),
+    base: change && before && (await withPlans(change.baseFiles, before)),
+  };
   for (const memo of [planReader, oldVersions, knownLinks]) memo.save();
 
   if (oldVersions.missing.size > 0) {

@@ -87,6 +87,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[], identi
     commitRules: config.commitRules,
     cache,
     run,
+    write: inputs['commit-report'] === 'true',
     unattended: runner.eventName !== 'workflow_dispatch',
     commandsRefused:
       trigger.trustedCommit === undefined

@@ -76,10 +76,7 @@ export class SnapshotReader {
   readonly #tests: Record<'ids' | 'titles', KeyedCache<TestDigest>>;
   #withTitles: boolean | undefined;
 
-  constructor(
-    settings: { prefixes: string[]; specs?: string[]; tests?: string[] },
-    cache: Cache,
-  ) {
+  constructor(settings: { prefixes: string[]; specs?: string[]; tests?: string[] }, cache: Cache) {
     this.grammar = idGrammar(uniq([...settings.prefixes, testCasePrefix]));
     this.#searches = specSearches(settings.specs).map((search) => ({ ...search, isSpec: memoize(search.isSpec) }));
     this.#isTest = memoize(testMatcher(settings.tests));
@@ -177,7 +174,8 @@ export class SnapshotReader {
   }
 
   save(): void {
-    for (const memo of [this.specs, this.#listings, this.#steps, this.#traces, ...Object.values(this.#tests)]) memo.save();
+    for (const memo of [this.specs, this.#listings, this.#steps, this.#traces, ...Object.values(this.#tests)])
+      memo.save();
   }
 
   #readSpecs(tree: FileTree, files: readonly TreeFile[]): Promise<Map<string, Spec>> {

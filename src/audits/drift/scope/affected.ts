@@ -36,7 +36,11 @@ export async function analyseAffected(
 
   const citing = (roots: ReadonlySet<string>): Promise<string[]> => {
     const features = [...base.features, ...head.features].filter(({ root }) => roots.has(root));
-    return reader.testsThatMayCite(files, head.snapshot, features.flatMap(({ entries }) => [...entries.values()]));
+    return reader.testsThatMayCite(
+      files,
+      head.snapshot,
+      features.flatMap(({ entries }) => [...entries.values()]),
+    );
   };
   const edited = new Set([
     ...[...touched].flatMap((path) => (specs.has(path) ? (rootFinder.of(path) ?? path) : [])),
