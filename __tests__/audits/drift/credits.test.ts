@@ -154,6 +154,15 @@ test.each([
   expect(withStatus('covered')).toEqual([covered]);
 });
 
+test('under a header that names a spec which is gone, a shared word hands no Kiro number to another', async () => {
+  const { withStatus } = await audit({
+    '.kiro/specs/build/requirements.md': kiro([1, 'THE build SHALL copy the icon fonts to the output']),
+    '.kiro/specs/login/requirements.md': kiro([1, 'THE form SHALL refuse a locked account']),
+    'a.test.ts': `// Feature: project-docs\n\nimport fs from 'fs';\n\n${tests('other', 'the readme credits the icon fonts (Req 1.1)')}`,
+  });
+  expect(withStatus('covered')).toEqual([]);
+});
+
 describe('duplicate-id', () => {
   const lines = async (path: string, text: string) =>
     (await audit({ [path]: text })).findings.filter(({ rule }) => rule === 'duplicate-id').map(({ line }) => line);

@@ -1,3 +1,4 @@
+import { append } from '../../core/collections.js';
 import type { IdGrammar, IdMention } from '../specs/ids.js';
 import { disclaimersIn } from './disclaimers.js';
 import type { TestDeclaration } from './model.js';
@@ -37,8 +38,8 @@ export interface TestFile {
   /** Without ids in fixture data, in code that is commented out, and in notes that something is not tested here. */
   references: Reference[];
   exemptions: Exemption[];
-  /** The keys of the ids in its fixture data. */
-  keysInData: Set<string>;
+  /** The keys of the ids in the fixture data of each test, by its index. */
+  keysInData: Map<number, string[]>;
   source: SourceText;
 }
 
@@ -82,18 +83,16 @@ function findPassages(
     line: lineAt(source, offset),
     test,
   }));
-  const keysInData = new Set<string>();
+  const keysInData = new Map<number, string[]>();
   for (const span of joinComments(source)) {
     if (titles.has(span.start)) continue;
     const text = source.text.slice(span.start, span.end);
     const place = placeOf(file, span, text, grammar);
-    if (!place) {
-      if (grammar.mayOccurIn(text)) for (const { key } of grammar.find(text)) keysInData.add(key);
-      continue;
-    }
+    if (!place && !grammar.mayOccurIn(text)) continue;
     const line = lineAt(source, span.start);
     const owner = owners[line] ?? -1;
-    passages.push({ place, text, line, test: owner === -1 ? undefined : owner });
+    if (place) passages.push({ place, text, line, test: owner === -1 ? undefined : owner });
+    else if (owner !== -1) for (const { key } of grammar.find(text)) append(keysInData, owner, key);
   }
   return { passages: passages.sort((a, b) => a.line - b.line), keysInData };
 }

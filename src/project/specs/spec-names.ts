@@ -27,6 +27,7 @@ const forms: [form: NameMention['form'], hint: RegExp, pattern: string][] = [
     String.raw`(?<![${pathSign}])((?:[${pathSign}]{1,200}/${word}\.(?:md|txt)|[${pathSign}]{1,200}\.feature))\b`,
   ],
   ['tag', /, Property/, String.raw`\bFeature: (${word})(?=, Property)`],
+  ['tag', /Feature: /, String.raw`\bFeature: ([a-z]{1,40}(?:-[a-z]{1,40}){1,8})(?=[ *]*\n|$)`],
   [
     'label',
     /pec|PEC|eature|ission|apability/,

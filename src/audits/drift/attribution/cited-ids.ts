@@ -1,5 +1,5 @@
 import { groupBy } from '../../../core/collections.js';
-import { isQualified } from '../../../project/specs/ids.js';
+import { isQualified, positionPrefix } from '../../../project/specs/ids.js';
 import type { Feature } from '../features.js';
 import type { Citation, TestDigest } from '../reading/test-digest.js';
 import { withDoubts } from './doubts.js';
@@ -154,6 +154,8 @@ function resolveSpec(
   if (!only && pool.entries.length === 1 && pool.entries[0]) {
     return { kind: 'resolved', entry: pool.entries[0], evidence: 'only spec with the id' };
   }
+  // Every Kiro spec has the same numbers, so under the name of one that was not read they need plain wording too.
+  if (strongest && !named && citation.prefix === positionPrefix) return { pool, fit, needed: 2 };
   return { pool, fit, needed: strongest ? 1.25 : 1 };
 }
 

@@ -21,7 +21,7 @@ type Resolved = Attribution & { meaning: Extract<Meaning, { kind: 'resolved' }> 
 /** Fewer words than this say nothing for or against a criterion. */
 const fewestWords = 3;
 /** On the scale of a word that only one criterion has. */
-const scores = { leastSupport: 0.6, leastOwnSupport: 0.3, leastRival: 1.2, rivalLead: 0.3, leastAgainstData: 1.2 };
+const scores = { leastSupport: 0.6, leastOwnSupport: 0.3, leastRival: 1.2, rivalLead: 0.3 };
 /** An item with little support is doubted once this many that are not cited have more. */
 const mostRivals = 5;
 
@@ -38,8 +38,7 @@ export function withDoubts(attributions: readonly Attribution[], { tests }: Test
     if (fitsRepeat(citation, meaning.entry)) return true;
     if (isPinned) return false;
     const isUnnamed = isInferred(meaning.evidence) || meaning.evidence === 'only spec with the id';
-    if (citation.isAlsoData && isUnnamed && pools.vocabulary().score(citation, meaning.entry) < scores.leastAgainstData)
-      return true;
+    if (citation.isAlsoData && isUnnamed && sharedWith(citation.words, meaning.entry.words) < fewestWords) return true;
     if (meaning.entry.prefix !== positionPrefix) return false;
     const former = one.formerHolderOf(meaning.entry);
     if (former && sharedWith(citation.widerWords, former) >= sharedWith(citation.widerWords, meaning.entry.words))

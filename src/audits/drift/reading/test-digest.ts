@@ -29,7 +29,7 @@ export interface Citation extends Omit<IdMention, 'end'> {
   widerWords: Keywords;
   /** Identifies the text of its line in older versions of the file. */
   lineDigest: string;
-  /** The file's fixtures hold the id too, so the code under test may be about such ids. */
+  /** The test's data holds the id too, so the code under test may be about such ids. */
   isAlsoData: boolean;
 }
 
@@ -136,7 +136,7 @@ function citationsOf(file: TestFile, fileName: string): Citation[] {
         test: first.passage.test,
         passage: passageIndex.get(first.passage) ?? 0,
         words,
-        isAlsoData: file.keysInData.has(key),
+        isAlsoData: file.keysInData.get(first.passage.test ?? -1)?.includes(key) ?? false,
         widerWords: uniq([...words, ...bodyWords]),
         lineDigest: digestOfLine(sliceLines(file.source, 'text', line).slice(0, 1000)),
       };
