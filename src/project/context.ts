@@ -108,7 +108,7 @@ export interface Context {
   outputFolder(): string;
   /** The CLI's standard input. */
   readInput(): Promise<Buffer>;
-  /** The CLI was given `--write`. */
+  /** The CLI was given `--write`, or the action `commit-report: true`. */
   write?: boolean;
   /** Only in the CLI, in a work tree: the config file, for a command that edits it. It is empty if there is none yet. */
   configFile?: () => Promise<{ path: string; bytes: Buffer }>;

@@ -43,7 +43,13 @@ export function assess(
       before: earlier && earlier.length < now.total ? score(earlier, thresholds) : undefined,
     };
   });
-  return { ...grouping, milestones, thresholds, usual: usualRatio(milestones), changed };
+  return {
+    ...grouping,
+    milestones,
+    thresholds,
+    usual: grouping.isOfChange ? undefined : usualRatio(milestones),
+    changed,
+  };
 }
 
 export type Flag = 'healthy' | 'watch' | 'red' | 'too-few';

@@ -49,7 +49,7 @@ async function run(context: Context, options: Settings): Promise<Report> {
     leadsWithFindings: changed !== undefined,
     notes: [],
     result: resultOf(assessment),
-    saved: [{ path: reportPath, document: repositoryDocument(assessment), verdicts }],
+    saved: grouping.isOfChange ? [] : [{ path: reportPath, document: repositoryDocument(assessment), verdicts }],
     inconclusive: !changed && assessment.milestones.every(({ flag }) => flag === 'too-few'),
   };
 }

@@ -8,6 +8,7 @@ import { isMerge } from '../../sources/history/commits.js';
 import type { Preview } from '../../sources/history/history.js';
 import { groupByGitHubMilestone, groupByQuarter, groupByRelease, type ClassifiedWork } from './group-without-plan.js';
 import type { Grouping, Task, Work } from './model.js';
+import { groupingIfUnplanned, workThatDecides } from './plan/change-reach.js';
 import { findMembers } from './plan/find-members.js';
 import { groupByPlan } from './plan/group-by-plan.js';
 import { loadPlans, refusePlans } from './plan/load-plans.js';
@@ -24,6 +25,10 @@ export async function findMilestones(context: Context, settings: Settings): Prom
   if (settings.plan && !tries('plan'))
     context.caveats.note(`The plan was not read, because \`by\` is \`${by}\`. Leave that out to judge by the plan.`);
   const found = tries('plan') ? await findPlans(context, settings.plan) : undefined;
+  // A saved report is of the whole project, and only the history shows whether a plan without ticks is in use.
+  const change = found && !context.write && isInUse(found, by, settings) ? context.change : undefined;
+  const unplanned = found && change && (await groupingIfUnplanned(change, found));
+  if (unplanned) return unplanned;
   const classify = createClassifier(settings);
   // Without a plan every commit is judged, and that is done while git is still printing them.
   const early = found?.texts.size ? undefined : classifyWhileReading(classify);
@@ -31,10 +36,10 @@ export async function findMilestones(context: Context, settings: Settings): Prom
   const classified = memoize(() => classifyWork(past, early?.verdictOn ?? (({ message }) => classify(message))));
 
   if (found) {
-    const grouping = await fromPlans(context, found, past, classify);
+    const grouping = await fromPlans(context, found, past, classify, change && past.changed);
     const paths = [...found.texts.keys()];
     if (by === 'plan') return grouping ?? refusePlans(paths);
-    if (grouping && isUsed(grouping, settings)) return grouping;
+    if (grouping && (change || isUsed(grouping, settings))) return grouping;
     if (paths.length > 0) context.caveats.note(whyPlanWasSkipped(paths, grouping));
   }
   if (tries('milestone')) {
@@ -75,23 +80,26 @@ async function fromPlans(
   found: FoundPlans,
   past: ProjectHistory,
   classify: Classifier,
+  changed: ReadonlySet<string> | undefined,
 ): Promise<Grouping | undefined> {
   const plans = await loadPlans(found, past, cache);
   if (plans.length === 0) return undefined;
   const index = new PlanIndex(plans, past.work);
-  const membership = await findMembers(index, past);
+  const membership = await findMembers(index, past, changed ? await workThatDecides(index, past) : past.work, changed);
   past.save();
-  return groupByPlan(index, membership, classify);
+  return groupByPlan(index, membership, classify, changed);
+}
+
+/** Whether today's plans show, with no history, that they are the source of the milestones. */
+function isInUse({ texts }: FoundPlans, by: Settings['by'], { thresholds }: Settings): boolean {
+  const tasks = [...texts.values()].flatMap((text) => text.tasks);
+  return by === 'plan' ? tasks.length > 0 : tasks.filter(({ done }) => done).length >= thresholds['min-commits'];
 }
 
 /** A few commits that were placed by inference are no reason to pass over the releases, which have something to say. */
-function isUsed({ milestones, remarks }: Grouping, { thresholds }: Settings): boolean {
-  return (
-    // A remark says that rows were left out for a change, and the source must be the same with and without one.
-    remarks.length > 0 ||
-    milestones.some(
-      ({ entries }) => entries.length >= thresholds['min-commits'] || entries.some(({ placedBy }) => !placedBy),
-    )
+function isUsed({ milestones }: Grouping, { thresholds }: Settings): boolean {
+  return milestones.some(
+    ({ entries }) => entries.length >= thresholds['min-commits'] || entries.some(({ placedBy }) => !placedBy),
   );
 }
 

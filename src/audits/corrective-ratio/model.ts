@@ -90,6 +90,8 @@ export interface Grouping {
   leftOut: LeftOut[];
   /** What a reader needs to know to trust the counts. */
   remarks: string[];
+  /** It has only the plans that the change under review adds to. */
+  isOfChange?: boolean;
 }
 
 /** How many of the newest tags or quarters are still of interest. */

@@ -6,12 +6,11 @@ import { isCodeOrSettings, isTestFile, roleOf } from '../../project/roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import type { FileChange } from '../../sources/history/history.js';
 import type { Hotspot } from '../hotspots/score.js';
-import type { Memory } from '../memory.js';
 import type { Regression } from '../records/regression.js';
 import { calibrate } from './calibration.js';
 import { ceilingOf, isShippedCode, sizeOf } from './change-size.js';
 import { landingsOf, comparedChanges, isAlarm, levelOf, shareReaching, type RiskLevel } from './levels.js';
-import { replayHistory, type RiskReplay } from './replay.js';
+import { replayHistory, type RiskHistory, type RiskReplay } from './replay.js';
 import { recentDays, scoreOf, weigh, type ScoreTerms } from './scorer.js';
 import { similarChanges, type SimilarChange } from './similar-changes.js';
 
@@ -43,7 +42,7 @@ const leastForPercentile = 20;
 const largeChangeLines = 400;
 
 export function assess(
-  memory: Memory,
+  memory: RiskHistory,
   hotspots: readonly Hotspot[],
   changed: readonly FileChange[],
   hasTest: boolean,
@@ -97,7 +96,7 @@ interface FileRecord {
 
 function explain(
   terms: ScoreTerms,
-  memory: Memory,
+  memory: RiskHistory,
   changed: readonly FileChange[],
   past: readonly FileRecord[],
 ): Factor[] {

@@ -29,6 +29,11 @@ export function isShippedCode(path: string): boolean {
   return contentOf(path) === 'code';
 }
 
+/** Data, documents and tests alone are of low risk, whatever the history says. */
+export function canBeRisky(path: string): boolean {
+  return ['code', 'settings'].includes(contentOf(path));
+}
+
 /** Lines added, weighted by what they are. */
 export function sizeOf(files: readonly FileChange[]): number {
   let [code, other] = [0, 0];
@@ -45,5 +50,5 @@ export function ceilingOf(files: readonly FileChange[]): RiskLevel {
   const code = files.filter(({ path }) => isShippedCode(path));
   const lines = code.reduce((total, { additions = 0, deletions = 0 }) => total + additions + deletions, 0);
   if (lines >= leastCodeForAlarm) return 'critical';
-  return code.length > 0 || files.some(({ path }) => contentOf(path) === 'settings') ? 'medium' : 'low';
+  return files.some(({ path }) => canBeRisky(path)) ? 'medium' : 'low';
 }

@@ -1,5 +1,5 @@
 import { globMatcher } from '../../sources/files/globs.js';
-import type { PastCommit } from '../history/timeline.js';
+import type { PastCommit, Timeline } from '../history/timeline.js';
 import type { Memory } from '../memory.js';
 import type { Regression } from '../records/regression.js';
 import { calibrate, type Calibration, type ChangeOutcome } from './calibration.js';
@@ -30,11 +30,12 @@ export interface Prediction {
 /** Where this many of the latest fixes name their cause, only declared causes count, without suspects from blame. */
 const declaringProject = { fixes: 100, declared: 15 };
 
-export function replayHistory({
-  timeline,
-  regressions,
-  settings,
-}: Pick<Memory, 'timeline' | 'regressions' | 'settings'>): RiskReplay {
+/** What risk learns from. */
+export interface RiskHistory extends Pick<Memory, 'regressions' | 'settings'> {
+  timeline: Pick<Timeline, 'commits' | 'now'>;
+}
+
+export function replayHistory({ timeline, regressions, settings }: RiskHistory): RiskReplay {
   const scorer = new Scorer(globMatcher(settings['critical-paths']));
   const fixes = new Map<string | undefined, Regression>(
     regressions.map((regression) => [regression.fixCommit, regression]),

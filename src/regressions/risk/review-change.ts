@@ -14,6 +14,7 @@ import { isRevert } from '../origin/declared.js';
 import { templates } from '../patterns/templates.js';
 import { traceTests } from '../records/fix-tests.js';
 import type { Regression } from '../records/regression.js';
+import type { MemorySettings } from '../settings.js';
 import { assess, type RiskAssessment } from './assess.js';
 import { readCodeEdits, type CodeEdit } from './code-edits.js';
 import { findFixesNear, findTouchedFixes, type TouchedFix } from './earlier-fixes.js';
@@ -50,6 +51,8 @@ export interface ChangeReview extends RiskAssessment {
   untested: UntestedHotspot[];
   /** The start of the longest hunk in the riskiest file. */
   place: { path: string; line: number } | undefined;
+  /** It changes no code or settings, so no history was read. */
+  isHarmless?: true;
 }
 
 const most = { failurePoints: 5, parsedFiles: 10, earlierFixes: 10 };
@@ -57,6 +60,12 @@ const leastForHotspot = { regressions: 2, lines: 10 };
 const leastSign = 0.3;
 /** Rust keeps its unit tests in the file that they test. */
 const inlineTest = /^\s*#\[(?:\w+::)?test\b/;
+
+/** For a change in which no file `canBeRisky`. */
+export function reviewHarmlessChange(settings: MemorySettings, { files }: RatedChange): ChangeReview {
+  const assessment = assess({ settings, regressions: [], timeline: { commits: [], now: 0 } }, [], files, true);
+  return { ...assessment, failurePoints: [], earlierFixes: [], untested: [], place: undefined, isHarmless: true };
+}
 
 export async function reviewChange(
   context: Context,

@@ -6,9 +6,9 @@ import { isCodeOrSettings } from '../../project/roles.js';
 import { jaccard } from '../../project/words.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { FileChange } from '../../sources/history/history.js';
-import type { Memory } from '../memory.js';
 import type { Introduction } from '../records/regression.js';
 import { sizeOf } from './change-size.js';
+import type { RiskHistory } from './replay.js';
 
 export interface SimilarChange {
   commit: string;
@@ -22,7 +22,10 @@ const most = 5;
 const leastSimilarity = 0.25;
 
 /** Past commits to the same files and of about the same size, closest first. */
-export function similarChanges({ timeline, regressions }: Memory, changed: readonly FileChange[]): SimilarChange[] {
+export function similarChanges(
+  { timeline, regressions }: RiskHistory,
+  changed: readonly FileChange[],
+): SimilarChange[] {
   const own = new Set(changed.map(({ path, previousPath = path }) => previousPath).filter(isCodeOrSettings));
   const size = 1 + sizeOf(changed);
   const caused = groupBy(regressions, ({ introducedBy }) => introducedBy?.commit);

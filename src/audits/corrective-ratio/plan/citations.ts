@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { labelsIn, parentLabel } from '../../../project/plans/labels.js';
 import { mentionReader, type Mention } from '../../../project/plans/task-ids.js';
 import { subjectOf } from '../../../sources/history/commits.js';
@@ -33,8 +33,8 @@ export function citationKey({ work, namedPlans, branchPlan, ...cited }: Citation
   return JSON.stringify([work.sha, namedPlans.map(({ path }) => path), branchPlan?.path, cited, ranges]);
 }
 
-/** The work that names a task or a milestone. */
-export function findCitations(work: readonly Work[], index: PlanIndex): Citation[] {
+/** Its reader gives nothing for work that names no task or milestone. */
+export const citationReader = memoize((index: PlanIndex): ((work: Work) => Citation | undefined) => {
   const { plans } = index;
   const mentionsIn = mentionReader(new Set(plans.flatMap(({ tasks }) => tasks.map(({ id }) => id.prefix))));
   const knownLabels = new Set(plans.flatMap(({ milestones }) => milestones.map(({ label }) => label)));
@@ -43,7 +43,7 @@ export function findCitations(work: readonly Work[], index: PlanIndex): Citation
   const labelsOf = (headline: string, body: string): string[] =>
     [...labelsIn(headline), ...labelsIn(body).filter((label) => !label.includes(' '))].filter(isKnown);
 
-  return work.flatMap((item) => {
+  return memoize((item: Work) => {
     const { title = '', branch = '', description = '' } = item.pull ?? {};
     const subject = subjectOf(item.message);
     const message = isRelease(subject) ? subject : item.message;
@@ -52,7 +52,7 @@ export function findCitations(work: readonly Work[], index: PlanIndex): Citation
     const inherited = [...fromPull, ...mentionsIn(description)];
     const ownLabels = labelsOf(subject, message);
     const labels = uniq([...ownLabels, ...labelsOf(`${title}\n${branch}`, description)]);
-    if (own.length + inherited.length + labels.length === 0) return [];
+    if (own.length + inherited.length + labels.length === 0) return undefined;
 
     const inSubject = mentionsIn(subject);
     const inHeadline = fromPull.length > 0 || (!item.squashed && inSubject.length > 0);
@@ -72,4 +72,4 @@ export function findCitations(work: readonly Work[], index: PlanIndex): Citation
       branchPlan,
     };
   });
-}
+});

@@ -4,9 +4,9 @@ import type { FileChange } from '../../../sources/history/history.js';
 import { onlyEditsPlan, planFolder, reasons } from '../left-out.js';
 import type { LeftOut, Work } from '../model.js';
 import type { ProjectHistory } from '../project-history.js';
-import { citationKey, findCitations, type Citation } from './citations.js';
+import { citationKey, citationReader, type Citation } from './citations.js';
 import { isDuring, periodsOf, placeByFiles, placeByName, placeByTicks, type Member } from './placement.js';
-import { isFeature, type Plan } from './plan-history.js';
+import { isFeature } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
 import {
   resolveCitation,
@@ -23,12 +23,18 @@ export interface Membership {
   leftOut: LeftOut[];
   /** The paths that a commit changed. They are known at least where it touches a plan's folder or CI. */
   pathsOf: (work: Work) => string[];
-  /** The features that the change under review cannot affect, whose commits were therefore not all looked for. */
-  unread: ReadonlySet<Plan>;
 }
 
-/** Places each commit by what it names, then by what it ticks, then by its feature's name, and last by its files. */
-export async function findMembers(index: PlanIndex, past: ProjectHistory): Promise<Membership> {
+/**
+ * Places each commit by what it names, then by what it ticks, then by its feature's name, and last by its files. Given
+ * `changed`, only the features that those commits may belong to get all their members.
+ */
+export async function findMembers(
+  index: PlanIndex,
+  past: ProjectHistory,
+  all: readonly Work[],
+  changed?: ReadonlySet<string>,
+): Promise<Membership> {
   const changes = new Map<string, FileChange[]>();
   const paths = new Map<string, string[]>();
   const pathsOf = ({ sha }: Work): string[] => paths.get(sha) ?? [];
@@ -44,11 +50,13 @@ export async function findMembers(index: PlanIndex, past: ProjectHistory): Promi
     }
   };
 
-  const citations = findCitations(past.work, index);
+  const cite = citationReader(index);
+  const citations = all.flatMap((work) => cite(work) ?? []);
+  const lastCitedAt = past.work.findLast(cite)?.position ?? 0;
   const headlined = new Set(citations.filter(({ inHeadline }) => inHeadline).map(({ work }) => work));
   const members: Member[] = [];
   const leftOut = new Map<Work, string>();
-  const unplaced = new Set(past.work);
+  const unplaced = new Set(all);
   const isCompanion = (path: string): boolean => index.holding(path).length > 0;
   const editsPlan = ({ work, readings }: Member): boolean => {
     const inHeadline = headlined.has(work);
@@ -75,7 +83,7 @@ export async function findMembers(index: PlanIndex, past: ProjectHistory): Promi
   };
 
   await readChanges(citations.map(({ work }) => work));
-  for (const [citation, resolution] of resolveAll(citations, index, pathsOf)) {
+  for (const [citation, resolution] of resolveAll(citations, index, pathsOf, lastCitedAt)) {
     const { work } = citation;
     const member = { work, readings: 'readings' in resolution ? withOwnMilestones(resolution.readings, citation) : [] };
     if (editsPlan(member)) settle(work, reasons.planOnly);
@@ -84,29 +92,23 @@ export async function findMembers(index: PlanIndex, past: ProjectHistory): Promi
     // What it names is of no use, but other evidence may still place it.
     else leftOut.set(work, resolution.unresolved);
   }
-  await admitAll(placeByTicks(unplaced, past.work, index));
+  await admitAll(placeByTicks(unplaced, all, index));
   await admitAll(placeByName(unplaced, index, periodsOf(index, members)));
 
   const periods = periodsOf(index, members);
-  const changed = past.changed && past.work.filter(({ sha }) => past.changed?.has(sha));
-  const affected = [...periods].filter(([, period]) => changed?.some((work) => isDuring(period, work)) ?? true);
+  const own = changed && all.filter(({ sha }) => changed.has(sha));
+  const affected = [...periods].filter(([, period]) => own?.some((work) => isDuring(period, work)) ?? true);
   const candidates = [...unplaced].filter((work) => affected.some(([, period]) => isDuring(period, work)));
   await readChanges(candidates);
   await admitAll(placeByFiles(candidates, { index, periods, members, changes }));
 
-  // Only where some commit was passed over can a feature's row be short.
-  const read = new Set(candidates);
-  const skipped = changed ? [...unplaced].filter((work) => !read.has(work)) : [];
   return {
-    members: inOrderOf(past.work, members),
-    leftOut: past.work.flatMap((work) => {
+    members: inOrderOf(all, members),
+    leftOut: all.flatMap((work) => {
       const reason = leftOut.get(work);
       return reason === undefined ? [] : { work, reason };
     }),
     pathsOf,
-    unread: new Set(
-      [...periods].flatMap(([plan, period]) => (skipped.some((work) => isDuring(period, work)) ? plan : [])),
-    ),
   };
 }
 
@@ -122,8 +124,8 @@ function resolveAll(
   citations: readonly Citation[],
   index: PlanIndex,
   pathsOf: (work: Work) => string[],
+  lastCitedAt: number,
 ): [Citation, Resolution][] {
-  const lastCitedAt = citations.at(-1)?.work.position ?? 0;
   const touchedFiles = (paths: readonly string[]): TouchedFiles => ({
     paths: new Set(paths),
     holders: new Set(paths.flatMap((path) => index.holding(path))),

@@ -15,8 +15,14 @@ import { milestonesIn, tasksIn, type Reading } from './resolve.js';
 /** Work on a feature that is in none of its phases is counted for the plan as a whole. */
 type Owner = PlanMilestone | Plan;
 
-export function groupByPlan({ plans, paths }: PlanIndex, membership: Membership, classify: Classifier): Grouping {
-  const { members, unread, pathsOf } = membership;
+/** Given `changed`, only the plans that those commits add to have rows. */
+export function groupByPlan(
+  { plans, paths }: PlanIndex,
+  membership: Membership,
+  classify: Classifier,
+  changed?: ReadonlySet<string>,
+): Grouping {
+  const { members, pathsOf } = membership;
   const leftOut = [...membership.leftOut];
   const judged = members.map((member) => ({ ...member, verdict: classify(member.work.message) }));
   const filesOf = (work: Work): string[] => pathsOf(work).filter((path) => !paths.has(path));
@@ -56,12 +62,14 @@ export function groupByPlan({ plans, paths }: PlanIndex, membership: Membership,
     if (hasPhases && !(isFeature(plan) && isMostlyInferred(all))) return milestonesOf(plan, entries, plans.length > 1);
     return all.length > 0 || plan.removedAt === undefined ? [wholeRow(plan, '', all)] : [];
   };
+  const isOfChange = ({ work }: { work: Work }): boolean => changed?.has(work.sha) ?? true;
   return {
     source: 'plan',
     origin: plans.length === 1 ? `\`${plans[0]?.path ?? ''}\`` : count(plans.length, 'plan'),
-    milestones: plans.filter((plan) => !unread.has(plan)).flatMap(rowsOf),
-    leftOut: leftOut.sort((a, b) => a.work.position - b.work.position),
-    remarks: unread.size > 0 ? [`This leaves out ${count(unread.size, 'feature')} that the change cannot affect.`] : [],
+    milestones: plans.filter((plan) => !changed || byPlan.get(plan)?.some(isOfChange)).flatMap(rowsOf),
+    leftOut: leftOut.filter(isOfChange).sort((a, b) => a.work.position - b.work.position),
+    remarks: [],
+    isOfChange: changed !== undefined,
   };
 }
 

@@ -156,13 +156,13 @@ export function placeByFiles(unplaced: readonly Work[], { index, periods, member
 }
 
 /** The product's code or, where a commit changes none, its tests. */
-function codeIn(changed: readonly FileChange[]): FileChange[] {
+export function codeIn(changed: readonly FileChange[]): FileChange[] {
   const product = changed.filter(({ path }) => roleOf(path) === 'product');
   return product.length > 0 ? product : changed.filter(({ path }) => roleOf(path) === 'test');
 }
 
 /** Whether the plan lists the file, or the file lies in a folder that is named after the feature. */
-function claims(plan: Plan, path: string): boolean {
+export function claims(plan: Plan, path: string): boolean {
   const isNamesake = `/${path.replaceAll('_', '-')}`.includes(`/${plan.name.replace(/^\d+-/, '')}/`);
   return isNamesake || listsFile({ files: singleFilesOf(plan) }, path);
 }

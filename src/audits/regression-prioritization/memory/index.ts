@@ -2,11 +2,13 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import type { Context } from '../../../project/context.js';
+import { loadRules } from '../../../regressions/aiwg/config.js';
 import { findHotspots } from '../../../regressions/hotspots/find-hotspots.js';
 import { openMemory } from '../../../regressions/memory.js';
+import { canBeRisky } from '../../../regressions/risk/change-size.js';
 import { isAlarm, type RiskLevel } from '../../../regressions/risk/levels.js';
 import { changeToRate } from '../../../regressions/risk/rated-change.js';
-import { reviewChange } from '../../../regressions/risk/review-change.js';
+import { reviewChange, reviewHarmlessChange } from '../../../regressions/risk/review-change.js';
 import { scorecardOf } from '../../../regressions/scorecard.js';
 import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
 import { lookUp } from '../../../regressions/similar/matching.js';
@@ -67,13 +69,16 @@ export function assessChange(
     const whole = await changeToRate(context);
     const named = new Set(changedPaths);
     const rated = { ...whole, files: whole.files.filter(({ path }) => named.has(path)) };
-    const memory = await openMemory(context, settings, { at: rated.base });
-    const hotspots = await findHotspots(context, memory);
+    const memory = changedPaths.some(canBeRisky) ? await openMemory(context, settings, { at: rated.base }) : undefined;
+    const hotspots = memory ? await findHotspots(context, memory) : [];
     const hotSpots = new Map(hotspots.map(({ path, score }) => [path, score]));
     for (const { path, previousPath = path } of rated.files) hotSpots.set(path, hotSpots.get(previousPath) ?? 0);
-    if (!memory.rules.predictsRisk || rated.files.length === 0) return { ...unrated, hotSpots };
+    const { predictsRisk } = memory?.rules ?? (await loadRules(context, settings));
+    if (!predictsRisk || rated.files.length === 0) return { ...unrated, hotSpots };
 
-    const assessment = await reviewChange(context, memory, hotspots, rated);
+    const assessment = memory
+      ? await reviewChange(context, memory, hotspots, rated)
+      : reviewHarmlessChange(settings, rated);
     return {
       hotSpots,
       level: assessment.level,

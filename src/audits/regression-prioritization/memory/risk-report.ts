@@ -35,7 +35,9 @@ export function levelStatus(level: RiskLevel): Inline {
   return status(tones[level], level);
 }
 
-export function riskVerdict({ level, calibrated, probability, earlierFixes }: ChangeReview): Inline[] {
+export function riskVerdict({ level, calibrated, probability, earlierFixes, isHarmless }: ChangeReview): Inline[] {
+  if (isHarmless)
+    return ['The risk of this change is ', levelStatus(level), ': it changes only tests, data or documents.'];
   const odds = calibrated
     ? `: about ${percent(probability)} of changes like it have needed a fix here.`
     : ', as a rough guide: there are too few past regressions here to give its odds.';
@@ -81,7 +83,7 @@ export function riskBlocks(assessment: ChangeReview, suggestedTests: readonly st
         similarChanges.map((change) => [commitLink(change.commit), change.title, describeOutcome(change)]),
       ),
     ]),
-    paragraph(describeBasis(assessment)),
+    ...(assessment.isHarmless ? [] : [paragraph(describeBasis(assessment))]),
   ];
 }
 
@@ -111,7 +113,7 @@ export function riskJson(review: ChangeReview, suggestedTests: readonly string[]
     ...rest,
     tests: tests.map(({ path, name = null }) => ({ path, name })),
   }));
-  return { ...review, place: undefined, earlierFixes, suggestedTests };
+  return { ...review, place: undefined, isHarmless: undefined, earlierFixes, suggestedTests };
 }
 
 export const mostSuggestedTests = 8;
