@@ -55,8 +55,7 @@ describe('a short title', () => {
 });
 
 describe('a path names one spec', () => {
-  const paths = (result) =>
-    result.criteria.filter(({ tests, twoSpecs }) => tests.length > 0).map((found) => found.spec);
+  const paths = (result) => result.criteria.filter(({ tests }) => tests.length > 0).map((found) => found.spec);
   const titled = [
     'openspec/specs/kiosk/login/spec.md',
     'openspec/specs/web/login/spec.md',

@@ -14,7 +14,7 @@ import { withConfidence } from './confidence.js';
 import { matchTests } from './signals.js';
 import { SpecTies, type ChangedTogether } from './spec-ties.js';
 import { TestIndex } from './test-index.js';
-import type { TestFileWords } from './test-words.js';
+import type { TestFileWords } from '../../../project/code/test-words.js';
 
 /** A test that may check a criterion. It is never coverage. */
 export interface Candidate {

@@ -10,7 +10,7 @@ import { tasksOf, type Plans } from '../tasks.js';
 import type { Signals } from './confidence.js';
 import type { SpecTies, Ties } from './spec-ties.js';
 import { queryOf, type IndexedFile, type Query, type Scores, type TestIndex } from './test-index.js';
-import type { TestWords } from './test-words.js';
+import type { TestWords } from '../../../project/code/test-words.js';
 
 export interface Match {
   path: string;

@@ -2,7 +2,7 @@
 import { addTo } from '../../../core/collections.js';
 import { identifiersOf, keywordsOf, pairsOf, type Keywords } from '../../../project/words.js';
 import { PostingLog, type Postings } from './postings.js';
-import { isNegative, type TestFileWords, type TestWords } from './test-words.js';
+import { isNegative, type TestFileWords, type TestWords } from '../../../project/code/test-words.js';
 
 export interface IndexedFile extends TestFileWords {
   path: string;

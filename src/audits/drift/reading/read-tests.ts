@@ -4,7 +4,7 @@ import { idGrammar } from '../../../project/specs/ids.js';
 import type { FileTree, TreeFile } from '../../../sources/files/file-tree.js';
 import { readOnTwoThreads } from '../../../sources/second-thread.js';
 import { fileKey, type KeyedCache } from '../../../state/keyed-cache.js';
-import { readTestWords, type TestFileWords } from '../candidates/test-words.js';
+import { readTestWords, type TestFileWords } from '../../../project/code/test-words.js';
 import { testCodeOf } from '../../../project/specs/selection.js';
 import { digestTestFile, type TestDigest } from './test-digest.js';
 

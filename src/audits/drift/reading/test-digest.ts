@@ -12,7 +12,7 @@ import {
   type Reference,
   type TestFile,
 } from '../../../project/code/test-file.js';
-import { writtenCitation } from '../link/written-citation.js';
+import { writtenCitation } from '../../../project/specs/written-citation.js';
 import { findNameMentions, type NameMention } from '../../../project/specs/spec-names.js';
 import { scopesWithUndeclaredTests } from '../../../project/code/undeclared-tests.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';

@@ -1,10 +1,10 @@
 import { uniq } from 'es-toolkit';
-import type { TestDeclaration } from '../../../project/code/model.js';
-import { withSyntax, type ParsedFile } from '../../../project/code/parse.js';
-import { lineAt, splitSource, type SourceText } from '../../../project/code/source-text.js';
-import { findTests } from '../../../project/code/tests.js';
-import { identifiersOf, keywordsOf, tokenise, type Keywords } from '../../../project/words.js';
-import { writtenCitation } from '../link/written-citation.js';
+import type { TestDeclaration } from './model.js';
+import { withSyntax, type ParsedFile } from './parse.js';
+import { lineAt, splitSource, type SourceText } from './source-text.js';
+import { findTests } from './tests.js';
+import { identifiersOf, keywordsOf, tokenise, type Keywords } from '../words.js';
+import { writtenCitation } from '../specs/written-citation.js';
 
 /** What a test is about. */
 export interface TestWords {
