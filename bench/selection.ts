@@ -203,7 +203,8 @@ async function step({ root }: ScratchCopy, command: string, flags: string[]) {
   const { exitCode, stdout, stderr } = await runProcess(
     'bash',
     ['-c', '"$@" >&2; status=$?; times; exit $status', '-', ...cli, ...args],
-    { cwd: root, env: variables },
+    // An installed click would be measured in place of the copy's.
+    { cwd: root, env: { ...variables, PYTHONPATH: join(root, 'src') } },
   );
   if (exitCode !== 0) throw new Error(`The suite must pass with no fault:\n${stderr.slice(-4000)}`);
   const [, user, system] = /own-cpu=(\d+)\+(\d+)/.exec(stderr) ?? [];
