@@ -24,10 +24,10 @@ export const driftSpeed: Benchmark = {
     const [baseline = NaN, traced = NaN, cold = NaN, repeated = NaN, based = NaN] = await medianSeconds(
       [
         grepAndLog,
-        // An empty change traces the whole project, and has no criteria to suggest tests for.
+        // A saved report covers the whole project, and an empty change has no criteria to suggest tests for.
         () => {
           forgetCache();
-          return drift('--base', 'HEAD');
+          return drift('--base', 'HEAD', '--write');
         },
         async () => {
           forgetCache();
