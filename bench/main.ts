@@ -17,6 +17,7 @@ import { rankingSpeed } from './ranking-speed.js';
 import { faultCategories } from './regression-memory-categories.js';
 import { regressionMemory, regressionMemoryHeldOut } from './regression-memory.js';
 import { revertedFixes, riskWarnings } from './regression-reverts.js';
+import { replayedChanges } from './replay.js';
 import { scaling } from './scaling.js';
 import { selection } from './selection.js';
 import { reachSize } from './selection-size.js';
@@ -47,6 +48,7 @@ const benchmarks: Benchmark[] = [
   ...mutants,
   weakenedTestCases,
   weakenedTestFindings,
+  replayedChanges,
   scaling,
   ...apiRequests,
   ...suiteSpeed,

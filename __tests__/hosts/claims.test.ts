@@ -48,6 +48,7 @@ describe('claims', () => {
       { task: null, action: 'added', criteria: ['AC-002'], tests: [testPath], counts: { new: 1 } },
     ]);
     expect(text).toContain('The change ticks 1 task and adds 1 criterion of `001-cart`.');
+    expect(text).toMatch(/T002 Sum the lines \(AC-001\) {2}/);
   });
 
   test('include a task that it names, in the plan that it names, but not one that it leaves for later', async () => {

@@ -156,6 +156,13 @@ describe('accepting', () => {
     expect(tryWith({ message }, finding).accepted).toMatchObject([{ reason: 'Meant' }]);
   });
 
+  test('keeps the gravest warning in view, however many others are accepted', () => {
+    const accepted = [...['a', 'b', 'c'].map((path) => warning('orphaned-test', path)), warning('test-skipped')].map(
+      (finding) => ({ ...finding, reason: 'Meant', source: 'commit' as const }),
+    );
+    expect(textOf(reportOn([], { accepted }))).toContain('Accepted: test-skipped a.js:3');
+  });
+
   test('is one line of the report, and a suppression in SARIF', () => {
     const { accepted } = tryWith({ code: '\n\n// hindsight:accept test-skipped Meant' });
     const report = reportOn([], { accepted });
@@ -179,6 +186,10 @@ describe('fingerprints', () => {
 
   test('survive moved and indented lines, and the fixing of a neighbour', () => {
     expect(of('new\nnew\n    catch (b) {}', 3)).toEqual(of('catch (a) {}\ncatch (b) {}', 1, 2).slice(1));
+  });
+
+  test('survive the comment that accepts the warning, which is then not called fixed', () => {
+    expect(of('catch {} // hindsight:accept swallowed-error Meant', 1)).toEqual(of('catch {}', 1));
   });
 
   test('differ for lines that are alike', () => {

@@ -4,6 +4,7 @@ import { groupBy } from '../core/collections.js';
 import { count, shorten } from '../core/wording.js';
 import { code, details, joinPhrases, list, paragraph, strong, type Block, type Inline } from './document.js';
 import { placeOf, type Finding } from './findings.js';
+import { rankOf } from './rules.js';
 
 export interface Accepted extends Finding {
   reason: string;
@@ -79,6 +80,11 @@ function commentsOn({ rule, line = 1 }: Finding, lines: readonly string[]): Atte
   return attempts;
 }
 
+/** A line as it was before a comment on it accepted a warning. */
+export function withoutAcceptComment(line: string): string {
+  return line.includes('hindsight:accept') ? line.replace(comment, '').trimEnd() : line;
+}
+
 function attemptBy({ pathAndReason, source }: AcceptLine, { path }: Finding, prefix: string): Attempt | undefined {
   const names = path === undefined ? [noPath] : [path, `./${path}`, prefix + path];
   const folder = /^\S+\/(?=\s|$)/.exec(pathAndReason)?.[0];
@@ -113,9 +119,10 @@ export function whereToAccept(isChange: boolean): string {
     : 'To accept a warning, put its line, with a reason, in a comment directly above its place.';
 }
 
-/** One line. Where that cannot hold them all, they fold away below it. */
+/** One line, gravest first, so that mild ones cannot crowd those out. What it cannot hold folds away below it. */
 export function acceptedBlocks(accepted: readonly Accepted[]): Block[] {
-  const alike = groupBy(accepted, ({ rule, path, reason }) => [rule, path, reason].join('\n'));
+  const sorted = accepted.toSorted((a, b) => rankOf(a.rule) - rankOf(b.rule));
+  const alike = groupBy(sorted, ({ rule, path, reason }) => [rule, path, reason].join('\n'));
   const groups = [...alike.values()] as [Accepted, ...Accepted[]][];
   if (groups.length === 0) return [];
   const describe = ([first, ...others]: [Accepted, ...Accepted[]]): Inline[] => [

@@ -76,7 +76,7 @@ export function claimBlocks({ claims, otherTests, mutants }: ChangeClaims): Bloc
 
   const isUnproved = !hasProof && claims.some(({ tests }) => tests.length > 0);
   const advice = isUnproved
-    ? ' No test result backs this here: the TDD gate proves new tests with `test-command`.'
+    ? ' This report has no test results: to prove new tests, give the TDD gate a `test-command`.'
     : '';
   const killed = mutants && !claims.some((claim) => claim.mutants) ? `, with ${describeMutants(mutants)}` : '';
   const lead = paragraph([strong('Claims.'), ` The change ${describeActions(claims)}${killed}.${advice}`]);
@@ -144,9 +144,11 @@ function labelOf(group: Group): Phrase {
   }
   if (kind === 'test') return ['New test: ', link(target, shorten(gistOf(claim), longestTitle))];
   const id = idOf(claim);
-  const cited = kind === 'task' && criteria.length > 0 ? ` (${enumerate(criteria, 3)})` : '';
-  if (id === '' || id.includes(' ')) return [link(target, shorten(id || gistOf(claim), longestTitle)), cited];
-  return [link(target, code(id)), ` ${shorten(gistOf(claim), longestTitle)}`, cited];
+  const isWorded = id === '' || id.includes(' ');
+  const words = shorten((isWorded && id) || gistOf(claim), longestTitle);
+  const unseen = kind === 'task' ? criteria.filter((one) => !words.split(/[^\w.-]|\.(?!\w)/).includes(one)) : [];
+  const cited = unseen.length > 0 ? ` (${enumerate(unseen, 3)})` : '';
+  return isWorded ? [link(target, words), cited] : [link(target, code(id)), ` ${words}`, cited];
 }
 
 /** Without a test's outer suites, or a task's tags and the paths that it ends with. */

@@ -1,5 +1,6 @@
 import { addTo } from '../core/collections.js';
 import { fingerprint } from '../core/plain-data.js';
+import { withoutAcceptComment } from './acceptance.js';
 import type { Finding } from './findings.js';
 
 /**
@@ -15,7 +16,8 @@ export function withFingerprints(
   for (const finding of findings.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))) {
     const { rule, path = '', line, message } = finding;
     const text = line === undefined ? undefined : linesOf(path)?.[line - 1];
-    const subject = finding.subject ?? text?.replace(/[\s"';,]/g, '') ?? message.replace(/\b[\da-f]{7,}\b|\d+/g, '');
+    const gist = text === undefined ? undefined : withoutAcceptComment(text).replace(/[\s"';,]/g, '');
+    const subject = finding.subject ?? gist ?? message.replace(/\b[\da-f]{7,}\b|\d+/g, '');
     const key = [rule, path, subject].join('\n');
     addTo(seen, key);
     fingerprints.set(finding, fingerprint([key, seen.get(key)]));

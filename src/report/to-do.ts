@@ -1,4 +1,5 @@
 /* The list of things to do: for each cause its place, its evidence, its remedy, and the line that accepts it. */
+import { uniqBy } from 'es-toolkit';
 import { groupBy } from '../core/collections.js';
 import { count } from '../core/wording.js';
 import { acceptLines, whereToAccept } from './acceptance.js';
@@ -87,10 +88,13 @@ function linesUnder(item: Item, isChange: boolean, relatedInView: number): Phras
   const [, ...related] = variantsOf(item);
   const rest = related.slice(relatedInView).flat();
   const accepts = acceptLines(item, isChange);
+  const refused = item.filter(({ notAccepted }) => notAccepted);
   return [
     ...related.slice(0, relatedInView).map((same): Phrase => ['Also', ...describe(same)]),
     ...(rest.length > 0 ? [`And ${rest.length} more.`] : []),
-    ...new Set(item.flatMap(({ notAccepted }) => notAccepted ?? [])),
+    ...uniqBy(refused, ({ rule, notAccepted }) => `${rule} ${notAccepted}`).map(
+      ({ rule, notAccepted }): Phrase => [code(rule), `: ${notAccepted}`],
+    ),
     ...(accepts.length > 0 ? [['To accept: ', ...joinPhrases(accepts.slice(0, mostFolded).map(code))]] : []),
   ];
 }
