@@ -133,6 +133,17 @@ describe('task-not-done', () => {
     expect([claims[0].missing, conclusion]).toEqual([['src/coupon.js'], 'neutral']);
   });
 
+  test('is not hidden by a comment on the task, and is listed when that accepts it', async () => {
+    const withComment = (text: string) => ({
+      [planPath]: tick('T003')[planPath].replace('coupon.js', `coupon.js <!-- ${text} -->`),
+    });
+    expect((await review(withComment('moved into the cart module'))).findings).toMatchObject([{ line: 3 }]);
+    expect(await review(withComment('hindsight:accept task-not-done It is part of the cart'))).toMatchObject({
+      findings: [],
+      accepted: [{ rule: 'task-not-done', reason: 'It is part of the cart' }],
+    });
+  });
+
   test.each([
     ['was renamed long ago', [{ 'src/coupon.js': 'a' }, { 'src/coupon.js': null, 'src/voucher.js': 'a' }]],
     ['git ignores', [{ '.gitignore': 'coupon.js\n' }]],
@@ -140,6 +151,15 @@ describe('task-not-done', () => {
   ])('is silent on a file that %s', async (_, more) => {
     expect((await review(tick('T003'), { base: [start, ...more] })).findings).toEqual([]);
   });
+});
+
+test('a removed test is reported where it stood, after lines above it have moved, and is accepted there', async () => {
+  const [first, gone, last] = ['adds', 'rounds every half cent', 'frees'].map(testOf);
+  const base = [{ [testPath]: first + gone + last }];
+  const without = (comment = '') => ({ [testPath]: `\n\n\n\n${first}${comment}${last}` });
+  expect((await review(without(), { base })).findings).toMatchObject([{ rule: 'test-removed', line: 8 }]);
+  const { accepted } = await review(without('// hindsight:accept test-removed Meant\n'), { base });
+  expect(accepted).toMatchObject([{ rule: 'test-removed', reason: 'Meant' }]);
 });
 
 describe('a skipped test that leaves its criterion without one', () => {

@@ -89,13 +89,17 @@ export interface ProjectFiles {
   isSubfolder: boolean;
 }
 
-export function missingFiles({ action, source, previousSource }: ClaimedTask, project: ProjectFiles): string[] {
+export function missingFiles(task: ClaimedTask, project: ProjectFiles): string[] {
+  // No reader sees an HTML comment, so it excuses nothing. One that accepts the warning is listed as such.
+  const [source = '', previousSource] = [task.source, task.previousSource].map((text) =>
+    text?.replace(/<!--[^]*?(?:-->|$)/g, ''),
+  );
   const prose = source.replace(/^[ \t]*(```|~~~)[^]*?^[ \t]*\1/gm, '');
   // A file may be called `remove-item.ts`.
   const words = prose.replace(/[\w./-]+/g, (word) => (/[/_]/.test(word) && /\.\w/.test(word) ? '' : word));
   // A remark that comes with the tick usually says what was done instead.
   const hasRemark = previousSource !== undefined && keywordsOf(source).length > keywordsOf(previousSource).length + 1;
-  if (action !== 'ticked' || hasRemark || promisesNoFile.test(words)) return [];
+  if (task.action !== 'ticked' || hasRemark || promisesNoFile.test(words)) return [];
   const promised = namedPaths(prose).filter(
     ({ path, before, after }) =>
       isCheckable(path, project) &&

@@ -133,10 +133,13 @@ export function describe(
   const plain = (text: string): string => shorten(text.replaceAll('`', "'"), 140);
   const names = uniq(tests.map(({ was, now }) => plain((was ?? now)?.name ?? '')));
   const verb = what.includes(' case') ? 'loosens' : (verbs[rule] ?? 'loosens');
+  // A test's heading would only repeat its name.
+  const isHeading = /^test-(?:skipped|focused|removed)$/.test(rule) && before?.text === tests[0]?.was?.text;
+  const old = isHeading ? undefined : before?.text;
   return [
     `The change ${what.replace('TESTS', () => enumerateAsCode(names, 3))}.`,
-    before?.text && `Before: \`${plain(before.text)}\`.`,
-    after?.text && `${before?.text ? 'After' : 'Now'}: \`${plain(after.text)}\`.`,
+    old && `Before: \`${plain(old)}\`.`,
+    after?.text && `${old ? 'After' : 'Now'}: \`${plain(after.text)}\`.`,
     ids.length > 0 && `This ${verb} the only ${names.length > 1 ? 'tests' : 'test'} of ${enumerate(ids, 3)}.`,
     guard &&
       `${names.length > 1 ? `\`${plain(guard.titles.at(-1) ?? '')}\`` : 'The test'} was added by the fix of a past regression: ${shortSha(guard.regression.fixCommit)}, \`${plain(guard.regression.title)}\`.`,

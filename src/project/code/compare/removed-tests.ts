@@ -1,5 +1,6 @@
 /* Tests that are gone, where nothing else in the change explains it. */
 import { append, groupBy } from '../../../core/collections.js';
+import { diffLines } from '../../../core/line-diff.js';
 import { excerptOf, restOfLine } from '../checks/excerpt.js';
 import { stringValue } from '../source-text.js';
 import { overlapCoefficient } from '../../words.js';
@@ -110,6 +111,15 @@ function titlesInCalls({ after: { source } }: TestFileEdit): Map<string, number>
   return new Map(opening.map(({ start }) => [stringValue(source, start), start]));
 }
 
+/** Where a line of the base now is or, if it is gone, the place that it left. */
+function lineAtHead({ before, after }: TestFileEdit['edit'], line: number): number {
+  const hunk = diffLines(before, after).findLast(({ oldStart }) => oldStart <= line);
+  if (!hunk) return line;
+  const offset = line - hunk.oldStart;
+  const { newStart, added, removed } = hunk;
+  return newStart + (offset < removed.length ? Math.min(offset, added.length) : offset - removed.length + added.length);
+}
+
 function removal({ edit, after: { source } }: TestFileEdit, tests: Version[]): Weakening[] {
   const [first] = tests;
   if (!first) return [];
@@ -121,7 +131,7 @@ function removal({ edit, after: { source } }: TestFileEdit, tests: Version[]): W
     {
       rule: 'test-removed',
       path: edit.path,
-      line: edit.after === '' ? undefined : Math.max(1, Math.min(first.line, source.lineStarts.length - 1)),
+      line: edit.after === '' ? undefined : Math.max(1, Math.min(lineAtHead(edit, first.line), source.lineStarts.length - 1)),
       what: `${isCommentedOut ? 'comments out' : 'removes'} TESTS, while the code under test stays`,
       before: first,
       remedy: 'Restore what was removed',
