@@ -81,8 +81,9 @@ export async function runCommand(
     typed: request.typed,
     nameOf: request.nameOf,
   });
-  const given = await command.run(command.judgesChanges ? context : { ...context, change: undefined }, settings);
   const failOn = request.failOn ?? section.failOn;
+  const change = command.judgesChanges ? context.change : undefined;
+  const given = await command.run({ ...context, change, failsOnWarnings: failOn === 'warning' }, settings);
   const { findings, accepted } = await reviewFindings(context, given.findings, failOn);
   const reviewed = withAccepted({ ...given, isChange: context.change !== undefined }, findings, accepted);
   const own = context.failureText === 'full' ? withFullFailureText(reviewed) : reviewed;

@@ -75,6 +75,8 @@ export interface Context {
   change: Change | undefined;
   /** In the suite, the tasks that the change ticks or names. The criteria that they cite belong in the report's facts. */
   claimedTasks?: readonly { plan: string; source: string }[];
+  /** The audit runs with `fail-on: warning`. */
+  failsOnWarnings?: boolean;
   /** The number of the GitHub milestone whose event started the run. */
   milestone: number | undefined;
 

@@ -92,9 +92,10 @@ function linesUnder(item: Item, isChange: boolean, relatedInView: number): Phras
   return [
     ...related.slice(0, relatedInView).map((same): Phrase => ['Also', ...describe(same)]),
     ...(rest.length > 0 ? [`And ${rest.length} more.`] : []),
-    ...uniqBy(refused, ({ rule, notAccepted }) => `${rule} ${notAccepted}`).map(
-      ({ rule, notAccepted }): Phrase => [code(rule), `: ${notAccepted}`],
-    ),
+    ...uniqBy(refused, ({ rule, notAccepted }) => `${rule} ${notAccepted}`).map(({ rule, notAccepted }): Phrase => [
+      code(rule),
+      `: ${notAccepted}`,
+    ]),
     ...(accepts.length > 0 ? [['To accept: ', ...joinPhrases(accepts.slice(0, mostFolded).map(code))]] : []),
   ];
 }

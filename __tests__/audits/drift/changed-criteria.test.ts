@@ -38,6 +38,50 @@ test('a deleted spec is one finding', async () => {
   expect(report.findings).toMatchObject([{ rule: 'criterion-removed', path: loginPath, line: 1 }]);
 });
 
+test('deleting the last spec is a finding too', async () => {
+  const report = await change(start, { [cartPath]: null });
+  expect(report.findings).toContainEqual(expect.objectContaining({ rule: 'criterion-removed', path: cartPath }));
+});
+
+test.each([
+  ['notice', 'Remove spec 002'],
+  ['notice', 'Drop the specs 001-003, which move to another repository'],
+  ['warning', 'Remove specs 001 and 003'],
+  ['warning', 'Remove 002 lines'],
+])('a deleted spec is a %s with the message "%s"', async (level, message) => {
+  const report = await change({ ...start, [loginPath]: spec(['Lock', 'Hash']) }, { [loginPath]: null }, message);
+  expect(levelsOf(report)).toEqual([`criterion-removed ${level}`]);
+});
+
+test('the first spec in a while is not blamed for the tests of one that was deleted before', async () => {
+  const repo = TempRepo.create();
+  repo.commitAll([
+    { message: 'Start', files: start },
+    { message: 'Tidy', files: { [cartPath]: null } },
+    { message: 'Plan', files: { [loginPath]: spec(['Lock']) } },
+  ]);
+  expect(levelsOf(await audit(repo.dir, { base: 'HEAD~1' }))).toEqual(['spec-not-started notice']);
+});
+
+describe('in a project that rarely cites its criteria', () => {
+  const backlog = Array.from({ length: 12 }, (_, index) => `The cart holds ${'very '.repeat(index)}many items`);
+  const uncited = { ...start, [cartPath]: spec(backlog) };
+  const feature = { [loginPath]: spec(['Lock']), 'src/login.ts': 'export const a = 1;\n' };
+
+  test.each([feature, { [cartPath]: spec([...backlog, 'Lock']) }])('a new one is a notice', async (files) => {
+    expect(levelsOf(await change(uncited, files))).toEqual(['orphaned-criterion notice']);
+  });
+
+  test.each(['fail-on: warning', 'drift:\n  levels: { AC: warning }'])('it is a warning with %j', async (config) => {
+    const report = await change({ ...uncited, '.github/hindsight.yml': config }, feature);
+    expect(levelsOf(report)).toEqual(['orphaned-criterion warning']);
+  });
+
+  test('one that loses its test is a warning', async () => {
+    expect(levelsOf(await change(uncited, { 'a.test.ts': null }))).toEqual(['orphaned-criterion warning']);
+  });
+});
+
 test('a suppression mends nothing', async () => {
   const { result } = await change(start, {
     [cartPath]: spec([expires, sums], '<!-- drift:suppress AC-002 by hand -->'),

@@ -29,6 +29,8 @@ describe('code before its test', () => {
     expect((await find(step('feat: discounts', code), step('test: discounts', test)))[0]?.message).toMatch(
       /`discount`.*later commit/,
     );
+    const unrelated = step('Set up', { 'tests/__init__.py': ['', '# Package\n'] });
+    expect((await find(step('feat: discounts', code), unrelated))[0]?.message).toMatch(/beside it\.$/);
   });
 
   it('is found in a feature that adds no function, a fix that adds a branch, and after an unrelated test', async () => {

@@ -25,7 +25,7 @@ describe('a test that is gone', () => {
   it('is reported while its code stays', async () => {
     const changed = { 'cart.js': [total + discount, total + discount.replace('0.9', '0.8')] };
     expect((await judge({ ...cut, ...changed })).map((one) => messageOf(one))).toEqual([
-      "The change removes `discounts`, while the code under test stays. Restore what was removed.",
+      'The change removes `discounts`, while the code under test stays. Restore what was removed.',
     ]);
   });
 

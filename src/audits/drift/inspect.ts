@@ -88,9 +88,11 @@ async function readSides(
   touched: ReadonlySet<string> | undefined,
 ): Promise<Found> {
   const { change, files } = context;
-  const survey = await reader.survey(files, changedPaths);
-  if (!survey) throw noCriteria(settings);
+  const found = await reader.survey(files, changedPaths);
   const baseSurvey = change && (await reader.survey(change.baseFiles, changedPaths));
+  // A change that deletes the last spec must not escape for want of one.
+  const survey = found ?? (baseSurvey && (await reader.surveyWithoutSpecs(files, baseSurvey.isSpec)));
+  if (!survey) throw noCriteria(settings);
   const cases = await readCases(context, settings);
   const [recorded, snapshot] = await Promise.all([
     readHistory(context, baseSurvey ? [survey, baseSurvey] : [survey]),

@@ -15,7 +15,7 @@ import { withChangedCriteria } from './report/changed-criteria.js';
 import { compareProblems, type Comparison } from './report/comparison.js';
 import { describeDrift } from './report/document.js';
 import { duplicateIdProblems } from './report/duplicate-ids.js';
-import { withSuggestedLinks, withUnstartedSpecs } from './report/new-criteria.js';
+import { withHabitOfCiting, withSuggestedLinks, withUnstartedSpecs } from './report/new-criteria.js';
 import { problemsOf, withLikelyTest, type Problem } from './report/problems.js';
 import { resultOf } from './report/result.js';
 import type { DriftSettings } from './settings.js';
@@ -71,7 +71,12 @@ async function judgeChange(
   const wanted = uniq([...comparison.worse.flatMap(({ orphan }) => orphan ?? []), ...claimed]);
   const candidates = await findCandidates(context, { ...head, commits, changed, wanted });
   const placements = await placeCitations(context.files, proposalsFrom(candidates, probable));
-  const worse = withUnstartedSpecs(comparison.worse, base?.analysis, head.analysis, changed);
+  const started = withUnstartedSpecs(comparison.worse, base?.analysis, head.analysis, changed);
+  // Whoever fails on warnings asks for a citation of every new criterion, whatever the backlog.
+  const worse =
+    base && before && !context.failsOnWarnings
+      ? withHabitOfCiting(started, { analysis: base.analysis, problems: before }, settings.levels)
+      : started;
   return { candidates, comparison: { ...comparison, worse: withSuggestedLinks(worse, placements, changed) } };
 }
 

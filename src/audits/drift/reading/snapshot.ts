@@ -112,6 +112,11 @@ export class SnapshotReader {
     return undefined;
   }
 
+  async surveyWithoutSpecs(tree: FileTree, isSpec: Survey['isSpec']): Promise<Survey> {
+    const [files, testFiles] = [await tree.list(), await selectFiles(tree, this.#isTest)];
+    return { tree, files, isSpec, roots: new FeatureRoots([]), specs: new Map(), testFiles };
+  }
+
   /**
    * Parses only until it finds a criterion, and gives a survey with no specs. Undefined if there is none, or if one of
    * the `touched` paths may be a spec.
@@ -126,8 +131,7 @@ export class SnapshotReader {
       for (const some of chunk(found, specsPerBatch)) {
         const specs = [...(await this.#readSpecs(tree, some)).values()];
         if (!specs.some((spec) => accepts(spec) && spec.criteria.length > 0)) continue;
-        const testFiles = await selectFiles(tree, this.#isTest);
-        const survey = { tree, files: [], isSpec, roots: new FeatureRoots([]), specs: new Map(), testFiles };
+        const survey = { ...(await this.surveyWithoutSpecs(tree, isSpec)), files: [] };
         return { survey, specPaths: found.map(({ path }) => path) };
       }
     }

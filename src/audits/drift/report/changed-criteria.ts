@@ -84,9 +84,11 @@ function changedCriterionProblems(
     // A requirement takes its scenarios with it.
     const keys = new Set(all.map(({ before }) => before.key));
     const own = all.filter(({ before }) => !keys.has(before.parent ?? ''));
-    const name = featureNameOf(base?.roots.of(spec) ?? spec).replace(/^\d+-/, '');
+    const feature = featureNameOf(base?.roots.of(spec) ?? spec);
+    const [name, number] = [feature.replace(/^\d+-/, ''), parseInt(feature)];
     const isGone = !head.specs.has(spec);
-    const isSpecExplained = isGone && said.some((text) => removalWord.test(text) && mentions(text, name));
+    const isSpecExplained =
+      isGone && said.some((text) => removalWord.test(text) && (mentions(text, name) || mentionsSpec(text, number)));
     const isExplained = ({ before, after }: Removal): boolean =>
       isSpecExplained || (after ? after.whyRetired !== '' : said.some((text) => mentions(text, before.id)));
     return [...groupBy(own, isExplained)].flatMap(([explained, same]) =>
@@ -101,6 +103,14 @@ function changedCriterionProblems(
 function mentions(text: string, name: string): boolean {
   const pattern = escapeRegExp(name).replace(/[- _]/g, '[- _]');
   return new RegExp(String.raw`(?<![\w.])${pattern}(?!\w|\.\d)`, 'i').test(text);
+}
+
+/** By its number, as in "spec 030" or "specs 028, 030-033". */
+function mentionsSpec(text: string, number: number): boolean {
+  const lists = text.match(/\b(?:spec|feature)s?[\s/]+\d{3,4}\b(?:(?:\s?[-–/]\s?|,\s|,?\sand\s)\d{3,4}\b)*/gi) ?? [];
+  return lists
+    .flatMap((list) => [...list.matchAll(/(\d+)(?:\s?[-–]\s?(\d+))?/g)])
+    .some(([, first, last = first]) => Number(first) <= number && number <= Number(last));
 }
 
 function weakenedProblem(before: PlacedCriterion, after: PlacedCriterion, weakening: Weakening): Problem {

@@ -51,7 +51,10 @@ export function compareProblems(
   // Resolving an ambiguous reference leaves the other candidates orphaned, but takes no test from them.
   const wasAmbiguous = criteriaThatAre(base, ['ambiguous']);
   const worse = unpairedNew.filter(
-    ({ rule, path, key }) => rule !== 'orphaned-criterion' || !wasAmbiguous.has(`${path} ${key}`),
+    ({ rule, path, key, causes }) =>
+      !(rule === 'orphaned-criterion' && wasAmbiguous.has(`${path} ${key}`)) &&
+      // A base with no criteria had none to remove, so an earlier change did that.
+      !(rule === 'orphaned-test' && causes && !base),
   );
   // A criterion that loses its test shows only as ambiguous, where an old ambiguous reference may mean it.
   const tested = criteriaThatAre(base, ['covered', 'stale']);

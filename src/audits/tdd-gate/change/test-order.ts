@@ -80,7 +80,13 @@ export async function findUntestedCode(
     if (!first || untested.some(isTested)) continue;
     const names = uniq(untested.flatMap((addition) => addition.names));
     const what = names.length > 0 ? `adds ${enumerateAsCode(names, 3)}` : 'changes behaviour';
-    const followed = commits.slice(index + 1).some((later) => later.paths.some(belongsToTests));
+    const followed = commits
+      .slice(index + 1)
+      .flatMap((later) => later.edits.filter(({ path }) => belongsToTests(path)))
+      .some(
+        ({ path, after }) =>
+          testSubjectOf(path) === testSubjectOf(first.path) || names.some((name) => after.includes(name)),
+      );
     findings.push({
       rule: 'code-before-test',
       level: 'warning',

@@ -131,7 +131,10 @@ function removal({ edit, after: { source } }: TestFileEdit, tests: Version[]): W
     {
       rule: 'test-removed',
       path: edit.path,
-      line: edit.after === '' ? undefined : Math.max(1, Math.min(lineAtHead(edit, first.line), source.lineStarts.length - 1)),
+      line:
+        edit.after === ''
+          ? undefined
+          : Math.max(1, Math.min(lineAtHead(edit, first.line), source.lineStarts.length - 1)),
       what: `${isCommentedOut ? 'comments out' : 'removes'} TESTS, while the code under test stays`,
       before: first,
       remedy: 'Restore what was removed',
