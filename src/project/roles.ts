@@ -111,6 +111,13 @@ export function isGenerated(path: string): boolean {
   return /(^|\/)(dist|generated|__generated__)\/|[._](min|generated|gen|pb|pb2)\.\w+$|\.(map|snap)$/.test(path);
 }
 
+const generatedNotice =
+  /^\W{1,8}(?:@generated|(?:code|this file (?:is|was)) (?:auto-?|automatically )?generated\b|auto-?generated\b|generated (?:automatically|by)\b|generated\b.*\bdo not edit\b)/im;
+
+export function saysItIsGenerated(text: string): boolean {
+  return generatedNotice.test(text.slice(0, 500));
+}
+
 export function isLockfile(path: string): boolean {
   return /\.lock(b|file)?$|(^|\/)([\w.]+[-.]lock\.(json|ya?ml)|npm-shrinkwrap\.json|go\.sum|Package\.resolved)$/.test(
     path,

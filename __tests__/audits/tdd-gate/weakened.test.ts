@@ -206,7 +206,7 @@ describe('the gate', () => {
     const [loosened, vacuous] = JSON.parse(stdout).findings;
     expect([exitCode, loosened.line, vacuous.rule]).toEqual([1, 5, 'test-vacuous']);
     expect(loosened.message).toMatch(
-      /Before: `expect\(total\(\[0.5\]\)\).toBe\(0\)`. After: `.*toBeDefined\(\)`. This loosens the only test of AC-4. The test was added by the fix of a past regression: \w{7}, .*totals were not rounded/,
+      /Before: `expect\(total\(\[0.5\]\)\).toBe\(0\)`. After: `.*toBeDefined\(\)`. This loosens the only test of AC-4. The test came with a past fix: \w{7}, .*totals were not rounded/,
     );
   });
 

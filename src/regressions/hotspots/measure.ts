@@ -1,4 +1,4 @@
-import { isSourceFile } from '../../project/roles.js';
+import { isSourceFile, saysItIsGenerated } from '../../project/roles.js';
 import type { Git } from '../../sources/git/git.js';
 import { readBlobs } from '../../sources/git/objects.js';
 import type { TreeEntry } from '../../sources/history/history.js';
@@ -15,8 +15,6 @@ export interface FileMeasures {
 
 const decision = /\b(?:if|elif|for|while|case|catch|except|rescue)\b|&&|\|\|/g;
 const commentLine = /^[ \t]*(?:\/\/|\/\*|\*|#).*$/gm;
-const generatedNotice =
-  /^\W{1,8}(?:@generated|(?:code|this file (?:is|was)) (?:auto-?|automatically )?generated\b|auto-?generated\b|generated (?:automatically|by)\b)/im;
 
 /** By path. A file that the clone lacks is absent. */
 export async function measureFiles(
@@ -47,8 +45,4 @@ function measure(path: string, content: Buffer): FileMeasures {
     decisions: isSourceFile(path) ? (text.replace(commentLine, '').match(decision)?.length ?? 0) : 0,
     generated: saysItIsGenerated(text),
   };
-}
-
-export function saysItIsGenerated(text: string): boolean {
-  return generatedNotice.test(text.slice(0, 500));
 }

@@ -1,8 +1,8 @@
 import { diffLines, type Hunk } from '../../core/line-diff.js';
 import type { Context } from '../../project/context.js';
+import { saysItIsGenerated } from '../../project/roles.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import type { FileChange } from '../../sources/history/history.js';
-import { saysItIsGenerated } from '../hotspots/measure.js';
 import { blobNumber, withoutSpaces } from '../origin/lineage.js';
 import { isShippedCode } from './change-size.js';
 import type { RatedChange } from './rated-change.js';

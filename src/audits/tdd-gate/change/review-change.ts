@@ -102,6 +102,19 @@ async function readCommits(context: Context, change: Change): Promise<Commit[]> 
   }
 }
 
+function isView(path: string): boolean {
+  return /\.(?:[jt]sx|vue|svelte)$/.test(path);
+}
+
+/** The project has tests and components, but no test of a component, and so no way to write one first. */
+function leavesViewsUntested(paths: readonly string[]): boolean {
+  const views = paths.filter((path) => isView(path) && isProductCode(path));
+  const tests = views.length > 0 ? paths.filter(isTestFile) : [];
+  // The test of a .tsx component is .tsx too. The others are known by their names.
+  const subjects = new Set(views.filter((path) => !path.endsWith('.tsx')).map(testSubjectOf));
+  return tests.length > 0 && !tests.some((path) => isView(path) || subjects.has(testSubjectOf(path)));
+}
+
 async function checkOrder(
   context: Context,
   change: Change,
@@ -114,15 +127,15 @@ async function checkOrder(
   // The edits lack the files that are ignored or generated, whose versions may be many and large.
   const written = new Set(edits.map(({ path }) => path));
   const unread = new Set((await change.changedFiles()).flatMap(({ path }) => (written.has(path) ? [] : path)));
+  const standing = (await change.baseFiles.list()).map(({ path }) => path);
+  const sparesViews = leavesViewsUntested(standing);
   const wanted = (path: string): boolean =>
     isProductCode(path)
-      ? !isIgnored(path) && !unread.has(path)
+      ? !isIgnored(path) && !unread.has(path) && !(sparesViews && isView(path))
       : belongsToTests(path) && isSourceFile(path) && !isVendored(path);
   const steps = await readCommitEdits(history, commits, wanted);
 
-  const namesakes = (await change.baseFiles.list())
-    .map(({ path }) => path)
-    .filter((path) => isTestFile(path) && topics.has(testSubjectOf(path)));
+  const namesakes = standing.filter((path) => isTestFile(path) && topics.has(testSubjectOf(path)));
   const untested = await findUntestedCode(
     steps,
     await readTexts(change.baseFiles, namesakes),

@@ -6,6 +6,7 @@ import type { Commit, FileChange, History } from '../../../sources/history/histo
 import type { Edit } from '../../../project/code/edit.js';
 import { readCode, type Code } from '../../../project/code/read-code.js';
 import type { Change, Context } from '../../../project/context.js';
+import { saysItIsGenerated } from '../../../project/roles.js';
 
 export interface CommitEdits {
   commit: Commit;
@@ -33,8 +34,11 @@ export function readCodeEdits(edits: readonly Edit[]): Promise<CodeEdit[]> {
 /** Larger files are generated, or data. */
 const longestSource = 1_000_000;
 
+/** The old text decides, or a change could hide an edit by calling the file generated. */
 function isWritten({ before, after }: Edit): boolean {
-  return Math.max(before.length, after.length) <= longestSource && !/@generated|DO NOT EDIT/.test(after.slice(0, 500));
+  const text = before || after;
+  const isGenerated = saysItIsGenerated(text) || /@generated|DO NOT EDIT/.test(text.slice(0, 500));
+  return Math.max(before.length, after.length) <= longestSource && !isGenerated;
 }
 
 function oldPath({ path, previousPath }: FileChange): string {

@@ -142,7 +142,7 @@ export function describe(
     after?.text && `${old ? 'After' : 'Now'}: \`${plain(after.text)}\`.`,
     ids.length > 0 && `This ${verb} the only ${names.length > 1 ? 'tests' : 'test'} of ${enumerate(ids, 3)}.`,
     guard &&
-      `${names.length > 1 ? `\`${plain(guard.titles.at(-1) ?? '')}\`` : 'The test'} was added by the fix of a past regression: ${shortSha(guard.regression.fixCommit)}, \`${plain(guard.regression.title)}\`.`,
+      `${names.length > 1 ? `\`${plain(guard.titles.at(-1) ?? '')}\`` : 'The test'} came with a past fix: ${shortSha(guard.regression.fixCommit)}, \`${plain(guard.regression.title)}\`.`,
     `${remedy}.`,
   ]
     .filter(Boolean)
