@@ -26,6 +26,8 @@ describe('an error', () => {
   test.each([
     'the printer is on fire',
     nullError.replace('price', 'token'),
+    'TypeError: ...',
+    'E   TypeError: got an unexpected keyword\nFAILED tests/test_cart.py::test_total - TypeError: price...',
     'TypeError: null is not an object\n    at f (src/cart.js:1:1)',
     'Error: expect(received).toBe(expected) // Object.is equality',
   ])('%j is like nothing', async (text) => {

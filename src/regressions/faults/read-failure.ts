@@ -45,6 +45,8 @@ const markedError = /^(?:E {3}(?! )|\S+_test\.go:\d+: |→ |Failure\/Error: )(.+
 const banner =
   /^(?:npm (?:ERR!|error)|> \S|\$ |yarn run|info Visit|make(?:\[\d+\])?: |##\[|\[(?:INFO|WARNING)\]|RUN |Test (?:Files|Suites)|Tests?:? +\d|Snapshots:|Time:|Duration|Start at|Ran (?:all|\d)|platform |rootdir:|configfile:|plugins:|collected |[=⎯─-]{3}|exit status)|ELIFECYCLE|Command failed with exit code|Process completed with exit code|BUILD FAIL|test failed, to rerun/;
 const passed = /^(?:[✓✔√] |ok \d|ok\s+\S+\s+[\d(]|PASS\b|--- PASS)|(?:\.{3} ok| PASSED(?: +\[ *\d+%\])?)$/;
+/** Pytest's summary repeats each error as far as the line has room, which may be a word or two. */
+const cutShort = /^(?:FAILED|ERROR) \S+::.+ - .{0,40}\.{3}$/;
 const frame = /^(?:at \S|File "|Traceback |❯ )/;
 /** Source code that a runner quotes may itself raise or expect an error. */
 const quotedSource = /^(?:>? *\d+ ?\||>? *(?:raise|throw|except|with|def|assert) |#|\/\/)/;
@@ -86,6 +88,7 @@ function testNameIn(line: string): string | undefined {
 function errorAt(lines: readonly string[], index: number): string | undefined {
   const line = lines[index] ?? '';
   if (banner.test(line) || frame.test(line) || quotedSource.test(line)) return undefined;
+  if (cutShort.test(line)) return undefined;
   const start = line.search(errorStart);
   const error = markedError.exec(line)?.[1] ?? (start === -1 ? undefined : line.slice(start));
   const goesOn = error?.endsWith(':') === true || (error === undefined && line.includes(' panicked at '));

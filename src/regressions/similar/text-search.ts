@@ -89,7 +89,7 @@ export class TextSearch<Owner> {
 
     const matches: TextMatch<Owner>[] = [];
     for (const [{ passage, words }, shared] of sharedWith) {
-      if (shared.length < leastShared) continue;
+      if (shared.length < leastShared || shared.every((word) => stockWords.has(word))) continue;
       const isQuotedWhole =
         passage.isQuote &&
         shared.length === new Set(words).size &&
