@@ -8,6 +8,7 @@ describe('a free-form message is corrective', () => {
   it.each([
     ['net: Fix leak in open(). More to come', 'subject says "Fix leak in open()"'],
     ['Plug a memory leak', 'subject names a defect: "leak"'],
+    ['Fix the colours of style()', 'subject says "Fix the colours of style()"'],
     ['Take the lock\n\nFixes: 1a2b3c4d5e ("Add totals")', 'body says "Fixes: 1a2b3c4d5e"'],
     ['Take the lock\n\nTotals drift. Fix this by\nlocking.', 'body says "Fix this by locking"'],
     ['Take the lock\n\nTwo writers race, and the import fails.', 'describes a defect: "race", "fails"'],

@@ -70,7 +70,7 @@ const PRODUCT_AFTER = anyOf(
 
 /** What a change can be about without correcting behaviour. */
 export const COSMETIC = new RegExp(
-  String.raw`\b${anyOf(...PROSE, ...COSMETICS)}\b(?<!\b${PRODUCT_BEFORE} \w{1,12})(?! ${PRODUCT_AFTER}s?\b)`,
+  String.raw`\b${anyOf(...PROSE, ...COSMETICS)}\b(?<!\b${PRODUCT_BEFORE} \w{1,12})(?! ${PRODUCT_AFTER}s?\b|\(\))`,
   'i',
 );
 
