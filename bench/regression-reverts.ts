@@ -21,14 +21,14 @@ import { captureReverts, scratchClone, type RevertSubject } from './reverts.js';
 const subjects: RevertSubject[] = [
   {
     name: 'pallets/click',
-    wanted: { fix: 30, feature: 26 },
+    wanted: { fix: 30, feature: 28 },
     command: ['python3', '-m', 'pytest', '-p', 'no:cacheprovider'],
     env: { PYTHONPATH: 'src', PYTHONDONTWRITEBYTECODE: '1', PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' },
   },
   {
     name: 'vuejs/core',
     // Its features are old, and their tests need the dependencies of their day.
-    wanted: { fix: 30, feature: 4 },
+    wanted: { fix: 30, feature: 2 },
     command: [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--project=unit*'],
     needs: 'node_modules',
   },
