@@ -212,6 +212,7 @@ describe('surroundings', () => {
     const github = await GitHubStandIn.start(repo);
     await run(github, events.pushEvent(github), { checkout, inputs: { 'working-directory': './web' } });
     expect(github.checkRuns[0].annotations).toMatchObject([{ path: `web/${planPath}` }]);
+    expect(github.checkRuns[0].summary).toMatch(/^## .* \(web\)$/m);
     expect(github.remote.file(`web/${reportPath}`, 'main')).toBeDefined();
   });
 

@@ -29,7 +29,8 @@ test.each(Object.entries(projectKinds))('sets up %s', async (_, { files, folder 
   const { permissions, jobs } = parse(read(workflow));
   expect([permissions, jobs.change.permissions.contents]).toEqual([{}, 'read']);
   expect(jobs.change.steps.at(-1).with?.['working-directory'] ?? '.').toBe(folder);
-  expect(jobs.test?.permissions.contents ?? null).toBe(runner && 'read');
+  expect(jobs.test?.permissions.contents ?? null).toBe(result.testCommand && 'read');
+  expect(result.testCommand !== null).toBe(Object.keys(files).length > 0);
 
   // Its suggestions must be valid too, once their comment signs are gone.
   const suggested = read(config).replace(/^# (?=[a-z ])/gm, '');
@@ -101,6 +102,40 @@ jobs:
   });
   expect(jobs.record).toMatchObject({ strategy, permissions: { contents: 'write' } });
   expect(jobs.record.steps.map((step) => step.run ?? step.with.mode).filter(Boolean)).toEqual(['record']);
+});
+
+test.each([
+  ['its usual steps', {}, {}, ['npm install --global --force corepack && pnpm install', 'pnpm run build']],
+  [
+    'the steps of its CI',
+    { strategy: { matrix: { node: [22] } }, steps: [{ run: 'pnpm i && pnpm build' }, { run: 'pnpm -r test' }] },
+    { node: [22] },
+    ['pnpm i && pnpm build'],
+  ],
+])('gives each package of a monorepo a leg, after %s', async (_, job, matrix, runs) => {
+  const { dir } = repoWith({
+    ...projectKinds['a pnpm workspace'].files,
+    '.github/workflows/ci.yml': JSON.stringify({ on: 'push', jobs: { job } }),
+  });
+  const said = (await hindsight(dir, ['init'])).stdout.replace(/\s+/g, ' ');
+  const { jobs } = parse(read(dir, workflowPath));
+  expect(jobs.test.steps.flatMap(({ run }) => run ?? [])).toEqual(runs);
+  expect(jobs.test.steps.at(-2).with['test-command']).toBe('pnpm test');
+  for (const { strategy, steps } of [jobs.test, jobs.record]) {
+    expect(strategy.matrix).toEqual({ ...matrix, package: ['packages/cart', 'packages/tax'] });
+    expect(steps.find((step) => step.with?.mode).with['working-directory']).toBe('${{ matrix.package }}');
+  }
+  expect(said).toMatch(/Keep running the tests of `?packages\/site/);
+  expect(said).not.toContain('Remove the test step');
+});
+
+test.each([
+  ['runs at night', { schedule: [{ cron: '0 6 * * *' }] }, []],
+  ['tests another repository', 'pull_request', [{ uses: 'actions/checkout@v4', with: { repository: 'acme/app' } }]],
+])('does not copy a job that %s', async (_, on, steps) => {
+  const other = JSON.stringify({ on, jobs: { other: { steps: [...steps, { run: 'pytest --other' }] } } });
+  const { dir } = repoWith({ ...projectKinds.pytest.files, '.github/workflows/other.yml': other });
+  expect((await hindsightJson(dir, ['init'])).result.testCommand).toMatch(/pytest$/);
 });
 
 test('overwrites nothing, and adds no second workflow or config under another name', async () => {

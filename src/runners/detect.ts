@@ -82,9 +82,12 @@ export async function scriptCommands(root: string, prefix: string): Promise<(scr
 
 /** The scripts of the project's package.json, by name. There are none if it is missing or broken. */
 export async function readPackageScripts(tree: FileTree): Promise<Map<string, string>> {
-  const text = await readText(tree, 'package.json');
+  return scriptsIn((await readText(tree, 'package.json')) ?? '{}');
+}
+
+export function scriptsIn(manifest: string): Map<string, string> {
   try {
-    const scripts = valueAt(JSON.parse(text ?? '{}'), ['scripts']);
+    const scripts = valueAt(JSON.parse(manifest), ['scripts']);
     const entries = isFields(scripts) ? Object.entries(scripts) : [];
     return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
   } catch {

@@ -95,8 +95,8 @@ export function buildToolDriver({ programs, goal, reports, select, keepsValidRep
 
 /** Gives a function that lists the reports written since this call. An old one must not pass for this run's. */
 function watchReports(root: string, patterns: readonly string[]): () => string[] {
-  const times = (): Map<string, number> =>
-    new Map(findReports(root, patterns).map(({ absolutePath }) => [absolutePath, modifiedAt(absolutePath)]));
+  const times = (): Map<string, number | undefined> =>
+    new Map(findReports(root, patterns).map(({ absolutePath }) => [absolutePath, modifiedAt(root, absolutePath)]));
   const before = times();
   return () => [...times()].flatMap(([path, time]) => (before.get(path) === time ? [] : path));
 }

@@ -83,6 +83,9 @@ async function perform(task: Task): Promise<void> {
   const leg = inputs.key === '' ? legName(inputs['matrix-leg']) : '';
   const ownScope = [...identity, leg].filter((part) => part !== '' && part !== outcome.report.audit);
   const scope = [...ownScope, ...analysisScope(context, task.typed)];
+  // Each package of a monorepo has a comment of its own.
+  const { title } = outcome.report.document;
+  const document = { ...outcome.report.document, title: prefix === '' ? title : `${title} (${prefix.slice(0, -1)})` };
   const publication: Publication = {
     ...step,
     ...outcome,
@@ -92,7 +95,7 @@ async function perform(task: Task): Promise<void> {
       defaultBranch: defaultBranchOf(runner),
       files: { atCommit: trigger.head },
     },
-    report: { ...outcome.report, scope },
+    report: { ...outcome.report, document, scope },
     identity,
   };
 

@@ -36,7 +36,8 @@ export function locateNamedFile(root: string, path: string): string {
   return existsSync(path) || !existsSync(resolve(root, path)) ? path : resolve(root, path);
 }
 
-/** In seconds since the epoch. */
-export function modifiedAt(path: string): number {
-  return statSync(path).mtimeMs / 1000;
+/** When a file was last written, in seconds since the epoch. Undefined if there is no such file. */
+export function modifiedAt(root: string, path: string): number | undefined {
+  const entry = statSync(resolve(root, path), { throwIfNoEntry: false });
+  return entry && entry.mtimeMs / 1000;
 }

@@ -1,4 +1,4 @@
-import { posix, resolve } from 'node:path';
+import { posix } from 'node:path';
 import { memoize } from 'es-toolkit';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/plain-data.js';
@@ -28,7 +28,7 @@ export async function readPastRuns(
   const runs = groups.flatMap(([key, reports]): RecordedRun[] => {
     const results = collectors.get(key)?.results(meanSetupMs);
     if (!results?.tests.length) return [];
-    const times = reports.map(({ path, startedAt }) => startedAt ?? modifiedAt(resolve(context.root, path)));
+    const times = reports.map(({ path, startedAt }) => startedAt ?? modifiedAt(context.root, path) ?? 0);
     return [
       {
         // Importing the same reports again adds nothing.

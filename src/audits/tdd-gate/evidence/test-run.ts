@@ -2,7 +2,7 @@ import { chunk } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { shortSha } from '../../../core/wording.js';
 import { isProductCode, isSourceFile, isTestFile } from '../../../project/roles.js';
-import { modifiedAt } from '../../../sources/files/file-times.js';
+import { modifiedAt } from '../../../sources/files/named-files.js';
 import type { Commit } from '../../../sources/history/history.js';
 import { readReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import { titleOf, type TestCase } from '../../../sources/junit/test-case.js';

@@ -8,7 +8,7 @@ import type { Context } from '../../../project/context.js';
 import { isSourceFile } from '../../../project/roles.js';
 import { readPackageScripts, recogniseCommand } from '../../../runners/detect.js';
 import { pytestCommand } from '../../../runners/pytest.js';
-import { modifiedAt } from '../../../sources/files/file-times.js';
+import { modifiedAt } from '../../../sources/files/named-files.js';
 import { readRecord, stateAfter } from '../files/contents.js';
 import { fileNames } from '../files/formats.js';
 import { openWorkspace, type Storage } from '../files/workspace.js';

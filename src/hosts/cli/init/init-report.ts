@@ -1,4 +1,4 @@
-import { count } from '../../../core/wording.js';
+import { count, enumerateAsCode } from '../../../core/wording.js';
 import { code, heading, list, paragraph, status, type Block, type Phrase } from '../../../report/document.js';
 import type { Report } from '../../../report/report.js';
 import { pageAddress } from './address.js';
@@ -55,11 +55,26 @@ function testAdvice({ files }: Written, job: Survey['testJob'], testSteps: strin
       { kind: 'listing', language: 'yaml', text: testSteps.trimEnd() },
     ];
   }
+  const leftOut = job.packages?.leftOut ?? [];
   const source =
     job.origin === undefined
-      ? ['. No workflow was found to copy from, so check the steps that install the project.']
-      : [', set up as in ', code(job.origin), '. Remove the test step there once this job passes.'];
-  return [paragraph(['The job `test` runs ', code(job.command), ...source])];
+      ? ['. None of your workflows runs them in a way that can be copied, so check the steps that install the project.']
+      : [
+          ', set up as in ',
+          code(job.origin),
+          leftOut.length > 0 ? '.' : '. Remove the test step there once this job passes.',
+        ];
+  return [
+    paragraph(['The job `test` runs ', code(job.command), job.packages ? ' in each package' : '', ...source]),
+    ...(leftOut.length > 0
+      ? [
+          paragraph([
+            `Keep running the tests of ${enumerateAsCode(leftOut, 10)} as you do: Hindsight knows no runner at the end of the \`test\` script there. See `,
+            manual,
+          ]),
+        ]
+      : []),
+  ];
 }
 
 export function featureReport(written: Written): Report {

@@ -8,7 +8,8 @@ import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { workTree } from '../../../sources/files/work-tree.js';
 import { currentBranch, type Checkout } from '../../../sources/git/checkout.js';
 import { readBranches } from '../clone-facts.js';
-import { asSingleJob, findTestJob, type TestJob } from './test-job.js';
+import type { TestJob } from './copy-test-job.js';
+import { asSingleJob, findTestJob } from './test-job.js';
 
 /** What `init` learns of a project. */
 export interface Survey {

@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import { actionAddress } from './address.js';
 import type { Survey } from './survey.js';
-import type { TestJob } from './test-job.js';
+import type { TestJob } from './copy-test-job.js';
 
 /** The inputs that tell an action where the project is. Absent where the default is right. */
 export interface ProjectLocation {
@@ -71,7 +71,8 @@ function checkout(inputs?: object): object {
   return { uses: 'actions/checkout@v7', with: { ...inputs, 'fetch-depth': 0, 'persist-credentials': false } };
 }
 
-function testJobsText(job: TestJob, location: ProjectLocation): string {
+function testJobsText(job: TestJob, project: ProjectLocation): string {
+  const location = locationOfTests(job, project);
   const { strategy } = job.settings;
   const name = strategy ? 'test-results-${{ strategy.job-index }}' : 'test-results';
   const results = '${{ runner.temp }}/test-results';
@@ -115,6 +116,11 @@ ${yaml({ test }, 2)}
 ${yaml({ record }, 2)}`;
 }
 
+/** A config is named from the working directory, so a package's leg goes by the one that it finds. */
+function locationOfTests({ packages }: TestJob, project: ProjectLocation): ProjectLocation {
+  return packages ? { 'working-directory': '${{ matrix.package }}' } : project;
+}
+
 function testStep({ command, env }: TestJob, inputs: object): object {
   return {
     uses: actionAddress('regression-prioritization'),
@@ -125,5 +131,6 @@ function testStep({ command, env }: TestJob, inputs: object): object {
 
 /** For a project that would rather keep its own test job. */
 export function testStepsText(job: TestJob, location: ProjectLocation): string {
-  return yaml([testStep({ ...job, env: undefined }, location)]);
+  const step = testStep({ ...job, env: undefined }, locationOfTests(job, location));
+  return yaml(job.packages ? { strategy: job.settings.strategy, steps: [step] } : [step]);
 }
