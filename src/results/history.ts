@@ -48,6 +48,21 @@ export class StoredHistory {
     yield* this.#allRuns((await this.recent()).runs, newestArchives);
   }
 
+  /** How many of the newest archives hold all the runs that were made since this time, or stored after one that was. */
+  async archivesSince(time: number): Promise<number> {
+    const archived = (await this.summary())?.runs;
+    const first = archived?.find((run) => run.time >= time);
+    if (!archived || first === archived[0]) return Infinity;
+    if (!first) return 0;
+    const archives = await this.snapshot.list(folders.archive);
+    // Archives are of about one size, so one request nearly always brings those that are needed.
+    const share = 1 - archived.indexOf(first) / archived.length;
+    await this.#fetch(archives.slice(-Math.ceil(share * archives.length) - 1));
+    for (const [newer, path] of archives.toReversed().entries())
+      if ((await this.runsIn(path))?.some(({ id }) => id === first.id)) return newer + 1;
+    return Infinity;
+  }
+
   /** What the model makes of every build, or of every build but one. */
   async knowledge(leftOutId?: string): Promise<Knowledge> {
     const { runs } = await this.recent();

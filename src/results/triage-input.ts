@@ -4,8 +4,10 @@ import type { Context } from '../project/context.js';
 import { nearestFirst } from './ancestry.js';
 import { indexOfTest } from './attempts.js';
 import type { Part, RecordedRun } from './build.js';
+import { flakeLifetimeSeconds } from './flakes.js';
 import type { StoredHistory } from './history.js';
 import { mergeRuns } from './merge.js';
+import type { Knowledge } from './model/knowledge.js';
 import { isBaselineRun, type TriageInput } from './triage.js';
 
 /** Leads from each name that a test has had to its present one. */
@@ -15,18 +17,33 @@ type Names = ReadonlyMap<string, string>;
 export async function readTriageInput(
   context: Context,
   history: StoredHistory,
+  knowledge: Knowledge,
   run: RecordedRun,
   part: Part,
 ): Promise<TriageInput> {
   const failing = [...part.failed.keys()];
+  const newest = await history.archivesSince(run.time - flakeLifetimeSeconds);
+  let read = await readRuns(history, newest, run, part);
+  if (newest !== Infinity && !settlesBaselines(context, read.others, run, knowledge, failing))
+    read = await readRuns(history, Infinity, run, part);
+  const ancestors = await ancestorsOfBase(context, read.others.filter(isBaselineRun), failing);
+  return { part, ...read, ancestors };
+}
+
+async function readRuns(
+  history: StoredHistory,
+  newestArchives: number,
+  run: RecordedRun,
+  part: Part,
+): Promise<Pick<TriageInput, 'run' | 'others'>> {
   const renamed = run.renamed.filter(({ to }) => part.failed.has(to));
   const names = new Map([
     ...renamed.map(({ from, to }) => [from, to] as const),
-    ...failing.map((test) => [test, test] as const),
+    ...[...part.failed.keys()].map((test) => [test, test] as const),
   ]);
   let others: RecordedRun[] = [];
   let whole = run;
-  for await (const stored of history.runs()) {
+  for await (const stored of history.runs(newestArchives)) {
     if (stored.id === run.id) whole = mergeRuns(stored, run);
     else others.push(narrowRun(stored, names));
   }
@@ -34,12 +51,32 @@ export async function readTriageInput(
   // Whole runs are too large to keep, so they are read again in the rare case that a failing test had another name.
   if ([...namesThen.values()].some((then) => then !== names)) {
     others = [];
-    for await (const stored of history.runs()) {
+    for await (const stored of history.runs(newestArchives)) {
       if (stored.id !== run.id) others.push(narrowRun(stored, namesThen.get(stored.id) ?? names));
     }
   }
-  const ancestors = await ancestorsOfBase(context, others.filter(isBaselineRun), failing);
-  return { part, run: whole, others, ancestors };
+  return { run: whole, others };
+}
+
+/** Whether these runs reach the change's base, and say how each test stood there, so that older ones can add nothing. */
+function settlesBaselines(
+  { change }: Context,
+  others: readonly RecordedRun[],
+  run: RecordedRun,
+  { failingOnDefault }: Knowledge,
+  failing: readonly string[],
+): boolean {
+  const baseline = others.filter(isBaselineRun);
+  const inTurn = baseline.filter(({ late }) => !late);
+  const upToBase = change ? inTurn.slice(0, inTurn.findLastIndex(({ commit }) => commit === change.base) + 1) : inTurn;
+  if (upToBase.length === 0 || (!change && (run.late || !run.onDefaultBranch))) return false;
+  const isReported = (test: string, runs: readonly RecordedRun[]): boolean =>
+    runs.some(({ parts }) => parts.some((part) => indexOfTest(part, test) >= 0 || part.skipped.has(test)));
+  const isRenamed = (test: string): boolean => [run, ...baseline].some(({ renamed }) => renamed.some(({ to }) => to === test));
+  return failing.every(
+    (test) =>
+      isReported(test, upToBase) || !(isReported(test, baseline) || failingOnDefault.has(test) || isRenamed(test)),
+  );
 }
 
 /** For each run, `names` with those that the tests had before the default branch's later runs renamed them. */

@@ -60,7 +60,7 @@ export async function recordResults(
 
   // These read the state as it was, and so come before the write that may compact it.
   const missing = await findMissingTests(context, history, { run: whole, part, due });
-  const input = part.failed.size > 0 ? await readTriageInput(context, history, run, part) : undefined;
+  const input = part.failed.size > 0 ? await readTriageInput(context, history, knowledge, run, part) : undefined;
   const triaged = triage(collector.failures, input ?? { part, run, others: [], ancestors: [] });
   const failures = triaged.map((failure) => withQuarantine(context, settings.quarantine, failure));
   const fresh = failures.filter(({ status }) => status === 'new');
