@@ -36,6 +36,13 @@ describe('the risk of a change', () => {
     expect(text).toContain('too few past regressions');
   });
 
+  test('is low for tests and documents alone, and the ranking reads no history for that', async () => {
+    await rate({ 'src/cart.test.js': lines(900), 'README.md': lines(900) });
+    const { result, text } = await run(repo, 'rank', {}, { base: 'HEAD' });
+    expect(result.risk).toMatchObject({ level: 'low', percentile: null, basis: { changes: 0 } });
+    expect(text).toContain('only tests, data or documents');
+  });
+
   test('suggests running the tests that came with past fixes, and not their fixtures', async () => {
     const own = TempRepo.create();
     const tests = { 'tests/test_page.py': 'def test_page():\n    pass\n', 'tests/fixtures/page.html': '<p>\n' };

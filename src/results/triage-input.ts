@@ -72,7 +72,8 @@ function settlesBaselines(
   if (upToBase.length === 0 || (!change && (run.late || !run.onDefaultBranch))) return false;
   const isReported = (test: string, runs: readonly RecordedRun[]): boolean =>
     runs.some(({ parts }) => parts.some((part) => indexOfTest(part, test) >= 0 || part.skipped.has(test)));
-  const isRenamed = (test: string): boolean => [run, ...baseline].some(({ renamed }) => renamed.some(({ to }) => to === test));
+  const isRenamed = (test: string): boolean =>
+    [run, ...baseline].some(({ renamed }) => renamed.some(({ to }) => to === test));
   return failing.every(
     (test) =>
       isReported(test, upToBase) || !(isReported(test, baseline) || failingOnDefault.has(test) || isRenamed(test)),

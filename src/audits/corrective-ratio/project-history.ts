@@ -17,6 +17,8 @@ export interface ProjectHistory {
   graph: CommitGraph;
   work: Work[];
   head: string;
+  /** The main line's tip, and then that of any change under review. */
+  tips: readonly string[];
   /** The commits of the change under review, if there is one. */
   changed: ReadonlySet<string> | undefined;
   /** The commits of the base branch that the change under review lacks. */
@@ -76,6 +78,7 @@ export async function readProjectHistory(context: Context, visit?: Preview): Pro
     graph,
     work,
     head,
+    tips,
     changed,
     aheadOfChange,
     touchingCi,

@@ -9,10 +9,10 @@ import { lineCoverage } from './coverage.js';
 import { measureFiles } from './measure.js';
 import { activityOf, rankHotspots, regressionsByFile, type Hotspot } from './score.js';
 
-/** Every file of the product that still exists, highest first. */
-export async function findHotspots(context: Context, memory: Memory): Promise<Hotspot[]> {
+/** Every file of the product that still exists, or those of them that are `wanted`, highest first. */
+export async function findHotspots(context: Context, memory: Memory, wanted?: ReadonlySet<string>): Promise<Hotspot[]> {
   const { repository, head, settings, timeline } = memory;
-  const activities = activityOf(timeline, memory.regressions);
+  const activities = activityOf(timeline, memory.regressions, wanted);
   const isIgnored = globMatcher(settings['ignore-files']);
   const isCritical = globMatcher(settings['critical-paths']);
   const present = await new GitHistory(repository).listFiles(head);

@@ -40,7 +40,12 @@ const leastLinesForDensity = 300;
 /** The evidence at which a score reaches 6.3. */
 const evidenceScale = 4.5;
 
-export function activityOf(timeline: Timeline, regressions: readonly Regression[]): Map<string, Activity> {
+export function activityOf(
+  timeline: Timeline,
+  regressions: readonly Regression[],
+  wanted?: ReadonlySet<string>,
+): Map<string, Activity> {
+  const counts = (path: string): boolean => (wanted?.has(path) ?? true) && isCodeOrSettings(path);
   const activities = new Map<string, Activity>();
   const activityAt = (path: string): Activity => {
     const activity = activities.get(path) ?? {
@@ -63,7 +68,7 @@ export function activityOf(timeline: Timeline, regressions: readonly Regression[
     const age = ageOf(time);
     const weight = recency(time);
     paths.forEach((path, index) => {
-      if (!isCodeOrSettings(path)) return;
+      if (!counts(path)) return;
       const activity = activityAt(path);
       activity.weightedChanges += weight * focus(paths.length);
       activity.weightedAdditions += weight * (files[index]?.additions ?? 0);
@@ -73,7 +78,7 @@ export function activityOf(timeline: Timeline, regressions: readonly Regression[
     });
   }
   for (const { files, time } of regressions) {
-    for (const path of files.filter(isCodeOrSettings))
+    for (const path of files.filter(counts))
       activityAt(path).weightedRegressions += recency(time) * focus(files.length);
   }
   return activities;

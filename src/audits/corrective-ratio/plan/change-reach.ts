@@ -1,5 +1,6 @@
 /* Which plans a change can add to, and which commits decide their figures. */
-import { uniq } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
 import type { Change } from '../../../project/context.js';
 import { findVersions } from '../../../project/history/read-history.js';
 import type { FoundPlans } from '../../../project/plans/find-plans.js';
@@ -11,7 +12,7 @@ import { linkCommits } from '../work/commit-graph.js';
 import { listWork } from '../work/list-work.js';
 import { citationReader } from './citations.js';
 import { findMembers } from './find-members.js';
-import { claims, codeIn } from './placement.js';
+import { claims, codeIn, type Period } from './placement.js';
 import { isFeature, tracePlan, type Plan } from './plan-history.js';
 import { PlanIndex } from './plan-index.js';
 import { followUpSeconds, graceSeconds } from './resolve.js';
@@ -70,40 +71,60 @@ async function plansInReach(own: readonly Work[], index: PlanIndex, past: Projec
   const code = [...others.values()].flatMap(codeIn).filter(({ status }) => status !== 'added');
   const paths = uniq(code.map(({ path }) => path));
   if (paths.length > mostFiles) return undefined;
-  const creators = await possibleCreators(paths, index, past);
-  const underWay = creators.length > 0 && own[0] ? plansUnderWay(own[0], index, past) : [];
-  return uniq([...cited, ...named, ...creators.filter((plan) => underWay.includes(plan))]);
+  const now = own[0]?.landedAt ?? 0;
+  const creators = (await possibleCreators(paths, index, past)).filter(({ plan, createdAt }) =>
+    wasWorkedOn(plan, { from: createdAt, until: now }, index, past),
+  );
+  return uniq([...cited, ...named, ...creators.map(({ plan }) => plan)]);
 }
 
-async function possibleCreators(paths: readonly string[], index: PlanIndex, past: ProjectHistory): Promise<Plan[]> {
+async function possibleCreators(
+  paths: readonly string[],
+  index: PlanIndex,
+  past: ProjectHistory,
+): Promise<{ plan: Plan; createdAt: number }[]> {
   if (paths.length === 0) return [];
   const versions = await findVersions(past, past.touching, paths);
   const changes = await past.changedFiles(uniq(versions.map(({ commit }) => commit)));
-  const first = versions.filter(({ commit, path }) =>
-    changes.get(commit)?.some((file) => file.path === path && file.status === 'added'),
-  );
-  const shas = new Set(first.map(({ commit }) => commit));
-  const creating = past.work.filter(({ sha }) => shas.has(sha));
-  const { members } = await findMembers(index, past, withTheirLandings(creating, past));
-  return uniq([
-    ...members.filter(({ work }) => shas.has(work.sha)).flatMap(({ readings }) => readings.map(({ plan }) => plan)),
-    ...creating.flatMap((work) => plansNamedBy(work, index)),
-    ...index.plans.filter(({ born }) => creating.some(({ position }) => position === born.position)),
-    ...first.flatMap(({ path, committedAt }) =>
-      index.mayList([path]).filter((plan) => plan.born.time - graceSeconds <= committedAt && claims(plan, path)),
+  const created = groupBy(
+    versions.filter(({ commit, path }) =>
+      changes.get(commit)?.some((file) => file.path === path && file.status === 'added'),
     ),
-  ]);
+    ({ commit }) => commit,
+  );
+  const creating = past.work.filter(({ sha }) => created.has(sha));
+  const { members } = await findMembers(index, past, withTheirLandings(creating, past));
+  const readingsOf = new Map(members.map(({ work, readings }) => [work, readings]));
+  return uniqBy(
+    creating.flatMap((work) =>
+      [
+        ...(readingsOf.get(work) ?? []).map(({ plan }) => plan),
+        ...plansNamedBy(work, index),
+        ...index.plans.filter(({ born }) => born.position === work.position),
+        ...(created.get(work.sha) ?? []).flatMap(({ path }) =>
+          index.mayList([path]).filter((plan) => plan.born.time - graceSeconds <= work.landedAt && claims(plan, path)),
+        ),
+      ].map((plan) => ({ plan, createdAt: work.landedAt })),
+    ),
+    ({ plan, createdAt }) => `${createdAt} ${plan.path}`,
+  );
 }
 
-/** Those that were the newest, or were edited or named, in the month before this work or since. */
-function plansUnderWay({ landedAt }: Work, index: PlanIndex, { work }: ProjectHistory): Plan[] {
-  const since = landedAt - followUpSeconds;
-  const recent = work.filter((item) => item.landedAt >= since);
-  return uniq([
-    ...index.activeAt(recent[0]?.position ?? 0),
-    ...index.plans.filter(({ lastEdited }) => lastEdited.time >= since),
-    ...recent.flatMap((item) => [...plansNamedBy(item, index), ...index.namedIn(textOf(item))]),
-  ]);
+/** Whether no month of this time passed in which the plan was not the newest, was not edited and was not named. */
+function wasWorkedOn(plan: Plan, { from, until }: Period[number], index: PlanIndex, past: ProjectHistory): boolean {
+  const later = index.plans.filter(({ born }) => born.position > plan.born.position);
+  const start = Math.max(from, Math.min(...later.map(({ born }) => born.time)));
+  const isNaming = (work: Work): boolean =>
+    plansNamedBy(work, index).includes(plan) || citationReader(index)(work)?.namedPlans.includes(plan) === true;
+  for (let end: number | undefined = until; end !== undefined;) {
+    if (end - followUpSeconds <= start) return true;
+    const last: number = end;
+    const isInMonth = (time: number): boolean => time < last && time >= last - followUpSeconds;
+    end =
+      plan.edits.find(({ time }) => isInMonth(time))?.time ??
+      past.work.find((work) => isInMonth(work.landedAt) && isNaming(work))?.landedAt;
+  }
+  return false;
 }
 
 function plansNamedBy(work: Work, index: PlanIndex): Plan[] {

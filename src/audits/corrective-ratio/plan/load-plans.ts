@@ -9,6 +9,7 @@ import { labelOfFile } from '../../../project/plans/labels.js';
 import type { Commit } from '../../../sources/history/history.js';
 import type { Cache } from '../../../state/cache.js';
 import type { ProjectHistory } from '../project-history.js';
+import { arrivalsByMerge } from '../work/merges.js';
 import type { Plan } from './plan-history.js';
 import { tracePlans, type PlanEdit } from './plan-versions.js';
 
@@ -114,10 +115,32 @@ async function findEdits(
     position: past.graph.bySha.get(version.commit)?.position ?? 0,
     time,
   }));
-  return groupBy(
-    edits.sort((a, b) => a.position - b.position),
-    ({ of }) => of,
+  const oldestFirst = edits.sort((a, b) => a.position - b.position);
+  return withoutDiscarded(
+    groupBy(oldestFirst, ({ of }) => of),
+    past,
   );
+}
+
+/** An edit on a branch is no version where the merge of that branch left the plan as it was. */
+async function withoutDiscarded(
+  edits: ReadonlyMap<string, PlanEdit[]>,
+  past: ProjectHistory,
+): Promise<Map<string, PlanEdit[]>> {
+  const arrivals = arrivalsByMerge(past.graph, past.tips);
+  // The branch that wrote a plan has no earlier one to leave alone.
+  const mergeOf = ({ position }: PlanEdit, [first]: readonly PlanEdit[]): string | undefined => {
+    const merge = arrivals[position]?.merge;
+    return first && merge === arrivals[first.position]?.merge ? undefined : merge;
+  };
+  const changes = await past.changedFiles(
+    uniq([...edits.values()].flatMap((own) => own.flatMap((edit) => mergeOf(edit, own) ?? []))),
+  );
+  const kept = (own: readonly PlanEdit[]): PlanEdit[] => {
+    const paths = new Set(own.map(({ path }) => path));
+    return own.filter((edit) => changes.get(mergeOf(edit, own) ?? '')?.some(({ path }) => paths.has(path)) ?? true);
+  };
+  return new Map([...edits].map(([plan, own]) => [plan, kept(own)]));
 }
 
 export function refusePlans(paths: readonly string[]): never {

@@ -70,7 +70,7 @@ export function assessChange(
     const named = new Set(changedPaths);
     const rated = { ...whole, files: whole.files.filter(({ path }) => named.has(path)) };
     const memory = changedPaths.some(canBeRisky) ? await openMemory(context, settings, { at: rated.base }) : undefined;
-    const hotspots = memory ? await findHotspots(context, memory) : [];
+    const hotspots = memory ? await findHotspots(context, memory, named) : [];
     const hotSpots = new Map(hotspots.map(({ path, score }) => [path, score]));
     for (const { path, previousPath = path } of rated.files) hotSpots.set(path, hotSpots.get(previousPath) ?? 0);
     const { predictsRisk } = memory?.rules ?? (await loadRules(context, settings));
