@@ -183,7 +183,7 @@ function gistOf(verdict: Phrase): string {
   const inlines = inlinesOf(verdict);
   const start = Math.max(0, inlines.findIndex(isCaution));
   const text = plainText(inlines.slice(0, start)).replace(/^.*[.!?] /, '') + plainText(inlines.slice(start));
-  return /^.{1,100}\.(?= |$)/.exec(text)?.[0] ?? shorten(text, 100);
+  return /^.{1,100}\.(?= |$)/.exec(text)?.[0] ?? /^.{20,100}(?=: )/.exec(text)?.[0] ?? shorten(text, 100);
 }
 
 /** Nothing in it is a heading, so that no part of one audit passes for another. */

@@ -77,6 +77,14 @@ describe('in a project that rarely cites its criteria', () => {
     expect(levelsOf(report)).toEqual(['orphaned-criterion warning']);
   });
 
+  test.each([
+    ['notice', { 'b.test.ts': "it('holds items', () => {});" }],
+    ['warning', { 'src/cart.ts': 'export const a = 1;\n' }],
+  ])('those of its first spec are each a %s, when it comes with %j', async (level, files) => {
+    const report = await change({ 'README.md': 'Shop' }, { [cartPath]: spec(backlog), ...files });
+    expect(levelsOf(report)).toEqual(backlog.map(() => `orphaned-criterion ${level}`));
+  });
+
   test('one that loses its test is a warning', async () => {
     expect(levelsOf(await change(uncited, { 'a.test.ts': null }))).toEqual(['orphaned-criterion warning']);
   });

@@ -72,11 +72,12 @@ async function judgeChange(
   const candidates = await findCandidates(context, { ...head, commits, changed, wanted });
   const placements = await placeCitations(context.files, proposalsFrom(candidates, probable));
   const started = withUnstartedSpecs(comparison.worse, base?.analysis, head.analysis, changed);
+  const sides = {
+    base: base && { analysis: base.analysis, problems: before ?? [] },
+    head: { analysis: head.analysis, problems },
+  };
   // Whoever fails on warnings asks for a citation of every new criterion, whatever the backlog.
-  const worse =
-    base && before && !context.failsOnWarnings
-      ? withHabitOfCiting(started, { analysis: base.analysis, problems: before }, settings.levels)
-      : started;
+  const worse = context.failsOnWarnings ? started : withHabitOfCiting(started, sides, changed, settings.levels);
   return { candidates, comparison: { ...comparison, worse: withSuggestedLinks(worse, placements, changed) } };
 }
 

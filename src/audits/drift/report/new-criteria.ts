@@ -4,6 +4,7 @@ import { groupBy } from '../../../core/collections.js';
 import { count } from '../../../core/wording.js';
 import { roleOf } from '../../../project/roles.js';
 import type { Analysis } from '../analysis.js';
+import type { Criterion } from '../coverage.js';
 import type { Placement } from '../link/placement.js';
 import type { DriftSettings } from '../settings.js';
 import { label, testLabel, type Problem } from './problems.js';
@@ -34,29 +35,40 @@ export function withUnstartedSpecs(
 const fewestUncited = 10;
 const mostUncitedPerCited = 3;
 
+interface Judged {
+  analysis: Analysis;
+  problems: readonly Problem[];
+}
+
 /**
- * Where most criteria were left uncited before, a missing citation says nothing of a missing test, and is a notice.
- * A criterion is measured against its own feature at the base or, if that is new, against the whole project.
+ * Where most criteria are left uncited, a missing citation says nothing of a missing test, and is a notice. The
+ * measure is a criterion's own feature at the base. For a new feature it is the whole project, with the new feature
+ * only if the change has tests that could have cited it.
  */
 export function withHabitOfCiting(
   problems: readonly Problem[],
-  base: { analysis: Analysis; problems: readonly Problem[] },
+  { base, head }: { base: Judged | undefined; head: Judged },
+  changed: ReadonlySet<string>,
   levels: DriftSettings['levels'],
 ): Problem[] {
-  const uncited = base.problems.flatMap(({ orphan, level }) => (orphan && level !== 'notice' ? orphan : []));
-  const cited = base.analysis.criteria.filter(({ credits }) => credits.length > 0);
-  const known = new Set(base.analysis.criteria.map(({ entry }) => entry.feature.root));
-  const rarelyCites = memoize((root: string): boolean => {
-    const [without = 0, within = 0] = [uncited, cited].map(
-      (some) => some.filter(({ entry }) => !known.has(root) || entry.feature.root === root).length,
-    );
-    return without >= fewestUncited && without > mostUncitedPerCited * within;
-  });
+  const known = new Set(base?.analysis.criteria.map(({ entry }) => entry.feature.root));
+  const project = [...changed].some(head.analysis.snapshot.isTest) ? head : base;
+  const isRare = memoize((root: string | undefined) => rarelyCites(root === undefined ? project : base, root));
   return problems.map((problem) => {
     const { orphan, hadTest } = problem;
-    const isDefault = orphan && !hadTest && levels[orphan.entry.prefix] === undefined;
-    return isDefault && rarelyCites(orphan.entry.feature.root) ? { ...problem, level: 'notice' } : problem;
+    if (!orphan || hadTest || levels[orphan.entry.prefix] !== undefined) return problem;
+    const { root } = orphan.entry.feature;
+    return isRare(known.has(root) ? root : undefined) ? { ...problem, level: 'notice' } : problem;
   });
+}
+
+/** In the feature with this root, or else in all. Criteria that are not yet due do not count. */
+function rarelyCites(side: Judged | undefined, root: string | undefined): boolean {
+  if (!side) return false;
+  const counts = ({ entry }: Criterion): boolean => root === undefined || entry.feature.root === root;
+  const uncited = side.problems.filter(({ orphan, level }) => orphan && level !== 'notice' && counts(orphan)).length;
+  const cited = side.analysis.criteria.filter((criterion) => criterion.credits.length > 0 && counts(criterion)).length;
+  return uncited >= fewestUncited && uncited > mostUncitedPerCited * cited;
 }
 
 /** Gives each problem the line that links its likely test. One that came with its test is then only a notice. */
