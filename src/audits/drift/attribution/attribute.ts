@@ -29,6 +29,9 @@ export async function attribute(
   }));
   const byRoot = new Map(features.map((feature) => [feature.root, feature]));
   const listings = listingsByTest(snapshot, byRoot);
+  const oldestOf = memoize(({ entries }: Pool) =>
+    entries.toSorted((a, b) => specHistory.beginningOf(a.spec) - specHistory.beginningOf(b.spec)).slice(0, 2),
+  );
 
   const linksOf = (
     path: string,
@@ -43,6 +46,7 @@ export async function attribute(
         listing: listings.get(path) ?? [],
         committedWith: byRoot.get(root),
         cameLater: ({ spec }) => specHistory.beganAfter(spec, time),
+        oldestOf,
         formerHolderOf: (entry) => formerHolders(entry, age),
       };
     };

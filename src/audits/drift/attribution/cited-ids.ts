@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.js';
 import { isQualified, positionPrefix } from '../../../project/specs/ids.js';
-import type { Feature } from '../features.js';
+import type { Entry, Feature } from '../features.js';
 import type { Citation, TestDigest } from '../reading/test-digest.js';
 import { withDoubts } from './doubts.js';
 import {
@@ -14,7 +14,7 @@ import {
   type Naming,
 } from './inference.js';
 import { isInferred, type Link, type Meaning } from './link.js';
-import { answersTo, type NameIndex } from './name-index.js';
+import type { NameIndex } from './name-index.js';
 import type { Pool, Pools } from './pools.js';
 import { qualifiersIn, type Qualifier } from './qualifiers.js';
 
@@ -113,8 +113,7 @@ function resolveSpec(
     spec: strongest && { name: (named ?? strongest).name, wasRead: named !== undefined },
   };
   if (pool.entries.length === 0) return missing;
-  const { alias } = pool;
-  const aliased = alias === undefined ? [] : pool.entries.filter(({ feature }) => answersTo(feature, alias));
+  const { alias, aliased } = pool;
   if (aliased.length === 1 && aliased[0])
     return { kind: 'resolved', entry: aliased[0], evidence: 'named beside the id' };
 
@@ -146,7 +145,7 @@ function resolveSpec(
   const [only] = pool.current;
   if (only && pool.current.length === 1) {
     const own = scoreOf(only.feature, pool, citation);
-    const hasPastRival = pool.entries.length > 1 && fit.scores.filter((score) => score >= own).length > 1;
+    const hasPastRival = pool.entries.length > 1 && fit.best.filter((position) => fit.scoreAt(position) >= own).length > 1;
     // A file that names another spec more likely means a criterion which that spec lacks.
     if (strongest && own < clearLead / 2) return { pool, fit, needed: 1, otherwise: missing };
     if (!hasPastRival) return { kind: 'resolved', entry: only, evidence: 'only spec with the id' };
@@ -187,7 +186,7 @@ function followNames(
   const isDoubtedByHistory = isOfAnotherTime && !isClose && own < (isCrowded(pool) ? clearLead : clearLead / 2);
   const isContradicted =
     isDoubtedByHistory ||
-    (fit.scores[fit.best[0] ?? 0] ?? 0) > 2 * own + (isClose ? 2.5 : 1.5) * clearLead ||
+    fit.scoreAt(fit.best[0] ?? 0) > 2 * own + (isClose ? 2.5 : 1.5) * clearLead ||
     bestOf(rivals.flatMap(({ features }) => features)) > own + clearLead;
   if (resolved && first.isExplicit && !isContradicted) return resolved;
 
@@ -205,7 +204,7 @@ function followNames(
 }
 
 function scoreOf(feature: Feature, pool: Pool, citation: Citation): number {
-  return pool.fit(citation).scores[pool.positionOf.get(feature) ?? -1] ?? 0;
+  return pool.fit(citation).scoreAt(pool.positionOf.get(feature) ?? -1);
 }
 
 /** FR-028-032 may be one id, criterion 32 of spec 28, or the criteria from 28 to 32. Only the specs can tell. */
@@ -215,11 +214,8 @@ function expandHyphenRange(citation: Citation, pools: Pools): Citation[] {
   if (first.length !== last.length || to <= from || to - from > longestRange) return [citation];
 
   const pool = pools.of(citation);
-  const isOneId = pool.entries.some(({ feature }, position) => {
-    if (pool.alias === undefined) return true;
-    const fits = to === from + 1 || (pool.fit(citation).scores[position] ?? 0) >= clearLead / 2;
-    return fits && answersTo(feature, pool.alias);
-  });
+  const fits = ({ feature }: Entry): boolean => to === from + 1 || scoreOf(feature, pool, citation) >= clearLead / 2;
+  const isOneId = pool.alias === undefined ? pool.entries.length > 0 : pool.aliased.some(fits);
   if (isOneId) return [citation];
 
   return Array.from({ length: to - from + 1 }, (_, index): Citation => {

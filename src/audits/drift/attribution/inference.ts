@@ -15,6 +15,8 @@ export interface ProjectSignals {
   committedWith: Feature | undefined;
   /** Whether an entry's spec was first committed after the line. */
   cameLater: (entry: Entry) => boolean;
+  /** The two entries whose specs were committed first. */
+  oldestOf: (pool: Pool) => Entry[];
   /** The words of the other item that had an entry's number when the line was written. */
   formerHolderOf: (entry: Entry) => Keywords | undefined;
 }
@@ -72,7 +74,7 @@ export function rank(
 
   const ranking = positions.map((position): Ranked => {
     const entry = pool.entries[position] as Entry;
-    const wording = fit.scores[position] ?? 0;
+    const wording = fit.scoreAt(position);
     const listing = listedBy.includes(entry.feature) ? listingWeight : 0;
     const commit = signals.committedWith === entry.feature ? weights.commit : 0;
     const age = entry === oldest && commit === 0 ? weights.oldest : 0;
@@ -110,9 +112,9 @@ export function isCrowded(pool: Pool): boolean {
 }
 
 /** The one entry whose spec was there when the line was written. So a new spec takes no test from an older one. */
-function onlyOlderEntry({ entries }: Pool, { cameLater }: ProjectSignals): Entry | undefined {
-  const first = entries.find((entry) => !cameLater(entry));
-  return entries.length > 1 && first === entries.findLast((entry) => !cameLater(entry)) ? first : undefined;
+function onlyOlderEntry(pool: Pool, { cameLater, oldestOf }: ProjectSignals): Entry | undefined {
+  const [first, second] = oldestOf(pool);
+  return first && second && !cameLater(first) && cameLater(second) ? first : undefined;
 }
 
 function strongestSignal(signals: [LinkEvidence, number][]): LinkEvidence {

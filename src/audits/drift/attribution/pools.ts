@@ -3,6 +3,7 @@ import { append } from '../../../core/collections.js';
 import { parentKey, positionPrefix, splitAlias } from '../../../project/specs/ids.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
+import { answersTo } from './name-index.js';
 import { WordIndex, Vocabulary, type Fit } from './word-index.js';
 
 /** Everything that one id can mean: at most one entry of each feature. */
@@ -13,6 +14,8 @@ export interface Pool {
   positionOf: Map<Feature, number>;
   /** The short name for a spec that had to be taken out of the id to find any entry. */
   alias: string | undefined;
+  /** The entries whose spec can have that name. */
+  aliased: Entry[];
   fit(citation: Citation): Fit;
 }
 
@@ -66,6 +69,7 @@ export class Pools {
       current: entries.filter(({ removal }) => !removal),
       positionOf: new Map(entries.map(({ feature }, position) => [feature, position])),
       alias: aliased?.alias,
+      aliased: aliased ? entries.filter(({ feature }) => answersTo(feature, aliased.alias)) : [],
       fit: (citation) => index().fit(citation),
     };
   }

@@ -1,11 +1,12 @@
-import { append } from '../../../core/collections.js';
+import { sumBy } from 'es-toolkit';
+import { addTo, append } from '../../../core/collections.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 /** How well a citation's words fit some entries. One shared word that no other criterion has is worth about 1. */
 export interface Fit {
-  scores: Float32Array;
+  scoreAt(position: number): number;
   /** The positions of the highest scores, highest first. */
   best: number[];
 }
@@ -13,8 +14,10 @@ export interface Fit {
 export const shortlistLength = 13;
 const widerWordWeight = 0.25;
 const usualLength = 12;
-/** A fit is asked for again only while its file is attributed, and is as long as the list of entries. */
+/** A fit is asked for again only while its file is attributed. */
 const mostFitsKept = 64;
+/** A word that more entries than this share brings none of them into the running, so a fit costs no more for more. */
+const mostPostings = 256;
 
 /** The inverse document frequency of each word among the project's criteria. */
 export class Vocabulary {
@@ -54,52 +57,76 @@ export class WordIndex {
   readonly #positionsByWord = new Map<number, number[]>();
   readonly #discounts: number[];
   readonly #fits = new Map<Citation, Fit>();
+  /** All zero between two fits. */
+  readonly #sums: Float32Array;
 
   constructor(
-    entries: readonly Entry[],
+    private readonly entries: readonly Entry[],
     private readonly vocabulary: Vocabulary,
   ) {
     // A long criterion shares words with any test by chance.
     this.#discounts = entries.map(({ words }) => 1 / Math.sqrt(Math.max(1, words.length / usualLength)));
+    this.#sums = new Float32Array(entries.length);
     entries.forEach((entry, position) => {
       for (const word of vocabulary.wordsAbout(entry)) append(this.#positionsByWord, word, position);
     });
   }
 
   fit(citation: Citation): Fit {
-    const known = this.#fits.get(citation);
-    if (known) return known;
-    const scores = new Float32Array(this.#discounts.length);
-    // The wider words take in the near ones, which so come to a weight of 1.
-    this.#add(citation.words, 1 - widerWordWeight, scores);
-    this.#add(citation.widerWords, widerWordWeight, scores);
-    const fit = { scores, best: highest(scores) };
+    const fit = this.#fits.get(citation) ?? this.#score(citation);
     if (this.#fits.size >= mostFitsKept) this.#fits.clear();
     this.#fits.set(citation, fit);
     return fit;
   }
 
-  #add(words: Keywords, weight: number, scores: Float32Array): void {
-    for (const word of words) {
-      const positions = this.#positionsByWord.get(word);
-      if (!positions) continue;
-      const worth = weight * this.vocabulary.rarityOf(word);
-      for (const position of positions)
-        scores[position] = (scores[position] ?? 0) + worth * (this.#discounts[position] ?? 1);
-    }
+  #score({ words, widerWords }: Citation): Fit {
+    const sums = this.#sums;
+    const reached: number[] = [];
+    const common = new Map<number, number>();
+    const add = (some: Keywords, weight: number): void => {
+      for (const word of some) {
+        const positions = this.#positionsByWord.get(word);
+        if (!positions) continue;
+        const worth = weight * this.vocabulary.rarityOf(word);
+        if (positions.length > mostPostings) addTo(common, word, worth);
+        else
+          for (const position of positions) {
+            if (sums[position] === 0) reached.push(position);
+            sums[position] = (sums[position] ?? 0) + worth * (this.#discounts[position] ?? 1);
+          }
+      }
+    };
+    // The wider words take in the near ones, which so come to a weight of 1.
+    add(words, 1 - widerWordWeight);
+    add(widerWords, widerWordWeight);
+    // The first entries fill the shortlist where too few share a word.
+    for (let position = 0; position < Math.min(shortlistLength, sums.length); position++)
+      if (sums[position] === 0) reached.push(position);
+    const scores = reached.map((position) => (sums[position] ?? 0) + this.#scoreOfCommon(common, position));
+    for (const position of reached) sums[position] = 0;
+    return {
+      scoreAt: (position) => scores[reached.indexOf(position)] ?? this.#scoreOfCommon(common, position),
+      best: highest(reached, scores),
+    };
+  }
+
+  #scoreOfCommon(worths: ReadonlyMap<number, number>, position: number): number {
+    const entry = this.entries[position];
+    if (worths.size === 0 || !entry) return 0;
+    return sumBy(this.vocabulary.wordsAbout(entry), (word) => worths.get(word) ?? 0) * (this.#discounts[position] ?? 1);
   }
 }
 
-function highest(scores: Float32Array): number[] {
+/** Of two with one score, the lower position comes first. */
+function highest(positions: readonly number[], scores: readonly number[]): number[] {
   const best: number[] = [];
-  let lowest = -1;
-  for (let position = 0; position < scores.length; position++) {
-    const score = scores[position] ?? 0;
-    if (score <= lowest) continue;
-    let place = Math.min(best.length, shortlistLength - 1);
-    for (; place > 0 && (scores[best[place - 1] ?? 0] ?? 0) < score; place--) best[place] = best[place - 1] ?? 0;
-    best[place] = position;
-    if (best.length === shortlistLength) lowest = scores[best[shortlistLength - 1] ?? 0] ?? 0;
+  const isAhead = (a: number, b: number): boolean =>
+    ((scores[a] ?? 0) - (scores[b] ?? 0) || (positions[b] ?? 0) - (positions[a] ?? 0)) > 0;
+  for (let index = 0; index < scores.length; index++) {
+    let place = best.length;
+    for (; place > 0 && isAhead(index, best[place - 1] ?? 0); place--)
+      if (place < shortlistLength) best[place] = best[place - 1] ?? 0;
+    if (place < shortlistLength) best[place] = index;
   }
-  return best;
+  return best.map((index) => positions[index] ?? 0);
 }

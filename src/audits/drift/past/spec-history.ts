@@ -21,6 +21,8 @@ export type FormerHolders = (entry: Entry, age: number) => Keywords | undefined;
 
 /** When specs and tests were written. Times are in seconds since the epoch. */
 export interface SpecHistory {
+  /** When a spec was first committed, or 0 if that is unknown. */
+  beginningOf(spec: string): number;
   /** Whether a spec was first committed well after this time. */
   beganAfter(spec: string, time: number): boolean;
   /** Tells of a line in any of these test files, given by its digest. */
@@ -54,6 +56,7 @@ export function specHistoryOf(
   }
 
   return {
+    beginningOf: (spec) => beginnings.get(spec) ?? 0,
     beganAfter: (spec, time) => (beginnings.get(spec) ?? 0) > time + grace,
     async formerHolders(entries) {
       const versions = await oldVersions.specs(
