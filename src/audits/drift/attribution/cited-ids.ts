@@ -145,7 +145,8 @@ function resolveSpec(
   const [only] = pool.current;
   if (only && pool.current.length === 1) {
     const own = scoreOf(only.feature, pool, citation);
-    const hasPastRival = pool.entries.length > 1 && fit.best.filter((position) => fit.scoreAt(position) >= own).length > 1;
+    const hasPastRival =
+      pool.entries.length > 1 && fit.best.filter((position) => fit.scoreAt(position) >= own).length > 1;
     // A file that names another spec more likely means a criterion which that spec lacks.
     if (strongest && own < clearLead / 2) return { pool, fit, needed: 1, otherwise: missing };
     if (!hasPastRival) return { kind: 'resolved', entry: only, evidence: 'only spec with the id' };

@@ -46,7 +46,10 @@ export async function analyseAffected(
     ...[...touched].flatMap((path) => (specs.has(path) ? (rootFinder.of(path) ?? path) : [])),
     ...differing(...both({ base, head }, ({ features }) => definitionsOf(features))),
   ]);
-  const relisted = differing(...both({ base, head }, listingsOf));
+  const isListedAlike = isDeepStrictEqual(
+    ...both({ base, head }, ({ snapshot }) => [snapshot.listedFiles, [...snapshot.tests.keys()]]),
+  );
+  const relisted = isListedAlike ? [] : differing(...both({ base, head }, listingsOf));
   const direct = new Set([...touched, ...relisted, ...(await citing(edited))]);
   // The tests that are not read yet may be newer, so any rewording since these ones counts.
   const glimpse = await head.analyse(direct, 'rewording');
@@ -68,6 +71,7 @@ export async function analyseAffected(
       );
     }),
   ]);
+  if (roots.size === 0) return { head: within(glimpse, roots), base: within(before, roots), roots };
   const all = new Set([...direct, ...(await citing(roots))]);
   const after = await head.analyse(all);
   return { head: within(after, roots), base: within(await base.analyse(all, undefined, after), roots), roots };
