@@ -103,6 +103,11 @@ export function belongsToTests(path: string): boolean {
   return isTestFile(path) || testFolder.test(path);
 }
 
+/** Test data, which may hold files that are named like tests and are never run. */
+export function isInFixtures(path: string): boolean {
+  return /(^|\/)(_*fixtures_*|testdata)\//.test(path);
+}
+
 export function isVendored(path: string): boolean {
   return /(^|\/)(node_modules|vendor|third[_-]party|site-packages|\.venv)\//.test(path);
 }

@@ -48,6 +48,11 @@ export function pairsOf(words: Keywords): Keywords {
   return words.slice(1).map((word, index) => (word + (words[index] ?? 0)) & 0x3fffffff);
 }
 
+/** Equal for a title however it is cased, spaced or punctuated, and for a function that is named after it. */
+export function titleKey(title: string): string {
+  return title.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+}
+
 export function singular(word: string): string {
   return word.length > 3 ? word.replace(/(?<!s)s$/, '') : word;
 }

@@ -70,3 +70,8 @@ export function unionOfFailures(lists: readonly Failure[][]): Failure[] {
   }
   return [...union.values()];
 }
+
+/** Whether one of the parts ran or skipped the test. */
+export function isReportedIn(parts: readonly Part[], test: string): boolean {
+  return parts.some((part) => indexOfTest(part, test) >= 0 || part.skipped.has(test));
+}

@@ -1,7 +1,7 @@
 /* A failure stands unless stored results prove it old or flaky. */
 import { memoize } from 'es-toolkit';
 import { groupBy } from '../core/collections.js';
-import { attemptsOf, caseKey, indexOfTest, slotKey, type Attempt } from './attempts.js';
+import { attemptsOf, caseKey, isReportedIn, slotKey, type Attempt } from './attempts.js';
 import { isImported, type Failure, type Part, type RecordedRun } from './build.js';
 import { isSameError, type FreshError } from './error-kind.js';
 import { findFlakes, flakeLifetimeSeconds } from './flakes.js';
@@ -99,9 +99,7 @@ function baselines({ part, others, ancestors }: TriageInput): (test: string) => 
 
 /** By slot, from the last attempt that ran or skipped the test. */
 function latestFailures(attempts: readonly Attempt[], test: string): Map<string, Failure[]> {
-  const reported = attempts.filter((parts) =>
-    parts.some((part) => indexOfTest(part, test) >= 0 || part.skipped.has(test)),
-  );
+  const reported = attempts.filter((parts) => isReportedIn(parts, test));
   return new Map(reported.map((parts) => [slotKey(parts[0]), parts.flatMap(({ failed }) => failed.get(test) ?? [])]));
 }
 

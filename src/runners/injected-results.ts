@@ -49,7 +49,7 @@ export async function readInjectedResults(
   separator: string,
 ): Promise<RunResults | undefined> {
   const names = readdirSync(folder).filter((name) => /^results-\d+\.json$/.test(name));
-  const runs = names.flatMap((name) => parseRun(join(folder, name)) ?? []);
+  const runs = names.flatMap((name) => readInjectedReport(join(folder, name), reportedRun) ?? []);
   if (runs.length === 0 || runs.length < names.length) return undefined;
 
   const paths = (await project.workTree.list()).map(({ path }) => path);
@@ -87,11 +87,11 @@ export async function readInjectedResults(
   };
 }
 
-function parseRun(path: string): z.output<typeof reportedRun> | undefined {
+/** Undefined if the runner was ended while it wrote, which counts as reporting nothing. */
+export function readInjectedReport<Report>(path: string, schema: z.ZodType<Report>): Report | undefined {
   try {
-    return reportedRun.parse(JSON.parse(readFileSync(path, 'utf8')));
+    return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
   } catch {
-    // The runner was ended while it wrote.
     return undefined;
   }
 }

@@ -1,7 +1,8 @@
 /* Drives injected/hindsight_probe.py, which lists, profiles and shuffles the tests of a pytest run. */
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { readInjectedReport } from './injected-results.js';
 import { injectedSource } from './sequencer.js';
 
 export const probeModule = 'hindsight_probe';
@@ -105,17 +106,9 @@ export function installProbe(folder: string, root: string, request: ProbeRequest
   return {
     flags: `-p ${probeModule}`,
     variables: { HINDSIGHT_PROBE: requestFile },
-    read: () => merge(readdirSync(reports).flatMap((name) => parseReport(join(reports, name)) ?? [])),
+    read: () =>
+      merge(readdirSync(reports).flatMap((name) => readInjectedReport(join(reports, name), reportSchema) ?? [])),
   };
-}
-
-function parseReport(path: string): ProbeReport | undefined {
-  try {
-    return reportSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
-  } catch {
-    // A run that was ended while writing counts as one that reported nothing.
-    return undefined;
-  }
 }
 
 /** A command may start pytest more than once. The largest session gives the profile. */

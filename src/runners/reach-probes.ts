@@ -1,11 +1,10 @@
 /* Adds a probe from `injected/` to a run, so that it writes down what each test file reaches. */
 import { copyFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readGoModules } from '../project/imports/go.js';
 import { assetPath } from '../sources/assets.js';
 import { withArguments } from '../sources/commands/quoting.js';
 import { runCommand } from '../sources/commands/run-command.js';
-import { readTexts } from '../sources/files/file-tree.js';
-import { folderOf, nameOf } from '../sources/files/paths.js';
 import { hasOption, type Invocation, type Launch } from './driver.js';
 import { parseGoCommand } from './go-command.js';
 
@@ -37,14 +36,12 @@ export const goProbe: ReachProbe = async (invocation, launch) => {
     hasOption(command, ...names) || names.some((name) => environment.GOFLAGS?.includes(name));
   if (!go || isGiven('-exec', '-c', '-fuzz')) return invocation;
 
-  const paths = (await project.workTree.list()).map(({ path }) => path).filter((path) => nameOf(path) === 'go.mod');
+  const paths = (await project.workTree.list()).map(({ path }) => path).filter((path) => !path.includes('testdata/'));
   const root = realpathSync.native(project.root);
-  const modules = [...(await readTexts(project.workTree, paths))]
-    .flatMap(([path, text]) => {
-      const name = /^module[ \t]+"?([^\s"]+)/m.exec(text)?.[1];
-      return name === undefined || path.includes('testdata/') ? [] : { name, folder: join(root, folderOf(path)) };
-    })
-    .sort((a, b) => b.name.length - a.name.length);
+  const modules = (await readGoModules(project.workTree, paths)).map(({ name, folder }) => ({
+    name,
+    folder: join(root, folder),
+  }));
   // Covering other packages would change the project's own figures. The imports then stand in for the functions.
   const withCoverage =
     modules.length > 0 &&

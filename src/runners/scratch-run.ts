@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { maskSecrets } from '../core/secrets.js';
 import { shorten } from '../core/wording.js';
-import { pathArguments } from './arguments.js';
 import { readPackageScripts, recogniseCommand } from './detect.js';
+import { fillPlaceholders } from './junit-driver.js';
 import { pytest } from './pytest.js';
 import { readRunReport, removeReports } from './reports.js';
 import type { Reporter } from './runner.js';
-import { withArguments } from '../sources/commands/quoting.js';
 import type { ScratchCopy } from '../sources/commands/scratch-copy.js';
 import type { FileTree } from '../sources/files/file-tree.js';
 import { workTree } from '../sources/files/work-tree.js';
@@ -126,11 +125,8 @@ export function invocationOf(
   // A .pyc is trusted on its size and whole seconds, and belongs to no run but its own.
   const variables = { PYTHONDONTWRITEBYTECODE: '1', CI: 'true' };
   if (/\{(files|junit)\}/.test(command)) {
-    const filled = command.replace(/\{(files|junit)\}/g, (_, name) =>
-      withArguments('', name === 'files' ? pathArguments(files) : [report]).trim(),
-    );
     return {
-      command: filled,
+      command: fillPlaceholders(command, files, report),
       args: [],
       variables,
       format: 'junit',

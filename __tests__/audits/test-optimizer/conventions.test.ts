@@ -39,6 +39,9 @@ test('of several documented suites, the measured one verifies', () => {
   const markdown = 'Run `go test ./cmd`, `uv run pytest` and `make test`.';
   expect(documentedCommands(markdown, 'python3 -m pytest').test).toBe('uv run pytest');
   expect(documentedCommands(markdown, 'npx jest').test).toBe('make test');
+  expect(documentedCommands(markdown, 'react-scripts test').test).toBe('make test');
+  expect(documentedCommands(markdown, 'tox -e py312').test).toBe('uv run pytest');
+  expect(documentedCommands(markdown, 'cd api && pytest | tee log').test).toBe('uv run pytest');
 });
 
 test('documented commands cover the whole suite, and rewrite nothing', () => {

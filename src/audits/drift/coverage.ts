@@ -2,7 +2,8 @@
 import { append } from '../../core/collections.js';
 import { parentKey } from '../../project/specs/ids.js';
 import type { Suppression } from '../../project/specs/spec-document.js';
-import { titleKey, titlePrefix } from '../../project/specs/unlabelled.js';
+import { titlePrefix } from '../../project/specs/unlabelled.js';
+import { titleKey } from '../../project/words.js';
 import { entriesOf, type LinkEvidence, type Link } from './attribution/link.js';
 import type { Entry, Feature } from './features.js';
 import type { Staleness } from './past/staleness.js';

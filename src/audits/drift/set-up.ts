@@ -1,9 +1,7 @@
 import { enumerateAsCode } from '../../core/wording.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
-import { noCache } from '../../state/cache.js';
 import type { NewProject, Setup } from '../audit.js';
-import { SnapshotReader } from './reading/snapshot.js';
-import { driftSettings, withSddPatterns } from './settings.js';
+import { driftSettings, specsWithCriteria, withSddPatterns } from './settings.js';
 
 export async function setUp({ files, unlessUnreadable }: NewProject): Promise<Setup> {
   const specs = await unlessUnreadable(findSpecs(files));
@@ -20,7 +18,5 @@ export async function setUp({ files, unlessUnreadable }: NewProject): Promise<Se
 }
 
 async function findSpecs(files: FileTree): Promise<string[]> {
-  const settings = await withSddPatterns(driftSettings.parse({}), files);
-  const survey = await new SnapshotReader(settings, noCache).survey(files);
-  return [...(survey?.specs ?? [])].flatMap(([path, { criteria }]) => (criteria.length > 0 ? path : []));
+  return specsWithCriteria(files, await withSddPatterns(driftSettings.parse({}), files));
 }

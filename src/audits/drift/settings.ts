@@ -26,7 +26,7 @@ const globs = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
 
 const prefix = z.string().regex(/^[A-Z][A-Z\d]{0,15}$/, 'must be capital letters, such as AC');
 
-const specScope = scope(specsWithCriteria);
+const specScope = scope(specsMatching);
 
 export const driftSettings = z.object({
   specs: globs('The Markdown files that define criteria. By default, the usual places for specs.').register(
@@ -58,8 +58,12 @@ export const driftSettings = z.object({
 
 export type DriftSettings = z.output<typeof driftSettings>;
 
-async function specsWithCriteria(specs: string[] | undefined, { files, section }: Comparison): Promise<string[]> {
-  const survey = await new SnapshotReader({ ...(section as DriftSettings), specs, tests: [] }, noCache).survey(files);
+function specsMatching(specs: string[] | undefined, { files, section }: Comparison): Promise<string[]> {
+  return specsWithCriteria(files, { ...(section as DriftSettings), specs, tests: [] });
+}
+
+export async function specsWithCriteria(files: FileTree, settings: DriftSettings): Promise<string[]> {
+  const survey = await new SnapshotReader(settings, noCache).survey(files);
   return [...(survey?.specs ?? [])].flatMap(([path, { criteria }]) => (criteria.length > 0 ? path : []));
 }
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { maxBy } from 'es-toolkit';
 import { append, groupBy } from '../../core/collections.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
+import { titleKey } from '../words.js';
 import type { TestDeclaration } from './model.js';
 
 const goPackageFailure = /^TestMain$|\[(?:build|setup) failed\]/;
@@ -34,10 +35,10 @@ export function matchCases(
     const fullNames: string[] = [];
     for (const test of tests) {
       const around = fullNames[test.parent ?? -1] ?? '';
-      fullNames.push(around + lettersOf(test.name));
+      fullNames.push(around + titleKey(test.name));
       if (test.kind !== 'test') continue;
-      append(byFullName, around + lettersOf(test.name), { path, test });
-      append(byOwnName, lettersOf(test.name), { path, test });
+      append(byFullName, around + titleKey(test.name), { path, test });
+      append(byOwnName, titleKey(test.name), { path, test });
       if (test.isTitle && placeholder.test(test.name))
         append(templates, path, { test, parts: literalParts(test.name) });
     }
@@ -50,9 +51,9 @@ export function matchCases(
     const bare = name.replace(/\[.*|\(.*\)$| with data set .*/, '');
     const owner = classname.split(/[.$\\]|::/).at(-1) ?? '';
     const lookups = [
-      ...[classname + name, owner + bare, name, bare].map((text) => byFullName.get(lettersOf(text))),
+      ...[classname + name, owner + bare, name, bare].map((text) => byFullName.get(titleKey(text))),
       ...[name, bare, `test${bare}`, name.split(/ [>›] |::/).at(-1) ?? '', name.split('/', 1).join('')].map((text) =>
-        byOwnName.get(lettersOf(text)),
+        byOwnName.get(titleKey(text)),
       ),
     ];
     const inFile = lookups.map((known = []) =>
@@ -65,7 +66,7 @@ export function matchCases(
       inFile.find((known) => known.length === 1)?.[0]?.test ??
       templates
         .get(file ?? '')
-        ?.find(({ parts }) => parts.length > 0 && parts.every((part) => lettersOf(name).includes(part)))?.test ??
+        ?.find(({ parts }) => parts.length > 0 && parts.every((part) => titleKey(name).includes(part)))?.test ??
       testsByPath
         .get(file ?? '')
         ?.findLast(
@@ -140,14 +141,9 @@ function bySigns(known: Known[], name: string): Known[] {
   return exact.filter(({ test }) => test.name.length === longest);
 }
 
-/** Runners join, space and case the parts of a name in many ways. */
-function lettersOf(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-}
-
 function literalParts(title: string): string[] {
   return title
     .split(/%[sdifjop#]|[$#]?\{[^{}]*\}|\$[\w.]+|<\w+>/)
-    .map(lettersOf)
+    .map(titleKey)
     .filter(Boolean);
 }

@@ -1,6 +1,6 @@
 import { memoize } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
-import { readTexts } from '../../sources/files/file-tree.js';
+import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
 import { asFolder, folderOf, follow, nameOf } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';
 import {
@@ -40,17 +40,22 @@ function afterPackage(text: string): string {
   return ' '.repeat(start) + text.slice(start);
 }
 
-async function resolver({ tree, paths }: Project): Promise<Resolver> {
-  const manifests = await readTexts(
-    tree,
-    [...paths].filter((path) => nameOf(path) === 'go.mod'),
-  );
-  const modules = [...manifests]
+/** The modules that the go.mod files among `paths` declare. Longer names come first, so the first match is the closest. */
+export async function readGoModules(
+  tree: FileTree,
+  paths: readonly string[],
+): Promise<{ name: string; folder: string }[]> {
+  const manifests = paths.filter((path) => nameOf(path) === 'go.mod');
+  return [...(await readTexts(tree, manifests))]
     .flatMap(([path, text]) => {
       const name = /^module[ \t]+"?([^\s"]+)/m.exec(text)?.[1];
       return name === undefined ? [] : { name, folder: folderOf(path) };
     })
     .sort((a, b) => b.name.length - a.name.length);
+}
+
+async function resolver({ tree, paths }: Project): Promise<Resolver> {
+  const modules = await readGoModules(tree, [...paths]);
 
   const files = [...paths].filter((path) => path.endsWith('.go'));
   const packages = groupBy(

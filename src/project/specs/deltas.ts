@@ -1,7 +1,8 @@
 /* OpenSpec proposes edits in `openspec/changes/NAME/specs/`, and applies them to `openspec/specs/` only on archiving. */
 import type { MarkdownDocument } from '../../sources/markdown/document.js';
+import { titleKey } from '../words.js';
 import type { Definition } from './definitions.js';
-import { titledHeading, titleKey } from './unlabelled.js';
+import { titledHeading } from './unlabelled.js';
 import { essenceOf, plainLine, wordingOf } from './wording.js';
 
 /** What a delta asks for, besides the requirements that it defines. */

@@ -1,8 +1,9 @@
 /* A Gherkin feature file, read as a spec. */
 import { groupBy } from '../../core/collections.js';
+import { titleKey } from '../words.js';
 import { addDefinition, type Definition } from './definitions.js';
 import { testCasePrefix, type IdGrammar, type IdMention } from './ids.js';
-import { titleKey, titlePrefix } from './unlabelled.js';
+import { titlePrefix } from './unlabelled.js';
 
 export interface Scenario {
   line: number;

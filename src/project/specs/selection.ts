@@ -1,7 +1,7 @@
 /* Which files are read as specs, and which as tests. */
 import { posix } from 'node:path';
 import { splitSource } from '../code/source-text.js';
-import { isMarkdown, isTestFile, isVendored } from '../roles.js';
+import { isInFixtures, isMarkdown, isTestFile, isVendored } from '../roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import { isArchived, isUsualFeatureFile, usualSpecMatcher, usualSpecPatterns } from './find-specs.js';
 import { isFeatureFile } from './gherkin.js';
@@ -40,16 +40,13 @@ function hasOwnNumbering({ criteria }: SpecDocument): boolean {
 
 /** A bare name such as `*.test.ts` matches at any depth. */
 export function testMatcher(given: readonly string[] | undefined): (path: string) => boolean {
-  if (!given) return isUsualTest;
+  if (!given) return mayHoldTests;
   const matches = globMatcher(withFolders(given).map((pattern) => pattern.replace(/^(!?)(?=[^/!][^/]*$)/, '$1**/')));
   return (path) => matches(path) && !isVendored(path) && !/\.(?:md|json|snap|png|jpe?g|gif|zip|pdf)$/i.test(path);
 }
 
-function isUsualTest(path: string): boolean {
-  return (
-    (isTestFile(path) || (path.endsWith('.rs') && !isVendored(path))) &&
-    !/(?:^|\/)(?:_*fixtures_*|testdata)\//.test(path)
-  );
+function mayHoldTests(path: string): boolean {
+  return (isTestFile(path) || (path.endsWith('.rs') && !isVendored(path))) && !isInFixtures(path);
 }
 
 /** The part of a file that is tests, on its own lines. */

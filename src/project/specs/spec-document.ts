@@ -1,10 +1,11 @@
 import { uniq } from 'es-toolkit';
 import { commentsOf, readMarkdown, type MarkdownDocument } from '../../sources/markdown/document.js';
+import { titleKey } from '../words.js';
 import { labelledDefinitions, type Definition } from './definitions.js';
 import { isDelta, readDelta, type Delta } from './deltas.js';
 import { isFeatureFile, readFeatureFile, type FeatureFile } from './gherkin.js';
 import { testCasePrefix, type IdGrammar } from './ids.js';
-import { positionalDefinitions, titledDefinitions, titleKey } from './unlabelled.js';
+import { positionalDefinitions, titledDefinitions } from './unlabelled.js';
 import { plainLine } from './wording.js';
 
 export type Lifecycle = 'draft' | 'active' | 'retired';

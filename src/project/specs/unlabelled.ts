@@ -1,5 +1,6 @@
 /* Criteria that have no id in front of them: Kiro's positions, spec-kit's scenarios and OpenSpec's titles. */
 import type { MarkdownBlock, MarkdownDocument } from '../../sources/markdown/document.js';
+import { titleKey } from '../words.js';
 import { addDefinition, leadingId, type Definition } from './definitions.js';
 import { positionPrefix, type IdGrammar } from './ids.js';
 import { plainLine, wordingOf } from './wording.js';
@@ -10,11 +11,6 @@ export const numberedRequirement = /^#{2,4} +\**Requirement +(\d{1,3})(?![a-z]|\
 
 /** A position that is written out, as in `2.4. THE cart SHALL` or `- **2.4** WHEN`. */
 const writtenPosition = /^ {0,3}(?:[-*+] +(?:\[.\] +)?)?\**(\d{1,3})\.(\d{1,3})[*.:)]{0,4} +(?=\S)/;
-
-/** Equal for a title however it is cased or punctuated, and for a function that is named after it. */
-export function titleKey(title: string): string {
-  return title.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-}
 
 /** Item 4 under "Requirement 2" is 2.4, and scenario 1 of "User Story 2" is US2-AC1. */
 export function positionalDefinitions(

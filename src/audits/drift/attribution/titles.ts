@@ -1,10 +1,10 @@
 /* OpenSpec has no ids: a test cites a requirement or a scenario by repeating its title. */
 import { posix } from 'node:path';
 import { addTo, append, groupBy, topScoring } from '../../../core/collections.js';
-import { titleKey, titlePrefix } from '../../../project/specs/unlabelled.js';
+import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Entry, Feature } from '../features.js';
 import type { TestDigest } from '../reading/test-digest.js';
-import { keywordsOf, overlapCoefficient, type Keywords } from '../../../project/words.js';
+import { keywordsOf, overlapCoefficient, titleKey, type Keywords } from '../../../project/words.js';
 import type { Link, Meaning } from './link.js';
 import type { NameIndex } from './name-index.js';
 import { qualifiersIn } from './qualifiers.js';

@@ -3,7 +3,7 @@ import { UsageError } from '../../../core/errors.js';
 import { enumerateAsCode, percent, shorten } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
 import { idGrammar } from '../../../project/specs/ids.js';
-import { titleKey } from '../../../project/specs/unlabelled.js';
+import { titleKey } from '../../../project/words.js';
 import { forwardSlashes } from '../../../sources/files/paths.js';
 import { readText } from '../../../sources/files/file-tree.js';
 import { possible } from '../candidates/confidence.js';

@@ -1,4 +1,4 @@
-import { isTestFile } from '../../../project/roles.js';
+import { isInFixtures, isTestFile } from '../../../project/roles.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { nameOf } from '../../../sources/files/paths.js';
@@ -14,11 +14,10 @@ export interface Candidates {
 
 /** Nothing shows that a class or suite is gone, except that it no longer runs. */
 const buildsUntilForgotten = 30;
-/** Holds what tests read. A runner that is handed such a file may well fail. */
-const sampleFolder = /(^|\/)(_*fixtures_*|testdata)\//;
 
+/** A runner that is handed a fixture may well fail. */
 export function isUsualTest(path: string): boolean {
-  return isTestFile(path) && !sampleFolder.test(path);
+  return isTestFile(path) && !isInFixtures(path);
 }
 
 /** The tests that there are now: files that look like tests or have reported as one. */

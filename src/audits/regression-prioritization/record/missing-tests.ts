@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { UsageError } from '../../../core/errors.js';
 import { count } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
-import { indexOfTest, slotKey } from '../../../results/attempts.js';
+import { indexOfTest, isReportedIn, slotKey } from '../../../results/attempts.js';
 import type { Part, RecordedRun } from '../../../results/build.js';
 import type { StoredHistory } from '../../../results/history.js';
 import { isBaselineRun } from '../../../results/triage.js';
@@ -52,7 +52,7 @@ async function lackingBesideDefaultBranch(history: StoredHistory, run: RecordedR
     for await (const other of history.runs(archives)) {
       const parts = other.id !== run.id && isBaselineRun(other) && !other.late ? ofThisJob(other) : [];
       // A run that shares no test with this one is of another suite.
-      if (parts.some((earlier) => overlap(earlier, part))) usual = parts;
+      if (parts.some((earlier) => shareTests(earlier, part))) usual = parts;
     }
     if (usual) return lackingTests(usual, ofThisJob(run), part);
   }
@@ -63,17 +63,17 @@ async function lackingBesideDefaultBranch(history: StoredHistory, run: RecordedR
 function lackingTests(usual: readonly Part[], sofar: readonly Part[], part: Part): string[] {
   const filesOf = ({ tests, unmapped }: Part): string[] => tests.filter((test) => !unmapped.has(test));
   const [same, ...twins] = usual.filter(({ leg }) => leg === part.leg);
-  if (same && twins.length === 0 && usual.every((other) => overlap(other, same))) {
+  if (same && twins.length === 0 && usual.every((other) => shareTests(other, same))) {
     return withoutResult(filesOf(same), [part]);
   }
   // Tests move between shards, so only the last shard to be recorded can tell that one is missing.
   return sofar.length < usual.length ? [] : withoutResult([...new Set(usual.flatMap(filesOf))], sofar);
 }
 
-function overlap(first: Part, second: Part): boolean {
+function shareTests(first: Part, second: Part): boolean {
   return first.tests.some((test) => indexOfTest(second, test) >= 0);
 }
 
 function withoutResult(tests: readonly string[], parts: readonly Part[]): string[] {
-  return tests.filter((test) => !parts.some((part) => indexOfTest(part, test) >= 0 || part.skipped.has(test))).sort();
+  return tests.filter((test) => !isReportedIn(parts, test)).sort();
 }

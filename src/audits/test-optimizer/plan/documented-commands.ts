@@ -1,4 +1,6 @@
 import { groupBy } from '../../../core/collections.js';
+import { recogniseCommand } from '../../../runners/detect.js';
+import { pytest } from '../../../runners/pytest.js';
 import { readMarkdown } from '../../../sources/markdown/document.js';
 import { codeSpansIn } from '../../../sources/markdown/inline.js';
 
@@ -14,7 +16,6 @@ const testTool = new RegExp(`^(?:py\\.?test|jest|vitest run|tox|nox|${taskRunner
 const qualityTool = new RegExp(
   `^(?:ruff (?:check|format)|mypy|pyright|flake8|pylint|black|isort|eslint|tsc|prettier|ty check|${taskRunner} (?:lint|type-?check|check))(?= |$)`,
 );
-const runners = [/\b(py\.?test|tox|nox)\b/, /\bjest\b/, /\bvitest\b/, /\bgo test\b/, /\bcargo test\b/];
 const formatter = /^(ruff format|black|isort|prettier)$/;
 /** Placeholders, pipes, watchers, and runs of part of the suite. */
 const unfit =
@@ -44,10 +45,10 @@ export function documentedCommands(markdown: string, measuredWith = ''): Documen
       return tool !== undefined && best ? [[tool, best.command]] : [];
     });
   };
-  const measured = runnerOf(measuredWith);
+  const measured = runnerNameOf(measuredWith);
   const tests = byTool(testTool)
     .map(([, command]) => command)
-    .filter((command) => measured < 0 || [-1, measured].includes(runnerOf(command)));
+    .filter((command) => measured === undefined || (runnerNameOf(command) ?? measured) === measured);
   return {
     test: tests.find((command) => command.includes(' ')) ?? tests[0],
     quality: byTool(qualityTool)
@@ -56,9 +57,15 @@ export function documentedCommands(markdown: string, measuredWith = ''): Documen
   };
 }
 
-/** -1 for a command such as `make test`, which may start any. */
-function runnerOf(command: string): number {
-  return runners.findIndex((runner) => runner.test(command));
+/** Undefined for a command such as `make test`, which may start any. */
+function runnerNameOf(command: string): string | undefined {
+  const runner = command
+    .split(/&&|[|;]/)
+    .map((part) => recogniseCommand(part, new Map()).runner)
+    .find(Boolean);
+  if (runner) return runner.name;
+  // Hindsight drives neither these nor Cargo, but they show which suite a command is for.
+  return /\b[tn]ox\b/.test(command) ? pytest.name : /\bcargo test\b/.exec(command)?.[0];
 }
 
 function codeIn(markdown: string): { text: string; inBlock: boolean }[] {
