@@ -231,3 +231,12 @@ describe('the gate', () => {
     expect(findings[0].message).not.toContain('only test');
   });
 });
+
+it.each([
+  [500, ['assertion-loosened']],
+  [1500, []],
+])('a wider bound, where a time limit of 500 becomes %d, gives %j', async (limit, rules) => {
+  const version = (ms, most) =>
+    `it('retries', () => {\n  const tries = run({ limit: ${ms} });\n  expect(tries).toBeLessThan(${most});\n});\n`;
+  expect(await rulesOf({ 'retry.test.js': [version(500, 3), version(limit, 9)] })).toEqual(rules);
+});

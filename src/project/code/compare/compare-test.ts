@@ -179,7 +179,9 @@ async function weakerChecks({ was, now, excuses, gains, helpers }: Comparison): 
   const newCalls = [...now.calls].filter((name) => !was.calls.has(name));
   if (newCalls.some((name) => helpers.has(name)) || (now.delegates && now.checks.length === 0)) return undefined;
 
-  const [loosened, ...others] = [...findLoosened(lost, fresh, now), ...findLenient(was, now)];
+  const [loosened, ...others] = [...findLoosened(lost, fresh, now), ...findLenient(was, now)].filter(
+    (one) => !(one.was.strength === 'bound' && one.now.strength === 'bound' && hasOtherNumbers(was, now)),
+  );
   if (loosened) {
     const more = others.length > 0 ? `, and ${count(others.length, 'more is', 'more are')} looser too` : '';
     const what = `loosens TESTS: an assertion ${loosened.how}${more}`;
@@ -238,6 +240,16 @@ async function weakerChecks({ was, now, excuses, gains, helpers }: Comparison): 
     };
   const what = `removes ${count(new Set(cut.map(({ line }) => line)).size, 'assertion')} from TESTS`;
   return { rule: 'assertion-removed', line: now.line, what, before: first, remedy: 'Restore what was removed' };
+}
+
+/** A bound follows from the numbers that the test sets up, so new ones need a new bound. */
+function hasOtherNumbers(was: Version, now: Version): boolean {
+  const hasOwn = (one: Version, other: Version): boolean =>
+    [...one.tokens].some(
+      (token) =>
+        /^\d/.test(token) && !other.tokens.has(token) && !one.checks.some(({ tokens }) => tokens.includes(token)),
+    );
+  return hasOwn(was, now) && hasOwn(now, was);
 }
 
 /** That a value exists follows from any assertion on it, or on a part of it, that stays. */
