@@ -75,7 +75,10 @@ test("sharded-tests stores a push's results and fails a fork's broken test, on w
 
   const event = workflowRunEvent(github, pull, { conclusion: 'failure' });
   const followed = await runWorkflow(read('forks'), { ...shared, event, runId: 3 });
-  expect(followed).toEqual({ jobs: { audit: 'success', failures: 'failure' }, warnings: [expect.stringContaining('1 new failure')] });
+  expect(followed).toEqual({
+    jobs: { audit: 'success', failures: 'failure' },
+    warnings: [expect.stringContaining('1 new failure')],
+  });
   expect(github.comments).toMatchObject([
     { body: expect.stringContaining('AC-002') },
     { body: expect.stringContaining('1 new failure') },
