@@ -9,7 +9,7 @@ import type { Context } from '../src/project/context.js';
 import { findHotspots } from '../src/regressions/hotspots/find-hotspots.js';
 import { openMemory } from '../src/regressions/memory.js';
 import { changeToRate } from '../src/regressions/risk/rated-change.js';
-import { reviewChange } from '../src/regressions/risk/review-change.js';
+import { reviewRisk } from '../src/regressions/risk/review-change.js';
 import { memoryConfig } from '../src/regressions/settings.js';
 import { lookUp } from '../src/regressions/similar/matching.js';
 import { commitTree } from '../src/sources/files/file-tree.js';
@@ -110,7 +110,7 @@ async function judgeReverts(places: Places, subject: RevertSubject) {
     for (const [index, { kind, commit, subject: title, patch }] of own.entries()) {
       await git.text(['apply', '--index'], { input: patch });
       const context = await openContext(folder, cache);
-      const { earlierFixes } = await reviewChange(context, memory, hotspots, await changeToRate(context));
+      const { earlierFixes } = await reviewRisk(context, memory, hotspots, await changeToRate(context));
       await git.text(['reset', '--quiet', '--hard', base]);
       const matches = (lookups[index]?.matches ?? []).map(({ regression, basis, tests }) => ({
         commit: regression.fixCommit,
@@ -132,7 +132,7 @@ async function judgeReverts(places: Places, subject: RevertSubject) {
 export const riskWarnings = replayed.map((name): Benchmark => ({
   name: `memory-warnings-${name.slice(name.indexOf('/') + 1)}`,
   async run(places) {
-    const outcomes = await replay(cloneOf(places, name));
+    const outcomes = await rateRecentCommits(cloneOf(places, name));
     keepOutcomes(places, `warnings-${name.replace('/', '+')}`, outcomes);
     const [warned = 0, noticed = 0] = ['warning', 'notice'].map(
       (wanted) => outcomes.filter(({ findings }) => findings.some(({ level }) => level === wanted)).length,
@@ -150,7 +150,7 @@ export const riskWarnings = replayed.map((name): Benchmark => ({
 }));
 
 /** The last commits of the branch's first-parent line, each against its parent and from what was known then. */
-async function replay(clone: string) {
+async function rateRecentCommits(clone: string) {
   const { folder, git } = await scratchClone(clone);
   const context = await openContext(folder, cacheInMemory());
   const history = new GitHistory({ git, prefix: '' });
@@ -160,7 +160,7 @@ async function replay(clone: string) {
   for (const [index, base] of line.slice(1).entries()) {
     const commit = line[index] ?? '';
     const memory = await openMemory(context, settings, { at: base });
-    const review = await reviewChange(
+    const review = await reviewRisk(
       { ...context, files: treeAt(commit) },
       memory,
       await findHotspots(context, memory),

@@ -50,13 +50,13 @@ export const tddGateFindings: Benchmark = {
   name: 'tdd-gate-findings',
   async run(places) {
     const measurements: Measurement[] = [];
-    for (const name of repositories) measurements.push(...(await replay(name, cloneOf(places, name))));
+    for (const name of repositories) measurements.push(...(await reviewMainLine(name, cloneOf(places, name))));
     return measurements;
   },
 };
 
 /** Judges each step of the main line as the pull request that it was, until 200 commits have been read. */
-export async function replay(name: string, clone: string): Promise<Measurement[]> {
+export async function reviewMainLine(name: string, clone: string): Promise<Measurement[]> {
   const checkout = (await findCheckout(clone)) as Checkout;
   const history = new GitHistory(checkout);
   const open = async () => history;

@@ -86,12 +86,12 @@ export const weakenedTestFindings: Benchmark = {
   name: 'weakened-tests-findings',
   async run(places) {
     const measurements: Measurement[] = [];
-    for (const name of repositories) measurements.push(...(await replay(name, cloneOf(places, name))));
+    for (const name of repositories) measurements.push(...(await findInRecentCommits(name, cloneOf(places, name))));
     return measurements;
   },
 };
 
-export async function replay(name: string, clone: string): Promise<Measurement[]> {
+export async function findInRecentCommits(name: string, clone: string): Promise<Measurement[]> {
   const checkout = (await findCheckout(clone)) as Checkout;
   const history = new GitHistory(checkout);
   const commits = (await history.commits(checkout.head ?? '')).filter((commit) => !isMerge(commit)).slice(0, 200);

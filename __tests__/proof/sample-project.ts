@@ -1,7 +1,7 @@
 /* A small project that gives every audit something to report, and has a file of each kind that Hindsight reads. */
 import { loadAudits } from '../../src/audits/catalog.js';
 import type { TypedValues } from '../../src/config/settings.js';
-import { openProject, type Place } from '../../src/hosts/cli/open-project.js';
+import { openProject, type ProjectOptions } from '../../src/hosts/cli/open-project.js';
 import { runAudit } from '../../src/hosts/run-audit.js';
 import { runSuite } from '../../src/hosts/suite.js';
 import { silentLog } from '../support/silent-log.js';
@@ -207,7 +207,7 @@ export function worsen(repo: TempRepo, words = usualWords) {
 }
 
 /** Runs any command of the CLI in this process. */
-export async function runCommand(place: Place, name: string, typed: TypedValues = {}) {
+export async function runCommand(place: ProjectOptions, name: string, typed: TypedValues = {}) {
   const { context, config } = await openProject(place, audits, silentLog);
   const request = { config, typed, nameOf: String, failOn: undefined, reportPath: undefined };
   if (name === 'audit') return (await runSuite(audits, context, request)).report;

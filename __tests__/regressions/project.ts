@@ -1,6 +1,6 @@
 import { regressionPrioritization } from '../../src/audits/regression-prioritization/audit.js';
 import type { TypedValues } from '../../src/config/settings.js';
-import { openProject, type Place } from '../../src/hosts/cli/open-project.js';
+import { openProject, type ProjectOptions } from '../../src/hosts/cli/open-project.js';
 import { runAudit } from '../../src/hosts/run-audit.js';
 import { renderJson } from '../../src/report/json.js';
 import { renderTerminal } from '../../src/report/terminal.js';
@@ -9,7 +9,7 @@ import { TempRepo } from '../support/temp-repo.js';
 const quiet = { info: () => undefined, warn: () => undefined, progress: () => undefined };
 
 /** Runs a command in this process, and gives its JSON and its text. */
-export async function run(repo: TempRepo, name: string, typed: TypedValues = {}, place: Place = {}) {
+export async function run(repo: TempRepo, name: string, typed: TypedValues = {}, place: ProjectOptions = {}) {
   const { context, config } = await openProject({ repo: repo.dir, ...place }, [regressionPrioritization], quiet);
   const command = regressionPrioritization.commands.find((candidate) => candidate.name === name)!;
   const request = { config, typed, nameOf: String, failOn: undefined, reportPath: undefined };

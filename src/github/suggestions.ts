@@ -71,7 +71,7 @@ interface ReviewComment {
 function commentFor(group: readonly Suggestion[], patches: ReadonlyMap<string, string>): ReviewComment | undefined {
   const [{ path, line, endLine, text }] = group as [Suggestion];
   const last = endLine ?? line;
-  const hunk = hunksOf(patches.get(path) ?? '').find(
+  const hunk = newSidesOf(patches.get(path) ?? '').find(
     ({ start, lines }) => start <= line && last < start + lines.length,
   );
   if (!hunk) return undefined;
@@ -84,7 +84,7 @@ function commentFor(group: readonly Suggestion[], patches: ReadonlyMap<string, s
 }
 
 /** The new side of each hunk. */
-function hunksOf(patch: string): { start: number; lines: string[] }[] {
+function newSidesOf(patch: string): { start: number; lines: string[] }[] {
   const hunks: { start: number; lines: string[] }[] = [];
   for (const row of patch.split(/\r?\n/)) {
     const start = /^@@ -\S+ \+(\d+)/.exec(row)?.[1];

@@ -5,7 +5,7 @@ import type { ImportGraph } from '../project/imports/import-graph.js';
 import { isTestFile, roleOf } from '../project/roles.js';
 import { editReader, type ChangedFiles } from './edits.js';
 import type { Measurement } from './measurement.js';
-import { describeTie, ReachIndex, type Edit } from './reach-index.js';
+import { describeTie, ReachIndex, type ScopedEdit } from './reach-index.js';
 import { daysUntilStale, readMeasurements } from './stored-reach.js';
 
 export interface AffectedQuestion {
@@ -53,13 +53,13 @@ export async function findAffected(context: Sources, question: AffectedQuestion)
   }
 
   const editsSince = await editReader(context, changed, fresh);
-  const parts: [ReachIndex, Edit[]][] = [];
+  const parts: [ReachIndex, ScopedEdit[]][] = [];
   for (const measurement of fresh) parts.push([new ReachIndex(measurement, graph), await editsSince(measurement)]);
   return joinReach(parts, changed.paths, tests, graph, (path) => blobs.has(path));
 }
 
 function joinReach(
-  parts: readonly [ReachIndex, Edit[]][],
+  parts: readonly [ReachIndex, ScopedEdit[]][],
   changedPaths: readonly string[],
   tests: readonly string[],
   graph: ImportGraph,

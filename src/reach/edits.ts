@@ -6,7 +6,7 @@ import { readTexts } from '../sources/files/file-tree.js';
 import { decodeText } from '../sources/files/text.js';
 import { editedScopes, type Scope } from './functions.js';
 import type { Measurement } from './measurement.js';
-import type { Edit } from './reach-index.js';
+import type { ScopedEdit } from './reach-index.js';
 
 export interface ChangedFiles {
   paths: readonly string[];
@@ -28,7 +28,7 @@ export async function editReader(
   context: Sources,
   { paths, named }: ChangedFiles,
   measurements: readonly Measurement[],
-): Promise<(measurement: Measurement) => Promise<Edit[]>> {
+): Promise<(measurement: Measurement) => Promise<ScopedEdit[]>> {
   const { workTree, files, change } = context;
   const blobs = new Map((await workTree.list()).map(({ path, blob }) => [path, blob]));
   const atBase = change && new Set((await change.baseFiles.list()).map(({ path }) => path));

@@ -4,7 +4,7 @@ import { belongsToTests } from '../project/roles.js';
 import type { Scope } from './functions.js';
 import { testsIn, type MeasuredFile, type Measurement } from './measurement.js';
 
-export interface Edit {
+export interface ScopedEdit {
   path: string;
   /** Where its code differs. One empty scope stands for all of it. */
   scopes: Scope[];
@@ -49,7 +49,7 @@ export class ReachIndex {
   }
 
   /** The tests that can reach an edit, each with its strongest tie. */
-  tiesTo({ path, scopes, changesListing }: Edit): Map<string, Tie> {
+  tiesTo({ path, scopes, changesListing }: ScopedEdit): Map<string, Tie> {
     const { measurement } = this;
     const file = this.file(path);
     const ties = new Map<string, Tie>();

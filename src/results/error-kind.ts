@@ -17,15 +17,15 @@ const fewestTellingWords = 3;
 
 /** A digest of the error's type and words. It is made from redacted text, so it gives no value away. */
 export function errorKindOf({ type, message, details }: { type: string; message: string; details: string }): string {
-  const words = wordsOf(redactFailure(message));
-  const more = words.length < fewestTellingWords ? wordsOf(redactFailure(firstLine(details))) : [];
+  const words = wordsWithoutValues(redactFailure(message));
+  const more = words.length < fewestTellingWords ? wordsWithoutValues(redactFailure(firstLine(details))) : [];
   return fingerprint([type, words, more]).slice(0, 10);
 }
 
 export function isSameError(fresh: FreshError, stored: Pick<Failure, 'kind' | 'message'>): boolean {
   if (stored.kind !== undefined) return stored.kind === fresh.kind;
   // Format version 1 has only the text, and none past the first failures of a mass failure.
-  const phrase = (text: string): string => ` ${wordsOf(text).join(' ')} `;
+  const phrase = (text: string): string => ` ${wordsWithoutValues(text).join(' ')} `;
   return (
     stored.message !== '' &&
     phrase(firstLine(stored.message)) === phrase(firstLine(redactFailure(fresh.output))) &&
@@ -33,7 +33,7 @@ export function isSameError(fresh: FreshError, stored: Pick<Failure, 'kind' | 'm
   );
 }
 
-function wordsOf(text: string): string[] {
+function wordsWithoutValues(text: string): string[] {
   return text
     .replace(/(?<!\w)(['"`])[^'"`\n]{0,500}\1/g, ' ')
     .split(/[\s,;:=()[\]{}<>]+/)

@@ -38,7 +38,7 @@ export async function findTestCommand(
   }
 
   const reportsItself = reports.length > 0 || text.includes('{junit}');
-  if (!reportsItself && (await runnerOf(project)) !== pytest) {
+  if (!reportsItself && (await projectRunner(project)) !== pytest) {
     throw new UsageError(
       `\`${text}\` does not end in a test runner that Hindsight knows, so there would be no results.`,
       "Give the runner's own command as `test-command`, or in a monorepo run Hindsight in each package. For any other, put `{junit}` where it takes the path of its JUnit report, or name its reports with `junit`.",
@@ -71,7 +71,7 @@ export function recogniseTestCommand(
 
 /** The test script where there is one for the project's runner, since it has the project's own flags. */
 export async function detectTestCommand(project: Project & { prefix: string }): Promise<string | undefined> {
-  const runner = await runnerOf(project);
+  const runner = await projectRunner(project);
   const script = (await readPackageScripts(project.workTree)).get('test');
   const hasScript = script !== undefined && !script.includes('no test specified');
   if (hasScript && (runner?.takes.test('a.js') ?? true))
@@ -79,7 +79,7 @@ export async function detectTestCommand(project: Project & { prefix: string }): 
   return runner?.driver.usualCommand(project.root);
 }
 
-async function runnerOf({ workTree }: Project): Promise<Runner | undefined> {
+async function projectRunner({ workTree }: Project): Promise<Runner | undefined> {
   const tests = (await workTree.list()).map(({ path }) => path).filter(isTestFile);
   // pytest needs no configuration, and also runs the tests of unittest.
   const isPython = tests.length > 0 && tests.every((path) => pytest.takes.test(path));

@@ -4,7 +4,7 @@ import type { MeasuredBaseline } from '../../../src/audits/test-optimizer/measur
 import { runInRandomOrders } from '../../../src/audits/test-optimizer/measure/gates.js';
 import { pytestIdeas } from '../../../src/audits/test-optimizer/measure/pytest/ideas.js';
 import { applyPatch } from '../../../src/audits/test-optimizer/measure/run-experiments.js';
-import { suiteIn, type Suite, type TestCommand } from '../../../src/audits/test-optimizer/measure/suite.js';
+import { suiteIn, type Suite, type MeasuredCommand } from '../../../src/audits/test-optimizer/measure/suite.js';
 import { recogniseCommand } from '../../../src/runners/detect.js';
 import { withScratchCopy, type ScratchCopy } from '../../../src/sources/commands/scratch-copy.js';
 import { workTree } from '../../../src/sources/files/work-tree.js';
@@ -14,9 +14,13 @@ import { describeWithPytest, hasXdist } from '../../support/pytest.js';
 import { scratchFolder } from '../../support/scratch.js';
 import { TempRepo } from '../../support/temp-repo.js';
 
-function withSuite(root: string, given: Partial<TestCommand>, use: (suite: Suite, copy: ScratchCopy) => Promise<void>) {
+function withSuite(
+  root: string,
+  given: Partial<MeasuredCommand>,
+  use: (suite: Suite, copy: ScratchCopy) => Promise<void>,
+) {
   const environment = cleanEnvironment();
-  const command: TestCommand = {
+  const command: MeasuredCommand = {
     ...recogniseCommand(given.line, new Map()),
     junit: [],
     shuffleFlags: undefined,

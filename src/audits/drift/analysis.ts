@@ -13,7 +13,7 @@ import { specHistoryOf } from './past/spec-history.js';
 import type { OldVersions } from './past/old-versions.js';
 import { addRemovedCriteria } from './past/removals.js';
 import { findStale, lastEditOf, type StalenessRule } from './past/staleness.js';
-import type { Edit, FileHistory } from '../../project/history/file-history.js';
+import type { HistoryEdit, FileHistory } from '../../project/history/file-history.js';
 import { fileKey, type KeyedCache } from '../../state/keyed-cache.js';
 import type { Snapshot } from './reading/snapshot.js';
 import { emptyDigest, type TestDigest } from './reading/test-digest.js';
@@ -98,7 +98,7 @@ async function conclude(
   );
   const coverage = traceCoverage(snapshot.specs, features, results);
 
-  const tested = new Map<Entry, Edit>();
+  const tested = new Map<Entry, HistoryEdit>();
   for (const criterion of coverage.criteria) {
     const edit = lastEditOf(
       criterion.credits.map(({ link }) => link.path),

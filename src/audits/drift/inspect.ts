@@ -21,7 +21,7 @@ import { SnapshotReader, type Snapshot, type Survey } from './reading/snapshot.j
 import { analyseAffected } from './scope/affected.js';
 import { snapshotIfUntouched } from './scope/untouched.js';
 import { settingsFor, type DriftSettings } from './settings.js';
-import { isFinished, PlanReader, type Plans } from './tasks.js';
+import { isFinished, TaskReader, type Plans } from './tasks.js';
 
 /** The project at one moment. */
 export interface Side {
@@ -124,7 +124,7 @@ async function readSides(
   const after = affected?.head ?? (await head.analyse());
   const before = affected?.base ?? (await base?.analyse(undefined, undefined, after));
 
-  const planReader = new PlanReader(reader.grammar, context.cache);
+  const planReader = new TaskReader(reader.grammar, context.cache);
   const withPlans = async (tree: FileTree, analysis: Analysis): Promise<Side> => {
     const plans = await planReader.read(tree, analysis.snapshot, affected?.roots);
     // Few go back to change a spec's status once it is built.

@@ -23,7 +23,7 @@ export interface Task {
 /** By the root of the feature, or the folder of the OpenSpec change. */
 export type Plans = ReadonlyMap<string, readonly Task[]>;
 
-export class PlanReader {
+export class TaskReader {
   readonly #tasks: KeyedCache<Task[]>;
 
   constructor(
@@ -41,7 +41,7 @@ export class PlanReader {
       return root !== undefined && (roots?.has(root) ?? true);
     });
     const plans = new Map<string, Task[]>();
-    const read = await this.#tasks.ofFiles(tree, documents, (path, text) => tasksIn(path, text, this.grammar));
+    const read = await this.#tasks.ofFiles(tree, documents, (path, text) => checklistTasks(path, text, this.grammar));
     for (const [path, tasks] of read) for (const task of tasks) append(plans, rootOf(path) ?? path, task);
     return plans;
   }
@@ -63,7 +63,7 @@ export function planRootFinder({ specs, roots }: Snapshot): (path: string) => st
   };
 }
 
-function tasksIn(path: string, text: string, grammar: IdGrammar): Task[] {
+function checklistTasks(path: string, text: string, grammar: IdGrammar): Task[] {
   return readChecklist(path, text).map(({ done, source: own }): Task => {
     const ids = grammar.mayOccurIn(own) ? grammar.find(own).map(({ key }) => key) : [];
     return {

@@ -6,7 +6,7 @@ import { openPullRequestsFrom } from '../../github/pull-requests.js';
 import type { Run } from '../../project/context.js';
 import type { PullRequest } from '../../sources/forge/forge.js';
 import * as payloads from './payload.js';
-import type { Runner } from './runner.js';
+import type { ActionsRunner } from './runner.js';
 
 /** The event that started the step: what it asks to be judged, and where the report may go. */
 export interface Trigger {
@@ -37,7 +37,7 @@ export interface Skip {
 }
 
 interface EventSources {
-  runner: Runner;
+  runner: ActionsRunner;
   defaultBranch: string | undefined;
   github: GitHub | undefined;
   log: Log;
@@ -46,7 +46,11 @@ interface EventSources {
 /** After these, a run tests its own head. After a comment or another run, it often checks out a pull request. */
 const eventsThatTestTheirHead = ['push', 'schedule', 'workflow_dispatch', 'merge_group', 'release'];
 
-export async function readTrigger(runner: Runner, github: GitHub | undefined, log: Log): Promise<Trigger | Skip> {
+export async function readTrigger(
+  runner: ActionsRunner,
+  github: GitHub | undefined,
+  log: Log,
+): Promise<Trigger | Skip> {
   const { eventName, payload } = runner;
   const sources = { runner, defaultBranch: defaultBranchOf(runner), github, log };
   if (eventName.startsWith('pull_request')) {
@@ -76,7 +80,7 @@ export async function readTrigger(runner: Runner, github: GitHub | undefined, lo
   }
 }
 
-function forPullRequest(pullRequest: payloads.PullRequestPayload, runner: Runner): Trigger {
+function forPullRequest(pullRequest: payloads.PullRequestPayload, runner: ActionsRunner): Trigger {
   const { head, base, number } = pullRequest;
   const fromFork = !isThisRepository(head.repo?.full_name, runner);
   return {
@@ -151,7 +155,7 @@ async function forWorkflowRun(sources: EventSources): Promise<Trigger | Skip> {
 }
 
 /** A schedule's payload may name no repository, but it always runs on the default branch. */
-export function defaultBranchOf({ eventName, payload, ref }: Runner): string | undefined {
+export function defaultBranchOf({ eventName, payload, ref }: ActionsRunner): string | undefined {
   const scheduled = eventName === 'schedule' ? /^refs\/heads\/(.+)/.exec(ref)?.[1] : undefined;
   return payloads.anyEvent.parse(payload).repository?.default_branch ?? scheduled;
 }
@@ -163,7 +167,7 @@ function atRunnersRef({ runner, defaultBranch }: EventSources): Trigger {
   return { head: runner.sha, bases: [], ref: runner.ref, onDefaultBranch, branch, commits: 'if-asked' };
 }
 
-function isThisRepository(fullName: string | undefined, { owner, repo }: Runner): boolean {
+function isThisRepository(fullName: string | undefined, { owner, repo }: ActionsRunner): boolean {
   return fullName === `${owner}/${repo}`;
 }
 

@@ -6,7 +6,7 @@ import type { Log } from '../../core/log.js';
 import { logText } from '../../report/inert-text.js';
 
 /** What the runner tells a step about itself. */
-export interface Runner {
+export interface ActionsRunner {
   eventName: string;
   payload: unknown;
   owner: string;
@@ -23,7 +23,7 @@ export interface Runner {
 
 const progressEveryMs = 10_000;
 
-export function readRunner(environment: NodeJS.ProcessEnv): Runner {
+export function readRunner(environment: NodeJS.ProcessEnv): ActionsRunner {
   const required = (name: string): string => {
     const value = environment[name];
     if (value) return value;

@@ -33,7 +33,7 @@ import { askInTerminal } from './ask.js';
 import { localRun, readBranches, remoteRepository } from './clone-facts.js';
 import { configOnDisk, loadConfig } from './load-config.js';
 
-export interface Place {
+export interface ProjectOptions {
   repo?: string;
   config?: string;
   state?: string;
@@ -50,7 +50,7 @@ export interface Invocation {
 }
 
 /** Finds the repository, its config and its remote, and gives what a command needs to run there. */
-export async function openProject(place: Place, audits: readonly Audit[], log: Log): Promise<Invocation> {
+export async function openProject(place: ProjectOptions, audits: readonly Audit[], log: Log): Promise<Invocation> {
   const root = projectFolder(place);
   const found = await findCheckout(root);
   const checkout = found instanceof HistoryUnavailable ? undefined : found;
@@ -137,7 +137,7 @@ export async function openProject(place: Place, audits: readonly Audit[], log: L
   };
 }
 
-export function projectFolder(place: Place): string {
+export function projectFolder(place: ProjectOptions): string {
   const root = resolve(place.repo ?? '.');
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError(`${root} is not a folder.`, 'Give --repo the folder of a git repository.');

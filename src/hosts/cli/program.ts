@@ -6,12 +6,12 @@ import { failureTextChoices } from '../../core/failure-text.js';
 import { version } from '../../core/identity.js';
 import { likelyMeant } from '../../core/wording.js';
 import { failOnChoices, type FailOn } from '../../report/findings.js';
-import type { Place } from './open-project.js';
+import type { ProjectOptions } from './open-project.js';
 import { formats, type Format } from './output.js';
 
 export type CommandLine = Omit<Command, 'run'>;
 
-export interface SharedOptions extends Place {
+export interface SharedOptions extends ProjectOptions {
   failOn?: FailOn;
   json?: boolean;
   format?: Format;

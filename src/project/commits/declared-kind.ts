@@ -1,5 +1,5 @@
 import { parseConventional, withoutLabels } from './conventional.js';
-import { corrective, quote, type Verdict } from './verdict.js';
+import { corrective, quoteMessage, type Verdict } from './verdict.js';
 
 const CORRECTIVE_TYPES = new Set(['fix', 'bugfix', 'hotfix', 'revert']);
 const RETRY = /^(?:retry|re-?run)\b/i;
@@ -13,15 +13,15 @@ export function declaredVerdict(subject: string): Verdict | undefined {
   if (conventional) {
     const { type, description } = conventional;
     const retry = type === 'chore' ? RETRY.exec(description) : null;
-    if (retry) return corrective(`a chore that starts with ${quote(retry[0])}`);
+    if (retry) return corrective(`a chore that starts with ${quoteMessage(retry[0])}`);
     return { corrective: CORRECTIVE_TYPES.has(type), reason: `conventional type is "${type}"` };
   }
 
   const text = withoutLabels(subject);
   const opening = CORRECTIVE_OPENING.exec(text);
-  if (opening) return corrective(`subject starts with ${quote(opening[0])}`);
+  if (opening) return corrective(`subject starts with ${quoteMessage(opening[0])}`);
   const tag = CORRECTIVE_TAG.exec(subject.slice(0, subject.length - text.length));
-  return tag ? corrective(`subject is tagged ${quote(tag[0])}`) : undefined;
+  return tag ? corrective(`subject is tagged ${quoteMessage(tag[0])}`) : undefined;
 }
 
 const TASK_ID = String.raw`(?:t-\d{1,6}|t\d{3,6})[a-z]?\b`;
@@ -40,9 +40,9 @@ export function correctionPhrases(message: string): string[] {
 /** The few literal forms that count in every mode. */
 export function strictVerdict(subject: string, message: string): Verdict | undefined {
   const opening = OPENING.exec(subject);
-  if (opening) return corrective(`subject starts with ${quote(opening[0])}`);
+  if (opening) return corrective(`subject starts with ${quoteMessage(opening[0])}`);
   const taskFix = TASK_FIX.exec(subject);
-  if (taskFix) return corrective(`subject has ${quote(taskFix[0])}`);
+  if (taskFix) return corrective(`subject has ${quoteMessage(taskFix[0])}`);
   const phrase = TASK_ID_START.test(message) ? TASK_PHRASE.exec(message) : null;
-  return phrase ? corrective(`message says ${quote(phrase[0])}`) : undefined;
+  return phrase ? corrective(`message says ${quoteMessage(phrase[0])}`) : undefined;
 }

@@ -1,7 +1,7 @@
 import { withoutLabels } from './conventional.js';
 import { withoutSignatures, withShortSubject, type MessageParts } from './message-parts.js';
 import { findSigns, type Sign } from './signs.js';
-import { corrective, notCorrective, quote, type Verdict } from './verdict.js';
+import { corrective, notCorrective, quoteMessage, type Verdict } from './verdict.js';
 import {
   ANY_SIGN,
   COSMETIC,
@@ -42,9 +42,9 @@ export function freeFormVerdict(parts: MessageParts): Verdict {
   const { subject: line, body } = withShortSubject(parts);
   const text = withoutLabels(line);
   const release = RELEASE.exec(text);
-  if (release) return notCorrective(`a release or version bump: ${quote(release[0])}`);
+  if (release) return notCorrective(`a release or version bump: ${quoteMessage(release[0])}`);
   const prose = PROSE_AREA.exec(line) ?? PROSE_AREA.exec(text);
-  if (prose) return notCorrective(`a documentation change: ${quote(prose[0])}`);
+  if (prose) return notCorrective(`a documentation change: ${quoteMessage(prose[0])}`);
 
   const summary = text.replace(PREAMBLE, '');
   const subject: SubjectAnalysis = {
@@ -64,18 +64,18 @@ function subjectVerdict({ summary, signs, otherWork, cosmetic }: SubjectAnalysis
   const repair = signs.find(
     ({ kind }) => kind === 'claim' || (kind === 'trailer' && !cosmetic) || (kind === 'repair' && !newTests),
   );
-  if (repair) return corrective(`subject says ${quote(repair.phrase)}`);
-  if (newTests) return notCorrective(`subject starts with ${quote(newTests[0])}`);
+  if (repair) return corrective(`subject says ${quoteMessage(repair.phrase)}`);
+  if (newTests) return notCorrective(`subject starts with ${quoteMessage(newTests[0])}`);
 
   // "Add crash screen" is a feature and "wrong comment" is cosmetic; "add a lock to avoid a crash" is neither.
   const defect = signs.find(({ kind, word }) => kind === 'defect' && (!cosmetic || FAILURE.test(word)));
   if (defect && (!otherWork || PREVENTION.test(summary)))
-    return corrective(`subject names a defect: ${quote(defect.word)}`);
+    return corrective(`subject names a defect: ${quoteMessage(defect.word)}`);
   if (otherWork || cosmetic) return undefined;
 
   const words =
     signs.find(({ kind }) => kind === 'ticket')?.phrase ?? (REMEDY.exec(summary) ?? FOREIGN_REPAIR.exec(summary))?.[0];
-  return words === undefined ? undefined : corrective(`subject says ${quote(words)}`);
+  return words === undefined ? undefined : corrective(`subject says ${quoteMessage(words)}`);
 }
 
 function bodyVerdict(subject: SubjectAnalysis, body: string): Verdict {
@@ -83,18 +83,18 @@ function bodyVerdict(subject: SubjectAnalysis, body: string): Verdict {
   // Against a subject that says otherwise, only an outright statement counts.
   const signs = findSigns(body, otherWork || cosmetic ? REPAIR_SIGN : ANY_SIGN);
   const trailer = signs.find(({ kind }) => kind === 'trailer');
-  if (trailer && !cosmetic) return corrective(`body says ${quote(trailer.word)}`);
+  if (trailer && !cosmetic) return corrective(`body says ${quoteMessage(trailer.word)}`);
   const claim = signs.find(({ kind, phrase }) => kind === 'claim' && (!cosmetic || FAILURE.test(phrase)));
-  if (claim) return corrective(`body says ${quote(claim.phrase)}`);
-  if (cosmetic) return notCorrective(`a cosmetic change: ${quote(cosmetic)}`);
-  if (otherWork) return notCorrective(`subject starts with ${quote(otherWork)}`);
+  if (claim) return corrective(`body says ${quoteMessage(claim.phrase)}`);
+  if (cosmetic) return notCorrective(`a cosmetic change: ${quoteMessage(cosmetic)}`);
+  if (otherWork) return notCorrective(`subject starts with ${quoteMessage(otherWork)}`);
 
   const evidence = describedDefect(subject, signs, body.length);
   if (!evidence) return notCorrective('no sign of a correction');
-  return corrective(`describes a defect: ${evidence.map(quote).join(', ')}`);
+  return corrective(`describes a defect: ${evidence.map(quoteMessage).join(', ')}`);
 }
 
-function stem(word: string): string {
+function roughStem(word: string): string {
   return word
     .toLowerCase()
     .replace(/(?:e?s|ed|ing)$/, '')
@@ -110,7 +110,7 @@ function describedDefect(subject: SubjectAnalysis, bodySigns: Sign[], bodyLength
   const guard = GUARD.exec(subject.summary)?.[0];
   const named = signs.find(({ kind }) => kind === 'defect')?.word;
   const words = [named, guard, ...hints.map(({ word }) => word)].filter((word) => word !== undefined);
-  const distinct = [...new Map(words.map((word) => [stem(word), word])).values()];
+  const distinct = [...new Map(words.map((word) => [roughStem(word), word])).values()];
   const needed = FEWEST_SIGNS + Math.floor(bodyLength / CHARACTERS_PER_SIGN);
   return distinct.length >= needed ? distinct.slice(0, MOST_QUOTED_SIGNS) : undefined;
 }

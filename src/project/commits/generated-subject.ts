@@ -1,7 +1,7 @@
 import { declaredVerdict } from './declared-kind.js';
 import { freeFormVerdict } from './free-form.js';
 import { splitLines, type MessageParts } from './message-parts.js';
-import { corrective, quote, type Verdict } from './verdict.js';
+import { corrective, quoteMessage, type Verdict } from './verdict.js';
 import { COSMETIC } from './vocabulary.js';
 
 const SQUASH = /^squash! /i;
@@ -26,7 +26,7 @@ export function generatedSubjectVerdict({ subject, body }: MessageParts): Verdic
   return FIX_BRANCH.test(branchWords) &&
     !COSMETIC.test(branchWords) &&
     !COSMETIC.test(splitLines(description.trim()).subject)
-    ? corrective(`merges the branch ${quote(branch)}`)
+    ? corrective(`merges the branch ${quoteMessage(branch)}`)
     : verdictOn(description);
 }
 

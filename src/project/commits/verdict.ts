@@ -15,7 +15,7 @@ export function notCorrective(reason: string): Verdict {
 }
 
 /** Words of a message, on one line and short enough for a reason. */
-export function quote(words: string): string {
+export function quoteMessage(words: string): string {
   const line = words
     .trim()
     .replace(/\s{2,}|[^\S ]/g, ' ')

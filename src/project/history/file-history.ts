@@ -41,7 +41,7 @@ export function followRenames<Change extends FileChange>(
 }
 
 /** One change to the content of one file. */
-export interface Edit extends FileRevision {
+export interface HistoryEdit extends FileRevision {
   /** Undefined for work that is not committed. */
   commit: Revision | undefined;
   /** A later edit has a lower age. */
@@ -57,7 +57,7 @@ export interface FileHistoryOptions {
 
 /** The edits of each file, under the path that it has or last had. Moving a file is no edit. */
 export class FileHistory {
-  readonly #edits = new Map<string, Edit[]>();
+  readonly #edits = new Map<string, HistoryEdit[]>();
 
   /** `revisions` are newest first. */
   constructor(revisions: readonly Revision[], { includes, present, uncommitted = [] }: FileHistoryOptions = {}) {
@@ -79,7 +79,7 @@ export class FileHistory {
   }
 
   /** Newest first. */
-  editsOf(path: string): Edit[] {
+  editsOf(path: string): HistoryEdit[] {
     return this.#edits.get(path) ?? [];
   }
 }

@@ -5,7 +5,7 @@ import { asFolder, folderOf, follow, nameOf } from '../../sources/files/paths.js
 import { splitSource } from '../code/source-text.js';
 import {
   filesMatching,
-  type Language,
+  type ImportLanguage,
   type Link,
   type Project,
   type Resolver,
@@ -13,7 +13,7 @@ import {
   type Statement,
 } from './language.js';
 
-export const go: Language = { extensions: ['.go'], scan, resolver };
+export const go: ImportLanguage = { extensions: ['.go'], scan, resolver };
 
 function scan(whole: string): Scan {
   // Go allows imports only before the first declaration, and nothing but imports there can hold a string.

@@ -3,14 +3,22 @@ import { append } from '../../core/collections.js';
 import { belongsToTests } from '../roles.js';
 import { folderOf, nameOf } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';
-import { linkTo, throughLast, type Language, type Link, type Project, type Resolver, type Scan } from './language.js';
+import {
+  linkTo,
+  throughLast,
+  type ImportLanguage,
+  type Link,
+  type Project,
+  type Resolver,
+  type Scan,
+} from './language.js';
 
 const declaration = /\b(package|import)[ \t]+(?:static[ \t]+)?([\w.$]+)/g;
 /** Containers and reflection make objects of classes that nothing imports. */
 const runsCodeElsewhere =
   /^(org\.springframework|io\.(quarkus|micronaut|cucumber)|com\.google\.inject|(javax|jakarta)\.(inject|enterprise)|java\.util\.ServiceLoader|java\.lang\.reflect|org\.openqa)\b/;
 
-export const java: Language = {
+export const java: ImportLanguage = {
   extensions: ['.java', '.kt'],
   scan,
   resolver: (project) => Promise.resolve(resolver(project)),

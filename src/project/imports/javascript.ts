@@ -1,6 +1,6 @@
 import { splitSource } from '../code/source-text.js';
 import { javascriptResolver, scriptExtensions } from './javascript-resolver.js';
-import { throughLast, type Language, type Scan, type Statement } from './language.js';
+import { throughLast, type ImportLanguage, type Scan, type Statement } from './language.js';
 
 const loaders = String.raw`import|require(?:\.resolve)?|(?:jest|vi)\.(?:mock|doMock|unstable_mockModule|(?:require|import)(?:Actual|Mock))`;
 const importSite = new RegExp(
@@ -14,7 +14,7 @@ const blockSource = /^<(?:script|template|style)\b[^<>]{0,400}?\ssrc=(['"])([^'"
 const runsCodeElsewhere =
   /^(node:)?(child_process|worker_threads|vm)$|^(execa|cross-spawn|tinyexec|shelljs|zx|proxyquire|rewire|esmock|cypress|puppeteer|playwright|selenium-webdriver|webdriverio|@playwright\/test|@fastify\/autoload)$/;
 
-export const javascript: Language = { extensions: scriptExtensions, scan, resolver: javascriptResolver };
+export const javascript: ImportLanguage = { extensions: scriptExtensions, scan, resolver: javascriptResolver };
 
 function scan(whole: string): Scan {
   const { text, code } = splitSource('.ts', throughLast(importSite, whole));

@@ -45,7 +45,7 @@ export interface Project {
 
 export type Resolver = (path: string, scan: Scan) => ResolvedFile;
 
-export interface Language {
+export interface ImportLanguage {
   extensions: readonly string[];
   scan(text: string): Scan;
   resolver(project: Project): Promise<Resolver>;

@@ -6,7 +6,7 @@ import { splitSource } from '../code/source-text.js';
 import {
   linkTo,
   throughLast,
-  type Language,
+  type ImportLanguage,
   type Link,
   type Project,
   type Resolver,
@@ -24,7 +24,7 @@ const namedInText =
 const dottedText = /['"]([\w.]{1,300})['"](?!\s?[+%.])/g;
 const runsCodeElsewhere = /^(subprocess|runpy|pkgutil|pexpect|django|selenium|playwright|importlib\.(util|metadata))\b/;
 
-export const python: Language = {
+export const python: ImportLanguage = {
   extensions: ['.py'],
   scan,
   resolver: (project) => Promise.resolve(resolver(project)),

@@ -8,7 +8,7 @@ import { go } from './go.js';
 import { ImportGraph } from './import-graph.js';
 import { java } from './java.js';
 import { javascript } from './javascript.js';
-import type { Language, ResolvedFile, Scan } from './language.js';
+import type { ImportLanguage, ResolvedFile, Scan } from './language.js';
 import { python } from './python.js';
 import { readRunnerConfigs } from './runner-configs.js';
 
@@ -42,7 +42,7 @@ const bytesPerFile = 1500;
 /** Anything larger is a bundle or data, and only its start is read. */
 const mostBytesScanned = 512 * 1024;
 
-export function languageOf(path: string): Language | undefined {
+export function languageOf(path: string): ImportLanguage | undefined {
   return languages.get(path.slice(path.lastIndexOf('.')));
 }
 
@@ -77,11 +77,11 @@ async function scanFiles(
   tree: FileTree,
   sources: TreeFile[],
   { cache = noCache, limit }: GraphOptions,
-): Promise<{ byLanguage: Map<Language, Map<string, Scan>>; unread: number }> {
+): Promise<{ byLanguage: Map<ImportLanguage, Map<string, Scan>>; unread: number }> {
   const known = new KeyedCache<SizedScan>(cache, 'imports', scanVersion);
   const keyOf = (file: TreeFile): string | undefined =>
     contentId(file)?.concat(file.path.slice(file.path.lastIndexOf('.')));
-  const byLanguage = new Map<Language, Map<string, Scan>>();
+  const byLanguage = new Map<ImportLanguage, Map<string, Scan>>();
   let [bytes, unread] = [0, sources.length];
 
   for (const batch of chunk(limit ? mostWanted(sources, limit) : sources, filesPerRead)) {
@@ -104,7 +104,7 @@ async function scanFiles(
   return { byLanguage, unread };
 }
 
-function scanContent(language: Language, content: Buffer): SizedScan {
+function scanContent(language: ImportLanguage, content: Buffer): SizedScan {
   const start = content.subarray(0, mostBytesScanned);
   const scan = language.scan(decodeText(start));
   scan.opaque ||= start.length < content.length;

@@ -42,21 +42,21 @@ export class FileFinder {
   #folders: Set<string> | undefined;
 
   constructor(private readonly paths: readonly string[]) {
-    this.#byStem = groupBy(paths, stemOf);
+    this.#byStem = groupBy(paths, looseNameOf);
   }
 
   /** By its whole path, or by a path that starts in a package or above the project. */
   find(named: string): string[] {
     if (named.includes('*')) return this.paths.filter(globMatcher([named, `**/${named}`]));
-    const alike = this.#byStem.get(stemOf(named)) ?? [];
+    const alike = this.#byStem.get(looseNameOf(named)) ?? [];
     if (alike.includes(named)) return [named];
     return alike.filter((path) => path.endsWith(`/${named}`) || (path.includes('/') && named.endsWith(`/${path}`)));
   }
 
   /** Also in another folder, case or language, or as a folder of that name. */
   hasAnythingLike(named: string): boolean {
-    const stem = stemOf(named);
-    const folderOf = (path: string): string => stemOf(posix.dirname(path));
+    const stem = looseNameOf(named);
+    const folderOf = (path: string): string => looseNameOf(posix.dirname(path));
     const isSameKind = (path: string): boolean =>
       isTestFile(path) === isTestFile(named) &&
       isMarkdown(path) === isMarkdown(named) &&
@@ -77,7 +77,7 @@ export class FileFinder {
 }
 
 /** A file's name without its extension, its test marker, its number, its case and its separators. */
-function stemOf(path: string): string {
+function looseNameOf(path: string): string {
   return testSubjectOf(posix.basename(path).replace(/^\d+[_-]/, ''));
 }
 
@@ -129,7 +129,7 @@ function standsIn(changed: string, promised: string): boolean {
   if (isTestFile(changed) !== isTestFile(promised) || isMarkdown(changed) !== isMarkdown(promised)) return false;
   const wordsOf = (path: string): ReturnType<typeof keywordsOf> => {
     const { dir, base } = posix.parse(path);
-    const name = isCommonName.test(stemOf(path)) ? posix.basename(dir) : base.replace(/\..*/, '');
+    const name = isCommonName.test(looseNameOf(path)) ? posix.basename(dir) : base.replace(/\..*/, '');
     return keywordsOf(name.replace(/^test_|[_-](?:test|spec)$|Tests?$/, ''));
   };
   return overlapCoefficient(wordsOf(changed), wordsOf(promised)) >= 0.5;

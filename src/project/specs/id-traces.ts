@@ -26,14 +26,14 @@ export function tracesOf(texts: readonly string[]): IdTraces {
   });
   // A slice would keep the whole text in memory.
   const numbers = structuredClone(uniq([...numbersIn(text), ...inRanges]));
-  return { numbers, words: uniq(wordsIn(text)).join(' ') };
+  return { numbers, words: uniq(capitalRunsIn(text)).join(' ') };
 }
 
 /** False only where nothing in the text can mean an id with one of these keys, or one of its clauses. */
 export function idMatcher(keys: readonly string[]): (traces: IdTraces) => boolean {
   const ids = uniq(keys.map((key) => parentKey(key) ?? key)).map((key) => ({
     numbers: numbersIn(key),
-    words: wordsIn(key),
+    words: capitalRunsIn(key),
   }));
   const byNumber = groupBy(ids, ({ numbers }) => numbers.at(-1));
   return ({ numbers, words }) => {
@@ -50,6 +50,6 @@ function numbersIn(text: string): string[] {
   return text.match(/[1-9]\d*|0(?!\d)/g) ?? [];
 }
 
-function wordsIn(text: string): string[] {
+function capitalRunsIn(text: string): string[] {
   return text.match(/[A-Z]+/g) ?? [];
 }

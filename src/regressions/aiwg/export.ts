@@ -2,7 +2,7 @@ import { round, uniq } from 'es-toolkit';
 import { stringify } from 'yaml';
 import { compareText, groupBy } from '../../core/collections.js';
 import type { Build } from '../../results/build.js';
-import { nameOf, type Category } from '../faults/categories.js';
+import { categoryName, type Category } from '../faults/categories.js';
 import { bandOf, flagsOf, recommendationsFor } from '../hotspots/advice.js';
 import type { Hotspot } from '../hotspots/score.js';
 import type { Memory } from '../memory.js';
@@ -76,7 +76,7 @@ function learningRecord(pattern: Pattern, kept: ReadonlySet<Regression>): object
   const effectiveness = effectivenessOf(pattern);
   return {
     pattern_id: id,
-    pattern_name: nameOf(category),
+    pattern_name: categoryName(category),
     category,
     confidence,
     last_updated: new Date((members.at(-1)?.time ?? 0) * 1000).toISOString(),
@@ -168,5 +168,5 @@ function testEntries(builds: readonly Build[], regressions: readonly Regression[
 function templateText(category: Category, examples: readonly Regression[], diffs: ReadonlyMap<string, string>): string {
   const { fix, check, sketch } = templates[category];
   const shown = examples.map(({ id, title }) => `# ${id}: ${title}\n${diffs.get(id) ?? ''}`.trimEnd());
-  return `${[`# ${nameOf(category)}\n# ${fix}\n# ${check}`, sketch, ...shown].join('\n\n')}\n`;
+  return `${[`# ${categoryName(category)}\n# ${fix}\n# ${check}`, sketch, ...shown].join('\n\n')}\n`;
 }

@@ -30,12 +30,12 @@ const names: Partial<Record<Category, string>> = {
   api_misuse: 'API misuse',
 };
 
-export function nameOf(category: Category): string {
+export function categoryName(category: Category): string {
   return names[category] ?? category.replaceAll('_', ' ');
 }
 
 /** Reads a category as people and other tools spell it, such as `Off-by-one`. */
 export function parseCategory(text: string | undefined): Category | undefined {
   const tidy = (name: string): string => name.toLowerCase().replace(/[^a-z]+/g, '');
-  return categories.find((category) => [category, nameOf(category)].map(tidy).includes(tidy(text ?? '')));
+  return categories.find((category) => [category, categoryName(category)].map(tidy).includes(tidy(text ?? '')));
 }

@@ -74,7 +74,9 @@ export function hasSameCode(path: string, before: string, after: string): boolea
 function withoutProse(path: string, text: string): { code: string; prose: string } {
   const source = splitSource(isSourceFile(path) ? path : `${path}.sh`, text);
   const isProse = (span: Span): boolean =>
-    span.kind === 'comment' ? isPlainComment(path, source, span) : path.endsWith('.py') && isDocstring(source, span);
+    span.kind === 'comment'
+      ? isPlainComment(path, source, span)
+      : path.endsWith('.py') && looksLikeDocstring(source, span);
   const parts = { code: '', prose: '' };
   let position = 0;
   for (const { start, end } of source.spans.filter(isProse)) {
@@ -94,7 +96,7 @@ function isPlainComment(path: string, { text }: SourceText, { start, end }: Span
 }
 
 /** A triple-quoted string that is a statement of its own. */
-function isDocstring({ text, code }: SourceText, { start, end }: Span): boolean {
+function looksLikeDocstring({ text, code }: SourceText, { start, end }: Span): boolean {
   if (!/^(?:"""|''')/.test(text.slice(start, start + 3)) || !/^[ \t\r]*(?:[\n#]|$)/.test(text.slice(end, end + 80)))
     return false;
   const opensLine = /^[ \t]*[ru]?$/i.test(text.slice(text.lastIndexOf('\n', start) + 1, start));

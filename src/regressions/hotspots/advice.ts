@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.js';
 import { capitalise, count, enumerate } from '../../core/wording.js';
 import { isSourceFile } from '../../project/roles.js';
-import { nameOf, type Category } from '../faults/categories.js';
+import { categoryName, type Category } from '../faults/categories.js';
 import { templates } from '../patterns/templates.js';
 import type { Regression } from '../records/regression.js';
 import type { Hotspot } from './score.js';
@@ -47,7 +47,7 @@ export function recommendationsFor(hotspot: Hotspot, minConfidence: number): str
   );
   const advice = [
     alike.length >= 2 &&
-      `${nameOf(category)} came up ${alike.length} times (${idsOf(alike)}). ${templates[category].check}`,
+      `${categoryName(category)} came up ${alike.length} times (${idsOf(alike)}). ${templates[category].check}`,
     untested.length > 0 && `Add tests for ${idsOf(untested)}, fixed with no change to a test.`,
     flags.low_test_coverage && `Raise its line coverage from ${Math.round(coverage * 100)}%.`,
     flags.high_complexity &&

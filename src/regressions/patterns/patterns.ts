@@ -4,7 +4,7 @@ import { mean, median } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
 import { isDependencyFile } from '../../project/roles.js';
 import type { MemoryRules } from '../aiwg/config.js';
-import { categories, nameOf, type Category } from '../faults/categories.js';
+import { categories, categoryName, type Category } from '../faults/categories.js';
 import type { Regression } from '../records/regression.js';
 import { templates } from './templates.js';
 
@@ -130,7 +130,7 @@ export function patternJson(pattern: Pattern): object {
   return {
     id,
     category,
-    name: nameOf(category),
+    name: categoryName(category),
     occurrences: members.length,
     confidence,
     share,

@@ -24,7 +24,7 @@ interface TestLines extends Pick<TestDeclaration, 'name' | 'titles' | 'isTitle' 
 }
 
 /** A test as it stands at the memory's head, with the fixes that wrote it. */
-export interface TracedTest extends TestLines {
+export interface BlamedTest extends TestLines {
   path: string;
   addedBy: Regression | undefined;
   /** By line, for those of its lines that a fix wrote. */
@@ -36,7 +36,7 @@ export async function traceTests(
   cache: Cache,
   memory: Memory,
   isWanted: (path: string) => boolean,
-): Promise<TracedTest[]> {
+): Promise<BlamedTest[]> {
   const { repository, head, blame, timeline, regressionOf } = memory;
   const tree = commitTree(() => Promise.resolve(new GitHistory(repository)), head);
   const files = (await tree.list()).filter(({ path }) => isWanted(path) && isTestFile(path));
@@ -61,7 +61,7 @@ export async function traceTests(
   const fixes = memory.regressions.filter(({ testsChanged }) => testsChanged.some((path) => searched.has(path)));
   const adders = addersOf(await readFixContents(cache, memory, fixes));
 
-  return blamed.map(({ path, test, declarer, authors, formerPaths }): TracedTest => {
+  return blamed.map(({ path, test, declarer, authors, formerPaths }): BlamedTest => {
     const writtenBy = new Map(
       test.lines.flatMap((line, index) => {
         const regression = regressionOf(authors[index]);

@@ -44,7 +44,7 @@ export interface UntestedHotspot {
   reason: 'no-test-changed' | 'no-test-reaches';
 }
 
-export interface ChangeReview extends RiskAssessment {
+export interface RiskReview extends RiskAssessment {
   failurePoints: FailurePoint[];
   earlierFixes: EarlierFix[];
   /** Looked for only where the risk is high. */
@@ -62,17 +62,17 @@ const leastSign = 0.3;
 const inlineTest = /^\s*#\[(?:\w+::)?test\b/;
 
 /** For a change in which no file `canBeRisky`. */
-export function reviewHarmlessChange(settings: MemorySettings, { files }: RatedChange): ChangeReview {
+export function reviewHarmlessChange(settings: MemorySettings, { files }: RatedChange): RiskReview {
   const assessment = assess({ settings, regressions: [], timeline: { commits: [], now: 0 } }, [], files, true);
   return { ...assessment, failurePoints: [], earlierFixes: [], untested: [], place: undefined, isHarmless: true };
 }
 
-export async function reviewChange(
+export async function reviewRisk(
   context: Context,
   memory: Memory,
   hotspots: readonly Hotspot[],
   rated: RatedChange,
-): Promise<ChangeReview> {
+): Promise<RiskReview> {
   const { edits, generated } = await readCodeEdits(context, rated);
   const written = rated.files.filter(({ path }) => !generated.has(path));
   const hasTest =

@@ -3,7 +3,7 @@ import { topScoring } from '../../core/collections.js';
 import { tokenise } from '../../project/words.js';
 import { nameOf } from '../../sources/files/paths.js';
 import type { FailureText } from '../faults/read-failure.js';
-import type { TracedTest } from '../records/fix-tests.js';
+import type { BlamedTest } from '../records/fix-tests.js';
 import type { Regression } from '../records/regression.js';
 
 /** A failing test that ties a failure to a past fix. */
@@ -39,10 +39,10 @@ function isSameFile(written: string, path: string): boolean {
 /** `tests` are those of the files that the failure names, and `adders` the fixes that added a test of each name. */
 export function tiesOf(
   failure: FailureText,
-  tests: readonly TracedTest[],
+  tests: readonly BlamedTest[],
   adders: ReadonlyMap<string, Regression[]>,
 ): TestTie[] {
-  const failing = new Set<TracedTest>();
+  const failing = new Set<BlamedTest>();
   const unplaced: string[] = [];
   for (const heading of failure.headings) {
     const named = tests.filter((test) => names(heading, test));
@@ -70,7 +70,7 @@ export function tiesOf(
 }
 
 function tiesOfTest(
-  { path, name, lines, rowLines, addedBy, writtenBy }: TracedTest,
+  { path, name, lines, rowLines, addedBy, writtenBy }: BlamedTest,
   { places }: FailureText,
 ): TestTie[] {
   // The log may come from other code than the head's, so a line counts only if it lies in the test.
@@ -88,7 +88,7 @@ function tiesOfTest(
   return [...relations].map(([regression, relation]) => ({ regression, path, name, relation }));
 }
 
-function names(heading: string, { name, titles, isTitle }: Pick<TracedTest, 'name' | 'titles' | 'isTitle'>): boolean {
+function names(heading: string, { name, titles, isTitle }: Pick<BlamedTest, 'name' | 'titles' | 'isTitle'>): boolean {
   if (!isTitle)
     return (
       heading.includes(name) &&

@@ -18,7 +18,7 @@ export async function fixDiffs(
   const commits = uniq(regressions.flatMap(({ fixCommit }) => timeline.find(fixCommit ?? '') ?? []));
   const byCommit = new Map<string | undefined, string[]>();
   await readPatches(repository, commits, (sha, files, complete) => {
-    if (complete && files.length > 0) byCommit.set(sha, diffLines(files));
+    if (complete && files.length > 0) byCommit.set(sha, unifiedDiff(files));
   });
   return new Map(
     regressions.flatMap(({ id, fixCommit, recordedDiff }) => {
@@ -28,7 +28,7 @@ export async function fixDiffs(
   );
 }
 
-function diffLines(files: readonly FilePatch[]): string[] {
+function unifiedDiff(files: readonly FilePatch[]): string[] {
   const product = files.filter(({ path }) => isCodeOrSettings(path));
   return (product.length > 0 ? product : files).flatMap((file) => [
     `--- a/${file.previousPath ?? file.path}`,

@@ -80,7 +80,7 @@ export class TextSearch<Owner> {
   search(error: string): TextMatch<Owner>[] {
     const sequence = errorWordsOf(error).slice(0, halfWindow);
     const query = uniq(sequence);
-    const pairs = new Set(pairsOf(sequence));
+    const pairs = new Set(bigramsOf(sequence));
     // The values in an assertion are the test's own data, so a word or two of them may be anywhere.
     const leastShared = /\bassert|\bexpect/i.test(error) ? leastQuotedWords + 1 : Math.min(2, query.length);
     const total = this.#weightOf(query);
@@ -96,7 +96,7 @@ export class TextSearch<Owner> {
         shared.filter((word) => !stockWords.has(word)).length >= leastQuotedWords;
       const similarity = Math.max(this.#weightOf(shared) / total, isQuotedWhole ? leastSimilarity : 0);
       if (similarity < leastSimilarity) continue;
-      const inOrder = uniq(pairsOf(words)).filter((pair) => pairs.has(pair)).length / Math.max(1, pairs.size);
+      const inOrder = uniq(bigramsOf(words)).filter((pair) => pairs.has(pair)).length / Math.max(1, pairs.size);
       matches.push({ passage, similarity, score: this.#bm25(shared, words) * (1 + inOrder) });
     }
     return matches.sort((a, b) => b.score - a.score);
@@ -132,6 +132,6 @@ function windowsOf(words: readonly string[]): string[][] {
   return halves.length < 2 ? halves : halves.slice(1).map((half, index) => [...(halves[index] ?? []), ...half]);
 }
 
-function pairsOf(words: readonly string[]): string[] {
+function bigramsOf(words: readonly string[]): string[] {
   return words.slice(1).map((word, index) => `${words[index] ?? ''} ${word}`);
 }

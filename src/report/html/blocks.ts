@@ -49,7 +49,7 @@ function blockContent(block: Block, setting: Setting): Content {
     case 'table':
       return tableMarkup(block, title, links);
     case 'listing':
-      return listing(block.language === 'diff' ? diffLines(block.text) : block.text);
+      return listing(block.language === 'diff' ? markedDiff(block.text) : block.text);
     case 'failure-output':
       return listing(redactFailure(printableLines(block.text)));
     case 'chart':
@@ -81,7 +81,7 @@ function listing(content: Content): Markup {
   return element('pre', {}, element('code', {}, content));
 }
 
-function diffLines(text: string): Content {
+function markedDiff(text: string): Content {
   return printableLines(text)
     .split(/(?<=\n)/)
     .map((line) => (/^[+-]/.test(line) ? element(line.startsWith('+') ? 'ins' : 'del', {}, line) : line));

@@ -109,7 +109,7 @@ interface ChangeNames {
 function changeNames(changed: ReadonlySet<string>): ChangeNames {
   const folders = [...changed].map((path) => path.split('/').slice(0, -1));
   return {
-    stems: new Set([...changed].map(stemOf)),
+    stems: new Set([...changed].map(nameBeforeFirstDot)),
     subjects: new Set([...changed].filter((path) => !isTestFile(path)).map(testSubjectOf)),
     packages: new Set(folders.flatMap((parts) => parts.map((_, start) => parts.slice(start).join('/')))),
   };
@@ -118,7 +118,7 @@ function changeNames(changed: ReadonlySet<string>): ChangeNames {
 /** `id` is a path or a dotted class name. */
 function matchByName(id: string, names: ChangeNames): { own: boolean; subject: boolean; package: boolean } {
   const path = id.includes('/') ? id : id.replaceAll('.', '/');
-  const stem = stemOf(path);
+  const stem = nameBeforeFirstDot(path);
   // cart.test.ts has the same stem as cart.ts, so only a class name can be matched to the test's own file.
   const own = !id.includes('/') && names.stems.has(stem);
   return {
@@ -128,6 +128,6 @@ function matchByName(id: string, names: ChangeNames): { own: boolean; subject: b
   };
 }
 
-function stemOf(path: string): string {
+function nameBeforeFirstDot(path: string): string {
   return posix.basename(path).replace(/(?<=.)[.$].*/s, '');
 }

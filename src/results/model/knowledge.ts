@@ -2,7 +2,7 @@ import type { Posterior } from './logistic.js';
 import type { TestHistory } from './test-history.js';
 
 /** What happened in the builds that changed a file. */
-export interface FileHistory {
+export interface FileFailures {
   builds: number;
   failingBuilds: number;
   failuresByTest: Map<string, number>;
@@ -13,7 +13,7 @@ export interface Knowledge {
   builds: number;
   failingBuilds: number;
   tests: Map<string, TestHistory>;
-  files: Map<string, FileHistory>;
+  files: Map<string, FileFailures>;
   belief: Posterior;
   /** The failing cases of each test whose last run on the default branch failed. */
   failingOnDefault: Map<string, string[]>;

@@ -34,7 +34,7 @@ export function noKnowledge(): Knowledge {
 
 /** Adds the next build to `knowledge`. */
 export function learn(knowledge: Knowledge, build: Build): void {
-  followRenames(knowledge, build.renamed);
+  copyToRenamedPaths(knowledge, build.renamed);
   if (knowledge.builds > 0) {
     knowledge.belief = updatedPosterior(knowledge.belief, examplesOf(knowledge, build), weightFloors);
   }
@@ -63,7 +63,7 @@ export function learn(knowledge: Knowledge, build: Build): void {
 }
 
 /** The old name keeps its history too, because other branches still use it. */
-export function followRenames(knowledge: Knowledge, renames: readonly Rename[]): void {
+export function copyToRenamedPaths(knowledge: Knowledge, renames: readonly Rename[]): void {
   for (const { from, to } of renames) {
     copyEntry(knowledge.files, from, to);
     if (!knowledge.tests.has(from) || knowledge.tests.has(to)) continue;

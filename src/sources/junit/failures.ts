@@ -4,7 +4,7 @@ import { shorten } from '../../core/wording.js';
 import { isTestFile } from '../../project/roles.js';
 import { nearestTo, type PathIndex } from './path-index.js';
 import type { ParsedFailure } from './report-parser.js';
-import { detached } from './kept-text.js';
+import { copyOfText } from './kept-text.js';
 import type { Failure } from './test-case.js';
 
 const messageLength = 500;
@@ -32,9 +32,11 @@ export function describeFailure(
     : summaryOf(details) || stated;
   const location = locate(body, index, report, file);
   return {
-    message: detached(shorten(summary.replace(/[\s\p{Cc}]+/gu, ' ').trim(), messageLength)),
-    type: detached(shorten(maskSecrets(type), 200) || (/^[\w.$]{0,200}(?:Error|Exception)\b/.exec(summary)?.[0] ?? '')),
-    details: detached(shorten(details, detailsLength)),
+    message: copyOfText(shorten(summary.replace(/[\s\p{Cc}]+/gu, ' ').trim(), messageLength)),
+    type: copyOfText(
+      shorten(maskSecrets(type), 200) || (/^[\w.$]{0,200}(?:Error|Exception)\b/.exec(summary)?.[0] ?? ''),
+    ),
+    details: copyOfText(shorten(details, detailsLength)),
     ...(location && { location }),
   };
 }

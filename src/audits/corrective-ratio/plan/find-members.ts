@@ -10,7 +10,7 @@ import { isFeature } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
 import {
   resolveCitation,
-  tasksIn,
+  tasksNamedBy,
   withOwnMilestones,
   type PlanContext,
   type Resolution,
@@ -60,7 +60,7 @@ export async function findMembers(
   const isCompanion = (path: string): boolean => index.holding(path).length > 0;
   const editsPlan = ({ work, readings }: Member): boolean => {
     const inHeadline = headlined.has(work);
-    const tasks = readings.flatMap(tasksIn).map(({ task }) => task);
+    const tasks = readings.flatMap(tasksNamedBy).map(({ task }) => task);
     return onlyEditsPlan({ work, files: pathsOf(work), planPaths: index.paths, isCompanion, tasks, inHeadline });
   };
   const settle = (work: Work, reason: string): void => {

@@ -10,7 +10,7 @@ import type { Entry, Grouping, Milestone, Task, Work } from '../model.js';
 import type { Membership } from './find-members.js';
 import { isFeature, type Plan, type PlanMilestone } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
-import { milestonesIn, tasksIn, type Reading } from './resolve.js';
+import { milestonesIn, tasksNamedBy, type Reading } from './resolve.js';
 
 /** Work on a feature that is in none of its phases is counted for the plan as a whole. */
 type Owner = PlanMilestone | Plan;
@@ -30,7 +30,8 @@ export function groupByPlan(
   // Where the plan lists no files for a task, what its first commits touched is its own.
   const builtFiles = new Map<Task, string[]>();
   for (const { work, readings } of judged.filter(({ verdict, work }) => !verdict.corrective && !work.squashed)) {
-    for (const { task } of readings.flatMap(tasksIn)) for (const path of filesOf(work)) append(builtFiles, task, path);
+    for (const { task } of readings.flatMap(tasksNamedBy))
+      for (const path of filesOf(work)) append(builtFiles, task, path);
   }
 
   const entries = new Map<Owner, Entry[]>();
@@ -91,7 +92,7 @@ function wholeRow(plan: Plan, title: string, entries: Entry[]): Milestone {
 /** The tasks that it names or, where it names only milestones, all of theirs. */
 function tasksMeant(readings: readonly Reading[]): Task[] {
   return readings.flatMap((reading) => {
-    const named = tasksIn(reading);
+    const named = tasksNamedBy(reading);
     const all = reading.plan.tasks.flatMap(({ meanings }) => meanings);
     return (named.length > 0 ? named : all.filter(({ milestone }) => reading.labelled.includes(milestone))).map(
       ({ task }) => task,

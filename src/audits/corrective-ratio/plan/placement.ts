@@ -6,7 +6,7 @@ import { listsFile } from '../../../project/plans/task-rows.js';
 import { roleOf } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import type { Placement, Work } from '../model.js';
-import { isFeature, isNumberedFeature, type Plan, type PlanTask } from './plan-history.js';
+import { isFeature, isNumberedFeature, type Plan, type TrackedTask } from './plan-history.js';
 import { mostCommitsOfOneFeature, type PlanIndex } from './plan-index.js';
 import { followUpSeconds, graceSeconds, milestonesIn, wholeOf, type Reading } from './resolve.js';
 
@@ -25,7 +25,7 @@ const manyFiles = /\/$|\*|^(?:index|__init__|mod|main|page|route|layout|types|ut
 
 /** By the tasks that a commit ticks, or else by those that the rest of its pull request ticks. */
 export function placeByTicks(unplaced: ReadonlySet<Work>, all: readonly Work[], { plans }: PlanIndex): Member[] {
-  const ticks = new Map<string, [Plan, PlanTask][]>();
+  const ticks = new Map<string, [Plan, TrackedTask][]>();
   for (const plan of plans) {
     for (const task of plan.tasks.flatMap(({ meanings }) => meanings))
       if (task.tickedIn !== undefined) append(ticks, task.tickedIn, [plan, task]);

@@ -29,7 +29,7 @@ export interface PlanMilestone {
 }
 
 /** One meaning of an id. A plan that is overwritten may give the id to other work later. */
-export interface PlanTask {
+export interface TrackedTask {
   id: TaskId;
   task: Task;
   milestone: PlanMilestone;
@@ -54,7 +54,7 @@ export interface Plan {
   removedAt?: number;
   milestones: PlanMilestone[];
   /** For each id, its meanings, oldest first. */
-  tasks: { id: TaskId; meanings: PlanTask[] }[];
+  tasks: { id: TaskId; meanings: TrackedTask[] }[];
 }
 
 const sameWorkSimilarity = 0.6;
@@ -72,17 +72,17 @@ export function isNumberedFeature({ name }: Plan): boolean {
 /** Follows each task and milestone through a plan's versions, oldest first. The last is today's, if it has one. */
 export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan {
   const milestones: PlanMilestone[] = [];
-  const meanings = new Map<string, PlanTask[]>();
+  const meanings = new Map<string, TrackedTask[]>();
   /** What each id meant in the last version that had it. */
-  const latest = new Map<string, PlanTask[]>();
+  const latest = new Map<string, TrackedTask[]>();
   const sizes = new Map<PlanMilestone, number>();
 
   for (const version of versions) {
     const placeAt = (line: number): Place => ({ path: version.path, line, at: version.sha });
     // Under another label an id starts a new meaning, so that the commits made so far stay where they were.
-    const earlierOf = ({ id, label }: PlannedTask): PlanTask | undefined =>
+    const earlierOf = ({ id, label }: PlannedTask): TrackedTask | undefined =>
       latest.get(keyOf(id))?.find(({ milestone }) => milestone.label === label);
-    const written: PlanTask[] = [];
+    const written: TrackedTask[] = [];
 
     for (const planned of version.milestones) {
       const tasks = version.tasks.filter(({ label }) => label === planned.label);

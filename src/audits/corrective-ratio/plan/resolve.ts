@@ -6,15 +6,15 @@ import type { Citation } from './citations.js';
 import { isDated, isWithin } from '../../../project/plans/dates.js';
 import { parentLabel } from '../../../project/plans/labels.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
-import { isFeature, isNumberedFeature, type Plan, type PlanMilestone, type PlanTask } from './plan-history.js';
+import { isFeature, isNumberedFeature, type Plan, type PlanMilestone, type TrackedTask } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
 import { namedIds, type Mention } from '../../../project/plans/task-ids.js';
 
 /** What a citation means in one plan. */
 export interface Reading {
   plan: Plan;
-  own: PlanTask[];
-  inherited: PlanTask[];
+  own: TrackedTask[];
+  inherited: TrackedTask[];
   labelled: PlanMilestone[];
 }
 
@@ -134,11 +134,11 @@ export function wholeOf(plan: Plan): Reading {
 }
 
 export function milestonesIn(reading: Reading): PlanMilestone[] {
-  return uniq([...tasksIn(reading).map(({ milestone }) => milestone), ...reading.labelled]);
+  return uniq([...tasksNamedBy(reading).map(({ milestone }) => milestone), ...reading.labelled]);
 }
 
 function read({ work, own, inherited, labels }: Citation, plan: Plan): Reading {
-  const tasksOf = (mentions: readonly Mention[]): PlanTask[] =>
+  const tasksOf = (mentions: readonly Mention[]): TrackedTask[] =>
     uniq(mentions.flatMap((mention) => namedIds(mention, plan.tasks))).flatMap(({ meanings }) =>
       currentMeaning(
         meanings,
@@ -231,8 +231,8 @@ function narrow(
   );
   const isActive = ({ born, lastEdited }: Plan): boolean =>
     lastEdited.position >= work.position || born.position === newest();
-  const hasTask = (holds: (task: PlanTask) => boolean) => (plan: Plan) =>
-    own.length + inherited.length > 0 && tasksIn(readingOf(plan) ?? wholeOf(plan)).some(holds);
+  const hasTask = (holds: (task: TrackedTask) => boolean) => (plan: Plan) =>
+    own.length + inherited.length > 0 && tasksNamedBy(readingOf(plan) ?? wholeOf(plan)).some(holds);
   const paths = memoize(() => [...files.paths]);
   const isOpen = hasTask(({ doneAt = Infinity }) => doneAt >= work.position);
   const tests: ((plan: Plan) => boolean)[] = [
@@ -256,17 +256,17 @@ function compete(plans: readonly Plan[], readingOf: (plan: Plan) => Reading | un
   const claimed = new Set<string>();
   return plans.some((plan) => {
     const reading = readingOf(plan) ?? wholeOf(plan);
-    const claims = [...tasksIn(reading).map(({ id }) => id.digits), ...reading.labelled.map(({ label }) => label)];
+    const claims = [...tasksNamedBy(reading).map(({ id }) => id.digits), ...reading.labelled.map(({ label }) => label)];
     if (claims.some((claim) => claimed.has(claim))) return true;
     for (const claim of claims) claimed.add(claim);
     return false;
   });
 }
 
-export function tasksIn({ own, inherited }: Reading): PlanTask[] {
+export function tasksNamedBy({ own, inherited }: Reading): TrackedTask[] {
   return uniq([...own, ...inherited]);
 }
 
 function isEmpty(reading: Reading): boolean {
-  return tasksIn(reading).length + reading.labelled.length === 0;
+  return tasksNamedBy(reading).length + reading.labelled.length === 0;
 }

@@ -151,7 +151,7 @@ function causeNotes({ id }: Milestone, reviews: readonly TaskReview[]): DebtNote
       fixes
         .map(({ work }) => subjectOf(work.message))
         .filter(faultIn)
-        .map(quote),
+        .map(quoteFault),
     );
     const needed = `needed ${count(fixes.length, 'fix', 'fixes')}, ${escaped || 'none'} of them after the merge`;
     const why = first.commit === undefined ? capitalise(first.text) : `${shortSha(first.commit)} ${first.text}`;
@@ -187,12 +187,12 @@ function themeNotes({ id, title, entries }: Milestone): DebtNote[] {
   return [{ text: sentences.join(' '), escaped: 0 }];
 }
 
-function quote(subject: string): string {
+function quoteFault(subject: string): string {
   return `"${shorten(faultIn(subject), longestQuote)}"`;
 }
 
 function quoteRepair({ subject, sha }: Repair): string {
-  return `${quote(subject)} (${shortSha(sha)})`;
+  return `${quoteFault(subject)} (${shortSha(sha)})`;
 }
 
 function share(some: number, all: number): string {

@@ -73,7 +73,7 @@ export class NameIndex {
 }
 
 /** Whether the CE of AC-CE-004 can stand for this feature: its initials, one of its words, or its number. */
-export function answersTo(feature: Feature, alias: string): boolean {
+export function hasAlias(feature: Feature, alias: string): boolean {
   const wanted = alias.toLowerCase();
   const words = normaliseName(feature.name).split('-');
   if (/^\d+$/.test(wanted)) return Number(words[0]) === Number(wanted);

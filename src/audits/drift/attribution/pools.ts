@@ -3,7 +3,7 @@ import { append } from '../../../core/collections.js';
 import { parentKey, positionPrefix, splitAlias } from '../../../project/specs/ids.js';
 import type { Entry, Feature } from '../features.js';
 import type { Citation } from '../reading/test-digest.js';
-import { answersTo } from './name-index.js';
+import { hasAlias } from './name-index.js';
 import { WordIndex, Vocabulary, type Fit } from './word-index.js';
 
 /** Everything that one id can mean: at most one entry of each feature. */
@@ -69,7 +69,7 @@ export class Pools {
       current: entries.filter(({ removal }) => !removal),
       positionOf: new Map(entries.map(({ feature }, position) => [feature, position])),
       alias: aliased?.alias,
-      aliased: aliased ? entries.filter(({ feature }) => answersTo(feature, aliased.alias)) : [],
+      aliased: aliased ? entries.filter(({ feature }) => hasAlias(feature, aliased.alias)) : [],
       fit: (citation) => index().fit(citation),
     };
   }

@@ -10,7 +10,7 @@ import type { Cache } from '../../../state/cache.js';
 import { KeyedCache, fileKey } from '../../../state/keyed-cache.js';
 import type { SnapshotReader, Spec } from '../reading/snapshot.js';
 import { digestOfLine } from '../reading/test-digest.js';
-import type { Edit } from '../../../project/history/file-history.js';
+import type { HistoryEdit } from '../../../project/history/file-history.js';
 
 /** Reads what drift needs of files as they once were. A version that the clone lacks is absent from each result. */
 export class OldVersions {
@@ -63,7 +63,7 @@ export class OldVersions {
   }
 
   /** The digests of the lines that may hold an id, and that each edit brought in. */
-  addedLines(edits: readonly Edit[]): Promise<Map<Edit, string[]>> {
+  addedLines(edits: readonly HistoryEdit[]): Promise<Map<HistoryEdit, string[]>> {
     return this.#addedLines.of(
       edits,
       ({ before, after }) => `${before ?? ''} ${after ?? ''}`,

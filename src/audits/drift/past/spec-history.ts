@@ -5,12 +5,12 @@ import type { Entry } from '../features.js';
 import type { Revision } from '../../../sources/history/revisions.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import type { OldVersions } from './old-versions.js';
-import type { Edit, FileHistory } from '../../../project/history/file-history.js';
+import type { HistoryEdit, FileHistory } from '../../../project/history/file-history.js';
 
 /** The commit that added a line to a test file. */
 export interface Origin {
   time: number;
-  /** That of its {@link Edit}. */
+  /** That of its {@link HistoryEdit}. */
   age: number;
   /** The one feature whose documents it changed too. */
   root: string | undefined;
@@ -70,7 +70,7 @@ export function specHistoryOf(
       };
     },
     async origins(paths) {
-      const editsOf = (path: string): Edit[] =>
+      const editsOf = (path: string): HistoryEdit[] =>
         fileHistory.editsOf(path).filter(({ commit, after }) => commit && after);
       const edited = paths.filter((path) => fileHistory.editsOf(path).length > 1);
       const added = await oldVersions.addedLines(edited.flatMap(editsOf));
@@ -106,6 +106,6 @@ export function specHistoryOf(
   };
 }
 
-function timeOf(edit: Edit | undefined): number {
+function timeOf(edit: HistoryEdit | undefined): number {
   return edit?.commit?.committedAt ?? Infinity;
 }

@@ -3,11 +3,11 @@ import { essenceOf } from '../../../project/specs/wording.js';
 import type { Entry } from '../features.js';
 import type { Snapshot, Spec } from '../reading/snapshot.js';
 import type { OldVersions } from './old-versions.js';
-import type { Edit, FileHistory } from '../../../project/history/file-history.js';
+import type { HistoryEdit, FileHistory } from '../../../project/history/file-history.js';
 
 export interface Staleness {
   /** The edit of the spec that the tests have not followed. */
-  edit: Edit;
+  edit: HistoryEdit;
   /** The wording when a test last changed. Absent where whole files are compared. */
   was?: string;
 }
@@ -16,13 +16,13 @@ export interface Staleness {
 export type StalenessRule = 'wording' | 'file' | 'rewording';
 
 /** The newest edit of any of these test files. */
-export function lastEditOf(paths: readonly string[], fileHistory: FileHistory): Edit | undefined {
+export function lastEditOf(paths: readonly string[], fileHistory: FileHistory): HistoryEdit | undefined {
   return paths.flatMap((path) => fileHistory.editsOf(path)[0] ?? []).sort((a, b) => a.age - b.age)[0];
 }
 
 /** Which of these criteria, each given with the last edit of its tests, changed after that. */
 export async function findStale(
-  tested: ReadonlyMap<Entry, Edit>,
+  tested: ReadonlyMap<Entry, HistoryEdit>,
   by: StalenessRule,
   { specs, fileHistory, oldVersions }: { specs: Snapshot['specs']; fileHistory: FileHistory; oldVersions: OldVersions },
 ): Promise<Map<Entry, Staleness>> {

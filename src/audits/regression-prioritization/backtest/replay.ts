@@ -1,7 +1,7 @@
 import { sum } from 'es-toolkit';
 import type { Build } from '../../../results/build.js';
 import type { Knowledge, RankingInput } from '../../../results/model/knowledge.js';
-import { followRenames, learn, noKnowledge } from '../../../results/model/learn.js';
+import { copyToRenamedPaths, learn, noKnowledge } from '../../../results/model/learn.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { orderTests, type RankedTest } from '../model/order.js';
 import { mustRun, selectWithin } from '../rank/budget.js';
@@ -66,7 +66,7 @@ export function replay(builds: readonly Build[], options: ReplayOptions): Replay
     options.onProgress?.(index);
     const { tests, unmapped, changed, closeness, failed } = build;
     const question: RankingInput = { tests, unmapped, changed, closeness };
-    followRenames(knowledge, build.renamed);
+    copyToRenamedPaths(knowledge, build.renamed);
     const ranked = orderTests(knowledge, question, options);
     const order = ranked.map(({ evidence }) => evidence.id);
     if (options.orders) orders.push(order);

@@ -8,7 +8,7 @@ import { openMemory } from '../../../regressions/memory.js';
 import { canBeRisky } from '../../../regressions/risk/change-size.js';
 import { isAlarm, type RiskLevel } from '../../../regressions/risk/levels.js';
 import { changeToRate } from '../../../regressions/risk/rated-change.js';
-import { reviewChange, reviewHarmlessChange } from '../../../regressions/risk/review-change.js';
+import { reviewRisk, reviewHarmlessChange } from '../../../regressions/risk/review-change.js';
 import { scorecardOf } from '../../../regressions/scorecard.js';
 import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
 import { lookUp } from '../../../regressions/similar/matching.js';
@@ -29,7 +29,7 @@ import { poolExportCommand, poolImportCommand } from './pool.js';
 import { riskCommand } from './risk-command.js';
 import { riskFindings } from './risk-findings.js';
 import { riskBlocks, riskJson, riskVerdict, mostSuggestedTests } from './risk-report.js';
-import { similarCommand, answerBlocks, answerJson, answersTo } from './similar.js';
+import { similarCommand, answerBlocks, answerJson, closestMatches } from './similar.js';
 
 export { memoryConfig };
 
@@ -77,7 +77,7 @@ export function assessChange(
     if (!predictsRisk || rated.files.length === 0) return { ...unrated, hotSpots };
 
     const assessment = memory
-      ? await reviewChange(context, memory, hotspots, rated)
+      ? await reviewRisk(context, memory, hotspots, rated)
       : reviewHarmlessChange(settings, rated);
     return {
       hotSpots,
@@ -114,7 +114,7 @@ export function similarFailures(
     const distinct = uniq([...uniqBy(failures, ({ test }) => test), ...failures]).slice(0, most.failures);
     const queries = distinct.map(({ test, name, message }) => ({ text: message, failedCase: { test, name } }));
     const lookups = await lookUp(context.cache, memory, queries);
-    const answers = (await answersTo(memory, lookups, most.matches)).map((answer, index) => {
+    const answers = (await closestMatches(memory, lookups, most.matches)).map((answer, index) => {
       const { test = '', name = '' } = distinct[index] ?? {};
       return { test, name, answer };
     });

@@ -1,7 +1,7 @@
 import { round } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count, percent, isoDay } from '../../../core/wording.js';
-import { nameOf } from '../../../regressions/faults/categories.js';
+import { categoryName } from '../../../regressions/faults/categories.js';
 import { bandOf, hotspotJson, recommendationsFor } from '../../../regressions/hotspots/advice.js';
 import type { Hotspot } from '../../../regressions/hotspots/score.js';
 import type { Memory } from '../../../regressions/memory.js';
@@ -95,7 +95,7 @@ function patternBlocks({ patterns, regressions, rules }: Memory): Block[] {
         'Trend',
       ],
       patterns.map((pattern) => [
-        `${pattern.id} ${nameOf(pattern.category)}`,
+        `${pattern.id} ${categoryName(pattern.category)}`,
         String(pattern.members.length),
         percent(pattern.share),
         pattern.meanHoursToFix === undefined ? 'unknown' : describeHours(pattern.meanHoursToFix),
@@ -112,7 +112,7 @@ function templateBlocks({ id, category, files, examples }: Pattern): Block[] {
   const places = files.slice(0, 3).map(({ path, occurrences }) => [code(path), ` (${occurrences})`]);
   return [
     paragraph([
-      strong(`${id} ${nameOf(category)}.`),
+      strong(`${id} ${categoryName(category)}.`),
       ` ${templates[category].fix}`,
       ...(places.length > 0 ? [' Most often in ', ...joinPhrases(places), '.'] : []),
     ]),
@@ -169,7 +169,7 @@ function recommendationBlocks({ patterns, rules }: Memory, hotspots: readonly Ho
   const items: Phrase[] = [
     ...patterns
       .filter(({ trend }) => trend === 'rising')
-      .map(({ id, category }) => `${id} ${nameOf(category)} is rising. In reviews: ${templates[category].check}`),
+      .map(({ id, category }) => `${id} ${categoryName(category)} is rising. In reviews: ${templates[category].check}`),
     ...hotspots
       .filter(({ score, regressions, critical }) => regressions.length >= (score < 4 ? 2 : critical ? 0 : 1))
       .slice(0, shown.advisedHotspots)
@@ -188,7 +188,7 @@ function recordBlocks({ kept, falseAlarms }: Memory): Block[] {
     regression.id,
     isoDay(regression.time),
     regression.title,
-    `${nameOf(regression.category)}${regression.confidence < 0.5 && regression.category !== 'other' ? '?' : ''}`,
+    `${categoryName(regression.category)}${regression.confidence < 0.5 && regression.category !== 'other' ? '?' : ''}`,
     fixLink(regression),
     causeOf(regression),
     ...(wasWatched ? [detectionOf(regression)] : []),
@@ -208,7 +208,7 @@ function chartOf(regressions: readonly Regression[]): Block {
   const bars =
     months.length > 1
       ? months.map(({ month, regressions: value }) => ({ label: month, value }))
-      : [...groupBy(regressions, ({ category }) => nameOf(category))].map(([label, own]) => ({
+      : [...groupBy(regressions, ({ category }) => categoryName(category))].map(([label, own]) => ({
           label,
           value: own.length,
         }));

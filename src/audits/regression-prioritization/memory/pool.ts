@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { count } from '../../../core/wording.js';
-import { nameOf } from '../../../regressions/faults/categories.js';
+import { categoryName } from '../../../regressions/faults/categories.js';
 import { openMemory } from '../../../regressions/memory.js';
 import { exportOf, readPoolSource, storeImports, writeExport } from '../../../regressions/pool/exchange.js';
 import { mergePool, type PoolPattern } from '../../../regressions/pool/shapes.js';
@@ -58,7 +58,7 @@ function poolTable(patterns: readonly PoolPattern[]): Block {
   return table(
     ['Pattern', numeric('Count'), 'Commonest error shape'],
     patterns.map(({ category, occurrences, shapes: [first] }) => [
-      nameOf(category),
+      categoryName(category),
       String(occurrences),
       first ? code(first.shape) : 'none',
     ]),

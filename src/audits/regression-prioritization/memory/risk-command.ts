@@ -8,7 +8,7 @@ import { openMemory, type Memory } from '../../../regressions/memory.js';
 import { isAlarm } from '../../../regressions/risk/levels.js';
 import { lastCommit, changeToRate } from '../../../regressions/risk/rated-change.js';
 import { predictEach, replayHistory } from '../../../regressions/risk/replay.js';
-import { reviewChange } from '../../../regressions/risk/review-change.js';
+import { reviewRisk } from '../../../regressions/risk/review-change.js';
 import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
 import { abridged, commitLink, numeric, paragraph, table } from '../../../report/document.js';
 import type { Report } from '../../../report/report.js';
@@ -57,7 +57,7 @@ async function rateChange(context: Context, settings: MemorySettings): Promise<R
     );
   const memory = await openMemory(context, settings, { at: rated.base });
   refuseIfOff(memory);
-  const assessment = await reviewChange(context, memory, await findHotspots(context, memory), rated);
+  const assessment = await reviewRisk(context, memory, await findHotspots(context, memory), rated);
   const tests = await suggestTests(context, rated.files, assessment.provenTests);
   const report = reportOf(
     { title: 'Risk of the change', verdict: riskVerdict(assessment), blocks: riskBlocks(assessment, tests) },

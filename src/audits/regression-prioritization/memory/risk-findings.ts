@@ -1,12 +1,12 @@
 import { count, enumerate, enumerateAsCode, percent, shorten, shortSha } from '../../../core/wording.js';
 import { isAlarm } from '../../../regressions/risk/levels.js';
-import type { ChangeReview, EarlierFix } from '../../../regressions/risk/review-change.js';
+import type { RiskReview, EarlierFix } from '../../../regressions/risk/review-change.js';
 import { causeOf, type Finding } from '../../../report/findings.js';
 
 const mostNamed = 3;
 
 /** At most one finding for each rule. */
-export function riskFindings(review: ChangeReview): Finding[] {
+export function riskFindings(review: RiskReview): Finding[] {
   const undone = review.earlierFixes.filter(({ effect }) => effect === 'undoes');
   const rewritten = review.earlierFixes.filter(({ effect }) => effect === 'rewrites');
   return [
@@ -22,7 +22,7 @@ export function describeRank(percentile: number): string {
     : `scores above ${percent(percentile)} of recent changes`;
 }
 
-function riskyChangeFinding({ level, percentile, untested, place }: ChangeReview): Finding | undefined {
+function riskyChangeFinding({ level, percentile, untested, place }: RiskReview): Finding | undefined {
   if (!isAlarm(level)) return undefined;
   const why = percentile === null ? 'is large for this project' : describeRank(percentile);
   const [first, ...others] = untested;
@@ -44,9 +44,9 @@ function undoneFinding([fix, ...others]: readonly EarlierFix[]): Finding | undef
   if (!fix) return undefined;
   const { path, line, isDeliberate, tests } = fix;
   const sentences = [
-    `This change undoes ${nameOf(fix)}: it ${describeEffect(fix)}.`,
+    `This change undoes ${describeFix(fix)}: it ${describeEffect(fix)}.`,
     tests.length > 0 ? `That fix is tested by ${describeTests(fix)}.` : 'That fix came with no test.',
-    others.length > 0 && `It also undoes ${enumerate(others.map(nameOf), mostNamed)}.`,
+    others.length > 0 && `It also undoes ${enumerate(others.map(describeFix), mostNamed)}.`,
     !isDeliberate && 'Keep the fix, or show with a test that its fault does not come back.',
   ];
   const level = isDeliberate ? 'notice' : 'warning';
@@ -58,7 +58,7 @@ function undoneFinding([fix, ...others]: readonly EarlierFix[]): Finding | undef
 function rewrittenFinding([fix, ...others]: readonly EarlierFix[]): Finding | undefined {
   if (!fix) return undefined;
   const sentences = [
-    `This change rewrites ${describeShare(fix)} written by ${nameOf(fix)}.`,
+    `This change rewrites ${describeShare(fix)} written by ${describeFix(fix)}.`,
     fix.tests.length > 0
       ? `Check that ${describeTests(fix)} still runs and passes.`
       : 'That fix came with no test, so check that its fault does not come back.',
@@ -72,7 +72,7 @@ function rewrittenFinding([fix, ...others]: readonly EarlierFix[]): Finding | un
   return { rule: 'fix-rewritten', level: 'notice', message: sentences.filter(Boolean).join(' '), path, line };
 }
 
-function nameOf({ regression: { id, fixCommit = '', title } }: EarlierFix): string {
+function describeFix({ regression: { id, fixCommit = '', title } }: EarlierFix): string {
   return `the fix of ${id} (${shortSha(fixCommit)}, "${shorten(title, 100)}")`;
 }
 

@@ -2,10 +2,10 @@ import { uniq } from 'es-toolkit';
 import { capitalise, count, enumerate, percent } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
 import { isTestFile } from '../../../project/roles.js';
-import { nameOf } from '../../../regressions/faults/categories.js';
+import { categoryName } from '../../../regressions/faults/categories.js';
 import type { RiskAssessment } from '../../../regressions/risk/assess.js';
 import type { RiskLevel } from '../../../regressions/risk/levels.js';
-import type { ChangeReview } from '../../../regressions/risk/review-change.js';
+import type { RiskReview } from '../../../regressions/risk/review-change.js';
 import type { SimilarChange } from '../../../regressions/risk/similar-changes.js';
 import {
   code,
@@ -35,7 +35,7 @@ export function levelStatus(level: RiskLevel): Inline {
   return status(tones[level], level);
 }
 
-export function riskVerdict({ level, calibrated, probability, earlierFixes, isHarmless }: ChangeReview): Inline[] {
+export function riskVerdict({ level, calibrated, probability, earlierFixes, isHarmless }: RiskReview): Inline[] {
   if (isHarmless)
     return ['The risk of this change is ', levelStatus(level), ': it changes only tests, data or documents.'];
   const odds = calibrated
@@ -49,7 +49,7 @@ export function riskVerdict({ level, calibrated, probability, earlierFixes, isHa
   return [lead, levelStatus(level), odds];
 }
 
-export function riskBlocks(assessment: ChangeReview, suggestedTests: readonly string[]): Block[] {
+export function riskBlocks(assessment: RiskReview, suggestedTests: readonly string[]): Block[] {
   const { factors, failurePoints, earlierFixes, untested, recommendations, similarChanges } = assessment;
   const tests = suggestedTests.length === 0 ? [] : [['Run first: ', ...joinPhrases(suggestedTests.map(code)), '.']];
   const unreached = untested
@@ -71,7 +71,7 @@ export function riskBlocks(assessment: ChangeReview, suggestedTests: readonly st
       ['Changed code in', 'Was fixed for', 'In', 'What to check'],
       failurePoints.map(({ path, category, regressions, check }) => [
         fileLink(path),
-        nameOf(category),
+        categoryName(category),
         enumerate(regressions, 3),
         check,
       ]),
@@ -105,7 +105,7 @@ function describeOutcome({ regression }: SimilarChange): Phrase {
   ];
 }
 
-export function riskJson(review: ChangeReview, suggestedTests: readonly string[]): object {
+export function riskJson(review: RiskReview, suggestedTests: readonly string[]): object {
   const earlierFixes = review.earlierFixes.map(({ regression: { id, title, fixCommit }, tests, ...rest }) => ({
     id,
     title,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { count, enumerate, isoDay, percent } from '../../../core/wording.js';
-import { nameOf } from '../../../regressions/faults/categories.js';
+import { categoryName } from '../../../regressions/faults/categories.js';
 import { openMemory, type Memory } from '../../../regressions/memory.js';
 import { effectivenessOf, templateJson, type Pattern } from '../../../regressions/patterns/patterns.js';
 import { templates } from '../../../regressions/patterns/templates.js';
@@ -38,7 +38,11 @@ const relationNames = {
 const leastConfidence = 0.5;
 
 /** The closest matches of each lookup, with the diffs of their fixes. */
-export async function answersTo(memory: Memory, lookups: readonly Lookup[], limit: number): Promise<SimilarFailures[]> {
+export async function closestMatches(
+  memory: Memory,
+  lookups: readonly Lookup[],
+  limit: number,
+): Promise<SimilarFailures[]> {
   const matched = lookups.flatMap(({ matches }) => matches.slice(0, limit).map(({ regression }) => regression));
   const diffs = await fixDiffs(memory, matched);
   return lookups.map((lookup) => ({
@@ -89,7 +93,7 @@ function describeMatch({ basis, tests: [test, ...others], similarity }: Match): 
 export function answerBlocks({ category, confidence, matches, pattern, pool }: SimilarFailures): Block[] {
   const effectiveness = pattern && effectivenessOf(pattern);
   const advice = [
-    strong(`The usual fix for ${nameOf(category)}.`),
+    strong(`The usual fix for ${categoryName(category)}.`),
     ` ${templates[category].fix}`,
     effectiveness === undefined
       ? ''
@@ -136,7 +140,7 @@ export const similarCommand = defineCommand({
     const text = settings.text === '-' ? decodeText(await context.readInput()) : settings.text;
     const memory = await openMemory(context, settings, { builds: await loadBuilds(context) });
     const lookups = await lookUp(context.cache, memory, [{ text }]);
-    const [found] = (await answersTo(memory, lookups, settings.limit)) as [SimilarFailures];
+    const [found] = (await closestMatches(memory, lookups, settings.limit)) as [SimilarFailures];
     const [closest] = found.matches;
     const searched = count(memory.regressions.length, 'regression');
     const seen = closest
@@ -145,7 +149,7 @@ export const similarCommand = defineCommand({
     const kind =
       found.confidence < leastConfidence
         ? ''
-        : ` It ${found.confidence < 0.7 ? 'may be' : 'looks like'} ${nameOf(found.category)}.`;
+        : ` It ${found.confidence < 0.7 ? 'may be' : 'looks like'} ${categoryName(found.category)}.`;
     const nextStep = closest?.diff === undefined ? undefined : `Read the fix of ${closest.regression.id} first.`;
     return reportOf(
       { title: 'Similar failures', verdict: seen + kind, nextStep, blocks: answerBlocks(found) },

@@ -7,13 +7,13 @@ import type { Context } from '../../../project/context.js';
 import { StoredHistory } from '../../../results/history.js';
 import { testedChange } from '../change.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
-import { followRenames, noKnowledge } from '../../../results/model/learn.js';
+import { copyToRenamedPaths, noKnowledge } from '../../../results/model/learn.js';
 import { orderTests, type RankedTest } from '../model/order.js';
 import type { OrderingSettings } from '../settings.js';
 import { mustRun, type SelectionSettings } from './budget.js';
 import { findCandidates } from './candidates.js';
 import { nearnessTo } from './nearness.js';
-import { reasonsFor, type Surroundings } from './reasons.js';
+import { reasonsFor, type ReasonContext } from './reasons.js';
 import { applyLimits, findLimits, type Selection } from './selection.js';
 import { runAllMatcher } from '../../../reach/run-all.js';
 
@@ -50,7 +50,7 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   const { paths, base, renamed } = await testedChange(context, knowledge);
   const named = await namedFiles(context, request.changed);
   const changed = named.length === 0 ? paths : uniq([...named, ...(context.change ? (paths ?? []) : [])]);
-  followRenames(knowledge, renamed);
+  copyToRenamedPaths(knowledge, renamed);
   const lacksEvidence = context.caveats.partial;
 
   const { files, unmapped } = await findCandidates(context, knowledge, request.tests);
@@ -137,8 +137,8 @@ async function storedKnowledge(context: Context): Promise<Pick<Ranking, 'knowled
   return { knowledge: await stored.knowledge(), stored };
 }
 
-function hottestOf(paths: readonly string[], scores: ReadonlyMap<string, number>): Surroundings['hotSpot'] {
-  let hottest: Surroundings['hotSpot'];
+function hottestOf(paths: readonly string[], scores: ReadonlyMap<string, number>): ReasonContext['hotSpot'] {
+  let hottest: ReasonContext['hotSpot'];
   for (const path of paths) {
     const score = scores.get(path) ?? 0;
     if (score > (hottest?.score ?? 0)) hottest = { path, score };

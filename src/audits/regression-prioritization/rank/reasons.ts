@@ -4,7 +4,7 @@ import type { Knowledge } from '../../../results/model/knowledge.js';
 import { knownFlakyCases } from '../../../results/model/test-status.js';
 import { failuresInLastTen, type TestHistory } from '../../../results/model/test-history.js';
 
-export interface Surroundings {
+export interface ReasonContext {
   /** What the code's structure says. */
   structure: readonly string[];
   hotSpot: { path: string; score: number } | undefined;
@@ -18,7 +18,7 @@ export const notableHotSpot = 5;
 export function reasonsFor(
   evidence: TestEvidence,
   knowledge: Knowledge,
-  { structure, hotSpot, alwaysRun }: Surroundings,
+  { structure, hotSpot, alwaysRun }: ReasonContext,
 ): string[] {
   const { id, history, sharedFailures: shared } = evidence;
   const reasons = [

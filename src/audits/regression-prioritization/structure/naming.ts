@@ -25,11 +25,11 @@ export function moduleNameOf(path: string): string {
 
 /** Gives, for any path, the changed file that its name and folders are most like. */
 export function nameMatcher(changedPaths: readonly string[]): (path: string) => NameMatch | undefined {
-  const folderWords = memoize(wordsIn);
+  const folderWords = memoize(namingWords);
   function describe(path: string): { path: string; name: string[]; folders: string[] } {
     const folders = folderWords(folderOf(path));
-    const name = wordsIn(nameOf(path).replace(/(\.[cm]?[jt]sx?)?\.\w+$/, ''));
-    return { path, name: name.length > 0 ? name : wordsIn(nameOf(folderOf(path).slice(0, -1))), folders };
+    const name = namingWords(nameOf(path).replace(/(\.[cm]?[jt]sx?)?\.\w+$/, ''));
+    return { path, name: name.length > 0 ? name : namingWords(nameOf(folderOf(path).slice(0, -1))), folders };
   }
 
   const changedByWord = new Map<string, ReturnType<typeof describe>[]>();
@@ -58,7 +58,7 @@ export function nameMatcher(changedPaths: readonly string[]): (path: string) => 
 }
 
 /** In lower case and singular, without the words that only say "source" or "test". */
-function wordsIn(text: string): string[] {
+function namingWords(text: string): string[] {
   return tokenise(text)
     .filter((word) => !fillers.has(word))
     .map(singular);

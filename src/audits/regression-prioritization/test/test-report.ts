@@ -28,7 +28,7 @@ export interface JudgedFailure extends TriagedFailure {
   verdict: Verdict;
 }
 
-export interface TestOutcome {
+export interface TestStepOutcome {
   command: TestCommand;
   /** Of the first run. Undefined if a signal ended it. */
   exitCode: number | undefined;
@@ -42,7 +42,7 @@ export interface TestOutcome {
 const mostFindings = 5000;
 const mostDeferredListed = 100;
 
-export function testReport(context: Context, outcome: TestOutcome): Report {
+export function testReport(context: Context, outcome: TestStepOutcome): Report {
   const { command, exitCode, cases, problems, plan, recording } = outcome;
   const { deferred, ranking, selection } = plan;
   const failures = outcome.failures.map((one) => ({ ...one, headline: shorten(one.headline, longestHeadline) }));
@@ -109,7 +109,7 @@ function findingOf(context: Context, failure: JudgedFailure): Finding {
   }
 }
 
-function leadOf(failed: number, newFlaky: number, { problems, recording, failures, plan }: TestOutcome): Inline {
+function leadOf(failed: number, newFlaky: number, { problems, recording, failures, plan }: TestStepOutcome): Inline {
   if (failed > 0) return status('bad', `${count(failed, 'test case')} failed`);
   if (problems.length > 0) return status('bad', 'The test run failed');
   if (newFlaky > 0) return status('bad', count(newFlaky, 'new flaky test'));
@@ -135,7 +135,7 @@ function nextStepOf(failures: readonly JudgedFailure[], problems: readonly strin
 }
 
 function blocksOf(
-  { failures, plan: { deferred }, recording }: TestOutcome,
+  { failures, plan: { deferred }, recording }: TestStepOutcome,
   runFindings: Finding[],
 ): Document['blocks'] {
   const titleOf = ({ verdict, status }: JudgedFailure): string => {

@@ -3,7 +3,7 @@ import { withoutComments } from '../../../project/code/source-text.js';
 import type { TestDeclaration } from '../../../project/code/model.js';
 import type { Code } from '../../../project/code/read-code.js';
 import type { Edit } from '../../../project/code/edit.js';
-import { readCodeEdits } from './versions.js';
+import { parseEdits } from './versions.js';
 
 export interface ChangedTest {
   file: Code;
@@ -13,7 +13,7 @@ export interface ChangedTest {
 
 /** The tests that the edits add or alter. One that is only renamed, moved or formatted again is neither. */
 export async function findChangedTests(edits: readonly Edit[]): Promise<ChangedTest[]> {
-  const files = await readCodeEdits(edits.filter(({ path }) => isTestFile(path)));
+  const files = await parseEdits(edits.filter(({ path }) => isTestFile(path)));
   const oldBodies = new Set(files.flatMap(({ before: old }) => testsOf(old).map((test) => bodyOf(old, test))));
   const titleOf = ({ titles }: TestDeclaration): string => titles.join('\n');
   const renamedBodies = new Set(

@@ -9,7 +9,7 @@ import type { Classifier } from '../../../project/commits/classifier.js';
 import { belongsToTests, isProductCode, testSubjectOf } from '../../../project/roles.js';
 import { causeOf, type Finding } from '../../../report/findings.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import { readCodeEdits, type CodeEdit, type CommitEdits } from './versions.js';
+import { parseEdits, type ParsedEdit, type CommitEdits } from './versions.js';
 
 interface Addition {
   path: string;
@@ -62,7 +62,7 @@ export async function findUntestedCode(
     if (keepsBehaviour.test(subject) || /\b(?:un)?test/i.test(commit.message.slice(subject.length))) continue;
 
     const untested = additionsOf(
-      await readCodeEdits(edits.filter(({ path }) => isProductCode(path))),
+      await parseEdits(edits.filter(({ path }) => isProductCode(path))),
       subject,
       classify(commit.message).corrective,
     );
@@ -109,7 +109,7 @@ function growth(pattern: RegExp, before: string, after: string): number {
  * The less a commit's subject says that behaviour changes, the more its code must show it. Code that only moves, or
  * replaces other code, shows nothing.
  */
-function additionsOf(files: readonly CodeEdit[], subject: string, isFix: boolean): Addition[] {
+function additionsOf(files: readonly ParsedEdit[], subject: string, isFix: boolean): Addition[] {
   const before = files.map((file) => file.before.source.code).join('\n');
   const after = files.map((file) => file.after.source.code).join('\n');
   const oldFunctions = files.flatMap((file) => functionsOf(file.before));

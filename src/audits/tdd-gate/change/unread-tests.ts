@@ -5,7 +5,7 @@ import { isLoadFailure } from '../../../project/code/outcomes.js';
 import { isTestFile } from '../../../project/roles.js';
 import type { FileRun } from '../../../runners/scratch-run.js';
 import type { Proof } from './red-verdicts.js';
-import { readCodeEdits } from './versions.js';
+import { parseEdits } from './versions.js';
 
 /** The changed files that are named like tests, and in which none was found. */
 export async function findUnreadTestFiles(edits: readonly Edit[]): Promise<string[]> {
@@ -13,7 +13,7 @@ export async function findUnreadTestFiles(edits: readonly Edit[]): Promise<strin
     ({ path, before, after }) =>
       after !== '' && after !== before && isTestFile(path) && isTestFile(posix.basename(path)),
   );
-  return (await readCodeEdits(named)).flatMap(({ after }) => (after.tests.length === 0 ? after.path : []));
+  return (await parseEdits(named)).flatMap(({ after }) => (after.tests.length === 0 ? after.path : []));
 }
 
 /** Their cases that fail with the change. A file that fails as a whole may be a helper, and shows nothing. */

@@ -15,13 +15,13 @@ export interface CommitEdits {
   paths: string[];
 }
 
-export interface CodeEdit {
+export interface ParsedEdit {
   edit: Edit;
   before: Code;
   after: Code;
 }
 
-export function readCodeEdits(edits: readonly Edit[]): Promise<CodeEdit[]> {
+export function parseEdits(edits: readonly Edit[]): Promise<ParsedEdit[]> {
   return Promise.all(
     edits.map(async (edit) => ({
       edit,

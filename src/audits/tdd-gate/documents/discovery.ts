@@ -130,11 +130,11 @@ function setsByFolder(documents: readonly PipelineDocument[]): DocumentSet[] {
   const undated = new Set(
     documents
       .filter((document) => startsFeature(document) && /^p1-/.test(posix.basename(document.outline.path)))
-      .map(folderOf),
+      .map(documentFolder),
   );
   const byFolder = groupBy(documents, (document) => {
     const ownFolder = featureFolder.exec(document.outline.path)?.[0];
-    return ownFolder ?? (undated.has(folderOf(document)) ? folderOf(document) : undefined);
+    return ownFolder ?? (undated.has(documentFolder(document)) ? documentFolder(document) : undefined);
   });
 
   const sets: DocumentSet[] = [];
@@ -158,7 +158,7 @@ function setsByFolder(documents: readonly PipelineDocument[]): DocumentSet[] {
   return sets;
 }
 
-function folderOf({ outline }: PipelineDocument): string {
+function documentFolder({ outline }: PipelineDocument): string {
   return posix.dirname(outline.path);
 }
 
@@ -167,13 +167,13 @@ function startsFeature({ role, outline }: PipelineDocument): boolean {
 }
 
 function newSet(document: PipelineDocument): DocumentSet {
-  const stem = stemOf(document);
-  const id = /\p{L}{3}/u.test(stem) ? stem : subjectOf(document) || posix.basename(folderOf(document));
-  return { id, folder: folderOf(document), documents: [document], reviews: [] };
+  const stem = featureNameOf(document);
+  const id = /\p{L}{3}/u.test(stem) ? stem : subjectOf(document) || posix.basename(documentFolder(document));
+  return { id, folder: documentFolder(document), documents: [document], reviews: [] };
 }
 
 /** The file's name without the words that tell a feature's documents apart. */
-function stemOf({ outline }: PipelineDocument): string {
+function featureNameOf({ outline }: PipelineDocument): string {
   const kinds =
     /requirements|product[-_]?design|tech(?:nical)?[-_]?(?:design|solution)|test[-_]?plan|review[-_]?(?:log|records)|pre-?release(?:-testing)?|(?:system-)?audit/gi;
   const words = posix
@@ -195,7 +195,7 @@ function attach(documents: readonly PipelineDocument[], sets: readonly DocumentS
   const places = new Map(sets.map((set, place) => [set, place]));
   const holders = new Map<string, DocumentSet[]>();
   const subjectKey = (document: PipelineDocument): string => `subject ${subjectOf(document)}`;
-  const stemKey = (document: PipelineDocument): string => `stem ${folderOf(document)}/${stemOf(document)}`;
+  const stemKey = (document: PipelineDocument): string => `stem ${documentFolder(document)}/${featureNameOf(document)}`;
   const index = (document: PipelineDocument, set: DocumentSet): void => {
     for (const key of [subjectKey(document), `name ${posix.basename(document.outline.path)}`, stemKey(document)])
       append(holders, key, set);
@@ -212,7 +212,7 @@ function attach(documents: readonly PipelineDocument[], sets: readonly DocumentS
     ].map((keys) =>
       uniq(keys.flatMap((key) => holders.get(key) ?? [])).sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0)),
     );
-    const own = folderOf(document);
+    const own = documentFolder(document);
     const owner = [...relations.map((related) => related.filter(({ folder }) => folder === own)), ...relations]
       // A log may cover several features. Its loops are shared out later.
       .find((related) => related.length === 1 || (related.length > 1 && document.role === 'log'))?.[0];
@@ -230,7 +230,7 @@ function attachReviews(sets: readonly DocumentSet[]): void {
   for (const set of sets) {
     for (const log of set.documents.filter(({ role }) => role === 'log')) {
       for (const { subject, ...loop } of readReviewLog(log.outline)) {
-        const reviewed = posix.join(folderOf(log), subject ?? '');
+        const reviewed = posix.join(documentFolder(log), subject ?? '');
         const owner = subject ? owners.get(reviewed) : undefined;
         (owner ?? set).reviews.push(loop);
       }

@@ -15,13 +15,13 @@ import type { Settings } from '../settings.js';
 import type { TestDeclaration } from '../../../project/code/model.js';
 import { readCode } from '../../../project/code/read-code.js';
 import type { FeatureEvidence, RealTest, TestRun } from './evidence.js';
-import { FileFinder, TestFinder, type FoundTest } from './planned-tests.js';
+import { PlannedFileFinder, TestFinder, type MatchedTest } from './planned-tests.js';
 import { readTestRun } from './test-run.js';
 
 /** Where the files that the documents name are in the project. */
 export interface Locator {
   has(path: string): boolean;
-  testFiles: FileFinder;
+  testFiles: PlannedFileFinder;
   sourcesOf(written: readonly string[]): string[];
 }
 
@@ -37,7 +37,7 @@ export function locatorOf(paths: readonly string[]): Locator {
   const known = new Set(paths);
   return {
     has: (path) => known.has(path),
-    testFiles: new FileFinder(paths),
+    testFiles: new PlannedFileFinder(paths),
     sourcesOf: (written) => written.flatMap(find),
   };
 }
@@ -58,11 +58,11 @@ export async function gatherEvidence(
   const finder = new TestFinder(locator.testFiles, sources);
   const { run, cases } = await readTestRun(context, settings);
   const results = matchCases(new Map(sources.map(({ path, tests }) => [path, tests])), cases);
-  const checks = await readChecks(context, settings.checks);
+  const checks = await readCheckRuns(context, settings.checks);
 
   // One object for each test, however many rows name it.
   const realTests = new Map<TestDeclaration, RealTest>();
-  const realTest = (found: FoundTest): RealTest => {
+  const realTest = (found: MatchedTest): RealTest => {
     const known = realTests.get(found.test) ?? withResult(found, results.get(found.test) ?? [], run);
     realTests.set(found.test, known);
     return known;
@@ -78,7 +78,7 @@ export async function gatherEvidence(
   });
 }
 
-function withResult({ path, test }: FoundTest, cases: readonly TestCase[], run: TestRun): RealTest {
+function withResult({ path, test }: MatchedTest, cases: readonly TestCase[], run: TestRun): RealTest {
   const place = { path, line: test.line, name: test.name };
   if (cases.some(({ outcome }) => outcome === 'failed')) return { ...place, outcome: 'failed', evidence: 'none' };
   const passed = cases.filter(({ outcome }) => outcome !== 'skipped');
@@ -90,7 +90,7 @@ function withResult({ path, test }: FoundTest, cases: readonly TestCase[], run: 
   };
 }
 
-async function readChecks(context: Context, names: readonly string[]): Promise<CheckResult[]> {
+async function readCheckRuns(context: Context, names: readonly string[]): Promise<CheckResult[]> {
   if (names.length === 0) return [];
   const commit = context.change?.head ?? context.run.commit;
   const results = commit === undefined ? undefined : await context.forge?.checkResults(commit);

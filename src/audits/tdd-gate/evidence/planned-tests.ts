@@ -9,7 +9,7 @@ import { jaccard, tokenise } from '../../../project/words.js';
 import type { TestDeclaration } from '../../../project/code/model.js';
 import type { Code } from '../../../project/code/read-code.js';
 
-export interface FoundTest {
+export interface MatchedTest {
   path: string;
   test: TestDeclaration;
 }
@@ -19,19 +19,19 @@ const wholeId = new RegExp(`^${idPattern}$`);
 const anyId = new RegExp(String.raw`(?<![\w-])${idPattern}(?![\w-])`, 'g');
 
 /** Plans give a test file's path, its end, or only its name, and not always the right extension. */
-export class FileFinder {
+export class PlannedFileFinder {
   readonly #byStem: Map<string, string[]>;
 
   constructor(paths: readonly string[]) {
     this.#byStem = groupBy(
       paths.filter((path) => !isDocumentation(path)),
-      stemOf,
+      nameWithoutExtension,
     );
   }
 
   find(written: string): string[] {
     const path = posix.normalize(forwardSlashes(written));
-    const namesakes = this.#byStem.get(stemOf(path)) ?? this.#byStem.get(posix.basename(path)) ?? [];
+    const namesakes = this.#byStem.get(nameWithoutExtension(path)) ?? this.#byStem.get(posix.basename(path)) ?? [];
     const choices = [
       namesakes.filter((one) => one === path),
       namesakes.filter((one) => one.endsWith(`/${path}`)),
@@ -41,7 +41,7 @@ export class FileFinder {
   }
 }
 
-function stemOf(path: string): string {
+function nameWithoutExtension(path: string): string {
   return posix.parse(path).name;
 }
 
@@ -50,7 +50,7 @@ export class TestFinder {
   readonly #tests = new Map<string, TestDeclaration[]>();
 
   constructor(
-    private readonly files: FileFinder,
+    private readonly files: PlannedFileFinder,
     sources: readonly Code[],
   ) {
     for (const { path, tests: declarations } of sources) {
@@ -67,11 +67,11 @@ export class TestFinder {
   }
 
   /** `missing` holds a clause for each thing that the row plans and the code lacks. */
-  find(planned: PlannedTest): { found: FoundTest[]; missing: string[]; mayBeRenamed?: boolean } {
+  find(planned: PlannedTest): { found: MatchedTest[]; missing: string[]; mayBeRenamed?: boolean } {
     const paths = planned.files.flatMap((file) => this.files.find(file));
-    const lookUp = (name: string): FoundTest[] => {
+    const lookUp = (name: string): MatchedTest[] => {
       const key = wholeId.test(name) ? name : nameKey(name.replace(/^\S+\.\w+::/, ''));
-      const under = (wanted: string): FoundTest[] =>
+      const under = (wanted: string): MatchedTest[] =>
         paths.flatMap((path) => (this.#byKey.get(path)?.get(wanted) ?? []).map((test) => ({ path, test })));
       const own = under(key);
       return own.length > 0 ? own : under(`suite:${key}`);

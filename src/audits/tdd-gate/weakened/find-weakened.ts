@@ -15,7 +15,7 @@ import { findRemovedTests } from '../../../project/code/compare/removed-tests.js
 import { vacuousFinder } from '../../../project/code/compare/vacuous.js';
 import type { TestFileEdit, Version, Weakening } from '../../../project/code/compare/weakening.js';
 
-export interface ChangeFacts {
+export interface ChangeContext {
   /** Of the change's commits, and its title. */
   messages?: readonly string[];
   /** The runners' settings at the head, by path. They are read only if a test gets a new tag. */
@@ -37,7 +37,7 @@ export function mayWeakenTests(path: string): boolean {
 
 export async function findWeakenings(
   edits: readonly Edit[],
-  { messages = [], readSettings }: ChangeFacts = {},
+  { messages = [], readSettings }: ChangeContext = {},
 ): Promise<Weakening[]> {
   const files: TestFileEdit[] = [];
   for (const edit of edits) {

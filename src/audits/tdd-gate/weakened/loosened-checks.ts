@@ -29,15 +29,15 @@ export function findLoosenedChecks(
   }));
   const identityOf = ({ kind, key, value }: Setting): string =>
     kind === 'threshold' ? `${kind} ${value}` : `${kind} ${key} ${value}`;
-  const movedWords = new Set(moved.flatMap(wordsOf));
+  const movedWords = new Set(moved.flatMap(distinctivePathWords));
   const followsFiles = (value: string): boolean => {
-    const words = wordsOf(value.replace(/^-+[\w-]+[= ]/, ''));
+    const words = distinctivePathWords(value.replace(/^-+[\w-]+[= ]/, ''));
     return words.length > 0 && words.every((word) => movedWords.has(word));
   };
   const changed = files.map((file) => ({
     ...file,
-    lost: surplus(file.before.settings, file.after.settings, (one) => `${one.key} ${identityOf(one)}`),
-    fresh: surplus(file.after.settings, file.before.settings, (one) => `${one.key} ${identityOf(one)}`),
+    lost: unmatchedItems(file.before.settings, file.after.settings, (one) => `${one.key} ${identityOf(one)}`),
+    fresh: unmatchedItems(file.after.settings, file.before.settings, (one) => `${one.key} ${identityOf(one)}`),
   }));
   const [allLost, allFresh] = (['lost', 'fresh'] as const).map(
     (side) => new Set(changed.flatMap((file) => file[side].map(identityOf))),
@@ -116,14 +116,17 @@ function loosenedRuns(
   gainsRuns: boolean,
   followsFiles: (value: string) => boolean,
 ): Found[] {
-  const fresh = groupBy(surplus(after.runs, before.runs, ({ text }) => text).reverse(), ({ program }) => program);
-  const newLines = surplus(after.lines, before.lines, ({ text }) => text);
+  const fresh = groupBy(
+    unmatchedItems(after.runs, before.runs, ({ text }) => text).reverse(),
+    ({ program }) => program,
+  );
+  const newLines = unmatchedItems(after.lines, before.lines, ({ text }) => text);
   const isOnlyCut = newLines.every(
     ({ text }) =>
       /\b(?:echo|true|exit 0)\b/.test(text) ||
       (/^[\]}]|^"[^"]*": ".*"$/.test(text) && before.lines.length === after.lines.length + 1),
   );
-  return surplus(before.runs, after.runs, ({ text }) => text).flatMap((was): Found[] => {
+  return unmatchedItems(before.runs, after.runs, ({ text }) => text).flatMap((was): Found[] => {
     const now: TestRun | undefined = fresh.get(was.program)?.pop();
     if (!now)
       return isOnlyCut && !gainsRuns && after.runs.length === 0 ? [['no longer runs the tests', was, newLines[0]]] : [];
@@ -135,7 +138,10 @@ function loosenedRuns(
     const isRespelt =
       now.filters.length <= was.filters.length && now.filters.join().length <= was.filters.join().length;
     if (filters[0] !== undefined && !isRespelt) return [[`asks less of the tests with \`${filters[0]}\``, was, now]];
-    const [lostPaths, newPaths] = [surplus(was.paths, now.paths, String), surplus(now.paths, was.paths, String)];
+    const [lostPaths, newPaths] = [
+      unmatchedItems(was.paths, now.paths, String),
+      unmatchedItems(now.paths, was.paths, String),
+    ];
     const isNarrowed =
       newPaths.length === 0
         ? lostPaths.length > 0 && now.paths.length > 0
@@ -152,7 +158,11 @@ function isNarrower(wide: string, narrow: string): boolean {
 }
 
 /** The items that `others` lacks, or has fewer of. */
-function surplus<Item>(items: readonly Item[], others: readonly Item[], identityOf: (item: Item) => string): Item[] {
+function unmatchedItems<Item>(
+  items: readonly Item[],
+  others: readonly Item[],
+  identityOf: (item: Item) => string,
+): Item[] {
   const unclaimed = groupBy(others, identityOf);
   return items.filter((item) => unclaimed.get(identityOf(item))?.pop() === undefined);
 }
@@ -161,7 +171,7 @@ function keyOf({ text, parents }: SettingLine): string {
   return `${parents.at(-1)?.text} ${/^[^:=]*/.exec(text)?.[0]}`;
 }
 
-function wordsOf(path: string): string[] {
+function distinctivePathWords(path: string): string[] {
   return (path.toLowerCase().match(/[a-z\d]+/g) ?? []).filter(
     (word) => !/^(?:rootdir|tests?|spec|src|[cm]?[jt]sx?|py|not)$/.test(word),
   );

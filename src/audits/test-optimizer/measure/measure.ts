@@ -21,7 +21,7 @@ import { givenExperiments } from './given-experiments.js';
 import { pytestIdeas } from './pytest/ideas.js';
 import { measuredFiles, type Measured } from './records.js';
 import { applyPatch, runExperiments } from './run-experiments.js';
-import { OutOfTime, suiteIn, type RunSettings, type TestCommand } from './suite.js';
+import { OutOfTime, suiteIn, type RunSettings, type MeasuredCommand } from './suite.js';
 
 export async function measure(context: Context, settings: MeasureSettings, storage: Storage): Promise<Report> {
   if (context.commandsRefused !== undefined) {
@@ -40,7 +40,7 @@ export async function measure(context: Context, settings: MeasureSettings, stora
 
 async function measureInCopies(context: Context, settings: MeasureSettings): Promise<Measured> {
   const { caveats, log, root, commandEnvironment: environment } = context;
-  const command = await findTestCommand(context, settings);
+  const command = await commandToMeasure(context, settings);
   const given = await givenExperiments(context, settings);
   const source = { root, environment, editedFile: await watchWorkTree(context) };
   const limit = `the time limit of ${settings['time-limit']} s`;
@@ -89,7 +89,10 @@ async function measureInCopies(context: Context, settings: MeasureSettings): Pro
 }
 
 /** `typed` is the command as a person would run it. */
-async function findTestCommand(context: Context, settings: MeasureSettings): Promise<TestCommand & { typed: string }> {
+async function commandToMeasure(
+  context: Context,
+  settings: MeasureSettings,
+): Promise<MeasuredCommand & { typed: string }> {
   const { test } = await configuredCommands(context, context.workTree);
   const typed = settings['test-command']?.trim() ?? (test === 'pytest' ? pytestCommand(context.root) : test);
   if (typed === undefined) {

@@ -24,7 +24,7 @@ export interface SuiteRun extends Partial<Omit<ProbeReport, 'tests'>> {
 /** One version of the suite. `step` is shown as progress. */
 export type Suite = (step: string, request?: ProbeRequest) => Promise<SuiteRun>;
 
-export interface TestCommand extends RecognisedCommand {
+export interface MeasuredCommand extends RecognisedCommand {
   junit: string[];
   /** The flags for a random order, with `{seed}` in them. */
   shuffleFlags: string | undefined;
@@ -34,7 +34,7 @@ export class OutOfTime extends Error {}
 
 /** What all runs of one measurement share. */
 export interface RunSettings {
-  command: TestCommand;
+  command: MeasuredCommand;
   environment: NodeJS.ProcessEnv;
   log: Log;
   /** On the clock of `performance.now`. */

@@ -12,7 +12,7 @@ import type { FileTree } from '../../../sources/files/file-tree.js';
 import { workTree } from '../../../sources/files/work-tree.js';
 import { findCheckout, type Checkout } from '../../../sources/git/checkout.js';
 import { findConfig } from '../../find-config.js';
-import { projectFolder, type Place } from '../open-project.js';
+import { projectFolder, type ProjectOptions } from '../open-project.js';
 import type { CommandLine } from '../program.js';
 import { usesSuite } from './address.js';
 import { featureReport, setUpReport, type Written } from './init-report.js';
@@ -34,7 +34,7 @@ export const initCommand: CommandLine = {
 };
 
 /** It parses no config and needs no history, so that it works where nothing else does yet. */
-export async function initialise(place: Place, typed: TypedValues): Promise<Report> {
+export async function initialise(place: ProjectOptions, typed: TypedValues): Promise<Report> {
   const { feature } = resolveSettings(settings, { file: {}, typed, nameOf: (name) => `--${name}` });
   const root = projectFolder(place);
   const checkout = await findCheckout(root);

@@ -6,7 +6,7 @@ import { errorClaim } from './error-claim.js';
 import { excerptOf, type Excerpt } from './excerpt.js';
 import { linksOf, readExpression, textOf, unwrap, type Expression } from './expression.js';
 import { finderOf, findSwallowed, findUnawaited, holdsAny } from './flow.js';
-import type { Surroundings } from './obstacles.js';
+import type { TestContext } from './obstacles.js';
 import { claimsOfAssertion, claimsOfCondition } from './read-claims.js';
 
 export interface Check extends Claim, Excerpt {
@@ -20,7 +20,7 @@ export const failure =
 
 /** `starts` are those of all the file's assertions, and `fileCalls` the calls outside its tests and helpers. */
 export function checkReader(
-  { tree, branchesAt, exits }: Surroundings,
+  { tree, branchesAt, exits }: TestContext,
   starts: readonly number[],
   fileCalls: readonly Call[],
 ): (holder: Range & { annotations: Call[] }, assertions: Call[], calls: Call[]) => Check[] {

@@ -49,7 +49,7 @@ const filler =
   /^(?:assert(?:ions)?|expect(?:ed)?|should|must|require|to|be|is|are|does|do|has|have|been|an?|that|and|which|of|deep|resolves|eventually|soft|debug|prop|it|then|async|classic|ω)$/;
 const negation = /^(?:not|no|wont|refute|never|isnt)$/;
 
-export function wordsOf(name: string): string[] {
+export function matcherWords(name: string): string[] {
   return (name.replace(/NaN/, 'Nan').match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+/gu) ?? []).map((word) =>
     word.toLowerCase(),
   );

@@ -13,7 +13,7 @@ export interface Obstacle extends Excerpt {
   tags?: string[];
 }
 
-export interface Surroundings {
+export interface TestContext {
   tree: SyntaxTree;
   tests: TestDeclaration[];
   definitions: Definition[];
@@ -26,7 +26,7 @@ const setUp = /^(?:set_?up\w*|before\w*|Test(?:Main|Initialize)|OneTimeSetUp|ini
 const most = 30;
 
 /** For each test or suite, its own obstacles and those that it inherits. */
-export function findObstacles(surroundings: Surroundings): Obstacle[][] {
+export function findObstacles(surroundings: TestContext): Obstacle[][] {
   const { tree, tests, branchesAt, exits } = surroundings;
   const { source, language } = tree;
   const obstacle = (kind: Obstacle['kind'], range: Range, runsIf = false): Obstacle => {
@@ -80,7 +80,7 @@ export function findObstacles(surroundings: Surroundings): Obstacle[][] {
 
 /** The calls that skip: in a test, in a helper that it calls, or in the set-up of its suite or file. */
 function findSkips(
-  { tree, tests, definitions, calls, branchesAt }: Surroundings,
+  { tree, tests, definitions, calls, branchesAt }: TestContext,
   obstacle: (kind: Obstacle['kind'], range: Range) => Obstacle,
 ): Map<TestDeclaration | undefined, Obstacle[]> {
   const { source, language } = tree;

@@ -10,7 +10,7 @@ import { checkReader, failure, type Check } from './assertions.js';
 import { excerptOf, restOfLine, type Excerpt } from './excerpt.js';
 import { isLiteral, readExpression, textOf, tokensOf } from './expression.js';
 import { findBranches, finderOf, findExits } from './flow.js';
-import { findObstacles, type Obstacle, type Surroundings } from './obstacles.js';
+import { findObstacles, type Obstacle, type TestContext } from './obstacles.js';
 import { findRows } from './tables.js';
 
 export interface Row extends Excerpt {
@@ -100,7 +100,7 @@ function findCalls(tree: SyntaxTree): Call[] {
   return [...calls.values()].sort(byPosition);
 }
 
-function readBodies(surroundings: Surroundings, isProduct: boolean): TestBody[] {
+function readBodies(surroundings: TestContext, isProduct: boolean): TestBody[] {
   const { tree, tests, definitions, calls } = surroundings;
   const { source, language } = tree;
   const cases = tests.filter(({ kind, titles }) => kind === 'test' && titles.length < 20);

@@ -2,7 +2,7 @@
 import { claim, measured, type Claim, type Reading } from './claim.js';
 import { errorClaim } from './error-claim.js';
 import { isConstant, isString, linksOf, splitAt, textOf, unwrap, type Expression, type Link } from './expression.js';
-import { describes, expectsError, readMatcher, wordsOf, type Matcher, type Strength } from './matchers.js';
+import { describes, expectsError, readMatcher, matcherWords, type Matcher, type Strength } from './matchers.js';
 import { choicesIn, toleranceIn, withoutBlur } from './tolerance.js';
 
 const followsSubject = /^(?:should|must|wont)$/;
@@ -16,7 +16,7 @@ export function claimsOfAssertion(terms: Expression, reading: Reading): Claim[] 
     return claimsOfCondition(splitAt(parts[0] ?? [], /^:$/)[0] ?? [], false, reading);
   }
   const links = linksOf(terms);
-  const starts = (pattern: RegExp) => (link: Link) => pattern.test(wordsOf(link.name)[0] ?? '');
+  const starts = (pattern: RegExp) => (link: Link) => pattern.test(matcherWords(link.name)[0] ?? '');
   const should = links.findIndex((link) => link.index > 0 && starts(followsSubject)(link));
   const opening = links.findIndex(
     (link) => starts(opensAssertion)(link) || /^(?:then|is_expected|andExpect)$/.test(link.name),
@@ -29,8 +29,10 @@ export function claimsOfAssertion(terms: Expression, reading: Reading): Claim[] 
   const subject = name === 'is_expected' ? [{ text: 'subject' }] : isOnValue ? receiver.slice(bare ? 1 : 0) : undefined;
 
   const chain = links.slice(pivot);
-  const words = chain.flatMap((link) => wordsOf(link.name));
-  const passed = chain.slice(1).flatMap(({ name, args }) => (name === 'to' ? wordsOf(args?.[0]?.[0]?.text ?? '') : []));
+  const words = chain.flatMap((link) => matcherWords(link.name));
+  const passed = chain
+    .slice(1)
+    .flatMap(({ name, args }) => (name === 'to' ? matcherWords(args?.[0]?.[0]?.text ?? '') : []));
   if ([...words, ...passed].some((word) => expectsError.test(word)) && !readMatcher(words).negated)
     return [errorClaim(chain, terms)];
   return claimsOfChain(chain, subject, [], terms, reading);
@@ -47,7 +49,7 @@ function claimsOfChain(
   let [subject, words] = [given, leading];
   for (const [index, link] of links.slice(0, 50).entries()) {
     const isLast = index === links.length - 1;
-    words = [...words, ...wordsOf(link.name)];
+    words = [...words, ...matcherWords(link.name)];
     if (!link.args && !isLast) continue;
     const args = (link.args ?? []).filter(
       (arg, at) => at > 0 || !/^(?:t|tb|[a-z]+\.T\(\))$/.test(textOf(arg)) || subject,
@@ -101,7 +103,7 @@ function claimsOfArgument(
   if (/^an?$/.test(last)) return [claim('type', negated ? 'exists' : 'type', [subject, first], negated)];
   const isNamed = last === 'should' && isString(first);
   const links = isNamed ? [{ name: textOf(first), args: others, index: 0 }] : linksOf(first);
-  const known = readMatcher(wordsOf(links[0]?.name ?? '')).meaning !== undefined && links[0]?.args !== undefined;
+  const known = readMatcher(matcherWords(links[0]?.name ?? '')).meaning !== undefined && links[0]?.args !== undefined;
   if (/^(?:to|should|not|and)$/.test(last) || (last === 'is' && known))
     if (links.length > 0) return claimsOfChain(links, subject, negated ? ['not'] : [], whole, reading);
   const meaning = /^(?:be|is|not)$/.test(last) ? 'equal' : undefined;
@@ -211,7 +213,9 @@ export function claimsOfCondition(
   const matcher =
     link &&
     readMatcher(
-      link.name === 'Is' ? ['equal'] : wordsOf(link.name.replace('isinstance', 'type').replace('isclose', 'close')),
+      link.name === 'Is'
+        ? ['equal']
+        : matcherWords(link.name.replace('isinstance', 'type').replace('isclose', 'close')),
     );
   const isCall = link?.args !== undefined || /^(?:nil|empty|present|blank|any|zero)$/.test(link?.name ?? '');
   if (link && matcher?.meaning && isCall && !/^(?:true|false|length)$/.test(matcher.meaning)) {

@@ -30,9 +30,11 @@ export async function findExcuses(
   messages: readonly string[],
 ): Promise<Excuses> {
   const code = product.map(({ path, before, after }) => ({ before: codeOf(path, before), after: codeOf(path, after) }));
-  const kept = wordsIn(code.map(({ after }) => after));
+  const kept = namesAndLiteralsIn(code.map(({ after }) => after));
   const dropped = new Set(
-    [...wordsIn(code.map(({ before }) => before))].filter((word) => !kept.has(word) && /^[^\d"].{2}/.test(word)),
+    [...namesAndLiteralsIn(code.map(({ before }) => before))].filter(
+      (word) => !kept.has(word) && /^[^\d"].{2}/.test(word),
+    ),
   );
   const droppedPhrases = [...dropped]
     .map(tokenise)
@@ -47,7 +49,7 @@ export async function findExcuses(
   );
 
   const addedLines = tests.flatMap(({ path, before, after }) => linesOnlyIn(codeOf(path, after), codeOf(path, before)));
-  const added = wordsIn(addedLines);
+  const added = namesAndLiteralsIn(addedLines);
   // A string with no words may have been joined to the one before it.
   const isJoined = (word: string): boolean =>
     /^".{2,}"$/.test(word) && addedLines.some((line) => line.includes(word.slice(1)));
@@ -56,7 +58,7 @@ export async function findExcuses(
     const { source } = file.after;
     const start = file.edit.path.endsWith('.rs') ? file.after.testsStart : 0;
     if (!remaining.has(file))
-      remaining.set(file, wordsIn([withoutComments(source, { start, end: source.text.length })]));
+      remaining.set(file, namesAndLiteralsIn([withoutComments(source, { start, end: source.text.length })]));
     return remaining.get(file) ?? new Set();
   };
 
@@ -68,7 +70,7 @@ export async function findExcuses(
       messages.some((message) => /^.*\b(?:re-?implement|re-?writ|rework|replac)/i.test(message)),
     goesWithFeature(tokens, { file }) {
       if (isRemoval || deleted.has(testSubjectOf(file.edit.path))) return true;
-      return [...wordsIn(tokens)].some(
+      return [...namesAndLiteralsIn(tokens)].some(
         (word) => removedNames.has(word) || (dropped.has(word) && !remainingIn(file).has(word)),
       );
     },
@@ -78,8 +80,8 @@ export async function findExcuses(
     },
     livesOn(tokens, { file }) {
       const all = [...tokens];
-      const literals = wordsIn(all.filter(isLiteral));
-      const words = [...(literals.size > 0 ? literals : wordsIn(all))];
+      const literals = namesAndLiteralsIn(all.filter(isLiteral));
+      const words = [...(literals.size > 0 ? literals : namesAndLiteralsIn(all))];
       const found = words.filter((word) => added.has(word) || remainingIn(file).has(word) || isJoined(word));
       const isAdded = words.filter((word) => added.has(word)).length >= words.length * (literals.size > 0 ? 0.3 : 0.7);
       return added.size > 0 && found.length >= 0.9 * words.length && isAdded;
@@ -92,7 +94,7 @@ function codeOf(path: string, text: string): string {
 }
 
 /** Numbers are spelt one way, without the suffix of their type. A short string with no words is itself one. */
-function wordsIn(texts: Iterable<string>): Set<string> {
+function namesAndLiteralsIn(texts: Iterable<string>): Set<string> {
   const words = new Set<string>();
   for (const text of texts)
     for (const { 0: word, 1: number } of text.matchAll(

@@ -59,13 +59,13 @@ function mostAlike(was: Version, byToken: Map<string, Version[]>, free: Set<Vers
     .sort((a, b) => b[1] - a[1])
     .slice(0, 5)
     .map(([now]) => {
-      const names = pathOf(now) === pathOf(was) ? jaccard(wordsOf(was), wordsOf(now)) : 0;
+      const names = pathOf(now) === pathOf(was) ? jaccard(subjectWords(was), subjectWords(now)) : 0;
       return { now, score: jaccard([...was.tokens], [...now.tokens]) + names / 2 };
     });
   return scored.filter(({ score }) => score >= 0.7).sort((a, b) => b.score - a.score)[0]?.now;
 }
 
 /** The words of a name that say what is tested. */
-export function wordsOf({ name }: { name: string }): string[] {
+export function subjectWords({ name }: { name: string }): string[] {
   return [...new Set(tokenise(name))].filter((word) => !/^(?:tests?|spec|should)$/.test(word) && !stopWords.has(word));
 }

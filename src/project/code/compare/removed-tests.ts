@@ -7,7 +7,7 @@ import { overlapCoefficient } from '../../words.js';
 import { neverRuns } from './compare-test.js';
 import { linesOnlyIn, type Excuses } from './excuses.js';
 import type { Gains } from './gains.js';
-import { commonest, wordsOf, type Pairing } from './pair-tests.js';
+import { commonest, subjectWords, type Pairing } from './pair-tests.js';
 import type { TestFileEdit, Version, Weakening } from './weakening.js';
 
 export async function findRemovedTests(
@@ -35,7 +35,10 @@ export async function findRemovedTests(
     const cut = tests.filter(
       (was) =>
         !titles.has(was.name) &&
-        !explained.goesWithFeature([...was.tokens, ...wordsOf(was).filter((word) => word === 'constructor')], was) &&
+        !explained.goesWithFeature(
+          [...was.tokens, ...subjectWords(was).filter((word) => word === 'constructor')],
+          was,
+        ) &&
         !explained.namesFeature(was) &&
         !explained.livesOn(was.tokens, was),
     );
@@ -72,7 +75,7 @@ function hasNoTitle({ name }: Version): boolean {
 function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean {
   const byWord = new Map<string, { now: Version; words: string[] }[]>();
   for (const now of fresh.filter((test) => test.kind === 'test' && isWorking(test))) {
-    const words = wordsOf(now);
+    const words = subjectWords(now);
     for (const word of words) append(byWord, word, { now, words });
   }
   const suiteOf = ({ file, titles }: Version): string => [file.edit.path, ...titles.slice(0, -1)].join('\n');
@@ -84,7 +87,7 @@ function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean
     const members = was.checks.flatMap(({ subjects }) => subjects.flatMap((one) => /\.(\w+)\W*$/.exec(one)?.[1] ?? []));
     const oneLiners = untitled.get(suiteOf(was))?.slice(0, commonest) ?? [];
     if (members.length > 0 && members.every((name) => oneLiners.some(({ tokens }) => tokens.has(name)))) return true;
-    const own = wordsOf(was);
+    const own = subjectWords(was);
     return own
       .flatMap((word) => byWord.get(word)?.slice(0, commonest) ?? [])
       .some(({ now, words }) => {
@@ -98,7 +101,7 @@ function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean
 
 function sharesFileName(was: Version, now: Version): boolean {
   const [old = [], fresh = []] = [was, now].map(({ file }) =>
-    wordsOf({ name: file.edit.path.replace(/.*\/|\..*/g, '') }),
+    subjectWords({ name: file.edit.path.replace(/.*\/|\..*/g, '') }),
   );
   return overlapCoefficient(old, fresh) >= 0.5;
 }

@@ -121,7 +121,7 @@ function complete({ source }: SyntaxTree, { node, ...fault }: Fault, functionSta
     end,
     line: lineAt(source, start),
     original,
-    description: `${quote(original)} becomes ${quote(fault.replacement)}`,
+    description: `${asCodeSpan(original)} becomes ${asCodeSpan(fault.replacement)}`,
     isErrorPath: false,
     disables: undefined,
     functionStart,
@@ -129,7 +129,7 @@ function complete({ source }: SyntaxTree, { node, ...fault }: Fault, functionSta
   };
 }
 
-function quote(code: string): string {
+function asCodeSpan(code: string): string {
   return `\`${shorten(code.replace(/\s+/g, ' ').replaceAll('`', "'"), 60)}\``;
 }
 
@@ -140,7 +140,7 @@ function conditionFaults(tree: SyntaxTree, dialect: Dialect, { condition, branch
     node,
     kind: 'condition',
     replacement: dialect.fixed(value, node.text),
-    description: `${quote(node.text)} is ${value ? 'always' : 'never'} true`,
+    description: `${asCodeSpan(node.text)} is ${value ? 'always' : 'never'} true`,
     isErrorPath: value !== entersOn && endsInError(tree, branch),
   });
   const alternatives = operandsOf(tree, condition, /^(?:\|\||or)$/);
@@ -169,7 +169,7 @@ function operatorFaults(tree: SyntaxTree, operation: Operation, decides: Conditi
     const line = sliceLines(tree.source, 'code', lineAt(tree.source, node.startIndex)).slice(0, 500);
     const isAmbiguous = line.split(` ${node.type} `).length > 2;
     const whole = (operator: string): string =>
-      quote(`${shorten(left.text, 25)} ${operator} ${shorten(right.text, 25)}`);
+      asCodeSpan(`${shorten(left.text, 25)} ${operator} ${shorten(right.text, 25)}`);
     return [
       {
         node,
@@ -208,7 +208,7 @@ function returnFaults(tree: SyntaxTree, dialect: Dialect, node: Node): Fault[] {
     (/^".+"$/s.test(value.text) && /^"\s*$/.test(code) ? '""' : undefined) ??
     (isReturn ? dialect.nothing : undefined);
   if (replacement === undefined) return [];
-  const description = `${quote(replacement.replace(' as never', ''))} is returned in place of ${quote(value.text)}`;
+  const description = `${asCodeSpan(replacement.replace(' as never', ''))} is returned in place of ${asCodeSpan(value.text)}`;
   return [{ node: value, kind: 'returned-value', replacement, description }];
 }
 
@@ -227,7 +227,7 @@ function statementFaults(tree: SyntaxTree, dialect: Dialect, node: Node): Fault[
   const copiesArgument = /^(?:this\.|self\.|@|\$this->)_?(\w+) ?= ?\$?\1;?$/.test(code);
   if (!(isErrorPath || isCall || changesState) || isValue || copiesArgument || /^super\(|<<[~-]?["']?[A-Z]/.test(code))
     return [];
-  const description = `${quote(node.text.replace(/;$/, ''))} is left out`;
+  const description = `${asCodeSpan(node.text.replace(/;$/, ''))} is left out`;
   const replacement = dialect.without(node.text);
   return [{ node, kind: 'dropped-statement', replacement, description, isErrorPath, disables: rangeOf(node) }];
 }
