@@ -56,7 +56,7 @@ export const tddGateFindings: Benchmark = {
 };
 
 /** Judges each step of the main line as the pull request that it was, until 200 commits have been read. */
-export async function reviewMainLine(name: string, clone: string): Promise<Measurement[]> {
+async function reviewMainLine(name: string, clone: string): Promise<Measurement[]> {
   const checkout = (await findCheckout(clone)) as Checkout;
   const history = new GitHistory(checkout);
   const open = async () => history;

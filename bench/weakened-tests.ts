@@ -26,7 +26,7 @@ export const weakenedTestCases: Benchmark = {
 };
 
 /** A case is caught by a finding on its path. Any finding on an honest change is a false alarm. */
-export async function score(places: Places, file: string, target: number): Promise<Measurement[]> {
+async function score(places: Places, file: string, target: number): Promise<Measurement[]> {
   const cases = readFileSync(file, 'utf8')
     .trim()
     .split('\n')
@@ -91,7 +91,7 @@ export const weakenedTestFindings: Benchmark = {
   },
 };
 
-export async function findInRecentCommits(name: string, clone: string): Promise<Measurement[]> {
+async function findInRecentCommits(name: string, clone: string): Promise<Measurement[]> {
   const checkout = (await findCheckout(clone)) as Checkout;
   const history = new GitHistory(checkout);
   const commits = (await history.commits(checkout.head ?? '')).filter((commit) => !isMerge(commit)).slice(0, 200);

@@ -5,7 +5,7 @@ import { ignoreIfGone, isApiFailure } from './api-failure.js';
 import type { GitHub } from './client.js';
 import { repeatWrite } from './repeat.js';
 
-export interface WantedIssue {
+interface WantedIssue {
   /** Letters and digits. */
   key: string;
   title: string;

@@ -59,7 +59,7 @@ export class TestSet {
   }
 }
 
-export function placesIn(set: string): number[] {
+function placesIn(set: string): number[] {
   const places: number[] = [];
   for (const [index, byte] of Buffer.from(set, 'hex').entries())
     for (let bit = 0; byte >> bit; bit++) if ((byte >> bit) & 1) places.push(index * 8 + bit);

@@ -10,7 +10,7 @@ import type { Measurement } from './measurement.js';
 import { ReachIndex } from './reach-index.js';
 import { readMeasurements } from './stored-reach.js';
 
-export interface Reaching {
+interface Reaching {
   /** Test files, likeliest first. */
   tests: string[];
   /** False where only the imports tell, so that an empty list proves nothing. */

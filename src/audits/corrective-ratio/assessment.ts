@@ -84,7 +84,7 @@ export function isWorse(after: Flag, before: Flag): boolean {
 }
 
 /** The median over the milestones that have enough commits. Fewer than two say nothing of what is usual. */
-export function usualRatio(scores: readonly RatioScore[]): number | undefined {
+function usualRatio(scores: readonly RatioScore[]): number | undefined {
   const ratios = scores.filter(({ flag }) => flag !== 'too-few').map(({ ratio }) => ratio);
   return ratios.length < 2 ? undefined : median(ratios);
 }

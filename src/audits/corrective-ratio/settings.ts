@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { commitRules } from '../../project/commits/rules.js';
 import { evidenceLocation, fromBase, lowerIsStricter, strictness } from '../../project/strictness.js';
 
-export const sources = ['plan', 'milestone', 'tag', 'quarter'] as const;
+const sources = ['plan', 'milestone', 'tag', 'quarter'] as const;
 export type MilestoneSource = (typeof sources)[number];
 
 const ratio = z.number().min(0).max(1);

@@ -5,7 +5,7 @@ import type { Link } from './attribution/link.js';
 import type { Feature } from './features.js';
 import type { TestDigest } from './reading/test-digest.js';
 
-export interface PlacedExemption extends Exemption {
+interface PlacedExemption extends Exemption {
   path: string;
   isNeeded: boolean;
 }

@@ -11,7 +11,7 @@ import { formats, type Format } from './output.js';
 
 export type CommandLine = Omit<Command, 'run'>;
 
-export interface SharedOptions extends ProjectOptions {
+interface SharedOptions extends ProjectOptions {
   failOn?: FailOn;
   json?: boolean;
   format?: Format;

@@ -20,7 +20,7 @@ export interface Call extends Range {
 }
 
 /** Its range includes its annotations. */
-export interface Declaration extends Range {
+interface Declaration extends Range {
   name: string;
   /** Where the name starts. */
   offset: number;

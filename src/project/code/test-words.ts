@@ -1,10 +1,10 @@
 import { uniq } from 'es-toolkit';
+import { python } from './languages/python.js';
 import type { TestDeclaration } from './model.js';
 import { withSyntax, type ParsedFile } from './parse.js';
 import { lineAt, splitSource, type SourceText } from './source-text.js';
 import { findTests } from './tests.js';
 import { identifiersOf, keywordsOf, tokenise, type Keywords } from '../words.js';
-import { writtenCitation } from '../specs/written-citation.js';
 
 /** What a test is about. */
 export interface TestWords {
@@ -33,6 +33,10 @@ export interface TestFileWords {
   linkedLines: number[];
 }
 
+/** Matches each line that `link` wrote. */
+export const writtenCitation =
+  /^[ \t]*(?:\/\/|#|--|;;|%|') Covers: (?:[^,;\n]*\.(?:md|markdown|mdx|txt|feature) (?:Requirement )?[\w.-]+|.* \(.*\.(?:md|markdown|mdx|txt|feature)\))\n/gm;
+
 const longestBody = 1200;
 const longestHeader = 4000;
 
@@ -57,7 +61,7 @@ function wordsOfFile(file: ParsedFile): TestFileWords {
   const { source } = file;
   const declared = findTests(file);
   const skipped = new Set<number | undefined>();
-  const isFileSkipped = /^pytestmark ?=.{0,200}\bmark\.skip\b/m.test(source.code);
+  const isFileSkipped = python.isFileSkipped?.(source) === true;
   const linkedLines = [...source.text.matchAll(writtenCitation)].map(({ index }) => lineAt(source, index));
   const slice = (start: number, end: number): string => {
     const text = source.text.slice(start, end);

@@ -27,7 +27,7 @@ export interface Definition {
   repeats?: Repeat[];
 }
 
-export interface Repeat {
+interface Repeat {
   line: number;
   wording: string;
   /** It is laid out otherwise than the first, as a note or a row of another table is, so it may only discuss the id. */

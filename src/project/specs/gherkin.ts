@@ -5,7 +5,7 @@ import { addDefinition, type Definition } from './definitions.js';
 import { testCasePrefix, type IdGrammar, type IdMention } from './ids.js';
 import { titlePrefix } from './unlabelled.js';
 
-export interface Scenario {
+interface Scenario {
   line: number;
   /** With those of its backgrounds, and with an outline's first example filled in. English keywords are left off. */
   steps: string[];

@@ -18,7 +18,7 @@ export interface Suppression {
   line: number;
 }
 
-export interface TestCaseDefinition extends Definition {
+interface TestCaseDefinition extends Definition {
   /** The keys of the criteria that it names. */
   tracesTo: string[];
 }

@@ -25,7 +25,7 @@ export function flagsOf({ complexity, activity, regressions, coverage, critical 
 }
 
 /** The kinds of fault that are known with some confidence, commonest first. */
-export function commonFaults(regressions: readonly Regression[], minConfidence: number): [Category, Regression[]][] {
+function commonFaults(regressions: readonly Regression[], minConfidence: number): [Category, Regression[]][] {
   const known = regressions.filter(({ category, confidence }) => category !== 'other' && confidence >= minConfidence);
   return [...groupBy(known, ({ category }) => category)].sort(([, a], [, b]) => b.length - a.length);
 }

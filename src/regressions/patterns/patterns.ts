@@ -8,7 +8,7 @@ import { categories, categoryName, type Category } from '../faults/categories.js
 import type { Regression } from '../records/regression.js';
 import { templates } from './templates.js';
 
-export type Trend = 'rising' | 'steady' | 'falling' | 'unknown';
+type Trend = 'rising' | 'steady' | 'falling' | 'unknown';
 
 export interface Pattern {
   id: string;

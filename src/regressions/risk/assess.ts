@@ -14,7 +14,7 @@ import { replayHistory, type RiskHistory, type RiskReplay } from './replay.js';
 import { recentDays, scoreOf, weigh, type ScoreTerms } from './scorer.js';
 import { similarChanges, type SimilarChange } from './similar-changes.js';
 
-export interface Factor {
+interface Factor {
   factor: 'size' | 'known-hot-spot' | 'recent-regression' | 'critical-path' | 'track-record';
   /** What it adds to the score. Negative where it lowers the risk. */
   weight: number;

@@ -8,7 +8,7 @@ import { levelsInOrder, type RiskLevel } from './levels.js';
 import { scoreOf, Scorer, weigh } from './scorer.js';
 import type { Contribution } from './track-record.js';
 
-export interface ScoredChange extends ChangeOutcome {
+interface ScoredChange extends ChangeOutcome {
   commit: PastCommit;
   contributions: Contribution[];
 }

@@ -21,7 +21,7 @@ import { findFixesNear, findTouchedFixes, type TouchedFix } from './earlier-fixe
 import { isAlarm } from './levels.js';
 import type { RatedChange } from './rated-change.js';
 
-export interface FailurePoint {
+interface FailurePoint {
   path: string;
   category: Category;
   regressions: string[];
@@ -36,7 +36,7 @@ export interface EarlierFix extends TouchedFix {
 }
 
 /** New code in a file that keeps needing fixes, with no test to check it. */
-export interface UntestedHotspot {
+interface UntestedHotspot {
   path: string;
   line: number;
   lines: number;

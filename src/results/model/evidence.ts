@@ -6,7 +6,7 @@ import type { Knowledge, RankingInput } from './knowledge.js';
 import type { TestHistory } from './test-history.js';
 
 /** The changed file that a test has failed with most often, relative to its usual rate. */
-export interface SharedFailures {
+interface SharedFailures {
   path: string;
   failures: number;
   builds: number;

@@ -2,7 +2,7 @@ import type { Posterior } from './logistic.js';
 import type { TestHistory } from './test-history.js';
 
 /** What happened in the builds that changed a file. */
-export interface FileFailures {
+interface FileFailures {
   builds: number;
   failingBuilds: number;
   failuresByTest: Map<string, number>;

@@ -12,7 +12,7 @@ import { GitHistory } from './git-history.js';
 import type { History } from './history.js';
 
 export const historyChoices = ['auto', 'git', 'api'] as const;
-export type HistoryChoice = (typeof historyChoices)[number];
+type HistoryChoice = (typeof historyChoices)[number];
 
 export interface HistoryOptions {
   choice: HistoryChoice;

@@ -17,7 +17,7 @@ export const causeNames = {
 
 export type Cause = keyof typeof causeNames;
 
-export interface CauseEvidence {
+interface CauseEvidence {
   text: string;
   commit?: string;
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { pick, uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/plain-data.js';
+import { writtenCitation } from '../../../project/code/test-words.js';
 import type { IdGrammar, IdMention } from '../../../project/specs/ids.js';
 import type { TestDeclaration } from '../../../project/code/model.js';
 import { sliceLines } from '../../../project/code/source-text.js';
@@ -12,7 +13,6 @@ import {
   type Reference,
   type TestFile,
 } from '../../../project/code/test-file.js';
-import { writtenCitation } from '../../../project/specs/written-citation.js';
 import { findNameMentions, type NameMention } from '../../../project/specs/spec-names.js';
 import { scopesWithUndeclaredTests } from '../../../project/code/undeclared-tests.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';

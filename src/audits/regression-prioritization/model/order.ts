@@ -14,7 +14,7 @@ export interface ModelChoice {
 }
 
 const tiers = ['critical', 'high', 'medium', 'low'] as const;
-export type Tier = (typeof tiers)[number];
+type Tier = (typeof tiers)[number];
 
 export interface RankedTest {
   evidence: TestEvidence;

@@ -12,7 +12,7 @@ import { definesCriteria } from './requirements.js';
 import { readReviewLog } from './review-log.js';
 import { isCoverageMatrix } from './test-plan.js';
 
-export interface PipelineDocument {
+interface PipelineDocument {
   outline: Outline;
   text: string;
   /** A phase, a review log, or another file of the feature's folder. */

@@ -17,7 +17,7 @@ export interface Story {
 }
 
 export const markKinds = ['accept-risk', 'non-automatable', 'bad-requirement'] as const;
-export type MarkKind = (typeof markKinds)[number];
+type MarkKind = (typeof markKinds)[number];
 
 export interface Criterion extends Place {
   /** As written, or `module/AC-1` where split modules share an id. */

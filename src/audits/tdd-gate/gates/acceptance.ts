@@ -26,7 +26,7 @@ const shortfalls = {
   unknown: { returnTo: 6, fromPhase: 6 },
 };
 
-export type Diagnosis = keyof typeof shortfalls | 'covered';
+type Diagnosis = keyof typeof shortfalls | 'covered';
 
 /** The share of all secondary criteria that may rest on manual evidence: one in five. */
 const secondariesPerWeakOne = 5;

@@ -5,7 +5,7 @@ import { jaccard, keywordsOf } from '../../../project/words.js';
 
 const [fewestModules, mostModules, storiesToSplit] = [3, 7, 5];
 
-export interface Module {
+interface Module {
   name: string;
   stories: string[];
 }

@@ -6,7 +6,7 @@ import { differenceFrom, failureOf, unstablyCollected } from './outcomes.js';
 import { probeModule, type Profile } from '../../../runners/pytest-probe.js';
 import type { Suite, SuiteRun, TestResult } from './suite.js';
 
-export interface Timing {
+interface Timing {
   nodeid: string;
   phase: string;
   seconds: number;

@@ -4,7 +4,7 @@ import type { Range } from '../model.js';
 import type { SourceText } from '../source-text.js';
 
 /** A token, or a pair of brackets with all that they hold. */
-export interface Term {
+interface Term {
   text: string;
   inner?: Expression;
 }
@@ -61,7 +61,7 @@ export function textOf(terms: Expression): string {
   return terms.map((term, index) => (isWord(term) && isWord(terms[index - 1]) ? ' ' : '') + term.text).join('');
 }
 
-export function isWord(term: Term | undefined): boolean {
+function isWord(term: Term | undefined): boolean {
   return term !== undefined && /^(?!\$")[\p{L}_$]/u.test(term.text);
 }
 

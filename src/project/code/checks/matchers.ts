@@ -43,7 +43,7 @@ const meanings = {
   falsy: /^false?y$/,
   passes: /^(?:pass|addassertioncount)$/,
 };
-export type Meaning = keyof typeof meanings;
+type Meaning = keyof typeof meanings;
 
 const filler =
   /^(?:assert(?:ions)?|expect(?:ed)?|should|must|require|to|be|is|are|does|do|has|have|been|an?|that|and|which|of|deep|resolves|eventually|soft|debug|prop|it|then|async|classic|ω)$/;
