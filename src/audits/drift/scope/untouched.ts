@@ -1,6 +1,6 @@
 /* Most changes have nothing to do with criteria. This tells so without parsing the specs or reading their history. */
 import { posix } from 'node:path';
-import { countBy } from 'es-toolkit';
+import { groupBy } from '../../../core/collections.js';
 import { mayDefineSteps } from '../../../project/specs/step-definitions.js';
 import { proposalOf } from '../../../project/specs/deltas.js';
 import { isFeatureFile } from '../../../project/specs/gherkin.js';
@@ -32,9 +32,9 @@ export async function snapshotIfUntouched(
   const before = await selectFiles(trees.base, (path) => tests.has(path));
   const after = await selectFiles(trees.head, (path) => tests.has(path));
   // A plan may list a test by its name alone, which a second file of that name makes unclear.
-  const names = countBy([...new Set([...snapshot.tests.keys(), ...tests])], (path) => posix.basename(path));
-  const sides = countBy([...before, ...after], ({ path }) => path);
-  if ([...tests].some((path) => sides[path] === 1 && names[posix.basename(path)] !== 1)) return undefined;
+  const names = groupBy(new Set([...snapshot.tests.keys(), ...tests]), (path) => posix.basename(path));
+  const sides = groupBy([...before, ...after], ({ path }) => path);
+  if ([...tests].some((path) => sides.get(path)?.length === 1 && names.get(posix.basename(path))?.length !== 1)) return undefined;
 
   const digests = [await reader.digests(trees.head, after), await reader.digests(trees.base, before)];
   const cites = digests.flatMap((side) => [...side.values()]).some((one) => one.citations[0] ?? one.exemptions[0]);
