@@ -34,7 +34,8 @@ export async function snapshotIfUntouched(
   // A plan may list a test by its name alone, which a second file of that name makes unclear.
   const names = groupBy(new Set([...snapshot.tests.keys(), ...tests]), (path) => posix.basename(path));
   const sides = groupBy([...before, ...after], ({ path }) => path);
-  if ([...tests].some((path) => sides.get(path)?.length === 1 && names.get(posix.basename(path))?.length !== 1)) return undefined;
+  if ([...tests].some((path) => sides.get(path)?.length === 1 && names.get(posix.basename(path))?.length !== 1))
+    return undefined;
 
   const digests = [await reader.digests(trees.head, after), await reader.digests(trees.base, before)];
   const cites = digests.flatMap((side) => [...side.values()]).some((one) => one.citations[0] ?? one.exemptions[0]);
