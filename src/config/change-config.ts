@@ -17,7 +17,7 @@ import {
   type Edits,
 } from './config.js';
 
-/** For settings that no file bears on. */
+/** For settings that no file affects. */
 const noComparison: Comparison = {
   files: { list: () => Promise.resolve([]), read: () => Promise.resolve(new Map()) },
   section: {},

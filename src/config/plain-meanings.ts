@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { valueAt } from '../core/plain-data.js';
 
 /**
- * Checks `data`, first mending in place each value whose meaning is plain although its form is wrong: a keyword in
+ * Checks `data`, first correcting in place each value whose meaning is plain although its form is wrong: a keyword in
  * another letter case, or a number or a boolean in quotes.
  */
 export function parseForgivingly<Schema extends z.ZodType>(
@@ -10,14 +10,14 @@ export function parseForgivingly<Schema extends z.ZodType>(
   data: unknown,
 ): z.ZodSafeParseResult<z.output<Schema>> {
   const result = schema.safeParse(data);
-  let mended = false;
+  let isCorrected = false;
   for (const issue of result.error?.issues ?? []) {
     const [holder, key] = [valueAt(data, issue.path.slice(0, -1)), issue.path.at(-1)];
     const value = valueAt(data, issue.path);
     const meant = typeof value === 'string' ? meaningOf(value.trim().toLowerCase(), issue) : undefined;
-    if (meant !== undefined && key !== undefined) mended = Reflect.set(holder as object, key, meant);
+    if (meant !== undefined && key !== undefined) isCorrected = Reflect.set(holder as object, key, meant);
   }
-  return mended ? schema.safeParse(data) : result;
+  return isCorrected ? schema.safeParse(data) : result;
 }
 
 function meaningOf(text: string, issue: z.core.$ZodIssue): unknown {

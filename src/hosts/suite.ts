@@ -48,7 +48,7 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   const broken: (Absence & { error: unknown })[] = [];
   const sections = new Map<Audit, AuditConfig>();
   for (const audit of chosen) sections.set(audit, await request.config.section(audit.name, context.files));
-  // The suite tells of these itself, because a change can loosen an audit until it no longer applies.
+  // The suite reports these itself, because a change can loosen an audit until it no longer applies.
   const edits = [request.config, ...sections.values()].map((part) => part.edits);
   const plan = [...sections].find(([{ name }]) => name === 'corrective-ratio')?.[1].values.plan;
   const planPatterns = plan ? [plan].flat().map(String) : undefined;
@@ -103,11 +103,11 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   });
   const conclusions = outcomes.map(({ conclusion }) => conclusion);
   // Too little evidence for one audit is no reason to hold back the verdict of the others.
-  const voiced = outcomes
+  const conclusive = outcomes
     .filter((outcome) => !outcome.report.inconclusive || outcome.conclusion === 'failure')
     .map(({ conclusion }) => conclusion);
   const all: Conclusion[] = [
-    ...(voiced.length > 0 ? voiced : conclusions),
+    ...(conclusive.length > 0 ? conclusive : conclusions),
     broken.length > 0 || fails
       ? 'failure'
       : partial || outcomes.length === 0 || reaches(findings, 'warning')

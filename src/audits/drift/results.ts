@@ -5,7 +5,7 @@ import type { Link } from './attribution/link.js';
 import type { TestDigest } from './reading/test-digest.js';
 import { wholeFile } from '../../project/code/undeclared-tests.js';
 
-/** What became of the tests that a reference speaks for. */
+/** The results of the tests that a reference applies to. */
 export type Result =
   { outcome: 'referenced' | 'passed' | 'skipped' | 'no test' } | { outcome: 'failed'; failure: TestCase };
 

@@ -33,7 +33,7 @@ const catalogue: Record<string, [action: string, Risk, Effort, Role?]> = {
   H11: ['merge duplicate fixtures', 'medium', 'small', 'scope'],
   H12: ['drop a needless autouse', 'high', 'medium'],
   H13: ['share set-up between parameters', 'medium', 'medium'],
-  H14: ['mend marks that abort collection', 'low', 'trivial'],
+  H14: ['fix marks that abort collection', 'low', 'trivial'],
   H15: ['keep a default fixture off the network', 'medium', 'medium'],
   H16: ['isolate a shared resource', 'medium', 'medium'],
   H17: ['make tests independent of their order', 'low', 'medium', 'gate-fix'],

@@ -10,7 +10,7 @@ import { idGrammar } from '../../project/specs/ids.js';
 import type { ChangeFacts, TracedCriterion, TracedTest } from '../../report/change-facts.js';
 import type { ChangeClaims, Claim, Proof } from '../../report/claims.js';
 
-/** What speaks for a claim. */
+/** The evidence for a claim. */
 interface Backing {
   /** Test files. */
   files: string[];

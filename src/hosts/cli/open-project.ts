@@ -94,8 +94,8 @@ export async function openProject(place: ProjectOptions, audits: readonly Audit[
     ends &&
     checkout &&
     createChange(sources, ends, checkout.bare ? undefined : () => changesInWorkTree(checkout, ends.base));
-  const home = checkout && join(checkout.gitDirectory, 'hindsight', encodeURIComponent(prefix) || 'root');
-  const cache = home === undefined ? noCache : folderCache(join(home, 'cache', ...subfolder));
+  const ownFolder = checkout && join(checkout.gitDirectory, 'hindsight', encodeURIComponent(prefix) || 'root');
+  const cache = ownFolder === undefined ? noCache : folderCache(join(ownFolder, 'cache', ...subfolder));
 
   const context: Context = {
     root,
@@ -108,7 +108,7 @@ export async function openProject(place: ProjectOptions, audits: readonly Audit[
     repositoryUrl: remote && `${endpoints.serverUrl}/${remote.owner}/${remote.repo}`,
     forge: github && githubForge(github, caveats, cache),
     state: memoize(async () => {
-      const store = folderStore(stateFolder(place.state, home, found));
+      const store = folderStore(stateFolder(place.state, ownFolder, found));
       return checkout ? overFetchedBranch(store, checkout) : store;
     }),
     failureText: place.failureText ?? config.failureText,
@@ -147,11 +147,11 @@ export function projectFolder(place: ProjectOptions): string {
 
 function stateFolder(
   named: string | undefined,
-  home: string | undefined,
+  ownFolder: string | undefined,
   found: Checkout | HistoryUnavailable,
 ): string {
   if (named !== undefined) return resolve(named);
-  if (home !== undefined) return join(home, 'state');
+  if (ownFolder !== undefined) return join(ownFolder, 'state');
   if (found instanceof RepositoryRefused) throw found;
   throw new UsageError(
     'Outside a git repository there is no usual place for stored state.',

@@ -45,7 +45,7 @@ export async function readTestWords(path: string, text: string): Promise<TestFil
   return wordsOfFile({ path, source: splitSource(path, text), tree: undefined });
 }
 
-/** Whether it speaks of something that is refused, fails or is absent. A test of that rarely checks the good case. */
+/** Whether it mentions something that is refused, fails or is absent. A test of that rarely checks the good case. */
 export function isNegative(text: string): boolean {
   return /\b(?:not?|never|none|nothing|without|cannot|(?:don|doesn|isn|can|won).t|only|unless|blocks|blocked|skip\w*|empty|missing|absent|invalid|un(?:known|supported|authori[sz]ed)|disabled|(?:refus|reject|den[iy]|forbid|prevent|exclud|ignor|fail|throw|rais|error|warn)\w*)\b|ない|エラー|失敗|不|无|未/i.test(
     text,

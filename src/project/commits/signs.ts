@@ -17,7 +17,7 @@ import {
  */
 type SignKind = 'trailer' | 'claim' | 'repair' | 'ticket' | 'defect' | 'trouble';
 
-/** A word that speaks for a correction, in the sense in which the text uses it. */
+/** A word that suggests a correction, in the sense in which the text uses it. */
 export interface Sign {
   kind: SignKind;
   word: string;

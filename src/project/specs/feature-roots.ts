@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { folderOf } from '../../sources/files/paths.js';
 import { appliedPath } from './deltas.js';
 import { isFeatureFile } from './gherkin.js';
 
@@ -25,7 +26,7 @@ export class FeatureRoots {
   of(file: string): string | undefined {
     const path = file.includes('openspec/changes/') ? appliedPath(file) : file;
     if (isFeatureFile(path) && this.#files.has(path)) return path;
-    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    const folder = folderOf(path);
     if (this.#folders.has(folder)) return folder;
     if (this.#files.has(path)) return path;
     for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {

@@ -38,7 +38,7 @@ export function diagnoseFix(message: string, patchSigns: readonly CategorySign[]
   return { ...likeliestCategory([...textSigns, ...patchSigns]), error };
 }
 
-/** Whether a fix is filed under documentation or style, or speaks of prose and changes no code. */
+/** Whether a fix is filed under documentation or style, or mentions prose and changes no code. */
 export function isCosmetic(message: string, patchSigns: readonly CategorySign[]): boolean {
   const subject = subjectOf(message);
   return cosmeticScope.test(subject) || (patchSigns.length === 0 && COSMETIC.test(subject));

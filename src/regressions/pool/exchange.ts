@@ -90,7 +90,7 @@ export async function storeImports(context: Context, exports: readonly PoolExpor
     return (pool = [...byProject.values()].sort((a, b) => compareText(a.project, b.project)));
   });
   if (refusal !== undefined)
-    throw new UsageError(`The imported patterns were not stored. ${refusal}`, 'Mend that, and import them again.');
+    throw new UsageError(`The imported patterns were not stored. ${refusal}`, 'Fix that, and import them again.');
   return pool;
 }
 

@@ -15,6 +15,11 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
+/** Whether two paths may name one file from different folders, as `cart.ts` and `src/cart.ts` may. */
+export function oneEndsWithOther(a: string, b: string): boolean {
+  return a === b || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);
+}
+
 export function parentOf(folder: string): string {
   return folderOf(folder.slice(0, -1));
 }

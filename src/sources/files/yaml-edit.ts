@@ -33,7 +33,7 @@ export function setYamlValue(text: string, keys: readonly Key[], value: unknown)
   }
 }
 
-/** What our reader forgives, mended so that every offset stays. */
+/** Corrects the mistakes that our reader accepts, without moving any offset. */
 function forParser(text: string): string {
   return withPlainSpaces(text)
     .replace(/\r(?!\n)/g, '\n')

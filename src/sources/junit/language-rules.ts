@@ -3,6 +3,7 @@ import { chunk, memoize, uniq } from 'es-toolkit';
 import { append, groupBy } from '../../core/collections.js';
 import { belongsToTests } from '../../project/roles.js';
 import { readTexts, type FileTree } from '../files/file-tree.js';
+import { oneEndsWithOther } from '../files/paths.js';
 import { declaredClasses, declaredGoTests } from './declarations.js';
 import type { PathIndex } from './path-index.js';
 
@@ -85,9 +86,7 @@ export class LanguageRules {
       .filter((folder) => folders.has(folder));
     if (byModule.length > 0) return uniq(byModule);
     // Without a go.mod in the project, or with shortened package names.
-    const byEnding = [...folders.keys()].filter(
-      (folder) => `/${importPath}`.endsWith(`/${folder}`) || folder.endsWith(`/${importPath}`),
-    );
+    const byEnding = [...folders.keys()].filter((folder) => oneEndsWithOther(importPath, folder));
     return byEnding.length === 0 && folders.has('.') ? ['.'] : byEnding;
   }
 

@@ -14,7 +14,7 @@ export interface Citation {
   /** Those of `own` that its subject has. */
   inSubject: Mention[];
   inherited: Mention[];
-  /** Whether the subject, title or branch that speaks for the whole commit in the history names a task. */
+  /** Whether the subject, title or branch that describes the whole commit in the history names a task. */
   inHeadline: boolean;
   labels: string[];
   /** Those of `labels` that are not merely its pull request's. */

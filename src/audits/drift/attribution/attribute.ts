@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { memoize, uniq } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
 import { positionPrefix } from '../../../project/specs/ids.js';
+import { nameOf, oneEndsWithOther } from '../../../sources/files/paths.js';
 import type { Feature } from '../features.js';
 import type { FormerHolders, SpecHistory, Origin } from '../past/spec-history.js';
 import type { Snapshot } from '../reading/snapshot.js';
@@ -94,8 +95,8 @@ export function listingsByTest(
   for (const [root, spellings] of listedFiles) {
     const feature = byRoot.get(root);
     const listed = uniq(spellings).flatMap((spelling) => {
-      const namesakes = byName.get(spelling.slice(spelling.lastIndexOf('/') + 1)) ?? [];
-      const paths = namesakes.filter((path) => `/${path}`.endsWith(`/${spelling}`) || spelling.endsWith(`/${path}`));
+      const namesakes = byName.get(nameOf(spelling)) ?? [];
+      const paths = namesakes.filter((path) => oneEndsWithOther(path, spelling));
       return paths.length === 1 ? paths : [];
     });
     if (feature) for (const path of uniq(listed)) append(listings, path, feature);

@@ -136,7 +136,7 @@ export function qualifiersIn(
         place,
       ),
     );
-    // Another comment in the test's body speaks of its own lines, so it comes last.
+    // Another comment in the test's body is about its own lines, so it comes last.
     const bodyComments: Named[] = [];
     for (let test = place.test; ; test = digest.tests[test]?.parent) {
       if (digest.tests[test ?? -1]?.kind === 'test') {

@@ -58,7 +58,7 @@ export interface Attributed {
   links: readonly Link[];
 }
 
-/** What bears on every reference, whatever its id: the names of the specs, and the forms of their ids. */
+/** What affects every reference, whatever its id: the names of the specs, and the forms of their ids. */
 export function shapeOf(features: readonly Feature[]): Set<string> {
   const shape = new Set(features.map(({ root }) => root));
   for (const { entries } of features) {

@@ -1,7 +1,7 @@
 /* From signals to a ranking and a confidence. docs/benchmarks.md says how the weights were fitted. */
 import { round, sum } from 'es-toolkit';
 
-/** What speaks for one test of one criterion. Each is from 0 to 1, but for the logarithms and the count. */
+/** The evidence that one test covers one criterion. Each is from 0 to 1, but for the logarithms and the count. */
 export interface Signals {
   /** Logarithms: of the test's score, of its file's, and of the number of tests in the file. */
   score: number;

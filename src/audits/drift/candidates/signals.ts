@@ -1,4 +1,4 @@
-/* For each criterion of a spec, the few tests worth weighing, and all that speaks for each. */
+/* For each criterion of a spec, the few tests worth weighing, and the evidence for each. */
 import { sumBy, uniq } from 'es-toolkit';
 import { addTo, append } from '../../../core/collections.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';

@@ -4,6 +4,7 @@ import { sumBy, uniq } from 'es-toolkit';
 import { addTo, append, groupBy } from '../../../core/collections.js';
 import { isTestFile, testSubjectOf } from '../../../project/roles.js';
 import { keywordsOf } from '../../../project/words.js';
+import { nameOf, oneEndsWithOther } from '../../../sources/files/paths.js';
 import type { Feature } from '../features.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import type { IndexedFile, TestIndex } from './test-index.js';
@@ -47,8 +48,8 @@ export class SpecTies {
   filesNamed(names: readonly string[]): IndexedFile[] {
     return uniq(
       names.flatMap((name) => {
-        const namesakes = this.#byName.get(name.slice(name.lastIndexOf('/') + 1)) ?? [];
-        const meant = namesakes.filter(({ path }) => `/${path}`.endsWith(`/${name}`) || name.endsWith(`/${path}`));
+        const namesakes = this.#byName.get(nameOf(name)) ?? [];
+        const meant = namesakes.filter(({ path }) => oneEndsWithOther(path, name));
         return namesakes.length === 1 ? namesakes : meant.length === 1 ? meant : [];
       }),
     );

@@ -38,7 +38,7 @@ export interface Signpost {
   passage: number;
   line: number;
   test: number | undefined;
-  /** It stands between tests, and not inside a function, so it speaks for what follows it. */
+  /** It stands between tests, and not inside a function, so it applies to what follows it. */
   isBanner: boolean;
   names: (NameMention & {
     line: number;

@@ -116,7 +116,7 @@ export function rankNotes({ knowledge, changed, all }: Ranking): string[] {
     unheard.length > 0 &&
       `${count(unheard.length, 'unchanged test file has', 'unchanged test files have')} no stored result and will count as new, such as \`${unheard[0]?.evidence.id ?? ''}\`. Leave any that this run does not cover out of \`tests\`.`,
     unmapped.length > 0 &&
-      `${count(unmapped.length, 'recorded test')} could not be tied to a file. \`record\` names the reporter setting that mends that.`,
+      `${count(unmapped.length, 'recorded test')} could not be tied to a file. \`record\` names the reporter setting that fixes this.`,
   ].filter((note) => note !== false);
 }
 
@@ -158,7 +158,7 @@ function verdictOf(ranking: Ranking): Phrase {
   const label = testLabel(first.evidence.id, first.evidence.history?.unmapped);
   // Where so many stand out, their number is no guide to what to run.
   if (urgent.length > Math.max(rowsInView, all.length / 3))
-    return [`This change bears on ${urgent.length} of ${count(all.length, 'test')}. Start with `, label, '.'];
+    return [`This change may affect ${urgent.length} of ${count(all.length, 'test')}. Start with `, label, '.'];
   const others = urgent.length > 1 ? ` and ${urgent.length - 1} more` : '';
   const time = isTimed(ranking) ? `, and ${duration(totalMs(urgent))} of ${duration(totalMs(all))}` : '';
   return ['Most likely to fail: ', label, `${others} (${urgent.length} of ${count(all.length, 'test')}${time}).`];

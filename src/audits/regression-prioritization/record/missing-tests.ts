@@ -59,15 +59,15 @@ async function lackingBesideDefaultBranch(history: StoredHistory, run: RecordedR
   return [];
 }
 
-/** `usual` is what the job recorded on the default branch, and `sofar` what it has in this run, with `part`. */
-function lackingTests(usual: readonly Part[], sofar: readonly Part[], part: Part): string[] {
+/** `usual` is what the job recorded on the default branch, and `soFar` what it has in this run, with `part`. */
+function lackingTests(usual: readonly Part[], soFar: readonly Part[], part: Part): string[] {
   const filesOf = ({ tests, unmapped }: Part): string[] => tests.filter((test) => !unmapped.has(test));
   const [same, ...twins] = usual.filter(({ leg }) => leg === part.leg);
   if (same && twins.length === 0 && usual.every((other) => shareTests(other, same))) {
     return withoutResult(filesOf(same), [part]);
   }
   // Tests move between shards, so only the last shard to be recorded can tell that one is missing.
-  return sofar.length < usual.length ? [] : withoutResult([...new Set(usual.flatMap(filesOf))], sofar);
+  return soFar.length < usual.length ? [] : withoutResult([...new Set(usual.flatMap(filesOf))], soFar);
 }
 
 function shareTests(first: Part, second: Part): boolean {

@@ -58,7 +58,7 @@ export async function findUntestedCode(
       continue;
     }
     const subject = subjectOf(commit.message);
-    // A body that speaks of tests nearly always says which of the existing ones covers the commit.
+    // A body that mentions tests nearly always says which of the existing ones covers the commit.
     if (keepsBehaviour.test(subject) || /\b(?:un)?test/i.test(commit.message.slice(subject.length))) continue;
 
     const untested = additionsOf(

@@ -102,7 +102,7 @@ function subjectOf({ heading, prose }: OutlineSection): string | undefined {
   return /[\w.-]{1,200}\.md\b/.exec((labelled ?? heading).text.slice(0, 500))?.[0];
 }
 
-/** A claim in a round speaks of that round. Any other speaks of the whole log, so it comes last. */
+/** A claim in a round is about that round. Any other is about the whole log, so it comes last. */
 function eventsOf(path: string, parts: readonly LogPart[]): (Round | Claim)[] {
   const events: (Round | Claim)[] = [];
   const closingClaims: Claim[] = [];

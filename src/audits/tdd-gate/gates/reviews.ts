@@ -69,7 +69,7 @@ function judgeLoop({ phase, events }: ReviewLoop): JudgedReview {
   const [claim, lacking] = unearned.at(-1) ?? [];
   if (claim && lacking) {
     const message = passed
-      ? `The log claims a pass of phase ${phase} too early: ${lacking}. Later rounds earned it.`
+      ? `The log claims a pass of phase ${phase} too early: ${lacking}. Later rounds met the rule.`
       : `The log claims that phase ${phase} passed, but ${lacking}.`;
     objections.push(objection('unearned-pass', passed ? 'warning' : 'violation', claim, message, phase));
   } else if (!passed) {

@@ -8,6 +8,7 @@ import type { Edit } from '../../../project/code/edit.js';
 import { compareTest, neverRuns } from '../../../project/code/compare/compare-test.js';
 import { findExcuses, linesOnlyIn } from '../../../project/code/compare/excuses.js';
 import { gainsOf } from '../../../project/code/compare/gains.js';
+import { nameOf } from '../../../sources/files/paths.js';
 import { findLoosenedChecks } from './loosened-checks.js';
 import { newPlaceFinder } from './new-places.js';
 import { pairTests, type Pairing } from '../../../project/code/compare/pair-tests.js';
@@ -122,7 +123,7 @@ function isHiddenByName({ edit, before }: TestFileEdit, edits: readonly Edit[]):
   const { path, previousPath = path } = edit;
   if (!isTestFile(previousPath) || isTestFile(path) || !before.bodies.some(({ kind }) => kind === 'test')) return false;
   if (before.language?.findsTestsAnywhere && before.language.files.test(path)) return false;
-  const name = /[^/.]*(?=[^/]*$)/.exec(path.slice(path.lastIndexOf('/') + 1))?.[0] ?? '';
+  const name = nameOf(path).split('.')[0] ?? '';
   return !edits.some(
     (other) =>
       other !== edit && !isProductCode(other.path) && other.after.includes(name) && !other.before.includes(name),
