@@ -16,7 +16,7 @@ import { findStale, lastEditOf, type StalenessRule } from './past/staleness.js';
 import type { HistoryEdit, FileHistory } from '../../project/history/file-history.js';
 import { fileKey, type KeyedCache } from '../../state/keyed-cache.js';
 import type { Snapshot } from './reading/snapshot.js';
-import { emptyDigest, type TestDigest } from './reading/test-digest.js';
+import { emptyDigest, type TestDigest } from '../../project/specs/test-digest.js';
 import { resultsOf } from './results.js';
 
 export interface Analysis extends Coverage, OrphanedTests {

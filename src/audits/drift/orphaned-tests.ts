@@ -3,7 +3,7 @@ import { testCasePrefix } from '../../project/specs/ids.js';
 import type { Exemption } from '../../project/code/test-file.js';
 import type { Link } from './attribution/link.js';
 import type { Feature } from './features.js';
-import type { TestDigest } from './reading/test-digest.js';
+import type { TestDigest } from '../../project/specs/test-digest.js';
 
 interface PlacedExemption extends Exemption {
   path: string;

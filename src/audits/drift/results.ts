@@ -2,7 +2,7 @@ import { countWhile, groupBy } from '../../core/collections.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
 import { matchCases, type Declared } from '../../project/code/outcomes.js';
 import type { Link } from './attribution/link.js';
-import type { TestDigest } from './reading/test-digest.js';
+import type { TestDigest } from '../../project/specs/test-digest.js';
 import { wholeFile } from '../../project/code/undeclared-tests.js';
 
 /** The results of the tests that a reference applies to. */

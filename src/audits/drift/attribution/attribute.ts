@@ -6,7 +6,7 @@ import { nameOf, oneEndsWithOther } from '../../../sources/files/paths.js';
 import type { Feature } from '../features.js';
 import type { FormerHolders, SpecHistory, Origin } from '../past/spec-history.js';
 import type { Snapshot } from '../reading/snapshot.js';
-import type { Citation, TestDigest } from '../reading/test-digest.js';
+import type { Citation, TestDigest } from '../../../project/specs/test-digest.js';
 import type { ProjectSignals } from './inference.js';
 import { attributeIds } from './cited-ids.js';
 import type { Link } from './link.js';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../core/collections.js';
 import { isQualified, positionPrefix } from '../../../project/specs/ids.js';
 import type { Entry, Feature } from '../features.js';
-import type { Citation, TestDigest } from '../reading/test-digest.js';
+import type { Citation, TestDigest } from '../../../project/specs/test-digest.js';
 import { withDoubts } from './doubts.js';
 import {
   clearLead,

@@ -4,7 +4,7 @@ import { groupBy } from '../../../core/collections.js';
 import { positionPrefix } from '../../../project/specs/ids.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 import type { Entry } from '../features.js';
-import type { Citation, TestDigest } from '../reading/test-digest.js';
+import type { Citation, TestDigest } from '../../../project/specs/test-digest.js';
 import type { ProjectSignals } from './inference.js';
 import { isInferred, type Meaning } from './link.js';
 import type { Pools } from './pools.js';

@@ -2,7 +2,7 @@
 import { sum, uniq } from 'es-toolkit';
 import type { Keywords } from '../../../project/words.js';
 import type { Entry, Feature } from '../features.js';
-import type { Citation } from '../reading/test-digest.js';
+import type { Citation } from '../../../project/specs/test-digest.js';
 import type { LinkEvidence, Meaning } from './link.js';
 import type { Pool } from './pools.js';
 import { shortlistLength, type Fit } from './word-index.js';

@@ -2,7 +2,7 @@ import { memoize } from 'es-toolkit';
 import { append } from '../../../core/collections.js';
 import { parentKey, positionPrefix, splitAlias } from '../../../project/specs/ids.js';
 import type { Entry, Feature } from '../features.js';
-import type { Citation } from '../reading/test-digest.js';
+import type { Citation } from '../../../project/specs/test-digest.js';
 import { hasAlias } from './name-index.js';
 import { WordIndex, Vocabulary, type Fit } from './word-index.js';
 

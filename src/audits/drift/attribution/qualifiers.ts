@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import { append, countWhile } from '../../../core/collections.js';
 import type { Feature } from '../features.js';
 import type { NameMention } from '../../../project/specs/spec-names.js';
-import type { Citation, Signpost, TestDigest } from '../reading/test-digest.js';
+import type { Citation, Signpost, TestDigest } from '../../../project/specs/test-digest.js';
 import type { LinkEvidence } from './link.js';
 import type { NameIndex } from './name-index.js';
 

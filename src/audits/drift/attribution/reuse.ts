@@ -8,7 +8,7 @@ import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { KeyedCache } from '../../../state/keyed-cache.js';
 import type { Entry, Feature } from '../features.js';
 import { rulesVersion, type Snapshot } from '../reading/snapshot.js';
-import type { TestDigest } from '../reading/test-digest.js';
+import type { TestDigest } from '../../../project/specs/test-digest.js';
 import { entriesOf, mapMeaning, type Link, type Meaning } from './link.js';
 
 /** A link whose entries are given by their place among all the project's entries. */

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { addTo, append, groupBy, topScoring } from '../../../core/collections.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Entry, Feature } from '../features.js';
-import type { TestDigest } from '../reading/test-digest.js';
+import type { TestDigest } from '../../../project/specs/test-digest.js';
 import { keywordsOf, overlapCoefficient, titleKey, type Keywords } from '../../../project/words.js';
 import type { Link, Meaning } from './link.js';
 import type { NameIndex } from './name-index.js';

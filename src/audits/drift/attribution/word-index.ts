@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { addTo, append } from '../../../core/collections.js';
 import type { Entry, Feature } from '../features.js';
-import type { Citation } from '../reading/test-digest.js';
+import type { Citation } from '../../../project/specs/test-digest.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 /** How well a citation's words fit some entries. One shared word that no other criterion has is worth about 1. */

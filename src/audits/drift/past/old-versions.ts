@@ -9,7 +9,7 @@ import { numberedRequirement, titledHeading } from '../../../project/specs/unlab
 import type { Cache } from '../../../state/cache.js';
 import { KeyedCache, fileKey } from '../../../state/keyed-cache.js';
 import type { SnapshotReader, Spec } from '../reading/snapshot.js';
-import { digestOfLine } from '../reading/test-digest.js';
+import { digestOfLine } from '../../../project/specs/test-digest.js';
 import type { HistoryEdit } from '../../../project/history/file-history.js';
 
 /** Reads what drift needs of files as they once were. A version that the clone lacks is absent from each result. */

@@ -6,7 +6,7 @@ import { readOnTwoThreads } from '../../../sources/second-thread.js';
 import { fileKey, type KeyedCache } from '../../../state/keyed-cache.js';
 import { readTestWords, type TestFileWords } from '../../../project/code/test-words.js';
 import { testCodeOf } from '../../../project/specs/selection.js';
-import { digestTestFile, type TestDigest } from './test-digest.js';
+import { digestTestFile, type TestDigest } from '../../../project/specs/test-digest.js';
 
 type Reading = { of: 'citations'; prefixes: readonly string[]; withTitles: boolean } | { of: 'words' };
 type Found<Wanted extends Reading> = Wanted extends { of: 'words' } ? TestFileWords : TestDigest;

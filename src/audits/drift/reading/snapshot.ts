@@ -15,7 +15,7 @@ import { KeyedCache } from '../../../state/keyed-cache.js';
 import { FeatureRoots, rootsByPlanName } from '../../../project/specs/feature-roots.js';
 import { specSearches, testMatcher, type SpecSearch } from '../../../project/specs/selection.js';
 import { readTests } from './read-tests.js';
-import { emptyDigest, type TestDigest } from './test-digest.js';
+import { emptyDigest, type TestDigest } from '../../../project/specs/test-digest.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 export interface Spec extends SpecDocument {

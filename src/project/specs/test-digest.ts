@@ -1,21 +1,15 @@
 import { posix } from 'node:path';
 import { pick, uniq } from 'es-toolkit';
-import { groupBy } from '../../../core/collections.js';
-import { fingerprint } from '../../../core/plain-data.js';
-import { writtenCitation } from '../../../project/code/test-words.js';
-import type { IdGrammar, IdMention } from '../../../project/specs/ids.js';
-import type { TestDeclaration } from '../../../project/code/model.js';
-import { sliceLines } from '../../../project/code/source-text.js';
-import {
-  readTestFile,
-  type Exemption,
-  type Passage,
-  type Reference,
-  type TestFile,
-} from '../../../project/code/test-file.js';
-import { findNameMentions, type NameMention } from '../../../project/specs/spec-names.js';
-import { scopesWithUndeclaredTests } from '../../../project/code/undeclared-tests.js';
-import { keywordsOf, type Keywords } from '../../../project/words.js';
+import { groupBy } from '../../core/collections.js';
+import { fingerprint } from '../../core/plain-data.js';
+import { writtenCitation } from '../code/test-words.js';
+import type { IdGrammar, IdMention } from './ids.js';
+import type { TestDeclaration } from '../code/model.js';
+import { sliceLines } from '../code/source-text.js';
+import { readTestFile, type Exemption, type Passage, type Reference, type TestFile } from '../code/test-file.js';
+import { findNameMentions, type NameMention } from './spec-names.js';
+import { scopesWithUndeclaredTests } from '../code/undeclared-tests.js';
+import { keywordsOf, type Keywords } from '../words.js';
 
 /** One id as one test cites it, however often. Outside tests, each comment cites for itself. */
 export interface Citation extends Omit<IdMention, 'end'> {
