@@ -154,6 +154,12 @@ describe('an OpenSpec change', () => {
     expect(levelsOf(report)).toEqual(['criterion-removed notice']);
   });
 
+  test('is no warning when it is archived without being applied', async () => {
+    const text = `## ADDED Requirements\n\n${added}`;
+    const report = await change({ [delta]: text }, { [delta]: null, [delta.replace('gifts', 'archive/gifts')]: text });
+    expect(levelsOf(report)).toEqual(['criterion-removed notice']);
+  });
+
   test('changes nothing when it is archived', async () => {
     const text = `## ADDED Requirements\n\n${added}`;
     const report = await change(

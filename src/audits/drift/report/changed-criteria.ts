@@ -5,6 +5,7 @@ import { count, enumerate } from '../../../core/wording.js';
 import { commitsOrNone, type Change } from '../../../project/context.js';
 import { isMarkdown } from '../../../project/roles.js';
 import { compareCriteria, type CriterionChange, type PlacedCriterion } from '../../../project/specs/changes.js';
+import { proposalOf } from '../../../project/specs/deltas.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Weakening } from '../../../project/specs/weakening.js';
 import { causeOf } from '../../../report/findings.js';
@@ -87,8 +88,11 @@ function changedCriterionProblems(
     const feature = featureNameOf(base?.roots.of(spec) ?? spec);
     const [name, number] = [feature.replace(/^\d+-/, ''), parseInt(feature)];
     const isGone = !head.specs.has(spec);
+    // A proposal that is archived or given up takes nothing from the project's specs.
     const isSpecExplained =
-      isGone && said.some((text) => removalWord.test(text) && (mentions(text, name) || mentionsSpec(text, number)));
+      isGone &&
+      (proposalOf(spec) !== undefined ||
+        said.some((text) => removalWord.test(text) && (mentions(text, name) || mentionsSpec(text, number))));
     const isExplained = ({ before, after }: Removal): boolean =>
       isSpecExplained || (after ? after.whyRetired !== '' : said.some((text) => mentions(text, before.id)));
     return [...groupBy(own, isExplained)].flatMap(([explained, same]) =>
