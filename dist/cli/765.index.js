@@ -1,7 +1,7 @@
-export const id=765;export const ids=[765];export const modules={765:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{__webpack_require__.r(__webpack_exports__);__webpack_require__.
-d(__webpack_exports__,{GitHub:()=>GitHub});var _actions_github_lib_utils__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(7176);var _octokit_plugin_retry__WEBPACK_IMPORTED_MODULE_4__=__webpack_require__(
-9735);var _octokit_plugin_throttling__WEBPACK_IMPORTED_MODULE_5__=__webpack_require__(6856);var _octokit_request_error__WEBPACK_IMPORTED_MODULE_6__=__webpack_require__(1015);var _octokit_rest__WEBPACK_IMPORTED_MODULE_3__=__webpack_require__(
-1267);var bottleneck_light_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(3251);var _api_failure_js__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(7263);const apiVersion="2022-11-28";const timeoutMs=6e4;
+export const id=765;export const ids=[765];export const modules={20765:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{__webpack_require__.r(__webpack_exports__);__webpack_require__.
+d(__webpack_exports__,{GitHub:()=>GitHub});var _actions_github_lib_utils__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(47176);var _octokit_plugin_retry__WEBPACK_IMPORTED_MODULE_4__=__webpack_require__(
+49735);var _octokit_plugin_throttling__WEBPACK_IMPORTED_MODULE_5__=__webpack_require__(86856);var _octokit_request_error__WEBPACK_IMPORTED_MODULE_6__=__webpack_require__(31015);var _octokit_rest__WEBPACK_IMPORTED_MODULE_3__=__webpack_require__(
+11267);var bottleneck_light_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(63251);var _api_failure_js__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(57263);const apiVersion="2022-11-28";const timeoutMs=6e4;
 const retries=2;const longestWaitSeconds=120;const smallestPage=10;class GitHub{constructor(connection,log,budget=Infinity){this.connection=connection;this.budget=budget;this.#octokit=createOctokit(connection,
 log);this.#octokit.hook.wrap("request",async(request,options)=>{if(this.requestsLeft<=0)throw(0,_api_failure_js__WEBPACK_IMPORTED_MODULE_2__.SZ)(budget);this.#spent++;options.headers["x-github-api-ver\
 sion"]=apiVersion;const mayRepeat=options.method!=="POST"||options.request.mayRepeat===true;options.request={...options.request,...!mayRepeat&&{retries:0}};try{return await request(options)}catch(error){

@@ -1,4 +1,4 @@
-export const id=411;export const ids=[411];export const modules={546:((module,__unused_webpack_exports,__webpack_require__)=>{const cp=__webpack_require__(5317);const parse=__webpack_require__(7877);const enoent=__webpack_require__(
+export const id=411;export const ids=[411];export const modules={546:((module,__unused_webpack_exports,__webpack_require__)=>{const cp=__webpack_require__(5317);const parse=__webpack_require__(258);const enoent=__webpack_require__(
 6469);function spawn(command,args,options){const parsed=parse(command,args,options);const spawned=cp.spawn(parsed.command,parsed.args,parsed.options);enoent.hookChildProcess(spawned,parsed);return spawned}
 function spawnSync(command,args,options){const parsed=parse(command,args,options);const result=cp.spawnSync(parsed.command,parsed.args,parsed.options);result.error=result.error||enoent.verifyENOENTSync(
 result.status,parsed);return result}module.exports=spawn;module.exports.spawn=spawn;module.exports.sync=spawnSync;module.exports._parse=parse;module.exports._enoent=enoent}),6469:(module=>{const isWin=process.
@@ -6,7 +6,7 @@ platform==="win32";function notFoundError(original,syscall){return Object.assign
 path:original.command,spawnargs:original.args})}function hookChildProcess(cp,parsed){if(!isWin){return}const originalEmit=cp.emit;cp.emit=function(name,arg1){if(name==="exit"){const err=verifyENOENT(arg1,
 parsed);if(err){return originalEmit.call(cp,"error",err)}}return originalEmit.apply(cp,arguments)}}function verifyENOENT(status,parsed){if(isWin&&status===1&&!parsed.file){return notFoundError(parsed.
 original,"spawn")}return null}function verifyENOENTSync(status,parsed){if(isWin&&status===1&&!parsed.file){return notFoundError(parsed.original,"spawnSync")}return null}module.exports={hookChildProcess,
-verifyENOENT,verifyENOENTSync,notFoundError}}),7877:((module,__unused_webpack_exports,__webpack_require__)=>{const path2=__webpack_require__(6928);const resolveCommand=__webpack_require__(4866);const escape=__webpack_require__(
+verifyENOENT,verifyENOENTSync,notFoundError}}),258:((module,__unused_webpack_exports,__webpack_require__)=>{const path2=__webpack_require__(6928);const resolveCommand=__webpack_require__(4866);const escape=__webpack_require__(
 2164);const readShebang=__webpack_require__(599);const isWin=process.platform==="win32";const isExecutableRegExp=/\.(?:com|exe)$/i;const isBatchFileRegExp=/\.(?:bat|cmd)$/i;const trailingDotsAndSpacesRegExp=/[.\s]+$/;
 function detectShebang(parsed){parsed.file=resolveCommand(parsed);const shebang=parsed.file&&readShebang(parsed.file);if(shebang){parsed.args.unshift(parsed.file);parsed.command=shebang;return resolveCommand(
 parsed)}return parsed.file}function isBatchFile(parsed,commandFile){if(commandFile){return isBatchFileRegExp.test(commandFile.replace(trailingDotsAndSpacesRegExp,""))}const command=parsed.command.replace(

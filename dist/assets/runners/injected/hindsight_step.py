@@ -1,5 +1,6 @@
 # Follows hindsight_order.py in one file, and reports each case to `hindsight test`.
 # ruff: noqa: F821
+import sys
 import time
 
 RETRY = SELECTION.get("retry")
@@ -7,8 +8,11 @@ RETRY = SELECTION.get("retry")
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config, args):
+    options = early_config.known_args_namespace
+    # Otherwise a flaky case would keep pytest-cov's threshold from being checked.
+    if getattr(options, "no_cov_on_fail", False):
+        options.no_cov_on_fail = False
     if RETRY is not None:
-        options = early_config.known_args_namespace
         added = ["--maxfail=0"]
         if hasattr(options, "no_cov"):
             options.no_cov = True
@@ -25,6 +29,20 @@ def pytest_load_initial_conftests(early_config, args):
 
 def pytest_configure(config):
     config.pluginmanager.register(Reporter(config))
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_sessionstart():
+    """Keeps these plugins out of coverage.py's totals and data. It has no public way to do so once it has started."""
+    try:
+        collector = sys.modules["coverage"].Coverage.current()._collector
+        for name in {__name__, "hindsight_reach"} & set(sys.modules):
+            path = sys.modules[name].__file__
+            disposition = collector.should_trace_cache.setdefault(path, collector.should_trace(path, None))
+            disposition.trace = False
+            collector.data.pop(disposition.canonical_filename, None)
+    except Exception:
+        pass
 
 
 class Reporter:

@@ -11,15 +11,20 @@ exports.mochaGlobalSetup = function () {
   this.run = (done, options) => run.call(this, done, { ...options, files: options.files?.filter(isWanted) });
 
   const cases = [];
-  const add = (outcome, test, error) =>
+  const ended = new Set();
+  const add = (outcome, test, error) => {
+    // An error that arrives after its test has passed is not that test's result, and makes Mocha abandon the rest.
+    const isOutside = test.type === 'hook' || ended.has(test.id ?? test);
+    if (!error) ended.add(test.id ?? test);
     cases.push({
       file: idOf(test.file ?? test.parent?.file ?? 'mocha'),
-      titles: test.type === 'hook' ? [] : test.titlePath(),
+      titles: isOutside ? [] : test.titlePath(),
       process: '',
       outcome,
       ms: test.duration,
       ...(error && { message: String(error.message), type: error.name, details: error.stack }),
     });
+  };
   this.on('pass', (test) => add(test.currentRetry() > 0 ? 'flaky' : 'passed', test));
   this.on('fail', (test, error) => add('failed', test, error));
   this.on('pending', (test) => add('skipped', test));

@@ -12,7 +12,11 @@ if (process.env.NODE_TEST_CONTEXT) {
 module.exports = async function* (events) {
   const cases = [];
   const titles = [];
+  const unfinished = new Map();
   for await (const { type, data } of events) {
+    const step = { 'test:enqueue': 1, 'test:pass': -1, 'test:fail': -1 }[type];
+    if (step && data.file && resolve(data.name) !== data.file)
+      unfinished.set(idOf(data.file), (unfinished.get(idOf(data.file)) ?? 0) + step);
     if (type === 'test:start') titles.splice(data.nesting, Infinity, data.name);
     if (type !== 'test:pass' && type !== 'test:fail') continue;
     const { name, nesting, file = name, line, skip, todo, details } = data;
@@ -30,6 +34,10 @@ module.exports = async function* (events) {
       ...(cause && { message: String(cause.message ?? cause), type: cause.name, details: cause.stack }),
     });
   }
-  writeFileSync(resultsPath(), JSON.stringify({ cases, setupMs: [], problems: [] }));
+  // Node does not report that a file crashed once one of its tests has failed.
+  const problems = [...unfinished]
+    .filter(([id, left]) => left > 0 && cases.some(({ file, outcome }) => file === id && outcome === 'failed'))
+    .map(([id]) => `The tests of \`${id}\` crashed, or were stopped before their end.`);
+  writeFileSync(resultsPath(), JSON.stringify({ cases, setupMs: [], problems }));
   yield '';
 };
