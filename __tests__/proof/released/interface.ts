@@ -6,7 +6,7 @@ import { auditNames } from '../../../src/config/audit-names.js';
 import type { JsonSchema } from '../../../src/config/explain-issue.js';
 import { hindsight, hindsightJson, projectRoot } from '../../support/bundles.js';
 import { scratchFolder, writeFiles } from '../../support/scratch.js';
-import { junitOf, paths, sampleRepo, usualWords, worsen } from '../sample-project.js';
+import { junitOf, paths, sampleRepo, testOf, usualWords, worsen } from '../sample-project.js';
 
 const read = (...path: string[]) => readFileSync(join(projectRoot, ...path), 'utf8');
 
@@ -83,6 +83,8 @@ async function jsonFields() {
   repo.write({ [paths.junit]: junitOf(usualWords, { failing: false }) });
   repo.commit('fix: sum the lines');
   await run('record', '--junit', paths.junit);
+  await run('flaky');
+  await run('link');
   await run('regressions');
   await run('regression-report');
   await run('similar', 'TypeError: Cannot read properties of undefined');
@@ -94,6 +96,8 @@ async function jsonFields() {
   await run('risk', '--base', 'main');
   await run('rank', '--base', 'main', '--shards', '2', '--budget', '1s');
   for (const name of ['corrective-ratio', 'drift', 'tdd-gate', 'audit']) await run(name, '--base', 'main');
+  await run('test', '--test-command', `cp ${paths.junit} {junit}`);
+  await run('quarantine', testOf(usualWords), '--reason', 'It is slow');
   await run('init');
   return facts;
 }

@@ -89,7 +89,9 @@ export class TextSearch<Owner> {
 
     const matches: TextMatch<Owner>[] = [];
     for (const [{ passage, words }, shared] of sharedWith) {
-      if (shared.length < leastShared || shared.every((word) => stockWords.has(word))) continue;
+      // A cut-off error may be down to its name, which says too little.
+      const isNameAlone = shared.length < 3 && shared.every((word) => stockWords.has(word));
+      if (shared.length < leastShared || isNameAlone) continue;
       const isQuotedWhole =
         passage.isQuote &&
         shared.length === new Set(words).size &&
