@@ -126,6 +126,21 @@ describe('with a plan', () => {
     expect(await counts(uncommitted)).toEqual(['M1 1/0']);
   });
 
+  test("a new feature's plan does not take the old work that has the same ids", async () => {
+    const tasks = (...ids: string[]) => `## Phase 1: Build\n\n${ids.map((id) => `- [ ] ${id} Do it\n`).join('')}`;
+    const repo = repoWith(
+      { message: 'Plan the cart', files: { 'specs/001-cart/tasks.md': tasks('T001') } },
+      'test: T001',
+      'fix: T002',
+      {
+        message: 'Plan the tax',
+        date: '2025-11-01T00:00Z',
+        files: { 'specs/002-tax/tasks.md': tasks('T001', 'T002') },
+      },
+    );
+    expect(await leftOut(repo)).toEqual([expect.stringMatching(/^fix: T002: /)]);
+  });
+
   test('in a monorepo, only the commits to the project count', async () => {
     const repo = repoWith(
       { message: 'Plan', files: { [`web/${planPath}`]: twoMilestones.files[planPath] } },

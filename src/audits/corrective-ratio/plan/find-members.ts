@@ -53,6 +53,9 @@ export async function findMembers(
   const cite = citationReader(index);
   const citations = all.flatMap((work) => cite(work) ?? []);
   const lastCitedAt = past.work.findLast(cite)?.position ?? 0;
+  // Where features are planned ahead, each starts again at T001, and a new one's ids say nothing of older work.
+  const plansAhead = index.plans.some((plan) => !index.general.includes(plan) && plan.born.position < lastCitedAt);
+  const afterTheFactFrom = plansAhead ? Infinity : lastCitedAt;
   const headlined = new Set(citations.filter(({ inHeadline }) => inHeadline).map(({ work }) => work));
   const members: Member[] = [];
   const leftOut = new Map<Work, string>();
@@ -83,7 +86,7 @@ export async function findMembers(
   };
 
   await readChanges(citations.map(({ work }) => work));
-  for (const [citation, resolution] of resolveAll(citations, index, pathsOf, lastCitedAt)) {
+  for (const [citation, resolution] of resolveAll(citations, index, pathsOf, afterTheFactFrom)) {
     const { work } = citation;
     const member = { work, readings: 'readings' in resolution ? withOwnMilestones(resolution.readings, citation) : [] };
     if (editsPlan(member)) settle(work, reasons.planOnly);
@@ -124,7 +127,7 @@ function resolveAll(
   citations: readonly Citation[],
   index: PlanIndex,
   pathsOf: (work: Work) => string[],
-  lastCitedAt: number,
+  afterTheFactFrom: number,
 ): [Citation, Resolution][] {
   const touchedFiles = (paths: readonly string[]): TouchedFiles => ({
     paths: new Set(paths),
@@ -139,7 +142,7 @@ function resolveAll(
       files: lists.length === 1 ? pullFiles : touchedFiles(paths),
       pullFiles,
       listing: memoize(() => index.mayList(paths)),
-      lastCitedAt,
+      afterTheFactFrom,
     }));
     const resolve = (citation: Citation): Resolution =>
       resolveCitation(citation, index, contextOf(pathsOf(citation.work)));

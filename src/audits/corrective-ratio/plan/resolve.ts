@@ -31,8 +31,8 @@ export interface PlanContext {
   pullFiles: TouchedFiles;
   /** The plans that may list one of `files`. */
   listing: () => Plan[];
-  /** The position of the newest commit that cites any plan. */
-  lastCitedAt: number;
+  /** A plan that was written at this position or later describes work that was done before it. */
+  afterTheFactFrom: number;
 }
 
 export type Resolution = { readings: Reading[] } | { unresolved: string };
@@ -67,7 +67,7 @@ function resolveAmong(plans: readonly Plan[], citation: Citation, context: PlanC
     const reading = read(citation, plan);
     if (isEmpty(reading) || !isCredible(reading, citation, context)) return undefined;
     const isNamed = namedPlans.includes(plan) || plan === branchPlan;
-    const anyTime = (isNamed && isNumberedFeature(plan)) || plan.born.position >= context.lastCitedAt;
+    const anyTime = (isNamed && isNumberedFeature(plan)) || plan.born.position >= context.afterTheFactFrom;
     const timely = withinTime(reading, work, anyTime);
     if (typeof timely !== 'string') return timely;
     rejections.add(timely);
