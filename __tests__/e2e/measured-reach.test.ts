@@ -125,7 +125,7 @@ async function measured(shop: Shop) {
   async function selectedAfter(path: string, from: string, to: string) {
     edit(path, from, to);
     const settings = { select: 'affected', memory: false };
-    const { result }: any = await runInProcess(ranking, { repo: repo.dir, base: 'HEAD' }, settings);
+    const { result } = await runInProcess(ranking, { repo: repo.dir, base: 'HEAD' }, settings);
     expect(result.selectedAllBecause).toBeNull();
     return result.tests.map(({ id }: { id: string }) => id).sort();
   }

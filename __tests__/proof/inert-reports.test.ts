@@ -11,7 +11,6 @@ import { gfm } from 'micromark-extension-gfm';
 import { render } from '../../src/hosts/cli/output.js';
 import { renderSavedFile } from '../../src/report/saved-file.js';
 import { withArguments } from '../../src/sources/commands/quoting.js';
-import { workTree } from '../../src/sources/files/work-tree.js';
 import { pullRequestEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { hostileText, seeded } from '../support/hostile-text.js';

@@ -56,7 +56,7 @@ async function project({ extra = {}, records = usualRecords, daysAgo = 0 } = {})
     repo.write({ [path]: readFileSync(join(repo.dir, path), 'utf8').replace(from, to) });
   async function rank(settings = {}, base = 'HEAD') {
     const typed = { select: 'affected', memory: false, ...settings };
-    const { result, notes }: any = await runInProcess(ranking, { repo: repo.dir, state, base }, typed);
+    const { result, notes } = await runInProcess(ranking, { repo: repo.dir, state, base }, typed);
     return { ...result, notes, ids: result.tests.map(({ id }: { id: string }) => id).sort() };
   }
   return { repo, state, open, edit, rank };
@@ -137,7 +137,7 @@ describe('`select: affected`', () => {
     const { repo, open, edit, rank } = await project();
     edit(shop, 'return 3', 'return 0');
     const context = await open('HEAD');
-    const change: any = { ...context.change, pullRequest: { labels: ['bug', 'hindsight:all-tests'] } };
+    const change = { ...context.change, pullRequest: { labels: ['bug', 'hindsight:all-tests'] } };
     const question = { changed: [], base: undefined, tests: [], graph: undefined, affectsEverything: () => false };
     expect((await objectionsToSelecting({ ...context, change }, question)).toAny).toContain('hindsight:all-tests');
     repo.commit('Drop the tax\n\nHindsight-Select: all');

@@ -37,12 +37,13 @@ export async function objectionsToSelecting(context: Context, question: WholeSui
   return toAny === undefined ? outsideChange(context, question) : { toAny };
 }
 
-async function requestForAll({ change, history }: Context, base: string | undefined): Promise<string | undefined> {
+async function requestForAll(context: Context, base: string | undefined): Promise<string | undefined> {
+  const { change } = context;
   const label = change?.pullRequest?.labels.find((name) => allTestsLabel.test(name));
   if (label !== undefined) return `the label \`${label}\` asks for every test`;
   try {
     const since = async (commit: string): Promise<{ message: string }[]> => {
-      const opened = await history();
+      const opened = await context.history();
       return opened.history.commits(opened.head, commit);
     };
     const commits = change ? await change.commits() : base === undefined ? [] : await since(base);

@@ -44,7 +44,7 @@ export async function surveyFlakes(
   const now = context.run.startedAt;
   const history = await openFlakeHistory(context, builds);
   const found = history.cases();
-  const ownersOf = memoize(found.length > 0 ? await readCodeOwners(context) : (_path: string): string[] => []);
+  const ownersOf = memoize<(path: string) => string[]>(found.length > 0 ? await readCodeOwners(context) : () => []);
   const inForce = entries.filter((entry) => !hasEnded(entry, now));
   const cases = found.map((one) => ({
     ...one,

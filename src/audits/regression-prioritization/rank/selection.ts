@@ -84,7 +84,7 @@ export function applyLimits(
     (test) =>
       !onlyAffected ||
       isKept(test) ||
-      Boolean(test.evidence.history?.unmapped ?? false) ||
+      (test.evidence.history?.unmapped ?? false) ||
       Boolean(affected?.reasons.has(test.evidence.id)),
   );
   const unlimited = { selected: candidates, deferred: unaffected, unaffected };

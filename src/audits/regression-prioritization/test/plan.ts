@@ -97,9 +97,9 @@ async function hasOrderDependentTest(context: Context): Promise<boolean> {
 async function rank(context: Context, settings: TestSettings): Promise<Ranking | undefined> {
   // Hot spots cost a reading of the history, which pays only where the order decides what runs.
   const hotSpots = async (changed: readonly string[]): Promise<Map<string, number>> =>
-    (settings.memory && settings.budget !== undefined
-      ? (await assessChange(context, settings, changed))?.hotSpots
-      : undefined) ?? new Map();
+    settings.memory && settings.budget !== undefined
+      ? (await assessChange(context, settings, changed)).hotSpots
+      : new Map();
   try {
     return await rankTests(context, { ...settings, changed: [], hotSpots });
   } catch (error) {

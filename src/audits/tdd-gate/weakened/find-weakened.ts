@@ -9,7 +9,7 @@ import { compareTest, neverRuns } from '../../../project/code/compare/compare-te
 import { findExcuses, linesOnlyIn } from '../../../project/code/compare/excuses.js';
 import { gainsOf } from '../../../project/code/compare/gains.js';
 import { nameOf } from '../../../sources/files/paths.js';
-import { findLoosenedChecks } from './loosened-checks.js';
+import { findLoosenedChecks } from '../../../runners/check-settings/loosened-checks.js';
 import { newPlaceFinder } from './new-places.js';
 import { pairTests, type Pairing } from '../../../project/code/compare/pair-tests.js';
 import { findRemovedTests } from '../../../project/code/compare/removed-tests.js';

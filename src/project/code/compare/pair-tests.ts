@@ -26,7 +26,8 @@ const identities: ((test: Version) => string | undefined)[] = [
 
 export function pairTests(before: Version[], after: Version[]): Pairing {
   const pairs: Pairing['pairs'] = [];
-  let [removed, added] = [before, new Set(after)];
+  const added = new Set(after);
+  let removed = before;
   const pairBy = (find: (was: Version) => Version | undefined, isSure: boolean): void => {
     removed = removed.filter((was) => {
       const now = find(was);

@@ -1,11 +1,11 @@
 /* Runner settings, scripts and workflows that ask less of the tests than they did. */
-import { groupBy } from '../../../core/collections.js';
-import { shorten } from '../../../core/wording.js';
-import type { TestRun } from '../../../runners/check-settings/commands.js';
-import type { SettingLine } from '../../../runners/check-settings/lines.js';
-import { readCheckSettings, type CheckSettings, type Setting } from '../../../runners/check-settings/settings.js';
-import type { Edit } from '../../../project/code/edit.js';
-import type { Weakening } from '../../../project/code/compare/weakening.js';
+import { groupBy } from '../../core/collections.js';
+import { shorten } from '../../core/wording.js';
+import type { TestRun } from './commands.js';
+import type { SettingLine } from './lines.js';
+import { readCheckSettings, type CheckSettings, type Setting } from './settings.js';
+import type { Edit } from '../../project/code/edit.js';
+import type { Weakening } from '../../project/code/compare/weakening.js';
 
 interface SettingsEdit {
   before: CheckSettings;
