@@ -130,7 +130,7 @@ describe.each(kinds)('$kind', ({ files, command, forms }) => {
   if (forms === markdown)
     test('in Windows-1252 keeps its ids and structure', async () => {
       // Letters outside ASCII are lost, and with them what is worked out from the words.
-      const fromWords = ['previousWording', 'confidence'];
+      const fromWords = ['previousWording', 'confidence', 'fingerprint'];
       const inAscii = (result) =>
         JSON.parse(
           JSON.stringify(result, (key, value) => (fromWords.includes(key) ? undefined : value)).replace(

@@ -4,8 +4,8 @@ import { withoutAcceptComment } from './acceptance.js';
 import type { Finding } from './findings.js';
 
 /**
- * A fingerprint stands for the rule, the file and the subject, which is by default the text of the line. It holds no
- * line number, SHA or count. Findings that share all three are numbered in the order of their lines.
+ * A fingerprint stands for the rule, the file and the subject, which is by default the words of the line. It holds
+ * no line number, SHA, count or formatting. Findings that share all three are numbered in the order of their lines.
  */
 export function withFingerprints(
   findings: readonly Finding[],
@@ -16,7 +16,12 @@ export function withFingerprints(
   for (const finding of findings.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))) {
     const { rule, path = '', line, message } = finding;
     const text = line === undefined ? undefined : linesOf(path)?.[line - 1];
-    const gist = text === undefined ? undefined : withoutAcceptComment(text).replace(/[\s"';,]/g, '');
+    const gist =
+      text === undefined
+        ? undefined
+        : withoutAcceptComment(text)
+            .toLowerCase()
+            .replace(/[^\p{L}\p{N}]/gu, '');
     const subject = finding.subject ?? gist ?? message.replace(/\b[\da-f]{7,}\b|\d+/g, '');
     const key = [rule, path, subject].join('\n');
     addTo(seen, key);
