@@ -92,14 +92,15 @@ describe('on a pull request', () => {
     const github = await shop();
     const pull = github.openPullRequest('topic');
     const failing = junitReport({ ...green, [cart]: [100, 'adds'] });
-    const exitCodeOf = async (report: string, runId: number) => {
+    const exitCodeOf = async (report: string, runId: number, job = 'test') => {
       const inputs = { mode: 'record', junit: 'junit.xml', memory: false };
       const event = pullRequestEvent(github, pull);
-      return (await step({ github, event, runId, inputs, files: { 'junit.xml': report } })).exitCode;
+      return (await step({ github, event, runId, job, inputs, files: { 'junit.xml': report } })).exitCode;
     };
     const passing = failing.replace(/<failure[^>]*>/, '');
-    await exitCodeOf(passing, 2);
-    expect(await exitCodeOf(failing, 2)).toBe(1);
+    // A job of its own: once it is known to have two unnamed legs, one leg alone proves nothing.
+    await exitCodeOf(passing, 2, 'matrix');
+    expect(await exitCodeOf(failing, 2, 'matrix')).toBe(1);
 
     github.remote.commit('main', 'Move on', { 'a.js': '' });
     await exitCodeOf(passing, 3);
