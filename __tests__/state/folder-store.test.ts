@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, renameSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from '@jest/globals';
@@ -59,6 +59,17 @@ describe('the folder store', () => {
     expect(await contentsOf(folderStore(folder))).toEqual({ 'a/new': 'new' });
     await put(folderStore(folder), { 'a/next': 'next' });
     expect(readdirSync(join(folder, 'data/a'))).toEqual(['new', 'next']);
+  });
+
+  it("keeps a past revision's place taken for an hour, so that a writer who was held up cannot commit into it", async () => {
+    const folder = scratchFolder();
+    for (const turn of ['1', '2', '3', '4']) await put(folderStore(folder), { 'a/turn': turn });
+    const late = scratchFolder({ 'write/a/late': '' });
+    expect(() => renameSync(late, join(folder, 'journal/4/1'))).toThrow(/ENOTEMPTY|EEXIST/);
+
+    utimesSync(join(folder, 'journal/4/1'), 0, 0);
+    await put(folderStore(folder), { 'a/turn': '5' });
+    expect(readdirSync(join(folder, 'journal/5'))).toEqual(['0', '2', '3', '4']);
   });
 
   it('refuses where it cannot write, and explains a path that is no folder', async () => {

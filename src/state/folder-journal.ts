@@ -123,10 +123,13 @@ export class FolderJournal {
     const folder = this.#folderOf(finished + 1);
     const olderThanAnHour = (path: string): boolean => Date.now() - statSync(path).mtimeMs > abandonedAfterMs;
     try {
-      // The emptied change stays for one more revision, to stop a rename that has already looked up its folder.
+      // An emptied change stays for an hour, to stop a rename that looked up its folder and then waited while others
+      // went on. It would succeed, into a revision that is past.
       const litter = [
         join(folder, String(finished), 'remove'),
-        ...readdirSync(folder).flatMap((name) => (Number(name) < finished ? join(folder, name) : [])),
+        ...readdirSync(folder)
+          .flatMap((name) => (Number(name) < finished ? join(folder, name) : []))
+          .filter(olderThanAnHour),
         ...readdirSync(this.#drafts)
           .filter((name) => /^[\da-f-]{36}$/.test(name))
           .map((name) => join(this.#drafts, name))
