@@ -61,3 +61,10 @@ test('another language is read by its layout', () => {
   expect(criteria.map(({ id }) => id)).toEqual(['Somme']);
   expect(matchesStep(['un panier'], scenarios[0].steps[0], true)).toBe(true);
 });
+
+test('no-break spaces, as pasted from a web page, are spaces', () => {
+  const text = 'Feature: Cart\n  Scenario Outline: Sums the lines\n    Given a cart\n';
+  expect(readFeatureFile('cart.feature', text.replaceAll(' ', '\u00a0'), idGrammar())).toEqual(
+    readFeatureFile('cart.feature', text, idGrammar()),
+  );
+});

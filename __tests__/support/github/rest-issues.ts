@@ -2,13 +2,7 @@ import { characters, created, notFound, ok, paged, refuse, requireFields } from 
 import type { RestCall, Routes } from './http.js';
 import { timestamp } from './objects.js';
 import { botLogin, type Issue, type Repository } from './repository.js';
-import { userJson } from './shapes.js';
-
-function labelJson(repository: Repository, name: string) {
-  const url = `${repository.url}/labels/${encodeURIComponent(name)}`;
-  const description = repository.labels.get(name) ?? null;
-  return { id: 1, node_id: `LA_${name}`, url, name, description, color: 'ededed', default: false };
-}
+import { labelJson, userJson } from './shapes.js';
 
 function issueJson(repository: Repository, issue: Issue) {
   const { number, title, body, state } = issue;

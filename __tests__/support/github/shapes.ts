@@ -122,10 +122,10 @@ export function milestoneJson(repository: Repository, milestone: Milestone) {
   };
 }
 
-function labelJson({ url }: Repository, name: string) {
+export function labelJson({ url, labels }: Repository, name: string) {
   const id = idOf(name);
   const unarchived = { archived_at: null, archived_by: null };
-  const look = { description: '', color: 'ededed', default: false };
+  const look = { description: labels.get(name) ?? '', color: 'ededed', default: false };
   return { id, node_id: `LA_${id}`, name, url: `${url}/labels/${encodeURIComponent(name)}`, ...look, ...unarchived };
 }
 

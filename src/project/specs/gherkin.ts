@@ -111,7 +111,7 @@ function sectionsOf(text: string, isEnglish: boolean): Section[] {
   let tags: string[] = [];
   let fence: string | undefined;
   for (const [index, written] of text.split('\n').entries()) {
-    const line = written.trim();
+    const line = written.replaceAll('\u00a0', ' ').trim();
     const mark = /^(?:"""|```)/.exec(line)?.[0];
     if (fence !== undefined || mark !== undefined) {
       fence = fence === mark ? undefined : (fence ?? mark);

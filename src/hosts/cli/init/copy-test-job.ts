@@ -28,8 +28,8 @@ export interface TestJob {
   checkout: Record<string, unknown>;
   /** From the checkout to the tests. */
   setup: Step[];
-  /** In a monorepo, the packages whose `test` script cannot be run in this way. Its legs are the others. */
-  packages?: { leftOut: string[] };
+  /** In a monorepo, the packages that are its legs, and those whose `test` script cannot be run in this way. */
+  packages?: { folders: string[]; leftOut: string[] };
   /** Of the step that runs the tests. */
   env: Record<string, unknown> | undefined;
 }

@@ -51,7 +51,7 @@ function testAdvice({ files }: Written, job: Survey['testJob'], testSteps: strin
   }
   if (!files.some((path) => path.includes('.github/workflows/'))) {
     return [
-      paragraph(['This step can replace the one that runs your tests. See ', manual]),
+      paragraph(['This can replace the step that runs your tests. See ', manual]),
       { kind: 'listing', language: 'yaml', text: testSteps.trimEnd() },
     ];
   }

@@ -72,7 +72,8 @@ function checkout(inputs?: object): object {
 }
 
 function testJobsText(job: TestJob, project: ProjectLocation): string {
-  const location = locationOfTests(job, project);
+  // A config is named from the working directory, so a package's leg goes by the one that it finds.
+  const location = job.packages ? { 'working-directory': '${{ matrix.package }}' } : project;
   const { strategy } = job.settings;
   const name = strategy ? 'test-results-${{ strategy.job-index }}' : 'test-results';
   const results = '${{ runner.temp }}/test-results';
@@ -116,11 +117,6 @@ ${yaml({ test }, 2)}
 ${yaml({ record }, 2)}`;
 }
 
-/** A config is named from the working directory, so a package's leg goes by the one that it finds. */
-function locationOfTests({ packages }: TestJob, project: ProjectLocation): ProjectLocation {
-  return packages ? { 'working-directory': '${{ matrix.package }}' } : project;
-}
-
 function testStep({ command, env }: TestJob, inputs: object): object {
   return {
     uses: actionAddress('regression-prioritization'),
@@ -131,6 +127,6 @@ function testStep({ command, env }: TestJob, inputs: object): object {
 
 /** For a project that would rather keep its own test job. */
 export function testStepsText(job: TestJob, location: ProjectLocation): string {
-  const step = testStep({ ...job, env: undefined }, locationOfTests(job, location));
-  return yaml(job.packages ? { strategy: job.settings.strategy, steps: [step] } : [step]);
+  const locations = job.packages?.folders.map((folder) => ({ 'working-directory': folder })) ?? [location];
+  return yaml(locations.map((inputs) => testStep({ ...job, env: undefined }, inputs)));
 }

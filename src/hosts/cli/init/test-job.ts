@@ -74,7 +74,7 @@ async function jobForPackages(
     command,
     settings: { ...job.settings, strategy: { 'fail-fast': false, matrix: legs } },
     setup: [...job.setup, ...(build && !isBuilt ? [{ run: commandFor(build), 'working-directory': folder }] : [])],
-    packages: { leftOut: others.map((one) => one.folder) },
+    packages: { folders: legs.package, leftOut: others.map((one) => one.folder) },
   };
 }
 
