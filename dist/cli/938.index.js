@@ -12,10 +12,10 @@ e`."]),...testFiles===0?[]:[(0,report_document.R_)("The tests"),...testAdvice(wr
 blocks);const ofAudits=Object.fromEntries(setups.flatMap(({result={}})=>Object.entries(result)));const found={defaultBranch,runner:runner?.name??null,...ofAudits,testCommand:testJob?.command??null,testSteps:testSteps??
 null};return{...report,notes,result:{...written,...found}}}function testAdvice({files},job2,testSteps){const manual=(0,report_document.aY)(pageAddress("docs/running-tests.md"));if(!job2||testSteps===void 0){
 return[(0,report_document.FY)(["No command was found that Hindsight can run the tests with. To give one, see ",manual])]}if(!files.some(path=>path.includes(".github/workflows/"))){return[(0,report_document.
-FY)(["This step can replace the one that runs your tests. See ",manual]),{kind:"listing",language:"yaml",text:testSteps.trimEnd()}]}const leftOut=job2.packages?.leftOut??[];const source=job2.origin===
-void 0?[". None of your workflows runs them in a way that can be copied, so check the steps that install the project."]:[", set up as in ",(0,report_document.aY)(job2.origin),leftOut.length>0?".":". R\
-emove the test step there once this job passes."];return[(0,report_document.FY)(["The job `test` runs ",(0,report_document.aY)(job2.command),job2.packages?" in each package":"",...source]),...leftOut.
-length>0?[(0,report_document.FY)([`Keep running the tests of ${(0,wording.CK)(leftOut,10)} as you do: Hindsight knows no runner at the end of the \`test\` script there. See `,manual])]:[]]}function featureReport(written){
+FY)(["This can replace the step that runs your tests. See ",manual]),{kind:"listing",language:"yaml",text:testSteps.trimEnd()}]}const leftOut=job2.packages?.leftOut??[];const source=job2.origin===void 0?
+[". None of your workflows runs them in a way that can be copied, so check the steps that install the project."]:[", set up as in ",(0,report_document.aY)(job2.origin),leftOut.length>0?".":". Remove t\
+he test step there once this job passes."];return[(0,report_document.FY)(["The job `test` runs ",(0,report_document.aY)(job2.command),job2.packages?" in each package":"",...source]),...leftOut.length>
+0?[(0,report_document.FY)([`Keep running the tests of ${(0,wording.CK)(leftOut,10)} as you do: Hindsight knows no runner at the end of the \`test\` script there. See `,manual])]:[]]}function featureReport(written){
 return reportOn(written,"Fill in the requirements first. `hindsight tdd-gate` then says what is missing.",[])}function reportOn({files,kept},nextStep,blocks){return{audit:"init",document:{title:"Hinds\
 ight init",verdict:files.length>0?[(0,report_document.h5)("good",`Wrote ${(0,wording.U9)(files.length,"file")}`),"."]:"Nothing to write.",nextStep:files.length>0?nextStep:void 0,blocks:[(0,report_document.
 p_)([...files.map(path=>["Wrote ",(0,report_document.aY)(path)]),...kept.map(path=>["Kept ",(0,report_document.aY)(path),", which exists already"])]),...blocks]},findings:[],notes:[],result:{files,kept}}}
@@ -52,26 +52,26 @@ q8)(project.root,project.prefix);const command=commandFor("test");const runsAll=
 prefix,runsAll);const matrix=listedMatrix.safeParse(copied?.settings.strategy??{matrix:{}}).data?.matrix;const canCopy=copied&&matrix&&!("include"in matrix)&&!("package"in matrix);const job2=canCopy?copied:
 await jobFor(project,runner,command);const build=["pretest","build"].find(name=>scripts.has(name));const isBuilt=job2.setup.some(({run=""})=>/\bbuild\b/.test(run));const folder=project.prefix.slice(0,
 -1)||void 0;const legs={...canCopy&&matrix,package:known.map(one=>project.prefix+one.folder)};return{...job2,command,settings:{...job2.settings,strategy:{"fail-fast":false,matrix:legs}},setup:[...job2.
-setup,...build&&!isBuilt?[{run:commandFor(build),"working-directory":folder}]:[]],packages:{leftOut:others.map(one=>one.folder)}}}async function usualJob(project,runner,runsTests){const command=(await(0,
-test_command.HK)(project))?.replace(/^\S*python\S* -m/,"python -m");const known=(0,test_command.bA)(command??"",await(0,detect.FC)(project.workTree)).runner??runner;if(command===void 0||!known||!runsTests(
-command))return void 0;return jobFor(project,known,command)}async function jobFor(project,runner,command){const folder=project.prefix.slice(0,-1)||void 0;const{uses,with:inputs}=runner.recipe.setup;const versionFile=inputs["\
-go-version-file"]&&{"go-version-file":`${project.prefix}go.mod`};const install=await installCommand(project,runner,command);return{command,origin:void 0,settings:{"runs-on":"ubuntu-latest"},checkout:{},
-setup:[{uses,with:{...inputs,...versionFile}},...install===void 0?[]:[{run:install,"working-directory":folder}]],env:void 0}}async function installCommand({root,prefix},runner,command){const has=name=>(0,
-external_node_fs_.existsSync)((0,external_node_path_.join)(root,name));if(runner.takes.test("a.js")){const[manager="npm"]=(await(0,detect.q8)(root,prefix))("test").split(" ");if(manager==="npm")return has(
-"package-lock.json")?"npm ci":"npm install";return`npm install --global ${manager==="bun"?"bun":"--force corepack"} && ${manager} install`}if(!runner.takes.test("a.py"))return void 0;if(command.startsWith(
-"uv "))return"pip install uv && uv sync";if(command.startsWith("poetry "))return"pip install poetry && poetry install";const requirements=["requirements.txt","requirements-dev.txt","requirements-test.\
-txt"].filter(has);const isPackage=requirements.length===0&&["pyproject.toml","setup.py"].some(has);return["pip install pytest",...requirements.map(name=>`-r ${name}`),...isPackage?["-e ."]:[]].join(" ")}
-;async function surveyProject(root,files,checkout2,placeAmong){const notes=[];const unlessUnreadable=paths=>paths.catch(error=>{if(!(error instanceof errors.eb))throw error;notes.push(error.message);return[]});
-const tests=(await files.list()).map(({path})=>path).filter(roles.hl);const runner=await(0,detect.qU)(files,tests);const workflows=await readWorkflows(checkout2);const project={root,workTree:files,prefix:checkout2.
-prefix};const testJob=tests.length===0?void 0:await findTestJob(project,runner,workflows);const workflowPath2=placeAmong(workflows);const changeJob=testJob&&!workflows.has(workflowPath2)?asSingleJob(testJob):
-void 0;const facts={root,files,checkout:checkout2,runner,testCommand:changeJob?.command,unlessUnreadable};const setups=[];for(const audit of await(0,catalog.Z)())setups.push({audit:audit.name,...await audit.
-setUp?.(facts)});const defaultBranch=await findDefaultBranch(checkout2);return{defaultBranch,testFiles:tests.length,runner,workflowPath:workflowPath2,testJob,changeJob,setups,notes}}async function readWorkflows({
-git}){const repository2=(0,work_tree._)(git.directory,{git,prefix:""});const paths=(await repository2.list()).map(({path})=>path);return(0,file_tree.Z7)(repository2,paths.filter(path=>/^\.github\/workflows\/[^/]+\.ya?ml$/.
-test(path)))}async function findDefaultBranch(checkout2){const ref=(await(0,clone_facts.Lr)(checkout2)).defaultBranch??await(0,git_checkout.eR)(checkout2);return ref?.replace("refs/heads/","")??"main"}
-;function yaml(value,indent=0){return(0,dist.As)(value,{lineWidth:0,singleQuote:true,aliasDuplicateObjects:false}).replace(/^(?=.)/gm," ".repeat(indent))}function workflowText({defaultBranch,setups,testJob,
-changeJob},location){const folder=location["working-directory"];const suite={uses:actionAddress(),with:Object.values(location).some(Boolean)?location:void 0};const stepsAfter=job2=>yaml([checkout(job2?.
-checkout),...job2?.setup??[],{...suite,env:job2?.env}],6);const triggers=["  pull_request:\n  merge_group:\n",yaml({push:{branches:[defaultBranch.replace(/[+!]/g,"\\$&")]}},2),...setups.flatMap(({events={}})=>Object.
-entries(events)).map(([event,types])=>`  ${event}:
+setup,...build&&!isBuilt?[{run:commandFor(build),"working-directory":folder}]:[]],packages:{folders:legs.package,leftOut:others.map(one=>one.folder)}}}async function usualJob(project,runner,runsTests){
+const command=(await(0,test_command.HK)(project))?.replace(/^\S*python\S* -m/,"python -m");const known=(0,test_command.bA)(command??"",await(0,detect.FC)(project.workTree)).runner??runner;if(command===
+void 0||!known||!runsTests(command))return void 0;return jobFor(project,known,command)}async function jobFor(project,runner,command){const folder=project.prefix.slice(0,-1)||void 0;const{uses,with:inputs}=runner.
+recipe.setup;const versionFile=inputs["go-version-file"]&&{"go-version-file":`${project.prefix}go.mod`};const install=await installCommand(project,runner,command);return{command,origin:void 0,settings:{
+"runs-on":"ubuntu-latest"},checkout:{},setup:[{uses,with:{...inputs,...versionFile}},...install===void 0?[]:[{run:install,"working-directory":folder}]],env:void 0}}async function installCommand({root,
+prefix},runner,command){const has=name=>(0,external_node_fs_.existsSync)((0,external_node_path_.join)(root,name));if(runner.takes.test("a.js")){const[manager="npm"]=(await(0,detect.q8)(root,prefix))("\
+test").split(" ");if(manager==="npm")return has("package-lock.json")?"npm ci":"npm install";return`npm install --global ${manager==="bun"?"bun":"--force corepack"} && ${manager} install`}if(!runner.takes.
+test("a.py"))return void 0;if(command.startsWith("uv "))return"pip install uv && uv sync";if(command.startsWith("poetry "))return"pip install poetry && poetry install";const requirements=["requirement\
+s.txt","requirements-dev.txt","requirements-test.txt"].filter(has);const isPackage=requirements.length===0&&["pyproject.toml","setup.py"].some(has);return["pip install pytest",...requirements.map(name=>`\
+-r ${name}`),...isPackage?["-e ."]:[]].join(" ")};async function surveyProject(root,files,checkout2,placeAmong){const notes=[];const unlessUnreadable=paths=>paths.catch(error=>{if(!(error instanceof errors.
+eb))throw error;notes.push(error.message);return[]});const tests=(await files.list()).map(({path})=>path).filter(roles.hl);const runner=await(0,detect.qU)(files,tests);const workflows=await readWorkflows(
+checkout2);const project={root,workTree:files,prefix:checkout2.prefix};const testJob=tests.length===0?void 0:await findTestJob(project,runner,workflows);const workflowPath2=placeAmong(workflows);const changeJob=testJob&&
+!workflows.has(workflowPath2)?asSingleJob(testJob):void 0;const facts={root,files,checkout:checkout2,runner,testCommand:changeJob?.command,unlessUnreadable};const setups=[];for(const audit of await(0,
+catalog.Z)())setups.push({audit:audit.name,...await audit.setUp?.(facts)});const defaultBranch=await findDefaultBranch(checkout2);return{defaultBranch,testFiles:tests.length,runner,workflowPath:workflowPath2,
+testJob,changeJob,setups,notes}}async function readWorkflows({git}){const repository2=(0,work_tree._)(git.directory,{git,prefix:""});const paths=(await repository2.list()).map(({path})=>path);return(0,
+file_tree.Z7)(repository2,paths.filter(path=>/^\.github\/workflows\/[^/]+\.ya?ml$/.test(path)))}async function findDefaultBranch(checkout2){const ref=(await(0,clone_facts.Lr)(checkout2)).defaultBranch??
+await(0,git_checkout.eR)(checkout2);return ref?.replace("refs/heads/","")??"main"};function yaml(value,indent=0){return(0,dist.As)(value,{lineWidth:0,singleQuote:true,aliasDuplicateObjects:false}).replace(
+/^(?=.)/gm," ".repeat(indent))}function workflowText({defaultBranch,setups,testJob,changeJob},location){const folder=location["working-directory"];const suite={uses:actionAddress(),with:Object.values(
+location).some(Boolean)?location:void 0};const stepsAfter=job2=>yaml([checkout(job2?.checkout),...job2?.setup??[],{...suite,env:job2?.env}],6);const triggers=["  pull_request:\n  merge_group:\n",yaml(
+{push:{branches:[defaultBranch.replace(/[+!]/g,"\\$&")]}},2),...setups.flatMap(({events={}})=>Object.entries(events)).map(([event,types])=>`  ${event}:
     types: [${types.join(", ")}]
 `),"  workflow_dispatch:\n"];return`${yaml({name:folder===void 0?"Hindsight":`Hindsight (${folder})`})}
 on:
@@ -98,37 +98,36 @@ ${stepsAfter(changeJob)}
 ${stepsAfter()}${testJob?testJobsText(testJob,location):""}`}function configText({setups}){return["# The lowest level of finding that fails a run: error, warning or never.\nfail-on: error\n",...setups.
 flatMap(({audit,settings:settings2})=>settings2?yaml({[audit]:settings2}):[]),...setups.flatMap(({audit,suggestion})=>suggestion?`${suggestion.advice}
 ${yaml({[audit]:suggestion.settings})}`.replace(/^(?=.)/gm,"# "):[])].join("\n")}function checkout(inputs){return{uses:"actions/checkout@v7",with:{...inputs,"fetch-depth":0,"persist-credentials":false}}}
-function testJobsText(job2,project){const location=locationOfTests(job2,project);const{strategy}=job2.settings;const name=strategy?"test-results-${{ strategy.job-index }}":"test-results";const results="\
-${{ runner.temp }}/test-results";const hasResults="${{ !cancelled() && steps.hindsight.outputs.results-folder != '' }}";const test={if:`contains(fromJSON('["pull_request", "merge_group", "push", "work\
-flow_dispatch"]'), github.event_name)`,...job2.settings,permissions:{contents:"read",checks:"write","pull-requests":"write"},steps:[checkout(job2.checkout),...job2.setup,{id:"hindsight",...testStep(job2,
-{...location,store:false})},{if:hasResults,uses:"actions/upload-artifact@v7",with:{name,path:"${{ steps.hindsight.outputs.results-folder }}",overwrite:true}}]};const record={needs:"test",if:"${{ !canc\
-elled() && needs.test.result != 'skipped' }}","runs-on":"ubuntu-latest",strategy,permissions:{contents:"write"},steps:[checkout(),{id:"results",uses:"actions/download-artifact@v8",with:{name,path:results},
-"continue-on-error":true},{if:"steps.results.outcome == 'success'",uses:actionAddress("regression-prioritization"),with:{mode:"record",junit:results,...location,"fail-on":"never",comment:"never","chec\
-k-run":false}}]};return`
+function testJobsText(job2,project){const location=job2.packages?{"working-directory":"${{ matrix.package }}"}:project;const{strategy}=job2.settings;const name=strategy?"test-results-${{ strategy.job-\
+index }}":"test-results";const results="${{ runner.temp }}/test-results";const hasResults="${{ !cancelled() && steps.hindsight.outputs.results-folder != '' }}";const test={if:`contains(fromJSON('["pul\
+l_request", "merge_group", "push", "workflow_dispatch"]'), github.event_name)`,...job2.settings,permissions:{contents:"read",checks:"write","pull-requests":"write"},steps:[checkout(job2.checkout),...job2.
+setup,{id:"hindsight",...testStep(job2,{...location,store:false})},{if:hasResults,uses:"actions/upload-artifact@v7",with:{name,path:"${{ steps.hindsight.outputs.results-folder }}",overwrite:true}}]};const record={
+needs:"test",if:"${{ !cancelled() && needs.test.result != 'skipped' }}","runs-on":"ubuntu-latest",strategy,permissions:{contents:"write"},steps:[checkout(),{id:"results",uses:"actions/download-artifac\
+t@v8",with:{name,path:results},"continue-on-error":true},{if:"steps.results.outcome == 'success'",uses:actionAddress("regression-prioritization"),with:{mode:"record",junit:results,...location,"fail-on":"\
+never",comment:"never","check-run":false}}]};return`
   # This job runs the project's code, so it cannot write to the repository.
 ${yaml({test},2)}
   # Stores the results on the branch hindsight/state.
-${yaml({record},2)}`}function locationOfTests({packages},project){return packages?{"working-directory":"${{ matrix.package }}"}:project}function testStep({command,env},inputs){return{uses:actionAddress(
-"regression-prioritization"),with:{mode:"test","test-command":command,...inputs},env}}function testStepsText(job2,location){const step2=testStep({...job2,env:void 0},locationOfTests(job2,location));return yaml(
-job2.packages?{strategy:job2.settings.strategy,steps:[step2]}:[step2])};const init_settings=schemas.Ikc({feature:schemas.YjP().optional().meta({placeholder:"NAME",description:"Write a new feature's do\
-cuments for tdd-gate instead, in docs/{yymmdd}-{name}/."})});const initCommand={name:"init",description:"Write a workflow and a config that fit this repository. It overwrites nothing.",settings:init_settings,
-flags:["feature"]};async function initialise(place,typed){const{feature}=(0,settings.M)(init_settings,{file:{},typed,nameOf:name=>`--${name}`});const root=(0,open_project.K)(place);const checkout2=await(0,
-git_checkout.I8)(root);if(checkout2 instanceof errors.jm)throw checkout2;if(checkout2.bare)throw new errors.eb(`${root} is a bare repository, with no work tree to write to.`,"Run `init` in a clone.");
-const files=(0,work_tree._)(root,checkout2);if(feature!==void 0){const folder=await featureFolder(feature,files);const templates=(await(0,catalog.Z)()).flatMap(audit=>Object.entries(audit.featureTemplates?.(
-folder)??{}));return featureReport(writeNew(checkout2,Object.fromEntries(templates)))}const{prefix}=checkout2;const survey=await surveyProject(root,files,checkout2,workflows=>workflowPath(workflows,checkout2.
-prefix));const named=place.config===void 0?void 0:(0,containment.DZ)(root,place.config);const location={"working-directory":prefix.slice(0,-1)||void 0,config:named};const existing=await(0,find_config.
-u0)(void 0,prefix,async path=>(await files.read([path])).get(path));const written=writeNew(checkout2,{[external_node_path_.posix.relative(`/${prefix}`,`/${survey.workflowPath}`)]:workflowText(survey,location),
-[named??existing?.path??config.jE]:configText(survey)});return setUpReport(written,survey,survey.testJob&&testStepsText(survey.testJob,location))}function workflowPath(workflows,prefix){const folder=prefix.
-slice(0,-1);for(const[path,text]of workflows){const folders=[...text.matchAll(/working-directory: ['"]?([^'"\r\n]*)/g)].map(([,named=""])=>external_node_path_.posix.join("/",named.trim(),"/").slice(1));
-if(usesSuite(text)&&(folders.length===0?prefix==="":folders.includes(prefix)))return path}return`.github/workflows/${slugOf(`hindsight ${folder}`)}.yml`}async function featureFolder(name,files){const slug=slugOf(
-name);if(slug==="")throw new errors.eb("--feature has no letter or digit.","Give a name such as `cart-totals`.");const folders=(await files.list()).map(({path})=>external_node_path_.posix.dirname(path));
-const isDated=/^\d{6}-/;const earlier=folders.find(folder=>{const id2=external_node_path_.posix.basename(folder);return isDated.test(id2)&&[id2,id2.replace(isDated,"")].includes(slug)});const today=(0,
-wording.kh)(Date.now()/1e3).replaceAll("-","").slice(2);return earlier??`docs/${isDated.test(slug)?slug:`${today}-${slug}`}`}function slugOf(name){return(name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu)??
-[]).join("-")}function writeNew({git,prefix},contents){const written={files:[],kept:[]};for(const[path,content]of Object.entries(contents)){const inRepository=external_node_path_.posix.join(prefix,path);
-if(isTaken(git.directory,inRepository))written.kept.push(path);else{(0,containment.Fz)(git.directory,inRepository,content);written.files.push(path)}}return written}function isTaken(root,path){try{(0,external_node_fs_.
-lstatSync)((0,external_node_path_.join)(root,path));return true}catch(error){if((0,errors.$N)(error)==="ENOENT")return false;throw new errors.eb(`${path} cannot be written (${(0,errors.$N)(error)??"un\
-known cause"}).`,"Check that its folders are folders, and their permissions.")}}}),66944:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{__webpack_require__.d(__webpack_exports__,
-{HK:()=>detectTestCommand,Jn:()=>findTestCommand,bA:()=>recogniseTestCommand});var _core_errors_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(39429);var _project_roles_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(
+${yaml({record},2)}`}function testStep({command,env},inputs){return{uses:actionAddress("regression-prioritization"),with:{mode:"test","test-command":command,...inputs},env}}function testStepsText(job2,location){
+const locations=job2.packages?.folders.map(folder=>({"working-directory":folder}))??[location];return yaml(locations.map(inputs=>testStep({...job2,env:void 0},inputs)))};const init_settings=schemas.Ikc(
+{feature:schemas.YjP().optional().meta({placeholder:"NAME",description:"Write a new feature's documents for tdd-gate instead, in docs/{yymmdd}-{name}/."})});const initCommand={name:"init",description:"\
+Write a workflow and a config that fit this repository. It overwrites nothing.",settings:init_settings,flags:["feature"]};async function initialise(place,typed){const{feature}=(0,settings.M)(init_settings,
+{file:{},typed,nameOf:name=>`--${name}`});const root=(0,open_project.K)(place);const checkout2=await(0,git_checkout.I8)(root);if(checkout2 instanceof errors.jm)throw checkout2;if(checkout2.bare)throw new errors.
+eb(`${root} is a bare repository, with no work tree to write to.`,"Run `init` in a clone.");const files=(0,work_tree._)(root,checkout2);if(feature!==void 0){const folder=await featureFolder(feature,files);
+const templates=(await(0,catalog.Z)()).flatMap(audit=>Object.entries(audit.featureTemplates?.(folder)??{}));return featureReport(writeNew(checkout2,Object.fromEntries(templates)))}const{prefix}=checkout2;
+const survey=await surveyProject(root,files,checkout2,workflows=>workflowPath(workflows,checkout2.prefix));const named=place.config===void 0?void 0:(0,containment.DZ)(root,place.config);const location={
+"working-directory":prefix.slice(0,-1)||void 0,config:named};const existing=await(0,find_config.u0)(void 0,prefix,async path=>(await files.read([path])).get(path));const written=writeNew(checkout2,{[external_node_path_.
+posix.relative(`/${prefix}`,`/${survey.workflowPath}`)]:workflowText(survey,location),[named??existing?.path??config.jE]:configText(survey)});return setUpReport(written,survey,survey.testJob&&testStepsText(
+survey.testJob,location))}function workflowPath(workflows,prefix){const folder=prefix.slice(0,-1);for(const[path,text]of workflows){const folders=[...text.matchAll(/working-directory: ['"]?([^'"\r\n]*)/g)].
+map(([,named=""])=>external_node_path_.posix.join("/",named.trim(),"/").slice(1));if(usesSuite(text)&&(folders.length===0?prefix==="":folders.includes(prefix)))return path}return`.github/workflows/${slugOf(
+`hindsight ${folder}`)}.yml`}async function featureFolder(name,files){const slug=slugOf(name);if(slug==="")throw new errors.eb("--feature has no letter or digit.","Give a name such as `cart-totals`.");
+const folders=(await files.list()).map(({path})=>external_node_path_.posix.dirname(path));const isDated=/^\d{6}-/;const earlier=folders.find(folder=>{const id2=external_node_path_.posix.basename(folder);
+return isDated.test(id2)&&[id2,id2.replace(isDated,"")].includes(slug)});const today=(0,wording.kh)(Date.now()/1e3).replaceAll("-","").slice(2);return earlier??`docs/${isDated.test(slug)?slug:`${today}\
+-${slug}`}`}function slugOf(name){return(name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu)??[]).join("-")}function writeNew({git,prefix},contents){const written={files:[],kept:[]};for(const[path,content]of Object.
+entries(contents)){const inRepository=external_node_path_.posix.join(prefix,path);if(isTaken(git.directory,inRepository))written.kept.push(path);else{(0,containment.Fz)(git.directory,inRepository,content);
+written.files.push(path)}}return written}function isTaken(root,path){try{(0,external_node_fs_.lstatSync)((0,external_node_path_.join)(root,path));return true}catch(error){if((0,errors.$N)(error)==="EN\
+OENT")return false;throw new errors.eb(`${path} cannot be written (${(0,errors.$N)(error)??"unknown cause"}).`,"Check that its folders are folders, and their permissions.")}}}),66944:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{
+__webpack_require__.d(__webpack_exports__,{HK:()=>detectTestCommand,Jn:()=>findTestCommand,bA:()=>recogniseTestCommand});var _core_errors_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(39429);var _project_roles_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(
 31653);var _detect_js__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(29135);var _junit_driver_js__WEBPACK_IMPORTED_MODULE_3__=__webpack_require__(94593);var _node_test_js__WEBPACK_IMPORTED_MODULE_4__=__webpack_require__(
 35697);var _pytest_js__WEBPACK_IMPORTED_MODULE_5__=__webpack_require__(30559);async function findTestCommand(project,given,reports=[]){const text=given?.trim()??await detectTestCommand(project);if(text===
 void 0)throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__.eb("No test command was detected.","Give one with `test-command`.");const scripts=await(0,_detect_js__WEBPACK_IMPORTED_MODULE_2__.FC)(project.
