@@ -64,7 +64,5 @@ test('another language is read by its layout', () => {
 
 test('no-break spaces, as pasted from a web page, are spaces', () => {
   const text = 'Feature: Cart\n  Scenario Outline: Sums the lines\n    Given a cart\n';
-  expect(readFeatureFile('cart.feature', text.replaceAll(' ', '\u00a0'), idGrammar())).toEqual(
-    readFeatureFile('cart.feature', text, idGrammar()),
-  );
+  expect(readFeatureFile(text.replaceAll(' ', '\u00a0'), idGrammar())).toEqual(readFeatureFile(text, idGrammar()));
 });
