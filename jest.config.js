@@ -17,7 +17,7 @@ export default {
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   transform: { [`\\.ts$|/node_modules/(${largeLibraries})$`]: './__tests__/support/transform.cjs' },
   transformIgnorePatterns: [],
-  setupFilesAfterEnv: ['./__tests__/support/after-each-file.ts'],
+  setupFilesAfterEnv: ['./__tests__/support/around-each-file.ts'],
   // Jest would leave a core free. One worker to spare fills the time in which another waits out a retry.
   maxWorkers: availableParallelism() + 1,
   // Tests start git, servers and whole bundles. This only catches a hang; speed is measured in bench/.

@@ -190,10 +190,11 @@ describe('hindsight with no command', () => {
     });
   });
 
-  test('colours no pipe, and NO_COLOR beats FORCE_COLOR', async () => {
+  test('colours no pipe, not even in CI, and NO_COLOR beats FORCE_COLOR', async () => {
     const { dir } = healthyRepo();
     const isColoured = async (env) => (await hindsight(dir, [], { env })).stdout.includes('\u001b[');
     expect(await isColoured({})).toBe(false);
+    expect(await isColoured({ CI: 'true' })).toBe(false);
     expect(await isColoured({ FORCE_COLOR: '1' })).toBe(true);
     expect(await isColoured({ FORCE_COLOR: '1', NO_COLOR: '1' })).toBe(false);
   });

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isatty } from 'node:tty';
 import type { Log } from '../../core/log.js';
 import { withFullFailureText } from '../../report/failure-text.js';
 import { inertPaths, logText, withoutLogCommands } from '../../report/inert-text.js';
@@ -42,10 +43,12 @@ export async function render(
 }
 
 function forTerminal(report: Report, unfold: boolean): string {
-  const { isTTY, columns } = process.stdout;
+  // In a pipe `stdout.isTTY` is undefined, which picocolors reads as "colour if CI is set".
+  const isTTY = isatty(process.stdout.fd);
+  const width = (isTTY && process.stdout.columns) || undefined;
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const colour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTTY && TERM !== 'dumb');
-  const text = renderTerminal(documentWithNotes(report), { colour, width: (isTTY && columns) || undefined, unfold });
+  const text = renderTerminal(documentWithNotes(report), { colour, width, unfold });
   // A pipe may be a runner's log.
   return withoutLogCommands(text);
 }

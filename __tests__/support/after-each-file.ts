@@ -1,4 +1,0 @@
-import { afterAll } from '@jest/globals';
-import { cleanUp } from './scratch.js';
-
-afterAll(cleanUp);
