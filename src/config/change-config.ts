@@ -2,7 +2,7 @@
 import { messageOf, UsageError } from '../core/errors.js';
 import type { Fields } from '../core/plain-data.js';
 import { commitRules } from '../project/commits/rules.js';
-import type { Comparison } from '../project/strictness.js';
+import type { StrictnessContext } from '../project/strictness.js';
 import type { FailOn, Finding } from '../report/findings.js';
 import { parseYamlFile } from '../sources/files/yaml-file.js';
 import { compareSettings, mapVersions, type HeldEdit, type Versions } from './compare-settings.js';
@@ -18,7 +18,7 @@ import {
 } from './config.js';
 
 /** For settings that no file affects. */
-const noComparison: Comparison = {
+const noComparison: StrictnessContext = {
   files: { list: () => Promise.resolve([]), read: () => Promise.resolve(new Map()) },
   section: {},
 };

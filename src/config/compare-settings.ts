@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { z } from 'zod';
 import { isFields, type Fields } from '../core/plain-data.js';
-import { chosenValue, classificationOf, fromBase, type Comparison } from '../project/strictness.js';
+import { chosenValue, classificationOf, fromBase, type StrictnessContext } from '../project/strictness.js';
 
 /** One thing, as a change and its base have it. */
 export interface Versions<Value> {
@@ -28,7 +28,7 @@ export interface Compared {
 export async function compareSettings(
   schema: z.ZodObject,
   versions: Versions<Fields>,
-  comparison: Comparison,
+  comparison: StrictnessContext,
 ): Promise<Compared> {
   const compared: Compared = { overrides: {}, held: [] };
   for (const [key, setting] of Object.entries<z.core.$ZodType>(schema.shape)) {
@@ -48,7 +48,7 @@ export function mapVersions<From, To>(versions: Versions<From>, convert: (value:
 async function compareSetting(
   setting: z.core.$ZodType,
   values: Versions<unknown>,
-  comparison: Comparison,
+  comparison: StrictnessContext,
 ): Promise<{ value: unknown; held: HeldEdit[] }> {
   const classification = classificationOf(setting) ?? fromBase;
   if (classification instanceof z.ZodObject) {

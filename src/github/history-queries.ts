@@ -142,7 +142,7 @@ export async function rangeFiles(github: GitHub, base: string, head: string): Pr
   return (await compare(github, base, head, 1, 1)).files ?? [];
 }
 
-export async function commitFiles(github: GitHub, sha: string): Promise<ApiFile[]> {
+export async function filesOfCommit(github: GitHub, sha: string): Promise<ApiFile[]> {
   const files: ApiFile[] = [];
   for (let page = 1; ; page++) {
     const { data, headers } = await github.rest.repos.getCommit({ ...github.repo, ref: sha, page });

@@ -23,13 +23,18 @@ export interface Request {
   reportPath: string | undefined;
 }
 
-export interface Outcome {
+export interface AuditOutcome {
   report: Report;
   conclusion: Conclusion;
   exitCode: number;
 }
 
-export async function runAudit(audit: Audit, command: Command, context: Context, request: Request): Promise<Outcome> {
+export async function runAudit(
+  audit: Audit,
+  command: Command,
+  context: Context,
+  request: Request,
+): Promise<AuditOutcome> {
   const section = await request.config.section(audit.name, context.files);
   const outcome = await runCommand(command, context, request, section);
   return withConfigEdits(outcome, await reviewEdits(context, [request.config.edits, section.edits], request));
@@ -59,7 +64,7 @@ export async function reviewEdits(
   };
 }
 
-function withConfigEdits(outcome: Outcome, { loosened, accepted, notes }: ReviewedEdits): Outcome {
+function withConfigEdits(outcome: AuditOutcome, { loosened, accepted, notes }: ReviewedEdits): AuditOutcome {
   const own = { ...outcome.report, notes: [...outcome.report.notes, ...notes] };
   const fails = loosened.some(({ failsRun }) => failsRun);
   const warned = withLoosenedChecks(own, loosened, fails);
@@ -74,7 +79,7 @@ export async function runCommand(
   context: Context,
   request: Request,
   section: AuditConfig,
-): Promise<Outcome> {
+): Promise<AuditOutcome> {
   refusePathsOutside(command, section.values, context.prefix);
   const settings = resolveSettings(command.settings, {
     file: section.values,

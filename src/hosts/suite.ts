@@ -13,7 +13,7 @@ import type { Conclusion } from '../report/report.js';
 import { reviewClaims, tasksOfChange } from './claims/review-claims.js';
 import { exitCodeFor, exitCodes } from './exit-codes.js';
 import { reviewFindings } from './review-findings.js';
-import { reviewEdits, runCommand, type Outcome, type Request } from './run-audit.js';
+import { reviewEdits, runCommand, type AuditOutcome, type Request } from './run-audit.js';
 
 export const suiteDescription =
   'Tells you what your own history says about your plans, specs and tests. Runs every audit that applies.';
@@ -33,7 +33,7 @@ export const suiteSettings = z.object({
 const gravestFirst: Conclusion[] = ['failure', 'neutral', 'success'];
 
 /** Runs the audits one after another on one context, so that they share what it has read. */
-export async function runSuite(audits: readonly Audit[], context: Context, request: Request): Promise<Outcome> {
+export async function runSuite(audits: readonly Audit[], context: Context, request: Request): Promise<AuditOutcome> {
   const named = resolveSettings(suiteSettings, { file: {}, typed: request.typed, nameOf: request.nameOf }).audits;
   const chosen = audits.filter(({ name }) => named?.includes(name) ?? true);
   if (request.reportPath !== undefined && chosen.length > 1) {
@@ -43,7 +43,7 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
     );
   }
 
-  const outcomes: Outcome[] = [];
+  const outcomes: AuditOutcome[] = [];
   const skipped: Absence[] = [];
   const broken: (Absence & { error: unknown })[] = [];
   const sections = new Map<Audit, AuditConfig>();

@@ -7,7 +7,7 @@ import { z } from 'zod';
 import type { Fields } from '../core/plain-data.js';
 import type { FileTree } from '../sources/files/file-tree.js';
 
-export interface Comparison {
+export interface StrictnessContext {
   /** The change's files. */
   files: FileTree;
   /** The base's section, with its defaults. */
@@ -15,7 +15,7 @@ export interface Comparison {
 }
 
 export interface Strictness {
-  /** Takes the setting's own type of value, and a {@link Comparison}. Call it through {@link chosenValue}. */
+  /** Takes the setting's own type of value, and a {@link StrictnessContext}. Call it through {@link chosenValue}. */
   choose: (base: never, own: never, comparison: never) => unknown;
   /** Whether to say only that the change's value waits for the merge, since it need not be the looser one. */
   isUnordered?: (base: unknown) => boolean;
@@ -24,7 +24,12 @@ export interface Strictness {
 export const strictness = z.registry<Strictness>();
 
 /** The value that judges the change, or a promise of it. If that is not the change's own, the change is the looser. */
-export function chosenValue({ choose }: Strictness, base: unknown, own: unknown, comparison: Comparison): unknown {
+export function chosenValue(
+  { choose }: Strictness,
+  base: unknown,
+  own: unknown,
+  comparison: StrictnessContext,
+): unknown {
   return choose(base as never, own as never, comparison as never);
 }
 
@@ -78,7 +83,7 @@ function isExclusion(entry: unknown): boolean {
 /** A mapping whose values are compared one by one. `unlisted` is what an absent key means. */
 export function forEachKey(order: Strictness, unlisted: unknown): Strictness {
   return {
-    choose(base: Fields, own: Fields, comparison: Comparison) {
+    choose(base: Fields, own: Fields, comparison: StrictnessContext) {
       const chosen = { ...own };
       for (const key of Object.keys({ ...base, ...own })) {
         const value = chosenValue(order, base[key] ?? unlisted, own[key] ?? unlisted, comparison);
@@ -95,8 +100,8 @@ type Globs = string[] | undefined;
  * Globs for what an audit judges. They may follow files that move, but not drop one that the change still has.
  * `select` gives the files that the audit would judge with such globs.
  */
-export function scope(select: (globs: Globs, comparison: Comparison) => Promise<string[]>): {
-  choose: (base: Globs, own: Globs, comparison: Comparison) => Promise<Globs>;
+export function scope(select: (globs: Globs, comparison: StrictnessContext) => Promise<string[]>): {
+  choose: (base: Globs, own: Globs, comparison: StrictnessContext) => Promise<Globs>;
 } {
   return {
     async choose(base, own, comparison) {

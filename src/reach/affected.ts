@@ -5,7 +5,7 @@ import type { ImportGraph } from '../project/imports/import-graph.js';
 import { isTestFile, roleOf } from '../project/roles.js';
 import { editReader, type ChangedFiles } from './edits.js';
 import type { Measurement } from './measurement.js';
-import { describeTie, ReachIndex, type ScopedEdit } from './reach-index.js';
+import { describeReason, ReachIndex, type ScopedEdit } from './reach-index.js';
 import { daysUntilStale, readMeasurements } from './stored-reach.js';
 
 export interface AffectedQuestion {
@@ -76,7 +76,7 @@ function joinReach(
   for (const { index, edit } of inChange) {
     for (const [test, tie] of index.tiesTo(edit)) {
       if (!candidates.has(test)) continue;
-      select(test, describeTie(tie));
+      select(test, describeReason(tie));
       reached.add(edit.path);
       if (tie.kind === 'runs' || tie.kind === 'reads') direct.add(test);
     }
@@ -88,7 +88,8 @@ function joinReach(
     reached.add(edit.path);
   }
   for (const { index, edit } of everyEdit.filter((each) => !changed.has(each.edit.path))) {
-    for (const [test, tie] of index.tiesTo(edit)) select(test, `${describeTie(tie)}, edited since reach was measured`);
+    for (const [test, tie] of index.tiesTo(edit))
+      select(test, `${describeReason(tie)}, edited since reach was measured`);
   }
 
   const measured = new Set(parts.flatMap(([index]) => index.measurement.tests));

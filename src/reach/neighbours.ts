@@ -2,7 +2,7 @@ import { isFields } from '../core/plain-data.js';
 import { isDependencyFile, roleOf } from '../project/roles.js';
 import { readTexts, type FileTree } from '../sources/files/file-tree.js';
 import { parseLenientJson } from '../sources/files/lenient-json.js';
-import { folderOf, follow, nameOf, upwardsFrom } from '../sources/files/paths.js';
+import { folderOf, resolvePath, nameOf, upwardsFrom } from '../sources/files/paths.js';
 
 /** What a change outside the project's folder means for its tests. */
 export interface OutsideChange {
@@ -45,7 +45,7 @@ export async function judgeOutside(
       const words = new Set(text.match(/[\w@./-]+/g)?.map(normalise));
       for (const [folder, name] of packages) if (words.has(normalise(name))) used.add(folder);
       for (const way of text.match(/\.\.\/[\w@./-]+/g) ?? [])
-        used.add(ownerOf(`${follow(folderOf(path), way)}/`) ?? prefix);
+        used.add(ownerOf(`${resolvePath(folderOf(path), way)}/`) ?? prefix);
     }
   }
   const files = changed.filter((path) => roleOf(path) !== 'documentation');

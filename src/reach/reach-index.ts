@@ -13,7 +13,7 @@ export interface ScopedEdit {
 }
 
 /** Why a test can reach an edit. */
-export interface Tie {
+export interface ReachReason {
   kind: 'runs' | 'reads' | 'lists' | 'loads' | 'imports';
   path: string;
   /** The function that it ran. */
@@ -49,11 +49,11 @@ export class ReachIndex {
   }
 
   /** The tests that can reach an edit, each with its strongest tie. */
-  tiesTo({ path, scopes, changesListing }: ScopedEdit): Map<string, Tie> {
+  tiesTo({ path, scopes, changesListing }: ScopedEdit): Map<string, ReachReason> {
     const { measurement } = this;
     const file = this.file(path);
-    const ties = new Map<string, Tie>();
-    const tie = (tests: readonly string[], kind: Tie['kind'], name?: string): void => {
+    const ties = new Map<string, ReachReason>();
+    const tie = (tests: readonly string[], kind: ReachReason['kind'], name?: string): void => {
       for (const test of tests) if (!ties.has(test)) ties.set(test, { kind, path, ...(name && { name }) });
     };
 
@@ -103,7 +103,7 @@ export class ReachIndex {
   }
 }
 
-export function describeTie({ kind, path, name }: Tie): string {
+export function describeReason({ kind, path, name }: ReachReason): string {
   if (kind === 'runs') return `runs \`${name ?? ''}\` in \`${path}\``;
   return kind === 'lists' ? `lists the folder of \`${path}\`` : `${kind} \`${path}\``;
 }

@@ -10,7 +10,7 @@ import type { Measurement } from './measurement.js';
 import { ReachIndex } from './reach-index.js';
 import { readMeasurements } from './stored-reach.js';
 
-interface Reaching {
+interface ReachingTests {
   /** Test files, likeliest first. */
   tests: string[];
   /** False where only the imports tell, so that an empty list proves nothing. */
@@ -19,7 +19,7 @@ interface Reaching {
 
 export interface Reach {
   /** The tests that reach these lines of a file in the context's `files`, or with no lines any part of it. */
-  testsReaching(path: string, lines?: readonly number[]): Promise<Reaching>;
+  testsReaching(path: string, lines?: readonly number[]): Promise<ReachingTests>;
 }
 
 type Sources = Pick<Context, 'files' | 'change' | 'cache' | 'state' | 'caveats'>;
@@ -47,7 +47,7 @@ export async function openReach(context: Sources): Promise<Reach> {
       );
       const opaque = indexes.flatMap((index) => index.opaqueTests());
 
-      const promise = memoize((test: string) => {
+      const likelihood = memoize((test: string) => {
         const isNamesake = testSubjectOf(test) === testSubjectOf(path);
         const nearness = 1 / (1 + (routes.get(test)?.distance ?? Infinity));
         return (
@@ -60,7 +60,7 @@ export async function openReach(context: Sources): Promise<Reach> {
       });
       const tests = uniq([...ties.map(([test]) => test), ...byImports, ...opaque])
         .filter((test) => existing.has(test))
-        .sort((a, b) => promise(b) - promise(a) || compareText(a, b));
+        .sort((a, b) => likelihood(b) - likelihood(a) || compareText(a, b));
       return { tests, measured: isMeasured };
     },
   };

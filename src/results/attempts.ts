@@ -1,13 +1,13 @@
 import { uniq } from 'es-toolkit';
 import { countWhile, groupBy } from '../core/collections.js';
-import type { Failure, Part, Slot } from './build.js';
+import type { CaseFailure, Part, Slot } from './build.js';
 
 /** The parts of one attempt in one slot. It has several where legs cannot be told apart, as in a reusable workflow. */
 export type Attempt = [Part, ...Part[]];
 
 /** How one test did in one attempt. */
 export interface TestOutcome {
-  failures: Failure[];
+  failures: CaseFailure[];
   /** How many of the attempt's parts ran it. */
   legs: number;
   /** The most cases that one of them ran. Undefined where that was not stored. */
@@ -43,7 +43,7 @@ export function outcomeOf(attempt: readonly Part[], test: string): TestOutcome |
 }
 
 /** The cases that failed in `red` and are shown by `other` to pass. */
-export function casesThatPassed(red: TestOutcome, other: TestOutcome): Failure[] {
+export function casesThatPassed(red: TestOutcome, other: TestOutcome): CaseFailure[] {
   // Only failures are stored. With fewer legs or cases, the failing one may not have run at all.
   if (other.legs < red.legs || (other.cases ?? Infinity) < (red.cases ?? 0)) return [];
   const passed = new Set(noLongerFailing(red.failures.map(caseKey), other.failures.map(caseKey)));
@@ -56,14 +56,14 @@ export function noLongerFailing(red: readonly string[], other: readonly string[]
   return other.every((key) => before.has(key)) ? uniq(red).filter((key) => !after.has(key)) : [];
 }
 
-export function caseKey({ name, row = 0 }: Pick<Failure, 'name' | 'row'>): string {
+export function caseKey({ name, row = 0 }: Pick<CaseFailure, 'name' | 'row'>): string {
   return `${row} ${name}`;
 }
 
 /** A case that fails alike in several lists appears once. */
-export function unionOfFailures(lists: readonly Failure[][]): Failure[] {
+export function unionOfFailures(lists: readonly CaseFailure[][]): CaseFailure[] {
   if (lists.length === 1) return lists[0] ?? [];
-  const union = new Map<string, Failure>();
+  const union = new Map<string, CaseFailure>();
   for (const failure of lists.flat()) {
     const key = `${failure.kind ?? ''} ${caseKey(failure)}`;
     if (!union.has(key)) union.set(key, failure);

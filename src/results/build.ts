@@ -1,7 +1,7 @@
 export const longestCaseName = 200;
 
 /** One test case that failed. */
-export interface Failure {
+export interface CaseFailure {
   name: string;
   /** Its place among the cases of its file that share its name. Absent for the first. */
   row?: number;
@@ -54,9 +54,9 @@ export interface Results {
   /** The tests whose id is no path. */
   unmapped: Set<string>;
   /** The tests that failed in the end, with all their failing cases. */
-  failed: Map<string, Failure[]>;
+  failed: Map<string, CaseFailure[]>;
   /** The cases that both failed and passed. Their test may be in `failed` too. */
-  flaky: Map<string, Failure[]>;
+  flaky: Map<string, CaseFailure[]>;
 }
 
 /** Where tests ran. Results are comparable only within one slot, since another may be another system. */

@@ -3,9 +3,9 @@ import type { StateChange } from '../state/state-store.js';
 import { learn, noKnowledge } from './model/learn.js';
 import type { RecordedRun } from './build.js';
 import type { StoredHistory } from './history.js';
-import { archivePath, folders, positionOf, summaryPath } from './layout.js';
+import { archivePath, historyFolders, positionOf, summaryPath } from './layout.js';
 import { buildOf, mergeRuns } from './merge.js';
-import { expiredRuns, oldestFirst, slack, type Retention } from './retention.js';
+import { expiredRuns, oldestFirst, batchShare, type Retention } from './retention.js';
 import { encodeRuns, withSteadyDurations } from './runs-file.js';
 import { decodeSummary, encodeSummary, type Summary } from './summary-file.js';
 
@@ -39,7 +39,7 @@ export async function planCompaction(history: StoredHistory, retention: Retentio
   const [recent, summary, allArchives] = [
     await history.recent(),
     await history.summary(),
-    await snapshot.list(folders.archive),
+    await snapshot.list(historyFolders.archive),
   ];
   const archived = summary?.runs ?? (await listArchived(history, allArchives));
   const archivedIds = new Set(archived.map(({ id }) => id));
@@ -49,7 +49,7 @@ export async function planCompaction(history: StoredHistory, retention: Retentio
   const expired = expiredRuns([...archived, ...fresh], retention, now);
   const living = fresh.filter(({ id }) => !expired.has(id));
   const arriving = living.length > mostRecentRuns ? living.slice(0, -recentRunsLeft) : [];
-  const summaries = await snapshot.read(await snapshot.list(folders.summary));
+  const summaries = await snapshot.read(await snapshot.list(historyFolders.summary));
   const lacksSummary = !summary && !summaries.has(summaryPath(allArchives));
   if (late.size + expired.size + arriving.length === 0 && !lacksSummary) {
     return { change: undefined, runs: archived.length + fresh.length, dropped: expired };
@@ -105,7 +105,7 @@ async function runsOverSize(
   const files = await history.snapshot.read(await history.snapshot.list('tests/'));
   let excess = sum([...files.values()].map(({ length }) => length)) - megabytes * 1e6;
   if (excess <= 0) return [];
-  excess += slack * megabytes * 1e6;
+  excess += batchShare * megabytes * 1e6;
 
   const bytesByRun = new Map<string, number>();
   let kept = 0;

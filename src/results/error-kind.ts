@@ -1,7 +1,7 @@
 /* Two failures are of one kind when their errors differ only in values: numbers, quoted text, paths and ids. */
 import { redactFailure } from '../core/failure-text.js';
 import { fingerprint } from '../core/plain-data.js';
-import type { Failure } from './build.js';
+import type { CaseFailure } from './build.js';
 
 /** A failure of the run being judged, whose text is still at hand. */
 export interface FreshError {
@@ -22,7 +22,7 @@ export function errorKindOf({ type, message, details }: { type: string; message:
   return fingerprint([type, words, more]).slice(0, 10);
 }
 
-export function isSameError(fresh: FreshError, stored: Pick<Failure, 'kind' | 'message'>): boolean {
+export function isSameError(fresh: FreshError, stored: Pick<CaseFailure, 'kind' | 'message'>): boolean {
   if (stored.kind !== undefined) return stored.kind === fresh.kind;
   // Format version 1 has only the text, and none past the first failures of a mass failure.
   const phrase = (text: string): string => ` ${wordsWithoutValues(text).join(' ')} `;

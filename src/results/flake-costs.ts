@@ -4,7 +4,7 @@ import { compareText, groupBy } from '../core/collections.js';
 import { secondsPerDay } from '../core/time.js';
 import { isoDay } from '../core/wording.js';
 import { indexOfTest } from './attempts.js';
-import type { Build, Failure } from './build.js';
+import type { Build, CaseFailure } from './build.js';
 import { findFlakes, flakeLifetimeSeconds, type Flake } from './flakes.js';
 
 export interface Stability {
@@ -146,7 +146,7 @@ export class FlakeHistory {
     return [test, ...(this.#formerNames.get(test) ?? [])];
   }
 
-  #failuresIn({ parts }: Build, test: string): Failure[] {
+  #failuresIn({ parts }: Build, test: string): CaseFailure[] {
     return this.#namesOf(test).flatMap((name) =>
       parts.flatMap(({ failed, flaky }) => [...(failed.get(name) ?? []), ...(flaky.get(name) ?? [])]),
     );

@@ -12,10 +12,10 @@ import {
   type Attempt,
   type TestOutcome,
 } from './attempts.js';
-import type { Failure, RecordedRun } from './build.js';
+import type { CaseFailure, RecordedRun } from './build.js';
 
 /** One time that a case failed on code on which it also passed. */
-export interface Flake extends Failure {
+export interface Flake extends CaseFailure {
   test: string;
   /** The run in which it failed. */
   run: RecordedRun;
@@ -54,7 +54,7 @@ export function findFlakes(runs: readonly RecordedRun[]): Flake[] {
     });
   const log = new FlakeLog();
   for (const attempt of attempts) log.addRetries(attempt);
-  const casesThatRecovered = comparerOfWholeAttempts(attempts);
+  const casesThatRecovered = recoveryFinder(attempts);
 
   for (const [test, executions] of failingSeries(attempts, (commit) => commit)) {
     executions.forEach((now, index) => {
@@ -85,9 +85,9 @@ export function findFlakes(runs: readonly RecordedRun[]): Flake[] {
  * Legs without names share a slot, so where one is absent from an attempt, the leg that passed need not be the one that
  * failed. The slot's other attempts show how many there are.
  */
-function comparerOfWholeAttempts(
+function recoveryFinder(
   attempts: readonly PlacedAttempt[],
-): (test: string, red: Execution, other: Execution) => Failure[] {
+): (test: string, red: Execution, other: Execution) => CaseFailure[] {
   const withTwins = groupBy(
     attempts.filter(({ parts }) => parts.length > 1),
     ({ parts }) => slotKey(parts[0]),
@@ -101,7 +101,11 @@ function comparerOfWholeAttempts(
 }
 
 /** A doctest or a link checker really can be broken and fixed by editing a document. */
-export function concernsDocument(test: string, { name, message }: Failure, documents: readonly string[] = []): boolean {
+export function concernsDocument(
+  test: string,
+  { name, message }: CaseFailure,
+  documents: readonly string[] = [],
+): boolean {
   return documents.some((path) => `${test} ${name} ${message}`.includes(path));
 }
 
@@ -148,7 +152,7 @@ class FlakeLog {
   add(
     test: string,
     { run, parts, order }: PlacedAttempt,
-    failures: readonly Failure[],
+    failures: readonly CaseFailure[],
     proof: Flake['proof'],
     provedAt: number,
     testMs?: number,
@@ -162,7 +166,7 @@ class FlakeLog {
     }
   }
 
-  lapse(test: string, { name }: Failure, order: number): void {
+  lapse(test: string, { name }: CaseFailure, order: number): void {
     this.#lapsedAt.set(`${test}\0${name}`, Math.max(order, this.#lapseOf(test, name)));
   }
 

@@ -7,7 +7,7 @@ import type { Context } from '../project/context.js';
 import type { Knowledge } from './model/knowledge.js';
 import { learn, noKnowledge } from './model/learn.js';
 import type { Build, RecordedRun } from './build.js';
-import { folders, summaryPath } from './layout.js';
+import { historyFolders, summaryPath } from './layout.js';
 import { buildOf, mergeRuns } from './merge.js';
 import { decodeRuns } from './runs-file.js';
 import { decodeSummary, modelVersion, type Summary } from './summary-file.js';
@@ -54,7 +54,7 @@ export class StoredHistory {
     const first = archived?.find((run) => run.time >= time);
     if (!archived || first === archived[0]) return Infinity;
     if (!first) return 0;
-    const archives = await this.snapshot.list(folders.archive);
+    const archives = await this.snapshot.list(historyFolders.archive);
     // Archives are of about one size, so one request nearly always brings those that are needed.
     const share = 1 - archived.indexOf(first) / archived.length;
     await this.#fetch(archives.slice(-Math.ceil(share * archives.length) - 1));
@@ -86,9 +86,9 @@ export class StoredHistory {
 
   async recent(): Promise<RecentRuns> {
     const recent: RecentRuns = { runs: new Map(), paths: new Map() };
-    const paths = await this.snapshot.list(folders.recent);
+    const paths = await this.snapshot.list(historyFolders.recent);
     // The summary is nearly always wanted next.
-    await this.#fetch([...paths, summaryPath(await this.snapshot.list(folders.archive))]);
+    await this.#fetch([...paths, summaryPath(await this.snapshot.list(historyFolders.archive))]);
     for (const path of paths) {
       for (const run of (await this.runsIn(path)) ?? []) {
         const earlier = recent.runs.get(run.id);
@@ -101,7 +101,7 @@ export class StoredHistory {
 
   /** Undefined where the archives have no readable summary. */
   async summary(): Promise<Summary | undefined> {
-    const archives = await this.snapshot.list(folders.archive);
+    const archives = await this.snapshot.list(historyFolders.archive);
     if (archives.length === 0) return { runs: [], knowledge: noKnowledge() };
     return this.#read(summaryPath(archives), decodeSummary);
   }
@@ -112,7 +112,7 @@ export class StoredHistory {
 
   /** A laptop lacks a stored summary whenever a fetch has brought new archives, and should not replay them each time. */
   async #derivedSummary(): Promise<Summary> {
-    const archives = await this.snapshot.list(folders.archive);
+    const archives = await this.snapshot.list(historyFolders.archive);
     const path = summaryPath(archives);
     const cached = this.cache.read(cacheName, modelVersion) as { path: string; summary: Summary } | undefined;
     if (cached?.path === path) return cached.summary;
@@ -128,7 +128,7 @@ export class StoredHistory {
   async *#allRuns(recent: ReadonlyMap<string, RecordedRun>, newestArchives = Infinity): AsyncGenerator<RecordedRun> {
     const unarchived = new Map(recent);
     const seen = new Set<string>();
-    const archives = await this.snapshot.list(folders.archive);
+    const archives = await this.snapshot.list(historyFolders.archive);
     const paths = archives.slice(Math.max(0, archives.length - newestArchives));
     await this.#fetch(paths);
     for (const path of paths) {
@@ -156,7 +156,7 @@ export class StoredHistory {
     const bytes = this.#contents.get(path);
     const file = bytes && decode(path, bytes);
     if (file?.status === 'ok') return file.data;
-    if (file && path.startsWith(folders.summary)) this.caveats.note(file.problem);
+    if (file && path.startsWith(historyFolders.summary)) this.caveats.note(file.problem);
     else if (file) this.caveats.leftOut(file.problem);
     return undefined;
   }

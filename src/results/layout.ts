@@ -10,22 +10,22 @@ import { posix } from 'node:path';
 import { fingerprint } from '../core/plain-data.js';
 import { modelVersion } from './summary-file.js';
 
-export const folders = { recent: 'tests/recent/', archive: 'tests/archive/', summary: 'tests/summary/' };
+export const historyFolders = { recent: 'tests/recent/', archive: 'tests/archive/', summary: 'tests/summary/' };
 
 export function positionOf(path: string | undefined): number {
   return parseInt(posix.basename(path ?? ''), 10) || 0;
 }
 
 export function recentPath(position: number, runId: string): string {
-  return `${folders.recent}${pad(position)}-${fingerprint(runId)}.json.gz`;
+  return `${historyFolders.recent}${pad(position)}-${fingerprint(runId)}.json.gz`;
 }
 
 export function archivePath(position: number, content: Buffer): string {
-  return `${folders.archive}${pad(position)}-${createHash('sha256').update(content).digest('hex').slice(0, 16)}.json.gz`;
+  return `${historyFolders.archive}${pad(position)}-${createHash('sha256').update(content).digest('hex').slice(0, 16)}.json.gz`;
 }
 
 export function summaryPath(archives: readonly string[]): string {
-  return `${folders.summary}${modelVersion}-${fingerprint(archives)}.json.gz`;
+  return `${historyFolders.summary}${modelVersion}-${fingerprint(archives)}.json.gz`;
 }
 
 function pad(position: number): string {

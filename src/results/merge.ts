@@ -2,21 +2,21 @@ import { uniq, uniqBy } from 'es-toolkit';
 import { compareText, groupBy } from '../core/collections.js';
 import { fingerprint } from '../core/plain-data.js';
 import { attemptsOf, slotKey, unionOfFailures, type Attempt } from './attempts.js';
-import type { Build, Failure, Part, RecordedRun, Results } from './build.js';
+import type { Build, CaseFailure, Part, RecordedRun, Results } from './build.js';
 import { findFlakes } from './flakes.js';
 
 /** Adds what another job, leg or attempt of the same run reported. Results that are recorded again add nothing. */
 export function mergeRuns(stored: RecordedRun, added: RecordedRun): RecordedRun {
   const { changed, renamed, closeness } = stored.changed === undefined ? added : stored;
-  const parts = uniqBy([...stored.parts, ...added.parts], contentOf).sort(
+  const parts = uniqBy([...stored.parts, ...added.parts], digestOfPart).sort(
     (a, b) => compareText(slotKey(a), slotKey(b)) || a.attempt - b.attempt,
   );
   return { ...stored, changed, renamed, closeness, parts };
 }
 
 /** Equal for a part and its stored form. */
-export function contentOf(part: Part): string {
-  const cases = (failed: Map<string, Failure[]>): unknown =>
+export function digestOfPart(part: Part): string {
+  const cases = (failed: Map<string, CaseFailure[]>): unknown =>
     [...failed].map(([test, failures]) => [test, failures.map(({ name, row, kind }) => [name, row, kind])]);
   return fingerprint([
     [slotKey(part), part.attempt, part.testedCommit],
@@ -56,7 +56,7 @@ type Outcomes = Pick<Results, 'tests' | 'durations' | 'failed'>;
 /** A later attempt replaces an earlier one test by test, so a test that it did not reach keeps its result. */
 function latestResults(attempts: readonly Attempt[]): Outcomes {
   const durations = new Map<string, number>();
-  const failed = new Map<string, Failure[]>();
+  const failed = new Map<string, CaseFailure[]>();
   for (const parts of attempts) {
     for (const [id, durationMs] of longestDurations(parts)) {
       durations.set(id, durationMs);
@@ -75,7 +75,7 @@ function longestDurations(legs: readonly Outcomes[]): Map<string, number> {
   return longest;
 }
 
-function allFailures(legs: readonly Outcomes[]): Map<string, Failure[]> {
+function allFailures(legs: readonly Outcomes[]): Map<string, CaseFailure[]> {
   const ids = uniq(legs.flatMap(({ failed }) => [...failed.keys()]));
   return new Map(ids.map((id) => [id, unionOfFailures(legs.map(({ failed }) => failed.get(id) ?? []))]));
 }

@@ -24,7 +24,7 @@ export type Retention = z.output<z.ZodObject<typeof retentionSettings>>;
 export const keepAll: Retention = { 'retention-days': Infinity, 'max-runs': Infinity, 'max-megabytes': Infinity };
 
 /** Dropping a run means learning again from all the others, so runs are dropped in batches of about this share. */
-export const slack = 0.04;
+export const batchShare = 0.04;
 
 /** A jump of the clock is believed once runs have kept to it for this long. */
 const confirmingSeconds = 7 * secondsPerDay;
@@ -40,11 +40,11 @@ export function expiredRuns(
   const sorted = oldestFirst(runs, now);
   const newest = newestBelievedTime(runs, now);
   const keptSeconds = retention['retention-days'] * secondsPerDay;
-  const tooOld = sorted.some(({ time }) => newest - time > keptSeconds * (1 + slack))
+  const tooOld = sorted.some(({ time }) => newest - time > keptSeconds * (1 + batchShare))
     ? sorted.filter(({ time }) => newest - time > keptSeconds)
     : [];
   const most = retention['max-runs'];
-  const tooMany = runs.length - tooOld.length > most ? sorted.slice(0, -Math.ceil(most * (1 - slack))) : [];
+  const tooMany = runs.length - tooOld.length > most ? sorted.slice(0, -Math.ceil(most * (1 - batchShare))) : [];
   return new Map<string, keyof Retention>([
     ...tooMany.map(({ id }) => [id, 'max-runs'] as const),
     ...tooOld.map(({ id }) => [id, 'retention-days'] as const),

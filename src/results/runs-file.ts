@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { redactFailure } from '../core/failure-text.js';
 import { decodeStored, encodeStored, longArray, manyStrings, type Stored } from '../state/stored-file.js';
 import { slotKey } from './attempts.js';
-import type { Failure, Part, RecordedRun, Slot } from './build.js';
+import type { CaseFailure, Part, RecordedRun, Slot } from './build.js';
 
 const integers = longArray<number>(Number.isInteger);
 const failure = z.object({
@@ -64,7 +64,7 @@ export function encodeRuns(runs: readonly RecordedRun[]): Buffer {
   const indexOf = (name: string): number => indexes.get(name) ?? indexes.set(name, indexes.size).size - 1;
   const stepsOf = (names: Iterable<string>): number[] =>
     Array.from(names, indexOf).map((index, position, all) => index - (position > 0 ? (all[position - 1] ?? 0) : 0));
-  const failuresOf = (failed: Map<string, Failure[]>): StoredPart['failed'] =>
+  const failuresOf = (failed: Map<string, CaseFailure[]>): StoredPart['failed'] =>
     [...failed].map(([id, cases]) => ({ test: indexOf(id), cases }));
   const [durationColumn, caseColumn] = [columnEncoder(), columnEncoder()];
 
@@ -101,7 +101,7 @@ export function decodeRuns(path: string, bytes: Buffer): Stored<RecordedRun[]> {
   if (file.status !== 'ok') return file;
   const { names, runs } = file.data;
   const nameAt = (index: number): string => names[index] ?? '';
-  const failuresOf = (failed: StoredPart['failed']): Map<string, Failure[]> =>
+  const failuresOf = (failed: StoredPart['failed']): Map<string, CaseFailure[]> =>
     new Map(failed.map(({ test, cases }) => [nameAt(test), cases.map(withoutValuesOfVersion1)]));
   const [durationColumn, caseColumn] = [columnDecoder(names.length), columnDecoder(names.length)];
 
@@ -151,7 +151,7 @@ export function withSteadyDurations(runs: readonly RecordedRun[]): RecordedRun[]
 }
 
 /** Version 1 kept a failure's values, and nobody had asked for that. */
-function withoutValuesOfVersion1(failure: Failure): Failure {
+function withoutValuesOfVersion1(failure: CaseFailure): CaseFailure {
   return failure.kind === undefined ? { ...failure, message: redactFailure(failure.message) } : failure;
 }
 

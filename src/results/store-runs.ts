@@ -5,12 +5,12 @@ import type { Context } from '../project/context.js';
 import type { RecordedRun } from './build.js';
 import { planCompaction, type Compaction } from './compaction.js';
 import { StoredHistory } from './history.js';
-import { folders, positionOf, recentPath } from './layout.js';
+import { historyFolders, positionOf, recentPath } from './layout.js';
 import { mergeRuns } from './merge.js';
 import type { Retention } from './retention.js';
 import { encodeRuns } from './runs-file.js';
 
-export interface Storing {
+export interface StoreResult {
   /** How many runs are now stored. */
   runs: number;
   /** Why these were not, where the store may not be written. */
@@ -23,7 +23,7 @@ export async function storeRuns(
   runs: readonly RecordedRun[],
   retention: Retention,
   now: number,
-): Promise<Storing> {
+): Promise<StoreResult> {
   const store = await state();
   const added = await store.update((snapshot) => planAddition(new StoredHistory(snapshot, caveats), runs));
   if (added.outcome === 'refused') {
@@ -46,7 +46,7 @@ export async function storeRuns(
 }
 
 async function planAddition(history: StoredHistory, runs: readonly RecordedRun[]): Promise<StateChange | undefined> {
-  const paths = await history.snapshot.list(folders.recent);
+  const paths = await history.snapshot.list(historyFolders.recent);
   let position = paths.reduce((last, path) => Math.max(last, positionOf(path)), 0);
   const write = new Map<string, Buffer>();
   for (const run of runs) {

@@ -2,13 +2,13 @@
 import { memoize } from 'es-toolkit';
 import { groupBy } from '../core/collections.js';
 import { attemptsOf, caseKey, isReportedIn, slotKey, type Attempt } from './attempts.js';
-import { isImported, type Failure, type Part, type RecordedRun } from './build.js';
+import { isImported, type CaseFailure, type Part, type RecordedRun } from './build.js';
 import { isSameError, type FreshError } from './error-kind.js';
 import { findFlakes, flakeLifetimeSeconds } from './flakes.js';
-import { contentOf } from './merge.js';
+import { digestOfPart } from './merge.js';
 
 /** A case of the part being judged that failed at least once. */
-export interface FailedCase extends FreshError, Pick<Failure, 'name' | 'row'> {
+export interface JudgedCase extends FreshError, Pick<CaseFailure, 'name' | 'row'> {
   test: string;
   /** It passed on a retry. */
   recovered: boolean;
@@ -27,7 +27,7 @@ export interface TriageInput {
   ancestors: readonly (string | undefined)[];
 }
 
-export function triage<Case extends FailedCase>(
+export function triage<Case extends JudgedCase>(
   cases: readonly Case[],
   input: TriageInput,
 ): (Case & { status: FailureStatus })[] {
@@ -37,8 +37,8 @@ export function triage<Case extends FailedCase>(
 
   // Legs that cannot be told apart share one baseline, and each of its failures excuses only one of theirs.
   const twins = run.parts.filter((other) => slotKey(other) === slotKey(part) && other.attempt === part.attempt);
-  const own = twins.length > 1 ? contentOf(part) : undefined;
-  for (const twin of own === undefined ? [] : twins.filter((other) => contentOf(other) !== own)) {
+  const own = twins.length > 1 ? digestOfPart(part) : undefined;
+  for (const twin of own === undefined ? [] : twins.filter((other) => digestOfPart(other) !== own)) {
     for (const [test, failures] of twin.failed) {
       for (const failure of failures) {
         baselineOf(test).take({ ...failure, kind: failure.kind ?? '', headline: '', output: '' });
@@ -46,7 +46,7 @@ export function triage<Case extends FailedCase>(
     }
   }
 
-  const statusOf = (failed: FailedCase): FailureStatus => {
+  const statusOf = (failed: JudgedCase): FailureStatus => {
     if (failed.recovered) return 'passed-on-retry';
     if (baselineOf(failed.test).take(failed)) return 'already-failing';
     return flakesOf(failed.test).take(failed) ? 'known-flaky' : 'new';
@@ -61,13 +61,13 @@ export function isBaselineRun(run: RecordedRun): boolean {
 
 /** Known failures of one test, each of which excuses one failure. With several lists, it has to be in all of them. */
 class Excuses {
-  readonly #lists: Map<string, Failure[]>[];
+  readonly #lists: Map<string, CaseFailure[]>[];
 
-  constructor(lists: readonly (readonly Failure[])[]) {
+  constructor(lists: readonly (readonly CaseFailure[])[]) {
     this.#lists = lists.map((failures) => groupBy(failures, caseKey));
   }
 
-  take(failed: FreshError & Pick<Failure, 'name' | 'row'>): boolean {
+  take(failed: FreshError & Pick<CaseFailure, 'name' | 'row'>): boolean {
     const matches = this.#lists.map((byCase) => {
       const known = byCase.get(caseKey(failed)) ?? [];
       return { known, index: known.findIndex((failure) => isSameError(failed, failure)) };
@@ -98,7 +98,7 @@ function baselines({ part, others, ancestors }: TriageInput): (test: string) => 
 }
 
 /** By slot, from the last attempt that ran or skipped the test. */
-function latestFailures(attempts: readonly Attempt[], test: string): Map<string, Failure[]> {
+function latestFailures(attempts: readonly Attempt[], test: string): Map<string, CaseFailure[]> {
   const reported = attempts.filter((parts) => isReportedIn(parts, test));
   return new Map(reported.map((parts) => [slotKey(parts[0]), parts.flatMap(({ failed }) => failed.get(test) ?? [])]));
 }

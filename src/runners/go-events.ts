@@ -2,7 +2,7 @@
 import { sum, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { addTo } from '../core/collections.js';
-import { describeFailure } from '../sources/junit/failures.js';
+import { toStorableFailure } from '../sources/junit/failures.js';
 import { keptName } from '../sources/junit/kept-text.js';
 import { LanguageRules } from '../sources/junit/language-rules.js';
 import { PathIndex } from '../sources/junit/path-index.js';
@@ -109,7 +109,7 @@ export class GoEvents {
         line: undefined,
         failure:
           outcome === 'failed'
-            ? describeFailure({ message: '', type: '', text: output }, { index, report: '', file })
+            ? toStorableFailure({ message: '', type: '', text: output }, { index, report: '', file })
             : undefined,
         report: '',
         startedAt: undefined,

@@ -21,7 +21,7 @@ export const go: Runner = {
   },
 };
 
-const passedOver = /(?:^|\/)(?:[_.][^/]*|testdata|vendor)\//;
+const ignoredByGo = /(?:^|\/)(?:[_.][^/]*|testdata|vendor)\//;
 const platformSuffix =
   /_(?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)_test\.go$/;
 
@@ -31,7 +31,7 @@ async function select(selection: Selection, { workTree }: Project): Promise<stri
   const isWorkspace = paths.includes('go.work');
   const otherModules = isWorkspace ? [] : paths.flatMap((path) => /^(.+\/)go\.mod$/.exec(path)?.[1] ?? []);
   const tests = selection.tests.filter(
-    (path) => !passedOver.test(path) && !otherModules.some((module) => path.startsWith(module)),
+    (path) => !ignoredByGo.test(path) && !otherModules.some((module) => path.startsWith(module)),
   );
   const texts = await readTexts(workTree, tests);
   const isConstrained = (path: string): boolean =>

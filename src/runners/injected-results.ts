@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { addTo } from '../core/collections.js';
-import { describeFailure } from '../sources/junit/failures.js';
+import { toStorableFailure } from '../sources/junit/failures.js';
 import { keptName } from '../sources/junit/kept-text.js';
 import { PathIndex } from '../sources/junit/path-index.js';
 import type { Launch, RunCase, RunResults } from './driver.js';
@@ -72,7 +72,9 @@ export async function readInjectedResults(
       file,
       fileFromStack: false,
       line: reported.line ?? undefined,
-      failure: hasFailure ? describeFailure({ message, type, text: details }, { index, report: '', file }) : undefined,
+      failure: hasFailure
+        ? toStorableFailure({ message, type, text: details }, { index, report: '', file })
+        : undefined,
       report: '',
       startedAt: undefined,
     };

@@ -3,9 +3,9 @@ import { decodeText } from '../sources/files/text.js';
 import type { ScratchCopy } from '../sources/commands/scratch-copy.js';
 import { runSelection, type FileRun, type FileSelection } from './scratch-run.js';
 import { lineIn } from '../project/code/changed-lines.js';
-import type { Candidate } from '../project/code/mutations/choose.js';
+import type { CandidateMutant } from '../project/code/mutations/choose.js';
 
-export interface Outcome {
+export interface MutantOutcome {
   status: 'killed' | 'survived' | 'timeout' | 'invalid' | 'not-run';
   /** Why it was not run, in our own words. */
   reason?: string;
@@ -16,19 +16,19 @@ export interface Outcome {
 /** The texts that stand in for the project's files during one run. */
 export type Overlay = ReadonlyMap<string, string>;
 
-const outOfTime: Outcome = { status: 'not-run', reason: '`time-limit` left too little time' };
+const outOfTime: MutantOutcome = { status: 'not-run', reason: '`time-limit` left too little time' };
 
 /** A mutant may take this long, and twice as long as the tests without it, before it counts as hanging. */
 const graceMs = 5000;
 
 /** The fault made a difference, if only to the compiler. */
-export function isNoticed({ status }: Outcome): boolean {
+export function isNoticed({ status }: MutantOutcome): boolean {
   return status !== 'survived' && status !== 'not-run';
 }
 
-export class Trials {
+export class MutantTrials {
   readonly #controls = new Map<string, FileRun | undefined>();
-  readonly #whenBroken = new Map<string, Outcome>();
+  readonly #whenBroken = new Map<string, MutantOutcome>();
 
   constructor(
     private readonly copy: ScratchCopy,
@@ -42,7 +42,7 @@ export class Trials {
   }
 
   /** On a pull request the disk has the merge with the base, where the lines may have moved or changed. */
-  overlayOf({ path, text, line, start, original, replacement }: Candidate): Overlay | undefined {
+  overlayOf({ path, text, line, start, original, replacement }: CandidateMutant): Overlay | undefined {
     const content = this.originals.get(path);
     const onDisk = content && decodeText(content);
     const lineOnDisk = onDisk && lineIn(onDisk, text, line);
@@ -55,7 +55,7 @@ export class Trials {
   }
 
   /** Whether these tests notice a fault. They must pass without it first. */
-  async judge(tests: FileSelection, fault: Overlay | undefined): Promise<Outcome> {
+  async judge(tests: FileSelection, fault: Overlay | undefined): Promise<MutantOutcome> {
     if (!fault) return { status: 'not-run', reason: 'the checkout has other code on that line' };
     const control = await this.control(tests);
     if (!control) return outOfTime;
@@ -78,7 +78,7 @@ export class Trials {
   }
 
   /** Tests that use a built or installed copy of a file miss every fault in it, even a syntax error. */
-  async doubtThatTheyLoad(tests: FileSelection, path: string): Promise<Outcome | undefined> {
+  async doubtThatTheyLoad(tests: FileSelection, path: string): Promise<MutantOutcome | undefined> {
     const text = decodeText(this.originals.get(path) ?? Buffer.alloc(0));
     const outcome = this.#whenBroken.get(path) ?? (await this.judge(tests, new Map([[path, `${text}\n)]}\n`]])));
     this.#whenBroken.set(path, outcome);
@@ -136,7 +136,7 @@ function firstFailure({ cases }: FileRun): string | undefined {
 }
 
 /** Why a run without a fault is nothing to compare a mutant with. */
-function objectionTo(control: FileRun): Omit<Outcome, 'status'> | undefined {
+function objectionTo(control: FileRun): Omit<MutantOutcome, 'status'> | undefined {
   const hasPassed = control.cases?.some(({ outcome }) => outcome !== 'skipped');
   const failure = firstFailure(control) ?? (control.ending === 'succeeded' || hasPassed ? undefined : control.error);
   if (failure !== undefined) return { reason: 'the tests fail without any fault', failure };

@@ -86,7 +86,7 @@ export interface ProbeRequest {
   leaveOut?: string[];
 }
 
-export interface Probe {
+export interface PytestPlugin {
   /** The flags that load it. They go in PYTEST_ADDOPTS, which reaches a pytest that a script or Makefile starts. */
   flags: string;
   variables: NodeJS.ProcessEnv;
@@ -95,7 +95,7 @@ export interface Probe {
 }
 
 /** Sets up the plugin for one run. `folder` must be on PYTHONPATH. */
-export function installProbe(folder: string, root: string, request: ProbeRequest): Probe {
+export function installProbe(folder: string, root: string, request: ProbeRequest): PytestPlugin {
   const [reports, requestFile] = [join(folder, 'pytest-reports'), join(folder, 'request.json')];
   rmSync(reports, { recursive: true, force: true });
   mkdirSync(reports);

@@ -27,7 +27,7 @@ export async function appendCommit(github: GitHub, head: BranchHead, edit: Branc
     ...head,
     commit: oid,
     tree: tree.oid,
-    message: messageOf(edit),
+    message: commitMessageOf(edit),
     length: head.length + 1,
     rootNames: uniq([...head.rootNames, ...write.map(({ path }) => path.replace(/\/.*/s, '/'))]),
     files: [...head.files.filter(({ path }) => !replaced.has(path)), ...written],
@@ -55,10 +55,10 @@ async function createRootCommit(github: GitHub, baseTree: string | undefined, ed
     baseTree !== undefined && entries.length === 0
       ? baseTree
       : (await github.rest.git.createTree({ ...github.repo, base_tree: baseTree, tree: entries })).data.sha;
-  const message = messageOf(edit);
+  const message = commitMessageOf(edit);
   return (await github.rest.git.createCommit({ ...github.repo, message, tree, parents: [] })).data.sha;
 }
 
-function messageOf({ headline, body }: BranchEdit): string {
+function commitMessageOf({ headline, body }: BranchEdit): string {
   return `${headline}\n\n${body}`;
 }

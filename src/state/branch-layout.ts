@@ -30,7 +30,7 @@ export const fixedFiles = [readme, noDeployment];
 const encodedSuffix = '.base64';
 
 /** Where the project at `prefix` in the repository has its files on the branch. */
-export function projectFolder(prefix: string): string {
+export function folderOnBranch(prefix: string): string {
   return prefix === '' ? 'root/' : `projects/${encodeURIComponent(prefix.replace(/\/$/, ''))}/`;
 }
 

@@ -16,7 +16,7 @@ import {
   isOwnPath,
   onBranch,
   projectFiles,
-  projectFolder,
+  folderOnBranch,
   stateBranch,
   type BranchFile,
 } from './branch-layout.js';
@@ -35,7 +35,7 @@ const receiptsKept = 64;
 
 /** Keeps the state of the project at `prefix` on the orphan branch, through the API alone. */
 export function branchStore(github: GitHub, prefix: string, caveats: Caveats): StateStore {
-  return new BranchStore(github, projectFolder(prefix), caveats);
+  return new BranchStore(github, folderOnBranch(prefix), caveats);
 }
 
 class BranchStore implements StateStore {

@@ -3,7 +3,7 @@ import { compareText } from '../core/collections.js';
 import type { Repository } from '../sources/git/checkout.js';
 import { readBlobs } from '../sources/git/objects.js';
 import { GitHistory } from '../sources/history/git-history.js';
-import { branchSnapshot, projectFiles, projectFolder, stateBranch, type BranchFile } from './branch-layout.js';
+import { branchSnapshot, projectFiles, folderOnBranch, stateBranch, type BranchFile } from './branch-layout.js';
 import type { StateChange, StateSnapshot, StateStore } from './state-store.js';
 
 /** Holds a mark for each fetched file that was removed or rewritten here, named after its path and content. */
@@ -23,7 +23,7 @@ export async function overFetchedBranch(store: StateStore, { git, prefix }: Repo
   const [ref, commit] = refs.flatMap((name) => rows.find((row) => row.startsWith(`${name} `))?.split(' ') ?? []);
   if (ref === undefined || commit === undefined) return store;
 
-  const fetched = projectFiles(projectFolder(prefix), await new GitHistory({ git, prefix: '' }).listFiles(commit));
+  const fetched = projectFiles(folderOnBranch(prefix), await new GitHistory({ git, prefix: '' }).listFiles(commit));
   const marks = new Map([...fetched].map(([path, file]) => [path, markOf(path, file)]));
 
   async function layered(own: StateSnapshot): Promise<StateSnapshot> {

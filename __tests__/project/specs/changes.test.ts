@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { compareCriteria } from '../../../src/project/specs/changes.js';
 import { idGrammar } from '../../../src/project/specs/ids.js';
 import { readSpec } from '../../../src/project/specs/spec-document.js';
-import { findWeakening } from '../../../src/project/specs/weakening.js';
+import { findWeakerWording } from '../../../src/project/specs/weakening.js';
 
 describe('a new wording', () => {
   test.each([
@@ -25,8 +25,8 @@ describe('a new wording', () => {
     ['clause', 'It MUST sort orders and hide refunds', 'It MUST sort orders'],
     ['clause', 'Search MUST answer within 2 seconds', 'Search MUST answer'],
   ])('is weaker by its %s: "%s" to "%s"', (kind, was, now) => {
-    expect(findWeakening(was, now)).toMatchObject({ kind, isSure: true });
-    expect(findWeakening(now, was)).toBeUndefined();
+    expect(findWeakerWording(was, now)).toMatchObject({ kind, isSure: true });
+    expect(findWeakerWording(now, was)).toBeUndefined();
   });
 
   test.each([
@@ -35,7 +35,7 @@ describe('a new wording', () => {
     ['It MUST parse the file and apply pending renames in order', 'It MUST parse the whole file'],
     ['Checkout takes under 2 minutes', 'A guest finishes checkout and the survey in under 5 minutes'],
   ])('may be weaker: "%s" to "%s"', (was, now) => {
-    expect(findWeakening(was, now)?.isSure).toBe(false);
+    expect(findWeakerWording(was, now)?.isSure).toBe(false);
   });
 
   test.each([
@@ -58,7 +58,7 @@ describe('a new wording', () => {
     ['It MUST save the cart and notify the owner', 'It MUST save the cart and email its buyer'],
     ['WHEN idle and offline THEN it SHALL sleep', 'WHEN idle THEN it SHALL sleep'],
   ])('is no weaker: "%s" to "%s"', (was, now) => {
-    expect(findWeakening(was, now)).toBeUndefined();
+    expect(findWeakerWording(was, now)).toBeUndefined();
   });
 });
 

@@ -1,5 +1,5 @@
 import { median, wilsonInterval, type Interval } from '../../core/statistics.js';
-import { hasEscaped, isFix, isPeriod, type Entry, type Grouping, type Milestone } from './model.js';
+import { hasEscaped, isFix, isPeriod, type MilestoneEntry, type Grouping, type Milestone } from './model.js';
 import { debtNotes, type DebtNote } from './review/debt-notes.js';
 import type { FixEvidence } from './review/evidence.js';
 import { reviewTasks, type TaskReview } from './review/review.js';
@@ -64,7 +64,7 @@ export interface RatioScore {
 
 const severity: Record<Flag, number> = { 'too-few': 0, healthy: 0, watch: 1, red: 2 };
 
-export function score(entries: readonly Entry[], thresholds: Thresholds): RatioScore {
+export function score(entries: readonly MilestoneEntry[], thresholds: Thresholds): RatioScore {
   const total = entries.length;
   const corrective = entries.filter(isFix).length;
   const ratio = total === 0 ? 0 : corrective / total;

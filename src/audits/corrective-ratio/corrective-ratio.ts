@@ -11,7 +11,7 @@ import { repositoryDocument } from './report/repository-report.js';
 import { resultOf } from './report/result.js';
 import { markEscapes } from './review/escapes.js';
 import { gatherEvidence } from './review/evidence.js';
-import { settings, type Settings } from './settings.js';
+import { settings, type RatioSettings } from './settings.js';
 
 const reportPath = 'docs/test-readiness/test-debt.md';
 
@@ -24,7 +24,7 @@ export const correctiveRatioCommand = defineCommand({
   run,
 });
 
-async function run(context: Context, options: Settings): Promise<Report> {
+async function run(context: Context, options: RatioSettings): Promise<Report> {
   const { thresholds } = options;
   const found = await findMilestones(context, options);
   const classify = createClassifier(options);

@@ -7,7 +7,7 @@ import { findPlans, type FoundPlans } from '../../project/plans/find-plans.js';
 import { isMerge } from '../../sources/history/commits.js';
 import type { Preview } from '../../sources/history/history.js';
 import { groupByGitHubMilestone, groupByQuarter, groupByRelease, type ClassifiedWork } from './group-without-plan.js';
-import type { Grouping, Task, Work } from './model.js';
+import type { Grouping, MilestoneTask, Work } from './model.js';
 import { groupingIfUnplanned, workThatDecides } from './plan/change-reach.js';
 import { findMembers } from './plan/find-members.js';
 import { groupByPlan } from './plan/group-by-plan.js';
@@ -15,12 +15,12 @@ import { loadPlans, refusePlans } from './plan/load-plans.js';
 import { PlanIndex } from './plan/plan-index.js';
 import { readProjectHistory, type ProjectHistory } from './project-history.js';
 import { findReleases } from './releases.js';
-import type { Settings } from './settings.js';
+import type { RatioSettings } from './settings.js';
 
 /** Reads the history, and sorts its commits into milestones from the source asked for, or the first that exists. */
-export async function findMilestones(context: Context, settings: Settings): Promise<Grouping> {
+export async function findMilestones(context: Context, settings: RatioSettings): Promise<Grouping> {
   const by = settings.by === 'auto' && settings.plan ? 'plan' : settings.by;
-  const tries = (source: Settings['by']): boolean => by === 'auto' || by === source;
+  const tries = (source: RatioSettings['by']): boolean => by === 'auto' || by === source;
   await context.history();
   if (settings.plan && !tries('plan'))
     context.caveats.note(`The plan was not read, because \`by\` is \`${by}\`. Leave that out to judge by the plan.`);
@@ -91,13 +91,13 @@ async function fromPlans(
 }
 
 /** Whether today's plans show, with no history, that they are the source of the milestones. */
-function isInUse({ texts }: FoundPlans, by: Settings['by'], { thresholds }: Settings): boolean {
+function isInUse({ texts }: FoundPlans, by: RatioSettings['by'], { thresholds }: RatioSettings): boolean {
   const tasks = [...texts.values()].flatMap((text) => text.tasks);
   return by === 'plan' ? tasks.length > 0 : tasks.filter(({ done }) => done).length >= thresholds['min-commits'];
 }
 
 /** A few commits that were placed by inference are no reason to pass over the releases, which have something to say. */
-function isUsed({ milestones }: Grouping, { thresholds }: Settings): boolean {
+function isUsed({ milestones }: Grouping, { thresholds }: RatioSettings): boolean {
   return milestones.some(
     ({ entries }) => entries.length >= thresholds['min-commits'] || entries.some(({ placedBy }) => !placedBy),
   );
@@ -119,7 +119,7 @@ function classifyWhileReading(classify: Classifier): { visit: Preview; verdictOn
 }
 
 async function classifyWork(past: ProjectHistory, verdictOn: (work: Work) => Verdict): Promise<ClassifiedWork> {
-  const tasks: Task[] = [];
+  const tasks: MilestoneTask[] = [];
   const entries = past.work.map((work) => ({ work, verdict: verdictOn(work), tasks }));
   const suspects = entries.filter(({ work, verdict }) => verdict.corrective && past.touchingCi.has(work.sha));
   const shas = suspects.map(({ work }) => work.sha);

@@ -2,12 +2,12 @@ import { uniq } from 'es-toolkit';
 import { append } from '../../core/collections.js';
 import type { ForgeMilestone } from '../../sources/forge/forge.js';
 import { onlyFixesCi, reasons } from './left-out.js';
-import type { Entry, Grouping, LeftOut, Milestone, Task } from './model.js';
+import type { MilestoneEntry, Grouping, LeftOut, Milestone, MilestoneTask } from './model.js';
 import type { Releases } from './releases.js';
 
 /** Work that has been judged, and the paths changed by the corrective part of it that touches CI. */
 export interface ClassifiedWork {
-  entries: readonly Entry[];
+  entries: readonly MilestoneEntry[];
   files: ReadonlyMap<string, string[]>;
 }
 
@@ -16,7 +16,7 @@ const unreleased = 'unreleased';
 export function groupByGitHubMilestone(classified: ClassifiedWork, known: readonly ForgeMilestone[]): Grouping {
   const { groups, leftOut } = distribute(classified, ({ work }) => work.pull?.milestone);
   const milestones = known.flatMap(({ number, title }): Milestone[] => {
-    const pulls = new Map<number | undefined, Task>();
+    const pulls = new Map<number | undefined, MilestoneTask>();
     const entries = (groups.get(number) ?? []).map((entry) => {
       const { number: pull, title: description = '' } = entry.work.pull ?? {};
       const task = pulls.get(pull) ?? { id: `#${pull ?? ''}`, description, files: [], dependsOn: [] };
@@ -55,9 +55,9 @@ export function groupByQuarter(classified: ClassifiedWork): Grouping {
 
 function distribute<Key>(
   { entries, files }: ClassifiedWork,
-  keyOf: (entry: Entry) => Key | undefined,
-): { groups: Map<Key, Entry[]>; leftOut: LeftOut[] } {
-  const groups = new Map<Key, Entry[]>();
+  keyOf: (entry: MilestoneEntry) => Key | undefined,
+): { groups: Map<Key, MilestoneEntry[]>; leftOut: LeftOut[] } {
+  const groups = new Map<Key, MilestoneEntry[]>();
   const leftOut: LeftOut[] = [];
   for (const entry of entries) {
     const { work, verdict } = entry;
@@ -70,7 +70,7 @@ function distribute<Key>(
   return { groups, leftOut };
 }
 
-function periods(ids: readonly string[], groups: ReadonlyMap<string, Entry[]>): Milestone[] {
+function periods(ids: readonly string[], groups: ReadonlyMap<string, MilestoneEntry[]>): Milestone[] {
   return ids.flatMap((id) => {
     const entries = groups.get(id);
     return entries ? { id, title: id, tasks: [], entries } : [];

@@ -3,7 +3,7 @@ import { parseConventional } from '../../project/commits/conventional.js';
 import { listsFile } from '../../project/plans/task-rows.js';
 import { isCiInfrastructure, isLockfile, isMarkdown } from '../../project/roles.js';
 import { subjectOf } from '../../sources/history/commits.js';
-import type { Task, Work } from './model.js';
+import type { MilestoneTask, Work } from './model.js';
 
 export const reasons = {
   planOnly: 'it only ticks or edits the plan',
@@ -34,19 +34,19 @@ export function planFolder(path: string): string | undefined {
       : undefined;
 }
 
-export interface PlanEdit {
+export interface PlanCommit {
   work: Work;
   files: readonly string[];
   planPaths: ReadonlySet<string>;
   /** Whether a file lies in a plan's folder. */
   isCompanion: (path: string) => boolean;
   /** The tasks that it names. */
-  tasks: readonly Task[];
+  tasks: readonly MilestoneTask[];
   /** Whether its subject, title or branch names a task. */
   inHeadline: boolean;
 }
 
-export function onlyEditsPlan({ work, files, planPaths, isCompanion, tasks, inHeadline }: PlanEdit): boolean {
+export function onlyEditsPlan({ work, files, planPaths, isCompanion, tasks, inHeadline }: PlanCommit): boolean {
   const touchesPlan = files.some((path) => planPaths.has(path));
   const isListed = (path: string): boolean => tasks.some((task) => listsFile(task, path));
   // A lockfile changes along with anything.

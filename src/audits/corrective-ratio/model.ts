@@ -29,7 +29,7 @@ export interface Work {
   pull: Pull | undefined;
 }
 
-export interface Place {
+export interface PlaceInPlan {
   path: string;
   line: number;
   /** The last commit whose plan had it, where today's has not. */
@@ -37,43 +37,43 @@ export interface Place {
 }
 
 /** A plan's task or, in a GitHub milestone, a pull request. */
-export interface Task {
+export interface MilestoneTask {
   id: string;
   description: string;
   /** Paths, folders and globs, as the plan gives them. */
   files: string[];
   layer?: string;
   dependsOn: string[];
-  place?: Place;
+  place?: PlaceInPlan;
   /** The position of the last commit that changed its wording. */
   rewordedAt?: number;
 }
 
-export interface Entry {
+export interface MilestoneEntry {
   work: Work;
   verdict: Verdict;
   /** Empty where the commit names only the milestone. */
-  tasks: Task[];
+  tasks: MilestoneTask[];
   /** How a commit that names no task or milestone was placed. */
-  placedBy?: Placement;
+  placedBy?: PlacedBy;
   /** A fix to work that had already merged. Other fixes were made before the merge, as in review. */
   escaped?: boolean;
 }
 
 /** By the tasks that it or its pull request ticks, by the feature's name or branch, or by the feature's files. */
-export type Placement = 'ticks' | 'name' | 'files';
+export type PlacedBy = 'ticks' | 'name' | 'files';
 
 export interface Milestone {
   id: string;
   title: string;
-  place?: Place;
+  place?: PlaceInPlan;
   /** Most of its commits name no task or milestone, and were placed by other evidence. */
   isInferred?: boolean;
   /** Its number on GitHub. */
   number?: number;
-  tasks: Task[];
+  tasks: MilestoneTask[];
   /** Oldest first. */
-  entries: Entry[];
+  entries: MilestoneEntry[];
 }
 
 export interface LeftOut {
@@ -102,10 +102,10 @@ export function isPeriod(source: MilestoneSource): boolean {
   return source === 'tag' || source === 'quarter';
 }
 
-export function hasEscaped({ escaped }: Entry): boolean {
+export function hasEscaped({ escaped }: MilestoneEntry): boolean {
   return escaped === true;
 }
 
-export function isFix({ verdict }: Entry): boolean {
+export function isFix({ verdict }: MilestoneEntry): boolean {
   return verdict.corrective;
 }

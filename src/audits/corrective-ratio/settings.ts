@@ -46,5 +46,5 @@ export const settings = z.object({
     .describe('Where the flags begin.'),
 });
 
-export type Settings = z.output<typeof settings>;
-export type Thresholds = Settings['thresholds'];
+export type RatioSettings = z.output<typeof settings>;
+export type Thresholds = RatioSettings['thresholds'];

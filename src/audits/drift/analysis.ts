@@ -7,7 +7,7 @@ import type { Link } from './attribution/link.js';
 import type { LinkCaching, StoredLink } from './attribution/reuse.js';
 import { traceCoverage, type Coverage } from './coverage.js';
 import { executedScenarios } from './executed-scenarios.js';
-import { buildFeatures, type Entry, type Feature } from './features.js';
+import { buildFeatures, type SpecEntry, type Feature } from './features.js';
 import { findOrphanedTests, type OrphanedTests } from './orphaned-tests.js';
 import { specHistoryOf } from './past/spec-history.js';
 import type { OldVersions } from './past/old-versions.js';
@@ -98,7 +98,7 @@ async function conclude(
   );
   const coverage = traceCoverage(snapshot.specs, features, results);
 
-  const tested = new Map<Entry, HistoryEdit>();
+  const tested = new Map<SpecEntry, HistoryEdit>();
   for (const criterion of coverage.criteria) {
     const edit = lastEditOf(
       criterion.credits.map(({ link }) => link.path),

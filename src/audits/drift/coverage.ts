@@ -5,7 +5,7 @@ import type { Suppression } from '../../project/specs/spec-document.js';
 import { titlePrefix } from '../../project/specs/unlabelled.js';
 import { titleKey } from '../../project/words.js';
 import { entriesOf, type LinkEvidence, type Link } from './attribution/link.js';
-import type { Entry, Feature } from './features.js';
+import type { SpecEntry, Feature } from './features.js';
 import type { Staleness } from './past/staleness.js';
 import type { Snapshot } from './reading/snapshot.js';
 import type { Result } from './results.js';
@@ -21,7 +21,7 @@ export interface Credit {
 }
 
 export interface Criterion {
-  entry: Entry;
+  entry: SpecEntry;
   credits: Credit[];
   /** References that would be credits, if their tests were not skipped. */
   skipped: Credit[];
@@ -59,19 +59,19 @@ export function isRetired({ entry }: Criterion): boolean {
 }
 
 /** It is a criterion of today, even if no test cites it. */
-export function isListed({ removal, tracesTo, implied, isStoryScenario }: Entry): boolean {
+export function isListed({ removal, tracesTo, implied, isStoryScenario }: SpecEntry): boolean {
   return !removal && !tracesTo && (!implied || isStoryScenario === true);
 }
 
 /** The criteria of today that citing this entry covers: itself, those of a test case, and a scenario's requirement. */
-export function criteriaBehind(entry: Entry): Entry[] {
+export function criteriaBehind(entry: SpecEntry): SpecEntry[] {
   if (entry.removal) return [];
   const { entries } = entry.feature;
   const reached = entry.tracesTo?.map((key) => entries.get(key) ?? entries.get(parentKey(key) ?? '')) ?? [
     entry,
     entries.get(entry.parent ?? ''),
   ];
-  return reached.filter((other): other is Entry => other !== undefined && !other.removal);
+  return reached.filter((other): other is SpecEntry => other !== undefined && !other.removal);
 }
 
 export function traceCoverage(
@@ -79,7 +79,7 @@ export function traceCoverage(
   features: readonly Feature[],
   results: ReadonlyMap<Link, Result>,
 ): Coverage {
-  const criteria = new Map<Entry, Criterion>();
+  const criteria = new Map<SpecEntry, Criterion>();
   for (const entry of features.flatMap(({ entries }) => [...entries.values()])) {
     if (!entry.removal && !entry.tracesTo)
       criteria.set(entry, {
@@ -126,7 +126,7 @@ export function traceCoverage(
   return { criteria: listed, unmatched, suppressions };
 }
 
-function applySuppressions(specs: Snapshot['specs'], criteria: ReadonlyMap<Entry, Criterion>): PlacedSuppression[] {
+function applySuppressions(specs: Snapshot['specs'], criteria: ReadonlyMap<SpecEntry, Criterion>): PlacedSuppression[] {
   const featureOf = new Map([...criteria.keys()].map(({ spec, feature }) => [spec, feature]));
   const suppressing = new Set(
     [...specs].flatMap(([path, { suppressions }]) => (suppressions.length > 0 ? featureOf.get(path) : [])),

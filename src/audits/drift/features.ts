@@ -1,5 +1,5 @@
 import { append, groupBy } from '../../core/collections.js';
-import type { Definition } from '../../project/specs/definitions.js';
+import type { SpecDefinition } from '../../project/specs/definitions.js';
 import { isDelta } from '../../project/specs/deltas.js';
 import { isArchived } from '../../project/specs/find-specs.js';
 import { isQualified } from '../../project/specs/ids.js';
@@ -14,7 +14,7 @@ export interface Feature {
   name: string;
   title: string;
   lifecycle: Lifecycle;
-  entries: Map<string, Entry>;
+  entries: Map<string, SpecEntry>;
 }
 
 export interface Removal {
@@ -25,7 +25,7 @@ export interface Removal {
 }
 
 /** What a test can cite: a criterion or a test case, of today or of the past. */
-export interface Entry extends Definition {
+export interface SpecEntry extends SpecDefinition {
   spec: string;
   feature: Feature;
   words: Keywords;
@@ -40,11 +40,11 @@ export function featureAt(root: string): Feature {
 
 /** Every entry gets every field, in one order: V8 reads objects of one shape several times faster. */
 export function entryOf(
-  definition: Definition & { tracesTo?: string[] },
+  definition: SpecDefinition & { tracesTo?: string[] },
   path: string,
   spec: Spec,
   feature: Feature,
-): Entry {
+): SpecEntry {
   const { id, key, prefix, line, wording, retired, parent, implied, isStoryScenario, restated, repeats, tracesTo } =
     definition;
   const own = { spec: path, feature, words: spec.words.get(key) ?? [], removal: undefined };
@@ -93,13 +93,13 @@ function rankOf(path: string): number {
 }
 
 /** One document for the whole project's requirements. */
-function isProjectWide({ feature }: Entry): boolean {
+function isProjectWide({ feature }: SpecEntry): boolean {
   return !feature.root.endsWith('/') && /(?:^|[-_])(?:requirements|prd|srs)$/i.test(feature.name);
 }
 
 /** An id such as FR-CART-04 is meant to be unique. Where documents repeat it, the fullest of them defines it. */
 function dropRestatements(features: readonly Feature[]): void {
-  const byKey = new Map<string, Entry[]>();
+  const byKey = new Map<string, SpecEntry[]>();
   const sizes = new Map<Feature, number>();
   for (const feature of features) {
     const own = [...feature.entries.values()].filter(({ implied }) => !implied);
@@ -108,7 +108,7 @@ function dropRestatements(features: readonly Feature[]): void {
   }
   for (const [key, entries] of byKey) {
     if (entries.length < 2 || !(isQualified(key) || entries.some(({ restated }) => restated))) continue;
-    const weightOf = (entry: Entry): number =>
+    const weightOf = (entry: SpecEntry): number =>
       entry.restated ? -1 : (sizes.get(entry.feature) ?? 0) * (isProjectWide(entry) ? 1000 : 1);
     const source = entries.reduce((best, entry) => (weightOf(entry) > weightOf(best) ? entry : best));
     for (const entry of entries) {

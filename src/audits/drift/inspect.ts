@@ -17,23 +17,23 @@ import { analyserOf, type Analyser, type Analysis } from './analysis.js';
 import type { StoredLink } from './attribution/reuse.js';
 import type { ChangedTogether } from './candidates/spec-ties.js';
 import { OldVersions } from './past/old-versions.js';
-import { SnapshotReader, type Snapshot, type Survey } from './reading/snapshot.js';
+import { SnapshotReader, type Snapshot, type SpecSurvey } from './reading/snapshot.js';
 import { analyseAffected } from './scope/affected.js';
 import { snapshotIfUntouched } from './scope/untouched.js';
 import { settingsFor, type DriftSettings } from './settings.js';
 import { isFinished, TaskReader, type Plans } from './tasks.js';
 
 /** The project at one moment. */
-export interface Side {
+export interface ProjectVersion {
   analysis: Analysis;
   plans: Plans;
 }
 
 export interface Inspection {
   settings: DriftSettings;
-  head: Side;
+  head: ProjectVersion;
   /** Undefined without a change, and where its base has no criteria. */
-  base: Side | undefined;
+  base: ProjectVersion | undefined;
   /** Otherwise the sides hold only the criteria of the features that the change can affect. */
   isWhole: boolean;
   /** The paths of the change. */
@@ -125,7 +125,7 @@ async function readSides(
   const before = affected?.base ?? (await base?.analyse(undefined, undefined, after));
 
   const planReader = new TaskReader(reader.grammar, context.cache);
-  const withPlans = async (tree: FileTree, analysis: Analysis): Promise<Side> => {
+  const withPlans = async (tree: FileTree, analysis: Analysis): Promise<ProjectVersion> => {
     const plans = await planReader.read(tree, analysis.snapshot, affected?.roots);
     // Few go back to change a spec's status once it is built.
     for (const feature of analysis.features)
@@ -162,7 +162,7 @@ async function readCases(context: Context, { junit }: DriftSettings): Promise<Te
   return cases;
 }
 
-async function readHistory(context: Context, surveys: readonly Survey[]): Promise<FolderHistory | undefined> {
+async function readHistory(context: Context, surveys: readonly SpecSurvey[]): Promise<FolderHistory | undefined> {
   try {
     return await readFolderHistory(
       context,

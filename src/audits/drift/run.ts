@@ -6,13 +6,13 @@ import type { Report } from '../../report/report.js';
 import { noteOnUnfollowedLinks } from '../../sources/files/file-tree.js';
 import type { Analysis } from './analysis.js';
 import { probable } from './candidates/confidence.js';
-import { findCandidates, lacksTest, type Candidates } from './candidates/find-candidates.js';
-import { inspect, type Inspection, type Side } from './inspect.js';
+import { findCandidates, lacksTest, type CandidateTests } from './candidates/find-candidates.js';
+import { inspect, type Inspection, type ProjectVersion } from './inspect.js';
 import { proposalsFrom } from './link/choose.js';
 import { placeCitations } from './link/placement.js';
 import { actionFinder, tracedCriteria } from './report/change-facts.js';
 import { withChangedCriteria } from './report/changed-criteria.js';
-import { compareProblems, type Comparison } from './report/comparison.js';
+import { compareProblems, type DriftComparison } from './report/comparison.js';
 import { describeDrift } from './report/document.js';
 import { duplicateIdProblems } from './report/duplicate-ids.js';
 import { withHabitOfCiting, withSuggestedLinks, withUnstartedSpecs } from './report/new-criteria.js';
@@ -21,8 +21,8 @@ import { resultOf } from './report/result.js';
 import type { DriftSettings } from './settings.js';
 
 interface Judgement {
-  candidates: Candidates;
-  comparison?: Comparison;
+  candidates: CandidateTests;
+  comparison?: DriftComparison;
 }
 
 export async function runDrift(context: Context, given: DriftSettings): Promise<Report> {
@@ -51,7 +51,7 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   };
 }
 
-function allProblems({ analysis, plans }: Side, { levels }: DriftSettings): Problem[] {
+function allProblems({ analysis, plans }: ProjectVersion, { levels }: DriftSettings): Problem[] {
   return [...problemsOf(analysis, plans, levels), ...duplicateIdProblems(analysis)];
 }
 

@@ -15,7 +15,7 @@ import {
   loosestFirst,
   strictness,
   scope,
-  type Comparison,
+  type StrictnessContext,
 } from '../../project/strictness.js';
 import type { Context } from '../../project/context.js';
 import { noCache } from '../../state/cache.js';
@@ -58,7 +58,7 @@ export const driftSettings = z.object({
 
 export type DriftSettings = z.output<typeof driftSettings>;
 
-function specsMatching(specs: string[] | undefined, { files, section }: Comparison): Promise<string[]> {
+function specsMatching(specs: string[] | undefined, { files, section }: StrictnessContext): Promise<string[]> {
   return specsWithCriteria(files, { ...(section as DriftSettings), specs, tests: [] });
 }
 

@@ -8,12 +8,12 @@ import type { IdGrammar } from '../../project/specs/ids.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
 import type { Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
-import type { Entry } from './features.js';
+import type { SpecEntry } from './features.js';
 import { rootsByPlanName } from '../../project/specs/feature-roots.js';
 import type { Snapshot } from './reading/snapshot.js';
 
 /** An item with a checkbox, and all that is listed under it. Unlike a milestone's task, it needs no id. */
-export interface Task {
+export interface CitingTask {
   done: boolean;
   /** The keys of the criteria that it names, and its story, such as US1. */
   keys: string[];
@@ -21,10 +21,10 @@ export interface Task {
 }
 
 /** By the root of the feature, or the folder of the OpenSpec change. */
-export type Plans = ReadonlyMap<string, readonly Task[]>;
+export type Plans = ReadonlyMap<string, readonly CitingTask[]>;
 
 export class TaskReader {
-  readonly #tasks: KeyedCache<Task[]>;
+  readonly #tasks: KeyedCache<CitingTask[]>;
 
   constructor(
     private readonly grammar: IdGrammar,
@@ -40,7 +40,7 @@ export class TaskReader {
       const root = rootOf(path);
       return root !== undefined && (roots?.has(root) ?? true);
     });
-    const plans = new Map<string, Task[]>();
+    const plans = new Map<string, CitingTask[]>();
     const read = await this.#tasks.ofFiles(tree, documents, (path, text) => checklistTasks(path, text, this.grammar));
     for (const [path, tasks] of read) for (const task of tasks) append(plans, rootOf(path) ?? path, task);
     return plans;
@@ -63,8 +63,8 @@ export function planRootFinder({ specs, roots }: Snapshot): (path: string) => st
   };
 }
 
-function checklistTasks(path: string, text: string, grammar: IdGrammar): Task[] {
-  return readChecklist(path, text).map(({ done, source: own }): Task => {
+function checklistTasks(path: string, text: string, grammar: IdGrammar): CitingTask[] {
+  return readChecklist(path, text).map(({ done, source: own }): CitingTask => {
     const ids = grammar.mayOccurIn(own) ? grammar.find(own).map(({ key }) => key) : [];
     return {
       done,
@@ -75,19 +75,19 @@ function checklistTasks(path: string, text: string, grammar: IdGrammar): Task[] 
 }
 
 /** The tasks that name a criterion, or its story. */
-export function tasksOf(entry: Entry, plans: Plans): Task[] {
+export function tasksOf(entry: SpecEntry, plans: Plans): CitingTask[] {
   const { key } = entry;
   const story = /^AC-(US\d+)-/.exec(key)?.[1];
   const plan = planOf(entry, plans);
   if (!plan) return [];
   const places = uniq([key, story ?? key].flatMap((named) => placesByKey(plan).get(named) ?? []));
-  return places.sort((a, b) => a - b).map((place) => plan[place] as Task);
+  return places.sort((a, b) => a - b).map((place) => plan[place] as CitingTask);
 }
 
-const indexes = new WeakMap<readonly Task[], Map<string, number[]>>();
+const indexes = new WeakMap<readonly CitingTask[], Map<string, number[]>>();
 
 /** Where in the plan each key is named. */
-function placesByKey(plan: readonly Task[]): Map<string, number[]> {
+function placesByKey(plan: readonly CitingTask[]): Map<string, number[]> {
   let index = indexes.get(plan);
   if (index) return index;
   indexes.set(plan, (index = new Map<string, number[]>()));
@@ -96,7 +96,7 @@ function placesByKey(plan: readonly Task[]): Map<string, number[]> {
 }
 
 /** One of its tasks is open or, where none names it, no task of its feature is done. */
-export function isNotYetDue(entry: Entry, plans: Plans): boolean {
+export function isNotYetDue(entry: SpecEntry, plans: Plans): boolean {
   const own = tasksOf(entry, plans);
   if (own.length > 0) return own.some(({ done }) => !done);
   const plan = planOf(entry, plans);
@@ -105,7 +105,7 @@ export function isNotYetDue(entry: Entry, plans: Plans): boolean {
   return plan?.every(({ done }) => !done) ?? false;
 }
 
-function planOf({ spec, feature }: Entry, plans: Plans): readonly Task[] | undefined {
+function planOf({ spec, feature }: SpecEntry, plans: Plans): readonly CitingTask[] | undefined {
   return plans.get(proposalOf(spec) ?? feature.root);
 }
 

@@ -9,7 +9,7 @@ import {
   onIsStricter,
   scope,
   strictness,
-  type Comparison,
+  type StrictnessContext,
 } from '../../project/strictness.js';
 import { isTestFile } from '../../project/roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
@@ -39,7 +39,7 @@ export const testsSetting = globs
   .meta({ placeholder: 'GLOB', description: 'The test files. By default, those with the usual names.' })
   .register(strictness, scope(testFiles));
 
-async function testFiles(patterns: string[] | undefined, { files }: Comparison): Promise<string[]> {
+async function testFiles(patterns: string[] | undefined, { files }: StrictnessContext): Promise<string[]> {
   const paths = (await files.list()).map(({ path }) => path);
   // Without patterns, helpers beside the tests have the usual names too. Leaving those out loses no test.
   return paths.filter(patterns ? globMatcher(patterns) : (path) => isUsualTest(path) && isTestFile(nameOf(path)));

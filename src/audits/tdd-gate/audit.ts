@@ -12,7 +12,7 @@ import { acceptanceReport } from './report/acceptance-report.js';
 import { changeFactsOf } from './report/change-facts.js';
 import { featureFindings, gateDocument } from './report/gate-report.js';
 import { resultOf } from './report/result.js';
-import { configSchema, settingsSchema, type Settings } from './settings.js';
+import { configSchema, settingsSchema, type GateSettings } from './settings.js';
 import { featureTemplates } from './templates.js';
 
 const definition = {
@@ -62,7 +62,7 @@ export const tddGate: Audit = {
   featureTemplates,
 };
 
-async function reportOn(context: Context, settings: Settings, judgements: Judgement[]): Promise<Report> {
+async function reportOn(context: Context, settings: GateSettings, judgements: Judgement[]): Promise<Report> {
   const hasCommand = settings['test-command'] !== undefined;
   const change = context.change && (await reviewChange(context, context.change, settings));
   const due = judgements.filter(({ decision }) => decision !== 'pending');

@@ -6,15 +6,15 @@ import { count, enumerate, enumerateAsCode, likelyMeant } from '../../core/wordi
 import { isVendored } from '../../project/roles.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 import type { Context } from '../../project/context.js';
-import type { Feature } from './documents/feature.js';
+import type { GateFeature } from './documents/feature.js';
 import { documentMatcher, readDocuments } from './documents/find-documents.js';
 import { readFeatures } from './documents/read-features.js';
 import { readFormerDocuments, restoreDeletedDocuments, withDeletion } from './gates/deleted-documents.js';
 import { gatherEvidence, locatorOf, testFilesOf, type Locator } from './evidence/gather.js';
 import { judgeFeature, type Judgement } from './gates/decision.js';
-import type { Settings } from './settings.js';
+import type { GateSettings } from './settings.js';
 
-export async function judgePipeline(context: Context, settings: Settings): Promise<Judgement[]> {
+export async function judgePipeline(context: Context, settings: GateSettings): Promise<Judgement[]> {
   const isNamed = settings.feature.length > 0;
   const isDocument = documentMatcher(settings.documents);
   // Git lists the files while it compares them.
@@ -41,7 +41,7 @@ export async function judgePipeline(context: Context, settings: Settings): Promi
     );
   }
   const evidenceOf = await gatherEvidence(context, settings, all, locator);
-  const judge = (feature: Feature): Judgement => judgeFeature(feature, evidenceOf(feature), isNamed);
+  const judge = (feature: GateFeature): Judgement => judgeFeature(feature, evidenceOf(feature), isNamed);
   const judgements = chosen.map(judge);
   const upheld = restored
     .map(({ feature, deleted }) => withDeletion(judge(feature), deleted))
@@ -50,13 +50,13 @@ export async function judgePipeline(context: Context, settings: Settings): Promi
 }
 
 /** The change removes the feature's code and tests with its documents, so there is nothing left to release. */
-function isAbandoned(feature: Feature, deleted: readonly string[], locator: Locator): boolean {
+function isAbandoned(feature: GateFeature, deleted: readonly string[], locator: Locator): boolean {
   return (
     (feature.documents.get(1) ?? []).every((path) => deleted.includes(path)) && codeOf(feature, locator).length === 0
   );
 }
 
-function codeOf(feature: Feature, locator: Locator): string[] {
+function codeOf(feature: GateFeature, locator: Locator): string[] {
   return [
     ...testFilesOf(feature, locator),
     ...locator.sourcesOf(feature.components.flatMap(({ files }) => files ?? [])),
@@ -64,9 +64,9 @@ function codeOf(feature: Feature, locator: Locator): string[] {
 }
 
 /** By its id, its id without the date, its folder or one of its files. */
-function featuresNamed(name: string, features: readonly Feature[]): Feature[] {
+function featuresNamed(name: string, features: readonly GateFeature[]): GateFeature[] {
   const wanted = posix.normalize(forwardSlashes(name)).replace(/\/$/, '').toLowerCase();
-  const spellings: ((feature: Feature) => string[])[] = [
+  const spellings: ((feature: GateFeature) => string[])[] = [
     ({ id }) => [id],
     ({ id, paths, reportPath }) => [id.replace(/^\d{6}-/, ''), posix.dirname(reportPath), ...paths],
   ];
@@ -85,7 +85,7 @@ function featuresNamed(name: string, features: readonly Feature[]): Feature[] {
 }
 
 /** A change touches a feature through its documents, its planned test files or its components' files. */
-async function touched({ change }: Context, features: Feature[], locator: Locator): Promise<Feature[]> {
+async function touched({ change }: Context, features: GateFeature[], locator: Locator): Promise<GateFeature[]> {
   if (!change || features.length === 0) return features;
   const changed = (await change.changedFiles()).flatMap(({ path, previousPath }) => [path, previousPath ?? path]);
   const changedSet = new Set(changed);

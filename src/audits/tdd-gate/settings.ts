@@ -7,7 +7,7 @@ import {
   scope,
   shorterIsStricter,
   strictness,
-  type Comparison,
+  type StrictnessContext,
 } from '../../project/strictness.js';
 import { noCache } from '../../state/cache.js';
 import { readDocuments } from './documents/find-documents.js';
@@ -61,7 +61,7 @@ export const configSchema = z.object({
   ),
 });
 
-async function featureDocuments(globs: string[] | undefined, { files }: Comparison): Promise<string[]> {
+async function featureDocuments(globs: string[] | undefined, { files }: StrictnessContext): Promise<string[]> {
   const texts = await readDocuments({ files, cache: noCache }, globs ?? []);
   return texts ? readFeatures(texts).features.flatMap(({ paths }) => paths) : [];
 }
@@ -70,4 +70,4 @@ export const settingsSchema = configSchema.extend({
   feature: names('Decide go or no-go for this feature now, whatever phase it has reached.', 'ID'),
 });
 
-export type Settings = z.output<typeof settingsSchema>;
+export type GateSettings = z.output<typeof settingsSchema>;

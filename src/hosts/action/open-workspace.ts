@@ -13,7 +13,7 @@ import { commitTree } from '../../sources/files/file-tree.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
 import { cacheSubfolder, findCheckout, signIn, type Checkout } from '../../sources/git/checkout.js';
-import { withSetting } from '../../sources/git/environment.js';
+import { withGitSetting } from '../../sources/git/environment.js';
 import { openHistory } from '../../sources/history/open-history.js';
 import { branchStore } from '../../state/branch-store.js';
 import { withSharedSnapshot } from '../../state/snapshots.js';
@@ -109,7 +109,7 @@ async function findProject({ runner: { workspace }, inputs, github }: Step): Pro
   // In a container the checkout belongs to another user, and git would refuse it.
   const checkout = await findCheckout(
     existsSync(root) ? root : workspace,
-    withSetting(process.env, 'safe.directory', '*'),
+    withGitSetting(process.env, 'safe.directory', '*'),
   );
   if (
     checkout instanceof HistoryUnavailable ||

@@ -12,7 +12,7 @@ import { documentWithNotes } from '../../report/report.js';
 import { renderTerminal } from '../../report/terminal.js';
 import { analysisScope } from '../analysis-scope.js';
 import { exitCodeFor } from '../exit-codes.js';
-import type { Outcome, Request } from '../run-audit.js';
+import type { AuditOutcome, Request } from '../run-audit.js';
 import { legName } from './describe-run.js';
 import { defaultBranchOf, readTrigger } from './event.js';
 import { baseInput, inputName, readInputs, sharedInputs } from './inputs.js';
@@ -24,16 +24,16 @@ import { readRunner, runnerLog } from './runner.js';
 import type { Step } from './step.js';
 
 /** What an action does, once it has read its own inputs. */
-export interface Task {
+export interface ActionStep {
   audits: readonly Audit[];
   /** The audit and its mode. Empty for the suite. */
   identity: string[];
   typed: TypedValues;
   judgesChanges: boolean;
-  execute(context: Context, request: Request): Promise<Outcome>;
+  execute(context: Context, request: Request): Promise<AuditOutcome>;
 }
 
-export async function runStep(chooseTask: () => Task): Promise<void> {
+export async function runStep(chooseTask: () => ActionStep): Promise<void> {
   try {
     await perform(chooseTask());
   } catch (error) {
@@ -45,7 +45,7 @@ export async function runStep(chooseTask: () => Task): Promise<void> {
   }
 }
 
-async function perform(task: Task): Promise<void> {
+async function perform(task: ActionStep): Promise<void> {
   const log = runnerLog();
   const runner = readRunner(process.env);
   const inputs = readInputs(sharedInputs);
@@ -108,7 +108,7 @@ async function perform(task: Task): Promise<void> {
 }
 
 /** Whatever the audit found, the report on a run that failed must not read as a success. */
-function withFailedRun(outcome: Outcome, { failedAs }: Run): Outcome {
+function withFailedRun(outcome: AuditOutcome, { failedAs }: Run): AuditOutcome {
   if (failedAs === undefined) return outcome;
   const { report, conclusion } = outcome;
   const warning = paragraph([

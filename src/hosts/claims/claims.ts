@@ -4,7 +4,7 @@ import { intersection, uniq } from 'es-toolkit';
 import { groupBy, topScoring } from '../../core/collections.js';
 import type { ClaimedTask } from '../../project/plans/claimed-tasks.js';
 import { namedPaths, type FileFinder } from '../../project/plans/task-files.js';
-import { keyOf, mentionReader } from '../../project/plans/task-ids.js';
+import { taskKey, mentionReader } from '../../project/plans/task-ids.js';
 import { isProductCode, isTestFile, testSubjectOf } from '../../project/roles.js';
 import { idGrammar } from '../../project/specs/ids.js';
 import type { ChangeFacts, TracedCriterion, TracedTest } from '../../report/change-facts.js';
@@ -178,7 +178,7 @@ class Evidence {
     if (!id) return [];
     const mentionsIn = mentionReader([id.prefix]);
     return (this.facts.tests ?? []).filter(
-      ({ name }) => name.includes(id.digits) && mentionsIn(name).some(({ first }) => keyOf(first) === keyOf(id)),
+      ({ name }) => name.includes(id.digits) && mentionsIn(name).some(({ first }) => taskKey(first) === taskKey(id)),
     );
   }
 

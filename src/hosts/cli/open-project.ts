@@ -43,14 +43,14 @@ export interface ProjectOptions {
   failureText?: FailureTextMode;
 }
 
-export interface Invocation {
+export interface OpenedProject {
   context: Context;
   config: Config;
   links: Omit<LinkBase, 'files'>;
 }
 
 /** Finds the repository, its config and its remote, and gives what a command needs to run there. */
-export async function openProject(place: ProjectOptions, audits: readonly Audit[], log: Log): Promise<Invocation> {
+export async function openProject(place: ProjectOptions, audits: readonly Audit[], log: Log): Promise<OpenedProject> {
   const root = projectFolder(place);
   const found = await findCheckout(root);
   const checkout = found instanceof HistoryUnavailable ? undefined : found;

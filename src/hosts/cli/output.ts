@@ -14,7 +14,7 @@ import { writeProjectFile } from '../../sources/files/containment.js';
 import { readNamedFile } from '../../sources/files/named-files.js';
 import { decodeText } from '../../sources/files/text.js';
 import { htmlPage } from '../html-page.js';
-import type { Invocation } from './open-project.js';
+import type { OpenedProject } from './open-project.js';
 
 export const formats = ['terminal', 'markdown', 'json', 'sarif', 'html'] as const;
 export type Format = (typeof formats)[number];
@@ -23,7 +23,7 @@ export async function render(
   report: Report,
   format: Format,
   unfold: boolean,
-  links: Invocation['links'],
+  links: OpenedProject['links'],
   commit?: string,
 ): Promise<string> {
   switch (format) {
@@ -53,7 +53,11 @@ function forTerminal(report: Report, unfold: boolean): string {
   return withoutLogCommands(text);
 }
 
-export function saveReports({ saved = [], partial, degraded }: Report, { context, links }: Invocation, log: Log): void {
+export function saveReports(
+  { saved = [], partial, degraded }: Report,
+  { context, links }: OpenedProject,
+  log: Log,
+): void {
   if (saved.length === 0 || partial) {
     log.warn(saved.length === 0 ? 'There is no report to write.' : 'The report is partial, so it was not written.');
     return;

@@ -9,7 +9,7 @@ import { failOnChoices, type FailOn } from '../../report/findings.js';
 import type { ProjectOptions } from './open-project.js';
 import { formats, type Format } from './output.js';
 
-export type CommandLine = Omit<Command, 'run'>;
+export type CommandSignature = Omit<Command, 'run'>;
 
 interface SharedOptions extends ProjectOptions {
   failOn?: FailOn;
@@ -19,7 +19,7 @@ interface SharedOptions extends ProjectOptions {
   details?: boolean;
 }
 
-export interface Call<Chosen> {
+export interface ParsedArguments<Chosen> {
   command: Chosen;
   options: SharedOptions;
   typed: TypedValues;
@@ -60,12 +60,12 @@ function programWithSharedOptions(): Program {
 }
 
 /** Commander throws where it has printed help, the version or a usage error. */
-export function parseArguments<Chosen extends CommandLine>(
+export function parseArguments<Chosen extends CommandSignature>(
   args: readonly string[],
   commands: readonly Chosen[],
-): Call<Chosen> | undefined {
+): ParsedArguments<Chosen> | undefined {
   const program = programWithSharedOptions();
-  let call: Call<Chosen> | undefined;
+  let call: ParsedArguments<Chosen> | undefined;
   for (const command of commands) {
     const subcommand = addSubcommand(program, command.name).description(command.description);
     const flags = fieldsOf(command.settings, command.flags).map((field) => ({ field, option: optionFor(field) }));

@@ -5,15 +5,15 @@ import type { Context } from '../../project/context.js';
 import { codeOf, describeFailure } from '../../core/errors.js';
 import { analysisScope } from '../analysis-scope.js';
 import { exitCodeFor, exitCodes } from '../exit-codes.js';
-import { runAudit, type Outcome, type Request } from '../run-audit.js';
+import { runAudit, type AuditOutcome, type Request } from '../run-audit.js';
 import { runSuite, suiteSettings } from '../suite.js';
 import { openProject } from './open-project.js';
 import { render, saveReports } from './output.js';
-import { commandNameIn, parseArguments, type Call, type CommandLine } from './program.js';
+import { commandNameIn, parseArguments, type ParsedArguments, type CommandSignature } from './program.js';
 import { terminalLog, type TerminalLog } from './terminal-log.js';
 
-interface CliCommand extends CommandLine {
-  execute(context: Context, request: Request): Promise<Outcome>;
+interface CliCommand extends CommandSignature {
+  execute(context: Context, request: Request): Promise<AuditOutcome>;
 }
 
 export async function runCli(args: readonly string[]): Promise<void> {
@@ -40,7 +40,7 @@ export async function runCli(args: readonly string[]): Promise<void> {
 }
 
 /** Those that belong to no one audit. */
-async function generalCommands(audits: readonly Audit[]): Promise<(CliCommand | CommandLine)[]> {
+async function generalCommands(audits: readonly Audit[]): Promise<(CliCommand | CommandSignature)[]> {
   const { initCommand } = await import('./init/init.js');
   const suite: CliCommand = {
     name: 'audit',
@@ -63,7 +63,7 @@ function commandsOf(audits: readonly Audit[]): CliCommand[] {
 }
 
 async function answer(
-  { command, options, typed }: Call<CliCommand | CommandLine>,
+  { command, options, typed }: ParsedArguments<CliCommand | CommandSignature>,
   audits: readonly Audit[],
   log: TerminalLog,
 ): Promise<number> {

@@ -98,7 +98,7 @@ function repairKind(word: string, before: string, after: string): SignKind | und
   if (TICKET_AFTER.test(after)) return 'ticket';
   if (word.startsWith('address') && !/^\s(?:an?|the|this)\s/i.test(after)) return undefined;
   if (/solv|address/.test(word) && !ANY_FAULT.test(after)) return undefined;
-  if (repairsLooks(before, after)) return undefined;
+  if (repairsCosmetics(before, after)) return undefined;
   return claimed ? 'claim' : 'repair';
 }
 
@@ -109,7 +109,7 @@ function isAdjective(before: string, after: string): boolean {
 }
 
 /** "Fix a typo" and "typo fix", but not "fix a typo that crashed the parser". */
-function repairsLooks(before: string, after: string): boolean {
+function repairsCosmetics(before: string, after: string): boolean {
   const modifier = MODIFIER.exec(before)?.[0] ?? '';
   const cosmetic = COSMETIC.test(upTo(OBJECT_END, after)) || COSMETIC.test(modifier);
   return cosmetic && !FAILURE.test(after);

@@ -1,13 +1,13 @@
 import { memoize } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
-import { asFolder, folderOf, follow, nameOf } from '../../sources/files/paths.js';
+import { asFolder, folderOf, resolvePath, nameOf } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';
 import {
   filesMatching,
   type ImportLanguage,
-  type Link,
-  type Project,
+  type ImportLink,
+  type ScannedProject,
   type Resolver,
   type Scan,
   type Statement,
@@ -54,7 +54,7 @@ export async function readGoModules(
     .sort((a, b) => b.name.length - a.name.length);
 }
 
-async function resolver({ tree, paths }: Project): Promise<Resolver> {
+async function resolver({ tree, paths }: ScannedProject): Promise<Resolver> {
   const modules = await readGoModules(tree, [...paths]);
 
   const files = [...paths].filter((path) => path.endsWith('.go'));
@@ -68,7 +68,7 @@ async function resolver({ tree, paths }: Project): Promise<Resolver> {
   );
   const imported = memoize((specifier: string) => {
     const owner = modules.find(({ name }) => `${specifier}/`.startsWith(`${name}/`));
-    return owner && packages.get(asFolder(follow(owner.folder, specifier.slice(owner.name.length))));
+    return owner && packages.get(asFolder(resolvePath(owner.folder, specifier.slice(owner.name.length))));
   });
 
   // A pattern that matches a folder embeds all that is in it.
@@ -81,7 +81,7 @@ async function resolver({ tree, paths }: Project): Promise<Resolver> {
 
   return (path, { statements, opaque }) => {
     const folder = folderOf(path);
-    const link = (group: string[] | undefined, implicit: boolean): Link[] =>
+    const link = (group: string[] | undefined, implicit: boolean): ImportLink[] =>
       group ? [{ files: group, names: [], implicit }] : [];
     return {
       links: [

@@ -1,6 +1,6 @@
 import { memoize } from 'es-toolkit';
 import { append } from '../../core/collections.js';
-import type { Link, ResolvedFile } from './language.js';
+import type { ImportLink, ResolvedFile } from './language.js';
 import type { RunnerConfig } from './runner-configs.js';
 
 export interface Route {
@@ -10,7 +10,7 @@ export interface Route {
   start: string;
   /** The neighbour on the way there. */
   through: string;
-  /** Whether a step of the way is a {@link Link} that no import names. */
+  /** Whether a step of the way is a {@link ImportLink} that no import names. */
   implicit: boolean;
 }
 
@@ -50,7 +50,7 @@ export class ImportGraph {
     return this.#files.has(path);
   }
 
-  linksOf(path: string): readonly Link[] {
+  linksOf(path: string): readonly ImportLink[] {
     return this.#files.get(path)?.links ?? [];
   }
 
@@ -78,7 +78,7 @@ export class ImportGraph {
   }
 }
 
-type Step = Pick<Link, 'files' | 'implicit'>;
+type Step = Pick<ImportLink, 'files' | 'implicit'>;
 
 function walk(starts: readonly string[], stepsFrom: (path: string) => readonly Step[]): Map<string, Route> {
   const routes = new Map(starts.map((start) => [start, { distance: 0, start, through: start, implicit: false }]));

@@ -7,8 +7,8 @@ import {
   linkTo,
   throughLast,
   type ImportLanguage,
-  type Link,
-  type Project,
+  type ImportLink,
+  type ScannedProject,
   type Resolver,
   type Scan,
 } from './language.js';
@@ -36,7 +36,7 @@ function scan(text: string): Scan {
   };
 }
 
-function resolver({ paths, scans }: Project): Resolver {
+function resolver({ paths, scans }: ScannedProject): Resolver {
   const packageByFolder = new Map([...scans].map(([path, { packageName }]) => [folderOf(path), packageName]));
   const classes = new Map<string, string[]>();
   const mainFiles = new Map<string, string[]>();
@@ -50,7 +50,7 @@ function resolver({ paths, scans }: Project): Resolver {
     append(belongsToTests(path) ? testFiles : mainFiles, packageName, path);
   }
 
-  function wholePackage(name: string, fromTests: boolean, names: readonly string[], implicit: boolean): Link[] {
+  function wholePackage(name: string, fromTests: boolean, names: readonly string[], implicit: boolean): ImportLink[] {
     return [mainFiles.get(name), fromTests ? testFiles.get(name) : undefined].flatMap((files) =>
       files ? { files, names, implicit } : [],
     );

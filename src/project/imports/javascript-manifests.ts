@@ -2,8 +2,8 @@ import { isFields, type Fields } from '../../core/plain-data.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import { parseLenientJson } from '../../sources/files/lenient-json.js';
 import { maxDocumentSize } from '../../sources/files/limits.js';
-import { asFolder, folderOf, follow } from '../../sources/files/paths.js';
-import type { Project } from './language.js';
+import { asFolder, folderOf, resolvePath } from '../../sources/files/paths.js';
+import type { ScannedProject } from './language.js';
 
 /** Patterns with at most one `*`, each with its targets as project paths, in order of preference. */
 export type PathMap = [pattern: string, targets: string[]][];
@@ -26,13 +26,13 @@ export interface Aliases {
 const deepestNesting = 8;
 const dependencyFields = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
-export async function readPackages({ tree, paths, onBrokenManifest }: Project): Promise<Package[]> {
+export async function readPackages({ tree, paths, onBrokenManifest }: ScannedProject): Promise<Package[]> {
   const manifests = [...paths].filter((path) => path === 'package.json' || path.endsWith('/package.json'));
   return [...(await readTexts(tree, manifests))].map(([path, text]) => {
     const folder = folderOf(path);
     const fields = parseFields(path, text, onBrokenManifest);
     const mapOf = (entries: [string, unknown][]): PathMap =>
-      entries.map(([pattern, value]) => [pattern, stringsIn(value).map((target) => follow(folder, target))]);
+      entries.map(([pattern, value]) => [pattern, stringsIn(value).map((target) => resolvePath(folder, target))]);
     const subpaths = Object.entries(fieldsOf(fields.exports)).filter(([key]) => key.startsWith('.'));
     const main = subpaths.length > 0 ? fieldsOf(fields.exports)['.'] : fields.exports;
     return {
@@ -47,14 +47,16 @@ export async function readPackages({ tree, paths, onBrokenManifest }: Project): 
 
 /** The aliases of each folder's tsconfig and jsconfig files, with what they extend. */
 export async function readAliases(
-  { tree, paths, onBrokenManifest }: Project,
+  { tree, paths, onBrokenManifest }: ScannedProject,
   packages: Package[],
 ): Promise<Map<string, Aliases[]>> {
   const configs = new Map<string, Fields>();
   const parentsOf = (path: string): string[] =>
     stringsIn(configs.get(path)?.extends).flatMap((name) => {
       const owner = packages.find((candidate) => candidate.name && `${name}/`.startsWith(`${candidate.name}/`));
-      const place = owner ? follow(owner.folder, name.slice(owner.name?.length)) : follow(folderOf(path), name);
+      const place = owner
+        ? resolvePath(owner.folder, name.slice(owner.name?.length))
+        : resolvePath(folderOf(path), name);
       return [place, `${place}.json`, `${asFolder(place)}tsconfig.json`].find((file) => paths.has(file)) ?? [];
     });
 
@@ -80,7 +82,7 @@ export async function readAliases(
   for (const path of named) {
     const folder = folderOf(path);
     const place = (from: string, way: string): string =>
-      way.startsWith('${configDir}') ? follow(folder, way.slice('${configDir}'.length)) : follow(from, way);
+      way.startsWith('${configDir}') ? resolvePath(folder, way.slice('${configDir}'.length)) : resolvePath(from, way);
     const [base, map] = [option(path, 'baseUrl'), option(path, 'paths')];
     const baseFolder = typeof base?.value === 'string' ? asFolder(place(base.folder, base.value)) : undefined;
     const aliases: Aliases = {
@@ -100,7 +102,7 @@ export async function readAliases(
 }
 
 /** The targets for a specifier: those of an exact pattern first, then those with the longest text before the `*`. */
-export function lookUp(map: PathMap, specifier: string): string[] {
+export function targetsFor(map: PathMap, specifier: string): string[] {
   return map
     .flatMap(([pattern, targets]) => {
       const [start = '', end] = pattern.split('*');
@@ -114,7 +116,7 @@ export function lookUp(map: PathMap, specifier: string): string[] {
     .flatMap(({ targets }) => targets);
 }
 
-function parseFields(path: string, text: string, onBroken: Project['onBrokenManifest']): Fields {
+function parseFields(path: string, text: string, onBroken: ScannedProject['onBrokenManifest']): Fields {
   // TypeScript accepts an empty config.
   if (text.trim() === '') return {};
   try {

@@ -1,9 +1,9 @@
 import { isBuiltin } from 'node:module';
 import { memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
-import { asFolder, folderOf, follow, nameOf, upwardsFrom } from '../../sources/files/paths.js';
-import { lookUp, readAliases, readPackages, type Package } from './javascript-manifests.js';
-import { filesMatching, linkTo, type Link, type Project, type Resolver } from './language.js';
+import { asFolder, folderOf, resolvePath, nameOf, upwardsFrom } from '../../sources/files/paths.js';
+import { targetsFor, readAliases, readPackages, type Package } from './javascript-manifests.js';
+import { filesMatching, linkTo, type ImportLink, type ScannedProject, type Resolver } from './language.js';
 
 export const scriptExtensions = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.vue', '.svelte'];
 
@@ -17,7 +17,7 @@ const customaryAlias = /^(?:[@~]\/|(?=src\/)|\$(?=lib\b))/;
 /** Specifiers with a scheme, and test runners, which a package often leaves to the workspace around it to declare. */
 const alwaysExternal = /^[a-z]+:|^(@jest|vitest|mocha|chai|ava)(\/|$)/;
 
-export async function javascriptResolver(project: Project): Promise<Resolver> {
+export async function javascriptResolver(project: ScannedProject): Promise<Resolver> {
   const { paths } = project;
   const packages = await readPackages(project);
   const aliasesByFolder = await readAliases(project, packages);
@@ -44,12 +44,12 @@ export async function javascriptResolver(project: Project): Promise<Resolver> {
     const output = [...asFolder(place).matchAll(outputFolder)].at(-1);
     if (!output) return found;
     const [before, after] = [place.slice(0, output.index), place.slice(output.index + output[0].length)];
-    return firstFound([follow(before, `src/${after}`), follow(before, `source/${after}`)], fileAt) ?? found;
+    return firstFound([resolvePath(before, `src/${after}`), resolvePath(before, `source/${after}`)], fileAt) ?? found;
   }
 
   function inPackage({ folder, exports }: Package, subpath: string): string | undefined {
-    const usual = [follow(folder, subpath), follow(folder, `src/${subpath}`)];
-    return firstFound([...lookUp(exports, `.${subpath}`), ...usual], sourceAt);
+    const usual = [resolvePath(folder, subpath), resolvePath(folder, `src/${subpath}`)];
+    return firstFound([...targetsFor(exports, `.${subpath}`), ...usual], sourceAt);
   }
 
   const atPlace = memoize((place: string) => {
@@ -65,7 +65,7 @@ export async function javascriptResolver(project: Project): Promise<Resolver> {
     return memoize((specifier: string): string | undefined => {
       const mapped = [owner?.imports ?? [], ...aliases.map((found) => found.paths)];
       const aliased = firstFound(
-        mapped.flatMap((map) => lookUp(map, specifier)),
+        mapped.flatMap((map) => targetsFor(map, specifier)),
         atPlace,
       );
       if (aliased !== undefined || isBuiltin(specifier)) return aliased;
@@ -74,10 +74,10 @@ export async function javascriptResolver(project: Project): Promise<Resolver> {
       const bases = aliases.flatMap(({ baseFolder }) => baseFolder ?? []);
       const customary = customaryAlias.test(specifier) ? ['src/', ''] : [];
       return (
-        firstFound(bases, (base) => sourceAt(follow(base, specifier))) ??
+        firstFound(bases, (base) => sourceAt(resolvePath(base, specifier))) ??
         (named && inPackage(named, specifier.slice(name.length))) ??
         firstFound(customary, (base) =>
-          fileAt(follow(owner?.folder ?? '', base + specifier.replace(customaryAlias, ''))),
+          fileAt(resolvePath(owner?.folder ?? '', base + specifier.replace(customaryAlias, ''))),
         )
       );
     });
@@ -98,7 +98,7 @@ export async function javascriptResolver(project: Project): Promise<Resolver> {
     const root = above.find((at) => packageByFolder.has(at)) ?? '';
     const aliased = above
       .flatMap((at) => aliasesByFolder.get(at) ?? [])
-      .flatMap((found) => lookUp(found.paths, pattern));
+      .flatMap((found) => targetsFor(found.paths, pattern));
     return [
       ...aliased.flatMap((target) => filesMatching(paths, '', target)),
       ...filesMatching(paths, root, pattern.replace(/^\//, '').replace(/^[@~]\//, 'src/')),
@@ -113,7 +113,7 @@ export async function javascriptResolver(project: Project): Promise<Resolver> {
 
   return (path, scan) => {
     const folder = folderOf(path);
-    const links: Link[] = [];
+    const links: ImportLink[] = [];
     let { opaque } = scan;
     for (const statement of scan.statements) {
       if (statement.kind === 'pattern') {
@@ -124,7 +124,7 @@ export async function javascriptResolver(project: Project): Promise<Resolver> {
       }
       const [specifier = ''] = statement.specifier.split('?', 1);
       const file = specifier.startsWith('.')
-        ? atPlace(follow(folder, specifier))
+        ? atPlace(resolvePath(folder, specifier))
         : scopeResolver(scopeOf(folder))(specifier);
       if (file === undefined) opaque ||= statement.kind !== 'asset' && !isExternal(specifier);
       else links.push(linkTo(file, statement.names));

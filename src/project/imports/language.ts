@@ -1,6 +1,6 @@
 import type { FileTree } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
-import { asFolder, folderOf, follow } from '../../sources/files/paths.js';
+import { asFolder, folderOf, resolvePath } from '../../sources/files/paths.js';
 
 /** An import as it is written. */
 export interface Statement {
@@ -20,7 +20,7 @@ export interface Scan {
   opaque: boolean;
 }
 
-export interface Link {
+export interface ImportLink {
   /** One file, or all those of a package. Links to one package share the array, which keeps the graph linear. */
   files: readonly string[];
   names: readonly string[];
@@ -29,12 +29,12 @@ export interface Link {
 }
 
 export interface ResolvedFile {
-  links: Link[];
+  links: ImportLink[];
   /** As in {@link Scan}, or one of its imports is neither in the project nor a known dependency. */
   opaque: boolean;
 }
 
-export interface Project {
+export interface ScannedProject {
   tree: FileTree;
   /** Every file that an import may lead to. */
   paths: ReadonlySet<string>;
@@ -48,17 +48,17 @@ export type Resolver = (path: string, scan: Scan) => ResolvedFile;
 export interface ImportLanguage {
   extensions: readonly string[];
   scan(text: string): Scan;
-  resolver(project: Project): Promise<Resolver>;
+  resolver(project: ScannedProject): Promise<Resolver>;
 }
 
-export function linkTo(path: string, names: readonly string[] = [], implicit = false): Link {
+export function linkTo(path: string, names: readonly string[] = [], implicit = false): ImportLink {
   return { files: [path], names, implicit };
 }
 
 /** The files that a glob matches from a folder, whose own name is no pattern. */
 export function filesMatching(paths: ReadonlySet<string>, folder: string, pattern: string): string[] {
   const fixed = folderOf(pattern.replace(/[*?[{(].*/s, ''));
-  const base = asFolder(follow(folder, fixed));
+  const base = asFolder(resolvePath(folder, fixed));
   const matches = globMatcher([pattern.slice(fixed.length)]);
   return [...paths].filter((path) => path.startsWith(base) && matches(path.slice(base.length)));
 }

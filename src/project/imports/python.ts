@@ -1,14 +1,14 @@
 import { memoize, uniq } from 'es-toolkit';
 import { append } from '../../core/collections.js';
 import { isTestFile } from '../roles.js';
-import { asFolder, folderOf, follow, nameOf, parentOf, upwardsFrom } from '../../sources/files/paths.js';
+import { asFolder, folderOf, resolvePath, nameOf, parentOf, upwardsFrom } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';
 import {
   linkTo,
   throughLast,
   type ImportLanguage,
-  type Link,
-  type Project,
+  type ImportLink,
+  type ScannedProject,
   type Resolver,
   type Scan,
   type Statement,
@@ -54,7 +54,7 @@ function textAt(text: string, offset: number): string {
   return /^['"][\w.]*['"].{0,2}/.exec(text.slice(offset, offset + 300))?.[0] ?? '';
 }
 
-function resolver({ paths }: Project): Resolver {
+function resolver({ paths }: ScannedProject): Resolver {
   const files = [...paths].filter((path) => path.endsWith('.py'));
   const folders = new Set(uniq(files.map(folderOf)).flatMap(upwardsFrom));
   const isPackage = (folder: string): boolean => paths.has(`${folder}__init__.py`);
@@ -91,7 +91,7 @@ function resolver({ paths }: Project): Resolver {
       const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
       const parts = specifier.slice(dots).split('.').filter(Boolean);
       if (dots > 0) {
-        const base = asFolder(follow(folder, '../'.repeat(dots - 1)));
+        const base = asFolder(resolvePath(folder, '../'.repeat(dots - 1)));
         return [...(isPackage(base) ? [`${base}__init__.py`] : []), ...modulesAlong(base, parts)];
       }
       // A folder of tests often mirrors the package's name, so the root that explains the most parts wins.
@@ -102,7 +102,7 @@ function resolver({ paths }: Project): Resolver {
   });
 
   const loadedWith = memoize((folder: string) => {
-    const present = (name: string): Link[] =>
+    const present = (name: string): ImportLink[] =>
       upwardsFrom(folder).flatMap((above) => (paths.has(above + name) ? linkTo(above + name, [], true) : []));
     return { packages: present('__init__.py'), fixtures: present('conftest.py') };
   });

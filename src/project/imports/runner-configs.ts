@@ -1,5 +1,5 @@
 import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
-import { folderOf, follow, nameOf } from '../../sources/files/paths.js';
+import { folderOf, resolvePath, nameOf } from '../../sources/files/paths.js';
 import { splitSource, stringValue, type SourceText } from '../code/source-text.js';
 import { isTestFile } from '../roles.js';
 import { scriptExtensions } from './javascript-resolver.js';
@@ -28,9 +28,12 @@ export async function readRunnerConfigs(tree: FileTree, paths: ReadonlySet<strin
   return [...(await readTexts(tree, candidates))].flatMap(([path, text]) => {
     const folder = folderOf(path);
     const source = splitSource('.ts', text);
-    const roots = [folder, ...valuesOf(source, /\broot(?:Dir)?['"]?\s*:/g).map((root) => `${follow(folder, root)}/`)];
+    const roots = [
+      folder,
+      ...valuesOf(source, /\broot(?:Dir)?['"]?\s*:/g).map((root) => `${resolvePath(folder, root)}/`),
+    ];
     const fileNamed = (name: string): string[] => {
-      const places = roots.map((root) => follow(root, name.replace(/^<rootDir>/, '.')));
+      const places = roots.map((root) => resolvePath(root, name.replace(/^<rootDir>/, '.')));
       const endings = ['', ...scriptExtensions, '/index.js', '/index.ts'];
       return places.flatMap((place) => endings.map((end) => place + end).find((file) => paths.has(file)) ?? []);
     };

@@ -10,7 +10,7 @@ import { readChecklist } from './checklist.js';
 import { isFeaturePlan, planName, usualPlan } from './find-plans.js';
 import { PlanNames } from './plan-names.js';
 import { readPlan } from './read-plan.js';
-import { keyOf, mentionReader, namedIds, type TaskId } from './task-ids.js';
+import { taskKey, mentionReader, namedIds, type TaskId } from './task-ids.js';
 
 export interface PlanTask {
   plan: string;
@@ -121,7 +121,7 @@ export function tasksIn(plan: string, text: string): PlanTask[] {
 
 /** A task that was done already is known by its words, since a plan may be renumbered, or else by its id. */
 function newlyTicked(before: readonly PlanTask[], after: readonly PlanTask[]): ClaimedTask[] {
-  const idOf = ({ id }: PlanTask): string | undefined => id && keyOf(id);
+  const idOf = ({ id }: PlanTask): string | undefined => id && taskKey(id);
   const [byTitle, byId] = [groupBy(before, ({ title }) => title), groupBy(before, idOf)];
   const titles = new Set(after.map(({ title }) => title));
   return after.flatMap((task): ClaimedTask | [] => {

@@ -5,7 +5,7 @@ import { readMarkdown, type MarkdownBlock } from '../../sources/markdown/documen
 import { cellOf, findColumn, type MarkdownTable } from '../../sources/markdown/tables.js';
 import { isDated, isLineOfFields, windowIn, windowInProse, windowOf, type Window } from './dates.js';
 import { labelInCell, labelledHeading, labelOfFile } from './labels.js';
-import { keyOf } from './task-ids.js';
+import { taskKey } from './task-ids.js';
 import { milestoneHeaders, numberedRow, pipeRows, tableRows, textRow, type TaskRow } from './task-rows.js';
 
 export interface PlannedMilestone {
@@ -211,7 +211,7 @@ function definitions(occurrences: readonly Occurrence[], isDatedLabel: (label: s
     const label = row.label ?? section.label;
     return isDatedLabel(label) ? label : '';
   };
-  return [...groupBy(occurrences.filter(defines), ({ row }) => keyOf(row.id)).values()]
+  return [...groupBy(occurrences.filter(defines), ({ row }) => taskKey(row.id)).values()]
     .flatMap((sameId) => uniqBy(topScoring(sameId, weight), meaningOf))
     .sort((a, b) => a.row.line - b.row.line);
 }

@@ -112,7 +112,7 @@ export function missingFiles(task: ClaimedTask, project: ProjectFiles): string[]
     (path) =>
       !project.head.hasAnythingLike(path) &&
       !changed.hasAnythingLike(path) &&
-      !project.changed.some((other) => standsIn(other, path)),
+      !project.changed.some((other) => mayReplace(other, path)),
   );
 }
 
@@ -125,7 +125,7 @@ function isCheckable(path: string, { head, isSubfolder }: ProjectFiles): boolean
 }
 
 /** The work may have gone into a changed file whose name shares half of its words with the promised one. */
-function standsIn(changed: string, promised: string): boolean {
+function mayReplace(changed: string, promised: string): boolean {
   if (isTestFile(changed) !== isTestFile(promised) || isMarkdown(changed) !== isMarkdown(promised)) return false;
   const wordsOf = (path: string): ReturnType<typeof keywordsOf> => {
     const { dir, base } = posix.parse(path);

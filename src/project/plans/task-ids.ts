@@ -42,7 +42,7 @@ export function isSubtask(id: TaskId, parent: TaskId): boolean {
   return id.prefix === parent.prefix && id.digits.startsWith(`${parent.digits}.`);
 }
 
-export function keyOf({ prefix, digits, suffix }: TaskId): string {
+export function taskKey({ prefix, digits, suffix }: TaskId): string {
   return `${prefix}-${digits}${suffix}`;
 }
 

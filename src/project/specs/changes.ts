@@ -1,20 +1,20 @@
 /* The criteria that a change adds, edits or removes. */
 import { groupBy } from '../../core/collections.js';
 import { jaccard, keywordsOf, type Keywords } from '../words.js';
-import type { Definition } from './definitions.js';
+import type { SpecDefinition } from './definitions.js';
 import { appliedPath } from './deltas.js';
 import { isArchived } from './find-specs.js';
 import type { SpecDocument } from './spec-document.js';
-import { findWeakening, type Weakening } from './weakening.js';
+import { findWeakerWording, type WeakerWording } from './weakening.js';
 import { essenceOf } from './wording.js';
 
-export interface PlacedCriterion extends Definition {
+export interface PlacedCriterion extends SpecDefinition {
   spec: string;
 }
 
 export type CriterionChange =
   | { kind: 'added'; after: PlacedCriterion }
-  | { kind: 'edited'; before: PlacedCriterion; after: PlacedCriterion; weakening: Weakening | undefined }
+  | { kind: 'edited'; before: PlacedCriterion; after: PlacedCriterion; weakening: WeakerWording | undefined }
   /** `after` is there if the spec keeps the criterion, marked as removed. */
   | { kind: 'removed'; before: PlacedCriterion; after: PlacedCriterion | undefined };
 
@@ -86,7 +86,7 @@ export function compareCriteria(before: Specs, after: Specs): CriterionChange[] 
     return {
       kind: 'edited',
       ...sides,
-      weakening: findWeakening(was.criterion.wording, now.criterion.wording, elsewhere),
+      weakening: findWeakerWording(was.criterion.wording, now.criterion.wording, elsewhere),
     };
   });
   return [
@@ -100,15 +100,15 @@ export function compareCriteria(before: Specs, after: Specs): CriterionChange[] 
 
 /** The words of the criterion that had this one's id in an earlier version, if it was another and one of the two has moved. */
 export function formerHolder(
-  criterion: Definition,
-  earlier: readonly Definition[],
-  current: readonly Definition[],
+  criterion: SpecDefinition,
+  earlier: readonly SpecDefinition[],
+  current: readonly SpecDefinition[],
 ): Keywords | undefined {
   const holder = earlier.find(({ key }) => key === criterion.key);
   if (!holder || holder.wording === criterion.wording) return undefined;
   const [was, now] = [keywordsOf(holder.wording), keywordsOf(criterion.wording)];
   const least = Math.max(alike, jaccard(was, now));
-  const isAmong = (words: Keywords, others: readonly Definition[], unchanged: readonly Definition[]): boolean =>
+  const isAmong = (words: Keywords, others: readonly SpecDefinition[], unchanged: readonly SpecDefinition[]): boolean =>
     others.some(
       ({ key, wording }) =>
         jaccard(words, keywordsOf(wording)) > least &&

@@ -4,7 +4,7 @@ import type { MarkdownTable, TableRow } from '../../sources/markdown/tables.js';
 import { testCasePrefix, type IdGrammar, type IdMention } from './ids.js';
 import { isBookkeeping, plainLine, wordingOf } from './wording.js';
 
-export interface Definition {
+export interface SpecDefinition {
   /** As written: an id, a position such as 2.4, or a title. */
   id: string;
   key: string;
@@ -35,7 +35,7 @@ interface Repeat {
 }
 
 /** The first definition of a key stands, and the later ones are noted on it. */
-export function addDefinition(definitions: Map<string, Definition>, definition: Definition): void {
+export function addDefinition(definitions: Map<string, SpecDefinition>, definition: SpecDefinition): void {
   const earlier = definitions.get(definition.key);
   if (earlier) (earlier.repeats ??= []).push({ line: definition.line, wording: definition.wording });
   else definitions.set(definition.key, definition);
@@ -92,9 +92,12 @@ export function leadingId(text: string, grammar: IdGrammar): { mention: IdMentio
 }
 
 /** The ids that a document defines, as opposed to those that it mentions, each once. */
-export function labelledDefinitions(document: MarkdownDocument, grammar: IdGrammar): Definition[] {
+export function labelledDefinitions(document: MarkdownDocument, grammar: IdGrammar): SpecDefinition[] {
   const candidates = findCandidates(document, grammar);
-  const chosen = new Map<string, { definition: Definition; form: Candidate['form']; layout: Candidate['layout'] }>();
+  const chosen = new Map<
+    string,
+    { definition: SpecDefinition; form: Candidate['form']; layout: Candidate['layout'] }
+  >();
   for (const [index, candidate] of candidates.entries()) {
     const { mention, form, line, rest, layout } = candidate;
     const body = document.lines.slice(
@@ -103,7 +106,7 @@ export function labelledDefinitions(document: MarkdownDocument, grammar: IdGramm
     );
     const wording = `${rest.replace(/^[\s:：.—–\ufffd|-]+/, '')} ${wordingOf(body)}`.replace(/\s+/g, ' ').trim();
     const retired = candidate.retired || retiredWording.test(wording);
-    const definition: Definition = { id: mention.id, key: mention.key, prefix: mention.prefix, line, wording };
+    const definition: SpecDefinition = { id: mention.id, key: mention.key, prefix: mention.prefix, line, wording };
     if (retired) definition.retired = true;
 
     const earlier = chosen.get(mention.key);

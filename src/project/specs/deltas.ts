@@ -1,7 +1,7 @@
 /* OpenSpec proposes edits in `openspec/changes/NAME/specs/`, and applies them to `openspec/specs/` only on archiving. */
 import type { MarkdownDocument } from '../../sources/markdown/document.js';
 import { titleKey } from '../words.js';
-import type { Definition } from './definitions.js';
+import type { SpecDefinition } from './definitions.js';
 import { titledHeading } from './unlabelled.js';
 import { essenceOf, plainLine, wordingOf } from './wording.js';
 
@@ -50,7 +50,7 @@ export function readDelta({ lines, blocks }: MarkdownDocument): Delta {
  * The specs as they will be once their deltas are applied. A criterion stays in the spec unless a delta rewords it, so
  * each is defined once, where its current wording is written.
  */
-export function applyDeltas<Spec extends { criteria: Definition[]; delta?: Delta }>(
+export function applyDeltas<Spec extends { criteria: SpecDefinition[]; delta?: Delta }>(
   specs: ReadonlyMap<string, Spec>,
 ): Map<string, Spec> {
   const applied = new Map(specs);
@@ -59,11 +59,11 @@ export function applyDeltas<Spec extends { criteria: Definition[]; delta?: Delta
     const target = delta && applied.get(appliedPath(path));
     if (!target) continue;
     const current = target.criteria.map((criterion) => withRemoval(withNewTitle(criterion, delta), delta));
-    const wordings = (criteria: Definition[]): Set<string> => new Set(criteria.map(identityOf));
+    const wordings = (criteria: SpecDefinition[]): Set<string> => new Set(criteria.map(identityOf));
     const [old, fresh] = [wordings(current), wordings(proposed.criteria)];
     // A modified requirement is written out whole, so a scenario that it leaves out is gone.
     const modified = new Set(proposed.criteria.map(({ key }) => key));
-    const stays = (criterion: Definition): boolean =>
+    const stays = (criterion: SpecDefinition): boolean =>
       !modified.has(criterion.parent ?? criterion.key) || fresh.has(identityOf(criterion));
     applied.set(appliedPath(path), { ...target, criteria: current.filter(stays) });
     applied.set(path, {
@@ -74,11 +74,11 @@ export function applyDeltas<Spec extends { criteria: Definition[]; delta?: Delta
   return applied;
 }
 
-function identityOf({ key, wording }: Definition): string {
+function identityOf({ key, wording }: SpecDefinition): string {
   return `${key} ${essenceOf(wording)}`;
 }
 
-function withNewTitle(criterion: Definition, { renamed }: Delta): Definition {
+function withNewTitle(criterion: SpecDefinition, { renamed }: Delta): SpecDefinition {
   const { key, parent } = criterion;
   const title = renamed.find((rename) => rename.key === (parent ?? key))?.title;
   if (title === undefined) return criterion;
@@ -87,7 +87,7 @@ function withNewTitle(criterion: Definition, { renamed }: Delta): Definition {
     : { ...criterion, parent: titleKey(title), key: titleKey(title) + key.slice(parent.length) };
 }
 
-function withRemoval(criterion: Definition, { removed }: Delta): Definition {
+function withRemoval(criterion: SpecDefinition, { removed }: Delta): SpecDefinition {
   const removal = removed.find(({ key }) => key === (criterion.parent ?? criterion.key));
   return removal ? { ...criterion, retired: true, whyRetired: removal.reason } : criterion;
 }

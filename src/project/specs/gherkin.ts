@@ -1,7 +1,7 @@
 /* A Gherkin feature file, read as a spec. */
 import { groupBy } from '../../core/collections.js';
 import { titleKey } from '../words.js';
-import { addDefinition, type Definition } from './definitions.js';
+import { addDefinition, type SpecDefinition } from './definitions.js';
 import { testCasePrefix, type IdGrammar, type IdMention } from './ids.js';
 import { titlePrefix } from './unlabelled.js';
 
@@ -15,7 +15,7 @@ interface Scenario {
 
 export interface FeatureFile {
   title: string;
-  criteria: Definition[];
+  criteria: SpecDefinition[];
   scenarios: Scenario[];
   /** In another language a step keeps its keyword, since Gherkin has hundreds. */
   isEnglish: boolean;
@@ -68,7 +68,7 @@ export function readFeatureFile(text: string, grammar: IdGrammar): FeatureFile {
 
   const written = new Map(sections.map(({ line, steps }) => [line, steps]));
   const ownIds = ownIdsOf(found, grammar);
-  const criteria = new Map<string, Definition>();
+  const criteria = new Map<string, SpecDefinition>();
   for (const [index, { title, line, rows }] of found.entries()) {
     const { id = title, key = titleKey(title), prefix = titlePrefix } = ownIds[index] ?? {};
     const wording = [

@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { commentsOf, readMarkdown, type MarkdownDocument } from '../../sources/markdown/document.js';
 import { titleKey } from '../words.js';
-import { labelledDefinitions, type Definition } from './definitions.js';
+import { labelledDefinitions, type SpecDefinition } from './definitions.js';
 import { isDelta, readDelta, type Delta } from './deltas.js';
 import { isFeatureFile, readFeatureFile, type FeatureFile } from './gherkin.js';
 import { testCasePrefix, type IdGrammar } from './ids.js';
@@ -18,7 +18,7 @@ export interface Suppression {
   line: number;
 }
 
-interface TestCaseDefinition extends Definition {
+interface TestCaseDefinition extends SpecDefinition {
   /** The keys of the criteria that it names. */
   tracesTo: string[];
 }
@@ -27,7 +27,7 @@ export interface SpecDocument {
   title: string;
   /** Undefined where the document states no status. */
   lifecycle: Lifecycle | undefined;
-  criteria: Definition[];
+  criteria: SpecDefinition[];
   testCases: TestCaseDefinition[];
   suppressions: Suppression[];
   /** Of a spec in an OpenSpec change. */
@@ -43,7 +43,7 @@ export function readSpec(path: string, text: string, grammar: IdGrammar): SpecDo
   if (isFeatureFile(path)) return readGherkinSpec(text, grammar);
   const document = readMarkdown(path, text);
 
-  const definitions = new Map<string, Definition>();
+  const definitions = new Map<string, SpecDefinition>();
   for (const definition of [
     ...labelledDefinitions(document, grammar),
     ...positionalDefinitions(document, path.includes('.kiro/'), grammar),

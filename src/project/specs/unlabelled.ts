@@ -1,7 +1,7 @@
 /* Criteria that have no id in front of them: Kiro's positions, spec-kit's scenarios and OpenSpec's titles. */
 import type { MarkdownBlock, MarkdownDocument } from '../../sources/markdown/document.js';
 import { titleKey } from '../words.js';
-import { addDefinition, leadingId, type Definition } from './definitions.js';
+import { addDefinition, leadingId, type SpecDefinition } from './definitions.js';
 import { positionPrefix, type IdGrammar } from './ids.js';
 import { plainLine, wordingOf } from './wording.js';
 
@@ -17,13 +17,13 @@ export function positionalDefinitions(
   { lines, blocks }: MarkdownDocument,
   isKiro: boolean,
   grammar: IdGrammar,
-): Definition[] {
-  const definitions = new Map<string, Definition>();
+): SpecDefinition[] {
+  const definitions = new Map<string, SpecDefinition>();
   const sectionOfKey = new Map<string, NumberedSection>();
   let section: NumberedSection | undefined;
   let [position, lastWritten] = [0, 0];
   // A second list in one section, such as its notes, starts again at 1 and repeats nothing.
-  const add = (definition: Definition, within: NumberedSection, isRepeat = false): void => {
+  const add = (definition: SpecDefinition, within: NumberedSection, isRepeat = false): void => {
     if (sectionOfKey.get(definition.key) !== within || isRepeat) addDefinition(definitions, definition);
     sectionOfKey.set(definition.key, within);
   };
@@ -50,7 +50,7 @@ export function positionalDefinitions(
     lastWritten = written;
     if (leadingId(text, grammar)) continue;
     const place = { line: block.line, wording: wordingOf(lines.slice(block.line - 1, block.lastLine)) };
-    const definition: Definition = isStory
+    const definition: SpecDefinition = isStory
       ? { id: `US${number}-AC${position}`, key: `AC-US${number}-${position}`, prefix: 'AC', implied: true, ...place }
       : { id: `${number}.${position}`, key: `${number}.${position}`, prefix: positionPrefix, ...place };
     if (isStory && scenarioWording.test(text + place.wording)) definition.isStoryScenario = true;
@@ -86,7 +86,7 @@ function writtenPositions(
   lines: readonly string[],
   { line, lastLine }: MarkdownBlock,
   requirement: number,
-): Definition[] {
+): SpecDefinition[] {
   const own = lines.slice(line - 1, lastLine);
   const starts = own.flatMap((text, index) => {
     const [label, whole, part] = writtenPosition.exec(text) ?? [];
@@ -105,10 +105,10 @@ export function mayHaveTitles(text: string): boolean {
 }
 
 /** OpenSpec's requirements and scenarios, and the ids that they carry as trailing tags. */
-export function titledDefinitions({ lines, blocks }: MarkdownDocument, grammar: IdGrammar): Definition[] {
+export function titledDefinitions({ lines, blocks }: MarkdownDocument, grammar: IdGrammar): SpecDefinition[] {
   const headings = blocks.filter(({ kind }) => kind === 'heading');
-  const definitions = new Map<string, Definition>();
-  let requirement: Definition | undefined;
+  const definitions = new Map<string, SpecDefinition>();
+  let requirement: SpecDefinition | undefined;
   let isRemoved = false;
   for (const [index, { line, depth }] of headings.entries()) {
     const text = lines[line - 1] ?? '';
@@ -121,7 +121,7 @@ export function titledDefinitions({ lines, blocks }: MarkdownDocument, grammar: 
     const tags = kind === 'Requirement' ? trailingTags(`${plainLine(title)} ${wording}`, line, grammar) : [];
     const id = plainLine(title).replace(/ (?:\[[^[\]]*\]|\([A-Z]+-[^()]*\))$/, '');
     const key = requirement ? `${requirement.key}/${titleKey(id)}` : titleKey(id);
-    const definition: Definition = { id, key, prefix: titlePrefix, line, wording };
+    const definition: SpecDefinition = { id, key, prefix: titlePrefix, line, wording };
     if (requirement) definition.parent = requirement.key;
     if (tags.length > 0 || requirement?.implied) definition.implied = true;
     requirement ??= definition;
@@ -131,7 +131,7 @@ export function titledDefinitions({ lines, blocks }: MarkdownDocument, grammar: 
   return [...definitions.values()];
 }
 
-function trailingTags(wording: string, line: number, grammar: IdGrammar): Definition[] {
+function trailingTags(wording: string, line: number, grammar: IdGrammar): SpecDefinition[] {
   return [...wording.matchAll(/\(([A-Z]+-[^()]{1,200})\)/g)]
     .flatMap(([, tags = '']) => grammar.find(tags))
     .map(({ id, key, prefix }) => ({ id, key, prefix, line, wording, restated: true }));

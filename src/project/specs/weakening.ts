@@ -3,7 +3,7 @@ import { difference } from 'es-toolkit';
 import { topScoring } from '../../core/collections.js';
 import { jaccard, keywordsOf, tokenise, type Keywords } from '../words.js';
 
-export interface Weakening {
+export interface WeakerWording {
   kind: 'modal' | 'number' | 'exception' | 'clause';
   /** The words of the old wording that show it. Empty for an exception. */
   was: string;
@@ -13,7 +13,7 @@ export interface Weakening {
   isSure: boolean;
 }
 
-type Sign = Omit<Weakening, 'isSure'>;
+type Sign = Omit<WeakerWording, 'isSure'>;
 
 /** The Jaccard similarity of the rest of two wordings, from which they are one demand, and below which they are two. */
 const similarity = { sure: 0.6, least: 0.1 };
@@ -21,7 +21,7 @@ const similarity = { sure: 0.6, least: 0.1 };
 const longestPlainCriterion = 80;
 
 /** `elsewhere` is what the same change adds to other criteria, to which a clause may have moved. */
-export function findWeakening(was: string, now: string, elsewhere: Keywords = []): Weakening | undefined {
+export function findWeakerWording(was: string, now: string, elsewhere: Keywords = []): WeakerWording | undefined {
   // A template's placeholder asked for nothing.
   if (/^\[[^[\]]*\]$/.test(was)) return undefined;
   const pairs = editedSentences(was, now);

@@ -3,7 +3,7 @@ import { uniq, uniqBy } from 'es-toolkit';
 import { isSourceFile } from '../../project/roles.js';
 
 /** What a runner's log, or a few typed words, says has failed. */
-export interface FailureText {
+export interface FailureLog {
   /** Each names a failing test, perhaps with its file and suites. */
   headings: string[];
   /** The files that the failures name, as written. */
@@ -52,7 +52,7 @@ const frame = /^(?:at \S|File "|Traceback |❯ )/;
 const quotedSource = /^(?:>? *\d+ ?\||>? *(?:raise|throw|except|with|def|assert) |#|\/\/)/;
 const place = /((?:[\w@.+-]{1,100}[/\\]){0,30}[\w@+-][\w@.+-]{0,100}\.[a-z]{1,7})\b(?:(?::|", line |:line )(\d+))?/;
 
-export function readFailure(text: string): FailureText {
+export function readFailure(text: string): FailureLog {
   const lines = stripVTControlCharacters(text)
     .split(/\r?\n|\r/)
     .map((line) => line.slice(0, longestLine).replace(linePrefix, '').trim())
@@ -95,7 +95,7 @@ function errorAt(lines: readonly string[], index: number): string | undefined {
   return goesOn ? `${error ?? ''} ${lines[index + 1] ?? ''}`.trim() : error;
 }
 
-function placesIn(lines: readonly string[]): FailureText['places'] {
+function placesIn(lines: readonly string[]): FailureLog['places'] {
   const places = lines.flatMap((text) => {
     const [, path, line] =
       place.exec(frame.test(text) ? text.replace(/^at .*? ?\(|^❯ \S+ (?=\S+:\d)|^at .* in /, '') : text) ?? [];

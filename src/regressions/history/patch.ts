@@ -2,7 +2,7 @@ import type { Hunk } from '../../core/line-diff.js';
 import type { FileChange } from '../../sources/history/history.js';
 
 /** How a file differs from its version in one parent. */
-export interface Side {
+export interface ParentDiff {
   /** All zeros where that parent has no such file. */
   blob: string;
   hunks: Hunk[];
@@ -11,7 +11,7 @@ export interface Side {
 export interface FilePatch extends Pick<FileChange, 'path' | 'previousPath' | 'status'> {
   blob: string;
   /** One for each parent. */
-  sides: Side[];
+  sides: ParentDiff[];
 }
 
 export function hunksOf(patch: FilePatch): Hunk[] {
@@ -29,11 +29,11 @@ export const patchOptions = ['--raw', '--no-abbrev', '--patch', '--full-index', 
 export class PatchParser {
   readonly files: FilePatch[] = [];
   /** A patch is matched to its files by the blobs that it names, which spares parsing the paths in its header. */
-  readonly #byBlobs = new Map<string, Side[]>();
+  readonly #byBlobs = new Map<string, ParentDiff[]>();
   #cursors: SideCursor[] = [];
   #inHunk = false;
   #newLine = 0;
-  readonly #withText = new Set<Side[]>();
+  readonly #withText = new Set<ParentDiff[]>();
   #keepsText = true;
 
   /** In a plain diff with no context, a hunk that only adds or only removes has blank lines unless its file `needsText`. */

@@ -9,7 +9,7 @@ export interface Introduction {
   basis: 'declared' | 'suspect';
 }
 
-export interface FailedCase {
+export interface CaseName {
   /** The file. */
   test: string;
   name: string;
@@ -40,7 +40,7 @@ export interface Regression {
   /** From the change that introduced it or, where that is unknown, from when it was found. */
   hoursToFix: number | undefined;
   caughtBy: string[];
-  failedCases: FailedCase[];
+  failedCases: CaseName[];
   /** What pull requests and imported records say of it. */
   descriptions: string[];
   /** The test files that its fix added or changed. */
@@ -75,7 +75,7 @@ export interface ExternalRecord {
   fixedAt?: number | undefined;
   open?: boolean;
   caughtBy?: string[];
-  failedCase?: FailedCase;
+  failedCase?: CaseName;
   escaped?: boolean | undefined;
   falseAlarm?: boolean;
 }

@@ -2,7 +2,7 @@ import { escapeRegExp } from 'es-toolkit';
 import { topScoring } from '../../core/collections.js';
 import { tokenise } from '../../project/words.js';
 import { nameOf } from '../../sources/files/paths.js';
-import type { FailureText } from '../faults/read-failure.js';
+import type { FailureLog } from '../faults/read-failure.js';
 import type { BlamedTest } from '../records/fix-tests.js';
 import type { Regression } from '../records/regression.js';
 
@@ -23,7 +23,7 @@ const distinctiveWords = 4;
 const placeholder = /%[sdifjop#]|\$\{[^}]*\}|\$[\w.]+|\{\d*\}/;
 
 /** Whether the failure names this file: by the end of its path or, as the JVM's runners do, by its class. */
-export function fileMatcher({ places, headings }: FailureText): (path: string) => boolean {
+export function fileMatcher({ places, headings }: FailureLog): (path: string) => boolean {
   const fileNames = new Set(places.map(({ path }) => nameOf(path)));
   const classes = new Set(headings.flatMap((heading) => heading.match(/\b[A-Z]\w+/g) ?? []));
   return (path) =>
@@ -38,7 +38,7 @@ function isSameFile(written: string, path: string): boolean {
 
 /** `tests` are those of the files that the failure names, and `adders` the fixes that added a test of each name. */
 export function tiesOf(
-  failure: FailureText,
+  failure: FailureLog,
   tests: readonly BlamedTest[],
   adders: ReadonlyMap<string, Regression[]>,
 ): TestTie[] {
@@ -71,7 +71,7 @@ export function tiesOf(
 
 function tiesOfTest(
   { path, name, lines, rowLines, addedBy, writtenBy }: BlamedTest,
-  { places }: FailureText,
+  { places }: FailureLog,
 ): TestTie[] {
   // The log may come from other code than the head's, so a line counts only if it lies in the test.
   const failingLines = places.flatMap(({ path: written, line = 0 }) =>

@@ -4,23 +4,23 @@ import { nameOf } from '../../sources/files/paths.js';
 import type { Cache } from '../../state/cache.js';
 import type { Category } from '../faults/categories.js';
 import { diagnoseError } from '../faults/diagnose.js';
-import { readFailure, type FailureText } from '../faults/read-failure.js';
+import { readFailure, type FailureLog } from '../faults/read-failure.js';
 import { readFixContents, type FixContents } from '../history/fix-contents.js';
 import type { Memory } from '../memory.js';
 import { errorShape, type PoolPattern } from '../pool/shapes.js';
 import { addersOf, traceTests } from '../records/fix-tests.js';
-import type { FailedCase, Regression } from '../records/regression.js';
+import type { CaseName, Regression } from '../records/regression.js';
 import { fileMatcher, tiesOf, tieWeights, type TestTie } from './failing-tests.js';
-import { TextSearch, type Passage, type TextMatch } from './text-search.js';
+import { TextSearch, type SearchedText, type TextMatch } from './text-search.js';
 
-export interface Query {
+export interface FailureQuery {
   /** An error, a test's title or a whole log. */
   text: string;
   /** Where it is known which case failed. */
-  failedCase?: FailedCase;
+  failedCase?: CaseName;
 }
 
-export interface Match {
+export interface RegressionMatch {
   regression: Regression;
   /** From 0 to 1: how much of the error was written about this regression. */
   similarity: number;
@@ -34,7 +34,7 @@ export interface Lookup {
   category: Category;
   confidence: number;
   /** Closest first. */
-  matches: Match[];
+  matches: RegressionMatch[];
   /** How often other projects have seen this shape of error, and this category. */
   pool: { sameShape: number; sameCategory: number } | undefined;
 }
@@ -44,7 +44,7 @@ const leastConfidence = 0.5;
 const longestMessage = 10_000;
 
 /** One answer for each query. Regressions of any age are searched. */
-export async function lookUp(cache: Cache, memory: Memory, queries: readonly Query[]): Promise<Lookup[]> {
+export async function lookUp(cache: Cache, memory: Memory, queries: readonly FailureQuery[]): Promise<Lookup[]> {
   const failures = queries.map((query) => {
     const failure = failureOf(query);
     return { ...query, failure, isNamed: fileMatcher(failure) };
@@ -65,14 +65,18 @@ export async function lookUp(cache: Cache, memory: Memory, queries: readonly Que
   });
 }
 
-function failureOf({ text, failedCase }: Query): FailureText {
+function failureOf({ text, failedCase }: FailureQuery): FailureLog {
   const failure = readFailure(text);
   if (!failedCase) return failure;
   const places = [{ path: failedCase.test, line: undefined }, ...failure.places];
   return { ...failure, headings: [failedCase.name], places };
 }
 
-function passagesOf(owner: Regression, contents: FixContents | undefined, { timeline }: Memory): Passage<Regression>[] {
+function passagesOf(
+  owner: Regression,
+  contents: FixContents | undefined,
+  { timeline }: Memory,
+): SearchedText<Regression>[] {
   const fix = timeline.find(owner.fixCommit ?? '');
   const landing = timeline.find(fix?.landedWith ?? '');
   // A merge repeats its pull request's title, which is taken to be about the branch's last commit.
@@ -87,7 +91,7 @@ function passagesOf(owner: Regression, contents: FixContents | undefined, { time
 
 function caughtBefore(
   regressions: readonly Regression[],
-  { headings }: FailureText,
+  { headings }: FailureLog,
   isNamed: (path: string) => boolean,
 ): TestTie[] {
   const tidy = (name: string): string => name.replace(/\s*(?:[>›]|::)\s*/g, ' ');
@@ -103,9 +107,9 @@ function caughtBefore(
 function rank(
   ties: readonly TestTie[],
   texts: readonly TextMatch<Regression>[],
-  { places }: FailureText,
+  { places }: FailureLog,
   { category, confidence }: Pick<Lookup, 'category' | 'confidence'>,
-): Match[] {
+): RegressionMatch[] {
   const tiesByFix = groupBy(ties, ({ regression }) => regression);
   const textsByFix = groupBy(texts, ({ passage }) => passage.owner);
   const fileNames = new Set(places.map(({ path }) => nameOf(path)));
@@ -124,7 +128,7 @@ function rank(
       isSameKind && 'category',
       isSameFile && 'file',
     ] as const;
-    const match: Match = {
+    const match: RegressionMatch = {
       regression,
       similarity: round(Math.max(0, ...ownTexts.map(({ similarity }) => similarity)), 2),
       basis: reasons.filter((reason) => reason !== false),

@@ -3,7 +3,7 @@ import { chunk, sum, uniq } from 'es-toolkit';
 import { addTo, append } from '../../core/collections.js';
 import { singular, stopWords, tokenise } from '../../project/words.js';
 
-export interface Passage<Owner> {
+export interface SearchedText<Owner> {
   owner: Owner;
   text: string;
   /** It is an error or an expected message, and no prose about one. */
@@ -11,7 +11,7 @@ export interface Passage<Owner> {
 }
 
 export interface TextMatch<Owner> {
-  passage: Passage<Owner>;
+  passage: SearchedText<Owner>;
   /** BM25, raised where the words come in the same order. */
   score: number;
   /** From 0 to 1: how much of the error the passage holds, where rare words count for more. */
@@ -19,7 +19,7 @@ export interface TextMatch<Owner> {
 }
 
 interface Entry<Owner> {
-  passage: Passage<Owner>;
+  passage: SearchedText<Owner>;
   words: string[];
 }
 
@@ -67,7 +67,7 @@ export class TextSearch<Owner> {
   readonly #size: number;
   readonly #meanLength: number;
 
-  constructor(passages: readonly Passage<Owner>[]) {
+  constructor(passages: readonly SearchedText<Owner>[]) {
     const entries = passages.flatMap((passage) =>
       windowsOf(errorWordsOf(passage.text)).map((words) => ({ passage, words })),
     );

@@ -1,7 +1,7 @@
 /* The commands that run tests, in scripts, Makefiles and workflows. */
 import type { SettingLine } from './lines.js';
 
-export interface TestRun extends SettingLine {
+export interface TestCommandLine extends SettingLine {
   /** Such as `pytest` or `go test`. */
   program: string;
   ignoresFailure: boolean;
@@ -28,7 +28,7 @@ export function pipesHideFailure(path: string, text: string): boolean {
   );
 }
 
-export function testRunIn(line: SettingLine, path: string, isPipeLossy: boolean): TestRun | undefined {
+export function testRunIn(line: SettingLine, path: string, isPipeLossy: boolean): TestCommandLine | undefined {
   // In JSON and in a Makefile, what stands before the colon is a name.
   const text = path.endsWith('.json') ? line.text.replace(/^"[^"]*": */, ' ') : line.text;
   const found = testCommand.exec(text);

@@ -1,7 +1,7 @@
 /* Runner settings, scripts and workflows that ask less of the tests than they did. */
 import { groupBy } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
-import type { TestRun } from './commands.js';
+import type { TestCommandLine } from './commands.js';
 import type { SettingLine } from './lines.js';
 import { readCheckSettings, type CheckSettings, type Setting } from './settings.js';
 import type { Edit } from '../../project/code/edit.js';
@@ -127,7 +127,7 @@ function loosenedRuns(
       (/^[\]}]|^"[^"]*": ".*"$/.test(text) && before.lines.length === after.lines.length + 1),
   );
   return unmatchedItems(before.runs, after.runs, ({ text }) => text).flatMap((was): Found[] => {
-    const now: TestRun | undefined = fresh.get(was.program)?.pop();
+    const now: TestCommandLine | undefined = fresh.get(was.program)?.pop();
     if (!now)
       return isOnlyCut && !gainsRuns && after.runs.length === 0 ? [['no longer runs the tests', was, newLines[0]]] : [];
     if (now.ignoresFailure && !was.ignoresFailure) return [['ignores the exit code of the tests', was, now]];

@@ -1,5 +1,5 @@
 /* What a settings file says about which tests run, and about what makes the run fail. */
-import { pipesHideFailure, testRunIn, type TestRun } from './commands.js';
+import { pipesHideFailure, testRunIn, type TestCommandLine } from './commands.js';
 import { readLines, type SettingLine } from './lines.js';
 
 export interface Setting extends SettingLine {
@@ -11,7 +11,7 @@ export interface Setting extends SettingLine {
 
 export interface CheckSettings {
   lines: SettingLine[];
-  runs: TestRun[];
+  runs: TestCommandLine[];
   settings: Setting[];
 }
 

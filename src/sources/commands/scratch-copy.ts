@@ -16,7 +16,7 @@ import { assetPath } from '../assets.js';
 import { isInside, projectPath, writeProjectFile } from '../files/containment.js';
 import { mebibyte } from '../files/limits.js';
 import { findCheckout, type Repository } from '../git/checkout.js';
-import { withSetting } from '../git/environment.js';
+import { withGitSetting } from '../git/environment.js';
 import { Git, GitFailure } from '../git/git.js';
 import { copyEntry, holdsDependencies, isLargerThan, type Folders } from './copy-files.js';
 import { cleanUpOnExit } from './on-exit.js';
@@ -92,7 +92,7 @@ async function makeCopy(source: CopySource, holder: string): Promise<ScratchCopy
     Object.entries(source.environment).filter(([name]) => !repositoryVariables.test(name)),
   );
   // In a container the checkout belongs to another user. Whoever runs its tests trusts it already.
-  const found = await findCheckout(source.root, withSetting(inherited, 'safe.directory', '*'));
+  const found = await findCheckout(source.root, withGitSetting(inherited, 'safe.directory', '*'));
   const checkout = found instanceof UsageError ? undefined : found;
   const top = realpathSync.native(checkout?.git.directory ?? source.root);
   const folders = { checkout: top, copy: join(holder, basename(top) || 'project') };
@@ -107,7 +107,7 @@ async function makeCopy(source: CopySource, holder: string): Promise<ScratchCopy
   if (source.commit) {
     const GIT_DIR = await gitDirectoryOf(source.commit.repository);
     const index = join(holder, '.index');
-    const exporting = { ...withSetting(inherited, 'safe.directory', '*'), GIT_INDEX_FILE: index };
+    const exporting = { ...withGitSetting(inherited, 'safe.directory', '*'), GIT_INDEX_FILE: index };
     missingSubmodules = await exportCommit(folders, { ...exporting, GIT_DIR }, source.commit.sha);
     addInstalled(folders, checkout ? ignored : ['node_modules', '.venv', 'venv']);
     leftOut = ignored.filter((path) => !existsSync(join(folders.copy, path)));

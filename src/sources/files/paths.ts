@@ -32,7 +32,7 @@ export function upwardsFrom(folder: string): string[] {
 }
 
 /** Where a relative path leads, with no trailing slash. A way out of the project keeps its `..`, and so finds no file. */
-export function follow(folder: string, way: string): string {
+export function resolvePath(folder: string, way: string): string {
   const steps: string[] = [];
   for (const step of `${folder}${way}`.split('/')) {
     if (step === '..' && steps.length > 0 && steps.at(-1) !== '..') steps.pop();

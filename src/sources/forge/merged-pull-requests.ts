@@ -5,18 +5,18 @@ import { tidyMessage } from '../history/commits.js';
 import type { ForgeMilestone, MergedPullRequest, PullRequestCommit } from './forge.js';
 
 /** What a merged pull request was when it was read. */
-interface Reading extends Omit<MergedPullRequest, 'labels' | 'mergeCommit'> {
+interface CachedPullRequest extends Omit<MergedPullRequest, 'labels' | 'mergeCommit'> {
   /** In milliseconds, though GitHub gives whole seconds. */
   updatedAt: number;
   labels: api.LabelNode[];
   mergeCommit: string | undefined;
 }
 
-type Readings = Map<number, Reading>;
+type CachedPullRequests = Map<number, CachedPullRequest>;
 
 interface Known {
   repository: string;
-  readings: Readings;
+  readings: CachedPullRequests;
   /** A pull request that was last updated before this is as it was read. */
   settledBefore: number;
 }
@@ -34,7 +34,7 @@ const settlingMs = 10 * 60_000;
 
 /** Reads the merged pull requests that have changed since they were cached, or else all of them. */
 export class MergedPullRequests {
-  #readings: Readings = new Map();
+  #readings: CachedPullRequests = new Map();
 
   constructor(
     private readonly github: GitHub,
@@ -93,7 +93,10 @@ export class MergedPullRequests {
   }
 
   /** Renaming or deleting a label or a milestone need not update its pull requests. */
-  async #withCurrentNames(readings: readonly Reading[], page: api.MergedPullRequestPage): Promise<Reading[]> {
+  async #withCurrentNames(
+    readings: readonly CachedPullRequest[],
+    page: api.MergedPullRequestPage,
+  ): Promise<CachedPullRequest[]> {
     const labels = new Map(page.labels?.map((label) => [label.id, label]));
     if (!page.labels) {
       for await (const nodes of api.labelPages(this.github)) for (const node of nodes) labels.set(node.id, node);
@@ -108,7 +111,7 @@ export class MergedPullRequests {
     }));
   }
 
-  async #add(nodes: readonly api.MergedPullRequestNode[], known?: Readings): Promise<void> {
+  async #add(nodes: readonly api.MergedPullRequestNode[], known?: CachedPullRequests): Promise<void> {
     for (const node of nodes) {
       this.#readings.set(node.number, {
         number: node.number,

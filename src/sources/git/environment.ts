@@ -19,7 +19,7 @@ export function environmentFor(directory: string, environment: NodeJS.ProcessEnv
 }
 
 /** Adds a git setting to an environment, after any that it already has. */
-export function withSetting(environment: NodeJS.ProcessEnv, key: string, value: string): NodeJS.ProcessEnv {
+export function withGitSetting(environment: NodeJS.ProcessEnv, key: string, value: string): NodeJS.ProcessEnv {
   const index = Number(environment.GIT_CONFIG_COUNT ?? 0) || 0;
   return {
     ...environment,
@@ -37,5 +37,5 @@ export interface Credentials {
 /** In the environment, the token shows in no process list and stays in no file. */
 export function withCredentials(environment: NodeJS.ProcessEnv, { serverUrl, token }: Credentials): NodeJS.ProcessEnv {
   const encoded = Buffer.from(`x-access-token:${token}`).toString('base64');
-  return withSetting(environment, `http.${serverUrl}/.extraHeader`, `Authorization: Basic ${encoded}`);
+  return withGitSetting(environment, `http.${serverUrl}/.extraHeader`, `Authorization: Basic ${encoded}`);
 }

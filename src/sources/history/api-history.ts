@@ -19,7 +19,7 @@ const parallelRequests = 4;
 /** It keeps its answers, since the suite's audits ask for much the same and share one budget of requests. */
 export class ApiHistory implements History {
   readonly #wholeHistory = memoize((head: string) => this.#readCommits(head));
-  readonly #commitFiles = memoize((sha: string) => api.commitFiles(this.github, sha));
+  readonly #commitFiles = memoize((sha: string) => api.filesOfCommit(this.github, sha));
   readonly #tree = memoize(async (commit: string): Promise<StoredTree> => {
     const [links, files] = partition(await listTree(this.github, commit, this.prefix), ({ mode }) => mode === linkMode);
     return { links, files: files.map(({ path, blob }) => ({ path, blob })) };

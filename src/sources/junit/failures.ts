@@ -18,7 +18,7 @@ const frame = /(?<![^\s("'[])((?:[A-Za-z]:|file:)?[^\s("'[:]{1,400}\.[A-Za-z]{1,
 const firstFrame = /\n[ \t]{0,20}(?:at |❯ )/;
 
 /** Makes a failure fit to store and show, and finds its place. `file` is the test's own, if that is known. */
-export function describeFailure(
+export function toStorableFailure(
   { message, type, text }: ParsedFailure,
   { index, report, file }: { index: PathIndex; report: string; file: string | undefined },
 ): Failure {

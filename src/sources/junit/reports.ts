@@ -4,7 +4,7 @@ import { enumerate, shorten } from '../../core/wording.js';
 import { isTestFile } from '../../project/roles.js';
 import type { FileTree } from '../files/file-tree.js';
 import { maxNesting } from '../files/limits.js';
-import { describeFailure } from './failures.js';
+import { toStorableFailure } from './failures.js';
 import { findReports, type ReportFile } from './find-reports.js';
 import { keptName } from './kept-text.js';
 import { mappingAdvice, remedyFor, type Remedy } from './mapping-advice.js';
@@ -173,7 +173,7 @@ class ReportReader {
     const placement = await this.#testFiles.place(parsed, report);
     const outcome = outcomeOf(parsed);
     const cause = outcome === 'skipped' ? undefined : (parsed.failure ?? parsed.earlierFailure);
-    const failure = cause && describeFailure(cause, { index: this.index, report, file: placement.file });
+    const failure = cause && toStorableFailure(cause, { index: this.index, report, file: placement.file });
     const framed = failure?.location && isTestFile(failure.location.path) ? failure.location.path : undefined;
     const file = placement.file ?? framed;
     if (placement.file === undefined) {

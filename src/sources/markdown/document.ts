@@ -2,7 +2,7 @@
 import { refuseOversized } from '../files/limits.js';
 import { withPlainSpaces } from '../files/text.js';
 import { plainText } from './inline.js';
-import { readStructure, withoutContainers, type Span } from './structure.js';
+import { readStructure, withoutContainers, type BlockSpan } from './structure.js';
 import { TableRow, type MarkdownTable } from './tables.js';
 
 export interface MarkdownDocument {
@@ -19,7 +19,7 @@ export interface TextLine {
 export const checkbox = /^\[[ xX~/-]?\](?!\() ?/;
 
 export class MarkdownBlock {
-  readonly kind: Span['kind'];
+  readonly kind: BlockSpan['kind'];
   readonly line: number;
   readonly lastLine: number;
   readonly depth: number;
@@ -28,7 +28,7 @@ export class MarkdownBlock {
   #table: MarkdownTable | undefined;
 
   constructor(
-    private readonly span: Span,
+    private readonly span: BlockSpan,
     private readonly lines: readonly string[],
     private readonly toText: (source: string) => string,
   ) {

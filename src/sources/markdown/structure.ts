@@ -12,7 +12,7 @@ import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import { maxNesting, nestingError } from '../files/limits.js';
 
-export interface Span {
+export interface BlockSpan {
   kind: 'heading' | 'paragraph' | 'item' | 'table' | 'code' | 'comment' | 'frontMatter';
   /** Where its text starts, which for fenced code is below the fence. */
   line: number;
@@ -34,8 +34,8 @@ export function withoutContainers(line: string): string {
 }
 
 /** The blocks from the line at index `start` on, in order. */
-export function readStructure(path: string, lines: readonly string[], start = 0): Span[] {
-  const spans: Span[] = [];
+export function readStructure(path: string, lines: readonly string[], start = 0): BlockSpan[] {
+  const spans: BlockSpan[] = [];
   const opensBlock = (index: number): boolean =>
     mayStartBlock.test(lines[index] ?? '') || (lines[index - 1] === '' && /^\S/.test(lines[index] ?? ''));
   while (start < lines.length) {
@@ -52,7 +52,7 @@ export function readStructure(path: string, lines: readonly string[], start = 0)
 }
 
 interface Piece {
-  spans: Span[];
+  spans: BlockSpan[];
   /** The index of the line after it. */
   end: number;
 }
@@ -68,7 +68,7 @@ function delimitedBlock(lines: readonly string[], start: number): Piece | undefi
   while (last < lines.length && !closes(lines[last] ?? '')) last++;
   if (last === lines.length) return undefined;
   const [line, lastTextLine] = isCode ? [start + 2, last] : [start + 1, last + 1];
-  const span: Span = { kind: isCode ? 'code' : 'comment', line, lastTextLine, lastLine: last + 1, depth: 0 };
+  const span: BlockSpan = { kind: isCode ? 'code' : 'comment', line, lastTextLine, lastLine: last + 1, depth: 0 };
   return { spans: [span], end: last + 1 };
 }
 
@@ -139,9 +139,9 @@ function refuseDeepNesting(path: string, lines: readonly string[], start: number
 }
 
 /** The full parse. `lastStart` is the line of the last top-level block or item. */
-export function parseStructure(text: string): { spans: Span[]; lastStart: number; spansBeforeLast: number } {
+export function parseStructure(text: string): { spans: BlockSpan[]; lastStart: number; spansBeforeLast: number } {
   const lines = text.split('\n');
-  const spans: Span[] = [];
+  const spans: BlockSpan[] = [];
   const startOf = (node: Nodes): number => node.position?.start.line ?? 0;
   const endOf = (node: Nodes): number => {
     let line = (node.position?.end.line ?? 0) - Number(node.position?.end.column === 1);

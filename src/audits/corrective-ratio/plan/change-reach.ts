@@ -13,7 +13,7 @@ import { listWork } from '../work/list-work.js';
 import { citationReader } from './citations.js';
 import { findMembers } from './find-members.js';
 import { claims, codeIn, type Period } from './placement.js';
-import { isFeature, tracePlan, type Plan } from './plan-history.js';
+import { isFeature, tracePlan, type TrackedPlan } from './plan-history.js';
 import { PlanIndex } from './plan-index.js';
 import { followUpSeconds, graceSeconds } from './resolve.js';
 
@@ -61,7 +61,11 @@ export async function workThatDecides(index: PlanIndex, past: ProjectHistory): P
 }
 
 /** Those that its commits name or tick, and those still under way that may have created the code that the others change. */
-async function plansInReach(own: readonly Work[], index: PlanIndex, past: ProjectHistory): Promise<Plan[] | undefined> {
+async function plansInReach(
+  own: readonly Work[],
+  index: PlanIndex,
+  past: ProjectHistory,
+): Promise<TrackedPlan[] | undefined> {
   const { members } = await findMembers(index, past, own);
   const certain = new Set(members.filter(({ placedBy }) => placedBy !== 'files').map(({ work }) => work));
   const cited = members.flatMap(({ readings }) => readings.map(({ plan }) => plan));
@@ -82,7 +86,7 @@ async function possibleCreators(
   paths: readonly string[],
   index: PlanIndex,
   past: ProjectHistory,
-): Promise<{ plan: Plan; createdAt: number }[]> {
+): Promise<{ plan: TrackedPlan; createdAt: number }[]> {
   if (paths.length === 0) return [];
   const versions = await findVersions(past, past.touching, paths);
   const changes = await past.changedFiles(uniq(versions.map(({ commit }) => commit)));
@@ -111,7 +115,12 @@ async function possibleCreators(
 }
 
 /** Whether no month of this time passed in which the plan was not the newest, was not edited and was not named. */
-function wasWorkedOn(plan: Plan, { from, until }: Period[number], index: PlanIndex, past: ProjectHistory): boolean {
+function wasWorkedOn(
+  plan: TrackedPlan,
+  { from, until }: Period[number],
+  index: PlanIndex,
+  past: ProjectHistory,
+): boolean {
   const later = index.plans.filter(({ born }) => born.position > plan.born.position);
   const start = Math.max(from, Math.min(...later.map(({ born }) => born.time)));
   const isNaming = (work: Work): boolean =>
@@ -127,7 +136,7 @@ function wasWorkedOn(plan: Plan, { from, until }: Period[number], index: PlanInd
   return false;
 }
 
-function plansNamedBy(work: Work, index: PlanIndex): Plan[] {
+function plansNamedBy(work: Work, index: PlanIndex): TrackedPlan[] {
   return [index.ofBranch(work.pull?.branch ?? '') ?? [], index.namedInHeadline(work)].flat();
 }
 
@@ -136,7 +145,7 @@ function textOf({ message, pull }: Work): string {
 }
 
 /** Work within a milestone's dates counts even from long before the plan. */
-function hasStartDate({ milestones }: Plan): boolean {
+function hasStartDate({ milestones }: TrackedPlan): boolean {
   return milestones.some(({ window }) => window.from !== undefined);
 }
 

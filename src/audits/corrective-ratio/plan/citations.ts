@@ -4,11 +4,11 @@ import { mentionReader, type Mention } from '../../../project/plans/task-ids.js'
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Work } from '../model.js';
 import { isRelease } from '../work/squash.js';
-import type { Plan } from './plan-history.js';
+import type { TrackedPlan } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
 
 /** What a commit, and its pull request, say about the plans. */
-export interface Citation {
+export interface PlanCitation {
   work: Work;
   own: Mention[];
   /** Those of `own` that its subject has. */
@@ -20,21 +20,21 @@ export interface Citation {
   /** Those of `labels` that are not merely its pull request's. */
   ownLabels: string[];
   /** The plans that it names, by name or number. */
-  namedPlans: Plan[];
+  namedPlans: TrackedPlan[];
   /** Only a body names them, perhaps in passing. */
   namedInPassing: boolean;
   /** The plan whose branch it was made on. */
-  branchPlan: Plan | undefined;
+  branchPlan: TrackedPlan | undefined;
 }
 
 /** The same for the parts of one commit that say the same about the plans. */
-export function citationKey({ work, namedPlans, branchPlan, ...cited }: Citation): string {
+export function citationKey({ work, namedPlans, branchPlan, ...cited }: PlanCitation): string {
   const ranges = [...cited.own, ...cited.inherited].map(({ first, last }) => first !== last);
   return JSON.stringify([work.sha, namedPlans.map(({ path }) => path), branchPlan?.path, cited, ranges]);
 }
 
 /** Its reader gives nothing for work that names no task or milestone. */
-export const citationReader = memoize((index: PlanIndex): ((work: Work) => Citation | undefined) => {
+export const citationReader = memoize((index: PlanIndex): ((work: Work) => PlanCitation | undefined) => {
   const { plans } = index;
   const mentionsIn = mentionReader(new Set(plans.flatMap(({ tasks }) => tasks.map(({ id }) => id.prefix))));
   const knownLabels = new Set(plans.flatMap(({ milestones }) => milestones.map(({ label }) => label)));

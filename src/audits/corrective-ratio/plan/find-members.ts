@@ -4,7 +4,7 @@ import type { FileChange } from '../../../sources/history/history.js';
 import { onlyEditsPlan, planFolder, reasons } from '../left-out.js';
 import type { LeftOut, Work } from '../model.js';
 import type { ProjectHistory } from '../project-history.js';
-import { citationKey, citationReader, type Citation } from './citations.js';
+import { citationKey, citationReader, type PlanCitation } from './citations.js';
 import { isDuring, periodsOf, placeByFiles, placeByName, placeByTicks, type Member } from './placement.js';
 import { isFeature } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
@@ -124,11 +124,11 @@ async function relevantCommits({ plans }: PlanIndex, past: ProjectHistory): Prom
 }
 
 function resolveAll(
-  citations: readonly Citation[],
+  citations: readonly PlanCitation[],
   index: PlanIndex,
   pathsOf: (work: Work) => string[],
   afterTheFactFrom: number,
-): [Citation, Resolution][] {
+): [PlanCitation, Resolution][] {
   const touchedFiles = (paths: readonly string[]): TouchedFiles => ({
     paths: new Set(paths),
     holders: new Set(paths.flatMap((path) => index.holding(path))),
@@ -144,11 +144,11 @@ function resolveAll(
       listing: memoize(() => index.mayList(paths)),
       afterTheFactFrom,
     }));
-    const resolve = (citation: Citation): Resolution =>
+    const resolve = (citation: PlanCitation): Resolution =>
       resolveCitation(citation, index, contextOf(pathsOf(citation.work)));
     // Many parts of a squash cite the same.
     const resolveOnce = siblings.length > 1 ? memoize(resolve, { getCacheKey: citationKey }) : resolve;
-    return siblings.map((citation): [Citation, Resolution] => [citation, resolveOnce(citation)]);
+    return siblings.map((citation): [PlanCitation, Resolution] => [citation, resolveOnce(citation)]);
   });
 }
 

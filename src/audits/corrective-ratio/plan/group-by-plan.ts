@@ -6,14 +6,14 @@ import { labelOfFile } from '../../../project/plans/labels.js';
 import { wholePlanLabel } from '../../../project/plans/read-plan.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
 import { onlyFixesCi, reasons } from '../left-out.js';
-import type { Entry, Grouping, Milestone, Task, Work } from '../model.js';
+import type { MilestoneEntry, Grouping, Milestone, MilestoneTask, Work } from '../model.js';
 import type { Membership } from './find-members.js';
-import { isFeature, type Plan, type PlanMilestone } from './plan-history.js';
+import { isFeature, type TrackedPlan, type PlanMilestone } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
-import { milestonesIn, tasksNamedBy, type Reading } from './resolve.js';
+import { milestonesIn, tasksNamedBy, type ResolvedCitation } from './resolve.js';
 
 /** Work on a feature that is in none of its phases is counted for the plan as a whole. */
-type Owner = PlanMilestone | Plan;
+type Owner = PlanMilestone | TrackedPlan;
 
 /** Given `changed`, only the plans that those commits add to have rows. */
 export function groupByPlan(
@@ -28,14 +28,14 @@ export function groupByPlan(
   const filesOf = (work: Work): string[] => pathsOf(work).filter((path) => !paths.has(path));
 
   // Where the plan lists no files for a task, what its first commits touched is its own.
-  const builtFiles = new Map<Task, string[]>();
+  const builtFiles = new Map<MilestoneTask, string[]>();
   for (const { work, readings } of judged.filter(({ verdict, work }) => !verdict.corrective && !work.squashed)) {
     for (const { task } of readings.flatMap(tasksNamedBy))
       for (const path of filesOf(work)) append(builtFiles, task, path);
   }
 
-  const entries = new Map<Owner, Entry[]>();
-  const byPlan = new Map<Plan, Entry[]>();
+  const entries = new Map<Owner, MilestoneEntry[]>();
+  const byPlan = new Map<TrackedPlan, MilestoneEntry[]>();
   for (const { work, verdict, readings, placedBy } of judged) {
     const isOwn = (path: string): boolean =>
       tasksMeant(readings).some((task) =>
@@ -57,7 +57,7 @@ export function groupByPlan(
     }
   }
 
-  const rowsOf = (plan: Plan): Milestone[] => {
+  const rowsOf = (plan: TrackedPlan): Milestone[] => {
     const all = byPlan.get(plan) ?? [];
     const hasPhases = plan.milestones.some(({ label }) => label !== wholePlanLabel);
     if (hasPhases && !(isFeature(plan) && isMostlyInferred(all))) return milestonesOf(plan, entries, plans.length > 1);
@@ -74,11 +74,11 @@ export function groupByPlan(
   };
 }
 
-function isMostlyInferred(entries: readonly Entry[]): boolean {
+function isMostlyInferred(entries: readonly MilestoneEntry[]): boolean {
   return entries.filter(({ placedBy }) => placedBy).length * 2 > entries.length;
 }
 
-function wholeRow(plan: Plan, title: string, entries: Entry[]): Milestone {
+function wholeRow(plan: TrackedPlan, title: string, entries: MilestoneEntry[]): Milestone {
   return {
     id: plan.name,
     title,
@@ -90,7 +90,7 @@ function wholeRow(plan: Plan, title: string, entries: Entry[]): Milestone {
 }
 
 /** The tasks that it names or, where it names only milestones, all of theirs. */
-function tasksMeant(readings: readonly Reading[]): Task[] {
+function tasksMeant(readings: readonly ResolvedCitation[]): MilestoneTask[] {
   return readings.flatMap((reading) => {
     const named = tasksNamedBy(reading);
     const all = reading.plan.tasks.flatMap(({ meanings }) => meanings);
@@ -101,7 +101,7 @@ function tasksMeant(readings: readonly Reading[]): Task[] {
 }
 
 /** In each milestone, a commit is attributed to the tasks that it names itself, and only failing that to its pull request's. */
-function ownersOf(reading: Reading): [Owner, Task[]][] {
+function ownersOf(reading: ResolvedCitation): [Owner, MilestoneTask[]][] {
   const milestones = milestonesIn(reading);
   if (milestones.length === 0) return [[reading.plan, []]];
   return milestones.map((milestone) => {
@@ -112,7 +112,11 @@ function ownersOf(reading: Reading): [Owner, Task[]][] {
   });
 }
 
-function milestonesOf(plan: Plan, entries: ReadonlyMap<Owner, Entry[]>, amongOthers: boolean): Milestone[] {
+function milestonesOf(
+  plan: TrackedPlan,
+  entries: ReadonlyMap<Owner, MilestoneEntry[]>,
+  amongOthers: boolean,
+): Milestone[] {
   const tasks = groupBy(
     plan.tasks.flatMap(({ meanings }) => meanings),
     ({ milestone }) => milestone,

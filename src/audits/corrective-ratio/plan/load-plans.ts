@@ -10,7 +10,7 @@ import type { Commit } from '../../../sources/history/history.js';
 import type { Cache } from '../../../state/cache.js';
 import type { ProjectHistory } from '../project-history.js';
 import { arrivalsByMerge } from '../work/merges.js';
-import type { Plan } from './plan-history.js';
+import type { TrackedPlan } from './plan-history.js';
 import { tracePlans, type PlanEdit } from './plan-versions.js';
 
 const usualFeatureRoots = ['specs', '.specify', '.kiro/specs', 'openspec/changes'];
@@ -21,7 +21,7 @@ export async function loadPlans(
   { texts, named, readPlan }: FoundPlans,
   past: ProjectHistory,
   cache: Cache,
-): Promise<Plan[]> {
+): Promise<TrackedPlan[]> {
   const roots = named ? [] : featureRoots([...texts.keys()], past);
   const nearFeatures = await past.touching(roots);
   const absent = await findAbsentFeatures([...texts.keys()], nearFeatures, past);
@@ -40,9 +40,9 @@ export async function loadPlans(
     removedAt: absent.get(plan.path),
   }));
 
-  const hasWork = ({ path, tasks }: Plan): boolean => tasks.length > 0 || labelOfFile(path) !== undefined;
+  const hasWork = ({ path, tasks }: TrackedPlan): boolean => tasks.length > 0 || labelOfFile(path) !== undefined;
   // An emptied plan still has its past, but a file with neither tasks nor milestones is no plan.
-  const isBlank = ({ path }: Plan): boolean => texts.get(path)?.milestones.length === 0;
+  const isBlank = ({ path }: TrackedPlan): boolean => texts.get(path)?.milestones.length === 0;
   const refused = plans.filter((plan) => named?.includes(plan.path) && (!hasWork(plan) || isBlank(plan)));
   if (refused.length > 0) refusePlans(refused.map(({ path }) => path));
   return plans.every(isBlank) ? [] : plans.filter((plan) => hasWork(plan) || isFeaturePlan(plan.path));

@@ -5,16 +5,16 @@ import { isSubtask } from '../../../project/plans/task-ids.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
 import { roleOf } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
-import type { Placement, Work } from '../model.js';
-import { isFeature, isNumberedFeature, type Plan, type TrackedTask } from './plan-history.js';
+import type { PlacedBy, Work } from '../model.js';
+import { isFeature, isNumberedFeature, type TrackedPlan, type TrackedTask } from './plan-history.js';
 import { mostCommitsOfOneFeature, type PlanIndex } from './plan-index.js';
-import { followUpSeconds, graceSeconds, milestonesIn, wholeOf, type Reading } from './resolve.js';
+import { followUpSeconds, graceSeconds, milestonesIn, wholeOf, type ResolvedCitation } from './resolve.js';
 
 /** A commit, and what it is work on. */
 export interface Member {
   work: Work;
-  readings: Reading[];
-  placedBy?: Placement;
+  readings: ResolvedCitation[];
+  placedBy?: PlacedBy;
 }
 
 /** When a feature was worked on, and the month after each time, in seconds since the epoch. */
@@ -25,12 +25,12 @@ const manyFiles = /\/$|\*|^(?:index|__init__|mod|main|page|route|layout|types|ut
 
 /** By the tasks that a commit ticks, or else by those that the rest of its pull request ticks. */
 export function placeByTicks(unplaced: ReadonlySet<Work>, all: readonly Work[], { plans }: PlanIndex): Member[] {
-  const ticks = new Map<string, [Plan, TrackedTask][]>();
+  const ticks = new Map<string, [TrackedPlan, TrackedTask][]>();
   for (const plan of plans) {
     for (const task of plan.tasks.flatMap(({ meanings }) => meanings))
       if (task.tickedIn !== undefined) append(ticks, task.tickedIn, [plan, task]);
   }
-  const readingsOf = (shas: readonly string[]): Reading[] =>
+  const readingsOf = (shas: readonly string[]): ResolvedCitation[] =>
     [
       ...groupBy(
         shas.flatMap((sha) => ticks.get(sha) ?? []),
@@ -54,14 +54,14 @@ export function placeByTicks(unplaced: ReadonlySet<Work>, all: readonly Work[], 
 }
 
 /** What is certain of each commit of a pull request that ticks these tasks: the one task, the one phase, or the feature. */
-function sharedPart(reading: Reading): Reading {
+function sharedPart(reading: ResolvedCitation): ResolvedCitation {
   const milestones = milestonesIn(reading);
   return reading.own.length === 1
     ? reading
     : { ...wholeOf(reading.plan), labelled: milestones.length === 1 ? milestones : [] };
 }
 
-export function periodsOf({ plans }: PlanIndex, members: readonly Member[]): Map<Plan, Period> {
+export function periodsOf({ plans }: PlanIndex, members: readonly Member[]): Map<TrackedPlan, Period> {
   const periods = new Map(
     plans
       .filter(isFeature)
@@ -83,7 +83,11 @@ export function isDuring(period: Period | undefined, { landedAt }: Work): boolea
 }
 
 /** By the feature's branch or name. A name with no number may also be a module's, so it counts only in the feature's time. */
-export function placeByName(unplaced: Iterable<Work>, index: PlanIndex, periods: ReadonlyMap<Plan, Period>): Member[] {
+export function placeByName(
+  unplaced: Iterable<Work>,
+  index: PlanIndex,
+  periods: ReadonlyMap<TrackedPlan, Period>,
+): Member[] {
   return [...unplaced].flatMap((work): Member[] => {
     const ofBranch = index.ofBranch(work.pull?.branch ?? '');
     const named = (ofBranch ? [ofBranch] : index.namedInHeadline(work)).filter(
@@ -97,7 +101,7 @@ export function placeByName(unplaced: Iterable<Work>, index: PlanIndex, periods:
 
 export interface FileEvidence {
   index: PlanIndex;
-  periods: ReadonlyMap<Plan, Period>;
+  periods: ReadonlyMap<TrackedPlan, Period>;
   members: readonly Member[];
   changes: ReadonlyMap<string, FileChange[]>;
 }
@@ -111,7 +115,7 @@ export function placeByFiles(unplaced: readonly Work[], { index, periods, member
   const unplacedBySha = groupBy(unplaced, ({ sha }) => sha);
   const commits = uniqBy([...members.map(({ work }) => work), ...unplaced], ({ sha }) => sha);
   /** A file is its feature's until work on that feature first pauses. */
-  const creators = new Map<string, { plan: Plan; until: number }>();
+  const creators = new Map<string, { plan: TrackedPlan; until: number }>();
   const placed: Member[] = [];
 
   for (const commit of commits.sort((a, b) => a.position - b.position)) {
@@ -119,7 +123,7 @@ export function placeByFiles(unplaced: readonly Work[], { index, periods, member
     const served = uniq(
       (membersBySha.get(commit.sha) ?? []).flatMap(({ readings }) => readings.map(({ plan }) => plan)),
     );
-    const isCurrent = (plan: Plan): boolean => isDuring(periods.get(plan), commit);
+    const isCurrent = (plan: TrackedPlan): boolean => isDuring(periods.get(plan), commit);
     // A commit that brings a feature's plan along with code starts that feature.
     const started = uniq(changed.flatMap(({ path }) => (index.paths.has(path) ? index.holding(path) : []))).filter(
       (plan) => plan.born.position === commit.position,
@@ -141,7 +145,7 @@ export function placeByFiles(unplaced: readonly Work[], { index, periods, member
       if (span && !rival) creators.set(path, { plan, until: span.until });
     }
 
-    const creatorOf = ({ path }: FileChange): Plan | undefined => {
+    const creatorOf = ({ path }: FileChange): TrackedPlan | undefined => {
       const { plan, until = 0 } = creators.get(path) ?? {};
       return commit.landedAt <= until ? plan : undefined;
     };
@@ -162,12 +166,12 @@ export function codeIn(changed: readonly FileChange[]): FileChange[] {
 }
 
 /** Whether the plan lists the file, or the file lies in a folder that is named after the feature. */
-export function claims(plan: Plan, path: string): boolean {
+export function claims(plan: TrackedPlan, path: string): boolean {
   const isNamesake = `/${path.replaceAll('_', '-')}`.includes(`/${plan.name.replace(/^\d+-/, '')}/`);
   return isNamesake || listsFile({ files: singleFilesOf(plan) }, path);
 }
 
-const singleFilesOf = memoize(({ tasks }: Plan): string[] =>
+const singleFilesOf = memoize(({ tasks }: TrackedPlan): string[] =>
   uniq(tasks.flatMap(({ meanings }) => meanings.flatMap(({ task }) => task.files))).filter(
     (listed) => !manyFiles.test(listed),
   ),

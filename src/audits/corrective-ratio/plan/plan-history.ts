@@ -1,10 +1,10 @@
 import { uniq } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
-import type { Place, Task } from '../model.js';
+import type { PlaceInPlan, MilestoneTask } from '../model.js';
 import type { Window } from '../../../project/plans/dates.js';
 import { planName } from '../../../project/plans/find-plans.js';
 import type { PlannedMilestone, PlannedTask, PlanText } from '../../../project/plans/read-plan.js';
-import { keyOf, type TaskId } from '../../../project/plans/task-ids.js';
+import { taskKey, type TaskId } from '../../../project/plans/task-ids.js';
 import { overlapCoefficient, tokenise } from '../../../project/words.js';
 
 /** A commit's place in the history, and its time. */
@@ -23,7 +23,7 @@ export interface PlanVersion extends PlanText, Moment {
 export interface PlanMilestone {
   label: string;
   title: string;
-  place: Place;
+  place: PlaceInPlan;
   window: Window;
   since: Moment;
 }
@@ -31,7 +31,7 @@ export interface PlanMilestone {
 /** One meaning of an id. A plan that is overwritten may give the id to other work later. */
 export interface TrackedTask {
   id: TaskId;
-  task: Task;
+  task: MilestoneTask;
   milestone: PlanMilestone;
   since: number;
   /** The position at which it was ticked off. */
@@ -40,7 +40,7 @@ export interface TrackedTask {
   tickedIn: string | undefined;
 }
 
-export interface Plan {
+export interface TrackedPlan {
   path: string;
   /** What commits call it. */
   name: string;
@@ -60,17 +60,17 @@ export interface Plan {
 const sameWorkSimilarity = 0.6;
 
 /** The tasks.md of one feature, or a file that is numbered like one. */
-export function isFeature(plan: Plan): boolean {
+export function isFeature(plan: TrackedPlan): boolean {
   return isNumberedFeature(plan) || /[^/]\/[^/]+\/tasks\.md$/i.test(plan.path);
 }
 
 /** A name of spec-kit's kind, such as 002-cart, which can mean nothing but the feature. */
-export function isNumberedFeature({ name }: Plan): boolean {
+export function isNumberedFeature({ name }: TrackedPlan): boolean {
   return /^\d+-/.test(name);
 }
 
 /** Follows each task and milestone through a plan's versions, oldest first. The last is today's, if it has one. */
-export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan {
+export function tracePlan(path: string, versions: readonly PlanVersion[]): TrackedPlan {
   const milestones: PlanMilestone[] = [];
   const meanings = new Map<string, TrackedTask[]>();
   /** What each id meant in the last version that had it. */
@@ -78,10 +78,10 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
   const sizes = new Map<PlanMilestone, number>();
 
   for (const version of versions) {
-    const placeAt = (line: number): Place => ({ path: version.path, line, at: version.sha });
+    const placeAt = (line: number): PlaceInPlan => ({ path: version.path, line, at: version.sha });
     // Under another label an id starts a new meaning, so that the commits made so far stay where they were.
     const earlierOf = ({ id, label }: PlannedTask): TrackedTask | undefined =>
-      latest.get(keyOf(id))?.find(({ milestone }) => milestone.label === label);
+      latest.get(taskKey(id))?.find(({ milestone }) => milestone.label === label);
     const written: TrackedTask[] = [];
 
     for (const planned of version.milestones) {
@@ -115,7 +115,7 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
           earlier && similarity(earlier.task.description, description) < 1
             ? version.position
             : earlier?.task.rewordedAt;
-        const wasDone = latest.get(keyOf(row.id))?.some(({ doneAt }) => doneAt !== undefined);
+        const wasDone = latest.get(taskKey(row.id))?.some(({ doneAt }) => doneAt !== undefined);
         const now = {
           task: { id: row.written, description, files, layer, dependsOn, place: placeAt(row.line), rewordedAt },
           milestone,
@@ -123,11 +123,11 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Plan 
           tickedIn: row.done && !wasDone ? version.sha : earlier?.tickedIn,
         };
         const meaning = Object.assign(earlier ?? { id: row.id, since: version.position }, now);
-        if (!earlier) append(meanings, keyOf(row.id), meaning);
+        if (!earlier) append(meanings, taskKey(row.id), meaning);
         written.push(meaning);
       }
     }
-    for (const [key, current] of groupBy(written, ({ id }) => keyOf(id))) latest.set(key, current);
+    for (const [key, current] of groupBy(written, ({ id }) => taskKey(id))) latest.set(key, current);
   }
 
   return {
@@ -156,7 +156,7 @@ function continues(earlier: PlanMilestone, planned: PlannedMilestone, kept: read
   return earlier.title === '' || planned.title === '' || similarity(earlier.title, planned.title) >= 0.5;
 }
 
-function isSameWork(earlier: Task | undefined, { description, files }: PlannedTask): boolean {
+function isSameWork(earlier: MilestoneTask | undefined, { description, files }: PlannedTask): boolean {
   if (!earlier) return false;
   if (files.length > 0 && earlier.files.length > 0 && files.join() === earlier.files.join()) return true;
   const movedOn = files.length > 0 && earlier.files.length > 0 && !files.some((file) => earlier.files.includes(file));

@@ -7,7 +7,7 @@ import { folderOf, upwardsFrom } from '../../../sources/files/paths.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import { planFolder } from '../left-out.js';
 import type { Work } from '../model.js';
-import { isFeature, isNumberedFeature, type Plan } from './plan-history.js';
+import { isFeature, isNumberedFeature, type TrackedPlan } from './plan-history.js';
 
 /** A larger pull request, such as a release, holds the work of many features. */
 export const mostCommitsOfOneFeature = 50;
@@ -17,12 +17,12 @@ export class PlanIndex {
   /** Every path that a plan has had. */
   readonly paths: ReadonlySet<string>;
   /** The plans that are not a feature's. */
-  readonly general: Plan[];
-  readonly #byName: Map<string, Plan[]>;
-  readonly #names: PlanNames<Plan>;
-  readonly #byFolder = new Map<string, Plan[]>();
-  readonly #byListedName = new Map<string, Plan[]>();
-  readonly #oldestFirst: Plan[];
+  readonly general: TrackedPlan[];
+  readonly #byName: Map<string, TrackedPlan[]>;
+  readonly #names: PlanNames<TrackedPlan>;
+  readonly #byFolder = new Map<string, TrackedPlan[]>();
+  readonly #byListedName = new Map<string, TrackedPlan[]>();
+  readonly #oldestFirst: TrackedPlan[];
   readonly #above = memoize((folder: string) =>
     upwardsFrom(folder)
       .reverse()
@@ -30,10 +30,10 @@ export class PlanIndex {
   );
 
   /** By landing, the features whose plans a pull request of several commits brought in. */
-  readonly #started = new Map<string, Plan[]>();
+  readonly #started = new Map<string, TrackedPlan[]>();
 
   constructor(
-    readonly plans: readonly Plan[],
+    readonly plans: readonly TrackedPlan[],
     work: readonly Work[],
   ) {
     this.paths = new Set(plans.flatMap(({ paths }) => paths));
@@ -54,7 +54,7 @@ export class PlanIndex {
     }
   }
 
-  namedIn(text: string): Plan[] {
+  namedIn(text: string): TrackedPlan[] {
     return this.#names.namedIn(text);
   }
 
@@ -62,7 +62,7 @@ export class PlanIndex {
    * In its subject, or its pull request's title or branch. A name of one word counts as a scope: `feat(cart)`. A name
    * with no number may also be a module's, so it gives way to the one feature whose plan the pull request brought in.
    */
-  namedInHeadline({ message, pull, landing }: Work): Plan[] {
+  namedInHeadline({ message, pull, landing }: Work): TrackedPlan[] {
     const subject = subjectOf(message);
     const named = this.namedIn(`${subject}\n${pull?.title ?? ''}\n${pull?.branch ?? ''}`);
     const started = this.#started.get(landing) ?? [];
@@ -70,25 +70,25 @@ export class PlanIndex {
     return named.length > 0 ? named : this.#featuresCalled(parseConventional(subject)?.scope ?? '');
   }
 
-  ofBranch(branch: string): Plan | undefined {
+  ofBranch(branch: string): TrackedPlan | undefined {
     if (branch === '') return undefined;
     const named = this.#names.spelledOutIn(branch.toLowerCase()).filter(isNumberedFeature);
     return named.at(-1) ?? this.#featuresCalled(posix.basename(branch)).at(-1);
   }
 
   /** The plans in whose folder a file lies. */
-  holding(path: string): Plan[] {
+  holding(path: string): TrackedPlan[] {
     return this.#above(folderOf(path));
   }
 
   /** Includes every plan that lists one of the files, and perhaps others. */
-  mayList(paths: readonly string[]): Plan[] {
+  mayList(paths: readonly string[]): TrackedPlan[] {
     const names = uniq(paths.flatMap((path) => [...path.split('/'), '']));
     return uniq(names.flatMap((name) => this.#byListedName.get(name) ?? []));
   }
 
   /** The newest plans at that position, and the older ones that were still to be edited. */
-  activeAt(position: number): Plan[] {
+  activeAt(position: number): TrackedPlan[] {
     const written = countWhile(this.#oldestFirst, ({ born }) => born.position <= position);
     const newest = this.#oldestFirst[written - 1]?.born.position;
     return this.#oldestFirst.filter(
@@ -96,7 +96,7 @@ export class PlanIndex {
     );
   }
 
-  #featuresCalled(name: string): Plan[] {
+  #featuresCalled(name: string): TrackedPlan[] {
     return this.#byName.get(name.toLowerCase())?.filter(isFeature) ?? [];
   }
 }

@@ -1,13 +1,13 @@
 import { fingerprint } from '../../../core/plain-data.js';
 import type { PlanReader, PlanText } from '../../../project/plans/read-plan.js';
-import { keyOf } from '../../../project/plans/task-ids.js';
+import { taskKey } from '../../../project/plans/task-ids.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { FileVersion } from '../../../sources/history/history.js';
 import type { Cache } from '../../../state/cache.js';
 import { KeyedCache } from '../../../state/keyed-cache.js';
 import type { ProjectHistory } from '../project-history.js';
-import { tracePlan, type Moment, type Plan, type PlanVersion } from './plan-history.js';
+import { tracePlan, type Moment, type TrackedPlan, type PlanVersion } from './plan-history.js';
 
 /** A commit that wrote a version of a plan. */
 export interface PlanEdit extends FileVersion, Moment {}
@@ -26,8 +26,8 @@ export async function tracePlans(
   readPlan: PlanReader,
   past: ProjectHistory,
   cache: Cache,
-): Promise<Plan[]> {
-  const known = new KeyedCache<Plan>(cache, 'plans', '2');
+): Promise<TrackedPlan[]> {
+  const known = new KeyedCache<TrackedPlan>(cache, 'plans', '2');
   const lookups = sources.map((source) => {
     const key = fingerprint([source, past.aheadOfChange.has(source.edits.at(-1)?.commit ?? '')]);
     return { ...source, key, cached: known.get(key) };
@@ -71,14 +71,14 @@ function today(
 
 /** What a newer version keeps of a change's older text, at the lines that it has in the change. */
 function stillIn(newer: PlanText, older: PlanText): PlanText {
-  const tasks = new Map(older.tasks.map((task) => [`${keyOf(task.id)} ${task.label} ${task.description}`, task]));
+  const tasks = new Map(older.tasks.map((task) => [`${taskKey(task.id)} ${task.label} ${task.description}`, task]));
   return {
     milestones: newer.milestones.flatMap((milestone) => {
       const same = older.milestones.find(({ label, title }) => label === milestone.label && title === milestone.title);
       return same ? { ...milestone, line: same.line } : [];
     }),
     tasks: newer.tasks.flatMap((task) => {
-      const same = tasks.get(`${keyOf(task.id)} ${task.label} ${task.description}`);
+      const same = tasks.get(`${taskKey(task.id)} ${task.label} ${task.description}`);
       return same ? { ...task, line: same.line } : [];
     }),
   };

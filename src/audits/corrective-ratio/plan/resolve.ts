@@ -2,17 +2,23 @@ import { memoize, uniq } from 'es-toolkit';
 import { secondsPerDay } from '../../../core/time.js';
 import { reasons } from '../left-out.js';
 import type { Work } from '../model.js';
-import type { Citation } from './citations.js';
+import type { PlanCitation } from './citations.js';
 import { isDated, isWithin } from '../../../project/plans/dates.js';
 import { parentLabel } from '../../../project/plans/labels.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
-import { isFeature, isNumberedFeature, type Plan, type PlanMilestone, type TrackedTask } from './plan-history.js';
+import {
+  isFeature,
+  isNumberedFeature,
+  type TrackedPlan,
+  type PlanMilestone,
+  type TrackedTask,
+} from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
 import { namedIds, type Mention } from '../../../project/plans/task-ids.js';
 
 /** What a citation means in one plan. */
-export interface Reading {
-  plan: Plan;
+export interface ResolvedCitation {
+  plan: TrackedPlan;
   own: TrackedTask[];
   inherited: TrackedTask[];
   labelled: PlanMilestone[];
@@ -21,7 +27,7 @@ export interface Reading {
 export interface TouchedFiles {
   paths: ReadonlySet<string>;
   /** The plans in whose folders they lie. */
-  holders: ReadonlySet<Plan>;
+  holders: ReadonlySet<TrackedPlan>;
 }
 
 export interface PlanContext {
@@ -30,12 +36,12 @@ export interface PlanContext {
   /** The same for all of its pull request. */
   pullFiles: TouchedFiles;
   /** The plans that may list one of `files`. */
-  listing: () => Plan[];
+  listing: () => TrackedPlan[];
   /** A plan that was written at this position or later describes work that was done before it. */
   afterTheFactFrom: number;
 }
 
-export type Resolution = { readings: Reading[] } | { unresolved: string };
+export type Resolution = { readings: ResolvedCitation[] } | { unresolved: string };
 
 /** A plan is often merged after the first work on it. Long before it, the same ids meant something else. */
 export const graceSeconds = 7 * secondsPerDay;
@@ -43,7 +49,7 @@ export const graceSeconds = 7 * secondsPerDay;
 export const followUpSeconds = 30 * secondsPerDay;
 
 /** Works out which plan's tasks and milestones a commit means. */
-export function resolveCitation(citation: Citation, index: PlanIndex, context: PlanContext): Resolution {
+export function resolveCitation(citation: PlanCitation, index: PlanIndex, context: PlanContext): Resolution {
   const { work, namedPlans, branchPlan } = citation;
   const named = uniq([...namedPlans, ...(branchPlan ? [branchPlan] : [])]);
   const touched = context.pullFiles.holders;
@@ -60,10 +66,10 @@ export function resolveCitation(citation: Citation, index: PlanIndex, context: P
 }
 
 /** Hundreds of plans may have a T001 or a WP01, so each is read only once the answer depends on it. */
-function resolveAmong(plans: readonly Plan[], citation: Citation, context: PlanContext): Resolution {
+function resolveAmong(plans: readonly TrackedPlan[], citation: PlanCitation, context: PlanContext): Resolution {
   const { work, namedPlans, branchPlan } = citation;
   const rejections = new Set<string>();
-  const readingOf = memoize((plan: Plan): Reading | undefined => {
+  const readingOf = memoize((plan: TrackedPlan): ResolvedCitation | undefined => {
     const reading = read(citation, plan);
     if (isEmpty(reading) || !isCredible(reading, citation, context)) return undefined;
     const isNamed = namedPlans.includes(plan) || plan === branchPlan;
@@ -90,7 +96,7 @@ function resolveAmong(plans: readonly Plan[], citation: Citation, context: PlanC
  * "Task 2" and "Phase 2" are everyday phrases. Where tasks are only numbered, they mean a feature whose plan the commit
  * edits or, given its name or a subject that has them, one whose plan was edited no more than a month before.
  */
-function isCredible({ plan }: Reading, citation: Citation, { pullFiles }: PlanContext): boolean {
+function isCredible({ plan }: ResolvedCitation, citation: PlanCitation, { pullFiles }: PlanContext): boolean {
   const { work, namedPlans, branchPlan, inHeadline, inSubject } = citation;
   if (!isFeature(plan) || plan.tasks[0]?.id.prefix !== 'TASK') return true;
   if (plan === branchPlan || plan.paths.some((path) => pullFiles.paths.has(path))) return true;
@@ -103,7 +109,10 @@ function isCredible({ plan }: Reading, citation: Citation, { pullFiles }: PlanCo
  * A commit that names its own task or milestone takes no other milestone from its pull request. A subject that names
  * a phase makes the body's tasks of other phases mere references.
  */
-export function withOwnMilestones(readings: readonly Reading[], { work, ownLabels, inSubject }: Citation): Reading[] {
+export function withOwnMilestones(
+  readings: readonly ResolvedCitation[],
+  { work, ownLabels, inSubject }: PlanCitation,
+): ResolvedCitation[] {
   const isOwnLabel = ({ label }: PlanMilestone): boolean =>
     ownLabels.some((own) => own === label || parentLabel(own) === label);
   const labelled = readings.flatMap((reading) => reading.labelled.filter(isOwnLabel));
@@ -129,15 +138,15 @@ export function withOwnMilestones(readings: readonly Reading[], { work, ownLabel
 }
 
 /** Work on a feature, in no known task or phase. */
-export function wholeOf(plan: Plan): Reading {
+export function wholeOf(plan: TrackedPlan): ResolvedCitation {
   return { plan, own: [], inherited: [], labelled: [] };
 }
 
-export function milestonesIn(reading: Reading): PlanMilestone[] {
+export function milestonesIn(reading: ResolvedCitation): PlanMilestone[] {
   return uniq([...tasksNamedBy(reading).map(({ milestone }) => milestone), ...reading.labelled]);
 }
 
-function read({ work, own, inherited, labels }: Citation, plan: Plan): Reading {
+function read({ work, own, inherited, labels }: PlanCitation, plan: TrackedPlan): ResolvedCitation {
   const tasksOf = (mentions: readonly Mention[]): TrackedTask[] =>
     uniq(mentions.flatMap((mention) => namedIds(mention, plan.tasks))).flatMap(({ meanings }) =>
       currentMeaning(
@@ -177,7 +186,7 @@ function currentMeaning<Meaning>(
  * The part of a reading that fits the work's time, or why none does. `anyTime` is for a feature that the commit names,
  * or a plan that was written after all the work.
  */
-function withinTime(reading: Reading, work: Work, anyTime: boolean): Reading | string {
+function withinTime(reading: ResolvedCitation, work: Work, anyTime: boolean): ResolvedCitation | string {
   const { plan, own, inherited, labelled } = reading;
   const rejections: string[] = [];
   const allows = (milestone: PlanMilestone, byLabel: boolean): boolean => {
@@ -200,7 +209,7 @@ function withinTime(reading: Reading, work: Work, anyTime: boolean): Reading | s
 }
 
 /** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan has lain still, the words mean another. */
-function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean {
+function isStalePhase(milestone: PlanMilestone, plan: TrackedPlan, work: Work): boolean {
   if (!milestone.label.startsWith('Phase')) return false;
   const tasks = plan.tasks.flatMap(({ meanings }) => meanings).filter((task) => task.milestone === milestone);
   const monthBefore = plan.edits.findLast(({ time }) => time < work.landedAt - followUpSeconds)?.position ?? -1;
@@ -216,26 +225,26 @@ function isStalePhase(milestone: PlanMilestone, plan: Plan, work: Work): boolean
 
 /** Ids restart in every feature. Each test that any plan with a reading passes drops the others, the most reliable first. */
 function narrow(
-  plans: readonly Plan[],
-  readingOf: (plan: Plan) => Reading | undefined,
-  { work, own, inherited }: Citation,
+  plans: readonly TrackedPlan[],
+  readingOf: (plan: TrackedPlan) => ResolvedCitation | undefined,
+  { work, own, inherited }: PlanCitation,
   { files, pullFiles }: PlanContext,
-): readonly Plan[] {
-  const touches = (touched: TouchedFiles) => (plan: Plan) => plan.paths.some((path) => touched.paths.has(path));
-  const isWritten = ({ born }: Plan): boolean => born.position <= work.position;
+): readonly TrackedPlan[] {
+  const touches = (touched: TouchedFiles) => (plan: TrackedPlan) => plan.paths.some((path) => touched.paths.has(path));
+  const isWritten = ({ born }: TrackedPlan): boolean => born.position <= work.position;
   const newest = memoize(() =>
     plans.reduceRight(
       (found, plan) => (plan.born.position > found && isWritten(plan) && readingOf(plan) ? plan.born.position : found),
       -Infinity,
     ),
   );
-  const isActive = ({ born, lastEdited }: Plan): boolean =>
+  const isActive = ({ born, lastEdited }: TrackedPlan): boolean =>
     lastEdited.position >= work.position || born.position === newest();
-  const hasTask = (holds: (task: TrackedTask) => boolean) => (plan: Plan) =>
+  const hasTask = (holds: (task: TrackedTask) => boolean) => (plan: TrackedPlan) =>
     own.length + inherited.length > 0 && tasksNamedBy(readingOf(plan) ?? wholeOf(plan)).some(holds);
   const paths = memoize(() => [...files.paths]);
   const isOpen = hasTask(({ doneAt = Infinity }) => doneAt >= work.position);
-  const tests: ((plan: Plan) => boolean)[] = [
+  const tests: ((plan: TrackedPlan) => boolean)[] = [
     touches(files),
     touches(pullFiles),
     isWritten,
@@ -252,7 +261,10 @@ function narrow(
   }, plans);
 }
 
-function compete(plans: readonly Plan[], readingOf: (plan: Plan) => Reading | undefined): boolean {
+function compete(
+  plans: readonly TrackedPlan[],
+  readingOf: (plan: TrackedPlan) => ResolvedCitation | undefined,
+): boolean {
   const claimed = new Set<string>();
   return plans.some((plan) => {
     const reading = readingOf(plan) ?? wholeOf(plan);
@@ -263,10 +275,10 @@ function compete(plans: readonly Plan[], readingOf: (plan: Plan) => Reading | un
   });
 }
 
-export function tasksNamedBy({ own, inherited }: Reading): TrackedTask[] {
+export function tasksNamedBy({ own, inherited }: ResolvedCitation): TrackedTask[] {
   return uniq([...own, ...inherited]);
 }
 
-function isEmpty(reading: Reading): boolean {
+function isEmpty(reading: ResolvedCitation): boolean {
   return tasksNamedBy(reading).length + reading.labelled.length === 0;
 }

@@ -1,7 +1,7 @@
 import { capitalise, count } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { formatRatio, isWorse, type AssessedMilestone, type RatioAssessment } from '../assessment.js';
-import { isFix, isPeriod, recentPeriods, type Entry, type Place } from '../model.js';
+import { isFix, isPeriod, recentPeriods, type MilestoneEntry, type PlaceInPlan } from '../model.js';
 import { groupBySharedFixes, hasCause, nameTasks } from '../review/review.js';
 import { causeNames } from '../review/root-cause.js';
 
@@ -66,8 +66,8 @@ function figures(
 
 /** The first place that today's plan still has, or else the newest of the commits. */
 function locate(
-  places: readonly (Place | undefined)[],
-  entries: readonly Entry[],
+  places: readonly (PlaceInPlan | undefined)[],
+  entries: readonly MilestoneEntry[],
 ): Pick<Finding, 'path' | 'line' | 'commit'> {
   const place = places.find((candidate) => candidate && candidate.at === undefined);
   return place ? { path: place.path, line: place.line } : { commit: entries.at(-1)?.work.sha };

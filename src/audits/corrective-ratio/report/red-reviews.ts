@@ -16,7 +16,7 @@ import {
 } from '../../../report/document.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { AssessedMilestone } from '../assessment.js';
-import { hasEscaped, isFix, type Entry } from '../model.js';
+import { hasEscaped, isFix, type MilestoneEntry } from '../model.js';
 import { groupBySharedFixes, hasCause, nameTasks } from '../review/review.js';
 import { causeNames, type Diagnosis } from '../review/root-cause.js';
 import { commitTable, linked, milestoneName } from './shared-blocks.js';
@@ -93,7 +93,7 @@ export function periodReviews(redNewestFirst: readonly AssessedMilestone[]): Blo
   });
 }
 
-function mostCorrectedAreas(fixes: readonly Entry[]): Block[] {
+function mostCorrectedAreas(fixes: readonly MilestoneEntry[]): Block[] {
   const areas = mostCommon(fixes.flatMap(({ work }) => areaOf(subjectOf(work.message)) ?? []))
     .filter(([, times]) => times > 1)
     .map(([area, times]) => `\`${area}\` (${times})`);

@@ -12,7 +12,7 @@ import {
 } from '../../../report/document.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Flag } from '../assessment.js';
-import type { Entry, LeftOut, Milestone, Place } from '../model.js';
+import type { MilestoneEntry, LeftOut, Milestone, PlaceInPlan } from '../model.js';
 import type { MilestoneSource } from '../settings.js';
 
 /* What the report on a repository and the report on a change both show. */
@@ -33,7 +33,7 @@ export function flagStatus(flag: Flag): Inline {
   return status(flagTones[flag], flag);
 }
 
-export function linked(label: string, place: Place | undefined): Inline {
+export function linked(label: string, place: PlaceInPlan | undefined): Inline {
   return place ? link({ kind: 'file', ...place }, label) : label;
 }
 
@@ -46,7 +46,7 @@ export function nameInProse({ id }: Milestone): string {
   return id === 'unreleased' ? 'the unreleased work' : id;
 }
 
-export function commitTable(entries: readonly Entry[]): Block {
+export function commitTable(entries: readonly MilestoneEntry[]): Block {
   const rows = entries.map(({ work, verdict }) => [
     commitLink(work.sha),
     shorten(subjectOf(work.message), 110),

@@ -1,6 +1,6 @@
 import type { Classifier } from '../../../project/commits/classifier.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import { isFix, type Entry } from '../model.js';
+import { isFix, type MilestoneEntry } from '../model.js';
 
 const answersReview = /\breview(?:er)?s?\b|\bfeedback\b|\bcomments\b|\bnits?\b|\b(?:round ?|R)\d\b/i;
 
@@ -8,7 +8,7 @@ const answersReview = /\breview(?:er)?s?\b|\bfeedback\b|\bcomments\b|\bnits?\b|\
  * Tells the fixes to work that had already merged from those made on the way there. A fix escaped if some of the
  * milestone's work landed before it, and it came by itself or in a pull request that is a repair as a whole.
  */
-export function markEscapes(entries: readonly Entry[], classify: Classifier): Entry[] {
+export function markEscapes(entries: readonly MilestoneEntry[], classify: Classifier): MilestoneEntry[] {
   const repairs = new Set<string>();
   let firstLanding: string | undefined;
   return entries.map((entry) => {

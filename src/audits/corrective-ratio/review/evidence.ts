@@ -12,7 +12,7 @@ import { Blame } from '../../../regressions/origin/blame.js';
 import type { Repository } from '../../../sources/git/checkout.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Commit, FileChange } from '../../../sources/history/history.js';
-import { hasEscaped, isFix, type Entry, type Milestone } from '../model.js';
+import { hasEscaped, isFix, type MilestoneEntry, type Milestone } from '../model.js';
 import { fewestFilesOfRepeatedFix, readFixedNames, type FixedName } from './fixed-names.js';
 
 export interface FixEvidence {
@@ -65,11 +65,11 @@ export interface Repair {
   sha: string;
   subject: string;
   /** One, or those that a squash holds. */
-  fixes: Entry[];
+  fixes: MilestoneEntry[];
 }
 
 /** The fixes after the merge, one for each commit of the history. A squash that also holds other work is none. */
-export function repairsAmong(entries: readonly Entry[]): Repair[] {
+export function repairsAmong(entries: readonly MilestoneEntry[]): Repair[] {
   return [...wholeCommits(entries)].flatMap(([sha, parts]) => {
     const fixes = parts.filter(hasEscaped);
     const [{ work } = {}] = fixes;
@@ -79,12 +79,12 @@ export function repairsAmong(entries: readonly Entry[]): Repair[] {
 }
 
 /** The commits of the history that hold these entries and nothing else. A squash's files are not those of each of its parts. */
-export function wholeCommits(entries: readonly Entry[]): Map<string, Entry[]> {
+export function wholeCommits(entries: readonly MilestoneEntry[]): Map<string, MilestoneEntry[]> {
   const bySha = groupBy(entries, ({ work }) => work.sha);
   return new Map([...bySha].filter(([, parts]) => parts.length === parts[0]?.work.parts));
 }
 
-function shasOf(entries: readonly Entry[]): string[] {
+function shasOf(entries: readonly MilestoneEntry[]): string[] {
   return uniq(entries.map(({ work }) => work.sha));
 }
 

@@ -1,15 +1,15 @@
 import { uniq } from 'es-toolkit';
 import { append, compareNaturally, groupBy } from '../../../core/collections.js';
 import { enumerate } from '../../../core/wording.js';
-import { hasEscaped, isFix, type Entry, type Milestone, type Task } from '../model.js';
+import { hasEscaped, isFix, type MilestoneEntry, type Milestone, type MilestoneTask } from '../model.js';
 import { fewestFixesToDiagnose, wholeCommits, type FixEvidence } from './evidence.js';
 import { declaredCause, diagnose, type Diagnosis } from './root-cause.js';
 
 export interface TaskReview {
   /** Undefined for the commits that name no task. */
-  task: Task | undefined;
+  task: MilestoneTask | undefined;
   total: number;
-  fixes: Entry[];
+  fixes: MilestoneEntry[];
   /** How many of the fixes came after the merge. */
   escaped: number;
   /** For a task of a red milestone with two or more fixes, or with a declared cause. */
@@ -49,7 +49,7 @@ export function hasCause({ diagnosis }: TaskReview): boolean {
 }
 
 /** A bare number needs a word before it. */
-export function nameTask({ id }: Task): string {
+export function nameTask({ id }: MilestoneTask): string {
   return /^\d/.test(id) ? `task ${id}` : id;
 }
 
@@ -69,7 +69,10 @@ export function groupBySharedFixes(reviews: readonly TaskReview[]): [TaskReview,
 }
 
 /** A fix that names no task is reviewed with the task whose commit it traces back to. */
-function withTracedTasks(entries: readonly Entry[], evidence: FixEvidence | undefined): readonly Entry[] {
+function withTracedTasks(
+  entries: readonly MilestoneEntry[],
+  evidence: FixEvidence | undefined,
+): readonly MilestoneEntry[] {
   if (!evidence?.origins.size) return entries;
   const commits = wholeCommits(entries);
   return entries.map((entry) => {
@@ -80,8 +83,8 @@ function withTracedTasks(entries: readonly Entry[], evidence: FixEvidence | unde
   });
 }
 
-function entriesByTask(entries: readonly Entry[]): Map<Task | undefined, Entry[]> {
-  const byTask = new Map<Task | undefined, Entry[]>();
+function entriesByTask(entries: readonly MilestoneEntry[]): Map<MilestoneTask | undefined, MilestoneEntry[]> {
+  const byTask = new Map<MilestoneTask | undefined, MilestoneEntry[]>();
   for (const entry of entries)
     for (const task of entry.tasks.length > 0 ? entry.tasks : [undefined]) append(byTask, task, entry);
   return byTask;

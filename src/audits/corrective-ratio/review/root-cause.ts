@@ -3,7 +3,7 @@ import { count, shorten } from '../../../core/wording.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
 import { isDependencyFile, isMarkdown, isProductCode } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
-import { hasEscaped, isFix, type Entry, type Task } from '../model.js';
+import { hasEscaped, isFix, type MilestoneEntry, type MilestoneTask } from '../model.js';
 import { fewestFixesToDiagnose, wholeCommits, type FixEvidence } from './evidence.js';
 
 export const causeNames = {
@@ -28,11 +28,11 @@ export interface Diagnosis {
 }
 
 export interface TaskCommits extends FixEvidence {
-  task: Task;
+  task: MilestoneTask;
   /** All its commits, oldest first. */
-  entries: readonly Entry[];
+  entries: readonly MilestoneEntry[];
   /** The other tasks of its milestone. */
-  otherTasks: readonly Task[];
+  otherTasks: readonly MilestoneTask[];
 }
 
 /** A commit of the history that does nothing but fix the task. */
@@ -63,7 +63,7 @@ const declaredAs: [Cause, RegExp][] = [
 ];
 
 /** What the newest `Root-Cause:` trailer among a task's commits says. */
-export function declaredCause(entries: readonly Entry[]): Diagnosis | undefined {
+export function declaredCause(entries: readonly MilestoneEntry[]): Diagnosis | undefined {
   for (const { work } of entries.toReversed()) {
     const said = /^root-cause:[ \t]*(\S.*)$/im.exec(work.message)?.[1];
     if (said === undefined) continue;
@@ -91,8 +91,8 @@ export function diagnose(history: TaskCommits): Diagnosis {
 }
 
 /** A commit that also serves other tasks says nothing of this one. One that it only waits for is not served. */
-function ownCommits({ task, entries }: TaskCommits): [string, Entry[]][] {
-  const isOwn = ({ tasks, work }: Entry): boolean =>
+function ownCommits({ task, entries }: TaskCommits): [string, MilestoneEntry[]][] {
+  const isOwn = ({ tasks, work }: MilestoneEntry): boolean =>
     tasks.every((each) => each === task || dependencyWords.exec(work.message)?.[0].endsWith(each.id));
   return [...wholeCommits(entries.filter(isOwn))];
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.js';
 import { isQualified, positionPrefix } from '../../../project/specs/ids.js';
-import type { Entry, Feature } from '../features.js';
+import type { SpecEntry, Feature } from '../features.js';
 import type { Citation, TestDigest } from '../../../project/specs/test-digest.js';
 import { withDoubts } from './doubts.js';
 import {
@@ -10,7 +10,7 @@ import {
   rank,
   votesOf,
   type ProjectSignals,
-  type Candidates,
+  type PossibleEntries,
   type Naming,
 } from './inference.js';
 import { isInferred, type Link, type Meaning } from './link.js';
@@ -25,7 +25,7 @@ export interface CitingFile {
 }
 
 /** A citation that only inference can settle. */
-interface Unresolved extends Candidates {
+interface Unresolved extends PossibleEntries {
   /** The confidence needed to resolve it. */
   needed: number;
   /** The meaning if inference resolves nothing. */
@@ -215,7 +215,8 @@ function expandHyphenRange(citation: Citation, pools: Pools): Citation[] {
   if (first.length !== last.length || to <= from || to - from > longestRange) return [citation];
 
   const pool = pools.of(citation);
-  const fits = ({ feature }: Entry): boolean => to === from + 1 || scoreOf(feature, pool, citation) >= clearLead / 2;
+  const fits = ({ feature }: SpecEntry): boolean =>
+    to === from + 1 || scoreOf(feature, pool, citation) >= clearLead / 2;
   const isOneId = pool.alias === undefined ? pool.entries.length > 0 : pool.aliased.some(fits);
   if (isOneId) return [citation];
 

@@ -3,7 +3,7 @@ import { memoize, partition, sumBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { positionPrefix } from '../../../project/specs/ids.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
-import type { Entry } from '../features.js';
+import type { SpecEntry } from '../features.js';
 import type { Citation, TestDigest } from '../../../project/specs/test-digest.js';
 import type { ProjectSignals } from './inference.js';
 import { isInferred, type Meaning } from './link.js';
@@ -61,7 +61,7 @@ function sharedWith(words: Keywords, others: Keywords): number {
 }
 
 /** The spec uses the id twice, and the test fits the later use better. */
-function fitsRepeat({ words }: Citation, entry: Entry): boolean {
+function fitsRepeat({ words }: Citation, entry: SpecEntry): boolean {
   return (entry.repeats ?? []).some(
     ({ wording, isRemark }) => !isRemark && sharedWith(words, keywordsOf(wording)) > sharedWith(words, entry.words),
   );
@@ -69,7 +69,7 @@ function fitsRepeat({ words }: Citation, entry: Entry): boolean {
 
 /** A header often lists a whole requirement and tests a part, so there each item needs a word that the others lack. */
 function isUnsupported(
-  entry: Entry,
+  entry: SpecEntry,
   said: ReadonlySet<number>,
   keys: ReadonlySet<string>,
   isOnlyInHeader: boolean,
@@ -89,8 +89,8 @@ function isUnsupported(
 /** Inserting one item renumbers the rest, and every spec has a 2.3, so a position needs the wording's support. */
 function isMisnumbered({ citation, meaning }: Resolved, keys: ReadonlySet<string>, pools: Pools): boolean {
   const { entry, evidence } = meaning;
-  const scoreOf = (other: Entry): number => pools.vocabulary().score(citation, other);
-  const best = (entries: readonly Entry[]): number =>
+  const scoreOf = (other: SpecEntry): number => pools.vocabulary().score(citation, other);
+  const best = (entries: readonly SpecEntry[]): number =>
     entries.reduce((most, other) => Math.max(most, scoreOf(other)), 0);
   const siblings = [...entry.feature.entries.values()].filter(({ removal }) => !removal);
   // The words above a list of ids need fit only one of them, unless the spec itself is inferred.

@@ -1,11 +1,11 @@
 /* Infers which spec a reference means where the test file does not say, by adding up weaker signals. */
 import { sum, uniq } from 'es-toolkit';
 import type { Keywords } from '../../../project/words.js';
-import type { Entry, Feature } from '../features.js';
+import type { SpecEntry, Feature } from '../features.js';
 import type { Citation } from '../../../project/specs/test-digest.js';
 import type { LinkEvidence, Meaning } from './link.js';
 import type { Pool } from './pools.js';
-import { shortlistLength, type Fit } from './word-index.js';
+import { shortlistLength, type WordFit } from './word-index.js';
 
 /** What the rest of the project and its history say about a reference. */
 export interface ProjectSignals {
@@ -14,11 +14,11 @@ export interface ProjectSignals {
   /** The one feature that was changed by the commit that added the line. */
   committedWith: Feature | undefined;
   /** Whether an entry's spec was first committed after the line. */
-  cameLater: (entry: Entry) => boolean;
+  cameLater: (entry: SpecEntry) => boolean;
   /** The two entries whose specs were committed first. */
-  oldestOf: (pool: Pool) => Entry[];
+  oldestOf: (pool: Pool) => SpecEntry[];
   /** The words of the other item that had an entry's number when the line was written. */
-  formerHolderOf: (entry: Entry) => Keywords | undefined;
+  formerHolderOf: (entry: SpecEntry) => Keywords | undefined;
 }
 
 /** What it is worth that the file names a feature. */
@@ -28,14 +28,14 @@ export interface Naming {
 }
 
 /** The entries that a reference may mean, and what its own file says of them. */
-export interface Candidates {
+export interface PossibleEntries {
   pool: Pool;
-  fit: Fit;
+  fit: WordFit;
   named?: ReadonlyMap<Feature, Naming>;
 }
 
 export interface Ranked {
-  entry: Entry;
+  entry: SpecEntry;
   score: number;
   /** The part of the score that comes from being named. */
   named: number;
@@ -59,7 +59,7 @@ const weights = {
 /** The best few entries, best first. `votes` says, from 0 to 1, how far the references around point to a feature. */
 export function rank(
   citation: Citation,
-  { pool, fit, named }: Candidates,
+  { pool, fit, named }: PossibleEntries,
   signals: ProjectSignals,
   votes: ReadonlyMap<Feature, number>,
 ): Ranked[] {
@@ -73,7 +73,7 @@ export function rank(
   const listingWeight = listedBy.length === 1 ? weights.soleListing : weights.sharedListing;
 
   const ranking = positions.map((position): Ranked => {
-    const entry = pool.entries[position] as Entry;
+    const entry = pool.entries[position] as SpecEntry;
     const wording = fit.scoreAt(position);
     const listing = listedBy.includes(entry.feature) ? listingWeight : 0;
     const commit = signals.committedWith === entry.feature ? weights.commit : 0;
@@ -112,7 +112,7 @@ export function isCrowded(pool: Pool): boolean {
 }
 
 /** The one entry whose spec was there when the line was written. So a new spec takes no test from an older one. */
-function onlyOlderEntry(pool: Pool, { cameLater, oldestOf }: ProjectSignals): Entry | undefined {
+function onlyOlderEntry(pool: Pool, { cameLater, oldestOf }: ProjectSignals): SpecEntry | undefined {
   const [first, second] = oldestOf(pool);
   return first && second && !cameLater(first) && cameLater(second) ? first : undefined;
 }

@@ -1,4 +1,4 @@
-import type { Entry } from '../features.js';
+import type { SpecEntry } from '../features.js';
 
 const inferences = [
   'spec lists the test',
@@ -22,7 +22,7 @@ export function isInferred(evidence: LinkEvidence): boolean {
   return inferences.some((inference) => inference === evidence);
 }
 
-export type Meaning<Meant = Entry> =
+export type Meaning<Meant = SpecEntry> =
   | { kind: 'resolved'; entry: Meant; evidence: LinkEvidence }
   /** The likeliest come first. `among` counts every spec that defines the id. */
   | { kind: 'ambiguous'; candidates: Meant[]; among: number }
@@ -44,7 +44,7 @@ export interface Link {
 }
 
 /** What a reference means, or may mean. */
-export function entriesOf(meaning: Meaning): Entry[] {
+export function entriesOf(meaning: Meaning): SpecEntry[] {
   if (meaning.kind === 'resolved') return [meaning.entry];
   return meaning.kind === 'ambiguous' ? meaning.candidates : [];
 }

@@ -1,26 +1,26 @@
 import { memoize } from 'es-toolkit';
 import { append } from '../../../core/collections.js';
 import { parentKey, positionPrefix, splitAlias } from '../../../project/specs/ids.js';
-import type { Entry, Feature } from '../features.js';
+import type { SpecEntry, Feature } from '../features.js';
 import type { Citation } from '../../../project/specs/test-digest.js';
 import { hasAlias } from './name-index.js';
-import { WordIndex, Vocabulary, type Fit } from './word-index.js';
+import { WordIndex, Vocabulary, type WordFit } from './word-index.js';
 
 /** Everything that one id can mean: at most one entry of each feature. */
 export interface Pool {
-  entries: Entry[];
+  entries: SpecEntry[];
   /** Those of the entries that have not been removed. */
-  current: Entry[];
+  current: SpecEntry[];
   positionOf: Map<Feature, number>;
   /** The short name for a spec that had to be taken out of the id to find any entry. */
   alias: string | undefined;
   /** The entries whose spec can have that name. */
-  aliased: Entry[];
-  fit(citation: Citation): Fit;
+  aliased: SpecEntry[];
+  fit(citation: Citation): WordFit;
 }
 
 export class Pools {
-  readonly #byKey = new Map<string, Entry[]>();
+  readonly #byKey = new Map<string, SpecEntry[]>();
   readonly #series = new Set<string>();
   readonly #pools = new Map<string, Pool>();
   readonly vocabulary: () => Vocabulary;
@@ -47,8 +47,8 @@ export class Pools {
   }
 
   #gather({ key, scopedKey, doubtful }: Citation): Pool {
-    const chosen = new Map<Feature, Entry>();
-    const take = (wanted: string | undefined, accepts: (entry: Entry) => boolean = () => true): void => {
+    const chosen = new Map<Feature, SpecEntry>();
+    const take = (wanted: string | undefined, accepts: (entry: SpecEntry) => boolean = () => true): void => {
       for (const entry of this.#byKey.get(wanted ?? '') ?? []) {
         if (!chosen.has(entry.feature) && accepts(entry)) chosen.set(entry.feature, entry);
       }
@@ -56,7 +56,7 @@ export class Pools {
     take(scopedKey);
     if (chosen.size === 0) take(key);
     // A spec that gives its clauses ids of their own does not mean the whole by a clause that it lacks.
-    const hasNoClauses = ({ feature, key: whole }: Entry): boolean =>
+    const hasNoClauses = ({ feature, key: whole }: SpecEntry): boolean =>
       !feature.entries.has(`${whole}a`) && !feature.entries.has(`${whole}.1`);
     if (!doubtful) take(parentKey(key), hasNoClauses);
 

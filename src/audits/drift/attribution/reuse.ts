@@ -6,7 +6,7 @@ import { idMatcher, tracesOf } from '../../../project/specs/id-traces.js';
 import { positionPrefix } from '../../../project/specs/ids.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { KeyedCache } from '../../../state/keyed-cache.js';
-import type { Entry, Feature } from '../features.js';
+import type { SpecEntry, Feature } from '../features.js';
 import { rulesVersion, type Snapshot } from '../reading/snapshot.js';
 import type { TestDigest } from '../../../project/specs/test-digest.js';
 import { entriesOf, mapMeaning, type Link, type Meaning } from './link.js';
@@ -49,7 +49,7 @@ export async function cachedLinks(
   );
   return [...stored.values()]
     .flat()
-    .map((link) => ({ ...link, meaning: mapMeaning(link.meaning, (place) => entries[place] as Entry) }));
+    .map((link) => ({ ...link, meaning: mapMeaning(link.meaning, (place) => entries[place] as SpecEntry) }));
 }
 
 export interface Attributed {
@@ -76,7 +76,7 @@ export function shapeOf(features: readonly Feature[]): Set<string> {
  */
 export function carryOver(head: Attributed, base: Omit<Attributed, 'links'>): Map<string, Link[]> {
   const headFeatures = new Map(head.features.map((feature) => [feature.root, feature]));
-  const atBase = new Map<Entry, Entry>();
+  const atBase = new Map<SpecEntry, SpecEntry>();
   const changedKeys = new Set<string>();
   for (const { root, entries } of base.features) {
     for (const entry of entries.values()) {
@@ -101,7 +101,7 @@ export function carryOver(head: Attributed, base: Omit<Attributed, 'links'>): Ma
     if (links.some(({ meaning }) => meaning.kind === 'undefined') && mayHaveMeantMore(digest)) continue;
     carried.set(
       path,
-      links.map((link) => ({ ...link, meaning: mapMeaning(link.meaning, (entry) => atBase.get(entry) as Entry) })),
+      links.map((link) => ({ ...link, meaning: mapMeaning(link.meaning, (entry) => atBase.get(entry) as SpecEntry) })),
     );
   }
   return carried;

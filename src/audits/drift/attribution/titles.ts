@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { addTo, append, groupBy, topScoring } from '../../../core/collections.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
-import type { Entry, Feature } from '../features.js';
+import type { SpecEntry, Feature } from '../features.js';
 import type { TestDigest } from '../../../project/specs/test-digest.js';
 import { keywordsOf, overlapCoefficient, titleKey, type Keywords } from '../../../project/words.js';
 import type { Link, Meaning } from './link.js';
@@ -10,7 +10,7 @@ import type { NameIndex } from './name-index.js';
 import { qualifiersIn } from './qualifiers.js';
 
 export interface TitleIndex {
-  byTitle: Map<string, Entry[]>;
+  byTitle: Map<string, SpecEntry[]>;
   /** The specs that have each word in their name. */
   byNameWord: Map<number, Feature[]>;
 }
@@ -22,7 +22,7 @@ interface Match {
   test: number | undefined;
   passage: number;
   start: number;
-  entries: Entry[];
+  entries: SpecEntry[];
 }
 
 const separator = /(?<!\s)(?:\s+[—–>›|/-]\s+|\s*::?\s+|\s*[()[\]]\s*)|::?\s+|;\s+|[()[\]]\s*/g;
@@ -59,7 +59,7 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
   const matchesByLine = groupBy(matches, ({ line }) => line);
   const qualifiersAt = qualifiersIn(path, digest, names, matches);
   const requirementsCited = new Set(matches.flatMap(({ entries }) => entries.filter(({ parent }) => !parent)));
-  const cites = (entry: Entry): boolean => requirementsCited.has(requirementOf(entry) as Entry);
+  const cites = (entry: SpecEntry): boolean => requirementsCited.has(requirementOf(entry) as SpecEntry);
 
   const chosen = matches.flatMap((match) => {
     const { entries, line, test, title, passage } = match;
@@ -68,21 +68,21 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
     const named = qualifiers.find(({ features }) =>
       entries.some(({ feature }) => features.includes(feature)),
     )?.features;
-    const isNamed = (entry: Entry): boolean => named?.includes(entry.feature) ?? false;
-    const isDistinctive = ({ id, parent }: Entry): boolean =>
+    const isNamed = (entry: SpecEntry): boolean => named?.includes(entry.feature) ?? false;
+    const isDistinctive = ({ id, parent }: SpecEntry): boolean =>
       lengthOf(id) >= (parent ? distinctiveLength : 2) || (!parent && titleKey(title) === titleKey(id));
     let candidates = entries.filter((entry) => isDistinctive(entry) || isNamed(entry) || cites(entry));
 
     const around = titlesAround(test, digest, commentsByTest);
     const subject = keywordsOf(`${posix.basename(path).replace(/\..*/, '')} ${around}`);
     const nameScores = scoreNames(subject, index);
-    const closeness = (entry: Entry): number =>
+    const closeness = (entry: SpecEntry): number =>
       overlapCoefficient(keywordsOf(requirementOf(entry)?.id ?? ''), keywordsOf(around));
-    const followsRequirement = (entry: Entry): boolean =>
+    const followsRequirement = (entry: SpecEntry): boolean =>
       matchesByLine
         .get(line)
-        ?.some((other) => other !== match && other.entries.includes(requirementOf(entry) as Entry)) ?? false;
-    const preferences: ((entry: Entry) => number | boolean)[] = [
+        ?.some((other) => other !== match && other.entries.includes(requirementOf(entry) as SpecEntry)) ?? false;
+    const preferences: ((entry: SpecEntry) => number | boolean)[] = [
       ({ removal }) => !removal,
       isNamed,
       followsRequirement,
@@ -121,7 +121,7 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
   });
 }
 
-function requirementOf({ feature, parent }: Entry): Entry | undefined {
+function requirementOf({ feature, parent }: SpecEntry): SpecEntry | undefined {
   return feature.entries.get(parent ?? '');
 }
 
@@ -142,7 +142,7 @@ function scoreNames(words: Keywords, { byNameWord }: TitleIndex): Map<Feature, n
 }
 
 /** Many commands have an "Interactive mode", so a short title counts only in tests of the same subject. */
-function fitsSubject(entry: Entry, subject: Keywords, nameScores: ReadonlyMap<Feature, number>): boolean {
+function fitsSubject(entry: SpecEntry, subject: Keywords, nameScores: ReadonlyMap<Feature, number>): boolean {
   const own = nameScores.get(entry.feature) ?? 0;
   const title = keywordsOf(entry.id);
   if (subject.every((word) => title.includes(word))) return true;
@@ -166,9 +166,9 @@ function titlesAround(
 }
 
 /** The titles that fill the text between two separators. Of those that start at one place, the longest. */
-function titlesIn(text: string, index: TitleIndex): Entry[][] {
+function titlesIn(text: string, index: TitleIndex): SpecEntry[][] {
   const parts = text.slice(0, 1000).split(separator, mostSeparators).map(titleKey).filter(Boolean);
-  const found: Entry[][] = [];
+  const found: SpecEntry[][] = [];
   for (let start = 0; start < parts.length; start++) {
     for (let end = parts.length; end > start; end--) {
       const entries = index.byTitle.get(parts.slice(start, end).join(''));

@@ -1,11 +1,11 @@
 import { sumBy } from 'es-toolkit';
 import { addTo, append } from '../../../core/collections.js';
-import type { Entry, Feature } from '../features.js';
+import type { SpecEntry, Feature } from '../features.js';
 import type { Citation } from '../../../project/specs/test-digest.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 
 /** How well a citation's words fit some entries. One shared word that no other criterion has is worth about 1. */
-export interface Fit {
+export interface WordFit {
   scoreAt(position: number): number;
   /** The positions of the highest scores, highest first. */
   best: number[];
@@ -25,7 +25,7 @@ export class Vocabulary {
   readonly #nameWords = new Map<Feature, Keywords>();
   readonly #scale: number;
 
-  constructor(entries: readonly Entry[]) {
+  constructor(entries: readonly SpecEntry[]) {
     this.#scale = Math.log(entries.length + 1);
     for (const { words, feature } of entries) {
       if (!this.#nameWords.has(feature)) this.#nameWords.set(feature, keywordsOf(feature.name));
@@ -38,8 +38,8 @@ export class Vocabulary {
     return 1 - Math.log(this.#frequencies.get(word) ?? 1) / this.#scale;
   }
 
-  /** How well a citation's words fit one criterion's own, on the scale of {@link Fit}. */
-  score({ words, widerWords }: Citation, entry: Entry): number {
+  /** How well a citation's words fit one criterion's own, on the scale of {@link WordFit}. */
+  score({ words, widerWords }: Citation, entry: SpecEntry): number {
     let score = 0;
     for (const word of entry.words) {
       if (widerWords.includes(word)) score += this.rarityOf(word) * (words.includes(word) ? 1 : widerWordWeight);
@@ -48,7 +48,7 @@ export class Vocabulary {
   }
 
   /** A criterion is also about what its spec is named after. */
-  wordsAbout({ words, feature }: Entry): number[] {
+  wordsAbout({ words, feature }: SpecEntry): number[] {
     return [...words, ...(this.#nameWords.get(feature) ?? []).filter((word) => !words.includes(word))];
   }
 }
@@ -56,12 +56,12 @@ export class Vocabulary {
 export class WordIndex {
   readonly #positionsByWord = new Map<number, number[]>();
   readonly #discounts: number[];
-  readonly #fits = new Map<Citation, Fit>();
+  readonly #fits = new Map<Citation, WordFit>();
   /** All zero between two fits. */
   readonly #sums: Float32Array;
 
   constructor(
-    private readonly entries: readonly Entry[],
+    private readonly entries: readonly SpecEntry[],
     private readonly vocabulary: Vocabulary,
   ) {
     // A long criterion shares words with any test by chance.
@@ -72,14 +72,14 @@ export class WordIndex {
     });
   }
 
-  fit(citation: Citation): Fit {
+  fit(citation: Citation): WordFit {
     const fit = this.#fits.get(citation) ?? this.#score(citation);
     if (this.#fits.size >= mostFitsKept) this.#fits.clear();
     this.#fits.set(citation, fit);
     return fit;
   }
 
-  #score({ words, widerWords }: Citation): Fit {
+  #score({ words, widerWords }: Citation): WordFit {
     const sums = this.#sums;
     const reached: number[] = [];
     const common = new Map<number, number>();

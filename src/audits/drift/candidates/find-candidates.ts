@@ -17,7 +17,7 @@ import { TestIndex } from './test-index.js';
 import type { TestFileWords } from '../../../project/code/test-words.js';
 
 /** A test that may check a criterion. It is never coverage. */
-export interface Candidate {
+export interface CandidateTest {
   path: string;
   line: number;
   title: string;
@@ -25,7 +25,7 @@ export interface Candidate {
 }
 
 /** Best first, for each criterion that was searched for. */
-export type Candidates = ReadonlyMap<Criterion, readonly Candidate[]>;
+export type CandidateTests = ReadonlyMap<Criterion, readonly CandidateTest[]>;
 
 export interface CandidateSearch {
   analysis: Analysis;
@@ -44,7 +44,7 @@ export function lacksTest(criterion: Criterion): boolean {
   return !isRetired(criterion) && ['orphaned', 'ambiguous'].includes(statusOf(criterion));
 }
 
-export async function findCandidates(context: Context, search: CandidateSearch): Promise<Candidates> {
+export async function findCandidates(context: Context, search: CandidateSearch): Promise<CandidateTests> {
   const { analysis, wanted, changed } = search;
   if (wanted.length === 0) return new Map();
   context.log.progress('Looking for likely tests');
@@ -52,7 +52,8 @@ export async function findCandidates(context: Context, search: CandidateSearch):
   const files = changed ? filesNear(all, changed, search) : all;
 
   const key = changed ? undefined : keyOf(search, files);
-  let stored = key && (context.cache.read('drift-candidates', 1) as { key: string; lists: Candidate[][] } | undefined);
+  let stored =
+    key && (context.cache.read('drift-candidates', 1) as { key: string; lists: CandidateTest[][] } | undefined);
   if (!stored || stored.key !== key) {
     const cache = new KeyedCache<TestFileWords>(context.cache, 'drift-test-words');
     const words = await readTests(context.files, files, cache, { of: 'words' });
@@ -79,7 +80,7 @@ function keyOf(
 function rankTests(
   index: TestIndex,
   { analysis, plans, commits, wanted }: CandidateSearch,
-): Map<Criterion, Candidate[]> {
+): Map<Criterion, CandidateTest[]> {
   const sources = {
     index,
     plans,
@@ -87,7 +88,7 @@ function rankTests(
     vocabulary: new Vocabulary(analysis.features.flatMap(({ entries }) => [...entries.values()].filter(isListed))),
   };
   const wantedSet = new Set(wanted);
-  const candidates = new Map<Criterion, Candidate[]>();
+  const candidates = new Map<Criterion, CandidateTest[]>();
   for (const [first, ...rest] of groupBy(analysis.criteria, ({ entry }) => entry.feature).values()) {
     if (!first || ![first, ...rest].some((criterion) => wantedSet.has(criterion))) continue;
     for (const [criterion, matches] of matchTests([first, ...rest], wantedSet, sources)) {

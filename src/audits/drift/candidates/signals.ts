@@ -5,14 +5,14 @@ import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Keywords } from '../../../project/words.js';
 import type { Vocabulary } from '../attribution/word-index.js';
 import type { Criterion } from '../coverage.js';
-import type { Entry } from '../features.js';
+import type { SpecEntry } from '../features.js';
 import { tasksOf, type Plans } from '../tasks.js';
 import type { Signals } from './confidence.js';
 import type { SpecTies, Ties } from './spec-ties.js';
-import { queryOf, type IndexedFile, type Query, type Scores, type TestIndex } from './test-index.js';
+import { queryOf, type IndexedTestFile, type CriterionQuery, type Scores, type TestIndex } from './test-index.js';
 import type { TestWords } from '../../../project/code/test-words.js';
 
-export interface Match {
+export interface TestMatch {
   path: string;
   test: TestWords;
   signals: Signals;
@@ -27,11 +27,11 @@ export interface SearchSources {
 
 interface Search {
   criterion: Criterion;
-  query: Query;
+  query: CriterionQuery;
   /** The best test of each file that its words or its spec's ties favour. */
-  choices: Map<IndexedFile, Choice>;
+  choices: Map<IndexedTestFile, Choice>;
   /** The files that cite it, or else that its words favour, with shares that add up to at most 1. */
-  votes: Map<IndexedFile, number>;
+  votes: Map<IndexedTestFile, number>;
 }
 
 interface Choice {
@@ -63,22 +63,22 @@ export function matchTests(
   criteria: readonly [Criterion, ...Criterion[]],
   wanted: ReadonlySet<Criterion>,
   sources: SearchSources,
-): Map<Criterion, Match[]> {
+): Map<Criterion, TestMatch[]> {
   const { index, specTies } = sources;
   const ties = specTies.of(criteria[0].entry.feature);
   const prior = priorOf(ties, index.files.length);
   const searches = criteria.map((criterion) => search(criterion, prior, sources));
-  const votes = new Map<IndexedFile, number>();
+  const votes = new Map<IndexedTestFile, number>();
   for (const [file, share] of searches.flatMap((own) => [...own.votes])) addTo(votes, file, share);
   const bestRivalScore = rivalsAmong(searches);
 
-  const matches = new Map<Criterion, Match[]>();
+  const matches = new Map<Criterion, TestMatch[]>();
   for (const [place, { criterion, query, choices }] of searches.entries()) {
     if (!wanted.has(criterion)) continue;
     const planned = plannedFiles(criterion, sources);
     const wordSignals = wordSignalsFor(query, index);
-    const voteAt = (step: number, file: IndexedFile): number => searches[place + step]?.votes.get(file) ?? 0;
-    const found = [...choices].map(([file, { test, score, fileScore, lead, isCited }]): Match => {
+    const voteAt = (step: number, file: IndexedTestFile): number => searches[place + step]?.votes.get(file) ?? 0;
+    const found = [...choices].map(([file, { test, score, fileScore, lead, isCited }]): TestMatch => {
       const signals: Signals = {
         score: Math.log(0.2 + score),
         fileScore: Math.log(0.2 + fileScore),
@@ -111,7 +111,7 @@ function priorOf(ties: Ties, fileCount: number): Prior {
   return { strengths, strongest: inOrder.slice(0, mostTiedFiles).map(([position]) => position) };
 }
 
-function plannedFiles({ entry }: Criterion, { specTies, plans }: SearchSources): IndexedFile[] {
+function plannedFiles({ entry }: Criterion, { specTies, plans }: SearchSources): IndexedTestFile[] {
   return specTies.filesNamed(tasksOf(entry, plans).flatMap(({ files }) => files));
 }
 
@@ -122,14 +122,14 @@ function search(criterion: Criterion, { strengths, strongest }: Prior, sources: 
   const scores = index.search(query);
   const top = bestFiles(scores.files, scores, strengths, 0.25, filesByWords);
   const tied = bestFiles(strongest, scores, strengths, 4, filesByOtherSignals);
-  const fileOf = ({ position }: Scored): IndexedFile => index.files[position] as IndexedFile;
+  const fileOf = ({ position }: Scored): IndexedTestFile => index.files[position] as IndexedTestFile;
   const cited = citingTests(criterion, index);
   const files = uniq([
     ...[...top, ...tied].map(fileOf),
     ...plannedFiles(criterion, sources).slice(0, filesByOtherSignals),
     ...cited.keys(),
   ]);
-  const choices = new Map<IndexedFile, Choice>();
+  const choices = new Map<IndexedTestFile, Choice>();
   for (const file of files) {
     const choice = chooseTest(file, query, scores, cited.get(file));
     if (choice) choices.set(file, choice);
@@ -174,7 +174,12 @@ function bestFiles(
 }
 
 /** The tests of one file share many words, so a title that says no more than the criterion counts for more here. */
-function chooseTest(file: IndexedFile, query: Query, scores: Scores, cited: TestWords | undefined): Choice | undefined {
+function chooseTest(
+  file: IndexedTestFile,
+  query: CriterionQuery,
+  scores: Scores,
+  cited: TestWords | undefined,
+): Choice | undefined {
   const least = (scores.best[file.position] ?? 0) / 3;
   let [chosen, first, second] = [cited ? file.tests.indexOf(cited) : -1, 0, 0];
   for (let at = 0; at < file.tests.length && !cited; at++) {
@@ -194,8 +199,8 @@ function chooseTest(file: IndexedFile, query: Query, scores: Scores, cited: Test
 }
 
 /** Gives a test's best score for any other criterion. A scenario and its requirement do not compete. */
-function rivalsAmong(searches: readonly Search[]): (test: TestWords, entry: Entry) => number {
-  const claims = new Map<TestWords, { rival: Entry; score: number }[]>();
+function rivalsAmong(searches: readonly Search[]): (test: TestWords, entry: SpecEntry) => number {
+  const claims = new Map<TestWords, { rival: SpecEntry; score: number }[]>();
   for (const { criterion, choices } of searches)
     for (const { test, score } of choices.values()) append(claims, test, { rival: criterion.entry, score });
   for (const own of claims.values()) own.sort((a, b) => b.score - a.score);
@@ -205,7 +210,7 @@ function rivalsAmong(searches: readonly Search[]): (test: TestWords, entry: Entr
 }
 
 /** The tests whose references may mean the criterion. */
-function citingTests({ ambiguousLinks, unsureLinks }: Criterion, index: TestIndex): Map<IndexedFile, TestWords> {
+function citingTests({ ambiguousLinks, unsureLinks }: Criterion, index: TestIndex): Map<IndexedTestFile, TestWords> {
   return new Map(
     [...ambiguousLinks, ...unsureLinks].slice(-filesByOtherSignals).flatMap(({ path, line }) => {
       const file = index.fileAt(path);
@@ -221,9 +226,9 @@ type WordSignals = Pick<
 >;
 
 function wordSignalsFor(
-  { words, ...query }: Query,
+  { words, ...query }: CriterionQuery,
   index: TestIndex,
-): (test: TestWords, file: IndexedFile) => WordSignals {
+): (test: TestWords, file: IndexedTestFile) => WordSignals {
   const rarities = new Map(words.map((word) => [word, index.rarityOf(word)]));
   const total = sumBy([...rarities.values()], (rarity) => rarity) + 1;
   const shared = (some: Keywords): number[] => some.filter((word) => rarities.has(word));

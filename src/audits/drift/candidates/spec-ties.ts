@@ -7,10 +7,10 @@ import { keywordsOf } from '../../../project/words.js';
 import { nameOf, oneEndsWithOther } from '../../../sources/files/paths.js';
 import type { Feature } from '../features.js';
 import type { Snapshot } from '../reading/snapshot.js';
-import type { IndexedFile, TestIndex } from './test-index.js';
+import type { IndexedTestFile, TestIndex } from './test-index.js';
 
 /** Each is from 0 to 1, for the files that have any. */
-export type Ties = Record<'named' | 'listed' | 'reachesCode' | 'committed', Map<IndexedFile, number>>;
+export type Ties = Record<'named' | 'listed' | 'reachesCode' | 'committed', Map<IndexedTestFile, number>>;
 
 /** The files of one commit. */
 export interface ChangedTogether {
@@ -21,12 +21,12 @@ export interface ChangedTogether {
 const mostNamesakes = 30;
 
 export class SpecTies {
-  readonly #byName: Map<string, IndexedFile[]>;
-  readonly #bySubject: Map<string, IndexedFile[]>;
-  readonly #byImport = new Map<string, IndexedFile[]>();
-  readonly #byPathWord = new Map<number, IndexedFile[]>();
-  readonly #committed = new Map<string, Map<IndexedFile, number>>();
-  readonly #listings = new Map<IndexedFile, number>();
+  readonly #byName: Map<string, IndexedTestFile[]>;
+  readonly #bySubject: Map<string, IndexedTestFile[]>;
+  readonly #byImport = new Map<string, IndexedTestFile[]>();
+  readonly #byPathWord = new Map<number, IndexedTestFile[]>();
+  readonly #committed = new Map<string, Map<IndexedTestFile, number>>();
+  readonly #listings = new Map<IndexedTestFile, number>();
 
   constructor(
     private readonly index: TestIndex,
@@ -45,7 +45,7 @@ export class SpecTies {
   }
 
   /** The test files that these names can only mean. */
-  filesNamed(names: readonly string[]): IndexedFile[] {
+  filesNamed(names: readonly string[]): IndexedTestFile[] {
     return uniq(
       names.flatMap((name) => {
         const namesakes = this.#byName.get(nameOf(name)) ?? [];
@@ -64,17 +64,17 @@ export class SpecTies {
       reachesCode: sharedAmong(
         subjects.flatMap((subject) => [this.#bySubject.get(subject) ?? [], this.#byImport.get(subject) ?? []]),
       ),
-      committed: this.#committed.get(root) ?? new Map<IndexedFile, number>(),
+      committed: this.#committed.get(root) ?? new Map<IndexedTestFile, number>(),
     };
   }
 
-  #namedAfter(name: string): Map<IndexedFile, number> {
+  #namedAfter(name: string): Map<IndexedTestFile, number> {
     const words = keywordsOf(name);
     const total = Math.max(
       1,
       sumBy([...words], (word) => this.index.pathRarityOf(word)),
     );
-    const shares = new Map<IndexedFile, number>();
+    const shares = new Map<IndexedTestFile, number>();
     for (const word of words)
       for (const file of this.#byPathWord.get(word) ?? []) addTo(shares, file, this.index.pathRarityOf(word) / total);
     return shares;
@@ -88,7 +88,7 @@ export class SpecTies {
       const roots = uniq(files.flatMap(({ path }) => this.snapshot.roots.of(path) ?? []));
       const strength = Math.min(1, 2 / Math.sqrt(tests.length)) / roots.length;
       for (const root of roots.length > 10 ? [] : roots) {
-        const ties = this.#committed.get(root) ?? new Map<IndexedFile, number>();
+        const ties = this.#committed.get(root) ?? new Map<IndexedTestFile, number>();
         this.#committed.set(root, ties);
         for (const file of tests) ties.set(file, Math.max(strength, ties.get(file) ?? 0));
       }
@@ -96,8 +96,8 @@ export class SpecTies {
   }
 }
 
-function sharedAmong(groups: readonly (readonly IndexedFile[])[]): Map<IndexedFile, number> {
-  const shares = new Map<IndexedFile, number>();
+function sharedAmong(groups: readonly (readonly IndexedTestFile[])[]): Map<IndexedTestFile, number> {
+  const shares = new Map<IndexedTestFile, number>();
   for (const files of groups.filter(({ length }) => length <= mostNamesakes))
     for (const file of files) shares.set(file, Math.max(1 / Math.sqrt(files.length), shares.get(file) ?? 0));
   return shares;

@@ -4,7 +4,7 @@ import { identifiersOf, keywordsOf, pairsOf, type Keywords } from '../../../proj
 import { PostingLog, type Postings } from './postings.js';
 import { isNegative, type TestFileWords, type TestWords } from '../../../project/code/test-words.js';
 
-export interface IndexedFile extends TestFileWords {
+export interface IndexedTestFile extends TestFileWords {
   path: string;
   pathWords: Keywords;
   /** Its place in the index, and that of its first test. */
@@ -12,7 +12,7 @@ export interface IndexedFile extends TestFileWords {
   firstTest: number;
 }
 
-export interface Query {
+export interface CriterionQuery {
   words: Keywords;
   /** Of its title, where it has one. */
   titleWords: Keywords;
@@ -40,7 +40,7 @@ const usualFile = 12;
 /** A search takes the rarest terms first, and stops once it has read this many postings. Common terms tell little. */
 const postingsBudget = 3000;
 
-export function queryOf(title: string, wording: string, rarityInSpecs: (word: number) => number): Query {
+export function queryOf(title: string, wording: string, rarityInSpecs: (word: number) => number): CriterionQuery {
   const text = `${title} ${wording}`.slice(0, 2000);
   const words = keywordsOf(text, 60);
   const terms = new Map<number, number>();
@@ -60,13 +60,13 @@ export function queryOf(title: string, wording: string, rarityInSpecs: (word: nu
 }
 
 export class TestIndex {
-  readonly files: IndexedFile[] = [];
+  readonly files: IndexedTestFile[] = [];
   /** The number of each term, by which the next three are indexed. */
   readonly #numbers = new Map<number, number>();
   readonly #inTests: Postings;
   readonly #inFiles: Postings;
   readonly #rarities: Float64Array;
-  readonly #byPath = new Map<string, IndexedFile>();
+  readonly #byPath = new Map<string, IndexedTestFile>();
   readonly #pathCounts = new Map<number, number>();
   readonly #fileOfTest: number[] = [];
   readonly #scores: Scores;
@@ -105,7 +105,7 @@ export class TestIndex {
     };
   }
 
-  fileAt(path: string): IndexedFile | undefined {
+  fileAt(path: string): IndexedTestFile | undefined {
     return this.#byPath.get(path);
   }
 
@@ -121,7 +121,7 @@ export class TestIndex {
     return paths ? 1 - Math.log(paths) / Math.log(this.files.length + 10) : 0;
   }
 
-  search({ terms }: Query): Scores {
+  search({ terms }: CriterionQuery): Scores {
     const { tests: scores, best, whole, files: found } = this.#scores;
     for (const array of [scores, best, whole]) array.fill(0);
     found.length = 0;
@@ -155,7 +155,7 @@ export class TestIndex {
     return this.#scores;
   }
 
-  #add(file: IndexedFile, inTests: PostingLog, inFiles: PostingLog): void {
+  #add(file: IndexedTestFile, inTests: PostingLog, inFiles: PostingLog): void {
     this.files.push(file);
     this.#byPath.set(file.path, file);
     for (const word of file.pathWords) addTo(this.#pathCounts, word);
@@ -185,7 +185,10 @@ function rangeOf({ starts }: Postings, term: number): [start: number, end: numbe
   return [starts[term] as number, starts[term + 1] as number];
 }
 
-function fieldsOf({ titleWords, comments, suites, body }: TestWords, { pathWords }: IndexedFile): [Keywords, number][] {
+function fieldsOf(
+  { titleWords, comments, suites, body }: TestWords,
+  { pathWords }: IndexedTestFile,
+): [Keywords, number][] {
   const commentWeight = fieldWeights.comments / Math.max(1, Math.sqrt(comments.length / 10));
   return [
     [titleWords, fieldWeights.title],

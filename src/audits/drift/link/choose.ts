@@ -7,7 +7,7 @@ import { titleKey } from '../../../project/words.js';
 import { forwardSlashes } from '../../../sources/files/paths.js';
 import { readText } from '../../../sources/files/file-tree.js';
 import { possible } from '../candidates/confidence.js';
-import type { Candidates } from '../candidates/find-candidates.js';
+import type { CandidateTests } from '../candidates/find-candidates.js';
 import type { Criterion } from '../coverage.js';
 import type { Proposal } from './placement.js';
 
@@ -45,7 +45,7 @@ export function findCriterion(typed: string, criteria: readonly Criterion[], pre
 }
 
 /** The best candidate of each criterion, where it reaches the confidence. */
-export function proposalsFrom(candidates: Candidates, least: number): Proposal[] {
+export function proposalsFrom(candidates: CandidateTests, least: number): Proposal[] {
   return [...candidates].flatMap(([{ entry }, [candidate]]) =>
     candidate && candidate.confidence >= least ? { entry, candidate } : [],
   );
@@ -55,7 +55,7 @@ export function proposalsFrom(candidates: Candidates, least: number): Proposal[]
 export async function askAboutDoubtful(
   { files }: Context,
   ask: NonNullable<Context['ask']>,
-  candidates: Candidates,
+  candidates: CandidateTests,
   below: number,
 ): Promise<Proposal[]> {
   const doubtful = [...candidates]

@@ -6,26 +6,26 @@ import { lineAt, sliceLines, type SourceText } from '../../../project/code/sourc
 import { findTests } from '../../../project/code/tests.js';
 import type { Fix } from '../../../report/findings.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
-import type { Candidate } from '../candidates/find-candidates.js';
-import type { Entry } from '../features.js';
+import type { CandidateTest } from '../candidates/find-candidates.js';
+import type { SpecEntry } from '../features.js';
 import { citationOf, commentMarkOf } from './citation.js';
 
 export interface Proposal {
-  entry: Entry;
-  candidate: Candidate;
+  entry: SpecEntry;
+  candidate: CandidateTest;
 }
 
 /** The edit, or why there is none. */
-export type Placement = Proposal & ({ fix: Fix; obstacle?: undefined } | { fix?: undefined; obstacle: string });
+export type PlacedProposal = Proposal & ({ fix: Fix; obstacle?: undefined } | { fix?: undefined; obstacle: string });
 
 /** A comment that applies to the next line, and so must stay next to it. */
 const directive =
   /^\s*(?:\/\/|\/\*|#)\s*(?:.*(?:next[-_ ]?line|disable-next|ignore next|hindsight:accept)|@ts-|(?:prettier|biome|deno-\w+)-ignore|nolint|noinspection|NOSONAR|lint:ignore|go:|ReSharper disable once|phpcs:ignore)/i;
 
-export async function placeCitations(tree: FileTree, proposals: readonly Proposal[]): Promise<Placement[]> {
+export async function placeCitations(tree: FileTree, proposals: readonly Proposal[]): Promise<PlacedProposal[]> {
   const byPath = groupBy(proposals, ({ candidate }) => candidate.path);
   const texts = await readTexts(tree, [...byPath.keys()]);
-  const placements: Placement[] = [];
+  const placements: PlacedProposal[] = [];
   for (const [path, own] of byPath) {
     const { source, tests } = await withSyntax(path, texts.get(path) ?? '', (file) => ({
       source: file.source,
@@ -36,9 +36,9 @@ export async function placeCitations(tree: FileTree, proposals: readonly Proposa
   return placements;
 }
 
-function place(proposal: Proposal, source: SourceText, tests: readonly TestDeclaration[]): Placement {
+function place(proposal: Proposal, source: SourceText, tests: readonly TestDeclaration[]): PlacedProposal {
   const { path, line: testLine } = proposal.candidate;
-  const refuse = (obstacle: string): Placement => ({ ...proposal, obstacle });
+  const refuse = (obstacle: string): PlacedProposal => ({ ...proposal, obstacle });
   const mark = commentMarkOf(path);
   if (mark === undefined) return refuse('the comment syntax of its language is not known');
   // The search may have found the test by the line of its title.

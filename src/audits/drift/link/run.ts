@@ -23,7 +23,7 @@ import { statusOf } from '../coverage.js';
 import { inspect } from '../inspect.js';
 import { driftSettings } from '../settings.js';
 import { askAboutDoubtful, findCriterion, proposalsFrom } from './choose.js';
-import { placeCitations, type Placement, type Proposal } from './placement.js';
+import { placeCitations, type PlacedProposal, type Proposal } from './placement.js';
 
 export const linkSettings = driftSettings.omit({ junit: true }).extend({
   'min-confidence': z
@@ -99,7 +99,7 @@ export async function runLink(context: Context, settings: z.output<typeof linkSe
 /** Each file's new content, worked out before any is written. */
 async function editsFor(
   { files }: Context,
-  placements: readonly Placement[],
+  placements: readonly PlacedProposal[],
 ): Promise<{ links: NewLink[]; contents: Map<string, Buffer>; notes: string[] }> {
   const notes = placements.flatMap(({ entry, candidate: { path, line }, obstacle }) =>
     obstacle === undefined ? [] : `${entry.id} was not linked to \`${path}:${line}\`: ${obstacle}.`,

@@ -1,4 +1,4 @@
-import { entryOf, featureAt, type Entry, type Feature } from '../features.js';
+import { entryOf, featureAt, type SpecEntry, type Feature } from '../features.js';
 import { FeatureRoots } from '../../../project/specs/feature-roots.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import { overlapCoefficient } from '../../../project/words.js';
@@ -56,7 +56,7 @@ export async function addRemovedCriteria(
 }
 
 /** Finds the criterion of today that says what a removed one said. */
-function successorFinder(features: readonly Feature[]): (removed: Entry) => Entry | undefined {
+function successorFinder(features: readonly Feature[]): (removed: SpecEntry) => SpecEntry | undefined {
   const byWording = new Map(
     features.flatMap(({ entries }) => [...entries.values()].map((entry) => [entry.wording, entry])),
   );

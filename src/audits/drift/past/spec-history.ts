@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { formerHolder } from '../../../project/specs/changes.js';
 import type { Keywords } from '../../../project/words.js';
-import type { Entry } from '../features.js';
+import type { SpecEntry } from '../features.js';
 import type { Revision } from '../../../sources/history/revisions.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import type { OldVersions } from './old-versions.js';
@@ -17,7 +17,7 @@ export interface Origin {
 }
 
 /** The words of the other item that had an entry's number at that age of the history, if one did. */
-export type FormerHolders = (entry: Entry, age: number) => Keywords | undefined;
+export type FormerHolders = (entry: SpecEntry, age: number) => Keywords | undefined;
 
 /** When specs and tests were written. Times are in seconds since the epoch. */
 export interface SpecHistory {
@@ -27,7 +27,7 @@ export interface SpecHistory {
   beganAfter(spec: string, time: number): boolean;
   /** Tells of a line in any of these test files, given by its digest. */
   origins(paths: readonly string[]): Promise<(path: string, line: string) => Origin>;
-  formerHolders(entries: readonly Entry[]): Promise<FormerHolders>;
+  formerHolders(entries: readonly SpecEntry[]): Promise<FormerHolders>;
 }
 
 /** A spec is often committed a little after its first tests. */

@@ -1,6 +1,6 @@
 import { unstoredBlob } from '../../../sources/history/revisions.js';
 import { essenceOf } from '../../../project/specs/wording.js';
-import type { Entry } from '../features.js';
+import type { SpecEntry } from '../features.js';
 import type { Snapshot, Spec } from '../reading/snapshot.js';
 import type { OldVersions } from './old-versions.js';
 import type { HistoryEdit, FileHistory } from '../../../project/history/file-history.js';
@@ -22,10 +22,10 @@ export function lastEditOf(paths: readonly string[], fileHistory: FileHistory): 
 
 /** Which of these criteria, each given with the last edit of its tests, changed after that. */
 export async function findStale(
-  tested: ReadonlyMap<Entry, HistoryEdit>,
+  tested: ReadonlyMap<SpecEntry, HistoryEdit>,
   by: StalenessRule,
   { specs, fileHistory, oldVersions }: { specs: Snapshot['specs']; fileHistory: FileHistory; oldVersions: OldVersions },
-): Promise<Map<Entry, Staleness>> {
+): Promise<Map<SpecEntry, Staleness>> {
   const laterEdits = [...tested].map(([entry, { age }]) => ({
     entry,
     edits: fileHistory.editsOf(entry.spec).filter((edit) => edit.age < age),
@@ -42,7 +42,7 @@ export async function findStale(
     ),
   );
   const wordings = new Map<Spec | undefined, Map<string, string>>();
-  const wordingAt = (blob: string | undefined, entry: Entry): string | undefined => {
+  const wordingAt = (blob: string | undefined, entry: SpecEntry): string | undefined => {
     const spec = blob === unstoredBlob ? specs.get(entry.spec) : versions.get(blob ?? '');
     const byKey = wordings.get(spec) ?? new Map(spec?.criteria.map(({ key, wording }) => [key, wording]));
     wordings.set(spec, byKey);
@@ -51,7 +51,7 @@ export async function findStale(
   const differ = (a: string | undefined, b: string | undefined): boolean =>
     a !== undefined && b !== undefined && a !== b && essenceOf(a) !== essenceOf(b);
 
-  const stale = new Map<Entry, Staleness>();
+  const stale = new Map<SpecEntry, Staleness>();
   for (const { entry, edits } of laterEdits) {
     // A first appearance is no change, but an id that returns with other words is.
     const touching = edits.filter(({ before, after }) => {

@@ -40,7 +40,7 @@ export interface Snapshot {
 }
 
 /** The specs, and the test files that are yet to be read. */
-export interface Survey extends Pick<Snapshot, 'files' | 'isSpec' | 'roots' | 'specs' | 'testFiles'> {
+export interface SpecSurvey extends Pick<Snapshot, 'files' | 'isSpec' | 'roots' | 'specs' | 'testFiles'> {
   tree: FileTree;
 }
 
@@ -92,7 +92,7 @@ export class SnapshotReader {
   }
 
   /** Undefined if no spec defines a criterion. The open OpenSpec changes that hold any of `changedPaths` are read too. */
-  async survey(tree: FileTree, changedPaths: readonly string[] = []): Promise<Survey | undefined> {
+  async survey(tree: FileTree, changedPaths: readonly string[] = []): Promise<SpecSurvey | undefined> {
     const files = await tree.list();
     const proposals = new Set(changedPaths.flatMap((path) => proposalOf(path) ?? []));
     for (const { isSpec, accepts } of this.#searches) {
@@ -112,7 +112,7 @@ export class SnapshotReader {
     return undefined;
   }
 
-  async surveyWithoutSpecs(tree: FileTree, isSpec: Survey['isSpec']): Promise<Survey> {
+  async surveyWithoutSpecs(tree: FileTree, isSpec: SpecSurvey['isSpec']): Promise<SpecSurvey> {
     const [files, testFiles] = [await tree.list(), await selectFiles(tree, this.#isTest)];
     return { tree, files, isSpec, roots: new FeatureRoots([]), specs: new Map(), testFiles };
   }
@@ -124,7 +124,7 @@ export class SnapshotReader {
   async findSpecs(
     tree: FileTree,
     touched: readonly string[],
-  ): Promise<{ survey: Survey; specPaths: string[] } | undefined> {
+  ): Promise<{ survey: SpecSurvey; specPaths: string[] } | undefined> {
     for (const { isSpec, accepts } of this.#searches) {
       if (touched.some(isSpec)) break;
       const found = await selectFiles(tree, isSpec);
@@ -139,7 +139,7 @@ export class SnapshotReader {
   }
 
   /** Reads all but the test files. */
-  async read({ tree, ...found }: Survey): Promise<Snapshot> {
+  async read({ tree, ...found }: SpecSurvey): Promise<Snapshot> {
     const { files, roots, specs } = found;
     const [scenarios, testFiles] = partition(found.testFiles, ({ path }) => specs.has(path));
     const tests = new Map(testFiles.map(({ path }) => [path, emptyDigest]));

@@ -1,12 +1,12 @@
 import type { ChangeFacts, TracedCriterion } from '../../../report/change-facts.js';
 import type { Analysis } from '../analysis.js';
 import { probable } from '../candidates/confidence.js';
-import type { Candidates } from '../candidates/find-candidates.js';
+import type { CandidateTests } from '../candidates/find-candidates.js';
 import { isRetired, type Criterion } from '../coverage.js';
-import type { Comparison } from './comparison.js';
+import type { DriftComparison } from './comparison.js';
 
 /** Tells whether the change adds or edits a criterion. */
-export function actionFinder({ changes = [] }: Comparison): (criterion: Criterion) => TracedCriterion['action'] {
+export function actionFinder({ changes = [] }: DriftComparison): (criterion: Criterion) => TracedCriterion['action'] {
   const actions = new Map(
     changes.flatMap((change) =>
       change.kind === 'removed' ? [] : [[`${change.after.spec} ${change.after.line}`, change.kind] as const],
@@ -17,8 +17,8 @@ export function actionFinder({ changes = [] }: Comparison): (criterion: Criterio
 
 export function tracedCriteria(
   analysis: Analysis,
-  comparison: Comparison,
-  candidates: Candidates,
+  comparison: DriftComparison,
+  candidates: CandidateTests,
 ): ChangeFacts['criteria'] {
   const actionOn = actionFinder(comparison);
   return analysis.criteria.flatMap((criterion): TracedCriterion | [] => {

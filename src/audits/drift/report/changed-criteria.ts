@@ -7,12 +7,12 @@ import { isMarkdown } from '../../../project/roles.js';
 import { compareCriteria, type CriterionChange, type PlacedCriterion } from '../../../project/specs/changes.js';
 import { proposalOf } from '../../../project/specs/deltas.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
-import type { Weakening } from '../../../project/specs/weakening.js';
+import type { WeakerWording } from '../../../project/specs/weakening.js';
 import { causeOf } from '../../../report/findings.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { featureNameOf } from '../../../project/specs/feature-roots.js';
 import type { Snapshot } from '../reading/snapshot.js';
-import type { Comparison } from './comparison.js';
+import type { DriftComparison } from './comparison.js';
 import { excerpts, label, quote, type Problem } from './problems.js';
 
 type Removal = Extract<CriterionChange, { kind: 'removed' }>;
@@ -32,11 +32,11 @@ const removalWord = /\b(?:remov|delet|drop|retir|supersed|replac|descop|withdr[a
 
 /** Adds these findings to the others of a change. One for a weakened criterion says all that `stale` would. */
 export async function withChangedCriteria(
-  comparison: Comparison,
+  comparison: DriftComparison,
   snapshots: Sides,
   change: Change,
   files: FileTree,
-): Promise<Comparison> {
+): Promise<DriftComparison> {
   const changes = compareCriteria(snapshots.base?.specs ?? new Map(), snapshots.head.specs);
   const removals = changes.filter((one) => one.kind === 'removed');
   const explanations =
@@ -117,7 +117,7 @@ function mentionsSpec(text: string, number: number): boolean {
     .some(([, first, last = first]) => Number(first) <= number && number <= Number(last));
 }
 
-function weakenedProblem(before: PlacedCriterion, after: PlacedCriterion, weakening: Weakening): Problem {
+function weakenedProblem(before: PlacedCriterion, after: PlacedCriterion, weakening: WeakerWording): Problem {
   const [was, now] = excerpts(before.wording, after.wording);
   const how = {
     modal: `${quote(weakening.was)} became ${quote(weakening.now)}`,

@@ -7,7 +7,7 @@ import type { Analysis } from '../analysis.js';
 import { statusOf, type Status } from '../coverage.js';
 import type { Problem } from './problems.js';
 
-export interface Comparison {
+export interface DriftComparison {
   worse: Problem[];
   /** At their places in the base. */
   fixed: Problem[];
@@ -21,7 +21,7 @@ export function compareProblems(
   after: readonly Problem[],
   base: Analysis | undefined,
   head: Analysis,
-): Comparison {
+): DriftComparison {
   const present = new Set(head.snapshot.files.map(({ path }) => path));
   const pairings: ((problem: Problem, isOld: boolean) => string | undefined)[] = [
     ({ path, key, wording }) => `${path} ${key} ${wording ?? ''}`,

@@ -23,9 +23,9 @@ import { findingList, toneOfFindings } from '../../../report/findings.js';
 import type { SavedDocument } from '../../../report/report.js';
 import type { Analysis } from '../analysis.js';
 import { isInferred } from '../attribution/link.js';
-import type { Candidates } from '../candidates/find-candidates.js';
+import type { CandidateTests } from '../candidates/find-candidates.js';
 import { isRetired, statusOf, type Criterion, type Status } from '../coverage.js';
-import type { Comparison } from './comparison.js';
+import type { DriftComparison } from './comparison.js';
 import type { Problem } from './problems.js';
 import { tally, type Tally } from './result.js';
 import { tracedChart } from './traced-chart.js';
@@ -90,8 +90,8 @@ type ReportSection = [name: string, content: Block];
 export function describeDrift(
   analysis: Analysis,
   problems: readonly Problem[],
-  comparison: Comparison | undefined,
-  candidates: Candidates,
+  comparison: DriftComparison | undefined,
+  candidates: CandidateTests,
   isWhole: boolean,
 ): { document: Document; saved: SavedDocument } {
   const sections = inventory(analysis);
@@ -139,7 +139,7 @@ export function describeDrift(
   return { document, saved: { path: reportPath, document: { ...opening, blocks }, verdicts } };
 }
 
-function changeDocument(analysis: Analysis, { worse, fixed }: Comparison, isWhole: boolean): Document {
+function changeDocument(analysis: Analysis, { worse, fixed }: DriftComparison, isWhole: boolean): Document {
   // Whether a test failed before the change is not known.
   const added = worse.filter(({ rule }) => rule !== 'failing');
   const failing = worse.length - added.length;

@@ -3,11 +3,11 @@ import { enumerate } from '../../../core/wording.js';
 import { positionPrefix } from '../../../project/specs/ids.js';
 import { jaccard, keywordsOf, overlapCoefficient } from '../../../project/words.js';
 import type { Analysis } from '../analysis.js';
-import type { Entry } from '../features.js';
+import type { SpecEntry } from '../features.js';
 import { label, type Problem } from './problems.js';
 
 interface Reuse {
-  entry: Entry;
+  entry: SpecEntry;
   line: number;
 }
 
@@ -33,12 +33,12 @@ export function duplicateIdProblems({ features }: Analysis): Problem[] {
 }
 
 /** One misnumbered section repeats all of its ids, and is one finding. */
-function sectionOf({ key, prefix, parent, isStoryScenario }: Entry): string {
+function sectionOf({ key, prefix, parent, isStoryScenario }: SpecEntry): string {
   return prefix === positionPrefix || isStoryScenario ? key.replace(/[.-]\d+$/, '') : (parent ?? key);
 }
 
 /** A summary or a checklist that says the same again is no second criterion. */
-function repeatsOf(entry: Entry): Reuse[] {
+function repeatsOf(entry: SpecEntry): Reuse[] {
   if (!entry.repeats || entry.retired || entry.removal || (entry.implied && !entry.isStoryScenario)) return [];
   const isPlaced = !/^[A-Z]/.test(entry.prefix) || entry.isStoryScenario === true;
   return entry.repeats
@@ -46,6 +46,6 @@ function repeatsOf(entry: Entry): Reuse[] {
     .map(({ line }) => ({ entry, line }));
 }
 
-function restates(words: readonly number[], entry: Entry): boolean {
+function restates(words: readonly number[], entry: SpecEntry): boolean {
   return words.length === 0 || overlapCoefficient(words, entry.words) >= 0.75 || jaccard(words, entry.words) >= 0.6;
 }

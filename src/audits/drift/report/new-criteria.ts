@@ -5,7 +5,7 @@ import { count } from '../../../core/wording.js';
 import { roleOf } from '../../../project/roles.js';
 import type { Analysis } from '../analysis.js';
 import type { Criterion } from '../coverage.js';
-import type { Placement } from '../link/placement.js';
+import type { PlacedProposal } from '../link/placement.js';
 import type { DriftSettings } from '../settings.js';
 import { label, testLabel, type Problem } from './problems.js';
 
@@ -74,7 +74,7 @@ function rarelyCites(side: Judged | undefined, root: string | undefined): boolea
 /** Gives each problem the line that links its likely test. One that came with its test is then only a notice. */
 export function withSuggestedLinks(
   problems: readonly Problem[],
-  placements: readonly Placement[],
+  placements: readonly PlacedProposal[],
   changed: ReadonlySet<string>,
 ): Problem[] {
   const byEntry = new Map(placements.map((placement) => [placement.entry, placement]));

@@ -7,9 +7,9 @@ import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Analysis } from '../analysis.js';
 import type { Link } from '../attribution/link.js';
 import { probable } from '../candidates/confidence.js';
-import type { Candidate, Candidates } from '../candidates/find-candidates.js';
+import type { CandidateTest, CandidateTests } from '../candidates/find-candidates.js';
 import { criteriaBehind, isRetired, statusOf, type Criterion, type PlacedSuppression } from '../coverage.js';
-import type { Entry, Feature, Removal } from '../features.js';
+import type { SpecEntry, Feature, Removal } from '../features.js';
 import type { DriftSettings } from '../settings.js';
 import { isNotYetDue, tasksOf, type Plans } from '../tasks.js';
 
@@ -55,7 +55,7 @@ export function quote(text: string, length = 120): string {
   return `"${shorten(text, length)}"`;
 }
 
-export function label({ id, prefix }: Pick<Entry, 'id' | 'prefix'>): string {
+export function label({ id, prefix }: Pick<SpecEntry, 'id' | 'prefix'>): string {
   return prefix === titlePrefix ? quote(id) : prefix === positionPrefix ? `Requirement ${id}` : id;
 }
 
@@ -121,13 +121,13 @@ function criterionProblem(
   } as const);
 }
 
-export function withLikelyTest(problem: Problem, candidates: Candidates): Problem {
+export function withLikelyTest(problem: Problem, candidates: CandidateTests): Problem {
   const best = problem.orphan && candidates.get(problem.orphan)?.[0];
   if (!best || best.confidence < probable) return problem;
   return { ...problem, message: `${problem.message} It is probably tested by ${testLabel(best)}.` };
 }
 
-export function testLabel({ title, path, line }: Candidate): string {
+export function testLabel({ title, path, line }: CandidateTest): string {
   return `${quote(title)} at \`${path}:${line}\``;
 }
 

@@ -2,10 +2,10 @@ import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import type { CriterionChange } from '../../../project/specs/changes.js';
 import type { Analysis } from '../analysis.js';
-import type { Candidates } from '../candidates/find-candidates.js';
+import type { CandidateTests } from '../candidates/find-candidates.js';
 import { isRetired, statusOf, type Credit, type Criterion, type Status } from '../coverage.js';
 import { isoDay } from '../../../core/wording.js';
-import type { Comparison } from './comparison.js';
+import type { DriftComparison } from './comparison.js';
 import { ambiguousLinks, whyOrphaned } from './problems.js';
 
 export type Tally = Record<Status | 'total', number>;
@@ -22,7 +22,11 @@ export function tally(criteria: readonly Criterion[]): Tally {
 }
 
 /** The `result` of the JSON. */
-export function resultOf(analysis: Analysis, comparison: Comparison | undefined, candidates: Candidates): object {
+export function resultOf(
+  analysis: Analysis,
+  comparison: DriftComparison | undefined,
+  candidates: CandidateTests,
+): object {
   return {
     summary: tally(analysis.criteria),
     specs: [...groupBy(analysis.criteria, ({ entry }) => entry.spec)].map(([path, criteria]) => ({
@@ -63,7 +67,7 @@ function describeChange(change: CriterionChange): object {
   };
 }
 
-function describeCriterion(criterion: Criterion, candidates: Candidates): object {
+function describeCriterion(criterion: Criterion, candidates: CandidateTests): object {
   const { entry, credits, skipped, staleness, verifiedAt } = criterion;
   return {
     spec: entry.spec,

@@ -18,13 +18,13 @@ import {
   type Phrase,
 } from '../../../report/document.js';
 import { confident, possible, probable } from '../candidates/confidence.js';
-import type { Candidate, Candidates } from '../candidates/find-candidates.js';
+import type { CandidateTest, CandidateTests } from '../candidates/find-candidates.js';
 import type { Criterion } from '../coverage.js';
 import type { Problem } from './problems.js';
 
 interface Orphan {
   criterion: Criterion;
-  best: Candidate | undefined;
+  best: CandidateTest | undefined;
 }
 
 export type Untested = Record<'notFound' | 'perhaps' | 'probably' | 'notDue', Orphan[]>;
@@ -32,7 +32,7 @@ export type Untested = Record<'notFound' | 'perhaps' | 'probably' | 'notDue', Or
 const specsInView = 5;
 const criteriaInView = 5;
 
-export function sortUntested(problems: readonly Problem[], candidates: Candidates): Untested {
+export function sortUntested(problems: readonly Problem[], candidates: CandidateTests): Untested {
   const untested: Untested = { notFound: [], perhaps: [], probably: [], notDue: [] };
   for (const { orphan: criterion, levelWhenDue } of problems) {
     if (!criterion) continue;

@@ -7,7 +7,7 @@ import { templates } from '../../../regressions/patterns/templates.js';
 import { regressionJson, type Regression } from '../../../regressions/records/regression.js';
 import { memoryConfig } from '../../../regressions/settings.js';
 import { fixDiffs } from '../../../regressions/similar/fix-diffs.js';
-import { lookUp, type Lookup, type Match } from '../../../regressions/similar/matching.js';
+import { lookUp, type Lookup, type RegressionMatch } from '../../../regressions/similar/matching.js';
 import {
   commitLink,
   details,
@@ -24,7 +24,7 @@ import { defineCommand } from '../../audit.js';
 import { reportOf } from '../wording.js';
 
 export interface SimilarFailures extends Lookup {
-  matches: (Match & { diff: string | undefined })[];
+  matches: (RegressionMatch & { diff: string | undefined })[];
   pattern: Pattern | undefined;
 }
 
@@ -79,7 +79,7 @@ export function fixLink({ fixCommit, pullRequest, fixed }: Regression): Inline {
   return pullRequest === undefined ? (fixed ? 'no commit named' : 'still open') : pullRequestLink(pullRequest);
 }
 
-function describeMatch({ basis, tests: [test, ...others], similarity }: Match): string {
+function describeMatch({ basis, tests: [test, ...others], similarity }: RegressionMatch): string {
   const more = others.length > 0 ? ` and ${others.length} more` : '';
   return [
     test && `${relationNames[test.relation]} "${test.name}"${more}.`,

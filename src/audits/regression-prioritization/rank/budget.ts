@@ -25,7 +25,7 @@ export const selectionSettings = {
 
 export type SelectionSettings = Partial<z.output<z.ZodObject<typeof selectionSettings>>>;
 
-export interface Fit {
+export interface BudgetFit {
   selected: RankedTest[];
   deferred: RankedTest[];
   /** How far the tests that must run go over the budget. */
@@ -67,7 +67,7 @@ export function selectWithin(
   tests: readonly RankedTest[],
   isKept: (test: RankedTest) => boolean,
   suiteMs = totalMs(tests),
-): Fit {
+): BudgetFit {
   const [, amount, unit = ''] = budgetPattern.exec(budget) ?? [];
   const likeliest = likeliestOf(tests);
   const [kept, others] = partition(tests, (test) => test === likeliest || test.tier === 'critical' || isKept(test));

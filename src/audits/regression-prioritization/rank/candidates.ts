@@ -5,7 +5,7 @@ import { nameOf } from '../../../sources/files/paths.js';
 import type { Context } from '../../../project/context.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
 
-export interface Candidates {
+export interface RankableTests {
   /** Test files that exist. */
   files: string[];
   /** Recorded tests that are no file. */
@@ -25,7 +25,7 @@ export async function findCandidates(
   context: Context,
   knowledge: Knowledge,
   patterns: readonly string[] | undefined,
-): Promise<Candidates> {
+): Promise<RankableTests> {
   const isTest = patterns ? globMatcher(patterns) : (path: string) => knowledge.tests.has(path) || isUsualTest(path);
   const named = (await projectFiles(context)).filter(isTest);
   const files = patterns ? named : await withoutSupportScripts(context, knowledge, named);

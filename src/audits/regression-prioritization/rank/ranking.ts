@@ -14,7 +14,7 @@ import { mustRun, type SelectionSettings } from './budget.js';
 import { findCandidates } from './candidates.js';
 import { nearnessTo } from './nearness.js';
 import { reasonsFor, type ReasonContext } from './reasons.js';
-import { applyLimits, findLimits, type Selection } from './selection.js';
+import { applyLimits, findLimits, type RankedSelection } from './selection.js';
 import { runAllMatcher } from '../../../reach/run-all.js';
 
 export interface RankRequest extends OrderingSettings, SelectionSettings {
@@ -28,7 +28,7 @@ export interface RankRequest extends OrderingSettings, SelectionSettings {
 /** A test that was seen to run the changed code is at least this close to it, whatever the names and imports say. */
 const leastMeasuredCloseness = 0.25;
 
-export interface Ranking extends Selection {
+export interface Ranking extends RankedSelection {
   knowledge: Knowledge;
   /** Undefined in a folder that has no state. */
   stored: StoredHistory | undefined;

@@ -32,7 +32,7 @@ export interface Limits {
   doubt?: string | undefined;
 }
 
-export interface Selection {
+export interface RankedSelection {
   selected: RankedTest[];
   /** The unaffected tests, and those that did not fit the budget. */
   deferred: RankedTest[];
@@ -77,7 +77,7 @@ export function applyLimits(
   { budget, affected, onlyAffected }: Limits,
   all: readonly RankedTest[],
   { isKept, isTimed }: { isKept: (test: RankedTest) => boolean; isTimed: boolean },
-): Selection {
+): RankedSelection {
   // Nothing is known of what a test reaches that is no file.
   const [candidates, unaffected] = partition(
     all,

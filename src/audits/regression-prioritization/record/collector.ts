@@ -2,13 +2,13 @@ import { append, addTo } from '../../../core/collections.js';
 import { storableFailure, type FailureTextMode } from '../../../core/failure-text.js';
 import { shorten } from '../../../core/wording.js';
 import { isLoadFailure } from '../../../project/code/outcomes.js';
-import { longestCaseName, type Failure, type Part, type Results } from '../../../results/build.js';
+import { longestCaseName, type CaseFailure, type Part, type Results } from '../../../results/build.js';
 import { errorKindOf } from '../../../results/error-kind.js';
 import { columnsOf } from '../../../results/merge.js';
-import type { FailedCase } from '../../../results/triage.js';
+import type { JudgedCase } from '../../../results/triage.js';
 import { testIdOf, titleOf, type TestCase } from '../../../sources/junit/test-case.js';
 
-export interface LocatedFailure extends FailedCase {
+export interface LocatedFailure extends JudgedCase {
   path: string | undefined;
   line: number | undefined;
   /** It stands for a file or package that did not load, and for none of its cases. */
@@ -26,8 +26,8 @@ export class Collector {
   readonly #caseCounts = new Map<string, number>();
   readonly #skipped = new Set<string>();
   readonly #unmapped = new Set<string>();
-  readonly #failed = new Map<string, Failure[]>();
-  readonly #flaky = new Map<string, Failure[]>();
+  readonly #failed = new Map<string, CaseFailure[]>();
+  readonly #flaky = new Map<string, CaseFailure[]>();
   /** How often each name has come up in the test that is being read. */
   #rows = { test: '', report: '', seen: new Map<string, number>() };
 
@@ -71,7 +71,7 @@ export class Collector {
     return row;
   }
 
-  #addFailure(test: string, id: Pick<Failure, 'name' | 'row'>, testCase: TestCase): void {
+  #addFailure(test: string, id: Pick<CaseFailure, 'name' | 'row'>, testCase: TestCase): void {
     const { failure, file, line, outcome, failedAgain, orderDependent } = testCase;
     const { message: headline = '', type = '', details = '', location } = failure ?? {};
     const output = (details.includes(headline) ? details : `${headline}\n${details}`).trim();

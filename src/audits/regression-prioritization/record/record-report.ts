@@ -15,7 +15,7 @@ import {
 } from '../../../report/document.js';
 import { findingList, type Finding } from '../../../report/findings.js';
 import type { ReportsRead } from '../../../sources/junit/reports.js';
-import type { Storing } from '../../../results/store-runs.js';
+import type { StoreResult } from '../../../results/store-runs.js';
 import type { Context } from '../../../project/context.js';
 import type { Report } from '../../../report/report.js';
 import { auditName } from '../settings.js';
@@ -79,7 +79,7 @@ export function recordReport(context: Context, recording: Recording): Report {
 }
 
 /** What the reports of a recording and of an import have in common. */
-export function readSummary(read: ReportsRead, { runs, refused }: Storing): Pick<Report, 'notes' | 'result'> {
+export function readSummary(read: ReportsRead, { runs, refused }: StoreResult): Pick<Report, 'notes' | 'result'> {
   return {
     notes: read.mappingAdvice === undefined ? [] : [read.mappingAdvice],
     result: {
@@ -127,7 +127,12 @@ function recordDocument({ read, testsRun, failures, storing, similar }: Recordin
   };
 }
 
-export function importDocument(read: ReportsRead, imported: number, problems: Finding[], storing: Storing): Document {
+export function importDocument(
+  read: ReportsRead,
+  imported: number,
+  problems: Finding[],
+  storing: StoreResult,
+): Document {
   return {
     title: 'Test results',
     verdict: `Read ${count(imported, 'past run')}: ${scopeOf(read)}, of which ${read.counts.failed} failed.`,
@@ -141,7 +146,7 @@ function scopeOf({ counts, reports }: ReportsRead): string {
   return `${count(counts.testcases, 'test case')}${skipped} in ${count(reports.length, 'report')}`;
 }
 
-function storageOf({ runs, refused }: Storing): string {
+function storageOf({ runs, refused }: StoreResult): string {
   return `${refused === undefined ? '' : 'These results were not stored. '}The history holds ${count(runs, 'run')}.`;
 }
 

@@ -6,7 +6,7 @@ import { StoredHistory } from '../../../results/history.js';
 import { mergeRuns } from '../../../results/merge.js';
 import { hasEnded, quarantineOf, type QuarantineEntry } from '../../../results/quarantine.js';
 import { keepAll, type Retention } from '../../../results/retention.js';
-import { storeRuns, type Storing } from '../../../results/store-runs.js';
+import { storeRuns, type StoreResult } from '../../../results/store-runs.js';
 import { readTriageInput } from '../../../results/triage-input.js';
 import { isBaselineRun, triage } from '../../../results/triage.js';
 import type { ReportsRead } from '../../../sources/junit/reports.js';
@@ -33,7 +33,7 @@ export interface Recording {
   testsRun: number;
   failures: TriagedFailure[];
   missing: MissingTests;
-  storing: Storing;
+  storing: StoreResult;
   similar: Awaited<ReturnType<typeof similarFailures>>;
 }
 
@@ -100,7 +100,7 @@ export async function store(
   context: Context,
   runs: readonly RecordedRun[],
   retention: Retention | undefined,
-): Promise<Storing> {
+): Promise<StoreResult> {
   const storing = await storeRuns(context, runs, retention ?? keepAll, context.run.startedAt);
   if (storing.refused !== undefined) context.caveats.note(`The results were not stored. ${storing.refused}`);
   return storing;

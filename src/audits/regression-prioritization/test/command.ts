@@ -19,7 +19,7 @@ import { planTests } from './plan.js';
 import { problemsBehindFailures, problemsOf } from './problems.js';
 import { quickestPassing, retryFailures, type Retried } from './retries.js';
 import { testSettings, type TestSettings } from './settings.js';
-import { testReport, type JudgedFailure, type Verdict } from './test-report.js';
+import { testReport, type JudgedFailure, type CaseVerdict } from './test-report.js';
 
 const shared = {
   name: 'test',
@@ -152,7 +152,7 @@ async function withVerdicts(
   { cases }: Retried,
   failures: readonly TriagedFailure[],
 ): Promise<JudgedFailure[]> {
-  const verdictOf = async (status: string, testCase: RunCase): Promise<Verdict> => {
+  const verdictOf = async (status: string, testCase: RunCase): Promise<CaseVerdict> => {
     if (status === 'quarantined') return 'quarantined';
     if (testCase.outcome === 'failed') return testCase.orderDependent ? 'order-dependent' : 'failed';
     return (await isNewOrChanged(context, testCase)) ? 'new-flaky' : 'flaky';

@@ -15,7 +15,7 @@ import { rankTests, type Ranking } from '../rank/ranking.js';
 import { shardsByPath } from '../rank/shards.js';
 import type { TestSettings } from './settings.js';
 
-export interface Plan {
+export interface JobPlan {
   selection: Selection;
   /** Of this job's tests. */
   deferred: string[];
@@ -23,7 +23,7 @@ export interface Plan {
   ranking?: Ranking | undefined;
 }
 
-export async function planTests(context: Context, settings: TestSettings, command: TestCommand): Promise<Plan> {
+export async function planTests(context: Context, settings: TestSettings, command: TestCommand): Promise<JobPlan> {
   const plan = await planFor(context, settings, command);
   plan.selection.keepsOrder = command.runner === pytest && (await hasOrderDependentTest(context));
   if (command.canExclude || plan.selection.leftOut.length === 0) return plan;
@@ -35,11 +35,11 @@ export async function planTests(context: Context, settings: TestSettings, comman
   return { selection: { ...plan.selection, leftOut: [] }, deferred: [] };
 }
 
-async function planFor(context: Context, settings: TestSettings, command: TestCommand): Promise<Plan> {
+async function planFor(context: Context, settings: TestSettings, command: TestCommand): Promise<JobPlan> {
   const { 'order-file': orderFile, shards, shard } = settings;
   const takesUnranked = (shard ?? 1) === 1;
   const takes = (id: string): boolean => command.runner?.takes.test(id) ?? true;
-  const planOf = (own: readonly string[], all: readonly string[], deferred: readonly string[]): Plan => {
+  const planOf = (own: readonly string[], all: readonly string[], deferred: readonly string[]): JobPlan => {
     const kept = new Set(own);
     const leftOut = all.filter((id) => takes(id) && !kept.has(id));
     return { selection: { tests: own.filter(takes), leftOut, takesUnranked }, deferred: deferred.filter(takes) };

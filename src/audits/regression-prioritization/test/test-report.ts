@@ -20,12 +20,12 @@ import { describeDeferred, selectionResult } from '../rank/rank-report.js';
 import { failureFinding, type TriagedFailure } from '../record/findings.js';
 import { failureTable, longestHeadline, recordReport } from '../record/record-report.js';
 import type { Recording } from '../record/record-results.js';
-import type { Plan } from './plan.js';
+import type { JobPlan } from './plan.js';
 
-export type Verdict = 'failed' | 'order-dependent' | 'new-flaky' | 'flaky' | 'quarantined';
+export type CaseVerdict = 'failed' | 'order-dependent' | 'new-flaky' | 'flaky' | 'quarantined';
 
 export interface JudgedFailure extends TriagedFailure {
-  verdict: Verdict;
+  verdict: CaseVerdict;
 }
 
 export interface TestStepOutcome {
@@ -35,7 +35,7 @@ export interface TestStepOutcome {
   cases: RunCase[];
   failures: JudgedFailure[];
   problems: string[];
-  plan: Plan;
+  plan: JobPlan;
   recording: Recording;
 }
 
@@ -46,7 +46,7 @@ export function testReport(context: Context, outcome: TestStepOutcome): Report {
   const { command, exitCode, cases, problems, plan, recording } = outcome;
   const { deferred, ranking, selection } = plan;
   const failures = outcome.failures.map((one) => ({ ...one, headline: shorten(one.headline, longestHeadline) }));
-  const having = (...verdicts: Verdict[]): JudgedFailure[] =>
+  const having = (...verdicts: CaseVerdict[]): JudgedFailure[] =>
     failures.filter(({ verdict }) => verdicts.includes(verdict));
   const counts = {
     passed: cases.filter(({ outcome }) => outcome === 'passed').length,
@@ -128,7 +128,7 @@ function scopeOf(counts: Record<string, number>, ran: readonly string[], deferre
 }
 
 function nextStepOf(failures: readonly JudgedFailure[], problems: readonly string[]): string | undefined {
-  const has = (wanted: Verdict): boolean => failures.some(({ verdict }) => verdict === wanted);
+  const has = (wanted: CaseVerdict): boolean => failures.some(({ verdict }) => verdict === wanted);
   if (problems.length > 0) return "Read the test command's output, which has the cause.";
   if (has('order-dependent')) return 'Find the earlier test that leaves state behind, and make it clean up.';
   return has('new-flaky') ? 'Make the new test steady before you merge.' : undefined;
@@ -161,7 +161,7 @@ function blocksOf(
   ];
 }
 
-const titles: Record<Verdict, string> = {
+const titles: Record<CaseVerdict, string> = {
   failed: 'Failing',
   'order-dependent': 'Order-dependent: failing after other tests, and passing without them',
   'new-flaky': 'Flaky, and added or edited by this change',

@@ -7,7 +7,7 @@ import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from 
 import type { FileChange } from '../../../sources/history/history.js';
 import type { Change, Context } from '../../../project/context.js';
 import type { ChangedTest } from './changed-tests.js';
-import { judgeProofs, type BaseRun, type Proof } from './red-verdicts.js';
+import { judgeProofs, type BaseRun, type TestProof } from './red-verdicts.js';
 import { runTestFiles } from '../../../runners/scratch-run.js';
 import { listsDependencies } from './unpinned.js';
 import { proofsOfUnreadFiles } from './unread-tests.js';
@@ -17,7 +17,7 @@ export interface RedProof {
   /** Why no test had to fail first. */
   reason?: string;
   /** For a refactoring, only those that did not pass. */
-  tests: Proof[];
+  tests: TestProof[];
   /** The end of the command's output with the change, where it failed or hung and named no test. */
   output?: string;
 }

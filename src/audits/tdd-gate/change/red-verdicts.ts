@@ -18,7 +18,7 @@ interface Explanation {
   failure?: string;
 }
 
-export interface Proof extends Explanation {
+export interface TestProof extends Explanation {
   name: string;
   path: string;
   line: number;
@@ -49,14 +49,14 @@ export function judgeProofs(
   tests: readonly ChangedTest[],
   base: BaseRun | undefined,
   head: Map<string, FileRun>,
-): Proof[] {
+): TestProof[] {
   const byBaseRun = groupBy(tests, ({ file }) => base?.files.get(file.path));
   return [...groupBy(tests, ({ file }) => file)].flatMap(([file, changed]) => {
     const reportsTests = head.get(file.path)?.cases !== undefined;
     const baseRun = base?.files.get(file.path);
     const atBase = statesIn(file, baseRun, reportsTests);
     const atHead = statesIn(file, head.get(file.path), reportsTests);
-    return changed.flatMap(({ test, isNew }): Proof[] => {
+    return changed.flatMap(({ test, isNew }): TestProof[] => {
       const verdict =
         unlessPassing(atHead(test)) ?? (base && verdictOn(atBase(test), base, byBaseRun.get(baseRun)?.length ?? 1));
       return verdict
@@ -66,7 +66,7 @@ export function judgeProofs(
   });
 }
 
-type Verdict = Explanation & Pick<Proof, 'outcome'>;
+type Verdict = Explanation & Pick<TestProof, 'outcome'>;
 
 function unlessPassing({ state, ...why }: TestState): Verdict | undefined {
   return state === 'passed' ? undefined : { outcome: state === 'unknown' ? 'unproved' : 'still-failing', ...why };
@@ -134,11 +134,11 @@ function failureOfCommand({ ending, output, error }: FileRun, reportsTests: bool
 }
 
 /** Beside such a test, a new one that passes without the change is usually a deliberate guard. */
-export function isProvedRed({ outcome, new: isNew }: Proof): boolean {
+export function isProvedRed({ outcome, new: isNew }: TestProof): boolean {
   return isNew && (outcome === 'red-then-green' || outcome === 'red-on-import');
 }
 
-export function proofFindings(proofs: readonly Proof[]): Finding[] {
+export function proofFindings(proofs: readonly TestProof[]): Finding[] {
   const told = proofs.filter(
     ({ outcome, new: isNew }) => outcome !== 'red-then-green' && (isNew || outcome !== 'passes-without-change'),
   );
@@ -161,11 +161,15 @@ export function proofFindings(proofs: readonly Proof[]): Finding[] {
   );
 }
 
-function isAboutCommand({ reason }: Proof): boolean {
+function isAboutCommand({ reason }: TestProof): boolean {
   return reason === hung || reason === crashed || reason === failedAsWhole;
 }
 
-function describeProof(proof: Proof, alike: number, hasRedTest: boolean): Pick<Finding, 'rule' | 'level' | 'message'> {
+function describeProof(
+  proof: TestProof,
+  alike: number,
+  hasRedTest: boolean,
+): Pick<Finding, 'rule' | 'level' | 'message'> {
   const { name, outcome, reason } = proof;
   const because = reason ? `: ${reason}.` : '.';
   const tests = count(alike, 'test');

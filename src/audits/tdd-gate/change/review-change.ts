@@ -17,7 +17,7 @@ import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit } from '../../../sources/history/history.js';
 import { withMutants } from '../mutants/findings.js';
 import type { MutantResults } from '../mutants/try-mutants.js';
-import type { Settings } from '../settings.js';
+import type { GateSettings } from '../settings.js';
 import { mayWeakenTests } from '../weakened/find-weakened.js';
 import { findWeakenedTests, type WeakenedTest } from '../weakened/report-weakened.js';
 import { findChangedTests, type ChangedTest } from './changed-tests.js';
@@ -42,7 +42,7 @@ export interface ChangeReview {
 }
 
 /** What any change is asked, with or without pipeline documents. */
-export async function reviewChange(context: Context, change: Change, settings: Settings): Promise<ChangeReview> {
+export async function reviewChange(context: Context, change: Change, settings: GateSettings): Promise<ChangeReview> {
   const isIgnored = globMatcher(settings['ignore-files']);
   const [edits, commits] = await Promise.all([
     readEdits(

@@ -4,7 +4,7 @@ import type { Edit } from '../../../project/code/edit.js';
 import { isLoadFailure } from '../../../project/code/outcomes.js';
 import { isTestFile } from '../../../project/roles.js';
 import type { FileRun } from '../../../runners/scratch-run.js';
-import type { Proof } from './red-verdicts.js';
+import type { TestProof } from './red-verdicts.js';
 import { parseEdits } from './versions.js';
 
 /** The changed files that are named like tests, and in which none was found. */
@@ -17,8 +17,8 @@ export async function findUnreadTestFiles(edits: readonly Edit[]): Promise<strin
 }
 
 /** Their cases that fail with the change. A file that fails as a whole may be a helper, and shows nothing. */
-export function proofsOfUnreadFiles(runs: ReadonlyMap<string, FileRun>): Proof[] {
-  return [...runs].flatMap(([path, { cases = [] }]): Proof[] => {
+export function proofsOfUnreadFiles(runs: ReadonlyMap<string, FileRun>): TestProof[] {
+  return [...runs].flatMap(([path, { cases = [] }]): TestProof[] => {
     const own = cases.filter((testCase) => testCase.file === path && !isLoadFailure(testCase));
     const failed = own.filter(({ outcome }) => outcome === 'failed');
     return failed.map(({ name, line = 1, failure }) => ({

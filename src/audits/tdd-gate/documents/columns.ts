@@ -1,6 +1,6 @@
 import { enumerateAsCode } from '../../../core/wording.js';
 import { findColumn, type MarkdownTable, type TableRow } from '../../../sources/markdown/tables.js';
-import type { Problem } from './feature.js';
+import type { DocumentProblem } from './feature.js';
 import type { Outline } from './sections.js';
 
 /** The headers that each column may have, by the name that messages use. The earlier header wins. */
@@ -72,7 +72,7 @@ export function requireColumns(
   outline: Outline,
   table: MarkdownTable,
   columns: ColumnName[],
-  problems: Problem[],
+  problems: DocumentProblem[],
 ): boolean {
   const missing = columns.filter((column) => !hasColumns(table, column));
   if (missing.length === 0) return true;
@@ -87,7 +87,11 @@ export function requireColumns(
 }
 
 /** For a document with no table of the kind that it needs: reports the table that comes closest, if any does. */
-export function reportMissingTable(outlines: readonly Outline[], columns: ColumnName[], problems: Problem[]): void {
+export function reportMissingTable(
+  outlines: readonly Outline[],
+  columns: ColumnName[],
+  problems: DocumentProblem[],
+): void {
   const [closest] = outlines
     .flatMap((outline) => outline.tables.map((table) => ({ outline, table })))
     .map((found) => ({ ...found, shared: columns.filter((column) => hasColumns(found.table, column)).length }))

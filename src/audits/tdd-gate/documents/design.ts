@@ -1,6 +1,6 @@
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
 import { namedRows, hasColumns, reportMissingTable, requireColumns } from './columns.js';
-import type { Component, Problem } from './feature.js';
+import type { Component, DocumentProblem } from './feature.js';
 import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
 import { contentOf, itemsOf } from './vocabulary.js';
@@ -14,7 +14,11 @@ export function isComponentBreakdown(table: MarkdownTable): boolean {
 }
 
 /** The components of phase 2. A design with no breakdown may still map each criterion to its components. */
-export function readComponents(outlines: readonly Outline[], index: CriterionIndex, problems: Problem[]): Component[] {
+export function readComponents(
+  outlines: readonly Outline[],
+  index: CriterionIndex,
+  problems: DocumentProblem[],
+): Component[] {
   const known = problems.length;
   const components = outlines.flatMap((outline) => {
     const meant = outline.sections.flatMap(({ heading, tables }) =>

@@ -6,7 +6,7 @@ export interface Place {
 }
 
 /** Something in a document that could not be understood. */
-export interface Problem extends Place {
+export interface DocumentProblem extends Place {
   message: string;
 }
 
@@ -19,7 +19,7 @@ export interface Story {
 export const markKinds = ['accept-risk', 'non-automatable', 'bad-requirement'] as const;
 type MarkKind = (typeof markKinds)[number];
 
-export interface Criterion extends Place {
+export interface GateCriterion extends Place {
   /** As written, or `module/AC-1` where split modules share an id. */
   id: string;
   stories: string[];
@@ -31,7 +31,7 @@ export interface Criterion extends Place {
 
 export interface Component extends Place {
   name: string;
-  serves: Criterion[];
+  serves: GateCriterion[];
   /** Undefined where the design has no Files column. */
   files: string[] | undefined;
   module: string | undefined;
@@ -39,7 +39,7 @@ export interface Component extends Place {
 
 export interface PlannedTest extends Place {
   /** Empty for a row of the design matrix. */
-  criteria: Criterion[];
+  criteria: GateCriterion[];
   /** Set for a row of the design matrix. */
   designElement: string | undefined;
   type: 'unit' | 'integration' | 'manual';
@@ -49,21 +49,21 @@ export interface PlannedTest extends Place {
   names: string[];
 }
 
-export type Verdict = 'passed' | 'failed' | 'not-applicable' | 'undecided';
+export type CheckVerdict = 'passed' | 'failed' | 'not-applicable' | 'undecided';
 
 export type Layer = 'requirement' | 'design' | 'test' | 'code' | 'config';
 
 export interface SubPhase extends Place {
   name: string;
   result: string;
-  verdict: Verdict;
+  verdict: CheckVerdict;
   rootCause: string | undefined;
   layer: Layer | undefined;
 }
 
 export interface ManualCheck extends Place {
-  criterion: Criterion;
-  verdict: Verdict;
+  criterion: GateCriterion;
+  verdict: CheckVerdict;
 }
 
 export interface AuditFinding extends Place {
@@ -87,17 +87,17 @@ export interface Round extends Place {
 }
 
 /** The log says here that the gate is passed. */
-export interface Claim extends Place {
+export interface PassClaim extends Place {
   kind: 'claim';
 }
 
 /** The review of one phase, in the order in which it happened. */
 export interface ReviewLoop {
   phase: number;
-  events: (Round | Claim)[];
+  events: (Round | PassClaim)[];
 }
 
-export interface Feature {
+export interface GateFeature {
   id: string;
   /** The documents of each phase, without review logs. */
   documents: Map<number, string[]>;
@@ -109,7 +109,7 @@ export interface Feature {
   splitInto: string[];
   reportPath: string;
   stories: Story[];
-  criteria: Criterion[];
+  criteria: GateCriterion[];
   components: Component[];
   plannedTests: PlannedTest[];
   reviews: ReviewLoop[];
@@ -117,7 +117,7 @@ export interface Feature {
   manualChecks: ManualCheck[];
   auditFindings: AuditFinding[];
   /** By the phase whose document has them. */
-  problems: Map<number, Problem[]>;
+  problems: Map<number, DocumentProblem[]>;
   /** Marks and references that were ignored. */
-  ignored: Problem[];
+  ignored: DocumentProblem[];
 }

@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { readComponents } from './design.js';
 import { discoverFeatures, type DocumentSet } from './discovery.js';
-import type { Feature, Problem, ReviewLoop } from './feature.js';
+import type { GateFeature, DocumentProblem, ReviewLoop } from './feature.js';
 import type { Outline } from './sections.js';
 import { applyMarks, CriterionIndex, moduleOf } from './references.js';
 import { readAuditFindings, readManualChecks, readSubPhases } from './release-records.js';
@@ -13,7 +13,7 @@ import { readPlannedTests } from './test-plan.js';
 const reportName = 'p8-acceptance-report.md';
 
 /** The features in the project's Markdown, which is given by path. */
-export function readFeatures(texts: ReadonlyMap<string, string>): { features: Feature[]; strays: string[] } {
+export function readFeatures(texts: ReadonlyMap<string, string>): { features: GateFeature[]; strays: string[] } {
   const { sets, strays } = discoverFeatures(texts);
   const byFolder = groupBy(sets, ({ folder }) => folder);
   const features = sets.map((set) => {
@@ -23,14 +23,14 @@ export function readFeatures(texts: ReadonlyMap<string, string>): { features: Fe
   return { features, strays };
 }
 
-function readFeature({ id, documents, reviews }: DocumentSet, reportPath: string): Feature {
+function readFeature({ id, documents, reviews }: DocumentSet, reportPath: string): GateFeature {
   const ofPhase = (phase: number): Outline[] =>
     documents.filter(({ role }) => role === phase).map(({ outline }) => outline);
   const pathsOf = (outlines: Outline[]): string[] => outlines.map(({ path }) => path);
   const outlines = documents.map(({ outline }) => outline);
-  const problems = new Map([1, 2, 3, 6, 7].map((phase): [number, Problem[]] => [phase, []]));
-  const problemsOf = (phase: number): Problem[] => problems.get(phase) ?? [];
-  const ignored: Problem[] = [];
+  const problems = new Map([1, 2, 3, 6, 7].map((phase): [number, DocumentProblem[]] => [phase, []]));
+  const problemsOf = (phase: number): DocumentProblem[] => problems.get(phase) ?? [];
+  const ignored: DocumentProblem[] = [];
 
   const criteria = readCriteria(ofPhase(1), problemsOf(1), ignored);
   const index = new CriterionIndex(criteria, ignored);

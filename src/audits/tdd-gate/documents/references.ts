@@ -3,7 +3,7 @@ import { memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { enumerate } from '../../../core/wording.js';
 import { idGrammar } from '../../../project/specs/ids.js';
-import { markKinds, type Criterion, type Place, type Problem } from './feature.js';
+import { markKinds, type GateCriterion, type Place, type DocumentProblem } from './feature.js';
 import type { Outline } from './sections.js';
 
 export const criterionIds = memoize(() => idGrammar(['AC']));
@@ -19,22 +19,22 @@ export function moduleOf(path: string): string {
   return name.replace(kind, '');
 }
 
-export function keyOf({ id }: Pick<Criterion, 'id'>): string | undefined {
+export function keyOf({ id }: Pick<GateCriterion, 'id'>): string | undefined {
   return criterionIds().find(id).at(-1)?.key;
 }
 
 /** Finds the criteria that a cell names: singly, in lists such as `AC-1, 2` or in ranges such as `AC-1..4`. */
 export class CriterionIndex {
-  readonly #byKey: Map<string | undefined, Criterion[]>;
+  readonly #byKey: Map<string | undefined, GateCriterion[]>;
 
   constructor(
-    readonly all: readonly Criterion[],
-    private readonly ignored: Problem[],
+    readonly all: readonly GateCriterion[],
+    private readonly ignored: DocumentProblem[],
   ) {
     this.#byKey = groupBy(all, keyOf);
   }
 
-  namedIn(cell: string, { path, line }: Place): Criterion[] {
+  namedIn(cell: string, { path, line }: Place): GateCriterion[] {
     const ignore = (message: string): [] => {
       // With no criteria at all, the requirements are at fault and not each reference.
       if (this.#byKey.size > 0) this.ignored.push({ path, line, message });
@@ -60,7 +60,7 @@ export class CriterionIndex {
 const mark = /^gate: ?([\w-]+)\s*((?:(?:[\w-]{1,60}\/)?AC-?[\w.]{1,30}(?:, ?)?)*)[\s:—–\ufffd-]*(.*)$/is;
 
 /** Puts people's marks on the criteria that they name. A mark in a criterion's own row needs no id. */
-export function applyMarks(outlines: readonly Outline[], index: CriterionIndex, ignored: Problem[]): void {
+export function applyMarks(outlines: readonly Outline[], index: CriterionIndex, ignored: DocumentProblem[]): void {
   for (const { path, comments } of outlines) {
     for (const { line, text } of comments) {
       const [, name, ids = '', reason = ''] = mark.exec(text) ?? [];

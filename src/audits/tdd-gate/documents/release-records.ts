@@ -10,12 +10,12 @@ import {
   type ColumnName,
   type NamedRow,
 } from './columns.js';
-import type { AuditFinding, ManualCheck, Problem, SubPhase } from './feature.js';
+import type { AuditFinding, ManualCheck, DocumentProblem, SubPhase } from './feature.js';
 import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
 import { contentOf, isClosed, layerOf, severityOf, verdictOf } from './vocabulary.js';
 
-export function readSubPhases(outlines: readonly Outline[], problems: Problem[]): SubPhase[] {
+export function readSubPhases(outlines: readonly Outline[], problems: DocumentProblem[]): SubPhase[] {
   if (!outlines.some(({ tables }) => tables.some((table) => hasColumns(table, 'Sub-phase', 'Result')))) {
     reportMissingTable(outlines, ['Sub-phase', 'Result'], problems);
   }
@@ -86,7 +86,7 @@ function recordedElsewhere(outline: Outline, column: ColumnName): string | undef
 export function readManualChecks(
   outlines: readonly Outline[],
   index: CriterionIndex,
-  problems: Problem[],
+  problems: DocumentProblem[],
 ): ManualCheck[] {
   return outlines
     .flatMap((outline) =>
@@ -108,7 +108,7 @@ export function readManualChecks(
 
 const findingColumns: ColumnName[] = ['ID', 'Severity', 'Status', 'Description'];
 
-export function readAuditFindings(outlines: readonly Outline[], problems: Problem[]): AuditFinding[] {
+export function readAuditFindings(outlines: readonly Outline[], problems: DocumentProblem[]): AuditFinding[] {
   const tables = outlines.flatMap((outline) =>
     outline.tables.filter(listsFindings).map((table) => ({ outline, table })),
   );
@@ -132,7 +132,7 @@ function listsFindings(table: MarkdownTable): boolean {
   );
 }
 
-function readFinding(entry: NamedRow, problems: Problem[]): AuditFinding | undefined {
+function readFinding(entry: NamedRow, problems: DocumentProblem[]): AuditFinding | undefined {
   const { path, line } = entry;
   const [id = '', written = '', status = '', description = ''] = findingColumns.map(
     (column) => entry.cell(column) ?? '',

@@ -1,8 +1,13 @@
 import { countWhile, groupBy } from '../../../core/collections.js';
-import { definedInRow, isOnlyId, labelledDefinitions, type Definition } from '../../../project/specs/definitions.js';
+import {
+  definedInRow,
+  isOnlyId,
+  labelledDefinitions,
+  type SpecDefinition,
+} from '../../../project/specs/definitions.js';
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
 import { namedRows, hasColumns, reportMissingTable, requireColumns } from './columns.js';
-import type { Criterion, Problem, Story } from './feature.js';
+import type { GateCriterion, DocumentProblem, Story } from './feature.js';
 import type { Outline } from './sections.js';
 import { criterionIds, keyOf, moduleOf, storyIdsIn } from './references.js';
 import { contentOf, priorityOf } from './vocabulary.js';
@@ -24,7 +29,11 @@ export function readStories(outlines: readonly Outline[]): Story[] {
 }
 
 /** The criteria of phase 1, from all of its modules. */
-export function readCriteria(outlines: readonly Outline[], problems: Problem[], ignored: Problem[]): Criterion[] {
+export function readCriteria(
+  outlines: readonly Outline[],
+  problems: DocumentProblem[],
+  ignored: DocumentProblem[],
+): GateCriterion[] {
   const known = problems.length;
   const criteria = outlines.flatMap((outline) => criteriaOf(outline, problems, ignored));
   if (criteria.length === 0 && problems.length === known) {
@@ -49,7 +58,7 @@ function hasId({ cells }: { cells: string[] }): boolean {
 }
 
 /** A table gives each criterion's priority and story in columns, and is checked for them. Other forms need neither. */
-function criteriaOf(outline: Outline, problems: Problem[], ignored: Problem[]): Criterion[] {
+function criteriaOf(outline: Outline, problems: DocumentProblem[], ignored: DocumentProblem[]): GateCriterion[] {
   const definitions = labelledDefinitions(outline.document, criterionIds());
   const retiredLines = new Set(definitions.flatMap(({ retired, line }) => (retired ? line : [])));
   const tabled = criteriaTables(outline)
@@ -63,7 +72,7 @@ function criteriaOf(outline: Outline, problems: Problem[], ignored: Problem[]): 
 }
 
 /** Reads `- AC-1 (Secondary, US-2): …`. The story may also be named by the heading above. */
-function fromProse({ path, sections }: Outline, { id, line, wording }: Definition): Criterion {
+function fromProse({ path, sections }: Outline, { id, line, wording }: SpecDefinition): GateCriterion {
   const tags = /^[([]([^()[\]]*)[)\]]|[([]([^()[\]]*)[)\]]\.?$/.exec(wording)?.slice(1).join('') ?? '';
   const written = tags.split(/[,;] ?/).find((tag) => !tag.includes(' ') && priorityOf(tag));
   const heading = sections[countWhile(sections, (section) => section.heading.line < line) - 1]?.heading.text ?? '';
@@ -71,7 +80,12 @@ function fromProse({ path, sections }: Outline, { id, line, wording }: Definitio
   return { path, line, id, stories, priority: priorityOf(written) ?? 'core', text: wording, marks: {} };
 }
 
-function readTable(outline: Outline, table: MarkdownTable, problems: Problem[], ignored: Problem[]): Criterion[] {
+function readTable(
+  outline: Outline,
+  table: MarkdownTable,
+  problems: DocumentProblem[],
+  ignored: DocumentProblem[],
+): GateCriterion[] {
   requireColumns(outline, table, ['Priority', 'Acceptance Criterion'], problems);
   return namedRows(outline, table).flatMap((entry) => {
     const { path, line, cells } = entry;
@@ -96,8 +110,8 @@ function readTable(outline: Outline, table: MarkdownTable, problems: Problem[], 
 }
 
 /** Modules may each count from AC-1. Within one file, a repeated id is a mistake. */
-function disambiguate(sharing: Criterion[], problems: Problem[]): Criterion[] {
-  const distinct: Criterion[] = [];
+function disambiguate(sharing: GateCriterion[], problems: DocumentProblem[]): GateCriterion[] {
+  const distinct: GateCriterion[] = [];
   for (const criterion of sharing) {
     const { id, path, line, text } = criterion;
     const earlier = distinct.find((other) => other.path === path);

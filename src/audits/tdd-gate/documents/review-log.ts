@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../../core/collections.js';
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
-import type { Claim, ReviewLoop, Round } from './feature.js';
+import type { PassClaim, ReviewLoop, Round } from './feature.js';
 import type { TextLine } from '../../../sources/markdown/document.js';
 import type { Outline, OutlineSection } from './sections.js';
 import { defectsInRow, openAtFinalGate, statementsOf, tallyOf } from './round-tally.js';
@@ -103,9 +103,9 @@ function subjectOf({ heading, prose }: OutlineSection): string | undefined {
 }
 
 /** A claim in a round is about that round. Any other is about the whole log, so it comes last. */
-function eventsOf(path: string, parts: readonly LogPart[]): (Round | Claim)[] {
-  const events: (Round | Claim)[] = [];
-  const closingClaims: Claim[] = [];
+function eventsOf(path: string, parts: readonly LogPart[]): (Round | PassClaim)[] {
+  const events: (Round | PassClaim)[] = [];
+  const closingClaims: PassClaim[] = [];
   const seen = new Set<number>();
   for (const { round, title, sections } of parts) {
     const [{ heading, prose }] = sections;
@@ -152,7 +152,7 @@ const gatePassed =
 const answer = /(?:^\W*|[:：?—\ufffd→][^\p{L}\d]{0,6})(?:(yes|pass(?:ed)?)|no|not|fail(?:ed)?)\b(?! ?\/| new)/iu;
 const doubts = /\b(not|no(?! new| [CHM]\b)|needs?|for|until|if|when|before|potential|requires?d?|pending|condition)\b/i;
 
-function claimsIn(path: string, section: OutlineSection): Claim[] {
+function claimsIn(path: string, section: OutlineSection): PassClaim[] {
   const { heading, tables } = section;
   const isFinalGate = ({ text }: TextLine): boolean => finalGate.test(text);
   const rows = tables

@@ -2,7 +2,7 @@ import { memoize, uniq } from 'es-toolkit';
 import type { MarkdownTable } from '../../../sources/markdown/tables.js';
 import { idGrammar, testCasePrefix } from '../../../project/specs/ids.js';
 import { namedRows, hasColumns, reportMissingTable, requireColumns, type NamedRow } from './columns.js';
-import type { PlannedTest, Problem } from './feature.js';
+import type { PlannedTest, DocumentProblem } from './feature.js';
 import type { Outline } from './sections.js';
 import type { CriterionIndex } from './references.js';
 import { contentOf, itemsOf, testTypeOf } from './vocabulary.js';
@@ -17,7 +17,7 @@ export function isCoverageMatrix(table: MarkdownTable): boolean {
 export function readPlannedTests(
   outlines: readonly Outline[],
   index: CriterionIndex,
-  problems: Problem[],
+  problems: DocumentProblem[],
 ): PlannedTest[] {
   const known = problems.length;
   const planned = outlines.flatMap((outline) =>

@@ -1,5 +1,5 @@
 /* The values that cells may hold. What is not listed is never taken for a pass. */
-import type { AuditFinding, Criterion, Layer, PlannedTest, Verdict } from './feature.js';
+import type { AuditFinding, GateCriterion, Layer, PlannedTest, CheckVerdict } from './feature.js';
 
 type Meanings<Meaning> = [Meaning, RegExp][];
 
@@ -25,7 +25,7 @@ function latestMeaningOf<Meaning>(meanings: Meanings<Meaning>, cell = ''): Meani
 const reservation =
   /[?？]|\b(?:part(?:ial(?:ly)?|ly)|pending|except|(?:re-?)?open(?:ed)?|regressed|in progress|wip|todo|tbd|not (?:yet|run|fixed|merged))\b|部分|待/i;
 
-const priorities: Meanings<Criterion['priority']> = [
+const priorities: Meanings<GateCriterion['priority']> = [
   ['core', opensWith('core|key|kern|principal|essentiel|основной', '核心|コア|핵심')],
   [
     'secondary',
@@ -33,7 +33,7 @@ const priorities: Meanings<Criterion['priority']> = [
   ],
 ];
 
-const verdicts: Meanings<Verdict> = [
+const verdicts: Meanings<CheckVerdict> = [
   ['failed', /[❌✗✘]|(?<!\b(?:0|no) )\bfail(?:ed|s|ing|ures?)?\b/iu],
   [
     'failed',
@@ -76,11 +76,11 @@ const testTypes: Meanings<PlannedTest['type']> = [
   ['integration', opensWith('integration|intégration|e2e|end[ -]to[ -]end|system', '集成|端到端|結合')],
 ];
 
-export function priorityOf(cell: string | undefined): Criterion['priority'] | undefined {
+export function priorityOf(cell: string | undefined): GateCriterion['priority'] | undefined {
   return latestMeaningOf(priorities, cell);
 }
 
-export function verdictOf(cell: string | undefined): Verdict {
+export function verdictOf(cell: string | undefined): CheckVerdict {
   const verdict = meaningOf(verdicts, cell) ?? 'undecided';
   return verdict !== 'failed' && reservation.test(cell ?? '') ? 'undecided' : verdict;
 }

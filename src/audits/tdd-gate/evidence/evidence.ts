@@ -22,7 +22,7 @@ export interface Trace {
   mayBeRenamed?: boolean;
 }
 
-export interface TestRun {
+export interface ReportedRun {
   /** The paths of the reports that were read. */
   unitReports: string[];
   integrationReports: string[];
@@ -37,7 +37,7 @@ export interface FeatureEvidence {
   traces: Trace[];
   /** The source files that exist of each component that lists any. */
   sources: Map<Component, string[]>;
-  run: TestRun;
+  run: ReportedRun;
   /** The check runs that the settings name. One that was not found has the conclusion `missing`. */
   checks: CheckResult[];
 }

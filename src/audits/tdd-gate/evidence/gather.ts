@@ -10,11 +10,11 @@ import type { TestCase } from '../../../sources/junit/test-case.js';
 import { matchCases } from '../../../project/code/outcomes.js';
 import type { Context } from '../../../project/context.js';
 
-import type { Feature } from '../documents/feature.js';
-import type { Settings } from '../settings.js';
+import type { GateFeature } from '../documents/feature.js';
+import type { GateSettings } from '../settings.js';
 import type { TestDeclaration } from '../../../project/code/model.js';
 import { readCode } from '../../../project/code/read-code.js';
-import type { FeatureEvidence, RealTest, TestRun } from './evidence.js';
+import type { FeatureEvidence, RealTest, ReportedRun } from './evidence.js';
 import { PlannedFileFinder, TestFinder, type MatchedTest } from './planned-tests.js';
 import { readTestRun } from './test-run.js';
 
@@ -42,17 +42,17 @@ export function locatorOf(paths: readonly string[]): Locator {
   };
 }
 
-export function testFilesOf({ plannedTests }: Feature, { testFiles }: Locator): string[] {
+export function testFilesOf({ plannedTests }: GateFeature, { testFiles }: Locator): string[] {
   return uniq(plannedTests.flatMap(({ files }) => files)).flatMap((file) => testFiles.find(file));
 }
 
 /** Reads the test files, results and checks once, and gives each feature its part. */
 export async function gatherEvidence(
   context: Context,
-  settings: Settings,
-  features: readonly Feature[],
+  settings: GateSettings,
+  features: readonly GateFeature[],
   locator: Locator,
-): Promise<(feature: Feature) => FeatureEvidence> {
+): Promise<(feature: GateFeature) => FeatureEvidence> {
   const texts = await readTexts(context.files, uniq(features.flatMap((feature) => testFilesOf(feature, locator))));
   const sources = await Promise.all([...texts].map(([path, text]) => readCode(path, text)));
   const finder = new TestFinder(locator.testFiles, sources);
@@ -78,7 +78,7 @@ export async function gatherEvidence(
   });
 }
 
-function withResult({ path, test }: MatchedTest, cases: readonly TestCase[], run: TestRun): RealTest {
+function withResult({ path, test }: MatchedTest, cases: readonly TestCase[], run: ReportedRun): RealTest {
   const place = { path, line: test.line, name: test.name };
   if (cases.some(({ outcome }) => outcome === 'failed')) return { ...place, outcome: 'failed', evidence: 'none' };
   const passed = cases.filter(({ outcome }) => outcome !== 'skipped');

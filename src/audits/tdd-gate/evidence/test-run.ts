@@ -7,10 +7,13 @@ import type { Commit } from '../../../sources/history/history.js';
 import { readReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import { titleOf, type TestCase } from '../../../sources/junit/test-case.js';
 import type { Context } from '../../../project/context.js';
-import type { Settings } from '../settings.js';
-import type { TestRun } from './evidence.js';
+import type { GateSettings } from '../settings.js';
+import type { ReportedRun } from './evidence.js';
 
-export async function readTestRun(context: Context, settings: Settings): Promise<{ run: TestRun; cases: TestCase[] }> {
+export async function readTestRun(
+  context: Context,
+  settings: GateSettings,
+): Promise<{ run: ReportedRun; cases: TestCase[] }> {
   const read = async (
     patterns: string[],
   ): Promise<Pick<ReportsRead, 'reports' | 'problems'> & { cases: TestCase[] }> =>
@@ -32,7 +35,7 @@ export async function readTestRun(context: Context, settings: Settings): Promise
   return { run, cases };
 }
 
-async function findStale(context: Context, reports: ReportsRead['reports']): Promise<TestRun['stale']> {
+async function findStale(context: Context, reports: ReportsRead['reports']): Promise<ReportedRun['stale']> {
   if (reports.length === 0) return undefined;
   const dated = reports.map((report) => ({ path: report.path, at: timeOf(report, context.root) }));
   const oldest = Math.min(...dated.map(({ at }) => at));

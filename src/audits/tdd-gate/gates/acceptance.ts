@@ -4,7 +4,7 @@ import { append, compareNaturally } from '../../../core/collections.js';
 import { enumerateAsCode } from '../../../core/wording.js';
 import { tokenise } from '../../../project/words.js';
 import { testSubjectOf } from '../../../project/roles.js';
-import type { Component, Criterion, Feature, ManualCheck } from '../documents/feature.js';
+import type { Component, GateCriterion, GateFeature, ManualCheck } from '../documents/feature.js';
 import {
   evidenceLevels,
   type FeatureEvidence,
@@ -32,7 +32,7 @@ type Diagnosis = keyof typeof shortfalls | 'covered';
 const secondariesPerWeakOne = 5;
 
 interface Chain {
-  criterion: Criterion;
+  criterion: GateCriterion;
   components: Component[];
   traces: Trace[];
   tests: RealTest[];
@@ -50,7 +50,7 @@ export interface Assessment extends Chain {
   fails: boolean;
 }
 
-export function assessCriteria(feature: Feature, evidence: FeatureEvidence): Assessment[] {
+export function assessCriteria(feature: GateFeature, evidence: FeatureEvidence): Assessment[] {
   const componentsOf = byCriterion(feature.components, ({ serves }) => serves);
   const tracesOf = byCriterion(evidence.traces, ({ planned }) => planned.criteria);
   const checksOf = byCriterion(feature.manualChecks, ({ criterion }) => [criterion]);
@@ -83,7 +83,7 @@ export function assessCriteria(feature: Feature, evidence: FeatureEvidence): Ass
 }
 
 export function acceptanceObjections(
-  feature: Feature,
+  feature: GateFeature,
   assessments: readonly Assessment[],
   { traces }: FeatureEvidence,
 ): Objection[] {
@@ -100,14 +100,14 @@ export function acceptanceObjections(
   return [...ofCriteria, ...designObjections(feature, traces)];
 }
 
-function adviceOn(diagnosis: Diagnosis, { priority }: Criterion): string {
+function adviceOn(diagnosis: Diagnosis, { priority }: GateCriterion): string {
   if (diagnosis !== 'weak') return '';
   return priority === 'core'
     ? ' Automate it, or give the reason in a `gate:non-automatable` comment.'
     : ' It is past the quota of one secondary criterion in five.';
 }
 
-function designObjections({ components }: Feature, traces: readonly Trace[]): Objection[] {
+function designObjections({ components }: GateFeature, traces: readonly Trace[]): Objection[] {
   const rows = traces.filter(({ planned }) => planned.designElement !== undefined);
   const isTested = (one: Component): boolean => rows.some((trace) => isAbout(trace, one) || isFiledUnder(trace, one));
   const untested = rows.length > 0 ? components.filter((one) => !isTested(one)) : [];
@@ -127,14 +127,17 @@ function designObjections({ components }: Feature, traces: readonly Trace[]): Ob
   ];
 }
 
-function byCriterion<Item>(items: readonly Item[], criteriaOf: (item: Item) => Criterion[]): Map<Criterion, Item[]> {
-  const groups = new Map<Criterion, Item[]>();
+function byCriterion<Item>(
+  items: readonly Item[],
+  criteriaOf: (item: Item) => GateCriterion[],
+): Map<GateCriterion, Item[]> {
+  const groups = new Map<GateCriterion, Item[]>();
   for (const item of items) for (const criterion of criteriaOf(item)) append(groups, criterion, item);
   return groups;
 }
 
-function byNumber(a: Criterion, b: Criterion): number {
-  const numberOf = ({ id }: Criterion): number => Number(/\d+/.exec(id.slice(id.lastIndexOf('/') + 1))?.[0]);
+function byNumber(a: GateCriterion, b: GateCriterion): number {
+  const numberOf = ({ id }: GateCriterion): number => Number(/\d+/.exec(id.slice(id.lastIndexOf('/') + 1))?.[0]);
   return numberOf(a) - numberOf(b) || compareNaturally(a.id, b.id);
 }
 

@@ -1,5 +1,5 @@
 import { count, enumerate } from '../../../core/wording.js';
-import type { Feature, Place } from '../documents/feature.js';
+import type { GateFeature, Place } from '../documents/feature.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { acceptanceObjections, assessCriteria, type Assessment } from './acceptance.js';
 import { blocks, describePhase, objection, phaseOfLayer, type Objection } from './objection.js';
@@ -15,7 +15,7 @@ export interface Rollback {
 }
 
 export interface Judgement {
-  feature: Feature;
+  feature: GateFeature;
   evidence: FeatureEvidence;
   /** The furthest phase that has left a trace. */
   reached: number;
@@ -37,7 +37,7 @@ const documentNames: Record<number, string> = {
 };
 
 /** `named` makes a decision due, whatever phase the feature has reached. */
-export function judgeFeature(feature: Feature, evidence: FeatureEvidence, named: boolean): Judgement {
+export function judgeFeature(feature: GateFeature, evidence: FeatureEvidence, named: boolean): Judgement {
   const due = named || feature.documents.has(6);
   const reached = phaseReached(feature, evidence);
   const firstDocument = { path: feature.documents.get(1)?.[0] ?? feature.paths[0] ?? '', line: 1 };
@@ -83,7 +83,7 @@ export function judgeFeature(feature: Feature, evidence: FeatureEvidence, named:
 }
 
 /** A failing test is taken for a code bug, unless phase 6 has recorded the layer of its cause. */
-function byRecordedCause(raised: Objection, { subPhases }: Feature): Objection {
+function byRecordedCause(raised: Objection, { subPhases }: GateFeature): Objection {
   const recorded = subPhases.flatMap(({ verdict, layer }) =>
     verdict === 'failed' && layer ? phaseOfLayer[layer] : [],
   );
@@ -91,13 +91,16 @@ function byRecordedCause(raised: Objection, { subPhases }: Feature): Objection {
   return isFailure && recorded.length > 0 ? { ...raised, returnTo: Math.min(...recorded) } : raised;
 }
 
-function phaseReached({ documents, reviews }: Feature, { traces }: FeatureEvidence): number {
+function phaseReached({ documents, reviews }: GateFeature, { traces }: FeatureEvidence): number {
   const hasTestCode =
     traces.some(({ tests }) => tests.length > 0) || traces.filter(({ mayBeRenamed }) => mayBeRenamed).length > 2;
   return Math.max(hasTestCode ? 4 : 1, ...documents.keys(), ...reviews.map(({ phase }) => phase));
 }
 
-function documentObjections({ documents, problems, ignored, misnamed }: Feature, firstDocument: Place): Objection[] {
+function documentObjections(
+  { documents, problems, ignored, misnamed }: GateFeature,
+  firstDocument: Place,
+): Objection[] {
   const skipped = Object.entries(documentNames)
     .filter(([phase]) => !documents.has(Number(phase)))
     .map(([key, name]) => {
@@ -124,7 +127,7 @@ function documentObjections({ documents, problems, ignored, misnamed }: Feature,
   return [...skipped, ...unreadable, ...passedOver, ...naming];
 }
 
-function missingReviews({ reviews }: Feature, reached: number, firstDocument: Place): Objection[] {
+function missingReviews({ reviews }: GateFeature, reached: number, firstDocument: Place): Objection[] {
   const unlogged = allPhases.filter(
     (phase) => phase < Math.min(reached, 6) && !reviews.some((loop) => loop.phase === phase),
   );
@@ -134,7 +137,7 @@ function missingReviews({ reviews }: Feature, reached: number, firstDocument: Pl
   return [objection('no-review-log', 'blocker', firstDocument, message, first)];
 }
 
-function auditObjections({ auditFindings }: Feature): Objection[] {
+function auditObjections({ auditFindings }: GateFeature): Objection[] {
   return auditFindings
     .filter(({ open, severity }) => open && (severity === 'C' || severity === 'H'))
     .map((finding) => {

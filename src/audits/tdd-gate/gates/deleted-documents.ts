@@ -4,13 +4,13 @@ import { enumerateAsCode } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
 import { readTexts, selectFiles } from '../../../sources/files/file-tree.js';
 import type { FileChange } from '../../../sources/history/history.js';
-import type { Feature } from '../documents/feature.js';
+import type { GateFeature } from '../documents/feature.js';
 import { readFeatures } from '../documents/read-features.js';
 import type { Judgement } from './decision.js';
 import { objection } from './objection.js';
 
 export interface RestoredFeature {
-  feature: Feature;
+  feature: GateFeature;
   deleted: string[];
 }
 
@@ -31,7 +31,7 @@ function pathLeftBy({ path, status, previousPath }: FileChange): string | [] {
 export async function restoreDeletedDocuments(
   { change, files }: Context,
   { texts, former }: Record<'texts' | 'former', ReadonlyMap<string, string>>,
-  features: readonly Feature[],
+  features: readonly GateFeature[],
   isDocument: (path: string) => boolean,
 ): Promise<RestoredFeature[]> {
   if (!change || former.size === 0) return [];
@@ -47,7 +47,7 @@ export async function restoreDeletedDocuments(
     .flatMap(pathLeftBy)
     .filter((path) => !present.has(path) && !addedNames.has(nameInFolder(path)));
   const old = new Map(gone.flatMap((path) => (former.has(path) ? [[path, former.get(path) ?? '']] : [])));
-  const restore = (): Feature[] => (old.size === 0 ? [] : readFeatures(new Map([...texts, ...old])).features);
+  const restore = (): GateFeature[] => (old.size === 0 ? [] : readFeatures(new Map([...texts, ...old])).features);
 
   const withAll = restore();
   // A new document of the same phase takes the place of an old one.

@@ -1,13 +1,13 @@
 /* Phase 6: one whole, fresh and green run. */
 import { uniq } from 'es-toolkit';
 import { count, enumerate, enumerateAsCode } from '../../../core/wording.js';
-import type { Feature, Place, SubPhase } from '../documents/feature.js';
+import type { GateFeature, Place, SubPhase } from '../documents/feature.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Assessment } from './acceptance.js';
 import { objection, phaseOfLayer, type Objection } from './objection.js';
 
 export function preReleaseObjections(
-  feature: Feature,
+  feature: GateFeature,
   assessments: readonly Assessment[],
   evidence: FeatureEvidence,
   firstDocument: Place,

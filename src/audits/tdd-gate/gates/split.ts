@@ -1,6 +1,6 @@
 import { clamp, uniq } from 'es-toolkit';
 import { compareNaturally, groupBy } from '../../../core/collections.js';
-import type { Feature, Story } from '../documents/feature.js';
+import type { GateFeature, Story } from '../documents/feature.js';
 import { jaccard, keywordsOf } from '../../../project/words.js';
 
 const [fewestModules, mostModules, storiesToSplit] = [3, 7, 5];
@@ -17,7 +17,7 @@ export interface Split {
 }
 
 /** Undefined where one document a phase is enough. */
-export function suggestSplit(feature: Feature): Split | undefined {
+export function suggestSplit(feature: GateFeature): Split | undefined {
   const stories = storiesOf(feature);
   if (feature.splitInto.length >= fewestModules) {
     const storiesIn = (name: string): string[] =>
@@ -32,14 +32,14 @@ export function suggestSplit(feature: Feature): Split | undefined {
 }
 
 /** With those that only the criteria mention. */
-function storiesOf({ stories, criteria }: Feature): Story[] {
+function storiesOf({ stories, criteria }: GateFeature): Story[] {
   const byId = new Map(stories.map((story) => [story.id, story]));
   return uniq([...byId.keys(), ...criteria.flatMap((criterion) => criterion.stories)]).map(
     (id) => byId.get(id) ?? { id, text: '', module: undefined },
   );
 }
 
-function declaredModules({ stories, components }: Feature): Module[] {
+function declaredModules({ stories, components }: GateFeature): Module[] {
   const members = stories.some(({ module }) => module)
     ? stories.map(({ id, module }) => ({ module, ids: [id] }))
     : components.map(({ module, serves }) => ({ module, ids: serves.flatMap((criterion) => criterion.stories) }));
@@ -60,7 +60,7 @@ function mergeSmallest(declared: Module[]): Module[] {
 }
 
 /** Starts each module from the story least like those placed, and puts each other story with its closest. */
-function groupRelated(feature: Feature, stories: readonly Story[], wanted: number): Module[] {
+function groupRelated(feature: GateFeature, stories: readonly Story[], wanted: number): Module[] {
   const componentsOf = ({ id }: Story): string[] =>
     feature.components
       .filter(({ serves }) => serves.some((criterion) => criterion.stories.includes(id)))

@@ -4,7 +4,7 @@ import { readCode } from '../../../project/code/read-code.js';
 import type { FileRun, FileSelection } from '../../../runners/scratch-run.js';
 import type { WeakenedTest } from '../weakened/report-weakened.js';
 import type { MutantRequest, PlannedMutant } from './plan.js';
-import type { Trials } from '../../../runners/mutant-trials.js';
+import type { MutantTrials } from '../../../runners/mutant-trials.js';
 import { testsToTry } from './weakened-code.js';
 
 export interface OldTests<Mutant> {
@@ -15,7 +15,7 @@ export interface OldTests<Mutant> {
 }
 
 export async function tryOldTests<Mutant extends PlannedMutant>(
-  trials: Trials,
+  trials: MutantTrials,
   { weakened, edits }: MutantRequest,
   missed: readonly Mutant[],
   select: (path: string) => FileSelection,

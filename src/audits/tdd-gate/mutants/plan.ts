@@ -15,7 +15,7 @@ import { readText } from '../../../sources/files/file-tree.js';
 import type { Edit } from '../../../project/code/edit.js';
 import type { WeakenedTest } from '../weakened/report-weakened.js';
 import { changedLines } from '../../../project/code/changed-lines.js';
-import { chooseMutants, type Candidate } from '../../../project/code/mutations/choose.js';
+import { chooseMutants, type CandidateMutant } from '../../../project/code/mutations/choose.js';
 import { findCoveredCode } from './weakened-code.js';
 
 export interface MutantRequest {
@@ -26,14 +26,14 @@ export interface MutantRequest {
   isIgnored: (path: string) => boolean;
 }
 
-export interface PlannedMutant extends Candidate {
+export interface PlannedMutant extends CandidateMutant {
   /** False for one that is there only to try a weakened test. */
   isChanged: boolean;
   /** The weakened tests that cover it. */
   weakened: WeakenedTest[];
 }
 
-export interface Plan {
+export interface MutantPlan {
   mutants: PlannedMutant[];
   /** The changed lines that have a possible mutant and no planned one. */
   untriedLines: number;
@@ -43,7 +43,7 @@ export interface Plan {
 
 const mostFixesRead = 100;
 
-export async function planMutants(context: Context, change: Change, request: MutantRequest): Promise<Plan> {
+export async function planMutants(context: Context, change: Change, request: MutantRequest): Promise<MutantPlan> {
   const { edits, most, isIgnored } = request;
   const { runner } = recogniseCommand(request.command, await readPackageScripts(context.workTree));
   const paths = (await context.files.list()).map(({ path }) => path);
@@ -51,17 +51,17 @@ export async function planMutants(context: Context, change: Change, request: Mut
   const tested = new Set(testFiles.map(languageOf));
   const isTarget = (path: string): boolean =>
     isProductCode(path) && !isIgnored(path) && (!runner || tested.has(languageOf(path)));
-  const candidatesIn = memoize(async (path: string): Promise<Candidate[]> => {
+  const candidatesIn = memoize(async (path: string): Promise<CandidateMutant[]> => {
     const text = (await readText(context.files, path)) ?? '';
     return (await findMutations(path, text)).map((mutation) => ({ ...mutation, path, text }));
   });
 
-  const changed: Candidate[] = [];
+  const changed: CandidateMutant[] = [];
   for (const [path, lines] of changedLines(edits.filter(({ path }) => isTarget(path)))) {
     if (lines.size > 0) changed.push(...(await candidatesIn(path)).filter((one) => touches(one, lines)));
   }
-  const coveredBy = new Map<Candidate, WeakenedTest[]>();
-  const closeness = new Map<Candidate, number>();
+  const coveredBy = new Map<CandidateMutant, WeakenedTest[]>();
+  const closeness = new Map<CandidateMutant, number>();
   for (const code of await findCoveredCode(context, change, request.weakened, paths.filter(isTarget))) {
     for (const candidate of await candidatesIn(code.path)) {
       if (candidate.start < code.start || candidate.end > code.end) continue;
@@ -89,7 +89,7 @@ export async function planMutants(context: Context, change: Change, request: Mut
     isChanged: changed.includes(candidate),
     weakened: uniq(coveredBy.get(candidate) ?? []),
   }));
-  const linesOf = (some: Candidate[]): number => new Set(some.map(({ path, line }) => `${line} ${path}`)).size;
+  const linesOf = (some: CandidateMutant[]): number => new Set(some.map(({ path, line }) => `${line} ${path}`)).size;
   const untriedLines = linesOf(changed) - linesOf(mutants.filter(({ isChanged }) => isChanged));
   return { mutants, untriedLines, testFiles };
 }
@@ -97,7 +97,7 @@ export async function planMutants(context: Context, change: Change, request: Mut
 /** The test files that are known to reach each mutant, likeliest first, and all that can reach any, if that is measured. */
 export async function findTests(
   context: Context,
-  { mutants, testFiles }: Plan,
+  { mutants, testFiles }: MutantPlan,
 ): Promise<{ likely: string[][]; possible: string[] | undefined }> {
   const reach = await openReach(context);
   const runnable = new Set(testFiles);
@@ -119,7 +119,7 @@ export async function findTests(
 }
 
 /** A condition is changed if any of its lines is. A long statement is not: it may hold whole functions. */
-function touches({ kind, line, original }: Candidate, lines: ReadonlySet<number>): boolean {
+function touches({ kind, line, original }: CandidateMutant, lines: ReadonlySet<number>): boolean {
   return kind === 'condition' ? original.split('\n').some((_, index) => lines.has(line + index)) : lines.has(line);
 }
 

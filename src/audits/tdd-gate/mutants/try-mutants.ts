@@ -5,9 +5,9 @@ import type { RedProof } from '../change/prove-red.js';
 import { takesFiles, type FileSelection } from '../../../runners/scratch-run.js';
 import { tryOldTests, type OldTests } from './old-tests.js';
 import { findTests, planMutants, type MutantRequest, type PlannedMutant } from './plan.js';
-import { isNoticed, Trials, type Outcome } from '../../../runners/mutant-trials.js';
+import { isNoticed, MutantTrials, type MutantOutcome } from '../../../runners/mutant-trials.js';
 
-export type Mutant = PlannedMutant & Outcome;
+export type Mutant = PlannedMutant & MutantOutcome;
 
 export interface MutantResults extends OldTests<Mutant> {
   /** The most telling first. */
@@ -48,7 +48,7 @@ export async function tryMutants(
   };
 
   return withScratchCopy({ root: context.root, environment: context.commandEnvironment }, async (copy) => {
-    const trials = new Trials(copy, command, originals, deadline);
+    const trials = new MutantTrials(copy, command, originals, deadline);
     const stages = mutants.map((mutant, index) => stagesOf(mutant, likely[index] ?? []));
     const judgeAt = async (stage: number): Promise<void> => {
       for (const [index, mutant] of mutants.entries()) {

@@ -2,10 +2,10 @@ import type { ChangeFacts, TracedTest } from '../../../report/change-facts.js';
 import { isNoticed } from '../../../runners/mutant-trials.js';
 import type { ChangedTest } from '../change/changed-tests.js';
 import { isRefactoring } from '../change/prove-red.js';
-import type { Proof } from '../change/red-verdicts.js';
+import type { TestProof } from '../change/red-verdicts.js';
 import type { ChangeReview } from '../change/review-change.js';
 
-const outcomes: Record<Proof['outcome'], TracedTest['outcome']> = {
+const outcomes: Record<TestProof['outcome'], TracedTest['outcome']> = {
   'red-then-green': 'red-then-green',
   // Without the change no assertion was tried, so this is no more than a pass.
   'red-on-import': 'passed',

@@ -16,7 +16,7 @@ import {
 } from '../../../report/document.js';
 import { findingList, toneOfFindings, type Finding } from '../../../report/findings.js';
 import { leavesUnproved, type RedProof } from '../change/prove-red.js';
-import { isProvedRed, type Proof } from '../change/red-verdicts.js';
+import { isProvedRed, type TestProof } from '../change/red-verdicts.js';
 import type { ChangeReview } from '../change/review-change.js';
 import type { AuditLeads } from '../evidence/audit-leads.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
@@ -150,7 +150,7 @@ function featureDetails(judgement: Judgement, { leads, approvers }: GateFacts): 
   ]);
 }
 
-const outcomes: Record<Proof['outcome'], [Tone, string]> = {
+const outcomes: Record<TestProof['outcome'], [Tone, string]> = {
   'still-failing': ['bad', 'still failing'],
   'passes-without-change': ['caution', 'passes without the change'],
   unproved: ['muted', 'unproved'],

@@ -14,7 +14,7 @@ import { newPlaceFinder } from './new-places.js';
 import { pairTests, type Pairing } from '../../../project/code/compare/pair-tests.js';
 import { findRemovedTests } from '../../../project/code/compare/removed-tests.js';
 import { vacuousFinder } from '../../../project/code/compare/vacuous.js';
-import type { TestFileEdit, Version, Weakening } from '../../../project/code/compare/weakening.js';
+import type { TestFileEdit, TestVersion, Weakening } from '../../../project/code/compare/weakening.js';
 
 export interface ChangeContext {
   /** Of the change's commits, and its title. */
@@ -53,7 +53,7 @@ export async function findWeakenings(
   }
   const hidden = new Set(files.filter((file) => isHiddenByName(file, edits)));
   const comparable = files.filter((file) => !hidden.has(file) && isComparable(file));
-  const versionsOf = (side: 'before' | 'after'): Version[] =>
+  const versionsOf = (side: 'before' | 'after'): TestVersion[] =>
     comparable.flatMap((file) => file[side].bodies.map((body) => ({ ...body, file })));
   const [before, after] = [versionsOf('before'), versionsOf('after')];
   const pairing = pairTests(before, after);
@@ -105,7 +105,7 @@ export async function findWeakenings(
 
 /** The tags that the change gives only to tests that were skipped. To exclude one takes nothing away. */
 function idleTags({ pairs }: Pairing): Set<string> {
-  const tagsOf = ({ obstacles }: Version): string[] => obstacles.flatMap(({ tags = [] }) => tags);
+  const tagsOf = ({ obstacles }: TestVersion): string[] => obstacles.flatMap(({ tags = [] }) => tags);
   const inUse = new Set(pairs.flatMap(({ was, now }) => [...tagsOf(was), ...(neverRuns(was) ? [] : tagsOf(now))]));
   return new Set(pairs.flatMap(({ now }) => tagsOf(now)).filter((tag) => !inUse.has(tag)));
 }
@@ -133,7 +133,7 @@ function isHiddenByName({ edit, before }: TestFileEdit, edits: readonly Edit[]):
 function uncollected({ edit }: TestFileEdit, tests: Weakening['tests']): Weakening {
   const [{ was, now } = {}] = tests;
   const isRenamed = was && now && was.name !== now.name;
-  const codeOf = (test: Version | undefined, text: string): string =>
+  const codeOf = (test: TestVersion | undefined, text: string): string =>
     test ? `${test.comments}\n${text.slice(test.start, test.end)}` : '';
   const [before, after] = now
     ? isRenamed
@@ -184,7 +184,7 @@ function productOf(edits: readonly Edit[], files: readonly TestFileEdit[]): Edit
     }));
 }
 
-function assertingHelpers(bodies: readonly Version[]): Set<string> {
+function assertingHelpers(bodies: readonly TestVersion[]): Set<string> {
   return new Set(bodies.filter(({ kind, checks }) => kind === 'helper' && checks.length > 0).map(({ name }) => name));
 }
 

@@ -15,7 +15,7 @@ import type { Edit } from '../../../project/code/edit.js';
 import { readCommitEdits, type CommitEdits } from '../change/versions.js';
 import { fixFor } from './fixes.js';
 import { findWeakenings } from './find-weakened.js';
-import type { Version, Weakening } from '../../../project/code/compare/weakening.js';
+import type { TestVersion, Weakening } from '../../../project/code/compare/weakening.js';
 
 /** A test that the change weakens. `rule`, `path` and `line` are those of its finding. */
 export interface WeakenedTest {
@@ -51,13 +51,14 @@ export async function findWeakenedTests(
     ...groupBy(all, ({ rule, path, line, what }) => [rule, path, line, what].join('\n')).values(),
   ].map((same): Weakening => ({ ...(same[0] as Weakening), tests: same.flatMap(({ tests }) => tests) }));
 
-  const oldTests = ({ tests }: Weakening): Version[] => tests.flatMap(({ was }) => (was?.kind === 'test' ? was : []));
+  const oldTests = ({ tests }: Weakening): TestVersion[] =>
+    tests.flatMap(({ was }) => (was?.kind === 'test' ? was : []));
   const explained = weakenings.slice(0, mostExplained).flatMap((weakening) => oldTests(weakening).slice(0, 50));
   const criteria = await onlyTestsOf(change, explained);
-  const oldPath = ({ file: { edit } }: Version): string => edit.previousPath ?? edit.path;
+  const oldPath = ({ file: { edit } }: TestVersion): string => edit.previousPath ?? edit.path;
   const guards = await regressionTestsOf(context, uniq(explained.map(oldPath)));
   const guardAt = new Map(guards.map((guard) => [[guard.path, ...guard.titles].join('\n'), guard]));
-  const sourceOf = (test: Version | undefined, side: 'before' | 'after'): string =>
+  const sourceOf = (test: TestVersion | undefined, side: 'before' | 'after'): string =>
     test?.file.edit[side].slice(test.start, test.end) ?? '';
   const editAt = new Map(edits.map((edit) => [edit.path, edit]));
   const weakenedPaths = new Set(weakenings.slice(0, mostFixed).map(({ path }) => path));
@@ -150,9 +151,9 @@ export function describe(
 }
 
 /** The ids that only these tests cite, each with those that do. Other files are searched, and only if one cites an id. */
-async function onlyTestsOf(change: Change, tests: readonly Version[]): Promise<Map<string, Version[]>> {
+async function onlyTestsOf(change: Change, tests: readonly TestVersion[]): Promise<Map<string, TestVersion[]>> {
   const grammar = idGrammar();
-  const citing = new Map<string, { id: string; path: string; tests: Version[] }>();
+  const citing = new Map<string, { id: string; path: string; tests: TestVersion[] }>();
   const shared = new Set<string>();
   for (const [{ edit }, own] of groupBy(tests, ({ file }) => file)) {
     if (!grammar.mayOccurIn(edit.before)) continue;

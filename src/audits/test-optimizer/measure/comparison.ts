@@ -7,7 +7,7 @@ export interface Samples {
   with: number[];
 }
 
-export interface Comparison extends Samples {
+export interface TimingComparison extends Samples {
   saving: number;
   threshold: number;
   /** `unsteady` is a saving that some pairs of runs contradict. */
@@ -16,7 +16,7 @@ export interface Comparison extends Samples {
 
 const [minPairs, usualPairs, maxPairs] = [3, 5, 10];
 
-export function estimate(samples: Samples, baselineMad: number): Pick<Comparison, 'saving' | 'threshold'> {
+export function estimate(samples: Samples, baselineMad: number): Pick<TimingComparison, 'saving' | 'threshold'> {
   return {
     saving: round(medianOf(samples.without) - medianOf(samples.with), 3),
     threshold: round(noiseThreshold({ mad: Math.max(baselineMad, mad(samples.without), mad(samples.with)) }), 3),
@@ -29,11 +29,16 @@ export function estimate(samples: Samples, baselineMad: number): Pick<Comparison
  * Five runs give so rough a MAD that 3 MAD alone would pass about one useless change in ten. So the largest of three
  * MADs counts, and the runs must agree: all five with the change beat all five without it, or else nine pairs of ten.
  */
-export function compare(samples: Samples, baselineMad: number): Comparison | undefined {
+export function compare(samples: Samples, baselineMad: number): TimingComparison | undefined {
   const pairs = samples.with.length;
   const gains = samples.without.map((seconds, index) => seconds - (samples.with[index] ?? Infinity));
   const { saving, threshold } = estimate(samples, baselineMad);
-  const conclude = (verdict: Comparison['verdict']): Comparison => ({ ...samples, saving, threshold, verdict });
+  const conclude = (verdict: TimingComparison['verdict']): TimingComparison => ({
+    ...samples,
+    saving,
+    threshold,
+    verdict,
+  });
 
   if (pairs === minPairs && gains.every((gain) => gain <= defaultNoiseRule.floor)) return conclude('noise');
   if (pairs === usualPairs) {
@@ -50,7 +55,7 @@ export async function interleave(
   time: (side: keyof Samples, pair: number) => Promise<number>,
   baselineMad: number,
   samples: Samples = { without: [], with: [] },
-): Promise<Comparison> {
+): Promise<TimingComparison> {
   for (let pair = 1; ; pair++) {
     const sides = pair % 2 === 1 ? (['without', 'with'] as const) : (['with', 'without'] as const);
     for (const side of sides) samples[side].push(round(await time(side, pair), 3));

@@ -3,7 +3,7 @@ import type { Benchmark, FollowUp } from '../files/formats.js';
 import { describeHeuristic, uncatalogued } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
 import { inSameOrder, type MeasuredBaseline } from './baseline.js';
-import { estimate, interleave, type Comparison, type Samples } from './comparison.js';
+import { estimate, interleave, type TimingComparison, type Samples } from './comparison.js';
 import type { Experiment } from './experiment.js';
 import { runInRandomOrders, unstableCollection, type GateFailure, type Shuffled } from './gates.js';
 import { differenceFrom, failureOf, nameTests, unstablyCollected } from './outcomes.js';
@@ -16,7 +16,7 @@ export interface Trial {
   validated: boolean;
   reason: string;
   gates: NonNullable<Benchmark['gates']>;
-  comparison?: Comparison;
+  comparison?: TimingComparison;
   fix?: FollowUp;
 }
 
@@ -189,7 +189,7 @@ function withRiskOfSharing(experiment: Experiment, fixtures: readonly string[], 
 }
 
 function judge(
-  { verdict, saving, threshold, with: runs }: Comparison,
+  { verdict, saving, threshold, with: runs }: TimingComparison,
   { leaveOut }: Experiment,
   baseline: MeasuredBaseline,
 ): Pick<Trial, 'validated' | 'reason'> {

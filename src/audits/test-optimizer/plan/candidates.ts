@@ -8,7 +8,7 @@ import { medianOf, noiseThreshold } from '../noise.js';
 import { findCycle } from './graph.js';
 
 /** A validated benchmark, with all that the other files say of it. */
-export interface Candidate {
+export interface CandidateStep {
   id: string;
   heuristic: string;
   role: Role | undefined;
@@ -26,7 +26,7 @@ export interface Candidate {
   saving: number | undefined;
 }
 
-export function candidatesOf(measurements: Measurements): Candidate[] {
+export function candidatesOf(measurements: Measurements): CandidateStep[] {
   const { baseline, benchmarks } = measurements;
   const hypotheses = new Map(measurements.hypotheses.map((entry) => [entry.id, entry]));
   const trials = new Map(measurements.trials?.trials.map((entry) => [entry.id, entry]));
@@ -36,7 +36,7 @@ export function candidatesOf(measurements: Measurements): Candidate[] {
 
   const candidates = benchmarks
     .filter(({ id, verdict }) => verdict === 'validated' && !isApplied(id))
-    .map((benchmark): Candidate => {
+    .map((benchmark): CandidateStep => {
       const { id, median_delta: delta = 0, prerequisite = '' } = benchmark;
       const [hypothesis, trial] = [hypotheses.get(id), trials.get(id)];
       const heuristic = heuristicIn(hypothesis?.heuristic) ?? heuristicIn(id) ?? uncatalogued;
@@ -75,7 +75,10 @@ function filesMentioned(testFiles: readonly string[], id: string, evidence: stri
   return testFiles.filter((path) => words.has(path) || words.has(path.split('/').at(-1)?.replace(/\.py$/, '') ?? path));
 }
 
-function checkDependencies({ folder, benchmarks, hypotheses }: Measurements, candidates: readonly Candidate[]): void {
+function checkDependencies(
+  { folder, benchmarks, hypotheses }: Measurements,
+  candidates: readonly CandidateStep[],
+): void {
   const path = `${folder}/${fileNames.benchmarks}`;
   const known = new Set([...benchmarks, ...hypotheses].map(({ id }) => id));
   for (const { id, needs } of candidates) {

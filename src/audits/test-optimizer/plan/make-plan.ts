@@ -9,7 +9,7 @@ import { putInOrder, type Constraint } from './ordering.js';
 import type { Scored } from './rubric.js';
 import { select, type Dropped } from './selection.js';
 
-export interface Plan {
+export interface OptimizationPlan {
   /** In the order of their commits. */
   steps: { item: Scored; entry: PlanEntry }[];
   dropped: Dropped[];
@@ -21,7 +21,7 @@ export function makePlan(
   measurements: Measurements,
   choices: Choices,
   { style, verify }: { style: CommitStyle; verify: string },
-): Plan {
+): OptimizationPlan {
   const candidates = candidatesOf(measurements);
   const known = measurements.benchmarks.map(({ id }) => id);
   for (const option of ['drop', 'order'] as const) {

@@ -4,7 +4,7 @@ import { count } from '../../../core/wording.js';
 import { dimensions, type Dimension, type PlanEntry } from '../files/formats.js';
 import { describeHeuristic, type Effort, type Risk } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
-import type { Candidate } from './candidates.js';
+import type { CandidateStep } from './candidates.js';
 
 export const weights: Record<Dimension, number> = {
   safety: 0.35,
@@ -14,7 +14,7 @@ export const weights: Record<Dimension, number> = {
   reversibility: 0.08,
 };
 
-export interface Scored extends Candidate {
+export interface Scored extends CandidateStep {
   score: PlanEntry['score'];
   /** Where each part of the score comes from. */
   derivation: Record<Dimension, string>;
@@ -38,7 +38,7 @@ const configFile =
   /(^|\/)(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|package\.json|[\w.]+\.config\.\w+)$/;
 
 /** `enabled` is the best speed-up that needs this candidate. */
-export function scoreCandidate(candidate: Candidate, enabled?: Scored): Scored {
+export function scoreCandidate(candidate: CandidateStep, enabled?: Scored): Scored {
   const given = candidate.benchmark.score ?? {};
   const borrowed = given.impact === undefined && candidate.saving === undefined ? enabled : undefined;
   const derived: Record<Dimension, Rating> = {
@@ -61,7 +61,7 @@ export function bestFirst(items: readonly Scored[]): Scored[] {
   return items.toSorted((a, b) => b.score.total - a.score.total || compareText(a.id, b.id));
 }
 
-export function shareSaved({ saving = 0, suiteSeconds }: Candidate): number {
+export function shareSaved({ saving = 0, suiteSeconds }: CandidateStep): number {
   return saving === 0 ? 0 : Math.min(1, saving / suiteSeconds);
 }
 
@@ -69,7 +69,7 @@ function byDimension<Value>(valueOf: (name: Dimension) => Value): Record<Dimensi
   return Object.fromEntries(dimensions.map((name) => [name, valueOf(name)])) as Record<Dimension, Value>;
 }
 
-function safetyOf({ benchmark: { gates, observed_risk }, hypothesis, trial, heuristic, role }: Candidate): Rating {
+function safetyOf({ benchmark: { gates, observed_risk }, hypothesis, trial, heuristic, role }: CandidateStep): Rating {
   if (gates?.green === false) return [0, 'tests failed with it'];
   const mustPassGates = role === 'parallel' || role === 'reorder' || role === 'scope';
   if (mustPassGates && gates?.order_indep === false) return [safetyByRisk.high, 'it failed in a random order'];
@@ -81,7 +81,7 @@ function safetyOf({ benchmark: { gates, observed_risk }, hypothesis, trial, heur
   return [safetyByRisk[risk], `the usual risk of ${heuristic} is ${risk}`];
 }
 
-function impactOf(candidate: Candidate): Rating {
+function impactOf(candidate: CandidateStep): Rating {
   const { saving, suiteSeconds, threshold } = candidate;
   if (candidate.benchmark.median_delta === undefined) return [0, 'its entry has no `median_delta`'];
   if (saving === undefined) return [0, `it saves nothing beyond the noise of ${inSeconds(threshold)}`];
@@ -94,13 +94,13 @@ function impactOf(candidate: Candidate): Rating {
   ];
 }
 
-function effortOf({ hypothesis, heuristic }: Candidate): Rating {
+function effortOf({ hypothesis, heuristic }: CandidateStep): Rating {
   if (hypothesis?.est_effort) return [effortScores[hypothesis.est_effort], `estimated as ${hypothesis.est_effort}`];
   const { effort } = describeHeuristic(heuristic);
   return [effortScores[effort], `the usual effort of ${heuristic} is ${effort}`];
 }
 
-function confidenceOf({ benchmark: { confidence, runs }, saving, threshold }: Candidate): Rating {
+function confidenceOf({ benchmark: { confidence, runs }, saving, threshold }: CandidateStep): Rating {
   if (confidence !== undefined) return [confidence, "the benchmark's own confidence"];
   if (saving === undefined) return [0.5, 'there is no saving to judge it by'];
   const margin = saving / threshold;
@@ -111,7 +111,7 @@ function confidenceOf({ benchmark: { confidence, runs }, saving, threshold }: Ca
   ];
 }
 
-function reversibilityOf({ files, trial }: Candidate): Rating {
+function reversibilityOf({ files, trial }: CandidateStep): Rating {
   if (files.length === 0) return trial?.flags ? [1, 'only flags change'] : [0.5, 'its files are not known'];
   if (files.length === 1 && configFile.test(files.join())) return [1, 'one config file changes'];
   return [Math.max(0.1, 1 - files.length / 10), `it changes ${count(files.length, 'file')}`];

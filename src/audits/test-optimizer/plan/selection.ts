@@ -1,6 +1,6 @@
 import { count } from '../../../core/wording.js';
 import type { Choices } from '../files/formats.js';
-import type { Candidate } from './candidates.js';
+import type { CandidateStep } from './candidates.js';
 import { reachable, type Graph } from './graph.js';
 import { bestFirst, scoreCandidate, type Scored } from './rubric.js';
 
@@ -20,7 +20,7 @@ export interface PlanSelection {
 const minSafety = 0.4;
 
 /** The hard gates, then the person's choices, then the cap. An item whose prerequisite is dropped is dropped too. */
-export function select(candidates: readonly Candidate[], choices: Choices): PlanSelection {
+export function select(candidates: readonly CandidateStep[], choices: Choices): PlanSelection {
   const graph: Graph = new Map(candidates.map(({ id, needs }) => [id, needs]));
   const ancestors = new Map(candidates.map(({ id, needs }) => [id, reachable(graph, needs)]));
   const dropped: Dropped[] = [];
@@ -54,7 +54,7 @@ export function select(candidates: readonly Candidate[], choices: Choices): Plan
   return { kept, dropped };
 }
 
-function scoreAll(candidates: readonly Candidate[], ancestors: ReadonlyMap<string, Set<string>>): Scored[] {
+function scoreAll(candidates: readonly CandidateStep[], ancestors: ReadonlyMap<string, Set<string>>): Scored[] {
   const alone = bestFirst(candidates.map((candidate) => scoreCandidate(candidate)));
   const speedUps = alone.filter(({ score }) => score.impact > 0).sort((a, b) => b.score.impact - a.score.impact);
   return bestFirst(

@@ -23,12 +23,12 @@ import type { Measurements } from '../files/contents.js';
 import type { NamedFolder } from '../../../sources/files/named-folder.js';
 import { dimensions, fileNames, type FollowUp, type PlanRecord } from '../files/formats.js';
 import { inSeconds, noiseThreshold } from '../noise.js';
-import type { Plan } from '../plan/make-plan.js';
+import type { OptimizationPlan } from '../plan/make-plan.js';
 import { bestFirst, weights, type Scored } from '../plan/rubric.js';
 
 export interface Planned {
   measurements: Measurements;
-  plan: Plan;
+  plan: OptimizationPlan;
   record: PlanRecord;
   folder: NamedFolder;
   /** plan.json holds this plan already, from the same measurements. */
@@ -135,7 +135,7 @@ function rankedPlan({ plan: { steps }, record, folder }: Planned): Block[] {
   ];
 }
 
-function stepDetails({ item, entry }: Plan['steps'][number], folder: NamedFolder): Block[] {
+function stepDetails({ item, entry }: OptimizationPlan['steps'][number], folder: NamedFolder): Block[] {
   return [
     paragraph(strong(`${entry.order}. ${item.id}`)),
     table(
@@ -207,7 +207,7 @@ function orderingRationale({ plan: { steps, constraints }, record: { choices } }
   ];
 }
 
-function findingOf({ item: { saving, files, trial }, entry }: Plan['steps'][number]): Finding[] {
+function findingOf({ item: { saving, files, trial }, entry }: OptimizationPlan['steps'][number]): Finding[] {
   if (saving === undefined) return [];
   const message = `Commit ${entry.order} of the test speed plan saves ${inSeconds(saving)}: \`${entry.commit.subject}\``;
   return [{ rule: 'planned-speed-up', level: 'notice', message, path: files[0], line: trial?.line }];

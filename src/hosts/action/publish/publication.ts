@@ -2,11 +2,11 @@ import { fingerprint } from '../../../core/plain-data.js';
 import type { LinkBase } from '../../../report/links.js';
 import { renderMarkdown } from '../../../report/markdown.js';
 import { documentWithNotes } from '../../../report/report.js';
-import type { Outcome } from '../../run-audit.js';
+import type { AuditOutcome } from '../../run-audit.js';
 import type { Step } from '../step.js';
 
 /** A finished report, with all that a publisher needs. */
-export interface Publication extends Outcome, Step {
+export interface Publication extends AuditOutcome, Step {
   links: LinkBase;
   /** What tells this step's comment and check from Hindsight's others: the audit, mode, folder and key. */
   identity: string[];

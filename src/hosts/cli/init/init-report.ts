@@ -2,7 +2,7 @@ import { count, enumerateAsCode } from '../../../core/wording.js';
 import { code, heading, list, paragraph, status, type Block, type Phrase } from '../../../report/document.js';
 import type { Report } from '../../../report/report.js';
 import { pageAddress } from './address.js';
-import type { Survey } from './survey.js';
+import type { ProjectSurvey } from './survey.js';
 
 export interface Written {
   files: string[];
@@ -10,7 +10,7 @@ export interface Written {
   kept: string[];
 }
 
-export function setUpReport(written: Written, survey: Survey, testSteps: string | undefined): Report {
+export function setUpReport(written: Written, survey: ProjectSurvey, testSteps: string | undefined): Report {
   const { defaultBranch, testFiles, runner, testJob, setups, notes } = survey;
   const facts = [
     ['Default branch: ', code(defaultBranch)],
@@ -44,7 +44,7 @@ export function setUpReport(written: Written, survey: Survey, testSteps: string 
   return { ...report, notes, result: { ...written, ...found } };
 }
 
-function testAdvice({ files }: Written, job: Survey['testJob'], testSteps: string | undefined): Block[] {
+function testAdvice({ files }: Written, job: ProjectSurvey['testJob'], testSteps: string | undefined): Block[] {
   const manual = code(pageAddress('docs/running-tests.md'));
   if (!job || testSteps === undefined) {
     return [paragraph(['No command was found that Hindsight can run the tests with. To give one, see ', manual])];

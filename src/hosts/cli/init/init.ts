@@ -13,7 +13,7 @@ import { workTree } from '../../../sources/files/work-tree.js';
 import { findCheckout, type Checkout } from '../../../sources/git/checkout.js';
 import { findConfig } from '../../find-config.js';
 import { projectFolder, type ProjectOptions } from '../open-project.js';
-import type { CommandLine } from '../program.js';
+import type { CommandSignature } from '../program.js';
 import { usesSuite } from './address.js';
 import { featureReport, setUpReport, type Written } from './init-report.js';
 import { surveyProject } from './survey.js';
@@ -26,7 +26,7 @@ const settings = z.object({
   }),
 });
 
-export const initCommand: CommandLine = {
+export const initCommand: CommandSignature = {
   name: 'init',
   description: 'Write a workflow and a config that fit this repository. It overwrites nothing.',
   settings,

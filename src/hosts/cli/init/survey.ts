@@ -12,7 +12,7 @@ import type { TestJob } from './copy-test-job.js';
 import { asSingleJob, findTestJob } from './test-job.js';
 
 /** What `init` learns of a project. */
-export interface Survey {
+export interface ProjectSurvey {
   defaultBranch: string;
   testFiles: number;
   runner: Runner | undefined;
@@ -31,7 +31,7 @@ export async function surveyProject(
   files: FileTree,
   checkout: Checkout,
   placeAmong: (workflows: ReadonlyMap<string, string>) => string,
-): Promise<Survey> {
+): Promise<ProjectSurvey> {
   const notes: string[] = [];
   const unlessUnreadable = (paths: Promise<string[]>): Promise<string[]> =>
     paths.catch((error: unknown) => {
@@ -49,7 +49,7 @@ export async function surveyProject(
   // A workflow that exists is kept, and may install nothing.
   const changeJob = testJob && !workflows.has(workflowPath) ? asSingleJob(testJob) : undefined;
   const facts = { root, files, checkout, runner, testCommand: changeJob?.command, unlessUnreadable };
-  const setups: Survey['setups'] = [];
+  const setups: ProjectSurvey['setups'] = [];
   for (const audit of await loadAudits()) setups.push({ audit: audit.name, ...(await audit.setUp?.(facts)) });
   const defaultBranch = await findDefaultBranch(checkout);
   return { defaultBranch, testFiles: tests.length, runner, workflowPath, testJob, changeJob, setups, notes };

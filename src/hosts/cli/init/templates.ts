@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { actionAddress } from './address.js';
-import type { Survey } from './survey.js';
+import type { ProjectSurvey } from './survey.js';
 import type { TestJob } from './copy-test-job.js';
 
 /** The inputs that tell an action where the project is. Absent where the default is right. */
@@ -17,7 +17,10 @@ function yaml(value: unknown, indent = 0): string {
 }
 
 /** A job that may write to the repository never runs the project's code. */
-export function workflowText({ defaultBranch, setups, testJob, changeJob }: Survey, location: ProjectLocation): string {
+export function workflowText(
+  { defaultBranch, setups, testJob, changeJob }: ProjectSurvey,
+  location: ProjectLocation,
+): string {
   const folder = location['working-directory'];
   const suite = { uses: actionAddress(), with: Object.values(location).some(Boolean) ? location : undefined };
   const stepsAfter = (job?: TestJob): string =>
@@ -57,7 +60,7 @@ ${stepsAfter()}${testJob ? testJobsText(testJob, location) : ''}`;
 }
 
 /** It names only what the audits would not find by themselves, so that new specs and plans are picked up. */
-export function configText({ setups }: Survey): string {
+export function configText({ setups }: ProjectSurvey): string {
   return [
     '# The lowest level of finding that fails a run: error, warning or never.\nfail-on: error\n',
     ...setups.flatMap(({ audit, settings }) => (settings ? yaml({ [audit]: settings }) : [])),

@@ -1,7 +1,7 @@
 /* The assertions of one test: what each claims, and whether it can fail the test. */
 import type { Call, Range } from '../model.js';
 import type { SourceText } from '../source-text.js';
-import { claim, type Claim, type Reading } from './claim.js';
+import { claim, type AssertionClaim, type ClaimContext } from './claim.js';
 import { errorClaim } from './error-claim.js';
 import { excerptOf, type Excerpt } from './excerpt.js';
 import { linksOf, readExpression, textOf, unwrap, type Expression } from './expression.js';
@@ -9,13 +9,13 @@ import { finderOf, findSwallowed, findUnawaited, holdsAny } from './flow.js';
 import type { TestContext } from './obstacles.js';
 import { claimsOfAssertion, claimsOfCondition } from './read-claims.js';
 
-export interface Check extends Claim, Excerpt {
+export interface Check extends AssertionClaim, Excerpt {
   /** Why it cannot fail the test, or can only under a condition, and the code that is the cause. */
   hindrance?: Excerpt & { kind: 'unreachable' | 'conditional' | 'swallowed' | 'unawaited' | 'stubbed' };
 }
 
 /** The calls that fail a test outright. The condition around one is the assertion. */
-export const failure =
+export const failingCall =
   /^(?:(?:t|b|f|tb|\w+\.T)\.(?:Error|Fatal|Fail)(?:f|Now)?|(?:\w+\.)*(?:[fF]ail|flunk)|panic|unreachable)$/;
 
 /** `starts` are those of all the file's assertions, and `fileCalls` the calls outside its tests and helpers. */
@@ -52,7 +52,7 @@ export function checkReader(
       const number = Number(valueOf(text) ?? valueOf(text, constants) ?? (text || NaN));
       return Number.isNaN(number) ? undefined : number;
     };
-    const reading: Reading = { language, numberOf };
+    const reading: ClaimContext = { language, numberOf };
     const stubs = new Map(stubsOf(calls));
 
     const expected = holder.annotations.flatMap((annotation): Check | [] => {
@@ -62,12 +62,12 @@ export function checkReader(
     });
     const checks = assertions.flatMap((call) => {
       const branches = branchesAt(call.start, holder.start);
-      const guard = failure.test(call.callee) ? branches[0] : undefined;
+      const guard = failingCall.test(call.callee) ? branches[0] : undefined;
       const terms = read(guard?.condition ?? call);
       const claims = guard
         ? (differenceIn(read({ start: guard.statement.start, end: guard.start })) ??
           claimsOfCondition(terms, !guard.negated, reading))
-        : failure.test(call.callee)
+        : failingCall.test(call.callee)
           ? [claim('fail', undefined, [])]
           : language.assertion.test(call.callee)
             ? claimsOfAssertion(terms, reading)
@@ -110,7 +110,7 @@ export function checkReader(
 }
 
 /** Go's `if diff := cmp.Diff(a, b); diff != ""` claims that the two are equal. */
-function differenceIn(head: Expression): Claim[] | undefined {
+function differenceIn(head: Expression): AssertionClaim[] | undefined {
   const at = head.findIndex(({ text }) => text === 'Diff');
   const args = at === -1 ? undefined : linksOf(head.slice(at, at + 2))[0]?.args;
   return args && [claim('equal', 'exact', args.slice(0, 2))];

@@ -3,7 +3,7 @@ import type { Language } from '../language.js';
 import { isConstant, textOf, tokensOf, unwrap, type Expression } from './expression.js';
 import { wildcard, type Strength } from './matchers.js';
 
-export interface Claim {
+export interface AssertionClaim {
   /** Equal for the same claim in another library or layout, or with another failure message. */
   key: string;
   matcher: string;
@@ -20,7 +20,7 @@ export interface Claim {
   error?: { types: string[]; hasMessage: boolean; values: string[] };
 }
 
-export interface Reading {
+export interface ClaimContext {
   language: Language;
   /** The value of a number, or of a name that stands for one. */
   numberOf(terms: Expression | undefined): number | undefined;
@@ -32,7 +32,7 @@ export function claim(
   operands: Expression[],
   negated = false,
   limit?: number,
-): Claim {
+): AssertionClaim {
   const tokens = operands.flatMap((operand) => tokensOf(operand));
   const inner = (operand: Expression): Expression =>
     measured(operand) ??

@@ -1,9 +1,9 @@
-import { claim, type Claim } from './claim.js';
-import { isLiteral, isString, linksOf, textOf, tokensOf, type Expression, type Link } from './expression.js';
+import { claim, type AssertionClaim } from './claim.js';
+import { isLiteral, isString, linksOf, textOf, tokensOf, type Expression, type ChainLink } from './expression.js';
 import { anyError } from './matchers.js';
 
 /** The claim of an assertion that expects an error, from all the links of its chain. */
-export function errorClaim(chain: readonly Link[], whole: Expression): Claim {
+export function errorClaim(chain: readonly ChainLink[], whole: Expression): AssertionClaim {
   const isCode = (arg: Expression): boolean =>
     /^(?:\(\)|\{[^:]*$|(?:function|lambda|func|async|fn|delegate)\b)/.test(textOf(arg).slice(0, 60)) ||
     arg.some(({ text }) => text === '=>');

@@ -11,7 +11,7 @@ interface Term {
 export type Expression = Term[];
 
 /** One name of a chain such as `expect(a).to.equal(b)`. */
-export interface Link {
+export interface ChainLink {
   name: string;
   /** Undefined where the name is not called. Type arguments come first. */
   args: Expression[] | undefined;
@@ -104,12 +104,12 @@ export function unwrap(terms: Expression): Expression {
 }
 
 /** Where no parentheses follow a name, as in Ruby or after an infix function, all the rest is its arguments. */
-export function linksOf(terms: Expression): Link[] {
-  const links: Link[] = [];
+export function linksOf(terms: Expression): ChainLink[] {
+  const links: ChainLink[] = [];
   for (let index = 0; index < terms.length; index++) {
     const term = terms[index] as Term;
     if (!isWord(term) || /^(?:new|await)$/.test(term.text)) continue;
-    const link: Link = { name: term.text, args: undefined, index };
+    const link: ChainLink = { name: term.text, args: undefined, index };
     links.push(link);
     const types = typeArguments(terms, index + 1);
     if (types) index += types.length + 2;

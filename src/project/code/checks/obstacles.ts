@@ -26,15 +26,15 @@ const setUp = /^(?:set_?up\w*|before\w*|Test(?:Main|Initialize)|OneTimeSetUp|ini
 const most = 30;
 
 /** For each test or suite, its own obstacles and those that it inherits. */
-export function findObstacles(surroundings: TestContext): Obstacle[][] {
-  const { tree, tests, branchesAt, exits } = surroundings;
+export function findObstacles(context: TestContext): Obstacle[][] {
+  const { tree, tests, branchesAt, exits } = context;
   const { source, language } = tree;
   const obstacle = (kind: Obstacle['kind'], range: Range, runsIf = false): Obstacle => {
     const code = source.text.slice(range.start, Math.min(range.end, range.start + 400));
     const alternatives = code.match(runsIf ? /&&/g : /\|\|| or (?![^"'\n]*["'][,)]*$)/gm)?.length ?? 0;
     return { kind, weight: 1 + alternatives, ...excerptOf(source, range) };
   };
-  const skips = findSkips(surroundings, obstacle);
+  const skips = findSkips(context, obstacle);
   const ofFile = [...source.text.matchAll(language.fileConditions ?? /(?!)/g)]
     .filter(({ 0: found, index }) => found.startsWith('//') || source.code[index] === source.text[index])
     .map(({ 0: found, index }) => obstacle('conditional', { start: index, end: index + found.length }, true));

@@ -6,7 +6,7 @@ import { withSyntax } from '../parse.js';
 import { withoutComments, type SourceText } from '../source-text.js';
 import type { SyntaxTree } from '../syntax-tree.js';
 import { findTests } from '../tests.js';
-import { checkReader, failure, type Check } from './assertions.js';
+import { checkReader, failingCall, type Check } from './assertions.js';
 import { excerptOf, restOfLine, type Excerpt } from './excerpt.js';
 import { isLiteral, readExpression, textOf, tokensOf } from './expression.js';
 import { findBranches, finderOf, findExits } from './flow.js';
@@ -69,7 +69,7 @@ export function readChecks(path: string, text: string, isProduct = false): Promi
     const branchesAt = findBranches(tree);
     const declaring = new Set(tests.map(({ call }) => call));
     const calls = findCalls(tree).filter((call) => !declaring.has(call));
-    const surroundings = { tree, tests, definitions, calls, branchesAt, exits: findExits(tree, branchesAt) };
+    const context = { tree, tests, definitions, calls, branchesAt, exits: findExits(tree, branchesAt) };
     const focused = tests.flatMap(({ marks, name }) =>
       marks
         .filter(({ kind }) => kind === 'focused')
@@ -84,7 +84,7 @@ export function readChecks(path: string, text: string, isProduct = false): Promi
     return {
       ...none,
       hasErrors: tree.root.hasError,
-      bodies: readBodies(surroundings, isProduct),
+      bodies: readBodies(context, isProduct),
       focused,
       testsStart,
     };
@@ -100,8 +100,8 @@ function findCalls(tree: SyntaxTree): Call[] {
   return [...calls.values()].sort(byPosition);
 }
 
-function readBodies(surroundings: TestContext, isProduct: boolean): TestBody[] {
-  const { tree, tests, definitions, calls } = surroundings;
+function readBodies(context: TestContext, isProduct: boolean): TestBody[] {
+  const { tree, tests, definitions, calls } = context;
   const { source, language } = tree;
   const cases = tests.filter(({ kind, titles }) => kind === 'test' && titles.length < 20);
   const [caseAt, suiteAt] = [finderOf(cases), finderOf(tests)];
@@ -126,10 +126,10 @@ function readBodies(surroundings: TestContext, isProduct: boolean): TestBody[] {
   const callsOf = new Map<Range | undefined, Call[]>();
   for (const call of calls) append(callsOf, holderAt(call.start), call);
   const isCheck = new Set(assertions);
-  const readChecksOf = checkReader(surroundings, starts, callsOf.get(undefined) ?? []);
-  const obstacles = new Map(findObstacles(surroundings).map((found, index) => [tests[index] as Range, found]));
+  const readChecksOf = checkReader(context, starts, callsOf.get(undefined) ?? []);
+  const obstacles = new Map(findObstacles(context).map((found, index) => [tests[index] as Range, found]));
   const rows: Map<Range, Range[]> = findRows(tree, tests, definitions, starts);
-  const bareExits = surroundings.exits.filter(({ start }) => /return;?$/.test(source.code.slice(start - 7, start)));
+  const bareExits = context.exits.filter(({ start }) => /return;?$/.test(source.code.slice(start - 7, start)));
   const exitsOf = groupBy(bareExits, ({ start, end }) => {
     const holder = holderAt(start - 1);
     return holder && /^[\s,);]*$/.test(source.code.slice(end, Math.min(holder.end, end + 50))) ? holder : undefined;
@@ -147,7 +147,7 @@ function readBodies(surroundings: TestContext, isProduct: boolean): TestBody[] {
     const terms = readExpression(source, block ?? { start: Math.min(end, nameEnd), end });
     const messages = new Set(
       own
-        .filter(({ callee }) => failure.test(callee))
+        .filter(({ callee }) => failingCall.test(callee))
         .flatMap((call) => tokensOf(readExpression(source, call)).filter(isLiteral)),
     );
     const checks = readChecksOf(

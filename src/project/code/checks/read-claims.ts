@@ -1,22 +1,31 @@
 /* Reads the forms of assertion: a function, a fluent chain, a matcher as an argument, and a condition. */
-import { claim, measured, type Claim, type Reading } from './claim.js';
+import { claim, measured, type AssertionClaim, type ClaimContext } from './claim.js';
 import { errorClaim } from './error-claim.js';
-import { isConstant, isString, linksOf, splitAt, textOf, unwrap, type Expression, type Link } from './expression.js';
+import {
+  isConstant,
+  isString,
+  linksOf,
+  splitAt,
+  textOf,
+  unwrap,
+  type Expression,
+  type ChainLink,
+} from './expression.js';
 import { describes, expectsError, readMatcher, matcherWords, type Matcher, type Strength } from './matchers.js';
-import { choicesIn, toleranceIn, withoutBlur } from './tolerance.js';
+import { acceptedValueCount, toleranceIn, unnormalised } from './tolerance.js';
 
 const followsSubject = /^(?:should|must|wont)$/;
 const opensAssertion = /^(?:assert(?:ions)?|expect|verify|require|refute|ω|eventually|consistently|raises|warns)$/;
 const unary = /^(?:nothing|empty|present|true|false|truthy|falsy|single|passes)$/;
 
-export function claimsOfAssertion(terms: Expression, reading: Reading): Claim[] {
+export function claimsOfAssertion(terms: Expression, reading: ClaimContext): AssertionClaim[] {
   if (terms[0]?.text === 'assert' && terms[1]?.text !== '.') {
     const parts = splitAt(terms.length === 2 ? unwrap(terms.slice(1)) : terms.slice(1), /^,$/);
     if (reading.language.hasTuples && terms.length === 2 && parts.length > 1) return [claim('', 'anything', [terms])];
     return claimsOfCondition(splitAt(parts[0] ?? [], /^:$/)[0] ?? [], false, reading);
   }
   const links = linksOf(terms);
-  const starts = (pattern: RegExp) => (link: Link) => pattern.test(matcherWords(link.name)[0] ?? '');
+  const starts = (pattern: RegExp) => (link: ChainLink) => pattern.test(matcherWords(link.name)[0] ?? '');
   const should = links.findIndex((link) => link.index > 0 && starts(followsSubject)(link));
   const opening = links.findIndex(
     (link) => starts(opensAssertion)(link) || /^(?:then|is_expected|andExpect)$/.test(link.name),
@@ -39,13 +48,13 @@ export function claimsOfAssertion(terms: Expression, reading: Reading): Claim[] 
 }
 
 function claimsOfChain(
-  links: readonly Link[],
+  links: readonly ChainLink[],
   given: Expression | undefined,
   leading: string[],
   whole: Expression,
-  reading: Reading,
-): Claim[] {
-  const claims: Claim[] = [];
+  reading: ClaimContext,
+): AssertionClaim[] {
+  const claims: AssertionClaim[] = [];
   let [subject, words] = [given, leading];
   for (const [index, link] of links.slice(0, 50).entries()) {
     const isLast = index === links.length - 1;
@@ -93,8 +102,8 @@ function claimsOfArgument(
   subject: Expression,
   args: Expression[],
   whole: Expression,
-  reading: Reading,
-): Claim[] {
+  reading: ClaimContext,
+): AssertionClaim[] {
   const { negated } = readMatcher(words);
   const [first = [], ...others] = args;
   const last = words.at(-1) ?? '';
@@ -115,8 +124,8 @@ function claimsOfMatcher(
   subject: Expression | undefined,
   args: Expression[],
   whole: Expression,
-  reading: Reading,
-): Claim[] {
+  reading: ClaimContext,
+): AssertionClaim[] {
   const arity = unary.test(meaning ?? '') ? 1 : 2;
   // JUnit 4 takes the failure message first.
   const skipsMessage = !subject && args.length > arity && isString(args[0]) && !isString(args[arity]);
@@ -124,7 +133,7 @@ function claimsOfMatcher(
   const isVariadic = subject && /^(?:part|unordered)$|^equal$/.test(meaning ?? '') && /contain|includ|with$/.test(name);
   const operands = (meaning === undefined || isVariadic ? all : all.slice(0, arity)).map(unwrap);
   const [first = [], second = []] = operands;
-  const as = (strength: Strength | undefined): Claim[] => [
+  const as = (strength: Strength | undefined): AssertionClaim[] => [
     claim(name, negated ? undefined : strength, operands, negated),
   ];
 
@@ -158,7 +167,7 @@ function claimsOfMatcher(
     case 'present':
       return negated ? [claim('nothing', 'exact', operands)] : as('exists');
     case 'part': {
-      const choices = negated ? undefined : choicesIn(name, operands);
+      const choices = negated ? undefined : acceptedValueCount(name, operands);
       return [claim(name, 'partial', operands, negated, choices)];
     }
     case undefined:
@@ -180,9 +189,9 @@ const plainStrengths = {
 export function claimsOfCondition(
   given: Expression,
   negated: boolean,
-  reading: Reading,
+  reading: ClaimContext,
   plain: Strength = 'truthy',
-): Claim[] {
+): AssertionClaim[] {
   const terms = unwrap(given);
   const [and, or] = [/^(?:&&|and)$/, /^(?:\|\||or)$/];
   for (const operator of [or, and]) {
@@ -236,7 +245,12 @@ export function claimsOfCondition(
   return [claim('', isConstant(terms) ? (holds ? 'anything' : undefined) : plain, [terms], negated)];
 }
 
-function claimsOfEquality(name: string, operands: Expression[], negated: boolean, reading: Reading): Claim[] {
+function claimsOfEquality(
+  name: string,
+  operands: Expression[],
+  negated: boolean,
+  reading: ClaimContext,
+): AssertionClaim[] {
   const texts = operands.map(textOf);
   const [first = [], second = []] = operands;
   const other = (pattern: RegExp): Expression | undefined =>
@@ -264,7 +278,7 @@ function claimsOfEquality(name: string, operands: Expression[], negated: boolean
   if (some(/^(?:expect|jasmine|mock)\.(?:anything|ANY)\b|^ANY$/)) return [claim(name, 'exists', operands)];
   if (some(/^typeof\b|^type\(|^(?:expect|jasmine)\.any\(/)) return [claim(name, 'type', operands)];
   const isPart = operands.some(measured) || some(/^(?:expect|jasmine)\.\w+(?:Containing|Matching)\(/);
-  const plain = operands.map(withoutBlur);
+  const plain = operands.map(unnormalised);
   if (!isPart && plain.some(Boolean))
     return [
       claim(
@@ -276,7 +290,12 @@ function claimsOfEquality(name: string, operands: Expression[], negated: boolean
   return [claim(name, isPart ? 'partial' : 'exact', operands)];
 }
 
-function boundClaim(isBelow: boolean, isInclusive: boolean, operands: Expression[], reading: Reading): Claim {
+function boundClaim(
+  isBelow: boolean,
+  isInclusive: boolean,
+  operands: Expression[],
+  reading: ClaimContext,
+): AssertionClaim {
   const [left = [], right = []] = operands;
   const isReversed = reading.numberOf(left) !== undefined && reading.numberOf(right) === undefined;
   const [value, bound] = isReversed ? [right, left] : [left, right];

@@ -1,4 +1,4 @@
-import type { Reading } from './claim.js';
+import type { ClaimContext } from './claim.js';
 import { isConstant, splitAt, textOf, type Expression } from './expression.js';
 
 const amount =
@@ -15,7 +15,7 @@ export function toleranceIn(
   whole: Expression,
   matcher: string,
   extra: Expression[],
-  reading: Reading,
+  reading: ClaimContext,
 ): number | undefined {
   const text = textOf(whole);
   const isComparison = /approx|close|almost|within|delta|epsilon|plusOrMinus|_eq\(|tolerance|precision:/i.test(text);
@@ -32,7 +32,7 @@ export function toleranceIn(
   return Number.isInteger(given) && reading.language.countsDigits?.test(text) ? 10 ** -given : given;
 }
 
-function namedTolerances(terms: Expression, reading: Reading, isMeant: boolean): number[] {
+function namedTolerances(terms: Expression, reading: ClaimContext, isMeant: boolean): number[] {
   if (!isMeant) return [];
   return splitAt(terms, /^,$/).flatMap((part) =>
     part.flatMap(({ text, inner }, index) => {
@@ -46,7 +46,7 @@ function namedTolerances(terms: Expression, reading: Reading, isMeant: boolean):
 }
 
 /** The value under a call that hides its order, its case or its last digits. */
-export function withoutBlur(terms: Expression): Expression | undefined {
+export function unnormalised(terms: Expression): Expression | undefined {
   const text = textOf(terms.slice(0, -1));
   const inner = terms.at(-1)?.inner;
   if (inner && /^(?:sorted|set|(?:Math\.)?[rR]ound|strings\.ToLower|strtolower)$/.test(text))
@@ -59,7 +59,7 @@ export function withoutBlur(terms: Expression): Expression | undefined {
 }
 
 /** How many values an assertion such as `a in (1, 2)` or `expect([1, 2]).toContain(a)` lets through. */
-export function choicesIn(matcher: string, [first = [], second = []]: Expression[]): number | undefined {
+export function acceptedValueCount(matcher: string, [first = [], second = []]: Expression[]): number | undefined {
   const list = /^(?:part|in|oneof|anyof)$/.test(matcher)
     ? second
     : /^(?:contain|include)s?$/.test(matcher)

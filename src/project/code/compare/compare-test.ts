@@ -10,11 +10,11 @@ import { sliceLines } from '../source-text.js';
 import type { Excuses } from './excuses.js';
 import { keyOfRow, type Gains } from './gains.js';
 import { findLenient, findLoosened } from './loosened.js';
-import type { Version, Weakening } from './weakening.js';
+import type { TestVersion, Weakening } from './weakening.js';
 
-export interface Comparison {
-  was: Version;
-  now: Version;
+export interface TestComparison {
+  was: TestVersion;
+  now: TestVersion;
   /** Asked for only where something is gone, since they cost a parse of the changed product files. */
   excuses: () => Promise<Excuses>;
   gains: Gains;
@@ -27,7 +27,7 @@ export interface Comparison {
 
 type Found = Omit<Weakening, 'path' | 'tests'> | undefined;
 
-export function neverRuns({ obstacles }: Version): boolean {
+export function neverRuns({ obstacles }: TestVersion): boolean {
   return obstacles.some(({ kind }) => kind === 'skipped' || kind === 'uncollected');
 }
 
@@ -38,7 +38,7 @@ export function mayAssert(name: string): boolean {
   );
 }
 
-export async function compareTest(comparison: Comparison): Promise<Weakening | undefined> {
+export async function compareTest(comparison: TestComparison): Promise<Weakening | undefined> {
   const { was, now } = comparison;
   if (neverRuns(was)) return undefined;
   const found =
@@ -57,10 +57,10 @@ const obstacleEffects = {
   tag: 'gives TESTS a tag that keeps it from counting',
 };
 
-async function skipped({ was, now, isExcludedTag, isNewPlace }: Comparison): Promise<Found> {
+async function skipped({ was, now, isExcludedTag, isNewPlace }: TestComparison): Promise<Found> {
   const known = new Set(was.obstacles.map(({ text }) => text));
   const fresh = now.obstacles.filter(({ text }) => !known.has(text));
-  const weightOf = ({ obstacles }: Version): number =>
+  const weightOf = ({ obstacles }: TestVersion): number =>
     sumBy(obstacles, ({ kind, weight }) => (kind === 'focused' ? 0 : weight));
   const report = (cause: Obstacle, what: string): Found => {
     const kept = new Set(now.obstacles.map(({ text }) => text));
@@ -112,7 +112,7 @@ export const hindranceEffects = {
   stubbed: 'checks a mock, and not the code',
 };
 
-function neutralised({ was, now }: Comparison): Found {
+function neutralised({ was, now }: TestComparison): Found {
   const remedy = 'Let the assertion fail the test again';
   // A skip may be rewritten as a condition.
   const wasSkipped = now.obstacles.length < was.obstacles.length;
@@ -129,13 +129,13 @@ function neutralised({ was, now }: Comparison): Found {
   const identityOf = ({ key, strength, subjects, tokens }: Check): string =>
     strength && subjects.length > 0 ? `${strength} ${subjects.at(-1)} ${tokens.findLast(isLiteral)}` : key;
   const old = groupBy(was.checks, identityOf);
-  const isFirm = ({ hindrance }: Check): boolean => !hindrance || hindrance.kind === 'conditional';
+  const canFail = ({ hindrance }: Check): boolean => !hindrance || hindrance.kind === 'conditional';
   for (const [key, checks] of groupBy(now.checks, identityOf)) {
     const before =
-      old.get(key) ?? (was.checks.length === now.checks.length && !now.checks.some(isFirm) ? was.checks : []);
+      old.get(key) ?? (was.checks.length === now.checks.length && !now.checks.some(canFail) ? was.checks : []);
     const [check] = checks;
-    const isConditional = checks.some(isFirm);
-    const lostOne = before.find(isConditional ? ({ hindrance }) => !hindrance : isFirm);
+    const isConditional = checks.some(canFail);
+    const lostOne = before.find(isConditional ? ({ hindrance }) => !hindrance : canFail);
     if (!check?.hindrance || !lostOne || checks.some(({ hindrance }) => !hindrance)) continue;
     // A table that gains cases of another kind sends them down another path.
     if (isConditional && (wasSkipped || now.rows.length > was.rows.length || now.checks.length > was.checks.length))
@@ -156,7 +156,7 @@ function neutralised({ was, now }: Comparison): Found {
 }
 
 /** The test has already asserted what the condition asks, which is there for the compiler. */
-function onlyNarrowsType({ text, line }: Excerpt, { checks }: Version): boolean {
+function onlyNarrowsType({ text, line }: Excerpt, { checks }: TestVersion): boolean {
   const words = /^if (.*?)(?:\{|\breturn\b|:)/.exec(text)?.[1]?.match(/\w+/g) ?? [];
   const asked = words.filter((word) => !/^(?:not|is|instanceof|null|nil|None|undefined|true|false)$/.test(word));
   return checks.slice(0, 200).some(({ hindrance, strength, tokens, line: own }) => {
@@ -166,8 +166,8 @@ function onlyNarrowsType({ text, line }: Excerpt, { checks }: Version): boolean 
   });
 }
 
-async function weakerChecks({ was, now, excuses, gains, helpers }: Comparison): Promise<Found> {
-  const only = (one: Version, other: Version): Check[] => {
+async function weakerChecks({ was, now, excuses, gains, helpers }: TestComparison): Promise<Found> {
+  const only = (one: TestVersion, other: TestVersion): Check[] => {
     const keys = new Set(other.checks.map(({ key }) => key));
     return one.checks.filter(({ key }) => !keys.has(key));
   };
@@ -243,8 +243,8 @@ async function weakerChecks({ was, now, excuses, gains, helpers }: Comparison): 
 }
 
 /** A bound follows from the numbers that the test sets up, so new ones need a new bound. */
-function hasOtherNumbers(was: Version, now: Version): boolean {
-  const hasOwn = (one: Version, other: Version): boolean =>
+function hasOtherNumbers(was: TestVersion, now: TestVersion): boolean {
+  const hasOwn = (one: TestVersion, other: TestVersion): boolean =>
     [...one.tokens].some(
       (token) =>
         /^\d/.test(token) && !other.tokens.has(token) && !one.checks.some(({ tokens }) => tokens.includes(token)),
@@ -253,7 +253,7 @@ function hasOtherNumbers(was: Version, now: Version): boolean {
 }
 
 /** That a value exists follows from any assertion on it, or on a part of it, that stays. */
-function isImplied({ strength, subjects }: Check, now: Version): boolean {
+function isImplied({ strength, subjects }: Check, now: TestVersion): boolean {
   if (strength !== 'exists' && strength !== 'truthy') return false;
   return now.checks
     .slice(0, 200)
@@ -262,7 +262,7 @@ function isImplied({ strength, subjects }: Check, now: Version): boolean {
     );
 }
 
-async function fewerRows({ was, now, excuses, gains }: Comparison): Promise<Found> {
+async function fewerRows({ was, now, excuses, gains }: TestComparison): Promise<Found> {
   const [before, after] = [was.rows, now.rows].map((rows) =>
     uniqBy(
       rows.filter(({ isSkipped }) => !isSkipped),

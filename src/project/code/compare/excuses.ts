@@ -7,7 +7,7 @@ import { splitSource, withoutComments } from '../source-text.js';
 import { testSubjectOf } from '../../roles.js';
 import { tokenise } from '../../words.js';
 import type { Edit } from '../edit.js';
-import type { TestFileEdit, Version } from './weakening.js';
+import type { TestFileEdit, TestVersion } from './weakening.js';
 
 export interface Excuses {
   /** The product is untouched, and the change says that the tests which it removes are elsewhere too. */
@@ -15,11 +15,11 @@ export interface Excuses {
   /** The product is untouched, and the change says that it writes tests anew. */
   rewritesTests: boolean;
   /** The code names something that the change takes out of the product. */
-  goesWithFeature(tokens: Iterable<string>, test: Version): boolean;
+  goesWithFeature(tokens: Iterable<string>, test: TestVersion): boolean;
   /** Its title spells out a name that the change takes out of the product, as `max line length` does `maxLineLength`. */
-  namesFeature(test: Version): boolean;
+  namesFeature(test: TestVersion): boolean;
   /** Its values are in the lines that the change adds to the tests, as when it became a row or went into a helper. */
-  livesOn(tokens: Iterable<string>, test: Version): boolean;
+  livesOn(tokens: Iterable<string>, test: TestVersion): boolean;
 }
 
 const saysRemoval = /\b(?:remov|drop|delet|revert|deprecat|retir)\w*\b(?![^\n]{0,30}\b(?:tests?|specs?|assert\w*)\b)/i;

@@ -1,6 +1,6 @@
 import type { Row } from '../checks/read-checks.js';
 import type { Pairing } from './pair-tests.js';
-import type { Version } from './weakening.js';
+import type { TestVersion } from './weakening.js';
 
 /** What any test or helper has at the head that it did not have at the base. What one test loses may have moved there. */
 export interface Gains {
@@ -10,7 +10,7 @@ export interface Gains {
 }
 
 export function gainsOf({ pairs, added }: Pairing): Gains {
-  const gained = (itemsOf: (test: Version) => string[]): Set<string> =>
+  const gained = (itemsOf: (test: TestVersion) => string[]): Set<string> =>
     new Set([
       ...added.flatMap(itemsOf),
       ...pairs.flatMap(({ was, now }) => {

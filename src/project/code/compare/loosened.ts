@@ -3,7 +3,7 @@ import { append } from '../../../core/collections.js';
 import { isLiteral } from '../checks/expression.js';
 import { ranks, type Strength } from '../checks/matchers.js';
 import type { Check } from '../checks/assertions.js';
-import type { Version } from './weakening.js';
+import type { TestVersion } from './weakening.js';
 
 export interface Loosening {
   was: Check;
@@ -15,7 +15,7 @@ export interface Loosening {
 const mostCompared = 8;
 
 /** `lost` are the assertions that only the old test has, and `fresh` those that only the new one has. */
-export function findLoosened(lost: readonly Check[], fresh: readonly Check[], now: Version): Loosening[] {
+export function findLoosened(lost: readonly Check[], fresh: readonly Check[], now: TestVersion): Loosening[] {
   const byRoot = new Map<string, Check[]>();
   for (const check of fresh) for (const root of rootsOf(check)) append(byRoot, root, check);
   const taken = new Set<Check>();
@@ -151,7 +151,7 @@ function loosening(was: Check, now: Check): string | undefined {
 }
 
 /** An assertion that keeps its operands, and moves to its library's lenient kind of equality. */
-export function findLenient(was: Version, now: Version): Loosening[] {
+export function findLenient(was: TestVersion, now: TestVersion): Loosening[] {
   const { language, source } = now.file.after;
   if (!language?.lenientEquality || was.fingerprint === now.fingerprint) return [];
   const byText = new Map(now.checks.map((check) => [check.text, check]));

@@ -1,19 +1,19 @@
 /* Which test at the head is which test of the base, through moves and renames. */
 import { addTo, append, groupBy } from '../../../core/collections.js';
 import { jaccard, stopWords, tokenise } from '../../words.js';
-import type { Version } from './weakening.js';
+import type { TestVersion } from './weakening.js';
 
 export interface Pairing {
   /** `isSure` is false where the two are only alike. */
-  pairs: { was: Version; now: Version; isSure: boolean }[];
-  removed: Version[];
-  added: Version[];
+  pairs: { was: TestVersion; now: TestVersion; isSure: boolean }[];
+  removed: TestVersion[];
+  added: TestVersion[];
 }
 
-const pathOf = ({ file }: Version): string => file.edit.path;
+const pathOf = ({ file }: TestVersion): string => file.edit.path;
 
 /** From the surest to the least sure. A test may turn into a helper only with its body or its name unchanged. */
-const identities: ((test: Version) => string | undefined)[] = [
+const identities: ((test: TestVersion) => string | undefined)[] = [
   (test) => [pathOf(test), test.kind, ...test.titles, test.fingerprint].join('\n'),
   (test) => [pathOf(test), test.kind, test.name, test.fingerprint].join('\n'),
   (test) => [pathOf(test), test.kind, ...test.titles].join('\n'),
@@ -24,11 +24,11 @@ const identities: ((test: Version) => string | undefined)[] = [
   (test) => [test.kind, ...test.titles].join('\n'),
 ];
 
-export function pairTests(before: Version[], after: Version[]): Pairing {
+export function pairTests(before: TestVersion[], after: TestVersion[]): Pairing {
   const pairs: Pairing['pairs'] = [];
   const added = new Set(after);
   let removed = before;
-  const pairBy = (find: (was: Version) => Version | undefined, isSure: boolean): void => {
+  const pairBy = (find: (was: TestVersion) => TestVersion | undefined, isSure: boolean): void => {
     removed = removed.filter((was) => {
       const now = find(was);
       if (now) pairs.push({ was, now, isSure });
@@ -40,20 +40,24 @@ export function pairTests(before: Version[], after: Version[]): Pairing {
     candidates.delete(undefined);
     pairBy((was) => candidates.get(identityOf(was))?.pop(), true);
   }
-  const byToken = new Map<string, Version[]>();
+  const byToken = new Map<string, TestVersion[]>();
   for (const test of added) for (const token of test.tokens) append(byToken, token, test);
   pairBy((was) => mostAlike(was, byToken, added), false);
   return { pairs, removed, added: [...added] };
 }
 
 /** A token that many tests share tells none of them apart, and following it would take quadratic time. */
-export const commonest = 30;
+export const mostTestsPerToken = 30;
 
-function mostAlike(was: Version, byToken: Map<string, Version[]>, free: Set<Version>): Version | undefined {
-  const shared = new Map<Version, number>();
+function mostAlike(
+  was: TestVersion,
+  byToken: Map<string, TestVersion[]>,
+  free: Set<TestVersion>,
+): TestVersion | undefined {
+  const shared = new Map<TestVersion, number>();
   for (const token of was.tokens) {
     const holders = byToken.get(token) ?? [];
-    if (holders.length <= commonest)
+    if (holders.length <= mostTestsPerToken)
       for (const now of holders) if (free.has(now) && now.kind === was.kind) addTo(shared, now);
   }
   const scored = [...shared]

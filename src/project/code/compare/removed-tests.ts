@@ -7,8 +7,8 @@ import { overlapCoefficient } from '../../words.js';
 import { neverRuns } from './compare-test.js';
 import { linesOnlyIn, type Excuses } from './excuses.js';
 import type { Gains } from './gains.js';
-import { commonest, subjectWords, type Pairing } from './pair-tests.js';
-import type { TestFileEdit, Version, Weakening } from './weakening.js';
+import { mostTestsPerToken, subjectWords, type Pairing } from './pair-tests.js';
+import type { TestFileEdit, TestVersion, Weakening } from './weakening.js';
 
 export async function findRemovedTests(
   { pairs, removed, added }: Pairing,
@@ -63,33 +63,33 @@ export async function findRemovedTests(
   });
 }
 
-function isWorking(test: Version): boolean {
+function isWorking(test: TestVersion): boolean {
   return !neverRuns(test) && test.checks.some(({ strength }) => strength !== 'anything');
 }
 
-function hasNoTitle({ name }: Version): boolean {
+function hasNoTitle({ name }: TestVersion): boolean {
   return /^(?:[{(]|do\b)/.test(name);
 }
 
 /** A new test with much the same name has taken the place of the old one: in its file or, if that is gone, anywhere. */
-function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean {
-  const byWord = new Map<string, { now: Version; words: string[] }[]>();
+function replacementFinder(fresh: readonly TestVersion[]): (was: TestVersion) => boolean {
+  const byWord = new Map<string, { now: TestVersion; words: string[] }[]>();
   for (const now of fresh.filter((test) => test.kind === 'test' && isWorking(test))) {
     const words = subjectWords(now);
     for (const word of words) append(byWord, word, { now, words });
   }
-  const suiteOf = ({ file, titles }: Version): string => [file.edit.path, ...titles.slice(0, -1)].join('\n');
+  const suiteOf = ({ file, titles }: TestVersion): string => [file.edit.path, ...titles.slice(0, -1)].join('\n');
   const suites = new Set(fresh.map(suiteOf));
   const untitled = groupBy(fresh.filter(hasNoTitle).filter(isWorking), suiteOf);
   return (was) => {
     // One with no title is named by its code, so any new test of its suite may be it.
     if (hasNoTitle(was)) return suites.has(suiteOf(was));
     const members = was.checks.flatMap(({ subjects }) => subjects.flatMap((one) => /\.(\w+)\W*$/.exec(one)?.[1] ?? []));
-    const oneLiners = untitled.get(suiteOf(was))?.slice(0, commonest) ?? [];
+    const oneLiners = untitled.get(suiteOf(was))?.slice(0, mostTestsPerToken) ?? [];
     if (members.length > 0 && members.every((name) => oneLiners.some(({ tokens }) => tokens.has(name)))) return true;
     const own = subjectWords(was);
     return own
-      .flatMap((word) => byWord.get(word)?.slice(0, commonest) ?? [])
+      .flatMap((word) => byWord.get(word)?.slice(0, mostTestsPerToken) ?? [])
       .some(({ now, words }) => {
         if (now.file !== was.file)
           return was.file.edit.after === '' && now.file.edit.before === '' && sharesFileName(was, now);
@@ -99,7 +99,7 @@ function replacementFinder(fresh: readonly Version[]): (was: Version) => boolean
   };
 }
 
-function sharesFileName(was: Version, now: Version): boolean {
+function sharesFileName(was: TestVersion, now: TestVersion): boolean {
   const [old = [], fresh = []] = [was, now].map(({ file }) =>
     subjectWords({ name: file.edit.path.replace(/.*\/|\..*/g, '') }),
   );
@@ -123,7 +123,7 @@ function lineAtHead({ before, after }: TestFileEdit['edit'], line: number): numb
   return newStart + (offset < removed.length ? Math.min(offset, added.length) : offset - removed.length + added.length);
 }
 
-function removal({ edit, after: { source } }: TestFileEdit, tests: Version[]): Weakening[] {
+function removal({ edit, after: { source } }: TestFileEdit, tests: TestVersion[]): Weakening[] {
   const [first] = tests;
   if (!first) return [];
   const isCommentedOut = source.spans.some(

@@ -2,7 +2,7 @@
 import { memoize } from 'es-toolkit';
 import { tokenise } from '../../words.js';
 import { hindranceEffects, mayAssert, neverRuns } from './compare-test.js';
-import type { TestFileEdit, Version, Weakening } from './weakening.js';
+import type { TestFileEdit, TestVersion, Weakening } from './weakening.js';
 
 /** A name or a comment that says that to finish is all that the test asks. */
 const onlyRuns =
@@ -18,7 +18,7 @@ const requiresAssertions = /\brequire\(['"](?:node:)?(?:assert|chai|expect|shoul
 export function vacuousFinder(
   helpers: ReadonlySet<string>,
   fixes: readonly string[],
-): (test: Version) => Weakening | undefined {
+): (test: TestVersion) => Weakening | undefined {
   const isCrashFix = fixes.some((message) => fixesCrash.test(message));
   const factsOf = memoize(({ after }: TestFileEdit) => ({
     own: new Set(after.bodies.filter(({ kind }) => kind === 'helper').map(({ name }) => name)),

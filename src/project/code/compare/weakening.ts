@@ -9,7 +9,7 @@ export interface TestFileEdit {
 }
 
 /** A test or helper on one side of the change. */
-export interface Version extends TestBody {
+export interface TestVersion extends TestBody {
   file: TestFileEdit;
 }
 
@@ -31,5 +31,5 @@ export interface Weakening {
   before?: Pick<Excerpt, 'text'>;
   after?: Pick<Excerpt, 'text'>;
   remedy: string;
-  tests: { was?: Version; now?: Version }[];
+  tests: { was?: TestVersion; now?: TestVersion }[];
 }

@@ -3,7 +3,7 @@ import { maxBy } from 'es-toolkit';
 import { addTo } from '../../../core/collections.js';
 import type { Mutation } from './find-mutations.js';
 
-export interface Candidate extends Mutation {
+export interface CandidateMutant extends Mutation {
   path: string;
   /** The whole file, as the change has it. */
   text: string;
@@ -20,7 +20,7 @@ const worthOfKind: Record<Mutation['kind'], number> = {
 const worthOfErrorPath = 3;
 
 /** What a mutant loses for each one chosen before it that is alike in this way. */
-const costOfRepeating: [keyOf: (candidate: Candidate) => string, cost: number][] = [
+const costOfRepeating: [keyOf: (candidate: CandidateMutant) => string, cost: number][] = [
   [({ path, line }) => `line ${line} ${path}`, 4],
   [({ path, functionStart }) => `function ${functionStart} ${path}`, 0.4],
   [({ kind }) => kind, 0.3],
@@ -28,10 +28,10 @@ const costOfRepeating: [keyOf: (candidate: Candidate) => string, cost: number][]
 
 /** Boundaries and error paths come first, spread over lines and functions. `bonusOf` adds up to about 3. */
 export function chooseMutants(
-  candidates: readonly Candidate[],
+  candidates: readonly CandidateMutant[],
   most: number,
-  bonusOf: (candidate: Candidate) => number,
-): Candidate[] {
+  bonusOf: (candidate: CandidateMutant) => number,
+): CandidateMutant[] {
   const left = new Set(
     candidates.map((candidate) => ({
       candidate,
@@ -40,7 +40,7 @@ export function chooseMutants(
     })),
   );
   const costs = new Map<string, number>();
-  const chosen: Candidate[] = [];
+  const chosen: CandidateMutant[] = [];
   while (chosen.length < most) {
     const best = maxBy([...left], ({ worth, likenesses }) =>
       likenesses.reduce((rest, { key }) => rest - (costs.get(key) ?? 0), worth),

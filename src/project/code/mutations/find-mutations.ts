@@ -9,7 +9,7 @@ import { dialectOf, type Dialect } from './dialects.js';
 import { hasNoBoundary, isNotWorthTesting, isShortcut } from './not-worth-testing.js';
 import {
   asConditional,
-  codeOf,
+  codeOfNode,
   endsInError,
   isFunction,
   isStatement,
@@ -152,7 +152,7 @@ function conditionFaults(tree: SyntaxTree, dialect: Dialect, { condition, branch
     ...(entersOn && isShortcut(tree, branch) ? [] : [never]),
     ...(alternatives.length > 1 ? alternatives.map((alternative) => fixed(alternative, false)) : []),
     // A check for null is often there only for the type checker.
-    ...(entersOn ? (isPresent.test(codeOf(tree, lastTerm)) ? [] : [fixed(lastTerm, true)]) : [always]),
+    ...(entersOn ? (isPresent.test(codeOfNode(tree, lastTerm)) ? [] : [fixed(lastTerm, true)]) : [always]),
   ];
 }
 
@@ -184,7 +184,7 @@ function operatorFaults(tree: SyntaxTree, operation: Operation, decides: Conditi
     return isEquivalent ? [] : becoming('boundary', boundaries.get(node.type));
   }
   if (arithmetic.has(node.type)) {
-    const joinsText = [left, right].some((operand) => /^["[]|"\s*$/.test(codeOf(tree, operand)));
+    const joinsText = [left, right].some((operand) => /^["[]|"\s*$/.test(codeOfNode(tree, operand)));
     return joinsText ? [] : becoming('operator', arithmetic.get(node.type));
   }
   // A condition has faults of its own, and only Python can negate `in` with a word.
@@ -199,7 +199,7 @@ function returnFaults(tree: SyntaxTree, dialect: Dialect, node: Node): Fault[] {
   const given = isReturn || isBodyExpression || endsInValue ? partsOf(tree, node).at(-1) : undefined;
   const value = given && /^(?:expression|argument)_list$/.test(given.type) ? partsOf(tree, given)[0] : given;
   if (!value || value.type === 'label') return [];
-  const code = codeOf(tree, value);
+  const code = codeOfNode(tree, value);
   // The values that are returned beside an error are not looked at.
   if (endsInError(tree, node) || /^(?:null|nil|None|undefined|default|void 0|NotImplemented)$/i.test(code)) return [];
   const replacement =
@@ -215,12 +215,12 @@ function returnFaults(tree: SyntaxTree, dialect: Dialect, node: Node): Fault[] {
 /** Calls, throws and changes of state. Without the first value of a local variable, any test fails at once. */
 function statementFaults(tree: SyntaxTree, dialect: Dialect, node: Node): Fault[] {
   const inner = node.type === 'expression_statement' ? (partsOf(tree, node)[0] ?? node) : node;
-  const code = codeOf(tree, node);
+  const code = codeOfNode(tree, node);
   const isErrorPath = endsInError(tree, node) && !code.startsWith('return');
   const isCall = tree.is('calls', inner) || /^(?:await|try_expression)/.test(inner.type);
   const assignment = inner.type.includes('assignment') ? operationsOf(tree, inner)[0] : undefined;
   const changesState = assignment
-    ? /^.+=$/.test(assignment.operator.type) || /[.[@]|->/.test(codeOf(tree, assignment.left))
+    ? /^.+=$/.test(assignment.operator.type) || /[.[@]|->/.test(codeOfNode(tree, assignment.left))
     : /^(?:inc|dec|update|postfix_unary)_/.test(inner.type);
   // In Rust an expression without a semicolon is its block's value.
   const isValue = tree.language.grammar === 'rust' && !code.endsWith(';');

@@ -2,7 +2,7 @@
 import type { Node } from 'web-tree-sitter';
 import { lineAt, sliceLines } from '../source-text.js';
 import type { SyntaxTree } from '../syntax-tree.js';
-import { asConditional, codeOf, partsOf, type Conditional, type Operation } from './shapes.js';
+import { asConditional, codeOfNode, partsOf, type Conditional, type Operation } from './shapes.js';
 
 /** Tried on a callee's words, joined by dots. */
 const incidentalCalls = [
@@ -46,7 +46,7 @@ export function isNotWorthTesting(tree: SyntaxTree, node: Node): boolean {
 function isIncidental(tree: SyntaxTree, node: Node): boolean {
   if (tree.is('annotations', node) || /^(?:type|type_annotation|assert_statement|defer_statement)$/.test(node.type))
     return true;
-  if (/^(?:throw|raise)_/.test(node.type)) return cannotHappen.test(codeOf(tree, node));
+  if (/^(?:throw|raise)_/.test(node.type)) return cannotHappen.test(codeOfNode(tree, node));
   if (tree.is('calls', node)) {
     const { callee } = tree.callAt(node);
     // Rust's log crate has `error!`, whereas Kotlin's `error` throws.
@@ -58,13 +58,13 @@ function isIncidental(tree: SyntaxTree, node: Node): boolean {
 }
 
 function isIncidentalConditional(tree: SyntaxTree, node: Node, { condition, branch }: Conditional): boolean {
-  const code = codeOf(tree, condition);
+  const code = codeOfNode(tree, condition);
   if (environmentCheck.test(code) || shortcut.test(headOf(tree, node))) return true;
   const hasOneBranch = branch.endIndex === partsOf(tree, node).at(-1)?.endIndex || node.type.endsWith('_modifier');
   if (!hasOneBranch) return false;
   // As in `if (!options.eol) options.eol = isWindows ? …`.
-  if (partsOf(tree, branch).length === 1 && environmentCheck.test(codeOf(tree, branch).slice(0, 150))) return true;
-  return isIncidental(tree, branch) || (code === 'err != nil' && passesErrorOn.test(codeOf(tree, branch)));
+  if (partsOf(tree, branch).length === 1 && environmentCheck.test(codeOfNode(tree, branch).slice(0, 150))) return true;
+  return isIncidental(tree, branch) || (code === 'err != nil' && passesErrorOn.test(codeOfNode(tree, branch)));
 }
 
 function isExcluded(tree: SyntaxTree, node: Node): boolean {
@@ -81,7 +81,7 @@ function headOf({ source }: SyntaxTree, node: Node): string {
 /** Rust keeps its tests, and the code for other platforms, in the same file. */
 function isConditionallyCompiled(tree: SyntaxTree, node: Node): boolean {
   for (let above = node.previousNamedSibling; above?.type === 'attribute_item'; above = above.previousNamedSibling) {
-    if (/\bcfg\(|test\b/.test(codeOf(tree, above))) return true;
+    if (/\bcfg\(|test\b/.test(codeOfNode(tree, above))) return true;
   }
   return false;
 }
@@ -91,7 +91,7 @@ function isConditionallyCompiled(tree: SyntaxTree, node: Node): boolean {
  * `size > 0` only asks whether something is empty, which the faults of its condition try.
  */
 export function hasNoBoundary(tree: SyntaxTree, { left, right }: Operation, { branch }: Conditional): boolean {
-  const squeezed = (node: Node): string => codeOf(tree, node).replace(/\b(?:return|then)\b|[\s{};]/g, '');
+  const squeezed = (node: Node): string => codeOfNode(tree, node).replace(/\b(?:return|then)\b|[\s{};]/g, '');
   const [a, b] = [squeezed(left), squeezed(right)];
   if (b === '0' && /\b(?:len|length|size|count)\b/i.test(a)) return true;
   return [a, b, `-${a}`, `${a}=${b}`, `${b}=${a}`, `${a}=-${a}`].includes(squeezed(branch));

@@ -29,7 +29,7 @@ export function partsOf(tree: SyntaxTree, node: Node): Node[] {
 }
 
 /** With comments blanked, and each string reduced to a `"`. */
-export function codeOf({ source }: SyntaxTree, { startIndex, endIndex }: Node): string {
+export function codeOfNode({ source }: SyntaxTree, { startIndex, endIndex }: Node): string {
   return source.code.slice(startIndex, endIndex);
 }
 
@@ -77,5 +77,5 @@ export function isStatement(tree: SyntaxTree, node: Node): boolean {
 /** Whether a statement, or the last one of a branch, throws or returns an error. */
 export function endsInError(tree: SyntaxTree, node: Node): boolean {
   const last = tree.is('blocks', node) || node.type === 'then' ? partsOf(tree, node).at(-1) : undefined;
-  return last ? endsInError(tree, last) : throwing.test(codeOf(tree, node).slice(0, 300));
+  return last ? endsInError(tree, last) : throwing.test(codeOfNode(tree, node).slice(0, 300));
 }
