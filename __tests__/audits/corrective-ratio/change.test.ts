@@ -67,3 +67,35 @@ test('an edit that a merge discarded is no version of the plan', async () => {
   repo.commit('fix: T001', { 'src/cart.ts': 'a' });
   expect(await counts(repo)).toEqual(['001-part/Phase 1 2/1']);
 });
+
+describe('a change that is no pull request', () => {
+  const start = { message: 'Start', files: { 'src/app.ts': 'a' } };
+  const tasks = (tick: string) => ({ [plan(1)]: `## Phase 1\n- [${tick}] T001 Build\n` });
+  const byPlan = { by: 'plan' };
+
+  test('stays in the rebased branch that its base cuts in two', async () => {
+    const repo = repoWith(
+      start,
+      { message: 'Plan', files: tasks(' ') },
+      { message: 'feat: T001', files: { ...tasks('x'), 'src/part.ts': 'a' } },
+      { message: 'fix: a slip', files: { 'src/app.ts': 'b' } },
+    );
+    // A rebase commits at the time of the newest commit, and all that are to join must be older.
+    repo.commit('docs: later', { 'README.md': 'a' });
+    repo.git('rebase', '--quiet', '--force-rebase', 'HEAD~4');
+    repo.git('reset', '--quiet', '--hard', 'HEAD~1');
+    expect(await counts(repo, byPlan, lastCommit)).toEqual(['001-part/Phase 1 2/1']);
+    expect(await counts(repo, byPlan)).toEqual(['001-part/Phase 1 2/1']);
+  });
+
+  test('keeps apart the pull requests that one push brings', async () => {
+    const repo = repoWith(
+      start,
+      { message: 'Plan', files: tasks(' ') },
+      { message: 'feat: build it (#1)', files: { ...tasks('x'), 'src/part.ts': 'a' } },
+      { message: 'fix: something else (#2)', files: { 'src/app.ts': 'b' } },
+    );
+    expect(await counts(repo, byPlan, { base: 'HEAD~2' })).toEqual(['001-part 1/0']);
+    expect(await counts(repo, byPlan)).toEqual(['001-part 1/0']);
+  });
+});

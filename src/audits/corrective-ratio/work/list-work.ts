@@ -33,12 +33,14 @@ export function listWork({ graph, tips, merged, open }: WorkSources): Work[] {
     const known = (open?.commits.has(sha) ? open.pull : undefined) ?? pulls.get(sha);
 
     const landingOf = (pull: Pull | undefined): string => {
-      if (open?.commits.has(sha)) return 'open';
+      const isOpen = open?.commits.has(sha);
+      if (isOpen && open?.pull) return 'open';
+      // Without a pull request, a change may be part of a landing, or hold several.
       if (pull?.number !== undefined) return `#${pull.number}`;
       // A rebase gives commits that were written at different times one time of commit.
       const last = work.at(-1);
       const isRebased = last?.landedAt === landedAt && !last.pull && commit.authoredAt < landedAt;
-      return arrival?.merge ?? (isRebased ? last.landing : sha);
+      return arrival?.merge ?? (isRebased ? last.landing : isOpen ? 'open' : sha);
     };
     const add = (messages: readonly string[], squashed: boolean, pull: Pull | undefined): void => {
       const landing = landingOf(pull);
