@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { loadAudits } from '../../src/audits/catalog.js';
 import { configForChange } from '../../src/config/change-config.js';
 import { sectionSchema, topLevelKeys } from '../../src/config/config-schema.js';
-import { parseConfig } from '../../src/config/config.js';
+import { parseConfig } from '../../src/config/parse-config.js';
 import { openProject } from '../../src/hosts/cli/open-project.js';
 import { runSuite } from '../../src/hosts/suite.js';
 import { classificationOf } from '../../src/project/strictness.js';

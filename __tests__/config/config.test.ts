@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { Ajv } from 'ajv';
 import { correctiveRatio } from '../../src/audits/corrective-ratio/audit.js';
-import { parseConfig } from '../../src/config/config.js';
+import { parseConfig } from '../../src/config/parse-config.js';
 import { resolveSettings } from '../../src/config/settings.js';
 import { version } from '../../src/core/identity.js';
 

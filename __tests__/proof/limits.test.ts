@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { loadAudits } from '../../src/audits/catalog.js';
-import { parseConfig } from '../../src/config/config.js';
+import { parseConfig } from '../../src/config/parse-config.js';
 import { configSchema } from '../../src/config/config-schema.js';
 import { describeSchema, type JsonSchema } from '../../src/config/explain-issue.js';
 import { UsageError } from '../../src/core/errors.js';

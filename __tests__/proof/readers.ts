@@ -12,7 +12,7 @@ import { readCode } from '../../src/project/code/read-code.js';
 import { benchmarkSchema } from '../../src/audits/test-optimizer/files/formats.js';
 import { checkEntries, parseJson } from '../../src/audits/test-optimizer/files/read-json.js';
 import { documentedCommands } from '../../src/audits/test-optimizer/plan/documented-commands.js';
-import { parseConfig } from '../../src/config/config.js';
+import { parseConfig } from '../../src/config/parse-config.js';
 import { logText } from '../../src/report/inert-text.js';
 import { renderMarkdown } from '../../src/report/markdown.js';
 import { renderTerminal } from '../../src/report/terminal.js';

@@ -7,15 +7,8 @@ import type { FailOn, Finding } from '../report/findings.js';
 import { parseYamlFile } from '../sources/files/yaml-file.js';
 import { compareSettings, mapVersions, type HeldEdit, type Versions } from './compare-settings.js';
 import { sectionSchema, topLevelKeys, type ConfigSection } from './config-schema.js';
-import {
-  auditConfigOf,
-  commitRulesOf,
-  configOf,
-  readConfigValues,
-  type Config,
-  type ConfigFile,
-  type Edits,
-} from './config.js';
+import { auditConfigOf, commitRulesOf, configOf, type Config, type ConfigFile, type Edits } from './config.js';
+import { readConfigValues } from './parse-config.js';
 
 /** For settings that no file affects. */
 const noComparison: StrictnessContext = {

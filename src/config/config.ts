@@ -1,15 +1,10 @@
-import type { z } from 'zod';
-import { UsageError } from '../core/errors.js';
 import type { FailureTextMode } from '../core/failure-text.js';
-import { isFields, valueAt, type Fields } from '../core/plain-data.js';
+import type { Fields } from '../core/plain-data.js';
 import { commitRules, type CommitRules } from '../project/commits/rules.js';
 import type { FailOn, Finding } from '../report/findings.js';
 import type { FileTree } from '../sources/files/file-tree.js';
-import { parseYamlFile } from '../sources/files/yaml-file.js';
-import { auditNames, type AuditName } from './audit-names.js';
-import { configSchema, sharedSectionKeys, topLevelKeys, type ConfigSection } from './config-schema.js';
-import { explainIssue, keyPath } from './explain-issue.js';
-import { parseForgivingly } from './plain-meanings.js';
+import type { AuditName } from './audit-names.js';
+import { sharedSectionKeys, topLevelKeys } from './config-schema.js';
 
 export const defaultConfigPath = '.github/hindsight.yml';
 
@@ -46,10 +41,6 @@ export interface Config {
   section(audit: AuditName, files: FileTree): Promise<AuditConfig>;
 }
 
-export function parseConfig(file: ConfigFile | undefined, sections: readonly ConfigSection[]): Config {
-  return configOf(readConfigValues(file, sections));
-}
-
 export function configOf(values: Fields): Config {
   const {
     'fail-on': failOn,
@@ -78,45 +69,4 @@ export function auditConfigOf(values: Fields, audit: AuditName): AuditConfig {
     reportPath: shared['report-path'],
     values: section,
   };
-}
-
-/** The file's values, checked. With `skip-mistakes`, what is wrong is left out instead of being an error. */
-export function readConfigValues(
-  file: ConfigFile | undefined,
-  sections: readonly ConfigSection[],
-  mistakes?: 'skip-mistakes',
-): Fields {
-  if (!file) return {};
-  try {
-    const schema = configSchema(sections);
-    const yaml = parseYamlFile(file.path, file.text);
-    const values = withoutEmptyKeys(yaml.data ?? {});
-    if (mistakes) dropMistakes(schema, values);
-    const { error } = parseForgivingly(schema, values);
-    if (!error) return values as Fields;
-    const { keys, problem, remedy } = explainIssue(schema, values, error);
-    throw new UsageError(`${file.path}:${yaml.lineOf(keys)}: ${keyPath(keys) || 'The file'} ${problem}.`, remedy);
-  } catch (error) {
-    if (mistakes && error instanceof UsageError) return {};
-    throw error;
-  }
-}
-
-/** A setting with any mistake in it goes whole. */
-function dropMistakes(schema: z.ZodObject, values: unknown): void {
-  for (const issue of parseForgivingly(schema, values).error?.issues ?? []) {
-    const paths = issue.code === 'unrecognized_keys' ? issue.keys.map((key) => [...issue.path, key]) : [issue.path];
-    for (const [first = '', second] of paths) {
-      const section = auditNames.some((name) => name === first) ? valueAt(values, [first]) : undefined;
-      if (isFields(section) && second !== undefined) Reflect.deleteProperty(section, second);
-      else if (isFields(values)) Reflect.deleteProperty(values, first);
-    }
-  }
-}
-
-/** A key with nothing after it, as when its lines are commented out, is as good as absent. */
-function withoutEmptyKeys(value: unknown, depth = 2): unknown {
-  if (depth === 0 || !isFields(value)) return value;
-  const entries = Object.entries(value).filter(([, inner]) => inner !== null);
-  return Object.fromEntries(entries.map(([key, inner]) => [key, withoutEmptyKeys(inner, depth - 1)]));
 }

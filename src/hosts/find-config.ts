@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { defaultConfigPath, type ConfigFile } from '../config/config.js';
+import type { ConfigSection } from '../config/config-schema.js';
+import { configOf, defaultConfigPath, type Config, type ConfigFile } from '../config/config.js';
 import { UsageError } from '../core/errors.js';
 import { decodeText } from '../sources/files/text.js';
 
@@ -17,6 +18,11 @@ export async function findConfig(
     `The config file ${named} does not exist.`,
     'Check the path, or leave it out to use the defaults.',
   );
+}
+
+/** Without a file, the YAML parser need not load. */
+export async function configIn(file: ConfigFile | undefined, sections: readonly ConfigSection[]): Promise<Config> {
+  return file ? (await import('../config/parse-config.js')).parseConfig(file, sections) : configOf({});
 }
 
 /** Where the file may be, relative to the project: in its folder, then at the repository's root. */

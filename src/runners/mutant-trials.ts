@@ -1,17 +1,10 @@
 /* Runs of the tests in one scratch copy, with and without a fault, and what each shows. */
 import { decodeText } from '../sources/files/text.js';
 import type { ScratchCopy } from '../sources/commands/scratch-copy.js';
+import { isNoticed, type MutantOutcome } from './mutant-outcome.js';
 import { runSelection, type FileRun, type FileSelection } from './scratch-run.js';
 import { lineIn } from '../project/code/changed-lines.js';
 import type { CandidateMutant } from '../project/code/mutations/choose.js';
-
-export interface MutantOutcome {
-  status: 'killed' | 'survived' | 'timeout' | 'invalid' | 'not-run';
-  /** Why it was not run, in our own words. */
-  reason?: string;
-  /** What the runner said without any fault. It may hold secrets. */
-  failure?: string;
-}
 
 /** The texts that stand in for the project's files during one run. */
 export type Overlay = ReadonlyMap<string, string>;
@@ -20,11 +13,6 @@ const outOfTime: MutantOutcome = { status: 'not-run', reason: '`time-limit` left
 
 /** A mutant may take this long, and twice as long as the tests without it, before it counts as hanging. */
 const graceMs = 5000;
-
-/** The fault made a difference, if only to the compiler. */
-export function isNoticed({ status }: MutantOutcome): boolean {
-  return status !== 'survived' && status !== 'not-run';
-}
 
 export class MutantTrials {
   readonly #controls = new Map<string, FileRun | undefined>();

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { mayStartFeature } from '../../../src/audits/tdd-gate/documents/discovery.js';
+import { mayStartFeature } from '../../../src/audits/tdd-gate/documents/find-documents.js';
 import { readFeatures } from '../../../src/audits/tdd-gate/documents/read-features.js';
 import { suggestSplit } from '../../../src/audits/tdd-gate/gates/split.js';
 import { featureTemplates } from '../../../src/audits/tdd-gate/templates.js';
@@ -268,8 +268,8 @@ test.each([
   '| # | <b>Criterion</b> |',
   '| # | [Criterion](terms.md) |',
   'No | Criterion',
-])('the quick search for features does not miss a table headed %s', (header) => {
+])('the quick search for features does not miss a table headed %s', async (header) => {
   const text = `# Requirements\n\n${header}\n|---|---|\n| _AC-1_ | A cart sums its items |\n`;
   expect(read({ 'docs/cart.md': text }).features).toHaveLength(1);
-  expect(mayStartFeature('docs/cart.md', text)).toBe(true);
+  expect(await mayStartFeature('docs/cart.md', text)).toBe(true);
 });

@@ -3,11 +3,11 @@ import { enumerate } from '../../core/wording.js';
 import type { Report } from '../../report/report.js';
 import { defineCommand, type Audit, type Command } from '../audit.js';
 import type { Context } from '../../project/context.js';
-import { leavesUnproved } from './change/prove-red.js';
+import { leavesUnproved } from './change/red-verdicts.js';
 import { reviewChange } from './change/review-change.js';
+import { documentMatcher, readDocuments, readFormerDocuments } from './documents/find-documents.js';
 import { findAuditLeads } from './evidence/audit-leads.js';
 import type { Judgement } from './gates/decision.js';
-import { judgePipeline } from './pipeline.js';
 import { acceptanceReport } from './report/acceptance-report.js';
 import { changeFactsOf } from './report/change-facts.js';
 import { featureFindings, gateDocument } from './report/gate-report.js';
@@ -61,6 +61,18 @@ export const tddGate: Audit = {
   },
   featureTemplates,
 };
+
+/** Most projects have no feature, and need load nothing that judges one. */
+async function judgePipeline(context: Context, settings: GateSettings): Promise<Judgement[]> {
+  // Git lists the files while it compares them.
+  const [former] = await Promise.all([
+    readFormerDocuments(context, documentMatcher(settings.documents)),
+    context.files.list(),
+  ]);
+  const texts = await readDocuments(context, settings.documents, former);
+  if (!texts && settings.feature.length === 0) return [];
+  return (await import('./pipeline.js')).judgeFeatures(context, settings, { texts: texts ?? new Map(), former });
+}
 
 async function reportOn(context: Context, settings: GateSettings, judgements: Judgement[]): Promise<Report> {
   const hasCommand = settings['test-command'] !== undefined;

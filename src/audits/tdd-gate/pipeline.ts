@@ -7,21 +7,21 @@ import { isVendored } from '../../project/roles.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 import type { Context } from '../../project/context.js';
 import type { GateFeature } from './documents/feature.js';
-import { documentMatcher, readDocuments } from './documents/find-documents.js';
+import { documentMatcher } from './documents/find-documents.js';
 import { readFeatures } from './documents/read-features.js';
-import { readFormerDocuments, restoreDeletedDocuments, withDeletion } from './gates/deleted-documents.js';
+import { restoreDeletedDocuments, withDeletion } from './gates/deleted-documents.js';
 import { gatherEvidence, locatorOf, testFilesOf, type Locator } from './evidence/gather.js';
 import { judgeFeature, type Judgement } from './gates/decision.js';
 import type { GateSettings } from './settings.js';
 
-export async function judgePipeline(context: Context, settings: GateSettings): Promise<Judgement[]> {
+/** `former` holds the documents that a change took away. */
+export async function judgeFeatures(
+  context: Context,
+  settings: GateSettings,
+  { texts, former }: Record<'texts' | 'former', ReadonlyMap<string, string>>,
+): Promise<Judgement[]> {
   const isNamed = settings.feature.length > 0;
   const isDocument = documentMatcher(settings.documents);
-  // Git lists the files while it compares them.
-  const [former] = await Promise.all([readFormerDocuments(context, isDocument), context.files.list()]);
-  const found = await readDocuments(context, settings.documents, former);
-  if (!found && !isNamed) return [];
-  const texts = found ?? new Map<string, string>();
   const { features, strays } = readFeatures(texts);
   const locator = locatorOf((await context.files.list()).map(({ path }) => path).filter((path) => !isVendored(path)));
 

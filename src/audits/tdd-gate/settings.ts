@@ -11,7 +11,6 @@ import {
 } from '../../project/strictness.js';
 import { noCache } from '../../state/cache.js';
 import { readDocuments } from './documents/find-documents.js';
-import { readFeatures } from './documents/read-features.js';
 
 const names = (
   description: string,
@@ -63,6 +62,7 @@ export const configSchema = z.object({
 
 async function featureDocuments(globs: string[] | undefined, { files }: StrictnessContext): Promise<string[]> {
   const texts = await readDocuments({ files, cache: noCache }, globs ?? []);
+  const { readFeatures } = await import('./documents/read-features.js');
   return texts ? readFeatures(texts).features.flatMap(({ paths }) => paths) : [];
 }
 

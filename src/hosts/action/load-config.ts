@@ -1,7 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 import type { Audit } from '../../audits/audit.js';
-import { configForChange } from '../../config/change-config.js';
-import { defaultConfigPath, parseConfig, type Config } from '../../config/config.js';
+import { defaultConfigPath, type Config } from '../../config/config.js';
 import { readFileContent, readFileContents } from '../../github/blobs.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
@@ -9,7 +8,7 @@ import { readBlobs, resolveCommit } from '../../sources/git/objects.js';
 import { repositoryPath } from '../../sources/history/project-paths.js';
 import { committedConfigs } from '../base-config.js';
 import type { Bases } from '../create-context.js';
-import { findConfig } from '../find-config.js';
+import { configIn, findConfig } from '../find-config.js';
 import { fetchAfterApiFailure, type BaseSources } from './find-base.js';
 import type { Step } from './step.js';
 
@@ -33,13 +32,14 @@ export async function loadConfig(
     if (github && commit !== undefined) return readFileContent(github, commit, repositoryPath(prefix, path));
     return (await onDisk.read([path])).get(path);
   });
-  const config = parseConfig(file, audits);
+  const config = await configIn(file, audits);
   const versions =
     bases &&
     (await committedConfigs({ prefix, named }, { ...bases, head: trigger.head }, (names) =>
       readAtCommits(project, names),
     ));
-  if (!versions) return config;
+  if (!versions || !(file ?? versions.own ?? versions.base ?? versions.mergeBase)) return config;
+  const { configForChange } = await import('../../config/change-config.js');
   if (trigger.trustedCommit !== undefined) return configForChange(versions, audits, config);
   return configForChange({ ...versions, own: file }, audits);
 }

@@ -2,8 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Audit } from '../../audits/audit.js';
 import { catalog, loadAudits } from '../../audits/catalog.js';
-import { configForChange } from '../../config/change-config.js';
-import { defaultConfigPath, parseConfig, type Config, type ConfigFile } from '../../config/config.js';
+import { defaultConfigPath, type Config, type ConfigFile } from '../../config/config.js';
 import { leavesRepository } from '../../sources/files/containment.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
 import { readNamedFile } from '../../sources/files/named-files.js';
@@ -13,7 +12,7 @@ import type { Checkout } from '../../sources/git/checkout.js';
 import { readBlobs } from '../../sources/git/objects.js';
 import { committedConfigs } from '../base-config.js';
 import type { Bases } from '../create-context.js';
-import { configPaths, findConfig } from '../find-config.js';
+import { configIn, configPaths, findConfig } from '../find-config.js';
 
 export interface ConfigRequest {
   root: string;
@@ -32,13 +31,14 @@ export async function loadConfig(request: ConfigRequest, audits: readonly Audit[
   const file = given ?? (await findConfig(undefined, prefix, async (path) => (await files.read([path])).get(path)));
   // A mistake in another audit's section is reported too.
   const configured = await loadAudits(catalog.filter(({ name }) => file?.text.includes(name)));
-  const config = parseConfig(file, [...audits, ...configured]);
+  const config = await configIn(file, [...audits, ...configured]);
   if (!checkout || !change || (given && leavesRepository(prefix, given.inProject))) return config;
   const versions = await committedConfigs({ prefix, named: given?.inProject }, change, (names) =>
     readBlobs(checkout.git, names),
   );
   const own = given ? { path: given.inProject, text: given.text } : file;
-  return versions ? configForChange({ ...versions, own }, audits) : config;
+  if (!versions || !(own ?? versions.base ?? versions.mergeBase)) return config;
+  return (await import('../../config/change-config.js')).configForChange({ ...versions, own }, audits);
 }
 
 /** The file that {@link loadConfig} reads, or else the usual place for one. Its path is relative to the project. */

@@ -1,18 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { isatty } from 'node:tty';
-import type { Log } from '../../core/log.js';
 import { withFullFailureText } from '../../report/failure-text.js';
 import { inertPaths, logText, withoutLogCommands } from '../../report/inert-text.js';
 import { renderJson } from '../../report/json.js';
-import { renderMarkdown } from '../../report/markdown.js';
 import { documentWithNotes, type Report } from '../../report/report.js';
 import { renderSarif } from '../../report/sarif.js';
-import { foreignFileRefusal, isForeignFile, renderSavedFile } from '../../report/saved-file.js';
 import { renderTerminal } from '../../report/terminal.js';
-import { writeProjectFile } from '../../sources/files/containment.js';
-import { readNamedFile } from '../../sources/files/named-files.js';
-import { decodeText } from '../../sources/files/text.js';
 import { htmlPage } from '../html-page.js';
 import type { OpenedProject } from './open-project.js';
 
@@ -33,10 +25,12 @@ export async function render(
       return renderJson(withFullFailureText(report));
     case 'sarif':
       return renderSarif(report, links.prefix);
-    case 'markdown':
+    case 'markdown': {
+      const { renderMarkdown } = await import('../../report/markdown.js');
       return logText(
         renderMarkdown(documentWithNotes(report), { links: { ...links, files: { relativeTo: 'README.md' } } }),
       );
+    }
     case 'terminal':
       return report.plainOutput === undefined ? forTerminal(report, unfold) : inertPaths(report.plainOutput);
   }
@@ -51,28 +45,4 @@ function forTerminal(report: Report, unfold: boolean): string {
   const text = renderTerminal(documentWithNotes(report), { colour, width, unfold });
   // A pipe may be a runner's log.
   return withoutLogCommands(text);
-}
-
-export function saveReports(
-  { saved = [], partial, degraded }: Report,
-  { context, links }: OpenedProject,
-  log: Log,
-): void {
-  if (saved.length === 0 || partial) {
-    log.warn(saved.length === 0 ? 'There is no report to write.' : 'The report is partial, so it was not written.');
-    return;
-  }
-  const foreign: string[] = [];
-  for (const document of saved) {
-    const { path } = document;
-    const target = join(context.root, path);
-    const exists = existsSync(target) && statSync(target).isFile();
-    if (exists && isForeignFile(readNamedFile(target, decodeText, { label: path }))) foreign.push(path);
-    else if (exists && degraded) log.warn(`GitHub could not be read in full, so ${path} was not replaced.`);
-    else {
-      writeProjectFile(context.root, path, renderSavedFile(document, links));
-      log.info(`Wrote ${path}`);
-    }
-  }
-  if (foreign.length > 0) throw foreignFileRefusal(foreign);
 }

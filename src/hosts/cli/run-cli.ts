@@ -6,9 +6,8 @@ import { codeOf, describeFailure } from '../../core/errors.js';
 import { analysisScope } from '../analysis-scope.js';
 import { exitCodeFor, exitCodes } from '../exit-codes.js';
 import { runAudit, type AuditOutcome, type Request } from '../run-audit.js';
-import { runSuite, suiteSettings } from '../suite.js';
 import { openProject } from './open-project.js';
-import { render, saveReports } from './output.js';
+import { render } from './output.js';
 import { commandNameIn, parseArguments, type ParsedArguments, type CommandSignature } from './program.js';
 import { terminalLog, type TerminalLog } from './terminal-log.js';
 
@@ -42,6 +41,7 @@ export async function runCli(args: readonly string[]): Promise<void> {
 /** Those that belong to no one audit. */
 async function generalCommands(audits: readonly Audit[]): Promise<(CliCommand | CommandSignature)[]> {
   const { initCommand } = await import('./init/init.js');
+  const { runSuite, suiteSettings } = await import('../suite.js');
   const suite: CliCommand = {
     name: 'audit',
     description: 'Run every audit that applies. This is the default.',
@@ -99,6 +99,6 @@ async function answer(
     report.notes.forEach((note) => {
       log.info(`note: ${note}`);
     });
-  if (options.write && !command.editsFiles) saveReports(report, invocation, log);
+  if (options.write && !command.editsFiles) (await import('./save-reports.js')).saveReports(report, invocation, log);
   return exitCode;
 }

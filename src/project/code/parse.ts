@@ -1,4 +1,5 @@
 import { pathToFileURL } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { memoize } from 'es-toolkit';
 import type * as TreeSitter from 'web-tree-sitter';
 import { assetPath, readCompressedAsset } from '../../sources/assets.js';
@@ -20,6 +21,9 @@ const loadRuntime = memoize(async () => {
   // The runtime does not survive bundling.
   const url = pathToFileURL(assetPath('tree-sitter/web-tree-sitter.js')).href;
   const runtime = (await import(/* webpackIgnore: true */ url)) as typeof TreeSitter;
+  // By default V8 optimises a grammar's lexer after a few lines. That costs more than a small run's parsing, and
+  // Node waits for it at exit. With this budget it does so after tens of kilobytes.
+  setFlagsFromString('--wasm-tiering-budget=100000000');
   await runtime.Parser.init();
   return runtime;
 });

@@ -3,7 +3,6 @@ import type { Caveats } from '../../core/log.js';
 import { isFields } from '../../core/plain-data.js';
 import type { Context } from '../../project/context.js';
 import { readText, type FileTree } from '../../sources/files/file-tree.js';
-import { parseYamlFile } from '../../sources/files/yaml-file.js';
 import type { MemorySettings } from '../settings.js';
 import { firstValueAt, pathsAt } from './fields.js';
 
@@ -54,7 +53,8 @@ export async function loadRules(
 async function readAiwgConfig(files: FileTree, caveats: Caveats): Promise<unknown> {
   try {
     const text = await readText(files, path);
-    const data = text === undefined ? undefined : parseYamlFile(path, text).data;
+    if (text === undefined) return undefined;
+    const { data } = (await import('../../sources/files/yaml-file.js')).parseYamlFile(path, text);
     if (data && !isFields(data)) caveats.note(`${path} holds no settings, so the defaults were used.`);
     return firstValueAt(data, 'regression_learning') ?? data;
   } catch (error) {

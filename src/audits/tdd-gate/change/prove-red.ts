@@ -5,42 +5,20 @@ import { enumerateAsCode } from '../../../core/wording.js';
 import { withScratchCopy, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import { belongsToTests, isCiInfrastructure, isDocumentation, isLockfile } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
+import type { Edit } from '../../../project/code/edit.js';
 import type { Change, Context } from '../../../project/context.js';
 import type { ChangedTest } from './changed-tests.js';
-import { judgeProofs, type BaseRun, type TestProof } from './red-verdicts.js';
+import { judgeProofs, refactoring, type BaseRun, type RedProof } from './red-verdicts.js';
 import { runTestFiles } from '../../../runners/scratch-run.js';
 import { listsDependencies } from './unpinned.js';
-import { proofsOfUnreadFiles } from './unread-tests.js';
-
-export interface RedProof {
-  status: 'ran' | 'exempt' | 'refused' | 'no-new-tests';
-  /** Why no test had to fail first. */
-  reason?: string;
-  /** For a refactoring, only those that did not pass. */
-  tests: TestProof[];
-  /** The end of the command's output with the change, where it failed or hung and named no test. */
-  output?: string;
-}
+import { findUnreadTestFiles, proofsOfUnreadFiles } from './unread-tests.js';
 
 export interface ProofRequest {
   command: string;
   timeLimitSeconds: number;
   isRefactoring: boolean;
   changedTests: readonly ChangedTest[];
-  /** Changed test files in which no test was recognised. They only have to pass. */
-  unreadFiles: readonly string[];
-}
-
-export function leavesUnproved(proof: RedProof | undefined): boolean {
-  return (
-    proof !== undefined && (proof.status === 'refused' || proof.tests.some(({ outcome }) => outcome === 'unproved'))
-  );
-}
-
-const refactoring = { status: 'exempt', reason: 'The change is declared a refactoring.' } as const;
-
-export function isRefactoring(proof: RedProof | undefined): boolean {
-  return proof?.reason === refactoring.reason;
+  edits: readonly Edit[];
 }
 
 const runnerSetup = /(^|\/)((jest|vitest)\.(config|setup)\.\w+|\.mocharc\.\w+|pytest\.ini|setupTests\.\w+)$/;
@@ -63,7 +41,8 @@ export async function proveRed(context: Context, change: Change, request: ProofR
   const started = performance.now();
   const proof = await proveKnownTests(context, change, request);
   const isExempt = !request.isRefactoring && changesNoCode(await change.changedFiles());
-  const files = [...(await context.workTree.read(request.unreadFiles)).keys()];
+  // Changed test files in which no test was recognised only have to pass.
+  const files = [...(await context.workTree.read(await findUnreadTestFiles(request.edits))).keys()];
   if (files.length === 0 || isExempt || proof.status === 'refused') return proof;
 
   const runs = await withScratchCopy({ root: context.root, environment: context.commandEnvironment }, (copy) =>

@@ -27,6 +27,28 @@ export interface TestProof extends Explanation {
   outcome: 'red-then-green' | 'red-on-import' | 'passes-without-change' | 'still-failing' | 'unproved';
 }
 
+export interface RedProof {
+  status: 'ran' | 'exempt' | 'refused' | 'no-new-tests';
+  /** Why no test had to fail first. */
+  reason?: string;
+  /** For a refactoring, only those that did not pass. */
+  tests: TestProof[];
+  /** The end of the command's output with the change, where it failed or hung and named no test. */
+  output?: string;
+}
+
+export function leavesUnproved(proof: RedProof | undefined): boolean {
+  return (
+    proof !== undefined && (proof.status === 'refused' || proof.tests.some(({ outcome }) => outcome === 'unproved'))
+  );
+}
+
+export const refactoring = { status: 'exempt', reason: 'The change is declared a refactoring.' } as const;
+
+export function isRefactoring(proof: RedProof | undefined): boolean {
+  return proof?.reason === refactoring.reason;
+}
+
 /** The run without the change, and what its copy lacked. */
 export interface BaseRun extends Pick<ScratchCopy, 'leftOut' | 'missingSubmodules'> {
   files: Map<string, FileRun>;

@@ -22,10 +22,8 @@ import { mayWeakenTests } from '../weakened/find-weakened.js';
 import { findWeakenedTests, type WeakenedTest } from '../weakened/report-weakened.js';
 import { findChangedTests, type ChangedTest } from './changed-tests.js';
 import { findPatterns, mayHoldPatterns } from './patterns.js';
-import { proveRed, type RedProof } from './prove-red.js';
-import { proofFindings } from './red-verdicts.js';
+import { proofFindings, type RedProof } from './red-verdicts.js';
 import { findUntestedCode } from './test-order.js';
-import { findUnreadTestFiles } from './unread-tests.js';
 import type { Edit } from '../../../project/code/edit.js';
 import { readCommitEdits, readEdits, type CommitEdits } from './versions.js';
 
@@ -62,13 +60,13 @@ export async function reviewChange(context: Context, change: Change, settings: G
 
   const changedTests = await findChangedTests(edits);
   const command = settings['test-command'];
-  const request = { timeLimitSeconds: settings['time-limit'], isRefactoring, changedTests };
+  const request = { timeLimitSeconds: settings['time-limit'], isRefactoring, changedTests, edits };
   const deadline = performance.now() + 1000 * settings['time-limit'];
   const forMutants = { most: settings.mutants, edits, weakened: weakened.tests, isIgnored, deadline };
   const proof =
     command === undefined
       ? undefined
-      : await proveRed(context, change, { ...request, command, unreadFiles: await findUnreadTestFiles(edits) });
+      : await (await import('./prove-red.js')).proveRed(context, change, { ...request, command });
   const mutation =
     command === undefined || settings.mutants === 0
       ? undefined

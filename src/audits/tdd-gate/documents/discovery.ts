@@ -6,7 +6,7 @@ import { isSavedReport } from '../../../report/saved-file.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { hasColumns } from './columns.js';
 import { isComponentBreakdown } from './design.js';
-import type { ReviewLoop } from './feature.js';
+import { featureFolder, type ReviewLoop } from './feature.js';
 import { outlineOf, type Outline } from './sections.js';
 import { definesCriteria } from './requirements.js';
 import { readReviewLog } from './review-log.js';
@@ -27,7 +27,6 @@ export interface DocumentSet {
   reviews: ReviewLoop[];
 }
 
-const featureFolder = /^(?:.*\/)?(?:\.tdd-pipeline\/([^/]+)|(\d{6}-[^/]+))(?=\/)/;
 const phaseName = /^(?:p([1-8])-[^/]+(?:\/.+)?|phase-([1-8])\/.+)\.md$/;
 const logName = /^review-log-p[1-5](?:-r\d+)?\.md$/;
 const titles: [number | 'log', RegExp][] = [
@@ -39,10 +38,6 @@ const titles: [number | 'log', RegExp][] = [
   [7, /^system (?:quality )?audit\b/i],
 ];
 const worthReading = /^#.*(?:requirements|technical|test plan|review|release|audit)|\bAC-|sub-?phase/im;
-/** The title that starts a feature, and the header of a column of criteria. Each may have markup or a remark. */
-const requirementsTitle = /requirements[\W_]{1,9}document[\W_]{0,9}:/i;
-const criteriaHeader =
-  /(?:criteri(?:on|a)|ac[\W_]{0,9}description)[^a-z\d\n|(<\]]{0,40}(?=[|(<\]]|$)(?:.{0,200}\||(?<=\|.{0,200}))/im;
 
 /** Takes the project's Markdown, by path. `strays` look like pipeline documents, but belong to no feature. */
 export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: DocumentSet[]; strays: string[] } {
@@ -66,11 +61,8 @@ export function discoverFeatures(texts: ReadonlyMap<string, string>): { sets: Do
   };
 }
 
-/** A project in which this is false of every document has no feature. Few documents need parsing to tell. */
-export function mayStartFeature(path: string, text: string): boolean {
-  if (featureFolder.test(path)) return true;
-  const mayDefine = requirementsTitle.test(text) || (criteriaHeader.test(text) && /^(?=.*\|).*AC/m.test(text));
-  return mayDefine && isWorthReading(path, text) && startsFeature(classify(path, text));
+export function opensFeature(path: string, text: string): boolean {
+  return isWorthReading(path, text) && startsFeature(classify(path, text));
 }
 
 /** A document of which this is false can belong to a feature only by lying beside its `p1-*.md`. */

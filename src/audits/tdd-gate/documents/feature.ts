@@ -1,5 +1,8 @@
 /* What a feature's documents say, as plain data. */
 
+/** A folder that is named for a feature. */
+export const featureFolder = /^(?:.*\/)?(?:\.tdd-pipeline\/([^/]+)|(\d{6}-[^/]+))(?=\/)/;
+
 export interface Place {
   path: string;
   line: number;

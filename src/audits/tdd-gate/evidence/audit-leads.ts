@@ -2,7 +2,6 @@
 import { uniq } from 'es-toolkit';
 import type { Finding } from '../../../report/findings.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
-import { readImportGraph } from '../../../project/imports/read-imports.js';
 import type { Context } from '../../../project/context.js';
 import { isProductCode } from '../../../project/roles.js';
 import { findPatterns, mayHoldPatterns } from '../change/patterns.js';
@@ -51,6 +50,7 @@ async function findPairs(
   listed: readonly string[],
   files: ReadonlySet<string>,
 ): Promise<[string, string][]> {
+  const { readImportGraph } = await import('../../../project/imports/read-imports.js');
   const graph = await readImportGraph(context.files, { cache: context.cache });
   return listed.filter(isProductCode).flatMap((importer) =>
     uniq(graph.linksOf(importer).flatMap((link) => (link.implicit ? [] : link.files)))

@@ -2,9 +2,9 @@
 import { posix } from 'node:path';
 import { enumerateAsCode } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
-import { readTexts, selectFiles } from '../../../sources/files/file-tree.js';
-import type { FileChange } from '../../../sources/history/history.js';
+import { selectFiles } from '../../../sources/files/file-tree.js';
 import type { GateFeature } from '../documents/feature.js';
+import { pathLeftBy } from '../documents/find-documents.js';
 import { readFeatures } from '../documents/read-features.js';
 import type { Judgement } from './decision.js';
 import { objection } from './objection.js';
@@ -12,19 +12,6 @@ import { objection } from './objection.js';
 export interface RestoredFeature {
   feature: GateFeature;
   deleted: string[];
-}
-
-/** The documents that a change deletes or moves, as they were. */
-export async function readFormerDocuments(
-  { change }: Context,
-  isDocument: (path: string) => boolean,
-): Promise<Map<string, string>> {
-  const paths = ((await change?.changedFiles()) ?? []).flatMap(pathLeftBy).filter(isDocument);
-  return change && paths.length > 0 ? readTexts(change.baseFiles, paths) : new Map();
-}
-
-function pathLeftBy({ path, status, previousPath }: FileChange): string | [] {
-  return status === 'removed' ? path : (previousPath ?? []);
 }
 
 /** `texts` is the Markdown that the change leaves, and `features` is what that holds. */

@@ -1,11 +1,12 @@
 import { isEqual, uniq, uniqWith } from 'es-toolkit';
 import type { Change, Context } from '../../../project/context.js';
 import { withScratchCopy } from '../../../sources/commands/scratch-copy.js';
-import type { RedProof } from '../change/prove-red.js';
+import type { RedProof } from '../change/red-verdicts.js';
 import { takesFiles, type FileSelection } from '../../../runners/scratch-run.js';
 import { tryOldTests, type OldTests } from './old-tests.js';
 import { findTests, planMutants, type MutantRequest, type PlannedMutant } from './plan.js';
-import { isNoticed, MutantTrials, type MutantOutcome } from '../../../runners/mutant-trials.js';
+import { isNoticed, type MutantOutcome } from '../../../runners/mutant-outcome.js';
+import { MutantTrials } from '../../../runners/mutant-trials.js';
 
 export type Mutant = PlannedMutant & MutantOutcome;
 

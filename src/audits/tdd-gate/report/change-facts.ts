@@ -1,8 +1,7 @@
 import type { ChangeFacts, TracedTest } from '../../../report/change-facts.js';
-import { isNoticed } from '../../../runners/mutant-trials.js';
+import { isNoticed } from '../../../runners/mutant-outcome.js';
 import type { ChangedTest } from '../change/changed-tests.js';
-import { isRefactoring } from '../change/prove-red.js';
-import type { TestProof } from '../change/red-verdicts.js';
+import { isRefactoring, type TestProof } from '../change/red-verdicts.js';
 import type { ChangeReview } from '../change/review-change.js';
 
 const outcomes: Record<TestProof['outcome'], TracedTest['outcome']> = {

@@ -15,8 +15,7 @@ import {
   type Tone,
 } from '../../../report/document.js';
 import { findingList, toneOfFindings, type Finding } from '../../../report/findings.js';
-import { leavesUnproved, type RedProof } from '../change/prove-red.js';
-import { isProvedRed, type TestProof } from '../change/red-verdicts.js';
+import { isProvedRed, leavesUnproved, type RedProof, type TestProof } from '../change/red-verdicts.js';
 import type { ChangeReview } from '../change/review-change.js';
 import type { AuditLeads } from '../evidence/audit-leads.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';

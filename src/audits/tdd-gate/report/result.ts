@@ -1,7 +1,7 @@
 /* The `result` of the JSON. People script against these names. */
 import { uniq } from 'es-toolkit';
 import { failureText } from '../../../report/document.js';
-import type { RedProof } from '../change/prove-red.js';
+import type { RedProof } from '../change/red-verdicts.js';
 import type { Judgement } from '../gates/decision.js';
 import type { GateFacts } from './gate-report.js';
 import { mutantsResult } from './mutant-report.js';
