@@ -38,6 +38,32 @@ test('a deleted spec is one finding', async () => {
   expect(report.findings).toMatchObject([{ rule: 'criterion-removed', path: loginPath, line: 1 }]);
 });
 
+describe.each([
+  ['archived', { [cartPath]: null, 'specs/archive/001-cart/spec.md': start[cartPath] }],
+  ['superseded', { [cartPath]: spec([expires, sums], 'Status: Superseded') }],
+])('a spec that is %s', (_, retire) => {
+  const before = { ...start, [loginPath]: spec(['Lock']) };
+
+  test('is no finding while its tests stay', async () => {
+    expect(levelsOf(await change(before, retire))).toEqual([]);
+  });
+
+  test.each([
+    ['warning', 'Tidy'],
+    ['notice', 'Remove the cart'],
+  ])('is a %s for the criterion whose test goes too, with the message "%s"', async (level, message) => {
+    const report = await change(before, { ...retire, 'a.test.ts': null }, message);
+    expect(levelsOf(report)).toEqual([`criterion-removed ${level}`]);
+    expect(report.findings[0].message).toContain(expires);
+  });
+});
+
+test('a criterion that moves as it loses its test is a warning, even in a draft', async () => {
+  const draft = spec([expires, sums], 'Status: Draft');
+  const moved = { [cartPath]: null, 'specs/001-basket/spec.md': draft, 'a.test.ts': null };
+  expect(levelsOf(await change({ ...start, [cartPath]: draft }, moved))).toEqual(['orphaned-criterion warning']);
+});
+
 test('deleting the last spec is a finding too', async () => {
   const report = await change(start, { [cartPath]: null });
   expect(report.findings).toContainEqual(expect.objectContaining({ rule: 'criterion-removed', path: cartPath }));

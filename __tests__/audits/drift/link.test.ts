@@ -120,6 +120,16 @@ describe('link', () => {
     await expect(link(repo, { criterion: `${cartPath}:AC-009` })).rejects.toThrow('does not define AC-009');
   });
 
+  test('leaves the other criteria their likely tests, and makes a draft due', async () => {
+    const repo = scratchFolder({ [cartPath]: spec(cart, 'Status: Draft'), 'a.test.ts': tests(cart[1], expires) });
+    const before = await audit(repo);
+    await link(repo, { criterion: `${cartPath}:AC-001` });
+    const after = await audit(repo);
+    expect(after.result.criteria[1].candidates).toEqual(before.result.criteria[1].candidates);
+    expect(after.result.criteria[1].candidates[0].title).toBe(cart[1]);
+    expect([before, after].map(({ findings }) => findings.at(-1)?.level)).toEqual(['notice', 'warning']);
+  });
+
   test('asks about the doubtful ones', async () => {
     const repo = scratchFolder({ ...twoSpecs, 'a.test.ts': tests(expires, login[1]) });
     const settings = { interactive: true, 'min-confidence': 1 };

@@ -76,9 +76,30 @@ describe('compareCriteria', () => {
     );
   const [expires, sums, hides] = ['An idle cart MUST expire', 'Totals MUST include tax', 'Prices MUST stay private'];
 
-  test('renumbering, moving and archiving change nothing', () => {
-    expect(changes({ 'a.md': [expires, sums] }, { 'a.md': [sums], 'b.md': [`${expires}.`] })).toEqual([]);
-    expect(changes({ 'a.md': [expires] }, { 'archive/a.md': [expires] })).toEqual([]);
+  test('renumbering, moving and archiving are moves', () => {
+    expect(changes({ 'a.md': [expires, sums] }, { 'a.md': [sums], 'b.md': [`${expires}.`] })).toEqual(['moved FR-2 FR-1', 'moved FR-1 FR-1']);
+    expect(changes({ 'a.md': [expires] }, { 'archive/a.md': [expires] })).toEqual(['moved FR-1 FR-1']);
+  });
+
+  test.each([2, 600])('follows %i criteria that are moved and edited at once', (length) => {
+    const all = (wording: (n: number) => string) => Array.from({ length }, (_, n) => wording(n + 100));
+    const own = changes(
+      { 'a.md': all((n) => `Part ${n} MUST ring`) },
+      { 'b.md': all((n) => `Part ${n} MAY ring`).toReversed() },
+    );
+    expect(own).toEqual(all((n) => `edited FR-${n - 99} FR-${length + 100 - n} modal`));
+    const alike = changes({ 'a.md': all(() => 'A part MUST ring') }, { 'b.md': all(() => 'A part MAY ring') });
+    expect(alike).toEqual(all((n) => `edited FR-${n - 99} FR-${n - 99} modal`));
+  });
+
+  test('a clause that is split off is found in a long spec too', () => {
+    const others = (end: string) => Array.from({ length: 120 }, (_, n) => `Part ${n + 100} MUST ring ${end}`);
+    const split = ['Data MUST be encrypted at rest', 'Data MUST be encrypted in transit'];
+    const found = changes(
+      { 'a.md': ['Data MUST be encrypted at rest and in transit'] },
+      { 'a.md': [...others('twice'), ...split] },
+    );
+    expect(found[0]).toBe('edited FR-1 FR-121');
   });
 
   test('follows a criterion that is renumbered and edited at once', () => {

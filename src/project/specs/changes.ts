@@ -1,5 +1,5 @@
 /* The criteria that a change adds, edits or removes. */
-import { groupBy } from '../../core/collections.js';
+import { addTo, append, countWhile, groupBy } from '../../core/collections.js';
 import { jaccard, keywordsOf, type Keywords } from '../words.js';
 import type { SpecDefinition } from './definitions.js';
 import { appliedPath } from './deltas.js';
@@ -18,6 +18,13 @@ export type CriterionChange =
   /** `after` is there if the spec keeps the criterion, marked as removed. */
   | { kind: 'removed'; before: PlacedCriterion; after: PlacedCriterion | undefined };
 
+/** It says the same, but under another id, in another spec, or in a spec that is now retired. */
+export interface MovedCriterion {
+  kind: 'moved';
+  before: PlacedCriterion;
+  after: PlacedCriterion;
+}
+
 type Specs = ReadonlyMap<string, Pick<SpecDocument, 'criteria' | 'lifecycle'>>;
 
 interface Version {
@@ -31,14 +38,11 @@ interface Version {
 
 /** The Jaccard similarity at which two wordings under different ids are one criterion. */
 const alike = 0.5;
-/** Comparing every leftover with every other is quadratic. */
-const mostComparisons = 250_000;
+/** Where very many criteria could be meant, this many to each side are compared, which keeps the cost linear. */
+const neighbours = 50;
 
-/**
- * Takes the specs by path; those that are the same on both sides may be left out. A criterion that is only renumbered,
- * retitled, moved or laid out anew has not changed.
- */
-export function compareCriteria(before: Specs, after: Specs): CriterionChange[] {
+/** Takes the specs by path; those that are the same on both sides may be left out. A new layout is no change. */
+export function compareCriteria(before: Specs, after: Specs): (CriterionChange | MovedCriterion)[] {
   const [old, fresh] = [new Set(versionsIn(before, after)), new Set(versionsIn(after, before))];
   const pairs: [Version, Version][] = [];
   const pair = (was: Version, now: Version): void => {
@@ -62,27 +66,26 @@ export function compareCriteria(before: Specs, after: Specs): CriterionChange[] 
   pairBy(({ scope, essence }) => essence && `${scope} ${essence}`);
   pairBy(({ essence }) => essence);
   pairBy(idOf, (was, now) => similarity(was, now) >= alike || now.criterion.retired === true);
-  if (old.size * fresh.size <= mostComparisons) {
-    const similar = [...old].flatMap((was) =>
-      [...fresh].map((now) => ({ was, now, score: similarity(was, now) })).filter(({ score }) => score >= alike),
-    );
-    for (const { was, now } of similar.sort((a, b) => b.score - a.score)) pair(was, now);
-  }
+  for (const { was, now } of alikePairs(old, fresh)) pair(was, now);
   // An id whose wording shares nothing with the old one has been given to another criterion.
   pairBy(idOf, (was, now) => similarity(was, now) > 0 || was.words.length < 3);
 
   const newWords = groupBy(
-    [...fresh, ...pairs.flatMap(([was, now]) => (was.essence === now.essence ? [] : now))],
+    [...fresh, ...pairs.flatMap(([was, now]) => (was.essence === now.essence ? [] : now))].sort((a, b) => a.criterion.line - b.criterion.line),
     ({ scope }) => scope,
   );
-  const changes = pairs.flatMap(([was, now]): CriterionChange | [] => {
+  const changes = pairs.flatMap(([was, now]): CriterionChange | MovedCriterion | [] => {
     const sides = { before: was.criterion, after: now.criterion };
     if (!isCurrent(was)) return isCurrent(now) ? { kind: 'added', after: now.criterion } : [];
     if (now.criterion.retired) return { kind: 'removed', ...sides };
-    if (was.essence === now.essence || now.isInRetiredSpec) return [];
-    const elsewhere = (newWords.get(now.scope) ?? [])
-      .slice(0, 100)
-      .flatMap((other) => (other === now ? [] : other.words));
+    if (now.isInRetiredSpec) return { kind: 'moved', ...sides };
+    if (was.essence === now.essence) {
+      const isInPlace = was.criterion.spec === now.criterion.spec && was.criterion.key === now.criterion.key;
+      return isInPlace ? [] : { kind: 'moved', ...sides };
+    }
+    const inSpec = newWords.get(now.scope) ?? [];
+    const place = countWhile(inSpec, ({ criterion }) => criterion.line < now.criterion.line);
+    const elsewhere = around(inSpec, place).flatMap((other) => (other === now ? [] : other.words));
     return {
       kind: 'edited',
       ...sides,
@@ -96,6 +99,30 @@ export function compareCriteria(before: Specs, after: Specs): CriterionChange[] 
       .map(({ criterion }) => ({ kind: 'removed' as const, before: criterion, after: undefined })),
     ...[...fresh].filter(isCurrent).map(({ criterion }) => ({ kind: 'added' as const, after: criterion })),
   ];
+}
+
+/** The most alike first. Two alike criteria share a word from the rarer half of either, so only those are looked up. */
+function alikePairs(old: Iterable<Version>, fresh: Iterable<Version>): { was: Version; now: Version }[] {
+  const byWord = new Map<number, Version[]>();
+  for (const now of fresh) for (const word of now.words) append(byWord, word, now);
+  const holders = (word: number): Version[] => byWord.get(word) ?? [];
+  const seen = new Map<number, number>();
+  const pairs = [...old].flatMap((was) => {
+    const rarest = was.words
+      .toSorted((a, b) => holders(a).length - holders(b).length)
+      .slice(0, Math.floor(was.words.length * (1 - alike)) + 1);
+    const rivals = new Set(rarest.flatMap((word) => around(holders(word), seen.get(word) ?? 0)));
+    for (const word of was.words) addTo(seen, word);
+    return Array.from(rivals, (now) => ({ was, now, score: jaccard(was.words, now.words) })).filter(
+      ({ score }) => score >= alike,
+    );
+  });
+  return pairs.sort((a, b) => b.score - a.score);
+}
+
+function around<Item>(items: readonly Item[], place: number): Item[] {
+  const start = Math.max(0, Math.min(place - neighbours, items.length - 2 * neighbours));
+  return items.slice(start, start + 2 * neighbours);
 }
 
 /** The words of the criterion that had this one's id in an earlier version, if it was another and one of the two has moved. */

@@ -6,7 +6,7 @@ import { isRetired, type Criterion } from '../coverage.js';
 import type { DriftComparison } from './comparison.js';
 
 /** Tells whether the change adds or edits a criterion. */
-export function actionFinder({ changes = [] }: DriftComparison): (criterion: Criterion) => TracedCriterion['action'] {
+export function actionFinder({ changes }: DriftComparison): (criterion: Criterion) => TracedCriterion['action'] {
   const actions = new Map(
     changes.flatMap((change) =>
       change.kind === 'removed' ? [] : [[`${change.after.spec} ${change.after.line}`, change.kind] as const],

@@ -4,7 +4,7 @@ import { groupBy } from '../../../core/collections.js';
 import { count, enumerate } from '../../../core/wording.js';
 import { commitsOrNone, type Change } from '../../../project/context.js';
 import { isMarkdown } from '../../../project/roles.js';
-import { compareCriteria, type CriterionChange, type PlacedCriterion } from '../../../project/specs/changes.js';
+import type { CriterionChange, PlacedCriterion } from '../../../project/specs/changes.js';
 import { proposalOf } from '../../../project/specs/deltas.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { WeakerWording } from '../../../project/specs/weakening.js';
@@ -37,14 +37,14 @@ export async function withChangedCriteria(
   change: Change,
   files: FileTree,
 ): Promise<DriftComparison> {
-  const changes = compareCriteria(snapshots.base?.specs ?? new Map(), snapshots.head.specs);
+  const { changes } = comparison;
   const removals = changes.filter((one) => one.kind === 'removed');
   const explanations =
     removals.length > 0 ? [...(await messagesOf(change)), ...(await notesOn(removals, snapshots, change, files))] : [];
   const problems = changedCriterionProblems(changes, snapshots, explanations);
   const told = new Set(problems.map(({ rule, path, key }) => rule === 'criterion-weakened' && `${path} ${key}`));
   const others = comparison.worse.filter(({ rule, path, key }) => rule !== 'stale' || !told.has(`${path} ${key}`));
-  return { ...comparison, worse: [...problems, ...others], changes };
+  return { ...comparison, worse: [...problems, ...others] };
 }
 
 /** What the change's documents say of removals: a note beside the spec, or an OpenSpec change that is archived at once. */
@@ -87,7 +87,7 @@ function changedCriterionProblems(
     const own = all.filter(({ before }) => !keys.has(before.parent ?? ''));
     const feature = featureNameOf(base?.roots.of(spec) ?? spec);
     const [name, number] = [feature.replace(/^\d+-/, ''), parseInt(feature)];
-    const isGone = !head.specs.has(spec);
+    const isGone = !head.specs.has(spec) || head.specs.get(spec)?.lifecycle === 'retired';
     // A proposal that is archived or given up takes nothing from the project's specs.
     const isSpecExplained =
       isGone &&

@@ -1,10 +1,11 @@
 import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
-import type { CriterionChange } from '../../../project/specs/changes.js';
+import { compareCriteria, type CriterionChange } from '../../../project/specs/changes.js';
 import { appliedPath } from '../../../project/specs/deltas.js';
 import { causeOf } from '../../../report/findings.js';
 import type { Analysis } from '../analysis.js';
-import { statusOf, type Status } from '../coverage.js';
+import type { Link } from '../attribution/link.js';
+import { isRetired, statusOf, type Criterion, type Status } from '../coverage.js';
 import type { Problem } from './problems.js';
 
 export interface DriftComparison {
@@ -12,7 +13,7 @@ export interface DriftComparison {
   /** At their places in the base. */
   fixed: Problem[];
   /** The criteria that the change adds, edits or removes. */
-  changes?: CriterionChange[];
+  changes: CriterionChange[];
 }
 
 /** Pairs the head's problems with the base's, so that renumbering, rewording or moving an old one is not a new one. */
@@ -57,26 +58,48 @@ export function compareProblems(
       !(rule === 'orphaned-test' && causes && !base),
   );
   // A criterion that loses its test shows only as ambiguous, where an old ambiguous reference may mean it.
-  const tested = criteriaThatAre(base, ['covered', 'stale']);
+  const { changes, testsAtBase } = followCriteria(base, head);
   const fallbacks = new Set(
     head.criteria
       .filter(
         (criterion) =>
-          statusOf(criterion) === 'ambiguous' && tested.has(`${criterion.entry.spec} ${criterion.entry.key}`),
+          statusOf(criterion) === 'ambiguous' && testsAtBase(criterion).length > 0,
       )
       .flatMap(({ ambiguousLinks }) => ambiguousLinks.map(({ path, key }) => `ambiguous ${path} ${key}`)),
   );
   const newlyRelevant = after.filter(({ rule, path, key }) => fallbacks.has(`${rule} ${path} ${key}`));
   const all = uniq([...worse, ...newlyRelevant, ...nowDue(before, after)]);
   // An open task does not excuse a change that takes a test away.
-  const isLoss = ({ orphan, path, key }: Problem): boolean => orphan !== undefined && tested.has(`${path} ${key}`);
-  return { worse: all.map((problem) => (isLoss(problem) ? asLoss(problem, base) : problem)), fixed };
+  const withLoss = (problem: Problem): Problem => {
+    const causes = problem.orphan && testsAtBase(problem.orphan).map(({ path }) => causeOf('lost-test', path));
+    return causes?.length ? { ...problem, hadTest: true, level: problem.levelWhenDue ?? problem.level, causes } : problem;
+  };
+  return { worse: all.map(withLoss), fixed, changes };
 }
 
-function asLoss(problem: Problem, base: Analysis | undefined): Problem {
-  const old = base?.criteria.find(({ entry }) => entry.key === problem.key && entry.spec === problem.path);
-  const causes = old?.credits.map(({ link }) => causeOf('lost-test', link.path));
-  return { ...problem, hadTest: true, level: problem.levelWhenDue ?? problem.level, causes };
+/** Follows each criterion back to the base, wherever it was. One that is retired and loses its tests is removed. */
+function followCriteria(
+  base: Analysis | undefined,
+  head: Analysis,
+): { changes: CriterionChange[]; testsAtBase: (criterion: Criterion) => Link[] } {
+  const placeOf = ({ spec, key }: { spec: string; key: string }): string => `${spec} ${key}`;
+  const byPlace = (side?: Analysis): Map<string, Criterion> =>
+    new Map(side?.criteria.map((criterion) => [placeOf(criterion.entry), criterion]));
+  const [old, current] = [byPlace(base), byPlace(head)];
+  const all = compareCriteria(base?.snapshot.specs ?? new Map(), head.snapshot.specs);
+  const origins = new Map(all.flatMap((one) => ('before' in one && one.after ? [[placeOf(one.after), one.before]] : [])));
+  const testsAtBase = ({ entry }: Criterion): Link[] =>
+    old.get(placeOf(origins.get(placeOf(entry)) ?? entry))?.credits.map(({ link }) => link) ?? [];
+
+  const cited = new Set(head.links.map(({ path, key }) => `${path} ${key}`));
+  const changes = all.flatMap((change): CriterionChange | [] => {
+    if (change.kind !== 'moved') return change;
+    const now = current.get(placeOf(change.after));
+    const tests = now && isRetired(now) && now.credits.length === 0 ? testsAtBase(now) : [];
+    const isLost = tests.length > 0 && !tests.some(({ path, key }) => cited.has(`${path} ${key}`));
+    return isLost ? { kind: 'removed', before: change.before, after: undefined } : [];
+  });
+  return { changes, testsAtBase };
 }
 
 /** The criteria with no test whose last open task the change ticks. */

@@ -50,7 +50,7 @@ export function resultOf(
     suppressions: analysis.suppressions.map(({ spec, line, id, reason }) => ({ spec, line, id, reason })),
     exemptions: analysis.exemptions.map(({ path, line, id, reason }) => ({ path, line, id, reason })),
     mended: comparison?.fixed.map(({ rule, path, id }) => ({ rule, path, id })),
-    changedCriteria: comparison?.changes?.map(describeChange),
+    changedCriteria: comparison?.changes.map(describeChange),
   };
 }
 
