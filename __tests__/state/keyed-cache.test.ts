@@ -1,6 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
+import { workTree } from '../../src/sources/files/work-tree.js';
+import { findCheckout, type Checkout } from '../../src/sources/git/checkout.js';
 import type { Cache } from '../../src/state/cache.js';
 import { KeyedCache } from '../../src/state/keyed-cache.js';
+import { TempRepo } from '../support/temp-repo.js';
 
 function countingCache() {
   const entries = new Map<string, unknown>();
@@ -49,4 +52,20 @@ describe('the keyed cache', () => {
     await run(cache, ['a'], 'one');
     expect(await run(cache, ['a'], 'two')).toEqual(['a']);
   });
+});
+
+test('a file that is saved during a run is not kept as its committed version', async () => {
+  const [repo, { cache }] = [TempRepo.create(), countingCache()];
+  repo.commit('Start', { 'a.txt': 'committed' });
+  const read = async (meanwhile = {}) => {
+    const tree = workTree(repo.dir, (await findCheckout(repo.dir)) as Checkout);
+    const [files, known] = [await tree.list(), new KeyedCache<string>(cache, 'texts')];
+    repo.write(meanwhile);
+    const texts = await known.ofFiles(tree, files, (_, text) => text);
+    known.save();
+    return texts.get('a.txt');
+  };
+  expect(await read({ 'a.txt': 'edited' })).toBe('edited');
+  repo.git('restore', 'a.txt');
+  expect(await read()).toBe('committed');
 });

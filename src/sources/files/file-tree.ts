@@ -10,8 +10,8 @@ export interface TreeFile {
   path: string;
   /** Git's id for the content. Absent for a file with uncommitted changes. */
   blob?: string;
-  /** Git filters it on checkout, so its text need not be the blob's. */
-  isFiltered?: boolean;
+  /** Its text need not be the blob's: git filters it on checkout, or it was written after it was listed. */
+  mayDiffer?: boolean;
 }
 
 /** The project's files at one moment: in the work tree, or at a commit. */
@@ -25,8 +25,8 @@ export interface FileTree {
 }
 
 /** Stands for what reading the file gives. Undefined where no blob does. */
-export function contentId({ blob, isFiltered }: TreeFile): string | undefined {
-  return isFiltered ? undefined : blob;
+export function contentId({ blob, mayDiffer }: TreeFile): string | undefined {
+  return mayDiffer ? undefined : blob;
 }
 
 /** The files whose path matches, sorted. One that matches only through a symbolic link is given under that path. */

@@ -20,15 +20,17 @@ export function workTree(root: string, repository?: Repository & Partial<Checkou
   if (repository && !repository.bare) return checkedOutTree(root, repository);
   return {
     list: memoize(() => Promise.resolve().then(() => sortedByPath(repository ? [] : walk(root, '')))),
-    read: (paths) => Promise.resolve().then(() => readFromDisk(root, root, paths)),
+    read: (paths) => Promise.resolve().then(() => contentsOf(readFromDisk(root, root, paths))),
   };
 }
 
 function checkedOutTree(root: string, { git, prefix }: Repository): FileTree {
   const filteredFiles = memoize(() => listFilteredFiles(git));
+  let listedAt = Infinity;
   const listUnder = memoize(async (folder: string) => {
+    listedAt = Math.min(listedAt, Date.now());
     const [files, filtered] = await Promise.all([listWorkTree(git, folder), filteredFiles()]);
-    return files.map((file) => (filtered.has(file.path) ? { ...file, isFiltered: true } : file));
+    return files.map((file) => (filtered.has(file.path) ? { ...file, mayDiffer: true } : file));
   });
   const sparseFiles = memoize(() => listSparseFiles(git));
   /** Where git could not make links, as on Windows, each is a file with the target's name. */
@@ -49,7 +51,7 @@ function checkedOutTree(root: string, { git, prefix }: Repository): FileTree {
     for (const { path, target } of linked) if (target !== undefined) linkTargets.set(path, target);
     const filtered = await filteredFiles();
     return linked.map((file) =>
-      filtered.has(posix.join(prefix, file.target ?? file.path)) ? { ...file, isFiltered: true } : file,
+      filtered.has(posix.join(prefix, file.target ?? file.path)) ? { ...file, mayDiffer: true } : file,
     );
   }
 
@@ -74,20 +76,28 @@ function checkedOutTree(root: string, { git, prefix }: Repository): FileTree {
     });
   }
 
+  const list = memoize(async () => {
+    const files = (await listUnder(prefix)).filter(({ isLink }) => !isLink);
+    return sortedByPath(withinProject(prefix, files));
+  });
+  const linkedFiles = memoize(listLinked);
+
+  /** An editor or a test command may write to a file after it was listed. Its text must not be cached as the old blob's. */
+  async function markEdited(edited: ReadonlySet<string>): Promise<void> {
+    const files: (TreeFile & Partial<LinkedFile>)[] = [...(await list()), ...(await linkedFiles())];
+    for (const file of files) if (edited.has(file.target ?? file.path)) file.mayDiffer = true;
+  }
+
   return {
-    list: memoize(async () =>
-      sortedByPath(
-        withinProject(
-          prefix,
-          (await listUnder(prefix)).filter(({ isLink }) => !isLink),
-        ),
-      ),
-    ),
-    listLinked: memoize(listLinked),
+    list,
+    listLinked: linkedFiles,
     async read(paths) {
       const targetOf = (path: string): string => linkTargets.get(path) ?? path;
       const targets = paths.map(targetOf);
-      const found = readFromDisk(root, git.directory, targets);
+      const onDisk = readFromDisk(root, git.directory, targets);
+      const edited = [...onDisk].flatMap(([path, { changedAt }]) => (changedAt >= listedAt ? path : []));
+      if (edited.length > 0) await markEdited(new Set(edited));
+      const found = contentsOf(onDisk);
       for (const [path, content] of await readSparse(targets.filter((path) => !found.has(path))))
         found.set(path, content);
       const contents = new Map<string, Buffer>();
@@ -119,11 +129,21 @@ function readLink(path: string): string {
   return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : '';
 }
 
+interface FileOnDisk {
+  content: Buffer;
+  /** In milliseconds since the epoch. */
+  changedAt: number;
+}
+
+function contentsOf(files: ReadonlyMap<string, FileOnDisk>): Map<string, Buffer> {
+  return new Map(Array.from(files, ([path, { content }]) => [path, content]));
+}
+
 /** Synchronous reads are several times faster than the thread pool for many small files. */
-function readFromDisk(root: string, boundary: string, paths: readonly string[]): Map<string, Buffer> {
+function readFromDisk(root: string, boundary: string, paths: readonly string[]): Map<string, FileOnDisk> {
   const realBoundary = memoize(() => realpathSync.native(boundary));
   const leadsInside = memoize((path: string | Buffer) => isInside(realBoundary(), realpathSync.native(path)));
-  const contents = new Map<string, Buffer>();
+  const contents = new Map<string, FileOnDisk>();
   for (const path of paths) {
     const place = join(root, path);
     const bytes = escapedNameBytes(place);
@@ -139,11 +159,12 @@ function readContained(
   path: string | Buffer,
   folder: string | Buffer,
   leadsInside: (path: string | Buffer) => boolean,
-): Buffer | undefined {
+): FileOnDisk | undefined {
   try {
     const entry = lstatSync(path, { throwIfNoEntry: false });
-    if (entry?.isSymbolicLink()) return leadsInside(path) && statSync(path).isFile() ? readFileSync(path) : undefined;
-    return entry?.isFile() && leadsInside(folder) ? readFileSync(path) : undefined;
+    if (!entry || !leadsInside(entry.isSymbolicLink() ? path : folder)) return undefined;
+    const stats = entry.isSymbolicLink() ? statSync(path) : entry;
+    return stats.isFile() ? { content: readFileSync(path), changedAt: stats.ctimeMs } : undefined;
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'].includes(codeOf(error) ?? ''))
       return undefined;
