@@ -120,4 +120,6 @@ test("the default branch takes nothing from the job's folder, where other steps 
   expect((await step(pullRequestEvent(github, pull), options)).pages).toBe(1);
   expect((await step(pullRequestTargetEvent(github, pull), options)).pages).toBe(2);
   expect((await step(push, options)).pages).toBe(2);
+  const switchedOff = { ...options, inputs: { ...options.inputs, cache: false } };
+  expect((await step(workflowRunEvent(github, pull), switchedOff)).pages).toBe(2);
 }, 120_000);

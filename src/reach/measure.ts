@@ -27,12 +27,12 @@ export function measureReach(context: Context, command: TestCommand, shard: numb
   const { driver, runner } = command;
   const commit = run.testedCommit;
   // In CI a filter holds for every run. By hand it does not, and would leave a file's other cases unmeasured.
-  const isFiltered =
+  const mayDiffer =
     run.id === undefined &&
     (command.words.some((word) => word.includes('::')) ||
       hasOption({ ...command, words: command.words.slice(command.words.indexOf('pytest') + 1) }, ...filters));
   const probe = runner?.probe;
-  if (!probe || !run.onDefaultBranch || change || commit === undefined || isFiltered)
+  if (!probe || !run.onDefaultBranch || change || commit === undefined || mayDiffer)
     return { driver, measurement: () => undefined };
 
   const root = realpathSync.native(context.root);

@@ -77,7 +77,10 @@ describe('compareCriteria', () => {
   const [expires, sums, hides] = ['An idle cart MUST expire', 'Totals MUST include tax', 'Prices MUST stay private'];
 
   test('renumbering, moving and archiving are moves', () => {
-    expect(changes({ 'a.md': [expires, sums] }, { 'a.md': [sums], 'b.md': [`${expires}.`] })).toEqual(['moved FR-2 FR-1', 'moved FR-1 FR-1']);
+    expect(changes({ 'a.md': [expires, sums] }, { 'a.md': [sums], 'b.md': [`${expires}.`] })).toEqual([
+      'moved FR-2 FR-1',
+      'moved FR-1 FR-1',
+    ]);
     expect(changes({ 'a.md': [expires] }, { 'archive/a.md': [expires] })).toEqual(['moved FR-1 FR-1']);
   });
 

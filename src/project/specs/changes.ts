@@ -71,7 +71,9 @@ export function compareCriteria(before: Specs, after: Specs): (CriterionChange |
   pairBy(idOf, (was, now) => similarity(was, now) > 0 || was.words.length < 3);
 
   const newWords = groupBy(
-    [...fresh, ...pairs.flatMap(([was, now]) => (was.essence === now.essence ? [] : now))].sort((a, b) => a.criterion.line - b.criterion.line),
+    [...fresh, ...pairs.flatMap(([was, now]) => (was.essence === now.essence ? [] : now))].sort(
+      (a, b) => a.criterion.line - b.criterion.line,
+    ),
     ({ scope }) => scope,
   );
   const changes = pairs.flatMap(([was, now]): CriterionChange | MovedCriterion | [] => {

@@ -61,10 +61,7 @@ export function compareProblems(
   const { changes, testsAtBase } = followCriteria(base, head);
   const fallbacks = new Set(
     head.criteria
-      .filter(
-        (criterion) =>
-          statusOf(criterion) === 'ambiguous' && testsAtBase(criterion).length > 0,
-      )
+      .filter((criterion) => statusOf(criterion) === 'ambiguous' && testsAtBase(criterion).length > 0)
       .flatMap(({ ambiguousLinks }) => ambiguousLinks.map(({ path, key }) => `ambiguous ${path} ${key}`)),
   );
   const newlyRelevant = after.filter(({ rule, path, key }) => fallbacks.has(`${rule} ${path} ${key}`));
@@ -72,7 +69,9 @@ export function compareProblems(
   // An open task does not excuse a change that takes a test away.
   const withLoss = (problem: Problem): Problem => {
     const causes = problem.orphan && testsAtBase(problem.orphan).map(({ path }) => causeOf('lost-test', path));
-    return causes?.length ? { ...problem, hadTest: true, level: problem.levelWhenDue ?? problem.level, causes } : problem;
+    return causes?.length
+      ? { ...problem, hadTest: true, level: problem.levelWhenDue ?? problem.level, causes }
+      : problem;
   };
   return { worse: all.map(withLoss), fixed, changes };
 }
@@ -87,7 +86,9 @@ function followCriteria(
     new Map(side?.criteria.map((criterion) => [placeOf(criterion.entry), criterion]));
   const [old, current] = [byPlace(base), byPlace(head)];
   const all = compareCriteria(base?.snapshot.specs ?? new Map(), head.snapshot.specs);
-  const origins = new Map(all.flatMap((one) => ('before' in one && one.after ? [[placeOf(one.after), one.before]] : [])));
+  const origins = new Map(
+    all.flatMap((one) => ('before' in one && one.after ? [[placeOf(one.after), one.before]] : [])),
+  );
   const testsAtBase = ({ entry }: Criterion): Link[] =>
     old.get(placeOf(origins.get(placeOf(entry)) ?? entry))?.credits.map(({ link }) => link) ?? [];
 

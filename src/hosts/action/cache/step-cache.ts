@@ -26,11 +26,12 @@ const eventsThatSave = ['push', 'schedule', 'workflow_dispatch'];
 export function stepCache(step: Step, run: Run, project: string[], identity: string[]): StepCache {
   const { runner, inputs, trigger, log } = step;
   const jobFolder = folderCache(join(runner.temporaryFolder, 'hindsight-cache', ...project));
-  if (!inputs.cache || !hasCacheService(process.env)) return { ...jobFolder, save: () => undefined };
-
+  const isOn = inputs.cache && hasCacheService(process.env);
   const service = new CacheService(process.env, runner.temporaryFolder);
   let restored: { memory: MemoryCache; prefix: string; isReachable: boolean } | undefined;
+  const empty = new MemoryCache();
   const memory = (): MemoryCache => {
+    if (!isOn) return empty;
     if (restored) return restored.memory;
     const shared = `hindsight-${process.platform}-${fingerprint([buildDigest(), project])}-`;
     const prefix = `${shared}${fingerprint([identity, inputs.key])}-`;
