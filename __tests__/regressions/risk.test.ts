@@ -157,9 +157,26 @@ describe('risk --each', () => {
 
 test('at most one change in ten is an alarm, even when each is the largest so far', () => {
   for (const length of [9, 35, 1000]) {
-    const alarms = levelsInOrder(times(length, (index) => 7 + index)).filter(isAlarm);
+    const alarms = levelsInOrder(times(length, (index) => ({ score: 7 + index, ceiling: 'critical' as const }))).filter(
+      isAlarm,
+    );
     expect(alarms).toHaveLength(Math.floor(length / 10));
   }
+});
+
+test('the scorecard counts no alarm that `risk` would not raise', async () => {
+  const repo = TempRepo.create();
+  repo.commitAll([
+    ...times(6, (index) => [
+      { message: `feat: add part ${index}`, files: { [`src/part${index}.js`]: `read(a${index});\n` } },
+      { message: `fix: correct part ${index}`, files: { [`src/part${index}.js`]: `read(b${index});\n` } },
+    ]).flat(),
+    ...times(50, (index) => ({ message: `Edit ${index}`, files: { 'src/quiet.js': `step(${index});\n` } })),
+    { message: 'Add many tests', files: { 'src/quiet.test.js': lines(2000) } },
+    { message: 'A year later', files: { 'README.md': 'Shop\n' }, date: '2026-02-01T00:00:00Z' },
+  ]);
+  const { result } = await run(repo, 'regression-report');
+  expect(result.scorecard).toContainEqual(expect.objectContaining({ measure: 'False alarms', value: 0 }));
 });
 
 test('nothing scores above 100%', () => {

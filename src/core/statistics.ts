@@ -15,6 +15,14 @@ export function logistic(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
 
+/** Linear between points that are sorted by x, and level beyond the first and the last. */
+export function interpolate(points: readonly (readonly [x: number, y: number])[], x: number): number {
+  const above = points.findIndex(([point]) => point > x);
+  const [low, high] = [points[above - 1], points[above]];
+  if (!low || !high) return points.at(above === 0 ? 0 : -1)?.[1] ?? 0;
+  return low[1] + ((high[1] - low[1]) * (x - low[0])) / (high[0] - low[0]);
+}
+
 export interface Interval {
   low: number;
   high: number;

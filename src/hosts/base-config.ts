@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { uniq } from 'es-toolkit';
 import type { Versions } from '../config/compare-settings.js';
 import type { ConfigFile } from '../config/config.js';
 import { repositoryPath } from '../sources/history/project-paths.js';
@@ -27,7 +28,7 @@ export async function committedConfigs(
   // A change may have moved the file from its usual place to the one that is named.
   const paths = [...namedPaths, ...configPaths(undefined, prefix)];
   const nameOf = (commit: string, path: string): string => `${commit}:${repositoryPath(prefix, path)}`;
-  const commits = [...new Set([head, baseTip, base])];
+  const commits = uniq([head, baseTip, base]);
   const contents = await read(commits.flatMap((commit) => paths.map((path) => nameOf(commit, path))));
   const isCommitted = commits.some((commit) => namedPaths.some((path) => contents.has(nameOf(commit, path))));
   if (named !== undefined && !isCommitted) return undefined;

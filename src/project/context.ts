@@ -32,6 +32,12 @@ export function commitsOrNone(change: Change): Promise<Commit[]> {
   });
 }
 
+/** The pull request's title, and the messages of the change's commits. */
+export async function messagesOf(change: Change): Promise<string[]> {
+  const commits = await commitsOrNone(change);
+  return [change.pullRequest?.title ?? '', ...commits.map(({ message }) => message)];
+}
+
 /** The CI run, or the CLI call, that results belong to. */
 export interface Run {
   /** Shared by all jobs and matrix legs of a workflow run. Undefined outside CI. */

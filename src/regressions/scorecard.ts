@@ -3,8 +3,8 @@ import { daysBetween } from '../core/time.js';
 import { count, percent } from '../core/wording.js';
 import type { Memory } from './memory.js';
 import { effectivenessOf, observationDays } from './patterns/patterns.js';
-import { isAlarm, levelsInOrder } from './risk/levels.js';
-import { replayHistory } from './risk/replay.js';
+import { isAlarm } from './risk/levels.js';
+import { levelsOf, replayHistory } from './risk/replay.js';
 
 export interface ScorecardEntry {
   measure: string;
@@ -76,7 +76,7 @@ function templateSuccess({ patterns }: Memory): ScorecardEntry {
 
 function predictionScores(memory: Memory): { accuracy: ScorecardEntry; falseAlarms: ScorecardEntry } {
   const { changes } = replayHistory(memory);
-  const levels = levelsInOrder(changes.map((change) => change.score));
+  const levels = levelsOf(changes);
   const judged = changes
     .map(({ time, fixedBy }, index) => ({
       time,

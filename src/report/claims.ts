@@ -1,6 +1,6 @@
 /* The table of what a change claims. */
 import { posix } from 'node:path';
-import { uniqBy } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
 import { groupBy } from '../core/collections.js';
 import { count, enumerate, enumerateAsCode, shorten } from '../core/wording.js';
 import type { Place, RecordedResult } from './change-facts.js';
@@ -125,7 +125,7 @@ function amountOf(claims: Group): string {
 function ownerOf(claims: Group): string {
   if (claims[0].kind === 'test') return '';
   const names = claims.map(({ path }) => posix.basename(path.replace(/\/(?:tasks|spec|requirements)\.md$/i, '')));
-  return ` of ${enumerateAsCode([...new Set(names)], 2)}`;
+  return ` of ${enumerateAsCode(uniq(names), 2)}`;
 }
 
 /** Empty where its title is all that it has. */

@@ -189,6 +189,12 @@ export function abridged(blocks: Block[], whole: Block[]): Block {
   return { kind: 'abridged', blocks, whole };
 }
 
+/** A table that Markdown and the terminal cut after `most` rows. They then say that the JSON has the rest. */
+export function longTable(columns: (string | Column)[], rows: Phrase[][], most: number): Block {
+  const rest = rows.length > most ? [paragraph(`The JSON report has the other ${rows.length - most}.`)] : [];
+  return abridged([table(columns, rows.slice(0, most)), ...rest], [table(columns, rows)]);
+}
+
 /** The blocks with each abridged one replaced by one of its two forms. */
 export function inForm(blocks: readonly Block[], form: 'blocks' | 'whole'): Block[] {
   return blocks.flatMap((block) => {

@@ -1,4 +1,5 @@
 /* What a push fixed and what it brought. A comment remembers its findings, so this needs no stored state. */
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { enumerate, shorten } from '../core/wording.js';
 import { commitLink, joinPhrases, paragraph, status, type Block, type Phrase } from './document.js';
@@ -76,5 +77,5 @@ function namesOf(entries: readonly (readonly string[])[]): string {
   const names = entries.map(
     ([, rule = '', path]) => `\`${rule}\`${path ? ` in \`${path.replaceAll('`', "'")}\`` : ''}`,
   );
-  return enumerate([...new Set(names)], mostNamed);
+  return enumerate(uniq(names), mostNamed);
 }

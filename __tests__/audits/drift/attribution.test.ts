@@ -30,6 +30,15 @@ describe('which spec a reference means', () => {
     expect(settled.withStatus('ambiguous')).toEqual([]);
   });
 
+  test("the edit that settles it is a comment in the test's own language", async () => {
+    const { messages } = await audit({
+      ...twoSpecs,
+      'test_a.lua': '-- AC-001\nfunction test_works()\nend\n',
+      '.github/hindsight.yml': 'drift: { tests: ["*.lua"] }',
+    });
+    expect(messages('ambiguous')).toEqual([expect.stringContaining('`-- Spec: ')]);
+  });
+
   test('a number that two specs share is settled by the wording, or not at all', async () => {
     const more = { 'specs/002-invoices/spec.md': spec(['Invoices are numbered', 'Refunds are credited']) };
     const { withStatus } = await withTest(tests('spec 002 AC-001 invoices are numbered', 'spec 002 AC-002'), more);

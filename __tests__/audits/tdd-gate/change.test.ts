@@ -68,6 +68,11 @@ describe('code before its test', () => {
     ],
     ['a script', [step('feat: release', { 'scripts/release.js': ['', discount] })]],
     ['a test in the file', [step('feat: a', { 'src/a.rs': ['', 'fn a() {}\n#[test]\nfn b() {}\n'] })]],
+    ['a parametrised one', [step('feat: a', { 'src/a.rs': ['', 'fn a() {}\n#[rstest]\nfn b() {}\n'] })]],
+    [
+      'one with options',
+      [step('feat: a', { 'src/a.rs': ['', 'fn a() {}\n#[tokio::test(start_paused = true)]\nfn b() {}\n'] })],
+    ],
   ])('is not found with %s', async (_, steps) => {
     expect(await find(...steps)).toEqual([]);
   });

@@ -25,13 +25,8 @@ const tickingSubject =
 /** The folder of a plan and its companions: a feature's, or docs/test-readiness. Not the root, nor docs itself. */
 export function planFolder(path: string): string | undefined {
   const folder = posix.dirname(path);
-  return /(^|\/)tasks\.md$/i.test(path)
-    ? folder.includes('/')
-      ? folder
-      : undefined
-    : /\/test-readiness$/.test(folder)
-      ? folder
-      : undefined;
+  const hasOwnFolder = /(^|\/)tasks\.md$/i.test(path) ? folder.includes('/') : folder.endsWith('/test-readiness');
+  return hasOwnFolder ? folder : undefined;
 }
 
 export interface PlanCommit {

@@ -1,4 +1,5 @@
 import type { Verdict } from '../../project/commits/classifier.js';
+import { subjectOf } from '../../sources/history/commits.js';
 import type { MilestoneSource } from './settings.js';
 
 /** The pull request or branch that brought some work in. */
@@ -108,4 +109,9 @@ export function hasEscaped({ escaped }: MilestoneEntry): boolean {
 
 export function isFix({ verdict }: MilestoneEntry): boolean {
   return verdict.corrective;
+}
+
+/** What describes the whole commit in the history: for a part of a squash, the title of its pull request. */
+export function commitTitleOf({ parts, pull, message }: Work): string {
+  return (parts > 1 && pull?.title) || subjectOf(message);
 }

@@ -3,6 +3,7 @@ import { NothingToAnalyse } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import type { Context } from '../../project/context.js';
 import { isCiInfrastructure } from '../../project/roles.js';
+import { listPaths } from '../../sources/files/file-tree.js';
 import type { PullRequest } from '../../sources/forge/forge.js';
 import { newestFirst } from '../../sources/history/commits.js';
 import type { Commit, FileChange, History, Preview, TouchOptions } from '../../sources/history/history.js';
@@ -100,7 +101,7 @@ function shasOf(commits: readonly Commit[]): Set<string> {
 }
 
 async function ciPaths({ files }: Context): Promise<string[]> {
-  const present = (await files.list()).map(({ path }) => path).filter(isCiInfrastructure);
+  const present = (await listPaths(files)).filter(isCiInfrastructure);
   return uniq([
     '.github/workflows',
     ...present.map((path) => /^(?:\.github\/\w+|\.[\w-]+|ci)(?=\/)/.exec(path)?.[0] ?? path),

@@ -2,7 +2,7 @@ import { enumerateAsCode } from '../../core/wording.js';
 import { findPlans } from '../../project/plans/find-plans.js';
 import { readPlan } from '../../project/plans/read-plan.js';
 import { mentionReader, namedIds } from '../../project/plans/task-ids.js';
-import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
+import { listPaths, readTexts, type FileTree } from '../../sources/files/file-tree.js';
 import type { Checkout } from '../../sources/git/checkout.js';
 import { noCache } from '../../state/cache.js';
 import type { NewProject, Setup } from '../audit.js';
@@ -25,7 +25,7 @@ export async function setUp({ root, files, checkout, unlessUnreadable }: NewProj
 
 /** A plan that no commit cites would only displace the release tags, which have something to say. */
 async function findCitedPlans(files: FileTree, { git, head }: Checkout): Promise<string[]> {
-  const candidates = (await files.list()).map(({ path }) => path).filter((path) => likelyPlan.test(path));
+  const candidates = (await listPaths(files)).filter((path) => likelyPlan.test(path));
   if (candidates.length === 0 || head === undefined) return [];
   const subjects = await git.records(['log', `--max-count=${commitsSearched}`, '--format=%s', head, '--'], '\n');
   return [...(await readTexts(files, candidates))].flatMap(([path, text]) => {

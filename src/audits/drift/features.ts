@@ -34,6 +34,11 @@ export interface SpecEntry extends SpecDefinition {
   removal?: Removal;
 }
 
+/** The requirement that a scenario belongs to. */
+export function requirementOf({ feature, parent }: SpecEntry): SpecEntry | undefined {
+  return feature.entries.get(parent ?? '');
+}
+
 export function featureAt(root: string): Feature {
   return { root, name: featureNameOf(root), title: '', lifecycle: 'active', entries: new Map() };
 }

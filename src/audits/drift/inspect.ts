@@ -1,6 +1,6 @@
 /* Reads the project, and the base of a change, and analyses each. */
 import { HistoryUnavailable, NothingToAnalyse } from '../../core/errors.js';
-import { count, enumerate } from '../../core/wording.js';
+import { count, enumerate, enumerateAsCode } from '../../core/wording.js';
 import type { Context } from '../../project/context.js';
 import { FileHistory, type FileHistoryOptions } from '../../project/history/file-history.js';
 import { readFolderHistory, type FolderHistory } from '../../project/history/read-history.js';
@@ -150,7 +150,7 @@ function noCriteria({ specs, prefixes }: DriftSettings): NothingToAnalyse {
   const patterns = specs ?? Object.values(usualSpecPatterns).flat();
   return new NothingToAnalyse(
     'No criteria were found.',
-    `Looked for ${enumerate(prefixes)} ids, Kiro requirements and OpenSpec titles in ${enumerate(patterns.map((pattern) => `\`${pattern}\``))}, and for Gherkin scenarios. ` +
+    `Looked for ${enumerate(prefixes)} ids, Kiro requirements and OpenSpec titles in ${enumerateAsCode(patterns)}, and for Gherkin scenarios. ` +
       'Name the spec files with `--specs` (`specs` in the config or the action), or set `drift.prefixes` in the config.',
   );
 }

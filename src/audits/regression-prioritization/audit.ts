@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { memoryConfig } from '../../regressions/settings.js';
 import type { Audit } from '../audit.js';
 import { backtestCommand } from './backtest/command.js';
 import { flakyCommand } from './flaky/command.js';
 import { quarantineCommand } from './flaky/quarantine-command.js';
 import { quarantineSettings } from '../../results/quarantine.js';
 import { retentionSettings } from '../../results/retention.js';
-import { memoryCommands, memoryConfig } from './memory/index.js';
+import { memoryCommands } from './memory/index.js';
 import { rankCommand, rankInSuite, rankMode } from './rank/command.js';
 import { selectMode } from './rank/select.js';
 import { recordCommand } from './record/command.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { listPaths } from '../../sources/files/file-tree.js';
 import { modelNames } from './model/order.js';
 import { weightsSchema } from '../../results/model/weighted.js';
 import { runnerNames } from '../../runners/runners.js';
@@ -40,7 +41,7 @@ export const testsSetting = globs
   .register(strictness, scope(testFiles));
 
 async function testFiles(patterns: string[] | undefined, { files }: StrictnessContext): Promise<string[]> {
-  const paths = (await files.list()).map(({ path }) => path);
+  const paths = await listPaths(files);
   // Without patterns, helpers beside the tests have the usual names too. Leaving those out loses no test.
   return paths.filter(patterns ? globMatcher(patterns) : (path) => isUsualTest(path) && isTestFile(nameOf(path)));
 }

@@ -4,6 +4,7 @@ import { uniq } from 'es-toolkit';
 import { UsageError } from '../../core/errors.js';
 import { count, enumerate, enumerateAsCode, likelyMeant } from '../../core/wording.js';
 import { isVendored } from '../../project/roles.js';
+import { listPaths } from '../../sources/files/file-tree.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 import type { Context } from '../../project/context.js';
 import type { GateFeature } from './documents/feature.js';
@@ -23,7 +24,7 @@ export async function judgeFeatures(
   const isNamed = settings.feature.length > 0;
   const isDocument = documentMatcher(settings.documents);
   const { features, strays } = readFeatures(texts);
-  const locator = locatorOf((await context.files.list()).map(({ path }) => path).filter((path) => !isVendored(path)));
+  const locator = locatorOf((await listPaths(context.files)).filter((path) => !isVendored(path)));
 
   const chosen = isNamed
     ? uniq(settings.feature.flatMap((name) => featuresNamed(name, features)))

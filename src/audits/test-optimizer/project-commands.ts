@@ -1,7 +1,7 @@
 import type { Context } from '../../project/context.js';
 import { readPackageScripts, scriptCommands } from '../../runners/detect.js';
 import { pytest } from '../../runners/pytest.js';
-import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
+import { listPaths, readTexts, type FileTree } from '../../sources/files/file-tree.js';
 
 /** How a project's configuration says that it is tested and checked. */
 export interface ConfiguredCommands {
@@ -17,7 +17,7 @@ export async function configuredCommands(
   tree: FileTree,
 ): Promise<ConfiguredCommands> {
   const texts = await readTexts(tree, sharedConfigs);
-  const paths = (await tree.list()).map(({ path }) => path);
+  const paths = await listPaths(tree);
   const has = (...names: string[]): boolean => names.some((name) => paths.includes(name));
   const shared = sharedConfigs.map((path) => texts.get(path) ?? '').join('\n');
   const scripts = await readPackageScripts(tree);

@@ -1,8 +1,9 @@
 import { isAbsolute, relative } from 'node:path';
+import { uniq } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
 import { defaultConfigPath, type Config } from '../../config/config.js';
 import { readFileContent, readFileContents } from '../../github/blobs.js';
-import type { FileTree } from '../../sources/files/file-tree.js';
+import { readBytes, type FileTree } from '../../sources/files/file-tree.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 import { readBlobs, resolveCommit } from '../../sources/git/objects.js';
 import { repositoryPath } from '../../sources/history/project-paths.js';
@@ -30,7 +31,7 @@ export async function loadConfig(
   const commit = trigger.trustedCommit ?? (checkout ? undefined : trigger.head);
   const file = await findConfig(named, prefix, async (path) => {
     if (github && commit !== undefined) return readFileContent(github, commit, repositoryPath(prefix, path));
-    return (await onDisk.read([path])).get(path);
+    return readBytes(onDisk, path);
   });
   const config = await configIn(file, audits);
   const versions =
@@ -47,7 +48,7 @@ export async function loadConfig(
 /** From the checkout where it has the commits, which costs no request. */
 async function readAtCommits(sources: BaseSources, names: string[]): Promise<Map<string, Buffer>> {
   const { github, checkout } = sources;
-  const commits = [...new Set(names.map((name) => name.slice(0, name.indexOf(':'))))];
+  const commits = uniq(names.map((name) => name.slice(0, name.indexOf(':'))));
   if (checkout) {
     const held = await Promise.all(commits.map((commit) => resolveCommit(checkout.git, commit)));
     if (!github || !held.includes(undefined)) return readBlobs(checkout.git, names);

@@ -5,6 +5,7 @@ import { FileFinder } from '../../project/plans/task-files.js';
 import type { ChangeFacts } from '../../report/change-facts.js';
 import type { ChangeClaims } from '../../report/claims.js';
 import type { Finding } from '../../report/findings.js';
+import { listPaths } from '../../sources/files/file-tree.js';
 import { claimsOf } from './claims.js';
 import { findMissingFiles, notDoneFinding } from './tasks-not-done.js';
 
@@ -48,7 +49,7 @@ async function readClaims(
   facts: ChangeFacts,
   tasks: readonly ClaimedTask[],
 ): Promise<ClaimsReview> {
-  const head = new FileFinder(tasks.length > 0 ? (await context.files.list()).map(({ path }) => path) : []);
+  const head = new FileFinder(tasks.length > 0 ? await listPaths(context.files) : []);
   const missing = await findMissingFiles(context, change, tasks, head);
   const changed = new Set((await change.changedFiles()).map(({ path }) => path));
   return {

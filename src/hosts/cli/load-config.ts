@@ -4,7 +4,7 @@ import type { Audit } from '../../audits/audit.js';
 import { catalog, loadAudits } from '../../audits/catalog.js';
 import { defaultConfigPath, type Config, type ConfigFile } from '../../config/config.js';
 import { leavesRepository } from '../../sources/files/containment.js';
-import type { FileTree } from '../../sources/files/file-tree.js';
+import { readBytes, type FileTree } from '../../sources/files/file-tree.js';
 import { readNamedFile } from '../../sources/files/named-files.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 import { decodeText } from '../../sources/files/text.js';
@@ -28,7 +28,7 @@ export async function loadConfig(request: ConfigRequest, audits: readonly Audit[
   const { root, files, checkout, named, change } = request;
   const prefix = checkout?.prefix ?? '';
   const given = named === undefined ? undefined : readNamedConfig(named, root);
-  const file = given ?? (await findConfig(undefined, prefix, async (path) => (await files.read([path])).get(path)));
+  const file = given ?? (await findConfig(undefined, prefix, (path) => readBytes(files, path)));
   // A mistake in another audit's section is reported too.
   const configured = await loadAudits(catalog.filter(({ name }) => file?.text.includes(name)));
   const config = await configIn(file, [...audits, ...configured]);

@@ -1,8 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { addTo } from '../../core/collections.js';
 import { diffLines } from '../../core/line-diff.js';
-
-const squeezed = (text: string): string => text.replace(/[\s"';,]/g, '');
+import { withoutFormatting } from './source-text.js';
 
 /** The lines that the edits write, by path. A line that is only moved or formatted again is not among them. */
 export function changedLines(
@@ -10,16 +9,16 @@ export function changedLines(
 ): Map<string, Set<number>> {
   const files = edits.map(({ path, before, after }) => ({
     path,
-    hunks: diffLines(before, after, squeezed).filter(
-      ({ removed, added }) => squeezed(removed.join('')) !== squeezed(added.join('')),
+    hunks: diffLines(before, after, withoutFormatting).filter(
+      ({ removed, added }) => withoutFormatting(removed.join('')) !== withoutFormatting(added.join('')),
     ),
   }));
   const unclaimed = new Map<string, number>();
   for (const { removed } of files.flatMap(({ hunks }) => hunks))
-    for (const text of removed) addTo(unclaimed, squeezed(text));
+    for (const text of removed) addTo(unclaimed, withoutFormatting(text));
   const isNew = (text: string): boolean => {
-    addTo(unclaimed, squeezed(text), -1);
-    return (unclaimed.get(squeezed(text)) ?? 0) < 0;
+    addTo(unclaimed, withoutFormatting(text), -1);
+    return (unclaimed.get(withoutFormatting(text)) ?? 0) < 0;
   };
   return new Map(
     files.map(({ path, hunks }) => [

@@ -104,6 +104,11 @@ export function withoutComments({ text, spans }: SourceText, { start, end }: Ran
   return result + text.slice(position, end);
 }
 
+/** The same for code however a formatter spaces, quotes and ends its lines. */
+export function withoutFormatting(code: string): string {
+  return code.replace(/[\s"';,]/g, '');
+}
+
 export function sliceLines(source: SourceText, view: 'text' | 'code', first: number, last = first): string {
   return source[view].slice(source.lineStarts[first - 1], source.lineStarts[last]);
 }

@@ -15,6 +15,9 @@ export interface Fault {
   error: string | undefined;
 }
 
+/** Below this, a category is a guess. */
+export const leastConfidence = 0.5;
+
 /** A commit's body also tells of background and alternatives. */
 const trustInBody = 0.6;
 const runnerUpPenalty = 0.2;

@@ -1,8 +1,7 @@
 import type { Hunk } from '../../core/line-diff.js';
-import { isCodeOrSettings, isDependencyFile, isSettingsFile } from '../../project/roles.js';
-import { hunksOf, type FilePatch } from '../history/patch.js';
-import { withoutSpaces } from '../origin/lineage.js';
-import { isCode } from '../origin/probes.js';
+import { isDependencyFile, isSettingsFile } from '../../project/roles.js';
+import { isCode, withoutSpaces } from '../history/lines.js';
+import { canRegress, hunksOf, type FilePatch } from '../history/patch.js';
 import type { Category, CategorySign } from './categories.js';
 
 /** Code that a fix of some category has more of afterwards. */
@@ -76,7 +75,7 @@ const focusedLines = 4;
 
 /** What a fix's patch says of its fault. */
 export function diffSigns(files: readonly FilePatch[]): CategorySign[] {
-  const product = files.filter(({ path }) => isCodeOrSettings(path) || isDependencyFile(path));
+  const product = files.filter(({ path }) => canRegress(path));
   if (product.length === 0) return [];
   const kindSign = signOfFileKinds(product);
   if (kindSign) return [kindSign];

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { uniq, uniqBy } from 'es-toolkit';
 import { isSourceFile } from '../../project/roles.js';
+import { forwardSlashes } from '../../sources/files/paths.js';
 
 /** What a runner's log, or a few typed words, says has failed. */
 export interface FailureLog {
@@ -101,7 +102,7 @@ function placesIn(lines: readonly string[]): FailureLog['places'] {
       place.exec(frame.test(text) ? text.replace(/^at .*? ?\(|^❯ \S+ (?=\S+:\d)|^at .* in /, '') : text) ?? [];
     return path === undefined || !isSourceFile(path)
       ? []
-      : { path: path.replaceAll('\\', '/'), line: line ? Number(line) : undefined };
+      : { path: forwardSlashes(path), line: line ? Number(line) : undefined };
   });
   return uniqBy(places, ({ path, line = 0 }) => `${path}:${line}`);
 }

@@ -1,11 +1,11 @@
 import { chunk } from 'es-toolkit';
 import { splitSource, type SourceText, type Span } from '../../project/code/source-text.js';
-import { isCodeOrSettings, isDependencyFile, isSourceFile } from '../../project/roles.js';
+import { isSourceFile } from '../../project/roles.js';
 import { decodeText } from '../../sources/files/text.js';
 import type { Git } from '../../sources/git/git.js';
 import { readBlobs } from '../../sources/git/objects.js';
-import { isCode } from '../origin/probes.js';
-import { hunksOf, type FilePatch } from './patch.js';
+import { isCode } from './lines.js';
+import { canRegress, hunksOf, type FilePatch } from './patch.js';
 
 export interface BlobPair {
   path: string;
@@ -28,7 +28,7 @@ const commitsPerBatch = 50;
  * alone cannot tell prose inside a docstring or a block comment from code.
  */
 export function filesToCompare(subject: string, files: readonly FilePatch[]): BlobPair[] | undefined {
-  const product = files.filter(({ path }) => isCodeOrSettings(path) || isDependencyFile(path));
+  const product = files.filter(({ path }) => canRegress(path));
   const isComparable = (file: FilePatch): boolean =>
     file.status === 'modified' && hunksOf(file).length > 0 && (isSourceFile(file.path) || hashComments.test(file.path));
   if (product.length === 0 || !product.every(isComparable)) return undefined;

@@ -2,7 +2,6 @@ import { sum } from 'es-toolkit';
 import { fingerprint } from '../../core/plain-data.js';
 import { count } from '../../core/wording.js';
 import type { Context } from '../../project/context.js';
-import { isCodeOrSettings, isDependencyFile } from '../../project/roles.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import { fetchFilesOf } from '../../sources/git/partial-clone.js';
 import { subjectOf } from '../../sources/history/commits.js';
@@ -15,7 +14,7 @@ import { diffSigns } from '../faults/diff-signs.js';
 import { blobNumber, lineageOf, type Lineage } from '../origin/lineage.js';
 import { probesOf, type Probe } from '../origin/probes.js';
 import { changingOnlyComments, filesToCompare, type BlobPair } from './comments-only.js';
-import { hunksOf, type FilePatch } from './patch.js';
+import { canRegress, hunksOf, type FilePatch } from './patch.js';
 import { readPatches, type PatchSource } from './read-patches.js';
 
 export interface FileEdit extends Lineage, FileChange {
@@ -73,7 +72,7 @@ export async function digestCommits(
   const toCompare = new Map<string, BlobPair[]>();
   const fixes = new Set(unread.filter(isFix).map(({ sha }) => sha));
   const needsText: PatchSource['needsText'] = (sha, { path, status }) =>
-    fixes.has(sha) && (status !== 'added' || isCodeOrSettings(path) || isDependencyFile(path));
+    fixes.has(sha) && (status !== 'added' || canRegress(path));
   let done = 0;
   // Git stores old versions as deltas of new ones, so newest first is the cheap way through.
   await readPatches({ ...repository, needsText }, unread.reverse(), (sha, files, complete) => {

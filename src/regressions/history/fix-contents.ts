@@ -8,8 +8,7 @@ import type { Repository } from '../../sources/git/checkout.js';
 import { fetchFilesOf } from '../../sources/git/partial-clone.js';
 import type { Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
-import { withoutSpaces } from '../origin/lineage.js';
-import { isCode, isImport } from '../origin/probes.js';
+import { lineKey } from './lines.js';
 import { hunksOf, type FilePatch } from './patch.js';
 import { readPatches } from './read-patches.js';
 import type { PastCommit, Timeline } from './timeline.js';
@@ -30,12 +29,6 @@ const mostLines = 500;
 const mostTexts = 50;
 const longestQuote = 200;
 const sentence = /(?:\p{L}{2,20}[,:]? ){3}\p{L}/u;
-
-/** The same for a line however it is spaced or quoted. Undefined for comments, imports and lone brackets. */
-export function lineKey(line: string): string | undefined {
-  if (!isCode(line) || isImport(line)) return undefined;
-  return withoutSpaces(line).replace(/[,;]$/, '').replaceAll('"', "'");
-}
 
 /** A short stand-in for a line's key, so that no code is cached. */
 export function digestOfKey(key: string): string {

@@ -1,4 +1,5 @@
 import type { Hunk } from '../../core/line-diff.js';
+import { isCodeOrSettings, isDependencyFile } from '../../project/roles.js';
 import type { FileChange } from '../../sources/history/history.js';
 
 /** How a file differs from its version in one parent. */
@@ -142,4 +143,9 @@ function unquote(name: string): string {
     : name;
   // A slice would keep the whole chunk of git's output alive.
   return Buffer.from(path).toString();
+}
+
+/** Code, settings and dependencies: the files in which a fault of the product can lie. */
+export function canRegress(path: string): boolean {
+  return isCodeOrSettings(path) || isDependencyFile(path);
 }

@@ -8,8 +8,6 @@ import { digestCommits, type FileEdit, type FixAnalysis, type HistoryContext } f
 import { addEditsBeforeMove } from './moved-files.js';
 import { landingOrder, readMessages } from './read-messages.js';
 
-export type { FileEdit };
-
 export interface PastCommit extends Pick<Commit, 'sha' | 'parents' | 'message' | 'author' | 'authoredAt'> {
   /** Its index in the timeline. */
   position: number;

@@ -1,5 +1,6 @@
 import type { Hunk } from '../../core/line-diff.js';
 import { pack, type Packed } from '../../state/cache.js';
+import { withoutSpaces } from '../history/lines.js';
 import type { FilePatch } from '../history/patch.js';
 
 /** Where the lines of a file's new version came from: all that blame needs of a patch, in numbers. Without `sides`, unknown. */
@@ -87,8 +88,4 @@ function editsOf({ newStart, added, removed }: Hunk): number[] {
   });
   editUpTo(added.length, removed.length);
   return edits;
-}
-
-export function withoutSpaces(line: string): string {
-  return line.replace(/\s+/g, '');
 }

@@ -1,7 +1,8 @@
 import type { Hunk } from '../../core/line-diff.js';
 import { isCodeOrSettings } from '../../project/roles.js';
+import { isCode, isImport, withoutSpaces } from '../history/lines.js';
 import { hunksOf, type FilePatch } from '../history/patch.js';
-import { blobNumber, withoutSpaces } from './lineage.js';
+import { blobNumber } from './lineage.js';
 
 /** The lines of a file, as it was before a fix, whose authors may have brought the fault in. */
 export interface Probe {
@@ -20,18 +21,6 @@ const importWeight = 0.1;
 const inertLineWeight = 0.05;
 /** For the lines around an insertion, nearest first. */
 const neighbourWeights = [0.3, 0.12];
-
-const comment = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:\s|$)|--\s)/;
-const importLine = /^\s*(?:#\s*include\b|import\s|from\s+\S+\s+import\s|using\s|use\s)/;
-
-/** Whether a line can change what a program does, unlike a comment, a blank line or a lone bracket. */
-export function isCode(line: string): boolean {
-  return /\w/.test(line) && !comment.test(line);
-}
-
-export function isImport(line: string): boolean {
-  return importLine.test(line);
-}
 
 export function probesOf(fix: readonly FilePatch[]): Probe[] {
   const edited = fix.filter((file) => file.status !== 'added' && hunksOf(file).length > 0);

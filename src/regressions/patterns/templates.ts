@@ -82,6 +82,6 @@ export const templates: Record<Category, FixTemplate> = {
     name: 'general',
     fix: 'Reproduce the failure in a test before changing the code.',
     check: 'Cover the changed lines with a test.',
-    sketch: 'test: <input> gives <expected>\nmend the cause',
+    sketch: 'test: <input> gives <expected>\nfix the cause',
   },
 };

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { compareText } from '../../core/collections.js';
 import { UsageError } from '../../core/errors.js';
 import { projectPath } from '../../sources/files/containment.js';
+import { listPaths } from '../../sources/files/file-tree.js';
 import { mebibyte } from '../../sources/files/limits.js';
 import { writeNamedFile } from '../../sources/files/named-files.js';
 import { decodeText } from '../../sources/files/text.js';
@@ -102,7 +103,7 @@ async function readFiles(
 ): Promise<Map<string, Buffer>> {
   if (givenIn === 'config' && !/^https?:\/\//.test(source)) {
     const folder = `${projectPath(context.root, source).replace(/\/$/, '')}/`;
-    const listed = (await context.workTree.list()).map(({ path }) => path);
+    const listed = await listPaths(context.workTree);
     return context.workTree.read(listed.filter((path) => path.startsWith(folder) && path.endsWith('.json')));
   }
   if (remote.test(source)) return readStateBranch(source, name);

@@ -1,11 +1,12 @@
 import { round, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
-import { isCodeOrSettings, isDependencyFile, roleOf } from '../../project/roles.js';
+import { isDependencyFile, roleOf } from '../../project/roles.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import { unpack } from '../../state/cache.js';
 import type { Category } from '../faults/categories.js';
 import { diagnoseFix, type Fault } from '../faults/diagnose.js';
+import { canRegress } from '../history/patch.js';
 import type { PastCommit, Timeline } from '../history/timeline.js';
 import type { Blame } from '../origin/blame.js';
 import { isRevert } from '../origin/declared.js';
@@ -45,10 +46,6 @@ function isRegressionFix({ timeline, blame }: RecordInputs, fix: PastCommit): bo
   if (analysis?.isCosmetic === true || !files.some(({ path }) => canRegress(path))) return false;
   const suspect = timeline.find(blame.suspectOf(fix) ?? '');
   return suspect?.landedWith !== landedWith || suspect.author !== author;
-}
-
-function canRegress(path: string): boolean {
-  return isCodeOrSettings(path) || isDependencyFile(path);
 }
 
 function recordOf(inputs: RecordInputs, fix: PastCommit | undefined, externals: readonly ExternalRecord[]): Regression {

@@ -10,10 +10,10 @@ import { GitHistory } from '../../sources/history/git-history.js';
 import type { Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
 import { readFixContents, type FixContents } from '../history/fix-contents.js';
+import { isCode } from '../history/lines.js';
 import type { PastCommit } from '../history/timeline.js';
 import type { Memory } from '../memory.js';
 import { blobNumber } from '../origin/lineage.js';
-import { isCode } from '../origin/probes.js';
 import type { Regression } from './regression.js';
 
 interface TestLines extends Pick<TestDeclaration, 'name' | 'titles' | 'isTitle' | 'line'> {

@@ -3,7 +3,8 @@ import type { Context } from '../../project/context.js';
 import { saysItIsGenerated } from '../../project/roles.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import type { FileChange } from '../../sources/history/history.js';
-import { blobNumber, withoutSpaces } from '../origin/lineage.js';
+import { withoutSpaces } from '../history/lines.js';
+import { blobNumber } from '../origin/lineage.js';
 import { isShippedCode } from './change-size.js';
 import type { RatedChange } from './rated-change.js';
 

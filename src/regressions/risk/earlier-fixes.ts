@@ -4,9 +4,11 @@ import { append } from '../../core/collections.js';
 import type { Hunk } from '../../core/line-diff.js';
 import { findDefinitions } from '../../project/code/definitions.js';
 import { withSyntax } from '../../project/code/parse.js';
+import { withoutFormatting } from '../../project/code/source-text.js';
 import { overlapCoefficient, keywordsOf } from '../../project/words.js';
 import type { Cache } from '../../state/cache.js';
-import { digestOfKey, lineKey, readFixContents, type FixContents } from '../history/fix-contents.js';
+import { digestOfKey, readFixContents, type FixContents } from '../history/fix-contents.js';
+import { lineKey } from '../history/lines.js';
 import type { Memory } from '../memory.js';
 import type { LineRange } from '../origin/lineage.js';
 import type { Regression } from '../records/regression.js';
@@ -192,8 +194,7 @@ function netHunks(edits: readonly CodeEdit[]): NetHunk[] {
 
 /** A formatter may break the lines elsewhere, and change their quotes and last commas. */
 function isRewrapped({ removed, added }: Hunk): boolean {
-  const squeeze = (lines: readonly string[]): string => lines.join('').replace(/[\s"',;]/g, '');
-  return squeeze(removed) === squeeze(added);
+  return withoutFormatting(removed.join('')) === withoutFormatting(added.join(''));
 }
 
 function around({ oldStart, removed }: Hunk, margin: number): LineRange {

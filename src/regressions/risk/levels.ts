@@ -13,7 +13,7 @@ const thresholds: { level: RiskLevel; share: number; lines: number }[] = [
 ];
 const quota = { changes: 100, high: 8, critical: 10 };
 
-export function isAlarm(level: RiskLevel): boolean {
+export function isAlarm(level: RiskLevel): level is 'high' | 'critical' {
   return level === 'high' || level === 'critical';
 }
 
@@ -24,7 +24,7 @@ export function shareReaching(score: number, recent: readonly number[]): number 
   return reaching / Math.max(1, recent.length);
 }
 
-export function levelOf(score: number, recent: readonly number[], ceiling: RiskLevel = 'critical'): RiskLevel {
+export function levelOf(score: number, recent: readonly number[], ceiling: RiskLevel): RiskLevel {
   if (ceiling === 'low') return ceiling;
   const share = shareReaching(score, recent);
   return (
@@ -35,11 +35,12 @@ export function levelOf(score: number, recent: readonly number[], ceiling: RiskL
 }
 
 /** Levels for changes in the order in which they were made. Even in a run of ever larger ones, at most one in ten is an alarm. */
-export function levelsInOrder(scores: readonly number[], ceilings: readonly RiskLevel[] = []): RiskLevel[] {
+export function levelsInOrder(changes: readonly { score: number; ceiling: RiskLevel }[]): RiskLevel[] {
+  const scores = changes.map(({ score }) => score);
   const alarms: number[] = [];
-  return scores.map((score, index) => {
-    const level = levelOf(score, scores.slice(Math.max(0, index - comparedChanges), index), ceilings[index]);
-    if (level !== 'high' && level !== 'critical') return level;
+  return changes.map(({ score, ceiling }, index) => {
+    const level = levelOf(score, scores.slice(Math.max(0, index - comparedChanges), index), ceiling);
+    if (!isAlarm(level)) return level;
     const allowed = Math.floor(quota[level] * Math.min(1, (index + 1) / quota.changes));
     const raised = alarms.slice(-quota.critical).filter((earlier) => index - earlier < quota.changes).length;
     if (raised >= allowed) return 'medium';

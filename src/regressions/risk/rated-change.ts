@@ -1,4 +1,4 @@
-import type { Context } from '../../project/context.js';
+import { messagesOf, type Context } from '../../project/context.js';
 import { roleOf } from '../../project/roles.js';
 import { commitTree, type FileTree } from '../../sources/files/file-tree.js';
 import { GitHistory } from '../../sources/history/git-history.js';
@@ -22,10 +22,7 @@ export async function changeToRate(context: Context): Promise<RatedChange> {
       base: change.base,
       baseFiles: change.baseFiles,
       files: await withSizes(context, await change.changedFiles()),
-      messages: async () => [
-        change.pullRequest?.title ?? '',
-        ...(await change.commits()).map(({ message }) => message),
-      ],
+      messages: () => messagesOf(change),
     };
   const repository = await context.repository();
   const history = new GitHistory(repository);

@@ -72,12 +72,14 @@ export function replayHistory({ timeline, regressions, settings }: RiskHistory):
   return { changes: [...scored.values()], scorer };
 }
 
+/** The level that each change would have had when it was made. */
+export function levelsOf(changes: readonly ScoredChange[]): RiskLevel[] {
+  return levelsInOrder(changes.map(({ score, commit }) => ({ score, ceiling: ceilingOf(commit.files) })));
+}
+
 /** What would have been said of each of these commits when it was made. */
 export function predictEach({ changes }: RiskReplay, wanted: ReadonlySet<string>): Prediction[] {
-  const levels = levelsInOrder(
-    changes.map(({ score }) => score),
-    changes.map(({ commit }) => ceilingOf(commit.files)),
-  );
+  const levels = levelsOf(changes);
   const calibrations = new Map<number, Calibration>();
   return changes.flatMap(({ commit: { sha }, score }, index) => {
     if (!wanted.has(sha)) return [];

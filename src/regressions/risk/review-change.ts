@@ -1,13 +1,15 @@
 /* Rates a change, and looks at its lines for something to do about it. */
 import { range, uniq } from 'es-toolkit';
 import { compareText, groupBy } from '../../core/collections.js';
+import { countInlineTests } from '../../project/code/languages/rust.js';
 import type { Context } from '../../project/context.js';
 import { isProductCode, isTestFile, roleOf } from '../../project/roles.js';
 import { readMeasurements } from '../../reach/stored-reach.js';
 import { openReach } from '../../reach/tests-reaching.js';
+import { listPaths } from '../../sources/files/file-tree.js';
 import { unpack } from '../../state/cache.js';
 import type { Category } from '../faults/categories.js';
-import { lineKey } from '../history/fix-contents.js';
+import { isCode, lineKey } from '../history/lines.js';
 import type { Hotspot } from '../hotspots/score.js';
 import type { Memory } from '../memory.js';
 import { isRevert } from '../origin/declared.js';
@@ -58,8 +60,6 @@ export interface RiskReview extends RiskAssessment {
 const most = { failurePoints: 5, parsedFiles: 10, earlierFixes: 10 };
 const leastForHotspot = { regressions: 2, lines: 10 };
 const leastSign = 0.3;
-/** Rust keeps its unit tests in the file that they test. */
-const inlineTest = /^\s*#\[(?:\w+::)?test\b/;
 
 /** For a change in which no file `canBeRisky`. */
 export function reviewHarmlessChange(settings: MemorySettings, { files }: RatedChange): RiskReview {
@@ -77,7 +77,7 @@ export async function reviewRisk(
   const written = rated.files.filter(({ path }) => !generated.has(path));
   const hasTest =
     written.some(({ path, status }) => roleOf(path) === 'test' && status !== 'removed') ||
-    edits.some(({ hunks }) => hunks.some(({ added }) => added.some((line) => inlineTest.test(line))));
+    edits.some(({ hunks }) => hunks.some(({ added }) => countInlineTests(added.filter(isCode).join('\n')) > 0));
   const assessment = assess(memory, hotspots, written, hasTest);
   const editsByPath = new Map(edits.map((edit) => [edit.path, edit]));
   const riskiestFirst = assessment.files
@@ -151,7 +151,7 @@ async function withTests(
   const filesOf = ({ testsChanged, caughtBy }: Regression): string[] => uniq([...caughtBy, ...testsChanged]);
   const wanted = new Set(fixes.flatMap(({ regression }) => filesOf(regression)).slice(0, most.parsedFiles));
   const tests = await traceTests(context.cache, memory, (path) => wanted.has(path));
-  const present = new Set((await rated.baseFiles.list()).map(({ path }) => path));
+  const present = new Set(await listPaths(rated.baseFiles));
   const messages = await rated.messages();
   return fixes.map((fix) => {
     const { regression } = fix;

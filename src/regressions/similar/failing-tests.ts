@@ -1,7 +1,7 @@
 import { escapeRegExp } from 'es-toolkit';
 import { topScoring } from '../../core/collections.js';
 import { tokenise } from '../../project/words.js';
-import { nameOf } from '../../sources/files/paths.js';
+import { nameOf, oneEndsWithOther } from '../../sources/files/paths.js';
 import type { FailureLog } from '../faults/read-failure.js';
 import type { BlamedTest } from '../records/fix-tests.js';
 import type { Regression } from '../records/regression.js';
@@ -33,7 +33,7 @@ export function fileMatcher({ places, headings }: FailureLog): (path: string) =>
 
 /** A log may name a file by its absolute path, or relative to a package. */
 function isSameFile(written: string, path: string): boolean {
-  return `/${written}`.endsWith(`/${path}`) || path.endsWith(`/${written.replace(/^(?:\.\.?\/)+/, '')}`);
+  return oneEndsWithOther(written.replace(/^(?:\.\.?\/)+/, ''), path);
 }
 
 /** `tests` are those of the files that the failure names, and `adders` the fixes that added a test of each name. */

@@ -1,9 +1,9 @@
-import { round, sum, uniqBy } from 'es-toolkit';
+import { round, sum, uniq, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { nameOf } from '../../sources/files/paths.js';
 import type { Cache } from '../../state/cache.js';
 import type { Category } from '../faults/categories.js';
-import { diagnoseError } from '../faults/diagnose.js';
+import { diagnoseError, leastConfidence } from '../faults/diagnose.js';
 import { readFailure, type FailureLog } from '../faults/read-failure.js';
 import { readFixContents, type FixContents } from '../history/fix-contents.js';
 import type { Memory } from '../memory.js';
@@ -39,8 +39,6 @@ export interface Lookup {
   pool: { sameShape: number; sameCategory: number } | undefined;
 }
 
-/** Below this, a category is a guess. */
-const leastConfidence = 0.5;
 const longestMessage = 10_000;
 
 /** One answer for each query. Regressions of any age are searched. */
@@ -113,7 +111,7 @@ function rank(
   const tiesByFix = groupBy(ties, ({ regression }) => regression);
   const textsByFix = groupBy(texts, ({ passage }) => passage.owner);
   const fileNames = new Set(places.map(({ path }) => nameOf(path)));
-  const scored = [...new Set([...tiesByFix.keys(), ...textsByFix.keys()])].map((regression) => {
+  const scored = uniq([...tiesByFix.keys(), ...textsByFix.keys()]).map((regression) => {
     const ownTies = uniqBy(
       (tiesByFix.get(regression) ?? []).toSorted((a, b) => tieWeights[b.relation] - tieWeights[a.relation]),
       ({ name }) => name,

@@ -29,6 +29,10 @@ export function contentId({ blob, mayDiffer }: TreeFile): string | undefined {
   return mayDiffer ? undefined : blob;
 }
 
+export async function listPaths(tree: FileTree): Promise<string[]> {
+  return (await tree.list()).map(({ path }) => path);
+}
+
 /** The files whose path matches, sorted. One that matches only through a symbolic link is given under that path. */
 export async function selectFiles(tree: FileTree, matches: (path: string) => boolean): Promise<TreeFile[]> {
   const files = (await tree.list()).filter(({ path }) => matches(path));
@@ -49,6 +53,10 @@ export async function noteOnUnfollowedLinks(tree: FileTree, matches: (path: stri
   );
   const note = `Symbolic links that lead out of the repository are not followed, so nothing was read from ${enumerateAsCode(paths, 5)}.`;
   return paths.length > 0 ? [note] : [];
+}
+
+export async function readBytes(tree: FileTree, path: string): Promise<Buffer | undefined> {
+  return (await tree.read([path])).get(path);
 }
 
 export async function readTexts(tree: FileTree, paths: readonly string[]): Promise<Map<string, string>> {

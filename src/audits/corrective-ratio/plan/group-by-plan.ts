@@ -8,7 +8,7 @@ import { listsFile } from '../../../project/plans/task-rows.js';
 import { onlyFixesCi, reasons } from '../left-out.js';
 import type { MilestoneEntry, Grouping, Milestone, MilestoneTask, Work } from '../model.js';
 import type { Membership } from './find-members.js';
-import { isFeature, type TrackedPlan, type PlanMilestone } from './plan-history.js';
+import { allTasksOf, isFeature, type PlanMilestone, type TrackedPlan } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
 import { milestonesIn, tasksNamedBy, type ResolvedCitation } from './resolve.js';
 
@@ -84,7 +84,7 @@ function wholeRow(plan: TrackedPlan, title: string, entries: MilestoneEntry[]): 
     title,
     isInferred: isMostlyInferred(entries),
     place: { path: plan.path, line: 1, at: plan.milestones.at(-1)?.place.at },
-    tasks: plan.tasks.flatMap(({ meanings }) => meanings.map(({ task }) => task)),
+    tasks: allTasksOf(plan).map(({ task }) => task),
     entries,
   };
 }
@@ -93,7 +93,7 @@ function wholeRow(plan: TrackedPlan, title: string, entries: MilestoneEntry[]): 
 function tasksMeant(readings: readonly ResolvedCitation[]): MilestoneTask[] {
   return readings.flatMap((reading) => {
     const named = tasksNamedBy(reading);
-    const all = reading.plan.tasks.flatMap(({ meanings }) => meanings);
+    const all = allTasksOf(reading.plan);
     return (named.length > 0 ? named : all.filter(({ milestone }) => reading.labelled.includes(milestone))).map(
       ({ task }) => task,
     );
@@ -117,10 +117,7 @@ function milestonesOf(
   entries: ReadonlyMap<Owner, MilestoneEntry[]>,
   amongOthers: boolean,
 ): Milestone[] {
-  const tasks = groupBy(
-    plan.tasks.flatMap(({ meanings }) => meanings),
-    ({ milestone }) => milestone,
-  );
+  const tasks = groupBy(allTasksOf(plan), ({ milestone }) => milestone);
   const kept = plan.milestones.filter((milestone) => milestone.place.at === undefined || entries.has(milestone));
   const milestones = kept.map((milestone): Milestone => {
     const { label, title, place, since } = milestone;

@@ -6,7 +6,7 @@ import { listsFile } from '../../../project/plans/task-rows.js';
 import { roleOf } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import type { PlacedBy, Work } from '../model.js';
-import { isFeature, isNumberedFeature, type TrackedPlan, type TrackedTask } from './plan-history.js';
+import { allTasksOf, isFeature, isNumberedFeature, type TrackedPlan, type TrackedTask } from './plan-history.js';
 import { mostCommitsOfOneFeature, type PlanIndex } from './plan-index.js';
 import { followUpSeconds, graceSeconds, milestonesIn, wholeOf, type ResolvedCitation } from './resolve.js';
 
@@ -27,8 +27,7 @@ const manyFiles = /\/$|\*|^(?:index|__init__|mod|main|page|route|layout|types|ut
 export function placeByTicks(unplaced: ReadonlySet<Work>, all: readonly Work[], { plans }: PlanIndex): Member[] {
   const ticks = new Map<string, [TrackedPlan, TrackedTask][]>();
   for (const plan of plans) {
-    for (const task of plan.tasks.flatMap(({ meanings }) => meanings))
-      if (task.tickedIn !== undefined) append(ticks, task.tickedIn, [plan, task]);
+    for (const task of allTasksOf(plan)) if (task.tickedIn !== undefined) append(ticks, task.tickedIn, [plan, task]);
   }
   const readingsOf = (shas: readonly string[]): ResolvedCitation[] =>
     [
@@ -171,8 +170,6 @@ export function claims(plan: TrackedPlan, path: string): boolean {
   return isNamesake || listsFile({ files: singleFilesOf(plan) }, path);
 }
 
-const singleFilesOf = memoize(({ tasks }: TrackedPlan): string[] =>
-  uniq(tasks.flatMap(({ meanings }) => meanings.flatMap(({ task }) => task.files))).filter(
-    (listed) => !manyFiles.test(listed),
-  ),
+const singleFilesOf = memoize((plan: TrackedPlan): string[] =>
+  uniq(allTasksOf(plan).flatMap(({ task }) => task.files)).filter((listed) => !manyFiles.test(listed)),
 );

@@ -69,6 +69,11 @@ export function isNumberedFeature({ name }: TrackedPlan): boolean {
   return /^\d+-/.test(name);
 }
 
+/** Every meaning that each of its ids has had. */
+export function allTasksOf({ tasks }: TrackedPlan): TrackedTask[] {
+  return tasks.flatMap(({ meanings }) => meanings);
+}
+
 /** Follows each task and milestone through a plan's versions, oldest first. The last is today's, if it has one. */
 export function tracePlan(path: string, versions: readonly PlanVersion[]): TrackedPlan {
   const milestones: PlanMilestone[] = [];

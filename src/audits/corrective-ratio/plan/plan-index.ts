@@ -7,7 +7,7 @@ import { folderOf, upwardsFrom } from '../../../sources/files/paths.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import { planFolder } from '../left-out.js';
 import type { Work } from '../model.js';
-import { isFeature, isNumberedFeature, type TrackedPlan } from './plan-history.js';
+import { allTasksOf, isFeature, isNumberedFeature, type TrackedPlan } from './plan-history.js';
 
 /** A larger pull request, such as a release, holds the work of many features. */
 export const mostCommitsOfOneFeature = 50;
@@ -49,7 +49,7 @@ export class PlanIndex {
       if (isFeature(plan) && commits > 1 && commits <= mostCommitsOfOneFeature) append(this.#started, landing, plan);
       for (const folder of uniq(plan.paths.flatMap((path) => planFolder(path) ?? [])))
         append(this.#byFolder, folder, plan);
-      const listed = plan.tasks.flatMap(({ meanings }) => meanings.flatMap(({ task }) => task.files));
+      const listed = allTasksOf(plan).flatMap(({ task }) => task.files);
       for (const name of uniq(listed.map(lastLiteralName))) append(this.#byListedName, name, plan);
     }
   }

@@ -7,10 +7,11 @@ import { isDated, isWithin } from '../../../project/plans/dates.js';
 import { parentLabel } from '../../../project/plans/labels.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
 import {
+  allTasksOf,
   isFeature,
   isNumberedFeature,
-  type TrackedPlan,
   type PlanMilestone,
+  type TrackedPlan,
   type TrackedTask,
 } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
@@ -211,7 +212,7 @@ function withinTime(reading: ResolvedCitation, work: Work, anyTime: boolean): Re
 /** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan has lain still, the words mean another. */
 function isStalePhase(milestone: PlanMilestone, plan: TrackedPlan, work: Work): boolean {
   if (!milestone.label.startsWith('Phase')) return false;
-  const tasks = plan.tasks.flatMap(({ meanings }) => meanings).filter((task) => task.milestone === milestone);
+  const tasks = allTasksOf(plan).filter((task) => task.milestone === milestone);
   const monthBefore = plan.edits.findLast(({ time }) => time < work.landedAt - followUpSeconds)?.position ?? -1;
   const isDormant = tasks.every(({ since, doneAt = since }) => doneAt <= monthBefore);
   // A few tasks are often never ticked, and an edit to another part of the plan does not bring the phase back.

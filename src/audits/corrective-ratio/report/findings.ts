@@ -2,7 +2,7 @@ import { capitalise, count } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { formatRatio, isWorse, type AssessedMilestone, type RatioAssessment } from '../assessment.js';
 import { isFix, isPeriod, recentPeriods, type MilestoneEntry, type PlaceInPlan } from '../model.js';
-import { groupBySharedFixes, hasCause, nameTasks } from '../review/review.js';
+import { describeFixes, groupBySharedFixes, hasCause, nameTasks } from '../review/review.js';
 import { causeNames } from '../review/root-cause.js';
 
 export function findingsOf(assessment: RatioAssessment): Finding[] {
@@ -32,7 +32,7 @@ function redFlags(milestone: AssessedMilestone, assessment: RatioAssessment): Fi
     const { task, diagnosis, fixes: own, escaped } = review;
     if (!diagnosis || (!hasCause(review) && escaped < 2)) return [];
     const cause = diagnosis.cause === 'unclassified' ? '' : ` Root cause: ${causeNames[diagnosis.cause]}.`;
-    const message = `${capitalise(nameTasks(group))} of ${milestone.id} needed ${count(own.length, 'fix', 'fixes')}, ${escaped || 'none'} of them after the merge.${cause}`;
+    const message = `${capitalise(nameTasks(group))} of ${milestone.id} ${describeFixes(review)}.${cause}`;
     return [{ rule: 'corrected-task', level: 'notice', message, ...locate([task?.place], own) }];
   });
   return [flag, ...tasks];

@@ -5,11 +5,11 @@ import { compareText, groupBy, mostCommon } from '../../../core/collections.js';
 import { capitalise, count, enumerate, enumerateAsCode, shorten, shortSha } from '../../../core/wording.js';
 import { isProductCode, isTestFile, testSubjectOf } from '../../../project/roles.js';
 import { subjectOf } from '../../../sources/history/commits.js';
-import { hasEscaped, isFix, type Milestone } from '../model.js';
+import { commitTitleOf, hasEscaped, isFix, type Milestone } from '../model.js';
 import { fewestFixesToDiagnose, repairsAmong, type FixEvidence, type Repair } from './evidence.js';
 import { faultIn, faultsWith, technicalTerms } from './fix-subjects.js';
 import { fewestFilesOfRepeatedFix } from './fixed-names.js';
-import { groupBySharedFixes, nameTask, nameTasks, type TaskReview } from './review.js';
+import { describeFixes, groupBySharedFixes, nameTask, nameTasks, type TaskReview } from './review.js';
 import type { Cause } from './root-cause.js';
 
 export interface DebtNote {
@@ -111,7 +111,7 @@ function sharedOrigin({ entries }: Milestone, repairs: readonly Repair[], { orig
   const [{ work } = {}] = parts;
   if (!work || fixes < fewestFixesToDiagnose || parts.some(hasEscaped)) return '';
   const [task, other] = uniq(parts.flatMap(({ tasks }) => tasks));
-  const title = (work.parts > 1 && work.pull?.title) || subjectOf(work.message);
+  const title = commitTitleOf(work);
   const what =
     task && !other && parts.length === work.parts
       ? `${nameTask(task)}, "${shorten(task.description, 70)}"`
@@ -153,10 +153,10 @@ function causeNotes({ id }: Milestone, reviews: readonly TaskReview[]): DebtNote
         .filter(faultIn)
         .map(quoteFault),
     );
-    const needed = `needed ${count(fixes.length, 'fix', 'fixes')}, ${escaped || 'none'} of them after the merge`;
+
     const why = first.commit === undefined ? capitalise(first.text) : `${shortSha(first.commit)} ${first.text}`;
     return {
-      text: `${id}, ${nameTasks(group)}${summary} ${needed}${quotes.length > 0 ? `: ${enumerate(quotes, mostQuotes)}` : ''}. ${why}. ${remedies[diagnosis.cause]}`,
+      text: `${id}, ${nameTasks(group)}${summary} ${describeFixes(group[0])}${quotes.length > 0 ? `: ${enumerate(quotes, mostQuotes)}` : ''}. ${why}. ${remedies[diagnosis.cause]}`,
       escaped,
     };
   });

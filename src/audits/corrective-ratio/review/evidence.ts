@@ -12,7 +12,7 @@ import { Blame } from '../../../regressions/origin/blame.js';
 import type { Repository } from '../../../sources/git/checkout.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Commit, FileChange } from '../../../sources/history/history.js';
-import { hasEscaped, isFix, type MilestoneEntry, type Milestone } from '../model.js';
+import { commitTitleOf, hasEscaped, isFix, type Milestone, type MilestoneEntry } from '../model.js';
 import { fewestFilesOfRepeatedFix, readFixedNames, type FixedName } from './fixed-names.js';
 
 export interface FixEvidence {
@@ -74,7 +74,7 @@ export function repairsAmong(entries: readonly MilestoneEntry[]): Repair[] {
     const fixes = parts.filter(hasEscaped);
     const [{ work } = {}] = fixes;
     if (!work || parts.some((part) => parseConventional(subjectOf(part.work.message))?.type === 'feat')) return [];
-    return { sha, subject: (work.parts > 1 && work.pull?.title) || subjectOf(work.message), fixes };
+    return { sha, subject: commitTitleOf(work), fixes };
   });
 }
 

@@ -1,9 +1,9 @@
 /* What a fix was about, where its subject and its diff agree. */
 import { groupBy } from '../../../core/collections.js';
 import { isProductCode } from '../../../project/roles.js';
+import { isCode } from '../../../regressions/history/lines.js';
 import { hunksOf, type FilePatch } from '../../../regressions/history/patch.js';
 import { readPatches } from '../../../regressions/history/read-patches.js';
-import { isCode } from '../../../regressions/origin/probes.js';
 import type { Repository } from '../../../sources/git/checkout.js';
 import type { Commit } from '../../../sources/history/history.js';
 import { namesIn } from './fix-subjects.js';

@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { append, compareNaturally, groupBy } from '../../../core/collections.js';
-import { enumerate } from '../../../core/wording.js';
+import { count, enumerate } from '../../../core/wording.js';
 import { hasEscaped, isFix, type MilestoneEntry, type Milestone, type MilestoneTask } from '../model.js';
 import { fewestFixesToDiagnose, wholeCommits, type FixEvidence } from './evidence.js';
 import { declaredCause, diagnose, type Diagnosis } from './root-cause.js';
@@ -51,6 +51,10 @@ export function hasCause({ diagnosis }: TaskReview): boolean {
 /** A bare number needs a word before it. */
 export function nameTask({ id }: MilestoneTask): string {
   return /^\d/.test(id) ? `task ${id}` : id;
+}
+
+export function describeFixes({ fixes, escaped }: TaskReview): string {
+  return `needed ${count(fixes.length, 'fix', 'fixes')}, ${escaped || 'none'} of them after the merge`;
 }
 
 export function nameTasks(group: readonly TaskReview[]): string {

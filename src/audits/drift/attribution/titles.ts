@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { addTo, append, groupBy, topScoring } from '../../../core/collections.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
-import type { SpecEntry, Feature } from '../features.js';
+import { requirementOf, type Feature, type SpecEntry } from '../features.js';
 import type { TestDigest } from '../../../project/specs/test-digest.js';
 import { keywordsOf, overlapCoefficient, titleKey, type Keywords } from '../../../project/words.js';
 import type { Link, Meaning } from './link.js';
@@ -119,10 +119,6 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
     const { id, prefix } = entry;
     return { path, line, test, id, key: titleKey(id), prefix, isTentative: !isCredible, inRange: false, meaning };
   });
-}
-
-function requirementOf({ feature, parent }: SpecEntry): SpecEntry | undefined {
-  return feature.entries.get(parent ?? '');
 }
 
 /** In words. Two characters of a script without spaces count as one. */

@@ -29,7 +29,7 @@ export class Vocabulary {
     this.#scale = Math.log(entries.length + 1);
     for (const { words, feature } of entries) {
       if (!this.#nameWords.has(feature)) this.#nameWords.set(feature, keywordsOf(feature.name));
-      for (const word of words) this.#frequencies.set(word, (this.#frequencies.get(word) ?? 0) + 1);
+      for (const word of words) addTo(this.#frequencies, word);
     }
   }
 

@@ -1,5 +1,6 @@
 /* From signals to a ranking and a confidence. docs/benchmarks.md says how the weights were fitted. */
 import { round, sum } from 'es-toolkit';
+import { interpolate } from '../../../core/statistics.js';
 
 /** The evidence that one test covers one criterion. Each is from 0 to 1, but for the logarithms and the count. */
 export interface Signals {
@@ -112,7 +113,7 @@ export function withConfidence<Match extends { signals: Signals }>(
   return ranked.map(({ match, share, fit }, place) => {
     const { sharedWords, cited } = match.signals;
     const bounded = Math.min(share, highestShare);
-    const chance = calibrated(shareWeight * Math.log(bounded / (1 - bounded)) + fit + bias);
+    const chance = interpolate(calibration, shareWeight * Math.log(bounded / (1 - bounded)) + fit + bias);
     // One word in common is chance, whatever else agrees.
     ceiling = Math.min(ceiling, chance, sharedWords < 2 && !cited ? possible / 2 : 1);
     return { ...match, confidence: round(place === 0 ? Math.max(floor, ceiling) : ceiling, 2) };
@@ -122,13 +123,6 @@ export function withConfidence<Match extends { signals: Signals }>(
 /** Where several tests fit, none is likely to be the one, and yet it would be wrong to say that none was found. */
 function isWorthReading({ title, inTitles, inTest, sharedWords, cited }: Signals): boolean {
   return cited > 0 || (sharedWords >= 2 && title + inTitles + inTest >= 0.7);
-}
-
-function calibrated(fitted: number): number {
-  const above = calibration.findIndex(([point]) => point > fitted);
-  const [low, high] = [calibration[above - 1], calibration[above]];
-  if (!low || !high) return calibration.at(above === 0 ? 0 : -1)?.[1] ?? 0;
-  return low[1] + ((high[1] - low[1]) * (fitted - low[0])) / (high[0] - low[0]);
 }
 
 function weigh(signals: Signals, weights: Weights): number {

@@ -9,6 +9,7 @@ import { readText } from '../../../sources/files/file-tree.js';
 import { possible } from '../candidates/confidence.js';
 import type { CandidateTests } from '../candidates/find-candidates.js';
 import type { Criterion } from '../coverage.js';
+import { requirementOf } from '../features.js';
 import type { Proposal } from './placement.js';
 
 const linesShown = 12;
@@ -37,9 +38,9 @@ export function findCriterion(typed: string, criteria: readonly Criterion[], pre
     throw new UsageError(`${name} does not define ${id}.`, `It defines ${ids}.`);
   }
   if (others.length === 0) return only;
-  const spellings = [only, ...others].map(({ entry: { spec, feature, parent, id: own } }) => {
-    const requirement = feature.entries.get(parent ?? '')?.id;
-    return `${spec}:${requirement === undefined ? '' : `${requirement} > `}${own}`;
+  const spellings = [only, ...others].map(({ entry }) => {
+    const requirement = requirementOf(entry)?.id;
+    return `${entry.spec}:${requirement === undefined ? '' : `${requirement} > `}${entry.id}`;
   });
   throw new UsageError(`"${typed}" may mean several criteria.`, `Give one of ${enumerateAsCode(spellings, 5)}.`);
 }

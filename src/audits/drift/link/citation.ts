@@ -1,7 +1,7 @@
 /* The comment that ties a test to a criterion. */
 import { positionPrefix } from '../../../project/specs/ids.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
-import type { SpecEntry } from '../features.js';
+import { requirementOf, type SpecEntry } from '../features.js';
 
 const commentMarks: [files: RegExp, mark: string][] = [
   [/\.(?:[cm]?[jt]sx?|go|java|kts?|scala|groovy|swift|mm|php|cs|fs|rs|c|cc|cpp|cxx|h|hh|hpp|dart|zig)$/i, '//'],
@@ -18,10 +18,11 @@ export function commentMarkOf(path: string): string | undefined {
 }
 
 /** It names the spec by its path, so that it can mean no other. */
-export function citationOf({ spec, id, prefix, parent, feature }: SpecEntry): string {
+export function citationOf(entry: SpecEntry): string {
+  const { spec, id, prefix } = entry;
   if (prefix !== titlePrefix) return inert(`Covers: ${spec} ${prefix === positionPrefix ? `Requirement ${id}` : id}`);
   // Scenarios of different requirements may share a title.
-  const requirement = feature.entries.get(parent ?? '')?.id;
+  const requirement = requirementOf(entry)?.id;
   return inert(`Covers: ${requirement === undefined ? id : `${requirement} > ${id}`} (${spec})`);
 }
 

@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit';
+import { secondsPerDay } from '../../../core/time.js';
 import { formerHolder } from '../../../project/specs/changes.js';
 import type { Keywords } from '../../../project/words.js';
 import type { SpecEntry } from '../features.js';
@@ -31,7 +32,7 @@ export interface SpecHistory {
 }
 
 /** A spec is often committed a little after its first tests. */
-const grace = 2 * 24 * 60 * 60;
+const grace = 2 * secondsPerDay;
 
 export function specHistoryOf(
   { roots, isSpec }: Pick<Snapshot, 'roots' | 'isSpec'>,

@@ -2,7 +2,7 @@
 import { escapeRegExp } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count, enumerate } from '../../../core/wording.js';
-import { commitsOrNone, type Change } from '../../../project/context.js';
+import { messagesOf, type Change } from '../../../project/context.js';
 import { isMarkdown } from '../../../project/roles.js';
 import type { CriterionChange, PlacedCriterion } from '../../../project/specs/changes.js';
 import { proposalOf } from '../../../project/specs/deltas.js';
@@ -63,11 +63,6 @@ async function notesOn(
       ? (/^## REMOVED\b[^]*?(?=^## |(?![^]))/m.exec(text)?.[0].match(/^### Requirement:.*/gm) ?? [])
       : text.split('\n').filter((line) => pastRemoval.test(line)),
   );
-}
-
-async function messagesOf(change: Change): Promise<string[]> {
-  const commits = await commitsOrNone(change);
-  return [change.pullRequest?.title ?? '', ...commits.map(({ message }) => message)];
 }
 
 function changedCriterionProblems(

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { enumerate } from '../../../core/wording.js';
 import { positionPrefix } from '../../../project/specs/ids.js';
@@ -18,7 +19,7 @@ export function duplicateIdProblems({ features }: Analysis): Problem[] {
   return [...groupBy(repeats, ({ entry }) => `${entry.spec} ${sectionOf(entry)}`).values()].map((own) => {
     const inOrder = own.toSorted((a, b) => a.line - b.line);
     const [{ entry, line }] = inOrder as [Reuse];
-    const others = [...new Set(inOrder.map((repeat) => label(repeat.entry)))].slice(1);
+    const others = uniq(inOrder.map((repeat) => label(repeat.entry))).slice(1);
     const more = others.length > 0 ? ` So ${others.length > 1 ? 'are' : 'is'} ${enumerate(others, 5)}.` : '';
     return {
       rule: 'duplicate-id',

@@ -9,7 +9,8 @@ import type { Link } from '../attribution/link.js';
 import { probable } from '../candidates/confidence.js';
 import type { CandidateTest, CandidateTests } from '../candidates/find-candidates.js';
 import { criteriaBehind, isRetired, statusOf, type Criterion, type PlacedSuppression } from '../coverage.js';
-import type { SpecEntry, Feature, Removal } from '../features.js';
+import { requirementOf, type Feature, type Removal, type SpecEntry } from '../features.js';
+import { commentMarkOf } from '../link/citation.js';
 import type { DriftSettings } from '../settings.js';
 import { isNotYetDue, tasksOf, type Plans } from '../tasks.js';
 
@@ -85,7 +86,7 @@ function criterionProblem(
   }
 
   if (staleness) {
-    const tests = enumerate(uniq(credits.map(({ link }) => `\`${link.path}\``)), 2);
+    const tests = enumerateAsCode(uniq(credits.map(({ link }) => link.path)), 2);
     const when = changedIn(staleness.edit.commit);
     const [was, now] = excerpts(staleness.was ?? '', entry.wording);
     const message =
@@ -178,7 +179,7 @@ function ambiguityProblem(link: Link): Problem {
   const { candidates = [], among = 0 } = meaning.kind === 'ambiguous' ? meaning : {};
   const current = candidates.filter(({ removal }) => !removal);
   const specs = uniq(current.map(({ spec }) => spec));
-  const requirements = current.map(({ feature, parent }) => feature.entries.get(parent ?? '')?.id ?? '');
+  const requirements = current.map((entry) => requirementOf(entry)?.id ?? '');
   const [cause, remedy] =
     link.prefix === titlePrefix && specs.length === 1
       ? [
@@ -189,7 +190,7 @@ function ambiguityProblem(link: Link): Problem {
           `Requirement: ${requirements[0] ?? ''}`,
         ]
       : [describeAmbiguity(specs, among), `Spec: ${specs[0] ?? ''}`];
-  const opener = /\.(?:py|rb|feature|exs|sh|bats)$/.test(path) ? '#' : '//';
+  const opener = commentMarkOf(path) ?? '//';
   const message = `${label(link)} is credited to nothing: ${cause}. To resolve it, put a line such as \`${opener} ${remedy}\` just above it.`;
   return { path, line, id, key, rule: 'ambiguous', level: 'notice', message };
 }

@@ -1,5 +1,6 @@
 /* Analyses only the features that a change can affect, and only the tests that may cite their criteria. */
 import { isDeepStrictEqual } from 'node:util';
+import { uniq } from 'es-toolkit';
 import { append } from '../../../core/collections.js';
 import type { Context } from '../../../project/context.js';
 import { isFeatureFile } from '../../../project/specs/gherkin.js';
@@ -86,7 +87,7 @@ function differing(a: ReadonlyMap<string, string[]>, b: ReadonlyMap<string, stri
   const isSame = (x: string[] = [], y: string[] = []): boolean =>
     (x.length === y.length && x.every((value, index) => value === y[index])) ||
     isDeepStrictEqual(new Set(x), new Set(y));
-  return [...new Set([...a.keys(), ...b.keys()])].filter((key) => !isSame(a.get(key), b.get(key)));
+  return uniq([...a.keys(), ...b.keys()]).filter((key) => !isSame(a.get(key), b.get(key)));
 }
 
 /** By root. An edit of one spec can settle which of two others defines an id. */

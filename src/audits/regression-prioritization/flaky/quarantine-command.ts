@@ -9,6 +9,7 @@ import { loadBuilds } from '../../../results/history.js';
 import { covers, quarantineSettings, testOf, type QuarantineEntry } from '../../../results/quarantine.js';
 import { projectPath } from '../../../sources/files/containment.js';
 import { editText } from '../../../sources/files/edit-text.js';
+import { listPaths } from '../../../sources/files/file-tree.js';
 import { writeNamedFile } from '../../../sources/files/named-files.js';
 import { setYamlValue } from '../../../sources/files/yaml-edit.js';
 import { defineCommand } from '../../audit.js';
@@ -83,10 +84,7 @@ async function identify(
   const history = await openFlakeHistory(context, await loadBuilds(context));
   const test = history.exists(typed) ? typed : projectPath(context.root, typed);
   if (!history.exists(test)) {
-    const meant = likelyMeant(
-      test,
-      (await context.files.list()).map(({ path }) => path),
-    );
+    const meant = likelyMeant(test, await listPaths(context.files));
     throw new UsageError(
       `${typed} is neither a file of the project nor a recorded test.`,
       meant === undefined

@@ -11,6 +11,7 @@ import {
   type TrendPoint,
 } from '../../../results/flake-costs.js';
 import { covers, hasEnded, quarantineOf, testOf, type QuarantineEntry } from '../../../results/quarantine.js';
+import { listPaths } from '../../../sources/files/file-tree.js';
 
 export interface OwnedCase extends FlakyCase {
   owners: string[];
@@ -32,7 +33,7 @@ export interface FlakeSurvey {
 }
 
 export async function openFlakeHistory(context: Context, builds: readonly Build[]): Promise<FlakeHistory> {
-  const files = new Set((await context.files.list()).map(({ path }) => path));
+  const files = new Set(await listPaths(context.files));
   return new FlakeHistory(builds, files, context.run.startedAt);
 }
 

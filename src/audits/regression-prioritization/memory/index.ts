@@ -10,7 +10,7 @@ import { isAlarm, type RiskLevel } from '../../../regressions/risk/levels.js';
 import { changeToRate } from '../../../regressions/risk/rated-change.js';
 import { reviewRisk, reviewHarmlessChange } from '../../../regressions/risk/review-change.js';
 import { scorecardOf } from '../../../regressions/scorecard.js';
-import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
+import type { MemorySettings } from '../../../regressions/settings.js';
 import { lookUp } from '../../../regressions/similar/matching.js';
 import { storeRecords, syncPool } from '../../../regressions/store-memory.js';
 import { updateFrom } from '../../../regressions/stored.js';
@@ -30,8 +30,6 @@ import { riskCommand } from './risk-command.js';
 import { riskFindings } from './risk-findings.js';
 import { riskBlocks, riskJson, riskVerdict, mostSuggestedTests } from './risk-report.js';
 import { similarCommand, answerBlocks, answerJson, closestMatches } from './similar.js';
-
-export { memoryConfig };
 
 export const memoryCommands: Command[] = [
   regressionsCommand,

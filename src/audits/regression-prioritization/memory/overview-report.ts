@@ -2,6 +2,7 @@ import { round } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count, percent, isoDay } from '../../../core/wording.js';
 import { categoryName } from '../../../regressions/faults/categories.js';
+import { leastConfidence } from '../../../regressions/faults/diagnose.js';
 import { bandOf, hotspotJson, recommendationsFor } from '../../../regressions/hotspots/advice.js';
 import type { Hotspot } from '../../../regressions/hotspots/score.js';
 import type { Memory } from '../../../regressions/memory.js';
@@ -188,7 +189,7 @@ function recordBlocks({ kept, falseAlarms }: Memory): Block[] {
     regression.id,
     isoDay(regression.time),
     regression.title,
-    `${categoryName(regression.category)}${regression.confidence < 0.5 && regression.category !== 'other' ? '?' : ''}`,
+    `${categoryName(regression.category)}${regression.confidence < leastConfidence && regression.category !== 'other' ? '?' : ''}`,
     fixLink(regression),
     causeOf(regression),
     ...(wasWatched ? [detectionOf(regression)] : []),

@@ -10,7 +10,7 @@ import { lastCommit, changeToRate } from '../../../regressions/risk/rated-change
 import { predictEach, replayHistory } from '../../../regressions/risk/replay.js';
 import { reviewRisk } from '../../../regressions/risk/review-change.js';
 import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
-import { abridged, commitLink, numeric, paragraph, table } from '../../../report/document.js';
+import { commitLink, longTable, numeric } from '../../../report/document.js';
 import type { Report } from '../../../report/report.js';
 import { isMerge, subjectOf } from '../../../sources/history/commits.js';
 import { GitHistory } from '../../../sources/history/git-history.js';
@@ -105,12 +105,12 @@ async function rateEach(context: Context, settings: MemorySettings, range: strin
       percentIfKnown(calibrated ? probability : undefined),
       shorten(subjectOf(memory.timeline.find(sha)?.message ?? ''), 80),
     ]);
-  const cut = rows.length > mostRows ? [paragraph(`These are the riskiest ${mostRows}; --json lists them all.`)] : [];
+
   return reportOf(
     {
       title: 'Risk of each commit',
       verdict: `Of ${count(commits.length, 'commit')}, ${commits.filter(({ level }) => isAlarm(level)).length} had a high or critical risk.`,
-      blocks: [abridged([table(columns, rows.slice(0, mostRows)), ...cut], [table(columns, rows)])],
+      blocks: [longTable(columns, rows, mostRows)],
     },
     { commits },
   );

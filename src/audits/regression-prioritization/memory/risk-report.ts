@@ -23,6 +23,7 @@ import {
   type Phrase,
   type Tone,
 } from '../../../report/document.js';
+import { listPaths } from '../../../sources/files/file-tree.js';
 import type { FileChange } from '../../../sources/history/history.js';
 import { closeness, structuralSignals } from '../structure/signals.js';
 import { describeHours } from '../wording.js';
@@ -125,7 +126,7 @@ export async function suggestTests(
   proven: readonly string[],
 ): Promise<string[]> {
   const paths = changed.map(({ path }) => path);
-  const present = new Set((await context.files.list()).map(({ path }) => path));
+  const present = new Set(await listPaths(context.files));
   const { byTest } = await structuralSignals(context, paths, [...present].filter(isTestFile));
   const closest = [...byTest].sort(([, a], [, b]) => closeness(b) - closeness(a)).map(([test]) => test);
   const best = [...paths.filter(isTestFile), ...closest.slice(0, 2), ...proven, ...closest];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { count, enumerate, isoDay, percent } from '../../../core/wording.js';
 import { categoryName } from '../../../regressions/faults/categories.js';
+import { leastConfidence } from '../../../regressions/faults/diagnose.js';
 import { openMemory, type Memory } from '../../../regressions/memory.js';
 import { effectivenessOf, templateJson, type Pattern } from '../../../regressions/patterns/patterns.js';
 import { templates } from '../../../regressions/patterns/templates.js';
@@ -34,8 +35,6 @@ const relationNames = {
   changed: 'It changed the failing test',
   caught: 'It followed the last failure of',
 };
-/** Below this, the kind of a failure is not worth telling. */
-const leastConfidence = 0.5;
 
 /** The closest matches of each lookup, with the diffs of their fixes. */
 export async function closestMatches(

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { UsageError } from '../../../core/errors.js';
+import { memoryConfig } from '../../../regressions/settings.js';
 import type { Report } from '../../../report/report.js';
 import { defineCommand } from '../../audit.js';
 import type { Context } from '../../../project/context.js';
-import { assessChange, memoryConfig, type ChangeRisk } from '../memory/index.js';
+import { assessChange, type ChangeRisk } from '../memory/index.js';
 import { detectRunner } from '../../../runners/detect.js';
 import {
   auditName,

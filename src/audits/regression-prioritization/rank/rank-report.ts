@@ -1,12 +1,11 @@
 import { round } from 'es-toolkit';
 import { count, duration, percent } from '../../../core/wording.js';
 import {
-  abridged,
   details,
   heading,
   joinPhrases,
+  longTable,
   numeric,
-  paragraph,
   strong,
   table,
   type Block,
@@ -138,10 +137,10 @@ export function rankDocument(
     nextStep: describeDeferred(ranking),
     blocks: [
       ...(warns ? [...risk.blocks, heading('Tests to run first')] : []),
-      ...testTable(ranking, selected.slice(0, rowsInView)),
-      details(`The other ${sized(ranking, rest)}`, testTable(ranking, rest)),
+      testTable(ranking, selected.slice(0, rowsInView)),
+      details(`The other ${sized(ranking, rest)}`, [testTable(ranking, rest)]),
       groupTable(ranking, shards),
-      details(`${leftOut}: ${sized(ranking, unseen)}`, testTable(ranking, unseen)),
+      details(`${leftOut}: ${sized(ranking, unseen)}`, [testTable(ranking, unseen)]),
       ...(gaps.length > 0 ? [heading('Where to add coverage'), findingList(gaps.slice(0, rowsInView))] : []),
       details(count(gaps.length - rowsInView, 'more file'), [findingList(gaps.slice(rowsInView))]),
       ...(warns ? [] : (risk?.blocks ?? [])),
@@ -189,7 +188,7 @@ function groupTable(ranking: Ranking, shards: readonly RankedTest[][]): Block {
   );
 }
 
-function testTable(ranking: Ranking, tests: readonly RankedTest[]): Block[] {
+function testTable(ranking: Ranking, tests: readonly RankedTest[]): Block {
   const timed = isTimed(ranking);
   const rows = tests.map((test) => {
     const { id, history, durationMs } = test.evidence;
@@ -202,10 +201,9 @@ function testTable(ranking: Ranking, tests: readonly RankedTest[]): Block[] {
     ];
   });
   const measure = numeric(tests[0]?.factors ? 'Score' : 'Chance of failing');
-  const rest =
-    tests.length > rowsFolded ? [paragraph(`The JSON report names the other ${tests.length - rowsFolded}.`)] : [];
+
   const columns = ['Test', 'Tier', measure, ...(timed ? [numeric('Time')] : []), 'Why'];
-  return [abridged([table(columns, rows.slice(0, rowsFolded)), ...rest], [table(columns, rows)])];
+  return longTable(columns, rows, rowsFolded);
 }
 
 /** No history makes a failure certain. */

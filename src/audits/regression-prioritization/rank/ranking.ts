@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { projectPath } from '../../../sources/files/containment.js';
+import { listPaths } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
 import { enumerateAsCode } from '../../../core/wording.js';
@@ -111,7 +112,7 @@ export async function rankTests(context: Context, request: RankRequest): Promise
 /** A folder stands for its files. A name that fits nothing may be a removed file or a slip, so it counts and is noted. */
 async function namedFiles({ root, files, caveats }: Context, names: readonly string[]): Promise<string[]> {
   if (names.length === 0) return [];
-  const paths = (await files.list()).map(({ path }) => path);
+  const paths = await listPaths(files);
   const existing = new Set(paths);
   const named = names
     .map((name) => projectPath(root, name))

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import type { Context } from '../../../project/context.js';
 import type { RecordedResult } from '../../../report/change-facts.js';
 import type { StoredHistory } from '../../../results/history.js';
@@ -15,9 +16,9 @@ export async function resultsAtHead(
   // They say nothing of work that is not committed.
   if (runs.length === 0 || (await files.list()).some(({ blob }) => blob === undefined)) return [];
   const builds = runs.map(buildOf);
-  return [...new Set(builds.flatMap(({ tests }) => tests))].map((path) => ({
+  return uniq(builds.flatMap(({ tests }) => tests)).map((path) => ({
     path,
     hasFailed: builds.some(({ failed }) => failed.has(path)),
-    flaky: [...new Set(builds.flatMap(({ flaky }) => flaky.get(path)?.map(({ name }) => name) ?? []))],
+    flaky: uniq(builds.flatMap(({ flaky }) => flaky.get(path)?.map(({ name }) => name) ?? [])),
   }));
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Context } from '../../../project/context.js';
 import { measurementsBeside, storeMeasurements } from '../../../reach/stored-reach.js';
+import { memoryConfig } from '../../../regressions/settings.js';
 import type { Report } from '../../../report/report.js';
 import { quarantineSettings } from '../../../results/quarantine.js';
 import { retentionSettings } from '../../../results/retention.js';
 import { streamReports } from '../../../sources/junit/reports.js';
 import { defineCommand } from '../../audit.js';
-import { memoryConfig } from '../memory/index.js';
 import { auditName, memorySetting, shardSetting } from '../settings.js';
 import { Collector } from './collector.js';
 import { reportFindings } from './findings.js';

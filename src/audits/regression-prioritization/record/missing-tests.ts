@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import { count } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
@@ -6,6 +7,7 @@ import { indexOfTest, isReportedIn, slotKey } from '../../../results/attempts.js
 import type { Part, RecordedRun } from '../../../results/build.js';
 import type { StoredHistory } from '../../../results/history.js';
 import { isBaselineRun } from '../../../results/triage.js';
+import { listPaths } from '../../../sources/files/file-tree.js';
 import { readOrder, testsOfShard } from '../rank/order-file.js';
 
 export interface MissingTests {
@@ -30,7 +32,7 @@ export async function findMissingTests(
 ): Promise<MissingTests> {
   const lacking = due ? withoutResult(due, [part]) : await lackingBesideDefaultBranch(history, run, part);
   if (lacking.length === 0) return { tests: [], certain: false };
-  const existing = new Set((await context.files.list()).map(({ path }) => path));
+  const existing = new Set(await listPaths(context.files));
   // Reports that name no files cannot show which of them ran.
   const certain = due !== undefined && [...part.unmapped].every((test) => part.failed.has(test));
   if (due && !certain) {
@@ -67,7 +69,7 @@ function lackingTests(usual: readonly Part[], soFar: readonly Part[], part: Part
     return withoutResult(filesOf(same), [part]);
   }
   // Tests move between shards, so only the last shard to be recorded can tell that one is missing.
-  return soFar.length < usual.length ? [] : withoutResult([...new Set(usual.flatMap(filesOf))], soFar);
+  return soFar.length < usual.length ? [] : withoutResult(uniq(usual.flatMap(filesOf)), soFar);
 }
 
 function shareTests(first: Part, second: Part): boolean {

@@ -1,14 +1,13 @@
 import { partition } from 'es-toolkit';
 import { count, enumerate, shorten } from '../../../core/wording.js';
 import {
-  abridged,
   code,
   details,
   failureText,
   fileLink,
+  longTable,
   paragraph,
   status,
-  table,
   type Block,
   type Document,
   type Inline,
@@ -118,10 +117,10 @@ function recordDocument({ read, testsRun, failures, storing, similar }: Recordin
     nextStep:
       fresh.length > 0 ? 'Start with these. None is known to be flaky or to fail on the default branch.' : nextStep,
     blocks: [
-      ...failureTable(fresh),
+      failureTable(fresh),
       findingList(problems),
       ...similar.blocks,
-      ...excused.map(([says, cases]) => details(`${count(cases.length, 'test case')} ${says}`, failureTable(cases))),
+      ...excused.map(([says, cases]) => details(`${count(cases.length, 'test case')} ${says}`, [failureTable(cases)])),
       paragraph(storageOf(storing)),
     ],
   };
@@ -150,13 +149,12 @@ function storageOf({ runs, refused }: StoreResult): string {
   return `${refused === undefined ? '' : 'These results were not stored. '}The history holds ${count(runs, 'run')}.`;
 }
 
-export function failureTable(cases: readonly TriagedFailure[]): Block[] {
+export function failureTable(cases: readonly TriagedFailure[]): Block {
   const columns = ['Test case', 'Place', 'Message'];
   const rows = cases.map(({ test, name, headline, path, line }) => [
     code(name),
     path === undefined ? code(test) : fileLink(path, line),
     headline && failureText(headline),
   ]);
-  const rest = cases.length > mostRows ? [paragraph(`The JSON report has the other ${cases.length - mostRows}.`)] : [];
-  return [abridged([table(columns, rows.slice(0, mostRows)), ...rest], [table(columns, rows)])];
+  return longTable(columns, rows, mostRows);
 }

@@ -1,6 +1,6 @@
 import { memoize } from 'es-toolkit';
 import { belongsToTests, isProductCode } from '../../../project/roles.js';
-import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
+import { listPaths, readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { folderOf, nameOf, upwardsFrom } from '../../../sources/files/paths.js';
 import type { ImportGraph } from '../../../project/imports/import-graph.js';
 import { languageOf } from '../../../project/imports/read-imports.js';
@@ -24,7 +24,7 @@ export async function unreachedFiles(
   const isProduct = (path: string): boolean => graph.has(path) && isProductCode(path) && nameOf(path) !== '__init__.py';
   if (graph.unread > 0 || !candidates.some(isProduct)) return [];
 
-  const paths = (await files.list()).map(({ path }) => path);
+  const paths = await listPaths(files);
   // A runner loads set-up files and mocks that no test imports.
   const starts = [
     ...testPaths,

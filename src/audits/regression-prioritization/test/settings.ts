@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { command, fromBase, lowerIsStricter, strictness } from '../../../project/strictness.js';
+import { memoryConfig } from '../../../regressions/settings.js';
 import { quarantineSettings } from '../../../results/quarantine.js';
 import { retentionSettings } from '../../../results/retention.js';
-import { memoryConfig } from '../memory/index.js';
 import { selectionSettings } from '../rank/budget.js';
 import { runSettings } from '../record/settings.js';
 import { memorySetting, orderingSettings, shardSetting, shardsSetting, testsSetting } from '../settings.js';

@@ -152,7 +152,7 @@ function blocksOf(
     findingList(runFindings),
     ...uniq(sorted.map(titleOf)).flatMap((title) => [
       heading(title),
-      ...failureTable(sorted.filter((failure) => titleOf(failure) === title)),
+      failureTable(sorted.filter((failure) => titleOf(failure) === title)),
     ]),
     ...recording.similar.blocks,
     details(`Deferred: ${count(deferred.length, 'file')}`, [

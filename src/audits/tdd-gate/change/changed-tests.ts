@@ -1,5 +1,5 @@
 import { isTestFile } from '../../../project/roles.js';
-import { withoutComments } from '../../../project/code/source-text.js';
+import { withoutComments, withoutFormatting } from '../../../project/code/source-text.js';
 import type { TestDeclaration } from '../../../project/code/model.js';
 import type { Code } from '../../../project/code/read-code.js';
 import type { Edit } from '../../../project/code/edit.js';
@@ -37,7 +37,5 @@ function testsOf({ tests }: Code): TestDeclaration[] {
 }
 
 function bodyOf({ source }: Code, test: TestDeclaration): string {
-  return withoutComments(source, test)
-    .replace(test.name, '')
-    .replace(/[\s"';,]/g, '');
+  return withoutFormatting(withoutComments(source, test).replace(test.name, ''));
 }

@@ -1,5 +1,6 @@
 import { uniqBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
+import { withoutFormatting } from '../../../project/code/source-text.js';
 import type { Finding } from '../../../report/findings.js';
 import {
   belongsToTests,
@@ -84,16 +85,13 @@ async function sightingsOf(
     .filter(({ path }) => rule.applies(path))
     .map(async ({ path, [side]: text }) => {
       const lines = text.split('\n');
-      const squeezed = (from: number, to: number): string =>
-        lines
-          .slice(Math.max(0, from), to)
-          .join('')
-          .replace(/[\s"';,]/g, '');
+      const codeIn = (from: number, to: number): string =>
+        withoutFormatting(lines.slice(Math.max(0, from), to).join(''));
       return uniqBy(await rule.find(path, text), ({ line }) => line).map((one) => ({
         ...one,
         path,
-        own: squeezed(one.line - 1, one.line),
-        around: squeezed(one.line - 3, one.line),
+        own: codeIn(one.line - 1, one.line),
+        around: codeIn(one.line - 3, one.line),
       }));
     });
   return (await Promise.all(byFile)).flat();

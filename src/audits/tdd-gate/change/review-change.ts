@@ -11,7 +11,7 @@ import {
   testSubjectOf,
 } from '../../../project/roles.js';
 import type { Finding } from '../../../report/findings.js';
-import { readTexts } from '../../../sources/files/file-tree.js';
+import { listPaths, readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit } from '../../../sources/history/history.js';
@@ -125,7 +125,7 @@ async function checkOrder(
   // The edits lack the files that are ignored or generated, whose versions may be many and large.
   const written = new Set(edits.map(({ path }) => path));
   const unread = new Set((await change.changedFiles()).flatMap(({ path }) => (written.has(path) ? [] : path)));
-  const standing = (await change.baseFiles.list()).map(({ path }) => path);
+  const standing = await listPaths(change.baseFiles);
   const sparesViews = leavesViewsUntested(standing);
   const wanted = (path: string): boolean =>
     isProductCode(path)

@@ -2,6 +2,8 @@
 import { uniq } from 'es-toolkit';
 import { addTo } from '../../../core/collections.js';
 import { enumerateAsCode, shortSha } from '../../../core/wording.js';
+import type { Edit } from '../../../project/code/edit.js';
+import { countInlineTests } from '../../../project/code/languages/rust.js';
 import type { Definition } from '../../../project/code/model.js';
 import type { Code } from '../../../project/code/read-code.js';
 import { sliceLines, type SourceText } from '../../../project/code/source-text.js';
@@ -28,7 +30,7 @@ const operation = /[(=.[+*/?-]|&&|\|\|/g;
 const inert =
   /^(?:(?:import|from|(?:export )?(?:type|interface))\b|@|<|(?:console|log|logger|_LOGGER)\.|print\()|\brequire\(|version|^[\w-]+=[{"]/i;
 const testKit = /(^|\/)(test-?(kit|utils?|helpers?|support)|conformance)\//i;
-const inlineTest = /#\[(?:\w+::)?test\]|^[ \t]*>>> /gm;
+const doctest = /^[ \t]*>>> /gm;
 
 /** `standing` holds the base's test files that are named after a changed source file, by path. */
 export async function findUntestedCode(
@@ -50,10 +52,7 @@ export async function findUntestedCode(
       squeezedTests.push(after.replace(/[-_]/g, '').toLowerCase());
       words.add(after);
     }
-    if (
-      paths.some((path) => belongsToTests(path) || testKit.test(path)) ||
-      edits.some((edit) => growth(inlineTest, edit.before, edit.after) > 0)
-    ) {
+    if (paths.some((path) => belongsToTests(path) || testKit.test(path)) || edits.some(addsInlineTest)) {
       for (const path of paths) tested.add(path);
       continue;
     }
@@ -99,6 +98,10 @@ export async function findUntestedCode(
     });
   }
   return findings;
+}
+
+function addsInlineTest({ before, after }: Edit): boolean {
+  return countInlineTests(after) > countInlineTests(before) || growth(doctest, before, after) > 0;
 }
 
 function growth(pattern: RegExp, before: string, after: string): number {

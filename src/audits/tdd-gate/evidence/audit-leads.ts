@@ -1,7 +1,7 @@
 /* What a program can tell the auditor of phase 7 about a feature's source files. */
 import { uniq } from 'es-toolkit';
 import type { Finding } from '../../../report/findings.js';
-import { readTexts } from '../../../sources/files/file-tree.js';
+import { listPaths, readTexts } from '../../../sources/files/file-tree.js';
 import type { Context } from '../../../project/context.js';
 import { isProductCode } from '../../../project/roles.js';
 import { findPatterns, mayHoldPatterns } from '../change/patterns.js';
@@ -22,7 +22,7 @@ export async function findAuditLeads(
 ): Promise<Map<FeatureEvidence, AuditLeads>> {
   const filesOf = ({ sources }: FeatureEvidence): string[] => uniq([...sources.values()].flat());
   const all = uniq(evidences.flatMap(filesOf));
-  const listed = all.length === 0 ? [] : (await context.files.list()).map(({ path }) => path);
+  const listed = all.length === 0 ? [] : await listPaths(context.files);
   const pairs = all.length === 0 ? [] : await findPairs(context, listed, new Set(all));
   const manifests = listed.filter((path) => !path.includes('/') && listsDependencies(path));
   const texts = await readTexts(context.files, [...all, ...manifests].filter(mayHoldPatterns));

@@ -11,7 +11,7 @@ import { findAffected } from '../../../reach/affected.js';
 import { runAllMatcher } from '../../../reach/run-all.js';
 import { openReach } from '../../../reach/tests-reaching.js';
 import { readPackageScripts, recogniseCommand } from '../../../runners/detect.js';
-import { readText } from '../../../sources/files/file-tree.js';
+import { listPaths, readText } from '../../../sources/files/file-tree.js';
 import type { Edit } from '../../../project/code/edit.js';
 import type { WeakenedTest } from '../weakened/report-weakened.js';
 import { changedLines } from '../../../project/code/changed-lines.js';
@@ -46,7 +46,7 @@ const mostFixesRead = 100;
 export async function planMutants(context: Context, change: Change, request: MutantRequest): Promise<MutantPlan> {
   const { edits, most, isIgnored } = request;
   const { runner } = recogniseCommand(request.command, await readPackageScripts(context.workTree));
-  const paths = (await context.files.list()).map(({ path }) => path);
+  const paths = await listPaths(context.files);
   const testFiles = paths.filter((path) => isTestFile(path) && (runner?.takes.test(path) ?? true));
   const tested = new Set(testFiles.map(languageOf));
   const isTarget = (path: string): boolean =>

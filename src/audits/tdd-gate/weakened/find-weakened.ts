@@ -1,6 +1,7 @@
 /* Compares the tests at the base and at the head of a change. Only changed files are parsed. */
 import { memoize } from 'es-toolkit';
 import { readChecks } from '../../../project/code/checks/read-checks.js';
+import { countInlineTests } from '../../../project/code/languages/rust.js';
 import { belongsToTests, isProductCode, isSourceFile, isTestFile, isVendored } from '../../../project/roles.js';
 import { setsUpChecks } from '../../../runners/check-settings/lines.js';
 import { readCheckSettings } from '../../../runners/check-settings/settings.js';
@@ -28,9 +29,7 @@ const isSample = (path: string): boolean =>
 const isTestCode = (path: string): boolean =>
   belongsToTests(path) && isSourceFile(path) && !isVendored(path) && !isSample(path);
 const hasInlineTests = ({ path, before, after }: Edit): boolean =>
-  path.endsWith('.rs') &&
-  isProductCode(path) &&
-  [before, after].some((text) => /#\[(?:\w+::)*(?:test|rstest)/.test(text));
+  path.endsWith('.rs') && isProductCode(path) && [before, after].some((text) => countInlineTests(text) > 0);
 
 export function mayWeakenTests(path: string): boolean {
   return isTestCode(path) || setsUpChecks(path) || isProductCode(path);

@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { UsageError } from '../../../core/errors.js';
 import { projectPath } from '../../../sources/files/containment.js';
+import { readBytes } from '../../../sources/files/file-tree.js';
 import { readNamedFile } from '../../../sources/files/named-files.js';
 import type { Context } from '../../../project/context.js';
 import { uncatalogued } from '../heuristics.js';
@@ -19,7 +20,7 @@ export async function givenExperiments(context: Context, settings: MeasureSettin
   const fromConfig = settings.candidates.map(async (candidate) => {
     if (candidate.patch === undefined) return experimentOf(candidate);
     const path = projectPath(context.root, candidate.patch);
-    const patch = (await context.workTree.read([path])).get(path);
+    const patch = await readBytes(context.workTree, path);
     if (!patch) throw new UsageError(`The patch ${path} does not exist.`, 'Check `candidates` in the config file.');
     return experimentOf(candidate, patch);
   });

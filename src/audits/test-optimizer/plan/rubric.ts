@@ -1,5 +1,6 @@
 import { round, sum } from 'es-toolkit';
 import { compareText } from '../../../core/collections.js';
+import { interpolate } from '../../../core/statistics.js';
 import { count } from '../../../core/wording.js';
 import { dimensions, type Dimension, type PlanEntry } from '../files/formats.js';
 import { describeHeuristic, type Effort, type Risk } from '../heuristics.js';
@@ -86,10 +87,8 @@ function impactOf(candidate: CandidateStep): Rating {
   if (candidate.benchmark.median_delta === undefined) return [0, 'its entry has no `median_delta`'];
   if (saving === undefined) return [0, `it saves nothing beyond the noise of ${inSeconds(threshold)}`];
   const share = shareSaved(candidate);
-  const [fromShare, from] = impactAnchors.findLast(([anchor]) => anchor <= share) ?? [0, 0];
-  const [toShare, to] = impactAnchors.find(([anchor]) => anchor > share) ?? [Infinity, from];
   return [
-    from + ((to - from) * (share - fromShare)) / (toShare - fromShare),
+    interpolate(impactAnchors, share),
     `it saves ${inSeconds(saving)} of ${inSeconds(suiteSeconds)} (${Math.round(share * 100)}%)`,
   ];
 }

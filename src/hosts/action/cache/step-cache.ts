@@ -5,6 +5,7 @@ import { globSync } from 'tinyglobby';
 import { fingerprint } from '../../../core/plain-data.js';
 import type { Run } from '../../../project/context.js';
 import { assetPath } from '../../../sources/assets.js';
+import { mebibyte } from '../../../sources/files/limits.js';
 import { folderCache, type Cache } from '../../../state/cache.js';
 import { MemoryCache, type CacheEntries } from '../../../state/memory-cache.js';
 import type { Step } from '../step.js';
@@ -15,7 +16,7 @@ export interface StepCache extends Cache {
   save(): void;
 }
 
-const mostBytes = 128 * 2 ** 20;
+const mostBytes = 128 * mebibyte;
 /** Other events can be started by strangers, and their jobs often handle a change. */
 const eventsThatSave = ['push', 'schedule', 'workflow_dispatch'];
 

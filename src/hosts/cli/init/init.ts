@@ -8,7 +8,7 @@ import { codeOf, HistoryUnavailable, UsageError } from '../../../core/errors.js'
 import { isoDay } from '../../../core/wording.js';
 import type { Report } from '../../../report/report.js';
 import { projectPath, writeProjectFile } from '../../../sources/files/containment.js';
-import type { FileTree } from '../../../sources/files/file-tree.js';
+import { readBytes, type FileTree } from '../../../sources/files/file-tree.js';
 import { workTree } from '../../../sources/files/work-tree.js';
 import { findCheckout, type Checkout } from '../../../sources/git/checkout.js';
 import { findConfig } from '../../find-config.js';
@@ -53,7 +53,7 @@ export async function initialise(place: ProjectOptions, typed: TypedValues): Pro
   const named = place.config === undefined ? undefined : projectPath(root, place.config);
   const location: ProjectLocation = { 'working-directory': prefix.slice(0, -1) || undefined, config: named };
   // A new config would hide one that is spelt .yaml, or that a monorepo shares.
-  const existing = await findConfig(undefined, prefix, async (path) => (await files.read([path])).get(path));
+  const existing = await findConfig(undefined, prefix, (path) => readBytes(files, path));
   const written = writeNew(checkout, {
     [posix.relative(`/${prefix}`, `/${survey.workflowPath}`)]: workflowText(survey, location),
     [named ?? existing?.path ?? defaultConfigPath]: configText(survey),

@@ -4,7 +4,7 @@ import { UsageError } from '../../../core/errors.js';
 import { isTestFile } from '../../../project/roles.js';
 import { detectRunner } from '../../../runners/detect.js';
 import type { Runner } from '../../../runners/runner.js';
-import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
+import { listPaths, readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { workTree } from '../../../sources/files/work-tree.js';
 import { currentBranch, type Checkout } from '../../../sources/git/checkout.js';
 import { readBranches } from '../clone-facts.js';
@@ -40,7 +40,7 @@ export async function surveyProject(
       return [];
     });
 
-  const tests = (await files.list()).map(({ path }) => path).filter(isTestFile);
+  const tests = (await listPaths(files)).filter(isTestFile);
   const runner = await detectRunner(files, tests);
   const workflows = await readWorkflows(checkout);
   const project = { root, workTree: files, prefix: checkout.prefix };
@@ -57,7 +57,7 @@ export async function surveyProject(
 
 async function readWorkflows({ git }: Checkout): Promise<Map<string, string>> {
   const repository = workTree(git.directory, { git, prefix: '' });
-  const paths = (await repository.list()).map(({ path }) => path);
+  const paths = await listPaths(repository);
   return readTexts(
     repository,
     paths.filter((path) => /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path)),

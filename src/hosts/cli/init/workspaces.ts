@@ -7,7 +7,7 @@ import { isTestFile } from '../../../project/roles.js';
 import { scriptsIn } from '../../../runners/detect.js';
 import type { Runner } from '../../../runners/runner.js';
 import { recogniseTestCommand } from '../../../runners/test-command.js';
-import { readText, readTexts, type FileTree } from '../../../sources/files/file-tree.js';
+import { listPaths, readText, readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 
 export interface TestedPackage {
@@ -18,7 +18,7 @@ export interface TestedPackage {
 
 export async function findTestedPackages(files: FileTree): Promise<TestedPackage[]> {
   const isManifest = globMatcher((await workspaceGlobs(files)).map((glob) => posix.join(glob, 'package.json')));
-  const paths = (await files.list()).map(({ path }) => path);
+  const paths = await listPaths(files);
   const tests = paths.filter(isTestFile);
   return [...(await readTexts(files, paths.filter(isManifest)))].flatMap(([path, text]) => {
     const [folder, scripts] = [posix.dirname(path), scriptsIn(text)];

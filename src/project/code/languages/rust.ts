@@ -28,3 +28,8 @@ export const rust: Language = {
   checksOtherwise:
     /\.(?:unwrap|expect)\w*\(|\?[;.)]|\w!\s*[({](?<!(?:println|vec|format|dbg)!\s*[({])|->|#\[bench|::<|\blet _\w*: /,
 };
+
+/** Rust keeps unit tests in the file that they test. This needs no parse, so a part of a file will do. */
+export function countInlineTests(code: string): number {
+  return code.match(/#\[(?:\w+::)*(?:\w+_)?(?:test|rstest|test_case|quickcheck)\b/g)?.length ?? 0;
+}

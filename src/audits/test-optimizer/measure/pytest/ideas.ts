@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { isCiInfrastructure } from '../../../../project/roles.js';
-import { readTexts, type FileTree } from '../../../../sources/files/file-tree.js';
+import { listPaths, readTexts, type FileTree } from '../../../../sources/files/file-tree.js';
 import type { MeasuredBaseline } from '../baseline.js';
 import type { Ideas } from '../experiment.js';
 import { fixtureIdeas, sleepIdeas, slowTestIdeas } from './code-ideas.js';
@@ -25,9 +25,7 @@ export async function pytestIdeas(
       ...profile.sleeps.flatMap(({ path, testFile }) => [path, testFile]),
     ]),
   );
-  const scripts = (await files.list())
-    .map(({ path }) => path)
-    .filter((path) => runsPytest.test(path) || isCiInfrastructure(path));
+  const scripts = (await listPaths(files)).filter((path) => runsPytest.test(path) || isCiInfrastructure(path));
   const usage = [command, ...(await readTexts(files, [config, ...scripts])).values()].join('\n');
   const kinds = [
     fixtureIdeas(profile, sources),
