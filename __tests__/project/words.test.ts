@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { braunBlanquet, cosine, jaccard, keywordsOf, overlapCoefficient, tokenise } from '../../src/project/words.js';
+import { braunBlanquet, jaccard, keywordsOf, overlapCoefficient, tokenise } from '../../src/project/words.js';
 
 test.each([
   ['parseHTTPServer_v2', 'parse http server v 2'],
@@ -18,8 +18,7 @@ test('keywords are stems, without stop words or boilerplate, up to a limit', () 
 
 test('each measure of overlap has its own name and value', () => {
   const measures = (a: string[], b: string[]) =>
-    [jaccard, overlapCoefficient, braunBlanquet, cosine].map((measure) => measure(a, b, () => 1));
-  expect(measures([...'abcd'], [...'cdefghijk'])).toEqual([2 / 11, 2 / 4, 2 / 9, 2 / 6]);
-  expect(measures([], [])).toEqual([0, 0, 0, 0]);
-  expect(cosine(['rare', 'x'], ['rare', 'y'], (word) => (word === 'rare' ? 3 : 1))).toBe(0.75);
+    [jaccard, overlapCoefficient, braunBlanquet].map((measure) => measure(a, b));
+  expect(measures([...'abcd'], [...'cdefghijk'])).toEqual([2 / 11, 2 / 4, 2 / 9]);
+  expect(measures([], [])).toEqual([0, 0, 0]);
 });

@@ -75,13 +75,6 @@ export function braunBlanquet<Item>(a: readonly Item[], b: readonly Item[]): num
   return shared && shared / Math.max(a.length, b.length);
 }
 
-/** Cosine similarity, where an item counts as much as its weight. */
-export function cosine<Item>(a: readonly Item[], b: readonly Item[], weightOf: (item: Item) => number): number {
-  const total = (items: readonly Item[]): number => items.reduce((sum, item) => sum + weightOf(item), 0);
-  const shared = total(intersection(a, b));
-  return shared && shared / Math.sqrt(total(a) * total(b));
-}
-
 function intersection<Item>(a: readonly Item[], b: readonly Item[]): Item[] {
   return a.filter((item) => b.includes(item));
 }

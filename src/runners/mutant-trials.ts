@@ -1,4 +1,5 @@
 /* Runs of the tests in one scratch copy, with and without a fault, and what each shows. */
+import { applyMutation } from '../project/code/mutations/find-mutations.js';
 import { decodeText } from '../sources/files/text.js';
 import type { ScratchCopy } from '../sources/commands/scratch-copy.js';
 import { isNoticed, type MutantOutcome } from './mutant-outcome.js';
@@ -39,7 +40,7 @@ export class MutantTrials {
       within.split('\n', number - 1).reduce((offset, { length }) => offset + length + 1, 0);
     const at = startOf(onDisk, lineOnDisk) + start - startOf(text, line);
     if (!onDisk.startsWith(original, at)) return undefined;
-    return new Map([[path, onDisk.slice(0, at) + replacement + onDisk.slice(at + original.length)]]);
+    return new Map([[path, applyMutation(onDisk, { start: at, end: at + original.length, replacement })]]);
   }
 
   /** Whether these tests notice a fault. They must pass without it first. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { applyMutation, findMutations } from '../../../src/project/code/mutations/find-mutations.js';
-import { readCode } from '../../../src/project/code/read-code.js';
+import { withSyntax } from '../../../src/project/code/parse.js';
 
 const described = async (path: string, text: string) =>
   (await findMutations(path, text)).map(({ description }) => description.replaceAll('`', ''));
@@ -39,7 +39,7 @@ describe('mutations', () => {
       'returned-value true',
     ]);
     for (const mutation of mutations)
-      expect((await readCode(path, applyMutation(text, mutation))).syntax).toBe('parsed');
+      expect(await withSyntax(path, applyMutation(text, mutation), ({ tree }) => tree?.root.hasError)).toBe(false);
   });
 
   it('try each alternative of a condition, and the last term of a conjunction', async () => {

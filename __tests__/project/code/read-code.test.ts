@@ -1,16 +1,19 @@
 import { expect, test } from '@jest/globals';
+import { readChecks } from '../../../src/project/code/checks/read-checks.js';
+import { withSyntax } from '../../../src/project/code/parse.js';
 import { readCode } from '../../../src/project/code/read-code.js';
+import { findTests } from '../../../src/project/code/tests.js';
 
-/** Each test as "titles [marks] (rows): matchers". */
+/** Each test as "titles [marks] (rows): the matcher or strength of each assertion". */
 async function outline(path: string, text: string) {
-  const { tests, assertions } = await readCode(path, text);
-  return tests.map(({ titles, marks, rows }, index) => {
-    const matchers = assertions.filter(({ test }) => test === index).map(({ matcher }) => matcher);
+  const [{ tests }, { bodies }] = [await readCode(path, text), await readChecks(path, text)];
+  return tests.map(({ titles, marks, start }) => {
+    const { rows = [], checks = [] } = bodies.find((body) => body.start === start) ?? {};
     return [
       titles.join(' > '),
       ...marks.map(({ kind }) => ` [${kind}]`),
       rows.length > 0 ? ` (${rows.length})` : '',
-      matchers.length > 0 ? `: ${matchers.join(' ')}` : '',
+      checks.length > 0 ? `: ${checks.map(({ matcher, strength }) => matcher || strength).join(' ')}` : '',
     ].join('');
   });
 }
@@ -35,7 +38,13 @@ test.each([
     });`,
     [
       'Cart.name [focused]',
-      ...['a: toThrow true', 'b [skipped]', 'c [skipped]: ok', 'd [conditional]: equal', 'e %s [expectedFailure] (2)']
+      ...[
+        'a: throws boolean',
+        'b [skipped]',
+        'c [skipped]: anything',
+        'd [conditional]: equal',
+        'e %s [expectedFailure] (2)',
+      ]
         .concat('f (1)', 'g [skipped]', 'h', '${row.name}', 'i [skipped]')
         .map((rest) => `Cart.name > ${rest}`),
     ],
@@ -45,7 +54,7 @@ test.each([
   [
     'b_spec.rb',
     `describe 'a' do\n  it { is_expected.to be_valid }\nend`,
-    ['a', 'a > { is_expected.to be_valid }: be_valid'],
+    ['a', 'a > { is_expected.to be_valid }: valid'],
   ],
   ['a.test.tsx', `it('a', () => { render(<p>Don't \`</p>); });\nit('b', () => {});`, ['a', 'b']],
   ['a.test.jsx', `it('a', () => { render(<p>Don't \`</p>); });\nit('b', () => {});`, ['a', 'b']],
@@ -73,8 +82,8 @@ def test_c():
 `,
     [
       'CartCase',
-      'CartCase > test_a [conditional]: assertEqual',
-      'test_b [expectedFailure] (3): raises assert',
+      'CartCase > test_a [conditional]: equal',
+      'test_b [expectedFailure] (3): throws equal',
       'test_c [skipped]',
     ],
   ],
@@ -89,13 +98,13 @@ func TestA(t *testing.T) {
 }
 var _ = FDescribe("c", func() { It("d", func() { Expect(a).To(Equal(1)) }) })
 `,
-    ['TestA (2): Fatalf', 'TestA > b [skipped]', 'c [focused]', 'c > d: Equal'],
+    ['TestA (2): equal', 'TestA > b [skipped]', 'c [focused]', 'c > d: equal'],
   ],
   [
     'a.rs',
     `#[cfg(test)]\nmod tests {\n#[tokio::test]\n#[ignore = "slow"]\nasync fn a() { assert_eq!(f(1, 2), '"'); }
     fn helper() {}\n#[rstest]\n#[case(1)]\n#[case::b(2)]\nfn b(#[case] n: u8) { assert!(n > 0); }\n#[test]\nfn c() {} }`,
-    ['tests', 'tests > a [skipped]: assert_eq', 'tests > b (2): assert', 'tests > c'],
+    ['tests', 'tests > a [skipped]: eq', 'tests > b (2): above', 'tests > c'],
   ],
   [
     'ATest.java',
@@ -105,8 +114,8 @@ var _ = FDescribe("c", func() { It("d", func() { Expect(a).To(Equal(1)) }) })
     [
       'ATest',
       'ATest > B [skipped]',
-      'ATest > B > a: isEqualTo is',
-      'ATest > b [conditional] (2): assert',
+      'ATest > B > a: equal is',
+      'ATest > b [conditional] (2): above',
       'ATest > c [skipped]',
     ],
   ],
@@ -123,13 +132,7 @@ var _ = FDescribe("c", func() { It("d", func() { Expect(a).To(Equal(1)) }) })
         assertEquals(1, a)
       }
     }\n`,
-    [
-      'ATest',
-      'ATest > a: shouldBe',
-      'ATest > b [skipped]',
-      'ATest > c [skipped]',
-      'ATest > d e [skipped]: assertEquals',
-    ],
+    ['ATest', 'ATest > a: be', 'ATest > b [skipped]', 'ATest > c [skipped]', 'ATest > d e [skipped]: equals'],
   ],
   [
     'a_spec.rb',
@@ -145,13 +148,13 @@ var _ = FDescribe("c", func() { It("d", func() { Expect(a).To(Equal(1)) }) })
         assert_equal 1, a
       end
     end`,
-    ['Cart [focused]', 'Cart > a [skipped]: eq raise_error', 'CartTest', 'CartTest > test_b [skipped]: assert_equal'],
+    ['Cart [focused]', 'Cart > a [skipped]: eq raiseerror', 'CartTest', 'CartTest > test_b [skipped]: equal'],
   ],
   [
     'ATests.cs',
     `class ATests { [Fact(Skip = "slow")] public void A() { Assert.Equal<int>(1, a); a.Should().Be(1); }
       [TestCase(1), TestCase(2)] public void B(int n) => Assert.That(n, Is.EqualTo(1)); }`,
-    ['ATests', 'ATests > A [skipped]: Equal Be', 'ATests > B (2): EqualTo'],
+    ['ATests', 'ATests > A [skipped]: equal be', 'ATests > B (2): equal'],
   ],
   [
     'ATest.php',
@@ -163,7 +166,7 @@ var _ = FDescribe("c", func() { It("d", func() { Expect(a).To(Equal(1)) }) })
       private function helper() {}
     }
     it('c', function () { expect($a)->not->toBe(1); })->with([1, 2])->skip();`,
-    ['ATest', 'ATest > a: assertSame', 'ATest > b [skipped]', 'c [skipped] (2): toBe'],
+    ['ATest', 'ATest > a: same', 'ATest > b [skipped]', 'c [skipped] (2): be'],
   ],
   [
     'ATests.swift',
@@ -187,27 +190,35 @@ it('é 😀', () => {
     total(1, 2), // Sum.
   ).not.toBe(3);
 });`;
-  const { assertions, definitions, tests } = await readCode('a.test.js', text);
-  const [inHelper, wrapped] = assertions;
-  expect(definitions[inHelper.definition!]).toMatchObject({ name: 'check', kind: 'function' });
-  expect(wrapped).toMatchObject({ callee: 'expect.not.toBe', line: 4, test: 0 });
-  const written = wrapped.steps.map(({ args }) => args.map(({ start, end }) => text.slice(start, end)));
-  expect(written).toEqual([['total(1, 2)'], ['3']]);
+  const [{ tests }, { bodies }] = [await readCode('a.test.js', text), await readChecks('a.test.js', text)];
+  expect(bodies).toMatchObject([
+    {
+      kind: 'test',
+      checks: [
+        { line: 4, text: 'expect(total(1, 2)).not.toBe(3)', negated: true, tokens: ['total', '1', ',', '2', '3'] },
+      ],
+    },
+    { kind: 'helper', name: 'check', checks: [{ line: 1, subjects: ['a'] }] },
+  ]);
   expect(tests[0]).toMatchObject({ firstLine: 2, line: 3, lastLine: 7 });
 });
 
 test('tests on one line keep their own ranges', async () => {
   const text = "it('a', () => { expect(1).toBe(1); }); it('b', () => { assert(2); });";
-  expect(await outline('a.test.js', text)).toEqual(['a: toBe', 'b: assert']);
+  expect(await outline('a.test.js', text)).toEqual(['a: be', 'b: anything']);
 });
 
 test('a syntax error is told, and the tests around it are read', async () => {
-  const code = await readCode('a.test.js', "it('a', () => {});\nconst = ;\nit('b', () => {});");
-  expect([code.syntax, code.tests.length]).toEqual(['parsed with errors', 2]);
+  const text = "it('a', () => {});\nconst = ;\nit('b', () => {});";
+  expect((await readChecks('a.test.js', text)).hasErrors).toBe(true);
+  expect(await outline('a.test.js', text)).toEqual(['a', 'b']);
 });
 
 test('a parse that takes too long is given up, and the next one starts afresh', async () => {
-  const code = await readCode('a.test.js', `it('a', () => {});\n${'/* '.repeat(60_000)}`);
-  expect([code.syntax, code.tests.map(({ name }) => name)]).toEqual(['not parsed', ['a']]);
-  expect(await outline('b.test.js', "it('b', () => assert(a));")).toEqual(['b: assert']);
+  const read = await withSyntax('a.test.js', `it('a', () => {});\n${'/* '.repeat(60_000)}`, (file) => [
+    file.tree,
+    findTests(file).map(({ name }) => name),
+  ]);
+  expect(read).toEqual([undefined, ['a']]);
+  expect(await outline('b.test.js', "it('b', () => assert(a));")).toEqual(['b: truthy']);
 });

@@ -6,13 +6,11 @@ describe('parseConventional', () => {
     expect(parseConventional('Fix(api/v2)!: drop the old route ')).toEqual({
       type: 'fix',
       scope: 'api/v2',
-      breaking: true,
       description: 'drop the old route',
     });
     expect(parseConventional('feat:export')).toEqual({
       type: 'feat',
       scope: undefined,
-      breaking: false,
       description: 'export',
     });
   });

@@ -1,7 +1,8 @@
 import { memoize, uniq } from 'es-toolkit';
 import { NothingToAnalyse, UsageError } from '../../core/errors.js';
 import { enumerateAsCode } from '../../core/wording.js';
-import { createClassifier, type Verdict, type Classifier } from '../../project/commits/classifier.js';
+import { createClassifier, type Classifier } from '../../project/commits/classifier.js';
+import type { Verdict } from '../../project/commits/verdict.js';
 import type { Context } from '../../project/context.js';
 import { findPlans, type FoundPlans } from '../../project/plans/find-plans.js';
 import { isMerge } from '../../sources/history/commits.js';

@@ -1,4 +1,4 @@
-import type { Verdict } from '../../project/commits/classifier.js';
+import type { Verdict } from '../../project/commits/verdict.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { MilestoneSource } from './settings.js';
 

@@ -29,12 +29,10 @@ export interface Language {
   assertion: RegExp;
   /** The assertions that the grammar does not take for calls, such as `a.should.be.ok`. */
   otherAssertions?: RegExp;
-  /** Those whose last argument is the matcher. */
-  takesMatcher?: RegExp;
   /** The names of the calls and annotations that take a list of a test's cases, and of those that are one case. */
   table?: { list?: RegExp; row?: RegExp; inBody?(test: Node): Node[] };
 
-  // The rest of what tests are checked by. Patterns with the flag `g` are searched for in the code, without its strings.
+  // The fields below serve `readChecks`. Patterns with the flag `g` are searched for in the code, without its strings.
   /** The calls that skip a test from within. The group `assumes` matches where the call holds its own condition. */
   skips?: RegExp;
   /** What keeps a whole file's tests from running. It is searched for in the text. */
@@ -83,4 +81,9 @@ interface TestFacts {
   /** The comments directly above it. */
   comments: string;
   fileHasTitledTests: boolean;
+}
+
+/** The matches of a pattern that not every language has. */
+export function matchesIn(text: string, pattern: RegExp | undefined): RegExpExecArray[] {
+  return pattern ? [...text.matchAll(pattern)] : [];
 }

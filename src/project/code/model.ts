@@ -65,14 +65,9 @@ export type FoundTest = Pick<
   'kind' | 'name' | 'isTitle' | 'offset' | 'start' | 'end' | 'line' | 'call' | 'annotations' | 'marks'
 >;
 
-export interface Assertion extends Call {
-  /** The name that says what is checked: `toBe`, `assertEqual`, or the `eq` of `expect(a).to eq(b)`. */
-  matcher: string;
-  line: number;
-  /** The index of the innermost test or suite around it. */
-  test: number | undefined;
-  /** The index of the innermost definition around it. A function that is no test is a helper. */
-  definition: number | undefined;
+/** The function or block that a call such as `it('title', () => { … })` is given. */
+export function callbackOf(call: Call | undefined): Argument | undefined {
+  return call?.steps.flatMap(({ args }) => args).find(({ kind }) => kind === 'function');
 }
 
 export function byPosition(a: Range, b: Range): number {

@@ -44,41 +44,6 @@ export function findTests({ path, source, tree }: ParsedFile): TestDeclaration[]
   return tests;
 }
 
-/** The cases of a parametrised test or suite, where they are written out with it. */
-export function findTableRows(tree: SyntaxTree, test: TestDeclaration): Range[] {
-  const { table } = tree.language;
-  const rows = [...(test.call ? [test.call] : []), ...test.annotations].flatMap(({ steps, start, end }) =>
-    steps.flatMap(({ name, args }): Range[] => {
-      if (table?.row?.test(name)) return [{ start, end }];
-      if (!table?.list?.test(name)) return [];
-      const list = args
-        .flatMap((argument) => tree.nodeAt(argument).descendantsOfType(listTypes).slice(0, 1))
-        .findLast((node, index) => index === 0 || tree.source.code[node.startIndex - 1] !== '=');
-      if (list) return list.namedChildren.filter((row) => !tree.is('comments', row)).map(rangeOf);
-      return args.flatMap((argument) => templateRows(tree.source, argument));
-    }),
-  );
-  return test.call ? rows : [...rows, ...(table?.inBody?.(tree.nodeAt(test)).map(rangeOf) ?? [])];
-}
-
-const listTypes = [
-  'array',
-  'list',
-  'tuple',
-  'element_value_array_initializer',
-  'collection_literal',
-  'array_creation_expression',
-];
-
-/** The lines of a table in a text block or, after its heading, in a tagged template. */
-function templateRows({ text }: SourceText, { start, end }: Range): Range[] {
-  const opening = /^`|^\w+ *= *"""/.exec(text.slice(start, start + 40))?.[0];
-  if (opening === undefined) return [];
-  const [from, isTemplate] = [start + opening.length, opening === '`'];
-  const lines = [...text.slice(from, end - (isTemplate ? 1 : 3)).matchAll(/\S.*/g)].slice(isTemplate ? 1 : 0);
-  return lines.map(({ 0: line, index }) => ({ start: from + index, end: from + index + line.length }));
-}
-
 function titledTests(tree: SyntaxTree): FoundTest[] {
   const { source, language } = tree;
   const { titled, table } = language;

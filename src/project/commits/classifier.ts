@@ -6,8 +6,6 @@ import { splitLines } from './message-parts.js';
 import type { CommitRules } from './rules.js';
 import { corrective, notCorrective, type Verdict } from './verdict.js';
 
-export type { Verdict };
-
 export type Classifier = (message: string) => Verdict;
 
 /** Tells from a commit message whether the commit corrects earlier work, and why. The user's patterns come first. */

@@ -2,12 +2,11 @@ export interface ConventionalSubject {
   /** In lower case. */
   type: string;
   scope: string | undefined;
-  breaking: boolean;
   description: string;
 }
 
 const CONVENTIONAL =
-  /^(feat|feature|fix|bugfix|hotfix|revert|build|chore|ci|docs|perf|refactor|style|test) ?(?:\(([^()]{0,200})\))?(!)? ?[:：](?!:)/i;
+  /^(feat|feature|fix|bugfix|hotfix|revert|build|chore|ci|docs|perf|refactor|style|test) ?(?:\(([^()]{0,200})\))?!? ?[:：](?!:)/i;
 
 /** A [tag], a (tag), a gitmoji in either form, a list bullet, or a ticket or task id, with the punctuation after it. */
 const LABEL =
@@ -20,12 +19,11 @@ const MOST_LABELS = 8;
 /** Parses `type(scope)!: description`. Any other word before a colon, as in `net: fix leak`, names an area and no type. */
 export function parseConventional(subject: string): ConventionalSubject | undefined {
   const text = withoutLabels(subject);
-  const [prefix, type, scope, breaking] = CONVENTIONAL.exec(text) ?? [];
+  const [prefix, type, scope] = CONVENTIONAL.exec(text) ?? [];
   if (prefix === undefined || type === undefined) return undefined;
   return {
     type: type.toLowerCase(),
     scope: scope?.trim() || undefined,
-    breaking: breaking !== undefined,
     description: text.slice(prefix.length).trim(),
   };
 }

@@ -1,9 +1,10 @@
 import { range, uniq } from 'es-toolkit';
 import { append } from '../../core/collections.js';
+import { findTableRows } from '../../project/code/checks/tables.js';
 import type { TestDeclaration } from '../../project/code/model.js';
 import { withSyntax } from '../../project/code/parse.js';
 import { sliceLines, lineAt } from '../../project/code/source-text.js';
-import { findTableRows, findTests } from '../../project/code/tests.js';
+import { findTests } from '../../project/code/tests.js';
 import { isTestFile } from '../../project/roles.js';
 import { commitTree } from '../../sources/files/file-tree.js';
 import { GitHistory } from '../../sources/history/git-history.js';

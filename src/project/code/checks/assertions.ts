@@ -52,7 +52,7 @@ export function checkReader(
       const number = Number(valueOf(text) ?? valueOf(text, constants) ?? (text || NaN));
       return Number.isNaN(number) ? undefined : number;
     };
-    const reading: ClaimContext = { language, numberOf };
+    const context: ClaimContext = { language, numberOf };
     const stubs = new Map(stubsOf(calls));
 
     const expected = holder.annotations.flatMap((annotation): Check | [] => {
@@ -66,11 +66,11 @@ export function checkReader(
       const terms = read(guard?.condition ?? call);
       const claims = guard
         ? (differenceIn(read({ start: guard.statement.start, end: guard.start })) ??
-          claimsOfCondition(terms, !guard.negated, reading))
+          claimsOfCondition(terms, !guard.negated, context))
         : failingCall.test(call.callee)
           ? [claim('fail', undefined, [])]
           : language.assertion.test(call.callee)
-            ? claimsOfAssertion(terms, reading)
+            ? claimsOfAssertion(terms, context)
             : [claim(call.callee, undefined, linksOf(terms).at(-1)?.args ?? [])];
       const excerpt = excerptOf(source, guard?.statement ?? call);
 

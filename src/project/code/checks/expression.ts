@@ -53,7 +53,7 @@ function numberText(written: string): string {
 /** In double quotes. One with placeholders is no constant, and starts with `$`. */
 function stringAt({ text, spans }: SourceText, offset: number): string {
   const written = text.slice(offset, spans[countWhile(spans, ({ start }) => start < offset)]?.end);
-  const value = written.replace(/^[\w@$#]{0,4}["'`]{1,3}|["'`]{1,3}#{0,3}$/g, '').replace(/\\(["'])/g, '$1');
+  const value = written.replace(/^[\w@$#]{0,4}("{3}|'{3}|["'`])([^]*)\1#{0,3}$/, '$2').replace(/\\(["'])/g, '$1');
   return `${/^(?:r?f|\$)|^["`].*(?:[$#]\{|\$[a-z])/is.test(written) ? '$' : ''}"${value}"`;
 }
 

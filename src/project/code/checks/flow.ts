@@ -1,6 +1,7 @@
 /* What stands between the start of a test and one of its statements: conditions, early exits and handlers. */
 import type { Node } from 'web-tree-sitter';
 import { countWhile } from '../../../core/collections.js';
+import { matchesIn } from '../language.js';
 import { byPosition, innermostOf, parentsOf, type Range } from '../model.js';
 import { rangeOf, type SyntaxTree } from '../syntax-tree.js';
 import { readExpression, textOf, unwrap } from './expression.js';
@@ -16,7 +17,7 @@ export interface Branch extends Range {
   runs: boolean | undefined;
 }
 
-/** The code after a `return`, or after one of its kin, that it keeps from running. */
+/** The code after a `return`, `continue` or the like, which it keeps from running. */
 export interface Exit extends Range {
   statement: Range;
   /** The condition or handler that it stands in. */
@@ -102,6 +103,7 @@ export function findExits(tree: SyntaxTree, branchesAt: ReturnType<typeof findBr
   });
 }
 
+/** Go lists `if` among its handlers, since that is where it deals with errors. */
 function isCatch({ type }: Node): boolean {
   return type !== 'if_statement';
 }
@@ -118,7 +120,7 @@ export function findSwallowed(tree: SyntaxTree, assertionStarts: readonly number
     if (holdsAny(cause, assertionStarts) || passesOn.test(code.slice(header.length))) return [];
     return { start: handler.parent?.startIndex ?? cause.start, end: cause.start, cause };
   });
-  const wrapped = [...source.code.matchAll(language.swallows ?? /(?!)/g)].map(({ 0: found, index }) => {
+  const wrapped = matchesIn(source.code, language.swallows).map(({ 0: found, index }) => {
     const cause = { start: index, end: index + found.length };
     let node = tree.nodeAt(cause);
     while (node.parent && !/statement$|declaration$/.test(node.type) && !tree.is('blocks', node.parent))

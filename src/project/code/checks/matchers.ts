@@ -1,5 +1,7 @@
 /* What the names of assertions mean. Libraries of all languages build them from the same few words. */
 
+import { tokenise } from '../../words.js';
+
 /**
  * - `approximate`: equal within a tolerance, or apart from order or case.
  * - `boolean`: exactly true or false, where `truthy` accepts any value that counts as such.
@@ -50,9 +52,7 @@ const filler =
 const negation = /^(?:not|no|wont|refute|never|isnt)$/;
 
 export function matcherWords(name: string): string[] {
-  return (name.replace(/NaN/, 'Nan').match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+/gu) ?? []).map((word) =>
-    word.toLowerCase(),
-  );
+  return tokenise(name.replace('NaN', 'Nan')).filter((word) => /\p{Ll}/u.test(word));
 }
 
 export interface Matcher {

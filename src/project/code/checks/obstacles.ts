@@ -1,7 +1,8 @@
 /* All that may keep a test from running or from counting. */
 import { append, countWhile } from '../../../core/collections.js';
-import type { Call, Definition, Mark, Range, TestDeclaration } from '../model.js';
-import type { SyntaxTree } from '../syntax-tree.js';
+import { matchesIn } from '../language.js';
+import { callbackOf, type Call, type Definition, type Mark, type Range, type TestDeclaration } from '../model.js';
+import { rangeOf, type SyntaxTree } from '../syntax-tree.js';
 import { excerptOf, restOfLine, type Excerpt } from './excerpt.js';
 import { finderOf, holdsAny, type Branch, type Exit } from './flow.js';
 
@@ -23,7 +24,7 @@ export interface TestContext {
 }
 
 const setUp = /^(?:set_?up\w*|before\w*|Test(?:Main|Initialize)|OneTimeSetUp|init)$/i;
-const most = 30;
+const mostObstacles = 30;
 
 /** For each test or suite, its own obstacles and those that it inherits. */
 export function findObstacles(context: TestContext): Obstacle[][] {
@@ -35,7 +36,7 @@ export function findObstacles(context: TestContext): Obstacle[][] {
     return { kind, weight: 1 + alternatives, ...excerptOf(source, range) };
   };
   const skips = findSkips(context, obstacle);
-  const ofFile = [...source.text.matchAll(language.fileConditions ?? /(?!)/g)]
+  const ofFile = matchesIn(source.text, language.fileConditions)
     .filter(({ 0: found, index }) => found.startsWith('//') || source.code[index] === source.text[index])
     .map(({ 0: found, index }) => obstacle('conditional', { start: index, end: index + found.length }, true));
   const testStarts = tests.map(({ start }) => start);
@@ -49,7 +50,7 @@ export function findObstacles(context: TestContext): Obstacle[][] {
   for (const test of tests) {
     const parent = tests[test.parent ?? -1];
     // The mark of `it.skip('title', () => { … })` is the whole call, and its body says nothing of the mark.
-    const body = test.call?.steps.flatMap(({ args }) => args).find(({ kind }) => kind === 'function');
+    const body = callbackOf(test.call);
     const headEnd = body ? restOfLine(source, body.start).end : Infinity;
     const own = test.marks
       .filter((mark) => mark.start <= test.offset)
@@ -60,7 +61,7 @@ export function findObstacles(context: TestContext): Obstacle[][] {
         own.push(obstacle(runs === false ? 'skipped' : 'conditional', { start, end: condition.end }, !negated));
     }
     const comments = source.text.slice(test.commentsStart, test.start);
-    for (const [text] of comments.matchAll(language.conditionsInComments ?? /(?!)/g))
+    for (const [text] of matchesIn(comments, language.conditionsInComments))
       own.push({ kind: 'conditional', weight: 1, line: test.firstLine, text });
     const exit = exitAt(test.start);
     if (exit && exit.start > (parent?.start ?? -1))
@@ -73,7 +74,9 @@ export function findObstacles(context: TestContext): Obstacle[][] {
     else if (!test.isTitle && language.isCollected?.(test, parent, source) === false)
       own.push(obstacle('uncollected', { start: source.lineStarts[test.line - 1] ?? 0, end: header.end }));
     own.push(...(skips.get(test) ?? []), ...tagsOf(tree, test));
-    all.push([...(all[test.parent ?? -1] ?? [...ofFile, ...(skips.get(undefined) ?? [])]), ...own].slice(0, most));
+    all.push(
+      [...(all[test.parent ?? -1] ?? [...ofFile, ...(skips.get(undefined) ?? [])]), ...own].slice(0, mostObstacles),
+    );
   }
   return all;
 }
@@ -85,14 +88,12 @@ function findSkips(
 ): Map<TestDeclaration | undefined, Obstacle[]> {
   const { source, language } = tree;
   const [testAt, functionAt] = [finderOf(tests), finderOf(definitions.filter(({ kind }) => kind === 'function'))];
-  const handlerAt = finderOf(
-    tree.find('handlers').map(({ startIndex, endIndex }) => ({ start: startIndex, end: endIndex })),
-  );
+  const handlerAt = finderOf(tree.find('handlers').map(rangeOf));
   const byTest = new Map<TestDeclaration | undefined, Obstacle[]>();
   const byHelper = new Map<string, Obstacle[]>();
   const starts = tests.map(({ start }) => start);
 
-  for (const { index, groups } of source.code.matchAll(language.skips ?? /(?!)/g)) {
+  for (const { index, groups } of matchesIn(source.code, language.skips)) {
     const [test, holder] = [testAt(index), functionAt(index)];
     // `test.skip('title', …)` declares a test, and `def skip` a helper.
     if (starts[countWhile(starts, (start) => start < index)] === index || holder?.offset === index) continue;
@@ -117,10 +118,10 @@ function tagsOf(
   { source, language }: SyntaxTree,
   { commentsStart, offset, call, annotations }: TestDeclaration,
 ): Obstacle[] {
-  const body = call?.steps.flatMap(({ args }) => args).find(({ kind }) => kind === 'function');
+  const body = callbackOf(call);
   const end = body?.start ?? Math.max(offset, annotations.at(-1)?.end ?? 0);
   const head = source.text.slice(commentsStart, Math.min(end, commentsStart + 2000));
-  return [...head.matchAll(language.tags ?? /(?!)/g)].map(({ 0: found, 1: names = '', index }) => ({
+  return matchesIn(head, language.tags).map(({ 0: found, 1: names = '', index }) => ({
     kind: 'tag',
     weight: 0,
     tags: names.toLowerCase().match(/\w+/g) ?? [],

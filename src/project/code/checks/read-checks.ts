@@ -1,7 +1,8 @@
 /* What each test of a file checks, and what may keep it from doing so. */
 import { append, groupBy } from '../../../core/collections.js';
 import { findDefinitions } from '../definitions.js';
-import { byPosition, type Call, type Definition, type Range, type TestDeclaration } from '../model.js';
+import { matchesIn } from '../language.js';
+import { byPosition, callbackOf, type Call, type Definition, type Range, type TestDeclaration } from '../model.js';
 import { withSyntax } from '../parse.js';
 import { withoutComments, type SourceText } from '../source-text.js';
 import type { SyntaxTree } from '../syntax-tree.js';
@@ -93,7 +94,7 @@ export function readChecks(path: string, text: string, isProduct = false): Promi
 
 function findCalls(tree: SyntaxTree): Call[] {
   const calls = new Map(tree.callNodes().map((node) => [node.startIndex, tree.callAt(node)]));
-  for (const { 0: found, index } of tree.source.code.matchAll(tree.language.otherAssertions ?? /(?!)/g)) {
+  for (const { 0: found, index } of matchesIn(tree.source.code, tree.language.otherAssertions)) {
     const callee = /^[\w$.]+/.exec(found)?.[0] ?? '';
     if (!calls.has(index)) calls.set(index, { start: index, end: index + found.length, callee, steps: [] });
   }
@@ -140,9 +141,7 @@ function readBodies(context: TestContext, isProduct: boolean): TestBody[] {
     const { name, start, end, offset } = holder;
     const own = callsOf.get(holder) ?? [];
     const isTest = 'titles' in holder;
-    const block = isTest
-      ? holder.call?.steps.flatMap(({ args }) => args).find(({ kind }) => kind === 'function')
-      : undefined;
+    const block = isTest ? callbackOf(holder.call) : undefined;
     const nameEnd = offset + name.length + (isTest && holder.isTitle ? 2 : 0);
     const terms = readExpression(source, block ?? { start: Math.min(end, nameEnd), end });
     const messages = new Set(

@@ -18,11 +18,11 @@ const followsSubject = /^(?:should|must|wont)$/;
 const opensAssertion = /^(?:assert(?:ions)?|expect|verify|require|refute|ω|eventually|consistently|raises|warns)$/;
 const unary = /^(?:nothing|empty|present|true|false|truthy|falsy|single|passes)$/;
 
-export function claimsOfAssertion(terms: Expression, reading: ClaimContext): AssertionClaim[] {
+export function claimsOfAssertion(terms: Expression, context: ClaimContext): AssertionClaim[] {
   if (terms[0]?.text === 'assert' && terms[1]?.text !== '.') {
     const parts = splitAt(terms.length === 2 ? unwrap(terms.slice(1)) : terms.slice(1), /^,$/);
-    if (reading.language.hasTuples && terms.length === 2 && parts.length > 1) return [claim('', 'anything', [terms])];
-    return claimsOfCondition(splitAt(parts[0] ?? [], /^:$/)[0] ?? [], false, reading);
+    if (context.language.hasTuples && terms.length === 2 && parts.length > 1) return [claim('', 'anything', [terms])];
+    return claimsOfCondition(splitAt(parts[0] ?? [], /^:$/)[0] ?? [], false, context);
   }
   const links = linksOf(terms);
   const starts = (pattern: RegExp) => (link: ChainLink) => pattern.test(matcherWords(link.name)[0] ?? '');
@@ -44,7 +44,7 @@ export function claimsOfAssertion(terms: Expression, reading: ClaimContext): Ass
     .flatMap(({ name, args }) => (name === 'to' ? matcherWords(args?.[0]?.[0]?.text ?? '') : []));
   if ([...words, ...passed].some((word) => expectsError.test(word)) && !readMatcher(words).negated)
     return [errorClaim(chain, terms)];
-  return claimsOfChain(chain, subject, [], terms, reading);
+  return claimsOfChain(chain, subject, [], terms, context);
 }
 
 function claimsOfChain(
@@ -52,7 +52,7 @@ function claimsOfChain(
   given: Expression | undefined,
   leading: string[],
   whole: Expression,
-  reading: ClaimContext,
+  context: ClaimContext,
 ): AssertionClaim[] {
   const claims: AssertionClaim[] = [];
   let [subject, words] = [given, leading];
@@ -73,26 +73,26 @@ function claimsOfChain(
     if (describes.test(matcher.name) || (claims.length > 0 && (last === 'of' || matcher.name === 'within'))) {
       // It only labels the assertion, or ends `be_within(a).of(b)`.
     } else if (matcher.name !== '' && (subject || isLast)) {
-      claims.push(...claimsOfMatcher(matcher, subject, args, whole, reading));
+      claims.push(...claimsOfMatcher(matcher, subject, args, whole, context));
     } else if (!subject && (!isLast || last === 'expect' || (last === 'that' && args.length === 1))) {
       subject = first;
       if (matcher.name !== '') claims.push(claim(matcher.name, undefined, args));
     } else if (!subject && last === 'that') {
       const at = args.findLastIndex((arg) => !isString(arg));
-      if (at === 0) return claimsOfCondition(first, false, reading);
-      return claimsOfChain(linksOf(args[at] ?? []), args[at - 1], [], whole, reading);
+      if (at === 0) return claimsOfCondition(first, false, context);
+      return claimsOfChain(linksOf(args[at] ?? []), args[at - 1], [], whole, context);
     } else if (!subject) {
       const meaning = /^(?:is|be)$/.test(last) || words.includes('is') || link.name === 'not' ? 'equal' : 'truthy';
-      claims.push(...claimsOfMatcher({ ...matcher, meaning }, undefined, args, whole, reading));
+      claims.push(...claimsOfMatcher({ ...matcher, meaning }, undefined, args, whole, context));
     } else if (args.length > 0) {
-      claims.push(...claimsOfArgument(words, subject, args, whole, reading));
+      claims.push(...claimsOfArgument(words, subject, args, whole, context));
     } else if (last === 'be') claims.push(claim('', 'truthy', [subject]));
     words = [];
   }
   if (claims.length > 0) return claims;
   // A subject without a matcher checks nothing, except where the call is itself the check.
-  if (subject && !given && reading.language.assertsCondition?.test(textOf(whole)))
-    return claimsOfCondition(subject, false, reading);
+  if (subject && !given && context.language.assertsCondition?.test(textOf(whole)))
+    return claimsOfCondition(subject, false, context);
   return [claim('', subject && links.length === 1 ? 'anything' : undefined, [subject ?? whole])];
 }
 
@@ -102,21 +102,21 @@ function claimsOfArgument(
   subject: Expression,
   args: Expression[],
   whole: Expression,
-  reading: ClaimContext,
+  context: ClaimContext,
 ): AssertionClaim[] {
   const { negated } = readMatcher(words);
   const [first = [], ...others] = args;
   const last = words.at(-1) ?? '';
   if (/^(?:[<>]=?|==|=~)$/.test(first[0]?.text ?? ''))
-    return claimsOfCondition([...subject, ...first], negated, reading);
+    return claimsOfCondition([...subject, ...first], negated, context);
   if (/^an?$/.test(last)) return [claim('type', negated ? 'exists' : 'type', [subject, first], negated)];
   const isNamed = last === 'should' && isString(first);
   const links = isNamed ? [{ name: textOf(first), args: others, index: 0 }] : linksOf(first);
   const known = readMatcher(matcherWords(links[0]?.name ?? '')).meaning !== undefined && links[0]?.args !== undefined;
   if (/^(?:to|should|not|and)$/.test(last) || (last === 'is' && known))
-    if (links.length > 0) return claimsOfChain(links, subject, negated ? ['not'] : [], whole, reading);
+    if (links.length > 0) return claimsOfChain(links, subject, negated ? ['not'] : [], whole, context);
   const meaning = /^(?:be|is|not)$/.test(last) ? 'equal' : undefined;
-  return claimsOfMatcher({ name: last, meaning, negated }, subject, args, whole, reading);
+  return claimsOfMatcher({ name: last, meaning, negated }, subject, args, whole, context);
 }
 
 function claimsOfMatcher(
@@ -124,7 +124,7 @@ function claimsOfMatcher(
   subject: Expression | undefined,
   args: Expression[],
   whole: Expression,
-  reading: ClaimContext,
+  context: ClaimContext,
 ): AssertionClaim[] {
   const arity = unary.test(meaning ?? '') ? 1 : 2;
   // JUnit 4 takes the failure message first.
@@ -140,9 +140,9 @@ function claimsOfMatcher(
   switch (meaning) {
     case 'equal':
     case 'close': {
-      const limit = toleranceIn(whole, name, all.slice(2), reading);
+      const limit = toleranceIn(whole, name, all.slice(2), context);
       if (negated || limit === 0 || (meaning === 'equal' && limit === undefined))
-        return claimsOfEquality(name, operands, negated, reading);
+        return claimsOfEquality(name, operands, negated, context);
       return [claim(name, 'approximate', operands, false, limit)];
     }
     case 'above':
@@ -150,17 +150,17 @@ function claimsOfMatcher(
       // PHPUnit takes the bound first, and its names end in "than".
       const ordered = !subject && name.includes('than') ? [second, first] : operands;
       return [
-        boundClaim((meaning === 'below') !== negated, /equal|least|most|te$/.test(name) !== negated, ordered, reading),
+        boundClaim((meaning === 'below') !== negated, /equal|least|most|te$/.test(name) !== negated, ordered, context),
       ];
     }
     case 'length':
       return [claim(name, negated ? 'exists' : textOf(second) === '0' ? 'exact' : 'partial', operands, negated)];
     case 'true':
     case 'false':
-      return claimsOfCondition(first, negated !== (meaning === 'false'), reading, subject ? 'boolean' : 'truthy');
+      return claimsOfCondition(first, negated !== (meaning === 'false'), context, subject ? 'boolean' : 'truthy');
     case 'truthy':
     case 'falsy':
-      return claimsOfCondition(first, negated !== (meaning === 'falsy'), reading);
+      return claimsOfCondition(first, negated !== (meaning === 'falsy'), context);
     case 'nothing':
     case 'empty':
       return [claim(meaning, negated ? 'exists' : 'exact', operands, negated)];
@@ -189,7 +189,7 @@ const plainStrengths = {
 export function claimsOfCondition(
   given: Expression,
   negated: boolean,
-  reading: ClaimContext,
+  context: ClaimContext,
   plain: Strength = 'truthy',
 ): AssertionClaim[] {
   const terms = unwrap(given);
@@ -197,14 +197,14 @@ export function claimsOfCondition(
   for (const operator of [or, and]) {
     const parts = splitAt(terms, operator);
     if (parts.length < 2) continue;
-    const claims = parts.flatMap((part) => claimsOfCondition(part, negated, reading));
+    const claims = parts.flatMap((part) => claimsOfCondition(part, negated, context));
     if ((operator === and) !== negated) return claims;
     const strength = claims.some((one) => one.strength === 'anything') ? 'anything' : 'partial';
     return [{ ...claim('either', strength, [terms]), subjects: claims.flatMap(({ subjects }) => subjects) }];
   }
   const isNegation = (index: number): boolean => /^(?:!|not)$/.test(terms[index]?.text ?? '');
   const negations = terms.findIndex((_, index) => !isNegation(index));
-  if (negations > 0) return claimsOfCondition(terms.slice(negations), negated !== (negations % 2 === 1), reading);
+  if (negations > 0) return claimsOfCondition(terms.slice(negations), negated !== (negations % 2 === 1), context);
 
   const at = terms.findIndex(({ text }) => /^(?:[=!]==?|[<>]=?|=~|is|in|instanceof)$/.test(text));
   if (at > 0 && terms[at - 1]?.text !== '.') {
@@ -213,9 +213,9 @@ export function claimsOfCondition(
     const operands = [terms.slice(0, notBefore ? at - 1 : at), terms.slice(at + (notAfter ? 2 : 1))].map(unwrap);
     const isNot = negated !== (notBefore || notAfter || operator.startsWith('!'));
     if (/^[<>]/.test(operator))
-      return [boundClaim(operator.startsWith('<') !== negated, operator.endsWith('=') !== negated, operands, reading)];
+      return [boundClaim(operator.startsWith('<') !== negated, operator.endsWith('=') !== negated, operands, context)];
     const meaning = operator === 'instanceof' ? 'type' : /^(?:in|=~)$/.test(operator) ? 'part' : 'equal';
-    return claimsOfMatcher({ name: meaning, meaning, negated: isNot }, undefined, operands, terms, reading);
+    return claimsOfMatcher({ name: meaning, meaning, negated: isNot }, undefined, operands, terms, context);
   }
 
   const link = linksOf(terms).at(-1);
@@ -238,7 +238,7 @@ export function claimsOfCondition(
       receiver,
       args,
       terms,
-      reading,
+      context,
     );
   }
   const holds = /^(?:false|0|null|nil|none|"")$/i.test(textOf(terms)) === negated;
@@ -249,7 +249,7 @@ function claimsOfEquality(
   name: string,
   operands: Expression[],
   negated: boolean,
-  reading: ClaimContext,
+  context: ClaimContext,
 ): AssertionClaim[] {
   const texts = operands.map(textOf);
   const [first = [], second = []] = operands;
@@ -267,7 +267,7 @@ function claimsOfEquality(
 
   const [ifTrue, ifFalse] = [other(/^true$/i), other(/^false$/i)];
   const flag = ifTrue ?? ifFalse;
-  if (flag) return claimsOfCondition(flag, negated === Boolean(ifTrue), reading, 'boolean');
+  if (flag) return claimsOfCondition(flag, negated === Boolean(ifTrue), context, 'boolean');
   const absent = other(/^(?:null|nil|none|undefined)$/i);
   if (absent) return [claim('nothing', negated ? 'exists' : 'exact', [absent], negated)];
   const empty = other(/^(?:""|\[\]|\{\}|\(\))$/) ?? (operands.some(measured) ? other(/^0$/) : undefined);
@@ -294,12 +294,12 @@ function boundClaim(
   isBelow: boolean,
   isInclusive: boolean,
   operands: Expression[],
-  reading: ClaimContext,
+  context: ClaimContext,
 ): AssertionClaim {
   const [left = [], right = []] = operands;
-  const isReversed = reading.numberOf(left) !== undefined && reading.numberOf(right) === undefined;
+  const isReversed = context.numberOf(left) !== undefined && context.numberOf(right) === undefined;
   const [value, bound] = isReversed ? [right, left] : [left, right];
-  const [below, number] = [isBelow !== isReversed, reading.numberOf(bound)];
+  const [below, number] = [isBelow !== isReversed, context.numberOf(bound)];
   const difference = value.some(({ text }) => /^f?abs$/i.test(text)) && value.find(({ inner }) => inner?.length);
   if (below && difference) return claim('close', 'approximate', splitAt(difference.inner ?? [], /^-$/), false, number);
   const least = below || number === undefined || !measured(value) ? undefined : number + (isInclusive ? 0 : 1);

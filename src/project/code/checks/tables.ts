@@ -2,8 +2,8 @@
 import type { Node } from 'web-tree-sitter';
 import { append, countWhile } from '../../../core/collections.js';
 import { byPosition, type Definition, type Range, type TestDeclaration } from '../model.js';
+import type { SourceText } from '../source-text.js';
 import { rangeOf, type SyntaxTree } from '../syntax-tree.js';
-import { findTableRows } from '../tests.js';
 import { finderOf, holdsAny } from './flow.js';
 
 /** The rows of each test. A table that several tests share counts for the first. */
@@ -99,4 +99,39 @@ function splitAtCommas(list: Node): Range[] {
     start: ends[index - 1]?.endIndex ?? list.startIndex + 1,
     end: startIndex,
   }));
+}
+
+const listTypes = [
+  'array',
+  'list',
+  'tuple',
+  'element_value_array_initializer',
+  'collection_literal',
+  'array_creation_expression',
+];
+
+/** The cases of a parametrised test or suite, where they are written out with it. */
+export function findTableRows(tree: SyntaxTree, test: TestDeclaration): Range[] {
+  const { table } = tree.language;
+  const rows = [...(test.call ? [test.call] : []), ...test.annotations].flatMap(({ steps, start, end }) =>
+    steps.flatMap(({ name, args }): Range[] => {
+      if (table?.row?.test(name)) return [{ start, end }];
+      if (!table?.list?.test(name)) return [];
+      const list = args
+        .flatMap((argument) => tree.nodeAt(argument).descendantsOfType(listTypes).slice(0, 1))
+        .findLast((node, index) => index === 0 || tree.source.code[node.startIndex - 1] !== '=');
+      if (list) return list.namedChildren.filter((row) => !tree.is('comments', row)).map(rangeOf);
+      return args.flatMap((argument) => templateRows(tree.source, argument));
+    }),
+  );
+  return test.call ? rows : [...rows, ...(table?.inBody?.(tree.nodeAt(test)).map(rangeOf) ?? [])];
+}
+
+/** The lines of a table in a text block or, after its heading, in a tagged template. */
+function templateRows({ text }: SourceText, { start, end }: Range): Range[] {
+  const opening = /^`|^\w+ *= *"""/.exec(text.slice(start, start + 40))?.[0];
+  if (opening === undefined) return [];
+  const [from, isTemplate] = [start + opening.length, opening === '`'];
+  const lines = [...text.slice(from, end - (isTemplate ? 1 : 3)).matchAll(/\S.*/g)].slice(isTemplate ? 1 : 0);
+  return lines.map(({ 0: line, index }) => ({ start: from + index, end: from + index + line.length }));
 }

@@ -15,31 +15,25 @@ export function toleranceIn(
   whole: Expression,
   matcher: string,
   extra: Expression[],
-  reading: ClaimContext,
+  context: ClaimContext,
 ): number | undefined {
   const text = textOf(whole);
   const isComparison = /approx|close|almost|within|delta|epsilon|plusOrMinus|_eq\(|tolerance|precision:/i.test(text);
-  const named = isComparison
-    ? namedTolerances(
-        whole,
-        reading,
-        matcher !== 'equal' || /approx\(|Within\(|plusOrMinus|tolerance|precision:/.test(text),
-      )
-    : [];
+  const takesTolerance = matcher !== 'equal' || /approx\(|Within\(|plusOrMinus|tolerance|precision:/.test(text);
+  const named = isComparison && takesTolerance ? namedTolerances(whole, context) : [];
   if (named.length > 0) return named.reduce((widest, one) => Math.max(widest, one));
-  const given = /with$|contain/.test(matcher) ? undefined : reading.numberOf(extra[0]);
+  const given = /with$|contain/.test(matcher) ? undefined : context.numberOf(extra[0]);
   if (given === undefined) return defaults.find(([pattern]) => pattern.test(text))?.[1];
-  return Number.isInteger(given) && reading.language.countsDigits?.test(text) ? 10 ** -given : given;
+  return Number.isInteger(given) && context.language.countsDigits?.test(text) ? 10 ** -given : given;
 }
 
-function namedTolerances(terms: Expression, reading: ClaimContext, isMeant: boolean): number[] {
-  if (!isMeant) return [];
+function namedTolerances(terms: Expression, context: ClaimContext): number[] {
   return splitAt(terms, /^,$/).flatMap((part) =>
     part.flatMap(({ text, inner }, index) => {
-      if (inner) return text.startsWith('(') ? namedTolerances(inner, reading, true) : [];
+      if (inner) return text.startsWith('(') ? namedTolerances(inner, context) : [];
       if (!amount.test(text) && !digits.test(text)) return [];
       const next = part[index + 1];
-      const value = reading.numberOf(next?.inner ?? part.slice(index + (/^[=:]$/.test(next?.text ?? '') ? 2 : 1)));
+      const value = context.numberOf(next?.inner ?? part.slice(index + (/^[=:]$/.test(next?.text ?? '') ? 2 : 1)));
       return value === undefined ? [] : digits.test(text) ? 10 ** -value : value;
     }),
   );
@@ -52,10 +46,10 @@ export function unnormalised(terms: Expression): Expression | undefined {
   if (inner && /^(?:sorted|set|(?:Math\.)?[rR]ound|strings\.ToLower|strtolower)$/.test(text))
     return splitAt(inner, /^,$/)[0];
   const end = terms.length - (inner ? 3 : 2);
-  const isBlurred = /^(?:lower|[tT]oLower(?:Case)?|to_lowercase|downcase|sort|sorted|toSorted|round)$/.test(
+  const isNormaliser = /^(?:lower|[tT]oLower(?:Case)?|to_lowercase|downcase|sort|sorted|toSorted|round)$/.test(
     terms[end + 1]?.text ?? '',
   );
-  return isBlurred && end > 0 && terms[end]?.text === '.' ? terms.slice(0, end) : undefined;
+  return isNormaliser && end > 0 && terms[end]?.text === '.' ? terms.slice(0, end) : undefined;
 }
 
 /** How many values an assertion such as `a in (1, 2)` or `expect([1, 2]).toContain(a)` lets through. */

@@ -1,4 +1,4 @@
-/* How the new version of a test is weaker than the old one. Only the gravest way is told. */
+/* How the new version of a test is weaker than the old one. Only the most serious way is reported. */
 import { sumBy, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { count } from '../../../core/wording.js';

@@ -100,7 +100,7 @@ function isCircular({ subjects }: Check): boolean {
   return new Set(subjects).size < subjects.length;
 }
 
-/** The sentence that it looks for is cut to a scrap of itself, or matches anything. A smaller cut may be a new wording. */
+/** The text that it looks for is cut to under a third, or matches anything. A smaller cut may be a new wording. */
 function looksForLess(was: Check, now: Check): boolean {
   const only = (one: Check, other: Check): string[] => one.tokens.filter((token) => !other.tokens.includes(token));
   const [[old, ...lost], [text, ...fresh]] = [only(was, now), only(now, was)];

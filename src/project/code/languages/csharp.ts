@@ -23,7 +23,6 @@ export const csharp: Language = {
   skipStatement: /^Assert\.(?:Ignore|Inconclusive|Skip)\(/,
   assertion:
     /(?:^|\.)\w*Assert\.(?!Ignore|Inconclusive|Skip|Multiple|EnterMultiple)|(?:^|\.)(?:Should\w*|Verify\w*|Received|DidNotReceive)\b/,
-  takesMatcher: /\bAssert\.That$/,
   table: { row: /^(?:InlineData|TestCase|DataRow|Arguments)$/ },
   skips:
     /\bAssert\.(?:Ignore|Inconclusive|Skip|Pass(?=\([^)]*\);\s*[^\s}]))\(|\bthrow new (?:Skip|Ignore)\w*Exception\b|\b(?<assumes>Assume\.That|Assert\.Skip(?:When|Unless)|Skip\.If(?:Not)?)\(/g,

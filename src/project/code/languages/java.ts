@@ -23,7 +23,6 @@ export const java: Language = {
   skipStatement: /^(?:\w+\.)?(?:assumeTrue\(false\b|assumeFalse\(true\b|abort\()|^throw (?:new )?SkipException\(/,
   assertion:
     /(?:^|\.)(?:assert(?!All$|Softly$)\w*|verify\w*|fail|andExpect\w*|expectThrows)(?:\.|$)|^(?:\w+\.)?then(?:Thrown\w+)?\.|^expect\.\w+\.|\.checkThat$|^(?:thrown|exception|expected\w*)\.expect\w*$/,
-  takesMatcher: /\bassertThat$/,
   table: { list: /\b(?:Value|Csv)Source$/ },
   skips:
     /\b(?:Assumptions\.)?abort\((?<!\.abort\()|\bAssumptions\.abort\(|\bthrow (?:new )?(?:Skip|TestAborted|AssumptionViolated)Exception\(|\b(?<assumes>assum(?:e|ing)(?:True|False|That|NotNull|NoException)\w*)\(/g,

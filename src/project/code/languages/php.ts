@@ -25,7 +25,6 @@ export const php: Language = {
   skipStatement: /^(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/,
   assertion:
     /(?:^|\.)(?:assert\w*|addToAssertionCount|expect(?!NotToPerform)\w*|should(?:Not)?(?:Receive|HaveReceived)|fail)(?:\.|$)/,
-  takesMatcher: /\bassertThat$/,
   table: { list: /^with$/, row: /^TestWith$/ },
   skips: /(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(/g,
   conditionsInComments: /@requires .*/g,

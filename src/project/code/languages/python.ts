@@ -26,7 +26,6 @@ export const python: Language = {
   isFileSkipped: ({ code }) => /^pytestmark ?=.{0,200}\bmark\.skip\b/m.test(code),
   assertion:
     /(?:^|\.)_?assert\w*$|^(?:assert_that|expect)\.|^(?:pytest\.)?(?:raises|warns|deprecated_call)$|^(?:pytest|self)\.fail$/,
-  takesMatcher: /^assert_that$/,
   table: { list: /\b(?:parametrize|parameterized(?:\.expand)?)$/, row: /\bexample$/ },
   hasDocstrings: true,
   abridge,

@@ -28,7 +28,6 @@ export const ruby: Language = {
   },
   skipStatement: /^(?:skip|pending|omit)(?:[ (]*"[ )]*)?$/,
   assertion: /^(?:expect\w*|is_expected)\.|^(?:assert|refute|flunk)\w*$|(?:^|\.)(?:(?:must|wont)_\w+|should(?:_not)?)$/,
-  takesMatcher: /(?:^|\.)(?:to|not_to|to_not|should|should_not)$/,
   skips:
     /(?<![\w.:@$])(?:skip|pending|omit|pend|(?<assumes>omit_(?:if|unless)|skip_\w+))(?=[ (]*(?:"|\)|$|if\b|unless\b)|(?<=_\w+)[ (])/gm,
   tags: /, *:?(\w+)(?:: true)?(?=,| do\b| *$)/g,

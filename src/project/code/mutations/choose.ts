@@ -9,7 +9,7 @@ export interface CandidateMutant extends Mutation {
   text: string;
 }
 
-/** Prove-red has shown that the usual path is tested, and those are what a dropped statement or return value breaks. */
+/** A dropped statement or return value ranks low: it breaks the usual path, which prove-red has shown to be tested. */
 const worthOfKind: Record<Mutation['kind'], number> = {
   boundary: 6,
   condition: 3,

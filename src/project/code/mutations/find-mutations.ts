@@ -68,7 +68,7 @@ export function findMutations(path: string, text: string): Promise<Mutation[]> {
   return withSyntax(path, text, ({ tree }) => (tree ? mutationsIn(tree) : []));
 }
 
-export function applyMutation(text: string, { start, end, replacement }: Mutation): string {
+export function applyMutation(text: string, { start, end, replacement }: Range & { replacement: string }): string {
   return text.slice(0, start) + replacement + text.slice(end);
 }
 
@@ -106,7 +106,7 @@ function mutationsIn(tree: SyntaxTree): Mutation[] {
   return mutations;
 }
 
-/** A fault there mostly hangs, or adds a turn in which nothing happens. */
+/** A fault in a loop's header mostly hangs, or adds an iteration in which nothing happens. */
 function controlsLoop(tree: SyntaxTree, node: Node, child: Node): boolean {
   const isLoop = tree.is('loops', node) || /^(?:while|until|do)(?:_statement|_expression)?$/.test(node.type);
   const body = isLoop && node.type !== 'do' && (node.childForFieldName('body') ?? node.lastNamedChild);
@@ -212,7 +212,7 @@ function returnFaults(tree: SyntaxTree, dialect: Dialect, node: Node): Fault[] {
   return [{ node: value, kind: 'returned-value', replacement, description }];
 }
 
-/** Calls, throws and changes of state. Without the first value of a local variable, any test fails at once. */
+/** Drops calls, throws and changes of state. A variable's first assignment stays, as any test would notice its loss. */
 function statementFaults(tree: SyntaxTree, dialect: Dialect, node: Node): Fault[] {
   const inner = node.type === 'expression_statement' ? (partsOf(tree, node)[0] ?? node) : node;
   const code = codeOfNode(tree, node);

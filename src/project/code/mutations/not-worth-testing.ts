@@ -25,7 +25,7 @@ const cannotHappen = /^(?:throw|raise) (?:new )?(?:NotImplemented|Assertion|Unre
 /** Go has one after nearly every call. */
 const passesErrorOn = /^\{\s*return\b[^\n]*\berr\)?\s*\}$/;
 
-/** If so, the same holds for all that is in the node. */
+/** True also stands for everything inside the node. */
 export function isNotWorthTesting(tree: SyntaxTree, node: Node): boolean {
   if (tree.is('functions', node) || tree.is('classes', node)) {
     const name = node.childForFieldName('name')?.text ?? '';
