@@ -24,7 +24,7 @@ inputs:
   force:
     description: 'Plan again, even if nothing has changed. Default: `false`. In `plan`.'
   test-command:
-    description: The command that runs the tests. By default, pytest or the test script of package.json. In `measure`.
+    description: The command that runs the tests. It is detected by default. In `measure`.
   time-limit:
     description: 'The most seconds to spend on measuring. Default: `1800`. In `measure`.'
   try-flags:

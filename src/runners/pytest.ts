@@ -62,7 +62,7 @@ function usualCommand(root: string): string {
 }
 
 /** Starts pytest with the project's virtual environment, if it has one. */
-export function pytestCommand(root: string): string {
+function pytestCommand(root: string): string {
   const onWindows = process.platform === 'win32';
   const own = ['.venv', 'venv']
     .map((folder) => join(folder, onWindows ? 'Scripts/python.exe' : 'bin/python'))

@@ -66,7 +66,7 @@ test('without instructions, the config tells the commands', async () => {
     return configuredCommands({ root, prefix: '' }, workTree(root));
   };
   expect(
-    await commandsOf({ 'uv.lock': '', 'pyproject.toml': '[tool.pytest.ini_options]\n[tool.ruff]\n' }),
+    await commandsOf({ 'uv.lock': '', 'test_a.py': '', 'pyproject.toml': '[tool.pytest.ini_options]\n[tool.ruff]\n' }),
   ).toMatchObject({
     test: 'uv run pytest',
     quality: ['uv run ruff check .'],
@@ -76,4 +76,14 @@ test('without instructions, the config tells the commands', async () => {
     quality: ['npm run lint'],
   });
   expect((await commandsOf({ 'package.json': '{' })).test).toBeUndefined();
+});
+
+test.each([
+  [{ 'test_a.py': '', '.venv/bin/python': '' }, 'pytest'],
+  [{ 'package.json': '{"devDependencies": {"vitest": "3"}}', 'a.test.js': '' }, 'npx vitest run'],
+  [{ 'package.json': '{"scripts": {"test": "jest"}}', 'conftest.py': '', 'a.test.js': '' }, 'npm test'],
+  [{ 'go.mod': '', 'a_test.go': '' }, undefined],
+])('the test command of %j is the one that `hindsight test` finds, if it can be measured', async (files, expected) => {
+  const root = scratchFolder(files);
+  expect((await configuredCommands({ root, prefix: '' }, workTree(root))).test).toBe(expected);
 });

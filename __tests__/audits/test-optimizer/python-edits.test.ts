@@ -2,13 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { withSetting } from '../../../src/audits/test-optimizer/measure/pytest/config-edits.js';
 import {
+  findSleepLines,
   withFixtureScope,
   withoutSleeps,
-  withSetting,
   withSleepsPatched,
 } from '../../../src/audits/test-optimizer/measure/pytest/python-edits.js';
-import { patchOf } from '../../../src/audits/test-optimizer/measure/pytest/sources.js';
+import { patchOf, textOf } from '../../../src/audits/test-optimizer/measure/pytest/sources.js';
 import { scratchFolder } from '../../support/scratch.js';
 
 test.each([
@@ -18,24 +19,41 @@ test.each([
   ["@pytest.fixture(\n    name='db',\n)", '@pytest.fixture(\n    scope="module",\n    name=\'db\',\n)'],
   ["@pytest.fixture(autouse=True, scope='function')", '@pytest.fixture(autouse=True, scope="module")'],
   ['@pytest.fixture(scope=choose)', undefined],
-])('widens %j', (before, after) => {
+])('widens %j', async (before, after) => {
   const around = (decorator: string) => `@pytest.fixture\ndef a(): pass\n${decorator}\ndef b(): pass\n`;
-  expect(withFixtureScope(around(before), 3, 'module')).toBe(after && around(after));
+  expect(await withFixtureScope(around(before), 3, 'module')).toBe(after && around(after));
 });
 
-test('removing sleeps leaves valid Python', () => {
+test('removing sleeps leaves valid Python', async () => {
   const source =
     'import time\nwhile busy():\n    time.sleep(1)\n    time.sleep(2)  # more\nif x:\n    await asyncio.sleep(3)\ntime.time()\n';
-  expect(withoutSleeps(source, [3, 4, 6])).toBe(
+  expect(await withoutSleeps(source, [3, 4, 6])).toBe(
     'import time\nwhile busy():\n    pass\nif x:\n    await asyncio.sleep(0)\ntime.time()\n',
   );
-  expect(withoutSleeps('from time import sleep\n\ndef t():\n    sleep(1)\n    go()\n', [4])).toBe(
+  expect(await withoutSleeps('from time import sleep\n\ndef t():\n    sleep(1)\n    go()\n', [4])).toBe(
     'def t():\n    go()\n',
   );
 });
 
-test('patching sleeps imports pytest after __future__', () => {
-  expect(withSleepsPatched('from __future__ import annotations\nfrom app import retry\n', ['app.sleep'])).toMatch(
+test('a sleep is removed only where it is a whole statement, however many lines it has', async () => {
+  const source =
+    'def t():\n    sleep(1) or check()\n    run(\n        sleep(2)\n    )\n    sleep(\n        3,\n    )\n    sleep(4); go()\n';
+  expect(await findSleepLines(source)).toEqual([6]);
+  expect(await withoutSleeps(source, [6])).toBe(source.replace('    sleep(\n        3,\n    )\n', ''));
+});
+
+test("another decorator's `scope` is left alone", async () => {
+  const source = '@cached(scope="function")\n@pytest.fixture\ndef a(): pass\n';
+  expect(await withFixtureScope(source, 1, 'module')).toBe(source.replace('fixture', 'fixture(scope="module")'));
+});
+
+test('pytest is not imported inside a docstring', async () => {
+  const source = '"""\nimport the app first\n"""\nimport app\n';
+  expect(await withSleepsPatched(source, ['app.sleep'])).toContain('"""\nimport pytest\nimport app\n');
+});
+
+test('patching sleeps imports pytest after __future__', async () => {
+  expect(await withSleepsPatched('from __future__ import annotations\nfrom app import retry\n', ['app.sleep'])).toMatch(
     /annotations\nimport pytest\nfrom app import retry\n\n\n@pytest.fixture\(autouse=True\)\n.*\n.*"app.sleep"/,
   );
 });
@@ -77,13 +95,13 @@ test('a patch keeps line ends and encoding, and can make a file', () => {
   execFileSync('git', ['apply'], {
     cwd,
     stdio: 'pipe',
-    input: patchOf(sources, 'tëst a.py', (text) => text.replace('old\n', 'new\n')),
+    input: patchOf(sources, 'tëst a.py', textOf(sources, 'tëst a.py').replace('old\n', 'new\n')),
   });
-  execFileSync('git', ['apply'], { cwd, input: patchOf(sources, 'pytest.ini', () => '[pytest]\n') });
+  execFileSync('git', ['apply'], { cwd, input: patchOf(sources, 'pytest.ini', '[pytest]\n') });
   expect(readFileSync(join(cwd, 'tëst a.py'), 'latin1')).toBe('# caf\xe9\r\nnew\r\nend');
   expect(readFileSync(join(cwd, 'pytest.ini'), 'utf8')).toBe('[pytest]\n');
 });
 
-test.each(['import os, pytest', 'import pytest  # noqa'])('after %j, pytest is not imported again', (line) => {
-  expect(withSleepsPatched(`${line}\n`, ['time.sleep']).match(/^import .*/gm)).toEqual([line]);
+test.each(['import os, pytest', 'import pytest  # noqa'])('after %j, pytest is not imported again', async (line) => {
+  expect((await withSleepsPatched(`${line}\n`, ['time.sleep'])).match(/^import .*/gm)).toEqual([line]);
 });

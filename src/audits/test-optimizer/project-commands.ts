@@ -1,6 +1,6 @@
 import type { Context } from '../../project/context.js';
-import { readPackageScripts, scriptCommands } from '../../runners/detect.js';
-import { pytest } from '../../runners/pytest.js';
+import { readPackageScripts, recogniseCommand, scriptCommands } from '../../runners/detect.js';
+import { detectTestCommand } from '../../runners/test-command.js';
 import { listPaths, readTexts, type FileTree } from '../../sources/files/file-tree.js';
 
 /** How a project's configuration says that it is tested and checked. */
@@ -11,6 +11,15 @@ export interface ConfiguredCommands {
 }
 
 const sharedConfigs = ['pyproject.toml', 'setup.cfg', 'tox.ini'];
+
+/** The command that `hindsight test` would run, unless its runner cannot say which tests ran. */
+export async function measurableCommand(
+  project: Pick<Context, 'root' | 'prefix' | 'workTree'>,
+): Promise<string | undefined> {
+  const command = await detectTestCommand(project);
+  const { runner } = recogniseCommand(command ?? '', new Map());
+  return runner && !runner.report ? undefined : command;
+}
 
 export async function configuredCommands(
   project: Pick<Context, 'root' | 'prefix'>,
@@ -24,16 +33,6 @@ export async function configuredCommands(
   const prefix = has('uv.lock') ? 'uv run ' : has('poetry.lock') ? 'poetry run ' : '';
   const commandFor = await scriptCommands(project.root, project.prefix);
 
-  // A conftest.py deep in the tree may belong to a tool, in a project whose own tests are not in Python.
-  const configuresPytest =
-    paths.some((path) => /^(tests\/)?[^/]+$/.test(path) && pytest.detect.configFile.test(path)) ||
-    /^\[(tool[.:])?pytest/m.test(shared);
-  const test = [
-    configuresPytest && `${prefix}pytest`,
-    scripts.get('test')?.includes('no test specified') === false && commandFor('test'),
-    paths.some((path) => /(^|\/)test_[^/]*\.py$|_test\.py$/.test(path)) && `${prefix}pytest`,
-  ].find((found) => found !== false);
-
   const checkers: [configured: boolean, command: string][] = [
     [has('ruff.toml', '.ruff.toml') || /^\[tool\.ruff/m.test(shared), `${prefix}ruff check .`],
     [has('.flake8') || /^\[flake8\]/m.test(shared), `${prefix}flake8`],
@@ -44,6 +43,8 @@ export async function configuredCommands(
     [scripts.has('lint'), commandFor('lint')],
     [scripts.has('typecheck'), commandFor('typecheck')],
   ];
+  // The plan's hash covers the command, so it must not name this machine's Python.
+  const test = (await measurableCommand({ ...project, workTree: tree }))?.replace(/^\S*python\S* -m /, '');
   return {
     test,
     quality: checkers.filter(([configured]) => configured).map(([, command]) => command),

@@ -24,7 +24,7 @@ const measuring = {
   'test-command': text
     .optional()
     .meta({
-      description: 'The command that runs the tests. By default, pytest or the test script of package.json.',
+      description: 'The command that runs the tests. It is detected by default.',
       placeholder: 'CMD',
     })
     .register(strictness, command),

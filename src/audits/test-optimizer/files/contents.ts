@@ -65,7 +65,7 @@ export function fingerprintMeasurements(contents: Contents): string {
   return fingerprint(names.map((name) => [name, fingerprintFile(contents, name)]));
 }
 
-/** For plan.json, which a person may have edited, this is the plan's hash as it now is. */
+/** That of plan.json equals the plan's hash, unless someone has edited the file. */
 export function fingerprintFile(contents: Contents, name: string): string | undefined {
   const bytes = contents.get(name);
   try {

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { efforts, risks } from '../heuristics.js';
 
 /*
+ * The files of the pytest-optimizer workflow, which this audit reads and writes.
+ *
  * The workflow's own files are often written by a language model, so unknown keys pass and null counts as absent.
  * Its schema forbids extra keys, so whatever else Hindsight knows goes into the two hindsight-*.json files.
  */
@@ -23,7 +25,7 @@ const id = z.string().trim().min(1);
 const fraction = z.number().min(0, 'Use a number from 0 to 1').max(1, 'Use a number from 0 to 1');
 const seconds = z.number().min(0);
 
-function word<const Words extends readonly string[]>(words: Words): z.ZodType<Words[number]> {
+function choiceOf<const Words extends readonly string[]>(words: Words): z.ZodType<Words[number]> {
   return z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), z.enum(words));
 }
 
@@ -41,8 +43,8 @@ export const hypothesisSchema = z.object({
   heuristic: z.string().optional(),
   status: z.string().optional(),
   evidence: z.string().catch(''),
-  est_risk: word(risks).optional(),
-  est_effort: word(efforts).optional(),
+  est_risk: choiceOf(risks).optional(),
+  est_effort: choiceOf(efforts).optional(),
 });
 export type Hypothesis = z.output<typeof hypothesisSchema>;
 
@@ -50,11 +52,11 @@ export const benchmarkSchema = z.object({
   id,
   median_delta: z.number().optional(),
   clears_noise: z.boolean().optional(),
-  verdict: word(['validated', 'rejected']),
+  verdict: choiceOf(['validated', 'rejected']),
   runs: z.int().min(0).optional(),
   gates: z.object({ order_indep: z.boolean(), collection_det: z.boolean(), green: z.boolean() }).partial().optional(),
   confidence: fraction.optional(),
-  observed_risk: word(risks).optional(),
+  observed_risk: choiceOf(risks).optional(),
   reason: z.string().optional(),
   score: z.partialRecord(z.enum([...dimensions, 'total']), fraction).optional(),
   files: texts.optional(),

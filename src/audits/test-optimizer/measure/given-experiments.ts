@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { uniqBy } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import { projectPath } from '../../../sources/files/containment.js';
 import { readBytes } from '../../../sources/files/file-tree.js';
@@ -29,7 +30,7 @@ export async function givenExperiments(context: Context, settings: MeasureSettin
     ...settings['try-flags'].map((flags) => experimentOf({ flags })),
     ...settings['try-patch'].map((path) => experimentOf({ patch: path }, readPatch(context.root, path))),
   ];
-  return [...new Map(experiments.map((experiment) => [experiment.id, experiment])).values()];
+  return uniqBy(experiments, ({ id }) => id);
 }
 
 function readPatch(root: string, path: string): Buffer {

@@ -7,12 +7,11 @@ import { withScratchCopy } from '../../../sources/commands/scratch-copy.js';
 import type { Context } from '../../../project/context.js';
 import { isSourceFile } from '../../../project/roles.js';
 import { readPackageScripts, recogniseCommand } from '../../../runners/detect.js';
-import { pytestCommand } from '../../../runners/pytest.js';
 import { modifiedAt } from '../../../sources/files/named-files.js';
 import { readRecord, stateAfter } from '../files/contents.js';
 import { fileNames } from '../files/formats.js';
 import { openWorkspace, type Storage } from '../files/workspace.js';
-import { configuredCommands } from '../project-commands.js';
+import { measurableCommand } from '../project-commands.js';
 import { measureReport } from '../report/measure-report.js';
 import type { MeasureSettings } from '../settings.js';
 import { measureBaseline } from './baseline.js';
@@ -93,8 +92,7 @@ async function commandToMeasure(
   context: Context,
   settings: MeasureSettings,
 ): Promise<MeasuredCommand & { typed: string }> {
-  const { test } = await configuredCommands(context, context.workTree);
-  const typed = settings['test-command']?.trim() ?? (test === 'pytest' ? pytestCommand(context.root) : test);
+  const typed = settings['test-command']?.trim() ?? (await measurableCommand(context));
   if (typed === undefined) {
     throw new NothingToAnalyse(
       'No test suite was found to measure.',

@@ -1,6 +1,8 @@
-import { relative, sep } from 'node:path';
+import { relative } from 'node:path';
+import { maxBy } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import { withScratchCopy, type CopySource, type ScratchCopy } from '../../../sources/commands/scratch-copy.js';
+import { forwardSlashes } from '../../../sources/files/paths.js';
 import { GitFailure } from '../../../sources/git/git.js';
 import type { FollowUp } from '../files/formats.js';
 import { describeHeuristic } from '../heuristics.js';
@@ -61,7 +63,7 @@ export async function runExperiments(
       results.untried.push({ id, text: `${text} ${evidence}`.trim() });
     }
   }
-  return { ...results, trials: results.trials.map((trial) => againstAlternatives(trial, results.trials)) };
+  return { ...results, trials: results.trials.map((trial) => rejectIfOutdone(trial, results.trials)) };
 }
 
 function supersedes({ experiment: tried, validated, fix }: Trial, { supersededBy, choice }: Experiment): boolean {
@@ -102,18 +104,19 @@ export async function applyPatch(
     const rows = await copy.git.records([...apply, '--numstat', '-z'], '\0', { input: patch });
     if (rows.length === 0) throw refusal("it changes none of the project's files.");
     await copy.git.text([...apply, ...flags], { input: patch });
-    const prefix = relative(copy.git.directory, copy.root).replaceAll(sep, '/');
+    const prefix = forwardSlashes(relative(copy.git.directory, copy.root));
     return rows.map((row) => row.replace(/^\S+\t\S+\t/, '').slice(prefix ? prefix.length + 1 : 0)).filter(Boolean);
   } catch (error) {
     throw error instanceof GitFailure ? refusal(error.problem.replace(/^.*?error: /, '')) : error;
   }
 }
 
-function againstAlternatives(trial: Trial, trials: readonly Trial[]): Trial {
+function rejectIfOutdone(trial: Trial, trials: readonly Trial[]): Trial {
   const { choice } = trial.experiment;
-  const [best] = trials
-    .filter(({ validated, experiment }) => validated && choice !== undefined && experiment.choice === choice)
-    .sort((a, b) => savingOf(b) - savingOf(a));
+  const alternatives = trials.filter(
+    ({ validated, experiment }) => validated && choice !== undefined && experiment.choice === choice,
+  );
+  const best = maxBy(alternatives, savingOf);
   if (!best || best === trial || !trial.validated) return trial;
   const reason = `It saves ${inSeconds(savingOf(trial))}, but excludes ${best.experiment.id}, which saves ${inSeconds(savingOf(best))}.`;
   return { ...trial, validated: false, reason };

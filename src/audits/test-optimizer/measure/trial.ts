@@ -176,7 +176,7 @@ function asParallelFailure({ gate, reason, fix }: GateFailure): GateFailure {
   };
 }
 
-/** Tests that pass while changing a shared value do so by luck. */
+/** A fixture of wider scope is of high risk if tests change its value, and of low risk if they only read it. */
 function withRiskOfSharing(experiment: Experiment, fixtures: readonly string[], runs: readonly SuiteRun[]): Experiment {
   const seen = (name: string, use: string): boolean => runs.some(({ sharing }) => sharing?.[name] === use);
   const changed = fixtures.filter((name) => seen(name, 'changed'));

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import { likelyMeant } from '../../../core/wording.js';
@@ -72,7 +73,7 @@ function heuristicIn(text = ''): string | undefined {
 
 function filesMentioned(testFiles: readonly string[], id: string, evidence: string): string[] {
   const words = new Set([...id.split('-'), ...evidence.split(/[^\w./-]+/)]);
-  return testFiles.filter((path) => words.has(path) || words.has(path.split('/').at(-1)?.replace(/\.py$/, '') ?? path));
+  return testFiles.filter((path) => words.has(path) || words.has(posix.basename(path, '.py')));
 }
 
 function checkDependencies(

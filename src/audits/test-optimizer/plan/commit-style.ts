@@ -10,7 +10,7 @@ export const defaultStyle: CommitStyle = {
 
 const typeWord = /^(feat|fix|docs|tests?|chore|perf|refactor|build|ci|style|type)\b/i;
 const prefixed = /^([\w./-]{1,30})(?:\(([^()\n]{1,60})\))?!?(:)? +(\S)/;
-const inProse = /(?:^[\s>*-]{0,12}|[`"'])(\w{2,20}(?:\([^()\n]{1,60}\)|(?=:))[^`"'\n]{0,80})/gm;
+const subjectInProse = /(?:^[\s>*-]{0,12}|[`"'])(\w{2,20}(?:\([^()\n]{1,60}\)|(?=:))[^`"'\n]{0,80})/gm;
 const refusesConventional = /(\b(no|not|never|avoid)|n['’]t)\W{1,4}((use|using|follow) )?conventional[ -]?commits?/i;
 const fewestPlainCommits = 5;
 
@@ -18,7 +18,7 @@ const fewestPlainCommits = 5;
 export function styleInInstructions(path: string, text: string): CommitStyle | undefined {
   if (!/commit/i.test(text)) return undefined;
   if (refusesConventional.test(text)) return { ...defaultStyle, form: 'plain', capitalised: true, source: path };
-  const samples = [...text.replace(/<(type|scope)>|\[optional scope\]/gi, '$1').matchAll(inProse)]
+  const samples = [...text.replace(/<(type|scope)>|\[optional scope\]/gi, '$1').matchAll(subjectInProse)]
     // A template may stop at its prefix.
     .map(([, sample = '']) => (/\):?$/.test(sample) ? `${sample} x` : sample))
     .filter((sample) => parse(sample).type !== undefined);

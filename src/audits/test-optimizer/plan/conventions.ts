@@ -9,7 +9,7 @@ import { configuredCommands } from '../project-commands.js';
 import { defaultStyle, styleInInstructions, styleOfSubjects } from './commit-style.js';
 import { documentedCommands } from './documented-commands.js';
 
-/** What the project's files say. Unlike its history, that changes only when someone means it to. */
+/** What the project's files prescribe. A style read from the history could change with any commit, and this cannot. */
 export interface WrittenConventions {
   style: CommitStyle | undefined;
   verify: string;

@@ -18,7 +18,7 @@ const qualityTool = new RegExp(
 );
 const formatter = /^(ruff format|black|isort|prettier)$/;
 /** Placeholders, pipes, watchers, and runs of part of the suite. */
-const unfit =
+const notWholeSuite =
   /[<>|;`$…{}]|\.\.\.|::|path\/to|test_\w+\.py|\.(test|spec)\.|\s(-[kmt]|--(watch\w*|lf|pdb|co|collect-only|version|help))(?=[\s=]|$)/;
 const longestCommand = 200;
 
@@ -35,7 +35,7 @@ export function documentedCommands(markdown: string, measuredWith = ''): Documen
         .flatMap((line) => line.replace(/^\s*\$ |(^|\s)#.*/g, '').split('&&'))
         .map((command) => ({ command: command.trim().replace(/\s+/g, ' '), inBlock })),
     )
-    .filter(({ command }) => !unfit.test(command));
+    .filter(({ command }) => !notWholeSuite.test(command));
 
   const byTool = (pattern: RegExp): [tool: string, command: string][] => {
     const groups = groupBy(commands, ({ command }) => pattern.exec(command.replace(launcher, ''))?.[0]);
@@ -53,7 +53,7 @@ export function documentedCommands(markdown: string, measuredWith = ''): Documen
     test: tests.find((command) => command.includes(' ')) ?? tests[0],
     quality: byTool(qualityTool)
       .filter(([, command]) => command.includes(' ') || /^(mypy|flake8|pyright)$/.test(command))
-      .map(([tool, command]) => onlyChecking(tool, command)),
+      .map(([tool, command]) => withoutRewriting(tool, command)),
   };
 }
 
@@ -68,16 +68,19 @@ function runnerNameOf(command: string): string | undefined {
   return /\b[tn]ox\b/.test(command) ? pytest.name : /\bcargo test\b/.exec(command)?.[0];
 }
 
-function codeIn(markdown: string): { text: string; inBlock: boolean }[] {
-  return readMarkdown('The guide for contributors', markdown).blocks.flatMap(
-    ({ kind, source }): ReturnType<typeof codeIn> => {
-      if (kind === 'code') return [{ text: source, inBlock: true }];
-      return kind === 'comment' ? [] : codeSpansIn(source).map((text) => ({ text, inBlock: false }));
-    },
-  );
+interface Snippet {
+  text: string;
+  inBlock: boolean;
 }
 
-function onlyChecking(tool: string, command: string): string {
+function codeIn(markdown: string): Snippet[] {
+  return readMarkdown('The guide for contributors', markdown).blocks.flatMap(({ kind, source }): Snippet[] => {
+    if (kind === 'code') return [{ text: source, inBlock: true }];
+    return kind === 'comment' ? [] : codeSpansIn(source).map((text) => ({ text, inBlock: false }));
+  });
+}
+
+function withoutRewriting(tool: string, command: string): string {
   const harmless = command.replace(/ --(fix|unsafe-fixes|show-fixes|write)(?= |$)/g, '');
   return formatter.test(tool) && !harmless.includes('--check') ? `${harmless} --check` : harmless;
 }

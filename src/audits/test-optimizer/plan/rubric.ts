@@ -3,7 +3,7 @@ import { compareText } from '../../../core/collections.js';
 import { interpolate } from '../../../core/statistics.js';
 import { count } from '../../../core/wording.js';
 import { dimensions, type Dimension, type PlanEntry } from '../files/formats.js';
-import { describeHeuristic, type Effort, type Risk } from '../heuristics.js';
+import { changesOrder, describeHeuristic, type Effort, type Risk } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
 import type { CandidateStep } from './candidates.js';
 
@@ -72,7 +72,7 @@ function byDimension<Value>(valueOf: (name: Dimension) => Value): Record<Dimensi
 
 function safetyOf({ benchmark: { gates, observed_risk }, hypothesis, trial, heuristic, role }: CandidateStep): Rating {
   if (gates?.green === false) return [0, 'tests failed with it'];
-  const mustPassGates = role === 'parallel' || role === 'reorder' || role === 'scope';
+  const mustPassGates = changesOrder(role) || role === 'scope';
   if (mustPassGates && gates?.order_indep === false) return [safetyByRisk.high, 'it failed in a random order'];
   if (mustPassGates && gates?.collection_det === false) return [safetyByRisk.high, 'collection was not stable'];
   // Hindsight's own rating is partly observed, and partly the usual one for that kind of change.

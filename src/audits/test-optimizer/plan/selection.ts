@@ -48,7 +48,7 @@ export function select(candidates: readonly CandidateStep[], choices: Choices): 
 
   dropAll(gate);
   dropAll(gateOrChoice);
-  const fitting = fit(kept, graph, choices.maxCommits ?? Infinity);
+  const fitting = bestWithinLimit(kept, graph, choices.maxCommits ?? Infinity);
   const limit = `It does not fit, with what it needs, in the limit of ${count(choices.maxCommits ?? 0, 'commit')}.`;
   dropAll((item) => (fitting.has(item.id) ? gateOrChoice(item) : limit));
   return { kept, dropped };
@@ -86,7 +86,7 @@ function missingPrerequisite({ needs }: Scored, kept: ReadonlySet<string>, valid
 }
 
 /** The best items that fit together with all that they need. An item that only enables another is never chosen alone. */
-function fit(items: readonly Scored[], graph: Graph, limit: number): Set<string> {
+function bestWithinLimit(items: readonly Scored[], graph: Graph, limit: number): Set<string> {
   let chosen = new Set<string>();
   for (const { id, enables } of items) {
     if (enables !== undefined) continue;

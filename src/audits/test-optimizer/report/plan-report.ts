@@ -154,7 +154,7 @@ function savingText(saving: number | undefined): string {
   return saving === undefined ? 'none' : inSeconds(saving);
 }
 
-function filesOf({ files, trial }: Scored): ReturnType<typeof joinPhrases> {
+function filesOf({ files, trial }: Scored): Phrase {
   if (files.length === 0) return [trial?.flags ? code(trial.flags) : 'not known'];
   return joinPhrases(files.map((path) => fileLink(path, files.length === 1 ? trial?.line : undefined)));
 }

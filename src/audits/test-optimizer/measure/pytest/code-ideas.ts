@@ -8,7 +8,7 @@ import type { MeasuredBaseline } from '../baseline.js';
 import { idOf, type Experiment, type Ideas } from '../experiment.js';
 import { nameTests } from '../outcomes.js';
 import type { Profile } from '../../../../runners/pytest-probe.js';
-import { isSleepStatement, withFixtureScope, withoutSleeps, withSleepsPatched } from './python-edits.js';
+import { findSleepLines, withFixtureScope, withoutSleeps, withSleepsPatched } from './python-edits.js';
 import { patchOf, textOf, type SourceFiles } from './sources.js';
 
 type Fixture = Profile['fixtures'][number];
@@ -29,7 +29,7 @@ function fixtureId({ name, path }: Fixture): string {
   return idOf('H10', name, path);
 }
 
-export function fixtureIdeas({ fixtures }: Profile, sources: SourceFiles): Ideas {
+export async function fixtureIdeas({ fixtures }: Profile, sources: SourceFiles): Promise<Ideas> {
   const ideas: Ideas = { experiments: [], followUps: [] };
   const repeated = ({ scope, setups }: Fixture): number =>
     scope === 'function' ? sum(setups.toSorted((a, b) => b - a).slice(1)) : 0;
@@ -40,7 +40,9 @@ export function fixtureIdeas({ fixtures }: Profile, sources: SourceFiles): Ideas
     const isShared = path.endsWith('conftest.py') && Object.values(needs).every((scope) => scope === 'session');
     const scope = isShared ? 'session' : 'module';
     const patch =
-      narrower.length > 0 ? undefined : patchOf(sources, path, (text) => withFixtureScope(text, line, scope));
+      narrower.length > 0
+        ? undefined
+        : patchOf(sources, path, await withFixtureScope(textOf(sources, path), line, scope));
     if (!patch || ideas.experiments.length >= mostOfAKind) {
       const advice =
         narrower.length > 0
@@ -67,12 +69,14 @@ export function fixtureIdeas({ fixtures }: Profile, sources: SourceFiles): Ideas
 const secondsIn = (sleeps: readonly Sleep[]): number => sum(sleeps.map(({ seconds }) => seconds));
 
 /** A test's own sleep is removed. One in the product's code is patched out from the test file; the product is never edited. */
-export function sleepIdeas(profile: Profile, sources: SourceFiles): Ideas {
+export async function sleepIdeas(profile: Profile, sources: SourceFiles): Promise<Ideas> {
   const ideas: Ideas = { experiments: [], followUps: [] };
   const testFiles = new Set(Object.values(profile.files));
   const isOwn = ({ path }: Sleep): boolean => testFiles.has(path) || belongsToTests(path);
-  const canTry = (sleep: Sleep): boolean =>
-    isOwn(sleep) ? isSleepStatement(textOf(sources, sleep.path), sleep.line) : !sleep.isAsync;
+  const removable = new Map<string, number[]>();
+  for (const path of uniq(profile.sleeps.filter(isOwn).map((sleep) => sleep.path)))
+    removable.set(path, await findSleepLines(textOf(sources, path)));
+  const canTry = (sleep: Sleep): boolean => removable.get(sleep.path)?.includes(sleep.line) ?? !sleep.isAsync;
   const groups = groupBy(profile.sleeps, (sleep) =>
     JSON.stringify([
       isOwn(sleep),
@@ -86,8 +90,8 @@ export function sleepIdeas(profile: Profile, sources: SourceFiles): Ideas {
   for (const sleeps of worthwhile(groups.values(), secondsIn)) {
     const [first] = sleeps;
     if (!first) continue;
-    const describe = (some: Sleep[]): Experiment => sleepExperiment(first, some, isOwn(first), sources);
-    const whole = describe(sleeps);
+    const describe = (some: Sleep[]): Promise<Experiment> => sleepExperiment(first, some, isOwn(first), sources);
+    const whole = await describe(sleeps);
     if (!canTry(first) || ideas.experiments.length >= mostOfAKind) {
       ideas.followUps.push({
         id: whole.id,
@@ -100,21 +104,26 @@ export function sleepIdeas(profile: Profile, sources: SourceFiles): Ideas {
     const lines = groupBy(sleeps, ({ line }) => line);
     const parts = isOwn(first) && lines.size > 1 ? worthwhile(lines.values(), secondsIn).slice(0, mostOfAKind) : [];
     const fixture = profile.fixtures.find(({ name }) => name === first.fixture);
-    ideas.experiments.push({ ...whole, parts: parts.map(describe), supersededBy: fixture && fixtureId(fixture) });
+    ideas.experiments.push({
+      ...whole,
+      parts: await Promise.all(parts.map(describe)),
+      supersededBy: fixture && fixtureId(fixture),
+    });
   }
   return ideas;
 }
 
-function sleepExperiment(
+async function sleepExperiment(
   { path, testFile, concurrent, fixture }: Sleep,
   sleeps: Sleep[],
   isOwn: boolean,
   sources: SourceFiles,
-): Experiment {
+): Promise<Experiment> {
   const file = isOwn ? path : testFile;
   const lines = uniq(sleeps.map(({ line }) => line)).sort((a, b) => a - b);
   const places = uniq(sleeps.map((sleep) => `${sleep.path}:${sleep.line}`)).sort();
   const targets = uniq(sleeps.map(({ target }) => target));
+  const text = textOf(sources, file);
   const removal = lines.length === 1 ? 'remove a real sleep' : `remove ${lines.length} real sleeps`;
   return {
     id: idOf('H33', posix.basename(file, '.py'), file, places, fixture, concurrent),
@@ -128,7 +137,7 @@ function sleepExperiment(
       ? 'Other threads, tasks or processes run during this sleep. Wait on an event or a barrier instead.'
       : 'Make sure that the tests do not need time to pass. If they do, use a fake clock.',
     line: isOwn ? lines[0] : undefined,
-    patch: patchOf(sources, file, (text) => (isOwn ? withoutSleeps(text, lines) : withSleepsPatched(text, targets))),
+    patch: patchOf(sources, file, await (isOwn ? withoutSleeps(text, lines) : withSleepsPatched(text, targets))),
   };
 }
 

@@ -5,8 +5,8 @@ import { defaultNoiseRule, inSeconds } from '../../noise.js';
 import type { MeasuredBaseline } from '../baseline.js';
 import { idOf, type Experiment, type Ideas } from '../experiment.js';
 import type { Profile } from '../../../../runners/pytest-probe.js';
-import { withSetting } from './python-edits.js';
-import { patchOf, type SourceFiles } from './sources.js';
+import { withSetting } from './config-edits.js';
+import { patchOf, textOf, type SourceFiles } from './sources.js';
 
 /** These act on every run without being asked, so a green suite does not show that they are unused. */
 const alwaysActive =
@@ -20,7 +20,7 @@ function configPatch(
   words: readonly string[],
 ): Buffer | undefined {
   const path = configFile ?? 'pytest.ini';
-  return path === '..' ? undefined : patchOf(sources, path, (text) => withSetting(path, text, key, words));
+  return path === '..' ? undefined : patchOf(sources, path, withSetting(path, textOf(sources, path), key, words));
 }
 
 /** A change to `addopts` where the config can be edited, and otherwise to the command. */

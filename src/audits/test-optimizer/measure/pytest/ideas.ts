@@ -28,8 +28,8 @@ export async function pytestIdeas(
   const scripts = (await listPaths(files)).filter((path) => runsPytest.test(path) || isCiInfrastructure(path));
   const usage = [command, ...(await readTexts(files, [config, ...scripts])).values()].join('\n');
   const kinds = [
-    fixtureIdeas(profile, sources),
-    sleepIdeas(profile, sources),
+    await fixtureIdeas(profile, sources),
+    await sleepIdeas(profile, sources),
     parallelIdeas(baseline, profile, sources),
     pluginIdeas(profile, sources, usage),
     collectionIdeas(profile, sources),

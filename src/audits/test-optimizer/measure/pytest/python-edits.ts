@@ -1,39 +1,82 @@
-/* Small edits to Python and config files. Each gives undefined where the text is not as it expects. */
+/* Small edits to Python files. Each gives undefined where the code is not as it expects. */
+import type { Node } from 'web-tree-sitter';
+import { withSyntax } from '../../../../project/code/parse.js';
 
-export function withFixtureScope(source: string, line: number, scope: string): string | undefined {
-  const start = source.split('\n', line - 1).join('\n').length;
-  const length = source.slice(start).search(/^[ \t]*(async )?def /m);
-  const decorators = source.slice(start, start + Math.max(0, length));
-  const keyword = `scope="${scope}"`;
-  const edited = /\bscope ?=/.test(decorators)
-    ? decorators.replace(/\bscope ?= ?(["'])function\1/, keyword)
-    : decorators.replace(/(@(?:\w+\.)?fixture)\b(\(\)|\((\s*))?/, (_, name: string, call?: string, space?: string) =>
-        call === undefined || space === undefined
-          ? `${name}(${keyword})`
-          : `${name}(${space}${keyword},${space || ' '}`,
-      );
-  return edited === decorators ? undefined : source.slice(0, start) + edited + source.slice(start + length);
+async function withModule<Result>(source: string, read: (root: Node) => Result): Promise<Result | undefined> {
+  return withSyntax('test.py', source, ({ tree }) => tree && read(tree.root));
 }
 
-const sleepStatement = /^([ \t]+)(await )?(?:\w+\.)?\w*sleep\([^#;\n]*\)[ \t]*(#.*)?$/;
-
-export function isSleepStatement(source: string, line: number): boolean {
-  return sleepStatement.test(source.split('\n', line)[line - 1] ?? '');
+function replaced(
+  source: string,
+  { startIndex, endIndex }: Pick<Node, 'startIndex' | 'endIndex'>,
+  text: string,
+): string {
+  return source.slice(0, startIndex) + text + source.slice(endIndex);
 }
 
-export function withoutSleeps(source: string, lineNumbers: readonly number[]): string {
-  const lines = source.split('\n');
-  const isCode = (text: string): boolean => /^\s*[^\s#]/.test(text);
-  for (const number of lineNumbers.toSorted((a, b) => b - a)) {
-    const [statement = '', indent = '', awaited] = sleepStatement.exec(lines[number - 1] ?? '') ?? [];
-    const neighbours = [lines.slice(0, number - 1).findLast(isCode), lines.slice(number).find(isCode)];
-    const [before = '', after = ''] = neighbours;
-    const isAloneInBlock = /:\s*(#.*)?$/.test(before) && !after.startsWith(indent);
-    // Other tasks must still get their turn.
-    if (awaited) lines[number - 1] = statement.replace(/\(.*/, '(0)');
-    else lines.splice(number - 1, 1, ...(isAloneInBlock ? [`${indent}pass`] : []));
-  }
-  return withoutUnusedImport(lines.join('\n'));
+/** `line` is that of the fixture's first decorator. */
+export function withFixtureScope(source: string, line: number, scope: string): Promise<string | undefined> {
+  return withModule(source, (root) => {
+    const definition = root
+      .descendantsOfType('decorated_definition')
+      .find((node) => node.startPosition.row === line - 1);
+    const decorator = definition?.namedChildren.find(({ text }) => /^@(?:\w+\.)?fixture\b/.test(text))?.firstNamedChild;
+    if (!decorator) return undefined;
+    const keyword = `scope="${scope}"`;
+    const list = decorator.childForFieldName('arguments');
+    if (!list) return replaced(source, decorator, `${decorator.text}(${keyword})`);
+
+    const given = list.namedChildren.find((argument) => argument.childForFieldName('name')?.text === 'scope');
+    if (given) return /["']function["']$/.test(given.text) ? replaced(source, given, keyword) : undefined;
+    if (list.namedChildCount === 0) return replaced(source, list, `(${keyword})`);
+    const space = /^\((\s*)/.exec(list.text)?.[1] ?? '';
+    return replaced(source, list, `(${space}${keyword},${space || ' '}${list.text.slice(1 + space.length)}`);
+  });
+}
+
+/** The statements that only sleep and have their lines to themselves, by their first line. */
+function sleepStatements(root: Node, source: string): Map<number, Node> {
+  const sleeps = root.descendantsOfType('expression_statement').filter((statement) => {
+    const call = isAwaited(statement) ? statement.firstNamedChild?.firstNamedChild : statement.firstNamedChild;
+    const { startIndex, endIndex } = linesOf(statement, source);
+    const beside = source.slice(startIndex, statement.startIndex) + source.slice(statement.endIndex, endIndex);
+    const isSleep = /^(?:\w+\.)?\w*sleep$/.test(call?.childForFieldName('function')?.text ?? '');
+    return isSleep && statement.parent?.type === 'block' && /^\s*(?:#.*\n?)?$/.test(beside);
+  });
+  return new Map(sleeps.map((statement) => [statement.startPosition.row + 1, statement]));
+}
+
+function isAwaited(statement: Node): boolean {
+  return statement.firstNamedChild?.type === 'await';
+}
+
+/** With the indentation before the node, and the line end after it. */
+function linesOf(node: Node, source: string): Pick<Node, 'startIndex' | 'endIndex'> {
+  return {
+    startIndex: node.startIndex - node.startPosition.column,
+    endIndex: source.indexOf('\n', node.endIndex) + 1 || source.length,
+  };
+}
+
+/** The lines that {@link withoutSleeps} can edit. */
+export async function findSleepLines(source: string): Promise<number[]> {
+  return (await withModule(source, (root) => [...sleepStatements(root, source).keys()])) ?? [];
+}
+
+export function withoutSleeps(source: string, lines: readonly number[]): Promise<string | undefined> {
+  return withModule(source, (root) => {
+    const sleeps = [...sleepStatements(root, source)].flatMap(([line, node]) => (lines.includes(line) ? node : []));
+    const isRemoved = (node: Node): boolean => !isAwaited(node) && sleeps.some(({ id }) => id === node.id);
+    const edited = sleeps.reduceRight((text, sleep) => {
+      // Other tasks must still get their turn.
+      if (isAwaited(sleep)) return replaced(text, sleep, sleep.text.replace(/\(.*/s, '(0)'));
+      const block = sleep.parent?.namedChildren.filter(({ type }) => type !== 'comment') ?? [];
+      const needsPass = block[0]?.id === sleep.id && block.every(isRemoved);
+      const indent = source.slice(linesOf(sleep, source).startIndex, sleep.startIndex);
+      return replaced(text, linesOf(sleep, source), needsPass ? `${indent}pass\n` : '');
+    }, source);
+    return withoutUnusedImport(edited);
+  });
 }
 
 /** The project's linter would refuse the commit otherwise. */
@@ -43,54 +86,15 @@ function withoutUnusedImport(source: string): string {
   return new RegExp(`\\b${name ?? 'sleep'}\\b`).test(rest) ? source : rest.replace(/^\n+/, '');
 }
 
-export function withSleepsPatched(source: string, targets: readonly string[]): string {
-  const imported = /^import (?:[\w.]+, *)*pytest *(?:[,#]|$)/m.test(source)
-    ? source
-    : source.replace(/^(?=import \w|from (?!__future__)[\w.]+ import )/m, 'import pytest\n');
-  const patches = targets.map((target) => `    monkeypatch.setattr("${target}", lambda seconds: None)\n`);
-  return `${imported.trimEnd()}\n\n\n@pytest.fixture(autouse=True)\ndef no_real_sleep(monkeypatch):\n${patches.join('')}`;
-}
-
-/** Adds words to the end of one of pytest's settings, such as `addopts`, making the setting if need be. */
-export function withSetting(path: string, source: string, key: string, words: readonly string[]): string | undefined {
-  const isToml = path.endsWith('.toml');
-  const header = /^\[(tool[.:])?pytest(\.ini_options)?\][^\n]*\n?/m.exec(source);
-  const list = words.map((word) => JSON.stringify(word)).join(', ');
-  const setting = `${key} = ${isToml ? `[${list}]` : words.join(' ')}\n`;
-  if (!header) {
-    const title = path.endsWith('pyproject.toml')
-      ? 'tool.pytest.ini_options'
-      : path.endsWith('.cfg')
-        ? 'tool:pytest'
-        : 'pytest';
-    return `${source.trim() && `${source.trimEnd()}\n\n`}[${title}]\n${setting}`;
-  }
-  const start = header.index + header[0].length;
-  const length = source.slice(start).search(/^\[/m);
-  const section = source.slice(start, length < 0 ? undefined : start + length);
-  const assignment = new RegExp(`^${isToml ? '[ \\t]*' : ''}${key}[ \\t]*[=:]`, 'm').exec(section);
-  if (!assignment) return `${source.slice(0, start).replace(/\n?$/, '\n')}${setting}${source.slice(start)}`;
-
-  const valueStart = start + assignment.index + assignment[0].length;
-  const value = source.slice(valueStart);
-  const extended = isToml ? extendToml(value, words.join(' '), list) : extendIni(value, words.join(' '));
-  return extended && source.slice(0, valueStart) + extended;
-}
-
-function extendIni(rest: string, words: string): string {
-  return rest.replace(/^.*(?:(?:\n(?:[#;].*)?)*\n([ \t]+)\S.*)*/, (value, indent?: string) =>
-    indent === undefined ? `${value.trimEnd()} ${words}` : `${value}\n${indent}${words}`,
-  );
-}
-
-function extendToml(rest: string, words: string, list: string): string | undefined {
-  const text = /^[ \t]*("""|'''|"|')(?:\\.|[^\\])*?(?=\1)/s.exec(rest)?.[0];
-  if (text !== undefined) return `${text}${/\s$/.test(text) ? '' : ' '}${words}${rest.slice(text.length)}`;
-  let end = 0;
-  let separator = '';
-  for (const { 0: token, index } of rest.matchAll(/"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*|[[\]]/g)) {
-    if (token === ']') return rest.slice(0, end) + separator + list + rest.slice(end);
-    if (!token.startsWith('#')) [end, separator] = [index + token.length, token === '[' ? '' : ', '];
-  }
-  return undefined;
+export function withSleepsPatched(source: string, targets: readonly string[]): Promise<string | undefined> {
+  return withModule(source, ({ namedChildren }) => {
+    const imports = namedChildren.filter(({ type }) => type === 'import_statement' || type === 'import_from_statement');
+    const hasPytest = imports.some(
+      ({ type, namedChildren: names }) => type === 'import_statement' && names.some(({ text }) => text === 'pytest'),
+    );
+    const before = imports[0] ?? namedChildren.find(({ type }) => type.endsWith('definition'));
+    const imported = hasPytest || !before ? source : replaced(source, before, `import pytest\n${before.text}`);
+    const patches = targets.map((target) => `    monkeypatch.setattr("${target}", lambda seconds: None)\n`);
+    return `${imported.trimEnd()}\n\n\n@pytest.fixture(autouse=True)\ndef no_real_sleep(monkeypatch):\n${patches.join('')}`;
+  });
 }

@@ -8,14 +8,9 @@ export function textOf(sources: SourceFiles, path: string): string {
   return sources.get(path)?.toString('latin1').replaceAll('\r\n', '\n') ?? '';
 }
 
-/** Undefined if the edit changes nothing. */
-export function patchOf(
-  sources: SourceFiles,
-  path: string,
-  edit: (text: string) => string | undefined,
-): Buffer | undefined {
+/** From the file's {@link textOf} to `edited`. Undefined if that changes nothing. */
+export function patchOf(sources: SourceFiles, path: string, edited: string | undefined): Buffer | undefined {
   const original = sources.get(path)?.toString('latin1');
-  const edited = edit(textOf(sources, path));
   if (edited === undefined || edited === textOf(sources, path)) return undefined;
   const hunks = createTwoFilesPatch(
     '',
