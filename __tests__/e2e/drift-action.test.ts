@@ -58,7 +58,9 @@ test('a likely test gets its citation as a suggested change, once, and only with
   repo.git('checkout', 'main');
   const github = await GitHubStandIn.start(repo);
   const pull = github.openPullRequest('topic');
+  const lostReply = github.faults.statusAfterEffect({ route: 'POST /pulls/{pull_number}/reviews' });
   for (let run = 0; run < 2; run++) await runAction('drift', { github, event: pullRequestEvent(github, pull) });
+  expect(lostReply.hits).toBe(1);
   const suggestion = `\`\`\`suggestion\n// Covers: ${cartPath} AC-001\n${tests(cart[0])}\`\`\``;
   expect(pull.reviews.map(({ comments }) => comments)).toMatchObject([
     [{ path: 'cart.test.ts', line: 1, body: expect.stringContaining(suggestion) }],

@@ -4,6 +4,7 @@ import { Caveats } from '../../src/core/log.js';
 import { GitHub } from '../../src/github/client.js';
 import { endpointsFrom } from '../../src/github/endpoints.js';
 import { findCheckout, type Checkout } from '../../src/sources/git/checkout.js';
+import { blobOf } from '../../src/state/branch-layout.js';
 import { branchStore } from '../../src/state/branch-store.js';
 import { overFetchedBranch } from '../../src/state/fetched-branch.js';
 import { folderStore } from '../../src/state/folder-store.js';
@@ -23,9 +24,9 @@ async function start() {
   repo.commit('start', { 'packages/a/index.js': '' });
   const github = await GitHubStandIn.start(repo);
   const caveats = new Caveats();
-  const open = ({ prefix = '', token = github.token } = {}) => {
+  const open = ({ prefix = '', token = github.token, clone = undefined as Checkout | undefined } = {}) => {
     const connection = { ...endpointsFrom(github.environment), owner: github.owner, repo: github.name, token };
-    return branchStore(new GitHub(connection, silent, 200), prefix, caveats);
+    return branchStore(new GitHub(connection, silent, 200), prefix, caveats, clone?.git);
   };
   return { repo, github, open, caveats };
 }
@@ -39,6 +40,20 @@ function append(store: StateStore, word: string, compact = false) {
 }
 
 describe('the branch store', () => {
+  it('takes from a clone the files that it has fetched, and asks GitHub for newer or replaced ones', async () => {
+    const { repo, github, open } = await start();
+    await put(open(), { 'a/1': 'one', 'a/2': 'two', 'a/3': 'three' });
+    repo.git('fetch', '--quiet', github.remote.publish(), `${branch}:fetched`);
+    const clone = (await findCheckout(repo.dir)) as Checkout;
+    const before = github.requests.length;
+    expect(await contentsOf(open({ clone }))).toEqual({ 'a/1': 'one', 'a/2': 'two', 'a/3': 'three' });
+    expect(github.requests.slice(before).filter(({ graphql }) => graphql?.includes('blob0'))).toEqual([]);
+
+    await put(open(), { 'a/2': 'newer' });
+    repo.git('replace', blobOf('three'), blobOf('one'));
+    expect(await contentsOf(open({ clone }))).toEqual({ 'a/1': 'one', 'a/2': 'newer', 'a/3': 'three' });
+  });
+
   it('makes an orphan branch on the first write, and writes nothing that is there already', async () => {
     const { github, open } = await start();
     expect(await contentsOf(open())).toEqual({});

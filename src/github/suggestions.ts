@@ -2,6 +2,7 @@
 import { groupBy } from '../core/collections.js';
 import { fingerprint } from '../core/plain-data.js';
 import type { GitHub } from './client.js';
+import { lastRead, readPullHead, readReviews } from './open-pull-request.js';
 import { repeatWrite } from './repeat.js';
 
 export interface Suggestion {
@@ -26,11 +27,13 @@ export function suggestChanges(
 ): Promise<number> {
   const { pulls } = github.rest;
   const pull = { ...github.repo, pull_number: pullRequest };
-  return repeatWrite(async () => {
-    const reviews = await github.paginate(pulls.listReviews, { ...pull, per_page: 100 });
+  return repeatWrite(async (attempt) => {
+    // The gate and the comment may have just asked the same.
+    const known = attempt === 1 ? lastRead(github, pullRequest) : {};
+    const reviews = known.reviews ?? (await readReviews(github, pullRequest));
     const fresh = suggestions.filter((suggestion) => !reviews.some(({ body }) => body.includes(markerOf(suggestion))));
     // The patches are those of the newest commit.
-    if (fresh.length === 0 || (await pulls.get(pull)).data.head.sha !== head) return 0;
+    if (fresh.length === 0 || (known.head ?? (await readPullHead(github, pullRequest))) !== head) return 0;
     const files = await github.paginate(pulls.listFiles, { ...pull, per_page: 100 });
     const patches = new Map(files.map(({ filename, patch }) => [filename, patch ?? '']));
 

@@ -7,6 +7,9 @@ import { ApiFailure, isApiFailure } from '../github/api-failure.js';
 import { readFileContents } from '../github/blobs.js';
 import { BranchNameClash, isLostRace } from '../github/branches.js';
 import type { GitHub } from '../github/client.js';
+import { GitFailure, type Git } from '../sources/git/git.js';
+import { readBlobs } from '../sources/git/objects.js';
+import { promisorRemote } from '../sources/git/partial-clone.js';
 import { appendCommit, createStateBranch, replaceHistory, type BranchEdit } from './branch-commits.js';
 import { readHead, type BranchHead } from './branch-head.js';
 import {
@@ -33,9 +36,12 @@ const mostFilesReadAhead = 3;
 const mostCommits = 100;
 const receiptsKept = 64;
 
-/** Keeps the state of the project at `prefix` on the orphan branch, through the API alone. */
-export function branchStore(github: GitHub, prefix: string, caveats: Caveats): StateStore {
-  return new BranchStore(github, folderOnBranch(prefix), caveats);
+/**
+ * Keeps the state of the project at `prefix` on the orphan branch, through the API.
+ * A `clone` that has fetched the branch saves requests for its files.
+ */
+export function branchStore(github: GitHub, prefix: string, caveats: Caveats, clone?: Git): StateStore {
+  return new BranchStore(github, folderOnBranch(prefix), caveats, clone);
 }
 
 class BranchStore implements StateStore {
@@ -47,6 +53,7 @@ class BranchStore implements StateStore {
     private readonly github: GitHub,
     private readonly folder: string,
     private readonly caveats: Caveats,
+    private readonly clone: Git | undefined,
   ) {
     this.location = `${folder} on the branch ${stateBranch}`;
   }
@@ -163,6 +170,7 @@ class BranchStore implements StateStore {
   }
 
   async #readBlobs(blobs: string[]): Promise<ReadonlyMap<string, Buffer>> {
+    await this.#readFromClone(blobs.filter((blob) => !this.#blobs.has(blob)));
     const unread = uniq(blobs).filter((blob) => !this.#blobs.has(blob));
     for await (const contents of readFileContents(this.github, unread)) {
       for (const [blob, content] of contents) this.#blobs.set(blob, content);
@@ -170,6 +178,17 @@ class BranchStore implements StateStore {
     // A listed file must never pass for one that is not stored, or a plan would overwrite it.
     if (unread.some((blob) => !this.#blobs.has(blob))) throw new ApiFailure('unavailable', 'GitHub withheld a file');
     return this.#blobs;
+  }
+
+  /** A partial clone would fetch what it lacks, and a replaced or damaged object must not pass for the stored one. */
+  async #readFromClone(blobs: string[]): Promise<void> {
+    try {
+      if (!this.clone || blobs.length === 0 || (await promisorRemote(this.clone)) !== undefined) return;
+      for (const [blob, content] of await readBlobs(this.clone, blobs))
+        if (blobOf(content.toString()) === blob) this.#blobs.set(blob, content);
+    } catch (error) {
+      if (!(error instanceof GitFailure)) throw error;
+    }
   }
 
   #noteUnread(error: unknown): void {

@@ -79,7 +79,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[], identi
     repositoryUrl: `${endpointsFrom(process.env).serverUrl}/${runner.owner}/${runner.repo}`,
     forge: github && githubForge(github, caveats, cache),
     state: memoize(() => {
-      const store = openState(step, prefix, caveats);
+      const store = openState(step, prefix, caveats, checkout);
       // One audit may run tests between two readings, and then needs what other jobs have stored meanwhile.
       return Promise.resolve(audits.length > 1 ? withSharedSnapshot(store) : store);
     }),
@@ -126,9 +126,14 @@ async function findProject({ runner: { workspace }, inputs, github }: Step): Pro
   return { root, prefix: checkout.prefix, checkout: github ? await signIn(checkout, github.connection) : checkout };
 }
 
-function openState({ github, inputs, trigger }: Step, prefix: string, caveats: Caveats): StateStore {
+function openState(
+  { github, inputs, trigger }: Step,
+  prefix: string,
+  caveats: Caveats,
+  checkout: Checkout | undefined,
+): StateStore {
   if (!github) return noStore('Without the `token` input, no state is read or stored.', caveats);
-  const store = branchStore(github, prefix, caveats);
+  const store = branchStore(github, prefix, caveats, checkout?.git);
   if (trigger.fromFork) return readOnlyStore(store, 'Nothing from a fork is stored.');
   return inputs['dry-run'] ? readOnlyStore(store, 'This is a dry run.') : store;
 }

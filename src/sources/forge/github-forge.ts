@@ -2,6 +2,7 @@ import { memoize } from 'es-toolkit';
 import type { Caveats } from '../../core/log.js';
 import { isApiFailure } from '../../github/api-failure.js';
 import type { GitHub } from '../../github/client.js';
+import { readReviews } from '../../github/open-pull-request.js';
 import * as api from '../../github/pull-request-queries.js';
 import type { Forge, ForgeMilestone } from './forge.js';
 import { MergedPullRequests, type PullRequestCache } from './merged-pull-requests.js';
@@ -46,11 +47,7 @@ export function githubForge(github: GitHub, caveats: Caveats, cache: PullRequest
 
     approvers: (pullRequest) =>
       attempt('The reviews', 'pull-requests', async () => {
-        const reviews = await github.paginate(github.rest.pulls.listReviews, {
-          ...github.repo,
-          pull_number: pullRequest,
-          per_page: 100,
-        });
+        const reviews = await readReviews(github, pullRequest);
         // A comment leaves an earlier approval standing.
         const decisions = reviews.filter(({ state }) => state !== 'COMMENTED' && state !== 'PENDING');
         const latest = new Map(decisions.flatMap(({ user, state }) => (user ? [[user.login, state]] : [])));

@@ -4,6 +4,7 @@ import { branchHead } from '../../../github/branches.js';
 import type { GitHub } from '../../../github/client.js';
 import { keepComment, maxCommentBytes } from '../../../github/comments.js';
 import { rangePages } from '../../../github/history-queries.js';
+import { readPullHead } from '../../../github/open-pull-request.js';
 import { reaches } from '../../../report/findings.js';
 import { earlierPush, memoryOf } from '../../../report/progress.js';
 import { isWhole, type Report } from '../../../report/report.js';
@@ -55,7 +56,7 @@ async function hasNewerCommit(github: GitHub, number: number, { runner, trigger 
   const tip =
     runner.eventName === 'push' && trigger.branch !== undefined
       ? await branchHead(github, trigger.branch)
-      : (await github.rest.pulls.get({ ...github.repo, pull_number: number })).data.head.sha;
+      : await readPullHead(github, number);
   if (tip === undefined || tip === trigger.head) return false;
   let buildsOnHead = false;
   for await (const commits of rangePages(github, trigger.head, tip)) {
