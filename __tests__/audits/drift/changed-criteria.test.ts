@@ -89,7 +89,7 @@ test('the first spec in a while is not blamed for the tests of one that was dele
   expect(levelsOf(await audit(repo.dir, { base: 'HEAD~1' }))).toEqual(['spec-not-started notice']);
 });
 
-describe('in a project that rarely cites its criteria', () => {
+describe('in a project that often leaves criteria uncited', () => {
   const backlog = Array.from({ length: 12 }, (_, index) => `The cart holds ${'very '.repeat(index)}many items`);
   const uncited = { ...start, [cartPath]: spec(backlog) };
   const feature = { [loginPath]: spec(['Lock']), 'src/login.ts': 'export const a = 1;\n' };
@@ -111,8 +111,24 @@ describe('in a project that rarely cites its criteria', () => {
     expect(levelsOf(report)).toEqual(backlog.map(() => `orphaned-criterion ${level}`));
   });
 
-  test('one that loses its test is a warning', async () => {
-    expect(levelsOf(await change(uncited, { 'a.test.ts': null }))).toEqual(['orphaned-criterion warning']);
+  test.each([
+    [7, 'notice', { 'b.test.ts': "it('holds items', () => {});" }],
+    [7, 'warning', {}],
+    [24, 'warning', { 'b.test.ts': "it('holds items', () => {});" }],
+  ])('with %i cited and 5 uncited, a new one is a %s when it comes with %j', async (cited, level, files) => {
+    const criteria = Array.from({ length: cited + 5 }, (_, index) => `The cart holds ${index} items`);
+    const tests = criteria.slice(5).map((_, index) => `it('AC-${String(index + 1).padStart(3, '0')}', () => {});`);
+    const report = await change(
+      { [cartPath]: spec(criteria), 'a.test.ts': tests.join('\n') },
+      { ...feature, ...files },
+    );
+    expect(levelsOf(report)).toEqual([`orphaned-criterion ${level}`]);
+  });
+
+  test('one that loses its test is a warning, which names the test', async () => {
+    const report = await change(uncited, { 'a.test.ts': null });
+    expect(levelsOf(report)).toEqual(['orphaned-criterion warning']);
+    expect(report.findings[0]?.message).toContain('has no test that refers to it (`a.test.ts` did before this change)');
   });
 });
 

@@ -22,13 +22,13 @@ const test = { 'test/cart.test.js': ['', "it('discounts', () => discount(1));"] 
 describe('code before its test', () => {
   const find = (...steps: CommitEdits[]) => findUntestedCode(steps, new Map(), createClassifier());
 
-  it('is found at its line, also when tests follow', async () => {
+  it('is a warning at its line, and a notice when tests follow', async () => {
     expect(await find(step('Discounts', code))).toMatchObject([
-      { rule: 'code-before-test', path: 'src/cart.js', line: 4 },
+      { rule: 'code-before-test', level: 'warning', path: 'src/cart.js', line: 4 },
     ]);
-    expect((await find(step('feat: discounts', code), step('test: discounts', test)))[0]?.message).toMatch(
-      /`discount`.*later commit/,
-    );
+    expect(await find(step('feat: discounts', code), step('test: discounts', test))).toMatchObject([
+      { level: 'notice', message: expect.stringMatching(/`discount`.*later commit/) },
+    ]);
     const unrelated = step('Set up', { 'tests/__init__.py': ['', '# Package\n'] });
     expect((await find(step('feat: discounts', code), unrelated))[0]?.message).toMatch(/beside it\.$/);
   });
@@ -139,6 +139,8 @@ describe('patterns', () => {
   it('reports only what the change brings in', async () => {
     const handler = (call: string) => `try {\n  ${call}();\n} catch {}\n`;
     expect(await found('src/a.js', handler('fresh') + handler('old'), handler('old'))).toEqual(['swallowed-error:3']);
+    expect(await found('a.yml', 'data: /home/alice/new', 'data: /home/alice/old')).toEqual([]);
+    expect(await found('a.yml', 'data: /home/alice/new', 'data: /home/bob/old')).toEqual(['machine-path:1']);
   });
 });
 

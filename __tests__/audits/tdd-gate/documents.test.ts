@@ -18,6 +18,12 @@ const ready = featureFiles([{}, {}]);
 const p1 = `${folder}/p1-requirements.md`;
 
 describe('finding features', () => {
+  it('leaves out a Kiro spec with the title of a phase 1 document', () => {
+    const title = '# Requirements Document: Login\n';
+    const starts = (text: string) => mayStartFeature('.kiro/specs/login/requirements.md', text);
+    expect([starts(title), starts(`${title}### Requirement 1: Lock\n`)]).toEqual([true, false]);
+  });
+
   it('groups documents with other names by their subject, their name or what they cite', () => {
     const { features, strays } = read({
       'plans/01-needs.md': `# Requirements Document: Gift cards\n${criteria('AC-1')}`,

@@ -6,7 +6,7 @@ import { causeOf } from '../../../report/findings.js';
 import type { Analysis } from '../analysis.js';
 import type { Link } from '../attribution/link.js';
 import { isRetired, statusOf, type Criterion, type Status } from '../coverage.js';
-import type { Problem } from './problems.js';
+import { lackOf, withWording, type Problem } from './problems.js';
 
 export interface DriftComparison {
   worse: Problem[];
@@ -68,10 +68,16 @@ export function compareProblems(
   const all = uniq([...worse, ...newlyRelevant, ...nowDue(before, after)]);
   // An open task does not excuse a change that takes a test away.
   const withLoss = (problem: Problem): Problem => {
-    const causes = problem.orphan && testsAtBase(problem.orphan).map(({ path }) => causeOf('lost-test', path));
-    return causes?.length
-      ? { ...problem, hadTest: true, level: problem.levelWhenDue ?? problem.level, causes }
-      : problem;
+    const { orphan, levelWhenDue, level } = problem;
+    const lostFrom = orphan ? uniq(testsAtBase(orphan).map(({ path }) => path)) : [];
+    if (!orphan || lostFrom.length === 0) return problem;
+    return {
+      ...problem,
+      lostFrom,
+      message: orphan.skipped.length > 0 ? problem.message : withWording(orphan.entry, lackOf(lostFrom)),
+      level: levelWhenDue ?? level,
+      causes: lostFrom.map((path) => causeOf('lost-test', path)),
+    };
   };
   return { worse: all.map(withLoss), fixed, changes };
 }

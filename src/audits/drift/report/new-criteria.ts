@@ -7,7 +7,7 @@ import type { Analysis } from '../analysis.js';
 import type { Criterion } from '../coverage.js';
 import type { PlacedProposal } from '../link/placement.js';
 import type { DriftSettings } from '../settings.js';
-import { label, testLabel, type Problem } from './problems.js';
+import { label, lackOf, testLabel, type Problem } from './problems.js';
 
 /** A new spec in a change with no code is work not yet begun, and gives one notice. */
 export function withUnstartedSpecs(
@@ -31,9 +31,15 @@ export function withUnstartedSpecs(
   });
 }
 
-/** With fewer, the project has no habit yet either way. */
-const fewestUncited = 10;
-const mostUncitedPerCited = 3;
+interface Habit {
+  /** With fewer, the project has no habit yet either way. */
+  fewestUncited: number;
+  citedBelow: number;
+}
+
+/** A change's own tests often check what they do not cite, unless the project nearly always cites. */
+const withTests: Habit = { fewestUncited: 5, citedBelow: 0.8 };
+const withoutTests: Habit = { fewestUncited: 10, citedBelow: 0.25 };
 
 interface Judged {
   analysis: Analysis;
@@ -41,7 +47,7 @@ interface Judged {
 }
 
 /**
- * Where most criteria are left uncited, a missing citation says nothing of a missing test, and is a notice. The
+ * Where criteria are often left uncited, a missing citation says nothing of a missing test, and is a notice. The
  * measure is a criterion's own feature at the base. For a new feature it is the whole project, with the new feature
  * only if the change has tests that could have cited it.
  */
@@ -52,23 +58,23 @@ export function withHabitOfCiting(
   levels: DriftSettings['levels'],
 ): Problem[] {
   const known = new Set(base?.analysis.criteria.map(({ entry }) => entry.feature.root));
-  const project = [...changed].some(head.analysis.snapshot.isTest) ? head : base;
-  const isRare = memoize((root: string | undefined) => rarelyCites(root === undefined ? project : base, root));
+  const [project, habit] = [...changed].some(head.analysis.snapshot.isTest) ? [head, withTests] : [base, withoutTests];
+  const isUsual = memoize((root: string | undefined) => oftenUncited(root === undefined ? project : base, root, habit));
   return problems.map((problem) => {
-    const { orphan, hadTest } = problem;
-    if (!orphan || hadTest || levels[orphan.entry.prefix] !== undefined) return problem;
+    const { orphan, lostFrom } = problem;
+    if (!orphan || lostFrom || levels[orphan.entry.prefix] !== undefined) return problem;
     const { root } = orphan.entry.feature;
-    return isRare(known.has(root) ? root : undefined) ? { ...problem, level: 'notice' } : problem;
+    return isUsual(known.has(root) ? root : undefined) ? { ...problem, level: 'notice' } : problem;
   });
 }
 
 /** In the feature with this root, or else in all. Criteria that are not yet due do not count. */
-function rarelyCites(side: Judged | undefined, root: string | undefined): boolean {
+function oftenUncited(side: Judged | undefined, root: string | undefined, habit: Habit): boolean {
   if (!side) return false;
   const counts = ({ entry }: Criterion): boolean => root === undefined || entry.feature.root === root;
   const uncited = side.problems.filter(({ orphan, level }) => orphan && level !== 'notice' && counts(orphan)).length;
   const cited = side.analysis.criteria.filter((criterion) => criterion.credits.length > 0 && counts(criterion)).length;
-  return uncited >= fewestUncited && uncited > mostUncitedPerCited * cited;
+  return uncited >= habit.fewestUncited && cited / (cited + uncited) < habit.citedBelow;
 }
 
 /** Gives each problem the line that links its likely test. One that came with its test is then only a notice. */
@@ -81,12 +87,12 @@ export function withSuggestedLinks(
   return problems.map((problem) => {
     const { entry, candidate, fix } = (problem.orphan && byEntry.get(problem.orphan.entry)) ?? {};
     if (!entry || !candidate || !fix) return problem;
-    const message = `${label(entry)} has no test that refers to it, but is probably tested by ${testLabel(candidate)}. If so, add this line above the test: \`${fix.text.trim().replaceAll('`', '')}\``;
+    const message = `${label(entry)} ${lackOf(problem.lostFrom)}, but is probably tested by ${testLabel(candidate)}. If so, add this line above the test: \`${fix.text.trim().replaceAll('`', '')}\``;
     return {
       ...problem,
       message,
       fix,
-      level: changed.has(candidate.path) && !problem.hadTest ? 'notice' : problem.level,
+      level: changed.has(candidate.path) && !problem.lostFrom ? 'notice' : problem.level,
     };
   });
 }

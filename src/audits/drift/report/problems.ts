@@ -28,8 +28,8 @@ export interface Problem extends Finding {
   levelWhenDue?: Finding['level'];
   /** A task that names it is open. */
   hasOpenTasks?: boolean;
-  /** The change took its test away. */
-  hadTest?: boolean;
+  /** The files that cited it, where the change took its last test away. */
+  lostFrom?: string[];
 }
 
 export function problemsOf(analysis: Analysis, plans: Plans, levels: DriftSettings['levels']): Problem[] {
@@ -107,19 +107,26 @@ function criterionProblem(
       ? 'is a draft with no test yet'
       : isPlanned
         ? 'has open tasks, and no test yet'
-        : 'has no test that refers to it';
-  const message = `${label(entry)} ${fault}${entry.wording && entry.prefix !== titlePrefix ? `: ${quote(entry.wording)}` : '.'}`;
+        : lackOf();
   const dueLevel = entry.isStoryScenario ? 'notice' : level;
   const isEarly = isUnbuilt || isPlanned;
   // There are thousands of these, and adding to a spread copy is far slower.
   return Object.assign(place, {
     rule: 'orphaned-criterion',
-    message,
+    message: withWording(entry, fault),
     orphan: criterion,
     hasOpenTasks: isPlanned && tasksOf(entry, plans).length > 0,
     level: isEarly ? 'notice' : dueLevel,
     levelWhenDue: isEarly ? dueLevel : undefined,
   } as const);
+}
+
+export function lackOf(lostFrom?: readonly string[]): string {
+  return `has no test that refers to it${lostFrom ? ` (${enumerateAsCode(lostFrom, 2)} did before this change)` : ''}`;
+}
+
+export function withWording(entry: SpecEntry, fault: string): string {
+  return `${label(entry)} ${fault}${entry.wording && entry.prefix !== titlePrefix ? `: ${quote(entry.wording)}` : '.'}`;
 }
 
 export function withLikelyTest(problem: Problem, candidates: CandidateTests): Problem {

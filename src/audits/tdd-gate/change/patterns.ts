@@ -54,12 +54,12 @@ export function mayHoldPatterns(path: string): boolean {
   return patternRules.some((rule) => rule.applies(path));
 }
 
-/** What the edits bring in. One that was there before, in any of these files, has only moved. */
+/** What the edits bring in. One that was there before, in any of these files, has only moved or been edited. */
 export async function findPatterns(edits: readonly Edit[]): Promise<Finding[]> {
   const byRule = patternRules.map(async (rule) => {
     let [old, fresh] = [await sightingsOf(rule, edits, 'before'), await sightingsOf(rule, edits, 'after')];
     // Alike lines are told apart by the lines above them first, so that the new one is blamed.
-    for (const key of ['around', 'own'] as const) {
+    for (const key of ['around', 'own', 'inFile'] as const) {
       const unclaimed = groupBy(old, (sighting) => sighting[key]);
       fresh = fresh.filter((sighting) => !unclaimed.get(sighting[key])?.pop());
       old = [...unclaimed.values()].flat();
@@ -80,7 +80,7 @@ async function sightingsOf(
   rule: PatternRule,
   edits: readonly Edit[],
   side: 'before' | 'after',
-): Promise<(Sighting & { path: string; own: string; around: string })[]> {
+): Promise<(Sighting & { path: string; own: string; around: string; inFile: string })[]> {
   const byFile = edits
     .filter(({ path }) => rule.applies(path))
     .map(async ({ path, [side]: text }) => {
@@ -92,6 +92,7 @@ async function sightingsOf(
         path,
         own: codeIn(one.line - 1, one.line),
         around: codeIn(one.line - 3, one.line),
+        inFile: `${path} ${one.message}`,
       }));
     });
   return (await Promise.all(byFile)).flat();

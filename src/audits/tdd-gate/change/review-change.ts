@@ -138,6 +138,7 @@ async function checkOrder(
     steps,
     await readTexts(change.baseFiles, namesakes),
     createClassifier(context.commitRules),
+    context.failsOnWarnings ? 'warning' : 'notice',
   );
   return untested.flatMap((finding) => atHead(finding, steps, edits) ?? []);
 }

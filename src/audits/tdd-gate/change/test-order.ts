@@ -32,11 +32,15 @@ const inert =
 const testKit = /(^|\/)(test-?(kit|utils?|helpers?|support)|conformance)\//i;
 const doctest = /^[ \t]*>>> /gm;
 
-/** `standing` holds the base's test files that are named after a changed source file, by path. */
+/**
+ * `standing` holds the base's test files that are named after a changed source file, by path. Once tests have
+ * followed there is nothing left to do, so the finding has the level `whenFollowed`.
+ */
 export async function findUntestedCode(
   commits: readonly CommitEdits[],
   standing: ReadonlyMap<string, string>,
   classify: Classifier,
+  whenFollowed: Finding['level'] = 'notice',
 ): Promise<Finding[]> {
   const tested = new Set<string>();
   // Of the tests so far. The words are those of the standing tests too.
@@ -88,7 +92,7 @@ export async function findUntestedCode(
       );
     findings.push({
       rule: 'code-before-test',
-      level: 'warning',
+      level: followed ? whenFollowed : 'warning',
       message: `Commit ${shortSha(commit.sha)} ${what} with no test before or beside it${followed ? '; tests came in a later commit' : ''}.`,
       path: first.path,
       line: first.line,

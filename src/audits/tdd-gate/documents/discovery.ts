@@ -155,7 +155,10 @@ function documentFolder({ outline }: PipelineDocument): string {
 }
 
 function startsFeature({ role, outline }: PipelineDocument): boolean {
-  return role === 1 && (outline.tables.some(definesCriteria) || /^requirements document:/i.test(outline.title));
+  if (role !== 1) return false;
+  // Kiro gives its specs the same title, and numbers their sections.
+  const isKiroSpec = outline.sections.some(({ heading }) => /^requirement \d/i.test(heading.text));
+  return outline.tables.some(definesCriteria) || (/^requirements document:/i.test(outline.title) && !isKiroSpec);
 }
 
 function newSet(document: PipelineDocument): DocumentSet {
