@@ -2,7 +2,7 @@
 import { escapeRegExp, uniq } from 'es-toolkit';
 import { readTexts, type FileTree } from '../sources/files/file-tree.js';
 import { declaredClasses } from '../sources/junit/declarations.js';
-import type { Selection } from './driver.js';
+import type { Retry, Selection } from './driver.js';
 import type { NamedCase } from './runner.js';
 
 /** Linux refuses a single argument of 128 KiB, and xargs a command line of that size. */
@@ -29,6 +29,12 @@ export function filesOf(cases: readonly NamedCase[]): string[] {
 /** Matches these cases by their full names. Runners join the titles with a space or with ` > `. */
 export function namePattern(cases: readonly Pick<NamedCase, 'titles'>[]): string {
   return `^(?:${uniq(cases.map(({ titles }) => titles.map(escapeRegExp).join(' (?:> )?'))).join('|')})$`;
+}
+
+/** The pattern for a retry that leaves some of its units' cases out. */
+export function retryPattern(retry: Retry | undefined): string | undefined {
+  if (retry?.alone) return namePattern(retry.cases);
+  return retry?.skipped?.length ? `^(?!${namePattern(retry.skipped)})` : undefined;
 }
 
 /** Patterns for the compiled classes of the files that are left out. A class name that a wanted file shares stays. */

@@ -27,6 +27,8 @@ export interface Driver {
   prepare(launch: Launch): Invocation | Promise<Invocation>;
   /** Whether it follows `Launch.retry`. */
   canRetry: boolean;
+  /** Whether it follows `Retry.skipped`. Otherwise a case is left out with its whole unit. */
+  skipsCases?(command: CommandLine): boolean;
 }
 
 /** One start of the command. */
@@ -36,7 +38,7 @@ export interface Launch {
   environment: NodeJS.ProcessEnv;
   /** Empty, outside the work tree, and removed after the run. */
   folder: string;
-  /** In a retry, exactly the units of its cases. */
+  /** In a retry of some cases, exactly their units. */
   selection: Selection;
   /** Absent in the first run. A retry measures no coverage, and leaves the project's own reports alone where it can. */
   retry?: Retry;
@@ -48,6 +50,8 @@ export interface Retry {
   /** Run only these cases. Otherwise the rest of their units may run too. */
   alone: boolean;
   seed: string | undefined;
+  /** Given for a run of the whole selection but these cases, with the project's own reporters. */
+  skipped?: RunCase[];
 }
 
 export interface Invocation {
@@ -70,6 +74,8 @@ export interface RunResults {
   problems: string[];
   /** Of the runner's random order, so that a retry keeps that order. */
   seed?: string | undefined;
+  /** Something may fail the run after the last case of the run, or of each unit. A failing case hides that. */
+  finalCheck?: 'run' | 'unit' | undefined;
   /** Advice on the report itself. */
   advice?: string | undefined;
 }

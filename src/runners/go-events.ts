@@ -87,7 +87,8 @@ export class GoEvents {
     const paths = (await workTree.list()).map(({ path }) => path);
     const index = new PathIndex(root, paths);
     const rules = new LanguageRules(index, workTree);
-    const results: RunResults = { cases: [], setupMs: new Map(), problems: [] };
+    // `TestMain` has the last word on its package.
+    const results: RunResults = { cases: [], setupMs: new Map(), problems: [], finalCheck: 'unit' };
 
     for (const [unit, { entries, latest }] of this.#packages) {
       const whole = latest.get('');

@@ -27,6 +27,7 @@ const reportedRun = z.object({
   setupMs: z.array(z.tuple([z.string(), z.number()])),
   problems: z.array(z.string()),
   seed: z.string().optional(),
+  finalCheck: z.enum(['run', 'unit']).nullish(),
 });
 
 /**
@@ -86,6 +87,7 @@ export async function readInjectedResults(
     setupMs,
     problems: runs.flatMap(({ problems }) => problems),
     seed: runs[0]?.seed,
+    finalCheck: runs.flatMap(({ finalCheck }) => finalCheck ?? [])[0],
   };
 }
 

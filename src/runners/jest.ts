@@ -1,7 +1,7 @@
 import { UsageError } from '../core/errors.js';
 import { readTexts } from '../sources/files/file-tree.js';
 import type { Project } from '../sources/junit/reports.js';
-import { filesOf, namePattern, nodeSetup, pathArguments, program, scriptFiles } from './arguments.js';
+import { filesOf, namePattern, nodeSetup, pathArguments, program, retryPattern, scriptFiles } from './arguments.js';
 import { excludesTests, hasOption, type Invocation, type Launch, type Selection } from './driver.js';
 import { inject, readInjectedResults } from './injected-results.js';
 import { nodeProbe } from './reach-probes.js';
@@ -24,7 +24,7 @@ export const jest: Runner = {
     ...(excludesTests(selection) ? ['--passWithNoTests'] : []),
   ],
   sequencer,
-  driver: { usualCommand: () => 'npx jest', prepare, canRetry: true },
+  driver: { usualCommand: () => 'npx jest', prepare, canRetry: true, skipsCases: (command) => !hasOption(command, '-t', '--testNamePattern') },
   probe: nodeProbe,
   retry: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...byPath(filesOf(cases))],
   report: {
@@ -52,14 +52,15 @@ async function prepare(launch: Launch): Promise<Invocation> {
   if (hasOption(command, '--testSequencer')) {
     throw new UsageError('The test command has a `--testSequencer`, and Jest takes only one.', 'Leave it out.');
   }
+  const pattern = retryPattern(retry);
   const args = [
     `--testSequencer=${inject(launch, 'jest-sequencer.cjs')}`,
     '--watchAll=false',
     excludesTests(selection) && '--passWithNoTests',
-    (retry !== undefined || (await bailsWithoutReporters(launch))) && '--reporters=default',
+    ((retry !== undefined && !retry.skipped) || (await bailsWithoutReporters(launch))) && '--reporters=default',
     retry !== undefined && '--coverage=false',
     retry?.seed !== undefined && !hasOption(command, '--seed') && `--seed=${retry.seed}`,
-    retry?.alone === true && `--testNamePattern=${namePattern(retry.cases)}`,
+    pattern !== undefined && `--testNamePattern=${pattern}`,
   ].filter((arg): arg is string => arg !== false && !command.words.includes(arg));
   return { line: command.line, args, variables: {}, read: () => readInjectedResults(launch, ' ') };
 }

@@ -117,6 +117,8 @@ async function readResults(project: Project, reports: readonly string[]): Promis
       problems: problems.flatMap(({ message }) =>
         cases.length > 0 && message.endsWith('no test cases.') ? [] : message,
       ),
+      // For all that is known.
+      finalCheck: 'run',
       advice: mappingAdvice,
     };
   } catch (error) {

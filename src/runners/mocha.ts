@@ -1,5 +1,5 @@
-import { filesOf, namePattern, nodeSetup, pathArguments, program, scriptFiles } from './arguments.js';
-import type { Invocation, Launch } from './driver.js';
+import { filesOf, namePattern, nodeSetup, pathArguments, program, retryPattern, scriptFiles } from './arguments.js';
+import { hasOption, type Invocation, type Launch } from './driver.js';
 import { inject, readInjectedResults } from './injected-results.js';
 import type { Runner } from './runner.js';
 
@@ -7,7 +7,7 @@ export const mocha: Runner = {
   name: 'mocha',
   takes: scriptFiles,
   detect: { command: program('_?mocha|ts-mocha'), configFile: /^\.mocharc\.\w+$/ },
-  driver: { usualCommand: () => 'npx mocha', prepare, canRetry: true },
+  driver: { usualCommand: () => 'npx mocha', prepare, canRetry: true, skipsCases: (command) => !hasOption(command, '-g', '--grep', '-f', '--fgrep') },
   retry: (cases) => [`--grep=${namePattern(cases)}`, ...filesOf(cases)],
   report: {
     format: 'junit',
@@ -21,6 +21,7 @@ export const mocha: Runner = {
 function prepare(launch: Launch): Invocation {
   const { command, retry } = launch;
   const args = [`--require=${inject(launch, 'mocha-plugin.cjs')}`];
-  if (retry?.alone) args.push(`--grep=${namePattern(retry.cases)}`);
+  const pattern = retryPattern(retry);
+  if (pattern !== undefined) args.push(`--grep=${pattern}`);
   return { line: command.line, args, variables: {}, read: () => readInjectedResults(launch, ' ') };
 }

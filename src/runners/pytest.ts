@@ -22,7 +22,7 @@ export const pytest = {
   // For `-p hindsight_order`.
   sequencer: (selection, { root }, write) =>
     write('hindsight_order.py', withSelection('hindsight_order.py', selection, root)),
-  driver: { usualCommand, prepare, canRetry: true },
+  driver: { usualCommand, prepare, canRetry: true, skipsCases: () => true },
   probe: pytestProbe,
   retry: (cases) => pathArguments(cases.map(({ file, titles }) => [file, ...titles].join('::'))),
   report: {

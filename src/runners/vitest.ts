@@ -1,6 +1,6 @@
 import { readTexts } from '../sources/files/file-tree.js';
 import type { Project } from '../sources/junit/reports.js';
-import { filesOf, namePattern, nodeSetup, pathArguments, program, scriptFiles } from './arguments.js';
+import { filesOf, namePattern, nodeSetup, pathArguments, program, retryPattern, scriptFiles } from './arguments.js';
 import { excludesTests, hasOption, type Invocation, type Launch, type Selection } from './driver.js';
 import { inject, readInjectedResults } from './injected-results.js';
 import { nodeProbe } from './reach-probes.js';
@@ -20,7 +20,7 @@ export const vitest: Runner = {
     ...(excludesTests(selection) ? ['--passWithNoTests'] : []),
   ],
   sequencer,
-  driver: { usualCommand: () => 'npx vitest run', prepare, canRetry: true },
+  driver: { usualCommand: () => 'npx vitest run', prepare, canRetry: true, skipsCases: (command) => !hasOption(command, '-t', '--testNamePattern') },
   probe: nodeProbe,
   retry: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...filesOf(cases)],
   report: {
@@ -36,17 +36,18 @@ export const vitest: Runner = {
 function prepare(launch: Launch): Invocation {
   const { command, selection, retry, environment } = launch;
   const namesReporters = hasOption(command, '--reporter');
-  const restoresReporters = !namesReporters && !retry;
+  const restoresReporters = !namesReporters && (!retry || retry.skipped !== undefined);
+  const pattern = retryPattern(retry);
   const args = [
     '--run',
     // First, so that it can replace the next two before they start.
     `--reporter=${inject(launch, 'vitest-reporter.mjs', { restoresReporters })}`,
     !namesReporters && '--reporter=default',
-    restoresReporters && environment.GITHUB_ACTIONS === 'true' && '--reporter=github-actions',
+    !namesReporters && !retry && environment.GITHUB_ACTIONS === 'true' && '--reporter=github-actions',
     excludesTests(selection) && '--passWithNoTests',
     retry !== undefined && '--coverage.enabled=false',
     retry?.seed !== undefined && `--sequence.seed=${retry.seed}`,
-    retry?.alone === true && `--testNamePattern=${namePattern(retry.cases)}`,
+    pattern !== undefined && `--testNamePattern=${pattern}`,
   ].filter((arg) => arg !== false);
   // Vitest refuses most options if they are given twice.
   const isNew = (arg: string): boolean => arg.startsWith('--reporter') || !hasOption(command, arg.replace(/=.*/s, ''));

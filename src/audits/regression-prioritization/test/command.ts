@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { difference, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
 import type { Context } from '../../../project/context.js';
 import { measureReach } from '../../../reach/measure.js';
@@ -7,6 +7,7 @@ import type { Measurement } from '../../../reach/measurement.js';
 import { encodeReach, reachFileName, storeMeasurements } from '../../../reach/stored-reach.js';
 import type { Report } from '../../../report/report.js';
 import type { Retry, RunCase, RunResults, Selection } from '../../../runners/driver.js';
+import { keepReports } from '../../../runners/own-reports.js';
 import { runTests, type TestRun } from '../../../runners/run-tests.js';
 import { findTestCommand, type TestCommand } from '../../../runners/test-command.js';
 import { writeNamedFile } from '../../../sources/files/named-files.js';
@@ -14,10 +15,11 @@ import { junitText } from '../../../sources/junit/write-report.js';
 import { defineCommand } from '../../audit.js';
 import type { TriagedFailure } from '../record/findings.js';
 import { isNewOrChanged } from './changed-cases.js';
+import { problemsBehindFailures, type ExcusedRun } from './clean-exit.js';
 import { judgeResults } from './judge.js';
 import { planTests } from './plan.js';
-import { problemsBehindFailures, problemsOf } from './problems.js';
-import { quickestPassing, retryFailures, type Retried } from './retries.js';
+import { problemsOf } from './problems.js';
+import { retryFailures, type Retried } from './retries.js';
 import { testSettings, type TestSettings } from './settings.js';
 import { testReport, type JudgedFailure, type CaseVerdict } from './test-report.js';
 
@@ -77,6 +79,7 @@ async function test(
   context.log.info(`Running \`${command.text}\``);
   const measuring = settings.reach ? measureReach(context, command, settings.shard) : undefined;
   const first = await run(context, { ...command, driver: measuring?.driver ?? command.driver }, plan.selection);
+  const restoreReports = first.exitCode === 0 ? undefined : keepReports(context.root, context.run.startedAt);
   const retried = await retry(context, settings, command, first);
   const results: RunResults = { setupMs: new Map(), problems: [], ...first.results, cases: retried.cases };
 
@@ -88,11 +91,11 @@ async function test(
   if (store && reach) await storeMeasurements(context, [reach]);
   const failures = await withVerdicts(context, retried, recording.failures);
   const isExcused = problems.length === 0 && failures.every(({ verdict }) => !/^(?:failed|order-)/.test(verdict));
-  if (isExcused && [first, ...retried.runs].every(({ exitCode }) => exitCode !== 0)) {
-    problems.push(
-      ...problemsBehindFailures(command, await runWithoutFailures(context, command, plan.selection, results)),
-    );
+  if (isExcused && first.exitCode !== 0) {
+    const excused = { command, selection: plan.selection, results, retries: retried.runs };
+    problems.push(...(await problemsBehindFailures({ ...excused, run: runAgain(context, command) })));
   }
+  restoreReports?.();
   const outcome = { command, plan, exitCode: first.exitCode, cases: results.cases, failures, problems, recording };
   return { report: testReport(context, outcome), results, reach };
 }
@@ -102,28 +105,12 @@ function run(context: Context, command: TestCommand, selection: Selection, retry
   return runTests(command.driver, launch, context.log);
 }
 
-function runAgain(context: Context, command: TestCommand, request: Retry, purpose: string): Promise<TestRun> {
-  context.log.info(purpose);
-  const tests = uniq(request.cases.map(({ unit }) => unit));
-  return run(context, command, { tests, leftOut: [], takesUnranked: false }, request);
-}
-
-async function runWithoutFailures(
-  context: Context,
-  command: TestCommand,
-  { tests, leftOut, takesUnranked }: Selection,
-  results: RunResults,
-): Promise<TestRun | undefined> {
-  const purpose = 'Running the command again, to see that it ends well without the quarantined cases.';
-  if (command.driver.canRetry) {
-    const request = quickestPassing(results);
-    return request && runAgain(context, command, request, purpose);
-  }
-  if (!command.canExclude) return undefined;
-  // A build stops at the module that fails, so the tests of the others are still to run.
-  const ran = uniq(results.cases.map(({ unit }) => unit));
-  context.log.info(purpose);
-  return run(context, command, { tests: difference(tests, ran), leftOut: [...leftOut, ...ran], takesUnranked });
+function runAgain(context: Context, command: TestCommand): ExcusedRun['run'] {
+  return (purpose, request, selection) => {
+    context.log.info(purpose);
+    const tests = uniq(request?.cases.map(({ unit }) => unit) ?? []);
+    return run(context, command, selection ?? { tests, leftOut: [], takesUnranked: false }, request);
+  };
 }
 
 async function retry(
@@ -141,7 +128,7 @@ async function retry(
     first: results,
     retries,
     changedFiles: new Set((await context.change?.changedFiles())?.map(({ path }) => path)),
-    run: (request, purpose) => runAgain(context, command, request, purpose),
+    run: (request, purpose) => runAgain(context, command)(purpose, request),
   });
   if (retried.note !== undefined) context.caveats.note(retried.note);
   return retried;

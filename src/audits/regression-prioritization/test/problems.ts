@@ -1,7 +1,6 @@
 /* What went wrong in a run besides its failing cases. Neither a retry nor a quarantine excuses any of it. */
 import { uniq } from 'es-toolkit';
 import type { TestRun } from '../../../runners/run-tests.js';
-import type { TestCommand } from '../../../runners/test-command.js';
 
 /** A shell gives larger codes for a command that it cannot start, or that a signal ended. */
 const highestOrdinaryCode = 125;
@@ -16,15 +15,7 @@ export function problemsOf(first: TestRun, retries: readonly TestRun[]): string[
   ]);
 }
 
-/** A quarantined failure explains the exit code of every run, and so would hide a failing teardown or later script. */
-export function problemsBehindFailures(command: TestCommand, control: TestRun | undefined): string[] {
-  const problems = control ? problemsOfRun(control).map((problem) => `Without the quarantined cases: ${problem}`) : [];
-  return problems.length === 0 && command.mayDoMore && control?.exitCode !== 0
-    ? ['The test command never ended well, so what it does after the tests may not have been done.']
-    : problems;
-}
-
-function problemsOfRun({ exitCode, interruptedBy, results, lacksCoverage }: TestRun): string[] {
+export function problemsOfRun({ exitCode, interruptedBy, results, lacksCoverage }: TestRun): string[] {
   if (interruptedBy) return [`The run was interrupted by ${interruptedBy}.`];
   const ending = exitCode === undefined ? 'was ended by a signal' : `ended with exit code ${exitCode}`;
   if (!results) return [`The test command ${ending}, and reported no results.`];

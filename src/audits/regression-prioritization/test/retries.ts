@@ -2,8 +2,8 @@
  * A retry must not turn a real failure green. So a case is run again with the rest of its file, and is called flaky
  * only if it also passes after the files that may have broken it. It runs alone only to explain a failure.
  */
-import { minBy, sumBy, uniq } from 'es-toolkit';
-import { addTo, groupBy } from '../../../core/collections.js';
+import { uniq } from 'es-toolkit';
+import { addTo } from '../../../core/collections.js';
 import { count, enumerateAsCode } from '../../../core/wording.js';
 import type { Retry, RunCase, RunResults } from '../../../runners/driver.js';
 import type { TestRun } from '../../../runners/run-tests.js';
@@ -55,19 +55,6 @@ export async function retryFailures(request: RetryRequest): Promise<Retried> {
     return repeated.has(one) ? { ...one, failedAgain: true, orderDependent: dependent.has(one) } : one;
   });
   return { cases: final, runs: reruns.runs };
-}
-
-/** The least that can be run again with no failure: a unit that had none, or else one case. */
-export function quickestPassing({ cases, setupMs, seed }: RunResults): Retry | undefined {
-  const hasPassed = ({ outcome, titles }: RunCase): boolean => outcome === 'passed' && titles.length > 0;
-  const cleanUnits = [...groupBy(cases, ({ unit }) => unit)].filter(
-    ([, own]) => own.some(hasPassed) && own.every((one) => hasPassed(one) || one.outcome === 'skipped'),
-  );
-  const [, whole] =
-    minBy(cleanUnits, ([unit, own]) => (setupMs.get(unit) ?? 0) + sumBy(own, ({ durationMs = 0 }) => durationMs)) ?? [];
-  if (whole) return { cases: whole, alone: false, seed };
-  const single = cases.find(hasPassed);
-  return single && { cases: [single], alone: true, seed };
 }
 
 class Reruns {

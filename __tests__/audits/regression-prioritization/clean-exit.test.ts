@@ -1,0 +1,175 @@
+/* A check that follows the tests fails the step, although a flaky or quarantined case explains the exit code. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { regressionPrioritization } from '../../../src/audits/regression-prioritization/audit.js';
+import { runInProcess } from '../../support/in-process.js';
+import { scratchFolder, type Files } from '../../support/scratch.js';
+import { TempRepo } from '../../support/temp-repo.js';
+import {
+  goProject,
+  jestProject,
+  nodeTestProject,
+  pytestProject,
+  vitestProject,
+  type TestProject,
+} from '../../support/test-projects.js';
+
+const timeLimit = 120_000;
+
+/** `variables` say how the project's tests fail. Its red test is quarantined. */
+async function step({ command, files, paths }: TestProject, more: Files, variables: string) {
+  const quarantine = [{ test: paths.red, reason: 'Known', until: '2999-01-01' }];
+  const config = { '.github/hindsight.yml': JSON.stringify({ 'regression-prioritization': { quarantine } }) };
+  const repo = TempRepo.create();
+  repo.commitAll([{ message: 'Start', files: { ...files, [paths.order]: null, ...config, ...more } }]);
+  const line = `export MARKS=${scratchFolder()} ${variables} && ${command}`;
+  const typed = { 'test-command': line, retries: variables.includes('FLAKE') ? 1 : 0, reach: false, memory: false };
+  const { testsFailed, findings } = await runInProcess(regressionPrioritization, { repo: repo.dir }, typed);
+  return { testsFailed, rules: findings.map(({ rule }) => rule), dir: repo.dir };
+}
+
+const describeFor = ({ isInstalled }: TestProject) =>
+  isInstalled && process.platform !== 'win32' ? describe : describe.skip;
+
+// It objects only if the run had the green and the flaky file, and no failure.
+const afterWholeRun = `const log = process.env.MARKS + '/log';
+const ran = fs.readFileSync(log, 'utf8');
+fs.writeFileSync(log, '');
+const objects = process.env.OBJECT && /green/.test(ran) && /flaky/.test(ran);`;
+
+const checks: [string, TestProject, Files][] = [
+  [
+    'a plugin of pytest',
+    pytestProject,
+    {
+      'conftest.py': `import os
+def pytest_sessionfinish(session, exitstatus):
+    if os.getenv("OBJECT") and exitstatus == 0 and {"test_passes", "test_wobbles"} <= {item.name for item in session.items}:
+        session.exitstatus = 1
+`,
+    },
+  ],
+  [
+    'a reporter of Jest',
+    jestProject,
+    {
+      'package.json': '{"jest": {"transform": {}, "reporters": ["default", "./check.js"]}}',
+      'check.js': `const fs = require('node:fs');
+module.exports = class { getLastError() { ${afterWholeRun}\nreturn objects ? new Error('leak') : undefined; } };`,
+    },
+  ],
+  [
+    "Vitest's global teardown",
+    vitestProject,
+    {
+      'unit.config.mjs': String(vitestProject.files['unit.config.mjs']).replace('globals', "globalSetup: './check.mjs', $&"),
+      'check.mjs': `import fs from 'node:fs';
+export function teardown() { ${afterWholeRun}\nif (objects) process.exitCode = 1; }`,
+    },
+  ],
+];
+
+for (const [name, project, check] of checks) {
+  describeFor(project)(name, () => {
+    test(
+      'is heard behind a flake and a quarantined case',
+      async () => {
+        expect(await step(project, check, 'FLAKE=1 BREAK=1 OBJECT=1')).toMatchObject({
+          testsFailed: true,
+          rules: ['test-run-failed', 'flaky-test', 'quarantined'],
+        });
+      },
+      timeLimit,
+    );
+
+    test(
+      'fails nothing if it has no objection',
+      async () => {
+        expect(await step(project, check, 'BREAK=1')).toMatchObject({ testsFailed: false, rules: ['quarantined'] });
+      },
+      timeLimit,
+    );
+  });
+}
+
+describeFor(pytestProject)('pytest', () => {
+  test(
+    "blames a wider fixture's teardown on no quarantined case",
+    async () => {
+      const red = `import pytest
+@pytest.fixture(scope="session")
+def pool():
+    yield
+    raise RuntimeError("leak")
+def test_breaks(pool):
+    assert False
+`;
+      const { testsFailed, rules } = await step(pytestProject, { [pytestProject.paths.red]: red }, 'BREAK=1');
+      expect([testsFailed, rules]).toEqual([true, ['quarantined', 'new-failure']]);
+    },
+    timeLimit,
+  );
+});
+
+const unitChecks: [string, TestProject, string][] = [
+  [
+    "Go's TestMain",
+    goProject,
+    `func TestOther(t *testing.T) {}
+func TestMain(m *testing.M) { if m.Run() != 0 || os.Getenv("OBJECT") != "" { os.Exit(1) } }`,
+  ],
+  [
+    'an exit code that a file sets under `node --test`',
+    nodeTestProject,
+    "test('other', () => {});\nprocess.on('exit', () => { if (process.env.OBJECT) process.exitCode = 1; });",
+  ],
+];
+
+for (const [name, project, check] of unitChecks) {
+  describeFor(project)(name, () => {
+    test.each([
+      ['is heard behind a quarantined case', 'OBJECT=1', true],
+      ['fails nothing if it has no objection', '', false],
+    ])(
+      '%s',
+      async (_, variables, testsFailed) => {
+        const { files, paths } = project;
+        const more = { [paths.red]: `${String(files[paths.red])}\n${check}\n`, [paths.flaky]: null };
+        expect(await step(project, more, `BREAK=1 ${variables}`)).toMatchObject({ testsFailed });
+      },
+      timeLimit,
+    );
+  });
+}
+
+const anyCommand: TestProject = {
+  ...nodeTestProject,
+  command: 'sh run.sh {junit} {files}',
+  files: {
+    'test/flaky.test.js': '',
+    'test/green.test.js': '',
+    'run.sh': `report=$1; shift
+for file; do
+  failure=; [ $file = test/flaky.test.js ] && mkdir $MARKS/seen && failure='<failure message="first"/>' && status=1
+  cases="$cases<testcase file='$file' name='it'>$failure</testcase>"
+done
+echo "<testsuite>$cases</testsuite>" | tee "$report" > own.xml
+[ $# = 2 ] && [ -n "$OBJECT" ] && status=1
+exit \${status:-0}`,
+  },
+};
+
+describeFor(anyCommand)('any command', () => {
+  test('is heard behind a flake', async () => {
+    expect(await step(anyCommand, {}, 'FLAKE=1 OBJECT=1')).toMatchObject({ testsFailed: true });
+  });
+
+  test("keeps the first run's own report", async () => {
+    const { testsFailed, dir } = await step(anyCommand, {}, 'FLAKE=1');
+    expect([testsFailed, readFileSync(join(dir, 'own.xml'), 'utf8')]).toEqual([
+      false,
+      expect.stringMatching(/first.*green/),
+    ]);
+  });
+});
