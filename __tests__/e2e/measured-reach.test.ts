@@ -20,7 +20,7 @@ interface Shop extends Pick<TestProject, 'isInstalled' | 'command'> {
   files: Files;
   /** Holds `price`, which returns 41, and `tax`. */
   source: string;
-  /** `price` and `tax` call those through a barrel, `data` reads rates.txt, and `process` starts one. */
+  /** `price` and `tax` call those through a barrel, `data` reads rates.txt and looks for guide.md, and `process` starts one. */
   tests: Record<'price' | 'tax' | 'data' | 'process', string>;
 }
 
@@ -41,7 +41,7 @@ function scriptShop(runner: TestProject, isModule: boolean, config: Files): Shop
       'src/index.js': isModule ? "export * from './shop.js';" : "module.exports = require('./shop.js');",
       [tests.price]: file('', 'expect(price()).toBe(41);'),
       [tests.tax]: file('', 'expect(new Cart().tax).toBe(7);'),
-      [tests.data]: file(load('readFile', 'node:fs/promises'), "await readFile('rates.txt');"),
+      [tests.data]: file(load('access, readFile', 'node:fs/promises'), "await readFile('rates.txt'); await access('guide.md');"),
       [tests.process]: file(load('execFileSync', 'node:child_process'), "execFileSync('git', ['--version']);"),
     },
   };
@@ -83,7 +83,7 @@ def cached():
     'test_a.py': 'import shop\ndef test_it(once):\n    assert shop.price() == 41 and shop.cached()\n',
     'test_b.py':
       'import pytest, shop\n@pytest.mark.parametrize("n", map(str, shop.lazily()))\ndef test_it(once, n):\n    assert shop.Cart().tax() and shop.cached()\n',
-    'test_c.py': 'import pathlib, shop\ndef test_it():\n    pathlib.Path("rates.txt").read_text()\n',
+    'test_c.py': 'import pathlib, shop\ndef test_it():\n    pathlib.Path("rates.txt").read_text()\n    assert pathlib.Path("guide.md").exists()\n',
     'test_d.py': 'import subprocess\ndef test_it():\n    subprocess.run(["git", "--version"])\n',
   },
 };
@@ -99,14 +99,14 @@ const goShop: Shop = {
     'cart/cart.go': 'package cart\n\nfunc Price() int {\n\treturn 41\n}\n\nfunc Tax() int {\n\treturn 7\n}\n',
     'a/a_test.go': goTest('a', '"example.com/shop/cart"', 'if cart.Price() != 41 { t.Fail() }'),
     'b/b_test.go': goTest('b', '"example.com/shop/cart"', 'cart.Tax()'),
-    'c/c_test.go': goTest('c', '"os"', 'os.ReadFile("../rates.txt")'),
+    'c/c_test.go': goTest('c', '"os"', 'os.ReadFile("../rates.txt"); os.Stat("../guide.md")'),
     'd/d_test.go': goTest('d', '"os/exec"', 'exec.Command("git", "--version").Run()'),
   },
 };
 
 function repoOf({ files }: Shop) {
   const repo = TempRepo.create();
-  repo.commitAll([{ message: 'Start', files: { ...files, 'rates.txt': '1' } }]);
+  repo.commitAll([{ message: 'Start', files: { ...files, 'rates.txt': '1', 'guide.md': '' } }]);
   return repo;
 }
 
@@ -118,11 +118,11 @@ async function measured(shop: Shop) {
     });
   expect(await run()).toMatchObject({ exitCode: 0, result: { cases: { passed: 4 } } });
   expect(repo.git('status', '--porcelain')).toBe('');
-  const edit = (path: string, from: string, to: string) => {
+  const edit = (path: string, from?: string, to = '') => {
     repo.git('checkout', '.');
-    repo.write({ [path]: readFileSync(join(repo.dir, path), 'utf8').replace(from, to) });
+    repo.write({ [path]: from === undefined ? null : readFileSync(join(repo.dir, path), 'utf8').replace(from, to) });
   };
-  async function selectedAfter(path: string, from: string, to: string) {
+  async function selectedAfter(path: string, from?: string, to?: string) {
     edit(path, from, to);
     const settings = { select: 'affected', memory: false };
     const { result } = await runInProcess(ranking, { repo: repo.dir, base: 'HEAD' }, settings);
@@ -153,6 +153,7 @@ for (const [name, shop] of Object.entries(shops)) {
         expect(await selectedAfter(source, '41', '42')).toEqual([tests.price, tests.process]);
         expect(await selectedAfter(source, 'return 7', 'return 8')).toEqual([tests.tax, tests.process]);
         expect(await selectedAfter('rates.txt', '1', '2')).toEqual([tests.data, tests.process]);
+        expect(await selectedAfter('guide.md')).toEqual([tests.data, tests.process]);
         if (shop === pytestShop) {
           expect(await selectedAfter(source, '81', '0')).toEqual([tests.tax, tests.process]);
           for (const runsOnce of ['51', '61', '71']) expect(await selectedAfter(source, runsOnce, '0')).toHaveLength(4);

@@ -34,7 +34,7 @@ const files = {
   'samples/a.md': '1',
 };
 const record = (test: string, facts: Partial<ReachRecord> = {}): ReachRecord => ({
-  ...{ test, executed: {}, idle: {}, loaded: [], read: [], listed: [], opaque: false },
+  ...{ test, executed: {}, idle: {}, loaded: [], read: [], listed: [], checked: [], opaque: false },
   ...facts,
 });
 const usualRecords = [
@@ -89,6 +89,31 @@ describe('`select: affected`', () => {
     const { repo, rank } = await project();
     repo.write({ 'samples/b.md': '' });
     expect((await rank()).ids).toEqual([other]);
+  });
+
+  test.each<[string, Files, string[]]>([
+    ['a document that it looks for is deleted', { 'notes.md': null }, [tax]],
+    ['that document is renamed', { 'notes.md': null, 'other.md': '1' }, [tax]],
+    ['a document that it could not open is added', { 'docs/old/a.md': '' }, [tax]],
+    ['a folder that it looks for goes', { 'samples/a.md': null }, [tax]],
+    ['that folder only grows, or another document is added', { 'samples/b.md': '', 'new.md': '' }, []],
+  ])('judges a test where %s', async (_, change, expected) => {
+    const looking = record(tax, { checked: ['', 'notes.md', 'samples'], read: ['docs/old/a.md'] });
+    const { repo, rank } = await project({ records: [record(price), looking, record(other)] });
+    repo.write(change);
+    expect((await rank()).ids).toEqual(expected);
+  });
+
+  test('runs everything if a test uses a changed document outside its package', async () => {
+    const repo = TempRepo.create();
+    const base = repo.commit('Start', { 'guide.md': '1', [`app/${other}`]: '' });
+    const place = { repo: join(repo.dir, 'app'), state: scratchFolder() };
+    const { context } = await openProject(place, [], silentLog);
+    const facts = { ...run, measuredAt: context.run.startedAt, files: await context.files.list() };
+    await storeMeasurements(context, [collect([record(other, { checked: ['../guide.md'] })], facts)]);
+    repo.commit('Drop the guide', { 'guide.md': null });
+    const { result } = await runInProcess(ranking, { ...place, base }, { select: 'affected', memory: false });
+    expect(result.selectedAllBecause).toContain('a test uses it');
   });
 
   test('runs a test that was not measured, and one whose code was edited since', async () => {

@@ -77,7 +77,8 @@ function joinReach(
     for (const [test, tie] of index.tiesTo(edit)) {
       if (!candidates.has(test)) continue;
       select(test, describeReason(tie));
-      reached.add(edit.path);
+      // Whoever uses its content may still be unknown.
+      if (tie.kind !== 'checks') reached.add(edit.path);
       if (tie.kind === 'runs' || tie.kind === 'reads') direct.add(test);
     }
   }

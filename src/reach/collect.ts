@@ -39,6 +39,12 @@ export function collect(records: Iterable<ReachRecord>, { passed, files, pathOf,
     new Map<string, TestSet>(),
     new Map<string, TestSet>(),
   ];
+  const checked = new Map<string, TestSet>();
+  // A missing path is stored up to its first missing part, so that temporary files take no room.
+  const checkedPath = memoize((path: string): string => {
+    const missing = upwardsFrom(folderOf(path)).findLast((folder) => !folders.has(folder));
+    return missing === undefined || path.startsWith('../') ? path : missing.slice(0, -1);
+  });
   const [opaque, recorded] = [newSet(), new Set<number>()];
   const reachOf = (absolute: string, by: readonly number[], isCode: boolean): [string, FileReach] | [] => {
     const path = projectPath(absolute);
@@ -70,6 +76,11 @@ export function collect(records: Iterable<ReachRecord>, { passed, files, pathOf,
     for (const absolute of record.read) reachOf(absolute, by, false)[1]?.read.add(by);
     for (const folder of record.listed.flatMap((absolute) => projectPath(absolute) ?? []).map(asFolder))
       if (folders.has(folder)) entryOf(listed, folder, newSet).add(by);
+    const inProject = (paths: readonly string[]): string[] => paths.flatMap((absolute) => projectPath(absolute) ?? []);
+    const notFound = inProject([...record.read, ...record.listed]).filter(
+      (path) => !blobs.has(path) && !folders.has(asFolder(path)),
+    );
+    for (const path of [...inProject(record.checked), ...notFound]) entryOf(checked, checkedPath(path), newSet).add(by);
   }
 
   const { idOf, sets } = setTable();
@@ -89,6 +100,7 @@ export function collect(records: Iterable<ReachRecord>, { passed, files, pathOf,
     tests,
     files: measuredFiles,
     listed: numbered(listed),
+    checked: numbered(checked),
     built: numbered(built),
     opaque: idOf(opaque),
     settings: files.filter(({ path, blob }) => blob !== undefined && isSetting(path)),

@@ -1,8 +1,9 @@
-import { memoize } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { UsageError } from '../core/errors.js';
 import type { Context } from '../project/context.js';
 import { languageOf } from '../project/imports/read-imports.js';
 import { readTexts } from '../sources/files/file-tree.js';
+import { folderOf, upwardsFrom } from '../sources/files/paths.js';
 import { decodeText } from '../sources/files/text.js';
 import { editedScopes, type Scope } from './functions.js';
 import type { Measurement } from './measurement.js';
@@ -32,6 +33,7 @@ export async function editReader(
   const { workTree, files, change } = context;
   const blobs = new Map((await workTree.list()).map(({ path, blob }) => [path, blob]));
   const atBase = change && new Set((await change.baseFiles.list()).map(({ path }) => path));
+  const foldersNow = foldersOf(blobs.keys());
   const outdated = (measurement: Measurement): Measurement['files'] =>
     measurement.files.filter(({ path, blob }) => !path.startsWith('../') && (!blob || blob !== blobs.get(path)));
 
@@ -51,6 +53,7 @@ export async function editReader(
 
   return async (measurement) => {
     const known = new Set(measurement.files.map(({ path }) => path));
+    const foldersBefore = foldersOf(atBase ?? known);
     const edits = new Map<string, Scope[]>();
     for (const { path, blob = '' } of outdated(measurement)) {
       const [before, after] = [measured.get(blob), current.get(path)];
@@ -64,9 +67,14 @@ export async function editReader(
     }
     return [...edits].map(([path, scopes]) => {
       const existed = atBase ? atBase.has(path) : known.has(path);
-      return { path, scopes, changesListing: !existed || !blobs.has(path) };
+      const folders = upwardsFrom(folderOf(path)).filter((at) => !foldersBefore.has(at) || !foldersNow.has(at));
+      return { path, scopes, changesListing: !existed || !blobs.has(path), folders };
     });
   };
+}
+
+function foldersOf(paths: Iterable<string>): Set<string> {
+  return new Set(uniq(Array.from(paths, folderOf)).flatMap(upwardsFrom));
 }
 
 /** A version that git no longer has is absent, and its file then counts as changed throughout. */

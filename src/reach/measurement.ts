@@ -34,6 +34,8 @@ export interface Measurement {
   files: MeasuredFile[];
   /** The folders whose entries were listed. */
   listed: MeasuredFolder[];
+  /** The files and folders that were looked for, whether or not they existed. None ends in a slash. */
+  checked: [path: string, tests: SetId][];
   /** The folders that hold build output which was loaded, and so stands for sources that were not. */
   built: MeasuredFolder[];
   /** The tests that did what cannot be followed, such as starting a process. */
@@ -105,7 +107,8 @@ export function restrict(measurement: Measurement, isKept: (test: string) => boo
       functions: moveAll(file.functions),
     }));
   const [listed, built, opaque] = [moveAll(measurement.listed), moveAll(measurement.built), moved(measurement.opaque)];
-  return { ...measurement, tests, files, listed, built, opaque, sets: table.sets() };
+  const checked = moveAll(measurement.checked);
+  return { ...measurement, tests, files, listed, checked, built, opaque, sets: table.sets() };
 }
 
 /**

@@ -1,5 +1,6 @@
 import { memoize } from 'es-toolkit';
 import type { ImportGraph, Route } from '../project/imports/import-graph.js';
+import { languageOf } from '../project/imports/read-imports.js';
 import { belongsToTests } from '../project/roles.js';
 import type { Scope } from './functions.js';
 import { testsIn, type MeasuredFile, type Measurement } from './measurement.js';
@@ -10,11 +11,13 @@ export interface ScopedEdit {
   scopes: Scope[];
   /** It was added or removed, so its folder lists differently. */
   changesListing: boolean;
+  /** The folders that come or go with it. */
+  folders?: string[];
 }
 
 /** Why a test can reach an edit. */
 export interface ReachReason {
-  kind: 'runs' | 'reads' | 'lists' | 'loads' | 'imports';
+  kind: 'runs' | 'reads' | 'lists' | 'checks' | 'loads' | 'imports';
   path: string;
   /** The function that it ran. */
   name?: string;
@@ -24,6 +27,7 @@ export interface ReachReason {
 export class ReachIndex {
   readonly #files: Map<string, MeasuredFile>;
   readonly #tests: Set<string>;
+  readonly #checked: Map<string, number>;
   readonly importersOf = memoize((path: string) => this.graph.importersOf([path]));
 
   constructor(
@@ -31,6 +35,7 @@ export class ReachIndex {
     private readonly graph: ImportGraph,
   ) {
     this.#files = new Map(measurement.files.map((file) => [file.path, file]));
+    this.#checked = new Map(measurement.checked);
     this.#tests = new Set(measurement.tests);
   }
 
@@ -49,7 +54,7 @@ export class ReachIndex {
   }
 
   /** The tests that can reach an edit, each with its strongest tie. */
-  tiesTo({ path, scopes, changesListing }: ScopedEdit): Map<string, ReachReason> {
+  tiesTo({ path, scopes, changesListing, folders = [] }: ScopedEdit): Map<string, ReachReason> {
     const { measurement } = this;
     const file = this.file(path);
     const ties = new Map<string, ReachReason>();
@@ -75,6 +80,9 @@ export class ReachIndex {
       tie(this.#among(this.importersOf(path)), 'imports');
       tie(this.#loadersOf(path), 'loads');
     }
+    // A test may ask for the size of data. Of source code, tools ask for it all the time.
+    if (changesListing || !languageOf(path)) tie(testsIn(measurement, this.#checked.get(path)), 'checks');
+    for (const folder of folders) tie(testsIn(measurement, this.#checked.get(folder.slice(0, -1))), 'checks');
     return ties;
   }
 
@@ -105,5 +113,6 @@ export class ReachIndex {
 
 export function describeReason({ kind, path, name }: ReachReason): string {
   if (kind === 'runs') return `runs \`${name ?? ''}\` in \`${path}\``;
+  if (kind === 'checks') return `looks for \`${path}\``;
   return kind === 'lists' ? `lists the folder of \`${path}\`` : `${kind} \`${path}\``;
 }

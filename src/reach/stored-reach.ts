@@ -43,6 +43,7 @@ const format: StoredFormat<Measurement[]> = {
       sets: manyStrings,
       files: z.array(file.extend({ loaded: z.int(), read: z.int(), functions: namedSets })),
       listed: namedSets,
+      checked: namedSets.default([]),
       built: namedSets,
       opaque: z.int(),
       settings: z.array(file),

@@ -3,10 +3,11 @@ import type { Context } from '../project/context.js';
 import type { ImportGraph } from '../project/imports/import-graph.js';
 import { isProductCode } from '../project/roles.js';
 import { commitTree } from '../sources/files/file-tree.js';
-import { folderOf } from '../sources/files/paths.js';
+import { folderOf, follow } from '../sources/files/paths.js';
 import { GitFailure } from '../sources/git/git.js';
 import { GitHistory } from '../sources/history/git-history.js';
 import { judgeOutside } from './neighbours.js';
+import { readMeasurements } from './stored-reach.js';
 
 export interface WholeSuiteQuestion {
   changed: readonly string[];
@@ -93,13 +94,26 @@ async function outsideChange(context: Context, { base, affectsEverything }: Whol
     if (setting !== undefined) return { toAny: `\`${setting}\` changed, and that can affect every test` };
     const repository = commitTree(() => Promise.resolve(new GitHistory({ git, prefix: '' })), head);
     const { dependency, unowned } = await judgeOutside(repository, prefix, paths);
+    const used = await firstUsedByTests(context, paths);
     return {
       toAny: dependency && `\`${dependency}\` changed, in a package that this one depends on`,
-      toAffected: unowned && `\`${unowned}\` changed, outside ${prefix}, and it is not known what uses it`,
+      toAffected:
+(used && `\`${used}\` changed, outside ${prefix}, and a test uses it`) ??
+(unowned && `\`${unowned}\` changed, outside ${prefix}, and it is not known what uses it`),
     };
   } catch (error) {
     if (!(error instanceof HistoryUnavailable || error instanceof GitFailure)) throw error;
     context.caveats.note(`What changed above ${prefix} is not known. ${error.message}`);
     return { toAny: 'with evidence missing, a test that must run could be deferred' };
   }
+}
+
+/** `paths` are outside the project, and from the top of the repository. */
+async function firstUsedByTests(context: Context, paths: readonly string[]): Promise<string | undefined> {
+  const used = (await readMeasurements(context)).flatMap(({ files, checked }) => [
+    ...files.map(({ path }) => path),
+    ...checked.map(([path]) => path),
+  ]);
+  const outside = new Set(used.flatMap((path) => (path.startsWith('../') ? follow(context.prefix, path) : [])));
+  return paths.find((path) => outside.has(path));
 }

@@ -25,7 +25,7 @@ export const nodeProbe: ReachProbe = (invocation, launch) => {
 
 /** The driver has put the folder on Python's path. */
 export const pytestProbe: ReachProbe = (invocation, launch) => {
-  copyOf('hindsight_reach.py', launch);
+  for (const name of ['hindsight_reach.py', 'hindsight_checks.py']) copyOf(name, launch);
   return { ...invocation, args: [...invocation.args, '-p', 'hindsight_reach'] };
 };
 

@@ -21,6 +21,8 @@ const reachRecord = z.object({
   loaded: manyStrings.default([]),
   read: manyStrings,
   listed: manyStrings,
+  /** The paths of which it asked only whether they exist, or how large they are. */
+  checked: manyStrings.default([]),
   /** It did something that the probe cannot follow, such as starting a process. */
   opaque: z.boolean().default(false),
 });

@@ -12,6 +12,7 @@ import sys
 import threading
 
 import pytest
+from hindsight_checks import watch_checks
 
 FOLDER = os.environ.get("HINDSIGHT_REACH_FOLDER")
 ROOT = os.environ.get("HINDSIGHT_REACH_ROOT")
@@ -32,11 +33,16 @@ runs_once = {}
 libraries = set()
 seen = set()
 restarted = set()
+resolving = set()
 
 
 def project_file(name):
     if name not in paths:
-        path = os.path.realpath(name)
+        resolving.add(threading.get_ident())
+        try:
+            path = os.path.realpath(name)
+        finally:
+            resolving.discard(threading.get_ident())
         is_own = (path + os.sep).startswith(ROOT) and not INSTALLED.search(path) and not name.startswith("<")
         paths[name] = path if is_own else None
     return paths[name]
@@ -44,7 +50,7 @@ def project_file(name):
 
 def record_of(test):
     if test not in records:
-        records[test] = {"test": test, "executed": {}, "idle": {}, "read": set(), "listed": set()}
+        records[test] = {"test": test, "executed": {}, "idle": {}, "read": set(), "listed": set(), "checked": set()}
     return records[test]
 
 
@@ -157,6 +163,13 @@ def on_audit(event, arguments):
                 record_of(owner_of(frame))["listed" if event.startswith("os.") else "read"].add(path)
     except Exception:
         record_of(current)["opaque"] = True
+
+
+def note_check(name, frame):
+    if threading.get_ident() not in resolving:
+        path = project_file(os.path.abspath(os.fsdecode(name)))
+        if path and is_for_tests(frame):
+            record_of(owner_of(frame))["checked"].add(path)
 
 
 def switch_to(test):
@@ -289,6 +302,7 @@ def start():
         MONITORING.register_callback(TOOL, MONITORING.events.PY_START, on_start)
         MONITORING.set_events(TOOL, MONITORING.events.PY_START)
     sys.addaudithook(on_audit)
+    watch_checks(note_check)
     return True
 
 

@@ -38,7 +38,7 @@ function addFiles(record) {
     const file = path.resolve(folder, name);
     if (operation === 'chdir') folder = file;
     else if (!fs.existsSync(file) || !fs.statSync(file).isDirectory()) record.read.add(file);
-    else if (operation === 'open') record.listed.add(file);
+    else record[operation === 'open' ? 'listed' : 'checked'].add(file);
   }
 }
 
@@ -46,7 +46,7 @@ const flags = [`-test.testlogfile=${stem}.log`, ...(withCoverage ? [`-test.cover
 const { status, signal } = spawnSync(binary, [...flags, ...args], { stdio: 'inherit' });
 process.exitCode = status ?? 128 + (constants.signals[signal] ?? 0);
 try {
-  const record = { package: process.cwd(), executed: {}, idle: {}, read: new Set(), listed: new Set() };
+  const record = { package: process.cwd(), executed: {}, idle: {}, read: new Set(), listed: new Set(), checked: new Set() };
   if (withCoverage) addFunctions(record);
   addFiles(record);
   const line = JSON.stringify(record, (_, value) => (value instanceof Set ? [...value] : value));
