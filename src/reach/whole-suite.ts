@@ -3,7 +3,7 @@ import type { Context } from '../project/context.js';
 import type { ImportGraph } from '../project/imports/import-graph.js';
 import { isProductCode } from '../project/roles.js';
 import { commitTree } from '../sources/files/file-tree.js';
-import { folderOf, follow } from '../sources/files/paths.js';
+import { folderOf, resolvePath } from '../sources/files/paths.js';
 import { GitFailure } from '../sources/git/git.js';
 import { GitHistory } from '../sources/history/git-history.js';
 import { judgeOutside } from './neighbours.js';
@@ -114,6 +114,6 @@ async function firstUsedByTests(context: Context, paths: readonly string[]): Pro
     ...files.map(({ path }) => path),
     ...checked.map(([path]) => path),
   ]);
-  const outside = new Set(used.flatMap((path) => (path.startsWith('../') ? follow(context.prefix, path) : [])));
+  const outside = new Set(used.flatMap((path) => (path.startsWith('../') ? resolvePath(context.prefix, path) : [])));
   return paths.find((path) => outside.has(path));
 }
