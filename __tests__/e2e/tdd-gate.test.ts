@@ -160,3 +160,14 @@ describeWithPytest('proving red with pytest', (python) => {
     });
   });
 });
+
+it('the hook judges the first commit of a repository as all new', async () => {
+  const repo = TempRepo.create();
+  const hook = async (body: string) => {
+    repo.write({ 'cart.js': 'exports.sum = () => 1;\n', 'cart.test.js': `it('sums', () => { ${body} });\n` });
+    const { exitCode, findings } = await hindsightJson(repo.dir, ['tdd-gate', '--base=HEAD', '--fail-on=warning']);
+    return [exitCode, ...findings.map(({ rule }) => rule)];
+  };
+  expect(await hook('expect(sum()).toBe(1);')).toEqual([0]);
+  expect(await hook('expect(1).toBe(1);')).toEqual([1, 'test-vacuous']);
+});

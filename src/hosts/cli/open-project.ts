@@ -14,7 +14,7 @@ import type { LinkBase } from '../../report/links.js';
 import { cleanUpOnExit } from '../../sources/commands/on-exit.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
-import { cacheSubfolder, findCheckout, RepositoryRefused, type Checkout } from '../../sources/git/checkout.js';
+import { cacheSubfolder, findCheckout, RepositoryRefused, withEmptyHead, type Checkout } from '../../sources/git/checkout.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { FileChange } from '../../sources/history/history.js';
 import { openHistory } from '../../sources/history/open-history.js';
@@ -52,14 +52,17 @@ export interface OpenedProject {
 /** Finds the repository, its config and its remote, and gives what a command needs to run there. */
 export async function openProject(place: ProjectOptions, audits: readonly Audit[], log: Log): Promise<OpenedProject> {
   const root = projectFolder(place);
-  const found = await findCheckout(root);
+  const opened = await findCheckout(root);
+  const isFirstCommit = place.base === 'HEAD' && !(opened instanceof HistoryUnavailable) && !opened.head && !opened.bare;
+  const found = isFirstCommit ? await withEmptyHead(opened) : opened;
+  const base = isFirstCommit && !(found instanceof HistoryUnavailable) ? found.head : place.base;
   const checkout = found instanceof HistoryUnavailable ? undefined : found;
   if (checkout?.bare && place.write)
     throw new UsageError(`${root} is a bare repository, with no work tree to write to.`, 'Leave out --write.');
   const prefix = checkout?.prefix ?? '';
   const files = workTree(root, checkout);
   const endpoints = endpointsFrom(process.env);
-  const findingEnds = Promise.resolve(place.base === undefined ? undefined : endsOfChange(place.base, found));
+  const findingEnds = Promise.resolve(base === undefined ? undefined : endsOfChange(base, found));
   const [ends, config, branches, remote, subfolder] = await Promise.all([
     findingEnds,
     findingEnds.then((change) => loadConfig({ root, files, checkout, named: place.config, change }, audits)),

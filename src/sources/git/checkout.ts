@@ -59,6 +59,15 @@ export async function findCheckout(
   }
 }
 
+/** Before the first commit, the work tree is compared with an empty commit, to which no ref points. */
+export async function withEmptyHead(checkout: Checkout): Promise<Checkout> {
+  const write = async (type: string, input: string): Promise<string> =>
+    (await checkout.git.text(['hash-object', '-w', '-t', type, '--stdin'], { input })).trim();
+  const signature = 'Hindsight <> 1000000000 +0000';
+  const commit = `tree ${await write('tree', '')}\nauthor ${signature}\ncommitter ${signature}\n\nNothing yet\n`;
+  return { ...checkout, head: await write('commit', commit) };
+}
+
 /** Lets a partial clone fetch the files that it lacks, although it was left without credentials. */
 export async function signIn(checkout: Checkout, credentials: Credentials): Promise<Checkout> {
   const { git } = checkout;
@@ -70,7 +79,7 @@ export async function signIn(checkout: Checkout, credentials: Credentials): Prom
 }
 
 /**
- * Replace refs, grafts and a clone's own attributes change what git says of a commit, and leave its SHA as it is. So
+ * Replace refs and grafts change what git says of a commit, and leave its SHA as it is. So
  * each state of theirs has a cache of its own. Gives the steps to add to the cache's path: usually none.
  */
 export async function cacheSubfolder(checkout: Checkout | undefined): Promise<string[]> {
@@ -80,10 +89,8 @@ export async function cacheSubfolder(checkout: Checkout | undefined): Promise<st
   // The setting and the variable that turn replacements off show in what git gives for a replaced object.
   const input = replaced.replace(/^refs\/replace\/| .*/gm, '');
   const inEffect = replaced && (await git.text(['cat-file', '--batch'], { input }));
-  const files = ['info/grafts', 'info/attributes']
-    .map((name) => join(gitDirectory, name))
-    .map((path) => (existsSync(path) ? readFileSync(path, 'utf8') : ''));
-  const overrides = [replaced, inEffect, ...files];
+  const grafts = join(gitDirectory, 'info/grafts');
+  const overrides = [replaced, inEffect, existsSync(grafts) ? readFileSync(grafts, 'utf8') : ''];
   return overrides.some(Boolean) ? [fingerprint(overrides)] : [];
 }
 

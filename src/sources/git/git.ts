@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { spawn } from 'node:child_process';
-import { devNull } from 'node:os';
-import { join } from 'node:path';
 import { codeOf, HistoryUnavailable, messageOf, UsageError } from '../../core/errors.js';
 import { decodeFileNames } from '../files/file-names.js';
+import { withoutAttributes, type GitDirectories, type Place } from './attributes.js';
 import { withoutRepositoryVariables } from './environment.js';
 import { explainFailure } from './failure.js';
 
@@ -14,12 +13,6 @@ export interface GitOptions {
   input?: string | Buffer;
   /** Exit codes besides 0 that are an answer, such as the 1 of `git grep`. */
   allowedExitCodes?: number[];
-}
-
-/** Where a repository's data is. The two differ in a linked work tree. */
-export interface GitDirectories {
-  own: string;
-  common: string;
 }
 
 /** Overrides of the user's settings that would change the output we parse, or run a program. */
@@ -159,16 +152,9 @@ export class Git {
     });
   }
 
-  /** Before 2.40 git cannot be told to ignore attributes, so it gets a work tree and an index that have none. */
-  #placeFor(command: string): { cwd: string; env?: NodeJS.ProcessEnv; settings: string[] } {
+  #placeFor(command: string): Place {
     if (!this.directories || !commitReaders.includes(command)) return { cwd: this.directory, settings: [] };
-    const { own, common } = this.directories;
-    const cwd = join(common, 'objects');
-    return {
-      cwd,
-      env: { GIT_DIR: own, GIT_WORK_TREE: cwd, GIT_INDEX_FILE: join(cwd, 'no-index'), GIT_ATTR_NOSYSTEM: '1' },
-      settings: ['-c', `core.attributesFile=${process.platform === 'win32' ? 'NUL' : devNull}`],
-    };
+    return withoutAttributes(this.directories);
   }
 }
 
