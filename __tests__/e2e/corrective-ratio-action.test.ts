@@ -172,3 +172,20 @@ test.each([
   await runAction('corrective-ratio', { github, event: old, inputs, attempt });
   expect(String(github.remote.file(reportPath, branch))).toContain('M1 (0.27)');
 });
+
+test.each([
+  ['main', {}, true],
+  ['reports', { 'report-branch': 'reports' }, true],
+  ['reports', { 'report-branch': 'reports', 'check-run': false }, true],
+  ['main', {}, false],
+])('a late run on %s with %j yields only to a later commit that had a run: %s', async (branch, inputs, hadRun) => {
+  const repo = plannedRepo([8, 0]);
+  const github = await GitHubStandIn.start(repo);
+  const old = pushEvent(github);
+  repo.commitAll(commitsFor('T-001', 3, 3));
+  github.push();
+  const later = { ...inputs, 'commit-report': false };
+  if (hadRun) await runAction('corrective-ratio', { github, event: pushEvent(github), inputs: later });
+  await runAction('corrective-ratio', { github, event: old, inputs });
+  expect(github.remote.file(reportPath, branch) === undefined).toBe(hadRun);
+});

@@ -9,15 +9,19 @@ import {
   type BranchCommit,
   type CommitOutcome,
 } from '../../../github/branches.js';
+import { latestCheckOrigins } from '../../../github/check-runs.js';
 import type { GitHub } from '../../../github/client.js';
 import { rangePages } from '../../../github/history-queries.js';
 import { catchUp, ensurePullRequest, openPullRequestsFrom } from '../../../github/pull-requests.js';
 import { foreignFileRefusal, haveSameVerdicts, isForeignFile, renderSavedFile } from '../../../report/saved-file.js';
-import type { Publication } from './publication.js';
+import { checkName, type Publication } from './publication.js';
 
 const usualReportBranch = 'hindsight/report';
+/** With more later commits than this, one of them is taken to have had a run. */
+const mostCommitsAsked = 10;
 
-export async function publishCommit(github: GitHub, publication: Publication): Promise<void> {
+/** `hasCheck` says whether this run has published its check run. */
+export async function publishCommit(github: GitHub, publication: Publication, hasCheck: boolean): Promise<void> {
   const { report, inputs, trigger, links, log } = publication;
   const { saved = [], partial, degraded } = report;
   const wanted =
@@ -45,8 +49,8 @@ export async function publishCommit(github: GitHub, publication: Publication): P
       if (foreign.has(path) || degraded) return true;
       return trigger.commits === 'on-new-verdict' ? haveSameVerdicts(oldText, newText) : oldText === newText;
     },
-    isOvertaken: (tip) =>
-      branch === trigger.branch ? hasLaterReport(github, trigger.head, tip) : isLateRun(github, publication, tip),
+    isOvertaken: async (tip) =>
+      !(branch === trigger.branch && tip === trigger.head) && (await isLateRun(github, publication, tip, hasCheck)),
   };
   try {
     log.info(await deliver(github, commit, publication));
@@ -60,36 +64,23 @@ export async function publishCommit(github: GitHub, publication: Publication): P
   }
 }
 
-/** Since `head`, someone has committed and Hindsight has reported on that. */
-async function hasLaterReport(github: GitHub, head: string, tip: string): Promise<boolean> {
-  let movedOn = false;
-  for await (const isOwn of ownershipSince(github, head, tip)) {
-    if (isOwn && movedOn) return true;
-    movedOn ||= !isOwn;
-  }
-  return false;
-}
-
 /**
- * On a branch that holds only reports, the last one names the commit that it was made from. A later run that found
- * nothing to commit leaves no such trace, so a re-run yields to any later commit.
+ * Whether a later commit has had a run. One that found nothing to commit leaves only its check run, so without check
+ * runs any later commit counts. A report's commit also names the commit that it was made from.
  */
-async function isLateRun(github: GitHub, { runner, trigger }: Publication, tip: string): Promise<boolean> {
-  if (trigger.branch === undefined) return false;
+async function isLateRun(github: GitHub, publication: Publication, tip: string, hasCheck: boolean): Promise<boolean> {
+  const { head, branch } = publication.trigger;
+  if (branch === undefined) return false;
   const later: string[] = [];
-  for await (const commits of rangePages(github, trigger.head, trigger.branch)) {
+  for await (const commits of rangePages(github, head, branch)) {
     later.push(...commits.flatMap(({ sha, message }) => (isOwnMessage(message) ? [] : sha)));
-    if (later.length > 0 && runner.attempt > 1) return true;
+    if (later.length > (hasCheck ? mostCommitsAsked : 0)) return true;
   }
   if (later.length === 0) return false;
+  for (const commit of later.toReversed())
+    if ((await latestCheckOrigins(github, commit, checkName(publication))).length > 0) return true;
   const { data } = await github.rest.git.getCommit({ ...github.repo, commit_sha: tip });
   return later.includes(sourceOfReport(data.message) ?? '');
-}
-
-/** For each commit after `head`, oldest first, whether it is Hindsight's own. */
-async function* ownershipSince(github: GitHub, head: string, tip: string): AsyncGenerator<boolean> {
-  if (tip === head) return;
-  for await (const commits of rangePages(github, head, tip)) yield* commits.map(({ message }) => isOwnMessage(message));
 }
 
 function describe(outcome: CommitOutcome, branch: string): string {
