@@ -20,7 +20,7 @@ function* records(): Generator<ReachRecord> {
         executed[sourcePath(used * filesEach + file)] = names.filter(() => random() < 1 / 8);
       }
     }
-    yield { test: testPath(test), executed, idle: {}, loaded: [], read: [], listed: [], opaque: false };
+    yield { test: testPath(test), executed, idle: {}, loaded: [], read: [], listed: [], checked: [], opaque: false };
   }
 }
 

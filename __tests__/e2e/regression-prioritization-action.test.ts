@@ -162,3 +162,17 @@ test('20 jobs that record at once lose nothing, as runs, as legs and during comp
   expect(result.runs).toBe(14);
   expect(result.tests.filter(({ id }: { id: string }) => id.startsWith('Leg'))).toHaveLength(8);
 }, 240_000);
+
+test.each([
+  ['a job of its own', { steps: [] }, 'shallow', 'known-flaky'],
+  ['a reusable workflow', { uses: './.github/workflows/tests.yml' }, 'shallow', 'new-failure'],
+  ['a reusable workflow with no checkout', { uses: './.github/workflows/tests.yml' }, 'none', 'new-failure'],
+])('a failure after a pass in another attempt, in %s', async (_, job, checkout, rule) => {
+  const repo = newRepo();
+  repo.commit('Add CI', { '.github/workflows/hindsight.yml': JSON.stringify({ jobs: { test: job } }) });
+  const github = await GitHubStandIn.start(repo);
+  const options = { github, event: pushEvent(github), job: 'test', runId: 1, checkout };
+  await record({ [cart]: 100 }, options);
+  const { outputs } = await record({ [cart]: [100, 'adds'] }, { ...options, attempt: 2 });
+  expect(JSON.parse(contentOf(outputs['json-file'])).findings).toMatchObject([{ rule }]);
+});

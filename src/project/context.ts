@@ -48,6 +48,8 @@ export interface Run {
   job: string;
   /** Tells the legs of a matrix apart. Empty outside one. */
   leg: string;
+  /** Whether other jobs may have the same `job` and `leg`. A reusable workflow cannot see its caller's matrix. */
+  mayShareLeg?: () => Promise<boolean>;
   /** Such as refs/heads/main or refs/pull/7/merge. Undefined on a detached HEAD. */
   ref: string | undefined;
   /** The commit being judged: for a pull request, its head. Undefined without a repository. */

@@ -70,6 +70,8 @@ export interface Slot {
 /** What one step recorded. Parts are never merged in the state, so that later ones can correct what earlier ones suggest. */
 export interface Part extends Slot, Results {
   attempt: number;
+  /** Other legs may have the same slot, so a result of another attempt need not be from this leg. */
+  unnamed?: boolean | undefined;
   /** The commit that was checked out. Undefined where that is unknown, or was edited. */
   testedCommit: string | undefined;
   /** How many cases ran, in the order of `tests`. Absent in results of format version 1. */

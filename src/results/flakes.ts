@@ -83,7 +83,7 @@ export function findFlakes(runs: readonly RecordedRun[]): Flake[] {
 
 /**
  * Legs without names share a slot, so where one is absent from an attempt, the leg that passed need not be the one that
- * failed. The slot's other attempts show how many there are.
+ * failed. Where it is known that they may, nothing is proved. Elsewhere, the slot's other attempts show how many there are.
  */
 function recoveryFinder(
   attempts: readonly PlacedAttempt[],
@@ -93,6 +93,7 @@ function recoveryFinder(
     ({ parts }) => slotKey(parts[0]),
   );
   return (test, red, other) => {
+    if ([...red.parts, ...other.parts].some(({ unnamed }) => unnamed)) return [];
     const passed = casesThatPassed(red, other);
     const hasMoreLegs = ({ run, parts }: PlacedAttempt): boolean =>
       Math.abs(run.time - red.run.time) <= flakeLifetimeSeconds && (outcomeOf(parts, test)?.legs ?? 0) > red.legs;

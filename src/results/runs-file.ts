@@ -26,6 +26,7 @@ const storedPart = z
     job: z.string(),
     leg: z.string(),
     attempt: z.int(),
+    unnamed: z.boolean().optional(),
     testedCommit: z.string().optional(),
     tests: integers,
     /** At least 1, or 0 for the same as this job and leg's last run of the test in this file. */
@@ -74,6 +75,7 @@ export function encodeRuns(runs: readonly RecordedRun[]): Buffer {
       job: part.job,
       leg: part.leg,
       attempt: part.attempt,
+      unnamed: part.unnamed,
       testedCommit: part.testedCommit,
       tests: stepsOf(part.tests),
       ms: durationColumn(part, part.durations),
@@ -111,6 +113,7 @@ export function decodeRuns(path: string, bytes: Buffer): Stored<RecordedRun[]> {
     return {
       ...slot,
       attempt,
+      ...(part.unnamed && { unnamed: true }),
       testedCommit: workflow === undefined ? testedCommitInVersion1(run) : part.testedCommit,
       tests: indexes.map(nameAt),
       durations: durationColumn(slot, indexes, ms),

@@ -2,6 +2,7 @@ import { fingerprint } from '../../core/plain-data.js';
 import { shorten } from '../../core/wording.js';
 import type { Run } from '../../project/context.js';
 import { currentBranch, type Checkout } from '../../sources/git/checkout.js';
+import { isInCalledWorkflow } from './called-workflow.js';
 import type { Step } from './step.js';
 
 const longestLegName = 80;
@@ -21,6 +22,7 @@ export async function describeRun(step: Step, checkout: Checkout | undefined): P
     ...trigger.run,
     job: runner.job,
     leg: [inputs.key, matrix].filter(Boolean).join(' '),
+    mayShareLeg: async () => inputs.key === '' && (await isInCalledWorkflow(step, checkout)),
     ref: trigger.ref,
     commit: trigger.head,
     onDefaultBranch: trigger.onDefaultBranch && (trigger.run !== undefined || (await followsEvent(step, checkout))),

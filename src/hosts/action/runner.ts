@@ -16,6 +16,8 @@ export interface ActionsRunner {
   runId: string;
   attempt: number;
   workflow: string;
+  /** The file of the workflow that the event started, from the repository's root. */
+  workflowPath: string | undefined;
   job: string;
   workspace: string;
   temporaryFolder: string;
@@ -44,6 +46,7 @@ export function readRunner(environment: NodeJS.ProcessEnv): ActionsRunner {
     runId: environment.GITHUB_RUN_ID ?? '',
     attempt: Number(environment.GITHUB_RUN_ATTEMPT) || 1,
     workflow: environment.GITHUB_WORKFLOW ?? '',
+    workflowPath: /\.github\/workflows\/[^/@]+/.exec(environment.GITHUB_WORKFLOW_REF ?? '')?.[0],
     job: environment.GITHUB_JOB ?? '',
     workspace: environment.GITHUB_WORKSPACE || process.cwd(),
     temporaryFolder: environment.RUNNER_TEMP || tmpdir(),

@@ -37,6 +37,13 @@ export async function describeRun(
   const onlyDocuments =
     context.prefix === '' && paths?.length && paths.every((path) => roleOf(path) === 'documentation');
   const part: Part = { workflow, job, leg, attempt, testedCommit: edited ? undefined : testedCommit, ...results };
+  if (leg === context.run.leg && (await context.run.mayShareLeg?.())) {
+    part.unnamed = true;
+    if (attempt > 1)
+      context.caveats.note(
+        'In a reusable workflow, a re-run cannot show a test to be flaky, since it may be another leg. Give each call its own `key`.',
+      );
+  }
   const run: RecordedRun = {
     id,
     time: startedAt,
