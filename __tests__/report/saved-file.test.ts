@@ -25,7 +25,7 @@ const templateText = fc
   )
   .map((parts) => parts.slice(0, 3).join(''));
 
-test('no text is evaluated as JSX, Vue or Liquid', () => {
+test('no text is evaluated as JSX, Vue or Liquid, or misread by kramdown', () => {
   fc.assert(
     fc.property(templateText, templateText, (a, b) => {
       const markdown = save([
@@ -40,7 +40,8 @@ test('no text is evaluated as JSX, Vue or Liquid', () => {
       for (const { type, position } of nodes) {
         const source = markdown.slice(position?.start.offset, position?.end.offset);
         if (position && (type === 'text' || type === 'html')) expect(source).not.toContain('{');
-        if (position && type === 'text') expect(source).not.toContain('<');
+        if (position && type === 'text') expect(source).not.toMatch(/[<|]/);
+        if (type === 'inlineCode') expect(source).toMatch(/^`[^`|]*`$/);
         if (type === 'paragraph') expect(source).not.toMatch(/^(?:import |export |:::)/);
       }
     }),

@@ -1,7 +1,8 @@
 /*
  * A saved report often lies under docs/, where a site generator reads more into Markdown than GitHub does. Docusaurus
  * evaluates `{…}`, `<` and lines that begin with `import`; VitePress evaluates `{{…}}`, and includes files at `<<<` and
- * from comments; and Jekyll evaluates `{{` and `{%` everywhere, even in code.
+ * from comments; and Jekyll evaluates `{{` and `{%` everywhere, even in code. Its kramdown also makes a table of any line
+ * with a `|`, and ends a code span at the first backtick.
  */
 import type { Nodes, Parent, RootContent } from 'mdast';
 
@@ -17,16 +18,17 @@ export function makeSafeForSites(parent: Parent): void {
 function safeNodes(node: RootContent, startsParagraph: boolean): RootContent[] {
   switch (node.type) {
     case 'text': {
-      const live = startsParagraph ? /([{<]|^[ie](?=[mx]port\s)|^:(?=::))/ : /([{<])/;
+      const live = startsParagraph ? /([{<|]|^[ie](?=[mx]port\s)|^:)/ : /([{<|])/;
       return node.value
         .split(live)
         .map((part, index): RootContent => (index % 2 === 1 ? html(entities(part)) : { type: 'text', value: part }))
         .filter((part) => !('value' in part) || part.value !== '');
     }
     case 'inlineCode':
-      if (node.value.search(liveInCode) === -1) return [node];
+      if (node.value.search(liveInCode) === -1 && !/[|`]/.test(node.value)) return [node];
       // A code span cannot hold an entity. An element can, but an address inside it would become a link.
-      return [/\S@\S+\.|:\/\/|www\./i.test(node.value) ? spaced(node) : html(`<code>${entities(node.value)}</code>`)];
+      if (!/\S@\S+\.|:\/\/|www\./i.test(node.value)) return [html(`<code>${entities(node.value)}</code>`)];
+      return [spaced({ ...node, value: node.value.replaceAll('`', "'").replaceAll('|', '¦') })];
     case 'code':
       return [spaced(node)];
     case 'html': {
