@@ -85,8 +85,9 @@ export function buildToolDriver({ programs, goal, reports, select, keepsValidRep
         variables: {},
         async read(succeeded) {
           const fresh = written();
-          if (succeeded && fresh.length === 0 && excludesTests(selection)) return nothingRan();
-          return readResults(project, succeeded && fresh.length === 0 && keepsValidReports ? [reports] : fresh);
+          if (!succeeded || fresh.length > 0) return readResults(project, fresh);
+          const valid = await readResults(project, keepsValidReports ? [reports] : []);
+          return valid ?? (excludesTests(selection) ? nothingRan() : undefined);
         },
       };
     },
