@@ -172,7 +172,14 @@ test.each([
   repo.commit('Add CI', { '.github/workflows/hindsight.yml': JSON.stringify({ jobs: { test: job } }) });
   const github = await GitHubStandIn.start(repo);
   const options = { github, event: pushEvent(github), job: 'test', runId: 1, checkout };
-  await record({ [cart]: 100 }, options);
-  const { outputs } = await record({ [cart]: [100, 'adds'] }, { ...options, attempt: 2 });
+  const attempt = (number: number, outcome: string) =>
+    step({
+      ...options,
+      attempt: number,
+      inputs: { mode: 'record', junit: 'junit.xml', memory: false },
+      files: { 'junit.xml': `<testsuite><testcase file="${cart}" name="adds">${outcome}</testcase></testsuite>` },
+    });
+  await attempt(1, '');
+  const { outputs } = await attempt(2, '<failure message="no"/>');
   expect(JSON.parse(contentOf(outputs['json-file'])).findings).toMatchObject([{ rule }]);
 });
