@@ -41,7 +41,10 @@ function scriptShop(runner: TestProject, isModule: boolean, config: Files): Shop
       'src/index.js': isModule ? "export * from './shop.js';" : "module.exports = require('./shop.js');",
       [tests.price]: file('', 'expect(price()).toBe(41);'),
       [tests.tax]: file('', 'expect(new Cart().tax).toBe(7);'),
-      [tests.data]: file(load('access, readFile', 'node:fs/promises'), "await readFile('rates.txt'); await access('guide.md');"),
+      [tests.data]: file(
+        load('access, readFile', 'node:fs/promises'),
+        "await readFile('rates.txt'); await access('guide.md');",
+      ),
       [tests.process]: file(load('execFileSync', 'node:child_process'), "execFileSync('git', ['--version']);"),
     },
   };
@@ -83,7 +86,8 @@ def cached():
     'test_a.py': 'import shop\ndef test_it(once):\n    assert shop.price() == 41 and shop.cached()\n',
     'test_b.py':
       'import pytest, shop\n@pytest.mark.parametrize("n", map(str, shop.lazily()))\ndef test_it(once, n):\n    assert shop.Cart().tax() and shop.cached()\n',
-    'test_c.py': 'import pathlib, shop\ndef test_it():\n    pathlib.Path("rates.txt").read_text()\n    assert pathlib.Path("guide.md").exists()\n',
+    'test_c.py':
+      'import pathlib, shop\ndef test_it():\n    pathlib.Path("rates.txt").read_text()\n    assert pathlib.Path("guide.md").exists()\n',
     'test_d.py': 'import subprocess\ndef test_it():\n    subprocess.run(["git", "--version"])\n',
   },
 };

@@ -35,7 +35,9 @@ test(
   "a failure's values and what a step wrote into the work tree reach no cache and no issue",
   async () => {
     const [quoted, fromEnvironment, written] = ['correcthorse', 'batterystaple', 'troubadour'];
-    const github = await GitHubStandIn.start(create('regression-prioritization:\n  flaky-issues: true\n'), { permissions: { contents: 'write', issues: 'write' } });
+    const github = await GitHubStandIn.start(create('regression-prioritization:\n  flaky-issues: true\n'), {
+      permissions: { contents: 'write', issues: 'write' },
+    });
     const [service, event] = [await CacheStandIn.start(), pushEvent(github)];
     const files = {
       'junit.xml': `<testsuite><testcase file="cart.test.js" name="AC-001 sums as ${fromEnvironment}"><flakyFailure message="AssertionError: '${quoted}' == 42 for ${fromEnvironment}"/></testcase></testsuite>`,

@@ -111,7 +111,16 @@ test.each([
   const { repo } = shop();
   const state = scratchFolder();
   const cart = { path: 'src/cart.js', loaded: 1, read: 0, functions: [['total', reaching]] as [string, number][] };
-  const measurement = { commit: 'a', measuredAt: 0, source: '', isShard: false, listed: [], checked: [], built: [], settings: [] };
+  const measurement = {
+    commit: 'a',
+    measuredAt: 0,
+    source: '',
+    isShard: false,
+    listed: [],
+    checked: [],
+    built: [],
+    settings: [],
+  };
   const reach = encodeReach([
     { ...measurement, tests: ['src/cart.test.js'], sets: ['', '01'], files: [cart], opaque: 0 },
   ]);

@@ -98,8 +98,8 @@ async function outsideChange(context: Context, { base, affectsEverything }: Whol
     return {
       toAny: dependency && `\`${dependency}\` changed, in a package that this one depends on`,
       toAffected:
-(used && `\`${used}\` changed, outside ${prefix}, and a test uses it`) ??
-(unowned && `\`${unowned}\` changed, outside ${prefix}, and it is not known what uses it`),
+        (used && `\`${used}\` changed, outside ${prefix}, and a test uses it`) ??
+        (unowned && `\`${unowned}\` changed, outside ${prefix}, and it is not known what uses it`),
     };
   } catch (error) {
     if (!(error instanceof HistoryUnavailable || error instanceof GitFailure)) throw error;

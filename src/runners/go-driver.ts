@@ -92,25 +92,33 @@ async function selectArguments(launch: Launch, go: GoCommand): Promise<Arguments
   return { packages, flags };
 }
 
-/** Import paths by folder. Undefined where Go cannot say, and the run itself will then tell why. */
-async function listPackages(
+/** The output of `go list` on the command's packages. Undefined where it fails, and the run itself will then tell why. */
+export async function goList(
   { project: { root }, environment, folder }: Launch,
   go: GoCommand,
-): Promise<Map<string, string> | undefined> {
+  options: readonly string[],
+): Promise<string | undefined> {
   const [first = ''] = go.program;
   const program = first.includes('gotestsum') ? 'go' : first;
   // Earlier commands of the line must not run twice, but its folder and variables matter.
   const steps = go.before.split('&&');
   const before = [...steps.slice(0, -1).filter((step) => /^\s*(?:cd|export) /.test(step)), steps.at(-1)].join('&&');
   const listing = join(folder, 'packages.txt');
-  const format = quoted(['-e', '-f', '{{.ImportPath}} {{.Dir}}']);
-  const line = `${before.replace(/go (?:run|tool) +$/, '')}${program} list ${[...listFlags(go), format, ...go.packages].join(' ')}`;
+  const words = [...listFlags(go), quoted(['-e', ...options]), ...go.packages];
+  const line = `${before.replace(/go (?:run|tool) +$/, '')}${program} list ${words.join(' ')}`;
   const { exitCode } = await runCommand(`${line} > ${quoted([listing])}`, {
     folder: root,
     environment,
     timeLimitMs: listTimeLimitMs,
   });
-  const entries = exitCode === 0 ? [...readFileSync(listing, 'utf8').matchAll(/^(\S+) (.*?)\r?$/gm)] : [];
+  return exitCode === 0 ? readFileSync(listing, 'utf8') : undefined;
+}
+
+/** Import paths by folder. Undefined where Go cannot say. */
+async function listPackages(launch: Launch, go: GoCommand): Promise<Map<string, string> | undefined> {
+  const { root } = launch.project;
+  const listing = (await goList(launch, go, ['-f', '{{.ImportPath}} {{.Dir}}'])) ?? '';
+  const entries = [...listing.matchAll(/^(\S+) (.*?)\r?$/gm)];
   const isUsable = entries.every(([, name, path]) => path && name !== 'command-line-arguments');
   if (entries.length === 0 || !isUsable) return undefined;
   return new Map(

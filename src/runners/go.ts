@@ -5,7 +5,7 @@ import type { Project } from '../sources/junit/reports.js';
 import { program } from './arguments.js';
 import { excludesTests, type Selection } from './driver.js';
 import { goDriver, skipFlags } from './go-driver.js';
-import { goProbe } from './reach-probes.js';
+import { goProbe } from './go-probe.js';
 import type { Runner } from './runner.js';
 
 export const go: Runner = {

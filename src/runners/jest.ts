@@ -24,7 +24,12 @@ export const jest: Runner = {
     ...(excludesTests(selection) ? ['--passWithNoTests'] : []),
   ],
   sequencer,
-  driver: { usualCommand: () => 'npx jest', prepare, canRetry: true, skipsCases: (command) => !hasOption(command, '-t', '--testNamePattern') },
+  driver: {
+    usualCommand: () => 'npx jest',
+    prepare,
+    canRetry: true,
+    skipsCases: (command) => !hasOption(command, '-t', '--testNamePattern'),
+  },
   probe: nodeProbe,
   retry: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...byPath(filesOf(cases))],
   report: {

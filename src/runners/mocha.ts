@@ -7,7 +7,12 @@ export const mocha: Runner = {
   name: 'mocha',
   takes: scriptFiles,
   detect: { command: program('_?mocha|ts-mocha'), configFile: /^\.mocharc\.\w+$/ },
-  driver: { usualCommand: () => 'npx mocha', prepare, canRetry: true, skipsCases: (command) => !hasOption(command, '-g', '--grep', '-f', '--fgrep') },
+  driver: {
+    usualCommand: () => 'npx mocha',
+    prepare,
+    canRetry: true,
+    skipsCases: (command) => !hasOption(command, '-g', '--grep', '-f', '--fgrep'),
+  },
   retry: (cases) => [`--grep=${namePattern(cases)}`, ...filesOf(cases)],
   report: {
     format: 'junit',

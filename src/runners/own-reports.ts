@@ -17,6 +17,7 @@ export function keepReports(root: string, since: number): () => void {
     return time < since - clockSlackSeconds ? [] : { path, time, content: readNamedFile(path, (bytes) => bytes) };
   });
   return () => {
-    for (const { path, time, content } of kept) if (modifiedAt(root, path) !== time) writeNamedFile(root, path, content);
+    for (const { path, time, content } of kept)
+      if (modifiedAt(root, path) !== time) writeNamedFile(root, path, content);
   };
 }

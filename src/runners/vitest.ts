@@ -20,7 +20,12 @@ export const vitest: Runner = {
     ...(excludesTests(selection) ? ['--passWithNoTests'] : []),
   ],
   sequencer,
-  driver: { usualCommand: () => 'npx vitest run', prepare, canRetry: true, skipsCases: (command) => !hasOption(command, '-t', '--testNamePattern') },
+  driver: {
+    usualCommand: () => 'npx vitest run',
+    prepare,
+    canRetry: true,
+    skipsCases: (command) => !hasOption(command, '-t', '--testNamePattern'),
+  },
   probe: nodeProbe,
   retry: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...filesOf(cases)],
   report: {

@@ -63,7 +63,10 @@ module.exports = class { getLastError() { ${afterWholeRun}\nreturn objects ? new
     "Vitest's global teardown",
     vitestProject,
     {
-      'unit.config.mjs': String(vitestProject.files['unit.config.mjs']).replace('globals', "globalSetup: './check.mjs', $&"),
+      'unit.config.mjs': String(vitestProject.files['unit.config.mjs']).replace(
+        'globals',
+        "globalSetup: './check.mjs', $&",
+      ),
       'check.mjs': `import fs from 'node:fs';
 export function teardown() { ${afterWholeRun}\nif (objects) process.exitCode = 1; }`,
     },

@@ -267,14 +267,19 @@ test('crashes', () => new Promise(() => setTimeout(() => process.exit(3), 500)))
   );
 });
 
-(process.platform === 'win32' ? test.skip : test)('a shard that Gradle finds up to date keeps its results', async () => {
-  const repo = repoOf({
-    ...Object.fromEntries(['A', 'B'].map((name) => [`src/test/java/${name}Test.java`, `class ${name}Test {}`])),
-    'build/test-results/test/TEST-ATest.xml': '<testsuite><testcase classname="ATest" name="it"/></testsuite>',
-    gradlew: '',
-  });
-  expect((await step(repo, 'sh gradlew test', { shards: 2, shard: 1 })).result).toMatchObject({ cases: { passed: 1 } });
-});
+(process.platform === 'win32' ? test.skip : test)(
+  'a shard that Gradle finds up to date keeps its results',
+  async () => {
+    const repo = repoOf({
+      ...Object.fromEntries(['A', 'B'].map((name) => [`src/test/java/${name}Test.java`, `class ${name}Test {}`])),
+      'build/test-results/test/TEST-ATest.xml': '<testsuite><testcase classname="ATest" name="it"/></testsuite>',
+      gradlew: '',
+    });
+    expect((await step(repo, 'sh gradlew test', { shards: 2, shard: 1 })).result).toMatchObject({
+      cases: { passed: 1 },
+    });
+  },
+);
 
 test('a package that an older Go reports in plain text as unbuilt has failed', async () => {
   const events = new GoEvents('failures');

@@ -137,23 +137,26 @@ describe('symbolic links', () => {
 });
 
 describe('the history', () => {
-  test.each(['.gitattributes', '.git/info/attributes'])('counts the lines of files marked -diff in %s, committed or not, but not those of a binary file', async (path) => {
-    const repo = repoWith({ 'a.js': '1\n', 'b.bin': '\0\n' });
-    repo.commit('Hide the lines', { [path]: '* -diff\n', 'c.js': '' });
-    const base = repo.head;
-    const head = repo.commit('Grow', { 'a.js': '1\n2\n3\n', 'b.bin': '\0\n\0\n' });
-    repo.write({ 'a.js': 'one\n2\n3\n4\n' });
-    const history = new GitHistory(await findCheckout(repo.dir));
-    const options = { countLines: true };
-    const counts = (additions, deletions) => [
-      { additions, deletions },
-      { additions: 0, deletions: 0 },
-    ];
-    expect(await history.diff(base, head, options)).toMatchObject(counts(2, 0));
-    expect((await history.changedFiles([head], options)).get(head)).toMatchObject(counts(2, 0));
-    expect(await history.commits('main', base)).toMatchObject([{ sha: head }]);
-    expect(await history.diff(base, undefined, options)).toMatchObject(counts(4, 1));
-  });
+  test.each(['.gitattributes', '.git/info/attributes'])(
+    'counts the lines of files marked -diff in %s, committed or not, but not those of a binary file',
+    async (path) => {
+      const repo = repoWith({ 'a.js': '1\n', 'b.bin': '\0\n' });
+      repo.commit('Hide the lines', { [path]: '* -diff\n', 'c.js': '' });
+      const base = repo.head;
+      const head = repo.commit('Grow', { 'a.js': '1\n2\n3\n', 'b.bin': '\0\n\0\n' });
+      repo.write({ 'a.js': 'one\n2\n3\n4\n' });
+      const history = new GitHistory(await findCheckout(repo.dir));
+      const options = { countLines: true };
+      const counts = (additions, deletions) => [
+        { additions, deletions },
+        { additions: 0, deletions: 0 },
+      ];
+      expect(await history.diff(base, head, options)).toMatchObject(counts(2, 0));
+      expect((await history.changedFiles([head], options)).get(head)).toMatchObject(counts(2, 0));
+      expect(await history.commits('main', base)).toMatchObject([{ sha: head }]);
+      expect(await history.diff(base, undefined, options)).toMatchObject(counts(4, 1));
+    },
+  );
 
   test("gives a commit from the future its parent's date, in every list", async () => {
     const repo = repoWith({ 'a.txt': 'a' });

@@ -14,7 +14,13 @@ import type { LinkBase } from '../../report/links.js';
 import { cleanUpOnExit } from '../../sources/commands/on-exit.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
-import { cacheSubfolder, findCheckout, RepositoryRefused, withEmptyHead, type Checkout } from '../../sources/git/checkout.js';
+import {
+  cacheSubfolder,
+  findCheckout,
+  RepositoryRefused,
+  withEmptyHead,
+  type Checkout,
+} from '../../sources/git/checkout.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { FileChange } from '../../sources/history/history.js';
 import { openHistory } from '../../sources/history/open-history.js';
@@ -53,7 +59,8 @@ export interface OpenedProject {
 export async function openProject(place: ProjectOptions, audits: readonly Audit[], log: Log): Promise<OpenedProject> {
   const root = projectFolder(place);
   const opened = await findCheckout(root);
-  const isFirstCommit = place.base === 'HEAD' && !(opened instanceof HistoryUnavailable) && !opened.head && !opened.bare;
+  const isFirstCommit =
+    place.base === 'HEAD' && !(opened instanceof HistoryUnavailable) && !opened.head && !opened.bare;
   const found = isFirstCommit ? await withEmptyHead(opened) : opened;
   const base = isFirstCommit && !(found instanceof HistoryUnavailable) ? found.head : place.base;
   const checkout = found instanceof HistoryUnavailable ? undefined : found;

@@ -21,7 +21,14 @@ const moduleLoader =
   /^node:internal\/modules\/|node_modules[\\/](?:jest-|@jest[\\/]|vitest[\\/]|@vitest[\\/]|vite-node)/;
 const passesCallsOn = /^node:(?!internal\/modules\/)|[\\/]graceful-fs[\\/]/;
 
-const emptyRecord = () => ({ executed: {}, idle: {}, loaded: new Set(), read: new Set(), listed: new Set(), checked: new Set() });
+const emptyRecord = () => ({
+  executed: {},
+  idle: {},
+  loaded: new Set(),
+  read: new Set(),
+  listed: new Set(),
+  checked: new Set(),
+});
 let record = emptyRecord();
 let isInRunner = false;
 let testFile;

@@ -63,7 +63,8 @@ function configuredReporters(vitest) {
 
 // A global teardown or a reporter may set the exit code.
 function hasOwnEnding(vitest) {
-  const builtIn = /^(?:default|basic|verbose|dot|tree|json|junit|html|blob|tap(?:-flat)?|github-actions)$|hindsight-test-/;
+  const builtIn =
+    /^(?:default|basic|verbose|dot|tree|json|junit|html|blob|tap(?:-flat)?|github-actions)$|hindsight-test-/;
   const names = [...configuredReporters(vitest), ...vitest.config.reporters].map((entry) => [entry].flat()[0]);
   return (
     names.some((name) => typeof name !== 'string' || !builtIn.test(name)) ||

@@ -52,7 +52,9 @@ async function runWhole({ command, selection, results, run }: ExcusedRun): Promi
     if (cases.length === 0 && driver.canRetry) break;
     const again = await run(
       'Running all the tests again, since a failing case hides the checks that follow the last test.',
-      driver.canRetry ? { cases, alone: false, seed: results.seed, skipped: files.length > 0 ? [] : [...skipped] } : undefined,
+      driver.canRetry
+        ? { cases, alone: false, seed: results.seed, skipped: files.length > 0 ? [] : [...skipped] }
+        : undefined,
       { ...selection, tests, leftOut: [...selection.leftOut, ...files] },
     );
     runs.push(again);

@@ -40,7 +40,11 @@ export async function publishToGitHub(publication: Publication): Promise<void> {
   await attempt({ what: 'the suggested changes', permissions: ['pull-requests'], publish: publishSuggestions });
   await attempt({ what: 'the issues', permissions: ['issues'], publish: publishIssues });
   const toCommit = inputs['report-pull-request'] ? ['contents', 'pull-requests'] : ['contents'];
-  await attempt({ what: "the report's commit", permissions: toCommit, publish: (client) => publishCommit(client, publication, checked) });
+  await attempt({
+    what: "the report's commit",
+    permissions: toCommit,
+    publish: (client) => publishCommit(client, publication, checked),
+  });
 
   // Before the annotations, because the runner shows only a step's first ten warnings.
   if (refused.length > 0) log.warn(explainRefusal(refused, trigger.fromFork ?? false));
