@@ -5,21 +5,21 @@ export interface ConventionalSubject {
   description: string;
 }
 
-const CONVENTIONAL =
+const conventional =
   /^(feat|feature|fix|bugfix|hotfix|revert|build|chore|ci|docs|perf|refactor|style|test) ?(?:\(([^()]{0,200})\))?!? ?[:：](?!:)/i;
 
 /** A [tag], a (tag), a gitmoji in either form, a list bullet, or a ticket or task id, with the punctuation after it. */
-const LABEL =
+const labelPattern =
   /^(?:\[[^\]]{0,60}\]|\([^)]{0,60}\)|:[a-z\d_+-]{1,40}:|(?:\p{Extended_Pictographic}|\uFE0F|\u200D){1,12}|[*-](?= )|(?:#|[a-z][a-z\d]{0,11}-|[tm])\d{1,9}[a-z]?\b)[\s:,|/–—-]{0,8}/iu;
 /** What Azure DevOps and Bitbucket put before a pull request's title, and references such as `AB#12` or `Issue 12:`. */
-const REFERENCE =
+const reference =
   /^(?:(?:merged pr|pull request|pr|mr) [#!]?\d{1,9}:|(?:issue|ticket|story|task) #?\d{1,9}(?:\.\d{1,3})?:|(?:[\w./-]{1,60}#|!|[a-z]{2,10}_)\d{1,9}\b)[\s:,|/–—-]{0,8}/i;
-const MOST_LABELS = 8;
+const mostLabels = 8;
 
 /** Parses `type(scope)!: description`. Any other word before a colon, as in `net: fix leak`, names an area and no type. */
 export function parseConventional(subject: string): ConventionalSubject | undefined {
   const text = withoutLabels(subject);
-  const [prefix, type, scope] = CONVENTIONAL.exec(text) ?? [];
+  const [prefix, type, scope] = conventional.exec(text) ?? [];
   if (prefix === undefined || type === undefined) return undefined;
   return {
     type: type.toLowerCase(),
@@ -35,8 +35,8 @@ export function declaresRefactoring(subject: string): boolean {
 /** The subject without the ticket ids, task ids, tags and gitmoji that teams put before it. */
 export function withoutLabels(subject: string): string {
   let text = subject.trim();
-  for (let count = 0; count < MOST_LABELS; count++) {
-    const label = LABEL.exec(text) ?? REFERENCE.exec(text);
+  for (let count = 0; count < mostLabels; count++) {
+    const label = labelPattern.exec(text) ?? reference.exec(text);
     if (!label) break;
     text = text.slice(label[0].length);
   }

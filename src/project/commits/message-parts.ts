@@ -4,12 +4,12 @@ export interface MessageParts {
 }
 
 /** A first line longer than this holds more than a subject. */
-const LONG_SUBJECT = 120;
-const LONGEST_SUBJECT = 240;
+const longSubject = 120;
+const longestSubject = 240;
 /** What is left of a line break once newlines are flattened: a wide gap, a bullet, or the end of a sentence. */
-const LOST_BREAK = /(?<=\S)(?: {2}|\\n| (?=[*-] )|\. )/g;
-const SHORTEST_SUBJECT = 12;
-const SIGNATURE = /(?:signed-off|co-authored|reviewed|acked|tested|helped)-by:/iy;
+const lostBreak = /(?<=\S)(?: {2}|\\n| (?=[*-] )|\. )/g;
+const shortestSubject = 12;
+const signature = /(?:signed-off|co-authored|reviewed|acked|tested|helped)-by:/iy;
 
 /** Splits at the first line break. */
 export function splitLines(message: string): MessageParts {
@@ -19,10 +19,10 @@ export function splitLines(message: string): MessageParts {
 
 /** Finds the subject again in a first line that runs on into the body. */
 export function withShortSubject(parts: MessageParts): MessageParts {
-  if (parts.subject.length <= LONG_SUBJECT) return parts;
-  const head = parts.subject.slice(0, LONGEST_SUBJECT);
-  LOST_BREAK.lastIndex = SHORTEST_SUBJECT;
-  const { subject, body } = splitAt(parts.subject, LOST_BREAK.exec(head)?.index ?? head.length);
+  if (parts.subject.length <= longSubject) return parts;
+  const head = parts.subject.slice(0, longestSubject);
+  lostBreak.lastIndex = shortestSubject;
+  const { subject, body } = splitAt(parts.subject, lostBreak.exec(head)?.index ?? head.length);
   return { subject, body: body + parts.body };
 }
 
@@ -31,8 +31,8 @@ export function withoutSignatures(body: string): string {
   let end = body.length;
   while (end > 0) {
     const lineStart = body.lastIndexOf('\n', end - 1);
-    SIGNATURE.lastIndex = lineStart + 1;
-    if (lineStart < 0 || !SIGNATURE.test(body)) break;
+    signature.lastIndex = lineStart + 1;
+    if (lineStart < 0 || !signature.test(body)) break;
     end = lineStart;
   }
   return body.slice(0, end);

@@ -1,10 +1,10 @@
 import {
-  ANY_FAULT,
-  COSMETIC,
-  FAILURE,
-  STARTS_WITH_DEFECT,
-  STARTS_WITH_REPAIR,
-  STARTS_WITH_TRAILER,
+  anyFault,
+  cosmeticPattern,
+  failurePattern,
+  startsWithDefect,
+  startsWithRepair,
+  startsWithTrailer,
 } from './vocabulary.js';
 
 /**
@@ -25,54 +25,54 @@ export interface Sign {
   phrase: string;
 }
 
-const CONTEXT_BEFORE = 48;
-const CONTEXT_AFTER = 80;
-const CLAUSE_END = /[.;!?](?:\s|$)|\n\s{0,8}[\n*-]/;
+const contextBefore = 48;
+const contextAfter = 80;
+const clauseEnd = /[.;!?](?:\s|$)|\n\s{0,8}[\n*-]/;
 /** Ends the thing repaired: in "fix sorting when the comment is empty", the comment is not it. */
-const OBJECT_END = /\s(?:when|if|while|with|after|before|during|because|caused|due|by|that|which|so|on)\s/i;
+const objectEnd = /\s(?:when|if|while|with|after|before|during|because|caused|due|by|that|which|so|on)\s/i;
 
 /** The word or two that say what kind of fix it is. */
-const MODIFIER = /\b(?:[\w-]{1,20}:? ){1,2}(?<!\b(?:and|to) )$/i;
+const modifierPattern = /\b(?:[\w-]{1,20}:? ){1,2}(?<!\b(?:and|to) )$/i;
 
-const IN_NAME_BEFORE = /(?:--|\w\.|[/`$<]|\bauto[\s-])$/i;
-const IN_NAME_AFTER = /^(?:[`=/]|\(\)|!\/|\.\w)/;
+const inNameBefore = /(?:--|\w\.|[/`$<]|\bauto[\s-])$/i;
+const inNameAfter = /^(?:[`=/]|\(\)|!\/|\.\w)/;
 /** Inside another commit's subject, cited as `1a2b3c4 (subject, date)`. */
-const IN_CITATION = /[\da-f]{7}\s\([^)]{0,48}$/;
-const NEGATED =
+const inCitation = /[\da-f]{7}\s\([^)]{0,48}$/;
+const negated =
   /(?:\b(?:not|no|never|cannot|nothing to)|n't)\s(?:(?:an?|any|really|yet|actually|fully|be|known)\s){0,2}$/i;
 /** "Don't crash" says that it did. */
-const FORBIDDEN = /(?:^|[:\]]\s)(?:don't|do not|never)\s$/i;
-const POSTPONED =
+const forbidden = /(?:^|[:\]]\s)(?:don't|do not|never)\s$/i;
+const postponed =
   /\b(?:todo:?|to be|will be|needs? to|later|future|next|upcoming|subsequent)\s(?:(?:patch|commit|change|will)\s){0,2}$/i;
 /** A defect that is imagined or looked for, and not met. */
-const IMAGINED =
+const imagined =
   /\b(?:future|detect(?:s|ing)?|catch(?:es|ing)?|spot|find(?:ing)?|debug(?:ging)?|risk of|in case of|tests? for)\s(?:\w{1,12}\s)?$/i;
-const CLAIM_BEFORE =
+const claimBefore =
   /(?:^|[.:;,!)\]*+-]\s|\n[\n\t ]|\b(?:this|it|which|and|also|so|to|should|will|can|patch|commit|change|let's|we|i|is|are|now)\s)\s{0,8}$/i;
-const ELSEWHERE_AFTER = /^\s(?:in|by|upstream|recently|already)\b(?!\s(?:this|\w{1,20}ing)\b)/i;
+const elsewhereAfter = /^\s(?:in|by|upstream|recently|already)\b(?!\s(?:this|\w{1,20}ing)\b)/i;
 /** After these, "fixed" and "correct" are adjectives. */
-const ADJECTIVE_BEFORE = /\b(?:an?|the|of|with|use[sd]?|using|at|from|for|more|set|return|pass)\s$/i;
-const FIXED_QUANTITY =
+const adjectiveBefore = /\b(?:an?|the|of|with|use[sd]?|using|at|from|for|more|set|return|pass)\s$/i;
+const fixedQuantity =
   /^[\s-](?:width|size[ds]?|length|point|height|position|rate|number|value|string|set|amount|order|offset|seed|interval|cost|price)s?\b/i;
 /** Compounds in which a sign names a tool, a test or a feature. */
-const FEATURE_AFTER =
+const featureAfter =
   /^[\s-](?:report(?:s|er|ing)?|track(?:er|ing)|templates?|tests?|testing|suites?|detect(?:or|ion)|check(?:er|ing)|dumps?|logs?|handlers?|menu|free|safe|model|analysis|out|up|down|into)\b/i;
-const CONTROL_AFTER = /^\s(?:command|option|flag|button|mode)(?:$|\s(?:to|for)\s)/i;
-const TICKET_AFTER =
+const controlAfter = /^\s(?:command|option|flag|button|mode)(?:$|\s(?:to|for)\s)/i;
+const ticketAfter =
   /^:?\s{0,4}(?:(?:issue|ticket)\s)?(?:[\w./-]{0,60}#\d|t-?\d{3}|[a-z]{2,10}-\d{1,9}\b(?![.-]\w)|https?:)/i;
-const BUG_NUMBER_AFTER = /^:?\s?#?\d/;
-const MERGE_CONFLICT = /^\s(?:(?:an?|the|merge|rebase)\s){0,2}conflicts?\s?$/i;
+const bugNumberAfter = /^:?\s?#?\d/;
+const mergeConflict = /^\s(?:(?:an?|the|merge|rebase)\s){0,2}conflicts?\s?$/i;
 
-/** The signs that `ANY_SIGN` or `REPAIR_SIGN` finds in a text, without words that are negated, part of a name, or meant in another sense. */
+/** The signs that `anySign` or `repairSign` finds in a text, without words that are negated, part of a name, or meant in another sense. */
 export function findSigns(text: string, pattern: RegExp): Sign[] {
   const signs: Sign[] = [];
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const [word] = match;
-    const before = text.slice(Math.max(0, match.index - CONTEXT_BEFORE), match.index);
-    const after = upTo(CLAUSE_END, text.slice(pattern.lastIndex, pattern.lastIndex + CONTEXT_AFTER));
-    if (IN_NAME_BEFORE.test(before) || IN_NAME_AFTER.test(after)) continue;
-    if (NEGATED.test(before) && !(FORBIDDEN.test(before) && FAILURE.test(word))) continue;
+    const before = text.slice(Math.max(0, match.index - contextBefore), match.index);
+    const after = upTo(clauseEnd, text.slice(pattern.lastIndex, pattern.lastIndex + contextAfter));
+    if (inNameBefore.test(before) || inNameAfter.test(after)) continue;
+    if (negated.test(before) && !(forbidden.test(before) && failurePattern.test(word))) continue;
 
     const kind = signKind(word.toLowerCase(), before, after);
     if (kind) signs.push({ kind, word, phrase: word + after });
@@ -81,38 +81,38 @@ export function findSigns(text: string, pattern: RegExp): Sign[] {
 }
 
 function signKind(word: string, before: string, after: string): SignKind | undefined {
-  if (STARTS_WITH_TRAILER.test(word)) return 'trailer';
-  if (STARTS_WITH_REPAIR.test(word)) return repairKind(word, before, after);
-  if (!STARTS_WITH_DEFECT.test(word)) return 'trouble';
-  if (FEATURE_AFTER.test(after) || IMAGINED.test(before)) return undefined;
-  return word === 'bug' && BUG_NUMBER_AFTER.test(after) ? 'ticket' : 'defect';
+  if (startsWithTrailer.test(word)) return 'trailer';
+  if (startsWithRepair.test(word)) return repairKind(word, before, after);
+  if (!startsWithDefect.test(word)) return 'trouble';
+  if (featureAfter.test(after) || imagined.test(before)) return undefined;
+  return word === 'bug' && bugNumberAfter.test(after) ? 'ticket' : 'defect';
 }
 
 function repairKind(word: string, before: string, after: string): SignKind | undefined {
-  const claimed = CLAIM_BEFORE.test(before) && !(word === 'fixed' && ELSEWHERE_AFTER.test(after));
-  if (POSTPONED.test(before) || IN_CITATION.test(before) || MERGE_CONFLICT.test(after)) return undefined;
-  if (!claimed && CONTROL_AFTER.test(after)) return undefined;
+  const claimed = claimBefore.test(before) && !(word === 'fixed' && elsewhereAfter.test(after));
+  if (postponed.test(before) || inCitation.test(before) || mergeConflict.test(after)) return undefined;
+  if (!claimed && controlAfter.test(after)) return undefined;
   if (word === 'fixed' && isAdjective(before, after)) return undefined;
   if (word === 'correct' && (!claimed || /\b(?:is|are)\s$/i.test(before))) return 'trouble';
   if (/^(?:revert|repair)/.test(word) && !claimed) return undefined;
-  if (TICKET_AFTER.test(after)) return 'ticket';
+  if (ticketAfter.test(after)) return 'ticket';
   if (word.startsWith('address') && !/^\s(?:an?|the|this)\s/i.test(after)) return undefined;
-  if (/solv|address/.test(word) && !ANY_FAULT.test(after)) return undefined;
+  if (/solv|address/.test(word) && !anyFault.test(after)) return undefined;
   if (repairsCosmetics(before, after)) return undefined;
   return claimed ? 'claim' : 'repair';
 }
 
 /** "A fixed buffer" and "make it fixed width", but not "Fixed width of the table". */
 function isAdjective(before: string, after: string): boolean {
-  if (ADJECTIVE_BEFORE.test(before) || /^-\w/.test(after)) return true;
-  return FIXED_QUANTITY.test(after) && !/^\s\w{1,12}\s(?:of|in|for|on|when)\b/i.test(after);
+  if (adjectiveBefore.test(before) || /^-\w/.test(after)) return true;
+  return fixedQuantity.test(after) && !/^\s\w{1,12}\s(?:of|in|for|on|when)\b/i.test(after);
 }
 
 /** "Fix a typo" and "typo fix", but not "fix a typo that crashed the parser". */
 function repairsCosmetics(before: string, after: string): boolean {
-  const modifier = MODIFIER.exec(before)?.[0] ?? '';
-  const cosmetic = COSMETIC.test(upTo(OBJECT_END, after)) || COSMETIC.test(modifier);
-  return cosmetic && !FAILURE.test(after);
+  const modifier = modifierPattern.exec(before)?.[0] ?? '';
+  const cosmetic = cosmeticPattern.test(upTo(objectEnd, after)) || cosmeticPattern.test(modifier);
+  return cosmetic && !failurePattern.test(after);
 }
 
 function upTo(end: RegExp, text: string): string {

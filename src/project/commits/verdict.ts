@@ -4,7 +4,7 @@ export interface Verdict {
   reason: string;
 }
 
-const LONGEST_QUOTE = 60;
+const longestQuote = 60;
 
 export function corrective(reason: string): Verdict {
   return { corrective: true, reason };
@@ -20,8 +20,8 @@ export function quoteMessage(words: string): string {
     .trim()
     .replace(/\s{2,}|[^\S ]/g, ' ')
     .replace(/[.,;]$/, '');
-  if (line.length <= LONGEST_QUOTE) return `"${line}"`;
-  const lastGap = line.lastIndexOf(' ', LONGEST_QUOTE);
-  const start = lastGap > 0 ? line.slice(0, lastGap) : Array.from(line).slice(0, LONGEST_QUOTE).join('');
+  if (line.length <= longestQuote) return `"${line}"`;
+  const lastGap = line.lastIndexOf(' ', longestQuote);
+  const start = lastGap > 0 ? line.slice(0, lastGap) : Array.from(line).slice(0, longestQuote).join('');
   return `"${start}…"`;
 }

@@ -2,9 +2,9 @@
 import { anyOf, opening, words } from './phrases.js';
 
 /** Lines that name the commit being corrected, or send the correction to stable releases. */
-const TRAILERS = [String.raw`fixes: (?:commit )?[\da-f]{7,40}, cc: <?stable, this reverts commit`];
+const trailerPhrases = [String.raw`fixes: (?:commit )?[\da-f]{7,40}, cc: <?stable, this reverts commit`];
 
-const REPAIRS = [
+const repairPhrases = [
   'fix(?:e[sd]|ing|ups?)?, bugfix(?:e[sd]|ing)?, hotfix(?:e[sd])?, quickfix, buildfix',
   'correct(?:s|ed|ing|ions?)?, repair(?:s|ed|ing)?, unbreak(?:s|ing)?, rectif(?:y|ies|ied)',
   'solv(?:e[sd]?|ing), resolv(?:e[sd]?|ing), address(?:e[sd])?',
@@ -12,7 +12,7 @@ const REPAIRS = [
 ];
 
 /** Things that only a running program or a build does. */
-const FAILURES = [
+const failurePhrases = [
   'crash(?:e[sd]|ing)?, segfault(?:s|ed|ing)?, segv, sigsegv, segmentation fault, oops(?:es)?, panics?',
   'hangs?, deadlocks?, lockups?, infinite (?:loop|recursion)s?, endless loops?, races?, racy, flaky',
   'leak(?:s|ed|ing|age)?, memleaks?, corrupt(?:s|ed|ion|ing)?, data loss, over(?:flow|run)s?, under(?:flow|run)s?',
@@ -23,7 +23,7 @@ const FAILURES = [
 ];
 
 /** Faults that prose can have as well as code. */
-const FAULTS = [
+const faultPhrases = [
   'bugs?, buggy, defects?, regress(?:ions?|ed), breakages?, broken?, mistakes?, mistakenly, thinko, glitch(?:es)?',
   'wrong(?:ly)?, incorrect(?:ly)?, erroneous(?:ly)?, improper(?:ly)?, bogus, spurious(?:ly)?, faulty',
   'uninitiali[sz]ed, accidental(?:ly)?, inadvertent(?:ly)?, forgot(?:ten)?',
@@ -33,28 +33,31 @@ const FAULTS = [
 ];
 
 /** Words that go with defects, but with other work too. */
-const TROUBLES = [
+const troublePhrases = [
   'fail(?:s|ed|ing|ures?)?, problems?, breaks, stale, invalid, garbage, missing, missed, unexpected(?:ly)?',
   'unhandled, uncaught, properly, correctly, caus(?:e[sd]|ing), reported, reproduc(?:e[sd]?|er)',
 ];
 
-export const ANY_SIGN = words([...TRAILERS, ...REPAIRS, ...FAILURES, ...FAULTS, ...TROUBLES], 'g');
-export const REPAIR_SIGN = words([...TRAILERS, ...REPAIRS], 'g');
-export const STARTS_WITH_TRAILER = opening(TRAILERS);
-export const STARTS_WITH_REPAIR = opening(REPAIRS);
-export const STARTS_WITH_DEFECT = opening([...FAILURES, ...FAULTS]);
-export const FAILURE = words(FAILURES);
-export const ANY_FAULT = words([
-  ...FAILURES,
-  ...FAULTS,
+export const anySign = words(
+  [...trailerPhrases, ...repairPhrases, ...failurePhrases, ...faultPhrases, ...troublePhrases],
+  'g',
+);
+export const repairSign = words([...trailerPhrases, ...repairPhrases], 'g');
+export const startsWithTrailer = opening(trailerPhrases);
+export const startsWithRepair = opening(repairPhrases);
+export const startsWithDefect = opening([...failurePhrases, ...faultPhrases]);
+export const failurePattern = words(failurePhrases);
+export const anyFault = words([
+  ...failurePhrases,
+  ...faultPhrases,
   'issues?, problems?, errors?, fail(?:s|ing|ures?)?, exceptions?',
 ]);
 
-const PROSE = [
+const prosePhrases = [
   'docs?, documentation, javadocs?, docstrings?, docblocks?, jsdoc, phpdoc, kernel-?doc, doxygen',
   'readme, changelog, man ?pages?, release notes',
 ];
-const COSMETICS = [
+const cosmeticPhrases = [
   String.raw`typos?, typographical, typofix(?:es)?, spell(?:ing|o)s?, misspel\w{1,6}, gramm(?:ar|atical), wording`,
   'punctuation, capitali[sz]ation, comments?, copyright, licen[sc]e (?:header|text|year)s?, dead links?',
   'broken links?, badges?, help (?:text|page)s?, style, cod(?:e|ing)style, camel-?case, cosmetics?, nits?',
@@ -63,25 +66,25 @@ const COSMETICS = [
   'checkstyle, pep-?8, flake8, rubocop, prettier, clippy',
 ];
 /** Words beside which a cosmetic word is what the product works on: "date formatting", "comment parsing". */
-const PRODUCT_BEFORE = anyOf('date, time, number, currency');
-const PRODUCT_AFTER = anyOf(
+const productBefore = anyOf('date, time, number, currency');
+const productAfter = anyOf(
   'pars(?:er|ing), handl(?:er|ing), detection, render(?:er|ing), attribute, form, count, button',
 );
 
 /** What a change can be about without correcting behaviour. */
-export const COSMETIC = new RegExp(
-  String.raw`\b${anyOf(...PROSE, ...COSMETICS)}\b(?<!\b${PRODUCT_BEFORE} \w{1,12})(?! ${PRODUCT_AFTER}s?\b|\(\))`,
+export const cosmeticPattern = new RegExp(
+  String.raw`\b${anyOf(...prosePhrases, ...cosmeticPhrases)}\b(?<!\b${productBefore} \w{1,12})(?! ${productAfter}s?\b|\(\))`,
   'i',
 );
 
 /** An area prefix or a tag under which nothing but prose changes. */
-export const PROSE_AREA = new RegExp(
-  String.raw`^(?:${anyOf(...PROSE, 'relnotes, man, l10n')}(?:[/(][^:]{0,80})?:|\[${anyOf(...PROSE)}\]|\S{1,60}\.(?:md|adoc|rst):|:memo:|📝)`,
+export const proseArea = new RegExp(
+  String.raw`^(?:${anyOf(...prosePhrases, 'relnotes, man, l10n')}(?:[/(][^:]{0,80})?:|\[${anyOf(...prosePhrases)}\]|\S{1,60}\.(?:md|adoc|rst):|:memo:|📝)`,
   'i',
 );
 
 /** Opens a subject that announces new work, tidying or upkeep. */
-export const OTHER_WORK = opening([
+export const otherWorkPattern = opening([
   'add(?:s|ed|ing)?(?! (?:an? |the )?(?:missing|forgotten)), implement(?:s|ed|ing)?, introduc(?:e[sd]?|ing), support',
   'creat(?:e[sd]?|ing), new, initial, provide, teach, prepare, optimi[sz]e, bump(?:s|ed)?, upgrad(?:e[sd]?|ing)',
   String.raw`refactor(?:s|ed|ing)?, clean(?:s|ed)?[\s-]?ups?, simplif(?:y|ies|ied), renam(?:e[sd]?|ing)`,
@@ -89,19 +92,19 @@ export const OTHER_WORK = opening([
 ]);
 
 /** Opens a subject that only adds tests, whatever defect they are about. */
-export const NEW_TESTS = opening([
+export const newTestsPattern = opening([
   String.raw`add(?:s|ed|ing)? (?:[\w-]{1,20} ){0,2}(?:tests?|specs?|testcases?)`,
   'failing tests? for, tests? (?:for|that), demonstrate',
 ]);
 
 /** Wording of a subject that guards against something. */
-export const GUARD = words([
+export const guardPattern = words([
   "avoid(?:s|ed)?, prevent(?:s|ed)?, don'?t, do not, never, stop, ensure, make sure",
   'guard, protect, handle, catch, check(?= (?:for|if|whether) ), restore',
 ]);
 
 /** Wording of a subject that implies the earlier code was at fault. */
-export const REMEDY = words([
+export const remedy = words([
   'add(?:s|ed)? (?:an? |the )?missing(?! (?:translation|feature)), properly, correctly',
   ...['use[sd]?', 'set', 'return', 'pass'].map((verb) => `${verb} (?:the )?(?:correct|proper)`),
   ...['avoid', 'prevent'].map(
@@ -109,21 +112,21 @@ export const REMEDY = words([
   ),
 ]);
 
-const VERSION = String.raw`v?\d{1,4}\.\d{1,4}[\w.-]{0,20}`;
-const PACKAGE = String.raw`[\w@/-]{1,40}[ @]`;
+const versionPattern = String.raw`v?\d{1,4}\.\d{1,4}[\w.-]{0,20}`;
+const packagePattern = String.raw`[\w@/-]{1,40}[ @]`;
 
 /** The subject of a commit whose body may quote a changelog, and so other commits' fixes. */
-export const RELEASE = new RegExp(
+export const releasePattern = new RegExp(
   `^(?:${[
-    `(?:(?:prepar(?:e|ing)|bump(?:ed)?) (?:for |to )?)?(?:releas(?:e|ed|ing)|version|publish):? (?:${PACKAGE}){0,2}${VERSION}`,
-    String.raw`(?:(?!fix|bug|revert)${PACKAGE})?${VERSION}(?= release$|(?: \(#\d{1,9}\))?$)`,
+    `(?:(?:prepar(?:e|ing)|bump(?:ed)?) (?:for |to )?)?(?:releas(?:e|ed|ing)|version|publish):? (?:${packagePattern}){0,2}${versionPattern}`,
+    String.raw`(?:(?!fix|bug|revert)${packagePattern})?${versionPattern}(?= release$|(?: \(#\d{1,9}\))?$)`,
     String.raw`version packages|bumps? \S{1,100} from|(?:update|prepare) (?:the |draft )?(?:changelog|release notes)`,
   ].join('|')})`,
   'i',
 );
 
 /** The commonest words for a fix in other languages. */
-export const FOREIGN_REPAIR = new RegExp(
+export const foreignRepair = new RegExp(
   [
     String.raw`\b(?:corrig(?:e|é|ir|id[oa]s?|indo|iu|er|ée?s?|iendo)|correg(?:ir|id[oa]s?|ge)|correcci[oó]n|corre[cç](?:[aã]o|[oõ]es)|correctif|corrett[oai]|correzion[ei]`,
     'arregl(?:a|o|ar|ad[oa]s?)|solucionad[oa]|consert(?:a|o|ar|ado)|risolt[oa]|répar(?:e|er|é|ation)',
@@ -134,5 +137,5 @@ export const FOREIGN_REPAIR = new RegExp(
   'i',
 );
 
-export const FOREIGN_COSMETIC =
+export const foreignCosmetic =
   /(?:tippfehler|rechtschreib|ortogra|orthograph|coquille|documenta[cçz]|dokumenta|literówk|опечат|документац)[a-zà-üа-я]{0,8}|错别字|文档|注释|誤字|タイポ|ドキュメント|오타/i;

@@ -1,7 +1,7 @@
 import { round, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
-import { COSMETIC } from '../../project/commits/vocabulary.js';
+import { cosmeticPattern } from '../../project/commits/vocabulary.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import type { Category, CategorySign } from './categories.js';
 import { errorStart, readFailure } from './read-failure.js';
@@ -44,7 +44,7 @@ export function diagnoseFix(message: string, patchSigns: readonly CategorySign[]
 /** Whether a fix is filed under documentation or style, or mentions prose and changes no code. */
 export function isCosmetic(message: string, patchSigns: readonly CategorySign[]): boolean {
   const subject = subjectOf(message);
-  return cosmeticScope.test(subject) || (patchSigns.length === 0 && COSMETIC.test(subject));
+  return cosmeticScope.test(subject) || (patchSigns.length === 0 && cosmeticPattern.test(subject));
 }
 
 export function diagnoseError(text: string): Fault {
