@@ -5,8 +5,8 @@ import { sampleRun, times, type Tests } from '../__tests__/audits/regression-pri
 import { hindsight, hindsightJson } from '../__tests__/support/bundles.js';
 import { scratchFolder } from '../__tests__/support/scratch.js';
 import { TempRepo } from '../__tests__/support/temp-repo.js';
+import { Caveats } from '../src/core/caveats.js';
 import { storeRuns } from '../src/results/store-runs.js';
-import { Caveats } from '../src/core/log.js';
 import { folderStore } from '../src/state/folder-store.js';
 import { medianSeconds, peakMegabytes, type Benchmark } from './benchmark.js';
 

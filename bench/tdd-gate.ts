@@ -1,12 +1,12 @@
 import { featureFiles } from '../__tests__/audits/tdd-gate/project.js';
 import { hindsight, hindsightJson } from '../__tests__/support/bundles.js';
 import { TempRepo } from '../__tests__/support/temp-repo.js';
+import { Caveats } from '../src/core/caveats.js';
 import type { Context } from '../src/project/context.js';
 import { reviewChange } from '../src/audits/tdd-gate/change/review-change.js';
 import { settingsSchema } from '../src/audits/tdd-gate/settings.js';
 import { HistoryUnavailable } from '../src/core/errors.js';
 import { commitRules } from '../src/project/commits/rules.js';
-import { Caveats } from '../src/core/log.js';
 import { createChange } from '../src/hosts/create-context.js';
 import { commitTree } from '../src/sources/files/file-tree.js';
 import { findCheckout, type Checkout } from '../src/sources/git/checkout.js';

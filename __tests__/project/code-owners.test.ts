@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { Caveats } from '../../src/core/log.js';
+import { Caveats } from '../../src/core/caveats.js';
 import { parseCodeOwners, readCodeOwners } from '../../src/project/code-owners.js';
 import { workTree } from '../../src/sources/files/work-tree.js';
 import { scratchFolder } from '../support/scratch.js';

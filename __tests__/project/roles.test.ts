@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { isCodeOrSettings, isProductCode, roleOf, testSubjectOf } from '../../src/project/roles.js';
+import { isCodeOrSettings, isProductCode, isSample, roleOf, testSubjectOf } from '../../src/project/roles.js';
 
 const roles = {
   product: [
@@ -50,4 +50,14 @@ test.each([
   'TestShoppingCart.java',
 ])('the subject of %s is the shopping cart', (path) => {
   expect(testSubjectOf(path)).toBe('shoppingcart');
+});
+
+test.each([
+  ['test/fixtures/app/a.test.js', true],
+  ['packages/cli/templates/react/package.json', true],
+  ['example/package.json', true],
+  ['src/test/java/com/example/CartTest.java', false],
+  ['packages/snapshot/test/state.test.ts', false],
+])('whether %s is a sample', (path, expected) => {
+  expect(isSample(path)).toBe(expected);
 });

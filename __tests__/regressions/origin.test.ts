@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from '@jest/globals';
-import { Caveats } from '../../src/core/log.js';
+import { Caveats } from '../../src/core/caveats.js';
 import { commitRules } from '../../src/project/commits/rules.js';
 import { hunksOf } from '../../src/regressions/history/patch.js';
 import { readPatches } from '../../src/regressions/history/read-patches.js';

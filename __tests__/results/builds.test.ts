@@ -1,10 +1,10 @@
 import { describe, expect, test } from '@jest/globals';
+import { Caveats } from '../../src/core/caveats.js';
 import type { RecordedRun } from '../../src/results/build.js';
 import { StoredHistory } from '../../src/results/history.js';
 import { buildOf, mergeRuns } from '../../src/results/merge.js';
 import { decodeRuns, encodeRuns } from '../../src/results/runs-file.js';
 import { storeRuns } from '../../src/results/store-runs.js';
-import { Caveats } from '../../src/core/log.js';
 import { folderCache } from '../../src/state/cache.js';
 import { folderStore } from '../../src/state/folder-store.js';
 import type { StateSnapshot } from '../../src/state/state-store.js';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
-import { Caveats } from '../../src/core/log.js';
+import { Caveats } from '../../src/core/caveats.js';
 import { GitHub } from '../../src/github/client.js';
 import { endpointsFrom } from '../../src/github/endpoints.js';
 import { findCheckout, type Checkout } from '../../src/sources/git/checkout.js';

@@ -51,7 +51,7 @@ export async function configForChange(
     async section(audit, tree) {
       const schema = sectionSchema(sections.find(({ name }) => name === audit));
       const written = mapVersions(values, (fields) => (fields[audit] ?? {}) as Fields);
-      // Where no version has a `fail-on` of its own here, the top level has settled it.
+      // Where no version has a `fail-on` of its own here, the top-level one has been compared already.
       const inherits = Object.values<Fields>({ ...written }).every((section) => !('fail-on' in section));
       const parsed = mapVersions(values, (fields) => ({
         ...schema.parse(fields[audit] ?? {}),

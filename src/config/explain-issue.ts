@@ -54,7 +54,7 @@ export function keyPath(keys: readonly PropertyKey[]): string {
     .replace(/^\./, '');
 }
 
-/** Only the start is shown, and aliases can make a small file's value huge. */
+/** Stops early, since only the start is shown and aliases can make a small file's value huge. */
 function spelling(value: unknown): string {
   let values = 0;
   return JSON.stringify(value, (_, inner: unknown) => (++values > 80 ? undefined : inner));

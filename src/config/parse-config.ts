@@ -6,7 +6,7 @@ import { auditNames } from './audit-names.js';
 import { configSchema, type ConfigSection } from './config-schema.js';
 import { configOf, type Config, type ConfigFile } from './config.js';
 import { explainIssue, keyPath } from './explain-issue.js';
-import { parseForgivingly } from './plain-meanings.js';
+import { parseForgivingly } from './parse-forgivingly.js';
 
 export function parseConfig(file: ConfigFile | undefined, sections: readonly ConfigSection[]): Config {
   return configOf(readConfigValues(file, sections));
@@ -34,7 +34,7 @@ export function readConfigValues(
   }
 }
 
-/** A setting with any mistake in it goes whole. */
+/** Removes each setting that has a mistake anywhere in it. */
 function dropMistakes(schema: z.ZodObject, values: unknown): void {
   for (const issue of parseForgivingly(schema, values).error?.issues ?? []) {
     const paths = issue.code === 'unrecognized_keys' ? issue.keys.map((key) => [...issue.path, key]) : [issue.path];

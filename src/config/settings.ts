@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { UsageError } from '../core/errors.js';
 import { describeSchema, explainIssue, type JsonSchema } from './explain-issue.js';
-import { parseForgivingly } from './plain-meanings.js';
+import { parseForgivingly } from './parse-forgivingly.js';
 
 /** A setting as a flag or an input presents it. */
 export interface Field {

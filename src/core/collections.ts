@@ -18,6 +18,23 @@ export function addTo<Key>(totals: Map<Key, number>, key: Key, amount = 1): void
   totals.set(key, (totals.get(key) ?? 0) + amount);
 }
 
+/** The value under a key, which is created and added if there is none. */
+export function getOrAdd<Key, Value>(entries: Map<Key, Value>, key: Key, create: () => Value): Value {
+  const value = entries.get(key) ?? create();
+  entries.set(key, value);
+  return value;
+}
+
+/** Each key with its value. A key that has none is left out. */
+export function lookUpAll<Key, Value>(keys: Iterable<Key>, valueOf: (key: Key) => Value | undefined): Map<Key, Value> {
+  const values = new Map<Key, Value>();
+  for (const key of keys) {
+    const value = valueOf(key);
+    if (value !== undefined) values.set(key, value);
+  }
+  return values;
+}
+
 /** The items that share the highest score. */
 export function topScoring<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item[] {
   const highest = items.reduce((score, item) => Math.max(score, scoreOf(item)), -Infinity);

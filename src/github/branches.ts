@@ -1,4 +1,4 @@
-import { ApiFailure, isApiFailure } from './api-failure.js';
+import { ApiFailure, ignoreIfGone, isApiFailure } from './api-failure.js';
 import { readFileContents } from './blobs.js';
 import type { GitHub } from './client.js';
 import { repeatWrite } from './repeat.js';
@@ -20,12 +20,8 @@ export interface BranchCommit {
 }
 
 export async function branchHead(github: GitHub, branch: string): Promise<string | undefined> {
-  try {
-    return (await github.rest.git.getRef({ ...github.repo, ref: `heads/${branch}` })).data.object.sha;
-  } catch (error) {
-    if (isApiFailure(error, 'not-found')) return undefined;
-    throw error;
-  }
+  const ref = await github.rest.git.getRef({ ...github.repo, ref: `heads/${branch}` }).catch(ignoreIfGone);
+  return ref?.data.object.sha;
 }
 
 /** Git keeps branches like files in folders, so `a` and `a/b` cannot both exist. */

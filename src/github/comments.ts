@@ -10,7 +10,7 @@ export interface StickyComment {
   text: (present: string | undefined) => string;
   /** Whether to start a comment where there is none. One that exists is always brought up to date. */
   create: boolean;
-  /** Asked just before writing, with the comment's present body: whether another run has the better claim to it. */
+  /** Asked just before writing, with the comment's present body: whether to leave it to a newer run. */
   yields: (present: string | undefined) => Promise<boolean>;
 }
 

@@ -1,5 +1,5 @@
 import type { RestEndpointMethodTypes } from '@octokit/rest';
-import { isApiFailure } from './api-failure.js';
+import { ignoreIfGone } from './api-failure.js';
 import type { GitHub, Page } from './client.js';
 
 /** The most files that GitHub lists, however many pages are read. */
@@ -112,13 +112,8 @@ export async function forkPoint(
   base: string,
   head: string,
 ): Promise<{ tip: string; mergeBase: string } | undefined> {
-  try {
-    const comparison = await compare(github, base, head, 1, 1);
-    return { tip: comparison.base_commit.sha, mergeBase: comparison.merge_base_commit.sha };
-  } catch (error) {
-    if (isApiFailure(error, 'not-found')) return undefined;
-    throw error;
-  }
+  const comparison = await compare(github, base, head, 1, 1).catch(ignoreIfGone);
+  return comparison && { tip: comparison.base_commit.sha, mergeBase: comparison.merge_base_commit.sha };
 }
 
 /** A paged comparison has every commit, where a pull request's own list stops at 250. */

@@ -20,7 +20,6 @@ export interface LabelNode {
 export interface CommitNode {
   oid: string;
   message: string;
-  authoredDate: string;
 }
 
 interface MilestoneNode {
@@ -31,7 +30,7 @@ interface MilestoneNode {
 /** GitHub lists no more of a pull request's commits than this. */
 export const mostListedCommits = 250;
 
-const commitFields = 'nodes { commit { oid message authoredDate } }';
+const commitFields = 'nodes { commit { oid message } }';
 
 export interface MergedPullRequestPage {
   nodes: MergedPullRequestNode[];

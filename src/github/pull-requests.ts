@@ -41,7 +41,7 @@ export async function ensurePullRequest(
 }
 
 /** Merges `commit` into a branch where GitHub can. A conflict is left for people, who will see it on the pull request. */
-export async function catchUp(github: GitHub, branch: string, commit: string): Promise<void> {
+export async function mergeIntoBranch(github: GitHub, branch: string, commit: string): Promise<void> {
   try {
     await github.rest.repos.merge({ ...github.repo, base: branch, head: commit });
   } catch (error) {

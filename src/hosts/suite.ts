@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Audit } from '../audits/audit.js';
+import { Caveats } from '../core/caveats.js';
 import type { Context } from '../project/context.js';
 import { auditNames } from '../config/audit-names.js';
 import type { AuditConfig } from '../config/config.js';
 import { resolveSettings } from '../config/settings.js';
-import { Caveats } from '../core/log.js';
 import { describeFailure, NothingToAnalyse, UsageError } from '../core/errors.js';
 import { combineReports, type Absence } from '../report/combine.js';
 import type { ChangeFacts } from '../report/change-facts.js';

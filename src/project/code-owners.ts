@@ -1,5 +1,6 @@
 /* CODEOWNERS, as GitHub reads it. Its patterns are close to those of .gitignore, but no matcher for that fits them. */
 import { posix } from 'node:path';
+import { readBytes } from '../sources/files/file-tree.js';
 import { decodeText } from '../sources/files/text.js';
 import type { Context } from './context.js';
 
@@ -29,7 +30,7 @@ export async function readCodeOwners({
 }: Pick<Context, 'files' | 'prefix' | 'caveats'>): Promise<(path: string) => string[]> {
   for (const place of places) {
     const path = posix.relative(`/${prefix}`, `/${place}`);
-    const bytes = (await files.read([path])).get(path);
+    const bytes = await readBytes(files, path);
     if (!bytes) continue;
     if (bytes.length >= largestFile) {
       caveats.note(`\`${place}\` names no owners, since GitHub ignores such a file from 3 MB on.`);

@@ -1,6 +1,7 @@
+import type { Caveats } from '../core/caveats.js';
 import { HistoryUnavailable } from '../core/errors.js';
 import type { FailureTextMode } from '../core/failure-text.js';
-import type { Caveats, Log } from '../core/log.js';
+import type { Log } from '../core/log.js';
 import type { FileTree } from '../sources/files/file-tree.js';
 import type { Forge, PullRequest } from '../sources/forge/forge.js';
 import type { Repository } from '../sources/git/checkout.js';

@@ -26,6 +26,7 @@ const scriptInTestFolder = /(^|\/)(__tests__|test)\/.*(?<!\.d|\.config)\.[cm]?[j
 const testHelperFolder = /(^|\/)(_*(fixtures?|mocks?|snapshots?)_*|testdata|test-data|support|helpers?|utils?)\//i;
 const testFolder =
   /(^|\/)(_*tests?_*|testing|testdata|e2e|cypress|__mocks__|__snapshots__|[^/]+\.Tests?)\/|(^|\/)spec\/.*\.rb$|(^|\/)conftest\.py$/i;
+const sampleFolder = /(^|\/)(_*(fixtures?|examples|templates?)_*|__snapshots__|testdata|test-data|syntax-tests)\//i;
 const perlTestFolder = /^x?t\//;
 
 const manual =
@@ -53,10 +54,9 @@ export const roleOf: (path: string) => FileRole = memoize((path: string): FileRo
   if (belongsToTests(path) || perlTestFolder.test(path)) return 'test';
   if (!isSourceFile(path))
     return isDocumentation(path) || manual.test(path) || media.test(path) ? 'documentation' : 'support';
-  const outsideSources = path.slice(0, sourceFolder.exec(path)?.index);
   const isSupport =
     [supportSource, supportAtAnyDepth, supportAtTop].some((pattern) => pattern.test(path)) ||
-    supportOutsideSources.test(outsideSources);
+    supportOutsideSources.test(outsideSources(path));
   return isSupport ? 'support' : 'product';
 });
 
@@ -106,6 +106,18 @@ export function belongsToTests(path: string): boolean {
 /** Test data, which may hold files that are named like tests and are never run. */
 export function isInFixtures(path: string): boolean {
   return /(^|\/)(_*fixtures_*|testdata)\//.test(path);
+}
+
+/**
+ * Fixtures, examples and templates: their tests, specs and settings are not the project's own. `example` is also a
+ * common Java package, so it counts only outside a source folder.
+ */
+export function isSample(path: string): boolean {
+  return sampleFolder.test(path) || /(^|\/)example\//.test(outsideSources(path));
+}
+
+function outsideSources(path: string): string {
+  return path.slice(0, sourceFolder.exec(path)?.index);
 }
 
 export function isVendored(path: string): boolean {

@@ -33,7 +33,7 @@ export function chosenValue(
   return choose(base as never, own as never, comparison as never);
 }
 
-/** Says where things are, so the change knows best. */
+/** Says where things are, so the change's own value counts. */
 export const location: Strictness = { choose: (_: unknown, own: unknown) => own };
 
 /** Has no bearing on whether a change passes. */

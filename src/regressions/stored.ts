@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { Caveats } from '../core/caveats.js';
 import { redactFailure, type FailureTextMode } from '../core/failure-text.js';
-import type { Caveats } from '../core/log.js';
 import type { StateSnapshot } from '../state/state-store.js';
 import { encodeStored, readStored, type StoredFormat } from '../state/stored-file.js';
 import type { Context } from '../project/context.js';

@@ -1,13 +1,12 @@
 import { sum } from 'es-toolkit';
 import type { StateChange } from '../state/state-store.js';
-import { learn, noKnowledge } from './model/learn.js';
 import type { RecordedRun } from './build.js';
 import type { StoredHistory } from './history.js';
 import { archivePath, historyFolders, positionOf, summaryPath } from './layout.js';
-import { buildOf, mergeRuns } from './merge.js';
+import { mergeRuns } from './merge.js';
 import { expiredRuns, oldestFirst, batchShare, type Retention } from './retention.js';
 import { encodeRuns, withSteadyDurations } from './runs-file.js';
-import { decodeSummary, encodeSummary, type Summary } from './summary-file.js';
+import { addToSummary, decodeSummary, emptySummary, encodeSummary, type Summary } from './summary-file.js';
 
 const mostRecentRuns = 10;
 /** These are left out of the archive, since more of their legs may be on the way. */
@@ -130,14 +129,11 @@ async function rewriteArchives(
   archives: readonly string[],
   { late, expired, arriving, summary: known }: Work,
 ): Promise<{ paths: string[]; write: Map<string, Buffer>; summary: Summary; isWhole: boolean }> {
-  const summary = known ?? { runs: [], knowledge: noKnowledge() };
+  const summary = known ?? emptySummary();
   const paths: string[] = [];
   const write = new Map<string, Buffer>();
   const count = (runs: readonly RecordedRun[]): void => {
-    for (const run of runs) {
-      learn(summary.knowledge, buildOf(run));
-      summary.runs.push({ id: run.id, time: run.time });
-    }
+    for (const run of runs) addToSummary(summary, run);
   };
   const store = (position: number, runs: readonly RecordedRun[], counted: number): void => {
     if (runs.length === 0) return;

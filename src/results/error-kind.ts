@@ -33,6 +33,7 @@ export function isSameError(fresh: FreshError, stored: Pick<CaseFailure, 'kind' 
   );
 }
 
+/** Stored kinds are digests of these words, so this must not follow changes to `tokenise`. */
 function wordsWithoutValues(text: string): string[] {
   return text
     .replace(/(?<!\w)(['"`])[^'"`\n]{0,500}\1/g, ' ')

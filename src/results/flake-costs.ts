@@ -115,7 +115,7 @@ export class FlakeHistory {
     const dayOf = (time: number): number => Math.floor(Math.min(time, this.#newest) / secondsPerDay);
     const today = dayOf(this.#newest);
     const length = today - dayOf(this.builds[0]?.time ?? this.#newest) < mostPeriods ? 1 : 7;
-    // The epoch's fifth day was a Monday.
+    // Weeks start on Monday, and the epoch was a Thursday.
     const periods = groupBy(runs, ({ time }) => dayOf(time) - ((dayOf(time) + 3) % length));
     const flaked = new Set(flakyRuns);
     return [...periods].slice(-mostPeriods).map(([day, own]) => ({

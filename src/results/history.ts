@@ -1,4 +1,4 @@
-import type { Caveats } from '../core/log.js';
+import type { Caveats } from '../core/caveats.js';
 import { append } from '../core/collections.js';
 import { noCache, type Cache } from '../state/cache.js';
 import type { StateSnapshot } from '../state/state-store.js';
@@ -10,7 +10,7 @@ import type { Build, RecordedRun } from './build.js';
 import { historyFolders, summaryPath } from './layout.js';
 import { buildOf, mergeRuns } from './merge.js';
 import { decodeRuns } from './runs-file.js';
-import { decodeSummary, modelVersion, type Summary } from './summary-file.js';
+import { addToSummary, decodeSummary, emptySummary, modelVersion, type Summary } from './summary-file.js';
 
 export interface RecentRuns {
   /** By id, oldest first. */
@@ -102,7 +102,7 @@ export class StoredHistory {
   /** Undefined where the archives have no readable summary. */
   async summary(): Promise<Summary | undefined> {
     const archives = await this.snapshot.list(historyFolders.archive);
-    if (archives.length === 0) return { runs: [], knowledge: noKnowledge() };
+    if (archives.length === 0) return emptySummary();
     return this.#read(summaryPath(archives), decodeSummary);
   }
 
@@ -116,11 +116,8 @@ export class StoredHistory {
     const path = summaryPath(archives);
     const cached = this.cache.read(cacheName, modelVersion) as { path: string; summary: Summary } | undefined;
     if (cached?.path === path) return cached.summary;
-    const summary: Summary = { runs: [], knowledge: noKnowledge() };
-    for await (const run of this.#allRuns(new Map())) {
-      learn(summary.knowledge, buildOf(run));
-      summary.runs.push({ id: run.id, time: run.time });
-    }
+    const summary = emptySummary();
+    for await (const run of this.#allRuns(new Map())) addToSummary(summary, run);
     if (!this.caveats.partial) this.cache.write(cacheName, modelVersion, { path, summary });
     return summary;
   }

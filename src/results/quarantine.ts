@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { isoDay, shorten } from '../core/wording.js';
 import { strictness, type Strictness } from '../project/strictness.js';
+import { forwardSlashes } from '../sources/files/paths.js';
 import { longestCaseName } from './build.js';
 
 const entrySchema = z.strictObject({
@@ -38,7 +39,7 @@ export const quarantineSettings = {
 
 /** A path may have been typed with `./`, or with backslashes. A PHP class has those too, but no extension. */
 export function testOf({ test }: CaseId): string {
-  return /\.\w+$/.test(test) ? test.replaceAll('\\', '/').replace(/^\.\//, '') : test;
+  return /\.\w+$/.test(test) ? forwardSlashes(test).replace(/^\.\//, '') : test;
 }
 
 /** An entry may leave out the class or suite that leads a case's name. */

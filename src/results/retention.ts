@@ -78,6 +78,6 @@ function newestBelievedTime(runs: readonly DatedRun[], now: number): number {
   const firstUnconfirmed = past.findIndex(({ time }) => time > now - confirmingSeconds);
   if (firstUnconfirmed <= 0) return newestOf(past);
   const confirmed = newestOf(past.slice(0, firstUnconfirmed)) + confirmingSeconds;
-  // An imported run has its report's date as well as the clock's word.
+  // An imported run has its report's date as well as the clock's.
   return Math.max(Math.min(newestOf(past), confirmed), newestOf(past.filter(isImported)));
 }

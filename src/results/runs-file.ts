@@ -3,6 +3,7 @@
  * from each one's index to the next, and a duration that has not changed as 0. Both compress to almost nothing.
  */
 import { z } from 'zod';
+import { getOrAdd } from '../core/collections.js';
 import { redactFailure } from '../core/failure-text.js';
 import { decodeStored, encodeStored, longArray, manyStrings, type Stored } from '../state/stored-file.js';
 import { slotKey } from './attempts.js';
@@ -69,23 +70,21 @@ export function encodeRuns(runs: readonly RecordedRun[]): Buffer {
     [...failed].map(([id, cases]) => ({ test: indexOf(id), cases }));
   const [durationColumn, caseColumn] = [columnEncoder(), columnEncoder()];
 
-  const encodePart = (part: Part): StoredPart => {
-    return {
-      workflow: part.workflow,
-      job: part.job,
-      leg: part.leg,
-      attempt: part.attempt,
-      unnamed: part.unnamed,
-      testedCommit: part.testedCommit,
-      tests: stepsOf(part.tests),
-      ms: durationColumn(part, part.durations),
-      cases: part.caseCounts && caseColumn(part, part.caseCounts),
-      skipped: stepsOf(part.skipped),
-      unmapped: stepsOf(part.unmapped),
-      failed: failuresOf(part.failed),
-      flaky: failuresOf(part.flaky),
-    };
-  };
+  const encodePart = (part: Part): StoredPart => ({
+    workflow: part.workflow,
+    job: part.job,
+    leg: part.leg,
+    attempt: part.attempt,
+    unnamed: part.unnamed,
+    testedCommit: part.testedCommit,
+    tests: stepsOf(part.tests),
+    ms: durationColumn(part, part.durations),
+    cases: part.caseCounts && caseColumn(part, part.caseCounts),
+    skipped: stepsOf(part.skipped),
+    unmapped: stepsOf(part.unmapped),
+    failed: failuresOf(part.failed),
+    flaky: failuresOf(part.flaky),
+  });
   const stored = runs.map((run) => ({
     ...run,
     parts: run.parts.map(encodePart),
@@ -192,9 +191,5 @@ function indexesOf(steps: readonly number[]): number[] {
 
 function perSlot<Value>(create: () => Value): (part: Slot) => Value {
   const values = new Map<string, Value>();
-  return (part) => {
-    const value = values.get(slotKey(part)) ?? create();
-    values.set(slotKey(part), value);
-    return value;
-  };
+  return (part) => getOrAdd(values, slotKey(part), create);
 }

@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { decodeStored, encodeStored, manyStrings, type Stored } from '../state/stored-file.js';
+import type { RecordedRun } from './build.js';
+import { buildOf } from './merge.js';
 import { firstWeights } from './model/features.js';
 import type { Knowledge } from './model/knowledge.js';
+import { learn, noKnowledge } from './model/learn.js';
 import { emptyHistory, type TestHistory } from './model/test-history.js';
 
 /** What the model makes of the archived runs. It can always be derived from them again. */
@@ -90,4 +93,13 @@ export function decodeSummary(path: string, bytes: Buffer): Stored<Summary> {
     flakyCases: new Map(stored.flakyCases.map(([id, cases]) => [id, new Map(cases)])),
   };
   return { status: 'ok', data: { runs, knowledge } };
+}
+
+export function emptySummary(): Summary {
+  return { runs: [], knowledge: noKnowledge() };
+}
+
+export function addToSummary(summary: Summary, run: RecordedRun): void {
+  learn(summary.knowledge, buildOf(run));
+  summary.runs.push({ id: run.id, time: run.time });
 }

@@ -2,7 +2,7 @@
 import { UsageError } from '../core/errors.js';
 import type { Context } from '../project/context.js';
 import { nearestFirst } from './ancestry.js';
-import { indexOfTest } from './attempts.js';
+import { indexOfTest, isReportedIn } from './attempts.js';
 import type { Part, RecordedRun } from './build.js';
 import { flakeLifetimeSeconds } from './flakes.js';
 import type { StoredHistory } from './history.js';
@@ -71,7 +71,7 @@ function settlesBaselines(
   const upToBase = change ? inTurn.slice(0, inTurn.findLastIndex(({ commit }) => commit === change.base) + 1) : inTurn;
   if (upToBase.length === 0 || (!change && (run.late || !run.onDefaultBranch))) return false;
   const isReported = (test: string, runs: readonly RecordedRun[]): boolean =>
-    runs.some(({ parts }) => parts.some((part) => indexOfTest(part, test) >= 0 || part.skipped.has(test)));
+    runs.some(({ parts }) => isReportedIn(parts, test));
   const isRenamed = (test: string): boolean =>
     [run, ...baseline].some(({ renamed }) => renamed.some(({ to }) => to === test));
   return failing.every(
@@ -131,7 +131,7 @@ async function testedBase(context: Context): Promise<string | undefined> {
 /** What a run says of some tests, under their present names. */
 function narrowRun(run: RecordedRun, names: Names): RecordedRun {
   const narrowPart = (part: Part): Part => {
-    const reported = [...names].filter(([name]) => indexOfTest(part, name) >= 0 || part.skipped.has(name));
+    const reported = [...names].filter(([name]) => isReportedIn([part], name));
     const nameThen = new Map(reported.map(([name, present]) => [present, name]));
     const tests = [...nameThen].flatMap(([present, name]) => (part.skipped.has(name) ? [] : present)).sort();
     const indexes = tests.map((test) => indexOfTest(part, nameThen.get(test) ?? ''));

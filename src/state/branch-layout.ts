@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
+import { lookUpAll } from '../core/collections.js';
 import { pathsUnder } from './snapshots.js';
 import type { StateSnapshot } from './state-store.js';
 
@@ -69,13 +70,11 @@ export function branchSnapshot(
     list: (folder) => Promise.resolve(pathsUnder(folder, files.keys())),
     async read(paths) {
       const blobs = await readBlobs(paths.flatMap((path) => files.get(path)?.blob ?? []));
-      const contents = new Map<string, Buffer>();
-      for (const path of paths) {
+      return lookUpAll(paths, (path) => {
         const file = files.get(path);
         const blob = file && blobs.get(file.blob);
-        if (blob) contents.set(path, file.path.endsWith(encodedSuffix) ? Buffer.from(blob.toString(), 'base64') : blob);
-      }
-      return contents;
+        return blob && file.path.endsWith(encodedSuffix) ? Buffer.from(blob.toString(), 'base64') : blob;
+      });
     },
   };
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { uniq } from 'es-toolkit';
-import type { Caveats } from '../core/log.js';
+import type { Caveats } from '../core/caveats.js';
 import { shorten } from '../core/wording.js';
 import { ApiFailure, isApiFailure } from '../github/api-failure.js';
 import { readFileContents } from '../github/blobs.js';

@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { lookUpAll } from '../core/collections.js';
 import { codeOf } from '../core/errors.js';
 
 export interface Position {
@@ -123,9 +124,9 @@ export class FolderJournal {
     const folder = this.#folderOf(finished + 1);
     const olderThanAnHour = (path: string): boolean => Date.now() - statSync(path).mtimeMs > abandonedAfterMs;
     try {
-      // An emptied change stays for an hour, to stop a rename that looked up its folder and then waited while others
-      // went on. It would succeed, into a revision that is past.
-      const litter = [
+      // A finished change's folder stays for an hour. A slow writer's rename to it must keep failing, or that writer
+      // would commit to a revision that is already past.
+      const leftovers = [
         join(folder, String(finished), 'remove'),
         ...readdirSync(folder)
           .flatMap((name) => (Number(name) < finished ? join(folder, name) : []))
@@ -135,7 +136,7 @@ export class FolderJournal {
           .map((name) => join(this.#drafts, name))
           .filter(olderThanAnHour),
       ];
-      for (const path of litter) rmSync(path, { recursive: true, force: true });
+      for (const path of leftovers) rmSync(path, { recursive: true, force: true });
     } catch {
       // Another writer has moved on, and sweeps in its turn.
     }
@@ -157,11 +158,8 @@ function listFolder(root: string, folder = ''): string[] {
   });
 }
 
-function readFolder(root: string): [string, Buffer][] {
-  return listFolder(root).flatMap((path) => {
-    const content = unlessGone(() => readFileSync(join(root, path)));
-    return content ? [[path, content]] : [];
-  });
+function readFolder(root: string): Map<string, Buffer> {
+  return lookUpAll(listFolder(root), (path) => unlessGone(() => readFileSync(join(root, path))));
 }
 
 function writeDurably(path: string, content: Buffer): void {

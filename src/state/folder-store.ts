@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { retry } from 'es-toolkit';
 import { codeOf, messageOf, UsageError } from '../core/errors.js';
 import { FolderJournal } from './folder-journal.js';
 import { checkPaths, removalsOf, snapshotOf } from './snapshots.js';
@@ -13,7 +14,7 @@ export function folderStore(folder: string): StateStore {
 
   async function read(): Promise<ReturnType<FolderJournal['read']>> {
     try {
-      return await patiently(() => journal.read());
+      return await retryWhileBusy(() => journal.read());
     } catch (error) {
       if (!codeOf(error)) throw error;
       throw new UsageError(
@@ -24,7 +25,7 @@ export function folderStore(folder: string): StateStore {
   }
 
   const finish = (): Promise<void> =>
-    patiently(() => {
+    retryWhileBusy(() => {
       journal.finish();
     });
 
@@ -45,7 +46,7 @@ export function folderStore(folder: string): StateStore {
         try {
           if (position.pending) await finish();
           const base = position.pending ? { revision: (position.revision ?? 0) + 1, pending: false } : position;
-          if (journal.isAt(base) && (await patiently(() => journal.commit(base, write, remove)))) break;
+          if (journal.isAt(base) && (await retryWhileBusy(() => journal.commit(base, write, remove)))) break;
         } catch (error) {
           if (!codeOf(error)) throw error;
           return { outcome: 'refused', reason: `The state in ${folder} cannot be written: ${messageOf(error)}.` };
@@ -60,13 +61,7 @@ export function folderStore(folder: string): StateStore {
   };
 }
 
-async function patiently<Value>(action: () => Value): Promise<Value> {
-  for (let retries = 0; ; retries++) {
-    try {
-      return action();
-    } catch (error) {
-      if (retries >= busyRetries || !['EPERM', 'EBUSY', 'EACCES'].includes(codeOf(error) ?? '')) throw error;
-      await sleep(100);
-    }
-  }
+function retryWhileBusy<Value>(action: () => Value): Promise<Value> {
+  const shouldRetry = (error: unknown): boolean => ['EPERM', 'EBUSY', 'EACCES'].includes(codeOf(error) ?? '');
+  return retry(() => Promise.resolve(action()), { retries: busyRetries, delay: 100, shouldRetry });
 }

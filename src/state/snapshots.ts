@@ -1,19 +1,11 @@
 import { uniq } from 'es-toolkit';
-import { compareText } from '../core/collections.js';
+import { compareText, lookUpAll } from '../core/collections.js';
 import type { StateChange, StateSnapshot, StateStore } from './state-store.js';
 
 export function snapshotOf(files: ReadonlyMap<string, Buffer>): StateSnapshot {
   return {
     list: (folder) => Promise.resolve(pathsUnder(folder, files.keys())),
-    read: (paths) =>
-      Promise.resolve(
-        new Map(
-          paths.flatMap((path) => {
-            const content = files.get(path);
-            return content ? [[path, content]] : [];
-          }),
-        ),
-      ),
+    read: (paths) => Promise.resolve(lookUpAll(paths, (path) => files.get(path))),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Caveats } from '../core/log.js';
+import type { Caveats } from '../core/caveats.js';
 import { snapshotOf } from './snapshots.js';
 import type { StateStore } from './state-store.js';
 

@@ -1,7 +1,7 @@
 /* Stored state with a file of every kind, in the folder's form and in the branch's. */
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { Caveats } from '../../../src/core/log.js';
+import { Caveats } from '../../../src/core/caveats.js';
 import { branchStore } from '../../../src/state/branch-store.js';
 import { folderStore } from '../../../src/state/folder-store.js';
 import { junitReport } from '../../audits/regression-prioritization/sample-runs.js';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { Caveats } from '../../../src/core/log.js';
+import { Caveats } from '../../../src/core/caveats.js';
 import { githubForge } from '../../../src/sources/forge/github-forge.js';
 import { noCache, type Cache } from '../../../src/state/cache.js';
 import { MemoryCache } from '../../../src/state/memory-cache.js';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { Caveats } from '../../../src/core/log.js';
+import { Caveats } from '../../../src/core/caveats.js';
 import { githubForge } from '../../../src/sources/forge/github-forge.js';
 import { Git } from '../../../src/sources/git/git.js';
 import { ApiHistory } from '../../../src/sources/history/api-history.js';

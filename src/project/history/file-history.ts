@@ -1,7 +1,7 @@
 import { memoize } from 'es-toolkit';
 import { append } from '../../core/collections.js';
 import type { FileChange } from '../../sources/history/history.js';
-import type { FileRevision, Revision } from '../../sources/history/revisions.js';
+import { statusOfRevision, type FileRevision, type Revision } from '../../sources/history/revisions.js';
 
 /** One file through all its renames. */
 export interface TrackedFile {
@@ -91,13 +91,7 @@ function pairMoves(files: readonly FileRevision[]): (FileRevision & FileChange)[
   const changes = files.map((file): FileRevision & FileChange => {
     const source = file.before === undefined ? removed.get(file.after) : undefined;
     const { path, before, after } = file;
-    if (!source || moved.has(source.path))
-      return {
-        path,
-        before,
-        after,
-        status: before === undefined ? 'added' : after === undefined ? 'removed' : 'modified',
-      };
+    if (!source || moved.has(source.path)) return { path, before, after, status: statusOfRevision(file) };
     moved.add(source.path);
     return { path, before: after, after, previousPath: source.path, status: 'renamed' };
   });

@@ -2,6 +2,7 @@ import { isBuiltin } from 'node:module';
 import { memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { asFolder, folderOf, resolvePath, nameOf, upwardsFrom } from '../../sources/files/paths.js';
+import { isInFixtures } from '../roles.js';
 import { targetsFor, readAliases, readPackages, type Package } from './javascript-manifests.js';
 import { filesMatching, linkTo, type ImportLink, type ScannedProject, type Resolver } from './language.js';
 
@@ -10,7 +11,6 @@ export const scriptExtensions = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '
 const omittedEndings = [...scriptExtensions, '.json', '.d.ts'];
 const compiledEnding = /(\.d)?\.[cm]?[jt]sx?$/;
 const outputFolder = /(?<=^|\/)(?:dist|build|out|lib|esm?|cjs)\/(?:(?:esm?|es\d+|cjs|commonjs|node|types|src)\/)?/g;
-const fixtureFolder = /(^|\/)_*(fixtures?|testdata|mocks)_*\//;
 /** What Vite, Nuxt, SvelteKit and Jest are usually told in config files that are code, and so cannot be read. */
 const customaryAlias = /^(?:[@~]\/|(?=src\/)|\$(?=lib\b))/;
 
@@ -23,7 +23,7 @@ export async function javascriptResolver(project: ScannedProject): Promise<Resol
   const aliasesByFolder = await readAliases(project, packages);
   const packageByFolder = new Map(packages.map((found) => [found.folder, found]));
   const workspaces = groupBy(
-    packages.filter(({ folder }) => !fixtureFolder.test(folder)),
+    packages.filter(({ folder }) => !isInFixtures(folder)),
     ({ name }) => name,
   );
   const dependencies = new Set(packages.flatMap((found) => found.dependencies));

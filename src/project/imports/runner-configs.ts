@@ -1,7 +1,7 @@
 import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
 import { folderOf, resolvePath, nameOf } from '../../sources/files/paths.js';
 import { splitSource, stringValue, type SourceText } from '../code/source-text.js';
-import { isTestFile } from '../roles.js';
+import { isInFixtures, isTestFile } from '../roles.js';
 import { scriptExtensions } from './javascript-resolver.js';
 
 /** The files that a JavaScript runner loads for the tests in a folder, although no test imports them. */
@@ -24,7 +24,7 @@ const longestValue = 4000;
 
 /** Configs are code, so this reads only the paths that they spell out. */
 export async function readRunnerConfigs(tree: FileTree, paths: ReadonlySet<string>): Promise<RunnerConfig[]> {
-  const candidates = [...paths].filter((path) => configName.test(path) && !/(^|\/)_*fixtures?_*\//.test(path));
+  const candidates = [...paths].filter((path) => configName.test(path) && !isInFixtures(path));
   return [...(await readTexts(tree, candidates))].flatMap(([path, text]) => {
     const folder = folderOf(path);
     const source = splitSource('.ts', text);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import type { Caveats } from '../../core/caveats.js';
 import { UsageError } from '../../core/errors.js';
-import type { Caveats } from '../../core/log.js';
 import { projectPath } from '../../sources/files/containment.js';
 import { belongsToTests, isVendored } from '../roles.js';
 import { noteOnUnfollowedLinks, selectFiles, type TreeFile } from '../../sources/files/file-tree.js';

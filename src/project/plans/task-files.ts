@@ -24,7 +24,7 @@ const usualTopFolder = /^(?:src|lib|app|tests?|__tests__|spec|e2e|docs|scripts|c
 /** Only its folder tells such a file from others of its name. */
 const isCommonName = /^(?:index|page|route|layout|main|mod|init|migration|readme)$/;
 
-/** Without those that are only examples. Unlike `pathsIn`, it keeps what a framework's routes hold, such as `app/(shop)/[id]/page.tsx`. */
+/** The paths that a task names, without examples. Unlike `pathsIn`, it keeps what a framework's routes hold, such as `app/(shop)/[id]/page.tsx`. */
 export function namedPaths(source: string): { path: string; before: string; after: string }[] {
   const found = source.matchAll(/(?:[\w@.*{}<>[\]$%~…\\:/-]|(?<=\/)\(\.{0,3}[\w-]*\)(?=\/)){3,300}/g);
   return [...found].flatMap(({ 0: word, index }) => {

@@ -1,4 +1,4 @@
-import { isVendored } from '../roles.js';
+import { isSample, isVendored } from '../roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import { isFeatureFile } from './gherkin.js';
 
@@ -17,21 +17,20 @@ export const usualSpecPatterns = {
 };
 
 const notOwnSpecs =
-  /(?:^|\/)(?:_*(?:tests?|fixtures?|templates?|checklists?|examples?|samples?)_*|testdata|test-readiness|releases|release-notes|changelogs?|openspec\/changes|\.(?:github|claude|cursor|agents?)\/(?!specs\/)[^/]+)\/|template[^/]*$/i;
+  /(?:^|\/)(?:_*(?:tests?|checklists?|example|samples?)_*|test-readiness|releases|release-notes|changelogs?|openspec\/changes|\.(?:github|claude|cursor|agents?)\/(?!specs\/)[^/]+)\/|template[^/]*$/i;
 
 /** Leaves out templates, fixtures and OpenSpec's change folders, which a pattern that a user gives does not. */
 export function usualSpecMatcher(patterns: readonly string[]): (path: string) => boolean {
   const matches = globMatcher(patterns, { ignoreCase: true });
   // A spec may well be about templates or examples.
   const withoutSpecName = (path: string): string => path.replace(/specs\/(?!_)[^/]+\/(?=[^/]+$)/, 'specs/');
-  return (path) =>
-    /\.md$/i.test(path) && matches(path) && !notOwnSpecs.test(withoutSpecName(path)) && !isVendored(path);
+  const isOwn = (path: string): boolean => !isSample(path) && !notOwnSpecs.test(path);
+  return (path) => /\.md$/i.test(path) && matches(path) && isOwn(withoutSpecName(path)) && !isVendored(path);
 }
 
 /** Feature files are often kept among the tests, but those in fixtures and examples describe something else. */
 export function isUsualFeatureFile(path: string): boolean {
-  const isSample = /(?:^|\/)(?:_*(?:fixtures?|templates?|examples|samples?)_*|testdata)\//i.test(path);
-  return isFeatureFile(path) && !isSample && !isVendored(path);
+  return isFeatureFile(path) && !isSample(path) && !/(?:^|\/)samples?\//i.test(path) && !isVendored(path);
 }
 
 export function isArchived(path: string): boolean {

@@ -1,5 +1,6 @@
 /* Which files are read as specs, and which as tests. */
 import { posix } from 'node:path';
+import { forwardSlashes } from '../../sources/files/paths.js';
 import { splitSource } from '../code/source-text.js';
 import { isInFixtures, isMarkdown, isTestFile, isVendored } from '../roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
@@ -85,6 +86,6 @@ function isMisnamed(path: string, text: string): boolean {
 /** A folder stands for all that is in it. */
 function withFolders(patterns: readonly string[]): string[] {
   return patterns
-    .map((pattern) => pattern.replaceAll('\\', '/').replace(/^(!?)\.\//, '$1'))
+    .map((pattern) => forwardSlashes(pattern).replace(/^(!?)\.\//, '$1'))
     .flatMap((pattern) => (/[*?]/.test(pattern) ? pattern : [pattern, posix.join(pattern, '**')]));
 }

@@ -1,5 +1,5 @@
+import type { Caveats } from '../../core/caveats.js';
 import { UsageError } from '../../core/errors.js';
-import type { Caveats } from '../../core/log.js';
 import { isFields } from '../../core/plain-data.js';
 import type { Context } from '../../project/context.js';
 import { readText, type FileTree } from '../../sources/files/file-tree.js';

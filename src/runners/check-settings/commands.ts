@@ -14,7 +14,7 @@ export interface TestCommandLine extends SettingLine {
 const testCommand =
   /(?<![\w.:=$]|[\w-]-)(?:(?:npm|pnpm|yarn|bun|composer)(?: run| -r)? (?:test|coverage)[\w:-]*|(?:go|cargo|dotnet|deno|playwright|artisan|rails|manage\.py|mix) test|cargo (?:nextest run|tarpaulin|llvm-cov)|(?:make|just|rake|task) (?:test|check|spec|cover)[\w:-]*|(?:mvnw?|gradlew?)(?=.* (?:\S*:)?(?:test|verify|check|build|install|package)\b)|(?:node|tsx) (?:\S+ ){0,4}--test|\$\((?:GO|CARGO)\) test|(?:pytest|unittest|tox|nox|jest|vitest|mocha|ava|jasmine|rspec|phpunit|pest|paratest|gotestsum|ginkgo|cypress run)(?=$|[ "';]))/;
 const notACommand =
-  /\b(?:install|add|require|import|echo|uninstall)\b[^&;|]*$|^-? ?(?:name|description|id|key|if|uses|needs|deps|description|\.PHONY)\b|^["'[<]$/;
+  /\b(?:install|add|require|import|echo|uninstall)\b[^&;|]*$|^-? ?(?:name|description|id|key|if|uses|needs|deps|\.PHONY)\b|^["'[<]$/;
 const filter =
   /(?<= )(?:(?:--(?:ignore(?:-glob)?|deselect|testPathIgnorePatterns|exclude(?:-group|-pattern|-task|-tag)?|skip|test-skip-pattern|test-name-pattern|testNamePattern|testPathPatterns?|grep(?:-invert)?|fgrep|filter|tag|tests|group|testsuite|example|label-filter)|-(?:skip|run|k|m|t|g|E|Dtest|Dgroups|DexcludedGroups))[= ](?:\\?"[^"]*"|'[^']*'|[^\s"]+)|-x (?:\S*:)?(?:\w*[tT]est\w*|check)|-D(?:skipTests|skipITs|maven\.test\.skip|jacoco\.skip)(?!=false)|-short\b|--(?:passWithNoTests|no-run|collect-only|co(?![\w-])|dry-run|only-?[cC]hanged|lf|last-failed|updateSnapshot|update-snapshots|snapshot-update|no-cov|invert|lib)\b|-u\b)/g;
 const ignoresFailure =

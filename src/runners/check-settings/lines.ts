@@ -1,4 +1,6 @@
 /* Settings files of any syntax, read by line: each line with the keys, sections and elements that it stands under. */
+import { isSample, isVendored } from '../../project/roles.js';
+
 export interface SettingLine {
   line: number;
   /** Trimmed, without its comment, and with the lines that continue it. */
@@ -14,10 +16,7 @@ const scriptFile =
 
 /** A file that says how tests are run, or what they must reach. */
 export function setsUpChecks(path: string): boolean {
-  const isSample = /(?:^|\/)(?:node_modules|vendor|_*fixtures?_*|testdata|examples?|templates?|syntax-tests)\//.test(
-    path,
-  );
-  return !isSample && (settingsFile.test(path) || scriptFile.test(path));
+  return !isSample(path) && !isVendored(path) && (settingsFile.test(path) || scriptFile.test(path));
 }
 
 export function readLines(path: string, content: string): SettingLine[] {

@@ -171,6 +171,7 @@ function keyOf({ text, parents }: SettingLine): string {
   return `${parents.at(-1)?.text} ${/^[^:=]*/.exec(text)?.[0]}`;
 }
 
+/** Unlike `tokenise`, it keeps a name such as `e2e` or `rootDir` whole. */
 function distinctivePathWords(path: string): string[] {
   return (path.toLowerCase().match(/[a-z\d]+/g) ?? []).filter(
     (word) => !/^(?:rootdir|tests?|spec|src|[cm]?[jt]sx?|py|not)$/.test(word),

@@ -1,5 +1,5 @@
 import { memoize, uniqBy } from 'es-toolkit';
-import { compareText } from '../../core/collections.js';
+import { compareText, lookUpAll } from '../../core/collections.js';
 import { enumerateAsCode } from '../../core/wording.js';
 import type { History } from '../history/history.js';
 import type { LinkedFile } from './symbolic-links.js';
@@ -81,12 +81,7 @@ export function commitTree(openHistory: () => Promise<History>, commit: string):
       const linked = paths.every((path) => own.has(path)) ? undefined : await linkedBlobs();
       const blobOf = (path: string): string | undefined => own.get(path) ?? linked?.get(path);
       const contents = await (await openHistory()).readBlobs(paths.flatMap((path) => blobOf(path) ?? []));
-      return new Map(
-        paths.flatMap((path) => {
-          const content = contents.get(blobOf(path) ?? '');
-          return content ? [[path, content]] : [];
-        }),
-      );
+      return lookUpAll(paths, (path) => contents.get(blobOf(path) ?? ''));
     },
   };
 }

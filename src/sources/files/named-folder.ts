@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { lookUpAll } from '../../core/collections.js';
 import { isInside, writeProjectFile } from './containment.js';
 import { workTree } from './work-tree.js';
 
@@ -28,12 +29,7 @@ export class NamedFolder {
   /** A file that is missing is absent from the result. */
   async read(names: readonly string[]): Promise<Contents> {
     const found = await workTree(this.#boundary).read(names.map((name) => this.#wayTo(name)));
-    return new Map(
-      names.flatMap((name) => {
-        const content = found.get(this.#wayTo(name));
-        return content ? [[name, content]] : [];
-      }),
-    );
+    return lookUpAll(names, (name) => found.get(this.#wayTo(name)));
   }
 
   /** Makes the folder hold `wanted`, given that `read` found `current`. Files that are up to date are not touched. */

@@ -1,7 +1,4 @@
-/*
- * Paths with forward slashes. A folder is a prefix: empty
- * for the project's root, and otherwise ending in a slash.
- */
+/* Paths with forward slashes. A folder is a prefix: empty for the project's root, and otherwise ending in a slash. */
 
 export function forwardSlashes(path: string): string {
   return path.replaceAll('\\', '/');

@@ -5,7 +5,11 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
  * each dash of a Windows-1252 file, which is why the readers of ids accept U+FFFD wherever they accept a dash.
  */
 export function decodeText(bytes: Uint8Array): string {
-  const text = legacyHookDecode(bytes);
+  return withLineFeeds(legacyHookDecode(bytes));
+}
+
+/** With LF in place of CRLF and CR. */
+export function withLineFeeds(text: string): string {
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 }
 

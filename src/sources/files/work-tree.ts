@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { memoize } from 'es-toolkit';
-import { compareText } from '../../core/collections.js';
+import { compareText, lookUpAll } from '../../core/collections.js';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import type { Checkout, Repository } from '../git/checkout.js';
 import { readBlobs } from '../git/objects.js';
@@ -100,12 +100,7 @@ function checkedOutTree(root: string, { git, prefix }: Repository): FileTree {
       const found = contentsOf(onDisk);
       for (const [path, content] of await readSparse(targets.filter((path) => !found.has(path))))
         found.set(path, content);
-      const contents = new Map<string, Buffer>();
-      for (const path of paths) {
-        const content = found.get(targetOf(path));
-        if (content) contents.set(path, content);
-      }
-      return contents;
+      return lookUpAll(paths, (path) => found.get(targetOf(path)));
     },
   };
 }

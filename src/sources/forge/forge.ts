@@ -2,8 +2,6 @@
 export interface PullRequestCommit {
   sha: string;
   message: string;
-  /** Seconds since the epoch. */
-  authoredAt: number;
 }
 
 export interface PullRequest {

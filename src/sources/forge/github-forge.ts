@@ -1,5 +1,5 @@
 import { memoize } from 'es-toolkit';
-import type { Caveats } from '../../core/log.js';
+import type { Caveats } from '../../core/caveats.js';
 import { isApiFailure } from '../../github/api-failure.js';
 import type { GitHub } from '../../github/client.js';
 import { readReviews } from '../../github/open-pull-request.js';

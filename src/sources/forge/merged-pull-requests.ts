@@ -61,7 +61,7 @@ export class MergedPullRequests {
     const known = cached?.repository === repository ? cached : undefined;
     const update = known && (await this.#readChanged(known));
     if (!update) await this.#readAll();
-    // Time alone is no news, unless it spares the next run a page.
+    // Where nothing changed, the cache is rewritten only if a later `settledBefore` spares the next run a page.
     if (update?.pages === 1 && isEqual(this.#readings, known?.readings)) return;
     const latest = [...this.#readings.values()].reduce((time, { updatedAt }) => Math.max(time, updatedAt), 0);
     const settledBefore = Math.min(latest + 1, startedAt - settlingMs);
@@ -139,9 +139,5 @@ async function commitsOf(
     nodes = [];
     for await (const page of api.pullRequestCommitPages(github, number)) nodes.push(...page);
   }
-  return nodes.map(({ commit }) => ({
-    sha: commit.oid,
-    message: tidyMessage(commit.message),
-    authoredAt: Date.parse(commit.authoredDate) / 1000,
-  }));
+  return nodes.map(({ commit }) => ({ sha: commit.oid, message: tidyMessage(commit.message) }));
 }

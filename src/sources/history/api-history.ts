@@ -1,6 +1,6 @@
 import { chunk, memoize, partition, uniq } from 'es-toolkit';
-import type { Caveats } from '../../core/log.js';
-import { compareText } from '../../core/collections.js';
+import type { Caveats } from '../../core/caveats.js';
+import { compareText, lookUpAll } from '../../core/collections.js';
 import { UsageError } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import { isApiFailure } from '../../github/api-failure.js';
@@ -13,6 +13,7 @@ import { correctDates } from './commit-dates.js';
 import { isMerge, newestFirst, tidyMessage } from './commits.js';
 import type { Commit, DiffOptions, FileChange, FileVersion, History, Tag, TreeEntry } from './history.js';
 import { changesWithinProject, repositoryPath, withinProject } from './project-paths.js';
+import { compareTrees, statusOfRevision } from './revisions.js';
 
 const parallelRequests = 4;
 
@@ -130,12 +131,7 @@ export class ApiHistory implements History {
     const pages = readFileContents(this.github, uniq(names.filter((name) => !this.#contents.has(name))));
     for (const [name, content] of await this.#collect(pages, () => 'The contents of some files were not read.', true))
       this.#contents.set(name, content);
-    return new Map(
-      names.flatMap((name) => {
-        const content = this.#contents.get(name);
-        return content ? [[name, content]] : [];
-      }),
-    );
+    return lookUpAll(names, (name) => this.#contents.get(name));
   }
 
   /** When the budget or the rate limit runs out, keeps what has been read and says what is missing. */
@@ -178,12 +174,7 @@ function toCommit(commit: api.ApiCommit): Commit {
 }
 
 function diffTrees(before: readonly TreeEntry[], after: readonly TreeEntry[]): FileChange[] {
-  const blobsBefore = new Map(before.map(({ path, blob }) => [path, blob]));
-  const pathsAfter = new Set(after.map(({ path }) => path));
-  return [
-    ...after
-      .filter(({ path, blob }) => blobsBefore.get(path) !== blob)
-      .map(({ path }): FileChange => ({ path, status: blobsBefore.has(path) ? 'modified' : 'added' })),
-    ...before.filter(({ path }) => !pathsAfter.has(path)).map(({ path }): FileChange => ({ path, status: 'removed' })),
-  ].sort((a, b) => compareText(a.path, b.path));
+  return compareTrees(before, after)
+    .map((file) => ({ path: file.path, status: statusOfRevision(file) }))
+    .sort((a, b) => compareText(a.path, b.path));
 }

@@ -169,7 +169,7 @@ function parseCommits(block: Buffer): Commit[] {
     const end = separator === -1 ? bytes.length : separator;
 
     const firstParent = start + shaLength + 1;
-    // An array that grows by `push` reserves room for seventeen.
+    // Sized at once, since an array that grows by `push` reserves room for seventeen items.
     const parents = new Array<string>(Math.ceil((shasEnd - firstParent) / (shaLength + 1)));
     for (let index = 0; index < parents.length; index++) parents[index] = shaAt(firstParent + index * (shaLength + 1));
     const committedEnd = bytes.indexOf(' ', shasEnd);

@@ -1,5 +1,6 @@
 import { memoize } from 'es-toolkit';
-import type { Caveats, Log } from '../../core/log.js';
+import type { Caveats } from '../../core/caveats.js';
+import type { Log } from '../../core/log.js';
 import { HistoryUnavailable } from '../../core/errors.js';
 import type { GitHub } from '../../github/client.js';
 import type { Checkout, Repository } from '../git/checkout.js';

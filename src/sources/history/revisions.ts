@@ -1,6 +1,6 @@
 import type { TreeFile } from '../files/file-tree.js';
 import type { Repository } from '../git/checkout.js';
-import type { Commit, History } from './history.js';
+import type { Commit, FileChange, History } from './history.js';
 import { repositoryPath } from './project-paths.js';
 
 /** Stands for the content of a file that git has not stored yet. */
@@ -108,4 +108,8 @@ export function compareTrees(older: readonly TreeFile[], newer: readonly TreeFil
     return earlier === blob ? [] : { path, before: earlier, after: blob };
   });
   return [...changed, ...[...before].map(([path, blob]) => ({ path, before: blob, after: undefined }))];
+}
+
+export function statusOfRevision({ before, after }: FileRevision): FileChange['status'] {
+  return before === undefined ? 'added' : after === undefined ? 'removed' : 'modified';
 }

@@ -56,7 +56,7 @@ function summaryOf(details: string): string {
 }
 
 function locate(text: string, index: PathIndex, report: string, file: string | undefined): Failure['location'] {
-  const places = [];
+  const places: { path: string; line: number }[] = [];
   let frames = 0;
   for (const [, stated = '', line] of text.matchAll(frame)) {
     if (++frames > mostFrames) break;

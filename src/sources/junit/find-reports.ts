@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
 import { compareNaturally } from '../../core/collections.js';
 import { isInside } from '../files/containment.js';
-import { globMatcher } from '../files/globs.js';
+import { globMatcher, isExclusion } from '../files/globs.js';
 import { forwardSlashes } from '../files/paths.js';
 
 export interface ReportFile {
@@ -20,7 +20,6 @@ const searchedOnlyIfNamed = ['.git', 'node_modules'];
 /** Searches the disk, since git usually ignores reports. A folder stands for the XML files under it. */
 export function findReports(root: string, patterns: readonly string[]): ReportFile[] {
   const tidy = patterns.map((pattern) => forwardSlashes(pattern.trim())).filter((pattern) => pattern !== '');
-  const isExclusion = (pattern: string): boolean => /^!(?!\()/.test(pattern);
   const isExcluded = globMatcher(tidy.filter(isExclusion).map((pattern) => pattern.slice(1)));
   const byTarget = new Map<string, ReportFile>();
   for (const absolutePath of tidy.flatMap((pattern) => (isExclusion(pattern) ? [] : expand(root, pattern)))) {

@@ -11,7 +11,7 @@ const classExtensions = ['java', 'kt', 'groovy', 'scala', 'php', 'cs'];
 
 /** Finds the files that can hold a test which a report names in its language's terms, not by path. */
 export class LanguageRules {
-  readonly #goTests = new Map<string, Promise<Map<string, string[]>>>();
+  readonly #goTestsIn = memoize((folder: string) => this.#readGoTests(folder));
 
   constructor(
     private readonly index: PathIndex,
@@ -50,11 +50,9 @@ export class LanguageRules {
   }
 
   async go(importPath: string, test: string): Promise<string[]> {
-    const matches = [];
+    const matches: string[] = [];
     for (const folder of await this.#goFoldersOf(importPath)) {
-      const tests = this.#goTests.get(folder) ?? this.#readGoTests(folder);
-      this.#goTests.set(folder, tests);
-      matches.push(...((await tests).get(test) ?? []));
+      matches.push(...((await this.#goTestsIn(folder)).get(test) ?? []));
     }
     return matches;
   }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import { enumerate, shorten } from '../../core/wording.js';
 import { isTestFile } from '../../project/roles.js';
-import type { FileTree } from '../files/file-tree.js';
+import { listPaths, type FileTree } from '../files/file-tree.js';
 import { maxNesting } from '../files/limits.js';
 import { toStorableFailure } from './failures.js';
 import { findReports, type ReportFile } from './find-reports.js';
@@ -64,7 +64,7 @@ export async function streamReports(
     );
   }
 
-  const paths = (await workTree.list()).map(({ path }) => path);
+  const paths = await listPaths(workTree);
   const reader = new ReportReader(new PathIndex(root, paths), workTree, onCase);
   for (const file of files) await reader.read(file);
 

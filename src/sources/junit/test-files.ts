@@ -15,7 +15,7 @@ const sourcePath = /^[^<>|\n]{1,500}\.(?:[cm]?[jt]sx?|py|rb|phpt?|go|rs|exs|dart
 const dottedName = /^[\p{L}\d_-]+(?:\.[\p{L}\d_-]+)*$/u;
 const className = /^[\p{L}\d_]+(?:[.\\][\p{L}\d_]+)*(?:$|[$+([])/u;
 const goTest = /^(?:Test|Example|Fuzz|Benchmark)[\p{L}\d_]*(?=$|\/)/u;
-/** Few enough to be collected while young. A larger memory of placements costs a hundred megabytes of heap. */
+/** Few enough to die in V8's young generation. Remembering more costs a hundred megabytes of heap. */
 const mostRemembered = 200;
 
 /** Places the cases of a report in the project's test files. It never chooses between equal matches. */

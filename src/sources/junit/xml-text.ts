@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
+import { withLineFeeds } from '../files/text.js';
 
 const chunkBytes = 64 * 1024;
 
@@ -10,7 +11,7 @@ export function* xmlChunks(path: string, onBytes?: (bytes: Buffer) => void): Gen
   for (const decoded of withoutLongMiddles(textChunks(path, onBytes))) {
     const text = unfinished + decoded;
     const end = text.length - (/(?:<[![CDAT]*|\]{1,2}|\r)$/.exec(text.slice(-9))?.[0].length ?? 0);
-    const chunk = text.slice(0, end).replace(/\r\n?/g, '\n');
+    const chunk = withLineFeeds(text.slice(0, end));
     unfinished = text.slice(end);
     // The parser holds a CDATA section whole, and one of captured output can be most of the file.
     const [opened, closed] = [chunk.lastIndexOf('<![CDATA['), chunk.lastIndexOf(']]>')];

@@ -4,7 +4,7 @@ import {
   closeness,
   structuralSignals,
 } from '../../../../src/audits/regression-prioritization/structure/signals.js';
-import { Caveats } from '../../../../src/core/log.js';
+import { Caveats } from '../../../../src/core/caveats.js';
 import type { Change } from '../../../../src/project/context.js';
 import { isTestFile } from '../../../../src/project/roles.js';
 import { workTree } from '../../../../src/sources/files/work-tree.js';

@@ -1,8 +1,8 @@
 /* What the fixes of red milestones changed, and which commits they trace back to. */
 import { uniq } from 'es-toolkit';
+import { Caveats } from '../../../core/caveats.js';
 import { groupBy } from '../../../core/collections.js';
 import { HistoryUnavailable } from '../../../core/errors.js';
-import { Caveats } from '../../../core/log.js';
 import { parseConventional } from '../../../project/commits/conventional.js';
 import type { Context } from '../../../project/context.js';
 import { isProductCode } from '../../../project/roles.js';

@@ -7,6 +7,7 @@ import {
   isGenerated,
   isLockfile,
   isProductCode,
+  isSample,
   isSourceFile,
   isVendored,
 } from '../../../project/roles.js';
@@ -30,7 +31,8 @@ const isOwn = (path: string): boolean =>
     isVendored(path) ||
     isGenerated(path) ||
     isLockfile(path) ||
-    /(^|\/)(docs?|examples?|samples?|demos?|playgrounds?|templates?|fixtures?)\//.test(path)
+    isSample(path) ||
+    /(^|\/)(docs?|samples?|demos?|playgrounds?)\//.test(path)
   );
 
 export const patternRules: PatternRule[] = [

@@ -2,7 +2,14 @@
 import { memoize } from 'es-toolkit';
 import { readChecks } from '../../../project/code/checks/read-checks.js';
 import { countInlineTests } from '../../../project/code/languages/rust.js';
-import { belongsToTests, isProductCode, isSourceFile, isTestFile, isVendored } from '../../../project/roles.js';
+import {
+  belongsToTests,
+  isProductCode,
+  isSample,
+  isSourceFile,
+  isTestFile,
+  isVendored,
+} from '../../../project/roles.js';
 import { setsUpChecks } from '../../../runners/check-settings/lines.js';
 import { readCheckSettings } from '../../../runners/check-settings/settings.js';
 import type { Edit } from '../../../project/code/edit.js';
@@ -24,8 +31,6 @@ export interface ChangeContext {
   readSettings?: () => Promise<Map<string, string>>;
 }
 
-const isSample = (path: string): boolean =>
-  /(?:^|\/)(?:_*(?:fixtures?|snapshots?)_*|testdata|test-data|syntax-tests|examples|templates?)\//i.test(path);
 const isTestCode = (path: string): boolean =>
   belongsToTests(path) && isSourceFile(path) && !isVendored(path) && !isSample(path);
 const hasInlineTests = ({ path, before, after }: Edit): boolean =>

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { explainIssue, keyPath } from '../../../config/explain-issue.js';
-import { parseForgivingly } from '../../../config/plain-meanings.js';
+import { parseForgivingly } from '../../../config/parse-forgivingly.js';
 import { messageOf, UsageError } from '../../../core/errors.js';
 import { parseLenientJson } from '../../../sources/files/lenient-json.js';
 import { mebibyte, refuseDeepData, refuseOversized } from '../../../sources/files/limits.js';

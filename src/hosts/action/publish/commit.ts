@@ -12,7 +12,7 @@ import {
 import { latestCheckOrigins } from '../../../github/check-runs.js';
 import type { GitHub } from '../../../github/client.js';
 import { rangePages } from '../../../github/history-queries.js';
-import { catchUp, ensurePullRequest, openPullRequestsFrom } from '../../../github/pull-requests.js';
+import { mergeIntoBranch, ensurePullRequest, openPullRequestsFrom } from '../../../github/pull-requests.js';
 import { foreignFileRefusal, haveSameVerdicts, isForeignFile, renderSavedFile } from '../../../report/saved-file.js';
 import { checkName, type Publication } from './publication.js';
 
@@ -107,7 +107,7 @@ async function propose(github: GitHub, commit: BranchCommit, base: string, head:
     if ((await outdatedFiles(github, head, commit)).length === 0) return describe('current', base);
     if (await commit.isOvertaken(head)) return describe('overtaken', commit.branch);
     // A branch left over from a squashed pull request would conflict with its own earlier report.
-    if (await branchHead(github, commit.branch)) await catchUp(github, commit.branch, head);
+    if (await branchHead(github, commit.branch)) await mergeIntoBranch(github, commit.branch, head);
     else await ensureBranch(github, commit.branch, head);
   }
   await commitFiles(github, commit);

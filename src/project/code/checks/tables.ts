@@ -1,6 +1,6 @@
 /* The cases of table-driven tests, also where the table is in a variable, a provider or the head of a loop. */
 import type { Node } from 'web-tree-sitter';
-import { append, countWhile } from '../../../core/collections.js';
+import { append, countWhile, getOrAdd } from '../../../core/collections.js';
 import { byPosition, type Definition, type Range, type TestDeclaration } from '../model.js';
 import type { SourceText } from '../source-text.js';
 import { rangeOf, type SyntaxTree } from '../syntax-tree.js';
@@ -21,9 +21,8 @@ export function findRows(
   const rows = new Map<TestDeclaration, Map<number, Range>>();
   const add = (test: TestDeclaration | undefined, found: readonly Range[]): void => {
     if (!test) return;
-    const known = rows.get(test) ?? new Map<number, Range>();
+    const known = getOrAdd(rows, test, () => new Map<number, Range>());
     for (const row of found) known.set(row.start, row);
-    rows.set(test, known);
   };
 
   // Where a table is written or named: the head of a loop that asserts, or what declares a parametrised test.

@@ -1,4 +1,5 @@
 /* What else the change does that explains why a test, a row or an assertion is gone. */
+import { memoize } from 'es-toolkit';
 import { addTo } from '../../../core/collections.js';
 import { isLiteral } from '../checks/expression.js';
 import { findDefinitions } from '../definitions.js';
@@ -53,14 +54,10 @@ export async function findExcuses(
   // A string with no words may have been joined to the one before it.
   const isJoined = (word: string): boolean =>
     /^".{2,}"$/.test(word) && addedLines.some((line) => line.includes(word.slice(1)));
-  const remaining = new Map<TestFileEdit, Set<string>>();
-  const remainingIn = (file: TestFileEdit): Set<string> => {
-    const { source } = file.after;
-    const start = file.edit.path.endsWith('.rs') ? file.after.testsStart : 0;
-    if (!remaining.has(file))
-      remaining.set(file, namesAndLiteralsIn([withoutComments(source, { start, end: source.text.length })]));
-    return remaining.get(file) ?? new Set();
-  };
+  const remainingIn = memoize(({ edit, after: { source, testsStart } }: TestFileEdit) => {
+    const start = edit.path.endsWith('.rs') ? testsStart : 0;
+    return namesAndLiteralsIn([withoutComments(source, { start, end: source.text.length })]);
+  });
 
   return {
     onlyTidiesTests:
