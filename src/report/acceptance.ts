@@ -1,5 +1,5 @@
 /* Accepting a warning, with a reason: in the code, in a commit message or in the pull request's description. */
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../core/collections.js';
 import { count, shorten } from '../core/wording.js';
 import { code, details, joinPhrases, list, paragraph, strong, type Block, type Inline } from './document.js';
@@ -48,14 +48,11 @@ export function applyAcceptances(
   findings: readonly Finding[],
   acceptances: Acceptances,
 ): { findings: Finding[]; accepted: Accepted[] } {
-  const trailers = groupBy(acceptances.trailers, ({ rule }) => rule);
+  const trailersOn = trailerFinder(acceptances);
   const accepted: Accepted[] = [];
   const open = findings.flatMap((finding): Finding | [] => {
     if (finding.level === 'notice') return finding;
-    const attempts = [
-      ...commentsOn(finding, acceptances.linesOf(finding.path ?? '') ?? []),
-      ...(trailers.get(finding.rule) ?? []).flatMap((line) => attemptBy(line, finding, acceptances.prefix) ?? []),
-    ];
+    const attempts = [...commentsOn(finding, acceptances.linesOf(finding.path ?? '') ?? []), ...trailersOn(finding)];
     if (attempts.length === 0) return finding;
     if (finding.level === 'error') return { ...finding, notAccepted: 'An error cannot be accepted.' };
     const valid = attempts.find(({ reason }) => isReason(reason));
@@ -85,8 +82,29 @@ export function withoutAcceptComment(line: string): string {
   return line.includes('hindsight:accept') ? line.replace(comment, '').trimEnd() : line;
 }
 
-function attemptBy({ pathAndReason, source }: AcceptLine, { path }: Finding, prefix: string): Attempt | undefined {
-  const names = path === undefined ? [noPath] : [path, `./${path}`, prefix + path];
+/** Looks the lines up by their first word, since a large change may have one for each of its files. */
+function trailerFinder({ trailers, prefix }: Acceptances): (finding: Finding) => Attempt[] {
+  const firstWord = (text: string): string => /[^\s`":]+/.exec(text)?.[0] ?? '';
+  const byWord = groupBy(trailers.entries(), ([, { rule, pathAndReason }]) => `${rule} ${firstWord(pathAndReason)}`);
+  const attemptsOn = memoize(
+    ({ rule, path }: Finding): Attempt[] => {
+      const names = path === undefined ? [noPath] : [path, `./${path}`, prefix + path];
+      const words = uniq(
+        names
+          .flatMap((name) => Array.from(name.matchAll(/\/|$/g), ({ index }) => name.slice(0, index + 1)))
+          .map(firstWord),
+      );
+      return words
+        .flatMap((word) => byWord.get(`${rule} ${word}`) ?? [])
+        .sort(([a], [b]) => a - b)
+        .flatMap(([, line]) => attemptBy(line, names) ?? []);
+    },
+    { getCacheKey: ({ rule, path }) => `${rule} ${path ?? ''}` },
+  );
+  return (finding) => (trailers.length > 0 ? attemptsOn(finding) : []);
+}
+
+function attemptBy({ pathAndReason, source }: AcceptLine, names: readonly string[]): Attempt | undefined {
   const folder = /^\S+\/(?=\s|$)/.exec(pathAndReason)?.[0];
   const spellings = [
     ...names.flatMap((name) => [name, `\`${name}\``, `"${name}"`]),

@@ -36,6 +36,7 @@ function byCause(findings: readonly Finding[]): Item[] {
   const rootOf = (cause: string): string => {
     let root = cause;
     for (let parent = parents.get(root); parent !== undefined; parent = parents.get(root)) root = parent;
+    if (root !== cause) parents.set(cause, root);
     return root;
   };
   for (const { causes: [first, ...others] = [] } of findings)

@@ -3,6 +3,9 @@ import { fingerprint } from '../core/plain-data.js';
 import { withoutAcceptComment } from './acceptance.js';
 import type { Finding } from './findings.js';
 
+/** Thousands of findings can be on one generated line. */
+const longestLine = 1000;
+
 /**
  * A fingerprint stands for the rule, the file and the subject, which is by default the words of the line. It holds
  * no line number, SHA, count or formatting. Findings that share all three are numbered in the order of their lines.
@@ -15,7 +18,7 @@ export function withFingerprints(
   const fingerprints = new Map<Finding, string>();
   for (const finding of findings.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))) {
     const { rule, path = '', line, message } = finding;
-    const text = line === undefined ? undefined : linesOf(path)?.[line - 1];
+    const text = line === undefined ? undefined : linesOf(path)?.[line - 1]?.slice(0, longestLine);
     const gist =
       text === undefined
         ? undefined

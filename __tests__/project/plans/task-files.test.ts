@@ -14,7 +14,10 @@ const head = new FileFinder([
 
 function missing(text: string, previousSource?: string) {
   const [task] = tasksIn('specs/001-a/tasks.md', `- [x] T001 ${text}\n`);
-  return missingFiles({ ...task, action: 'ticked', previousSource }, { head, changed, isSubfolder: false });
+  return missingFiles(
+    { ...task, action: 'ticked', previousSource },
+    { head, changed: new FileFinder(changed), isSubfolder: false },
+  );
 }
 
 test.each([

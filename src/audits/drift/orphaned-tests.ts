@@ -40,16 +40,15 @@ export function findOrphanedTests(
   const faults = unmatched.filter((link) => !link.isTentative && !isLabel(link));
   const orphans = new Set(faults.filter((link) => !isForeign(link)));
 
-  const faultsByPath = groupBy(orphans, ({ path }) => path);
+  const [byKey, byTest] = [groupBy(orphans, ({ path, key }) => `${path} ${key}`), groupBy(orphans, holderOf)];
   const exemptions = [...digests].flatMap(([path, digest]) =>
     digest.exemptions.map((exemption) => {
       const { test } = exemption;
       const isOnTest = digest.tests[test ?? -1]?.kind === 'test';
-      const excused = (faultsByPath.get(path) ?? []).filter(
-        (link) => link.key === exemption.key || (isOnTest && link.test === test),
-      );
+      const holder = holderOf({ path, test, line: exemption.line });
+      const excused = [byKey.get(`${path} ${exemption.key}`) ?? [], (isOnTest && byTest.get(holder)) || []].flat();
       for (const link of excused) orphans.delete(link);
-      const marksUntracedTest = isOnTest && !citing.has(holderOf({ path, test, line: exemption.line }));
+      const marksUntracedTest = isOnTest && !citing.has(holder);
       return { ...exemption, path, isNeeded: excused.length > 0 || marksUntracedTest };
     }),
   );

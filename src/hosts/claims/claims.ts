@@ -1,7 +1,7 @@
 /* What a change claims, and what backs each claim up. */
 import { posix } from 'node:path';
-import { intersection, uniq } from 'es-toolkit';
-import { groupBy, topScoring } from '../../core/collections.js';
+import { intersection, memoize, uniq } from 'es-toolkit';
+import { append, groupBy, topScoring } from '../../core/collections.js';
 import type { ClaimedTask } from '../../project/plans/claimed-tasks.js';
 import { namedPaths, type FileFinder } from '../../project/plans/task-files.js';
 import { taskKey, mentionReader } from '../../project/plans/task-ids.js';
@@ -94,11 +94,25 @@ class Evidence {
   readonly #criteria;
   readonly #testsByFile;
   readonly #results;
+  readonly #filesBySubject;
+  readonly #testsByLine = memoize((path: string) => {
+    const byLine = new Map<number, TracedTest[]>();
+    for (const test of this.#testsIn(path))
+      for (const [first, last] of test.spans) for (let line = first; line <= last; line++) append(byLine, line, test);
+    return byLine;
+  });
+  readonly #testsByTask = memoize((prefix: string) => {
+    const [byTask, mentionsIn] = [new Map<string, TracedTest[]>(), mentionReader([prefix])];
+    for (const test of this.facts.tests ?? [])
+      for (const { first } of mentionsIn(test.name)) append(byTask, taskKey(first), test);
+    return byTask;
+  });
 
   constructor(private readonly facts: ChangeFacts) {
     this.#grammar = idGrammar(facts.idPrefixes);
     this.#criteria = groupBy(facts.criteria ?? [], ({ key }) => key);
     this.#testsByFile = groupBy(facts.tests ?? [], ({ path }) => path);
+    this.#filesBySubject = groupBy(this.#testsByFile.keys(), testSubjectOf);
     this.#results = new Map(facts.results?.map((result) => [result.path, result]));
   }
 
@@ -114,9 +128,7 @@ class Evidence {
 
   ofCriteria(criteria: readonly TracedCriterion[]): Backing {
     const references = criteria.flatMap((criterion) => criterion.references);
-    const changed = references.flatMap(({ path, line }) =>
-      this.#testsIn(path).filter(({ spans }) => spans.some(([first, last]) => first <= line && line <= last)),
-    );
+    const changed = references.flatMap(({ path, line }) => this.#testsByLine(path).get(line) ?? []);
     return {
       files: references.map(({ path }) => path),
       changed,
@@ -130,7 +142,7 @@ class Evidence {
   ofTask(task: ClaimedTask, criteria: readonly TracedCriterion[], named: readonly string[]): Backing {
     const code = named.filter(isProductCode);
     const files = uniq([...named.filter(isTestFile), ...code.flatMap((path) => this.#changedTestsOf(path))]);
-    const citing = this.#testsNaming(task);
+    const citing = (task.id && this.#testsByTask(task.id.prefix).get(taskKey(task.id))) ?? [];
     const traced = this.ofCriteria(criteria);
     return {
       ...traced,
@@ -174,19 +186,11 @@ class Evidence {
     return this.#testsByFile.get(path) ?? [];
   }
 
-  #testsNaming({ id }: ClaimedTask): TracedTest[] {
-    if (!id) return [];
-    const mentionsIn = mentionReader([id.prefix]);
-    return (this.facts.tests ?? []).filter(
-      ({ name }) => name.includes(id.digits) && mentionsIn(name).some(({ first }) => taskKey(first) === taskKey(id)),
-    );
-  }
-
   /** The changed test files that are named after it. Of several, those that share the most folders with it. */
   #changedTestsOf(source: string): string[] {
     const subject = testSubjectOf(source);
     const foldersOf = (path: string): string[] => path.split('/').slice(0, -1);
-    const namesakes = [...this.#testsByFile.keys()].filter((path) => testSubjectOf(path) === subject);
+    const namesakes = this.#filesBySubject.get(subject) ?? [];
     const isRoute = /^(?:page|route|layout)$/.test(subject);
     return topScoring(
       namesakes.filter((path) => !isRoute || foldersOf(path).at(-1) === foldersOf(source).at(-1)),

@@ -21,7 +21,7 @@ export async function findMissingFiles(
   const changes = await change.changedFiles();
   const project = {
     head,
-    changed: changes.flatMap(({ path, previousPath }) => [path, previousPath ?? []].flat()),
+    changed: new FileFinder(changes.flatMap(({ path, previousPath }) => [path, previousPath ?? []].flat())),
     isSubfolder: context.prefix !== '',
   };
   const suspects = tasks.map((task) => ({ task, paths: missingFiles(task, project) }));

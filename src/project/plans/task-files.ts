@@ -1,10 +1,10 @@
 /* The files that a task names, and which of them are certainly missing. In doubt, a file is not missing. */
 import { posix } from 'node:path';
-import { uniq } from 'es-toolkit';
-import { groupBy } from '../../core/collections.js';
+import { memoize, uniq } from 'es-toolkit';
+import { append, groupBy } from '../../core/collections.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import { isMarkdown, isSourceFile, isTestFile, roleOf, testSubjectOf } from '../roles.js';
-import { keywordsOf, overlapCoefficient } from '../words.js';
+import { keywordsOf, overlapCoefficient, type Keywords } from '../words.js';
 import type { ClaimedTask } from './claimed-tasks.js';
 
 /** The task takes files away, leaves a choice, or was closed without being done. */
@@ -39,7 +39,9 @@ export function namedPaths(source: string): { path: string; before: string; afte
 /** A project's files, by the ways in which a plan may name them. */
 export class FileFinder {
   readonly #byStem: Map<string, string[]>;
-  #folders: Set<string> | undefined;
+  readonly #byKind = memoize((stem: string) => new Set(this.#byStem.get(stem)?.map((path) => kindOf(path, stem))));
+  readonly #byFolder = memoize(() => this.#indexBy((path) => path.split('/').slice(0, -1)));
+  readonly #byWord = memoize(() => this.#indexBy(wordsOf));
 
   constructor(private readonly paths: readonly string[]) {
     this.#byStem = groupBy(paths, looseNameOf);
@@ -56,24 +58,45 @@ export class FileFinder {
   /** Also in another folder, case or language, or as a folder of that name. */
   hasAnythingLike(named: string): boolean {
     const stem = looseNameOf(named);
-    const folderOf = (path: string): string => looseNameOf(posix.dirname(path));
-    const isSameKind = (path: string): boolean =>
-      isTestFile(path) === isTestFile(named) &&
-      isMarkdown(path) === isMarkdown(named) &&
-      (!isCommonName.test(stem) || folderOf(path) === folderOf(named));
-    if (this.#byStem.get(stem)?.some(isSameKind)) return true;
+    if (this.#byKind(stem).has(kindOf(named, stem))) return true;
     if (isTestFile(named)) return false;
     const asFolder = `/${named.replace(/\.\w+$/, '')}/`;
     return (
-      this.paths.some((path) => `/${path}`.includes(asFolder)) ||
-      (isCommonName.test(stem) && this.#byStem.has(folderOf(named)))
+      this.#byFolder()
+        .get(posix.basename(asFolder))
+        ?.some((path) => `/${path}`.includes(asFolder)) === true ||
+      (isCommonName.test(stem) && this.#byStem.has(looseNameOf(posix.dirname(named))))
     );
   }
 
   hasFolder(name: string): boolean {
-    this.#folders ??= new Set(this.paths.flatMap((path) => path.split('/').slice(0, -1)));
-    return this.#folders.has(name);
+    return this.#byFolder().has(name);
   }
+
+  /** The work may have gone into a file whose name shares half of its words with the promised one. */
+  mayReplace(promised: string): boolean {
+    const words = wordsOf(promised);
+    const isAlike = (path: string): boolean =>
+      kindOf(path) === kindOf(promised) && overlapCoefficient(wordsOf(path), words) >= 0.5;
+    return words.some((word) => this.#byWord().get(word)?.some(isAlike));
+  }
+
+  #indexBy<Key>(keysOf: (path: string) => readonly Key[]): Map<Key, string[]> {
+    const index = new Map<Key, string[]>();
+    for (const path of this.paths) for (const key of keysOf(path)) append(index, key, path);
+    return index;
+  }
+}
+
+/** The same for files that can stand for one another. */
+function kindOf(path: string, stem = ''): string {
+  return [isTestFile(path), isMarkdown(path), isCommonName.test(stem) && looseNameOf(posix.dirname(path))].join();
+}
+
+function wordsOf(path: string): Keywords {
+  const { dir, base } = posix.parse(path);
+  const name = isCommonName.test(looseNameOf(path)) ? posix.basename(dir) : base.replace(/\..*/, '');
+  return keywordsOf(name.replace(/^test_|[_-](?:test|spec)$|Tests?$/, ''));
 }
 
 /** A file's name without its extension, its test marker, its number, its case and its separators. */
@@ -84,7 +107,7 @@ function looseNameOf(path: string): string {
 export interface ProjectFiles {
   head: FileFinder;
   /** The paths that the change adds, edits or removes, under their old names too. */
-  changed: readonly string[];
+  changed: FileFinder;
   /** The project is a folder of a larger repository, in which a plan may name other folders. */
   isSubfolder: boolean;
 }
@@ -107,12 +130,9 @@ export function missingFiles(task: ClaimedTask, project: ProjectFiles): string[]
       !mayLeadToExample.test(before) &&
       !leadsToChoice.test(after),
   );
-  const changed = new FileFinder(project.changed);
+  const { head, changed } = project;
   return uniq(promised.map(({ path }) => path)).filter(
-    (path) =>
-      !project.head.hasAnythingLike(path) &&
-      !changed.hasAnythingLike(path) &&
-      !project.changed.some((other) => mayReplace(other, path)),
+    (path) => !head.hasAnythingLike(path) && !changed.hasAnythingLike(path) && !changed.mayReplace(path),
   );
 }
 
@@ -122,15 +142,4 @@ function isCheckable(path: string, { head, isSubfolder }: ProjectFiles): boolean
   const [top = '', second] = path.split('/');
   if (second === undefined) return false;
   return head.hasFolder(top) || (!isSubfolder && usualTopFolder.test(top));
-}
-
-/** The work may have gone into a changed file whose name shares half of its words with the promised one. */
-function mayReplace(changed: string, promised: string): boolean {
-  if (isTestFile(changed) !== isTestFile(promised) || isMarkdown(changed) !== isMarkdown(promised)) return false;
-  const wordsOf = (path: string): ReturnType<typeof keywordsOf> => {
-    const { dir, base } = posix.parse(path);
-    const name = isCommonName.test(looseNameOf(path)) ? posix.basename(dir) : base.replace(/\..*/, '');
-    return keywordsOf(name.replace(/^test_|[_-](?:test|spec)$|Tests?$/, ''));
-  };
-  return overlapCoefficient(wordsOf(changed), wordsOf(promised)) >= 0.5;
 }

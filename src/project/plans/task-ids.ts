@@ -1,4 +1,4 @@
-import { compareNaturally } from '../../core/collections.js';
+import { compareNaturally, groupBy } from '../../core/collections.js';
 
 /** A task's id in parts. T-004a and t004A are the same; T-004 and T-0040 are not. */
 export interface TaskId {
@@ -104,19 +104,35 @@ function continuation(
 
 /** The plan's tasks that a mention names. An id with no task of its own stands for its parent, or for its parts. */
 export function namedIds<Item extends { id: TaskId }>({ first, last }: Mention, items: readonly Item[]): Item[] {
-  const family = items.filter(({ id }) => id.prefix === first.prefix && sameWidth(id, first));
+  const family = (): Item[] => items.filter(({ id }) => id.prefix === first.prefix && sameWidth(id, first));
   if (first !== last) {
     const top = { ...last, suffix: last.suffix || 'z' };
-    const within = family.filter(({ id }) => compare(id, first) >= 0 && compare(id, top) <= 0);
+    const within = family().filter(({ id }) => compare(id, first) >= 0 && compare(id, top) <= 0);
     if (within.length > 0) return within;
   }
-  const sameNumber = family.filter(({ id }) => id.digits === first.digits);
+  const sameNumber = (byNumber(items).get(first.digits) ?? []).filter(({ id }) => id.prefix === first.prefix);
   if (sameNumber.length === 0 && first.prefix === 'TASK') {
-    const parts = family.filter(({ id }) => isSubtask(id, first));
-    return parts.length > 0 ? parts : family.filter(({ id }) => isSubtask(first, id)).slice(-1);
+    const parts = family().filter(({ id }) => isSubtask(id, first));
+    return parts.length > 0
+      ? parts
+      : family()
+          .filter(({ id }) => isSubtask(first, id))
+          .slice(-1);
   }
   const exact = sameNumber.filter(({ id }) => id.suffix === first.suffix);
   return exact.length > 0 ? exact : sameNumber.filter(({ id }) => id.suffix === '' || first.suffix === '');
+}
+
+const indexes = new WeakMap<object, unknown>();
+
+/** A plan's tasks are looked up once for each mention in the history. */
+function byNumber<Item extends { id: TaskId }>(items: readonly Item[]): Map<string, Item[]> {
+  if (!indexes.has(items))
+    indexes.set(
+      items,
+      groupBy(items, ({ id }) => id.digits),
+    );
+  return indexes.get(items) as Map<string, Item[]>;
 }
 
 function toId(spelling: string, digits: string, suffix: string): TaskId {

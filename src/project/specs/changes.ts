@@ -1,5 +1,6 @@
 /* The criteria that a change adds, edits or removes. */
-import { addTo, append, countWhile, groupBy } from '../../core/collections.js';
+import { differenceBy } from 'es-toolkit';
+import { append, countWhile, groupBy } from '../../core/collections.js';
 import { jaccard, keywordsOf, type Keywords } from '../words.js';
 import type { SpecDefinition } from './definitions.js';
 import { appliedPath } from './deltas.js';
@@ -66,7 +67,11 @@ export function compareCriteria(before: Specs, after: Specs): (CriterionChange |
   pairBy(({ scope, essence }) => essence && `${scope} ${essence}`);
   pairBy(({ essence }) => essence);
   pairBy(idOf, (was, now) => similarity(was, now) >= alike || now.criterion.retired === true);
-  for (const { was, now } of alikePairs(old, fresh)) pair(was, now);
+  const findAlike = alikeFinder(fresh);
+  const similar = [...old].flatMap((was, index) =>
+    findAlike(was.words, index / old.size).map((one) => ({ was, ...one })),
+  );
+  for (const { was, item } of similar.sort((a, b) => b.score - a.score)) pair(was, item);
   // An id whose wording shares nothing with the old one has been given to another criterion.
   pairBy(idOf, (was, now) => similarity(was, now) > 0 || was.words.length < 3);
 
@@ -103,23 +108,25 @@ export function compareCriteria(before: Specs, after: Specs): (CriterionChange |
   ];
 }
 
-/** The most alike first. Two alike criteria share a word from the rarer half of either, so only those are looked up. */
-function alikePairs(old: Iterable<Version>, fresh: Iterable<Version>): { was: Version; now: Version }[] {
-  const byWord = new Map<number, Version[]>();
-  for (const now of fresh) for (const word of now.words) append(byWord, word, now);
-  const holders = (word: number): Version[] => byWord.get(word) ?? [];
-  const seen = new Map<number, number>();
-  const pairs = [...old].flatMap((was) => {
-    const rarest = was.words
-      .toSorted((a, b) => holders(a).length - holders(b).length)
-      .slice(0, Math.floor(was.words.length * (1 - alike)) + 1);
-    const rivals = new Set(rarest.flatMap((word) => around(holders(word), seen.get(word) ?? 0)));
-    for (const word of was.words) addTo(seen, word);
-    return Array.from(rivals, (now) => ({ was, now, score: jaccard(was.words, now.words) })).filter(
+/**
+ * Finds the items that are like some words. Two alike criteria share a word from the rarer half of either, so only
+ * those are looked up. `place`, from 0 to 1, says where to look among the many that have a common word.
+ */
+function alikeFinder<Item extends { words: Keywords }>(
+  items: Iterable<Item>,
+): (words: Keywords, place: number) => { item: Item; score: number }[] {
+  const byWord = new Map<number, Item[]>();
+  for (const item of items) for (const word of item.words) append(byWord, word, item);
+  return (words, place) => {
+    const rarest = words
+      .map((word) => byWord.get(word) ?? [])
+      .sort((a, b) => a.length - b.length)
+      .slice(0, Math.floor(words.length * (1 - alike)) + 1);
+    const rivals = new Set(rarest.flatMap((holders) => around(holders, Math.round(place * holders.length))));
+    return Array.from(rivals, (item) => ({ item, score: jaccard(words, item.words) })).filter(
       ({ score }) => score >= alike,
     );
-  });
-  return pairs.sort((a, b) => b.score - a.score);
+  };
 }
 
 function around<Item>(items: readonly Item[], place: number): Item[] {
@@ -127,23 +134,25 @@ function around<Item>(items: readonly Item[], place: number): Item[] {
   return items.slice(start, start + 2 * neighbours);
 }
 
-/** The words of the criterion that had this one's id in an earlier version, if it was another and one of the two has moved. */
-export function formerHolder(
-  criterion: SpecDefinition,
+/** Gives the words of the criterion that had one's id in an earlier version, if it was another and one of the two has moved. */
+export function formerHolderFinder(
   earlier: readonly SpecDefinition[],
   current: readonly SpecDefinition[],
-): Keywords | undefined {
-  const holder = earlier.find(({ key }) => key === criterion.key);
-  if (!holder || holder.wording === criterion.wording) return undefined;
-  const [was, now] = [keywordsOf(holder.wording), keywordsOf(criterion.wording)];
-  const least = Math.max(alike, jaccard(was, now));
-  const isAmong = (words: Keywords, others: readonly SpecDefinition[], unchanged: readonly SpecDefinition[]): boolean =>
-    others.some(
-      ({ key, wording }) =>
-        jaccard(words, keywordsOf(wording)) > least &&
-        !unchanged.some((one) => one.key === key && one.wording === wording),
-    );
-  return isAmong(was, current, earlier) || isAmong(now, earlier, current) ? was : undefined;
+): (criterion: SpecDefinition) => Keywords | undefined {
+  const amongChanged = (some: readonly SpecDefinition[], others: readonly SpecDefinition[]) => {
+    const changed = differenceBy(some, others, ({ key, wording }) => `${key} ${wording}`);
+    return alikeFinder(changed.map(({ wording }) => ({ words: keywordsOf(wording) })));
+  };
+  const [inEarlier, inCurrent] = [amongChanged(earlier, current), amongChanged(current, earlier)];
+  const places = groupBy(earlier.keys(), (index) => earlier[index]?.key);
+  return ({ key, wording }) => {
+    const [index = -1] = places.get(key) ?? [];
+    const holder = earlier[index];
+    if (!holder || holder.wording === wording) return undefined;
+    const [was, now, place] = [keywordsOf(holder.wording), keywordsOf(wording), index / earlier.length];
+    const least = Math.max(alike, jaccard(was, now));
+    return [...inCurrent(was, place), ...inEarlier(now, place)].some(({ score }) => score > least) ? was : undefined;
+  };
 }
 
 function isCurrent({ criterion, isInRetiredSpec }: Version): boolean {

@@ -1,5 +1,5 @@
 /* Where a citation goes in a test file. */
-import { groupBy } from '../../../core/collections.js';
+import { append, groupBy } from '../../../core/collections.js';
 import type { TestDeclaration } from '../../../project/code/model.js';
 import { withSyntax } from '../../../project/code/parse.js';
 import { lineAt, sliceLines, type SourceText } from '../../../project/code/source-text.js';
@@ -31,20 +31,20 @@ export async function placeCitations(tree: FileTree, proposals: readonly Proposa
       source: file.source,
       tests: findTests(file),
     }));
-    for (const proposal of own) placements.push(place(proposal, source, tests));
+    const byLine = new Map<number, TestDeclaration[]>();
+    // The search may have found the test by the line of its title.
+    for (const test of tests.filter(({ kind }) => kind === 'test'))
+      for (const line of new Set([test.line, lineAt(source, test.offset)])) append(byLine, line, test);
+    for (const proposal of own) placements.push(place(proposal, source, byLine.get(proposal.candidate.line) ?? []));
   }
   return placements;
 }
 
-function place(proposal: Proposal, source: SourceText, tests: readonly TestDeclaration[]): PlacedProposal {
-  const { path, line: testLine } = proposal.candidate;
+function place(proposal: Proposal, source: SourceText, [test, another]: readonly TestDeclaration[]): PlacedProposal {
+  const { path } = proposal.candidate;
   const refuse = (obstacle: string): PlacedProposal => ({ ...proposal, obstacle });
   const mark = commentMarkOf(path);
   if (mark === undefined) return refuse('the comment syntax of its language is not known');
-  // The search may have found the test by the line of its title.
-  const [test, another] = tests.filter(
-    ({ kind, line, offset }) => kind === 'test' && (line === testLine || lineAt(source, offset) === testLine),
-  );
   if (!test || test.skipped) return refuse('no test that can run starts on that line');
 
   let line = lineAt(source, test.start);

@@ -1,8 +1,8 @@
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { secondsPerDay } from '../../../core/time.js';
-import { formerHolder } from '../../../project/specs/changes.js';
+import { formerHolderFinder } from '../../../project/specs/changes.js';
 import type { Keywords } from '../../../project/words.js';
-import type { SpecEntry } from '../features.js';
+import type { Feature, SpecEntry } from '../features.js';
 import type { Revision } from '../../../sources/history/revisions.js';
 import type { Snapshot } from '../reading/snapshot.js';
 import type { OldVersions } from './old-versions.js';
@@ -65,9 +65,12 @@ export function specHistoryOf(
           fileHistory.editsOf(path).flatMap(({ before }) => (before ? { path, blob: before } : [])),
         ),
       );
+      const finderFor = memoize(({ entries: own }: Feature) =>
+        memoize((blob: string) => formerHolderFinder(versions.get(blob)?.criteria ?? [], [...own.values()])),
+      );
       return (entry, age) => {
         const blob = fileHistory.editsOf(entry.spec).findLast((edit) => edit.age < age)?.before;
-        return formerHolder(entry, versions.get(blob ?? '')?.criteria ?? [], [...entry.feature.entries.values()]);
+        return blob === undefined ? undefined : finderFor(entry.feature)(blob)(entry);
       };
     },
     async origins(paths) {

@@ -1,6 +1,6 @@
 /* Findings for the criteria that a change weakens or removes, whether or not they have tests. */
-import { escapeRegExp } from 'es-toolkit';
-import { groupBy } from '../../../core/collections.js';
+import { escapeRegExp, minBy, uniq } from 'es-toolkit';
+import { append, groupBy } from '../../../core/collections.js';
 import { count, enumerate } from '../../../core/wording.js';
 import { messagesOf, type Change } from '../../../project/context.js';
 import { isMarkdown } from '../../../project/roles.js';
@@ -75,6 +75,8 @@ function changedCriterionProblems(
   );
   const newWordings = changes.flatMap((change) => (change.kind === 'removed' ? [] : change.after.wording));
   const said = [...explanations, ...newWordings.filter((wording) => pastRemoval.test(wording))];
+  const sayRemoved = said.filter((text) => removalWord.test(text));
+  const [isSaid, isSaidRemoved, numbers] = [mentionFinder(said), mentionFinder(sayRemoved), specNumbersIn(sayRemoved)];
   const removals = changes.filter((change) => change.kind === 'removed');
   const removed = [...groupBy(removals, ({ before }) => before.spec)].flatMap(([spec, all]) => {
     // A requirement takes its scenarios with it.
@@ -84,12 +86,9 @@ function changedCriterionProblems(
     const [name, number] = [feature.replace(/^\d+-/, ''), parseInt(feature)];
     const isGone = !head.specs.has(spec) || head.specs.get(spec)?.lifecycle === 'retired';
     // A proposal that is archived or given up takes nothing from the project's specs.
-    const isSpecExplained =
-      isGone &&
-      (proposalOf(spec) !== undefined ||
-        said.some((text) => removalWord.test(text) && (mentions(text, name) || mentionsSpec(text, number))));
+    const isSpecExplained = isGone && (proposalOf(spec) !== undefined || isSaidRemoved(name) || numbers.has(number));
     const isExplained = ({ before, after }: Removal): boolean =>
-      isSpecExplained || (after ? after.whyRetired !== '' : said.some((text) => mentions(text, before.id)));
+      isSpecExplained || (after ? after.whyRetired !== '' : isSaid(before.id));
     return [...groupBy(own, isExplained)].flatMap(([explained, same]) =>
       (isGone || same.length > mostListed ? [same] : same.map((one) => [one])).map((group) =>
         removedProblem(group, explained, isGone ? undefined : (head.specs.get(spec)?.criteria ?? [])),
@@ -99,17 +98,32 @@ function changedCriterionProblems(
   return [...weakened, ...removed];
 }
 
-function mentions(text: string, name: string): boolean {
-  const pattern = escapeRegExp(name).replace(/[- _]/g, '[- _]');
-  return new RegExp(String.raw`(?<![\w.])${pattern}(?!\w|\.\d)`, 'i').test(text);
+/** Only the lines that have a name's rarest word are searched for it. */
+function mentionFinder(texts: readonly string[]): (name: string) => boolean {
+  const wordsOf = (text: string): string[] => uniq(text.toLowerCase().match(/[a-z\d]+/g) ?? []);
+  const byWord = new Map<string, string[]>();
+  for (const line of texts.flatMap((text) => text.split('\n')))
+    for (const word of wordsOf(line)) append(byWord, word, line);
+  return (name) => {
+    const lines =
+      minBy(
+        wordsOf(name).map((word) => byWord.get(word) ?? []),
+        ({ length }) => length,
+      ) ?? texts;
+    const spelling = escapeRegExp(name).replace(/[- _]/g, '[- _]');
+    const pattern = new RegExp(String.raw`(?<![\w.])${spelling}(?!\w|\.\d)`, 'i');
+    return lines.some((line) => pattern.test(line));
+  };
 }
 
-/** By its number, as in "spec 030" or "specs 028, 030-033". */
-function mentionsSpec(text: string, number: number): boolean {
-  const lists = text.match(/\b(?:spec|feature)s?[\s/]+\d{3,4}\b(?:(?:\s?[-–/]\s?|,\s|,?\sand\s)\d{3,4}\b)*/gi) ?? [];
-  return lists
-    .flatMap((list) => [...list.matchAll(/(\d+)(?:\s?[-–]\s?(\d+))?/g)])
-    .some(([, first, last = first]) => Number(first) <= number && number <= Number(last));
+/** As in "spec 030" or "specs 028, 030-033". */
+function specNumbersIn(texts: readonly string[]): Set<number> {
+  const list = /\b(?:spec|feature)s?[\s/]+\d{3,4}\b(?:(?:\s?[-–/]\s?|,\s|,?\sand\s)\d{3,4}\b)*/gi;
+  const numbers = new Set<number>();
+  for (const found of texts.flatMap((text) => text.match(list) ?? []))
+    for (const [, first, last = first] of found.matchAll(/(\d+)(?:\s?[-–]\s?(\d+))?/g))
+      for (let number = Number(first); number <= Number(last); number++) numbers.add(number);
+  return numbers;
 }
 
 function weakenedProblem(before: PlacedCriterion, after: PlacedCriterion, weakening: WeakerWording): Problem {

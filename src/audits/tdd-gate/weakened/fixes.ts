@@ -3,6 +3,7 @@ import { difference, intersection } from 'es-toolkit';
 import { diffLines, type Hunk } from '../../../core/line-diff.js';
 import type { Weakening } from '../../../project/code/compare/weakening.js';
 import type { Edit } from '../../../project/code/edit.js';
+import { lineAt } from '../../../project/code/source-text.js';
 import type { Fix } from '../../../report/findings.js';
 
 type Lines = Omit<Fix, 'path'>;
@@ -54,9 +55,8 @@ function undone({ rule, before, after }: Weakening, line: number, hunks: Hunk[],
 /** Puts back what was removed, if the change did nothing else there. */
 function restored({ rule, before, tests }: Weakening, hunks: Hunk[], old: string, file: string): Lines | undefined {
   if (rule !== 'assertion-removed' && rule !== 'test-removed') return undefined;
-  const lineOf = (offset: number, text: string): number => text.slice(0, offset).split('\n').length;
   const spans = tests.flatMap(({ was }) =>
-    was ? { first: lineOf(was.start, was.file.edit.before), last: lineOf(was.end, was.file.edit.before) } : [],
+    was ? { first: lineAt(was.file.before.source, was.start), last: lineAt(was.file.before.source, was.end) } : [],
   );
   const [hunk, other] = hunks.filter(({ oldStart, removed }) =>
     spans.some(({ first, last }) => oldStart <= last && first < oldStart + Math.max(removed.length, 1)),

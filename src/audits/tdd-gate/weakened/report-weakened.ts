@@ -1,6 +1,6 @@
 /* One finding for each cause, with the lines before and after, and with what the test stood for. */
 import { chunk, uniq } from 'es-toolkit';
-import { groupBy } from '../../../core/collections.js';
+import { countWhile, groupBy } from '../../../core/collections.js';
 import { enumerate, enumerateAsCode, shorten, shortSha } from '../../../core/wording.js';
 import { readTestFile } from '../../../project/code/test-file.js';
 import type { Change, Context } from '../../../project/context.js';
@@ -160,13 +160,13 @@ async function onlyTestsOf(change: Change, tests: readonly TestVersion[]): Promi
     const path = edit.previousPath ?? edit.path;
     const file = await readTestFile(path, edit.before, grammar);
     const byStart = new Map(own.map((test) => [test.start, test]));
+    const starts = file.tests.flatMap(({ kind, start }) => (kind === 'test' ? start : [])).sort((a, b) => a - b);
+    const before = (offset = 0): number => countWhile(starts, (start) => start < offset);
     for (const { id, key, passage, doubtful } of file.references) {
       const holder = file.tests[passage.test ?? -1];
-      const inside = file.tests.filter(
-        ({ kind, start }) => holder && kind === 'test' && start >= holder.start && start < holder.end,
-      );
-      const weakened = inside.flatMap(({ start }) => byStart.get(start) ?? []);
-      if (doubtful || (holder && weakened.length < inside.length)) shared.add(key);
+      const [from, to] = [before(holder?.start), before(holder?.end)];
+      const weakened = to - from > own.length ? [] : starts.slice(from, to).flatMap((at) => byStart.get(at) ?? []);
+      if (doubtful || weakened.length < to - from) shared.add(key);
       else if (weakened.length > 0)
         citing.set(key, { id, path, tests: [...(citing.get(key)?.tests ?? []), ...weakened] });
     }
