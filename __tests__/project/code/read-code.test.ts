@@ -214,6 +214,19 @@ test('a syntax error is told, and the tests around it are read', async () => {
   expect(await outline('a.test.js', text)).toEqual(['a', 'b']);
 });
 
+test('thousands of Python comments in a row are parsed, each as a comment of its own', async () => {
+  const notes = (indent: string) => Array.from({ length: 3000 }, (_, n) => `${indent}# Note ${n}`);
+  const data = `DATA = """\n${notes('').join('\n')}\n# end """`;
+  const text = [data, 'def test_a():', '    assert a', ...notes('    '), '', ...notes(''), 'def test_b(): assert b'];
+  const { syntax, source, tests } = await readCode('test_a.py', text.join('\n'));
+  expect([syntax, tests.map(({ name }) => name)]).toEqual(['parsed', ['test_a', 'test_b']]);
+  expect(source.spans.map(({ start, end }) => source.text.slice(start, end))).toEqual([
+    data.slice('DATA = '.length),
+    ...notes(''),
+    ...notes(''),
+  ]);
+});
+
 test('a parse that takes too long is given up, and the next one starts afresh', async () => {
   const read = await withSyntax('a.test.js', `it('a', () => {});\n${'/* '.repeat(60_000)}`, (file) => [
     file.tree,

@@ -72,6 +72,8 @@ export interface Language {
   callsWithoutParentheses?: boolean;
 
   hasDocstrings?: boolean;
+  /** For speed: the text at the same offsets, with each long run of `#` comments on one line. */
+  joinComments?(text: string): string;
   /** For speed: the text at the same offsets, without the code in functions that `matters` rejects. */
   abridge?(source: SourceText, matters: (code: string) => boolean): string;
 }

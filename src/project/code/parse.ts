@@ -47,7 +47,8 @@ export async function withSyntax<Result>(
 ): Promise<Result> {
   const language = text.length > longestParsed ? undefined : languages.find(({ files }) => files.test(path));
   const abridged = language && matters && language.abridge?.(splitSource(path, text), matters);
-  const parsed = language && parseInTime(await parserFor(language.grammar), abridged ?? text);
+  const code = abridged ?? text;
+  const parsed = language && parseInTime(await parserFor(language.grammar), language.joinComments?.(code) ?? code);
   if (!parsed) return read({ path, source: splitSource(path, text), tree: undefined });
   try {
     const tree = new SyntaxTree(language, parsed.rootNode, text);

@@ -45,9 +45,14 @@ export class SyntaxTree {
     }
     this.#walk(language.titled ? [...foundAtOnce, 'calls'] : foundAtOnce);
     const spans = [
-      ...this.find('comments').map((node): Span => {
+      ...this.find('comments').flatMap((node): Span | Span[] => {
         const { start, end } = rangeOf(node);
-        return { kind: 'comment', start, end: text[end - 1] === '\n' ? end - 1 : end };
+        if (!language.joinComments) return { kind: 'comment', start, end: text[end - 1] === '\n' ? end - 1 : end };
+        return Array.from(text.slice(start, end).matchAll(/#[^\n]*/g), ({ 0: line, index }) => ({
+          kind: 'comment',
+          start: start + index,
+          end: start + index + line.length,
+        }));
       }),
       ...this.find('strings').map((node): Span => {
         const { start, end } = rangeOf(node);

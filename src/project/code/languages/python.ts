@@ -28,6 +28,7 @@ export const python: Language = {
     /(?:^|\.)_?assert\w*$|^(?:assert_that|expect)\.|^(?:pytest\.)?(?:raises|warns|deprecated_call)$|^(?:pytest|self)\.fail$/,
   table: { list: /\b(?:parametrize|parameterized(?:\.expand)?)$/, row: /\bexample$/ },
   hasDocstrings: true,
+  joinComments: (text) => text.replace(runOfComments, (run) => run.replaceAll('\n', ' ')),
   abridge,
   skips:
     /\b(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|\braise (?:\w+\.)*SkipTest\b|\b(?<assumes>pytest\.importorskip)\(/g,
@@ -54,6 +55,11 @@ export const python: Language = {
   checksOtherwise: /\bbenchmark\b|filterwarnings\(|simplefilter\(|check=True|raise_for_status/,
   hasTuples: true,
 };
+
+// A line with three quotes may be the end of a string.
+const commentLine = String.raw`#(?![^\n]*(?:"""|'''))[^\n]*`;
+/** At each comment the grammar looks past all that follow it, which takes a second for 800 of them. */
+const runOfComments = new RegExp(String.raw`^([ \t]*)${commentLine}(?:\n+\1${commentLine}){20,1000}`, 'gm');
 
 /** A function or method, up to its first statement and from there to the end of its last. */
 const functionWithBody =
