@@ -39,7 +39,7 @@ export function probesOf(fix: readonly FilePatch[]): Probe[] {
 function votesOf({ oldStart, removed, added }: Hunk): [line: number, weight: number][] {
   const onlyImports = [...removed, ...added].every((line) => !isCode(line) || isImport(line));
   const hunkWeight = onlyImports ? importWeight : 1;
-  const kept = new Set(added.map(withoutSpaces));
+  const kept = new Set(removed.length > 0 ? added.map(withoutSpaces) : []);
   const altered = removed.slice(0, mostLines).map((line) => isCode(line) && !kept.has(withoutSpaces(line)));
   const alteredCount = altered.filter(Boolean).length;
   // A long hunk says more than a short one, but not in proportion.

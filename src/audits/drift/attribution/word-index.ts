@@ -56,20 +56,25 @@ export class Vocabulary {
 export class WordIndex {
   readonly #positionsByWord = new Map<number, number[]>();
   readonly #discounts: number[];
+  /** Of each entry, the words that have too many postings. */
+  readonly #commonWords: number[][];
   readonly #fits = new Map<Citation, WordFit>();
   /** All zero between two fits. */
   readonly #sums: Float32Array;
 
   constructor(
-    private readonly entries: readonly SpecEntry[],
+    entries: readonly SpecEntry[],
     private readonly vocabulary: Vocabulary,
   ) {
     // A long criterion shares words with any test by chance.
     this.#discounts = entries.map(({ words }) => 1 / Math.sqrt(Math.max(1, words.length / usualLength)));
     this.#sums = new Float32Array(entries.length);
-    entries.forEach((entry, position) => {
-      for (const word of vocabulary.wordsAbout(entry)) append(this.#positionsByWord, word, position);
+    const words = entries.map((entry) => vocabulary.wordsAbout(entry));
+    words.forEach((own, position) => {
+      for (const word of own) append(this.#positionsByWord, word, position);
     });
+    const isCommon = (word: number): boolean => (this.#positionsByWord.get(word)?.length ?? 0) > mostPostings;
+    this.#commonWords = words.map((own) => own.filter(isCommon));
   }
 
   fit(citation: Citation): WordFit {
@@ -111,9 +116,8 @@ export class WordIndex {
   }
 
   #scoreOfCommon(worths: ReadonlyMap<number, number>, position: number): number {
-    const entry = this.entries[position];
-    if (worths.size === 0 || !entry) return 0;
-    return sumBy(this.vocabulary.wordsAbout(entry), (word) => worths.get(word) ?? 0) * (this.#discounts[position] ?? 1);
+    if (worths.size === 0) return 0;
+    return sumBy(this.#commonWords[position] ?? [], (word) => worths.get(word) ?? 0) * (this.#discounts[position] ?? 1);
   }
 }
 
