@@ -9,6 +9,7 @@ import type { Analysis } from '../analysis.js';
 import { Vocabulary } from '../attribution/word-index.js';
 import { isListed, isRetired, statusOf, type Criterion } from '../coverage.js';
 import { readTests } from '../reading/read-tests.js';
+import { isFeatureDocument } from '../reading/snapshot.js';
 import type { Plans } from '../tasks.js';
 import { withConfidence } from './confidence.js';
 import { matchTests } from './signals.js';
@@ -71,10 +72,10 @@ function keyOf(
   { analysis: { snapshot }, commits, wanted }: CandidateSearch,
   tests: readonly TreeFile[],
 ): string | undefined {
-  const documents = snapshot.files.filter(({ path }) => snapshot.specs.has(path) || path.endsWith('.md'));
+  const documents = snapshot.files.filter(({ path }) => snapshot.specs.has(path) || isFeatureDocument(path));
   const keys = [...documents, ...tests].map(fileKey);
   const criteria = wanted.map(({ entry }) => `${entry.spec} ${entry.key}`);
-  return keys.includes(undefined) ? undefined : fingerprint([keys, criteria, commits.length]);
+  return keys.includes(undefined) ? undefined : fingerprint([keys, criteria, commits.length, commits[0]]);
 }
 
 function rankTests(
