@@ -39,6 +39,24 @@ const onChanges: Benchmark = {
   },
 };
 
+const onCode: Benchmark = {
+  name: 'suite-speed-code',
+  async run(places) {
+    const { folder, git, forgetCache, grepAndLog } = await copyOfSpecKitty(places);
+    await git('checkout', '--quiet', '--detach', 'HEAD~2');
+    let megabytes = 0;
+    const judgeCold = async () => {
+      forgetCache();
+      megabytes = Math.max(megabytes, await peakMegabytes(folder, lastCommit));
+    };
+    const [baseline = NaN, cold = NaN] = await medianSeconds([grepAndLog, judgeCold], 3);
+    return [
+      againstGit('A fix of three source files of spec-kitty, cold', cold, baseline, 15),
+      { name: 'Its peak memory', value: `${megabytes.toFixed(0)} MB`, target: '1,000 MB', met: megabytes < 1000 },
+    ];
+  },
+};
+
 const onRepository: Benchmark = {
   name: 'suite-speed-repository',
   async run(places) {
@@ -80,7 +98,7 @@ const onLargeChange: Benchmark = {
   },
 };
 
-export const suiteSpeed = [onChanges, onRepository, startUp, onLargeChange];
+export const suiteSpeed = [onChanges, onCode, onRepository, startUp, onLargeChange];
 
 /** Two commits, code first, in which equal numbers of parts are added, weakened, removed and left without a test. */
 function changeOf(fileCount: number): TempRepo {

@@ -50,6 +50,7 @@ const { metafile } = await build({
   entryPoints: {
     'cache-transfer': 'src/hosts/action/cache/transfer-program.ts',
     'drift-thread': 'src/audits/drift/reading/thread-program.ts',
+    'history-thread': 'src/regressions/history/thread-program.ts',
   },
   outdir: folder,
   bundle: true,

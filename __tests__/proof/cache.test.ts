@@ -1,15 +1,16 @@
 /* The cache never changes a result, whatever state it is in. */
 import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, test } from '@jest/globals';
 import { drift } from '../../src/audits/drift/audit.js';
 import { renderJson } from '../../src/report/json.js';
+import { Git } from '../../src/sources/git/git.js';
 import { bundlePath, hindsightJson } from '../support/bundles.js';
 import { runInProcess } from '../support/in-process.js';
 import { scratchFolder } from '../support/scratch.js';
-import type { TempRepo } from '../support/temp-repo.js';
+import { TempRepo } from '../support/temp-repo.js';
 import { paths, runCommand, sampleFiles, sampleRepo, worsen } from './sample-project.js';
 
 const cacheOf = ({ dir }: TempRepo) => join(dir, '.git/hindsight/root/cache');
@@ -89,4 +90,45 @@ test("the second thread's program runs", async () => {
   const program = join(bundlePath('assets'), '../drift-thread.js');
   const [[, digest]] = await once(new Worker(program, { workerData, execArgv: [] }), 'message');
   expect(digest.citations).toMatchObject([{ id: 'AC-1', line: 1 }]);
+});
+
+test('a bundle, which reads a long history on a second thread, reports what one thread does', async () => {
+  const repo = TempRepo.create();
+  repo.commitAll(
+    Array.from({ length: 1100 }, (_, n) => ({
+      message: n % 100 === 99 ? `fix: round the total ${n}` : `feat: add ${n}`,
+      files: { [`src/part${n % 7}.js`]: `export const total = ${n};\n` },
+    })),
+  );
+  const { result } = await hindsightJson(repo.dir, ['regressions']);
+  expect(result.regressions).toHaveLength(11);
+  forget(repo);
+  expect(result).toEqual(JSON.parse(renderJson(await runCommand({ repo: repo.dir }, 'regressions'))).result);
+});
+
+test("the history thread's program runs", async () => {
+  const repo = TempRepo.create();
+  const sha = repo.commit('feat: add a cart', { 'cart.js': 'one\ntwo\n' });
+  const workerData = {
+    gitFields: new Git(repo.dir).fields,
+    prefix: '',
+    commits: [{ sha, parents: [] }],
+    fixes: new Map(),
+  };
+  const program = join(bundlePath('assets'), '../history-thread.js');
+  const [{ output }] = await once(new Worker(program, { workerData, execArgv: [] }), 'message');
+  expect(output.complete.get(sha).files).toMatchObject([{ path: 'cart.js', additions: 2 }]);
+});
+
+test("drift keeps its suggested tests while only a document of no feature's is uncommitted", async () => {
+  const repo = sampleRepo();
+  worsen(repo);
+  const keepsSuggestions = async (files: Record<string, string>) => {
+    forget(repo);
+    repo.write(files);
+    await runInProcess(drift, { repo: repo.dir });
+    return readdirSync(cacheOf(repo)).some((name) => name.startsWith('drift-candidates'));
+  };
+  expect(await keepsSuggestions({ 'docs/notes.md': 'To do\n' })).toBe(true);
+  expect(await keepsSuggestions({ [posix.join(paths.spec, '../plan.md')]: 'See cart.test.js\n' })).toBe(false);
 });

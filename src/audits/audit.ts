@@ -42,6 +42,8 @@ export interface Audit {
   outputs?: Record<string, string>;
   /** What the suite runs. It throws NothingToAnalyse where the audit does not apply. */
   inSuite(context: Context): Command;
+  /** Whether, with this section of the config, the suite runs the project's tests for it. */
+  runsTests?(config: Record<string, unknown>): boolean;
   /** For `init`: how to set it up here. It uses the audit's own readers, so it promises only what they will find. */
   setUp?(project: NewProject): Setup | Promise<Setup>;
   /** For `init --feature`: the documents that a feature in this folder starts with, by path. */

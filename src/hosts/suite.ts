@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit';
 import { z } from 'zod';
 import type { Audit } from '../audits/audit.js';
 import { Caveats } from '../core/caveats.js';
@@ -32,7 +33,7 @@ export const suiteSettings = z.object({
 
 const gravestFirst: Conclusion[] = ['failure', 'neutral', 'success'];
 
-/** Runs the audits one after another on one context, so that they share what it has read. */
+/** Runs the audits on one context, so that they share what it has read. */
 export async function runSuite(audits: readonly Audit[], context: Context, request: Request): Promise<AuditOutcome> {
   const named = resolveSettings(suiteSettings, { file: {}, typed: request.typed, nameOf: request.nameOf }).audits;
   const chosen = audits.filter(({ name }) => named?.includes(name) ?? true);
@@ -53,31 +54,21 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   const plan = [...sections].find(([{ name }]) => name === 'corrective-ratio')?.[1].values.plan;
   const planPatterns = plan ? [plan].flat().map(String) : undefined;
   const claimedTasks = context.change && (await tasksOfChange(context, context.change, planPatterns));
-  for (const [audit, section] of sections) {
-    if (!named && !section.enabled) {
-      skipped.push({ audit: audit.name, reason: 'It is turned off in the config file.' });
-      continue;
-    }
-    context.log.progress(`Running ${audit.name}`);
-    try {
-      outcomes.push(
-        await runCommand(
-          audit.inSuite(context),
-          { ...context, claimedTasks, caveats: new Caveats() },
-          { ...request, typed: {} },
-          section,
-        ),
-      );
-    } catch (error) {
-      if (error instanceof NothingToAnalyse)
-        skipped.push({ audit: audit.name, reason: error.problem, remedy: error.remedy });
-      else
-        broken.push({
-          audit: audit.name,
-          reason: error instanceof UsageError ? error.message : 'It ran into a bug. The log has the details.',
-          error,
-        });
-    }
+  const enabled = [...sections].filter(([, section]) => named !== undefined || section.enabled);
+  const results = await runSideBySide(enabled, { ...context, claimedTasks }, request);
+  for (const audit of chosen) {
+    const result = results.get(audit);
+    if (!result) skipped.push({ audit: audit.name, reason: 'It is turned off in the config file.' });
+    else if ('outcome' in result) outcomes.push(result.outcome);
+    else if (result.error instanceof NothingToAnalyse)
+      skipped.push({ audit: audit.name, reason: result.error.problem, remedy: result.error.remedy });
+    else
+      broken.push({
+        audit: audit.name,
+        reason:
+          result.error instanceof UsageError ? result.error.message : 'It ran into a bug. The log has the details.',
+        error: result.error,
+      });
   }
   // With no report to give, the first failure ends the run. The others are still told.
   const fatal = outcomes.length === 0 ? broken.shift() : undefined;
@@ -123,4 +114,28 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
       ...broken.map(({ error }) => exitCodeFor(error)),
     ),
   };
+}
+
+type AuditResult = { outcome: AuditOutcome } | { error: unknown };
+
+/** One audit parses while another waits for git. Tests run against a time limit, so they get the machine to themselves. */
+async function runSideBySide(
+  audits: readonly [Audit, AuditConfig][],
+  context: Context,
+  request: Request,
+): Promise<Map<Audit, AuditResult>> {
+  const results = new Map<Audit, AuditResult>();
+  const run = async ([audit, section]: [Audit, AuditConfig]): Promise<void> => {
+    context.log.progress(`Running ${audit.name}`);
+    try {
+      const own = { ...context, caveats: new Caveats() };
+      results.set(audit, { outcome: await runCommand(audit.inSuite(own), own, { ...request, typed: {} }, section) });
+    } catch (error) {
+      results.set(audit, { error });
+    }
+  };
+  const [alone, together] = partition(audits, ([audit, { values }]) => audit.runsTests?.(values) ?? false);
+  await Promise.all(together.map(run));
+  for (const entry of alone) await run(entry);
+  return results;
 }

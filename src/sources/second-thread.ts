@@ -1,4 +1,4 @@
-/* Shares the reading of many files with a second thread. Both take the next file from one counter, so neither waits. */
+/* Puts a second core to use. Whatever the second thread fails to do is done on this one, which then throws the error. */
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
@@ -20,8 +20,8 @@ interface Task<Settings> {
 const leastBytesToShare = 3_000_000;
 
 /**
- * The result for each file, by path. `program` names an asset that calls {@link serve} with the same `read`. Whatever
- * the second thread fails to do is done on this one, so an error is thrown here as if there were no other.
+ * The result for each file, by path. `program` names an asset that calls {@link serve} with the same `read`. Both
+ * threads take the next file from one counter, so neither waits.
  */
 export async function readOnTwoThreads<Settings, Result>(
   contents: ReadonlyMap<string, Uint8Array>,
@@ -29,7 +29,7 @@ export async function readOnTwoThreads<Settings, Result>(
 ): Promise<Map<string, Result>> {
   const results = new Map<string, Result>();
   const size = sumBy([...contents.values()], ({ length }) => length);
-  if (isBundled && size >= leastBytesToShare && availableParallelism() > 1) {
+  if (size >= leastBytesToShare && hasSecondThread()) {
     const task = { files: inSharedMemory(contents, size), settings, taken: new Int32Array(new SharedArrayBuffer(4)) };
     const thread = new Worker(assetPath(program), { workerData: task, execArgv: [] });
     thread.on('message', ([path, result]: [string, Result]) => results.set(path, result)).on('error', () => undefined);
@@ -71,4 +71,38 @@ function inSharedMemory(contents: ReadonlyMap<string, Uint8Array>, size: number)
     memory.set(content, end);
     return [path, memory.subarray(end, (end += content.length))];
   });
+}
+
+/** Work that takes and gives plain data, and can safely be done again. */
+export type Job<Input, Output> = (input: Input, onProgress: (done: number) => void) => Promise<Output>;
+
+/** Leaves this thread free meanwhile. `program` names an asset that calls {@link serveJob} with the same `job`. */
+export async function runOnSecondThread<Input, Output>(
+  program: string,
+  job: Job<Input, Output>,
+  ...[input, onProgress]: Parameters<Job<Input, Output>>
+): Promise<Output> {
+  if (!hasSecondThread()) return job(input, onProgress);
+  const answer = await new Promise<{ output: Output } | undefined>((resolve) => {
+    new Worker(assetPath(program), { workerData: input, execArgv: [] })
+      .on('message', (message: number | { output: Output }) => {
+        if (typeof message === 'number') onProgress(message);
+        else resolve(message);
+      })
+      .on('error', () => undefined)
+      .on('exit', () => {
+        resolve(undefined);
+      });
+  });
+  return answer ? answer.output : job(input, onProgress);
+}
+
+/** The whole of the second thread's program. */
+export async function serveJob<Input, Output>(job: Job<Input, Output>): Promise<void> {
+  const output = await job(workerData as Input, (done) => parentPort?.postMessage(done));
+  parentPort?.postMessage({ output });
+}
+
+function hasSecondThread(): boolean {
+  return isBundled && availableParallelism() > 1;
 }

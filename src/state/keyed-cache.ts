@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
 import { contentId, type FileTree, type TreeFile } from '../sources/files/file-tree.js';
 import { decodeText } from '../sources/files/text.js';
@@ -85,6 +86,8 @@ export class KeyedCache<Value> {
       for (const { path } of missing) {
         const content = contents.get(path);
         derived.push(content && (await derive(path, decodeText(content))));
+        // Git stalls unless its output is taken in meanwhile.
+        await setImmediate();
       }
       return derived;
     });

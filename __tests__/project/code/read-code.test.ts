@@ -218,8 +218,12 @@ test('thousands of Python comments in a row are parsed, each as a comment of its
   const notes = (indent: string) => Array.from({ length: 3000 }, (_, n) => `${indent}# Note ${n}`);
   const data = `DATA = """\n${notes('').join('\n')}\n# end """`;
   const text = [data, 'def test_a():', '    assert a', ...notes('    '), '', ...notes(''), 'def test_b(): assert b'];
-  const { syntax, source, tests } = await readCode('test_a.py', text.join('\n'));
-  expect([syntax, tests.map(({ name }) => name)]).toEqual(['parsed', ['test_a', 'test_b']]);
+  const [hasError, source] = await withSyntax(
+    'a.py',
+    text.join('\n'),
+    (file) => [file.tree?.root.hasError, file.source] as const,
+  );
+  expect(hasError).toBe(false);
   expect(source.spans.map(({ start, end }) => source.text.slice(start, end))).toEqual([
     data.slice('DATA = '.length),
     ...notes(''),

@@ -52,6 +52,7 @@ export const tddGate: Audit = {
       'Over all the features judged: `no-go` if any is, else `pending` if any is, else `go`. Empty if there is none.',
   },
   inSuite: () => gate,
+  runsTests: (config) => config['test-command'] !== undefined,
   setUp({ runner, testCommand }) {
     const settingsFor = (command: string): object => ({ 'test-command': command, mutants: 10 });
     if (testCommand !== undefined) return { settings: settingsFor(testCommand) };

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
 import { belongsToTests, isTestFile, isVendored } from '../roles.js';
 import { contentId, type FileTree, type TreeFile } from '../../sources/files/file-tree.js';
@@ -89,10 +90,14 @@ async function scanFiles(
     unread -= batch.length;
     const scans = await known.of(batch, keyOf, async (missing) => {
       const contents = await tree.read(missing.map(({ path }) => path));
-      return missing.map(({ path }) => {
+      const found: (SizedScan | undefined)[] = [];
+      for (const { path } of missing) {
         const [language, content] = [languageOf(path), contents.get(path)];
-        return language && content && scanContent(language, content);
-      });
+        found.push(language && content && scanContent(language, content));
+        // The history is being read meanwhile.
+        await setImmediate();
+      }
+      return found;
     });
     for (const [{ path }, scan] of scans) {
       const language = languageOf(path);

@@ -3,13 +3,8 @@ import { findVersions, type PastVersion } from '../../project/history/read-histo
 import type { Repository } from '../../sources/git/checkout.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
-import {
-  digestCommits,
-  type CommitHeader,
-  type CommitDigest,
-  type FileEdit,
-  type HistoryContext,
-} from './commit-digests.js';
+import { digestCommits, type CommitHeader, type HistoryContext } from './commit-digests.js';
+import type { CommitDigest, FileEdit } from './read-digests.js';
 
 /** A project is moved in its first commits. Searching all would cost as much as reading the whole repository. */
 const commitsSearched = 20;

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { chunk, uniq } from 'es-toolkit';
+import { chunk, forEachAsync, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import { decodeRecords, GitFailure } from '../../sources/git/git.js';
@@ -16,6 +16,8 @@ export interface PatchSource extends Repository {
 
 const mostProcesses = 4;
 const leastCommitsPerProcess = 500;
+/** One part of a history can cost several times what another does, and would be left to one process. */
+const batchesPerProcess = 4;
 /** A first commit with more files imports work done elsewhere. Its lines cost much to read, and tell nothing. */
 const mostFilesInFirstCommit = 1000;
 
@@ -39,16 +41,15 @@ export async function readPatches(
   await readUntilFailure(repository, unusual, namesOnly, (sha, files) => listings.set(sha, files));
 
   const processes = Math.min(mostProcesses, availableParallelism());
-  const share = Math.max(leastCommitsPerProcess, Math.ceil(commits.length / processes));
-  await Promise.all(
-    chunk(commits, share).map(async (batch) => {
-      for (const [options, alike] of groupBy(batch, ({ sha, parents }) => diffFor(parents, listings.get(sha)))) {
-        const shas = alike.map(({ sha }) => sha);
-        if (options) await readAroundGaps(repository, shas, options, listener);
-        else for (const sha of shas) listener(sha, listings.get(sha) ?? [], true);
-      }
-    }),
-  );
+  const share = Math.max(leastCommitsPerProcess, Math.ceil(commits.length / processes / batchesPerProcess));
+  const readBatch = async (batch: typeof commits): Promise<void> => {
+    for (const [options, alike] of groupBy(batch, ({ sha, parents }) => diffFor(parents, listings.get(sha)))) {
+      const shas = alike.map(({ sha }) => sha);
+      if (options) await readAroundGaps(repository, shas, options, listener);
+      else for (const sha of shas) listener(sha, listings.get(sha) ?? [], true);
+    }
+  };
+  await forEachAsync(chunk(commits, share), readBatch, { concurrency: processes });
 }
 
 /** Undefined where the names are all that is needed. */

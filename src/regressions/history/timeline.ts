@@ -4,8 +4,9 @@ import { count } from '../../core/wording.js';
 import { followRenames } from '../../project/history/file-history.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import type { Commit } from '../../sources/history/history.js';
-import { digestCommits, type FileEdit, type FixAnalysis, type HistoryContext } from './commit-digests.js';
+import { digestCommits, type HistoryContext } from './commit-digests.js';
 import { addEditsBeforeMove } from './moved-files.js';
+import type { FileEdit, FixAnalysis } from './read-digests.js';
 import { landingOrder, readMessages } from './read-messages.js';
 
 export interface PastCommit extends Pick<Commit, 'sha' | 'parents' | 'message' | 'author' | 'authoredAt'> {

@@ -3,7 +3,7 @@ import { addTo } from '../../core/collections.js';
 import { daysBetween } from '../../core/time.js';
 import { unpack, type Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
-import type { FileEdit } from '../history/commit-digests.js';
+import type { FileEdit } from '../history/read-digests.js';
 import type { PastCommit, Timeline } from '../history/timeline.js';
 import { lineInParent, rangeInParent, type LineRange } from './lineage.js';
 import type { Probe } from './probes.js';

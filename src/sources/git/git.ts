@@ -15,6 +15,9 @@ export interface GitOptions {
   allowedExitCodes?: number[];
 }
 
+/** All that a `Git` holds, as data that can be sent to another thread. */
+export type GitFields = [directory: string, environment: NodeJS.ProcessEnv, directories: GitDirectories | undefined];
+
 /** Overrides of the user's settings that would change the output we parse, or run a program. */
 const predictableSettings = [
   'color.ui=false',
@@ -55,6 +58,10 @@ export class Git {
     private readonly environment: NodeJS.ProcessEnv = withoutRepositoryVariables(process.env),
     private readonly directories?: GitDirectories,
   ) {}
+
+  get fields(): GitFields {
+    return [this.directory, { ...this.environment }, this.directories];
+  }
 
   /** The same repository, in a changed environment. */
   withEnvironment(change: (environment: NodeJS.ProcessEnv) => NodeJS.ProcessEnv): Git {
