@@ -3,7 +3,9 @@ import { openProject } from '../../../src/hosts/cli/open-project.js';
 import { FileHistory, followRenames } from '../../../src/project/history/file-history.js';
 import { findVersions, readFolderHistory, readRecentHistory } from '../../../src/project/history/read-history.js';
 import type { FileChange } from '../../../src/sources/history/history.js';
+import { folderCache, noCache, type Cache } from '../../../src/state/cache.js';
 import { lines, run, shop } from '../../regressions/project.js';
+import { scratchFolder } from '../../support/scratch.js';
 import { silentLog } from '../../support/silent-log.js';
 import { TempRepo } from '../../support/temp-repo.js';
 
@@ -45,6 +47,30 @@ test('every reader gives a renamed file one history', async () => {
   const versions = await findVersions(history, (paths) => history.commitsTouching(head, paths), ['src/cart.js']);
   expect(versions.map(({ path }) => path)).toEqual(['src/cart.js', ...old]);
   expect((await run(repo, 'regressions')).result.regressions[0].files).toEqual(['src/cart.js', 'src/main.js']);
+});
+
+test('a folder’s history is the same whichever commit the cache is from', async () => {
+  const repo = TempRepo.create();
+  const edit = (path: string, length: number) => repo.commit(`Edit ${path}`, { [path]: lines(length, path) });
+  const heads = [edit('src/a.js', 1), edit('other.js', 1), edit('src/a.js', 2)];
+  repo.git('switch', '--quiet', '--create', 'side', 'HEAD~1');
+  heads.push(edit('src/b.js', 1));
+  repo.git('merge', '--quiet', '--no-edit', 'main');
+  heads.push(repo.git('rev-parse', 'HEAD'), edit('src/b.js', 2));
+
+  const read = async (head: string, cache: Cache) => {
+    const { context } = await openProject({ repo: repo.dir }, [], silentLog);
+    const repository = async () => ({ ...(await context.repository()), head });
+    const { revisions, committed } = await readFolderHistory({ ...context, repository, cache }, ['src/a.js']);
+    return { revisions, committed };
+  };
+  for (const [older, newer] of ['01', '02', '04', '05', '20', '23', '24', '35', '45'].map((pair) =>
+    [...pair].map((at) => heads[Number(at)]),
+  )) {
+    const cache = folderCache(scratchFolder());
+    await read(older, cache);
+    expect(await read(newer, cache)).toEqual(await read(newer, noCache));
+  }
 });
 
 describe('a project that was moved into a subfolder', () => {

@@ -9,7 +9,13 @@ import { isPlausibleDate } from '../../sources/history/commit-dates.js';
 import { newestFirst } from '../../sources/history/commits.js';
 import { GitHistory } from '../../sources/history/git-history.js';
 import type { Commit, FileChange, FileVersion, History } from '../../sources/history/history.js';
-import { readRevisions, revisionsFromTrees, updateRevisions, type Revision } from '../../sources/history/revisions.js';
+import {
+  followsInLine,
+  readRevisions,
+  revisionsFromTrees,
+  updateRevisions,
+  type Revision,
+} from '../../sources/history/revisions.js';
 import type { Context } from '../context.js';
 import { FileHistory, followRenames } from './file-history.js';
 
@@ -28,6 +34,8 @@ interface StoredHistory extends Omit<FolderHistory, 'history'> {
 
 /** Each commit costs the API up to two requests. */
 const mostCommitsFromApi = 40;
+/** Reading these again is quicker than walking and storing the whole history. */
+const mostCommitsUnstored = 30;
 const recent = { commitsSearched: 2000, commitsRead: 300 };
 
 /** The history of the top-level folders that hold these files. Throws HistoryUnavailable or GitFailure. */
@@ -51,7 +59,13 @@ async function readFromClone(context: Context, folders: readonly string[]): Prom
   const scope = fingerprint([repository.prefix, folders.toSorted()]);
   const stored = context.cache.read('revisions', 2) as StoredHistory | undefined;
   let read = stored?.scope === scope ? stored : undefined;
-  if (read?.head !== head) {
+  if (read && read.head !== head && (await followsInLine(repository, head, read.head, mostCommitsUnstored))) {
+    const [newer, committed] = await Promise.all([
+      readRevisions(repository, head, folders, [`^${read.head}`]),
+      history.listFiles(head),
+    ]);
+    read = { scope, head, revisions: [...newer, ...read.revisions], committed };
+  } else if (read?.head !== head) {
     const [revisions, committed] = await Promise.all([
       read ? updateRevisions(repository, head, folders, read.revisions) : readRevisions(repository, head, folders),
       history.listFiles(head),

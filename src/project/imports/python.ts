@@ -54,6 +54,10 @@ function textAt(text: string, offset: number): string {
   return /^['"][\w.]*['"].{0,2}/.exec(text.slice(offset, offset + 300))?.[0] ?? '';
 }
 
+function partsOf(specifier: string): string[] {
+  return specifier.split('.').filter(Boolean);
+}
+
 function resolver({ paths }: ScannedProject): Resolver {
   const files = [...paths].filter((path) => path.endsWith('.py'));
   const folders = new Set(uniq(files.map(folderOf)).flatMap(upwardsFrom));
@@ -82,6 +86,9 @@ function resolver({ paths }: ScannedProject): Resolver {
     return modules;
   }
 
+  // Most folders share their roots, and most of what they import.
+  const loaderAt = memoize((root: string) => memoize((specifier: string) => modulesAlong(root, partsOf(specifier))));
+
   const importerIn = memoize((folder: string) => {
     const nearRoots = upwardsFrom(folder).flatMap((above) => [
       ...(isPackage(above) && above !== '' ? [] : [above]),
@@ -89,14 +96,14 @@ function resolver({ paths }: ScannedProject): Resolver {
     ]);
     return memoize((specifier: string): string[] => {
       const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
-      const parts = specifier.slice(dots).split('.').filter(Boolean);
+      const parts = partsOf(specifier);
       if (dots > 0) {
         const base = asFolder(resolvePath(folder, '../'.repeat(dots - 1)));
         return [...(isPackage(base) ? [`${base}__init__.py`] : []), ...modulesAlong(base, parts)];
       }
       // A folder of tests often mirrors the package's name, so the root that explains the most parts wins.
       return [...nearRoots, ...(installedRoots.get(parts[0] ?? '') ?? [])]
-        .map((root) => modulesAlong(root, parts))
+        .map((root) => loaderAt(root)(specifier))
         .reduce((best, modules) => (modules.length > best.length ? modules : best), []);
     });
   });

@@ -1,10 +1,10 @@
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../core/errors.js';
-import { followStoredLinks, linkMode, type LinkedFile, type StoredTree } from '../files/symbolic-links.js';
+import { followStoredLinks, type LinkedFile } from '../files/symbolic-links.js';
 import type { Repository } from '../git/checkout.js';
 import { countHiddenLines, readCommitChanges, readFileChanges } from '../git/file-changes.js';
 import type { Git } from '../git/git.js';
-import { readBlobs, resolveCommit } from '../git/objects.js';
+import { listTree, readBlobs, resolveCommit } from '../git/objects.js';
 import { fetchChangedFiles } from '../git/partial-clone.js';
 import { correctDates } from './commit-dates.js';
 import { isMerge, newestFirst, tidyMessage } from './commits.js';
@@ -24,13 +24,14 @@ import { changesWithinProject, repositoryPath, withinProject } from './project-p
 
 const commitFormat = '--format=%H %P%n%ct %at %ae%n%B';
 
+/** The audits ask several times for the files of a change's commits. A whole history's are too many to hold. */
+const mostCommitsKept = 100;
+
 export class GitHistory implements History {
   readonly #git: Git;
   readonly #prefix: string;
+  readonly #changes = new Map<string, FileChange[]>();
   readonly #wholeHistories = new Map<string, Promise<Commit[]>>();
-  readonly #withoutLinks = new Set<string>();
-  /** A commit's links are usually asked for just after its files. */
-  #lastWithLinks: { commit: string; tree: StoredTree } | undefined;
 
   constructor({ git, prefix }: Repository) {
     this.#git = git;
@@ -74,7 +75,10 @@ export class GitHistory implements History {
 
   async changedFiles(
     commits: readonly string[],
-    { countLines = false, known }: CommitDiffOptions = {},
+    {
+      countLines = false,
+      known = commits.length <= mostCommitsKept ? this.#changes : undefined,
+    }: CommitDiffOptions = {},
   ): Promise<Map<string, FileChange[]>> {
     const keyOf = (sha: string): string => (countLines ? `${sha} counted` : sha);
     const changes = new Map(commits.map((sha) => [sha, known?.get(keyOf(sha))]));
@@ -98,25 +102,12 @@ export class GitHistory implements History {
   }
 
   async listFiles(commit: string): Promise<TreeEntry[]> {
-    const { files, links } = await this.#listTree(commit, this.#prefix);
-    if (links.length === 0) this.#withoutLinks.add(commit);
-    else if (this.#prefix === '') this.#lastWithLinks = { commit, tree: { files, links } };
-    return withinProject(this.#prefix, files);
+    return withinProject(this.#prefix, [...(await listTree(this.#git, commit, this.#prefix)).files]);
   }
 
   async listLinkedFiles(commit: string): Promise<LinkedFile[]> {
-    if (this.#withoutLinks.has(commit)) return [];
-    const tree = this.#lastWithLinks?.commit === commit ? this.#lastWithLinks.tree : await this.#listTree(commit, '');
-    return followStoredLinks(this.#prefix, tree, (blobs) => this.readBlobs(blobs));
-  }
-
-  async #listTree(commit: string, folder: string): Promise<StoredTree> {
-    const tree: StoredTree = { files: [], links: [] };
-    await this.#git.eachRecord(['ls-tree', '-r', '-z', commit, '--', folder || '.'], '\0', (row) => {
-      const [, mode, blob, path] = /^(\d+) blob (\w+)\t(.+)$/s.exec(row) ?? [];
-      if (blob !== undefined && path !== undefined) (mode === linkMode ? tree.links : tree.files).push({ path, blob });
-    });
-    return tree;
+    if ((await listTree(this.#git, commit, this.#prefix)).links.length === 0) return [];
+    return followStoredLinks(this.#prefix, await listTree(this.#git, commit, ''), (blobs) => this.readBlobs(blobs));
   }
 
   readBlobs(blobs: readonly string[]): Promise<Map<string, Buffer>> {

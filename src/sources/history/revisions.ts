@@ -82,6 +82,15 @@ export async function updateRevisions(
   return order.flatMap((sha) => bySha.get(sha) ?? []);
 }
 
+/** Whether `head` is `older` followed by at most so many commits, none of them a merge. */
+export async function followsInLine({ git }: Repository, head: string, older: string, most: number): Promise<boolean> {
+  const rows = await git.records(['rev-list', '--first-parent', '--parents', `--max-count=${most}`, head], '\n');
+  const end = rows
+    .map((row) => row.split(' ').slice(1))
+    .find((parents) => parents.length !== 1 || parents[0] === older);
+  return end?.length === 1;
+}
+
 function selectionOf(commits: readonly string[], prefix: string, places: readonly string[]): string {
   const lines = [...commits, '--', ...places.map((place) => repositoryPath(prefix, place) || '.')];
   return `${lines.filter((line) => !line.includes('\n')).join('\n')}\n`;

@@ -9,7 +9,7 @@ import { idMatcher, idTracesIn, type IdTraces } from '../../../project/specs/id-
 import { idGrammar, testCasePrefix, type IdGrammar } from '../../../project/specs/ids.js';
 import { readSpec, type SpecDocument } from '../../../project/specs/spec-document.js';
 import { mayDefineSteps, readStepPatterns, type StepPattern } from '../../../project/specs/step-definitions.js';
-import { titlePrefix } from '../../../project/specs/unlabelled.js';
+import { mayHaveTitles, titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Cache } from '../../../state/cache.js';
 import { KeyedCache } from '../../../state/keyed-cache.js';
 import { FeatureRoots, rootsByPlanName } from '../../../project/specs/feature-roots.js';
@@ -70,6 +70,7 @@ export class SnapshotReader {
   readonly #listings: KeyedCache<string[]>;
   readonly #steps: KeyedCache<StepPattern[]>;
   readonly #traces: KeyedCache<IdTraces>;
+  readonly #titled: KeyedCache<boolean>;
   /** Both remember their answers: the head, the base and the history have much the same paths. */
   readonly #searches: SpecSearch[];
   readonly #isTest: (path: string) => boolean;
@@ -87,6 +88,7 @@ export class SnapshotReader {
       titles: new KeyedCache(cache, 'drift-titled-tests', scope),
     };
     this.#traces = new KeyedCache(cache, 'drift-traces', scope);
+    this.#titled = new KeyedCache(cache, 'drift-titled-specs', scope);
     this.#listings = new KeyedCache(cache, 'drift-listings', '');
     this.#steps = new KeyedCache(cache, 'drift-steps', String(rulesVersion));
   }
@@ -124,7 +126,7 @@ export class SnapshotReader {
   async findSpecs(
     tree: FileTree,
     touched: readonly string[],
-  ): Promise<{ survey: SpecSurvey; specPaths: string[] } | undefined> {
+  ): Promise<{ survey: SpecSurvey; specFiles: TreeFile[] } | undefined> {
     for (const { isSpec, accepts } of this.#searches) {
       if (touched.some(isSpec)) break;
       const found = await selectFiles(tree, isSpec);
@@ -132,10 +134,14 @@ export class SnapshotReader {
         const specs = [...(await this.#readSpecs(tree, some)).values()];
         if (!specs.some((spec) => accepts(spec) && spec.criteria.length > 0)) continue;
         const survey = { ...(await this.surveyWithoutSpecs(tree, isSpec)), files: [] };
-        return { survey, specPaths: found.map(({ path }) => path) };
+        return { survey, specFiles: found };
       }
     }
     return undefined;
+  }
+
+  async mayHaveTitles(tree: FileTree, specs: readonly TreeFile[]): Promise<boolean> {
+    return [...(await this.#titled.ofFiles(tree, specs, (_, text) => mayHaveTitles(text))).values()].includes(true);
   }
 
   /** Reads all but the test files. */
@@ -178,7 +184,14 @@ export class SnapshotReader {
   }
 
   save(): void {
-    for (const memo of [this.specs, this.#listings, this.#steps, this.#traces, ...Object.values(this.#tests)])
+    for (const memo of [
+      this.specs,
+      this.#listings,
+      this.#steps,
+      this.#traces,
+      this.#titled,
+      ...Object.values(this.#tests),
+    ])
       memo.save();
   }
 

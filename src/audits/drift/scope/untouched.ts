@@ -4,8 +4,7 @@ import { groupBy } from '../../../core/collections.js';
 import { mayDefineSteps } from '../../../project/specs/step-definitions.js';
 import { proposalOf } from '../../../project/specs/deltas.js';
 import { isFeatureFile } from '../../../project/specs/gherkin.js';
-import { mayHaveTitles } from '../../../project/specs/unlabelled.js';
-import { readTexts, selectFiles, type FileTree } from '../../../sources/files/file-tree.js';
+import { selectFiles, type FileTree } from '../../../sources/files/file-tree.js';
 import { isFeatureDocument, type Snapshot, type SnapshotReader } from '../reading/snapshot.js';
 
 /** A snapshot with no specs, if the change touches no spec, no plan, and no test that cites anything or could. */
@@ -18,16 +17,16 @@ export async function snapshotIfUntouched(
   if (paths.some((path) => isFeatureDocument(path) || proposalOf(path))) return undefined;
   const found = await reader.findSpecs(trees.head, paths);
   if (!found) return undefined;
-  const { survey, specPaths } = found;
+  const { survey, specFiles } = found;
   const mayRunScenarios = (path: string): boolean => mayDefineSteps(path) || path.endsWith('karate-config.js');
-  const isGherkin = specPaths.some(isFeatureFile);
+  const isGherkin = specFiles.some(({ path }) => isFeatureFile(path));
   if (isGherkin && paths.some(mayRunScenarios)) return undefined;
 
   const snapshot = await reader.read(survey);
   const tests = new Set(paths.filter(snapshot.isTest));
   if (tests.size === 0) return snapshot;
   // Any test can repeat a title.
-  if (isGherkin || [...(await readTexts(trees.head, specPaths)).values()].some(mayHaveTitles)) return undefined;
+  if (isGherkin || (await reader.mayHaveTitles(trees.head, specFiles))) return undefined;
 
   const before = await selectFiles(trees.base, (path) => tests.has(path));
   const after = await selectFiles(trees.head, (path) => tests.has(path));
