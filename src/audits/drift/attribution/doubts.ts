@@ -1,6 +1,6 @@
 /* The last check before a reference is credited: whether the test is plainly about something else. */
 import { memoize, partition, sumBy } from 'es-toolkit';
-import { groupBy } from '../../../core/collections.js';
+import { append, groupBy } from '../../../core/collections.js';
 import { positionPrefix } from '../../../project/specs/ids.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 import type { SpecEntry } from '../features.js';
@@ -62,10 +62,19 @@ function sharedWith(words: Keywords, others: Keywords): number {
 
 /** The spec uses the id twice, and the test fits the later use better. */
 function fitsRepeat({ words }: Citation, entry: SpecEntry): boolean {
-  return (entry.repeats ?? []).some(
-    ({ wording, isRemark }) => !isRemark && sharedWith(words, keywordsOf(wording)) > sharedWith(words, entry.words),
+  if (!entry.repeats) return false;
+  const [byWord, toBeat] = [repeatsByWord(entry), sharedWith(words, entry.words)];
+  return words.some(
+    (word) => !entry.words.includes(word) && byWord.get(word)?.some((other) => sharedWith(words, other) > toBeat),
   );
 }
+
+const repeatsByWord = memoize(({ repeats = [] }: SpecEntry) => {
+  const byWord = new Map<number, Keywords[]>();
+  for (const words of repeats.map(({ wording, isRemark }) => (isRemark ? [] : keywordsOf(wording))))
+    for (const word of words) append(byWord, word, words);
+  return byWord;
+});
 
 /** A header often lists a whole requirement and tests a part, so there each item needs a word that the others lack. */
 function isUnsupported(

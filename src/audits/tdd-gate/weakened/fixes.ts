@@ -16,6 +16,7 @@ const marks: Partial<Record<Weakening['rule'], RegExp>> = {
 };
 const switchesOff = /skip|ignore|disabled|xfail|expectedFailure|pending|\breturn\b/i;
 const longestStatement = 12;
+const diffs = new WeakMap<Edit, Hunk[]>();
 
 const squeezed = (text: string): string => text.replace(/[\s;,]/g, '');
 const isBlank = (line: string): boolean => line.trim() === '';
@@ -23,7 +24,8 @@ const isBlank = (line: string): boolean => line.trim() === '';
 export function fixFor(weakening: Weakening, edit: Edit | undefined): Fix | undefined {
   if (!edit?.after || weakening.line === undefined) return undefined;
   const [before = '', after = ''] = [edit.before, edit.after].map((text) => text.replaceAll('\r\n', '\n'));
-  const hunks = diffLines(before, after);
+  const hunks = diffs.get(edit) ?? diffLines(before, after);
+  diffs.set(edit, hunks);
   const lines =
     withoutMark(weakening, weakening.line, after) ??
     (weakening.after ? undone(weakening, weakening.line, hunks, after) : restored(weakening, hunks, before, after));
@@ -76,8 +78,12 @@ function restored({ rule, before, tests }: Weakening, hunks: Hunk[], old: string
 /** The lines from an index on that hold this statement and nothing else. */
 function statementAt(lines: readonly string[], index: number, statement = ''): string[] | undefined {
   if (statement === '' || isBlank(lines[index] ?? '')) return undefined;
-  for (let end = index + 1; end <= Math.min(lines.length, index + longestStatement); end++)
-    if (squeezed(lines.slice(index, end).join('')) === squeezed(statement)) return lines.slice(index, end);
+  let rest = squeezed(statement);
+  for (const [place, line] of lines.slice(index, index + longestStatement).entries()) {
+    if (!rest.startsWith(squeezed(line))) break;
+    rest = rest.slice(squeezed(line).length);
+    if (rest === '') return lines.slice(index, index + place + 1);
+  }
   return undefined;
 }
 

@@ -1,6 +1,6 @@
 /* What else the change does that explains why a test, a row or an assertion is gone. */
 import { memoize } from 'es-toolkit';
-import { addTo } from '../../../core/collections.js';
+import { addTo, groupBy } from '../../../core/collections.js';
 import { isLiteral } from '../checks/expression.js';
 import { findDefinitions } from '../definitions.js';
 import { withSyntax } from '../parse.js';
@@ -37,9 +37,10 @@ export async function findExcuses(
       (word) => !kept.has(word) && /^[^\d"].{2}/.test(word),
     ),
   );
-  const droppedPhrases = [...dropped]
-    .map(tokenise)
-    .flatMap((words) => (words.length > 2 ? ` ${words.join(' ')} ` : []));
+  const droppedPhrases = groupBy(
+    [...dropped].map(tokenise).filter((words) => words.length > 2),
+    (words) => words.slice(0, 3).join(' '),
+  );
   const removedNames = await removedDefinitions(product);
   const deleted = new Set(product.filter(({ after }) => after === '').map(({ path }) => testSubjectOf(path)));
   const cutLines = product.flatMap(({ before, after }) => linesOnlyIn(before, after));
@@ -52,8 +53,9 @@ export async function findExcuses(
   const addedLines = tests.flatMap(({ path, before, after }) => linesOnlyIn(codeOf(path, after), codeOf(path, before)));
   const added = namesAndLiteralsIn(addedLines);
   // A string with no words may have been joined to the one before it.
-  const isJoined = (word: string): boolean =>
-    /^".{2,}"$/.test(word) && addedLines.some((line) => line.includes(word.slice(1)));
+  const isJoined = memoize(
+    (word: string) => /^".{2,}"$/.test(word) && addedLines.some((line) => line.includes(word.slice(1))),
+  );
   const remainingIn = memoize(({ edit, after: { source, testsStart } }: TestFileEdit) => {
     const start = edit.path.endsWith('.rs') ? testsStart : 0;
     return namesAndLiteralsIn([withoutComments(source, { start, end: source.text.length })]);
@@ -72,8 +74,12 @@ export async function findExcuses(
       );
     },
     namesFeature({ name }) {
-      const title = ` ${tokenise(name).join(' ')} `;
-      return droppedPhrases.some((phrase) => title.includes(phrase));
+      const title = tokenise(name);
+      return title.some((_, start) =>
+        droppedPhrases
+          .get(title.slice(start, start + 3).join(' '))
+          ?.some((phrase) => phrase.every((word, index) => word === title[start + index])),
+      );
     },
     livesOn(tokens, { file }) {
       const all = [...tokens];
