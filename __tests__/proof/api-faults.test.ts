@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from '@jest/globals';
-import { chunk } from 'es-toolkit';
+import { runActionInProcess } from '../support/action-in-process.js';
 import { pullRequestEvent, pushEvent, type WorkflowEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction, type RunOptions } from '../support/runner.js';
@@ -26,10 +26,10 @@ const writeFaults: Fault[] = [
   ['the end of the job', (github, nth) => github.faults.status({ nth, times: Infinity }, 401)],
 ];
 
-async function start({ action, repo, eventOf, ...options }: Job) {
+async function start({ action, repo, eventOf, ...options }: Job, runWith: typeof runAction) {
   const github = await GitHubStandIn.start(repo);
   const event = eventOf(github);
-  return { github, run: (attempt: number) => runAction(action, { github, event, attempt, ...options }) };
+  return { github, run: (attempt: number) => runWith(action, { github, event, attempt, ...options }) };
 }
 
 /** Stored files differ, rightly, in when and by which attempt they were written. Each attempt adds a part. */
@@ -64,9 +64,9 @@ function stateOf(github: GitHubStandIn) {
   return JSON.parse(JSON.stringify(state).replaceAll(github.serverUrl, ''));
 }
 
-/** Returns the state that every case ended in. */
+/** The built action shows what a clean run leaves. Returns that state, which every case ended in. */
 async function expectEveryFaultToHeal(job: Job) {
-  const clean = await start(job);
+  const clean = await start(job, runAction);
   const expected = { exitCode: (await clean.run(1)).exitCode, ...stateOf(clean.github) };
   const cases = clean.github.requests.flatMap(({ route, writes }, index) =>
     (writes ? writeFaults : readFaults).map(([name, inject]) => ({
@@ -76,8 +76,8 @@ async function expectEveryFaultToHeal(job: Job) {
   );
   expect({ exitCode: (await clean.run(2)).exitCode, ...stateOf(clean.github) }).toEqual(expected);
 
-  const heal = async ({ where, inject }) => {
-    const { github, run } = await start(job);
+  for (const { where, inject } of cases) {
+    const { github, run } = await start(job, runActionInProcess);
     const fault = inject(github);
     let step = await run(1);
     expect({ where, hit: fault.hits > 0, log: step.stdout, isOneCheck: github.checkRuns.length <= 1 }).toEqual({
@@ -91,8 +91,7 @@ async function expectEveryFaultToHeal(job: Job) {
     const ending = () => ({ exitCode: step.exitCode, ...stateOf(github) });
     if (!isDeepStrictEqual(ending(), expected)) step = await run(2);
     expect({ where, ...ending() }).toEqual({ where, ...expected });
-  };
-  for (const batch of chunk(cases, 4)) await Promise.all(batch.map(heal));
+  }
   return expected;
 }
 
@@ -160,7 +159,7 @@ test(
     const github = await GitHubStandIn.start(repo);
     for (let runId = 1; runId <= 10; runId++) {
       const { action, eventOf, ...options } = record(runId === 10);
-      await runAction(action, { github, event: eventOf(github), runId, ...options });
+      await runActionInProcess(action, { github, event: eventOf(github), runId, ...options });
       if (runId < 9) continue;
       repo.commit(`Edit the tax, ${runId}`, { 'src/tax.js': `exports.tax = ${runId};\n` });
       github.push();

@@ -26,14 +26,18 @@ export interface RunOptions {
 
 const summaryLimit = 1024 * 1024;
 
+/** Stands in for a script's process. */
+type Program = (env: NodeJS.ProcessEnv) => ReturnType<typeof runBundle>;
+
+export const metadataOf = (name: string) => join(projectRoot, name === 'suite' ? '.' : `actions/${name}`, 'action.yml');
+
 /** Runs one of Hindsight's built actions as a step of a job. */
 export function runAction(name: string, options: RunOptions) {
-  const metadata = join(projectRoot, name === 'suite' ? '.' : `actions/${name}`, 'action.yml');
-  return runStep(metadata, bundlePath(name), options);
+  return runStep(metadataOf(name), bundlePath(name), options);
 }
 
 /** Runs any JavaScript action, given its action.yml and its script. */
-export async function runStep(metadataFile: string, script: string, options: RunOptions) {
+export async function runStep(metadataFile: string, script: string | Program, options: RunOptions) {
   const { github, event, checkout = 'shallow', persistCredentials = false } = options;
   const token = event.readOnly ? github.readOnlyToken : github.token;
   const inputs = inputVariables(metadataFile, token, options);
@@ -63,7 +67,7 @@ export async function runStep(metadataFile: string, script: string, options: Run
     RUNNER_TEMP: runnerTemp,
     ...options.env,
   };
-  const { exitCode, stdout, stderr } = await runBundle(script, [], { cwd: workspace, env });
+  const { exitCode, stdout, stderr } = await (typeof script === 'string' ? runBundle(script, [], { cwd: workspace, env }) : script(env));
   const summary = readFileSync(commandFile('summary'));
   if (summary.length > summaryLimit) throw new Error(`The runner would drop this summary of ${summary.length} bytes.`);
   const commands = [...parseCommands(stdout), ...parseCommands(stderr)];
