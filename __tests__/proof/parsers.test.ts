@@ -1,4 +1,4 @@
-import { runInNewContext } from 'node:vm';
+import { createContext, runInContext } from 'node:vm';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { UsageError } from '../../src/core/errors.js';
@@ -63,10 +63,11 @@ const damaged = (sample: string) =>
 
 test.each(readers)('a damaged $name is read, or refused with a message', async ({ sample, read }) => {
   expect(await read(sample)).toBeDefined();
+  const context = createContext({ read });
   await fc.assert(
     fc.asyncProperty(damaged(sample), async (text) => {
       try {
-        await runInNewContext('read(text)', { read, text }, { timeout: hangMs });
+        await runInContext('read(text)', Object.assign(context, { text }), { timeout: hangMs });
       } catch (error) {
         if (!(error instanceof UsageError)) throw error;
       }
