@@ -17,6 +17,8 @@ export default {
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   transform: { [`\\.ts$|/node_modules/(${largeLibraries})$`]: './__tests__/support/transform.cjs' },
   transformIgnorePatterns: [],
+  testEnvironment: './__tests__/support/jest-environment.cjs',
+  testSequencer: './__tests__/support/sequencer.cjs',
   setupFilesAfterEnv: ['./__tests__/support/around-each-file.ts'],
   // Jest would leave a core free. One worker to spare fills the time in which another waits out a retry.
   maxWorkers: availableParallelism() + 1,
