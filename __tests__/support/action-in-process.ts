@@ -21,7 +21,12 @@ async function withOwnProcess(env: NodeJS.ProcessEnv, start: () => Promise<void>
   isRunning = true;
   const output = { stdout: '', stderr: '' };
   const capture = (stream: keyof typeof output) => ({ write: (text: string) => (output[stream] += text) });
-  const own = { env: { ...cleanEnvironment(), ...env }, stdout: capture('stdout'), stderr: capture('stderr'), exitCode: 0 };
+  const own = {
+    env: { ...cleanEnvironment(), ...env },
+    stdout: capture('stdout'),
+    stderr: capture('stderr'),
+    exitCode: 0,
+  };
   const outer = Object.getOwnPropertyDescriptors(process);
   // Jest gives each file a copy of `process`, so its own output is not affected.
   Object.defineProperties(process, Object.getOwnPropertyDescriptors(own));

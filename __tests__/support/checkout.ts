@@ -26,8 +26,9 @@ export function checkOut(github: GitHubStandIn, { sha, ref }: WorkflowEvent, opt
 
   git('init', '--quiet', '--template=');
   if (options.full) fetch('+refs/heads/*:refs/remotes/origin/*', '+refs/tags/*:refs/tags/*');
+  const isFetched = ref.startsWith('refs/tags/') || (branch !== undefined && github.remote.head(branch) === sha);
   if (!options.full) fetch('--depth=1', `+${sha}:${tracking}`);
-  else if (!ref.startsWith('refs/tags/')) fetch(`+${sha}:${tracking}`);
+  else if (!isFetched) fetch(`+${sha}:${tracking}`);
   git('checkout', '--quiet', '--force', ...(branch ? ['-B', branch] : ['--detach']), sha);
 
   const config = [

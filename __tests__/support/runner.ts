@@ -67,7 +67,9 @@ export async function runStep(metadataFile: string, script: string | Program, op
     RUNNER_TEMP: runnerTemp,
     ...options.env,
   };
-  const { exitCode, stdout, stderr } = await (typeof script === 'string' ? runBundle(script, [], { cwd: workspace, env }) : script(env));
+  const { exitCode, stdout, stderr } = await (typeof script === 'string'
+    ? runBundle(script, [], { cwd: workspace, env })
+    : script(env));
   const summary = readFileSync(commandFile('summary'));
   if (summary.length > summaryLimit) throw new Error(`The runner would drop this summary of ${summary.length} bytes.`);
   const commands = [...parseCommands(stdout), ...parseCommands(stderr)];

@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from '@jest/globals';
 import { runProcess } from './bundles.js';
-import { gitEnvironment } from './github/objects.js';
+import { gitEnvironment } from './environment.js';
 import { plainClient } from './github/plain-client.js';
 import { basicAuthorization } from './github/smart-http.js';
 import { GitHubStandIn } from './github/stand-in.js';

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { devNull } from 'node:os';
 import { pathToFileURL } from 'node:url';
-import { cleanEnvironment } from './environment.js';
+import { gitEnvironment } from './environment.js';
 import { scratchFolder, writeFiles, type Files } from './scratch.js';
 
 export interface CommitOptions {
@@ -98,10 +97,7 @@ export class TempRepo {
   #run(args: string[], input?: string | Buffer) {
     const when = `${this.#clock} +0000`;
     const env = {
-      ...cleanEnvironment(),
-      GIT_CONFIG_GLOBAL: devNull,
-      // Otherwise each commit and merge starts a second process.
-      GIT_CONFIG_PARAMETERS: "'maintenance.auto=false'",
+      ...gitEnvironment(),
       GIT_AUTHOR_NAME: 'dev',
       GIT_AUTHOR_EMAIL: 'dev@example.com',
       GIT_AUTHOR_DATE: when,

@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { cleanEnvironment } from '../environment.js';
+import { gitEnvironment } from '../environment.js';
 
 export interface Signature {
   name: string;
@@ -25,8 +24,6 @@ export const zeroSha = '0'.repeat(40);
 
 /** Above this many bytes of new objects, trees and blobs are read only when asked for. */
 const preloadLimit = 64 * 1024 * 1024;
-
-export const gitEnvironment = () => ({ ...cleanEnvironment(), GIT_CONFIG_GLOBAL: devNull });
 
 export function runGit(cwd: string, args: string[], input?: string) {
   return execFileSync('git', args, { cwd, env: gitEnvironment(), input, stdio: 'pipe', maxBuffer: Infinity });

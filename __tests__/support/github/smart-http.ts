@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { gitEnvironment } from './objects.js';
+import { gitEnvironment } from '../environment.js';
 
 export const basicAuthorization = (token: string) =>
   `basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}`;
