@@ -7,7 +7,7 @@ import { rankCommand } from '../../src/audits/regression-prioritization/rank/com
 import { openProject } from '../../src/hosts/cli/open-project.js';
 import { collect, type MeasuredRun } from '../../src/reach/collect.js';
 import { testsIn } from '../../src/reach/measurement.js';
-import { judgeOutside } from '../../src/reach/neighbours.js';
+import { classifyOutsideChange } from '../../src/reach/outside-change.js';
 import { reachPath, storeMeasurements, withMeasurement } from '../../src/reach/stored-reach.js';
 import { openReach } from '../../src/reach/tests-reaching.js';
 import { objectionsToSelecting } from '../../src/reach/whole-suite.js';
@@ -237,7 +237,7 @@ describe('a change beside the project', () => {
     ['packages/ui/README.md', undefined],
     ['packages/ui/button.test.js', undefined],
   ])('to %s counts as %s', async (path, kind) => {
-    const verdict = await judgeOutside(workTree(scratchFolder(monorepo)), 'packages/shop/', [path]);
+    const verdict = await classifyOutsideChange(workTree(scratchFolder(monorepo)), 'packages/shop/', [path]);
     expect(verdict).toEqual(kind ? { [kind]: path } : {});
   });
 });

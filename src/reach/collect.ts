@@ -1,5 +1,5 @@
 import { memoize, uniq } from 'es-toolkit';
-import { compareText, groupBy } from '../core/collections.js';
+import { compareText, getOrAdd, groupBy } from '../core/collections.js';
 import { languageOf } from '../project/imports/read-imports.js';
 import { isVendored } from '../project/roles.js';
 import type { ReachRecord } from '../runners/reach-records.js';
@@ -51,10 +51,10 @@ export function collect(records: Iterable<ReachRecord>, { passed, files, pathOf,
     if (path === undefined) return [];
     if (blobs.has(path) || path.startsWith('../')) {
       const empty = (): FileReach => ({ loaded: newSet(), read: newSet(), opened: newSet(), functions: new Map() });
-      return [path, entryOf(reached, path, empty)];
+      return [path, getOrAdd(reached, path, empty)];
     }
     if (isCode && languageOf(path) && !isVendored(path))
-      entryOf(built, upwardsFrom(folderOf(path)).find((folder) => folders.has(folder)) ?? '', newSet).add(by);
+      getOrAdd(built, upwardsFrom(folderOf(path)).find((folder) => folders.has(folder)) ?? '', newSet).add(by);
     return [];
   };
 
@@ -69,18 +69,19 @@ export function collect(records: Iterable<ReachRecord>, { passed, files, pathOf,
         const [path = '', file] = reachOf(absolute, ran, true);
         if (!file) continue;
         file.loaded.add(ran);
-        for (const name of names) entryOf(file.functions, functionKey(path, name), newSet).add(ran);
+        for (const name of names) getOrAdd(file.functions, functionKey(path, name), newSet).add(ran);
       }
     }
     for (const absolute of record.loaded) reachOf(absolute, by, true)[1]?.opened.add(by);
     for (const absolute of record.read) reachOf(absolute, by, false)[1]?.read.add(by);
     for (const folder of record.listed.flatMap((absolute) => projectPath(absolute) ?? []).map(asFolder))
-      if (folders.has(folder)) entryOf(listed, folder, newSet).add(by);
+      if (folders.has(folder)) getOrAdd(listed, folder, newSet).add(by);
     const inProject = (paths: readonly string[]): string[] => paths.flatMap((absolute) => projectPath(absolute) ?? []);
     const notFound = inProject([...record.read, ...record.listed]).filter(
       (path) => !blobs.has(path) && !folders.has(asFolder(path)),
     );
-    for (const path of [...inProject(record.checked), ...notFound]) entryOf(checked, checkedPath(path), newSet).add(by);
+    for (const path of [...inProject(record.checked), ...notFound])
+      getOrAdd(checked, checkedPath(path), newSet).add(by);
   }
 
   const { idOf, sets } = setTable();
@@ -107,10 +108,4 @@ export function collect(records: Iterable<ReachRecord>, { passed, files, pathOf,
     sets: sets(),
   };
   return restrict(measurement, (test) => recorded.has(places.get(test)?.[0] ?? -1));
-}
-
-function entryOf<Value>(entries: Map<string, Value>, key: string, create: () => Value): Value {
-  const entry = entries.get(key) ?? create();
-  entries.set(key, entry);
-  return entry;
 }

@@ -2,7 +2,7 @@ import { memoize, uniq } from 'es-toolkit';
 import { UsageError } from '../core/errors.js';
 import type { Context } from '../project/context.js';
 import { languageOf } from '../project/imports/read-imports.js';
-import { readTexts } from '../sources/files/file-tree.js';
+import { listPaths, readTexts } from '../sources/files/file-tree.js';
 import { folderOf, upwardsFrom } from '../sources/files/paths.js';
 import { decodeText } from '../sources/files/text.js';
 import { editedScopes, type Scope } from './functions.js';
@@ -32,7 +32,7 @@ export async function editReader(
 ): Promise<(measurement: Measurement) => Promise<ScopedEdit[]>> {
   const { workTree, files, change } = context;
   const blobs = new Map((await workTree.list()).map(({ path, blob }) => [path, blob]));
-  const atBase = change && new Set((await change.baseFiles.list()).map(({ path }) => path));
+  const atBase = change && new Set(await listPaths(change.baseFiles));
   const foldersNow = foldersOf(blobs.keys());
   const outdated = (measurement: Measurement): Measurement['files'] =>
     measurement.files.filter(({ path, blob }) => !path.startsWith('../') && (!blob || blob !== blobs.get(path)));

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { messageOf } from '../core/errors.js';
 import { secondsPerDay } from '../core/time.js';
 import type { Context } from '../project/context.js';
+import { listPaths } from '../sources/files/file-tree.js';
 import { readNamedFile } from '../sources/files/named-files.js';
 import type { StateChange, StateSnapshot } from '../state/state-store.js';
 import {
@@ -83,7 +84,7 @@ export async function storeMeasurements(
   measurements: readonly Measurement[],
 ): Promise<void> {
   if (measurements.length === 0) return;
-  const existing = new Set((await files.list()).map(({ path }) => path));
+  const existing = new Set(await listPaths(files));
   const plan = async (snapshot: StateSnapshot): Promise<StateChange | undefined> => {
     const stored = await readStored(snapshot, reachPath, format);
     if ('problem' in stored) throw new Error(stored.problem);

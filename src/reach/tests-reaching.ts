@@ -4,7 +4,7 @@ import { UsageError } from '../core/errors.js';
 import type { Context } from '../project/context.js';
 import { readImportGraph } from '../project/imports/read-imports.js';
 import { isTestFile, testSubjectOf } from '../project/roles.js';
-import { readText } from '../sources/files/file-tree.js';
+import { listPaths, readText } from '../sources/files/file-tree.js';
 import { scopesOfLines, type Scope } from './functions.js';
 import type { Measurement } from './measurement.js';
 import { ReachIndex } from './reach-index.js';
@@ -31,7 +31,7 @@ export async function openReach(context: Sources): Promise<Reach> {
   const indexes = measurements.map((measurement) => new ReachIndex(measurement, graph));
   const changed = new Set((await change?.changedFiles())?.map(({ path }) => path));
   const measured = new Set(measurements.flatMap(({ tests }) => tests));
-  const existing = new Set((await files.list()).map(({ path }) => path));
+  const existing = new Set(await listPaths(files));
   const importersOf = memoize((path: string) => graph.importersOf([path]));
 
   return {

@@ -6,7 +6,7 @@ import { commitTree } from '../sources/files/file-tree.js';
 import { folderOf, resolvePath } from '../sources/files/paths.js';
 import { GitFailure } from '../sources/git/git.js';
 import { GitHistory } from '../sources/history/git-history.js';
-import { judgeOutside } from './neighbours.js';
+import { classifyOutsideChange } from './outside-change.js';
 import { readMeasurements } from './stored-reach.js';
 
 export interface WholeSuiteQuestion {
@@ -93,7 +93,7 @@ async function outsideChange(context: Context, { base, affectsEverything }: Whol
     const setting = above.find(affectsEverything);
     if (setting !== undefined) return { toAny: `\`${setting}\` changed, and that can affect every test` };
     const repository = commitTree(() => Promise.resolve(new GitHistory({ git, prefix: '' })), head);
-    const { dependency, unowned } = await judgeOutside(repository, prefix, paths);
+    const { dependency, unowned } = await classifyOutsideChange(repository, prefix, paths);
     const used = await firstUsedByTests(context, paths);
     return {
       toAny: dependency && `\`${dependency}\` changed, in a package that this one depends on`,

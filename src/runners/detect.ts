@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { minBy } from 'es-toolkit';
 import { detect as detectAgent } from 'package-manager-detector/detect';
 import { isFields, valueAt } from '../core/plain-data.js';
-import { readText, readTexts, type FileTree } from '../sources/files/file-tree.js';
+import { listPaths, readText, readTexts, type FileTree } from '../sources/files/file-tree.js';
 import type { CommandLine } from './driver.js';
 import type { Runner } from './runner.js';
 import { runners } from './runners.js';
@@ -50,7 +50,7 @@ const manifests =
 
 /** The runner that the project has set up for most of these tests, unless that is unclear. */
 export async function detectRunner(files: FileTree, testIds: readonly string[]): Promise<Runner | undefined> {
-  const paths = (await files.list()).map(({ path }) => path);
+  const paths = await listPaths(files);
   const manifestPaths = paths.filter((path) => manifests.test(path));
   const texts = [...(await readTexts(files, manifestPaths)).values()];
   const scripts = await readPackageScripts(files);

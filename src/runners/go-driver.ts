@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { escapeRegExp, uniq } from 'es-toolkit';
 import { UsageError } from '../core/errors.js';
-import { withArguments } from '../sources/commands/quoting.js';
+import { quoteArguments } from '../sources/commands/quoting.js';
 import { runCommand } from '../sources/commands/run-command.js';
 import { readTexts, type FileTree } from '../sources/files/file-tree.js';
 import { forwardSlashes } from '../sources/files/paths.js';
@@ -16,7 +16,6 @@ import { resolvedRoot } from './sequencer.js';
 export const goDriver: Driver = { usualCommand: () => 'go test ./...', prepare, canRetry: true };
 
 const listTimeLimitMs = 300_000;
-const quoted = (words: readonly string[]): string => withArguments('', words).trim();
 
 async function prepare(launch: Launch): Promise<Invocation> {
   const { command, folder, retry, project } = launch;
@@ -32,11 +31,11 @@ async function prepare(launch: Launch): Promise<Invocation> {
   const eventsFile = join(folder, 'events.json');
   const isGotestsum = go.program.at(-1) === '--';
   const words = [
-    ...(isGotestsum ? go.program.toSpliced(-1, 0, quoted([`--jsonfile=${eventsFile}`])) : go.program),
+    ...(isGotestsum ? go.program.toSpliced(-1, 0, quoteArguments([`--jsonfile=${eventsFile}`])) : go.program),
     ...go.flags,
-    ...(packages ? [quoted(packages)] : go.packages),
+    ...(packages ? [quoteArguments(packages)] : go.packages),
     ...go.laterFlags,
-    quoted(isGotestsum ? flags : ['-json', ...flags]),
+    quoteArguments(isGotestsum ? flags : ['-json', ...flags]),
     ...go.rest,
   ];
   return {
@@ -104,9 +103,9 @@ export async function goList(
   const steps = go.before.split('&&');
   const before = [...steps.slice(0, -1).filter((step) => /^\s*(?:cd|export) /.test(step)), steps.at(-1)].join('&&');
   const listing = join(folder, 'packages.txt');
-  const words = [...listFlags(go), quoted(['-e', ...options]), ...go.packages];
+  const words = [...listFlags(go), quoteArguments(['-e', ...options]), ...go.packages];
   const line = `${before.replace(/go (?:run|tool) +$/, '')}${program} list ${words.join(' ')}`;
-  const { exitCode } = await runCommand(`${line} > ${quoted([listing])}`, {
+  const { exitCode } = await runCommand(`${line} > ${quoteArguments([listing])}`, {
     folder: root,
     environment,
     timeLimitMs: listTimeLimitMs,

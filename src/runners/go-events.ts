@@ -1,7 +1,8 @@
 /* Reads the events of `go test -json`, and turns them back into the output that people know. */
 import { sum, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { addTo } from '../core/collections.js';
+import { addTo, getOrAdd } from '../core/collections.js';
+import { listPaths } from '../sources/files/file-tree.js';
 import { toStorableFailure } from '../sources/junit/failures.js';
 import { keptName } from '../sources/junit/kept-text.js';
 import { LanguageRules } from '../sources/junit/language-rules.js';
@@ -64,8 +65,7 @@ export class GoEvents {
   }
 
   #entryOf(name: string, test: string, isNew: boolean): Entry {
-    const found = this.#packages.get(name) ?? { entries: [], latest: new Map<string, Entry>() };
-    this.#packages.set(name, found);
+    const found = getOrAdd(this.#packages, name, () => ({ entries: [], latest: new Map<string, Entry>() }));
     let entry = isNew ? undefined : found.latest.get(test);
     if (!entry) {
       entry = { name: test, action: 'run', ms: 0, output: '' };
@@ -84,7 +84,7 @@ export class GoEvents {
 
   async results({ root, workTree }: Project): Promise<RunResults | undefined> {
     if (this.#packages.size === 0) return undefined;
-    const paths = (await workTree.list()).map(({ path }) => path);
+    const paths = await listPaths(workTree);
     const index = new PathIndex(root, paths);
     const rules = new LanguageRules(index, workTree);
     // `TestMain` has the last word on its package.
@@ -113,7 +113,6 @@ export class GoEvents {
             ? toStorableFailure({ message: '', type: '', text: output }, { index, report: '', file })
             : undefined,
         report: '',
-        startedAt: undefined,
       });
       const cases: RunCase[] = [];
       for (const test of tests) {

@@ -3,12 +3,13 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync, writeFil
 import { join, resolve } from 'node:path';
 import { memoize, uniq } from 'es-toolkit';
 import { readGoModules } from '../project/imports/go.js';
-import { withArguments } from '../sources/commands/quoting.js';
+import { quoteArguments } from '../sources/commands/quoting.js';
+import { listPaths } from '../sources/files/file-tree.js';
 import { longestArgument } from './arguments.js';
 import { hasOption, type Launch } from './driver.js';
 import { parseGoCommand, type GoCommand } from './go-command.js';
 import { goList } from './go-driver.js';
-import { copyOf, type ReachProbe } from './reach-probes.js';
+import { copyInjected, type ReachProbe } from './reach-probes.js';
 import type { ReachRecord } from './reach-records.js';
 
 interface GoModule {
@@ -32,7 +33,7 @@ export const goProbe: ReachProbe = async (invocation, launch) => {
     hasOption(command, ...names) || names.some((name) => environment.GOFLAGS?.includes(name));
   if (!go || isGiven('-exec', '-c', '-fuzz')) return invocation;
 
-  const paths = (await project.workTree.list()).map(({ path }) => path).filter((path) => !path.includes('testdata/'));
+  const paths = (await listPaths(project.workTree)).filter((path) => !path.includes('testdata/'));
   const root = realpathSync.native(project.root);
   const modules = (await readGoModules(project.workTree, paths)).map(({ name, folder }) => ({
     name,
@@ -44,9 +45,10 @@ export const goProbe: ReachProbe = async (invocation, launch) => {
 
   const script = join(folder, 'reach-go.sh');
   writeFileSync(script, wrapperScript);
-  const wrapper = process.platform === 'win32' ? [process.execPath, copyOf('reach-go.cjs', launch)] : ['sh', script];
+  const wrapper =
+    process.platform === 'win32' ? [process.execPath, copyInjected('reach-go.cjs', launch)] : ['sh', script];
   const exec = [...wrapper, folder, covered ? 'on' : 'off'].map((word) => `'${word}'`).join(' ');
-  const flags = withArguments('', [`-exec=${exec}`, ...(covered ? [`-coverpkg=${covered}`] : [])]).trim();
+  const flags = quoteArguments([`-exec=${exec}`, ...(covered ? [`-coverpkg=${covered}`] : [])]);
   const words = [...go.program, ...go.flags, flags, ...go.packages, ...go.laterFlags, ...go.rest];
   return {
     ...invocation,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../core/collections.js';
-import { readTexts } from '../sources/files/file-tree.js';
+import { listPaths, readTexts } from '../sources/files/file-tree.js';
 import type { Project } from '../sources/junit/reports.js';
 import { program } from './arguments.js';
 import { excludesTests, type Selection } from './driver.js';
@@ -27,7 +27,7 @@ const platformSuffix =
 
 /** The packages of `./...`, in order and without those left out. Go itself may not be installed where this runs. */
 async function select(selection: Selection, { workTree }: Project): Promise<string[]> {
-  const paths = (await workTree.list()).map(({ path }) => path);
+  const paths = await listPaths(workTree);
   const isWorkspace = paths.includes('go.work');
   const otherModules = isWorkspace ? [] : paths.flatMap((path) => /^(.+\/)go\.mod$/.exec(path)?.[1] ?? []);
   const tests = selection.tests.filter(

@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { addTo } from '../core/collections.js';
+import { listPaths } from '../sources/files/file-tree.js';
 import { toStorableFailure } from '../sources/junit/failures.js';
 import { keptName } from '../sources/junit/kept-text.js';
 import { PathIndex } from '../sources/junit/path-index.js';
@@ -53,7 +54,7 @@ export async function readInjectedResults(
   const runs = names.flatMap((name) => readInjectedReport(join(folder, name), reportedRun) ?? []);
   if (runs.length === 0 || runs.length < names.length) return undefined;
 
-  const paths = (await project.workTree.list()).map(({ path }) => path);
+  const paths = await listPaths(project.workTree);
   const index = new PathIndex(resolvedRoot(project.root), paths);
   const caseOf = (reported: z.output<typeof reportedCase>): RunCase => {
     const { file: unit, titles, outcome, message, type, details } = reported;
@@ -77,7 +78,6 @@ export async function readInjectedResults(
         ? toStorableFailure({ message, type, text: details }, { index, report: '', file })
         : undefined,
       report: '',
-      startedAt: undefined,
     };
   };
   const setupMs = new Map<string, number>();

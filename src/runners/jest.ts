@@ -1,5 +1,5 @@
 import { UsageError } from '../core/errors.js';
-import { readTexts } from '../sources/files/file-tree.js';
+import { listPaths, readTexts } from '../sources/files/file-tree.js';
 import type { Project } from '../sources/junit/reports.js';
 import { filesOf, namePattern, nodeSetup, pathArguments, program, retryPattern, scriptFiles } from './arguments.js';
 import { excludesTests, hasOption, type Invocation, type Launch, type Selection } from './driver.js';
@@ -72,7 +72,7 @@ async function prepare(launch: Launch): Promise<Invocation> {
 
 /** After `bail` only a reporter hears the results, and the sequencer can join the reporters only if some are named. */
 async function bailsWithoutReporters({ command, project: { workTree } }: Launch): Promise<boolean> {
-  const paths = (await workTree.list()).map(({ path }) => path);
+  const paths = await listPaths(workTree);
   const isConfig = (path: string): boolean =>
     /^(?:package\.json|jest\.config\.\w+)$/.test(path) || command.words.some((word) => word.endsWith(path));
   const text = [...command.words, ...(await readTexts(workTree, paths.filter(isConfig))).values()].join(' ');

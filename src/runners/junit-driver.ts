@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { count, enumerateAsCode } from '../core/wording.js';
-import { withArguments } from '../sources/commands/quoting.js';
+import { quoteArguments } from '../sources/commands/quoting.js';
 import { modifiedAt } from '../sources/files/named-files.js';
 import { findReports } from '../sources/junit/find-reports.js';
 import { readReports, type Project } from '../sources/junit/reports.js';
@@ -53,7 +53,7 @@ export function anyCommand(command: string, reports: readonly string[]): Driver 
 
 export function fillPlaceholders(command: string, files: readonly string[], report: string): string {
   return command.replace(/\{(files|junit)\}/g, (_, name) =>
-    withArguments('', name === 'files' ? pathArguments(files) : [report]).trim(),
+    quoteArguments(name === 'files' ? pathArguments(files) : [report]),
   );
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { withArguments } from '../sources/commands/quoting.js';
+import { quoteArguments } from '../sources/commands/quoting.js';
 import { pathArguments, program } from './arguments.js';
 import type { Invocation, Launch } from './driver.js';
 import { inject, readInjectedResults } from './injected-results.js';
@@ -45,7 +45,7 @@ function prepare(launch: Launch): Invocation {
   inject(launch, 'hindsight_step.py', { retry: retry?.cases.map(({ id }) => id) });
   return {
     // The command may set the variable itself.
-    line: command.line.replace(/\bPYTHONPATH=/g, (start) => start + withArguments('', [folder + delimiter]).trim()),
+    line: command.line.replace(/\bPYTHONPATH=/g, (start) => start + quoteArguments([folder + delimiter])),
     args: ['-p', 'hindsight_step'],
     variables: {
       PYTHONPATH: [environment.PYTHONPATH, folder].filter(Boolean).join(delimiter),

@@ -8,19 +8,19 @@ import type { Invocation, Launch } from './driver.js';
 export type ReachProbe = (invocation: Invocation, launch: Launch) => Invocation | Promise<Invocation>;
 
 /** A copy in the run's folder, which a container or a sandbox that can see the reporter can see too. */
-export function copyOf(name: string, { folder }: Launch): string {
+export function copyInjected(name: string, { folder }: Launch): string {
   copyFileSync(assetPath(`runners/injected/${name}`), join(folder, name));
   return join(folder, name);
 }
 
 export const nodeProbe: ReachProbe = (invocation, launch) => {
-  const probe = copyOf('reach-probe.cjs', launch);
+  const probe = copyInjected('reach-probe.cjs', launch);
   const NODE_OPTIONS = `${launch.environment.NODE_OPTIONS ?? ''} --require ${JSON.stringify(probe)}`.trim();
   return { ...invocation, variables: { ...invocation.variables, NODE_OPTIONS, HINDSIGHT_REACH_PROBE: probe } };
 };
 
 /** The driver has put the folder on Python's path. */
 export const pytestProbe: ReachProbe = (invocation, launch) => {
-  for (const name of ['hindsight_reach.py', 'hindsight_checks.py']) copyOf(name, launch);
+  for (const name of ['hindsight_reach.py', 'hindsight_checks.py']) copyInjected(name, launch);
   return { ...invocation, args: [...invocation.args, '-p', 'hindsight_reach'] };
 };

@@ -76,7 +76,6 @@ function readJestReport(root: string, report: string): TestCase[] | undefined {
       failure:
         test.status === 'failed' ? { message: '', type: '', details: test.failureMessages?.[0] ?? '' } : undefined,
       report,
-      startedAt: undefined,
     });
     // As in JUnit reports, a failure of the whole file is a case that is named after the file.
     const failsAsWhole = status === 'failed' && !tests.some((test) => test.status === 'failed');

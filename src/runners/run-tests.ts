@@ -1,10 +1,7 @@
 /* One run of the project's test command, in its work tree. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Log } from '../core/log.js';
-import { cleanUpOnExit } from '../sources/commands/on-exit.js';
+import { temporaryFolder } from '../sources/commands/on-exit.js';
 import { runCommand, type CommandResult } from '../sources/commands/run-command.js';
 import type { Driver, Invocation, Launch, RunResults } from './driver.js';
 
@@ -22,13 +19,7 @@ const unmetThreshold =
 const failedTeardown = /^\w*Error: Jest: Got error running globalTeardown/m;
 
 export async function runTests(driver: Driver, launch: Omit<Launch, 'folder'>, log: Log): Promise<TestRun> {
-  const folder = mkdtempSync(join(tmpdir(), 'hindsight-test-'));
-  const removeFolder = cleanUpOnExit(
-    () => {
-      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-    },
-    { last: true },
-  );
+  const { folder, remove } = temporaryFolder('test');
   try {
     const invocation = await driver.prepare({ ...launch, folder });
     const { exitCode, interruptedBy, output } = await runCommand(invocation.line, {
@@ -44,7 +35,7 @@ export async function runTests(driver: Driver, launch: Omit<Launch, 'folder'>, l
     if (failedTeardown.test(complaints)) results?.problems.push('The global teardown failed.');
     return { exitCode, interruptedBy, lacksCoverage: unmetThreshold.test(complaints), results };
   } finally {
-    removeFolder();
+    remove();
   }
 }
 

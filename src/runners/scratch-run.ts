@@ -104,7 +104,7 @@ export async function runSelection(
       message: errorLine(`${failure.message.replace('collection failure', '')}\n${failure.details}`, copy),
     },
   }));
-  const output = tidy(printed, copy).split('\n').slice(-30).join('\n').slice(-3000);
+  const output = cleanOutput(printed, copy).split('\n').slice(-30).join('\n').slice(-3000);
   // A runner that can report its tests, and ends well without a report, has not run them.
   const ranNone =
     invocation.runs === 'others' || (invocation.runs === 'files' && args.length > 0 && ending === 'succeeded');
@@ -152,13 +152,13 @@ export function invocationOf(
   return { command: line, args, variables, format, noTestsExitCode, runs: 'files' };
 }
 
-function tidy(text: string, { root }: ScratchCopy): string {
+function cleanOutput(text: string, { root }: ScratchCopy): string {
   return maskSecrets(stripVTControlCharacters(text)).replaceAll(join(root, '/'), '').trim();
 }
 
 /** The line that names the error or else `fallback`, which by default is the first line. */
 function errorLine(text: string, copy: ScratchCopy, fallback?: string): string {
-  const lines = tidy(text.slice(0, 10_000), copy)
+  const lines = cleanOutput(text.slice(0, 10_000), copy)
     .split('\n')
     .map((line) => line.replace(/^E? +/, ''));
   const named = lines.find((line) => /^\w*(?:Error|Exception|ERROR)\b(?! while)|Cannot find|error TS\d/.test(line));

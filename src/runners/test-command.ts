@@ -1,6 +1,7 @@
 /* The command that runs a project's tests, given or detected, and the driver that fits it. */
 import { UsageError } from '../core/errors.js';
 import { isTestFile } from '../project/roles.js';
+import { listPaths } from '../sources/files/file-tree.js';
 import type { Project } from '../sources/junit/reports.js';
 import { detectRunner, readPackageScripts, recogniseCommand, scriptCommands } from './detect.js';
 import type { CommandLine, Driver } from './driver.js';
@@ -80,7 +81,7 @@ export async function detectTestCommand(project: Project & { prefix: string }): 
 }
 
 async function projectRunner({ workTree }: Project): Promise<Runner | undefined> {
-  const tests = (await workTree.list()).map(({ path }) => path).filter(isTestFile);
+  const tests = (await listPaths(workTree)).filter(isTestFile);
   // pytest needs no configuration, and also runs the tests of unittest.
   const isPython = tests.length > 0 && tests.every((path) => pytest.takes.test(path));
   return (await detectRunner(workTree, tests)) ?? (isPython ? pytest : undefined);

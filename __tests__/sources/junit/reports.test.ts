@@ -145,7 +145,7 @@ describe('attributes', () => {
     ['soon 5', undefined],
   ])('timestamp="%s" is %s', async (timestamp, startedAt) => {
     const result = await read({ 'r.xml': suite('<testcase/>', `timestamp="${timestamp}"`) });
-    expect(result).toMatchObject({ cases: [{ startedAt }], reports: [{ startedAt }] });
+    expect(result).toMatchObject({ reports: [{ startedAt }] });
     expect(result.reports[0].zoned).toBe(/\+|GMT/.test(timestamp));
   });
 

@@ -1,4 +1,4 @@
-import { rmSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -12,7 +12,7 @@ import type { Log } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
 import { endpointsFrom } from '../../github/endpoints.js';
 import type { LinkBase } from '../../report/links.js';
-import { cleanUpOnExit } from '../../sources/commands/on-exit.js';
+import { removeOnExit } from '../../sources/commands/on-exit.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
 import {
@@ -188,11 +188,6 @@ async function changesInWorkTree(checkout: Checkout, base: string): Promise<File
 
 function newTemporaryFolder(): string {
   const folder = newFolderIn(tmpdir());
-  cleanUpOnExit(
-    () => {
-      rmSync(folder, { recursive: true, force: true });
-    },
-    { last: true },
-  );
+  removeOnExit(folder);
   return folder;
 }

@@ -1,8 +1,8 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { compareText } from '../../core/collections.js';
 import { UsageError } from '../../core/errors.js';
+import { temporaryFolder } from '../../sources/commands/on-exit.js';
 import { projectPath } from '../../sources/files/containment.js';
 import { listPaths } from '../../sources/files/file-tree.js';
 import { mebibyte } from '../../sources/files/limits.js';
@@ -125,7 +125,7 @@ async function readFiles(
 }
 
 async function readStateBranch(repository: string, name: string): Promise<Map<string, Buffer>> {
-  const folder = mkdtempSync(join(tmpdir(), 'hindsight-pool-'));
+  const { folder, remove } = temporaryFolder('pool');
   try {
     const git = new Git(folder);
     await git.text(['init', '--quiet', '--bare', '--template=']);
@@ -146,6 +146,6 @@ async function readStateBranch(repository: string, name: string): Promise<Map<st
       'Check that it exists, and that `git fetch` can read that repository from here.',
     );
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    remove();
   }
 }

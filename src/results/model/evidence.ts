@@ -39,7 +39,7 @@ export interface TestEvidence {
 /** Stands in for every duration until one is recorded. */
 const assumedDurationMs = 1000;
 
-export function gatherEvidence(knowledge: Knowledge, question: RankingInput): TestEvidence[] {
+export function evidenceForTests(knowledge: Knowledge, question: RankingInput): TestEvidence[] {
   return question.tests.map(evidenceReader(knowledge, question));
 }
 

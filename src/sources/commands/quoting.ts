@@ -3,6 +3,11 @@ export function withArguments(command: string, args: readonly string[], platform
   return [command.trim(), ...args.map(platform === 'win32' ? quoteForCmd : quoteForSh)].join(' ');
 }
 
+/** The same arguments alone, to put anywhere in a command. */
+export function quoteArguments(args: readonly string[]): string {
+  return withArguments('', args).trim();
+}
+
 export function quoteForSh(word: string): string {
   // The words may be printed, and a runner's log obeys `##[`.
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`).replaceAll('##[', "##''[")}'`;

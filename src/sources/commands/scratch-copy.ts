@@ -3,23 +3,22 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
-  mkdtempSync,
   readdirSync,
   realpathSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { omit } from 'es-toolkit';
 import { codeOf, messageOf, UsageError } from '../../core/errors.js';
 import { assetPath } from '../assets.js';
 import { isInside, projectPath, writeProjectFile } from '../files/containment.js';
 import { mebibyte } from '../files/limits.js';
 import { findCheckout, type Repository } from '../git/checkout.js';
-import { withGitSetting } from '../git/environment.js';
+import { withGitSetting, withoutRepositoryVariables } from '../git/environment.js';
 import { Git, GitFailure } from '../git/git.js';
 import { copyEntry, holdsDependencies, isLargerThan, type Folders } from './copy-files.js';
-import { cleanUpOnExit } from './on-exit.js';
+import { temporaryFolder } from './on-exit.js';
 import { runCommand, type CommandResult } from './run-command.js';
 
 export interface CopySource {
@@ -53,27 +52,15 @@ export interface ScratchCopy {
 const largestIgnoredEntry = 256 * mebibyte;
 /** What an install leaves beside the source. Other ignored files may be built from it, and so belong to no other commit. */
 const installedBesideSource = /^(.+\.egg-info|_version\.py|\.env(\..+)?)$/;
-/** Set in git hooks, where they would lead the copy's git commands to the checkout. */
-const repositoryVariables = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
 
 /** Lends `use` a copy of the project to change and run commands in. It is removed afterwards, on a signal too. */
 export async function withScratchCopy<Result>(
   source: CopySource,
   use: (copy: ScratchCopy) => Promise<Result>,
 ): Promise<Result> {
-  const holder = realpathSync.native(mkdtempSync(join(tmpdir(), 'hindsight-copy-')));
-  const remove = cleanUpOnExit(
-    () => {
-      try {
-        rmSync(holder, { recursive: true, force: true, maxRetries: 3 });
-      } catch {
-        // A file that the tests left locked is no reason to lose their result.
-      }
-    },
-    { last: true },
-  );
+  const { folder, remove } = temporaryFolder('copy');
   try {
-    return await use(await makeCopy(source, holder).catch(explainFailure));
+    return await use(await makeCopy(source, realpathSync.native(folder)).catch(explainFailure));
   } finally {
     remove();
   }
@@ -88,9 +75,8 @@ function explainFailure(error: unknown): never {
 }
 
 async function makeCopy(source: CopySource, holder: string): Promise<ScratchCopy> {
-  const inherited = Object.fromEntries(
-    Object.entries(source.environment).filter(([name]) => !repositoryVariables.test(name)),
-  );
+  // Set in a git hook, these would lead the copy's git commands to the checkout.
+  const inherited = omit(withoutRepositoryVariables(source.environment), ['GIT_OBJECT_DIRECTORY']);
   // In a container the checkout belongs to another user. Whoever runs its tests trusts it already.
   const found = await findCheckout(source.root, withGitSetting(inherited, 'safe.directory', '*'));
   const checkout = found instanceof UsageError ? undefined : found;

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { spawn } from 'node:child_process';
 import { codeOf, HistoryUnavailable, messageOf, UsageError } from '../../core/errors.js';
 import { decodeFileNames } from '../files/file-names.js';
-import { withoutAttributes, type GitDirectories, type Place } from './attributes.js';
+import { withoutAttributes, type GitDirectories, type GitLaunch } from './attributes.js';
 import { withoutRepositoryVariables } from './environment.js';
 import { explainFailure } from './failure.js';
 
@@ -159,7 +159,7 @@ export class Git {
     });
   }
 
-  #placeFor(command: string): Place {
+  #placeFor(command: string): GitLaunch {
     if (!this.directories || !commitReaders.includes(command)) return { cwd: this.directory, settings: [] };
     return withoutAttributes(this.directories);
   }

@@ -18,7 +18,7 @@ const remedies = {
 
 export type Remedy = keyof typeof remedies;
 
-export function remedyFor(miss: Miss, { name, classname, suite }: ParsedCase, reportTitle: string): Remedy {
+export function mappingRemedyFor(miss: Miss, { name, classname, suite }: ParsedCase, reportTitle: string): Remedy {
   if (miss !== 'unnamed') return miss;
   if (reportTitle === 'vitest tests') return 'vitest';
   if (reportTitle === 'jest tests' || (classname === name && name.includes(' '))) return 'jest';

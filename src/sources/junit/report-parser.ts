@@ -9,7 +9,6 @@ export interface ParsedSuite {
   name: string;
   /** Its own or an enclosing suite's. */
   file: string | undefined;
-  startedAt: number | undefined;
   /** Undefined for a suite that holds other suites. */
   durationMs: number | undefined;
 }
@@ -53,7 +52,7 @@ const zoneless = /^[\d-]{10}[T ][\d:.]+$/;
 const keptTextLength = 16_000;
 /** A longer time is a broken timer's, such as the difference to a start of 0. */
 const longestSeconds = 30 * secondsPerDay;
-const rootSuite: ParsedSuite = { name: '', file: undefined, startedAt: undefined, durationMs: undefined };
+const rootSuite: ParsedSuite = { name: '', file: undefined, durationMs: undefined };
 
 /** Reads one report of any dialect from chunks of text. It keeps no captured output, and expands no DTD entity. */
 export class ReportParser {
@@ -144,7 +143,6 @@ export class ReportParser {
       suite: {
         name: tag === 'testsuite' ? name : '',
         file: [file, filepath, outer?.file, this.#cypressFile].find(Boolean),
-        startedAt: startedAt ?? outer?.startedAt,
         durationMs: millisecondsOf(time),
       },
       claimsFailures: Number(failures) > 0 || Number(errors) > 0,

@@ -7,7 +7,7 @@ import { maxNesting } from '../files/limits.js';
 import { toStorableFailure } from './failures.js';
 import { findReports, type ReportFile } from './find-reports.js';
 import { keptName } from './kept-text.js';
-import { mappingAdvice, remedyFor, type Remedy } from './mapping-advice.js';
+import { mappingAdvice, mappingRemedyFor, type Remedy } from './mapping-advice.js';
 import { PathIndex } from './path-index.js';
 import { ReportParser, type ParsedCase } from './report-parser.js';
 import { Retries } from './retries.js';
@@ -178,7 +178,7 @@ class ReportReader {
     const file = placement.file ?? framed;
     if (placement.file === undefined) {
       this.#unmapped++;
-      this.#remedies.add(remedyFor(placement.miss, parsed, reportTitle));
+      this.#remedies.add(mappingRemedyFor(placement.miss, parsed, reportTitle));
     }
     const testCase: TestCase = {
       name: keptName(parsed.name),
@@ -194,7 +194,6 @@ class ReportReader {
       ...(parsed.failedAgain && outcome === 'failed' && { failedAgain: true }),
       ...(parsed.orderDependent && { orderDependent: true }),
       report,
-      startedAt: parsed.suite.startedAt,
     };
     this.#setupTimes.add(parsed.suite, testIdOf(testCase), testCase.durationMs);
     this.onCase(testCase);

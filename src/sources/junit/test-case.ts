@@ -35,8 +35,6 @@ export interface TestCase {
   orderDependent?: boolean;
   /** The path of the report that it is in. */
   report: string;
-  /** When its suite started, in seconds since the epoch. */
-  startedAt: number | undefined;
 }
 
 /** The same from run to run, whatever the outcome: the test file's path if it is known. */

@@ -1,6 +1,6 @@
 import { round } from 'es-toolkit';
 import { compareText } from '../../../core/collections.js';
-import { gatherEvidence, type TestEvidence } from '../../../results/model/evidence.js';
+import { evidenceForTests, type TestEvidence } from '../../../results/model/evidence.js';
 import { featuresOf } from '../../../results/model/features.js';
 import type { Knowledge, RankingInput } from '../../../results/model/knowledge.js';
 import { probabilityOf } from '../../../results/model/logistic.js';
@@ -44,7 +44,7 @@ export function orderTests(
   question: RankingInput,
   { model, weights }: ModelChoice,
 ): RankedTest[] {
-  const tests = gatherEvidence(knowledge, question);
+  const tests = evidenceForTests(knowledge, question);
   const probabilities = tests.map((evidence) => {
     const offset = hotSpotWeight * evidence.hotSpot * evidence.closeness;
     return probabilityOf(knowledge.belief.weights, featuresOf(evidence, knowledge.builds), offset);

@@ -1,12 +1,10 @@
 /* What a feature's documents say, as plain data. */
 
+import type { Place } from '../../../report/change-facts.js';
+
 /** A folder that is named for a feature. */
 export const featureFolder = /^(?:.*\/)?(?:\.tdd-pipeline\/([^/]+)|(\d{6}-[^/]+))(?=\/)/;
 
-export interface Place {
-  path: string;
-  line: number;
-}
 
 /** Something in a document that could not be understood. */
 export interface DocumentProblem extends Place {

@@ -3,7 +3,8 @@ import { memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { enumerate } from '../../../core/wording.js';
 import { idGrammar } from '../../../project/specs/ids.js';
-import { markKinds, type GateCriterion, type Place, type DocumentProblem } from './feature.js';
+import type { Place } from '../../../report/change-facts.js';
+import { markKinds, type GateCriterion, type DocumentProblem } from './feature.js';
 import type { Outline } from './sections.js';
 
 export const criterionIds = memoize(() => idGrammar(['AC']));

@@ -1,6 +1,7 @@
 /* What the project's files, test reports and checks show, as plain data for the gates. */
+import type { Place } from '../../../report/change-facts.js';
 import type { CheckResult } from '../../../sources/forge/forge.js';
-import type { Component, Place, PlannedTest } from '../documents/feature.js';
+import type { Component, PlannedTest } from '../documents/feature.js';
 
 /** L1 is a unit test, L2 an integration test and L3 a manual check. Only a pass is evidence. */
 export const evidenceLevels = ['L1', 'L2', 'L3', 'none'] as const;

@@ -1,5 +1,6 @@
 import { count, enumerate } from '../../../core/wording.js';
-import type { GateFeature, Place } from '../documents/feature.js';
+import type { Place } from '../../../report/change-facts.js';
+import type { GateFeature } from '../documents/feature.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import { acceptanceObjections, assessCriteria, type Assessment } from './acceptance.js';
 import { blocks, describePhase, objection, phaseOfLayer, type Objection } from './objection.js';

@@ -1,4 +1,5 @@
-import type { Layer, Place } from '../documents/feature.js';
+import type { Place } from '../../../report/change-facts.js';
+import type { Layer } from '../documents/feature.js';
 
 /** Something that a gate holds against a feature. */
 export interface Objection extends Place {

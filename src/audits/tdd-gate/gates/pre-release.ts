@@ -1,7 +1,8 @@
 /* Phase 6: one whole, fresh and green run. */
 import { uniq } from 'es-toolkit';
 import { count, enumerate, enumerateAsCode } from '../../../core/wording.js';
-import type { GateFeature, Place, SubPhase } from '../documents/feature.js';
+import type { Place } from '../../../report/change-facts.js';
+import type { GateFeature, SubPhase } from '../documents/feature.js';
 import type { FeatureEvidence } from '../evidence/evidence.js';
 import type { Assessment } from './acceptance.js';
 import { objection, phaseOfLayer, type Objection } from './objection.js';

@@ -1,5 +1,6 @@
 import { count } from '../../../core/wording.js';
-import type { Place, ReviewLoop, Round } from '../documents/feature.js';
+import type { Place } from '../../../report/change-facts.js';
+import type { ReviewLoop, Round } from '../documents/feature.js';
 import { objection, type Objection } from './objection.js';
 
 const cleanRoundsNeeded = 2;

@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { count, enumerate, shorten } from '../../../core/wording.js';
+import type { Place } from '../../../report/change-facts.js';
 import {
   code,
   fileLink,
@@ -17,7 +18,6 @@ import {
   type Tone,
 } from '../../../report/document.js';
 import type { SavedDocument } from '../../../report/report.js';
-import type { Place } from '../documents/feature.js';
 import type { AuditLeads } from '../evidence/audit-leads.js';
 import type { Assessment } from '../gates/acceptance.js';
 import type { Judgement, Rollback } from '../gates/decision.js';

@@ -1,6 +1,6 @@
 import { isFields } from '../core/plain-data.js';
 import { isDependencyFile, roleOf } from '../project/roles.js';
-import { readTexts, type FileTree } from '../sources/files/file-tree.js';
+import { listPaths, readTexts, type FileTree } from '../sources/files/file-tree.js';
 import { parseLenientJson } from '../sources/files/lenient-json.js';
 import { folderOf, resolvePath, nameOf, upwardsFrom } from '../sources/files/paths.js';
 
@@ -20,12 +20,12 @@ const pointsElsewhere = /^(?:[jt]sconfig[^/]*\.json|(?:jest|vitest|vite)\.config
  * `repository` holds all its files, and the paths are from its top. One package depends on another if its manifests
  * or its config name that package or point into its folder.
  */
-export async function judgeOutside(
+export async function classifyOutsideChange(
   repository: FileTree,
   prefix: string,
   changed: readonly string[],
 ): Promise<OutsideChange> {
-  const paths = (await repository.list()).map(({ path }) => path);
+  const paths = (await listPaths(repository));
   const texts = await readTexts(
     repository,
     paths.filter((path) => (isDependencyFile(path) ? roleOf(path) !== 'derived' : pointsElsewhere.test(nameOf(path)))),
