@@ -25,7 +25,7 @@ export async function classifyOutsideChange(
   prefix: string,
   changed: readonly string[],
 ): Promise<OutsideChange> {
-  const paths = (await listPaths(repository));
+  const paths = await listPaths(repository);
   const texts = await readTexts(
     repository,
     paths.filter((path) => (isDependencyFile(path) ? roleOf(path) !== 'derived' : pointsElsewhere.test(nameOf(path)))),

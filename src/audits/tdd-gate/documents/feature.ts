@@ -5,7 +5,6 @@ import type { Place } from '../../../report/change-facts.js';
 /** A folder that is named for a feature. */
 export const featureFolder = /^(?:.*\/)?(?:\.tdd-pipeline\/([^/]+)|(\d{6}-[^/]+))(?=\/)/;
 
-
 /** Something in a document that could not be understood. */
 export interface DocumentProblem extends Place {
   message: string;
