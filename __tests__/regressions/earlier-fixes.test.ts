@@ -140,7 +140,7 @@ describe('a change to the code of an earlier fix', () => {
   test('other audits can ask which tests a fix added', async () => {
     const { context } = await openProject({ repo: repo.dir, base: head }, [regressionPrioritization], silentLog);
     expect(await regressionTestsOf(context, ['test/shop.test.js'])).toMatchObject([
-      { titles: ['needs no coupon'], line: 4, regression: { id: 'REG-0001' } },
+      { titles: ['needs no coupon'], regression: { id: 'REG-0001' } },
     ]);
   });
 });

@@ -7,7 +7,6 @@ export interface RegressionTest {
   path: string;
   /** Its suites, and then its own name. */
   titles: string[];
-  line: number;
   regression: { id: string; title: string; fixCommit: string };
 }
 
@@ -24,10 +23,10 @@ export async function regressionTestsOf(context: Context, paths: readonly string
   try {
     const memory = await openMemory(context, memoryConfig.parse({}), { at: context.change?.base });
     const tests = await traceTests(context.cache, memory, (path) => paths.includes(path));
-    return tests.flatMap(({ path, titles, line, addedBy }) => {
+    return tests.flatMap(({ path, titles, addedBy }) => {
       if (!addedBy) return [];
       const { id, title, fixCommit = '' } = addedBy;
-      return { path, titles, line, regression: { id, title, fixCommit } };
+      return { path, titles, regression: { id, title, fixCommit } };
     });
   } catch (error) {
     if (error instanceof HistoryUnavailable || error instanceof GitFailure) return [];

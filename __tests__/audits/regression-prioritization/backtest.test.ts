@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
-import { compare } from '../../../src/audits/regression-prioritization/backtest/backtest-report.js';
+import { compareWithBaselines } from '../../../src/audits/regression-prioritization/backtest/backtest-report.js';
 import { readHistoryFile } from '../../../src/audits/regression-prioritization/backtest/history-file.js';
 import { scorerFor } from '../../../src/audits/regression-prioritization/backtest/measures.js';
 import { replay } from '../../../src/audits/regression-prioritization/backtest/replay.js';
@@ -40,7 +40,7 @@ describe('a replay', () => {
 
   test('finds a repeating failure at once, and random ones no sooner than chance', () => {
     expect(
-      compare(
+      compareWithBaselines(
         replay(
           buildsFailing(30, () => 13),
           options,
@@ -49,7 +49,7 @@ describe('a replay', () => {
     ).toBe(0.975);
     let seed = 7;
     const culprits = times(400, () => (seed = (seed * 48_271) % 0x7fff_ffff) % 20);
-    const { apfd } = compare(
+    const { apfd } = compareWithBaselines(
       replay(
         buildsFailing(400, (index) => culprits[index] ?? 0),
         options,

@@ -6,7 +6,11 @@ import { flakyCommand } from './flaky/command.js';
 import { quarantineCommand } from './flaky/quarantine-command.js';
 import { quarantineSettings } from '../../results/quarantine.js';
 import { retentionSettings } from '../../results/retention.js';
-import { memoryCommands } from './memory/index.js';
+import { originCommand } from './memory/origin.js';
+import { regressionsCommand } from './memory/overview-command.js';
+import { poolExportCommand, poolImportCommand } from './memory/pool.js';
+import { riskCommand } from './memory/risk-command.js';
+import { similarCommand } from './memory/similar.js';
 import { rankCommand, rankInSuite, rankMode } from './rank/command.js';
 import { selectMode } from './rank/select.js';
 import { recordCommand } from './record/command.js';
@@ -36,7 +40,12 @@ export const regressionPrioritization: Audit = {
     quarantineCommand,
     backtestCommand,
     reportCommand,
-    ...memoryCommands,
+    regressionsCommand,
+    riskCommand,
+    similarCommand,
+    originCommand,
+    poolExportCommand,
+    poolImportCommand,
   ],
   modes: { rank: rankMode, select: selectMode, record: recordCommand, report: reportMode, test: testMode },
   outputs: {

@@ -2,6 +2,7 @@ import { percent } from '../../core/wording.js';
 import { code, fileLink, type Document, type Inline } from '../../report/document.js';
 import type { Finding } from '../../report/findings.js';
 import type { Report } from '../../report/report.js';
+import { auditName } from './settings.js';
 
 /** "3 hours", "12 days", "2.5 years". */
 export function describeHours(hours: number): string {
@@ -27,5 +28,5 @@ export function percentIfKnown(share: number | undefined): string {
 }
 
 export function reportOf(document: Document, result: object, findings: Finding[] = []): Report {
-  return { audit: 'regression-prioritization', document, findings, notes: [], result };
+  return { audit: auditName, document, findings, notes: [], result };
 }

@@ -44,10 +44,13 @@ export async function judgeFeatures(
   const evidenceOf = await gatherEvidence(context, settings, all, locator);
   const judge = (feature: GateFeature): Judgement => judgeFeature(feature, evidenceOf(feature), isNamed);
   const judgements = chosen.map(judge);
-  const upheld = restored
+  const stillNoGo = restored
     .map(({ feature, deleted }) => withDeletion(judge(feature), deleted))
     .filter(({ decision }) => decision === 'no-go');
-  return [...judgements.filter(({ feature }) => !upheld.some((other) => other.feature.id === feature.id)), ...upheld];
+  return [
+    ...judgements.filter(({ feature }) => !stillNoGo.some((other) => other.feature.id === feature.id)),
+    ...stillNoGo,
+  ];
 }
 
 /** The change removes the feature's code and tests with its documents, so there is nothing left to release. */

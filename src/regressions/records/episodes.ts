@@ -57,13 +57,13 @@ function findEpisodes(builds: readonly Build[], isFlaky: (test: string, name: st
       const red = reds.get(test);
       const failures = failed.get(test);
       if (failures) {
-        const steady = failures.find(({ name }) => !isFlaky(test, name));
+        const notFlaky = failures.find(({ name }) => !isFlaky(test, name));
         if (red) red.lastRed = commit;
-        else if (steady) {
-          const message = shorten(steady.message, longestMessage);
+        else if (notFlaky) {
+          const message = shorten(notFlaky.message, longestMessage);
           reds.set(test, {
             test,
-            name: steady.name,
+            name: notFlaky.name,
             message,
             lastGreen: lastGreens.get(test),
             firstRed: commit,
@@ -93,11 +93,11 @@ export function episodeRecord(episode: Episode, timeline: Timeline): ExternalRec
   const suspects = changesBetween(timeline, episode.lastGreen, episode.firstRed);
   const canAffectTest = ({ paths }: PastCommit): boolean =>
     paths.some((path) => roleOf(path) !== 'documentation') || concernsDocument(episode.test, episode, paths);
-  const isFlaky = (from: string | undefined, changes: PastCommit[]): boolean =>
+  const isUnexplained = (from: string | undefined, changes: PastCommit[]): boolean =>
     timeline.find(from ?? '') !== undefined && !changes.some(canAffectTest);
-  if (isFlaky(episode.lastRed, fixing)) return undefined;
+  if (isUnexplained(episode.lastRed, fixing)) return undefined;
   // Something outside the repository may have broken it, which a fix then says.
-  if (isFlaky(episode.lastGreen, suspects) && !fix.isCorrective) return undefined;
+  if (isUnexplained(episode.lastGreen, suspects) && !fix.isCorrective) return undefined;
   const [breaking, ...others] = suspects;
   return {
     source: 'test',

@@ -100,7 +100,6 @@ function explain(
   changed: readonly FileChange[],
   past: readonly FileRecord[],
 ): Factor[] {
-  const quoted = (paths: string[]): string => enumerateAsCode(paths, 3);
   const written = changed.filter(({ path }) => roleOf(path) !== 'derived');
   const linesIn = (files: readonly FileChange[]): number => sum(files.map(({ additions = 0 }) => additions));
   const codeLines = linesIn(written.filter(({ path }) => isShippedCode(path)));
@@ -112,6 +111,7 @@ function explain(
   const recentRegressions = uniq(past.flatMap(({ regressions }) => regressions)).filter(
     ({ time }) => daysBetween(time, memory.timeline.now) <= recentDays,
   );
+  const critical = changed.map(({ path }) => path).filter(globMatcher(memory.settings['critical-paths']));
   const details: [Factor['factor'], number, string | false][] = [
     ['size', terms.size, `Adds ${count(linesIn(written), 'line')} in ${count(written.length, 'file')}${ofCode}.`],
     [
@@ -129,12 +129,7 @@ function explain(
           3,
         )} in the last ${recentDays} days.`,
     ],
-    [
-      'critical-path',
-      terms.criticalPath,
-      terms.criticalPath > 0 &&
-        `Touches ${quoted(changed.map(({ path }) => path).filter(globMatcher(memory.settings['critical-paths'])))}.`,
-    ],
+    ['critical-path', terms.criticalPath, terms.criticalPath > 0 && `Touches ${enumerateAsCode(critical, 3)}.`],
     [
       'track-record',
       terms.trackRecord,
@@ -148,6 +143,7 @@ function explain(
 }
 
 function provenTests(regressions: readonly Regression[]): string[] {
+  // A test that caught a regression counts twice.
   const mentions = uniq(regressions).flatMap(({ caughtBy, testsChanged }) => [
     ...caughtBy,
     ...caughtBy,

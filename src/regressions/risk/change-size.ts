@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import { memoize, sumBy } from 'es-toolkit';
 import { isCiInfrastructure, isCodeOrSettings, isSettingsFile, isSourceFile, roleOf } from '../../project/roles.js';
 import type { FileChange } from '../../sources/history/history.js';
 import type { RiskLevel } from './levels.js';
@@ -48,7 +48,7 @@ export function sizeOf(files: readonly FileChange[]): number {
 /** The highest level that a change of these files can have, whatever its score. */
 export function ceilingOf(files: readonly FileChange[]): RiskLevel {
   const code = files.filter(({ path }) => isShippedCode(path));
-  const lines = code.reduce((total, { additions = 0, deletions = 0 }) => total + additions + deletions, 0);
+  const lines = sumBy(code, ({ additions = 0, deletions = 0 }) => additions + deletions);
   if (lines >= leastCodeForAlarm) return 'critical';
   return files.some(({ path }) => canBeRisky(path)) ? 'medium' : 'low';
 }

@@ -47,7 +47,7 @@ interface Overlap extends NetHunk {
   restored: ChangedLine[];
 }
 
-const undoing = {
+const leastShareToUndo = {
   /** The share of the fix that is reversed. */
   reversed: 0.5,
   /** The share of those hunks that is nothing but that reversal. */
@@ -123,12 +123,12 @@ function judge(
   const reversed = lost.length + restored.length;
   const changed = sum(overlaps.map(({ gone, fresh }) => gone.length + fresh.length));
   const isUndone =
-    reversed >= undoing.reversed * (written + dropped.length) &&
-    reversed >= undoing.pure * changed &&
+    reversed >= leastShareToUndo.reversed * (written + dropped.length) &&
+    reversed >= leastShareToUndo.pure * changed &&
     [...lost, ...restored].some(({ text }) => !bareName.test(text)) &&
     (written === 0 || lost.length > 0) &&
     (dropped.length > 0
-      ? restored.length >= undoing.reversed * dropped.length
+      ? restored.length >= leastShareToUndo.reversed * dropped.length
       : !isUnused(lost) && !isReworded(lost, hunks));
   // Code that goes with the rest of its file or function takes its faults with it.
   const isReplaced = overlaps.some(

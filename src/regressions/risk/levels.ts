@@ -11,6 +11,7 @@ const thresholds: { level: RiskLevel; share: number; lines: number }[] = [
   { level: 'high', share: 0.075, lines: 100 },
   { level: 'medium', share: 0.3, lines: 25 },
 ];
+/** Among the last 100 changes, a change is `high` only with fewer than 8 alarms before it, and `critical` with fewer than 10. */
 const quota = { changes: 100, high: 8, critical: 10 };
 
 export function isAlarm(level: RiskLevel): level is 'high' | 'critical' {

@@ -28,7 +28,7 @@ export interface Prediction {
 }
 
 /** Where this many of the latest fixes name their cause, only declared causes count, without suspects from blame. */
-const declaringProject = { fixes: 100, declared: 15 };
+const declaredCausesNeeded = { fixes: 100, declared: 15 };
 
 /** What risk learns from. */
 export interface RiskHistory extends Pick<Memory, 'regressions' | 'settings'> {
@@ -60,7 +60,8 @@ export function replayHistory({ timeline, regressions, settings }: RiskHistory):
 
     const { introducedBy } = regression;
     declarations.push(introducedBy?.basis === 'declared');
-    const trustsBlame = declarations.slice(-declaringProject.fixes).filter(Boolean).length < declaringProject.declared;
+    const trustsBlame =
+      declarations.slice(-declaredCausesNeeded.fixes).filter(Boolean).length < declaredCausesNeeded.declared;
     const causes =
       introducedBy && (introducedBy.basis === 'declared' || trustsBlame) ? [introducedBy.commit, ...declared] : [];
     for (const cause of causes.flatMap((other) => scored.get(other) ?? [])) {

@@ -114,12 +114,12 @@ function newCodeLines({ hunks }: CodeEdit): number[] {
 
 /** Advice comes only from a fix of the code that is being changed, and only where its diff bears out its category. */
 async function findFailurePoints(memory: Memory, edits: readonly CodeEdit[]): Promise<FailurePoint[]> {
-  const telling = memory.kept.filter((regression) => isBorneOut(memory, regression));
-  const paths = new Set(telling.flatMap(({ files }) => files));
+  const categorised = memory.kept.filter((regression) => hasCategoryInDiff(memory, regression));
+  const paths = new Set(categorised.flatMap(({ files }) => files));
   const points: FailurePoint[] = [];
   for (const edit of edits.filter(({ previousPath }) => paths.has(previousPath)).slice(0, most.parsedFiles)) {
     const near = await findFixesNear(memory, edit);
-    const own = telling.filter((regression) => near.has(regression));
+    const own = categorised.filter((regression) => near.has(regression));
     for (const [category, alike] of groupBy(own, (regression) => regression.category)) {
       const regressions = alike.map(({ id }) => id);
       points.push({ path: edit.path, category, regressions, check: templates[category].check });
@@ -128,7 +128,7 @@ async function findFailurePoints(memory: Memory, edits: readonly CodeEdit[]): Pr
   return points.sort((a, b) => b.regressions.length - a.regressions.length).slice(0, most.failurePoints);
 }
 
-function isBorneOut({ timeline, rules }: Memory, regression: Regression): boolean {
+function hasCategoryInDiff({ timeline, rules }: Memory, regression: Regression): boolean {
   const { category, confidence, guessedCategory, fixCommit = '' } = regression;
   if (category === 'other' || confidence < rules.minConfidence) return false;
   if (guessedCategory !== undefined) return true;

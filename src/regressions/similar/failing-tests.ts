@@ -45,7 +45,7 @@ export function tiesOf(
   const failing = new Set<BlamedTest>();
   const unplaced: string[] = [];
   for (const heading of failure.headings) {
-    const named = tests.filter((test) => names(heading, test));
+    const named = tests.filter((test) => headingNames(heading, test));
     if (named.length === 0) unplaced.push(heading);
     const closest = topScoring(
       named,
@@ -58,7 +58,7 @@ export function tiesOf(
     tests.length > 0 && !testsChanged.some(fileMatcher(failure));
   const byTitle = [...(unplaced.length > 0 ? adders : [])]
     .filter(([name]) =>
-      unplaced.some((heading) => names(heading, { name, titles: [name], isTitle: name.includes(' ') })),
+      unplaced.some((heading) => headingNames(heading, { name, titles: [name], isTitle: name.includes(' ') })),
     )
     .filter(([name]) => tokenise(name).length >= distinctiveWords)
     .flatMap(([name, regressions]) =>
@@ -88,7 +88,10 @@ function tiesOfTest(
   return [...relations].map(([regression, relation]) => ({ regression, path, name, relation }));
 }
 
-function names(heading: string, { name, titles, isTitle }: Pick<BlamedTest, 'name' | 'titles' | 'isTitle'>): boolean {
+function headingNames(
+  heading: string,
+  { name, titles, isTitle }: Pick<BlamedTest, 'name' | 'titles' | 'isTitle'>,
+): boolean {
   if (!isTitle)
     return (
       heading.includes(name) &&

@@ -1,4 +1,4 @@
-import { round, sum, uniq, uniqBy } from 'es-toolkit';
+import { maxBy, round, sum, uniq, uniqBy } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { nameOf } from '../../sources/files/paths.js';
 import type { Cache } from '../../state/cache.js';
@@ -149,7 +149,7 @@ function kindOf(text: string, pool: readonly PoolPattern[]): Omit<Lookup, 'match
   const fault = diagnoseError(text);
   const shape = errorShape(fault.error ?? '');
   const countIn = ({ shapes }: PoolPattern): number => shapes.find((entry) => entry.shape === shape)?.count ?? 0;
-  const [pooled] = pool.filter(countIn).sort((a, b) => countIn(b) - countIn(a));
+  const pooled = maxBy(pool.filter(countIn), countIn);
   const { category, confidence } =
     pooled && fault.confidence < leastConfidence ? { category: pooled.category, confidence: leastConfidence } : fault;
   const sameCategory = pool.find((pattern) => pattern.category === category)?.occurrences ?? 0;

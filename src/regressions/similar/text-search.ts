@@ -36,12 +36,12 @@ const assertionWords = new Set(
   spy strictly time tobe toequal tostrictequal true value want`.split(/\s+/),
 );
 /** The runtimes' own wording tells the kind of a fault. Only the names in it tell which fault it is. */
-const stockWords = new Set(
+const runtimeWords = new Set(
   `argument attribute attributeerror can cannot defined exception function has indexerror keyerror no none nonetype not
   null oserror panic propertie property rangeerror read reading referenceerror runtimeerror set setting typeerror uncaught
   undefined valueerror`.split(/\s+/),
 );
-const stockWeight = 0.04;
+const runtimeWordWeight = 0.04;
 
 /** The words of a text in order, without what differs from one occurrence to the next: numbers, ids and addresses. */
 export function errorWordsOf(text: string): string[] {
@@ -90,12 +90,12 @@ export class TextSearch<Owner> {
     const matches: TextMatch<Owner>[] = [];
     for (const [{ passage, words }, shared] of sharedWith) {
       // A cut-off error may be down to its name, which says too little.
-      const isNameAlone = shared.length < 3 && shared.every((word) => stockWords.has(word));
+      const isNameAlone = shared.length < 3 && shared.every((word) => runtimeWords.has(word));
       if (shared.length < leastShared || isNameAlone) continue;
       const isQuotedWhole =
         passage.isQuote &&
         shared.length === new Set(words).size &&
-        shared.filter((word) => !stockWords.has(word)).length >= leastQuotedWords;
+        shared.filter((word) => !runtimeWords.has(word)).length >= leastQuotedWords;
       const similarity = Math.max(this.#weightOf(shared) / total, isQuotedWhole ? leastSimilarity : 0);
       if (similarity < leastSimilarity) continue;
       const inOrder = uniq(bigramsOf(words)).filter((pair) => pairs.has(pair)).length / Math.max(1, pairs.size);
@@ -123,7 +123,7 @@ export class TextSearch<Owner> {
       words.map((word) => {
         const passages = this.#postings.get(word)?.length ?? 1;
         const rarity = Math.log(1 + (this.#size + 10 - passages + 0.5) / (passages + 0.5));
-        return stockWords.has(word) ? rarity * stockWeight : rarity;
+        return runtimeWords.has(word) ? rarity * runtimeWordWeight : rarity;
       }),
     );
   }

@@ -12,7 +12,7 @@ import {
   type Block,
   type Document,
 } from '../../../report/document.js';
-import { baselineTitles, type BaselineName } from './baselines.js';
+import { baselineNames, baselineTitles, type BaselineName } from './baselines.js';
 import { caughtWithin, measuresOf, type OrderMeasures } from './measures.js';
 import type { BudgetOutcome, Replay, ScoredBuild } from './replay.js';
 
@@ -25,9 +25,7 @@ export interface BaselineComparison extends OrderMeasures {
 /** With fewer failing builds than this, a figure is mostly luck. */
 export const fewestScored = 10;
 
-const baselineNames = Object.keys(baselineTitles) as BaselineName[];
-
-export function compare(builds: readonly ScoredBuild[]): BaselineComparison {
+export function compareWithBaselines(builds: readonly ScoredBuild[]): BaselineComparison {
   const baselines = baselineNames.map((name) => [name, measuresOf(builds.map(({ baselines }) => baselines[name]))]);
   return {
     ...measuresOf(builds.map(({ model }) => model)),
@@ -58,8 +56,8 @@ export function backtestDocument(replayed: Replay, model: string): Document {
       blocks: [],
     };
   }
-  const all = compare(scored);
-  const firstTime = compare(scored.filter((build) => build.firstTime));
+  const all = compareWithBaselines(scored);
+  const firstTime = compareWithBaselines(scored.filter((build) => build.firstTime));
   return {
     title,
     verdict: [

@@ -27,6 +27,8 @@ export const baselineTitles: Record<BaselineName, string> = {
   random: 'Random',
 };
 
+export const baselineNames = Object.keys(baselineTitles) as BaselineName[];
+
 /** The simple orders that a model has to beat. They keep their own counts, so that no change to the model moves them. */
 export class Baselines {
   readonly #past = new Map<string, TestStats>();

@@ -6,7 +6,7 @@ import { locateNamedFile } from '../../../sources/files/named-files.js';
 import { defineCommand } from '../../audit.js';
 import { budgetSchema } from '../rank/budget.js';
 import { auditName, orderingSettings } from '../settings.js';
-import { backtestDocument, compare, fewestScored, savedShare } from './backtest-report.js';
+import { backtestDocument, compareWithBaselines, fewestScored, savedShare } from './backtest-report.js';
 import { readHistoryFile } from './history-file.js';
 import { replay, usualBudgets } from './replay.js';
 
@@ -50,8 +50,8 @@ export const backtestCommand = defineCommand({
       result: {
         model: settings.model,
         builds: builds.length,
-        ...compare(replayed.scored),
-        firstTime: compare(replayed.scored.filter(({ firstTime }) => firstTime)),
+        ...compareWithBaselines(replayed.scored),
+        firstTime: compareWithBaselines(replayed.scored.filter(({ firstTime }) => firstTime)),
         budgets: replayed.budgets.map((outcome) => ({
           budget: outcome.budget,
           timeSaved: round(savedShare(outcome), 4),

@@ -7,7 +7,7 @@ import { orderTests, type RankedTest } from '../model/order.js';
 import { mustRun, selectWithin } from '../rank/budget.js';
 import { runAllMatcher } from '../../../reach/run-all.js';
 import type { OrderingSettings } from '../settings.js';
-import { Baselines, baselineTitles, type BaselineName } from './baselines.js';
+import { baselineNames, Baselines, type BaselineName } from './baselines.js';
 import { scorerFor, type BuildScore } from './measures.js';
 
 export interface ReplayOptions extends OrderingSettings {
@@ -45,6 +45,7 @@ export const usualBudgets = ['10%', '25%', '50%'];
 
 /** The first builds train the model, and are not scored. */
 const warmUpShare = 0.1;
+const mostResultsReplayed = 1_000_000;
 
 /** Orders each build from the builds before it, and only then looks at its results. */
 export function replay(builds: readonly Build[], options: ReplayOptions): Replay {
@@ -86,17 +87,16 @@ export function replay(builds: readonly Build[], options: ReplayOptions): Replay
   return { scored, budgets, orders, knowledge };
 }
 
-/** Keeps a report quick for a large suite. */
+/** Replays only the newest builds, so that a report on a large suite stays quick. */
 export function replayLatest(builds: readonly Build[], settings: OrderingSettings): Replay {
   let results = 0;
-  const lastLeftOut = builds.findLastIndex(({ tests }) => (results += tests.length) > 1_000_000);
+  const lastLeftOut = builds.findLastIndex(({ tests }) => (results += tests.length) > mostResultsReplayed);
   return replay(builds.slice(lastLeftOut + 1), { ...settings, budgets: usualBudgets });
 }
 
 function scoreBuild(build: Build, order: string[], knowledge: Knowledge, baselines: Baselines): ScoredBuild {
   const score = scorerFor(build);
-  const names = Object.keys(baselineTitles) as BaselineName[];
-  const entries = names.map((name) => [name, score(baselines.order(name, build.tests))]);
+  const entries = baselineNames.map((name) => [name, score(baselines.order(name, build.tests))]);
   return {
     model: score(order),
     baselines: Object.fromEntries(entries) as ScoredBuild['baselines'],

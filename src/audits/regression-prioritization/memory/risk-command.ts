@@ -1,8 +1,9 @@
-import { round } from 'es-toolkit';
+import { round, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
 import { count, shorten } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
+import { isTestFile } from '../../../project/roles.js';
 import { findHotspots } from '../../../regressions/hotspots/find-hotspots.js';
 import { openMemory, type Memory } from '../../../regressions/memory.js';
 import { isAlarm } from '../../../regressions/risk/levels.js';
@@ -12,12 +13,15 @@ import { reviewRisk } from '../../../regressions/risk/review-change.js';
 import { memoryConfig, type MemorySettings } from '../../../regressions/settings.js';
 import { commitLink, longTable, numeric } from '../../../report/document.js';
 import type { Report } from '../../../report/report.js';
+import { listPaths } from '../../../sources/files/file-tree.js';
 import { isMerge, subjectOf } from '../../../sources/history/commits.js';
 import { GitHistory } from '../../../sources/history/git-history.js';
+import type { FileChange } from '../../../sources/history/history.js';
 import { defineCommand } from '../../audit.js';
+import { closeness, structuralSignals } from '../structure/signals.js';
 import { percentIfKnown, reportOf } from '../wording.js';
 import { riskFindings } from './risk-findings.js';
-import { levelStatus, riskBlocks, riskJson, riskVerdict, suggestTests } from './risk-report.js';
+import { levelStatus, mostSuggestedTests, riskBlocks, riskJson, riskVerdict } from './risk-report.js';
 
 const mostRows = 30;
 
@@ -122,4 +126,18 @@ function refuseIfOff({ rules }: Memory): void {
       '.aiwg/config/regression-learning.yaml turns risk prediction off.',
       'Set `enabled` and `risk_prediction.enabled` to true there.',
     );
+}
+
+/** For use without a ranking: the change's own tests, those proven on its files, then the closest by structure. */
+async function suggestTests(
+  context: Context,
+  changed: readonly FileChange[],
+  proven: readonly string[],
+): Promise<string[]> {
+  const paths = changed.map(({ path }) => path);
+  const present = new Set(await listPaths(context.files));
+  const { byTest } = await structuralSignals(context, paths, [...present].filter(isTestFile));
+  const closest = [...byTest].sort(([, a], [, b]) => closeness(b) - closeness(a)).map(([test]) => test);
+  const best = [...paths.filter(isTestFile), ...closest.slice(0, 2), ...proven, ...closest];
+  return uniq(best.filter((test) => present.has(test))).slice(0, mostSuggestedTests);
 }

@@ -1,7 +1,4 @@
-import { uniq } from 'es-toolkit';
 import { capitalise, count, enumerate, percent } from '../../../core/wording.js';
-import type { Context } from '../../../project/context.js';
-import { isTestFile } from '../../../project/roles.js';
 import { categoryName } from '../../../regressions/faults/categories.js';
 import type { RiskAssessment } from '../../../regressions/risk/assess.js';
 import type { RiskLevel } from '../../../regressions/risk/levels.js';
@@ -23,12 +20,11 @@ import {
   type Phrase,
   type Tone,
 } from '../../../report/document.js';
-import { listPaths } from '../../../sources/files/file-tree.js';
-import type { FileChange } from '../../../sources/history/history.js';
-import { closeness, structuralSignals } from '../structure/signals.js';
 import { describeHours } from '../wording.js';
 import { describeEffect, describeRank, describeTests } from './risk-findings.js';
 import { fixLink } from './similar.js';
+
+export const mostSuggestedTests = 8;
 
 const tones: Record<RiskLevel, Tone> = { low: 'good', medium: 'muted', high: 'caution', critical: 'bad' };
 
@@ -115,20 +111,4 @@ export function riskJson(review: RiskReview, suggestedTests: readonly string[]):
     tests: tests.map(({ path, name = null }) => ({ path, name })),
   }));
   return { ...review, place: undefined, isHarmless: undefined, earlierFixes, suggestedTests };
-}
-
-export const mostSuggestedTests = 8;
-
-/** For use without a ranking: the change's own tests, those proven on its files, then the closest by structure. */
-export async function suggestTests(
-  context: Context,
-  changed: readonly FileChange[],
-  proven: readonly string[],
-): Promise<string[]> {
-  const paths = changed.map(({ path }) => path);
-  const present = new Set(await listPaths(context.files));
-  const { byTest } = await structuralSignals(context, paths, [...present].filter(isTestFile));
-  const closest = [...byTest].sort(([, a], [, b]) => closeness(b) - closeness(a)).map(([test]) => test);
-  const best = [...paths.filter(isTestFile), ...closest.slice(0, 2), ...proven, ...closest];
-  return uniq(best.filter((test) => present.has(test))).slice(0, mostSuggestedTests);
 }

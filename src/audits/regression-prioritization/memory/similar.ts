@@ -51,7 +51,7 @@ export async function closestMatches(
   }));
 }
 
-export function answerJson(
+export function similarFailureJson(
   { category, confidence, matches, pattern, pool }: SimilarFailures,
   repositoryUrl: string | undefined,
 ): object {
@@ -89,7 +89,7 @@ function describeMatch({ basis, tests: [test, ...others], similarity }: Regressi
     .join(' ');
 }
 
-export function answerBlocks({ category, confidence, matches, pattern, pool }: SimilarFailures): Block[] {
+export function similarFailureBlocks({ category, confidence, matches, pattern, pool }: SimilarFailures): Block[] {
   const effectiveness = pattern && effectivenessOf(pattern);
   const advice = [
     strong(`The usual fix for ${categoryName(category)}.`),
@@ -151,8 +151,8 @@ export const similarCommand = defineCommand({
         : ` It ${found.confidence < 0.7 ? 'may be' : 'looks like'} ${categoryName(found.category)}.`;
     const nextStep = closest?.diff === undefined ? undefined : `Read the fix of ${closest.regression.id} first.`;
     return reportOf(
-      { title: 'Similar failures', verdict: seen + kind, nextStep, blocks: answerBlocks(found) },
-      answerJson(found, context.repositoryUrl),
+      { title: 'Similar failures', verdict: seen + kind, nextStep, blocks: similarFailureBlocks(found) },
+      similarFailureJson(found, context.repositoryUrl),
     );
   },
 });

@@ -27,7 +27,7 @@ export interface RankedTest {
   factors?: Factors;
 }
 
-/** The least that is critical, high and medium. */
+/** The lowest score, or chance of failing, that is critical, high and medium. */
 const scoreLimits = [8, 6, 4];
 const chanceLimits = [0.2, 0.05, 0.015];
 /** In a small or shaky suite every test passes those limits, so a test must also stand out from the safest. */

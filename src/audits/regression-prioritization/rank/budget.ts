@@ -76,8 +76,8 @@ export function selectWithin(
 
   // Filling by chance for each second can pass over one long test that is worth more than all it lets in.
   const fillings = [
-    fill(others, leftMs, ({ probability, evidence }) => probability / evidence.durationMs),
-    fill(others, leftMs, ({ probability }) => probability),
+    greedyFill(others, leftMs, ({ probability, evidence }) => probability / evidence.durationMs),
+    greedyFill(others, leftMs, ({ probability }) => probability),
   ];
   const chosen = new Set([...kept, ...(maxBy(fillings, chanceOfAny) ?? [])]);
   const [selected, deferred] = partition(tests, (test) => chosen.has(test));
@@ -85,7 +85,7 @@ export function selectWithin(
 }
 
 /** Takes each test that still fits, the highest worth first. */
-function fill(tests: readonly RankedTest[], roomMs: number, worth: (test: RankedTest) => number): RankedTest[] {
+function greedyFill(tests: readonly RankedTest[], roomMs: number, worth: (test: RankedTest) => number): RankedTest[] {
   let leftMs = roomMs;
   return tests
     .toSorted((a, b) => worth(b) - worth(a))

@@ -15,7 +15,7 @@ export interface RankableTests {
 /** Nothing shows that a class or suite is gone, except that it no longer runs. */
 const buildsUntilForgotten = 30;
 
-/** A runner that is handed a fixture may well fail. */
+/** Fixtures are left out even where they are named like tests, since a runner that is given one may fail. */
 export function isUsualTest(path: string): boolean {
   return isTestFile(path) && !isInFixtures(path);
 }

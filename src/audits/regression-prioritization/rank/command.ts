@@ -4,7 +4,7 @@ import { memoryConfig } from '../../../regressions/settings.js';
 import type { Report } from '../../../report/report.js';
 import { defineCommand } from '../../audit.js';
 import type { Context } from '../../../project/context.js';
-import { assessChange, type ChangeRisk } from '../memory/index.js';
+import { assessChange, type ChangeRisk } from '../memory/for-other-commands.js';
 import { detectRunner } from '../../../runners/detect.js';
 import {
   auditName,

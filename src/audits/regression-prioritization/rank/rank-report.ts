@@ -1,4 +1,4 @@
-import { round } from 'es-toolkit';
+import { mapValues, round } from 'es-toolkit';
 import { count, duration, percent } from '../../../core/wording.js';
 import {
   details,
@@ -35,10 +35,6 @@ export function idsOf(tests: readonly RankedTest[]): string[] {
 }
 
 export function rankResult(ranking: Ranking, shards: readonly RankedTest[][]): object {
-  const times = Object.entries(groupsOf(ranking)).map(([name, tests]): [string, number] => [
-    name,
-    Math.round(totalMs(tests)),
-  ]);
   return {
     tests: ranking.selected.map((test) => ({
       id: test.evidence.id,
@@ -47,14 +43,17 @@ export function rankResult(ranking: Ranking, shards: readonly RankedTest[][]): o
       durationMs: Math.round(test.evidence.durationMs),
       reasons: ranking.reasonsOf(test),
       ...(!test.evidence.history && { durationAssumed: true }),
-      ...(test.factors && { score: round(test.priority, 2), factors: roundAll(test.factors) }),
+      ...(test.factors && {
+        score: round(test.priority, 2),
+        factors: mapValues(test.factors, (value) => round(value, 3)),
+      }),
     })),
     deferred: idsOf(ranking.deferred),
     ...selectionResult(ranking),
     shards: shards.map(idsOf),
     runs: ranking.knowledge.builds,
     changed: ranking.changed ?? null,
-    timeMs: ranking.knowledge.builds > 0 ? Object.fromEntries(times) : null,
+    timeMs: ranking.knowledge.builds > 0 ? mapValues(groupsOf(ranking), (tests) => Math.round(totalMs(tests))) : null,
     skipInFastMode: idsOf(ranking.skippable),
     unreached: ranking.unreached.map(({ path }) => path),
   };
@@ -71,11 +70,12 @@ export function selectionResult(ranking: Ranking): object {
 
 /** A sentence or two on what was deferred. Undefined where nothing was. */
 export function describeDeferred(ranking: Ranking): string | undefined {
-  const [{ unaffected }, late] = [ranking, overBudget(ranking)];
+  const { unaffected } = ranking;
+  const notInBudget = overBudget(ranking);
   const sentences = [
-    unaffected.length > 0 && `Left out, since they cannot reach the change: ${sized(ranking, unaffected)}.`,
-    late.length > 0 &&
-      `Run the deferred ${sized(ranking, late)} before you release: the chance of a failure there is ${chance(chanceOfAny(late))}.`,
+    unaffected.length > 0 && `Left out, since they cannot reach the change: ${countAndTime(ranking, unaffected)}.`,
+    notInBudget.length > 0 &&
+      `Run the deferred ${countAndTime(ranking, notInBudget)} before you release: the chance of a failure there is ${chance(chanceOfAny(notInBudget))}.`,
   ];
   return sentences.filter(Boolean).join(' ') || undefined;
 }
@@ -83,10 +83,6 @@ export function describeDeferred(ranking: Ranking): string | undefined {
 function overBudget({ deferred, unaffected }: Ranking): RankedTest[] {
   const cannotFail = new Set(unaffected);
   return deferred.filter((test) => !cannotFail.has(test));
-}
-
-function roundAll(values: Record<string, number>): Record<string, number> {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, round(value, 3)]));
 }
 
 export function coverageFindings({ unreached }: Ranking): Finding[] {
@@ -99,7 +95,7 @@ export function coverageFindings({ unreached }: Ranking): Finding[] {
 }
 
 export function rankNotes({ knowledge, changed, all }: Ranking): string[] {
-  const unheard = all.filter(({ evidence }) => evidence.isNew && !evidence.changed);
+  const withoutResults = all.filter(({ evidence }) => evidence.isNew && !evidence.changed);
   const unmapped = all.filter(({ evidence }) => evidence.history?.unmapped);
   const [hasResults, hasChange] = [knowledge.builds > 0, Boolean(changed?.length)];
   return [
@@ -112,8 +108,8 @@ export function rankNotes({ knowledge, changed, all }: Ranking): string[] {
     hasResults &&
       !hasChange &&
       'No changed file is known, so the order comes from past results alone. Name the files, or give a base.',
-    unheard.length > 0 &&
-      `${count(unheard.length, 'unchanged test file has', 'unchanged test files have')} no stored result and will count as new, such as \`${unheard[0]?.evidence.id ?? ''}\`. Leave any that this run does not cover out of \`tests\`.`,
+    withoutResults.length > 0 &&
+      `${count(withoutResults.length, 'unchanged test file has', 'unchanged test files have')} no stored result and will count as new, such as \`${withoutResults[0]?.evidence.id ?? ''}\`. Leave any that this run does not cover out of \`tests\`.`,
     unmapped.length > 0 &&
       `${count(unmapped.length, 'recorded test')} could not be tied to a file. \`record\` names the reporter setting that fixes this.`,
   ].filter((note) => note !== false);
@@ -127,8 +123,8 @@ export function rankDocument(
   const { selected, deferred, skippable } = ranking;
   const rest = selected.slice(rowsInView);
   const gaps = coverageFindings(ranking);
-  const leftOut = deferred.length > 0 ? 'Deferred' : 'What a fast run can skip';
-  const unseen = deferred.length > 0 ? deferred : rest.length > 0 ? skippable.toReversed() : [];
+  const leftOutTitle = deferred.length > 0 ? 'Deferred' : 'What a fast run can skip';
+  const leftOutTests = deferred.length > 0 ? deferred : rest.length > 0 ? skippable.toReversed() : [];
   // A warning is why there is a comment, so its grounds come first.
   const warns = risk !== undefined && risk.findings.length > 0;
   return {
@@ -138,9 +134,9 @@ export function rankDocument(
     blocks: [
       ...(warns ? [...risk.blocks, heading('Tests to run first')] : []),
       testTable(ranking, selected.slice(0, rowsInView)),
-      details(`The other ${sized(ranking, rest)}`, [testTable(ranking, rest)]),
+      details(`The other ${countAndTime(ranking, rest)}`, [testTable(ranking, rest)]),
       groupTable(ranking, shards),
-      details(`${leftOut}: ${sized(ranking, unseen)}`, [testTable(ranking, unseen)]),
+      details(`${leftOutTitle}: ${countAndTime(ranking, leftOutTests)}`, [testTable(ranking, leftOutTests)]),
       ...(gaps.length > 0 ? [heading('Where to add coverage'), findingList(gaps.slice(0, rowsInView))] : []),
       details(count(gaps.length - rowsInView, 'more file'), [findingList(gaps.slice(rowsInView))]),
       ...(warns ? [] : (risk?.blocks ?? [])),
@@ -153,7 +149,7 @@ function verdictOf(ranking: Ranking): Phrase {
   if (selected.length === 0) return `None of ${count(all.length, 'test')} can reach this change.`;
   const urgent = groupsOf({ ...ranking, all: selected }).criticalAndHigh;
   const first = urgent[0]?.factors ? urgent[0] : likeliestOf(urgent);
-  if (!first) return `Nothing stands out among ${sized(ranking, all)}.`;
+  if (!first) return `Nothing stands out among ${countAndTime(ranking, all)}.`;
   const label = testLabel(first.evidence.id, first.evidence.history?.unmapped);
   // Where so many stand out, their number is no guide to what to run.
   if (urgent.length > Math.max(rowsInView, all.length / 3))
@@ -167,7 +163,7 @@ function isTimed({ knowledge }: Ranking): boolean {
   return knowledge.builds > 0;
 }
 
-function sized(ranking: Ranking, tests: readonly RankedTest[]): string {
+function countAndTime(ranking: Ranking, tests: readonly RankedTest[]): string {
   return count(tests.length, 'test') + (isTimed(ranking) ? ` (${duration(totalMs(tests))})` : '');
 }
 
@@ -206,7 +202,7 @@ function testTable(ranking: Ranking, tests: readonly RankedTest[]): Block {
   return longTable(columns, rows, rowsFolded);
 }
 
-/** No history makes a failure certain. */
+/** It stops at 90%, since no history can show that a failure is certain. */
 function chance(probability: number): string {
   return probability > 0.9 ? '>90%' : percent(probability);
 }

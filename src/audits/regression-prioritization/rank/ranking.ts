@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { maxBy, uniq } from 'es-toolkit';
 import { projectPath } from '../../../sources/files/containment.js';
 import { listPaths } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
@@ -139,10 +139,6 @@ async function storedKnowledge(context: Context): Promise<Pick<Ranking, 'knowled
 }
 
 function hottestOf(paths: readonly string[], scores: ReadonlyMap<string, number>): ReasonContext['hotSpot'] {
-  let hottest: ReasonContext['hotSpot'];
-  for (const path of paths) {
-    const score = scores.get(path) ?? 0;
-    if (score > (hottest?.score ?? 0)) hottest = { path, score };
-  }
-  return hottest;
+  const scored = paths.map((path) => ({ path, score: scores.get(path) ?? 0 })).filter(({ score }) => score > 0);
+  return maxBy(scored, ({ score }) => score);
 }

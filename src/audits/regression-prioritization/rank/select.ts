@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { count } from '../../../core/wording.js';
 import { abridged, code, details, list } from '../../../report/document.js';
 import { defineCommand } from '../../audit.js';
-import { auditName, runnerSetting, shardSetting } from '../settings.js';
+import { runnerSetting, shardSetting } from '../settings.js';
+import { reportOf } from '../wording.js';
 import { readOrder, testsOfShard, writeOrder } from './order-file.js';
 
 export const selectMode = defineCommand({
@@ -19,21 +20,13 @@ export const selectMode = defineCommand({
     const order = readOrder(resolve(context.root, path));
     const tests = testsOfShard(order, shard, path);
     const scope = shard === undefined ? 'The order' : `Shard ${shard} of ${order.shards.length}`;
+    const listed = abridged(
+      [details('The first to run', [list(tests.slice(0, 100).map(code), 'numbers')])],
+      [list(tests.map(code), 'numbers')],
+    );
+    const document = { title: 'Test order', verdict: `${scope} has ${count(tests.length, 'test')}.`, blocks: [listed] };
     return {
-      audit: auditName,
-      document: {
-        title: 'Test order',
-        verdict: `${scope} has ${count(tests.length, 'test')}.`,
-        blocks: [
-          abridged(
-            [details('The first to run', [list(tests.slice(0, 100).map(code), 'numbers')])],
-            [list(tests.map(code), 'numbers')],
-          ),
-        ],
-      },
-      findings: [],
-      notes: [],
-      result: { shard, tests },
+      ...reportOf(document, { shard, tests }),
       outputs: await writeOrder(context, { ...order, runner: runner ?? order.runner }, shard),
     };
   },

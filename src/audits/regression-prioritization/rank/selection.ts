@@ -8,7 +8,7 @@ import { objectionsToSelecting } from '../../../reach/whole-suite.js';
 import type { RankedTest } from '../model/order.js';
 import { selectWithin, totalMs, type SelectionSettings } from './budget.js';
 
-export interface SelectionQuestion extends SelectionSettings {
+export interface SelectionRequest extends SelectionSettings {
   /** Undefined where it is not known what changed. */
   changed: readonly string[] | undefined;
   /** The changed files that the user named. */
@@ -40,7 +40,7 @@ export interface RankedSelection {
 }
 
 /** A note says why a budget or `select: affected` was set aside. */
-export async function findLimits(context: Context, question: SelectionQuestion): Promise<Limits> {
+export async function findLimits(context: Context, question: SelectionRequest): Promise<Limits> {
   const { select, budget, changed, named, tests, lacksEvidence, affectsEverything } = question;
   if (select !== 'affected' && budget === undefined) return { onlyAffected: false };
   const { caveats, files, cache } = context;
@@ -78,7 +78,7 @@ export function applyLimits(
   all: readonly RankedTest[],
   { isKept, isTimed }: { isKept: (test: RankedTest) => boolean; isTimed: boolean },
 ): RankedSelection {
-  // Nothing is known of what a test reaches that is no file.
+  // A recorded test that is tied to no file has no known reach, and so always counts as affected.
   const [candidates, unaffected] = partition(
     all,
     (test) =>

@@ -7,14 +7,13 @@ import { quarantineSettings } from '../../../results/quarantine.js';
 import { retentionSettings } from '../../../results/retention.js';
 import { streamReports } from '../../../sources/junit/reports.js';
 import { defineCommand } from '../../audit.js';
-import { auditName, memorySetting, shardSetting } from '../settings.js';
+import { auditName, memorySetting, runSettings, shardSetting } from '../settings.js';
 import { Collector } from './collector.js';
 import { reportFindings } from './findings.js';
 import { readPastRuns } from './import-reports.js';
 import { readDueTests } from './missing-tests.js';
 import { importDocument, readSummary, recordReport } from './record-report.js';
 import { recordResults, store } from './record-results.js';
-import { runSettings } from './settings.js';
 
 const recordSettings = z.object({
   ...retentionSettings,

@@ -30,7 +30,7 @@ export async function findMissingTests(
   history: StoredHistory,
   { run, part, due }: { run: RecordedRun; part: Part; due: readonly string[] | undefined },
 ): Promise<MissingTests> {
-  const lacking = due ? withoutResult(due, [part]) : await lackingBesideDefaultBranch(history, run, part);
+  const lacking = due ? withoutResult(due, [part]) : await missingAgainstDefaultBranch(history, run, part);
   if (lacking.length === 0) return { tests: [], certain: false };
   const existing = new Set(await listPaths(context.files));
   // Reports that name no files cannot show which of them ran.
@@ -43,7 +43,7 @@ export async function findMissingTests(
   return { tests: lacking.filter((test) => existing.has(test)), certain };
 }
 
-async function lackingBesideDefaultBranch(history: StoredHistory, run: RecordedRun, part: Part): Promise<string[]> {
+async function missingAgainstDefaultBranch(history: StoredHistory, run: RecordedRun, part: Part): Promise<string[]> {
   const ofThisJob = ({ parts }: RecordedRun): Part[] => {
     const own = parts.filter(({ workflow, job }) => job === part.job && (workflow === part.workflow || !workflow));
     const lastAttempts = new Map(own.map((other) => [slotKey(other), other.attempt]));
@@ -56,16 +56,16 @@ async function lackingBesideDefaultBranch(history: StoredHistory, run: RecordedR
       // A run that shares no test with this one is of another suite.
       if (parts.some((earlier) => shareTests(earlier, part))) usual = parts;
     }
-    if (usual) return lackingTests(usual, ofThisJob(run), part);
+    if (usual) return missingFromRun(usual, ofThisJob(run), part);
   }
   return [];
 }
 
 /** `usual` is what the job recorded on the default branch, and `soFar` what it has in this run, with `part`. */
-function lackingTests(usual: readonly Part[], soFar: readonly Part[], part: Part): string[] {
+function missingFromRun(usual: readonly Part[], soFar: readonly Part[], part: Part): string[] {
   const filesOf = ({ tests, unmapped }: Part): string[] => tests.filter((test) => !unmapped.has(test));
-  const [same, ...twins] = usual.filter(({ leg }) => leg === part.leg);
-  if (same && twins.length === 0 && usual.every((other) => shareTests(other, same))) {
+  const [same, another] = usual.filter(({ leg }) => leg === part.leg);
+  if (same && !another && usual.every((other) => shareTests(other, same))) {
     return withoutResult(filesOf(same), [part]);
   }
   // Tests move between shards, so only the last shard to be recorded can tell that one is missing.

@@ -10,7 +10,7 @@ import { storeRuns, type StoreResult } from '../../../results/store-runs.js';
 import { readTriageInput } from '../../../results/triage-input.js';
 import { isBaselineRun, triage } from '../../../results/triage.js';
 import type { ReportsRead } from '../../../sources/junit/reports.js';
-import { rememberRegressions, similarFailures } from '../memory/index.js';
+import { rememberRegressions, similarFailures, type ReportPart } from '../memory/for-other-commands.js';
 import { caseLabel } from '../wording.js';
 import type { Collector } from './collector.js';
 import { describeRun } from './describe-run.js';
@@ -34,7 +34,7 @@ export interface Recording {
   failures: TriagedFailure[];
   missing: MissingTests;
   storing: StoreResult;
-  similar: Awaited<ReturnType<typeof similarFailures>>;
+  similar: ReportPart;
 }
 
 /** Stores what the collector holds, and judges it. `due` is the test files that were to run, where that is known. */

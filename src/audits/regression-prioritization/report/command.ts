@@ -13,7 +13,7 @@ import { replayLatest } from '../backtest/replay.js';
 import { flakyResult, flakySection, quarantineFindings } from '../flaky/flaky-report.js';
 import { flakyIssues } from '../flaky/issues.js';
 import { surveyFlakes } from '../flaky/survey.js';
-import { memoryReport } from '../memory/index.js';
+import { memoryReport } from '../memory/for-other-commands.js';
 import { findCandidates } from '../rank/candidates.js';
 import { auditName, flakyIssuesSetting, orderingSettings, testsSetting } from '../settings.js';
 import { effectivenessBlocks, testEffectivenessOf, type TestEffectiveness } from './effectiveness.js';
@@ -55,13 +55,10 @@ export const reportCommand = defineCommand({
     const tests = testEffectivenessOf(knowledge, [...files, ...unmapped]);
     const unreliable = tests.filter(({ status }) => status !== 'passing');
     const failsInQuarantine = (test: string): boolean => {
-      const failures = builds
-        .findLast(({ onDefaultBranch, failed }) => onDefaultBranch && failed.has(test))
-        ?.failed.get(test);
-      return (
-        failures?.every(({ name }) => isQuarantined(settings.quarantine, { test, name }, context.run.startedAt)) ??
-        false
-      );
+      const lastFailing = builds.findLast(({ onDefaultBranch, failed }) => onDefaultBranch && failed.has(test));
+      const isExcused = ({ name }: { name: string }): boolean =>
+        isQuarantined(settings.quarantine, { test, name }, context.run.startedAt);
+      return lastFailing?.failed.get(test)?.every(isExcused) ?? false;
     };
     const reported = unreliable.filter(({ id, status }) => status !== 'failing' || !failsInQuarantine(id));
 

@@ -11,6 +11,12 @@ export interface NameMatch {
   isNamesake: boolean;
 }
 
+interface PathWords {
+  path: string;
+  name: string[];
+  folders: string[];
+}
+
 const fillers = new Set(
   'test tests spec specs it case src source lib main java kotlin unit integration index init snapshots'.split(' '),
 );
@@ -26,13 +32,13 @@ export function moduleNameOf(path: string): string {
 /** Gives, for any path, the changed file that its name and folders are most like. */
 export function nameMatcher(changedPaths: readonly string[]): (path: string) => NameMatch | undefined {
   const folderWords = memoize(namingWords);
-  function describe(path: string): { path: string; name: string[]; folders: string[] } {
+  function describe(path: string): PathWords {
     const folders = folderWords(folderOf(path));
     const name = namingWords(nameOf(path).replace(/(\.[cm]?[jt]sx?)?\.\w+$/, ''));
     return { path, name: name.length > 0 ? name : namingWords(nameOf(folderOf(path).slice(0, -1))), folders };
   }
 
-  const changedByWord = new Map<string, ReturnType<typeof describe>[]>();
+  const changedByWord = new Map<string, PathWords[]>();
   for (const changed of changedPaths.map(describe)) {
     for (const key of uniq([changed.name.join(''), ...changed.name, ...changed.folders.slice(-1)]))
       append(changedByWord, key, changed);

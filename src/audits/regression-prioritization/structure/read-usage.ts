@@ -7,7 +7,7 @@ import type { ImportGraph } from '../../../project/imports/import-graph.js';
 import { countMentions, codeUnitsIn, editedUnits, type CodeUnit } from './code-units.js';
 import { UsageGraph, type Lead, type Usage } from './usage.js';
 
-export interface UsageQuestion {
+export interface UsageRequest {
   cache: Cache;
   files: FileTree;
   /** Where there is a base, only the definitions that differ from it count as changed. */
@@ -22,13 +22,13 @@ export interface UsageQuestion {
 const mostFiles = 1500;
 const mostCharacters = 3_000_000;
 const largestFile = 400_000;
-/** Each changed file gets best tests of its own, up to this many files. Beyond it they share. */
+/** Up to this many changed files are searched one by one, so that each has its own best tests. More are grouped. */
 const mostSearches = 12;
-/** What is left for the rest of an edited file, since reading by names can miss a use. */
+/** The chance given to the unedited definitions of an edited file, since matching by name can miss a use. */
 const untouchedChance = 0.03;
 
 /** How much each test uses the changed code. Only the most promising importers are read. */
-export async function readUsage(question: UsageQuestion): Promise<Map<string, Usage>> {
+export async function readUsage(question: UsageRequest): Promise<Map<string, Usage>> {
   const { files, baseFiles, graph, changedPaths, tests, importers } = question;
   if (changedPaths.length === 0) return new Map();
   const cache = new KeyedCache<CodeUnit[]>(question.cache, 'code-units');

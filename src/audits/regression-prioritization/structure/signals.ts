@@ -35,7 +35,7 @@ export interface StructuralSignals {
   graph?: ImportGraph;
 }
 
-/** From where a tie is worth telling. A test with no such tie gets no signal. */
+/** The least strength at which each kind of link becomes a reason. A test with no reason gets no signal. */
 const notable = { usage: 0.1, name: 0.35, nameAlone: 0.2, commits: 2 };
 
 /** What the code and its history say about which tests a change may break. It needs no stored results, and no git. */
@@ -72,8 +72,8 @@ export async function structuralSignals(
   const routes = graph.importersOf(uniq([...subjects, ...changedPaths]));
   const importers = [...routes]
     .filter(([, { distance }]) => distance > 0)
-    .map(([path, { distance }]) => ({ path, promise: 1 / distance + likeness(path) }))
-    .sort((a, b) => b.promise - a.promise)
+    .map(([path, { distance }]) => ({ path, priority: 1 / distance + likeness(path) }))
+    .sort((a, b) => b.priority - a.priority)
     .map(({ path }) => path);
   const usages = await readUsage({
     cache: context.cache,

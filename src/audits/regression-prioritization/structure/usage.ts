@@ -20,8 +20,8 @@ export interface Usage {
 type Lookup = Pick<ReadonlySet<string>, 'has'>;
 
 /** The share of a definition's chance that passes to what uses it, to what holds it, and from a constructor to its class. */
-const passed = { toUser: 0.5, toOwner: 0.1, toClass: 0.8 };
-const faintestChance = 0.005;
+const passedShare = { toUser: 0.5, toOwner: 0.1, toClass: 0.8 };
+const leastChance = 0.005;
 /** Where even the best test has less evidence than this, none counts in full. */
 const fullEvidence = 0.01;
 const runsOnUseOfClass = /^(constructor|__\w+__)$/;
@@ -92,15 +92,16 @@ export class UsageGraph {
       if (!lead) continue;
       const pass = (next: CodeUnit, share: number): void => {
         const chance = lead.chance * share;
-        if (chance <= (leads.get(next)?.chance ?? faintestChance)) return;
+        if (chance <= (leads.get(next)?.chance ?? leastChance)) return;
         leads.set(next, { chance, changed: lead.changed });
         pending.add(next);
       };
       const runsWithClass = runsOnUseOfClass.test(used.name) || used.name === used.owner?.name;
-      if (used.owner) pass(used.owner, runsWithClass ? passed.toClass : passed.toOwner);
+      if (used.owner) pass(used.owner, runsWithClass ? passedShare.toClass : passedShare.toOwner);
       if (runsWithClass) continue;
       for (const user of this.#users.get(used.key) ?? []) {
-        if (importers.has(user.path)) pass(user, (user.isAlias ? 1 : passed.toUser) * this.#certainty(user.path, used));
+        if (importers.has(user.path))
+          pass(user, (user.isAlias ? 1 : passedShare.toUser) * this.#certainty(user.path, used));
       }
     }
     return leads;

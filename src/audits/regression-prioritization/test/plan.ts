@@ -7,7 +7,7 @@ import type { Selection } from '../../../runners/driver.js';
 import { pytest } from '../../../runners/pytest.js';
 import type { TestCommand } from '../../../runners/test-command.js';
 import { globMatcher } from '../../../sources/files/globs.js';
-import { assessChange } from '../memory/index.js';
+import { assessChange } from '../memory/for-other-commands.js';
 import { isUsualTest } from '../rank/candidates.js';
 import { readOrder, testsOfShard } from '../rank/order-file.js';
 import { idsOf } from '../rank/rank-report.js';

@@ -4,8 +4,14 @@ import { memoryConfig } from '../../../regressions/settings.js';
 import { quarantineSettings } from '../../../results/quarantine.js';
 import { retentionSettings } from '../../../results/retention.js';
 import { selectionSettings } from '../rank/budget.js';
-import { runSettings } from '../record/settings.js';
-import { memorySetting, orderingSettings, shardSetting, shardsSetting, testsSetting } from '../settings.js';
+import {
+  memorySetting,
+  orderingSettings,
+  runSettings,
+  shardSetting,
+  shardsSetting,
+  testsSetting,
+} from '../settings.js';
 
 /** What the config file may say of the step. */
 export const testConfig = {

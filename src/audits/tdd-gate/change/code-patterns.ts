@@ -12,12 +12,12 @@ export interface Sighting {
 
 const homePath = /(?<![\w.:}~/-])(?:\/(?:Users|home)\/|[A-Z]:[\\/]{1,2}Users[\\/]{1,2})([\w.-]{1,40})[\\/]/g;
 /** Accounts of containers and services, and names that stand for anyone. */
-const nobodyInParticular =
+const genericAccount =
   /^(?:user(?:name)?\d?|me|you|your.*|name|foo|example|test.*|x+|\.+|shared|public|default|runner.*|node|app.*|ubuntu|ec2-user|vscode|linuxbrew|circleci|travis|jenkins|gradle|git|nonroot|jovyan|vagrant|docker|www.*|site|deploy|build.*|.*user|.*\.\w+)$/i;
 
 /** In the strings of source code, or anywhere outside a comment in a configuration file. */
 export async function findMachinePaths(path: string, text: string, isConfiguration: boolean): Promise<Sighting[]> {
-  const matches = [...text.matchAll(homePath)].filter(([, account = '']) => !nobodyInParticular.test(account));
+  const matches = [...text.matchAll(homePath)].filter(([, account = '']) => !genericAccount.test(account));
   if (matches.length === 0) return [];
   const source = await withSyntax(
     isConfiguration || path.endsWith('.bash') ? 'shell.sh' : path,

@@ -27,7 +27,7 @@ function isTestSide(path: string): boolean {
   return belongsToTests(path) || runnerSetup.test(path);
 }
 
-/** Both runs have the same installed dependencies, so what lists them makes no difference. */
+/** Both runs have the same installed dependencies, so an edit of a manifest or lockfile changes neither. */
 function cannotTurnTestsGreen(path: string): boolean {
   const isSetUp = listsDependencies(path) || /(^|\/)(pyproject\.toml|setup\.cfg|tox\.ini|\.\w+ignore)$/.test(path);
   return isSetUp || isLockfile(path) || isDocumentation(path) || isCiInfrastructure(path);

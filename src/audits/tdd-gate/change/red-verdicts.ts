@@ -161,12 +161,12 @@ export function isProvedRed({ outcome, new: isNew }: TestProof): boolean {
 }
 
 export function proofFindings(proofs: readonly TestProof[]): Finding[] {
-  const told = proofs.filter(
+  const reported = proofs.filter(
     ({ outcome, new: isNew }) => outcome !== 'red-then-green' && (isNew || outcome !== 'passes-without-change'),
   );
   const hasRedTest = proofs.some(isProvedRed);
   // A test's own fault is reported at that test. A cause that many tests share is reported once.
-  const alike = groupBy(told, (proof) =>
+  const alike = groupBy(reported, (proof) =>
     proof.outcome === 'red-on-import' || proof.outcome === 'unproved' || isAboutCommand(proof)
       ? [proof.outcome, proof.reason, proof.failure].join()
       : proof,

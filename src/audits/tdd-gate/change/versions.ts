@@ -1,7 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { decodeText } from '../../../sources/files/text.js';
-import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
 import type { Commit, FileChange, History } from '../../../sources/history/history.js';
 import type { Edit } from '../../../project/code/edit.js';
 import { readCode, type Code } from '../../../project/code/read-code.js';
@@ -16,7 +15,6 @@ export interface CommitEdits {
 }
 
 export interface ParsedEdit {
-  edit: Edit;
   before: Code;
   after: Code;
 }
@@ -24,7 +22,6 @@ export interface ParsedEdit {
 export function parseEdits(edits: readonly Edit[]): Promise<ParsedEdit[]> {
   return Promise.all(
     edits.map(async (edit) => ({
-      edit,
       before: await readCode(edit.path, edit.before),
       after: await readCode(edit.path, edit.after),
     })),
@@ -66,13 +63,13 @@ export async function readEdits(context: Context, change: Change, wanted: (path:
     .filter(isWritten);
 }
 
-/** The same for each commit, oldest first. `commits` come newest first. */
+/** The same for each commit, oldest first. `commits` come newest first, and hold no merge. */
 export async function readCommitEdits(
   history: History,
   commits: readonly Commit[],
   wanted: (path: string) => boolean,
 ): Promise<CommitEdits[]> {
-  const own = commits.filter((commit) => !isMerge(commit) && !isOwnCommit(commit)).reverse();
+  const own = commits.toReversed();
   const changes = await history.changedFiles(own.map(({ sha }) => sha));
   const wantedOf = ({ sha }: Commit): FileChange[] => changes.get(sha)?.filter(({ path }) => wanted(path)) ?? [];
   const contents = await history.readVersions(

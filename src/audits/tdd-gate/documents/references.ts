@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
-import { enumerate } from '../../../core/wording.js';
+import { enumerateAsCode } from '../../../core/wording.js';
 import { idGrammar } from '../../../project/specs/ids.js';
 import type { Place } from '../../../report/change-facts.js';
 import { markKinds, type GateCriterion, type DocumentProblem } from './feature.js';
@@ -71,7 +71,7 @@ export function applyMarks(outlines: readonly Outline[], index: CriterionIndex, 
       const ignore = (why: string): number =>
         ignored.push({ path, line, message: `\`gate:${name}\` is ignored: ${why}.` });
 
-      if (!kind) ignore(`the marks are ${enumerate(markKinds.map((known) => `\`gate:${known}\``))}`);
+      if (!kind) ignore(`the marks are ${enumerateAsCode(markKinds.map((known) => `gate:${known}`))}`);
       else if (ids === '' && inRow.length === 0) ignore('it names no criterion');
       else if (reason === '') ignore('it gives no reason');
       else for (const criterion of ids ? index.namedIn(ids, { path, line }) : inRow) criterion.marks[kind] = reason;

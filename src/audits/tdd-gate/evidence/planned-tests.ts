@@ -1,6 +1,6 @@
 /* Finds the tests that a plan names in the code. */
 import { posix } from 'node:path';
-import { uniq } from 'es-toolkit';
+import { maxBy, uniq } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
 import { belongsToTests, isDocumentation } from '../../../project/roles.js';
 import { forwardSlashes } from '../../../sources/files/paths.js';
@@ -116,10 +116,9 @@ function namesOf(title: string): string[] {
 function closestTo(name: string, tests: readonly TestDeclaration[]): string | undefined {
   const wordSet = (text: string): string[] => uniq(tokenise(text)).filter((word) => !/^(?:test|should)$/.test(word));
   const planned = wordSet(name);
-  const [best] = tests
-    .map((test) => ({ test, likeness: jaccard(planned, wordSet(test.name)) }))
-    .sort((a, b) => b.likeness - a.likeness);
-  return best && best.likeness >= 0.5 ? best.test.name : undefined;
+  const likeness = (test: TestDeclaration): number => jaccard(planned, wordSet(test.name));
+  const best = maxBy(tests, likeness);
+  return best && likeness(best) >= 0.5 ? best.name : undefined;
 }
 
 /** A name without its spelling: `test_refuses_empty`, `testRefusesEmpty` and "refuses empty" are the same. */

@@ -1,4 +1,4 @@
-import { chunk } from 'es-toolkit';
+import { chunk, maxBy, uniqBy } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { shortSha } from '../../../core/wording.js';
 import { isProductCode, isSourceFile, isTestFile } from '../../../project/roles.js';
@@ -28,7 +28,7 @@ export async function readTestRun(
   const run = {
     unitReports: unitReports.map(({ path }) => path),
     integrationReports: [...integrationPaths],
-    unreadable: [...new Map([...unit.problems, ...integration.problems].map((one) => [one.message, one])).values()],
+    unreadable: uniqBy([...unit.problems, ...integration.problems], ({ message }) => message),
     failures: cases.filter(({ outcome }) => outcome === 'failed').map(titleOf),
     stale: await findStale(context, [...unitReports, ...integration.reports]),
   };
@@ -92,5 +92,5 @@ async function lastEdit({ run, root, workTree }: Context): Promise<CodeChange | 
       name: `the edit to \`${path}\``,
       at: Math.floor(modifiedAt(root, path) ?? 0),
     }));
-  return edits.sort((a, b) => b.at - a.at)[0];
+  return maxBy(edits, ({ at }) => at);
 }

@@ -15,7 +15,7 @@ import {
 import { objection, type Objection } from './objection.js';
 
 /** For each diagnosis short of covered: the phase that fixes it, and the phase from which it is a fault. */
-const shortfalls = {
+const phasesOfDiagnosis = {
   'bad-requirement': { returnTo: 1, fromPhase: 1 },
   'no-design': { returnTo: 2, fromPhase: 2 },
   'no-test-plan': { returnTo: 3, fromPhase: 3 },
@@ -26,7 +26,7 @@ const shortfalls = {
   unknown: { returnTo: 6, fromPhase: 6 },
 };
 
-type Diagnosis = keyof typeof shortfalls | 'covered';
+type Diagnosis = keyof typeof phasesOfDiagnosis | 'covered';
 
 /** The share of all secondary criteria that may rest on manual evidence: one in five. */
 const secondariesPerWeakOne = 5;
@@ -89,7 +89,7 @@ export function acceptanceObjections(
 ): Objection[] {
   const ofCriteria = assessments.flatMap(({ criterion, diagnosis, status, reason, fails }) => {
     if (diagnosis === 'covered' || status === 'pass' || status === 'accepted') return [];
-    const { returnTo, fromPhase } = shortfalls[diagnosis];
+    const { returnTo, fromPhase } = phasesOfDiagnosis[diagnosis];
     const also = fails && diagnosis !== 'failing' ? ' A test of it also fails.' : '';
     const isUnread = returnTo <= 3 && diagnosis !== 'bad-requirement' && feature.problems.get(returnTo)?.length !== 0;
     const why = isUnread ? `cannot be traced while a table of phase ${returnTo} is unreadable` : reason;

@@ -46,7 +46,7 @@ export function judgeFeature(feature: GateFeature, evidence: FeatureEvidence, na
   const assessments = assessCriteria(feature, evidence);
   const split = suggestSplit(feature);
 
-  // Until a decision is due, a document that is missing or unreadable is told once, and not again for each criterion.
+  // Until a decision is due, a document that is missing or unreadable is reported once, and not again for each criterion.
   const isUnusable = (phase: number): boolean =>
     !feature.documents.has(phase) || (phase === 2 ? feature.components : feature.plannedTests).length === 0;
   const isDuplicate = ({ rule }: Objection): boolean =>

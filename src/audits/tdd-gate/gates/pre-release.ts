@@ -31,7 +31,7 @@ export function preReleaseObjections(
     const named = enumerateAsCode(reports, 3);
     block('partial-rerun', `The results in ${named} are older than ${change}. Run all the tests again.`);
   }
-  const absence = describeAbsence(evidence);
+  const absence = describeMissingResults(evidence);
   if (absence !== undefined)
     block(run.unitReports.length + run.integrationReports.length === 0 ? 'no-results' : 'partial-rerun', absence);
 
@@ -43,9 +43,9 @@ export function preReleaseObjections(
     objections.push(objection('planned-test-skipped', 'warning', criterion, message, 6));
   }
 
-  // A failure that a criterion already answers for is not told twice.
-  const told = new Set(assessments.flatMap(({ tests }) => tests.filter(({ outcome }) => outcome === 'failed')));
-  if (run.failures.length > told.size) {
+  // A failure that is already reported with its criterion is not reported again.
+  const reported = new Set(assessments.flatMap(({ tests }) => tests.filter(({ outcome }) => outcome === 'failed')));
+  if (run.failures.length > reported.size) {
     const titles = enumerateAsCode(run.failures, 3);
     block('failed-tests', `The test run has ${count(run.failures.length, 'failure')}: ${titles}.`, 5);
   }
@@ -81,8 +81,8 @@ function subPhaseObjections(subPhase: SubPhase): Objection[] {
   ];
 }
 
-/** Tests that are not written have their own diagnosis, and a person's mark answers for a criterion's tests. */
-function describeAbsence({ traces, run }: FeatureEvidence): string | undefined {
+/** Names the planned tests that exist and have no result, except those whose criteria all have a `gate:` mark. */
+function describeMissingResults({ traces, run }: FeatureEvidence): string | undefined {
   const absent = traces
     .filter(
       ({ planned: { criteria } }) =>

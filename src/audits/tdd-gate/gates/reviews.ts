@@ -49,14 +49,14 @@ function judgeLoop({ phase, events }: ReviewLoop): JudgedReview {
   const unearned: [Place, string][] = [];
   for (const event of events) {
     if (event.kind === 'claim') {
-      const reason = shortfall(rounds, voided);
+      const reason = whyNotPassed(rounds, voided);
       if (reason !== undefined) unearned.push([event, reason]);
     } else if (event.voided) voided.add(event.number);
     // A round that is done again takes the place of its first run, and of all that followed it.
     else rounds = [...rounds.filter(({ number }) => number < event.number), event];
   }
 
-  const reason = shortfall(rounds, voided);
+  const reason = whyNotPassed(rounds, voided);
   const { path, line } = rounds.at(-1) ?? events[0] ?? { path: '', line: 1 };
   const passed = reason === undefined;
   const review = { phase, passed, rounds: rounds.length, streak: streakOf(rounds, voided), reason, path, line };
@@ -85,26 +85,26 @@ function streakOf(rounds: readonly Round[], voided: ReadonlySet<number>): number
   let streak = 0;
   let later: Round | undefined;
   for (const round of rounds.toReversed()) {
-    if (round.defects !== 0 || (later && lostBetween(round, later, voided) !== undefined)) break;
+    if (round.defects !== 0 || (later && missingRoundBetween(round, later, voided) !== undefined)) break;
     streak++;
     later = round;
   }
   return streak;
 }
 
-function lostBetween(earlier: Round, later: Round, voided: ReadonlySet<number>): number | undefined {
+function missingRoundBetween(earlier: Round, later: Round, voided: ReadonlySet<number>): number | undefined {
   for (let number = earlier.number + 1; number < later.number; number++) if (!voided.has(number)) return number;
   return undefined;
 }
 
-function shortfall(rounds: readonly Round[], voided: ReadonlySet<number>): string | undefined {
+function whyNotPassed(rounds: readonly Round[], voided: ReadonlySet<number>): string | undefined {
   const [before, last] = [rounds.at(-2), rounds.at(-1)];
   if (!last) return 'no round counts';
   if (last.defects === undefined) return `round ${last.number} has no tally`;
   if (last.defects > 0) return `round ${last.number} has ${count(last.defects, 'new C, H or M finding')}`;
   if (last.leftOpen > 0) return `round ${last.number} leaves ${count(last.leftOpen, 'C, H or M finding')} open`;
   if (streakOf(rounds, voided) >= cleanRoundsNeeded) return undefined;
-  const lost = before?.defects === 0 ? lostBetween(before, last, voided) : undefined;
+  const lost = before?.defects === 0 ? missingRoundBetween(before, last, voided) : undefined;
   if (lost !== undefined) return `round ${lost} is not in the log`;
   return `round ${last.number} is its only clean round in a row, and it needs ${cleanRoundsNeeded}`;
 }

@@ -13,7 +13,7 @@ export function withMutants(findings: Finding[], results: MutantResults | undefi
   return [...findings.map((one) => withProof(one, results)), ...survivorFindings(results), ...untriedFindings(results)];
 }
 
-/** One warning for a line, and none for code in a branch that has its own. */
+/** One warning for each line. A survivor inside a branch that another survivor disables gets none. */
 function survivorFindings({ mutants }: MutantResults): Finding[] {
   const survivors = mutants.filter(({ status, isChanged }) => status === 'survived' && isChanged);
   const outermost = survivors.filter(

@@ -76,12 +76,13 @@ export async function planMutants(context: Context, change: Change, request: Mut
     const changesValue = candidate.kind === 'operator' || candidate.kind === 'returned-value';
     return 3 * (closeness.get(candidate) ?? 0) + (changesValue ? 3 : 0);
   });
-  const heat = changed.length > most ? await heatOf(context, change, uniq(changed.map(({ path }) => path))) : undefined;
+  const fixFrequency =
+    changed.length > most ? await fixFrequencyOf(context, change, uniq(changed.map(({ path }) => path))) : undefined;
   const before = new Map(edits.map((edit) => [edit.path, edit.before]));
   const forChange = chooseMutants(
     changed.filter((candidate) => !forProof.includes(candidate)),
     most - forProof.length,
-    ({ path, original }) => 2 * (heat?.get(path) ?? 0) + (before.get(path)?.includes(original) ? 0 : 0.5),
+    ({ path, original }) => 2 * (fixFrequency?.get(path) ?? 0) + (before.get(path)?.includes(original) ? 0 : 0.5),
   );
 
   const mutants = [...forChange, ...forProof].map((candidate): PlannedMutant => ({
@@ -124,7 +125,7 @@ function touches({ kind, line, original }: CandidateMutant, lines: ReadonlySet<n
 }
 
 /** How often each file was fixed of late, from 0 to 1 for the file that was fixed most. */
-async function heatOf(context: Context, { base }: Change, paths: string[]): Promise<Map<string, number>> {
+async function fixFrequencyOf(context: Context, { base }: Change, paths: string[]): Promise<Map<string, number>> {
   const fixes = new Map<string, number>();
   if (paths.length < 2) return fixes;
   try {

@@ -27,7 +27,7 @@ export async function tryMutants(
   const { command, deadline } = request;
   const plan = await planMutants(context, change, request);
   const { untriedLines, testFiles } = plan;
-  const reason = obstacleIn(context, request.proof);
+  const reason = whyNotRun(context, request.proof);
   const mutants = plan.mutants.map((mutant): Mutant => ({ ...mutant, status: 'not-run', reason }));
   if (mutants.length === 0 || reason !== undefined) return { mutants, untriedLines, proofs: new Map(), broken: [] };
 
@@ -40,12 +40,12 @@ export async function tryMutants(
     return canSelect && files.length > 0 && !isEqual(files, testFiles) ? { files } : whole;
   };
   // Tests may reach code in ways that no import shows. So unless that was measured, only the whole command will do.
-  const decisive = select(possible);
+  const finalStage = select(possible);
   const stagesOf = ({ weakened }: Mutant, tests: readonly string[]): FileSelection[] => {
     const own = weakened.map(({ path }) => path).filter((path) => testFiles.includes(path));
     const first = select(own.length > 0 ? own : tests.slice(0, likeliestFiles));
-    const savesTime = first !== whole && 2 * tests.length < decisive.files.length;
-    return uniqWith([first, savesTime ? select([...first.files, ...tests]) : first, decisive], isEqual);
+    const savesTime = first !== whole && 2 * tests.length < finalStage.files.length;
+    return uniqWith([first, savesTime ? select([...first.files, ...tests]) : first, finalStage], isEqual);
   };
 
   return withScratchCopy({ root: context.root, environment: context.commandEnvironment }, async (copy) => {
@@ -74,7 +74,7 @@ export async function tryMutants(
   });
 }
 
-function obstacleIn({ commandsRefused }: Context, proof: RedProof | undefined): string | undefined {
+function whyNotRun({ commandsRefused }: Context, proof: RedProof | undefined): string | undefined {
   if (commandsRefused !== undefined) return 'no command may run on this event';
   return proof?.tests.some(({ outcome }) => outcome === 'still-failing') ? "the change's tests fail" : undefined;
 }

@@ -49,7 +49,7 @@ function undone({ rule, before, after }: Weakening, line: number, hunks: Hunk[],
     return isAlone && !opensBlock && switchesOff.test(after?.text ?? '') ? { ...place, text: '' } : undefined;
   }
   const old = hunk.removed.map((_, index) => statementAt(hunk.removed, index, before?.text)).find(Boolean);
-  if (!old || indentOf(old) !== indentOf(now) || !keepsItsNames(old.join('\n'), file)) return undefined;
+  if (!old || indentOf(old) !== indentOf(now) || !usesOnlyKnownNames(old.join('\n'), file)) return undefined;
   // In JSON, the comma depends on what follows.
   return old.at(-1)?.endsWith(',') === now.at(-1)?.endsWith(',') ? { ...place, text: old.join('\n') } : undefined;
 }
@@ -97,7 +97,7 @@ function namesIn(code: string): string[] {
 }
 
 /** The change may have renamed a variable that the old assertion uses. */
-function keepsItsNames(statement: string, file: string): boolean {
+function usesOnlyKnownNames(statement: string, file: string): boolean {
   const known = new Set(namesIn(file));
   return namesIn(statement).every(
     (name) => known.has(name) || /^(?:true|false|null|nil|none|undefined|assert\w*)$/i.test(name),

@@ -23,12 +23,11 @@ export interface WeakenedTest {
   path: string;
   line: number | undefined;
   titles: string[];
-  /** Its source at the base, and at the head. The second is empty where it is gone. */
+  /** Its source at the base. */
   before: string;
-  after: string;
 }
 
-/** The findings after these are not told what their tests stood for. */
+/** Only the first findings say which criterion or past fix their tests stood for, since finding out is costly. */
 const mostExplained = 20;
 /** Each fix costs a diff of its file, and each commit a search of its versions. */
 const mostFixed = 100;
@@ -58,8 +57,7 @@ export async function findWeakenedTests(
   const oldPath = ({ file: { edit } }: TestVersion): string => edit.previousPath ?? edit.path;
   const guards = await regressionTestsOf(context, uniq(explained.map(oldPath)));
   const guardAt = new Map(guards.map((guard) => [[guard.path, ...guard.titles].join('\n'), guard]));
-  const sourceOf = (test: TestVersion | undefined, side: 'before' | 'after'): string =>
-    test?.file.edit[side].slice(test.start, test.end) ?? '';
+
   const editAt = new Map(edits.map((edit) => [edit.path, edit]));
   const weakenedPaths = new Set(weakenings.slice(0, mostFixed).map(({ path }) => path));
   const steps =
@@ -92,14 +90,7 @@ export async function findWeakenedTests(
     tests: weakenings.flatMap(({ rule, path, line, tests }) =>
       tests.flatMap(({ was, now }) =>
         was?.kind === 'test'
-          ? {
-              rule,
-              path,
-              line,
-              titles: (now ?? was).titles,
-              before: sourceOf(was, 'before'),
-              after: sourceOf(now, 'after'),
-            }
+          ? { rule, path, line, titles: (now ?? was).titles, before: was.file.edit.before.slice(was.start, was.end) }
           : [],
       ),
     ),

@@ -1,4 +1,4 @@
-/* What the modes rank, record and report take from regression memory. Without history, each gives nothing and a note. */
+/* What `rank`, `record` and the report take from regression memory. Without history, each gives nothing and a note. */
 import { uniq, uniqBy } from 'es-toolkit';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import type { Context } from '../../../project/context.js';
@@ -20,27 +20,13 @@ import { inAncestryOrder } from '../../../results/ancestry.js';
 import type { Build } from '../../../results/build.js';
 import { loadBuilds } from '../../../results/history.js';
 import { GitFailure } from '../../../sources/git/git.js';
-import type { Command } from '../../audit.js';
 import type { RankedTest } from '../model/order.js';
-import { originCommand } from './origin.js';
-import { regressionsCommand } from './overview-command.js';
 import { scorecardBlocks, memoryBlocks, memoryJson, memorySummary, memoryVerdicts } from './overview-report.js';
-import { poolExportCommand, poolImportCommand } from './pool.js';
-import { riskCommand } from './risk-command.js';
 import { riskFindings } from './risk-findings.js';
 import { riskBlocks, riskJson, riskVerdict, mostSuggestedTests } from './risk-report.js';
-import { similarCommand, answerBlocks, answerJson, closestMatches } from './similar.js';
+import { similarFailureBlocks, similarFailureJson, closestMatches } from './similar.js';
 
-export const memoryCommands: Command[] = [
-  regressionsCommand,
-  riskCommand,
-  similarCommand,
-  originCommand,
-  poolExportCommand,
-  poolImportCommand,
-];
-
-interface ReportPart {
+export interface ReportPart {
   blocks: Block[];
   /** To be spread into the mode's own result. */
   result: object;
@@ -54,7 +40,7 @@ export interface ChangeRisk {
   section(rankedTests: readonly RankedTest[]): (ReportPart & { summary: Inline[]; findings: Finding[] }) | undefined;
 }
 
-const nothing: ReportPart = { blocks: [], result: {} };
+const emptyPart: ReportPart = { blocks: [], result: {} };
 const most = { failures: 20, shownFailures: 5, matches: 3 };
 
 export function assessChange(
@@ -105,8 +91,8 @@ export function similarFailures(
   settings: MemorySettings,
   failures: readonly { test: string; name: string; message: string }[],
 ): Promise<ReportPart> {
-  if (failures.length === 0) return Promise.resolve(nothing);
-  return withHistory(context, nothing, async () => {
+  if (failures.length === 0) return Promise.resolve(emptyPart);
+  return withHistory(context, emptyPart, async () => {
     const memory = await openMemory(context, settings, { at: context.change?.base });
     // One case from each file comes first, since the cases of a file tend to fail together.
     const distinct = uniq([...uniqBy(failures, ({ test }) => test), ...failures]).slice(0, most.failures);
@@ -121,7 +107,7 @@ export function similarFailures(
     const seen = uniqBy(matched, ({ answer }) => answer.matches[0]?.regression).slice(0, most.shownFailures);
     const blocks = seen.flatMap(({ test, name, answer }) => [
       paragraph([code(test), `: ${name}`]),
-      ...answerBlocks(answer),
+      ...similarFailureBlocks(answer),
     ]);
     return {
       blocks: seen.length === 0 ? [] : [heading('Similar past failures'), ...blocks],
@@ -129,7 +115,7 @@ export function similarFailures(
         similarFailures: answers.map(({ test, name, answer }) => ({
           test,
           name,
-          ...answerJson(answer, context.repositoryUrl),
+          ...similarFailureJson(answer, context.repositoryUrl),
         })),
       },
     };
