@@ -1,4 +1,4 @@
-import { compare } from '../src/audits/regression-prioritization/backtest/backtest-report.js';
+import { compareWithBaselines } from '../src/audits/regression-prioritization/backtest/backtest-report.js';
 import { readHistoryFile } from '../src/audits/regression-prioritization/backtest/history-file.js';
 import { replay } from '../src/audits/regression-prioritization/backtest/replay.js';
 import { usualSettings } from '../__tests__/audits/regression-prioritization/sample-runs.js';
@@ -23,7 +23,12 @@ export const rankingAccuracy: Benchmark = {
     const histories = Object.entries(published).map(([name, expected]) => {
       const builds = readHistoryFile(inputAt(shared, 'data', 'ci-history', `${name}.jsonl.gz`));
       const { scored } = replay(builds, { ...usualSettings, budgets: [] });
-      return { name, expected, all: compare(scored), firstTime: compare(scored.filter((build) => build.firstTime)) };
+      return {
+        name,
+        expected,
+        all: compareWithBaselines(scored),
+        firstTime: compareWithBaselines(scored.filter((build) => build.firstTime)),
+      };
     });
     const meanOf = (slice: 'all' | 'firstTime') => [
       mean(histories.map((history) => Number(history[slice].apfdc))) ?? NaN,

@@ -6,7 +6,7 @@ import { causeOf, type Finding } from '../../src/report/findings.js';
 import { withFingerprints } from '../../src/report/fingerprints.js';
 import { renderJson } from '../../src/report/json.js';
 import { renderMarkdown } from '../../src/report/markdown.js';
-import { earlierPush, memoryOf } from '../../src/report/progress.js';
+import { earlierPush, hiddenFindings } from '../../src/report/progress.js';
 import { documentWithNotes, type Report } from '../../src/report/report.js';
 import { renderSarif } from '../../src/report/sarif.js';
 import { renderTerminal } from '../../src/report/terminal.js';
@@ -206,7 +206,7 @@ describe('the next push', () => {
   const [first, second, third] = ['a', 'b', 'c'].map((digit) => digit.repeat(40));
   const [gone, stays, fresh] = ['test-skipped', 'test-removed', 'machine-path'].map((rule) => warning(rule));
   const commentAfter = (comment: string, head: string, findings: Finding[], isWhole = true) =>
-    memoryOf(findings, { head, earlier: earlierPush(comment, head), isWhole });
+    hiddenFindings(findings, { head, earlier: earlierPush(comment, head), isWhole });
   const comment = commentAfter('', first, [gone, stays, warning('flaky-test')]);
 
   test('is told what it fixed and what is new, but never that a flaky test is fixed', () => {

@@ -1,13 +1,14 @@
 import { uniq } from 'es-toolkit';
 import type { Audit, Command } from '../audits/audit.js';
+import { count } from '../core/wording.js';
 import type { Context } from '../project/context.js';
 import type { AuditConfig, Config, Edits } from '../config/config.js';
 import { fieldsOf, resolveSettings, type TypedValues } from '../config/settings.js';
 import { UsageError } from '../core/errors.js';
 import type { Accepted } from '../report/acceptance.js';
-import { withLoosenedChecks } from '../report/config-edits.js';
+import { inlinesOf, status } from '../report/document.js';
 import { withFullFailureText } from '../report/failure-text.js';
-import type { FailOn, Finding } from '../report/findings.js';
+import { findingList, type FailOn, type Finding } from '../report/findings.js';
 import { conclusionOf, withAccepted, type Conclusion, type Report, type SavedDocument } from '../report/report.js';
 import { leavesRepository, projectPath } from '../sources/files/containment.js';
 import { exitCodes } from './exit-codes.js';
@@ -72,6 +73,26 @@ function withConfigEdits(outcome: AuditOutcome, { loosened, accepted, notes }: R
   if (fails) return { report, conclusion: 'failure', exitCode: Math.max(outcome.exitCode, exitCodes.findings) };
   const isWarned = loosened.length > 0 && outcome.conclusion === 'success';
   return { ...outcome, report, conclusion: isWarned ? 'neutral' : outcome.conclusion };
+}
+
+/** Puts a change's `check-loosened` findings first, so that no good verdict hides them. */
+function withLoosenedChecks(report: Report, loosened: readonly Finding[], fails: boolean): Report {
+  if (loosened.length === 0) return report;
+  const { document, findings } = report;
+  const lead = status(fails ? 'bad' : 'caution', `The change loosens ${count(loosened.length, 'setting')}`);
+  return {
+    ...report,
+    findings: [...loosened, ...findings],
+    document: {
+      ...document,
+      verdict: [
+        lead,
+        fails ? ', which fails the run. Apart from that: ' : '. Apart from that: ',
+        ...inlinesOf(document.verdict),
+      ],
+      blocks: report.leadsWithFindings ? document.blocks : [findingList(loosened), ...document.blocks],
+    },
+  };
 }
 
 export async function runCommand(

@@ -7,7 +7,7 @@ import { auditNames } from '../config/audit-names.js';
 import type { AuditConfig } from '../config/config.js';
 import { resolveSettings } from '../config/settings.js';
 import { describeFailure, NothingToAnalyse, UsageError } from '../core/errors.js';
-import { combineReports, type Absence } from '../report/combine.js';
+import { combineReports, type AuditWithoutReport } from '../report/combine.js';
 import type { ChangeFacts } from '../report/change-facts.js';
 import { reaches } from '../report/findings.js';
 import type { Conclusion } from '../report/report.js';
@@ -45,8 +45,8 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   }
 
   const outcomes: AuditOutcome[] = [];
-  const skipped: Absence[] = [];
-  const broken: (Absence & { error: unknown })[] = [];
+  const skipped: AuditWithoutReport[] = [];
+  const broken: (AuditWithoutReport & { error: unknown })[] = [];
   const sections = new Map<Audit, AuditConfig>();
   for (const audit of chosen) sections.set(audit, await request.config.section(audit.name, context.files));
   // The suite reports these itself, because a change can loosen an audit until it no longer applies.

@@ -43,7 +43,7 @@ export function trailersIn(text: string, source: AcceptLine['source']): AcceptLi
   }));
 }
 
-/** Takes the accepted warnings out of the findings. One that someone tried to accept in vain says why. */
+/** Takes the accepted warnings out of the findings. Where an attempt to accept one fails, its finding says why. */
 export function applyAcceptances(
   findings: readonly Finding[],
   acceptances: Acceptances,
@@ -137,7 +137,7 @@ export function whereToAccept(isChange: boolean): string {
     : 'To accept a warning, put its line, with a reason, in a comment directly above its place.';
 }
 
-/** One line, gravest first, so that mild ones cannot crowd those out. What it cannot hold folds away below it. */
+/** The accepted warnings in one line, gravest first. Those that do not fit are folded away below it. */
 export function acceptedBlocks(accepted: readonly Accepted[]): Block[] {
   const sorted = accepted.toSorted((a, b) => rankOf(a.rule) - rankOf(b.rule));
   const alike = groupBy(sorted, ({ rule, path, reason }) => [rule, path, reason].join('\n'));

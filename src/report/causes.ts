@@ -14,12 +14,12 @@ export function itemsOf(findings: readonly Finding[]): Item[] {
     const [{ rule, level, path }] = item;
     return item.every((other) => other.rule === rule && other.path === path) ? [rule, level, path].join('\n') : item;
   });
-  // The same words in several files are one habit.
-  const habits = groupBy(places.values(), (items) => {
+  // The same message in several files is one item too.
+  const sameMessages = groupBy(places.values(), (items) => {
     const [{ rule, level, message }, ...others] = items.flat() as Item;
     return others.every((other) => other.message === message) ? [rule, level, message].join('\n') : items;
   });
-  return [...habits.values()].map((group) => group.flat(2) as Item);
+  return [...sameMessages.values()].map((group) => group.flat(2) as Item);
 }
 
 function byGravity(a: Finding, b: Finding): number {

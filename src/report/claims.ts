@@ -92,7 +92,7 @@ function isDoubtful({ proof, missing }: Claim): boolean {
   return proof === 'failing' || missing !== undefined;
 }
 
-/** A new spec or test file brings dozens at once. Those that have nothing of their own to show share a last row. */
+/** A new spec or test file brings dozens of claims. Those of one file with no evidence of their own share a row, at the end. */
 function inGroups(claims: readonly Claim[]): Group[] {
   const groups = groupBy(claims, (claim) => {
     const isPlain = claim.kind === 'test' || (claim.tests.length === 0 && !claim.mutants);
@@ -142,17 +142,17 @@ function labelOf(group: Group): Phrase {
     const ids = group.map(idOf).filter((id) => id !== '' && !id.includes(' '));
     return [link(target, amountOf(group)), ownerOf(group), ids.length > 0 ? `: ${enumerate(ids, 4)}` : ''];
   }
-  if (kind === 'test') return ['New test: ', link(target, shorten(gistOf(claim), longestTitle))];
+  if (kind === 'test') return ['New test: ', link(target, shorten(shortTitle(claim), longestTitle))];
   const id = idOf(claim);
   const isWorded = id === '' || id.includes(' ');
-  const words = shorten((isWorded && id) || gistOf(claim), longestTitle);
+  const words = shorten((isWorded && id) || shortTitle(claim), longestTitle);
   const unseen = kind === 'task' ? criteria.filter((one) => !words.split(/[^\w.-]|\.(?!\w)/).includes(one)) : [];
   const cited = unseen.length > 0 ? ` (${enumerate(unseen, 3)})` : '';
   return isWorded ? [link(target, words), cited] : [link(target, code(id)), ` ${words}`, cited];
 }
 
 /** Without a test's outer suites, or a task's tags and the paths that it ends with. */
-function gistOf({ kind, title }: Claim): string {
+function shortTitle({ kind, title }: Claim): string {
   const text = shorten(title, 10 * longestTitle).replaceAll('`', "'");
   if (kind === 'test') return text.split(' › ').slice(-2).join(' › ');
   return text

@@ -21,16 +21,16 @@ import { reaches, type Finding } from './findings.js';
 import { reportJson } from './json.js';
 import { partialWarning, withAccepted, type Report } from './report.js';
 
-export interface Absence {
+export interface AuditWithoutReport {
   audit: string;
   reason: string;
   /** How to make the audit apply. Most readers never want to, so it folds away. */
   remedy?: string;
 }
 
-export interface Circumstances {
-  skipped: readonly Absence[];
-  broken: readonly Absence[];
+export interface SuiteFacts {
+  skipped: readonly AuditWithoutReport[];
+  broken: readonly AuditWithoutReport[];
   /** What holds for all the audits, such as a history that was cut short. */
   notes: string[];
   partial: boolean;
@@ -42,15 +42,15 @@ export interface Circumstances {
 }
 
 /** The suite's report: the verdict, what to do and what the change claims. What each audit saw folds away. */
-export function combineReports(reports: readonly Report[], circumstances: Circumstances): Report {
-  const { skipped, broken, notes, partial, change } = circumstances;
-  const findings = [...circumstances.findings, ...reports.flatMap((report) => report.findings)];
-  const accepted = [...circumstances.accepted, ...reports.flatMap((report) => report.accepted ?? [])];
+export function combineReports(reports: readonly Report[], suite: SuiteFacts): Report {
+  const { skipped, broken, notes, partial, change } = suite;
+  const findings = [...suite.findings, ...reports.flatMap((report) => report.findings)];
+  const accepted = [...suite.accepted, ...reports.flatMap((report) => report.accepted ?? [])];
   const report: Report = {
     audit: 'audit',
     document: {
       title: 'Hindsight',
-      verdict: verdictOn(reports, findings, accepted, circumstances),
+      verdict: verdictOn(reports, findings, accepted, suite),
       blocks: [
         list(broken.map(({ audit, reason }) => [strong(audit), ': ', status('bad', 'Did not finish'), `. ${reason}`])),
         ...(change ? [...claimBlocks(change), ...recordedBlocks(change.results)] : []),
@@ -77,8 +77,8 @@ export function combineReports(reports: readonly Report[], circumstances: Circum
   return withAccepted(report, findings, []);
 }
 
-/** On a whole project, the audits' verdicts are the news. */
-function projectBlocks(reports: readonly Report[], skipped: readonly Absence[]): Block[] {
+/** On a whole project, every audit's verdict is in view, with its details folded below. */
+function projectBlocks(reports: readonly Report[], skipped: readonly AuditWithoutReport[]): Block[] {
   const remedies = skipped.flatMap(({ audit, remedy }) =>
     remedy === undefined ? [] : [[strong(audit), `: ${remedy}`]],
   );
@@ -90,8 +90,11 @@ function projectBlocks(reports: readonly Report[], skipped: readonly Absence[]):
 }
 
 /** Each audit that has something to say gets one folded line. The others share one. */
-function changeBlocks(reports: readonly Report[], skipped: readonly Absence[]): Block[] {
-  const [voiced, quiet] = partition(reports, (one) => reaches(one.findings, 'warning') || isWary(one) || !!one.partial);
+function changeBlocks(reports: readonly Report[], skipped: readonly AuditWithoutReport[]): Block[] {
+  const [withFindings, quiet] = partition(
+    reports,
+    (one) => reaches(one.findings, 'warning') || urgesCaution(one) || !!one.partial,
+  );
   const titles = quiet.map(({ document }) => document.title);
   const more = quiet.some(({ findings, accepted = [] }) => findings.length + accepted.length > 0) ? 'more ' : '';
   const summary = [
@@ -99,9 +102,9 @@ function changeBlocks(reports: readonly Report[], skipped: readonly Absence[]): 
     ...(skipped.length > 0 ? [`${count(skipped.length, 'audit does', 'audits do')} not apply`] : []),
   ];
   return [
-    ...voiced.map((report) => {
+    ...withFindings.map((report) => {
       const { title, verdict } = report.document;
-      return details(`${title}: ${gistOf(verdict)}`, [paragraph(verdict), ...bodyOf(report)]);
+      return details(`${title}: ${shortVerdict(verdict)}`, [paragraph(verdict), ...bodyOf(report)]);
     }),
     details(summary.join('. '), [
       list([...quiet.map(lineOf), ...skipped.map(skippedLine)]),
@@ -114,11 +117,11 @@ function lineOf({ document }: Report): Phrase {
   return [strong(document.title), ': ', ...inlinesOf(document.verdict)];
 }
 
-function skippedLine({ audit, reason }: Absence): Phrase {
+function skippedLine({ audit, reason }: AuditWithoutReport): Phrase {
   return [strong(audit), ': ', status('muted', 'Skipped'), `. ${reason}`];
 }
 
-function inFull({ audit, reason, remedy }: Absence): Absence {
+function inFull({ audit, reason, remedy }: AuditWithoutReport): AuditWithoutReport {
   return { audit, reason: remedy === undefined ? reason : `${reason} ${remedy}` };
 }
 
@@ -126,7 +129,7 @@ function verdictOn(
   reports: readonly Report[],
   findings: readonly Finding[],
   accepted: readonly Accepted[],
-  { broken, change }: Circumstances,
+  { broken, change }: SuiteFacts,
 ): Phrase {
   const serious = findings.filter(({ level }) => level !== 'notice');
   const amounts = (['error', 'warning'] as const).flatMap((level) => {
@@ -139,16 +142,14 @@ function verdictOn(
   if (amounts.length === 0) return verdictWithoutWarnings(reports, accepted);
   const summary = enumerate(amounts) + causes;
   const failing = items.filter(([first]) => first.failsRun).length;
-  const which =
-    failing === items.length
-      ? failing > 1
-        ? 'them all'
-        : 'it'
-      : failing > 1
-        ? `the first ${failing} items`
-        : 'the first item';
-  if (failing > 0) return [status('bad', summary), `. To pass, resolve ${which}.`];
+
+  if (failing > 0) return [status('bad', summary), `. To pass, resolve ${itemsToResolve(failing, items.length)}.`];
   return broken.length > 0 ? [status('bad', summary), '.'] : [status('caution', summary), '. The run still passes.'];
+}
+
+function itemsToResolve(failing: number, all: number): string {
+  if (failing === all) return failing > 1 ? 'them all' : 'it';
+  return failing > 1 ? `the first ${failing} items` : 'the first item';
 }
 
 /** An audit may urge caution without a warning, and the opening line must not contradict it. */
@@ -159,8 +160,9 @@ function verdictWithoutWarnings(reports: readonly Report[], accepted: readonly A
       `. ${count(accepted.length, 'warning is', 'warnings are')} accepted.`,
     ];
   if (reports.length === 0) return [status('muted', 'No audit applies'), '.'];
-  const wary = reports.filter(isWary).map(({ document }) => strong(document.title));
-  if (wary.length > 0) return [status('good', 'No warnings'), '. Worth a look: ', ...joinPhrases(wary, ' and '), '.'];
+  const cautious = reports.filter(urgesCaution).map(({ document }) => strong(document.title));
+  if (cautious.length > 0)
+    return [status('good', 'No warnings'), '. Worth a look: ', ...joinPhrases(cautious, ' and '), '.'];
   if (reports.some(({ findings }) => findings.some(({ fix }) => fix)))
     return [status('good', 'No warnings'), ', only suggestions.'];
   const isUnknown = reports.every(({ inconclusive }) => inconclusive);
@@ -174,12 +176,12 @@ function isCaution(inline: Inline): boolean {
   return typeof inline !== 'string' && inline.kind === 'status' && ['caution', 'bad'].includes(inline.tone);
 }
 
-function isWary({ document }: Report): boolean {
+function urgesCaution({ document }: Report): boolean {
   return inlinesOf(document.verdict).some(isCaution);
 }
 
 /** The sentence of a verdict that urges caution, and those after it that fit on a line. */
-function gistOf(verdict: Phrase): string {
+function shortVerdict(verdict: Phrase): string {
   const inlines = inlinesOf(verdict);
   const start = Math.max(0, inlines.findIndex(isCaution));
   const text = plainText(inlines.slice(0, start)).replace(/^.*[.!?] /, '') + plainText(inlines.slice(start));

@@ -19,16 +19,15 @@ export function withFingerprints(
   for (const finding of findings.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))) {
     const { rule, path = '', line, message } = finding;
     const text = line === undefined ? undefined : linesOf(path)?.[line - 1]?.slice(0, longestLine);
-    const gist =
-      text === undefined
-        ? undefined
-        : withoutAcceptComment(text)
-            .toLowerCase()
-            .replace(/[^\p{L}\p{N}]/gu, '');
-    const subject = finding.subject ?? gist ?? message.replace(/\b[\da-f]{7,}\b|\d+/g, '');
+    const words = text === undefined ? undefined : lettersAndDigitsOf(withoutAcceptComment(text));
+    const subject = finding.subject ?? words ?? message.replace(/\b[\da-f]{7,}\b|\d+/g, '');
     const key = [rule, path, subject].join('\n');
     addTo(seen, key);
     fingerprints.set(finding, fingerprint([key, seen.get(key)]));
   }
   return findings.map((finding) => ({ ...finding, fingerprint: fingerprints.get(finding) }));
+}
+
+function lettersAndDigitsOf(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }

@@ -13,21 +13,21 @@ const pushSchema = z.object({
   /** There were more than a comment has room for. */
   isCut: z.boolean(),
 });
-const memorySchema = z.object({ latest: pushSchema, earlier: pushSchema.optional() });
+const hiddenSchema = z.object({ latest: pushSchema, earlier: pushSchema.optional() });
 
 /** The fingerprint, rule and path of each error and warning at one commit. */
 export type Push = z.output<typeof pushSchema>;
 
-const memoryPattern = /<!-- findings ([\w-]+) -->\s*$/;
+const hiddenPattern = /<!-- findings ([\w-]+) -->\s*$/;
 /** Two pushes take at most a quarter of a comment. */
 const mostBytesOfPush = 6000;
 const mostNamed = 3;
 
-/** The push that a comment last reported on, other than this one. A second run on one commit so says the same. */
+/** The last push that the comment reported on before `head`, so that a second run on one commit writes the same text. */
 export function earlierPush(comment: string, head: string): Push | undefined {
   try {
-    const json = Buffer.from(memoryPattern.exec(comment)?.[1] ?? '', 'base64url').toString();
-    const { latest, earlier } = memorySchema.parse(JSON.parse(json));
+    const json = Buffer.from(hiddenPattern.exec(comment)?.[1] ?? '', 'base64url').toString();
+    const { latest, earlier } = hiddenSchema.parse(JSON.parse(json));
     return latest.commit === head ? earlier : latest;
   } catch {
     // An older release wrote the comment, or someone edited it.
@@ -36,7 +36,7 @@ export function earlierPush(comment: string, head: string): Push | undefined {
 }
 
 /** The comment's last line. `isWhole` is false where a finding may be missing for want of evidence. */
-export function memoryOf(
+export function hiddenFindings(
   findings: readonly Finding[],
   { head, earlier, isWhole }: { head: string; earlier: Push | undefined; isWhole: boolean },
 ): string {

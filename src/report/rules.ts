@@ -1,7 +1,7 @@
 /* What the list of things to do needs to know of each rule, whichever audit it belongs to. */
 
 /** Within one level, gravest first: what is broken, what hides a fault, what is claimed falsely, what lacks a test. */
-const gravity = [
+const gravestFirst = [
   'test-run-failed',
   'still-failing',
   'failing',
@@ -43,8 +43,8 @@ const remedies = new Map([
 
 /** Lower is graver. */
 export function rankOf(rule: string): number {
-  if (gravity.includes(rule)) return gravity.indexOf(rule);
-  return gravity.length + (mildest.includes(rule) ? 1 : 0);
+  if (gravestFirst.includes(rule)) return gravestFirst.indexOf(rule);
+  return gravestFirst.length + (mildest.includes(rule) ? 1 : 0);
 }
 
 export function remedyFor(rule: string): string | undefined {

@@ -68,15 +68,20 @@ export function score(entries: readonly MilestoneEntry[], thresholds: Thresholds
   const total = entries.length;
   const corrective = entries.filter(isFix).length;
   const ratio = total === 0 ? 0 : corrective / total;
-  const flag =
-    total < thresholds['min-commits']
-      ? 'too-few'
-      : ratio > thresholds.red
-        ? 'red'
-        : ratio >= thresholds.watch
-          ? 'watch'
-          : 'healthy';
-  return { total, corrective, ratio, interval: wilsonInterval(corrective, total), flag };
+
+  return {
+    total,
+    corrective,
+    ratio,
+    interval: wilsonInterval(corrective, total),
+    flag: flagOf(total, ratio, thresholds),
+  };
+}
+
+function flagOf(total: number, ratio: number, thresholds: Thresholds): Flag {
+  if (total < thresholds['min-commits']) return 'too-few';
+  if (ratio > thresholds.red) return 'red';
+  return ratio >= thresholds.watch ? 'watch' : 'healthy';
 }
 
 export function isWorse(after: Flag, before: Flag): boolean {

@@ -41,7 +41,8 @@ export async function findMilestones(context: Context, settings: RatioSettings):
     const paths = [...found.texts.keys()];
     if (by === 'plan') return grouping ?? refusePlans(paths);
     if (grouping && (change || isUsed(grouping, settings))) return grouping;
-    if (paths.length > 0) context.caveats.note(whyPlanWasSkipped(paths, grouping));
+    if (paths.length > 0)
+      context.caveats.note(`${whyPlanWasSkipped(paths, grouping)}, so the milestones come from elsewhere.`);
   }
   if (tries('milestone')) {
     const known = past.work.some(({ pull }) => pull?.milestone !== undefined)
@@ -66,14 +67,12 @@ export async function findMilestones(context: Context, settings: RatioSettings):
 
 function whyPlanWasSkipped(paths: readonly string[], grouping: Grouping | undefined): string {
   const plans = enumerateAsCode(paths, 2);
-  const cause = !grouping
-    ? `No task was found in ${plans}`
-    : grouping.milestones.some(({ entries }) => entries.length > 0)
-      ? `Too few commits belong to the work of ${plans}`
-      : grouping.leftOut.length > 0
-        ? `Every commit that names a task of ${plans} was left out (\`by: plan\` says why)`
-        : `No commit names a task of ${plans}`;
-  return `${cause}, so the milestones come from elsewhere.`;
+  if (!grouping) return `No task was found in ${plans}`;
+  if (grouping.milestones.some(({ entries }) => entries.length > 0))
+    return `Too few commits belong to the work of ${plans}`;
+  if (grouping.leftOut.length > 0)
+    return `Every commit that names a task of ${plans} was left out (\`by: plan\` says why)`;
+  return `No commit names a task of ${plans}`;
 }
 
 async function fromPlans(
@@ -97,7 +96,7 @@ function isInUse({ texts }: FoundPlans, by: RatioSettings['by'], { thresholds }:
   return by === 'plan' ? tasks.length > 0 : tasks.filter(({ done }) => done).length >= thresholds['min-commits'];
 }
 
-/** A few commits that were placed by inference are no reason to pass over the releases, which have something to say. */
+/** A plan with only a few commits, all placed by inference, is not used, since the release tags would give a better report. */
 function isUsed({ milestones }: Grouping, { thresholds }: RatioSettings): boolean {
   return milestones.some(
     ({ entries }) => entries.length >= thresholds['min-commits'] || entries.some(({ placedBy }) => !placedBy),

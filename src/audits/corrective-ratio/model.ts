@@ -43,7 +43,7 @@ export interface MilestoneTask {
   description: string;
   /** Paths, folders and globs, as the plan gives them. */
   files: string[];
-  layer?: string;
+
   dependsOn: string[];
   place?: PlaceInPlan;
   /** The position of the last commit that changed its wording. */

@@ -23,7 +23,7 @@ export async function setUp({ root, files, checkout, unlessUnreadable }: NewProj
   return { summary: `Plan: ${enumerateAsCode(plans, 2)}`, settings, result: { plans } };
 }
 
-/** A plan that no commit cites would only displace the release tags, which have something to say. */
+/** A plan that no commit cites is left out, since it would replace the release tags and give an empty report. */
 async function findCitedPlans(files: FileTree, { git, head }: Checkout): Promise<string[]> {
   const candidates = (await listPaths(files)).filter((path) => likelyPlan.test(path));
   if (candidates.length === 0 || head === undefined) return [];

@@ -51,7 +51,7 @@ export async function inspect(context: Context, given: DriftSettings): Promise<I
   context.log.progress('Reading specs and tests');
   // A saved report is about the whole project, and every failing criterion is reported.
   const needsWhole = context.write === true || Boolean(settings.junit?.length);
-  // The listing is kept, and git makes it alongside.
+  // The list of files is memoized, so git can make it now, while the change is read.
   const [touched] = await Promise.all([
     change && !needsWhole ? touchedPaths(context, change) : undefined,
     context.files.list(),
@@ -127,7 +127,7 @@ async function readSides(
   const planReader = new TaskReader(reader.grammar, context.cache);
   const withPlans = async (tree: FileTree, analysis: Analysis): Promise<ProjectVersion> => {
     const plans = await planReader.read(tree, analysis.snapshot, affected?.roots);
-    // Few go back to change a spec's status once it is built.
+    // Teams seldom update a spec's status, so a draft whose tasks are all done counts as active.
     for (const feature of analysis.features)
       if (feature.lifecycle === 'draft' && isFinished(feature.root, plans)) feature.lifecycle = 'active';
     return { analysis, plans };

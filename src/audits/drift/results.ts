@@ -22,7 +22,7 @@ export function resultsOf(
       ? matchCases(new Map([...digests].map(([path, { tests }]) => [path, tests])), cases)
       : new Map<Declared, TestCase[]>();
   const matched = new Set([...ran.values()].flat());
-  const strays = groupBy(
+  const unmatchedCases = groupBy(
     cases.filter((testCase) => !matched.has(testCase)),
     ({ file }) => file,
   );
@@ -43,7 +43,9 @@ export function resultsOf(
       const ours = isLoose(link, tests)
         ? reached.filter((test) => keysByTest.get(test)?.includes(link.key) ?? true)
         : reached;
-      const byName = (strays.get(path) ?? []).filter(({ name }) => tests.length === 0 || mentions(name, link.id));
+      const byName = (unmatchedCases.get(path) ?? []).filter(
+        ({ name }) => tests.length === 0 || mentions(name, link.id),
+      );
       const runs = [
         ...reached.flatMap((test) =>
           (ran.get(test) ?? []).filter(({ outcome }) => outcome !== 'failed' || ours.includes(test)),
@@ -74,7 +76,7 @@ function testsAround({ test }: Link, tests: Tests, withUndeclaredTests: readonly
   );
 }
 
-/** It stands between tests, and is not the title or description of one. */
+/** Whether a reference stands between tests, and not in the title or description of one. */
 function isLoose({ test, line }: Link, tests: Tests): boolean {
   const holder = tests[test ?? -1];
   return !holder || (holder.kind === 'suite' && line > holder.line + 1);

@@ -81,7 +81,7 @@ async function judgeChange(
   return { candidates, comparison: { ...comparison, worse: withSuggestedLinks(worse, placements, changed) } };
 }
 
-/** It cannot be seen whether such a link is to a file or to a folder. */
+/** For a symbolic link that was not followed, which may lead to a file or to a folder of specs. */
 function mayHoldInput({ snapshot: { isSpec, isTest } }: Analysis): (path: string) => boolean {
   return (path) => isTest(path) || [path, `${path}/spec.md`, `${path}/feature/spec.md`].some(isSpec);
 }

@@ -35,7 +35,7 @@ export interface ActionStep {
 
 export async function runStep(chooseTask: () => ActionStep): Promise<void> {
   try {
-    await perform(chooseTask());
+    await runTask(chooseTask());
   } catch (error) {
     const message = describeFailure(error);
     logError(logText(message));
@@ -45,7 +45,7 @@ export async function runStep(chooseTask: () => ActionStep): Promise<void> {
   }
 }
 
-async function perform(task: ActionStep): Promise<void> {
+async function runTask(task: ActionStep): Promise<void> {
   const log = runnerLog();
   const runner = readRunner(process.env);
   const inputs = readInputs(sharedInputs);

@@ -6,12 +6,12 @@ import type { ClaimedTask } from '../../project/plans/claimed-tasks.js';
 import { namedPaths, type FileFinder } from '../../project/plans/task-files.js';
 import { taskKey, mentionReader } from '../../project/plans/task-ids.js';
 import { isProductCode, isTestFile, testSubjectOf } from '../../project/roles.js';
-import { idGrammar } from '../../project/specs/ids.js';
-import type { ChangeFacts, TracedCriterion, TracedTest } from '../../report/change-facts.js';
+import { idGrammar, type IdGrammar } from '../../project/specs/ids.js';
+import type { ChangeFacts, RecordedResult, TracedCriterion, TracedTest } from '../../report/change-facts.js';
 import type { ChangeClaims, Claim, Proof } from '../../report/claims.js';
 
 /** The evidence for a claim. */
-interface Backing {
+interface ClaimEvidence {
   /** Test files. */
   files: string[];
   /** The tests in them that the change adds or alters, and that are about the claim. */
@@ -38,7 +38,7 @@ export function claimsOf(
   facts: ChangeFacts,
   { head, changed, missing }: ClaimedFiles,
 ): ChangeClaims {
-  const evidence = new Evidence(facts);
+  const evidence = new EvidenceFinder(facts);
   const claims = [
     ...tasks.map((task): Claim => {
       const criteria = evidence.criteriaOf(task);
@@ -89,11 +89,11 @@ function filesOf({ source }: ClaimedTask, head: FileFinder): string[] {
   );
 }
 
-class Evidence {
-  readonly #grammar;
-  readonly #criteria;
-  readonly #testsByFile;
-  readonly #results;
+class EvidenceFinder {
+  readonly #grammar: IdGrammar;
+  readonly #criteria: Map<string, TracedCriterion[]>;
+  readonly #testsByFile: Map<string, TracedTest[]>;
+  readonly #results: Map<string, RecordedResult>;
   readonly #filesBySubject;
   readonly #testsByLine = memoize((path: string) => {
     const byLine = new Map<number, TracedTest[]>();
@@ -126,7 +126,7 @@ class Evidence {
     });
   }
 
-  ofCriteria(criteria: readonly TracedCriterion[]): Backing {
+  ofCriteria(criteria: readonly TracedCriterion[]): ClaimEvidence {
     const references = criteria.flatMap((criterion) => criterion.references);
     const changed = references.flatMap(({ path, line }) => this.#testsByLine(path).get(line) ?? []);
     return {
@@ -139,7 +139,7 @@ class Evidence {
   }
 
   /** The tests of its criteria, those that it names, those that name it, and the changed tests of its code. */
-  ofTask(task: ClaimedTask, criteria: readonly TracedCriterion[], named: readonly string[]): Backing {
+  ofTask(task: ClaimedTask, criteria: readonly TracedCriterion[], named: readonly string[]): ClaimEvidence {
     const code = named.filter(isProductCode);
     const files = uniq([...named.filter(isTestFile), ...code.flatMap((path) => this.#changedTestsOf(path))]);
     const citing = (task.id && this.#testsByTask(task.id.prefix).get(taskKey(task.id))) ?? [];
@@ -152,7 +152,7 @@ class Evidence {
     };
   }
 
-  judge(backing: Backing): Pick<Claim, 'tests' | 'proof' | 'counts' | 'mutants'> {
+  judge(backing: ClaimEvidence): Pick<Claim, 'tests' | 'proof' | 'counts' | 'mutants'> {
     const [files, changed] = [uniq(backing.files), uniq(backing.changed)];
     const results = files.flatMap((path) => this.#results.get(path) ?? []);
     const having = (outcome: TracedTest['outcome']): number => changed.filter((one) => one.outcome === outcome).length;

@@ -27,7 +27,7 @@ export async function runCli(args: readonly string[]): Promise<void> {
     const audits = await loadAudits(owner ? [owner] : catalog);
     const commands = [...(owner ? [] : await generalCommands(audits)), ...commandsOf(audits)];
     const call = parseArguments(args, commands);
-    if (call) process.exitCode = await answer(call, audits, log);
+    if (call) process.exitCode = await runCall(call, audits, log);
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? exitCodes.done : exitCodes.badInput;
@@ -62,7 +62,7 @@ function commandsOf(audits: readonly Audit[]): CliCommand[] {
   );
 }
 
-async function answer(
+async function runCall(
   { command, options, typed }: ParsedArguments<CliCommand | CommandSignature>,
   audits: readonly Audit[],
   log: TerminalLog,
@@ -96,9 +96,7 @@ async function answer(
   const unfold = options.details ?? false;
   process.stdout.write(await render({ ...report, scope }, format, unfold, invocation.links, context.run.commit));
   if (format === 'terminal' && report.plainOutput !== undefined)
-    report.notes.forEach((note) => {
-      log.info(`note: ${note}`);
-    });
+    for (const note of report.notes) log.info(`note: ${note}`);
   if (options.write && !command.editsFiles) (await import('./save-reports.js')).saveReports(report, invocation, log);
   return exitCode;
 }

@@ -7,7 +7,7 @@ import { element, type Content, type Markup } from './markup.js';
 import { phraseContent } from './phrase.js';
 import { listAsTable, mostUnpaged, tableMarkup } from './table.js';
 
-interface Setting {
+interface BlockContext {
   links: LinkBase;
   /** Of the nearest heading or fold. It names tables for a screen reader. */
   title: string;
@@ -16,13 +16,13 @@ interface Setting {
   depth: number;
 }
 
-export function blocksContent(blocks: readonly Block[], setting: Setting): Content {
-  let { title } = setting;
+export function blocksContent(blocks: readonly Block[], context: BlockContext): Content {
+  let { title } = context;
   return blocks.map((block) => {
     if (isEmpty(block)) return undefined;
     const own = titleOf(block);
     if (block.kind !== 'details') title = own ?? title;
-    return blockContent(block, { ...setting, title: own ?? title });
+    return blockContent(block, { ...context, title: own ?? title });
   });
 }
 
@@ -31,8 +31,8 @@ export function titleOf(block: Block): string | undefined {
   return block.kind === 'heading' ? plainText(block.text) : undefined;
 }
 
-function blockContent(block: Block, setting: Setting): Content {
-  const { links, title, ids, depth } = setting;
+function blockContent(block: Block, context: BlockContext): Content {
+  const { links, title, ids, depth } = context;
   const id = ids.get(block);
   switch (block.kind) {
     case 'heading':
@@ -42,7 +42,7 @@ function blockContent(block: Block, setting: Setting): Content {
     case 'list': {
       if (block.items.length > mostUnpaged) return tableMarkup(listAsTable(block), title, links);
       const items = block.items.map((item, index) =>
-        element('li', {}, phraseContent(item, links), blocksContent([list(block.subItems?.[index] ?? [])], setting)),
+        element('li', {}, phraseContent(item, links), blocksContent([list(block.subItems?.[index] ?? [])], context)),
       );
       return element(block.style === 'numbers' ? 'ol' : 'ul', { class: block.style }, items);
     }
@@ -55,13 +55,13 @@ function blockContent(block: Block, setting: Setting): Content {
     case 'chart':
       return chartMarkup(block, links);
     case 'abridged':
-      return blocksContent(block.whole, setting);
+      return blocksContent(block.whole, context);
     case 'details':
       return element(
         'details',
         { id, class: 'fold', open: hasChart(block) },
         element('summary', {}, phraseContent(block.summary, links)),
-        blocksContent(block.blocks, { ...setting, depth: depth + 1 }),
+        blocksContent(block.blocks, { ...context, depth: depth + 1 }),
       );
   }
 }

@@ -9,8 +9,7 @@ const timePart = /(\d+(?:\.\d+)?) (ms|s|min|h)(?: |$)/gy;
 /** What a cell is sorted by where its text would mislead: "850 ms" is less than "2 s", and an error is not a word. */
 export function sortValue(cell: Phrase, { numeric }: Column): number | undefined {
   const tone = toneOf(cell);
-  if (tone && !numeric) return gravestFirst.indexOf(tone);
-  if (!numeric) return undefined;
+  if (!numeric) return tone && gravestFirst.indexOf(tone);
   const text = plainText(cell)
     .replace(/(?<=\d),(?=\d{3})/g, '')
     .replace('−', '-');

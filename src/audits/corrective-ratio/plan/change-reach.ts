@@ -12,7 +12,7 @@ import { linkCommits } from '../work/commit-graph.js';
 import { listWork } from '../work/list-work.js';
 import { citationReader } from './citations.js';
 import { findMembers } from './find-members.js';
-import { claims, codeIn, type Period } from './placement.js';
+import { ownsFile, codeIn, type Period } from './placement.js';
 import { isFeature, tracePlan, type TrackedPlan } from './plan-history.js';
 import { PlanIndex } from './plan-index.js';
 import { followUpSeconds, graceSeconds } from './resolve.js';
@@ -106,7 +106,9 @@ async function possibleCreators(
         ...plansNamedBy(work, index),
         ...index.plans.filter(({ born }) => born.position === work.position),
         ...(created.get(work.sha) ?? []).flatMap(({ path }) =>
-          index.mayList([path]).filter((plan) => plan.born.time - graceSeconds <= work.landedAt && claims(plan, path)),
+          index
+            .mayList([path])
+            .filter((plan) => plan.born.time - graceSeconds <= work.landedAt && ownsFile(plan, path)),
         ),
       ].map((plan) => ({ plan, createdAt: work.landedAt })),
     ),
@@ -114,7 +116,7 @@ async function possibleCreators(
   );
 }
 
-/** Whether no month of this time passed in which the plan was not the newest, was not edited and was not named. */
+/** Whether the plan stayed active all this time: in every month it was the newest plan, was edited or was named by a commit. */
 function wasWorkedOn(
   plan: TrackedPlan,
   { from, until }: Period[number],

@@ -121,15 +121,10 @@ function milestonesOf(
   const kept = plan.milestones.filter((milestone) => milestone.place.at === undefined || entries.has(milestone));
   const milestones = kept.map((milestone): Milestone => {
     const { label, title, place, since } = milestone;
-    const needsPlanName =
-      labelOfFile(plan.path)?.label === label
-        ? false
-        : /^M\d/.test(label)
-          ? amongOthers && plan.path !== usualPlan
-          : amongOthers || /tasks\.md$/i.test(plan.path);
+
     const isSuperseded = kept.findLast((other) => other.label === label) !== milestone;
     return {
-      id: `${needsPlanName ? `${plan.name}/` : ''}${label}${isSuperseded ? ` of ${isoDay(since.time)}` : ''}`,
+      id: `${needsPlanName(plan, label, amongOthers) ? `${plan.name}/` : ''}${label}${isSuperseded ? ` of ${isoDay(since.time)}` : ''}`,
       title,
       place,
       tasks: (tasks.get(milestone) ?? []).map(({ task }) => task),
@@ -139,4 +134,11 @@ function milestonesOf(
   });
   const unphased = entries.get(plan);
   return unphased ? [...milestones, wholeRow(plan, 'no phase named', unphased)] : milestones;
+}
+
+/** A label such as "Phase 2" needs its plan's name before it. `M2` does not, in the usual plan or in a file named after it. */
+function needsPlanName({ path }: TrackedPlan, label: string, amongOthers: boolean): boolean {
+  if (labelOfFile(path)?.label === label) return false;
+  if (/^M\d/.test(label)) return amongOthers && path !== usualPlan;
+  return amongOthers || /tasks\.md$/i.test(path);
 }

@@ -43,7 +43,7 @@ export function placeByTicks(unplaced: ReadonlySet<Work>, all: readonly Work[], 
   return [...groupBy(all, ({ landing }) => landing).values()].flatMap((landed) => {
     const [only, second] = readingsOf(uniq(landed.map(({ sha }) => sha)));
     if (!only) return [];
-    const shared = second || landed.length > mostCommitsOfOneFeature ? [] : [sharedPart(only)];
+    const shared = second || landed.length > mostCommitsOfOneFeature ? [] : [sharedByAllCommits(only)];
     return landed.flatMap((work): Member[] => {
       const own = work.parts === 1 ? readingsOf([work.sha]) : [];
       const readings = own.length > 0 ? own : shared;
@@ -53,7 +53,7 @@ export function placeByTicks(unplaced: ReadonlySet<Work>, all: readonly Work[], 
 }
 
 /** What is certain of each commit of a pull request that ticks these tasks: the one task, the one phase, or the feature. */
-function sharedPart(reading: ResolvedCitation): ResolvedCitation {
+function sharedByAllCommits(reading: ResolvedCitation): ResolvedCitation {
   const milestones = milestonesIn(reading);
   return reading.own.length === 1
     ? reading
@@ -139,7 +139,7 @@ export function placeByFiles(unplaced: readonly Work[], { index, periods, member
       const [plan, rival] =
         features.length === 1
           ? features
-          : uniq([...features, ...index.mayList([path])]).filter((each) => isCurrent(each) && claims(each, path));
+          : uniq([...features, ...index.mayList([path])]).filter((each) => isCurrent(each) && ownsFile(each, path));
       const span = plan && periods.get(plan)?.find((each) => isDuring([each], commit));
       if (span && !rival) creators.set(path, { plan, until: span.until });
     }
@@ -165,7 +165,7 @@ export function codeIn(changed: readonly FileChange[]): FileChange[] {
 }
 
 /** Whether the plan lists the file, or the file lies in a folder that is named after the feature. */
-export function claims(plan: TrackedPlan, path: string): boolean {
+export function ownsFile(plan: TrackedPlan, path: string): boolean {
   const isNamesake = `/${path.replaceAll('_', '-')}`.includes(`/${plan.name.replace(/^\d+-/, '')}/`);
   return isNamesake || listsFile({ files: singleFilesOf(plan) }, path);
 }

@@ -115,14 +115,14 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Track
 
       for (const row of tasks) {
         const earlier = continued.get(row) ? earlierOf(row) : undefined;
-        const { description, files, layer, dependsOn } = row;
+        const { description, files, dependsOn } = row;
         const rewordedAt =
           earlier && similarity(earlier.task.description, description) < 1
             ? version.position
             : earlier?.task.rewordedAt;
         const wasDone = latest.get(taskKey(row.id))?.some(({ doneAt }) => doneAt !== undefined);
         const now = {
-          task: { id: row.written, description, files, layer, dependsOn, place: placeAt(row.line), rewordedAt },
+          task: { id: row.written, description, files, dependsOn, place: placeAt(row.line), rewordedAt },
           milestone,
           doneAt: row.done ? (earlier?.doneAt ?? version.position) : undefined,
           tickedIn: row.done && !wasDone ? version.sha : earlier?.tickedIn,

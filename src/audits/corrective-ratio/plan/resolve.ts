@@ -17,7 +17,7 @@ import {
 import type { PlanIndex } from './plan-index.js';
 import { namedIds, type Mention } from '../../../project/plans/task-ids.js';
 
-/** What a citation means in one plan. */
+/** The tasks and milestones of one plan that a citation names. */
 export interface ResolvedCitation {
   plan: TrackedPlan;
   own: TrackedTask[];
@@ -82,13 +82,13 @@ function resolveAmong(plans: readonly TrackedPlan[], citation: PlanCitation, con
   });
   if (!plans.some(readingOf)) {
     // Of many plans with a Phase 2, most are not written yet, so that is the least informative reason.
-    const telling = [reasons.outsideDates, reasons.finishedPhase, reasons.beforePlan];
-    return { unresolved: telling.find((reason) => rejections.has(reason)) ?? reasons.unknown };
+    const mostInformativeFirst = [reasons.outsideDates, reasons.finishedPhase, reasons.beforePlan];
+    return { unresolved: mostInformativeFirst.find((reason) => rejections.has(reason)) ?? reasons.unknown };
   }
 
   // Milestones such as M1 and M2 in files of their own do not compete.
-  const chosen = compete(plans, readingOf) ? narrow(plans, readingOf, citation, context) : plans;
-  return compete(chosen, readingOf)
+  const chosen = haveSameIds(plans, readingOf) ? chooseAmong(plans, readingOf, citation, context) : plans;
+  return haveSameIds(chosen, readingOf)
     ? { unresolved: reasons.ambiguous }
     : { readings: chosen.flatMap((plan) => readingOf(plan) ?? []) };
 }
@@ -209,7 +209,7 @@ function withinTime(reading: ResolvedCitation, work: Work, anyTime: boolean): Re
   return isEmpty(timely) ? (rejections[0] ?? timely) : timely;
 }
 
-/** Every piece of work has a "Phase 2". Once a plan's is ticked off and the plan has lain still, the words mean another. */
+/** Many plans have a "Phase 2". Once this plan's is ticked off and the plan is no longer edited, the label means another's. */
 function isStalePhase(milestone: PlanMilestone, plan: TrackedPlan, work: Work): boolean {
   if (!milestone.label.startsWith('Phase')) return false;
   const tasks = allTasksOf(plan).filter((task) => task.milestone === milestone);
@@ -224,8 +224,11 @@ function isStalePhase(milestone: PlanMilestone, plan: TrackedPlan, work: Work): 
   return open.length === 0 || (isAbandoned && open.length * 2 < tasks.length);
 }
 
-/** Ids restart in every feature. Each test that any plan with a reading passes drops the others, the most reliable first. */
-function narrow(
+/**
+ * Chooses among plans that all have the cited ids, since ids restart in every feature. The filters apply in turn, the most
+ * reliable first, and one that would leave no plan is skipped.
+ */
+function chooseAmong(
   plans: readonly TrackedPlan[],
   readingOf: (plan: TrackedPlan) => ResolvedCitation | undefined,
   { work, own, inherited }: PlanCitation,
@@ -262,7 +265,7 @@ function narrow(
   }, plans);
 }
 
-function compete(
+function haveSameIds(
   plans: readonly TrackedPlan[],
   readingOf: (plan: TrackedPlan) => ResolvedCitation | undefined,
 ): boolean {

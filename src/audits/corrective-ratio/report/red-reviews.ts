@@ -2,7 +2,6 @@ import { mostCommon } from '../../../core/collections.js';
 import { count, enumerate } from '../../../core/wording.js';
 import { parseConventional } from '../../../project/commits/conventional.js';
 import {
-  abridged,
   commitLink,
   details,
   heading,
@@ -19,7 +18,7 @@ import type { AssessedMilestone } from '../assessment.js';
 import { hasEscaped, isFix, type MilestoneEntry } from '../model.js';
 import { groupBySharedFixes, hasCause, nameTasks } from '../review/review.js';
 import { causeNames, type Diagnosis } from '../review/root-cause.js';
-import { commitTable, linked, milestoneName } from './shared-blocks.js';
+import { commitTable, linked, milestoneName, newestInFold } from './shared-blocks.js';
 
 const mostReviewsUnfolded = 3;
 const mostPeriodsReviewed = 3;
@@ -82,14 +81,8 @@ export function periodReviews(redNewestFirst: readonly AssessedMilestone[]): Blo
   return redNewestFirst.slice(0, mostPeriodsReviewed).map(({ id, entries }) => {
     const fixes = entries.filter(isFix).reverse();
     const areas = mostCorrectedAreas(fixes);
-    const newest = (most: number): Block => {
-      const part = fixes.length > most ? ` (the newest ${most} here, all in the JSON)` : '';
-      return details(`The ${count(fixes.length, 'corrective commit')} of ${id}${part}`, [
-        ...areas,
-        commitTable(fixes.slice(0, most)),
-      ]);
-    };
-    return abridged([newest(mostPeriodFixesShown)], [newest(Infinity)]);
+    const summary = `The ${count(fixes.length, 'corrective commit')} of ${id}`;
+    return newestInFold(summary, fixes, mostPeriodFixesShown, (some) => [...areas, commitTable(some)]);
   });
 }
 

@@ -59,11 +59,18 @@ export function leftOutDetails(leftOut: readonly LeftOut[]): Block {
   const rows = leftOut
     .toReversed()
     .map(({ work, reason }) => [commitLink(work.sha), shorten(subjectOf(work.message), 110), reason]);
-  const newest = (most: number): Block => {
-    const part = most < rows.length ? ` (the newest ${most} here, all in the JSON)` : '';
-    return details(`${count(rows.length, 'commit')} left out of both counts${part}`, [
-      table(['Commit', 'Subject', 'Left out because'], rows.slice(0, most)),
-    ]);
-  };
-  return abridged([newest(mostLeftOutShown)], [newest(Infinity)]);
+  return newestInFold(`${count(rows.length, 'commit')} left out of both counts`, rows, mostLeftOutShown, (some) => [
+    table(['Commit', 'Subject', 'Left out because'], some),
+  ]);
+}
+
+/** A fold of items that come newest first. Markdown and the terminal show only `most` of them, and say so. */
+export function newestInFold<Item>(
+  summary: string,
+  items: Item[],
+  most: number,
+  blocksOf: (items: Item[]) => Block[],
+): Block {
+  const part = items.length > most ? ` (the newest ${most} here, all in the JSON)` : '';
+  return abridged([details(summary + part, blocksOf(items.slice(0, most)))], [details(summary, blocksOf(items))]);
 }

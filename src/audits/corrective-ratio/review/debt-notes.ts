@@ -162,7 +162,7 @@ function causeNotes({ id }: Milestone, reviews: readonly TaskReview[]): DebtNote
   });
 }
 
-/** A subject that review had to come back to again and again is one that the plan did not settle. */
+/** A note on the technical term that most fixes before the merge mention, since the plan left that topic open. */
 function themeNotes({ id, title, entries }: Milestone): DebtNote[] {
   // What the milestone is about is bound to come up.
   const name = `${id} ${title}`.toLowerCase();

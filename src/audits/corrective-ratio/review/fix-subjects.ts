@@ -32,10 +32,10 @@ export function faultIn(subject: string): string {
     .replace(bookkeeping, '')
     .replace(phaseLabel, '')
     .replace(reviewRound, '$1');
-  const telling = tokenise(text.replace(/\bfollow[- ]?ups?\b|\bround \d/gi, '')).filter(
+  const specificWords = tokenise(text.replace(/\bfollow[- ]?ups?\b|\bround \d/gi, '')).filter(
     (word) => !processWords.has(word) && !stopWords.has(word) && !/^[a-z]?\d*$/.test(word),
   );
-  return telling.length >= 2 && !housekeeping.test(text) ? text : '';
+  return specificWords.length >= 2 && !housekeeping.test(text) ? text : '';
 }
 
 /** Acronyms and identifiers, such as CSRF and api_key. */

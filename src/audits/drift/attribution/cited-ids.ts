@@ -246,7 +246,8 @@ function resolveRepeats(links: readonly Link[]): Link[] {
     const { meaning, key, test } = link;
     const { entry, isNamed } = settled.get(key) ?? {};
     if (meaning.kind !== 'ambiguous' || !entry) return link;
-    // Outside any test it lists what the file covers. A test that a name does not reach may be another spec's.
+    // A reference outside any test lists what the file covers, so any candidate will do. One in a test may be another
+    // spec's, so it must already favour that entry, and the others must not have been settled by naming their spec.
     const agrees =
       test === undefined ? meaning.candidates.includes(entry) : !isNamed && meaning.candidates[0] === entry;
     return agrees ? { ...link, meaning: { kind: 'resolved', entry, evidence: 'neighbouring references' } } : link;

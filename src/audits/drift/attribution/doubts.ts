@@ -22,7 +22,7 @@ type Resolved = Attribution & { meaning: Extract<Meaning, { kind: 'resolved' }> 
 const fewestWords = 3;
 /** On the scale of a word that only one criterion has. */
 const scores = { leastSupport: 0.6, leastOwnSupport: 0.3, leastRival: 1.2, rivalLead: 0.3 };
-/** An item with little support is doubted once this many that are not cited have more. */
+/** A criterion that shares few words with the test is doubted once this many uncited ones of its spec share more. */
 const mostRivals = 5;
 
 /** The meanings, with each doubtful one made ambiguous, so that its test is only a candidate. */

@@ -111,7 +111,7 @@ export function isCrowded(pool: Pool): boolean {
   return pool.current.length >= shortlistLength;
 }
 
-/** The one entry whose spec was there when the line was written. So a new spec takes no test from an older one. */
+/** The only entry whose spec existed when the line was written. It keeps a new spec from taking an older one's tests. */
 function onlyOlderEntry(pool: Pool, { cameLater, oldestOf }: ProjectSignals): SpecEntry | undefined {
   const [first, second] = oldestOf(pool);
   return first && second && !cameLater(first) && cameLater(second) ? first : undefined;
@@ -121,7 +121,7 @@ function strongestSignal(signals: [LinkEvidence, number][]): LinkEvidence {
   return signals.reduce((best, signal) => (signal[1] > best[1] ? signal : best))[0];
 }
 
-/** How far the first is ahead, as a share of the lead that is needed.  */
+/** How far the first is ahead, as a share of the lead that is needed. */
 function confidence([first, second]: readonly Ranked[]): number {
   if (!first) return 0;
   return (first.score - Math.max(0, second?.score ?? 0)) / (second ? leadOver(second) : clearLead);

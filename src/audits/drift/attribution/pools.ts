@@ -55,7 +55,7 @@ export class Pools {
     };
     take(scopedKey);
     if (chosen.size === 0) take(key);
-    // A spec that gives its clauses ids of their own does not mean the whole by a clause that it lacks.
+    // FR-3b falls back on FR-3, but not in a spec that has FR-3a: there, a missing FR-3b is simply undefined.
     const hasNoClauses = ({ feature, key: whole }: SpecEntry): boolean =>
       !feature.entries.has(`${whole}a`) && !feature.entries.has(`${whole}.1`);
     if (!doubtful) take(parentKey(key), hasNoClauses);

@@ -120,7 +120,7 @@ export function withConfidence<Match extends { signals: Signals }>(
   });
 }
 
-/** Where several tests fit, none is likely to be the one, and yet it would be wrong to say that none was found. */
+/** Where several tests fit, each gets a low confidence. This keeps the best from being reported as "no test found". */
 function isWorthReading({ title, inTitles, inTest, sharedWords, cited }: Signals): boolean {
   return cited > 0 || (sharedWords >= 2 && title + inTitles + inTest >= 0.7);
 }

@@ -20,16 +20,17 @@ export function commentMarkOf(path: string): string | undefined {
 /** It names the spec by its path, so that it can mean no other. */
 export function citationOf(entry: SpecEntry): string {
   const { spec, id, prefix } = entry;
-  if (prefix !== titlePrefix) return inert(`Covers: ${spec} ${prefix === positionPrefix ? `Requirement ${id}` : id}`);
+  if (prefix !== titlePrefix)
+    return safeInComment(`Covers: ${spec} ${prefix === positionPrefix ? `Requirement ${id}` : id}`);
   // Scenarios of different requirements may share a title.
   const requirement = requirementOf(entry)?.id;
-  return inert(`Covers: ${requirement === undefined ? id : `${requirement} > ${id}`} (${spec})`);
+  return safeInComment(`Covers: ${requirement === undefined ? id : `${requirement} > ${id}`} (${spec})`);
 }
 
 /**
  * Takes out what means something even in a comment: a line end, Java's `\u`, PHP's `?>` and Python's `coding:`.
  * Titles are compared without their punctuation, so they still match.
  */
-function inert(text: string): string {
+function safeInComment(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029\\]|\?(?=>)|(?<=coding)[:=]/gu, ' ');
 }

@@ -161,7 +161,7 @@ export class SnapshotReader {
     return readTests(tree, files, this.#tests[withTitles ? 'titles' : 'ids'], reading);
   }
 
-  /** It parses none of them, and so gives some that do not. */
+  /** The test files that may cite these definitions. It parses none, so it also gives some that do not. */
   async testsThatMayCite(
     tree: FileTree,
     { testFiles }: Snapshot,

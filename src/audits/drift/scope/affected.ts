@@ -52,16 +52,16 @@ export async function analyseAffected(
   );
   const relisted = isListedAlike ? [] : differing(...both({ base, head }, listingsOf));
   const direct = new Set([...touched, ...relisted, ...(await citing(edited))]);
-  // The tests that are not read yet may be newer, so any rewording since these ones counts.
-  const glimpse = await head.analyse(direct, 'rewording');
-  const before = await base.analyse(direct, 'rewording', glimpse);
+  // A test that is not read yet may be newer than these, so every rewording since these counts as stale for now.
+  const firstPass = await head.analyse(direct, 'rewording');
+  const before = await base.analyse(direct, 'rewording', firstPass);
 
   const planRootOf = planRootFinder(head.snapshot);
   const roots = new Set([
     ...edited,
     ...[...touched].flatMap((path) => planRootOf(path) ?? []),
-    ...differing(referencesOf(before), referencesOf(glimpse)),
-    ...[...before.criteria, ...glimpse.criteria].flatMap(({ entry, credits, staleness }) =>
+    ...differing(referencesOf(before), referencesOf(firstPass)),
+    ...[...before.criteria, ...firstPass.criteria].flatMap(({ entry, credits, staleness }) =>
       staleness && credits.some(({ link }) => touched.has(link.path)) ? entry.feature.root : [],
     ),
     ...claimedTasks.flatMap(({ plan, source }) => {
@@ -72,7 +72,7 @@ export async function analyseAffected(
       );
     }),
   ]);
-  if (roots.size === 0) return { head: within(glimpse, roots), base: within(before, roots), roots };
+  if (roots.size === 0) return { head: within(firstPass, roots), base: within(before, roots), roots };
   const all = new Set([...direct, ...(await citing(roots))]);
   const after = await head.analyse(all);
   return { head: within(after, roots), base: within(await base.analyse(all, undefined, after), roots), roots };

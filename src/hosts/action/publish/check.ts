@@ -1,5 +1,5 @@
 import { error, notice, warning } from '@actions/core';
-import { count, shorten } from '../../../core/wording.js';
+import { shorten } from '../../../core/wording.js';
 import {
   createCheckRun,
   latestCheckOrigins,
@@ -40,7 +40,7 @@ export async function publishCheck(github: GitHub, publication: Publication): Pr
   const surplus = annotations.length - mostAnnotations;
   const notes =
     surplus > 0
-      ? [...report.notes, `${count(surplus, 'finding')} of the least grave have no annotation.`]
+      ? [...report.notes, `Only the ${mostAnnotations} gravest findings are annotated, which leaves out ${surplus}.`]
       : report.notes;
   const url = await createCheckRun(github, {
     name: await freeCheckName(github, publication),

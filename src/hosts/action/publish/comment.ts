@@ -6,7 +6,7 @@ import { keepComment, maxCommentBytes } from '../../../github/comments.js';
 import { rangePages } from '../../../github/history-queries.js';
 import { readPullHead } from '../../../github/open-pull-request.js';
 import { reaches } from '../../../report/findings.js';
-import { earlierPush, memoryOf } from '../../../report/progress.js';
+import { earlierPush, hiddenFindings } from '../../../report/progress.js';
 import { isWhole, type Report } from '../../../report/report.js';
 import { isWorseFromOtherJob, originOf } from './origin.js';
 import { commentMarker, markdownOf, type Publication } from './publication.js';
@@ -46,7 +46,7 @@ function isWorthSaying({ findings, accepted = [] }: Report): boolean {
 function textAfter(present: string, publication: Publication, maxBytes: number): string {
   const { report, trigger } = publication;
   const earlier = earlierPush(present, trigger.head);
-  const memory = `\n${memoryOf(report.findings, { head: trigger.head, earlier, isWhole: isWhole(report) })}`;
+  const memory = `\n${hiddenFindings(report.findings, { head: trigger.head, earlier, isWhole: isWhole(report) })}`;
   return markdownOf({ ...publication, report: { ...report, earlier } }, maxBytes - memory.length) + memory;
 }
 
