@@ -14,7 +14,12 @@ const [entry, folder] = process.argv.slice(2);
  */
 async function compact(source: string): Promise<string> {
   const options = { minifyWhitespace: true, legalComments: 'none', lineLimit: 200, target: 'node20' } as const;
-  return (await transform(source, options)).code;
+  return (await transform(eagerModules(source), options)).code;
+}
+
+/** V8 parses a `function` in brackets once. An arrow function it skims first, and parses again when it is called. */
+function eagerModules(source: string): string {
+  return source.replace(/^\/\*{3}\/ \((\([\w, ]*\)) => \{$/gm, '/***/ (function $1 {');
 }
 
 const { code, assets, stats } = await ncc(resolve(entry), { cache: false, quiet: true, target: 'es2022' });
