@@ -37,8 +37,9 @@ export function lookUpAll<Key, Value>(keys: Iterable<Key>, valueOf: (key: Key) =
 
 /** The items that share the highest score. */
 export function topScoring<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item[] {
-  const highest = items.reduce((score, item) => Math.max(score, scoreOf(item)), -Infinity);
-  return items.filter((item) => scoreOf(item) === highest);
+  const scores = items.map((item) => scoreOf(item));
+  const highest = scores.reduce((most, score) => Math.max(most, score), -Infinity);
+  return items.filter((_, index) => scores[index] === highest);
 }
 
 /** Orders by code unit, so that no machine's locale changes a result. */

@@ -1,5 +1,6 @@
 /* CODEOWNERS, as GitHub reads it. Its patterns are close to those of .gitignore, but no matcher for that fits them. */
 import { posix } from 'node:path';
+import { groupBy } from '../core/collections.js';
 import { readBytes } from '../sources/files/file-tree.js';
 import { decodeText } from '../sources/files/text.js';
 import type { Context } from './context.js';
@@ -15,6 +16,7 @@ interface Rule {
   /** Each is `**`, or the characters of one name, where an escaped character keeps its backslash. */
   segments: ('**' | string[])[];
   owners: string[];
+  index: number;
 }
 
 /** GitHub uses the first that exists. */
@@ -58,14 +60,22 @@ export function parseCodeOwners(text: string): CodeOwners {
     if (pattern === undefined) continue;
     const isUnsupported = pattern.startsWith('\\#') || /^!|[[\]]|\*{3}/.test(pattern.replace(/\\./g, '_'));
     if (isUnsupported || !owners.every((owner) => ownerPattern.test(owner))) invalidLines.push(index + 1);
-    else rules.push({ segments: segmentsOf(pattern), owners });
+    else rules.push({ segments: segmentsOf(pattern), owners, index });
   }
+  // A path can match only the rules whose last plain name it has, and those with none.
+  const byName = groupBy(rules, ({ segments }) =>
+    segments.map((segment) => [segment].flat().join('')).findLast((name) => !/[*?\\]/.test(name)),
+  );
   return {
     invalidLines,
     ownersOf(path) {
       const names = path.split('/').map((name) => Array.from(name));
       // The last match decides, and one without owners leaves the file with none.
-      return rules.findLast(({ segments }) => matches(segments, names, '**', matchesName))?.owners ?? [];
+      const near = [undefined, ...path.split('/')].flatMap((name) => byName.get(name) ?? []);
+      return (
+        near.sort((a, b) => a.index - b.index).findLast(({ segments }) => matches(segments, names, '**', matchesName))
+          ?.owners ?? []
+      );
     },
   };
 }

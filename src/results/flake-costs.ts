@@ -1,6 +1,6 @@
 /* What each flaky case has cost, and whether it has become stable. */
-import { clamp, memoize, sum, sumBy, uniq, uniqBy } from 'es-toolkit';
-import { compareText, groupBy } from '../core/collections.js';
+import { clamp, memoize, sum, sumBy, uniqBy } from 'es-toolkit';
+import { append, compareText, groupBy } from '../core/collections.js';
 import { secondsPerDay } from '../core/time.js';
 import { isoDay } from '../core/wording.js';
 import { indexOfTest } from './attempts.js';
@@ -47,6 +47,14 @@ export class FlakeHistory {
   readonly #runsOf = memoize((test: string) =>
     this.builds.filter((build) => this.#namesOf(test).some((name) => indexOfTest(build, name) >= 0)),
   );
+  /** By the name of the case. */
+  readonly #redRunsOf = memoize((test: string) => {
+    const runs = new Map<string, Build[]>();
+    for (const build of this.#runsOf(test))
+      for (const { name } of this.#failuresIn(build, test)) append(runs, name, build);
+    return runs;
+  });
+  readonly #flakesOf = memoize((test: string) => groupBy(this.#flakes.get(test) ?? [], ({ name }) => name));
 
   /** `builds` is oldest first, and `files` are those of the project now. */
   constructor(
@@ -64,8 +72,8 @@ export class FlakeHistory {
 
   /** The cases that have flaked and whose test still exists, costliest first. */
   cases(): FlakyCase[] {
-    const cases = [...this.#flakes].flatMap(([test, all]) =>
-      [...groupBy(all, ({ name }) => name)].map(([name, flakes]) => this.#describe(test, name, flakes)),
+    const cases = [...this.#flakes.keys()].flatMap((test) =>
+      [...this.#flakesOf(test)].map(([name, flakes]) => this.#describe(test, name, flakes)),
     );
     return cases
       .filter(({ test, unmapped }) => unmapped || this.files.has(test))
@@ -85,16 +93,16 @@ export class FlakeHistory {
 
   /** The names of the test's cases that have ever failed. */
   failedNames(test: string): string[] {
-    const failures = this.#runsOf(test).flatMap((build) => this.#failuresIn(build, test));
-    return uniq(failures.map(({ name }) => name));
+    return [...this.#redRunsOf(test).keys()];
   }
 
-  stabilityOf(test: string, isCase: (name: string) => boolean): Stability {
-    const flaked = new Set(this.#flakes.get(test)?.flatMap(({ name, run }) => (isCase(name) ? run.id : [])));
+  stabilityOf(test: string, names: readonly string[]): Stability {
+    const flaked = new Set(names.flatMap((name) => this.#flakesOf(test).get(name) ?? []).map(({ run }) => run.id));
+    const redRuns = new Set(names.flatMap((name) => this.#redRunsOf(test).get(name) ?? []));
     const runs = this.#runsOf(test).filter(
       ({ id, onDefaultBranch, edited }) => flaked.has(id) || (onDefaultBranch && !edited),
     );
-    const isRed = runs.map((build) => this.#failuresIn(build, test).some(({ name }) => isCase(name)));
+    const isRed = runs.map((build) => redRuns.has(build));
     const lastRed = isRed.lastIndexOf(true);
     const red = runs[lastRed];
     // Only failures are stored. With fewer cases, this one may have been skipped. A branch may have had more of its own.
@@ -130,7 +138,7 @@ export class FlakeHistory {
     const flaked = new Set(flakes.map(({ run }) => run.id));
     const flakyRuns = runs.filter(({ id }) => flaked.has(id));
     const lastFlake = flakyRuns.at(-1)?.time ?? 0;
-    const stability = this.stabilityOf(test, (other) => other === name);
+    const stability = this.stabilityOf(test, [name]);
     let status: FlakyCase['status'] = this.#newest - lastFlake > flakeLifetimeSeconds ? 'dormant' : 'flaky';
     if (stability.isFailing) status = 'failing';
     else if (isStable(stability)) status = 'stable';

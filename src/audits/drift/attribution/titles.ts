@@ -1,5 +1,6 @@
 /* OpenSpec has no ids: a test cites a requirement or a scenario by repeating its title. */
 import { posix } from 'node:path';
+import { memoize } from 'es-toolkit';
 import { addTo, append, groupBy, topScoring } from '../../../core/collections.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import { requirementOf, type Feature, type SpecEntry } from '../features.js';
@@ -31,6 +32,8 @@ const mostSeparators = 16;
 const distinctiveLength = 3;
 /** No test repeats a title of this many words by chance. */
 const uniqueLength = 5;
+/** Many scenarios may share a title, and each test of that title weighs them all. */
+const [wordsOfTitle, lengthOfTitle] = [memoize((title: string) => keywordsOf(title)), memoize(lengthOf)];
 
 export function indexTitles(features: readonly Feature[]): TitleIndex {
   const index: TitleIndex = { byTitle: new Map(), byNameWord: new Map() };
@@ -70,14 +73,15 @@ export function attributeTitles(path: string, digest: TestDigest, index: TitleIn
     )?.features;
     const isNamed = (entry: SpecEntry): boolean => named?.includes(entry.feature) ?? false;
     const isDistinctive = ({ id, parent }: SpecEntry): boolean =>
-      lengthOf(id) >= (parent ? distinctiveLength : 2) || (!parent && titleKey(title) === titleKey(id));
+      lengthOfTitle(id) >= (parent ? distinctiveLength : 2) || (!parent && titleKey(title) === titleKey(id));
     let candidates = entries.filter((entry) => isDistinctive(entry) || isNamed(entry) || cites(entry));
 
     const around = titlesAround(test, digest, commentsByTest);
     const subject = keywordsOf(`${posix.basename(path).replace(/\..*/, '')} ${around}`);
     const nameScores = scoreNames(subject, index);
+    const wordsAround = keywordsOf(around);
     const closeness = (entry: SpecEntry): number =>
-      overlapCoefficient(keywordsOf(requirementOf(entry)?.id ?? ''), keywordsOf(around));
+      overlapCoefficient(wordsOfTitle(requirementOf(entry)?.id ?? ''), wordsAround);
     const followsRequirement = (entry: SpecEntry): boolean =>
       matchesByLine
         .get(line)

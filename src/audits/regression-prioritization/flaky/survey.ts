@@ -55,7 +55,10 @@ export async function surveyFlakes(
   }));
   const quarantines = entries.map((entry): Quarantine => {
     const test = testOf(entry);
-    const stability = history.stabilityOf(test, (name) => covers(entry, { test, name }));
+    const stability = history.stabilityOf(
+      test,
+      history.failedNames(test).filter((name) => covers(entry, { test, name })),
+    );
     let status: Quarantine['status'] = isStable(stability) ? 'releasable' : 'active';
     if (hasEnded(entry, now)) status = 'ended';
     else if (!history.exists(test)) status = 'unknown-test';
