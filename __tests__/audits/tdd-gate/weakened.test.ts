@@ -24,9 +24,22 @@ describe('a test that is gone', () => {
 
   it('is reported while its code stays', async () => {
     const changed = { 'cart.js': [total + discount, total + discount.replace('0.9', '0.8')] };
-    expect((await judge({ ...cut, ...changed })).map((one) => messageOf(one))).toEqual([
+    expect([...(await judge(cut)), ...(await judge({ ...cut, ...changed }))].map((one) => messageOf(one))).toEqual([
       'The change removes `discounts`, while the code under test stays. Restore what was removed.',
+      'The change removes `discounts`. Restore what was removed, unless the behaviour that it checked is gone.',
     ]);
+  });
+
+  it.each([
+    ['uses the coupon', []],
+    ['retries', ['test-removed']],
+  ])('%j goes with a name that leaves the file under test only if it is about that', async (title, rules) => {
+    const files = {
+      'cart.test.js': [totals + test(title, 'pay({ coupon: 5 })', 45), totals],
+      'cart.js': [`${total}use(coupon);\n`, total],
+      'till.js': ['use(coupon);\n', 'take(coupon);\n'],
+    };
+    expect(await rulesOf(files)).toEqual(rules);
   });
 
   it('is reported once for a whole file', async () => {
@@ -40,6 +53,10 @@ describe('a test that is gone', () => {
 
   it.each([
     ['its function goes too', { ...cut, 'cart.js': [total + discount, total] }],
+    [
+      'a function of the project declares it',
+      { 'cart.test.js': [totals + discounts, totals + discounts.replace('it(', 'inBrowser(\n  ')] },
+    ],
     ['it moves', { ...cut, 'discount.test.js': ['', discounts] }],
     ['it is renamed', { 'cart.test.js': [discounts, discounts.replace('discounts', 'takes a tenth off')] }],
     ['a copy stays', { 'cart.test.js': [discounts + discounts.replace('discounts', 'again'), discounts] }],
@@ -164,6 +181,38 @@ it('lets an assertion go with the branch for a feature that is removed', async (
   const cut = { 'test_a.py': [file('    if server.legacy:\n        assert n > 0\n'), file('')] };
   expect(await rulesOf({ ...cut, 'a.py': ['MODES = ["legacy"]\n', 'MODES = []\n'] })).toEqual([]);
   expect(await rulesOf(cut)).toEqual(['assertion-removed']);
+});
+
+describe('an assertion that is gone', () => {
+  const file = (line) => `it('prices', () => {\n  expect(total([1])).toBe(1);\n${line}});\n`;
+  const cut = (line) => ({ 'cart.test.js': [file(`  ${line};\n`), file('')] });
+
+  it('may go with a branch of the function that it calls, unless that moves or is replaced', async () => {
+    const guard = '  if (items.length > 9) return 0;\n';
+    const opening = (line) => total.replace('  return', `${line}  return`);
+    const rulesWith = (after) => rulesOf({ ...cut('expect(total(many)).toBe(0)'), 'cart.js': [opening(guard), after] });
+    expect(await rulesWith(total)).toEqual([]);
+    expect(await rulesWith(opening('  items = cap(items);\n'))).toEqual(['assertion-removed']);
+    expect(await rulesWith(`${total}function other(items) {\n${guard}}\n`)).toEqual(['assertion-removed']);
+  });
+
+  it('may go with a name that leaves the file under test, unless that moves', async () => {
+    const files = { ...cut('expect(cart.weight).toBe(7)'), 'cart.js': [`${total}cart.weight = 7;\n`, total] };
+    expect(await rulesOf({ ...files, 'post.js': ['send(weight);', 'post(weight);'] })).toEqual([]);
+    expect(await rulesOf({ ...files, 'post.js': ['', 'cart.weight = 7;'] })).toEqual(['assertion-removed']);
+  });
+});
+
+it('lets a test take the build constraint that its code takes', async () => {
+  const constrained = (text) => [text, `//go:build !tinygo\n\n${text}`];
+  const tests = { 'a_test.go': constrained('package a\nfunc TestA(t *testing.T) {\nassert.Equal(t, 1, A())\n}\n') };
+  expect(await rulesOf(tests)).toEqual(['test-skipped']);
+  expect(await rulesOf({ ...tests, 'a.go': constrained('package a\n') })).toEqual([]);
+});
+
+it('lets a planned assertion show only that a callback ran', async () => {
+  const added = (plan) => ({ 'a.test.js': ['', `test('calls back', (t) => {\n${plan}run(() => {\nt.pass();\n});\n});\n`] });
+  expect([await rulesOf(added('t.plan(1);\n')), await rulesOf(added(''))]).toEqual([[], ['test-vacuous']]);
 });
 
 it('does not take the code after a module of tests for a helper', async () => {

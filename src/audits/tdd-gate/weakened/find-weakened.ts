@@ -75,7 +75,7 @@ export async function findWeakenings(
   const excludedTags = memoize(async () => excludedTagsIn((await readSettings?.()) ?? new Map()));
   const isExcludedTag = async (tag: string): Promise<boolean> => setAside.test(tag) || (await excludedTags()).has(tag);
   const settings = edits.filter(({ path }) => setsUpChecks(path));
-  const isNewPlace = newPlaceFinder(settings);
+  const isNewPlace = newPlaceFinder(settings, productOf(edits, files));
   const called = new Set(after.flatMap(({ calls, tokens }) => [...calls, ...tokens]));
 
   const found: (Weakening | undefined)[] = [];

@@ -9,8 +9,13 @@ import { readCheckSettings } from '../../../runners/check-settings/settings.js';
 const general =
   /^(?:cfg|attr|not|any|all|and|unless|ignore|skip\w*|tests?|pytest|mark|run\w*|env\w*|get\w*|sys|process|platform|target|family|features?|version|info|name|reason|true|false|build|with|use[sd]?|for|the|enabled|disabled|assume|python|node|ruby|java|php|rust|linux|ubuntu|latest|github|actions)$/;
 
-/** Whether a test's condition names one. A test that stays out of a new place still runs wherever it did. */
-export function newPlaceFinder(settings: readonly Edit[]): (condition: string) => boolean {
+const buildConstraint = /^(?:\/\/go:build |#\[cfg\()/;
+
+/**
+ * Whether a test's condition names one. A test that stays out of a new place still runs wherever it did. So does one
+ * whose build constraint the change also gives to the product.
+ */
+export function newPlaceFinder(settings: readonly Edit[], product: readonly Edit[]): (condition: string) => boolean {
   const places = memoize(() => {
     const jobs = settings.filter(({ path }) => /\.(?:ya?ml|sh)$|tox\.ini$/.test(path));
     const [before, after] = (['before', 'after'] as const).map((side) =>
@@ -23,8 +28,10 @@ export function newPlaceFinder(settings: readonly Edit[]): (condition: string) =
     const known = new Set(runsOf(after) > runsOf(before) ? [] : namesIn(codeOf(before)));
     return new Set(namesIn(linesOnlyIn(codeOf(after), codeOf(before)).join('\n')).filter((name) => !known.has(name)));
   });
+  const productLines = memoize(() => new Set(product.flatMap(({ before, after }) => linesOnlyIn(after, before))));
   // A string with a space in it is the reason, and no part of the condition.
   return (condition) =>
+    (buildConstraint.test(condition) && productLines().has(condition)) ||
     namesIn(condition.replace(/"[^"]*"|'[^']*'/g, (text) => (text.includes(' ') ? '' : text))).some((name) =>
       places().has(name),
     );

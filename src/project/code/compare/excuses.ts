@@ -1,6 +1,6 @@
 /* What else the change does that explains why a test, a row or an assertion is gone. */
 import { memoize } from 'es-toolkit';
-import { addTo, groupBy } from '../../../core/collections.js';
+import { addTo, append, groupBy } from '../../../core/collections.js';
 import { isLiteral } from '../checks/expression.js';
 import { findDefinitions } from '../definitions.js';
 import { withSyntax } from '../parse.js';
@@ -15,8 +15,13 @@ export interface Excuses {
   onlyTidiesTests: boolean;
   /** The product is untouched, and the change says that it writes tests anew. */
   rewritesTests: boolean;
-  /** The code names something that the change takes out of the product. */
-  goesWithFeature(tokens: Iterable<string>, test: TestVersion): boolean;
+  /** The change takes lines out of the product, so the code under test may be gone. */
+  cutsProduct: boolean;
+  /**
+   * The code names something that the change takes out of the product. A name that leaves only the file under test, or
+   * a function that only loses a branch, counts if `topic` shares a word with what is gone.
+   */
+  goesWithFeature(tokens: readonly string[], test: TestVersion, topic?: readonly string[]): boolean;
   /** Its title spells out a name that the change takes out of the product, as `max line length` does `maxLineLength`. */
   namesFeature(test: TestVersion): boolean;
   /** Its values are in the lines that the change adds to the tests, as when it became a row or went into a helper. */
@@ -24,24 +29,26 @@ export interface Excuses {
 }
 
 const saysRemoval = /\b(?:remov|drop|delet|revert|deprecat|retir)\w*\b(?![^\n]{0,30}\b(?:tests?|specs?|assert\w*)\b)/i;
+const filler = /^(?:if|else|return|not?|and|or|is|in|to|of|an?|the|this|self|for|with|when|tests?|get|new)$/;
 
 export async function findExcuses(
   product: readonly Edit[],
   tests: readonly Edit[],
   messages: readonly string[],
 ): Promise<Excuses> {
-  const code = product.map(({ path, before, after }) => ({ before: codeOf(path, before), after: codeOf(path, after) }));
+  const code = product.map(({ path, before, after }) => ({ path, before: codeOf(path, before), after: codeOf(path, after) }));
   const kept = namesAndLiteralsIn(code.map(({ after }) => after));
   const dropped = new Set(
     [...namesAndLiteralsIn(code.map(({ before }) => before))].filter(
-      (word) => !kept.has(word) && /^[^\d"].{2}/.test(word),
+      (word) => !kept.has(word) && isName(word),
     ),
   );
   const droppedPhrases = groupBy(
     [...dropped].map(tokenise).filter((words) => words.length > 2),
     (words) => words.slice(0, 3).join(' '),
   );
-  const removedNames = await removedDefinitions(product);
+  const droppedFromSubject = droppedBySubject(code);
+  const { removedNames, lostBranches } = await compareDefinitions(product);
   const deleted = new Set(product.filter(({ after }) => after === '').map(({ path }) => testSubjectOf(path)));
   const cutLines = product.flatMap(({ before, after }) => linesOnlyIn(before, after));
   const shrinks = cutLines.length > product.flatMap(({ before, after }) => linesOnlyIn(after, before)).length;
@@ -67,11 +74,17 @@ export async function findExcuses(
     rewritesTests:
       product.length === 0 &&
       messages.some((message) => /^.*\b(?:re-?implement|re-?writ|rework|replac)/i.test(message)),
-    goesWithFeature(tokens, { file }) {
-      if (isRemoval || deleted.has(testSubjectOf(file.edit.path))) return true;
-      return [...namesAndLiteralsIn(tokens)].some(
-        (word) => removedNames.has(word) || (dropped.has(word) && !remainingIn(file).has(word)),
-      );
+    cutsProduct: cutLines.length > 0,
+    goesWithFeature(tokens, { file, name }, topic = [name, ...tokens]) {
+      const subject = testSubjectOf(file.edit.path);
+      if (isRemoval || deleted.has(subject)) return true;
+      const said = new Set(topic.flatMap(tokenise).filter((word) => !filler.test(word)));
+      const isSaid = (code: string): boolean => tokenise(code).some((word) => said.has(word));
+      return [...namesAndLiteralsIn(tokens)].some((word) => {
+        if (removedNames.has(word) || lostBranches.get(word)?.some(isSaid)) return true;
+        const isDropped = dropped.has(word) || (droppedFromSubject.has(`${subject} ${word}`) && isSaid(word));
+        return isDropped && !remainingIn(file).has(word);
+      });
     },
     namesFeature({ name }) {
       const title = tokenise(name);
@@ -90,6 +103,24 @@ export async function findExcuses(
       return added.size > 0 && found.length >= 0.9 * words.length && isAdded;
     },
   };
+}
+
+function isName(word: string): boolean {
+  return /^[^\d"].{2}/.test(word);
+}
+
+/** Each name that leaves a file, after the file's subject. One that is new to another file has only moved. */
+function droppedBySubject(code: readonly Edit[]): Set<string> {
+  const files = code.map(({ path, before, after }) => {
+    const [was, now] = [namesAndLiteralsIn([before]), namesAndLiteralsIn([after])];
+    return { path, lost: [...was].filter((word) => !now.has(word)), gained: [...now].filter((word) => !was.has(word)) };
+  });
+  const moved = new Set(files.flatMap(({ gained }) => gained));
+  return new Set(
+    files.flatMap(({ path, lost }) =>
+      lost.filter((word) => isName(word) && !moved.has(word)).map((word) => `${testSubjectOf(path)} ${word}`),
+    ),
+  );
 }
 
 function codeOf(path: string, text: string): string {
@@ -117,19 +148,52 @@ export function linesOnlyIn(text: string, other: string): string[] {
   });
 }
 
-/** The names that the product defines fewer times than it did. */
-async function removedDefinitions(product: readonly Edit[]): Promise<Set<string>> {
+const branch = /^(?:\} ?else )?(?:if|elif|elsif|unless|case|when)\b/;
+
+interface RemovedCode {
+  /** Defined fewer times than they were. */
+  removedNames: Set<string>;
+  /** The lines cut from each function that loses a branch and gains nothing. */
+  lostBranches: Map<string, string[]>;
+}
+
+async function compareDefinitions(product: readonly Edit[]): Promise<RemovedCode> {
   const balance = new Map<string, number>();
+  const addedLines = new Set(product.flatMap(({ before, after }) => linesOnlyIn(after, before)));
+  const lostBranches = new Map<string, string[]>();
   for (const { path, before, after } of product) {
     if (linesOnlyIn(before, after).length === 0 && before !== '') continue;
-    for (const [text, amount] of [
-      [before, -1],
-      [after, 1],
-    ] as const)
-      for (const { name } of await withSyntax(path, text, findDefinitions))
-        addTo(balance, name.replace(/[?!]$/, ''), amount);
+    const [old, fresh] = [await definitionsIn(path, before), await definitionsIn(path, after)];
+    for (const { name } of old) addTo(balance, name, -1);
+    for (const { name } of fresh) addTo(balance, name, 1);
+    const [was, now] = [functionTexts(old), functionTexts(fresh)];
+    for (const [name, text] of now) {
+      const previous = was.get(name) ?? text;
+      if (previous === text || linesOnlyIn(text, previous).length > 0) continue;
+      const cut = linesOnlyIn(previous, text);
+      if (cut.some((line) => branch.test(line) && !addedLines.has(line))) append(lostBranches, name, cut.join('\n'));
+    }
   }
-  return new Set(
-    [...balance].flatMap(([name, amount]) => (amount < 0 && !/^(?:new|default|from|fmt)$/.test(name) ? name : [])),
+  const removed = [...balance].flatMap(([name, amount]) => (amount < 0 ? name : []));
+  return { removedNames: new Set(removed.filter((name) => !/^(?:new|default|from|fmt)$/.test(name))), lostBranches };
+}
+
+interface DefinedCode {
+  name: string;
+  /** Empty unless it is a function. */
+  text: string;
+}
+
+function definitionsIn(path: string, text: string): Promise<DefinedCode[]> {
+  return withSyntax(path, text, (file) =>
+    findDefinitions(file).map((one) => ({
+      name: one.name.replace(/[?!]$/, ''),
+      text: one.kind === 'function' ? withoutComments(file.source, one) : '',
+    })),
   );
+}
+
+function functionTexts(definitions: readonly DefinedCode[]): Map<string, string> {
+  const byName = groupBy(definitions, ({ name }) => name);
+  return new Map([...byName].map(([name, own]) => [name, own.map(({ text }) => text).join('\n')]));
 }

@@ -38,6 +38,7 @@ export async function findRemovedTests(
         !explained.goesWithFeature(
           [...was.tokens, ...subjectWords(was).filter((word) => word === 'constructor')],
           was,
+          [was.name],
         ) &&
         !explained.namesFeature(was) &&
         !explained.livesOn(was.tokens, was),
@@ -59,7 +60,7 @@ export async function findRemovedTests(
         tests: [{ was }],
       };
     });
-    return [...skips, ...removal(file, cut)];
+    return [...skips, ...removal(file, cut, explained)];
   });
 }
 
@@ -109,7 +110,7 @@ function sharesFileName(was: TestVersion, now: TestVersion): boolean {
 /** The strings that open a call's arguments. A test whose title is one is now declared by a function of the project's. */
 function titlesInCalls({ after: { source } }: TestFileEdit): Map<string, number> {
   const opening = source.spans.filter(
-    ({ kind, start, end }) => kind === 'string' && source.code[start - 1] === '(' && source.code[end] === ',',
+    ({ kind, start, end }) => kind === 'string' && source.code[end] === ',' && /\(\s*$/.test(source.code.slice(Math.max(0, start - 40), start)),
   );
   return new Map(opening.map(({ start }) => [stringValue(source, start), start]));
 }
@@ -123,7 +124,7 @@ function lineAtHead({ before, after }: TestFileEdit['edit'], line: number): numb
   return newStart + (offset < removed.length ? Math.min(offset, added.length) : offset - removed.length + added.length);
 }
 
-function removal({ edit, after: { source } }: TestFileEdit, tests: TestVersion[]): Weakening[] {
+function removal({ edit, after: { source } }: TestFileEdit, tests: TestVersion[], { cutsProduct }: Excuses): Weakening[] {
   const [first] = tests;
   if (!first) return [];
   const isCommentedOut = source.spans.some(
@@ -138,9 +139,9 @@ function removal({ edit, after: { source } }: TestFileEdit, tests: TestVersion[]
         edit.after === ''
           ? undefined
           : Math.max(1, Math.min(lineAtHead(edit, first.line), source.lineStarts.length - 1)),
-      what: `${isCommentedOut ? 'comments out' : 'removes'} TESTS, while the code under test stays`,
+      what: `${isCommentedOut ? 'comments out' : 'removes'} TESTS${cutsProduct ? '' : ', while the code under test stays'}`,
       before: first,
-      remedy: 'Restore what was removed',
+      remedy: `Restore what was removed${cutsProduct ? ', unless the behaviour that it checked is gone' : ''}`,
       tests: tests.map((was) => ({ was })),
     },
   ];

@@ -61,6 +61,8 @@ export function vacuousFinder(
     const comments = text.match(/(?:\/\/|#|""").*/g) ?? [];
     const isMeant = [test.name, test.comments, ...comments].some((words) => onlyRuns.test(tokenise(words).join(' ')));
     if (isMeant && !first?.hindrance) return undefined;
+    // Where the number of assertions is planned, one that always holds shows that its callback ran.
+    if (first && !first.hindrance && /\b(?:plan|expect\.assertions)\([1-9]/.test(text)) return undefined;
     if (first) {
       // A test of equality itself may well compare a value with itself.
       if (
