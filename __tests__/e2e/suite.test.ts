@@ -51,8 +51,8 @@ describe('the root action', () => {
     expect(github.requests.filter(({ graphql }) => graphql?.includes('createCommitOnBranch'))).toHaveLength(1);
     for (const report of ['test-debt', 'drift'])
       expect(github.remote.file(`docs/test-readiness/${report}.md`, 'main')).toBeDefined();
-    expect(summary).toMatch(/^- \*\*tdd-gate\*\*: ⚪\sSkipped\. \w/m);
-    expect(summary).toMatch(/^- \*\*test-optimizer\*\*: ⚪\sSkipped\. \w/m);
+    expect(summary).toMatch(/^- \*\*TDD gate\*\*: ⚪\sSkipped\. \w/m);
+    expect(summary).toMatch(/^- \*\*Test speed plan\*\*: ⚪\sSkipped\. \w/m);
   });
 
   test('is neutral, and fails no build, when none of its audits applies', async () => {
@@ -165,7 +165,7 @@ describe('hindsight with no command', () => {
   test('says in a line why an audit is skipped, and folds away how to use it', async () => {
     const { dir } = plannedRepo([12, 1]);
     const { stdout } = await hindsight(dir, []);
-    expect(stdout).toContain('- drift: Skipped. No criteria were found.\n');
+    expect(stdout).toContain('- Drift between specs and tests: Skipped. No criteria were found.\n');
     expect(stdout).not.toContain('--specs');
     expect((await hindsight(dir, ['--details'])).stdout).toContain('--specs');
   });
@@ -177,7 +177,7 @@ describe('hindsight with no command', () => {
 
   test('does not claim to have searched the history of a shallow clone', async () => {
     const { stdout } = await hindsight(healthyRepo().clone('--depth=1').dir, []);
-    expect(stdout).toMatch(/^- regression-prioritization: Skipped\. .*shallow/m);
+    expect(stdout).toMatch(/^- Regressions: Skipped\. .*shallow/m);
   });
 
   test('leaves out an audit that is turned off, unless --audits names it', async () => {

@@ -85,11 +85,7 @@ function withLoosenedChecks(report: Report, loosened: readonly Finding[], fails:
     findings: [...loosened, ...findings],
     document: {
       ...document,
-      verdict: [
-        lead,
-        fails ? ', which fails the run. Apart from that: ' : '. Apart from that: ',
-        ...inlinesOf(document.verdict),
-      ],
+      verdict: [lead, fails ? ', which fails the run. ' : '. ', ...inlinesOf(document.verdict)],
       blocks: report.leadsWithFindings ? document.blocks : [findingList(loosened), ...document.blocks],
     },
   };

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Audit } from '../audits/audit.js';
 import { Caveats } from '../core/caveats.js';
 import type { Context } from '../project/context.js';
-import { auditNames } from '../config/audit-names.js';
+import { auditNames, auditTitles } from '../config/audit-names.js';
 import type { AuditConfig } from '../config/config.js';
 import { resolveSettings } from '../config/settings.js';
 import { describeFailure, NothingToAnalyse, UsageError } from '../core/errors.js';
@@ -58,13 +58,14 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
   const results = await runSideBySide(enabled, { ...context, claimedTasks }, request);
   for (const audit of chosen) {
     const result = results.get(audit);
-    if (!result) skipped.push({ audit: audit.name, reason: 'It is turned off in the config file.' });
+    const names = { audit: audit.name, title: auditTitles[audit.name] };
+    if (!result) skipped.push({ ...names, reason: 'It is turned off in the config file.' });
     else if ('outcome' in result) outcomes.push(result.outcome);
     else if (result.error instanceof NothingToAnalyse)
-      skipped.push({ audit: audit.name, reason: result.error.problem, remedy: result.error.remedy });
+      skipped.push({ ...names, reason: result.error.problem, remedy: result.error.remedy });
     else
       broken.push({
-        audit: audit.name,
+        ...names,
         reason:
           result.error instanceof UsageError ? result.error.message : 'It ran into a bug. The log has the details.',
         error: result.error,

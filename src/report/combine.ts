@@ -23,6 +23,7 @@ import { partialWarning, withAccepted, type Report } from './report.js';
 
 export interface AuditWithoutReport {
   audit: string;
+  title: string;
   reason: string;
   /** How to make the audit apply. Most readers never want to, so it folds away. */
   remedy?: string;
@@ -52,7 +53,7 @@ export function combineReports(reports: readonly Report[], suite: SuiteFacts): R
       title: 'Hindsight',
       verdict: verdictOn(reports, findings, accepted, suite),
       blocks: [
-        list(broken.map(({ audit, reason }) => [strong(audit), ': ', status('bad', 'Did not finish'), `. ${reason}`])),
+        list(broken.map(({ title, reason }) => [strong(title), ': ', status('bad', 'Did not finish'), `. ${reason}`])),
         ...(change ? [...claimBlocks(change), ...recordedBlocks(change.results)] : []),
         ...(change && reports.length > 0 ? changeBlocks(reports, skipped) : projectBlocks(reports, skipped)),
       ],
@@ -79,8 +80,8 @@ export function combineReports(reports: readonly Report[], suite: SuiteFacts): R
 
 /** On a whole project, every audit's verdict is in view, with its details folded below. */
 function projectBlocks(reports: readonly Report[], skipped: readonly AuditWithoutReport[]): Block[] {
-  const remedies = skipped.flatMap(({ audit, remedy }) =>
-    remedy === undefined ? [] : [[strong(audit), `: ${remedy}`]],
+  const remedies = skipped.flatMap(({ title, remedy }) =>
+    remedy === undefined ? [] : [[strong(title), `: ${remedy}`]],
   );
   return [
     list([...reports.map(lineOf), ...skipped.map(skippedLine)]),
@@ -117,11 +118,11 @@ function lineOf({ document }: Report): Phrase {
   return [strong(document.title), ': ', ...inlinesOf(document.verdict)];
 }
 
-function skippedLine({ audit, reason }: AuditWithoutReport): Phrase {
-  return [strong(audit), ': ', status('muted', 'Skipped'), `. ${reason}`];
+function skippedLine({ title, reason }: AuditWithoutReport): Phrase {
+  return [strong(title), ': ', status('muted', 'Skipped'), `. ${reason}`];
 }
 
-function inFull({ audit, reason, remedy }: AuditWithoutReport): AuditWithoutReport {
+function inFull({ audit, reason, remedy }: AuditWithoutReport): Pick<AuditWithoutReport, 'audit' | 'reason'> {
   return { audit, reason: remedy === undefined ? reason : `${reason} ${remedy}` };
 }
 

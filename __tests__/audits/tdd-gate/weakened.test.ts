@@ -211,7 +211,9 @@ it('lets a test take the build constraint that its code takes', async () => {
 });
 
 it('lets a planned assertion show only that a callback ran', async () => {
-  const added = (plan) => ({ 'a.test.js': ['', `test('calls back', (t) => {\n${plan}run(() => {\nt.pass();\n});\n});\n`] });
+  const added = (plan) => ({
+    'a.test.js': ['', `test('calls back', (t) => {\n${plan}run(() => {\nt.pass();\n});\n});\n`],
+  });
   expect([await rulesOf(added('t.plan(1);\n')), await rulesOf(added(''))]).toEqual([[], ['test-vacuous']]);
 });
 

@@ -57,6 +57,6 @@ function verdictOn(
   const isRed = worse.some(({ flag, isInferred }) => flag === 'red' && !isInferred);
   // A release or a quarter is judged against the repository's usual ratio, so its flag alone asks nothing of anyone.
   const tone = isPeriod(source) ? 'muted' : isRed ? 'bad' : 'caution';
-  const moves = worse.map((milestone) => `${nameInProse(milestone)} to ${milestone.flag}`);
-  return [status(tone, `This change takes ${enumerate(moves, 3)}`), '.'];
+  const moves = worse.map((milestone) => `of ${nameInProse(milestone)} to ${milestone.flag}`);
+  return [status(tone, `This change raises the flag ${enumerate(moves, 3)}`), '.'];
 }

@@ -49,7 +49,7 @@ function worsened(milestone: AssessedMilestone, assessment: RatioAssessment): Fi
       rule: 'flag-worsened',
       subject: id,
       level: levelOf(milestone, assessment),
-      message: `This change takes ${id} from ${before.flag} to ${flag}: ${figures(milestone, assessment)}.`,
+      message: `This change raises the flag of ${id} from ${before.flag} to ${flag}: ${figures(milestone, assessment)}.`,
       ...locate([...responsible.flatMap(({ tasks }) => tasks.map(({ place }) => place)), milestone.place], responsible),
     },
   ];

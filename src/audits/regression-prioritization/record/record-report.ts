@@ -113,7 +113,7 @@ function recordDocument({ read, testsRun, failures, storing, similar }: Recordin
   const nextStep = isIncomplete ? 'Check that every test ran and wrote its report.' : undefined;
   return {
     title: 'Test results',
-    verdict: [lead, `: ${scopeOf(read)}${others.length > 0 ? `, with ${enumerate(others)}` : ''}.`],
+    verdict: [lead, `. Read ${scopeOf(read)}${others.length > 0 ? `, with ${enumerate(others)}` : ''}.`],
     nextStep:
       fresh.length > 0 ? 'Start with these. None is known to be flaky or to fail on the default branch.' : nextStep,
     blocks: [

@@ -36,12 +36,14 @@ export async function findExcuses(
   tests: readonly Edit[],
   messages: readonly string[],
 ): Promise<Excuses> {
-  const code = product.map(({ path, before, after }) => ({ path, before: codeOf(path, before), after: codeOf(path, after) }));
+  const code = product.map(({ path, before, after }) => ({
+    path,
+    before: codeOf(path, before),
+    after: codeOf(path, after),
+  }));
   const kept = namesAndLiteralsIn(code.map(({ after }) => after));
   const dropped = new Set(
-    [...namesAndLiteralsIn(code.map(({ before }) => before))].filter(
-      (word) => !kept.has(word) && isName(word),
-    ),
+    [...namesAndLiteralsIn(code.map(({ before }) => before))].filter((word) => !kept.has(word) && isName(word)),
   );
   const droppedPhrases = groupBy(
     [...dropped].map(tokenise).filter((words) => words.length > 2),

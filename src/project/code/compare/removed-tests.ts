@@ -110,7 +110,8 @@ function sharesFileName(was: TestVersion, now: TestVersion): boolean {
 /** The strings that open a call's arguments. A test whose title is one is now declared by a function of the project's. */
 function titlesInCalls({ after: { source } }: TestFileEdit): Map<string, number> {
   const opening = source.spans.filter(
-    ({ kind, start, end }) => kind === 'string' && source.code[end] === ',' && /\(\s*$/.test(source.code.slice(Math.max(0, start - 40), start)),
+    ({ kind, start, end }) =>
+      kind === 'string' && source.code[end] === ',' && /\(\s*$/.test(source.code.slice(Math.max(0, start - 40), start)),
   );
   return new Map(opening.map(({ start }) => [stringValue(source, start), start]));
 }
@@ -124,7 +125,11 @@ function lineAtHead({ before, after }: TestFileEdit['edit'], line: number): numb
   return newStart + (offset < removed.length ? Math.min(offset, added.length) : offset - removed.length + added.length);
 }
 
-function removal({ edit, after: { source } }: TestFileEdit, tests: TestVersion[], { cutsProduct }: Excuses): Weakening[] {
+function removal(
+  { edit, after: { source } }: TestFileEdit,
+  tests: TestVersion[],
+  { cutsProduct }: Excuses,
+): Weakening[] {
   const [first] = tests;
   if (!first) return [];
   const isCommentedOut = source.spans.some(
