@@ -120,7 +120,8 @@ async function measured(shop: Shop) {
     hindsightJson(repo.dir, ['test', '--test-command', shop.command, '--no-memory', '--retries=0', ...flags], {
       env: { MARKS: scratchFolder() },
     });
-  expect(await run()).toMatchObject({ exitCode: 0, result: { cases: { passed: 4 } } });
+  const stderr = expect.not.stringContaining('of statements');
+  expect(await run()).toMatchObject({ exitCode: 0, stderr, result: { cases: { passed: 4 } } });
   expect(repo.git('status', '--porcelain')).toBe('');
   const edit = (path: string, from?: string, to = '') => {
     repo.git('checkout', '.');

@@ -60,7 +60,7 @@ export interface Invocation {
   args: string[];
   variables: NodeJS.ProcessEnv;
   /** Takes each line of standard output, and gives the text to show in its place. */
-  display?(line: string): string;
+  display?: ((line: string) => string) | undefined;
   /** Undefined if the runner reported nothing. */
   read(succeeded: boolean): Promise<RunResults | undefined>;
 }

@@ -50,15 +50,25 @@ export const goProbe: ReachProbe = async (invocation, launch) => {
   const exec = [...wrapper, folder, covered ? 'on' : 'off'].map((word) => `'${word}'`).join(' ');
   const flags = quoteArguments([`-exec=${exec}`, ...(covered ? [`-coverpkg=${covered}`] : [])]);
   const words = [...go.program, ...go.flags, flags, ...go.packages, ...go.laterFlags, ...go.rest];
+  const { display } = invocation;
   return {
     ...invocation,
     line: go.before + words.join(' '),
+    display: display && covered ? (line) => display(withoutCoverage(line)) : display,
     read(succeeded) {
       writeRecords(folder, covered ? modules : undefined);
       return invocation.read(succeeded);
     },
   };
 };
+
+/** Go reports on the coverage that the user did not ask for, with a list of every covered package. */
+function withoutCoverage(event: string): string {
+  if (event.includes('"Test":')) return event;
+  return event
+    .replace(/(?:\\t)*coverage: (?:[\d.]+% of statements|\[no statements\])[^"\\]*/, '')
+    .replace('"Output":"\\n"', '"Output":""');
+}
 
 /** Only those that a test links, since Go starts a program to report on each covered package that has no tests. */
 async function packagesToCover(launch: Launch, go: GoCommand, modules: readonly GoModule[]): Promise<string> {
