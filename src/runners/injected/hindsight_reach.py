@@ -12,12 +12,10 @@ import sys
 import threading
 
 import pytest
-from hindsight_checks import watch_checks
+from hindsight_files import ROOT, project_file, watch_checks
 
 FOLDER = os.environ.get("HINDSIGHT_REACH_FOLDER")
-ROOT = os.environ.get("HINDSIGHT_REACH_ROOT")
 SHARED = ""
-INSTALLED = re.compile(r"[\\/](?:site|dist)-packages[\\/]|[\\/]__pycache__(?:[\\/]|$)")
 CACHED = re.compile(r"\s*@(?:\w+\.)*(?!cached_property)\w*(?:cache|memoi[sz]e)")
 STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 WATCHED = {"open", "os.listdir", "os.scandir", "sqlite3.connect", "_winapi.CreateProcess", *STARTS_PROCESS}
@@ -27,25 +25,11 @@ TOOL = 4
 
 records = {}
 current = SHARED
-paths = {}
 test_files = {}
 runs_once = {}
 libraries = set()
 seen = set()
 restarted = set()
-resolving = set()
-
-
-def project_file(name):
-    if name not in paths:
-        resolving.add(threading.get_ident())
-        try:
-            path = os.path.realpath(name)
-        finally:
-            resolving.discard(threading.get_ident())
-        is_own = (path + os.sep).startswith(ROOT) and not INSTALLED.search(path) and not name.startswith("<")
-        paths[name] = path if is_own else None
-    return paths[name]
 
 
 def record_of(test):
@@ -165,11 +149,9 @@ def on_audit(event, arguments):
         record_of(current)["opaque"] = True
 
 
-def note_check(name, frame):
-    if threading.get_ident() not in resolving:
-        path = project_file(os.path.abspath(os.fsdecode(name)))
-        if path and is_for_tests(frame):
-            record_of(owner_of(frame))["checked"].add(path)
+def note_check(path, frame):
+    if is_for_tests(frame):
+        record_of(owner_of(frame))["checked"].add(path)
 
 
 def switch_to(test):
