@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { junitReport, times, type Tests } from '../audits/regression-prioritization/sample-runs.js';
 import { describeActionCases } from '../support/action-cases.js';
+import { runActionInProcess } from '../support/action-in-process.js';
 import { pullRequestEvent, pushEvent, workflowRunEvent } from '../support/events.js';
 import { GitHubStandIn } from '../support/github/stand-in.js';
 import { runAction, type RunOptions } from '../support/runner.js';
@@ -12,8 +13,8 @@ const green: Tests = { [cart]: 100, [tax]: 200, [slow]: 9000 };
 const contentOf = (path = '') => readFileSync(path, 'utf8');
 const step = (options: RunOptions) => runAction('regression-prioritization', options);
 
-function record(tests: Tests, options: RunOptions) {
-  return step({
+function record(tests: Tests, options: RunOptions, run = runAction) {
+  return run('regression-prioritization', {
     ...options,
     inputs: { mode: 'record', junit: 'junit.xml' },
     files: { 'junit.xml': junitReport(tests) },
@@ -28,7 +29,7 @@ function newRepo() {
 
 describeActionCases('regression-prioritization', {
   create: newRepo,
-  prepare: (github) => record(green, { github, event: pushEvent(github), runId: 1 }),
+  prepare: (github) => record(green, { github, event: pushEvent(github), runId: 1 }, runActionInProcess),
   worsen: (repo) => repo.commit('Break a test', { [cart]: '1\nbroken\n' }),
   reportPath: 'docs/test-readiness/regressions.md',
   onPullRequest: {
@@ -45,7 +46,7 @@ async function shop(onMain: Tests = green) {
   repo.commit('Edit a test', { [cart]: '1\n2\n3\n' });
   repo.git('checkout', '--quiet', 'main');
   const github = await GitHubStandIn.start(repo);
-  const first = await record(onMain, { github, event: pushEvent(github), runId: 1 });
+  const first = await record(onMain, { github, event: pushEvent(github), runId: 1 }, runActionInProcess);
   expect(first.exitCode).toBe(0);
   return github;
 }

@@ -1,7 +1,7 @@
 import { measuredFolder, saves } from '../audits/test-optimizer/measurements.js';
 import { describeActionCases } from '../support/action-cases.js';
+import { runActionInProcess } from '../support/action-in-process.js';
 import { workflowDispatchEvent } from '../support/events.js';
-import { runAction } from '../support/runner.js';
 import { TempRepo } from '../support/temp-repo.js';
 
 describeActionCases('test-optimizer', {
@@ -13,7 +13,7 @@ describeActionCases('test-optimizer', {
   },
   async prepare(github) {
     const dispatch = (inputs: Record<string, string>) =>
-      runAction('test-optimizer', {
+      runActionInProcess('test-optimizer', {
         github,
         event: workflowDispatchEvent(github),
         inputs: { 'commit-report': 'false', 'check-run': 'false', ...inputs },
