@@ -32,3 +32,20 @@ test('a component needs a test first only where components have tests', async ()
   expect(await rulesFor(start, files)).toEqual([]);
   expect(await rulesFor({ ...start, 'src/Menu.test.tsx': aTest }, files)).toEqual(['code-before-test']);
 });
+
+test.each([
+  [2, '', 'warning'],
+  [3, '', 'notice'],
+  [3, 'fail-on: warning', 'warning'],
+])('after %i changes that add untested files, with the config %j, one more is a %s', async (past, config, level) => {
+  const repo = TempRepo.create();
+  repo.commitAll([
+    { message: 'Start', files: { ...start, '.github/hindsight.yml': config } },
+    ...Array.from({ length: past + 1 }, (_, index) => ({
+      message: 'feat: count the words',
+      files: { [`src/words${index}.ts`]: counter.replace('Counter', `count${index}`) },
+    })),
+  ]);
+  const { findings } = await runInProcess(tddGate, { repo: repo.dir, base: 'HEAD~1' });
+  expect(findings).toMatchObject([{ rule: 'code-before-test', level }]);
+});

@@ -1,5 +1,6 @@
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { createClassifier } from '../../../project/commits/classifier.js';
+import { oftenAddsUntestedCode } from '../../../project/commits/testing-habit.js';
 import { declaresRefactoring } from '../../../project/commits/conventional.js';
 import type { Change, Context } from '../../../project/context.js';
 import {
@@ -10,7 +11,7 @@ import {
   isVendored,
   testSubjectOf,
 } from '../../../project/roles.js';
-import type { Finding } from '../../../report/findings.js';
+import { reaches, type Finding } from '../../../report/findings.js';
 import { listPaths, readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
 import { isMerge, isOwnCommit } from '../../../sources/history/commits.js';
@@ -138,9 +139,11 @@ async function checkOrder(
     steps,
     await readTexts(change.baseFiles, namesakes),
     createClassifier(context.commitRules),
-    context.failsOnWarnings ? 'warning' : 'notice',
   );
-  return untested.flatMap((finding) => atHead(finding, steps, edits) ?? []);
+  const found = untested.flatMap((finding) => atHead(finding, steps, edits) ?? []);
+  if (context.failsOnWarnings) return found.map((finding) => ({ ...finding, level: 'warning' }));
+  const isUsual = reaches(found, 'warning') && (await oftenAddsUntestedCode(history, change.head, change.base));
+  return isUsual ? found.map((finding) => ({ ...finding, level: 'notice' })) : found;
 }
 
 /** Moves a finding from its commit's line to where that line is now. If the change undid the file, it is dropped. */

@@ -8,7 +8,7 @@ import type { Definition } from '../../../project/code/model.js';
 import type { Code } from '../../../project/code/read-code.js';
 import { sliceLines, type SourceText } from '../../../project/code/source-text.js';
 import type { Classifier } from '../../../project/commits/classifier.js';
-import { belongsToTests, isProductCode, testSubjectOf } from '../../../project/roles.js';
+import { belongsToTests, isProductCode, isTestFile, testSubjectOf } from '../../../project/roles.js';
 import { causeOf, type Finding } from '../../../report/findings.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import { parseEdits, type ParsedEdit, type CommitEdits } from './versions.js';
@@ -33,14 +33,13 @@ const testKit = /(^|\/)(test-?(kit|utils?|helpers?|support)|conformance)\//i;
 const doctest = /^[ \t]*>>> /gm;
 
 /**
- * `standing` holds the base's test files that are named after a changed source file, by path. Once tests have
- * followed there is nothing left to do, so the finding has the level `whenFollowed`.
+ * `standing` holds the base's test files that are named after a changed source file, by path. Tests in a later commit
+ * may reach the code without naming it, so any of them makes the finding a notice.
  */
 export async function findUntestedCode(
   commits: readonly CommitEdits[],
   standing: ReadonlyMap<string, string>,
   classify: Classifier,
-  whenFollowed: Finding['level'] = 'notice',
 ): Promise<Finding[]> {
   const tested = new Set<string>();
   // Of the tests so far. The words are those of the standing tests too.
@@ -83,16 +82,14 @@ export async function findUntestedCode(
     if (!first || untested.some(isTested)) continue;
     const names = uniq(untested.flatMap((addition) => addition.names));
     const what = names.length > 0 ? `adds ${enumerateAsCode(names, 3)}` : 'changes behaviour';
-    const followed = commits
-      .slice(index + 1)
-      .flatMap((later) => later.edits.filter(({ path }) => belongsToTests(path)))
-      .some(
-        ({ path, after }) =>
-          testSubjectOf(path) === testSubjectOf(first.path) || names.some((name) => after.includes(name)),
-      );
+    const later = commits.slice(index + 1).flatMap((step) => step.edits.filter(({ path }) => belongsToTests(path)));
+    const followed = later.some(
+      ({ path, after }) =>
+        testSubjectOf(path) === testSubjectOf(first.path) || names.some((name) => after.includes(name)),
+    );
     findings.push({
       rule: 'code-before-test',
-      level: followed ? whenFollowed : 'warning',
+      level: followed || later.some(({ path }) => isTestFile(path)) ? 'notice' : 'warning',
       message: `Commit ${shortSha(commit.sha)} ${what} with no test before or beside it${followed ? '; tests came in a later commit' : ''}.`,
       path: first.path,
       line: first.line,
