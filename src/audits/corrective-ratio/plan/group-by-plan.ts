@@ -1,4 +1,4 @@
-import { append, groupBy } from '../../../core/collections.js';
+import { append } from '../../../core/collections.js';
 import { count, isoDay } from '../../../core/wording.js';
 import type { Classifier } from '../../../project/commits/classifier.js';
 import { usualPlan } from '../../../project/plans/find-plans.js';
@@ -8,7 +8,7 @@ import { listsFile } from '../../../project/plans/task-rows.js';
 import { onlyFixesCi, reasons } from '../left-out.js';
 import type { MilestoneEntry, Grouping, Milestone, MilestoneTask, Work } from '../model.js';
 import type { Membership } from './find-members.js';
-import { allTasksOf, isFeature, type PlanMilestone, type TrackedPlan } from './plan-history.js';
+import { allTasksOf, isFeature, tasksByMilestone, type PlanMilestone, type TrackedPlan } from './plan-history.js';
 import type { PlanIndex } from './plan-index.js';
 import { milestonesIn, tasksNamedBy, type ResolvedCitation } from './resolve.js';
 
@@ -117,7 +117,7 @@ function milestonesOf(
   entries: ReadonlyMap<Owner, MilestoneEntry[]>,
   amongOthers: boolean,
 ): Milestone[] {
-  const tasks = groupBy(allTasksOf(plan), ({ milestone }) => milestone);
+  const tasks = tasksByMilestone(plan);
   const kept = plan.milestones.filter((milestone) => milestone.place.at === undefined || entries.has(milestone));
   const milestones = kept.map((milestone): Milestone => {
     const { label, title, place, since } = milestone;

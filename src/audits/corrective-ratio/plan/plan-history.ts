@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
 import type { PlaceInPlan, MilestoneTask } from '../model.js';
 import type { Window } from '../../../project/plans/dates.js';
@@ -73,6 +73,8 @@ export function isNumberedFeature({ name }: TrackedPlan): boolean {
 export function allTasksOf({ tasks }: TrackedPlan): TrackedTask[] {
   return tasks.flatMap(({ meanings }) => meanings);
 }
+
+export const tasksByMilestone = memoize((plan: TrackedPlan) => groupBy(allTasksOf(plan), ({ milestone }) => milestone));
 
 /** Follows each task and milestone through a plan's versions, oldest first. The last is today's, if it has one. */
 export function tracePlan(path: string, versions: readonly PlanVersion[]): TrackedPlan {

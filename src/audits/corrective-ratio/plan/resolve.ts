@@ -7,7 +7,7 @@ import { isDated, isWithin } from '../../../project/plans/dates.js';
 import { parentLabel } from '../../../project/plans/labels.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
 import {
-  allTasksOf,
+  tasksByMilestone,
   isFeature,
   isNumberedFeature,
   type PlanMilestone,
@@ -212,7 +212,7 @@ function withinTime(reading: ResolvedCitation, work: Work, anyTime: boolean): Re
 /** Many plans have a "Phase 2". Once this plan's is ticked off and the plan is no longer edited, the label means another's. */
 function isStalePhase(milestone: PlanMilestone, plan: TrackedPlan, work: Work): boolean {
   if (!milestone.label.startsWith('Phase')) return false;
-  const tasks = allTasksOf(plan).filter((task) => task.milestone === milestone);
+  const tasks = tasksByMilestone(plan).get(milestone) ?? [];
   const monthBefore = plan.edits.findLast(({ time }) => time < work.landedAt - followUpSeconds)?.position ?? -1;
   const isDormant = tasks.every(({ since, doneAt = since }) => doneAt <= monthBefore);
   // A few tasks are often never ticked, and an edit to another part of the plan does not bring the phase back.
