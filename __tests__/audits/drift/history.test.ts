@@ -169,3 +169,11 @@ describe('against a base', () => {
     expect((await audit(repo.dir, { base: 'HEAD~1' })).findings).toEqual([]);
   });
 });
+
+test('a cached link does not outlive the history of the specs that it was inferred from', async () => {
+  const repo = history({ [cartPath]: spec(cart) }, { 'a.test.ts': tests('AC-001') }, { [loginPath]: spec(login) });
+  expect((await audit(repo.dir)).withStatus('covered')).toEqual([]);
+  repo.git('reset', '--quiet', '--hard', 'HEAD~1');
+  repo.commit('step', { [loginPath]: spec(login) }, { date: '2025-06-01T12:00:00Z' });
+  expect((await audit(repo.dir)).withStatus('covered')).toEqual(['cart AC-001']);
+});

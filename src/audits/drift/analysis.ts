@@ -75,16 +75,10 @@ export async function analyserOf(snapshot: Snapshot, sources: Sources): Promise<
 
 function linkCachingOf(snapshot: Snapshot, { knownLinks, fileHistory }: Sources): LinkCaching {
   const files = new Map(snapshot.files.map((file) => [file.path, file]));
-  const keyOfFile = (path: string): string | undefined => fileKey(files.get(path) ?? { path });
-  const specKeys = [...snapshot.specs.keys()].map(keyOfFile);
-  return {
-    memo: knownLinks,
-    specsKey: specKeys.includes(undefined) ? undefined : fingerprint(specKeys),
-    keyOf: (path) => {
-      const key = keyOfFile(path);
-      return key && `${key} ${fileHistory.editsOf(path)[0]?.commit?.sha ?? ''}`;
-    },
-  };
+  const keyOf = (path: string): string | undefined =>
+    fileKey(files.get(path) ?? { path })?.concat(' ', fileHistory.editsOf(path)[0]?.commit?.sha ?? '');
+  const specKeys = [...snapshot.specs.keys()].map(keyOf);
+  return { memo: knownLinks, specsKey: specKeys.includes(undefined) ? undefined : fingerprint(specKeys), keyOf };
 }
 
 async function conclude(

@@ -18,7 +18,7 @@ export interface StoredLink extends Omit<Link, 'meaning'> {
 
 export interface LinkCaching {
   memo: KeyedCache<StoredLink[]>;
-  /** Stands for the content of every spec. Undefined while one of them has no blob. */
+  /** Stands for the content and the history of every spec. Undefined while one of them has no blob. */
   specsKey: string | undefined;
   /** Stands for all else that a test file's links depend on. */
   keyOf(path: string): string | undefined;
