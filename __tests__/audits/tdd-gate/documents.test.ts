@@ -18,10 +18,10 @@ const ready = featureFiles([{}, {}]);
 const p1 = `${folder}/p1-requirements.md`;
 
 describe('finding features', () => {
-  it('leaves out a Kiro spec with the title of a phase 1 document', () => {
+  it('leaves out a Kiro spec with the title of a phase 1 document', async () => {
     const title = '# Requirements Document: Login\n';
     const starts = (text: string) => mayStartFeature('.kiro/specs/login/requirements.md', text);
-    expect([starts(title), starts(`${title}### Requirement 1: Lock\n`)]).toEqual([true, false]);
+    expect([await starts(title), await starts(`${title}### Requirement 1: Lock\n`)]).toEqual([true, false]);
   });
 
   it('groups documents with other names by their subject, their name or what they cite', () => {

@@ -67,7 +67,7 @@ describe('mutants', () => {
     const repo = TempRepo.create();
     const base = repo.commit('feat: fee', { 'src/fee.js': fee.replace('50', '60'), [near]: usual, [far]: 'throw 1;' });
     const { context } = await openProject({ repo: repo.dir, state: scratchFolder() }, [], silentLog);
-    const empty = { executed: {}, idle: {}, loaded: [], read: [], listed: [], opaque: false };
+    const empty = { executed: {}, idle: {}, loaded: [], read: [], listed: [], checked: [], opaque: false };
     const records = [
       { ...empty, test: near, executed: { 'src/fee.js': ['', 'fee'] } },
       { ...empty, test: far },

@@ -79,11 +79,11 @@ describe('a plan', () => {
     expect(tasksOf(text)).toEqual(expected);
   });
 
-  test("gives a task's line, files, layer and dependencies", () => {
+  test("gives a task's line, files and dependencies", () => {
     const text =
       '\n| ID | M | Files | Layer | Outcome | Depends on |\n|-|-|-|-|-|-|\n| T-002 | 1 | `a/b.test.ts` (new), fixtures/*.json | unit | Totals, e.g. tax | T-001, T-003 |';
     expect(readPlan('PLAN.md', text).tasks).toMatchObject([
-      { line: 4, files: ['a/b.test.ts', 'fixtures/*.json'], layer: 'unit', dependsOn: ['T-001', 'T-003'] },
+      { line: 4, files: ['a/b.test.ts', 'fixtures/*.json'], dependsOn: ['T-001', 'T-003'] },
     ]);
   });
 

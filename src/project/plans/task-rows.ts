@@ -13,7 +13,6 @@ export interface TaskRow {
   label?: string;
   description: string;
   files: string[];
-  layer?: string;
   dependsOn: string[];
   done: boolean;
 }
@@ -23,11 +22,7 @@ export const milestoneHeaders = ['Milestone', 'M', 'Phase', 'Sprint', 'WP', 'Wor
 export function tableRows(table: MarkdownTable): TaskRow[] {
   const column = (...names: string[]): number | undefined => findColumn(table, names);
   const [id = 0, milestone] = [column('ID', 'Task ID', 'Task', 'Subtask'), column(...milestoneHeaders)];
-  const [files, layer, dependencies] = [
-    column('Files to touch', 'Files', 'File'),
-    column('Layer'),
-    column('Depends on', 'Dependencies'),
-  ];
+  const [files, dependencies] = [column('Files to touch', 'Files', 'File'), column('Depends on', 'Dependencies')];
   const outcome = column('Expected outcome', 'Outcome', 'Description', 'Title', 'Summary') ?? column('Task', 'Name');
   const listsRequirements = /requirement|criteri|stor(?:y|ies)|risk/i.test(table.headers[id] ?? '');
   return table.rows.flatMap((row) => {
@@ -41,7 +36,6 @@ export function tableRows(table: MarkdownTable): TaskRow[] {
       label,
       description,
       files: pathsIn(files === undefined ? description : cellOf(row, files)),
-      layer: cellOf(row, layer) || undefined,
       dependsOn: dependenciesIn(`depends on ${cellOf(row, dependencies)}; ${description}`),
       done: row.sources[id]?.includes('~~') ?? false,
     };
@@ -59,7 +53,7 @@ export function pipeRows(source: string, firstLine: number): TaskRow[] {
     else if (previous && bare.startsWith('|')) previous.text += ` ${bare}`;
   }
   return rows.flatMap(({ line, text }) => {
-    const [id = '', milestone = '', files = '', layer, , description = ''] = text.split('|').map((cell) => cell.trim());
+    const [id = '', milestone = '', files = '', , , description = ''] = text.split('|').map((cell) => cell.trim());
     const [found, label] = [leadingTaskId(id, true), labelInCell(milestone, '')];
     if (!found || label === undefined) return [];
     return {
@@ -68,7 +62,6 @@ export function pipeRows(source: string, firstLine: number): TaskRow[] {
       label,
       description,
       files: pathsIn(files),
-      layer,
       dependsOn: dependenciesIn(text),
       done: false,
     };

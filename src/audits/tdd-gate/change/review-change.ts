@@ -20,7 +20,7 @@ import { withMutants } from '../mutants/findings.js';
 import type { MutantResults } from '../mutants/try-mutants.js';
 import type { GateSettings } from '../settings.js';
 import { mayWeakenTests } from '../weakened/find-weakened.js';
-import { findWeakenedTests, type WeakenedTest } from '../weakened/report-weakened.js';
+import { findWeakenedTests } from '../weakened/report-weakened.js';
 import { findChangedTests, type ChangedTest } from './changed-tests.js';
 import { findPatterns, mayHoldPatterns } from './patterns.js';
 import { proofFindings, type RedProof } from './red-verdicts.js';
@@ -36,7 +36,6 @@ export interface ChangeReview {
   /** How many commits were read for their order. */
   commits: number;
   changedTests: ChangedTest[];
-  weakened: WeakenedTest[];
   findings: Finding[];
 }
 
@@ -86,7 +85,6 @@ export async function reviewChange(context: Context, change: Change, settings: G
     mutation,
     commits: commits.length,
     changedTests,
-    weakened: weakened.tests,
     findings: withMutants(findings, mutation),
   };
 }
