@@ -15,7 +15,7 @@ import { withChangedCriteria } from './report/changed-criteria.js';
 import { compareProblems, type DriftComparison } from './report/comparison.js';
 import { describeDrift } from './report/document.js';
 import { duplicateIdProblems } from './report/duplicate-ids.js';
-import { withHabitOfCiting, withSuggestedLinks, withUnstartedSpecs } from './report/new-criteria.js';
+import { noticesWhereCitingIsRare, withSuggestedLinks, withUnstartedSpecs } from './report/new-criteria.js';
 import { problemsOf, withLikelyTest, type Problem } from './report/problems.js';
 import { resultOf } from './report/result.js';
 import type { DriftSettings } from './settings.js';
@@ -77,7 +77,7 @@ async function judgeChange(
     head: { analysis: head.analysis, problems },
   };
   // Whoever fails on warnings asks for a citation of every new criterion, whatever the backlog.
-  const worse = context.failsOnWarnings ? started : withHabitOfCiting(started, sides, changed, settings.levels);
+  const worse = context.failsOnWarnings ? started : noticesWhereCitingIsRare(started, sides, changed, settings.levels);
   return { candidates, comparison: { ...comparison, worse: withSuggestedLinks(worse, placements, changed) } };
 }
 

@@ -51,7 +51,7 @@ interface Judged {
  * measure is a criterion's own feature at the base. For a new feature it is the whole project, with the new feature
  * only if the change has tests that could have cited it.
  */
-export function withHabitOfCiting(
+export function noticesWhereCitingIsRare(
   problems: readonly Problem[],
   { base, head }: { base: Judged | undefined; head: Judged },
   changed: ReadonlySet<string>,
