@@ -12,7 +12,7 @@ import {
   type ChainLink,
 } from './expression.js';
 import { describes, expectsError, readMatcher, matcherWords, type Matcher, type Strength } from './matchers.js';
-import { acceptedValueCount, toleranceIn, unnormalised } from './tolerance.js';
+import { acceptedValueCount, boundClaim, toleranceIn, unnormalised } from './tolerance.js';
 
 const followsSubject = /^(?:should|must|wont)$/;
 const opensAssertion = /^(?:assert(?:ions)?|expect|verify|require|refute|ω|eventually|consistently|raises|warns)$/;
@@ -288,22 +288,4 @@ function claimsOfEquality(
       ),
     ];
   return [claim(name, isPart ? 'partial' : 'exact', operands)];
-}
-
-function boundClaim(
-  isBelow: boolean,
-  isInclusive: boolean,
-  operands: Expression[],
-  context: ClaimContext,
-): AssertionClaim {
-  const [left = [], right = []] = operands;
-  const isReversed = context.numberOf(left) !== undefined && context.numberOf(right) === undefined;
-  const [value, bound] = isReversed ? [right, left] : [left, right];
-  const [below, number] = [isBelow !== isReversed, context.numberOf(bound)];
-  const difference = value.some(({ text }) => /^f?abs$/i.test(text)) && value.find(({ inner }) => inner?.length);
-  if (below && difference) return claim('close', 'approximate', splitAt(difference.inner ?? [], /^-$/), false, number);
-  const least = below || number === undefined || !measured(value) ? undefined : number + (isInclusive ? 0 : 1);
-  if (least !== undefined && least <= 1) return claim('empty', least === 1 ? 'exists' : 'anything', [value], true);
-  const limit = number === undefined || below ? number : -number;
-  return claim(below ? 'below' : 'above', 'bound', [value, bound], false, limit);
 }

@@ -1,4 +1,4 @@
-import type { ClaimContext } from './claim.js';
+import { claim, measured, type AssertionClaim, type ClaimContext } from './claim.js';
 import { isConstant, splitAt, textOf, type Expression } from './expression.js';
 
 const amount =
@@ -61,4 +61,23 @@ export function acceptedValueCount(matcher: string, [first = [], second = []]: E
       : [];
   const choices = splitAt(list.length === 1 ? (list[0]?.inner ?? []) : list, /^,$/);
   return choices.length > 1 && choices.every(isConstant) ? choices.length : undefined;
+}
+
+/** The claim of a comparison such as `a < 5`. One such as `abs(a - b) < 0.1` is a tolerance. */
+export function boundClaim(
+  isBelow: boolean,
+  isInclusive: boolean,
+  operands: Expression[],
+  context: ClaimContext,
+): AssertionClaim {
+  const [left = [], right = []] = operands;
+  const isReversed = context.numberOf(left) !== undefined && context.numberOf(right) === undefined;
+  const [value, bound] = isReversed ? [right, left] : [left, right];
+  const [below, number] = [isBelow !== isReversed, context.numberOf(bound)];
+  const difference = value.some(({ text }) => /^f?abs$/i.test(text)) && value.find(({ inner }) => inner?.length);
+  if (below && difference) return claim('close', 'approximate', splitAt(difference.inner ?? [], /^-$/), false, number);
+  const least = below || number === undefined || !measured(value) ? undefined : number + (isInclusive ? 0 : 1);
+  if (least !== undefined && least <= 1) return claim('empty', least === 1 ? 'exists' : 'anything', [value], true);
+  const limit = number === undefined || below ? number : -number;
+  return claim(below ? 'below' : 'above', 'bound', [value, bound], false, limit);
 }
