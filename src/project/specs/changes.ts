@@ -139,7 +139,10 @@ export function formerHolderFinder(
   earlier: readonly SpecDefinition[],
   current: readonly SpecDefinition[],
 ): (criterion: SpecDefinition) => Keywords | undefined {
-  const amongChanged = (some: readonly SpecDefinition[], others: readonly SpecDefinition[]) => {
+  const amongChanged = (
+    some: readonly SpecDefinition[],
+    others: readonly SpecDefinition[],
+  ): ReturnType<typeof alikeFinder> => {
     const changed = differenceBy(some, others, ({ key, wording }) => `${key} ${wording}`);
     return alikeFinder(changed.map(({ wording }) => ({ words: keywordsOf(wording) })));
   };
