@@ -54,7 +54,7 @@ export const goProbe: ReachProbe = async (invocation, launch) => {
   return {
     ...invocation,
     line: go.before + words.join(' '),
-    display: display && covered ? (line) => display(withoutCoverage(line)) : display,
+    display: display && covered ? hidingCoverage(display) : display,
     read(succeeded) {
       writeRecords(folder, covered ? modules : undefined);
       return invocation.read(succeeded);
@@ -62,12 +62,17 @@ export const goProbe: ReachProbe = async (invocation, launch) => {
   };
 };
 
-/** Go reports on the coverage that the user did not ask for, with a list of every covered package. */
-function withoutCoverage(event: string): string {
-  if (event.includes('"Test":')) return event;
-  return event
-    .replace(/(?:\\t)*coverage: (?:[\d.]+% of statements|\[no statements\])[^"\\]*/, '')
-    .replace('"Output":"\\n"', '"Output":""');
+/** Go prints the coverage, which the user did not ask for, and every covered package. A long line takes several events. */
+export function hidingCoverage(display: (event: string) => string): (event: string) => string {
+  const inMidLine = new Set<string>();
+  return (event) => {
+    const [, start = '', name = '', output = ''] = /^(.*"Package":"([^"]*)","Output":")(.*)"\}$/.exec(event) ?? [];
+    const at = inMidLine.has(name) ? 0 : output.search(/(?:\\t)*coverage: (?:[\d.]+% of|\[no) statements/);
+    if (at < 0) return display(event);
+    if (output.endsWith('\\n')) inMidLine.delete(name);
+    else inMidLine.add(name);
+    return at === 0 ? '' : display(`${start}${output.slice(0, at)}\\n"}`);
+  };
 }
 
 /** Only those that a test links, since Go starts a program to report on each covered package that has no tests. */

@@ -8,6 +8,7 @@ import { retryFailures } from '../../../src/audits/regression-prioritization/tes
 import { emptyHistory, observe } from '../../../src/results/model/test-history.js';
 import type { RunCase } from '../../../src/runners/driver.js';
 import { GoEvents } from '../../../src/runners/go-events.js';
+import { hidingCoverage } from '../../../src/runners/go-probe.js';
 import { workTree } from '../../../src/sources/files/work-tree.js';
 import { readReports } from '../../../src/sources/junit/reports.js';
 import { testIdOf } from '../../../src/sources/junit/test-case.js';
@@ -280,6 +281,20 @@ test('crashes', () => new Promise(() => setTimeout(() => process.exit(3), 500)))
     });
   },
 );
+
+test("the coverage that measures Go's reach is not shown, however long its line", () => {
+  const events = new GoEvents('failures');
+  const display = hidingCoverage((line) => events.take(line));
+  const outputs = [
+    'coverage: 9.5% of statements in a, ',
+    'b\n',
+    'ok  \ta\t0.1s\tcoverage: 9.5% of statements in a',
+    ', b\n',
+    'more\n',
+  ];
+  const shown = outputs.map((Output) => display(JSON.stringify({ Action: 'output', Package: 'a', Output })));
+  expect(shown.join('')).toBe('ok  \ta\t0.1s\nmore\n');
+});
 
 test('a package that an older Go reports in plain text as unbuilt has failed', async () => {
   const events = new GoEvents('failures');
