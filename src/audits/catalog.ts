@@ -6,6 +6,8 @@ export interface CatalogEntry {
   /** The first word of each of its commands, so that the CLI need load no other audit to run one. */
   commands: string[];
   load(): Promise<Audit>;
+  /** Its section of the config file alone, which every command checks. */
+  loadConfig(): Promise<Audit['config']>;
 }
 
 /** Every audit, in the order of the suite's report. */
@@ -14,8 +16,14 @@ export const catalog: CatalogEntry[] = [
     name: 'corrective-ratio',
     commands: ['corrective-ratio', 'classify'],
     load: async () => (await import('./corrective-ratio/audit.js')).correctiveRatio,
+    loadConfig: async () => (await import('./corrective-ratio/settings.js')).settings,
   },
-  { name: 'drift', commands: ['drift', 'link'], load: async () => (await import('./drift/audit.js')).drift },
+  {
+    name: 'drift',
+    commands: ['drift', 'link'],
+    load: async () => (await import('./drift/audit.js')).drift,
+    loadConfig: async () => (await import('./drift/settings.js')).driftSettings,
+  },
   {
     name: 'regression-prioritization',
     commands: [
@@ -33,12 +41,19 @@ export const catalog: CatalogEntry[] = [
       'pool',
     ],
     load: async () => (await import('./regression-prioritization/audit.js')).regressionPrioritization,
+    loadConfig: async () => (await import('./regression-prioritization/config.js')).config,
   },
-  { name: 'tdd-gate', commands: ['tdd-gate'], load: async () => (await import('./tdd-gate/audit.js')).tddGate },
+  {
+    name: 'tdd-gate',
+    commands: ['tdd-gate'],
+    load: async () => (await import('./tdd-gate/audit.js')).tddGate,
+    loadConfig: async () => (await import('./tdd-gate/settings.js')).configSchema,
+  },
   {
     name: 'test-optimizer',
     commands: ['optimize'],
     load: async () => (await import('./test-optimizer/audit.js')).testOptimizer,
+    loadConfig: async () => (await import('./test-optimizer/settings.js')).config,
   },
 ];
 

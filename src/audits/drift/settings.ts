@@ -19,7 +19,6 @@ import {
 } from '../../project/strictness.js';
 import type { Context } from '../../project/context.js';
 import { noCache } from '../../state/cache.js';
-import { SnapshotReader } from './reading/snapshot.js';
 
 const globs = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(z.string()).optional().meta({ description, placeholder: 'GLOB' });
@@ -63,6 +62,8 @@ function specsMatching(specs: string[] | undefined, { files, section }: Strictne
 }
 
 export async function specsWithCriteria(files: FileTree, settings: DriftSettings): Promise<string[]> {
+  // Every command loads these settings, and few need the readers.
+  const { SnapshotReader } = await import('./reading/snapshot.js');
   const survey = await new SnapshotReader(settings, noCache).survey(files);
   return [...(survey?.specs ?? [])].flatMap(([path, { criteria }]) => (criteria.length > 0 ? path : []));
 }

@@ -1,11 +1,8 @@
-import { z } from 'zod';
-import { memoryConfig } from '../../regressions/settings.js';
 import type { Audit } from '../audit.js';
 import { backtestCommand } from './backtest/command.js';
+import { config } from './config.js';
 import { flakyCommand } from './flaky/command.js';
 import { quarantineCommand } from './flaky/quarantine-command.js';
-import { quarantineSettings } from '../../results/quarantine.js';
-import { retentionSettings } from '../../results/retention.js';
 import { originCommand } from './memory/origin.js';
 import { regressionsCommand } from './memory/overview-command.js';
 import { poolExportCommand, poolImportCommand } from './memory/pool.js';
@@ -15,23 +12,13 @@ import { rankCommand, rankInSuite, rankMode } from './rank/command.js';
 import { selectMode } from './rank/select.js';
 import { recordCommand } from './record/command.js';
 import { reportCommand, reportMode } from './report/command.js';
-import { auditName, flakyIssuesSetting, memorySetting, orderingSettings, testsSetting } from './settings.js';
+import { auditName } from './settings.js';
 import { testCommand, testMode } from './test/command.js';
-import { testConfig } from './test/settings.js';
 
 export const regressionPrioritization: Audit = {
   name: auditName,
   description: 'Which tests should run first for this change, and how risky is it?',
-  config: z.object({
-    tests: testsSetting,
-    memory: memorySetting,
-    ...testConfig,
-    ...quarantineSettings,
-    'flaky-issues': flakyIssuesSetting,
-    ...orderingSettings,
-    ...retentionSettings,
-    ...memoryConfig.shape,
-  }),
+  config,
   commands: [
     testCommand,
     rankCommand,

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Audit } from '../../audits/audit.js';
-import { catalog, loadAudits } from '../../audits/catalog.js';
+import { catalog } from '../../audits/catalog.js';
+import type { ConfigSection } from '../../config/config-schema.js';
 import { defaultConfigPath, type Config, type ConfigFile } from '../../config/config.js';
 import { leavesRepository } from '../../sources/files/containment.js';
 import { readBytes, type FileTree } from '../../sources/files/file-tree.js';
@@ -30,7 +31,9 @@ export async function loadConfig(request: ConfigRequest, audits: readonly Audit[
   const given = named === undefined ? undefined : readNamedConfig(named, root);
   const file = given ?? (await findConfig(undefined, prefix, (path) => readBytes(files, path)));
   // A mistake in another audit's section is reported too.
-  const configured = await loadAudits(catalog.filter(({ name }) => file?.text.includes(name)));
+  const configured: ConfigSection[] = [];
+  for (const entry of catalog)
+    if (file?.text.includes(entry.name)) configured.push({ name: entry.name, config: await entry.loadConfig() });
   const config = await configIn(file, [...audits, ...configured]);
   if (!checkout || !change || (given && leavesRepository(prefix, given.inProject))) return config;
   const versions = await committedConfigs({ prefix, named: given?.inProject }, change, (names) =>
