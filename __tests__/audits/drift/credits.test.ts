@@ -250,3 +250,8 @@ describe('feature files', () => {
     expect((await audit({ ...files, 'r.xml': xml }, { junit: 'r.xml' })).withStatus('failing')).toHaveLength(1);
   });
 });
+
+test('a skipped test is not credited for its neighbour on the same line', async () => {
+  const text = "it.skip('AC-001', () => {}); describe('AC-002', () => { it('b', () => {}); });\n";
+  expect((await audit({ [cartPath]: spec(cart), 'a.test.ts': text })).withStatus('covered')).toEqual(['cart AC-002']);
+});

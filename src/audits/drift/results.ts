@@ -90,7 +90,10 @@ function reachOf(link: Link, tests: Tests, looseLines: readonly number[]): Tests
   const start = tests[first]?.line ?? Infinity;
   const nextLoose = loose ? looseLines[countWhile(looseLines, (line) => line <= start)] : undefined;
   const end = indexAfter(tests, Math.min(holder?.lastLine ?? Infinity, nextLoose ?? Infinity));
-  return tests.slice(first, end).filter(({ kind }) => kind === 'test');
+  // Other tests may start on the line where its own ends.
+  let own = holder && !loose ? Math.max(first + 1, indexAfter(tests, holder.lastLine - 1)) : end;
+  while (own < end && (tests[own]?.parent ?? -1) >= first) own++;
+  return tests.slice(first, Math.min(own, end)).filter(({ kind }) => kind === 'test');
 }
 
 function indexAfter(tests: Tests, line: number): number {

@@ -73,7 +73,10 @@ function wordsOfFile(file: ParsedFile): TestFileWords {
     if (test.skipped || skipped.has(test.parent) || /\.skip\b/.test(source.code.slice(start, offset)))
       skipped.add(index);
     if (test.kind !== 'test' || skipped.has(index) || isFileSkipped) return [];
-    const above = slice(source.lineStarts[firstLine - 1] ?? 0, start);
+    // What stands before it on its line may be other tests.
+    const previous = declared[index - 1];
+    const previousEnd = previous && previous.lastLine === line && previous.end <= start ? previous.end : 0;
+    const above = slice(Math.max(source.lineStarts[firstLine - 1] ?? 0, previousEnd), start);
     const body = slice(offset + name.length, Math.min(end, offset + longestBody));
     return {
       // A slice would keep the whole file in memory.
