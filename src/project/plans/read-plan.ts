@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { uniqBy } from 'es-toolkit';
-import { groupBy, topScoring } from '../../core/collections.js';
+import { getOrAdd, groupBy, topScoring } from '../../core/collections.js';
 import { readMarkdown, type MarkdownBlock } from '../../sources/markdown/document.js';
 import { cellOf, findColumn, type MarkdownTable } from '../../sources/markdown/tables.js';
 import { isDated, isLineOfFields, windowIn, windowInProse, windowOf, type Window } from './dates.js';
@@ -65,6 +65,8 @@ export type PlanReader = (path: string, text: string) => PlanText;
 export function planReader(): PlanReader {
   const known = new Map<string, { line: number; rows: TaskRow[] }>();
   const rowsOnce = (block: MarkdownBlock): TaskRow[] => {
+    // These are read more quickly than they are looked up.
+    if (block.kind === 'paragraph' || block.kind === 'code') return rowsOf(block);
     const key = `${block.kind} ${block.source}`;
     const first = known.get(key);
     if (first) return first.rows.map((row) => ({ ...row, line: row.line - first.line + block.line }));
@@ -73,7 +75,13 @@ export function planReader(): PlanReader {
     return rows;
   };
   // A link's definition changes what the other blocks say.
-  return (path, text) => readPlan(path, text, text.includes(']:') ? rowsOf : rowsOnce);
+  const read: PlanReader = (path, text) => readPlan(path, text, text.includes(']:') ? rowsOf : rowsOnce);
+  // Today's text is read first, and is usually the last version too.
+  const firstRead = new Map<string, { text: string; plan: PlanText }>();
+  return (path, text) => {
+    const first = getOrAdd(firstRead, path, () => ({ text, plan: read(path, text) }));
+    return first.text === text ? first.plan : read(path, text);
+  };
 }
 
 export function readPlan(path: string, text: string, readRows = rowsOf): PlanText {
