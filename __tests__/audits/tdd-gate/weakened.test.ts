@@ -196,6 +196,15 @@ describe('an assertion that is gone', () => {
     expect(await rulesWith(`${total}function other(items) {\n${guard}}\n`)).toEqual(['assertion-removed']);
   });
 
+  it.each([
+    ['sameElements(keys(), [3, 4])', []],
+    ['sameElements(keys(), [3])', ['assertion-removed']],
+    ['console.log(keys(), [3, 4])', ['test-neutralised']],
+  ])('may give its values to a helper from elsewhere: %s', async (call, rules) => {
+    const versions = ['expect(keys()).toEqual([3, 4])', call].map((line) => file(`  ${line};\n`));
+    expect(await rulesOf({ 'cart.test.js': versions })).toEqual(rules);
+  });
+
   it('may go with a name that leaves the file under test, unless that moves', async () => {
     const files = { ...cut('expect(cart.weight).toBe(7)'), 'cart.js': [`${total}cart.weight = 7;\n`, total] };
     expect(await rulesOf({ ...files, 'post.js': ['send(weight);', 'post(weight);'] })).toEqual([]);

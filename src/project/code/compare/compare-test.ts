@@ -10,6 +10,7 @@ import { sliceLines } from '../source-text.js';
 import type { Excuses } from './excuses.js';
 import { keyOfRow, type Gains } from './gains.js';
 import { findLenient, findLoosened } from './loosened.js';
+import { isImplied, restatementFinder } from './restated.js';
 import type { TestVersion, Weakening } from './weakening.js';
 
 export interface TestComparison {
@@ -213,6 +214,8 @@ async function weakerChecks({ was, now, excuses, gains, helpers }: TestCompariso
       was,
     );
   };
+  const logs = newCalls.find((name) => /^(?:log|print|warn|puts|eprint|write_?line|debug|info)/i.test(name));
+  const isRestated = restatementFinder(was, now, logs ? [] : newCalls);
   const cut = lost.filter((check) => {
     const isMerged =
       check.subjects.some((subject) => merged.has(/^[\w$]*/.exec(subject)?.[0] ?? '')) ||
@@ -223,13 +226,13 @@ async function weakerChecks({ was, now, excuses, gains, helpers }: TestCompariso
       !isMerged &&
       !isMoved &&
       !isImplied(check, now) &&
+      !isRestated(check) &&
       !explained.goesWithFeature(check.tokens, was) &&
       !isLeftOver(check)
     );
   });
   const [first] = cut;
   if (!first || cut.length <= fresh.length) return undefined;
-  const logs = newCalls.find((name) => /^(?:log|print|warn|puts|eprint|write_?line|debug|info)/i.test(name));
   if (logs && cut.length === 1)
     return {
       rule: 'test-neutralised',
@@ -250,16 +253,6 @@ function hasOtherNumbers(was: TestVersion, now: TestVersion): boolean {
         /^\d/.test(token) && !other.tokens.has(token) && !one.checks.some(({ tokens }) => tokens.includes(token)),
     );
   return hasOwn(was, now) && hasOwn(now, was);
-}
-
-/** That a value exists follows from any assertion on it, or on a part of it, that stays. */
-function isImplied({ strength, subjects }: Check, now: TestVersion): boolean {
-  if (strength !== 'exists' && strength !== 'truthy') return false;
-  return now.checks
-    .slice(0, 200)
-    .some((kept) =>
-      kept.subjects.some((one) => subjects.some((subject) => one === subject || one.startsWith(`${subject}.`))),
-    );
 }
 
 async function fewerRows({ was, now, excuses, gains }: TestComparison): Promise<Found> {

@@ -1,0 +1,35 @@
+/* An assertion that is gone, while the test still makes its claim. */
+import { uniq } from 'es-toolkit';
+import type { Check } from '../checks/assertions.js';
+import { withoutComments } from '../source-text.js';
+import type { TestVersion } from './weakening.js';
+
+/** That a value exists follows from any assertion on it, or on a part of it, that stays. */
+export function isImplied({ strength, subjects }: Check, now: TestVersion): boolean {
+  if (strength !== 'exists' && strength !== 'truthy') return false;
+  return now.checks
+    .slice(0, 200)
+    .some((kept) =>
+      kept.subjects.some((one) => subjects.some((subject) => one === subject || one.startsWith(`${subject}.`))),
+    );
+}
+
+/** Its values, of which it has several, now stand on one line with one of these calls, which may be unknown helpers. */
+export function restatementFinder(was: TestVersion, now: TestVersion, newCalls: readonly string[]): (check: Check) => boolean {
+  const calls = new Set(newCalls);
+  const lines = withoutComments(now.file.after.source, now)
+    .split('\n')
+    .filter((line) => line.match(/\w+/g)?.some((word) => calls.has(word)))
+    .slice(0, 200)
+    .map(valuesIn);
+  const { source } = was.file.before;
+  return ({ line }) => {
+    const values = valuesIn(source.text.slice(source.lineStarts[line - 1], source.lineStarts[line]));
+    return values.length > 1 && lines.some((held) => values.every((value) => held.includes(value)));
+  };
+}
+
+/** Beside strings, numbers are often only indexes. */
+function valuesIn(line: string): string[] {
+  return uniq(line.match(/"[^"]*"|'[^']*'/g) ?? line.match(/\b\d+\b/g) ?? []);
+}
