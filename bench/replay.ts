@@ -18,6 +18,14 @@ const heads = {
   'go-chi/chi': '735ae2b',
   'hynek/structlog': '025edaf',
   '11me/light-session': 'd7c71ff',
+  'imosquera/adkit': 'e000336',
+  'Tiagoantunes52/daily-trader': '3dc8a8f',
+  'finish06/cash-drugs': '84a841b',
+  'bombshell-dev/clack': 'adb6af9',
+  'mizzleinetimi/bickqiro': 'bfd5814',
+  'alimsaleh1212-create/Argus': '9c78359',
+  '2ue/ccman': 'd404507',
+  'emirpasic/gods': '1d83d5a',
 };
 
 interface Change {

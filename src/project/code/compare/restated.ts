@@ -15,7 +15,11 @@ export function isImplied({ strength, subjects }: Check, now: TestVersion): bool
 }
 
 /** Its values, of which it has several, now stand on one line with one of these calls, which may be unknown helpers. */
-export function restatementFinder(was: TestVersion, now: TestVersion, newCalls: readonly string[]): (check: Check) => boolean {
+export function restatementFinder(
+  was: TestVersion,
+  now: TestVersion,
+  newCalls: readonly string[],
+): (check: Check) => boolean {
   const calls = new Set(newCalls);
   const lines = withoutComments(now.file.after.source, now)
     .split('\n')
