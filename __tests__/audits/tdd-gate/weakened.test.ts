@@ -219,6 +219,14 @@ it('lets a test take the build constraint that its code takes', async () => {
   expect(await rulesOf({ ...tests, 'a.go': constrained('package a\n') })).toEqual([]);
 });
 
+it('lets a file be excluded that another project of the runner now includes', async () => {
+  const config = (...lines) =>
+    `export default {\n${lines.map((line) => `  test: {\n    ${line},\n  },\n`).join('')}};\n`;
+  const rulesWith = (...lines) => rulesOf({ 'vitest.config.ts': [config('globals: true'), config(...lines)] });
+  expect(await rulesWith("exclude: ['cart.test.ts']")).toEqual(['check-loosened']);
+  expect(await rulesWith("exclude: ['cart.test.ts']", "include: ['cart.test.ts']")).toEqual([]);
+});
+
 it('lets a planned assertion show only that a callback ran', async () => {
   const added = (plan) => ({
     'a.test.js': ['', `test('calls back', (t) => {\n${plan}run(() => {\nt.pass();\n});\n});\n`],

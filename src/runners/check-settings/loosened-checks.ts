@@ -87,6 +87,8 @@ export function findLoosenedChecks(
           ?.every((word) => idleTags.has(word))
       )
         continue;
+      // Another project of the runner takes the file over.
+      if (now.key === 'tests' && allFresh?.has(identityOf({ ...now, kind: 'included' }))) continue;
       if (now.key !== 'coverage') found.push([`excludes \`${now.value}\` from the tests`, was, now]);
       else if (!isNewFile && !/test|spec|types?\b|index|main/i.test(now.value))
         found.push([`excludes \`${now.value}\` from coverage`, was, now]);
