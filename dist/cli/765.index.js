@@ -1,5 +1,5 @@
-export const id=765;export const ids=[765];export const modules={20765:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{__webpack_require__.r(__webpack_exports__);__webpack_require__.
-d(__webpack_exports__,{GitHub:()=>GitHub});var _actions_github_lib_utils__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(47176);var _octokit_plugin_retry__WEBPACK_IMPORTED_MODULE_4__=__webpack_require__(
+export const id=765;export const ids=[765];export const modules={43146:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.r(__webpack_exports__);
+__webpack_require__.d(__webpack_exports__,{GitHub:()=>GitHub});var _actions_github_lib_utils__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(47176);var _octokit_plugin_retry__WEBPACK_IMPORTED_MODULE_4__=__webpack_require__(
 49735);var _octokit_plugin_throttling__WEBPACK_IMPORTED_MODULE_5__=__webpack_require__(86856);var _octokit_request_error__WEBPACK_IMPORTED_MODULE_6__=__webpack_require__(31015);var _octokit_rest__WEBPACK_IMPORTED_MODULE_3__=__webpack_require__(
 11267);var bottleneck_light_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(63251);var _api_failure_js__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(57263);const apiVersion="2022-11-28";const timeoutMs=6e4;
 const retries=2;const longestWaitSeconds=120;const smallestPage=10;class GitHub{constructor(connection,log,budget=Infinity){this.connection=connection;this.budget=budget;this.#octokit=createOctokit(connection,

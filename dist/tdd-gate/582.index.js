@@ -1,8 +1,8 @@
-export const id=582;export const ids=[582];export const modules={1201:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{__webpack_require__.d(__webpack_exports__,{LZ:()=>categories,
-sF:()=>parseCategory});const categories=["null_undefined_access","type_mismatch","off_by_one","race_condition","missing_validation","logic_error","resource_leak","api_misuse","configuration_error","mi\
-ssing_error_handling","dependency_issue","other"];const names={null_undefined_access:"null or undefined access",api_misuse:"API misuse"};function categoryName(category){return names[category]??category.
-replaceAll("_"," ")}function parseCategory(text){const tidy=name=>name.toLowerCase().replace(/[^a-z]+/g,"");return categories.find(category=>[category,categoryName(category)].map(tidy).includes(tidy(text??
-"")))}}),8582:((__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__)=>{__webpack_require__.d(__webpack_exports__,{memoryConfig:()=>memoryConfig});var zod__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(
+export const id=582;export const ids=[582];export const modules={1201:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{
+LZ:()=>categories,sF:()=>parseCategory});const categories=["null_undefined_access","type_mismatch","off_by_one","race_condition","missing_validation","logic_error","resource_leak","api_misuse","config\
+uration_error","missing_error_handling","dependency_issue","other"];const names={null_undefined_access:"null or undefined access",api_misuse:"API misuse"};function categoryName(category){return names[category]??
+category.replaceAll("_"," ")}function parseCategory(text){const tidy=name=>name.toLowerCase().replace(/[^a-z]+/g,"");return categories.find(category=>[category,categoryName(category)].map(tidy).includes(
+tidy(text??"")))}}),8582:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{memoryConfig:()=>memoryConfig});var zod__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(
 104);var _faults_categories_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(1201);var _project_strictness_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(8302);const globs=zod__WEBPACK_IMPORTED_MODULE_2__.
 YOg(zod__WEBPACK_IMPORTED_MODULE_2__.YjP().min(1)).default([]);const correction=zod__WEBPACK_IMPORTED_MODULE_2__.rej({category:zod__WEBPACK_IMPORTED_MODULE_2__.k5n(_faults_categories_js__WEBPACK_IMPORTED_MODULE_0__.
 LZ).optional().describe("The right category."),"false-alarm":zod__WEBPACK_IMPORTED_MODULE_2__.zMY().optional().describe("It was no regression, and counts in no score.")});const memoryConfig=zod__WEBPACK_IMPORTED_MODULE_2__.

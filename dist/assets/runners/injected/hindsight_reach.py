@@ -12,11 +12,10 @@ import sys
 import threading
 
 import pytest
+from hindsight_files import ROOT, project_file, watch_checks
 
 FOLDER = os.environ.get("HINDSIGHT_REACH_FOLDER")
-ROOT = os.environ.get("HINDSIGHT_REACH_ROOT")
 SHARED = ""
-INSTALLED = re.compile(r"[\\/](?:site|dist)-packages[\\/]|[\\/]__pycache__(?:[\\/]|$)")
 CACHED = re.compile(r"\s*@(?:\w+\.)*(?!cached_property)\w*(?:cache|memoi[sz]e)")
 STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
 WATCHED = {"open", "os.listdir", "os.scandir", "sqlite3.connect", "_winapi.CreateProcess", *STARTS_PROCESS}
@@ -26,7 +25,6 @@ TOOL = 4
 
 records = {}
 current = SHARED
-paths = {}
 test_files = {}
 runs_once = {}
 libraries = set()
@@ -34,17 +32,9 @@ seen = set()
 restarted = set()
 
 
-def project_file(name):
-    if name not in paths:
-        path = os.path.realpath(name)
-        is_own = (path + os.sep).startswith(ROOT) and not INSTALLED.search(path) and not name.startswith("<")
-        paths[name] = path if is_own else None
-    return paths[name]
-
-
 def record_of(test):
     if test not in records:
-        records[test] = {"test": test, "executed": {}, "idle": {}, "read": set(), "listed": set()}
+        records[test] = {"test": test, "executed": {}, "idle": {}, "read": set(), "listed": set(), "checked": set()}
     return records[test]
 
 
@@ -157,6 +147,11 @@ def on_audit(event, arguments):
                 record_of(owner_of(frame))["listed" if event.startswith("os.") else "read"].add(path)
     except Exception:
         record_of(current)["opaque"] = True
+
+
+def note_check(path, frame):
+    if is_for_tests(frame):
+        record_of(owner_of(frame))["checked"].add(path)
 
 
 def switch_to(test):
@@ -289,6 +284,7 @@ def start():
         MONITORING.register_callback(TOOL, MONITORING.events.PY_START, on_start)
         MONITORING.set_events(TOOL, MONITORING.events.PY_START)
     sys.addaudithook(on_audit)
+    watch_checks(note_check)
     return True
 
 

@@ -1,9 +1,12 @@
 # Follows hindsight_order.py in one file, and reports each case to `hindsight test`.
 # ruff: noqa: F821
+import re
 import sys
 import time
 
 RETRY = SELECTION.get("retry")
+ENDING_HOOKS = ("cmdline_main", "runtestloop", "sessionfinish", "terminal_summary", "unconfigure")
+SETS_STATUS = re.compile(r"\.(?:exitstatus|testsfailed) *[|+]?=(?!=)|\bexit\(|\braise (?:SystemExit|\S*Exit)\b")
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -36,13 +39,27 @@ def pytest_sessionstart():
     """Keeps these plugins out of coverage.py's totals and data. It has no public way to do so once it has started."""
     try:
         collector = sys.modules["coverage"].Coverage.current()._collector
-        for name in {__name__, "hindsight_reach"} & set(sys.modules):
+        for name in {__name__, "hindsight_reach", "hindsight_files"} & set(sys.modules):
             path = sys.modules[name].__file__
             disposition = collector.should_trace_cache.setdefault(path, collector.should_trace(path, None))
             disposition.trace = False
             collector.data.pop(disposition.canonical_filename, None)
     except Exception:
         pass
+
+
+def may_fail_session(hook):
+    """The project's own hooks may do anything. Those of an installed plugin are judged by its module's source."""
+    name = getattr(hook.function, "__module__", None) or ""
+    # pytest-cov prints that its threshold is not met.
+    if name.split(".")[0] in ("_pytest", "xdist", "pytest_cov", "hindsight_reach", __name__):
+        return False
+    try:
+        path = hook.function.__code__.co_filename
+        with open(path, encoding="utf-8") as file:
+            return "-packages" not in path or bool(SETS_STATUS.search(file.read()))
+    except (AttributeError, OSError, ValueError):
+        return True
 
 
 class Reporter:
@@ -52,6 +69,7 @@ class Reporter:
         self.cases = {}
         self.load_ms = []
         self.problems = []
+        self.shared_teardown_failed = False
 
     if int(pytest.__version__.split(".")[0]) >= 7:
 
@@ -76,11 +94,39 @@ class Reporter:
         if not report.passed:
             self.case_of(report).update(titles=[], outcome=report.outcome, details=report.longreprtext)
 
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef):
+        """pytest blames the teardown of a wider fixture on whichever case ran last."""
+        if fixturedef.scope != "function" and "finish" not in vars(fixturedef):
+            finish = fixturedef.finish
+
+            def watched(*args, **kwargs):
+                __tracebackhide__ = True
+                try:
+                    finish(*args, **kwargs)
+                except BaseException:
+                    self.shared_teardown_failed = True
+                    raise
+
+            fixturedef.finish = watched
+        yield
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self):
+        report = (yield).get_result()
+        if self.shared_teardown_failed and report.failed:
+            report.hindsight_shared = True
+        self.shared_teardown_failed = False
+
     def pytest_runtest_logreport(self, report):
         case = self.case_of(report)
         case["ms"] += 1000 * report.duration
         if report.when not in ("setup", "call", "teardown"):
             self.problems.append("A worker of pytest crashed.")
+        if hasattr(report, "hindsight_shared"):
+            whole = {**case, "id": "", "titles": [], "outcome": "failed", "ms": 0, "line": None, "message": ""}
+            self.cases[case["file"] + "::"] = {**whole, "details": report.longreprtext}
+            return
         if case["outcome"] == "failed":
             return
         if report.failed or report.outcome == "rerun":
@@ -121,6 +167,8 @@ class Reporter:
             self.problems.append(f"pytest ended with status {int(exitstatus)}, which is no test's failure.")
         # Under xdist the controller hears of every case, but only the workers load the files.
         own = {"cases": list(self.cases.values()), "problems": self.problems}
+        hooks = [hook for name in ENDING_HOOKS for hook in getattr(session.config.hook, "pytest_" + name).get_hookimpls()]
+        own["finalCheck"] = "run" if any(map(may_fail_session, hooks)) else None
         results = {"cases": [], "problems": [], "setupMs": self.load_ms, **({} if self.worker else own)}
         with open(os.path.join(SELECTION["folder"], f"results-{os.getpid()}.json"), "w", encoding="utf-8") as file:
             json.dump(results, file)

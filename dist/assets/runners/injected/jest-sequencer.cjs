@@ -7,11 +7,16 @@ if (process.env.HINDSIGHT_REACH_PROBE) require(process.env.HINDSIGHT_REACH_PROBE
 
 let planned = [];
 let seed;
+let hasOwnEnding = false;
+
+const hasGlobalHook = (config) => config.globalSetup || config.globalTeardown || config.testResultsProcessor;
+const onlyReports = ([name]) => /^(?:default|summary|github-actions)$|[\\/]jest-junit[\\/]/.test(name);
 
 // Under `hindsight test` it also reports. A reporter on the command line would replace those of the project's config.
 module.exports = class {
   constructor({ globalConfig } = {}) {
     if (globalConfig?.randomize) seed = String(globalConfig.seed);
+    if (globalConfig) hasOwnEnding = hasGlobalHook(globalConfig) || !(globalConfig.reporters ?? []).every(onlyReports);
     // After `bail`, Jest tells only its reporters. It then constructs this class again, with other arguments.
     if (settings.folder && globalConfig?.bail) globalConfig.reporters?.push([__filename, {}]);
   }
@@ -44,7 +49,10 @@ function report({ testResults: files, snapshot, runExecError }) {
     idOf(testFilePath),
     testResults.reduce((rest, { duration }) => rest - (duration ?? 0), perfStats.end - perfStats.start),
   ]);
-  writeFileSync(resultsPath(), JSON.stringify({ cases: files.flatMap(casesOf), setupMs, problems, seed }));
+  const hidesObsolete = snapshot?.unmatched > 0 && snapshot.unchecked + snapshot.filesRemoved > 0;
+  const isChecked = hasOwnEnding || hidesObsolete || planned.some(({ context }) => hasGlobalHook(context.config));
+  const finalCheck = isChecked ? 'run' : undefined;
+  writeFileSync(resultsPath(), JSON.stringify({ cases: files.flatMap(casesOf), setupMs, problems, seed, finalCheck }));
 }
 
 function casesOf({ testFilePath, displayName, testResults, testExecError, failureMessage }) {

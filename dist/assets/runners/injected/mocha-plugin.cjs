@@ -31,6 +31,7 @@ exports.mochaGlobalSetup = function () {
   this.on('end', () => {
     const stopped = suite.bail() && cases.some(({ outcome }) => outcome === 'failed');
     const problems = stopped ? ['Mocha stopped at its first failure.'] : [];
-    writeFileSync(resultsPath(), JSON.stringify({ cases, setupMs: [], problems }));
+    // Any file may have a global teardown, or a listener for the process's exit.
+    writeFileSync(resultsPath(), JSON.stringify({ cases, setupMs: [], problems, finalCheck: 'run' }));
   });
 };

@@ -38,6 +38,8 @@ module.exports = async function* (events) {
   const problems = [...unfinished]
     .filter(([id, left]) => left > 0 && cases.some(({ file, outcome }) => file === id && outcome === 'failed'))
     .map(([id]) => `The tests of \`${id}\` crashed, or were stopped before their end.`);
-  writeFileSync(resultsPath(), JSON.stringify({ cases, setupMs: [], problems }));
+  // Each file is a process, which may set its own exit code.
+  const finalCheck = process.execArgv.some((arg) => /^--test-(?:global-setup|reporter\b)/.test(arg)) ? 'run' : 'unit';
+  writeFileSync(resultsPath(), JSON.stringify({ cases, setupMs: [], problems, finalCheck }));
   yield '';
 };

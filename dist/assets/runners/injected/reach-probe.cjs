@@ -21,7 +21,14 @@ const moduleLoader =
   /^node:internal\/modules\/|node_modules[\\/](?:jest-|@jest[\\/]|vitest[\\/]|@vitest[\\/]|vite-node)/;
 const passesCallsOn = /^node:(?!internal\/modules\/)|[\\/]graceful-fs[\\/]/;
 
-const emptyRecord = () => ({ executed: {}, idle: {}, loaded: new Set(), read: new Set(), listed: new Set() });
+const emptyRecord = () => ({
+  executed: {},
+  idle: {},
+  loaded: new Set(),
+  read: new Set(),
+  listed: new Set(),
+  checked: new Set(),
+});
 let record = emptyRecord();
 let isInRunner = false;
 let testFile;
@@ -64,14 +71,23 @@ function watch(owner, names, observe) {
   }
 }
 
+function isLoading() {
+  const callers = callerFiles();
+  return (
+    moduleLoader.test(callers.find((caller) => !passesCallsOn.test(caller)) ?? '') ||
+    callers.some((caller) => jestTransformer.test(caller))
+  );
+}
+
 function noteRead(name) {
   const file = isInRunner && projectFile(name);
-  if (!file || record.read.has(file)) return;
-  const callers = callerFiles();
-  const isLoad =
-    moduleLoader.test(callers.find((caller) => !passesCallsOn.test(caller)) ?? '') ||
-    callers.some((caller) => jestTransformer.test(caller));
-  record[isLoad ? 'loaded' : 'read'].add(file);
+  if (file && !record.read.has(file)) record[isLoading() ? 'loaded' : 'read'].add(file);
+}
+
+function noteCheck(name) {
+  const file = isInRunner && projectFile(name);
+  // Resolving a module tries many names, and the imports tell of those.
+  if (file && !record.checked.has(file) && !isLoading()) record.checked.add(file);
 }
 
 function noteListing(name) {
@@ -199,6 +215,7 @@ if (folder && root && !process.env.NODE_V8_COVERAGE) {
   for (const api of [fs, fs.promises]) {
     watch(api, [...both('readFile', 'open', 'copyFile', 'cp'), 'createReadStream', 'openAsBlob'], noteRead);
     watch(api, both('readdir', 'opendir'), noteListing);
+    watch(api, both('exists', 'access', 'stat', 'lstat', 'realpath', 'readlink'), noteCheck);
   }
   watch(childProcess, [...both('spawn', 'exec', 'execFile'), 'fork'], noteProcess);
   watch(childProcess.ChildProcess.prototype, ['spawn'], noteProcess);

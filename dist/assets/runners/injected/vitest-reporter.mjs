@@ -45,7 +45,8 @@ export default class {
     ].filter(Boolean);
     const setupMs = ran.map((file) => [idOf(file.filepath), setupMsOf(file)]);
     const seed = config.sequence.seed?.toString();
-    writeFileSync(resultsPath(), JSON.stringify({ cases, setupMs, problems, seed }));
+    const finalCheck = hasOwnEnding(this.vitest) ? 'run' : undefined;
+    writeFileSync(resultsPath(), JSON.stringify({ cases, setupMs, problems, seed, finalCheck }));
   }
 
   onTestRunEnd(modules, errors) {
@@ -56,9 +57,24 @@ export default class {
   }
 }
 
+function configuredReporters(vitest) {
+  return [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+}
+
+// A global teardown or a reporter may set the exit code.
+function hasOwnEnding(vitest) {
+  const builtIn =
+    /^(?:default|basic|verbose|dot|tree|json|junit|html|blob|tap(?:-flat)?|github-actions)$|hindsight-test-/;
+  const names = [...configuredReporters(vitest), ...vitest.config.reporters].map((entry) => [entry].flat()[0]);
+  return (
+    names.some((name) => typeof name !== 'string' || !builtIn.test(name)) ||
+    [vitest, ...vitest.projects].some(({ config }) => config.globalSetup?.length > 0)
+  );
+}
+
 // Naming a reporter on the command line has replaced those of the config.
 async function restoreReporters(vitest, own) {
-  const configured = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+  const configured = configuredReporters(vitest);
   if (configured.length === 0) return;
   vitest.reporters.length = 1;
   const load = (id) => (vitest.import ? vitest.import(id) : vitest.runner.executeId(id));

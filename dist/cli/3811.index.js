@@ -1,0 +1,20 @@
+export const id=3811;export const ids=[3811];export const modules={3811:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.r(__webpack_exports__);
+__webpack_require__.d(__webpack_exports__,{parseYamlFile:()=>parseYamlFile});var yaml__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(38815);var _core_errors_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(
+39429);var _core_wording_js__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(77852);var _limits_js__WEBPACK_IMPORTED_MODULE_3__=__webpack_require__(91587);var _text_js__WEBPACK_IMPORTED_MODULE_4__=__webpack_require__(
+54408);function parseYamlFile(path,text,schema="core"){(0,_limits_js__WEBPACK_IMPORTED_MODULE_3__.Ms)(path,text.length);const lineCounter=new yaml__WEBPACK_IMPORTED_MODULE_0__.HN;const placeOf=offset=>`${path}\
+:${lineCounter.linePos(offset).line}`;const composer=new yaml__WEBPACK_IMPORTED_MODULE_0__.Dk({schema,merge:true,logLevel:"silent",uniqueKeys:false});const tokens=tokensWithinLimits((0,_text_js__WEBPACK_IMPORTED_MODULE_4__.
+um)((0,_text_js__WEBPACK_IMPORTED_MODULE_4__.vA)(text)),path,lineCounter);const[document=new yaml__WEBPACK_IMPORTED_MODULE_0__.yo,...others]=composer.compose(tokens,true,text.length);const second=others.
+find(({contents})=>!(0,yaml__WEBPACK_IMPORTED_MODULE_0__.jn)(contents)||contents.source!=="");const[mistake]=[...document.errors.map(({pos,message})=>({offset:pos[0],message})),...repeatedKeys(document),
+...second?[{offset:second.range[0],message:"A second document starts here"}]:[]];if(mistake)throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__.eb(`${placeOf(mistake.offset)}: ${mistake.message}.`,
+"Fix the syntax on that line.");const lineOf=keys=>{if(keys.length===0)return 1;const holder=document.getIn(keys.slice(0,-1),true);const node=(0,yaml__WEBPACK_IMPORTED_MODULE_0__.jh)(holder)?holder.items.
+find(({key})=>(0,yaml__WEBPACK_IMPORTED_MODULE_0__.jn)(key)&&String(key.value)===String(keys.at(-1)))?.key:document.getIn(keys,true);return(0,yaml__WEBPACK_IMPORTED_MODULE_0__.Ll)(node)&&node.range?lineCounter.
+linePos(node.range[0]).line:lineOf(keys.slice(0,-1))};return{data:dataOf(path,document),lineOf}}function*tokensWithinLimits(text,path,lineCounter){const parser=new yaml__WEBPACK_IMPORTED_MODULE_0__.iX(
+lineCounter.addNewLine);const place=()=>`${path}:${lineCounter.lineStarts.length}`;let[aliases,previous]=[0,""];lineCounter.addNewLine(0);for(const lexeme of new yaml__WEBPACK_IMPORTED_MODULE_0__.JG().
+lex(text)){yield*parser.next(lexeme);if(parser.stack.length>_limits_js__WEBPACK_IMPORTED_MODULE_3__.JG.data+2)throw(0,_limits_js__WEBPACK_IMPORTED_MODULE_3__.xE)(place(),_limits_js__WEBPACK_IMPORTED_MODULE_3__.
+JG.data);if(previous!==yaml__WEBPACK_IMPORTED_MODULE_0__.DB.SCALAR&&lexeme.startsWith("*")&&++aliases>_limits_js__WEBPACK_IMPORTED_MODULE_3__.BX)throw aliasError(place());previous=lexeme}yield*parser.
+end()}function repeatedKeys(document){const repeated=[];(0,yaml__WEBPACK_IMPORTED_MODULE_0__.YR)(document,{Map(_,{items}){const seen=new Set;for(const{key}of items){if(!(0,yaml__WEBPACK_IMPORTED_MODULE_0__.
+jn)(key))continue;if(seen.has(key.value))repeated.push({offset:key.range?.[0]??0,message:`The key "${String(key.value)}" is there twice`});seen.add(key.value)}}});return repeated}function dataOf(path,document){
+let data;try{data=document.toJS({maxAliasCount:_limits_js__WEBPACK_IMPORTED_MODULE_3__.BX+1})}catch(error){if(/excessive alias/i.test((0,_core_errors_js__WEBPACK_IMPORTED_MODULE_1__.bD)(error)))throw aliasError(
+path);throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__.eb(`${path}: ${(0,_core_errors_js__WEBPACK_IMPORTED_MODULE_1__.bD)(error)}.`,"Check its anchors and aliases.")}(0,_limits_js__WEBPACK_IMPORTED_MODULE_3__.
+Pc)(path,data);return data}function aliasError(place){return new _core_errors_js__WEBPACK_IMPORTED_MODULE_1__.eb(`${place} expands more than the limit of ${(0,_core_wording_js__WEBPACK_IMPORTED_MODULE_2__.
+U9)(_limits_js__WEBPACK_IMPORTED_MODULE_3__.BX,"alias","aliases")}.`,"Write the values out.")}})};

@@ -1,0 +1,23 @@
+export const id=8582;export const ids=[8582];export const modules={31201:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+{LZ:()=>categories,sF:()=>parseCategory,yb:()=>categoryName});const categories=["null_undefined_access","type_mismatch","off_by_one","race_condition","missing_validation","logic_error","resource_leak",
+"api_misuse","configuration_error","missing_error_handling","dependency_issue","other"];const names={null_undefined_access:"null or undefined access",api_misuse:"API misuse"};function categoryName(category){
+return names[category]??category.replaceAll("_"," ")}function parseCategory(text){const tidy=name=>name.toLowerCase().replace(/[^a-z]+/g,"");return categories.find(category=>[category,categoryName(category)].
+map(tidy).includes(tidy(text??"")))}}),78582:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{memoryConfig:()=>memoryConfig});
+var zod__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(2503);var _faults_categories_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(31201);var _project_strictness_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(
+57704);const globs=zod__WEBPACK_IMPORTED_MODULE_2__.YOg(zod__WEBPACK_IMPORTED_MODULE_2__.YjP().min(1)).default([]);const correction=zod__WEBPACK_IMPORTED_MODULE_2__.rej({category:zod__WEBPACK_IMPORTED_MODULE_2__.
+k5n(_faults_categories_js__WEBPACK_IMPORTED_MODULE_0__.LZ).optional().describe("The right category."),"false-alarm":zod__WEBPACK_IMPORTED_MODULE_2__.zMY().optional().describe("It was no regression, an\
+d counts in no score.")});const memoryConfig=zod__WEBPACK_IMPORTED_MODULE_2__.Ikc({"critical-paths":globs.describe("Patterns of the files where a fault costs most. They raise hot spots and risk.").register(
+_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.VD,_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.iB),"ignore-files":globs.describe("Patterns of further files that are never a hot spot.").register(
+_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.VD,_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.eU),coverage:zod__WEBPACK_IMPORTED_MODULE_2__.YjP().min(1).optional().describe("An LCOV file.\
+ Poor line coverage raises a hot spot.").meta({placeholder:"FILE"}).register(_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.VD,_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.DQ),"bug-labels":zod__WEBPACK_IMPORTED_MODULE_2__.
+YOg(zod__WEBPACK_IMPORTED_MODULE_2__.YjP().min(1)).default(["bug","bugfix","regression","defect"]).describe('A merged pull request with one of these labels is a fix. A prefix such as "type: " is passe\
+d over.').register(_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.VD,_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.iB),corrections:zod__WEBPACK_IMPORTED_MODULE_2__.g1P(zod__WEBPACK_IMPORTED_MODULE_2__.
+YjP(),correction).default({}).describe("Corrections of regression records, by the record's id or the SHA of its fix.").register(_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.VD,_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.
+sr),"record-retention-days":zod__WEBPACK_IMPORTED_MODULE_2__.Whr().min(1).optional().describe("How long regression records are kept (default: 365).").register(_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.
+VD,_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.oI),"min-occurrences":zod__WEBPACK_IMPORTED_MODULE_2__.Whr().min(1).optional().describe("How many regressions make a pattern (default: 2).").register(
+_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.VD,_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.oI),"min-confidence":zod__WEBPACK_IMPORTED_MODULE_2__.aig().min(0).max(1).optional().describe(
+"How sure a category must be for a regression to count towards a pattern (default: 0.7).").register(_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.VD,_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.
+oI),"history-limit":zod__WEBPACK_IMPORTED_MODULE_2__.Whr().min(1).default(3e4).describe("The most commits that regression memory reads.").register(_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.VD,
+_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.oZ),"pool-publish":zod__WEBPACK_IMPORTED_MODULE_2__.zMY().optional().describe("Keep an export of the patterns in the state, for others to import.").
+register(_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.VD,_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.sr),"pool-sources":globs.describe("Folders of the project, or URLs of repositories, \
+to import patterns from.").register(_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.VD,_project_strictness_js__WEBPACK_IMPORTED_MODULE_1__.C5)})})};

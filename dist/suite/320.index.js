@@ -1,0 +1,27 @@
+export const id=320;export const ids=[320];export const modules={66939:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.r(__webpack_exports__);
+__webpack_require__.d(__webpack_exports__,{proveRed:()=>proveRed});var uniq=__webpack_require__(44673);var errors=__webpack_require__(39429);var failure_text=__webpack_require__(89887);var wording=__webpack_require__(
+77852);var scratch_copy=__webpack_require__(77487);var roles=__webpack_require__(31653);var red_verdicts=__webpack_require__(1365);var scratch_run=__webpack_require__(13888);var unpinned=__webpack_require__(
+4040);var external_node_path_=__webpack_require__(76760);var outcomes=__webpack_require__(35615);var versions=__webpack_require__(70188);;async function findUnreadTestFiles(edits){const named=edits.filter(
+({path,before,after})=>after!==""&&after!==before&&(0,roles.hl)(path)&&(0,roles.hl)(external_node_path_.posix.basename(path)));return(await(0,versions.jF)(named)).flatMap(({after})=>after.tests.length===
+0?after.path:[])}function proofsOfUnreadFiles(runs){return[...runs].flatMap(([path,{cases=[]}])=>{const own=cases.filter(testCase=>testCase.file===path&&!(0,outcomes.j1)(testCase));const failed=own.filter(
+({outcome})=>outcome==="failed");return failed.map(({name,line=1,failure})=>({name,path,line,new:false,outcome:"still-failing",failure:failure?.message}))})};const runnerSetup=/(^|\/)((jest|vitest)\.(config|setup)\.\w+|\.mocharc\.\w+|pytest\.ini|setupTests\.\w+)$/;
+function isTestSide(path){return(0,roles.d5)(path)||runnerSetup.test(path)}function cannotTurnTestsGreen(path){const isSetUp=(0,unpinned.H)(path)||/(^|\/)(pyproject\.toml|setup\.cfg|tox\.ini|\.\w+ignore)$/.
+test(path);return isSetUp||(0,roles.em)(path)||(0,roles.xA)(path)||(0,roles.Eu)(path)}function changesNoCode(changes){return changes.every(({path})=>isTestSide(path)||cannotTurnTestsGreen(path))}async function proveRed(context,change,request){
+const started=performance.now();const proof=await proveKnownTests(context,change,request);const isExempt=!request.isRefactoring&&changesNoCode(await change.changedFiles());const files=[...(await context.
+workTree.read(await findUnreadTestFiles(request.edits))).keys()];if(files.length===0||isExempt||proof.status==="refused")return proof;const runs=await(0,scratch_copy.S)({root:context.root,environment:context.
+commandEnvironment},copy=>(0,scratch_run.n3)(copy,request.command,files,started+request.timeLimitSeconds*1e3));const failing=proofsOfUnreadFiles(runs);if(failing.length===0){context.caveats.note(`No t\
+est was recognised in ${(0,wording.CK)(files,5)}, so none there was proved red.`);return proof}return{...proof.status==="no-new-tests"?{status:"ran"}:proof,tests:[...proof.tests,...failing]}}async function proveKnownTests(context,change,request){
+const changes=await change.changedFiles();const changed=request.changedTests;if(context.commandsRefused!==void 0)return{status:"refused",reason:context.commandsRefused,tests:[]};if(changed.length===0){
+return request.isRefactoring?{...red_verdicts.B_,tests:[]}:{status:"no-new-tests",reason:"The change adds and alters no test.",tests:[]}}if(changesNoCode(changes)&&!request.isRefactoring)return{status:"\
+exempt",reason:"The change touches only tests.",tests:[]};const files=(0,uniq.s)(changed.map(({file})=>file.path));if((await context.workTree.read(files)).size===0){throw new errors.eb("`test-command`\
+ needs the change's files on disk.","Check out the change and install its dependencies before this step.")}const source={root:context.root,environment:context.commandEnvironment};const{command}=request;
+const limitMs=request.timeLimitSeconds*1e3;const deadline=performance.now()+limitMs;let base;if(!request.isRefactoring){context.log.progress("Running the new tests without the change");const commit={repository:await context.
+repository(),sha:change.base};base=await(0,scratch_copy.S)({...source,commit},async copy=>{await overlayTests(context,copy,changes);const{leftOut,missingSubmodules}=copy;return{leftOut,missingSubmodules,
+files:await(0,scratch_run.n3)(copy,command,files,deadline-limitMs/2)}})}context.log.progress("Running the new tests with the change");const head=await(0,scratch_copy.S)(source,copy=>(0,scratch_run.n3)(
+copy,command,files,Math.max(deadline,performance.now()+limitMs/2)));const unstarted=[...head.values()].find(({ending})=>ending==="not-started");if(unstarted){throw new errors.eb(`The test command coul\
+d not be started: ${(0,failure_text.TE)(unstarted.error,context.failureText)}.`,"Check `test-command`, and install the dependencies before this step.")}const runs=[...head.values()];if(runs.some(({cases,
+ending})=>!cases&&ending!=="timed-out")){context.caveats.note("The test command reported no single tests, so its exit code stands for all of them. To tell them apart, have it write JUnit XML to `{juni\
+t}`.")}const unexplained=runs.find(({cases=[],ending})=>ending!=="succeeded"&&!cases.some(({outcome})=>outcome==="failed"));return{...base?{status:"ran"}:red_verdicts.B_,tests:(0,red_verdicts.J5)(changed,
+base,head),output:unexplained?.output}}async function overlayTests(context,copy,changes){const ofTests=changes.filter(({path})=>isTestSide(path));const paths=ofTests.flatMap(({path,previousPath})=>[previousPath??
+[],path].flat()).filter(isTestSide);const contents=await context.files.read(paths);for(const path of paths)if(!contents.has(path))copy.replace(path);for(const[path,content]of contents)copy.replace(path,
+content)}})};

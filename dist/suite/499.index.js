@@ -1,0 +1,14 @@
+export const id=499;export const ids=[499,962];export const modules={35232:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+{h:()=>forEachAsync});var _promise_limitAsync_mjs__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(57481);async function forEachAsync(array,callback,options){if(options?.concurrency!=null)callback=(0,
+_promise_limitAsync_mjs__WEBPACK_IMPORTED_MODULE_0__.a)(callback,options.concurrency);await Promise.all(array.map(callback))}}),79110:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
+__webpack_require__.d(__webpack_exports__,{i:()=>mean});var _sum_mjs__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(70962);function mean(nums){return(0,_sum_mjs__WEBPACK_IMPORTED_MODULE_0__.c)(nums)/
+nums.length}}),40807:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{J:()=>median});function median(nums){if(nums.length===
+0)return NaN;const sorted=nums.slice().sort((a,b)=>a-b);const middleIndex=Math.floor(sorted.length/2);if(sorted.length%2===0)return(sorted[middleIndex-1]+sorted[middleIndex])/2;else return sorted[middleIndex]}}),
+70962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{c:()=>sum});function sum(nums){let result=0;for(let i=0;i<nums.length;i++)
+result+=nums[i];return result}}),57481:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{a:()=>limitAsync});;var Queue=class{#head=null;#tail=null;#size=0;get size(){
+return this.#size}enqueue(value){const node={v:value,n:null};if(this.#tail===null)this.#head=node;else this.#tail.n=node;this.#tail=node;this.#size++}dequeue(){const node=this.#head;if(node===null)return;
+this.#head=node.n;if(this.#head===null)this.#tail=null;this.#size--;return node.v}peek(){return this.#head?.v}clear(){this.#head=null;this.#tail=null;this.#size=0}*[Symbol.iterator](){let node=this.#head;
+while(node!==null){yield node.v;node=node.n}}};;var Semaphore=class{capacity;available;deferredTasks=new Queue;constructor(capacity){this.capacity=capacity;this.available=capacity}async acquire(){if(this.
+available>0){this.available--;return}return new Promise(resolve=>{this.deferredTasks.enqueue(resolve)})}release(){const deferredTask=this.deferredTasks.dequeue();if(deferredTask!=null){deferredTask();
+return}if(this.available<this.capacity)this.available++}};;function limitAsync(callback,concurrency){const semaphore=new Semaphore(concurrency);return async function(...args){try{await semaphore.acquire();
+return await callback.apply(this,args)}finally{semaphore.release()}}}})};

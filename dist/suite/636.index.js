@@ -1,0 +1,11 @@
+export const id=636;export const ids=[636];export const modules={54636:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+{entriesOf:()=>entriesOf});var _sources_files_yaml_file_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(3811);var _sources_markdown_document_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(22616);
+var _sources_markdown_tables_js__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(66552);var _fields_js__WEBPACK_IMPORTED_MODULE_3__=__webpack_require__(98295);var _record_formats_js__WEBPACK_IMPORTED_MODULE_4__=__webpack_require__(
+722);const registerColumns={id:["ID","Regression ID"],status:["Status"],introduced:["Introduced"],detected:["Detected"],fixed:["Fixed"],root_cause:["Root Cause","Root Cause Summary"],title:["Title","D\
+escription","Trigger"]};function entriesOf(path,text){if(/\.md$/i.test(path))return markdownEntries(path,text);const{data}=(0,_sources_files_yaml_file_js__WEBPACK_IMPORTED_MODULE_0__.parseYamlFile)(path,
+text,"failsafe");if(Array.isArray(data))return data;const listed=(0,_fields_js__WEBPACK_IMPORTED_MODULE_3__.$6)(data,"regression_id","id")===void 0?(0,_fields_js__WEBPACK_IMPORTED_MODULE_3__.gT)(data,
+"regressions","records"):[];return listed.length>0?listed:data?[data]:[]}function markdownEntries(path,text){const{lines,blocks}=(0,_sources_markdown_document_js__WEBPACK_IMPORTED_MODULE_1__.k$)(path,
+text);const yaml=blocks[0]?.kind==="frontMatter"?lines.slice(0,blocks[0].lastLine-1).join("\n"):"";const frontMatter=yaml&&(0,_sources_files_yaml_file_js__WEBPACK_IMPORTED_MODULE_0__.parseYamlFile)(path,
+yaml,"failsafe").data;if((0,_record_formats_js__WEBPACK_IMPORTED_MODULE_4__.G)(frontMatter))return[frontMatter];return blocks.flatMap(({table})=>{if(!table)return[];const columns=Object.entries(registerColumns).
+map(([field,names])=>[field,(0,_sources_markdown_tables_js__WEBPACK_IMPORTED_MODULE_2__.kn)(table,names)]);const rows=table.rows.map(row=>Object.fromEntries(columns.map(([field,column])=>[field,(0,_sources_markdown_tables_js__WEBPACK_IMPORTED_MODULE_2__.
+WC)(row,column)])));return rows.filter(({id:id2})=>/^REG-\d/i.test(id2??""))})}})};
