@@ -54,11 +54,11 @@ describe("an action's run", () => {
     return { repo, github, main, topic, runOf };
   }
 
-  test("tests a pull request's merge commit, and knows a fork on every event", async () => {
+  test("tests a pull request's merge commit, and never takes a fork for the default branch", async () => {
     const { github, topic, runOf } = await start();
     const pull = github.openPullRequest('topic', { fork: true, author: 'stranger' });
     const event = events.pullRequestEvent(github, pull);
-    const known = { commit: topic, fromFork: true, onDefaultBranch: false };
+    const known = { commit: topic, onDefaultBranch: false };
     expect(event.sha).not.toBe(topic);
     expect(await runOf(event)).toMatchObject({ ...known, testedCommit: event.sha });
     for (const eventOf of [events.pullRequestTargetEvent, events.workflowRunEvent])
@@ -68,7 +68,7 @@ describe("an action's run", () => {
   test("is not on the default branch when that branch's workflow checked out a change", async () => {
     const { repo, github, topic, runOf } = await start();
     const dispatch = events.workflowDispatchEvent(github);
-    expect(await runOf(dispatch)).toMatchObject({ onDefaultBranch: true, fromFork: false });
+    expect(await runOf(dispatch)).toMatchObject({ onDefaultBranch: true });
     expect(await runOf(dispatch, await findCheckout(repo.dir))).toMatchObject({
       onDefaultBranch: false,
       testedCommit: topic,

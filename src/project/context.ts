@@ -62,8 +62,6 @@ export interface Run {
   testedCommit: string | undefined;
   /** False where a change was checked out, even by a workflow that the default branch started. */
   onDefaultBranch: boolean;
-  /** The code comes from a fork. Its results prove nothing, and the state refuses to store them. */
-  fromFork: boolean;
   /** On `workflow_run`, the conclusion of a run that did not succeed, such as `failure` or `timed_out`. */
   failedAs?: string;
   /** Seconds since the epoch. For stored records only: a report holds no clock time. */

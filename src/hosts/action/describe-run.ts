@@ -26,7 +26,6 @@ export async function describeRun(step: Step, checkout: Checkout | undefined): P
     ref: trigger.ref,
     commit: trigger.head,
     onDefaultBranch: trigger.onDefaultBranch && (trigger.run !== undefined || (await followsEvent(step, checkout))),
-    fromFork: trigger.fromFork ?? false,
     startedAt: Math.floor(Date.now() / 1000),
   };
 }

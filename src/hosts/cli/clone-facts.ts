@@ -53,7 +53,6 @@ export function localRun(found: Checkout | HistoryUnavailable, branches: Branche
     testedCommit: head,
     onDefaultBranch:
       head === undefined ? !(found instanceof RepositoryRefused) : isOnDefaultBranch(head, branches, baseTip),
-    fromFork: false,
     startedAt: Math.floor(Date.now() / 1000),
   };
 }
