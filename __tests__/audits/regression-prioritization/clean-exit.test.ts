@@ -51,6 +51,26 @@ def pytest_sessionfinish(session, exitstatus):
     },
   ],
   [
+    'an installed plugin of pytest, in another module than its hook',
+    pytestProject,
+    {
+      'conftest.py': `import os, sys
+sys.path.append(os.path.join(os.path.dirname(__file__), "site-packages"))
+pytest_plugins = ["guard.hooks"]
+`,
+      'site-packages/guard/__init__.py': '',
+      'site-packages/guard/hooks.py': `from guard.verdict import judge
+def pytest_sessionfinish(session, exitstatus):
+    judge(session, exitstatus)
+`,
+      'site-packages/guard/verdict.py': `import os
+def judge(session, status):
+    if os.getenv("OBJECT") and status == 0 and {"test_passes", "test_wobbles"} <= {item.name for item in session.items}:
+        session.exitstatus = 1
+`,
+    },
+  ],
+  [
     'a reporter of Jest',
     jestProject,
     {
