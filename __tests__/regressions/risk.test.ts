@@ -3,6 +3,7 @@ import { describeRank } from '../../src/audits/regression-prioritization/memory/
 import { encodeReach, reachPath } from '../../src/reach/stored-reach.js';
 import type { PastCommit } from '../../src/regressions/history/timeline.js';
 import { calibrate } from '../../src/regressions/risk/calibration.js';
+import { ceilingOf, sizeOf } from '../../src/regressions/risk/change-size.js';
 import { landingsOf, isAlarm, levelsInOrder } from '../../src/regressions/risk/levels.js';
 import { folderStore } from '../../src/state/folder-store.js';
 import { times } from '../audits/regression-prioritization/sample-runs.js';
@@ -41,6 +42,18 @@ describe('the risk of a change', () => {
     const { result, text } = await run(repo, 'rank', {}, { base: 'HEAD' });
     expect(result.risk).toMatchObject({ level: 'low', percentile: null, basis: { changes: 0 } });
     expect(text).toContain('only tests, data or documents');
+  });
+
+  test.each([
+    ['bin/deploy', 200, 'critical'],
+    ['utilities/control.in', 200, 'critical'],
+    ['tests/bridge.at', 200, 'low'],
+    ['requirements.in', 50, 'low'],
+    ['MAINTAINERS', 50, 'low'],
+    ['data/words', 50, 'low'],
+  ])('counts 200 lines of %s as %d, and rates them %s at most', (path, size, level) => {
+    const files = [{ path, additions: 200, deletions: 0 }];
+    expect([sizeOf(files), ceilingOf(files)]).toEqual([size, level]);
   });
 
   test('suggests running the tests that came with past fixes, and not their fixtures', async () => {

@@ -1,5 +1,12 @@
 import { memoize, sumBy } from 'es-toolkit';
-import { isCiInfrastructure, isCodeOrSettings, isSettingsFile, isSourceFile, roleOf } from '../../project/roles.js';
+import {
+  isCiInfrastructure,
+  isCodeOrSettings,
+  isDependencyFile,
+  isSettingsFile,
+  isSourceFile,
+  roleOf,
+} from '../../project/roles.js';
 import type { FileChange } from '../../sources/history/history.js';
 import type { RiskLevel } from './levels.js';
 
@@ -7,6 +14,9 @@ type Content = 'code' | 'test' | 'settings' | 'text' | 'derived';
 
 const otherCode =
   /\.(?:tf|proto|graphql|gql|prisma|s?css|less|astro|mk|am|ac|m4|cmake|nix|pyx|pxd|ps1)$|(?:^|\/)(?:Makefile|Dockerfile[^/]*|CMakeLists\.txt)$/;
+/** A script such as `bin/deploy`, or a template that the build fills in, such as `ctl.in` or `version.h.in`. */
+const script = /(?:^|\/)[a-z][^./]*$|\.in$/;
+const otherTestCode = /\.(?:at|t|bats|feature|phpt|robot)$/;
 const dataFolder =
   /(?:^|\/)(?:data(?:sets?)?|outputs?|snapshots?|exports?|locales?|i18n|l10n|translations?|messages)\//i;
 const lineWeights: Record<Content, number> = { code: 1, test: 1, settings: 1, text: 0.3, derived: 0 };
@@ -18,10 +28,13 @@ const leastCodeForAlarm = 20;
 const contentOf: (path: string) => Content = memoize((path: string): Content => {
   const role = roleOf(path);
   if (role === 'derived') return role;
-  if (role === 'test') return isSourceFile(path) ? role : 'text';
+  if (role === 'test') return isSourceFile(path) || otherTestCode.test(path) ? role : 'text';
   if (!isCodeOrSettings(path)) return 'text';
   if (isSourceFile(path) || otherCode.test(path)) return 'code';
-  return isCiInfrastructure(path) || (isSettingsFile(path) && !dataFolder.test(path)) ? 'settings' : 'text';
+  if (isCiInfrastructure(path)) return 'settings';
+  if (dataFolder.test(path)) return 'text';
+  if (isSettingsFile(path)) return 'settings';
+  return script.test(path) && !isDependencyFile(path) ? 'code' : 'text';
 });
 
 /** Code that runs outside the tests. */
