@@ -166,9 +166,9 @@ slice(2).split(" "));const tips=new Map(refs.map(([name="",commit=""])=>[name,co
 "refs/remotes/origin/HEAD")?.[2]?.replace("remotes/origin","heads")||usualDefaultBranches.map(name=>`refs/heads/${name}`).find(ref=>tips.has(ref)||tips.has(onOrigin(ref)))||(tips.size===1?current:void 0);
 return{current,defaultBranch,tips}}function localRun(found,branches,baseTip){const checkout=found instanceof _core_errors_js__WEBPACK_IMPORTED_MODULE_0__.jm?void 0:found;const head=checkout?.head;return{
 id:void 0,attempt:1,job:"cli",leg:"",ref:branches.current,commit:head,testedCommit:head,onDefaultBranch:head===void 0?!(found instanceof _sources_git_checkout_js__WEBPACK_IMPORTED_MODULE_1__.JX):isOnDefaultBranch(
-head,branches,baseTip),fromFork:false,startedAt:Math.floor(Date.now()/1e3)}}function isOnDefaultBranch(head,{current,defaultBranch,tips},baseTip){if(defaultBranch===void 0)return false;const published=tips.
-get(onOrigin(defaultBranch));if(current===void 0)return head===(published??tips.get(defaultBranch));const isProposed=baseTip!==void 0&&baseTip===published&&head!==published;return current===defaultBranch&&
-!isProposed}function onOrigin(branch){return branch.replace("refs/heads/","refs/remotes/origin/")}}),27931:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.
+head,branches,baseTip),startedAt:Math.floor(Date.now()/1e3)}}function isOnDefaultBranch(head,{current,defaultBranch,tips},baseTip){if(defaultBranch===void 0)return false;const published=tips.get(onOrigin(
+defaultBranch));if(current===void 0)return head===(published??tips.get(defaultBranch));const isProposed=baseTip!==void 0&&baseTip===published&&head!==published;return current===defaultBranch&&!isProposed}
+function onOrigin(branch){return branch.replace("refs/heads/","refs/remotes/origin/")}}),27931:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.
 d(__webpack_exports__,{U:()=>openProject,K:()=>projectFolder});var external_node_fs_=__webpack_require__(73024);var external_node_os_=__webpack_require__(48161);var external_node_path_=__webpack_require__(
 76760);var consumers_=__webpack_require__(38321);var memoize=__webpack_require__(9757);var core_caveats=__webpack_require__(93697);var errors=__webpack_require__(39429);;function endpointsFrom(environment){
 const urlIn=(name,usual)=>(environment[name]||usual).replace(/\/$/,"");const apiUrl=urlIn("GITHUB_API_URL","https://api.github.com");return{serverUrl:urlIn("GITHUB_SERVER_URL","https://github.com"),apiUrl,

@@ -4580,11 +4580,11 @@ exec "$binary" "-test.testlogfile=$stem.log" "$@"
 `;const goProbe=async(invocation,launch)=>{const{command,folder,project,environment}=launch;const go2=parseGoCommand(invocation.line);const isGiven=(...names)=>hasOption(command,...names)||names.some(
 name=>environment.GOFLAGS?.includes(name));if(!go2||isGiven("-exec","-c","-fuzz"))return invocation;const paths=(await(0,file_tree.Pe)(project.workTree)).filter(path3=>!path3.includes("testdata/"));const root=external_node_fs_.
 realpathSync.native(project.root);const modules=(await readGoModules(project.workTree,paths)).map(({name,folder:folder2})=>({name,folder:(0,external_node_path_.join)(root,folder2)}));const hasOwnCoverage=isGiven(
-"-cover","-covermode","-coverpkg","-coverprofile","-overlay");const covered=hasOwnCoverage?"":await packagesToCover(launch,go2,modules);const script=(0,external_node_path_.join)(folder,"reach-go.sh");
-(0,external_node_fs_.writeFileSync)(script,wrapperScript);const wrapper=process.platform==="win32"?[process.execPath,copyInjected("reach-go.cjs",launch)]:["sh",script];const exec2=[...wrapper,folder,covered?
-"on":"off"].map(word=>`'${word}'`).join(" ");const flags=quoteArguments([`-exec=${exec2}`,...covered?[`-coverpkg=${covered}`]:[]]);const words2=[...go2.program,...go2.flags,flags,...go2.packages,...go2.
-laterFlags,...go2.rest];const{display}=invocation;return{...invocation,line:go2.before+words2.join(" "),display:display&&covered?hidingCoverage(display):display,read(succeeded){writeRecords(folder,covered?
-modules:void 0);return invocation.read(succeeded)}}};function hidingCoverage(display){const inMidLine=new Set;return event=>{const[,start="",name="",output=""]=/^(.*"Package":"([^"]*)","Output":")(.*)"\}$/.
+"-cover","-covermode","-coverpkg","-coverprofile","-overlay");const covered=hasOwnCoverage?"":await packagesToCover(launch,go2,modules);const script2=(0,external_node_path_.join)(folder,"reach-go.sh");
+(0,external_node_fs_.writeFileSync)(script2,wrapperScript);const wrapper=process.platform==="win32"?[process.execPath,copyInjected("reach-go.cjs",launch)]:["sh",script2];const exec2=[...wrapper,folder,
+covered?"on":"off"].map(word=>`'${word}'`).join(" ");const flags=quoteArguments([`-exec=${exec2}`,...covered?[`-coverpkg=${covered}`]:[]]);const words2=[...go2.program,...go2.flags,flags,...go2.packages,
+...go2.laterFlags,...go2.rest];const{display}=invocation;return{...invocation,line:go2.before+words2.join(" "),display:display&&covered?hidingCoverage(display):display,read(succeeded){writeRecords(folder,
+covered?modules:void 0);return invocation.read(succeeded)}}};function hidingCoverage(display){const inMidLine=new Set;return event=>{const[,start="",name="",output=""]=/^(.*"Package":"([^"]*)","Output":")(.*)"\}$/.
 exec(event)??[];const at2=inMidLine.has(name)?0:output.search(/(?:\\t)*coverage: (?:[\d.]+% of|\[no) statements/);if(at2<0)return display(event);if(output.endsWith("\\n"))inMidLine.delete(name);else inMidLine.
 add(name);return at2===0?"":display(`${start}${output.slice(0,at2)}\\n"}`)}}async function packagesToCover(launch,go2,modules){const format2='{{if .Standard}}{{.Root}}{{else if eq .Name "main"}}{{.Imp\
 ortPath}} {{join .Deps " "}}{{end}}';const listing=await goList(launch,{...go2,packages:[...go2.packages.length>0?go2.packages:["."],"unsafe"]},["-test","-f",format2]);if(listing===void 0||/golang\.org[\\/]toolchain@/.
@@ -5067,10 +5067,10 @@ testCase),titles:testCase.file===void 0?[]:[titleOf(testCase)],id:"",process:voi
 run",advice:mappingAdvice2}}catch(error){if(error instanceof errors.eb)return void 0;throw error}};const gradle={name:"gradle",takes:jvmFiles,detect:{command:program("gradlew?"),configFile:/^(?:build|settings)\.gradle(?:\.kts)?$/},
 select:gradle_select,driver:buildToolDriver({programs:["gradlew","gradle"],goal:"test",reports:"**/build/test-results/**/*.xml",select:gradle_select,keepsValidReports:true}),recipe:{setup:{uses:"actio\
 ns/setup-java@v5",with:{distribution:"temurin","java-version":21,cache:"gradle"}}}};async function gradle_select(selection,{workTree},write){const patterns=await classFilesIn(selection,workTree);if(patterns.
-length===0)return[];const lines=write("gradle-excludes.txt",patterns.join("\n")).replace(/['\\]/g,"\\$&");const script=`def leftOut = new File('${lines}').readLines('UTF-8')
+length===0)return[];const lines=write("gradle-excludes.txt",patterns.join("\n")).replace(/['\\]/g,"\\$&");const script2=`def leftOut = new File('${lines}').readLines('UTF-8')
 allprojects { tasks.withType(Test).configureEach { exclude(leftOut) } }
-`;return[`--init-script=${write("hindsight.init.gradle",script)}`]};const reportedCase=schemas2.Ikc({file:schemas2.YjP(),titles:schemas2.YOg(schemas2.YjP()),outcome:schemas2.k5n(["passed","failed","fl\
-aky","skipped"]),id:schemas2.YjP().default(""),process:schemas2.YjP().optional(),ms:schemas2.aig().nullish(),line:schemas2.aig().nullish(),message:schemas2.YjP().default(""),type:schemas2.YjP().default(
+`;return[`--init-script=${write("hindsight.init.gradle",script2)}`]};const reportedCase=schemas2.Ikc({file:schemas2.YjP(),titles:schemas2.YOg(schemas2.YjP()),outcome:schemas2.k5n(["passed","failed","f\
+laky","skipped"]),id:schemas2.YjP().default(""),process:schemas2.YjP().optional(),ms:schemas2.aig().nullish(),line:schemas2.aig().nullish(),message:schemas2.YjP().default(""),type:schemas2.YjP().default(
 ""),details:schemas2.YjP().default("")});const reportedRun=schemas2.Ikc({cases:schemas2.YOg(reportedCase),setupMs:schemas2.YOg(schemas2.PVZ([schemas2.YjP(),schemas2.aig()])),problems:schemas2.YOg(schemas2.
 YjP()),seed:schemas2.YjP().optional(),finalCheck:schemas2.k5n(["run","unit"]).nullish()});function inject({folder,selection,project},name,settings={}){const holder=name.endsWith(".py")?"hindsight_orde\
 r.py":"order.js";const path3=(0,external_node_path_.join)(folder,name.endsWith(".mjs")?"node_modules":"",name);(0,external_node_fs_.mkdirSync)((0,external_node_path_.dirname)(path3),{recursive:true});
@@ -5980,9 +5980,10 @@ length;if(raised>=allowed)return"medium";alarms.push(index);return level})}const
 values()];const series=[];for(const own of merged){const open=series.at(-1);if(open&&isOneSeries(open.at(-1),own[0]))open.push(...own);else series.push([...own])}return series.length<leastSeries?merged:
 series}function isOneSeries(first,second){if(!first||first.author!==second?.author||second.time-first.time>rebaseSeconds)return false;return[first,second].every(({sha:sha2,landedWith,time:time2,authoredAt})=>sha2===
 landedWith&&time2-authoredAt>rebaseSeconds)};const otherCode=/\.(?:tf|proto|graphql|gql|prisma|s?css|less|astro|mk|am|ac|m4|cmake|nix|pyx|pxd|ps1)$|(?:^|\/)(?:Makefile|Dockerfile[^/]*|CMakeLists\.txt)$/;
-const dataFolder=/(?:^|\/)(?:data(?:sets?)?|outputs?|snapshots?|exports?|locales?|i18n|l10n|translations?|messages)\//i;const lineWeights={code:1,test:1,settings:1,text:.3,derived:0};const mostLinesBesideCode=50;
-const leastCodeForAlarm=20;const contentOf=(0,memoize.B)(path3=>{const role=roleOf(path3);if(role==="derived")return role;if(role==="test")return isSourceFile(path3)?role:"text";if(!isCodeOrSettings(path3))
-return"text";if(isSourceFile(path3)||otherCode.test(path3))return"code";return isCiInfrastructure(path3)||isSettingsFile(path3)&&!dataFolder.test(path3)?"settings":"text"});function isShippedCode(path3){
+const script=/(?:^|\/)[a-z][^./]*$|\.in$/;const otherTestCode=/\.(?:at|t|bats|feature|phpt|robot)$/;const dataFolder=/(?:^|\/)(?:data(?:sets?)?|outputs?|snapshots?|exports?|locales?|i18n|l10n|translations?|messages)\//i;
+const lineWeights={code:1,test:1,settings:1,text:.3,derived:0};const mostLinesBesideCode=50;const leastCodeForAlarm=20;const contentOf=(0,memoize.B)(path3=>{const role=roleOf(path3);if(role==="derived")
+return role;if(role==="test")return isSourceFile(path3)||otherTestCode.test(path3)?role:"text";if(!isCodeOrSettings(path3))return"text";if(isSourceFile(path3)||otherCode.test(path3))return"code";if(isCiInfrastructure(
+path3))return"settings";if(dataFolder.test(path3))return"text";if(isSettingsFile(path3))return"settings";return script.test(path3)&&!isDependencyFile(path3)?"code":"text"});function isShippedCode(path3){
 return contentOf(path3)==="code"}function canBeRisky(path3){return["code","settings"].includes(contentOf(path3))}function sizeOf(files){let[code,other]=[0,0];for(const{path:path3,additions:additions2=0}of files){
 const content=contentOf(path3);if(content==="code"||content==="test")code+=additions2;else other+=additions2*lineWeights[content]}return code+Math.min(other,mostLinesBesideCode)}function ceilingOf(files){
 const code=files.filter(({path:path3})=>isShippedCode(path3));const lines=(0,math_sumBy.x)(code,({additions:additions2=0,deletions=0})=>additions2+deletions);if(lines>=leastCodeForAlarm)return"critica\
@@ -6990,16 +6991,16 @@ return version?.match(/\d+(\.\d+){0,2}/)?.[0]??version}function resolveAgent(nam
 name,agent,version}}else if(name==="pnpm"&&ver&&Number.parseInt(ver)<7){agent="pnpm@6";return{name,agent,version}}else if(AGENTS.includes(name)){agent=name;return{name,agent,version}}}function isMetadataYarnClassic(metadataPath){
 return metadataPath.endsWith(".yarn_integrity")};const scriptCall=/^(?:\w+=\S* )*(npm|pnpm|yarn|bun(?= run))(?: -\S+)*(?: run(?:-script)?)?(?: -\S+)* ([\w:.-]+)/;function recogniseCommand(command,scripts){
 const line=command.trim();const last=(withoutSubstitutions(line).split(/(?<![<>])&(?!>)|[|;\n]/).at(-1)??"").trim();const words2=last.split(/\s+/);const[,manager,typedName=""]=scriptCall.exec(words2.join(
-" "))??[];const name=typedName==="t"?"test":typedName;const script=scripts.get(name);const ownLine=manager==="npm"&&!words2.includes("--")?`${line} --`:line;if(script===void 0){const started=runners.filter(
-({detect:detect2})=>detect2.command.test(last));return{line:ownLine,runner:(0,minBy.w)(started,({detect:detect2})=>last.search(detect2.command)),words:words2}}const inner=recogniseCommand(script,new Map(
-[...scripts].filter(([other])=>other!==name)));const runner=inner.line===script.trim()?inner.runner:void 0;return{line:ownLine,runner,words:[...words2,...inner.words]}}function withoutSubstitutions(line){
+" "))??[];const name=typedName==="t"?"test":typedName;const script2=scripts.get(name);const ownLine=manager==="npm"&&!words2.includes("--")?`${line} --`:line;if(script2===void 0){const started=runners.
+filter(({detect:detect2})=>detect2.command.test(last));return{line:ownLine,runner:(0,minBy.w)(started,({detect:detect2})=>last.search(detect2.command)),words:words2}}const inner=recogniseCommand(script2,
+new Map([...scripts].filter(([other])=>other!==name)));const runner=inner.line===script2.trim()?inner.runner:void 0;return{line:ownLine,runner,words:[...words2,...inner.words]}}function withoutSubstitutions(line){
 return line.replace(/\$\([^()]*\)|"[^"]*"|'[^']*'/g,part=>part.replace(/[&|;\n]/g,"_"))}const manifests=/^(?:package\.json|pyproject\.toml|setup\.(?:cfg|py)|tox\.ini|Pipfile|[\w/-]*requirements[\w/-]*\.txt)$/;
 async function detectRunner(files,testIds){const paths=await(0,file_tree.Pe)(files);const manifestPaths=paths.filter(path3=>manifests.test(path3));const texts=[...(await(0,file_tree.Z7)(files,manifestPaths)).
 values()];const scripts=await readPackageScripts(files);const inTestScript=runnersBehind(scripts.get("test")??"",scripts);const candidates=runners.filter(({takes})=>testIds.filter(id=>takes.test(id)).
 length*2>testIds.length);const[runner,rival]=[candidates.filter(candidate=>inTestScript.includes(candidate)),candidates.filter(({detect:detect2})=>paths.some(path3=>detect2.configFile?.test(path3))),candidates.
-filter(({detect:detect2})=>texts.some(text=>detect2.dependency?.test(text)))].find(found=>found.length>0)??[];return rival?void 0:runner}function runnersBehind(script,scripts){return script.split(/&&|[|;]/).
+filter(({detect:detect2})=>texts.some(text=>detect2.dependency?.test(text)))].find(found=>found.length>0)??[];return rival?void 0:runner}function runnersBehind(script2,scripts){return script2.split(/&&|[|;]/).
 map(command=>recogniseCommand(command,scripts).runner)}async function scriptCommands(root,prefix){const found=await detect({cwd:root,stopDir:(0,external_node_path_.join)(root,prefix.replace(/[^/]+/g,"\
-.."))});const manager=["pnpm","yarn","bun"].find(name=>name===found?.name)??"npm";return script=>script==="test"&&manager!=="bun"?`${manager} test`:`${manager} run ${script}`}async function readPackageScripts(tree){
+.."))});const manager=["pnpm","yarn","bun"].find(name=>name===found?.name)??"npm";return script2=>script2==="test"&&manager!=="bun"?`${manager} test`:`${manager} run ${script2}`}async function readPackageScripts(tree){
 return scriptsIn(await(0,file_tree.yR)(tree,"package.json")??"{}")}function scriptsIn(manifest2){try{const scripts=(0,plain_data.fK)(JSON.parse(manifest2),["scripts"]);const entries2=(0,plain_data.Ce)(
 scripts)?Object.entries(scripts):[];return new Map(entries2.filter(entry=>typeof entry[1]==="string"))}catch{return new Map}};async function runnerInput(name,selection,project,write){const runner=runnerNamed(
 name);const isTaken=id=>!new RegExp("\\p{Cc}","u").test(id)&&(runner?.takes.test(id)??true);const own={...selection,tests:selection.tests.filter(isTaken),leftOut:selection.leftOut.filter(isTaken)};const others=selection.
@@ -7439,11 +7440,11 @@ o run Hindsight in each package. For any other, put `{junit}` where it takes the
 text,reports),canExclude:text.includes("{files}"),mayDoMore:hasPostScript||!text.includes("{junit}")||/&&|;|\n/.test(text)}}const runsWorkspaces=/\b(?:p?npm|yarn)\b(?: (?:run|test))? (?:-[rFw]|-ws|--recursive|--filter|(?:--)?workspaces?)\b/;
 function recogniseTestCommand(text,scripts){const command=recogniseCommand(text,scripts);if(runsWorkspaces.test(text))return{...command,runner:void 0};const startsNode=command.words.includes("--test")&&
 command.words.some(word=>/\b(?:node|tsx)\b/.test(word));return command.runner||!startsNode?command:{...command,runner:nodeTest}}async function detectTestCommand(project){const runner=await projectRunner(
-project);const script=(await readPackageScripts(project.workTree)).get("test");const hasScript=script!==void 0&&!script.includes("no test specified");if(hasScript&&(runner?.takes.test("a.js")??true))return(await scriptCommands(
-project.root,project.prefix))("test");return runner?.driver.usualCommand(project.root)}async function projectRunner({workTree}){const tests=(await(0,file_tree.Pe)(workTree)).filter(isTestFile);const isPython=tests.
-length>0&&tests.every(path3=>pytest.takes.test(path3));return await detectRunner(workTree,tests)??(isPython?pytest:void 0)};function junitText(cases,setupMs){const suites=[...(0,collections.$z)(cases,
-testIdOf)].map(([test2,own])=>{const totalMs2=(0,sum.c)(own.map(({durationMs=0})=>durationMs))+(setupMs.get(test2)??0);const header=attributes({name:test2,tests:own.length,time:seconds(totalMs2)});return`\
-<testsuite${header}>
+project);const script2=(await readPackageScripts(project.workTree)).get("test");const hasScript=script2!==void 0&&!script2.includes("no test specified");if(hasScript&&(runner?.takes.test("a.js")??true))
+return(await scriptCommands(project.root,project.prefix))("test");return runner?.driver.usualCommand(project.root)}async function projectRunner({workTree}){const tests=(await(0,file_tree.Pe)(workTree)).
+filter(isTestFile);const isPython=tests.length>0&&tests.every(path3=>pytest.takes.test(path3));return await detectRunner(workTree,tests)??(isPython?pytest:void 0)};function junitText(cases,setupMs){const suites=[
+...(0,collections.$z)(cases,testIdOf)].map(([test2,own])=>{const totalMs2=(0,sum.c)(own.map(({durationMs=0})=>durationMs))+(setupMs.get(test2)??0);const header=attributes({name:test2,tests:own.length,
+time:seconds(totalMs2)});return`<testsuite${header}>
 ${own.map(caseText).join("")}</testsuite>
 `});return`<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
@@ -9109,81 +9110,80 @@ checkout.git,[name])).get(name);for await(const batch of github?readFileContents
 const{runner,inputs,trigger}=step;const matrix=inputs["matrix-leg"]==="null"?"":inputs["matrix-leg"].replace(/\s*\n\s*/g,"");const checkedOut=checkout?.head??runner.sha;const isUnknown=runner.eventName===
 "pull_request_target"&&checkedOut===runner.sha;return{id:runner.runId,attempt:runner.attempt,testedCommit:isUnknown?void 0:checkedOut,workflow:String(trigger.otherWorkflow??runner.workflow),...trigger.
 run,job:runner.job,leg:[inputs.key,matrix].filter(Boolean).join(" "),mayShareLeg:async()=>inputs.key===""&&await isInCalledWorkflow(step,checkout),ref:trigger.ref,commit:trigger.head,onDefaultBranch:trigger.
-onDefaultBranch&&(trigger.run!==void 0||await followsEvent(step,checkout)),fromFork:trigger.fromFork??false,startedAt:Math.floor(Date.now()/1e3)}}async function followsEvent({runner},checkout){if(checkout?.
-head===void 0||checkout.head===runner.sha)return true;return["push","schedule"].includes(runner.eventName)&&await(0,git_checkout.eR)(checkout)===runner.ref}function legName(matrix){if(matrix==="null")
-return"";const tokens=matrix.match(/"(?:[^"\\]|\\.)*":?|[\w.+-]+/g)??[];const name=tokens.flatMap(token=>token.endsWith(":")?[]:token.replace(/^"|"$/g,"")).join(" ");return name.length<=longestLegName?
-name:`${(0,wording.ml)(name,longestLegName)} ${(0,plain_data.Rj)(name).slice(0,6)}`}var identity=__nccwpck_require__2(2260);;const objectToString=Object.prototype.toString;const isError=value=>objectToString.
-call(value)==="[object Error]";const errorMessages=new Set(["network error","NetworkError when attempting to fetch resource.","The Internet connection appears to be offline.","Network request failed",
-"fetch failed","terminated"," A network error occurred.","Network connection lost"]);function isNetworkError(error){const isValid=error&&isError(error)&&error.name==="TypeError"&&typeof error.message===
-"string";if(!isValid){return false}const{message,stack}=error;if(message==="Load failed"||message.startsWith("Load failed (")&&message.endsWith(")")){return stack===void 0||"__sentry_captured__"in error}
-if(message.startsWith("error sending request for url")){return true}if(message==="Failed to fetch"||message.startsWith("Failed to fetch (")&&message.endsWith(")")){return true}return errorMessages.has(
-message)};function validateRetries(retries2){if(typeof retries2==="number"){if(retries2<0){throw new TypeError("Expected `retries` to be a non-negative number.")}if(Number.isNaN(retries2)){throw new TypeError(
-"Expected `retries` to be a valid number or Infinity, got NaN.")}}else if(retries2!==void 0){throw new TypeError("Expected `retries` to be a number or Infinity.")}}function validateNumberOption(name,value,{
-min=0,allowInfinity=false}={}){if(value===void 0){return}if(typeof value!=="number"||Number.isNaN(value)){throw new TypeError(`Expected \`${name}\` to be a number${allowInfinity?" or Infinity":""}.`)}
-if(!allowInfinity&&!Number.isFinite(value)){throw new TypeError(`Expected \`${name}\` to be a finite number.`)}if(value<min){throw new TypeError(`Expected \`${name}\` to be \u2265 ${min}.`)}}class AbortError extends Error{constructor(message){
-super();if(message instanceof Error){this.originalError=message;({message}=message)}else{this.originalError=new Error(message);this.originalError.stack=this.stack}this.name="AbortError";this.message=message}}
-function calculateDelay(retriesConsumed,options){const attempt=Math.max(1,retriesConsumed+1);const random=options.randomize?Math.random()+1:1;let timeout=Math.round(random*options.minTimeout*options.factor**
-(attempt-1));timeout=Math.min(timeout,options.maxTimeout);return timeout}function calculateRemainingTime(start,max){if(!Number.isFinite(max)){return max}return max-(performance.now()-start)}async function onAttemptFailure({
-error,attemptNumber,retriesConsumed,startTime,options}){const normalizedError=error instanceof Error?error:new TypeError(`Non-error was thrown: "${error}". You should only throw errors.`);if(normalizedError instanceof
-AbortError){throw normalizedError.originalError}const retriesLeft=Number.isFinite(options.retries)?Math.max(0,options.retries-retriesConsumed):options.retries;const maxRetryTime=options.maxRetryTime??
-Number.POSITIVE_INFINITY;const context2=Object.freeze({error:normalizedError,attemptNumber,retriesLeft,retriesConsumed});await options.onFailedAttempt(context2);if(calculateRemainingTime(startTime,maxRetryTime)<=
-0){throw normalizedError}const consumeRetry=await options.shouldConsumeRetry(context2);const remainingTime=calculateRemainingTime(startTime,maxRetryTime);if(remainingTime<=0||retriesLeft<=0){throw normalizedError}
-if(normalizedError instanceof TypeError&&!isNetworkError(normalizedError)){if(consumeRetry){throw normalizedError}options.signal?.throwIfAborted();return false}if(!await options.shouldRetry(context2)){
-throw normalizedError}if(!consumeRetry){options.signal?.throwIfAborted();return false}const delayTime=calculateDelay(retriesConsumed,options);const finalDelay=Math.min(delayTime,remainingTime);options.
-signal?.throwIfAborted();if(finalDelay>0){await new Promise((resolve,reject)=>{const onAbort=()=>{clearTimeout(timeoutToken);options.signal?.removeEventListener("abort",onAbort);reject(options.signal.
-reason)};const timeoutToken=setTimeout(()=>{options.signal?.removeEventListener("abort",onAbort);resolve()},finalDelay);if(options.unref){timeoutToken.unref?.()}options.signal?.addEventListener("abort",
-onAbort,{once:true})})}options.signal?.throwIfAborted();return true}async function pRetry(input,options={}){options={...options};validateRetries(options.retries);if(Object.hasOwn(options,"forever")){throw new Error(
-"The `forever` option is no longer supported. For many use-cases, you can set `retries: Infinity` instead.")}options.retries??=10;options.factor??=2;options.minTimeout??=1e3;options.maxTimeout??=Number.
-POSITIVE_INFINITY;options.maxRetryTime??=Number.POSITIVE_INFINITY;options.randomize??=false;options.onFailedAttempt??=()=>{};options.shouldRetry??=()=>true;options.shouldConsumeRetry??=()=>true;validateNumberOption(
-"factor",options.factor,{min:0,allowInfinity:false});validateNumberOption("minTimeout",options.minTimeout,{min:0,allowInfinity:false});validateNumberOption("maxTimeout",options.maxTimeout,{min:0,allowInfinity:true});
-validateNumberOption("maxRetryTime",options.maxRetryTime,{min:0,allowInfinity:true});if(!(options.factor>0)){options.factor=1}options.signal?.throwIfAborted();let attemptNumber=0;let retriesConsumed=0;
-const startTime=performance.now();while(Number.isFinite(options.retries)?retriesConsumed<=options.retries:true){attemptNumber++;try{options.signal?.throwIfAborted();const result=await input(attemptNumber);
-options.signal?.throwIfAborted();return result}catch(error){if(await onAttemptFailure({error,attemptNumber,retriesConsumed,startTime,options})){retriesConsumed++}}}throw new Error("Retry attempts exha\
-usted without throwing an error.")}function makeRetriable(function_,options){return function(...arguments_){return pRetry(()=>function_.apply(this,arguments_),options)}};function repeatWrite(write,alsoWhen=()=>false){
-return pRetry(write,{retries:3,minTimeout:300,randomize:true,shouldRetry:({error})=>isApiFailure(error)&&(error.kind==="unavailable"||alsoWhen(error))})};async function openPullRequestsFrom(github,owner,branch){
-return(await github.rest.pulls.list({...github.repo,state:"open",head:`${owner}:${branch}`,per_page:100})).data}class PullRequestsNotAllowed extends errors.eb{}async function ensurePullRequest(github,pullRequest){
-try{return await repeatWrite(async()=>{const[open]=await openPullRequestsFrom(github,github.repo.owner,pullRequest.head);return(open??(await github.rest.pulls.create({...github.repo,...pullRequest})).
-data).html_url},({problem})=>/already exists/i.test(problem))}catch(error){if(!isApiFailure(error,"permission")||!/not permitted to create/i.test(error.problem))throw error;const{serverUrl,owner,repo}=github.
-connection;const range=[pullRequest.base,pullRequest.head].map(encodeURIComponent).join("...").replaceAll("%2F","/");throw new PullRequestsNotAllowed("GitHub Actions may not open pull requests in this\
- repository.",`Turn on "Allow GitHub Actions to create and approve pull requests" under Settings, Actions, General (an organisation can lock it), or open this one at ${serverUrl}/${owner}/${repo}/comp\
-are/${range}`)}}async function mergeIntoBranch(github,branch,commit){try{await github.rest.repos.merge({...github.repo,base:branch,head:commit})}catch(error){if(!isApiFailure(error,"rejected","not-fou\
-nd","unavailable"))throw error}};const repositoryName=schemas2.Ikc({full_name:schemas2.YjP().optional()}).nullish();const pullRequestPayload=schemas2.Ikc({number:schemas2.aig(),title:schemas2.YjP().default(
-""),body:schemas2.YjP().nullish(),user:schemas2.Ikc({login:schemas2.YjP()}).nullish(),labels:schemas2.YOg(schemas2.Ikc({name:schemas2.YjP()})).default([]),milestone:schemas2.Ikc({number:schemas2.aig()}).
-nullish(),head:schemas2.Ikc({sha:schemas2.YjP(),ref:schemas2.YjP(),repo:repositoryName}),base:schemas2.Ikc({sha:schemas2.YjP(),ref:schemas2.YjP()})});const anyEvent=schemas2.Ikc({repository:schemas2.Ikc(
-{default_branch:schemas2.YjP().optional()}).nullish()});const pullRequestEvent=schemas2.Ikc({pull_request:pullRequestPayload});const mergeGroupEvent=schemas2.Ikc({merge_group:schemas2.Ikc({base_sha:schemas2.
-YjP(),head_sha:schemas2.YjP()})});const milestoneEvent=schemas2.Ikc({milestone:schemas2.Ikc({number:schemas2.aig()}).nullish()});const pushEvent=schemas2.Ikc({before:schemas2.YjP().optional(),deleted:schemas2.
-zMY().optional(),forced:schemas2.zMY().optional(),head_commit:schemas2.Ikc({message:schemas2.YjP().default("")}).nullish()});const workflowRunEvent=schemas2.Ikc({workflow_run:schemas2.Ikc({id:schemas2.
-aig(),workflow_id:schemas2.aig().optional(),run_attempt:schemas2.aig().default(1),event:schemas2.YjP().default("pull_request"),conclusion:schemas2.YjP().nullish(),head_sha:schemas2.YjP(),head_branch:schemas2.
-YjP().nullish(),head_repository:repositoryName})});function toPullRequest({number,title,body,head,user,labels,milestone}){return{number,title,body:body??void 0,branch:head.ref,author:user?.login,labels:labels.
-map(({name})=>name),milestone:milestone?.number}};const eventsThatTestTheirHead=["push","schedule","workflow_dispatch","merge_group","release"];async function readTrigger(runner,github,log){const{eventName,
-payload}=runner;const sources={runner,defaultBranch:defaultBranchOf(runner),github,log};if(eventName.startsWith("pull_request")){const{pull_request:pullRequest}=pullRequestEvent.parse(payload);const trigger=forPullRequest(
-pullRequest,runner);return eventName==="pull_request_target"?{...trigger,trustedCommit:pullRequest.base.sha}:trigger}switch(eventName){case"workflow_run":return forWorkflowRun(sources);case"merge_grou\
-p":{const{head_sha:head,base_sha:base}=mergeGroupEvent.parse(payload).merge_group;return{head,bases:[base],ref:runner.ref,onDefaultBranch:false,commits:"never"}}case"push":return forPush(sources);case"\
-milestone":return{...await forWholeRepository(sources),milestone:milestoneEvent.parse(payload).milestone?.number};case"schedule":case"workflow_dispatch":return forWholeRepository(sources);default:return atRunnersRef(
-sources)}}function forPullRequest(pullRequest,runner){const{head,base,number}=pullRequest;const fromFork=!isThisRepository(head.repo?.full_name,runner);return{head:head.sha,bases:[base.ref,base.sha],pullRequest:toPullRequest(
-pullRequest),ref:`refs/pull/${number}/merge`,onDefaultBranch:false,fromFork,branch:fromFork?void 0:head.ref,commits:"if-asked"}}async function forPush(sources){const{runner,defaultBranch}=sources;const push=pushEvent.
-parse(runner.payload);if(push.deleted)return{skip:`${runner.ref} was deleted, so there is nothing to judge.`};const here=atRunnersRef(sources);const isOwn=(0,identity.Ie)(push.head_commit?.message??"");
-if(here.onDefaultBranch)return{...here,commits:isOwn?"never":"on-new-verdict"};const commits=isOwn?"never":"if-asked";const open=await pullRequestOfBranch(here.branch,sources);if(open)return{...forPullRequest(
-open,runner),head:runner.sha,ref:runner.ref,commits};const before=push.forced||/^0*$/.test(push.before??"")?void 0:push.before;return{...here,bases:[before,defaultBranch].filter(base=>base!==void 0),commits}}
-async function forWholeRepository(sources){const here=atRunnersRef(sources);const hasPullRequest=!here.onDefaultBranch&&await pullRequestOfBranch(here.branch,sources)!==void 0;return hasPullRequest?here:
-{...here,commits:"on-any-change"}}async function forWorkflowRun(sources){const{runner,defaultBranch}=sources;const{workflow_run:other}=workflowRunEvent.parse(runner.payload);const{head_sha:head,head_branch:branch,
-conclusion,workflow_id:otherWorkflow}=other;const source=other.head_repository?.full_name??"";const fromFork=!isThisRepository(source,runner);const testedItsHead=eventsThatTestTheirHead.includes(other.
-event);const run={id:String(other.id),attempt:other.run_attempt,testedCommit:testedItsHead?head:void 0,failedAs:conclusion&&!["success","neutral","skipped"].includes(conclusion)?conclusion:void 0};if(!other.
-event.startsWith("pull_request")){const onDefaultBranch=testedItsHead&&!fromFork&&branch===defaultBranch;const ref=`refs/heads/${branch??""}`;return{head,bases:[],ref,onDefaultBranch,fromFork,commits:"\
-never",trustedCommit:runner.sha,run,otherWorkflow}}const candidates=await pullRequestsOf(source.split("/")[0]||runner.owner,branch??void 0,sources);const open=candidates.find(candidate=>candidate.head.
-sha===head);if(!open)return{skip:`No open pull request was found at ${head}. It may have moved on, or been closed.`};const trigger=forPullRequest(open,runner);return{...trigger,fromFork:fromFork||trigger.
-fromFork,trustedCommit:open.base.sha,run,otherWorkflow}}function defaultBranchOf({eventName,payload,ref}){const scheduled=eventName==="schedule"?/^refs\/heads\/(.+)/.exec(ref)?.[1]:void 0;return anyEvent.
-parse(payload).repository?.default_branch??scheduled}function atRunnersRef({runner,defaultBranch}){const branch=/^refs\/heads\/(.+)/.exec(runner.ref)?.[1];const onDefaultBranch=runner.eventName==="sch\
-edule"||branch!==void 0&&branch===defaultBranch;return{head:runner.sha,bases:[],ref:runner.ref,onDefaultBranch,branch,commits:"if-asked"}}function isThisRepository(fullName,{owner,repo}){return fullName===
-`${owner}/${repo}`}async function pullRequestOfBranch(branch,sources){const open=await pullRequestsOf(sources.runner.owner,branch,sources);return open.find(({head})=>isThisRepository(head.repo?.full_name,
-sources.runner))}async function pullRequestsOf(owner,branch,{github,log}){if(!github||branch===void 0)return[];try{return(await openPullRequestsFrom(github,owner,branch)).map(open=>pullRequestPayload.
-parse(open))}catch(error){if(!isApiFailure(error))throw error;log.warn(`The branch's pull request could not be looked up. ${error.problem} It takes \`pull-requests: read\`.`);return[]}};class Caveats{#notes=new Set;#partial=false;#degraded=false;note(text){
-this.#notes.add(text)}leftOut(text){this.#partial=true;this.note(text)}degrade(text){this.#degraded=true;this.note(text)}get degraded(){return this.#degraded}get notes(){return[...this.#notes]}get partial(){
-return this.#partial}}var file_tree=__nccwpck_require__2(6934);var work_tree=__nccwpck_require__2(9971);;const readingsOn=(0,memoize.B)(()=>(0,memoize.B)(()=>({})));function lastRead({connection},pullRequest){
-return readingsOn(connection)(pullRequest)}async function readPullHead(github,pullRequest){const{data}=await github.rest.pulls.get({...github.repo,pull_number:pullRequest});return lastRead(github,pullRequest).
-head=data.head.sha}async function readReviews(github,pullRequest){const query={...github.repo,pull_number:pullRequest,per_page:100};return lastRead(github,pullRequest).reviews=await github.paginate(github.
-rest.pulls.listReviews,query)};const mostListedCommits=250;const commitFields="nodes { commit { oid message } }";const labelsAndMilestones=`labels(first: 100) { pageInfo { hasNextPage } nodes { id nam\
-e } }
+onDefaultBranch&&(trigger.run!==void 0||await followsEvent(step,checkout)),startedAt:Math.floor(Date.now()/1e3)}}async function followsEvent({runner},checkout){if(checkout?.head===void 0||checkout.head===
+runner.sha)return true;return["push","schedule"].includes(runner.eventName)&&await(0,git_checkout.eR)(checkout)===runner.ref}function legName(matrix){if(matrix==="null")return"";const tokens=matrix.match(
+/"(?:[^"\\]|\\.)*":?|[\w.+-]+/g)??[];const name=tokens.flatMap(token=>token.endsWith(":")?[]:token.replace(/^"|"$/g,"")).join(" ");return name.length<=longestLegName?name:`${(0,wording.ml)(name,longestLegName)}\
+ ${(0,plain_data.Rj)(name).slice(0,6)}`}var identity=__nccwpck_require__2(2260);;const objectToString=Object.prototype.toString;const isError=value=>objectToString.call(value)==="[object Error]";const errorMessages=new Set(
+["network error","NetworkError when attempting to fetch resource.","The Internet connection appears to be offline.","Network request failed","fetch failed","terminated"," A network error occurred.","N\
+etwork connection lost"]);function isNetworkError(error){const isValid=error&&isError(error)&&error.name==="TypeError"&&typeof error.message==="string";if(!isValid){return false}const{message,stack}=error;
+if(message==="Load failed"||message.startsWith("Load failed (")&&message.endsWith(")")){return stack===void 0||"__sentry_captured__"in error}if(message.startsWith("error sending request for url")){return true}
+if(message==="Failed to fetch"||message.startsWith("Failed to fetch (")&&message.endsWith(")")){return true}return errorMessages.has(message)};function validateRetries(retries2){if(typeof retries2==="\
+number"){if(retries2<0){throw new TypeError("Expected `retries` to be a non-negative number.")}if(Number.isNaN(retries2)){throw new TypeError("Expected `retries` to be a valid number or Infinity, got \
+NaN.")}}else if(retries2!==void 0){throw new TypeError("Expected `retries` to be a number or Infinity.")}}function validateNumberOption(name,value,{min=0,allowInfinity=false}={}){if(value===void 0){return}
+if(typeof value!=="number"||Number.isNaN(value)){throw new TypeError(`Expected \`${name}\` to be a number${allowInfinity?" or Infinity":""}.`)}if(!allowInfinity&&!Number.isFinite(value)){throw new TypeError(
+`Expected \`${name}\` to be a finite number.`)}if(value<min){throw new TypeError(`Expected \`${name}\` to be \u2265 ${min}.`)}}class AbortError extends Error{constructor(message){super();if(message instanceof
+Error){this.originalError=message;({message}=message)}else{this.originalError=new Error(message);this.originalError.stack=this.stack}this.name="AbortError";this.message=message}}function calculateDelay(retriesConsumed,options){
+const attempt=Math.max(1,retriesConsumed+1);const random=options.randomize?Math.random()+1:1;let timeout=Math.round(random*options.minTimeout*options.factor**(attempt-1));timeout=Math.min(timeout,options.
+maxTimeout);return timeout}function calculateRemainingTime(start,max){if(!Number.isFinite(max)){return max}return max-(performance.now()-start)}async function onAttemptFailure({error,attemptNumber,retriesConsumed,
+startTime,options}){const normalizedError=error instanceof Error?error:new TypeError(`Non-error was thrown: "${error}". You should only throw errors.`);if(normalizedError instanceof AbortError){throw normalizedError.
+originalError}const retriesLeft=Number.isFinite(options.retries)?Math.max(0,options.retries-retriesConsumed):options.retries;const maxRetryTime=options.maxRetryTime??Number.POSITIVE_INFINITY;const context2=Object.
+freeze({error:normalizedError,attemptNumber,retriesLeft,retriesConsumed});await options.onFailedAttempt(context2);if(calculateRemainingTime(startTime,maxRetryTime)<=0){throw normalizedError}const consumeRetry=await options.
+shouldConsumeRetry(context2);const remainingTime=calculateRemainingTime(startTime,maxRetryTime);if(remainingTime<=0||retriesLeft<=0){throw normalizedError}if(normalizedError instanceof TypeError&&!isNetworkError(
+normalizedError)){if(consumeRetry){throw normalizedError}options.signal?.throwIfAborted();return false}if(!await options.shouldRetry(context2)){throw normalizedError}if(!consumeRetry){options.signal?.
+throwIfAborted();return false}const delayTime=calculateDelay(retriesConsumed,options);const finalDelay=Math.min(delayTime,remainingTime);options.signal?.throwIfAborted();if(finalDelay>0){await new Promise(
+(resolve,reject)=>{const onAbort=()=>{clearTimeout(timeoutToken);options.signal?.removeEventListener("abort",onAbort);reject(options.signal.reason)};const timeoutToken=setTimeout(()=>{options.signal?.
+removeEventListener("abort",onAbort);resolve()},finalDelay);if(options.unref){timeoutToken.unref?.()}options.signal?.addEventListener("abort",onAbort,{once:true})})}options.signal?.throwIfAborted();return true}
+async function pRetry(input,options={}){options={...options};validateRetries(options.retries);if(Object.hasOwn(options,"forever")){throw new Error("The `forever` option is no longer supported. For man\
+y use-cases, you can set `retries: Infinity` instead.")}options.retries??=10;options.factor??=2;options.minTimeout??=1e3;options.maxTimeout??=Number.POSITIVE_INFINITY;options.maxRetryTime??=Number.POSITIVE_INFINITY;
+options.randomize??=false;options.onFailedAttempt??=()=>{};options.shouldRetry??=()=>true;options.shouldConsumeRetry??=()=>true;validateNumberOption("factor",options.factor,{min:0,allowInfinity:false});
+validateNumberOption("minTimeout",options.minTimeout,{min:0,allowInfinity:false});validateNumberOption("maxTimeout",options.maxTimeout,{min:0,allowInfinity:true});validateNumberOption("maxRetryTime",options.
+maxRetryTime,{min:0,allowInfinity:true});if(!(options.factor>0)){options.factor=1}options.signal?.throwIfAborted();let attemptNumber=0;let retriesConsumed=0;const startTime=performance.now();while(Number.
+isFinite(options.retries)?retriesConsumed<=options.retries:true){attemptNumber++;try{options.signal?.throwIfAborted();const result=await input(attemptNumber);options.signal?.throwIfAborted();return result}catch(error){
+if(await onAttemptFailure({error,attemptNumber,retriesConsumed,startTime,options})){retriesConsumed++}}}throw new Error("Retry attempts exhausted without throwing an error.")}function makeRetriable(function_,options){
+return function(...arguments_){return pRetry(()=>function_.apply(this,arguments_),options)}};function repeatWrite(write,alsoWhen=()=>false){return pRetry(write,{retries:3,minTimeout:300,randomize:true,
+shouldRetry:({error})=>isApiFailure(error)&&(error.kind==="unavailable"||alsoWhen(error))})};async function openPullRequestsFrom(github,owner,branch){return(await github.rest.pulls.list({...github.repo,
+state:"open",head:`${owner}:${branch}`,per_page:100})).data}class PullRequestsNotAllowed extends errors.eb{}async function ensurePullRequest(github,pullRequest){try{return await repeatWrite(async()=>{
+const[open]=await openPullRequestsFrom(github,github.repo.owner,pullRequest.head);return(open??(await github.rest.pulls.create({...github.repo,...pullRequest})).data).html_url},({problem})=>/already exists/i.
+test(problem))}catch(error){if(!isApiFailure(error,"permission")||!/not permitted to create/i.test(error.problem))throw error;const{serverUrl,owner,repo}=github.connection;const range=[pullRequest.base,
+pullRequest.head].map(encodeURIComponent).join("...").replaceAll("%2F","/");throw new PullRequestsNotAllowed("GitHub Actions may not open pull requests in this repository.",`Turn on "Allow GitHub Acti\
+ons to create and approve pull requests" under Settings, Actions, General (an organisation can lock it), or open this one at ${serverUrl}/${owner}/${repo}/compare/${range}`)}}async function mergeIntoBranch(github,branch,commit){
+try{await github.rest.repos.merge({...github.repo,base:branch,head:commit})}catch(error){if(!isApiFailure(error,"rejected","not-found","unavailable"))throw error}};const repositoryName=schemas2.Ikc({full_name:schemas2.
+YjP().optional()}).nullish();const pullRequestPayload=schemas2.Ikc({number:schemas2.aig(),title:schemas2.YjP().default(""),body:schemas2.YjP().nullish(),user:schemas2.Ikc({login:schemas2.YjP()}).nullish(),
+labels:schemas2.YOg(schemas2.Ikc({name:schemas2.YjP()})).default([]),milestone:schemas2.Ikc({number:schemas2.aig()}).nullish(),head:schemas2.Ikc({sha:schemas2.YjP(),ref:schemas2.YjP(),repo:repositoryName}),
+base:schemas2.Ikc({sha:schemas2.YjP(),ref:schemas2.YjP()})});const anyEvent=schemas2.Ikc({repository:schemas2.Ikc({default_branch:schemas2.YjP().optional()}).nullish()});const pullRequestEvent=schemas2.
+Ikc({pull_request:pullRequestPayload});const mergeGroupEvent=schemas2.Ikc({merge_group:schemas2.Ikc({base_sha:schemas2.YjP(),head_sha:schemas2.YjP()})});const milestoneEvent=schemas2.Ikc({milestone:schemas2.
+Ikc({number:schemas2.aig()}).nullish()});const pushEvent=schemas2.Ikc({before:schemas2.YjP().optional(),deleted:schemas2.zMY().optional(),forced:schemas2.zMY().optional(),head_commit:schemas2.Ikc({message:schemas2.
+YjP().default("")}).nullish()});const workflowRunEvent=schemas2.Ikc({workflow_run:schemas2.Ikc({id:schemas2.aig(),workflow_id:schemas2.aig().optional(),run_attempt:schemas2.aig().default(1),event:schemas2.
+YjP().default("pull_request"),conclusion:schemas2.YjP().nullish(),head_sha:schemas2.YjP(),head_branch:schemas2.YjP().nullish(),head_repository:repositoryName})});function toPullRequest({number,title,body,
+head,user,labels,milestone}){return{number,title,body:body??void 0,branch:head.ref,author:user?.login,labels:labels.map(({name})=>name),milestone:milestone?.number}};const eventsThatTestTheirHead=["pu\
+sh","schedule","workflow_dispatch","merge_group","release"];async function readTrigger(runner,github,log){const{eventName,payload}=runner;const sources={runner,defaultBranch:defaultBranchOf(runner),github,
+log};if(eventName.startsWith("pull_request")){const{pull_request:pullRequest}=pullRequestEvent.parse(payload);const trigger=forPullRequest(pullRequest,runner);return eventName==="pull_request_target"?
+{...trigger,trustedCommit:pullRequest.base.sha}:trigger}switch(eventName){case"workflow_run":return forWorkflowRun(sources);case"merge_group":{const{head_sha:head,base_sha:base}=mergeGroupEvent.parse(
+payload).merge_group;return{head,bases:[base],ref:runner.ref,onDefaultBranch:false,commits:"never"}}case"push":return forPush(sources);case"milestone":return{...await forWholeRepository(sources),milestone:milestoneEvent.
+parse(payload).milestone?.number};case"schedule":case"workflow_dispatch":return forWholeRepository(sources);default:return atRunnersRef(sources)}}function forPullRequest(pullRequest,runner){const{head,
+base,number}=pullRequest;const fromFork=!isThisRepository(head.repo?.full_name,runner);return{head:head.sha,bases:[base.ref,base.sha],pullRequest:toPullRequest(pullRequest),ref:`refs/pull/${number}/me\
+rge`,onDefaultBranch:false,fromFork,branch:fromFork?void 0:head.ref,commits:"if-asked"}}async function forPush(sources){const{runner,defaultBranch}=sources;const push=pushEvent.parse(runner.payload);if(push.
+deleted)return{skip:`${runner.ref} was deleted, so there is nothing to judge.`};const here=atRunnersRef(sources);const isOwn=(0,identity.Ie)(push.head_commit?.message??"");if(here.onDefaultBranch)return{
+...here,commits:isOwn?"never":"on-new-verdict"};const commits=isOwn?"never":"if-asked";const open=await pullRequestOfBranch(here.branch,sources);if(open)return{...forPullRequest(open,runner),head:runner.
+sha,ref:runner.ref,commits};const before=push.forced||/^0*$/.test(push.before??"")?void 0:push.before;return{...here,bases:[before,defaultBranch].filter(base=>base!==void 0),commits}}async function forWholeRepository(sources){
+const here=atRunnersRef(sources);const hasPullRequest=!here.onDefaultBranch&&await pullRequestOfBranch(here.branch,sources)!==void 0;return hasPullRequest?here:{...here,commits:"on-any-change"}}async function forWorkflowRun(sources){
+const{runner,defaultBranch}=sources;const{workflow_run:other}=workflowRunEvent.parse(runner.payload);const{head_sha:head,head_branch:branch,conclusion,workflow_id:otherWorkflow}=other;const source=other.
+head_repository?.full_name??"";const fromFork=!isThisRepository(source,runner);const testedItsHead=eventsThatTestTheirHead.includes(other.event);const run={id:String(other.id),attempt:other.run_attempt,
+testedCommit:testedItsHead?head:void 0,failedAs:conclusion&&!["success","neutral","skipped"].includes(conclusion)?conclusion:void 0};if(!other.event.startsWith("pull_request")){const onDefaultBranch=testedItsHead&&
+!fromFork&&branch===defaultBranch;const ref=`refs/heads/${branch??""}`;return{head,bases:[],ref,onDefaultBranch,fromFork,commits:"never",trustedCommit:runner.sha,run,otherWorkflow}}const candidates=await pullRequestsOf(
+source.split("/")[0]||runner.owner,branch??void 0,sources);const open=candidates.find(candidate=>candidate.head.sha===head);if(!open)return{skip:`No open pull request was found at ${head}. It may have\
+ moved on, or been closed.`};const trigger=forPullRequest(open,runner);return{...trigger,fromFork:fromFork||trigger.fromFork,trustedCommit:open.base.sha,run,otherWorkflow}}function defaultBranchOf({eventName,
+payload,ref}){const scheduled=eventName==="schedule"?/^refs\/heads\/(.+)/.exec(ref)?.[1]:void 0;return anyEvent.parse(payload).repository?.default_branch??scheduled}function atRunnersRef({runner,defaultBranch}){
+const branch=/^refs\/heads\/(.+)/.exec(runner.ref)?.[1];const onDefaultBranch=runner.eventName==="schedule"||branch!==void 0&&branch===defaultBranch;return{head:runner.sha,bases:[],ref:runner.ref,onDefaultBranch,
+branch,commits:"if-asked"}}function isThisRepository(fullName,{owner,repo}){return fullName===`${owner}/${repo}`}async function pullRequestOfBranch(branch,sources){const open=await pullRequestsOf(sources.
+runner.owner,branch,sources);return open.find(({head})=>isThisRepository(head.repo?.full_name,sources.runner))}async function pullRequestsOf(owner,branch,{github,log}){if(!github||branch===void 0)return[];
+try{return(await openPullRequestsFrom(github,owner,branch)).map(open=>pullRequestPayload.parse(open))}catch(error){if(!isApiFailure(error))throw error;log.warn(`The branch's pull request could not be \
+looked up. ${error.problem} It takes \`pull-requests: read\`.`);return[]}};class Caveats{#notes=new Set;#partial=false;#degraded=false;note(text){this.#notes.add(text)}leftOut(text){this.#partial=true;
+this.note(text)}degrade(text){this.#degraded=true;this.note(text)}get degraded(){return this.#degraded}get notes(){return[...this.#notes]}get partial(){return this.#partial}}var file_tree=__nccwpck_require__2(
+6934);var work_tree=__nccwpck_require__2(9971);;const readingsOn=(0,memoize.B)(()=>(0,memoize.B)(()=>({})));function lastRead({connection},pullRequest){return readingsOn(connection)(pullRequest)}async function readPullHead(github,pullRequest){
+const{data}=await github.rest.pulls.get({...github.repo,pull_number:pullRequest});return lastRead(github,pullRequest).head=data.head.sha}async function readReviews(github,pullRequest){const query={...github.
+repo,pull_number:pullRequest,per_page:100};return lastRead(github,pullRequest).reviews=await github.paginate(github.rest.pulls.listReviews,query)};const mostListedCommits=250;const commitFields="nodes\
+ { commit { oid message } }";const labelsAndMilestones=`labels(first: 100) { pageInfo { hasNextPage } nodes { id name } }
   milestones(first: 100) { pageInfo { hasNextPage } nodes { number title } }`;async function*mergedPullRequestPages(github,order){let reply;const pages=github.pages(`query ($owner: String!, $repo: Str\
 ing!, $first: Int!, $after: String) {
       repository(owner: $owner, name: $repo) {

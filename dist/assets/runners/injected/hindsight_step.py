@@ -1,5 +1,6 @@
 # Follows hindsight_order.py in one file, and reports each case to `hindsight test`.
 # ruff: noqa: F821
+import pathlib
 import re
 import sys
 import time
@@ -49,15 +50,18 @@ def pytest_sessionstart():
 
 
 def may_fail_session(hook):
-    """The project's own hooks may do anything. Those of an installed plugin are judged by its module's source."""
-    name = getattr(hook.function, "__module__", None) or ""
+    """The project's own hooks may do anything. Those of an installed plugin are judged by its package's source."""
+    package = (getattr(hook.function, "__module__", None) or "").split(".")[0]
     # pytest-cov prints that its threshold is not met.
-    if name.split(".")[0] in ("_pytest", "xdist", "pytest_cov", "hindsight_reach", __name__):
+    if package in ("_pytest", "xdist", "pytest_cov", "hindsight_reach", __name__):
         return False
     try:
         path = hook.function.__code__.co_filename
-        with open(path, encoding="utf-8") as file:
-            return "-packages" not in path or bool(SETS_STATUS.search(file.read()))
+        if "-packages" not in path:
+            return True
+        folders = getattr(sys.modules.get(package), "__path__", [])
+        files = [file for folder in folders for file in pathlib.Path(folder).rglob("*.py")] or [pathlib.Path(path)]
+        return any(SETS_STATUS.search(file.read_text(encoding="utf-8")) for file in files)
     except (AttributeError, OSError, ValueError):
         return True
 
