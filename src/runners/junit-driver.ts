@@ -1,6 +1,6 @@
 /* For commands whose results are JUnit reports. */
 import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { UsageError } from '../core/errors.js';
 import { count, enumerateAsCode } from '../core/wording.js';
 import { quoteArguments } from '../sources/commands/quoting.js';
@@ -9,7 +9,7 @@ import { findReports } from '../sources/junit/find-reports.js';
 import { readReports, type Project } from '../sources/junit/reports.js';
 import { testIdOf, titleOf } from '../sources/junit/test-case.js';
 import { pathArguments } from './arguments.js';
-import { excludesTests, type Driver, type Invocation, type Launch, type RunResults } from './driver.js';
+import { excludesTests, type Driver, type Invocation, type Launch, type RunCase, type RunResults } from './driver.js';
 import type { Runner } from './runner.js';
 
 const nothingRan = (): RunResults => ({ cases: [], setupMs: new Map(), problems: [] });
@@ -20,19 +20,20 @@ export function anyCommand(command: string, reports: readonly string[]): Driver 
   return {
     usualCommand: () => command,
     canRetry: takesFiles,
-    prepare({ selection, folder, project, environment }: Launch): Invocation {
+    prepare({ selection, folder, project, environment, retry }: Launch): Invocation {
       if (takesFiles && selection.tests.length === 0 && excludesTests(selection)) {
         return { line: 'exit 0', args: [], variables: {}, read: () => Promise.resolve(nothingRan()) };
       }
       const report = join(folder, 'junit.xml');
       const isTold = reports.length > 0 || command.includes('{junit}');
       // pytest takes its options from here too, behind make or a script.
-      const options = `${environment.PYTEST_ADDOPTS ?? ''} --junitxml=${JSON.stringify(report)}`;
+      const options = [...(isTold ? [] : [`--junitxml=${report}`]), ...(retry?.skipped ?? []).flatMap(deselection)];
+      const PYTEST_ADDOPTS = [environment.PYTEST_ADDOPTS ?? '', ...options.map((one) => JSON.stringify(one))].join(' ');
       const written = watchReports(project.root, reports.length > 0 ? reports : [report]);
       return {
         line: fillPlaceholders(command, selection.tests, report),
         args: [],
-        variables: isTold ? {} : { PYTEST_ADDOPTS: options },
+        variables: options.length > 0 ? { PYTEST_ADDOPTS } : {},
         async read(succeeded) {
           const results = await readResults(project, written());
           // The files share a process, for all that is known.
@@ -49,6 +50,13 @@ export function anyCommand(command: string, reports: readonly string[]): Driver 
       };
     },
   };
+}
+
+/** In pytest's report, the classes around a case follow the name of its module. */
+function deselection({ file, classname, name }: RunCase): string[] {
+  if (!file?.endsWith('.py')) return [];
+  const names = classname.split('.');
+  return [`--deselect=${[file, ...names.slice(names.lastIndexOf(basename(file, '.py')) + 1), name].join('::')}`];
 }
 
 export function fillPlaceholders(command: string, files: readonly string[], report: string): string {

@@ -196,3 +196,47 @@ describeFor(anyCommand)('any command', () => {
     ]);
   });
 });
+
+// The quarantined case fails in the first FAILURES runs. The last check, like Vitest's of coverage, needs a green run.
+const oneFile: TestProject = {
+  ...anyCommand,
+  files: {
+    [anyCommand.paths.red]: '',
+    'run.sh': `echo >> $MARKS/runs
+[ $(wc -l < $MARKS/runs) -le $FAILURES ] && failure='<failure message="again"/>'
+echo "<testsuite><testcase file='${anyCommand.paths.red}' name='it'>$failure</testcase></testsuite>" > $1
+[ -n "$failure" ] && exit 1
+[ -z "$OBJECT" ] || { echo "$OBJECT"; exit 1; }`,
+  },
+};
+
+describeFor(oneFile).each(['sh run.sh {junit}', 'sh run.sh {junit} {files}'])(
+  '`%s`, which can leave nothing out',
+  (command) => {
+    test.each([
+      ['FAILURES=2', false],
+      ['FAILURES=2 OBJECT=leak', true],
+      ['FAILURES=1 OBJECT="ERROR: Coverage for lines"', true],
+      ['FAILURES=9 OBJECT=leak', true],
+    ])('is green only once it has ended well: %s', async (variables, testsFailed) => {
+      expect(await step({ ...oneFile, command }, {}, variables)).toMatchObject({ testsFailed });
+    });
+  },
+);
+
+describeFor(pytestProject)('pytest behind a script', () => {
+  test.each([
+    ['true', false],
+    ['false', true],
+  ])(
+    'leaves the quarantined case out, and goes on to `%s`',
+    async (check, testsFailed) => {
+      const more = {
+        'check.sh': `${pytestProject.command} && ${check}`,
+        [pytestProject.paths.red]: 'class TestCart:\n    def test_breaks(self):\n        assert False\n',
+      };
+      expect(await step({ ...pytestProject, command: 'sh check.sh' }, more, 'BREAK=1')).toMatchObject({ testsFailed });
+    },
+    timeLimit,
+  );
+});

@@ -21,23 +21,42 @@ export interface ExcusedRun {
 
 /** A flaky case may fail again, and is then left out of the next try. */
 const mostWholeRuns = 3;
+const runningAllAgain = 'Running all the tests again, since a failing case hides the checks that follow the last test.';
 const neverEndedWell = 'The test command never ended well, so what it does after the tests may not have been done.';
+const cannotLeaveOut =
+  'The test command never ended well, so the quarantined failure may hide another. Put `{files}` where it takes test files, so that the failing one can be left out, or skip the case in the runner.';
 
 export async function problemsBehindFailures(excused: ExcusedRun): Promise<string[]> {
   const { command, results, retries } = excused;
-  const isWhole = results.finalCheck === 'run' && command.canExclude;
-  const runs = await (isWhole ? runWhole(excused) : runParts(excused));
-  const brokenUnits = runs.flatMap((run) => failuresOf(run.results)).filter(({ titles }) => titles.length === 0);
+  const isWhole = results.finalCheck === 'run';
+  const runs = !command.canExclude ? [] : await (isWhole ? runWhole(excused) : runParts(excused));
+  if (!command.runner) await repeatUntilPassing(excused, runs);
+  const brokenUnits = runs
+    .flatMap((run) => failuresOf(run.results))
+    .filter((one) => one.titles.length === 0 && !failuresOf(results).some(isSameCase(one)));
   const problems = [
     ...runs.flatMap(problemsOfRun),
     ...brokenUnits.map(({ unit }) => `\`${unit}\` failed outside its test cases.`),
   ];
   if (problems.length > 0) return uniq(problems).map((problem) => `Without the failing cases: ${problem}`);
-  const isOpen =
-    isWhole && runs.length > 0
-      ? failuresOf(runs.at(-1)?.results).length > 0
-      : command.mayDoMore && ![...retries, ...runs].some(endedWell);
-  return isOpen ? [neverEndedWell] : [];
+
+  const last = isWhole ? runs.at(-1) : undefined;
+  // A known runner has judged coverage in the first run, and may lack some in this one. Any other has to end well.
+  const needsCleanExit = command.mayDoMore || !command.runner;
+  const isOpen = needsCleanExit
+    ? !(last ? [last] : [...retries, ...runs]).some(endedWell)
+    : failuresOf(last?.results).length > 0;
+  return isOpen ? [command.canExclude ? neverEndedWell : cannotLeaveOut] : [];
+}
+
+/** Where the quarantined cases cannot be left out, only a run in which they pass shows how the command ends. */
+async function repeatUntilPassing({ selection, results, run }: ExcusedRun, runs: TestRun[]): Promise<void> {
+  const retry = { cases: results.cases, alone: false, seed: results.seed, skipped: failuresOf(results) };
+  while (runs.length < mostWholeRuns && !runs.some((one) => endedWell(one) || problemsOfRun(one).length > 0)) {
+    const again = await run(runningAllAgain, retry, selection);
+    runs.push(again);
+    if (failuresOf(again.results).length === 0) return;
+  }
 }
 
 async function runWhole({ command, selection, results, run }: ExcusedRun): Promise<TestRun[]> {
@@ -51,7 +70,7 @@ async function runWhole({ command, selection, results, run }: ExcusedRun): Promi
     // A build goes on to the modules that the failure kept it from.
     if (cases.length === 0 && driver.canRetry) break;
     const again = await run(
-      'Running all the tests again, since a failing case hides the checks that follow the last test.',
+      runningAllAgain,
       driver.canRetry
         ? { cases, alone: false, seed: results.seed, skipped: files.length > 0 ? [] : [...skipped] }
         : undefined,
