@@ -6,7 +6,7 @@ import type { Checkout } from '../sources/git/checkout.js';
 import type { Runner } from '../runners/runner.js';
 import type { Context } from '../project/context.js';
 
-type Key<Settings extends z.ZodObject> = keyof Settings['shape'] & string;
+type SettingName<Settings extends z.ZodObject> = keyof Settings['shape'] & string;
 
 /** One thing that Hindsight can be asked to do: a CLI command, an action's mode, or both. */
 export interface Command<Settings extends z.ZodObject = z.ZodObject> {
@@ -19,9 +19,9 @@ export interface Command<Settings extends z.ZodObject = z.ZodObject> {
    */
   settings: Settings;
   /** The settings that are also flags of the command and inputs of the action. */
-  flags: Key<Settings>[];
+  flags: SettingName<Settings>[];
   /** The setting that the command's positional arguments fill. An array takes any number of them. */
-  argument?: Key<Settings>;
+  argument?: SettingName<Settings>;
   /** Whether it can judge a change. It then has `--base`, and its context has a `change` where the event is one. */
   judgesChanges?: boolean;
   /** It edits the project's files itself, so `--write` saves no report. */

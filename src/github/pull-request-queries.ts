@@ -9,7 +9,7 @@ export interface MergedPullRequestNode {
   labels: { nodes: LabelNode[] } | null;
   milestone: { number: number } | null;
   mergeCommit: { oid: string } | null;
-  commits: { totalCount: number; nodes: { commit: CommitNode }[] };
+  commits: { totalCount: number; nodes: { commit: PullRequestCommitNode }[] };
 }
 
 export interface LabelNode {
@@ -17,7 +17,7 @@ export interface LabelNode {
   name: string;
 }
 
-export interface CommitNode {
+export interface PullRequestCommitNode {
   oid: string;
   message: string;
 }
@@ -97,7 +97,10 @@ export function labelPages(github: GitHub): AsyncGenerator<LabelNode[]> {
   );
 }
 
-export function pullRequestCommitPages(github: GitHub, number: number): AsyncGenerator<{ commit: CommitNode }[]> {
+export function pullRequestCommitPages(
+  github: GitHub,
+  number: number,
+): AsyncGenerator<{ commit: PullRequestCommitNode }[]> {
   return github.pages(
     `query ($owner: String!, $repo: String!, $number: Int!, $first: Int!, $after: String) {
       repository(owner: $owner, name: $repo) { pullRequest(number: $number) {
@@ -105,7 +108,7 @@ export function pullRequestCommitPages(github: GitHub, number: number): AsyncGen
       } }
     }`,
     { number },
-    ({ repository }: { repository: { pullRequest: { commits: Page<{ commit: CommitNode }> } } }) =>
+    ({ repository }: { repository: { pullRequest: { commits: Page<{ commit: PullRequestCommitNode }> } } }) =>
       repository.pullRequest.commits,
   );
 }

@@ -8,7 +8,7 @@ import type { Measurement } from './measurement.js';
 import { describeReason, ReachIndex, type ScopedEdit } from './reach-index.js';
 import { daysUntilStale, readMeasurements } from './stored-reach.js';
 
-export interface AffectedQuestion {
+export interface AffectedRequest {
   changed: ChangedFiles;
   tests: readonly string[];
   /** Read in full, with the removed files. */
@@ -28,11 +28,11 @@ export interface Affected {
   doubt?: string;
 }
 
-type Sources = Pick<Context, 'workTree' | 'files' | 'change' | 'history' | 'state' | 'caveats' | 'run'>;
+type AffectedContext = Pick<Context, 'workTree' | 'files' | 'change' | 'history' | 'state' | 'caveats' | 'run'>;
 
 /** Which tests can reach a change, by measured reach and by imports. */
-export async function findAffected(context: Sources, question: AffectedQuestion): Promise<Affected> {
-  const { changed, tests, graph } = question;
+export async function findAffected(context: AffectedContext, request: AffectedRequest): Promise<Affected> {
+  const { changed, tests, graph } = request;
   const blobs = new Map((await context.workTree.list()).map(({ path, blob }) => [path, blob]));
   const stored = await readMeasurements(context);
   const staleness = (measurement: Measurement): string | undefined => {
@@ -41,7 +41,7 @@ export async function findAffected(context: Sources, question: AffectedQuestion)
       return `${at}, over ${daysUntilStale} days ago`;
     // A setting with no blob is uncommitted: either part of the change, or rewritten by the build.
     const setting = measurement.settings.find(
-      ({ path, blob }) => question.affectsEverything(path) && (!blobs.has(path) || (blobs.get(path) ?? blob) !== blob),
+      ({ path, blob }) => request.affectsEverything(path) && (!blobs.has(path) || (blobs.get(path) ?? blob) !== blob),
     );
     return setting && `${at}, where \`${setting.path}\` was different`;
   };

@@ -15,7 +15,7 @@ export interface ChangedFiles {
   named: readonly string[];
 }
 
-type Sources = Pick<Context, 'workTree' | 'files' | 'change' | 'history'>;
+type EditContext = Pick<Context, 'workTree' | 'files' | 'change' | 'history'>;
 
 /** Beyond this, files are compared whole, since parsing them would take longer than it could save. */
 const mostFilesParsed = 300;
@@ -26,7 +26,7 @@ const wholeFile: Scope[] = [[]];
  * because a test that ran the old code may now go another way.
  */
 export async function editReader(
-  context: Sources,
+  context: EditContext,
   { paths, named }: ChangedFiles,
   measurements: readonly Measurement[],
 ): Promise<(measurement: Measurement) => Promise<ScopedEdit[]>> {
@@ -78,7 +78,7 @@ function foldersOf(paths: Iterable<string>): Set<string> {
 }
 
 /** A version that git no longer has is absent, and its file then counts as changed throughout. */
-async function oldTexts(context: Sources, blobs: readonly string[]): Promise<Map<string, string>> {
+async function oldTexts(context: EditContext, blobs: readonly string[]): Promise<Map<string, string>> {
   if (blobs.length === 0) return new Map();
   try {
     const contents = await (await context.history()).history.readBlobs([...new Set(blobs)]);

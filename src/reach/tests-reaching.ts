@@ -22,10 +22,10 @@ export interface Reach {
   testsReaching(path: string, lines?: readonly number[]): Promise<ReachingTests>;
 }
 
-type Sources = Pick<Context, 'files' | 'change' | 'cache' | 'state' | 'caveats'>;
+type ReachContext = Pick<Context, 'files' | 'change' | 'cache' | 'state' | 'caveats'>;
 
 /** Measured reach where there is some. Imports stand in for it, and for the tests that are new or that the change edits. */
-export async function openReach(context: Sources): Promise<Reach> {
+export async function openReach(context: ReachContext): Promise<Reach> {
   const { files, cache, change } = context;
   const [graph, measurements] = await Promise.all([readImportGraph(files, { cache }), measurementsIfAny(context)]);
   const indexes = measurements.map((measurement) => new ReachIndex(measurement, graph));
@@ -67,7 +67,7 @@ export async function openReach(context: Sources): Promise<Reach> {
 }
 
 /** A folder that is no repository has no state. */
-async function measurementsIfAny(context: Sources): Promise<Measurement[]> {
+async function measurementsIfAny(context: ReachContext): Promise<Measurement[]> {
   try {
     return await readMeasurements(context);
   } catch (error) {

@@ -9,7 +9,7 @@ import { GitHistory } from '../sources/history/git-history.js';
 import { classifyOutsideChange } from './outside-change.js';
 import { readMeasurements } from './stored-reach.js';
 
-export interface WholeSuiteQuestion {
+export interface WholeSuiteRequest {
   changed: readonly string[];
   base: string | undefined;
   tests: readonly string[];
@@ -28,14 +28,14 @@ export interface Objections {
 const allTestsLabel = /^hindsight[:/ -] ?(?:all[- ]tests|run[- ]all)$/i;
 const allTestsTrailer = /^Hindsight-(?:Select|Tests):[ \t]*all[ \t]*$/im;
 
-export async function objectionsToSelecting(context: Context, question: WholeSuiteQuestion): Promise<Objections> {
-  const { changed, affectsEverything } = question;
+export async function objectionsToSelecting(context: Context, request: WholeSuiteRequest): Promise<Objections> {
+  const { changed, affectsEverything } = request;
   const setting = changed.find(affectsEverything);
   const toAny =
-    (await requestForAll(context, question.base)) ??
+    (await requestForAll(context, request.base)) ??
     (setting && `\`${setting}\` changed, and that can affect every test`) ??
-    setUpChange(question);
-  return toAny === undefined ? outsideChange(context, question) : { toAny };
+    setUpChange(request);
+  return toAny === undefined ? outsideChange(context, request) : { toAny };
 }
 
 async function requestForAll(context: Context, base: string | undefined): Promise<string | undefined> {
@@ -60,7 +60,7 @@ async function requestForAll(context: Context, base: string | undefined): Promis
  * A set-up file often imports the whole product. So a product file that lies deeper below it, and that tests import for
  * themselves, is left to their reach.
  */
-function setUpChange({ changed, tests, graph }: WholeSuiteQuestion): string | undefined {
+function setUpChange({ changed, tests, graph }: WholeSuiteRequest): string | undefined {
   if (!graph) return undefined;
   const isImportedByTests = (path: string): boolean => {
     const routes = graph.importersOf([path]);
@@ -81,7 +81,7 @@ function setUpChange({ changed, tests, graph }: WholeSuiteQuestion): string | un
 }
 
 /** A package in a monorepo shares the lockfile and the workflows above it, and may use the packages beside it. */
-async function outsideChange(context: Context, { base, affectsEverything }: WholeSuiteQuestion): Promise<Objections> {
+async function outsideChange(context: Context, { base, affectsEverything }: WholeSuiteRequest): Promise<Objections> {
   const { prefix } = context;
   if (prefix === '' || base === undefined) return {};
   try {

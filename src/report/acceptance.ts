@@ -63,11 +63,11 @@ export function applyAcceptances(
   return { findings: open, accepted };
 }
 
-type Attempt = Pick<Accepted, 'reason' | 'source'>;
+type AcceptAttempt = Pick<Accepted, 'reason' | 'source'>;
 
 /** Those on its line, and those directly above that have a line to themselves. */
-function commentsOn({ rule, line = 1 }: Finding, lines: readonly string[]): Attempt[] {
-  const attempts: Attempt[] = [];
+function commentsOn({ rule, line = 1 }: Finding, lines: readonly string[]): AcceptAttempt[] {
+  const attempts: AcceptAttempt[] = [];
   for (let index = line - 1; index >= 0; index--) {
     const text = lines[index] ?? '';
     const match = text.includes('hindsight:accept') ? comment.exec(text) : null;
@@ -83,11 +83,11 @@ export function withoutAcceptComment(line: string): string {
 }
 
 /** Looks the lines up by their first word, since a large change may have one for each of its files. */
-function trailerFinder({ trailers, prefix }: Acceptances): (finding: Finding) => Attempt[] {
+function trailerFinder({ trailers, prefix }: Acceptances): (finding: Finding) => AcceptAttempt[] {
   const firstWord = (text: string): string => /[^\s`":]+/.exec(text)?.[0] ?? '';
   const byWord = groupBy(trailers.entries(), ([, { rule, pathAndReason }]) => `${rule} ${firstWord(pathAndReason)}`);
   const attemptsOn = memoize(
-    ({ rule, path }: Finding): Attempt[] => {
+    ({ rule, path }: Finding): AcceptAttempt[] => {
       const names = path === undefined ? [noPath] : [path, `./${path}`, prefix + path];
       const words = uniq(
         names
@@ -104,7 +104,7 @@ function trailerFinder({ trailers, prefix }: Acceptances): (finding: Finding) =>
   return (finding) => (trailers.length > 0 ? attemptsOn(finding) : []);
 }
 
-function attemptBy({ pathAndReason, source }: AcceptLine, names: readonly string[]): Attempt | undefined {
+function attemptBy({ pathAndReason, source }: AcceptLine, names: readonly string[]): AcceptAttempt | undefined {
   const folder = /^\S+\/(?=\s|$)/.exec(pathAndReason)?.[0];
   const spellings = [
     ...names.flatMap((name) => [name, `\`${name}\``, `"${name}"`]),

@@ -23,7 +23,7 @@ export interface Compaction {
   dropped: Map<string, keyof Retention>;
 }
 
-interface Work {
+interface CompactionWork {
   /** Recent legs and attempts of runs that are in an archive already. */
   late: Map<string, RecordedRun>;
   expired: Compaction['dropped'];
@@ -127,7 +127,7 @@ async function runsOverSize(
 async function rewriteArchives(
   history: StoredHistory,
   archives: readonly string[],
-  { late, expired, arriving, summary: known }: Work,
+  { late, expired, arriving, summary: known }: CompactionWork,
 ): Promise<{ paths: string[]; write: Map<string, Buffer>; summary: Summary; isWhole: boolean }> {
   const summary = known ?? emptySummary();
   const paths: string[] = [];

@@ -60,7 +60,7 @@ export function isBaselineRun(run: RecordedRun): boolean {
 }
 
 /** Known failures of one test, each of which excuses one failure. With several lists, it has to be in all of them. */
-class Excuses {
+class KnownFailures {
   readonly #lists: Map<string, CaseFailure[]>[];
 
   constructor(lists: readonly (readonly CaseFailure[])[]) {
@@ -79,7 +79,7 @@ class Excuses {
 }
 
 /** For each test, its failures on the default branch at the nearest ancestor that has a result for it. */
-function baselines({ part, others, ancestors }: TriageInput): (test: string) => Excuses {
+function baselines({ part, others, ancestors }: TriageInput): (test: string) => KnownFailures {
   const byCommit = groupBy(others.filter(isBaselineRun), ({ commit }) => commit);
   const nearestFirst = ancestors.flatMap((commit) => {
     const runs = byCommit.get(commit);
@@ -89,11 +89,11 @@ function baselines({ part, others, ancestors }: TriageInput): (test: string) => 
     for (const attempts of nearestFirst) {
       const bySlot = latestFailures(attempts, test);
       const own = bySlot.get(slotKey(part));
-      if (bySlot.size > 0) return new Excuses(own ? [own] : [...bySlot.values()]);
+      if (bySlot.size > 0) return new KnownFailures(own ? [own] : [...bySlot.values()]);
       // Some entries exist only while they fail, such as a Go package that does not build.
       if (part.unmapped.has(test) && attempts.some(([{ job }]) => job === part.job)) break;
     }
-    return new Excuses([]);
+    return new KnownFailures([]);
   });
 }
 
@@ -103,7 +103,7 @@ function latestFailures(attempts: readonly Attempt[], test: string): Map<string,
   return new Map(reported.map((parts) => [slotKey(parts[0]), parts.flatMap(({ failed }) => failed.get(test) ?? [])]));
 }
 
-function activeFlakes({ run, others }: TriageInput): (test: string) => Excuses {
+function activeFlakes({ run, others }: TriageInput): (test: string) => KnownFailures {
   // The run itself may be the proof that a case is flaky, or that it no longer is.
   const active = findFlakes([...others, run]).filter(
     (flake) =>
@@ -113,5 +113,5 @@ function activeFlakes({ run, others }: TriageInput): (test: string) => Excuses {
       (flake.kind !== undefined || flake.run.ref?.startsWith('refs/pull/') !== true),
   );
   const byTest = groupBy(active, ({ test }) => test);
-  return memoize((test: string) => new Excuses([byTest.get(test) ?? []]));
+  return memoize((test: string) => new KnownFailures([byTest.get(test) ?? []]));
 }

@@ -23,7 +23,7 @@ const goEvent = z.object({
 });
 
 /** A test, or the package itself under the empty name. */
-interface Entry {
+interface GoTest {
   name: string;
   action: string;
   ms: number;
@@ -34,7 +34,7 @@ const keptOutput = 64 * 1024;
 const framing = /^\s*(?:=== [A-Z]+|--- [A-Z]+:) .*\n?/gm;
 
 export class GoEvents {
-  readonly #packages = new Map<string, { entries: Entry[]; latest: Map<string, Entry> }>();
+  readonly #packages = new Map<string, { entries: GoTest[]; latest: Map<string, GoTest> }>();
   readonly #buildOutput = new Map<string, string>();
 
   /** `shows` is what the user's own flags ask for. */
@@ -64,8 +64,8 @@ export class GoEvents {
     return this.shows === 'json' ? `${line}\n` : shown;
   }
 
-  #entryOf(name: string, test: string, isNew: boolean): Entry {
-    const found = getOrAdd(this.#packages, name, () => ({ entries: [], latest: new Map<string, Entry>() }));
+  #entryOf(name: string, test: string, isNew: boolean): GoTest {
+    const found = getOrAdd(this.#packages, name, () => ({ entries: [], latest: new Map<string, GoTest>() }));
     let entry = isNew ? undefined : found.latest.get(test);
     if (!entry) {
       entry = { name: test, action: 'run', ms: 0, output: '' };
@@ -75,8 +75,8 @@ export class GoEvents {
     return entry;
   }
 
-  #briefly(name: string, entry: Entry, action: string, output: string): string {
-    const withoutStart = ({ output: text }: Entry): string => text.replace(/^=== [A-Z]+ .*\n/gm, '');
+  #briefly(name: string, entry: GoTest, action: string, output: string): string {
+    const withoutStart = ({ output: text }: GoTest): string => text.replace(/^=== [A-Z]+ .*\n/gm, '');
     if (entry.name !== '') return action === 'fail' ? withoutStart(entry) : '';
     if (action !== 'fail') return output === 'PASS\n' ? '' : output;
     return (this.#packages.get(name)?.entries ?? []).filter(isUnfinished).map(withoutStart).join('');
@@ -93,7 +93,7 @@ export class GoEvents {
     for (const [unit, { entries, latest }] of this.#packages) {
       const whole = latest.get('');
       const tests = entries.filter(({ name }) => name !== '' && !name.startsWith('Benchmark'));
-      const caseOf = ({ name, ms, output }: Entry, outcome: RunCase['outcome'], file?: string): RunCase => ({
+      const caseOf = ({ name, ms, output }: GoTest, outcome: RunCase['outcome'], file?: string): RunCase => ({
         unit,
         titles: name === '' ? [] : name.split('/'),
         id: '',
@@ -144,11 +144,11 @@ function parseEvent(line: string): z.output<typeof goEvent> | undefined {
   }
 }
 
-function isUnfinished({ name, action }: Entry): boolean {
+function isUnfinished({ name, action }: GoTest): boolean {
   return name !== '' && action === 'run';
 }
 
-function outcomeOf({ name, action, output }: Entry, all: readonly Entry[]): RunCase['outcome'] {
+function outcomeOf({ name, action, output }: GoTest, all: readonly GoTest[]): RunCase['outcome'] {
   if (action === 'pass') return 'passed';
   if (action === 'skip') return 'skipped';
   // A test fails with its subtests. That is no second failure, unless it has something of its own to say.

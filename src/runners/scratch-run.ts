@@ -34,7 +34,7 @@ export interface FileSelection {
   bails?: boolean;
 }
 
-interface Invocation {
+interface ScratchCommand {
   command: string;
   args: string[];
   variables: NodeJS.ProcessEnv;
@@ -121,7 +121,7 @@ export function invocationOf(
   files: readonly string[],
   report: string,
   { isWhole, bails }: Omit<FileSelection, 'files'> = {},
-): Invocation {
+): ScratchCommand {
   // A .pyc is trusted on its size and whole seconds, and belongs to no run but its own.
   const variables = { PYTHONDONTWRITEBYTECODE: '1', CI: 'true' };
   if (/\{(files|junit)\}/.test(command)) {

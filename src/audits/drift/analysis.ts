@@ -25,7 +25,7 @@ export interface Analysis extends Coverage, OrphanedTests {
   links: Link[];
 }
 
-export interface Sources {
+export interface AnalysisSources {
   fileHistory: FileHistory;
   oldVersions: OldVersions;
   knownLinks: KeyedCache<StoredLink[]>;
@@ -45,7 +45,7 @@ export interface Analyser {
 }
 
 /** Judges one snapshot. With an empty history nothing is stale, and nothing is known to have been removed. */
-export async function analyserOf(snapshot: Snapshot, sources: Sources): Promise<Analyser> {
+export async function analyserOf(snapshot: Snapshot, sources: AnalysisSources): Promise<Analyser> {
   const { fileHistory, oldVersions } = sources;
   const current = buildFeatures(snapshot);
   const features = [...current, ...(await addRemovedCriteria(snapshot, current, fileHistory, oldVersions))];
@@ -73,7 +73,7 @@ export async function analyserOf(snapshot: Snapshot, sources: Sources): Promise<
   return { snapshot, features, analyse };
 }
 
-function linkCachingOf(snapshot: Snapshot, { knownLinks, fileHistory }: Sources): LinkCaching {
+function linkCachingOf(snapshot: Snapshot, { knownLinks, fileHistory }: AnalysisSources): LinkCaching {
   const files = new Map(snapshot.files.map((file) => [file.path, file]));
   const keyOf = (path: string): string | undefined =>
     fileKey(files.get(path) ?? { path })?.concat(' ', fileHistory.editsOf(path)[0]?.commit?.sha ?? '');
@@ -83,7 +83,7 @@ function linkCachingOf(snapshot: Snapshot, { knownLinks, fileHistory }: Sources)
 
 async function conclude(
   { snapshot, features, links }: Pick<Analysis, 'snapshot' | 'features' | 'links'>,
-  { fileHistory, oldVersions, cases, staleness }: Sources,
+  { fileHistory, oldVersions, cases, staleness }: AnalysisSources,
 ): Promise<Analysis> {
   const results = resultsOf(
     [...links, ...executedScenarios(snapshot, features)],

@@ -71,9 +71,9 @@ export async function inspect(context: Context, given: DriftSettings): Promise<I
   return { ...found, settings, changed, commits: [...own, ...found.commits] };
 }
 
-type Found = Omit<Inspection, 'settings' | 'changed'>;
+type InspectionResult = Omit<Inspection, 'settings' | 'changed'>;
 
-function unaffected(snapshot: Snapshot): Found {
+function unaffected(snapshot: Snapshot): InspectionResult {
   const coverage = { criteria: [], unmatched: [], suppressions: [], orphans: [], exemptions: [], foreign: [] };
   const side = { analysis: { snapshot, features: [], links: [], ...coverage }, plans: new Map() };
   return { head: side, base: side, isWhole: false, commits: [] };
@@ -86,7 +86,7 @@ async function readSides(
   reader: SnapshotReader,
   changedPaths: readonly string[] | undefined,
   touched: ReadonlySet<string> | undefined,
-): Promise<Found> {
+): Promise<InspectionResult> {
   const { change, files } = context;
   const found = await reader.survey(files, changedPaths);
   const baseSurvey = change && (await reader.survey(change.baseFiles, changedPaths));

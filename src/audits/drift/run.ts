@@ -20,7 +20,7 @@ import { problemsOf, withLikelyTest, type Problem } from './report/problems.js';
 import { resultOf } from './report/result.js';
 import type { DriftSettings } from './settings.js';
 
-interface Judgement {
+interface DriftOutcome {
   candidates: CandidateTests;
   comparison?: DriftComparison;
 }
@@ -30,7 +30,7 @@ export async function runDrift(context: Context, given: DriftSettings): Promise<
   const { settings, head, commits, isWhole } = inspection;
   const { analysis } = head;
   const problems = allProblems(head, settings);
-  const { candidates, comparison }: Judgement = context.change
+  const { candidates, comparison }: DriftOutcome = context.change
     ? await judgeChange(context, context.change, inspection, problems)
     : { candidates: await findCandidates(context, { ...head, commits, wanted: analysis.criteria.filter(lacksTest) }) };
 
@@ -61,7 +61,7 @@ async function judgeChange(
   change: Change,
   { settings, head, base, commits, changed = new Set() }: Inspection,
   problems: readonly Problem[],
-): Promise<Judgement> {
+): Promise<DriftOutcome> {
   const before = base && allProblems(base, settings);
   const compared = compareProblems(before ?? [], problems, base?.analysis, head.analysis);
   const snapshots = { base: base?.analysis.snapshot, head: head.analysis.snapshot };

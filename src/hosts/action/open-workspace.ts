@@ -32,7 +32,7 @@ export interface Workspace {
   cache: StepCache;
 }
 
-interface Project {
+interface FoundProject {
   root: string;
   prefix: string;
   checkout: Checkout | HistoryUnavailable;
@@ -102,7 +102,7 @@ export async function openWorkspace(step: Step, audits: readonly Audit[], identi
   return { context, config, cache };
 }
 
-async function findProject({ runner: { workspace }, inputs, github }: Step): Promise<Project> {
+async function findProject({ runner: { workspace }, inputs, github }: Step): Promise<FoundProject> {
   const workingDirectory = inputs['working-directory'];
   const folder = projectPath(workspace, workingDirectory);
   const root = resolve(workspace, folder);

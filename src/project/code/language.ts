@@ -2,7 +2,8 @@ import type { Node } from 'web-tree-sitter';
 import type { Definition, Mark, TestDeclaration } from './model.js';
 import type { SourceText } from './source-text.js';
 
-type NodeKind = 'strings' | 'calls' | 'lambdas' | 'annotations' | 'classes' | 'functions' | 'variables' | 'handlers';
+type LanguageNodeKind =
+  'strings' | 'calls' | 'lambdas' | 'annotations' | 'classes' | 'functions' | 'variables' | 'handlers';
 
 /** All that is particular to one language and its test frameworks. */
 export interface Language {
@@ -10,7 +11,7 @@ export interface Language {
   grammar: string;
   files: RegExp;
   /** The grammar's node types of each kind, separated by spaces. */
-  nodes: Partial<Record<NodeKind, string>>;
+  nodes: Partial<Record<LanguageNodeKind, string>>;
   /** The callees that declare a test or a suite by its title, and those of them that may have only a body. */
   titled?: { test: RegExp; suite: RegExp; untitled?: RegExp };
   /** Whether a function is a test. `annotated` tries a pattern on the last name of each of its annotations. */

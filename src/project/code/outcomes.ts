@@ -12,7 +12,7 @@ export type Declared = Pick<
   'kind' | 'name' | 'isTitle' | 'line' | 'firstLine' | 'lastLine' | 'parent'
 >;
 
-interface Known {
+interface KnownTest {
   path: string;
   test: Declared;
 }
@@ -28,8 +28,8 @@ export function matchCases(
   testsByPath: ReadonlyMap<string, readonly Declared[]>,
   cases: Iterable<TestCase>,
 ): Map<Declared, TestCase[]> {
-  const byFullName = new Map<string, Known[]>();
-  const byOwnName = new Map<string, Known[]>();
+  const byFullName = new Map<string, KnownTest[]>();
+  const byOwnName = new Map<string, KnownTest[]>();
   const templates = new Map<string, { test: Declared; parts: string[] }[]>();
   for (const [path, tests] of testsByPath) {
     const fullNames: string[] = [];
@@ -135,7 +135,7 @@ function namesPythonFolder({ classname, name }: TestCase, path: string): boolean
 }
 
 /** Titles such as "is > 0" and "is < 0" have the same letters, so then the exact name decides. */
-function bySigns(known: Known[], name: string): Known[] {
+function bySigns(known: KnownTest[], name: string): KnownTest[] {
   const exact = known.length > 1 ? known.filter(({ test }) => name.endsWith(test.name)) : known;
   const longest = Math.max(0, ...exact.map(({ test }) => test.name.length));
   return exact.filter(({ test }) => test.name.length === longest);

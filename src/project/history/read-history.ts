@@ -27,7 +27,7 @@ export interface FolderHistory {
   committed: readonly TreeFile[];
 }
 
-interface StoredHistory extends Omit<FolderHistory, 'history'> {
+interface CachedFolderHistory extends Omit<FolderHistory, 'history'> {
   scope: string;
   head: string;
 }
@@ -57,7 +57,7 @@ async function readFromClone(context: Context, folders: readonly string[]): Prom
   const history = new GitHistory(repository);
   const { head } = repository;
   const scope = fingerprint([repository.prefix, folders.toSorted()]);
-  const stored = context.cache.read('revisions', 2) as StoredHistory | undefined;
+  const stored = context.cache.read('revisions', 2) as CachedFolderHistory | undefined;
   let read = stored?.scope === scope ? stored : undefined;
   if (read && read.head !== head && (await followsInLine(repository, head, read.head, mostCommitsUnstored))) {
     const [newer, committed] = await Promise.all([

@@ -20,7 +20,7 @@ export class ImportGraph {
 
   /** Each file's direct importers, in groups. All the files of a package share that package's group. */
   readonly #importers = memoize(() => {
-    const groups = new Map<string, Step[]>();
+    const groups = new Map<string, Edge[]>();
     const steps = { named: new Map<unknown, string[]>(), implicit: new Map<unknown, string[]>() };
     for (const [path, { links }] of this.#files) {
       for (const { files, implicit } of links) {
@@ -78,9 +78,9 @@ export class ImportGraph {
   }
 }
 
-type Step = Pick<ImportLink, 'files' | 'implicit'>;
+type Edge = Pick<ImportLink, 'files' | 'implicit'>;
 
-function walk(starts: readonly string[], stepsFrom: (path: string) => readonly Step[]): Map<string, Route> {
+function walk(starts: readonly string[], stepsFrom: (path: string) => readonly Edge[]): Map<string, Route> {
   const routes = new Map(starts.map((start) => [start, { distance: 0, start, through: start, implicit: false }]));
   const taken = new Set<readonly string[]>();
   // A Map's iterator also visits what is added on the way, so it is the queue.

@@ -44,7 +44,7 @@ interface PlanSection {
 }
 
 /** Only a section's opening describes all of it, and what follows a task's heading is about that task. */
-type Part = 'opening' | 'rest' | 'task';
+type SectionPart = 'opening' | 'rest' | 'task';
 
 interface Occurrence {
   row: TaskRow;
@@ -103,7 +103,7 @@ export function readPlan(path: string, text: string, readRows = rowsOf): PlanTex
     depth: 0,
   };
   let section = wholePlan;
-  let part = 'opening' as Part;
+  let part = 'opening' as SectionPart;
   for (const block of readMarkdown(path, text).blocks) {
     const rows = readRows(block);
     for (const row of rows) occurrences.push({ row, section, certainty: certaintyOf(row, block, section) });

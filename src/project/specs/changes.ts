@@ -28,7 +28,7 @@ export interface MovedCriterion {
 
 type Specs = ReadonlyMap<string, Pick<SpecDocument, 'criteria' | 'lifecycle'>>;
 
-interface Version {
+interface CriterionVersion {
   criterion: PlacedCriterion;
   /** The spec that it belongs to, once OpenSpec's changes are applied. */
   scope: string;
@@ -45,14 +45,17 @@ const neighbours = 50;
 /** Takes the specs by path; those that are the same on both sides may be left out. A new layout is no change. */
 export function compareCriteria(before: Specs, after: Specs): (CriterionChange | MovedCriterion)[] {
   const [old, fresh] = [new Set(versionsIn(before, after)), new Set(versionsIn(after, before))];
-  const pairs: [Version, Version][] = [];
-  const pair = (was: Version, now: Version): void => {
+  const pairs: [CriterionVersion, CriterionVersion][] = [];
+  const pair = (was: CriterionVersion, now: CriterionVersion): void => {
     if (!old.has(was) || !fresh.has(now)) return;
     old.delete(was);
     fresh.delete(now);
     pairs.push([was, now]);
   };
-  const pairBy = (identify: (version: Version) => string, accepts?: (was: Version, now: Version) => boolean): void => {
+  const pairBy = (
+    identify: (version: CriterionVersion) => string,
+    accepts?: (was: CriterionVersion, now: CriterionVersion) => boolean,
+  ): void => {
     const waiting = groupBy(fresh, identify);
     waiting.delete('');
     for (const was of old) {
@@ -60,8 +63,8 @@ export function compareCriteria(before: Specs, after: Specs): (CriterionChange |
       if (now && (accepts?.(was, now) ?? true)) pair(was, now);
     }
   };
-  const idOf = ({ scope, criterion }: Version): string => `${scope} ${criterion.key}`;
-  const similarity = (was: Version, now: Version): number => jaccard(was.words, now.words);
+  const idOf = ({ scope, criterion }: CriterionVersion): string => `${scope} ${criterion.key}`;
+  const similarity = (was: CriterionVersion, now: CriterionVersion): number => jaccard(was.words, now.words);
 
   pairBy((version) => `${idOf(version)} ${version.essence}`);
   pairBy(({ scope, essence }) => essence && `${scope} ${essence}`);
@@ -158,11 +161,11 @@ export function formerHolderFinder(
   };
 }
 
-function isCurrent({ criterion, isInRetiredSpec }: Version): boolean {
+function isCurrent({ criterion, isInRetiredSpec }: CriterionVersion): boolean {
   return !criterion.retired && !isInRetiredSpec;
 }
 
-function versionsIn(specs: Specs, others: Specs): Version[] {
+function versionsIn(specs: Specs, others: Specs): CriterionVersion[] {
   return [...specs].flatMap(([spec, document]) => {
     if (document === others.get(spec)) return [];
     const isInRetiredSpec = document.lifecycle === 'retired' || isArchived(spec);

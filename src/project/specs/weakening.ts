@@ -13,7 +13,7 @@ export interface WeakerWording {
   isSure: boolean;
 }
 
-type Sign = Omit<WeakerWording, 'isSure'>;
+type WeakeningSign = Omit<WeakerWording, 'isSure'>;
 
 /** The Jaccard similarity of the rest of two wordings, from which they are one demand, and below which they are two. */
 const similarity = { sure: 0.6, least: 0.1 };
@@ -25,7 +25,8 @@ export function findWeakerWording(was: string, now: string, elsewhere: Keywords 
   // A template's placeholder asked for nothing.
   if (/^\[[^[\]]*\]$/.test(was)) return undefined;
   const pairs = editedSentences(was, now);
-  const inSentence = (find: typeof weakerModal): Sign | undefined => pairs.map((pair) => find(...pair)).find(Boolean);
+  const inSentence = (find: typeof weakerModal): WeakeningSign | undefined =>
+    pairs.map((pair) => find(...pair)).find(Boolean);
   const sign =
     inSentence(weakerModal) ?? looserBound(was, now) ?? inSentence(newException) ?? droppedClause(was, now, elsewhere);
   if (!sign) return undefined;
@@ -68,7 +69,7 @@ const modals = [
 ];
 const grant = /\b(?:must|shall)(?= (?:be able|allow|let)\b)/gi;
 
-function weakerModal(was: string, now: string): Sign | undefined {
+function weakerModal(was: string, now: string): WeakeningSign | undefined {
   // "No call may write" forbids.
   if (/^(?:no|none|nothing|only)\b/i.test(now) && !/\bshould\b/i.test(now)) return undefined;
   const lost = [...modals, grant].map((modal) => surplus(was.match(modal), now.match(modal)));
@@ -144,7 +145,7 @@ function boundsIn(wording: string): Bound[] {
   });
 }
 
-function looserBound(was: string, now: string): Sign | undefined {
+function looserBound(was: string, now: string): WeakeningSign | undefined {
   const [before, after] = [boundsIn(was), boundsIn(now)];
   const changed = (bounds: Bound[], others: Bound[], sort: string): Bound[] =>
     bounds.filter(
@@ -162,7 +163,7 @@ function looserBound(was: string, now: string): Sign | undefined {
 const exception =
   /\b(?:(?:where|when|if)(?:ever|ver)? (?:possible|feasible|practical)|best[- ]effort|(?:unless|except)\b[^,.;)]{0,80})/gi;
 
-function newException(was: string, now: string): Sign | undefined {
+function newException(was: string, now: string): WeakeningSign | undefined {
   const [added] = surplus(now.match(exception), was.match(exception));
   // In a sentence that is written anew, it may only restate a condition.
   const kept = keywordsOf(now.replace(exception, ' '));
@@ -174,7 +175,7 @@ const aside = /\([^()]*\)|\[[^[\]]*\]|\b(?:e\.g\.|i\.e\.|such as|for example|bec
 /** Without a condition or an alternative, a criterion asks for more. */
 const condition = /^(?:unless|except|if|when|while|where|given|or)\b/i;
 
-function droppedClause(was: string, now: string, elsewhere: Keywords): Sign | undefined {
+function droppedClause(was: string, now: string, elsewhere: Keywords): WeakeningSign | undefined {
   const [before, after] = [keywordsOf(was, 500), keywordsOf(now, 500)];
   const added = after.filter((word) => !before.includes(word)).length;
   const plain = was.replace(aside, ' ');

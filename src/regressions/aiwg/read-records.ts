@@ -8,13 +8,13 @@ import { workTree } from '../../sources/files/work-tree.js';
 import type { ExternalRecord } from '../records/regression.js';
 import { readRegRecord, readSessionRecords } from './record-formats.js';
 
-type Project = Pick<Context, 'root' | 'workTree' | 'caveats'>;
+type RecordContext = Pick<Context, 'root' | 'workTree' | 'caveats'>;
 
 /** What aiwg has learnt, and what Hindsight exports, is derived from records and would count them twice. */
 const derived = /(?:^|\/)(?:learning|patterns)\/|(?:^|\/)README\.md$/i;
 
 /** A file or a record that cannot be read is named in a note, and the rest are read. */
-export async function readAiwgRecords(project: Project, folders: readonly string[]): Promise<ExternalRecord[]> {
+export async function readAiwgRecords(project: RecordContext, folders: readonly string[]): Promise<ExternalRecord[]> {
   const externals: ExternalRecord[] = [];
   for (const path of await listRecordFiles(project.root, folders)) {
     // Few projects have such files, and their parsers are much to load.

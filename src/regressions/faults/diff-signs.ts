@@ -5,14 +5,14 @@ import { canRegress, hunksOf, type FilePatch } from '../history/patch.js';
 import type { Category, CategorySign } from './categories.js';
 
 /** Code that a fix of some category has more of afterwards. */
-interface Addition {
+interface FixSign {
   category: Category;
   strength: number;
   what: string;
   pattern: RegExp;
 }
 
-const additions: Addition[] = [
+const additions: FixSign[] = [
   {
     category: 'null_undefined_access',
     strength: 0.72,

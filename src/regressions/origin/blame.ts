@@ -9,16 +9,16 @@ import { lineInParent, rangeInParent, type LineRange } from './lineage.js';
 import type { Probe } from './probes.js';
 
 /** A version of a file, with the commit that first had it. */
-interface Version {
+interface BlamedVersion {
   commit: PastCommit;
   edit: FileEdit;
   /** The way back through each parent, once it has been needed. */
-  steps: Step[] | undefined;
+  steps: ParentStep[] | undefined;
 }
 
-interface Step {
+interface ParentStep {
   side: number[];
-  parent: Version | undefined;
+  parent: BlamedVersion | undefined;
 }
 
 /** Exponents and log-odds of a suspect's features, fitted to fixes that name their cause. */
@@ -73,7 +73,7 @@ export class Blame {
   editorsOf(blob: number, lines: LineRange): Set<PastCommit> {
     const versions = this.#versions();
     const editors = new Set<PastCommit>();
-    const visited = new Set<Version>();
+    const visited = new Set<BlamedVersion>();
     const pending = [{ version: versions.get(blob), range: lines }];
     for (let next = pending.pop(); next; next = pending.pop()) {
       const { version } = next;
@@ -99,8 +99,8 @@ export class Blame {
   }
 }
 
-function versionsIn(commits: readonly PastCommit[]): Map<number, Version> {
-  const versions = new Map<number, Version>();
+function versionsIn(commits: readonly PastCommit[]): Map<number, BlamedVersion> {
+  const versions = new Map<number, BlamedVersion>();
   for (const commit of commits) {
     for (const edit of commit.files) {
       if (edit.blob !== 0 && !versions.has(edit.blob)) versions.set(edit.blob, { commit, edit, steps: undefined });
@@ -109,7 +109,7 @@ function versionsIn(commits: readonly PastCommit[]): Map<number, Version> {
   return versions;
 }
 
-function stepsOf(versions: ReadonlyMap<number, Version>, { commit, edit }: Version): Step[] {
+function stepsOf(versions: ReadonlyMap<number, BlamedVersion>, { commit, edit }: BlamedVersion): ParentStep[] {
   return (edit.sides === undefined ? [] : unpack(edit.sides)).map((side) => {
     const parent = versions.get(side[0] ?? 0);
     // Content from before the history that was read may come back later, and must not pass for its own origin.
@@ -117,7 +117,7 @@ function stepsOf(versions: ReadonlyMap<number, Version>, { commit, edit }: Versi
   });
 }
 
-function authorOf(versions: ReadonlyMap<number, Version>, blob: number, line: number): PastCommit | undefined {
+function authorOf(versions: ReadonlyMap<number, BlamedVersion>, blob: number, line: number): PastCommit | undefined {
   let version = versions.get(blob);
   let place = line;
   while (version) {

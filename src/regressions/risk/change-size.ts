@@ -10,7 +10,7 @@ import {
 import type { FileChange } from '../../sources/history/history.js';
 import type { RiskLevel } from './levels.js';
 
-type Content = 'code' | 'test' | 'settings' | 'text' | 'derived';
+type FileKind = 'code' | 'test' | 'settings' | 'text' | 'derived';
 
 const otherCode =
   /\.(?:tf|proto|graphql|gql|prisma|s?css|less|astro|mk|am|ac|m4|cmake|nix|pyx|pxd|ps1)$|(?:^|\/)(?:Makefile|Dockerfile[^/]*|CMakeLists\.txt)$/;
@@ -19,13 +19,13 @@ const script = /(?:^|\/)[a-z][^./]*$|\.in$/;
 const otherTestCode = /\.(?:at|t|bats|feature|phpt|robot)$/;
 const dataFolder =
   /(?:^|\/)(?:data(?:sets?)?|outputs?|snapshots?|exports?|locales?|i18n|l10n|translations?|messages)\//i;
-const lineWeights: Record<Content, number> = { code: 1, test: 1, settings: 1, text: 0.3, derived: 0 };
+const lineWeights: Record<FileKind, number> = { code: 1, test: 1, settings: 1, text: 0.3, derived: 0 };
 /** A long file of settings, data or prose is hardly riskier than a short one, so together they count for no more. */
 const mostLinesBesideCode = 50;
 const leastCodeForAlarm = 20;
 
 /** `text` is data and documents. */
-const contentOf: (path: string) => Content = memoize((path: string): Content => {
+const contentOf: (path: string) => FileKind = memoize((path: string): FileKind => {
   const role = roleOf(path);
   if (role === 'derived') return role;
   if (role === 'test') return isSourceFile(path) || otherTestCode.test(path) ? role : 'text';

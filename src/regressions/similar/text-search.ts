@@ -18,7 +18,7 @@ export interface TextMatch<Owner> {
   similarity: number;
 }
 
-interface Entry<Owner> {
+interface IndexedText<Owner> {
   passage: SearchedText<Owner>;
   words: string[];
 }
@@ -63,7 +63,7 @@ function isNumberOrId(word: string): boolean {
 }
 
 export class TextSearch<Owner> {
-  readonly #postings = new Map<string, Entry<Owner>[]>();
+  readonly #postings = new Map<string, IndexedText<Owner>[]>();
   readonly #size: number;
   readonly #meanLength: number;
 
@@ -84,7 +84,7 @@ export class TextSearch<Owner> {
     // The values in an assertion are the test's own data, so a word or two of them may be anywhere.
     const leastShared = /\bassert|\bexpect/i.test(error) ? leastQuotedWords + 1 : Math.min(2, query.length);
     const total = this.#weightOf(query);
-    const sharedWith = new Map<Entry<Owner>, string[]>();
+    const sharedWith = new Map<IndexedText<Owner>, string[]>();
     for (const word of query) for (const entry of this.#postings.get(word) ?? []) append(sharedWith, entry, word);
 
     const matches: TextMatch<Owner>[] = [];

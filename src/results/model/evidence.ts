@@ -39,16 +39,13 @@ export interface TestEvidence {
 /** Stands in for every duration until one is recorded. */
 const assumedDurationMs = 1000;
 
-export function evidenceForTests(knowledge: Knowledge, question: RankingInput): TestEvidence[] {
-  return question.tests.map(evidenceReader(knowledge, question));
+export function evidenceForTests(knowledge: Knowledge, input: RankingInput): TestEvidence[] {
+  return input.tests.map(evidenceReader(knowledge, input));
 }
 
-/** Gives the evidence for the test at an index of the question. */
-export function evidenceReader(
-  knowledge: Knowledge,
-  question: RankingInput,
-): (id: string, index: number) => TestEvidence {
-  const histories = question.tests.map((id) => knowledge.tests.get(id));
+/** Gives the evidence for the test at an index of `input.tests`. */
+export function evidenceReader(knowledge: Knowledge, input: RankingInput): (id: string, index: number) => TestEvidence {
+  const histories = input.tests.map((id) => knowledge.tests.get(id));
   const typical = (field: 'durationMs' | 'meanMs'): number =>
     histories.includes(undefined)
       ? (median(histories.flatMap((history) => history?.[field] ?? [])) ?? assumedDurationMs)
@@ -56,13 +53,13 @@ export function evidenceReader(
   const [typicalMs, typicalMeanMs] = [typical('durationMs'), typical('meanMs')];
   const logDurations = histories.map((history) => Math.log(history?.meanMs ?? typicalMeanMs));
   const meanLogDuration = sum(logDurations) / logDurations.length;
-  const changed = new Set(question.changed);
+  const changed = new Set(input.changed);
   const names = changeNames(changed);
   const sharedFailures = strongestSharedFailures(knowledge, changed);
 
   return (id, index) => {
     const history = histories[index];
-    const byName = changed.size > 0 && question.unmapped.has(id) ? matchByName(id, names) : undefined;
+    const byName = changed.size > 0 && input.unmapped.has(id) ? matchByName(id, names) : undefined;
     const isChanged = changed.has(id) || byName?.own === true;
     return {
       id,
@@ -72,8 +69,8 @@ export function evidenceReader(
       meanMs: history?.meanMs ?? typicalMeanMs,
       slowness: (logDurations[index] ?? 0) - meanLogDuration,
       changed: isChanged,
-      closeness: isChanged ? 1 : (question.closeness.get(id) ?? 0),
-      hotSpot: question.hotSpots?.get(id) ?? 0,
+      closeness: isChanged ? 1 : (input.closeness.get(id) ?? 0),
+      hotSpot: input.hotSpots?.get(id) ?? 0,
       namedAfterChange: byName?.subject === true,
       inChangedPackage: byName?.package === true,
       sharedFailures: sharedFailures.get(id),

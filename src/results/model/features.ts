@@ -1,7 +1,7 @@
 import type { TestEvidence } from './evidence.js';
 import { forgetting, type TestHistory } from './test-history.js';
 
-interface Feature {
+interface ModelFeature {
   /** What it adds to the log-odds of failure before anything is learnt. */
   weight: number;
   /** The least that learning may make of the weight. */
@@ -15,17 +15,17 @@ function stretch(rate: number): number {
   return Math.log1p(100 * rate) / Math.log(101);
 }
 
-function ofPastFailures(value: (history: TestHistory, builds: number) => number): Feature['of'] {
+function ofPastFailures(value: (history: TestHistory, builds: number) => number): ModelFeature['of'] {
   return ({ history }, builds) => (history && history.failures > 0 ? value(history, builds) : 0);
 }
 
 /** An average starts at 0, so a short history is scaled up. */
-function ofAverage(term: keyof typeof forgetting): Feature['of'] {
+function ofAverage(term: keyof typeof forgetting): ModelFeature['of'] {
   return ofPastFailures((history) => stretch(history[term] / (1 - (1 - forgetting[term]) ** history.runs)));
 }
 
 /** Any change here, or to how the model learns, needs a new version of the stored summary. */
-const features: Feature[] = Object.values({
+const features: ModelFeature[] = Object.values({
   base: { weight: -5, of: () => 1 },
 
   failedLastRun: { weight: 1.5, floor: 0, of: ofPastFailures(({ streak }) => Number(streak > 0)) },
@@ -58,7 +58,7 @@ const features: Feature[] = Object.values({
   namedAfterChange: { weight: 1.5, floor: 0, of: ({ namedAfterChange }) => Number(namedAfterChange) },
   inChangedPackage: { weight: 0.5, floor: 0, of: ({ inChangedPackage }) => Number(inChangedPackage) },
   failsWithChange: { weight: 2, floor: 0, of: ({ sharedFailures }) => stretch(sharedFailures?.lift ?? 0) },
-} satisfies Record<string, Feature>);
+} satisfies Record<string, ModelFeature>);
 
 export const firstWeights = features.map(({ weight }) => weight);
 export const weightFloors = features.map(({ floor }) => floor ?? -Infinity);

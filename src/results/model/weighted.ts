@@ -22,9 +22,9 @@ export type Weights = z.output<typeof weightsSchema>;
 /** The five factors, each from 0 to 1. */
 export type Factors = Record<keyof Weights, number>;
 
-export function factorsOf(knowledge: Knowledge, question: RankingInput, tests: readonly TestEvidence[]): Factors[] {
+export function factorsOf(knowledge: Knowledge, input: RankingInput, tests: readonly TestEvidence[]): Factors[] {
   const longestMs = tests.reduce((longest, { durationMs }) => Math.max(longest, durationMs), 1);
-  const linked = linksToChange(knowledge, question.changed ?? []);
+  const linked = linksToChange(knowledge, input.changed ?? []);
   return tests.map(({ id, history, changed, closeness, hotSpot, durationMs }) => ({
     'change-correlation': Math.max(Number(changed), closeness, linked.get(id)?.failureRate ?? 0),
     'regression-detection': history?.failures ? history.failures / knowledge.failingBuilds : 0,
@@ -40,14 +40,14 @@ export function weightedScore(factors: Factors, weights: Weights): number {
   return (10 * sum(names.map((name) => weights[name] * factors[name]))) / sum(Object.values(weights));
 }
 
-interface Link {
+interface FailureLink {
   failureRate: number;
   /** The failing builds that changed the file, as a share of the most that any file has. */
   fileRisk: number;
 }
 
-function linksToChange({ files }: Knowledge, changed: readonly string[]): Map<string, Link> {
-  const links = new Map<string, Link>();
+function linksToChange({ files }: Knowledge, changed: readonly string[]): Map<string, FailureLink> {
+  const links = new Map<string, FailureLink>();
   if (changed.length === 0) return links;
   const mostFailing = [...files.values()].reduce((most, file) => Math.max(most, file.failingBuilds), 1);
   for (const file of changed.flatMap((path) => files.get(path) ?? [])) {

@@ -11,7 +11,7 @@ interface SettingsEdit {
   before: CheckSettings;
   after: CheckSettings;
 }
-type Found = [what: string, before: SettingLine | undefined, after: SettingLine | undefined];
+type LoosenedSetting = [what: string, before: SettingLine | undefined, after: SettingLine | undefined];
 
 const holdsNoTests =
   /node_modules|\b(?:dist|build|out|target|vendor|coverage|te?mp|docs?|examples?|\.?venv|git|cache|next|tox|eggs?|generated|migrations|d\.ts|config|benchmarks?|\w*fixtures?\w*|testdata|\w*mocks?\w*|helpers?|support|worktrees|setup|stories)\b/i;
@@ -48,7 +48,7 @@ export function findLoosenedChecks(
     const { path, lost, fresh, before, after } = file;
     if (after.lines.length === 0 && (gainsRuns || files.length > 1 || before.runs.length === 0)) return [];
     const freshOf = groupBy(fresh, ({ kind, key }) => `${kind} ${key}`);
-    const found: Found[] = [];
+    const found: LoosenedSetting[] = [];
     for (const was of lost) {
       const now = freshOf.get(`${was.kind} ${was.key}`)?.[0];
       if (was.kind === 'threshold') {
@@ -117,7 +117,7 @@ function loosenedRuns(
   { before, after }: SettingsEdit,
   gainsRuns: boolean,
   followsFiles: (value: string) => boolean,
-): Found[] {
+): LoosenedSetting[] {
   const fresh = groupBy(
     unmatchedItems(after.runs, before.runs, ({ text }) => text).reverse(),
     ({ program }) => program,
@@ -128,7 +128,7 @@ function loosenedRuns(
       /\b(?:echo|true|exit 0)\b/.test(text) ||
       (/^[\]}]|^"[^"]*": ".*"$/.test(text) && before.lines.length === after.lines.length + 1),
   );
-  return unmatchedItems(before.runs, after.runs, ({ text }) => text).flatMap((was): Found[] => {
+  return unmatchedItems(before.runs, after.runs, ({ text }) => text).flatMap((was): LoosenedSetting[] => {
     const now: TestCommandLine | undefined = fresh.get(was.program)?.pop();
     if (!now)
       return isOnlyCut && !gainsRuns && after.runs.length === 0 ? [['no longer runs the tests', was, newLines[0]]] : [];

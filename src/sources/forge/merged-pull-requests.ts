@@ -14,7 +14,7 @@ interface CachedPullRequest extends Omit<MergedPullRequest, 'labels' | 'mergeCom
 
 type CachedPullRequests = Map<number, CachedPullRequest>;
 
-interface Known {
+interface CacheEntry {
   repository: string;
   readings: CachedPullRequests;
   /** A pull request that was last updated before this is as it was read. */
@@ -57,7 +57,7 @@ export class MergedPullRequests {
     const { graphqlUrl, owner, repo } = this.github.connection;
     const repository = `${graphqlUrl} ${owner}/${repo}`;
     const startedAt = Date.now();
-    const cached = this.cache.read(cacheName, cacheVersion) as Known | undefined;
+    const cached = this.cache.read(cacheName, cacheVersion) as CacheEntry | undefined;
     const known = cached?.repository === repository ? cached : undefined;
     const update = known && (await this.#readChanged(known));
     if (!update) await this.#readAll();
@@ -65,7 +65,11 @@ export class MergedPullRequests {
     if (update?.pages === 1 && isEqual(this.#readings, known?.readings)) return;
     const latest = [...this.#readings.values()].reduce((time, { updatedAt }) => Math.max(time, updatedAt), 0);
     const settledBefore = Math.min(latest + 1, startedAt - settlingMs);
-    this.cache.write(cacheName, cacheVersion, { repository, readings: this.#readings, settledBefore } satisfies Known);
+    this.cache.write(cacheName, cacheVersion, {
+      repository,
+      readings: this.#readings,
+      settledBefore,
+    } satisfies CacheEntry);
   }
 
   /** In the order of creation, which an update during the reading does not disturb. */
@@ -75,7 +79,7 @@ export class MergedPullRequests {
   }
 
   /** Undefined where what is known cannot be brought up to date. */
-  async #readChanged(known: Known): Promise<{ pages: number } | undefined> {
+  async #readChanged(known: CacheEntry): Promise<{ pages: number } | undefined> {
     let pages = 0;
     let page: api.MergedPullRequestPage | undefined;
     for await (page of api.mergedPullRequestPages(this.github, 'UPDATED_AT')) {

@@ -33,10 +33,10 @@ export async function findCheckout(
   environment: NodeJS.ProcessEnv = process.env,
 ): Promise<Checkout | HistoryUnavailable> {
   const ownEnvironment = environmentFor(directory, environment);
-  const question = ['--is-shallow-repository', '--is-inside-work-tree', '--absolute-git-dir', '--git-common-dir'];
+  const options = ['--is-shallow-repository', '--is-inside-work-tree', '--absolute-git-dir', '--git-common-dir'];
   try {
     const answer = await new Git(directory, ownEnvironment).records(
-      ['rev-parse', ...question, '--show-cdup', '--show-prefix', '--verify', '--quiet', 'HEAD^{commit}'],
+      ['rev-parse', ...options, '--show-cdup', '--show-prefix', '--verify', '--quiet', 'HEAD^{commit}'],
       '\n',
       { allowedExitCodes: [1] },
     );

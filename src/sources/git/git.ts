@@ -130,7 +130,7 @@ export class Git {
     throw new GitFailure(problem, remedy);
   }
 
-  #spawn(args: readonly string[], { input }: GitOptions, onOutput: (chunk: Buffer) => void): Promise<Exit> {
+  #spawn(args: readonly string[], { input }: GitOptions, onOutput: (chunk: Buffer) => void): Promise<ProcessExit> {
     const { cwd, env, settings } = this.#placeFor(commandOf(args));
     return new Promise((resolve, reject) => {
       const child = spawn('git', ['--no-pager', '--literal-pathspecs', ...predictableSettings, ...settings, ...args], {
@@ -165,7 +165,7 @@ export class Git {
   }
 }
 
-interface Exit {
+interface ProcessExit {
   exitCode: number | null;
   signal: NodeJS.Signals | null;
   stderr: string;

@@ -3,7 +3,7 @@ import { secondsPerDay } from '../../core/time.js';
 import { maxNesting } from '../files/limits.js';
 import { keptName } from './kept-text.js';
 
-type Attributes = Record<string, string | undefined>;
+type XmlAttributes = Record<string, string | undefined>;
 
 export interface ParsedSuite {
   name: string;
@@ -114,7 +114,7 @@ export class ReportParser {
     return this.#depth > 0;
   }
 
-  #open(tag: string, attributes: Attributes): void {
+  #open(tag: string, attributes: XmlAttributes): void {
     if (this.root === undefined) [this.root, this.title] = [tag, attributes.name ?? ''];
     this.isTooDeep ||= this.#depth >= maxNesting.xml;
     this.#depth++;
@@ -130,7 +130,7 @@ export class ReportParser {
     }
   }
 
-  #openSuite(tag: string, { name = '', file, filepath, time, timestamp = '', failures, errors }: Attributes): void {
+  #openSuite(tag: string, { name = '', file, filepath, time, timestamp = '', failures, errors }: XmlAttributes): void {
     const outer = this.#suites.at(-1)?.suite;
     if (outer) outer.durationMs = undefined;
     // Cypress names the file once, on a suite that comes before the others.
@@ -152,7 +152,7 @@ export class ReportParser {
     if (name === 'rspec' && Number(errors) > 0) this.unexplainedFailures.push(keptName(name));
   }
 
-  #openCase({ name = '', classname = '', file = '', line = '', time, status = '', ...others }: Attributes): void {
+  #openCase({ name = '', classname = '', file = '', line = '', time, status = '', ...others }: XmlAttributes): void {
     this.#caseDepth = this.#depth;
     // ExUnit's formatter can write the line into the file's name.
     const [, path = file, lineInPath = ''] = /^(.+\.\w+):(\d+)(?::\d+)?$/.exec(file) ?? [];
@@ -173,7 +173,7 @@ export class ReportParser {
     };
   }
 
-  #openResult(testCase: ParsedCase, tag: string, { message = '', type = '' }: Attributes): void {
+  #openResult(testCase: ParsedCase, tag: string, { message = '', type = '' }: XmlAttributes): void {
     const failure = { message: message.slice(0, keptTextLength), type, text: '' };
     if (tag === 'skipped') testCase.skipped = type;
     else if (tag === 'rerunFailure' || tag === 'rerunError') testCase.failedAgain = true;

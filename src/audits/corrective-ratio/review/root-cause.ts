@@ -36,7 +36,7 @@ export interface TaskCommits extends FixEvidence {
 }
 
 /** A commit of the history that does nothing but fix the task. */
-interface Fix {
+interface TaskFix {
   commit: string;
   message: string;
   files: readonly FileChange[];
@@ -97,7 +97,7 @@ function ownCommits({ task, entries }: TaskCommits): [string, MilestoneEntry[]][
   return [...wholeCommits(entries.filter(isOwn))];
 }
 
-function fixesOf(history: TaskCommits): Fix[] {
+function fixesOf(history: TaskCommits): TaskFix[] {
   return ownCommits(history)
     .filter(([, parts]) => parts.every(isFix) || parts.some(hasEscaped))
     .map(([commit, parts]) => ({
@@ -108,7 +108,7 @@ function fixesOf(history: TaskCommits): Fix[] {
 }
 
 /** Size is a cause only where the fixes were to the code that the task wrote. */
-function sizeEvidence(history: TaskCommits, fixes: readonly Fix[]): CauseEvidence[] {
+function sizeEvidence(history: TaskCommits, fixes: readonly TaskFix[]): CauseEvidence[] {
   const { changes, origins } = history;
   const built = ownCommits(history).filter(([sha]) => !fixes.some(({ commit }) => commit === sha));
   const written = built.flatMap(([sha]) => changes.get(sha) ?? []).filter(({ path }) => isProductCode(path));
@@ -129,7 +129,7 @@ function sizeEvidence(history: TaskCommits, fixes: readonly Fix[]): CauseEvidenc
   ];
 }
 
-function criteriaEvidence({ task, entries }: TaskCommits, fixes: readonly Fix[]): CauseEvidence[] {
+function criteriaEvidence({ task, entries }: TaskCommits, fixes: readonly TaskFix[]): CauseEvidence[] {
   const reworded = task.rewordedAt !== undefined && task.rewordedAt > (entries[0]?.work.position ?? Infinity);
   return fixes.flatMap((fix) => {
     const spec = fix.files.find(({ path, status }) => status === 'modified' && specification.test(path));
@@ -139,7 +139,7 @@ function criteriaEvidence({ task, entries }: TaskCommits, fixes: readonly Fix[])
   });
 }
 
-function dependencyEvidence({ task, otherTasks }: TaskCommits, fix: Fix): CauseEvidence[] {
+function dependencyEvidence({ task, otherTasks }: TaskCommits, fix: TaskFix): CauseEvidence[] {
   for (const { path, status } of fix.files.filter((file) => !listsFile(task, file.path))) {
     if (status === 'added' && prerequisite.test(path)) return explained(fix, `adds \`${path}\``, dependencyWords);
     const owner = otherTasks.find((other) => !task.dependsOn.includes(other.id) && listsFile(other, path));
@@ -153,7 +153,7 @@ function dependencyEvidence({ task, otherTasks }: TaskCommits, fix: Fix): CauseE
   return [];
 }
 
-function layerEvidence({ commit, files }: Fix): CauseEvidence[] {
+function layerEvidence({ commit, files }: TaskFix): CauseEvidence[] {
   const layerOf = (path: string): string | undefined => testLayer.exec(`/${path}`)?.[1]?.toLowerCase();
   return files
     .flatMap(({ path, previousPath = path }) =>
@@ -165,13 +165,13 @@ function layerEvidence({ commit, files }: Fix): CauseEvidence[] {
 }
 
 /** A fix that changes the project's own code is about that code, whatever its words. */
-function externalEvidence(fix: Fix): CauseEvidence[] {
+function externalEvidence(fix: TaskFix): CauseEvidence[] {
   const manifest = fix.files.find(({ path }) => isDependencyFile(path));
   if (!manifest || fix.files.some(({ path }) => isProductCode(path))) return [];
   return explained(fix, `changes \`${manifest.path}\` but no product code,`, externalWords);
 }
 
-function explained({ commit, message }: Fix, change: string, words: RegExp): CauseEvidence[] {
+function explained({ commit, message }: TaskFix, change: string, words: RegExp): CauseEvidence[] {
   const said = words.exec(message)?.[0];
   return said === undefined ? [] : [{ text: `${change} and says "${said}"`, commit }];
 }

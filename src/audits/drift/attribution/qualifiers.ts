@@ -21,7 +21,7 @@ export interface Qualifier {
   line: number;
 }
 
-type Place = Pick<Citation, 'line' | 'start' | 'passage' | 'test'>;
+type CitationPlace = Pick<Citation, 'line' | 'start' | 'passage' | 'test'>;
 
 interface Named extends NameMention {
   features: Feature[];
@@ -47,7 +47,7 @@ export function qualifiersIn(
   digest: TestDigest,
   index: NameIndex,
   titled: readonly { line: number }[] = [],
-): (place: Place) => Qualifier[] {
+): (place: CitationPlace) => Qualifier[] {
   const byPassage = new Map<number, Named[]>();
   const byTest = new Map<number | undefined, Named[]>();
   const linkedByLine = new Map<number, Named[]>();
@@ -174,7 +174,7 @@ export function qualifiersIn(
 }
 
 /** A name usually comes before its ids, unless it follows one directly, as in `AC-4 (cart)`. */
-function nearest(names: readonly Named[], { start, line }: Place): Named[] {
+function nearest(names: readonly Named[], { start, line }: CitationPlace): Named[] {
   const next = names.find((named) => named.start > start);
   const chosen =
     next?.form === 'after' && next.line === line ? next : (names.findLast((named) => named.start <= start) ?? next);

@@ -43,10 +43,10 @@ export const confident = 0.9;
 export const probable = 0.5;
 export const possible = 0.2;
 
-type Weights = readonly (readonly [keyof Signals, number])[];
+type SignalWeights = readonly (readonly [keyof Signals, number])[];
 
 /** A conditional logit: which file has the test, if any does. */
-const rankingWeights: Weights = [
+const rankingWeights: SignalWeights = [
   ['score', 1.71],
   ['fileScore', 0.62],
   ['fileSize', -0.42],
@@ -66,7 +66,7 @@ const rankingWeights: Weights = [
 ];
 
 /** A logistic regression: whether the test is right. It also takes the log-odds of the file among the others. */
-const confidenceWeights: Weights = [
+const confidenceWeights: SignalWeights = [
   ['score', 0.35],
   ['title', 0.88],
   ['inTitles', 0.48],
@@ -125,6 +125,6 @@ function isWorthReading({ title, inTitles, inTest, sharedWords, cited }: Signals
   return cited > 0 || (sharedWords >= 2 && title + inTitles + inTest >= 0.7);
 }
 
-function weigh(signals: Signals, weights: Weights): number {
+function weigh(signals: Signals, weights: SignalWeights): number {
   return weights.reduce((total, [name, weight]) => total + weight * signals[name], 0);
 }

@@ -43,7 +43,7 @@ interface Choice {
   isCited: boolean;
 }
 
-interface Scored {
+interface ScoredFile {
   position: number;
   score: number;
 }
@@ -122,7 +122,7 @@ function search(criterion: Criterion, { strengths, strongest }: Prior, sources: 
   const scores = index.search(query);
   const top = bestFiles(scores.files, scores, strengths, 0.25, filesByWords);
   const tied = bestFiles(strongest, scores, strengths, 4, filesByOtherSignals);
-  const fileOf = ({ position }: Scored): IndexedTestFile => index.files[position] as IndexedTestFile;
+  const fileOf = ({ position }: ScoredFile): IndexedTestFile => index.files[position] as IndexedTestFile;
   const cited = citingTests(criterion, index);
   const files = uniq([
     ...[...top, ...tied].map(fileOf),
@@ -158,17 +158,18 @@ function bestFiles(
   prior: Float32Array,
   priorWeight: number,
   most: number,
-): Scored[] {
-  const top: Scored[] = [];
+): ScoredFile[] {
+  const top: ScoredFile[] = [];
   let lowest = 0;
   for (const position of among) {
     const words = (best[position] as number) + (whole[position] as number) / 2;
     const score = words * (1 + priorWeight * (prior[position] as number));
     if (score <= lowest) continue;
     let place = Math.min(top.length, most - 1);
-    for (; place > 0 && (top[place - 1] as Scored).score < score; place--) top[place] = top[place - 1] as Scored;
+    for (; place > 0 && (top[place - 1] as ScoredFile).score < score; place--)
+      top[place] = top[place - 1] as ScoredFile;
     top[place] = { position, score };
-    if (top.length === most) lowest = (top[most - 1] as Scored).score;
+    if (top.length === most) lowest = (top[most - 1] as ScoredFile).score;
   }
   return top;
 }

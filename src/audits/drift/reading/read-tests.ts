@@ -9,7 +9,7 @@ import { testCodeOf } from '../../../project/specs/selection.js';
 import { digestTestFile, type TestDigest } from '../../../project/specs/test-digest.js';
 
 type Reading = { of: 'citations'; prefixes: readonly string[]; withTitles: boolean } | { of: 'words' };
-type Found<Wanted extends Reading> = Wanted extends { of: 'words' } ? TestFileWords : TestDigest;
+type ResultOfReading<Wanted extends Reading> = Wanted extends { of: 'words' } ? TestFileWords : TestDigest;
 
 /** Each batch starts a thread of its own. */
 const filesPerBatch = 4000;
@@ -19,17 +19,17 @@ const grammarOf = memoize((prefixes: readonly string[]) => idGrammar(prefixes));
 export async function readTests<Wanted extends Reading>(
   tree: FileTree,
   files: readonly TreeFile[],
-  known: KeyedCache<Found<Wanted>>,
+  known: KeyedCache<ResultOfReading<Wanted>>,
   settings: Wanted,
-): Promise<Map<string, Found<Wanted>>> {
-  const derive = async (missing: TreeFile[]): Promise<(Found<Wanted> | undefined)[]> => {
+): Promise<Map<string, ResultOfReading<Wanted>>> {
+  const derive = async (missing: TreeFile[]): Promise<(ResultOfReading<Wanted> | undefined)[]> => {
     const paths = missing.map(({ path }) => path);
     const found = await readOnTwoThreads(await tree.read(paths), {
       program: 'drift-thread.js',
       read: readTest,
       settings,
     });
-    return paths.map((path) => found.get(path) as Found<Wanted> | undefined);
+    return paths.map((path) => found.get(path) as ResultOfReading<Wanted> | undefined);
   };
   const values = await known.of(files, fileKey, derive, filesPerBatch);
   return new Map(Array.from(values, ([{ path }, value]) => [path, value]));

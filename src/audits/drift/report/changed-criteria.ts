@@ -15,9 +15,9 @@ import type { Snapshot } from '../reading/snapshot.js';
 import type { DriftComparison } from './comparison.js';
 import { excerpts, label, quote, type Problem } from './problems.js';
 
-type Removal = Extract<CriterionChange, { kind: 'removed' }>;
+type RemovedCriterion = Extract<CriterionChange, { kind: 'removed' }>;
 
-interface Sides {
+interface ComparedSides {
   /** Undefined where the base has no criteria. */
   base: Snapshot | undefined;
   head: Snapshot;
@@ -33,7 +33,7 @@ const removalWord = /\b(?:remov|delet|drop|retir|supersed|replac|descop|withdr[a
 /** Adds these findings to the others of a change. One for a weakened criterion says all that `stale` would. */
 export async function withChangedCriteria(
   comparison: DriftComparison,
-  snapshots: Sides,
+  snapshots: ComparedSides,
   change: Change,
   files: FileTree,
 ): Promise<DriftComparison> {
@@ -49,8 +49,8 @@ export async function withChangedCriteria(
 
 /** What the change's documents say of removals: a note beside the spec, or an OpenSpec change that is archived at once. */
 async function notesOn(
-  removals: readonly Removal[],
-  { head }: Sides,
+  removals: readonly RemovedCriterion[],
+  { head }: ComparedSides,
   change: Change,
   files: FileTree,
 ): Promise<string[]> {
@@ -67,7 +67,7 @@ async function notesOn(
 
 function changedCriterionProblems(
   changes: readonly CriterionChange[],
-  { base, head }: Sides,
+  { base, head }: ComparedSides,
   explanations: readonly string[],
 ): Problem[] {
   const weakened = changes.flatMap((change) =>
@@ -87,7 +87,7 @@ function changedCriterionProblems(
     const isGone = !head.specs.has(spec) || head.specs.get(spec)?.lifecycle === 'retired';
     // A proposal that is archived or given up takes nothing from the project's specs.
     const isSpecExplained = isGone && (proposalOf(spec) !== undefined || isSaidRemoved(name) || numbers.has(number));
-    const isExplained = ({ before, after }: Removal): boolean =>
+    const isExplained = ({ before, after }: RemovedCriterion): boolean =>
       isSpecExplained || (after ? after.whyRetired !== '' : isSaid(before.id));
     return [...groupBy(own, isExplained)].flatMap(([explained, same]) =>
       (isGone || same.length > mostListed ? [same] : same.map((one) => [one])).map((group) =>
@@ -151,11 +151,11 @@ function weakenedProblem(before: PlacedCriterion, after: PlacedCriterion, weaken
 
 /** `remaining` is undefined where the spec is gone. */
 function removedProblem(
-  group: readonly Removal[],
+  group: readonly RemovedCriterion[],
   isExplained: boolean,
   remaining: readonly { line: number }[] | undefined,
 ): Problem {
-  const [{ before, after }] = group as [Removal];
+  const [{ before, after }] = group as [RemovedCriterion];
   const ids = enumerate(
     group.map((removal) => label(removal.before)),
     mostListed,

@@ -66,9 +66,9 @@ export function replay(builds: readonly Build[], options: ReplayOptions): Replay
   builds.forEach((build, index) => {
     options.onProgress?.(index);
     const { tests, unmapped, changed, closeness, failed } = build;
-    const question: RankingInput = { tests, unmapped, changed, closeness };
+    const input: RankingInput = { tests, unmapped, changed, closeness };
     copyToRenamedPaths(knowledge, build.renamed);
-    const ranked = orderTests(knowledge, question, options);
+    const ranked = orderTests(knowledge, input, options);
     const order = ranked.map(({ evidence }) => evidence.id);
     if (options.orders) orders.push(order);
 

@@ -11,7 +11,7 @@ import { noCache } from '../../../state/cache.js';
 import { defineCommand } from '../../audit.js';
 import { reportOf } from '../wording.js';
 
-interface Origin {
+interface FixOrigin {
   fix: string;
   declared: string | null;
   blamed: string | null;
@@ -30,7 +30,7 @@ export const originCommand = defineCommand({
   async run(context, { commits }) {
     const repository = await context.repository();
     const fixes = await resolveAll(repository.git, commits);
-    const origins = new Map<string, Origin>();
+    const origins = new Map<string, FixOrigin>();
     const titles = new Map<string, string>();
     // One reading of history serves all the fixes on a branch.
     const tips = await repository.git.records(['rev-list', '--topo-order', '--stdin'], '\n', {
@@ -74,7 +74,7 @@ export const originCommand = defineCommand({
   },
 });
 
-function originsIn(timeline: Timeline, fixes: readonly string[]): Origin[] {
+function originsIn(timeline: Timeline, fixes: readonly string[]): FixOrigin[] {
   const blame = new Blame(timeline, noCache);
   return fixes
     .flatMap((sha) => timeline.find(sha) ?? [])

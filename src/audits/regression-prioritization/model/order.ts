@@ -39,12 +39,8 @@ const closeEnoughForHigh = 0.6;
 const hotSpotWeight = 1;
 
 /** The running order. `rank` and `backtest` both get it here. */
-export function orderTests(
-  knowledge: Knowledge,
-  question: RankingInput,
-  { model, weights }: ModelChoice,
-): RankedTest[] {
-  const tests = evidenceForTests(knowledge, question);
+export function orderTests(knowledge: Knowledge, input: RankingInput, { model, weights }: ModelChoice): RankedTest[] {
+  const tests = evidenceForTests(knowledge, input);
   const probabilities = tests.map((evidence) => {
     const offset = hotSpotWeight * evidence.hotSpot * evidence.closeness;
     return probabilityOf(knowledge.belief.weights, featuresOf(evidence, knowledge.builds), offset);
@@ -53,7 +49,7 @@ export function orderTests(
   const limits = chanceLimits.map((limit, index) =>
     Math.max(limit, Math.min(0.5, safest * (leastRatioToSafest[index] ?? 1))),
   );
-  const allFactors = model === 'weighted' ? factorsOf(knowledge, question, tests) : [];
+  const allFactors = model === 'weighted' ? factorsOf(knowledge, input, tests) : [];
 
   return tests
     .map((evidence, index): RankedTest => {

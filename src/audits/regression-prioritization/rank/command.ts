@@ -36,7 +36,7 @@ const rankSettings = z.object({
   runner: runnerSetting,
 });
 
-type Settings = z.output<typeof rankSettings>;
+type RankSettings = z.output<typeof rankSettings>;
 
 const shared = {
   name: 'rank',
@@ -52,7 +52,7 @@ const shared = {
     'always-run',
     'coverage',
     'memory',
-  ] satisfies (keyof Settings)[],
+  ] satisfies (keyof RankSettings)[],
   argument: 'changed' as const,
   judgesChanges: true,
 };
@@ -94,7 +94,7 @@ export const rankInSuite = defineCommand({
 
 async function rank(
   context: Context,
-  settings: Settings,
+  settings: RankSettings,
 ): Promise<{ report: Report; ranking: Ranking; order: Omit<Order, 'runner'> }> {
   let change: ChangeRisk | undefined;
   const hotSpots = async (changed: readonly string[]): Promise<Map<string, number>> => {

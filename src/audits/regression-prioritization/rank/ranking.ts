@@ -75,8 +75,8 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   const limits = await findLimits(context, { select, budget, ...facts });
   for (const id of limits.affected?.direct ?? [])
     nearness.closeness.set(id, Math.max(leastMeasuredCloseness, nearness.closeness.get(id) ?? 0));
-  const question = { tests: [...files, ...unmapped], unmapped, changed, closeness: nearness.closeness, hotSpots };
-  const all = orderTests(knowledge, question, request);
+  const input = { tests: [...files, ...unmapped], unmapped, changed, closeness: nearness.closeness, hotSpots };
+  const all = orderTests(knowledge, input, request);
 
   const alwaysRun = request['always-run'].length > 0 ? globMatcher(request['always-run']) : () => false;
   const isKept = (test: RankedTest): boolean => mustRun(test, knowledge, context.run.ref, alwaysRun);

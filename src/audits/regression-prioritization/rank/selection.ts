@@ -40,14 +40,14 @@ export interface RankedSelection {
 }
 
 /** A note says why a budget or `select: affected` was set aside. */
-export async function findLimits(context: Context, question: SelectionRequest): Promise<Limits> {
-  const { select, budget, changed, named, tests, lacksEvidence, affectsEverything } = question;
+export async function findLimits(context: Context, request: SelectionRequest): Promise<Limits> {
+  const { select, budget, changed, named, tests, lacksEvidence, affectsEverything } = request;
   if (select !== 'affected' && budget === undefined) return { onlyAffected: false };
   const { caveats, files, cache } = context;
   // Ordering may leave distant files unread. Leaving a test out may not.
-  const needsGraph = select === 'affected' && changed !== undefined && question.graph?.unread !== 0;
-  const graph = needsGraph ? await readImportGraph(files, { cache, removed: changed }) : question.graph;
-  const objections = await objectionsToSelecting(context, { ...question, graph, changed: changed ?? [] });
+  const needsGraph = select === 'affected' && changed !== undefined && request.graph?.unread !== 0;
+  const graph = needsGraph ? await readImportGraph(files, { cache, removed: changed }) : request.graph;
+  const objections = await objectionsToSelecting(context, { ...request, graph, changed: changed ?? [] });
   const objection =
     objections.toAny ?? (lacksEvidence ? 'with evidence missing, a test that must run could be deferred' : undefined);
   if (budget !== undefined && objection !== undefined) caveats.note(`The budget was set aside: ${objection}.`);

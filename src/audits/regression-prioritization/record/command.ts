@@ -32,7 +32,7 @@ const recordSettings = z.object({
     .describe('Store old reports as past runs: one for each file, or each folder.'),
 });
 
-type Settings = z.output<typeof recordSettings>;
+type RecordCommandSettings = z.output<typeof recordSettings>;
 
 export const recordCommand = defineCommand({
   name: 'record',
@@ -44,7 +44,7 @@ export const recordCommand = defineCommand({
     settings.import ? importRuns(context, settings, settings.import) : record(context, settings),
 });
 
-async function record(context: Context, settings: Settings): Promise<Report> {
+async function record(context: Context, settings: RecordCommandSettings): Promise<Report> {
   const due = readDueTests(context, settings['order-file'], settings.shard);
   const collector = new Collector(context.failureText);
   const read = await streamReports(context, settings.junit, (testCase) => {
@@ -61,7 +61,11 @@ async function record(context: Context, settings: Settings): Promise<Report> {
   return recordReport(context, recording);
 }
 
-async function importRuns(context: Context, settings: Settings, runIs: 'file' | 'folder'): Promise<Report> {
+async function importRuns(
+  context: Context,
+  settings: RecordCommandSettings,
+  runIs: 'file' | 'folder',
+): Promise<Report> {
   const { read, runs } = await readPastRuns(context, settings.junit, runIs);
   const storing = await store(context, runs, context.run.onDefaultBranch && !context.change ? settings : undefined);
   const findings = reportFindings({ change: undefined }, read);

@@ -25,7 +25,7 @@ export interface CodeUnit {
 }
 
 /** A part of a file. One with no name belongs to no unit. */
-type Part = Range & { name?: string; kind?: string; isMember?: boolean };
+type FilePart = Range & { name?: string; kind?: string; isMember?: boolean };
 
 const mention = /(?:(?<!\.)\.)?[A-Za-z_$][\w$]*/g;
 const importStatement = /^(import|from|export (type )?[{*])\s|^[^(]*require\("/;
@@ -73,7 +73,10 @@ export function codeUnitsIn(path: string, text: string): Promise<CodeUnit[]> {
 }
 
 /** The whole file, its definitions, its default export and its imports, and the new names that the last two give. */
-function partsOf(file: ParsedFile): { parts: Part[]; aliases: { name: string; original: string; isLocal: boolean }[] } {
+function partsOf(file: ParsedFile): {
+  parts: FilePart[];
+  aliases: { name: string; original: string; isLocal: boolean }[];
+} {
   const { path, source, tree } = file;
   const definitions = findDefinitions(file);
   const statements = (tree?.root.namedChildren ?? []).map(rangeOf);
@@ -91,7 +94,7 @@ function partsOf(file: ParsedFile): { parts: Part[]; aliases: { name: string; or
     return name === undefined ? names : [...names, { name, original: moduleNameOf(specifier), isLocal }];
   });
   const importAt = innermostOf(imports);
-  const parts: Part[] = [...imports, ...definitions.filter(({ start }) => importAt(start) === undefined)];
+  const parts: FilePart[] = [...imports, ...definitions.filter(({ start }) => importAt(start) === undefined)];
 
   const exported = statements.findLast((statement) => defaultExport.test(codeOf(statement)));
   const named = definitions.find(({ end }) => end === exported?.end);

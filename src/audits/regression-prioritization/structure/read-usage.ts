@@ -28,10 +28,10 @@ const mostSearches = 12;
 const untouchedChance = 0.03;
 
 /** How much each test uses the changed code. Only the most promising importers are read. */
-export async function readUsage(question: UsageRequest): Promise<Map<string, Usage>> {
-  const { files, baseFiles, graph, changedPaths, tests, importers } = question;
+export async function readUsage(request: UsageRequest): Promise<Map<string, Usage>> {
+  const { files, baseFiles, graph, changedPaths, tests, importers } = request;
   if (changedPaths.length === 0) return new Map();
-  const cache = new KeyedCache<CodeUnit[]>(question.cache, 'code-units');
+  const cache = new KeyedCache<CodeUnit[]>(request.cache, 'code-units');
   async function unitsOf(texts: [string, string][]): Promise<Map<string, CodeUnit[]>> {
     const units = await cache.of(texts, fingerprint, (missing) =>
       Promise.all(missing.map((file) => codeUnitsIn(...file))),

@@ -17,7 +17,7 @@ export interface Usage {
   changed: CodeUnit;
 }
 
-type Lookup = Pick<ReadonlySet<string>, 'has'>;
+type StringSet = Pick<ReadonlySet<string>, 'has'>;
 
 /** The share of a definition's chance that passes to what uses it, to what holds it, and from a constructor to its class. */
 const passedShare = { toUser: 0.5, toOwner: 0.1, toClass: 0.8 };
@@ -36,7 +36,7 @@ export class UsageGraph {
 
   readonly #importersOf = memoize((path: string) => this.imports.directImportersOf(path));
   readonly #mentionsIn = memoize(
-    (path: string): Lookup =>
+    (path: string): StringSet =>
       this.tests.get(path) ?? new Set(this.definitions.get(path)?.flatMap(({ mentions }) => [...mentions])),
   );
   /** In how many places a key is defined. Overloads count once. */
@@ -57,7 +57,7 @@ export class UsageGraph {
   }
 
   /** How much each test uses the changed definitions. Only the files in `importers` can. */
-  usagesOf(changed: readonly Lead[], importers: Lookup): Map<string, Usage> {
+  usagesOf(changed: readonly Lead[], importers: StringSet): Map<string, Usage> {
     const leadsByKey = groupBy(this.#spread(changed, importers), ([{ key }]) => key);
     const usages = new Map<string, Usage>();
     let most = fullEvidence;
@@ -83,7 +83,7 @@ export class UsageGraph {
   }
 
   /** Gives each definition the chance of its likeliest way to the changed code. */
-  #spread(start: readonly Lead[], importers: Lookup): Map<CodeUnit, Lead> {
+  #spread(start: readonly Lead[], importers: StringSet): Map<CodeUnit, Lead> {
     const leads = new Map(start.map((lead) => [lead.changed, lead]));
     const pending = new Set(leads.keys());
     for (const used of pending) {

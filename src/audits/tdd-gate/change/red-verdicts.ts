@@ -11,14 +11,14 @@ import type { Code } from '../../../project/code/read-code.js';
 import type { ChangedTest } from './changed-tests.js';
 import type { FileRun } from '../../../runners/scratch-run.js';
 
-interface Explanation {
+interface ProofExplanation {
   /** In our own words. */
   reason?: string;
   /** What the runner said. It may hold secrets. */
   failure?: string;
 }
 
-export interface TestProof extends Explanation {
+export interface TestProof extends ProofExplanation {
   name: string;
   path: string;
   line: number;
@@ -54,7 +54,7 @@ export interface BaseRun extends Pick<ScratchCopy, 'leftOut' | 'missingSubmodule
   files: Map<string, FileRun>;
 }
 
-interface TestState extends Explanation {
+interface TestState extends ProofExplanation {
   /** `aborted`: the command crashed or hung before it reported the test. */
   state: 'passed' | 'failed' | 'unloaded' | 'aborted' | 'unknown';
 }
@@ -88,9 +88,9 @@ export function judgeProofs(
   });
 }
 
-type Verdict = Explanation & Pick<TestProof, 'outcome'>;
+type ProofVerdict = ProofExplanation & Pick<TestProof, 'outcome'>;
 
-function unlessPassing({ state, ...why }: TestState): Verdict | undefined {
+function unlessPassing({ state, ...why }: TestState): ProofVerdict | undefined {
   return state === 'passed' ? undefined : { outcome: state === 'unknown' ? 'unproved' : 'still-failing', ...why };
 }
 
@@ -99,7 +99,7 @@ function verdictOn(
   { state, reason, failure = '' }: TestState,
   { leftOut, missingSubmodules }: BaseRun,
   testsInRun: number,
-): Verdict {
+): ProofVerdict {
   if (state === 'passed') return { outcome: 'passes-without-change' };
   if (state === 'unknown' || state === 'aborted') {
     return { outcome: 'unproved', reason: `without the change, ${reason ?? ''}`, failure };

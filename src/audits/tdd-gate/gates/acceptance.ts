@@ -26,7 +26,7 @@ const phasesOfDiagnosis = {
   unknown: { returnTo: 6, fromPhase: 6 },
 };
 
-type Diagnosis = keyof typeof phasesOfDiagnosis | 'covered';
+type CriterionDiagnosis = keyof typeof phasesOfDiagnosis | 'covered';
 
 /** The share of all secondary criteria that may rest on manual evidence: one in five. */
 const secondariesPerWeakOne = 5;
@@ -40,7 +40,7 @@ interface Chain {
 }
 
 export interface Assessment extends Chain {
-  diagnosis: Diagnosis;
+  diagnosis: CriterionDiagnosis;
   evidence: EvidenceLevel;
   status: 'pass' | 'accepted' | 'warning' | 'blocker';
   /** Why it is short of covered. */
@@ -100,7 +100,7 @@ export function acceptanceObjections(
   return [...ofCriteria, ...designObjections(feature, traces)];
 }
 
-function adviceOn(diagnosis: Diagnosis, { priority }: GateCriterion): string {
+function adviceOn(diagnosis: CriterionDiagnosis, { priority }: GateCriterion): string {
   if (diagnosis !== 'weak') return '';
   return priority === 'core'
     ? ' Automate it, or give the reason in a `gate:non-automatable` comment.'
@@ -186,7 +186,7 @@ function failureOf({ tests, manualChecks }: Chain): string | undefined {
   return manualChecks.some(({ verdict }) => verdict === 'failed') ? 'failed its manual check' : undefined;
 }
 
-function diagnose(chain: Chain, level: EvidenceLevel, { sources }: FeatureEvidence): [Diagnosis, string] {
+function diagnose(chain: Chain, level: EvidenceLevel, { sources }: FeatureEvidence): [CriterionDiagnosis, string] {
   const { criterion, components, traces, tests } = chain;
   const objected = criterion.marks['bad-requirement'];
   if (objected) return ['bad-requirement', `is marked as a bad requirement: ${objected}`];

@@ -3,13 +3,13 @@ import { capitalise, enumerate, shorten } from '../../../core/wording.js';
 import type { CommitStyle, PlanEntry } from '../files/formats.js';
 import { describeHeuristic } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
-import { shareSaved, type Scored } from './rubric.js';
+import { shareSaved, type ScoredStep } from './rubric.js';
 
 const width = 72;
 const longestScope = 20;
 
 /** It never names the folder, or the plan's hash would depend on where the files are. */
-export function draftCommit(item: Scored, style: CommitStyle): PlanEntry['commit'] {
+export function draftCommit(item: ScoredStep, style: CommitStyle): PlanEntry['commit'] {
   const { trial, files, hypothesis, benchmark, heuristic } = item;
   const action = oneLine(trial?.action ?? describeHeuristic(heuristic).action);
   const cause = [hypothesis?.evidence, trial ? '' : benchmark.reason].find(Boolean);
@@ -40,7 +40,7 @@ function subjectOf(action: string, scope: string, { form, type, scopeFirst, capi
 }
 
 /** The one file that changes or, failing that, the target that the id names. */
-function scopeOf({ id, files, trial }: Scored): string {
+function scopeOf({ id, files, trial }: ScoredStep): string {
   const [file = ''] = files;
   if (files.length === 1 && /\.(ini|toml|cfg|json)$/.test(file)) return 'config';
   const target = files.length === 1 ? posix.basename(file).split('.')[0] : trial ? '' : id.split('-')[1];
@@ -53,7 +53,7 @@ function scopeOf({ id, files, trial }: Scored): string {
   );
 }
 
-function effectOf(item: Scored): string {
+function effectOf(item: ScoredStep): string {
   const { saving, suiteSeconds, threshold, enables } = item;
   if (saving === undefined) return enables ? `saves no time itself, but enables ${enables}` : 'no saving was measured';
   const times = `${inSeconds(suiteSeconds)} -> ${inSeconds(Math.max(0, suiteSeconds - saving))}`;

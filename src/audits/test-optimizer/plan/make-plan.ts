@@ -6,12 +6,12 @@ import { fileNames, type Choices, type CommitStyle, type PlanEntry } from '../fi
 import { candidatesOf, unknownId } from './candidates.js';
 import { draftCommit } from './commit-draft.js';
 import { putInOrder, type Constraint } from './ordering.js';
-import type { Scored } from './rubric.js';
+import type { ScoredStep } from './rubric.js';
 import { select, type Dropped } from './selection.js';
 
 export interface OptimizationPlan {
   /** In the order of their commits. */
-  steps: { item: Scored; entry: PlanEntry }[];
+  steps: { item: ScoredStep; entry: PlanEntry }[];
   dropped: Dropped[];
   constraints: Constraint[];
   hash: string;
@@ -40,7 +40,7 @@ export function makePlan(
   return { steps, dropped, constraints, hash: fingerprint(steps.map(({ entry }) => entry)) };
 }
 
-function checkRequestedOrder(order: readonly string[], kept: readonly Scored[], dropped: readonly Dropped[]): void {
+function checkRequestedOrder(order: readonly string[], kept: readonly ScoredStep[], dropped: readonly Dropped[]): void {
   if (uniq(order).length < order.length) {
     const repeated = order.find((id, index) => order.indexOf(id) < index) ?? '';
     throw new UsageError(`That order is refused: it names ${repeated} twice.`, 'Name each item once.');

@@ -2,7 +2,7 @@ import { groupBy } from '../../../core/collections.js';
 import { UsageError } from '../../../core/errors.js';
 import { changesOrder } from '../heuristics.js';
 import { findCycle, inDependencyOrder, reachable } from './graph.js';
-import { bestFirst, type Scored } from './rubric.js';
+import { bestFirst, type ScoredStep } from './rubric.js';
 
 export interface Constraint {
   first: string;
@@ -11,12 +11,12 @@ export interface Constraint {
 }
 
 export interface Ordering {
-  items: Scored[];
+  items: ScoredStep[];
   constraints: Constraint[];
 }
 
 /** By score as far as the rules allow. The ids in `requested` go first, in that order, or are refused. */
-export function putInOrder(kept: readonly Scored[], requested: readonly string[], source: string): Ordering {
+export function putInOrder(kept: readonly ScoredStep[], requested: readonly string[], source: string): Ordering {
   const ranked = bestFirst(kept);
   const constraints = constraintsAmong(ranked);
   const waitsFor = groupBy(constraints, ({ then }) => then);
@@ -44,8 +44,8 @@ export function putInOrder(kept: readonly Scored[], requested: readonly string[]
   return { items: inDependencyOrder(graph).flatMap((id) => byId.get(id) ?? []), constraints };
 }
 
-function constraintsAmong(items: readonly Scored[]): Constraint[] {
-  const withRules = (ruleFor: (first: Scored, then: Scored) => string | undefined): Constraint[] =>
+function constraintsAmong(items: readonly ScoredStep[]): Constraint[] {
+  const withRules = (ruleFor: (first: ScoredStep, then: ScoredStep) => string | undefined): Constraint[] =>
     items.flatMap((then) =>
       items.flatMap((first) => {
         const rule = ruleFor(first, then);
@@ -67,7 +67,7 @@ function constraintsAmong(items: readonly Scored[]): Constraint[] {
   return [...hard, ...migrationsFirst];
 }
 
-function hardRule(first: Scored, then: Scored): string | undefined {
+function hardRule(first: ScoredStep, then: ScoredStep): string | undefined {
   if (first.role === 'gate-fix' && changesOrder(then.role)) {
     return 'safety-gate fixes come before any parallel or reordering change';
   }

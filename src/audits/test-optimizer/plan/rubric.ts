@@ -15,7 +15,7 @@ export const weights: Record<Dimension, number> = {
   reversibility: 0.08,
 };
 
-export interface Scored extends CandidateStep {
+export interface ScoredStep extends CandidateStep {
   score: PlanEntry['score'];
   /** Where each part of the score comes from. */
   derivation: Record<Dimension, string>;
@@ -39,7 +39,7 @@ const configFile =
   /(^|\/)(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|package\.json|[\w.]+\.config\.\w+)$/;
 
 /** `enabled` is the best speed-up that needs this candidate. */
-export function scoreCandidate(candidate: CandidateStep, enabled?: Scored): Scored {
+export function scoreCandidate(candidate: CandidateStep, enabled?: ScoredStep): ScoredStep {
   const given = candidate.benchmark.score ?? {};
   const borrowed = given.impact === undefined && candidate.saving === undefined ? enabled : undefined;
   const derived: Record<Dimension, Rating> = {
@@ -58,7 +58,7 @@ export function scoreCandidate(candidate: CandidateStep, enabled?: Scored): Scor
   };
 }
 
-export function bestFirst(items: readonly Scored[]): Scored[] {
+export function bestFirst(items: readonly ScoredStep[]): ScoredStep[] {
   return items.toSorted((a, b) => b.score.total - a.score.total || compareText(a.id, b.id));
 }
 

@@ -2,7 +2,7 @@ import { count } from '../../../core/wording.js';
 import type { Choices } from '../files/formats.js';
 import type { CandidateStep } from './candidates.js';
 import { reachable, type Graph } from './graph.js';
-import { bestFirst, scoreCandidate, type Scored } from './rubric.js';
+import { bestFirst, scoreCandidate, type ScoredStep } from './rubric.js';
 
 export interface Dropped {
   id: string;
@@ -13,7 +13,7 @@ export interface Dropped {
 }
 
 export interface PlanSelection {
-  kept: Scored[];
+  kept: ScoredStep[];
   dropped: Dropped[];
 }
 
@@ -27,7 +27,7 @@ export function select(candidates: readonly CandidateStep[], choices: Choices): 
   let kept = scoreAll(candidates, ancestors);
 
   /** Dropping an item drops those that need it, so this repeats until nothing changes. */
-  const dropAll = (reasonToDrop: (item: Scored) => string | undefined): void => {
+  const dropAll = (reasonToDrop: (item: ScoredStep) => string | undefined): void => {
     for (;;) {
       const ids = new Set(kept.map(({ id }) => id));
       for (const item of kept) {
@@ -43,8 +43,8 @@ export function select(candidates: readonly CandidateStep[], choices: Choices): 
       );
     }
   };
-  const gate = (item: Scored): string | undefined => hardGate(item, [...ancestors.values()]);
-  const gateOrChoice = (item: Scored): string | undefined => gate(item) ?? excludedByChoice(item, choices);
+  const gate = (item: ScoredStep): string | undefined => hardGate(item, [...ancestors.values()]);
+  const gateOrChoice = (item: ScoredStep): string | undefined => gate(item) ?? excludedByChoice(item, choices);
 
   dropAll(gate);
   dropAll(gateOrChoice);
@@ -54,7 +54,7 @@ export function select(candidates: readonly CandidateStep[], choices: Choices): 
   return { kept, dropped };
 }
 
-function scoreAll(candidates: readonly CandidateStep[], ancestors: ReadonlyMap<string, Set<string>>): Scored[] {
+function scoreAll(candidates: readonly CandidateStep[], ancestors: ReadonlyMap<string, Set<string>>): ScoredStep[] {
   const alone = bestFirst(candidates.map((candidate) => scoreCandidate(candidate)));
   const speedUps = alone.filter(({ score }) => score.impact > 0).sort((a, b) => b.score.impact - a.score.impact);
   return bestFirst(
@@ -67,26 +67,26 @@ function scoreAll(candidates: readonly CandidateStep[], ancestors: ReadonlyMap<s
   );
 }
 
-function hardGate({ id, score, derivation }: Scored, needed: readonly Set<string>[]): string | undefined {
+function hardGate({ id, score, derivation }: ScoredStep, needed: readonly Set<string>[]): string | undefined {
   if (score.safety < minSafety) return `Its safety of ${score.safety} is under ${minSafety}: ${derivation.safety}.`;
   if (score.impact > 0) return undefined;
   const enabledSomething = needed.some((ids) => ids.has(id));
   return `Its impact is 0: ${derivation.impact}${enabledSomething ? ', and no planned speed-up can use it' : ''}.`;
 }
 
-function excludedByChoice({ id, score }: Scored, { drop, minScore }: Choices): string | undefined {
+function excludedByChoice({ id, score }: ScoredStep, { drop, minScore }: Choices): string | undefined {
   if (drop.includes(id)) return 'It was dropped on request.';
   return score.total < minScore ? `Its score of ${score.total} is under the minimum of ${minScore}.` : undefined;
 }
 
-function missingPrerequisite({ needs }: Scored, kept: ReadonlySet<string>, validated: Graph): string | undefined {
+function missingPrerequisite({ needs }: ScoredStep, kept: ReadonlySet<string>, validated: Graph): string | undefined {
   const missing = needs.find((id) => !kept.has(id));
   if (missing === undefined) return undefined;
   return `It depends on ${missing}, which was ${validated.has(missing) ? 'dropped' : 'not validated'}.`;
 }
 
 /** The best items that fit together with all that they need. An item that only enables another is never chosen alone. */
-function bestWithinLimit(items: readonly Scored[], graph: Graph, limit: number): Set<string> {
+function bestWithinLimit(items: readonly ScoredStep[], graph: Graph, limit: number): Set<string> {
   let chosen = new Set<string>();
   for (const { id, enables } of items) {
     if (enables !== undefined) continue;

@@ -24,7 +24,7 @@ import type { NamedFolder } from '../../../sources/files/named-folder.js';
 import { dimensions, fileNames, type FollowUp, type PlanRecord } from '../files/formats.js';
 import { inSeconds, noiseThreshold } from '../noise.js';
 import type { OptimizationPlan } from '../plan/make-plan.js';
-import { bestFirst, weights, type Scored } from '../plan/rubric.js';
+import { bestFirst, weights, type ScoredStep } from '../plan/rubric.js';
 
 export interface Planned {
   measurements: Measurements;
@@ -154,7 +154,7 @@ function savingText(saving: number | undefined): string {
   return saving === undefined ? 'none' : inSeconds(saving);
 }
 
-function filesOf({ files, trial }: Scored): Phrase {
+function filesOf({ files, trial }: ScoredStep): Phrase {
   if (files.length === 0) return [trial?.flags ? code(trial.flags) : 'not known'];
   return joinPhrases(files.map((path) => fileLink(path, files.length === 1 ? trial?.line : undefined)));
 }

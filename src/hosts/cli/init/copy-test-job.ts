@@ -16,7 +16,7 @@ const step = z.looseObject({
 const job = z.looseObject({ steps: z.array(step).default([]), env: fields.optional(), defaults });
 const workflow = z.object({ on: z.unknown(), env: fields.optional(), defaults, jobs: z.record(z.string(), job) });
 
-type Step = z.output<typeof step>;
+type WorkflowStep = z.output<typeof step>;
 
 export interface TestJob {
   command: string;
@@ -27,7 +27,7 @@ export interface TestJob {
   /** The inputs of its checkout. */
   checkout: Record<string, unknown>;
   /** From the checkout to the tests. */
-  setup: Step[];
+  setup: WorkflowStep[];
   /** In a monorepo, the packages that are its legs, and those whose `test` script cannot be run in this way. */
   packages?: { folders: string[]; leftOut: string[] };
   /** Of the step that runs the tests. */
@@ -56,7 +56,7 @@ function jobsIn(
   if (!source || !/\b(?:pull_request|push|merge_group|workflow_call)\b/.test(events)) return [];
   return Object.values(source.jobs).flatMap((own) => {
     const usualFolder = (own.defaults ?? source.defaults)?.run?.['working-directory'];
-    const isHere = (one: Step): boolean =>
+    const isHere = (one: WorkflowStep): boolean =>
       posix.join('/', one['working-directory'] ?? usualFolder ?? '', '/').slice(1) === prefix;
     const index = own.steps.findIndex((one) => isHere(one) && linesOf(one).some(runsTests));
     const testStep = own.steps[index];
@@ -69,7 +69,7 @@ function jobsIn(
     // What sets up the shell must stay with the command, which runs in `sh`.
     const setsUpShell = (line: string): boolean => /^(?:export|source|\.) /.test(line);
     const command = [...earlier.filter(setsUpShell), lines[earlier.length] ?? ''].join(' && ');
-    const isCheckout = ({ uses, with: inputs }: Step): boolean =>
+    const isCheckout = ({ uses, with: inputs }: WorkflowStep): boolean =>
       uses?.startsWith('actions/checkout@') === true && inputs?.repository === undefined;
     const before = own.steps.slice(0, index);
     // Such a job runs the tests of a project that depends on this one.
@@ -94,7 +94,7 @@ function jobsIn(
   });
 }
 
-function replacesCheckout({ uses, with: inputs }: Step): boolean {
+function replacesCheckout({ uses, with: inputs }: WorkflowStep): boolean {
   return uses?.startsWith('actions/checkout@') === true && inputs?.repository !== undefined && !inputs.path;
 }
 
@@ -107,7 +107,7 @@ function parseWorkflow(text: string): z.output<typeof workflow> | undefined {
   }
 }
 
-function linesOf({ run = '' }: Step): string[] {
+function linesOf({ run = '' }: WorkflowStep): string[] {
   return run
     .replace(/\s*\\\r?\n\s*/g, ' ')
     .split('\n')

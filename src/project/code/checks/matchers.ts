@@ -45,7 +45,7 @@ const meanings = {
   falsy: /^false?y$/,
   passes: /^(?:pass|addassertioncount)$/,
 };
-type Meaning = keyof typeof meanings;
+type MatcherMeaning = keyof typeof meanings;
 
 const filler =
   /^(?:assert(?:ions)?|expect(?:ed)?|should|must|require|to|be|is|are|does|do|has|have|been|an?|that|and|which|of|deep|resolves|eventually|soft|debug|prop|it|then|async|classic|ω)$/;
@@ -58,7 +58,7 @@ export function matcherWords(name: string): string[] {
 export interface Matcher {
   /** Empty for a name such as `toBe`, which has only fillers. */
   name: string;
-  meaning: Meaning | undefined;
+  meaning: MatcherMeaning | undefined;
   negated: boolean;
 }
 
@@ -69,8 +69,8 @@ export function readMatcher(words: readonly string[]): Matcher {
   if (name === 'nullvalue') return { name, meaning: 'nothing', negated };
   // Alone, `Error` says only that there is one. testify has each name also with an `f`.
   if (/^errorf?$/.test(name)) return { name, meaning: words.at(-1) === 'is' ? 'equal' : 'present', negated };
-  const find = (text: string): Meaning | undefined =>
-    (Object.keys(meanings) as Meaning[]).find((meaning) => meanings[meaning].test(text));
+  const find = (text: string): MatcherMeaning | undefined =>
+    (Object.keys(meanings) as MatcherMeaning[]).find((meaning) => meanings[meaning].test(text));
   return { name, meaning: find(name) ?? find(name.replace(/f$/, '')), negated };
 }
 

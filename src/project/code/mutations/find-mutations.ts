@@ -35,10 +35,10 @@ export interface Mutation extends Range {
   functionStart: number;
 }
 
-type Fault = Pick<Mutation, 'kind' | 'replacement'> &
+type NodeMutation = Pick<Mutation, 'kind' | 'replacement'> &
   Partial<Pick<Mutation, 'description' | 'isErrorPath' | 'disables'>> & { node: Node };
 
-interface Place {
+interface MutationSite {
   node: Node;
   functionStart: number | undefined;
   /** The conditional whose condition the node is part of. */
@@ -76,7 +76,7 @@ function mutationsIn(tree: SyntaxTree): Mutation[] {
   const dialect = dialectOf(tree.language.grammar);
   const mutations: Mutation[] = [];
   // Not recursive, since a long chain of operators makes a very deep tree.
-  const waiting: Place[] = [{ node: tree.root, functionStart: undefined, decides: undefined }];
+  const waiting: MutationSite[] = [{ node: tree.root, functionStart: undefined, decides: undefined }];
   for (let place = waiting.pop(); place; place = waiting.pop()) {
     const { node, functionStart, decides } = place;
     if (node.isError || tree.is('strings', node) || isNotWorthTesting(tree, node)) continue;
@@ -113,7 +113,7 @@ function controlsLoop(tree: SyntaxTree, node: Node, child: Node): boolean {
   return body ? !body.equals(child) : false;
 }
 
-function complete({ source }: SyntaxTree, { node, ...fault }: Fault, functionStart: number): Mutation {
+function complete({ source }: SyntaxTree, { node, ...fault }: NodeMutation, functionStart: number): Mutation {
   const { start, end } = rangeOf(node);
   const original = source.text.slice(start, end);
   return {
@@ -133,10 +133,14 @@ function asCodeSpan(code: string): string {
   return `\`${shorten(code.replace(/\s+/g, ' ').replaceAll('`', "'"), 60)}\``;
 }
 
-function conditionFaults(tree: SyntaxTree, dialect: Dialect, { condition, branch, entersOn }: Conditional): Fault[] {
+function conditionFaults(
+  tree: SyntaxTree,
+  dialect: Dialect,
+  { condition, branch, entersOn }: Conditional,
+): NodeMutation[] {
   // It declares or assigns what the branch uses, or is constant already.
   if (condition.descendantsOfType(bindings).length > 0 || booleans.has(condition.text)) return [];
-  const fixed = (node: Node, value: boolean): Fault => ({
+  const fixed = (node: Node, value: boolean): NodeMutation => ({
     node,
     kind: 'condition',
     replacement: dialect.fixed(value, node.text),
@@ -162,9 +166,9 @@ function operandsOf(tree: SyntaxTree, node: Node, joinedBy: RegExp): Node[] {
   return [operation.left, operation.right].flatMap((operand) => operandsOf(tree, operand, joinedBy));
 }
 
-function operatorFaults(tree: SyntaxTree, operation: Operation, decides: Conditional | undefined): Fault[] {
+function operatorFaults(tree: SyntaxTree, operation: Operation, decides: Conditional | undefined): NodeMutation[] {
   const { left, operator: node, right } = operation;
-  const becoming = (kind: Fault['kind'], replacement: string | undefined): Fault[] => {
+  const becoming = (kind: NodeMutation['kind'], replacement: string | undefined): NodeMutation[] => {
     if (replacement === undefined) return [];
     const line = sliceLines(tree.source, 'code', lineAt(tree.source, node.startIndex)).slice(0, 500);
     const isAmbiguous = line.split(` ${node.type} `).length > 2;
@@ -192,7 +196,7 @@ function operatorFaults(tree: SyntaxTree, operation: Operation, decides: Conditi
   return isTaken ? [] : becoming('operator', logic.get(node.type));
 }
 
-function returnFaults(tree: SyntaxTree, dialect: Dialect, node: Node): Fault[] {
+function returnFaults(tree: SyntaxTree, dialect: Dialect, node: Node): NodeMutation[] {
   const isReturn = /^return(?:_statement|_expression)?$/.test(node.type);
   const isBodyExpression = /^(?:function_body|arrow_expression_clause)$/.test(node.type);
   const endsInValue = dialect.returnsLast && tree.is('blocks', node) && tree.is('functions', node.parent);
@@ -213,7 +217,7 @@ function returnFaults(tree: SyntaxTree, dialect: Dialect, node: Node): Fault[] {
 }
 
 /** Drops calls, throws and changes of state. A variable's first assignment stays, as any test would notice its loss. */
-function statementFaults(tree: SyntaxTree, dialect: Dialect, node: Node): Fault[] {
+function statementFaults(tree: SyntaxTree, dialect: Dialect, node: Node): NodeMutation[] {
   const inner = node.type === 'expression_statement' ? (partsOf(tree, node)[0] ?? node) : node;
   const code = codeOfNode(tree, node);
   const isErrorPath = endsInError(tree, node) && !code.startsWith('return');
