@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { compareCriteria } from '../../../src/project/specs/changes.js';
 import { idGrammar } from '../../../src/project/specs/ids.js';
 import { readSpec } from '../../../src/project/specs/spec-document.js';
-import { findWeakerWording } from '../../../src/project/specs/weakening.js';
+import { findWeakerWording } from '../../../src/project/specs/weakening/weaker-wording.js';
 
 describe('a new wording', () => {
   test.each([
@@ -11,6 +11,26 @@ describe('a new wording', () => {
     ['modal', 'A cart should expire', 'A cart may expire'],
     ['modal', 'Users MUST be able to export', 'Users SHOULD be able to export'],
     ['modal', 'A reason is required', 'A reason is optional'],
+    ['modal', 'Admins have to confirm a deletion', 'Admins may confirm a deletion'],
+    ['modal', 'The exporter signs each archive', 'The exporter MAY sign each archive'],
+    ['modal', 'It MUST sign each archive', 'It MUST try to sign each archive'],
+    ['modal', 'Guests cannot edit an order', 'Guests can edit an order'],
+    ['modal', 'Plain HTTP is prohibited for webhooks', 'Plain HTTP is allowed for webhooks'],
+    ['modal', 'All requests MUST be signed', 'Most requests MUST be signed'],
+    ['modal', 'A revoked key MUST fail immediately', 'A revoked key MUST fail eventually'],
+    ['modal', 'データを暗号化しなければならない', 'データを暗号化してもよい'],
+    ['modal', '住所の入力は必須とする', '住所の入力は任意とする'],
+    ['number', 'Pages MUST load in 2 seconds', 'Pages MUST load in 5 seconds'],
+    ['number', 'Uptime MUST be 99.9%', 'Uptime MUST be 99.5%'],
+    ['number', 'Keys have a minimum length of 32 bytes', 'Keys have a minimum length of 16 bytes'],
+    ['number', 'It MUST sustain at least 1M events a day', 'It MUST sustain at least 500K events a day'],
+    ['number', 'It MUST take at least 100 orders per second', 'It MUST take at least 100 orders per minute'],
+    ['number', 'It MUST handle 1000 concurrent users', 'It MUST handle 200 concurrent users'],
+    ['number', 'Logs MUST be kept for 90 days', 'Logs MUST be kept for 30 days'],
+    ['number', 'A title has between 5 and 80 characters', 'A title has between 5 and 200 characters'],
+    ['number', 'p99 latency is under 100 ms', 'p90 latency is under 100 ms'],
+    ['number', '検索結果を500ミリ秒以内に表示する', '検索結果を２秒以内に表示する'],
+    ['number', 'パスワードは12文字以上とする', 'パスワードは8文字以上とする'],
     ['number', 'Search MUST answer within 200 ms', 'Search MUST answer within 2 seconds'],
     ['number', 'p95 latency < 500ms', 'p95 latency < 800ms'],
     ['number', 'A password has at least 12 characters', 'A password has at least eight characters'],
@@ -20,6 +40,11 @@ describe('a new wording', () => {
     ['number', 'WHEN idle THE cart SHALL expire within a day', 'WHEN idle THE cart SHALL expire within a week'],
     ['exception', 'Data MUST be encrypted', 'Data MUST be encrypted where possible'],
     ['exception', 'A login MUST be logged', 'A login MUST be logged, unless it is an admin'],
+    ['exception', 'Calls MUST use TLS', 'Calls MUST use TLS. This does not apply to health checks.'],
+    ['exception', 'システムは通信を暗号化する', 'システムは可能な限り通信を暗号化する'],
+    ['clause', 'Only admins can delete a project', 'Admins can delete a project'],
+    ['clause', 'Guests MUST NOT read or modify orders', 'Guests MUST NOT modify orders'],
+    ['clause', '注文を保存し、管理者にメールで通知する', '注文を保存する'],
     ['clause', 'Data MUST be encrypted at rest and in transit', 'Data MUST be encrypted at rest'],
     ['clause', 'It MUST log the user, the time and the address', 'It MUST log the user and the address'],
     ['clause', 'It MUST sort orders and hide refunds', 'It MUST sort orders'],
@@ -33,6 +58,8 @@ describe('a new wording', () => {
     ['It MUST show up to 5 recent orders', 'It MUST show up to 8 recent orders'],
     ['It MUST run unattended for cron jobs and release pipelines', 'It MUST run unattended'],
     ['It MUST parse the file and apply pending renames in order', 'It MUST parse the whole file'],
+    ['Calls MUST use TLS', 'Calls MUST use TLS where applicable'],
+    ['It MUST NOT store card numbers', 'It MUST store card numbers'],
     ['Checkout takes under 2 minutes', 'A guest finishes checkout and the survey in under 5 minutes'],
   ])('may be weaker: "%s" to "%s"', (was, now) => {
     expect(findWeakerWording(was, now)?.isSure).toBe(false);
@@ -56,6 +83,21 @@ describe('a new wording', () => {
     ['It MUST send an email or a letter', 'It MUST send an email'],
     ['It MUST hash passwords (such as with bcrypt)', 'It MUST hash passwords'],
     ['It MUST save the cart and notify the owner', 'It MUST save the cart and email its buyer'],
+    ['Guests MUST NOT edit an order', 'Guests can’t edit an order'],
+    ['It MUST support exporting orders', 'Orders can be exported'],
+    ['The form MUST mark required fields', 'The form MUST mark optional fields'],
+    ['The button MUST read "You must sign in"', 'The button MUST read "You can sign in"'],
+    ['The fee MUST be 5% of the total', 'The fee MUST be 3% of the total'],
+    ['Files larger than 10 MB MUST be compressed', 'Files larger than 5 MB MUST be compressed'],
+    ['It MUST stack on screens under 600px', 'It MUST stack on screens under 768px'],
+    ['It MUST list orders placed within 7 days', 'It MUST list orders placed within 30 days'],
+    ['It MUST run on Node >= 20', 'It MUST run on Node >= 18'],
+    ['It MUST cache prices, which keeps pages fast', 'It MUST cache prices'],
+    ['It MUST save the draft. See the design notes.', 'It MUST save the draft.'],
+    ['It MUST encrypt data, except logs and metrics', 'It MUST encrypt data, except logs'],
+    ['It MUST sync.', 'It MUST sync. A failed agent is retried twice by the queue unless it is offline.'],
+    ['10MB以上のファイルは圧縮する', '5MB以上のファイルは圧縮する'],
+    ['ログインしている場合、履歴を表示する', '履歴を表示する'],
     ['WHEN idle and offline THEN it SHALL sleep', 'WHEN idle THEN it SHALL sleep'],
   ])('is no weaker: "%s" to "%s"', (was, now) => {
     expect(findWeakerWording(was, now)).toBeUndefined();

@@ -6,7 +6,8 @@ import type { SpecDefinition } from './definitions.js';
 import { appliedPath } from './deltas.js';
 import { isArchived } from './find-specs.js';
 import type { SpecDocument } from './spec-document.js';
-import { findWeakerWording, type WeakerWording } from './weakening.js';
+import type { WeakerWording } from './weakening/sign.js';
+import { findWeakerWording } from './weakening/weaker-wording.js';
 import { essenceOf } from './wording.js';
 
 export interface PlacedCriterion extends SpecDefinition {

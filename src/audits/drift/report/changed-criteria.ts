@@ -7,7 +7,7 @@ import { isMarkdown } from '../../../project/roles.js';
 import type { CriterionChange, PlacedCriterion } from '../../../project/specs/changes.js';
 import { proposalOf } from '../../../project/specs/deltas.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
-import type { WeakerWording } from '../../../project/specs/weakening.js';
+import type { WeakerWording } from '../../../project/specs/weakening/sign.js';
 import { causeOf } from '../../../report/findings.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { featureNameOf } from '../../../project/specs/feature-roots.js';
@@ -128,12 +128,8 @@ function specNumbersIn(texts: readonly string[]): Set<number> {
 
 function weakenedProblem(before: PlacedCriterion, after: PlacedCriterion, weakening: WeakerWording): Problem {
   const [was, now] = excerpts(before.wording, after.wording);
-  const how = {
-    modal: `${quote(weakening.was)} became ${quote(weakening.now)}`,
-    number: `${quote(weakening.was)} became ${quote(weakening.now)}`,
-    exception: `it gains ${quote(weakening.now)}`,
-    clause: `it drops ${quote(weakening.was)}`,
-  }[weakening.kind];
+  const [lost, gained] = [weakening.was, weakening.now].map((words) => words && quote(words));
+  const how = lost && gained ? `${lost} became ${gained}` : lost ? `it drops ${lost}` : `it gains ${gained ?? ''}`;
   const { spec: path, line, id, key } = after;
   const message = `${label(after)} ${weakening.isSure ? 'asks' : 'may ask'} for less: ${how}. Was: "${was}" Now: "${now}" Restore it, or confirm that this is meant.`;
   const causes = [causeOf('criterion', id)];
