@@ -100,6 +100,8 @@ jobs:
       { uses: expect.stringContaining('upload-artifact') },
     ],
   });
+  // The comment tells of retried tests only if their results are stored first. It is due after a failure too.
+  expect(jobs.change).toMatchObject({ needs: 'record', if: expect.stringContaining('!cancelled()') });
   expect(jobs.record).toMatchObject({ strategy, permissions: { contents: 'write' } });
   expect(jobs.record.steps.map((step) => step.run ?? step.with.mode).filter(Boolean)).toEqual(['record']);
 });

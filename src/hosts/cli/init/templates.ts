@@ -34,6 +34,12 @@ export function workflowText(
       .map(([event, types]) => `  ${event}:\n    types: [${types.join(', ')}]\n`),
     '  workflow_dispatch:\n',
   ];
+  const isChange = "github.event_name == 'pull_request' || github.event_name == 'merge_group'";
+  // The results of a workspace are stored for each package, where the suite does not look.
+  const start =
+    testJob && !testJob.packages
+      ? `needs: record # so that the comment knows the test results\n    if: \${{ !cancelled() && (${isChange}) }}`
+      : `if: ${isChange}`;
   return `${yaml({ name: folder === undefined ? 'Hindsight' : `Hindsight (${folder})` })}
 on:
 ${triggers.join('')}
@@ -41,7 +47,7 @@ permissions: {}
 
 jobs:
   change:
-    if: github.event_name == 'pull_request' || github.event_name == 'merge_group'
+    ${start}
 ${yaml({ 'runs-on': 'ubuntu-latest', ...changeJob?.settings }, 4)}    permissions:
       contents: read
       checks: write # the check run and its annotations
