@@ -142,13 +142,18 @@ function labelOf(group: Group): Phrase {
     const ids = group.map(idOf).filter((id) => id !== '' && !id.includes(' '));
     return [link(target, amountOf(group)), ownerOf(group), ids.length > 0 ? `: ${enumerate(ids, 4)}` : ''];
   }
-  if (kind === 'test') return ['New test: ', link(target, shorten(shortTitle(claim), longestTitle))];
+  if (kind === 'test') return ['New test: ', link(target, inFewWords(shortTitle(claim)))];
   const id = idOf(claim);
   const isWorded = id === '' || id.includes(' ');
-  const words = shorten((isWorded && id) || shortTitle(claim), longestTitle);
+  const words = inFewWords((isWorded && id) || shortTitle(claim));
   const unseen = kind === 'task' ? criteria.filter((one) => !words.split(/[^\w.-]|\.(?!\w)/).includes(one)) : [];
   const cited = unseen.length > 0 ? ` (${enumerate(unseen, 3)})` : '';
   return isWorded ? [link(target, words), cited] : [link(target, code(id)), ` ${words}`, cited];
+}
+
+/** A title that is too long ends at a whole word, if it has one near the end. */
+function inFewWords(title: string): string {
+  return title.length <= longestTitle ? title : shorten(title, longestTitle).replace(/[,;:]? \S{0,20}…$/, '…');
 }
 
 /** Without a test's outer suites, or a task's tags and the paths that it ends with. */

@@ -86,5 +86,9 @@ export const runSettings = {
     description: 'Tells apart parts of one run that run the same tests, such as on two systems.',
   }),
   attempt: z.int().min(1).optional().describe("Which attempt at the run this is. By default, the workflow run's."),
-  'order-file': z.string().min(1).optional().describe('The order that `mode: rank` saved.'),
+  'order-file': z
+    .string()
+    .min(1)
+    .optional()
+    .meta({ placeholder: 'FILE', description: 'The order that `mode: rank` saved.' }),
 };

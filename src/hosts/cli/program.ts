@@ -110,8 +110,11 @@ function addSubcommand(program: Program, name: string): Program {
 }
 
 function optionFor(field: Field): Option {
-  if (field.kind === 'switch')
-    return new Option(`--${field.default === true ? 'no-' : ''}${field.name}`, field.description);
+  if (field.kind === 'switch') {
+    return field.default === true
+      ? new Option(`--no-${field.name}`, field.description.replace(/^Whether to/, 'Do not'))
+      : new Option(`--${field.name}`, field.description);
+  }
   const usual = ['string', 'number'].includes(typeof field.default) ? ` (default: ${String(field.default)})` : '';
   const option = new Option(
     `--${field.name} <${field.choices?.join('|') ?? field.placeholder}>`,

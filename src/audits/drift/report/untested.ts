@@ -47,7 +47,9 @@ export function sortUntested(problems: readonly Problem[], candidates: Candidate
 
 export function untestedSentence({ notFound, perhaps, probably }: Untested): string {
   if (perhaps.length + probably.length === 0) return '';
-  return ` No test was found for ${notFound.length}, and ${count(probably.length, 'is', 'are')} probably tested.`;
+  const likely = `${count(probably.length, 'is', 'are')} probably tested`;
+  if (notFound.length === 0) return probably.length === 0 ? '' : ` Of the others, ${likely}.`;
+  return ` No test was found for ${notFound.length}${probably.length > 0 ? `, and ${likely}` : ''}.`;
 }
 
 export function linkStep({ probably }: Untested): string | undefined {

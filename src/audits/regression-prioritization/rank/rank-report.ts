@@ -128,7 +128,7 @@ export function rankDocument(
   // A warning is why there is a comment, so its grounds come first.
   const warns = risk !== undefined && risk.findings.length > 0;
   return {
-    title: 'Test order',
+    title: warns ? 'Risk and test order' : 'Test order',
     verdict: joinPhrases([verdictOf(ranking), ...(risk ? [risk.summary] : [])], ' '),
     nextStep: describeDeferred(ranking),
     blocks: [

@@ -31,7 +31,7 @@ export const testConfig = {
   reach: z
     .boolean()
     .default(true)
-    .describe('Whether a run of the default branch measures what each test file reaches, for `select: affected`.')
+    .describe('Whether to measure on the default branch what each test file reaches, for `select: affected`.')
     .register(strictness, fromBase),
 };
 

@@ -30,7 +30,7 @@ export function setUpReport(written: Written, survey: ProjectSurvey, testSteps: 
       ],
       'It keeps records of regressions on a small branch of its own, `hindsight/state`.',
     ]),
-    ...(testFiles === 0 ? [] : [heading('The tests'), ...testAdvice(written, testJob, testSteps)]),
+    ...(testFiles === 0 ? [] : [heading('The tests'), ...testAdvice(survey, written, testSteps)]),
   ];
   const report = reportOn(written, 'Run `hindsight` to see what it will say, then commit and push.', blocks);
   const ofAudits = Object.fromEntries(setups.flatMap(({ result = {} }) => Object.entries(result)));
@@ -44,7 +44,7 @@ export function setUpReport(written: Written, survey: ProjectSurvey, testSteps: 
   return { ...report, notes, result: { ...written, ...found } };
 }
 
-function testAdvice({ files }: Written, job: ProjectSurvey['testJob'], testSteps: string | undefined): Block[] {
+function testAdvice({ testJob: job, workflowPath }: ProjectSurvey, { files }: Written, testSteps?: string): Block[] {
   const manual = code(pageAddress('docs/running-tests.md'));
   if (!job || testSteps === undefined) {
     return [paragraph(['No command was found that Hindsight can run the tests with. To give one, see ', manual])];
@@ -53,6 +53,7 @@ function testAdvice({ files }: Written, job: ProjectSurvey['testJob'], testSteps
     return [
       paragraph(['This can replace the step that runs your tests. See ', manual]),
       { kind: 'listing', language: 'yaml', text: testSteps.trimEnd() },
+      paragraph(`Or delete \`${workflowPath}\` and run \`hindsight init\` again, to get a workflow that runs them.`),
     ];
   }
   const leftOut = job.packages?.leftOut ?? [];
@@ -65,7 +66,7 @@ function testAdvice({ files }: Written, job: ProjectSurvey['testJob'], testSteps
           leftOut.length > 0 ? '.' : '. Remove the test step there once this job passes.',
         ];
   return [
-    paragraph(['The job `test` runs ', code(job.command), job.packages ? ' in each package' : '', ...source]),
+    paragraph([`The job \`test\` runs \`${job.command}\``, job.packages ? ' in each package' : '', ...source]),
     ...(leftOut.length > 0
       ? [
           paragraph([
