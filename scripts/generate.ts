@@ -8,8 +8,7 @@ import { loadAudits } from '../src/audits/catalog.js';
 import { configSchema } from '../src/config/config-schema.js';
 import { describeSchema } from '../src/config/explain-issue.js';
 import { fieldsOf } from '../src/config/settings.js';
-import { baseInput, sharedInputs } from '../src/hosts/action/inputs.js';
-import { sharedOutputs } from '../src/hosts/action/publish/job-files.js';
+import { baseInput } from '../src/hosts/action/inputs.js';
 import { suiteDescription, suiteSettings } from '../src/hosts/suite.js';
 import { auditMetadata, metadata, withDefaults, type ActionMetadata } from './action-metadata.js';
 
@@ -32,16 +31,13 @@ for (const audit of audits) {
       `<!-- ${notice} -->`,
       `# ${audit.name}`,
       `${audit.description} See [the manual](../../docs/${audit.name}.md).`,
-      'Besides [those of every action](../../docs/actions.md#inputs-and-outputs), it has:',
-      tables(action, (name) => !(name in sharedInputs.shape || name in sharedOutputs)),
+      tables(action),
     ].join('\n\n'),
   );
 }
 
 const suiteInputs = withDefaults([...fieldsOf(suiteSettings), ...fieldsOf(baseInput)]);
 files.set('action.yml', actionFile(metadata('Hindsight CI', suiteDescription, 'dist/suite/index.js', {}, suiteInputs)));
-
-fillSection('docs/actions.md', tables(metadata('', '', '', {}, {})));
 
 const stale: string[] = [];
 for (const [path, text] of files) {
@@ -61,35 +57,24 @@ function actionFile(action: ActionMetadata): string {
   return `# ${notice}\n${stringify(action, { lineWidth: 120 })}`;
 }
 
-function tables({ inputs, outputs }: ActionMetadata, include: (name: string) => boolean = () => true): string {
+function tables({ inputs, outputs }: ActionMetadata): string {
   const table = (header: string[], rows: string[][]): string =>
     rows.length === 0
       ? ''
       : markdownTable([header, ...rows.map((row) => row.map((cell) => cell.replaceAll('|', '\\|')))]);
-  const shown = <Value>(entries: Record<string, Value>): [string, Value][] =>
-    Object.entries(entries).filter(([name]) => include(name));
   return [
     table(
       ['Input', 'Meaning'],
-      shown(inputs).map(([name, input]) => [
+      Object.entries(inputs).map(([name, input]) => [
         `\`${name}\``,
         input.description + (input.default ? ` Default: \`${input.default}\`.` : ''),
       ]),
     ),
     table(
       ['Output', 'Meaning'],
-      shown(outputs).map(([name, { description }]) => [`\`${name}\``, description]),
+      Object.entries(outputs).map(([name, { description }]) => [`\`${name}\``, description]),
     ),
   ].join('\n\n');
-}
-
-/** Replaces what lies between the two markers of a page that people write. */
-function fillSection(path: string, content: string): void {
-  const section = /(<!-- generated:start -->)[^]*(<!-- generated:end -->)/;
-  files.set(
-    path,
-    readFileSync(path, 'utf8').replace(section, (_, start, end) => `${start}\n\n${content}\n\n${end}`),
-  );
 }
 
 function withoutPlaceholders(key: string, value: unknown): unknown {

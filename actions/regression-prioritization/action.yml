@@ -61,8 +61,7 @@ inputs:
   retries:
     description: 'How often a failed test is run again. Default: `2`. In `test`.'
   reach:
-    description:
-      'Whether a run of the default branch measures what each test file reaches, for `select: affected`. Default:
+    description: 'Whether to measure on the default branch what each test file reaches, for `select: affected`. Default:
       `true`. In `test`.'
   store:
     description: 'Whether to store the results. Default: `true`. In `test`.'
