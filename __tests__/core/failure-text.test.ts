@@ -2,6 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { environmentMasker } from '../../src/core/environment-secrets.js';
 import { redactFailure, storableFailure } from '../../src/core/failure-text.js';
 import { maskName } from '../../src/core/secrets.js';
+import { errorKindOf } from '../../src/results/error-kind.js';
 
 // A password of plain letters, which no masking by form could know.
 const value = 'correcthorse';
@@ -50,6 +51,26 @@ describe('redactFailure', () => {
     `Command failed: mysql -u root -p${value} shop`,
     `Command failed: deploy --db-password ${value}`,
     `Command failed: curl -u admin:${value} localhost`,
+    `a_test.go:6: expected ${value}, got other`,
+    `a_test.go:6: have ${value}, want other`,
+    `a_test.go:6: Login(${value}) = false, want true`,
+    `a_test.go:6: Login() returned ${value}, expected other`,
+    `a_test.go:6: ${value} != other`,
+    `a_test.go:6: bad map[${value}:1]`,
+    `Login() mismatch (-want +got):\n  User{\n  \tPin: ${value},\n- \tAge: 1,\n  }`,
+    `expected ${value} but was other`,
+    `expected ${value} to include other`,
+    `Expected login to be ${value}, but found other.`,
+    `Failed asserting that ${value} matches expected other.`,
+    `expected 'a' to match /${value}/`,
+    `assert 'a' not in 'b'\n  'a' is contained here:\n    ${value}`,
+    `expected: <a> but was: <first\n${value}>`,
+    `Missing:  < ${value} >`,
+    `Assert.Contains() Failure: Sub-string not found String: ${value} Not found: other`,
+    `undefined method 'x' for :${value}:Symbol`,
+    `IllegalArgumentException: Invalid UUID string: ${value}`,
+    `POST https://example.com/hooks/${value}/send failed with 404`,
+    `thrown: {\n  pin: ${value},\n  age: 1\n}`,
   ])('leaves no value in %j', (text) => {
     expect(redactFailure(text)).not.toContain(value);
     expect(redactFailure(redactFailure(text))).toBe(redactFailure(text));
@@ -61,12 +82,22 @@ describe('redactFailure', () => {
     'password authentication failed, and the token has expired',
     'SyntaxError: Unexpected token export',
     'expected total to equal undefined',
+    'ValueError: quantity must be positive',
+    'Error: boom',
+    'query failed: the connection was reset by peer',
+    'expected an error, got nil',
+    'Expected values to be strictly equal: 1 !== 2',
     'expected promise to be rejected but got TypeError',
     'assert 3 == 4 + where 3 = add(1, 2)',
     "TypeError: cart.total is not a function, and can't be called",
     'error TS2304 in src/v2/cart.ts: timed out after 5000ms',
   ])('keeps %s', (text) => {
     expect(redactFailure(text)).toBe(text);
+  });
+
+  it('tells errors apart by a word that it does not show', () => {
+    const kindOf = (message: string) => errorKindOf({ type: 'Error', message, details: '' });
+    expect(kindOf('cannot save the cart: deadlock')).not.toBe(kindOf('cannot save the cart: readonly'));
   });
 
   it('keeps the values in full mode, and still masks what looks like a secret', () => {

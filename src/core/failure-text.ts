@@ -2,6 +2,7 @@
  * A failure quotes the values that a test handled, and any of them may be a secret of no known form. Text that leaves
  * the job therefore keeps only the error's type, its words, its numbers and its stack.
  */
+import { withoutLikelyValues } from './likely-values.js';
 import { withoutPlainValues } from './plain-values.js';
 import { maskSecrets } from './secrets.js';
 
@@ -10,6 +11,7 @@ export type FailureTextMode = (typeof failureTextChoices)[number];
 
 const gap = '…';
 const quotedGap = `"${gap}"`;
+const adjacentGaps = /…(?:[ ,:]+…)+/g;
 
 /** A failure's text as it may be stored. */
 export function storableFailure(text: string, mode: FailureTextMode): string {
@@ -18,6 +20,11 @@ export function storableFailure(text: string, mode: FailureTextMode): string {
 
 /** Removes the values from a failure's message, stack or output. Applying it again changes nothing. */
 export function redactFailure(text: string): string {
+  return withoutLikelyValues(withoutEvidentValues(text), gap, (line) => frame.test(line)).replace(adjacentGaps, gap);
+}
+
+/** Keeps the words that may or may not be values, so that different errors stay different. Not for showing. */
+export function withoutEvidentValues(text: string): string {
   const lines: string[] = [];
   let inValue = false;
   let previous = '';
@@ -111,7 +118,7 @@ function withoutBareValues(line: string): string {
     .replace(/(:\/\/[^\s/]*\/)[^\s"]*[?#][^\s"]+/g, `$1${gap}`)
     .replace(labelled, (_, name: string, value: string) => name + onlyScalars(value))
     .replace(assigned, (_, sign: string, value: string) => sign + onlyScalars(value));
-  return withoutData(marked, 0).replace(/…(?:[ ,:]+…)+/g, gap);
+  return withoutData(marked, 0).replace(adjacentGaps, gap);
 }
 
 /** Outside brackets, words stay. Inside them, only scalars and the names of fields and types do. */

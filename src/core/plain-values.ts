@@ -1,6 +1,6 @@
 /* A value that is a plain word looks like the rest of its message. Only its place in the sentence gives it away. */
 
-const word = String.raw`(?:\p{L}[^\s,;"()<>[\]{}]{0,200}?)(?=[.:]?(?:[\s,;)]|$))`;
+export const word = String.raw`(?:\p{L}[^\s,;"()<>[\]{}]{0,200}?)(?=[.:]?(?:[\s,;)]|$))`;
 const credential = String.raw`pass(?:word|wd|phrase|code)|secret|(?<!unexpected )token|credentials?|(?:api|access|private|license)[ _-]?key|bearer|authorization: basic`;
 const comparison = String.raw`to (?:strictly |deeply |deep )?equal|but:? (?:was|found|received)`;
 
@@ -23,8 +23,11 @@ const remarks = `authentication authorization token key header field file path n
   provided given used supplied changed malformed exceeded needs contains matches exists`;
 const prose = new Set(`${scalars} ${smallWords} ${remarks}`.split(/\s+/));
 
+export function isProse(value: string): boolean {
+  return prose.has(value.toLowerCase()) || /n['’]t$|Error$|Exception$/.test(value);
+}
+
 /** Replaces the word that a comparison or a credential's name introduces. */
 export function withoutPlainValues(line: string, gap: string): string {
-  const isProse = (value: string): boolean => prose.has(value.toLowerCase()) || /n['’]t$|Error$|Exception$/.test(value);
   return places.reduce((text, place) => text.replace(place, (value) => (isProse(value) ? value : gap)), line);
 }

@@ -1,5 +1,5 @@
 /* Two failures are of one kind when their errors differ only in values: numbers, quoted text, paths and ids. */
-import { redactFailure } from '../core/failure-text.js';
+import { withoutEvidentValues } from '../core/failure-text.js';
 import { fingerprint } from '../core/plain-data.js';
 import type { CaseFailure } from './build.js';
 
@@ -15,10 +15,10 @@ export interface FreshError {
 /** A message such as "test failure" is the same for every error. */
 const fewestTellingWords = 3;
 
-/** A digest of the error's type and words. It is made from redacted text, so it gives no value away. */
+/** A digest of the error's type and words. It leaves out the values, so that none can be guessed from it. */
 export function errorKindOf({ type, message, details }: { type: string; message: string; details: string }): string {
-  const words = wordsWithoutValues(redactFailure(message));
-  const more = words.length < fewestTellingWords ? wordsWithoutValues(redactFailure(firstLine(details))) : [];
+  const words = wordsWithoutValues(withoutEvidentValues(message));
+  const more = words.length < fewestTellingWords ? wordsWithoutValues(withoutEvidentValues(firstLine(details))) : [];
   return fingerprint([type, words, more]).slice(0, 10);
 }
 
@@ -28,8 +28,8 @@ export function isSameError(fresh: FreshError, stored: Pick<CaseFailure, 'kind' 
   const phrase = (text: string): string => ` ${wordsWithoutValues(text).join(' ')} `;
   return (
     stored.message !== '' &&
-    phrase(firstLine(stored.message)) === phrase(firstLine(redactFailure(fresh.output))) &&
-    phrase(stored.message).includes(phrase(redactFailure(fresh.headline)))
+    phrase(firstLine(stored.message)) === phrase(firstLine(withoutEvidentValues(fresh.output))) &&
+    phrase(stored.message).includes(phrase(withoutEvidentValues(fresh.headline)))
   );
 }
 

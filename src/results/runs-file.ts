@@ -4,7 +4,7 @@
  */
 import { z } from 'zod';
 import { getOrAdd } from '../core/collections.js';
-import { redactFailure } from '../core/failure-text.js';
+import { withoutEvidentValues } from '../core/failure-text.js';
 import { decodeStored, encodeStored, longArray, manyStrings, type Stored } from '../state/stored-file.js';
 import { slotKey } from './attempts.js';
 import type { CaseFailure, Part, RecordedRun, Slot } from './build.js';
@@ -154,7 +154,7 @@ export function withSteadyDurations(runs: readonly RecordedRun[]): RecordedRun[]
 
 /** Version 1 kept a failure's values, and nobody had asked for that. */
 function withoutValuesOfVersion1(failure: CaseFailure): CaseFailure {
-  return failure.kind === undefined ? { ...failure, message: redactFailure(failure.message) } : failure;
+  return failure.kind === undefined ? { ...failure, message: withoutEvidentValues(failure.message) } : failure;
 }
 
 /** A pull request was tested on a merge commit, which version 1 did not store. */
