@@ -210,7 +210,6 @@ it.each<[string, Files]>([
 it.each([
   ['vitest', [String.raw`--testNamePattern=^(?:Cart (?:> )?adds \(1\))$`, 'a']],
   ['mocha', [String.raw`--grep=^(?:Cart (?:> )?adds \(1\))$`, 'a']],
-  ['pytest', ['a::Cart::adds (1)']],
 ])('%s is told which cases to run again', (name, args) => {
-  expect(runnerNamed(name)?.retry?.([{ file: 'a', titles: ['Cart', 'adds (1)'] }])).toEqual(args);
+  expect(runnerNamed(name)?.report?.cases?.([{ file: 'a', titles: ['Cart', 'adds (1)'] }])).toEqual(args);
 });

@@ -99,3 +99,12 @@ export function excludesTests({ leftOut, takesUnranked }: Selection): boolean {
 export function hasOption({ words }: CommandLine, ...names: string[]): boolean {
   return words.some((word) => names.includes(word.split('=', 1).join('')));
 }
+
+export function noResults(): RunResults {
+  return { cases: [], setupMs: new Map(), problems: [] };
+}
+
+/** For a selection that leaves the runner nothing to do. */
+export function nothingToRun(): Invocation {
+  return { line: 'exit 0', args: [], variables: {}, read: () => Promise.resolve(noResults()) };
+}

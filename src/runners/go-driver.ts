@@ -8,10 +8,18 @@ import { readTexts, type FileTree } from '../sources/files/file-tree.js';
 import { forwardSlashes } from '../sources/files/paths.js';
 import { declaredGoTests } from '../sources/junit/declarations.js';
 import { longestArgument } from './arguments.js';
-import { excludesTests, hasOption, type Driver, type Invocation, type Launch, type Retry } from './driver.js';
+import {
+  excludesTests,
+  hasOption,
+  nothingToRun,
+  type Driver,
+  type Invocation,
+  type Launch,
+  type Retry,
+} from './driver.js';
 import { listFlags, parseGoCommand, type GoCommand } from './go-command.js';
 import { GoEvents } from './go-events.js';
-import { resolvedRoot } from './sequencer.js';
+import { resolvedRoot } from './injection.js';
 
 export const goDriver: Driver = { usualCommand: () => 'go test ./...', prepare, canRetry: true };
 
@@ -23,10 +31,7 @@ async function prepare(launch: Launch): Promise<Invocation> {
   if (!go) throw new UsageError('A script hides the packages of `go test`.', 'Give that command as `test-command`.');
   const { packages, flags } = retry ? retryArguments(launch, retry) : await selectArguments(launch, go);
   const events = new GoEvents(hasOption(command, '-json') ? 'json' : hasOption(command, '-v') ? 'all' : 'failures');
-  if (packages?.length === 0) {
-    const nothing = { cases: [], setupMs: new Map(), problems: [] };
-    return { line: 'exit 0', args: [], variables: {}, read: () => Promise.resolve(nothing) };
-  }
+  if (packages?.length === 0) return nothingToRun();
 
   const eventsFile = join(folder, 'events.json');
   const isGotestsum = go.program.at(-1) === '--';

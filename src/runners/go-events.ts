@@ -8,7 +8,7 @@ import { keptName } from '../sources/junit/kept-text.js';
 import { LanguageRules } from '../sources/junit/language-rules.js';
 import { PathIndex } from '../sources/junit/path-index.js';
 import type { Project } from '../sources/junit/reports.js';
-import { testIdOf } from '../sources/junit/test-case.js';
+import { notFromJunit, testIdOf } from '../sources/junit/test-case.js';
 import type { RunCase, RunResults } from './driver.js';
 
 const goEvent = z.object({
@@ -99,20 +99,17 @@ export class GoEvents {
         id: '',
         process: undefined,
         name: keptName(name || unit),
-        classname: '',
-        suite: '',
+        ...notFromJunit,
         group: unit,
         outcome,
         // A test's time holds that of its subtests.
         durationMs: name.includes('/') ? undefined : ms,
         file,
-        fileFromStack: false,
         line: undefined,
         failure:
           outcome === 'failed'
             ? toStorableFailure({ message: '', type: '', text: output }, { index, report: '', file })
             : undefined,
-        report: '',
       });
       const cases: RunCase[] = [];
       for (const test of tests) {

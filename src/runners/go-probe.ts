@@ -9,7 +9,8 @@ import { longestArgument } from './arguments.js';
 import { hasOption, type Launch } from './driver.js';
 import { parseGoCommand, type GoCommand } from './go-command.js';
 import { goList } from './go-driver.js';
-import { copyInjected, type ReachProbe } from './reach-probes.js';
+import { copyInjected } from './injection.js';
+import type { ReachProbe } from './reach-probes.js';
 import type { ReachRecord } from './reach-records.js';
 
 interface GoModule {

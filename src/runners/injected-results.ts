@@ -1,14 +1,16 @@
 /* The injected reporters all write one form of results, which this reads. */
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { addTo } from '../core/collections.js';
 import { listPaths } from '../sources/files/file-tree.js';
 import { toStorableFailure } from '../sources/junit/failures.js';
 import { keptName } from '../sources/junit/kept-text.js';
 import { PathIndex } from '../sources/junit/path-index.js';
+import { notFromJunit } from '../sources/junit/test-case.js';
 import type { Launch, RunCase, RunResults } from './driver.js';
-import { injectedSource, resolvedRoot, withSelection } from './sequencer.js';
+import { resolvedRoot } from './injection.js';
+import { readJsonReport } from './reports.js';
 
 const reportedCase = z.object({
   file: z.string(),
@@ -31,27 +33,13 @@ const reportedRun = z.object({
   finalCheck: z.enum(['run', 'unit']).nullish(),
 });
 
-/**
- * Writes an injected file after the one that holds the selection, and gives its path. `settings` join the selection.
- * The file is to write `results-<pid>.json` in `folder`.
- */
-export function inject({ folder, selection, project }: Launch, name: string, settings: object = {}): string {
-  const holder = name.endsWith('.py') ? 'hindsight_order.py' : 'order.js';
-  // Vite refuses to load a module from outside the project, unless it takes it for a package.
-  const path = join(folder, name.endsWith('.mjs') ? 'node_modules' : '', name);
-  mkdirSync(dirname(path), { recursive: true });
-  const head = withSelection(holder, { ...selection, ...settings, folder }, project.root);
-  writeFileSync(path, `${head}\n${injectedSource(name)}`);
-  return path;
-}
-
 /** `separator` joins titles as the runner's usual JUnit reporter does, so that `record` knows a case by the same name. */
 export async function readInjectedResults(
   { folder, project }: Launch,
   separator: string,
 ): Promise<RunResults | undefined> {
   const names = readdirSync(folder).filter((name) => /^results-\d+\.json$/.test(name));
-  const runs = names.flatMap((name) => readInjectedReport(join(folder, name), reportedRun) ?? []);
+  const runs = names.flatMap((name) => readJsonReport(join(folder, name), reportedRun) ?? []);
   if (runs.length === 0 || runs.length < names.length) return undefined;
 
   const paths = await listPaths(project.workTree);
@@ -66,18 +54,15 @@ export async function readInjectedResults(
       id: reported.id,
       process: reported.process,
       name: keptName(titles.join(separator) || unit),
-      classname: '',
-      suite: '',
+      ...notFromJunit,
       group: unit,
       outcome,
       durationMs: reported.ms ?? undefined,
       file,
-      fileFromStack: false,
       line: reported.line ?? undefined,
       failure: hasFailure
         ? toStorableFailure({ message, type, text: details }, { index, report: '', file })
         : undefined,
-      report: '',
     };
   };
   const setupMs = new Map<string, number>();
@@ -89,13 +74,4 @@ export async function readInjectedResults(
     seed: runs[0]?.seed,
     finalCheck: runs.flatMap(({ finalCheck }) => finalCheck ?? [])[0],
   };
-}
-
-/** Undefined if the runner was ended while it wrote, which counts as reporting nothing. */
-export function readInjectedReport<Report>(path: string, schema: z.ZodType<Report>): Report | undefined {
-  try {
-    return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
-  } catch {
-    return undefined;
-  }
 }

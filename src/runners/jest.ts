@@ -3,10 +3,10 @@ import { listPaths, readTexts } from '../sources/files/file-tree.js';
 import type { Project } from '../sources/junit/reports.js';
 import { filesOf, namePattern, nodeSetup, pathArguments, program, retryPattern, scriptFiles } from './arguments.js';
 import { excludesTests, hasOption, type Invocation, type Launch, type Selection } from './driver.js';
-import { inject, readInjectedResults } from './injected-results.js';
+import { readInjectedResults } from './injected-results.js';
+import { inject, injectedSource, withSelection } from './injection.js';
 import { nodeProbe } from './reach-probes.js';
 import type { Runner, WriteFile } from './runner.js';
-import { injectedSource, withSelection } from './sequencer.js';
 
 /** Without the flag, Jest reads each path as a regular expression. */
 const byPath = (paths: readonly string[]): string[] => ['--runTestsByPath', ...pathArguments(paths)];
@@ -31,7 +31,6 @@ export const jest: Runner = {
     skipsCases: (command) => !hasOption(command, '-t', '--testNamePattern'),
   },
   probe: nodeProbe,
-  retry: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...byPath(filesOf(cases))],
   report: {
     format: 'jest-json',
     options: (path) => [
@@ -42,8 +41,9 @@ export const jest: Runner = {
       '--passWithNoTests',
     ],
     files: byPath,
+    cases: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...byPath(filesOf(cases))],
+    shuffleFlags: '--randomize --seed={seed}',
   },
-  measure: { shuffleFlags: '--randomize --seed={seed}' },
   recipe: { setup: nodeSetup, testCommand: 'npx jest' },
 };
 

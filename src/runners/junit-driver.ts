@@ -9,10 +9,17 @@ import { findReports } from '../sources/junit/find-reports.js';
 import { readReports, type Project } from '../sources/junit/reports.js';
 import { testIdOf, titleOf } from '../sources/junit/test-case.js';
 import { pathArguments } from './arguments.js';
-import { excludesTests, type Driver, type Invocation, type Launch, type RunCase, type RunResults } from './driver.js';
+import {
+  excludesTests,
+  noResults,
+  nothingToRun,
+  type Driver,
+  type Invocation,
+  type Launch,
+  type RunCase,
+  type RunResults,
+} from './driver.js';
 import type { Runner } from './runner.js';
-
-const nothingRan = (): RunResults => ({ cases: [], setupMs: new Map(), problems: [] });
 
 /** Any command, through `{junit}` and `{files}`. `reports` says where it writes them, if it cannot be told. */
 export function anyCommand(command: string, reports: readonly string[]): Driver {
@@ -21,9 +28,7 @@ export function anyCommand(command: string, reports: readonly string[]): Driver 
     usualCommand: () => command,
     canRetry: takesFiles,
     prepare({ selection, folder, project, environment, retry }: Launch): Invocation {
-      if (takesFiles && selection.tests.length === 0 && excludesTests(selection)) {
-        return { line: 'exit 0', args: [], variables: {}, read: () => Promise.resolve(nothingRan()) };
-      }
+      if (takesFiles && selection.tests.length === 0 && excludesTests(selection)) return nothingToRun();
       const report = join(folder, 'junit.xml');
       const isTold = reports.length > 0 || command.includes('{junit}');
       // pytest takes its options from here too, behind make or a script.
@@ -95,7 +100,7 @@ export function buildToolDriver({ programs, goal, reports, select, keepsValidRep
           const fresh = written();
           if (!succeeded || fresh.length > 0) return readResults(project, fresh);
           const valid = await readResults(project, keepsValidReports ? [reports] : []);
-          return valid ?? (excludesTests(selection) ? nothingRan() : undefined);
+          return valid ?? (excludesTests(selection) ? noResults() : undefined);
         },
       };
     },

@@ -1,6 +1,7 @@
 import { filesOf, namePattern, nodeSetup, pathArguments, program, retryPattern, scriptFiles } from './arguments.js';
 import { hasOption, type Invocation, type Launch } from './driver.js';
-import { inject, readInjectedResults } from './injected-results.js';
+import { readInjectedResults } from './injected-results.js';
+import { inject } from './injection.js';
 import type { Runner } from './runner.js';
 
 export const mocha: Runner = {
@@ -13,12 +14,12 @@ export const mocha: Runner = {
     canRetry: true,
     skipsCases: (command) => !hasOption(command, '-g', '--grep', '-f', '--fgrep'),
   },
-  retry: (cases) => [`--grep=${namePattern(cases)}`, ...filesOf(cases)],
   report: {
     format: 'junit',
     options: (path) => ['--reporter=xunit', `--reporter-option=output=${path}`],
     bail: '--bail',
     files: pathArguments,
+    cases: (cases) => [`--grep=${namePattern(cases)}`, ...filesOf(cases)],
   },
   recipe: { setup: nodeSetup },
 };

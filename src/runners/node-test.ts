@@ -2,7 +2,8 @@ import { pathToFileURL } from 'node:url';
 import { escapeRegExp, uniq } from 'es-toolkit';
 import { nodeSetup, pathArguments, scriptFiles } from './arguments.js';
 import { hasOption, type Invocation, type Launch } from './driver.js';
-import { inject, readInjectedResults } from './injected-results.js';
+import { readInjectedResults } from './injected-results.js';
+import { inject } from './injection.js';
 import type { Runner } from './runner.js';
 
 export const nodeTest: Runner = {

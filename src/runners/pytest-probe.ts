@@ -2,8 +2,8 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readInjectedReport } from './injected-results.js';
-import { injectedSource } from './sequencer.js';
+import { injectedSource } from './injection.js';
+import { readJsonReport } from './reports.js';
 
 export const probeModule = 'hindsight_probe';
 
@@ -106,8 +106,7 @@ export function installProbe(folder: string, root: string, request: ProbeRequest
   return {
     flags: `-p ${probeModule}`,
     variables: { HINDSIGHT_PROBE: requestFile },
-    read: () =>
-      merge(readdirSync(reports).flatMap((name) => readInjectedReport(join(reports, name), reportSchema) ?? [])),
+    read: () => merge(readdirSync(reports).flatMap((name) => readJsonReport(join(reports, name), reportSchema) ?? [])),
   };
 }
 

@@ -3,10 +3,10 @@ import { delimiter, join } from 'node:path';
 import { quoteArguments } from '../sources/commands/quoting.js';
 import { pathArguments, program } from './arguments.js';
 import type { Invocation, Launch } from './driver.js';
-import { inject, readInjectedResults } from './injected-results.js';
+import { readInjectedResults } from './injected-results.js';
+import { inject, withSelection } from './injection.js';
 import { pytestProbe } from './reach-probes.js';
 import type { Runner } from './runner.js';
-import { withSelection } from './sequencer.js';
 
 export const pytest = {
   name: 'pytest',
@@ -24,7 +24,6 @@ export const pytest = {
     write('hindsight_order.py', withSelection('hindsight_order.py', selection, root)),
   driver: { usualCommand, prepare, canRetry: true, skipsCases: () => true },
   probe: pytestProbe,
-  retry: (cases) => pathArguments(cases.map(({ file, titles }) => [file, ...titles].join('::'))),
   report: {
     format: 'junit',
     options: (path) => [

@@ -8,7 +8,7 @@ import { forwardSlashes } from '../sources/files/paths.js';
 import { workTree } from '../sources/files/work-tree.js';
 import { findReports } from '../sources/junit/find-reports.js';
 import { readReports } from '../sources/junit/reports.js';
-import type { TestCase } from '../sources/junit/test-case.js';
+import { notFromJunit, type TestCase } from '../sources/junit/test-case.js';
 import type { Reporter } from './runner.js';
 
 /** Between the titles in the name of a case from Jest or Vitest. */
@@ -47,6 +47,15 @@ export async function readJunitReports(root: string, patterns: readonly string[]
   }
 }
 
+/** Undefined also if the runner was ended while it wrote, which counts as reporting nothing. */
+export function readJsonReport<Report>(path: string, schema: z.ZodType<Report>): Report | undefined {
+  try {
+    return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
+
 /** An old report must not pass for that of the next run. Nothing outside `root` is removed. */
 export function removeReports(root: string, patterns: readonly string[]): void {
   for (const { absolutePath } of findReports(root, patterns)) if (isInside(root, absolutePath)) rmSync(absolutePath);
@@ -54,24 +63,17 @@ export function removeReports(root: string, patterns: readonly string[]): void {
 
 /** The JSON report that Jest and Vitest share. */
 function readJestReport(root: string, report: string): TestCase[] | undefined {
-  let files: z.output<typeof jestReport>['testResults'];
-  try {
-    files = jestReport.parse(JSON.parse(readFileSync(report, 'utf8'))).testResults;
-  } catch {
-    return undefined;
-  }
-  return files.flatMap(({ name, status, message, assertionResults: tests }) => {
+  const files = readJsonReport(report, jestReport)?.testResults;
+  return files?.flatMap(({ name, status, message, assertionResults: tests }) => {
     const file = forwardSlashes(relative(root, name));
     const caseOf = (test: z.output<typeof jestTest>): TestCase => ({
       // Kept apart, so that a test is found by its own title where that of its suite is computed.
       name: [...test.ancestorTitles, test.title].join(titleSeparator),
-      classname: '',
-      suite: '',
+      ...notFromJunit,
       group: file,
       outcome: test.status,
       durationMs: test.duration ?? undefined,
       file,
-      fileFromStack: false,
       line: test.location?.line,
       failure:
         test.status === 'failed' ? { message: '', type: '', details: test.failureMessages?.[0] ?? '' } : undefined,

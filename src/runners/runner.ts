@@ -22,17 +22,12 @@ export interface Runner {
   select?(selection: Selection, project: Project, write: WriteFile): string[] | Promise<string[]>;
   /** Writes one file that holds the order and imports no package, so that it works from any folder. Gives its path. */
   sequencer?(selection: Selection, project: Project, write: WriteFile): string | Promise<string>;
-  /** For `hindsight test`. */
+  /** For `hindsight test`, which orders the run from inside the runner and keeps the project's own reporters. */
   driver: Driver;
   /** Measures what each test file reaches. */
   probe?: ReachProbe;
-  /** The arguments that run only these cases. */
-  retry?(cases: readonly NamedCase[]): string[];
+  /** For the gate and the optimizer, which run named files in a scratch copy and add no code to the runner. */
   report?: Reporter;
-  measure?: {
-    /** The flags for a random order, with `{seed}` in them. */
-    shuffleFlags: string;
-  };
   /** What `init` writes. */
   recipe: {
     /** The workflow step that installs its language. */
@@ -60,6 +55,10 @@ export interface Reporter {
   bail?: string;
   /** The arguments that run only these files. They come last. */
   files(paths: readonly string[]): string[];
+  /** The arguments that run only these cases. */
+  cases?(cases: readonly NamedCase[]): string[];
+  /** The flags for a random order, with `{seed}` in them. */
+  shuffleFlags?: string;
   /** The exit code by which it says that it found no test, unless that is 0. */
   noTestsExitCode?: number;
 }

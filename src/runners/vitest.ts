@@ -2,10 +2,10 @@ import { readTexts } from '../sources/files/file-tree.js';
 import type { Project } from '../sources/junit/reports.js';
 import { filesOf, namePattern, nodeSetup, pathArguments, program, retryPattern, scriptFiles } from './arguments.js';
 import { excludesTests, hasOption, type Invocation, type Launch, type Selection } from './driver.js';
-import { inject, readInjectedResults } from './injected-results.js';
+import { readInjectedResults } from './injected-results.js';
+import { inject, injectedSource, resolvedRoot, withSelection } from './injection.js';
 import { nodeProbe } from './reach-probes.js';
 import type { Runner, WriteFile } from './runner.js';
-import { injectedSource, resolvedRoot, withSelection } from './sequencer.js';
 
 export const vitest: Runner = {
   name: 'vitest',
@@ -27,14 +27,14 @@ export const vitest: Runner = {
     skipsCases: (command) => !hasOption(command, '-t', '--testNamePattern'),
   },
   probe: nodeProbe,
-  retry: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...filesOf(cases)],
   report: {
     format: 'jest-json',
     // Only the default reporter prints an error that belongs to no test.
     options: (path) => ['--run', '--passWithNoTests', '--reporter=default', '--reporter=json', `--outputFile=${path}`],
     files: pathArguments,
+    cases: (cases) => [`--testNamePattern=${namePattern(cases)}`, ...filesOf(cases)],
+    shuffleFlags: '--sequence.shuffle --sequence.seed={seed}',
   },
-  measure: { shuffleFlags: '--sequence.shuffle --sequence.seed={seed}' },
   recipe: { setup: nodeSetup, testCommand: 'npx vitest run' },
 };
 

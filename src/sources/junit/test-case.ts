@@ -37,6 +37,9 @@ export interface TestCase {
   report: string;
 }
 
+/** The fields of a case that a runner reported in some other form. */
+export const notFromJunit = { classname: '', suite: '', fileFromStack: false, report: '' };
+
 /** The same from run to run, whatever the outcome: the test file's path if it is known. */
 export function testIdOf({ file, fileFromStack, group }: TestCase): string {
   return file === undefined || fileFromStack ? group : file;

@@ -6,7 +6,7 @@ import { measureReach } from '../../../reach/measure.js';
 import type { Measurement } from '../../../reach/measurement.js';
 import { encodeReach, reachFileName, storeMeasurements } from '../../../reach/stored-reach.js';
 import type { Report } from '../../../report/report.js';
-import type { Retry, RunCase, RunResults, Selection } from '../../../runners/driver.js';
+import { noResults, type Retry, type RunCase, type RunResults, type Selection } from '../../../runners/driver.js';
 import { keepReports } from '../../../runners/own-reports.js';
 import { runTests, type TestRun } from '../../../runners/run-tests.js';
 import { findTestCommand, type TestCommand } from '../../../runners/test-command.js';
@@ -81,7 +81,7 @@ async function test(
   const first = await run(context, { ...command, driver: measuring?.driver ?? command.driver }, plan.selection);
   const restoreReports = first.exitCode === 0 ? undefined : keepReports(context.root, context.run.startedAt);
   const retried = await retry(context, settings, command, first);
-  const results: RunResults = { setupMs: new Map(), problems: [], ...first.results, cases: retried.cases };
+  const results: RunResults = { ...noResults(), ...first.results, cases: retried.cases };
 
   const problems = problemsOf(first, retried.runs);
   // An interruption fails the tests that it hits, which says nothing about them.

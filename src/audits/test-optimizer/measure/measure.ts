@@ -100,7 +100,7 @@ async function commandToMeasure(
     );
   }
   const command = recogniseCommand(typed, await readPackageScripts(context.workTree));
-  const shuffleFlags = settings['shuffle-flags'] ?? command.runner?.measure?.shuffleFlags;
+  const shuffleFlags = settings['shuffle-flags'] ?? command.runner?.report?.shuffleFlags;
   return { ...command, typed, junit: settings.junit, shuffleFlags };
 }
 

@@ -68,7 +68,7 @@ export function suiteIn(copy: ScratchCopy, settings: RunSettings, flags = ''): S
     const addopts = [settings.environment.PYTEST_ADDOPTS, probe.flags, throughWrapper && flags]
       .filter(Boolean)
       .join(' ');
-    const only = reporter && request.only && runner?.retry?.(request.only.map(caseNamed));
+    const only = request.only && reporter?.cases?.(request.only.map(caseNamed));
     const { exitCode, timedOut, output, wallMs } = await copy.run(
       [line, !throughWrapper && flags, shuffle].filter(Boolean).join(' '),
       {
