@@ -4,7 +4,7 @@ import type { ImportGraph } from '../project/imports/import-graph.js';
 import { isProductCode } from '../project/roles.js';
 import { commitTree } from '../sources/files/file-tree.js';
 import { folderOf, resolvePath } from '../sources/files/paths.js';
-import { GitFailure } from '../sources/git/git.js';
+import { isHistoryFailure } from '../sources/git/git.js';
 import { GitHistory } from '../sources/history/git-history.js';
 import { classifyOutsideChange } from './outside-change.js';
 import { readMeasurements } from './stored-reach.js';
@@ -102,7 +102,7 @@ async function outsideChange(context: Context, { base, affectsEverything }: Whol
         (unowned && `\`${unowned}\` changed, outside ${prefix}, and it is not known what uses it`),
     };
   } catch (error) {
-    if (!(error instanceof HistoryUnavailable || error instanceof GitFailure)) throw error;
+    if (!isHistoryFailure(error)) throw error;
     context.caveats.note(`What changed above ${prefix} is not known. ${error.message}`);
     return { toAny: 'with evidence missing, a test that must run could be deferred' };
   }

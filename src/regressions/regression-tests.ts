@@ -1,6 +1,5 @@
-import { HistoryUnavailable } from '../core/errors.js';
 import type { Context } from '../project/context.js';
-import { GitFailure } from '../sources/git/git.js';
+import { isHistoryFailure } from '../sources/git/git.js';
 
 /** A test that the fix of a past regression added. */
 export interface RegressionTest {
@@ -29,7 +28,7 @@ export async function regressionTestsOf(context: Context, paths: readonly string
       return { path, titles, regression: { id, title, fixCommit } };
     });
   } catch (error) {
-    if (error instanceof HistoryUnavailable || error instanceof GitFailure) return [];
+    if (isHistoryFailure(error)) return [];
     throw error;
   }
 }

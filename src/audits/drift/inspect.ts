@@ -1,5 +1,5 @@
 /* Reads the project, and the base of a change, and analyses each. */
-import { HistoryUnavailable, NothingToAnalyse } from '../../core/errors.js';
+import { NothingToAnalyse } from '../../core/errors.js';
 import { count, enumerate, enumerateAsCode } from '../../core/wording.js';
 import type { Context } from '../../project/context.js';
 import { FileHistory, type FileHistoryOptions } from '../../project/history/file-history.js';
@@ -8,7 +8,7 @@ import { touchedPaths } from '../../project/history/touched-paths.js';
 import { isDocumentation } from '../../project/roles.js';
 import { usualSpecPatterns } from '../../project/specs/find-specs.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
-import { GitFailure } from '../../sources/git/git.js';
+import { isHistoryFailure } from '../../sources/git/git.js';
 import { compareTrees } from '../../sources/history/revisions.js';
 import { readReports } from '../../sources/junit/reports.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
@@ -169,7 +169,7 @@ async function readHistory(context: Context, surveys: readonly SpecSurvey[]): Pr
       surveys.flatMap(({ specs, testFiles }) => [...specs.keys(), ...testFiles.map(({ path }) => path)]),
     );
   } catch (error) {
-    if (!(error instanceof HistoryUnavailable || error instanceof GitFailure)) throw error;
+    if (!isHistoryFailure(error)) throw error;
     context.caveats.note(`Staleness is unknown, and so is when a criterion was removed. ${error.message}`);
     return undefined;
   }

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
-import { HistoryUnavailable } from '../../core/errors.js';
 import { enumerateAsCode, shorten } from '../../core/wording.js';
 import type { Change, Context } from '../../project/context.js';
 import { readFolderHistory } from '../../project/history/read-history.js';
@@ -9,7 +8,7 @@ import { FileFinder, missingFiles } from '../../project/plans/task-files.js';
 import type { Finding } from '../../report/findings.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
-import { GitFailure } from '../../sources/git/git.js';
+import { isHistoryFailure } from '../../sources/git/git.js';
 
 /** For each ticked task that has any, the files that it promises and that have never existed. */
 export async function findMissingFiles(
@@ -59,7 +58,7 @@ async function pastFiles(context: Context, paths: readonly string[]): Promise<Fi
     const { revisions } = await readFolderHistory(context, paths);
     return new FileFinder(uniq(revisions.flatMap(({ files }) => files.map(({ path }) => path))));
   } catch (error) {
-    if (error instanceof HistoryUnavailable || error instanceof GitFailure) return new FileFinder([]);
+    if (isHistoryFailure(error)) return new FileFinder([]);
     throw error;
   }
 }

@@ -1,6 +1,5 @@
-import { HistoryUnavailable } from '../../core/errors.js';
 import type { FileTree, TreeFile } from '../../sources/files/file-tree.js';
-import { GitFailure } from '../../sources/git/git.js';
+import { isHistoryFailure } from '../../sources/git/git.js';
 import { isMerge } from '../../sources/history/commits.js';
 import type { FileChange } from '../../sources/history/history.js';
 import { compareTrees } from '../../sources/history/revisions.js';
@@ -30,7 +29,7 @@ async function committedChanges(context: Context, change: Change): Promise<FileC
     const { history } = await context.history();
     return [...(await history.changedFiles(commits)).values()].flat();
   } catch (error) {
-    if (error instanceof HistoryUnavailable || error instanceof GitFailure) return [];
+    if (isHistoryFailure(error)) return [];
     throw error;
   }
 }

@@ -135,7 +135,7 @@ async function readUntilFailure(
   };
   try {
     const args = ['diff-tree', '--stdin', '-r', '--root', '--always', ...options, '--', ...(prefix ? [prefix] : [])];
-    await git.eachBlock(args, '\n', onBlock, { input: `${shas.join('\n')}\n` });
+    await git.eachBlock(args, '\n', onBlock, { input: shas });
   } catch (error) {
     if (!(error instanceof GitFailure)) throw error;
     return shas.slice(Math.max(0, started - 1));

@@ -72,9 +72,9 @@ export async function withEmptyHead(checkout: Checkout): Promise<Checkout> {
 export async function signIn(checkout: Checkout, credentials: Credentials): Promise<Checkout> {
   const { git } = checkout;
   if ((await promisorRemote(git)) === undefined) return checkout;
-  const lookUp = ['config', '--get-urlmatch', 'http.extraHeader', `${credentials.serverUrl}/`];
+  const headers = await git.lookUp(['config', '--get-urlmatch', 'http.extraHeader', `${credentials.serverUrl}/`]);
   // GitHub refuses a request with two such headers.
-  if (/^authorization:/im.test(await git.text(lookUp, { allowedExitCodes: [1] }))) return checkout;
+  if (/^authorization:/im.test(headers ?? '')) return checkout;
   return { ...checkout, git: git.withEnvironment((environment) => withCredentials(environment, credentials)) };
 }
 
@@ -95,6 +95,6 @@ export async function cacheSubfolder(checkout: Checkout | undefined): Promise<st
 }
 
 /** The full ref of the branch that is checked out, even before its first commit. Undefined on a detached HEAD. */
-export async function currentBranch({ git }: Repository): Promise<string | undefined> {
-  return (await git.text(['symbolic-ref', '--quiet', 'HEAD'], { allowedExitCodes: [1] })).trim() || undefined;
+export function currentBranch({ git }: Repository): Promise<string | undefined> {
+  return git.lookUp(['symbolic-ref', '--quiet', 'HEAD']);
 }

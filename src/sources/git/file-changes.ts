@@ -39,8 +39,7 @@ export async function readCommitChanges(
     const fields: string[] = [];
     let hasFailed = false;
     try {
-      const input = `${rest.join('\n')}\n`;
-      await git.eachRecord([...log, ...withContents(countLines)], '\0', (field) => fields.push(field), { input });
+      await git.eachRecord([...log, ...withContents(countLines)], '\0', (field) => fields.push(field), { input: rest });
     } catch (error) {
       if (!lacksContent(error)) throw error;
       hasFailed = true;
@@ -55,8 +54,7 @@ export async function readCommitChanges(
       : rest.length;
     for (const sha of rest.slice(0, done)) listener(sha, changes.get(sha) ?? [], true);
     for (const sha of rest.slice(done, done + 2)) {
-      const diff = (options: string[]): Promise<string[]> =>
-        git.records([...log, ...options], '\0', { input: `${sha}\n` });
+      const diff = (options: string[]): Promise<string[]> => git.records([...log, ...options], '\0', { input: [sha] });
       listener(sha, (await readFileChanges(diff, countLines)).get(sha) ?? [], false);
     }
     rest = rest.slice(done + 2);

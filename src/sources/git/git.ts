@@ -8,9 +8,14 @@ import { explainFailure } from './failure.js';
 
 export class GitFailure extends UsageError {}
 
+/** There is no history to read, or git could not read it. */
+export function isHistoryFailure(error: unknown): error is HistoryUnavailable | GitFailure {
+  return error instanceof HistoryUnavailable || error instanceof GitFailure;
+}
+
 export interface GitOptions {
-  /** Written to the command's standard input. */
-  input?: string | Buffer;
+  /** Written to the command's standard input. A list is written as lines. */
+  input?: string | Buffer | readonly string[];
   /** Exit codes besides 0 that are an answer, such as the 1 of `git grep`. */
   allowedExitCodes?: number[];
 }
@@ -78,6 +83,11 @@ export class Git {
     return (await this.bytes(args, options)).toString();
   }
 
+  /** For a command that looks something up, and exits with 1 if there is none. */
+  async lookUp(args: readonly string[]): Promise<string | undefined> {
+    return (await this.text(args, { allowedExitCodes: [1] })).trim() || undefined;
+  }
+
   /** Streams the output to `onRecord`, split at each `separator`, so that it is never held whole. */
   eachRecord(
     args: readonly string[],
@@ -130,6 +140,7 @@ export class Git {
     throw new GitFailure(problem, remedy);
   }
 
+  /** Not through execa, which takes longer to load than most of these commands take to run. */
   #spawn(args: readonly string[], { input }: GitOptions, onOutput: (chunk: Buffer) => void): Promise<ProcessExit> {
     const { cwd, env, settings } = this.#placeFor(commandOf(args));
     return new Promise((resolve, reject) => {
@@ -155,7 +166,7 @@ export class Git {
         resolve({ exitCode, signal, stderr });
       });
       // A command that stops reading has failed, and its exit code says so better than EPIPE.
-      child.stdin.on('error', () => undefined).end(input);
+      child.stdin.on('error', () => undefined).end(isLines(input) ? `${input.join('\n')}\n` : input);
     });
   }
 
@@ -169,6 +180,10 @@ interface ProcessExit {
   exitCode: number | null;
   signal: NodeJS.Signals | null;
   stderr: string;
+}
+
+function isLines(input: GitOptions['input']): input is readonly string[] {
+  return Array.isArray(input);
 }
 
 function commandOf(args: readonly string[]): string {

@@ -14,7 +14,7 @@ export async function readBlobs(git: Git, names: readonly string[]): Promise<Map
   const ids = wanted.filter((name) => !name.includes(':'));
   if (ids.length >= fewestToPrefetch) await fetchAbsentObjects(git, ids);
 
-  const output = await git.bytes(['cat-file', '--batch', '--buffer'], { input: `${wanted.join('\n')}\n` });
+  const output = await git.bytes(['cat-file', '--batch', '--buffer'], { input: wanted });
   let position = 0;
   for (const name of wanted) {
     const start = output.indexOf('\n', position) + 1;
@@ -45,7 +45,6 @@ export async function listTree(git: Git, commit: string, folder: string): Promis
   return tree;
 }
 
-export async function resolveCommit(git: Git, revision: string): Promise<string | undefined> {
-  const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`];
-  return (await git.text(args, { allowedExitCodes: [1] })).trim() || undefined;
+export function resolveCommit(git: Git, revision: string): Promise<string | undefined> {
+  return git.lookUp(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]);
 }

@@ -3,10 +3,8 @@ import type { Git } from './git.js';
 
 /** The remote from which a clone made with `--filter` fetches what it lacks. Undefined for any other clone. */
 export const promisorRemote = memoize(async (git: Git): Promise<string | undefined> => {
-  const settings = await git.text(['config', '--get-regexp', String.raw`^remote\..*\.promisor$`], {
-    allowedExitCodes: [1],
-  });
-  return /^remote\.(\w.*)\.promisor true$/m.exec(settings)?.[1];
+  const settings = await git.lookUp(['config', '--get-regexp', String.raw`^remote\..*\.promisor$`]);
+  return /^remote\.(\w.*)\.promisor true$/m.exec(settings ?? '')?.[1];
 });
 
 /** In a partial clone, fetches the absent ones of these objects in one request. Git would make a request for each. */
@@ -15,15 +13,13 @@ export async function fetchAbsentObjects(git: Git, ids: readonly string[]): Prom
   if (remote === undefined) return;
   // With `--missing`, git looks for an object without fetching it.
   const listing = ['rev-list', '--objects', '--no-walk', '--missing=allow-any', '--ignore-missing', '--stdin'];
-  const rows = await git.records(listing, '\n', { input: `${ids.join('\n')}\n` });
+  const rows = await git.records(listing, '\n', { input: ids });
   const present = new Set(rows.map((row) => row.trimEnd()));
   const absent = uniq(ids).filter((id) => !present.has(id));
   if (absent.length === 0) return;
   const fetch = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--stdin'];
   // Told which commits are here, the server would take their files to be here too.
-  await git.text(['-c', 'fetch.negotiationAlgorithm=noop', ...fetch, '--filter=blob:none', remote], {
-    input: `${absent.join('\n')}\n`,
-  });
+  await git.text(['-c', 'fetch.negotiationAlgorithm=noop', ...fetch, '--filter=blob:none', remote], { input: absent });
 }
 
 /** For fewer commits, git's own fetches cost less than the search for what is missing. */
@@ -33,7 +29,7 @@ const leastCommitsToFetch = 20;
 export async function fetchFilesOf(git: Git, commits: readonly string[]): Promise<void> {
   if (commits.length < leastCommitsToFetch || (await promisorRemote(git)) === undefined) return;
   const listing = ['rev-list', '--objects', '--missing=print', '--quiet', '--no-walk', '--stdin'];
-  const rows = await git.records(listing, '\n', { input: `${commits.join('\n')}\n` });
+  const rows = await git.records(listing, '\n', { input: commits });
   const absent = rows.flatMap((row) => (row.startsWith('?') ? row.slice(1) : []));
   if (absent.length > 0) await fetchAbsentObjects(git, absent);
 }
@@ -46,7 +42,7 @@ export async function fetchChangedFiles(
 ): Promise<void> {
   if (commits.length < 2 || (await promisorRemote(git)) === undefined) return;
   const diff = ['diff-tree', '--stdin', '--no-commit-id', '-r', '-z', '-m', '--root', '--no-renames'];
-  const fields = await git.records(diff, '\0', { input: `${commits.join('\n')}\n` });
+  const fields = await git.records(diff, '\0', { input: commits });
   const blobs = chunk(fields, 2).flatMap(([summary = '', path = '']) => {
     const [oldMode = '', newMode = '', before = '', after = ''] = summary.slice(1).split(' ');
     // Only a regular file's mode starts with 100. A side that is absent, or a submodule, has no blob to fetch.

@@ -46,7 +46,7 @@ async function dropOutdatedBlobs(git: Git, files: readonly IndexedFile[]): Promi
     else if (isOnDisk(file.path) || isOnDiskEscaped(git, file.path)) delete file.blob;
   }
   if (hashed.length === 0) return;
-  const input = hashed.map(({ path }) => `${path}\n`).join('');
+  const input = hashed.map(({ path }) => path);
   const blobs = await git.records(['hash-object', '--stdin-paths'], '\n', { input });
   for (const [index, file] of hashed.entries()) if (file.blob !== blobs[index]) delete file.blob;
 }

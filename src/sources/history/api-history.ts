@@ -117,17 +117,14 @@ export class ApiHistory implements History {
     return followStoredLinks(this.prefix, tree, (blobs) => this.readBlobs(blobs));
   }
 
-  readBlobs(blobs: readonly string[]): Promise<Map<string, Buffer>> {
-    return this.#read(blobs);
-  }
-
   async readVersions(versions: readonly FileVersion[]): Promise<(Buffer | undefined)[]> {
     const names = versions.map(({ commit, path }) => `${commit}:${repositoryPath(this.prefix, path)}`);
-    const contents = await this.#read(names);
+    const contents = await this.readBlobs(names);
     return names.map((name) => contents.get(name));
   }
 
-  async #read(names: readonly string[]): Promise<Map<string, Buffer>> {
+  /** It also takes names of the form `commit:path`. */
+  async readBlobs(names: readonly string[]): Promise<Map<string, Buffer>> {
     const pages = readFileContents(this.github, uniq(names.filter((name) => !this.#contents.has(name))));
     for (const [name, content] of await this.#collect(pages, () => 'The contents of some files were not read.', true))
       this.#contents.set(name, content);

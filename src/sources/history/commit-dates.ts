@@ -1,8 +1,9 @@
 import { minBy } from 'es-toolkit';
+import { secondsPerDay } from '../../core/time.js';
 import type { Commit } from './history.js';
 
 /** Allows for a wrong time zone, and for clocks that differ a little. */
-const toleranceSeconds = 2 * 24 * 3600;
+const toleranceSeconds = 2 * secondsPerDay;
 /** The last second of the year 9999. Later dates are not printed in the usual form, or not at all. */
 const latestPrintable = 253_402_300_799;
 

@@ -1,5 +1,6 @@
 import { compareText } from '../../core/collections.js';
 import { isOwnMessage } from '../../core/identity.js';
+import { withLineFeeds } from '../files/text.js';
 import type { Commit } from './history.js';
 
 export function subjectOf(message: string): string {
@@ -8,7 +9,7 @@ export function subjectOf(message: string): string {
 }
 
 export function tidyMessage(message: string): string {
-  return (message.includes('\r') ? message.replace(/\r\n?/g, '\n') : message).trim();
+  return withLineFeeds(message).trim();
 }
 
 export function isMerge(commit: Commit): boolean {

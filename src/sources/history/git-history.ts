@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit';
+import { getOrAdd } from '../../core/collections.js';
 import { UsageError } from '../../core/errors.js';
 import { followStoredLinks, type LinkedFile } from '../files/symbolic-links.js';
 import type { Repository } from '../git/checkout.js';
@@ -42,15 +43,13 @@ export class GitHistory implements History {
     return resolveCommit(this.#git, revision);
   }
 
-  async mergeBase(a: string, b: string): Promise<string | undefined> {
-    return (await this.#git.text(['merge-base', a, b], { allowedExitCodes: [1] })).trim() || undefined;
+  mergeBase(a: string, b: string): Promise<string | undefined> {
+    return this.#git.lookUp(['merge-base', a, b]);
   }
 
   commits(head: string, base?: string, preview?: Preview): Promise<Commit[]> {
     if (base !== undefined) return this.#log(head, [`^${base}`], preview);
-    const whole = this.#wholeHistories.get(head) ?? this.#log(head, [], preview);
-    this.#wholeHistories.set(head, whole);
-    return whole;
+    return getOrAdd(this.#wholeHistories, head, () => this.#log(head, [], preview));
   }
 
   async commitsTouching(
@@ -138,7 +137,7 @@ export class GitHistory implements History {
         commits.push(...batch);
         preview?.(batch);
       },
-      { input: `${[head, ...selection].filter((line) => !line.includes('\n')).join('\n')}\n` },
+      { input: [head, ...selection].filter((line) => !line.includes('\n')) },
     );
     return newestFirst(await correctDates(commits, selection.length > 0 ? () => this.commits(head) : undefined));
   }

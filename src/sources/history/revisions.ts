@@ -91,9 +91,9 @@ export async function followsInLine({ git }: Repository, head: string, older: st
   return end?.length === 1;
 }
 
-function selectionOf(commits: readonly string[], prefix: string, places: readonly string[]): string {
+function selectionOf(commits: readonly string[], prefix: string, places: readonly string[]): string[] {
   const lines = [...commits, '--', ...places.map((place) => repositoryPath(prefix, place) || '.')];
-  return `${lines.filter((line) => !line.includes('\n')).join('\n')}\n`;
+  return lines.filter((line) => !line.includes('\n'));
 }
 
 /** The same for a few commits of any {@link History}, by comparing each one's files with its parent's. */

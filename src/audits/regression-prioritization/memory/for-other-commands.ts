@@ -1,6 +1,5 @@
 /* What `rank`, `record` and the report take from regression memory. Without history, each gives nothing and a note. */
 import { uniq, uniqBy } from 'es-toolkit';
-import { HistoryUnavailable } from '../../../core/errors.js';
 import type { Context } from '../../../project/context.js';
 import { loadRules } from '../../../regressions/aiwg/config.js';
 import { findHotspots } from '../../../regressions/hotspots/find-hotspots.js';
@@ -19,7 +18,7 @@ import type { Finding } from '../../../report/findings.js';
 import { inAncestryOrder } from '../../../results/ancestry.js';
 import type { Build } from '../../../results/build.js';
 import { loadBuilds } from '../../../results/history.js';
-import { GitFailure } from '../../../sources/git/git.js';
+import { isHistoryFailure } from '../../../sources/git/git.js';
 import type { RankedTest } from '../model/order.js';
 import { scorecardBlocks, memoryBlocks, memoryJson, memorySummary, memoryVerdicts } from './overview-report.js';
 import { riskFindings } from './risk-findings.js';
@@ -158,7 +157,7 @@ async function withHistory<Value>(context: Context, otherwise: Value, task: () =
     return await task();
   } catch (error) {
     // A damaged clone must not cost the build its order of tests.
-    if (!(error instanceof HistoryUnavailable || error instanceof GitFailure)) throw error;
+    if (!isHistoryFailure(error)) throw error;
     context.caveats.note(`Regression memory was left out. ${error.message}`);
     return otherwise;
   }

@@ -33,9 +33,7 @@ export const originCommand = defineCommand({
     const origins = new Map<string, FixOrigin>();
     const titles = new Map<string, string>();
     // One reading of history serves all the fixes on a branch.
-    const tips = await repository.git.records(['rev-list', '--topo-order', '--stdin'], '\n', {
-      input: `${uniq(fixes).join('\n')}\n`,
-    });
+    const tips = await repository.git.records(['rev-list', '--topo-order', '--stdin'], '\n', { input: uniq(fixes) });
     const wanted = new Set(fixes);
     for (const head of tips.filter((sha) => wanted.has(sha))) {
       if (origins.has(head)) continue;
@@ -87,7 +85,7 @@ function originsIn(timeline: Timeline, fixes: readonly string[]): FixOrigin[] {
 }
 
 async function resolveAll(git: Git, names: readonly string[]): Promise<string[]> {
-  const input = names.map((name) => `${name.replace(/\s/g, ' ')}^{commit}\n`).join('');
+  const input = names.map((name) => `${name.replace(/\s/g, ' ')}^{commit}`);
   const answers = await git.records(['cat-file', '--batch-check=%(objectname)'], '\n', { input });
   const unknown = names.find((_, index) => !/^[0-9a-f]+$/.test(answers[index] ?? ''));
   if (unknown !== undefined)
