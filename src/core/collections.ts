@@ -18,6 +18,11 @@ export function addTo<Key>(totals: Map<Key, number>, key: Key, amount = 1): void
   totals.set(key, (totals.get(key) ?? 0) + amount);
 }
 
+/** Keeps the highest of the values that a key is given. None may be negative. */
+export function keepHighest<Key>(highest: Map<Key, number>, key: Key, value: number): void {
+  highest.set(key, Math.max(highest.get(key) ?? 0, value));
+}
+
 /** The value under a key, which is created and added if there is none. */
 export function getOrAdd<Key, Value>(entries: Map<Key, Value>, key: Key, create: () => Value): Value {
   const value = entries.get(key) ?? create();
@@ -35,10 +40,17 @@ export function lookUpAll<Key, Value>(keys: Iterable<Key>, valueOf: (key: Key) =
   return values;
 }
 
+/** The highest value, or `least` if none is higher. Unlike `Math.max(...values)`, it takes a list of any length. */
+export function highestOf<Item>(items: Iterable<Item>, valueOf: (item: Item) => number, least = 0): number {
+  let highest = least;
+  for (const item of items) highest = Math.max(highest, valueOf(item));
+  return highest;
+}
+
 /** The items that share the highest score. */
 export function topScoring<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item[] {
   const scores = items.map((item) => scoreOf(item));
-  const highest = scores.reduce((most, score) => Math.max(most, score), -Infinity);
+  const highest = highestOf(scores, (score) => score, -Infinity);
   return items.filter((_, index) => scores[index] === highest);
 }
 

@@ -1,4 +1,4 @@
-import { escapeRegExp, memoize } from 'es-toolkit';
+import { escapeRegExp, memoize, uniq } from 'es-toolkit';
 
 export const mask = '***';
 
@@ -19,7 +19,7 @@ export function environmentMasker(environment: NodeJS.ProcessEnv): (text: string
     .filter((secret) => secret.length >= shortestSecret && !placeholder.test(secret))
     .flatMap(spellingsOf);
   if (spellings.length === 0) return (text) => text;
-  const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
+  const longestFirst = uniq(spellings).sort((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map(patternFor).join('|'), 'g');
   return (text) => text.replace(pattern, mask);
 }

@@ -15,6 +15,11 @@ export function logistic(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
 
+/** The chance that at least one of some independent events happens. */
+export function chanceOfAtLeastOne(chances: readonly number[]): number {
+  return 1 - chances.reduce((none, chance) => none * (1 - chance), 1);
+}
+
 /** Linear between points that are sorted by x, and level beyond the first and the last. */
 export function interpolate(points: readonly (readonly [x: number, y: number])[], x: number): number {
   const above = points.findIndex(([point]) => point > x);

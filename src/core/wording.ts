@@ -17,10 +17,6 @@ export function enumerateAsCode(names: readonly string[], most = Infinity): stri
   return enumerate(spans, most);
 }
 
-export function capitalise(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 export function shortSha(sha: string): string {
   return sha.slice(0, 7);
 }

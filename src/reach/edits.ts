@@ -37,7 +37,7 @@ export async function editReader(
   const outdated = (measurement: Measurement): Measurement['files'] =>
     measurement.files.filter(({ path, blob }) => !path.startsWith('../') && (!blob || blob !== blobs.get(path)));
 
-  const parsed = (list: readonly string[]): string[] => [...new Set(list)].filter(languageOf).slice(0, mostFilesParsed);
+  const parsed = (list: readonly string[]): string[] => uniq(list).filter(languageOf).slice(0, mostFilesParsed);
   const drifted = measurements.flatMap(outdated);
   const current = await readTexts(workTree, parsed([...paths, ...drifted.map(({ path }) => path)]));
   const measured = await oldTexts(
@@ -81,7 +81,7 @@ function foldersOf(paths: Iterable<string>): Set<string> {
 async function oldTexts(context: EditContext, blobs: readonly string[]): Promise<Map<string, string>> {
   if (blobs.length === 0) return new Map();
   try {
-    const contents = await (await context.history()).history.readBlobs([...new Set(blobs)]);
+    const contents = await (await context.history()).history.readBlobs(uniq(blobs));
     return new Map([...contents].map(([blob, content]) => [blob, decodeText(content)]));
   } catch (error) {
     if (error instanceof UsageError) return new Map();

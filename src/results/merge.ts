@@ -1,5 +1,5 @@
 import { uniq, uniqBy } from 'es-toolkit';
-import { compareText, groupBy } from '../core/collections.js';
+import { compareText, groupBy, keepHighest } from '../core/collections.js';
 import { fingerprint } from '../core/plain-data.js';
 import { attemptsOf, slotKey, unionOfFailures, type Attempt } from './attempts.js';
 import type { Build, CaseFailure, Part, RecordedRun, Results } from './build.js';
@@ -70,7 +70,7 @@ function latestResults(attempts: readonly Attempt[]): Outcomes {
 function longestDurations(legs: readonly Outcomes[]): Map<string, number> {
   const longest = new Map<string, number>();
   for (const { tests, durations } of legs) {
-    tests.forEach((id, index) => longest.set(id, Math.max(longest.get(id) ?? 0, durations[index] ?? 0)));
+    for (const [index, id] of tests.entries()) keepHighest(longest, id, durations[index] ?? 0);
   }
   return longest;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { highestOf } from '../core/collections.js';
 import { secondsPerDay } from '../core/time.js';
 import { isImported, type BuildHeader } from './build.js';
 import { advisory, strictness } from '../project/strictness.js';
@@ -73,7 +74,7 @@ export function oldestFirst(runs: readonly DatedRun[], now: number): DatedRun[] 
 
 /** What ages are counted from. One clock that is far ahead must not make every other run look old. */
 function newestBelievedTime(runs: readonly DatedRun[], now: number): number {
-  const newestOf = (some: readonly DatedRun[]): number => some.reduce((most, { time }) => Math.max(most, time), 0);
+  const newestOf = (some: readonly DatedRun[]): number => highestOf(some, ({ time }) => time);
   const past = runs.filter(({ time }) => time <= now);
   const firstUnconfirmed = past.findIndex(({ time }) => time > now - confirmingSeconds);
   if (firstUnconfirmed <= 0) return newestOf(past);

@@ -1,4 +1,4 @@
-import { groupBy } from '../core/collections.js';
+import { groupBy, highestOf } from '../core/collections.js';
 import { count } from '../core/wording.js';
 import type { StateChange, StateSnapshot } from '../state/state-store.js';
 import type { Context } from '../project/context.js';
@@ -47,7 +47,7 @@ export async function storeRuns(
 
 async function planAddition(history: StoredHistory, runs: readonly RecordedRun[]): Promise<StateChange | undefined> {
   const paths = await history.snapshot.list(historyFolders.recent);
-  let position = paths.reduce((last, path) => Math.max(last, positionOf(path)), 0);
+  let position = highestOf(paths, positionOf);
   const write = new Map<string, Buffer>();
   for (const run of runs) {
     const path = paths.findLast((candidate) => candidate === recentPath(positionOf(candidate), run.id));

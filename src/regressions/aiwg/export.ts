@@ -1,6 +1,6 @@
 import { round, uniq } from 'es-toolkit';
 import { stringify } from 'yaml';
-import { compareText, groupBy } from '../../core/collections.js';
+import { compareText, getOrAdd, groupBy } from '../../core/collections.js';
 import type { Build } from '../../results/build.js';
 import { categoryName, type Category } from '../faults/categories.js';
 import { bandOf, flagsOf, recommendationsFor } from '../hotspots/advice.js';
@@ -125,8 +125,7 @@ function testEntries(builds: readonly Build[], regressions: readonly Regression[
   const tallies = new Map<string, { runs: number; failures: number; flaky: number; milliseconds: number }>();
   for (const { tests, durations, failed, flaky } of builds) {
     tests.forEach((test, index) => {
-      const tally = tallies.get(test) ?? { runs: 0, failures: 0, flaky: 0, milliseconds: 0 };
-      tallies.set(test, tally);
+      const tally = getOrAdd(tallies, test, () => ({ runs: 0, failures: 0, flaky: 0, milliseconds: 0 }));
       tally.runs++;
       tally.failures += Number(failed.has(test));
       tally.flaky += Number(flaky.has(test));

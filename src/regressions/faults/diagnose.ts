@@ -1,5 +1,6 @@
 import { round, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
+import { chanceOfAtLeastOne } from '../../core/statistics.js';
 import { shorten } from '../../core/wording.js';
 import { cosmeticPattern } from '../../project/commits/vocabulary.js';
 import { subjectOf } from '../../sources/history/commits.js';
@@ -70,7 +71,7 @@ function likeliestCategory(signs: readonly CategorySign[]): Omit<Fault, 'error'>
   const [best, runnerUp] = [...groupBy(signs, ({ category }) => category)]
     .map(([category, own]) => ({
       category,
-      probability: 1 - own.reduce((complement, { strength }) => complement * (1 - strength), 1),
+      probability: chanceOfAtLeastOne(own.map(({ strength }) => strength)),
       evidence: uniq(own.map(({ evidence }) => evidence)),
     }))
     .sort((a, b) => b.probability - a.probability);

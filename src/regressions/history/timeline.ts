@@ -1,5 +1,5 @@
 import { memoize, uniq } from 'es-toolkit';
-import { groupBy } from '../../core/collections.js';
+import { groupBy, highestOf } from '../../core/collections.js';
 import { count } from '../../core/wording.js';
 import { followRenames } from '../../project/history/file-history.js';
 import type { Repository } from '../../sources/git/checkout.js';
@@ -103,7 +103,7 @@ export async function loadTimeline(
   return {
     commits,
     root: order[0]?.commit.sha ?? head,
-    now: commits.reduce((newest, { isChange, time }) => (isChange ? Math.max(newest, time) : newest), 0),
+    now: highestOf(commits, ({ isChange, time }) => (isChange ? time : 0)),
     find: (sha) => bySha.get(sha) ?? bySha.get(findCommit(sha)?.sha ?? ''),
   };
 }

@@ -1,5 +1,6 @@
+import { upperFirst } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
-import { capitalise, count, enumerate } from '../../core/wording.js';
+import { count, enumerate } from '../../core/wording.js';
 import { isSourceFile } from '../../project/roles.js';
 import { categoryName, type Category } from '../faults/categories.js';
 import { templates } from '../patterns/templates.js';
@@ -57,7 +58,7 @@ export function recommendationsFor(hotspot: Hotspot, minConfidence: number): str
       `Give it an owner who reviews each change: ${activity.authors.size} people changed it in a year.`,
     isCode && flags.frequent_changes && `Run its tests first: it changed ${activity.changes30} times in 30 days.`,
     flags.critical_path && 'Ask for a second reviewer: it is on a critical path.',
-  ].flatMap((text) => (text ? capitalise(text) : []));
+  ].flatMap((text) => (text ? upperFirst(text) : []));
   if (advice.length > 0) return advice;
   if (regressions.length > 0) return [`Read ${idsOf(regressions)} before changing it.`];
   return [isCode ? 'Cover each change to it with a test.' : 'Try each change to it before merging.'];

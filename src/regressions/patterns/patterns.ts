@@ -1,5 +1,5 @@
 import { round } from 'es-toolkit';
-import { mostCommon, compareText, groupBy } from '../../core/collections.js';
+import { compareText, groupBy, highestOf, mostCommon } from '../../core/collections.js';
 import { mean, median } from '../../core/statistics.js';
 import { daysBetween } from '../../core/time.js';
 import { isDependencyFile } from '../../project/roles.js';
@@ -45,7 +45,7 @@ export function findPatterns(records: readonly Regression[], now: number, rules:
   const declaredFaulty = new Set(
     records.flatMap(({ introducedBy: cause }) => (cause?.basis === 'declared' ? cause.commit : [])),
   );
-  const historyDays = counted.reduce((longest, { time }) => Math.max(longest, daysBetween(time, now)), 0);
+  const historyDays = highestOf(counted, ({ time }) => daysBetween(time, now));
   const sure = counted.filter(({ confidence }) => confidence >= rules.minConfidence).sort((a, b) => a.time - b.time);
   return [...groupBy(sure, ({ category }) => category)]
     .filter(([, members]) => members.length >= rules.minOccurrences)

@@ -1,4 +1,4 @@
-import { clamp } from 'es-toolkit';
+import { clamp, sumBy } from 'es-toolkit';
 import { logistic } from '../../core/statistics.js';
 
 /** A Gaussian distribution over the weights of a logistic model. */
@@ -75,7 +75,7 @@ function addExample(gradient: number[], precision: number[], weights: number[], 
 function multiply(matrix: readonly number[], vector: readonly number[]): number[] {
   const cell = (row: number, column: number): number =>
     at(matrix, Math.max(row, column) * vector.length + Math.min(row, column));
-  return vector.map((_, row) => vector.reduce((total, value, column) => total + cell(row, column) * value, 0));
+  return vector.map((_, row) => sumBy(vector, (value, column) => cell(row, column) * value));
 }
 
 /** Solves matrix × result = vector by Cholesky's method. */

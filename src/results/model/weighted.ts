@@ -1,5 +1,6 @@
 import { sum } from 'es-toolkit';
 import { z } from 'zod';
+import { highestOf } from '../../core/collections.js';
 import type { TestEvidence } from './evidence.js';
 import type { Knowledge, RankingInput } from './knowledge.js';
 import { failuresInLastTen } from './test-history.js';
@@ -23,7 +24,7 @@ export type Weights = z.output<typeof weightsSchema>;
 export type Factors = Record<keyof Weights, number>;
 
 export function factorsOf(knowledge: Knowledge, input: RankingInput, tests: readonly TestEvidence[]): Factors[] {
-  const longestMs = tests.reduce((longest, { durationMs }) => Math.max(longest, durationMs), 1);
+  const longestMs = highestOf(tests, ({ durationMs }) => durationMs, 1);
   const linked = linksToChange(knowledge, input.changed ?? []);
   return tests.map(({ id, history, changed, closeness, hotSpot, durationMs }) => ({
     'change-correlation': Math.max(Number(changed), closeness, linked.get(id)?.failureRate ?? 0),
@@ -49,7 +50,7 @@ interface FailureLink {
 function linksToChange({ files }: Knowledge, changed: readonly string[]): Map<string, FailureLink> {
   const links = new Map<string, FailureLink>();
   if (changed.length === 0) return links;
-  const mostFailing = [...files.values()].reduce((most, file) => Math.max(most, file.failingBuilds), 1);
+  const mostFailing = highestOf(files.values(), ({ failingBuilds }) => failingBuilds, 1);
   for (const file of changed.flatMap((path) => files.get(path) ?? [])) {
     for (const [id, failures] of file.failuresByTest) {
       const link = links.get(id);

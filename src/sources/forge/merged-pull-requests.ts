@@ -1,4 +1,5 @@
 import { isEqual } from 'es-toolkit';
+import { highestOf } from '../../core/collections.js';
 import type { GitHub } from '../../github/client.js';
 import * as api from '../../github/pull-request-queries.js';
 import { tidyMessage } from '../history/commits.js';
@@ -63,7 +64,7 @@ export class MergedPullRequests {
     if (!update) await this.#readAll();
     // Where nothing changed, the cache is rewritten only if a later `settledBefore` spares the next run a page.
     if (update?.pages === 1 && isEqual(this.#readings, known?.readings)) return;
-    const latest = [...this.#readings.values()].reduce((time, { updatedAt }) => Math.max(time, updatedAt), 0);
+    const latest = highestOf(this.#readings.values(), ({ updatedAt }) => updatedAt);
     const settledBefore = Math.min(latest + 1, startedAt - settlingMs);
     this.cache.write(cacheName, cacheVersion, {
       repository,

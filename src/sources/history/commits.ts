@@ -1,4 +1,4 @@
-import { compareText } from '../../core/collections.js';
+import { compareText, highestOf } from '../../core/collections.js';
 import { isOwnMessage } from '../../core/identity.js';
 import { withLineFeeds } from '../files/text.js';
 import type { Commit } from './history.js';
@@ -50,7 +50,7 @@ function childrenFirst(commits: Commit[]): Commit[] {
     const parents = node.commit.parents.map((sha) => nodes.get(sha)).filter((parent) => parent !== undefined);
     const unmeasured = parents.find(({ depth }) => depth === -1);
     if (unmeasured) pending.push(node, unmeasured);
-    else node.depth = parents.reduce((deepest, { depth }) => Math.max(deepest, depth + 1), 0);
+    else node.depth = highestOf(parents, ({ depth }) => depth + 1);
   }
   return [...nodes.values()]
     .sort((a, b) => b.depth - a.depth || compareText(a.commit.sha, b.commit.sha))

@@ -1,5 +1,5 @@
 import { memoize, uniq } from 'es-toolkit';
-import { append, groupBy } from '../../../core/collections.js';
+import { append, groupBy, keepHighest } from '../../../core/collections.js';
 import type { PlaceInPlan, MilestoneTask } from '../model.js';
 import type { Window } from '../../../project/plans/dates.js';
 import { planName } from '../../../project/plans/find-plans.js';
@@ -113,7 +113,7 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Track
         place: placeAt(planned.line),
         window: planned.window,
       });
-      sizes.set(milestone, Math.max(tasks.length, sizes.get(milestone) ?? 0));
+      keepHighest(sizes, milestone, tasks.length);
 
       for (const row of tasks) {
         const earlier = continued.get(row) ? earlierOf(row) : undefined;

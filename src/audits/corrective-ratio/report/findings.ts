@@ -1,4 +1,5 @@
-import { capitalise, count } from '../../../core/wording.js';
+import { upperFirst } from 'es-toolkit';
+import { count } from '../../../core/wording.js';
 import type { Finding } from '../../../report/findings.js';
 import { formatRatio, isWorse, type AssessedMilestone, type RatioAssessment } from '../assessment.js';
 import { isFix, isPeriod, recentPeriods, type MilestoneEntry, type PlaceInPlan } from '../model.js';
@@ -32,7 +33,7 @@ function redFlags(milestone: AssessedMilestone, assessment: RatioAssessment): Fi
     const { task, diagnosis, fixes: own, escaped } = review;
     if (!diagnosis || (!hasCause(review) && escaped < 2)) return [];
     const cause = diagnosis.cause === 'unclassified' ? '' : ` Root cause: ${causeNames[diagnosis.cause]}.`;
-    const message = `${capitalise(nameTasks(group))} of ${milestone.id} ${describeFixes(review)}.${cause}`;
+    const message = `${upperFirst(nameTasks(group))} of ${milestone.id} ${describeFixes(review)}.${cause}`;
     return [{ rule: 'corrected-task', level: 'notice', message, ...locate([task?.place], own) }];
   });
   return [flag, ...tasks];

@@ -1,8 +1,8 @@
 /* Notes for the next plan's open risks. Each names what went wrong and where. With nothing specific to say, there is none. */
 import { posix } from 'node:path';
-import { uniq, uniqBy } from 'es-toolkit';
+import { uniq, uniqBy, upperFirst } from 'es-toolkit';
 import { compareText, groupBy, mostCommon } from '../../../core/collections.js';
-import { capitalise, count, enumerate, enumerateAsCode, shorten, shortSha } from '../../../core/wording.js';
+import { count, enumerate, enumerateAsCode, shorten, shortSha } from '../../../core/wording.js';
 import { isProductCode, isTestFile, testSubjectOf } from '../../../project/roles.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import { commitTitleOf, hasEscaped, isFix, type Milestone } from '../model.js';
@@ -154,7 +154,7 @@ function causeNotes({ id }: Milestone, reviews: readonly TaskReview[]): DebtNote
         .map(quoteFault),
     );
 
-    const why = first.commit === undefined ? capitalise(first.text) : `${shortSha(first.commit)} ${first.text}`;
+    const why = first.commit === undefined ? upperFirst(first.text) : `${shortSha(first.commit)} ${first.text}`;
     return {
       text: `${id}, ${nameTasks(group)}${summary} ${describeFixes(group[0])}${quotes.length > 0 ? `: ${enumerate(quotes, mostQuotes)}` : ''}. ${why}. ${remedies[diagnosis.cause]}`,
       escaped,

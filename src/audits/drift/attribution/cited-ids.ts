@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/collections.js';
+import { addTo, groupBy } from '../../../core/collections.js';
 import { isQualified, positionPrefix } from '../../../project/specs/ids.js';
 import type { SpecEntry, Feature } from '../features.js';
 import type { Citation, TestDigest } from '../../../project/specs/test-digest.js';
@@ -80,7 +80,7 @@ export function attributeIds(file: CitingFile, pools: Pools, names: NameIndex): 
     // A guess about the same id would only repeat this one's own evidence.
     const others = around.filter((other) => other.citation.key !== citation.key || 'entry' in other.step);
     for (const [feature, vote] of others.flatMap(({ votes }) => [...votes])) {
-      neighbours.set(feature, (neighbours.get(feature) ?? 0) + vote / Math.max(2, others.length));
+      addTo(neighbours, feature, vote / Math.max(2, others.length));
     }
     const meaning = decide(rank(citation, step, signals, neighbours), step.pool, step.needed);
     return linkOf(path, citation, meaning.kind === 'resolved' ? meaning : (step.otherwise ?? meaning));

@@ -1,6 +1,6 @@
 /* The last check before a reference is credited: whether the test is plainly about something else. */
 import { memoize, partition, sumBy } from 'es-toolkit';
-import { append, groupBy } from '../../../core/collections.js';
+import { append, groupBy, highestOf } from '../../../core/collections.js';
 import { positionPrefix } from '../../../project/specs/ids.js';
 import { keywordsOf, type Keywords } from '../../../project/words.js';
 import type { SpecEntry } from '../features.js';
@@ -99,8 +99,7 @@ function isUnsupported(
 function isMisnumbered({ citation, meaning }: Resolved, keys: ReadonlySet<string>, pools: Pools): boolean {
   const { entry, evidence } = meaning;
   const scoreOf = (other: SpecEntry): number => pools.vocabulary().score(citation, other);
-  const best = (entries: readonly SpecEntry[]): number =>
-    entries.reduce((most, other) => Math.max(most, scoreOf(other)), 0);
+  const best = (entries: readonly SpecEntry[]): number => highestOf(entries, scoreOf);
   const siblings = [...entry.feature.entries.values()].filter(({ removal }) => !removal);
   // The words above a list of ids need fit only one of them, unless the spec itself is inferred.
   const listed = Math.max(scoreOf(entry), best(siblings.filter(({ key }) => keys.has(key))));

@@ -1,5 +1,5 @@
 /* From signals to a ranking and a confidence. docs/benchmarks.md says how the weights were fitted. */
-import { round, sum } from 'es-toolkit';
+import { round, sum, sumBy } from 'es-toolkit';
 import { interpolate } from '../../../core/statistics.js';
 
 /** The evidence that one test covers one criterion. Each is from 0 to 1, but for the logarithms and the count. */
@@ -126,5 +126,5 @@ function isWorthReading({ title, inTitles, inTest, sharedWords, cited }: Signals
 }
 
 function weigh(signals: Signals, weights: SignalWeights): number {
-  return weights.reduce((total, [name, weight]) => total + weight * signals[name], 0);
+  return sumBy(weights, ([name, weight]) => weight * signals[name]);
 }

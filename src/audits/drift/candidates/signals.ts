@@ -187,7 +187,7 @@ function chooseTest(
     const score = scores.tests[file.firstTest + at] as number;
     if (score <= least) continue;
     const { titleWords, isNegative } = file.tests[at] as TestWords;
-    const share = titleWords.reduce((sum, word) => sum + Number(query.terms.has(word)), 0) / (titleWords.length + 1);
+    const share = sumBy(titleWords, (word) => Number(query.terms.has(word))) / (titleWords.length + 1);
     const fit = score * (1 + share / 2) * (isNegative && !query.isNegative ? 0.8 : 1);
     second = Math.max(second, Math.min(first, fit));
     if (fit > first) [chosen, first] = [at, fit];
@@ -233,9 +233,8 @@ function wordSignalsFor(
   const rarities = new Map(words.map((word) => [word, index.rarityOf(word)]));
   const total = sumBy([...rarities.values()], (rarity) => rarity) + 1;
   const shared = (some: Keywords): number[] => some.filter((word) => rarities.has(word));
-  const weightOf = (some: Keywords): number =>
-    some.reduce((sum, word) => sum + (rarities.get(word) ?? index.rarityOf(word)), 0);
-  const pathWeightOf = (some: Keywords): number => some.reduce((sum, word) => sum + index.pathRarityOf(word), 0);
+  const weightOf = (some: Keywords): number => sumBy(some, (word) => rarities.get(word) ?? index.rarityOf(word));
+  const pathWeightOf = (some: Keywords): number => sumBy(some, (word) => index.pathRarityOf(word));
 
   return ({ titleWords, comments, suites, body, isNegative }, { pathWords, header }) => {
     const [inTitle, inPath] = [shared(titleWords), shared(pathWords)];

@@ -1,7 +1,7 @@
 /* What ties a test file to a whole spec, whatever the words of its criteria. */
 import { posix } from 'node:path';
 import { sumBy, uniq } from 'es-toolkit';
-import { addTo, append, groupBy } from '../../../core/collections.js';
+import { addTo, append, getOrAdd, groupBy, keepHighest } from '../../../core/collections.js';
 import { isTestFile, testSubjectOf } from '../../../project/roles.js';
 import { keywordsOf } from '../../../project/words.js';
 import { nameOf, oneEndsWithOther } from '../../../sources/files/paths.js';
@@ -88,9 +88,8 @@ export class SpecTies {
       const roots = uniq(files.flatMap(({ path }) => this.snapshot.roots.of(path) ?? []));
       const strength = Math.min(1, 2 / Math.sqrt(tests.length)) / roots.length;
       for (const root of roots.length > 10 ? [] : roots) {
-        const ties = this.#committed.get(root) ?? new Map<IndexedTestFile, number>();
-        this.#committed.set(root, ties);
-        for (const file of tests) ties.set(file, Math.max(strength, ties.get(file) ?? 0));
+        const ties = getOrAdd(this.#committed, root, () => new Map<IndexedTestFile, number>());
+        for (const file of tests) keepHighest(ties, file, strength);
       }
     }
   }
@@ -99,6 +98,6 @@ export class SpecTies {
 function sharedAmong(groups: readonly (readonly IndexedTestFile[])[]): Map<IndexedTestFile, number> {
   const shares = new Map<IndexedTestFile, number>();
   for (const files of groups.filter(({ length }) => length <= mostNamesakes))
-    for (const file of files) shares.set(file, Math.max(1 / Math.sqrt(files.length), shares.get(file) ?? 0));
+    for (const file of files) keepHighest(shares, file, 1 / Math.sqrt(files.length));
   return shares;
 }

@@ -1,3 +1,5 @@
+import { minBy } from 'es-toolkit';
+import { getOrAdd } from '../../../core/collections.js';
 import { unstoredBlob } from '../../../sources/history/revisions.js';
 import { essenceOf } from '../../../project/specs/wording.js';
 import type { SpecEntry } from '../features.js';
@@ -17,7 +19,8 @@ export type StalenessRule = 'wording' | 'file' | 'rewording';
 
 /** The newest edit of any of these test files. */
 export function lastEditOf(paths: readonly string[], fileHistory: FileHistory): HistoryEdit | undefined {
-  return paths.flatMap((path) => fileHistory.editsOf(path)[0] ?? []).sort((a, b) => a.age - b.age)[0];
+  const latest = paths.flatMap((path) => fileHistory.editsOf(path)[0] ?? []);
+  return minBy(latest, ({ age }) => age);
 }
 
 /** Which of these criteria, each given with the last edit of its tests, changed after that. */
@@ -44,8 +47,7 @@ export async function findStale(
   const wordings = new Map<Spec | undefined, Map<string, string>>();
   const wordingAt = (blob: string | undefined, entry: SpecEntry): string | undefined => {
     const spec = blob === unstoredBlob ? specs.get(entry.spec) : versions.get(blob ?? '');
-    const byKey = wordings.get(spec) ?? new Map(spec?.criteria.map(({ key, wording }) => [key, wording]));
-    wordings.set(spec, byKey);
+    const byKey = getOrAdd(wordings, spec, () => new Map(spec?.criteria.map(({ key, wording }) => [key, wording])));
     return byKey.get(entry.key);
   };
   const differ = (a: string | undefined, b: string | undefined): boolean =>

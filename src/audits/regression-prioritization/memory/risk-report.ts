@@ -1,4 +1,5 @@
-import { capitalise, count, enumerate, percent } from '../../../core/wording.js';
+import { upperFirst } from 'es-toolkit';
+import { count, enumerate, percent } from '../../../core/wording.js';
 import { categoryName } from '../../../regressions/faults/categories.js';
 import type { RiskAssessment } from '../../../regressions/risk/assess.js';
 import type { RiskLevel } from '../../../regressions/risk/levels.js';
@@ -58,12 +59,12 @@ export function riskBlocks(assessment: RiskReview, suggestedTests: readonly stri
       earlierFixes.map((fix) => [
         [`${fix.regression.id}, `, fixLink(fix.regression)],
         fix.regression.title,
-        capitalise(describeEffect(fix)),
+        upperFirst(describeEffect(fix)),
         fileLink(fix.path, fix.line),
         describeTests(fix),
       ]),
     ),
-    list(factors.map(({ factor, detail }) => [strong(`${capitalise(factor.replaceAll('-', ' '))}.`), ` ${detail}`])),
+    list(factors.map(({ factor, detail }) => [strong(`${upperFirst(factor.replaceAll('-', ' '))}.`), ` ${detail}`])),
     table(
       ['Changed code in', 'Was fixed for', 'In', 'What to check'],
       failurePoints.map(({ path, category, regressions, check }) => [

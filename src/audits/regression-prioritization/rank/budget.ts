@@ -1,5 +1,6 @@
 import { maxBy, partition, sum } from 'es-toolkit';
 import { z } from 'zod';
+import { chanceOfAtLeastOne } from '../../../core/statistics.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
 import type { RankedTest } from '../model/order.js';
 
@@ -55,7 +56,7 @@ export function likeliestOf(tests: readonly RankedTest[]): RankedTest | undefine
 
 /** The chance that at least one of these fails, if they fail independently. */
 export function chanceOfAny(tests: readonly RankedTest[]): number {
-  return 1 - tests.reduce((allPass, { probability }) => allPass * (1 - probability), 1);
+  return chanceOfAtLeastOne(tests.map(({ probability }) => probability));
 }
 
 /**

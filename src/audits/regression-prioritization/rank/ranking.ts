@@ -1,4 +1,5 @@
 import { maxBy, uniq } from 'es-toolkit';
+import { keepHighest } from '../../../core/collections.js';
 import { projectPath } from '../../../sources/files/containment.js';
 import { listPaths } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
@@ -73,8 +74,7 @@ export async function rankTests(context: Context, request: RankRequest): Promise
   const { select, budget } = request;
   const facts = { changed, named, base, tests: files, graph: nearness.graph, lacksEvidence, affectsEverything };
   const limits = await findLimits(context, { select, budget, ...facts });
-  for (const id of limits.affected?.direct ?? [])
-    nearness.closeness.set(id, Math.max(leastMeasuredCloseness, nearness.closeness.get(id) ?? 0));
+  for (const id of limits.affected?.direct ?? []) keepHighest(nearness.closeness, id, leastMeasuredCloseness);
   const input = { tests: [...files, ...unmapped], unmapped, changed, closeness: nearness.closeness, hotSpots };
   const all = orderTests(knowledge, input, request);
 

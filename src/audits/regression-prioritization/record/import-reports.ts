@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { memoize } from 'es-toolkit';
-import { compareNaturally, groupBy } from '../../../core/collections.js';
+import { compareNaturally, getOrAdd, groupBy } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/plain-data.js';
 import type { Context } from '../../../project/context.js';
 import { importPrefix, type RecordedRun } from '../../../results/build.js';
@@ -17,9 +17,7 @@ export async function readPastRuns(
   const keyOf = (report: string): string => (runIs === 'file' ? report : posix.dirname(report));
   const collectors = new Map<string, Collector>();
   const read = await streamReports(context, patterns, (testCase) => {
-    const collector = collectors.get(keyOf(testCase.report)) ?? new Collector(context.failureText);
-    collectors.set(keyOf(testCase.report), collector);
-    collector.add(testCase);
+    getOrAdd(collectors, keyOf(testCase.report), () => new Collector(context.failureText)).add(testCase);
   });
   const meanSetupMs = memoize(
     (test: string) => (read.setupMs.get(test) ?? 0) / [...collectors.values()].filter((run) => run.has(test)).length,

@@ -1,6 +1,6 @@
 /* The mutants to try on a change, and the tests to try each with. */
 import { memoize, uniq } from 'es-toolkit';
-import { addTo, append } from '../../../core/collections.js';
+import { addTo, append, keepHighest } from '../../../core/collections.js';
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { findMutations } from '../../../project/code/mutations/find-mutations.js';
 import { createClassifier } from '../../../project/commits/classifier.js';
@@ -66,7 +66,7 @@ export async function planMutants(context: Context, change: Change, request: Mut
     for (const candidate of await candidatesIn(code.path)) {
       if (candidate.start < code.start || candidate.end > code.end) continue;
       append(coveredBy, candidate, code.test);
-      closeness.set(candidate, Math.max(code.closeness, closeness.get(candidate) ?? 0));
+      keepHighest(closeness, candidate, code.closeness);
     }
   }
 

@@ -1,3 +1,4 @@
+import { isEqual } from 'es-toolkit';
 import { z } from 'zod';
 import { UsageError } from '../../../core/errors.js';
 import { encodeStored, readStored, type StoredFormat } from '../../../state/stored-file.js';
@@ -80,14 +81,10 @@ async function store(context: Context, contents: Contents): Promise<string | und
   ).update(async (current) => {
     const file = await readStored(current, storedPath, storedFormat);
     problem = 'problem' in file ? file.problem : undefined;
-    const isSame = file.status === 'ok' && sameFiles(file.data, data);
+    const isSame = file.status === 'ok' && isEqual(file.data, data);
     if (problem !== undefined || isSame) return undefined;
     const write = new Map([[storedPath, encodeStored(storedPath, storedFormat, data)]]);
     return { summary: 'Keep the test speed plan', write };
   });
   return update.outcome === 'refused' ? update.reason : problem;
-}
-
-function sameFiles(a: Record<string, string>, b: Record<string, string>): boolean {
-  return Object.keys({ ...a, ...b }).every((name) => a[name] === b[name]);
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { capitalise, enumerate, shorten } from '../../../core/wording.js';
+import { upperFirst } from 'es-toolkit';
+import { enumerate, shorten } from '../../../core/wording.js';
 import type { CommitStyle, PlanEntry } from '../files/formats.js';
 import { describeHeuristic } from '../heuristics.js';
 import { inSeconds } from '../noise.js';
@@ -36,7 +37,7 @@ export function draftCommit(item: ScoredStep, style: CommitStyle): PlanEntry['co
 function subjectOf(action: string, scope: string, { form, type, scopeFirst, capitalised }: CommitStyle): string {
   const label = scopeFirst ? `${scope}(${type})` : `${type}(${scope})`;
   const prefix = form === 'plain' ? '' : `${label}${form === 'colon' ? ':' : ''} `;
-  return shorten(prefix + (capitalised ? capitalise(action) : action), width);
+  return shorten(prefix + (capitalised ? upperFirst(action) : action), width);
 }
 
 /** The one file that changes or, failing that, the target that the id names. */
