@@ -24,6 +24,16 @@ export function tokenise(text: string): string[] {
   return words;
 }
 
+/** The runs of ASCII letters and digits, in lower case. Unlike {@link tokenise}, it keeps `e2e` and `rootDir` whole. */
+export function wholeWordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
+}
+
+/** The names in a list of tags or a filter on them, in lower case. An underscore is part of a name. */
+export function tagsIn(text: string): string[] {
+  return text.toLowerCase().match(/\w+/g) ?? [];
+}
+
 /** The first `limit` words that say what a text is about: no stop words, boilerplate, short words or padded numbers. */
 export function keywordsOf(text: string, limit = 120): Keywords {
   const hashes = new Set<number>();

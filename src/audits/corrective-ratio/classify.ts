@@ -6,6 +6,7 @@ import { commitRules } from '../../project/commits/rules.js';
 import type { Context } from '../../project/context.js';
 import { numeric, status, table } from '../../report/document.js';
 import type { Report } from '../../report/report.js';
+import { parseJsonLines } from '../../sources/files/json-lines.js';
 import { readNamedFile } from '../../sources/files/named-files.js';
 import { decodeText } from '../../sources/files/text.js';
 import { subjectOf } from '../../sources/history/commits.js';
@@ -58,16 +59,11 @@ async function run(context: Context, options: z.output<typeof settings>): Promis
 
 function parseMessages(text: string, source: string): string[] {
   const remedy = 'Write one object on each line, such as {"message": "fix: round the total"}.';
-  const messages = text.split('\n').flatMap((line, index) => {
-    if (line.trim() === '') return [];
-    try {
-      return record.parse(JSON.parse(line)).message;
-    } catch (error) {
-      const problem =
-        error instanceof z.ZodError ? 'has no `message` that is a string' : `is not JSON (${messageOf(error)})`;
-      throw new UsageError(`Line ${index + 1} of ${source} ${problem}.`, remedy);
-    }
-  });
+  const messages = parseJsonLines(text, record, (line, cause) => {
+    const problem =
+      cause instanceof z.ZodError ? 'has no `message` that is a string' : `is not JSON (${messageOf(cause)})`;
+    return new UsageError(`Line ${line} of ${source} ${problem}.`, remedy);
+  }).map(({ data }) => data.message);
   if (messages.length === 0) throw new UsageError(`There are no messages in ${source}.`, remedy);
   return messages;
 }

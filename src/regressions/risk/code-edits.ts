@@ -1,7 +1,7 @@
 import { diffLines, type Hunk } from '../../core/line-diff.js';
 import type { Context } from '../../project/context.js';
 import { saysItIsGenerated } from '../../project/roles.js';
-import { readTexts } from '../../sources/files/file-tree.js';
+import { readBothSides } from '../../sources/files/file-tree.js';
 import type { FileChange } from '../../sources/history/history.js';
 import { withoutSpaces } from '../history/lines.js';
 import { blobNumber } from '../origin/lineage.js';
@@ -34,21 +34,13 @@ export async function readCodeEdits(context: Pick<Context, 'files'>, rated: Rate
     .slice(0, mostFiles)
     .map(({ path, previousPath = path, status }) => ({ path, previousPath, status }));
   if (files.length === 0) return { edits: [], generated: new Set() };
-  const [listed, oldTexts, newTexts] = await Promise.all([
+  const [listed, texts] = await Promise.all([
     rated.baseFiles.list(),
-    readTexts(
-      rated.baseFiles,
-      files.filter(({ status }) => status !== 'added').map(({ previousPath }) => previousPath),
-    ),
-    readTexts(
-      context.files,
-      files.filter(({ status }) => status !== 'removed').map(({ path }) => path),
-    ),
+    readBothSides(rated.baseFiles, context.files, files),
   ]);
   const blobs = new Map(listed.map(({ path, blob = '0' }) => [path, blob]));
   const generated = new Set<string>();
-  const edits = files.flatMap((file): CodeEdit | [] => {
-    const [before, after] = [oldTexts.get(file.previousPath), newTexts.get(file.path)];
+  const edits = texts.flatMap(({ before, after, ...file }): CodeEdit | [] => {
     // A file that could not be read was not emptied.
     if (after === undefined && file.status !== 'removed') return [];
     if (saysItIsGenerated(before ?? after ?? '')) {

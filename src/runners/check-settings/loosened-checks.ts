@@ -1,6 +1,7 @@
 /* Runner settings, scripts and workflows that ask less of the tests than they did. */
 import { groupBy } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
+import { wholeWordsOf } from '../../project/words.js';
 import type { TestCommandLine } from './commands.js';
 import type { SettingLine } from './lines.js';
 import { readCheckSettings, type CheckSettings, type Setting } from './settings.js';
@@ -173,9 +174,6 @@ function keyOf({ text, parents }: SettingLine): string {
   return `${parents.at(-1)?.text} ${/^[^:=]*/.exec(text)?.[0]}`;
 }
 
-/** Unlike `tokenise`, it keeps a name such as `e2e` or `rootDir` whole. */
 function distinctivePathWords(path: string): string[] {
-  return (path.toLowerCase().match(/[a-z\d]+/g) ?? []).filter(
-    (word) => !/^(?:rootdir|tests?|spec|src|[cm]?[jt]sx?|py|not)$/.test(word),
-  );
+  return wholeWordsOf(path).filter((word) => !/^(?:rootdir|tests?|spec|src|[cm]?[jt]sx?|py|not)$/.test(word));
 }

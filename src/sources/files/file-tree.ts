@@ -1,7 +1,7 @@
 import { memoize, uniqBy } from 'es-toolkit';
 import { compareText, lookUpAll } from '../../core/collections.js';
 import { enumerateAsCode } from '../../core/wording.js';
-import type { History } from '../history/history.js';
+import type { FileChange, History } from '../history/history.js';
 import type { LinkedFile } from './symbolic-links.js';
 import { decodeText } from './text.js';
 
@@ -65,6 +65,25 @@ export async function readTexts(tree: FileTree, paths: readonly string[]): Promi
 
 export async function readText(tree: FileTree, path: string): Promise<string | undefined> {
   return (await readTexts(tree, [path])).get(path);
+}
+
+/** Each changed file with its two texts. A side is undefined where the file does not exist, or cannot be read. */
+export async function readBothSides<File extends FileChange>(
+  base: FileTree,
+  head: FileTree,
+  changes: readonly File[],
+): Promise<(File & { before: string | undefined; after: string | undefined })[]> {
+  if (changes.length === 0) return [];
+  const oldPaths = changes
+    .filter(({ status }) => status !== 'added')
+    .map(({ path, previousPath = path }) => previousPath);
+  const newPaths = changes.filter(({ status }) => status !== 'removed').map(({ path }) => path);
+  const [before, after] = await Promise.all([readTexts(base, oldPaths), readTexts(head, newPaths)]);
+  return changes.map((file) => ({
+    ...file,
+    before: before.get(file.previousPath ?? file.path),
+    after: after.get(file.path),
+  }));
 }
 
 /** A commit's files, read as data: nothing is checked out. */

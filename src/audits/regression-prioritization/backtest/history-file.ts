@@ -2,6 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { addTo, compareText } from '../../../core/collections.js';
 import { UsageError } from '../../../core/errors.js';
+import { parseJsonLines } from '../../../sources/files/json-lines.js';
 import { readNamedFile } from '../../../sources/files/named-files.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { Build } from '../../../results/build.js';
@@ -17,27 +18,19 @@ const expected = 'Each line must be one build: {"id", "time", "changed", "tests"
 
 /** Reads builds from JSON Lines, plain or gzipped, oldest first. */
 export function readHistoryFile(path: string): Build[] {
-  return readNamedFile(path, textOf, { remedy: 'Give a JSON Lines file, plain or gzipped.' })
-    .split('\n')
-    .flatMap((line, index) => (line.trim() === '' ? [] : parseBuild(line, path, index + 1)));
+  const text = readNamedFile(path, textOf, { remedy: 'Give a JSON Lines file, plain or gzipped.' });
+  return parseJsonLines(text, lineSchema, (line, cause) => {
+    if (!(cause instanceof z.ZodError)) return new UsageError(`${path}:${line} is not JSON.`, expected);
+    const field = z.core.toDotPath(cause.issues[0]?.path ?? []) || 'the line';
+    return new UsageError(`${path}:${line}: ${field} is missing or wrong.`, expected);
+  }).map(({ line, data }) => buildFrom(data, line));
 }
 
 function textOf(bytes: Buffer): string {
   return decodeText(bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes) : bytes);
 }
 
-function parseBuild(line: string, path: string, lineNumber: number): Build {
-  let json: unknown;
-  try {
-    json = JSON.parse(line);
-  } catch {
-    throw new UsageError(`${path}:${lineNumber} is not JSON.`, expected);
-  }
-  const { data, error } = lineSchema.safeParse(json);
-  if (error) {
-    const field = z.core.toDotPath(error.issues[0]?.path ?? []) || 'the line';
-    throw new UsageError(`${path}:${lineNumber}: ${field} is missing or wrong.`, expected);
-  }
+function buildFrom(data: z.output<typeof lineSchema>, lineNumber: number): Build {
   const durations = new Map<string, number>();
   // The order in which a build lists its tests may give its outcomes away.
   const tests = data.tests.sort(([a], [b]) => compareText(a, b));

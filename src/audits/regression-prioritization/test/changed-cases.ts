@@ -3,17 +3,16 @@ import type { TestDeclaration } from '../../../project/code/model.js';
 import { readCode } from '../../../project/code/read-code.js';
 import type { Context } from '../../../project/context.js';
 import type { RunCase } from '../../../runners/driver.js';
-import { readText } from '../../../sources/files/file-tree.js';
+import { readBothSides } from '../../../sources/files/file-tree.js';
 
 export async function isNewOrChanged({ change, files }: Context, testCase: RunCase): Promise<boolean> {
   const changed = (await change?.changedFiles())?.find(({ path }) => path === testCase.file);
   if (!change || !changed) return false;
-  const { path, previousPath = path } = changed;
-  const [before, after] = [await readText(change.baseFiles, previousPath), await readText(files, path)];
+  const { before, after } = (await readBothSides(change.baseFiles, files, [changed]))[0] ?? {};
   if (before === undefined) return true;
   if (after === undefined) return false;
 
-  const declarations = declarationsOf(testCase, (await readCode(path, after)).tests);
+  const declarations = declarationsOf(testCase, (await readCode(changed.path, after)).tests);
   // Moving a test, or formatting it, does not change it.
   const oldText = normalised(before);
   return (

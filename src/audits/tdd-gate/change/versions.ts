@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { readTexts } from '../../../sources/files/file-tree.js';
+import { readBothSides } from '../../../sources/files/file-tree.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { Commit, FileChange, History } from '../../../sources/history/history.js';
 import type { Edit } from '../../../project/code/edit.js';
@@ -38,28 +38,13 @@ function isWritten({ before, after }: Edit): boolean {
   return Math.max(before.length, after.length) <= longestSource && !isGenerated;
 }
 
-function oldPath({ path, previousPath }: FileChange): string {
-  return previousPath ?? path;
-}
-
 /** What the whole change does to the files that `wanted` accepts. */
 export async function readEdits(context: Context, change: Change, wanted: (path: string) => boolean): Promise<Edit[]> {
-  const changes = (await change.changedFiles()).filter((one) => wanted(one.path) || wanted(oldPath(one)));
-  if (changes.length === 0) return [];
-  const [before, after] = await Promise.all([
-    readTexts(change.baseFiles, changes.filter(({ status }) => status !== 'added').map(oldPath)),
-    readTexts(
-      context.files,
-      changes.filter(({ status }) => status !== 'removed').map(({ path }) => path),
-    ),
-  ]);
-  return changes
-    .map((one) => ({
-      path: one.path,
-      previousPath: one.previousPath,
-      before: before.get(oldPath(one)) ?? '',
-      after: after.get(one.path) ?? '',
-    }))
+  const changes = (await change.changedFiles()).filter(
+    ({ path, previousPath = path }) => wanted(path) || wanted(previousPath),
+  );
+  return (await readBothSides(change.baseFiles, context.files, changes))
+    .map(({ path, previousPath, before = '', after = '' }) => ({ path, previousPath, before, after }))
     .filter(isWritten);
 }
 

@@ -10,6 +10,7 @@ import {
   isTestFile,
   isVendored,
 } from '../../../project/roles.js';
+import { tagsIn } from '../../../project/words.js';
 import { setsUpChecks } from '../../../runners/check-settings/lines.js';
 import { readCheckSettings } from '../../../runners/check-settings/settings.js';
 import type { Edit } from '../../../project/code/edit.js';
@@ -205,5 +206,5 @@ function excludedTagsIn(texts: ReadonlyMap<string, string>): Set<string> {
       ...filters,
     ];
   });
-  return new Set(values.flatMap((value) => value.toLowerCase().match(/\w+/g) ?? []));
+  return new Set(values.flatMap(tagsIn));
 }

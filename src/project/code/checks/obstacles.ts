@@ -1,5 +1,6 @@
 /* All that may keep a test from running or from counting. */
 import { append, countWhile } from '../../../core/collections.js';
+import { tagsIn } from '../../words.js';
 import { matchesIn } from '../language.js';
 import { callbackOf, type Call, type Definition, type Mark, type Range, type TestDeclaration } from '../model.js';
 import { rangeOf, type SyntaxTree } from '../syntax-tree.js';
@@ -124,7 +125,7 @@ function tagsOf(
   return matchesIn(head, language.tags).map(({ 0: found, 1: names = '', index }) => ({
     kind: 'tag',
     weight: 0,
-    tags: names.toLowerCase().match(/\w+/g) ?? [],
+    tags: tagsIn(names),
     ...excerptOf(source, { start: commentsStart + index, end: commentsStart + index + found.length }),
   }));
 }
