@@ -126,6 +126,29 @@ test.each([
     'a.CartTest.adds',
     'IllegalStateException: shut',
   ],
+  [
+    'Mocha',
+    '  1 failing\n\n  1) cart\n       totals\n         rounds:\n     RangeError: too far\n      at f (t/a.js:4:1)',
+    'cart > totals > rounds',
+    'RangeError: too far',
+  ],
+  ['Playwright', '  1) [webkit] › a.spec.ts:5:3 › b ─────\n\n    Error: late', '[webkit] › a.spec.ts:5:3 › b', 'Error: late'],
+  ['unittest', 'ERROR: test_a (t.Cart.test_a)\nValueError: too far', 'test_a', 'ValueError: too far'],
+  ['Minitest', '  1) Error:\nCartTest#test_a:\nNoMethodError: price', 'CartTest#test_a', 'NoMethodError: price'],
+  [
+    'Go with -v',
+    '=== RUN   TestA\n    a_test.go:3: fine\n--- PASS: TestA (0.00s)\n=== RUN   TestB\n    a_test.go:9: gone\n--- FAIL: TestB (0.00s)',
+    'TestB',
+    'gone',
+  ],
+  [
+    'gotestsum with testify',
+    '=== FAIL: cart TestA (0.00s)\n    a_test.go:9: \n    \tError:      \tReceived unexpected error:\n    \t    \tlease is gone',
+    'TestA',
+    'Received unexpected error: lease is gone',
+  ],
+  ['pytest in Docker', 'web-1  | FAILED t/a.py::test_b - KeyError: 7', 't/a.py::test_b', 'KeyError: 7'],
+  ['pytest on Jenkins', '[2026-01-05T10:00:00.123Z] FAILED t/a.py::test_b - KeyError: 7', 't/a.py::test_b', 'KeyError: 7'],
   ['TAP', 'ok 1 - a\r\nnot ok 2 - b c\r\n  TypeError: no', 'b c', 'TypeError: no'],
 ])('the failure is taken from a log of %s, and not its banner', (_, log, heading, error) => {
   expect(readFailure(log)).toMatchObject({ headings: [heading], errors: [error] });

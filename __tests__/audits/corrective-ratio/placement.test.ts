@@ -1,5 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
+import { readSquashBody } from '../../../src/audits/corrective-ratio/work/squash.js';
 import { createClassifier } from '../../../src/project/commits/classifier.js';
+import { readMergeMessage } from '../../../src/project/commits/merge-message.js';
 import { readPlan } from '../../../src/project/plans/read-plan.js';
 import { mentionReader, namedIds } from '../../../src/project/plans/task-ids.js';
 import { audit, counts, repoWith } from './project.js';
@@ -163,12 +165,33 @@ test('a tag on a release branch bounds its release', async () => {
   expect(await counts(repo)).toEqual(['v1.0.0 2/1', 'unreleased 1/0']);
 });
 
-test.each(['Merged PR 81: ', 'Pull request #8: ', 'AB#12 ', 'SHOP-12: ', 'Merged PR 81: [SHOP-12] '])(
-  'the prefix "%s" does not hide a conventional type',
-  (prefix) => {
-    const verdicts = ['fix: use the zone', 'feat: add a crash screen'].map((subject) =>
-      createClassifier()(prefix + subject),
-    );
-    expect(verdicts.map(({ corrective }) => corrective)).toEqual([true, false]);
-  },
-);
+test.each([
+  ...['Merged PR 81: ', 'Pull request #8: ', 'AB#12 ', 'SHOP-12: ', 'Merged PR 81: [SHOP-12] ', 'MY_SHOP-12_'],
+  ...['1234 - ', 'US1234: ', 'NO-TICKET: ', 'WIP: ', 'Merged in topic (pull request #4)\n\n'],
+])('the prefix %j does not hide a conventional type', (prefix) => {
+  const verdicts = ['fix: use the zone', 'test: fix the crash screen'].map((subject) =>
+    createClassifier()(prefix + subject),
+  );
+  expect(verdicts.map(({ corrective }) => corrective)).toEqual([true, false]);
+});
+
+test('an area with a number is no ticket', () => {
+  expect(createClassifier()('arm64: perf: fix an overflow').corrective).toBe(true);
+});
+
+test.each([
+  ['Add it (#4)\n\n- feat: cart\n- fix: total', ['feat: cart', 'fix: total']],
+  ['Add it (#4)\n\n- feat: cart\n- also some prose', []],
+  ['Add it (#4)\n\nAs the changelog says:\n- feat: cart\n- fix: total', []],
+  ['Merged in cart (pull request #4)\n\nAdd it\n\n* Start\n* Fix the total', ['Start', 'Fix the total']],
+])('the squash %j lists %j', (message, messages) => {
+  expect(readSquashBody(message).messages).toEqual(messages);
+});
+
+test.each([
+  'Merge pull request #4 from acme/fix/cart\n\nRound it',
+  'Merged in fix/cart (pull request #4)\n\nRound it\n\nApproved-by: Ada',
+  "Merge branch 'fix/cart' into 'main'\n\nRound it\n\nCloses #2\n\nSee merge request acme/shop!4",
+])('the merge %j gives its pull request', (message) => {
+  expect(readMergeMessage(message)).toEqual({ number: 4, branch: 'fix/cart', title: 'Round it' });
+});

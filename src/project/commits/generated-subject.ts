@@ -7,7 +7,7 @@ import { cosmeticPattern } from './vocabulary.js';
 const squashPattern = /^squash! /i;
 const quotedChange = /^(?:(?:reapply|merge) "){1,9}/i;
 const mergePattern =
-  /^merge (?:pull request #\d{1,9} (?:in \S{1,200} )?from|(?:remote(?:-tracking)? )?branch(?:es)?|tag) '?([^\s']{1,200})'?/i;
+  /^merge(?: pull request #\d{1,9} (?:in \S{1,200} )?from| (?:remote(?:-tracking)? )?branch(?:es)?| tag|d in(?= \S{1,200} \(pull request #)) '?([^\s']{1,200})'?(?: \(pull request #\d{1,9}\))?/i;
 const fixBranch = /\b(?:(?:bug|hot)?fix(?:es)?|bugs?|revert)\b/i;
 
 /** The verdict where a tool wrote the subject from another commit's or a branch's name, so that its words mislead. */

@@ -20,32 +20,47 @@ export const errorStart =
   /\b(?:[A-Z]\w{0,60}(?:Error|Exception|Warning)(?::| \[)|(?:Error|ERROR|error|panic|fatal|FATAL): \S|[Ss]egmentation fault|[Aa]ssertion .{1,200} failed|[Cc]annot read propert)/;
 
 /** What a CI service, or a tool that runs several packages, puts before each line. */
-const linePrefix = /^(?:[^\t]{1,100}\t[^\t]{1,100}\t)?\d{4}-\d\d-\d\dT[\d:.]+Z |^[@\w/.-]{1,60}[: ]test(?::\w+)?: /;
+const linePrefix = new RegExp(
+  [
+    /^(?:[^\t]{1,100}\t[^\t]{1,100}\t)?\[?\d{4}-\d\d-\d\dT[\d:.]+Z\]? /, // Actions, Jenkins
+    /^[@\w/.-]{1,60}[: ]test(?::\w+)?: /, // Turborepo, pnpm
+    /^[\w.-]{1,60}[-_]\d{1,3} +\| |^#\d{1,3} \d{1,5}\.\d{1,3} /, // Docker's compose and build
+    /^\[gw\d+\] \[ *\d+%\] /, // pytest-xdist
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
 
+const unittestHeading = /^(?:FAIL|ERROR): (\w+) \(.*\)/;
 /** The first group is the test's name. */
 const headingForms = [
   /^(?:FAILED|ERROR) (\S+::.+?)(?: - .*)?$/, // pytest
   /^_+ (?:ERROR at \w+ of )?(\w.*?) _+$/,
   /^(\S+::.+) (?:FAILED|ERROR)(?: +\[ *\d+%\])?$/,
-  /^(?:FAIL|ERROR): (\w+) \(.*\)/, // unittest
-  /^FAIL\s+(?:\|[^|]+\| +)?(.+)/, // Jest, Vitest
-  /^(?:[●✕✖✗✘×]|\(fail\)|\d{1,4}\)|not ok \d+(?: -)?) +(?:\|[^|]+\| +)?(?!Console$)(.+)/, // also Mocha, RSpec, TAP
+  unittestHeading,
+  /^FAIL\s+(?:\|[^|]+\| +|\[ *[\d.]+s\] )?(.+)/, // Jest, Vitest, nextest
+  /^(?:[●✕✖✗✘×]|\(fail\)|\d{1,4}\)|not ok \d+(?: -)?) +(?:\|[^|]+\| +)?(?!(?:Console|failing tests:|Failure:|Error:)$)(.+)/, // also Mocha, RSpec, TAP
+  /^([A-Z][\w:]*#test_.+?)(?: \[.+\])?:$/, // Minitest
   /^rspec (\S+ # .+)/,
-  /^--- FAIL: (\S+)/, // Go
+  /^(?:--- FAIL:|=== FAIL: \S+) (\S+)/, // Go, gotestsum
   /^(?:test (?=\S+ \.{3} FAILED)|---- (?=\S+ stdout))(\S+)/, // Cargo
   /^\[ERROR\] +([\w.$]+[.#]\w+)(?::\d+| .*<<<)/, // Maven
   /^(\S.* > .+) FAILED$/, // Gradle
   /^Failed (\S.*) \[.{1,20}\]$/, // .NET
   /^\[ +FAILED +\] (\S+\.\S+)/, // GoogleTest
 ];
-const timing = / (?:\(\d[\d.]* ?m?s\)|\[?\d[\d.]*m?s\]?)$/;
+const afterName = / (?:\(\d[\d.]* ?m?s\)|\[?\d[\d.]*m?s\]?|─+)$/;
+/** Mocha's list of failures puts each suite on a line of its own, indented further, and the test with a colon last. */
+const nestedTitles = /^( +\d{1,4}\) .+)\n((?: {7,}[^\s:].*(?<!:)\n){0,8}? {7,}\S.*):$/gm;
 
 /** Errors that a runner marks by their place in the output, whatever they say. */
-const markedError = /^(?:E {3}(?! )|\S+_test\.go:\d+: |→ |Failure\/Error: )(.+)/;
+const markedError = /^(?:E {3}(?! )|\S+_test\.go:\d+: |Error: +\t|→ |Failure\/Error: |(?=Failed asserting ))(.+)/;
 /** What the tools around a test say whenever anything fails. */
 const banner =
-  /^(?:npm (?:ERR!|error)|> \S|\$ |yarn run|info Visit|make(?:\[\d+\])?: |##\[|\[(?:INFO|WARNING)\]|RUN |Test (?:Files|Suites)|Tests?:? +\d|Snapshots:|Time:|Duration|Start at|Ran (?:all|\d)|platform |rootdir:|configfile:|plugins:|collected |[=⎯─-]{3}|exit status)|ELIFECYCLE|Command failed with exit code|Process completed with exit code|BUILD FAIL|test failed, to rerun/;
+  /^(?:npm (?:ERR!|error)|> \S|\$ |yarn run|info Visit|make(?:\[\d+\])?: |##\[|\[(?:INFO|WARNING)\]|RUN |Test (?:Files|Suites)|Tests?:? +\d|Snapshots:|Time:|Duration|Start at|Ran (?:all|\d)|platform |rootdir:|configfile:|plugins:|collected |[=⎯─-]{3}|exit status)|ELIFECYCLE|Command failed with exit code|Process completed with exit code|BUILD FAIL|test failed, to rerun|\d subtests? failed/;
 const passed = /^(?:[✓✔√] |ok \d|ok\s+\S+\s+[\d(]|PASS\b|--- PASS)|(?:\.{3} ok| PASSED(?: +\[ *\d+%\])?)$/;
+/** With `-v`, Go also prints what passing tests logged, in the form of an error. */
+const passedWithOutput = /^=== RUN +(\S+)\n(?: {4}.*\n){1,200}--- PASS: \1 /gm;
 /** Pytest's summary repeats each error as far as the line has room, which may be a word or two. */
 const cutShort = /^(?:FAILED|ERROR) \S+::.+ - .{0,40}\.{3}$/;
 const frame = /^(?:at \S|File "|Traceback |❯ )/;
@@ -54,10 +69,7 @@ const quotedSource = /^(?:>? *\d+ ?\||>? *(?:raise|throw|except|with|def|assert)
 const place = /((?:[\w@.+-]{1,100}[/\\]){0,30}[\w@+-][\w@.+-]{0,100}\.[a-z]{1,7})\b(?:(?::|", line |:line )(\d+))?/;
 
 export function readFailure(text: string): FailureLog {
-  const lines = stripVTControlCharacters(text)
-    .split(/\r?\n|\r/)
-    .map((line) => line.slice(0, longestLine).replace(linePrefix, '').trim())
-    .filter((line) => line !== '' && !passed.test(line));
+  const lines = linesOf(text);
   const names = lines.map(testNameIn);
   // What comes before the first failure was printed by tests that may well have passed.
   const start = names.findIndex((name) => name !== undefined);
@@ -78,10 +90,23 @@ export function readFailure(text: string): FailureLog {
   };
 }
 
+/** Without colours, prefixes, indentation and the tests that passed. */
+function linesOf(text: string): string[] {
+  return stripVTControlCharacters(text)
+    .split(/\r?\n|\r/)
+    .map((line) => line.slice(0, longestLine).replace(linePrefix, ''))
+    .join('\n')
+    .replace(nestedTitles, (_, first: string, others: string) => [first, ...others.split(/\n/)].map((title) => title.trim()).join(' > '))
+    .replace(passedWithOutput, '--- PASS: ')
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line !== '' && !passed.test(line));
+}
+
 function testNameIn(line: string): string | undefined {
   for (const form of headingForms) {
     const name = form.exec(line)?.[1];
-    if (name !== undefined) return name.replace(timing, '');
+    if (name !== undefined) return name.replace(afterName, '');
   }
   return undefined;
 }
@@ -89,7 +114,7 @@ function testNameIn(line: string): string | undefined {
 function errorAt(lines: readonly string[], index: number): string | undefined {
   const line = lines[index] ?? '';
   if (banner.test(line) || frame.test(line) || quotedSource.test(line)) return undefined;
-  if (cutShort.test(line)) return undefined;
+  if (cutShort.test(line) || unittestHeading.test(line)) return undefined;
   const start = line.search(errorStart);
   const error = markedError.exec(line)?.[1] ?? (start === -1 ? undefined : line.slice(start));
   const goesOn = error?.endsWith(':') === true || (error === undefined && line.includes(' panicked at '));

@@ -1,6 +1,7 @@
 import { round, uniq } from 'es-toolkit';
 import { groupBy } from '../../core/collections.js';
 import { shorten } from '../../core/wording.js';
+import { readMergeMessage } from '../../project/commits/merge-message.js';
 import { isDependencyFile, roleOf } from '../../project/roles.js';
 import { subjectOf } from '../../sources/history/commits.js';
 import { unpack } from '../../state/cache.js';
@@ -106,7 +107,7 @@ function faultyFiles(files: string[], category: Category): string[] {
 
 /** A squashed pull request may keep the subject of a merge, and has its own below that. */
 function titleOf(message: string): string {
-  return subjectOf(message.replace(/^Merge pull request #\d+.*\n\s*(?:\* )?(?=\S)/, ''));
+  return readMergeMessage(message)?.title || subjectOf(message);
 }
 
 function sourceOf(fix: PastCommit): RegressionSource {

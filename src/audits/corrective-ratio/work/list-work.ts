@@ -1,3 +1,4 @@
+import { readMergeMessage } from '../../../project/commits/merge-message.js';
 import type { MergedPullRequest } from '../../../sources/forge/forge.js';
 import { isMerge, isOwnCommit, subjectOf } from '../../../sources/history/commits.js';
 import type { Pull, Work } from '../model.js';
@@ -66,7 +67,7 @@ export function listWork({ graph, tips, merged, open }: WorkSources): Work[] {
       continue;
     }
     const description = [known && subject, body.description].filter(Boolean).join('\n');
-    const pull = { ...(known ?? { number, title: subject, branch: '' }), description };
+    const pull = { ...(known ?? readMergeMessage(message) ?? { number, title: subject, branch: '' }), description };
     parts[0] = [parts[0], ...declarationsBeside(message, listed)].join('\n\n');
     add(parts, true, pull);
   }

@@ -1,3 +1,4 @@
+import { readMergeMessage } from '../../../project/commits/merge-message.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { Pull } from '../model.js';
 import type { CommitGraph, GraphNode } from './commit-graph.js';
@@ -38,11 +39,9 @@ export function arrivalsByMerge({ nodes, bySha }: CommitGraph, tips: readonly st
 }
 
 function pullOfMerge(message: string, outer: Pull | undefined): Pull | undefined {
+  const pull = readMergeMessage(message);
+  if (pull) return pull;
   const subject = subjectOf(message);
-  const [, number, pullBranch] = /^Merge pull request #(\d+) from [^/\s]+\/(\S+)/.exec(subject) ?? [];
-  if (pullBranch !== undefined) {
-    return { number: Number(number), branch: pullBranch, title: subjectOf(message.slice(subject.length).trim()) };
-  }
   const branch = /^Merge (?:remote-tracking )?branch '([^']+)'/.exec(subject)?.[1];
   if (branch !== undefined) return outer?.number === undefined ? { branch, title: '' } : outer;
   // A repository can be set to give merge commits the pull request's title.

@@ -14,11 +14,11 @@ const trailer = /^(?:[A-Za-z]+(?:-[A-Za-z]+)+: |-{5,}$)/;
 const release =
   /^(?:(?:chore|build|ci)(?:\([^)]*\))?: )?(?:release v?\d|release \S+ v?\d|v?\d+\.\d+\.\d|version packages)|^(?:chore|build|ci)\(release\)|^release:/i;
 
-/** The 88 of "Add the cart (#88)", or of Azure DevOps's "Merged PR 88: Add the cart". */
+/** The 88 of "Add the cart (#88)", of Azure DevOps's "Merged PR 88: Add the cart", and of Bitbucket's two forms. */
 export function pullNumberOf(subject: string): number | undefined {
   const digits =
-    (subject.endsWith(')') ? /\([#!](\d{1,9})\)$/.exec(subject)?.[1] : undefined) ??
-    /^Merged PR (\d{1,9}):/.exec(subject)?.[1];
+    (subject.endsWith(')') ? /\((?:pull request )?[#!](\d{1,9})\)$/.exec(subject)?.[1] : undefined) ??
+    /^(?:Merged PR |Pull request #)(\d{1,9}):/.exec(subject)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }
 
@@ -43,12 +43,17 @@ export function declarationsBeside(message: string, commits: readonly string[]):
 /** Reads the commits that a squash lists: in git's own form, or as GitHub's `*` lines, told from a list in prose. */
 export function readSquashBody(message: string): SquashBody {
   const subject = subjectOf(message);
-  const body = message.slice(subject.length).trim();
+  const below = message.slice(subject.length).trim();
+  // Bitbucket puts the pull request's title between its own subject and the list.
+  const body = subject.startsWith('Merged in ') ? below.replace(/^[^*].*\s*/, '') : below;
   if (message.includes(gitSquashOpening)) return readGitSquash(message, subject);
-  if (!message.includes('\n* ') || isRelease(subject)) return { messages: [], description: body };
+  if (!/\n[*-] /.test(message) || isRelease(subject)) return { messages: [], description: body };
 
   const lines = body.split('\n');
-  const starts = commitLines(lines, pullNumberOf(subject) !== undefined);
+  const fromPullRequest = pullNumberOf(subject) !== undefined;
+  const starts = message.includes('\n* ')
+    ? commitLines(lines, fromPullRequest)
+    : fromPullRequest ? dashedCommitLines(lines) : [];
   return {
     messages: starts.map((start, index) =>
       lines
@@ -114,6 +119,12 @@ function commitLines(lines: readonly string[], fromPullRequest: boolean): number
   return runs
     .filter((run) => isOnlyList || mostlySubjects(run) || ((opensWithList || listsCommits) && standsApart(run)))
     .flat();
+}
+
+/** Dashes mostly mark prose, so the body must open with them and each must be followed by a subject. */
+function dashedCommitLines(lines: readonly string[]): number[] {
+  const points = lines.flatMap((line, index) => (line.startsWith('- ') ? index : []));
+  return points[0] === 0 && points.length > 1 && points.every((index) => looksLikeSubject(lines[index])) ? points : [];
 }
 
 function looksLikeSubject(line = ''): boolean {
