@@ -132,7 +132,12 @@ test.each([
     'cart > totals > rounds',
     'RangeError: too far',
   ],
-  ['Playwright', '  1) [webkit] › a.spec.ts:5:3 › b ─────\n\n    Error: late', '[webkit] › a.spec.ts:5:3 › b', 'Error: late'],
+  [
+    'Playwright',
+    '  1) [webkit] › a.spec.ts:5:3 › b ─────\n\n    Error: late',
+    '[webkit] › a.spec.ts:5:3 › b',
+    'Error: late',
+  ],
   ['unittest', 'ERROR: test_a (t.Cart.test_a)\nValueError: too far', 'test_a', 'ValueError: too far'],
   ['Minitest', '  1) Error:\nCartTest#test_a:\nNoMethodError: price', 'CartTest#test_a', 'NoMethodError: price'],
   [
@@ -148,7 +153,12 @@ test.each([
     'Received unexpected error: lease is gone',
   ],
   ['pytest in Docker', 'web-1  | FAILED t/a.py::test_b - KeyError: 7', 't/a.py::test_b', 'KeyError: 7'],
-  ['pytest on Jenkins', '[2026-01-05T10:00:00.123Z] FAILED t/a.py::test_b - KeyError: 7', 't/a.py::test_b', 'KeyError: 7'],
+  [
+    'pytest on Jenkins',
+    '[2026-01-05T10:00:00.123Z] FAILED t/a.py::test_b - KeyError: 7',
+    't/a.py::test_b',
+    'KeyError: 7',
+  ],
   ['TAP', 'ok 1 - a\r\nnot ok 2 - b c\r\n  TypeError: no', 'b c', 'TypeError: no'],
 ])('the failure is taken from a log of %s, and not its banner', (_, log, heading, error) => {
   expect(readFailure(log)).toMatchObject({ headings: [heading], errors: [error] });

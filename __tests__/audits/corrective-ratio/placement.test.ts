@@ -4,7 +4,7 @@ import { createClassifier } from '../../../src/project/commits/classifier.js';
 import { readMergeMessage } from '../../../src/project/commits/merge-message.js';
 import { readPlan } from '../../../src/project/plans/read-plan.js';
 import { mentionReader, namedIds } from '../../../src/project/plans/task-ids.js';
-import { audit, counts, repoWith } from './project.js';
+import { audit, counts, repoWith, textOf } from './project.js';
 
 const commit = (message, files = {}, date?) => ({ message, files, date });
 const kiro = '.kiro/specs/cart/tasks.md';
@@ -145,11 +145,29 @@ describe('a squash', () => {
     ]);
   });
 
+  test('of a title with several phases counts as a merge of it does', async () => {
+    const repo = repoWith(plan);
+    repo.git('switch', '--quiet', '--create', 'topic');
+    repo.commitAll(['feat: T001', 'fix: which']);
+    repo.git('switch', '--quiet', 'main');
+    repo.git('merge', '--quiet', '--no-ff', 'topic', '-m', 'Merge pull request #4 from a/topic\n\nfeat: Phase 1-2');
+    expect(await counts(repo)).toEqual(['001-cart/Phase 1 1/0', '001-cart 1/1']);
+  });
+
   test('does not count again the commits of the one that it was stacked on', async () => {
     const first = '\n\n* feat: T001\n\n* fix: T001';
     const repo = repoWith(plan, `feat: a (#1)${first}`, `feat: b (#2)${first}\n\n* feat: T002`);
     expect(await counts(repo)).toEqual(['001-cart/Phase 1 2/1', '001-cart/Phase 2 1/0']);
   });
+});
+
+test('a release of long ago gives no verdict on today', async () => {
+  const repo = repoWith('feat: a', 'feat: b', 'feat: c', 'feat: d');
+  for (let minor = 0; minor < 14; minor++) {
+    repo.commitAll([`fix: ${minor}`]);
+    repo.git('tag', `v1.${minor}.0`);
+  }
+  expect(await textOf(repo)).toContain('Unknown: no recent release has the 5 commits');
 });
 
 test('a tag on a release branch bounds its release', async () => {

@@ -1,4 +1,5 @@
 import { correctiveRatio } from '../../../src/audits/corrective-ratio/audit.js';
+import { renderTerminal } from '../../../src/report/terminal.js';
 import { runInProcess } from '../../support/in-process.js';
 import { planPath, planText } from '../../support/planned-repo.js';
 import { TempRepo } from '../../support/temp-repo.js';
@@ -9,6 +10,8 @@ export const counts = async (repo, typed = {}, place = {}) =>
   (await audit(repo, typed, place)).result.milestones
     .filter(({ total }) => total > 0)
     .map(({ id, total, corrective }) => `${id} ${total}/${corrective}`);
+export const textOf = async (repo: TempRepo): Promise<string> =>
+  renderTerminal((await audit(repo)).document, { colour: false, width: undefined, unfold: false });
 export const leftOut = async (repo) =>
   (await audit(repo)).result.leftOut.map(({ subject, reason }) => `${subject}: ${reason}`);
 export const writePlan = (tasks, titles?, date?) => ({

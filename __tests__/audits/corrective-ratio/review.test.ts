@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { faultIn } from '../../../src/audits/corrective-ratio/review/fix-subjects.js';
 import { commitsFor } from '../../support/planned-repo.js';
-import { audit, repoWith, writePlan } from './project.js';
+import { audit, repoWith, textOf, writePlan } from './project.js';
 
 const plan = writePlan([
   ['T-001', 'M1', 'src/cart.ts'],
@@ -64,6 +64,17 @@ test('fixes on the way to the merge are told from those after it', async () => {
   ]);
 });
 
+test('the review shows what escaped, and the commit that it traces back to', async () => {
+  const repo = repoWith(
+    plan,
+    ...commitsFor('T-002', 3, 0),
+    build(cart('round(a);\nkeep();\ntotal(b);\n')),
+    fix('round half up', cart('roundUp(a);\nkeep();\ntotal(b);\n')),
+    fix('allow an empty cart', cart('roundUp(a);\nkeep();\ntotal(b ?? 0);\n')),
+  );
+  expect(await textOf(repo)).toMatch(/Of its 2 fixes, 2 came[^]*trace back to[^]*\w{7} feat: T-001 +\| +3 \| +2/);
+});
+
 describe('a debt note', () => {
   test('names the file, its fixes, where they trace back to and the tests that they lacked', async () => {
     const { debtNotes, tasks } = await reviewOf(
@@ -112,6 +123,24 @@ describe('a debt note', () => {
     ])('is not written where %s', async (_, filesOf) => {
       expect(await notesFor(filesOf)).toEqual([]);
     });
+  });
+
+  test('says "at least" where it passes over some fixes of the file', async () => {
+    const fixes = ['round half up', 'allow an empty cart', 'lint'].map((words) => fix(words, cart(`run('${words}');`)));
+    const { debtNotes } = await reviewOf(build(cart('a();')), ...fixes);
+    expect(debtNotes).toEqual([expect.stringContaining('`src/cart.ts` needed at least 2 fixes')]);
+  });
+
+  test('names a test that needed repeated fixes of its own', async () => {
+    const journey = (wait: number) => ({ 'e2e/cart.spec.ts': `wait(${wait});\n` });
+    const { debtNotes } = await reviewOf(
+      build({ ...cart('a'), ...journey(1) }),
+      fix('wait for the cart', journey(30)),
+      fix('raise the timeout', journey(90)),
+    );
+    expect(debtNotes).toEqual([
+      expect.stringMatching(/`e2e\/cart.spec.ts` needed 2 fixes.* Neither changed product code/),
+    ]);
   });
 
   test('rests on no fix that changes only a comment', async () => {

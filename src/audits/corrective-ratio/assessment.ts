@@ -2,6 +2,7 @@ import { median, wilsonInterval, type Interval } from '../../core/statistics.js'
 import { hasEscaped, isFix, isPeriod, type MilestoneEntry, type Grouping, type Milestone } from './model.js';
 import { debtNotes, type DebtNote } from './review/debt-notes.js';
 import type { FixEvidence } from './review/evidence.js';
+import { faultSources, type FaultSource } from './review/fault-sources.js';
 import { reviewTasks, type TaskReview } from './review/review.js';
 import type { Thresholds } from './settings.js';
 
@@ -10,6 +11,7 @@ export interface AssessedMilestone extends Milestone, RatioScore {
   escaped: number | undefined;
   reviews: TaskReview[];
   notes: DebtNote[];
+  faultSources: FaultSource[];
   /** Its score without the change under review, where that change adds to it. */
   before: RatioScore | undefined;
 }
@@ -40,6 +42,7 @@ export function assess(
       escaped: isPlanned ? milestone.entries.filter(hasEscaped).length : undefined,
       reviews,
       notes: isReviewed ? debtNotes(milestone, reviews, evidence) : [],
+      faultSources: isReviewed ? faultSources(milestone, evidence) : [],
       before: earlier && earlier.length < now.total ? score(earlier, thresholds) : undefined,
     };
   });

@@ -96,7 +96,9 @@ function linesOf(text: string): string[] {
     .split(/\r?\n|\r/)
     .map((line) => line.slice(0, longestLine).replace(linePrefix, ''))
     .join('\n')
-    .replace(nestedTitles, (_, first: string, others: string) => [first, ...others.split(/\n/)].map((title) => title.trim()).join(' > '))
+    .replace(nestedTitles, (_, first: string, others: string) =>
+      [first, ...others.split(/\n/)].map((title) => title.trim()).join(' > '),
+    )
     .replace(passedWithOutput, '--- PASS: ')
     .split('\n')
     .map((line) => line.trim())

@@ -123,9 +123,10 @@ export function withOwnMilestones(
   );
   const own = new Set([...labelled, ...tasks.map(({ milestone }) => milestone)]);
   if (own.size === 0) {
-    // The title of a squash that spans a feature's phases does not tell which of them one of its commits served.
+    // The title of a pull request that spans a feature's phases does not tell which of them one of its commits served.
+    const isWholePull = work.squashed && work.parts === 1;
     return readings.map((reading) =>
-      work.parts > 1 && isFeature(reading.plan) && milestonesIn(reading).length > 1 ? wholeOf(reading.plan) : reading,
+      !isWholePull && isFeature(reading.plan) && milestonesIn(reading).length > 1 ? wholeOf(reading.plan) : reading,
     );
   }
   return readings

@@ -1,5 +1,5 @@
 import { mostCommon } from '../../../core/collections.js';
-import { count, enumerate } from '../../../core/wording.js';
+import { count, enumerate, shorten } from '../../../core/wording.js';
 import { parseConventional } from '../../../project/commits/conventional.js';
 import {
   commitLink,
@@ -16,11 +16,14 @@ import {
 import { subjectOf } from '../../../sources/history/commits.js';
 import type { AssessedMilestone } from '../assessment.js';
 import { hasEscaped, isFix, type MilestoneEntry } from '../model.js';
+import type { FaultSource } from '../review/fault-sources.js';
 import { groupBySharedFixes, hasCause, nameTasks } from '../review/review.js';
 import { causeNames, type Diagnosis } from '../review/root-cause.js';
 import { commitTable, linked, milestoneName, newestInFold } from './shared-blocks.js';
 
 const mostReviewsUnfolded = 3;
+const mostFixesUnfolded = 6;
+const mostSourcesShown = 5;
 const mostPeriodsReviewed = 3;
 const mostPeriodFixesShown = 40;
 
@@ -34,7 +37,7 @@ export function taskReviews(red: readonly AssessedMilestone[]): Block[] {
     paragraph(
       notes.length > 0
         ? "For the next plan's open risks:"
-        : 'There is none: the fixes share no file, subject or known cause. If you know why they were needed, add a `Root-Cause:` trailer to one.',
+        : 'There is none: git shows no repeated fault and no cause. If you know why they were needed, add a `Root-Cause:` trailer to one.',
     ),
     list(notes.map(({ text }) => text)),
     ...first.flatMap(taskReview),
@@ -62,11 +65,25 @@ function taskReview(milestone: AssessedMilestone): Block[] {
   const [after, before] = [fixes.filter(hasEscaped), fixes.filter((fix) => !hasEscaped(fix))];
   return [
     heading(['Review of ', ...milestoneName(milestone)]),
-    paragraph(`${count(after.length, 'fix', 'fixes')} came after the merge, and ${before.length} before it.`),
+    paragraph(`Of its ${count(fixes.length, 'fix', 'fixes')}, ${after.length || 'none'} came after the merge.`),
+    after.length <= mostFixesUnfolded
+      ? commitTable(after)
+      : details(`${count(after.length, 'fix', 'fixes')} after the merge`, [commitTable(after)]),
+    sourceTable(milestone.faultSources),
     table(columns.slice(0, width), hasTasks ? rows.map((row) => row.slice(0, width)) : []),
-    details(`${count(after.length, 'fix', 'fixes')} after the merge`, [commitTable(after)]),
     details(`${count(before.length, 'fix', 'fixes')} before the merge`, [commitTable(before)]),
   ];
+}
+
+function sourceTable(sources: readonly FaultSource[]): Block {
+  const rows = sources
+    .slice(0, mostSourcesShown)
+    .map(({ sha, title, lines, fixes }) => [
+      [commitLink(sha), ` ${shorten(title, 80)}`],
+      lines.toLocaleString('en-US'),
+      String(fixes),
+    ]);
+  return table(['Fixes trace back to', numeric('Lines added'), numeric('Fixes')], rows);
 }
 
 function evidenceOf(diagnosis: Diagnosis | undefined): Phrase {

@@ -79,7 +79,9 @@ function planHeadline(red: readonly AssessedMilestone[], assessment: RatioAssess
       ],
       nextStep: red.some(({ notes }) => notes.length > 0)
         ? "Copy the notes below into the next plan's open risks."
-        : 'Read the review below.',
+        : red.some(({ escaped }) => escaped)
+          ? 'Read the fixes that came after the merge, below.'
+          : undefined,
     };
   }
   const rest = watched.length > 0 ? `. Watch ${named(watched)}.` : '.';
@@ -96,7 +98,7 @@ function planHeadline(red: readonly AssessedMilestone[], assessment: RatioAssess
 
 function periodHeadline(newestFirst: readonly AssessedMilestone[], assessment: RatioAssessment): Headline {
   const { usual, thresholds, source } = assessment;
-  const latest = newestFirst.find(({ flag }) => flag !== 'too-few');
+  const latest = newestFirst.slice(0, recentPeriods).find(({ flag }) => flag !== 'too-few');
   if (!latest) return tooFew(assessment);
   const { corrective, total, ratio, interval, flag } = latest;
   const isUnusual = usual !== undefined && interval.low > usual;
@@ -127,10 +129,11 @@ function tooFew({ milestones, thresholds, source, origin }: RatioAssessment): He
       nextStep: "Name the task, such as T-001, in each commit's message or in its pull request's title or branch.",
     };
   }
+  const recent = milestones.some(({ flag }) => flag !== 'too-few') ? 'recent ' : '';
   return {
     verdict: [
       status('muted', 'Unknown'),
-      `: no ${nouns[source]} has the ${count(thresholds['min-commits'], 'commit')} that a flag needs.`,
+      `: no ${recent}${nouns[source]} has the ${count(thresholds['min-commits'], 'commit')} that a flag needs.`,
     ],
     nextStep: source === 'quarter' ? undefined : `\`by: ${isPeriod(source) ? 'quarter' : 'tag'}\` gives larger groups.`,
   };

@@ -6,6 +6,7 @@ import { count, enumerate, enumerateAsCode, shorten, shortSha } from '../../../c
 import { isProductCode, isTestFile, testSubjectOf } from '../../../project/roles.js';
 import { subjectOf } from '../../../sources/history/commits.js';
 import { commitTitleOf, hasEscaped, isFix, type Milestone } from '../model.js';
+import { codeIn } from '../plan/placement.js';
 import { fewestFixesToDiagnose, repairsAmong, type FixEvidence, type Repair } from './evidence.js';
 import { faultIn, faultsWith, technicalTerms } from './fix-subjects.js';
 import { fewestFilesOfRepeatedFix } from './fixed-names.js';
@@ -70,19 +71,20 @@ function repeatedFixNotes({ id, entries }: Milestone, { names }: FixEvidence): D
   return [{ text: sentences.join(' '), escaped: uniq(shown.flatMap(({ repairs }) => repairs)).length }];
 }
 
-/** One note for each file that needed repeated fixes after the merge. A fix is used once. */
+/** One note for each file, of the product or a test, that needed repeated fixes after the merge. A fix is used once. */
 function fileNotes(milestone: Milestone, evidence: FixEvidence): DebtNote[] {
   const { changes, origins, commentFixes } = evidence;
   const own = new Set(milestone.entries.map(({ work }) => work.sha));
   const fixedBy = ({ sha }: Repair): string[] =>
-    (changes.get(sha) ?? [])
-      .filter(({ path, status }) => status === 'modified' && isProductCode(path))
+    codeIn(changes.get(sha) ?? [])
+      .filter(({ path, status }) => status === 'modified' && (isProductCode(path) || isTestFile(path)))
       .map(({ path }) => path);
+  const all = repairsAmong(milestone.entries);
   // A fix to lines that other work wrote is no debt of this milestone.
   const isOwn = ({ sha, fixes }: Repair): boolean =>
     own.has(origins.get(sha) ?? sha) || fixes.some(({ placedBy }) => !placedBy);
   let repairs = uniqBy(
-    repairsAmong(milestone.entries)
+    all
       .filter(({ sha, subject }) => faultIn(subject) && !commentFixes.has(sha))
       .filter((repair) => fixedBy(repair).length <= mostFilesOfOneFix && isOwn(repair)),
     ({ subject }) => faultIn(subject),
@@ -95,8 +97,9 @@ function fileNotes(milestone: Milestone, evidence: FixEvidence): DebtNote[] {
     const same = repairs.filter((repair) => fixedBy(repair).includes(path));
     repairs = repairs.filter((repair) => !same.includes(repair));
     const quotes = same.map(quoteRepair);
+    const atLeast = all.filter((repair) => fixedBy(repair).includes(path)).length > fixes ? 'at least ' : '';
     const sentences = [
-      `${milestone.id}: \`${path}\` needed ${count(fixes, 'fix', 'fixes')} after the merge: ${enumerate(quotes, mostQuotes)}.`,
+      `${milestone.id}: \`${path}\` needed ${atLeast}${count(fixes, 'fix', 'fixes')} after the merge: ${enumerate(quotes, mostQuotes)}.`,
       sharedOrigin(milestone, same, evidence),
       testAdvice(path, same, evidence),
     ];
@@ -126,8 +129,11 @@ function testAdvice(path: string, repairs: readonly Repair[], { changes }: FixEv
       .map((file) => file.path);
   const untested = repairs.filter((repair) => testsOf(repair).length === 0);
   const name = `\`${posix.basename(path)}\``;
+  const none = repairs.length === 2 ? 'Neither' : 'None';
+  if (isTestFile(path))
+    return `${none} changed product code, so plan a task to make ${name} reliable before more work depends on it.`;
   if (untested.length === repairs.length)
-    return `${repairs.length === 2 ? 'Neither' : 'None'} came with a test, so plan tests of these cases before ${name} changes again.`;
+    return `${none} came with a test, so plan tests of these cases before ${name} changes again.`;
   if (untested.length > 0) {
     const shas = enumerate(
       untested.map(({ sha }) => shortSha(sha)),

@@ -53,7 +53,9 @@ export function readSquashBody(message: string): SquashBody {
   const fromPullRequest = pullNumberOf(subject) !== undefined;
   const starts = message.includes('\n* ')
     ? commitLines(lines, fromPullRequest)
-    : fromPullRequest ? dashedCommitLines(lines) : [];
+    : fromPullRequest
+      ? dashedCommitLines(lines)
+      : [];
   return {
     messages: starts.map((start, index) =>
       lines
