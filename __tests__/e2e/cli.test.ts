@@ -113,6 +113,12 @@ describe('bad input gives exit code 2, the cause and a remedy, and no table', ()
   });
 });
 
+test('the help says what a flag turns off', async () => {
+  const { stdout } = await hindsight(scratchFolder(), ['test', '--help']);
+  expect(stdout).toMatch(/--no-store +Do not store/);
+  expect(stdout).not.toMatch(/--no-\w+ +Whether/);
+});
+
 test('the help describes every command in a sentence', async () => {
   const { stdout } = await hindsight(scratchFolder(), ['--help']);
   const entries = stdout.split('Commands:\n')[1].split(/^(?= {2}\S)/m);

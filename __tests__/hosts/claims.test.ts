@@ -51,6 +51,12 @@ describe('claims', () => {
     expect(text).toMatch(/T002 Sum the lines \(AC-001\) {2}/);
   });
 
+  test('end a long title at a whole word', async () => {
+    const title = 'Add least-privilege workflow matrix tests for coach, team manager, scheduler and others';
+    const { text } = await review({ [planPath]: `${plan}- [x] T004 ${title}\n` });
+    expect(text).toContain('for coach, team manager…');
+  });
+
   test('include a task that it names, in the plan that it names, but not one that it leaves for later', async () => {
     const base = [{ ...start, 'specs/002-stock/tasks.md': plan }];
     const files = { 'README.md': 'Text' };

@@ -127,8 +127,10 @@ export function rankDocument(
   const leftOutTests = deferred.length > 0 ? deferred : rest.length > 0 ? skippable.toReversed() : [];
   // A warning is why there is a comment, so its grounds come first.
   const warns = risk !== undefined && risk.findings.length > 0;
+  // The suite points to a report by its title, which should say what is worth a look.
+  const isRisky = risk?.findings.some(({ rule, level }) => rule === 'risky-change' || level !== 'notice');
   return {
-    title: warns ? 'Risk and test order' : 'Test order',
+    title: isRisky ? 'Risk and test order' : 'Test order',
     verdict: joinPhrases([verdictOf(ranking), ...(risk ? [risk.summary] : [])], ' '),
     nextStep: describeDeferred(ranking),
     blocks: [
