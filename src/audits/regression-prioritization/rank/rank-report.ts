@@ -130,7 +130,7 @@ export function rankDocument(
   // The suite points to a report by its title, which should say what is worth a look.
   const isRisky = risk?.findings.some(({ rule, level }) => rule === 'risky-change' || level !== 'notice');
   return {
-    title: isRisky ? 'Risk and test order' : 'Test order',
+    title: isRisky ? 'Risk of the change' : 'Test order',
     verdict: joinPhrases([verdictOf(ranking), ...(risk ? [risk.summary] : [])], ' '),
     nextStep: describeDeferred(ranking),
     blocks: [
