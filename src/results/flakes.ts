@@ -88,7 +88,7 @@ export function findFlakes(runs: readonly RecordedRun[]): Flake[] {
 function recoveryFinder(
   attempts: readonly PlacedAttempt[],
 ): (test: string, red: Execution, other: Execution) => CaseFailure[] {
-  const withTwins = groupBy(
+  const withSeveralLegs = groupBy(
     attempts.filter(({ parts }) => parts.length > 1),
     ({ parts }) => slotKey(parts[0]),
   );
@@ -97,7 +97,7 @@ function recoveryFinder(
     const passed = casesThatPassed(red, other);
     const hasMoreLegs = ({ run, parts }: PlacedAttempt): boolean =>
       Math.abs(run.time - red.run.time) <= flakeLifetimeSeconds && (outcomeOf(parts, test)?.legs ?? 0) > red.legs;
-    return passed.length > 0 && withTwins.get(slotKey(red.parts[0]))?.some(hasMoreLegs) ? [] : passed;
+    return passed.length > 0 && withSeveralLegs.get(slotKey(red.parts[0]))?.some(hasMoreLegs) ? [] : passed;
   };
 }
 

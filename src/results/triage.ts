@@ -36,10 +36,10 @@ export function triage<Case extends JudgedCase>(
   const flakesOf = activeFlakes(input);
 
   // Legs that cannot be told apart share one baseline, and each of its failures excuses only one of theirs.
-  const twins = run.parts.filter((other) => slotKey(other) === slotKey(part) && other.attempt === part.attempt);
-  const own = twins.length > 1 ? digestOfPart(part) : undefined;
-  for (const twin of own === undefined ? [] : twins.filter((other) => digestOfPart(other) !== own)) {
-    for (const [test, failures] of twin.failed) {
+  const sameSlot = run.parts.filter((other) => slotKey(other) === slotKey(part) && other.attempt === part.attempt);
+  const own = sameSlot.length > 1 ? digestOfPart(part) : undefined;
+  for (const leg of own === undefined ? [] : sameSlot.filter((other) => digestOfPart(other) !== own)) {
+    for (const [test, failures] of leg.failed) {
       for (const failure of failures) {
         baselineOf(test).take({ ...failure, kind: failure.kind ?? '', headline: '', output: '' });
       }

@@ -16,7 +16,7 @@ interface Shard<Value> extends StoredShard<Value> {
   isChanged: boolean;
 }
 
-const formatVersion = 1;
+const formatVersion = 2;
 const shardCount = 32;
 const leastCapacity = 64;
 

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { idGrammar } from '../../../src/project/specs/ids.js';
 import { readSpec } from '../../../src/project/specs/spec-document.js';
-import { essenceOf } from '../../../src/project/specs/wording.js';
+import { normaliseWording } from '../../../src/project/specs/wording.js';
 
 const grammar = idGrammar(['AC', 'FR', 'TC']);
 const read = (text: string) => readSpec('spec.md', text, grammar);
@@ -93,9 +93,11 @@ test('code in a wording keeps the signs that would be emphasis outside it', () =
 });
 
 test('signs and decimal points are part of a wording; ticks and commas are not', () => {
-  expect(essenceOf('Fast, and Safe. ✅')).toBe(essenceOf('fast and safe'));
-  expect(essenceOf('(In Progress): Fast')).toBe(essenceOf('[done] Fast'));
-  expect(new Set(['under 1.5 s', 'under 15 s', 'a < 5', 'a > 5', 'a != 5', 'a = 5'].map(essenceOf)).size).toBe(6);
+  expect(normaliseWording('Fast, and Safe. ✅')).toBe(normaliseWording('fast and safe'));
+  expect(normaliseWording('(In Progress): Fast')).toBe(normaliseWording('[done] Fast'));
+  expect(new Set(['under 1.5 s', 'under 15 s', 'a < 5', 'a > 5', 'a != 5', 'a = 5'].map(normaliseWording)).size).toBe(
+    6,
+  );
 });
 
 test('a test can cite a long id, singly, in a list or range, and in its name', () => {

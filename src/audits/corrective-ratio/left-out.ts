@@ -22,7 +22,7 @@ const toolVersions = /(^|\/)\.(nvmrc|tool-versions|(node|python|ruby)-version)$/
 const tickingSubject =
   /\b(?:mark|tick|check)(?:s|ed)?\b.{0,80}\b(?:done|completed?|off)\b|\btick(?:s|ed)? t-?\d|\btasks\.md\b|^\w+\((?:tasks|plan)\):/i;
 
-/** The folder of a plan and its companions: a feature's, or docs/test-readiness. Not the root, nor docs itself. */
+/** The folder of a plan and its other documents: a feature's, or docs/test-readiness. Not the root, nor docs itself. */
 export function planFolder(path: string): string | undefined {
   const folder = posix.dirname(path);
   const hasOwnFolder = /(^|\/)tasks\.md$/i.test(path) ? folder.includes('/') : folder.endsWith('/test-readiness');
@@ -34,14 +34,14 @@ export interface PlanCommit {
   files: readonly string[];
   planPaths: ReadonlySet<string>;
   /** Whether a file lies in a plan's folder. */
-  isCompanion: (path: string) => boolean;
+  isBesidePlan: (path: string) => boolean;
   /** The tasks that it names. */
   tasks: readonly MilestoneTask[];
   /** Whether its subject, title or branch names a task. */
   inHeadline: boolean;
 }
 
-export function onlyEditsPlan({ work, files, planPaths, isCompanion, tasks, inHeadline }: PlanCommit): boolean {
+export function onlyEditsPlan({ work, files, planPaths, isBesidePlan, tasks, inHeadline }: PlanCommit): boolean {
   const touchesPlan = files.some((path) => planPaths.has(path));
   const isListed = (path: string): boolean => tasks.some((task) => listsFile(task, path));
   // A lockfile changes along with anything.
@@ -52,14 +52,14 @@ export function onlyEditsPlan({ work, files, planPaths, isCompanion, tasks, inHe
   if (work.squashed && touchesPlan && tickingSubject.test(subjectOf(work.message))) return true;
 
   // Writing a document can be the task itself.
-  if (inHeadline) return touchesPlan && allOthers((path) => isCompanion(path) && !isListed(path));
+  if (inHeadline) return touchesPlan && allOthers((path) => isBesidePlan(path) && !isListed(path));
 
   const title = work.squashed ? (work.pull?.title ?? '') : subjectOf(work.message);
   const isPlanning =
     (touchesPlan && parseConventional(title)?.type === 'docs') ||
-    (allOthers((path) => isCompanion(path) || isMarkdown(path)) &&
-      (touchesPlan || files.some((path) => isOther(path) && isCompanion(path))));
-  return isPlanning && allOthers((path) => isCompanion(path) || !isListed(path));
+    (allOthers((path) => isBesidePlan(path) || isMarkdown(path)) &&
+      (touchesPlan || files.some((path) => isOther(path) && isBesidePlan(path))));
+  return isPlanning && allOthers((path) => isBesidePlan(path) || !isListed(path));
 }
 
 /** For a corrective commit. `isOwn` tells the files that its task was about. */

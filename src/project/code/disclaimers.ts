@@ -24,13 +24,13 @@ const longestSentence = 400;
 export function disclaimersIn(comment: string): (offset: number) => boolean {
   // With the same offsets as the comment.
   const text = comment.replace(wrap, (gap) => ' '.repeat(gap.length));
-  const squeeze = (words: string): string => words.replace(/ {2,}/g, ' ');
+  const singleSpaced = (words: string): string => words.replace(/ {2,}/g, ' ');
 
   return (offset) => {
     const start = Math.max(0, offset - longestSentence);
     const above = text.slice(start, offset).split('\n');
-    const before = squeeze(above.at(-1)?.split('. ').at(-1) ?? '');
-    const after = squeeze(text.slice(offset, offset + longestSentence).split(/\n|[.;] /, 1)[0] ?? '');
+    const before = singleSpaced(above.at(-1)?.split('. ').at(-1) ?? '');
+    const after = singleSpaced(text.slice(offset, offset + longestSentence).split(/\n|[.;] /, 1)[0] ?? '');
     const line = comment.slice(start, offset).split('\n').at(-1) ?? '';
     if (commentedOut.test(line) || note.test(before) || note.test(after) || headsList(above.slice(0, -1))) return true;
 

@@ -8,7 +8,7 @@ import { isArchived } from './find-specs.js';
 import type { SpecDocument } from './spec-document.js';
 import type { WeakerWording } from './weakening/sign.js';
 import { findWeakerWording } from './weakening/weaker-wording.js';
-import { essenceOf } from './wording.js';
+import { normaliseWording } from './wording.js';
 
 export interface PlacedCriterion extends SpecDefinition {
   spec: string;
@@ -33,7 +33,7 @@ interface CriterionVersion {
   criterion: PlacedCriterion;
   /** The spec that it belongs to, once OpenSpec's changes are applied. */
   scope: string;
-  essence: string;
+  normalised: string;
   words: Keywords;
   isInRetiredSpec: boolean;
 }
@@ -67,9 +67,9 @@ export function compareCriteria(before: Specs, after: Specs): (CriterionChange |
   const idOf = ({ scope, criterion }: CriterionVersion): string => `${scope} ${criterion.key}`;
   const similarity = (was: CriterionVersion, now: CriterionVersion): number => jaccard(was.words, now.words);
 
-  pairBy((version) => `${idOf(version)} ${version.essence}`);
-  pairBy(({ scope, essence }) => essence && `${scope} ${essence}`);
-  pairBy(({ essence }) => essence);
+  pairBy((version) => `${idOf(version)} ${version.normalised}`);
+  pairBy(({ scope, normalised }) => normalised && `${scope} ${normalised}`);
+  pairBy(({ normalised }) => normalised);
   pairBy(idOf, (was, now) => similarity(was, now) >= alike || now.criterion.retired === true);
   const findAlike = alikeFinder(fresh);
   const similar = [...old].flatMap((was, index) =>
@@ -80,7 +80,7 @@ export function compareCriteria(before: Specs, after: Specs): (CriterionChange |
   pairBy(idOf, (was, now) => similarity(was, now) > 0 || was.words.length < 3);
 
   const newWords = groupBy(
-    [...fresh, ...pairs.flatMap(([was, now]) => (was.essence === now.essence ? [] : now))].sort(
+    [...fresh, ...pairs.flatMap(([was, now]) => (was.normalised === now.normalised ? [] : now))].sort(
       (a, b) => a.criterion.line - b.criterion.line,
     ),
     ({ scope }) => scope,
@@ -90,7 +90,7 @@ export function compareCriteria(before: Specs, after: Specs): (CriterionChange |
     if (!isCurrent(was)) return isCurrent(now) ? { kind: 'added', after: now.criterion } : [];
     if (now.criterion.retired) return { kind: 'removed', ...sides };
     if (now.isInRetiredSpec) return { kind: 'moved', ...sides };
-    if (was.essence === now.essence) {
+    if (was.normalised === now.normalised) {
       const isInPlace = was.criterion.spec === now.criterion.spec && was.criterion.key === now.criterion.key;
       return isInPlace ? [] : { kind: 'moved', ...sides };
     }
@@ -175,7 +175,7 @@ function versionsIn(specs: Specs, others: Specs): CriterionVersion[] {
       .map((definition) => ({
         criterion: { ...definition, spec },
         scope: appliedPath(spec),
-        essence: essenceOf(definition.wording),
+        normalised: normaliseWording(definition.wording),
         words: keywordsOf(definition.wording),
         isInRetiredSpec,
       }));

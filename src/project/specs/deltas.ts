@@ -3,7 +3,7 @@ import type { MarkdownDocument } from '../../sources/markdown/document.js';
 import { titleKey } from '../words.js';
 import type { SpecDefinition } from './definitions.js';
 import { titledHeading } from './unlabelled.js';
-import { essenceOf, plainLine, wordingOf } from './wording.js';
+import { normaliseWording, plainLine, wordingOf } from './wording.js';
 
 /** What a delta asks for, besides the requirements that it defines. */
 export interface Delta {
@@ -75,7 +75,7 @@ export function applyDeltas<Spec extends { criteria: SpecDefinition[]; delta?: D
 }
 
 function identityOf({ key, wording }: SpecDefinition): string {
-  return `${key} ${essenceOf(wording)}`;
+  return `${key} ${normaliseWording(wording)}`;
 }
 
 function withNewTitle(criterion: SpecDefinition, { renamed }: Delta): SpecDefinition {

@@ -28,7 +28,7 @@ export interface Citation extends Omit<IdMention, 'end'> {
 }
 
 /** A passage that may name a spec. */
-export interface Signpost {
+export interface SpecHint {
   passage: number;
   line: number;
   test: number | undefined;
@@ -49,7 +49,7 @@ const keptOfTest = ['kind', 'name', 'isTitle', 'line', 'firstLine', 'lastLine', 
 export interface TestDigest {
   tests: Pick<TestDeclaration, (typeof keptOfTest)[number]>[];
   citations: Citation[];
-  signposts: Signpost[];
+  specHints: SpecHint[];
   exemptions: Exemption[];
   /** Comment lines such as `Scenario: Idle for a day`. */
   titleComments: { title: string; line: number; test: number | undefined; passage: number; start: number }[];
@@ -60,7 +60,7 @@ export interface TestDigest {
 export const emptyDigest: TestDigest = {
   tests: [],
   citations: [],
-  signposts: [],
+  specHints: [],
   exemptions: [],
   titleComments: [],
   withUndeclaredTests: [],
@@ -80,7 +80,7 @@ export async function digestTestFile(
   return {
     tests: file.tests.map((test) => pick(test, keptOfTest)),
     citations: citationsOf(file, posix.parse(path).name),
-    signposts: file.passages.flatMap((passage, index) => signpostOf(file, passage, index)),
+    specHints: file.passages.flatMap((passage, index) => specHintOf(file, passage, index)),
     exemptions: file.exemptions,
     titleComments: withTitles ? file.passages.flatMap(titleCommentsOf) : [],
     withUndeclaredTests: scopesWithUndeclaredTests(path, file.source, file.tests),
@@ -159,7 +159,7 @@ function clauseAround({ passage: { text }, start, end }: Reference): string {
   return [before.at(-1), after[0], ...takeUncited(after.slice(1, 3)), ...above].join(' ');
 }
 
-function signpostOf(file: TestFile, passage: Passage, index: number): Signpost[] {
+function specHintOf(file: TestFile, passage: Passage, index: number): SpecHint[] {
   if (passage.place === 'name') return [];
   let [line, offset] = [passage.line, 0];
   const names = findNameMentions(passage.text).map((mention) => {

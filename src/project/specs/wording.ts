@@ -33,7 +33,7 @@ export function wordingOf(lines: readonly string[]): string {
 }
 
 /** Equal for two wordings that differ only in layout, case, punctuation, tick marks or a tag such as "(done)". */
-export function essenceOf(wording: string): string {
+export function normaliseWording(wording: string): string {
   return wording
     .normalize('NFKC')
     .toLowerCase()

@@ -11,7 +11,7 @@ interface ModelFeature {
 }
 
 /** Keeps 0 and 1 in place, and sets small rates apart. */
-function stretch(rate: number): number {
+function logScale(rate: number): number {
   return Math.log1p(100 * rate) / Math.log(101);
 }
 
@@ -21,7 +21,7 @@ function ofPastFailures(value: (history: TestHistory, builds: number) => number)
 
 /** An average starts at 0, so a short history is scaled up. */
 function ofAverage(term: keyof typeof forgetting): ModelFeature['of'] {
-  return ofPastFailures((history) => stretch(history[term] / (1 - (1 - forgetting[term]) ** history.runs)));
+  return ofPastFailures((history) => logScale(history[term] / (1 - (1 - forgetting[term]) ** history.runs)));
 }
 
 /** Any change here, or to how the model learns, needs a new version of the stored summary. */
@@ -33,15 +33,15 @@ const features: ModelFeature[] = Object.values({
   shortTerm: { weight: 1, floor: 0, of: ofAverage('shortTerm') },
   midTerm: { weight: 0.5, floor: 0, of: ofAverage('midTerm') },
   longTerm: { weight: 0.5, floor: 0, of: ofAverage('longTerm') },
-  lifetime: { weight: 0, of: ofPastFailures(({ failures, runs }) => stretch(failures / runs)) },
+  lifetime: { weight: 0, of: ofPastFailures(({ failures, runs }) => logScale(failures / runs)) },
   failedFewRunsAgo: { weight: 1, floor: 0, of: ofPastFailures((past) => 1 / Math.sqrt(1 + past.runsSinceFailure)) },
   failedFewBuildsAgo: {
     weight: 0.5,
     floor: 0,
     of: ofPastFailures((past, builds) => 1 / Math.sqrt(builds - past.lastFailedBuild)),
   },
-  flips: { weight: 0, of: ofPastFailures(({ flips, runs }) => stretch(flips / runs)) },
-  flaky: { weight: 0.5, of: ({ history }) => (history?.flakyRuns ? stretch(history.flakyRuns / history.runs) : 0) },
+  flips: { weight: 0, of: ofPastFailures(({ flips, runs }) => logScale(flips / runs)) },
+  flaky: { weight: 0.5, of: ({ history }) => (history?.flakyRuns ? logScale(history.flakyRuns / history.runs) : 0) },
   neverFailed: { weight: 0, of: ({ history }) => Number(!history?.failures) },
 
   new: { weight: 1.5, floor: 0, of: ({ isNew }) => Number(isNew) },
@@ -57,7 +57,7 @@ const features: ModelFeature[] = Object.values({
   close: { weight: 4, floor: 1, of: ({ closeness }) => Math.sqrt(closeness) },
   namedAfterChange: { weight: 1.5, floor: 0, of: ({ namedAfterChange }) => Number(namedAfterChange) },
   inChangedPackage: { weight: 0.5, floor: 0, of: ({ inChangedPackage }) => Number(inChangedPackage) },
-  failsWithChange: { weight: 2, floor: 0, of: ({ sharedFailures }) => stretch(sharedFailures?.lift ?? 0) },
+  failsWithChange: { weight: 2, floor: 0, of: ({ sharedFailures }) => logScale(sharedFailures?.lift ?? 0) },
 } satisfies Record<string, ModelFeature>);
 
 export const firstWeights = features.map(({ weight }) => weight);

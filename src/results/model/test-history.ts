@@ -68,8 +68,8 @@ export function observe(history: TestHistory, build: number, durationMs: number,
   history.streak = failed ? history.streak + 1 : 0;
   history.runsSinceFailure = failed ? 0 : history.runsSinceFailure + 1;
   history.lastTen = ((history.lastTen << 1) | Number(failed)) & 0x3ff;
-  const pace = Math.max(0.2, 1 / history.runs);
-  history.meanMs = Math.round(10 * (history.meanMs + pace * (Math.max(1, durationMs) - history.meanMs))) / 10;
+  const smoothing = Math.max(0.2, 1 / history.runs);
+  history.meanMs = Math.round(10 * (history.meanMs + smoothing * (Math.max(1, durationMs) - history.meanMs))) / 10;
   observeDuration(history, Math.max(1, Math.round(durationMs)));
   if (failed) {
     history.failures++;
@@ -87,8 +87,8 @@ function observeDuration(history: TestHistory, ms: number): void {
   const median = Math.max(Math.min(ms, lastMs), Math.min(Math.max(ms, lastMs), previousMs));
   // Of two runs, the longer is the likelier to be the odd one.
   const steadyMs = lastMs === 0 ? ms : median;
-  const pace = Math.max(0.2, 1 / Math.max(1, history.runs - 2));
-  history.durationMs = Math.round(10 * (durationMs + (lastMs === 0 ? 1 : pace) * (steadyMs - durationMs))) / 10;
+  const smoothing = Math.max(0.2, 1 / Math.max(1, history.runs - 2));
+  history.durationMs = Math.round(10 * (durationMs + (lastMs === 0 ? 1 : smoothing) * (steadyMs - durationMs))) / 10;
   history.previousMs = lastMs;
   history.lastMs = ms;
 }

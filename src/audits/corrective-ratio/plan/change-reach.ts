@@ -50,8 +50,8 @@ export async function workThatDecides(index: PlanIndex, past: ProjectHistory): P
   if (!plans?.every(isFeature) || plans.some(hasStartDate)) return past.work;
   if (plans.length === 0) return own;
 
-  const since = Math.min(...plans.map(({ born }) => born.time)) - graceSeconds;
-  const position = Math.min(...plans.map(({ born }) => born.position));
+  const since = Math.min(...plans.map(({ created }) => created.time)) - graceSeconds;
+  const position = Math.min(...plans.map(({ created }) => created.position));
   const wanted = new PlanIndex(plans, []);
   const matters = (work: Work): boolean =>
     work.landedAt >= since ||
@@ -104,11 +104,11 @@ async function possibleCreators(
       [
         ...(readingsOf.get(work) ?? []).map(({ plan }) => plan),
         ...plansNamedBy(work, index),
-        ...index.plans.filter(({ born }) => born.position === work.position),
+        ...index.plans.filter(({ created }) => created.position === work.position),
         ...(created.get(work.sha) ?? []).flatMap(({ path }) =>
           index
             .mayList([path])
-            .filter((plan) => plan.born.time - graceSeconds <= work.landedAt && ownsFile(plan, path)),
+            .filter((plan) => plan.created.time - graceSeconds <= work.landedAt && ownsFile(plan, path)),
         ),
       ].map((plan) => ({ plan, createdAt: work.landedAt })),
     ),
@@ -123,8 +123,8 @@ function wasWorkedOn(
   index: PlanIndex,
   past: ProjectHistory,
 ): boolean {
-  const later = index.plans.filter(({ born }) => born.position > plan.born.position);
-  const start = Math.max(from, Math.min(...later.map(({ born }) => born.time)));
+  const later = index.plans.filter(({ created }) => created.position > plan.created.position);
+  const start = Math.max(from, Math.min(...later.map(({ created }) => created.time)));
   const isNaming = (work: Work): boolean =>
     plansNamedBy(work, index).includes(plan) || citationReader(index)(work)?.namedPlans.includes(plan) === true;
   for (let end: number | undefined = until; end !== undefined;) {

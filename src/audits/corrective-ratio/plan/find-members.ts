@@ -54,17 +54,17 @@ export async function findMembers(
   const citations = all.flatMap((work) => cite(work) ?? []);
   const lastCitedAt = past.work.findLast(cite)?.position ?? 0;
   // Where features are planned ahead, each starts again at T001, and a new one's ids say nothing of older work.
-  const plansAhead = index.plans.some((plan) => !index.general.includes(plan) && plan.born.position < lastCitedAt);
+  const plansAhead = index.plans.some((plan) => !index.general.includes(plan) && plan.created.position < lastCitedAt);
   const afterTheFactFrom = plansAhead ? Infinity : lastCitedAt;
   const headlined = new Set(citations.filter(({ inHeadline }) => inHeadline).map(({ work }) => work));
   const members: Member[] = [];
   const leftOut = new Map<Work, string>();
   const unplaced = new Set(all);
-  const isCompanion = (path: string): boolean => index.holding(path).length > 0;
+  const isBesidePlan = (path: string): boolean => index.holding(path).length > 0;
   const editsPlan = ({ work, readings }: Member): boolean => {
     const inHeadline = headlined.has(work);
     const tasks = readings.flatMap(tasksNamedBy).map(({ task }) => task);
-    return onlyEditsPlan({ work, files: pathsOf(work), planPaths: index.paths, isCompanion, tasks, inHeadline });
+    return onlyEditsPlan({ work, files: pathsOf(work), planPaths: index.paths, isBesidePlan, tasks, inHeadline });
   };
   const settle = (work: Work, reason: string): void => {
     unplaced.delete(work);

@@ -64,7 +64,7 @@ export function periodsOf({ plans }: PlanIndex, members: readonly Member[]): Map
   const periods = new Map(
     plans
       .filter(isFeature)
-      .map((plan) => [plan, [{ from: plan.born.time - graceSeconds, until: plan.born.time + followUpSeconds }]]),
+      .map((plan) => [plan, [{ from: plan.created.time - graceSeconds, until: plan.created.time + followUpSeconds }]]),
   );
   for (const { work, readings } of members.toSorted((a, b) => a.work.landedAt - b.work.landedAt)) {
     const until = work.landedAt + followUpSeconds;
@@ -92,7 +92,7 @@ export function placeByName(
     const named = (ofBranch ? [ofBranch] : index.namedInHeadline(work)).filter(
       (plan) =>
         isDuring(periods.get(plan), work) ||
-        (isNumberedFeature(plan) && (ofBranch ?? work.position >= plan.born.position)),
+        (isNumberedFeature(plan) && (ofBranch ?? work.position >= plan.created.position)),
     );
     return named.length === 1 ? [{ work, readings: named.map(wholeOf), placedBy: 'name' }] : [];
   });
@@ -125,7 +125,7 @@ export function placeByFiles(unplaced: readonly Work[], { index, periods, member
     const isCurrent = (plan: TrackedPlan): boolean => isDuring(periods.get(plan), commit);
     // A commit that brings a feature's plan along with code starts that feature.
     const started = uniq(changed.flatMap(({ path }) => (index.paths.has(path) ? index.holding(path) : []))).filter(
-      (plan) => plan.born.position === commit.position,
+      (plan) => plan.created.position === commit.position,
     );
     // A commit that archives a feature names it, but any code in it is other work.
     const archives = changed.some(({ path, status }) => status === 'renamed' && index.paths.has(path));

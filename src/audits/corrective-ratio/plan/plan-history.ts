@@ -46,7 +46,7 @@ export interface TrackedPlan {
   name: string;
   /** Every path that it has had. */
   paths: string[];
-  born: Moment;
+  created: Moment;
   lastEdited: Moment;
   /** One for each version. */
   edits: Moment[];
@@ -141,7 +141,7 @@ export function tracePlan(path: string, versions: readonly PlanVersion[]): Track
     path,
     name: planName(path),
     paths: uniq(versions.map((version) => version.path)),
-    born: momentOf(versions[0]),
+    created: momentOf(versions[0]),
     lastEdited: momentOf(versions.at(-1)),
     edits: versions.map(momentOf),
     milestones,

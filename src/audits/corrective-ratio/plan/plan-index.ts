@@ -40,11 +40,11 @@ export class PlanIndex {
     this.general = plans.filter((plan) => !isFeature(plan));
     this.#byName = groupBy(plans, ({ name }) => name.toLowerCase());
     this.#names = new PlanNames(plans);
-    this.#oldestFirst = plans.toSorted((a, b) => a.born.position - b.born.position);
+    this.#oldestFirst = plans.toSorted((a, b) => a.created.position - b.created.position);
     const landingAt = new Map(work.map(({ position, landing }) => [position, landing]));
     const landings = groupBy(work, ({ landing }) => landing);
     for (const plan of plans) {
-      const landing = landingAt.get(plan.born.position) ?? '';
+      const landing = landingAt.get(plan.created.position) ?? '';
       const commits = new Set(landings.get(landing)?.map(({ sha }) => sha)).size;
       if (isFeature(plan) && commits > 1 && commits <= mostCommitsOfOneFeature) append(this.#started, landing, plan);
       for (const folder of uniq(plan.paths.flatMap((path) => planFolder(path) ?? [])))
@@ -89,10 +89,11 @@ export class PlanIndex {
 
   /** The newest plans at that position, and the older ones that were still to be edited. */
   activeAt(position: number): TrackedPlan[] {
-    const written = countWhile(this.#oldestFirst, ({ born }) => born.position <= position);
-    const newest = this.#oldestFirst[written - 1]?.born.position;
+    const written = countWhile(this.#oldestFirst, ({ created }) => created.position <= position);
+    const newest = this.#oldestFirst[written - 1]?.created.position;
     return this.#oldestFirst.filter(
-      ({ born, lastEdited }, rank) => rank < written && (born.position === newest || lastEdited.position >= position),
+      ({ created, lastEdited }, rank) =>
+        rank < written && (created.position === newest || lastEdited.position >= position),
     );
   }
 

@@ -74,7 +74,7 @@ function resolveAmong(plans: readonly TrackedPlan[], citation: PlanCitation, con
     const reading = read(citation, plan);
     if (isEmpty(reading) || !isCredible(reading, citation, context)) return undefined;
     const isNamed = namedPlans.includes(plan) || plan === branchPlan;
-    const anyTime = (isNamed && isNumberedFeature(plan)) || plan.born.position >= context.afterTheFactFrom;
+    const anyTime = (isNamed && isNumberedFeature(plan)) || plan.created.position >= context.afterTheFactFrom;
     const timely = withinTime(reading, work, anyTime);
     if (typeof timely !== 'string') return timely;
     rejections.add(timely);
@@ -194,7 +194,7 @@ function withinTime(reading: ResolvedCitation, work: Work, anyTime: boolean): Re
   const allows = (milestone: PlanMilestone, byLabel: boolean): boolean => {
     const { window } = milestone;
     const afterPlan =
-      work.position >= plan.born.position || work.landedAt > plan.born.time - (byLabel ? 0 : graceSeconds);
+      work.position >= plan.created.position || work.landedAt > plan.created.time - (byLabel ? 0 : graceSeconds);
     if (!isWithin(window, work.landedAt)) rejections.push(reasons.outsideDates);
     else if (!anyTime && !afterPlan && window.from === undefined) rejections.push(reasons.beforePlan);
     else if (!anyTime && byLabel && isStalePhase(milestone, plan, work)) rejections.push(reasons.finishedPhase);
@@ -236,15 +236,16 @@ function chooseAmong(
   { files, pullFiles }: PlanContext,
 ): readonly TrackedPlan[] {
   const touches = (touched: TouchedFiles) => (plan: TrackedPlan) => plan.paths.some((path) => touched.paths.has(path));
-  const isWritten = ({ born }: TrackedPlan): boolean => born.position <= work.position;
+  const isWritten = ({ created }: TrackedPlan): boolean => created.position <= work.position;
   const newest = memoize(() =>
     plans.reduceRight(
-      (found, plan) => (plan.born.position > found && isWritten(plan) && readingOf(plan) ? plan.born.position : found),
+      (found, plan) =>
+        plan.created.position > found && isWritten(plan) && readingOf(plan) ? plan.created.position : found,
       -Infinity,
     ),
   );
-  const isActive = ({ born, lastEdited }: TrackedPlan): boolean =>
-    lastEdited.position >= work.position || born.position === newest();
+  const isActive = ({ created, lastEdited }: TrackedPlan): boolean =>
+    lastEdited.position >= work.position || created.position === newest();
   const hasTask = (holds: (task: TrackedTask) => boolean) => (plan: TrackedPlan) =>
     own.length + inherited.length > 0 && tasksNamedBy(readingOf(plan) ?? wholeOf(plan)).some(holds);
   const paths = memoize(() => [...files.paths]);

@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import { append, countWhile } from '../../../core/collections.js';
 import type { Feature } from '../features.js';
 import type { NameMention } from '../../../project/specs/spec-names.js';
-import type { Citation, Signpost, TestDigest } from '../../../project/specs/test-digest.js';
+import type { Citation, SpecHint, TestDigest } from '../../../project/specs/test-digest.js';
 import type { LinkEvidence } from './link.js';
 import type { NameIndex } from './name-index.js';
 
@@ -26,7 +26,7 @@ type CitationPlace = Pick<Citation, 'line' | 'start' | 'passage' | 'test'>;
 interface Named extends NameMention {
   features: Feature[];
   line: number;
-  signpost: Signpost;
+  hint: SpecHint;
   isExplicit: boolean;
   isInRemark?: boolean;
 }
@@ -51,20 +51,20 @@ export function qualifiersIn(
   const byPassage = new Map<number, Named[]>();
   const byTest = new Map<number | undefined, Named[]>();
   const linkedByLine = new Map<number, Named[]>();
-  for (const signpost of digest.signposts) {
-    for (const mention of signpost.names) {
+  for (const hint of digest.specHints) {
+    for (const mention of hint.names) {
       const features = index.find(mention, path);
       if (features.length === 0 && mention.form !== 'path' && mention.form !== 'tag') continue;
       const named = {
         ...mention,
         features,
-        signpost,
+        hint,
         isExplicit: mention.file !== undefined || mention.form === 'label' || mention.form === 'tag',
       };
       if (mention.isLinked) append(linkedByLine, mention.line, named);
       else {
-        append(byPassage, signpost.passage, named);
-        append(byTest, signpost.test, named);
+        append(byPassage, hint.passage, named);
+        append(byTest, hint.test, named);
       }
     }
   }
@@ -73,10 +73,10 @@ export function qualifiersIn(
   const citedLines = new Set([...digest.citations, ...titled].map(({ line }) => line));
   const banners = new Map<number | undefined, Named[][]>();
   for (const names of byPassage.values()) {
-    const { signpost } = names[0] as Named;
-    const owner = digest.tests[signpost.test ?? -1];
+    const { hint } = names[0] as Named;
+    const owner = digest.tests[hint.test ?? -1];
     // A comment that touches a test is still a banner if it gives a spec's path, or is the first thing in the file.
-    const headsTest = owner !== undefined && signpost.line < owner.line;
+    const headsTest = owner !== undefined && hint.line < owner.line;
     const opensFile = headsTest && owner.line === firstTestLine;
     if (
       headsTest &&
@@ -84,7 +84,7 @@ export function qualifiersIn(
       names.some((named) => named.isExplicit && !citedLines.has(named.line))
     ) {
       append(banners, owner.parent, names);
-    } else if (signpost.isBanner) append(banners, signpost.test, names);
+    } else if (hint.isBanner) append(banners, hint.test, names);
   }
   const header = (banners.get(undefined) ?? [])
     .filter(([first]) => (first?.line ?? 0) < firstTestLine)
@@ -92,8 +92,8 @@ export function qualifiersIn(
     .slice(0, namesConsidered);
   const byPath = index.ofPath(path);
   const idStarts = new Set(digest.citations.map(({ passage, start }) => `${passage} ${start}`));
-  const introducesId = ({ signpost, start, name }: Named): boolean =>
-    [1, 2].some((gap) => idStarts.has(`${signpost.passage} ${start + name.length + gap}`));
+  const introducesId = ({ hint, start, name }: Named): boolean =>
+    [1, 2].some((gap) => idStarts.has(`${hint.passage} ${start + name.length + gap}`));
 
   return (place) => {
     const qualifiers: Qualifier[] = [];
@@ -143,15 +143,15 @@ export function qualifiersIn(
         const opensAt = (digest.tests[test ?? -1]?.line ?? 0) + 1;
         const others = (byTest.get(test) ?? [])
           .slice(0, namesConsidered)
-          .filter(({ signpost }) => signpost.passage !== place.passage);
+          .filter(({ hint }) => hint.passage !== place.passage);
         add(
           'test',
-          others.filter(({ signpost }) => signpost.line <= opensAt),
+          others.filter(({ hint }) => hint.line <= opensAt),
         );
-        bodyComments.push(...others.filter(({ signpost }) => signpost.line > opensAt));
+        bodyComments.push(...others.filter(({ hint }) => hint.line > opensAt));
       } else {
         const own = banners.get(test) ?? [];
-        const above = own[countWhile(own, ([first]) => (first?.signpost.line ?? 0) <= place.line) - 1] ?? [];
+        const above = own[countWhile(own, ([first]) => (first?.hint.line ?? 0) <= place.line) - 1] ?? [];
         const isHeader = test === undefined && above[0] === header[0];
         if (!isHeader) add('section', above.slice(0, namesConsidered));
       }

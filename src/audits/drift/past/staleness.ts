@@ -1,7 +1,7 @@
 import { minBy } from 'es-toolkit';
 import { getOrAdd } from '../../../core/collections.js';
 import { unstoredBlob } from '../../../sources/history/revisions.js';
-import { essenceOf } from '../../../project/specs/wording.js';
+import { normaliseWording } from '../../../project/specs/wording.js';
 import type { SpecEntry } from '../features.js';
 import type { Snapshot, Spec } from '../reading/snapshot.js';
 import type { OldVersions } from './old-versions.js';
@@ -51,7 +51,7 @@ export async function findStale(
     return byKey.get(entry.key);
   };
   const differ = (a: string | undefined, b: string | undefined): boolean =>
-    a !== undefined && b !== undefined && a !== b && essenceOf(a) !== essenceOf(b);
+    a !== undefined && b !== undefined && a !== b && normaliseWording(a) !== normaliseWording(b);
 
   const stale = new Map<SpecEntry, Staleness>();
   for (const { entry, edits } of laterEdits) {

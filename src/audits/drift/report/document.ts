@@ -94,7 +94,7 @@ export function describeDrift(
   candidates: CandidateTests,
   isWhole: boolean,
 ): { document: Document; saved: SavedDocument } {
-  const sections = inventory(analysis);
+  const sections = listingSections(analysis);
   // A change has candidates only for its own criteria.
   const untested = sortUntested(comparison ? [] : problems, candidates);
   const others = problems.filter(({ orphan }) => !orphan);
@@ -214,7 +214,7 @@ function findingBlocks(problems: readonly Problem[]): Block[] {
   return [abridged(folded, [findingList(inOrder)])];
 }
 
-function inventory(analysis: Analysis): ReportSection[] {
+function listingSections(analysis: Analysis): ReportSection[] {
   const markers = [
     ...analysis.suppressions.map(({ spec, line, id, reason }): Phrase[] => [
       'Suppressed',

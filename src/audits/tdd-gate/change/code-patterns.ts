@@ -5,7 +5,7 @@ import { withSyntax } from '../../../project/code/parse.js';
 import { lineAt, withoutComments } from '../../../project/code/source-text.js';
 import { rangeOf, type SyntaxTree } from '../../../project/code/syntax-tree.js';
 
-export interface Sighting {
+export interface PatternMatch {
   line: number;
   message: string;
 }
@@ -16,7 +16,7 @@ const genericAccount =
   /^(?:user(?:name)?\d?|me|you|your.*|name|foo|example|test.*|x+|\.+|shared|public|default|runner.*|node|app.*|ubuntu|ec2-user|vscode|linuxbrew|circleci|travis|jenkins|gradle|git|nonroot|jovyan|vagrant|docker|www.*|site|deploy|build.*|.*user|.*\.\w+)$/i;
 
 /** In the strings of source code, or anywhere outside a comment in a configuration file. */
-export async function findMachinePaths(path: string, text: string, isConfiguration: boolean): Promise<Sighting[]> {
+export async function findMachinePaths(path: string, text: string, isConfiguration: boolean): Promise<PatternMatch[]> {
   const matches = [...text.matchAll(homePath)].filter(([, account = '']) => !genericAccount.test(account));
   if (matches.length === 0) return [];
   const source = await withSyntax(
@@ -50,7 +50,7 @@ const bestEffort =
   /\b\w{0,20}(?:close|mkdir|makedirs|unlink|remove|rm|kill|cancel|abort|dispose|destroy|clean|terminate|shutdown|stop|release|disconnect|rollback|seek)\w{0,20}\(|__\w{1,20}__/i;
 
 /** Handlers that take every error and do nothing. A comment, or a name such as `ignored`, shows that it is meant. */
-export async function findSwallowedErrors(path: string, text: string): Promise<Sighting[]> {
+export async function findSwallowedErrors(path: string, text: string): Promise<PatternMatch[]> {
   if (!/catch|except|err != nil/.test(text)) return [];
   return withSyntax(path, text, ({ source, tree }) =>
     (tree?.find('handlers') ?? []).flatMap((handler) => {
@@ -92,7 +92,7 @@ interface Loop extends Range {
 }
 
 /** A read from a database, directly in a loop, that takes the loop's item. */
-export async function findQueriesInLoops(path: string, text: string): Promise<Sighting[]> {
+export async function findQueriesInLoops(path: string, text: string): Promise<PatternMatch[]> {
   if (!/\bSELECT\b|\.objects\.|\.find[A-Z]|session\.query/i.test(text)) return [];
   return withSyntax(path, text, ({ source, tree }) => {
     if (!tree) return [];

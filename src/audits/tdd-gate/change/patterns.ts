@@ -11,7 +11,7 @@ import {
   isSourceFile,
   isVendored,
 } from '../../../project/roles.js';
-import { findMachinePaths, findQueriesInLoops, findSwallowedErrors, type Sighting } from './code-patterns.js';
+import { findMachinePaths, findQueriesInLoops, findSwallowedErrors, type PatternMatch } from './code-patterns.js';
 import { findUnpinned, listsDependencies } from './unpinned.js';
 import type { Edit } from '../../../project/code/edit.js';
 
@@ -20,7 +20,7 @@ interface PatternRule {
   /** Its number among the sixteen patterns of the system audit. */
   pattern: number;
   applies(path: string): boolean;
-  find(path: string, text: string): Sighting[] | Promise<Sighting[]>;
+  find(path: string, text: string): PatternMatch[] | Promise<PatternMatch[]>;
 }
 
 const isConfiguration = (path: string): boolean =>
@@ -59,11 +59,11 @@ export function mayHoldPatterns(path: string): boolean {
 /** What the edits bring in. One that was there before, in any of these files, has only moved or been edited. */
 export async function findPatterns(edits: readonly Edit[]): Promise<Finding[]> {
   const byRule = patternRules.map(async (rule) => {
-    let [old, fresh] = [await sightingsOf(rule, edits, 'before'), await sightingsOf(rule, edits, 'after')];
+    let [old, fresh] = [await matchesOf(rule, edits, 'before'), await matchesOf(rule, edits, 'after')];
     // Alike lines are told apart by the lines above them first, so that the new one is blamed.
     for (const key of ['around', 'own', 'inFile'] as const) {
-      const unclaimed = groupBy(old, (sighting) => sighting[key]);
-      fresh = fresh.filter((sighting) => !unclaimed.get(sighting[key])?.pop());
+      const unclaimed = groupBy(old, (match) => match[key]);
+      fresh = fresh.filter((match) => !unclaimed.get(match[key])?.pop());
       old = [...unclaimed.values()].flat();
     }
     return fresh.map(({ path, line, message }): Finding => ({
@@ -78,11 +78,11 @@ export async function findPatterns(edits: readonly Edit[]): Promise<Finding[]> {
 }
 
 /** One for each line, with that line's text and the text of the lines that end with it. */
-async function sightingsOf(
+async function matchesOf(
   rule: PatternRule,
   edits: readonly Edit[],
   side: 'before' | 'after',
-): Promise<(Sighting & { path: string; own: string; around: string; inFile: string })[]> {
+): Promise<(PatternMatch & { path: string; own: string; around: string; inFile: string })[]> {
   const byFile = edits
     .filter(({ path }) => rule.applies(path))
     .map(async ({ path, [side]: text }) => {

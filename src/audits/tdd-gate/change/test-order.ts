@@ -44,7 +44,7 @@ export async function findUntestedCode(
   const tested = new Set<string>();
   // Of the tests so far. The words are those of the standing tests too.
   const subjects = new Set<string>();
-  const squeezedTests: string[] = [];
+  const normalisedTests: string[] = [];
   const words = new WordCounts();
   for (const text of standing.values()) words.add(text);
   const findings: Finding[] = [];
@@ -52,7 +52,7 @@ export async function findUntestedCode(
   for (const [index, { commit, edits, paths }] of commits.entries()) {
     for (const { path, after } of edits.filter((edit) => belongsToTests(edit.path))) {
       subjects.add(testSubjectOf(path));
-      squeezedTests.push(after.replace(/[-_]/g, '').toLowerCase());
+      normalisedTests.push(after.replace(/[-_]/g, '').toLowerCase());
       words.add(after);
     }
     if (paths.some((path) => belongsToTests(path) || testKit.test(path)) || edits.some(addsInlineTest)) {
@@ -73,7 +73,7 @@ export async function findUntestedCode(
       return (
         subjects.has(topic) ||
         names.some((name) => words.of(name) > 0) ||
-        squeezedTests.some((text) => text.includes(topic))
+        normalisedTests.some((text) => text.includes(topic))
       );
     };
     // A test of any part will do: the rest is often the wiring of that part.

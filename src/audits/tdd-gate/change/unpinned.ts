@@ -2,7 +2,7 @@
 import { UsageError } from '../../../core/errors.js';
 import { isFields, valueAt } from '../../../core/plain-data.js';
 import type { YamlFile } from '../../../sources/files/yaml-file.js';
-import type { Sighting } from './code-patterns.js';
+import type { PatternMatch } from './code-patterns.js';
 
 interface Unpinned {
   name: string;
@@ -22,7 +22,7 @@ export function listsDependencies(path: string): boolean {
   return readers.some(([name]) => name.test(path));
 }
 
-export async function findUnpinned(path: string, text: string): Promise<Sighting[]> {
+export async function findUnpinned(path: string, text: string): Promise<PatternMatch[]> {
   const read = readers.find(([name]) => name.test(path))?.[1];
   return ((await read?.(path, text)) ?? []).map(({ name, line }) => ({
     line,

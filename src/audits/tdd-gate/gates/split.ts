@@ -87,8 +87,8 @@ function groupRelated(feature: GateFeature, stories: readonly Story[], wanted: n
     groups.push([seed]);
   }
   for (const story of left) {
-    const roomy = groups.filter((group) => group.length < Math.ceil(stories.length / wanted) + 1);
-    roomy.sort((a, b) => likeness(story, b) - likeness(story, a) || a.length - b.length)[0]?.push(story);
+    const notFull = groups.filter((group) => group.length < Math.ceil(stories.length / wanted) + 1);
+    notFull.sort((a, b) => likeness(story, b) - likeness(story, a) || a.length - b.length)[0]?.push(story);
   }
 
   return groups

@@ -18,7 +18,7 @@ const switchesOff = /skip|ignore|disabled|xfail|expectedFailure|pending|\breturn
 const longestStatement = 12;
 const diffs = new WeakMap<Edit, Hunk[]>();
 
-const squeezed = (text: string): string => text.replace(/[\s;,]/g, '');
+const withoutLayout = (text: string): string => text.replace(/[\s;,]/g, '');
 const isBlank = (line: string): boolean => line.trim() === '';
 
 export function fixFor(weakening: Weakening, edit: Edit | undefined): Fix | undefined {
@@ -68,7 +68,7 @@ function restored({ rule, before, tests }: Weakening, hunks: Hunk[], old: string
   const oldLines = old.split('\n');
   const own = written(spans.flatMap(({ first, last }) => oldLines.slice(first - 1, last)));
   const text = hunk.removed.join('\n');
-  const holdsIt = squeezed(text).includes(squeezed(before?.text ?? '').replace(/….*/, ''));
+  const holdsIt = withoutLayout(text).includes(withoutLayout(before?.text ?? '').replace(/….*/, ''));
   // The change may also have removed an import that these lines need.
   const rest = hunks.flatMap((one) => (one === hunk ? [] : one.removed)).join('\n');
   const needsMore = difference(intersection(namesIn(rest), namesIn(text)), namesIn(file)).length > 0;
@@ -78,10 +78,10 @@ function restored({ rule, before, tests }: Weakening, hunks: Hunk[], old: string
 /** The lines from an index on that hold this statement and nothing else. */
 function statementAt(lines: readonly string[], index: number, statement = ''): string[] | undefined {
   if (statement === '' || isBlank(lines[index] ?? '')) return undefined;
-  let rest = squeezed(statement);
+  let rest = withoutLayout(statement);
   for (const [place, line] of lines.slice(index, index + longestStatement).entries()) {
-    if (!rest.startsWith(squeezed(line))) break;
-    rest = rest.slice(squeezed(line).length);
+    if (!rest.startsWith(withoutLayout(line))) break;
+    rest = rest.slice(withoutLayout(line).length);
     if (rest === '') return lines.slice(index, index + place + 1);
   }
   return undefined;

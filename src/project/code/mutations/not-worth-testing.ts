@@ -91,10 +91,10 @@ function isConditionallyCompiled(tree: SyntaxTree, node: Node): boolean {
  * `size > 0` only asks whether something is empty, which the faults of its condition try.
  */
 export function hasNoBoundary(tree: SyntaxTree, { left, right }: Operation, { branch }: Conditional): boolean {
-  const squeezed = (node: Node): string => codeOfNode(tree, node).replace(/\b(?:return|then)\b|[\s{};]/g, '');
-  const [a, b] = [squeezed(left), squeezed(right)];
+  const bareCode = (node: Node): string => codeOfNode(tree, node).replace(/\b(?:return|then)\b|[\s{};]/g, '');
+  const [a, b] = [bareCode(left), bareCode(right)];
   if (b === '0' && /\b(?:len|length|size|count)\b/i.test(a)) return true;
-  return [a, b, `-${a}`, `${a}=${b}`, `${b}=${a}`, `${a}=-${a}`].includes(squeezed(branch));
+  return [a, b, `-${a}`, `${a}=${b}`, `${b}=${a}`, `${a}=-${a}`].includes(bareCode(branch));
 }
 
 /** The other arm does all that this one does, and more. So this one only spares work where there is none. */

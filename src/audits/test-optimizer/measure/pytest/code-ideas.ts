@@ -143,10 +143,12 @@ async function sleepExperiment(
 
 export function slowTestIdeas({ timings, median, tests = [] }: MeasuredBaseline, profile: Profile): Ideas {
   const limit = Math.max(slowTest.seconds, slowTest.share * median);
-  const sleepy = groupBy(profile.sleeps, ({ testFile }) => testFile);
+  const sleepsByFile = groupBy(profile.sleeps, ({ testFile }) => testFile);
   const slow = timings.filter(
     ({ nodeid, phase, seconds }) =>
-      phase === 'call' && seconds >= limit && secondsIn(sleepy.get(profile.files[nodeid] ?? '') ?? []) < seconds / 2,
+      phase === 'call' &&
+      seconds >= limit &&
+      secondsIn(sleepsByFile.get(profile.files[nodeid] ?? '') ?? []) < seconds / 2,
   );
   if (slow.length === 0 || slow.length === tests.length || profile.markers.includes('slow')) {
     return { experiments: [], followUps: [] };
