@@ -11,10 +11,29 @@ export function enumerate(names: readonly string[], most = Infinity): string {
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.slice(-1).join('')}`;
 }
 
+/** " and 3 more", or nothing where there are no more. */
+export function andMore(amount: number): string {
+  return amount > 0 ? ` and ${amount} more` : '';
+}
+
+/** In backticks, for text that may hold some of its own. */
+export function asCode(text: string): string {
+  return `\`${text.replaceAll('`', "'")}\``;
+}
+
 /** Like {@link enumerate}, with each name in backticks. */
 export function enumerateAsCode(names: readonly string[], most = Infinity): string {
   const spans = names.map((name) => `\`${name}\``);
   return enumerate(spans, most);
+}
+
+export function firstLineOf(text: string): string {
+  return text.split('\n', 1).join('');
+}
+
+/** One that is never closed runs to the end, as it does on GitHub. */
+export function withoutHtmlComments(markdown: string): string {
+  return markdown.replace(/<!--[^]*?(?:-->|$)/g, '');
 }
 
 export function shortSha(sha: string): string {

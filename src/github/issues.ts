@@ -1,6 +1,7 @@
 /* Keeps one issue for each key, however many jobs do so at once. */
 import { groupBy } from '../core/collections.js';
 import { UsageError } from '../core/errors.js';
+import { firstLineOf } from '../core/wording.js';
 import { ignoreIfGone, isApiFailure } from './api-failure.js';
 import type { GitHub } from './client.js';
 import { repeatWrite } from './repeat.js';
@@ -109,7 +110,7 @@ async function updateIssue(
 ): Promise<keyof IssueCounts | undefined> {
   const body = bodyOf(set, wanted);
   const update = { ...github.repo, issue_number: number, body };
-  const wasResolved = present.split('\n', 1).join('').includes(resolvedStamp);
+  const wasResolved = firstLineOf(present).includes(resolvedStamp);
   if (closedAt !== undefined) {
     // Whoever closed it knew of all that had happened until then.
     const isBack = wasResolved || wanted.lastSeen > closedAt;

@@ -44,7 +44,7 @@ async function readLines({ files, caveats }: Context, findings: readonly Finding
     });
     for (const [path, bytes] of contents) {
       const text = decodeText(bytes);
-      if (knownByLine.has(path) || text.includes('hindsight:accept')) lines.set(path, text.split(/\r\n|\r|\n/));
+      if (knownByLine.has(path) || text.includes('hindsight:accept')) lines.set(path, text.split('\n'));
     }
   }
   return lines;

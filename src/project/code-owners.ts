@@ -1,6 +1,7 @@
 /* CODEOWNERS, as GitHub reads it. Its patterns are close to those of .gitignore, but no matcher for that fits them. */
 import { posix } from 'node:path';
 import { groupBy } from '../core/collections.js';
+import { andMore } from '../core/wording.js';
 import { readBytes } from '../sources/files/file-tree.js';
 import { decodeText } from '../sources/files/text.js';
 import type { Context } from './context.js';
@@ -40,7 +41,7 @@ export async function readCodeOwners({
     }
     const { ownersOf, invalidLines } = parseCodeOwners(decodeText(bytes));
     if (invalidLines.length > 0) {
-      const more = invalidLines.length > 1 ? ` and ${invalidLines.length - 1} more` : '';
+      const more = andMore(invalidLines.length - 1);
       caveats.note(
         `In \`${place}\`, GitHub skips line ${invalidLines[0] ?? 0}${more} as invalid, and so does Hindsight.`,
       );

@@ -1,6 +1,6 @@
 import { countWhile, mostCommon } from '../core/collections.js';
 import { findDefinitions } from '../project/code/definitions.js';
-import { byPosition, innermostOf, parentsOf, type Definition, type Range } from '../project/code/model.js';
+import { byPosition, innermostOf, ownPiecesOf, parentsOf, type Definition, type Range } from '../project/code/model.js';
 import { withSyntax, type ParsedFile } from '../project/code/parse.js';
 import type { SourceText, Span } from '../project/code/source-text.js';
 import { rangeOf, type SyntaxTree } from '../project/code/syntax-tree.js';
@@ -57,12 +57,7 @@ function codeOfScopes(
   const whole: Body = { start: 0, end: source.text.length, scope: [] };
   const parts: (Range & { scope?: Scope })[] = [whole, ...[...additions, ...bodies].sort(byPosition)];
 
-  const pieces = parts.map(({ start, end }) => [{ start, end }]);
-  for (const [index, parent] of parentsOf(parts).entries()) {
-    const [inner, last] = [parts[index], pieces[parent ?? -1]?.pop()];
-    if (inner && last)
-      pieces[parent ?? -1]?.push({ start: last.start, end: inner.start }, { start: inner.end, end: last.end });
-  }
+  const pieces = ownPiecesOf(parts);
   const scopes = new Map<string, { scope: Scope; code: string }>();
   for (const [index, { scope }] of parts.entries()) {
     if (!scope) continue;

@@ -1,7 +1,7 @@
 /* Accepting a warning, with a reason: in the code, in a commit message or in the pull request's description. */
 import { memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../core/collections.js';
-import { count, shorten } from '../core/wording.js';
+import { andMore, count, shorten, withoutHtmlComments } from '../core/wording.js';
 import { code, details, joinPhrases, list, paragraph, strong, type Block, type Inline } from './document.js';
 import { placeOf, type Finding } from './findings.js';
 import { rankOf } from './rules.js';
@@ -35,7 +35,7 @@ const groupsInLine = 3;
 
 export function trailersIn(text: string, source: AcceptLine['source']): AcceptLine[] {
   // A pull request's template may explain the line in an HTML comment.
-  const shown = source === 'description' ? text.replace(/<!--[^]*?(?:-->|$)/g, '') : text;
+  const shown = source === 'description' ? withoutHtmlComments(text) : text;
   return [...shown.matchAll(trailer)].map(([line, rule = '', rest = '']) => ({
     rule,
     pathAndReason: /^[^H]*`H/i.test(line) ? rest.trim().replace(/`$/, '') : rest.trim(),
@@ -146,7 +146,7 @@ export function acceptedBlocks(accepted: readonly Accepted[]): Block[] {
   const describe = ([first, ...others]: [Accepted, ...Accepted[]]): Inline[] => [
     code(first.rule),
     ...placeOf(first),
-    others.length > 0 ? ` and ${others.length} more` : '',
+    andMore(others.length),
     ` (${first.reason})`,
   ];
   const rest = groups.slice(groupsInLine);

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { uniq, uniqBy } from 'es-toolkit';
 import { groupBy } from '../core/collections.js';
-import { count, enumerate, enumerateAsCode, shorten } from '../core/wording.js';
+import { andMore, count, enumerate, enumerateAsCode, shorten } from '../core/wording.js';
 import type { Place, RecordedResult } from './change-facts.js';
 import {
   abridged,
@@ -183,7 +183,7 @@ function testsOf([{ tests, counts, kind }]: Group): Phrase {
   const changes = (['new', 'edited'] as const).flatMap((what) => (counts[what] > 0 ? `${counts[what]} ${what}` : []));
   return [
     ...joinPhrases(names),
-    tests.length > testsInCell ? ` and ${tests.length - testsInCell} more` : '',
+    andMore(tests.length - testsInCell),
     kind !== 'test' && changes.length > 0 ? ` (${changes.join(', ')})` : '',
   ];
 }
@@ -213,11 +213,7 @@ export function recordedBlocks(results: readonly RecordedResult[]): Block[] {
   const flaky = results.flatMap(({ path, flaky: names }) =>
     names.map((name) => link({ kind: 'file', path }, code(name))),
   );
-  const some = (all: Inline[]): Inline[] => [
-    ...joinPhrases(all.slice(0, 3)),
-    all.length > 3 ? ` and ${all.length - 3} more` : '',
-    '.',
-  ];
+  const some = (all: Inline[]): Inline[] => [...joinPhrases(all.slice(0, 3)), andMore(all.length - 3), '.'];
   return [
     paragraph([
       strong('Tests.'),

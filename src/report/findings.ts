@@ -129,8 +129,14 @@ function leadIn(message: string): string {
   return `${message.replace(/[.:]$/, '')}: `;
 }
 
-/** With a space before it. */
-export function placeOf({ path, line, commit }: Finding): Inline[] {
-  if (path !== undefined) return [' ', fileLink(path, line)];
-  return commit === undefined ? [] : [' ', commitLink(commit)];
+/** To its file, or else its commit. */
+export function linkTo({ path, line, commit }: Finding): Inline | undefined {
+  if (path !== undefined) return fileLink(path, line);
+  return commit === undefined ? undefined : commitLink(commit);
+}
+
+/** The same, with a space before it. */
+export function placeOf(finding: Finding): Inline[] {
+  const place = linkTo(finding);
+  return place ? [' ', place] : [];
 }

@@ -1,7 +1,7 @@
 /* What a push fixed and what it brought. A comment remembers its findings, so this needs no stored state. */
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { enumerate, shorten } from '../core/wording.js';
+import { asCode, enumerate, shorten } from '../core/wording.js';
 import { commitLink, joinPhrases, paragraph, status, type Block, type Phrase } from './document.js';
 import type { Finding } from './findings.js';
 import { printableLine } from './inert-text.js';
@@ -74,8 +74,6 @@ export function progressBlocks(
 }
 
 function namesOf(entries: readonly (readonly string[])[]): string {
-  const names = entries.map(
-    ([, rule = '', path]) => `\`${rule}\`${path ? ` in \`${path.replaceAll('`', "'")}\`` : ''}`,
-  );
+  const names = entries.map(([, rule = '', path]) => `\`${rule}\`${path ? ` in ${asCode(path)}` : ''}`);
   return enumerate(uniq(names), mostNamed);
 }

@@ -1,6 +1,7 @@
 /* Two failures are of one kind when their errors differ only in values: numbers, quoted text, paths and ids. */
 import { withoutEvidentValues } from '../core/failure-text.js';
 import { fingerprint } from '../core/plain-data.js';
+import { firstLineOf } from '../core/wording.js';
 import type { CaseFailure } from './build.js';
 
 /** A failure of the run being judged, whose text is still at hand. */
@@ -18,7 +19,7 @@ const fewestTellingWords = 3;
 /** A digest of the error's type and words. It leaves out the values, so that none can be guessed from it. */
 export function errorKindOf({ type, message, details }: { type: string; message: string; details: string }): string {
   const words = wordsWithoutValues(withoutEvidentValues(message));
-  const more = words.length < fewestTellingWords ? wordsWithoutValues(withoutEvidentValues(firstLine(details))) : [];
+  const more = words.length < fewestTellingWords ? wordsWithoutValues(withoutEvidentValues(firstLineOf(details))) : [];
   return fingerprint([type, words, more]).slice(0, 10);
 }
 
@@ -28,7 +29,7 @@ export function isSameError(fresh: FreshError, stored: Pick<CaseFailure, 'kind' 
   const phrase = (text: string): string => ` ${wordsWithoutValues(text).join(' ')} `;
   return (
     stored.message !== '' &&
-    phrase(firstLine(stored.message)) === phrase(firstLine(withoutEvidentValues(fresh.output))) &&
+    phrase(firstLineOf(stored.message)) === phrase(firstLineOf(withoutEvidentValues(fresh.output))) &&
     phrase(stored.message).includes(phrase(withoutEvidentValues(fresh.headline)))
   );
 }
@@ -40,8 +41,4 @@ function wordsWithoutValues(text: string): string[] {
     .split(/[\s,;:=()[\]{}<>]+/)
     .filter((word) => !/[\d/\\]/.test(word))
     .flatMap((word) => word.match(/[\p{L}_]+/gu) ?? []);
-}
-
-function firstLine(text: string): string {
-  return text.split('\n', 1).join('');
 }

@@ -1,4 +1,4 @@
-import { percent } from '../../core/wording.js';
+import { asCode, percent } from '../../core/wording.js';
 import { code, fileLink, type Document, type Inline } from '../../report/document.js';
 import type { Finding } from '../../report/findings.js';
 import type { Report } from '../../report/report.js';
@@ -18,7 +18,7 @@ export function testLabel(id: string, unmapped: boolean | undefined): Inline {
 
 /** A case, or a whole test, for a message. */
 export function caseLabel({ test, name }: { test: string; name?: string }): string {
-  return name === undefined ? `\`${test}\`` : `\`${name.replaceAll('`', "'")}\` of \`${test}\``;
+  return name === undefined ? `\`${test}\`` : `${asCode(name)} of \`${test}\``;
 }
 
 export const tooLittleData = 'not enough data';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../core/errors.js';
 import { isFields } from '../../core/plain-data.js';
-import { readFileContents } from '../../github/blobs.js';
+import { readFileContent } from '../../github/blobs.js';
 import { decodeText } from '../../sources/files/text.js';
 import { parseYamlFile } from '../../sources/files/yaml-file.js';
 import type { Checkout } from '../../sources/git/checkout.js';
@@ -35,6 +35,5 @@ async function readWorkflow(
   const name = `${runner.sha}:${path}`;
   // A sparse checkout may leave it out.
   if (checkout) return (await readBlobs(checkout.git, [name])).get(name);
-  for await (const batch of github ? readFileContents(github, [name]) : []) return new Map(batch).get(name);
-  return undefined;
+  return github && readFileContent(github, runner.sha, path);
 }

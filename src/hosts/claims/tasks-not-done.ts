@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
-import { enumerateAsCode, shorten } from '../../core/wording.js';
+import { enumerateAsCode, firstLineOf, shorten } from '../../core/wording.js';
 import type { Change, Context } from '../../project/context.js';
 import { readFolderHistory } from '../../project/history/read-history.js';
 import type { ClaimedTask } from '../../project/plans/claimed-tasks.js';
@@ -64,7 +64,7 @@ async function pastFiles(context: Context, paths: readonly string[]): Promise<Fi
 }
 
 export function notDoneFinding({ plan, line, written, title, source }: ClaimedTask, paths: readonly string[]): Finding {
-  const [text = ''] = source.split('\n');
+  const text = firstLineOf(source);
   const name = written === '' ? `"${shorten(title, 60)}"` : /^\d/.test(written) ? `Task ${written}` : written;
   const [verb, them] = paths.length > 1 ? ['do', 'them'] : ['does', 'it'];
   return {

@@ -9,7 +9,7 @@ export interface RemoteRepository {
 
 /** The repository on `serverUrl` that the clone came from. The token goes to no other host, whatever a remote says. */
 export async function remoteRepository({ git }: Checkout, serverUrl: string): Promise<RemoteRepository | undefined> {
-  const url = (await git.text(['config', '--get', 'remote.origin.url'], { allowedExitCodes: [1] })).trim();
+  const url = (await git.lookUp(['config', '--get', 'remote.origin.url'])) ?? '';
   const [, host, owner, repo] =
     /^(?:\w+:\/\/)?(?:[^@/]+@)?([^/:]+)(?::\d+)?[:/]([\w.-]+)\/([\w.-]+?)(?:\.git)?\/?$/.exec(url) ?? [];
   return owner && repo && host?.toLowerCase() === new URL(serverUrl).hostname ? { owner, repo } : undefined;

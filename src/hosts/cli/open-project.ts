@@ -12,7 +12,7 @@ import type { Log } from '../../core/log.js';
 import { HistoryUnavailable, UsageError } from '../../core/errors.js';
 import { endpointsFrom } from '../../github/endpoints.js';
 import type { LinkBase } from '../../report/links.js';
-import { removeOnExit } from '../../sources/commands/on-exit.js';
+import { temporaryFolder } from '../../sources/commands/on-exit.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import { githubForge } from '../../sources/forge/github-forge.js';
 import {
@@ -97,7 +97,7 @@ export async function openProject(place: ProjectOptions, audits: readonly Audit[
     prefix,
     wanted,
     github,
-    newTemporaryFolder,
+    newTemporaryFolder: () => temporaryFolder('history').folder,
     caveats,
     log,
   });
@@ -184,10 +184,4 @@ async function changesInWorkTree(checkout: Checkout, base: string): Promise<File
     git.records(['ls-files', '-z', '--others', '--exclude-standard', '--', prefix || '.'], '\0'),
   ]);
   return [...tracked, ...untracked.map((path): FileChange => ({ path: path.slice(prefix.length), status: 'added' }))];
-}
-
-function newTemporaryFolder(): string {
-  const folder = newFolderIn(tmpdir());
-  removeOnExit(folder);
-  return folder;
 }

@@ -83,6 +83,18 @@ export function parentsOf(ranges: readonly Range[]): (number | undefined)[] {
   });
 }
 
+/** For each of some nested ranges, in order, the pieces of it that lie in none of the ranges inside it. */
+export function ownPiecesOf(ranges: readonly Range[]): Range[][] {
+  const parents = parentsOf(ranges);
+  const pieces = ranges.map(({ start, end }) => [{ start, end }]);
+  for (const [index, inner] of ranges.entries()) {
+    const outer = pieces[parents[index] ?? -1];
+    const last = outer?.pop();
+    if (last) outer?.push({ start: last.start, end: inner.start }, { start: inner.end, end: last.end });
+  }
+  return pieces;
+}
+
 /** Gives the index of the innermost of some nested ranges, in order, that holds an offset. */
 export function innermostOf(ranges: readonly Range[]): (offset: number) => number | undefined {
   const parents = parentsOf(ranges);

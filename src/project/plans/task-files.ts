@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { memoize, uniq } from 'es-toolkit';
 import { append, groupBy } from '../../core/collections.js';
+import { withoutHtmlComments } from '../../core/wording.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import { isMarkdown, isSourceFile, isTestFile, roleOf, testSubjectOf } from '../roles.js';
 import { keywordsOf, overlapCoefficient, type Keywords } from '../words.js';
@@ -114,8 +115,8 @@ export interface ProjectFiles {
 
 export function missingFiles(task: ClaimedTask, project: ProjectFiles): string[] {
   // No reader sees an HTML comment, so it excuses nothing. One that accepts the warning is listed as such.
-  const [source = '', previousSource] = [task.source, task.previousSource].map((text) =>
-    text?.replace(/<!--[^]*?(?:-->|$)/g, ''),
+  const [source = '', previousSource] = [task.source, task.previousSource].map(
+    (text) => text && withoutHtmlComments(text),
   );
   const prose = source.replace(/^[ \t]*(```|~~~)[^]*?^[ \t]*\1/gm, '');
   // A file may be called `remove-item.ts`.

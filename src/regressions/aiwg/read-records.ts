@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../core/errors.js';
 import type { Context } from '../../project/context.js';
 import { readText } from '../../sources/files/file-tree.js';
+import { statOf } from '../../sources/files/named-files.js';
 import { workTree } from '../../sources/files/work-tree.js';
 import type { ExternalRecord } from '../records/regression.js';
 import { readRegRecord, readSessionRecords } from './record-formats.js';
@@ -44,19 +44,11 @@ export async function readAiwgRecords(project: RecordContext, folders: readonly 
 
 /** From the disk, since debug memory is often kept out of git. */
 async function listRecordFiles(root: string, folders: readonly string[]): Promise<string[]> {
-  const present = folders.filter((folder) => isFolder(join(root, folder)));
+  const present = folders.filter((folder) => statOf(join(root, folder))?.isDirectory());
   const listed = await Promise.all(
     present.map(async (folder) =>
       (await workTree(join(root, folder)).list()).map(({ path }) => posix.join(folder, path)),
     ),
   );
   return uniq(listed.flat()).filter((path) => /\.(?:ya?ml|json|md)$/i.test(path) && !derived.test(path));
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { shortSha } from '../../core/wording.js';
-import { code, commitLink, details, fileLink, inForm, isEmpty, plainText, status, table } from '../document.js';
+import { code, details, inForm, isEmpty, plainText, status, table } from '../document.js';
 import type { Block } from '../document.js';
-import { gravestFirst, redactedMessageOf, tones, type Finding } from '../findings.js';
+import { gravestFirst, linkTo, redactedMessageOf, tones, type Finding } from '../findings.js';
 import { urlOf, type LinkBase } from '../links.js';
 import { documentWithNotes, type Report } from '../report.js';
 import { blocksContent, hasChart, titleOf } from './blocks.js';
@@ -101,9 +101,8 @@ function contents(ids: ReadonlyMap<Block, string>, links: LinkBase): Content {
 /** A document shows the findings that matter most, and never their rules. */
 function allFindings(findings: readonly Finding[]): Block {
   const rows = gravestFirst(findings).map((finding) => {
-    const { level, rule, path, line, commit } = finding;
-    const place = path !== undefined ? fileLink(path, line) : commit !== undefined ? commitLink(commit) : '';
-    return [status(tones[level], level), code(rule), place, redactedMessageOf(finding)];
+    const { level, rule } = finding;
+    return [status(tones[level], level), code(rule), linkTo(finding) ?? '', redactedMessageOf(finding)];
   });
   return details(`All findings (${findings.length})`, [table(['Level', 'Rule', 'Place', 'Message'], rows)]);
 }

@@ -18,11 +18,6 @@ export function cleanUpOnExit(cleanUp: () => void, { last = false } = {}): () =>
 /** A new folder that goes when the process ends, on a signal too, or earlier by `remove`. */
 export function temporaryFolder(purpose: string): { folder: string; remove: () => void } {
   const folder = mkdtempSync(join(tmpdir(), `hindsight-${purpose}-`));
-  return { folder, remove: removeOnExit(folder) };
-}
-
-/** It goes after the commands that write in it have been ended. The returned function removes it now instead. */
-export function removeOnExit(folder: string): () => void {
   const remove = (): void => {
     try {
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
@@ -30,5 +25,6 @@ export function removeOnExit(folder: string): () => void {
       // A file that the tests left locked is no reason to lose their result.
     }
   };
-  return cleanUpOnExit(remove, { last: true });
+  // It goes after the commands that write in it have been ended.
+  return { folder, remove: cleanUpOnExit(remove, { last: true }) };
 }

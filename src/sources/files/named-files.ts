@@ -1,5 +1,5 @@
 /* Files that a user named on the command line or in an input, and that may therefore lie outside the project. */
-import { statSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, type Stats } from 'node:fs';
 import { resolve, relative } from 'node:path';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { isInside, writeProjectFile } from './containment.js';
@@ -40,4 +40,13 @@ export function locateNamedFile(root: string, path: string): string {
 export function modifiedAt(root: string, path: string): number | undefined {
   const entry = statSync(resolve(root, path), { throwIfNoEntry: false });
   return entry && entry.mtimeMs / 1000;
+}
+
+/** Undefined for a path that cannot be looked at, whatever the reason. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,10 +1,11 @@
-import { realpathSync, statSync, type Stats } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { globSync } from 'tinyglobby';
 import { compareNaturally } from '../../core/collections.js';
 import { isInside } from '../files/containment.js';
 import { globMatcher, isExclusion } from '../files/globs.js';
+import { statOf } from '../files/named-files.js';
 import { forwardSlashes } from '../files/paths.js';
 
 export interface ReportFile {
@@ -57,12 +58,4 @@ function search(base: string, glob: string): string[] {
     ignore: searchedOnlyIfNamed.filter((name) => !glob.includes(`${name}/`)).map((name) => `**/${name}/**`),
     fs: { realpathSync: resolveFileLink as typeof realpathSync },
   }).map((path) => resolve(base, path));
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }

@@ -90,13 +90,13 @@ async function possibleCreators(
   if (paths.length === 0) return [];
   const versions = await findVersions(past, past.touching, paths);
   const changes = await past.changedFiles(uniq(versions.map(({ commit }) => commit)));
-  const created = groupBy(
+  const filesByCreator = groupBy(
     versions.filter(({ commit, path }) =>
       changes.get(commit)?.some((file) => file.path === path && file.status === 'added'),
     ),
     ({ commit }) => commit,
   );
-  const creating = past.work.filter(({ sha }) => created.has(sha));
+  const creating = past.work.filter(({ sha }) => filesByCreator.has(sha));
   const { members } = await findMembers(index, past, withTheirLandings(creating, past));
   const readingsOf = new Map(members.map(({ work, readings }) => [work, readings]));
   return uniqBy(
@@ -105,7 +105,7 @@ async function possibleCreators(
         ...(readingsOf.get(work) ?? []).map(({ plan }) => plan),
         ...plansNamedBy(work, index),
         ...index.plans.filter(({ created }) => created.position === work.position),
-        ...(created.get(work.sha) ?? []).flatMap(({ path }) =>
+        ...(filesByCreator.get(work.sha) ?? []).flatMap(({ path }) =>
           index
             .mayList([path])
             .filter((plan) => plan.created.time - graceSeconds <= work.landedAt && ownsFile(plan, path)),

@@ -1,6 +1,6 @@
 import { uniqBy } from 'es-toolkit';
 import { redactFailure } from '../../../core/failure-text.js';
-import { count, duration, isoDay, shorten } from '../../../core/wording.js';
+import { count, duration, firstLineOf, isoDay, shorten } from '../../../core/wording.js';
 import {
   code,
   commitLink,
@@ -56,7 +56,7 @@ function issueDocument(one: OwnedCase): Document {
       run.commit === undefined ? '' : commitLink(run.commit),
       proofs[proof],
       // An issue is never shown a failure's values, whatever `failure-text` let into the state.
-      message && code(shorten(redactFailure(message).split('\n', 1).join(''), longestMessage)),
+      message && code(shorten(firstLineOf(redactFailure(message)), longestMessage)),
     ]);
   return {
     title: `Flaky test: ${name} (${test})`,

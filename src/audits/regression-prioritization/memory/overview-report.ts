@@ -1,6 +1,6 @@
 import { round } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
-import { count, percent, isoDay } from '../../../core/wording.js';
+import { andMore, count, isoDay, percent } from '../../../core/wording.js';
 import { categoryName } from '../../../regressions/faults/categories.js';
 import { leastConfidence } from '../../../regressions/faults/diagnose.js';
 import { bandOf, hotspotJson, recommendationsFor } from '../../../regressions/hotspots/advice.js';
@@ -227,11 +227,7 @@ function causeOf({ introducedBy }: Regression): Phrase {
 }
 
 function detectionOf({ caughtBy, escaped }: Regression): Phrase {
-  if (caughtBy.length > 0)
-    return [
-      ...joinPhrases(caughtBy.slice(0, 2).map(code)),
-      caughtBy.length > 2 ? ` and ${caughtBy.length - 2} more` : '',
-    ];
+  if (caughtBy.length > 0) return [...joinPhrases(caughtBy.slice(0, 2).map(code)), andMore(caughtBy.length - 2)];
   return escaped === undefined ? 'unknown' : escaped ? 'no test: it escaped' : 'a test';
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, enumerate, isoDay, percent } from '../../../core/wording.js';
+import { andMore, count, enumerate, isoDay, percent } from '../../../core/wording.js';
 import { categoryName } from '../../../regressions/faults/categories.js';
 import { leastConfidence } from '../../../regressions/faults/diagnose.js';
 import { openMemory, type Memory } from '../../../regressions/memory.js';
@@ -79,7 +79,7 @@ export function fixLink({ fixCommit, pullRequest, fixed }: Regression): Inline {
 }
 
 function describeMatch({ basis, tests: [test, ...others], similarity }: RegressionMatch): string {
-  const more = others.length > 0 ? ` and ${others.length} more` : '';
+  const more = andMore(others.length);
   return [
     test && `${relationNames[test.relation]} "${test.name}"${more}.`,
     basis.includes('text') && `Its message, error or tests have ${similarity < 1 ? 'much ' : ''}the same words.`,

@@ -1,5 +1,5 @@
 import { mapValues, round } from 'es-toolkit';
-import { count, duration, percent } from '../../../core/wording.js';
+import { andMore, count, duration, percent } from '../../../core/wording.js';
 import {
   details,
   heading,
@@ -156,7 +156,7 @@ function verdictOf(ranking: Ranking): Phrase {
   // Where so many stand out, their number is no guide to what to run.
   if (urgent.length > Math.max(rowsInView, all.length / 3))
     return [`This change may affect ${urgent.length} of ${count(all.length, 'test')}. Start with `, label, '.'];
-  const others = urgent.length > 1 ? ` and ${urgent.length - 1} more` : '';
+  const others = andMore(urgent.length - 1);
   const time = isTimed(ranking) ? `, and ${duration(totalMs(urgent))} of ${duration(totalMs(all))}` : '';
   return ['Most likely to fail: ', label, `${others} (${urgent.length} of ${count(all.length, 'test')}${time}).`];
 }

@@ -1,4 +1,4 @@
-import { count, enumerateAsCode } from '../../../core/wording.js';
+import { asCode, count, enumerateAsCode } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
 import type { Finding, Level } from '../../../report/findings.js';
 import type { FailureStatus } from '../../../results/triage.js';
@@ -25,7 +25,7 @@ export function failureFinding(context: Context, { status, name, headline, path,
   return {
     rule: statuses[status].rule,
     level: status === 'new' ? failureLevel(context) : 'notice',
-    message: `\`${name.replaceAll('`', "'")}\` ${statuses[status].says}.`,
+    message: `${asCode(name)} ${statuses[status].says}.`,
     ...(headline && { failure: headline }),
     path,
     line,

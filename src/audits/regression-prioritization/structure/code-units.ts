@@ -1,7 +1,7 @@
 import { addTo } from '../../../core/collections.js';
 import { fingerprint } from '../../../core/plain-data.js';
 import { findDefinitions } from '../../../project/code/definitions.js';
-import { byPosition, innermostOf, parentsOf, type Range } from '../../../project/code/model.js';
+import { byPosition, innermostOf, ownPiecesOf, parentsOf, type Range } from '../../../project/code/model.js';
 import { withSyntax, type ParsedFile } from '../../../project/code/parse.js';
 import { splitSource, withoutComments } from '../../../project/code/source-text.js';
 import { rangeOf } from '../../../project/code/syntax-tree.js';
@@ -45,12 +45,7 @@ export function codeUnitsIn(path: string, text: string): Promise<CodeUnit[]> {
     };
     const { parts, aliases } = partsOf(file);
     const parents = parentsOf(parts);
-    const own = parts.map(({ start, end }) => [{ start, end }]);
-    for (const [index, { start, end }] of parts.entries()) {
-      const pieces = own[parents[index] ?? -1];
-      const last = pieces?.pop();
-      if (last) pieces?.push({ start: last.start, end: start }, { start: end, end: last.end });
-    }
+    const own = ownPiecesOf(parts);
 
     const units = new Map<number | undefined, CodeUnit>();
     for (const [index, { name, isMember = false }] of parts.entries()) {

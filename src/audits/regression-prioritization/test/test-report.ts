@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { count, enumerate, shorten } from '../../../core/wording.js';
+import { asCode, count, enumerate, shorten } from '../../../core/wording.js';
 import type { Context } from '../../../project/context.js';
 import {
   abridged,
@@ -90,7 +90,7 @@ export function testReport(context: Context, outcome: TestStepOutcome): Report {
 
 function findingOf(context: Context, failure: JudgedFailure): Finding {
   const usual = failureFinding(context, failure);
-  const name = `\`${failure.name.replaceAll('`', "'")}\``;
+  const name = asCode(failure.name);
   switch (failure.verdict) {
     case 'failed':
       return { ...usual, level: 'error' };

@@ -33,6 +33,10 @@ export interface Ideas {
   followUps: FollowUp[];
 }
 
+export function noIdeas(): Ideas {
+  return { experiments: [], followUps: [] };
+}
+
 /** The same in every scan that finds the same thing, and fit for a file name. */
 export function idOf(heuristic: string, target: string, ...evidence: unknown[]): string {
   const slug = target.replace(/\W+/g, '_').replace(/^_+/, '').slice(0, 32).replace(/_+$/, '') || 'suite';

@@ -1,6 +1,6 @@
 /* The small faults that can be made in a file. Each leaves the syntax valid, but may not pass a type checker. */
 import type { Node } from 'web-tree-sitter';
-import { shorten } from '../../../core/wording.js';
+import { asCode, shorten } from '../../../core/wording.js';
 import type { Range } from '../model.js';
 import { withSyntax } from '../parse.js';
 import { lineAt, sliceLines } from '../source-text.js';
@@ -130,7 +130,7 @@ function complete({ source }: SyntaxTree, { node, ...fault }: NodeMutation, func
 }
 
 function asCodeSpan(code: string): string {
-  return `\`${shorten(code.replace(/\s+/g, ' ').replaceAll('`', "'"), 60)}\``;
+  return asCode(shorten(code.replace(/\s+/g, ' '), 60));
 }
 
 function conditionFaults(

@@ -5,7 +5,7 @@ import { count, enumerate } from '../../../../core/wording.js';
 import { belongsToTests } from '../../../../project/roles.js';
 import { defaultNoiseRule, inSeconds } from '../../noise.js';
 import type { MeasuredBaseline } from '../baseline.js';
-import { idOf, type Experiment, type Ideas } from '../experiment.js';
+import { idOf, noIdeas, type Experiment, type Ideas } from '../experiment.js';
 import { nameTests } from '../outcomes.js';
 import type { Profile } from '../../../../runners/pytest-probe.js';
 import { findSleepLines, withFixtureScope, withoutSleeps, withSleepsPatched } from './python-edits.js';
@@ -30,7 +30,7 @@ function fixtureId({ name, path }: Fixture): string {
 }
 
 export async function fixtureIdeas({ fixtures }: Profile, sources: SourceFiles): Promise<Ideas> {
-  const ideas: Ideas = { experiments: [], followUps: [] };
+  const ideas = noIdeas();
   const repeated = ({ scope, setups }: Fixture): number =>
     scope === 'function' ? sum(setups.toSorted((a, b) => b - a).slice(1)) : 0;
   for (const fixture of worthwhile(fixtures, repeated)) {
@@ -70,7 +70,7 @@ const secondsIn = (sleeps: readonly Sleep[]): number => sum(sleeps.map(({ second
 
 /** A test's own sleep is removed. One in the product's code is patched out from the test file; the product is never edited. */
 export async function sleepIdeas(profile: Profile, sources: SourceFiles): Promise<Ideas> {
-  const ideas: Ideas = { experiments: [], followUps: [] };
+  const ideas = noIdeas();
   const testFiles = new Set(Object.values(profile.files));
   const isOwn = ({ path }: Sleep): boolean => testFiles.has(path) || belongsToTests(path);
   const removable = new Map<string, number[]>();
@@ -150,9 +150,7 @@ export function slowTestIdeas({ timings, median, tests = [] }: MeasuredBaseline,
       seconds >= limit &&
       secondsIn(sleepsByFile.get(profile.files[nodeid] ?? '') ?? []) < seconds / 2,
   );
-  if (slow.length === 0 || slow.length === tests.length || profile.markers.includes('slow')) {
-    return { experiments: [], followUps: [] };
-  }
+  if (slow.length === 0 || slow.length === tests.length || profile.markers.includes('slow')) return noIdeas();
   const leaveOut = slow.map(({ nodeid }) => nodeid);
   const evidence = `${inSeconds(sum(slow.map(({ seconds }) => seconds)))} of the suite go to ${nameTests(leaveOut)}.`;
   const advice = 'Mark slow tests with `@pytest.mark.slow`, run `-m "not slow"` while you work, and keep them in CI.';

@@ -3,7 +3,7 @@ import { groupBy } from '../../../../core/collections.js';
 import { enumerate } from '../../../../core/wording.js';
 import { defaultNoiseRule, inSeconds } from '../../noise.js';
 import type { MeasuredBaseline } from '../baseline.js';
-import { idOf, type Experiment, type Ideas } from '../experiment.js';
+import { idOf, noIdeas, type Experiment, type Ideas } from '../experiment.js';
 import type { Profile } from '../../../../runners/pytest-probe.js';
 import { withSetting } from './config-edits.js';
 import { patchOf, textOf, type SourceFiles } from './sources.js';
@@ -36,7 +36,7 @@ function addOptions(
 export function parallelIdeas({ median, tests = [] }: MeasuredBaseline, profile: Profile, sources: SourceFiles): Ideas {
   const xdist = profile.plugins.find((plugin) => plugin.package === 'pytest-xdist');
   const evidence = `One at a time, the tests take ${inSeconds(median)}, on a machine with ${profile.cpus} CPUs.`;
-  if (profile.cpus < 2 || tests.length < 2) return { experiments: [], followUps: [] };
+  if (profile.cpus < 2 || tests.length < 2) return noIdeas();
   if (!xdist) {
     const followUp = { id: idOf('H19', 'xdist'), text: `${evidence} Install pytest-xdist, and measure again.` };
     return { experiments: [], followUps: median >= worthParallelSeconds ? [followUp] : [] };
@@ -75,7 +75,7 @@ export function collectionIdeas(profile: Profile, sources: SourceFiles): Ideas {
   const folders = uniq(Object.values(profile.files).map((path) => /^([\w.-]+)\//.exec(path)?.[1] ?? '')).sort();
   const canNarrow = profile.searchesEverywhere && !folders.includes('');
   const patch = canNarrow ? configPatch(profile, sources, 'testpaths', folders) : undefined;
-  if (!patch || profile.collectionSeconds <= defaultNoiseRule.floor) return { experiments: [], followUps: [] };
+  if (!patch || profile.collectionSeconds <= defaultNoiseRule.floor) return noIdeas();
   const experiment: Experiment = {
     id: idOf('H22', 'testpaths'),
     heuristic: 'H22',
@@ -100,7 +100,7 @@ export function pluginIdeas(profile: Profile, sources: SourceFiles, usage: strin
   const unused = [...groupBy(profile.plugins, (plugin) => plugin.package)].filter(
     ([, plugins]) => !plugins.some(isUsed),
   );
-  if (unused.length === 0) return { experiments: [], followUps: [] };
+  if (unused.length === 0) return noIdeas();
 
   const packages = unused.map(([name]) => name).sort();
   const flags = unused.flatMap(([, plugins]) => plugins.map(({ name }) => `no:${name}`)).sort();
