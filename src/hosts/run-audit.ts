@@ -11,8 +11,13 @@ import { withFullFailureText } from '../report/failure-text.js';
 import { findingList, type FailOn, type Finding } from '../report/findings.js';
 import { conclusionOf, withAccepted, type Conclusion, type Report, type SavedDocument } from '../report/report.js';
 import { leavesRepository, projectPath } from '../sources/files/containment.js';
-import { exitCodes } from './exit-codes.js';
 import { reviewFindings } from './review-findings.js';
+
+export const exitCodes = { done: 0, findings: 1, badInput: 2, bug: 3 };
+
+export function exitCodeFor(error: unknown): number {
+  return error instanceof UsageError ? exitCodes.badInput : exitCodes.bug;
+}
 
 /** What the person asked for, through either host. */
 export interface Request {
@@ -142,4 +147,10 @@ function relocate(saved: SavedDocument[], path: string | undefined, root: string
     throw new UsageError(`\`report-path\` names one file, and this run has ${saved.length} reports.`, 'Leave it out.');
   }
   return saved.map((document) => ({ ...document, path: projectPath(root, path) }));
+}
+
+/** What a report covers, where that is less than every audit on the whole project: the chosen audits, and a change. */
+export function analysisScope({ change }: Context, { audits }: TypedValues): string[] {
+  const chosen = [audits ?? []].flat().flatMap((line) => String(line).split(/[\s,]+/));
+  return [...chosen.filter(Boolean).sort(), ...(change ? ['change'] : [])];
 }

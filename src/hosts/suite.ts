@@ -12,9 +12,8 @@ import type { ChangeFacts } from '../report/change-facts.js';
 import { reaches } from '../report/findings.js';
 import type { Conclusion } from '../report/report.js';
 import { reviewClaims, tasksOfChange } from './claims/review-claims.js';
-import { exitCodeFor, exitCodes } from './exit-codes.js';
 import { reviewFindings } from './review-findings.js';
-import { reviewEdits, runCommand, type AuditOutcome, type Request } from './run-audit.js';
+import { exitCodeFor, exitCodes, reviewEdits, runCommand, type AuditOutcome, type Request } from './run-audit.js';
 
 export const suiteDescription =
   'Tells you what your own history says about your plans, specs and tests. Runs every audit that applies.';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
+import { orderTests } from '../../../src/audits/regression-prioritization/rank/order.js';
 import type { RecordedRun } from '../../../src/results/build.js';
 import type { Knowledge, RankingInput } from '../../../src/results/model/knowledge.js';
-import { orderTests } from '../../../src/audits/regression-prioritization/model/order.js';
 import { knownFlakyCases } from '../../../src/results/model/test-status.js';
 import { weightsSchema } from '../../../src/results/model/weighted.js';
 import {

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { listPaths } from '../../sources/files/file-tree.js';
-import { modelNames } from './model/order.js';
 import { weightsSchema } from '../../results/model/weighted.js';
 import { runnerNames } from '../../runners/runners.js';
 import {
@@ -16,6 +15,7 @@ import { isTestFile } from '../../project/roles.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import { nameOf } from '../../sources/files/paths.js';
 import { isUsualTest } from './rank/candidates.js';
+import { modelNames } from './rank/order.js';
 
 const globs = z.array(z.string().min(1)).meta({ placeholder: 'GLOB' });
 

@@ -4,7 +4,8 @@ import { lookUpAll } from '../../core/collections.js';
 import { isInside, writeProjectFile } from './containment.js';
 import { workTree } from './work-tree.js';
 
-type Contents = Map<string, Buffer>;
+/** Files, by their names in the folder. */
+export type Contents = Map<string, Buffer>;
 
 /** A folder that a user named for Hindsight's files. One inside the project may not lead out of it through a link. */
 export class NamedFolder {

@@ -19,7 +19,7 @@ import { inAncestryOrder } from '../../../results/ancestry.js';
 import type { Build } from '../../../results/build.js';
 import { loadBuilds } from '../../../results/history.js';
 import { isHistoryFailure } from '../../../sources/git/git.js';
-import type { RankedTest } from '../model/order.js';
+import type { RankedTest } from '../rank/order.js';
 import { scorecardBlocks, memoryBlocks, memoryJson, memorySummary, memoryVerdicts } from './overview-report.js';
 import { riskFindings } from './risk-findings.js';
 import { riskBlocks, riskJson, riskVerdict, mostSuggestedTests } from './risk-report.js';

@@ -2,7 +2,7 @@ import { maxBy, partition, sum } from 'es-toolkit';
 import { z } from 'zod';
 import { chanceOfAtLeastOne } from '../../../core/statistics.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
-import type { RankedTest } from '../model/order.js';
+import type { RankedTest } from './order.js';
 
 const budgetPattern = /^(\d+(?:\.\d+)?) ?(%|ms|s|m|min|h)$/;
 const unitMs: Record<string, number> = { ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000 };

@@ -13,9 +13,9 @@ import {
   type Phrase,
 } from '../../../report/document.js';
 import { findingList, type Finding } from '../../../report/findings.js';
-import type { RankedTest } from '../model/order.js';
 import { testLabel } from '../wording.js';
 import { chanceOfAny, likeliestOf, totalMs } from './budget.js';
+import type { RankedTest } from './order.js';
 import type { Ranking } from './ranking.js';
 import { notableHotSpot } from './reasons.js';
 

@@ -5,8 +5,8 @@ import type { ImportGraph } from '../../../project/imports/import-graph.js';
 import { readImportGraph } from '../../../project/imports/read-imports.js';
 import { findAffected, type Affected } from '../../../reach/affected.js';
 import { objectionsToSelecting } from '../../../reach/whole-suite.js';
-import type { RankedTest } from '../model/order.js';
 import { selectWithin, totalMs, type SelectionSettings } from './budget.js';
+import type { RankedTest } from './order.js';
 
 export interface SelectionRequest extends SelectionSettings {
   /** Undefined where it is not known what changed. */

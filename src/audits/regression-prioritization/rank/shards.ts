@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { addTo, compareText } from '../../../core/collections.js';
-import type { RankedTest } from '../model/order.js';
+import type { RankedTest } from './order.js';
 
 /** Gives each test, longest first, to the shard with the least work. Each shard keeps the running order. */
 export function splitIntoShards(tests: readonly RankedTest[], count: number): RankedTest[][] {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { NothingToAnalyse, UsageError } from '../../../core/errors.js';
 import { fingerprint } from '../../../core/plain-data.js';
-import type { NamedFolder } from '../../../sources/files/named-folder.js';
-import { asJson, type Contents } from './folder.js';
+import type { Contents, NamedFolder } from '../../../sources/files/named-folder.js';
+import { asJson } from './folder.js';
 import {
   baselineSchema,
   benchmarkSchema,

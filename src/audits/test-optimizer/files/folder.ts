@@ -1,12 +1,9 @@
-import type { NamedFolder } from '../../../sources/files/named-folder.js';
+import type { Contents, NamedFolder } from '../../../sources/files/named-folder.js';
 import { fileNames } from './formats.js';
 
 export const defaultFolder = '.pytest-optimizer';
 const patchFolder = 'patches';
 const patchPattern = /^patches\/\w[\w.-]*\.patch$/;
-
-/** The workflow's files, by their names in its folder. */
-export type Contents = Map<string, Buffer>;
 
 export function patchName(id: string): string {
   return `${patchFolder}/${id}.patch`;

@@ -4,8 +4,8 @@ import { UsageError } from '../../../core/errors.js';
 import { encodeStored, readStored, type StoredFormat } from '../../../state/stored-file.js';
 import type { Context } from '../../../project/context.js';
 import { fingerprintMeasurements, readRecord } from './contents.js';
-import { NamedFolder } from '../../../sources/files/named-folder.js';
-import { isKnownName, readContents, type Contents } from './folder.js';
+import { NamedFolder, type Contents } from '../../../sources/files/named-folder.js';
+import { isKnownName, readContents } from './folder.js';
 import { fileNames, type PlanRecord } from './formats.js';
 
 /** The action's folder is gone after each job, so it keeps the files in Hindsight's state. The CLI only reads them. */

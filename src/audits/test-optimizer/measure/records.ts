@@ -1,6 +1,7 @@
 import { round, sum } from 'es-toolkit';
 import { maskName } from '../../../core/secrets.js';
-import { asJson, patchName, type Contents } from '../files/folder.js';
+import type { Contents } from '../../../sources/files/named-folder.js';
+import { asJson, patchName } from '../files/folder.js';
 import { fileNames, type Benchmark, type FollowUp, type Trials } from '../files/formats.js';
 import { defaultNoiseRule } from '../noise.js';
 import type { MeasuredBaseline } from './baseline.js';

@@ -4,6 +4,7 @@ import { fingerprint } from '../../../core/plain-data.js';
 import { findingList, type Finding } from '../../../report/findings.js';
 import type { Report } from '../../../report/report.js';
 import type { Context } from '../../../project/context.js';
+import type { Contents } from '../../../sources/files/named-folder.js';
 import {
   fingerprintMeasurements,
   fingerprintFile,
@@ -12,7 +13,7 @@ import {
   readRecord,
   stateAfter,
 } from '../files/contents.js';
-import { asJson, type Contents } from '../files/folder.js';
+import { asJson } from '../files/folder.js';
 import { fileNames, type Choices, type PlanRecord } from '../files/formats.js';
 import type { OptimizerWorkspace } from '../files/workspace.js';
 import { planReport, type Planned } from '../report/plan-report.js';
