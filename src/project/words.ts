@@ -85,6 +85,7 @@ export function braunBlanquet<Item>(a: readonly Item[], b: readonly Item[]): num
   return shared && shared / Math.max(a.length, b.length);
 }
 
+/** On a few words, the Set that es-toolkit builds doubles the time. */
 function intersection<Item>(a: readonly Item[], b: readonly Item[]): Item[] {
   return a.filter((item) => b.includes(item));
 }

@@ -33,6 +33,7 @@ export function folderCache(folder: string): Cache {
     },
     write(name, version, data) {
       const payload = serialize(data);
+      // Unlike `replaceFile`, this does not wait for the disk. The checksum shows a write that was cut short.
       const draft = join(folder, `${randomUUID()}.tmp`);
       try {
         mkdirSync(folder, { recursive: true });

@@ -47,6 +47,7 @@ async function withoutSupportScripts({ workTree }: Context, knowledge: Knowledge
     workTree,
     plain.filter((path) => !knowledge.tests.has(path)),
   );
+  // `readCode` would parse each on every run. This errs towards a test, which at worst runs a file in vain.
   const declaresTest = /(?<![.\w])(?:it|test|describe|suite)(?:\.\w+){0,3}[(`]|\bDeno\.test\b/;
   return paths.filter((path) => !texts.has(path) || declaresTest.test(texts.get(path) ?? ''));
 }

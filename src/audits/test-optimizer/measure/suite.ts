@@ -104,7 +104,10 @@ function caseNamed(id: string): NamedCase {
   return { file, titles: name.join('::').split(titleSeparator) };
 }
 
-/** Without its first line, the output has lost its beginning, and tests with it. */
+/**
+ * Without its first line, the output has lost its beginning, and tests with it. tap-parser would stop at the end of the
+ * first stream, and a command may print several.
+ */
 export function testsInTap(output: string, root: string): TestResult[] | undefined {
   if (!/^TAP version \d/m.test(output)) return undefined;
   return [...output.matchAll(/^ *(not )?ok\b(?: \d+)?(?: -)?([^\n#]*)(# *(?:skip|todo))?/gim)].map(

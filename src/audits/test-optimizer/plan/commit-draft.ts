@@ -65,6 +65,7 @@ function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\p{Cf}\s]+/gu, ' ').trim();
 }
 
+/** By characters. wrap-ansi goes by display width, and a change of the text would void the plan's approval. */
 function wrap(text: string, columns: number): string {
   // A word that is too long stays whole, since it is probably a path that someone will copy.
   return (oneLine(text).match(new RegExp(`\\S.{0,${columns - 1}}(?= |$)|\\S+`, 'g')) ?? []).join('\n');
