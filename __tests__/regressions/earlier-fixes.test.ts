@@ -99,6 +99,47 @@ describe('a change to the code of an earlier fix', () => {
     expect((await run(own, 'risk')).findings).not.toContainEqual(expect.objectContaining({ level: 'warning' }));
   });
 
+  test.each([
+    [
+      'a.js',
+      'open();\nsend();\nlock();\nend();\n',
+      'open();\nlock();\nsend();\nend();\n',
+      'lock();\nopen();\nsend();\nend();\n',
+    ],
+    [
+      'a.js',
+      'if (a) {\n  b();\n  c();\n}\nd();\n',
+      'if (a) {\n  b();\n}\nc();\nd();\n',
+      'if (a) {\nb();\n}\n  c();\nd();\n',
+    ],
+    ['a.py', 'if a:\n    b()\n    c()\nd()\n', 'if a:\n    b()\nc()\nd()\n', 'if a:\n  b()\nc()\nd()\n'],
+  ])('that only moved or indented a line of %s undoes it by moving it back', async (name, faulty, fixed, harmless) => {
+    const own = TempRepo.create();
+    const base = own.commitAll([
+      { message: 'Start', files: { [`shop/src/${name}`]: faulty } },
+      { message: 'fix: the order', files: { [`shop/src/${name}`]: fixed } },
+    ]);
+    const findingsFor = async (text: string) => {
+      own.commit('Tidy up', { [`shop/src/${name}`]: `start();\n${text}` });
+      return (await run(own, 'risk', {}, { repo: `${own.dir}/shop`, base })).findings;
+    };
+    expect(await findingsFor(faulty)).toMatchObject([
+      { rule: 'fix-undone', message: expect.stringContaining('moves code back') },
+    ]);
+    expect(await findingsFor(harmless)).toEqual([]);
+  });
+
+  test('that also raised a version is undone by its code alone', async () => {
+    const own = TempRepo.create();
+    const settings = (version: number) => ['a', 'b', 'c'].map((tool) => `${tool}: ${version}\n`).join('');
+    own.commitAll([
+      { message: 'Start', files: { 'src/a.js': 'run();\nreject();\nend();\n', 'tools.yaml': settings(1) } },
+      { message: 'fix: accept it', files: { 'src/a.js': 'run();\nend();\n', 'tools.yaml': settings(2) } },
+      { message: 'Tidy up', files: { 'src/a.js': 'run();\nreject();\nend();\n' } },
+    ]);
+    expect((await run(own, 'risk')).findings).toMatchObject([{ rule: 'fix-undone' }]);
+  });
+
   test('that rewrites it is a notice', async () => {
     const { findings } = await rate({ limit: '  return take(items, size);\n' });
     expect(findings).toMatchObject([

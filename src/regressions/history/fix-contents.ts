@@ -8,6 +8,7 @@ import type { Repository } from '../../sources/git/checkout.js';
 import { fetchFilesOf } from '../../sources/git/partial-clone.js';
 import type { Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
+import { isShippedCode } from '../risk/change-size.js';
 import { lineKey } from './lines.js';
 import { hunksOf, type FilePatch } from './patch.js';
 import { readPatches } from './read-patches.js';
@@ -66,7 +67,9 @@ export async function readFixContents<Fix extends { fixCommit?: string | undefin
 }
 
 function contentsOf(files: readonly FilePatch[]): FixContents {
-  const hunks = files.filter(({ path }) => isCodeOrSettings(path)).flatMap(hunksOf);
+  // Settings that changed along with the code would make a whole reversal of the code look partial.
+  const code = files.filter(({ path }) => isShippedCode(path));
+  const hunks = (code.length > 0 ? code : files.filter(({ path }) => isCodeOrSettings(path))).flatMap(hunksOf);
   const keysOf = (side: 'added' | 'removed'): string[] =>
     hunks.flatMap((hunk) => hunk[side]).flatMap((line) => lineKey(line) ?? []);
   const [added, removed] = [keysOf('added'), keysOf('removed')];

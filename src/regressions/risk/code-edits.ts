@@ -14,6 +14,7 @@ export interface CodeEdit extends Pick<FileChange, 'path' | 'status'> {
   /** The file at the base, or 0. */
   blob: number;
   before: string;
+  after: string;
   hunks: Hunk[];
 }
 
@@ -48,7 +49,8 @@ export async function readCodeEdits(context: Pick<Context, 'files'>, rated: Rate
       return [];
     }
     const blob = blobNumber(blobs.get(file.previousPath) ?? '0');
-    return { ...file, blob, before: before ?? '', hunks: diffLines(before ?? '', after ?? '', withoutSpaces) };
+    const sides = { before: before ?? '', after: after ?? '' };
+    return { ...file, blob, ...sides, hunks: diffLines(sides.before, sides.after, withoutSpaces) };
   });
   return { edits, generated };
 }

@@ -13,6 +13,7 @@ import type { Memory } from '../memory.js';
 import type { LineRange } from '../origin/lineage.js';
 import type { Regression } from '../records/regression.js';
 import type { CodeEdit } from './code-edits.js';
+import { findMovedBack } from './moved-back.js';
 
 export interface TouchedFix {
   regression: Regression;
@@ -21,7 +22,7 @@ export interface TouchedFix {
   /** Where the change does so first. */
   path: string;
   line: number;
-  /** Of the lines of code that the fix wrote, and those that it had removed. */
+  /** Of the lines of code that the fix wrote, and those that it had removed. None, if it only moved lines. */
   linesWritten: number;
   linesRemoved: number;
   linesRestored: number;
@@ -100,12 +101,20 @@ export async function findTouchedFixes(
     }
   }
 
-  return [...overlaps]
-    .flatMap(([regression, own]) => {
-      const fix = contents.get(regression);
-      return (fix && judge(regression, fix, own, hunks)) ?? [];
-    })
-    .sort((a, b) => Number(b.effect === 'undoes') - Number(a.effect === 'undoes') || weightOf(b) - weightOf(a));
+  const rewritten = [...overlaps].flatMap(([regression, own]) => {
+    const fix = contents.get(regression);
+    return (fix && judge(regression, fix, own, hunks)) ?? [];
+  });
+  const movedBack = (await findMovedBack(cache, memory, edits)).map((moved): TouchedFix => ({
+    ...moved,
+    effect: 'undoes',
+    linesWritten: 0,
+    linesRemoved: 0,
+    linesRestored: 0,
+  }));
+  return uniqBy([...movedBack, ...rewritten], ({ regression }) => regression).sort(
+    (a, b) => Number(b.effect === 'undoes') - Number(a.effect === 'undoes') || weightOf(b) - weightOf(a),
+  );
 }
 
 function weightOf({ linesRemoved, linesRestored, linesWritten }: TouchedFix): number {

@@ -83,6 +83,7 @@ function describeShare({ linesRemoved, linesWritten }: EarlierFix): string {
 
 export function describeEffect(fix: EarlierFix): string {
   const { effect, linesRemoved, linesRestored } = fix;
+  if (linesRemoved + linesRestored === 0) return 'moves code back to where it was before the fix';
   return [
     linesRemoved > 0 && `${effect === 'undoes' ? 'removes' : 'rewrites'} ${describeShare(fix)} that the fix wrote`,
     linesRestored > 0 && `puts back ${count(linesRestored, 'line')} that the fix took out`,
