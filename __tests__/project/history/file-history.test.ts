@@ -124,3 +124,23 @@ test("a partial clone fetches a file's versions in one request", async () => {
   expect((await history.readVersions(versions)).map(String)).toEqual([4, 3, 2, 1].map((size) => lines(size)));
   expect(packs()).toBe(before + 1);
 });
+
+test.each([
+  ['blob:none', 1],
+  ['tree:0', 2],
+])('a clone with the filter %s follows edited renames with %i requests, not one for each', async (filter, requests) => {
+  const origin = TempRepo.create();
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  const steps = [1, 2, 3, 4, 5, 6];
+  origin.commitAll(
+    steps.map((n) => ({ message: 'Move', files: { [`src/${n - 1}.js`]: null, [`src/${n}.js`]: lines(20 + n) } })),
+  );
+  const clone = origin.clone(`--filter=${filter}`);
+  const packs = () => Number(/^packs: (\d+)/m.exec(clone.git('count-objects', '-v'))![1]);
+  const before = packs();
+  const { history, head } = await (await openProject({ repo: clone.dir }, [], silentLog)).context.history();
+  const commits = await history.commitsTouching(head, ['src']);
+  const changes = [...(await history.changedFiles(commits.map(({ sha }) => sha))).values()].flat();
+  expect(changes.flatMap(({ previousPath }) => previousPath ?? [])).toEqual([5, 4, 3, 2, 1].map((n) => `src/${n}.js`));
+  expect(packs()).toBe(before + requests);
+});

@@ -5,6 +5,7 @@ import { fingerprint } from '../../core/plain-data.js';
 import type { TreeFile } from '../../sources/files/file-tree.js';
 import { findCheckout } from '../../sources/git/checkout.js';
 import { GitFailure } from '../../sources/git/git.js';
+import { fetchTrees } from '../../sources/git/partial-clone.js';
 import { isPlausibleDate } from '../../sources/history/commit-dates.js';
 import { newestFirst } from '../../sources/history/commits.js';
 import { GitHistory } from '../../sources/history/git-history.js';
@@ -60,12 +61,14 @@ async function readFromClone(context: Context, folders: readonly string[]): Prom
   const stored = context.cache.read('revisions', 2) as CachedFolderHistory | undefined;
   let read = stored?.scope === scope ? stored : undefined;
   if (read && read.head !== head && (await followsInLine(repository, head, read.head, mostCommitsUnstored))) {
+    await fetchTrees(repository.git, [head, `^${read.head}`]);
     const [newer, committed] = await Promise.all([
       readRevisions(repository, head, folders, [`^${read.head}`]),
       history.listFiles(head),
     ]);
     read = { scope, head, revisions: [...newer, ...read.revisions], committed };
   } else if (read?.head !== head) {
+    await fetchTrees(repository.git, [head]);
     const [revisions, committed] = await Promise.all([
       read ? updateRevisions(repository, head, folders, read.revisions) : readRevisions(repository, head, folders),
       history.listFiles(head),

@@ -5,7 +5,7 @@ import { splitSource, stringValue } from '../../project/code/source-text.js';
 import { scanTests } from '../../project/code/without-grammar.js';
 import { isCodeOrSettings, isTestFile } from '../../project/roles.js';
 import type { Repository } from '../../sources/git/checkout.js';
-import { fetchFilesOf } from '../../sources/git/partial-clone.js';
+import { fetchChangedFiles } from '../../sources/git/partial-clone.js';
 import type { Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
 import { isShippedCode } from '../risk/change-size.js';
@@ -48,7 +48,7 @@ export async function readFixContents<Fix extends { fixCommit?: string | undefin
   const unread = uniq(fixes.flatMap((fix) => commitOf(fix) ?? [])).filter(
     ({ sha, analysis }) => analysis && !known.get(keyOf(sha)),
   );
-  await fetchFilesOf(
+  await fetchChangedFiles(
     git,
     unread.map(({ sha }) => sha),
   );

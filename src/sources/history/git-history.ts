@@ -6,7 +6,7 @@ import type { Repository } from '../git/checkout.js';
 import { countHiddenLines, readCommitChanges, readFileChanges } from '../git/file-changes.js';
 import type { Git } from '../git/git.js';
 import { listTree, readBlobs, resolveCommit } from '../git/objects.js';
-import { fetchChangedFiles } from '../git/partial-clone.js';
+import { fetchChangedFiles, fetchRenameCandidates, fetchTrees } from '../git/partial-clone.js';
 import { correctDates } from './commit-dates.js';
 import { isMerge, newestFirst, tidyMessage } from './commits.js';
 import type {
@@ -58,6 +58,7 @@ export class GitHistory implements History {
     { sinceCreation }: TouchOptions = {},
   ): Promise<Commit[]> {
     if (paths.length === 0) return [];
+    await fetchTrees(this.#git, [head]);
     const selection = ['--', ...paths.map((path) => repositoryPath(this.#prefix, path) || '.')];
     const commits = await this.#log(head, selection, undefined, sinceCreation ? ['--remove-empty'] : []);
     return commits.filter((commit) => !isMerge(commit));
@@ -82,7 +83,7 @@ export class GitHistory implements History {
     const keyOf = (sha: string): string => (countLines ? `${sha} counted` : sha);
     const changes = new Map(commits.map((sha) => [sha, known?.get(keyOf(sha))]));
     const unread = [...changes.keys()].filter((sha) => !changes.get(sha));
-    if (countLines) await fetchChangedFiles(this.#git, unread);
+    await (countLines ? fetchChangedFiles : fetchRenameCandidates)(this.#git, unread);
     await readCommitChanges(this.#git, unread, countLines, (sha, files, isFinal) => {
       changes.set(sha, files);
       if (isFinal) known?.set(keyOf(sha), files);
