@@ -144,6 +144,17 @@ test('a large import is not diffed, and can still be blamed', async () => {
   expect((await originOf(repo, fix)).blamed).toBe(start);
 });
 
+test('the lines of a huge file are not read', async () => {
+  const repo = TempRepo.create();
+  const files = { 'data.json': `${'0,'.repeat(3_000_000)}\n`, 'small.js': lines(3) };
+  const sha = repo.commitAll([{ message: 'fix: the data', files }]);
+  const hunks: Record<string, number> = {};
+  await readPatches({ git: new Git(repo.dir), prefix: '' }, [{ sha, parents: [] }], (_, patches) => {
+    for (const patch of patches) hunks[patch.path] = hunksOf(patch).length;
+  });
+  expect(hunks).toEqual({ 'data.json': 0, 'small.js': 1 });
+});
+
 test('a partial clone fetches its missing files once, not for each commit', async () => {
   const repo = TempRepo.create();
   repo.commitAll(Array.from({ length: 25 }, (_, index) => ({ message: 'fix: more', files: { 'a.js': lines(index) } })));

@@ -12,7 +12,7 @@ import { readDigests, type CommitDigest, type Digests } from './read-digests.js'
 export type CommitHeader = Pick<Commit, 'sha' | 'parents' | 'message'>;
 export type HistoryContext = Pick<Context, 'cache' | 'caveats' | 'commitRules' | 'log'>;
 
-const digestFormat = '3';
+const digestFormat = '4';
 /** Fewer are read in about the time that a thread takes to start and warm up. */
 const leastCommitsForThread = 1000;
 

@@ -20,6 +20,8 @@ const leastCommitsPerProcess = 500;
 const batchesPerProcess = 4;
 /** A first commit with more files imports work done elsewhere. Its lines cost much to read, and tell nothing. */
 const mostFilesInFirstCommit = 1000;
+/** Larger files are generated, or data. Git does not open a file that it takes for binary. */
+const hugeFilesAsBinary = ['-c', 'core.bigFileThreshold=5m'];
 
 // With no context, git skips the common tail of two files, which makes this faster than --numstat.
 const plainDiff = [...patchOptions, '--find-renames', '--unified=0'];
@@ -135,7 +137,7 @@ async function readUntilFailure(
   };
   try {
     const args = ['diff-tree', '--stdin', '-r', '--root', '--always', ...options, '--', ...(prefix ? [prefix] : [])];
-    await git.eachBlock(args, '\n', onBlock, { input: shas });
+    await git.eachBlock([...hugeFilesAsBinary, ...args], '\n', onBlock, { input: shas });
   } catch (error) {
     if (!(error instanceof GitFailure)) throw error;
     return shas.slice(Math.max(0, started - 1));
