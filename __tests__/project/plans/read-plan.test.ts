@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { labelsIn } from '../../../src/project/plans/labels.js';
 import { planReader, readPlan } from '../../../src/project/plans/read-plan.js';
-import { leadingTaskId, mentionReader, namedIds } from '../../../src/project/plans/task-ids.js';
+import { leadingTaskId, mentionReader, namedIds, withoutSubtasks } from '../../../src/project/plans/task-ids.js';
 import { readSquashBody } from '../../../src/audits/corrective-ratio/work/squash.js';
 import { subjectOf } from '../../../src/sources/history/commits.js';
 import { hostileText, seeded } from '../../support/hostile-text.js';
@@ -204,4 +204,11 @@ test('no text makes the readers throw', () => {
     }),
     seeded,
   );
+});
+
+test('a task that is part of another is left out, at any depth', () => {
+  const tasks = ['1', '1.2', '2.1', '2.1.3', '2.10', '11.1'].map((digits) => ({
+    id: { prefix: 'TASK', digits, suffix: '' },
+  }));
+  expect(withoutSubtasks(tasks).map(({ id }) => id.digits)).toEqual(['1', '2.1', '2.10', '11.1']);
 });

@@ -38,8 +38,17 @@ export function leadingNumber(text: string): { id: TaskId; written: string } | u
 }
 
 /** Whether one is a subtask of the other, as 1.2 is of 1. */
-export function isSubtask(id: TaskId, parent: TaskId): boolean {
+function isSubtask(id: TaskId, parent: TaskId): boolean {
   return id.prefix === parent.prefix && id.digits.startsWith(`${parent.digits}.`);
+}
+
+/** Those that are no part of another of them. */
+export function withoutSubtasks<Item extends { id: TaskId }>(items: readonly Item[]): Item[] {
+  const numbered = byNumber(items);
+  return items.filter(({ id }) => {
+    const outerNumbers = Array.from(id.digits.matchAll(/\./g), ({ index }) => id.digits.slice(0, index));
+    return !outerNumbers.some((digits) => numbered.get(digits)?.some((other) => isSubtask(id, other.id)));
+  });
 }
 
 export function taskKey({ prefix, digits, suffix }: TaskId): string {

@@ -1,7 +1,7 @@
 /* Places the commits that name no task or milestone. */
 import { memoize, uniq, uniqBy } from 'es-toolkit';
 import { append, groupBy } from '../../../core/collections.js';
-import { isSubtask } from '../../../project/plans/task-ids.js';
+import { withoutSubtasks } from '../../../project/plans/task-ids.js';
 import { listsFile } from '../../../project/plans/task-rows.js';
 import { roleOf } from '../../../project/roles.js';
 import type { FileChange } from '../../../sources/history/history.js';
@@ -35,10 +35,7 @@ export function placeByTicks(unplaced: ReadonlySet<Work>, all: readonly Work[], 
         shas.flatMap((sha) => ticks.get(sha) ?? []),
         ([plan]) => plan,
       ),
-    ].map(([plan, ticked]) => {
-      const tasks = ticked.map(([, task]) => task);
-      return { ...wholeOf(plan), own: tasks.filter(({ id }) => !tasks.some((other) => isSubtask(id, other.id))) };
-    });
+    ].map(([plan, ticked]) => ({ ...wholeOf(plan), own: withoutSubtasks(ticked.map(([, task]) => task)) }));
 
   return [...groupBy(all, ({ landing }) => landing).values()].flatMap((landed) => {
     const [only, second] = readingsOf(uniq(landed.map(({ sha }) => sha)));
