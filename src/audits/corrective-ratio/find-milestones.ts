@@ -121,7 +121,8 @@ function classifyWhileReading(classify: Classifier): { visit: Preview; verdictOn
 async function classifyWork(past: ProjectHistory, verdictOn: (work: Work) => Verdict): Promise<ClassifiedWork> {
   const tasks: MilestoneTask[] = [];
   const entries = past.work.map((work) => ({ work, verdict: verdictOn(work), tasks }));
-  const suspects = entries.filter(({ work, verdict }) => verdict.corrective && past.touchingCi.has(work.sha));
+  const touchingCi = await past.touchingCi();
+  const suspects = entries.filter(({ work, verdict }) => verdict.corrective && touchingCi.has(work.sha));
   const shas = suspects.map(({ work }) => work.sha);
   return { entries, files: await pathsChangedBy(shas, past) };
 }

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { NothingToAnalyse } from '../../core/errors.js';
 import { count } from '../../core/wording.js';
 import type { Context } from '../../project/context.js';
@@ -25,7 +25,7 @@ export interface ProjectHistory {
   /** The commits of the base branch that the change under review lacks. */
   aheadOfChange: ReadonlySet<string>;
   /** The commits that changed CI infrastructure. */
-  touchingCi: ReadonlySet<string>;
+  touchingCi: () => Promise<ReadonlySet<string>>;
   touching: (paths: readonly string[]) => Promise<Commit[]>;
   /** As the history's, but git is asked about each commit once. */
   changedFiles: (commits: readonly string[]) => Promise<Map<string, FileChange[]>>;
@@ -46,19 +46,19 @@ export async function readProjectHistory(context: Context, visit?: Preview): Pro
     const others = await history.commitsTouching(laterTip, paths, options);
     return newestFirst([...own, ...others.filter(({ sha }) => !known.has(sha))]);
   };
+  const touchingCi = memoize(async () => shasOf(await touching(await ciPaths(context), { sinceCreation: true })));
   let visited = 0;
   const preview: Preview = (batch) => {
     visited += batch.length;
     visit?.(batch);
   };
-  const [commits, ahead, touchingCi, inProject, changed] = await Promise.all([
+  const [commits, ahead, inProject, changed] = await Promise.all([
     history.commits(head, undefined, preview),
     laterTip === undefined ? [] : history.commits(laterTip, head),
-    ciPaths(context)
-      .then((paths) => touching(paths, { sinceCreation: true }))
-      .then(shasOf),
     context.prefix === '' ? undefined : touching(['.']).then(shasOf),
     change?.commits().then(shasOf),
+    // Whoever judges every commit will ask for these too.
+    visit && touchingCi(),
   ]);
   visit?.(visited < commits.length ? [...commits, ...ahead] : ahead);
   const merged = (await context.forge?.mergedPullRequests()) ?? [];

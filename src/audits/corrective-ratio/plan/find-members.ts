@@ -118,8 +118,9 @@ export async function findMembers(
 /** The API charges a request for each commit's files. With one plan that is no feature's, only those near it or near CI matter. */
 async function relevantCommits({ plans }: PlanIndex, past: ProjectHistory): Promise<(sha: string) => boolean> {
   if (plans.length > 1 || plans.some(isFeature)) return () => true;
-  const nearPlan = await past.touching(plans.flatMap(({ paths }) => paths.map((path) => planFolder(path) ?? path)));
-  const relevant = new Set([...past.touchingCi, ...nearPlan.map(({ sha }) => sha)]);
+  const places = plans.flatMap(({ paths }) => paths.map((path) => planFolder(path) ?? path));
+  const [nearPlan, nearCi] = await Promise.all([past.touching(places), past.touchingCi()]);
+  const relevant = new Set([...nearCi, ...nearPlan.map(({ sha }) => sha)]);
   return (sha) => relevant.has(sha);
 }
 
