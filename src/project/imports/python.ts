@@ -89,23 +89,30 @@ function resolver({ paths }: ScannedProject): Resolver {
   // Most folders share their roots, and most of what they import.
   const loaderAt = memoize((root: string) => memoize((specifier: string) => modulesAlong(root, partsOf(specifier))));
 
+  const absoluteImporter = memoize(
+    (nearRoots: readonly string[]) =>
+      memoize((specifier: string): string[] =>
+        // A folder of tests often mirrors the package's name, so the root that explains the most parts wins.
+        [...nearRoots, ...(installedRoots.get(specifier.split('.', 1).join('')) ?? [])]
+          .map((root) => loaderAt(root)(specifier))
+          .reduce((best, modules) => (modules.length > best.length ? modules : best), []),
+      ),
+    { getCacheKey: (nearRoots) => nearRoots.join('\0') },
+  );
+
   const importerIn = memoize((folder: string) => {
-    const nearRoots = upwardsFrom(folder).flatMap((above) => [
-      ...(isPackage(above) && above !== '' ? [] : [above]),
-      ...[`${above}src/`, `${above}lib/`].filter((root) => folders.has(root) && !isPackage(root)),
-    ]);
-    return memoize((specifier: string): string[] => {
-      const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
-      const parts = partsOf(specifier);
-      if (dots > 0) {
-        const base = asFolder(resolvePath(folder, '../'.repeat(dots - 1)));
-        return [...(isPackage(base) ? [`${base}__init__.py`] : []), ...modulesAlong(base, parts)];
-      }
-      // A folder of tests often mirrors the package's name, so the root that explains the most parts wins.
-      return [...nearRoots, ...(installedRoots.get(parts[0] ?? '') ?? [])]
-        .map((root) => loaderAt(root)(specifier))
-        .reduce((best, modules) => (modules.length > best.length ? modules : best), []);
-    });
+    const importAbsolute = absoluteImporter(
+      upwardsFrom(folder).flatMap((above) => [
+        ...(isPackage(above) && above !== '' ? [] : [above]),
+        ...[`${above}src/`, `${above}lib/`].filter((root) => folders.has(root) && !isPackage(root)),
+      ]),
+    );
+    return (specifier: string): string[] => {
+      if (!specifier.startsWith('.')) return importAbsolute(specifier);
+      const dots = /^\.*/.exec(specifier)?.[0].length ?? 1;
+      const base = asFolder(resolvePath(folder, '../'.repeat(dots - 1)));
+      return [...(isPackage(base) ? [`${base}__init__.py`] : []), ...loaderAt(base)(specifier)];
+    };
   });
 
   const loadedWith = memoize((folder: string) => {
