@@ -21,10 +21,12 @@ const loadRuntime = memoize(async () => {
   // The runtime does not survive bundling.
   const url = pathToFileURL(assetPath('tree-sitter/web-tree-sitter.js')).href;
   const runtime = (await import(/* webpackIgnore: true */ url)) as typeof TreeSitter;
-  // By default V8 optimises a grammar's lexer after a few lines. That costs more than a small run's parsing, and
-  // Node waits for it at exit. With this budget it does so after tens of kilobytes.
+  // By default V8 optimises WebAssembly after a few lines. That costs more than a small run's parsing, and Node waits
+  // for it at exit. With this budget it does so after tens of kilobytes.
   setFlagsFromString('--wasm-tiering-budget=100000000');
   await runtime.Parser.init();
+  // Each call is charged by the function's size, and a grammar's lexer is one huge function.
+  setFlagsFromString('--wasm-tiering-budget=1000000000');
   return runtime;
 });
 
