@@ -60,7 +60,10 @@ export function pairsOf(words: Keywords): Keywords {
 
 /** Equal for a title however it is cased, spaced or punctuated, and for a function that is named after it. */
 export function titleKey(title: string): string {
-  return title.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  return title
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
 export function singular(word: string): string {

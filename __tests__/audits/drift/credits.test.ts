@@ -162,6 +162,31 @@ test('under a header that names a spec which is gone, a shared word hands no Kir
   expect(withStatus('covered')).toEqual([]);
 });
 
+test.each([
+  ['is gone', ['the readme has a licence (Req 1.2)', 'the readme has a logo (Req 1.3)'], []],
+  ['was renamed', ['minifies each script bundle (Req 1.2)'], ['build 1.1', 'build 1.2']],
+])('a close wording under the name of a spec that %s', async (_, others, covered) => {
+  const { withStatus } = await audit({
+    '.kiro/specs/build/requirements.md': kiro([
+      1,
+      'Vite SHALL copy the icon fonts',
+      'Minify each script bundle',
+      'Hash',
+    ]),
+    '.kiro/specs/login/requirements.md': kiro([1, 'Refuse a locked account', 'Show a logo', 'Show a licence']),
+    'a.test.ts': `// Feature: project-docs\n\n${tests('other', 'copy of the Vite icon fonts (Req 1.1)', ...others)}`,
+  });
+  expect(withStatus('covered')).toEqual(covered);
+});
+
+test('a title is the same whether its accents are composed or not', async () => {
+  const { withStatus } = await audit({
+    'features/cafe.feature': 'Feature: Cafe\n  Scenario: Paying at the café\n    Given a bill\n'.normalize('NFD'),
+    'a.test.ts': `// Scenario: Paying at the café\n${tests('pays')}`,
+  });
+  expect(withStatus('covered')).toHaveLength(1);
+});
+
 describe('duplicate-id', () => {
   const lines = async (path: string, text: string) =>
     (await audit({ [path]: text })).findings.filter(({ rule }) => rule === 'duplicate-id').map(({ line }) => line);

@@ -68,6 +68,7 @@ export function attributeIds(file: CitingFile, pools: Pools, names: NameIndex): 
       signals,
       step,
       isPinned: qualifiers[0]?.isDeclared === true,
+      unreadSpec: qualifiers[0]?.features.length === 0 ? qualifiers[0].name : undefined,
       votes: 'entry' in step ? new Map([[step.entry.feature, 1]]) : votesOf(ranking),
     };
   });

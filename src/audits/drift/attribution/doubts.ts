@@ -14,6 +14,8 @@ export interface Attribution extends Pick<ProjectSignals, 'formerHolderOf'> {
   meaning: Meaning;
   /** The test declares the spec's path, which is how a user overrules every doubt about wording. */
   isPinned: boolean;
+  /** The name that the test gives to its spec, where no spec that was read has it. */
+  unreadSpec: string | undefined;
 }
 
 type Resolved = Attribution & { meaning: Extract<Meaning, { kind: 'resolved' }> };
@@ -28,6 +30,7 @@ const mostRivals = 5;
 /** The meanings, with each doubtful one made ambiguous, so that its test is only a candidate. */
 export function withDoubts(attributions: readonly Attribution[], { tests }: TestDigest, pools: Pools): Meaning[] {
   const byPassage = groupBy(attributions, ({ citation }) => citation.passage);
+  const byUnreadSpec = groupBy(attributions, ({ unreadSpec }) => unreadSpec);
   const inTests = new Set(attributions.flatMap(({ citation }) => (citation.test === undefined ? [] : citation.key)));
   const titleWords = memoize((holder: number | undefined): Keywords => {
     const { firstLine = 0, lastLine = Infinity } = tests[holder ?? -1] ?? {};
@@ -36,6 +39,7 @@ export function withDoubts(attributions: readonly Attribution[], { tests }: Test
   const isDoubtful = (one: Resolved): boolean => {
     const { citation, meaning, isPinned } = one;
     if (fitsRepeat(citation, meaning.entry)) return true;
+    if (isStray(one, byUnreadSpec.get(one.unreadSpec) ?? [])) return true;
     if (isPinned) return false;
     const isUnnamed = isInferred(meaning.evidence) || meaning.evidence === 'only spec with the id';
     if (citation.isAlsoData && isUnnamed && sharedWith(citation.words, meaning.entry.words) < fewestWords) return true;
@@ -58,6 +62,15 @@ export function withDoubts(attributions: readonly Attribution[], { tests }: Test
 
 function sharedWith(words: Keywords, others: Keywords): number {
   return words.filter((word) => others.includes(word)).length;
+}
+
+/** A spec that was not read may be a renamed one, but then many ids under its name lead there. Else it was deleted. */
+function isStray({ meaning, unreadSpec }: Resolved, underName: readonly Attribution[]): boolean {
+  if (unreadSpec === undefined || !isInferred(meaning.evidence)) return false;
+  const agreeing = underName.filter(
+    ({ meaning: own }) => 'entry' in own && own.entry.feature === meaning.entry.feature,
+  );
+  return agreeing.length <= underName.length / 3;
 }
 
 /** The spec uses the id twice, and the test fits the later use better. */
