@@ -30,6 +30,16 @@ export function getOrAdd<Key, Value>(entries: Map<Key, Value>, key: Key, create:
   return value;
 }
 
+/** The items that `others` lacks, or has fewer of. */
+export function unmatchedItems<Item>(
+  items: readonly Item[],
+  others: readonly Item[],
+  keyOf: (item: Item) => string,
+): Item[] {
+  const unclaimed = groupBy(others, keyOf);
+  return items.filter((item) => unclaimed.get(keyOf(item))?.pop() === undefined);
+}
+
 /** Each key with its value. A key that has none is left out. */
 export function lookUpAll<Key, Value>(keys: Iterable<Key>, valueOf: (key: Key) => Value | undefined): Map<Key, Value> {
   const values = new Map<Key, Value>();

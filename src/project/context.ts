@@ -68,6 +68,11 @@ export interface Run {
   startedAt: number;
 }
 
+/** Whether uncommitted edits are a person's. In CI they were made by the build. */
+export function isLocalCheckout(run: Run): run is Run & { commit: string } {
+  return run.id === undefined && run.commit !== undefined;
+}
+
 /** All that an audit may know of the world. Whatever is costly is opened on first use, and only once. */
 export interface Context {
   /** The project's folder on disk. */

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { append } from '../../core/collections.js';
+import { append, getOrAdd } from '../../core/collections.js';
 import type { ForgeMilestone } from '../../sources/forge/forge.js';
 import { onlyFixesCi, reasons } from './left-out.js';
 import type { MilestoneEntry, Grouping, LeftOut, Milestone, MilestoneTask } from './model.js';
@@ -19,8 +19,7 @@ export function groupByGitHubMilestone(classified: ClassifiedWork, known: readon
     const pulls = new Map<number | undefined, MilestoneTask>();
     const entries = (groups.get(number) ?? []).map((entry) => {
       const { number: pull, title: description = '' } = entry.work.pull ?? {};
-      const task = pulls.get(pull) ?? { id: `#${pull ?? ''}`, description, files: [], dependsOn: [] };
-      pulls.set(pull, task);
+      const task = getOrAdd(pulls, pull, () => ({ id: `#${pull ?? ''}`, description, files: [], dependsOn: [] }));
       return { ...entry, tasks: [task] };
     });
     return entries.length === 0 ? [] : [{ id: title, title, number, tasks: [...pulls.values()], entries }];

@@ -12,7 +12,6 @@ import { overlapCoefficient, type Keywords } from '../../project/words.js';
 export interface Feature {
   root: string;
   name: string;
-  title: string;
   lifecycle: Lifecycle;
   entries: Map<string, SpecEntry>;
 }
@@ -40,7 +39,7 @@ export function requirementOf({ feature, parent }: SpecEntry): SpecEntry | undef
 }
 
 export function featureAt(root: string): Feature {
-  return { root, name: featureNameOf(root), title: '', lifecycle: 'active', entries: new Map() };
+  return { root, name: featureNameOf(root), lifecycle: 'active', entries: new Map() };
 }
 
 /** Every entry gets every field, in one order: V8 reads objects of one shape several times faster. */
@@ -74,7 +73,6 @@ export function buildFeatures({ specs, roots }: Pick<Snapshot, 'specs' | 'roots'
   const features = [...groupBy(specs, ([path]) => roots.of(path) ?? path)].map(([root, documents]) => {
     const feature = featureAt(root);
     const mainFirst = documents.toSorted(([a], [b]) => rankOf(a) - rankOf(b));
-    feature.title = mainFirst[0]?.[1].title ?? '';
     feature.lifecycle = isArchived(mainFirst[0]?.[0] ?? '')
       ? 'retired'
       : (mainFirst.find(([, spec]) => spec.lifecycle)?.[1].lifecycle ?? 'active');

@@ -9,6 +9,7 @@ import { isDocumentation } from '../../project/roles.js';
 import { usualSpecPatterns } from '../../project/specs/find-specs.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
 import { isHistoryFailure } from '../../sources/git/git.js';
+import { pathsTouchedBy } from '../../sources/history/project-paths.js';
 import { compareTrees } from '../../sources/history/revisions.js';
 import { readReports } from '../../sources/junit/reports.js';
 import type { TestCase } from '../../sources/junit/test-case.js';
@@ -56,10 +57,7 @@ export async function inspect(context: Context, given: DriftSettings): Promise<I
     change && !needsWhole ? touchedPaths(context, change) : undefined,
     context.files.list(),
   ]);
-  const changedPaths = (await change?.changedFiles())?.flatMap(({ path, previousPath }) => [
-    path,
-    previousPath ?? path,
-  ]);
+  const changedPaths = change && pathsTouchedBy(await change.changedFiles());
   const changed = changedPaths && new Set(changedPaths);
 
   const hasClaims = context.claimedTasks?.some(({ source }) => reader.grammar.find(source).length > 0);

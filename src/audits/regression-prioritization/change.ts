@@ -1,7 +1,7 @@
 import { UsageError } from '../../core/errors.js';
 import { isSourceFile } from '../../project/roles.js';
 import type { FileChange } from '../../sources/history/history.js';
-import type { Context } from '../../project/context.js';
+import { isLocalCheckout, type Context } from '../../project/context.js';
 import type { Rename } from '../../results/build.js';
 import type { Knowledge } from '../../results/model/knowledge.js';
 import { runAllMatcher } from '../../reach/run-all.js';
@@ -47,9 +47,8 @@ async function changesSinceRecorded(
   }
 }
 
-/** In CI, what is uncommitted was made by the build. */
 async function uncommittedEdits({ run, workTree }: Context): Promise<string[]> {
-  if (run.id !== undefined || run.commit === undefined) return [];
+  if (!isLocalCheckout(run)) return [];
   const isConfiguration = runAllMatcher([]);
   const uncommitted = (await workTree.list()).filter(({ blob }) => blob === undefined).map(({ path }) => path);
   return uncommitted.filter((path) => isSourceFile(path) || isConfiguration(path));

@@ -7,6 +7,7 @@ import { isVendored } from '../../project/roles.js';
 import { listPaths } from '../../sources/files/file-tree.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 import type { Context } from '../../project/context.js';
+import { pathsTouchedBy } from '../../sources/history/project-paths.js';
 import type { GateFeature } from './documents/feature.js';
 import { documentMatcher } from './documents/find-documents.js';
 import { readFeatures } from './documents/read-features.js';
@@ -91,7 +92,7 @@ function featuresNamed(name: string, features: readonly GateFeature[]): GateFeat
 /** A change touches a feature through its documents, its planned test files or its components' files. */
 async function touched({ change }: Context, features: GateFeature[], locator: Locator): Promise<GateFeature[]> {
   if (!change || features.length === 0) return features;
-  const changed = (await change.changedFiles()).flatMap(({ path, previousPath }) => [path, previousPath ?? path]);
+  const changed = pathsTouchedBy(await change.changedFiles());
   const changedSet = new Set(changed);
   // What the change removed is no longer in the project's listing.
   const removed = locatorOf(changed.filter((path) => !locator.has(path)));

@@ -9,6 +9,7 @@ import type { Finding } from '../../report/findings.js';
 import { readTexts } from '../../sources/files/file-tree.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import { isHistoryFailure } from '../../sources/git/git.js';
+import { pathsTouchedBy } from '../../sources/history/project-paths.js';
 
 /** For each ticked task that has any, the files that it promises and that have never existed. */
 export async function findMissingFiles(
@@ -20,7 +21,7 @@ export async function findMissingFiles(
   const changes = await change.changedFiles();
   const project = {
     head,
-    changed: new FileFinder(changes.flatMap(({ path, previousPath }) => [path, previousPath ?? []].flat())),
+    changed: new FileFinder(pathsTouchedBy(changes)),
     isSubfolder: context.prefix !== '',
   };
   const suspects = tasks.map((task) => ({ task, paths: missingFiles(task, project) }));

@@ -2,6 +2,7 @@ import type { FileTree, TreeFile } from '../../sources/files/file-tree.js';
 import { isHistoryFailure } from '../../sources/git/git.js';
 import { isMerge } from '../../sources/history/commits.js';
 import type { FileChange } from '../../sources/history/history.js';
+import { pathsTouchedBy } from '../../sources/history/project-paths.js';
 import { compareTrees } from '../../sources/history/revisions.js';
 import type { Change, Context } from '../context.js';
 
@@ -17,7 +18,7 @@ export async function touchedPaths(context: Context, change: Change): Promise<Se
     linkedFiles(context.files),
   ]);
   return new Set([
-    ...[...changed, ...committed].flatMap(({ path, previousPath }) => [path, previousPath ?? path]),
+    ...pathsTouchedBy([...changed, ...committed]),
     ...compareTrees(linkedBefore, linkedAfter).map(({ path }) => path),
   ]);
 }

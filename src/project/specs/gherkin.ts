@@ -14,7 +14,6 @@ interface Scenario {
 }
 
 export interface FeatureFile {
-  title: string;
   criteria: SpecDefinition[];
   scenarios: Scenario[];
   /** In another language a step keeps its keyword, since Gherkin has hundreds. */
@@ -82,7 +81,6 @@ export function readFeatureFile(text: string, grammar: IdGrammar): FeatureFile {
     addDefinition(criteria, { id, key: unique, prefix, line, wording: wording.join('; ') });
   }
   return {
-    title: feature?.title ?? '',
     criteria: [...criteria.values()],
     scenarios: found.map(({ line, steps, isManual }) => ({ line, steps, isManual })),
     isEnglish,

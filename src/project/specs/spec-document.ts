@@ -24,7 +24,6 @@ interface TestCaseDefinition extends SpecDefinition {
 }
 
 export interface SpecDocument {
-  title: string;
   /** Undefined where the document states no status. */
   lifecycle: Lifecycle | undefined;
   criteria: SpecDefinition[];
@@ -53,9 +52,6 @@ export function readSpec(path: string, text: string, grammar: IdGrammar): SpecDo
   }
   const inOrder = [...definitions.values()].sort((a, b) => a.line - b.line);
   return {
-    title:
-      document.blocks.find(({ kind, depth, line }) => kind === 'heading' && depth === 1 && line <= preambleLines)
-        ?.text ?? '',
     lifecycle: lifecycleOf(document),
     criteria: inOrder.filter(({ prefix }) => prefix !== testCasePrefix),
     testCases: inOrder
@@ -67,13 +63,13 @@ export function readSpec(path: string, text: string, grammar: IdGrammar): SpecDo
 }
 
 function readGherkinSpec(text: string, grammar: IdGrammar): SpecDocument {
-  const { title, criteria, ...gherkin } = readFeatureFile(text, grammar);
+  const { criteria, ...gherkin } = readFeatureFile(text, grammar);
   const comments = text.split('\n').flatMap((row, index) => {
     const comment = /^\s*#\s*(.*)/.exec(row)?.[1];
     return comment ? { line: index + 1, text: comment } : [];
   });
   const suppressions = suppressionsOf(comments, grammar);
-  return { title, lifecycle: undefined, criteria, testCases: [], suppressions, gherkin };
+  return { lifecycle: undefined, criteria, testCases: [], suppressions, gherkin };
 }
 
 function tracedKeys(wording: string, grammar: IdGrammar): string[] {

@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../core/collections.js';
 import type { Hunk } from '../../core/line-diff.js';
 import { isCodeOrSettings, isDependencyFile } from '../../project/roles.js';
 import type { FileChange } from '../../sources/history/history.js';
@@ -64,8 +65,7 @@ export class PatchParser {
     const [blob = '', letters = ''] = fields.slice(2 * parents + 1);
     const paths = names.map(unquote);
     const key = `${oldBlobs.join(',')}..${blob}`;
-    const sides = this.#byBlobs.get(key) ?? oldBlobs.map((oldBlob) => ({ blob: oldBlob, hunks: [] }));
-    this.#byBlobs.set(key, sides);
+    const sides = getOrAdd(this.#byBlobs, key, () => oldBlobs.map((oldBlob) => ({ blob: oldBlob, hunks: [] })));
     const file: FilePatch = {
       path: paths.at(-1) ?? '',
       previousPath: paths.length > 1 ? paths[0] : undefined,

@@ -1,4 +1,4 @@
-/* Boils commits' patches down to what the memory needs. Takes and gives plain data, so that a second thread can do it. */
+/* Keeps of each commit's patch only what the memory needs. Takes and gives plain data, so that a second thread can do it. */
 import { sum } from 'es-toolkit';
 import { Git, type GitFields } from '../../sources/git/git.js';
 import { subjectOf } from '../../sources/history/commits.js';

@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../core/collections.js';
 import { globMatcher } from '../../sources/files/globs.js';
 import type { PastCommit, Timeline } from '../history/timeline.js';
 import type { Memory } from '../memory.js';
@@ -86,8 +87,7 @@ export function predictEach({ changes }: RiskReplay, wanted: ReadonlySet<string>
     if (!wanted.has(sha)) return [];
     // The curve moves slowly, so it is fitted again only now and then.
     const known = index - (index % (index < 200 ? 5 : 100));
-    const calibration = calibrations.get(known) ?? calibrate(changes, known);
-    calibrations.set(known, calibration);
+    const calibration = getOrAdd(calibrations, known, () => calibrate(changes, known));
     return {
       sha,
       probability: calibration.probabilityOf(score),

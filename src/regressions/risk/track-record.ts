@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { getOrAdd } from '../../core/collections.js';
 
 /** A file of a change, with its share of the change. The shares add up to 1. */
 export interface FileShare {
@@ -77,9 +78,7 @@ export class TrackRecord {
 
   #groupsOf(path: string): FaultCount[] {
     return [`*${posix.extname(path)}`, `${posix.dirname(path)}/`].map((name) => {
-      const faultCount = this.#groups.get(name) ?? { faults: 0, expected: 0 };
-      this.#groups.set(name, faultCount);
-      return faultCount;
+      return getOrAdd(this.#groups, name, () => ({ faults: 0, expected: 0 }));
     });
   }
 }

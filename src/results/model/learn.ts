@@ -1,4 +1,4 @@
-import { addTo } from '../../core/collections.js';
+import { addTo, getOrAdd } from '../../core/collections.js';
 import { isImported, type Build, type Rename } from '../build.js';
 import { evidenceReader, type TestEvidence } from './evidence.js';
 import { featuresOf, firstWeights, weightFloors } from './features.js';
@@ -105,8 +105,11 @@ function hasNoSignal({ history, changed, closeness, namedAfterChange, sharedFail
 function linkFailuresToFiles({ files }: Knowledge, { changed = [], failed }: Build): void {
   if (changed.length > mostFilesLinked || failed.size > mostFailuresLinked) return;
   for (const path of changed) {
-    const file = files.get(path) ?? { builds: 0, failingBuilds: 0, failuresByTest: new Map<string, number>() };
-    files.set(path, file);
+    const file = getOrAdd(files, path, () => ({
+      builds: 0,
+      failingBuilds: 0,
+      failuresByTest: new Map<string, number>(),
+    }));
     file.builds++;
     if (failed.size > 0) file.failingBuilds++;
     for (const id of failed.keys()) addTo(file.failuresByTest, id);

@@ -1,5 +1,6 @@
 import { chunk, sumBy } from 'es-toolkit';
 import type { FileChange } from '../history/history.js';
+import { pathsTouchedBy } from '../history/project-paths.js';
 import { GitFailure, type Git } from './git.js';
 
 /** Keeps a command line within the 32,767 characters that Windows allows. */
@@ -116,7 +117,7 @@ export async function countHiddenLines(git: Git, base: string, changes: readonly
   const marks = await git.records(['check-attr', '-z', '--stdin', 'diff'], '\0', { input });
   const hidden = chunk(marks, 3).flatMap(([path = '', , value]) => (value === 'unset' && uncounted.get(path)) || []);
   for (const batch of chunk(hidden, pathsPerCommand)) {
-    const paths = batch.flatMap(({ path, previousPath }) => [path, previousPath ?? path]);
+    const paths = pathsTouchedBy(batch);
     const options = ['--text', '--unified=0', '--find-renames', '--no-ext-diff', '--no-textconv'];
     const patch = await git.text(['diff', ...options, base, '--', ...paths]);
     for (const section of patch.split(/^diff --git /m)) {

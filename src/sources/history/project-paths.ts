@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { uniq } from 'es-toolkit';
 import type { FileChange } from './history.js';
 
 /** A project's path as the repository spells it. The root itself is the empty string. */
@@ -26,4 +27,9 @@ export function changesWithinProject(prefix: string, changes: FileChange[]): Fil
       return { ...change, previousPath: previousPath.slice(prefix.length) };
     }),
   );
+}
+
+/** Each changed path once, with the path that a renamed file had before. */
+export function pathsTouchedBy(changes: readonly FileChange[]): string[] {
+  return uniq(changes.flatMap(({ path, previousPath = path }) => [path, previousPath]));
 }

@@ -1,5 +1,5 @@
 import { memoize } from 'es-toolkit';
-import { append } from '../../../core/collections.js';
+import { append, getOrAdd } from '../../../core/collections.js';
 import { parentKey, positionPrefix, splitAlias } from '../../../project/specs/ids.js';
 import type { SpecEntry, Feature } from '../features.js';
 import type { Citation } from '../../../project/specs/test-digest.js';
@@ -41,9 +41,7 @@ export class Pools {
 
   of(citation: Citation): Pool {
     const name = `${citation.key} ${citation.scopedKey ?? ''} ${String(citation.doubtful)}`;
-    const pool = this.#pools.get(name) ?? this.#gather(citation);
-    this.#pools.set(name, pool);
-    return pool;
+    return getOrAdd(this.#pools, name, () => this.#gather(citation));
   }
 
   #gather({ key, scopedKey, doubtful }: Citation): Pool {

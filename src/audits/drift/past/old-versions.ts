@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { groupBy } from '../../../core/collections.js';
+import { unmatchedItems } from '../../../core/collections.js';
 import { maxDocumentSize } from '../../../sources/files/limits.js';
 import { decodeText } from '../../../sources/files/text.js';
 import type { History, TreeEntry } from '../../../sources/history/history.js';
@@ -75,12 +75,9 @@ export class OldVersions {
         );
         return wanted.map(({ before, after }) => {
           const [old, added] = [before === undefined ? [] : lines.get(before), lines.get(after ?? '')];
-          const known = groupBy(old ?? [], (line) => line);
-          return (
-            old &&
-            added
-              ?.filter((line) => known.get(line)?.pop() === undefined)
-              .map((line) => digestOfLine(decodeText(Buffer.from(line, 'latin1')).slice(0, 1000)))
+          if (!old || !added) return undefined;
+          return unmatchedItems(added, old, String).map((line) =>
+            digestOfLine(decodeText(Buffer.from(line, 'latin1')).slice(0, 1000)),
           );
         });
       },

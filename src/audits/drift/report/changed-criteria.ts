@@ -8,6 +8,7 @@ import type { CriterionChange, PlacedCriterion } from '../../../project/specs/ch
 import { proposalOf } from '../../../project/specs/deltas.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { WeakerWording } from '../../../project/specs/weakening/sign.js';
+import { wholeWordsOf } from '../../../project/words.js';
 import { causeOf } from '../../../report/findings.js';
 import { readTexts, type FileTree } from '../../../sources/files/file-tree.js';
 import { featureNameOf } from '../../../project/specs/feature-roots.js';
@@ -100,7 +101,7 @@ function changedCriterionProblems(
 
 /** Only the lines that have a name's rarest word are searched for it. */
 function mentionFinder(texts: readonly string[]): (name: string) => boolean {
-  const wordsOf = (text: string): string[] => uniq(text.toLowerCase().match(/[a-z\d]+/g) ?? []);
+  const wordsOf = (text: string): string[] => uniq(wholeWordsOf(text));
   const byWord = new Map<string, string[]>();
   for (const line of texts.flatMap((text) => text.split('\n')))
     for (const word of wordsOf(line)) append(byWord, word, line);

@@ -1,5 +1,5 @@
 import { UsageError } from '../../../core/errors.js';
-import type { Context } from '../../../project/context.js';
+import { isLocalCheckout, type Context } from '../../../project/context.js';
 import { roleOf } from '../../../project/roles.js';
 import type { Part, RecordedRun, Results } from '../../../results/build.js';
 import type { Knowledge } from '../../../results/model/knowledge.js';
@@ -61,10 +61,10 @@ export async function describeRun(
   return { run, part };
 }
 
-/** An edited fixture or a deleted file changes a result as much as edited code does. In CI, such edits are the build's. */
+/** An edited fixture or a deleted file changes a result as much as edited code does. */
 async function hasEditedData(context: Context, reports: readonly string[]): Promise<boolean> {
-  const { id, commit } = context.run;
-  if (id !== undefined || commit === undefined) return false;
+  if (!isLocalCheckout(context.run)) return false;
+  const { commit } = context.run;
   try {
     const committed = await (await context.history()).history.listFiles(commit);
     const onDisk = new Map((await context.workTree.list()).map(({ path, blob }) => [path, blob]));

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { uniq } from 'es-toolkit';
-import { groupBy } from '../../../core/collections.js';
+import { getOrAdd, groupBy } from '../../../core/collections.js';
 import { belongsToTests } from '../../../project/roles.js';
 import { readTexts } from '../../../sources/files/file-tree.js';
 import { globMatcher } from '../../../sources/files/globs.js';
@@ -63,9 +63,7 @@ export async function gatherEvidence(
   // One object for each test, however many rows name it.
   const realTests = new Map<TestDeclaration, RealTest>();
   const realTest = (found: MatchedTest): RealTest => {
-    const known = realTests.get(found.test) ?? withResult(found, results.get(found.test) ?? [], run);
-    realTests.set(found.test, known);
-    return known;
+    return getOrAdd(realTests, found.test, () => withResult(found, results.get(found.test) ?? [], run));
   };
   return ({ plannedTests, components }) => ({
     traces: plannedTests.map((planned) => {

@@ -6,7 +6,7 @@ import { modifiedAt } from '../../../sources/files/named-files.js';
 import type { Commit } from '../../../sources/history/history.js';
 import { readReports, type ReportsRead } from '../../../sources/junit/reports.js';
 import { titleOf, type TestCase } from '../../../sources/junit/test-case.js';
-import type { Context } from '../../../project/context.js';
+import { isLocalCheckout, type Context } from '../../../project/context.js';
 import type { GateSettings } from '../settings.js';
 import type { ReportedRun } from './evidence.js';
 
@@ -82,9 +82,9 @@ async function lastCodeCommit(context: Context, time: number): Promise<CodeChang
   return undefined;
 }
 
-/** The newest edit to code that is not committed. In CI, those are made by the build. */
+/** The newest edit to code that is not committed. */
 async function lastEdit({ run, root, workTree }: Context): Promise<CodeChange | undefined> {
-  if (run.id !== undefined || run.commit === undefined) return undefined;
+  if (!isLocalCheckout(run)) return undefined;
   const edits = (await workTree.list())
     .filter(({ path, blob }) => blob === undefined && (isProductCode(path) || isTestFile(path)))
     .filter(({ path }) => !/(^|\/)(coverage|htmlcov)\//.test(path))
