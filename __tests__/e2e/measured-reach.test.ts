@@ -178,6 +178,85 @@ for (const [name, shop] of Object.entries(shops)) {
   });
 }
 
+/** The `data` test of each shop gets at something in a way that leaves no trace in its own coverage. */
+const indirect: Record<string, [Shop, Files, edits: [path: string, from: string][]]> = {
+  'Jest, through a server from the global set-up': [
+    jestShop,
+    {
+      'package.json': '{"jest": {"transform": {}, "globalSetup": "./up.js"}}',
+      'up.js': `module.exports = () => new Promise((done) => {
+  const child = require('node:child_process').fork('server.js');
+  child.on('message', (port) => { process.env.PORT = port; child.unref(); child.channel.unref(); done(); });
+});`,
+      'server.js': `process.on('disconnect', process.exit);
+const server = require('node:http').createServer((_, answer) => answer.end(String(require('./src/shop.js').price())));
+server.listen(0, '127.0.0.1', () => process.send(server.address().port));`,
+      [jestShop.tests.data]: "test('works', () => fetch('http://127.0.0.1:' + process.env.PORT));",
+      [jestShop.tests.tax]: `test('works', async () => {
+  const own = require('node:http').createServer((_, answer) => answer.end());
+  await new Promise((done) => own.listen(0, '127.0.0.1', done));
+  await fetch('http://127.0.0.1:' + own.address().port);
+  own.close().closeAllConnections();
+});`,
+    },
+    [[jestShop.source, '41']],
+  ],
+  'pytest, through variables and native code': [
+    pytestShop,
+    {
+      'shop/kept.py': `import functools
+single, many = None, {}
+def first():
+    return 11
+def second():
+    return 21
+def get():
+    global single
+    single = single or first()
+    if not many:
+        many["key"] = second()
+class Settings:
+    @functools.cached_property
+    def lazy(self):
+        return 31
+settings = Settings()
+`,
+      'test_a.py':
+        'from shop import kept\ndef test_it():\n    kept.get(), kept.settings.lazy, open("rates.txt").close()\n',
+      'test_c.py':
+        'import ctypes\nfrom shop import kept\ndef test_it():\n    kept.get(), kept.settings.lazy, ctypes.c_char_p(b"rates.txt")\n',
+    },
+    [
+      ['shop/kept.py', '11'],
+      ['shop/kept.py', '21'],
+      ['shop/kept.py', '31'],
+      ['rates.txt', '1'],
+    ],
+  ],
+  'Go, before the tests start and through the product': [
+    goShop,
+    {
+      'cart/tool.go': 'package cart\nimport "os/exec"\nfunc Tool() { exec.Command("git", "--version").Run() }\n',
+      'a/a_test.go': goTest('a', '"os"', 'os.ReadFile("../rates.txt")'),
+      'c/c_test.go': `${goTest('c', '"os"', '')}var rates, _ = os.ReadFile("../rates.txt")\n`,
+      'd/d_test.go': goTest('d', '"example.com/shop/cart"', 'cart.Tool()'),
+    },
+    [['rates.txt', '1']],
+  ],
+};
+
+for (const [name, [shop, files, edits]] of Object.entries(indirect)) {
+  (shop.isInstalled ? test : test.skip)(
+    `finds what a test reaches unseen with ${name}`,
+    async () => {
+      const { selectedAfter } = await measured({ ...shop, files: { ...shop.files, ...files } });
+      const { price, data, process } = shop.tests;
+      for (const [path, from] of edits) expect(await selectedAfter(path, from, '0')).toEqual([price, data, process]);
+    },
+    timeLimit,
+  );
+}
+
 test(
   'Vitest files that share their modules all count as running what any of them loaded',
   async () => {

@@ -1,10 +1,13 @@
+import { uniq } from 'es-toolkit';
 import { secondsPerDay } from '../core/time.js';
 import { enumerateAsCode, shortSha } from '../core/wording.js';
 import type { Context } from '../project/context.js';
 import type { ImportGraph } from '../project/imports/import-graph.js';
-import { isTestFile, roleOf } from '../project/roles.js';
+import { isCodeOrSettings, isInFixtures, isSourceFile, isTestFile, roleOf } from '../project/roles.js';
+import { readTexts } from '../sources/files/file-tree.js';
 import { editReader, type ChangedFiles } from './edits.js';
 import type { Measurement } from './measurement.js';
+import { testsNaming } from './named-files.js';
 import { describeReason, ReachIndex, type ScopedEdit } from './reach-index.js';
 import { daysUntilStale, readMeasurements } from './stored-reach.js';
 
@@ -55,7 +58,20 @@ export async function findAffected(context: AffectedContext, request: AffectedRe
   const editsSince = await editReader(context, changed, fresh);
   const parts: [ReachIndex, ScopedEdit[]][] = [];
   for (const measurement of fresh) parts.push([new ReachIndex(measurement, graph), await editsSince(measurement)]);
-  return joinReach(parts, changed.paths, tests, graph, (path) => blobs.has(path));
+  const affected = joinReach(parts, changed.paths, tests, graph, (path) => blobs.has(path));
+  for (const [index, edits] of affected.doubt === undefined ? parts : []) {
+    const data = edits.map(({ path }) => path).filter((path) => !isSourceFile(path) || isInFixtures(path));
+    if (data.length === 0) continue;
+    const reached = uniq([...index.measurement.files.map(({ path }) => path), ...graph.importedBy(tests).keys()]);
+    const texts = await readTexts(
+      context.workTree,
+      reached.filter((path) => isSourceFile(path) || isCodeOrSettings(path)),
+    );
+    for (const [test, path] of await testsNaming(data, index, texts))
+      if (!affected.reasons.has(test))
+        affected.reasons.set(test, `may name \`${path}\` to code that cannot be followed`);
+  }
+  return affected;
 }
 
 function joinReach(
@@ -98,7 +114,7 @@ function joinReach(
   for (const test of unmeasured) select(test, 'its reach is not measured');
   for (const path of graph.importedBy(unmeasured).keys()) reached.add(path);
   for (const [index] of changed.size > 0 ? parts : [])
-    for (const test of index.opaqueTests()) select(test, 'starts a process, so it may reach anything');
+    for (const test of index.opaqueTests()) select(test, 'uses another process, so it may reach anything');
 
   const isHarmless = (path: string): boolean =>
     candidates.has(path) || roleOf(path) === 'documentation' || (!exists(path) && isTestFile(path));

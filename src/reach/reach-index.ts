@@ -43,7 +43,7 @@ export class ReachIndex {
     return this.#files.get(path);
   }
 
-  /** The tests that may reach anything. Go's probe cannot see a process start, so there the imports tell. */
+  /** The tests that may reach anything. Go's probe misses a process that `TestMain` starts, so the imports tell too. */
   opaqueTests(): string[] {
     const { measurement, graph } = this;
     const goTests = measurement.tests.filter((test) => test.endsWith('.go'));

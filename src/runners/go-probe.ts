@@ -1,6 +1,6 @@
 /* Measures what each Go package's tests reach, from their coverage profile and Go's own log of the files they open. */
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync, type Stats } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
 import { memoize, uniq } from 'es-toolkit';
 import { readGoModules } from '../project/imports/go.js';
 import { quoteArguments } from '../sources/commands/quoting.js';
@@ -139,18 +139,28 @@ function functionOfEachLine(file: string): string[] {
 }
 
 /** This is the log by which Go decides whether a cached result still holds. */
-function readLog(stem: string, start: string): Pick<ReachRecord, 'read' | 'listed' | 'checked'> {
-  const found: ReturnType<typeof readLog> = { read: [], listed: [], checked: [] };
+function readLog(stem: string, start: string): Pick<ReachRecord, 'read' | 'listed' | 'checked' | 'opaque'> {
+  const found: ReturnType<typeof readLog> = { read: [], listed: [], checked: [], opaque: false };
   let folder = start;
   for (const line of linesOf(`${stem}.log`)) {
     const [, operation, name = ''] = /^(open|stat|chdir) (.+)$/.exec(line) ?? [];
     if (!operation) continue;
     const file = resolve(folder, name);
+    const stats = existsSync(file) ? statSync(file) : undefined;
+    found.opaque ||= operation === 'open' && isProgram(file, stats);
     if (operation === 'chdir') folder = file;
-    else if (!existsSync(file) || !statSync(file).isDirectory()) found.read.push(file);
+    else if (!stats?.isDirectory()) found.read.push(file);
     else found[operation === 'open' ? 'listed' : 'checked'].push(file);
   }
   return found;
+}
+
+/** Go logs the start of a process as the opening of its program. */
+function isProgram(file: string, stats: Stats | undefined): boolean {
+  return (
+    stats?.isFile() === true &&
+    (/\.(?:exe|bat|cmd)$/i.test(file) || (extname(file) === '' && (stats.mode & 0o111) !== 0))
+  );
 }
 
 function linesOf(file: string): string[] {

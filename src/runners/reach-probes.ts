@@ -13,6 +13,6 @@ export const nodeProbe: ReachProbe = (invocation, launch) => {
 
 /** The driver has put the folder on Python's path. */
 export const pytestProbe: ReachProbe = (invocation, launch) => {
-  for (const name of ['hindsight_reach.py', 'hindsight_files.py']) copyInjected(name, launch);
+  for (const name of ['hindsight_reach.py', 'hindsight_files.py', 'hindsight_state.py']) copyInjected(name, launch);
   return { ...invocation, args: [...invocation.args, '-p', 'hindsight_reach'] };
 };
