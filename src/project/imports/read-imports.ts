@@ -1,7 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
+import { append } from '../../core/collections.js';
 import { belongsToTests, isTestFile, isVendored } from '../roles.js';
 import { contentId, type FileTree, type TreeFile } from '../../sources/files/file-tree.js';
+import { folderOf, upwardsFrom } from '../../sources/files/paths.js';
 import { decodeText } from '../../sources/files/text.js';
 import { noCache, type Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
@@ -66,10 +68,12 @@ export async function readImportGraph(tree: FileTree, options: GraphOptions = {}
   }
   const scripts = [...(scans.byLanguage.get(javascript)?.keys() ?? [])];
   const configs = scripts.length > 0 ? await readRunnerConfigs(tree, paths) : [];
-  const tests = configs.length > 0 ? scripts.filter(isTestFile) : [];
+  const testsUnder = new Map<string, string[]>();
+  for (const test of configs.length > 0 ? scripts.filter(isTestFile) : [])
+    for (const folder of upwardsFrom(folderOf(test))) append(testsUnder, folder, test);
   for (const { folder, setUp, global } of configs) {
     const link = { files: [...setUp, ...global], names: [], implicit: true };
-    for (const test of tests) if (test.startsWith(folder)) resolved.get(test)?.links.push(link);
+    for (const test of testsUnder.get(folder) ?? []) resolved.get(test)?.links.push(link);
   }
   return new ImportGraph(resolved, scans.unread, broken, configs);
 }
