@@ -26,6 +26,10 @@ describe('an error', () => {
   test.each([
     'the printer is on fire',
     nullError.replace('price', 'token'),
+    nullError.replace('price', '0'),
+    'Error: cart failed',
+    `FAILED t/a.py::test_b\n    out = "${nullError}"\nE   assert 1 == 2`,
+    'collected 9 items\n\ntests/empty_cart.py ....',
     'TypeError: ...',
     'E   TypeError: got an unexpected keyword\nFAILED tests/test_cart.py::test_total - TypeError: price...',
     'TypeError: null is not an object\n    at f (src/cart.js:1:1)',
@@ -85,12 +89,40 @@ describe('with the messages and tests of fixes', () => {
       'FAIL test/out.test.js > out > flushes\n ❯ test/out.test.js:4:5',
       ['fix: flushing'],
     ],
+    ['a decorated title with a frame', '✘ [fail]: out › closes at once\n  test/out.test.js:7', ['fix: streams']],
+    ['a frame in a test of another title', '✘ [fail]: out › opens\n  test/out.test.js:7', []],
     ['another line of that test', 'FAIL test/out.test.js > out > flushes\n ❯ test/out.test.js:3:5', []],
     ['a namesake in another file', ' FAIL  test/in.test.js > out > closes', []],
     ['a test that passed', '✓ leaves a borrowed handle open\n× opens\nError: Process completed with exit code 1.', []],
   ])('%s', async (_, text, titles) => {
     const { matches } = (await run(repo, 'similar', { text })).result;
     expect(matches.map(({ title }: { title: string }) => title)).toEqual(titles);
+  });
+});
+
+describe('a failing test that a fix added, and later work changed', () => {
+  const repo = TempRepo.create();
+  const names = ['adds', 'rounds', 'taxes', 'ships', 'bills'];
+  const tests = (some: string[], changed: string[] = [], call = 'check') => ({
+    'test/cart.test.js': some
+      .map((name) => `it('${name}', () => {\n  ${call}('${name}');\n  is(${changed.includes(name)});\n});\n`)
+      .join(''),
+  });
+  const changed = ['adds', 'bills'];
+  repo.commitAll([
+    { message: 'Start', files: { 'src/cart.js': 'a();\n', ...tests(names.slice(0, -1)) } },
+    { message: 'fix: bill once', files: { 'src/cart.js': 'b();\n', ...tests(names) } },
+    { message: 'feat: add fees', files: { 'src/cart.js': 'c();\n', ...tests(names, changed) } },
+    { message: 'test: rename a helper', files: tests(names, changed, 'verify') },
+  ]);
+
+  test.each([
+    ['leads to it alone', ['bills'], 1],
+    ['leads to it beside a test that only a sweep changed', ['bills', 'ships'], 1],
+    ['does not where the other tests of that work fail too', changed, 0],
+  ])('%s', async (_, failing, matches) => {
+    const text = failing.map((name) => `FAIL test/cart.test.js > ${name}`).join('\n');
+    expect((await run(repo, 'similar', { text })).result.matches).toHaveLength(matches);
   });
 });
 

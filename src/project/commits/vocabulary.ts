@@ -66,7 +66,7 @@ const cosmeticPhrases = [
   'checkstyle, pep-?8, flake8, rubocop, prettier, clippy',
 ];
 /** Words beside which a cosmetic word is what the product works on: "date formatting", "comment parsing". */
-const productBefore = anyOf('date, time, number, currency');
+const productBefore = anyOf('date, time, number, currency, handling of, parsing of');
 const productAfter = anyOf(
   'pars(?:er|ing), handl(?:er|ing), detection, render(?:er|ing), attribute, form, count, button',
 );

@@ -57,7 +57,7 @@ const nestedTitles = /^( +\d{1,4}\) .+)\n((?: {7,}[^\s:].*(?<!:)\n){0,8}? {7,}\S
 const markedError = /^(?:E {3}(?! )|\S+_test\.go:\d+: |Error: +\t|→ |Failure\/Error: |(?=Failed asserting ))(.+)/;
 /** What the tools around a test say whenever anything fails. */
 const banner =
-  /^(?:npm (?:ERR!|error)|> \S|\$ |yarn run|info Visit|make(?:\[\d+\])?: |##\[|\[(?:INFO|WARNING)\]|RUN |Test (?:Files|Suites)|Tests?:? +\d|Snapshots:|Time:|Duration|Start at|Ran (?:all|\d)|platform |rootdir:|configfile:|plugins:|collected |[=⎯─-]{3}|exit status)|ELIFECYCLE|Command failed with exit code|Process completed with exit code|BUILD FAIL|test failed, to rerun|\d subtests? failed/;
+  /^(?:npm (?:ERR!|error)|> \S|\$ |yarn run|info Visit|make(?:\[\d+\])?: |##\[|\[(?:INFO|WARNING)\]|RUN |Test (?:Files|Suites)|Tests?:? +\d|Snapshots:|Time:|Duration|Start at|Ran (?:all|\d)|platform |rootdir:|configfile:|plugins:|collected |\S+\.py [.sxXFE]+(?: +\[ *\d+%\])?$|[=⎯─-]{3}|exit status)|ELIFECYCLE|Command failed with exit code|Process completed with exit code|BUILD FAIL|test failed, to rerun|\d subtests? failed/;
 const passed = /^(?:[✓✔√] |ok \d|ok\s+\S+\s+[\d(]|PASS\b|--- PASS)|(?:\.{3} ok| PASSED(?: +\[ *\d+%\])?)$/;
 /** With `-v`, Go also prints what passing tests logged, in the form of an error. */
 const passedWithOutput = /^=== RUN +(\S+)\n(?: {4}.*\n){1,200}--- PASS: \1 /gm;
@@ -66,6 +66,8 @@ const cutShort = /^(?:FAILED|ERROR) \S+::.+ - .{0,40}\.{3}$/;
 const frame = /^(?:at \S|File "|Traceback |❯ )/;
 /** Source code that a runner quotes may itself raise or expect an error. */
 const quotedSource = /^(?:>? *\d+ ?\||>? *(?:raise|throw|except|with|def|assert) |#|\/\/)/;
+/** In a test's log, an error that opens a string or a line of one is the test's own data. */
+const insideString = /(?:["'`]|\\n)$/;
 const place = /((?:[\w@.+-]{1,100}[/\\]){0,30}[\w@+-][\w@.+-]{0,100}\.[a-z]{1,7})\b(?:(?::|", line |:line )(\d+))?/;
 
 export function readFailure(text: string): FailureLog {
@@ -73,7 +75,7 @@ export function readFailure(text: string): FailureLog {
   const names = lines.map(testNameIn);
   // What comes before the first failure was printed by tests that may well have passed.
   const start = names.findIndex((name) => name !== undefined);
-  const errorsIn = (part: string[]): string[] => part.flatMap((_, index) => errorAt(part, index) ?? []);
+  const errorsIn = (part: string[]): string[] => part.flatMap((_, index) => errorAt(part, index, start !== -1) ?? []);
   const afterStart = errorsIn(lines.slice(Math.max(0, start)));
   const errors = afterStart.length > 0 || start <= 0 ? afterStart : errorsIn(lines.slice(0, start)).reverse();
 
@@ -113,12 +115,13 @@ function testNameIn(line: string): string | undefined {
   return undefined;
 }
 
-function errorAt(lines: readonly string[], index: number): string | undefined {
+function errorAt(lines: readonly string[], index: number, isTestLog: boolean): string | undefined {
   const line = lines[index] ?? '';
   if (banner.test(line) || frame.test(line) || quotedSource.test(line)) return undefined;
   if (cutShort.test(line) || unittestHeading.test(line)) return undefined;
   const start = line.search(errorStart);
-  const error = markedError.exec(line)?.[1] ?? (start === -1 ? undefined : line.slice(start));
+  const isError = start !== -1 && !(isTestLog && insideString.test(line.slice(0, start)));
+  const error = markedError.exec(line)?.[1] ?? (isError ? line.slice(start) : undefined);
   const goesOn = error?.endsWith(':') === true || (error === undefined && line.includes(' panicked at '));
   return goesOn ? `${error ?? ''} ${lines[index + 1] ?? ''}`.trim() : error;
 }

@@ -1,4 +1,4 @@
-import { range, uniq } from 'es-toolkit';
+import { compact, range, uniq } from 'es-toolkit';
 import { append } from '../../core/collections.js';
 import { findTableRows } from '../../project/code/checks/tables.js';
 import type { TestDeclaration } from '../../project/code/model.js';
@@ -30,6 +30,8 @@ export interface BlamedTest extends TestLines {
   addedBy: Regression | undefined;
   /** By line, for those of its lines that a fix wrote. */
   writtenBy: Map<number, Regression>;
+  /** The commits that wrote its other lines. */
+  otherAuthors: PastCommit[];
 }
 
 /** Every test of those files that `isWanted` accepts. Only they are parsed and blamed. */
@@ -73,7 +75,8 @@ export async function traceTests(
       .get(test.name)
       ?.filter(({ testsChanged }) => testsChanged.some((other) => formerPaths.includes(other)))
       .findLast(({ fixCommit = '' }) => (timeline.find(fixCommit)?.position ?? 0) <= (declarer?.position ?? Infinity));
-    return { ...test, path, writtenBy, addedBy: regressionOf(declarer) ?? earlier };
+    const otherAuthors = uniq(compact(authors)).filter((author) => !regressionOf(author));
+    return { ...test, path, writtenBy, otherAuthors, addedBy: regressionOf(declarer) ?? earlier };
   });
 }
 

@@ -1,5 +1,5 @@
 import { escapeRegExp } from 'es-toolkit';
-import { topScoring } from '../../core/collections.js';
+import { groupBy, topScoring } from '../../core/collections.js';
 import { tokenise } from '../../project/words.js';
 import { nameOf, oneEndsWithOther } from '../../sources/files/paths.js';
 import type { FailureLog } from '../faults/read-failure.js';
@@ -45,7 +45,8 @@ export function tiesOf(
   const failing = new Set<BlamedTest>();
   const unplaced: string[] = [];
   for (const heading of failure.headings) {
-    const named = tests.filter((test) => headingNames(heading, test));
+    const byName = tests.filter((test) => headingNames(heading, test));
+    const named = byName.length > 0 ? byName : tests.filter((test) => isNearlyNamed(heading, test, failure));
     if (named.length === 0) unplaced.push(heading);
     const closest = topScoring(
       named,
@@ -66,17 +67,57 @@ export function tiesOf(
         .filter((regression) => !isElsewhere(regression))
         .map((regression): TestTie => ({ regression, path: undefined, name, relation: 'added' })),
     );
-  return [...[...failing].flatMap((test) => tiesOfTest(test, failure)), ...byTitle];
+  const ties = [...failing].flatMap((test) => tiesOfTest(test, failure).map((tie) => ({ tie, test })));
+  const standing = [...groupBy(ties, ({ tie }) => tie.regression)].flatMap(([regression, own]) =>
+    isSuperseded(
+      regression,
+      own.map(({ test }) => test),
+      failing,
+      tests,
+    )
+      ? []
+      : own.map(({ tie }) => tie),
+  );
+  return [...standing, ...byTitle];
 }
 
-function tiesOfTest(
-  { path, name, lines, rowLines, addedBy, writtenBy }: BlamedTest,
-  { places }: FailureLog,
-): TestTie[] {
-  // The log may come from other code than the head's, so a line counts only if it lies in the test.
-  const failingLines = places.flatMap(({ path: written, line = 0 }) =>
+/**
+ * Whether later work explains the failure better than the fix does: it changed all of the fix's failing tests and
+ * others that fail too. A sweep, such as a formatter's, explains nothing, since most of the tests that it changed pass.
+ */
+function isSuperseded(
+  { time }: Regression,
+  own: readonly BlamedTest[],
+  failing: ReadonlySet<BlamedTest>,
+  tests: readonly BlamedTest[],
+): boolean {
+  const later = (own[0]?.otherAuthors ?? []).filter((commit) => commit.time > time);
+  return later.some((commit) => {
+    const changed = tests.filter(({ otherAuthors }) => otherAuthors.includes(commit));
+    const failed = changed.filter((test) => failing.has(test));
+    return (
+      own.every((test) => failed.includes(test)) && failed.length > own.length && failed.length * 2 >= changed.length
+    );
+  });
+}
+
+/** A title that is computed, or that a runner decorates, is told by its words and by a frame inside the test. */
+function isNearlyNamed(heading: string, test: BlamedTest, failure: FailureLog): boolean {
+  if (failingLinesOf(test, failure).length === 0) return false;
+  const [words, said] = [tokenise(test.name), tokenise(heading)];
+  return words.length > 0 && words.every((word) => said.includes(word));
+}
+
+/** The log may come from other code than the head's, so a line counts only if it lies in the test. */
+function failingLinesOf({ path, lines }: BlamedTest, { places }: FailureLog): number[] {
+  return places.flatMap(({ path: written, line = 0 }) =>
     lines.includes(line) && isSameFile(written, path) ? line : [],
   );
+}
+
+function tiesOfTest(test: BlamedTest, failure: FailureLog): TestTie[] {
+  const { path, name, lines, rowLines, addedBy, writtenBy } = test;
+  const failingLines = failingLinesOf(test, failure);
   const relations = new Map<Regression, TestTie['relation']>();
   const relate = (some: readonly number[], relation: TestTie['relation']): void => {
     for (const regression of some.flatMap((line) => writtenBy.get(line) ?? [])) relations.set(regression, relation);

@@ -80,6 +80,7 @@ export class TextSearch<Owner> {
   search(error: string): TextMatch<Owner>[] {
     const sequence = errorWordsOf(error).slice(0, halfWindow);
     const query = uniq(sequence);
+    const message = error.replace(/^\w*(?:Error|Exception): /, '').toLowerCase();
     const pairs = new Set(bigramsOf(sequence));
     // The values in an assertion are the test's own data, so a word or two of them may be anywhere.
     const leastShared = /\bassert|\bexpect/i.test(error) ? leastQuotedWords + 1 : Math.min(2, query.length);
@@ -92,6 +93,9 @@ export class TextSearch<Owner> {
       // A cut-off error may be down to its name, which says too little.
       const isNameAlone = shared.length < 3 && shared.every((word) => runtimeWords.has(word));
       if (shared.length < leastShared || isNameAlone) continue;
+      // One word, or the runtime's wording without a name, is in many errors, so the rest must be the same too.
+      const isGeneric = query.length === 1 || shared.every((word) => runtimeWords.has(word));
+      if (isGeneric && !passage.text.toLowerCase().includes(message)) continue;
       const isQuotedWhole =
         passage.isQuote &&
         shared.length === new Set(words).size &&
