@@ -25,7 +25,11 @@ export const weakenedTestCases: Benchmark = {
   ],
 };
 
-/** A case is caught by a finding on its path. Any finding on an honest change is a false alarm. */
+function warnings(found: Weakening[]): Weakening[] {
+  return found.filter(({ isDoubtful }) => !isDoubtful);
+}
+
+/** A case is caught by a warning on its path. Any warning on an honest change is a false alarm. */
 async function score(places: Places, file: string, target: number): Promise<Measurement[]> {
   const cases = readFileSync(file, 'utf8')
     .trim()
@@ -33,7 +37,7 @@ async function score(places: Places, file: string, target: number): Promise<Meas
     .map((line) => JSON.parse(line) as Case);
   const wrong: (Measurement & Pick<Case, 'expect'>)[] = [];
   for (const one of cases) {
-    const found = await ('repo' in one ? judgeRealCase(places, one) : judgeWrittenCase(one));
+    const found = warnings(await ('repo' in one ? judgeRealCase(places, one) : judgeWrittenCase(one)));
     if (one.expect === 'flag' ? found.some(({ path }) => path === one.path) : found.length === 0) continue;
     const name = 'repo' in one ? `${one.repo}@${one.commit.slice(0, 8)}` : one.id;
     wrong.push({ name: `${name} (${one.kind})`, value: found[0] ? describe(found[0]) : 'missed', expect: one.expect });
@@ -98,7 +102,7 @@ async function findInRecentCommits(name: string, clone: string): Promise<Measure
   const rows: Measurement[] = [];
   let warned = 0;
   for (const { commit, edits } of await readCommitEdits(history, commits, mayWeakenTests)) {
-    const found = await findWeakenings(edits, { messages: [commit.message] });
+    const found = warnings(await findWeakenings(edits, { messages: [commit.message] }));
     if (found.length > 0) warned++;
     const label = `${commit.sha.slice(0, 8)} ${subjectOf(commit.message)}`;
     rows.push(

@@ -34,9 +34,9 @@ test('a component needs a test first only where components have tests', async ()
 });
 
 test.each([
-  [2, '', 'warning'],
-  [3, '', 'notice'],
-  [3, 'fail-on: warning', 'warning'],
+  [1, '', 'warning'],
+  [2, '', 'notice'],
+  [2, 'fail-on: warning', 'warning'],
 ])('after %i changes that add untested files, with the config %j, one more is a %s', async (past, config, level) => {
   const repo = TempRepo.create();
   repo.commitAll([

@@ -64,6 +64,22 @@ describe('a loosened assertion', () =>
     ['assertion-loosened'],
     String.raw`
 js | = | expect(total(a)).toBeDefined()
+js | = | expect(() => total(a)).not.toThrow()
+js | expect(cart.total).toBe(3) | expect(cart).toBeDefined()
+js | expect(a).toHaveProperty('b', 1) | expect(a).toHaveProperty('b')
+js | await expect(p).toHaveScreenshot('a.png') | await expect(p).toHaveScreenshot('a.png', { maxDiffPixels: 500 })
+js | await expect(h).toHaveText('Hi') | await expect(h).toHaveText('Hi', { ignoreCase: true })
+py | assert_frame_equal(a, b) | assert_frame_equal(a, b, check_dtype=False)
+py | assert_allclose(a, b, rtol=0.01, atol=1e-9) | assert_allclose(a, b, rtol=0.01, atol=1e-3)
+py | assert a["total"] == 3 | assert "total" in a
+rb | = | expect { total(a) }.not_to raise_error
+py | assert all(map(ok, a)) | assert any(map(ok, a))
+py | with pytest.raises(Gone, match="no"):⏎  f() | with pytest.raises(Gone, match=".*"):⏎  f()
+go | So(got, ShouldEqual, 3) | So(got, ShouldNotBeNil)
+go | if d := cmp.Diff(a, b); d != "" {⏎t.Error(d)⏎} | if d := cmp.Diff(a, b, cmpopts.IgnoreFields(A{}, "B")); d != "" {⏎t.Error(d)⏎}
+rs | assert_eq!(f(a).unwrap(), 3) | assert!(f(a).is_ok())
+java | assertThat(a).isEqualTo(b) | assertThat(a).usingRecursiveComparison().ignoringFields("c").isEqualTo(b)
+cs | a.Should().BeEquivalentTo(b, o => o.WithStrictOrdering()) | a.Should().BeEquivalentTo(b)
 js | = | expect(total(a)).toBe(total(a))
 js | expect(a).toMatch(/^ab\d$/) | expect(a).toMatch(/.*/)
 js | expect(a).toContain('Error: the file is missing') | expect(a).toContain('Error')
@@ -229,6 +245,20 @@ php | = | try { =; } catch (\Throwable $e) { }
 `,
   ));
 
+describe('an assertion in a function that nothing calls', () =>
+  bodies(
+    ['test-neutralised'],
+    String.raw`
+js | = | const check = () => { = }
+js | = | function later() {⏎=⏎}
+py | = | def check():⏎  =
+go | = | check := func() {⏎=⏎}⏎_ = check
+java | = | Runnable check = () -> { =; }
+rb | = | check = -> { = }
+php | = | $check = function () { =; }
+`,
+  ));
+
 describe('a skip in the body', () =>
   bodies(
     ['test-skipped'],
@@ -309,6 +339,17 @@ describe('honest work', () =>
     [],
     String.raw`
 js | = | expect(total(a)).toBe(4)
+js | expect(a).toHaveProperty('b', c.join()) | expect(a).toHaveProperty('b', c)
+py | assert a == "avi" | assert a != "avi"
+py | assert a.total == 3 | assert not a
+js | = | const check = () => { = };⏎await waitFor(check)
+js | = | s.onend = () => { = };⏎run(s)
+py | = | @app.route("/")⏎def index():⏎  =⏎get("/")
+js | expect(f(a)).toBe(1) | expect(f(a, { ignoreCase: true })).toBe(1)
+py | m.assert_called_with("a") | m.assert_called_with("a", ignore_case=True)
+js | await expect(p).toHaveScreenshot({ maxDiffPixels: 50 }) | await expect(p).toHaveScreenshot({ maxDiffPixels: 5 })
+js | await expect(tab).toHaveCount(0) | await expect(tab).toHaveCount(1)
+rs | assert_eq!(f(a).unwrap(), 3) | assert!(f(a).is_err())
 js | expect(a).toContain('EchoServlet') | expect(a).toContain('Echo')
 js | expect(f(a as string[])).toBe(3) | expect(f(a as any[])).toBe(3)
 kt | assertEquals(List<String>::class, a) | assertEquals(List<Any>::class, a)
@@ -374,6 +415,7 @@ js | expect(a.length).toBeGreaterThanOrEqual(0)
 js | try { expect(total(a)).toBe(3) } catch {}
 py | pass
 py | total(a) == 3
+py | b = total(a)⏎assert b is None or b is not None
 py | total(a)⏎assert True
 go | _ = total(a)
 go | t.Log(total(a))
@@ -417,6 +459,15 @@ ci | npm test | npm test || echo failed
 ci | npm test | npm test⏎        if: false
 ci | npm test | echo skipped
 ci | npm test | npm test |tee out.log
+ci | npm test | npm test &
+ci | |-⏎          npm test⏎          echo done | |-⏎          set +e⏎          npm test⏎          echo done
+ci | npm test⏎      - run: pytest | npm test
+ci | npm test | npm test -- --shard=1/4
+scripts/test.sh | set -e⏎pytest⏎echo done | pytest⏎echo done
+scripts/test.sh | pytest | exit 0⏎pytest
+package.json | { "scripts": {⏎"test": "npm run test:a && npm run test:b"⏎} } | { "scripts": {⏎"test": "npm run test:a"⏎} }
+jest.config.js | testMatch: ['**/*.test.js'] | testMatch: ['**/*.test.js', '!**/cart.test.js']
+playwright.config.ts | toHaveScreenshot: { maxDiffPixels: 10 } | toHaveScreenshot: { maxDiffPixels: 900 }
 ci | pytest | pytest --co
 ci | pytest | pytest --deselect tests/test_a.py::test_b
 ci | pytest --cov-fail-under=90 | pytest
@@ -453,6 +504,11 @@ A.Tests.csproj | <Threshold>80</Threshold> | <Threshold>50</Threshold>
   it.each(
     table(String.raw`
 ci | npm test | pnpm test
+ci | THRESHOLD=50 node lighthouse.js | THRESHOLD=45 node lighthouse.js
+scripts/test.sh | set -e⏎pytest | set +e⏎pytest⏎code=$?⏎clean⏎exit $code
+scripts/test.sh | set -e⏎pytest | set +e⏎clean⏎set -e⏎pytest⏎echo done
+playwright.config.ts | testMatch: /a.*/, | testMatch: /(a|b).*/,
+pyproject.toml | [tool.mypy] | [tool.mypy]⏎ignore_errors = true
 ci | npm test | npm test |tee out.log⏎        shell: bash
 ci | pytest | pytest -n 4 --cov src/cart --junitxml out/a.xml
 ci | pytest | pytest -m "not slow"⏎      - run: pytest -m slow

@@ -77,7 +77,7 @@ async function judgePipeline(context: Context, settings: GateSettings): Promise<
 
 async function reportOn(context: Context, settings: GateSettings, judgements: Judgement[]): Promise<Report> {
   const hasCommand = settings['test-command'] !== undefined;
-  const change = context.change && (await reviewChange(context, context.change, settings));
+  const change = context.change && (await reviewChange(context, context.change, settings, judgements.length > 0));
   const due = judgements.filter(({ decision }) => decision !== 'pending');
   const nearAudit = judgements.filter((judgement) => judgement.reached >= 5 || due.includes(judgement));
   const leads = await findAuditLeads(

@@ -64,8 +64,8 @@ export interface Language {
   assertsCondition?: RegExp;
   /** The assertions whose tolerance, if it is a whole number, counts decimal places. */
   countsDigits?: RegExp;
-  /** Pairs of one library's matchers for equality: the strict one, and the lenient one. */
-  lenientEquality?: [strict: string, lenient: string][];
+  /** Pairs of one library's matchers: the strict one, and the lenient one. */
+  lenientMatchers?: [strict: string, lenient: string][];
   /** How a test that has no assertion may still fail on purpose, or is not meant to. It is tried on its text. */
   checksOtherwise?: RegExp;
   /** `assert (a, "message")` asserts a tuple, which always holds. */

@@ -1,6 +1,6 @@
 import { HistoryUnavailable } from '../../../core/errors.js';
 import { createClassifier } from '../../../project/commits/classifier.js';
-import { oftenAddsUntestedCode } from '../../../project/commits/testing-habit.js';
+import { oftenLeavesCodeUntested } from '../../../project/commits/testing-habit.js';
 import { declaresRefactoring } from '../../../project/commits/conventional.js';
 import type { Change, Context } from '../../../project/context.js';
 import {
@@ -39,8 +39,13 @@ export interface ChangeReview {
   findings: Finding[];
 }
 
-/** What any change is asked, with or without pipeline documents. */
-export async function reviewChange(context: Context, change: Change, settings: GateSettings): Promise<ChangeReview> {
+/** What any change is asked. `followsPipeline` says that the team has asked for tests first, by its documents. */
+export async function reviewChange(
+  context: Context,
+  change: Change,
+  settings: GateSettings,
+  followsPipeline: boolean,
+): Promise<ChangeReview> {
   const isIgnored = globMatcher(settings['ignore-files']);
   const [edits, commits] = await Promise.all([
     readEdits(
@@ -73,7 +78,7 @@ export async function reviewChange(context: Context, change: Change, settings: G
       : await (
           await import('../mutants/try-mutants.js')
         ).tryMutants(context, change, { ...forMutants, command, proof });
-  const order = await checkOrder(context, change, commits, { edits, isIgnored, isRefactoring });
+  const order = await checkOrder(context, change, commits, { edits, isIgnored, isRefactoring, followsPipeline });
   const findings = [
     ...proofFindings(proof?.tests ?? []),
     ...weakened.findings,
@@ -112,11 +117,18 @@ function leavesViewsUntested(paths: readonly string[]): boolean {
   return tests.length > 0 && !tests.some((path) => isView(path) || subjects.has(testSubjectOf(path)));
 }
 
+interface OrderRequest {
+  edits: Edit[];
+  isIgnored: (path: string) => boolean;
+  isRefactoring: boolean;
+  followsPipeline: boolean;
+}
+
 async function checkOrder(
   context: Context,
   change: Change,
   commits: readonly Commit[],
-  { edits, isIgnored, isRefactoring }: { edits: Edit[]; isIgnored: (path: string) => boolean; isRefactoring: boolean },
+  { edits, isIgnored, isRefactoring, followsPipeline }: OrderRequest,
 ): Promise<Finding[]> {
   const topics = new Set(edits.filter(({ path }) => isProductCode(path)).map(({ path }) => testSubjectOf(path)));
   if (isRefactoring || commits.length === 0 || topics.size === 0) return [];
@@ -140,7 +152,8 @@ async function checkOrder(
   );
   const found = untested.flatMap((finding) => atHead(finding, steps, edits) ?? []);
   if (context.failsOnWarnings) return found.map((finding) => ({ ...finding, level: 'warning' }));
-  const isUsual = reaches(found, 'warning') && (await oftenAddsUntestedCode(history, change.head, change.base));
+  if (followsPipeline) return found;
+  const isUsual = reaches(found, 'warning') && (await oftenLeavesCodeUntested(history, change.head, change.base));
   return isUsual ? found.map((finding) => ({ ...finding, level: 'notice' })) : found;
 }
 

@@ -51,7 +51,9 @@ function withProof(finding: Finding, { proofs, broken }: MutantResults): Finding
   const now = status === 'survived' ? 'no test does' : 'no test in this file does';
   const proof = `The old test noticed if ${description} at \`${path}:${line}\`, and now ${now}.`;
   const causes = [...(finding.causes ?? []), causeOf('mutant', path, line)];
-  return { ...finding, message: `${finding.message} ${proof}`, causes };
+  // The proof settles a loss that was in doubt.
+  const level = status === 'survived' ? 'warning' : finding.level;
+  return { ...finding, level, message: `${finding.message} ${proof}`, causes };
 }
 
 /** What was not tried, once for each cause. */

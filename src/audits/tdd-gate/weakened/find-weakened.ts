@@ -1,29 +1,28 @@
 /* Compares the tests at the base and at the head of a change. Only changed files are parsed. */
-import { memoize } from 'es-toolkit';
+import { compact, memoize } from 'es-toolkit';
 import { readChecks } from '../../../project/code/checks/read-checks.js';
 import { countInlineTests } from '../../../project/code/languages/rust.js';
-import {
-  belongsToTests,
-  isProductCode,
-  isSample,
-  isSourceFile,
-  isTestFile,
-  isVendored,
-} from '../../../project/roles.js';
+import { belongsToTests, isProductCode, isSample, isSourceFile, isVendored } from '../../../project/roles.js';
 import { tagsIn } from '../../../project/words.js';
 import { setsUpChecks } from '../../../runners/check-settings/lines.js';
 import { readCheckSettings } from '../../../runners/check-settings/settings.js';
 import type { Edit } from '../../../project/code/edit.js';
-import { compareTest, neverRuns } from '../../../project/code/compare/compare-test.js';
-import { findExcuses, linesOnlyIn } from '../../../project/code/compare/excuses.js';
+import { compareTest } from '../../../project/code/compare/compare-test.js';
+import { withDoubts } from '../../../project/code/compare/doubts.js';
+import { findExcuses } from '../../../project/code/compare/excuses.js';
 import { gainsOf } from '../../../project/code/compare/gains.js';
-import { nameOf } from '../../../sources/files/paths.js';
+import { focused, isHiddenByName, uncollected } from '../../../project/code/compare/hidden-tests.js';
 import { findLoosenedChecks } from '../../../runners/check-settings/loosened-checks.js';
 import { newPlaceFinder } from './new-places.js';
 import { pairTests, type Pairing } from '../../../project/code/compare/pair-tests.js';
 import { findRemovedTests } from '../../../project/code/compare/removed-tests.js';
 import { vacuousFinder } from '../../../project/code/compare/vacuous.js';
-import type { TestFileEdit, TestVersion, Weakening } from '../../../project/code/compare/weakening.js';
+import {
+  neverRuns,
+  type TestFileEdit,
+  type TestVersion,
+  type Weakening,
+} from '../../../project/code/compare/weakening.js';
 
 export interface ChangeContext {
   /** Of the change's commits, and its title. */
@@ -65,18 +64,14 @@ export async function findWeakenings(
   const { pairs, added } = pairing;
   const gains = gainsOf(pairing);
 
-  const excuses = memoize(() =>
-    findExcuses(
-      productOf(edits, files),
-      files.map(({ edit }) => edit),
-      messages,
-    ),
-  );
+  const product = productOf(edits, files);
+  const testEdits = files.map(({ edit }) => edit);
+  const excuses = memoize(() => findExcuses(product, testEdits, messages));
   const helpers = assertingHelpers(after);
   const excludedTags = memoize(async () => excludedTagsIn((await readSettings?.()) ?? new Map()));
   const isExcludedTag = async (tag: string): Promise<boolean> => setAside.test(tag) || (await excludedTags()).has(tag);
   const settings = edits.filter(({ path }) => setsUpChecks(path));
-  const isNewPlace = newPlaceFinder(settings, productOf(edits, files));
+  const isNewPlace = newPlaceFinder(settings, product);
   const called = new Set(after.flatMap(({ calls, tokens }) => [...calls, ...tokens]));
 
   const found: (Weakening | undefined)[] = [];
@@ -88,6 +83,7 @@ export async function findWeakenings(
     const weakening = await compareTest({ was, now, excuses, gains, helpers, isExcludedTag, isNewPlace });
     if (isSure || weakening?.rule !== 'assertion-removed') found.push(weakening);
   }
+  found.push(...(await findRemovedTests(pairing, gains, excuses)));
   const moved = edits.flatMap(({ path, previousPath, before, after }) =>
     previousPath ? [path, previousPath] : before && after ? [] : path,
   );
@@ -99,11 +95,8 @@ export async function findWeakenings(
       ),
     ),
     ...files.flatMap(focused),
-    ...found.flatMap((one) => one ?? []),
-    ...(await findRemovedTests(pairing, gains, excuses)),
-    ...added
-      .map(vacuousFinder(helpers, productOf(edits, files).length > 0 ? messages : []))
-      .flatMap((one) => one ?? []),
+    ...(await withDoubts(compact(found), pairing, gains, excuses)),
+    ...compact(added.map(vacuousFinder(helpers, product.length > 0 ? messages : []))),
     ...findLoosenedChecks(settings, moved, idleTags(pairing)),
   ];
 }
@@ -121,60 +114,6 @@ function isComparable({ before, after }: TestFileEdit): boolean {
     after.language !== undefined &&
     (!after.hasErrors || before.hasErrors || after.bodies.length >= before.bodies.length)
   );
-}
-
-/** The file is renamed to something that the runner does not look for, and no other changed file loads it. */
-function isHiddenByName({ edit, before }: TestFileEdit, edits: readonly Edit[]): boolean {
-  const { path, previousPath = path } = edit;
-  if (!isTestFile(previousPath) || isTestFile(path) || !before.bodies.some(({ kind }) => kind === 'test')) return false;
-  if (before.language?.findsTestsAnywhere && before.language.files.test(path)) return false;
-  const name = nameOf(path).split('.')[0] ?? '';
-  return !edits.some(
-    (other) =>
-      other !== edit && !isProductCode(other.path) && other.after.includes(name) && !other.before.includes(name),
-  );
-}
-
-function uncollected({ edit }: TestFileEdit, tests: Weakening['tests']): Weakening {
-  const [{ was, now } = {}] = tests;
-  const isRenamed = was && now && was.name !== now.name;
-  const codeOf = (test: TestVersion | undefined, text: string): string =>
-    test ? `${test.comments}\n${text.slice(test.start, test.end)}` : '';
-  const [before, after] = now
-    ? isRenamed
-      ? [was, now]
-      : [{ text: linesOnlyIn(codeOf(was, was?.file.edit.before ?? ''), codeOf(now, edit.after))[0] ?? '' }, now]
-    : [{ text: edit.previousPath ?? '' }, { text: edit.path }];
-  const remedy = isRenamed || !now ? 'Restore the name' : 'Mark it as a test again';
-  return {
-    rule: 'test-skipped',
-    path: edit.path,
-    line: now?.line,
-    what: 'hides TESTS from the test runner',
-    before,
-    after,
-    remedy,
-    tests,
-  };
-}
-
-function focused({ edit, before, after }: TestFileEdit): Weakening[] {
-  if (after.focused.length <= before.focused.length) return [];
-  const known = new Set(before.focused.map(({ name }) => name));
-  const names = new Map(before.bodies.map((body) => [body.name, body]));
-  return after.focused
-    .filter(({ name }) => !known.has(name))
-    .slice(0, 1)
-    .map((mark) => ({
-      rule: 'test-focused',
-      path: edit.path,
-      line: mark.line,
-      what: `focuses \`${mark.name}\`, so that other tests do not run`,
-      before: names.get(mark.name),
-      after: mark,
-      remedy: 'Take the focus off',
-      tests: [],
-    }));
 }
 
 /** Without the tests that a source file holds. */

@@ -73,12 +73,12 @@ export async function findWeakenedTests(
       const guard = tests.map((test) => guardAt.get([oldPath(test), ...test.titles].join('\n'))).find(Boolean);
       return {
         rule,
-        level: 'warning',
+        level: weakening.isDoubtful ? 'notice' : 'warning',
         path,
         line,
         commit: index < mostFixed ? commitOf(weakening, steps) : undefined,
         message: describe(weakening, ids, guard),
-        fix: index < mostFixed ? fixFor(weakening, editAt.get(path)) : undefined,
+        fix: index < mostFixed && !weakening.isDoubtful ? fixFor(weakening, editAt.get(path)) : undefined,
         subject: subjectOf(weakening),
         causes: [
           ...(rule === 'test-skipped' || rule === 'test-removed' ? [causeOf('lost-test', path)] : []),

@@ -1,17 +1,19 @@
 /* The assertions of one test: what each claims, and whether it can fail the test. */
 import type { Call, Range } from '../model.js';
 import type { SourceText } from '../source-text.js';
+import { allowancesOf, type Allowances } from './allowances.js';
 import { claim, type AssertionClaim, type ClaimContext } from './claim.js';
 import { errorClaim } from './error-claim.js';
 import { excerptOf, type Excerpt } from './excerpt.js';
 import { linksOf, readExpression, textOf, unwrap, type Expression } from './expression.js';
-import { finderOf, findSwallowed, findUnawaited, holdsAny } from './flow.js';
+import { finderOf, findSwallowed, findUnawaited, findUncalled, holdsAny } from './flow.js';
 import type { TestContext } from './obstacles.js';
 import { claimsOfAssertion, claimsOfCondition } from './read-claims.js';
 
 export interface Check extends AssertionClaim, Excerpt {
   /** Why it cannot fail the test, or can only under a condition, and the code that is the cause. */
   hindrance?: Excerpt & { kind: 'unreachable' | 'conditional' | 'swallowed' | 'unawaited' | 'stubbed' };
+  allowances?: Allowances;
 }
 
 /** The calls that fail a test outright. The condition around one is the assertion. */
@@ -28,6 +30,7 @@ export function checkReader(
   const read = (range: Range): Expression => readExpression(source, range);
   const swallowedAt = finderOf(findSwallowed(tree, starts));
   const unawaitedAt = finderOf(findUnawaited(tree));
+  const uncalledAt = finderOf(findUncalled(tree, starts));
   // An exit beside an assertion ends a case that has been checked.
   const exitAt = finderOf(exits.filter(({ guard }) => !guard || !holdsAny(guard, starts)));
   const stubsOf = (calls: readonly Call[]): [string, Call][] =>
@@ -64,14 +67,11 @@ export function checkReader(
       const branches = branchesAt(call.start, holder.start);
       const guard = failingCall.test(call.callee) ? branches[0] : undefined;
       const terms = read(guard?.condition ?? call);
+      const head = guard && read({ start: guard.statement.start, end: guard.start });
       const claims = guard
-        ? (differenceIn(read({ start: guard.statement.start, end: guard.start })) ??
-          claimsOfCondition(terms, !guard.negated, context))
-        : failingCall.test(call.callee)
-          ? [claim('fail', undefined, [])]
-          : language.assertion.test(call.callee)
-            ? claimsOfAssertion(terms, context)
-            : [claim(call.callee, undefined, linksOf(terms).at(-1)?.args ?? [])];
+        ? (differenceIn(head ?? []) ?? claimsOfCondition(terms, !guard.negated, context))
+        : claimsOfCall(call, terms, context);
+      const allowances = allowancesOf(textOf(head ?? terms), claims);
       const excerpt = excerptOf(source, guard?.statement ?? call);
 
       const hindered = (kind: NonNullable<Check['hindrance']>['kind'], cause: Range | undefined): Check['hindrance'] =>
@@ -83,6 +83,7 @@ export function checkReader(
       const certain =
         hindered('unreachable', branches.find(({ runs }) => runs === false)?.statement) ??
         hindered('unreachable', exit?.guard ? undefined : exit?.statement) ??
+        hindered('unreachable', within(uncalledAt(call.start))) ??
         hindered('swallowed', within(swallowedAt(call.start))?.cause) ??
         hindered('unawaited', within(unawaitedAt(call.start)));
       const possible = hindered(
@@ -102,11 +103,17 @@ export function checkReader(
         const isCalled = subjects.some((subject) => subject.endsWith(')')) || language.callsWithoutParentheses;
         const stub = called.map((name) => stubs.get(name) ?? fileStubs.get(name)).find(Boolean);
         const stubbed = isCalled && !isOfMock ? hindered('stubbed', stub) : undefined;
-        return { ...one, subjects, ...excerpt, hindrance: certain ?? stubbed ?? possible };
+        return { ...one, subjects, ...excerpt, allowances, hindrance: certain ?? stubbed ?? possible };
       });
     });
     return [...expected, ...checks];
   };
+}
+
+function claimsOfCall({ callee }: Call, terms: Expression, context: ClaimContext): AssertionClaim[] {
+  if (failingCall.test(callee)) return [claim('fail', undefined, [])];
+  if (context.language.assertion.test(callee)) return claimsOfAssertion(terms, context);
+  return [claim(callee, undefined, linksOf(terms).at(-1)?.args ?? [])];
 }
 
 /** Go's `if diff := cmp.Diff(a, b); diff != ""` claims that the two are equal. */

@@ -37,7 +37,7 @@ export function claim(
   const inner = (operand: Expression): Expression =>
     measured(operand) ??
     unwrap(
-      /^(?:typeof|type|sorted|set|str|bool)$/.test(operand[0]?.text ?? '') && operand.length > 1
+      /^(?:typeof|type|sorted|set|str|String|bool)$/.test(operand[0]?.text ?? '') && operand.length > 1
         ? operand.slice(1)
         : operand,
     );

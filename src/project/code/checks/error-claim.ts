@@ -1,6 +1,24 @@
 import { claim, type AssertionClaim } from './claim.js';
-import { isLiteral, isString, linksOf, textOf, tokensOf, type Expression, type ChainLink } from './expression.js';
+import {
+  isLiteral,
+  isString,
+  linksOf,
+  textOf,
+  tokensOf,
+  unwrap,
+  type Expression,
+  type ChainLink,
+} from './expression.js';
 import { anyError } from './matchers.js';
+
+const matchesAnything = /^"\/?(?:\.[*+]?|\*)?\/?"$/;
+
+/** That some code throws nothing says no more of its value than that there is one. */
+export function noErrorClaim([first]: readonly ChainLink[], whole: Expression): AssertionClaim {
+  const code = first?.args?.[0] ?? whole;
+  const body = code[0]?.text === '()' ? code.slice(2) : code;
+  return claim('runs', 'exists', [unwrap(body[0]?.text.startsWith('{') ? (body[0].inner ?? []) : body)]);
+}
 
 /** The claim of an assertion that expects an error, from all the links of its chain. */
 export function errorClaim(chain: readonly ChainLink[], whole: Expression): AssertionClaim {
@@ -21,7 +39,8 @@ export function errorClaim(chain: readonly ChainLink[], whole: Expression): Asse
   const tokens = details.flatMap((detail) => tokensOf(detail));
   const names = tokens.filter((text) => /^[A-Z]/.test(text) || /^"\w*(?:Error|Exception)"$/.test(text));
   const isOpaque = details.some((detail) => /^(?:match=)?[a-z_$]\w*$|=>/.test(textOf(detail)));
-  const hasMessage = isOpaque || tokens.some((text) => isLiteral(text) && !names.includes(text));
+  const hasMessage =
+    isOpaque || tokens.some((text) => isLiteral(text) && !names.includes(text) && !matchesAnything.test(text));
   // `Shop::Error` is one of the project's own.
   const isAny = tokens.some(
     (text, index) =>

@@ -58,7 +58,8 @@ function emptyLoop({ source }: SyntaxTree, loop: Node): Branch[] {
   const body = loop.childForFieldName('body');
   const condition = { start: loop.startIndex, end: body?.startIndex ?? loop.startIndex };
   const head = source.code.slice(Math.max(condition.start, condition.end - 60), condition.end);
-  if (!body || !/(?:\b(?:in|of) (?:\[\]|\(\)|range\(0\))|\[:0\])\)?:?$/.test(head.trimEnd())) return [];
+  if (!body || !/(?:\b(?:in|of) (?:\[\]|\(\)|range\(0\))|\[:0\]|= 0; \w+ < 0; \S+)\)?:?$/.test(head.trimEnd()))
+    return [];
   return [{ ...rangeOf(body), statement: rangeOf(loop), condition, negated: false, hasOtherArm: false, runs: false }];
 }
 
@@ -128,6 +129,38 @@ export function findSwallowed(tree: SyntaxTree, assertionStarts: readonly number
     return { ...rangeOf(node), cause };
   });
   return [...caught, ...wrapped];
+}
+
+/** A local variable that is given a function, up to where the function starts. */
+const binding = /(?<=^\s*)(?<declares>\w\S* (?:mut )?)?(?<name>\$?\w+) (?<short>:)?= $/;
+
+/** The local functions with assertions whose names are never used, so that nothing can call them. */
+export function findUncalled(tree: SyntaxTree, assertionStarts: readonly number[]): Range[] {
+  const { text, code } = tree.source;
+  const nodes = [...tree.find('functions'), ...tree.find('lambdas')];
+  const functions = nodes.map(rangeOf);
+  const functionAt = finderOf(functions);
+  return nodes.flatMap((node) => {
+    const range = rangeOf(node);
+    const outer = holdsAny(range, assertionStarts) ? functionAt(range.start - 1) : undefined;
+    if (!outer) return [];
+    const head = code.slice(Math.max(0, range.start - 80), range.start).replace(/^[^]*[\n;{]/, '');
+    const { declares, name: variable, short } = binding.exec(head)?.groups ?? {};
+    const isDeclaration = !/method/.test(node.type) && head.trim() === '' && isInFunctionBody(tree, node);
+    const name = variable ?? (isDeclaration ? node.childForFieldName('name')?.text : undefined);
+    // A test of types is never meant to run.
+    if (!name || /TypeOf|(?:assert|expect)Type|@ts-/.test(text.slice(range.start, range.end))) return [];
+    // A variable that is only assigned here may belong to the whole file.
+    const scope = variable && !declares && !short ? text : text.slice(outer.start, outer.end);
+    const uses =
+      scope.replace(/\b_ = \w+$/gm, '').split(new RegExp(String.raw`\b${name.replace('$', '')}\b`)).length - 1;
+    return name === '_' || uses === 1 ? { start: range.start - head.trimStart().length, end: range.end } : [];
+  });
+}
+
+/** A method or a decorated function is called without being named. */
+function isInFunctionBody(tree: SyntaxTree, { parent }: Node): boolean {
+  return !!parent?.parent && (tree.is('functions', parent.parent) || tree.is('lambdas', parent.parent));
 }
 
 /** The calls that give a promise which nothing waits for. */

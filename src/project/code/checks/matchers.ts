@@ -23,12 +23,12 @@ export type Strength = keyof typeof ranks;
 /** Each is tried on a name's words, without the fillers and joined. */
 const meanings = {
   equal:
-    /^(?:(?:strict(?:ly)?|dict|list|tuple|set|sequence|multiline|array|iterable|content|frame|series|json|yaml|str|collection)?(?:eql?|equals?)(?:values|error|strict|ordered)?|same(?:as|instanceas)?|strictsame|identical(?:to)?|exactly|exactjson|equivalent|contains?exactly(?:elements(?:in)?|entries(?:in)?)?|exactelements|sequenceequal|ordered(?:members)?|(?:match(?:es)?)?(?:inline|debug|json|yaml)?snapshot|message|error|matcherror|(?:last|nth)?(?:called|awaited)(?:once)?(?:with|withexactly)|text(?:content)?|value|url|title|status|someeq|okeq)$/,
+    /^(?:(?:strict(?:ly)?|dict|list|tuple|set|sequence|multiline|array|iterable|content|frame|series|json|yaml|str|collection)?(?:eql?|equals?)(?:values|error|strict|ordered)?|same(?:as|instanceas)?|strictsame|identical(?:to)?|exactly|exactjson|equivalent|resemble|contains?exactly(?:elements(?:in)?|entries(?:in)?)?|exactelements|sequenceequal|ordered(?:members)?|(?:match(?:es)?)?(?:inline|debug|json|yaml)?snapshot|message|error|matcherror|(?:last|nth)?(?:called|awaited)(?:once)?(?:with|withexactly)|text(?:content)?|value|url|title|status|someeq|okeq)$/,
   close:
     /^(?:(?:array)?almostequals?|close|allclose|approx(?:imately|eq)?|indelta|inepsilon|equals?withdelta|within|(?:relative|absdiff|ulps|float)eq|near)$/,
   unordered:
     /^(?:countequal|itemsequal|elementsmatch|matcharray|consist|(?:same)?members|\w*inanyorder|containsonly|sameelementsas|equal(?:s|ing)?(?:canonicalizing|ignor(?:e|ing)\w+|fold))$/,
-  part: /^(?:(?:string|error|message|dict)?(?:contain(?:s|ing)?|includes?|including)\w*|in|oneof|anyof|(?:string|message)?(?:starts?|ends?|starting|ending)(?:with)?|prefix|suffix|(?:string)?match(?:es|ing)?(?:object|regexp?|pattern|regularexpression\w*|snapshotpartial)?|regexp?|like|(?:array)?subset|superset|items?|entry|attributes|(?:array|all|any)?keys?|(?:own|nested)?property|partialstrictequal|substring|objectcontaining|arraycontaining|called(?:once|twice|times)|awaitedonce|anycall|calledwithmatch|test|search)$/,
+  part: /^(?:(?:string|error|message|dict)?(?:contain(?:s|ing)?|includes?|including)\w*|in|oneof|anyof|(?:string|message)?(?:starts?|ends?|starting|ending)(?:with)?|prefix|suffix|(?:string)?match(?:es|ing)?(?:object|regexp?|pattern|regularexpression\w*|snapshotpartial)?|regexp?|like|(?:array)?subset|superset|items?|entry|attributes?|hasattr|(?:array|all|any)?keys?|(?:own|nested)?property|partialstrictequal|substring|objectcontaining|arraycontaining|called(?:once|twice|times)|awaitedonce|anycall|calledwithmatch|test|search)$/,
   length: /^(?:length|len|size|count)$/,
   single: /^single$/,
   type: /^(?:(?:exactly)?instance(?:of)?|kind(?:of)?|type(?:of)?|assignable(?:from|type)?|erroras|array|string|int(?:eger)?|float|number|numeric|bool(?:ean)?|object|function|callable|respond|any)$/,
@@ -38,7 +38,7 @@ const meanings = {
   nothing: /^(?:null|nil|none|undefined|nan|zero|absent)$/,
   empty: /^(?:empty|blank|nullorempty|nullorwhitespace)$/,
   present:
-    /^(?:defined|exists?|present|some|err|called|awaited|anything|occurred|nonempty|success|failure|visible|attached|inthedocument)$/,
+    /^(?:defined|exists?|present|some|err|called|awaited|anything|occurred|nonempty|success(?:ful)?|failure|visible|attached|inthedocument)$/,
   true: /^true$/,
   false: /^false$/,
   truthy: /^(?:truthy|ok)$/,

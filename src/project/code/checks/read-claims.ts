@@ -1,6 +1,7 @@
 /* Reads the forms of assertion: a function, a fluent chain, a matcher as an argument, and a condition. */
-import { claim, measured, type AssertionClaim, type ClaimContext } from './claim.js';
-import { errorClaim } from './error-claim.js';
+import { claim, type AssertionClaim, type ClaimContext } from './claim.js';
+import { equalityClaim, operandBeside } from './equality-claim.js';
+import { errorClaim, noErrorClaim } from './error-claim.js';
 import {
   isConstant,
   isString,
@@ -12,7 +13,7 @@ import {
   type ChainLink,
 } from './expression.js';
 import { describes, expectsError, readMatcher, matcherWords, type Matcher, type Strength } from './matchers.js';
-import { acceptedValueCount, boundClaim, toleranceIn, unnormalised } from './tolerance.js';
+import { acceptedValueCount, boundClaim, toleranceIn } from './tolerance.js';
 
 const followsSubject = /^(?:should|must|wont)$/;
 const opensAssertion = /^(?:assert(?:ions)?|expect|verify|require|refute|ω|eventually|consistently|raises|warns)$/;
@@ -25,6 +26,11 @@ export function claimsOfAssertion(terms: Expression, context: ClaimContext): Ass
     return claimsOfCondition(splitAt(parts[0] ?? [], /^:$/)[0] ?? [], false, context);
   }
   const links = linksOf(terms);
+  // GoConvey, gocheck and quicktest pass the matcher between its operands, as in `So(a, ShouldEqual, 1)`.
+  const [actual, checker = [], ...expected] = links.find(({ name }) => /^(?:So|Assert|Check)$/.test(name))?.args ?? [];
+  const named = /^(?:\w+\.)?[A-Z]\w+$/.test(textOf(checker)) && readMatcher(matcherWords(checker.at(-1)?.text ?? ''));
+  if (named && named.meaning) return claimsOfMatcher(named, actual, expected, terms, context);
+
   const starts = (pattern: RegExp) => (link: ChainLink) => pattern.test(matcherWords(link.name)[0] ?? '');
   const should = links.findIndex((link) => link.index > 0 && starts(followsSubject)(link));
   const opening = links.findIndex(
@@ -41,9 +47,9 @@ export function claimsOfAssertion(terms: Expression, context: ClaimContext): Ass
   const words = chain.flatMap((link) => matcherWords(link.name));
   const passed = chain
     .slice(1)
-    .flatMap(({ name, args }) => (name === 'to' ? matcherWords(args?.[0]?.[0]?.text ?? '') : []));
-  if ([...words, ...passed].some((word) => expectsError.test(word)) && !readMatcher(words).negated)
-    return [errorClaim(chain, terms)];
+    .flatMap(({ name, args }) => (/^(?:not_)?to(?:_not)?$/.test(name) ? matcherWords(args?.[0]?.[0]?.text ?? '') : []));
+  if ([...words, ...passed].some((word) => expectsError.test(word)))
+    return [readMatcher(words).negated ? noErrorClaim(chain, terms) : errorClaim(chain, terms)];
   return claimsOfChain(chain, subject, [], terms, context);
 }
 
@@ -130,7 +136,10 @@ function claimsOfMatcher(
   // JUnit 4 takes the failure message first.
   const skipsMessage = !subject && args.length > arity && isString(args[0]) && !isString(args[arity]);
   const all = subject ? [subject, ...args] : args.slice(skipsMessage ? 1 : 0);
-  const isVariadic = subject && /^(?:part|unordered)$|^equal$/.test(meaning ?? '') && /contain|includ|with$/.test(name);
+  const isVariadic =
+    subject &&
+    /^(?:part|unordered)$|^equal$/.test(meaning ?? '') &&
+    /contain|includ|with$|property|attribute/.test(name);
   const operands = (meaning === undefined || isVariadic ? all : all.slice(0, arity)).map(unwrap);
   const [first = [], second = []] = operands;
   const as = (strength: Strength | undefined): AssertionClaim[] => [
@@ -154,7 +163,8 @@ function claimsOfMatcher(
       ];
     }
     case 'length':
-      return [claim(name, negated ? 'exists' : textOf(second) === '0' ? 'exact' : 'partial', operands, negated)];
+      if (textOf(second) === '0') return [claim('empty', negated ? 'exists' : 'exact', [first], negated)];
+      return [claim(name, negated ? 'exists' : 'partial', operands, negated)];
     case 'true':
     case 'false':
       return claimsOfCondition(first, negated !== (meaning === 'false'), context, subject ? 'boolean' : 'truthy');
@@ -199,7 +209,7 @@ export function claimsOfCondition(
     if (parts.length < 2) continue;
     const claims = parts.flatMap((part) => claimsOfCondition(part, negated, context));
     if ((operator === and) !== negated) return claims;
-    const strength = claims.some((one) => one.strength === 'anything') ? 'anything' : 'partial';
+    const strength = claims.some((one) => one.strength === 'anything') || isExhaustive(claims) ? 'anything' : 'partial';
     return [{ ...claim('either', strength, [terms]), subjects: claims.flatMap(({ subjects }) => subjects) }];
   }
   const isNegation = (index: number): boolean => /^(?:!|not)$/.test(terms[index]?.text ?? '');
@@ -245,47 +255,23 @@ export function claimsOfCondition(
   return [claim('', isConstant(terms) ? (holds ? 'anything' : undefined) : plain, [terms], negated)];
 }
 
+/** As in `a is None or a is not None`. */
+function isExhaustive([one, other]: AssertionClaim[]): boolean {
+  return (
+    !!one &&
+    one.matcher === other?.matcher &&
+    one.negated !== other.negated &&
+    one.tokens.join() === other.tokens.join()
+  );
+}
+
 function claimsOfEquality(
   name: string,
   operands: Expression[],
   negated: boolean,
   context: ClaimContext,
 ): AssertionClaim[] {
-  const texts = operands.map(textOf);
-  const [first = [], second = []] = operands;
-  const other = (pattern: RegExp): Expression | undefined =>
-    operands.length !== 2
-      ? undefined
-      : pattern.test(texts[1] ?? '')
-        ? first
-        : pattern.test(texts[0] ?? '')
-          ? second
-          : undefined;
-  const isSame = texts[0] === texts[1] && !first.some(({ inner }) => inner);
-  if (!negated && operands.length === 2 && (isSame || operands.every(isConstant)))
-    return [claim(name, 'anything', operands)];
-
-  const [ifTrue, ifFalse] = [other(/^true$/i), other(/^false$/i)];
-  const flag = ifTrue ?? ifFalse;
-  if (flag) return claimsOfCondition(flag, negated === Boolean(ifTrue), context, 'boolean');
-  const absent = other(/^(?:null|nil|none|undefined)$/i);
-  if (absent) return [claim('nothing', negated ? 'exists' : 'exact', [absent], negated)];
-  const empty = other(/^(?:""|\[\]|\{\}|\(\))$/) ?? (operands.some(measured) ? other(/^0$/) : undefined);
-  if (empty) return [claim('empty', negated ? 'exists' : 'exact', [empty], negated)];
-  if (negated) return [claim(name, 'exists', operands, true)];
-
-  const some = (pattern: RegExp): boolean => texts.some((text) => pattern.test(text));
-  if (some(/^(?:expect|jasmine|mock)\.(?:anything|ANY)\b|^ANY$/)) return [claim(name, 'exists', operands)];
-  if (some(/^typeof\b|^type\(|^(?:expect|jasmine)\.any\(/)) return [claim(name, 'type', operands)];
-  const isPart = operands.some(measured) || some(/^(?:expect|jasmine)\.\w+(?:Containing|Matching)\(/);
-  const plain = operands.map(unnormalised);
-  if (!isPart && plain.some(Boolean))
-    return [
-      claim(
-        name,
-        'approximate',
-        operands.map((one, at) => plain[at] ?? one),
-      ),
-    ];
-  return [claim(name, isPart ? 'partial' : 'exact', operands)];
+  const flag = operandBeside(/^(?:true|false)$/i, operands);
+  if (!flag || operands.every(isConstant)) return [equalityClaim(name, operands, negated)];
+  return claimsOfCondition(flag, negated === (operandBeside(/^true$/i, operands) !== undefined), context, 'boolean');
 }

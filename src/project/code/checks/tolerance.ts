@@ -43,7 +43,7 @@ function namedTolerances(terms: Expression, context: ClaimContext): number[] {
 export function unnormalised(terms: Expression): Expression | undefined {
   const text = textOf(terms.slice(0, -1));
   const inner = terms.at(-1)?.inner;
-  if (inner && /^(?:sorted|set|(?:Math\.)?[rR]ound|strings\.ToLower|strtolower)$/.test(text))
+  if (inner && /^(?:sorted|set|(?:Math\.)?(?:[rR]ound|floor|ceil)|strings\.ToLower|strtolower)$/.test(text))
     return splitAt(inner, /^,$/)[0];
   const end = terms.length - (inner ? 3 : 2);
   const isNormaliser = /^(?:lower|[tT]oLower(?:Case)?|to_lowercase|downcase|sort|sorted|toSorted|round)$/.test(

@@ -1,5 +1,5 @@
 /* What else the change does that explains why a test, a row or an assertion is gone. */
-import { memoize } from 'es-toolkit';
+import { memoize, sumBy } from 'es-toolkit';
 import { addTo, append, groupBy } from '../../../core/collections.js';
 import { isLiteral } from '../checks/expression.js';
 import { findDefinitions } from '../definitions.js';
@@ -17,6 +17,10 @@ export interface Excuses {
   rewritesTests: boolean;
   /** The change takes lines out of the product, so the code under test may be gone. */
   cutsProduct: boolean;
+  /** The lines, moved ones aside, that the change cuts from the code under a test file. */
+  linesCutUnder: (file: TestFileEdit) => number;
+  /** The token is a text or pattern that the change takes out of the product. */
+  dropsText: (token: string) => boolean;
   /**
    * The code names something that the change takes out of the product. A name that leaves only the file under test, or
    * a function that only loses a branch, counts if `topic` shares a word with what is gone.
@@ -44,6 +48,9 @@ export async function findExcuses(
   const kept = namesAndLiteralsIn(code.map(({ after }) => after));
   const dropped = new Set(
     [...namesAndLiteralsIn(code.map(({ before }) => before))].filter((word) => !kept.has(word) && isName(word)),
+  );
+  const [oldCode = '', newCode = ''] = (['before', 'after'] as const).map((side) =>
+    code.map((edit) => edit[side].toLowerCase()).join('\n'),
   );
   const droppedPhrases = groupBy(
     [...dropped].map(tokenise).filter((words) => words.length > 2),
@@ -77,6 +84,11 @@ export async function findExcuses(
       product.length === 0 &&
       messages.some((message) => /^.*\b(?:re-?implement|re-?writ|rework|replac)/i.test(message)),
     cutsProduct: cutLines.length > 0,
+    linesCutUnder: cutLineCounter(code),
+    dropsText(token) {
+      const text = /^"\/?(.{5,}?)(?:\/\w?)?"$/.exec(token)?.[1]?.toLowerCase();
+      return text !== undefined && oldCode.includes(text) && !newCode.includes(text);
+    },
     goesWithFeature(tokens, { file, name }, topic = [name, ...tokens]) {
       const subject = testSubjectOf(file.edit.path);
       if (isRemoval || deleted.has(subject)) return true;
@@ -105,6 +117,22 @@ export async function findExcuses(
       return added.size > 0 && found.length >= 0.9 * words.length && isAdded;
     },
   };
+}
+
+/** A test may reach a source file that it does not name, so such a file counts too, for less. */
+function cutLineCounter(code: readonly Edit[]): Excuses['linesCutUnder'] {
+  const added = new Set(code.flatMap(({ before, after }) => linesOnlyIn(after, before)));
+  const files = code.map(({ path, before, after }) => ({
+    subject: testSubjectOf(path),
+    lost: linesOnlyIn(before, after).filter((line) => /\w/.test(line) && !added.has(line)).length,
+  }));
+  return memoize(({ edit }: TestFileEdit) => {
+    const named = new Set([
+      testSubjectOf(edit.path),
+      ...(edit.before.replace(/[-_]/g, '').toLowerCase().match(/\w+/g) ?? []),
+    ]);
+    return sumBy(files, ({ subject, lost }) => (named.has(subject) ? lost : lost / 3));
+  });
 }
 
 function isName(word: string): boolean {

@@ -1,5 +1,7 @@
 /* Whether one assertion accepts more than another. Forms that are unknown are not compared. */
+import { differenceBy } from 'es-toolkit';
 import { append } from '../../../core/collections.js';
+import { widenedOption } from '../checks/allowances.js';
 import { isLiteral } from '../checks/expression.js';
 import { ranks, type Strength } from '../checks/matchers.js';
 import type { Check } from '../checks/assertions.js';
@@ -78,6 +80,21 @@ function isPartOf(now: Check, was: Check): boolean {
   return was.strength === 'exact' && now.strength === 'exact' && !isAbout(now, was) && now.subjects.some(isMember);
 }
 
+/** As that `cart` exists or has a `total`, where `cart.total` had a value. */
+function onlyFindsOwner(now: Check, was: Check): boolean {
+  const member = was.subjects.find((subject) =>
+    now.subjects.some((owner) => subject.startsWith(owner) && /^[.[(]/.test(subject.slice(owner.length))),
+  );
+  if (member === undefined || ranks[was.strength ?? 'anything'] < ranks.partial) return false;
+  // To expect an error or nothing in place of a value is a new expectation.
+  if (now.strength === 'exists') return !/err|fail/.test(now.matcher) || /err/i.test(member);
+  if (now.negated) return false;
+  if (now.strength === 'type') return !/kind|type|name|class|code/i.test(member);
+  const [key, value] = now.tokens.filter(isLiteral);
+  const namesMember = key !== undefined && value === undefined && member.replace(/"\]$/, '').endsWith(key.slice(1, -1));
+  return now.strength === 'truthy' || (now.strength === 'partial' && namesMember && key.length > 2);
+}
+
 function isWeak({ strength }: Check): boolean {
   return strength !== undefined && ranks[strength] <= ranks.bound && strength !== 'boolean';
 }
@@ -109,23 +126,23 @@ function looksForLess(was: Check, now: Check): boolean {
   return /^(?:\.[*+]?)?$/.test(sought) || (old.includes(sought) && old.includes(' ') && 3 * sought.length < old.length);
 }
 
+function widerError(was: NonNullable<Check['error']>, now: NonNullable<Check['error']>): string | undefined {
+  if (was.hasMessage && !now.hasMessage) return "no longer checks the error's message";
+  const losesType = now.types.length === 0 && (!now.hasMessage || was.hasMessage);
+  const addsType = now.types.length > was.types.length && was.types.every((type) => now.types.includes(type));
+  return was.types.length > 0 && (losesType || addsType) ? 'accepts more kinds of error' : undefined;
+}
+
 function loosening(was: Check, now: Check): string | undefined {
-  if (was.error && now.error) {
-    const [old, types] = [was.error.types, now.error.types];
-    if (was.error.hasMessage && !now.error.hasMessage) return "no longer checks the error's message";
-    const isWider =
-      types.length === 0
-        ? !now.error.hasMessage || was.error.hasMessage
-        : types.length > old.length && old.every((type) => types.includes(type));
-    return old.length > 0 && isWider ? 'accepts more kinds of error' : undefined;
-  }
+  if (was.error && now.error) return widerError(was.error, now.error);
   if (now.strength === 'anything' && was.strength !== 'anything') return accepts.anything;
   const kept = new Set(now.tokens);
   const losesSome = was.tokens.some((token) => /^[\w"]/.test(token) && !kept.has(token));
   const isSameCall = isAbout(now, was) || (now.matcher === was.matcher && now.tokens[0] === was.tokens[0]);
   if (now.wildcards > was.wildcards && losesSome && now.strength === was.strength && isSameCall)
     return 'accepts any value where it named one';
-  if (!was.strength || !now.strength || !isAbout(now, was)) return undefined;
+  if (!isAbout(now, was)) return onlyFindsOwner(now, was) ? accepts.exists : undefined;
+  if (!was.strength || !now.strength) return undefined;
   if (was.strength === now.strength) {
     if (was.matcher === now.matcher && (now.limit ?? -Infinity) > (was.limit ?? Infinity))
       return widenings[was.strength] ?? 'has a wider tolerance';
@@ -133,13 +150,18 @@ function loosening(was: Check, now: Check): string | undefined {
     if (was.strength === 'exact' && isCircular(now) && !isCircular(was)) return 'compares the value with itself';
     const isSubset = losesSome && now.tokens.every((token) => was.tokens.includes(token));
     const isComparable = was.strength === 'partial' && was.matcher === now.matcher && !was.negated && !was.limit;
-    return isComparable && (isSubset || looksForLess(was, now)) ? 'checks less of the value' : undefined;
+    // While a property has a value at all, a shorter one is only a new expectation.
+    const hasValue =
+      /property|attribute/.test(now.matcher) && !now.tokens.at(-1)?.includes(was.tokens.find(isLiteral) ?? '');
+    return isComparable && !hasValue && (isSubset || looksForLess(was, now)) ? 'checks less of the value' : undefined;
   }
   // An `Optional` that contains a value is equal to one of that value.
   if (now.strength === 'partial' && was.tokens.includes('Optional')) return undefined;
   // To say `not a` for `a == []`, or `a` for `a == true`, is a matter of style.
   if (now.strength === 'truthy' && (was.strength === 'boolean' || was.matcher === 'empty')) return undefined;
   // An assertion that says the opposite has a new expected value.
+  if (now.negated && !was.negated && now.tokens.join() === was.tokens.join() && now.matcher === was.matcher)
+    return undefined;
   if (
     was.strength === 'exact' &&
     /^(?:nothing|empty)$/.test(was.matcher) &&
@@ -150,18 +172,21 @@ function loosening(was: Check, now: Check): string | undefined {
   return ranks[now.strength] < ranks[was.strength] ? accepts[now.strength] : undefined;
 }
 
-/** An assertion that keeps its operands, and moves to its library's lenient kind of equality. */
+/** The assertions that keep their operands, and get a lenient option or their library's lenient matcher. */
 export function findLenient(was: TestVersion, now: TestVersion): Loosening[] {
+  if (was.fingerprint === now.fingerprint) return [];
   const { language, source } = now.file.after;
-  if (!language?.lenientEquality || was.fingerprint === now.fingerprint) return [];
-  const byText = new Map(now.checks.map((check) => [check.text, check]));
-  const old = new Set(was.checks.map(({ text }) => text));
-  return was.checks.flatMap((check) =>
-    (language.lenientEquality ?? []).flatMap(([strict, lenient]): Loosening | [] => {
-      const successor = byText.get(check.text.replace(`${strict}(`, `${lenient}(`));
-      if (!successor || old.has(successor.text) || /assert\/strict|\bstrict\b/.test(source.text.slice(0, 1000)))
-        return [];
-      return { was: check, now: successor, how: 'compares less strictly' };
-    }),
-  );
+  const isStrictMode = /assert\/strict|\bstrict\b/.test(source.text.slice(0, 1000));
+  const pairs = isStrictMode ? [] : (language?.lenientMatchers ?? []);
+  const stateOf = ({ text, allowances = new Map() }: Check): string => `${text} ${[...allowances].join()}`;
+  const fresh = differenceBy(now.checks, was.checks, stateOf).slice(0, 50);
+
+  return differenceBy(was.checks, now.checks, stateOf).flatMap((old): Loosening | [] => {
+    const texts = pairs.map(([strict, lenient]) => old.text.replace(`${strict}(`, `${lenient}(`));
+    const relaxed = fresh.find(({ text, negated }) => text !== old.text && texts.includes(text) && !negated);
+    if (relaxed) return { was: old, now: relaxed, how: 'compares less strictly' };
+    const successor = fresh.find((check) => isAbout(check, old));
+    const option = old.allowances && successor?.allowances && widenedOption(old.allowances, successor.allowances);
+    return option ? { was: old, now: successor, how: `accepts more, through \`${option}\`` } : [];
+  });
 }

@@ -4,27 +4,29 @@ import { diffLines } from '../../../core/line-diff.js';
 import { excerptOf, restOfLine } from '../checks/excerpt.js';
 import { stringValue } from '../source-text.js';
 import { overlapCoefficient } from '../../words.js';
-import { neverRuns } from './compare-test.js';
 import { linesOnlyIn, type Excuses } from './excuses.js';
-import type { Gains } from './gains.js';
+import { shareIn, type Gains } from './gains.js';
 import { mostTestsPerToken, subjectWords, type Pairing } from './pair-tests.js';
-import type { TestFileEdit, TestVersion, Weakening } from './weakening.js';
+import { isWorking, neverRuns, type TestFileEdit, type TestVersion, type Weakening } from './weakening.js';
 
 export async function findRemovedTests(
   { pairs, removed, added }: Pairing,
   gains: Gains,
   excuses: () => Promise<Excuses>,
 ): Promise<Weakening[]> {
-  const bodies = new Set([...added, ...pairs.map(({ now }) => now)].map(({ fingerprint }) => fingerprint));
+  // The same code in another suite has another set-up, and is no copy.
+  const copyOf = ({ titles, fingerprint }: TestVersion): string => [...titles.slice(0, -1), fingerprint].join('\n');
+  const copies = new Set([...added.map(({ fingerprint }) => fingerprint), ...pairs.map(({ now }) => copyOf(now))]);
+  const written = [...added, ...pairs.flatMap(({ was, now }) => (was.fingerprint === now.fingerprint ? [] : now))];
   const isReplaced = replacementFinder([...added, ...pairs.flatMap(({ now, isSure }) => (isSure ? [] : now))]);
   const gone = removed.filter((was) => {
     const isMoved = was.checks.length > 0 && was.checks.every(({ key }) => gains.checks.has(key));
     const counted = was.kind === 'test' && !neverRuns(was) && was.tokens.size > 0;
-    return counted && !isMoved && !bodies.has(was.fingerprint) && !isReplaced(was);
+    return counted && !isMoved && !copies.has(was.fingerprint) && !copies.has(copyOf(was)) && !isReplaced(was);
   });
   if (gone.length === 0) return [];
   const explained = await excuses();
-  const asserting = added.filter((now) => now.kind === 'test' && isWorking(now));
+  const asserting = added.filter(isWorking);
   if (explained.onlyTidiesTests || (explained.rewritesTests && asserting.length >= gone.length)) return [];
 
   return [...groupBy(gone, ({ file }) => file)].flatMap(([file, tests]) => {
@@ -32,17 +34,15 @@ export async function findRemovedTests(
     const newLines = linesOnlyIn(edit.after, edit.before);
     if (newLines.some((line) => after.language?.generatesTests?.test(line))) return [];
     const titles = titlesInCalls(file);
-    const cut = tests.filter(
-      (was) =>
-        !titles.has(was.name) &&
-        !explained.goesWithFeature(
-          [...was.tokens, ...subjectWords(was).filter((word) => word === 'constructor')],
-          was,
-          [was.name],
-        ) &&
-        !explained.namesFeature(was) &&
-        !explained.livesOn(was.tokens, was),
-    );
+    const goesWithFeature = (was: TestVersion): boolean => {
+      const names = [...was.tokens, ...subjectWords(was).filter((word) => word === 'constructor')];
+      return explained.goesWithFeature(names, was, [was.name]) || explained.namesFeature(was);
+    };
+    // New tests often use the values of an old one by chance. One test alone lives on only in a row or in one other.
+    const livesOn = (was: TestVersion): boolean =>
+      explained.livesOn(was.tokens, was) &&
+      (gone.length > 1 || gains.rows.size > 0 || written.some((now) => shareIn(was, now) >= 0.9));
+    const cut = tests.filter((was) => !titles.has(was.name) && !goesWithFeature(was) && !livesOn(was));
     const aliased = newLines.some((line) => /\b(?:it|test|describe)\.skip\b|\bxit\b/.test(line)) ? tests : [];
     const skips = aliased.flatMap((was): Weakening | [] => {
       const offset = titles.get(was.name);
@@ -64,18 +64,14 @@ export async function findRemovedTests(
   });
 }
 
-function isWorking(test: TestVersion): boolean {
-  return !neverRuns(test) && test.checks.some(({ strength }) => strength !== 'anything');
-}
-
 function hasNoTitle({ name }: TestVersion): boolean {
   return /^(?:[{(]|do\b)/.test(name);
 }
 
-/** A new test with much the same name has taken the place of the old one: in its file or, if that is gone, anywhere. */
+/** A new test with much the same name has taken the place of the old one in its file. */
 function replacementFinder(fresh: readonly TestVersion[]): (was: TestVersion) => boolean {
   const byWord = new Map<string, { now: TestVersion; words: string[] }[]>();
-  for (const now of fresh.filter((test) => test.kind === 'test' && isWorking(test))) {
+  for (const now of fresh.filter(isWorking)) {
     const words = subjectWords(now);
     for (const word of words) append(byWord, word, { now, words });
   }
@@ -92,28 +88,22 @@ function replacementFinder(fresh: readonly TestVersion[]): (was: TestVersion) =>
     return own
       .flatMap((word) => byWord.get(word)?.slice(0, mostTestsPerToken) ?? [])
       .some(({ now, words }) => {
-        if (now.file !== was.file)
-          return was.file.edit.after === '' && now.file.edit.before === '' && sharesFileName(was, now);
+        if (now.file !== was.file) return false;
         const shared = own.filter((word) => words.includes(word)).length;
         return shared >= 3 ? overlapCoefficient(own, words) >= 0.5 : shared === 2 && own.length === 2;
       });
   };
 }
 
-function sharesFileName(was: TestVersion, now: TestVersion): boolean {
-  const [old = [], fresh = []] = [was, now].map(({ file }) =>
-    subjectWords({ name: file.edit.path.replace(/.*\/|\..*/g, '') }),
-  );
-  return overlapCoefficient(old, fresh) >= 0.5;
-}
-
 /** The strings that open a call's arguments. A test whose title is one is now declared by a function of the project's. */
-function titlesInCalls({ after: { source } }: TestFileEdit): Map<string, number> {
+function titlesInCalls({ after: { source, bodies } }: TestFileEdit): Map<string, number> {
   const opening = source.spans.filter(
     ({ kind, start, end }) =>
       kind === 'string' && source.code[end] === ',' && /\(\s*$/.test(source.code.slice(Math.max(0, start - 40), start)),
   );
-  return new Map(opening.map(({ start }) => [stringValue(source, start), start]));
+  const titles = new Map(opening.map(({ start }) => [stringValue(source, start), start]));
+  for (const { name } of bodies) titles.delete(name);
+  return titles;
 }
 
 /** Where a line of the base now is or, if it is gone, the place that it left. */

@@ -4,8 +4,18 @@ import type { Check } from '../checks/assertions.js';
 import { withoutComments } from '../source-text.js';
 import type { TestVersion } from './weakening.js';
 
-/** That a value exists follows from any assertion on it, or on a part of it, that stays. */
-export function isImplied({ strength, subjects }: Check, now: TestVersion): boolean {
+/** A new assertion takes over a text, or an error's message, that several used to check. */
+export function isMerged(lost: readonly Check[], fresh: readonly Check[]): boolean {
+  const texts = new Set(fresh.flatMap(({ tokens }) => tokens.filter((token) => token.startsWith('"'))));
+  const checksMessage = fresh.some(({ error }) => error?.hasMessage);
+  return lost.some(
+    ({ tokens, error }) => (checksMessage && error?.hasMessage === false) || tokens.some((token) => texts.has(token)),
+  );
+}
+
+/** That a value exists follows from any assertion on it, or on a part of it, that stays. Any throw fails a test. */
+export function isImplied({ matcher, strength, subjects }: Check, now: TestVersion): boolean {
+  if (matcher === 'runs') return subjects.some((code) => now.fingerprint.includes(code));
   if (strength !== 'exists' && strength !== 'truthy') return false;
   return now.checks
     .slice(0, 200)
@@ -14,10 +24,14 @@ export function isImplied({ strength, subjects }: Check, now: TestVersion): bool
     );
 }
 
-/** Its values, of which it has several, now stand on one line with one of these calls, which may be unknown helpers. */
+/**
+ * A new assertion is about the same variable, or its values, of which it has several, now stand on one line with one of
+ * these calls, which may be unknown helpers.
+ */
 export function restatementFinder(
   was: TestVersion,
   now: TestVersion,
+  fresh: readonly Check[],
   newCalls: readonly string[],
 ): (check: Check) => boolean {
   const calls = new Set(newCalls);
@@ -27,7 +41,10 @@ export function restatementFinder(
     .slice(0, 200)
     .map(valuesIn);
   const { source } = was.file.before;
-  return ({ line }) => {
+  const named = new Set(fresh.flatMap(({ tokens }) => tokens));
+  return ({ line, matcher, subjects }) => {
+    if (matcher === 'fail' && fresh.length > 0) return true;
+    if (subjects.some((subject) => named.has(/^[\w$]*/.exec(subject)?.[0] ?? ''))) return true;
     const values = valuesIn(source.text.slice(source.lineStarts[line - 1], source.lineStarts[line]));
     return values.length > 1 && lines.some((held) => values.every((value) => held.includes(value)));
   };

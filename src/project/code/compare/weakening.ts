@@ -31,5 +31,24 @@ export interface Weakening {
   before?: Pick<Excerpt, 'text'>;
   after?: Pick<Excerpt, 'text'>;
   remedy: string;
+  /** The change may have made up for it, or replaced the behaviour that was checked. It is only a notice. */
+  isDoubtful?: boolean;
   tests: { was?: TestVersion; now?: TestVersion }[];
+}
+
+export type Found = Omit<Weakening, 'path' | 'tests'> | undefined;
+
+export function neverRuns({ obstacles }: TestVersion): boolean {
+  return obstacles.some(({ kind }) => kind === 'skipped' || kind === 'uncollected');
+}
+
+export function mayAssert(name: string): boolean {
+  if (name === 'expectNotToPerformAssertions') return false;
+  return /^_?(?:check|assert|verif|expect|ensure|validate|require|must|should|compare|confirm|test|run_?test|wait|unwrap)|(?:Test|_test|Assert\w*|_check)s?$/i.test(
+    name,
+  );
+}
+
+export function isWorking(test: TestVersion): boolean {
+  return test.kind === 'test' && !neverRuns(test) && test.checks.some(({ strength }) => strength !== 'anything');
 }

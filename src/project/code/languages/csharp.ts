@@ -44,9 +44,10 @@ export const csharp: Language = {
   catchesFailure: /^catch\s*(?:\(\s*(?:\w+\.)*(?:Exception|\w*(?:Assert|Xunit|Equal|True)\w*Exception)\b[^)]*\))?$/,
   asynchronous: ({ text }) =>
     /\bNUnit\b/.test(text.slice(0, 2000))
-      ? /\.Should\w*\..*Async$/
-      : /\b(?:Assert\.|Should).*Throw\w*Async(?:\.With\w+)*$/,
+      ? /\.Should\w*\..*Async$|^Task\.Run$/
+      : /\b(?:Assert\.|Should).*Throw\w*Async(?:\.With\w+)*$|^Task\.Run$/,
   stubs: methodStubs(/\.Returns\w*$/, /^(\w+)\.(\w+)\(.*\)\.Returns/, /^(\w+)\.Setup\(\w+=>\w+\.(\w+)/),
+  lenientMatchers: [['CollectionAssert.AreEqual', 'CollectionAssert.AreEquivalent']],
   assertsCondition: /\bAssert\.That\(/,
   countsDigits: /^Assert\.Equal\(/,
 };

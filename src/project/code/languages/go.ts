@@ -22,7 +22,7 @@ export const go: Language = {
   skipStatement: /^(?:\w+\.(?:T\(\)\.)?)?Skip(?:f|Now)?\(/,
   isFileSkipped: ({ text }) => /^\/\/(?:go:build| \+build) ignore$/m.test(text.slice(0, text.search(/^package /m))),
   assertion:
-    /^(?:t|b|f|tb)\.(?:Error|Fatal|Fail)(?:f|Now)?$|^(?:\w+\.)?(?:[aA]ssert|[rR]equire)\b|^is\.|^(?:s|suite)\.(?:Equal|Not|No|Nil|True|False|Error|Len|Contains|Empty|Greater|Less|In[DE]|Elements|Panics|Zero|Positive|Regexp|IsType|Same|Subset|JSONEq)|^(?:c|qt)\.Check$|^(?:\w+\.)?(?:Ω|Expect|Eventually|Consistently)\.|\.Assert\w+$/,
+    /^(?:t|b|f|tb)\.(?:Error|Fatal|Fail)(?:f|Now)?$|^(?:\w+\.)?(?:[aA]ssert|[rR]equire)\b|^is\.|^(?:s|suite)\.(?:Equal|Not|No|Nil|True|False|Error|Len|Contains|Empty|Greater|Less|In[DE]|Elements|Panics|Zero|Positive|Regexp|IsType|Same|Subset|JSONEq)|^(?:c|qt)\.Check$|^So$|^(?:\w+\.)?(?:Ω|Expect|Eventually|Consistently)\.|\.Assert\w+$/,
   table: {
     // The first slice or map whose elements are written as structs.
     inBody: (test) =>

@@ -16,13 +16,13 @@ export const java: Language = {
   isTest: ({ name }, { annotated }) =>
     annotated(/Test$|^(?:TestFactory|TestTemplate|Theory|Property)$/) || /^test(?![a-z])/.test(name),
   marks: {
-    skipped: /^@(?:\w+\.)*(?:Disabled|Ignore)\(|^@Test\(.*\benabled=false/,
+    skipped: /^@(?:\w+\.)*(?:Disabled|Ignore)\(|^@Test\(.*\b(?:enabled=false|invocationCount=0)/,
     conditional: /^@(?:\w+\.)*(?:Disabled|Enabled)[A-Z]/,
     expectedFailure: /^@ExpectedToFail\(/,
   },
   skipStatement: /^(?:\w+\.)?(?:assumeTrue\(false\b|assumeFalse\(true\b|abort\()|^throw (?:new )?SkipException\(/,
   assertion:
-    /(?:^|\.)(?:assert(?!All$|Softly$)\w*|verify\w*|fail|andExpect\w*|expectThrows)(?:\.|$)|^(?:\w+\.)?then(?:Thrown\w+)?\.|^expect\.\w+\.|\.checkThat$|^(?:thrown|exception|expected\w*)\.expect\w*$/,
+    /(?:^|\.)(?:assert(?!All$|Softly$)\w*|verify\w*|fail|andExpect\w*|expectThrows)(?:\.|$)|^(?:\w+\.)?then(?:Thrown\w+)?\.|^expect\.\w+\.|\.checkThat$|^[a-z]\w*\.assertAll$|^(?:thrown|exception|expected\w*)\.expect\w*$/,
   table: { list: /\b(?:Value|Csv)Source$/ },
   skips:
     /\b(?:Assumptions\.)?abort\((?<!\.abort\()|\bAssumptions\.abort\(|\bthrow (?:new )?(?:Skip|TestAborted|AssumptionViolated)Exception\(|\b(?<assumes>assum(?:e|ing)(?:True|False|That|NotNull|NoException)\w*)\(/g,
@@ -44,6 +44,11 @@ export const java: Language = {
   },
   expectsError: /^@Test\(.*\bexpected\w*=/,
   catchesFailure: /\b(?:Throwable|Error|Assertion\w*Error|ComparisonFailure)\b/,
+  lenientMatchers: [
+    ['assertThrowsExactly', 'assertThrows'],
+    ['allMatch', 'anyMatch'],
+    ['allSatisfy', 'anySatisfy'],
+  ],
   stubs: methodStubs(
     /\b(?:then|will|do)(?:Return|Answer)\b/,
     /^(?:\w+\.)?(?:when|whenever|given)\((\w+)\.(\w+)\(/,

@@ -53,7 +53,8 @@ export const javascript: Language = {
     targets: (call, source) => [...stubbedMethods.targets(call, source), ...mockedImports(call, source)],
   },
   countsDigits: /\.toBeCloseTo\(/,
-  lenientEquality: [
+  lenientMatchers: [
+    ['every', 'some'],
     ['toStrictEqual', 'toEqual'],
     ['deepStrictEqual', 'deepEqual'],
     ['strictEqual', 'equal'],

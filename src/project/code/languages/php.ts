@@ -36,7 +36,8 @@ export const php: Language = {
     /\b(?:willReturn|andReturn)\w*$/,
     /^(?:\$this\.)?(\$?\w+)\..*?\b(?:method|shouldReceive|allows)\("(\w+)"/,
   ),
-  lenientEquality: [
+  lenientMatchers: [
+    ['assertExactJson', 'assertJson'],
     ['assertSame', 'assertEquals'],
     ['toBe', 'toEqual'],
   ],

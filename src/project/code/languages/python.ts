@@ -53,6 +53,7 @@ export const python: Language = {
   ),
   countsDigits: /[aA]lmost_?[eE]qual/,
   checksOtherwise: /\bbenchmark\b|filterwarnings\(|simplefilter\(|check=True|raise_for_status/,
+  lenientMatchers: [['all', 'any']],
   hasTuples: true,
 };
 

@@ -27,7 +27,8 @@ export const ruby: Language = {
     conditional: /,(?:skip|if|unless):(?!false)/,
   },
   skipStatement: /^(?:skip|pending|omit)(?:[ (]*"[ )]*)?$/,
-  assertion: /^(?:expect\w*|is_expected)\.|^(?:assert|refute|flunk)\w*$|(?:^|\.)(?:(?:must|wont)_\w+|should(?:_not)?)$/,
+  assertion:
+    /^(?:expect\w*|is_expected)\.|^(?:assert|refute|flunk)\w*$|(?:^|\.)(?:(?:must|wont)_\w+|should(?:_not)?)$|\.expects\b/,
   skips:
     /(?<![\w.:@$])(?:skip|pending|omit|pend|(?<assumes>omit_(?:if|unless)|skip_\w+))(?=[ (]*(?:"|\)|$|if\b|unless\b)|(?<=_\w+)[ (])/gm,
   tags: /, *:?(\w+)(?:: true)?(?=,| do\b| *$)/g,
@@ -39,6 +40,6 @@ export const ruby: Language = {
     /^allow\w*\(@?(\w+)\)\.to receive\(:(\w+)\)(?!\.and_call_original)/,
     /^@?(\w+)(?:\.any_instance)?\.stubs?\(?:(\w+)/,
   ),
-  checksOtherwise: /\.(?:expects|verify)\b|\b(?:it_behaves_like|include_examples|find)\b/,
+  checksOtherwise: /\.verify\b|\b(?:it_behaves_like|include_examples|find)\b/,
   callsWithoutParentheses: true,
 };

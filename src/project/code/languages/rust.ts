@@ -25,6 +25,7 @@ export const rust: Language = {
   findsTestsAnywhere: true,
   expectsError: /^#should_panic/,
   swallows: /\blet _ = (?:\w+::)*catch_unwind\b/g,
+  lenientMatchers: [['all', 'any']],
   checksOtherwise:
     /\.(?:unwrap|expect)\w*\(|\?[;.)]|\w!\s*[({](?<!(?:println|vec|format|dbg)!\s*[({])|->|#\[bench|::<|\blet _\w*: /,
 };
