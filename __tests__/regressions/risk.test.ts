@@ -68,6 +68,17 @@ describe('the risk of a change', () => {
     expect(result.suggestedTests).toEqual(['tests/test_page.py']);
   });
 
+  test('suggests no test for data that a fix once changed along with the code', async () => {
+    const own = TempRepo.create();
+    const files = (version: number) => ({ 'src/page.py': `read(${version})\n`, 'data/sites.yaml': `a: ${version}\n` });
+    own.commitAll([
+      { message: 'Start', files: files(1) },
+      { message: 'fix: read a page', files: { ...files(2), 'tests/test_page.py': 'def test_page():\n    pass\n' } },
+    ]);
+    own.write({ 'data/sites.yaml': 'a: 3\n' });
+    expect((await run(own, 'risk', {}, { base: 'HEAD' })).result.provenTests).toEqual([]);
+  });
+
   test('is one finding, and a mere notice where there is nothing to do', async () => {
     const findingsOf = async (files: Record<string, string>) => (await rate(files)).findings;
     const large = { 'src/cart.js': longer(100), 'src/quiet.js': lines(100) };

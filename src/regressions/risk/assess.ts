@@ -8,7 +8,7 @@ import type { FileChange } from '../../sources/history/history.js';
 import type { Hotspot } from '../hotspots/score.js';
 import type { Regression } from '../records/regression.js';
 import { calibrate } from './calibration.js';
-import { ceilingOf, isShippedCode, sizeOf } from './change-size.js';
+import { canBeRisky, ceilingOf, isShippedCode, sizeOf } from './change-size.js';
 import { landingsOf, comparedChanges, isAlarm, levelOf, shareReaching, type RiskLevel } from './levels.js';
 import { replayHistory, type RiskHistory, type RiskReplay } from './replay.js';
 import { recentDays, scoreOf, weigh, type ScoreTerms } from './scorer.js';
@@ -75,7 +75,7 @@ export function assess(
     factors: explain(terms, memory, changed, past),
     files: past.map(({ path, score: hotSpot }) => ({ path, hotSpot })),
     similarChanges: similarChanges(memory, changed),
-    provenTests: provenTests(past.flatMap(({ regressions }) => regressions)),
+    provenTests: provenTests(past.flatMap(({ path, regressions }) => (canBeRisky(path) ? regressions : []))),
     recommendations: recommend(level, terms, changed, hasTest),
   };
 }

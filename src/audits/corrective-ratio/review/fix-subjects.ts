@@ -20,7 +20,7 @@ const processWords = new Set(
 const housekeeping = /\b(?:lint(?:ing|er)?|eslint|ruff|mypy|prettier|formatt(?:er|ing)|typos?|CI|type[- ]?check)\b/i;
 /** Too common in any project to be the subject of a note. */
 const everydayTerms =
-  /^(?:API|CLI|CI|DB|GO|NO|ID|OK|PR|UI|UX|URL|HTTP|JSON|E2E|TODO|WIP|N?FR|SC|AC|US|WP|[A-Z]{1,2}\d+[A-Z]?)$/;
+  /^(?:API|CLI|CI|DB|GO|NO|ID|OK|PR|UI|UX|URL|HTTP|JSON|CSS|HTML|E2E|TODO|WIP|N?FR|SC|AC|US|WP|[A-Z]{1,2}\d+[A-Z]?)$/;
 
 /** In the code of most fixes, whatever they are about. */
 const languageWords = /^(?:async|await|class|default|else|export|function|import|new|raise|throw|try|type|value)s?$/i;
