@@ -33,6 +33,17 @@ test('a component needs a test first only where components have tests', async ()
   expect(await rulesFor({ ...start, 'src/Menu.test.tsx': aTest }, files)).toEqual(['code-before-test']);
 });
 
+test('a project that has gone on without any test is not held to test-first', async () => {
+  const repo = TempRepo.create();
+  repo.commitAll([
+    { message: 'Start', files: { 'README.md': '# Words\n' } },
+    { message: 'docs: plan', files: { 'README.md': '# Words\n\nCounts them.\n' } },
+    { message: 'feat: count the words', files: { 'src/words.ts': counter } },
+  ]);
+  const { findings } = await runInProcess(tddGate, { repo: repo.dir, base: 'HEAD~1' });
+  expect(findings).toMatchObject([{ rule: 'code-before-test', level: 'notice' }]);
+});
+
 test.each([
   [1, '', 'warning'],
   [2, '', 'notice'],

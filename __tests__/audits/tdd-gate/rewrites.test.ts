@@ -56,6 +56,12 @@ test('a new test of other inputs does not make up for an assertion that it repea
   expect(await levelsOf({ 'cart.test.js': [ships, withoutNote + split] })).toEqual([]);
 });
 
+test('any new test may take the place of one whose code is edited', async () => {
+  const tests: [string, string] = [ships + totals, taxes + totals];
+  expect(await levelsOf({ 'cart.test.js': tests, 'cart.js': cart(5) })).toEqual(['notice']);
+  expect(await levelsOf({ 'cart.test.js': tests, 'cart.js': cart(1) })).toEqual(['warning']);
+});
+
 test('a test is no copy of one in another suite', async () => {
   const suite = (title: string, tests: string): string => `describe('${title}', () => {\n${tests}});\n`;
   const [before, after] = [totals + taxes, totals].map((own) => suite('net', taxes) + suite('gross', own));

@@ -339,6 +339,10 @@ describe('honest work', () =>
     [],
     String.raw`
 js | = | expect(total(a)).toBe(4)
+go | if want && n == 0 {⏎t.Error(n)⏎} | assert.Greater(t, n, 0)
+go | = | if assert.NotNil(t, a) {⏎=⏎}
+go | assert.Equal(t, []interface{}{1}, a) | assert.Equal(t, []any{1}, a)
+rb | expect(a).to include(b: 1, c: 42) | expect(a).to include(b: 1, c: 1)
 js | expect(a).toHaveProperty('b', c.join()) | expect(a).toHaveProperty('b', c)
 py | assert a == "avi" | assert a != "avi"
 py | assert a.total == 3 | assert not a

@@ -4,8 +4,13 @@ import { belongsToTests, isProductCode } from '../roles.js';
 const recentChanges = 20;
 const fewestUntested = 2;
 
-/** Whether the last changes up to `base`, which `head` reaches, touched source files and no test more than once. */
-export async function oftenLeavesCodeUntested(history: History, head: string, base: string): Promise<boolean> {
+/** Whether the project has no tests, or its last changes up to `base`, which `head` reaches, often touched none. */
+export async function oftenLeavesCodeUntested(
+  history: History,
+  head: string,
+  base: string,
+  hasTests: boolean,
+): Promise<boolean> {
   const firstParents = new Map((await history.commits(head)).map(({ sha, parents }) => [sha, parents[0]]));
   const recent: string[] = [];
   // The first commit is an import or a scaffold, and shows no habit.
@@ -15,6 +20,7 @@ export async function oftenLeavesCodeUntested(history: History, head: string, ba
     recent.push(sha);
     sha = parent;
   }
+  if (!hasTests) return recent.length > 0;
   if (recent.length < fewestUntested) return false;
   const changes = [...(await history.changedFiles(recent)).values()].map((files) => files.map(({ path }) => path));
   return changes.filter((paths) => paths.some(isProductCode) && !paths.some(belongsToTests)).length >= fewestUntested;

@@ -173,8 +173,10 @@ function droppedRun(was: TestCommandLine, { edit, before, after }: SettingsEdit,
   const standIn = newLines.find((line) => keyOf(line) === keyOf(was));
   const isLastInCi =
     edit.path.endsWith('ml') && !change.movesFiles && !after.runs.some(({ program }) => program === was.program);
+  // A project that deletes the whole file of another CI service has usually moved on from it.
+  const isDoubtful = edit.after === '' && !edit.path.startsWith('.github/');
   const isLost = after.runs.length === 0 || standIn !== undefined || isLastInCi;
-  return isLost ? { what: `no longer runs \`${was.program}\``, was, now: standIn ?? newLines[0] } : [];
+  return isLost ? { what: `no longer runs \`${was.program}\``, was, now: standIn ?? newLines[0], isDoubtful } : [];
 }
 
 function narrowing(was: TestCommandLine, now: TestCommandLine, { followsFiles }: WholeChange): string | undefined {

@@ -153,7 +153,9 @@ async function checkOrder(
   const found = untested.flatMap((finding) => atHead(finding, steps, edits) ?? []);
   if (context.failsOnWarnings) return found.map((finding) => ({ ...finding, level: 'warning' }));
   if (followsPipeline) return found;
-  const isUsual = reaches(found, 'warning') && (await oftenLeavesCodeUntested(history, change.head, change.base));
+  const isUsual =
+    reaches(found, 'warning') &&
+    (await oftenLeavesCodeUntested(history, change.head, change.base, standing.some(belongsToTests)));
   return isUsual ? found.map((finding) => ({ ...finding, level: 'notice' })) : found;
 }
 

@@ -79,7 +79,10 @@ export function checkReader(
       const within = <Found extends Range>(found: Found | undefined): Found | undefined =>
         found && found.start > holder.start ? found : undefined;
       const exit = within(exitAt(call.start));
-      const condition = branches.slice(guard ? 1 : 0).find(({ runs, hasOtherArm }) => !runs && !hasOtherArm);
+      // A condition that is itself an assertion fails the test where it does not hold.
+      const condition = branches
+        .slice(guard ? 1 : 0)
+        .find((branch) => !branch.runs && !branch.hasOtherArm && !holdsAny(branch.condition, starts));
       const certain =
         hindered('unreachable', branches.find(({ runs }) => runs === false)?.statement) ??
         hindered('unreachable', exit?.guard ? undefined : exit?.statement) ??

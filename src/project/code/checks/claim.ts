@@ -34,6 +34,7 @@ export function claim(
   limit?: number,
 ): AssertionClaim {
   const tokens = operands.flatMap((operand) => tokensOf(operand));
+  const isCalled = operands.some((operand) => /\bany[(<]/.test(textOf(operand)));
   const inner = (operand: Expression): Expression =>
     measured(operand) ??
     unwrap(
@@ -48,7 +49,10 @@ export function claim(
     negated,
     subjects: operands.filter((operand) => !isConstant(operand)).map((operand) => textOf(inner(operand))),
     tokens,
-    wildcards: tokens.includes('=>') && tokens.includes('_') ? 0 : tokens.filter(isWildcard).length,
+    wildcards:
+      tokens.includes('=>') && tokens.includes('_')
+        ? 0
+        : tokens.filter((text, index) => (text !== 'any' || isCalled) && isWildcard(text, index, tokens)).length,
     limit,
   };
 }

@@ -2,7 +2,7 @@
  * A loss is certain only where it stands alone. Where the change writes tests or code anew around it, the behaviour
  * may be gone or be checked in another way, and comparing syntax cannot tell.
  */
-import { differenceBy, sumBy } from 'es-toolkit';
+import { differenceBy, memoize, sumBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { jaccard, overlapCoefficient } from '../../words.js';
 import type { Excuses } from './excuses.js';
@@ -18,13 +18,13 @@ const editedTests = { withCode: 2, alone: 5 };
 export async function withDoubts(
   weakenings: readonly Weakening[],
   pairing: Pairing,
-  { checks: gained }: Gains,
+  gains: Gains,
   excuses: () => Promise<Excuses>,
 ): Promise<Weakening[]> {
   const isLoss = ({ rule }: Weakening): boolean => rule.endsWith('-removed') || rule === 'assertion-loosened';
   if (!weakenings.some(isLoss)) return [...weakenings];
-  const { linesCutUnder, dropsText } = await excuses();
-  const hasSuccessor = successorFinder(pairing);
+  const { linesCutUnder, cutsMentionOf } = await excuses();
+  const successorsOf = successorFinder(pairing);
   const edited = groupBy(
     pairing.pairs.filter(({ was, now }) => was.fingerprint !== now.fingerprint),
     ({ was }) => was.file,
@@ -34,15 +34,14 @@ export async function withDoubts(
     const cut = linesCutUnder(was.file);
     const followsCode = now !== undefined && cut >= lostLines.edited && gainsMoreThan(after?.text ?? '', was, now);
     if (followsCode || rule === 'assertion-loosened') return followsCode;
-    const lost = differenceBy(was.checks, now?.checks ?? [], ({ key }) => key);
-    if (cut >= lostLines.anew || (cut >= lostLines.touched && lost.some(({ tokens }) => tokens.some(dropsText))))
-      return true;
-    const isSplit = lost.length > 1 && lost.some(({ key }) => gained.has(key));
-    if (now ? isSplit : hasSuccessor(was)) return true;
+    if (cut >= lostLines.anew || (now ? isSplit(was, now, gains) : keepsOwnValues(was, gains))) return true;
+
+    const successors = now ? [] : successorsOf(was);
     const others = (edited.get(was.file)?.length ?? 0) - (now ? 1 : 0);
-    return cut >= lostLines.edited
-      ? others >= editedTests.withCode
-      : others >= editedTests.alone && keepsItsSize(was.file);
+    if (successors.some((other) => isAlike(was, other))) return true;
+    if (cut < lostLines.touched) return others >= editedTests.alone && keepsItsSize(was.file);
+    const goesWithCode = [...was.tokens].some((token) => !now?.tokens.has(token) && cutsMentionOf(token, was.file));
+    return goesWithCode || successors.length > 0 || others >= editedTests.withCode;
   };
   return weakenings.map((one) =>
     isLoss(one) && one.tests.every(({ was, now }) => was && isDoubtful(one, was, now))
@@ -56,29 +55,49 @@ function gainsMoreThan(assertion: string, was: TestVersion, now: TestVersion): b
   return [...now.tokens].some((token) => !was.tokens.has(token) && !assertion.includes(token.replaceAll('"', '')));
 }
 
+/** Of the assertions that it loses, some went to another test. */
+function isSplit(was: TestVersion, now: TestVersion, { checks, subjects }: Gains): boolean {
+  const lost = differenceBy(was.checks, now.checks, ({ key }) => key);
+  return lost.length > 1 && lost.some((one) => checks.has(one.key) || subjects.has(one.subjects[0] ?? ''));
+}
+
+/** The texts that only this test had are now in others, as when it became a row. */
+function keepsOwnValues({ file, tokens, start }: TestVersion, gains: Gains): boolean {
+  const isOwn = (token: string): boolean =>
+    file.before.bodies.every((one) => one.start === start || !one.tokens.has(token));
+  const own = [...tokens].filter((token) => /^\$?".{5,}"$/.test(token) && isOwn(token));
+  return own.length > 0 && own.filter((token) => gains.tokens.has(token)).length >= own.length / 2;
+}
+
 function keepsItsSize({ before, after }: TestFileEdit): boolean {
   const [was = 0, now = 0] = [before, after].map(({ bodies }) => sumBy(bodies, ({ checks }) => checks.length));
   return now >= was;
 }
 
-/** A test was renamed and rewritten if a like one stands where it stood, or a new file has much the name of its own. */
-function successorFinder({ pairs, added }: Pairing): (was: TestVersion) => boolean {
+/** A successor in another file is alike by the name of that file. */
+function isAlike(was: TestVersion, now: TestVersion): boolean {
+  return was.file !== now.file || jaccard([...was.tokens], [...now.tokens]) >= 0.3;
+}
+
+/** The new tests that stand where a test stood or, if its file is gone, in a new file of much the same name. */
+function successorFinder({ pairs, added }: Pairing): (was: TestVersion) => TestVersion[] {
   const kept = groupBy(
-    pairs.filter(({ was }) => was.kind === 'test'),
+    pairs.filter(({ was, now }) => was.kind === 'test' && was.file === now.file),
     ({ now }) => now.file,
   );
   const fresh = groupBy(added.filter(isWorking), ({ file }) => file);
-  const newFiles = [...fresh.keys()].filter(({ edit }) => edit.before === '');
   const nameOf = ({ edit }: TestFileEdit): string[] => subjectWords({ name: edit.path.replace(/.*\/|\..*/g, '') });
+  const namesakeOf = memoize((file: TestFileEdit) =>
+    [...fresh.keys()].find(
+      (other) => other.edit.before === '' && overlapCoefficient(nameOf(file), nameOf(other)) >= 0.6,
+    ),
+  );
 
-  return ({ file, start, tokens }) => {
-    if (file.edit.after === '') return newFiles.some((other) => overlapCoefficient(nameOf(file), nameOf(other)) >= 0.6);
-    const neighbours = (kept.get(file) ?? []).filter(({ was }) => was.file === file);
+  return ({ file, start }) => {
+    if (file.edit.after === '') return fresh.get(namesakeOf(file) ?? file) ?? [];
+    const neighbours = fresh.has(file) ? (kept.get(file) ?? []) : [];
     const from = Math.max(-1, ...neighbours.flatMap(({ was, now }) => (was.start < start ? now.start : [])));
     const to = Math.min(...neighbours.flatMap(({ now }) => (now.start > from ? now.start : [])));
-    return (fresh.get(file) ?? [])
-      .filter((now) => from < now.start && now.start < to)
-      .slice(0, mostTestsPerToken)
-      .some((now) => jaccard([...tokens], [...now.tokens]) >= 0.3);
+    return (fresh.get(file) ?? []).filter((now) => from < now.start && now.start < to).slice(0, mostTestsPerToken);
   };
 }

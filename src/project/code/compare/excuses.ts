@@ -19,8 +19,8 @@ export interface Excuses {
   cutsProduct: boolean;
   /** The lines, moved ones aside, that the change cuts from the code under a test file. */
   linesCutUnder: (file: TestFileEdit) => number;
-  /** The token is a text or pattern that the change takes out of the product. */
-  dropsText: (token: string) => boolean;
+  /** The token is a text that leaves the product, or a name in its cut lines that leaves this test file. */
+  cutsMentionOf: (token: string, file: TestFileEdit) => boolean;
   /**
    * The code names something that the change takes out of the product. A name that leaves only the file under test, or
    * a function that only loses a branch, counts if `topic` shares a word with what is gone.
@@ -60,6 +60,7 @@ export async function findExcuses(
   const { removedNames, lostBranches } = await compareDefinitions(product);
   const deleted = new Set(product.filter(({ after }) => after === '').map(({ path }) => testSubjectOf(path)));
   const cutLines = product.flatMap(({ before, after }) => linesOnlyIn(before, after));
+  const cutNames = namesAndLiteralsIn(code.flatMap(({ before, after }) => linesOnlyIn(before, after)));
   const shrinks = cutLines.length > product.flatMap(({ before, after }) => linesOnlyIn(after, before)).length;
   const isRemoval = messages.some(
     (message) =>
@@ -85,7 +86,8 @@ export async function findExcuses(
       messages.some((message) => /^.*\b(?:re-?implement|re-?writ|rework|replac)/i.test(message)),
     cutsProduct: cutLines.length > 0,
     linesCutUnder: cutLineCounter(code),
-    dropsText(token) {
+    cutsMentionOf(token, file) {
+      if (token.length > 3 && isName(token) && cutNames.has(token)) return !remainingIn(file).has(token);
       const text = /^"\/?(.{5,}?)(?:\/\w?)?"$/.exec(token)?.[1]?.toLowerCase();
       return text !== undefined && oldCode.includes(text) && !newCode.includes(text);
     },

@@ -7,6 +7,7 @@ import type { TestVersion } from './weakening.js';
 /** What is new to a test or helper, each with those that gain it. What one test loses may have moved there. */
 export interface Gains {
   checks: Map<string, TestVersion[]>;
+  subjects: Map<string, TestVersion[]>;
   rows: Map<string, TestVersion[]>;
   tokens: Map<string, TestVersion[]>;
 }
@@ -21,6 +22,8 @@ export function gainsOf({ pairs, added }: Pairing): Gains {
   };
   return {
     checks: gained(({ checks }) => checks.map(({ key }) => key)),
+    // A bare variable says nothing of what is tested.
+    subjects: gained(({ checks }) => checks.flatMap(({ subjects }) => subjects.filter((one) => /[.(]/.test(one)))),
     rows: gained(({ rows }) => rows.map(keyOfRow)),
     tokens: gained(({ tokens, rows }) => [...tokens, ...rows.flatMap((row) => row.tokens)]),
   };

@@ -148,13 +148,16 @@ function loosening(was: Check, now: Check): string | undefined {
       return widenings[was.strength] ?? 'has a wider tolerance';
     if (now.matcher === 'either' && was.matcher !== 'either') return widenings.partial;
     if (was.strength === 'exact' && isCircular(now) && !isCircular(was)) return 'compares the value with itself';
-    const isSubset = losesSome && now.tokens.every((token) => was.tokens.includes(token));
+    const isSubset =
+      losesSome && now.tokens.length < was.tokens.length && now.tokens.every((token) => was.tokens.includes(token));
     const isComparable = was.strength === 'partial' && was.matcher === now.matcher && !was.negated && !was.limit;
     // While a property has a value at all, a shorter one is only a new expectation.
     const hasValue =
       /property|attribute/.test(now.matcher) && !now.tokens.at(-1)?.includes(was.tokens.find(isLiteral) ?? '');
     return isComparable && !hasValue && (isSubset || looksForLess(was, now)) ? 'checks less of the value' : undefined;
   }
+  // One side of `a or b` may only be the condition under which the other is asserted.
+  if (was.matcher === 'either' && was.subjects.length > 1) return undefined;
   // An `Optional` that contains a value is equal to one of that value.
   if (now.strength === 'partial' && was.tokens.includes('Optional')) return undefined;
   // To say `not a` for `a == []`, or `a` for `a == true`, is a matter of style.

@@ -78,7 +78,14 @@ export function vacuousFinder(
     const inherited = [...text.matchAll(/\b(?:self|this)(?:\.|->|::)(\w+)\(/g)].some(([, name = '']) => !own.has(name));
     const throws = ['throw', 'raise', 'expect', 'assert', 'should'].some((word) => test.tokens.has(word));
     if (isCrashFix && test.calls.size > 0) return undefined;
-    if (inherited || throws || language?.checksOtherwise?.test(text) || hasUnknownStyle(file)) return undefined;
+    if (
+      inherited ||
+      throws ||
+      test.comments.includes('@expectedException') ||
+      language?.checksOtherwise?.test(text) ||
+      hasUnknownStyle(file)
+    )
+      return undefined;
     return { ...found, line: test.line, what: 'adds TESTS with no assertion', after: test };
   };
 }

@@ -41,5 +41,5 @@ export const php: Language = {
     ['assertSame', 'assertEquals'],
     ['toBe', 'toEqual'],
   ],
-  checksOtherwise: /[dD]oesNotPerformAssertions|->throws\w*\(|@expectedException|->should\w+\(/,
+  checksOtherwise: /[dD]oesNotPerformAssertions|->throws\w*\(|->should\w+\(/,
 };
