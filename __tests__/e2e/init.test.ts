@@ -101,7 +101,11 @@ jobs:
     ],
   });
   // The comment tells of retried tests only if their results are stored first. It is due after a failure too.
-  expect(jobs.change).toMatchObject({ needs: 'record', if: expect.stringContaining('!cancelled()') });
+  expect(jobs.change).toMatchObject({ needs: ['test', 'record'], if: expect.stringContaining('!cancelled()') });
+  expect([jobs.test.steps.at(-2).with.comment, jobs.change.steps.at(-1).with.comment]).toEqual([
+    'never',
+    expect.stringContaining('needs.test.outputs.comment'),
+  ]);
   expect(jobs.record).toMatchObject({ strategy, permissions: { contents: 'write' } });
   expect(jobs.record.steps.map((step) => step.run ?? step.with.mode).filter(Boolean)).toEqual(['record']);
 });
@@ -129,6 +133,24 @@ test.each([
   }
   expect(said).toMatch(/Keep running the tests of `?packages\/site/);
   expect(said).not.toContain('Remove the test step');
+  expect(jobs.change.strategy?.matrix ?? {}).toEqual(matrix);
+  expect(parse(read(dir, configPath))['tdd-gate']['test-command']).toBe('cd {package} && pnpm test');
+});
+
+test.each([
+  ['index.js', { build: 'tsc -b' }, 'cd {package} && npm test'],
+  ['dist/index.js', { build: 'tsc -b' }, 'npm run build && cd {package} && npm test'],
+  ['dist/index.js', {}, undefined],
+])("has the gate build a workspace only for a neighbour's output: %s, %j", async (main, scripts, command) => {
+  const { dir } = repoWith({
+    'package.json': JSON.stringify({ workspaces: ['*'], scripts }),
+    'tax/package.json': JSON.stringify({ name: 'tax', main }),
+    'tax/index.js': '',
+    'cart/package.json': JSON.stringify({ dependencies: { tax: '*' }, scripts: { test: 'jest' } }),
+    'cart/index.test.js': '',
+  });
+  await hindsightJson(dir, ['init']);
+  expect(parse(read(dir, configPath))['tdd-gate']?.['test-command']).toBe(command);
 });
 
 test.each([

@@ -87,6 +87,21 @@ describe('the root action', () => {
     expect(folded.join('')).not.toMatch(/^#{1,3} /m);
   });
 
+  test("leads with a test that failed in a workspace's package", async () => {
+    const repo = healthyRepo({
+      'package.json': '{"workspaces": ["packages/*"]}',
+      'packages/tax/package.json': '{}',
+      'packages/tax/vat.test.js': '',
+    });
+    const { github, event } = await propose(repo, () => repo.commit('docs: explain', { 'README.md': 'Shop' }));
+    const failed = '<testcase name="adds tax" file="vat.test.js"><failure message="no"/></testcase>';
+    const junit = scratchFolder({ 'junit.xml': `<testsuite>${failed}</testsuite>` });
+    const inputs = { mode: 'record', junit, 'working-directory': 'packages/tax', comment: 'never' };
+    await runAction('regression-prioritization', { github, event, inputs });
+    const { summary } = await runAction('suite', { github, event });
+    expect(summary.split('<details>')[0]).toMatch(/1 test file failed[^]*packages\/tax\/vat\.test\.js/);
+  });
+
   test('puts first what fails the step', async () => {
     const repo = healthyRepo({ [configPath]: 'drift:\n  fail-on: warning\n' });
     const { github, event } = await propose(repo, worsen);

@@ -108,6 +108,8 @@ export interface Context {
   commitRules: CommitRules;
 
   state(): Promise<StateStore>;
+  /** In an action, the states of the projects in folders below this one, by folder. */
+  innerStates?: () => Promise<Map<string, StateStore>>;
   /** How much of a failure's text may be stored or published. Pass it to `storableFailure`. */
   failureText: FailureTextMode;
   cache: Cache;

@@ -140,11 +140,19 @@ function verdictOn(
   const items = itemsOf(serious);
   const causes = change && items.length < serious.length ? `, in ${count(items.length, 'item')}` : '';
   if (broken.length > 0) amounts.unshift(`${count(broken.length, 'audit')} that did not finish`);
+  // The test step has a verdict of its own, which this one must not contradict.
+  const results = change?.results ?? [];
+  const failedFiles = results.filter(({ hasFailed }) => hasFailed).length;
+  const failed = failedFiles > 0 ? status('bad', `${count(failedFiles, 'test file')} failed`) : undefined;
+  const isFlaky = results.some(({ flaky }) => flaky.length > 0);
+  if (amounts.length === 0 && failed) return [failed, '.'];
+  if (amounts.length === 0 && isFlaky) return [status('caution', 'Some tests passed only on a retry'), '.'];
   if (amounts.length === 0) return verdictWithoutWarnings(reports, accepted);
   const summary = enumerate(amounts) + causes;
   const failing = items.filter(([first]) => first.failsRun).length;
 
   if (failing > 0) return [status('bad', summary), `. To pass, resolve ${itemsToResolve(failing, items.length)}.`];
+  if (failed) return [failed, `, besides ${summary}.`];
   return broken.length > 0 ? [status('bad', summary), '.'] : [status('caution', summary), '. The run still passes.'];
 }
 

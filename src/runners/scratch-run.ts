@@ -1,10 +1,12 @@
 /* One run of some tests in a scratch copy, and what became of each. */
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { sumBy } from 'es-toolkit';
 import { maskSecrets } from '../core/secrets.js';
 import { shorten } from '../core/wording.js';
 import { readPackageScripts, recogniseCommand } from './detect.js';
 import { fillPlaceholders } from './junit-driver.js';
+import { runsInPackages, splitByPackage, type PackageRun } from './package-runs.js';
 import { pytest } from './pytest.js';
 import { readRunReport, removeReports } from './reports.js';
 import type { Reporter } from './runner.js';
@@ -17,6 +19,8 @@ export interface FileRun {
   /** Undefined where the command reported no single tests. The message of a failure is masked, and one line. */
   cases: TestCase[] | undefined;
   ending: 'succeeded' | 'failed' | 'timed-out' | 'not-started';
+  /** It failed, and the report that was asked of it has no test. */
+  hasCrashed: boolean;
   /** The end of what the command printed. */
   output: string;
   /** The line of the output that says most about a failure. */
@@ -45,7 +49,20 @@ interface ScratchCommand {
   noTestsExitCode?: number;
 }
 
-const commandNotFound = [127, 9009];
+/** The shell's codes for a program that it cannot find or execute. */
+const cannotStart = [126, 127, 9009];
+/** The same from programs that start a runner and end with a code of their own: Python, npm, pnpm, Yarn, uv and make. */
+const missingRunner =
+  /^(?:\S*python\S*: No module named .+|npm (?:error|ERR!) (?:npx canceled|could not determine executable|Missing script|404 +Not Found|(?:network )?request to).*|.{0,60}Command ".+" not found.*|Usage Error: Couldn't find .+|error: Failed to spawn.+|(?:\S*sh|make): .+(?: not found|: No such file or directory)|'.+' is not recognized as an internal.+)$/m;
+const nothingRun: FileRun = {
+  cases: [],
+  ending: 'succeeded',
+  hasCrashed: false,
+  output: '',
+  error: '',
+  hasBuildError: false,
+  wallMs: 0,
+};
 const reportName = 'results.xml';
 /** From TypeScript, C#, Rust, Go, Maven, Gradle, javac and kotlinc, and then ESLint, Ruff and mypy. */
 const buildError =
@@ -58,45 +75,69 @@ export async function runTestFiles(
   files: readonly string[],
   deadline: number,
 ): Promise<Map<string, FileRun>> {
-  const run = await runSelection(copy, command, { files }, deadline);
-  const mayBeOneFile = !run.cases && run.ending === 'failed' && files.length > 1;
-  if (mayBeOneFile && (await takesFiles(workTree(copy.root), command, files))) {
-    // One file that cannot be loaded has stopped the others.
-    const runs = new Map<string, FileRun>();
-    for (const file of files) runs.set(file, await runSelection(copy, command, { files: [file] }, deadline));
-    return runs;
+  const runs = new Map(files.map((file) => [file, nothingRun]));
+  for (const part of await splitByPackage(workTree(copy.root), command, files)) {
+    const run = await runPart(copy, part, deadline);
+    // One file that cannot be loaded may have stopped the others.
+    const mayBeOneFile = !run.cases && run.ending === 'failed' && part.files.length > 1;
+    const runsEach = mayBeOneFile && invocationOf(part.command, part.scripts, part.files, reportName).runs === 'files';
+    for (const file of part.files)
+      runs.set(file, runsEach ? await runPart(copy, { ...part, files: [file] }, deadline) : run);
   }
-  return new Map(files.map((file) => [file, run]));
+  return runs;
 }
 
 /** Whether the command can be made to run only these files. */
 export async function takesFiles(project: FileTree, command: string, files: readonly string[]): Promise<boolean> {
+  if (runsInPackages(command)) return true;
   return invocationOf(command, await readPackageScripts(project), files, reportName).runs === 'files';
 }
 
+/** In a workspace, the runs of the packages count as one, which ends as the worst of them. */
 export async function runSelection(
   copy: ScratchCopy,
   command: string,
   { files, ...extent }: FileSelection,
   deadline: number,
 ): Promise<FileRun> {
+  const runs: FileRun[] = [];
+  for (const part of await splitByPackage(workTree(copy.root), command, files)) {
+    const run = await runPart(copy, part, deadline, extent);
+    runs.push(run);
+    if (run.ending === 'timed-out' || (extent.bails && run.cases?.some(({ outcome }) => outcome === 'failed'))) break;
+  }
+  const endingAs = (wanted: FileRun['ending']): FileRun | undefined => runs.find(({ ending }) => ending === wanted);
+  return {
+    ...(endingAs('timed-out') ?? endingAs('not-started') ?? endingAs('failed') ?? runs[0] ?? nothingRun),
+    cases: runs.every(({ cases }) => cases) ? runs.flatMap(({ cases = [] }) => cases) : undefined,
+    hasBuildError: runs.some(({ hasBuildError }) => hasBuildError),
+    wallMs: sumBy(runs, ({ wallMs }) => wallMs),
+  };
+}
+
+async function runPart(
+  copy: ScratchCopy,
+  { command, scripts, prefix, files }: PackageRun,
+  deadline: number,
+  extent?: Omit<FileSelection, 'files'>,
+): Promise<FileRun> {
   const report = join(copy.sideFolder, reportName);
   removeReports(copy.sideFolder, [reportName]);
-  const invocation = invocationOf(command, await readPackageScripts(workTree(copy.root)), files, report, extent);
+  const inPackage = files.map((path) => path.slice(prefix.length));
+  const invocation = invocationOf(command, scripts, inPackage, report, extent);
   const { args, variables } = invocation;
   const timeLimitMs = Math.max(1, deadline - performance.now());
   const result = await copy.run(invocation.command, { args, variables, timeLimitMs });
   const { exitCode, timedOut, output: printed, wallMs } = result;
   const foundNoTests = exitCode !== undefined && exitCode === invocation.noTestsExitCode;
-  const ending = timedOut
-    ? 'timed-out'
-    : exitCode === 0 || foundNoTests
-      ? 'succeeded'
-      : commandNotFound.includes(exitCode ?? 0)
-        ? 'not-started'
-        : 'failed';
-
+  const hasSucceeded = exitCode === 0 || foundNoTests;
+  const output = cleanOutput(printed, copy).split('\n').slice(-30).join('\n').slice(-3000);
   const reported = timedOut ? undefined : await readRunReport(copy.root, report, invocation.format);
+  const missing =
+    hasSucceeded || reported?.length ? undefined : missingRunner.exec(output)?.[0].trim().replace(/\.$/, '');
+  const failedAs = missing !== undefined || cannotStart.includes(exitCode ?? 0) ? 'not-started' : 'failed';
+  const ending = timedOut ? 'timed-out' : hasSucceeded ? 'succeeded' : failedAs;
+
   const cases = reported?.map(({ failure, ...testCase }) => ({
     ...testCase,
     failure: failure && {
@@ -104,14 +145,14 @@ export async function runSelection(
       message: errorLine(`${failure.message.replace('collection failure', '')}\n${failure.details}`, copy),
     },
   }));
-  const output = cleanOutput(printed, copy).split('\n').slice(-30).join('\n').slice(-3000);
   // A runner that can report its tests, and ends well without a report, has not run them.
   const ranNone =
     invocation.runs === 'others' || (invocation.runs === 'files' && args.length > 0 && ending === 'succeeded');
-  const error = errorLine(printed.slice(-10_000), copy, output.split('\n').at(-1));
+  const error = errorLine(missing ?? printed.slice(-10_000), copy, missing ?? output.split('\n').at(-1));
   const said = [printed, ...(reported ?? []).map(({ failure }) => failure?.details ?? '')];
   const hasBuildError = said.some((text) => buildError.test(stripVTControlCharacters(text)));
-  return { cases: cases ?? (ranNone ? [] : undefined), ending, output, error, hasBuildError, wallMs };
+  const hasCrashed = ending === 'failed' && !reported?.length && (args.length > 0 || command.includes('{junit}'));
+  return { cases: cases ?? (ranNone ? [] : undefined), ending, hasCrashed, output, error, hasBuildError, wallMs };
 }
 
 /** How to make a user's command run these files and report each test. `report` is an absolute path. */

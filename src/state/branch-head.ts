@@ -12,6 +12,8 @@ export interface BranchHead {
   length: number;
   /** What lies at the branch's root. Folders end in a slash. */
   rootNames: string[];
+  /** The folders under `projects/`. */
+  projectNames: string[];
   /** The files in the project's folder. */
   files: BranchFile[];
 }
@@ -58,6 +60,7 @@ export async function readHead(
   if (!repository.ref) return { blobs: [] };
   const { oid: commit, message, tree, history } = repository.ref.target;
   const rootNames = tree.entries.map(({ name, type }) => (type === 'tree' ? `${name}/` : name));
+  const projects = tree.entries.find(({ name }) => name === 'projects')?.object?.entries ?? [];
   const files = await filesOf(github, tree, folder, repository.folder);
   return {
     head: {
@@ -67,6 +70,7 @@ export async function readHead(
       message,
       length: history.totalCount,
       rootNames,
+      projectNames: projects.map(({ name }) => name),
       files,
     },
     blobs: names.flatMap((name): [string, Buffer][] => {

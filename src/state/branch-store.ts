@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { unescape } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { uniq } from 'es-toolkit';
 import type { Caveats } from '../core/caveats.js';
@@ -42,6 +43,17 @@ const receiptsKept = 64;
  */
 export function branchStore(github: GitHub, prefix: string, caveats: Caveats, clone?: Git): StateStore {
   return new BranchStore(github, folderOnBranch(prefix), caveats, clone);
+}
+
+/** The prefixes of the projects, other than the root, that have state. An outage is noted by whoever reads a store. */
+export async function storedPrefixes(github: GitHub): Promise<string[]> {
+  try {
+    const { head } = await readHead(github, folderOnBranch(''));
+    return head?.projectNames.map((name) => `${unescape(name)}/`) ?? [];
+  } catch (error) {
+    if (!isApiFailure(error)) throw error;
+    return [];
+  }
 }
 
 class BranchStore implements StateStore {

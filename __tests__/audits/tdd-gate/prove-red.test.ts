@@ -85,9 +85,10 @@ check('totals', () => require('assert').equal(require('../src/cart').total(), ${
     ['an empty report', "require('fs').writeFileSync(process.argv[2], '<testsuite></testsuite>');"],
   ])("shows the runner's message where it crashes and leaves %s", async (_, write) => {
     const files = { ...source, ...tests, 'test/run.js': `${write} throw new Error('no database');` };
-    const { findings } = await prove(files, { 'test-command': `${node} test/run.js {junit}` });
-    expect(findings).toMatchObject([{ level: 'error', failure: 'Error: no database' }]);
+    const { findings, facts, notes } = await prove(files, { 'test-command': `${node} test/run.js {junit}` });
+    expect(findings).toMatchObject([{ rule: 'test-run-failed', level: 'error', failure: 'Error: no database' }]);
     expect(findings[0].message).not.toContain('database');
+    expect([facts.tests[0].outcome, notes]).toEqual([undefined, '']);
   });
 
   it('does not judge a test by a runner that cannot take it', async () => {
@@ -136,9 +137,13 @@ check('totals', () => require('assert').equal(require('../src/cart').total(), ${
     expect([result.proveRed.tests[0].outcome, errors]).toEqual(['unproved', []]);
   });
 
-  it('names a command that does not exist', async () => {
-    await expect(prove({ ...source, ...tests }, { 'test-command': 'no-such-runner' })).rejects.toThrow(
-      'could not be started',
-    );
+  it.each([
+    ['no-such-runner', /could not be started: .*no-such-runner/],
+    // Without its site packages, Python has no pytest.
+    ['python3 -S -m pytest', /could not be started: .*No module named pytest/],
+    ['npm --loglevel=error test', /could not be started: .*Missing script/],
+  ])('says that `%s` could not be started, and why', async (command, message) => {
+    const files = { ...source, ...tests, 'package.json': '{}', 'test/test_cart.py': 'def test_a():\n    assert a\n' };
+    await expect(prove(files, { 'test-command': command })).rejects.toThrow(message);
   });
 });

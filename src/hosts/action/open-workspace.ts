@@ -15,7 +15,7 @@ import { githubForge } from '../../sources/forge/github-forge.js';
 import { cacheSubfolder, findCheckout, signIn, type Checkout } from '../../sources/git/checkout.js';
 import { withGitSetting } from '../../sources/git/environment.js';
 import { openHistory } from '../../sources/history/open-history.js';
-import { branchStore } from '../../state/branch-store.js';
+import { branchStore, storedPrefixes } from '../../state/branch-store.js';
 import { withSharedSnapshot } from '../../state/snapshots.js';
 import type { StateStore } from '../../state/state-store.js';
 import { noStore, readOnlyStore } from '../../state/unwritable-stores.js';
@@ -83,6 +83,11 @@ export async function openWorkspace(step: Step, audits: readonly Audit[], identi
       // One audit may run tests between two readings, and then needs what other jobs have stored meanwhile.
       return Promise.resolve(audits.length > 1 ? withSharedSnapshot(store) : store);
     }),
+    innerStates: async () => {
+      const stored = step.github ? await storedPrefixes(step.github) : [];
+      const inner = stored.filter((other) => other !== prefix && other.startsWith(prefix));
+      return new Map(inner.map((other) => [other.slice(prefix.length, -1), openState(step, other, caveats, checkout)]));
+    },
     failureText: inputs['failure-text'] ?? config.failureText,
     commitRules: config.commitRules,
     cache,

@@ -1,23 +1,30 @@
 import { uniq } from 'es-toolkit';
 import type { Context } from '../../../project/context.js';
 import type { RecordedResult } from '../../../report/change-facts.js';
-import type { StoredHistory } from '../../../results/history.js';
+import { StoredHistory } from '../../../results/history.js';
 import { buildOf } from '../../../results/merge.js';
+import { readPackages } from '../../../runners/workspaces.js';
 
-/** What the stored runs of the change's head say of each test file. A failure in any of them stands. */
-export async function resultsAtHead(
-  { change, files }: Context,
-  stored: StoredHistory | undefined,
-): Promise<RecordedResult[]> {
+/** What the stored runs of the change's head say of each test file. A workspace's packages each store their own. */
+export async function resultsAtHead(context: Context, stored: StoredHistory | undefined): Promise<RecordedResult[]> {
+  const { change, files, caveats, innerStates } = context;
   if (!change || !stored) return [];
-  const runs = [...(await stored.recent()).runs.values()].filter(
-    ({ commit, edited }) => commit === change.head && !edited,
-  );
+  const results = await resultsOf(change.head, stored, '');
+  const packages = innerStates ? await readPackages(files) : new Map();
+  for (const [folder, state] of packages.size > 0 && innerStates ? await innerStates() : []) {
+    if (!packages.has(folder)) continue;
+    results.push(...(await resultsOf(change.head, new StoredHistory(await state.snapshot(), caveats), `${folder}/`)));
+  }
   // They say nothing of work that is not committed.
-  if (runs.length === 0 || (await files.list()).some(({ blob }) => blob === undefined)) return [];
+  return results.length === 0 || (await files.list()).some(({ blob }) => blob === undefined) ? [] : results;
+}
+
+/** A failure in any run stands. */
+async function resultsOf(head: string, stored: StoredHistory, prefix: string): Promise<RecordedResult[]> {
+  const runs = [...(await stored.recent()).runs.values()].filter(({ commit, edited }) => commit === head && !edited);
   const builds = runs.map(buildOf);
   return uniq(builds.flatMap(({ tests }) => tests)).map((path) => ({
-    path,
+    path: prefix + path,
     hasFailed: builds.some(({ failed }) => failed.has(path)),
     flaky: uniq(builds.flatMap(({ flaky }) => flaky.get(path)?.map(({ name }) => name) ?? [])),
   }));

@@ -100,6 +100,7 @@ async function proveKnownTests(context: Context, change: Change, request: ProofR
   );
   const unstarted = [...head.values()].find(({ ending }) => ending === 'not-started');
   if (unstarted) {
+    context.log.info(unstarted.output);
     throw new UsageError(
       `The test command could not be started: ${storableFailure(unstarted.error, context.failureText)}.`,
       'Check `test-command`, and install the dependencies before this step.',
@@ -107,7 +108,7 @@ async function proveKnownTests(context: Context, change: Change, request: ProofR
   }
 
   const runs = [...head.values()];
-  if (runs.some(({ cases, ending }) => !cases && ending !== 'timed-out')) {
+  if (runs.some(({ cases, ending, hasCrashed }) => !cases && !hasCrashed && ending !== 'timed-out')) {
     context.caveats.note(
       'The test command reported no single tests, so its exit code stands for all of them. To tell them apart, have it write JUnit XML to `{junit}`.',
     );

@@ -60,7 +60,7 @@ interface TestState extends ProofExplanation {
 }
 
 const hung = 'the run did not end within the time limit';
-const crashed = 'the command failed before it reported a result';
+export const crashed = 'the command failed before it reported a result';
 const failedAsWhole = 'the command as a whole failed';
 const missingFile = /Cannot find|ENOENT|No such file|No module named|Failed to (?:resolve|load)/i;
 const importFailure =
@@ -74,10 +74,11 @@ export function judgeProofs(
 ): TestProof[] {
   const byBaseRun = groupBy(tests, ({ file }) => base?.files.get(file.path));
   return [...groupBy(tests, ({ file }) => file)].flatMap(([file, changed]) => {
-    const reportsTests = head.get(file.path)?.cases !== undefined;
-    const baseRun = base?.files.get(file.path);
+    const [baseRun, headRun] = [base?.files.get(file.path), head.get(file.path)];
+    const reportsTests = headRun?.cases !== undefined;
     const atBase = statesIn(file, baseRun, reportsTests);
-    const atHead = statesIn(file, head.get(file.path), reportsTests);
+    const crash: TestState = { state: 'aborted', reason: crashed, failure: headRun?.error };
+    const atHead = headRun?.hasCrashed ? (): TestState => crash : statesIn(file, headRun, reportsTests);
     return changed.flatMap(({ test, isNew }): TestProof[] => {
       const verdict =
         unlessPassing(atHead(test)) ?? (base && verdictOn(atBase(test), base, byBaseRun.get(baseRun)?.length ?? 1));
@@ -195,6 +196,10 @@ function describeProof(
   const { name, outcome, reason } = proof;
   const because = reason ? `: ${reason}.` : '.';
   const tests = count(alike, 'test');
+  if (reason === crashed) {
+    const message = `The test runner could not run ${tests}. Fix what its message names, or install what is missing before this step.`;
+    return { rule: 'test-run-failed', level: 'error', message };
+  }
   if (outcome === 'still-failing') {
     const which = alike > 1 ? `\`${name}\` and ${count(alike - 1, 'other test')}` : `\`${name}\``;
     const advice = reason === hung ? ' If the tests are only slow, raise `time-limit`.' : '';

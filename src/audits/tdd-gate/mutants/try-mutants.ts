@@ -76,5 +76,5 @@ export async function tryMutants(
 
 function whyNotRun({ commandsRefused }: Context, proof: RedProof | undefined): string | undefined {
   if (commandsRefused !== undefined) return 'no command may run on this event';
-  return proof?.tests.some(({ outcome }) => outcome === 'still-failing') ? "the change's tests fail" : undefined;
+  return proof?.tests.some(({ outcome }) => outcome === 'still-failing') ? "the change's tests do not pass" : undefined;
 }

@@ -1,7 +1,7 @@
 import type { ChangeFacts, TracedTest } from '../../../report/change-facts.js';
 import { isNoticed } from '../../../runners/mutant-outcome.js';
 import type { ChangedTest } from '../change/changed-tests.js';
-import { isRefactoring, type TestProof } from '../change/red-verdicts.js';
+import { crashed, isRefactoring, type TestProof } from '../change/red-verdicts.js';
 import type { ChangeReview } from '../change/review-change.js';
 
 const outcomes: Record<TestProof['outcome'], TracedTest['outcome']> = {
@@ -29,7 +29,7 @@ export function changeFactsOf({ changedTests, proof, mutation }: ChangeReview): 
         isNew,
         isSkipped: test.skipped,
         spans: spansOf(changed),
-        outcome,
+        outcome: own?.reason === crashed ? undefined : outcome,
       };
     }),
     mutants: mutation?.mutants

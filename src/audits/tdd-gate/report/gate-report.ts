@@ -150,7 +150,7 @@ function featureDetails(judgement: Judgement, { leads, approvers }: GateFacts): 
 }
 
 const outcomes: Record<TestProof['outcome'], [Tone, string]> = {
-  'still-failing': ['bad', 'still failing'],
+  'still-failing': ['bad', 'did not pass'],
   'passes-without-change': ['caution', 'passes without the change'],
   unproved: ['muted', 'unproved'],
   'red-on-import': ['good', 'red on import only, then green'],

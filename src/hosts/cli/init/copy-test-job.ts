@@ -29,7 +29,12 @@ export interface TestJob {
   /** From the checkout to the tests. */
   setup: WorkflowStep[];
   /** In a monorepo, the packages that are its legs, and those whose `test` script cannot be run in this way. */
-  packages?: { folders: string[]; leftOut: string[] };
+  packages?: {
+    folders: string[];
+    leftOut: string[];
+    /** What the gate runs from the root. Undefined where the packages need a build that no script does. */
+    gateCommand: string | undefined;
+  };
   /** Of the step that runs the tests. */
   env: Record<string, unknown> | undefined;
 }

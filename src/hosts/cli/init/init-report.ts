@@ -22,7 +22,7 @@ export function setUpReport(written: Written, survey: ProjectSurvey, testSteps: 
     list(facts),
     heading('What the workflow does'),
     list([
-      'It comments on a pull request only if there is a warning or an error.',
+      'It comments on a pull request only if there is a warning or an error, such as a failed or flaky test.',
       [
         'It commits its reports to `docs/test-readiness/` on ',
         code(defaultBranch),

@@ -22,9 +22,11 @@ export function workflowText(
   location: ProjectLocation,
 ): string {
   const folder = location['working-directory'];
-  const suite = { uses: actionAddress(), with: Object.values(location).some(Boolean) ? location : undefined };
-  const stepsAfter = (job?: TestJob): string =>
-    yaml([checkout(job?.checkout), ...(job?.setup ?? []), { ...suite, env: job?.env }], 6);
+  const stepsAfter = (job: TestJob | undefined, inputs: object): string => {
+    const suite = { uses: actionAddress(), with: Object.values(inputs).some(Boolean) ? inputs : undefined };
+    return yaml([checkout(job?.checkout), ...(job?.setup ?? []), { ...suite, env: job?.env }], 6);
+  };
+  const comment = testJob && "${{ needs.test.outputs.comment || 'on-findings' }}";
   const triggers = [
     '  pull_request:\n  merge_group:\n',
     // The filter is a pattern, in which these two signs of a branch's name would be operators.
@@ -35,11 +37,9 @@ export function workflowText(
     '  workflow_dispatch:\n',
   ];
   const isChange = "github.event_name == 'pull_request' || github.event_name == 'merge_group'";
-  // The results of a workspace are stored for each package, where the suite does not look.
-  const start =
-    testJob && !testJob.packages
-      ? `needs: record # so that the comment knows the test results\n    if: \${{ !cancelled() && (${isChange}) }}`
-      : `if: ${isChange}`;
+  const start = testJob
+    ? `needs: [test, record] # so that the comment knows the test results\n    if: \${{ !cancelled() && (${isChange}) }}`
+    : `if: ${isChange}`;
   return `${yaml({ name: folder === undefined ? 'Hindsight' : `Hindsight (${folder})` })}
 on:
 ${triggers.join('')}
@@ -53,7 +53,7 @@ ${yaml({ 'runs-on': 'ubuntu-latest', ...changeJob?.settings }, 4)}    permission
       checks: write # the check run and its annotations
       pull-requests: write # the one comment
     steps:
-${stepsAfter(changeJob)}
+${stepsAfter(changeJob, { ...location, comment })}
   repository:
     if: github.event_name != 'pull_request' && github.event_name != 'merge_group'
     runs-on: ubuntu-latest
@@ -62,7 +62,7 @@ ${stepsAfter(changeJob)}
       checks: write
       pull-requests: read # the commits and milestones of merged pull requests
     steps:
-${stepsAfter()}${testJob ? testJobsText(testJob, location) : ''}`;
+${stepsAfter(undefined, location)}${testJob ? testJobsText(testJob, location) : ''}`;
 }
 
 /** It names only what the audits would not find by themselves, so that new specs and plans are picked up. */
@@ -90,11 +90,15 @@ function testJobsText(job: TestJob, project: ProjectLocation): string {
   const test = {
     if: 'contains(fromJSON(\'["pull_request", "merge_group", "push", "workflow_dispatch"]\'), github.event_name)',
     ...job.settings,
-    permissions: { contents: 'read', checks: 'write', 'pull-requests': 'write' },
+    permissions: { contents: 'read', checks: 'write', 'pull-requests': 'read' },
+    // An empty output does not replace that of another leg.
+    outputs: {
+      comment: "${{ (steps.hindsight.outputs.failed > 0 || steps.hindsight.outputs.flaky > 0) && 'always' || '' }}",
+    },
     steps: [
       checkout(job.checkout),
       ...job.setup,
-      { id: 'hindsight', ...testStep(job, { ...location, store: false }) },
+      { id: 'hindsight', ...testStep(job, { ...location, store: false, comment: 'never' }) },
       {
         if: hasResults,
         uses: 'actions/upload-artifact@v7',
@@ -121,6 +125,7 @@ function testJobsText(job: TestJob, project: ProjectLocation): string {
   };
   return `
   # This job runs the project's code, so it cannot write to the repository.
+  # A failed or flaky test makes the job \`change\` comment.
 ${yaml({ test }, 2)}
   # Stores the results on the branch hindsight/state.
 ${yaml({ record }, 2)}`;

@@ -1,14 +1,14 @@
 /* How the project's tests are run in CI: as a workflow of its own does it, or else as its runner usually is. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { mapValues, partition } from 'es-toolkit';
+import { mapValues, omit, partition } from 'es-toolkit';
 import { z } from 'zod';
 import { readPackageScripts, scriptCommands } from '../../../runners/detect.js';
 import type { Runner } from '../../../runners/runner.js';
 import { detectTestCommand, recogniseTestCommand } from '../../../runners/test-command.js';
+import { findTestedPackages, importsBuildOutput } from '../../../runners/workspaces.js';
 import type { Project } from '../../../sources/junit/reports.js';
 import { copyTestJob, type TestJob } from './copy-test-job.js';
-import { findTestedPackages } from './workspaces.js';
 
 const listedMatrix = z.object({ matrix: z.record(z.string(), z.array(z.unknown())) });
 
@@ -38,13 +38,15 @@ export async function findTestJob(
 
 /** The first leg of the job, unless that cannot be told or its command cannot stand in a config file. */
 export function asSingleJob(whole: TestJob): TestJob | undefined {
-  if (whole.command.includes('${{') || whole.packages) return undefined;
+  const command = whole.packages ? whole.packages.gateCommand : whole.command;
+  if (command === undefined || command.includes('${{')) return undefined;
   if (whole.settings.strategy === undefined) return whole;
   const matrix = listedMatrix.safeParse(whole.settings.strategy).data?.matrix;
   // With `include` or `exclude` beside other keys, the first values need not make a leg.
   if (!matrix || (('include' in matrix || 'exclude' in matrix) && Object.keys(matrix).length > 1)) return undefined;
-  const strategy = { matrix: mapValues(matrix, (values) => values.slice(0, 1)) };
-  return { ...whole, settings: { ...whole.settings, strategy } };
+  const leg = mapValues(whole.packages ? omit(matrix, ['package']) : matrix, (values) => values.slice(0, 1));
+  const strategy = Object.keys(leg).length > 0 ? { matrix: leg } : undefined;
+  return { ...whole, command, settings: { ...whole.settings, strategy } };
 }
 
 /** One leg for each package of a JavaScript monorepo, since each has a runner and a configuration of its own. */
@@ -69,12 +71,16 @@ async function jobForPackages(
   const isBuilt = job.setup.some(({ run = '' }) => /\bbuild\b/.test(run));
   const folder = project.prefix.slice(0, -1) || undefined;
   const legs = { ...(canCopy && matrix), package: known.map((one) => project.prefix + one.folder) };
+  // The gate's copy of the base has no build output.
+  const inPackage = `cd {package} && ${command}`;
+  const needsBuild = await importsBuildOutput(project.workTree);
+  const gateCommand = needsBuild ? build && `${commandFor(build)} && ${inPackage}` : inPackage;
   return {
     ...job,
     command,
     settings: { ...job.settings, strategy: { 'fail-fast': false, matrix: legs } },
     setup: [...job.setup, ...(build && !isBuilt ? [{ run: commandFor(build), 'working-directory': folder }] : [])],
-    packages: { folders: legs.package, leftOut: others.map((one) => one.folder) },
+    packages: { folders: legs.package, leftOut: others.map((one) => one.folder), gateCommand },
   };
 }
 
