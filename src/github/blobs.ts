@@ -7,18 +7,19 @@ export interface BlobNode {
   text?: string | null;
 }
 
+export const blobFields = '... on Blob { oid byteSize text }';
+
 export const blobsPerRequest = 50;
 
 /** Reads files by blob SHA or by `commit:path`, many to a request. A name that gives no blob is left out. */
 export async function* readFileContents(github: GitHub, names: readonly string[]): AsyncGenerator<[string, Buffer][]> {
   for (const batch of chunk(names, blobsPerRequest)) {
     const parameters = batch.map((_, index) => `$name${index}: String!`).join(', ');
-    const fields = batch.map((_, index) => `blob${index}: object(expression: $name${index}) { ...blob }`).join(' ');
-    const { repository } = await github.query<{ repository: Record<string, BlobNode | null> }>(
-      `query ($owner: String!, $repo: String!, ${parameters}) { repository(owner: $owner, name: $repo) { ${fields} } }
-      fragment blob on Blob { oid byteSize text }`,
-      Object.fromEntries(batch.map((name, index) => [`name${index}`, name])),
-    );
+    const fields = batch
+      .map((_, index) => `blob${index}: object(expression: $name${index}) { ${blobFields} }`)
+      .join(' ');
+    const variables = Object.fromEntries(batch.map((name, index) => [`name${index}`, name]));
+    const repository = await github.repository<Record<string, BlobNode | null>>(parameters, fields, variables);
     const contents: [string, Buffer][] = [];
     for (const [index, name] of batch.entries()) {
       const node = repository[`blob${index}`];
@@ -38,7 +39,14 @@ async function readBlob(github: GitHub, sha: string): Promise<Buffer> {
   return Buffer.from(data.content, 'base64');
 }
 
+/** For a caller that has no use for a part of them. */
+export async function readAllFileContents(github: GitHub, names: readonly string[]): Promise<Map<string, Buffer>> {
+  const contents: [string, Buffer][] = [];
+  for await (const batch of readFileContents(github, names)) contents.push(...batch);
+  return new Map(contents);
+}
+
 export async function readFileContent(github: GitHub, commit: string, path: string): Promise<Buffer | undefined> {
-  for await (const [entry] of readFileContents(github, [`${commit}:${path}`])) return entry?.[1];
-  return undefined;
+  const name = `${commit}:${path}`;
+  return (await readAllFileContents(github, [name])).get(name);
 }

@@ -1,5 +1,5 @@
 import { ApiFailure, ignoreIfGone, isApiFailure } from './api-failure.js';
-import { readFileContents } from './blobs.js';
+import { readAllFileContents } from './blobs.js';
 import type { GitHub } from './client.js';
 import { repeatWrite } from './repeat.js';
 
@@ -62,13 +62,8 @@ export async function outdatedFiles(
   commit: string,
   { files, isCurrent }: Pick<BranchCommit, 'files' | 'isCurrent'>,
 ): Promise<FileWrite[]> {
-  const existing = new Map<string, Buffer>();
-  for await (const batch of readFileContents(
-    github,
-    files.map(({ path }) => `${commit}:${path}`),
-  )) {
-    for (const [name, content] of batch) existing.set(name, content);
-  }
+  const names = files.map(({ path }) => `${commit}:${path}`);
+  const existing = await readAllFileContents(github, names);
   return files.filter(({ path, text }) => {
     const oldText = existing.get(`${commit}:${path}`)?.toString();
     return oldText === undefined || !isCurrent(oldText, text, path);

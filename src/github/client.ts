@@ -78,24 +78,34 @@ export class GitHub {
     return this.#graphql(document, { ...this.repo, ...variables }, true);
   }
 
+  /** Reads fields of the repository with GraphQL. `parameters` declares the variables, as in `$sha: String!`. */
+  async repository<Data>(parameters: string, fields: string, variables: Variables, mayRepeat = true): Promise<Data> {
+    const document = `query ($owner: String!, $repo: String!, ${parameters}) {
+      repository(owner: $owner, name: $repo) { ${fields} }
+    }`;
+    return (await this.#graphql<{ repository: Data }>(document, { ...this.repo, ...variables }, mayRepeat)).repository;
+  }
+
   mutate<Data>(document: string, variables: Variables): Promise<Data> {
     return this.#graphql(document, variables, false);
   }
 
-  /** Pages through a query that takes `$first` and `$after`. A page too heavy for GitHub is halved and asked again. */
+  /** Pages through fields that take `$first` and `$after`. A page too heavy for GitHub is halved and asked again. */
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller states the reply's shape
   async *pages<Data, Node>(
-    document: string,
+    parameters: string,
+    fields: string,
     variables: Variables,
-    pageOf: (data: Data) => Page<Node> | undefined,
+    pageOf: (repository: Data) => Page<Node> | undefined,
   ): AsyncGenerator<Node[]> {
+    const declared = `$first: Int!, $after: String, ${parameters}`;
     let first = 100;
     let after: string | null = null;
     for (;;) {
       const canShrink = first > smallestPage * 2;
       let page: Page<Node> | undefined;
       try {
-        page = pageOf(await this.#graphql(document, { ...this.repo, ...variables, first, after }, !canShrink));
+        page = pageOf(await this.repository(declared, fields, { ...variables, first, after }, !canShrink));
       } catch (error) {
         if (!canShrink || !isApiFailure(error, 'unavailable')) throw error;
         first = Math.ceil(first / 2);
@@ -106,6 +116,16 @@ export class GitHub {
       if (!page.pageInfo.hasNextPage) return;
       after = page.pageInfo.endCursor;
     }
+  }
+
+  /** Pages through one of the repository's own lists, such as its `labels`, and reads these fields of each node. */
+  list<Node>(name: string, fields: string, filter = ''): AsyncGenerator<Node[]> {
+    return this.pages(
+      '',
+      `${name}(first: $first, after: $after, ${filter}) { pageInfo { hasNextPage endCursor } nodes { ${fields} } }`,
+      {},
+      (repository: Record<string, Page<Node> | null>) => repository[name] ?? undefined,
+    );
   }
 
   async #graphql<Data>(query: string, variables: Variables, mayRepeat: boolean): Promise<Data> {

@@ -18,7 +18,7 @@ type Comparison = RestEndpointMethodTypes['repos']['compareCommitsWithBasehead']
 export type ApiFile = NonNullable<Comparison['files']>[number];
 
 interface ObjectReply<Target> {
-  repository: { object: Target | null };
+  object: Target | null;
 }
 
 interface CommitNode {
@@ -43,39 +43,31 @@ function peel({ oid, target }: Target): string {
 }
 
 export async function resolveCommit(github: GitHub, revision: string): Promise<string | undefined> {
-  const { repository } = await github.query<ObjectReply<Target>>(
-    `query ($owner: String!, $repo: String!, $revision: String!) {
-      repository(owner: $owner, name: $repo) { object(expression: $revision) { ${peeledTarget} } }
-    }`,
-    { revision },
-  );
-  return repository.object ? peel(repository.object) : undefined;
+  const fields = `object(expression: $revision) { ${peeledTarget} }`;
+  const { object } = await github.repository<ObjectReply<Target>>('$revision: String!', fields, { revision });
+  return object ? peel(object) : undefined;
 }
 
 export async function countCommits(github: GitHub, head: string): Promise<number> {
-  const { repository } = await github.query<ObjectReply<{ history?: { totalCount: number } }>>(
-    `query ($owner: String!, $repo: String!, $head: String!) {
-      repository(owner: $owner, name: $repo) {
-        object(expression: $head) { ... on Commit { history(first: 1) { totalCount } } }
-      }
-    }`,
+  const { object } = await github.repository<ObjectReply<{ history?: { totalCount: number } }>>(
+    '$head: String!',
+    'object(expression: $head) { ... on Commit { history(first: 1) { totalCount } } }',
     { head },
   );
-  return repository.object?.history?.totalCount ?? 0;
+  return object?.history?.totalCount ?? 0;
 }
 
 export async function* historyPages(github: GitHub, head: string, path?: string): AsyncGenerator<ApiCommit[]> {
   const pages = github.pages(
-    `query ($owner: String!, $repo: String!, $head: String!, $path: String, $first: Int!, $after: String) {
-      repository(owner: $owner, name: $repo) { object(expression: $head) { ... on Commit {
-        history(first: $first, after: $after, path: $path) {
-          pageInfo { hasNextPage endCursor }
-          nodes { oid message authoredDate committedDate author { email } parents(first: 100) { nodes { oid } } }
-        }
-      } } }
-    }`,
+    '$head: String!, $path: String',
+    `object(expression: $head) { ... on Commit {
+      history(first: $first, after: $after, path: $path) {
+        pageInfo { hasNextPage endCursor }
+        nodes { oid message authoredDate committedDate author { email } parents(first: 100) { nodes { oid } } }
+      }
+    } }`,
     { head, path },
-    ({ repository }: ObjectReply<{ history?: Page<CommitNode> }>) => repository.object?.history,
+    ({ object }: ObjectReply<{ history?: Page<CommitNode> }>) => object?.history,
   );
   for await (const nodes of pages) {
     yield nodes.map(({ oid, parents, author, ...rest }) => ({
@@ -88,17 +80,9 @@ export async function* historyPages(github: GitHub, head: string, path?: string)
 }
 
 export async function* tagPages(github: GitHub): AsyncGenerator<{ name: string; sha: string }[]> {
-  const pages = github.pages(
-    `query ($owner: String!, $repo: String!, $first: Int!, $after: String) {
-      repository(owner: $owner, name: $repo) { refs(refPrefix: "refs/tags/", first: $first, after: $after) {
-        pageInfo { hasNextPage endCursor }
-        nodes { name target { ${peeledTarget} } }
-      } }
-    }`,
-    {},
-    ({ repository }: { repository: { refs: Page<{ name: string; target: Target }> } }) => repository.refs,
-  );
-  for await (const nodes of pages) yield nodes.map(({ name, target }) => ({ name, sha: peel(target) }));
+  const fields = `name target { ${peeledTarget} }`;
+  for await (const nodes of github.list<{ name: string; target: Target }>('refs', fields, 'refPrefix: "refs/tags/"'))
+    yield nodes.map(({ name, target }) => ({ name, sha: peel(target) }));
 }
 
 async function compare(github: GitHub, base: string, head: string, page: number, size: number): Promise<Comparison> {

@@ -57,22 +57,19 @@ export async function* mergedPullRequestPages(
 ): AsyncGenerator<MergedPullRequestPage> {
   let reply: MergedPullRequestReply | undefined;
   const pages = github.pages(
-    `query ($owner: String!, $repo: String!, $first: Int!, $after: String) {
-      repository(owner: $owner, name: $repo) {
-        pullRequests(states: [MERGED], orderBy: { field: ${order}, direction: DESC }, first: $first, after: $after) {
-          totalCount
-          pageInfo { hasNextPage endCursor }
-          nodes {
-            number title body updatedAt headRefName milestone { number } mergeCommit { oid }
-            labels(first: 20) { nodes { id name } }
-            commits(first: 100) { totalCount ${commitFields} }
-          }
-        }
-        ${order === 'UPDATED_AT' ? labelsAndMilestones : ''}
+    '',
+    `pullRequests(states: [MERGED], orderBy: { field: ${order}, direction: DESC }, first: $first, after: $after) {
+      totalCount
+      pageInfo { hasNextPage endCursor }
+      nodes {
+        number title body updatedAt headRefName milestone { number } mergeCommit { oid }
+        labels(first: 20) { nodes { id name } }
+        commits(first: 100) { totalCount ${commitFields} }
       }
-    }`,
+    }
+    ${order === 'UPDATED_AT' ? labelsAndMilestones : ''}`,
     {},
-    ({ repository }: { repository: MergedPullRequestReply }) => (reply = repository).pullRequests,
+    (repository: MergedPullRequestReply) => (reply = repository).pullRequests,
   );
   for await (const nodes of pages) {
     const totalCount = reply?.pullRequests.totalCount ?? 0;
@@ -85,16 +82,7 @@ function ifWhole<Node>(page: Page<Node> | null | undefined): Node[] | undefined 
 }
 
 export function labelPages(github: GitHub): AsyncGenerator<LabelNode[]> {
-  return github.pages(
-    `query ($owner: String!, $repo: String!, $first: Int!, $after: String) {
-      repository(owner: $owner, name: $repo) { labels(first: $first, after: $after) {
-        pageInfo { hasNextPage endCursor }
-        nodes { id name }
-      } }
-    }`,
-    {},
-    ({ repository }: { repository: { labels: Page<LabelNode> | null } }) => repository.labels ?? undefined,
-  );
+  return github.list('labels', 'id name');
 }
 
 export function pullRequestCommitPages(
@@ -102,26 +90,15 @@ export function pullRequestCommitPages(
   number: number,
 ): AsyncGenerator<{ commit: PullRequestCommitNode }[]> {
   return github.pages(
-    `query ($owner: String!, $repo: String!, $number: Int!, $first: Int!, $after: String) {
-      repository(owner: $owner, name: $repo) { pullRequest(number: $number) {
-        commits(first: $first, after: $after) { pageInfo { hasNextPage endCursor } ${commitFields} }
-      } }
+    '$number: Int!',
+    `pullRequest(number: $number) {
+      commits(first: $first, after: $after) { pageInfo { hasNextPage endCursor } ${commitFields} }
     }`,
     { number },
-    ({ repository }: { repository: { pullRequest: { commits: Page<{ commit: PullRequestCommitNode }> } } }) =>
-      repository.pullRequest.commits,
+    ({ pullRequest }: { pullRequest: { commits: Page<{ commit: PullRequestCommitNode }> } }) => pullRequest.commits,
   );
 }
 
 export function milestonePages(github: GitHub): AsyncGenerator<MilestoneNode[]> {
-  return github.pages(
-    `query ($owner: String!, $repo: String!, $first: Int!, $after: String) {
-      repository(owner: $owner, name: $repo) { milestones(first: $first, after: $after) {
-        pageInfo { hasNextPage endCursor }
-        nodes { number title }
-      } }
-    }`,
-    {},
-    ({ repository }: { repository: { milestones: Page<MilestoneNode> | null } }) => repository.milestones ?? undefined,
-  );
+  return github.list('milestones', 'number title');
 }

@@ -2,7 +2,7 @@ import { isAbsolute, relative } from 'node:path';
 import { uniq } from 'es-toolkit';
 import type { Audit } from '../../audits/audit.js';
 import { defaultConfigPath, type Config } from '../../config/config.js';
-import { readFileContent, readFileContents } from '../../github/blobs.js';
+import { readAllFileContents, readFileContent } from '../../github/blobs.js';
 import { readBytes, type FileTree } from '../../sources/files/file-tree.js';
 import { forwardSlashes } from '../../sources/files/paths.js';
 import { readBlobs, resolveCommit } from '../../sources/git/objects.js';
@@ -53,13 +53,11 @@ async function readAtCommits(sources: BaseSources, names: string[]): Promise<Map
     const held = await Promise.all(commits.map((commit) => resolveCommit(checkout.git, commit)));
     if (!github || !held.includes(undefined)) return readBlobs(checkout.git, names);
   }
-  const contents: [string, Buffer][] = [];
   try {
-    if (github) for await (const batch of readFileContents(github, names)) contents.push(...batch);
+    return github ? await readAllFileContents(github, names) : new Map();
   } catch (error) {
     return readBlobs(await fetchAfterApiFailure(error, commits, sources), names);
   }
-  return new Map(contents);
 }
 
 /** Naming the usual path is the same as naming none: the file is optional. */
