@@ -16,6 +16,13 @@ export class NothingToAnalyse extends UsageError {}
 /** There is no complete history to read: no repository, no commit, or a shallow clone and no API. */
 export class HistoryUnavailable extends UsageError {}
 
+/** For a promise's `catch`: an error of this kind gives undefined, and any other is thrown on. */
+export function ignoring(kind: typeof UsageError): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof kind)) throw error;
+  };
+}
+
 export function messageOf(error: unknown): string {
   return types.isNativeError(error) ? error.message : String(error);
 }

@@ -1,12 +1,11 @@
 import { memoize, uniq } from 'es-toolkit';
 import { compareText } from '../core/collections.js';
-import { UsageError } from '../core/errors.js';
+import { ignoring, UsageError } from '../core/errors.js';
 import type { Context } from '../project/context.js';
 import { readImportGraph } from '../project/imports/read-imports.js';
 import { isTestFile, testSubjectOf } from '../project/roles.js';
 import { listPaths, readText } from '../sources/files/file-tree.js';
 import { scopesOfLines, type Scope } from './functions.js';
-import type { Measurement } from './measurement.js';
 import { ReachIndex } from './reach-index.js';
 import { readMeasurements } from './stored-reach.js';
 
@@ -27,7 +26,11 @@ type ReachContext = Pick<Context, 'files' | 'change' | 'cache' | 'state' | 'cave
 /** Measured reach where there is some. Imports stand in for it, and for the tests that are new or that the change edits. */
 export async function openReach(context: ReachContext): Promise<Reach> {
   const { files, cache, change } = context;
-  const [graph, measurements] = await Promise.all([readImportGraph(files, { cache }), measurementsIfAny(context)]);
+  const [graph, measurements = []] = await Promise.all([
+    readImportGraph(files, { cache }),
+    // A folder that is no repository has no state.
+    readMeasurements(context).catch(ignoring(UsageError)),
+  ]);
   const indexes = measurements.map((measurement) => new ReachIndex(measurement, graph));
   const changed = new Set((await change?.changedFiles())?.map(({ path }) => path));
   const measured = new Set(measurements.flatMap(({ tests }) => tests));
@@ -64,16 +67,6 @@ export async function openReach(context: ReachContext): Promise<Reach> {
       return { tests, measured: isMeasured };
     },
   };
-}
-
-/** A folder that is no repository has no state. */
-async function measurementsIfAny(context: ReachContext): Promise<Measurement[]> {
-  try {
-    return await readMeasurements(context);
-  } catch (error) {
-    if (error instanceof UsageError) return [];
-    throw error;
-  }
 }
 
 function sharedDepth(a: string, b: string): number {

@@ -1,7 +1,7 @@
 /* For commands whose results are JUnit reports. */
 import { existsSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { UsageError } from '../core/errors.js';
+import { ignoring, UsageError } from '../core/errors.js';
 import { count, enumerateAsCode } from '../core/wording.js';
 import { quoteArguments } from '../sources/commands/quoting.js';
 import { modifiedAt } from '../sources/files/named-files.js';
@@ -116,27 +116,24 @@ function watchReports(root: string, patterns: readonly string[]): () => string[]
 }
 
 async function readResults(project: Project, reports: readonly string[]): Promise<RunResults | undefined> {
-  try {
-    const { cases, setupMs, problems, mappingAdvice } = await readReports(project, reports);
-    return {
-      cases: cases.map((testCase) => ({
-        ...testCase,
-        unit: testIdOf(testCase),
-        titles: testCase.file === undefined ? [] : [titleOf(testCase)],
-        id: '',
-        process: undefined,
-      })),
-      setupMs,
-      // Surefire writes a report with no cases for a class that only holds nested ones.
-      problems: problems.flatMap(({ message }) =>
-        cases.length > 0 && message.endsWith('no test cases.') ? [] : message,
-      ),
-      // For all that is known.
-      finalCheck: 'run',
-      advice: mappingAdvice,
-    };
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+  const read = await readReports(project, reports).catch(ignoring(UsageError));
+  if (!read) return undefined;
+  const { cases, setupMs, problems, mappingAdvice } = read;
+  return {
+    cases: cases.map((testCase) => ({
+      ...testCase,
+      unit: testIdOf(testCase),
+      titles: testCase.file === undefined ? [] : [titleOf(testCase)],
+      id: '',
+      process: undefined,
+    })),
+    setupMs,
+    // Surefire writes a report with no cases for a class that only holds nested ones.
+    problems: problems.flatMap(({ message }) =>
+      cases.length > 0 && message.endsWith('no test cases.') ? [] : message,
+    ),
+    // For all that is known.
+    finalCheck: 'run',
+    advice: mappingAdvice,
+  };
 }

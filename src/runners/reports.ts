@@ -2,7 +2,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { relative } from 'node:path';
 import { z } from 'zod';
-import { UsageError } from '../core/errors.js';
+import { ignoring, UsageError } from '../core/errors.js';
 import { isInside } from '../sources/files/containment.js';
 import { forwardSlashes } from '../sources/files/paths.js';
 import { workTree } from '../sources/files/work-tree.js';
@@ -39,12 +39,8 @@ export async function readRunReport(
 }
 
 export async function readJunitReports(root: string, patterns: readonly string[]): Promise<TestCase[] | undefined> {
-  try {
-    return (await readReports({ root, workTree: workTree(root) }, patterns)).cases;
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+  const read = await readReports({ root, workTree: workTree(root) }, patterns).catch(ignoring(UsageError));
+  return read?.cases;
 }
 
 /** Undefined also if the runner was ended while it wrote, which counts as reporting nothing. */

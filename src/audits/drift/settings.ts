@@ -1,6 +1,6 @@
 import { isEqual } from 'es-toolkit';
 import { z } from 'zod';
-import { UsageError } from '../../core/errors.js';
+import { ignoring, UsageError } from '../../core/errors.js';
 import { valueAt } from '../../core/plain-data.js';
 import { levels } from '../../report/findings.js';
 import { readTexts, type FileTree } from '../../sources/files/file-tree.js';
@@ -72,10 +72,7 @@ export async function specsWithCriteria(files: FileTree, settings: DriftSettings
 export async function settingsFor({ files, change, caveats }: Context, given: DriftSettings): Promise<DriftSettings> {
   const own = await withSddPatterns(given, files);
   if (!change) return own;
-  const base = await withSddPatterns(given, change.baseFiles).catch((error: unknown) => {
-    if (error instanceof UsageError) return own;
-    throw error;
-  });
+  const base = (await withSddPatterns(given, change.baseFiles).catch(ignoring(UsageError))) ?? own;
   if (isEqual(base.specs, own.specs)) return own;
   const specs = await specScope.choose(base.specs, own.specs, { files, section: given });
   if (specs !== own.specs)

@@ -1,3 +1,4 @@
+import { ignoring } from '../../core/errors.js';
 import { isApiFailure } from '../../github/api-failure.js';
 import { blobsPerRequest } from '../../github/blobs.js';
 import type { GitHub } from '../../github/client.js';
@@ -86,9 +87,7 @@ export class AutoHistory implements History {
   async readBlobs(blobs: readonly string[]): Promise<Map<string, Buffer>> {
     // A partial clone fails where it cannot fetch. The API has the same blobs.
     const local =
-      (await this.sources.shallow?.readBlobs(blobs).catch((error: unknown) => {
-        if (!(error instanceof GitFailure)) throw error;
-      })) ?? new Map<string, Buffer>();
+      (await this.sources.shallow?.readBlobs(blobs).catch(ignoring(GitFailure))) ?? new Map<string, Buffer>();
     const missing = blobs.filter((blob) => !local.has(blob));
     const remote = await this.#read(missing.length / blobsPerRequest, (source) => source.readBlobs(missing));
     return new Map([...local, ...remote]);

@@ -2,7 +2,7 @@
 import { uniq } from 'es-toolkit';
 import { Caveats } from '../../../core/caveats.js';
 import { groupBy } from '../../../core/collections.js';
-import { HistoryUnavailable } from '../../../core/errors.js';
+import { HistoryUnavailable, ignoring } from '../../../core/errors.js';
 import { parseConventional } from '../../../project/commits/conventional.js';
 import type { Context } from '../../../project/context.js';
 import { isProductCode } from '../../../project/roles.js';
@@ -48,7 +48,7 @@ export async function gatherEvidence(context: Context, red: readonly Milestone[]
   const traced = new Set(ofMilestonesWith(fewestFixesToDiagnose).map(({ sha }) => sha));
   const edited = [...traced].flatMap((sha) => changes.get(sha) ?? []).filter(({ status }) => status === 'modified');
   const paths = uniq(edited.map(({ path }) => path)).filter(isProductCode);
-  const repository = paths.length > 0 ? await repositoryOf(context) : undefined;
+  const repository = paths.length > 0 ? await context.repository().catch(ignoring(HistoryUnavailable)) : undefined;
   if (!repository) return untraced;
 
   const touching = (await history.commitsTouching(head, paths)).toReversed();
@@ -86,13 +86,6 @@ export function wholeCommits(entries: readonly MilestoneEntry[]): Map<string, Mi
 
 function shasOf(entries: readonly MilestoneEntry[]): string[] {
   return uniq(entries.map(({ work }) => work.sha));
-}
-
-function repositoryOf(context: Context): Promise<Repository | undefined> {
-  return context.repository().catch((error: unknown) => {
-    if (error instanceof HistoryUnavailable) return undefined;
-    throw error;
-  });
 }
 
 async function traceFixes(

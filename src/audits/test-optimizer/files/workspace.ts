@@ -1,6 +1,6 @@
 import { isEqual } from 'es-toolkit';
 import { z } from 'zod';
-import { UsageError } from '../../../core/errors.js';
+import { ignoring, UsageError } from '../../../core/errors.js';
 import { encodeStored, readStored, type StoredFormat } from '../../../state/stored-file.js';
 import type { Context } from '../../../project/context.js';
 import { fingerprintMeasurements, readRecord } from './contents.js';
@@ -61,11 +61,8 @@ function withStoredPlan(onDisk: Contents, stored: Contents): Contents {
 }
 
 async function readState(context: Context): Promise<Contents | undefined> {
-  const state = await context.state().catch((error: unknown) => {
-    // Outside a git repository there is no state, and none is needed.
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  });
+  // Outside a git repository there is no state, and none is needed.
+  const state = await context.state().catch(ignoring(UsageError));
   const file = state && (await readStored(await state.snapshot(), storedPath, storedFormat));
   if (file && 'problem' in file) context.caveats.note(file.problem);
   if (file?.status !== 'ok') return undefined;
