@@ -118,6 +118,13 @@ describe('compareCriteria', () => {
     );
   const [expires, sums, hides] = ['An idle cart MUST expire', 'Totals MUST include tax', 'Prices MUST stay private'];
 
+  test('an item that leaves a list is a dropped clause', () => {
+    const log = (...items: string[]) => ({ 'a.md': [['The log MUST hold:', ...items].join('\n  - ')] });
+    expect(changes(log('the user', 'the source address', 'the time'), log('the user', 'the time'))).toEqual([
+      'edited FR-1 FR-1 clause',
+    ]);
+  });
+
   test('renumbering, moving and archiving are moves', () => {
     expect(changes({ 'a.md': [expires, sums] }, { 'a.md': [sums], 'b.md': [`${expires}.`] })).toEqual([
       'moved FR-2 FR-1',

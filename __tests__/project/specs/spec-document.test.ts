@@ -8,7 +8,7 @@ const read = (text: string) => readSpec('spec.md', text, grammar);
 const defined = (text: string) => read(text).criteria.map(({ id, wording }) => `${id}=${wording}`);
 
 test.each([
-  ['- **FR-004**: Carts expire\n  after a day\n  - or two\n- Other', 'FR-004=Carts expire after a day or two'],
+  ['- **FR-004**: Carts expire\n  after a day\n  - or two\n- Other', 'FR-004=Carts expire after a day, or two'],
   ['- **FR-004 (Expiry)**: Carts expire', 'FR-004=(Expiry): Carts expire'],
   ['- [x] **AC-US2-04**: Carts expire', 'AC-US2-04=Carts expire'],
   ['1. [ ] AC-007a - Carts expire', 'AC-007a=Carts expire'],

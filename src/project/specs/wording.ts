@@ -8,6 +8,9 @@ const bookkeeping =
 const progressTag =
   /[[(](?:(?:not |partially )?(?:implemented|started|verified|tested|met)|done|achieved|completed?|in progress|wip|todo|pending|planned|p\d)[\])]/g;
 
+/** The end of a line before a list item, unless it has punctuation or the item is a step such as "THEN …". */
+const betweenItems = /(?<=[\p{L}\d)`])\n(?= *(?:[-*+]|\d+\.) (?![*_]*(?:given|when|then|and|but)\b))/giu;
+
 /** A field or column that tracks the work on a criterion, and says nothing of what is required. */
 export function isBookkeeping(label: string): boolean {
   return bookkeeping.test(label);
@@ -25,6 +28,7 @@ export function wordingOf(lines: readonly string[]): string {
   return lines
     .join('\n')
     .replace(/<!--[^]*?(?:-->|$)/g, '')
+    .replace(betweenItems, ',\n')
     .split('\n')
     .map(plainLine)
     .filter((line) => !/^[-|:= ]*$/.test(line) && !isBookkeeping(/^([^:]{1,20}):/.exec(line)?.[1] ?? ''))
