@@ -191,6 +191,9 @@ test.each([
   ['Not covered here:\n// - AC-90\n// - AC-91\n//\n// AC-1', [1]],
   ['AC-1: expires\n// TODO: more cases', [1]],
   ['AC-1: refuses an address that is not verified', [1]],
+  ['AC-1: the old resend case was removed with its route', []],
+  ['The existing `test_cart.py` suite covers AC-1', []],
+  ['AC-1: hides an item once the cart was removed', [1]],
   ['AC-1: refuses a claim when the loss is not covered', [1]],
 ])('what a comment disclaims: %j', async (comment, numbers) => {
   expect(await read('a.test.ts', `// ${comment}`)).toEqual(numbers.map((number) => `${number} -`));

@@ -7,6 +7,8 @@ const disclaimer = new RegExp(
     String.raw`(?:\bnot|n't) (?:test|cover|exercise)\b`,
     String.raw`\b(?:tested|covered|verified|exercised) (?:elsewhere|separately|later|manually|(?:in|by) (?:the |an? )?(?:e2e|integration|another|other))`,
     String.raw`\b(?:(?:tested|covered|verified|exercised) (?:in|by)|lives? in|moved to) ${testFile}`,
+    String.raw`\b(?:tests?|cases?|suites?) (?:was|were|ha(?:s|ve) been) (?:removed|deleted)\b`,
+    String.raw`\b(?:existing|sibling|companion) ${testFile}\S* (?:suite |already )*covers\b`,
     String.raw`\b(?:is|are) (?:deferred|untested)\b|\b(?:deferred|untested|no tests?(?: yet)?)(?::| for\b)`,
     String.raw`\bout of (?:\S{1,30}'s )?scope(?=[:,.)]| for\b| here\b|$)|\bwill be (?:tested|covered)\b`,
   ].join('|'),
