@@ -51,6 +51,16 @@ describe('candidates', () => {
     expect((await audit({ ...cartSpec, [path]: text })).result.criteria[0].candidates).toEqual([]);
   });
 
+  test('the words of a task tell like tests apart, where it names no file', async () => {
+    const { result } = await audit({
+      ...cartSpec,
+      'specs/001-cart/tasks.md': '- [x] Test the nightly sweeper (AC-001)\n',
+      'a.test.ts': tests('an idle basket expires in the browser tab'),
+      'b.test.ts': tests('an idle basket expires in the nightly sweeper'),
+    });
+    expect(result.criteria[0].candidates[0].path).toBe('b.test.ts');
+  });
+
   test('a task, or else a commit, tells like tests apart', async () => {
     const repo = TempRepo.create();
     repo.commit('Start', { 'a.test.ts': tests(expires), 'c.test.ts': tests(expires) });
@@ -123,7 +133,7 @@ describe('link', () => {
   test('leaves the other criteria their likely tests, and makes a draft due', async () => {
     const repo = scratchFolder({ [cartPath]: spec(cart, 'Status: Draft'), 'a.test.ts': tests(cart[1], expires) });
     const before = await audit(repo);
-    await link(repo, { criterion: `${cartPath}:AC-001` });
+    await link(repo, { criterion: 'cart:AC-001' });
     const after = await audit(repo);
     expect(after.result.criteria[1].candidates).toEqual(before.result.criteria[1].candidates);
     expect(after.result.criteria[1].candidates[0].title).toBe(cart[1]);

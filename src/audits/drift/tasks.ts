@@ -5,12 +5,13 @@ import { readChecklist } from '../../project/plans/checklist.js';
 import { pathsIn } from '../../project/plans/task-rows.js';
 import { isDelta, proposalOf } from '../../project/specs/deltas.js';
 import type { IdGrammar } from '../../project/specs/ids.js';
+import { keywordsOf, type Keywords } from '../../project/words.js';
 import type { FileTree } from '../../sources/files/file-tree.js';
 import type { Cache } from '../../state/cache.js';
 import { KeyedCache } from '../../state/keyed-cache.js';
 import type { SpecEntry } from './features.js';
 import { rootsByPlanName } from '../../project/specs/feature-roots.js';
-import type { Snapshot } from './reading/snapshot.js';
+import { rulesVersion, type Snapshot } from './reading/snapshot.js';
 
 /** An item with a checkbox, and all that is listed under it. Unlike a milestone's task, it needs no id. */
 export interface CitingTask {
@@ -18,6 +19,7 @@ export interface CitingTask {
   /** The keys of the criteria that it names, and its story, such as US1. */
   keys: string[];
   files: string[];
+  words: Keywords;
 }
 
 /** By the root of the feature, or the folder of the OpenSpec change. */
@@ -30,7 +32,7 @@ export class TaskReader {
     private readonly grammar: IdGrammar,
     cache: Cache,
   ) {
-    this.#tasks = new KeyedCache(cache, 'drift-tasks', grammar.prefixes.join());
+    this.#tasks = new KeyedCache(cache, 'drift-tasks', `${rulesVersion} ${grammar.prefixes.join()}`);
   }
 
   /** With `roots`, only the plans of those features. */
@@ -70,6 +72,7 @@ function checklistTasks(path: string, text: string, grammar: IdGrammar): CitingT
       done,
       keys: uniq([...ids, ...(own.match(/(?<=\[)US\d+(?=\])/g) ?? [])]),
       files: pathsIn(own),
+      words: keywordsOf(own, 40),
     };
   });
 }

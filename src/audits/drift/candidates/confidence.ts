@@ -2,12 +2,8 @@
 import { round, sum, sumBy } from 'es-toolkit';
 import { interpolate } from '../../../core/statistics.js';
 
-/** The evidence that one test covers one criterion. Each is from 0 to 1, but for the logarithms and the count. */
-export interface Signals {
-  /** Logarithms: of the test's score, of its file's, and of the number of tests in the file. */
-  score: number;
-  fileScore: number;
-  fileSize: number;
+/** What the words of a test say. Each is from 0 to 1, but for the count. */
+export interface WordSignals {
   /** How much of the test's title, and of its path, the criterion has. */
   title: number;
   path: number;
@@ -20,6 +16,17 @@ export interface Signals {
   titleMissed: number;
   /** The title is about a failure or an absence, and the criterion is not. */
   opposite: number;
+  /** How like the test a task for the criterion is, and how much of its path is in such a task or one for the story. */
+  likeTask: number;
+  pathInTask: number;
+}
+
+/** The evidence that one test covers one criterion. Each is from 0 to 1, but for the logarithms. */
+export interface Signals extends WordSignals {
+  /** Logarithms: of the test's score, of its file's, and of the number of tests in the file. */
+  score: number;
+  fileScore: number;
+  fileSize: number;
   /** How far the test is ahead of the next in its file. */
   lead: number;
   /** The file is named after the spec, listed by its documents, tests code that they name, or was committed with them. */
@@ -27,6 +34,8 @@ export interface Signals {
   listed: number;
   reachesCode: number;
   committed: number;
+  /** Only the documents of other specs list the file. */
+  listedByOthers: number;
   /** One task names both the criterion and the file. */
   planned: number;
   /** The test has a reference that may mean the criterion. */
@@ -47,19 +56,22 @@ type SignalWeights = readonly (readonly [keyof Signals, number])[];
 
 /** A conditional logit: which file has the test, if any does. */
 const rankingWeights: SignalWeights = [
-  ['score', 1.71],
-  ['fileScore', 0.62],
-  ['fileSize', -0.42],
-  ['title', 1.95],
-  ['path', 2.44],
-  ['inTest', 1.66],
-  ['inHeader', 1.45],
-  ['named', 1.04],
-  ['listed', 2.36],
+  ['score', 1.15],
+  ['fileScore', 0.92],
+  ['fileSize', -0.34],
+  ['title', 1.71],
+  ['path', 1.64],
+  ['inTest', 2.65],
+  ['inHeader', 2],
+  ['named', 0.74],
+  ['listed', 1.65],
+  ['listedByOthers', -1.53],
   ['committed', 2.24],
-  ['planned', 1.42],
-  ['siblings', 1.65],
-  ['neighbours', 2.62],
+  ['planned', 2.66],
+  ['likeTask', 7.79],
+  ['pathInTask', 2.02],
+  ['siblings', 1.19],
+  ['neighbours', 1.79],
   // These two are set by judgement: the data has no references, and few specs that name their code.
   ['cited', 2],
   ['reachesCode', 0.3],
@@ -79,7 +91,7 @@ const confidenceWeights: SignalWeights = [
   ['titleMissed', -1],
   ['committed', -0.4],
 ];
-const shareWeight = 0.33;
+const shareWeight = 0.28;
 const bias = -2.11;
 
 /**

@@ -54,14 +54,14 @@ export async function findCandidates(context: Context, search: CandidateSearch):
 
   const key = changed ? undefined : keyOf(search, files);
   let stored =
-    key && (context.cache.read('drift-candidates', 1) as { key: string; lists: CandidateTest[][] } | undefined);
+    key && (context.cache.read('drift-candidates', 2) as { key: string; lists: CandidateTest[][] } | undefined);
   if (!stored || stored.key !== key) {
     const cache = new KeyedCache<TestFileWords>(context.cache, 'drift-test-words');
     const words = await readTests(context.files, files, cache, { of: 'words' });
     cache.save();
     const found = rankTests(new TestIndex(words), search);
     stored = { key: key ?? '', lists: wanted.map((criterion) => found.get(criterion) ?? []) };
-    if (key) context.cache.write('drift-candidates', 1, stored);
+    if (key) context.cache.write('drift-candidates', 2, stored);
   }
   const { lists } = stored;
   return new Map(wanted.map((criterion, index) => [criterion, lists[index] ?? []]));

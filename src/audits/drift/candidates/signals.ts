@@ -1,13 +1,13 @@
 /* For each criterion of a spec, the few tests worth weighing, and the evidence for each. */
-import { sumBy, uniq } from 'es-toolkit';
-import { addTo, append } from '../../../core/collections.js';
+import { intersection, sumBy, uniq } from 'es-toolkit';
+import { addTo, append, highestOf } from '../../../core/collections.js';
 import { titlePrefix } from '../../../project/specs/unlabelled.js';
 import type { Keywords } from '../../../project/words.js';
 import type { Vocabulary } from '../attribution/word-index.js';
 import type { Criterion } from '../coverage.js';
 import type { SpecEntry } from '../features.js';
-import { tasksOf, type Plans } from '../tasks.js';
-import type { Signals } from './confidence.js';
+import { tasksOf, type CitingTask, type Plans } from '../tasks.js';
+import type { Signals, WordSignals } from './confidence.js';
 import type { SpecTies, Ties } from './spec-ties.js';
 import { queryOf, type IndexedTestFile, type CriterionQuery, type Scores, type TestIndex } from './test-index.js';
 import type { TestWords } from '../../../project/code/test-words.js';
@@ -57,6 +57,7 @@ interface Prior {
 const filesByWords = 6;
 const filesByOtherSignals = 3;
 const mostTiedFiles = 40;
+const mostTasks = 30;
 
 /** The best test of each of a few files. `criteria` are all of one feature's: each tells where the others' tests are. */
 export function matchTests(
@@ -76,7 +77,7 @@ export function matchTests(
   for (const [place, { criterion, query, choices }] of searches.entries()) {
     if (!wanted.has(criterion)) continue;
     const planned = plannedFiles(criterion, sources);
-    const wordSignals = wordSignalsFor(query, index);
+    const wordSignals = wordSignalsFor(query, criterion.entry, sources);
     const voteAt = (step: number, file: IndexedTestFile): number => searches[place + step]?.votes.get(file) ?? 0;
     const found = [...choices].map(([file, { test, score, fileScore, lead, isCited }]): TestMatch => {
       const signals: Signals = {
@@ -86,6 +87,7 @@ export function matchTests(
         lead,
         named: ties.named.get(file) ?? 0,
         listed: ties.listed.get(file) ?? 0,
+        listedByOthers: Number(!ties.listed.has(file) && specTies.listings.has(file)),
         reachesCode: ties.reachesCode.get(file) ?? 0,
         committed: ties.committed.get(file) ?? 0,
         planned: planned.includes(file) ? 1 / Math.sqrt(planned.length) : 0,
@@ -221,15 +223,13 @@ function citingTests({ ambiguousLinks, unsureLinks }: Criterion, index: TestInde
   );
 }
 
-type WordSignals = Pick<
-  Signals,
-  'title' | 'inTitles' | 'inTest' | 'inHeader' | 'path' | 'sharedWords' | 'titleMissed' | 'opposite'
->;
-
 function wordSignalsFor(
   { words, ...query }: CriterionQuery,
-  index: TestIndex,
+  entry: SpecEntry,
+  { index, plans }: SearchSources,
 ): (test: TestWords, file: IndexedTestFile) => WordSignals {
+  const tasks = tasksOf(entry, plans).slice(0, mostTasks);
+  const ownTasks = tasks.filter(({ keys }) => keys.includes(entry.key));
   const rarities = new Map(words.map((word) => [word, index.rarityOf(word)]));
   const total = sumBy([...rarities.values()], (rarity) => rarity) + 1;
   const shared = (some: Keywords): number[] => some.filter((word) => rarities.has(word));
@@ -240,9 +240,16 @@ function wordSignalsFor(
     const [inTitle, inPath] = [shared(titleWords), shared(pathWords)];
     const inTitles = uniq(inTitle.concat(shared(comments), shared(suites)));
     const inTest = uniq(inTitles.concat(shared(body), inPath));
+    const said = ownTasks.length > 0 ? uniq([...titleWords, ...comments, ...suites, ...pathWords]) : [];
+    // A task that names many criteria says little of each.
+    const likeness = ({ words: own, keys }: CitingTask): number =>
+      weightOf(intersection(own, said)) / Math.sqrt((weightOf(own) + 0.5) * (weightOf(said) + 0.5) * keys.length);
+    const pathShare = (some: Keywords): number => pathWeightOf(some) / (pathWeightOf(pathWords) + 0.3);
     return {
+      likeTask: highestOf(ownTasks, likeness),
+      pathInTask: highestOf(tasks, (task) => pathShare(intersection(task.words, pathWords))),
       title: weightOf(inTitle) / (weightOf(titleWords) + 0.5),
-      path: pathWeightOf(inPath) / (pathWeightOf(pathWords) + 0.3),
+      path: pathShare(inPath),
       inTitles: weightOf(inTitles) / total,
       inTest: weightOf(inTest) / total,
       inHeader: weightOf(shared(header)) / total,

@@ -26,7 +26,8 @@ export class SpecTies {
   readonly #byImport = new Map<string, IndexedTestFile[]>();
   readonly #byPathWord = new Map<number, IndexedTestFile[]>();
   readonly #committed = new Map<string, Map<IndexedTestFile, number>>();
-  readonly #listings = new Map<IndexedTestFile, number>();
+  /** How many specs list each file. */
+  readonly listings = new Map<IndexedTestFile, number>();
 
   constructor(
     private readonly index: TestIndex,
@@ -40,7 +41,7 @@ export class SpecTies {
       for (const word of file.pathWords) append(this.#byPathWord, word, file);
     }
     for (const names of snapshot.listedFiles.values())
-      for (const file of this.filesNamed(names)) addTo(this.#listings, file);
+      for (const file of this.filesNamed(names)) addTo(this.listings, file);
     this.#readCommits(commits);
   }
 
@@ -60,7 +61,7 @@ export class SpecTies {
     const subjects = uniq(names.filter((path) => !isTestFile(path)).map(testSubjectOf));
     return {
       named: this.#namedAfter(name),
-      listed: new Map(this.filesNamed(names).map((file) => [file, 1 / Math.sqrt(this.#listings.get(file) ?? 1)])),
+      listed: new Map(this.filesNamed(names).map((file) => [file, 1 / Math.sqrt(this.listings.get(file) ?? 1)])),
       reachesCode: sharedAmong(
         subjects.flatMap((subject) => [this.#bySubject.get(subject) ?? [], this.#byImport.get(subject) ?? []]),
       ),

@@ -20,8 +20,8 @@ export function findCriterion(typed: string, criteria: readonly Criterion[], pre
   if (written === undefined)
     throw new UsageError(`--criterion is "${typed}", which is not SPEC:ID.`, 'Write it as specs/cart/spec.md:AC-004.');
   const name = forwardSlashes(written).replace(/^\.\/|\/$/g, '');
-  const inSpec = criteria.filter(
-    ({ entry: { spec, feature } }) => [spec, feature.name].includes(name) || feature.root === `${name}/`,
+  const inSpec = criteria.filter(({ entry: { spec, feature } }) =>
+    [spec, feature.name, feature.name.replace(/^\d+-/, ''), feature.root.slice(0, -1)].includes(name),
   );
   if (inSpec.length === 0)
     throw new UsageError(`No spec with criteria is called "${name}".`, 'Give its path, as `hindsight drift` shows it.');

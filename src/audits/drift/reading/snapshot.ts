@@ -53,7 +53,7 @@ interface FeatureFiles {
 }
 
 /** Raise it when specs or tests are read or attributed differently, so that nothing cached before is used. */
-export const rulesVersion = 7;
+export const rulesVersion = 8;
 const testCasesFile = /(?:^|\/)test[-_]?cases\.md$/i;
 const planningFile = /(?:^|\/)(?:tasks|plan|design|test-plan|tasks\/[^/]+)\.md$/i;
 

@@ -106,7 +106,7 @@ function criterionProblem(
     : isUnbuilt
       ? 'is a draft with no test yet'
       : isPlanned
-        ? 'has open tasks, and no test yet'
+        ? 'is not yet due, and has no test'
         : lackOf();
   const dueLevel = entry.isStoryScenario ? 'notice' : level;
   const isEarly = isUnbuilt || isPlanned;

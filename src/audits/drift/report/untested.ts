@@ -91,7 +91,7 @@ function bySpec(orphans: readonly Orphan[]): Orphan[][] {
 
 function specBlocks(orphans: readonly Orphan[], most = Infinity): Block[] {
   const items = orphans.slice(0, most).map((orphan) => orphanPhrase(orphan, 120));
-  const total = orphans.length > most ? `: ${most} of ${orphans.length}` : '';
+  const total = orphans.length > most ? `: the first ${most} of ${orphans.length}` : '';
   return [paragraph([fileLink(orphans[0]?.criterion.entry.spec ?? ''), total]), list(items)];
 }
 
