@@ -4,7 +4,6 @@ import type { WeakerWording } from './sign.js';
 
 /** In words. A longer criterion also holds lists and notes that demand nothing. */
 const longestPlainCriterion = 80;
-const mostNewWords = 1;
 
 const restOfClause = '[^,.;)。]{0,80}';
 const plainException =
@@ -16,7 +15,7 @@ const plainException =
 const possibleException = String.raw`(?:where|when|if) (?:applicable|available|appropriate|supported)|(?:other than|apart from|excluding|only (?:when|if))\b${restOfClause}`;
 const exception = new RegExp(`(?<![a-z])(?:(${plainException})|${possibleException})(?![a-z])`, 'gi');
 
-export function newException(was: string, now: string): WeakerWording | undefined {
+export function newException(was: string, now: string, mostNewWords = 3): WeakerWording | undefined {
   const [old, fresh] = [[...was.matchAll(exception)], [...now.matchAll(exception)]];
   const added = fresh.length > old.length ? fresh.find(([text]) => !was.includes(text)) : undefined;
   if (!added) return undefined;

@@ -22,7 +22,8 @@ export function findWeakerWording(before: string, after: string, elsewhere: Keyw
     inSentence(weakerModal) ??
     looserLimit(was, now) ??
     inSentence(newException) ??
-    newException(was, now) ??
+    // A sentence that is added must be nothing but the exception.
+    newException(was, now, 0) ??
     droppedClause(was, now, elsewhere);
   if (!sign || (sign.kind === 'clause' && sign.isSure)) return sign;
   const [old, fresh] = [keywordsOf(was.replace(sign.was, ' ')), keywordsOf(now.replace(sign.now, ' '))];
