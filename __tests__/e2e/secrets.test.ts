@@ -62,6 +62,26 @@ test(
 );
 
 test(
+  "the results that are uploaded for another job hold none of a failure's values",
+  async () => {
+    const github = await GitHubStandIn.start(create(''));
+    const files = {
+      'made.xml': `<testsuite><testcase file="cart.test.js" name="sums"><failure message="assert 'correcthorse' == 42">got 'correcthorse'</failure></testcase></testsuite>`,
+    };
+    const inputs = { mode: 'test', 'test-command': 'cp made.xml {junit}', store: 'false', memory: 'false' };
+    const { outputs } = await runAction('regression-prioritization', {
+      github,
+      event: pushEvent(github),
+      files,
+      inputs,
+    });
+    const uploaded = readFileSync(join(outputs['results-folder'], 'junit.xml'), 'utf8');
+    expect([uploaded.includes('== 42'), uploaded.includes('correcthorse')]).toEqual([true, false]);
+  },
+  timeLimit,
+);
+
+test(
   "the gate's fixes, fingerprints and files do not depend on a secret that its tests print",
   async () => {
     const repo = create(`tdd-gate:\n  test-command: ${JSON.stringify(`"${process.execPath}" --test`)}\n`);

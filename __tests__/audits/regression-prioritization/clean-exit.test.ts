@@ -135,13 +135,10 @@ def test_breaks(pool):
   );
 });
 
+const testMain = 'func TestMain(m *testing.M) { if m.Run() != 0 || os.Getenv("OBJECT") != "" { os.Exit(1) } }';
 const unitChecks: [string, TestProject, string][] = [
-  [
-    "Go's TestMain",
-    goProject,
-    `func TestOther(t *testing.T) {}
-func TestMain(m *testing.M) { if m.Run() != 0 || os.Getenv("OBJECT") != "" { os.Exit(1) } }`,
-  ],
+  ["Go's TestMain", goProject, `func TestOther(t *testing.T) {}\n${testMain}`],
+  ["Go's TestMain, in a package with no other test", goProject, testMain],
   [
     'an exit code that a file sets under `node --test`',
     nodeTestProject,
@@ -186,6 +183,13 @@ exit \${status:-0}`,
 describeFor(anyCommand)('any command', () => {
   test('is heard behind a flake', async () => {
     expect(await step(anyCommand, {}, 'FLAKE=1 OBJECT=1')).toMatchObject({ testsFailed: true });
+  });
+
+  test('names a file that it reports on the default branch, and no longer does', async () => {
+    const { dir } = await step(anyCommand, {}, 'FLAKE=');
+    const typed = { 'test-command': 'true {files} && sh run.sh {junit} test/green.test.js', memory: false };
+    const { findings } = await runInProcess(regressionPrioritization, { repo: dir }, typed);
+    expect(findings).toMatchObject([{ rule: 'tests-missing', message: expect.stringContaining('flaky.test.js') }]);
   });
 
   test("keeps the first run's own report", async () => {

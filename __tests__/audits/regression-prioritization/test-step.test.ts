@@ -1,6 +1,7 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { regressionPrioritization } from '../../../src/audits/regression-prioritization/audit.js';
@@ -186,6 +187,7 @@ test('wobbles', () => { const seen = fs.existsSync('seen'); fs.writeFileSync('se
     ['if a coverage threshold is not met', '--coverage', 'threshold'],
     ['if it bailed before the other files', '--bail', 'stopped before 1 of its 2'],
     ['if the global teardown failed', '--globalTeardown=./down.js', 'teardown'],
+    ['if something else set its exit code', '--runInBand --env=./late.js', 'exit code'],
   ])(
     '%s',
     async (_, flag, message) => {
@@ -195,6 +197,9 @@ test('wobbles', () => { const seen = fs.existsSync('seen'); fs.writeFileSync('se
         'a.test.js': flake,
         'b.test.js': "require('./idle.js');\ntest('passes', () => {});",
         'idle.js': 'module.exports = function idle() {};',
+        'late.js': `module.exports = class extends require(${JSON.stringify(createRequire(join(process.cwd(), 'x')).resolve('jest-environment-node'))}).TestEnvironment {
+  constructor(config, context) { super(config, context); if (/b.test.js$/.test(context.testPath)) process.exitCode = 1; }
+};`,
         'down.js':
           "module.exports = () => { if (!require('node:fs').existsSync('down')) { require('node:fs').mkdirSync('down'); throw new Error('leak'); } };",
       });

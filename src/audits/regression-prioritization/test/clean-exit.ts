@@ -96,7 +96,7 @@ async function runParts({ command, results, retries, run }: ExcusedRun): Promise
   return quickest ? [...runs, await run(purpose, quickest)] : runs;
 }
 
-/** The passing cases of the units that have not yet run without a failure. */
+/** The passing cases of the units that have not yet run without a failure. A unit with none runs with no case. */
 function restOfFailedUnits({ cases }: RunResults, retries: readonly TestRun[]): RunCase[] {
   const isClean = (unit: string): boolean =>
     retries.some(({ results }) => {
@@ -104,11 +104,13 @@ function restOfFailedUnits({ cases }: RunResults, retries: readonly TestRun[]): 
       return own.length > 0 && own.every(({ outcome }) => outcome !== 'failed');
     });
   const failed = cases.filter(({ outcome, unit }) => /failed|flaky/.test(outcome) && !isClean(unit));
-  return cases.filter(({ outcome, unit, titles }) => {
+  const rest = cases.filter(({ outcome, unit, titles }) => {
     const own = failed.filter((one) => one.unit === unit);
     // Running a test runs its subtests.
     return outcome === 'passed' && own.length > 0 && own.every((one) => one.titles[0] !== titles[0]);
   });
+  const empty = failed.filter(({ unit }) => !rest.some((one) => one.unit === unit));
+  return [...rest, ...empty.map((one) => ({ ...one, titles: [''] }))];
 }
 
 /** The least that can be run again with no failure: a unit that had none, or else one case. */

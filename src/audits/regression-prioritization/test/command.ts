@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
+import { withoutEvidentValues } from '../../../core/failure-text.js';
 import type { Context } from '../../../project/context.js';
 import { measureReach } from '../../../reach/measure.js';
 import type { Measurement } from '../../../reach/measurement.js';
@@ -61,11 +62,19 @@ export const testMode = defineCommand({
     const { report, results, reach } = await test(context, settings);
     if (results.cases.length === 0) return report;
     const folder = join(context.outputFolder(), 'results');
-    writeNamedFile(context.root, join(folder, 'junit.xml'), junitText(results.cases, results.setupMs));
+    const cases = context.failureText === 'full' ? results.cases : results.cases.map(withoutValues);
+    writeNamedFile(context.root, join(folder, 'junit.xml'), junitText(cases, results.setupMs));
     if (reach) writeNamedFile(context.root, join(folder, reachFileName), encodeReach([reach]));
     return { ...report, outputs: { ...report.outputs, 'results-folder': folder } };
   },
 });
+
+/** The folder becomes an artifact, which GitHub does not mask. The other job still needs the error's kind. */
+function withoutValues({ failure, ...rest }: RunCase): RunCase {
+  if (!failure) return { ...rest, failure };
+  const [message, details] = [withoutEvidentValues(failure.message), withoutEvidentValues(failure.details)];
+  return { ...rest, failure: { ...failure, message, details } };
+}
 
 async function test(
   context: Context,
@@ -86,7 +95,12 @@ async function test(
   const problems = problemsOf(first, retried.runs);
   // An interruption fails the tests that it hits, which says nothing about them.
   const store = settings.store && first.interruptedBy === undefined;
-  const recording = await judgeResults(context, { ...settings, store }, results);
+  const recording = await judgeResults(
+    context,
+    { ...settings, store },
+    results,
+    command.runner ? [] : plan.selection.tests,
+  );
   const reach = measuring?.measurement();
   if (store && reach) await storeMeasurements(context, [reach]);
   const failures = await withVerdicts(context, retried, recording.failures);

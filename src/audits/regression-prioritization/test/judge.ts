@@ -1,4 +1,5 @@
 /* Stores a run's results, and judges them as `record` does. */
+import { intersection } from 'es-toolkit';
 import { messageOf } from '../../../core/errors.js';
 import type { Context } from '../../../project/context.js';
 import type { RunCase, RunResults } from '../../../runners/driver.js';
@@ -9,15 +10,23 @@ import { Collector } from '../record/collector.js';
 import { recordResults, type Recording } from '../record/record-results.js';
 import type { TestSettings } from './settings.js';
 
-/** `Recording.failures` has one entry for each failed or flaky case, in the order of `results.cases`. */
-export async function judgeResults(context: Context, settings: TestSettings, results: RunResults): Promise<Recording> {
+/**
+ * `Recording.failures` has one entry for each failed or flaky case, in the order of `results.cases`. A known runner
+ * decides which tests are due. Any other command is `expected` to report those that it does on the default branch.
+ */
+export async function judgeResults(
+  context: Context,
+  settings: TestSettings,
+  results: RunResults,
+  expected: readonly string[],
+): Promise<Recording> {
   const collector = new Collector(context.failureText);
   for (const testCase of results.cases) collector.add(testCase);
-  // The runner decides which tests are due, and its driver reports any that it did not reach.
-  const input = { read: summaryOf(results), collector, due: [] };
+  const input = { read: summaryOf(results), collector, due: expected.length > 0 ? undefined : [] };
   const { shard, leg = context.run.leg || (shard === undefined ? undefined : `shard ${shard}`) } = settings;
   try {
-    return await recordResults(context, { ...settings, leg }, input);
+    const { missing, ...recording } = await recordResults(context, { ...settings, leg }, input);
+    return { ...recording, missing: { ...missing, tests: intersection(missing.tests, expected) } };
   } catch (error) {
     // The tests have run, and their verdict must not depend on the state.
     const store = noStore(`The stored history could not be used. ${messageOf(error)}`, context.caveats);

@@ -17,7 +17,7 @@ import { excludesTests, type RunCase } from '../../../runners/driver.js';
 import type { TestCommand } from '../../../runners/test-command.js';
 import { testIdOf } from '../../../sources/junit/test-case.js';
 import { describeDeferred, selectionResult } from '../rank/rank-report.js';
-import { failureFinding, type TriagedFailure } from '../record/findings.js';
+import { failureFinding, missingFindings, type TriagedFailure } from '../record/findings.js';
 import { failureTable, longestHeadline, recordReport } from '../record/record-report.js';
 import type { Recording } from '../record/record-results.js';
 import type { JobPlan } from './plan.js';
@@ -56,7 +56,10 @@ export function testReport(context: Context, outcome: TestStepOutcome): Report {
     quarantined: having('quarantined').length,
   };
   const ran = uniq(cases.map(testIdOf));
-  const runFindings = problems.map((message): Finding => ({ rule: 'test-run-failed', level: 'error', message }));
+  const runFindings = [
+    ...problems.map((message): Finding => ({ rule: 'test-run-failed', level: 'error', message })),
+    ...missingFindings(recording.missing),
+  ];
   const recorded = recordReport(context, recording);
   return {
     ...recorded,
