@@ -65,6 +65,9 @@ describe('redactFailure', () => {
     `expected 'a' to match /${value}/`,
     `assert 'a' not in 'b'\n  'a' is contained here:\n    ${value}`,
     `expected: <a> but was: <first\n${value}>`,
+    `Received: [Error: ${value}]`,
+    `got ${value}, want nil`,
+    `promise rejected "Error: ${value}" instead of resolving`,
     `Missing:  < ${value} >`,
     `Assert.Contains() Failure: Sub-string not found String: ${value} Not found: other`,
     `undefined method 'x' for :${value}:Symbol`,
@@ -95,9 +98,16 @@ describe('redactFailure', () => {
     expect(redactFailure(text)).toBe(text);
   });
 
-  it('tells errors apart by a word that it does not show', () => {
-    const kindOf = (message: string) => errorKindOf({ type: 'Error', message, details: '' });
-    expect(kindOf('cannot save the cart: deadlock')).not.toBe(kindOf('cannot save the cart: readonly'));
+  it.each([
+    ['promise rejected "*: no cart" instead of resolving', 'TimeoutError', 'TypeError'],
+    ['cannot save the cart: *', 'deadlock', 'readonly'],
+    ['a_test.go:6: expected no error, got *', 'connection refused', 'price is negative'],
+    ['a_test.go:6: Save() got *, want nil', 'connection refused', 'price is negative'],
+    ['Received promise rejected instead of resolved Rejected to value: [Error: *]', 'timed out', 'no such cart'],
+    ['Unexpected exception type thrown, expected: <a.StockException> but was: <a.*>', 'IOException', 'CartException'],
+  ])('tells apart the errors in %s', (message, one, other) => {
+    const kindOf = (cause: string) => errorKindOf({ type: 'Error', message: message.replace('*', cause), details: '' });
+    expect(kindOf(one)).not.toBe(kindOf(other));
   });
 
   it('keeps the values in full mode, and still masks what looks like a secret', () => {

@@ -54,6 +54,8 @@ const pytestDetail = /^E(?: {4}|\s*$)/;
 const announcesValue = /\b(?:expect(?:ed|ing)|received|actual|got|want|was|diff|output|stdout|stderr)(?: \w+)?:\s*$/i;
 
 const closers: Record<string, string> = { '"': '"', "'": "'", '`': "`'", '“': '”', '‘': '’', '«': '»', '„': '“”' };
+/** An error that a check caught is quoted whole, and its type is no value. */
+const quotedError = /^(?:[a-z]+\.)*(?:[A-Z][A-Za-z]*)?(?:Error|Exception)(?=[:"'])/;
 const wordCharacter = /[\p{L}\p{N}]/u;
 
 /** Runners nest quotes without escaping them and cut values short, so wherever the end is in doubt more is removed. */
@@ -72,7 +74,8 @@ function withoutQuoted(text: string): string {
     const startsWord = wordCharacter.test(text.charAt(at + 1));
     if (endsWord && !startsWord && character === lastQuote) from = at + 1;
     else if (!endsWord || character !== "'" || (startsWord && !wordCharacter.test(before.slice(-1)))) {
-      kept.push(text.slice(from, at), quotedGap);
+      const type = quotedError.exec(text.slice(at + 1, at + 200))?.[0];
+      kept.push(text.slice(from, at), type === undefined ? '' : `${type}: `, quotedGap);
       at = endOfQuote(text, at + 1, ends);
       from = at + 1;
       lastQuote = character;
@@ -103,6 +106,8 @@ const labelled = new RegExp(
   String.raw`(\b${label} ?:|\b(?:got|want|wanted)\b)(.*?)(?=\b${label} ?:|\b(?:but|got|want)\b|$)`,
   'gi',
 );
+/** What such a check got is the message of an error, and so tells which error it is. */
+const wantsNoError = /\b(?:(?:no|nil|unexpected|got(?: an)?) (?:err(?:or)?|exception)|(?:want(?:ed)?|expected):? <?nil)\b/i;
 const assigned = /((?<![=<>!])(?:={1,3}|!==?)>? *)([^\s,;()<>[\]{}=]+)(?![^\s,;()<>[\]{}=]*\()/g;
 const token = /[<[{]+(?=\S)|[[{]|[>\]}]|[^\s,;()<>[\]{}=:"]+/g;
 const scalar =
@@ -111,12 +116,16 @@ const scalar =
 const wording =
   /^(?:[\p{L}\p{M}_$.'’/\\*…-]+|[\w$.]*(?:Error|Exception|Warning)|[\w@./\\-]+\.[a-z]{1,5}|[A-Z]{1,3}\d{3,5}|(?:u?int|float|utf-?|sha-?|base|ipv|http\/?|[iuf])[\d.]{1,3})[.!?]?$/u;
 
+const errorName = /^[\w$.]*(?:Error|Exception)$/;
+
 /** Go, JUnit, TestNG and others print values bare, after a label or in brackets. */
 function withoutBareValues(line: string): string {
   const onlyScalars = (text: string): string => withoutData(text, Infinity);
   const marked = line
     .replace(/(:\/\/[^\s/]*\/)[^\s"]*[?#][^\s"]+/g, `$1${gap}`)
-    .replace(labelled, (_, name: string, value: string) => name + onlyScalars(value))
+    .replace(labelled, (whole, name: string, value: string) =>
+      wantsNoError.test(line) && /\p{L} \p{L}/u.test(value) ? whole : name + onlyScalars(value),
+    )
     .replace(assigned, (_, sign: string, value: string) => sign + onlyScalars(value));
   return withoutData(marked, 0).replace(adjacentGaps, gap);
 }
@@ -128,7 +137,12 @@ function withoutData(text: string, startDepth: number): string {
     if (/^[<[{]/.test(word)) depth += word.length;
     else if (/^[>\]}]/.test(word)) depth = Math.max(0, depth - 1);
     if (scalar.test(word)) return word;
-    const isName = /^[:=({]/.test(text.charAt(at + word.length)) || /^(?:ERR_[A-Z_]+|Errno|\w+Error)$/.test(word);
+    if (errorName.test(word)) {
+      // Its message follows, as in `[TypeError: x is not a function]`.
+      if (text.charAt(at + word.length) === ':') depth = 0;
+      return word;
+    }
+    const isName = /^[:=({]/.test(text.charAt(at + word.length)) || /^(?:ERR_[A-Z_]+|Errno)$/.test(word);
     return wording.test(word) && (depth === 0 || isName) ? word : gap;
   });
 }
