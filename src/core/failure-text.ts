@@ -107,7 +107,8 @@ const labelled = new RegExp(
   'gi',
 );
 /** What such a check got is the message of an error, and so tells which error it is. */
-const wantsNoError = /\b(?:(?:no|nil|unexpected|got(?: an)?) (?:err(?:or)?|exception)|(?:want(?:ed)?|expected):? <?nil)\b/i;
+const wantsNoError =
+  /\b(?:(?:no|nil|unexpected|got(?: an)?) (?:err(?:or)?|exception)|(?:want(?:ed)?|expected):? <?nil)\b/i;
 const assigned = /((?<![=<>!])(?:={1,3}|!==?)>? *)([^\s,;()<>[\]{}=]+)(?![^\s,;()<>[\]{}=]*\()/g;
 const token = /[<[{]+(?=\S)|[[{]|[>\]}]|[^\s,;()<>[\]{}=:"]+/g;
 const scalar =

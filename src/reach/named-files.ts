@@ -2,7 +2,7 @@
  * No probe sees a file that native code opens, or that a Go test reads before it starts. The code that asks for the file
  * still spells its name, its folder or its extension.
  */
-import { posix } from 'node:path';
+import { basename, extname } from 'node:path/posix';
 import { escapeRegExp, memoize, uniq } from 'es-toolkit';
 import { groupBy } from '../core/collections.js';
 import { isDocumentation } from '../project/roles.js';
@@ -49,7 +49,6 @@ export async function testsNaming(
 }
 
 function spellingsOf(paths: readonly string[]): Spelling[] {
-  const { basename, extname } = posix;
   const byName = uniq(paths).map((path) => ({
     pattern: new RegExp(String.raw`(?<![\w.-])${escapeRegExp(basename(path))}(?:${quote}|\?|\r?$)`, 'm'),
     path,
