@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { spawn } from 'node:child_process';
+import { memoize } from 'es-toolkit';
 import { codeOf, HistoryUnavailable, messageOf, UsageError } from '../../core/errors.js';
 import { decodeFileNames } from '../files/file-names.js';
 import { withoutAttributes, type GitDirectories, type GitLaunch } from './attributes.js';
@@ -58,6 +59,12 @@ const commitReaders = ['log', 'diff-tree', 'show'];
 
 /** Runs git in one folder. A command that fails or is killed throws, however much it had printed. */
 export class Git {
+  readonly #version = memoize(async (): Promise<string> => {
+    let version = '';
+    await this.#spawn(['version'], {}, (chunk) => (version += chunk.toString()));
+    return version;
+  });
+
   constructor(
     readonly directory: string,
     private readonly environment: NodeJS.ProcessEnv = withoutRepositoryVariables(process.env),
@@ -127,8 +134,7 @@ export class Git {
   async #run(args: readonly string[], options: GitOptions, onOutput: (chunk: Buffer) => void): Promise<void> {
     const { exitCode, signal, stderr } = await this.#spawn(args, options, onOutput);
     if (exitCode !== null && [0, ...(options.allowedExitCodes ?? [])].includes(exitCode)) return;
-    let version = '';
-    await this.#spawn(['version'], {}, (chunk) => (version += chunk.toString()));
+    const version = await this.#version();
     const ending = signal ? `was killed by ${signal}` : `exited with ${exitCode ?? 0}`;
     const { problem, remedy } = explainFailure({
       command: commandOf(args),

@@ -32,6 +32,8 @@ export class GitHistory implements History {
   readonly #git: Git;
   readonly #prefix: string;
   readonly #changes = new Map<string, FileChange[]>();
+  /** Of commits whose contents the clone lacks. Finding that out takes several processes, and holds for this run only. */
+  readonly #partialChanges = new Map<string, FileChange[]>();
   readonly #wholeHistories = new Map<string, Promise<Commit[]>>();
 
   constructor({ git, prefix }: Repository) {
@@ -81,12 +83,14 @@ export class GitHistory implements History {
     }: CommitDiffOptions = {},
   ): Promise<Map<string, FileChange[]>> {
     const keyOf = (sha: string): string => (countLines ? `${sha} counted` : sha);
-    const changes = new Map(commits.map((sha) => [sha, known?.get(keyOf(sha))]));
+    const changes = new Map(
+      commits.map((sha) => [sha, known?.get(keyOf(sha)) ?? this.#partialChanges.get(keyOf(sha))]),
+    );
     const unread = [...changes.keys()].filter((sha) => !changes.get(sha));
     await (countLines ? fetchChangedFiles : fetchRenameCandidates)(this.#git, unread);
     await readCommitChanges(this.#git, unread, countLines, (sha, files, isFinal) => {
       changes.set(sha, files);
-      if (isFinal) known?.set(keyOf(sha), files);
+      (isFinal ? known : this.#partialChanges)?.set(keyOf(sha), files);
     });
     return new Map([...changes].map(([sha, files = []]) => [sha, changesWithinProject(this.#prefix, files)]));
   }
