@@ -36,7 +36,7 @@ const benchmarks: Benchmark[] = [
   regressionMemory,
   regressionMemoryHeldOut,
   faultCategories,
-  revertedFixes,
+  ...revertedFixes,
   ...riskWarnings,
   driftAccuracy,
   driftLinks,

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { projectRoot } from '../__tests__/support/bundles.js';
 import { silentLog } from '../__tests__/support/silent-log.js';
 import { regressionPrioritization as audit } from '../src/audits/regression-prioritization/audit.js';
 import { riskFindings } from '../src/audits/regression-prioritization/memory/risk-findings.js';
@@ -18,6 +19,7 @@ import type { Cache } from '../src/state/cache.js';
 import { cloneOf, type Benchmark, type Places } from './benchmark.js';
 import { captureReverts, scratchClone, type RevertSubject } from './reverts.js';
 
+const jest = join(projectRoot, 'node_modules/jest/bin/jest.js');
 const subjects: RevertSubject[] = [
   {
     name: 'pallets/click',
@@ -31,6 +33,21 @@ const subjects: RevertSubject[] = [
     wanted: { fix: 30, feature: 2 },
     command: [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--project=unit*'],
     needs: 'node_modules',
+  },
+];
+/** For a second opinion on the rules, which the two above shaped. */
+const otherSubjects: RevertSubject[] = [
+  {
+    name: 'python-poetry/tomlkit',
+    wanted: { fix: 30, feature: 1 },
+    // One of its reverts makes the parser hang.
+    command: ['timeout', '40', 'python3', '-m', 'pytest', '-p', 'no:cacheprovider'],
+    env: { PYTHONPATH: '.', PYTHONDONTWRITEBYTECODE: '1', PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' },
+  },
+  {
+    name: 'tj/commander.js',
+    wanted: { fix: 10, feature: 20 },
+    command: [process.execPath, jest, '-i', '--config', '{"rootDir":".","transform":{}}', '--runTestsByPath'],
   },
 ];
 const replayed = [
@@ -60,37 +77,39 @@ function keepOutcomes({ captures }: Places, name: string, outcomes: readonly obj
   writeFileSync(join(captures, `${name}.jsonl`), outcomes.map((outcome) => `${JSON.stringify(outcome)}\n`).join(''));
 }
 
-export const revertedFixes: Benchmark = {
-  name: 'memory-reverts',
-  async run(places) {
-    const outcomes = [];
-    for (const subject of subjects) outcomes.push(...(await judgeReverts(places, subject)));
-    keepOutcomes(places, 'reverts', outcomes);
-    const { fix: fixes = [], feature: features = [] } = Object.fromEntries(groupBy(outcomes, ({ kind }) => kind));
-    const share = (name: string, among: typeof fixes, holds: (outcome: (typeof fixes)[0]) => boolean) => {
-      const byRepository = subjects.map(({ name: repository }) => {
-        const own = among.filter((outcome) => outcome.repository === repository);
-        return `${own.filter(holds).length} of ${own.length}`;
-      });
-      return { name, value: byRepository.join(' + '), share: among.filter(holds).length / among.length };
-    };
-    const first = share(
-      '`similar` puts the reverted fix first',
-      fixes,
-      ({ matches, commit }) => matches[0]?.commit === commit,
-    );
-    const offered = share('It offers a match for a reverted feature', features, ({ matches }) => matches.length > 0);
-    const named = share('`risk` names the reverted fix', fixes, ({ effect }) => effect !== undefined);
-    return [
-      { ...first, target: '80%', met: first.share >= 0.8 },
-      { ...offered, target: 'at most 10%', met: offered.share <= 0.1 },
-      { ...named, target: '90%', met: named.share >= 0.9 },
-      share('It says that the fix is undone', fixes, ({ effect }) => effect === 'undoes'),
-      share('It says so of any fix, for a reverted feature', features, ({ undoesAny }) => undoesAny),
-      share('Fixes that are on record at all', fixes, ({ isOnRecord }) => isOnRecord),
-    ];
-  },
-};
+export const revertedFixes = Object.entries({ reverts: subjects, 'reverts-others': otherSubjects }).map(
+  ([label, chosen]): Benchmark => ({
+    name: `memory-${label}`,
+    async run(places) {
+      const outcomes = [];
+      for (const subject of chosen) outcomes.push(...(await judgeReverts(places, subject)));
+      keepOutcomes(places, label, outcomes);
+      const { fix: fixes = [], feature: features = [] } = Object.fromEntries(groupBy(outcomes, ({ kind }) => kind));
+      const share = (name: string, among: typeof fixes, holds: (outcome: (typeof fixes)[0]) => boolean) => {
+        const byRepository = chosen.map(({ name: repository }) => {
+          const own = among.filter((outcome) => outcome.repository === repository);
+          return `${own.filter(holds).length} of ${own.length}`;
+        });
+        return { name, value: byRepository.join(' + '), share: among.filter(holds).length / among.length };
+      };
+      const first = share(
+        '`similar` puts the reverted fix first',
+        fixes,
+        ({ matches, commit }) => matches[0]?.commit === commit,
+      );
+      const offered = share('It offers a match for a reverted feature', features, ({ matches }) => matches.length > 0);
+      const named = share('`risk` names the reverted fix', fixes, ({ effect }) => effect !== undefined);
+      return [
+        { ...first, target: '80%', met: first.share >= 0.8 },
+        { ...offered, target: 'at most 10%', met: offered.share <= 0.1 },
+        { ...named, target: '90%', met: named.share >= 0.9 },
+        share('It says that the fix is undone', fixes, ({ effect }) => effect === 'undoes'),
+        share('It says so of any fix, for a reverted feature', features, ({ undoesAny }) => undoesAny),
+        share('Fixes that are on record at all', fixes, ({ isOnRecord }) => isOnRecord),
+      ];
+    },
+  }),
+);
 
 async function judgeReverts(places: Places, subject: RevertSubject) {
   const reverts = await captureReverts(places, subject);

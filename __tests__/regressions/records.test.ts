@@ -270,3 +270,22 @@ describe('hot spots', () => {
     await expect(scoresOf(repo, { coverage: 'wrong.info' })).rejects.toThrow('wrong.info is not an LCOV file');
   });
 });
+
+test('a squash of other work is no regression for the fixes made on its way', async () => {
+  const repo = TempRepo.create();
+  const squash = (...subjects: string[]) => ({
+    message: subjects.join('\n\n* '),
+    files: { 'src/a.js': `run('${subjects[0]}');\n` },
+  });
+  repo.commitAll([
+    squash('Start'),
+    squash('Positional options (#1)', 'Add the option', 'Fix a crash', 'Add tests', 'Update the readme'),
+    squash('Empty arguments (#2)', 'Fix a crash', 'Add tests', 'Rename it', 'Update the readme'),
+    squash('Fix the parser (#3)', 'Add a test', 'Skip spaces', 'Rename it', 'Update the readme'),
+  ]);
+  const { regressions } = (await run(repo, 'regressions')).result;
+  expect(regressions.map(({ title }: { title: string }) => title).sort()).toEqual([
+    'Empty arguments (#2)',
+    'Fix the parser (#3)',
+  ]);
+});

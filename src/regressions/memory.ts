@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import { fingerprint } from '../core/plain-data.js';
 import { daysBetween } from '../core/time.js';
 import { enumerate } from '../core/wording.js';
+import { squashedWorkTester } from '../project/commits/squashed-work.js';
 import type { Context } from '../project/context.js';
 import { inAncestryOrder } from '../results/ancestry.js';
 import type { Build } from '../results/build.js';
@@ -93,7 +94,13 @@ export async function openMemory(
     ...bugFixes.flatMap((bugFix) => pullRequestRecord(bugFix, timeline) ?? []),
   ];
   const blame = new Blame(timeline, context.cache);
-  const records = buildRecords({ timeline, blame, externals, recordedSince: timeline.find(recordedSince ?? '') });
+  const records = buildRecords({
+    timeline,
+    blame,
+    externals,
+    isSquashedWork: squashedWorkTester(context.commitRules),
+    recordedSince: timeline.find(recordedSince ?? ''),
+  });
   blame.save();
   const ids = assignIds(records, stored.ids);
   const unknown = applyCorrections(records, settings.corrections);

@@ -3,7 +3,7 @@ import { groupBy } from '../../core/collections.js';
 import { fingerprint } from '../../core/plain-data.js';
 import { splitSource, stringValue } from '../../project/code/source-text.js';
 import { scanTests } from '../../project/code/without-grammar.js';
-import { isCodeOrSettings, isTestFile } from '../../project/roles.js';
+import { isCodeOrSettings, isSourceFile, isTestFile } from '../../project/roles.js';
 import type { Repository } from '../../sources/git/checkout.js';
 import { fetchChangedFiles } from '../../sources/git/partial-clone.js';
 import type { Cache } from '../../state/cache.js';
@@ -69,7 +69,9 @@ export async function readFixContents<Fix extends { fixCommit?: string | undefin
 function contentsOf(files: readonly FilePatch[]): FixContents {
   // Settings that changed along with the code would make a whole reversal of the code look partial.
   const code = files.filter(({ path }) => isShippedCode(path));
-  const hunks = (code.length > 0 ? code : files.filter(({ path }) => isCodeOrSettings(path))).flatMap(hunksOf);
+  const hunks = (
+    code.some(({ path }) => isSourceFile(path)) ? code : files.filter(({ path }) => isCodeOrSettings(path))
+  ).flatMap(hunksOf);
   const keysOf = (side: 'added' | 'removed'): string[] =>
     hunks.flatMap((hunk) => hunk[side]).flatMap((line) => lineKey(line) ?? []);
   const [added, removed] = [keysOf('added'), keysOf('removed')];

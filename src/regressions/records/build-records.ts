@@ -18,6 +18,7 @@ export interface RecordInputs {
   timeline: Timeline;
   blame: Blame;
   externals: readonly ExternalRecord[];
+  isSquashedWork: (message: string) => boolean;
   /** The first commit of the default branch whose test results were recorded. */
   recordedSince: PastCommit | undefined;
 }
@@ -40,11 +41,12 @@ export function buildRecords(inputs: RecordInputs): Regression[] {
  * Fixing only comments is no regression. Nor is fixing only documents, a test or one's own unmerged work, unless the
  * message names the faulty commit.
  */
-function isRegressionFix({ timeline, blame }: RecordInputs, fix: PastCommit): boolean {
+function isRegressionFix({ timeline, blame, isSquashedWork }: RecordInputs, fix: PastCommit): boolean {
   const { isCorrective, declared, files, analysis, landedWith, author } = fix;
   if (!isCorrective || files.length === 0 || analysis?.changesOnlyComments === true) return false;
   if (declared.length > 0) return true;
   if (analysis?.isCosmetic === true || !files.some(({ path }) => canRegress(path))) return false;
+  if (isSquashedWork(fix.message)) return false;
   const suspect = timeline.find(blame.suspectOf(fix) ?? '');
   return suspect?.landedWith !== landedWith || suspect.author !== author;
 }
