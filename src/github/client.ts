@@ -74,8 +74,8 @@ export class GitHub {
   }
 
   /** A GraphQL read. `$owner` and `$repo` are supplied. */
-  query<Data>(document: string, variables: Variables = {}): Promise<Data> {
-    return this.#graphql(document, { ...this.repo, ...variables }, true);
+  query<Data>(document: string): Promise<Data> {
+    return this.#graphql(document, {}, true);
   }
 
   /** Reads fields of the repository with GraphQL. `parameters` declares the variables, as in `$sha: String!`. */

@@ -1,5 +1,5 @@
 import type { Caveats } from '../core/caveats.js';
-import { HistoryUnavailable } from '../core/errors.js';
+import { HistoryUnavailable, ignoring } from '../core/errors.js';
 import type { FailureTextMode } from '../core/failure-text.js';
 import type { Log } from '../core/log.js';
 import type { FileTree } from '../sources/files/file-tree.js';
@@ -26,11 +26,8 @@ export interface Change {
 }
 
 /** For a reader of the change's messages that can do without them. */
-export function commitsOrNone(change: Change): Promise<Commit[]> {
-  return change.commits().catch((error: unknown) => {
-    if (error instanceof HistoryUnavailable) return [];
-    throw error;
-  });
+export async function commitsOrNone(change: Change): Promise<Commit[]> {
+  return (await change.commits().catch(ignoring(HistoryUnavailable))) ?? [];
 }
 
 /** The pull request's title, and the messages of the change's commits. */

@@ -99,9 +99,9 @@ function joinReach(
     }
   }
   for (const { index, edit } of inChange) {
-    const witness = reached.has(edit.path) ? undefined : index.witnessesOf(edit.path).find((id) => candidates.has(id));
-    if (witness === undefined) continue;
-    select(witness, `loads \`${edit.path}\`, whose changed code no test runs`);
+    const loader = reached.has(edit.path) ? undefined : index.testsThatLoad(edit.path).find((id) => candidates.has(id));
+    if (loader === undefined) continue;
+    select(loader, `loads \`${edit.path}\`, whose changed code no test runs`);
     reached.add(edit.path);
   }
   for (const { index, edit } of everyEdit.filter((each) => !changed.has(each.edit.path))) {

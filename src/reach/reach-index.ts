@@ -87,7 +87,7 @@ export class ReachIndex {
   }
 
   /** Any edit can break the build, which one test that loads the file will show. The nearest come first. */
-  witnessesOf(path: string): string[] {
+  testsThatLoad(path: string): string[] {
     const loaders = new Set(testsIn(this.measurement, this.file(path)?.loaded));
     const importers = this.#among(this.importersOf(path));
     return path.endsWith('.go') ? importers : [...importers.filter((test) => loaders.has(test)), ...loaders];

@@ -1,4 +1,4 @@
-import { exactContent, type BlobNode } from '../github/blobs.js';
+import { blobFields, exactContent, type BlobNode } from '../github/blobs.js';
 import type { GitHub } from '../github/client.js';
 import { listTree } from '../github/trees.js';
 import { stateBranch, type BranchFile } from './branch-layout.js';
@@ -23,12 +23,10 @@ interface TreeNode {
   entries?: { name: string; type: string; oid: string; object?: TreeNode | null }[];
 }
 
-interface HeadReply {
-  repository: Record<`blob${number}`, BlobNode | null> & {
-    id: string;
-    ref: { target: { oid: string; message: string; tree: Required<TreeNode>; history: { totalCount: number } } } | null;
-    folder: TreeNode | null;
-  };
+interface HeadReply extends Record<`blob${number}`, BlobNode | null> {
+  id: string;
+  ref: { target: { oid: string; message: string; tree: Required<TreeNode>; history: { totalCount: number } } } | null;
+  folder: TreeNode | null;
 }
 
 export const stateRef = `refs/heads/${stateBranch}`;
@@ -43,14 +41,12 @@ export async function readHead(
   wanted: readonly string[] = [],
 ): Promise<{ head?: BranchHead; blobs: [string, Buffer][] }> {
   const names = wanted.map((_, index) => `blob${index}` as const);
-  const { repository } = await github.query<HeadReply>(
-    `query ($owner: String!, $repo: String!, $ref: String!, $folder: String! ${names.map((name) => `$${name}: String!`).join()}) {
-      repository(owner: $owner, name: $repo) { id
-        ref(qualifiedName: $ref) { target { ... on Commit { oid message tree { oid ${entries(2)} } history(first: 1) { totalCount } } } }
-        folder: object(expression: $folder) { oid ${entries(4)} }
-        ${names.map((name) => `${name}: object(expression: $${name}) { ... on Blob { oid byteSize text } }`).join(' ')}
-      }
-    }`,
+  const repository = await github.repository<HeadReply>(
+    `$ref: String!, $folder: String! ${names.map((name) => `$${name}: String!`).join()}`,
+    `id
+    ref(qualifiedName: $ref) { target { ... on Commit { oid message tree { oid ${entries(2)} } history(first: 1) { totalCount } } } }
+    folder: object(expression: $folder) { oid ${entries(4)} }
+    ${names.map((name) => `${name}: object(expression: $${name}) { ${blobFields} }`).join(' ')}`,
     {
       ref: stateRef,
       folder: `${stateRef}:${folder.slice(0, -1)}`,

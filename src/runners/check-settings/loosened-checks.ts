@@ -1,6 +1,6 @@
 /* Runner settings, scripts and workflows that ask less of the tests than they did. */
 import { uniqBy } from 'es-toolkit';
-import { groupBy } from '../../core/collections.js';
+import { groupBy, unmatchedItems } from '../../core/collections.js';
 import { enumerateAsCode, shorten } from '../../core/wording.js';
 import type { Weakening } from '../../project/code/compare/weakening.js';
 import type { Edit } from '../../project/code/edit.js';
@@ -29,7 +29,7 @@ interface WholeChange {
   idleTags: ReadonlySet<string>;
 }
 
-interface Loosening {
+interface LoosenedSetting {
   what: string;
   was?: SettingLine;
   now?: SettingLine;
@@ -84,9 +84,9 @@ export function findLoosenedChecks(
   });
 }
 
-function lostSettings({ lost, fresh, after }: SettingsEdit, change: WholeChange): Loosening[] {
+function lostSettings({ lost, fresh, after }: SettingsEdit, change: WholeChange): LoosenedSetting[] {
   const successors = groupBy(fresh, ({ kind, key }) => `${kind} ${key}`);
-  return lost.flatMap((was): Loosening | [] => {
+  return lost.flatMap((was): LoosenedSetting | [] => {
     const candidates = successors.get(`${was.kind} ${was.key}`);
     if (was.kind === 'threshold') {
       const now = candidates?.shift();
@@ -104,11 +104,11 @@ function lostSettings({ lost, fresh, after }: SettingsEdit, change: WholeChange)
   });
 }
 
-function newSettings({ before, lost, fresh }: SettingsEdit, change: WholeChange): Loosening[] {
+function newSettings({ before, lost, fresh }: SettingsEdit, change: WholeChange): LoosenedSetting[] {
   if (before.lines.length === 0) return [];
-  return fresh.flatMap((now): Loosening | [] => {
+  return fresh.flatMap((now): LoosenedSetting | [] => {
     if (change.lost.has(identityOf(now))) return [];
-    const found = (what: string): Loosening => ({ what, was: lineWithKeyOf(now, before), now });
+    const found = (what: string): LoosenedSetting => ({ what, was: lineWithKeyOf(now, before), now });
     if (now.kind === 'switch') return found('lets the tests fail, or not run, without failing the build');
     if (now.kind === 'filter') return found(`runs only some of the tests, by the pattern \`${now.value}\``);
     const old = now.kind === 'tolerance' ? lost.find(({ key }) => key === now.key) : undefined;
@@ -116,7 +116,7 @@ function newSettings({ before, lost, fresh }: SettingsEdit, change: WholeChange)
   });
 }
 
-function newExclusions({ edit, before, lost, fresh }: SettingsEdit, change: WholeChange): Loosening[] {
+function newExclusions({ edit, before, lost, fresh }: SettingsEdit, change: WholeChange): LoosenedSetting[] {
   const isRespelt = lost.some(({ kind }) => kind === 'excluded') && lost.length >= fresh.length;
   if (change.gainsRuns || isRespelt) return [];
   const excluded = fresh.filter((setting) => {
@@ -126,7 +126,7 @@ function newExclusions({ edit, before, lost, fresh }: SettingsEdit, change: Whol
     const isInOtherProject = key === 'tests' && change.fresh.has(identityOf({ ...setting, kind: 'included' }));
     return !isIdle && !isInOtherProject && !holdsNoTests.test(value) && !change.followsFiles(value);
   });
-  const from = (what: string, settings: Setting[], isDoubtful = false): Loosening[] =>
+  const from = (what: string, settings: Setting[], isDoubtful = false): LoosenedSetting[] =>
     settings.slice(0, 1).map((now) => ({
       what: `excludes ${enumerateAsCode(
         settings.map(({ value }) => value),
@@ -150,11 +150,11 @@ function newExclusions({ edit, before, lost, fresh }: SettingsEdit, change: Whol
   ];
 }
 
-function loosenedRuns(file: SettingsEdit, change: WholeChange): Loosening[] {
+function loosenedRuns(file: SettingsEdit, change: WholeChange): LoosenedSetting[] {
   const { before, after } = file;
   const stateOf = ({ text, ignoredAt }: TestCommandLine): string => `${text} ${ignoredAt !== undefined}`;
   const fresh = groupBy(unmatchedItems(after.runs, before.runs, stateOf), ({ program }) => program);
-  return unmatchedItems(before.runs, after.runs, stateOf).flatMap((was): Loosening | [] => {
+  return unmatchedItems(before.runs, after.runs, stateOf).flatMap((was): LoosenedSetting | [] => {
     const now = fresh.get(was.program)?.shift();
     if (!now) return change.gainsRuns ? [] : droppedRun(was, file, change);
     if (now.ignoredAt && !was.ignoredAt) {
@@ -167,7 +167,11 @@ function loosenedRuns(file: SettingsEdit, change: WholeChange): Loosening[] {
 }
 
 /** Any real command that the file gains may run the tests in a way that is not known here. */
-function droppedRun(was: TestCommandLine, { edit, before, after }: SettingsEdit, change: WholeChange): Loosening | [] {
+function droppedRun(
+  was: TestCommandLine,
+  { edit, before, after }: SettingsEdit,
+  change: WholeChange,
+): LoosenedSetting | [] {
   const newLines = unmatchedItems(after.lines, before.lines, ({ text }) => text.replace(/,$/, ''));
   if (!newLines.every(({ text }) => /\b(?:echo|true|exit 0)\b|^[\]}]/.test(text))) return [];
   const standIn = newLines.find((line) => keyOf(line) === keyOf(was));
@@ -200,12 +204,6 @@ function isNarrower(wide: string, narrow: string): boolean {
   const namesOneFile =
     end !== '' && narrow.startsWith(start) && narrow.endsWith(end) && !narrow.includes('*', start.length);
   return namesOneFile || folderOf(narrow).startsWith(`${folderOf(wide)}/`);
-}
-
-/** The items that `others` lacks, or has fewer of. */
-function unmatchedItems<Item>(items: readonly Item[], others: readonly Item[], idOf: (item: Item) => string): Item[] {
-  const unclaimed = groupBy(others, idOf);
-  return items.filter((item) => unclaimed.get(idOf(item))?.pop() === undefined);
 }
 
 function lineWithKeyOf(line: SettingLine, { lines }: CheckSettings): SettingLine | undefined {

@@ -78,20 +78,20 @@ export async function fetchRenameCandidates(git: Git, commits: readonly string[]
   await fetchAbsentObjects(git, blobs);
 }
 
-interface ParentDiff {
+interface ChangedBlobs {
   commit: string;
   files: { path: string; before: string | undefined; after: string | undefined }[];
 }
 
 /** The blobs that each commit exchanged, against each parent. Empty where git has them all, or needs one request. */
-async function diffsToFetch(git: Git, commits: readonly string[]): Promise<ParentDiff[]> {
+async function diffsToFetch(git: Git, commits: readonly string[]): Promise<ChangedBlobs[]> {
   if (commits.length < 2 || (await promisorRemote(git)) === undefined) return [];
   await fetchTreesToCompare(git, commits);
   const command = ['diff-tree', '--stdin', '-r', '-z', '-m', '--root', '--no-renames'];
   const fields = await git.records(command, '\0', { input: commits });
   // Only a regular file's mode starts with 100. A side that is absent, or a submodule, has no blob to fetch.
   const blobOf = (mode = '', id?: string): string | undefined => (mode.startsWith('100') ? id : undefined);
-  const diffs: ParentDiff[] = [];
+  const diffs: ChangedBlobs[] = [];
   for (let index = 0; index < fields.length; index++) {
     const field = fields[index] ?? '';
     if (!field.startsWith(':')) {

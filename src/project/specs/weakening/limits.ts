@@ -69,7 +69,7 @@ export function looserLimit(was: string, now: string): WeakerWording | undefined
 }
 
 /** A number with the words of its clause before and after it. */
-interface Mention {
+interface LimitMention {
   text: string;
   lead: string;
   rest: string;
@@ -113,7 +113,7 @@ function unitOf(unit: string): [measure: string, size: number] {
 }
 
 /** Whether the number says when the criterion applies, as in "files over 10 MB are compressed". */
-function selectsCases({ text, lead, rest, measure }: Mention): boolean {
+function selectsCases({ text, lead, rest, measure }: LimitMention): boolean {
   if (/^の|場合|とき|時[はに]?$/.test(rest)) return true;
   if (/^within/i.test(text)) return /[a-z]s (?:that (?:are|were) )?\w+ed $/i.test(lead);
   if (/\b(?:when|if|while|given|unless)\b(?!.*\b(?:must|shall|should)\b)|\b(?:reject|refus)/i.test(lead)) return true;
@@ -125,7 +125,7 @@ function selectsCases({ text, lead, rest, measure }: Mention): boolean {
 }
 
 /** The words before a limit can turn it round. */
-function meantBy({ text, lead }: Mention, stated: 1 | -1): Direction {
+function meantBy({ text, lead }: LimitMention, stated: 1 | -1): Direction {
   if (comparison.test(text) && /\b(?:not?|never|cannot)\b/i.test(lead)) return stated === 1 ? -1 : 1;
   if (!/^(?:up to|max)/i.test(text)) return stated;
   // "Supports up to 100 users" and "for up to 100 users" promise a capacity.
@@ -135,7 +135,7 @@ function meantBy({ text, lead }: Mention, stated: 1 | -1): Direction {
 }
 
 /** The direction of a bare number, where what it measures has one. */
-function impliedBy({ text, lead, rest, measure, value }: Mention): Direction {
+function impliedBy({ text, lead, rest, measure, value }: LimitMention): Direction {
   const around = `${lead.slice(-30)}${text}${rest.slice(0, 15)}`;
   if (measure === 'time') {
     if (/\b(?:retain|kept|keep)\w*\b.* for $/i.test(lead)) return /\b(?:not?|never|only)\b/i.test(lead) ? 0 : -1;
