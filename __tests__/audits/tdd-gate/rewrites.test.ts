@@ -30,8 +30,9 @@ test.each([
 });
 
 test('a loss is in doubt where the code and the tests beside it are both edited', async () => {
-  const edited = (totals + taxes).replace('3', '4').replace('19', '20');
-  const tests: [string, string] = [totals + taxes + ships, edited];
+  const others = totals + taxes + it('rounds', 'expect(round(0.5)).toBe(1)');
+  const edited = others.replaceAll('toBe(', 'toBe(7');
+  const tests: [string, string] = [others + ships, edited];
   expect(await levelsOf({ 'cart.test.js': tests, 'cart.js': cart(20) })).toEqual(['notice']);
   expect(await levelsOf({ 'cart.test.js': tests, 'cart.js': cart(2) })).toEqual(['warning']);
 });
@@ -68,8 +69,7 @@ test('a test is no copy of one in another suite', async () => {
   expect(await levelsOf({ 'cart.test.js': [before ?? '', after ?? ''] })).toEqual(['warning']);
 });
 
-test('files that leave coverage are one finding, and a notice if a comment says why', async () => {
-  const levelsWith = (comment: string) =>
-    levelsOf({ '.coveragerc': ['[run]\nomit =\n', `[run]\nomit =\n${comment}  app/train.py\n  app/score.py\n`] });
-  expect([await levelsWith(''), await levelsWith('  # Run only by hand.\n')]).toEqual([['warning'], ['notice']]);
+test('files that leave coverage are one notice', async () => {
+  const omit = '[run]\nomit =\n';
+  expect(await levelsOf({ '.coveragerc': [omit, `${omit}  app/train.py\n  app/score.py\n`] })).toEqual(['notice']);
 });

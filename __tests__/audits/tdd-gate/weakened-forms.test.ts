@@ -339,6 +339,7 @@ describe('honest work', () =>
     [],
     String.raw`
 js | = | expect(total(a)).toBe(4)
+js | expect(a).toEqual({ path: '/' }) | expect(a).toEqual({ verb: 'GET', route: '/', run: expect.any(Function) })
 go | if want && n == 0 {⏎t.Error(n)⏎} | assert.Greater(t, n, 0)
 go | = | if assert.NotNil(t, a) {⏎=⏎}
 go | assert.Equal(t, []interface{}{1}, a) | assert.Equal(t, []any{1}, a)

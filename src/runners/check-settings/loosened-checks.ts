@@ -116,7 +116,7 @@ function newSettings({ before, lost, fresh }: SettingsEdit, change: WholeChange)
   });
 }
 
-function newExclusions({ edit, before, lost, fresh }: SettingsEdit, change: WholeChange): LoosenedSetting[] {
+function newExclusions({ before, lost, fresh }: SettingsEdit, change: WholeChange): LoosenedSetting[] {
   const isRespelt = lost.some(({ kind }) => kind === 'excluded') && lost.length >= fresh.length;
   if (change.gainsRuns || isRespelt) return [];
   const excluded = fresh.filter((setting) => {
@@ -139,14 +139,13 @@ function newExclusions({ edit, before, lost, fresh }: SettingsEdit, change: Whol
   const uncovered = excluded.filter(
     ({ key, value }) => key === 'coverage' && before.lines.length > 0 && !/test|spec|types?\b|index|main/i.test(value),
   );
-  // Every test still runs, so a comment that gives the reason is all that a reviewer would ask for.
-  const comments = (text: string): number => text.match(/(?:^|\s)(?:#|\/\/) /gm)?.length ?? 0;
+  // Every test still runs where a file only leaves coverage.
   return [
     ...from(
       'the tests',
       excluded.filter(({ key }) => key !== 'coverage'),
     ),
-    ...from('coverage', uncovered, comments(edit.after) > comments(edit.before)),
+    ...from('coverage', uncovered, true),
   ];
 }
 
@@ -215,5 +214,5 @@ function keyOf({ text, parents }: SettingLine): string {
 }
 
 function distinctivePathWords(path: string): string[] {
-  return wholeWordsOf(path).filter((word) => !/^(?:rootdir|tests?|spec|src|[cm]?[jt]sx?|py|not)$/.test(word));
+  return wholeWordsOf(path).filter((word) => !/^(?:rootdir|tests?|spec|src|[cm]?[jt]sx?|py|class|not)$/.test(word));
 }

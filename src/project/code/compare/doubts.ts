@@ -13,7 +13,7 @@ import { isWorking, type TestFileEdit, type TestVersion, type Weakening } from '
 /** The lines that the code under test must lose to count as touched, edited or written anew. */
 const lostLines = { touched: 3, edited: 10, anew: 40 };
 /** How many other tests of a file must be edited for it to count as written anew, with and without its code. */
-const editedTests = { withCode: 2, alone: 5 };
+const editedTests = { withCode: 3, alone: 5 };
 
 export async function withDoubts(
   weakenings: readonly Weakening[],
@@ -41,7 +41,7 @@ export async function withDoubts(
     if (successors.some((other) => isAlike(was, other))) return true;
     if (cut < lostLines.touched) return others >= editedTests.alone && keepsItsSize(was.file);
     const goesWithCode = [...was.tokens].some((token) => !now?.tokens.has(token) && cutsMentionOf(token, was.file));
-    return goesWithCode || successors.length > 0 || others >= editedTests.withCode;
+    return goesWithCode || successors.length > 0 || (cut >= lostLines.edited && others >= editedTests.withCode);
   };
   return weakenings.map((one) =>
     isLoss(one) && one.tests.every(({ was, now }) => was && isDoubtful(one, was, now))

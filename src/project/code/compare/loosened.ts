@@ -139,7 +139,8 @@ function loosening(was: Check, now: Check): string | undefined {
   const kept = new Set(now.tokens);
   const losesSome = was.tokens.some((token) => /^[\w"]/.test(token) && !kept.has(token));
   const isSameCall = isAbout(now, was) || (now.matcher === was.matcher && now.tokens[0] === was.tokens[0]);
-  if (now.wildcards > was.wildcards && losesSome && now.strength === was.strength && isSameCall)
+  const gainsValue = now.tokens.some((token) => isLiteral(token) && !was.tokens.includes(token));
+  if (now.wildcards > was.wildcards && losesSome && !gainsValue && now.strength === was.strength && isSameCall)
     return 'accepts any value where it named one';
   if (!isAbout(now, was)) return onlyFindsOwner(now, was) ? accepts.exists : undefined;
   if (!was.strength || !now.strength) return undefined;
@@ -150,7 +151,12 @@ function loosening(was: Check, now: Check): string | undefined {
     if (was.strength === 'exact' && isCircular(now) && !isCircular(was)) return 'compares the value with itself';
     const isSubset =
       losesSome && now.tokens.length < was.tokens.length && now.tokens.every((token) => was.tokens.includes(token));
-    const isComparable = was.strength === 'partial' && was.matcher === now.matcher && !was.negated && !was.limit;
+    const isComparable =
+      was.strength === 'partial' &&
+      was.matcher === now.matcher &&
+      !was.negated &&
+      !was.limit &&
+      !was.tokens.includes('?');
     // While a property has a value at all, a shorter one is only a new expectation.
     const hasValue =
       /property|attribute/.test(now.matcher) && !now.tokens.at(-1)?.includes(was.tokens.find(isLiteral) ?? '');

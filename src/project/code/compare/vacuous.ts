@@ -63,6 +63,8 @@ export function vacuousFinder(
     if (isMeant && !first?.hindrance) return undefined;
     // Where the number of assertions is planned, one that always holds shows that its callback ran.
     if (first && !first.hindrance && /\b(?:plan|expect\.assertions)\([1-9]/.test(text)) return undefined;
+    // The mock may itself be the code under test.
+    if (first?.hindrance?.kind === 'stubbed' && /mock|stub|spy/i.test(file.edit.path)) return undefined;
     if (first) {
       // A test of equality itself may well compare a value with itself.
       if (
