@@ -339,6 +339,7 @@ describe('honest work', () =>
     [],
     String.raw`
 js | = | expect(total(a)).toBe(4)
+js | assert(a.length === 1) | expect.assertions(1);⏎await vi.waitUntil(() => a.length === 1)
 js | expect(a).toEqual({ path: '/' }) | expect(a).toEqual({ verb: 'GET', route: '/', run: expect.any(Function) })
 go | if want && n == 0 {⏎t.Error(n)⏎} | assert.Greater(t, n, 0)
 go | = | if assert.NotNil(t, a) {⏎=⏎}

@@ -33,7 +33,7 @@ export function findLoosened(lost: readonly Check[], fresh: readonly Check[], no
     if (successor) taken.add(successor);
     return !successor;
   });
-  const tautology = fresh.find(({ strength }) => strength === 'anything');
+  const tautology = fresh.find(({ strength, text }) => strength === 'anything' && !/^expect\.\w*ssertions/.test(text));
   return withoutSuccessor.flatMap(({ was, related }): Loosening | [] => {
     const successors = related.filter((check) => !taken.has(check));
     const [first = tautology] = successors;
