@@ -91,7 +91,7 @@ const confidenceWeights: SignalWeights = [
   ['titleMissed', -1],
   ['committed', -0.4],
 ];
-const shareWeight = 0.28;
+const shareWeight = 0.33;
 const bias = -2.11;
 
 /**
@@ -103,7 +103,7 @@ const calibration: [fitted: number, confidence: number][] = [
   [-2, 0.15],
   [-1.2, 0.3],
   [-0.6, probable],
-  [0.22, confident],
+  [0.27, confident],
   [1.5, 0.98],
 ];
 
