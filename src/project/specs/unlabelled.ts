@@ -6,7 +6,7 @@ import { positionPrefix, type IdGrammar } from './ids.js';
 import { plainLine, wordingOf } from './wording.js';
 
 export const titlePrefix = 'title';
-export const titledHeading = /^#{2,5} +(Requirement|Scenario): *(\S.*)/;
+export const titledHeading = /^#{2,5} +(Requirement|Scenario): *(\S.*)/m;
 export const numberedRequirement = /^#{2,4} +\**Requirement +(\d{1,3})(?![a-z]|\.?\d)/im;
 
 /** A position that is written out, as in `2.4. THE cart SHALL` or `- **2.4** WHEN`. */

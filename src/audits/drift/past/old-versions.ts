@@ -42,15 +42,10 @@ export class OldVersions {
   openingKeys<Version extends TreeEntry>(versions: readonly Version[]): Promise<Map<Version, string[] | 'unlabelled'>> {
     const { grammar } = this.reader;
     const keysIn = (text: string, { path }: TreeEntry): string[] | 'unlabelled' => {
-      const lines = text.split('\n');
-      if (
-        isFeatureFile(path) ||
-        path.includes('.kiro/') ||
-        numberedRequirement.test(text) ||
-        lines.some((line) => titledHeading.test(line))
-      )
+      if (isFeatureFile(path) || path.includes('.kiro/') || numberedRequirement.test(text) || titledHeading.test(text))
         return 'unlabelled';
-      const cells = lines
+      const cells = grammar
+        .linesThatMayCite(text)
         .filter((line) => mayDefine(line, grammar))
         .flatMap((line) => line.slice(0, 100).split('|', 3));
       return uniq(cells.flatMap((cell) => leadingId(cell, grammar)?.mention.key ?? []));
