@@ -66,7 +66,7 @@ test(
   async () => {
     const github = await GitHubStandIn.start(create(''));
     const files = {
-      'made.xml': `<testsuite><testcase file="cart.test.js" name="sums"><failure message="assert 'correcthorse' == 42">got 'correcthorse'</failure></testcase></testsuite>`,
+      'made.xml': `<testsuite><testcase file="cart.test.js" name="sums"><failure message="assert 'correcthorse' == 42">Expected correcthorse to be other</failure></testcase></testsuite>`,
     };
     const inputs = { mode: 'test', 'test-command': 'cp made.xml {junit}', store: 'false', memory: 'false' };
     const { outputs } = await runAction('regression-prioritization', {
@@ -77,6 +77,7 @@ test(
     });
     const uploaded = readFileSync(join(outputs['results-folder'], 'junit.xml'), 'utf8');
     expect([uploaded.includes('== 42'), uploaded.includes('correcthorse')]).toEqual([true, false]);
+    expect(uploaded).toMatch(/ error-kind="\w{10}"/);
   },
   timeLimit,
 );

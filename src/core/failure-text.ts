@@ -20,11 +20,21 @@ export function storableFailure(text: string, mode: FailureTextMode): string {
 
 /** Removes the values from a failure's message, stack or output. Applying it again changes nothing. */
 export function redactFailure(text: string): string {
-  return withoutLikelyValues(withoutEvidentValues(text), gap, (line) => frame.test(line)).replace(adjacentGaps, gap);
+  const rest = withoutValues(text, { keepsCaughtErrors: false });
+  return withoutLikelyValues(rest, gap, (line) => frame.test(line)).replace(adjacentGaps, gap);
 }
 
 /** Keeps the words that may or may not be values, so that different errors stay different. Not for showing. */
 export function withoutEvidentValues(text: string): string {
+  return withoutValues(text, { keepsCaughtErrors: true });
+}
+
+interface Leniency {
+  /** A check may print an error's message where it prints a value, and nothing marks where that message ends. */
+  keepsCaughtErrors: boolean;
+}
+
+function withoutValues(text: string, leniency: Leniency): string {
   const lines: string[] = [];
   let inValue = false;
   let previous = '';
@@ -38,7 +48,7 @@ export function withoutEvidentValues(text: string): string {
       if (lines.at(-1) !== gap) lines.push(gap);
     } else {
       inValue = announcesValue.test(line);
-      lines.push(withoutBareValues(withoutPlainValues(withoutInlineDiff(line), gap)));
+      lines.push(withoutBareValues(withoutPlainValues(withoutInlineDiff(line), gap), leniency));
     }
     previous = line;
   }
@@ -120,19 +130,20 @@ const wording =
 const errorName = /^[\w$.]*(?:Error|Exception)$/;
 
 /** Go, JUnit, TestNG and others print values bare, after a label or in brackets. */
-function withoutBareValues(line: string): string {
-  const onlyScalars = (text: string): string => withoutData(text, Infinity);
+function withoutBareValues(line: string, leniency: Leniency): string {
+  const onlyScalars = (text: string): string => withoutData(text, Infinity, leniency);
+  const keepsPhrases = leniency.keepsCaughtErrors && wantsNoError.test(line);
   const marked = line
     .replace(/(:\/\/[^\s/]*\/)[^\s"]*[?#][^\s"]+/g, `$1${gap}`)
     .replace(labelled, (whole, name: string, value: string) =>
-      wantsNoError.test(line) && /\p{L} \p{L}/u.test(value) ? whole : name + onlyScalars(value),
+      keepsPhrases && /\p{L} \p{L}/u.test(value) ? whole : name + onlyScalars(value),
     )
     .replace(assigned, (_, sign: string, value: string) => sign + onlyScalars(value));
-  return withoutData(marked, 0).replace(adjacentGaps, gap);
+  return withoutData(marked, 0, leniency).replace(adjacentGaps, gap);
 }
 
 /** Outside brackets, words stay. Inside them, only scalars and the names of fields and types do. */
-function withoutData(text: string, startDepth: number): string {
+function withoutData(text: string, startDepth: number, { keepsCaughtErrors }: Leniency): string {
   let depth = startDepth;
   return text.replace(token, (word: string, at: number) => {
     if (/^[<[{]/.test(word)) depth += word.length;
@@ -140,7 +151,7 @@ function withoutData(text: string, startDepth: number): string {
     if (scalar.test(word)) return word;
     if (errorName.test(word)) {
       // Its message follows, as in `[TypeError: x is not a function]`.
-      if (text.charAt(at + word.length) === ':') depth = 0;
+      if (keepsCaughtErrors && text.charAt(at + word.length) === ':') depth = 0;
       return word;
     }
     const isName = /^[:=({]/.test(text.charAt(at + word.length)) || /^(?:ERR_[A-Z_]+|Errno)$/.test(word);

@@ -19,7 +19,6 @@ const places = [
   String.raw`(?<=^|[\s(])${word}(?= (?:${operator}) (?!failed)| \(got\b| should (?:be|equal) …)${notWithNumber}`,
   String.raw`(?<= (?:${operator}|->) )${word}${endsClause}`,
   String.raw`(?<=: {1,40})(?<!${errorType}: +)${word}${endsClause}`,
-  String.raw`(?<=[[<][\w$.]{0,200}(?:Error|Exception): )[^\]>]{1,500}`,
   // Arguments, as in `Login(VALUE) = false`, and Ruby's symbols.
   String.raw`(?<=\w\((?:[^()]{0,200}, )?)${word}(?=[^()]{0,200}\)(?: =| returned|:))|(?<=\bSymbol\(|[\s(]:)\p{L}\w*`,
   String.raw`(?<=<|\bmap\[)\p{L}+(?=:[…\d])|(?<=>|< (?:… )?)\p{L}+(?= ?[<>])|^\p{L}+(?=>)`,

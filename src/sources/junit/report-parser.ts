@@ -35,6 +35,7 @@ export interface ParsedCase {
   failedAgain: boolean;
   /** As `hindsight test` marks it. */
   orderDependent: boolean;
+  errorKind: string | undefined;
   /** The type of its `skipped` element, which may be empty. */
   skipped: string | undefined;
   /** GoogleTest and CTest say here that a case did not run. */
@@ -168,6 +169,7 @@ export class ReportParser {
       earlierFailure: undefined,
       failedAgain: false,
       orderDependent: others['order-dependent'] === 'true',
+      errorKind: /^[\da-f]{10}$/.exec(others['error-kind'] ?? '')?.[0],
       skipped: undefined,
       status,
     };

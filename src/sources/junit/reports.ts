@@ -193,6 +193,7 @@ class ReportReader {
       failure,
       ...(parsed.failedAgain && outcome === 'failed' && { failedAgain: true }),
       ...(parsed.orderDependent && { orderDependent: true }),
+      ...(parsed.errorKind !== undefined && { errorKind: parsed.errorKind }),
       report,
     };
     this.#setupTimes.add(parsed.suite, testIdOf(testCase), testCase.durationMs);

@@ -33,6 +33,8 @@ export interface TestCase {
   failedAgain?: boolean;
   /** It failed after other tests each time, and passed without them. */
   orderDependent?: boolean;
+  /** The digest of its error, taken before the failure's text was redacted. */
+  errorKind?: string;
   /** The path of the report that it is in. */
   report: string;
 }

@@ -31,6 +31,7 @@ function caseText(testCase: TestCase): string {
     line,
     time: seconds(durationMs),
     ...mark,
+    'error-kind': testCase.errorKind,
   });
   return `<testcase${header}>${body}</testcase>\n`;
 }

@@ -75,7 +75,7 @@ export class Collector {
     const { failure, file, line, outcome, failedAgain, orderDependent } = testCase;
     const { message: headline = '', type = '', details = '', location } = failure ?? {};
     const output = (details.includes(headline) ? details : `${headline}\n${details}`).trim();
-    const kind = errorKindOf({ type, message: headline, details });
+    const kind = testCase.errorKind ?? errorKindOf({ type, message: headline, details });
     const keepsMessage = this.failures.length < mostMessagesKept;
     append(outcome === 'flaky' ? this.#flaky : this.#failed, test, {
       ...id,

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { uniq } from 'es-toolkit';
 import { UsageError } from '../../../core/errors.js';
-import { withoutEvidentValues } from '../../../core/failure-text.js';
+import { redactFailure } from '../../../core/failure-text.js';
 import type { Context } from '../../../project/context.js';
 import { measureReach } from '../../../reach/measure.js';
 import type { Measurement } from '../../../reach/measurement.js';
+import { errorKindOf } from '../../../results/error-kind.js';
 import { encodeReach, reachFileName, storeMeasurements } from '../../../reach/stored-reach.js';
 import type { Report } from '../../../report/report.js';
 import { noResults, type Retry, type RunCase, type RunResults, type Selection } from '../../../runners/driver.js';
@@ -69,11 +70,12 @@ export const testMode = defineCommand({
   },
 });
 
-/** The folder becomes an artifact, which GitHub does not mask. The other job still needs the error's kind. */
-function withoutValues({ failure, ...rest }: RunCase): RunCase {
-  if (!failure) return { ...rest, failure };
-  const [message, details] = [withoutEvidentValues(failure.message), withoutEvidentValues(failure.details)];
-  return { ...rest, failure: { ...failure, message, details } };
+/** The folder becomes an artifact, which GitHub does not mask. The error's kind cannot be told from what is left. */
+function withoutValues(testCase: RunCase): RunCase {
+  const { failure } = testCase;
+  if (!failure) return testCase;
+  const [message, details] = [redactFailure(failure.message), redactFailure(failure.details)];
+  return { ...testCase, errorKind: errorKindOf(failure), failure: { ...failure, message, details } };
 }
 
 async function test(
