@@ -69,6 +69,14 @@ test('a test is no copy of one in another suite', async () => {
   expect(await levelsOf({ 'cart.test.js': [before ?? '', after ?? ''] })).toEqual(['warning']);
 });
 
+test.each([
+  ['ci.yml', 'warning'],
+  ['publish.yml', 'notice'],
+])('a step that runs the tests and goes from %s is a %s', async (name, level) => {
+  const job = 'jobs:\n  a:\n    steps:\n      - run: npm ci\n';
+  expect(await levelsOf({ [`.github/workflows/${name}`]: [`${job}      - run: npm test\n`, job] })).toEqual([level]);
+});
+
 test('files that leave coverage are one notice', async () => {
   const omit = '[run]\nomit =\n';
   expect(await levelsOf({ '.coveragerc': [omit, `${omit}  app/train.py\n  app/score.py\n`] })).toEqual(['notice']);

@@ -176,8 +176,9 @@ function droppedRun(
   const standIn = newLines.find((line) => keyOf(line) === keyOf(was));
   const isLastInCi =
     edit.path.endsWith('ml') && !change.movesFiles && !after.runs.some(({ program }) => program === was.program);
-  // A project that deletes the whole file of another CI service has usually moved on from it.
-  const isDoubtful = edit.after === '' && !edit.path.startsWith('.github/');
+  // The tests usually still run elsewhere if a release job drops them, or the file of another CI service goes.
+  const isDoubtful =
+    /publish|release|deploy/.test(edit.path) || (edit.after === '' && !edit.path.startsWith('.github/'));
   const isLost = after.runs.length === 0 || standIn !== undefined || isLastInCi;
   return isLost ? { what: `no longer runs \`${was.program}\``, was, now: standIn ?? newLines[0], isDoubtful } : [];
 }

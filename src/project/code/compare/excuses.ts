@@ -64,7 +64,8 @@ export async function findExcuses(
   const shrinks = cutLines.length > product.flatMap(({ before, after }) => linesOnlyIn(after, before)).length;
   const isRemoval = messages.some(
     (message) =>
-      (product.length > 0 && /^revert\b/i.test(message)) || (shrinks && saysRemoval.test(message.split('\n')[0] ?? '')),
+      (product.length > 0 && /^revert(?:s|ed|ing)?\b/i.test(message)) ||
+      (shrinks && saysRemoval.test(message.split('\n')[0] ?? '')),
   );
 
   const addedLines = tests.flatMap(({ path, before, after }) => linesOnlyIn(codeOf(path, after), codeOf(path, before)));
