@@ -10,6 +10,10 @@ inputs:
       `test-optimizer`. Without this, all that apply. One on each line.
   base:
     description: Judge only the change since this branch, tag or commit, whatever the event.
+  test-result:
+    description:
+      The `result` of the job that ran the tests. A run that crashed stores no failed test to tell of it. One of
+      `success`, `failure`, `cancelled`, `skipped`.
   token:
     description: The token for reading from and writing to GitHub.
     default: ${{ github.token }}

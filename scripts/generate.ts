@@ -8,7 +8,7 @@ import { loadAudits } from '../src/audits/catalog.js';
 import { configSchema } from '../src/config/config-schema.js';
 import { describeSchema } from '../src/config/explain-issue.js';
 import { fieldsOf } from '../src/config/settings.js';
-import { baseInput } from '../src/hosts/action/inputs.js';
+import { baseInput, testResultInput } from '../src/hosts/action/inputs.js';
 import { suiteDescription, suiteSettings } from '../src/hosts/suite.js';
 import { auditMetadata, metadata, withDefaults, type ActionMetadata } from './action-metadata.js';
 
@@ -36,7 +36,7 @@ for (const audit of audits) {
   );
 }
 
-const suiteInputs = withDefaults([...fieldsOf(suiteSettings), ...fieldsOf(baseInput)]);
+const suiteInputs = withDefaults([...fieldsOf(suiteSettings), ...fieldsOf(baseInput), ...fieldsOf(testResultInput)]);
 files.set('action.yml', actionFile(metadata('Hindsight CI', suiteDescription, 'dist/suite/index.js', {}, suiteInputs)));
 
 const stale: string[] = [];

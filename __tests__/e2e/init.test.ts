@@ -106,6 +106,9 @@ jobs:
     'never',
     expect.stringContaining('needs.test.outputs.comment'),
   ]);
+  // A run that crashed has no failed test to count or to store.
+  expect(jobs.test.outputs.comment).toContain("steps.hindsight.outcome == 'failure'");
+  expect(jobs.change.steps.at(-1).with['test-result']).toBe('${{ needs.test.result }}');
   expect(jobs.record).toMatchObject({ strategy, permissions: { contents: 'write' } });
   expect(jobs.record.steps.map((step) => step.run ?? step.with.mode).filter(Boolean)).toEqual(['record']);
 });

@@ -102,6 +102,39 @@ describe('the root action', () => {
     expect(summary.split('<details>')[0]).toMatch(/1 test file failed[^]*packages\/tax\/vat\.test\.js/);
   });
 
+  test.each([
+    ['failure', 'neutral', 'The test job did not succeed'],
+    ['cancelled', 'neutral', 'The test job did not succeed'],
+    ['success', 'success', 'Nothing needs attention'],
+  ])('tells of a test job whose result is %s, and which stored nothing', async (result, conclusion, verdict) => {
+    const { github, event } = await propose(healthyRepo(), (repo) => repo.commit('test: add', { 'tax.test.js': '' }));
+    const { outputs, summary } = await runAction('suite', { github, event, inputs: { 'test-result': result } });
+    expect(outputs.conclusion).toBe(conclusion);
+    expect(summary.split('<details>')[0]).toContain(verdict);
+  });
+
+  test.each([
+    ['adds tax', 'base', /Nothing needs attention[^]*Failed in quarantine/],
+    ['rounds', 'base', /1 test file failed/],
+    ['adds tax', 'change', /1 test file failed/],
+  ])('excuses a failure of "adds tax" only as the base says: "%s" in the %s', async (name, side, opening) => {
+    const entry = `{ test: vat.test.js, name: ${name}, reason: slow, until: 2999-01-01 }`;
+    const config = { [configPath]: `regression-prioritization:\n  quarantine: [${entry}]\n` };
+    const repo = healthyRepo({ 'vat.test.js': '', ...(side === 'base' && config) });
+    const files = { 'README.md': 'Shop', ...config };
+    const { github, event } = await propose(repo, () => repo.commit('docs: explain', files));
+    const failed = '<testcase name="adds tax" file="vat.test.js"><failure message="no"/></testcase>';
+    const junit = scratchFolder({ 'junit.xml': `<testsuite>${failed}</testsuite>` });
+    await runAction('regression-prioritization', {
+      github,
+      event,
+      inputs: { mode: 'record', junit, comment: 'never' },
+    });
+    // A job with `continue-on-error` succeeds whatever its tests do.
+    const { summary } = await runAction('suite', { github, event, inputs: { 'test-result': 'success' } });
+    expect(summary.split('<details>')[0]).toMatch(opening);
+  });
+
   test('puts first what fails the step', async () => {
     const repo = healthyRepo({ [configPath]: 'drift:\n  fail-on: warning\n' });
     const { github, event } = await propose(repo, worsen);

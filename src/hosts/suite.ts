@@ -7,7 +7,7 @@ import { auditNames, auditTitles } from '../config/audit-names.js';
 import type { AuditConfig } from '../config/config.js';
 import { resolveSettings } from '../config/settings.js';
 import { describeFailure, NothingToAnalyse, UsageError } from '../core/errors.js';
-import { combineReports, type AuditWithoutReport } from '../report/combine.js';
+import { combineReports, hasFailedTestJob, type AuditWithoutReport, type JobResult } from '../report/combine.js';
 import type { ChangeFacts } from '../report/change-facts.js';
 import { reaches } from '../report/findings.js';
 import type { Conclusion } from '../report/report.js';
@@ -33,7 +33,12 @@ export const suiteSettings = z.object({
 const gravestFirst: Conclusion[] = ['failure', 'neutral', 'success'];
 
 /** Runs the audits on one context, so that they share what it has read. */
-export async function runSuite(audits: readonly Audit[], context: Context, request: Request): Promise<AuditOutcome> {
+export async function runSuite(
+  audits: readonly Audit[],
+  context: Context,
+  request: Request,
+  testJob?: JobResult,
+): Promise<AuditOutcome> {
   const named = resolveSettings(suiteSettings, { file: {}, typed: request.typed, nameOf: request.nameOf }).audits;
   const chosen = audits.filter(({ name }) => named?.includes(name) ?? true);
   if (request.reportPath !== undefined && chosen.length > 1) {
@@ -91,6 +96,7 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
     findings,
     accepted: [...config.accepted, ...own.accepted],
     change: claimed && { ...claimed, results: facts.results ?? [] },
+    testJob,
   });
   const conclusions = outcomes.map(({ conclusion }) => conclusion);
   // Too little evidence for one audit is no reason to hold back the verdict of the others.
@@ -101,7 +107,7 @@ export async function runSuite(audits: readonly Audit[], context: Context, reque
     ...(conclusive.length > 0 ? conclusive : conclusions),
     broken.length > 0 || fails
       ? 'failure'
-      : partial || outcomes.length === 0 || reaches(findings, 'warning')
+      : partial || outcomes.length === 0 || hasFailedTestJob(testJob) || reaches(findings, 'warning')
         ? 'neutral'
         : 'success',
   ];

@@ -31,6 +31,8 @@ export interface TracedTest extends Place {
 export interface RecordedResult {
   path: string;
   hasFailed: boolean;
+  /** Every case that failed is quarantined. */
+  isQuarantined: boolean;
   /** The names of the cases that passed only on a retry. */
   flaky: string[];
 }

@@ -209,7 +209,10 @@ function proofOf([{ proof, tests, counts, mutants }]: Group): Phrase {
 /** One line on the test runs that were stored for the change's head. */
 export function recordedBlocks(results: readonly RecordedResult[]): Block[] {
   if (results.length === 0) return [];
-  const failed = results.filter(({ hasFailed }) => hasFailed).map(({ path }) => fileLink(path));
+  const failed = results
+    .filter(({ hasFailed, isQuarantined }) => hasFailed && !isQuarantined)
+    .map(({ path }) => fileLink(path));
+  const excused = results.filter(({ isQuarantined }) => isQuarantined).map(({ path }) => fileLink(path));
   const flaky = results.flatMap(({ path, flaky: names }) =>
     names.map((name) => link({ kind: 'file', path }, code(name))),
   );
@@ -217,8 +220,9 @@ export function recordedBlocks(results: readonly RecordedResult[]): Block[] {
   return [
     paragraph([
       strong('Tests.'),
-      ` ${results.length - failed.length} of ${count(results.length, 'file')} passed on this commit.`,
+      ` ${results.length - failed.length - excused.length} of ${count(results.length, 'file')} passed on this commit.`,
       ...(failed.length > 0 ? [' ', status('bad', 'Failed'), ': ', ...some(failed)] : []),
+      ...(excused.length > 0 ? [' ', status('muted', 'Failed in quarantine'), ': ', ...some(excused)] : []),
       ...(flaky.length > 0 ? [' ', status('caution', 'Passed only on a retry'), ': ', ...some(flaky)] : []),
     ]),
   ];

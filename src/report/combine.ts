@@ -29,6 +29,13 @@ export interface AuditWithoutReport {
   remedy?: string;
 }
 
+export type JobResult = 'success' | 'failure' | 'cancelled' | 'skipped';
+
+/** A job that runs out of time is cancelled. */
+export function hasFailedTestJob(result: JobResult | undefined): boolean {
+  return result === 'failure' || result === 'cancelled';
+}
+
 export interface SuiteFacts {
   skipped: readonly AuditWithoutReport[];
   broken: readonly AuditWithoutReport[];
@@ -40,6 +47,8 @@ export interface SuiteFacts {
   accepted: readonly Accepted[];
   /** Where one change is judged. */
   change?: ChangeClaims & { results: readonly RecordedResult[] };
+  /** How the job that ran the tests ended, where the workflow says. */
+  testJob?: JobResult;
 }
 
 /** The suite's report: the verdict, what to do and what the change claims. What each audit saw folds away. */
@@ -130,7 +139,7 @@ function verdictOn(
   reports: readonly Report[],
   findings: readonly Finding[],
   accepted: readonly Accepted[],
-  { broken, change }: SuiteFacts,
+  { broken, change, testJob }: SuiteFacts,
 ): Phrase {
   const serious = findings.filter(({ level }) => level !== 'notice');
   const amounts = (['error', 'warning'] as const).flatMap((level) => {
@@ -142,8 +151,7 @@ function verdictOn(
   if (broken.length > 0) amounts.unshift(`${count(broken.length, 'audit')} that did not finish`);
   // The test step has a verdict of its own, which this one must not contradict.
   const results = change?.results ?? [];
-  const failedFiles = results.filter(({ hasFailed }) => hasFailed).length;
-  const failed = failedFiles > 0 ? status('bad', `${count(failedFiles, 'test file')} failed`) : undefined;
+  const failed = testFailure(results, testJob);
   const isFlaky = results.some(({ flaky }) => flaky.length > 0);
   if (amounts.length === 0 && failed) return [failed, '.'];
   if (amounts.length === 0 && isFlaky) return [status('caution', 'Some tests passed only on a retry'), '.'];
@@ -151,9 +159,15 @@ function verdictOn(
   const summary = enumerate(amounts) + causes;
   const failing = items.filter(([first]) => first.failsRun).length;
 
-  if (failing > 0) return [status('bad', summary), `. To pass, resolve ${itemsToResolve(failing, items.length)}.`];
   if (failed) return [failed, `, besides ${summary}.`];
+  if (failing > 0) return [status('bad', summary), `. To pass, resolve ${itemsToResolve(failing, items.length)}.`];
   return broken.length > 0 ? [status('bad', summary), '.'] : [status('caution', summary), '. The run still passes.'];
+}
+
+function testFailure(results: readonly RecordedResult[], testJob: JobResult | undefined): Inline | undefined {
+  const files = results.filter(({ hasFailed, isQuarantined }) => hasFailed && !isQuarantined).length;
+  if (files > 0) return status('bad', `${count(files, 'test file')} failed`);
+  return hasFailedTestJob(testJob) ? status('bad', 'The test job did not succeed') : undefined;
 }
 
 function itemsToResolve(failing: number, all: number): string {

@@ -60,6 +60,13 @@ export const baseInput = z.object({
   base: z.string().optional().describe('Judge only the change since this branch, tag or commit, whatever the event.'),
 });
 
+export const testResultInput = z.object({
+  'test-result': z
+    .enum(['success', 'failure', 'cancelled', 'skipped'])
+    .optional()
+    .describe('The `result` of the job that ran the tests. A run that crashed stores no failed test to tell of it.'),
+});
+
 export function inputName(key: string): string {
   return `The input \`${key}\``;
 }

@@ -1,6 +1,6 @@
 import type { Audit } from '../../audits/audit.js';
 import { runSuite } from '../suite.js';
-import { typedInputs } from './inputs.js';
+import { readInputs, testResultInput, typedInputs } from './inputs.js';
 import { runStep } from './run-step.js';
 
 /** The whole of the root action. */
@@ -10,6 +10,6 @@ export function runSuiteAction(audits: readonly Audit[]): Promise<void> {
     identity: [],
     typed: typedInputs(['audits']),
     judgesChanges: true,
-    execute: (context, request) => runSuite(audits, context, request),
+    execute: (context, request) => runSuite(audits, context, request, readInputs(testResultInput)['test-result']),
   }));
 }

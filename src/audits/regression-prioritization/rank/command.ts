@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { UsageError } from '../../../core/errors.js';
 import { memoryConfig } from '../../../regressions/settings.js';
 import type { Report } from '../../../report/report.js';
+import { quarantineSettings } from '../../../results/quarantine.js';
 import { defineCommand } from '../../audit.js';
 import type { Context } from '../../../project/context.js';
 import { assessChange, type ChangeRisk } from '../memory/for-other-commands.js';
@@ -86,9 +87,10 @@ export const rankMode = defineCommand({
 /** The suite shows the order and the risk, and hands nothing to a runner. */
 export const rankInSuite = defineCommand({
   ...shared,
-  async run(context, settings) {
+  settings: rankSettings.extend(quarantineSettings),
+  async run(context, { quarantine, ...settings }) {
     const { report, ranking } = await rank(context, settings);
-    return { ...report, facts: { results: await resultsAtHead(context, ranking.stored) } };
+    return { ...report, facts: { results: await resultsAtHead(context, ranking.stored, quarantine) } };
   },
 });
 

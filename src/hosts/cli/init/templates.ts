@@ -26,7 +26,10 @@ export function workflowText(
     const suite = { uses: actionAddress(), with: Object.values(inputs).some(Boolean) ? inputs : undefined };
     return yaml([checkout(job?.checkout), ...(job?.setup ?? []), { ...suite, env: job?.env }], 6);
   };
-  const comment = testJob && "${{ needs.test.outputs.comment || 'on-findings' }}";
+  const aboutTests = testJob && {
+    comment: "${{ needs.test.outputs.comment || 'on-findings' }}",
+    'test-result': '${{ needs.test.result }}',
+  };
   const triggers = [
     '  pull_request:\n  merge_group:\n',
     // The filter is a pattern, in which these two signs of a branch's name would be operators.
@@ -53,7 +56,7 @@ ${yaml({ 'runs-on': 'ubuntu-latest', ...changeJob?.settings }, 4)}    permission
       checks: write # the check run and its annotations
       pull-requests: write # the one comment
     steps:
-${stepsAfter(changeJob, { ...location, comment })}
+${stepsAfter(changeJob, { ...location, ...aboutTests })}
   repository:
     if: github.event_name != 'pull_request' && github.event_name != 'merge_group'
     runs-on: ubuntu-latest
@@ -91,9 +94,9 @@ function testJobsText(job: TestJob, project: ProjectLocation): string {
     if: 'contains(fromJSON(\'["pull_request", "merge_group", "push", "workflow_dispatch"]\'), github.event_name)',
     ...job.settings,
     permissions: { contents: 'read', checks: 'write', 'pull-requests': 'read' },
-    // An empty output does not replace that of another leg.
+    // The runner sends no output that is empty, so a leg that passed does not replace that of another.
     outputs: {
-      comment: "${{ (steps.hindsight.outputs.failed > 0 || steps.hindsight.outputs.flaky > 0) && 'always' || '' }}",
+      comment: "${{ (steps.hindsight.outcome == 'failure' || steps.hindsight.outputs.flaky > 0) && 'always' || '' }}",
     },
     steps: [
       checkout(job.checkout),
@@ -125,7 +128,7 @@ function testJobsText(job: TestJob, project: ProjectLocation): string {
   };
   return `
   # This job runs the project's code, so it cannot write to the repository.
-  # A failed or flaky test makes the job \`change\` comment.
+  # A failed run or a flaky test makes the job \`change\` comment.
 ${yaml({ test }, 2)}
   # Stores the results on the branch hindsight/state.
 ${yaml({ record }, 2)}`;
