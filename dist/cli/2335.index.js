@@ -1,6 +1,6 @@
 export const id=2335;export const ids=[2335];export const modules={22335:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
 {renderHtml:()=>renderHtml});var external_node_crypto_=__webpack_require__(77598);var wording=__webpack_require__(77852);var report_document=__webpack_require__(59060);var report_findings=__webpack_require__(
-56671);var report_links=__webpack_require__(27480);var report_report=__webpack_require__(95521);var failure_text=__webpack_require__(89887);var inert_text=__webpack_require__(39877);var round=__webpack_require__(
+56671);var report_links=__webpack_require__(27480);var report_report=__webpack_require__(95521);var failure_text=__webpack_require__(58554);var inert_text=__webpack_require__(39877);var round=__webpack_require__(
 53787);var sum=__webpack_require__(70962);var range=__webpack_require__(60404);;const voidElements=new Set(["input","meta","link"]);function markup_element(name,attributes,...content){let html=`<${name}`;
 for(const[key,value]of Object.entries(attributes)){if(value===true)html+=` ${key}`;else if(value!==false&&value!==void 0)html+=` ${key}="${(0,inert_text.ZD)((0,inert_text.oy)(String(value)))}"`}return{
 html:voidElements.has(name)?`${html}>`:`${html}>${serialise(content)}</${name}>`}}function serialise(content){if(!content)return"";if(typeof content==="string")return(0,inert_text.ZD)((0,inert_text.fk)(
@@ -78,11 +78,11 @@ join("/")}function banner(links){const sha="atCommit"in links.files?links.files.
 return markup_element("header",{},markup_element("strong",{},"Hindsight"),webLink(links.repositoryUrl,repositoryName(links)),links.prefix!==""&&markup_element("code",{},links.prefix),sha!==void 0&&webLink(
 (0,report_links.r)({kind:"commit",sha},links),markup_element("code",{},(0,wording.Fu)(sha))),markup_element("label",{class:"controls"},"Theme",markup_element("select",{id:"theme"},themes)))}function contents(ids2,links){
 const entries=[...ids2].map(([block,id2])=>markup_element("a",{href:`#${id2}`,class:(block.kind==="heading"||hasChart(block))&&"major"},phraseContent(titleOf(block)?.split(": ",1)??"",links)));return markup_element(
-"nav",{"aria-label":"Contents"},entries)}function allFindings(findings){const rows=(0,report_findings.Ln)(findings).map(finding=>{const{level,rule,path,line,commit}=finding;const place=path!==void 0?(0,
-report_document.RF)(path,line):commit!==void 0?(0,report_document.wn)(commit):"";return[(0,report_document.h5)(report_findings.ip[level],level),(0,report_document.aY)(rule),place,(0,report_findings.$v)(
-finding)]});return(0,report_document.zH)(`All findings (${findings.length})`,[(0,report_document.tp)(["Level","Rule","Place","Message"],rows)])}}),60404:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
-__webpack_require__.d(__webpack_exports__,{y:()=>range});function range(start,end,step=1){if(end==null){end=start;start=0}if(!Number.isInteger(step)||step===0)throw new Error(`The step value must be a\
- non-zero integer.`);const length=Math.max(Math.ceil((end-start)/step),0);const result=new Array(length);for(let i=0;i<length;i++)result[i]=start+i*step;return result}}),53787:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
+"nav",{"aria-label":"Contents"},entries)}function allFindings(findings){const rows=(0,report_findings.Ln)(findings).map(finding=>{const{level,rule}=finding;return[(0,report_document.h5)(report_findings.
+ip[level],level),(0,report_document.aY)(rule),(0,report_findings.uM)(finding)??"",(0,report_findings.$v)(finding)]});return(0,report_document.zH)(`All findings (${findings.length})`,[(0,report_document.
+tp)(["Level","Rule","Place","Message"],rows)])}}),60404:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{y:()=>range});
+function range(start,end,step=1){if(end==null){end=start;start=0}if(!Number.isInteger(step)||step===0)throw new Error(`The step value must be a non-zero integer.`);const length=Math.max(Math.ceil((end-
+start)/step),0);const result=new Array(length);for(let i=0;i<length;i++)result[i]=start+i*step;return result}}),53787:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
 __webpack_require__.d(__webpack_exports__,{L:()=>round});function round(value,precision=0){if(!Number.isInteger(precision))throw new Error("Precision must be an integer.");const multiplier=Math.pow(10,
 precision);const scaled=value*multiplier;if(precision<=0)return Math.round(scaled)/multiplier;if(Math.abs(scaled)>=2**52)return value;let rounded=Math.round(scaled);if((rounded+.5)/multiplier<=value)rounded+=
 1;else if((rounded-.5)/multiplier>value)rounded-=1;return rounded/multiplier}}),70962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,

@@ -1,5 +1,5 @@
 export const id=5280;export const ids=[5280];export const modules={5280:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
-{renderMarkdown:()=>renderMarkdown});var lib=__webpack_require__(28197);var mdast_util_to_markdown_lib=__webpack_require__(91286);var failure_text=__webpack_require__(89887);var report_document=__webpack_require__(
+{renderMarkdown:()=>renderMarkdown});var lib=__webpack_require__(28197);var mdast_util_to_markdown_lib=__webpack_require__(91286);var failure_text=__webpack_require__(58554);var report_document=__webpack_require__(
 59060);var inert_text=__webpack_require__(39877);var report_links=__webpack_require__(27480);var round=__webpack_require__(53787);var wording=__webpack_require__(77852);;const style=`%%{init: {"xyChar\
 t": {"width": 800, "height": 320}, "themeVariables": {"xyChart": {"plotColorPalette": "#4493f8, #d1242f, #bf8700, #1a7f37, #8250df"}}}}%%`;function mermaidChart({title,labels,axis,series}){const highest=Math.
 max(0,...series.flatMap(({values})=>values));return[style,"xychart-beta",`  title ${(0,inert_text.tm)(title)}`,`  x-axis [${distinctLabels(labels).join(", ")}]`,`  y-axis ${(0,inert_text.tm)(axis)} 0 \

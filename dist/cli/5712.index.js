@@ -8,7 +8,7 @@ X5)((0,_sources_files_named_files_js__WEBPACK_IMPORTED_MODULE_4__.wh)(target,_so
 `GitHub could not be read in full, so ${path} was not replaced.`);else{(0,_sources_files_containment_js__WEBPACK_IMPORTED_MODULE_3__.Fz)(context.root,path,(0,_report_saved_file_js__WEBPACK_IMPORTED_MODULE_2__.
 UG)(document,links));log.info(`Wrote ${path}`)}}if(foreign.length>0)throw(0,_report_saved_file_js__WEBPACK_IMPORTED_MODULE_2__.xn)(foreign)}}),5280:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
 __webpack_require__.d(__webpack_exports__,{renderMarkdown:()=>renderMarkdown});var lib=__webpack_require__(28197);var mdast_util_to_markdown_lib=__webpack_require__(91286);var failure_text=__webpack_require__(
-89887);var report_document=__webpack_require__(59060);var inert_text=__webpack_require__(39877);var report_links=__webpack_require__(27480);var round=__webpack_require__(53787);var wording=__webpack_require__(
+58554);var report_document=__webpack_require__(59060);var inert_text=__webpack_require__(39877);var report_links=__webpack_require__(27480);var round=__webpack_require__(53787);var wording=__webpack_require__(
 77852);;const style=`%%{init: {"xyChart": {"width": 800, "height": 320}, "themeVariables": {"xyChart": {"plotColorPalette": "#4493f8, #d1242f, #bf8700, #1a7f37, #8250df"}}}}%%`;function mermaidChart({
 title,labels,axis,series}){const highest=Math.max(0,...series.flatMap(({values})=>values));return[style,"xychart-beta",`  title ${(0,inert_text.tm)(title)}`,`  x-axis [${distinctLabels(labels).join(",\
  ")}]`,`  y-axis ${(0,inert_text.tm)(axis)} 0 --> ${(0,round.L)(highest*1.1,3)||1}`,...series.map(({style:style2,values})=>`  ${style2} [${values.map(value=>(0,round.L)(value,3)).join(", ")}]`)].join(

@@ -1,7 +1,7 @@
 export const id=839;export const ids=[839];export const modules={69010:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.r(__webpack_exports__);
 __webpack_require__.d(__webpack_exports__,{tryMutants:()=>tryMutants});var uniq=__webpack_require__(44673);var isEqual=__webpack_require__(92826);;function uniqWith(arr,areItemsEqual){const result=[];
 for(let i=0;i<arr.length;i++){const item=arr[i];if(result.every(v=>!areItemsEqual(v,item)))result.push(item)}return result}var scratch_copy=__webpack_require__(77487);var scratch_run=__webpack_require__(
-13888);var outcomes=__webpack_require__(35615);var read_code=__webpack_require__(31046);var memoize=__webpack_require__(9757);var read_imports=__webpack_require__(28090);var roles=__webpack_require__(
+95832);var outcomes=__webpack_require__(35615);var read_code=__webpack_require__(31046);var memoize=__webpack_require__(9757);var read_imports=__webpack_require__(28090);var roles=__webpack_require__(
 31653);var file_tree=__webpack_require__(46934);;const mostFilesRead=20;const mostTests=20;function testsToTry(weakened){return weakened.filter(({path})=>(0,roles.hl)(path)).slice(0,mostTests)}async function findCoveredCode(context,change,weakened,sources){
 const tests=testsToTry(weakened);if(tests.length===0)return[];const graph=await(0,read_imports.readImportGraph)(change.baseFiles,{cache:context.cache});const codeIn=(0,memoize.B)(async path=>(0,read_code.
 w)(path,await(0,file_tree.yR)(context.files,path)??""));const existing=new Set(sources);const covered=[];for(const test of tests){const namesakes=sources.filter(path=>(0,roles.CV)(path)===(0,roles.CV)(
@@ -48,8 +48,8 @@ node.type.endsWith("_modifier");if(!hasOneBranch)return false;if(partsOf(tree,br
 code==="err != nil"&&passesErrorOn.test(codeOfNode(tree,branch))}function isExcluded(tree,node){return excludedFromCoverage.test(headOf(tree,node))}function headOf({source},node){const line=(0,source_text.
 mh)(source,node.startIndex);const isCommentAbove=line>1&&/^\s*(?:#\[.*\s*)?$/.test((0,source_text.iq)(source,"code",line-1));return(0,source_text.iq)(source,"text",isCommentAbove?line-1:line,line).slice(
 0,500)}function isConditionallyCompiled(tree,node){for(let above=node.previousNamedSibling;above?.type==="attribute_item";above=above.previousNamedSibling){if(/\bcfg\(|test\b/.test(codeOfNode(tree,above)))
-return true}return false}function hasNoBoundary(tree,{left,right},{branch}){const squeezed=node=>codeOfNode(tree,node).replace(/\b(?:return|then)\b|[\s{};]/g,"");const[a,b]=[squeezed(left),squeezed(right)];
-if(b==="0"&&/\b(?:len|length|size|count)\b/i.test(a))return true;return[a,b,`-${a}`,`${a}=${b}`,`${b}=${a}`,`${a}=-${a}`].includes(squeezed(branch))}function isShortcut(tree,branch){const other=branch.
+return true}return false}function hasNoBoundary(tree,{left,right},{branch}){const bareCode=node=>codeOfNode(tree,node).replace(/\b(?:return|then)\b|[\s{};]/g,"");const[a,b]=[bareCode(left),bareCode(right)];
+if(b==="0"&&/\b(?:len|length|size|count)\b/i.test(a))return true;return[a,b,`-${a}`,`${a}=${b}`,`${b}=${a}`,`${a}=-${a}`].includes(bareCode(branch))}function isShortcut(tree,branch){const other=branch.
 parent?.childForFieldName("alternative");if(!other||!tree.is("blocks",branch)||other.endIndex-other.startIndex>5e3)return false;const linesOf=({text})=>text.split("\n").flatMap(line=>/\w/.test(line)?line.
 trim():[]);const isPlainElse=/^(?:else\b(?!\s*if\b)|\{)/.test(other.text);const asksIfEmpty=/^(?:not |!)[\w.]+$|\b(?:length|size|len\(.*\)) ===? 0$|\.is_?[eE]mpty\(\)$/.test(asConditional(tree,branch.
 parent)?.condition.text??"");const others=new Set(linesOf(other));return isPlainElse&&asksIfEmpty&&linesOf(branch).every(line=>others.has(line))};const bothWays=pairs=>new Map(pairs.split(",").flatMap(
@@ -65,7 +65,7 @@ withoutParentheses(tree,child).equals(conditional.condition);waiting.push({node:
 return mutations}function controlsLoop(tree,node,child){const isLoop=tree.is("loops",node)||/^(?:while|until|do)(?:_statement|_expression)?$/.test(node.type);const body=isLoop&&node.type!=="do"&&(node.
 childForFieldName("body")??node.lastNamedChild);return body?!body.equals(child):false}function complete({source},{node,...fault},functionStart){const{start,end}=(0,syntax_tree.b)(node);const original=source.
 text.slice(start,end);return{start,end,line:(0,source_text.mh)(source,start),original,description:`${asCodeSpan(original)} becomes ${asCodeSpan(fault.replacement)}`,isErrorPath:false,disables:void 0,functionStart,
-...fault}}function asCodeSpan(code){return`\`${(0,wording.ml)(code.replace(/\s+/g," ").replaceAll("`","'"),60)}\``}function conditionFaults(tree,dialect,{condition,branch,entersOn}){if(condition.descendantsOfType(
+...fault}}function asCodeSpan(code){return(0,wording.qM)((0,wording.ml)(code.replace(/\s+/g," "),60))}function conditionFaults(tree,dialect,{condition,branch,entersOn}){if(condition.descendantsOfType(
 bindings).length>0||booleans.has(condition.text))return[];const fixed=(node,value)=>({node,kind:"condition",replacement:dialect.fixed(value,node.text),description:`${asCodeSpan(node.text)} is ${value?
 "always":"never"} true`,isErrorPath:value!==entersOn&&endsInError(tree,branch)});const alternatives=operandsOf(tree,condition,/^(?:\|\||or)$/);const lastTerm=operandsOf(tree,condition,/^(?:&&|and)$/).
 at(-1)??condition;const[never,always]=[fixed(condition,false),fixed(condition,true)];(entersOn?never:always).disables=(0,syntax_tree.b)(branch);return[...entersOn&&isShortcut(tree,branch)?[]:[never],...alternatives.
@@ -86,7 +86,7 @@ tree,node)&&!code.startsWith("return");const isCall=tree.is("calls",inner)||/^(?
 void 0;const changesState=assignment?/^.+=$/.test(assignment.operator.type)||/[.[@]|->/.test(codeOfNode(tree,assignment.left)):/^(?:inc|dec|update|postfix_unary)_/.test(inner.type);const isValue=tree.
 language.grammar==="rust"&&!code.endsWith(";");const copiesArgument=/^(?:this\.|self\.|@|\$this->)_?(\w+) ?= ?\$?\1;?$/.test(code);if(!(isErrorPath||isCall||changesState)||isValue||copiesArgument||/^super\(|<<[~-]?["']?[A-Z]/.
 test(code))return[];const description=`${asCodeSpan(node.text.replace(/;$/,""))} is left out`;const replacement=dialect.without(node.text);return[{node,kind:"dropped-statement",replacement,description,
-isErrorPath,disables:(0,syntax_tree.b)(node)}]}var classifier=__webpack_require__(72734);var affected=__webpack_require__(23718);var run_all=__webpack_require__(39305);var tests_reaching=__webpack_require__(
+isErrorPath,disables:(0,syntax_tree.b)(node)}]}var classifier=__webpack_require__(72734);var affected=__webpack_require__(39443);var run_all=__webpack_require__(39305);var tests_reaching=__webpack_require__(
 74273);var detect=__webpack_require__(29135);var sumBy=__webpack_require__(45085);var line_diff=__webpack_require__(4658);;function changedLines(edits){const files=edits.map(({path,before,after})=>({path,
 hunks:(0,line_diff.P)(before,after,source_text.gF).filter(({removed,added})=>(0,source_text.gF)(removed.join(""))!==(0,source_text.gF)(added.join("")))}));const unclaimed=new Map;for(const{removed}of files.
 flatMap(({hunks})=>hunks))for(const text of removed)(0,collections.DN)(unclaimed,(0,source_text.gF)(text));const isNew=text=>{(0,collections.DN)(unclaimed,(0,source_text.gF)(text),-1);return(unclaimed.
@@ -102,30 +102,29 @@ roles.hl)(path)&&(runner?.takes.test(path)??true));const tested=new Set(testFile
 path)));const candidatesIn=(0,memoize.B)(async path=>{const text=await(0,file_tree.yR)(context.files,path)??"";return(await findMutations(path,text)).map(mutation=>({...mutation,path,text}))});const changed=[];
 for(const[path,lines]of changedLines(edits.filter(({path:path2})=>isTarget(path2)))){if(lines.size>0)changed.push(...(await candidatesIn(path)).filter(one=>touches(one,lines)))}const coveredBy=new Map;
 const closeness=new Map;for(const code of await findCoveredCode(context,change,request.weakened,paths.filter(isTarget))){for(const candidate of await candidatesIn(code.path)){if(candidate.start<code.start||
-candidate.end>code.end)continue;(0,collections.BC)(coveredBy,candidate,code.test);closeness.set(candidate,Math.max(code.closeness,closeness.get(candidate)??0))}}const share=Math.max(Math.floor(most/2),
-most-changed.length);const forProof=chooseMutants([...coveredBy.keys()],share,candidate=>{const changesValue=candidate.kind==="operator"||candidate.kind==="returned-value";return 3*(closeness.get(candidate)??
-0)+(changesValue?3:0)});const fixFrequency=changed.length>most?await fixFrequencyOf(context,change,(0,uniq.s)(changed.map(({path})=>path))):void 0;const before=new Map(edits.map(edit=>[edit.path,edit.
-before]));const forChange=chooseMutants(changed.filter(candidate=>!forProof.includes(candidate)),most-forProof.length,({path,original})=>2*(fixFrequency?.get(path)??0)+(before.get(path)?.includes(original)?
-0:.5));const mutants=[...forChange,...forProof].map(candidate=>({...candidate,isChanged:changed.includes(candidate),weakened:(0,uniq.s)(coveredBy.get(candidate)??[])}));const linesOf=some=>new Set(some.
-map(({path,line})=>`${line} ${path}`)).size;const untriedLines=linesOf(changed)-linesOf(mutants.filter(({isChanged})=>isChanged));return{mutants,untriedLines,testFiles}}async function findTests(context,{
-mutants,testFiles}){const reach=await(0,tests_reaching.q)(context);const runnable=new Set(testFiles);const likely=[];for(const{path,line}of mutants){const{tests}=await reach.testsReaching(path,[line]);
-const namesakes=testFiles.filter(test=>(0,roles.CV)(test)===(0,roles.CV)(path));likely.push((0,uniq.s)([...tests.filter(test=>runnable.has(test)),...namesakes]))}const paths=(0,uniq.s)(mutants.map(({path})=>path));
-const{reasons,doubt}=await(0,affected.a)(context,{changed:{paths,named:paths},tests:testFiles,graph:await(0,read_imports.readImportGraph)(context.files,{cache:context.cache}),affectsEverything:(0,run_all.
-L)([])});return{likely,possible:doubt===void 0?[...reasons.keys()]:void 0}}function touches({kind,line,original},lines){return kind==="condition"?original.split("\n").some((_,index)=>lines.has(line+index)):
-lines.has(line)}async function fixFrequencyOf(context,{base},paths){const fixes=new Map;if(paths.length<2)return fixes;try{const{history}=await context.history();const classify=(0,classifier.C)(context.
-commitRules);const commits=(await history.commitsTouching(base,paths)).filter(({message})=>classify(message).corrective);const changes=await history.changedFiles(commits.slice(0,mostFixesRead).map(({sha})=>sha));
-for(const{path}of[...changes.values()].flat())if(paths.includes(path))(0,collections.DN)(fixes,path)}catch(error){if(!(error instanceof errors.jm))throw error}const highest=Math.max(...fixes.values());
-return new Map([...fixes].map(([path,amount])=>[path,amount/highest]))}var mutant_outcome=__webpack_require__(70590);var files_text=__webpack_require__(54408);;const outOfTime={status:"not-run",reason:"\
-`time-limit` left too little time"};const graceMs=5e3;class MutantTrials{constructor(copy,command,originals,deadline){this.copy=copy;this.command=command;this.originals=originals;this.deadline=deadline;
-for(const[path,content]of originals)this.#write(path,(0,files_text.g7)(content))}copy;command;originals;deadline;#controls=new Map;#whenBroken=new Map;overlayOf({path,text,line,start,original,replacement}){
-const content=this.originals.get(path);const onDisk=content&&(0,files_text.g7)(content);const lineOnDisk=onDisk&&lineIn(onDisk,text,line);if(!lineOnDisk)return void 0;const startOf=(within,number)=>within.
-split("\n",number-1).reduce((offset,{length})=>offset+length+1,0);const at=startOf(onDisk,lineOnDisk)+start-startOf(text,line);if(!onDisk.startsWith(original,at))return void 0;return new Map([[path,applyMutation(
-onDisk,{start:at,end:at+original.length,replacement})]])}async judge(tests,fault){if(!fault)return{status:"not-run",reason:"the checkout has other code on that line"};const control=await this.control(
-tests);if(!control)return outOfTime;const objection=objectionTo(control);if(objection)return{status:"not-run",...objection};const run=await this.withFault({...tests,bails:true},fault,control);if(!run)
-return outOfTime;if(run.ending==="timed-out"){this.#controls.delete(keyOf(tests));const again=await this.control(tests);return again&&again.wallMs<1.2*control.wallMs+graceMs/5?{status:"timeout"}:this.
-judge(tests,fault)}const fails=firstFailure(run)!==void 0||run.ending!=="succeeded"&&control.ending==="succeeded";if(!fails&&(run.cases||!control.cases))return{status:"survived"};return{status:run.hasBuildError&&
-!control.hasBuildError?"invalid":"killed"}}async doubtThatTheyLoad(tests,path){const text=(0,files_text.g7)(this.originals.get(path)??Buffer.alloc(0));const outcome=this.#whenBroken.get(path)??await this.
-judge(tests,new Map([[path,`${text}
+candidate.end>code.end)continue;(0,collections.BC)(coveredBy,candidate,code.test);(0,collections.eG)(closeness,candidate,code.closeness)}}const share=Math.max(Math.floor(most/2),most-changed.length);const forProof=chooseMutants(
+[...coveredBy.keys()],share,candidate=>{const changesValue=candidate.kind==="operator"||candidate.kind==="returned-value";return 3*(closeness.get(candidate)??0)+(changesValue?3:0)});const fixFrequency=changed.
+length>most?await fixFrequencyOf(context,change,(0,uniq.s)(changed.map(({path})=>path))):void 0;const before=new Map(edits.map(edit=>[edit.path,edit.before]));const forChange=chooseMutants(changed.filter(
+candidate=>!forProof.includes(candidate)),most-forProof.length,({path,original})=>2*(fixFrequency?.get(path)??0)+(before.get(path)?.includes(original)?0:.5));const mutants=[...forChange,...forProof].map(
+candidate=>({...candidate,isChanged:changed.includes(candidate),weakened:(0,uniq.s)(coveredBy.get(candidate)??[])}));const linesOf=some=>new Set(some.map(({path,line})=>`${line} ${path}`)).size;const untriedLines=linesOf(
+changed)-linesOf(mutants.filter(({isChanged})=>isChanged));return{mutants,untriedLines,testFiles}}async function findTests(context,{mutants,testFiles}){const reach=await(0,tests_reaching.q)(context);const runnable=new Set(
+testFiles);const likely=[];for(const{path,line}of mutants){const{tests}=await reach.testsReaching(path,[line]);const namesakes=testFiles.filter(test=>(0,roles.CV)(test)===(0,roles.CV)(path));likely.push(
+(0,uniq.s)([...tests.filter(test=>runnable.has(test)),...namesakes]))}const paths=(0,uniq.s)(mutants.map(({path})=>path));const{reasons,doubt}=await(0,affected.a)(context,{changed:{paths,named:paths},
+tests:testFiles,graph:await(0,read_imports.readImportGraph)(context.files,{cache:context.cache}),affectsEverything:(0,run_all.L)([])});return{likely,possible:doubt===void 0?[...reasons.keys()]:void 0}}
+function touches({kind,line,original},lines){return kind==="condition"?original.split("\n").some((_,index)=>lines.has(line+index)):lines.has(line)}async function fixFrequencyOf(context,{base},paths){const fixes=new Map;
+if(paths.length<2)return fixes;try{const{history}=await context.history();const classify=(0,classifier.C)(context.commitRules);const commits=(await history.commitsTouching(base,paths)).filter(({message})=>classify(
+message).corrective);const changes=await history.changedFiles(commits.slice(0,mostFixesRead).map(({sha})=>sha));for(const{path}of[...changes.values()].flat())if(paths.includes(path))(0,collections.DN)(
+fixes,path)}catch(error){if(!(error instanceof errors.jm))throw error}const highest=Math.max(...fixes.values());return new Map([...fixes].map(([path,amount])=>[path,amount/highest]))}var mutant_outcome=__webpack_require__(
+70590);var files_text=__webpack_require__(54408);;const outOfTime={status:"not-run",reason:"`time-limit` left too little time"};const graceMs=5e3;class MutantTrials{constructor(copy,command,originals,deadline){
+this.copy=copy;this.command=command;this.originals=originals;this.deadline=deadline;for(const[path,content]of originals)this.#write(path,(0,files_text.g7)(content))}copy;command;originals;deadline;#controls=new Map;#whenBroken=new Map;overlayOf({
+path,text,line,start,original,replacement}){const content=this.originals.get(path);const onDisk=content&&(0,files_text.g7)(content);const lineOnDisk=onDisk&&lineIn(onDisk,text,line);if(!lineOnDisk)return void 0;
+const startOf=(within,number)=>within.split("\n",number-1).reduce((offset,{length})=>offset+length+1,0);const at=startOf(onDisk,lineOnDisk)+start-startOf(text,line);if(!onDisk.startsWith(original,at))
+return void 0;return new Map([[path,applyMutation(onDisk,{start:at,end:at+original.length,replacement})]])}async judge(tests,fault){if(!fault)return{status:"not-run",reason:"the checkout has other cod\
+e on that line"};const control=await this.control(tests);if(!control)return outOfTime;const objection=objectionTo(control);if(objection)return{status:"not-run",...objection};const run=await this.withFault(
+{...tests,bails:true},fault,control);if(!run)return outOfTime;if(run.ending==="timed-out"){this.#controls.delete(keyOf(tests));const again=await this.control(tests);return again&&again.wallMs<1.2*control.
+wallMs+graceMs/5?{status:"timeout"}:this.judge(tests,fault)}const fails=firstFailure(run)!==void 0||run.ending!=="succeeded"&&control.ending==="succeeded";if(!fails&&(run.cases||!control.cases))return{
+status:"survived"};return{status:run.hasBuildError&&!control.hasBuildError?"invalid":"killed"}}async doubtThatTheyLoad(tests,path){const text=(0,files_text.g7)(this.originals.get(path)??Buffer.alloc(0));
+const outcome=this.#whenBroken.get(path)??await this.judge(tests,new Map([[path,`${text}
 )]}
 `]]));this.#whenBroken.set(path,outcome);if(outcome.status!=="survived")return(0,mutant_outcome.D)(outcome)?void 0:outcome;const reason=`no test loads \`${path}\`. If the tests use a built copy of it, \
 \`test-command\` must build it`;return{status:"not-run",reason}}async control(tests,overlay=new Map){const key=keyOf(tests,...overlay.keys());if(!this.#controls.has(key)){const run=this.#remainingMs>0?
@@ -148,7 +147,7 @@ if(!tests||(0,mutant_outcome.D)(mutant))continue;context.log.progress(`Trying mu
 status==="survived"&&tests===stages[index]?.at(-1);const isLoaded=mutants.some(other=>other.path===mutant.path&&(0,mutant_outcome.D)(other));if(isFinal&&!isLoaded)outcome=await trials.doubtThatTheyLoad(
 tests,mutant.path)??outcome;Object.assign(mutant,{reason:void 0,failure:void 0},outcome)}};await judgeAt(0);const missed=mutants.filter(({status})=>status==="survived");const oldTests=await tryOldTests(
 trials,request,missed,path=>canSelect?{files:[path]}:whole);await judgeAt(1);await judgeAt(2);return{mutants,untriedLines,...oldTests}})}function whyNotRun({commandsRefused},proof){if(commandsRefused!==
-void 0)return"no command may run on this event";return proof?.tests.some(({outcome})=>outcome==="still-failing")?"the change's tests fail":void 0}}),49756:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
+void 0)return"no command may run on this event";return proof?.tests.some(({outcome})=>outcome==="still-failing")?"the change's tests do not pass":void 0}}),49756:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
 __webpack_require__.d(__webpack_exports__,{CL:()=>readStored,GC:()=>longArray,QV:()=>encodeStored,g7:()=>manyStrings,qY:()=>decodeStored});var node_zlib__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(
 38522);var zod__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(2503);var _sources_files_limits_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(91587);function longArray(isItem){return zod__WEBPACK_IMPORTED_MODULE_2__.
 IeY(value=>Array.isArray(value)&&value.every(isItem))}const manyStrings=longArray(value=>typeof value==="string");const envelope=zod__WEBPACK_IMPORTED_MODULE_2__.Ikc({version:zod__WEBPACK_IMPORTED_MODULE_2__.

@@ -1,6 +1,6 @@
 export const id=310;export const ids=[310,821];export const modules={1310:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
 {configForChange:()=>configForChange});var errors=__webpack_require__(9429);var commits_rules=__webpack_require__(7262);var yaml_file=__webpack_require__(3811);var isEqual=__webpack_require__(2880);var schemas=__webpack_require__(
-2047);var plain_data=__webpack_require__(9869);var strictness=__webpack_require__(8302);;async function compareSettings(schema,versions,comparison){const compared={overrides:{},held:[]};for(const[key,
+2503);var plain_data=__webpack_require__(9869);var strictness=__webpack_require__(8302);;async function compareSettings(schema,versions,comparison){const compared={overrides:{},held:[]};for(const[key,
 setting]of Object.entries(schema.shape)){const values=mapVersions(versions,fields=>fields[key]);if((0,isEqual.n)(values.own,values.base))continue;const{value,held}=await compareSetting(setting,values,
 comparison);if(!(0,isEqual.n)(value,values.own))compared.overrides[key]=value;compared.held.push(...held.map(({keys,loosens})=>({keys:[key,...keys],loosens})))}return compared}function mapVersions(versions,convert){
 return{own:convert(versions.own),base:convert(versions.base),mergeBase:convert(versions.mergeBase)}}async function compareSetting(setting,values,comparison){const classification=(0,strictness.AZ)(setting)??

@@ -1,6 +1,6 @@
 export const id=335;export const ids=[335];export const modules={2335:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{
 renderHtml:()=>renderHtml});var external_node_crypto_=__webpack_require__(7598);var wording=__webpack_require__(7852);var report_document=__webpack_require__(9060);var report_findings=__webpack_require__(
-6671);var report_links=__webpack_require__(7480);var report_report=__webpack_require__(9546);var failure_text=__webpack_require__(9887);var inert_text=__webpack_require__(9877);var round=__webpack_require__(
+6671);var report_links=__webpack_require__(7480);var report_report=__webpack_require__(9546);var failure_text=__webpack_require__(8554);var inert_text=__webpack_require__(9877);var round=__webpack_require__(
 3787);var sum=__webpack_require__(962);var range=__webpack_require__(404);;const voidElements=new Set(["input","meta","link"]);function markup_element(name,attributes,...content){let html=`<${name}`;for(const[
 key,value]of Object.entries(attributes)){if(value===true)html+=` ${key}`;else if(value!==false&&value!==void 0)html+=` ${key}="${(0,inert_text.ZD)((0,inert_text.oy)(String(value)))}"`}return{html:voidElements.
 has(name)?`${html}>`:`${html}>${serialise(content)}</${name}>`}}function serialise(content){if(!content)return"";if(typeof content==="string")return(0,inert_text.ZD)((0,inert_text.fk)(content));return"\
@@ -78,6 +78,6 @@ join("/")}function banner(links){const sha="atCommit"in links.files?links.files.
 return markup_element("header",{},markup_element("strong",{},"Hindsight"),webLink(links.repositoryUrl,repositoryName(links)),links.prefix!==""&&markup_element("code",{},links.prefix),sha!==void 0&&webLink(
 (0,report_links.r)({kind:"commit",sha},links),markup_element("code",{},(0,wording.Fu)(sha))),markup_element("label",{class:"controls"},"Theme",markup_element("select",{id:"theme"},themes)))}function contents(ids2,links){
 const entries=[...ids2].map(([block,id2])=>markup_element("a",{href:`#${id2}`,class:(block.kind==="heading"||hasChart(block))&&"major"},phraseContent(titleOf(block)?.split(": ",1)??"",links)));return markup_element(
-"nav",{"aria-label":"Contents"},entries)}function allFindings(findings){const rows=(0,report_findings.Ln)(findings).map(finding=>{const{level,rule,path,line,commit}=finding;const place=path!==void 0?(0,
-report_document.RF)(path,line):commit!==void 0?(0,report_document.wn)(commit):"";return[(0,report_document.h5)(report_findings.ip[level],level),(0,report_document.aY)(rule),place,(0,report_findings.$v)(
-finding)]});return(0,report_document.zH)(`All findings (${findings.length})`,[(0,report_document.tp)(["Level","Rule","Place","Message"],rows)])}})};
+"nav",{"aria-label":"Contents"},entries)}function allFindings(findings){const rows=(0,report_findings.Ln)(findings).map(finding=>{const{level,rule}=finding;return[(0,report_document.h5)(report_findings.
+ip[level],level),(0,report_document.aY)(rule),(0,report_findings.uM)(finding)??"",(0,report_findings.$v)(finding)]});return(0,report_document.zH)(`All findings (${findings.length})`,[(0,report_document.
+tp)(["Level","Rule","Place","Message"],rows)])}})};

@@ -16,7 +16,7 @@ VD,(0,_project_strictness_js__WEBPACK_IMPORTED_MODULE_5__.gN)((0,_project_strict
 files,section}){return specsWithCriteria(files,{...section,specs,tests:[]})}async function specsWithCriteria(files,settings){const{SnapshotReader}=await Promise.all([__webpack_require__.e(315),__webpack_require__.
 e(939),__webpack_require__.e(390)]).then(__webpack_require__.bind(__webpack_require__,94390));const survey=await new SnapshotReader(settings,_state_cache_js__WEBPACK_IMPORTED_MODULE_6__.wt).survey(files);
 return[...survey?.specs??[]].flatMap(([path,{criteria}])=>criteria.length>0?path:[])}async function settingsFor({files,change,caveats},given){const own=await withSddPatterns(given,files);if(!change)return own;
-const base=await withSddPatterns(given,change.baseFiles).catch(error=>{if(error instanceof _core_errors_js__WEBPACK_IMPORTED_MODULE_0__.eb)return own;throw error});if((0,es_toolkit__WEBPACK_IMPORTED_MODULE_9__.
+const base=await withSddPatterns(given,change.baseFiles).catch((0,_core_errors_js__WEBPACK_IMPORTED_MODULE_0__.O_)(_core_errors_js__WEBPACK_IMPORTED_MODULE_0__.eb))??own;if((0,es_toolkit__WEBPACK_IMPORTED_MODULE_9__.
 n)(base.specs,own.specs))return own;const specs=await specScope.choose(base.specs,own.specs,{files,section:given});if(specs!==own.specs)caveats.note("The change's `spec_patterns` leave out specs that \
 it still has. They were read.");return{...own,specs}}const sddConfigPaths=[".sdd/config",".specify/config.json"];const patterns=zod__WEBPACK_IMPORTED_MODULE_7__.KCZ([zod__WEBPACK_IMPORTED_MODULE_7__.YjP().
 transform(one=>[one]),zod__WEBPACK_IMPORTED_MODULE_7__.YOg(zod__WEBPACK_IMPORTED_MODULE_7__.YjP())]).nullish();async function withSddPatterns(settings,files){let{specs,tests}=settings;if(specs&&tests)

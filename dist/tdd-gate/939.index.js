@@ -1,6 +1,6 @@
 export const id=939;export const ids=[939];export const modules={6939:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.r(__webpack_exports__);
-__webpack_require__.d(__webpack_exports__,{proveRed:()=>proveRed});var uniq=__webpack_require__(4673);var errors=__webpack_require__(9429);var failure_text=__webpack_require__(9887);var wording=__webpack_require__(
-7852);var scratch_copy=__webpack_require__(4999);var roles=__webpack_require__(1653);var red_verdicts=__webpack_require__(1365);var scratch_run=__webpack_require__(7047);var unpinned=__webpack_require__(
+__webpack_require__.d(__webpack_exports__,{proveRed:()=>proveRed});var uniq=__webpack_require__(4673);var errors=__webpack_require__(9429);var failure_text=__webpack_require__(8554);var wording=__webpack_require__(
+7852);var scratch_copy=__webpack_require__(4999);var roles=__webpack_require__(1653);var red_verdicts=__webpack_require__(1365);var scratch_run=__webpack_require__(1546);var unpinned=__webpack_require__(
 4040);var external_node_path_=__webpack_require__(6760);var outcomes=__webpack_require__(5615);var versions=__webpack_require__(188);;async function findUnreadTestFiles(edits){const named=edits.filter(
 ({path,before,after})=>after!==""&&after!==before&&(0,roles.hl)(path)&&(0,roles.hl)(external_node_path_.posix.basename(path)));return(await(0,versions.jF)(named)).flatMap(({after})=>after.tests.length===
 0?after.path:[])}function proofsOfUnreadFiles(runs){return[...runs].flatMap(([path,{cases=[]}])=>{const own=cases.filter(testCase=>testCase.file===path&&!(0,outcomes.j1)(testCase));const failed=own.filter(
@@ -18,10 +18,10 @@ exempt",reason:"The change touches only tests.",tests:[]};const files=(0,uniq.s)
 const limitMs=request.timeLimitSeconds*1e3;const deadline=performance.now()+limitMs;let base;if(!request.isRefactoring){context.log.progress("Running the new tests without the change");const commit={repository:await context.
 repository(),sha:change.base};base=await(0,scratch_copy.S)({...source,commit},async copy=>{await overlayTests(context,copy,changes);const{leftOut,missingSubmodules}=copy;return{leftOut,missingSubmodules,
 files:await(0,scratch_run.n3)(copy,command,files,deadline-limitMs/2)}})}context.log.progress("Running the new tests with the change");const head=await(0,scratch_copy.S)(source,copy=>(0,scratch_run.n3)(
-copy,command,files,Math.max(deadline,performance.now()+limitMs/2)));const unstarted=[...head.values()].find(({ending})=>ending==="not-started");if(unstarted){throw new errors.eb(`The test command coul\
-d not be started: ${(0,failure_text.TE)(unstarted.error,context.failureText)}.`,"Check `test-command`, and install the dependencies before this step.")}const runs=[...head.values()];if(runs.some(({cases,
-ending})=>!cases&&ending!=="timed-out")){context.caveats.note("The test command reported no single tests, so its exit code stands for all of them. To tell them apart, have it write JUnit XML to `{juni\
-t}`.")}const unexplained=runs.find(({cases=[],ending})=>ending!=="succeeded"&&!cases.some(({outcome})=>outcome==="failed"));return{...base?{status:"ran"}:red_verdicts.B_,tests:(0,red_verdicts.J5)(changed,
-base,head),output:unexplained?.output}}async function overlayTests(context,copy,changes){const ofTests=changes.filter(({path})=>isTestSide(path));const paths=ofTests.flatMap(({path,previousPath})=>[previousPath??
-[],path].flat()).filter(isTestSide);const contents=await context.files.read(paths);for(const path of paths)if(!contents.has(path))copy.replace(path);for(const[path,content]of contents)copy.replace(path,
-content)}})};
+copy,command,files,Math.max(deadline,performance.now()+limitMs/2)));const unstarted=[...head.values()].find(({ending})=>ending==="not-started");if(unstarted){context.log.info(unstarted.output);throw new errors.
+eb(`The test command could not be started: ${(0,failure_text.TE)(unstarted.error,context.failureText)}.`,"Check `test-command`, and install the dependencies before this step.")}const runs=[...head.values()];
+if(runs.some(({cases,ending,hasCrashed})=>!cases&&!hasCrashed&&ending!=="timed-out")){context.caveats.note("The test command reported no single tests, so its exit code stands for all of them. To tell \
+them apart, have it write JUnit XML to `{junit}`.")}const unexplained=runs.find(({cases=[],ending})=>ending!=="succeeded"&&!cases.some(({outcome})=>outcome==="failed"));return{...base?{status:"ran"}:red_verdicts.
+B_,tests:(0,red_verdicts.J5)(changed,base,head),output:unexplained?.output}}async function overlayTests(context,copy,changes){const ofTests=changes.filter(({path})=>isTestSide(path));const paths=ofTests.
+flatMap(({path,previousPath})=>[previousPath??[],path].flat()).filter(isTestSide);const contents=await context.files.read(paths);for(const path of paths)if(!contents.has(path))copy.replace(path);for(const[
+path,content]of contents)copy.replace(path,content)}})};

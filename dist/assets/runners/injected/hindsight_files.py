@@ -1,15 +1,20 @@
-"""For hindsight_reach.py: which files are the project's, and who looks for them."""
+"""For hindsight_reach.py: which files and functions are the project's, and who looks for a file or calls a server."""
 
 import functools
+import importlib
 import os
 import pathlib
 import re
 import sys
 import threading
+import weakref
 
 ROOT = os.environ.get("HINDSIGHT_REACH_ROOT")
 INSTALLED = re.compile(r"[\\/](?:site|dist)-packages[\\/]|[\\/]__pycache__(?:[\\/]|$)")
+# Of databases, caches and queues, which run none of the project's code.
+SERVICE_PORTS = {1433, 1521, 3306, 5432, 5672, 6379, 9042, 9092, 9200, 11211, 27017}
 
+own_servers = weakref.WeakSet()
 paths = {}
 # The threads in which `project_file` itself is looking.
 resolving = set()
@@ -25,6 +30,55 @@ def project_file(name):
         is_own = (path + os.sep).startswith(ROOT) and not INSTALLED.search(path) and not name.startswith("<")
         paths[name] = path if is_own else None
     return paths[name]
+
+
+def name_of(code):
+    return getattr(code, "co_qualname", code.co_name).replace(".<locals>", "")
+
+
+def functions_in(code):
+    for inner in code.co_consts:
+        if isinstance(inner, type(code)):
+            yield name_of(inner)
+            yield from functions_in(inner)
+
+
+def module_file(module):
+    return project_file(getattr(module, "__dict__", {}).get("__file__") or "<none>")
+
+
+def is_own_class(kind):
+    return module_file(sys.modules.get(type.__getattribute__(kind, "__module__"))) is not None
+
+
+def is_outside_call(event, socket, address):
+    """Whether it connects to a server in another process, which may run any of the project's code."""
+    if event == "socket.bind":
+        if hasattr(socket, "__weakref__"):
+            own_servers.add(socket)
+        return False
+    place = place_of(address)
+    own = [place_of(server.getsockname()) for server in list(own_servers) if server.fileno() >= 0]
+    return place not in SERVICE_PORTS and place not in own
+
+
+def place_of(address):
+    return address[1] if isinstance(address, tuple) else address
+
+
+def watch_imports(observe):
+    """A module that is loaded already runs no code, and no import statement names one that is asked for in this way."""
+    import_module = importlib.import_module
+
+    @functools.wraps(import_module)
+    def watched(*args, **kwargs):
+        __tracebackhide__ = True
+        module = import_module(*args, **kwargs)
+        if module_file(module):
+            observe(module_file(module))
+        return module
+
+    importlib.import_module = watched
 
 
 class Watched:

@@ -12,13 +12,15 @@ import sys
 import threading
 
 import pytest
-from hindsight_files import ROOT, project_file, watch_checks
+from hindsight_files import ROOT, functions_in, is_outside_call, name_of, project_file, watch_checks, watch_imports
+from hindsight_state import SharedState
 
 FOLDER = os.environ.get("HINDSIGHT_REACH_FOLDER")
 SHARED = ""
 CACHED = re.compile(r"\s*@(?:\w+\.)*(?!cached_property)\w*(?:cache|memoi[sz]e)")
 STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "os.forkpty"}
-WATCHED = {"open", "os.listdir", "os.scandir", "sqlite3.connect", "_winapi.CreateProcess", *STARTS_PROCESS}
+USES_SOCKET = {"socket.bind", "socket.connect"}
+WATCHED = {"open", "os.listdir", "os.scandir", "sqlite3.connect", "_winapi.CreateProcess", *STARTS_PROCESS, *USES_SOCKET}
 MONITORING = getattr(sys, "monitoring", None)
 # The first ids are reserved for debuggers, coverage and profilers.
 TOOL = 4
@@ -30,23 +32,13 @@ runs_once = {}
 libraries = set()
 seen = set()
 restarted = set()
+shared_state = SharedState()
 
 
 def record_of(test):
     if test not in records:
         records[test] = {"test": test, "executed": {}, "idle": {}, "read": set(), "listed": set(), "checked": set()}
     return records[test]
-
-
-def name_of(code):
-    return getattr(code, "co_qualname", code.co_name).replace(".<locals>", "")
-
-
-def functions_in(code):
-    for inner in code.co_consts:
-        if isinstance(inner, type(code)):
-            yield name_of(inner)
-            yield from functions_in(inner)
 
 
 def is_run_once(code):
@@ -98,6 +90,7 @@ def note_call(frame):
     else:
         record = record_of(owner_of(frame.f_back))
     record["executed"].setdefault(path, set()).add(name_of(code))
+    shared_state.note_call(frame, record["test"] != SHARED and code.co_name != "<module>")
     if code.co_name != "<module>" and is_run_once(code):
         record_of(SHARED)["executed"].setdefault(path, set()).add(name_of(code))
 
@@ -138,8 +131,8 @@ def on_audit(event, arguments):
         return
     try:
         frame = sys._getframe(1)
-        if event in STARTS_PROCESS or event == "_winapi.CreateProcess":
-            if is_for_tests(frame):
+        if event in STARTS_PROCESS or event in USES_SOCKET or event == "_winapi.CreateProcess":
+            if (event not in USES_SOCKET or is_outside_call(event, *arguments)) and is_for_tests(frame):
                 record_of(owner_of(frame))["opaque"] = True
         elif not isinstance(arguments[0], int):
             path = project_file(os.path.abspath(os.fsdecode(arguments[0] or ".")))
@@ -154,10 +147,15 @@ def note_check(path, frame):
         record_of(owner_of(frame))["checked"].add(path)
 
 
+def note_import(path):
+    record_of(current)["executed"].setdefault(path, set()).add("<module>")
+
+
 def switch_to(test):
     global current
     previous, current = current, test
     if test != previous:
+        shared_state.settle(record_of(previous))
         record_of(test)
         restarted.clear()
         forget_seen()
@@ -267,6 +265,7 @@ def pytest_collection():
 def pytest_sessionfinish():
     if not is_active:
         return
+    switch_to(SHARED)
     lines = [json.dumps(record, default=list) + "\n" for record in list(records.values())]
     try:
         with open(os.path.join(FOLDER, f"{os.getpid()}.jsonl"), "w", encoding="utf-8") as file:
@@ -285,6 +284,7 @@ def start():
         MONITORING.set_events(TOOL, MONITORING.events.PY_START)
     sys.addaudithook(on_audit)
     watch_checks(note_check)
+    watch_imports(note_import)
     return True
 
 

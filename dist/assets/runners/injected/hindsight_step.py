@@ -40,7 +40,7 @@ def pytest_sessionstart():
     """Keeps these plugins out of coverage.py's totals and data. It has no public way to do so once it has started."""
     try:
         collector = sys.modules["coverage"].Coverage.current()._collector
-        for name in {__name__, "hindsight_reach", "hindsight_files"} & set(sys.modules):
+        for name in {__name__, "hindsight_reach", "hindsight_files", "hindsight_state"} & set(sys.modules):
             path = sys.modules[name].__file__
             disposition = collector.should_trace_cache.setdefault(path, collector.should_trace(path, None))
             disposition.trace = False

@@ -50,6 +50,8 @@ function report({ testResults: files, snapshot, runExecError }) {
     testResults.reduce((rest, { duration }) => rest - (duration ?? 0), perfStats.end - perfStats.start),
   ]);
   const hidesObsolete = snapshot?.unmatched > 0 && snapshot.unchecked + snapshot.filesRemoved > 0;
+  // Jest sets it when a test logs or imports after its file has ended, and for failing cases only later.
+  hasOwnEnding ||= Number(process.exitCode) > 0;
   const isChecked = hasOwnEnding || hidesObsolete || planned.some(({ context }) => hasGlobalHook(context.config));
   const finalCheck = isChecked ? 'run' : undefined;
   writeFileSync(resultsPath(), JSON.stringify({ cases: files.flatMap(casesOf), setupMs, problems, seed, finalCheck }));

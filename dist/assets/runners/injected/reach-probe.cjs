@@ -4,6 +4,7 @@ const childProcess = require('node:child_process');
 const fs = require('node:fs');
 const inspector = require('node:inspector');
 const Module = require('node:module');
+const net = require('node:net');
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
 const vm = require('node:vm');
@@ -20,6 +21,10 @@ const jestTransformer = /[\\/]@jest[\\/]transform[\\/]/;
 const moduleLoader =
   /^node:internal\/modules\/|node_modules[\\/](?:jest-|@jest[\\/]|vitest[\\/]|@vitest[\\/]|vite-node)/;
 const passesCallsOn = /^node:(?!internal\/modules\/)|[\\/]graceful-fs[\\/]/;
+/** They read source files in native code. */
+const nativeBundler = /(?:rspack|rolldown|lightningcss|parcel|farmfe|tailwindcss)[^]*\.node$/;
+/** Of databases, caches and queues, which run none of the project's code. */
+const servicePorts = new Set([1433, 1521, 3306, 5432, 5672, 6379, 9042, 9092, 9200, 11211, 27017]);
 
 const emptyRecord = () => ({
   executed: {},
@@ -37,6 +42,8 @@ let session;
 let runnerCollects = false;
 /** Where test files share their modules, each depends on all that was loaded before it. */
 let sharedFiles;
+let sharesProcess = false;
+const ownServers = new Set();
 
 function projectFile(name) {
   if (typeof name !== 'string' && !name?.href && !(name instanceof Uint8Array)) return undefined;
@@ -56,16 +63,16 @@ function callerFiles() {
 
 /** Calls `observe` with the arguments of each call. A fault in it must not reach the tests. */
 function watch(owner, names, observe) {
-  const before = (args) => {
+  const before = (args, self) => {
     try {
-      observe(...args);
+      observe.apply(self, args);
     } catch {
       record.opaque = true;
     }
   };
   for (const name of names.filter((each) => owner[each])) {
     owner[name] = new Proxy(owner[name], {
-      apply: (target, self, args) => (before(args), Reflect.apply(target, self, args)),
+      apply: (target, self, args) => (before(args, self), Reflect.apply(target, self, args)),
       construct: (target, args, derived) => (before(args), Reflect.construct(target, args, derived)),
     });
   }
@@ -97,6 +104,14 @@ function noteListing(name) {
 
 function noteProcess() {
   if (isInRunner && !callerFiles().some((caller) => jestTransformer.test(caller))) record.opaque = true;
+}
+
+/** A server that no test file started, such as one from a global set-up, may run any of the project's code. */
+function noteConnection(first) {
+  const target = Array.isArray(first) ? first[0] : first;
+  const place = String(target?.path ?? target?.port ?? target);
+  const isOwn = [...ownServers].some((server) => String(server.address()?.port ?? server.address()) === place);
+  if (!isOwn && !servicePorts.has(Number(place))) noteProcess();
 }
 
 function addCoverage(scripts) {
@@ -132,9 +147,11 @@ function writeRecord() {
   if (sharedFiles) {
     for (const file of [...record.loaded, ...record.read, ...Object.keys(record.executed)]) sharedFiles.add(file);
     record.read = sharedFiles;
+    record.opaque = sharesProcess ||= record.opaque === true;
   }
   const line = stringify({ ...record, test: testFile }, (_, value) => (value instanceof Set ? [...value] : value));
   record = emptyRecord();
+  for (const server of ownServers) if (!server.listening) ownServers.delete(server);
   try {
     appendFileSync(path.join(folder, `${process.pid}-${threads.threadId}.jsonl`), `${line}\n`);
   } catch {
@@ -220,6 +237,11 @@ if (folder && root && !process.env.NODE_V8_COVERAGE) {
   watch(childProcess, [...both('spawn', 'exec', 'execFile'), 'fork'], noteProcess);
   watch(childProcess.ChildProcess.prototype, ['spawn'], noteProcess);
   watch(threads, ['Worker'], noteProcess);
+  watch(Module.prototype, ['require'], (name) => nativeBundler.test(name) && noteProcess());
+  watch(net.Socket.prototype, ['connect'], noteConnection);
+  watch(net.Server.prototype, ['listen'], function () {
+    if (testFile) ownServers.add(this);
+  });
   listenToCoverage();
   followJest();
   followVitest();

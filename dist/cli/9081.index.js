@@ -1,4 +1,4 @@
-export const id=9e3;export const ids=[9e3];export const modules={85725:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+export const id=9081;export const ids=[9081];export const modules={85725:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
 {jr:()=>FILE_HEADERS_ONLY,ss:()=>createTwoFilesPatch});var base=__webpack_require__(86311);;class LineDiff extends base.A{constructor(){super(...arguments);this.tokenize=tokenize}normalizeToken(token,options){
 token=super.normalizeToken(token,options);if(options.ignoreWhitespace){if(!options.newlineIsToken||!token.includes("\n")){token=token.trim()}}else if(options.ignoreNewlineAtEof&&!options.newlineIsToken){
 if(token.endsWith("\n")){token=token.slice(0,-1)}}return token}}const lineDiff=new LineDiff;function diffLines(oldStr,newStr,options){return lineDiff.diff(oldStr,newStr,options)}function diffTrimmedLines(oldStr,newStr,options){
@@ -46,7 +46,8 @@ length%2===0)return(sorted[middleIndex-1]+sorted[middleIndex])/2;else return sor
 d(__webpack_exports__,{L:()=>round});function round(value,precision=0){if(!Number.isInteger(precision))throw new Error("Precision must be an integer.");const multiplier=Math.pow(10,precision);const scaled=value*
 multiplier;if(precision<=0)return Math.round(scaled)/multiplier;if(Math.abs(scaled)>=2**52)return value;let rounded=Math.round(scaled);if((rounded+.5)/multiplier<=value)rounded+=1;else if((rounded-.5)/
 multiplier>value)rounded-=1;return rounded/multiplier}}),56411:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{c:()=>omit});
-function omit(obj,keys){const result={...obj};for(let i=0;i<keys.length;i++){const key=keys[i];delete result[key]}return result}}),89679:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
+function omit(obj,keys){const result={...obj};for(let i=0;i<keys.length;i++){const key=keys[i];delete result[key]}return result}}),6944:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
+__webpack_require__.d(__webpack_exports__,{Z:()=>upperFirst});function upperFirst(str){return str.substring(0,1).toUpperCase()+str.substring(1)}}),89679:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
 __webpack_require__.d(__webpack_exports__,{o0:()=>detect});var promises_=__webpack_require__(51455);var external_node_path_=__webpack_require__(76760);var external_node_process_=__webpack_require__(1708);
 ;const AGENTS=["npm","yarn","yarn@berry","pnpm","pnpm@6","pnpm-rush","bun","deno","nub","aube","upm"];const LOCKS={"aube-lock.yaml":"aube","aube-workspace.yaml":"aube","bun.lock":"bun","bun.lockb":"bu\
 n","deno.lock":"deno","nub.lock":"nub","upm.lock":"upm","pnpm-lock.yaml":"pnpm","pnpm-workspace.yaml":"pnpm","yarn.lock":"yarn","package-lock.json":"npm","npm-shrinkwrap.json":"npm"};const INSTALL_METADATA={

@@ -1,6 +1,5 @@
-export const id=3521;export const ids=[3521];export const modules={64015:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
-{V:()=>secondsPerDay,Y:()=>daysBetween});const secondsPerDay=86400;function daysBetween(earlier,later){return(later-earlier)/secondsPerDay}}),91587:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
-__webpack_require__.d(__webpack_exports__,{BX:()=>maxAliases,E$:()=>mebibyte,JG:()=>maxNesting,Ms:()=>refuseOversized,Pc:()=>refuseDeepData,x6:()=>maxDocumentSize,xE:()=>nestingError});var _core_errors_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(
+export const id=1971;export const ids=[1971];export const modules={91587:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+{BX:()=>maxAliases,E$:()=>mebibyte,JG:()=>maxNesting,Ms:()=>refuseOversized,Pc:()=>refuseDeepData,x6:()=>maxDocumentSize,xE:()=>nestingError});var _core_errors_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(
 39429);const mebibyte=1024*1024;const maxDocumentSize=8*mebibyte;const maxNesting={markdown:40,data:100,xml:1e3};const maxAliases=1e3;function refuseOversized(path,size,limit=maxDocumentSize){if(size<=
 limit)return;throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__.eb(`${path} is ${(Math.ceil(size/mebibyte*10)/10).toFixed(1)} MiB, over the limit of ${limit/mebibyte} MiB.`,"Split the file, or lea\
 ve it out of what Hindsight reads.")}function nestingError(place,limit){return new _core_errors_js__WEBPACK_IMPORTED_MODULE_0__.eb(`${place} is nested deeper than the limit of ${limit} levels.`,"Flatt\
@@ -14,10 +13,4 @@ length%2===0)return(sorted[middleIndex-1]+sorted[middleIndex])/2;else return sor
 d(__webpack_exports__,{L:()=>round});function round(value,precision=0){if(!Number.isInteger(precision))throw new Error("Precision must be an integer.");const multiplier=Math.pow(10,precision);const scaled=value*
 multiplier;if(precision<=0)return Math.round(scaled)/multiplier;if(Math.abs(scaled)>=2**52)return value;let rounded=Math.round(scaled);if((rounded+.5)/multiplier<=value)rounded+=1;else if((rounded-.5)/
 multiplier>value)rounded-=1;return rounded/multiplier}}),70962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{c:()=>sum});
-function sum(nums){let result=0;for(let i=0;i<nums.length;i++)result+=nums[i];return result}}),57481:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.
-d(__webpack_exports__,{a:()=>limitAsync});;var Queue=class{#head=null;#tail=null;#size=0;get size(){return this.#size}enqueue(value){const node={v:value,n:null};if(this.#tail===null)this.#head=node;else
-this.#tail.n=node;this.#tail=node;this.#size++}dequeue(){const node=this.#head;if(node===null)return;this.#head=node.n;if(this.#head===null)this.#tail=null;this.#size--;return node.v}peek(){return this.#head?.
-v}clear(){this.#head=null;this.#tail=null;this.#size=0}*[Symbol.iterator](){let node=this.#head;while(node!==null){yield node.v;node=node.n}}};;var Semaphore=class{capacity;available;deferredTasks=new Queue;constructor(capacity){
-this.capacity=capacity;this.available=capacity}async acquire(){if(this.available>0){this.available--;return}return new Promise(resolve=>{this.deferredTasks.enqueue(resolve)})}release(){const deferredTask=this.
-deferredTasks.dequeue();if(deferredTask!=null){deferredTask();return}if(this.available<this.capacity)this.available++}};;function limitAsync(callback,concurrency){const semaphore=new Semaphore(concurrency);
-return async function(...args){try{await semaphore.acquire();return await callback.apply(this,args)}finally{semaphore.release()}}}})};
+function sum(nums){let result=0;for(let i=0;i<nums.length;i++)result+=nums[i];return result}})};
