@@ -117,11 +117,15 @@ for (const [name, project, check] of checks) {
 }
 
 describeFor(pytestProject)('pytest', () => {
-  test(
-    "blames a wider fixture's teardown on no quarantined case",
-    async () => {
+  test.each([
+    ['session', true],
+    ['module', true],
+    ['function', false],
+  ])(
+    'blames the teardown of a %s fixture on a quarantined case only if it is its own',
+    async (scope, isShared) => {
       const red = `import pytest
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="${scope}")
 def pool():
     yield
     raise RuntimeError("leak")
@@ -129,7 +133,7 @@ def test_breaks(pool):
     assert False
 `;
       const { testsFailed, rules } = await step(pytestProject, { [pytestProject.paths.red]: red }, 'BREAK=1');
-      expect([testsFailed, rules]).toEqual([true, ['quarantined', 'new-failure']]);
+      expect([testsFailed, rules]).toEqual([isShared, ['quarantined', ...(isShared ? ['new-failure'] : [])]]);
     },
     timeLimit,
   );

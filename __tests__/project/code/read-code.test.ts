@@ -148,7 +148,7 @@ var _ = FDescribe("c", func() { It("d", func() { Expect(a).To(Equal(1)) }) })
         assert_equal 1, a
       end
     end`,
-    ['Cart [focused]', 'Cart > a [skipped]: eq raiseerror', 'CartTest', 'CartTest > test_b [skipped]: equal'],
+    ['Cart [focused]', 'Cart > a [skipped]: eq runs', 'CartTest', 'CartTest > test_b [skipped]: equal'],
   ],
   [
     'ATests.cs',

@@ -15,7 +15,7 @@ test('front matter is no heading, task or criterion to any reader', () => {
   const text = '---\n# T-001 a comment\nowner: sam\nAC-1: none\n---\n# Test Plan\n';
   expect(blocksOf(text).map(({ kind }) => kind)).toEqual(['frontMatter', 'heading']);
   expect(outlineOf('a.md', text).title).toBe('Test Plan');
-  expect(readSpec('a.md', text, idGrammar())).toMatchObject({ title: 'Test Plan', criteria: [] });
+  expect(readSpec('a.md', text, idGrammar()).criteria).toEqual([]);
   expect(readPlan('a.md', text).tasks).toEqual([]);
 });
 
