@@ -5,6 +5,8 @@ import re
 import sys
 import time
 
+from _pytest.fixtures import FixtureDef
+
 RETRY = SELECTION.get("retry")
 ENDING_HOOKS = ("cmdline_main", "runtestloop", "sessionfinish", "terminal_summary", "unconfigure")
 SETS_STATUS = re.compile(r"\.(?:exitstatus|testsfailed) *[|+]?=(?!=)|\bexit\(|\braise (?:SystemExit|\S*Exit)\b")
@@ -98,22 +100,21 @@ class Reporter:
         if not report.passed:
             self.case_of(report).update(titles=[], outcome=report.outcome, details=report.longreprtext)
 
-    @pytest.hookimpl(hookwrapper=True)
-    def pytest_fixture_setup(self, fixturedef):
+    def pytest_sessionstart(self, session):
         """pytest blames the teardown of a wider fixture on whichever case ran last."""
-        if fixturedef.scope != "function" and "finish" not in vars(fixturedef):
-            finish = fixturedef.finish
+        # On the class, since newer versions bind `finish` before any hook sees the fixture.
+        finish = FixtureDef.finish
 
-            def watched(*args, **kwargs):
-                __tracebackhide__ = True
-                try:
-                    finish(*args, **kwargs)
-                except BaseException:
-                    self.shared_teardown_failed = True
-                    raise
+        def watched(fixturedef, *args, **kwargs):
+            __tracebackhide__ = True
+            try:
+                finish(fixturedef, *args, **kwargs)
+            except BaseException:
+                self.shared_teardown_failed |= fixturedef.scope != "function"
+                raise
 
-            fixturedef.finish = watched
-        yield
+        FixtureDef.finish = watched
+        session.config.add_cleanup(lambda: setattr(FixtureDef, "finish", finish))
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self):
