@@ -204,7 +204,8 @@ server.listen(0, '127.0.0.1', () => process.send(server.address().port));`,
   'pytest, through variables and native code': [
     pytestShop,
     {
-      'shop/kept.py': `import functools
+      'shop/kept.py': `import functools, pathlib
+from shop import cart
 single, many = None, {}
 def first():
     return 11
@@ -220,6 +221,12 @@ class Settings:
     def lazy(self):
         return 31
 settings = Settings()
+# None of these may stop the probe.
+class Unit(type):
+    __eq__ = lambda cls, other: cls.symbol == other.symbol
+metre = Unit("Metre", (), {"symbol": "m"})()
+globals()[404] = "missing"
+cart.__file__ = pathlib.Path(cart.__file__)
 `,
       'test_a.py':
         'from shop import kept\ndef test_it():\n    kept.get(), kept.settings.lazy, open("rates.txt").close()\n',
