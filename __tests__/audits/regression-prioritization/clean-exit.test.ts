@@ -167,6 +167,27 @@ for (const [name, project, check] of unitChecks) {
   });
 }
 
+describeFor(goProject)('Go', () => {
+  test.each([
+    ['is heard', 'OBJECT=1', true],
+    ['fails nothing if it has no objection', '', false],
+  ])(
+    "TestMain %s, where a passing case has the name of another package's quarantined one",
+    async (_, variables, testsFailed) => {
+      const { files, paths } = goProject;
+      const quarantine = [paths.red, 'other/a_test.go'].map((test) => ({ test, reason: 'Known', until: '2999-01-01' }));
+      const more = {
+        '.github/hindsight.yml': JSON.stringify({ 'regression-prioritization': { quarantine } }),
+        [paths.red]: `${String(files[paths.red])}\n${testMain}\n`,
+        'other/a_test.go':
+          'package other\nimport "testing"\nfunc TestBreaks(t *testing.T) {}\nfunc TestElse(t *testing.T) { t.Fail() }\n',
+      };
+      expect(await step(goProject, more, `BREAK=1 ${variables}`)).toMatchObject({ testsFailed });
+    },
+    timeLimit,
+  );
+});
+
 const anyCommand: TestProject = {
   ...nodeTestProject,
   command: 'sh run.sh {junit} {files}',

@@ -91,7 +91,9 @@ async function runParts({ command, results, retries, run }: ExcusedRun): Promise
   const purpose = 'Running the command again, to see that it ends well without the failing cases.';
   const runs: TestRun[] = [];
   const rest = results.finalCheck === 'unit' ? restOfFailedUnits(results, retries) : [];
-  if (rest.length > 0) runs.push(await run(purpose, { cases: rest, alone: true, seed: results.seed }));
+  // A runner takes one list of names for all units, and a passing case may have the name of another unit's failure.
+  for (const cases of groupBy(rest, ({ unit }) => unit).values())
+    runs.push(await run(purpose, { cases, alone: true, seed: results.seed }));
   const quickest = [...retries, ...runs].some(endedWell) ? undefined : quickestPassing(results);
   return quickest ? [...runs, await run(purpose, quickest)] : runs;
 }
