@@ -135,6 +135,35 @@ describe('the root action', () => {
     expect(summary.split('<details>')[0]).toMatch(opening);
   });
 
+  test.each([
+    ['by its path in the package', 'vat.test.js', 'adds tax', {}, /Nothing needs attention[^]*Failed in quarantine/],
+    ['by its path from the root', 'packages/tax/vat.test.js', 'adds tax', {}, /1 test file failed/],
+    [
+      'that has its own config',
+      'vat.test.js',
+      'adds tax',
+      { [`packages/tax/${configPath}`]: '{}' },
+      /1 test file failed/,
+    ],
+    ['that does not load', 'vat.test.js', 'vat.test.js', {}, /1 test file failed/],
+  ])("judges a package's quarantined file as its own step does: one %s", async (_, path, name, files, opening) => {
+    const repo = healthyRepo({
+      [configPath]: `regression-prioritization:\n  quarantine: [{ test: ${path}, reason: slow, until: 2999-01-01 }]\n`,
+      'package.json': '{"workspaces": ["packages/*"]}',
+      'packages/tax/package.json': '{}',
+      'packages/tax/vat.test.js': '',
+      ...files,
+    });
+    const { github, event } = await propose(repo, () => repo.commit('docs: explain', { 'README.md': 'Shop' }));
+    const failed = `<testcase name="${name}" file="vat.test.js"><failure message="no"/></testcase>`;
+    const junit = scratchFolder({ 'junit.xml': `<testsuite>${failed}</testsuite>` });
+    const inputs = { mode: 'record', junit, 'working-directory': 'packages/tax', comment: 'never' };
+    const step = await runAction('regression-prioritization', { github, event, inputs });
+    const { summary } = await runAction('suite', { github, event });
+    expect(summary.split('<details>')[0]).toMatch(opening);
+    expect(summary.includes('1 test file failed')).toBe(step.outputs.conclusion === 'failure');
+  });
+
   test('puts first what fails the step', async () => {
     const repo = healthyRepo({ [configPath]: 'drift:\n  fail-on: warning\n' });
     const { github, event } = await propose(repo, worsen);

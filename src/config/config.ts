@@ -7,6 +7,7 @@ import type { AuditName } from './audit-names.js';
 import { sharedSectionKeys, topLevelKeys } from './config-schema.js';
 
 export const defaultConfigPath = '.github/hindsight.yml';
+export const configNames = [defaultConfigPath, defaultConfigPath.replace(/yml$/, 'yaml')];
 
 export interface ConfigFile {
   path: string;

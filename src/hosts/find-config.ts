@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { ConfigSection } from '../config/config-schema.js';
-import { configOf, defaultConfigPath, type Config, type ConfigFile } from '../config/config.js';
+import { configNames, configOf, type Config, type ConfigFile } from '../config/config.js';
 import { UsageError } from '../core/errors.js';
 import { decodeText } from '../sources/files/text.js';
 
@@ -27,7 +27,7 @@ export async function configIn(file: ConfigFile | undefined, sections: readonly 
 
 /** Where the file may be, relative to the project: in its folder, then at the repository's root. */
 export function configPaths(named: string | undefined, prefix: string): string[] {
-  const names = named === undefined ? [defaultConfigPath, defaultConfigPath.replace(/yml$/, 'yaml')] : [named];
+  const names = named === undefined ? configNames : [named];
   const folders = prefix === '' ? ['.'] : ['.', posix.relative(`/${prefix}`, '/')];
   return folders.flatMap((folder) => names.map((name) => posix.join(folder, name)));
 }

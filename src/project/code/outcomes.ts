@@ -81,13 +81,13 @@ export function matchCases(
 }
 
 /** Jest, Vitest, pytest and node:test report a file that does not load as a case with the file's or module's name. */
-export function namesFile({ name }: TestCase, path: string): boolean {
+export function namesFile({ name }: Pick<TestCase, 'name'>, path: string): boolean {
   const isPath = name === path || name.replaceAll('\\', '/').endsWith(`/${path}`);
   return path !== '' && (isPath || (path.endsWith('.py') && name === path.slice(0, -3).replaceAll('/', '.')));
 }
 
 /** Whether a failed case stands for a whole file or package, and is no test of it. */
-export function isLoadFailure(testCase: TestCase): boolean {
+export function isLoadFailure(testCase: Pick<TestCase, 'name' | 'file' | 'group' | 'suite'>): boolean {
   const { name, file, group, suite } = testCase;
   if (goPackageFailure.test(name) || name.includes('Test suite failed to run')) return true;
   return file === undefined ? suite === '' && name === group : namesFile(testCase, file);

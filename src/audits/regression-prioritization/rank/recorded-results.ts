@@ -1,4 +1,6 @@
 import { uniq } from 'es-toolkit';
+import { configNames } from '../../../config/config.js';
+import { isLoadFailure } from '../../../project/code/outcomes.js';
 import type { Context } from '../../../project/context.js';
 import type { RecordedResult } from '../../../report/change-facts.js';
 import { StoredHistory } from '../../../results/history.js';
@@ -16,13 +18,17 @@ export async function resultsAtHead(
 ): Promise<RecordedResult[]> {
   const { change, files, caveats, innerStates } = context;
   if (!change || !stored) return [];
-  const isExcused: Excuse = (test, name) => isQuarantined(quarantine, { test, name }, context.run.startedAt);
+  const isExcused: Excuse = (test, name) =>
+    isQuarantined(quarantine, { test, name }, context.run.startedAt) &&
+    !isLoadFailure({ name, file: test, group: test, suite: '' });
   const results = await resultsOf(change.head, stored, '', isExcused);
   const packages = innerStates ? await readPackages(files) : new Map();
   for (const [folder, state] of packages.size > 0 && innerStates ? await innerStates() : []) {
     if (!packages.has(folder)) continue;
     const own = new StoredHistory(await state.snapshot(), caveats);
-    results.push(...(await resultsOf(change.head, own, `${folder}/`, isExcused)));
+    // A package goes by the root's quarantine only if it has no config, and then with its own paths.
+    const hasConfig = (await files.read(configNames.map((name) => `${folder}/${name}`))).size > 0;
+    results.push(...(await resultsOf(change.head, own, `${folder}/`, hasConfig ? () => false : isExcused)));
   }
   // They say nothing of work that is not committed.
   return results.length === 0 || (await files.list()).some(({ blob }) => blob === undefined) ? [] : results;
@@ -42,7 +48,7 @@ async function resultsOf(
     return {
       path: prefix + path,
       hasFailed: builds.some(({ failed }) => failed.has(path)),
-      isQuarantined: cases.length > 0 && cases.every(({ name }) => isExcused(prefix + path, name)),
+      isQuarantined: cases.length > 0 && cases.every(({ name }) => isExcused(path, name)),
       flaky: uniq(builds.flatMap(({ flaky }) => flaky.get(path)?.map(({ name }) => name) ?? [])),
     };
   });
