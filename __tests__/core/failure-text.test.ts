@@ -8,6 +8,10 @@ import { errorKindOf } from '../../src/results/error-kind.js';
 const value = 'correcthorse';
 
 describe('redactFailure', () => {
+  test('removes a quoted value that looks like the type of an error', () => {
+    expect(redactFailure('expected "ZebrapassError" to be 3')).toBe('expected "…" to be 3');
+  });
+
   it.each([
     [`AssertionError: assert '${value}' == 'other'`, 'AssertionError: assert "…" == "…"'],
     [`assert '${value}' == 'other' - other + ${value}`, 'assert "…" == "…" …'],

@@ -39,7 +39,7 @@ function withoutValues(text: string, leniency: Leniency): string {
   let inValue = false;
   let previous = '';
   // Python's frames are respelt first, because their quoted path is no value.
-  for (const line of withoutQuoted(maskSecrets(text).replace(pythonFrame, '$1at $2:$3')).split('\n')) {
+  for (const line of withoutQuoted(maskSecrets(text).replace(pythonFrame, '$1at $2:$3'), leniency).split('\n')) {
     if (frame.test(line)) {
       inValue = false;
       lines.push(line);
@@ -65,11 +65,11 @@ const announcesValue = /\b(?:expect(?:ed|ing)|received|actual|got|want|was|diff|
 
 const closers: Record<string, string> = { '"': '"', "'": "'", '`': "`'", '“': '”', '‘': '’', '«': '»', '„': '“”' };
 /** An error that a check caught is quoted whole, and its type is no value. */
-const quotedError = /^(?:[a-z]+\.)*(?:[A-Z][A-Za-z]*)?(?:Error|Exception)(?=[:"'])/;
+const quotedError = /^((?:[a-z]+\.)*(?:[A-Z][A-Za-z]*)?(?:Error|Exception))([:"'])/;
 const wordCharacter = /[\p{L}\p{N}]/u;
 
 /** Runners nest quotes without escaping them and cut values short, so wherever the end is in doubt more is removed. */
-function withoutQuoted(text: string): string {
+function withoutQuoted(text: string, { keepsCaughtErrors }: Leniency): string {
   const kept: string[] = [];
   let from = 0;
   let lastQuote: string | undefined;
@@ -84,8 +84,10 @@ function withoutQuoted(text: string): string {
     const startsWord = wordCharacter.test(text.charAt(at + 1));
     if (endsWord && !startsWord && character === lastQuote) from = at + 1;
     else if (!endsWord || character !== "'" || (startsWord && !wordCharacter.test(before.slice(-1)))) {
-      const type = quotedError.exec(text.slice(at + 1, at + 200))?.[0];
-      kept.push(text.slice(from, at), type === undefined ? '' : `${type}: `, quotedGap);
+      const [, type, next] = quotedError.exec(text.slice(at + 1, at + 200)) ?? [];
+      // With no message after it, the name may be a value that only looks like a type.
+      const isKept = type !== undefined && (keepsCaughtErrors || next === ':');
+      kept.push(text.slice(from, at), isKept ? `${type}: ` : '', quotedGap);
       at = endOfQuote(text, at + 1, ends);
       from = at + 1;
       lastQuote = character;
