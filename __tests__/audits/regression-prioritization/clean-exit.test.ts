@@ -172,6 +172,20 @@ describeFor(goProject)('Go', () => {
     ['is heard', 'OBJECT=1', true],
     ['fails nothing if it has no objection', '', false],
   ])(
+    'TestMain %s, where another case fails only when it is run again',
+    async (_, variables, testsFailed) => {
+      const { files, paths } = goProject;
+      const once = 'func TestOnce(t *testing.T) { if os.Mkdir(os.Getenv("MARKS")+"/once", 0o700) != nil { t.Fail() } }';
+      const more = { [paths.red]: `${String(files[paths.red])}\n${once}\n${testMain}\n`, [paths.flaky]: null };
+      expect(await step(goProject, more, `BREAK=1 ${variables}`)).toMatchObject({ testsFailed });
+    },
+    timeLimit,
+  );
+
+  test.each([
+    ['is heard', 'OBJECT=1', true],
+    ['fails nothing if it has no objection', '', false],
+  ])(
     "TestMain %s, where a passing case has the name of another package's quarantined one",
     async (_, variables, testsFailed) => {
       const { files, paths } = goProject;

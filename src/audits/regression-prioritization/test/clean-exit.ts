@@ -5,9 +5,9 @@
 import { difference, minBy, sumBy, uniq } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import type { Retry, RunCase, RunResults, Selection } from '../../../runners/driver.js';
+import { problemsOfRun } from '../../../runners/run-problems.js';
 import type { TestRun } from '../../../runners/run-tests.js';
 import type { TestCommand } from '../../../runners/test-command.js';
-import { problemsOfRun } from './problems.js';
 
 export interface ExcusedRun {
   command: TestCommand;
@@ -92,8 +92,13 @@ async function runParts({ command, results, retries, run }: ExcusedRun): Promise
   const runs: TestRun[] = [];
   const rest = results.finalCheck === 'unit' ? restOfFailedUnits(results, retries) : [];
   // A runner takes one list of names for all units, and a passing case may have the name of another unit's failure.
-  for (const cases of groupBy(rest, ({ unit }) => unit).values())
-    runs.push(await run(purpose, { cases, alone: true, seed: results.seed }));
+  for (const cases of groupBy(rest, ({ unit }) => unit).values()) {
+    const again = await run(purpose, { cases, alone: true, seed: results.seed });
+    runs.push(again);
+    // A case that fails only now would hide the unit's ending in its turn.
+    const failed = failuresOf(again.results).find(({ titles }) => titles.length > 0);
+    if (failed) runs.push(await run(purpose, { cases: [noCaseOf(failed)], alone: true, seed: results.seed }));
+  }
   const quickest = [...retries, ...runs].some(endedWell) ? undefined : quickestPassing(results);
   return quickest ? [...runs, await run(purpose, quickest)] : runs;
 }
@@ -112,7 +117,12 @@ function restOfFailedUnits({ cases }: RunResults, retries: readonly TestRun[]): 
     return outcome === 'passed' && own.length > 0 && own.every((one) => one.titles[0] !== titles[0]);
   });
   const empty = failed.filter(({ unit }) => !rest.some((one) => one.unit === unit));
-  return [...rest, ...empty.map((one) => ({ ...one, titles: [''] }))];
+  return [...rest, ...empty.map(noCaseOf)];
+}
+
+/** Selects a case's unit, and none of its cases. */
+function noCaseOf(one: RunCase): RunCase {
+  return { ...one, titles: [''] };
 }
 
 /** The least that can be run again with no failure: a unit that had none, or else one case. */

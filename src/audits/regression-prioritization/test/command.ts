@@ -10,6 +10,7 @@ import { encodeReach, reachFileName, storeMeasurements } from '../../../reach/st
 import type { Report } from '../../../report/report.js';
 import { noResults, type Retry, type RunCase, type RunResults, type Selection } from '../../../runners/driver.js';
 import { keepReports } from '../../../runners/own-reports.js';
+import { problemsOf } from '../../../runners/run-problems.js';
 import { runTests, type TestRun } from '../../../runners/run-tests.js';
 import { findTestCommand, type TestCommand } from '../../../runners/test-command.js';
 import { writeNamedFile } from '../../../sources/files/named-files.js';
@@ -20,7 +21,6 @@ import { isNewOrChanged } from './changed-cases.js';
 import { problemsBehindFailures, type ExcusedRun } from './clean-exit.js';
 import { judgeResults } from './judge.js';
 import { planTests } from './plan.js';
-import { problemsOf } from './problems.js';
 import { retryFailures, type Retried } from './retries.js';
 import { testSettings, type TestSettings } from './settings.js';
 import { testReport, type JudgedFailure, type CaseVerdict } from './test-report.js';

@@ -1,6 +1,6 @@
 /* What went wrong in a run besides its failing cases. Neither a retry nor a quarantine excuses any of it. */
 import { uniq } from 'es-toolkit';
-import type { TestRun } from '../../../runners/run-tests.js';
+import type { TestRun } from './run-tests.js';
 
 /** A shell gives larger codes for a command that it cannot start, or that a signal ended. */
 const highestOrdinaryCode = 125;
