@@ -1,9 +1,9 @@
 import { expect, test } from '@jest/globals';
 import { findWeakenings } from '../../../src/audits/tdd-gate/weakened/find-weakened.js';
 
-async function levelsOf(files: Record<string, [string, string]>): Promise<string[]> {
+async function levelsOf(files: Record<string, [string, string]>, messages: string[] = []): Promise<string[]> {
   const edits = Object.entries(files).map(([path, [before, after]]) => ({ path, before, after }));
-  return (await findWeakenings(edits)).map(({ isDoubtful }) => (isDoubtful ? 'notice' : 'warning'));
+  return (await findWeakenings(edits, { messages })).map(({ isDoubtful }) => (isDoubtful ? 'notice' : 'warning'));
 }
 
 const it = (title: string, ...lines: string[]): string => `it('${title}', () => {\n${lines.join(';\n')};\n});\n`;
@@ -57,10 +57,37 @@ test('a new test of other inputs does not make up for an assertion that it repea
   expect(await levelsOf({ 'cart.test.js': [ships, withoutNote + split] })).toEqual([]);
 });
 
-test('any new test may take the place of one whose code is edited', async () => {
-  const tests: [string, string] = [ships + totals, taxes + totals];
+test('a related test may take the place of one whose code is edited', async () => {
+  const tests: [string, string] = [ships + totals, it('bills', 'expect(invoice(order).sum).toBe(19)') + totals];
   expect(await levelsOf({ 'cart.test.js': tests, 'cart.js': cart(5) })).toEqual(['notice']);
   expect(await levelsOf({ 'cart.test.js': tests, 'cart.js': cart(1) })).toEqual(['warning']);
+});
+
+test('an unrelated test does not take the place of an old one, though both use the same matchers', async () => {
+  const tests: [string, string] = [totals + taxes, totals + it('greets', 'expect(greet(ann)).toBe(hi)')];
+  expect(await levelsOf({ 'cart.test.js': tests })).toEqual(['warning']);
+  expect(await levelsOf({ 'cart.test.js': tests, 'cart.js': cart(5) })).toEqual(['warning']);
+});
+
+test('tests that are weakened too do not make a loss part of a rewrite', async () => {
+  const others = totals + taxes + it('counts', 'expect(size(items)).toBe(4)');
+  const loosened = others.replace(/toBe\(\d+\)/g, 'toBeDefined()');
+  const levels = await levelsOf({ 'cart.test.js': [others + ships, loosened], 'cart.js': cart(20) });
+  expect(levels).toEqual(['warning', 'warning', 'warning', 'warning']);
+});
+
+test('a rewrite of a file that the test does not name leaves a loss certain', async () => {
+  expect(await levelsOf({ 'cart.test.js': [ships, withoutNote], 'banner.js': cart(300) })).toEqual(['warning']);
+});
+
+test.each([
+  [['Remove a debug call'], ['warning']],
+  [['Revert "Trace the banner"', 'Fix the build'], ['warning']],
+  [['Remove the taxes'], []],
+  [['Revert "Trace the banner"'], []],
+])('a test that goes with the messages %j gives %j', async (messages, levels) => {
+  const banner: [string, string] = ['draw();\ntrace();\n', 'draw();\n'];
+  expect(await levelsOf({ 'cart.test.js': [totals + taxes, totals], 'banner.js': banner }, messages)).toEqual(levels);
 });
 
 test('a test is no copy of one in another suite', async () => {
@@ -72,9 +99,38 @@ test('a test is no copy of one in another suite', async () => {
 test.each([
   ['ci.yml', 'warning'],
   ['publish.yml', 'notice'],
+  ['test-and-deploy.yml', 'warning'],
 ])('a step that runs the tests and goes from %s is a %s', async (name, level) => {
   const job = 'jobs:\n  a:\n    steps:\n      - run: npm ci\n';
   expect(await levelsOf({ [`.github/workflows/${name}`]: [`${job}      - run: npm test\n`, job] })).toEqual([level]);
+});
+
+test("a package's name does not make its test script a release job", async () => {
+  const script = (command: string): string => `{\n  "scripts": {\n    "test": "${command}"\n  }\n}\n`;
+  expect(await levelsOf({ 'release-notes/package.json': [script('jest'), script('echo ok')] })).toEqual(['warning']);
+});
+
+test.each([
+  ['exit', []],
+  ['exit 0', ['warning']],
+])('`%s` after the tests of a script gives %j', async (last, levels) => {
+  expect(await levelsOf({ 'test.sh': ['pytest\n', `pytest\n${last}\n`] })).toEqual(levels);
+});
+
+test.each([
+  ['the cart is serializable', []],
+  ['the item is available', ['warning']],
+  ['an expired coupon is not applicable', ['warning']],
+])('a new test %j with no assertion gives %j', async (title, levels) => {
+  expect(await levelsOf({ 'cart.test.js': [totals, totals + it(title, 'store(cart)')] })).toEqual(levels);
+});
+
+test.each([
+  ['Cart.Run(new Options\n{\nOnDone = sum => Assert.Equal(3, sum),\n});', []],
+  ['Action<int> onDone = sum => Assert.Equal(3, sum);', ['warning']],
+])('an assertion in %j gives %j', async (body, levels) => {
+  const file = `public class CartTests {\n[Fact]\npublic void Reports() {\n${body}\n}\n}\n`;
+  expect(await levelsOf({ 'Shop.Tests/CartTests.cs': ['', file] })).toEqual(levels);
 });
 
 test('files that leave coverage are one notice', async () => {

@@ -44,5 +44,8 @@ function nextWithoutErrexit(
   const setting = script.slice(0, index).findLast(({ text }) => /^set (?:.* )?[-+](?:\w*e|o errexit)/.test(text));
   if (setting ? !/\+(?:\w*e|o errexit)/.test(setting.text) : stopsAtStart) return undefined;
   const next = script[index + 1];
-  return next && !/^(?:fi|el(?:se|if)|done|esac|;;|[})])(?!\w)/.test(next.text) ? (setting ?? next) : undefined;
+  // The end of a block passes the code on, and so does an `exit` or a `return` without one.
+  return next && !/^(?:fi|el(?:se|if)|done|esac|;;|[})]|(?:exit|return)$)(?!\w)/.test(next.text)
+    ? (setting ?? next)
+    : undefined;
 }

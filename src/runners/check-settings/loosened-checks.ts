@@ -5,6 +5,7 @@ import { enumerateAsCode, shorten } from '../../core/wording.js';
 import type { Weakening } from '../../project/code/compare/weakening.js';
 import type { Edit } from '../../project/code/edit.js';
 import { tagsIn, wholeWordsOf } from '../../project/words.js';
+import { nameOf } from '../../sources/files/paths.js';
 import { countTestCommands, type TestCommandLine } from './commands.js';
 import type { SettingLine } from './lines.js';
 import { readCheckSettings, type CheckSettings, type Setting } from './settings.js';
@@ -177,8 +178,8 @@ function droppedRun(
   const isLastInCi =
     edit.path.endsWith('ml') && !change.movesFiles && !after.runs.some(({ program }) => program === was.program);
   // The tests usually still run elsewhere if a release job drops them, or the file of another CI service goes.
-  const isDoubtful =
-    /publish|release|deploy/.test(edit.path) || (edit.after === '' && !edit.path.startsWith('.github/'));
+  const isRelease = /^(?!.*(?:test|\bci\b)).*(?:publish|release|deploy).*\.ya?ml$/.test(nameOf(edit.path));
+  const isDoubtful = isRelease || (edit.after === '' && !edit.path.startsWith('.github/'));
   const isLost = after.runs.length === 0 || standIn !== undefined || isLastInCi;
   return isLost ? { what: `no longer runs \`${was.program}\``, was, now: standIn ?? newLines[0], isDoubtful } : [];
 }

@@ -145,6 +145,8 @@ export function findUncalled(tree: SyntaxTree, assertionStarts: readonly number[
     const outer = holdsAny(range, assertionStarts) ? functionAt(range.start - 1) : undefined;
     if (!outer) return [];
     const head = code.slice(Math.max(0, range.start - 80), range.start).replace(/^[^]*[\n;{]/, '');
+    // A member of an object that is being made is called by whoever gets the object.
+    if (/initializer_expression|argument/.test(`${node.parent?.type} ${node.parent?.parent?.type}`)) return [];
     const { declares, name: variable, short } = binding.exec(head)?.groups ?? {};
     const isDeclaration = !/method/.test(node.type) && head.trim() === '' && isInFunctionBody(tree, node);
     const name = variable ?? (isDeclaration ? node.childForFieldName('name')?.text : undefined);

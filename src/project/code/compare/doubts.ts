@@ -2,7 +2,7 @@
  * A loss is certain only where it stands alone. Where the change writes tests or code anew around it, the behaviour
  * may be gone or be checked in another way, and comparing syntax cannot tell.
  */
-import { differenceBy, memoize, sumBy } from 'es-toolkit';
+import { differenceBy, intersection, memoize, sumBy } from 'es-toolkit';
 import { groupBy } from '../../../core/collections.js';
 import { jaccard, overlapCoefficient } from '../../words.js';
 import type { Excuses } from './excuses.js';
@@ -25,8 +25,10 @@ export async function withDoubts(
   if (!weakenings.some(isLoss)) return [...weakenings];
   const { linesCutUnder, cutsMentionOf } = await excuses();
   const successorsOf = successorFinder(pairing);
+  // One weakening is no excuse for another.
+  const weakened = new Set(weakenings.flatMap(({ tests }) => tests.map(({ was }) => was)));
   const edited = groupBy(
-    pairing.pairs.filter(({ was, now }) => was.fingerprint !== now.fingerprint),
+    pairing.pairs.filter(({ was, now }) => was.fingerprint !== now.fingerprint && !weakened.has(was)),
     ({ was }) => was.file,
   );
 
@@ -36,8 +38,8 @@ export async function withDoubts(
     if (followsCode || rule === 'assertion-loosened') return followsCode;
     if (cut >= lostLines.anew || (now ? isSplit(was, now, gains) : keepsOwnValues(was, gains))) return true;
 
-    const successors = now ? [] : successorsOf(was);
-    const others = (edited.get(was.file)?.length ?? 0) - (now ? 1 : 0);
+    const successors = now ? [] : successorsOf(was).filter((other) => isRelated(was, other));
+    const others = edited.get(was.file)?.length ?? 0;
     if (successors.some((other) => isAlike(was, other))) return true;
     if (cut < lostLines.touched) return others >= editedTests.alone && keepsItsSize(was.file);
     const goesWithCode = [...was.tokens].some((token) => !now?.tokens.has(token) && cutsMentionOf(token, was.file));
@@ -72,6 +74,17 @@ function keepsOwnValues({ file, tokens, start }: TestVersion, gains: Gains): boo
 function keepsItsSize({ before, after }: TestFileEdit): boolean {
   const [was = 0, now = 0] = [before, after].map(({ bodies }) => sumBy(bodies, ({ checks }) => checks.length));
   return now >= was;
+}
+
+/** They share a word of their titles, or a name or value that most other tests of the file lack, unlike `expect`. */
+function isRelated(was: TestVersion, now: TestVersion): boolean {
+  if (was.file !== now.file || intersection(subjectWords(was), subjectWords(now)).length > 0) return true;
+  const others = was.file.before.bodies
+    .filter(({ kind, start }) => kind === 'test' && start !== was.start)
+    .slice(0, mostTestsPerToken);
+  const isRare = (token: string): boolean =>
+    others.filter(({ tokens }) => tokens.has(token)).length <= others.length / 2;
+  return [...was.tokens].some((token) => now.tokens.has(token) && isRare(token));
 }
 
 /** A successor in another file is alike by the name of that file. */

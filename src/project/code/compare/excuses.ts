@@ -1,12 +1,12 @@
 /* What else the change does that explains why a test, a row or an assertion is gone. */
-import { memoize, sumBy } from 'es-toolkit';
+import { memoize, partition, sumBy } from 'es-toolkit';
 import { addTo, append, groupBy } from '../../../core/collections.js';
 import { isLiteral } from '../checks/expression.js';
 import { findDefinitions } from '../definitions.js';
 import { withSyntax } from '../parse.js';
 import { splitSource, withoutComments } from '../source-text.js';
 import { testSubjectOf } from '../../roles.js';
-import { tokenise } from '../../words.js';
+import { keywordsOf, tokenise } from '../../words.js';
 import type { Edit } from '../edit.js';
 import type { TestFileEdit, TestVersion } from './weakening.js';
 
@@ -62,11 +62,7 @@ export async function findExcuses(
   const cutLines = product.flatMap(({ before, after }) => linesOnlyIn(before, after));
   const cutNames = namesAndLiteralsIn(code.flatMap(({ before, after }) => linesOnlyIn(before, after)));
   const shrinks = cutLines.length > product.flatMap(({ before, after }) => linesOnlyIn(after, before)).length;
-  const isRemoval = messages.some(
-    (message) =>
-      (product.length > 0 && /^revert(?:s|ed|ing)?\b/i.test(message)) ||
-      (shrinks && saysRemoval.test(message.split('\n')[0] ?? '')),
-  );
+  const isSaidRemoved = removalTester(product.length > 0 ? messages : [], cutLines, shrinks);
 
   const addedLines = tests.flatMap(({ path, before, after }) => linesOnlyIn(codeOf(path, after), codeOf(path, before)));
   const added = namesAndLiteralsIn(addedLines);
@@ -94,7 +90,7 @@ export async function findExcuses(
     },
     goesWithFeature(tokens, { file, name }, topic = [name, ...tokens]) {
       const subject = testSubjectOf(file.edit.path);
-      if (isRemoval || deleted.has(subject)) return true;
+      if (isSaidRemoved(topic, subject) || deleted.has(subject)) return true;
       const said = new Set(topic.flatMap(tokenise).filter((word) => !filler.test(word)));
       const isSaid = (code: string): boolean => tokenise(code).some((word) => said.has(word));
       return [...namesAndLiteralsIn(tokens)].some((word) => {
@@ -122,6 +118,31 @@ export async function findExcuses(
   };
 }
 
+/**
+ * Whether the messages announce a removal that takes a test with it. Unless the whole change is a revert, they or the
+ * cut lines must share a word with the test, or "Remove an unused import" would excuse any loss.
+ */
+function removalTester(
+  messages: readonly string[],
+  cutLines: readonly string[],
+  shrinks: boolean,
+): (topic: readonly string[], subject: string) => boolean {
+  const titles = messages.flatMap((message) => message.split('\n')[0] || []);
+  const removals = titles.filter(
+    (title) => /^revert(?:s|ed|ing)?\b/i.test(title) || (shrinks && saysRemoval.test(title)),
+  );
+  if (removals.length === 0) return () => false;
+  if (titles.every((title) => /^revert(?: "|[:(])/i.test(title))) return () => true;
+  const said = removals.flatMap((title) => keywordsOf(title));
+  const gone = new Set([...said, ...cutLines.flatMap((line) => keywordsOf(line))]);
+  return (topic, subject) =>
+    keywordsOf(topic.join(' ')).some((word) => gone.has(word)) ||
+    keywordsOf(subject).some((word) => said.includes(word));
+}
+
+/** So many lines, at most, count from the files that a test does not name. Alone, they never make its code a new one. */
+const mostUnnamedLines = 20;
+
 /** A test may reach a source file that it does not name, so such a file counts too, for less. */
 function cutLineCounter(code: readonly Edit[]): Excuses['linesCutUnder'] {
   const added = new Set(code.flatMap(({ before, after }) => linesOnlyIn(after, before)));
@@ -134,7 +155,10 @@ function cutLineCounter(code: readonly Edit[]): Excuses['linesCutUnder'] {
       testSubjectOf(edit.path),
       ...(edit.before.replace(/[-_]/g, '').toLowerCase().match(/\w+/g) ?? []),
     ]);
-    return sumBy(files, ({ subject, lost }) => (named.has(subject) ? lost : lost / 3));
+    const [own = 0, others = 0] = partition(files, ({ subject }) => named.has(subject)).map((some) =>
+      sumBy(some, ({ lost }) => lost),
+    );
+    return own + Math.min(others / 3, mostUnnamedLines);
   });
 }
 

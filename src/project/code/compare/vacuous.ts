@@ -6,7 +6,7 @@ import { mayAssert, neverRuns, type TestFileEdit, type TestVersion, type Weakeni
 
 /** A name or a comment that says that to finish is all that the test asks. */
 const onlyRuns =
-  /\b(?:(?:not|no|never|without|doesn t|doesnt|don t|won t|wont|nothing|rather than|instead of)\b.{0,30}\b(?:throw|rais|panic|crash|fail|error|exception|hang|block|leak|deadlock|overflow|warn|break|blow|recurs|loop|abort)|(?:got|get|reach\w*) here|smoke|is (?:\w+ )?\w+able\b|imports (?:normally|cleanly|ok)|fuzz|compil|typecheck|types?\b|noop|no op|safe|idempotent|race|bench|can be|is allowed|accepts|allows|tolerates|succeeds)/;
+  /\b(?:(?:not|no|never|without|doesn t|doesnt|don t|won t|wont|nothing|rather than|instead of)\b.{0,30}\b(?:throw|rais|panic|crash|fail|error|exception|hang|block|leak|deadlock|overflow|warn|break|blow|recurs|loop|abort)|(?:got|get|reach\w*) here|smoke|(?<!not )\b(?:import|call|runn|load|parse?|construct|instanti|seriali[sz]|pickl|hash|iter)[ai]ble\b|imports (?:normally|cleanly|ok)|fuzz|compil|typecheck|types?\b|noop|no op|safe|idempotent|race|bench|can be|is allowed|accepts|allows|tolerates|succeeds)/;
 
 /** The test of such a fix fails without it, and needs no assertion for that. */
 const fixesCrash =
