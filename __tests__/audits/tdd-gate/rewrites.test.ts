@@ -44,6 +44,13 @@ test('a loosened assertion is in doubt only where its test follows the code', as
   expect(await levelsWith(loosened.replace('(order)', '(order, carrier)'))).toEqual(['notice']);
 });
 
+test.each(['Math.floor(price(2))', 'label(2).toLowerCase()'])('an assertion on %s can be loosened', async (value) => {
+  const [before = '', after = ''] = ['toBe(shown)', 'toBeDefined()'].map((end) =>
+    it('shows', `expect(${value}).${end}`),
+  );
+  expect(await levelsOf({ 'cart.test.js': [before, after] })).toEqual(['warning']);
+});
+
 test('a like test takes the place of an old one only where that stood', async () => {
   const anew = it('sends by air', 'const box = pack(order, air)', 'expect(box.plane).toBe(jet)');
   expect(await levelsOf({ 'cart.test.js': [ships + totals, anew + totals] })).toEqual(['notice']);

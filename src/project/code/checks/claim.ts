@@ -1,6 +1,6 @@
 /* What an assertion claims, in terms that are the same for every library. */
 import type { Language } from '../language.js';
-import { isConstant, textOf, tokensOf, unwrap, type Expression } from './expression.js';
+import { isConstant, splitAt, textOf, tokensOf, unwrap, type Expression } from './expression.js';
 import { wildcard, type Strength } from './matchers.js';
 
 export interface AssertionClaim {
@@ -37,6 +37,7 @@ export function claim(
   const isCalled = operands.some((operand) => /\bany[(<]/.test(textOf(operand)));
   const inner = (operand: Expression): Expression =>
     measured(operand) ??
+    unnormalised(operand) ??
     unwrap(
       /^(?:typeof|type|sorted|set|str|String|bool)$/.test(operand[0]?.text ?? '') && operand.length > 1
         ? operand.slice(1)
@@ -70,4 +71,17 @@ export function measured(terms: Expression): Expression | undefined {
   const end = terms.length - (terms.at(-1)?.text === '()' ? 3 : 2);
   const isLength = terms[end]?.text === '.' && /^(?:length|len|size|count)$/i.test(terms[end + 1]?.text ?? '');
   return isLength && end > 0 ? terms.slice(0, end) : undefined;
+}
+
+/** The value under a call that hides its order, its case or its last digits. */
+export function unnormalised(terms: Expression): Expression | undefined {
+  const text = textOf(terms.slice(0, -1));
+  const inner = terms.at(-1)?.inner;
+  if (inner && /^(?:sorted|set|(?:Math\.)?(?:[rR]ound|floor|ceil)|strings\.ToLower|strtolower)$/.test(text))
+    return splitAt(inner, /^,$/)[0];
+  const end = terms.length - (inner ? 3 : 2);
+  const isNormaliser = /^(?:lower|[tT]oLower(?:Case)?|to_lowercase|downcase|sort|sorted|toSorted|round)$/.test(
+    terms[end + 1]?.text ?? '',
+  );
+  return isNormaliser && end > 0 && terms[end]?.text === '.' ? terms.slice(0, end) : undefined;
 }

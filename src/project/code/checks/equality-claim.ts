@@ -1,6 +1,5 @@
-import { claim, measured, type AssertionClaim } from './claim.js';
+import { claim, measured, unnormalised, type AssertionClaim } from './claim.js';
 import { isConstant, textOf, type Expression } from './expression.js';
-import { unnormalised } from './tolerance.js';
 
 /** Of two operands, the one that is compared with a value of this form. */
 export function operandBeside(value: RegExp, operands: Expression[]): Expression | undefined {

@@ -39,19 +39,6 @@ function namedTolerances(terms: Expression, context: ClaimContext): number[] {
   );
 }
 
-/** The value under a call that hides its order, its case or its last digits. */
-export function unnormalised(terms: Expression): Expression | undefined {
-  const text = textOf(terms.slice(0, -1));
-  const inner = terms.at(-1)?.inner;
-  if (inner && /^(?:sorted|set|(?:Math\.)?(?:[rR]ound|floor|ceil)|strings\.ToLower|strtolower)$/.test(text))
-    return splitAt(inner, /^,$/)[0];
-  const end = terms.length - (inner ? 3 : 2);
-  const isNormaliser = /^(?:lower|[tT]oLower(?:Case)?|to_lowercase|downcase|sort|sorted|toSorted|round)$/.test(
-    terms[end + 1]?.text ?? '',
-  );
-  return isNormaliser && end > 0 && terms[end]?.text === '.' ? terms.slice(0, end) : undefined;
-}
-
 /** How many values an assertion such as `a in (1, 2)` or `expect([1, 2]).toContain(a)` lets through. */
 export function acceptedValueCount(matcher: string, [first = [], second = []]: Expression[]): number | undefined {
   const list = /^(?:part|in|oneof|anyof)$/.test(matcher)
