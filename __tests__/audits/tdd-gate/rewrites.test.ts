@@ -29,6 +29,14 @@ test.each([
   expect(await levelsOf({ 'cart.test.js': [ships, withoutNote], 'cart.js': cart(lines, text) })).toEqual([level]);
 });
 
+test.each([
+  ['Remove a redundant test', []],
+  ['Move the logo', ['warning']],
+  ['Move to the latest image', ['warning']],
+])('a test that goes with no code, in "%s", gives %j', async (message, levels) => {
+  expect(await levelsOf({ 'cart.test.js': [totals + ships, totals] }, [message])).toEqual(levels);
+});
+
 test('a loss is in doubt where the code and the tests beside it are both edited', async () => {
   const others = totals + taxes + it('rounds', 'expect(round(0.5)).toBe(1)');
   const edited = others.replaceAll('toBe(', 'toBe(7');

@@ -75,12 +75,13 @@ export async function findExcuses(
     return namesAndLiteralsIn([withoutComments(source, { start, end: source.text.length })]);
   });
 
+  // "Move the logo" says nothing of tests.
+  const aboutTests =
+    product.length > 0 ? [] : messages.filter((message) => /^.*(?:(?<![a-z])test|\bspecs?\b)/i.test(message));
+
   return {
-    onlyTidiesTests:
-      product.length === 0 && messages.some((message) => /^.*\b(?:duplicat|redundant|move)/i.test(message)),
-    rewritesTests:
-      product.length === 0 &&
-      messages.some((message) => /^.*\b(?:re-?implement|re-?writ|rework|replac)/i.test(message)),
+    onlyTidiesTests: aboutTests.some((message) => /^.*\b(?:duplicat|redundant|move)/i.test(message)),
+    rewritesTests: aboutTests.some((message) => /^.*\b(?:re-?implement|re-?writ|rework|replac)/i.test(message)),
     cutsProduct: cutLines.length > 0,
     linesCutUnder: cutLineCounter(code),
     cutsMentionOf(token, file) {
