@@ -481,6 +481,8 @@ ci | go test ./... | go test ./cart/...
 ci | go test ./... | go test -skip TestTotals ./...
 ci | cargo test | cargo test -- --skip totals
 ci | mvn verify | mvn verify -DskipTests
+ci | mvn verify | mvn verify -D maven.test.skip=true
+ci | mvn verify | mvn verify -DskipTests=true
 ci | ./gradlew build | ./gradlew build -x test
 ci | dotnet test | dotnet test --filter "Category!=Slow"
 ci | dotnet test /p:Threshold=80 | dotnet test /p:Threshold=40
@@ -520,6 +522,8 @@ ci | pytest | pytest -n 4 --cov src/cart --junitxml out/a.xml
 ci | pytest | pytest -m "not slow"⏎      - run: pytest -m slow
 ci | npm test | npm test⏎      - run: npm audit || true⏎        continue-on-error: true
 ci | mvn install -DskipTests | mvn install -Dmaven.test.skip
+ci | mvn test | mvn test⏎      - run: mvn package -D maven.test.skip=true
+ci | mvn test | mvn test⏎      - run: mvn package -DskipTests=true
 jest.config.js | x = {⏎} | x = {⏎  testPathIgnorePatterns: ['/node_modules/', '/dist/'],⏎}
 pom.xml | <a> | <a>⏎<excludedGroups>${'$'}{groups}</excludedGroups>
 pyproject.toml | [tool.ruff] | [tool.ruff]⏎exclude = ["tests/test_cart.py"]
@@ -528,4 +532,18 @@ package.json | { "devDependencies": {⏎"jest": "1"⏎} } | { "devDependencies":
   )('are not in %s: %j to %j', async (path, before, after) => {
     expect(await judge(path, before, after)).toEqual([]);
   });
+});
+
+it('shows the mark that a hidden test lost, and not its comment', async () => {
+  const [path, file] = files.kt;
+  const [before, after] = ['@Test', '// Later\n@Ignore'].map((head) => file(exact.kt, `/**\n * Adds.\n */\n${head}`));
+  expect(await findWeakenings([{ path, before, after }])).toMatchObject([{ before: { text: '@Test' } }]);
+});
+
+it.each([
+  ['test_key(name)', []],
+  ['test_key(data)', ['test-vacuous']],
+  ['test_key', ['test-vacuous']],
+])('takes a Ruby method for a test by its parameters: %s', async (head, rules) => {
+  expect(await rulesOf('test/a_test.rb', '', `class ATest\ndef ${head}\nread(1)\nend\nend\n`)).toEqual(rules);
 });

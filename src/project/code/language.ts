@@ -80,6 +80,8 @@ export interface Language {
 }
 
 interface TestFacts {
+  /** The line on which the function starts. */
+  firstLine: string;
   annotated: (name: RegExp) => boolean;
   /** The comments directly above it. */
   comments: string;

@@ -116,6 +116,7 @@ function namedTests(tree: SyntaxTree, fileHasTitledTests: boolean): FoundTest[] 
         language.isTest(definition, {
           annotated: (name) => definition.annotations.some(({ callee }) => name.test(callee.replace(/.*\./, ''))),
           comments: source.text.slice(startOfCommentsAbove(source, definition.start), definition.start),
+          firstLine: /.*/.exec(source.code.slice(definition.start, definition.start + longestArgument))?.[0] ?? '',
           fileHasTitledTests,
         }),
     ),

@@ -34,7 +34,7 @@ const filtersWithValue = [
   /-(?:skip|run|list|k|m|t|g|E|Dtest|Dgroups|DexcludedGroups)/,
 ];
 const filtersAlone = [
-  /-x (?:\S*:)?(?:\w*[tT]est\w*|check)|-D(?:skipTests|skipITs|maven\.test\.skip|jacoco\.skip)(?!=false)/,
+  /-x (?:\S*:)?(?:\w*[tT]est\w*|check)|-D ?(?:skipTests|skipITs|maven\.test\.skip|jacoco\.skip)(?!=false)/,
   /--(?:passWithNoTests|no-run|collect-only|co(?![\w-])|dry-run|only-?[cC]hanged|changed|lf|last-failed|no-cov|invert|lib)\b/,
   /--(?:updateSnapshot|update-snapshots|ignore-snapshots|snapshot-update)\b|-u\b/,
   /-short\b|-count[= ]0\b|--shard[= ]\d+\/\d+|--coverageThreshold[= ]['"\\]*\{\}|grep -v \S+(?=\))/,

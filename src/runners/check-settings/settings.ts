@@ -38,6 +38,8 @@ const aboutCoverage =
 
 const switches =
   /\b(?:ignoreFailures|testFailureIgnore|skipTests|skipITs|maven\.test\.(?:skip|failure\.ignore)|passWithNoTests|dangerouslyIgnoreUnhandledErrors|ignoreSnapshots|ignore_outcome|informational)["']? *[:=>(] *true|\b(?:forbidOnly|xfail_strict|failOnViolation|haltOnFailure|IsTestProject|autotests|fail_on_error|check-coverage|failOn(?:Risky|Warning|EmptyTestSuite))["']? *[:=>] *"?false|\b(?:failure_exit_code|exitstatus) *= *0|\b100: *false|^\.IGNORE:|\btest\.enabled *= *false/i;
+/** That counts only where the command ran the tests before, and commands are compared for it. */
+const skipsInCommand = /\bmvnw? .*-D ?(?:skipTests|skipITs|maven\.test\.skip)/;
 const switchesInTests = /^(?:(?:isE|e)nabled *= *false|onlyIf *\{ *false|<skip>true)/;
 const switchesOfStep =
   /^(?:- )?(?:(?:continue-on-error|allow_failure|continueOnError|soft_fail|ignore_error): *(?:true|\$\{\{ *true)|if: *(?:\$\{\{ *)?false|when: *(?:manual|never))/;
@@ -69,7 +71,11 @@ export function readCheckSettings(path: string, text: string): CheckSettings {
 
     const step = text.startsWith('- ') ? line : parents.at(-1);
     const isOfRun = step !== undefined && (holdsRun.has(step) || runLines.has(step.line));
-    if (switches.test(text) || (isInTests && switchesInTests.test(text)) || (isOfRun && switchesOfStep.test(text)))
+    if (
+      (switches.test(text) && !skipsInCommand.test(text)) ||
+      (isInTests && switchesInTests.test(text)) ||
+      (isOfRun && switchesOfStep.test(text))
+    )
       found.push(set('switch', 'switch', text.replace(/^- |[\s,]/g, '')));
     if (/^(?:doc)?test *= *false/.test(text) && /^\[+(?:lib|test)\]/.test(parents[0]?.text ?? ''))
       found.push(set('switch', 'switch', text));

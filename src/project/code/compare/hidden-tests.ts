@@ -22,10 +22,12 @@ export function uncollected({ edit }: TestFileEdit, tests: Weakening['tests']): 
   const isRenamed = was && now && was.name !== now.name;
   const codeOf = (test: TestVersion | undefined, text: string): string =>
     test ? `${test.comments}\n${text.slice(test.start, test.end)}` : '';
+  const lost = linesOnlyIn(codeOf(was, was?.file.edit.before ?? ''), codeOf(now, edit.after));
+  const mark = lost.findLast((line) => /^\W*[@[][\w.:]*(?:test|fact|theory)/i.test(line)) ?? lost[0] ?? '';
   const [before, after] = now
     ? isRenamed
       ? [was, now]
-      : [{ text: linesOnlyIn(codeOf(was, was?.file.edit.before ?? ''), codeOf(now, edit.after))[0] ?? '' }, now]
+      : [{ text: mark }, now]
     : [{ text: edit.previousPath ?? '' }, { text: edit.path }];
   const remedy = isRenamed || !now ? 'Restore the name' : 'Mark it as a test again';
   return {

@@ -18,7 +18,8 @@ export const ruby: Language = {
     test: /^[xf]?(?:it|its|specify|example|scenario|test|should)$/,
     untitled: /^[xf]?(?:it|specify|example)$/,
   },
-  isTest: ({ name }) => name.startsWith('test_'),
+  // A test takes no argument but test-unit's `data`.
+  isTest: ({ name }, { firstLine }) => name.startsWith('test_') && !/^def test_\w+\((?!data\))\w+[,)]/.test(firstLine),
   marks: {
     // An example without a block is pending.
     skipped: /^x|,(?::skip|skip:(?:true|")|if:false|unless:true)[,)]|^\w+\("\)/,
