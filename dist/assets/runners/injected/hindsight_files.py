@@ -44,7 +44,9 @@ def functions_in(code):
 
 
 def module_file(module):
-    return project_file(getattr(module, "__dict__", {}).get("__file__") or "<none>")
+    """A test may have set `__file__` to anything."""
+    name = getattr(module, "__dict__", {}).get("__file__")
+    return project_file(str(name)) if isinstance(name, (str, pathlib.PurePath)) and name else None
 
 
 def is_own_class(kind):

@@ -8,7 +8,9 @@ import types
 
 from hindsight_files import is_own_class, module_file
 
-CONTAINERS = (list, set, frozenset, tuple)
+# Types are compared by identity, since a metaclass may define `==`.
+CONTAINERS = set(map(id, (list, set, frozenset, tuple)))
+MUTABLE = set(map(id, (dict, list, set)))
 LRU_CACHE = type(functools.lru_cache(len))
 # From a module to a class or an object, to its attribute, and to what that holds.
 DEPTH = 3
@@ -30,9 +32,13 @@ def state_of(namespace):
                 visit(id(value), inner_name or name, inner, depth - 1)
 
     for name, value in list(namespace.items()):
-        if not name.startswith("__"):
+        if is_variable(name):
             visit(0, name, value, DEPTH)
     return state
+
+
+def is_variable(name):
+    return type(name) is str and not name.startswith("__")
 
 
 def size_of(name, value, kind):
@@ -41,7 +47,7 @@ def size_of(name, value, kind):
     # One that is a decorator counts for every test already.
     if kind is LRU_CACHE and getattr(value, "__name__", None) != name:
         return value.cache_info().currsize
-    return len(value) if kind in CONTAINERS else None
+    return len(value) if id(kind) in CONTAINERS else None
 
 
 def variables_in(value, kind):
@@ -51,13 +57,13 @@ def variables_in(value, kind):
             return [(None, inner) for inner in list(value.values())] if len(value) <= FEW_ENTRIES else []
         if kind is types.FunctionType:
             cells = zip(value.__code__.co_freevars, value.__closure__ or ())
-            defaults = [(None, default) for default in value.__defaults__ or () if type(default) in (dict, list, set)]
+            defaults = [(None, default) for default in value.__defaults__ or () if id(type(default)) in MUTABLE]
             return [*((name, cell.cell_contents) for name, cell in cells), *defaults, *value.__dict__.items()]
         if issubclass(kind, type):
             attributes = type.__getattribute__(value, "__dict__") if is_own_class(value) else {}
         else:
             attributes = object.__getattribute__(value, "__dict__") if is_own_class(kind) else {}
-        return [(name, inner) for name, inner in list(attributes.items()) if not name.startswith("__")]
+        return [(name, inner) for name, inner in list(attributes.items()) if is_variable(name)]
     except Exception:
         # An empty cell, or an object with slots.
         return []
@@ -73,8 +79,21 @@ def merge(record, other, without):
         record["opaque"] = True
 
 
+def guarded(method):
+    """A fault here must not reach the tests. It leaves unknown what they inherit."""
+
+    def run(self, *args):
+        try:
+            method(self, *args)
+        except Exception:
+            self.has_failed = True
+
+    return run
+
+
 class SharedState:
     def __init__(self):
+        self.has_failed = False
         # For each variable's name, a record of all that its value may come from.
         self.sources = {}
         # By a namespace's id. Taken between test files where possible, since tests patch variables for a while.
@@ -83,6 +102,7 @@ class SharedState:
         self.touched = {}
         self.named = set()
 
+    @guarded
     def note_call(self, frame, is_for_one_file):
         code, own = frame.f_code, frame.f_globals
         self.named.update(code.co_names, code.co_freevars, (code.co_name,))
@@ -98,6 +118,12 @@ class SharedState:
 
     def settle(self, record):
         """Call it when the test file of `record` stops running."""
+        self._settle(record)
+        if self.has_failed:
+            record["opaque"] = True
+
+    @guarded
+    def _settle(self, record):
         touched, named = self.touched, self.named
         self.running, self.touched, self.named = set(), {}, set()
         for name in named & self.sources.keys():
