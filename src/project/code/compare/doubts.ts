@@ -3,7 +3,7 @@
  * may be gone or be checked in another way, and comparing syntax cannot tell.
  */
 import { differenceBy, intersection, memoize, sumBy } from 'es-toolkit';
-import { groupBy } from '../../../core/collections.js';
+import { append, groupBy } from '../../../core/collections.js';
 import { jaccard, overlapCoefficient } from '../../words.js';
 import type { Excuses } from './excuses.js';
 import type { Gains } from './gains.js';
@@ -99,11 +99,14 @@ function successorFinder({ pairs, added }: Pairing): (was: TestVersion) => TestV
     ({ now }) => now.file,
   );
   const fresh = groupBy(added.filter(isWorking), ({ file }) => file);
-  const nameOf = ({ edit }: TestFileEdit): string[] => subjectWords({ name: edit.path.replace(/.*\/|\..*/g, '') });
+  const nameOf = memoize(({ edit }: TestFileEdit) => subjectWords({ name: edit.path.replace(/.*\/|\..*/g, '') }));
+  const newFilesByWord = new Map<string, TestFileEdit[]>();
+  for (const file of fresh.keys())
+    if (file.edit.before === '') for (const word of nameOf(file)) append(newFilesByWord, word, file);
   const namesakeOf = memoize((file: TestFileEdit) =>
-    [...fresh.keys()].find(
-      (other) => other.edit.before === '' && overlapCoefficient(nameOf(file), nameOf(other)) >= 0.6,
-    ),
+    nameOf(file)
+      .flatMap((word) => newFilesByWord.get(word)?.slice(0, mostTestsPerToken) ?? [])
+      .find((other) => overlapCoefficient(nameOf(file), nameOf(other)) >= 0.6),
   );
 
   return ({ file, start }) => {

@@ -1,5 +1,5 @@
 /* What else the change does that explains why a test, a row or an assertion is gone. */
-import { memoize, partition, sumBy } from 'es-toolkit';
+import { memoize, sum, sumBy } from 'es-toolkit';
 import { addTo, append, groupBy } from '../../../core/collections.js';
 import { isLiteral } from '../checks/expression.js';
 import { findDefinitions } from '../definitions.js';
@@ -147,19 +147,19 @@ const mostUnnamedLines = 20;
 /** A test may reach a source file that it does not name, so such a file counts too, for less. */
 function cutLineCounter(code: readonly Edit[]): Excuses['linesCutUnder'] {
   const added = new Set(code.flatMap(({ before, after }) => linesOnlyIn(after, before)));
-  const files = code.map(({ path, before, after }) => ({
-    subject: testSubjectOf(path),
-    lost: linesOnlyIn(before, after).filter((line) => /\w/.test(line) && !added.has(line)).length,
-  }));
+  const lostBySubject = new Map<string, number>();
+  for (const { path, before, after } of code) {
+    const lost = linesOnlyIn(before, after).filter((line) => /\w/.test(line) && !added.has(line));
+    addTo(lostBySubject, testSubjectOf(path), lost.length);
+  }
+  const all = sum([...lostBySubject.values()]);
   return memoize(({ edit }: TestFileEdit) => {
     const named = new Set([
       testSubjectOf(edit.path),
       ...(edit.before.replace(/[-_]/g, '').toLowerCase().match(/\w+/g) ?? []),
     ]);
-    const [own = 0, others = 0] = partition(files, ({ subject }) => named.has(subject)).map((some) =>
-      sumBy(some, ({ lost }) => lost),
-    );
-    return own + Math.min(others / 3, mostUnnamedLines);
+    const own = sumBy([...named], (subject) => lostBySubject.get(subject) ?? 0);
+    return own + Math.min((all - own) / 3, mostUnnamedLines);
   });
 }
 
