@@ -1013,4 +1013,5 @@ nums.length}}),40807:(function(__unused_webpack___webpack_module__,__webpack_exp
 0)return NaN;const sorted=nums.slice().sort((a,b)=>a-b);const middleIndex=Math.floor(sorted.length/2);if(sorted.length%2===0)return(sorted[middleIndex-1]+sorted[middleIndex])/2;else return sorted[middleIndex]}}),
 60404:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{y:()=>range});function range(start,end,step=1){if(end==null){end=
 start;start=0}if(!Number.isInteger(step)||step===0)throw new Error(`The step value must be a non-zero integer.`);const length=Math.max(Math.ceil((end-start)/step),0);const result=new Array(length);for(let i=0;i<
-length;i++)result[i]=start+i*step;return result}})};
+length;i++)result[i]=start+i*step;return result}}),70962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{c:()=>sum});function sum(nums){
+let result=0;for(let i=0;i<nums.length;i++)result+=nums[i];return result}})};

@@ -12,5 +12,4 @@ __webpack_require__.d(__webpack_exports__,{J:()=>median});function median(nums){
 length%2===0)return(sorted[middleIndex-1]+sorted[middleIndex])/2;else return sorted[middleIndex]}}),53787:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.
 d(__webpack_exports__,{L:()=>round});function round(value,precision=0){if(!Number.isInteger(precision))throw new Error("Precision must be an integer.");const multiplier=Math.pow(10,precision);const scaled=value*
 multiplier;if(precision<=0)return Math.round(scaled)/multiplier;if(Math.abs(scaled)>=2**52)return value;let rounded=Math.round(scaled);if((rounded+.5)/multiplier<=value)rounded+=1;else if((rounded-.5)/
-multiplier>value)rounded-=1;return rounded/multiplier}}),70962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{c:()=>sum});
-function sum(nums){let result=0;for(let i=0;i<nums.length;i++)result+=nums[i];return result}})};
+multiplier>value)rounded-=1;return rounded/multiplier}})};

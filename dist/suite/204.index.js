@@ -1,4 +1,4 @@
-export const id=204;export const ids=[204,442];export const modules={7956:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+export const id=204;export const ids=[204,442,962];export const modules={7956:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
 {N:()=>defineCommand});function defineCommand(command){return command}}),21204:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.r(__webpack_exports__);
 __webpack_require__.d(__webpack_exports__,{drift:()=>drift});var audit=__webpack_require__(7956);var schemas=__webpack_require__(2503);var collections=__webpack_require__(45285);var errors=__webpack_require__(
 39429);var core_wording=__webpack_require__(77852);var report_document=__webpack_require__(59060);var containment=__webpack_require__(15071);var edit_text=__webpack_require__(3143);;function insertLines(bytes,insertions){
@@ -860,4 +860,5 @@ function maxBy(items,getValue){if(items.length===0)return;let maxElement=items[0
 isNaN(value))return element;if(value>max){max=value;maxElement=element}}return maxElement}}),79110:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.
 d(__webpack_exports__,{i:()=>mean});var _sum_mjs__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(70962);function mean(nums){return(0,_sum_mjs__WEBPACK_IMPORTED_MODULE_0__.c)(nums)/nums.length}}),40807:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
 __webpack_require__.d(__webpack_exports__,{J:()=>median});function median(nums){if(nums.length===0)return NaN;const sorted=nums.slice().sort((a,b)=>a-b);const middleIndex=Math.floor(sorted.length/2);if(sorted.
-length%2===0)return(sorted[middleIndex-1]+sorted[middleIndex])/2;else return sorted[middleIndex]}})};
+length%2===0)return(sorted[middleIndex-1]+sorted[middleIndex])/2;else return sorted[middleIndex]}}),70962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.
+d(__webpack_exports__,{c:()=>sum});function sum(nums){let result=0;for(let i=0;i<nums.length;i++)result+=nums[i];return result}})};

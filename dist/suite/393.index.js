@@ -1,4 +1,4 @@
-export const id=393;export const ids=[393];export const modules={64849:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+export const id=393;export const ids=[393,962];export const modules={64849:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
 {GW:()=>interpolate,JZ:()=>median,WL:()=>chanceOfAtLeastOne,YV:()=>wilsonInterval,bm:()=>logistic,i2:()=>mean});var es_toolkit__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(79110);var es_toolkit__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(
 40807);function mean(values){return values.length===0?void 0:(0,es_toolkit__WEBPACK_IMPORTED_MODULE_0__.i)(values)}function median(values){return values.length===0?void 0:(0,es_toolkit__WEBPACK_IMPORTED_MODULE_1__.
 J)(values)}function logistic(logOdds){return 1/(1+Math.exp(-logOdds))}function chanceOfAtLeastOne(chances){return 1-chances.reduce((none,chance)=>none*(1-chance),1)}function interpolate(points,x){const above=points.
@@ -30,4 +30,6 @@ d(__webpack_exports__,{S:()=>maxBy});function maxBy(items,getValue){if(items.len
 element,i,items);if(Number.isNaN(value))return element;if(value>max){max=value;maxElement=element}}return maxElement}}),79110:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
 __webpack_require__.d(__webpack_exports__,{i:()=>mean});var _sum_mjs__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(70962);function mean(nums){return(0,_sum_mjs__WEBPACK_IMPORTED_MODULE_0__.c)(nums)/
 nums.length}}),40807:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{J:()=>median});function median(nums){if(nums.length===
-0)return NaN;const sorted=nums.slice().sort((a,b)=>a-b);const middleIndex=Math.floor(sorted.length/2);if(sorted.length%2===0)return(sorted[middleIndex-1]+sorted[middleIndex])/2;else return sorted[middleIndex]}})};
+0)return NaN;const sorted=nums.slice().sort((a,b)=>a-b);const middleIndex=Math.floor(sorted.length/2);if(sorted.length%2===0)return(sorted[middleIndex-1]+sorted[middleIndex])/2;else return sorted[middleIndex]}}),
+70962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{c:()=>sum});function sum(nums){let result=0;for(let i=0;i<nums.length;i++)
+result+=nums[i];return result}})};

@@ -1,4 +1,4 @@
-export const id=59;export const ids=[59,329,863,962];export const modules={95037:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.r(__webpack_exports__);
+export const id=59;export const ids=[59,329,904,962];export const modules={95037:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.r(__webpack_exports__);
 __webpack_require__.d(__webpack_exports__,{correctiveRatio:()=>correctiveRatio});var schemas=__webpack_require__(2503);var errors=__webpack_require__(961);var core_errors=__webpack_require__(39429);var wording=__webpack_require__(
 77852);var classifier=__webpack_require__(72734);var rules=__webpack_require__(37262);var report_document=__webpack_require__(59060);var json_lines=__webpack_require__(52383);var named_files=__webpack_require__(
 48904);var files_text=__webpack_require__(54408);var history_commits=__webpack_require__(88114);var audit=__webpack_require__(7956);;const settings=rules.X.extend({file:schemas.YjP().optional().meta({

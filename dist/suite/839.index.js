@@ -1,4 +1,4 @@
-export const id=839;export const ids=[839];export const modules={48904:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+export const id=839;export const ids=[839,904];export const modules={48904:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
 {Bl:()=>writeNamedFile,L4:()=>modifiedAt,Sn:()=>locateNamedFile,_N:()=>statOf,wh:()=>readNamedFile});var node_fs__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(73024);var node_path__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(
 76760);var _core_errors_js__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(39429);var _containment_js__WEBPACK_IMPORTED_MODULE_3__=__webpack_require__(15071);var _replace_file_js__WEBPACK_IMPORTED_MODULE_4__=__webpack_require__(
 87870);function readNamedFile(path,convert,{label=path,remedy="Check the path."}={}){try{return convert((0,node_fs__WEBPACK_IMPORTED_MODULE_0__.readFileSync)(path))}catch(error){throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_2__.

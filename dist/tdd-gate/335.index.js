@@ -1,5 +1,5 @@
-export const id=335;export const ids=[335,962];export const modules={2335:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
-{renderHtml:()=>renderHtml});var external_node_crypto_=__webpack_require__(7598);var wording=__webpack_require__(7852);var report_document=__webpack_require__(9060);var report_findings=__webpack_require__(
+export const id=335;export const ids=[335];export const modules={2335:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{
+renderHtml:()=>renderHtml});var external_node_crypto_=__webpack_require__(7598);var wording=__webpack_require__(7852);var report_document=__webpack_require__(9060);var report_findings=__webpack_require__(
 6671);var report_links=__webpack_require__(7480);var report_report=__webpack_require__(7165);var failure_text=__webpack_require__(8554);var inert_text=__webpack_require__(9877);var round=__webpack_require__(
 3787);var sum=__webpack_require__(962);var range=__webpack_require__(404);;const voidElements=new Set(["input","meta","link"]);function markup_element(name,attributes,...content){let html=`<${name}`;for(const[
 key,value]of Object.entries(attributes)){if(value===true)html+=` ${key}`;else if(value!==false&&value!==void 0)html+=` ${key}="${(0,inert_text.ZD)((0,inert_text.oy)(String(value)))}"`}return{html:voidElements.
@@ -82,5 +82,4 @@ const entries=[...ids2].map(([block,id2])=>markup_element("a",{href:`#${id2}`,cl
 ip[level],level),(0,report_document.aY)(rule),(0,report_findings.uM)(finding)??"",(0,report_findings.$v)(finding)]});return(0,report_document.zH)(`All findings (${findings.length})`,[(0,report_document.
 tp)(["Level","Rule","Place","Message"],rows)])}}),404:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{y:()=>range});function range(start,end,step=1){
 if(end==null){end=start;start=0}if(!Number.isInteger(step)||step===0)throw new Error(`The step value must be a non-zero integer.`);const length=Math.max(Math.ceil((end-start)/step),0);const result=new Array(
-length);for(let i=0;i<length;i++)result[i]=start+i*step;return result}}),962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
-{c:()=>sum});function sum(nums){let result=0;for(let i=0;i<nums.length;i++)result+=nums[i];return result}})};
+length);for(let i=0;i<length;i++)result[i]=start+i*step;return result}})};

@@ -1,5 +1,5 @@
-export const id=45;export const ids=[45,962];export const modules={8295:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
-{$6:()=>textAt,JT:()=>firstValueAt,gT:()=>listAt,lC:()=>timeAt,uN:()=>pathsAt,wF:()=>shaAt});var _core_plain_data_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(9869);var _sources_files_paths_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(
+export const id=45;export const ids=[45];export const modules={8295:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{$6:()=>textAt,
+JT:()=>firstValueAt,gT:()=>listAt,lC:()=>timeAt,uN:()=>pathsAt,wF:()=>shaAt});var _core_plain_data_js__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(9869);var _sources_files_paths_js__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(
 6135);const absent=new Set([void 0,null,"","null","~"]);function firstValueAt(data,...paths){return paths.map(path=>(0,_core_plain_data_js__WEBPACK_IMPORTED_MODULE_0__.fK)(data,path.split("."))).find(
 value=>!absent.has(value))}function textAt(data,...paths){const value=firstValueAt(data,...paths);return typeof value==="string"||typeof value==="number"?String(value).trim()||void 0:void 0}function listAt(data,...paths){
 const value=firstValueAt(data,...paths);return value===void 0?[]:Array.isArray(value)?value:[value]}function pathsAt(data,...paths){return paths.flatMap(path=>listAt(data,path)).flatMap(item=>typeof item===
@@ -524,5 +524,4 @@ newer",problem:`The stored file ${path} has format version ${file.version}, and 
 safeParse(file.data);if(content?.success)return{status:"ok",data:content.data};return{status:"damaged",problem:`The stored file ${path} is damaged. It was left as it is. Restore it, or delete it to go\
  on without it.`}}async function readStored(snapshot,path,format){const bytes=(await snapshot.read([path])).get(path);return bytes?decodeStored(path,bytes,format):{status:"absent"}}function parseJson(path,bytes){
 try{const json=path.endsWith(".gz")?(0,node_zlib__WEBPACK_IMPORTED_MODULE_0__.gunzipSync)(bytes,{maxOutputLength:mostUnpackedBytes}):bytes;return JSON.parse(new TextDecoder("utf-8",{fatal:true}).decode(
-json))}catch{return void 0}}}),962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{c:()=>sum2});function sum2(nums){let result=0;
-for(let i=0;i<nums.length;i++)result+=nums[i];return result}})};
+json))}catch{return void 0}}})};

@@ -1,6 +1,6 @@
-export const id=796;export const ids=[796];export const modules={186:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,{readFeatures:()=>readFeatures});
-var external_node_path_=__webpack_require__(6760);var uniq=__webpack_require__(4673);var collections=__webpack_require__(5285);var design=__webpack_require__(9339);var discovery=__webpack_require__(7001);
-var references=__webpack_require__(7219);var memoize=__webpack_require__(9757);var columns=__webpack_require__(946);var vocabulary=__webpack_require__(7493);;function readSubPhases(outlines,problems){
+export const id=796;export const ids=[796,186];export const modules={186:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+{readFeatures:()=>readFeatures});var external_node_path_=__webpack_require__(6760);var uniq=__webpack_require__(4673);var collections=__webpack_require__(5285);var design=__webpack_require__(9339);var discovery=__webpack_require__(
+7001);var references=__webpack_require__(7219);var memoize=__webpack_require__(9757);var columns=__webpack_require__(946);var vocabulary=__webpack_require__(7493);;function readSubPhases(outlines,problems){
 if(!outlines.some(({tables})=>tables.some(table=>(0,columns.q$)(table,"Sub-phase","Result")))){(0,columns.Fh)(outlines,["Sub-phase","Result"],problems)}return outlines.flatMap(outline=>{const ofSubPhases=outline.
 tables.filter(table=>(0,columns.q$)(table,"Sub-phase")&&!(0,columns.q$)(table,"AC")).filter(table=>(0,columns.q$)(table,"Root Cause")||(0,columns.fe)(outline,table,["Result"],problems));const entries=ofSubPhases.
 flatMap(table=>(0,columns.L6)(outline,table));const byName=(0,collections.$z)(entries,entry=>entry.cell("Sub-phase"));const recordedFor=(0,memoize.B)(column=>{const elsewhere=recordedElsewhere(outline,

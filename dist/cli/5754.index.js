@@ -1,4 +1,4 @@
-export const id=985;export const ids=[985];export const modules={86311:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+export const id=5754;export const ids=[5754];export const modules={86311:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
 {A:()=>Diff});;let enqueueTaskCalls=0;let lastSetTimeoutTime=0;function enqueueTask(callback){if(++enqueueTaskCalls%10==0&&Date.now()-lastSetTimeoutTime>=50){lastSetTimeoutTime=Date.now();setTimeout(callback,
 0);return}const{port1,port2}=new MessageChannel;port1.onmessage=()=>{port1.close();callback()};port2.postMessage(void 0)};class Diff{diff(oldStr,newStr,options={}){let callback;if(typeof options==="fu\
 nction"){callback=options;options={}}else if("callback"in options){callback=options.callback}const oldString=this.castInput(oldStr,options);const newString=this.castInput(newStr,options);const oldTokens=this.
@@ -41,4 +41,5 @@ this.useLongestToken){let value=newTokens.slice(newPos,newPos+component.count);v
 component.value=this.join(value)}else{component.value=this.join(newTokens.slice(newPos,newPos+component.count))}newPos+=component.count;if(!component.added){oldPos+=component.count}}else{component.value=
 this.join(oldTokens.slice(oldPos,oldPos+component.count));oldPos+=component.count}}return components}}}),68059:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.
 d(__webpack_exports__,{S:()=>maxBy});function maxBy(items,getValue){if(items.length===0)return;let maxElement=items[0];let max=-Infinity;for(let i=0;i<items.length;i++){const element=items[i];const value=getValue(
-element,i,items);if(Number.isNaN(value))return element;if(value>max){max=value;maxElement=element}}return maxElement}})};
+element,i,items);if(Number.isNaN(value))return element;if(value>max){max=value;maxElement=element}}return maxElement}}),70962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
+__webpack_require__.d(__webpack_exports__,{c:()=>sum});function sum(nums){let result=0;for(let i=0;i<nums.length;i++)result+=nums[i];return result}})};

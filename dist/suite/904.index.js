@@ -1,4 +1,4 @@
-export const id=863;export const ids=[863,962];export const modules={48904:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
+export const id=904;export const ids=[904];export const modules={48904:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){__webpack_require__.d(__webpack_exports__,
 {Bl:()=>writeNamedFile,L4:()=>modifiedAt,Sn:()=>locateNamedFile,_N:()=>statOf,wh:()=>readNamedFile});var node_fs__WEBPACK_IMPORTED_MODULE_0__=__webpack_require__(73024);var node_path__WEBPACK_IMPORTED_MODULE_1__=__webpack_require__(
 76760);var _core_errors_js__WEBPACK_IMPORTED_MODULE_2__=__webpack_require__(39429);var _containment_js__WEBPACK_IMPORTED_MODULE_3__=__webpack_require__(15071);var _replace_file_js__WEBPACK_IMPORTED_MODULE_4__=__webpack_require__(
 87870);function readNamedFile(path,convert,{label=path,remedy="Check the path."}={}){try{return convert((0,node_fs__WEBPACK_IMPORTED_MODULE_0__.readFileSync)(path))}catch(error){throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_2__.
@@ -7,5 +7,4 @@ root,target)){(0,_containment_js__WEBPACK_IMPORTED_MODULE_3__.Fz)(root,(0,node_p
 f)(target,content)}catch(error){throw new _core_errors_js__WEBPACK_IMPORTED_MODULE_2__.eb(`${target} cannot be written: ${(0,_core_errors_js__WEBPACK_IMPORTED_MODULE_2__.bD)(error)}.`,"Check the folde\
 r and its permissions.")}}function locateNamedFile(root,path){return(0,node_fs__WEBPACK_IMPORTED_MODULE_0__.existsSync)(path)||!(0,node_fs__WEBPACK_IMPORTED_MODULE_0__.existsSync)((0,node_path__WEBPACK_IMPORTED_MODULE_1__.
 resolve)(root,path))?path:(0,node_path__WEBPACK_IMPORTED_MODULE_1__.resolve)(root,path)}function modifiedAt(root,path){const entry=(0,node_fs__WEBPACK_IMPORTED_MODULE_0__.statSync)((0,node_path__WEBPACK_IMPORTED_MODULE_1__.
-resolve)(root,path),{throwIfNoEntry:false});return entry&&entry.mtimeMs/1e3}function statOf(path){try{return(0,node_fs__WEBPACK_IMPORTED_MODULE_0__.statSync)(path)}catch{return void 0}}}),70962:(function(__unused_webpack___webpack_module__,__webpack_exports__,__webpack_require__){
-__webpack_require__.d(__webpack_exports__,{c:()=>sum});function sum(nums){let result=0;for(let i=0;i<nums.length;i++)result+=nums[i];return result}})};
+resolve)(root,path),{throwIfNoEntry:false});return entry&&entry.mtimeMs/1e3}function statOf(path){try{return(0,node_fs__WEBPACK_IMPORTED_MODULE_0__.statSync)(path)}catch{return void 0}}})};
