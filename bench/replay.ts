@@ -10,22 +10,14 @@ import { scratchClone } from './reverts.js';
 const changesEach = 25;
 
 const heads = {
-  '7174Andy/spendwise-tracker': '41f4723',
-  'postel-sh/postel': 'f84e296',
-  'dominikhollmann/RedmineCalendar': '7f45333',
-  'feedback-loop-ai/danni-bg': '564a737',
-  'sindresorhus/ky': '3419113',
-  'go-chi/chi': '735ae2b',
-  'hynek/structlog': '025edaf',
-  '11me/light-session': 'd7c71ff',
-  'imosquera/adkit': 'e000336',
-  'Tiagoantunes52/daily-trader': '3dc8a8f',
-  'finish06/cash-drugs': '84a841b',
-  'bombshell-dev/clack': 'adb6af9',
-  'mizzleinetimi/bickqiro': 'bfd5814',
-  'alimsaleh1212-create/Argus': '9c78359',
-  '2ue/ccman': 'd404507',
-  'emirpasic/gods': '1d83d5a',
+  'Bestehorn/LLMManager': '0a51b50',
+  'Dae314/simple-library-manager': '690e441',
+  'UserAd/AgentMail': '6c1eb33',
+  'jonupchurch/playm8z': 'bd00f9a',
+  'pallets/jinja': '5ef7011',
+  'spf13/viper': '528f741',
+  'sindresorhus/p-queue': '180ab9e',
+  'pmndrs/valtio': 'c24a93a',
 };
 
 interface Change {
