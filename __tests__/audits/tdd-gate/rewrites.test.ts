@@ -152,3 +152,19 @@ test('files that leave coverage are one notice', async () => {
   const omit = '[run]\nomit =\n';
   expect(await levelsOf({ '.coveragerc': [omit, `${omit}  app/train.py\n  app/score.py\n`] })).toEqual(['notice']);
 });
+
+test('an assertion that is rewritten is neither counted nor shown as removed', async () => {
+  const before = it('ships', "expect(note(box)).toContain('sent')", 'expect(days(box)).toBe(2)');
+  const after = it('ships', "expect(note(crate)).toContain('sent')");
+  const edits = [
+    { path: 'cart.test.js', before, after },
+    { path: 'cart.js', before: 'set(1);\n', after: 'set(2);\n' },
+  ];
+  expect(await findWeakenings(edits)).toMatchObject([
+    {
+      what: 'removes 1 assertion from TESTS',
+      before: { text: 'expect(days(box)).toBe(2)' },
+      remedy: 'Restore what was removed, unless the behaviour that it checked is gone',
+    },
+  ]);
+});

@@ -1,6 +1,7 @@
 /* The assertions and table rows that a test loses, or that accept more than they did. */
-import { differenceBy, uniqBy } from 'es-toolkit';
+import { differenceBy, minBy, sumBy, uniqBy } from 'es-toolkit';
 import { count } from '../../../core/wording.js';
+import { jaccard } from '../../words.js';
 import type { Check } from '../checks/assertions.js';
 import { isLiteral } from '../checks/expression.js';
 import { sliceLines } from '../source-text.js';
@@ -8,7 +9,7 @@ import type { Excuses } from './excuses.js';
 import { keyOfRow, shareIn, type Gains } from './gains.js';
 import { findLenient, findLoosened } from './loosened.js';
 import { isImplied, isMerged, restatementFinder } from './restated.js';
-import { mayAssert, type Found, type TestVersion } from './weakening.js';
+import { mayAssert, remedyForLoss, type Found, type TestVersion } from './weakening.js';
 
 export interface TestComparison {
   was: TestVersion;
@@ -85,14 +86,18 @@ async function fewerChecks(comparison: TestComparison, { lost, fresh, newCalls }
   const cut = lost.filter(
     (one) => !(valuesMove(one) || isImplied(one, now) || isRestated(one) || goesWithFeature(one)),
   );
-  const [before] = cut;
-  if (!before || cut.length <= fresh.length) return undefined;
+  // The ones most like a new assertion were rewritten, not removed.
+  const before = minBy(cut, ({ tokens }) => sumBy(fresh, (one) => jaccard(tokens, one.tokens)));
+  // A lone edited assertion stands in for no other. Where several are edited, it is unknown which does what.
+  const standIns = fresh.length === 1 && lost.some(isRestated) ? 0 : fresh.length;
+  if (!before || cut.length <= standIns) return undefined;
   if (logs && cut.length === 1) {
     const what = `neutralises TESTS: it calls \`${logs}\` where it used to fail`;
     return { rule: 'test-neutralised', line: now.line, what, before, remedy: 'Restore the assertion' };
   }
-  const what = `removes ${count(new Set(cut.map(({ line }) => line)).size, 'assertion')} from TESTS`;
-  return { rule: 'assertion-removed', line: now.line, what, before, remedy: 'Restore what was removed' };
+  const missing = Math.min(new Set(cut.map(({ line }) => line)).size, lost.length - fresh.length);
+  const what = `removes ${count(missing, 'assertion')} from TESTS`;
+  return { rule: 'assertion-removed', line: now.line, what, before, remedy: remedyForLoss(excuses.cutsProduct) };
 }
 
 /** The words of the branch that an assertion opens. */
@@ -144,5 +149,11 @@ export async function fewerRows({ was, now, excuses, gains }: TestComparison): P
   const missing = cut.length - (after.length - (before.length - lost.length));
   if (missing <= 0) return undefined;
   const what = `removes ${count(missing, 'case')} from TESTS`;
-  return { rule: 'test-removed', line: now.rows[0]?.line, what, before: cut[0], remedy: 'Restore what was removed' };
+  return {
+    rule: 'test-removed',
+    line: now.rows[0]?.line,
+    what,
+    before: cut[0],
+    remedy: remedyForLoss(explained.cutsProduct),
+  };
 }

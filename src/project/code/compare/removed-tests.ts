@@ -7,7 +7,14 @@ import { overlapCoefficient } from '../../words.js';
 import { linesOnlyIn, type Excuses } from './excuses.js';
 import { shareIn, type Gains } from './gains.js';
 import { mostTestsPerToken, subjectWords, type Pairing } from './pair-tests.js';
-import { isWorking, neverRuns, type TestFileEdit, type TestVersion, type Weakening } from './weakening.js';
+import {
+  isWorking,
+  neverRuns,
+  remedyForLoss,
+  type TestFileEdit,
+  type TestVersion,
+  type Weakening,
+} from './weakening.js';
 
 export async function findRemovedTests(
   { pairs, removed, added }: Pairing,
@@ -136,7 +143,7 @@ function removal(
           : Math.max(1, Math.min(lineAtHead(edit, first.line), source.lineStarts.length - 1)),
       what: `${isCommentedOut ? 'comments out' : 'removes'} TESTS${cutsProduct ? '' : ', while the code under test stays'}`,
       before: first,
-      remedy: `Restore what was removed${cutsProduct ? ', unless the behaviour that it checked is gone' : ''}`,
+      remedy: remedyForLoss(cutsProduct),
       tests: tests.map((was) => ({ was })),
     },
   ];

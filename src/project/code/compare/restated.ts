@@ -8,8 +8,11 @@ import type { TestVersion } from './weakening.js';
 export function isMerged(lost: readonly Check[], fresh: readonly Check[]): boolean {
   const texts = new Set(fresh.flatMap(({ tokens }) => tokens.filter((token) => token.startsWith('"'))));
   const checksMessage = fresh.some(({ error }) => error?.hasMessage);
-  return lost.some(
-    ({ tokens, error }) => (checksMessage && error?.hasMessage === false) || tokens.some((token) => texts.has(token)),
+  if (checksMessage && lost.some(({ error }) => error?.hasMessage === false)) return true;
+  const [first, second] = lost.filter(({ tokens }) => tokens.some((token) => texts.has(token)));
+  // One that keeps its text and does not grow is only edited, and explains no other's loss.
+  return (
+    first !== undefined && (second !== undefined || fresh.some(({ tokens }) => tokens.length > first.tokens.length))
   );
 }
 

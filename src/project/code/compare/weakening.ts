@@ -52,3 +52,7 @@ export function mayAssert(name: string): boolean {
 export function isWorking(test: TestVersion): boolean {
   return test.kind === 'test' && !neverRuns(test) && test.checks.some(({ strength }) => strength !== 'anything');
 }
+
+export function remedyForLoss(cutsProduct: boolean): string {
+  return `Restore what was removed${cutsProduct ? ', unless the behaviour that it checked is gone' : ''}`;
+}
